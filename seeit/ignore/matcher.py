@@ -1,0 +1,44 @@
+"""A list of patterns on its own, for globs that come from configuration rather than from a stage."""
+
+from collections.abc import Iterable
+
+from seeit.ignore.dialect import GIT, Dialect
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.policy import RuleSource, Stage
+from seeit.ignore.scope import Scope
+from seeit.ignore.sources import layers_of
+from seeit.workspace.tree import split
+
+
+class Matcher:
+    def __init__(self, lines: Iterable[str], dialect: Dialect = GIT) -> None:
+        stage = Stage("list", "list", "hides", "stated", dialect)
+        source = RuleSource(stage, "", "", tuple(enumerate(lines, start=1)))
+        scope = Scope().adding(layers_of(source, frozenset()))
+        self._folders: dict[str, tuple[Scope, Pattern | None]] = {"": (scope, None)}
+
+    def covering(self, path: str) -> Pattern | None:
+        """The pattern that takes in a path, or a folder above it, as it would in an ignore file."""
+        folder, name = split(path)
+        scope, pattern = self._folder(folder)
+        if pattern or not name:
+            return pattern
+        return next((match.pattern for match in scope.match_file(name) if not match.pattern.negated), None)
+
+    def names(self, path: str) -> bool:
+        """Whether a pattern matches the file itself, as a plain glob would."""
+        folder, name = split(path)
+        return any(not match.pattern.negated for match in self._folder(folder)[0].match_file(name))
+
+    def _folder(self, folder: str) -> tuple[Scope, Pattern | None]:
+        pending = []
+        while folder not in self._folders:
+            folder, name = split(folder[:-1])
+            pending.append(name)
+        scope, pattern = self._folders[folder]
+        for name in reversed(pending):
+            folder += f"{name}/"
+            matches, scope = scope.match_folder(name)
+            pattern = pattern or next((match.pattern for match in matches if not match.pattern.negated), None)
+            self._folders[folder] = scope, pattern
+        return scope, pattern

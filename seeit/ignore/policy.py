@@ -1,0 +1,121 @@
+"""What an assistant declares about its ignore files. The evaluator knows assistants only through this."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from seeit.ignore.dialect import Dialect
+from seeit.ignore.pattern import Line, Pattern
+from seeit.ignore.rules import RuleList
+from seeit.model import Access, Evidence
+
+Effect = Literal["blocks", "hides", "asks"]
+
+
+class Stage(NamedTuple):
+    """One kind of source. `name` is what the output calls it; `kind` tells apart stages that share one."""
+
+    name: str
+    kind: str
+    effect: Effect
+    evidence: Evidence
+    dialect: Dialect
+    # The file that is looked for in the root and, if `nested` gives the evidence for that, below it.
+    file_name: str = ""
+    nested: Evidence | None = None
+    follows_links: bool = True
+    # Each file is judged alone, so that an inner `!` cannot undo an outer file.
+    independent: bool = False
+    # The kinds of stage whose `!` lifts this one.
+    lifted_by: tuple[str, ...] = ()
+    # Other dialects in which a `Reading` may take the same files, by name.
+    variants: tuple[tuple[str, Dialect], ...] = ()
+    # Why the stage is not in force. Its matches are then shown, and change nothing.
+    dormant: str = ""
+    # Said after a lifted rule's reason.
+    when_lifted: str = ""
+    # The stage as it starts afresh in a nested repository, given that repository's folder.
+    restart: Callable[[str], "Start | None"] | None = None
+
+
+class RuleSource(NamedTuple):
+    """Rules that are not a stage's file in the tree: settings, built-in lists, files above the root."""
+
+    stage: Stage
+    file: str
+    folder: str
+    lines: tuple[Line, ...]
+
+
+class Start(NamedTuple):
+    stage: Stage
+    sources: list[RuleSource]
+
+
+class Layer:
+    """One source, compiled in one dialect and anchored at one folder."""
+
+    __slots__ = ("beneath", "file", "folder", "restated_as", "rules", "stage", "variant")
+
+    def __init__(self, source: RuleSource, rules: RuleList, variant: str = "") -> None:
+        self.stage = source.stage
+        self.file = source.file
+        self.folder = source.folder
+        self.rules = rules
+        self.variant = variant
+        # The variants that have a layer of their own, because they read this source differently.
+        self.restated_as: tuple[str, ...] = ()
+        # The kinds of stage that exclude the folder that holds it.
+        self.beneath: frozenset[str] = frozenset()
+
+
+class Match(NamedTuple):
+    """The last line of one layer that matches one name, and the last earlier line that says the opposite."""
+
+    layer: Layer
+    pattern: Pattern
+    overruled: Pattern | None = None
+
+    def with_stage(self, stage: Stage) -> "Match":
+        source = RuleSource(stage, self.layer.file, self.layer.folder, ())
+        return self._replace(layer=Layer(source, self.layer.rules))
+
+
+Matches = tuple[Match, ...]
+
+
+class Reading(NamedTuple):
+    """Another credible account of the same files. Where it gives another access, that is a dispute."""
+
+    message: str
+    variant: str = ""
+    recast: Callable[[Matches], Iterable[Match]] | None = None
+    # The one access that this account can bring about, if it adds to the main one instead of replacing it.
+    only: Access | None = None
+
+
+class Fact(NamedTuple):
+    """An outcome that no pattern decides."""
+
+    effect: Effect
+    evidence: Evidence
+    message: str
+
+
+class Policy(NamedTuple):
+    """`stages` are in the order in which their reasons are shown."""
+
+    stages: tuple[Stage, ...]
+    sources: tuple[RuleSource, ...]
+    readings: tuple[Reading, ...]
+    outside_root: Fact
+    broken_link: Fact | None = None
+    # Set if only a symlink's target counts for certain: the dispute when just the link's own path is excluded.
+    link_dispute: str = ""
+
+
+def dropping(unwanted: Callable[[Match], bool]) -> Callable[[Matches], Iterable[Match]]:
+    """A `Reading.recast` under which some matches do not count."""
+    return lambda matches: [match for match in matches if not unwanted(match)]
+
+
+ACCESS_OF: Mapping[Effect, Access] = {"blocks": "blocked", "hides": "hidden", "asks": "findable"}

@@ -1,0 +1,125 @@
+"""The patterns that can still match inside one folder, from all layers at once."""
+
+from collections.abc import Iterable
+
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.policy import Layer, Match, Matches
+from seeit.ignore.rules import Branch, Fork, NameIndex
+
+Position = tuple[Layer, NameIndex]
+
+
+class Sieve:
+    """The keys of several indexes. Most names have none of them, and are spared all matching."""
+
+    __slots__ = ("extensions", "names", "needles")
+
+    def __init__(self, positions: Iterable[Position], base: "Sieve | None" = None) -> None:
+        self.names: set[str] = set(base.names) if base else set()
+        self.extensions: set[str] = set(base.extensions) if base else set()
+        self.needles: set[str] = set(base.needles) if base else set()
+        for _, index in positions:
+            self.names.update(index.by_name)
+            self.extensions.update(index.by_extension)
+            self.needles.update(index.by_needle)
+
+    def catch(self, names: list[str]) -> list[str]:
+        folded = "/".join(names).casefold()
+        keys = folded.split("/")
+        literal, extensions = self.names, self.extensions
+        caught = [
+            name
+            for name, key in zip(names, keys, strict=False)
+            if key in literal or key.rpartition(".")[2] in extensions
+        ]
+        for needle in filter(f"/{folded}/".__contains__, self.needles):
+            caught += [name for name, key in zip(names, keys, strict=True) if needle in f"/{key}/"]
+        return caught
+
+
+class Scope:
+    """Immutable, and free of any path, so that folders in which nothing happens share one."""
+
+    __slots__ = ("_deep", "_deep_sieve", "_here", "_here_sieve", "below", "layers")
+
+    def __init__(
+        self,
+        layers: tuple[Layer, ...] = (),
+        deep: tuple[Position, ...] = (),
+        here: tuple[Position, ...] = (),
+        deep_sieve: Sieve | None = None,
+    ) -> None:
+        # Outer layers come first.
+        self.layers = layers
+        self._deep = deep
+        self._here = here
+        self._deep_sieve = deep_sieve or Sieve(deep)
+        self._here_sieve = Sieve(here) if here else None
+        # The scope inside a subfolder whose name matches nothing.
+        self.below: Scope = Scope(layers, deep, (), self._deep_sieve) if here else self
+
+    def adding(self, layers: list[Layer]) -> "Scope":
+        return self._forking((*self.layers, *layers), [(layer, layer.rules.start) for layer in layers])
+
+    def without(self, kind: str) -> "Scope":
+        return Scope(
+            tuple(layer for layer in self.layers if layer.stage.kind != kind),
+            tuple(position for position in self._deep if position[0].stage.kind != kind),
+            tuple(position for position in self._here if position[0].stage.kind != kind),
+        )
+
+    def _forking(self, layers: tuple[Layer, ...], forks: list[tuple[Layer, Fork]]) -> "Scope":
+        here = (*self._here, *((layer, fork.here) for layer, fork in forks if fork.here))
+        fresh = dict.fromkeys((layer, fork.deep) for layer, fork in forks if fork.deep)
+        if fresh:
+            for known in fresh.keys() & self._deep:
+                del fresh[known]
+        sieve = Sieve(fresh, self._deep_sieve) if fresh else self._deep_sieve
+        return Scope(layers, (*self._deep, *fresh), here, sieve)
+
+    def suspects(self, names: list[str]) -> set[str]:
+        """The names that some pattern may match."""
+        caught = set(self._deep_sieve.catch(names))
+        if self._here_sieve:
+            caught.update(self._here_sieve.catch(names))
+        return caught
+
+    def match_file(self, name: str) -> Matches:
+        return self._last_matches(self._branches(name), is_folder=False)
+
+    def match_folder(self, name: str) -> tuple[Matches, "Scope"]:
+        """What matches a subfolder, and the scope inside it."""
+        branches = self._branches(name)
+        forks = [(layer, branch.next(layer.rules.dialect)) for layer, branch in branches if branch.tails]
+        inside = self.below._forking(self.layers, forks) if forks else self.below
+        return self._last_matches(branches, is_folder=True), inside
+
+    def _branches(self, name: str) -> list[tuple[Layer, Branch]]:
+        key = name.casefold()
+        extension = key.rpartition(".")[2]
+        holds = f"/{key}/".__contains__
+        candidates: list[tuple[Layer, list[Branch]]] = []
+        for layer, index in self._deep + self._here:
+            if key in index.by_name:
+                candidates.append((layer, index.by_name[key]))
+            if extension in index.by_extension:
+                candidates.append((layer, index.by_extension[extension]))
+            for needle in filter(holds, index.by_needle):
+                candidates.append((layer, index.by_needle[needle]))  # noqa: PERF401
+        return [(layer, branch) for layer, filed in candidates for branch in filed if branch.glob.matches(name)]
+
+    def _last_matches(self, branches: list[tuple[Layer, Branch]], is_folder: bool) -> Matches:
+        found: dict[Layer, list[Pattern]] = {}
+        for layer, branch in branches:
+            for pattern in branch.ends:
+                if is_folder or not pattern.folders_only:
+                    found.setdefault(layer, []).append(pattern)
+        return tuple([_last_match(layer, found[layer]) for layer in self.layers if layer in found])
+
+
+def _last_match(layer: Layer, patterns: list[Pattern]) -> Match:
+    if len(patterns) == 1:
+        return Match(layer, patterns[0])
+    patterns.sort(key=lambda pattern: pattern.line, reverse=True)
+    opposite = (pattern for pattern in patterns if pattern.negated != patterns[0].negated)
+    return Match(layer, patterns[0], next(opposite, None))

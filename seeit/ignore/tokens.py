@@ -1,0 +1,41 @@
+"""A glob, cut into its tokens."""
+
+from collections.abc import Iterator
+from enum import Enum
+
+from seeit.ignore.brackets import Bracket, BrokenGlobError, parse_bracket
+
+
+class Wild(Enum):
+    RUN = "*"
+    ONE = "?"
+
+
+Token = str | Wild | Bracket
+
+
+def tokenize(text: str) -> Iterator[tuple[Token, str]]:
+    """Each token with the text that spells it. A `str` token is one literal character."""
+    start = 0
+    while start < len(text):
+        token: Token = text[start]
+        end = start + 1
+        if token == "\\":
+            if end == len(text):
+                raise BrokenGlobError("it ends in a backslash")
+            token, end = text[end], end + 1
+        elif token == "[":
+            token = parse_bracket(text, start)
+            end = token.end
+        elif token in ("*", "?"):
+            token = Wild.RUN if token == "*" else Wild.ONE
+        yield token, text[start:end]
+        start = end
+
+
+def escape(path: str) -> str:
+    """A glob that matches this path and no other."""
+    escaped = "".join(f"\\{character}" if character in "\\[]*?" else character for character in path)
+    if escaped.endswith((" ", "\t")):
+        escaped = f"{escaped[:-1]}[{escaped[-1]}]"
+    return f"\\{escaped}" if escaped.startswith(("!", "#")) else escaped

@@ -1,0 +1,66 @@
+"""The matches met on the way down to a path, and the access that they add up to."""
+
+from functools import cached_property
+
+from seeit.ignore.policy import Match, Matches, Policy
+from seeit.ignore.precedence import access_of, exclusions, in_variant, strictness_under, winners
+from seeit.model import STRICTNESS, Access, Dispute
+
+_ACCESS_BY_STRICTNESS = {strictness: access for access, strictness in STRICTNESS.items()}
+
+
+class Trail:
+    """Trails hold no names and are shared, so that a verdict is worked out once for all the files it fits.
+
+    A level at which nothing matches leaves no mark.
+    """
+
+    def __init__(self, policy: Policy, above: "Trail | None" = None, matches: Matches = ()) -> None:
+        self._policy = policy
+        self._longer: dict[Matches, Trail] = {(): self}
+        self.above = above
+        self._all_matches = matches
+        self.matches = in_variant(matches)
+        self.access: Access = above.access if above else "findable"
+        # The outermost of the strictest exclusions.
+        self.decider: Match | None = above.decider if above else None
+        order = [stage.name for stage in policy.stages]
+        for match in sorted(exclusions(self.matches), key=lambda match: _rank(order, match)):
+            if STRICTNESS[access_of(match)] > STRICTNESS[self.access]:
+                self.access, self.decider = access_of(match), match
+        # The kinds of stage that exclude the path by their own rules, whether or not another lifts them.
+        self.excluded_by: frozenset[str] = frozenset(
+            match.layer.stage.kind for match in winners(self.matches) if not match.pattern.negated
+        ).union(above.excluded_by if above else ())
+
+    def extended(self, matches: Matches) -> "Trail":
+        return self._longer.get(matches) or self._longer.setdefault(matches, Trail(self._policy, self, matches))
+
+    def levels(self) -> list["Trail"]:
+        """The trail as it stood after each level that left a mark, from the top down."""
+        levels = []
+        trail = self
+        while trail.above:
+            levels.append(trail)
+            trail = trail.above
+        return levels[::-1]
+
+    @cached_property
+    def _own_strictness(self) -> list[int]:
+        return [strictness_under(reading, self._all_matches) for reading in self._policy.readings]
+
+    @cached_property
+    def disputes(self) -> tuple[Dispute, ...]:
+        by_level = [level._own_strictness for level in self.levels()]
+        accesses = [_ACCESS_BY_STRICTNESS[max(column)] for column in zip(*by_level, strict=True)]
+        return tuple(
+            Dispute(access, reading.message)
+            for reading, access in zip(self._policy.readings, accesses, strict=False)
+            if access != self.access
+            and (not reading.only or (access == reading.only and STRICTNESS[access] > STRICTNESS[self.access]))
+        )
+
+
+def _rank(order: list[str], match: Match) -> int:
+    name = match.layer.stage.name
+    return order.index(name) if name in order else len(order)

@@ -1,0 +1,63 @@
+"""Walking a tree, with one batch of verdicts for each folder."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from seeit.ignore.evaluator import Evaluator, Folder
+from seeit.ignore.trail import Trail
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.tree import is_outside
+
+FOLDER = "folder"
+
+
+class Batch(NamedTuple):
+    """A folder's files. Those not in `matched` share the folder's trail; `links` need a `Judge`."""
+
+    folder: Folder
+    files: list[str]
+    matched: dict[str, Trail]
+    links: list[str]
+    not_entered: list[Folder]
+
+    def trail(self, name: str) -> Trail:
+        return self.matched.get(name, self.folder.trail)
+
+
+def is_findable(folder: Folder) -> bool:
+    return folder.trail.access == "findable"
+
+
+def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | None) -> Iterator[Batch]:
+    """Every folder below `start` that `enters` allows, in order of name, and never `.git`."""
+    workspace = evaluator.workspace
+    listing = workspace.tree.listing
+    first = evaluator.folder(start, outside=is_outside(start))
+    pending = [first]
+    while pending:
+        folder = pending.pop()
+        try:
+            files, subfolders, links = listing(folder.path)
+        except UnreadableError as error:
+            workspace.record_unreadable(folder.path, FOLDER, error)
+            continue
+        names = files + subfolders
+        if folder is not first:
+            folder = evaluator.open(folder, names)
+        if ".git" in names:
+            files, subfolders, links = ([n for n in group if n != ".git"] for group in (files, subfolders, links))
+        suspects = folder.scope.suspects(names)
+        not_entered = []
+        for name in sorted(subfolders, reverse=True):
+            child = folder.child(name) if name in suspects else folder.unmatched_child(name)
+            if enters is None or enters(child):
+                pending.append(child)
+            else:
+                not_entered.append(child)
+        matched = {name: folder.file(name) for name in suspects.intersection(files)} if suspects else {}
+        yield Batch(folder, files, matched, links, not_entered[::-1])
+
+
+def batch_of(folder: Folder, files: list[str]) -> Batch:
+    """The verdicts on some names in a folder, whether or not they exist."""
+    return Batch(folder, files, {name: folder.file(name) for name in folder.scope.suspects(files)}, [], [])

@@ -1,0 +1,172 @@
+"""The records that every layer shares. No I/O.
+
+They are named tuples because those cost least at start-up. Read them by attribute: fields may be added.
+"""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, get_args
+
+Access = Literal["blocked", "hidden", "findable"]
+Presence = Literal["attached", "injected", "read", "summarized", "elsewhere", "absent", "unknown"]
+Verdict = Literal["leaked", "blocked", "present", "summarized", "hidden", "findable"]
+Evidence = Literal["documented", "reported", "observed", "stated", "estimated"]
+Pull = Literal["named", "exact", "topical", "none"]
+Severity = Literal["error", "warning", "note"]
+LineRanges = tuple[tuple[int, int], ...]
+
+ACCESSES: tuple[Access, ...] = get_args(Access)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+STRICTNESS: dict[Access, int] = {"findable": 0, "hidden": 1, "blocked": 2}
+
+
+class SeeitError(Exception):
+    """Bad usage, or input that prevents an answer. The message is one line and names the cause."""
+
+
+class Reason(NamedTuple):
+    """One fact behind a verdict. `applied` is false for a `!` that does nothing and for a lifted rule."""
+
+    stage: str
+    effect: str
+    evidence: Evidence
+    message: str
+    applied: bool = True
+    file: str | None = None
+    line: int | None = None
+    pattern: str | None = None
+
+
+class Dispute(NamedTuple):
+    """Another credible reading of the same rules, and the access that it gives."""
+
+    access: Access
+    message: str
+
+
+class Edit(NamedTuple):
+    """A change to one file, as a unified diff that `git apply` takes at the root."""
+
+    file: str
+    diff: str
+
+
+class Advice(NamedTuple):
+    """What to do. `lines` is text to copy as it stands."""
+
+    message: str
+    lines: tuple[str, ...] = ()
+    edit: Edit | None = None
+
+
+class Age(NamedTuple):
+    """User turns, and summaries, since a file's text last entered the chat."""
+
+    turns: int
+    summaries: int
+
+
+class Search(NamedTuple):
+    """How strongly a prompt draws the agent's search to a file."""
+
+    pull: Pull
+    terms: tuple[str, ...] = ()
+    rivals: int = 0
+    namesakes: tuple[str, ...] = ()
+
+
+class Answer(NamedTuple):
+    """Whether one assistant's model will see one file. The deciding reason comes first."""
+
+    path: str
+    assistant: str
+    exists: bool
+    verdict: Verdict
+    access: Access
+    presence: Presence
+    reasons: tuple[Reason, ...]
+    disputes: tuple[Dispute, ...]
+    advice: tuple[Advice, ...] = ()
+    secret: bool = False
+    target: str | None = None
+    lines: LineRanges | None = None
+    total_lines: int | None = None
+    age: Age | None = None
+    search: Search | None = None
+    counts: Mapping[str, int] | None = None
+
+
+class ChatInfo(NamedTuple):
+    """A chat, without any of its text. `updated` is in seconds since the epoch."""
+
+    id: str
+    name: str
+    store: str
+    layout: str
+    updated: float | None = None
+    mode: str | None = None
+    tokens_used: int | None = None
+    token_limit: int | None = None
+
+
+class Source(NamedTuple):
+    """A file that was looked for."""
+
+    path: str
+    role: str
+    status: Literal["found", "absent", "unreadable"]
+    detail: str = ""
+
+
+class Report(NamedTuple):
+    """What `seeit PATH...` gives."""
+
+    root: str
+    chat: ChatInfo | None
+    files: tuple[Answer, ...]
+    notices: tuple[str, ...]
+
+
+class Finding(NamedTuple):
+    """One result of `seeit check`. `places` lists each instance that it groups."""
+
+    rule: str
+    severity: Severity
+    file: str
+    line: int
+    message: str
+    remedy: str
+    places: tuple["Place", ...]
+
+
+class Place(NamedTuple):
+    """One instance of a finding. `subject` identifies it even when its line moves."""
+
+    file: str
+    line: int
+    subject: str
+    detail: str
+
+
+def verdict_of(access: Access, presence: Presence) -> Verdict:
+    if presence not in ("attached", "injected", "read", "summarized"):
+        return access
+    if access == "blocked":
+        return "leaked"
+    return "summarized" if presence == "summarized" else "present"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 file`, `1,200 files`, `2 summaries`."""
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def listed(items: list[str] | tuple[str, ...], most: int = 3) -> str:
+    """`a, b, c and 4 more`."""
+    rest = len(items) - most
+    return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def location(file: str | None, line: int | None) -> str:
+    return f"{file}:{line}" if line else file or ""

@@ -1,0 +1,79 @@
+"""Read-only access to another program's SQLite store, while that program may be writing to it."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Sequence
+from typing import Any
+
+from seeit.workspace import limits
+from seeit.workspace.files import UnreadableError, read_file
+
+MAGIC = b"SQLite format 3\0"
+_LOCK_WAIT_SECONDS = 0.5
+_WAL_VERSION = slice(18, 19)
+# SQLite's own messages can quote what it stores.
+_CAUSES = {
+    "SQLITE_BUSY": "it is locked by another program",
+    "SQLITE_LOCKED": "it is locked by another program",
+    "SQLITE_CORRUPT": "it is truncated or corrupt",
+    "SQLITE_NOTADB": "it is not an SQLite database",
+    "SQLITE_CANTOPEN": "it cannot be opened",
+    "SQLITE_TOOBIG": f"a record is over the limit of {limits.CHAT_RECORD_BYTES // 2**20} MB",
+    "SQLITE_ERROR": "its tables have an unknown layout",
+}
+
+
+class Database:
+    """These stores hold sign-in tokens, so rows are only ever selected by key or by a range of keys."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        header = read_file(path, first=32) or b""
+        if not header.startswith(MAGIC):
+            raise UnreadableError(_CAUSES["SQLITE_NOTADB"] if header else "it is empty")
+        # Opening an idle WAL database read-only would leave -wal and -shm files beside it.
+        idle = header[_WAL_VERSION] == b"\2" and not os.path.exists(f"{os.path.realpath(path)}-wal")
+        escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+        uri = f"file:///{escaped.replace(os.sep, '/').lstrip('/')}?mode=ro{'&immutable=1' if idle else ''}"
+        try:
+            self._connection = sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_SECONDS)
+        except sqlite3.Error as error:
+            raise _unreadable(error) from None
+        self._connection.text_factory = bytes
+        self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.CHAT_RECORD_BYTES)
+        self.tables = {name.decode(errors="replace") for (name,) in self.rows("SELECT name FROM sqlite_master")}
+
+    def __del__(self) -> None:
+        if hasattr(self, "_connection"):
+            self._connection.close()
+
+    def rows(self, query: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        try:
+            return self._connection.execute(query, parameters).fetchall()
+        except (sqlite3.Error, UnicodeError) as error:
+            raise _unreadable(error) from None
+
+    def value(self, table: str, key: str) -> bytes | None:
+        if table not in self.tables:
+            return None
+        found = self.rows(f"SELECT value FROM {table} WHERE key = ?", [key])
+        return found[0][0] if found and isinstance(found[0][0], bytes) else None
+
+    def json(self, table: str, key: str) -> Any:
+        return parse_record(self.value(table, key))
+
+
+def parse_record(data: object) -> Any:
+    """A JSON record, or None if it is missing or is not JSON."""
+    if not isinstance(data, bytes | str) or not data:
+        return None
+    try:
+        return json.loads(data.decode("utf-8", "replace") if isinstance(data, bytes) else data)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _unreadable(error: Exception) -> UnreadableError:
+    name = "_".join(getattr(error, "sqlite_errorname", "SQLITE_CORRUPT").split("_")[:2])
+    return UnreadableError(_CAUSES.get(name, f"SQLite answers {name}"))

@@ -1,0 +1,101 @@
+"""Reading files that an untrusted repository may have replaced with a pipe, a device or a loop."""
+
+import codecs
+import errno
+import os
+import stat
+
+from seeit.model import SeeitError
+from seeit.workspace import limits
+
+# Without O_NONBLOCK, opening a pipe waits for a writer.
+READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
+
+
+class UnreadableError(Exception):
+    """A file is there but cannot be used. The message is the cause, and never quotes the file."""
+
+
+class TooLargeError(SeeitError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} is over the limit of {limits.FILE_BYTES // 2**20} MB")
+
+
+def cause_of(error: OSError) -> str:
+    if error.errno == errno.ELOOP:
+        return "it is a symlink loop"
+    return (error.strerror or type(error).__name__).lower()
+
+
+def regular_size(path: str) -> int | None:
+    """The size of a regular file, or None if nothing is there."""
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        if error.errno not in ABSENT:
+            raise UnreadableError(cause_of(error)) from None
+        if os.path.islink(path):
+            raise UnreadableError("it is a symlink to nothing") from None
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        kind = {stat.S_IFDIR: "a folder", stat.S_IFIFO: "a pipe", stat.S_IFSOCK: "a socket"}
+        raise UnreadableError(f"it is {kind.get(stat.S_IFMT(status.st_mode), 'a device')}, not a file")
+    return status.st_size
+
+
+def read_file(path: str, first: int | None = None) -> bytes | None:
+    """A whole file, or its `first` bytes; None if nothing is there."""
+    size = regular_size(path)
+    if size is None:
+        return None
+    if first is None and size > limits.FILE_BYTES:
+        raise TooLargeError(path)
+    try:
+        with open(os.open(path, READ_FLAGS), "rb", buffering=0) as file:
+            return file.read(size + 1 if first is None else first) or b""
+    except OSError as error:
+        raise UnreadableError(cause_of(error)) from None
+
+
+def read_if_possible(path: str, first: int | None = None) -> bytes:
+    """For files whose absence or failure changes no verdict."""
+    try:
+        return read_file(path, first) or b""
+    except (UnreadableError, TooLargeError):
+        return b""
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def modified(path: str) -> float | None:
+    try:
+        return os.stat(path).st_mtime
+    except (OSError, ValueError):
+        return None
+
+
+def as_text(data: bytes) -> str:
+    """Decode as UTF-8 so that `as_bytes` gives back the very same bytes."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def decode_as_saved(data: bytes) -> str:
+    """Text as editors and shells save it: UTF-8 or UTF-16, with or without a byte order mark."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    odd, even = data[1:8:2], data[0:8:2]
+    if len(data) >= 4 and not any(odd) and all(even):
+        return data.decode("utf-16-le", "replace")
+    if len(data) >= 4 and not any(even) and all(odd):
+        return data.decode("utf-16-be", "replace")
+    return as_text(data.removeprefix(codecs.BOM_UTF8))

@@ -1,0 +1,6 @@
+"""Sizes past which seeit refuses input instead of slowing down. docs/limits.md states them for users."""
+
+FILE_BYTES = 10 * 1024 * 1024
+IGNORE_FILE_LINES = 100_000
+PATH_DEPTH = 2_000
+CHAT_RECORD_BYTES = 64 * 1024 * 1024

@@ -1,0 +1,39 @@
+"""Reading undocumented records, in which any field may be missing or of another type."""
+
+from typing import Any
+
+
+def field(record: Any, *keys: str) -> Any:
+    for key in keys:
+        if not isinstance(record, dict):
+            return None
+        record = record.get(key)
+    return record
+
+
+def text(record: Any, *keys: str) -> str:
+    value = field(record, *keys)
+    return value if isinstance(value, str) else ""
+
+
+def first_text(record: Any, *alternatives: str) -> str:
+    return next(filter(None, (text(record, key) for key in alternatives)), "")
+
+
+def number(record: Any, *keys: str) -> int | None:
+    value = field(record, *keys)
+    return int(value) if type(value) in (int, float) and abs(value) < 2**63 else None
+
+
+def items(record: Any, *keys: str) -> list[Any]:
+    value = field(record, *keys)
+    return value if isinstance(value, list) else []
+
+
+def texts(record: Any, *keys: str) -> list[str]:
+    return [item for item in items(record, *keys) if isinstance(item, str)]
+
+
+def mapping(record: Any, *keys: str) -> dict[str, Any]:
+    value = field(record, *keys)
+    return value if isinstance(value, dict) else {}

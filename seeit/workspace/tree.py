@@ -1,0 +1,159 @@
+"""Where ignore files come from: the disk, or the disk with edits that have not been made yet.
+
+A *label* names a path: relative to the root with `/`, or absolute if it is outside. A folder's label ends
+in `/`, and the root's is empty.
+"""
+
+import os
+import stat
+from collections.abc import Collection, Iterable, Mapping
+from typing import Literal, NamedTuple, Protocol
+
+from seeit.workspace.files import ABSENT, UnreadableError, cause_of, read_file
+
+Kind = Literal["file", "folder", "link"]
+
+
+class Listing(NamedTuple):
+    """The names in a folder. A symlink is among `files`, as it is for git, and in `links` too."""
+
+    files: list[str]
+    folders: list[str]
+    links: list[str]
+
+
+class Tree(Protocol):
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if it is absent. Raises `UnreadableError`."""
+
+    def kind(self, path: str) -> Kind | None:
+        """What is at a path, without following a final symlink."""
+
+    def among(self, folder: str, names: Collection[str]) -> Iterable[str]:
+        """Those of `names` that may be in a folder."""
+
+    def listing(self, folder: str) -> Listing:
+        """Raises `UnreadableError`."""
+
+    def resolve(self, path: str) -> str | None:
+        """A path with its symlinks followed, or None if they lead nowhere."""
+
+
+def label_of(root: str, absolute: str) -> str:
+    prefix = root.rstrip(os.sep) + os.sep
+    if os.path.normcase(absolute + os.sep).startswith(os.path.normcase(prefix)):
+        absolute = absolute[len(prefix) :]
+    return absolute.replace(os.sep, "/")
+
+
+def is_outside(label: str) -> bool:
+    return label.startswith("/") or (os.name == "nt" and label[1:2] == ":")
+
+
+def split(path: str) -> tuple[str, str]:
+    """A path's folder label and its name."""
+    cut = path.rfind("/") + 1
+    return path[:cut], path[cut:]
+
+
+def folders_above(path: str) -> list[str]:
+    """The labels of the folders that lead to a path, from the top down."""
+    return ["", *(path[: index + 1] for index, character in enumerate(path) if character == "/")]
+
+
+class DiskTree:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._prefix = root.rstrip(os.sep) + os.sep
+        self._kinds: dict[str, dict[str, Kind]] = {}
+
+    def absolute(self, path: str) -> str:
+        return path if is_outside(path) else self._prefix + path
+
+    def preload(self, folder: str) -> None:
+        """List a folder once, which is cheaper than asking after many of its names."""
+        try:
+            files, folders, links = self.listing(folder)
+        except UnreadableError:
+            return
+        kinds: dict[str, Kind] = dict.fromkeys(files, "file")
+        kinds.update(dict.fromkeys(folders, "folder"))
+        kinds.update(dict.fromkeys(links, "link"))
+        self._kinds[folder] = kinds
+
+    def read(self, path: str) -> bytes | None:
+        return read_file(self.absolute(path))
+
+    def kind(self, path: str) -> Kind | None:
+        folder, name = split(path)
+        if known := self._kinds.get(folder, {}).get(name):
+            return known
+        try:
+            mode = os.lstat(self.absolute(path)).st_mode
+        except OSError:
+            return None
+        return "link" if stat.S_ISLNK(mode) else "folder" if stat.S_ISDIR(mode) else "file"
+
+    def among(self, folder: str, names: Collection[str]) -> Iterable[str]:
+        if folder in self._kinds:
+            return self._kinds[folder].keys() & names
+        return [name for name in names if self._may_exist(folder + name)]
+
+    def _may_exist(self, path: str) -> bool:
+        try:
+            os.lstat(self.absolute(path))
+        except OSError as error:
+            # In a folder that is closed to us an ignore file may be there; reading it will name the cause.
+            return isinstance(error, PermissionError) and not path.endswith(".git")
+        return True
+
+    def listing(self, folder: str) -> Listing:
+        files, folders, links = [], [], []
+        try:
+            for entry in os.scandir(self.absolute(folder)):
+                if entry.is_symlink():
+                    links.append(entry.name)
+                elif entry.is_dir():
+                    folders.append(entry.name)
+                else:
+                    files.append(entry.name)
+        except OSError as error:
+            if error.errno not in ABSENT[:2]:
+                raise UnreadableError(cause_of(error)) from None
+        return Listing(files + links, folders, links)
+
+    def resolve(self, path: str) -> str | None:
+        absolute = self.absolute(path)
+        try:
+            os.stat(absolute)
+            return label_of(self._root, os.path.realpath(absolute))
+        except (OSError, RecursionError):
+            return None
+
+
+class EditedTree:
+    """Another tree, with some files replaced, added or (as None) removed."""
+
+    def __init__(self, base: Tree, edits: Mapping[str, bytes | None]) -> None:
+        self._base = base
+        self._edits = edits
+
+    def read(self, path: str) -> bytes | None:
+        return self._edits[path] if path in self._edits else self._base.read(path)
+
+    def kind(self, path: str) -> Kind | None:
+        if path in self._edits:
+            return None if self._edits[path] is None else "file"
+        return self._base.kind(path)
+
+    def among(self, folder: str, names: Collection[str]) -> Iterable[str]:
+        return {*self._base.among(folder, names), *(name for name in names if folder + name in self._edits)}
+
+    def listing(self, folder: str) -> Listing:
+        files, folders, links = self._base.listing(folder)
+        edited = [name for parent, name in map(split, self._edits) if parent == folder]
+        kept = [name for name in edited if self._edits[folder + name] is not None]
+        return Listing([name for name in files if name not in edited] + kept, folders, links)
+
+    def resolve(self, path: str) -> str | None:
+        return self._base.resolve(path)

@@ -1,0 +1,132 @@
+"""Paths as people type and paste them, turned into labels."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from seeit.model import SeeitError
+from seeit.workspace import limits
+from seeit.workspace.environment import Environment
+from seeit.workspace.files import as_bytes, as_text, decode_as_saved, names_in
+from seeit.workspace.repository import upwards
+from seeit.workspace.tree import is_outside
+from seeit.workspace.workspace import Workspace
+
+_C_ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
+
+
+def read_path_list(data: bytes, *, verbatim: bool) -> list[str]:
+    """The paths on standard input: NUL-separated if `verbatim`, else one on each line."""
+    if verbatim:
+        return [os.fsdecode(path) for path in data.split(b"\0") if path]
+    text = decode_as_saved(data)
+    if "\0" in text:
+        raise SeeitError("standard input holds NUL bytes: add -z if they separate the paths")
+    return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
+
+
+def from_uri(uri: str) -> str:
+    """The path in a `file://` or `vscode-remote://` URI."""
+    host, _, path = uri.partition("://")[2].partition("/")
+    if "%" in path:
+        from urllib.parse import unquote
+
+        path = unquote(path, errors="surrogateescape")
+    if path[1:2] == ":":
+        return path
+    is_share = uri.startswith("file:") and host not in ("", "localhost")
+    return f"//{host}/{path}" if is_share else f"/{path}"
+
+
+def tidy(typed: str, environment: Environment, root: str | None = None) -> str:
+    """Drop the decoration that came with a path, unless a file really has that name."""
+    spellings = list(_spellings(typed, environment))
+    if len(spellings) > 1:
+        bases = [environment.cwd, *([root] if root else [])]
+        for spelling in spellings:
+            if any(os.path.lexists(os.path.join(base, spelling)) for base in bases):
+                return spelling
+    return spellings[-1]
+
+
+def _spellings(path: str, environment: Environment) -> Iterator[str]:
+    """The path as typed, then with one more kind of decoration removed at each step."""
+    yield path
+    if path != path.strip():
+        yield (path := path.strip())
+    if len(path) > 2 and path[0] == path[-1] == '"':
+        yield (path := _unquote_as_git(path[1:-1]))
+    if path.startswith("@") and not os.path.isdir(os.path.join(environment.cwd, path.partition("/")[0])):
+        yield (path := path[1:])
+    if path.startswith("file://"):
+        yield (path := from_uri(path))
+    if "\\" in path:
+        yield (path := path.replace("\\", "/"))
+    if path.startswith("~"):
+        yield (path := environment.expand_home(path))
+    if (":" in path or "#" in path) and (suffix := re.search(r"(?::\d+(?:[:-]\d+)?:?|#L\d+(?:-L?\d+)?)$", path)):
+        yield (path := path[: suffix.start()])
+    if path[1:3] == ":/" and "WSL_DISTRO_NAME" in environment.variables:
+        yield f"/mnt/{path[0].lower()}{path[2:]}"
+
+
+def _unquote_as_git(body: str) -> str:
+    def unescape(match: re.Match[bytes]) -> bytes:
+        code = match[1]
+        return bytes([int(code, 8) if len(code) == 3 else _C_ESCAPES.get(code[0], code[0])])
+
+    return as_text(re.sub(rb'\\([0-3][0-7]{2}|[abtnvfr"\\])', unescape, as_bytes(body)))
+
+
+def absolute_path(path: str, environment: Environment) -> str:
+    if not path or "\0" in path:
+        raise SeeitError("a path is empty" if not path else "a path holds a NUL byte")
+    if path.count("/") > limits.PATH_DEPTH:
+        raise SeeitError(f"a path is over the limit of {limits.PATH_DEPTH:,} levels")
+    joined = os.path.join(environment.cwd, path)
+    # `link/..` is the folder above the link's target, which plain normalizing gets wrong.
+    before, dots, after = f"{joined}/".rpartition("/../")
+    return os.path.normpath(os.path.join(os.path.realpath(before + dots), after) if dots else joined)
+
+
+def label_for(path: str, workspace: Workspace) -> str:
+    """A path's label. It is relative to the current folder, or to the root if it would fall outside."""
+    environment = workspace.environment
+    absolute = absolute_path(path, environment)
+    label = _through_linked_root(absolute, workspace)
+    if is_outside(label) and not os.path.isabs(path):
+        from_root = workspace.label(os.path.normpath(os.path.join(workspace.root, path)))
+        label = label if is_outside(from_root) else from_root
+    if not label.isascii() or environment.platform != "linux":
+        label = _as_stored(label, workspace)
+    return label + "/" if path.endswith("/") and label and not label.endswith("/") else label
+
+
+def _through_linked_root(absolute: str, workspace: Workspace) -> str:
+    label = workspace.label(absolute)
+    if is_outside(label):
+        for folder in reversed(list(upwards(absolute))):
+            if os.path.islink(folder) and os.path.isdir(folder):
+                rest = absolute[len(folder) :]
+                if not is_outside(inside := workspace.label(os.path.realpath(folder) + rest)):
+                    return inside
+    return label
+
+
+def _as_stored(label: str, workspace: Workspace) -> str:
+    """The disk's own spelling of each name: rules are matched against that, not against what was typed."""
+    from unicodedata import normalize
+
+    if is_outside(label):
+        return label
+    stored = ""
+    for name in label.split("/"):
+        exists = workspace.disk.kind(stored + name) is not None
+        if not (exists and workspace.environment.platform == "linux"):
+            # A name that exists without being listed differs in letter case, on a disk that ignores it.
+            fold = str.casefold if exists else str
+            names = names_in(workspace.absolute(stored))
+            twins = [other for other in names if fold(normalize("NFC", other)) == fold(normalize("NFC", name))]
+            name = name if name in twins or not twins else twins[0]
+        stored += name + "/"
+    return stored[:-1]

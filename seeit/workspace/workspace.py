@@ -1,0 +1,106 @@
+"""One root, one tree of files, and a record of everything that was looked for."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, cast
+
+from seeit.model import Source
+from seeit.workspace.environment import Environment
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.repository import repository_around, upwards
+from seeit.workspace.tree import DiskTree, Tree, is_outside, label_of
+
+T = TypeVar("T")
+
+
+class Workspace:
+    def __init__(
+        self,
+        root: str,
+        environment: Environment,
+        *,
+        isolated: bool = False,
+        hierarchical: bool | None = None,
+        global_ignores: Iterable[str] = (),
+    ) -> None:
+        self.root = root
+        self.environment = environment
+        self.isolated = isolated
+        self.hierarchical = hierarchical
+        self.global_ignores = tuple(global_ignores)
+        self.repository = repository_around(root)
+        self.disk = DiskTree(root)
+        self.tree: Tree = self.disk
+        self.sources: dict[str, Source] = {}
+        self._remarks: dict[str, None] = {}
+        self._remembered: dict[str, Any] = {}
+
+    def with_tree(self, tree: Tree) -> "Workspace":
+        """The same workspace as it would be with other files in it."""
+        other = object.__new__(Workspace)
+        vars(other).update(vars(self), tree=tree, sources={}, _remarks={})
+        return other
+
+    def label(self, absolute: str) -> str:
+        return label_of(self.root, absolute)
+
+    def folder_label(self, absolute: str) -> str:
+        label = self.label(absolute)
+        return label.rstrip("/") + "/" if label else ""
+
+    def absolute(self, label: str) -> str:
+        return os.path.normpath(self.disk.absolute(label))
+
+    def ancestors(self, *, within_repository: bool = False) -> list[str]:
+        """The labels of the folders above the root that may be read, from the top down."""
+        folders = list(upwards(self.root))
+        if within_repository or self.isolated:
+            folders = folders[: folders.index(self.repository.top) + 1] if self.repository else []
+        return [self.folder_label(folder) for folder in reversed(folders[1:])]
+
+    def read(self, path: str, role: str, *, follow_link: bool = True) -> bytes | None:
+        """A source's bytes. A source that cannot be read is recorded, so that the output names it."""
+        try:
+            if (self.isolated or not follow_link) and self.tree.kind(path) == "link":
+                self._vet_link(path, follow_link)
+            data = self.tree.read(path)
+        except UnreadableError as error:
+            self.record_unreadable(path, role, error)
+            return None
+        self.record(Source(path, role, "absent" if data is None else "found"))
+        return data
+
+    def _vet_link(self, path: str, follow_link: bool) -> None:
+        if not follow_link:
+            raise UnreadableError("it is a symlink, which git does not follow")
+        top = self.repository.top if self.repository else self.root
+        target = self.tree.resolve(path)
+        if target is not None and is_outside(label_of(top, self.absolute(target))):
+            raise UnreadableError("it is a symlink that leaves the repository")
+
+    def record(self, source: Source) -> None:
+        if not self.is_unreadable(source.path):
+            self.sources[source.path] = source
+
+    def record_unreadable(self, path: str, role: str, cause: UnreadableError | str) -> None:
+        self.record(Source(path, role, "unreadable", str(cause)))
+
+    def is_unreadable(self, path: str) -> bool:
+        return path in self.sources and self.sources[path].status == "unreadable"
+
+    def unreadable(self) -> list[Source]:
+        return [source for source in self.sources.values() if source.status == "unreadable"]
+
+    def remark(self, message: str) -> None:
+        self._remarks[message] = None
+
+    def notices(self) -> list[str]:
+        """What a reader must know to trust the answers."""
+        failures = [f"cannot read {source.path or '.'}: {source.detail}" for source in self.unreadable()]
+        return [*failures, *self._remarks]
+
+    def once(self, key: str, compute: Callable[[], T]) -> T:
+        """A fact about the machine, shared with every `with_tree` copy."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(T, self._remembered[key])
