@@ -9,9 +9,6 @@ from seeit.ignore.trail import Trail
 from seeit.model import STRICTNESS, Access, Dispute, Reason
 from seeit.workspace.tree import Kind, is_outside, split
 
-# Sources that can hold no rule, so that failing to read one casts no doubt on access.
-CHAT_STORE = "chat store"
-
 
 class Ruling(NamedTuple):
     access: Access

@@ -12,6 +12,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 class MalformedJsonError(UnreadableError):
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(f"{cause} on line {line}")
+        self.cause = cause
         self.line = line
 
 
@@ -27,7 +28,7 @@ def parse_object(text: str, *, lenient: bool = False) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         raise MalformedJsonError("it is not valid JSON", error.lineno) from None
     except (RecursionError, ValueError):
-        raise MalformedJsonError("it is too deeply nested, or holds too long a number,") from None
+        raise MalformedJsonError("it is too deeply nested, or holds too long a number") from None
     if not isinstance(value, dict):
         raise MalformedJsonError("it holds something other than a JSON object")
     return value

@@ -48,6 +48,10 @@ class Workspace:
         label = self.label(absolute)
         return label.rstrip("/") + "/" if label else ""
 
+    def top_folder(self) -> str:
+        """The label of the file system's root."""
+        return self.folder_label(os.path.splitdrive(self.root)[0] + os.sep)
+
     def absolute(self, label: str) -> str:
         return os.path.normpath(self.disk.absolute(label))
 

@@ -1,0 +1,28 @@
+"""What each assistant reads, with what effect, and on what evidence. One module declares each."""
+
+from importlib import import_module
+
+from seeit.assistants.assistant import Assistant
+from seeit.model import SeeitError
+
+# The first is the default. A module is imported only when its assistant is asked for.
+_MODULES = {
+    "cursor": "cursor",
+    "cursor-cli": "cursor_cli",
+    "claude-code": "claude_code",
+    "gemini-cli": "gemini_cli",
+}
+NAMES = tuple(_MODULES)
+DEFAULT = NAMES[0]
+ALL = "all"
+
+
+def assistant_named(name: str) -> Assistant:
+    if name not in _MODULES:
+        raise SeeitError(f"unknown assistant {name}: choose from {', '.join(NAMES)}")
+    assistant: Assistant = import_module(f"{__name__}.{_MODULES[name]}").ASSISTANT
+    return assistant
+
+
+def assistants_named(name: str) -> list[Assistant]:
+    return [assistant_named(each) for each in (NAMES if name == ALL else [name])]

@@ -1,0 +1,67 @@
+"""Settings files that hold rules."""
+
+import json
+from typing import Any, NamedTuple
+
+from seeit.assistants.assistant import SettingsFault
+from seeit.ignore.pattern import Line
+from seeit.model import Severity
+from seeit.workspace.files import UnreadableError, decode_as_saved
+from seeit.workspace.json_text import MalformedJsonError, numbered_strings, parse_object
+from seeit.workspace.loose import field
+from seeit.workspace.workspace import Workspace
+
+SETTINGS = "settings"
+
+
+class Settings(NamedTuple):
+    file: str
+    text: str
+    values: dict[str, Any]
+
+    def strings(self, *keys: str) -> list[Line]:
+        return numbered_strings(self.text, keys[-1], field(self.values, *keys))
+
+
+def read_settings(workspace: Workspace, file: str, *, lenient: bool = False, if_void: str = "") -> Settings:
+    """A file that cannot be parsed is recorded as unreadable, and holds nothing."""
+    text = decode_as_saved(workspace.read(file, SETTINGS) or b"")
+    try:
+        return Settings(file, text, parse_object(text, lenient=lenient))
+    except UnreadableError as error:
+        workspace.record_unreadable(file, SETTINGS, f"{error}{if_void}")
+        return Settings(file, text, {})
+
+
+def audit_syntax(workspace: Workspace, file: str, severity: Severity, consequence: str) -> list[SettingsFault]:
+    try:
+        parse_object(decode_as_saved(workspace.read(file, SETTINGS) or b""))
+    except MalformedJsonError as error:
+        message = f"{error.cause} (comments and trailing commas are not allowed), {consequence}"
+        return [SettingsFault(severity, file, error.line, "syntax", message)]
+    return []
+
+
+def read_rule(entry: str) -> str | None:
+    """The path in a `Read(path)` permission. A bare `Read` covers everything."""
+    entry = entry.strip()
+    if entry in ("Read", "Read()"):
+        return "**"
+    return entry[len("Read(") : -1] if entry.startswith("Read(") and entry.endswith(")") else None
+
+
+def add_deny(text: str, rule: str) -> str | None:
+    """A settings file with one more entry under `permissions.deny`."""
+    try:
+        values = parse_object(text)
+    except UnreadableError:
+        return None
+    permissions = values.setdefault("permissions", {})
+    if not isinstance(permissions, dict) or not isinstance(permissions.setdefault("deny", []), list):
+        return None
+    permissions["deny"].append(json.loads(rule))
+    return json.dumps(values, indent=2, ensure_ascii=False) + "\n"
+
+
+def deny_entry(path: str) -> str:
+    return json.dumps(f"Read({path})", ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""Chat stores: one reader for each, all yielding the same events."""

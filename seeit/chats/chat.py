@@ -1,0 +1,65 @@
+"""What every store's reader offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from seeit.chats.events import Event
+from seeit.model import ChatInfo, Evidence
+from seeit.workspace.loose import number
+
+CHAT_STORE = "chat store"
+
+
+class Log(NamedTuple):
+    """`folder` is where the chat ran, if its records say. `evidence` is what its silence on a file is worth."""
+
+    events: list[Event]
+    folder: str = ""
+    evidence: Evidence = "observed"
+
+
+class Chat(ABC):
+    """A chat is listed without being read. Reading may raise `UnreadableError`."""
+
+    # Of two stores that hold one chat, the lower rank knows more.
+    rank = 0
+
+    def __init__(self, chat_id: str, store: str, updated: float | None, *, is_child: bool = False) -> None:
+        self.id = chat_id
+        self.store = store
+        self.updated = updated
+        self.in_focus = False
+        self._is_child = is_child
+
+    @abstractmethod
+    def info(self) -> ChatInfo: ...
+
+    @abstractmethod
+    def read(self) -> Log: ...
+
+    def is_draft(self) -> bool:
+        return False
+
+    def is_child(self) -> bool:
+        """Whether it is a subagent or a side chat."""
+        return self._is_child
+
+    def children(self) -> Sequence["Chat"]:
+        return ()
+
+    def may_name(self, needle: str) -> bool:
+        """False only if no record holds this ASCII text. Much cheaper than `read`."""
+        return True
+
+
+def seconds(stamp: object) -> float | None:
+    """A time given in milliseconds or in ISO 8601."""
+    if isinstance(stamp, str):
+        try:
+            return datetime.fromisoformat(stamp).timestamp()
+        except (ValueError, OverflowError, OSError):
+            return None
+    milliseconds = number(stamp)
+    return milliseconds / 1000 if milliseconds and 0 < milliseconds < 2**45 else None

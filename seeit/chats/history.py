@@ -1,0 +1,120 @@
+"""A workspace's chats: which one is current, and what each holds. A chat that cannot be read is named."""
+
+from collections.abc import Iterable, Iterator
+
+from seeit.chats.chat import CHAT_STORE, Chat, Log
+from seeit.chats.events import Gap
+from seeit.chats.stores import Store, given_store
+from seeit.model import ChatInfo, SeeitError, listed
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.workspace import Workspace
+
+LATEST, NO_CHAT = "latest", "none"
+
+
+class History:
+    def __init__(self, workspace: Workspace, stores: Iterable[Store], store_file: str | None = None) -> None:
+        self.workspace = workspace
+        self._is_given = store_file is not None
+        if store_file is not None:
+            found = given_store(workspace, store_file)
+        else:
+            found = [] if workspace.isolated else [chat for store in stores for chat in store(workspace)]
+        best = {chat.id: chat for chat in sorted(found, key=lambda chat: -chat.rank)}
+        self._chats = sorted(best.values(), key=lambda chat: -(chat.updated or 0))
+        self._logs: dict[Chat, Log] = {}
+
+    def chats(self) -> Iterator[Chat]:
+        """Those that hold a message, newest first."""
+        return (chat for chat in self._chats if not self._is(chat, "draft"))
+
+    def with_children(self) -> list[Chat]:
+        chats = {chat.id: chat for chat in self.chats()}
+        pending = list(chats.values())
+        while pending:
+            new = [child for child in self.children(pending.pop()) if child.id not in chats]
+            chats.update((child.id, child) for child in new)
+            pending += new
+        return list(chats.values())
+
+    def current(self, wanted: str | None = None) -> Chat | None:
+        """The chat in focus or else the latest; or the one whose id starts with `wanted`."""
+        if wanted not in (None, LATEST):
+            return self._by_id(wanted or "")
+        follows_focus = wanted is None
+        ranked = sorted(self._chats, key=lambda chat: (not (follows_focus and chat.in_focus), chat.rank))
+        for chat in ranked:
+            if not self._is(chat, "draft") and (chat.in_focus or not self._is(chat, "child")):
+                return chat
+        return next(self.chats(), None) if self._is_given else None
+
+    def _by_id(self, wanted: str) -> Chat | None:
+        chats = [chat for chat in self._chats if chat.id == wanted]
+        if not chats:
+            ids = {chat: (chat.id, self.info(chat).id) for chat in self.with_children()}
+            chats = [chat for chat, own in ids.items() if wanted in own]
+            chats = chats or [chat for chat, own in ids.items() if any(each.startswith(wanted) for each in own)]
+        if len(chats) > 1:
+            raise SeeitError(f"{wanted} could be any of the chats {listed([chat.id for chat in chats])}")
+        if not chats and not self.failures():
+            raise SeeitError(f"this workspace has no chat {wanted}: `seeit chats` lists them")
+        return chats[0] if chats else None
+
+    def failures(self) -> list[str]:
+        return [source.detail for source in self.workspace.unreadable() if source.role == CHAT_STORE]
+
+    def is_child(self, chat: Chat) -> bool:
+        return self._is(chat, "child")
+
+    def _is(self, chat: Chat, kind: str) -> bool:
+        try:
+            return chat.is_draft() if kind == "draft" else chat.is_child()
+        except UnreadableError as error:
+            self._failed(chat, error)
+            return False
+
+    def children(self, chat: Chat) -> list[Chat]:
+        try:
+            return list(chat.children())
+        except UnreadableError as error:
+            self._failed(chat, error)
+            return []
+
+    def may_name(self, chat: Chat, needle: str) -> bool:
+        try:
+            return chat in self._logs or chat.may_name(needle)
+        except UnreadableError as error:
+            self._failed(chat, error)
+            return False
+
+    def info(self, chat: Chat) -> ChatInfo:
+        try:
+            info = chat.info()
+        except UnreadableError as error:
+            self._failed(chat, error)
+            info = ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated)
+        return info._replace(store=self.workspace.label(info.store))
+
+    def log(self, chat: Chat) -> Log:
+        """A chat's events, with paths as this workspace's labels."""
+        if chat not in self._logs:
+            self._logs[chat] = self._read(chat)
+        return self._logs[chat]
+
+    def _read(self, chat: Chat) -> Log:
+        from seeit.chats.locate import Locator, foreign_folder
+
+        try:
+            log = chat.read()
+        except UnreadableError as error:
+            self._failed(chat, error)
+            return Log([Gap(str(error))])
+        recorded_root = foreign_folder(log, self.workspace) if self._is_given else ""
+        if recorded_root:
+            self.workspace.remark(f"a chat was recorded in {recorded_root}; that folder is taken for this root")
+        for cause in {event.cause for event in log.events if isinstance(event, Gap)}:
+            self.workspace.remark(f"chat {chat.id} is incomplete: {cause}")
+        return log._replace(events=Locator(self.workspace, recorded_root).events(log))
+
+    def _failed(self, chat: Chat, error: UnreadableError) -> None:
+        self.workspace.record_unreadable(self.workspace.label(chat.store), CHAT_STORE, error)

@@ -1,0 +1,108 @@
+"""Which programs print the files that they are given, and which of their arguments are files."""
+
+from typing import NamedTuple
+
+
+class Printer(NamedTuple):
+    """Options are space-separated. One-letter ones may be bundled, as in `-rq`."""
+
+    takes_value: str = ""
+    # The first operand is a pattern or a script, unless one of these options gave it.
+    script_options: str = ""
+    # With one of these it prints no text of the file.
+    silent_with: str = ""
+
+
+_GREP = Printer(
+    "-A -B -C -m -e -f -d -D --include --exclude --exclude-dir --max-count --regexp --file --context",
+    "-e -f --regexp --file",
+    "-q -l -L -c --quiet --silent --count --files-with-matches --files-without-match",
+)
+_RIPGREP = _GREP._replace(
+    takes_value=f"{_GREP.takes_value} -g -t -T -r -j -M --glob --iglob --type --type-not --replace",
+    silent_with=f"{_GREP.silent_with.replace('-L ', '')} --files",
+)
+_AWK = Printer("-F -v -f", "-f", "-i")
+_GET_CONTENT = Printer("-totalcount -tail -head -first -last -encoding -readcount -delimiter")
+_SELECT_STRING = Printer("-pattern -context -encoding", "-pattern", "-quiet")
+
+PRINTERS = {
+    **dict.fromkeys(["cat", "tac", "less", "more", "type", "rev", "uniq", "zcat", "expand"], Printer()),
+    **dict.fromkeys(["head", "tail"], Printer("-n -c --lines --bytes")),
+    **dict.fromkeys(["bat", "batcat"], Printer("-l -r --style --language --line-range --paging")),
+    **dict.fromkeys(["grep", "egrep", "fgrep", "zgrep"], _GREP),
+    **dict.fromkeys(["awk", "gawk", "mawk"], _AWK),
+    **dict.fromkeys(["jq", "yq"], Printer("-f --indent", "-f", "-i")),
+    "rg": _RIPGREP,
+    "sed": Printer("-e -f --expression --file", "-e -f --expression --file", "-i --in-place"),
+    "sort": Printer("-k -t -S -T", silent_with="-o -c -C --output --check"),
+    "cut": Printer("-d -f -c -b"),
+    "nl": Printer("-b -s -w -v -n"),
+    "paste": Printer("-d"),
+    "column": Printer("-s -c"),
+    "fold": Printer("-w"),
+    "diff": Printer("-U -C -x", silent_with="-q --brief"),
+    "strings": Printer("-n -t"),
+    "base64": Printer("-w", silent_with="-o"),
+    "xxd": Printer("-l -s -c -g"),
+    "od": Printer("-A -t -N -j"),
+    "hexdump": Printer("-n -s -e"),
+    "findstr": Printer(script_options="/c"),
+}
+# Their options are whole words after one dash, in any letter case.
+POWERSHELL_PRINTERS = {
+    **dict.fromkeys(["get-content", "gc"], _GET_CONTENT),
+    **dict.fromkeys(["select-string", "sls"], _SELECT_STRING),
+}
+# They print what is piped to them, and take no file to print.
+FILTERS = {"tr", "tee", "select-object", "where-object", "sort-object", "out-string", "out-host"}
+# They consume what is piped to them without showing it.
+SINKS = {"wc", "md5sum", "sha1sum", "sha256sum", "shasum", "cksum", "pbcopy", "xclip", "clip", "true"}
+SINKS |= {"measure-object", "out-file", "out-null", "set-content", "set-clipboard"}
+ECHOES = {"echo", "printf", "write-output", "write-host"}
+WRAPPERS = {"sudo", "env", "command", "time", "nice", "exec", "do", "then", "else", "if", "{", "!"}
+SHELLS = {"sh", "bash", "zsh", "dash", "cmd", "powershell", "pwsh"}
+
+
+def printed_operands(program: str, arguments: list[str]) -> list[str] | None:
+    """The files that a known printer shows; None if its options silence it."""
+    by_word = program in POWERSHELL_PRINTERS
+    printer = POWERSHELL_PRINTERS[program] if by_word else PRINTERS[program]
+    options, operands = _read_arguments(arguments, printer.takes_value.split(), by_word, program == "findstr")
+    if options.intersection(printer.silent_with.split()):
+        return None
+    has_script_operand = printer.script_options and not options.intersection(printer.script_options.split())
+    return operands[1:] if has_script_operand else operands
+
+
+def _read_arguments(
+    arguments: list[str], takes_value: list[str], by_word: bool, slash_options: bool
+) -> tuple[set[str], list[str]]:
+    options: set[str] = set()
+    operands: list[str] = []
+    remaining = iter(arguments)
+    for argument in remaining:
+        if argument == "--":
+            operands += remaining
+        elif slash_options and argument.startswith("/"):
+            options.add(argument[:2].lower())
+        elif not argument.startswith(("-", "+")):
+            operands.append(argument)
+        else:
+            given, has_value = _options_in(argument.lower() if by_word else argument, takes_value, by_word)
+            options.update(given)
+            if given and given[-1] in takes_value and not has_value:
+                next(remaining, None)
+    return options, operands
+
+
+def _options_in(argument: str, takes_value: list[str], by_word: bool) -> tuple[list[str], bool]:
+    if by_word or argument.startswith("--"):
+        name, equals, _ = argument.partition("=")
+        return [name], bool(equals)
+    given = []
+    for index, letter in enumerate(argument[1:], start=2):
+        given.append(f"-{letter}")
+        if given[-1] in takes_value:
+            return given, index < len(argument)
+    return given, False
