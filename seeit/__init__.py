@@ -1,1 +1,34 @@
+"""Will the model see this file?
+
+The names in `__all__` are the public Python interface. Every module of this package is private.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from seeit.api import explain
+    from seeit.model import Advice, Age, Answer, ChatInfo, Dispute, Edit, Reason, Report, Search, SeeitError
+
 __version__ = "0.1.0"
+__all__ = [
+    "Advice",
+    "Age",
+    "Answer",
+    "ChatInfo",
+    "Dispute",
+    "Edit",
+    "Reason",
+    "Report",
+    "Search",
+    "SeeitError",
+    "explain",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Load on first use, so that each command imports only what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module("seeit.api" if name == "explain" else "seeit.model"), name)

@@ -125,16 +125,30 @@ class Report(NamedTuple):
     chat: ChatInfo | None
     files: tuple[Answer, ...]
     notices: tuple[str, ...]
+    # The chat that was used for each assistant that has one.
+    chats: Mapping[str, ChatInfo]
+
+
+class Change(NamedTuple):
+    """A file whose access differs. `cause` is the line responsible; `is_removed` if only the old side has it."""
+
+    path: str
+    assistant: str
+    before: Access
+    after: Access
+    cause: Reason
+    is_removed: bool
 
 
 class Finding(NamedTuple):
-    """One result of `seeit check`. `places` lists each instance that it groups."""
+    """One result of `seeit check`. `message` is the consequence, the places and the remedy in one."""
 
     rule: str
     severity: Severity
     file: str
     line: int
     message: str
+    consequence: str
     remedy: str
     places: tuple["Place", ...]
 
@@ -170,3 +184,9 @@ def listed(items: list[str] | tuple[str, ...], most: int = 3) -> str:
 
 def location(file: str | None, line: int | None) -> str:
     return f"{file}:{line}" if line else file or ""
+
+
+def line_list(ranges: LineRanges) -> str:
+    """`line 7`, `lines 1-40, 90`."""
+    spans = [str(first) if first == last else f"{first}-{last}" for first, last in ranges]
+    return f"line{'' if len(spans) == 1 and spans[0].isdigit() else 's'} {listed(spans, 5)}"

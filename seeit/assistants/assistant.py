@@ -10,6 +10,8 @@ from seeit.ignore.policy import Policy
 from seeit.model import Access, Evidence, Severity
 from seeit.workspace.workspace import Workspace
 
+RULE_FILE = "rule file"
+
 
 class Instruction(NamedTuple):
     """A file that may be sent without being asked for."""
@@ -20,6 +22,8 @@ class Instruction(NamedTuple):
     # For "with a matching file": whether a file in context brings this one in.
     is_triggered_by: Callable[[str], bool] | None = None
     if_blocked: Literal["sent", "probably sent", "not sent"] = "not sent"
+    # The folder that it speaks for.
+    folder: str = ""
 
 
 class Instructions(NamedTuple):
@@ -36,6 +40,21 @@ class Blocker(NamedTuple):
     rule: Callable[[str], str]
     # The file's text with a rule added, or None if it cannot be edited mechanically.
     add: Callable[[str, str], str | None]
+    # Where in the file a rule goes, if not at its end.
+    key: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.key} in {self.file}" if self.key else self.file
+
+
+class Misnamed(NamedTuple):
+    """`meant_as` gives the ignore file that a path was meant to be. People also put one in `settings_folder`."""
+
+    meant_as: Callable[[str], str | None]
+    settings_folder: str
+    # Every misspelling holds this, which spares most folders a closer look.
+    fragment: str
 
 
 class SettingsFault(NamedTuple):
@@ -63,15 +82,22 @@ class Assistant(NamedTuple):
     blocker: Blocker
     # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
     reopeners: Mapping[str, tuple[str, ...]]
-    stores: tuple[Store, ...] = ()
+    # By the layout of the chats that each holds.
+    stores: Mapping[str, Store] = {}
     modes: tuple[str, ...] = ()
     instructions: Instructions | None = None
     # What limits a read, given a file's name, size and first bytes.
     content_limit: Callable[[str, int, bytes], str | None] | None = None
-    # The ignore file that a path was probably meant to be, as a label.
-    meant_as: Callable[[str], str | None] | None = None
+    misnamed: Misnamed | None = None
     audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None
     placebos: tuple[Placebo, ...] = ()
+
+    def misnamed_among(self, folder: str, names: list[str]) -> list[tuple[str, str]]:
+        """Each misnamed ignore file among a folder's names, with the file that it was meant to be."""
+        if self.misnamed is None or self.misnamed.fragment not in "/".join(names).lower():
+            return []
+        meant_as = self.misnamed.meant_as
+        return [(folder + name, meant) for name in names if (meant := meant_as(folder + name))]
 
     def judge(self, workspace: Workspace) -> Judge:
         return Judge(Evaluator(workspace, self.policy(workspace)))

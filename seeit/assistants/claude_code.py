@@ -75,12 +75,18 @@ def _settings(workspace: Workspace) -> list[tuple[Settings, str]]:
     if workspace.isolated:
         return [(project, "")]
     environment = workspace.environment
-    managed = os.path.join(environment.system_root, _MANAGED_FOLDERS.get(environment.platform, "etc/claude-code"))
+    managed = os.path.join(
+        environment.system_root, _MANAGED_FOLDERS.get(environment.platform, "etc/claude-code")
+    )
     drop_ins = os.path.join(managed, "managed-settings.d")
     paths = [os.path.join(drop_ins, name) for name in names_in(drop_ins) if name.endswith(".json")]
-    by_policy = [(read(os.path.abspath(path)), "") for path in [os.path.join(managed, "managed-settings.json"), *paths]]
+    by_policy = [
+        (read(os.path.abspath(path)), "") for path in [os.path.join(managed, "managed-settings.json"), *paths]
+    ]
     if any(settings.values.get("allowManagedPermissionRulesOnly") is True for settings, _ in by_policy):
-        workspace.remark("managed settings allow only their own permission rules, so all others are discarded")
+        workspace.remark(
+            "managed settings allow only their own permission rules, so all others are discarded"
+        )
         return by_policy
     top = workspace.repository.top if workspace.repository else workspace.root
     if top != workspace.root and os.path.exists(os.path.join(top, _PROJECT)):
@@ -92,7 +98,11 @@ def _settings(workspace: Workspace) -> list[tuple[Settings, str]]:
 
 def _sources(workspace: Workspace, stage: Stage, settings: Settings, base: str) -> list[RuleSource]:
     """One source for each anchor, since a `!` lifts only the relative rules of its own file."""
-    anchors = {"//": workspace.top_folder(), "~/": workspace.folder_label(workspace.environment.home), "/": base}
+    anchors = {
+        "//": workspace.top_folder(),
+        "~/": workspace.folder_label(workspace.environment.home),
+        "/": base,
+    }
     by_anchor: dict[str, list[Line]] = {}
     for line in settings.strings("permissions", stage.kind):
         if (glob := read_rule(line[1])) is not None:
@@ -102,7 +112,8 @@ def _sources(workspace: Workspace, stage: Stage, settings: Settings, base: str) 
     if workspace.isolated:
         by_anchor.pop("~/", None)
     return [
-        RuleSource(stage, settings.file, anchors.get(anchor, ""), tuple(lines)) for anchor, lines in by_anchor.items()
+        RuleSource(stage, settings.file, anchors.get(anchor, ""), tuple(lines))
+        for anchor, lines in by_anchor.items()
     ]
 
 
@@ -115,7 +126,9 @@ def _policy(workspace: Workspace) -> Policy:
         for stage in stages
         for source in _sources(workspace, stage, settings, base)
     ]
-    outside = Fact("hides", "documented", "is outside the start folder: not searched, and read once you allow it")
+    outside = Fact(
+        "hides", "documented", "is outside the start folder: not searched, and read once you allow it"
+    )
     return Policy((*stages, git.stage), (*rules, *git.sources), _READINGS, outside)
 
 
@@ -157,10 +170,10 @@ ASSISTANT = Assistant(
         "hidden": {**_OPEN, "Grep": "no", "@-mention": "yes, but not in the picker"},
         "findable": _OPEN,
     },
-    blocker=Blocker(_PROJECT, _deny_rule, add_deny),
+    blocker=Blocker(_PROJECT, _deny_rule, add_deny, "permissions.deny"),
     # A `!` in .gitignore would work, but would also get the file committed.
     reopeners={},
-    stores=(claude_chats,),
+    stores={"claude-code": claude_chats},
     instructions=Instructions(claude_memory.classify, claude_memory.find),
     audit=_audit,
     placebos=(Placebo(".claudeignore", "Claude Code does not read it"),),

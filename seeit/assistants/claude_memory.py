@@ -31,7 +31,9 @@ def classify(judge: Judge, path: str) -> Instruction | None:
 
 def find(judge: Judge, in_context: Iterable[str]) -> Iterator[str]:
     yield from _loaded_at_start(judge)
-    yield from (folder + name for folder in folders_in_play(judge.workspace, in_context) for name in _MEMORY_FILES)
+    yield from (
+        folder + name for folder in folders_in_play(judge.workspace, in_context) for name in _MEMORY_FILES
+    )
 
 
 def _loaded_at_start(judge: Judge) -> dict[str, Instruction]:
@@ -47,7 +49,7 @@ def _memory(workspace: Workspace) -> Iterator[tuple[str, Instruction]]:
     yield from ((path, _ALWAYS) for path in paths if os.path.isfile(workspace.absolute(path)))
     for path in files_below(workspace, _RULES_FOLDER):
         if path.endswith(".md"):
-            globs = globs_in((read_front_matter(workspace.absolute(path)) or {}).get("paths", ""))
+            globs = globs_in((read_front_matter(workspace, path) or {}).get("paths", ""))
             message = "is sent once a file that matches its paths is read"
             scoped = Instruction("with a matching file", "documented", message, glob_trigger(globs, ""))
             yield path, scoped if globs else _ALWAYS
@@ -74,7 +76,9 @@ def _with_imports(judge: Judge, loaded: dict[str, Instruction]) -> dict[str, Ins
 def _imports(workspace: Workspace, importer: str) -> Iterator[str]:
     file = workspace.absolute(importer)
     for mention in mentions_in(_without_code(decode_as_saved(read_if_possible(file)))):
-        path = os.path.normpath(os.path.join(os.path.dirname(file), workspace.environment.expand_home(mention)))
+        path = os.path.normpath(
+            os.path.join(os.path.dirname(file), workspace.environment.expand_home(mention))
+        )
         if os.path.isfile(path):
             yield workspace.label(path)
 

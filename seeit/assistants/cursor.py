@@ -1,7 +1,7 @@
 """Cursor, the editor."""
 
 from seeit.assistants import cursor_rules
-from seeit.assistants.assistant import Assistant, Blocker, Instructions, append_line
+from seeit.assistants.assistant import Assistant, Blocker, Instructions, Misnamed, append_line
 from seeit.assistants.cursor_settings import global_list, hierarchical_switch, note_hooks
 from seeit.assistants.cursor_stages import PARENT, cursor_policy
 from seeit.chats.stores import cli_chats, editor_chats, transcripts
@@ -49,13 +49,17 @@ def _content_limit(name: str, size: int, start: bytes) -> str | None:
         return "is binary: a read is refused"
     characters_per_byte = len(start.decode("utf-8", "replace")) / max(len(start), 1)
     if size * characters_per_byte > _LONGEST_READ:
-        return f"is over {_LONGEST_READ:,} characters: it is read in windows, and a mention is cut to an outline"
+        return (
+            f"is over {_LONGEST_READ:,} characters: it is read in windows, and a mention is cut to an outline"
+        )
     return None
 
 
 def _meant_as(path: str) -> str | None:
     folder, name = split(path)
-    letters = "".join(filter(str.isalpha, name.lower().removesuffix(".txt")))
+    if name == ".ignore":
+        return None
+    letters = "".join(letter for letter in name.lower().removesuffix(".txt") if letter not in "._- ")
     in_cursor_folder = f"/{folder}".endswith("/.cursor/")
     right_name = _SPELLINGS.get(letters) or (_SPELLINGS.get(f"cursor{letters}") if in_cursor_folder else None)
     meant = right_name and (folder.removesuffix(".cursor/") if in_cursor_folder else folder) + right_name
@@ -68,8 +72,20 @@ ASSISTANT = Assistant(
     policy=_policy,
     channels={
         "blocked": {"search": "no", "read": "no", "@-mention": "no", "Tab": "no", "terminal and MCP": "yes"},
-        "hidden": {"search": "no", "read": "yes", "@-mention": "yes", "Tab": "yes", "terminal and MCP": "yes"},
-        "findable": {"search": "yes", "read": "yes", "@-mention": "yes", "Tab": "yes", "terminal and MCP": "yes"},
+        "hidden": {
+            "search": "no",
+            "read": "yes",
+            "@-mention": "yes",
+            "Tab": "yes",
+            "terminal and MCP": "yes",
+        },
+        "findable": {
+            "search": "yes",
+            "read": "yes",
+            "@-mention": "yes",
+            "Tab": "yes",
+            "terminal and MCP": "yes",
+        },
     },
     blocker=Blocker(".cursorignore", str, append_line),
     reopeners={
@@ -81,9 +97,9 @@ ASSISTANT = Assistant(
         "defaults": (".cursorignore",),
         "indexingignore": (".cursorindexingignore", ".cursorignore"),
     },
-    stores=(editor_chats, cli_chats, transcripts),
+    stores={"editor": editor_chats, "cli": cli_chats, "transcript": transcripts},
     modes=("agent", "ask", "plan", "debug", "edit", "custom"),
     instructions=Instructions(cursor_rules.classify, cursor_rules.find),
     content_limit=_content_limit,
-    meant_as=_meant_as,
+    misnamed=Misnamed(_meant_as, ".cursor/", fragment="ore"),
 )

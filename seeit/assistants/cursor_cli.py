@@ -46,7 +46,9 @@ _DENY = Stage(
 )
 _READINGS = (
     Reading("a deny rule is reportedly compared with the absolute path, so start it with **/", "absolute"),
-    Reading("a deny rule with a bare name may match at any depth; start it with **/", "any depth", only="blocked"),
+    Reading(
+        "a deny rule with a bare name may match at any depth; start it with **/", "any depth", only="blocked"
+    ),
 )
 
 
@@ -81,6 +83,6 @@ ASSISTANT = cursor.ASSISTANT._replace(
         access: {way: state for way, state in ways.items() if way != "Tab"}
         for access, ways in cursor.ASSISTANT.channels.items()
     },
-    stores=(cli_chats, transcripts),
+    stores={"cli": cli_chats, "transcript": transcripts},
     audit=_audit,
 )

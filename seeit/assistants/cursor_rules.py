@@ -25,7 +25,8 @@ def classify(judge: Judge, path: str) -> Instruction | None:
     if path == ".cursorrules":
         return Instruction("always", "documented", "is sent with every request", if_blocked="sent")
     base = "" if is_outside(folder) else folder
-    return _rule(workspace, path, base) if in_rules else _always_below(base, _AGENT_FILES[name])
+    instruction = _rule(workspace, path, base) if in_rules else _always_below(base, _AGENT_FILES[name])
+    return instruction and instruction._replace(folder=base)
 
 
 def _always_below(folder: str, condition: str = "") -> Instruction:
@@ -46,7 +47,9 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
         return Instruction("never", "documented", "is never sent: only .mdc files are rules, so rename it")
     if not path.endswith(".mdc"):
         return None
-    front = read_front_matter(workspace.absolute(path))
+    front = read_front_matter(workspace, path)
+    if workspace.is_unreadable(path):
+        return None
     if front is None:
         return Instruction("never", "reported", "is never sent: a rule needs front matter between --- lines")
     if is_true(front.get("alwaysApply", "")):

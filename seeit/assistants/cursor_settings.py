@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from seeit.assistants.cursor_stages import GLOBAL
+from seeit.chats.chat import CHAT_STORE
 from seeit.ignore.policy import RuleSource
 from seeit.model import Source
 from seeit.workspace.editor import global_store, user_folder
@@ -13,7 +14,9 @@ from seeit.workspace.workspace import Workspace
 
 _ROLE = "settings"
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
-_USER_STATE = "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
+_USER_STATE = (
+    "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
+)
 
 
 def global_list(workspace: Workspace) -> list[RuleSource]:
@@ -55,10 +58,12 @@ def _user_state(workspace: Workspace) -> Any:
     try:
         stored = Database(path).value("ItemTable", _USER_STATE)
     except UnreadableError as error:
-        workspace.record_unreadable(workspace.label(path), "chat store", error)
+        workspace.record_unreadable(workspace.label(path), CHAT_STORE, error)
         return None
     if stored and parse_record(stored) is None:
-        workspace.remark("the hierarchical switch in Cursor's store is not valid JSON, and is taken to be off")
+        workspace.remark(
+            "the hierarchical switch in Cursor's store is not valid JSON, and is taken to be off"
+        )
     return parse_record(stored) if stored else {}
 
 

@@ -87,7 +87,11 @@ def _only_search_expands(matches: Matches) -> Iterable[Match]:
 
 _READINGS = (
     Reading("git reads the rule differently: it minds letter case and white space", "git"),
-    Reading("the agent is reported to retry a path with a final /, so a folder's rule blocks it", "retry", only="blocked"),
+    Reading(
+        "the agent is reported to retry a path with a final /, so a folder's rule blocks it",
+        "retry",
+        only="blocked",
+    ),
     Reading("Cursor's matcher, npm `ignore`, departs from git on this syntax", "quirks"),
     Reading("ripgrep expands {a,b}, so search alone skips it", _BRACES, _only_search_expands, only="hidden"),
     Reading("outside a git repository, grep is reported to skip .gitignore", NO_REPOSITORY),
@@ -96,7 +100,9 @@ _READINGS = (
         "a .cursorignore in a build folder or a git-ignored one may never be found",
         recast=dropping(_may_not_be_found),
     ),
-    Reading("Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore", recast=_gitignore_wins),
+    Reading(
+        "Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore", recast=_gitignore_wins
+    ),
     Reading(
         "an allow-list's !*/ may not lift the folders that other stages hide",
         recast=dropping(lambda match: _is_cursorignore(match) and match.pattern.text in ("!*/", "!**/")),

@@ -2,13 +2,13 @@
 
 import re
 
-from seeit.workspace.files import decode_as_saved, read_if_possible
+from seeit.assistants.assistant import RULE_FILE
+from seeit.workspace.files import decode_as_saved
+from seeit.workspace.workspace import Workspace
 
-_MOST_BYTES = 16 * 1024
 
-
-def read_front_matter(path: str) -> dict[str, str] | None:
-    return parse_front_matter(decode_as_saved(read_if_possible(path, first=_MOST_BYTES)))
+def read_front_matter(workspace: Workspace, path: str) -> dict[str, str] | None:
+    return parse_front_matter(decode_as_saved(workspace.read(path, RULE_FILE) or b""))
 
 
 def parse_front_matter(text: str) -> dict[str, str] | None:

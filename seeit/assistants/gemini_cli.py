@@ -38,7 +38,11 @@ def _policy(workspace: Workspace) -> Policy:
         tuple(stages),
         tuple(sources),
         (Reading("its matcher, npm `ignore`, departs from git on this syntax", "quirks"),),
-        Fact("hides", "estimated", "is outside the start folder: not searched; whether it can be read is unknown"),
+        Fact(
+            "hides",
+            "estimated",
+            "is outside the start folder: not searched; whether it can be read is unknown",
+        ),
     )
 
 
@@ -59,5 +63,7 @@ ASSISTANT = Assistant(
     },
     blocker=Blocker(".geminiignore", str, append_line),
     reopeners={"geminiignore": (".geminiignore",), GITIGNORE: (".geminiignore",)},
-    placebos=(Placebo(".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True),),
+    placebos=(
+        Placebo(".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True),
+    ),
 )

@@ -33,7 +33,9 @@ def read_settings(workspace: Workspace, file: str, *, lenient: bool = False, if_
         return Settings(file, text, {})
 
 
-def audit_syntax(workspace: Workspace, file: str, severity: Severity, consequence: str) -> list[SettingsFault]:
+def audit_syntax(
+    workspace: Workspace, file: str, severity: Severity, consequence: str
+) -> list[SettingsFault]:
     try:
         parse_object(decode_as_saved(workspace.read(file, SETTINGS) or b""))
     except MalformedJsonError as error:

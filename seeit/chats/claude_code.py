@@ -25,7 +25,9 @@ class ClaudeChat(JsonLinesChat):
 
     @cached_property
     def _lines(self) -> dict[str, Record]:
-        return {text(record, "uuid"): record for _, record in self._records if record and text(record, "uuid")}
+        return {
+            text(record, "uuid"): record for _, record in self._records if record and text(record, "uuid")
+        }
 
     @cached_property
     def _conversation(self) -> list[Record]:
@@ -53,7 +55,11 @@ class ClaudeChat(JsonLinesChat):
             aside = [line for line in self._lines.values() if line.get("isSidechain")]
             seen = (event for event in _events(aside, self._lines) if isinstance(event, Sighting))
             events += (sighting._replace(fate="elsewhere") for sighting in seen)
-        events += (Gap(f"line {number} of the chat is not JSON") for number, record in self._records if record is None)
+        events += (
+            Gap(f"line {number} of the chat is not JSON")
+            for number, record in self._records
+            if record is None
+        )
         return Log(events, next(filter(None, (text(line, "cwd") for line in conversation)), ""))
 
 
@@ -71,7 +77,9 @@ def _conversation(lines: dict[str, Record]) -> list[Record]:
         line = chain[uuid] = lines[uuid]
         parent = first_text(line, "parentUuid", "logicalParentUuid")
         is_first = not parent and line.get("subtype") != "compact_boundary"
-        uuid = "" if is_first else parent if parent in lines and parent not in chain else previous.get(uuid, "")
+        uuid = (
+            "" if is_first else parent if parent in lines and parent not in chain else previous.get(uuid, "")
+        )
     replies = {text(line, "message", "id") for line in chain.values()} - {""}
     chain |= {uuid: line for uuid, line in lines.items() if text(line, "message", "id") in replies}
     calls = {text(part, "id") for line in chain.values() for part in _parts(line, "tool_use")}
@@ -84,7 +92,9 @@ def _conversation(lines: dict[str, Record]) -> list[Record]:
 
 def _events(conversation: list[Record], lines: dict[str, Record]) -> Iterator[Event]:
     calls = {text(part, "id"): part for line in conversation for part in _parts(line, "tool_use")}
-    trimmed = {call for line in conversation for call in texts(line, "microcompactMetadata", "compactedToolIds")}
+    trimmed = {
+        call for line in conversation for call in texts(line, "microcompactMetadata", "compactedToolIds")
+    }
     lost = _compacted(conversation, lines)
     turn, just_compacted = 0, False
     for line in conversation:
@@ -125,7 +135,9 @@ def _preserved(metadata: Record, order: list[str]) -> set[str]:
     return {*segment, *texts(metadata, "preservedMessages", "uuids")}
 
 
-def _sightings(line: Record, calls: dict[str, Record], just_compacted: bool) -> Iterator[tuple[str, Sighting]]:
+def _sightings(
+    line: Record, calls: dict[str, Record], just_compacted: bool
+) -> Iterator[tuple[str, Sighting]]:
     for result in _parts(line, "tool_result"):
         call_id = text(result, "tool_use_id")
         name, arguments = text(calls.get(call_id), "name"), mapping(calls.get(call_id), "input")

@@ -51,8 +51,13 @@ class EditorChat(Chat):
         return ChatInfo(self.id, text(record, "name"), self.store, "editor", updated, mode, used, limit)
 
     def may_name(self, needle: str) -> bool:
-        query = f"SELECT 1 FROM {RECORDS} WHERE key >= ? AND key < ? AND instr(CAST(value AS BLOB), ?) LIMIT 1"
-        ranges = [(f"bubbleId:{self.id}:", f"bubbleId:{self.id};"), (f"composerData:{self.id}", f"composerData:{self.id}!")]
+        query = (
+            f"SELECT 1 FROM {RECORDS} WHERE key >= ? AND key < ? AND instr(CAST(value AS BLOB), ?) LIMIT 1"
+        )
+        ranges = [
+            (f"bubbleId:{self.id}:", f"bubbleId:{self.id};"),
+            (f"composerData:{self.id}", f"composerData:{self.id}!"),
+        ]
         return any(self._database.rows(query, [*bounds, needle.encode()]) for bounds in ranges)
 
     def read(self) -> Log:
@@ -99,7 +104,9 @@ class EditorChat(Chat):
         for index in range(chunk_count):
             chunk = self._database.json(RECORDS, f"composerConvHeaders:{self.id}:{index:06}")
             if not isinstance(chunk, list):
-                raise UnreadableError(f"part of the list of messages of chat {self.id} is missing or malformed")
+                raise UnreadableError(
+                    f"part of the list of messages of chat {self.id} is missing or malformed"
+                )
             headers += chunk
         return headers[: number(self._record, "headerLog", "count")]
 
@@ -110,7 +117,9 @@ class EditorChat(Chat):
             return own
         listed = {text(bubble, "bubbleId") for bubble in own}
         seed = []
-        for bubble in EditorChat(self._database, text(self._record, "subagentInfo", "parentComposerId"), {})._bubbles():
+        for bubble in EditorChat(
+            self._database, text(self._record, "subagentInfo", "parentComposerId"), {}
+        )._bubbles():
             turns -= is_turn(bubble)
             if turns < 0:
                 break

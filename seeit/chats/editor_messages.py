@@ -77,7 +77,9 @@ def _attachments(bubble: Bubble) -> Iterator[Sighting]:
     for selection in items(bubble, "context", "selections"):
         ends = [number(selection, "range", key) for key in ("selectionStartLineNumber", "positionLineNumber")]
         known = sorted(filter(None, ends))
-        yield Sighting(path_of(field(selection, "uri")), "selection", lines=((known[0], known[-1]),) if known else ())
+        yield Sighting(
+            path_of(field(selection, "uri")), "selection", lines=((known[0], known[-1]),) if known else ()
+        )
     for folder in items(bubble, "context", "folderSelections"):
         path = path_of(field(folder, "uri")) or first_text(folder, "relativePath", "relativeWorkspacePath")
         yield Sighting(path or path_of(folder), "folder", "named")

@@ -22,7 +22,9 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
     """The workspace's chats from all three indexes, since the newer ones omit chats that were not reopened."""
     if RECORDS not in database.tables:
         raise UnreadableError("its tables have an unknown layout")
-    windows = _windows_on(workspace, os.path.join(os.path.dirname(os.path.dirname(database.path)), "workspaceStorage"))
+    windows = _windows_on(
+        workspace, os.path.join(os.path.dirname(os.path.dirname(database.path)), "workspaceStorage")
+    )
     states = [_window_state(folder, workspace) for folder in windows]
     window_ids = {os.path.basename(folder) for folder in windows}
     linked = [mapping(header) for state in states for header in items(state, "allComposers")]
@@ -31,7 +33,10 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
         uri = path_of(field(header, "workspaceIdentifier", "uri"))
         if uri not in roots:
             roots[uri] = is_root(uri, workspace)
-        if roots[uri] or window_ids & {text(header, "workspaceId"), text(header, "workspaceIdentifier", "id")}:
+        if roots[uri] or window_ids & {
+            text(header, "workspaceId"),
+            text(header, "workspaceIdentifier", "id"),
+        }:
             linked.append(header)
     headers: dict[str, Header] = {}
     for header in linked or (_every_chat(database) if or_any else []):
@@ -49,7 +54,9 @@ def _global_headers(database: Database) -> Iterator[Header]:
         columns = ("composerId", "workspaceId", "lastUpdatedAt", "isSubagent")
         for *values, value in database.rows(f"SELECT {', '.join(columns)}, value FROM composerHeaders"):
             cells = (as_text(cell) if isinstance(cell, bytes) else cell for cell in values)
-            yield mapping(parse_record(value)) | {key: cell for key, cell in zip(columns, cells, strict=True) if cell}
+            yield mapping(parse_record(value)) | {
+                key: cell for key, cell in zip(columns, cells, strict=True) if cell
+            }
 
 
 def _every_chat(database: Database) -> list[Header]:
@@ -65,7 +72,9 @@ def _every_chat(database: Database) -> list[Header]:
 def _windows_on(workspace: Workspace, storage: str) -> list[str]:
     """The storage folders of the windows that have the root open, alone or beside other folders."""
     folders = (os.path.join(storage, name) for name in names_in(storage))
-    return [folder for folder in folders if any(is_root(path, workspace) for path in _opened(folder, workspace))]
+    return [
+        folder for folder in folders if any(is_root(path, workspace) for path in _opened(folder, workspace))
+    ]
 
 
 def _opened(window: str, workspace: Workspace) -> list[str]:

@@ -53,14 +53,18 @@ def _from_live_list(bubbles: list[Bubble], state: ConversationState) -> Window:
     for indexes in replaced:
         summaries.setdefault(max(indexes, default=-1), []).append(Summary())
     is_whole = all(message is not None for window in (live, *archives) for message in window)
-    return Window(fates, summaries, "" if is_whole else "a blob of its conversation state is missing or malformed")
+    return Window(
+        fates, summaries, "" if is_whole else "a blob of its conversation state is missing or malformed"
+    )
 
 
 def _indexes_in(messages: list[PromptMessage], bubbles: list[Bubble]) -> set[int]:
     """The tool calls that have a result among some prompt messages, and the turns typed in them."""
     results = {text(part, "toolCallId") for message in messages for part in parts(message, "tool-result")}
     contents = (text_of(field(message, "content")) for message in messages if is_from_user(message))
-    queries = {(each.partition("<user_query>")[2].partition("</user_query>")[0] or each).strip() for each in contents}
+    queries = {
+        (each.partition("<user_query>")[2].partition("</user_query>")[0] or each).strip() for each in contents
+    }
     typed: dict[str, list[int]] = {}
     found = set()
     for index, bubble in enumerate(bubbles):
@@ -72,7 +76,11 @@ def _indexes_in(messages: list[PromptMessage], bubbles: list[Bubble]) -> set[int
 
 
 def _from_truncation_points(chat: Bubble, bubbles: list[Bubble]) -> Window | None:
-    index_of = {text(bubble, key): index for index, bubble in enumerate(bubbles) for key in ("serverBubbleId", "bubbleId")}
+    index_of = {
+        text(bubble, key): index
+        for index, bubble in enumerate(bubbles)
+        for key in ("serverBubbleId", "bubbleId")
+    }
     records: list[tuple[object, int, int | None]] = []
     turn = 0
     for index, bubble in enumerate(bubbles):

@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple
 
 from seeit.model import Evidence, LineRanges
 
-Via = Literal["mention", "selection", "attachment", "read", "search", "edit", "terminal", "mcp", "tab", "folder"]
+Via = Literal[
+    "mention", "selection", "attachment", "read", "search", "edit", "terminal", "mcp", "tab", "folder"
+]
 Outcome = Literal[
     "entered",
     "refused",  # the call failed, or was turned down

@@ -53,7 +53,9 @@ class History:
         if not chats:
             ids = {chat: (chat.id, self.info(chat).id) for chat in self.with_children()}
             chats = [chat for chat, own in ids.items() if wanted in own]
-            chats = chats or [chat for chat, own in ids.items() if any(each.startswith(wanted) for each in own)]
+            chats = chats or [
+                chat for chat, own in ids.items() if any(each.startswith(wanted) for each in own)
+            ]
         if len(chats) > 1:
             raise SeeitError(f"{wanted} could be any of the chats {listed([chat.id for chat in chats])}")
         if not chats and not self.failures():
@@ -111,7 +113,9 @@ class History:
             return Log([Gap(str(error))])
         recorded_root = foreign_folder(log, self.workspace) if self._is_given else ""
         if recorded_root:
-            self.workspace.remark(f"a chat was recorded in {recorded_root}; that folder is taken for this root")
+            self.workspace.remark(
+                f"a chat was recorded in {recorded_root}; that folder is taken for this root"
+            )
         for cause in {event.cause for event in log.events if isinstance(event, Gap)}:
             self.workspace.remark(f"chat {chat.id} is incomplete: {cause}")
         return log._replace(events=Locator(self.workspace, recorded_root).events(log))

@@ -38,7 +38,9 @@ def _lines(path: str) -> Iterator[bytes]:
         with open(os.open(path, READ_FLAGS), "rb") as file:
             while line := file.readline(limits.CHAT_RECORD_BYTES + 1):
                 if len(line) > limits.CHAT_RECORD_BYTES:
-                    raise UnreadableError(f"a record is over the limit of {limits.CHAT_RECORD_BYTES >> 20} MB")
+                    raise UnreadableError(
+                        f"a record is over the limit of {limits.CHAT_RECORD_BYTES >> 20} MB"
+                    )
                 yield line
     except OSError as error:
         raise UnreadableError(cause_of(error)) from None

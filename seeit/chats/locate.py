@@ -73,7 +73,9 @@ class Locator:
             return self._expand(label)
         if kind is None:
             looks_like_a_file = "." in posixpath.basename(label) or sighting.via != "search"
-            return [label] if sighting.guess != "if it exists" and looks_like_a_file and "$" not in label else []
+            return (
+                [label] if sighting.guess != "if it exists" and looks_like_a_file and "$" not in label else []
+            )
         return [] if os.path.isdir(self._workspace.absolute(label)) else [label]
 
     def _expand(self, pattern: str) -> list[str]:

@@ -24,7 +24,9 @@ class Message:
         return (self.blobs(field) or [b""])[-1]
 
     def number(self, field: int) -> int | None:
-        return next((value for value in reversed(self._fields.get(field, [])) if isinstance(value, int)), None)
+        return next(
+            (value for value in reversed(self._fields.get(field, [])) if isinstance(value, int)), None
+        )
 
 
 def _value(data: bytes, position: int, wire_type: int) -> tuple[int | bytes, int]:

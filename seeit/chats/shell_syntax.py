@@ -48,7 +48,11 @@ def _add_word(command: Command, raw: str, redirect: str) -> None:
         command.words.append(word)
     elif redirect == "<":
         command.inputs.append(word)
-    elif redirect.lstrip("1&") in (">", ">>", ">|") and word not in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
+    elif redirect.lstrip("1&") in (">", ">>", ">|") and word not in (
+        "/dev/stdout",
+        "/dev/stderr",
+        "/dev/tty",
+    ):
         command.outputs.append(word)
 
 

@@ -59,12 +59,16 @@ def claude_chats(workspace: Workspace) -> list[Chat]:
     def chats(folder: str) -> list[Chat]:
         from seeit.chats.claude_code import ClaudeChat
 
-        return [ClaudeChat(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")]
+        return [
+            ClaudeChat(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")
+        ]
 
     projects = os.path.join(workspace.environment.folder("CLAUDE_CONFIG_DIR", ".claude"), "projects")
     slug = re.sub("[^A-Za-z0-9]", "-", workspace.root)
     if len(slug) > _LONGEST_CLAUDE_SLUG:
-        slug = next((name for name in names_in(projects) if name.startswith(slug[:_LONGEST_CLAUDE_SLUG])), slug)
+        slug = next(
+            (name for name in names_in(projects) if name.startswith(slug[:_LONGEST_CLAUDE_SLUG])), slug
+        )
     return _look_in(workspace, os.path.join(projects, slug), chats)
 
 

@@ -48,7 +48,9 @@ def _read(call: ToolCall) -> Iterator[Sighting]:
 def _edit(call: ToolCall) -> Iterator[Sighting]:
     chunks = [chunk for chunk in items(call.result, "diff", "chunks") if number(chunk, "newLines")]
     lines = [line_window(number(chunk, "newStart"), number(chunk, "newLines")) for chunk in chunks]
-    ranges = WHOLE_FILE if call.name.lower() == "write" else tuple(each for window in lines for each in window)
+    ranges = (
+        WHOLE_FILE if call.name.lower() == "write" else tuple(each for window in lines for each in window)
+    )
     yield Sighting(_path(call), "edit", call.outcome, ranges)
 
 
@@ -130,14 +132,18 @@ def _mcp(call: ToolCall) -> Iterator[Sighting]:
             pending.append((key, parse_record(value)))
         elif isinstance(value, str) and len(value) < _LONGEST_PATH and "\n" not in value:
             names_a_file = re.search("(?i)path|file", key) and " " not in value
-            yield Sighting(value, "mcp", "possible", guess="unless a folder" if names_a_file else "if it exists")
+            yield Sighting(
+                value, "mcp", "possible", guess="unless a folder" if names_a_file else "if it exists"
+            )
 
 
 _READERS: dict[str, Callable[[ToolCall], Iterator[Sighting]]] = {
     **dict.fromkeys(["read_file", "read_file_v2", "Read", "ReadFile"], _read),
     **dict.fromkeys(["grep", "ripgrep", "ripgrep_raw_search", "grep_search", "Grep"], _grep),
     **dict.fromkeys(["codebase_search", "SemanticSearch"], _semantic_search),
-    **dict.fromkeys(["run_terminal_cmd", "run_terminal_command_v2", "Shell", "Bash", "PowerShell"], _terminal),
+    **dict.fromkeys(
+        ["run_terminal_cmd", "run_terminal_command_v2", "Shell", "Bash", "PowerShell"], _terminal
+    ),
     **dict.fromkeys(["edit_file", "edit_file_v2", "search_replace", "write", "apply_patch"], _edit),
     **dict.fromkeys(["Edit", "MultiEdit", "NotebookEdit", "Write", "StrReplace"], _edit),
 }

@@ -68,18 +68,16 @@ class Evaluator:
         for name in reversed(pending):
             child = folder.child(name)
             folder = self.open(child, () if outside else self.workspace.tree.among(child.path, self.watched))
-            self._folders[folder.path] = folder
         return folder
 
     def open(self, folder: Folder, names: Iterable[str]) -> Folder:
         """Read the ignore files that are among a subfolder's `names`."""
         found = self.watched.intersection(names)
-        if not found and folder.path not in self._anchored:
-            return folder
-        sources: list[RuleSource] = []
-        if ".git" in found:
-            folder, sources = self._restart(folder)
-        return self._with_sources(folder, sources + self._read(folder, found))
+        if found or folder.path in self._anchored:
+            folder, sources = self._restart(folder) if ".git" in found else (folder, [])
+            folder = self._with_sources(folder, sources + self._read(folder, found))
+        self._folders[folder.path] = folder
+        return folder
 
     def _restart(self, folder: Folder) -> tuple[Folder, list[RuleSource]]:
         """In a nested repository, the outer one's rules stop."""

@@ -10,7 +10,7 @@ from seeit.workspace.git_config import parse_git_config
 from seeit.workspace.repository import Repository, current_branch
 from seeit.workspace.workspace import Workspace
 
-_ROLE = "git configuration"
+GIT_CONFIGURATION = "git configuration"
 
 
 def git_settings(workspace: Workspace, repository: Repository) -> dict[str, str]:
@@ -19,11 +19,15 @@ def git_settings(workspace: Workspace, repository: Repository) -> dict[str, str]
     for path in _files(workspace, repository):
         settings.update(_entries(workspace, repository, path, seen))
     if settings.get("extensions.worktreeconfig") == "true":
-        settings.update(_entries(workspace, repository, os.path.join(repository.git_dir, "config.worktree"), seen))
+        settings.update(
+            _entries(workspace, repository, os.path.join(repository.git_dir, "config.worktree"), seen)
+        )
     variables = workspace.environment.variables
     index = 0
     while variables.get("GIT_CONFIG_COUNT", "0") != str(index) and f"GIT_CONFIG_KEY_{index}" in variables:
-        settings[variables[f"GIT_CONFIG_KEY_{index}"].lower()] = variables.get(f"GIT_CONFIG_VALUE_{index}", "")
+        settings[variables[f"GIT_CONFIG_KEY_{index}"].lower()] = variables.get(
+            f"GIT_CONFIG_VALUE_{index}", ""
+        )
         index += 1
     return settings
 
@@ -41,7 +45,9 @@ def _files(workspace: Workspace, repository: Repository) -> Iterator[str]:
     yield os.path.join(repository.common_dir, "config")
 
 
-def _entries(workspace: Workspace, repository: Repository, path: str, seen: set[str]) -> list[tuple[str, str]]:
+def _entries(
+    workspace: Workspace, repository: Repository, path: str, seen: set[str]
+) -> list[tuple[str, str]]:
     """A file's entries, with those of the files that it includes in their places."""
     real = os.path.realpath(path) if path and "\0" not in path else os.devnull
     if real == os.devnull or real in seen or len(seen) > 100:
@@ -50,13 +56,15 @@ def _entries(workspace: Workspace, repository: Repository, path: str, seen: set[
     label = workspace.label(os.path.abspath(path))
     entries = []
     try:
-        for key, value in parse_git_config(as_text(workspace.read(label, _ROLE) or b"").replace("\0", "")):
+        for key, value in parse_git_config(
+            as_text(workspace.read(label, GIT_CONFIGURATION) or b"").replace("\0", "")
+        ):
             entries.append((key, value))
             if _includes(workspace, repository, key, os.path.dirname(path)):
                 included = os.path.join(os.path.dirname(path), workspace.environment.expand_home(value))
                 entries += _entries(workspace, repository, included, seen)
     except UnreadableError as error:
-        workspace.record_unreadable(label, _ROLE, error)
+        workspace.record_unreadable(label, GIT_CONFIGURATION, error)
     return entries
 
 

@@ -42,7 +42,9 @@ def _start(workspace: Workspace, stage: Stage, repository: Repository) -> Start:
     sources: list[RuleSource] = []
     if excludes and excludes != os.devnull:
         path = os.path.normpath(os.path.join(repository.top, environment.expand_home(excludes)))
-        sources += read_source(workspace, stage, workspace.label(path), workspace.folder_label(repository.top))
+        sources += read_source(
+            workspace, stage, workspace.label(path), workspace.folder_label(repository.top)
+        )
     return Start(stage, sources + info_exclude(workspace, stage, repository))
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from seeit.ignore.evaluator import Evaluator
-from seeit.ignore.policy import ACCESS_OF, Fact
+from seeit.ignore.policy import ACCESS_OF, Fact, Matches
 from seeit.ignore.reasons import reasons_for
 from seeit.ignore.trail import Trail
 from seeit.model import STRICTNESS, Access, Dispute, Reason
@@ -31,10 +31,20 @@ class Judge:
         parent = self.evaluator.folder(folder, outside=is_outside(path))
         return parent.file(name) if name else parent.trail
 
+    def own_matches(self, path: str) -> Matches:
+        """The lines that match a path's own name, as opposed to a folder above it."""
+        trail = self.trail(path)
+        return trail.matches if trail is not self.trail(split(path.rstrip("/"))[0]) else ()
+
+    def marks(self, path: str) -> tuple[str, ...]:
+        """The folders above a path that left a mark on its trail."""
+        marks = self.evaluator.folder(split(path)[0], outside=is_outside(path)).marks
+        return marks[:-1] if marks[-1:] == (path,) else marks
+
     def ruling(self, path: str, kind: Kind | None = None) -> Ruling:
         """`kind` is what the tree holds at the path."""
         own = self._by_name(path)
-        target = self._tree.resolve(path.rstrip("/")) if kind == "link" else self._real_path(path)
+        target = self._tree.resolve(path.rstrip("/")) if kind == "link" else self._through_folders(path)
         if target == path:
             return own
         if target is None:
@@ -44,18 +54,34 @@ class Judge:
             target = target.rstrip("/") + "/"
         return self._through_link(own, target)
 
-    def of_trail(self, trail: Trail, marks: tuple[str, ...]) -> Ruling:
+    def rulings(self, folder: str, names: list[str]) -> list[Ruling]:
+        """`ruling` for several files of one folder, sharing the work."""
+        kind = self._tree.kind
+        if is_outside(folder) or self.real_folder(folder) != folder:
+            return [self.ruling(folder + name, kind(folder + name)) for name in names]
+        parent = self.evaluator.folder(folder)
+        common = self._of_trail(parent.trail, parent.marks)
+        own = {name: self._of_trail(parent.file(name), parent.marks) for name in parent.scope.suspects(names)}
+        own.update((name, self.ruling(folder + name, "link")) for name in self._tree.links(folder, names))
+        return [own.get(name, common) for name in names]
+
+    def _of_trail(self, trail: Trail, marks: tuple[str, ...]) -> Ruling:
         if (trail, marks) not in self._rulings:
             self._rulings[trail, marks] = Ruling(trail.access, reasons_for(trail, marks), trail.disputes)
         return self._rulings[trail, marks]
 
     def _by_name(self, path: str) -> Ruling:
-        outside = is_outside(path)
-        marks = self.evaluator.folder(split(path)[0], outside=outside).marks
-        ruling = self.of_trail(self.trail(path), marks[:-1] if marks[-1:] == (path,) else marks)
-        return _with_fact(ruling, "outside", self.evaluator.policy.outside_root) if outside else ruling
+        ruling = self._of_trail(self.trail(path), self.marks(path))
+        return (
+            _with_fact(ruling, "outside", self.evaluator.policy.outside_root) if is_outside(path) else ruling
+        )
 
-    def _real_path(self, path: str) -> str | None:
+    def real_path(self, path: str) -> str:
+        """The one label that a file has under all of its symlinks."""
+        real = self._tree.resolve(path) if self._tree.kind(path) == "link" else self._through_folders(path)
+        return real or path
+
+    def _through_folders(self, path: str) -> str | None:
         folder, name = split(path)
         real = self.real_folder(folder)
         return None if real is None else real + name
@@ -74,7 +100,9 @@ class Judge:
         for name in reversed(pending):
             folder += f"{name}/"
             if real is not None:
-                real = self._tree.resolve(real + name) if self._tree.kind(real + name) == "link" else real + name
+                real = (
+                    self._tree.resolve(real + name) if self._tree.kind(real + name) == "link" else real + name
+                )
             self._real_folders[folder] = real = real and real.rstrip("/") + "/"
         return real
 

@@ -7,7 +7,7 @@ from seeit.ignore.pattern import Pattern
 from seeit.ignore.policy import RuleSource, Stage
 from seeit.ignore.scope import Scope
 from seeit.ignore.sources import layers_of
-from seeit.workspace.tree import split
+from seeit.workspace.tree import folders_above, split
 
 
 class Matcher:
@@ -29,6 +29,17 @@ class Matcher:
         """Whether a pattern matches the file itself, as a plain glob would."""
         folder, name = split(path)
         return any(not match.pattern.negated for match in self._folder(folder)[0].match_file(name))
+
+    def lines_covering(self, path: str) -> set[int]:
+        """Every line that matches a path or a folder above it, whether or not it wins."""
+        lines: set[int] = set()
+        for step in filter(None, [*folders_above(path), path]):
+            folder, name = split(step.rstrip("/"))
+            lines.update(
+                pattern.line
+                for pattern in self._folder(folder)[0].patterns_matching(name, step.endswith("/"))
+            )
+        return lines
 
     def _folder(self, folder: str) -> tuple[Scope, Pattern | None]:
         pending = []

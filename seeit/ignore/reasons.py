@@ -19,43 +19,83 @@ class _Level(NamedTuple):
     matches: tuple[Match, ...]
     winners: list[Match]
     standing: list[Match]
+    # The first exclusion of each contest at the levels above.
+    above: dict[object, "Burial"]
+
+
+class Burial(NamedTuple):
+    """An excluded folder, under which a `!` is dead."""
+
+    exclusion: Match
+    folder: str
+
+
+def _levels(trail: Trail, marks: tuple[str, ...]) -> Iterator[_Level]:
+    above: dict[object, Burial] = {}
+    for step, folder in zip(trail.levels(), [*marks, None], strict=False):
+        level = _Level(folder, step.matches, winners(step.matches), exclusions(step.matches), dict(above))
+        yield level
+        for match in level.standing:
+            above.setdefault(contest_of(match.layer), Burial(match, folder or ""))
 
 
 def reasons_for(trail: Trail, marks: tuple[str, ...]) -> tuple[Reason, ...]:
     """`marks` names the folder of each level; a level beyond them is the path itself."""
-    steps = trail.levels()
-    levels = [
-        _Level(folder, step.matches, winners(step.matches), exclusions(step.matches))
-        for step, folder in zip(steps, [*marks, None], strict=False)
-    ]
+    levels = list(_levels(trail, marks))
     everything = [match for level in levels for match in level.standing]
     told: dict[tuple[Layer, Pattern], Reason] = {}
-    above: dict[object, tuple[Match, str | None]] = {}
     for level in levels:
-        for layer, pattern, reason in _tell(level, above, everything):
-            if reason.applied or (layer, pattern) not in told:
+        for layer, pattern, reason in _tell(level, everything):
+            if (layer, pattern) not in told or (reason.applied and not told[layer, pattern].applied):
                 told[layer, pattern] = reason
-        for match in level.standing:
-            above.setdefault(contest_of(match.layer), (match, level.folder))
     deciding = told.get(trail.decider[:2]) if trail.decider else None
     return tuple(sorted(told.values(), key=lambda reason: (reason is not deciding, not reason.applied)))
 
 
-def _tell(
-    level: _Level, above: dict[object, tuple[Match, str | None]], everything: list[Match]
-) -> Iterator[tuple[Layer, Pattern, Reason]]:
+def burial_of(trail: Trail, marks: tuple[str, ...], file: str, line: int) -> Burial | None:
+    """What kills the `!` on one line, where it matches the last level of a trail."""
+    for level in list(_levels(trail, marks))[-1:]:
+        for match in level.matches:
+            if (match.layer.file, match.pattern.line) == (file, line):
+                return _burial(match, level)
+    return None
+
+
+def _burial(match: Match, level: _Level) -> Burial | None:
+    layer = match.layer
+    if own := level.above.get(contest_of(layer)):
+        return own
+    # Under a folder that is only hidden, lifting a block still does something.
+    lifted = [rival.layer for rival in _lifted_by(match, level)] + ([layer] if match.overruled else [])
+    if any(each.stage.effect == "blocks" for each in lifted):
+        return None
+    return next(
+        (
+            burial
+            for burial in level.above.values()
+            if layer.stage.kind in burial.exclusion.layer.stage.lifted_by
+        ),
+        None,
+    )
+
+
+def _lifted_by(match: Match, level: _Level) -> list[Match]:
+    return [rival for rival in level.winners if not rival.pattern.negated and lifter_of(rival, [match])]
+
+
+def _tell(level: _Level, everything: list[Match]) -> Iterator[tuple[Layer, Pattern, Reason]]:
     for match in level.matches:
         layer, pattern, overruled = match
         outcome: tuple[bool, str] | None
         if pattern.negated:
-            outcome = _negation(match, level, list(above.values()), everything)
-        elif contest_of(layer) in above or match not in level.winners:
+            outcome = _negation(match, level, everything)
+        elif contest_of(layer) in level.above or match not in level.winners:
             outcome = None
         else:
             outcome = _exclusion(match, level)
         if outcome:
             yield layer, pattern, _reason(layer, pattern, *outcome)
-        if overruled and overruled.negated and outcome and not layer.stage.dormant:
+        if overruled and overruled.negated and not layer.stage.dormant:
             message = f"does nothing here: line {pattern.line} comes later and excludes it again"
             yield layer, overruled, _reason(layer, overruled, False, message)
 
@@ -69,32 +109,26 @@ def _exclusion(match: Match, level: _Level) -> tuple[bool, str]:
     return True, f"{_VERBS[stage.effect]} {_subject(level.folder)}"
 
 
-def _negation(
-    match: Match, level: _Level, above: list[tuple[Match, str | None]], everything: list[Match]
-) -> tuple[bool, str] | None:
+def _negation(match: Match, level: _Level, everything: list[Match]) -> tuple[bool, str] | None:
     layer = match.layer
     if layer.stage.dormant:
         return None
-    lifted = [
-        rival for rival in level.winners if not rival.pattern.negated and lifter_of(rival, [match]) is match
-    ]
-    for outer, folder in above:
-        lifts_a_block = any(rival.layer.stage.effect == "blocks" for rival in lifted)
-        same_contest = contest_of(outer.layer) == contest_of(layer)
-        if same_contest or (layer.stage.kind in outer.layer.stage.lifted_by and not lifts_a_block):
-            return False, f"does nothing: {place_of(outer)} excludes {folder}, which is never entered"
-    for rival in everything:
-        if rival.layer is not layer and rival.layer.stage.independent and layer.stage.independent:  # noqa: SIM102
-            if rival.layer.stage.effect == layer.stage.effect:
-                return False, f"does nothing: a ! cannot undo another file, and {place_of(rival)} excludes it"
+    if burial := _burial(match, level):
+        return (
+            False,
+            f"does nothing: {place_of(burial.exclusion)} excludes {burial.folder}, which is never entered",
+        )
+    for rival in everything if layer.stage.independent else ():
+        if rival.layer is not layer and rival.layer.stage.kind == layer.stage.kind:
+            return False, f"does nothing: a ! cannot undo another file, and {place_of(rival)} excludes it"
     if match not in level.winners:
         winner = next(rival for rival in level.winners if contest_of(rival.layer) == contest_of(layer))
         return None if winner.pattern.negated else (False, f"does nothing: {place_of(winner)} outranks it")
-    return _live_negation(match, level, lifted)
+    return _live_negation(match, level)
 
 
-def _live_negation(match: Match, level: _Level, lifted: list[Match]) -> tuple[bool, str] | None:
-    names = [place_of(rival) for rival in lifted]
+def _live_negation(match: Match, level: _Level) -> tuple[bool, str] | None:
+    names = [place_of(rival) for rival in _lifted_by(match, level)]
     if level.folder is not None:
         return (True, f"lifts {' and '.join(names)} for {level.folder}") if names else None
     if match.overruled:
@@ -117,4 +151,6 @@ def _reason(layer: Layer, pattern: Pattern, applied: bool, message: str) -> Reas
     stage = layer.stage
     effect = "reincludes" if pattern.negated else stage.effect
     evidence = stage.nested if stage.nested and layer.folder else stage.evidence
-    return Reason(stage.name, effect, evidence, message, applied, layer.file, pattern.line or None, pattern.text)
+    return Reason(
+        stage.name, effect, evidence, message, applied, layer.file, pattern.line or None, pattern.text
+    )

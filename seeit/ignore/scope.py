@@ -94,6 +94,10 @@ class Scope:
         inside = self.below._forking(self.layers, forks) if forks else self.below
         return self._last_matches(branches, is_folder=True), inside
 
+    def patterns_matching(self, name: str, is_folder: bool) -> list[Pattern]:
+        ends = (pattern for _, branch in self._branches(name) for pattern in branch.ends)
+        return [pattern for pattern in ends if is_folder or not pattern.folders_only]
+
     def _branches(self, name: str) -> list[tuple[Layer, Branch]]:
         key = name.casefold()
         extension = key.rpartition(".")[2]
@@ -106,7 +110,9 @@ class Scope:
                 candidates.append((layer, index.by_extension[extension]))
             for needle in filter(holds, index.by_needle):
                 candidates.append((layer, index.by_needle[needle]))  # noqa: PERF401
-        return [(layer, branch) for layer, filed in candidates for branch in filed if branch.glob.matches(name)]
+        return [
+            (layer, branch) for layer, filed in candidates for branch in filed if branch.glob.matches(name)
+        ]
 
     def _last_matches(self, branches: list[tuple[Layer, Branch]], is_folder: bool) -> Matches:
         found: dict[Layer, list[Pattern]] = {}

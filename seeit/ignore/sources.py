@@ -25,11 +25,11 @@ def read_source(workspace: Workspace, stage: Stage, file: str, folder: str) -> l
         raise SeeitError(f"{file} is over the limit of {limits.IGNORE_FILE_LINES:,} lines")
     if b"\0" in data:
         workspace.remark(f"{file} holds UTF-16 text, and those lines do not work: save it as UTF-8")
-    return [RuleSource(stage, file, folder, _lines_of(data))]
+    return [RuleSource(stage, file, folder, lines_of(data))]
 
 
 @lru_cache(maxsize=256)
-def _lines_of(data: bytes) -> tuple[Line, ...]:
+def lines_of(data: bytes) -> tuple[Line, ...]:
     return tuple(line for line in numbered_lines(as_text(data)) if line[1] and line[1][0] != "#")
 
 

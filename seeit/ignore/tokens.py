@@ -35,7 +35,12 @@ def tokenize(text: str) -> Iterator[tuple[Token, str]]:
 
 def escape(path: str) -> str:
     """A glob that matches this path and no other."""
-    escaped = "".join(f"\\{character}" if character in "\\[]*?" else character for character in path)
+    escaped = "".join(f"\\{character}" if character in "\\[]{*?" else character for character in path)
     if escaped.endswith((" ", "\t")):
         escaped = f"{escaped[:-1]}[{escaped[-1]}]"
-    return f"\\{escaped}" if escaped.startswith(("!", "#")) else escaped
+    return escaped
+
+
+def anchored(glob: str) -> str:
+    """A glob as a line that matches from its own folder only. An inner slash already does that."""
+    return glob if "/" in glob.rstrip("/") and glob[0] not in "!# \t" else f"/{glob}"

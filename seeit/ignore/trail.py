@@ -34,7 +34,9 @@ class Trail:
         ).union(above.excluded_by if above else ())
 
     def extended(self, matches: Matches) -> "Trail":
-        return self._longer.get(matches) or self._longer.setdefault(matches, Trail(self._policy, self, matches))
+        return self._longer.get(matches) or self._longer.setdefault(
+            matches, Trail(self._policy, self, matches)
+        )
 
     def levels(self) -> list["Trail"]:
         """The trail as it stood after each level that left a mark, from the top down."""
@@ -57,7 +59,9 @@ class Trail:
             Dispute(access, reading.message)
             for reading, access in zip(self._policy.readings, accesses, strict=False)
             if access != self.access
-            and (not reading.only or (access == reading.only and STRICTNESS[access] > STRICTNESS[self.access]))
+            and (
+                not reading.only or (access == reading.only and STRICTNESS[access] > STRICTNESS[self.access])
+            )
         )
 
 

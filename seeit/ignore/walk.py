@@ -45,7 +45,9 @@ def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | No
         if folder is not first:
             folder = evaluator.open(folder, names)
         if ".git" in names:
-            files, subfolders, links = ([n for n in group if n != ".git"] for group in (files, subfolders, links))
+            files, subfolders, links = (
+                [n for n in group if n != ".git"] for group in (files, subfolders, links)
+            )
         suspects = folder.scope.suspects(names)
         not_entered = []
         for name in sorted(subfolders, reverse=True):

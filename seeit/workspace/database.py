@@ -42,7 +42,9 @@ class Database:
             raise _unreadable(error) from None
         self._connection.text_factory = bytes
         self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.CHAT_RECORD_BYTES)
-        self.tables = {name.decode(errors="replace") for (name,) in self.rows("SELECT name FROM sqlite_master")}
+        self.tables = {
+            name.decode(errors="replace") for (name,) in self.rows("SELECT name FROM sqlite_master")
+        }
 
     def __del__(self) -> None:
         if hasattr(self, "_connection"):

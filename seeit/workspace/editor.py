@@ -28,5 +28,7 @@ def cli_folder(environment: Environment) -> str:
     default = os.path.join(environment.home, ".cursor")
     if base := environment.variables.get("XDG_CONFIG_HOME"):
         # The variable may be set in this shell and not in the one that ran the CLI.
-        return next(filter(os.path.isdir, [os.path.join(base, "cursor"), default]), os.path.join(base, "cursor"))
+        return next(
+            filter(os.path.isdir, [os.path.join(base, "cursor"), default]), os.path.join(base, "cursor")
+        )
     return default

@@ -4,3 +4,6 @@ FILE_BYTES = 10 * 1024 * 1024
 IGNORE_FILE_LINES = 100_000
 PATH_DEPTH = 2_000
 CHAT_RECORD_BYTES = 64 * 1024 * 1024
+STATED_TURNS = 100_000
+# Past this many paths in one run, answers come without advice and content limits.
+DETAILED_PATHS = 200

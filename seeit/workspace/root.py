@@ -36,7 +36,9 @@ def _discover(environment: Environment, paths: Sequence[str]) -> str:
     from_work_tree = here and here != environment.home and repository_around(here)
     if here and from_work_tree and any(_is_inside(here, path) for path in paths):
         return here
-    start = paths[0] if os.path.isdir(paths[0]) and not os.path.islink(paths[0]) else os.path.dirname(paths[0])
+    start = (
+        paths[0] if os.path.isdir(paths[0]) and not os.path.islink(paths[0]) else os.path.dirname(paths[0])
+    )
     return _project_around(os.path.realpath(start), environment.home) or here or cwd
 
 

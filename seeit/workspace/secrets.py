@@ -11,9 +11,31 @@ _CREDENTIAL_NAMES = {".netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credenti
 _CREDENTIAL_STEMS = ("client_secret", "service-account", "service_account", "serviceaccountkey")
 _DATA_EXTENSIONS = {"json", "yaml", "yml", "toml"}
 _TEMPLATE_WORDS = {"example", "examples", "sample", "template", "tpl", "tmpl", "dist", "defaults", "schema"}
-_PUBLIC_WORDS = {"pub", "public", "pubkey", "cert", "certificate", "cacert", "ca", "chain", "fullchain", "csr"}
+_PUBLIC_WORDS = {
+    "pub",
+    "public",
+    "pubkey",
+    "cert",
+    "certificate",
+    "cacert",
+    "ca",
+    "chain",
+    "fullchain",
+    "csr",
+}
 _PRIVATE_WORDS = {"key", "private", "privkey"}
-_FRAGMENTS = ("env", "id_", "secret", "credentials", "account", ".p", ".key", ".jks", ".netrc", ".ht", ".vars")
+_FRAGMENTS = (
+    ".env",
+    "id_",
+    "secret",
+    "credentials",
+    "account",
+    "pass",
+    "trc",
+    "irc",
+    ".vars",
+    *(f".{each}" for each in _KEY_EXTENSIONS),
+)
 
 SOURCE_EXTENSIONS = frozenset(
     "c cc cjs clj cpp cs cts dart erl ex exs go h hpp hs java js jsx kt lua m mjs mm mts php pl py r rb rs "  # noqa: SIM905
@@ -26,12 +48,13 @@ def is_source(path: str) -> bool:
     return bool(stem) and extension.lower() in SOURCE_EXTENSIONS
 
 
+def may_be_secret(text: str) -> bool:
+    """A quick test that every secret-looking name passes, and so any text that holds one."""
+    return any(map(text.lower().__contains__, _FRAGMENTS))
+
+
 def secrets_among(folder: str, names: list[str]) -> list[str]:
-    """The secret-looking paths in a folder; quick for the many folders that have none."""
-    listing = "/".join(names).lower()
-    if not any(fragment in listing for fragment in _FRAGMENTS):
-        return []
-    return [folder + name for name in names if looks_secret(folder + name)]
+    return [name for name in names if looks_secret(folder + name)] if may_be_secret("/".join(names)) else []
 
 
 def looks_secret(path: str) -> bool:
@@ -46,7 +69,9 @@ def looks_secret(path: str) -> bool:
         return generic or (
             extension == "json" and stem.startswith(_CREDENTIAL_STEMS) and not _words(stem) & _TEMPLATE_WORDS
         )
-    return name in _KEY_NAMES or name in _CREDENTIAL_NAMES or (name == "credentials" and folder.endswith(".aws"))
+    return (
+        name in _KEY_NAMES or name in _CREDENTIAL_NAMES or (name == "credentials" and folder.endswith(".aws"))
+    )
 
 
 def _is_env_file(name: str, extension: str) -> bool:

@@ -7,6 +7,7 @@ in `/`, and the root's is empty.
 import os
 import stat
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
 from seeit.workspace.files import ABSENT, UnreadableError, cause_of, read_file
@@ -29,8 +30,11 @@ class Tree(Protocol):
     def kind(self, path: str) -> Kind | None:
         """What is at a path, without following a final symlink."""
 
-    def among(self, folder: str, names: Collection[str]) -> Iterable[str]:
+    def among(self, folder: str, names: frozenset[str]) -> Iterable[str]:
         """Those of `names` that may be in a folder."""
+
+    def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
+        """Those of `names` that are symlinks in a folder."""
 
     def listing(self, folder: str) -> Listing:
         """Raises `UnreadableError`."""
@@ -62,41 +66,45 @@ def folders_above(path: str) -> list[str]:
 
 
 class DiskTree:
+    """A folder that has been listed once answers for its names, which saves asking the disk after each."""
+
     def __init__(self, root: str) -> None:
         self._root = root
         self._prefix = root.rstrip(os.sep) + os.sep
-        self._kinds: dict[str, dict[str, Kind]] = {}
+        self._listings: dict[str, Listing] = {}
 
     def absolute(self, path: str) -> str:
         return path if is_outside(path) else self._prefix + path
 
     def preload(self, folder: str) -> None:
-        """List a folder once, which is cheaper than asking after many of its names."""
-        try:
-            files, folders, links = self.listing(folder)
-        except UnreadableError:
-            return
-        kinds: dict[str, Kind] = dict.fromkeys(files, "file")
-        kinds.update(dict.fromkeys(folders, "folder"))
-        kinds.update(dict.fromkeys(links, "link"))
-        self._kinds[folder] = kinds
+        with suppress(UnreadableError):
+            self.listing(folder)
 
     def read(self, path: str) -> bytes | None:
         return read_file(self.absolute(path))
 
     def kind(self, path: str) -> Kind | None:
-        folder, name = split(path)
-        if known := self._kinds.get(folder, {}).get(name):
-            return known
         try:
             mode = os.lstat(self.absolute(path)).st_mode
         except OSError:
             return None
         return "link" if stat.S_ISLNK(mode) else "folder" if stat.S_ISDIR(mode) else "file"
 
-    def among(self, folder: str, names: Collection[str]) -> Iterable[str]:
-        if folder in self._kinds:
-            return self._kinds[folder].keys() & names
+    def kinds(self, folder: str, names: Collection[str]) -> list[Kind | None]:
+        known: dict[str, Kind] = {}
+        if listing := self._listings.get(folder):
+            known = dict.fromkeys(listing.files, "file")
+            known.update(dict.fromkeys(listing.links, "link"))
+        return [known.get(name) or self.kind(folder + name) for name in names]
+
+    def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
+        if listing := self._listings.get(folder):
+            return set(listing.links).intersection(names) if listing.links else ()
+        return [name for name in names if self.kind(folder + name) == "link"]
+
+    def among(self, folder: str, names: frozenset[str]) -> Iterable[str]:
+        if listing := self._listings.get(folder):
+            return names.intersection(listing.files + listing.folders)
         return [name for name in names if self._may_exist(folder + name)]
 
     def _may_exist(self, path: str) -> bool:
@@ -108,6 +116,8 @@ class DiskTree:
         return True
 
     def listing(self, folder: str) -> Listing:
+        if folder in self._listings:
+            return self._listings[folder]
         files, folders, links = [], [], []
         try:
             for entry in os.scandir(self.absolute(folder)):
@@ -120,7 +130,8 @@ class DiskTree:
         except OSError as error:
             if error.errno not in ABSENT[:2]:
                 raise UnreadableError(cause_of(error)) from None
-        return Listing(files + links, folders, links)
+        listing = self._listings[folder] = Listing(files + links, folders, links)
+        return listing
 
     def resolve(self, path: str) -> str | None:
         absolute = self.absolute(path)
@@ -146,8 +157,11 @@ class EditedTree:
             return None if self._edits[path] is None else "file"
         return self._base.kind(path)
 
-    def among(self, folder: str, names: Collection[str]) -> Iterable[str]:
+    def among(self, folder: str, names: frozenset[str]) -> Iterable[str]:
         return {*self._base.among(folder, names), *(name for name in names if folder + name in self._edits)}
+
+    def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
+        return self._base.links(folder, names)
 
     def listing(self, folder: str) -> Listing:
         files, folders, links = self._base.listing(folder)

@@ -64,7 +64,9 @@ def _spellings(path: str, environment: Environment) -> Iterator[str]:
         yield (path := path.replace("\\", "/"))
     if path.startswith("~"):
         yield (path := environment.expand_home(path))
-    if (":" in path or "#" in path) and (suffix := re.search(r"(?::\d+(?:[:-]\d+)?:?|#L\d+(?:-L?\d+)?)$", path)):
+    if (":" in path or "#" in path) and (
+        suffix := re.search(r"(?::\d+(?:[:-]\d+)?:?|#L\d+(?:-L?\d+)?)$", path)
+    ):
         yield (path := path[: suffix.start()])
     if path[1:3] == ":/" and "WSL_DISTRO_NAME" in environment.variables:
         yield f"/mnt/{path[0].lower()}{path[2:]}"
@@ -126,7 +128,9 @@ def _as_stored(label: str, workspace: Workspace) -> str:
             # A name that exists without being listed differs in letter case, on a disk that ignores it.
             fold = str.casefold if exists else str
             names = names_in(workspace.absolute(stored))
-            twins = [other for other in names if fold(normalize("NFC", other)) == fold(normalize("NFC", name))]
+            twins = [
+                other for other in names if fold(normalize("NFC", other)) == fold(normalize("NFC", name))
+            ]
             name = name if name in twins or not twins else twins[0]
         stored += name + "/"
     return stored[:-1]

@@ -11,6 +11,7 @@ from seeit.workspace.repository import repository_around, upwards
 from seeit.workspace.tree import DiskTree, Tree, is_outside, label_of
 
 T = TypeVar("T")
+LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
 
 
 class Workspace:
@@ -48,6 +49,12 @@ class Workspace:
         label = self.label(absolute)
         return label.rstrip("/") + "/" if label else ""
 
+    @property
+    def prefix(self) -> str:
+        """The root's path from the top of its repository, as a folder's label."""
+        inside = label_of(self.repository.top, self.root) if self.repository else ""
+        return inside and f"{inside}/"
+
     def top_folder(self) -> str:
         """The label of the file system's root."""
         return self.folder_label(os.path.splitdrive(self.root)[0] + os.sep)
@@ -76,7 +83,7 @@ class Workspace:
 
     def _vet_link(self, path: str, follow_link: bool) -> None:
         if not follow_link:
-            raise UnreadableError("it is a symlink, which git does not follow")
+            raise UnreadableError(LINK_NOT_FOLLOWED)
         top = self.repository.top if self.repository else self.root
         target = self.tree.resolve(path)
         if target is not None and is_outside(label_of(top, self.absolute(target))):

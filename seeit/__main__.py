@@ -1,0 +1,3 @@
+from seeit.cli.main import main
+
+main()

@@ -1,0 +1,64 @@
+"""The Python entry point."""
+
+import os
+from collections.abc import Iterable
+
+from seeit import pipeline
+from seeit.assistants import DEFAULT, assistants_named
+from seeit.model import Report, SeeitError
+from seeit.questions.stated import Stated
+from seeit.workspace.environment import Environment
+from seeit.workspace.opening import open_workspace
+
+StrPath = str | os.PathLike[str]
+
+
+def explain(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    root: StrPath | None = None,
+    assistant: str = DEFAULT,
+    isolated: bool = False,
+    hierarchical: bool | None = None,
+    global_ignore: Iterable[str] = (),
+    chat: str | None = None,
+    chat_store: StrPath | None = None,
+    prompt: str | None = None,
+    mention: Iterable[StrPath] = (),
+    read_turns_ago: int | None = None,
+    summarized_turns_ago: int | None = None,
+    new_chat: bool = False,
+    mode: str | None = None,
+    verbatim: bool = False,
+) -> Report:
+    """Give what `seeit PATH...` gives. Each argument is the option of the same name.
+
+    With `verbatim`, paths are taken as they are, as under `-z`. Raises `SeeitError` for bad input.
+    """
+    assistants = assistants_named(assistant)
+    stated = Stated(
+        prompt,
+        tuple(_strings(mention)),
+        read_turns_ago,
+        summarized_turns_ago,
+        new_chat,
+        mode and mode.lower(),
+    )
+    stated.validate([known for each in assistants for known in each.modes])
+    if chat == "":
+        raise SeeitError("the chat's id is empty")
+    workspace, labels = open_workspace(
+        Environment.current(),
+        None if root is None else os.fspath(root),
+        _strings(paths),
+        verbatim=verbatim,
+        isolated=isolated,
+        hierarchical=hierarchical,
+        global_ignores=_strings(global_ignore),
+    )
+    store = None if chat_store is None else os.fspath(chat_store)
+    return pipeline.run(workspace, assistants, labels, chat, store, stated)
+
+
+def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:
+    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else list(map(os.fspath, given))

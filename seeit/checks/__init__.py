@@ -1,0 +1,1 @@
+"""`seeit check`: its rules, allow-comments, and repairs."""

@@ -1,0 +1,52 @@
+"""Invented paths that a pattern matches, for faults that do not depend on a file being there."""
+
+import string
+from collections.abc import Iterator
+
+from seeit.ignore.brackets import Bracket
+from seeit.ignore.pattern import ANY_FOLDERS, Pattern
+from seeit.ignore.tokens import Token, Wild, tokenize
+
+# Two unlike names, so that no narrower pattern happens to match both.
+FILLERS = ("example", "zz9")
+# Between them they turn `.env*`, `.env.*` and `*.pem` into names that people really use.
+SECRET_FILLERS = ("", "local", ".local")
+_DEEPER = "any/folder"
+
+
+def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool = True) -> list[str]:
+    """Paths relative to the pattern's folder, the shallowest first. A folder's ends in `/`."""
+    return list(dict.fromkeys(_examples(pattern, fillers, deep)))
+
+
+def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterator[str]:
+    for folders in ("", _DEEPER) if deep else ("",):
+        for filler in fillers if pattern.segments else ():
+            names = [
+                folders if each == ANY_FOLDERS else _name(each, filler) or FILLERS[0]
+                for each in pattern.segments
+            ]
+            path = "/".join(filter(None, names))
+            if not {".", ".."}.intersection(path.split("/")):
+                yield path + "/" * pattern.folders_only
+
+
+def _name(glob: str, filler: str) -> str:
+    if not ("?" in glob or "[" in glob or "\\" in glob):
+        return glob.replace("*", filler)
+    return "".join(_text(token, filler) for token, _ in tokenize(glob))
+
+
+def _text(token: Token, filler: str) -> str:
+    if isinstance(token, Bracket):
+        candidates = (
+            string.ascii_letters + string.digits + token.members + "".join(first for first, _ in token.ranges)
+        )
+        return next(
+            (each for each in candidates if _is_in(each, token) != token.negated and each != "/"), "_"
+        )
+    return token if isinstance(token, str) else filler if token is Wild.RUN else "x"
+
+
+def _is_in(character: str, bracket: Bracket) -> bool:
+    return character in bracket.members or any(first <= character <= last for first, last in bracket.ranges)

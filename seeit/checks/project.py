@@ -1,0 +1,116 @@
+"""What the rules look at: a tree's ignore files, and the files that git tracks or would add."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants.assistant import RULE_FILE, Instruction
+from seeit.ignore.git_stage import GITIGNORE
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.policy import Stage
+from seeit.ignore.rules import compile_rules
+from seeit.ignore.sources import IGNORE_FILE, lines_of
+from seeit.surveys.inventory import Inventory, Tracked
+from seeit.workspace.config import Config
+from seeit.workspace.files import as_text
+from seeit.workspace.tree import is_outside, split
+from seeit.workspace.workspace import Workspace
+
+
+class IgnoreFile(NamedTuple):
+    """`patterns` has one for each line, without the lines that are not UTF-8 text."""
+
+    path: str
+    stage: Stage
+    text: str
+    patterns: list[Pattern]
+
+    @property
+    def folder(self) -> str:
+        return split(self.path)[0]
+
+    @property
+    def is_gitignore(self) -> bool:
+        return self.stage.kind == GITIGNORE
+
+    @property
+    def negations(self) -> list[Pattern]:
+        return [pattern for pattern in self.patterns if pattern.negated and pattern.segments]
+
+
+class Project:
+    def __init__(self, workspace: Workspace, tracked: Tracked, config: Config) -> None:
+        self.workspace = workspace
+        self.config = config
+        self.assistant = assistant_named(DEFAULT)
+        self.judge = self.assistant.judge(workspace)
+        self.inventory = Inventory(self.judge, tracked)
+        self._excluded = Matcher(config.exclude)
+
+    def is_linted(self, path: str) -> bool:
+        return not (self.config.exclude and self._excluded.covering(path))
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return list(self.inventory.paths())
+
+    def paths_holding(self, fragment: str) -> list[str]:
+        return [path for path in self.paths if fragment in path]
+
+    @cached_property
+    def ignore_files(self) -> list[IgnoreFile]:
+        return list(self._ignore_files())
+
+    def _ignore_files(self) -> Iterator[IgnoreFile]:
+        stages = {stage.file_name: stage for stage in self.judge.evaluator.policy.stages}
+        for source in list(self.workspace.sources.values()):
+            stage = stages.get(split(source.path)[1])
+            if (
+                stage
+                and source.role == IGNORE_FILE
+                and source.status == "found"
+                and self._is_ours(source.path)
+            ):
+                data = self.workspace.tree.read(source.path) or b""
+                lines = (
+                    tuple(line for line in lines_of(data) if "\0" not in line[1])
+                    if b"\0" in data
+                    else lines_of(data)
+                )
+                patterns = compile_rules(lines, stage.dialect._replace(restate=None)).patterns
+                yield IgnoreFile(source.path, stage, as_text(data), patterns)
+
+    def _is_ours(self, path: str) -> bool:
+        return not is_outside(path) and self.is_linted(path)
+
+    def has_match(self, file: IgnoreFile, line: str) -> bool:
+        """Whether a line, odd as it looks, names something that exists."""
+        glob = line.removeprefix("!")
+        is_plain = "\\" not in glob and {".", "..", ""}.isdisjoint(glob.strip("/").split("/"))
+        if is_plain and "[" not in glob and self.workspace.tree.kind(file.folder + glob.strip("/")):
+            return True
+        matcher = Matcher([glob], file.stage.dialect)
+        return any(
+            matcher.covering(path[len(file.folder) :])
+            for path in self._odd_paths
+            if path.startswith(file.folder)
+        )
+
+    @cached_property
+    def _odd_paths(self) -> list[str]:
+        return list(filter(re.compile(r"""[#{"'`^$|+~\\]""").search, self.paths))
+
+    @cached_property
+    def instructions(self) -> list[tuple[str, Instruction]]:
+        classify = self.assistant.instructions.classify if self.assistant.instructions else lambda *_: None
+        paths = (
+            path for path in self.paths if path.endswith((".md", ".mdc", "rules")) and self.is_linted(path)
+        )
+        return [(path, instruction) for path in paths if (instruction := classify(self.judge, path))]
+
+    def is_blank(self, path: str) -> bool:
+        """An empty file holds no intent, so it gives no finding."""
+        return not (self.workspace.read(path, RULE_FILE) or b"").removeprefix(b"\xef\xbb\xbf").strip()

@@ -1,0 +1,63 @@
+"""An ignore file that is UTF-16, or cannot be read."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from seeit.checks.project import IgnoreFile, Project
+from seeit.checks.rule import Hit, Repair, Rule
+from seeit.ignore.sources import IGNORE_FILE
+from seeit.model import Severity
+from seeit.workspace.files import as_bytes, as_text
+from seeit.workspace.workspace import LINK_NOT_FOLLOWED
+
+
+def find(project: Project) -> Iterator[Hit]:
+    for file in project.ignore_files:
+        if "\0" in file.text:
+            line = file.text.count("\n", 0, file.text.index("\0")) + 1
+            detail = "the whole file is UTF-16" if line == 1 else "UTF-16 text is appended from here on"
+            severity: Severity | None = "warning" if file.is_gitignore else None
+            yield Hit(file.path, line, "UTF-16", detail, severity, partial(_repair, file))
+    for source in project.workspace.unreadable():
+        if source.role == IGNORE_FILE:
+            # Git's refusal to follow a symlink is a known reading; any other failure leaves the answer open.
+            is_known = source.detail == LINK_NOT_FOLLOWED
+            yield Hit(
+                source.path,
+                1,
+                "unreadable",
+                f"cannot be read: {source.detail}",
+                "warning" if is_known else None,
+            )
+
+
+def _repair(file: IgnoreFile) -> Repair | None:
+    data = as_bytes(file.text)
+    try:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and data.endswith((b"\0", b"\0\n")):
+            text = data.decode("utf-16")
+        else:
+            runs = rb"(?:\xff\xfe)?((?:[^\0]\0)++)"
+            text = re.sub(runs, lambda run: run[1].decode("utf-16-le").encode(), data).decode()
+    except UnicodeError:
+        return None
+    if "\0" in text:
+        return None
+    return Repair(
+        f"{file.path} is saved as UTF-8", {file.path: text.encode()}, file.folder, tuple(text.splitlines())
+    )
+
+
+RULE = Rule(
+    "bad-encoding",
+    "error",
+    "The file cannot be read as UTF-8 text, so its lines do not work",
+    "Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. A file that cannot be "
+    "read at all is reported here too.",
+    "Save it as a plain UTF-8 file.",
+    before={".cursorignore": "dist/\n" + as_text("keys/\n".encode("utf-16-le"))},
+    after={".cursorignore": "dist/\nkeys/\n"},
+    find=find,
+)

@@ -1,0 +1,32 @@
+"""Instructions for the agent that an ignore rule blocks."""
+
+from collections.abc import Iterator
+
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+
+_FATES = {"not sent": "not sent", "sent": "sent all the same", "probably sent": "probably sent all the same"}
+
+
+def find(project: Project) -> Iterator[Hit]:
+    for path, instruction in project.instructions:
+        trail = project.judge.trail(path)
+        # Instructions for a folder that is itself blocked have nothing to instruct.
+        is_idle = instruction.when == "never" or project.judge.trail(instruction.folder).access == "blocked"
+        if trail.decider and trail.access == "blocked" and not is_idle and not project.is_blank(path):
+            layer, pattern, _ = trail.decider
+            detail = f"`{pattern.text}` blocks {path}, which is then {_FATES[instruction.if_blocked]}"
+            yield Hit(layer.file, pattern.line, path, detail)
+
+
+RULE = Rule(
+    "blocked-instructions",
+    "warning",
+    "Instructions for the agent are blocked",
+    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent all the same, but the agent cannot "
+    "open or edit it.",
+    "Let them through with a !, or delete them if they are not wanted.",
+    before={".cursorignore": "*.md\n", "AGENTS.md": "Use tabs.\n"},
+    after={".cursorignore": "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},
+    find=find,
+)

@@ -1,0 +1,86 @@
+"""A `!` under an excluded folder."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from seeit.checks.examples import examples
+from seeit.checks.project import IgnoreFile, Project
+from seeit.checks.rule import Hit, Repair, Rule, hit_at, rewriting
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import ANY_FOLDERS, Pattern
+from seeit.ignore.reasons import Burial, burial_of, place_of
+from seeit.ignore.tokens import anchored
+
+_MOST_REOPENINGS_TRIED = 50
+
+
+def find(project: Project) -> Iterator[Hit]:
+    for file in project.ignore_files:
+        dead = {pattern: burial for pattern in file.negations if (burial := _burial(project, file, pattern))}
+        for pattern, (exclusion, folder) in dead.items():
+            is_own = exclusion.layer.file == file.path
+            culprit = f"line {exclusion.pattern.line}" if is_own else place_of(exclusion)
+            yield hit_at(
+                file,
+                pattern,
+                f"is under {folder}, which {culprit} (`{exclusion.pattern.text}`) excludes",
+                severity=None if is_own else "warning",
+                repair=partial(_repair, file, pattern, folder, [each.text for each in dead]),
+            )
+
+
+def _burial(project: Project, file: IgnoreFile, pattern: Pattern) -> Burial | None:
+    """It is dead only if every path that it stands for is buried."""
+    first = None
+    for example in _paths_for(pattern, file):
+        path = file.folder + example
+        burial = burial_of(project.judge.trail(path), project.judge.marks(path), file.path, pattern.line)
+        if burial is None:
+            return None
+        first = first or burial
+    return first
+
+
+def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
+    own = examples(pattern)
+    yield from own
+    if not own or not any("*" in segment or "?" in segment for segment in pattern.segments[:-1]):
+        return
+    # A wildcard folder may stand for one that another `!` reopens by name.
+    matcher = Matcher([pattern.text[1:]], file.stage.dialect)
+    names = own[0].split("/")
+    for other in file.negations[:_MOST_REOPENINGS_TRIED]:
+        for start in (example.rstrip("/").split("/") for example in examples(other, deep=False)):
+            for kept in range(1, len(names)):
+                path = "/".join(start + names[kept:])
+                if (
+                    other is not pattern
+                    and matcher.covering(path)
+                    and not matcher.covering("/".join(start) + "/")
+                ):
+                    yield path
+
+
+def _repair(file: IgnoreFile, pattern: Pattern, buried: str, all_dead: list[str]) -> Repair | None:
+    if ANY_FOLDERS in pattern.segments[:-2] or pattern.floats:
+        return None
+    folders = [segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS]
+    lines = []
+    for depth in range(buried[len(file.folder) :].count("/"), len(folders) + 1):
+        glob = "/".join(folders[:depth]) + "/"
+        lines += [f"!{anchored(glob)}", anchored(f"{glob}*")]
+    # Reopening a folder wakes the other dead lines under it, which is what they were written for.
+    return rewriting(file, pattern.line, [*lines, pattern.text], intended=all_dead)
+
+
+RULE = Rule(
+    "dead-negation",
+    "error",
+    "A ! does nothing, because an excluded folder is never entered",
+    "A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same file "
+    "excludes the folder, and a warning if another source does.",
+    "Reopen each folder on the way, and exclude its contents instead.",
+    before={".cursorignore": "public/*\n!public/assets/style.css\n"},
+    after={".cursorignore": "public/*\n!public/assets/\npublic/assets/*\n!public/assets/style.css\n"},
+    find=find,
+)

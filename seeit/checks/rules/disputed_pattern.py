@@ -1,0 +1,50 @@
+"""A line that git and Cursor read differently."""
+
+from collections.abc import Iterator
+
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.ignore.dialect import GIT
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import numbered_lines, trim
+from seeit.ignore.restatements import with_npm_quirks
+
+
+def find(project: Project) -> Iterator[Hit]:
+    by_case = _matched_only_by_folding(project)
+    for file in project.ignore_files:
+        lines = dict(numbered_lines(file.text)) if file.stage.dialect.trims else {}
+        for pattern in file.patterns if lines else ():
+            line = lines[pattern.line]
+            if trim(line, GIT) != pattern.text:
+                yield hit_at(file, pattern, "has white space around it, which Cursor drops and git keeps")
+            elif pattern.segments and with_npm_quirks(line) != [line]:
+                yield hit_at(file, pattern, "uses syntax on which Cursor's matcher departs from git")
+            elif path := by_case.get((file.path, pattern.line)):
+                yield hit_at(file, pattern, f"matches {path} only because Cursor ignores letter case")
+
+
+def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
+    found = {}
+    examples = {trail: path for path, trail in project.inventory.excluded()}
+    for trail, path in examples.items():
+        if trail.decider and trail.decider.pattern.line and trail.disputes:
+            layer, pattern, _ = trail.decider
+            if layer.stage.dialect.ignores_case and not Matcher([pattern.text]).covering(
+                path[len(layer.folder) :]
+            ):
+                found[layer.file, pattern.line] = path
+    return found
+
+
+RULE = Rule(
+    "disputed-pattern",
+    "note",
+    "Git and Cursor read a line differently",
+    "Cursor is reported to ignore letter case and indentation, and its matcher has quirks with `[!a]`, POSIX "
+    "classes and some uses of `**`. Such a line may stop working when Cursor changes.",
+    "Write it so that both agree.",
+    before={".cursorignore": "  keys/\n"},
+    after={".cursorignore": "keys/\n"},
+    find=find,
+)

@@ -1,0 +1,127 @@
+"""A broken `[expect]` entry."""
+
+from collections.abc import Iterable, Iterator
+
+from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants.assistant import Assistant
+from seeit.checks.examples import FILLERS, examples
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+from seeit.ignore.dialect import GIT
+from seeit.ignore.judge import Judge, Ruling
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.model import SeeitError, location
+
+_DEFAULT_LIST = "defaults"
+
+
+def find(project: Project) -> Iterator[Hit]:
+    config = project.config
+    if not (config.blocked or config.findable):
+        return
+    to_block = Matcher(config.blocked)
+    for name in config.assistants or (DEFAULT,):
+        assistant = assistant_named(name)
+        judge = project.judge if name == DEFAULT else assistant.judge(project.workspace)
+        probes = [*project.paths, *_invented(project, judge)] if config.blocked else []
+        for pattern, path, ruling in _first_failures(to_block, probes, judge, "blocked"):
+            yield _hit(project, "blocked", assistant, pattern, _not_blocked(path, ruling, pattern, assistant))
+        tracked = (
+            (path for path in _tracked(project) if not to_block.covering(path)) if config.findable else ()
+        )
+        for pattern, path, ruling in _first_failures(Matcher(config.findable), tracked, judge, "findable"):
+            rule = ruling.reasons[0]
+            by = (
+                f" by {location(rule.file, rule.line)} (`{rule.pattern}`)"
+                if rule.pattern
+                else f": it {rule.message}"
+            )
+            yield _hit(project, "findable", assistant, pattern, f"{path} is {ruling.access}{by}")
+
+
+def _tracked(project: Project) -> Iterator[str]:
+    inventory = project.inventory
+    for batch in inventory.batches:
+        for name in batch.files:
+            path = batch.folder.path + name
+            if _DEFAULT_LIST not in batch.trail(name).excluded_by and (
+                inventory.is_tracked(path) or not inventory.tracked
+            ):
+                yield path
+
+
+def _invented(project: Project, judge: Judge) -> Iterator[str]:
+    """Paths that may exist one day: at the top, deeper down, beside each ignore file, and where a `!` points."""
+    wanted = parse_patterns(enumerate(project.config.blocked), GIT)
+    for pattern in wanted:
+        if not pattern.segments:
+            raise SeeitError(f"{project.config.file}: `{pattern.text}` under [expect] can match nothing")
+    layers = {
+        layer
+        for batch in project.inventory.batches
+        for layer in batch.folder.scope.layers
+        if not layer.variant
+    }
+    layers.update(judge.evaluator.folder("").scope.layers)
+    folders = {"": None} | dict.fromkeys(
+        sorted(layer.folder for layer in layers if not layer.folder.startswith("/"))
+    )
+    for layer in sorted(layers, key=lambda layer: layer.file):
+        negations = (pattern for pattern in layer.rules.patterns if pattern.negated)
+        for path in (
+            layer.folder + example for pattern in negations for example in examples(pattern, deep=False)
+        ):
+            yield _as_file(path)
+            folders[path if path.endswith("/") else path.rpartition("/")[0] + "/"] = None
+    for pattern in wanted:
+        for example in examples(pattern, (*FILLERS, "")):
+            places = folders if pattern.floats else ("",)
+            yield from (_as_file(folder.lstrip("/") + example) for folder in places)
+
+
+def _as_file(path: str) -> str:
+    return f"{path}{FILLERS[0]}.txt" if path.endswith("/") else path
+
+
+def _first_failures(
+    matcher: Matcher, paths: Iterable[str], judge: Judge, access: str
+) -> list[tuple[Pattern, str, Ruling]]:
+    failures: dict[Pattern, tuple[Pattern, str, Ruling]] = {}
+    for path in paths:
+        if (pattern := matcher.covering(path)) and pattern not in failures:
+            ruling = judge.ruling(path, judge.workspace.tree.kind(path))
+            if ruling.access != access or (access == "blocked" and ruling.disputes):
+                failures[pattern] = pattern, path, ruling
+    return list(failures.values())
+
+
+def _not_blocked(path: str, ruling: Ruling, pattern: Pattern, assistant: Assistant) -> str:
+    state = (
+        ruling.access
+        if ruling.access != "blocked"
+        else f"blocked only on a disputed reading ({ruling.disputes[0].message})"
+    )
+    return f"{path} is {state}; add `{assistant.blocker.rule(pattern.text)}` to {assistant.blocker.place}"
+
+
+def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, shown: str) -> Hit:
+    config = project.config
+    whose = f" for {assistant.name}" if config.assistants else ""
+    detail = f"`{pattern.text}` should be {key}{whose}, but {shown}"
+    return Hit(
+        config.file, config.line_of(key, pattern.text), f"{key} {pattern.text} {assistant.name}", detail
+    )
+
+
+RULE = Rule(
+    "expectation",
+    "error",
+    "An [expect] entry does not hold",
+    "`blocked` entries are tried on real files and on invented paths at any depth, and a disputed block fails. "
+    "`findable` entries are tried on tracked files.",
+    "Change the ignore rules, or the expectation.",
+    before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', ".cursorignore": "/*.pem\n"},
+    after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', ".cursorignore": "*.pem\n"},
+    find=find,
+)

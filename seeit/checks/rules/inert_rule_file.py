@@ -1,0 +1,29 @@
+"""A rule file that Cursor never loads."""
+
+from collections.abc import Iterator
+
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+
+
+def find(project: Project) -> Iterator[Hit]:
+    for path, instruction in project.instructions:
+        if (
+            instruction.when == "never"
+            and not path.lower().endswith("/readme.md")
+            and not project.is_blank(path)
+        ):
+            yield Hit(path, 1, path, f"{path} {instruction.message}")
+
+
+RULE = Rule(
+    "inert-rule-file",
+    "warning",
+    "Cursor never loads these rule files",
+    "In `.cursor/rules`, a plain `.md` file is not a rule, and neither is an `.mdc` file without front matter.",
+    "Name it .mdc, and give it front matter that says when it applies.",
+    before={".cursor/rules/style.md": "Use tabs.\n"},
+    after={".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nUse tabs.\n"},
+    find=find,
+    once_per_repository=True,
+)

@@ -1,0 +1,34 @@
+"""A comment after a pattern."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule, hit_at, rewriting
+
+
+def split_comment(text: str) -> tuple[str, str]:
+    start = re.search(r"(?<!\\)[ \t]#", text) if "#" in text else None
+    return (text[: start.start()].rstrip(), text[start.start() + 1 :]) if start else (text, "")
+
+
+def find(project: Project) -> Iterator[Hit]:
+    for file in project.ignore_files:
+        for pattern in file.patterns:
+            glob, comment = split_comment(pattern.text)
+            if comment and glob and not project.has_match(file, pattern.text):
+                repair = partial(rewriting, file, pattern.line, [comment, glob])
+                yield hit_at(file, pattern, f"does not match {glob.lstrip('!')}", repair=repair)
+
+
+RULE = Rule(
+    "inline-comment",
+    "error",
+    "A comment after a pattern is part of it, so the line matches nothing",
+    "`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
+    "Move the comment to a line of its own.",
+    before={".cursorignore": "keys.json # signing keys\n"},
+    after={".cursorignore": "# signing keys\nkeys.json\n"},
+    find=find,
+)

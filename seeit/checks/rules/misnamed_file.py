@@ -1,0 +1,51 @@
+"""An ignore file that Cursor never reads, because of its name or place."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from seeit.assistants.assistant import append_line
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Repair, Rule
+from seeit.questions.edits import editable_text
+from seeit.workspace.files import as_bytes
+from seeit.workspace.tree import split
+
+
+def find(project: Project) -> Iterator[Hit]:
+    for batch in project.inventory.batches:
+        for path, meant in project.assistant.misnamed_among(batch.folder.path, batch.files):
+            if project.workspace.tree.kind(path):
+                yield Hit(
+                    path, 1, path, f"{path} should be {meant}", repair=partial(_repair, project, path, meant)
+                )
+
+
+def _repair(project: Project, path: str, meant: str) -> Repair | None:
+    can_move, text = editable_text(project.workspace, path)
+    can_extend, existing = editable_text(project.workspace, meant)
+    # On a disk that ignores letter case, both names are one file.
+    if not (can_move and can_extend) or text is None or (path.lower() == meant.lower() and existing == text):
+        return None
+    merged = text
+    if existing is not None:
+        merged = existing
+        for line in text.removeprefix("\ufeff").splitlines():
+            merged = append_line(merged, line)
+    action = "is renamed to" if existing is None else "is merged into"
+    contents = {meant: as_bytes(merged), path: None}
+    return Repair(
+        f"{path} {action} {meant}", contents, split(meant)[0], tuple(text.removeprefix("\ufeff").splitlines())
+    )
+
+
+RULE = Rule(
+    "misnamed-file",
+    "error",
+    "Cursor never reads this file, so nothing in it is excluded",
+    "Only `.cursorignore` and `.cursorindexingignore` are read, in exactly that spelling, and not from inside "
+    "`.cursor/`.",
+    "Rename it, or move its lines into the right file.",
+    before={".cursor/.cursorignore": "keys/\n"},
+    after={".cursorignore": "keys/\n"},
+    find=find,
+)

@@ -1,0 +1,54 @@
+"""An ignore file that its tool does not read."""
+
+from collections.abc import Iterator
+
+from seeit.assistants import ALL, assistants_named
+from seeit.assistants.assistant import Blocker, Placebo
+from seeit.assistants.others import PLACEBOS
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+from seeit.ignore.dialect import NPM_IGNORE
+from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.ignore.sources import IGNORE_FILE, lines_of
+from seeit.ignore.tokens import escape
+from seeit.model import listed
+from seeit.workspace.tree import split
+
+
+def find(project: Project) -> Iterator[Hit]:
+    known: dict[str, tuple[Placebo, Blocker | None]] = {placebo.name: (placebo, None) for placebo in PLACEBOS}
+    for assistant in assistants_named(ALL):
+        known |= {placebo.name: (placebo, assistant.blocker) for placebo in assistant.placebos}
+    for path in project.paths_holding("ignore"):
+        folder, name = split(path)
+        if name not in known or (known[name][0].only_below_root and not folder):
+            continue
+        placebo, blocker = known[name]
+        patterns = parse_patterns(lines_of(project.workspace.read(path, IGNORE_FILE) or b""), NPM_IGNORE)
+        if patterns:
+            rules = (
+                [f"`{blocker.rule(_from_root(pattern, folder))}`" for pattern in patterns] if blocker else []
+            )
+            instead = f"; put {listed(rules, 20)} in {blocker.place}" if blocker else ""
+            yield Hit(path, 1, path, placebo.why + instead)
+
+
+def _from_root(pattern: Pattern, folder: str) -> str:
+    if not folder:
+        return pattern.text
+    return (
+        "!" * pattern.negated + "/" + escape(folder) + "/".join(pattern.segments) + "/" * pattern.folders_only
+    )
+
+
+RULE = Rule(
+    "placebo-file",
+    "warning",
+    "This ignore file protects nothing",
+    "`.claudeignore`, `.codexignore`, `.copilotignore` and a `.geminiignore` below the root look like "
+    "protection, but their tools do not read them, or do so only in special cases.",
+    "Move its rules to where the tool reads them.",
+    before={".claudeignore": "keys/\n"},
+    after={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)"]}}\n'},
+    find=find,
+)

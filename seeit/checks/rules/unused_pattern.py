@@ -1,0 +1,42 @@
+"""A line that matches no file."""
+
+from collections.abc import Iterator
+
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.ignore.matcher import Matcher
+
+
+def find(project: Project) -> Iterator[Hit]:
+    # Git-ignored entries count too, or every line of a .gitignore would look unused.
+    entries = [
+        batch.folder.path + name
+        for batch in project.inventory.batches
+        for listing in [project.workspace.tree.listing(batch.folder.path)]
+        for name in (*listing.files, *(f"{folder}/" for folder in listing.folders))
+    ]
+    for file in project.ignore_files:
+        matcher = Matcher([pattern.text for pattern in file.patterns], file.stage.dialect)
+        used: set[int] = set()
+        for path in entries:
+            if path.startswith(file.folder):
+                used |= matcher.lines_covering(path[len(file.folder) :])
+        yield from (
+            hit_at(file, pattern, "matches nothing")
+            for number, pattern in enumerate(file.patterns, start=1)
+            if number not in used
+        )
+
+
+RULE = Rule(
+    "unused-pattern",
+    "warning",
+    "A line matches no file",
+    "Nothing in the work tree matches it today. Most such lines guard against files to come, which is why "
+    "this rule is off.",
+    "Remove it, if it guards against nothing.",
+    before={".cursorignore": "legacy/\n*.log\n", "build.log": ""},
+    after={".cursorignore": "*.log\n", "build.log": ""},
+    find=find,
+    on_by_default=False,
+)

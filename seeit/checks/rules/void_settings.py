@@ -1,0 +1,34 @@
+"""Settings that their tool rejects, and entries that do nothing."""
+
+from collections.abc import Iterator
+
+from seeit.assistants import ALL, assistants_named
+from seeit.assistants.settings import SETTINGS
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+
+
+def find(project: Project) -> Iterator[Hit]:
+    paths = project.paths_holding(".json")
+    faulted = set()
+    for assistant in assistants_named(ALL):
+        for fault in assistant.audit(project.workspace, paths) if assistant.audit else ():
+            faulted.add(fault.file)
+            detail = fault.message if fault.entry == "syntax" else f"`{fault.entry}` {fault.message}"
+            yield Hit(fault.file, fault.line, fault.entry, detail, fault.severity)
+    for source in project.workspace.unreadable():
+        if source.role == SETTINGS and source.path not in faulted:
+            yield Hit(source.path, 1, "unreadable", f"cannot be read: {source.detail}")
+
+
+RULE = Rule(
+    "void-settings",
+    "error",
+    "These settings do not block what they seem to",
+    "One comment or trailing comma makes Claude Code reject a settings file with all of its deny rules: an "
+    "error. Entries such as `Glob(path)` and `Write(path)` are accepted and do nothing: a warning.",
+    "Make the file strict JSON, and deny with Read(path).",
+    before={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)",]}}\n'},
+    after={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)"]}}\n'},
+    find=find,
+)

@@ -1,0 +1,57 @@
+"""`seeit context`"""
+
+from typing import Any
+
+import click
+
+from seeit.assistants import assistant_named
+from seeit.cli import options
+from seeit.cli.output import notify, show, write
+from seeit.model import SeeitError
+from seeit.pipeline import open_conversation
+from seeit.questions.stated import Stated
+from seeit.report.window_report import window_json, window_text
+from seeit.surveys.window import window_of
+
+
+@click.command("context", short_help="What is in the chat's window now, and what was summarized away.")
+@options.assistant(allow_all=False)
+@options.workspace
+@options.chat
+@options.next_turn
+@options.output()
+def command(
+    assistant: str,
+    chat: str | None,
+    chat_store: str | None,
+    prompt: str | None,
+    mention: tuple[str, ...],
+    new_chat: bool,
+    mode: str | None,
+    output_format: str,
+    colour: str,
+    **where: Any,
+) -> None:
+    """Show how full the chat's window is, and its files turn by turn, with the summaries marked.
+
+    \b
+    Examples:
+      seeit context
+      seeit context --chat 3f2a --mode ask
+    """
+    workspace, _ = options.opened(**where)
+    chosen = assistant_named(assistant)
+    stated = Stated(prompt, mention, new_chat=new_chat, mode=mode and mode.lower())
+    stated.validate(chosen.modes)
+    conversation = open_conversation(workspace, chosen, chat, chat_store, stated)
+    timeline = conversation.timeline
+    window = window_of(conversation)
+    notify(workspace.notices())
+    if not timeline.turns and not timeline.entries and (timeline.gaps or not conversation.silence):
+        raise SeeitError(
+            f"no chat of {chosen.title} could be read for this workspace: `seeit sources` shows where seeit looked"
+        )
+    if output_format == "json":
+        write(window_json(workspace.root, workspace.notices(), window))
+    else:
+        show(window_text(window), colour)

@@ -1,0 +1,47 @@
+"""`seeit diff`"""
+
+import click
+
+from seeit.assistants import assistants_named
+from seeit.cli import options
+from seeit.cli.output import notify, show, write
+
+
+@click.command("diff", short_help="Files whose access differs between two revisions.")
+@click.argument("base", default="HEAD")
+@click.argument("head", required=False)
+@options.assistant()
+@options.root
+@options.always_isolated
+@options.fail_on
+@options.output("text", "json", "markdown")
+def command(
+    base: str,
+    head: str | None,
+    assistant: str,
+    root: str | None,
+    fail_on: frozenset[str],
+    output_format: str,
+    colour: str,
+) -> int:
+    """List the files whose access differs between BASE and HEAD, by the line responsible.
+
+    The defaults are the last commit and the work tree. Nothing is checked out, and nothing outside the
+    repository is used. --fail-on looks at the new access of each file that changes.
+
+    \b
+    Examples:
+      seeit diff
+      seeit diff origin/main...HEAD --format markdown
+    """
+    from seeit.report.diff_report import diff_json, diff_markdown, diff_text
+    from seeit.surveys.diff import diff
+
+    workspace, _ = options.opened(root=root, isolated=True)
+    difference = diff(workspace, assistants_named(assistant), base, head)
+    notify(difference.notices)
+    if output_format == "text":
+        show(diff_text(difference), colour)
+    else:
+        write(diff_json(workspace.root, difference) if output_format == "json" else diff_markdown(difference))
+    return int(any(change.after in fail_on for change in difference.changes))

@@ -1,0 +1,84 @@
+"""`seeit PATH...`"""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from seeit.api import explain
+from seeit.assistants import assistant_named
+from seeit.cli import options
+from seeit.cli.output import notify, show, write
+from seeit.model import Report
+from seeit.report.terminal import BLANK, Line, Span, line
+from seeit.workspace.typed_paths import read_path_list
+
+
+@click.command("explain", short_help="The verdict on each PATH, with its reasons (the default).")
+@click.argument("paths", nargs=-1, type=options.ANY_PATH, metavar="PATH...")
+@click.option("-v", "--verbose", is_flag=True, help="Give each of several files the long form.")
+@click.option("--stdin", "from_stdin", is_flag=True, help="Read paths from standard input, one on each line.")
+@click.option(
+    "-z", "verbatim", is_flag=True, help="With --stdin: paths are NUL-separated, and taken verbatim."
+)
+@options.assistant()
+@options.workspace
+@options.chat
+@options.next_turn
+@click.option("--read-turns-ago", type=int, metavar="N", help="State that the files were read N turns ago.")
+@click.option(
+    "--summarized-turns-ago", type=int, metavar="N", help="State that the chat was summarized N turns ago."
+)
+@options.fail_on
+@options.output()
+def command(
+    paths: tuple[str, ...],
+    verbose: bool,
+    from_stdin: bool,
+    fail_on: frozenset[str],
+    output_format: str,
+    colour: str,
+    **question: Any,
+) -> int:
+    """Say whether the model will see each PATH, why, and what to do.
+
+    \b
+    Examples:
+      seeit public/assets/style.css
+      seeit src/auth.ts --prompt "why does refreshToken fail?"
+      seeit src/auth.ts --read-turns-ago 14 --summarized-turns-ago 3
+      git ls-files -z | seeit --stdin -z --fail-on blocked
+    """
+    if question["verbatim"] and not from_stdin:
+        raise click.UsageError("-z needs --stdin")
+    if not paths and not from_stdin:
+        raise click.UsageError("give a PATH, or --stdin")
+    piped = (
+        read_path_list(sys.stdin.buffer.read(), verbatim=question["verbatim"])
+        if from_stdin and sys.stdin
+        else []
+    )
+    report = explain([*paths, *piped], **question)
+    notify(report.notices)
+    if output_format == "json":
+        from seeit.report.json_format import report_json
+
+        write(report_json(report))
+    elif verbose or len(report.files) <= 1:
+        show(_long_forms(report), colour)
+    else:
+        from seeit.report.answers_table import answers_table
+
+        show(answers_table(report), colour)
+    return int(bool(fail_on) and any(answer.verdict in fail_on for answer in report.files))
+
+
+def _long_forms(report: Report) -> Iterator[Line]:
+    from seeit.report.answer_text import long_form
+
+    several = len({answer.assistant for answer in report.files}) > 1
+    for index, answer in enumerate(report.files):
+        yield from [BLANK] if index else []
+        yield from [line(Span(f"[{answer.assistant}]", "dim"))] if several else []
+        yield from long_form(answer, assistant_named(answer.assistant), report.chats.get(answer.assistant))

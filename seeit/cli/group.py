@@ -1,0 +1,60 @@
+"""`seeit` itself: picks the command, and imports only that one."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import click
+
+from seeit import __version__
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "check", "diff")
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"seeit.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args and not ctx.resilient_parsing:
+            args = ["--help"]
+        elif args and args[0] not in (*COMMANDS, *_OWN_OPTIONS):
+            args = ["explain", *args]
+        return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        explain = self.get_command(ctx, "explain")
+        if explain and incomplete.startswith("-"):
+            return explain.shell_complete(ctx, incomplete)
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="PATH... | COMMAND",
+)
+@click.version_option(__version__, prog_name="seeit", message="%(prog)s %(version)s")
+def seeit() -> None:
+    """Will the model see this file?
+
+    \b
+    Examples:
+      seeit src/app.ts            the verdict, its reasons, and what to do
+      seeit .env --assistant all  the same file for every assistant
+      seeit scan --tree           the whole repository
+      seeit leaks                 secrets that got into a chat
+      seeit check                 the gate for pre-commit and CI
+
+    `seeit explain --help` lists the options for PATH. A command's name wins over a file's: write ./check.
+
+    Exit codes: 0 answered or clean; 1 a match for --fail-on, an error found, or a leak; 2 no answer.
+    """

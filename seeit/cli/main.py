@@ -1,0 +1,57 @@
+"""The entry point, and the one place where exceptions become exit codes."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+# Python and click both exit with 1 on a crash, which would read as a finding.
+CANNOT_ANSWER = 2
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    # A run is short and makes few cycles, so collecting them, now or at exit, only costs time.
+    gc.disable()
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _run(arguments: Sequence[str]) -> int:
+    import click
+
+    from seeit.cli.group import seeit
+    from seeit.cli.output import notify
+    from seeit.model import SeeitError
+
+    try:
+        return int(
+            seeit.main(list(arguments), "seeit", standalone_mode=False, windows_expand_args=False) or 0
+        )
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        message = " ".join(error.format_message().split())
+    except SeeitError as error:
+        message = str(error)
+    except SystemExit as stop:
+        # Click exits by itself after a completion, and with 1 if the pipe closes on its help.
+        return 0 if stop.code in (None, 0, 1) else CANNOT_ANSWER
+    except Exception as error:
+        if os.environ.get("SEEIT_DEBUG"):
+            raise
+        # An exception's own message could quote a chat or a file.
+        message = (
+            f"internal error ({type(error).__name__}); set SEEIT_DEBUG=1 for the traceback, and report it"
+        )
+    notify([message], "error")
+    return CANNOT_ANSWER

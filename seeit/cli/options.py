@@ -1,0 +1,112 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from seeit.assistants import ALL, DEFAULT, NAMES
+from seeit.model import VERDICTS
+from seeit.workspace.environment import Environment
+from seeit.workspace.opening import open_workspace
+from seeit.workspace.workspace import Workspace
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Command], Command]
+# Only for completion: a path that cannot be read is still judged.
+ANY_PATH = click.Path(readable=False)
+
+
+def _all_of(*decorators: Callable[[Any], Any]) -> Decorator[Any]:
+    def decorate(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def output(*formats: str) -> Decorator[Any]:
+    return _all_of(
+        click.option(
+            "--format",
+            "output_format",
+            type=click.Choice(formats or ("text", "json")),
+            default="text",
+            help="Default: text.",
+        ),
+        click.option(
+            "--color",
+            "colour",
+            type=click.Choice(["auto", "always", "never"]),
+            default="auto",
+            help="Default: auto.",
+        ),
+    )
+
+
+def assistant(*, allow_all: bool = True) -> Decorator[Any]:
+    names = click.Choice((*NAMES, ALL) if allow_all else NAMES)
+    return click.option("--assistant", type=names, default=DEFAULT, help=f"Default: {DEFAULT}.")
+
+
+def _verdicts(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> frozenset[str]:
+    words = [word.strip().lower() for value in given for word in value.split(",")]
+    for word in words:
+        if word not in VERDICTS:
+            raise click.BadParameter(f"{word!r} is not one of {', '.join(VERDICTS)}")
+    return frozenset(words)
+
+
+root = click.option(
+    "--root", type=ANY_PATH, metavar="DIR", help="The folder open in the editor. Default: the git work tree."
+)
+workspace = _all_of(
+    root,
+    click.option("--isolated", is_flag=True, help="Use nothing outside the repository."),
+    click.option(
+        "--hierarchical/--no-hierarchical",
+        default=None,
+        help="Override the switch for parents' ignore files.",
+    ),
+    click.option("--global-ignore", multiple=True, metavar="PATTERN", help="Add to the global ignore list."),
+)
+# `check` and `diff` take the flag, so that one set of options serves every command.
+always_isolated = click.option("--isolated", is_flag=True, hidden=True, expose_value=False)
+chat_store = click.option(
+    "--chat-store", type=ANY_PATH, metavar="FILE", help="Read this database or transcript instead."
+)
+chat = _all_of(
+    click.option("--chat", metavar="ID|latest|none", help="Which chat. Default: the one in focus."),
+    chat_store,
+)
+next_turn = _all_of(
+    click.option("--prompt", metavar="TEXT", help="The next turn, as a what-if. @path in it is a mention."),
+    click.option(
+        "--mention", type=ANY_PATH, multiple=True, help="Mention a file or folder on the next turn."
+    ),
+    click.option("--new-chat", is_flag=True, help="Ask what a new chat would leave."),
+    click.option("--mode", metavar="MODE", help="Ask what a switch to this mode would leave."),
+)
+fail_on = click.option(
+    "--fail-on",
+    multiple=True,
+    metavar="VERDICT,...",
+    callback=_verdicts,
+    help="Exit 1 if a file gets one of these.",
+)
+
+
+def opened(
+    typed: Sequence[str] = (),
+    *,
+    root: str | None,
+    isolated: bool,
+    hierarchical: bool | None = None,
+    global_ignore: Sequence[str] = (),
+) -> tuple[Workspace, list[str]]:
+    """The workspace that the options of `workspace` describe."""
+    environment = Environment.current()
+    return open_workspace(
+        environment, root, typed, isolated=isolated, hierarchical=hierarchical, global_ignores=global_ignore
+    )

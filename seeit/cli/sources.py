@@ -1,0 +1,30 @@
+"""`seeit sources`"""
+
+from typing import Any
+
+import click
+
+from seeit.assistants import assistants_named
+from seeit.cli import options
+from seeit.cli.output import notify, show, write
+from seeit.report.sources_report import sources_json, sources_text
+from seeit.surveys.sources import sources
+
+
+@click.command("sources", short_help="Every ignore file, setting and chat store looked for.")
+@options.assistant()
+@options.workspace
+@options.chat_store
+@options.output()
+def command(assistant: str, chat_store: str | None, output_format: str, colour: str, **where: Any) -> None:
+    """List every ignore file, setting and chat store that seeit looks for: found, absent or unreadable.
+
+    Below the root, only the ignore files that exist are listed, and excluded folders are not entered.
+    """
+    workspace, _ = options.opened(**where)
+    found = sources(workspace, assistants_named(assistant), chat_store)
+    notify(workspace.notices())
+    if output_format == "json":
+        write(sources_json(workspace.root, workspace.notices(), found))
+    else:
+        show(sources_text(workspace.root, found), colour)

@@ -1,0 +1,151 @@
+"""The stages in order: paths and a chat in, verdicts out."""
+
+from collections.abc import Sequence
+
+from seeit.assistants.assistant import Assistant
+from seeit.chats.history import NO_CHAT, History
+from seeit.ignore.judge import Ruling
+from seeit.ignore.walk import is_findable
+from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
+from seeit.questions.advice import advice_for
+from seeit.questions.content import content_reasons
+from seeit.questions.conversation import Conversation
+from seeit.questions.doubts import doubts_about
+from seeit.questions.presence import standing_of
+from seeit.questions.stated import Stated
+from seeit.workspace import limits
+from seeit.workspace.secrets import looks_secret
+from seeit.workspace.tree import Kind, split
+from seeit.workspace.workspace import Workspace
+
+
+def open_conversation(
+    workspace: Workspace,
+    assistant: Assistant,
+    chat: str | None,
+    chat_store: str | None,
+    stated: Stated,
+    asked: Sequence[str] = (),
+    *,
+    own_chats_only: bool = False,
+) -> Conversation:
+    judge = assistant.judge(workspace)
+    if chat == NO_CHAT or not assistant.stores:
+        return Conversation(judge, assistant, None, None, stated, asked)
+    history = History(workspace, assistant.stores.values(), chat_store)
+    current = history.current(chat)
+    if current and chat_store and history.info(current).layout not in (*assistant.stores, "unreadable"):
+        if own_chats_only:
+            return Conversation(judge, assistant, None, None, stated, asked)
+        workspace.remark(f"that chat is not one of {assistant.title}'s, whose rules apply: see --assistant")
+    return Conversation(judge, assistant, history, current, stated, asked)
+
+
+def run(
+    workspace: Workspace,
+    assistants: Sequence[Assistant],
+    paths: Sequence[str],
+    chat: str | None,
+    chat_store: str | None,
+    stated: Stated,
+) -> Report:
+    """One answer for each path and assistant, in that order."""
+    if len(assistants) > 1 and chat not in (None, "latest", NO_CHAT):
+        raise SeeitError(
+            "a chat's id belongs to one assistant, so --chat ID does not go with --assistant all"
+        )
+    is_brief = len(paths) > limits.DETAILED_PATHS
+    if is_brief:
+        for folder in {split(path)[0] for path in paths}:
+            workspace.disk.preload(folder)
+    columns: list[list[Answer]] = []
+    chats: dict[str, ChatInfo] = {}
+    notices: list[str] = []
+    for assistant in assistants:
+        # Each has its own record of sources, since one's unreadable file casts no doubt on another.
+        own = workspace.with_tree(workspace.tree)
+        conversation = open_conversation(
+            own, assistant, chat, chat_store, stated, paths, own_chats_only=len(assistants) > 1
+        )
+        columns.append(_Pipeline(assistant, conversation, stated.prompt, is_brief).answers(paths))
+        chats |= {assistant.name: conversation.info} if conversation.info else {}
+        notices += own.notices()
+    answers = tuple(answer for row in zip(*columns, strict=True) for answer in row)
+    return Report(
+        workspace.root, next(iter(chats.values()), None), answers, tuple(dict.fromkeys(notices)), chats
+    )
+
+
+class _Pipeline:
+    def __init__(
+        self, assistant: Assistant, conversation: Conversation, prompt: str | None, is_brief: bool
+    ) -> None:
+        self._assistant = assistant
+        self._conversation = conversation
+        self._judge = conversation.judge
+        self._workspace = conversation.judge.workspace
+        self._is_brief = is_brief
+        self._prompt = None
+        if prompt is not None:
+            from seeit.questions.pull import Prompt
+
+            self._prompt = Prompt(prompt, self._workspace, conversation.catalogue)
+
+    def answers(self, paths: Sequence[str]) -> list[Answer]:
+        by_folder: dict[str, list[str]] = {}
+        for folder, name in map(split, paths):
+            by_folder.setdefault(folder, []).append(name)
+        answers: dict[str, Answer] = {}
+        for folder, names in by_folder.items():
+            kinds = self._workspace.disk.kinds(folder, names)
+            for name, kind, ruling in zip(names, kinds, self._judge.rulings(folder, names), strict=True):
+                path = folder + name
+                is_folder = kind == "folder" or not name
+                answers[path] = self._folder(path) if is_folder else self._file(path, kind, ruling)
+        return self._finished([answers[path] for path in paths])
+
+    def _file(self, path: str, kind: Kind | None, ruling: Ruling) -> Answer:
+        access, excluding, disputes, target = ruling
+        presence, of_chat, chat_disputes, lines, total_lines, age = standing_of(
+            path, ruling, self._conversation
+        )
+        verdict = verdict_of(access, presence)
+        reasons = of_chat + excluding if verdict in ("present", "summarized") else excluding + of_chat
+        secret = looks_secret(path) or (target is not None and looks_secret(target))
+        search = None
+        if self._prompt:
+            search, reason = self._prompt.pull(path, access)
+            reasons += (reason,)
+        return Answer(
+            path, self._assistant.name, kind is not None, verdict, access, presence, reasons,
+            disputes + chat_disputes, (), secret, target, lines, total_lines, age, search,
+        )  # fmt: skip
+
+    def _folder(self, path: str) -> Answer:
+        from seeit.questions.census import Census, counts_of
+
+        label = path and path.rstrip("/") + "/"
+        kind = self._workspace.tree.kind(path.rstrip("/") or path)
+        answer = self._file(label, kind, self._judge.ruling(label))
+        real = self._judge.real_folder(label)
+        counts = counts_of(*Census(self._judge, label if real is None else real, is_findable).tally())
+        return answer._replace(path=label or "./", counts=counts)
+
+    def _finished(self, answers: list[Answer]) -> list[Answer]:
+        if unreadable := self._workspace.unreadable():
+            answers = [
+                answer._replace(
+                    disputes=answer.disputes
+                    + doubts_about(answer.path, answer.access, unreadable, self._judge)
+                )
+                for answer in answers
+            ]
+        return answers if self._is_brief else [self._detailed(answer) for answer in answers]
+
+    def _detailed(self, answer: Answer) -> Answer:
+        """Content limits and advice, which open the file and its neighbours."""
+        if answer.access != "blocked" and answer.counts is None and not (answer.target or "").endswith("/"):
+            content = content_reasons(self._workspace.absolute(answer.path), self._assistant)
+            answer = answer._replace(reasons=answer.reasons + content)
+        advice = advice_for(answer, self._judge, self._assistant, self._conversation.catalogue)
+        return answer._replace(advice=tuple(advice))

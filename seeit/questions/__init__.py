@@ -1,0 +1,1 @@
+"""The parts of one answer, each worked out on its own: presence, search, content, advice."""

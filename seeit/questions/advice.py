@@ -1,0 +1,76 @@
+"""What to do about an answer. An edit is shown only after it has been evaluated."""
+
+from collections.abc import Iterator
+
+from seeit.assistants.assistant import Assistant
+from seeit.ignore.judge import Judge
+from seeit.ignore.tokens import escape
+from seeit.model import Advice, Answer
+from seeit.questions.catalogue import Catalogue
+from seeit.questions.hints import did_you_mean, misnamed_files
+from seeit.workspace.tree import is_outside
+
+
+def advice_for(answer: Answer, judge: Judge, assistant: Assistant, catalogue: Catalogue) -> Iterator[Advice]:
+    path = answer.path
+    if not answer.exists:
+        yield from did_you_mean(path, judge.workspace, catalogue)
+    if answer.access != "blocked" and not is_outside(path):
+        yield from misnamed_files(path, answer.access, judge, assistant)
+    if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
+        yield _after_a_leak(answer)
+    if answer.secret:
+        if answer.access != "blocked":
+            yield _blocking(answer.target or path, judge, assistant)
+    elif answer.counts is None:
+        yield from _getting_it_in(answer, judge, assistant)
+
+
+def _after_a_leak(answer: Answer) -> Advice:
+    if answer.presence == "injected":
+        return Advice("An ignore rule does not stop it from being sent. Move or delete the file instead.")
+    return Advice("Its text has left this machine. Rotate any secret that it holds, and start a new chat.")
+
+
+def _getting_it_in(answer: Answer, judge: Judge, assistant: Assistant) -> Iterator[Advice]:
+    mention = "@" + (f'"{answer.path}"' if " " in answer.path else answer.path)
+    if answer.verdict == "summarized" or any(reason.effect == "changed" for reason in answer.reasons):
+        if answer.access != "blocked":
+            yield Advice(f"Mention it again: {mention}")
+    elif answer.verdict == "findable" and answer.search:
+        from seeit.questions.pull import better_prompt
+
+        yield from filter(None, [better_prompt(mention, answer.search)])
+    elif answer.verdict == "findable" and answer.exists:
+        yield Advice(f"To be sure that the model sees it, mention it: {mention}")
+    elif answer.verdict in ("blocked", "hidden"):
+        from seeit.questions.reopening import reopening
+
+        editable = _is_writable_as_a_rule(answer.path) and answer.target is None
+        edit = reopening(answer.path, judge, assistant) if editable else None
+        yield edit or Advice(
+            "seeit found no clean edit: none to one ignore file lets it through and nothing else."
+        )
+        if answer.verdict == "hidden":
+            yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
+
+
+def _is_writable_as_a_rule(path: str) -> bool:
+    return not is_outside(path) and "\n" not in path and "\r" not in path
+
+
+def _blocking(path: str, judge: Judge, assistant: Assistant) -> Advice:
+    from seeit.questions.edits import Proposal, access_after, editable_text
+
+    warning = f"This looks like a secret, and {assistant.title} can read it."
+    blocker = assistant.blocker
+    rule = blocker.rule(f"/{escape(path)}")
+    is_editable, before = editable_text(judge.workspace, blocker.file)
+    after = blocker.add(before or "", rule) if is_editable and _is_writable_as_a_rule(path) else None
+    proposal = Proposal(blocker.file, before, after or "")
+    if after is None or access_after(proposal, path, judge, assistant) != "blocked":
+        return Advice(
+            f"{warning} seeit found no clean edit: no line in {blocker.file} blocks it and nothing else."
+        )
+    message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
+    return Advice(message, (rule,), proposal.edit())

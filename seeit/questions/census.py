@@ -1,0 +1,97 @@
+"""The access of everything below a folder."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from seeit.ignore.evaluator import Folder
+from seeit.ignore.judge import Judge
+from seeit.ignore.trail import Trail
+from seeit.ignore.walk import walk
+from seeit.model import ACCESSES, Access, Dispute
+
+
+class Outcome(NamedTuple):
+    """An access, with the rule that decides it."""
+
+    access: Access
+    stage: str | None = None
+    file: str | None = None
+    line: int | None = None
+    pattern: str | None = None
+    disputes: tuple[Dispute, ...] = ()
+
+
+class Contents(NamedTuple):
+    """One folder. A file that is not in `special` has the `common` outcome; `not_entered` is by label."""
+
+    path: str
+    files: list[str]
+    common: Outcome
+    special: dict[str, Outcome]
+    not_entered: dict[str, Outcome]
+
+
+class Census:
+    def __init__(
+        self,
+        judge: Judge,
+        start: str,
+        enters: Callable[[Folder], bool] | None,
+        on_progress: Callable[[int], None] | None = None,
+    ) -> None:
+        self.start = start
+        self.folders: list[Contents] = []
+        outcomes = _Outcomes()
+        seen = 0
+        for folder, files, matched, links, not_entered in walk(judge.evaluator, start, enters):
+            special = {name: outcomes[trail] for name, trail in matched.items()} if matched else {}
+            for name in links:
+                special[name] = link_outcome(judge, folder.path + name)
+            closed = {child.path: outcomes[child.trail] for child in not_entered} if not_entered else {}
+            self.folders.append(Contents(folder.path, files, outcomes[folder.trail], special, closed))
+            if on_progress:
+                on_progress(seen := seen + len(files))
+
+    def entries(self) -> Iterator[tuple[str, Outcome]]:
+        for path, files, common, special, not_entered in self.folders:
+            for name in sorted(files):
+                yield path + name, special.get(name, common)
+            yield from not_entered.items()
+
+    def tally(self) -> tuple[Counter[Outcome], Counter[Outcome]]:
+        """How many files, and how many folders that were not entered, have each outcome."""
+        files: Counter[Outcome] = Counter()
+        folders: Counter[Outcome] = Counter()
+        for contents in self.folders:
+            files[contents.common] += len(contents.files) - len(contents.special)
+            for outcome in contents.special.values():
+                files[outcome] += 1
+            for outcome in contents.not_entered.values():
+                folders[outcome] += 1
+        return +files, folders
+
+
+def counts_of(files: Counter[Outcome], folders: Counter[Outcome]) -> dict[str, int]:
+    counts: dict[str, int] = dict.fromkeys(ACCESSES, 0)
+    for outcome, number in files.items():
+        counts[outcome.access] += number
+    return counts | {"folders_not_entered": folders.total()}
+
+
+class _Outcomes(dict[Trail, Outcome]):
+    def __missing__(self, trail: Trail) -> Outcome:
+        outcome = Outcome(trail.access, disputes=trail.disputes)
+        if trail.decider:
+            layer, pattern, _ = trail.decider
+            outcome = Outcome(
+                trail.access, layer.stage.name, layer.file, pattern.line or None, pattern.text, trail.disputes
+            )
+        return self.setdefault(trail, outcome)
+
+
+def link_outcome(judge: Judge, path: str) -> Outcome:
+    access, reasons, disputes, _ = judge.ruling(path, "link")
+    if access == "findable":
+        return Outcome(access, disputes=disputes)
+    return Outcome(access, reasons[0].stage, reasons[0].file, reasons[0].line, reasons[0].pattern, disputes)

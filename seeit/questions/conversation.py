@@ -1,0 +1,115 @@
+"""The chat that a question is about: the recorded one, with whatever the user stated on top."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+
+from seeit.assistants.assistant import Assistant, Instruction
+from seeit.chats.chat import Chat, Log
+from seeit.chats.history import History
+from seeit.chats.timeline import Entry, Timeline
+from seeit.ignore.judge import Judge
+from seeit.model import Evidence
+from seeit.questions.catalogue import Catalogue
+from seeit.questions.stated import Stated, with_stated
+from seeit.workspace.tree import split
+
+_OTHER_CHATS = 10
+_MOST_NAMES_TO_LOOK_FOR = 5
+
+
+class Conversation:
+    def __init__(
+        self,
+        judge: Judge,
+        assistant: Assistant,
+        history: History | None,
+        chat: Chat | None,
+        stated: Stated,
+        asked: Sequence[str] = (),
+    ) -> None:
+        self.judge = judge
+        self.catalogue = Catalogue(judge)
+        self._assistant = assistant
+        self._history = history
+        self._chat = chat
+        self._asks_many = len(asked) > _MOST_NAMES_TO_LOOK_FOR
+        self._by_file: dict[Timeline, dict[str, list[Entry]]] = {}
+        self._others: dict[Chat, Timeline] = {}
+        log = history.log(chat) if history and chat else Log([])
+        if stated.mode and not assistant.modes:
+            judge.workspace.remark(
+                f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
+            )
+            stated = stated._replace(mode=None)
+        mentioned = []
+        if stated.has_next_turn:
+            from seeit.questions.mentioned import Mentions
+
+            mentioned = Mentions(judge, assistant, self.catalogue, asked).sightings(stated)
+        events, is_fresh = with_stated(log.events, stated, asked, mentioned)
+        self.timeline = Timeline(events)
+        # What it is worth that a file is not in the timeline; None if it proves nothing.
+        proven_fresh = stated.new_chat or (is_fresh and chat is not None)
+        self.silence: Evidence | None = "stated" if proven_fresh else log.evidence if chat else None
+        self.failures = history.failures() if history and not chat else []
+        self.info = history.info(chat) if history and chat else None
+        if self.info and self.timeline.mode and not is_fresh:
+            self.info = self.info._replace(mode=self.timeline.mode)
+
+    def entries(self, path: str, timeline: Timeline | None = None) -> list[Entry]:
+        """Everything about one file, under whichever symlink it came up."""
+        timeline = timeline or self.timeline
+        if not timeline.entries:
+            return []
+        if timeline not in self._by_file:
+            by_file = self._by_file[timeline] = {}
+            for name, entries in timeline.by_path.items():
+                by_file.setdefault(self.judge.real_path(name), []).extend(entries)
+        return sorted(
+            self._by_file[timeline].get(self.judge.real_path(path), ()), key=lambda entry: entry.position
+        )
+
+    @cached_property
+    def in_context(self) -> list[str]:
+        kept = (entry.sighting for entry in self.timeline.entries if entry.fate == "kept")
+        return list(dict.fromkeys(each.path for each in kept if each.outcome in ("entered", "requested")))
+
+    def instruction(self, path: str) -> Instruction | None:
+        instructions = self._assistant.instructions
+        return instructions.classify(self.judge, path) if instructions else None
+
+    def instruction_files(self) -> list[str]:
+        instructions = self._assistant.instructions
+        return list(dict.fromkeys(instructions.find(self.judge, self.in_context))) if instructions else []
+
+    @cached_property
+    def _other_chats(self) -> list[tuple[Chat, str]]:
+        history, current = self._history, self._chat
+        if not (history and current):
+            return []
+        children = [(child, "a subagent") for child in history.children(current)]
+        others = (chat for chat in history.chats() if chat.id != current.id)
+        return [*children, *((chat, "another chat") for chat in islice(others, _OTHER_CHATS))]
+
+    def elsewhere(self, path: str) -> tuple[Entry, str] | None:
+        """The file's entry in a child or in one of the latest other chats, and which one that is."""
+        # Records escape some characters, so only a run of plain ones can be looked for.
+        needle = max(re.findall(r"[A-Za-z0-9._-]*", split(path)[1]), key=len) if self._other_chats else ""
+        for chat, kind in self._other_chats:
+            assert self._history
+            if not self._asks_many and not self._history.may_name(chat, needle):
+                continue
+            if chat not in self._others:
+                self._others[chat] = Timeline(self._history.log(chat).events)
+            for entry in reversed(self.entries(path, self._others[chat])):
+                if entry.sighting.outcome in ("entered", "requested"):
+                    kind = (
+                        "a subagent or side chat"
+                        if kind != "a subagent" and self._history.is_child(chat)
+                        else kind
+                    )
+                    name = self._history.info(chat).name
+                    return entry, f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
+        return None

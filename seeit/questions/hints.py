@@ -1,0 +1,55 @@
+"""Slips worth pointing out: a path that is nearly right, and an ignore file with the wrong name."""
+
+from collections.abc import Iterator
+
+from seeit.assistants.assistant import Assistant
+from seeit.ignore.judge import Judge
+from seeit.model import STRICTNESS, Access, Advice, listed, location
+from seeit.questions.catalogue import Catalogue
+from seeit.workspace.files import names_in, read_if_possible
+from seeit.workspace.tree import EditedTree, folders_above, split
+from seeit.workspace.workspace import Workspace
+
+_SIMILARITY = 0.7
+
+
+def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> Iterator[Advice]:
+    from difflib import get_close_matches
+
+    guess = ""
+    for name in path.rstrip("/").split("/"):
+        if name and not workspace.tree.kind(guess + name):
+            names = {other.lower(): other for other in names_in(workspace.absolute(guess))}
+            close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
+            if not close:
+                guess = listed(catalogue.named(split(path)[1])) + "/"
+                break
+            name = names[close[0]]
+        guess += f"{name}/"
+    if guess[:-1]:
+        yield Advice(f"Did you mean {guess[:-1]}?")
+
+
+def misnamed_files(path: str, access: Access, judge: Judge, assistant: Assistant) -> Iterator[Advice]:
+    workspace = judge.workspace
+    for misnamed, meant in _misnamed_along(path, workspace, assistant):
+        renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
+        trail = assistant.judge(workspace.with_tree(renamed)).trail(path)
+        if (
+            trail.decider
+            and trail.decider.layer.file == meant
+            and STRICTNESS[trail.access] > STRICTNESS[access]
+        ):
+            pattern = trail.decider.pattern
+            yield Advice(
+                f"{location(misnamed, pattern.line)} ({pattern.text}) would make it {trail.access}, but "
+                f"{assistant.title} never reads that file. Its lines belong in {meant}."
+            )
+
+
+def _misnamed_along(path: str, workspace: Workspace, assistant: Assistant) -> Iterator[tuple[str, str]]:
+    if assistant.misnamed is None:
+        return
+    for folder in folders_above(path):
+        for place in (folder, folder + assistant.misnamed.settings_folder):
+            yield from assistant.misnamed_among(place, names_in(workspace.absolute(place)))

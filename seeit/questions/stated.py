@@ -1,0 +1,71 @@
+"""What the user states with options, as the same events that a real chat gives."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seeit.chats.events import Event, FreshWindow, Sighting, Summary, Turn
+from seeit.model import SeeitError
+from seeit.workspace import limits
+
+
+class Stated(NamedTuple):
+    prompt: str | None = None
+    mentions: tuple[str, ...] = ()
+    read_turns_ago: int | None = None
+    summarized_turns_ago: int | None = None
+    new_chat: bool = False
+    mode: str | None = None
+
+    @property
+    def has_next_turn(self) -> bool:
+        return self.prompt is not None or bool(self.mentions)
+
+    def validate(self, modes: Sequence[str]) -> None:
+        for turns in (self.read_turns_ago, self.summarized_turns_ago):
+            if turns is not None and not 0 <= turns <= limits.STATED_TURNS:
+                raise SeeitError(
+                    f"a number of turns ago must be from 0 to {limits.STATED_TURNS:,}, not {turns}"
+                )
+        if self.mode is not None and modes and self.mode not in modes:
+            raise SeeitError(f"unknown mode {self.mode}: choose from {', '.join(dict.fromkeys(modes))}")
+
+
+def with_stated(
+    recorded: list[Event], stated: Stated, paths: Sequence[str], mentioned: list[Sighting]
+) -> tuple[list[Event], bool]:
+    """A chat's events with the stated history put in, and the next turn on top; and whether it starts afresh."""
+    history: list[tuple[int, Event]] = []
+    if stated.read_turns_ago is not None:
+        history += [(stated.read_turns_ago, Sighting(path, "read", evidence="stated")) for path in paths]
+    if stated.summarized_turns_ago is not None:
+        history.append((stated.summarized_turns_ago, Summary("stated")))
+    # Ages count back from the next turn, if there is one.
+    events = _woven(recorded, [(max(age - stated.has_next_turn, 0), event) for age, event in history])
+    mode = next((event.mode for event in reversed(recorded) if isinstance(event, Turn) and event.mode), None)
+    switches = stated.mode is not None and stated.mode != mode
+    if stated.new_chat or switches:
+        events.append(
+            FreshWindow(
+                "in the chat before" if stated.new_chat else f"before the switch to {stated.mode} mode"
+            )
+        )
+    if stated.has_next_turn:
+        events += [Turn(stated.mode), *mentioned]
+    return events, stated.new_chat or switches
+
+
+def _woven(recorded: list[Event], history: list[tuple[int, Event]]) -> list[Event]:
+    """Put each event at the end of the turn that lies so many turns back."""
+    if not history:
+        return list(recorded)
+    turns: list[list[Event]] = [[]]
+    for event in recorded:
+        if isinstance(event, Turn):
+            turns.append([])
+        turns[-1].append(event)
+    missing = max(age for age, _ in history) + 2 - len(turns)
+    turns[1:1] = [[Turn()] for _ in range(missing)]
+    for age, event in history:
+        turn = len(turns) - 1 - age
+        turns[turn].append(event._replace(turn=turn) if isinstance(event, Summary) else event)
+    return [event for turn_events in turns for event in turn_events]

@@ -1,0 +1,25 @@
+"""The formats of `seeit check`. Each is a module with `render(checked, terminal)`."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from seeit.report.terminal import Terminal
+
+if TYPE_CHECKING:
+    from seeit.checks.result import Checked
+
+_MODULES = {
+    "text": "text",
+    "json": "json_format",
+    "markdown": "markdown",
+    "github": "github",
+    "sarif": "sarif",
+    "gitlab": "gitlab",
+}
+FORMATS = tuple(_MODULES)
+
+
+def render(name: str, checked: "Checked", terminal: Terminal) -> Iterable[str]:
+    chunks: Iterable[str] = import_module(f"{__name__}.{_MODULES[name]}").render(checked, terminal)
+    return chunks

@@ -1,0 +1,45 @@
+"""Wording that several reports share."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from seeit.model import ACCESSES, ChatInfo, Dispute, counted
+from seeit.report.terminal import BLANK, Line, Span, line
+
+
+def chat_name(chat: ChatInfo) -> str:
+    return f'"{chat.name}"' if chat.name else f"chat {chat.id}"
+
+
+def window_share(chat: ChatInfo) -> float | None:
+    return chat.tokens_used / chat.token_limit if chat.tokens_used and chat.token_limit else None
+
+
+def chat_phrase(chat: ChatInfo) -> str:
+    parts = [chat_name(chat)]
+    parts += [f"{chat.mode.capitalize()} mode"] if chat.mode else []
+    if share := window_share(chat):
+        parts.append(f"window {share:.0%} full")
+    elif chat.tokens_used:
+        parts.append(f"{counted(chat.tokens_used, 'token')} in the window")
+    parts += ["from a transcript"] if chat.layout == "transcript" else []
+    return ", ".join(parts)
+
+
+def when(chat: ChatInfo) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(chat.updated)) if chat.updated else ""
+
+
+def counts_phrase(counts: Mapping[str, int]) -> str:
+    phrase = ", ".join(f"{counts[access]:,} {access}" for access in ACCESSES)
+    skipped = counts["folders_not_entered"]
+    return phrase + (f"; {counted(skipped, 'excluded folder')} not entered or counted" if skipped else "")
+
+
+def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Line]:
+    """Each dispute once, however many entries carry it."""
+    yield from [BLANK] if disputes else []
+    for dispute, number in disputes.most_common():
+        message = f"{counted(number, 'entry')} may be {dispute.access}, as {dispute.message}."
+        yield line(Span(f"{mark}Disputed: ", "warning"), prose=message)

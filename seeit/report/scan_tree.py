@@ -1,0 +1,96 @@
+"""A scan, as a picture of the repository with counts for each folder."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from seeit.model import ACCESSES, location
+from seeit.questions.census import Census, Contents, Outcome
+from seeit.report.terminal import Line, Span, line
+from seeit.workspace.tree import split
+
+_BAR_CELLS = 12
+_GLYPHS = {"blocked": "█", "hidden": "▒", "findable": "░"}
+_MOST_FILES_SHOWN = 5
+_WIDEST_NAMES = 44
+_Row = tuple[str, str, Counter[str] | Outcome | None]
+
+
+def scan_tree(census: Census, depth: int) -> Iterator[Line]:
+    rows = list(_rows(census, depth))
+    width = min(max(len(branch + name) for branch, name, _ in rows), _WIDEST_NAMES) + 2
+    for branch, name, about in rows:
+        padding = " " * max(width - len(branch + name), 2)
+        if isinstance(about, Outcome):
+            why = (
+                f"{location(about.file, about.line)} {about.pattern}" if about.pattern else about.stage or ""
+            )
+            why += ", not entered" if name.endswith("/") else ""
+            yield line(
+                Span(branch, "dim"),
+                Span(name, about.access),
+                padding,
+                Span(about.access, about.access),
+                "  ",
+                prose=why,
+            )
+        elif about is None:
+            yield line(Span(branch + name, "dim"))
+        else:
+            counts = ", ".join(f"{about[access]:,} {access}" for access in ACCESSES if about[access])
+            yield line(
+                Span(branch, "dim"),
+                Span(name, "bold"),
+                padding,
+                *_bar(about),
+                "  ",
+                prose=counts or "no files",
+            )
+
+
+def _rows(census: Census, depth: int) -> Iterator[_Row]:
+    """A folder is opened only if it holds something that is excluded and something that is not."""
+    totals: dict[str, Counter[str]] = {contents.path: Counter() for contents in census.folders}
+    children: dict[str, list[Contents]] = {}
+    for contents in reversed(census.folders):
+        own = totals[contents.path]
+        own.update(contents.special.get(name, contents.common).access for name in contents.files)
+        own["closed"] += len(contents.not_entered)
+        if contents.path != census.start:
+            parent = split(contents.path[:-1])[0]
+            totals[parent].update(own)
+            children.setdefault(parent, []).append(contents)
+    pending: list[tuple[str, str, int, Contents | _Row]] = [
+        ("", "", 0, contents) for contents in census.folders[:1]
+    ]
+    while pending:
+        branch, indent, level, item = pending.pop()
+        if not isinstance(item, Contents):
+            yield branch, item[1], item[2]
+            continue
+        yield branch, (split(item.path[:-1])[1] + "/" if level else item.path or "./"), totals[item.path]
+        if level == 0 or (level < depth and len(+totals[item.path]) > 1):
+            inside: list[Contents | _Row] = [*reversed(children.get(item.path, [])), *_excluded_entries(item)]
+            for index, each in reversed(list(enumerate(inside, start=1))):
+                stem, below = ("└─ ", "   ") if index == len(inside) else ("├─ ", "│  ")
+                pending.append((indent + stem, indent + below, level + 1, each))
+
+
+def _excluded_entries(contents: Contents) -> Iterator[_Row]:
+    yield from (("", path[len(contents.path) :], outcome) for path, outcome in contents.not_entered.items())
+    files = sorted(
+        name for name, outcome in contents.special.items() if outcome.access != contents.common.access
+    )
+    yield from (("", name, contents.special[name]) for name in files[:_MOST_FILES_SHOWN])
+    if len(files) > _MOST_FILES_SHOWN:
+        yield "", f"and {len(files) - _MOST_FILES_SHOWN:,} more excluded", None
+
+
+def _bar(counts: Counter[str]) -> Iterator[Span]:
+    total = sum(counts[access] for access in ACCESSES)
+    cells = {
+        access: max(round(_BAR_CELLS * counts[access] / total), 1) for access in ACCESSES if counts[access]
+    }
+    if cells:
+        cells[max(cells, key=lambda access: cells[access])] += _BAR_CELLS - sum(cells.values())
+    yield from (Span(_GLYPHS[access] * number, access) for access, number in cells.items())
+    yield Span(" " * (_BAR_CELLS - sum(cells.values())))

@@ -1,0 +1,1 @@
+"""Questions about many files at once: a scan, a chat's window, leaks, two revisions."""

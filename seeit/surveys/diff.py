@@ -1,0 +1,56 @@
+"""`seeit diff`: two revisions, or one and the work tree."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants.assistant import Assistant
+from seeit.model import Change, SeeitError
+from seeit.surveys.changes import changes_between
+from seeit.surveys.inventory import Inventory, tracked_files
+from seeit.workspace.git import Git
+from seeit.workspace.revision import RevisionTree
+from seeit.workspace.workspace import Workspace
+
+
+class Difference(NamedTuple):
+    """`head` is None for the work tree."""
+
+    base: str
+    head: str | None
+    changes: list[Change]
+    notices: list[str]
+
+
+def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head: str | None) -> Difference:
+    git = Git(workspace)
+    if ".." in base:
+        if head is not None:
+            raise SeeitError(f"{base} already names both sides, so leave out {head}")
+        first, dots, second = base.partition("..." if "..." in base else "..")
+        base, head = first or "HEAD", second or "HEAD"
+        base_commit = git.merge_base(base, head) if dots == "..." else git.commit(base)
+    else:
+        base_commit = git.commit(base)
+    old_tree = RevisionTree(workspace, git, base_commit)
+    old, new = workspace.with_tree(old_tree), workspace
+    judges = {}
+    new_files: Mapping[str, Collection[str]]
+    if head is None:
+        judges[DEFAULT] = assistant_named(DEFAULT).judge(workspace)
+        inventory = Inventory(judges[DEFAULT], tracked_files(workspace))
+        new_files = {batch.folder.path: batch.files for batch in inventory.batches}
+    else:
+        new_tree = RevisionTree(workspace, git, git.commit(head))
+        new, new_files = workspace.with_tree(new_tree), new_tree.files()
+    old_files = old_tree.files()
+    files = {
+        folder: list({*old_files.get(folder, ()), *new_files.get(folder, ())})
+        for folder in {*old_files, *new_files}
+    }
+    changes = []
+    for assistant in assistants:
+        after = judges.get(assistant.name) or assistant.judge(new)
+        changes += changes_between(assistant.judge(old), after, files, assistant.name)
+    old_notices = [f"in {base}, {notice}" for notice in old.notices() if notice not in new.notices()]
+    return Difference(base, head, changes, old_notices + new.notices())

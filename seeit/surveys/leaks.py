@@ -1,0 +1,78 @@
+"""`seeit leaks`: blocked or secret-looking files whose text entered any chat of the workspace."""
+
+from typing import NamedTuple
+
+from seeit.assistants.assistant import Assistant
+from seeit.chats.chat import CHAT_STORE, Chat
+from seeit.chats.events import Via
+from seeit.chats.history import NO_CHAT, History
+from seeit.chats.timeline import Timeline
+from seeit.ignore.judge import Judge
+from seeit.model import Access, ChatInfo
+from seeit.questions.proof import Proof, proof_of
+from seeit.workspace.secrets import looks_secret
+from seeit.workspace.workspace import Workspace
+
+BLIND_SPOTS = (
+    "Tab completions",
+    "attached diffs and terminals",
+    "deleted chats and discarded branches",
+    "what a script or a variable printed",
+)
+
+
+class Leak(NamedTuple):
+    path: str
+    access: Access
+    chat: ChatInfo
+    turn: int
+    via: Via
+    proof: Proof
+
+
+class Leaks(NamedTuple):
+    """`unproven` holds requests for blocked files whose result the store does not keep."""
+
+    found: list[Leak]
+    unproven: list[Leak]
+    chats_read: int
+    chats_incomplete: int
+
+
+def find_leaks(
+    workspace: Workspace, assistant: Assistant, only: str | None, chat_store: str | None
+) -> Leaks | None:
+    """None if there was nothing that could be read, which must not pass for a clean result."""
+    if not assistant.stores or only == NO_CHAT:
+        return None
+    history = History(workspace, assistant.stores.values(), chat_store)
+    chats = history.with_children() if only is None else list(filter(None, [history.current(only)]))
+    leaks = _leaks_in(chats, history, assistant.judge(workspace))
+    has_store = any(
+        source.role == CHAT_STORE and source.status == "found" for source in workspace.sources.values()
+    )
+    return leaks if leaks.chats_read or (has_store and not chats and not history.failures()) else None
+
+
+def _leaks_in(chats: list[Chat], history: History, judge: Judge) -> Leaks:
+    workspace = judge.workspace
+    leaks: dict[tuple[str, str, int, Via], Leak] = {}
+    read = incomplete = 0
+    for chat in chats:
+        timeline = Timeline(history.log(chat).events)
+        read += bool(timeline.turns or timeline.entries or not timeline.gaps)
+        incomplete += bool(timeline.gaps)
+        for path, entries in timeline.by_path.items():
+            ruling = judge.ruling(path, workspace.tree.kind(path))
+            if ruling.access != "blocked" and not (looks_secret(path) or looks_secret(ruling.target or "")):
+                continue
+            for entry in entries:
+                proof = proof_of(entry.sighting, ruling, workspace)
+                key = (path, chat.id, entry.turn, entry.sighting.via)
+                if proof == "certain" or (proof != "none" and key not in leaks):
+                    leaks[key] = Leak(
+                        path, ruling.access, history.info(chat), entry.turn, entry.sighting.via, proof
+                    )
+    ordered = sorted(leaks.values(), key=lambda leak: (leak.proof != "certain", leak.path))
+    unproven = [leak for leak in ordered if leak.proof == "unproven"]
+    return Leaks([leak for leak in ordered if leak.proof != "unproven"], unproven, read, incomplete)

@@ -1,0 +1,22 @@
+"""`seeit sources`: everything that is looked for, and what was found."""
+
+from collections.abc import Sequence
+
+from seeit.assistants.assistant import Assistant
+from seeit.chats.history import History
+from seeit.ignore.walk import is_findable, walk
+from seeit.model import Source
+from seeit.workspace.workspace import Workspace
+
+
+def sources(workspace: Workspace, assistants: Sequence[Assistant], chat_store: str | None) -> list[Source]:
+    for assistant in assistants:
+        for batch in walk(assistant.judge(workspace).evaluator, "", is_findable):
+            for path, meant in assistant.misnamed_among(batch.folder.path, batch.files):
+                workspace.record(
+                    Source(path, "misnamed", "found", f"never read; its lines belong in {meant}")
+                )
+        history = History(workspace, assistant.stores.values(), chat_store)
+        if current := history.current():
+            history.log(current)
+    return list(workspace.sources.values())
