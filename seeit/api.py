@@ -61,4 +61,4 @@ def explain(
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:
-    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else list(map(os.fspath, given))
+    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else [os.fspath(each) for each in given]

@@ -29,7 +29,7 @@ class Sieve:
         literal, extensions = self.names, self.extensions
         caught = [
             name
-            for name, key in zip(names, keys, strict=False)
+            for name, key in zip(names, keys, strict=True)
             if key in literal or key.rpartition(".")[2] in extensions
         ]
         for needle in filter(f"/{folded}/".__contains__, self.needles):
@@ -79,6 +79,8 @@ class Scope:
 
     def suspects(self, names: list[str]) -> set[str]:
         """The names that some pattern may match."""
+        if not names:
+            return set()
         caught = set(self._deep_sieve.catch(names))
         if self._here_sieve:
             caught.update(self._here_sieve.catch(names))

@@ -70,7 +70,7 @@ def access_after(proposal: Proposal, path: str, judge: Judge, assistant: Assista
         differ = (name for name in batch.files if old.trail(name).access != batch.trail(name).access)
         others += (batch.folder.path + name for name in differ)
         if any(
-            old.folder.child(child.name).trail.access != child.trail.access for child in batch.not_entered
+            judge.trail(child.path).access != child.trail.access for child in batch.not_entered
         ):
             return None
     if any(other != path and judge.trail(other).access != edited.trail(other).access for other in others):

@@ -27,8 +27,8 @@ def find(project: Project) -> Iterator[Hit]:
         for pattern in file.negations:
             key = (file.path, pattern.line)
             invented = (path for path in _invented(file, pattern, names) if key in _reopeners(project, path))
-            if path := reopened.get(key) or next(invented, None):
-                yield hit_at(file, pattern, f"reopens {path}")
+            if secret := reopened.get(key) or next(invented, None):
+                yield hit_at(file, pattern, f"reopens {secret}")
 
 
 def _secret_names(file: IgnoreFile) -> list[str]:

@@ -1,0 +1,59 @@
+import os
+import sys
+
+import pytest
+
+from seeit.workspace.environment import Environment
+from tests.support.project import Project
+
+_PREFIXES = ("GIT_", "XDG_", "CURSOR_", "CLAUDE_", "WSL_", "PRE_COMMIT")
+_NAMES = ("APPDATA", "COLUMNS", "FORCE_COLOR", "NO_COLOR")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees this machine's settings or chats."""
+    scratch = tmp_path_factory.mktemp("home").resolve()
+    for name in list(os.environ):
+        if name.startswith(_PREFIXES) or name in _NAMES:
+            monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(scratch))
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.org")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("SEEIT_DEBUG", "1")
+    return scratch
+
+
+@pytest.fixture(autouse=True)
+def platform(home, monkeypatch):
+    """Call it with a platform's name to stand in for that platform."""
+    current = Environment.current
+
+    def pretend(name):
+        def environment():
+            return current()._replace(platform=name, system_root=str(home / "system"))
+
+        monkeypatch.setattr(Environment, "current", environment)
+
+    pretend(sys.platform)
+    return pretend
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A project that is not a git repository."""
+    root = tmp_path.resolve() / "shop"
+    root.mkdir()
+    monkeypatch.chdir(root)
+    return Project(root)
+
+
+@pytest.fixture
+def repo(folder):
+    folder.git("init", "-q", "-b", "main")
+    folder.git("config", "core.ignorecase", "false")
+    folder.git("config", "core.autocrlf", "false")
+    return folder
