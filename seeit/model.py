@@ -35,6 +35,8 @@ class Reason(NamedTuple):
     file: str | None = None
     line: int | None = None
     pattern: str | None = None
+    # Where the pattern stands, for people: `.gitignore:3`, `default list`.
+    source: str = ""
 
 
 class Dispute(NamedTuple):

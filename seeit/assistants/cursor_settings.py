@@ -32,7 +32,7 @@ def global_list(workspace: Workspace) -> list[RuleSource]:
             workspace.record_unreadable(file, _ROLE, f"{_GLOBAL_LIST} is not a list")
         sources.append(RuleSource(GLOBAL, file, "", tuple(settings.strings(_GLOBAL_LIST))))
     stated = tuple(enumerate(workspace.global_ignores, start=1))
-    return [*sources, RuleSource(GLOBAL._replace(evidence="stated"), "--global-ignore", "", stated)]
+    return [*sources, RuleSource(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list")]
 
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:

@@ -129,8 +129,8 @@ def cursor_policy(
         sources += read_source(workspace, parent, folder + CURSORIGNORE.file_name, folder)
         for stage in (_RGIGNORE, _DOT_IGNORE):
             sources += read_source(workspace, stage, folder + stage.file_name, folder)
-    sources.append(RuleSource(_DEFAULTS, "default list", "", tuple((0, line) for line in DEFAULT_PATTERNS)))
-    sources.append(RuleSource(_GIT_FOLDER, "default list", "", ((0, ".git/"),)))
+    sources.append(RuleSource(_DEFAULTS, "", "", tuple(enumerate(DEFAULT_PATTERNS)), "default list"))
+    sources.append(RuleSource(_GIT_FOLDER, "", "", ((0, ".git/"),), "default list"))
     return Policy(
         stages=(CURSORIGNORE, parent, GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
         sources=tuple(sources),

@@ -29,7 +29,7 @@ _GITIGNORE = Stage(
 
 def _policy(workspace: Workspace) -> Policy:
     stages = [_BUILT_IN, _GEMINIIGNORE]
-    sources = [RuleSource(_BUILT_IN, "built-in list", "", tuple((0, name) for name in _ALWAYS_BLOCKED))]
+    sources = [RuleSource(_BUILT_IN, "", "", tuple(enumerate(_ALWAYS_BLOCKED)), "built-in list")]
     if workspace.repository:
         stages.append(_GITIGNORE)
         if not workspace.isolated:

@@ -15,7 +15,6 @@ from seeit.workspace.loose import field, first_text, items, mapping, number, tex
 Record = dict[str, Any]
 _NOT_TYPED = ("<command-name>", "<command-message>", "<local-command-stdout>", "[Request interrupted")
 _WINDOW_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-_DEFAULT_READ_LINES = 2000
 
 
 class ClaudeChat(JsonLinesChat):
@@ -141,8 +140,6 @@ def _sightings(
     for result in _parts(line, "tool_result"):
         call_id = text(result, "tool_use_id")
         name, arguments = text(calls.get(call_id), "name"), mapping(calls.get(call_id), "input")
-        if name == "Read":
-            arguments = {"limit": _DEFAULT_READ_LINES, **arguments}
         outcome: Outcome = "refused" if result.get("is_error") else "entered"
         output = text_of(result.get("content"))
         call = ToolCall(name, arguments, outcome, line.get("toolUseResult"), output, text(line, "cwd"))

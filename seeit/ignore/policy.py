@@ -44,6 +44,8 @@ class RuleSource(NamedTuple):
     file: str
     folder: str
     lines: tuple[Line, ...]
+    # What to call rules that stand in no `file`.
+    title: str = ""
 
 
 class Start(NamedTuple):
@@ -54,11 +56,12 @@ class Start(NamedTuple):
 class Layer:
     """One source, compiled in one dialect and anchored at one folder."""
 
-    __slots__ = ("beneath", "file", "folder", "restated_as", "rules", "stage", "variant")
+    __slots__ = ("beneath", "file", "folder", "restated_as", "rules", "stage", "title", "variant")
 
     def __init__(self, source: RuleSource, rules: RuleList, variant: str = "") -> None:
         self.stage = source.stage
         self.file = source.file
+        self.title = source.title
         self.folder = source.folder
         self.rules = rules
         self.variant = variant
@@ -66,6 +69,18 @@ class Layer:
         self.restated_as: tuple[str, ...] = ()
         # The kinds of stage that exclude the folder that holds it.
         self.beneath: frozenset[str] = frozenset()
+
+    def cite(self, pattern: Pattern) -> "Citation":
+        if self.file:
+            return Citation(self.file, pattern.line, pattern.text, f"{self.file}:{pattern.line}")
+        return Citation(None, None, pattern.text, self.title)
+
+
+class Citation(NamedTuple):
+    file: str | None
+    line: int | None
+    pattern: str
+    source: str
 
 
 class Match(NamedTuple):
@@ -76,7 +91,7 @@ class Match(NamedTuple):
     overruled: Pattern | None = None
 
     def with_stage(self, stage: Stage) -> "Match":
-        source = RuleSource(stage, self.layer.file, self.layer.folder, ())
+        source = RuleSource(stage, self.layer.file, self.layer.folder, (), self.layer.title)
         return self._replace(layer=Layer(source, self.layer.rules))
 
 

@@ -7,7 +7,7 @@ from seeit.ignore.pattern import Pattern
 from seeit.ignore.policy import Layer, Match
 from seeit.ignore.precedence import contest_of, exclusions, lifter_of, winners
 from seeit.ignore.trail import Trail
-from seeit.model import Reason, location
+from seeit.model import Reason
 
 _VERBS = {"blocks": "blocks", "hides": "hides", "asks": "makes the assistant ask before reading"}
 
@@ -144,13 +144,12 @@ def _subject(folder: str | None) -> str:
 
 
 def place_of(match: Match) -> str:
-    return location(match.layer.file, match.pattern.line)
+    citation = match.layer.cite(match.pattern)
+    return citation.source if citation.file else f"the {citation.source}"
 
 
 def _reason(layer: Layer, pattern: Pattern, applied: bool, message: str) -> Reason:
     stage = layer.stage
     effect = "reincludes" if pattern.negated else stage.effect
     evidence = stage.nested if stage.nested and layer.folder else stage.evidence
-    return Reason(
-        stage.name, effect, evidence, message, applied, layer.file, pattern.line or None, pattern.text
-    )
+    return Reason(stage.name, effect, evidence, message, applied, *layer.cite(pattern))

@@ -15,11 +15,12 @@ class Outcome(NamedTuple):
     """An access, with the rule that decides it."""
 
     access: Access
+    disputes: tuple[Dispute, ...]
     stage: str | None = None
     file: str | None = None
     line: int | None = None
     pattern: str | None = None
-    disputes: tuple[Dispute, ...] = ()
+    source: str = ""
 
 
 class Contents(NamedTuple):
@@ -47,7 +48,7 @@ class Census:
         for folder, files, matched, links, not_entered in walk(judge.evaluator, start, enters):
             special = {name: outcomes[trail] for name, trail in matched.items()} if matched else {}
             for name in links:
-                special[name] = link_outcome(judge, folder.path + name)
+                special[name] = _link_outcome(judge, folder.path + name)
             closed = {child.path: outcomes[child.trail] for child in not_entered} if not_entered else {}
             self.folders.append(Contents(folder.path, files, outcomes[folder.trail], special, closed))
             if on_progress:
@@ -81,17 +82,16 @@ def counts_of(files: Counter[Outcome], folders: Counter[Outcome]) -> dict[str, i
 
 class _Outcomes(dict[Trail, Outcome]):
     def __missing__(self, trail: Trail) -> Outcome:
-        outcome = Outcome(trail.access, disputes=trail.disputes)
+        outcome = Outcome(trail.access, trail.disputes)
         if trail.decider:
             layer, pattern, _ = trail.decider
-            outcome = Outcome(
-                trail.access, layer.stage.name, layer.file, pattern.line or None, pattern.text, trail.disputes
-            )
+            outcome = Outcome(trail.access, trail.disputes, layer.stage.name, *layer.cite(pattern))
         return self.setdefault(trail, outcome)
 
 
-def link_outcome(judge: Judge, path: str) -> Outcome:
+def _link_outcome(judge: Judge, path: str) -> Outcome:
     access, reasons, disputes, _ = judge.ruling(path, "link")
     if access == "findable":
-        return Outcome(access, disputes=disputes)
-    return Outcome(access, reasons[0].stage, reasons[0].file, reasons[0].line, reasons[0].pattern, disputes)
+        return Outcome(access, disputes)
+    rule = reasons[0]
+    return Outcome(access, disputes, rule.stage, rule.file, rule.line, rule.pattern, rule.source or "symlink")

@@ -69,9 +69,7 @@ def access_after(proposal: Proposal, path: str, judge: Judge, assistant: Assista
         old = batch_of(judge.evaluator.folder(batch.folder.path), batch.files)
         differ = (name for name in batch.files if old.trail(name).access != batch.trail(name).access)
         others += (batch.folder.path + name for name in differ)
-        if any(
-            judge.trail(child.path).access != child.trail.access for child in batch.not_entered
-        ):
+        if any(judge.trail(child.path).access != child.trail.access for child in batch.not_entered):
             return None
     if any(other != path and judge.trail(other).access != edited.trail(other).access for other in others):
         return None

@@ -147,7 +147,7 @@ def _still_there(path: str, ruling: Ruling, kept: list[Entry], conversation: Con
         story += f"; the model has {line_list(lines)}" + (f" of {total:,}" if total else "")
     reasons = [Reason("history", "kept", evidence, story)]
     if attached:
-        sighting = attached[-1].sighting
+        sighting = attached[0].sighting
         when = (
             "mentioned on the next turn"
             if sighting.evidence == "stated"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.assistants.assistant import Assistant
-from seeit.model import Answer, ChatInfo, Reason, location
+from seeit.model import Answer, ChatInfo, Reason
 from seeit.report.phrases import chat_phrase, counts_phrase
 from seeit.report.terminal import BLANK, Line, Span, aligned, line
 
@@ -68,7 +68,7 @@ def _rule_row(reason: Reason) -> tuple[Span, Span, str]:
     style = "" if reason.applied else "dim"
     doubt = " (reported)" if reason.evidence == "reported" else ""
     return (
-        Span(location(reason.file, reason.line), style),
+        Span(reason.source, style),
         Span(reason.pattern or "", style or "bold"),
         reason.message + doubt,
     )

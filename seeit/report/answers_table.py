@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from seeit.model import Answer, Report, counted, listed, location
+from seeit.model import Answer, Report, counted, listed
 from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Line, Span, line
@@ -47,9 +47,7 @@ def _why(answer: Answer) -> str:
         reason = answer.reasons[0]
         why = reason.message
         if reason.pattern is not None:
-            why = f"{location(reason.file, reason.line)}  {reason.pattern}" + (
-                "" if reason.applied else f"  {why}"
-            )
+            why = f"{reason.source}  {reason.pattern}" + ("" if reason.applied else f"  {why}")
     if answer.verdict == "leaked":
         why += "; " + next(
             each.message for each in answer.reasons if each.stage in ("history", "instructions")

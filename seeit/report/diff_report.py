@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.model import Change, counted, location
+from seeit.model import Change, counted
 from seeit.report import markdown
 from seeit.report.json_format import change_record, document
 from seeit.report.terminal import BLANK, Line, Span, line
@@ -39,7 +39,7 @@ def _groups(difference: Difference) -> list[_Group]:
     groups: dict[tuple[str, str, str], list[Change]] = {}
     for change in sorted(difference.changes, key=_urgency):
         cause = change.cause
-        place = (location(cause.file, cause.line) or cause.stage) + " (removed)" * change.is_removed
+        place = (cause.source or cause.stage) + " (removed)" * change.is_removed
         effect = f"{change.before} -> {change.after}" + f" for {change.assistant}" * several
         groups.setdefault((place, cause.pattern or "", effect), []).append(change)
     return [_Group(*key, changes) for key, changes in groups.items()]

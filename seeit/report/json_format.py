@@ -87,6 +87,7 @@ def _reason(reason: Reason) -> Record:
         "file": reason.file,
         "line": reason.line,
         "pattern": reason.pattern,
+        "source": reason.source,
         "evidence": reason.evidence,
         "message": reason.message,
     }

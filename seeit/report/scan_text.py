@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from seeit.model import ACCESSES, Dispute, counted, location
+from seeit.model import ACCESSES, Dispute, counted
 from seeit.report.phrases import shared_disputes
 from seeit.report.terminal import BLANK, Line, Span, aligned, line
 from seeit.surveys.scan import Scan
@@ -30,7 +30,7 @@ def scan_summary(scan: Scan) -> Iterator[Line]:
             reach = [
                 counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number
             ]
-            place = location(rule.file, rule.line) or rule.stage or ""
+            place = rule.source
             rows.append((Span(rule.access, rule.access), ", ".join(reach), place, rule.pattern or ""))
         yield from aligned(rows)
         yield from _more(len(scan.rules) - _MOST_RULES, "rule")

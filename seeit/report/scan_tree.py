@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from seeit.model import ACCESSES, location
+from seeit.model import ACCESSES
 from seeit.questions.census import Census, Contents, Outcome
 from seeit.report.terminal import Line, Span, line
 from seeit.workspace.tree import split
@@ -21,9 +21,7 @@ def scan_tree(census: Census, depth: int) -> Iterator[Line]:
     for branch, name, about in rows:
         padding = " " * max(width - len(branch + name), 2)
         if isinstance(about, Outcome):
-            why = (
-                f"{location(about.file, about.line)} {about.pattern}" if about.pattern else about.stage or ""
-            )
+            why = f"{about.source} {about.pattern or ''}".rstrip()
             why += ", not entered" if name.endswith("/") else ""
             yield line(
                 Span(branch, "dim"),

@@ -30,7 +30,9 @@ from tests.support.project import posix_only
 )
 def test_matches_as_git_does(repo, text, path):
     repo.write({".gitignore": text + "\n"})
-    is_ignored = subprocess.run(["git", "check-ignore", "-q", "--no-index", path], cwd=repo.root).returncode == 0
+    is_ignored = (
+        subprocess.run(["git", "check-ignore", "-q", "--no-index", path], cwd=repo.root).returncode == 0
+    )
     assert bool(Matcher(text.split("\n")).covering(path)) == is_ignored
 
 

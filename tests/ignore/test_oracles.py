@@ -35,8 +35,13 @@ def cursor(project):
 def ask_git(repo, paths):
     command = ["git", "check-ignore", "-v", "-n", "-z", "--no-index", "--stdin"]
     given = os.fsencode("".join(f"{path}\0" for path in paths))
-    fields = os.fsdecode(subprocess.run(command, cwd=repo.root, input=given, capture_output=True).stdout).split("\0")
-    return [(file, int(line), text) if file else None for file, line, text in zip(fields[0::4], fields[1::4], fields[2::4], strict=False)]
+    fields = os.fsdecode(
+        subprocess.run(command, cwd=repo.root, input=given, capture_output=True).stdout
+    ).split("\0")
+    return [
+        (file, int(line), text) if file else None
+        for file, line, text in zip(fields[0::4], fields[1::4], fields[2::4], strict=False)
+    ]
 
 
 def misreads_double_star(repo):
@@ -55,15 +60,27 @@ def test_agrees_with_git_on_file_line_and_pattern(repo, ignorecase):
         base = f"case{len(labels)}"
         files = random_tree(random, random.sample(NAMES + ODD_NAMES, 6))
         folders = sorted(folders_of(files))
-        texts = {f"{folder}/.gitignore": random_file(random, odd=True) for folder in [".", *random.sample(folders, 2)]}
-        if is_old_git and any(re.search(r"(?m)^[^*?\[\\]*[^/*?\[\\\n!\ufeff]\*\*", text) for text in texts.values()):
+        texts = {
+            f"{folder}/.gitignore": random_file(random, odd=True)
+            for folder in [".", *random.sample(folders, 2)]
+        }
+        if is_old_git and any(
+            re.search(r"(?m)^[^*?\[\\]*[^/*?\[\\\n!\ufeff]\*\*", text) for text in texts.values()
+        ):
             continue
         repo.write({f"{base}/{name}": text for name, text in (dict.fromkeys(files, "") | texts).items()})
         labels += [f"{base}/{path}" for path in [*files, *(f"{folder}/" for folder in folders)]]
     judge = cursor(repo)
     expected = ask_git(repo, [label.rstrip("/") for label in labels])
     ours = [
-        next(((reason.file, reason.line, reason.pattern) for reason in judge.ruling(label).reasons if reason.applied), None)
+        next(
+            (
+                (reason.file, reason.line, reason.pattern)
+                for reason in judge.ruling(label).reasons
+                if reason.applied
+            ),
+            None,
+        )
         for label in labels
     ]
     assert 0.1 < sum(map(bool, expected)) / len(expected) < 0.9
@@ -81,7 +98,13 @@ def ask_npm(tmp_path_factory):
         unavailable("npm could not install `ignore` 7.0.5")
 
     def ask(cases):
-        done = subprocess.run([node, "-e", ASK_NPM], cwd=prefix, input=json.dumps(cases).encode(), capture_output=True, check=True)
+        done = subprocess.run(
+            [node, "-e", ASK_NPM],
+            cwd=prefix,
+            input=json.dumps(cases).encode(),
+            capture_output=True,
+            check=True,
+        )
         return json.loads(done.stdout)
 
     return ask
@@ -91,7 +114,9 @@ def test_agrees_with_npm_ignore_on_ordinary_syntax(repo, ask_npm):
     random, cases, total = Random(7), [], 0
     while total < how_many(12000):
         files = random_tree(random, random.sample(NAMES, 6))
-        cases.append((random_file(random, odd=False), files + [f"{folder}/" for folder in sorted(folders_of(files))]))
+        cases.append(
+            (random_file(random, odd=False), files + [f"{folder}/" for folder in sorted(folders_of(files))])
+        )
         total += len(cases[-1][1])
     repo.write({f"case{number}/.cursorignore": text for number, (text, _) in enumerate(cases)})
     judge, expected = cursor(repo), ask_npm(cases)
@@ -107,10 +132,36 @@ def test_agrees_with_npm_ignore_on_ordinary_syntax(repo, ask_npm):
 
 @pytest.mark.parametrize(
     "text",
-    ["[!a].txt", "[^a].txt", "[[:digit:]].txt", "*\n!", "/**\n!a/", "a/**/", "**/**/a", "a/ ", "\\[id\\].txt", "\\{a,b}"],
+    [
+        "[!a].txt",
+        "[^a].txt",
+        "[[:digit:]].txt",
+        "*\n!",
+        "/**\n!a/",
+        "a/**/",
+        "**/**/a",
+        "a/ ",
+        "\\[id\\].txt",
+        "\\{a,b}",
+    ],
 )
 def test_the_disputed_reading_is_what_npm_ignore_does(ask_npm, text):
-    paths = ["a", "a/", "a/b", "a/b/c", "b/a", "b/a/c", "a.txt", "b.txt", "!.txt", "^.txt", "1.txt", "d].txt", "[id].txt", "{a,b}"]
+    paths = [
+        "a",
+        "a/",
+        "a/b",
+        "a/b/c",
+        "b/a",
+        "b/a/c",
+        "a.txt",
+        "b.txt",
+        "!.txt",
+        "^.txt",
+        "1.txt",
+        "d].txt",
+        "[id].txt",
+        "{a,b}",
+    ]
     matcher = Matcher(text.split("\n"), NPM_IGNORE._replace(restate=with_npm_quirks))
     (expected,) = ask_npm([(text, paths)])
     assert {path: bool(matcher.covering(path)) for path in paths} == dict(zip(paths, expected, strict=True))

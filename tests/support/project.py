@@ -34,7 +34,9 @@ def write_files(root, files):
     for name, content in files.items():
         path = root / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape"))
+        path.write_bytes(
+            content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape")
+        )
 
 
 class Result(NamedTuple):
@@ -62,7 +64,9 @@ class Project:
         return (self.root / name).read_bytes().decode("utf-8", "surrogateescape")
 
     def git(self, *arguments, stdin=None):
-        done = subprocess.run(["git", *arguments], cwd=self.root, input=stdin, capture_output=True, check=True)
+        done = subprocess.run(
+            ["git", *arguments], cwd=self.root, input=stdin, capture_output=True, check=True
+        )
         return os.fsdecode(done.stdout)
 
     def commit(self, files=()):

@@ -6,9 +6,47 @@ NAMES = ["a", "b", "ab", "A", "c.x", "b.X", "a.b.x", "1", "é", "Éa", "a b", "-
 ODD_NAMES = ["[a]", "a*", "!a", "#a", " a", "a ", "a\t", "a\\", "]", "^", "?", "{a,b}", "z"]
 _ORDINARY = ["*", "*", "?", "a*", "*b", "*.x", "a?", "[ab]", "[a-c]*", "*.[xy]", "*a*", "?*", "a*b*"]
 _ODD = [
-    *("[!a]", "[^a]", "[]a]", "[!]]", "[a-]", "[z-a]", "[a", "[]", "[A]", "[A-B]", "[\\]]", "[a/b]", "[é]", "[--a]"),
-    *("[[:digit:]]", "[[:upper:]]*", "[[:alpha:][:space:]]*", "[[:nope:]]", "[[:a]", "[[:punct:]]", "[a-c-e]"),
-    *("\\a", "\\A", "\\*", "a\\*", "\\[a\\]", "a\\ ", "a\\", "a\\\\", "\\!a", "\\#a", "??", "***", "a**", "**b"),
+    *(
+        "[!a]",
+        "[^a]",
+        "[]a]",
+        "[!]]",
+        "[a-]",
+        "[z-a]",
+        "[a",
+        "[]",
+        "[A]",
+        "[A-B]",
+        "[\\]]",
+        "[a/b]",
+        "[é]",
+        "[--a]",
+    ),
+    *(
+        "[[:digit:]]",
+        "[[:upper:]]*",
+        "[[:alpha:][:space:]]*",
+        "[[:nope:]]",
+        "[[:a]",
+        "[[:punct:]]",
+        "[a-c-e]",
+    ),
+    *(
+        "\\a",
+        "\\A",
+        "\\*",
+        "a\\*",
+        "\\[a\\]",
+        "a\\ ",
+        "a\\",
+        "a\\\\",
+        "\\!a",
+        "\\#a",
+        "??",
+        "***",
+        "a**",
+        "**b",
+    ),
     *("**\\/a", "a\\/b", "", ".", "\\?"),
 ]
 
@@ -27,8 +65,16 @@ def random_line(random, odd):
     line = random.choice(["", "", "", "/"]) + "/".join(segments) + "/" * folders_only
     line = random.choice(["", "", "!"]) + line
     if odd:
-        return random.choice(["", "", "", "", "", " ", "#"]) + line + random.choice(["", "", "", "", " ", "\t", "\r", "\0b"])
-    return random.choice(["", "", "", "  ", "\t"]) + line + ("" if folders_only else random.choice(["", "", " ", "\t", "\r"]))
+        return (
+            random.choice(["", "", "", "", "", " ", "#"])
+            + line
+            + random.choice(["", "", "", "", " ", "\t", "\r", "\0b"])
+        )
+    return (
+        random.choice(["", "", "", "  ", "\t"])
+        + line
+        + ("" if folders_only else random.choice(["", "", " ", "\t", "\r"]))
+    )
 
 
 def random_file(random, odd):

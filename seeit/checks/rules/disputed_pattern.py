@@ -28,7 +28,7 @@ def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     found = {}
     examples = {trail: path for path, trail in project.inventory.excluded()}
     for trail, path in examples.items():
-        if trail.decider and trail.decider.pattern.line and trail.disputes:
+        if trail.decider and trail.decider.layer.file and trail.disputes:
             layer, pattern, _ = trail.decider
             if layer.stage.dialect.ignores_case and not Matcher([pattern.text]).covering(
                 path[len(layer.folder) :]

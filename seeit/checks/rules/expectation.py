@@ -11,7 +11,7 @@ from seeit.ignore.dialect import GIT
 from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
-from seeit.model import SeeitError, location
+from seeit.model import SeeitError
 
 _DEFAULT_LIST = "defaults"
 
@@ -32,11 +32,7 @@ def find(project: Project) -> Iterator[Hit]:
         )
         for pattern, path, ruling in _first_failures(Matcher(config.findable), tracked, judge, "findable"):
             rule = ruling.reasons[0]
-            by = (
-                f" by {location(rule.file, rule.line)} (`{rule.pattern}`)"
-                if rule.pattern
-                else f": it {rule.message}"
-            )
+            by = f" by {rule.source} (`{rule.pattern}`)" if rule.pattern else f": it {rule.message}"
             yield _hit(project, "findable", assistant, pattern, f"{path} is {ruling.access}{by}")
 
 

@@ -44,7 +44,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 def _is_loose(match: Match) -> bool:
     pattern, stage = match.pattern, match.layer.stage
-    if not pattern.floats or not pattern.line or pattern.segments[1] in _THIRD_PARTY:
+    if not pattern.floats or not match.layer.file or pattern.segments[1] in _THIRD_PARTY:
         return False
     name = pattern.text.removesuffix("/")
     is_bare_folder = name.replace("_", "").replace("-", "").isalnum()

@@ -1,0 +1,154 @@
+"""Time seeit beside its peers. docs/performance.md has the method and the latest figures."""
+
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import generate
+from tabulate import tabulate
+from timing import Job, in_turns
+
+import seeit
+from seeit.workspace.editor import global_store
+from seeit.workspace.environment import Environment
+
+PEERS = shlex.quote(str(Path(__file__).with_name("peers.py").resolve()))
+# With an index that does not exist, every file counts as untracked.
+GIT_WALK = "GIT_INDEX_FILE=../no-index git ls-files -o -z | git check-ignore -v -n -z --no-index --stdin"
+Row = tuple[str, str, str, str, str]
+
+
+class Bench:
+    def __init__(self, scratch: Path, rounds: int) -> None:
+        self.scratch = scratch
+        self.root = scratch / "tree"
+        self.rounds = rounds
+
+    def job(self, command: str, folder: Path | None = None, home: str = "home") -> Job:
+        return Job(command, folder or self.root, self.scratch / home)
+
+    def prepare(self, source: Path | None) -> None:
+        """Work on a copy, committed, with one line added to the root's .cursorignore."""
+        if source:
+            shutil.copytree(source, self.root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        else:
+            generate.tree(self.root, 80_000)
+        identity = (
+            "-c user.name=benchmark -c user.email=benchmark@example.org -c gc.auto=0 -c core.compression=0"
+        )
+        self.job(f"git init -q && git add -A && git {identity} commit -qm tree").seconds()
+        self.job("GIT_INDEX_FILE=../no-index git ls-files -o | head -80000 > ../paths").seconds()
+        with (self.root / ".cursorignore").open("a") as rules:
+            rules.write("\n*.snap.json\nCHANGELOG.md\n")
+        self.paths = [path for path in (self.scratch / "paths").read_text().splitlines() if path[0] != '"']
+        self.file = next(
+            path for path in self.paths[len(self.paths) // 2 :] if path.endswith((".ts", ".c", ".py"))
+        )
+
+    def store(self, home: str, messages: int) -> None:
+        path = global_store(Environment(str(self.scratch / home), "", sys.platform, {}))
+        generate.chat_store(Path(path), self.root, self.paths[:1000], messages)
+
+    def compare(
+        self, pairs: dict[str, tuple[Job, dict[str, Job]]], rounds: int | None = None
+    ) -> Iterator[Row]:
+        jobs = {repr(job): job for ours, peers in pairs.values() for job in (ours, *peers.values())}
+        times = in_turns(jobs, rounds or self.rounds)
+        for work, (ours, peers) in pairs.items():
+            for name, peer in peers.items():
+                own, other = times[repr(ours)], times[repr(peer)]
+                yield work, f"{own * 1000:,.0f} ms", name, f"{other * 1000:,.0f} ms", f"{own / other:.2f}"
+
+    def one_file(self) -> Iterator[Row]:
+        self.store("chats", 200_000)
+        ask = f"seeit {shlex.quote(self.file)}"
+        click_alone = {'python -c "import click"': self.job('python -c "import click"')}
+        without_chat = {"the same with --chat none": self.job(f"{ask} --chat none", home="chats")}
+        pairs = {
+            "One file": (self.job(ask), click_alone),
+            "One excluded file, with advice": (self.job("seeit logo.png"), click_alone),
+            "One file, 500 of 200,000 messages": (self.job(ask, home="chats"), without_chat),
+        }
+        (self.root / "logo.png").touch()
+        return self.compare(pairs, self.rounds * 6)
+
+    def whole_tree(self, symbol: str) -> Iterator[Row]:
+        scan = self.job("seeit scan --all")
+        peers = {
+            "git ls-files, git check-ignore": self.job(GIT_WALK),
+            "bare os.scandir walk": self.job(f"python {PEERS} walk"),
+            "plain pathspec": self.job(f"python {PEERS} pathspec"),
+        }
+        if shutil.which("rg"):
+            peers["rg --files --hidden"] = self.job("rg --files --hidden -g '!.git'")
+        self.job(f"git grep -lw {shlex.quote(symbol)} > ../holders").seconds()
+        holders = (self.scratch / "holders").read_text().splitlines()
+        findable = (
+            each.path
+            for each in seeit.explain(holders[:50], root=self.root, isolated=True).files
+            if each.access == "findable"
+        )
+        prompt = (
+            f"seeit {shlex.quote(next(findable, self.file))} --prompt {shlex.quote(f'Who calls {symbol}?')}"
+        )
+        git_stdin = self.job("git check-ignore -v -n --no-index --stdin < ../paths")
+        pairs = {
+            "scan --all": (scan, peers),
+            f"{len(self.paths):,} paths on --stdin as JSON": (
+                self.job("seeit --stdin --format json < ../paths"),
+                {"git check-ignore": git_stdin},
+            ),
+            "check": (self.job("seeit check"), {"scan --all": scan}),
+            "diff": (self.job("seeit diff"), {"scan --all": scan}),
+            "--prompt with one symbol": (
+                self.job(prompt),
+                {"git grep -lw": self.job(f"git grep -lw {shlex.quote(symbol)}")},
+            ),
+        }
+        yield from self.compare(pairs)
+        yield "Peak memory of scan --all", f"{scan.peak_megabytes():.0f} MB", "", "", ""
+
+    def growth(self) -> Iterator[Row]:
+        sizes = {"base": (8_000, 500), "files": (80_000, 500), "rules": (8_000, 5_000)}
+        for name, (files, rules) in sizes.items():
+            generate.tree(self.scratch / name, files, rules)
+        self.store("few chats", 20_000)
+        pairs = {}
+        for grown in ("files", "rules"):
+            for work, command in (
+                ("scan --all", "seeit scan --all"),
+                ("one file", "seeit team0/package0/.gitignore"),
+            ):
+                base = {"the smaller": self.job(command, self.scratch / "base")}
+                pairs[f"Ten times the {grown}: {work}"] = (self.job(command, self.scratch / grown), base)
+        ask = f"seeit {shlex.quote(self.file)}"
+        pairs["Ten times the messages: one file"] = (
+            self.job(ask, home="chats"),
+            {"the smaller": self.job(ask, home="few chats")},
+        )
+        return self.compare(pairs)
+
+
+@click.command()
+@click.option(
+    "--tree", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A real tree; it is copied."
+)
+@click.option("--symbol", default=generate.SYMBOL, help="A symbol that the tree holds, for --prompt.")
+@click.option("--rounds", default=5, show_default=True)
+def main(tree: Path | None, symbol: str, rounds: int) -> None:
+    """Without --tree, it generates a monorepo of 80,000 files and also measures growth."""
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch).resolve(), rounds)
+        bench.prepare(tree)
+        rows = [*bench.one_file(), *bench.whole_tree(symbol), *([] if tree else bench.growth())]
+    click.echo(
+        tabulate(rows, ["Work", "seeit", "Peer", "Its time", "Ratio"], "github", disable_numparse=True)
+    )
+
+
+if __name__ == "__main__":
+    main()
