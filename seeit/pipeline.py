@@ -1,5 +1,6 @@
 """The stages in order: paths and a chat in, verdicts out."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from seeit.assistants.assistant import Assistant
@@ -56,7 +57,8 @@ def run(
         )
     is_brief = len(paths) > limits.DETAILED_PATHS
     if is_brief:
-        for folder in {split(path)[0] for path in paths}:
+        folders = {path[: path.rfind("/") + 1] for path in paths}
+        for folder in folders | {split(folder[:-1])[0] for folder in folders}:
             workspace.disk.preload(folder)
     columns: list[list[Answer]] = []
     chats: dict[str, ChatInfo] = {}
@@ -92,9 +94,10 @@ class _Pipeline:
             self._prompt = Prompt(prompt, self._workspace, conversation.catalogue)
 
     def answers(self, paths: Sequence[str]) -> list[Answer]:
-        by_folder: dict[str, list[str]] = {}
-        for folder, name in map(split, paths):
-            by_folder.setdefault(folder, []).append(name)
+        by_folder: defaultdict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            folder, slash, name = path.rpartition("/")
+            by_folder[folder + slash].append(name)
         answers: dict[str, Answer] = {}
         for folder, names in by_folder.items():
             kinds = self._workspace.disk.kinds(folder, names)

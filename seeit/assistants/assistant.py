@@ -8,6 +8,7 @@ from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.judge import Judge
 from seeit.ignore.policy import Policy
 from seeit.model import Access, Evidence, Severity
+from seeit.workspace.names import names_holding
 from seeit.workspace.workspace import Workspace
 
 RULE_FILE = "rule file"
@@ -53,8 +54,8 @@ class Misnamed(NamedTuple):
 
     meant_as: Callable[[str], str | None]
     settings_folder: str
-    # Every misspelling holds this, which spares most folders a closer look.
-    fragment: str
+    # Every misspelling holds one of these.
+    fragments: tuple[str, ...]
 
 
 class SettingsFault(NamedTuple):
@@ -94,10 +95,10 @@ class Assistant(NamedTuple):
 
     def misnamed_among(self, folder: str, names: list[str]) -> list[tuple[str, str]]:
         """Each misnamed ignore file among a folder's names, with the file that it was meant to be."""
-        if self.misnamed is None or self.misnamed.fragment not in "/".join(names).lower():
+        if self.misnamed is None:
             return []
-        meant_as = self.misnamed.meant_as
-        return [(folder + name, meant) for name in names if (meant := meant_as(folder + name))]
+        paths = sorted(folder + name for name in names_holding([names], self.misnamed.fragments))
+        return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
     def judge(self, workspace: Workspace) -> Judge:
         return Judge(Evaluator(workspace, self.policy(workspace)))

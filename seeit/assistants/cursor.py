@@ -101,5 +101,5 @@ ASSISTANT = Assistant(
     modes=("agent", "ask", "plan", "debug", "edit", "custom"),
     instructions=Instructions(cursor_rules.classify, cursor_rules.find),
     content_limit=_content_limit,
-    misnamed=Misnamed(_meant_as, ".cursor/", fragment="ore"),
+    misnamed=Misnamed(_meant_as, ".cursor/", fragments=("cursor", "ignore")),
 )

@@ -13,6 +13,8 @@ _AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party 
 
 
 def classify(judge: Judge, path: str) -> Instruction | None:
+    if not path.endswith((".md", ".mdc", ".cursorrules")):
+        return None
     workspace = judge.workspace
     folder, name = split(path)
     before, in_rules, _ = f"/{path}".partition(f"/{RULES_FOLDER}")

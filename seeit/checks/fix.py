@@ -89,13 +89,13 @@ def _evaluate(repair: Repair, before: Project, after: Project) -> tuple[list[Cha
     files = {
         batch.folder.path: batch.files for batch in walk(after.judge.evaluator, repair.folder, can_differ)
     }
-    changes = changes_between(before.judge, after.judge, files, name)
+    changes = changes_between(before.judge, after.judge, [files], name)
     invented: dict[str, list[str]] = {}
     for folder, file in map(split, _examples(repair)):
         invented.setdefault(folder, []).append(file)
     if secrets := [
         c.path
-        for c in changes + changes_between(before.judge, after.judge, invented, name)
+        for c in changes + changes_between(before.judge, after.judge, [invented], name)
         if opens_a_secret(c)
     ]:
         return [], f"it would open {listed(list(dict.fromkeys(secrets)))} to the model"

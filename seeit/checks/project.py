@@ -1,6 +1,7 @@
 """What the rules look at: a tree's ignore files, and the files that git tracks or would add."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from seeit.ignore.sources import IGNORE_FILE, lines_of
 from seeit.surveys.inventory import Inventory, Tracked
 from seeit.workspace.config import Config
 from seeit.workspace.files import as_text
+from seeit.workspace.names import names_holding
+from seeit.workspace.secrets import SECRET_FRAGMENTS, looks_secret
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -57,8 +60,23 @@ class Project:
     def paths(self) -> list[str]:
         return list(self.inventory.paths())
 
-    def paths_holding(self, fragment: str) -> list[str]:
-        return [path for path in self.paths if fragment in path]
+    @cached_property
+    def secrets(self) -> list[str]:
+        return list(filter(looks_secret, self.paths_named(*SECRET_FRAGMENTS)))
+
+    def paths_named(self, *fragments: str) -> list[str]:
+        """The files whose name holds one of some lower-case fragments."""
+        names = names_holding([self._by_name], fragments)
+        return sorted(folder + name for name in names for folder in self._by_name[name])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        folders: defaultdict[str, list[str]] = defaultdict(list)
+        for batch in self.inventory.batches:
+            folder = batch.folder.path
+            for name in batch.files:
+                folders[name].append(folder)
+        return folders
 
     @cached_property
     def ignore_files(self) -> list[IgnoreFile]:
@@ -106,9 +124,7 @@ class Project:
     @cached_property
     def instructions(self) -> list[tuple[str, Instruction]]:
         classify = self.assistant.instructions.classify if self.assistant.instructions else lambda *_: None
-        paths = (
-            path for path in self.paths if path.endswith((".md", ".mdc", "rules")) and self.is_linted(path)
-        )
+        paths = filter(self.is_linted, self.paths_named(".md", "rules"))
         return [(path, instruction) for path in paths if (instruction := classify(self.judge, path))]
 
     def is_blank(self, path: str) -> bool:

@@ -62,8 +62,9 @@ class Judge:
         parent = self.evaluator.folder(folder)
         common = self._of_trail(parent.trail, parent.marks)
         own = {name: self._of_trail(parent.file(name), parent.marks) for name in parent.scope.suspects(names)}
-        own.update((name, self.ruling(folder + name, "link")) for name in self._tree.links(folder, names))
-        return [own.get(name, common) for name in names]
+        for name in self._tree.links(folder, names):
+            own[name] = self.ruling(folder + name, "link")
+        return [own.get(name, common) for name in names] if own else [common] * len(names)
 
     def _of_trail(self, trail: Trail, marks: tuple[str, ...]) -> Ruling:
         if (trail, marks) not in self._rulings:

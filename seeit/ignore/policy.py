@@ -79,7 +79,7 @@ class Layer:
 class Citation(NamedTuple):
     file: str | None
     line: int | None
-    pattern: str
+    pattern: str | None
     source: str
 
 

@@ -29,8 +29,8 @@ class NameIndex:
             pieces = branch.glob.pieces
             if len(pieces) == 1:
                 table, key = self.by_name, pieces[0]
-            elif "." in pieces[-1] and not pieces[0]:
-                table, key = self.by_extension, pieces[-1].rpartition(".")[2]
+            elif pieces[-1].rfind(".") == 0 and not any(pieces[:-1]):
+                table, key = self.by_extension, pieces[-1][1:]
             else:
                 table, key = self.by_needle, max(f"/{pieces[0]}", *pieces[1:-1], f"{pieces[-1]}/", key=len)
             table.setdefault(key.casefold(), []).append(branch)

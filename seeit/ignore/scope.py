@@ -14,26 +14,28 @@ class Sieve:
 
     __slots__ = ("extensions", "names", "needles")
 
-    def __init__(self, positions: Iterable[Position], base: "Sieve | None" = None) -> None:
+    def __init__(self, indexes: Iterable[NameIndex], base: "Sieve | None" = None) -> None:
         self.names: set[str] = set(base.names) if base else set()
         self.extensions: set[str] = set(base.extensions) if base else set()
         self.needles: set[str] = set(base.needles) if base else set()
-        for _, index in positions:
+        for index in indexes:
             self.names.update(index.by_name)
             self.extensions.update(index.by_extension)
             self.needles.update(index.by_needle)
 
-    def catch(self, names: list[str]) -> list[str]:
+    def catch(self, names: list[str]) -> set[str]:
         folded = "/".join(names).casefold()
         keys = folded.split("/")
         literal, extensions = self.names, self.extensions
-        caught = [
-            name
-            for name, key in zip(names, keys, strict=True)
-            if key in literal or key.rpartition(".")[2] in extensions
-        ]
-        for needle in filter(f"/{folded}/".__contains__, self.needles):
-            caught += [name for name, key in zip(names, keys, strict=True) if needle in f"/{key}/"]
+        caught: set[str] = set()
+        # Set operations clear most folders without a loop in Python.
+        if not (literal.isdisjoint(keys) and extensions.isdisjoint(folded.replace("/", ".").split("."))):
+            pairs = zip(names, keys, strict=True)
+            caught = {name for name, key in pairs if key in literal or key.rpartition(".")[2] in extensions}
+        framed = f"/{folded}/"
+        for needle in self.needles:
+            if needle in framed:
+                caught.update([name for name, key in zip(names, keys, strict=True) if needle in f"/{key}/"])
         return caught
 
 
@@ -53,8 +55,8 @@ class Scope:
         self.layers = layers
         self._deep = deep
         self._here = here
-        self._deep_sieve = deep_sieve or Sieve(deep)
-        self._here_sieve = Sieve(here) if here else None
+        self._deep_sieve = deep_sieve or Sieve(index for _, index in deep)
+        self._here_sieve = Sieve(index for _, index in here) if here else None
         # The scope inside a subfolder whose name matches nothing.
         self.below: Scope = Scope(layers, deep, (), self._deep_sieve) if here else self
 
@@ -74,14 +76,14 @@ class Scope:
         if fresh:
             for known in fresh.keys() & self._deep:
                 del fresh[known]
-        sieve = Sieve(fresh, self._deep_sieve) if fresh else self._deep_sieve
+        sieve = Sieve((index for _, index in fresh), self._deep_sieve) if fresh else self._deep_sieve
         return Scope(layers, (*self._deep, *fresh), here, sieve)
 
     def suspects(self, names: list[str]) -> set[str]:
         """The names that some pattern may match."""
         if not names:
             return set()
-        caught = set(self._deep_sieve.catch(names))
+        caught = self._deep_sieve.catch(names)
         if self._here_sieve:
             caught.update(self._here_sieve.catch(names))
         return caught
@@ -103,15 +105,28 @@ class Scope:
     def _branches(self, name: str) -> list[tuple[Layer, Branch]]:
         key = name.casefold()
         extension = key.rpartition(".")[2]
-        holds = f"/{key}/".__contains__
+        framed = f"/{key}/"
         candidates: list[tuple[Layer, list[Branch]]] = []
-        for layer, index in self._deep + self._here:
-            if key in index.by_name:
-                candidates.append((layer, index.by_name[key]))
-            if extension in index.by_extension:
-                candidates.append((layer, index.by_extension[extension]))
-            for needle in filter(holds, index.by_needle):
-                candidates.append((layer, index.by_needle[needle]))  # noqa: PERF401
+        for positions, sieve in ((self._deep, self._deep_sieve), (self._here, self._here_sieve)):
+            if sieve is None:
+                continue
+            if key in sieve.names:
+                candidates += [
+                    (layer, index.by_name[key]) for layer, index in positions if key in index.by_name
+                ]
+            if extension in sieve.extensions:
+                candidates += [
+                    (layer, index.by_extension[extension])
+                    for layer, index in positions
+                    if extension in index.by_extension
+                ]
+            for needle in sieve.needles:
+                if needle in framed:
+                    candidates += [
+                        (layer, index.by_needle[needle])
+                        for layer, index in positions
+                        if needle in index.by_needle
+                    ]
         return [
             (layer, branch) for layer, filed in candidates for branch in filed if branch.glob.matches(name)
         ]

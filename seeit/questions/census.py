@@ -6,21 +6,27 @@ from typing import NamedTuple
 
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.judge import Judge
+from seeit.ignore.policy import Citation
 from seeit.ignore.trail import Trail
 from seeit.ignore.walk import walk
 from seeit.model import ACCESSES, Access, Dispute
 
 
-class Outcome(NamedTuple):
-    """An access, with the rule that decides it."""
+class Outcome:
+    """An access, with the rule that decides it. Files share one, so it is compared by identity."""
 
-    access: Access
-    disputes: tuple[Dispute, ...]
-    stage: str | None = None
-    file: str | None = None
-    line: int | None = None
-    pattern: str | None = None
-    source: str = ""
+    __slots__ = ("access", "disputes", "rule", "stage")
+
+    def __init__(
+        self, access: Access, disputes: tuple[Dispute, ...], stage: str | None, rule: Citation
+    ) -> None:
+        self.access = access
+        self.disputes = disputes
+        self.stage = stage
+        self.rule = rule
+
+
+_NO_RULE = Citation(None, None, None, "")
 
 
 class Contents(NamedTuple):
@@ -82,16 +88,21 @@ def counts_of(files: Counter[Outcome], folders: Counter[Outcome]) -> dict[str, i
 
 class _Outcomes(dict[Trail, Outcome]):
     def __missing__(self, trail: Trail) -> Outcome:
-        outcome = Outcome(trail.access, trail.disputes)
+        stage, rule = None, _NO_RULE
         if trail.decider:
             layer, pattern, _ = trail.decider
-            outcome = Outcome(trail.access, trail.disputes, layer.stage.name, *layer.cite(pattern))
-        return self.setdefault(trail, outcome)
+            stage, rule = layer.stage.name, layer.cite(pattern)
+        return self.setdefault(trail, Outcome(trail.access, trail.disputes, stage, rule))
 
 
 def _link_outcome(judge: Judge, path: str) -> Outcome:
     access, reasons, disputes, _ = judge.ruling(path, "link")
     if access == "findable":
-        return Outcome(access, disputes)
-    rule = reasons[0]
-    return Outcome(access, disputes, rule.stage, rule.file, rule.line, rule.pattern, rule.source or "symlink")
+        return Outcome(access, disputes, None, _NO_RULE)
+    first = reasons[0]
+    return Outcome(
+        access,
+        disputes,
+        first.stage,
+        Citation(first.file, first.line, first.pattern, first.source or "symlink"),
+    )

@@ -54,6 +54,7 @@ class Conversation:
         proven_fresh = stated.new_chat or (is_fresh and chat is not None)
         self.silence: Evidence | None = "stated" if proven_fresh else log.evidence if chat else None
         self.failures = history.failures() if history and not chat else []
+        self.is_unknown = not (self.timeline.entries or self.timeline.gaps or self.silence or self.failures)
         self.info = history.info(chat) if history and chat else None
         if self.info and self.timeline.mode and not is_fresh:
             self.info = self.info._replace(mode=self.timeline.mode)

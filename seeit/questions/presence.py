@@ -44,7 +44,7 @@ UNKNOWN = Standing("unknown")
 
 
 def standing_of(path: str, ruling: Ruling, conversation: Conversation) -> Standing:
-    standing = _from_chat(path, ruling, conversation)
+    standing = UNKNOWN if conversation.is_unknown else _from_chat(path, ruling, conversation)
     instruction = conversation.instruction(path)
     if instruction is None:
         return standing
@@ -80,13 +80,6 @@ def _from_instruction(
 
 def _from_chat(path: str, ruling: Ruling, conversation: Conversation) -> Standing:
     timeline = conversation.timeline
-    if (
-        not timeline.entries
-        and not timeline.gaps
-        and conversation.silence is None
-        and not conversation.failures
-    ):
-        return UNKNOWN
     entries = conversation.entries(path)
     proofs = [proof_of(entry.sighting, ruling, conversation.judge.workspace) for entry in entries]
     entered = [entry for entry, proof in zip(entries, proofs, strict=True) if proof in ("certain", "likely")]

@@ -18,9 +18,9 @@ def scan_json(root: str, notices: Iterable[str], scans: Sequence[Scan], only: Ac
         "counts": dict(counts),
         "counts_by_assistant": {scan.assistant.name: scan.counts for scan in scans},
         "secrets": [
-            {"path": path, "assistant": scan.assistant.name, "access": outcome.access}
+            {"path": path, "assistant": scan.assistant.name, "access": access}
             for scan in scans
-            for path, outcome in scan.secrets
+            for path, access in scan.secrets
         ],
         "disputes": [
             dispute_record(dispute) | {"assistant": scan.assistant.name, "entries": entries}
@@ -34,13 +34,10 @@ def scan_json(root: str, notices: Iterable[str], scans: Sequence[Scan], only: Ac
 
 
 def _records(scan: Scan, only: Access | None) -> Iterator[str]:
-    # By identity, which is far quicker than by value: outcomes are shared.
-    encoded: dict[int, str] = {}
+    encoded: dict[Outcome, str] = {}
     for path, outcome in scan.census.entries():
         if only is None or outcome.access == only:
-            yield with_path(
-                path, encoded.get(id(outcome)) or encoded.setdefault(id(outcome), _rest(scan, outcome))
-            )
+            yield with_path(path, encoded.get(outcome) or encoded.setdefault(outcome, _rest(scan, outcome)))
 
 
 def _rest(scan: Scan, outcome: Outcome) -> str:
@@ -48,9 +45,9 @@ def _rest(scan: Scan, outcome: Outcome) -> str:
         {
             "access": outcome.access,
             "stage": outcome.stage,
-            "file": outcome.file,
-            "line": outcome.line,
-            "pattern": outcome.pattern,
+            "file": outcome.rule.file,
+            "line": outcome.rule.line,
+            "pattern": outcome.rule.pattern,
             "assistant": scan.assistant.name,
         }
     )

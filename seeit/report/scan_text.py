@@ -26,12 +26,12 @@ def scan_summary(scan: Scan) -> Iterator[Line]:
     if scan.rules:
         yield from (BLANK, line("Rules that exclude most:"))
         rows = []
-        for rule, files, folders in scan.rules[:_MOST_RULES]:
+        for access, rule, files, folders in scan.rules[:_MOST_RULES]:
             reach = [
                 counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number
             ]
             place = rule.source
-            rows.append((Span(rule.access, rule.access), ", ".join(reach), place, rule.pattern or ""))
+            rows.append((Span(access, access), ", ".join(reach), place, rule.pattern or ""))
         yield from aligned(rows)
         yield from _more(len(scan.rules) - _MOST_RULES, "rule")
     yield from _secrets(scan)
@@ -56,9 +56,7 @@ def _secrets(scan: Scan) -> Iterator[Line]:
     if scan.secrets:
         heading = f"{scan.assistant.title} can read these. `seeit PATH` gives the line that blocks one."
         yield from (BLANK, line(Span("Secret-looking, and not blocked: ", "warning"), prose=heading))
-        yield from aligned(
-            [(Span(outcome.access, outcome.access), path) for path, outcome in scan.secrets[:_MOST_SECRETS]]
-        )
+        yield from aligned([(Span(access, access), path) for path, access in scan.secrets[:_MOST_SECRETS]])
         yield from _more(len(scan.secrets) - _MOST_SECRETS, "file")
 
 

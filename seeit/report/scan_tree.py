@@ -21,7 +21,7 @@ def scan_tree(census: Census, depth: int) -> Iterator[Line]:
     for branch, name, about in rows:
         padding = " " * max(width - len(branch + name), 2)
         if isinstance(about, Outcome):
-            why = f"{about.source} {about.pattern or ''}".rstrip()
+            why = f"{about.rule.source} {about.rule.pattern or ''}".rstrip()
             why += ", not entered" if name.endswith("/") else ""
             yield line(
                 Span(branch, "dim"),

@@ -1,10 +1,11 @@
 """The files whose access differs between two states of a tree."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 
 from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
+from seeit.surveys.reach import Files, within_reach
 from seeit.workspace.secrets import is_source, looks_secret
 
 
@@ -16,25 +17,24 @@ def hides_source(change: Change) -> bool:
     return STRICTNESS[change.after] > STRICTNESS[change.before] and is_source(change.path)
 
 
-def changes_between(
-    before: Judge, after: Judge, files: Mapping[str, list[str]], assistant: str
-) -> list[Change]:
-    """`files` has the names to compare, by folder."""
+def changes_between(before: Judge, after: Judge, listings: Sequence[Files], assistant: str) -> list[Change]:
+    """Each of `listings` has names to compare, by folder."""
     changes = []
-    for path in _candidates(before, after, files):
+    for path in sorted(set(_differing(before, after, within_reach(before, after, listings)))):
         old, new = (judge.ruling(path, judge.workspace.tree.kind(path)) for judge in (before, after))
         if old.access != new.access:
             changes.append(Change(path, assistant, old.access, new.access, *_cause(old, new)))
-    return sorted(changes, key=lambda change: change.path)
+    return changes
 
 
-def _candidates(before: Judge, after: Judge, files: Mapping[str, list[str]]) -> Iterator[str]:
-    for folder, names in files.items():
+def _differing(before: Judge, after: Judge, files: Iterable[tuple[str, list[str]]]) -> Iterator[str]:
+    """The files whose patterns give another access, and all symlinks, whose targets may have."""
+    for folder, names in files:
         old, new = (batch_of(judge.evaluator.folder(folder), names) for judge in (before, after))
-        differ = {*before.workspace.tree.links(folder, names), *after.workspace.tree.links(folder, names)}
-        own = names if old.folder.trail.access != new.folder.trail.access else {*old.matched, *new.matched}
-        differ.update(name for name in own if old.trail(name).access != new.trail(name).access)
-        yield from (folder + name for name in differ)
+        yield from (folder + name for name in names if old.trail(name).access != new.trail(name).access)
+        yield from (
+            folder + name for judge in (before, after) for name in judge.workspace.tree.links(folder, names)
+        )
 
 
 def _cause(old: Ruling, new: Ruling) -> tuple[Reason, bool]:

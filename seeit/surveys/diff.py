@@ -43,11 +43,7 @@ def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head:
     else:
         new_tree = RevisionTree(workspace, git, git.commit(head))
         new, new_files = workspace.with_tree(new_tree), new_tree.files()
-    old_files = old_tree.files()
-    files = {
-        folder: list({*old_files.get(folder, ()), *new_files.get(folder, ())})
-        for folder in {*old_files, *new_files}
-    }
+    files = [old_tree.files(), new_files]
     changes = []
     for assistant in assistants:
         after = judges.get(assistant.name) or assistant.judge(new)

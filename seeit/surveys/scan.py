@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 from seeit.assistants.assistant import Assistant
 from seeit.ignore.evaluator import Folder
+from seeit.ignore.policy import Citation
 from seeit.ignore.walk import is_findable
-from seeit.model import Dispute, SeeitError
-from seeit.questions.census import Census, Outcome, counts_of
-from seeit.workspace.secrets import secrets_among
+from seeit.model import Access, Dispute, SeeitError
+from seeit.questions.census import Census, counts_of
+from seeit.workspace.names import names_holding
+from seeit.workspace.secrets import SECRET_FRAGMENTS, looks_secret
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
 
 class RuleWeight(NamedTuple):
-    rule: Outcome
+    access: Access
+    rule: Citation
     files: int
     folders: int
 
@@ -28,7 +31,7 @@ class Scan(NamedTuple):
     counts: dict[str, int]
     rules: list[RuleWeight]
     disputes: Counter[Dispute]
-    secrets: list[tuple[str, Outcome]]
+    secrets: list[tuple[str, Access]]
 
 
 def scan(
@@ -57,20 +60,25 @@ def scan(
 
 def _summed_up(assistant: Assistant, census: Census) -> Scan:
     files, folders = census.tally()
-    weights: dict[Outcome, RuleWeight] = {}
+    weights: dict[tuple[Access, Citation], RuleWeight] = {}
     disputes: Counter[Dispute] = Counter()
     for outcome, entries in (files + folders).items():
         for dispute in outcome.disputes:
             disputes[dispute] += entries
         if outcome.stage:
-            rule = outcome._replace(disputes=())
-            _, file_count, folder_count = weights.get(rule, (rule, 0, 0))
-            weights[rule] = RuleWeight(rule, file_count + files[outcome], folder_count + folders[outcome])
-    secrets = [
-        (contents.path + name, outcome)
+            key = outcome.access, outcome.rule
+            *_, file_count, folder_count = weights.get(key, (0, 0))
+            weights[key] = RuleWeight(*key, file_count + files[outcome], folder_count + folders[outcome])
+    suspects = names_holding((contents.files for contents in census.folders), SECRET_FRAGMENTS)
+    secrets = {
+        contents.path + name: access
         for contents in census.folders
-        for name in secrets_among(contents.path, contents.files)
-        if (outcome := contents.special.get(name, contents.common)).access != "blocked"
-    ]
-    rules = sorted(weights.values(), key=lambda weight: (-weight.files - weight.folders, str(weight.rule)))
-    return Scan(assistant, census, counts_of(files, folders), rules, disputes, sorted(secrets))
+        for name in suspects.intersection(contents.files)
+        if (access := contents.special.get(name, contents.common).access) != "blocked"
+        and looks_secret(contents.path + name)
+    }
+    rules = sorted(
+        weights.values(),
+        key=lambda weight: (-weight.files - weight.folders, weight.rule.source, weight.rule.pattern or ""),
+    )
+    return Scan(assistant, census, counts_of(files, folders), rules, disputes, sorted(secrets.items()))

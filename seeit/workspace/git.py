@@ -6,6 +6,8 @@ Only plumbing commands run, with every setting that could start another program 
 import os
 
 from seeit.model import SeeitError
+from seeit.workspace import limits
+from seeit.workspace.files import TooLargeError
 from seeit.workspace.repository import Repository, repository_around
 from seeit.workspace.workspace import Workspace
 
@@ -29,6 +31,7 @@ class Git:
         if workspace.repository is None:
             raise SeeitError(f"{workspace.root} is not in a git repository, so it has no revisions")
         self._repository = workspace.repository
+        self._blobs: dict[str, bytes] = {}
         self._git = git.Git(self._repository.top)
         self._git.set_persistent_git_options(c=_OPTIONS)
         self._git.update_environment(**_VARIABLES, **_hook_variables(workspace, self._repository))
@@ -55,14 +58,16 @@ class Git:
         """Each file as `mode type id<TAB>path`."""
         return self._records("ls_tree", "-r", "--full-tree", commit)
 
-    def blob_size(self, object_id: str) -> int:
-        try:
-            return int(self._git.get_object_header(object_id)[2])
-        except (ValueError, OSError):
-            raise SeeitError(f"object {object_id} is not in this clone: fetch it without --filter") from None
-
-    def blob(self, object_id: str) -> bytes:
-        return bytes(self._git.get_object_data(object_id)[3])
+    def blob(self, object_id: str, path: str) -> bytes:
+        if object_id not in self._blobs:
+            try:
+                _, _, size, stream = self._git.stream_object_data(object_id)
+            except (ValueError, OSError):
+                raise SeeitError(f"{path} is not in this partial clone: fetch without --filter") from None
+            if size > limits.FILE_BYTES:
+                raise TooLargeError(path)
+            self._blobs[object_id] = stream.read(size)
+        return self._blobs[object_id]
 
     def commit(self, revision: str) -> str | None:
         """A revision's commit, or None for `HEAD` before the first commit."""

@@ -11,7 +11,7 @@ from seeit.workspace.typed_paths import absolute_path, label_for, tidy
 from seeit.workspace.workspace import Workspace
 
 _PATHS_THAT_CHOOSE_THE_ROOT = 20
-# A path with none of these, between slashes, needs neither tidying nor normalizing.
+_PATHS_AT_ONCE = 32
 _SIGNS_OF_WORK = ("//", "/./", "/../", "\\", ":", "#", "\0", '"', " /")
 
 
@@ -37,18 +37,20 @@ def open_workspace(
         global_ignores=global_ignores,
     )
     here = workspace.folder_label(os.path.realpath(environment.cwd))
-    takes_shortcut = environment.platform == "linux" and not is_outside(here)
-    labels = [
-        here + path
-        if takes_shortcut and _is_plain(path)
-        else label_for(cleaned(path, workspace.root), workspace)
-        for path in typed
-    ]
+    can_skip = environment.platform == "linux" and not is_outside(here)
+    labels = []
+    for start in range(0, len(typed), _PATHS_AT_ONCE):
+        some = typed[start : start + _PATHS_AT_ONCE]
+        if can_skip and _are_plain(some):
+            labels += [here + path for path in some]
+        else:
+            labels += [label_for(cleaned(path, workspace.root), workspace) for path in some]
     return workspace, labels
 
 
-def _is_plain(path: str) -> bool:
-    framed = f"/{path}/"
-    if not (path.isascii() and path.isprintable()) or path[:1] in "@~ " or len(path) > limits.PATH_DEPTH:
+def _are_plain(paths: Sequence[str]) -> bool:
+    """Whether relative paths need neither tidying nor normalizing, which is true of most long lists."""
+    text = "/".join(["", *paths, ""])
+    if not (text.isascii() and text.isprintable()) or max(map(len, paths)) > limits.PATH_DEPTH:
         return False
-    return not any(map(framed.__contains__, _SIGNS_OF_WORK))
+    return not any(sign in text for sign in _SIGNS_OF_WORK) and not any(path[0] in "@~ " for path in paths)

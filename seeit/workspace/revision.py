@@ -4,13 +4,13 @@ import os
 import posixpath
 from collections.abc import Collection, Iterable
 
-from seeit.workspace import limits
-from seeit.workspace.files import TooLargeError, UnreadableError
+from seeit.workspace.files import UnreadableError
 from seeit.workspace.git import Git
 from seeit.workspace.tree import Kind, Listing, is_outside, label_of, split
 from seeit.workspace.workspace import Workspace
 
-_LINK_MODE, _SUBMODULE_MODE = "120000", "160000"
+# Plain files have lower modes, and submodules a higher one.
+_LINK_MODE = "120000"
 _MOST_LINKS = 40
 
 
@@ -27,14 +27,17 @@ class RevisionTree:
         self._files: dict[str, dict[str, str]] = {"": {}}
         self._subfolders: dict[str, list[str]] = {}
         self._links: dict[str, list[str]] = {}
+        current, files = "", self._files[""]
         for record in git.tree(commit) if commit else ():
             details, _, path = record.partition("\t")
-            folder, slash, name = path.rpartition("/")
-            files = self._files.get(folder + slash) or self._add_folder(folder + slash)
-            if details.startswith(_LINK_MODE):
-                self._links.setdefault(folder + slash, []).append(name)
-            if not details.startswith(_SUBMODULE_MODE):
+            folder, _, name = path.rpartition("/")
+            if folder != current:
+                current, files = folder, self._add_folder(folder and f"{folder}/")
+            if details < _LINK_MODE:
                 files[name] = details
+            elif details.startswith(_LINK_MODE):
+                files[name] = details
+                self._links.setdefault(folder and f"{folder}/", []).append(name)
 
     def _add_folder(self, label: str) -> dict[str, str]:
         folder = label
@@ -71,10 +74,7 @@ class RevisionTree:
         return self._blob(details, path)
 
     def _blob(self, details: str, path: str) -> bytes:
-        object_id = details.rpartition(" ")[2]
-        if self._git.blob_size(object_id) > limits.FILE_BYTES:
-            raise TooLargeError(path)
-        return self._git.blob(object_id)
+        return self._git.blob(details.rpartition(" ")[2], path)
 
     def kind(self, path: str) -> Kind | None:
         path = self._from_top(path).rstrip("/")

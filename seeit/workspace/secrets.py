@@ -24,7 +24,8 @@ _PUBLIC_WORDS = {
     "csr",
 }
 _PRIVATE_WORDS = {"key", "private", "privkey"}
-_FRAGMENTS = (
+# Every secret-looking name holds one of these.
+SECRET_FRAGMENTS = (
     ".env",
     "id_",
     "secret",
@@ -49,12 +50,7 @@ def is_source(path: str) -> bool:
 
 
 def may_be_secret(text: str) -> bool:
-    """A quick test that every secret-looking name passes, and so any text that holds one."""
-    return any(map(text.lower().__contains__, _FRAGMENTS))
-
-
-def secrets_among(folder: str, names: list[str]) -> list[str]:
-    return [name for name in names if looks_secret(folder + name)] if may_be_secret("/".join(names)) else []
+    return any(map(text.lower().__contains__, SECRET_FRAGMENTS))
 
 
 def looks_secret(path: str) -> bool:

@@ -12,12 +12,12 @@ from seeit.workspace.tree import split
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for batch in project.inventory.batches:
-        for path, meant in project.assistant.misnamed_among(batch.folder.path, batch.files):
-            if project.workspace.tree.kind(path):
-                yield Hit(
-                    path, 1, path, f"{path} should be {meant}", repair=partial(_repair, project, path, meant)
-                )
+    misnamed = project.assistant.misnamed
+    for path in project.paths_named(*misnamed.fragments) if misnamed else ():
+        if misnamed and (meant := misnamed.meant_as(path)) and project.workspace.tree.kind(path):
+            yield Hit(
+                path, 1, path, f"{path} should be {meant}", repair=partial(_repair, project, path, meant)
+            )
 
 
 def _repair(project: Project, path: str, meant: str) -> Repair | None:

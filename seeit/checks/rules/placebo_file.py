@@ -19,7 +19,7 @@ def find(project: Project) -> Iterator[Hit]:
     known: dict[str, tuple[Placebo, Blocker | None]] = {placebo.name: (placebo, None) for placebo in PLACEBOS}
     for assistant in assistants_named(ALL):
         known |= {placebo.name: (placebo, assistant.blocker) for placebo in assistant.placebos}
-    for path in project.paths_holding("ignore"):
+    for path in project.paths_named(*known):
         folder, name = split(path)
         if name not in known or (known[name][0].only_below_root and not folder):
             continue

@@ -8,25 +8,19 @@ from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.precedence import access_of, exclusions
 from seeit.model import STRICTNESS
-from seeit.workspace.secrets import looks_secret, may_be_secret, secrets_among
+from seeit.workspace.secrets import looks_secret, may_be_secret
 from seeit.workspace.tree import split
 
 
 def find(project: Project) -> Iterator[Hit]:
-    batches = project.inventory.batches
-    existing = [
-        batch.folder.path + name
-        for batch in batches
-        for name in secrets_among(batch.folder.path, batch.files)
-    ]
     reopened: dict[tuple[str, int], str] = {}
-    for path in existing:
-        reopened |= dict.fromkeys(_reopeners(project, path), path)
+    for path in project.secrets:
+        reopened |= dict.fromkeys(reopeners(project, path), path)
     for file in project.ignore_files:
         names = _secret_names(file) if file.negations else []
         for pattern in file.negations:
             key = (file.path, pattern.line)
-            invented = (path for path in _invented(file, pattern, names) if key in _reopeners(project, path))
+            invented = (path for path in _invented(file, pattern, names) if key in reopeners(project, path))
             if secret := reopened.get(key) or next(invented, None):
                 yield hit_at(file, pattern, f"reopens {secret}")
 
@@ -48,7 +42,7 @@ def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> Iterator[
     return filter(looks_secret, own + beside)
 
 
-def _reopeners(project: Project, path: str) -> list[tuple[str, int]]:
+def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
     """The `!` lines without which a path would be less open than it is."""
     trail = project.judge.trail(path)
     matches = project.judge.own_matches(path)

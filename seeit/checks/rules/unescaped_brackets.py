@@ -10,7 +10,7 @@ from seeit.ignore.matcher import Matcher
 
 
 def find(project: Project) -> Iterator[Hit]:
-    bracketed = project.paths_holding("[")
+    bracketed = [path for path in project.paths if "[" in path]
     for file in project.ignore_files:
         suspects = [pattern for pattern in file.patterns if "[" in pattern.text]
         paths = (

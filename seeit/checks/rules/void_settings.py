@@ -9,7 +9,7 @@ from seeit.checks.rule import Hit, Rule
 
 
 def find(project: Project) -> Iterator[Hit]:
-    paths = project.paths_holding(".json")
+    paths = project.paths_named(".json")
     faulted = set()
     for assistant in assistants_named(ALL):
         for fault in assistant.audit(project.workspace, paths) if assistant.audit else ():

@@ -1,0 +1,73 @@
+"""Which files an edit to ignore rules can reach at all, so that the rest need not be judged twice."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
+
+from seeit.ignore.glob import Glob
+from seeit.ignore.judge import Judge
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.policy import Layer
+from seeit.ignore.rules import Branch, NameIndex
+from seeit.ignore.scope import Sieve
+from seeit.workspace.tree import is_outside, split
+
+Files = Mapping[str, Collection[str]]
+
+
+def within_reach(before: Judge, after: Judge, listings: Sequence[Files]) -> Iterator[tuple[str, list[str]]]:
+    """A path's access can change only if it is a symlink, or a changed line matches it or a folder above it.
+
+    Every segment of that line then matches some name on the path, and a sieve finds such names quickly.
+    """
+    folders = set(chain.from_iterable(listings))
+    names = set("/".join(folders).split("/")).union(*(own for files in listings for own in files.values()))
+    globs = _changed_globs(before, after, listings)
+    caught = names if globs is None else Sieve([NameIndex(map(Branch, globs))]).catch(list(names))
+    old_links, new_links = before.workspace.tree.links, after.workspace.tree.links
+    for files in listings:
+        for folder, own in files.items():
+            if not caught.isdisjoint(folder.split("/")):
+                yield folder, list(own)
+            elif few := caught.intersection(own).union(old_links(folder, own), new_links(folder, own)):
+                yield folder, list(few)
+
+
+def _changed_globs(before: Judge, after: Judge, listings: Sequence[Files]) -> list[Glob] | None:
+    """The most telling segment of each changed line. None if one is above the root, and may match the root."""
+    watched = before.evaluator.watched
+    holders = {folder for files in listings for folder, own in files.items() if not watched.isdisjoint(own)}
+    holders.update(split(path)[0] for judge in (before, after) for path in judge.workspace.sources)
+    holders = {"", *(folder for folder in holders if not is_outside(folder))}
+    old, new = _layers(before, holders), _layers(after, holders)
+    globs = []
+    for key in old.keys() | new.keys():
+        for layer, pattern in _differences(old.get(key, []), new.get(key, [])):
+            if is_outside(layer.folder):
+                return None
+            segments = [Glob(segment, layer.rules.dialect) for segment in pattern.segments]
+            globs += sorted(segments, key=lambda glob: max(map(len, glob.pieces)))[-1:]
+    return globs
+
+
+def _layers(judge: Judge, folders: set[str]) -> dict[tuple[str, str, str], list[Layer]]:
+    by_source: dict[tuple[str, str, str], list[Layer]] = {}
+    for folder in folders:
+        for layer in judge.evaluator.folder(folder).scope.layers:
+            if not layer.variant and (layer.folder == folder or not folder):
+                by_source.setdefault((layer.stage.kind, layer.file, layer.folder), []).append(layer)
+    return by_source
+
+
+def _differences(old: list[Layer], new: list[Layer]) -> list[tuple[Layer, Pattern]]:
+    """The lines between the longest common start and end, which takes in lines that only moved."""
+    if [layer.rules for layer in old] == [layer.rules for layer in new]:
+        return []
+    first, second = (
+        [(layer, each) for layer in side for each in layer.rules.patterns] for side in (old, new)
+    )
+    if len(old) == len(new) == 1:
+        for _ in ("from the end", "from the start"):
+            while first and second and first[-1][1].text == second[-1][1].text:
+                del first[-1], second[-1]
+            first, second = first[::-1], second[::-1]
+    return first + second
