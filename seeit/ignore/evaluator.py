@@ -3,7 +3,7 @@
 A single path, a scan, a revision in git and a proposed edit all go through it.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from seeit.ignore.policy import Policy, RuleSource, Stage
@@ -70,9 +70,8 @@ class Evaluator:
             folder = self.open(child, () if outside else self.workspace.tree.among(child.path, self.watched))
         return folder
 
-    def open(self, folder: Folder, names: Iterable[str]) -> Folder:
-        """Read the ignore files that are among a subfolder's `names`."""
-        found = self.watched.intersection(names)
+    def open(self, folder: Folder, found: Collection[str]) -> Folder:
+        """Read a subfolder's ignore files, given those of the `watched` names that it holds."""
         if found or folder.path in self._anchored:
             folder, sources = self._restart(folder) if ".git" in found else (folder, [])
             folder = self._with_sources(folder, sources + self._read(folder, found))

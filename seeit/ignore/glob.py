@@ -5,7 +5,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from seeit.ignore.dialect import Dialect
-from seeit.ignore.tokens import tokenize
+from seeit.ignore.tokens import Wild, tokenize
 
 if TYPE_CHECKING:
     from seeit.ignore.corrections import NamePattern
@@ -16,24 +16,30 @@ _MOST_SPELLINGS = 16
 class Glob:
     """`pieces` is the literal text between wildcards; the first and the last may be empty."""
 
-    __slots__ = ("_compiled", "_dialect", "_stars_only", "_text", "pieces")
+    __slots__ = ("_compiled", "_dialect", "_text", "_width", "pieces")
 
     def __init__(self, text: str, dialect: Dialect) -> None:
         self._text = text
         self._dialect = dialect
         self._compiled: NamePattern | None = None
-        self._stars_only = not ("?" in text or "[" in text or "\\" in text)
-        self.pieces = tuple(dialect.fold(text).split("*")) if self._stars_only else self._literal_pieces()
-
-    def _literal_pieces(self) -> tuple[str, ...]:
-        marked = "".join(token if isinstance(token, str) else "/" for token, _ in tokenize(self._text))
-        return tuple(self._dialect.fold(marked).split("/"))
+        # How many characters it matches besides those of its stars; None if it has no other wildcard.
+        self._width: int | None = None
+        if "?" in text or "[" in text or "\\" in text:
+            tokens = [token for token, _ in tokenize(text)]
+            self._width = len(tokens) - tokens.count(Wild.RUN)
+            marked = "".join(token if isinstance(token, str) else "/" for token in tokens)
+            self.pieces = tuple(dialect.fold(marked).split("/"))
+        else:
+            self.pieces = tuple(dialect.fold(text).split("*"))
 
     def matches(self, name: str) -> bool:
         if not _holds_in_order(self._dialect.fold(name), self.pieces):
             return False
-        if self._stars_only:
+        if self._width is None:
             return True
+        spare = len(name) - self._width
+        if name.isascii() and (spare < 0 or (spare > 0 and "*" not in self._text)):
+            return False
         if self._compiled is None:
             from seeit.ignore.corrections import NamePattern
 
@@ -59,7 +65,7 @@ def spell_out(text: str, dialect: Dialect) -> list[str]:
     """`*.py[co]` as `*.pyc` and `*.pyo`, which a dictionary can find."""
     if "[" not in text or "\\" in text:
         return [text]
-    parts = re.split(r"\[([0-9A-Za-z]+)\]", text)
+    parts = re.split(r"\[([0-9A-Za-z]+)\]", text.replace("[0-9]", "[0123456789]"))
     if any("[" in part for part in parts):
         return [text]
     if dialect.ignores_case and not dialect.unicode:

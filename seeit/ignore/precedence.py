@@ -50,7 +50,15 @@ def access_of(match: Match) -> Access:
     return ACCESS_OF[match.layer.stage.effect]
 
 
-def strictness_under(reading: Reading, matches: Matches) -> int:
-    matches = in_variant(matches, reading.variant)
-    standing = exclusions(reading.recast(matches) if reading.recast else matches)
-    return max((STRICTNESS[access_of(match)] for match in standing), default=0)
+def strictness_by_reading(readings: Iterable[Reading], matches: Matches) -> list[int]:
+    main = in_variant(matches)
+    # Most readings leave most levels as they are.
+    known: dict[Matches, int] = {}
+    strictness = []
+    for reading in readings:
+        own = in_variant(matches, reading.variant) if reading.variant else main
+        own = tuple(reading.recast(own)) if reading.recast else own
+        if own not in known:
+            known[own] = max((STRICTNESS[access_of(match)] for match in exclusions(own)), default=0)
+        strictness.append(known[own])
+    return strictness

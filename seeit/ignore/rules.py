@@ -9,31 +9,23 @@ from functools import lru_cache
 from seeit.ignore.dialect import Dialect
 from seeit.ignore.glob import Glob, spell_out
 from seeit.ignore.pattern import ANY_FOLDERS, Line, Pattern, parse_patterns
+from seeit.ignore.sieve import needle_of
 
 Tail = tuple[Pattern, int]
 
 
 class NameIndex:
-    """Branches, filed under what a name must have to match them. Keys are case-folded.
+    """Branches by their needle, and those needles by their word, as a `Sieve` takes them."""
 
-    A needle is looked for in `/name/`, so that one kind of key serves for prefixes, suffixes and middles.
-    """
-
-    __slots__ = ("by_extension", "by_name", "by_needle")
+    __slots__ = ("branches", "needles")
 
     def __init__(self, branches: Iterable["Branch"]) -> None:
-        self.by_name: dict[str, list[Branch]] = {}
-        self.by_extension: dict[str, list[Branch]] = {}
-        self.by_needle: dict[str, list[Branch]] = {}
+        self.branches: dict[str, list[Branch]] = {}
+        self.needles: dict[str, set[str]] = {}
         for branch in branches:
-            pieces = branch.glob.pieces
-            if len(pieces) == 1:
-                table, key = self.by_name, pieces[0]
-            elif pieces[-1].rfind(".") == 0 and not any(pieces[:-1]):
-                table, key = self.by_extension, pieces[-1][1:]
-            else:
-                table, key = self.by_needle, max(f"/{pieces[0]}", *pieces[1:-1], f"{pieces[-1]}/", key=len)
-            table.setdefault(key.casefold(), []).append(branch)
+            word, needle = needle_of(branch.glob.pieces)
+            self.branches.setdefault(needle, []).append(branch)
+            self.needles.setdefault(word, set()).add(needle)
 
 
 class Branch:

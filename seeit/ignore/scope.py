@@ -1,42 +1,11 @@
 """The patterns that can still match inside one folder, from all layers at once."""
 
-from collections.abc import Iterable
-
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.policy import Layer, Match, Matches
 from seeit.ignore.rules import Branch, Fork, NameIndex
+from seeit.ignore.sieve import Sieve
 
 Position = tuple[Layer, NameIndex]
-
-
-class Sieve:
-    """The keys of several indexes. Most names have none of them, and are spared all matching."""
-
-    __slots__ = ("extensions", "names", "needles")
-
-    def __init__(self, indexes: Iterable[NameIndex], base: "Sieve | None" = None) -> None:
-        self.names: set[str] = set(base.names) if base else set()
-        self.extensions: set[str] = set(base.extensions) if base else set()
-        self.needles: set[str] = set(base.needles) if base else set()
-        for index in indexes:
-            self.names.update(index.by_name)
-            self.extensions.update(index.by_extension)
-            self.needles.update(index.by_needle)
-
-    def catch(self, names: list[str]) -> set[str]:
-        folded = "/".join(names).casefold()
-        keys = folded.split("/")
-        literal, extensions = self.names, self.extensions
-        caught: set[str] = set()
-        # Set operations clear most folders without a loop in Python.
-        if not (literal.isdisjoint(keys) and extensions.isdisjoint(folded.replace("/", ".").split("."))):
-            pairs = zip(names, keys, strict=True)
-            caught = {name for name, key in pairs if key in literal or key.rpartition(".")[2] in extensions}
-        framed = f"/{folded}/"
-        for needle in self.needles:
-            if needle in framed:
-                caught.update([name for name, key in zip(names, keys, strict=True) if needle in f"/{key}/"])
-        return caught
 
 
 class Scope:
@@ -55,8 +24,8 @@ class Scope:
         self.layers = layers
         self._deep = deep
         self._here = here
-        self._deep_sieve = deep_sieve or Sieve(index for _, index in deep)
-        self._here_sieve = Sieve(index for _, index in here) if here else None
+        self._deep_sieve = deep_sieve or Sieve(index.needles for _, index in deep)
+        self._here_sieve = Sieve(index.needles for _, index in here) if here else None
         # The scope inside a subfolder whose name matches nothing.
         self.below: Scope = Scope(layers, deep, (), self._deep_sieve) if here else self
 
@@ -76,13 +45,11 @@ class Scope:
         if fresh:
             for known in fresh.keys() & self._deep:
                 del fresh[known]
-        sieve = Sieve((index for _, index in fresh), self._deep_sieve) if fresh else self._deep_sieve
+        sieve = Sieve((index.needles for _, index in fresh), self._deep_sieve) if fresh else self._deep_sieve
         return Scope(layers, (*self._deep, *fresh), here, sieve)
 
     def suspects(self, names: list[str]) -> set[str]:
         """The names that some pattern may match."""
-        if not names:
-            return set()
         caught = self._deep_sieve.catch(names)
         if self._here_sieve:
             caught.update(self._here_sieve.catch(names))
@@ -103,32 +70,16 @@ class Scope:
         return [pattern for pattern in ends if is_folder or not pattern.folders_only]
 
     def _branches(self, name: str) -> list[tuple[Layer, Branch]]:
-        key = name.casefold()
-        extension = key.rpartition(".")[2]
-        framed = f"/{key}/"
-        candidates: list[tuple[Layer, list[Branch]]] = []
-        for positions, sieve in ((self._deep, self._deep_sieve), (self._here, self._here_sieve)):
-            if sieve is None:
-                continue
-            if key in sieve.names:
-                candidates += [
-                    (layer, index.by_name[key]) for layer, index in positions if key in index.by_name
-                ]
-            if extension in sieve.extensions:
-                candidates += [
-                    (layer, index.by_extension[extension])
-                    for layer, index in positions
-                    if extension in index.by_extension
-                ]
-            for needle in sieve.needles:
-                if needle in framed:
-                    candidates += [
-                        (layer, index.by_needle[needle])
-                        for layer, index in positions
-                        if needle in index.by_needle
-                    ]
+        framed = f"/{name.casefold()}/"
         return [
-            (layer, branch) for layer, filed in candidates for branch in filed if branch.glob.matches(name)
+            (layer, branch)
+            for positions, sieve in ((self._deep, self._deep_sieve), (self._here, self._here_sieve))
+            if sieve
+            for needle in sieve.needles_in(framed)
+            for layer, index in positions
+            if needle in index.branches
+            for branch in index.branches[needle]
+            if branch.glob.matches(name)
         ]
 
     def _last_matches(self, branches: list[tuple[Layer, Branch]], is_folder: bool) -> Matches:

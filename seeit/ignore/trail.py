@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from seeit.ignore.policy import Match, Matches, Policy
-from seeit.ignore.precedence import access_of, exclusions, in_variant, strictness_under, winners
+from seeit.ignore.precedence import access_of, exclusions, in_variant, strictness_by_reading, winners
 from seeit.model import STRICTNESS, Access, Dispute
 
 _ACCESS_BY_STRICTNESS = {strictness: access for access, strictness in STRICTNESS.items()}
@@ -49,7 +49,7 @@ class Trail:
 
     @cached_property
     def _own_strictness(self) -> list[int]:
-        return [strictness_under(reading, self._all_matches) for reading in self._policy.readings]
+        return strictness_by_reading(self._policy.readings, self._all_matches)
 
     @cached_property
     def disputes(self) -> tuple[Dispute, ...]:

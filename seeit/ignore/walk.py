@@ -42,22 +42,23 @@ def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | No
             workspace.record_unreadable(folder.path, FOLDER, error)
             continue
         names = files + subfolders
+        notable = evaluator.watched.intersection(names)
         if folder is not first:
-            folder = evaluator.open(folder, names)
-        if ".git" in names:
+            folder = evaluator.open(folder, notable)
+        if ".git" in notable:
             files, subfolders, links = (
                 [n for n in group if n != ".git"] for group in (files, subfolders, links)
             )
         suspects = folder.scope.suspects(names)
-        not_entered = []
-        for name in sorted(subfolders, reverse=True):
+        not_entered: list[Folder] = []
+        for name in sorted(subfolders, reverse=True) if subfolders else ():
             child = folder.child(name) if name in suspects else folder.unmatched_child(name)
             if enters is None or enters(child):
                 pending.append(child)
             else:
-                not_entered.append(child)
+                not_entered.insert(0, child)
         matched = {name: folder.file(name) for name in suspects.intersection(files)} if suspects else {}
-        yield Batch(folder, files, matched, links, not_entered[::-1])
+        yield Batch(folder, files, matched, links, not_entered)
 
 
 def batch_of(folder: Folder, files: list[str]) -> Batch:

@@ -70,12 +70,11 @@ class Census:
         """How many files, and how many folders that were not entered, have each outcome."""
         files: Counter[Outcome] = Counter()
         folders: Counter[Outcome] = Counter()
-        for contents in self.folders:
-            files[contents.common] += len(contents.files) - len(contents.special)
-            for outcome in contents.special.values():
-                files[outcome] += 1
-            for outcome in contents.not_entered.values():
-                folders[outcome] += 1
+        for _, names, common, special, not_entered in self.folders:
+            files[common] += len(names) - len(special)
+            if special or not_entered:
+                files.update(special.values())
+                folders.update(not_entered.values())
         return +files, folders
 
 

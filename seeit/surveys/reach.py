@@ -8,7 +8,7 @@ from seeit.ignore.judge import Judge
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.policy import Layer
 from seeit.ignore.rules import Branch, NameIndex
-from seeit.ignore.scope import Sieve
+from seeit.ignore.sieve import Sieve
 from seeit.workspace.tree import is_outside, split
 
 Files = Mapping[str, Collection[str]]
@@ -22,7 +22,7 @@ def within_reach(before: Judge, after: Judge, listings: Sequence[Files]) -> Iter
     folders = set(chain.from_iterable(listings))
     names = set("/".join(folders).split("/")).union(*(own for files in listings for own in files.values()))
     globs = _changed_globs(before, after, listings)
-    caught = names if globs is None else Sieve([NameIndex(map(Branch, globs))]).catch(list(names))
+    caught = names if globs is None else Sieve([NameIndex(map(Branch, globs)).needles]).catch(list(names))
     old_links, new_links = before.workspace.tree.links, after.workspace.tree.links
     for files in listings:
         for folder, own in files.items():

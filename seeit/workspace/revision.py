@@ -82,7 +82,7 @@ class RevisionTree:
             return "link" if details.startswith(_LINK_MODE) else "file"
         return "folder" if not path or f"{path}/" in self._files else None
 
-    def among(self, folder: str, names: frozenset[str]) -> Iterable[str]:
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         return names.intersection(self._files.get(self._prefix + folder, ()))
 
     def links(self, folder: str, names: Collection[str]) -> Iterable[str]:

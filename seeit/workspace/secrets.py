@@ -31,9 +31,10 @@ SECRET_FRAGMENTS = (
     "secret",
     "credentials",
     "account",
-    "pass",
-    "trc",
-    "irc",
+    ".pgpass",
+    ".netrc",
+    ".pypirc",
+    ".htpasswd",
     ".vars",
     *(f".{each}" for each in _KEY_EXTENSIONS),
 )

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, Protocol
 from seeit.workspace.files import ABSENT, UnreadableError, cause_of, read_file
 
 Kind = Literal["file", "folder", "link"]
+_HAS_DRIVES = os.name == "nt"
 
 
 class Listing(NamedTuple):
@@ -30,7 +31,7 @@ class Tree(Protocol):
     def kind(self, path: str) -> Kind | None:
         """What is at a path, without following a final symlink."""
 
-    def among(self, folder: str, names: frozenset[str]) -> Iterable[str]:
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         """Those of `names` that may be in a folder."""
 
     def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
@@ -51,7 +52,7 @@ def label_of(root: str, absolute: str) -> str:
 
 
 def is_outside(label: str) -> bool:
-    return label.startswith("/") or (os.name == "nt" and label[1:2] == ":")
+    return label[:1] == "/" or (_HAS_DRIVES and label[1:2] == ":")
 
 
 def split(path: str) -> tuple[str, str]:
@@ -102,7 +103,7 @@ class DiskTree:
             return set(listing.links).intersection(names) if listing.links else ()
         return [name for name in names if self.kind(folder + name) == "link"]
 
-    def among(self, folder: str, names: frozenset[str]) -> Iterable[str]:
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         if listing := self._listings.get(folder):
             return names.intersection(listing.files + listing.folders)
         return [name for name in names if self._may_exist(folder + name)]
@@ -130,7 +131,7 @@ class DiskTree:
         except OSError as error:
             if error.errno not in ABSENT[:2]:
                 raise UnreadableError(cause_of(error)) from None
-        listing = self._listings[folder] = Listing(files + links, folders, links)
+        listing = self._listings[folder] = Listing(files + links if links else files, folders, links)
         return listing
 
     def resolve(self, path: str) -> str | None:
@@ -157,7 +158,7 @@ class EditedTree:
             return None if self._edits[path] is None else "file"
         return self._base.kind(path)
 
-    def among(self, folder: str, names: frozenset[str]) -> Iterable[str]:
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         return {*self._base.among(folder, names), *(name for name in names if folder + name in self._edits)}
 
     def links(self, folder: str, names: Collection[str]) -> Iterable[str]:

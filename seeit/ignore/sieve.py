@@ -1,0 +1,61 @@
+"""Finding the few names that some glob may match, without trying each glob on each name.
+
+Every glob has a *needle*: text that `/name/` must hold, so that one kind of key serves for whole names,
+prefixes, extensions and middles. A needle is filed under a *word* of it that lies between dots or slashes, and
+is looked for only where that word occurs. Needles with no such word go under the empty one, which always does.
+Everything here is case-folded, so it may catch too much but never too little.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+
+def needle_of(pieces: tuple[str, ...]) -> tuple[str, str]:
+    """The word and the needle for a glob's literal pieces."""
+    framed = list(pieces)
+    framed[0] = f"/{framed[0]}"
+    framed[-1] += "/"
+    best = (0, 0, "", "")
+    for needle in map(str.casefold, framed):
+        word = max(_words(needle)[1:-1], key=len, default="")
+        best = max(best, (len(word), len(needle), word, needle))
+    return best[2:]
+
+
+def _words(text: str) -> list[str]:
+    return text.replace("/", ".").split(".")
+
+
+class Sieve:
+    __slots__ = ("_needles", "_words")
+
+    def __init__(self, tables: Iterable[Mapping[str, set[str]]], base: "Sieve | None" = None) -> None:
+        """Each table has needles by word."""
+        self._needles: dict[str, set[str]] = dict(base._needles) if base else {}
+        for table in tables:
+            shared = {word: table[word] | self._needles[word] for word in table.keys() & self._needles.keys()}
+            self._needles.update(table)
+            self._needles.update(shared)
+        self._words = set(self._needles)
+
+    def needles_in(self, framed: str) -> list[str]:
+        """`framed` is one case-folded name or several, each between slashes."""
+        words = self._words.intersection(_words(framed))
+        return [needle for word in words for needle in self._needles[word] if needle in framed]
+
+    def catch(self, names: list[str]) -> set[str]:
+        framed = f"/{'/'.join(names).casefold()}/"
+        caught: set[str] = set()
+        for needle in self.needles_in(framed) if names else ():
+            caught.update(_holding(needle, framed, names))
+        return caught
+
+
+def _holding(needle: str, framed: str, names: list[str]) -> Iterator[str]:
+    """Counting slashes tells which name each hit is in."""
+    index, counted_to = -1, 0
+    at = framed.find(needle)
+    while 0 <= at < len(framed) - 1:
+        index += framed.count("/", counted_to, at + 1)
+        counted_to = at + 1
+        yield names[index]
+        at = framed.find(needle, framed.index("/", counted_to))
