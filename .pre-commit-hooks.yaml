@@ -1,0 +1,10 @@
+- id: seeit
+  name: seeit
+  description: Check that ignore files keep from the model what they seem to.
+  entry: seeit check
+  language: python
+  # A deleted ignore file is never passed to a hook, and any new file can change an answer.
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
