@@ -63,9 +63,14 @@ def search_files(root: str, paths: Sequence[str], words: Sequence[bytes]) -> dic
     if workers > 1 and sys.platform == "linux" and threading.active_count() == 1:
         from multiprocessing import get_context
 
-        with suppress(OSError), get_context("fork").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        with (
+            suppress(OSError),
+            get_context("fork").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool,
+        ):
             shares = [paths[start : start + _FILES_AT_ONCE] for start in range(0, len(paths), _FILES_AT_ONCE)]
-            return {path: found for share in pool.imap_unordered(search, shares) for path, found in share.items()}
+            return {
+                path: found for share in pool.imap_unordered(search, shares) for path, found in share.items()
+            }
     return search(paths)
 
 

@@ -23,7 +23,11 @@ def attaching(path, **fields):
 
 def tool(name, params, result=None, status="completed", call=None, **fields):
     data = {"name": name, "status": status, "toolCallId": call or f"call-{next(_ids)}"}
-    return {"type": 2, "toolFormerData": data | {"params": json.dumps(params), "result": json.dumps(result or {})}, **fields}
+    return {
+        "type": 2,
+        "toolFormerData": data | {"params": json.dumps(params), "result": json.dumps(result or {})},
+        **fields,
+    }
 
 
 def read(path, total=100, status="completed", call=None, **window):
@@ -41,7 +45,9 @@ def message(*fields):
         return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
 
     return b"".join(
-        varint(number << 3) + varint(value) if isinstance(value, int) else varint(number << 3 | 2) + varint(len(value)) + value
+        varint(number << 3) + varint(value)
+        if isinstance(value, int)
+        else varint(number << 3 | 2) + varint(len(value)) + value
         for number, value in fields
     )
 
@@ -78,7 +84,10 @@ def execute(path, statement, *rows):
 
 def put(path, table, values):
     execute(path, f"CREATE TABLE IF NOT EXISTS {table} (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)")
-    encoded = [(key, value if isinstance(value, str | bytes | None) else json.dumps(value)) for key, value in values.items()]
+    encoded = [
+        (key, value if isinstance(value, str | bytes | None) else json.dumps(value))
+        for key, value in values.items()
+    ]
     if encoded:
         execute(path, f"INSERT INTO {table} VALUES (?, ?)", *encoded)
 
@@ -105,14 +114,22 @@ class EditorStore:
     def chat(self, chat, bubbles, *, index="global", order="plain", updated=1, header=(), **record):
         bubbles = [{"bubbleId": f"b{number}", **bubble} for number, bubble in enumerate(bubbles)]
         headers = [{"bubbleId": bubble["bubbleId"], "type": bubble["type"]} for bubble in bubbles]
-        record = {"composerId": chat, "name": f"About {chat}", "lastUpdatedAt": updated, "fullConversationHeadersOnly": [], **record}
+        record = {
+            "composerId": chat,
+            "name": f"About {chat}",
+            "lastUpdatedAt": updated,
+            "fullConversationHeadersOnly": [],
+            **record,
+        }
         rows = {f"bubbleId:{chat}:{bubble['bubbleId']}": bubble for bubble in bubbles if order != "inline"}
         if order == "chunked":
             chunks = [headers[start : start + 2] for start in range(0, len(headers), 2)]
             record["headerLog"] = {"chunkSize": 2, "chunkCount": len(chunks), "count": len(headers)}
             rows |= {f"composerConvHeaders:{chat}:{number:06}": chunk for number, chunk in enumerate(chunks)}
         else:
-            record |= {"conversation": bubbles} if order == "inline" else {"fullConversationHeadersOnly": headers}
+            record |= (
+                {"conversation": bubbles} if order == "inline" else {"fullConversationHeadersOnly": headers}
+            )
         self.put(rows | {f"composerData:{chat}": record})
         self._index(index, {"composerId": chat, "lastUpdatedAt": updated, **dict(header)})
         return self
@@ -125,7 +142,10 @@ class EditorStore:
             self.headers[index].append(header)
             self.focus()
         elif index == "table":
-            execute(self.path, "CREATE TABLE IF NOT EXISTS composerHeaders (composerId, workspaceId, lastUpdatedAt, isSubagent, value)")
+            execute(
+                self.path,
+                "CREATE TABLE IF NOT EXISTS composerHeaders (composerId, workspaceId, lastUpdatedAt, isSubagent, value)",
+            )
             row = (header["composerId"], "w1", header["lastUpdatedAt"], 0, json.dumps(header))
             execute(self.path, "INSERT INTO composerHeaders VALUES (?, ?, ?, ?, ?)", row)
 
@@ -149,7 +169,17 @@ def cli_store(path, live, archives=(), turns=(), **meta):
         context = message(*((4, message((2, file.encode()))) for file in files))
         more.append((8, blobs.add(message((1, message((1, blobs.add(message((3, context), (4, 1))))))))))
     root = blobs.add(blobs.state(live, archives, more)).hex()
-    put(path, "meta", {"0": json.dumps({"agentId": path.parent.name, "latestRootBlobId": root, "name": "CLI chat", **meta}).encode().hex()})
+    put(
+        path,
+        "meta",
+        {
+            "0": json.dumps(
+                {"agentId": path.parent.name, "latestRootBlobId": root, "name": "CLI chat", **meta}
+            )
+            .encode()
+            .hex()
+        },
+    )
     execute(path, "CREATE TABLE blobs (id TEXT PRIMARY KEY, data BLOB)")
     execute(path, "INSERT INTO blobs VALUES (?, ?)", *blobs.items())
     return path

@@ -19,7 +19,12 @@ def build(path):
         attaching("src/cart.ts"),
     ]
     bubbles[15]["toolFormerData"]["toolCallId"] = "c3"
-    record = {"name": "Fix login retry", "unifiedMode": "agent", "contextTokensUsed": 82_000, "contextTokenLimit": 200_000}
+    record = {
+        "name": "Fix login retry",
+        "unifiedMode": "agent",
+        "contextTokensUsed": 82_000,
+        "contextTokenLimit": 200_000,
+    }
     EditorStore(None, path).chat("login-retry", bubbles, index=None, updated=1_790_000_000_000, **record)
 
 

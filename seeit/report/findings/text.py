@@ -22,7 +22,7 @@ def _lines(checked: Checked) -> Iterator[Line]:
         )
         changes = [f"{change.path} ({change.before} -> {change.after})" for change in fix.changes]
         effect = (
-            f"{counted(len(changes), 'file')} changed: {listed(changes, 5)}"
+            f"{counted(len(changes), 'file')} affected: {listed(changes, 5)}"
             if changes
             else "no existing file's access changes"
         )

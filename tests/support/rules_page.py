@@ -1,0 +1,40 @@
+"""docs/rules.md, from the rules themselves. To rewrite it: `python -m tests.support.rules_page`."""
+
+from textwrap import fill
+
+from seeit.checks.rules import RULES
+from seeit.report.escaping import printable
+from tests.support.project import CHECKOUT
+
+PATH = CHECKOUT / "docs" / "rules.md"
+_INTRODUCTION = """\
+# Rules
+
+Like findings in one file are grouped, and a fault in a `.gitignore` is at most a warning. An empty rule or
+settings file gives no finding. [The gate](gate.md) says how to allow, enable and disable a rule.
+"""
+
+
+def _example(title, files):
+    lines = [
+        line
+        for path, text in files.items()
+        for line in (path, *(f"    {printable(each)}" for each in text.splitlines()))
+    ]
+    return "\n".join([f"{title}:", "", "```text", *lines, "```"])
+
+
+def page():
+    rows = [
+        f"| [`{rule.id}`](#{rule.id}) | {rule.severity if rule.on_by_default else 'off'} | {rule.consequence} |"
+        for rule in RULES.values()
+    ]
+    parts = [_INTRODUCTION + "\n".join(["", "| Rule | Level | Consequence |", "|---|---|---|", *rows])]
+    for rule in RULES.values():
+        parts += [f"## {rule.id}", fill(rule.problem, 110), f"**Remedy:** {rule.remedy}"]
+        parts += [_example("Before", rule.before), _example("After", rule.after)]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PATH.write_text(page(), encoding="utf-8")
