@@ -127,6 +127,10 @@ class Policy(NamedTuple):
     # Set if only a symlink's target counts for certain: the dispute when just the link's own path is excluded.
     link_dispute: str = ""
 
+    def rank(self, stage_name: str) -> int:
+        names = [stage.name for stage in self.stages]
+        return names.index(stage_name) if stage_name in names else len(names)
+
 
 def dropping(unwanted: Callable[[Match], bool]) -> Callable[[Matches], Iterable[Match]]:
     """A `Reading.recast` under which some matches do not count."""

@@ -49,7 +49,11 @@ def reasons_for(trail: Trail, marks: tuple[str, ...]) -> tuple[Reason, ...]:
             if (layer, pattern) not in told or (reason.applied and not told[layer, pattern].applied):
                 told[layer, pattern] = reason
     deciding = told.get(trail.decider[:2]) if trail.decider else None
-    return tuple(sorted(told.values(), key=lambda reason: (reason is not deciding, not reason.applied)))
+
+    def order(reason: Reason) -> tuple[bool, bool, int]:
+        return reason is not deciding, not reason.applied, trail.policy.rank(reason.stage)
+
+    return tuple(sorted(told.values(), key=order))
 
 
 def burial_of(trail: Trail, marks: tuple[str, ...], file: str, line: int) -> Burial | None:

@@ -16,7 +16,7 @@ class Trail:
     """
 
     def __init__(self, policy: Policy, above: "Trail | None" = None, matches: Matches = ()) -> None:
-        self._policy = policy
+        self.policy = policy
         self._longer: dict[Matches, Trail] = {(): self}
         self.above = above
         self._all_matches = matches
@@ -24,8 +24,7 @@ class Trail:
         self.access: Access = above.access if above else "findable"
         # The outermost of the strictest exclusions.
         self.decider: Match | None = above.decider if above else None
-        order = [stage.name for stage in policy.stages]
-        for match in sorted(exclusions(self.matches), key=lambda match: _rank(order, match)):
+        for match in sorted(exclusions(self.matches), key=lambda match: policy.rank(match.layer.stage.name)):
             if STRICTNESS[access_of(match)] > STRICTNESS[self.access]:
                 self.access, self.decider = access_of(match), match
         # The kinds of stage that exclude the path by their own rules, whether or not another lifts them.
@@ -35,7 +34,7 @@ class Trail:
 
     def extended(self, matches: Matches) -> "Trail":
         return self._longer.get(matches) or self._longer.setdefault(
-            matches, Trail(self._policy, self, matches)
+            matches, Trail(self.policy, self, matches)
         )
 
     def levels(self) -> list["Trail"]:
@@ -49,7 +48,7 @@ class Trail:
 
     @cached_property
     def _own_strictness(self) -> list[int]:
-        return strictness_by_reading(self._policy.readings, self._all_matches)
+        return strictness_by_reading(self.policy.readings, self._all_matches)
 
     @cached_property
     def disputes(self) -> tuple[Dispute, ...]:
@@ -57,14 +56,9 @@ class Trail:
         accesses = [_ACCESS_BY_STRICTNESS[max(column)] for column in zip(*by_level, strict=True)]
         return tuple(
             Dispute(access, reading.message)
-            for reading, access in zip(self._policy.readings, accesses, strict=False)
+            for reading, access in zip(self.policy.readings, accesses, strict=False)
             if access != self.access
             and (
                 not reading.only or (access == reading.only and STRICTNESS[access] > STRICTNESS[self.access])
             )
         )
-
-
-def _rank(order: list[str], match: Match) -> int:
-    name = match.layer.stage.name
-    return order.index(name) if name in order else len(order)

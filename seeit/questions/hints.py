@@ -10,7 +10,7 @@ from seeit.workspace.files import names_in, read_if_possible
 from seeit.workspace.tree import EditedTree, folders_above, split
 from seeit.workspace.workspace import Workspace
 
-_SIMILARITY = 0.7
+_SIMILARITY = 0.65
 
 
 def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> Iterator[Advice]:

@@ -1,0 +1,128 @@
+import pytest
+
+from tests.support.claude_chat import ClaudeChat
+
+
+@pytest.fixture
+def chat(repo):
+    chat = ClaudeChat(repo.root)
+    chat.add("user", "begin")
+    return chat
+
+
+@pytest.fixture
+def ask(repo, chat, home):
+    def ask(*paths):
+        chat.save(home)
+        return repo.json(*paths, "--assistant", "claude-code")["files"]
+
+    return ask
+
+
+def presences(answers):
+    return [answer["presence"] for answer in answers]
+
+
+def test_reads_edits_and_what_counts_as_a_turn(chat, ask):
+    chat.read("a.py", first=5, count=3)
+    chat.call("Read", {"file_path": "window.py", "offset": 2, "limit": 2})
+    chat.call("Edit", {"file_path": "edited.py"})
+    chat.read("denied.py", is_error=True)
+    chat.add("user", "<command-name>/cost</command-name>")
+    chat.add("user", "a reminder", isMeta=True)
+    chat.add("progress")
+    chat.add("user", [{"type": "text", "text": "next"}])
+    chat.add("attachment", attachment={"type": "file", "filename": "mentioned.py"})
+    chat.add("attachment", attachment={"type": "opened_file_in_ide", "filename": "open.py"})
+    answers = ask("a.py", "window.py", "edited.py", "denied.py", "mentioned.py", "open.py")
+    assert presences(answers) == ["read", "read", "read", "absent", "attached", "absent"]
+    assert [(each["lines"], each["age"]["turns"]) for each in answers[:2]] == [([[5, 7]], 1), ([[2, 3]], 1)]
+
+
+def test_grep_counts_only_where_it_showed_text(repo, chat, ask):
+    repo.touch("lib/hit.py", "listed.py", "one.py")
+    chat.call("Grep", {"path": "lib"}, {"mode": "content", "content": "lib/hit.py:4:x", "filenames": []})
+    chat.call("Grep", {"path": "one.py"}, {"mode": "content", "content": "2:x", "filenames": []})
+    chat.call("Grep", {}, {"mode": "files_with_matches", "filenames": ["listed.py"]})
+    assert presences(ask("lib/hit.py", "one.py", "listed.py")) == ["read", "read", "absent"]
+
+
+def test_compaction_and_reattachment(chat, ask):
+    for path in ("old.py", "back.py", "named.py"):
+        chat.read(path)
+    chat.compact()
+    chat.add("attachment", attachment={"type": "file", "filename": "back.py"})
+    chat.add("attachment", attachment={"type": "compact_file_reference", "filename": "named.py"})
+    answers = ask("old.py", "back.py", "named.py")
+    assert presences(answers) == ["summarized", "read", "summarized"]
+    assert answers[0]["age"] == {"turns": 0, "summaries": 1}
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        {"preservedSegment": {"headUuid": "u3", "tailUuid": "u4"}},
+        {"preservedMessages": {"uuids": ["u3", "u4"]}},
+    ],
+)
+def test_preserved_messages_outlive_a_compaction(chat, ask, kept):
+    chat.read("old.py")
+    chat.read("spared.py")
+    chat.compact(**kept)
+    assert presences(ask("old.py", "spared.py")) == ["summarized", "read"]
+
+
+def test_micro_compaction_takes_single_calls(chat, ask):
+    chat.read("kept.py")
+    gone = chat.read("gone.py")
+    chat.add("system", subtype="microcompact_boundary", microcompactMetadata={"compactedToolIds": [gone]})
+    assert presences(ask("kept.py", "gone.py")) == ["read", "summarized"]
+
+
+def test_parallel_calls_count_and_a_rewound_branch_does_not(chat, ask):
+    chat.read("rewound.py")
+    chat.add("user", "again", parentUuid="u0")
+    chat.read("parallel.py")
+    chat.read("main.py", parentUuid=chat.lines[-2]["uuid"])
+    chat.read("after-a-gap.py", parentUuid="missing")
+    chat.lines.append(chat.lines[1])
+    assert presences(ask("rewound.py", "parallel.py", "main.py", "after-a-gap.py")) == [
+        "absent",
+        "read",
+        "read",
+        "read",
+    ]
+
+
+def test_a_subagents_reads_stay_in_its_own_window(repo, chat, ask, home):
+    child = ClaudeChat(repo.root)
+    child.read("delegated.py", isSidechain=True)
+    child.save(home, "chat/subagents/agent-1")
+    chat.read("inline.py", isSidechain=True)
+    assert presences(ask("delegated.py", "inline.py")) == ["elsewhere"] * 2
+
+
+def test_context_chats_and_leaks(repo, chat, home):
+    chat.call("Bash", {"command": "cat .env"})
+    chat.call("Bash", {"command": "cat id_rsa"}, output="Exit code 1", is_error=True)
+    chat.add(
+        "assistant",
+        message={
+            "usage": {"input_tokens": 1, "cache_creation_input_tokens": 20, "cache_read_input_tokens": 300}
+        },
+    )
+    chat.save(home)
+    options = ("--assistant", "claude-code")
+    assert [(each["path"], each["via"]) for each in repo.json("leaks", *options)["leaks"]] == [
+        (".env", "terminal")
+    ]
+    assert [each["path"] for each in repo.json("context", *options)["files"]] == [".env"]
+    assert [each["tokens_used"] for each in repo.json("chats", *options)["chats"]] == [321]
+    assert repo.json("a")["chat"] is None
+
+
+def test_a_broken_line_makes_silence_unknown(repo, chat, home):
+    chat.read("a.py")
+    path = chat.save(home)
+    path.write_text(path.read_text() + '{"type": "us')
+    assert presences(repo.json("a.py", "b.py", "--assistant", "claude-code")["files"]) == ["read", "unknown"]

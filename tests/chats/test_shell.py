@@ -1,0 +1,103 @@
+import shutil
+import subprocess
+
+import pytest
+
+from seeit.chats.shell import printed_files
+from tests.support.project import posix_only
+
+MARKER = "k=marker"
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(
+            "cat .env",
+            "cat .env | sort",
+            "head -n 5 .env",
+            "tail -n5 ./.env",
+            "sed -n 1p .env",
+            "sed -e s/x/y/ .env",
+        ),
+        *(
+            "grep k .env",
+            "grep -A 2 -e k .env",
+            "awk -F = '{print}' .env",
+            "sort < .env",
+            "cut -d , -f 1 '.env'",
+        ),
+        *(
+            "cd sub && cat ../.env",
+            "ls; cat .env 2>/dev/null",
+            "A=1 /bin/cat .env",
+            "echo $(cat .env)",
+            'echo "`cat .env`"',
+        ),
+        *(
+            "bash -c 'cat .env'",
+            "cat .env | tee copy",
+            "(cat .env)",
+            "ls\ncat .env",
+            "cat -- .env",
+            "diff .env other; true",
+        ),
+        *(
+            "ls -l .env",
+            "cp .env copy",
+            "wc -l .env",
+            "echo cat .env",
+            "echo 'x; cat .env'",
+            "ls # cat .env",
+            "test -f .env",
+        ),
+        *(
+            "cat .env > copy",
+            "cat .env >> copy 2>&1",
+            "cat .env | wc -l",
+            "cat other > .env",
+            "cat .env | sort > copy",
+        ),
+        *(
+            "grep -q k .env",
+            "grep -c k .env",
+            "grep -il k .env",
+            "grep .env other",
+            "sed -i.bak s/a/b/ .env",
+            ". ./.env",
+        ),
+        *(
+            "export $(cat .env | xargs)",
+            "cat <<END\ncat .env\nEND",
+            "cat .env | grep -q k",
+            "sort -o copy .env",
+        ),
+    ],
+)
+def test_a_command_counts_if_bash_prints_the_file(folder, command):
+    folder.write({".env": f"{MARKER}\n", "other": "x\n", "sub/x": ""})
+    shown = subprocess.run([shutil.which("bash"), "-c", command], capture_output=True, text=True).stdout
+    counted = [path.rpartition("/")[2] for path, outcome in printed_files(command) if outcome == "entered"]
+    assert (".env" in counted) == (MARKER in shown)
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("type config\\.env", [("config/.env", "entered")]),
+        ("Get-Content -Tail 5 -Path .\\.env | Select-Object -First 2", [("./.env", "entered")]),
+        ("Select-String -Pattern KEY .env", [(".env", "entered")]),
+        ('powershell -Command "gc .env"', [(".env", "entered")]),
+        ("git show HEAD:.env", [(".env", "entered")]),
+        ("git add .env", []),
+        ("cat .env | ./upload", [(".env", "possible")]),
+    ],
+)
+def test_other_shells_and_programs(command, expected):
+    assert printed_files(command) == expected
+
+
+def test_an_exit_code_speaks_for_the_last_command_only():
+    assert printed_files("cat .env", failed=True) == []
+    assert printed_files("cat .env && make", failed=True) == [(".env", "possible")]

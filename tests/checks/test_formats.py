@@ -1,0 +1,91 @@
+import json
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
+
+import jsonschema
+import pytest
+
+from seeit.report.findings import FORMATS
+from tests.support.project import CHECKOUT, linux_only
+
+HOSTILE = "::a,b%0A\n::error::x ##[y] \x1b[2J\u202e\udcff`<img>|[l](u) @me"
+
+
+@pytest.fixture
+def hostile(repo):
+    repo.commit({f"{HOSTILE}/a.py": ""})
+    return repo.write(
+        {f"{HOSTILE}/.cursorignore": "\x1b[31m\udcfe<b>`##[z] # note\n*.py\n", f"{HOSTILE}/.env": ""}
+    )
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(["check", "--format", name] for name in FORMATS),
+        *(["diff", "--format", name] for name in ("text", "json", "markdown")),
+        *(
+            ["scan", *more]
+            for more in ([], ["--tree"], ["--list", "blocked"], ["--format", "json"], ["--assistant", "all"])
+        ),
+        ["check", "--fix", "--dry-run"],
+        ["sources"],
+        [f"{HOSTILE}/a.py"],
+        [f"{HOSTILE}/a.py", f"{HOSTILE}/.env"],
+    ],
+    ids=lambda command: " ".join(command).replace(HOSTILE, "name"),
+)
+def test_names_and_patterns_stay_text(hostile, command):
+    out = hostile.run(*command).out
+    assert "img" in out
+    assert all(line.isprintable() for line in out.split("\n"))
+    assert "##[" not in out
+    commands = [line for line in out.split("\n") if line.lstrip().startswith("::")]
+    assert len(commands) == (2 if "github" in command else 0)
+    if "markdown" in command:
+        assert not re.search(r"<|@|(?<!\\)\[", re.sub(r"(?<!\\)(`+) ?.*?[^`]\1(?!`)", "", out))
+
+
+@linux_only
+def test_json_gives_back_the_very_name(hostile):
+    assert hostile.findings()[0]["file"] == f"{HOSTILE}/.cursorignore"
+
+
+def test_the_format_never_changes_the_exit_code(repo):
+    repo.write({".cursorignore": "./a\n"})
+    assert {repo.run("check", "--format", name).code for name in FORMATS} == {1}
+
+
+def test_github_annotations_are_escaped_and_count_from_the_top(repo):
+    repo.write({"web/a,b/.cursorignore": "# x\n100% # y\n"})
+    (annotation,) = repo.run("check", "--root", "web", "--format", "github").out.splitlines()
+    assert annotation.startswith("::error file=web/a%2Cb/.cursorignore,line=2,title=seeit inline-comment::")
+    assert "100%25 # y" in annotation
+
+
+@linux_only
+def test_sarif(hostile):
+    log = json.loads(hostile.touch("b.env").run("check", "--format", "sarif").out)
+    for schema in filter(
+        None, [CHECKOUT / "tests/support/sarif-subset.json", os.environ.get("SEEIT_SARIF_SCHEMA")]
+    ):
+        jsonschema.validate(log, json.loads(Path(schema).read_bytes()))
+    uri = log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+    assert os.path.exists(unquote_to_bytes(uri))
+
+
+def test_gitlab_fingerprints_differ_and_survive_a_moved_line(repo):
+    def issues(text):
+        return json.loads(
+            repo.write({".cursorignore": text, "a/.cursorignore": text})
+            .run("check", "--format", "gitlab")
+            .out
+        )
+
+    first, moved = issues("./a\n"), issues("\n./a\n")
+    assert len({each["fingerprint"] for each in first} & {each["fingerprint"] for each in moved}) == 2
+    assert moved[0]["location"] == {"path": ".cursorignore", "lines": {"begin": 2}}
+    assert set(first[0]) == {"description", "check_name", "fingerprint", "severity", "location"}

@@ -1,0 +1,176 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import seeit
+from seeit.cli.group import COMMANDS
+from tests.support.project import SEEIT, posix_only
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("explain", "give a PATH"),
+        ("a --nope", "--nope"),
+        ("a --format sarif", "sarif"),
+        ("a --fail-on safe", "safe"),
+        ("a --root missing", "missing"),
+        ("a --assistant nobody", "nobody"),
+        ("a --read-turns-ago -1", "-1"),
+        ("a --mode turbo", "turbo"),
+        ("a -z", "--stdin"),
+        ("a --chat 1 --assistant all", "--chat"),
+        ("scan missing", "not a folder"),
+        ("scan --fail-on leaked", "no chat"),
+        ("check --explain nope", "unknown rule"),
+        ("check --dry-run", "--fix"),
+        ("check --config missing", "missing"),
+        ("context", "no chat"),
+    ],
+)
+def test_bad_input_gets_one_line_that_names_the_cause(repo, arguments, cause):
+    result = repo.run(*arguments.split())
+    assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
+    assert cause in result.err
+
+
+def test_a_bug_exits_with_2_and_quotes_nothing(repo, monkeypatch):
+    monkeypatch.delenv("SEEIT_DEBUG")
+    monkeypatch.setattr("seeit.pipeline.run", lambda *_: int("MARKER"))
+    result = repo.run("a")
+    assert (result.code, "internal error" in result.err, "MARKER" in result.err) == (2, True, False)
+
+
+def test_fail_on_options_anywhere_and_the_order_of_files(repo):
+    repo.write({".cursorignore": "b\n"})
+    assert [repo.run("--fail-on", "leaked,blocked", path).code for path in "ab"] == [0, 1]
+    assert [each["path"] for each in repo.json("x/z", "b", "x/a", "b")["files"]] == ["x/z", "b", "x/a", "b"]
+
+
+def test_several_files_give_a_table_and_v_the_long_form(repo):
+    assert [line.split()[:2] for line in repo.run("a", "b.csv").out.splitlines()[1:3]] == [
+        ["a", "findable"],
+        ["b.csv", "hidden*"],
+    ]
+    assert repo.run("a", "b.csv", "-v").out.count("1 Excluded?") == 2
+
+
+def test_the_first_line_is_the_answer_and_says_when_a_block_is_disputed(repo):
+    repo.write({".cursorignore": "KEY\n", "key": ""})
+    assert repo.run("key").out.startswith("key  BLOCKED (disputed)")
+
+
+def test_a_hidden_secret_gets_a_plain_warning(repo):
+    assert "looks like a secret, and Cursor can read it" in repo.touch(".env").run(".env").out
+
+
+@pytest.mark.parametrize(
+    ("variables", "flag", "is_coloured"),
+    [
+        ({}, "auto", False),
+        ({"FORCE_COLOR": "1", "NO_COLOR": "1"}, "auto", True),
+        ({"NO_COLOR": "1"}, "always", True),
+        ({"FORCE_COLOR": "1"}, "never", False),
+    ],
+)
+def test_colour(repo, monkeypatch, variables, flag, is_coloured):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert ("\x1b[" in repo.run("a", "--color", flag).out) == is_coloured
+
+
+@pytest.mark.parametrize(
+    "command", [["web/a/é.css"], [".env"], ["a", ".env"], ["scan"], ["scan", "--tree"], ["check"], ["diff"]]
+)
+def test_an_ascii_terminal_of_60_columns(repo, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "60")
+    repo.write({".cursorignore": "web/*\n!web/a/é.css\n"}).touch("web/a/é.css", ".env")
+    result = repo.run(*command, encoding="ascii")
+    assert result.code < 2
+    assert max(map(len, result.out.replace("\\xe9", "e").splitlines())) <= 60
+    assert "\\u" not in result.out
+
+
+@pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
+def test_help(repo, command):
+    result = repo.run(*command, "--help")
+    assert (result.code, result.out.startswith("Usage: seeit")) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("sc", "plain,scan"),
+        ("src/", "file,src/"),
+        ("a --assis", "plain,--assistant"),
+        ("check --format sa", "plain,sarif"),
+    ],
+)
+def test_completion(repo, typed, offered):
+    variables = {
+        "_SEEIT_COMPLETE": "bash_complete",
+        "COMP_WORDS": f"seeit {typed}",
+        "COMP_CWORD": str(len(typed.split())),
+    }
+    assert subprocess.check_output(SEEIT, env=os.environ | variables, text=True).split() == [offered]
+
+
+def test_one_plain_question_imports_nothing_slow(repo):
+    repo.write({".gitignore": "*.py[cod]\nout/\n", "a.py": ""})
+    trace = subprocess.run(
+        [sys.executable, "-X", "importtime", *SEEIT[1:], "a.py"], capture_output=True, text=True
+    ).stderr
+    imported = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
+    assert "click" in imported
+    assert imported.isdisjoint({"git", "tabulate", "pathspec", "sqlite3", "importlib.metadata"})
+
+
+@posix_only
+@pytest.mark.parametrize(("command", "code"), [("a", 0), ("scan", 0), ("check", 1), ("diff", 2)])
+def test_without_git_installed(repo, command, code):
+    repo.commit({".cursorignore": "./a\n"})
+    done = subprocess.run(
+        [*SEEIT, command], env=os.environ | {"PATH": "/nonexistent"}, capture_output=True, text=True
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (code, False)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("arguments", "code"), [(["a"], 0), (["a", "--fail-on", "findable"], 1), (["--help"], 0)]
+)
+def test_a_closed_pipe_changes_nothing(repo, arguments, code):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*SEEIT, *arguments], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (code, b"")
+
+
+@posix_only
+def test_ctrl_c(repo):
+    def restore_the_signal():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    with subprocess.Popen(
+        [*SEEIT, "--stdin"], stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=restore_the_signal
+    ) as child:
+        # This is more than a pipe holds, so it returns only once seeit is reading.
+        child.stdin.write(b"a\n" * 200_000)
+        child.stdin.flush()
+        child.send_signal(signal.SIGINT)
+        _, errors = child.communicate()
+    assert (child.returncode, errors.strip()) == (130, b"")
+
+
+def test_the_python_entry_point_gives_what_the_command_gives(repo):
+    repo.write({".cursorignore": "key\n"})
+    (answer,) = seeit.explain(repo.root / "key", read_turns_ago=2).files
+    expected = repo.answer("key", "--read-turns-ago", 2)
+    assert isinstance(answer, seeit.Answer)
+    assert (answer.verdict, answer.age.turns, answer.reasons[0].line) == (expected["verdict"], 2, 1)
+    with pytest.raises(seeit.SeeitError, match="unknown assistant"):
+        seeit.explain("key", assistant="nobody")

@@ -1,0 +1,50 @@
+"""Hand-built Claude Code chats."""
+
+import json
+import re
+
+from tests.support.project import write_files
+
+
+class ClaudeChat:
+    def __init__(self, root):
+        self.root = root
+        self.lines = []
+
+    def add(self, kind, content=None, **fields):
+        """Append a line whose parent is the one before, and give its uuid."""
+        parent = self.lines[-1]["uuid"] if self.lines else None
+        line = {"type": kind, "uuid": f"u{len(self.lines)}", "parentUuid": parent, "cwd": str(self.root)}
+        self.lines.append(line | ({"message": {"content": content}} if content else {}) | fields)
+        return line["uuid"]
+
+    def call(self, name, arguments, result=None, output="text", is_error=False, **fields):
+        call = f"t{len(self.lines)}"
+        self.add("assistant", [{"type": "tool_use", "id": call, "name": name, "input": arguments}], **fields)
+        part = {"type": "tool_result", "tool_use_id": call, "content": output, "is_error": is_error}
+        self.add("user", [part], toolUseResult=result, isSidechain=fields.get("isSidechain"))
+        return call
+
+    def read(self, path, first=1, count=10, **fields):
+        return self.call(
+            "Read",
+            {"file_path": str(self.root / path)},
+            {"file": {"startLine": first, "numLines": count}},
+            **fields,
+        )
+
+    def compact(self, **metadata):
+        before = self.lines[-1]["uuid"]
+        self.add(
+            "system",
+            subtype="compact_boundary",
+            parentUuid=None,
+            logicalParentUuid=before,
+            compactMetadata=metadata,
+        )
+        self.add("user", "the summary", isCompactSummary=True)
+
+    def save(self, home, name="chat"):
+        folder = home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(self.root))
+        write_files(folder, {f"{name}.jsonl": "".join(json.dumps(line) + "\n" for line in self.lines)})
+        return folder / f"{name}.jsonl"

@@ -1,0 +1,137 @@
+import os
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.support.project import Project, posix_only
+from tests.support.random_rules import NAMES, random_line, random_tree
+
+BLOCK = ".cursorignore"
+
+
+def changes(repo, *arguments):
+    return [
+        (each["path"], each["before"], each["after"]) for each in repo.json("diff", *arguments)["changes"]
+    ]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_it_equals_the_difference_of_two_scans(repo, seed):
+    random = Random(seed)
+    paths = random_tree(random, random.sample([name for name in NAMES if name != "A"], 5))
+    nested = next(path for path in paths if "/" in path).partition("/")[0]
+    names = [BLOCK, ".gitignore", ".ignore", f"{nested}/{BLOCK}", f"{nested}/.gitignore"]
+    lines = {name: [random_line(random, odd=False) for _ in range(4)] for name in names}
+    sides = []
+    for _ in range(2):
+        repo.touch(*paths).commit({name: "\n".join(each) for name, each in lines.items()})
+        sides.append(repo.everything("--isolated"))
+        random.shuffle(lines[random.choice(names)])
+        lines[random.choice(names)][random.randrange(4)] = random_line(random, odd=False)
+    expected = sorted(
+        (path, access, sides[1][path]) for path, access in sides[0].items() if access != sides[1][path]
+    )
+    assert sorted(changes(repo, "HEAD~", "HEAD")) == sorted(changes(repo, "HEAD~")) == expected
+
+
+def test_secrets_and_source_come_first_each_with_the_line_responsible(repo):
+    repo.commit(
+        {BLOCK: "id_rsa\n*.md\n!b.md\n"} | dict.fromkeys(["a.txt", "b.md", "gone.py", "z/id_rsa"], "")
+    )
+    os.remove("gone.py")
+    repo.write({BLOCK: "*.md\n*.txt\n*.py\n", "new.py": ""})
+    rows = [
+        (each["path"], each["line"], each["pattern"], each["removed"])
+        for each in repo.json("diff")["changes"]
+    ]
+    assert rows == [
+        ("z/id_rsa", 1, "id_rsa", True),
+        ("gone.py", 3, "*.py", False),
+        ("new.py", 3, "*.py", False),
+        ("a.txt", 2, "*.txt", False),
+        ("b.md", 3, "!b.md", True),
+    ]
+    out = repo.run("diff").out
+    assert out.index("id_rsa") < out.index("new.py") < out.index("a.txt")
+    assert (repo.run("diff").code, repo.run("diff", "--fail-on", "findable").code) == (0, 1)
+
+
+def test_a_tidy_up_changes_nothing(repo):
+    repo.commit({BLOCK: "b\na\na\n", "a": "", "b": ""}).write({BLOCK: "# sorted\na\nb\n"})
+    assert repo.run("diff").out.startswith("Nothing changes")
+
+
+def test_a_deleted_ignore_file(repo):
+    repo.commit({f"web/{BLOCK}": "key\n", "web/key": ""}).git("rm", "-q", f"web/{BLOCK}")
+    assert changes(repo) == [("web/key", "blocked", "findable")]
+
+
+def test_three_dots_start_from_the_merge_base_and_nothing_is_checked_out(repo):
+    repo.commit({"a": "", "b": ""}).git("branch", "topic")
+    repo.commit({BLOCK: "a\n"}).git("checkout", "-q", "topic")
+    repo.commit({BLOCK: "b\n"}).write({BLOCK: "dirty\n"})
+    assert changes(repo, "main...topic") == changes(repo, "main...") == [("b", "findable", "blocked")]
+    assert len(changes(repo, "main..topic")) == 2
+    assert repo.read(BLOCK) == "dirty\n"
+
+
+def test_another_assistant_and_a_root_below_the_top(repo):
+    repo.commit({"web/key": "", "web/log": "", "key": ""})
+    repo.write(
+        {"web/.claude/settings.json": '{"permissions": {"deny": ["Read(key)"]}}', ".gitignore": "web/log\n"}
+    )
+    assert changes(repo, "--root", "web", "--assistant", "claude-code") == [
+        ("key", "findable", "blocked"),
+        ("log", "findable", "hidden"),
+    ]
+
+
+@posix_only
+def test_symlinks_are_followed_inside_a_revision(repo):
+    repo.write({"rules": "", "vault/key": ""})
+    Path(BLOCK).symlink_to("rules")
+    Path("link").symlink_to("vault/key")
+    repo.commit().commit({"rules": "vault/\n"})
+    assert [path for path, *_ in changes(repo, "HEAD~", "HEAD")] == ["link", "vault/key"]
+
+
+def test_an_empty_repository(repo):
+    assert changes(repo) == repo.findings() == []
+    assert changes(repo.write({BLOCK: "a\n", "a": ""})) == [("a", "findable", "blocked")]
+
+
+def test_a_shallow_clone_says_how_to_fetch(repo):
+    repo.commit().commit().git("clone", "-q", "--depth=1", repo.root.as_uri(), "../shallow")
+    result = Project(repo.root).run("diff", "HEAD~", "--root", "../shallow")
+    assert (result.code, "git fetch --unshallow" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize("revision", ["nope", "--output=x", "HEAD...--output=x", "^HEAD", "HEAD:a", ""])
+def test_a_bad_revision_is_never_an_option(repo, revision):
+    result = repo.commit({"a": ""}).run("diff", "--", revision)
+    assert (result.code, result.err.count("\n"), sorted(os.listdir())) == (2, 1, [".git", "a"])
+
+
+@posix_only
+def test_no_program_from_the_repositorys_configuration_runs(repo):
+    repo.commit({"a": "", ".gitattributes": "* filter=x diff=x\n"}).write(
+        {"../spy": "#!/bin/sh\ntouch ran\n", BLOCK: "a\n"}
+    )
+    spy = repo.root.parent / "spy"
+    spy.chmod(0o755)
+    for key in (
+        "core.fsmonitor",
+        "core.pager",
+        "filter.x.clean",
+        "filter.x.smudge",
+        "diff.x.textconv",
+        "diff.external",
+    ):
+        repo.git("config", key, str(spy))
+    assert [
+        repo.run(*command).code for command in (["diff"], ["check", "--since", "HEAD"], ["scan"], ["a"])
+    ] == [0] * 4
+    assert not Path("ran").exists()
+    repo.git("ls-files")
+    assert Path("ran").exists()

@@ -1,0 +1,132 @@
+"""The parsers that we wrote, on random input: each gives an answer or its own error, and keeps an invariant.
+
+Seeded and quick by default. `SEEIT_FUZZ_SECONDS=600 pytest -s tests/test_fuzz.py` runs each for that long.
+"""
+
+import json
+import os
+import time
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from seeit.assistants.front_matter import globs_in, parse_front_matter
+from seeit.chats.conversation_state import ConversationState
+from seeit.chats.mentions import mentions_in
+from seeit.chats.protobuf import Message
+from seeit.chats.shell import printed_files
+from seeit.checks.examples import examples
+from seeit.ignore.dialect import GIT, NPM_IGNORE
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import parse_patterns
+from seeit.ignore.restatements import as_if_folders, expand_braces, with_npm_quirks
+from seeit.ignore.tokens import escape
+from seeit.questions.terms import terms_in
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.git_config import parse_git_config
+from seeit.workspace.json_text import parse_object
+from tests.support.editor_store import message
+
+QUICK_CASES = 2000
+ODD = ["\0", "\t", "\r", " ", "é", "İ", "ß", "\udcff", "\ufeff", "\u2028", "😀", "\\"]
+DIALECTS = [GIT, GIT._replace(ignores_case=True), NPM_IGNORE]
+RESTATED = [NPM_IGNORE._replace(restate=each) for each in (as_if_folders, expand_braces, with_npm_quirks)]
+
+
+def soup(random, pieces, most=14):
+    return "".join(random.choices([*pieces, *pieces, *ODD], k=random.randint(0, most)))
+
+
+def patterns(random):
+    pieces = [*"aB/*?[]!^-#{},:.", "**", "[:alpha:]"]
+    line, name = soup(random, pieces), soup(random, pieces).replace("/", "").replace("\0", "")
+    Matcher([line], random.choice(DIALECTS + RESTATED)).covering(f"a/{name}")
+    assert all(example for pattern in parse_patterns([(1, line)], GIT) for example in examples(pattern))
+    if name and not (name[-1].isspace() and name[-1] not in " \t"):
+        assert Matcher([f"/{escape(name)}"], random.choice(DIALECTS)).covering(name)
+
+
+def settings(random):
+    with suppress(UnreadableError):
+        assert isinstance(parse_object(soup(random, [*'{}[]",:/*1\n', '"a"']), lenient=True), dict)
+    value = {soup(random, '/*",]}', 5): [soup(random, '/*",]}', 5)] for _ in range(2)}
+    gap = random.choice(["", " ", '/* " , */', '// "\n'])
+    body = "".join(
+        f"{json.dumps(key)}{gap}:[{json.dumps(item)},{gap}],{gap}" for key, (item,) in value.items()
+    )
+    assert parse_object(f"{gap}{{{body}}}{gap}", lenient=True) == value
+
+
+def git_configuration(random):
+    with suppress(UnreadableError):
+        assert all(
+            "." in key for key, _ in parse_git_config(soup(random, [*'[]"=#;ak\n', "[a]\n", "k="], 20))
+        )
+
+
+def front_matter(random):
+    values = parse_front_matter("---\n" + soup(random, ["---", "\n", "globs:", "- ", *"a*,{}[]\"'#"], 20))
+    assert all(glob == glob.strip() != "" for value in (values or {}).values() for glob in globs_in(value))
+
+
+def protobuf(random):
+    fields = [
+        (
+            random.randint(1, 20),
+            random.choice([random.getrandbits(60), random.randbytes(random.choice([0, 3, 32]))]),
+        )
+        for _ in range(4)
+    ]
+    data = message(*fields)
+    number = fields[0][0]
+    assert Message(data).blobs(number) == [
+        value for each, value in fields if each == number and isinstance(value, bytes)
+    ]
+    damaged = bytes(
+        byte if random.random() < 0.9 else random.getrandbits(8) for byte in data[: random.randint(0, 200)]
+    )
+    with suppress(UnreadableError):
+        state = ConversationState(damaged, lambda _: random.choice([None, data, damaged, b"{}", b"7b7d"]))
+        assert len(state.live()) + len(state.archives()) + len(state.turns()) <= len(damaged)
+
+
+def shell_commands(random):
+    pieces = [
+        "cat ",
+        "grep ",
+        "sh -c ",
+        "echo ",
+        "cd ",
+        ".env",
+        " ",
+        "-e",
+        "-",
+        "$(",
+        "<<",
+        "E",
+        *"'\"`|&;<>()#\n2",
+    ]
+    found = printed_files(soup(random, pieces, 20), failed=random.random() < 0.2)
+    assert all(outcome in ("entered", "possible") for _, outcome in found)
+
+
+def mentions(random):
+    prompt = soup(random, [*"@@a/.,()[]\"'`\n_B:", "me@"], 20)
+    assert all(mention and mention in prompt.replace("\\ ", " ") + prompt for mention in mentions_in(prompt))
+    assert all(terms_in(prompt).exact)
+
+
+@pytest.mark.parametrize(
+    "one_case", [patterns, settings, git_configuration, front_matter, protobuf, shell_commands, mentions]
+)
+def test_fuzz(one_case):
+    deadline = time.monotonic() + float(os.environ.get("SEEIT_FUZZ_SECONDS", "0"))
+    seed = 0
+    while seed < QUICK_CASES or time.monotonic() < deadline:
+        try:
+            one_case(Random(seed))
+        except Exception as error:
+            raise AssertionError(f"{one_case.__name__} fails with seed {seed}") from error
+        seed += 1
+    print(f"{one_case.__name__}: {seed:,} cases")

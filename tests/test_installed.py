@@ -1,0 +1,121 @@
+"""seeit as others install it: from a wheel, by the real pre-commit, and by the action's own script."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.support.project import CHECKOUT, REAL_ENVIRONMENT, Project, posix_only
+
+pytestmark = [posix_only, pytest.mark.xdist_group("installed")]
+POLICY = {"seeit.toml": "[expect]\nblocked = ['vault/']\n", ".cursorignore": "vault/\n"}
+MAIN_JOB = ["--root", CHECKOUT / "fixtures/shop", "public/assets/style.css"]
+
+
+def install(*command, cwd=None, **variables):
+    """Installers run with this machine's own settings, which say where packages come from."""
+    environment = {name: value for name, value in REAL_ENVIRONMENT.items() if not name.startswith("GIT_")}
+    done = subprocess.run(command, cwd=cwd, env=environment | variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """The work tree as a repository of its own, so that changes which are not committed are tested too."""
+    folder = tmp_path_factory.mktemp("source")
+    shutil.copytree(CHECKOUT / "seeit", folder / "seeit", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+        shutil.copy(CHECKOUT / name, folder)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "seeit"], ["tag", "v0"]):
+        install("git", *command, cwd=folder, HOME=str(folder))
+    return folder
+
+
+@pytest.mark.parametrize("how", ["wheel", "git"])
+def test_the_main_job_runs_outside_the_checkout(source, tmp_path, how):
+    install(sys.executable, "-m", "venv", tmp_path / "venv")
+    pip, requirement = tmp_path / "venv/bin/pip", f"git+{source.as_uri()}"
+    if how == "wheel":
+        install(pip, "wheel", "--no-deps", "-w", tmp_path, source)
+        (requirement,) = tmp_path.glob("seeit-*.whl")
+    install(pip, "install", requirement)
+    assert b"BLOCKED" in subprocess.check_output([tmp_path / "venv/bin/seeit", *MAIN_JOB], cwd=tmp_path)
+
+
+@pytest.fixture(scope="module")
+def hook_cache(tmp_path_factory):
+    return str(tmp_path_factory.mktemp("pre-commit"))
+
+
+@pytest.mark.parametrize("where", ["main", "linked"])
+def test_pre_commit_stops_a_bad_commit(repo, source, hook_cache, monkeypatch, where):
+    configuration = {"repos": [{"repo": str(source), "rev": "v0", "hooks": [{"id": "seeit"}]}]}
+    repo.commit(POLICY | {".pre-commit-config.yaml": yaml.dump(configuration)})
+    install(
+        sys.executable,
+        "-m",
+        "pre_commit",
+        "install",
+        "--install-hooks",
+        cwd=repo.root,
+        PRE_COMMIT_HOME=hook_cache,
+    )
+    monkeypatch.setenv("PRE_COMMIT_HOME", hook_cache)
+    if where == "linked":
+        repo.git("worktree", "add", "-q", "../linked")
+        repo = Project(repo.root.parent / "linked")
+
+    def objection(*options):
+        done = subprocess.run(
+            ["git", "commit", "-m", "x", *options], cwd=repo.root, capture_output=True, text=True
+        )
+        repo.git("reset", "-q", "--hard")
+        return done.stderr if done.returncode else None
+
+    repo.write({".cursorignore": "vault/\n!vault/a\n"}).git("add", "-A")
+    assert "dead-negation" in objection()
+    repo.git("rm", "-q", ".cursorignore")
+    assert "expectation" in objection()
+    os.remove(repo.root / ".cursorignore")
+    assert "expectation" in objection("-a")
+    repo.write({".cursorignore": "vault/\nlogs/\n"})
+    assert objection("-a") is None
+
+
+def test_the_actions_script_annotates_and_writes_the_summary(repo, source, tmp_path):
+    action = yaml.safe_load((CHECKOUT / "action.yml").read_text())
+    base = repo.commit(POLICY | {"vault/id_rsa": ""}).git("rev-parse", "HEAD").strip()
+    inputs = {name: spec["default"] for name, spec in action["inputs"].items()} | {
+        "base": base,
+        "python": sys.executable,
+    }
+    summary = tmp_path / "summary.md"
+    runner = {
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_ACTION_PATH": str(source),
+        "GITHUB_STEP_SUMMARY": str(summary),
+    }
+    set_up, check = action["runs"]["steps"]
+
+    def variables(step, **given):
+        return runner | {
+            name: (inputs | given)[value.split()[1].removeprefix("inputs.")]
+            for name, value in step["env"].items()
+        }
+
+    def run(**given):
+        command = ["bash", "-eo", "pipefail", "-c", check["run"]]
+        return subprocess.run(
+            command, env=os.environ | variables(check, **given), capture_output=True, text=True
+        )
+
+    install("bash", "-eo", "pipefail", "-c", set_up["run"], **variables(set_up))
+    assert (run().returncode, run(base="missing").returncode) == (0, 0)
+    repo.commit({".cursorignore": ""})
+    done = run(strict="true", since=base)
+    assert (done.returncode, done.stdout.startswith("::error file=seeit.toml,line=2,")) == (1, True)
+    assert "`vault/id_rsa` (secret-looking, now readable)" in summary.read_text()

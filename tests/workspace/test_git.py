@@ -1,0 +1,106 @@
+"""Repositories of every shape, with git as the oracle."""
+
+import os
+import subprocess
+
+import pytest
+
+from seeit.workspace.git_config import parse_git_config
+from tests.support.project import Project, write_files
+
+
+def agrees_with_git(project, paths, *options):
+    ignored = subprocess.run(
+        ["git", "check-ignore", "--no-index", *paths], cwd=project.root, capture_output=True, text=True
+    ).stdout.split()
+    assert 0 < len(ignored) < len(paths)
+    ours = project.json(*(project.root / path for path in paths), *options)["files"]
+    assert [each["access"] == "hidden" for each in ours] == [path in ignored for path in paths]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[core]\n\texcludesFile = ~/a b ; note\n",
+        '[Core] ExcludesFile="a;b\\"c" d\\\n e\n[x "Y.z"]\nflag\n',
+        "# note\r\n[a.B]\r\nk = \\t1\r\nempty =\r\n",
+        '[includeIf "gitdir:~/w[ab]/"]\npath = x\n',
+    ],
+)
+def test_configuration_is_parsed_as_git_does(repo, text):
+    listed = repo.write({"config": text}).git("config", "-f", "config", "-lz").split("\0")[:-1]
+    assert list(parse_git_config(text)) == [tuple(f"{entry}\ntrue".split("\n")[:2]) for entry in listed]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".config/git/ignore": "a\nb\n"},
+        {".gitconfig": "[core]\nexcludesFile = ~/mine\n", "mine": "a\nb\n", ".config/git/ignore": "c\n"},
+        {".gitconfig": "[include]\npath = more\n", "more": "[core]\nexcludesfile = ~/mine\n", "mine": "a\n"},
+        {
+            ".gitconfig": '[includeIf "gitdir:shop/"]\npath = more\n',
+            "more": "[core]\nexcludesfile = ~/mine\n",
+            "mine": "a\n",
+        },
+        {
+            ".gitconfig": '[includeIf "onbranch:other"]\npath = more\n',
+            "more": "[core]\nexcludesfile = ~/mine\n",
+            "mine": "a\n",
+        },
+    ],
+)
+def test_gits_other_sources(repo, home, files):
+    write_files(home, files)
+    repo.write({".git/info/exclude": "!b\nd\ne\n", ".gitignore": "!e\n"})
+    agrees_with_git(repo, list("abcde"))
+    assert set(repo.access(list("abcde"), "--isolated").values()) == {"findable"}
+
+
+def test_ignorecase(repo):
+    repo.write({".gitignore": "NOTES\n"}).git("config", "core.ignorecase", "true")
+    agrees_with_git(repo, ["notes", "other"])
+    assert repo.access(["notes"], "--isolated") == {"notes": "findable"}
+
+
+def test_a_linked_worktree(repo):
+    repo.commit({".gitignore": "a\n"}).write({".git/info/exclude": "b\n"}).git(
+        "worktree", "add", "-q", "../linked"
+    )
+    agrees_with_git(Project(repo.root.parent / "linked"), list("abc"))
+
+
+@pytest.mark.parametrize("as_submodule", [False, True])
+def test_in_a_nested_repository_the_outer_gitignore_stops_and_cursorignore_does_not(repo, as_submodule):
+    inner = Project(
+        repo.write({".gitignore": "a\n", ".cursorignore": "key\n", "inner/.gitignore": "b\n"}).root / "inner"
+    )
+    inner.git("init", "-q")
+    inner.commit()
+    if as_submodule:
+        repo.git("submodule", "add", "-q", "./inner", "inner")
+        repo.git("submodule", "absorbgitdirs")
+    write_files(inner.root / inner.git("rev-parse", "--git-dir").strip(), {"info/exclude": "c\n"})
+    inner.touch("a", "b", "c", "key")
+    agrees_with_git(inner, list("abc"))
+    assert [repo.everything()[f"inner/{name}"] for name in ("a", "b", "c", "key")] == [
+        "findable",
+        "hidden",
+        "hidden",
+        "blocked",
+    ]
+    assert repo.access(["inner/key"]) == {"inner/key": "blocked"}
+
+
+def test_a_root_below_the_top_of_its_repository(repo):
+    repo.write({".gitignore": "/web/a\n/b\n", ".git/info/exclude": "web/c\n", "web/x": ""})
+    agrees_with_git(Project(repo.root / "web"), list("abc"), "--root", "web")
+
+
+def test_the_root_without_git_is_the_nearest_marked_folder_but_never_home(folder, home):
+    folder.write({".cursorignore": "key\n", "a/b/key": ""})
+    os.chdir("a/b")
+    assert folder.access(["key"]) == {"a/b/key": "blocked"}
+    write_files(home, {".cursor/x": "", "notes/a": ""})
+    os.chdir(home / "notes")
+    assert folder.json("a")["root"] == str(home / "notes")
