@@ -1,6 +1,7 @@
 """The Python entry point."""
 
 import os
+import sys
 from collections.abc import Iterable
 
 from seeit import pipeline
@@ -56,6 +57,8 @@ def explain(
         hierarchical=hierarchical,
         global_ignores=_strings(global_ignore),
     )
+    if sys.getfilesystemencoding() != "utf-8":
+        workspace.remark("names that are not ASCII may be misjudged in this locale: run Python with -X utf8")
     store = None if chat_store is None else os.fspath(chat_store)
     return pipeline.run(workspace, assistants, labels, chat, store, stated)
 

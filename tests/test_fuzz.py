@@ -16,8 +16,8 @@ from seeit.chats.conversation_state import ConversationState
 from seeit.chats.mentions import mentions_in
 from seeit.chats.protobuf import Message
 from seeit.chats.shell import printed_files
-from seeit.checks.examples import examples
 from seeit.ignore.dialect import GIT, NPM_IGNORE
+from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.restatements import as_if_folders, expand_braces, with_npm_quirks

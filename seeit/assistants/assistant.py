@@ -100,8 +100,9 @@ class Assistant(NamedTuple):
         paths = sorted(folder + name for name in names_holding([names], self.misnamed.fragments))
         return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
-    def judge(self, workspace: Workspace) -> Judge:
-        return Judge(Evaluator(workspace, self.policy(workspace)))
+    def judge(self, workspace: Workspace, *, access_only: bool = False) -> Judge:
+        """With `access_only`, files are read in their main dialect alone, and disputes are not to be trusted."""
+        return Judge(Evaluator(workspace, self.policy(workspace), with_variants=not access_only))
 
 
 def append_line(text: str, line: str) -> str:

@@ -77,7 +77,7 @@ def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
 
 ASSISTANT = cursor.ASSISTANT._replace(
     name="cursor-cli",
-    title="The Cursor CLI",
+    title="the Cursor CLI",
     policy=_policy,
     channels={
         access: {way: state for way, state in ways.items() if way != "Tab"}

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from seeit.checks.examples import SECRET_FILLERS, examples
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Repair, Rule
 from seeit.checks.rules import cancelled_negation
 from seeit.checks.run import Key, enabled_rules, hits_in, key_of
 from seeit.ignore.dialect import NPM_IGNORE
 from seeit.ignore.evaluator import Folder
+from seeit.ignore.examples import SECRET_FILLERS, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.walk import walk
@@ -89,15 +89,12 @@ def _evaluate(repair: Repair, before: Project, after: Project) -> tuple[list[Cha
     files = {
         batch.folder.path: batch.files for batch in walk(after.judge.evaluator, repair.folder, can_differ)
     }
-    changes = changes_between(before.judge, after.judge, [files], name)
     invented: dict[str, list[str]] = {}
     for folder, file in map(split, _examples(repair)):
         invented.setdefault(folder, []).append(file)
-    if secrets := [
-        c.path
-        for c in changes + changes_between(before.judge, after.judge, [invented], name)
-        if opens_a_secret(c)
-    ]:
+    changes, secret_names = changes_between(before.judge, after.judge, [files], name)
+    in_time = changes_between(before.judge, after.judge, [invented], name).files
+    if secrets := [change.path for change in (*changes, *in_time, *secret_names) if opens_a_secret(change)]:
         return [], f"it would open {listed(list(dict.fromkeys(secrets)))} to the model"
     intended = Matcher([line.strip().removeprefix("!") for line in repair.intended], NPM_IGNORE)
 

@@ -28,6 +28,8 @@ class Hit(NamedTuple):
     detail: str
     severity: Severity | None = None
     repair: Callable[[], Repair | None] | None = None
+    # A line that the remedy lists.
+    to_add: str = ""
 
 
 class Rule(NamedTuple):

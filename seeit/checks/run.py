@@ -1,18 +1,20 @@
 """Running the rules, and grouping their hits into findings."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 
-from seeit.assistants import NAMES
+from seeit.assistants import ALL, NAMES
 from seeit.checks.allowances import allowances
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules import RULES
-from seeit.model import SEVERITIES, Finding, Place, SeeitError, Severity
+from seeit.model import SEVERITIES, Finding, Place, SeeitError, Severity, listed
 from seeit.surveys.inventory import tracked_files
 from seeit.workspace.config import Config, load_config, require_known
 from seeit.workspace.workspace import Workspace
 
-_MOST_PLACES_IN_A_MESSAGE = 10
+PLACES_SHOWN: dict[Severity, int] = {"error": 40, "warning": 8, "note": 8}
+_MOST_LINES_TO_ADD = 30
 Key = tuple[str, str, str]
 
 
@@ -21,7 +23,7 @@ def open_project(workspace: Workspace, config_file: str | None) -> Project:
     for rule in (*config.enable, *config.disable):
         require_known(rule, RULES, f"{config.file}: unknown rule")
     for name in config.assistants:
-        require_known(name, NAMES, f"{config.file}: unknown assistant")
+        require_known(name, (*NAMES, ALL), f"{config.file}: unknown assistant")
     return Project(workspace, tracked_files(workspace), config)
 
 
@@ -53,7 +55,11 @@ def known_at(project: Project, revision: str, config_is_given: bool) -> set[Key]
     from seeit.workspace.revision import RevisionTree
 
     git = Git(project.workspace)
-    tree = RevisionTree(project.workspace, git, git.commit(revision))
+    commit = git.commit(revision)
+    # What the other branch has gained since this one left it is not this one's doing.
+    with suppress(SeeitError):
+        commit = git.merge_base(revision, "HEAD")
+    tree = RevisionTree(project.workspace, git, commit)
     earlier = project.workspace.with_tree(tree)
     config = project.config
     if not config_is_given:
@@ -81,9 +87,13 @@ def findings_of(hits: list[tuple[Rule, Hit]]) -> list[Finding]:
 def _finding(rule: Rule, severity: Severity, hits: list[Hit]) -> Finding:
     ordered = sorted(hits, key=lambda hit: (hit.file.count("/"), hit.file, hit.line))
     places = tuple(Place(hit.file, hit.line, hit.subject, hit.detail) for hit in ordered)
-    details = [place.detail for place in places[:_MOST_PLACES_IN_A_MESSAGE]]
+    details = [place.detail for place in places[: PLACES_SHOWN[severity]]]
     details += [f"and {len(places) - len(details):,} more"] if len(places) > len(details) else []
-    message = f"{rule.consequence}: {'; '.join(details)}. {rule.remedy}"
+    lines = [f"`{line}`" for line in dict.fromkeys(hit.to_add for hit in ordered) if line]
+    remedy = (
+        f"{rule.remedy.removesuffix('.')}: {listed(lines, _MOST_LINES_TO_ADD)}." if lines else rule.remedy
+    )
+    message = f"{rule.consequence}: {'; '.join(details)}. {remedy}"
     return Finding(
-        rule.id, severity, places[0].file, places[0].line, message, rule.consequence, rule.remedy, places
+        rule.id, severity, places[0].file, places[0].line, message, rule.consequence, remedy, places
     )

@@ -11,6 +11,7 @@ from seeit.workspace.config import require_known
 
 
 @click.command("check", short_help="The gate for pre-commit and CI.")
+@click.argument("paths", nargs=-1, metavar="")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option("--since", metavar="REV", help="Report only what is new since this revision.")
 @click.option("--fix", is_flag=True, help="Repair the errors whose intent is plain.")
@@ -21,6 +22,7 @@ from seeit.workspace.config import require_known
 @options.always_isolated
 @options.output(*findings.FORMATS)
 def command(
+    paths: tuple[str, ...],
     strict: bool,
     since: str | None,
     fix: bool,
@@ -49,6 +51,10 @@ def command(
         require_known(rule, RULES, "unknown rule")
         show(explanation(RULES[rule]), colour)
         return 0
+    if paths:
+        raise click.UsageError(
+            "check takes no paths, as any file can change its answer; --root picks the folder"
+        )
     if dry_run and not fix:
         raise click.UsageError("--dry-run needs --fix")
     workspace, _ = options.opened(root=root, isolated=True)

@@ -44,4 +44,4 @@ def command(
         show(diff_text(difference), colour)
     else:
         write(diff_json(workspace.root, difference) if output_format == "json" else diff_markdown(difference))
-    return int(any(change.after in fail_on for change in difference.changes))
+    return int(any(change.after in fail_on for change in difference.changes + difference.secret_names))

@@ -1,5 +1,6 @@
 """`seeit PATH...`"""
 
+import os
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +10,7 @@ import click
 from seeit.api import explain
 from seeit.assistants import assistant_named
 from seeit.cli import options
+from seeit.cli.group import COMMANDS, IS_IMPLIED
 from seeit.cli.output import notify, show, write
 from seeit.model import Report
 from seeit.report.terminal import BLANK, Line, Span, line
@@ -54,6 +56,8 @@ def command(
         raise click.UsageError("-z needs --stdin")
     if not paths and not from_stdin:
         raise click.UsageError("give a PATH, or --stdin")
+    if paths and click.get_current_context().meta.get(IS_IMPLIED):
+        _mind_commands(paths[0])
     piped = (
         read_path_list(sys.stdin.buffer.read(), verbatim=question["verbatim"])
         if from_stdin and sys.stdin
@@ -72,6 +76,21 @@ def command(
 
         show(answers_table(report), colour)
     return int(bool(fail_on) and any(answer.verdict in fail_on for answer in report.files))
+
+
+def _mind_commands(first: str) -> None:
+    """`seeit --root . check` must not pass as an answer about a file named check."""
+    if first in COMMANDS:
+        raise click.UsageError(
+            f"put options after the command, `seeit {first} ...`; for the file, write ./{first}"
+        )
+    if first.isalpha() and not os.path.lexists(first):
+        from difflib import get_close_matches
+
+        notify(
+            f"{first} is taken for a path; did you mean `seeit {name}`?"
+            for name in get_close_matches(first, COMMANDS, 1, 0.75)
+        )
 
 
 def _long_forms(report: Report) -> Iterator[Line]:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "check", "diff")
+IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 
@@ -25,6 +26,7 @@ class _Commands(click.Group):
         if not args and not ctx.resilient_parsing:
             args = ["--help"]
         elif args and args[0] not in (*COMMANDS, *_OWN_OPTIONS):
+            ctx.meta[IS_IMPLIED] = True
             args = ["explain", *args]
         return super().parse_args(ctx, args)
 

@@ -14,9 +14,17 @@ INTERRUPTED = 130
 def main() -> NoReturn:
     # A run is short and makes few cycles, so collecting them, now or at exit, only costs time.
     gc.disable()
+    _use_utf_8_for_names()
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
+
+
+def _use_utf_8_for_names() -> None:
+    """Editors take file names for UTF-8 in any locale. Python follows the locale, and decides as it starts."""
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode and sys.executable:
+        os.environ.setdefault("PYTHONIOENCODING", getattr(sys.stdout, "encoding", "ascii"))
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -39,7 +39,8 @@ class Folder(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, workspace: Workspace, policy: Policy) -> None:
+    def __init__(self, workspace: Workspace, policy: Policy, *, with_variants: bool = True) -> None:
+        self._with_variants = with_variants
         self.workspace = workspace
         self.policy = policy
         self._anchored: dict[str, list[RuleSource]] = {}
@@ -97,5 +98,7 @@ class Evaluator:
 
     def _with_sources(self, folder: Folder, read: list[RuleSource]) -> Folder:
         sources = [*self._anchored.get(folder.path, ()), *read]
+        if not self._with_variants:
+            sources = [source._replace(stage=source.stage._replace(variants=())) for source in sources]
         layers = [layer for source in sources for layer in layers_of(source, folder.trail.excluded_by)]
         return folder._replace(scope=folder.scope.adding(layers)) if layers else folder

@@ -1,10 +1,12 @@
 """A glob for one name. Most hold only `*`, and are matched with plain string searches."""
 
 import re
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING
 
 from seeit.ignore.dialect import Dialect
+from seeit.ignore.sieve import needle_of
 from seeit.ignore.tokens import Wild, tokenize
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ _MOST_SPELLINGS = 16
 class Glob:
     """`pieces` is the literal text between wildcards; the first and the last may be empty."""
 
-    __slots__ = ("_compiled", "_dialect", "_text", "_width", "pieces")
+    __slots__ = ("_compiled", "_dialect", "_text", "_width", "needle", "pieces", "word")
 
     def __init__(self, text: str, dialect: Dialect) -> None:
         self._text = text
@@ -24,13 +26,15 @@ class Glob:
         self._compiled: NamePattern | None = None
         # How many characters it matches besides those of its stars; None if it has no other wildcard.
         self._width: int | None = None
-        if "?" in text or "[" in text or "\\" in text:
+        if "[" in text or "\\" in text:
             tokens = [token for token, _ in tokenize(text)]
             self._width = len(tokens) - tokens.count(Wild.RUN)
             marked = "".join(token if isinstance(token, str) else "/" for token in tokens)
             self.pieces = tuple(dialect.fold(marked).split("/"))
         else:
-            self.pieces = tuple(dialect.fold(text).split("*"))
+            self._width = len(text) - text.count("*") if "?" in text else None
+            self.pieces = tuple(dialect.fold(text).replace("?", "*").split("*"))
+        self.word, self.needle = needle_of(self.pieces)
 
     def matches(self, name: str) -> bool:
         if not _holds_in_order(self._dialect.fold(name), self.pieces):
@@ -45,6 +49,10 @@ class Glob:
 
             self._compiled = NamePattern(self._text, self._dialect)
         return self._compiled.matches(name)
+
+
+# A proposed edit leaves nearly all of a file's globs as they were.
+glob_for = lru_cache(maxsize=2**17)(Glob)
 
 
 def _holds_in_order(name: str, pieces: tuple[str, ...]) -> bool:

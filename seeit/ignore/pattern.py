@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from seeit.ignore.brackets import BrokenGlobError
 from seeit.ignore.dialect import Dialect
-from seeit.ignore.tokens import tokenize
+from seeit.ignore.tokens import escape, tokenize
 
 ANY_FOLDERS = "**"
 Line = tuple[int, str]
@@ -30,6 +30,12 @@ class Pattern:
     def floats(self) -> bool:
         """Whether it is one name, matched at any depth."""
         return len(self.segments) == 2 and self.segments[0] == ANY_FOLDERS
+
+    def from_root(self, folder: str) -> str:
+        """The line that means in the root's ignore file what this one means in a folder's."""
+        if not folder:
+            return self.text
+        return "!" * self.negated + f"/{escape(folder)}{'/'.join(self.segments)}" + "/" * self.folders_only
 
 
 def numbered_lines(text: str) -> Iterator[Line]:

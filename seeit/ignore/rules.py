@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from seeit.ignore.dialect import Dialect
-from seeit.ignore.glob import Glob, spell_out
+from seeit.ignore.glob import Glob, glob_for, spell_out
 from seeit.ignore.pattern import ANY_FOLDERS, Line, Pattern, parse_patterns
-from seeit.ignore.sieve import needle_of
 
 Tail = tuple[Pattern, int]
 
@@ -23,7 +22,7 @@ class NameIndex:
         self.branches: dict[str, list[Branch]] = {}
         self.needles: dict[str, set[str]] = {}
         for branch in branches:
-            word, needle = needle_of(branch.glob.pieces)
+            word, needle = branch.glob.word, branch.glob.needle
             self.branches.setdefault(needle, []).append(branch)
             self.needles.setdefault(word, set()).add(needle)
 
@@ -58,7 +57,7 @@ class Fork:
             if pattern.segments[position] == ANY_FOLDERS:
                 branches, position = deep, position + 1
             for text in spell_out(pattern.segments[position], dialect):
-                branch = branches.get(text) or branches.setdefault(text, Branch(Glob(text, dialect)))
+                branch = branches.get(text) or branches.setdefault(text, Branch(glob_for(text, dialect)))
                 if position + 1 == len(pattern.segments):
                     branch.ends.append(pattern)
                 else:

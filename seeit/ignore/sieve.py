@@ -14,11 +14,12 @@ def needle_of(pieces: tuple[str, ...]) -> tuple[str, str]:
     framed = list(pieces)
     framed[0] = f"/{framed[0]}"
     framed[-1] += "/"
-    best = (0, 0, "", "")
-    for needle in map(str.casefold, framed):
-        word = max(_words(needle)[1:-1], key=len, default="")
-        best = max(best, (len(word), len(needle), word, needle))
-    return best[2:]
+    word, needle = "", max(framed, key=len)
+    for piece in framed:
+        for whole in _words(piece)[1:-1] if len(piece) > 2 else ():
+            if len(whole) > len(word):
+                word, needle = whole, piece
+    return word.casefold(), needle.casefold()
 
 
 def _words(text: str) -> list[str]:

@@ -46,11 +46,10 @@ def _getting_it_in(answer: Answer, judge: Judge, assistant: Assistant) -> Iterat
     elif answer.verdict in ("blocked", "hidden"):
         from seeit.questions.reopening import reopening
 
-        editable = _is_writable_as_a_rule(answer.path) and answer.target is None
-        edit = reopening(answer.path, judge, assistant) if editable else None
-        yield edit or Advice(
-            "seeit found no clean edit: none to one ignore file lets it through and nothing else."
-        )
+        edit = None
+        if _is_writable_as_a_rule(answer.path) and answer.target is None:
+            edit = reopening(answer.path, judge, assistant)
+            yield edit or Advice("There is no clean edit: none lets only this file through.")
         if answer.verdict == "hidden":
             yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
 
@@ -69,8 +68,6 @@ def _blocking(path: str, judge: Judge, assistant: Assistant) -> Advice:
     after = blocker.add(before or "", rule) if is_editable and _is_writable_as_a_rule(path) else None
     proposal = Proposal(blocker.file, before, after or "")
     if after is None or access_after(proposal, path, judge, assistant) != "blocked":
-        return Advice(
-            f"{warning} seeit found no clean edit: no line in {blocker.file} blocks it and nothing else."
-        )
+        return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
     message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
     return Advice(message, (rule,), proposal.edit())

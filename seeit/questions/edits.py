@@ -60,9 +60,8 @@ def access_after(proposal: Proposal, path: str, judge: Judge, assistant: Assista
     along it (in any letter case), and a subfolder whose access holds keeps that of all its files.
     """
     workspace = judge.workspace
-    edited = assistant.judge(
-        workspace.with_tree(EditedTree(workspace.tree, {proposal.file: as_bytes(proposal.after)}))
-    )
+    tree = EditedTree(workspace.tree, {proposal.file: as_bytes(proposal.after)})
+    edited = assistant.judge(workspace.with_tree(tree), access_only=True)
     folded = path.casefold()
     others = [folder + name for folder in folders_above(path) for name in _INVENTED_NAMES]
     for batch in walk(edited.evaluator, "", lambda folder: folded.startswith(folder.path.casefold())):

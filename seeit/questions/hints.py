@@ -1,5 +1,6 @@
 """Slips worth pointing out: a path that is nearly right, and an ignore file with the wrong name."""
 
+import os
 from collections.abc import Iterator
 
 from seeit.assistants.assistant import Assistant
@@ -7,13 +8,13 @@ from seeit.ignore.judge import Judge
 from seeit.model import STRICTNESS, Access, Advice, listed, location
 from seeit.questions.catalogue import Catalogue
 from seeit.workspace.files import names_in, read_if_possible
-from seeit.workspace.tree import EditedTree, folders_above, split
+from seeit.workspace.tree import EditedTree, folders_above, is_outside, split
 from seeit.workspace.workspace import Workspace
 
 _SIMILARITY = 0.65
 
 
-def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> Iterator[Advice]:
+def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> list[Advice]:
     from difflib import get_close_matches
 
     guess = ""
@@ -22,19 +23,27 @@ def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> Itera
             names = {other.lower(): other for other in names_in(workspace.absolute(guess))}
             close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
             if not close:
-                guess = listed(catalogue.named(split(path)[1])) + "/"
-                break
+                return _suggestion(catalogue.named(split(path)[1]), workspace)
             name = names[close[0]]
         guess += f"{name}/"
-    if guess[:-1]:
-        yield Advice(f"Did you mean {guess[:-1]}?")
+    return _suggestion([guess[:-1]], workspace)
+
+
+def _suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
+    """Paths as they would be typed in the current folder."""
+    cwd = os.path.realpath(workspace.environment.cwd)
+    if not is_outside(workspace.label(cwd)):
+        labels = [
+            each if is_outside(each) else os.path.relpath(workspace.absolute(each), cwd) for each in labels
+        ]
+    return [Advice(f"Did you mean {listed(labels).replace(os.sep, '/')}?")] if labels else []
 
 
 def misnamed_files(path: str, access: Access, judge: Judge, assistant: Assistant) -> Iterator[Advice]:
     workspace = judge.workspace
     for misnamed, meant in _misnamed_along(path, workspace, assistant):
         renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
-        trail = assistant.judge(workspace.with_tree(renamed)).trail(path)
+        trail = assistant.judge(workspace.with_tree(renamed), access_only=True).trail(path)
         if (
             trail.decider
             and trail.decider.layer.file == meant

@@ -45,17 +45,25 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
 
 
 def _verdict_line(answer: Answer, assistant: Assistant) -> Line:
-    sentence = _SENTENCES[answer.verdict].format(title=assistant.title).replace("but The ", "but the ")
+    sentence = _SENTENCES[answer.verdict].format(title=assistant.title)
     if answer.counts is not None and answer.verdict == "findable":
         sentence = "Nothing excludes this folder."
     elif answer.verdict == "present" and _is_partial(answer):
         sentence = "The model has part of its text now."
     if answer.verdict in ("present", "summarized") and answer.reasons[0].evidence == "estimated":
         sentence = f"Probably: {sentence[0].lower()}{sentence[1:]}"
+    if not answer.exists and answer.verdict == answer.access:
+        sentence = f"No such file. If it existed, it would be {answer.access}."
     marks = ["disputed"] if answer.access == "blocked" and answer.disputes else []
-    marks += ["no such file"] if not answer.exists else []
+    marks += ["no such file"] if not answer.exists and answer.verdict != answer.access else []
     word = answer.verdict.upper() + (f" ({', '.join(marks)})" if marks else "")
-    return line(Span(answer.path, "bold"), "  ", Span(word, answer.verdict), "  ", prose=sentence)
+    return line(
+        Span(answer.path, "bold"),
+        "  ",
+        Span(word, answer.verdict),
+        "  ",
+        prose=sentence[0].upper() + sentence[1:],
+    )
 
 
 def _is_partial(answer: Answer) -> bool:
@@ -84,7 +92,7 @@ def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Row]:
         has_rules = any(reason.pattern for reason in answer.reasons)
         yield "1 Excluded?", "no", "no rule above excludes it" if has_rules else "no rule matches"
     else:
-        yield "1 Excluded?", "yes", answer.access
+        yield "1 Excluded?", "yes", f"{answer.access}, as above"
     yield from _rows(
         "2 Mentioned now?", _word(presence == "attached", is_known or bool(told("mention"))), told("mention")
     )

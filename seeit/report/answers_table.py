@@ -19,7 +19,7 @@ def answers_table(report: Report) -> Iterator[Line]:
     else:
         rows = [answers[start : start + len(names)] for start in range(0, len(answers), len(names))]
         yield from table(
-            ["file", *names, ""], [(row[0].path, *map(_verdict, row), _absence(row[0])) for row in rows]
+            [*names, "file"], [(*map(_verdict, row), f"{row[0].path} {_absence(row[0])}") for row in rows]
         )
     yield from shared_disputes(Counter(dispute for answer in answers for dispute in answer.disputes), "* ")
     exposed = list(dict.fromkeys(each.path for each in answers if each.secret and each.access != "blocked"))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.model import Change, counted
+from seeit.model import Change, counted, listed
 from seeit.report import markdown
 from seeit.report.json_format import change_record, document
 from seeit.report.terminal import BLANK, Line, Span, line
@@ -47,9 +47,12 @@ def _groups(difference: Difference) -> list[_Group]:
 
 def _headline(difference: Difference) -> str:
     changes = difference.changes
+    whom = listed(difference.titles, 4)
+    if not changes and difference.secret_names:
+        return f"No file that git sees changes access for {whom}, but secrets outside git would."
     if not changes:
-        return "Nothing changes: every file keeps its access."
-    parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')}"]
+        return f"Nothing changes: every file that git sees keeps its access for {whom}."
+    parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
     if secrets := len({change.path for change in changes if opens_a_secret(change)}):
         parts.append(f"{counted(secrets, 'secret-looking file')} more exposed")
     if source := len({change.path for change in changes if hides_source(change)}):
@@ -57,8 +60,18 @@ def _headline(difference: Difference) -> str:
     return "; ".join(parts) + "."
 
 
+def _secret_names(difference: Difference) -> Iterator[str]:
+    for change in difference.secret_names:
+        cause = change.cause
+        line_said = f"{cause.source}{' (removed)' * change.is_removed} `{cause.pattern}`"
+        whom = f" for {change.assistant}" * (len(difference.titles) > 1)
+        yield f"{line_said}: a local {change.path} would go from {change.before} to {change.after}{whom}."
+
+
 def diff_text(difference: Difference) -> Iterator[Line]:
     yield line(prose=_headline(difference))
+    yield from [BLANK] if difference.secret_names else []
+    yield from (line(Span("Secret: ", "error"), prose=each) for each in _secret_names(difference))
     for place, pattern, effect, changes in _groups(difference):
         yield from (
             BLANK,
@@ -74,11 +87,14 @@ def diff_text(difference: Difference) -> Iterator[Line]:
                 Span(_warning(change), "error" if opens_a_secret(change) else "warning"),
             )
         if len(changes) > _MOST_FILES:
-            yield line("    ", Span(f"and {len(changes) - _MOST_FILES:,} more", "dim"))
+            yield line(
+                "    ", Span(f"and {len(changes) - _MOST_FILES:,} more (--format json lists them)", "dim")
+            )
 
 
 def diff_markdown(difference: Difference) -> Iterator[str]:
     yield f"### seeit diff\n\n{_headline(difference)}\n"
+    yield from (f"\n**Secret:** {markdown.prose(each)}\n" for each in _secret_names(difference))
     groups = _groups(difference)
     for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
         rule = markdown.code(place) + (f" {markdown.code(pattern)}" if pattern else "")
@@ -94,6 +110,6 @@ def diff_markdown(difference: Difference) -> Iterator[str]:
 
 def diff_json(root: str, difference: Difference) -> Iterator[str]:
     records = (json.dumps(change_record(change)) for change in sorted(difference.changes, key=_urgency))
-    return document(
-        root, difference.notices, {"base": difference.base, "head": difference.head}, "changes", records
-    )
+    names = [change_record(change) for change in difference.secret_names]
+    fields = {"base": difference.base, "head": difference.head, "secret_names": names}
+    return document(root, difference.notices, fields, "changes", records)

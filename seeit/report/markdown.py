@@ -13,6 +13,10 @@ def code(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """Every character that could start markup, a link or a mention is written as an entity or escaped."""
-    text = re.sub(r"[&<>@#:|~]", lambda match: f"&#{ord(match[0])};", printable(text))
-    return re.sub(r"[\\`*_\[\]!$]", r"\\\g<0>", text)
+    """A message, whose backticks mark code. The rest is escaped wherever it could start markup or a mention."""
+    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", text)
+    return "".join(code(piece) if index % 2 else _escaped(piece) for index, piece in enumerate(pieces))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[&<>@#:|~\\`*_\[\]!$]", lambda match: f"&#{ord(match[0])};", printable(text))

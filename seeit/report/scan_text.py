@@ -74,13 +74,15 @@ def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Line]:
     for entries in zip(*(scan.census.entries() for scan in scans), strict=True):
         path, accesses = entries[0][0], [outcome.access for _, outcome in entries]
         if path in secrets or len(set(accesses)) > 1:
-            rows.append((path, *accesses, "secret-looking" if path in secrets else ""))
-    rows.sort(key=lambda row: (not row[-1], "blocked" not in row[1:]))
+            rows.append((*accesses, path))
+    rows.sort(key=lambda row: (row[-1] not in secrets, "blocked" not in row[:-1]))
     yield from (
         BLANK,
-        line("Where they differ, and secret-looking files:" if rows else "They agree on every file."),
+        line(
+            "Secret-looking files, then those on which they differ:" if rows else "They agree on every file."
+        ),
     )
-    yield from table(["file", *names, ""], rows[:_MOST_DIFFERENCES], "  ")
+    yield from table([*names, "file"], rows[:_MOST_DIFFERENCES], "  ")
     yield from _more(len(rows) - _MOST_DIFFERENCES, "entry")
     disputes: Counter[Dispute] = Counter()
     for scan in scans:

@@ -7,7 +7,7 @@ from seeit.model import VERDICTS
 from seeit.report.escaping import printable
 from seeit.report.terminal import Line, Span
 
-_VERDICT_CELL = re.compile(f"((?<= )(?:{'|'.join(VERDICTS)})(?=\\*?(?:  |$)))")
+_VERDICT_CELL = re.compile(f"((?:^|(?<=  ))(?:{'|'.join(VERDICTS)})(?=\\*?(?:  |$)))")
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> Iterator[Line]:

@@ -20,7 +20,7 @@ _CODES = {
     "note": _CYAN,
 }
 _ASCII = str.maketrans({"·": "|", "█": "#", "▒": "+", "░": ".", "─": "-", "│": "|", "├": "+", "└": "`"})
-_DEEPEST_HANG = 0.5
+_DEEPEST_HANG = 0.4
 
 
 class Span(NamedTuple):

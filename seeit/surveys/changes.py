@@ -1,12 +1,15 @@
 """The files whose access differs between two states of a tree."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from seeit.ignore.examples import SECRET_FILLERS, examples
 from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
-from seeit.surveys.reach import Files, within_reach
-from seeit.workspace.secrets import is_source, looks_secret
+from seeit.surveys.reach import Files, changed_lines, within_reach
+from seeit.workspace.secrets import is_source, looks_secret, may_be_secret
+from seeit.workspace.tree import is_outside
 
 
 def opens_a_secret(change: Change) -> bool:
@@ -17,14 +20,37 @@ def hides_source(change: Change) -> bool:
     return STRICTNESS[change.after] > STRICTNESS[change.before] and is_source(change.path)
 
 
-def changes_between(before: Judge, after: Judge, listings: Sequence[Files], assistant: str) -> list[Change]:
+class Changes(NamedTuple):
+    """`secret_names` are invented paths that a changed line opens, for the secrets that git never sees."""
+
+    files: list[Change]
+    secret_names: list[Change]
+
+
+def changes_between(before: Judge, after: Judge, listings: Sequence[Files], assistant: str) -> Changes:
     """Each of `listings` has names to compare, by folder."""
-    changes = []
-    for path in sorted(set(_differing(before, after, within_reach(before, after, listings)))):
-        old, new = (judge.ruling(path, judge.workspace.tree.kind(path)) for judge in (before, after))
-        if old.access != new.access:
-            changes.append(Change(path, assistant, old.access, new.access, *_cause(old, new)))
-    return changes
+
+    def compared(paths: Iterable[str]) -> Iterator[Change]:
+        for path in paths:
+            old, new = (judge.ruling(path, judge.workspace.tree.kind(path)) for judge in (before, after))
+            if old.access != new.access:
+                yield Change(path, assistant, old.access, new.access, *_cause(old, new))
+
+    lines = changed_lines(before, after, listings)
+    files = list(
+        compared(sorted(set(_differing(before, after, within_reach(lines, before, after, listings)))))
+    )
+    covered = {(change.cause.file, change.cause.pattern) for change in files if opens_a_secret(change)}
+    invented = (
+        layer.folder + example
+        for layer, pattern in lines
+        if may_be_secret(pattern.text) and not is_outside(layer.folder)
+        for example in examples(pattern, SECRET_FILLERS, deep=False)
+    )
+    names: dict[tuple[str | None, str | None], Change] = {}
+    for change in filter(opens_a_secret, compared(filter(looks_secret, dict.fromkeys(invented)))):
+        names.setdefault((change.cause.file, change.cause.pattern), change)
+    return Changes(files, [change for cause, change in names.items() if cause not in covered])
 
 
 def _differing(before: Judge, after: Judge, files: Iterable[tuple[str, list[str]]]) -> Iterator[str]:

@@ -18,7 +18,9 @@ class Difference(NamedTuple):
 
     base: str
     head: str | None
+    titles: list[str]
     changes: list[Change]
+    secret_names: list[Change]
     notices: list[str]
 
 
@@ -37,16 +39,20 @@ def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head:
     judges = {}
     new_files: Mapping[str, Collection[str]]
     if head is None:
-        judges[DEFAULT] = assistant_named(DEFAULT).judge(workspace)
+        judges[DEFAULT] = assistant_named(DEFAULT).judge(workspace, access_only=True)
         inventory = Inventory(judges[DEFAULT], tracked_files(workspace))
         new_files = {batch.folder.path: batch.files for batch in inventory.batches}
     else:
         new_tree = RevisionTree(workspace, git, git.commit(head))
         new, new_files = workspace.with_tree(new_tree), new_tree.files()
     files = [old_tree.files(), new_files]
-    changes = []
+    changes, secret_names = [], []
     for assistant in assistants:
-        after = judges.get(assistant.name) or assistant.judge(new)
-        changes += changes_between(assistant.judge(old), after, files, assistant.name)
+        after = judges.get(assistant.name) or assistant.judge(new, access_only=True)
+        found = changes_between(assistant.judge(old, access_only=True), after, files, assistant.name)
+        changes += found.files
+        secret_names += found.secret_names
     old_notices = [f"in {base}, {notice}" for notice in old.notices() if notice not in new.notices()]
-    return Difference(base, head, changes, old_notices + new.notices())
+    return Difference(
+        base, head, [each.title for each in assistants], changes, secret_names, old_notices + new.notices()
+    )

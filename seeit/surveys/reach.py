@@ -12,17 +12,22 @@ from seeit.ignore.sieve import Sieve
 from seeit.workspace.tree import is_outside, split
 
 Files = Mapping[str, Collection[str]]
+Lines = list[tuple[Layer, Pattern]]
 
 
-def within_reach(before: Judge, after: Judge, listings: Sequence[Files]) -> Iterator[tuple[str, list[str]]]:
+def within_reach(
+    changed: Lines, before: Judge, after: Judge, listings: Sequence[Files]
+) -> Iterator[tuple[str, list[str]]]:
     """A path's access can change only if it is a symlink, or a changed line matches it or a folder above it.
 
     Every segment of that line then matches some name on the path, and a sieve finds such names quickly.
     """
     folders = set(chain.from_iterable(listings))
     names = set("/".join(folders).split("/")).union(*(own for files in listings for own in files.values()))
-    globs = _changed_globs(before, after, listings)
-    caught = names if globs is None else Sieve([NameIndex(map(Branch, globs)).needles]).catch(list(names))
+    # A line above the root may match the root itself.
+    reaches_all = any(is_outside(layer.folder) for layer, _ in changed)
+    branches = (Branch(_most_telling(layer, pattern)) for layer, pattern in changed if pattern.segments)
+    caught = names if reaches_all else Sieve([NameIndex(branches).needles]).catch(list(names))
     old_links, new_links = before.workspace.tree.links, after.workspace.tree.links
     for files in listings:
         for folder, own in files.items():
@@ -32,21 +37,19 @@ def within_reach(before: Judge, after: Judge, listings: Sequence[Files]) -> Iter
                 yield folder, list(few)
 
 
-def _changed_globs(before: Judge, after: Judge, listings: Sequence[Files]) -> list[Glob] | None:
-    """The most telling segment of each changed line. None if one is above the root, and may match the root."""
+def _most_telling(layer: Layer, pattern: Pattern) -> Glob:
+    globs = (Glob(segment, layer.rules.dialect) for segment in pattern.segments)
+    return max(globs, key=lambda glob: len(glob.needle))
+
+
+def changed_lines(before: Judge, after: Judge, listings: Sequence[Files]) -> Lines:
     watched = before.evaluator.watched
     holders = {folder for files in listings for folder, own in files.items() if not watched.isdisjoint(own)}
     holders.update(split(path)[0] for judge in (before, after) for path in judge.workspace.sources)
     holders = {"", *(folder for folder in holders if not is_outside(folder))}
     old, new = _layers(before, holders), _layers(after, holders)
-    globs = []
-    for key in old.keys() | new.keys():
-        for layer, pattern in _differences(old.get(key, []), new.get(key, [])):
-            if is_outside(layer.folder):
-                return None
-            segments = [Glob(segment, layer.rules.dialect) for segment in pattern.segments]
-            globs += sorted(segments, key=lambda glob: max(map(len, glob.pieces)))[-1:]
-    return globs
+    keys = sorted(old.keys() | new.keys())
+    return [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
 
 
 def _layers(judge: Judge, folders: set[str]) -> dict[tuple[str, str, str], list[Layer]]:
@@ -58,7 +61,7 @@ def _layers(judge: Judge, folders: set[str]) -> dict[tuple[str, str, str], list[
     return by_source
 
 
-def _differences(old: list[Layer], new: list[Layer]) -> list[tuple[Layer, Pattern]]:
+def _differences(old: list[Layer], new: list[Layer]) -> Lines:
     """The lines between the longest common start and end, which takes in lines that only moved."""
     if [layer.rules for layer in old] == [layer.rules for layer in new]:
         return []

@@ -83,6 +83,8 @@ def _unquote_as_git(body: str) -> str:
 def absolute_path(path: str, environment: Environment) -> str:
     if not path or "\0" in path:
         raise SeeitError("a path is empty" if not path else "a path holds a NUL byte")
+    if path.startswith(("http://", "https://")):
+        raise SeeitError(f"{path} is a URL: give the file's path in your clone")
     if path.count("/") > limits.PATH_DEPTH:
         raise SeeitError(f"a path is over the limit of {limits.PATH_DEPTH:,} levels")
     joined = os.path.join(environment.cwd, path)

@@ -228,4 +228,4 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
         row = next(
             line for line in repo.run(*command, "--assistant", "all").out.splitlines() if "vault/key" in line
         )
-        assert row.split() == ["vault/key", *expected.values()]
+        assert row.split() == [*expected.values(), "vault/key"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from seeit.checks.examples import examples
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.ignore.examples import examples
 from seeit.ignore.pattern import Pattern
 
 

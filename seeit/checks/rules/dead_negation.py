@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.checks.examples import examples
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Repair, Rule, hit_at, rewriting
+from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.reasons import Burial, burial_of, place_of

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.assistant import Assistant
-from seeit.checks.examples import FILLERS, examples
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
+from seeit.checks.syntax import diagnose
 from seeit.ignore.dialect import GIT
+from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
-from seeit.model import SeeitError
 
 _DEFAULT_LIST = "defaults"
 
@@ -20,10 +20,13 @@ def find(project: Project) -> Iterator[Hit]:
     config = project.config
     if not (config.blocked or config.findable):
         return
-    to_block = Matcher(config.blocked)
-    for name in config.assistants or (DEFAULT,):
-        assistant = assistant_named(name)
-        judge = project.judge if name == DEFAULT else assistant.judge(project.workspace)
+    sound = [line for line in config.blocked if not diagnose(Pattern(0, line), expands_braces=False)]
+    to_block = Matcher(sound)
+    for key, lines in (("blocked", config.blocked), ("findable", config.findable)):
+        yield from _faulty_entries(project, key, lines)
+    named = (assistant for name in config.assistants or (DEFAULT,) for assistant in assistants_named(name))
+    for assistant in {assistant.name: assistant for assistant in named}.values():
+        judge = project.judge if assistant.name == DEFAULT else assistant.judge(project.workspace)
         probes = [*project.paths, *_invented(project, judge)] if config.blocked else []
         for pattern, path, ruling in _first_failures(to_block, probes, judge, "blocked"):
             yield _hit(project, "blocked", assistant, pattern, _not_blocked(path, ruling, pattern, assistant))
@@ -34,6 +37,19 @@ def find(project: Project) -> Iterator[Hit]:
             rule = ruling.reasons[0]
             by = f" by {rule.source} (`{rule.pattern}`)" if rule.pattern else f": it {rule.message}"
             yield _hit(project, "findable", assistant, pattern, f"{path} is {ruling.access}{by}")
+
+
+def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:
+    """An entry that matches nothing would hold for ever."""
+    for pattern in parse_patterns(enumerate(lines), GIT):
+        if diagnosis := diagnose(pattern, expands_braces=False):
+            detail = f"`{pattern.text}` {diagnosis[0]}, so it can match nothing"
+            yield Hit(
+                project.config.file,
+                project.config.line_of(key, pattern.text),
+                f"{key} {pattern.text}",
+                detail,
+            )
 
 
 def _tracked(project: Project) -> Iterator[str]:
@@ -50,9 +66,6 @@ def _tracked(project: Project) -> Iterator[str]:
 def _invented(project: Project, judge: Judge) -> Iterator[str]:
     """Paths that may exist one day: at the top, deeper down, beside each ignore file, and where a `!` points."""
     wanted = parse_patterns(enumerate(project.config.blocked), GIT)
-    for pattern in wanted:
-        if not pattern.segments:
-            raise SeeitError(f"{project.config.file}: `{pattern.text}` under [expect] can match nothing")
     layers = {
         layer
         for batch in project.inventory.batches

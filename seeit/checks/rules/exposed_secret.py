@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from seeit.checks.examples import SECRET_FILLERS, examples
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules.reopened_secret import reopeners
+from seeit.ignore.examples import SECRET_FILLERS, examples
+from seeit.ignore.tokens import escape
 from seeit.workspace.secrets import looks_secret, may_be_secret
 
 
@@ -15,7 +16,7 @@ def find(project: Project) -> Iterator[Hit]:
         if _is_open(project, path):
             reported.add(path)
             how = "is tracked" if project.inventory.is_tracked(path) else "would be committed"
-            yield Hit(path, 1, path, f"{path} {how}")
+            yield Hit(path, 1, path, f"{path} {how}", to_add=f"/{escape(path)}")
     for file in project.ignore_files:
         for pattern in file.patterns if file.is_gitignore else ():
             if pattern.negated or pattern.folders_only or not may_be_secret(pattern.text):
@@ -24,7 +25,13 @@ def find(project: Project) -> Iterator[Hit]:
             exposed = next((path for path in paths if looks_secret(path) and _is_open(project, path)), None)
             if exposed and exposed not in reported:
                 reported.add(exposed)
-                yield Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` is only in {file.path}")
+                yield Hit(
+                    file.path,
+                    pattern.line,
+                    pattern.text,
+                    f"`{pattern.text}` is only in {file.path}",
+                    to_add=pattern.text if pattern.floats else pattern.from_root(file.folder),
+                )
 
 
 def _is_open(project: Project, path: str) -> bool:
@@ -38,9 +45,10 @@ def _is_open(project: Project, path: str) -> bool:
 RULE = Rule(
     "exposed-secret",
     "warning",
-    "The agent can read these secret-looking files",
+    "Cursor can read these secret-looking files",
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
-    "Only names are judged: env files, private keys and credential files, without templates or source files.",
+    "Only names are judged: env files, private keys and credential files, without templates or source files. "
+    "To cover other assistants, use `[expect]` with `assistants`.",
     "List them in .cursorignore.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", ".cursorignore": ".env\n"},

@@ -8,9 +8,8 @@ from seeit.assistants.others import PLACEBOS
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.ignore.dialect import NPM_IGNORE
-from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.sources import IGNORE_FILE, lines_of
-from seeit.ignore.tokens import escape
 from seeit.model import listed
 from seeit.workspace.tree import split
 
@@ -27,18 +26,10 @@ def find(project: Project) -> Iterator[Hit]:
         patterns = parse_patterns(lines_of(project.workspace.read(path, IGNORE_FILE) or b""), NPM_IGNORE)
         if patterns:
             rules = (
-                [f"`{blocker.rule(_from_root(pattern, folder))}`" for pattern in patterns] if blocker else []
+                [f"`{blocker.rule(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []
             )
             instead = f"; put {listed(rules, 20)} in {blocker.place}" if blocker else ""
             yield Hit(path, 1, path, placebo.why + instead)
-
-
-def _from_root(pattern: Pattern, folder: str) -> str:
-    if not folder:
-        return pattern.text
-    return (
-        "!" * pattern.negated + "/" + escape(folder) + "/".join(pattern.segments) + "/" * pattern.folders_only
-    )
 
 
 RULE = Rule(

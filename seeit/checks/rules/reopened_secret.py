@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from seeit.checks.examples import SECRET_FILLERS, examples
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.ignore.examples import SECRET_FILLERS, examples
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.precedence import access_of, exclusions
 from seeit.model import STRICTNESS
@@ -59,10 +59,10 @@ def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
 RULE = Rule(
     "reopened-secret",
     "warning",
-    "A ! lets the agent at a secret-looking name",
+    "A ! lets Cursor at a secret-looking name",
     "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "
     "such a file exists yet.",
-    "Narrow the ! to the file that is meant.",
+    "Remove the !, or narrow it to the file that is meant.",
     before={".cursorignore": ".env*\n!.env.*\n"},
     after={".cursorignore": ".env*\n!.env.example\n"},
     find=find,

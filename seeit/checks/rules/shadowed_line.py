@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from seeit.checks.examples import FILLERS, examples
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern
 

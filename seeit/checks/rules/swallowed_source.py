@@ -57,7 +57,7 @@ RULE = Rule(
     "These lines match at every depth, and keep tracked source from the agent",
     "A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
     "`src/data/`; and a `.gitignore` line hides a file from search even if git tracks it.",
-    "Anchor the line with a leading /.",
+    "Anchor the line with a leading / or, if it must match deeper too, let the source through with a !.",
     before={".cursorignore": "models/\n", "models/large.bin": "", "src/models/user.py": ""},
     after={".cursorignore": "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
     find=find,

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from seeit.checks.result import Checked
 from seeit.checks.rule import Rule
+from seeit.checks.run import PLACES_SHOWN
 from seeit.model import Finding, counted, listed, location
 from seeit.report.terminal import BLANK, Line, Span, Terminal, aligned, line
-
-_MOST_PLACES = 6
 
 
 def render(checked: Checked, terminal: Terminal) -> Iterator[str]:
@@ -39,7 +38,7 @@ def _finding(finding: Finding) -> Iterator[Line]:
         Span(f"{finding.severity} {finding.rule}: ", finding.severity),
         prose=f"{finding.consequence}.",
     )
-    shown = finding.places[:_MOST_PLACES]
+    shown = finding.places[: PLACES_SHOWN[finding.severity]]
     if len(shown) == 1:
         yield line("    ", prose=shown[0].detail)
     else:
