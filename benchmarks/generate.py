@@ -6,7 +6,9 @@ from pathlib import Path
 from random import Random
 
 SYMBOL = "reconcileLedgerEntry"
-_WORDS = "api app auth cart core data event form grid hook item job list mail model page query route store task user view"
+_WORDS = (
+    "api app auth cart core data event form grid hook item job list mail model page query route store task"
+)
 _EXTENSIONS = ["ts"] * 8 + ["tsx"] * 4 + ["py"] * 4 + ["json", "md", "css", "png", "svg", "log", "snap"]
 _GITIGNORE = "node_modules/ /dist/ *.log .env .env.* !.env.example coverage/ *.py[cod] /tmp/* **/cache/*.json"
 _CURSORIGNORE = ".env* !.env.example secrets/ *.pem *.snap /docs/internal/** **/fixtures/*.json"

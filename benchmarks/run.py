@@ -112,6 +112,30 @@ class Bench:
         yield from self.compare(pairs)
         yield "Peak memory of scan --all", f"{scan.peak_megabytes():.0f} MB", "", "", ""
 
+    def hostile(self) -> Iterator[Row]:
+        cases = {
+            "Thirty `*a` groups": ("*a" * 30 + "b", "a" * 200),
+            "Twenty `**`": ("**/a/" * 20 + "b", "a/" * 200 + "c"),
+            "50,000 wildcard lines": ("".join(f"*x{number}?*\n" for number in range(50_000)), "x49999y"),
+            "50,000 bracket lines": (
+                "".join(f"*[a-w]{number}[x-z]*\n" for number in range(50_000)),
+                "a49999y",
+            ),
+            "1,500 levels": ("*\n!*/\n", "a/" * 1500 + "b"),
+        }
+        folder = self.scratch / "hostile"
+        folder.mkdir()
+        for work, (rules, path) in cases.items():
+            (folder / ".cursorignore").write_text(rules)
+            job = self.job(f"seeit {path}", folder)
+            yield (
+                work,
+                f"{in_turns({work: job}, 3)[work] * 1000:,.0f} ms, {job.peak_megabytes():.0f} MB",
+                "",
+                "",
+                "",
+            )
+
     def growth(self) -> Iterator[Row]:
         sizes = {"base": (8_000, 500), "files": (80_000, 500), "rules": (8_000, 5_000)}
         for name, (files, rules) in sizes.items():
@@ -140,11 +164,15 @@ class Bench:
 @click.option("--symbol", default=generate.SYMBOL, help="A symbol that the tree holds, for --prompt.")
 @click.option("--rounds", default=5, show_default=True)
 def main(tree: Path | None, symbol: str, rounds: int) -> None:
-    """Without --tree, it generates a monorepo of 80,000 files and also measures growth."""
+    """Without --tree, it generates a monorepo of 80,000 files and also measures growth and hostile input."""
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch).resolve(), rounds)
         bench.prepare(tree)
-        rows = [*bench.one_file(), *bench.whole_tree(symbol), *([] if tree else bench.growth())]
+        rows = [
+            *bench.one_file(),
+            *bench.whole_tree(symbol),
+            *([] if tree else [*bench.growth(), *bench.hostile()]),
+        ]
     click.echo(
         tabulate(rows, ["Work", "seeit", "Peer", "Its time", "Ratio"], "github", disable_numparse=True)
     )

@@ -132,7 +132,7 @@ class Report(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A file whose access differs. `cause` is the line responsible; `is_removed` if only the old side has it."""
+    """A file whose access differs. `cause` is the line responsible, which may be one that `is_removed`."""
 
     path: str
     assistant: str

@@ -16,7 +16,7 @@ from seeit.questions.presence import standing_of
 from seeit.questions.stated import Stated
 from seeit.workspace import limits
 from seeit.workspace.secrets import looks_secret
-from seeit.workspace.tree import Kind, split
+from seeit.workspace.tree import Kind, is_outside, split
 from seeit.workspace.workspace import Workspace
 
 
@@ -62,7 +62,7 @@ def run(
             workspace.disk.preload(folder)
     columns: list[list[Answer]] = []
     chats: dict[str, ChatInfo] = {}
-    notices: list[str] = []
+    notices = workspace.notices()
     for assistant in assistants:
         # Each has its own record of sources, since one's unreadable file casts no doubt on another.
         own = workspace.with_tree(workspace.tree)
@@ -131,7 +131,12 @@ class _Pipeline:
         kind = self._workspace.tree.kind(path.rstrip("/") or path)
         answer = self._file(label, kind, self._judge.ruling(label))
         real = self._judge.real_folder(label)
-        counts = counts_of(*Census(self._judge, label if real is None else real, is_findable).tally())
+        # A folder outside the root may be the whole disk.
+        counts = (
+            counts_of(*Census(self._judge, real, is_findable).tally())
+            if real is not None and not is_outside(real)
+            else None
+        )
         return answer._replace(path=label or "./", counts=counts)
 
     def _finished(self, answers: list[Answer]) -> list[Answer]:
@@ -147,7 +152,7 @@ class _Pipeline:
 
     def _detailed(self, answer: Answer) -> Answer:
         """Content limits and advice, which open the file and its neighbours."""
-        if answer.access != "blocked" and answer.counts is None and not (answer.target or "").endswith("/"):
+        if answer.access != "blocked" and not (answer.target or answer.path).endswith("/"):
             content = content_reasons(self._workspace.absolute(answer.path), self._assistant)
             answer = answer._replace(reasons=answer.reasons + content)
         advice = advice_for(answer, self._judge, self._assistant, self._conversation.catalogue)

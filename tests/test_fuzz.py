@@ -105,10 +105,10 @@ def shell_commands(random):
         "$(",
         "<<",
         "E",
-        *"'\"`|&;<>()#\n2",
+        *"'\"`|&;<>(){}#\n2",
     ]
-    found = printed_files(soup(random, pieces, 20), failed=random.random() < 0.2)
-    assert all(outcome in ("entered", "possible") for _, outcome in found)
+    found = printed_files(soup(random, pieces, 20), exit_code=random.choice([0, 0, 1]))
+    assert all("\n" not in each.path for each in found)
 
 
 def mentions(random):

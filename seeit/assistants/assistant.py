@@ -50,7 +50,7 @@ class Blocker(NamedTuple):
 
 
 class Misnamed(NamedTuple):
-    """`meant_as` gives the ignore file that a path was meant to be. People also put one in `settings_folder`."""
+    """`meant_as` gives the ignore file that a path was meant to be. Some land in `settings_folder`."""
 
     meant_as: Callable[[str], str | None]
     settings_folder: str
@@ -101,7 +101,7 @@ class Assistant(NamedTuple):
         return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
     def judge(self, workspace: Workspace, *, access_only: bool = False) -> Judge:
-        """With `access_only`, files are read in their main dialect alone, and disputes are not to be trusted."""
+        """With `access_only`, files are read in their main dialect alone, so some disputes are missing."""
         return Judge(Evaluator(workspace, self.policy(workspace), with_variants=not access_only))
 
 

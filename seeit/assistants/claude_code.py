@@ -12,6 +12,7 @@ from seeit.ignore.git_stage import GITIGNORE, git_stage
 from seeit.ignore.pattern import Line
 from seeit.ignore.policy import Effect, Fact, Policy, Reading, RuleSource, Stage, dropping
 from seeit.workspace.files import names_in
+from seeit.workspace.loose import field
 from seeit.workspace.workspace import Workspace
 
 _PROJECT, _LOCAL = ".claude/settings.json", ".claude/settings.local.json"
@@ -29,7 +30,7 @@ def _as_gitignore(entry: str) -> list[str]:
     is_anchored = glob.startswith(("/", "~/"))
     glob = glob.removeprefix("~").lstrip("/") if is_anchored else glob.removeprefix("./")
     # `x/**` takes in the folder itself, and so matches at any depth as `x/` does.
-    glob = glob.removesuffix("**") if glob.endswith("/**") else glob
+    glob = glob.removesuffix("**") if glob.endswith("/**") and glob != "**/**" else glob
     return [sign + ("/" if is_anchored else "") + glob.replace("#", "\\#")]
 
 
@@ -137,15 +138,23 @@ def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
         if not f"/{path}".endswith((f"/{_PROJECT}", f"/{_LOCAL}")):
             continue
         yield from audit_syntax(workspace, path, "error", _VOID.removeprefix(", "))
-        settings = read_settings(workspace, path)
-        for line, entry in settings.strings("permissions", "deny") + settings.strings("permissions", "ask"):
-            tool, _, rest = entry.partition("(")
-            if rest and tool in ("Glob", "Write"):
-                working = "Read" if tool == "Glob" else "Edit"
-                yield SettingsFault("warning", path, line, entry, f"does nothing; write {working}({rest}")
-        for line, entry in settings.strings("permissions", "read", "deny"):
-            message = f"permissions.read.deny does nothing; put {deny_entry(entry)} under permissions.deny"
+        for line, entry, message in _idle_entries(read_settings(workspace, path)):
             yield SettingsFault("warning", path, line, entry, message)
+
+
+def _idle_entries(settings: Settings) -> Iterator[tuple[int, str, str]]:
+    for line, entry in settings.strings("permissions", "deny") + settings.strings("permissions", "ask"):
+        tool, _, rest = entry.partition("(")
+        if rest and tool in ("Glob", "Write"):
+            yield line, entry, f"does nothing; write {'Read' if tool == 'Glob' else 'Edit'}({rest}"
+        elif tool == "Read" and read_rule(entry) is None:
+            yield line, entry, "lacks its closing bracket"
+    for keys in (("permissions", "read", "deny"), ("deny",)):
+        for line, entry in settings.strings(*keys):
+            rule = deny_entry(read_rule(entry) or entry)
+            yield line, entry, f"does nothing under {'.'.join(keys)}; put {rule} under permissions.deny"
+    if not isinstance(field(settings.values, "permissions", "deny") or [], list):
+        yield 1, "permissions.deny", "must be a list"
 
 
 def _deny_rule(pattern: str) -> str:

@@ -62,7 +62,7 @@ def _with_imports(judge: Judge, loaded: dict[str, Instruction]) -> dict[str, Ins
         imported: dict[str, Instruction] = {}
         for importer in frontier:
             # A blocked file is never opened.
-            if judge.ruling(importer, workspace.tree.kind(importer)).access == "blocked":
+            if judge.ruling(importer).access == "blocked":
                 continue
             rule = loaded[importer]
             for path in _imports(workspace, importer):

@@ -20,7 +20,7 @@ _PROJECT_SETTINGS = ".cursor/cli.json"
 
 def _as_documented(entry: str) -> list[str]:
     glob = read_rule(entry) or ""
-    return ["/" + glob.removeprefix("./").lstrip("/")]
+    return ["/" + glob.removeprefix("./").removeprefix("~/").lstrip("/")]
 
 
 def _against_absolute_path(entry: str) -> list[str]:
@@ -52,6 +52,13 @@ _READINGS = (
 )
 
 
+def _anchor(glob: str, workspace: Workspace) -> str:
+    if glob.startswith("~/"):
+        return workspace.folder_label(workspace.environment.home)
+    is_absolute = glob.startswith("/") or (glob.startswith("**/") and not workspace.isolated)
+    return workspace.top_folder() if is_absolute else ""
+
+
 def _policy(workspace: Workspace) -> Policy:
     note_hooks(workspace)
     files = [_PROJECT_SETTINGS]
@@ -62,8 +69,7 @@ def _policy(workspace: Workspace) -> Policy:
         by_folder: dict[str, list[Line]] = {}
         for line in read_settings(workspace, file).strings("permissions", "deny"):
             if glob := read_rule(line[1]):
-                is_absolute = glob.startswith("/") or (glob.startswith("**/") and not workspace.isolated)
-                by_folder.setdefault(workspace.top_folder() if is_absolute else "", []).append(line)
+                by_folder.setdefault(_anchor(glob, workspace), []).append(line)
         sources += [RuleSource(_DENY, file, folder, tuple(lines)) for folder, lines in by_folder.items()]
     return cursor_policy(workspace, PARENT._replace(evidence="reported"), sources, _READINGS)
 

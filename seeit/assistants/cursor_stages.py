@@ -137,5 +137,5 @@ def cursor_policy(
         readings=(*_READINGS, *own_readings),
         outside_root=Fact("hides", "reported", "is outside the root: readable by name, and never searched"),
         broken_link=Fact("blocks", "reported", "is a symlink that leads nowhere, which is refused"),
-        link_dispute="only the link's own path is excluded, and Cursor is reported to judge a link by its target",
+        link_dispute="only the link's own path is excluded, and Cursor is said to go by its target",
     )

@@ -23,7 +23,7 @@ _GITIGNORE = Stage(
     nested="reported",
     lifted_by=(_GEMINIIGNORE.kind,),
     variants=_VARIANTS,
-    when_lifted=" for reads, though not for @-mentions",
+    always_refuses_mentions=True,
 )
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from seeit.assistants.assistant import SettingsFault
 from seeit.ignore.pattern import Line
 from seeit.model import Severity
-from seeit.workspace.files import UnreadableError, decode_as_saved
+from seeit.workspace.files import UnreadableError, as_text, decode_as_saved
 from seeit.workspace.json_text import MalformedJsonError, numbered_strings, parse_object
 from seeit.workspace.loose import field
 from seeit.workspace.workspace import Workspace
@@ -25,7 +25,7 @@ class Settings(NamedTuple):
 
 def read_settings(workspace: Workspace, file: str, *, lenient: bool = False, if_void: str = "") -> Settings:
     """A file that cannot be parsed is recorded as unreadable, and holds nothing."""
-    text = decode_as_saved(workspace.read(file, SETTINGS) or b"")
+    text = (decode_as_saved if lenient else as_text)(workspace.read(file, SETTINGS) or b"")
     try:
         return Settings(file, text, parse_object(text, lenient=lenient))
     except UnreadableError as error:
@@ -37,9 +37,9 @@ def audit_syntax(
     workspace: Workspace, file: str, severity: Severity, consequence: str
 ) -> list[SettingsFault]:
     try:
-        parse_object(decode_as_saved(workspace.read(file, SETTINGS) or b""))
+        parse_object(as_text(workspace.read(file, SETTINGS) or b""))
     except MalformedJsonError as error:
-        message = f"{error.cause} (comments and trailing commas are not allowed), {consequence}"
+        message = f"{error.cause} (it must be UTF-8, without comments or trailing commas), {consequence}"
         return [SettingsFault(severity, file, error.line, "syntax", message)]
     return []
 
@@ -62,7 +62,7 @@ def add_deny(text: str, rule: str) -> str | None:
     if not isinstance(permissions, dict) or not isinstance(permissions.setdefault("deny", []), list):
         return None
     permissions["deny"].append(json.loads(rule))
-    return json.dumps(values, indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(values, indent=2, ensure_ascii="\\u" in text) + "\n"
 
 
 def deny_entry(path: str) -> str:

@@ -13,7 +13,7 @@ CHAT_STORE = "chat store"
 
 
 class Log(NamedTuple):
-    """`folder` is where the chat ran, if its records say. `evidence` is what its silence on a file is worth."""
+    """`folder` is where the chat ran, if known. `evidence` is what its silence on a file is worth."""
 
     events: list[Event]
     folder: str = ""

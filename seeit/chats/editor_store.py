@@ -19,7 +19,7 @@ Header = dict[str, Any]
 
 
 def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) -> list[Chat]:
-    """The workspace's chats from all three indexes, since the newer ones omit chats that were not reopened."""
+    """The workspace's chats from all three indexes: the newer ones omit chats that were not reopened."""
     if RECORDS not in database.tables:
         raise UnreadableError("its tables have an unknown layout")
     windows = _windows_on(

@@ -16,7 +16,7 @@ Outcome = Literal[
 ]
 Fate = Literal["kept", "summarized", "elsewhere", "unknown"]
 # How a path that a record does not give outright is checked against the disk.
-Guess = Literal["", "glob", "if it exists", "unless a folder"]
+Guess = Literal["", "glob", "unchecked glob", "if it exists", "unless a folder"]
 
 TO_THE_END = 2**62
 WHOLE_FILE: LineRanges = ((1, TO_THE_END),)

@@ -7,7 +7,8 @@ import re
 from seeit.chats.chat import Log
 from seeit.chats.events import Event, Sighting
 from seeit.workspace.environment import Environment
-from seeit.workspace.tree import is_outside
+from seeit.workspace.secrets import looks_secret
+from seeit.workspace.tree import is_outside, split
 from seeit.workspace.typed_paths import from_uri
 from seeit.workspace.workspace import Workspace
 
@@ -54,29 +55,38 @@ class Locator:
         located: list[Event] = []
         for event in log.events:
             if isinstance(event, Sighting):
-                located += (event._replace(path=path) for path in self._paths(event))
+                located += self._sightings(event)
             else:
                 located.append(event)
         return located
 
-    def _paths(self, sighting: Sighting) -> list[str]:
+    def _sightings(self, sighting: Sighting) -> list[Sighting]:
         raw = sighting.path
         if "\0" in raw or not _is_encodable(raw):
             return []
         label = self._labels.get(raw) or self._labels.setdefault(raw, self._label(raw))
         if sighting.via == "folder":
-            return [f"{label}/" if label else ""]
-        if not sighting.guess:
-            return [label] if label else []
-        kind = self._workspace.disk.kind(label)
-        if kind is None and sighting.guess == "glob" and re.search(r"[*?\[]", label):
-            return self._expand(label)
-        if kind is None:
-            looks_like_a_file = "." in posixpath.basename(label) or sighting.via != "search"
-            return (
-                [label] if sighting.guess != "if it exists" and looks_like_a_file and "$" not in label else []
-            )
-        return [] if os.path.isdir(self._workspace.absolute(label)) else [label]
+            return [sighting._replace(path=f"{label}/" if label else "")]
+        if sighting.guess and self._workspace.disk.kind(label) is None:
+            return self._not_on_disk(sighting._replace(path=label))
+        is_folder = not label or (sighting.guess and os.path.isdir(self._workspace.absolute(label)))
+        return [] if is_folder else [sighting._replace(path=label)]
+
+    def _not_on_disk(self, sighting: Sighting) -> list[Sighting]:
+        """It may have been deleted. But a wrong guess is the chat's own text, which is never printed."""
+        label = sighting.path
+        if sighting.guess.endswith("glob") and re.search(r"[*?\[]", label):
+            return [sighting._replace(path=path) for path in self._expand(label)]
+        looks_like_a_file = re.fullmatch(r"(?:\w:)?[\w./@+-]+", label) and (
+            re.search(r"[./]", label) or looks_secret(label)
+        )
+        if (
+            sighting.guess == "if it exists"
+            or not looks_like_a_file
+            or (sighting.via == "search" and "." not in split(label)[1])
+        ):
+            return []
+        return [sighting._replace(outcome="possible") if sighting.guess == "unchecked glob" else sighting]
 
     def _expand(self, pattern: str) -> list[str]:
         from glob import glob

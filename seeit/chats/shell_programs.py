@@ -11,20 +11,34 @@ class Printer(NamedTuple):
     script_options: str = ""
     # With one of these it prints no text of the file.
     silent_with: str = ""
+    # With one of these it searches folders; `*` if it always does.
+    recurses_with: str = ""
+    # Its options are whole words after one dash, in any letter case.
+    is_powershell: bool = False
+
+
+class Printing(NamedTuple):
+    operands: list[str]
+    recurses: bool
 
 
 _GREP = Printer(
-    "-A -B -C -m -e -f -d -D --include --exclude --exclude-dir --max-count --regexp --file --context",
+    "-A -B -C -m -e -f -d -D --include --exclude --exclude-dir --max-count --regexp --file --context "
+    "--after-context --before-context",
     "-e -f --regexp --file",
     "-q -l -L -c --quiet --silent --count --files-with-matches --files-without-match",
+    "-r -R --recursive",
 )
 _RIPGREP = _GREP._replace(
     takes_value=f"{_GREP.takes_value} -g -t -T -r -j -M --glob --iglob --type --type-not --replace",
     silent_with=f"{_GREP.silent_with.replace('-L ', '')} --files",
+    recurses_with="*",
 )
 _AWK = Printer("-F -v -f", "-f", "-i")
-_GET_CONTENT = Printer("-totalcount -tail -head -first -last -encoding -readcount -delimiter")
-_SELECT_STRING = Printer("-pattern -context -encoding", "-pattern", "-quiet")
+_GET_CONTENT = Printer(
+    "-totalcount -tail -head -first -last -encoding -readcount -delimiter", is_powershell=True
+)
+_SELECT_STRING = Printer("-pattern -context -encoding", "-pattern", "-quiet", is_powershell=True)
 
 PRINTERS = {
     **dict.fromkeys(["cat", "tac", "less", "more", "type", "rev", "uniq", "zcat", "expand"], Printer()),
@@ -32,7 +46,7 @@ PRINTERS = {
     **dict.fromkeys(["bat", "batcat"], Printer("-l -r --style --language --line-range --paging")),
     **dict.fromkeys(["grep", "egrep", "fgrep", "zgrep"], _GREP),
     **dict.fromkeys(["awk", "gawk", "mawk"], _AWK),
-    **dict.fromkeys(["jq", "yq"], Printer("-f --indent", "-f", "-i")),
+    **dict.fromkeys(["jq", "yq"], Printer("-f --indent --arg --argjson", "-f", "-i")),
     "rg": _RIPGREP,
     "sed": Printer("-e -f --expression --file", "-e -f --expression --file", "-i --in-place"),
     "sort": Printer("-k -t -S -T", silent_with="-o -c -C --output --check"),
@@ -48,9 +62,6 @@ PRINTERS = {
     "od": Printer("-A -t -N -j"),
     "hexdump": Printer("-n -s -e"),
     "findstr": Printer(script_options="/c"),
-}
-# Their options are whole words after one dash, in any letter case.
-POWERSHELL_PRINTERS = {
     **dict.fromkeys(["get-content", "gc"], _GET_CONTENT),
     **dict.fromkeys(["select-string", "sls"], _SELECT_STRING),
 }
@@ -60,19 +71,22 @@ FILTERS = {"tr", "tee", "select-object", "where-object", "sort-object", "out-str
 SINKS = {"wc", "md5sum", "sha1sum", "sha256sum", "shasum", "cksum", "pbcopy", "xclip", "clip", "true"}
 SINKS |= {"measure-object", "out-file", "out-null", "set-content", "set-clipboard"}
 ECHOES = {"echo", "printf", "write-output", "write-host"}
-WRAPPERS = {"sudo", "env", "command", "time", "nice", "exec", "do", "then", "else", "if", "{", "!"}
+WRAPPERS = {"sudo", "env", "command", "time", "timeout", "nice", "exec", "do", "then", "else", "if", "!"}
 SHELLS = {"sh", "bash", "zsh", "dash", "cmd", "powershell", "pwsh"}
 
 
-def printed_operands(program: str, arguments: list[str]) -> list[str] | None:
-    """The files that a known printer shows; None if its options silence it."""
-    by_word = program in POWERSHELL_PRINTERS
-    printer = POWERSHELL_PRINTERS[program] if by_word else PRINTERS[program]
-    options, operands = _read_arguments(arguments, printer.takes_value.split(), by_word, program == "findstr")
+def printing(program: str, arguments: list[str]) -> Printing | None:
+    """What a known printer shows; None for another program, or if its options silence it."""
+    printer = PRINTERS.get(program)
+    if printer is None:
+        return None
+    takes_value = printer.takes_value.split()
+    options, operands = _read_arguments(arguments, takes_value, printer.is_powershell, program == "findstr")
     if options.intersection(printer.silent_with.split()):
         return None
     has_script_operand = printer.script_options and not options.intersection(printer.script_options.split())
-    return operands[1:] if has_script_operand else operands
+    recurses = not {"*", *options}.isdisjoint(printer.recurses_with.split())
+    return Printing(operands[1:] if has_script_operand else operands, recurses)
 
 
 def _read_arguments(
@@ -92,7 +106,9 @@ def _read_arguments(
             given, has_value = _options_in(argument.lower() if by_word else argument, takes_value, by_word)
             options.update(given)
             if given and given[-1] in takes_value and not has_value:
-                next(remaining, None)
+                # jq's take a name as well as a value.
+                for _ in range(2 if given[-1].startswith("--arg") else 1):
+                    next(remaining, None)
     return options, operands
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 _TOKEN = r"""(?xs)
     (?P<comment>\#[^\n]*)
   | (?P<redirect>(?:\d|&)?>>?[&|]?|<<<|<<-?|<(?!\())
-  | (?P<operator>&&|\|\||\|&?|[;&\n()])
+  | (?P<operator>&&|\|\||\|&?|[;&\n()]|[{}](?![^\s;&|>]))
   | (?P<word>(?:[$<]\((?:[^()]|\([^()]*+\))*+\)|'[^']*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\\.|[^\s;&|<>()])++)
 """
 _WORD_PART = r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])"""
 _HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*['"]?(\w+)"""
+_MOST_OF_A_TAIL = 20
 
 
 class Command(NamedTuple):
@@ -22,20 +23,48 @@ class Command(NamedTuple):
     substitutions: list[str]
 
 
-def parse_pipelines(line: str) -> list[list[Command]]:
-    pipelines = [[Command([], [], [], [])]]
+class Pipeline(NamedTuple):
+    """A group's own redirection and pipe are added to each pipeline in it."""
+
+    commands: list[Command]
+    # The subshells that it runs in, outermost first. A `cd` lasts only as long as they do.
+    subshells: tuple[int, ...]
+
+
+def _command(*words: str) -> Command:
+    return Command(list(words), [], [], [])
+
+
+def parse_pipelines(line: str) -> list[Pipeline]:
+    pipelines = [Pipeline([_command()], ())]
+    groups: list[tuple[int, bool]] = []
+    # What follows each closed group, with the pipelines in that group.
+    tails: list[tuple[Pipeline, list[Pipeline]]] = []
     redirect = ""
     for token in re.finditer(_TOKEN, _without_here_documents(line).replace("\\\n", " ")):
-        command = pipelines[-1][-1]
+        operator = token["operator"]
         if token["word"]:
-            _add_word(command, token["word"], redirect)
-        elif token["operator"] in ("|", "|&"):
-            pipelines[-1].append(Command([], [], [], []))
-        elif token["operator"]:
-            pipelines.append([Command([], [], [], [])])
+            _add_word(pipelines[-1].commands[-1], token["word"], redirect)
+        elif operator in ("|", "|&"):
+            pipelines[-1].commands.append(_command())
+        elif operator:
+            if operator in "({":
+                groups.append((len(pipelines), operator == "("))
+            members = pipelines[groups.pop()[0] :] if operator in ")}" and groups else []
+            subshells = tuple(start for start, is_subshell in groups if is_subshell)
+            pipelines.append(Pipeline([_command("cat") if members else _command()], subshells))
+            tails += [(pipelines[-1], members)] if members else []
         redirect = token["redirect"] or ""
-    filled = ([command for command in pipeline if command.words or command.inputs] for pipeline in pipelines)
-    return [pipeline for pipeline in filled if pipeline]
+    stand_ins = {id(tail) for tail, _ in tails}
+    own = [each for each in pipelines if id(each) not in stand_ins and _does_something(each)]
+    for tail, members in tails:
+        for member in members if tail.commands != [_command("cat")] else ():
+            member.commands.extend(tail.commands[:_MOST_OF_A_TAIL])
+    return [each._replace(commands=[c for c in each.commands if c.words or c.inputs]) for each in own]
+
+
+def _does_something(pipeline: Pipeline) -> bool:
+    return any(command.words or command.inputs for command in pipeline.commands)
 
 
 def _add_word(command: Command, raw: str, redirect: str) -> None:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from seeit.chats.events import WHOLE_FILE, Outcome, Sighting, line_window
+from seeit.chats.events import WHOLE_FILE, Guess, Outcome, Sighting, Via, line_window
+from seeit.chats.grep_output import complains_of, hits_in
 from seeit.workspace.loose import field, first_text, items, mapping, number, text, texts
 
 _PATH_KEYS = ("targetFile", "relativeWorkspacePath", "file_path", "path", "target_file", "effectiveUri")
@@ -68,26 +69,23 @@ def _grep(call: ToolCall) -> Iterator[Sighting]:
     output = text(call.result, "content") if "mode" in mapping(call.result) else call.output
     if mode not in ("", "content") or output.lstrip().startswith(("No matches", "No files", "Found ")):
         return
+    searched = text(call.arguments, "path")
     if output or call.outcome == "requested":
-        yield Sighting(text(call.arguments, "path"), "search", call.outcome, guess="unless a folder")
+        yield Sighting(searched, "search", call.outcome, guess="unless a folder")
         yield from (Sighting(path, "search") for path in texts(call.result, "filenames"))
-        yield from _hits_in(output, headings=not mode or "<workspace_result" in output)
+        yield from _hits(
+            output, "search", call.cwd, searched, headings=not mode or "<workspace_result" in output
+        )
 
 
-def _hits_in(output: str, *, headings: bool = False) -> Iterator[Sighting]:
-    """Hits in grep's own output. File text can look like a path, so each must exist to count."""
-    hits: dict[str, list[tuple[int, int]]] = {}
-    heading = ""
-    for line in output.split("\n"):
-        line = line[:_LONGEST_PATH].strip()
-        if heading and (numbered := re.match(r"(\d{1,9})[:|-]", line)):
-            hits.setdefault(heading, []).append((int(numbered[1]),) * 2)
-        elif prefixed := re.match(r"((?:\w:)?[^:]+):(?:(\d{1,9}):)?", line):
-            hits.setdefault(prefixed[1], []).extend([(int(prefixed[2]),) * 2] if prefixed[2] else [])
-        elif headings and line != "--":
-            heading = line
-    for path, lines in hits.items():
-        yield Sighting(path, "search", lines=tuple(lines), guess="if it exists")
+def _hits(output: str, via: Via, folder: str, start: str, *, headings: bool) -> Iterator[Sighting]:
+    """Only a path at or below where the search began can be a hit; anything else is a file's own text."""
+    start = posixpath.normpath(posixpath.join(folder, start))
+    for path, lines in hits_in(output, headings=headings).items():
+        located = posixpath.normpath(posixpath.join(folder, path))
+        is_comparable = start.startswith("/") == located.startswith("/") and "*" not in start
+        if start == "." or f"{located}/".startswith(f"{start.rstrip('/')}/") or not is_comparable:
+            yield Sighting(located, via, lines=tuple(lines), guess="if it exists")
 
 
 def _semantic_search(call: ToolCall) -> Iterator[Sighting]:
@@ -98,24 +96,21 @@ def _semantic_search(call: ToolCall) -> Iterator[Sighting]:
 
 
 def _terminal(call: ToolCall) -> Iterator[Sighting]:
-    from seeit.chats.shell import printed_files
+    from seeit.chats.shell import join, printed_files
 
     stated = re.match(r"\s*Exit code:? (-?\d{1,9})", call.output)
     code = number(call.result, "exitCodeV2") or number(call.result, "exitCode") or (stated and int(stated[1]))
     if field(call.result, "rejected") or (call.outcome == "refused" and not code):
         return
-    command = text(call.arguments, "command")
     cwd = first_text(call.arguments, "cwd", "working_directory") or call.cwd
-
-    def located(path: str) -> str:
-        return path if path.startswith("~") or path[1:2] == ":" else posixpath.join(cwd, path)
-
-    for path, outcome in printed_files(command, failed=bool(code)):
-        certain = outcome == "entered" and call.outcome == "entered"
-        yield Sighting(located(path), "terminal", "entered" if certain else "possible", guess="glob")
-    if re.search(r"\b(?:[ef]?grep|rg)\b", command) and not re.search(r" -\w*[clL]\b|--count", command):
-        output = first_text(call.result, "output", "stdout") or call.output
-        yield from (hit._replace(path=located(hit.path), via="terminal") for hit in _hits_in(output))
+    output = first_text(call.result, "output", "stdout") or call.output
+    for shown in printed_files(text(call.arguments, "command"), code or 0):
+        if shown.is_searched:
+            yield from _hits(output, "terminal", join(cwd, shown.folder), shown.path, headings=True)
+        elif not complains_of(output, shown.path):
+            outcome: Outcome = "entered" if shown.is_certain and call.outcome == "entered" else "possible"
+            guess: Guess = "unchecked glob" if shown.is_unchecked else "glob"
+            yield Sighting(join(cwd, shown.located), "terminal", outcome, guess=guess)
 
 
 def _mcp(call: ToolCall) -> Iterator[Sighting]:
@@ -131,7 +126,7 @@ def _mcp(call: ToolCall) -> Iterator[Sighting]:
         elif isinstance(value, str) and value.startswith("{"):
             pending.append((key, parse_record(value)))
         elif isinstance(value, str) and len(value) < _LONGEST_PATH and "\n" not in value:
-            names_a_file = re.search("(?i)path|file", key) and " " not in value
+            names_a_file = re.search("(?i)(path|file|filename)s?$", key)
             yield Sighting(
                 value, "mcp", "possible", guess="unless a folder" if names_a_file else "if it exists"
             )

@@ -1,21 +1,20 @@
 """`seeit check --fix`: each repair is evaluated on the tree before it is kept."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Repair, Rule
 from seeit.checks.rules import cancelled_negation
-from seeit.checks.run import Key, enabled_rules, hits_in, key_of
+from seeit.checks.rules.reopened_secret import reopened
+from seeit.checks.run import Key, enabled_rules, hits_in
 from seeit.ignore.dialect import NPM_IGNORE
 from seeit.ignore.evaluator import Folder
-from seeit.ignore.examples import SECRET_FILLERS, examples
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.walk import walk
-from seeit.model import Change, listed
+from seeit.model import STRICTNESS, Change, listed
 from seeit.surveys.changes import changes_between, opens_a_secret
-from seeit.workspace.tree import EditedTree, split
+from seeit.workspace.tree import EditedTree
 from seeit.workspace.writing import is_writable_place, write_files
 
 
@@ -39,40 +38,38 @@ class Plan(NamedTuple):
 
 
 def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
+    """A repair moves lines, and can reveal a fault or make a refused repair sound: the rules run again."""
     plan = Plan([], {}, {}, project)
     rules = [rule for rule in enabled_rules(project.config) if rule.severity == "error"]
-    refusals: dict[Key, Fix] = {}
-    # One repair moves lines and can bring another fault to light, so the rules run again after each.
-    while step := _next_step(project, plan, rules, {*known, *refusals}, refusals):
-        plan = step
-    remaining = {key_of(rule, hit) for rule, hit in hits_in(plan.result, rules, known)} if refusals else set()
-    return plan._replace(fixes=plan.fixes + [fix for key, fix in refusals.items() if key in remaining])
+    while True:
+        refusals = []
+        for rule, hit in hits_in(plan.result, rules, known):
+            repair = hit.repair() if hit.repair and (hit.severity or rule.severity) == "error" else None
+            if repair is None:
+                continue
+            tried = _with_repair(project, plan, rule, hit, repair)
+            if not tried.fixes[-1].refused:
+                plan = tried
+                break
+            refusals.append(tried.fixes[-1])
+        else:
+            return plan._replace(fixes=plan.fixes + refusals)
 
 
-def _next_step(
-    original: Project, plan: Plan, rules: list[Rule], skipped: set[Key], refusals: dict[Key, Fix]
-) -> Plan | None:
-    hits = hits_in(plan.result, rules, skipped)
-    for rule, hit in hits:
-        repair = hit.repair() if hit.repair and (hit.severity or rule.severity) == "error" else None
-        if repair is None:
-            continue
-        contents = plan.contents | dict(repair.contents)
-        workspace = original.workspace.with_tree(EditedTree(original.workspace.tree, contents))
-        result = Project(workspace, original.inventory.tracked, original.config)
-        changes, refused = _evaluate(repair, plan.result, result)
-        if not refused and _instances(result, rule, hit) >= _instances(plan.result, rule, hit):
-            refused = "that would not be enough to make the line work"
-        fix = Fix(rule.id, hit.file, repair.description, [] if refused else changes, refused)
-        if not refused:
-            renamed = dict.fromkeys(repair.contents, plan.renamed_from.get(hit.file, hit.file))
-            return Plan([*plan.fixes, fix], contents, renamed | plan.renamed_from, result)
-        refusals[key_of(rule, hit)] = fix
-    return None
+def _with_repair(original: Project, plan: Plan, rule: Rule, hit: Hit, repair: Repair) -> Plan:
+    contents = plan.contents | dict(repair.contents)
+    workspace = original.workspace.with_tree(EditedTree(original.workspace.tree, contents))
+    result = Project(workspace, original.inventory.tracked, original.config)
+    changes, refused = _evaluate(repair, plan.result, result)
+    if not refused and _instances(result, rule, hit) >= _instances(plan.result, rule, hit):
+        changes, refused = [], "that would not be enough to make the line work"
+    fix = Fix(rule.id, hit.file, repair.description, changes, refused)
+    renamed = dict.fromkeys(repair.contents, plan.renamed_from.get(hit.file, hit.file))
+    return Plan([*plan.fixes, fix], contents, renamed | plan.renamed_from, result)
 
 
 def _instances(project: Project, rule: Rule, hit: Hit) -> int:
-    """How often a fault stands in its file, counting a `!` that a repair only turned from dead to cancelled."""
+    """How often a fault stands in its file. A `!` that went from dead to cancelled still counts."""
     hits = [*rule.find(project), *cancelled_negation.find(project)]
     return sum((other.file, other.subject) == (hit.file, hit.subject) for other in hits)
 
@@ -89,13 +86,19 @@ def _evaluate(repair: Repair, before: Project, after: Project) -> tuple[list[Cha
     files = {
         batch.folder.path: batch.files for batch in walk(after.judge.evaluator, repair.folder, can_differ)
     }
-    invented: dict[str, list[str]] = {}
-    for folder, file in map(split, _examples(repair)):
-        invented.setdefault(folder, []).append(file)
     changes, secret_names = changes_between(before.judge, after.judge, [files], name)
-    in_time = changes_between(before.judge, after.judge, [invented], name).files
-    if secrets := [change.path for change in (*changes, *in_time, *secret_names) if opens_a_secret(change)]:
+    secrets = [change.path for change in changes + secret_names if opens_a_secret(change)]
+    secrets += [
+        path
+        for *_, path in reopened(after)
+        if STRICTNESS[after.judge.trail(path).access] < STRICTNESS[before.judge.trail(path).access]
+    ]
+    if secrets:
         return [], f"it would open {listed(list(dict.fromkeys(secrets)))} to the model"
+    if not repair.may_unblock and (
+        unblocked := [change.path for change in changes if change.before == "blocked"]
+    ):
+        return [], f"it would unblock {listed(unblocked)}"
     intended = Matcher([line.strip().removeprefix("!") for line in repair.intended], NPM_IGNORE)
 
     def is_intended(path: str) -> bool:
@@ -108,12 +111,6 @@ def _evaluate(repair: Repair, before: Project, after: Project) -> tuple[list[Cha
     if stray := [change.path for change in changes if not is_intended(change.path)]:
         return [], f"it would also change {listed(stray)}"
     return changes, ""
-
-
-def _examples(repair: Repair) -> Iterator[str]:
-    for pattern in parse_patterns(enumerate(repair.intended), NPM_IGNORE):
-        if not pattern.folders_only:
-            yield from (repair.folder + example for example in examples(pattern, SECRET_FILLERS))
 
 
 def apply(plan: Plan, project: Project) -> None:

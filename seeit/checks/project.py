@@ -92,6 +92,7 @@ class Project:
                 and source.status == "found"
                 and self._is_ours(source.path)
             ):
+                self._note_if_local(source.path)
                 data = self.workspace.tree.read(source.path) or b""
                 lines = (
                     tuple(line for line in lines_of(data) if "\0" not in line[1])
@@ -100,6 +101,11 @@ class Project:
                 )
                 patterns = compile_rules(lines, stage.dialect._replace(restate=None)).patterns
                 yield IgnoreFile(source.path, stage, as_text(data), patterns)
+
+    def _note_if_local(self, path: str) -> None:
+        is_local = GITIGNORE in self.judge.trail(path).excluded_by and not self.inventory.is_tracked(path)
+        if is_local and self.workspace.repository and not path.endswith(".gitignore"):
+            self.workspace.remark(f"{path} is git-ignored, so CI and other clones will not have it")
 
     def _is_ours(self, path: str) -> bool:
         return not is_outside(path) and self.is_linted(path)

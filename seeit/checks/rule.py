@@ -17,6 +17,7 @@ class Repair(NamedTuple):
     contents: Mapping[str, bytes | None]
     folder: str
     intended: tuple[str, ...]
+    may_unblock: bool = True
 
 
 class Hit(NamedTuple):

@@ -43,5 +43,5 @@ def _has_backslash_separator(glob: str, is_folder: Callable[[str], bool]) -> boo
     if re.search(r"(?<!\\)\\[^\W_]|[\w.]\\\*|[\w*]\\$", re.sub(r"\[[^\]]*\]", "", glob)):
         return True
     # In `config\.env` it may be a harmless escape, unless such a folder exists.
-    folder, backslash, _ = glob.lstrip("/").partition("\\")
+    folder, backslash, _ = glob.lstrip("/").partition("\\.")
     return bool(folder and backslash) and "/" not in folder and is_folder(folder)

@@ -48,9 +48,7 @@ def command(
     window = window_of(conversation)
     notify(workspace.notices())
     if not timeline.turns and not timeline.entries and (timeline.gaps or not conversation.silence):
-        raise SeeitError(
-            f"no chat of {chosen.title} could be read for this workspace: `seeit sources` shows where seeit looked"
-        )
+        raise SeeitError(f"no chat of {chosen.title} could be read: `seeit sources` shows where seeit looked")
     if output_format == "json":
         write(window_json(workspace.root, workspace.notices(), window))
     else:

@@ -21,7 +21,7 @@ def main() -> NoReturn:
 
 
 def _use_utf_8_for_names() -> None:
-    """Editors take file names for UTF-8 in any locale. Python follows the locale, and decides as it starts."""
+    """Editors take file names for UTF-8 in any locale. Python follows the locale, as it starts."""
     if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode and sys.executable:
         os.environ.setdefault("PYTHONIOENCODING", getattr(sys.stdout, "encoding", "ascii"))
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

@@ -6,17 +6,24 @@ from collections.abc import Iterator
 from seeit.ignore.brackets import Bracket
 from seeit.ignore.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.tokens import Token, Wild, tokenize
+from seeit.workspace.secrets import looks_secret, may_be_secret
 
 # Two unlike names, so that no narrower pattern happens to match both.
 FILLERS = ("example", "zz9")
 # Between them they turn `.env*`, `.env.*` and `*.pem` into names that people really use.
-SECRET_FILLERS = ("", "local", ".local")
+_SECRET_FILLERS = ("", "local", ".local")
 _DEEPER = "any/folder"
 
 
 def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool = True) -> list[str]:
     """Paths relative to the pattern's folder, the shallowest first. A folder's ends in `/`."""
     return list(dict.fromkeys(_examples(pattern, fillers, deep)))
+
+
+def secret_examples(pattern: Pattern) -> list[str]:
+    """The secret-looking paths that a pattern spells out."""
+    candidates = examples(pattern, _SECRET_FILLERS, deep=False) if may_be_secret(pattern.text) else ()
+    return list(filter(looks_secret, candidates))
 
 
 def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterator[str]:

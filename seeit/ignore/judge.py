@@ -7,7 +7,7 @@ from seeit.ignore.policy import ACCESS_OF, Fact, Matches
 from seeit.ignore.reasons import reasons_for
 from seeit.ignore.trail import Trail
 from seeit.model import STRICTNESS, Access, Dispute, Reason
-from seeit.workspace.tree import Kind, is_outside, split
+from seeit.workspace.tree import is_outside, split
 
 
 class Ruling(NamedTuple):
@@ -41,29 +41,32 @@ class Judge:
         marks = self.evaluator.folder(split(path)[0], outside=is_outside(path)).marks
         return marks[:-1] if marks[-1:] == (path,) else marks
 
-    def ruling(self, path: str, kind: Kind | None = None) -> Ruling:
-        """`kind` is what the tree holds at the path."""
+    def ruling(self, path: str) -> Ruling:
+        is_link = not path.endswith("/") and self._tree.kind(path) == "link"
         own = self._by_name(path)
-        target = self._tree.resolve(path.rstrip("/")) if kind == "link" else self._through_folders(path)
+        target = self._tree.resolve(path) if is_link else self._through_folders(path)
         if target == path:
             return own
         if target is None:
             broken = self.evaluator.policy.broken_link
             return _with_fact(own, "symlink", broken) if broken else own
-        if kind == "link" and target and self._tree.kind(target) == "folder":
+        if is_link and target and self._tree.kind(target) == "folder":
             target = target.rstrip("/") + "/"
         return self._through_link(own, target)
 
+    def refuses_mention(self, path: str) -> bool:
+        stages = (stage.kind for stage in self.evaluator.policy.stages if stage.always_refuses_mentions)
+        return self.ruling(path).access == "blocked" or not self.trail(path).excluded_by.isdisjoint(stages)
+
     def rulings(self, folder: str, names: list[str]) -> list[Ruling]:
         """`ruling` for several files of one folder, sharing the work."""
-        kind = self._tree.kind
         if is_outside(folder) or self.real_folder(folder) != folder:
-            return [self.ruling(folder + name, kind(folder + name)) for name in names]
+            return [self.ruling(folder + name) for name in names]
         parent = self.evaluator.folder(folder)
         common = self._of_trail(parent.trail, parent.marks)
         own = {name: self._of_trail(parent.file(name), parent.marks) for name in parent.scope.suspects(names)}
         for name in self._tree.links(folder, names):
-            own[name] = self.ruling(folder + name, "link")
+            own[name] = self.ruling(folder + name)
         return [own.get(name, common) for name in names] if own else [common] * len(names)
 
     def _of_trail(self, trail: Trail, marks: tuple[str, ...]) -> Ruling:

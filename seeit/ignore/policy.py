@@ -31,8 +31,8 @@ class Stage(NamedTuple):
     variants: tuple[tuple[str, Dialect], ...] = ()
     # Why the stage is not in force. Its matches are then shown, and change nothing.
     dormant: str = ""
-    # Said after a lifted rule's reason.
-    when_lifted: str = ""
+    # A `!` lifts it for reads alone.
+    always_refuses_mentions: bool = False
     # The stage as it starts afresh in a nested repository, given that repository's folder.
     restart: Callable[[str], "Start | None"] | None = None
 
@@ -124,7 +124,7 @@ class Policy(NamedTuple):
     readings: tuple[Reading, ...]
     outside_root: Fact
     broken_link: Fact | None = None
-    # Set if only a symlink's target counts for certain: the dispute when just the link's own path is excluded.
+    # The dispute when a symlink's own path is excluded and its target is not, if that is in doubt.
     link_dispute: str = ""
 
     def rank(self, stage_name: str) -> int:

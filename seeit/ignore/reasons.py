@@ -67,7 +67,8 @@ def burial_of(trail: Trail, marks: tuple[str, ...], file: str, line: int) -> Bur
 
 def _burial(match: Match, level: _Level) -> Burial | None:
     layer = match.layer
-    if own := level.above.get(contest_of(layer)):
+    kin = (burial for burial in level.above.values() if burial.exclusion.layer.stage.kind == layer.stage.kind)
+    if own := level.above.get(contest_of(layer)) or next(kin, None):
         return own
     # Under a folder that is only hidden, lifting a block still does something.
     lifted = [rival.layer for rival in _lifted_by(match, level)] + ([layer] if match.overruled else [])
@@ -109,7 +110,8 @@ def _exclusion(match: Match, level: _Level) -> tuple[bool, str]:
     if stage.dormant:
         return False, f"would match {_subject(level.folder)}, but {stage.dormant}"
     if lifter := lifter_of(match, level.winners):
-        return False, f"is lifted by {place_of(lifter)}{stage.when_lifted}"
+        extent = " for reads, though not for @-mentions" if stage.always_refuses_mentions else ""
+        return False, f"is lifted by {place_of(lifter)}{extent}"
     return True, f"{_VERBS[stage.effect]} {_subject(level.folder)}"
 
 

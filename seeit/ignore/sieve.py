@@ -1,9 +1,9 @@
 """Finding the few names that some glob may match, without trying each glob on each name.
 
 Every glob has a *needle*: text that `/name/` must hold, so that one kind of key serves for whole names,
-prefixes, extensions and middles. A needle is filed under a *word* of it that lies between dots or slashes, and
-is looked for only where that word occurs. Needles with no such word go under the empty one, which always does.
-Everything here is case-folded, so it may catch too much but never too little.
+prefixes, extensions and middles. A needle is filed under a *word* of it that lies between dots or slashes,
+and is looked for only where that word occurs. Needles with no such word go under the empty one, which always
+does. Everything here is case-folded, so it may catch too much but never too little.
 """
 
 from collections.abc import Iterable, Iterator, Mapping

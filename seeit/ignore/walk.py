@@ -6,7 +6,6 @@ from typing import NamedTuple
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.trail import Trail
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.tree import is_outside
 
 FOLDER = "folder"
 
@@ -32,8 +31,8 @@ def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | No
     """Every folder below `start` that `enters` allows, in order of name, and never `.git`."""
     workspace = evaluator.workspace
     listing = workspace.tree.listing
-    first = evaluator.folder(start, outside=is_outside(start))
-    pending = [first]
+    first = evaluator.folder(start)
+    pending = [] if ".git" in start.split("/") else [first]
     while pending:
         folder = pending.pop()
         try:

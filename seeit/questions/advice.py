@@ -22,7 +22,7 @@ def advice_for(answer: Answer, judge: Judge, assistant: Assistant, catalogue: Ca
     if answer.secret:
         if answer.access != "blocked":
             yield _blocking(answer.target or path, judge, assistant)
-    elif answer.counts is None:
+    elif not path.endswith("/"):
         yield from _getting_it_in(answer, judge, assistant)
 
 
@@ -41,7 +41,7 @@ def _getting_it_in(answer: Answer, judge: Judge, assistant: Assistant) -> Iterat
         from seeit.questions.pull import better_prompt
 
         yield from filter(None, [better_prompt(mention, answer.search)])
-    elif answer.verdict == "findable" and answer.exists:
+    elif answer.verdict == "findable" and answer.exists and not judge.refuses_mention(answer.path):
         yield Advice(f"To be sure that the model sees it, mention it: {mention}")
     elif answer.verdict in ("blocked", "hidden"):
         from seeit.questions.reopening import reopening

@@ -95,7 +95,7 @@ class _Outcomes(dict[Trail, Outcome]):
 
 
 def _link_outcome(judge: Judge, path: str) -> Outcome:
-    access, reasons, disputes, _ = judge.ruling(path, "link")
+    access, reasons, disputes, _ = judge.ruling(path)
     if access == "findable":
         return Outcome(access, disputes, None, _NO_RULE)
     first = reasons[0]

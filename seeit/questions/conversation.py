@@ -48,14 +48,16 @@ class Conversation:
             from seeit.questions.mentioned import Mentions
 
             mentioned = Mentions(judge, assistant, self.catalogue, asked).sightings(stated)
-        events, is_fresh = with_stated(log.events, stated, asked, mentioned)
+        self.info = history.info(chat) if history and chat else None
+        events, is_fresh = with_stated(
+            log.events, stated, asked, mentioned, self.info.mode if self.info else None
+        )
         self.timeline = Timeline(events)
         # What it is worth that a file is not in the timeline; None if it proves nothing.
         proven_fresh = stated.new_chat or (is_fresh and chat is not None)
         self.silence: Evidence | None = "stated" if proven_fresh else log.evidence if chat else None
         self.failures = history.failures() if history and not chat else []
         self.is_unknown = not (self.timeline.entries or self.timeline.gaps or self.silence or self.failures)
-        self.info = history.info(chat) if history and chat else None
         if self.info and self.timeline.mode and not is_fresh:
             self.info = self.info._replace(mode=self.timeline.mode)
 
@@ -79,7 +81,20 @@ class Conversation:
 
     def instruction(self, path: str) -> Instruction | None:
         instructions = self._assistant.instructions
-        return instructions.classify(self.judge, path) if instructions else None
+        return instructions and (
+            instructions.classify(self.judge, path) or self._linked_instructions.get(path)
+        )
+
+    @cached_property
+    def _linked_instructions(self) -> dict[str, Instruction]:
+        """The targets of rule files that are symlinks, as in `CLAUDE.md -> AGENTS.md`."""
+        instructions, tree = self._assistant.instructions, self.judge.workspace.tree
+        links = [path for path in self.instruction_files() if tree.kind(path) == "link"]
+        found = {
+            self.judge.real_path(path): instructions and instructions.classify(self.judge, path)
+            for path in links
+        }
+        return {path: instruction for path, instruction in found.items() if instruction}
 
     def instruction_files(self) -> list[str]:
         instructions = self._assistant.instructions

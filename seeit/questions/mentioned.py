@@ -61,6 +61,6 @@ class Mentions:
         kind = self._workspace.tree.kind(path.rstrip("/"))
         if kind == "folder" or path.endswith("/"):
             return Sighting(path and path.rstrip("/") + "/", "folder", "named", evidence="stated")
-        if self._judge.ruling(path, kind).access == "blocked":
+        if self._judge.refuses_mention(path):
             return Sighting(path, "mention", "refused", evidence="stated")
         return Sighting(path, "mention", lines=WHOLE_FILE, evidence="stated")

@@ -61,7 +61,7 @@ def _removal(path: str, decider: Match, text: str) -> Iterator[Candidate]:
 
 
 def _reopening_lines(path: str, base: str, judge: Judge) -> Iterator[list[str]]:
-    """Reopen each excluded folder on the way: first alone, then closing it again for all else that it holds."""
+    """Reopen each excluded folder on the way: first alone, then closing it for all else that it holds."""
     folders = [folder for folder in folders_above(path) if len(folder) > len(base)]
     excluded = [folder for folder in folders if judge.trail(folder).access != "findable"]
     as_strict = [folder for folder in excluded if judge.trail(folder).access == judge.trail(path).access]

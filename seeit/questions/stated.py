@@ -31,17 +31,18 @@ class Stated(NamedTuple):
 
 
 def with_stated(
-    recorded: list[Event], stated: Stated, paths: Sequence[str], mentioned: list[Sighting]
+    recorded: list[Event], stated: Stated, paths: Sequence[str], mentioned: list[Sighting], mode: str | None
 ) -> tuple[list[Event], bool]:
-    """A chat's events with the stated history put in, and the next turn on top; and whether it starts afresh."""
+    """A chat's events with the stated history and the next turn; and whether that starts afresh."""
     history: list[tuple[int, Event]] = []
     if stated.read_turns_ago is not None:
         history += [(stated.read_turns_ago, Sighting(path, "read", evidence="stated")) for path in paths]
     if stated.summarized_turns_ago is not None:
         history.append((stated.summarized_turns_ago, Summary("stated")))
+    history.sort(key=lambda each: -each[0])
     # Ages count back from the next turn, if there is one.
     events = _woven(recorded, [(max(age - stated.has_next_turn, 0), event) for age, event in history])
-    mode = next((event.mode for event in reversed(recorded) if isinstance(event, Turn) and event.mode), None)
+    mode = next((event.mode for event in reversed(recorded) if isinstance(event, Turn) and event.mode), mode)
     switches = stated.mode is not None and stated.mode != mode
     if stated.new_chat or switches:
         events.append(

@@ -24,7 +24,8 @@ def answers_table(report: Report) -> Iterator[Line]:
     yield from shared_disputes(Counter(dispute for answer in answers for dispute in answer.disputes), "* ")
     exposed = list(dict.fromkeys(each.path for each in answers if each.secret and each.access != "blocked"))
     if exposed:
-        message = f"{counted(len(exposed), 'secret-looking file')} can be read by name: {listed(exposed)}. Add -v for the fix."
+        files = counted(len(exposed), "secret-looking file")
+        message = f"{files} can be read by name: {listed(exposed)}. Add -v for the fix."
         yield from (BLANK, line(Span("Not blocked: ", "warning"), prose=message))
     for name, chat in report.chats.items():
         yield from (

@@ -13,7 +13,7 @@ _RECORDS_AT_ONCE = 2000
 
 
 def inert(text: str) -> str:
-    """`##[` can only stand inside a string, where this escape means the same. A GitHub runner would obey it."""
+    """A GitHub runner obeys `##[`. It can only stand in a string, where this escape means the same."""
     return text.replace("##[", "#\\u0023[")
 
 

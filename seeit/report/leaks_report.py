@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from seeit.model import counted
-from seeit.questions.presence import WAYS_IN
+from seeit.questions.retelling import WAYS_IN
 from seeit.report.json_format import Record, document
 from seeit.report.phrases import chat_name
 from seeit.report.table import table

@@ -13,7 +13,7 @@ def code(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """A message, whose backticks mark code. The rest is escaped wherever it could start markup or a mention."""
+    """A message, whose backticks mark code. The rest is escaped where it could be markup or a mention."""
     pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", text)
     return "".join(code(piece) if index % 2 else _escaped(piece) for index, piece in enumerate(pieces))
 

@@ -40,9 +40,8 @@ def scan_summary(scan: Scan) -> Iterator[Line]:
 
 def _not_entered(folders: int) -> Iterator[Line]:
     if folders:
-        yield line(
-            prose=f"Not entered, and their files not counted: {counted(folders, 'excluded folder')} (--all enters them)."
-        )
+        skipped = counted(folders, "excluded folder")
+        yield line(prose=f"Not entered, and their files not counted: {skipped} (--all enters them).")
 
 
 def _more(number: int, noun: str) -> Iterator[Line]:

@@ -1,4 +1,4 @@
-"""Lines of styled spans, and how a terminal shows them. Every span is escaped here, so no renderer can forget."""
+"""Lines of styled spans, and how a terminal shows them. All is escaped here, so no renderer can forget."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -78,7 +78,7 @@ class Terminal(NamedTuple):
 
 
 def aligned(rows: Sequence[Sequence[Span | str]], indent: str = "  ") -> Iterator[Line]:
-    """A few rows in columns, the last of which is prose. It spares a one-file answer the import of tabulate."""
+    """A few rows in columns, the last of which is prose. It spares one answer the import of tabulate."""
     cells = [
         [Span(printable(c)) if isinstance(c, str) else Span(printable(c.text), c.style) for c in row]
         for row in rows

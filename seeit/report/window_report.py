@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from seeit.model import counted, line_list
-from seeit.questions.presence import WAYS_IN
+from seeit.questions.retelling import WAYS_IN
 from seeit.report.json_format import chat_record, document
 from seeit.report.phrases import chat_name, window_share
 from seeit.report.terminal import BLANK, Line, Span, aligned, line

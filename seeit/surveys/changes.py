@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from seeit.ignore.examples import SECRET_FILLERS, examples
+from seeit.ignore.examples import secret_examples
 from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
 from seeit.surveys.reach import Files, changed_lines, within_reach
-from seeit.workspace.secrets import is_source, looks_secret, may_be_secret
+from seeit.workspace.secrets import is_source, looks_secret
 from seeit.workspace.tree import is_outside
 
 
@@ -32,7 +32,7 @@ def changes_between(before: Judge, after: Judge, listings: Sequence[Files], assi
 
     def compared(paths: Iterable[str]) -> Iterator[Change]:
         for path in paths:
-            old, new = (judge.ruling(path, judge.workspace.tree.kind(path)) for judge in (before, after))
+            old, new = (judge.ruling(path) for judge in (before, after))
             if old.access != new.access:
                 yield Change(path, assistant, old.access, new.access, *_cause(old, new))
 
@@ -41,14 +41,10 @@ def changes_between(before: Judge, after: Judge, listings: Sequence[Files], assi
         compared(sorted(set(_differing(before, after, within_reach(lines, before, after, listings)))))
     )
     covered = {(change.cause.file, change.cause.pattern) for change in files if opens_a_secret(change)}
-    invented = (
-        layer.folder + example
-        for layer, pattern in lines
-        if may_be_secret(pattern.text) and not is_outside(layer.folder)
-        for example in examples(pattern, SECRET_FILLERS, deep=False)
-    )
+    inside = ((layer, pattern) for layer, pattern in lines if not is_outside(layer.folder))
+    invented = (layer.folder + example for layer, pattern in inside for example in secret_examples(pattern))
     names: dict[tuple[str | None, str | None], Change] = {}
-    for change in filter(opens_a_secret, compared(filter(looks_secret, dict.fromkeys(invented)))):
+    for change in filter(opens_a_secret, compared(dict.fromkeys(invented))):
         names.setdefault((change.cause.file, change.cause.pattern), change)
     return Changes(files, [change for cause, change in names.items() if cause not in covered])
 

@@ -16,7 +16,7 @@ _GIT = frozenset([".git"])
 
 
 class Inventory:
-    """`tracked` has the names in each folder. Each batch's `files` leaves out the untracked, git-ignored ones."""
+    """`tracked` has the names in each folder. Batches leave out the untracked, git-ignored files."""
 
     def __init__(self, judge: Judge, tracked: Tracked) -> None:
         self.tracked = tracked

@@ -63,7 +63,7 @@ def _leaks_in(chats: list[Chat], history: History, judge: Judge) -> Leaks:
         read += bool(timeline.turns or timeline.entries or not timeline.gaps)
         incomplete += bool(timeline.gaps)
         for path, entries in timeline.by_path.items():
-            ruling = judge.ruling(path, workspace.tree.kind(path))
+            ruling = judge.ruling(path)
             if ruling.access != "blocked" and not (looks_secret(path) or looks_secret(ruling.target or "")):
                 continue
             for entry in entries:

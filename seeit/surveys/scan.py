@@ -46,6 +46,8 @@ def scan(
     real = judges[0].real_folder(start and start.rstrip("/") + "/")
     if real is None or workspace.tree.kind(real) != "folder":
         raise SeeitError(f"{start} is not a folder")
+    if ".git" in real.split("/"):
+        raise SeeitError("scan never enters .git")
     if is_outside(real):
         raise SeeitError(f"{real} is outside the root, {workspace.root}")
 

@@ -11,7 +11,7 @@ from seeit.questions.proof import proof_of
 
 
 class Arrival(NamedTuple):
-    """A file's text coming in on one turn. `fate` is that text's; `presence` and `verdict` are the file's now."""
+    """A file's text coming in on one turn. `fate` is that text's; `presence` is the file's now."""
 
     path: str
     turn: int
@@ -36,7 +36,7 @@ class Window(NamedTuple):
 def window_of(conversation: Conversation) -> Window:
     judge, timeline = conversation.judge, conversation.timeline
     paths = [*conversation.instruction_files(), *timeline.by_path]
-    rulings = {path: judge.ruling(path, judge.workspace.tree.kind(path)) for path in paths}
+    rulings = {path: judge.ruling(path) for path in paths}
     groups: dict[tuple[int, str, Fate], list[Entry]] = {}
     for entry in timeline.entries:
         path = entry.sighting.path

@@ -47,7 +47,7 @@ def _text(workspace: Workspace, file: str) -> str | None:
     try:
         data = workspace.tree.read(file)
     except UnreadableError as error:
-        raise SeeitError(f"cannot read {file}: {error}") from None
+        raise SeeitError(f"cannot read {file or '.'}: {error}") from None
     return None if data is None else decode_as_saved(data)
 
 

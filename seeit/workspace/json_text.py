@@ -24,14 +24,18 @@ def parse_object(text: str, *, lenient: bool = False) -> dict[str, Any]:
     if not text.strip():
         return {}
     try:
-        value = json.loads(text)
+        value = json.loads(text, parse_constant=_refuse)
     except json.JSONDecodeError as error:
         raise MalformedJsonError("it is not valid JSON", error.lineno) from None
     except (RecursionError, ValueError):
-        raise MalformedJsonError("it is too deeply nested, or holds too long a number") from None
+        raise MalformedJsonError("it is too deeply nested, or holds a bad number") from None
     if not isinstance(value, dict):
         raise MalformedJsonError("it holds something other than a JSON object")
     return value
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(constant)
 
 
 def _without_extras(text: str) -> str:

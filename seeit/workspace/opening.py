@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from seeit.workspace import limits
 from seeit.workspace.environment import Environment
+from seeit.workspace.repository import repository_around
 from seeit.workspace.root import find_root
 from seeit.workspace.tree import is_outside
 from seeit.workspace.typed_paths import absolute_path, label_for, tidy
@@ -32,6 +33,7 @@ def open_workspace(
     workspace = Workspace(
         find_root(environment, root, first),
         environment,
+        root_is_given=root is not None,
         isolated=isolated,
         hierarchical=hierarchical,
         global_ignores=global_ignores,
@@ -45,6 +47,11 @@ def open_workspace(
             labels += [here + path for path in some]
         else:
             labels += [label_for(cleaned(path, workspace.root), workspace) for path in some]
+    for label in filter(is_outside, labels[:_PATHS_THAT_CHOOSE_THE_ROOT]):
+        if (other := repository_around(os.path.dirname(label))) and other != workspace.repository:
+            workspace.remark(
+                f"{other.top} is another project, whose rules are not applied: ask about it on its own"
+            )
     return workspace, labels
 
 

@@ -15,7 +15,7 @@ _MOST_LINKS = 40
 
 
 class RevisionTree:
-    """A `commit` of None is the empty tree. A submodule's files belong to another repository and are left out."""
+    """A `commit` of None is the empty tree. A submodule's files are its own, and are left out."""
 
     def __init__(self, workspace: Workspace, git: Git, commit: str | None) -> None:
         assert workspace.repository

@@ -98,7 +98,11 @@ def label_for(path: str, workspace: Workspace) -> str:
     environment = workspace.environment
     absolute = absolute_path(path, environment)
     label = _through_linked_root(absolute, workspace)
-    if is_outside(label) and not os.path.isabs(path):
+    if (
+        is_outside(label)
+        and not os.path.isabs(path)
+        and (workspace.root_is_given or not os.path.lexists(absolute))
+    ):
         from_root = workspace.label(os.path.normpath(os.path.join(workspace.root, path)))
         label = label if is_outside(from_root) else from_root
     if not label.isascii() or environment.platform != "linux":

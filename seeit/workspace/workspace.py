@@ -20,11 +20,13 @@ class Workspace:
         root: str,
         environment: Environment,
         *,
+        root_is_given: bool = False,
         isolated: bool = False,
         hierarchical: bool | None = None,
         global_ignores: Iterable[str] = (),
     ) -> None:
         self.root = root
+        self.root_is_given = root_is_given
         self.environment = environment
         self.isolated = isolated
         self.hierarchical = hierarchical

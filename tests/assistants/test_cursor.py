@@ -103,7 +103,13 @@ def test_gitignore_outside_a_repository_is_disputed(folder):
 )
 def test_settings_are_read_on_each_platform(repo, home, platform, name, user_folder):
     platform(name)
-    settings = '{\n // a note\n "url": "http://x/*",\n "cursor.general.globalCursorIgnoreList": [\n"**/*.key", /* b */\n],\n}'
+    settings = """{
+        // a note
+        "url": "http://x/*",
+        "cursor.general.globalCursorIgnoreList": [
+            "**/*.key", /* b */
+        ],
+    }"""
     write_files(home / user_folder, {"settings.json": settings})
     put(
         home / user_folder / "globalStorage/state.vscdb",

@@ -229,3 +229,16 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
             line for line in repo.run(*command, "--assistant", "all").out.splitlines() if "vault/key" in line
         )
         assert row.split() == [*expected.values(), "vault/key"]
+
+
+def test_gemini_lifts_gitignore_for_reads_but_not_for_mentions(repo):
+    repo.write({".gitignore": "a.log\n", ".geminiignore": "!a.log\n", "a.log": ""})
+    answer = repo.answer("a.log", "--assistant", "gemini-cli", "--mention", "a.log")
+    assert (answer["verdict"], answer["reasons"][-1]["effect"]) == ("findable", "refused")
+
+
+@posix_only
+def test_the_target_of_a_linked_memory_file_is_sent(repo):
+    repo.write({"AGENTS.md": "x"})
+    Path("CLAUDE.md").symlink_to("AGENTS.md")
+    assert claude(repo, "AGENTS.md")["presence"] == "injected"

@@ -363,3 +363,8 @@ def test_a_given_file_of_no_known_kind(repo, tmp_path):
     report = repo.json("a.py", "--chat-store", tmp_path / "notes.txt")
     assert (report["files"][0]["presence"], len(report["notices"])) == ("unknown", 1)
     assert repo.run("a.py", "--chat-store", tmp_path / "missing").code == 2
+
+
+def test_naming_the_chats_own_mode_is_no_switch(repo, store):
+    store.chat("one", [user(mode=None), read("a.py")], unifiedMode="agent")
+    assert presence(repo, "a.py", "--mode", "agent") == "read"

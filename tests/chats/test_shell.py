@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 
@@ -73,12 +74,14 @@ MARKER = "k=marker"
             "cat .env | grep -q k",
             "sort -o copy .env",
         ),
+        *("(cat .env) > copy", "{ cat .env; echo a; } > copy", "(cat .env) | wc -l", "{ cat .env; } | sort"),
+        *("(cd sub && ls); cat .env", "cd sub; cd -; cat .env", "time cat .env", "cat .env{,.local}"),
     ],
 )
 def test_a_command_counts_if_bash_prints_the_file(folder, command):
     folder.write({".env": f"{MARKER}\n", "other": "x\n", "sub/x": ""})
     shown = subprocess.run([shutil.which("bash"), "-c", command], capture_output=True, text=True).stdout
-    counted = [path.rpartition("/")[2] for path, outcome in printed_files(command) if outcome == "entered"]
+    counted = [os.path.normpath(each.located) for each in printed_files(command) if each.is_certain]
     assert (".env" in counted) == (MARKER in shown)
 
 
@@ -92,12 +95,19 @@ def test_a_command_counts_if_bash_prints_the_file(folder, command):
         ("git show HEAD:.env", [(".env", "entered")]),
         ("git add .env", []),
         ("cat .env | ./upload", [(".env", "possible")]),
+        ("git --no-pager blame .env", [(".env", "entered")]),
+        ("git diff .env", [(".env", "possible")]),
+        ("timeout 5 sudo -u root cat .env", [(".env", "entered")]),
+        ("jq --arg token x .a keys.json", [("keys.json", "entered")]),
     ],
 )
 def test_other_shells_and_programs(command, expected):
-    assert printed_files(command) == expected
+    assert [
+        (each.located, "entered" if each.is_certain else "possible") for each in printed_files(command)
+    ] == expected
 
 
 def test_an_exit_code_speaks_for_the_last_command_only():
-    assert printed_files("cat .env", failed=True) == []
-    assert printed_files("cat .env && make", failed=True) == [(".env", "possible")]
+    assert printed_files("cat .env", 1) == []
+    assert [each.is_certain for each in printed_files("cat .env && make", 1)] == [False]
+    assert [each.is_certain for each in printed_files("diff .env other", 1)] == [True, True]

@@ -57,6 +57,9 @@ def test_a_misnamed_file_is_moved_into_place(repo, existing, merged):
         ({BLOCK: ".env*\n!.env.local # mine\n"}, "would open .env.local"),
         ({BLOCK: "web/\n!web/a\n!*.md\n", "web/b.md": ""}, "would also change web/b.md"),
         ({BLOCK: "!web/a\nweb/\n"}, "not be enough"),
+        ({BLOCK: ".env*\n!conf/* # settings\n"}, "would open conf/.env"),
+        ({BLOCK: "data/\n", ".cursor/.cursorignore": "!*/\n", "data/a": ""}, "would unblock data/a"),
+        ({BLOCK: "Issue #12.txt\n"}, "inline-comment"),
     ],
 )
 def test_repairs_that_are_refused(repo, files, why):
@@ -83,7 +86,7 @@ def test_the_mode_is_kept_and_no_link_is_written_through(repo):
 
 
 def test_a_full_disk_loses_nothing(repo, monkeypatch):
-    files = {BLOCK: "./a\n", "web/cursorignore": "b\n"}
+    files = {BLOCK: "./a\n", "web/.cursorignore.txt": "b\n"}
     repo.commit(files)
     calls = iter([None, OSError(errno.ENOSPC, "No space left on device")])
 

@@ -90,6 +90,10 @@ def test_each_rules_own_example(repo, rule):
             "warning",
         ),
         ({".claude/settings.json": '{"permissions": {"read": {"deny": ["a"]}}}'}, "void-settings", "warning"),
+        ({BLOCK: "out/\n", f"out/{BLOCK}": "!a\n"}, "dead-negation", "warning"),
+        ({".claude/settings.json": "{}".encode("utf-16")}, "void-settings", "error"),
+        ({".claude/settings.json": '{"deny": ["Read(a)"]}'}, "void-settings", "warning"),
+        ({".claude/settings.json": '{"permissions": {"deny": "Read(a)"}}'}, "void-settings", "warning"),
     ],
 )
 def test_faults(repo, files, rule, severity):
@@ -125,6 +129,7 @@ def test_faults(repo, files, rule, severity):
             ".claudeignore": "\n",
         },
         {".geminiignore": "a\n", ".aiderignore": "a\n", ".windsurfignore": "a\n"},
+        {BLOCK: "*\n!lib/\n!lib/**\n.\\#*\n", "scripts/cursor-ignore": "#!/bin/sh\n"},
     ],
 )
 def test_what_would_be_noise(repo, files):
@@ -219,6 +224,9 @@ def test_since_reports_only_what_is_new_even_when_lines_move(repo):
             {BLOCK: "vault/\n"},
             "`vault/` to .geminiignore",
         ),
+        ("blocked = ['*.crt']", {BLOCK: "*.crt\n!test*\n"}, "is findable"),
+        ("blocked = ['./key']", {}, "can match nothing"),
+        ("blocked = ['key']\nassistants = ['all']", {BLOCK: "key\n"}, "gemini-cli"),
     ],
 )
 def test_expectations(repo, expect, files, shown):
@@ -232,7 +240,8 @@ def test_the_line_that_an_expectation_asks_for_satisfies_it(repo):
     rules = ["Read(.env)", "Read(*.pem)", "Read(vault/**)", "Read(/a/b/**)"]
     repo.commit(
         {
-            "seeit.toml": "[expect]\nblocked = ['.env', '*.pem', 'vault/', '/a/b/']\nassistants = ['claude-code']"
+            "seeit.toml": "[expect]\nblocked = ['.env', '*.pem', 'vault/', '/a/b/']\n"
+            "assistants = ['claude-code']"
         }
     )
     assert all(rule in repo.findings()[0]["message"] for rule in rules)

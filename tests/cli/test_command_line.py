@@ -7,7 +7,7 @@ import pytest
 
 import seeit
 from seeit.cli.group import COMMANDS
-from tests.support.project import SEEIT, posix_only
+from tests.support.project import SEEIT, linux_only, posix_only
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,10 @@ from tests.support.project import SEEIT, posix_only
         ("check --dry-run", "--fix"),
         ("check --config missing", "missing"),
         ("context", "no chat"),
+        ("--root . check", "after the command"),
+        ("check .cursorignore", "no paths"),
+        ("scan .git", "never enters"),
+        ("https://example.org/a", "URL"),
     ],
 )
 def test_bad_input_gets_one_line_that_names_the_cause(repo, arguments, cause):
@@ -164,6 +168,13 @@ def test_ctrl_c(repo):
         child.send_signal(signal.SIGINT)
         _, errors = child.communicate()
     assert (child.returncode, errors.strip()) == (130, b"")
+
+
+@linux_only
+def test_a_locale_that_is_not_utf_8_changes_no_verdict(repo):
+    repo.write({".cursorignore": "résumé\n", "résumé": ""})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert b"BLOCKED" in subprocess.check_output([*SEEIT, "résumé"], env=os.environ | ascii_only)
 
 
 def test_the_python_entry_point_gives_what_the_command_gives(repo):

@@ -1,4 +1,4 @@
-"""Untrusted repositories, limits and faults. A regression here shows as a hang; the benchmark has the times."""
+"""Untrusted repositories, limits and faults. A regression shows as a hang; the benchmark has times."""
 
 import errno
 import os

@@ -61,7 +61,7 @@ def test_without_a_clean_edit_it_says_so_and_advises_a_mention(repo):
 @pytest.mark.parametrize("seed", range(60))
 def test_an_edit_never_changes_another_file(repo, seed):
     random = Random(seed)
-    files = random_tree(random, random.sample(NAMES + ODD_NAMES, 4) + ["a", "A"], size=25)
+    files = random_tree(random, [*random.sample(NAMES + ODD_NAMES, 4), "a", "A"], size=25)
     rules = {
         name: random_file(random, odd=False) + "\n" for name in (".cursorignore", ".gitignore", ".ignore")
     }

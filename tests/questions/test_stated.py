@@ -39,6 +39,7 @@ def test_mentions(prompt, expected):
         ("vault/key", "--mention vault/key", "blocked", "unknown"),
         ("vault/key", "--read-turns-ago 1", "leaked", "read"),
         ("vault/key", "--read-turns-ago 3 --summarized-turns-ago 1", "leaked", "summarized"),
+        ("lib/a.py", "--read-turns-ago 0 --summarized-turns-ago 1 --prompt go", "present", "read"),
     ],
 )
 def test_verdicts(repo, path, options, verdict, presence):

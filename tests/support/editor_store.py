@@ -144,7 +144,8 @@ class EditorStore:
         elif index == "table":
             execute(
                 self.path,
-                "CREATE TABLE IF NOT EXISTS composerHeaders (composerId, workspaceId, lastUpdatedAt, isSubagent, value)",
+                "CREATE TABLE IF NOT EXISTS composerHeaders "
+                "(composerId, workspaceId, lastUpdatedAt, isSubagent, value)",
             )
             row = (header["composerId"], "w1", header["lastUpdatedAt"], 0, json.dumps(header))
             execute(self.path, "INSERT INTO composerHeaders VALUES (?, ?, ?, ?, ?)", row)

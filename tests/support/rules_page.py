@@ -26,7 +26,8 @@ def _example(title, files):
 
 def page():
     rows = [
-        f"| [`{rule.id}`](#{rule.id}) | {rule.severity if rule.on_by_default else 'off'} | {rule.consequence} |"
+        f"| [`{rule.id}`](#{rule.id}) | {rule.severity if rule.on_by_default else 'off'} "
+        f"| {rule.consequence} |"
         for rule in RULES.values()
     ]
     parts = [_INTRODUCTION + "\n".join(["", "| Rule | Level | Consequence |", "|---|---|---|", *rows])]

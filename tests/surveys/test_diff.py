@@ -135,3 +135,12 @@ def test_no_program_from_the_repositorys_configuration_runs(repo):
     assert not Path("ran").exists()
     repo.git("ls-files")
     assert Path("ran").exists()
+
+
+def test_a_secret_that_git_never_sees(repo):
+    repo.commit({BLOCK: ".env\n", ".gitignore": ".env\n"}).write({BLOCK: ""})
+    report = repo.json("diff")
+    assert [(each["path"], each["after"], each["removed"]) for each in report["secret_names"]] == [
+        (".env", "hidden", True)
+    ]
+    assert (report["changes"], "Nothing changes" in repo.run("diff").out) == ([], False)

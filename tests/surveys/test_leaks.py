@@ -45,6 +45,19 @@ def store(repo):
         (terminal("cat .env", exitCode=1), None),
         (terminal("cat .env", exitCodeV2=1), None),
         (terminal("cat .env", rejected=True), None),
+        (
+            terminal("cd vault && rg KEY | head; ls -l", output="plan.txt\n3:KEY"),
+            ("vault/plan.txt", "terminal", "certain"),
+        ),
+        (
+            terminal("cat .env gone", output="cat: gone: No such file or directory", exitCode=1),
+            (".env", "terminal", "possible"),
+        ),
+        (terminal("cat .env.local 2>/dev/null; ls"), (".env.local", "terminal", "possible")),
+        (terminal("grep env Makefile", output=".env: .env.example"), None),
+        (terminal("rg KEY", output="./.env: Operation not permitted"), None),
+        (terminal("cat .env | sort", output="cat: .env: Operation not permitted"), None),
+        (tool("mcp_write", {"file_text": "A=b.key"}), None),
     ],
 )
 def test_what_is_a_leak(repo, store, bubble, expected):
@@ -91,6 +104,7 @@ def test_no_token_key_prompt_or_file_text_is_ever_printed(repo, store, home, tmp
         user(f"{secret} @{secret}"),
         tool("read_file", {"targetFile": ".env"}, {"contents": secret}),
         terminal(f"grep {secret} .env && echo {secret}", output=f"{secret}: {secret}"),
+        terminal(f"grep --unknown-option 3 {secret} a.py"),
         tool("mcp_x", {"query": secret}, {"text": secret}),
         tool("grep", {"pattern": secret}, {"error": secret}, status="error"),
         {
@@ -99,7 +113,7 @@ def test_no_token_key_prompt_or_file_text_is_ever_printed(repo, store, home, tmp
             "conversationSummary": {"summary": secret, "truncationLastBubbleIdInclusive": secret},
         },
     ]
-    store.chat("one", bubbles, blobEncryptionKey=secret).put({"bubbleId:one:b4": "{" + secret})
+    store.chat("one", bubbles, blobEncryptionKey=secret).put({"bubbleId:one:b5": "{" + secret})
     cli = cli_store(
         tmp_path / "cli/store.db",
         [typed(secret), *called("c", "Grep", f"{secret}\n 1:{secret}", pattern=secret)],

@@ -104,3 +104,10 @@ def test_the_root_without_git_is_the_nearest_marked_folder_but_never_home(folder
     write_files(home, {".cursor/x": "", "notes/a": ""})
     os.chdir(home / "notes")
     assert folder.json("a")["root"] == str(home / "notes")
+
+
+def test_a_path_in_another_project_is_not_taken_for_one_of_this(repo):
+    repo.touch("a", "../other/.git/HEAD", "../other/key")
+    os.chdir(repo.root.parent)
+    report = repo.json("shop/a", "other/key")
+    assert (report["files"][1]["exists"], "another project" in report["notices"][0]) == (True, True)

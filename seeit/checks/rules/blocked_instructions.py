@@ -23,8 +23,8 @@ RULE = Rule(
     "blocked-instructions",
     "warning",
     "Instructions for the agent are blocked",
-    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent all the same, but the agent cannot "
-    "open or edit it.",
+    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent all the same, but the "
+    "agent cannot open or edit it.",
     "Let them through with a !, or delete them if they are not wanted.",
     before={".cursorignore": "*.md\n", "AGENTS.md": "Use tabs.\n"},
     after={".cursorignore": "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},

@@ -12,6 +12,7 @@ from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.workspace.tree import split
 
 _DEFAULT_LIST = "defaults"
 
@@ -64,8 +65,13 @@ def _tracked(project: Project) -> Iterator[str]:
 
 
 def _invented(project: Project, judge: Judge) -> Iterator[str]:
-    """Paths that may exist one day: at the top, deeper down, beside each ignore file, and where a `!` points."""
+    """Paths to come: at the top, deeper down, beside each ignore file, and where a `!` points."""
     wanted = parse_patterns(enumerate(project.config.blocked), GIT)
+    # Filling a `!` line's stars with an expected name finds a path that both take in.
+    names = (
+        *FILLERS,
+        *(split(example)[1] for pattern in wanted for example in examples(pattern, deep=False)[:1]),
+    )
     layers = {
         layer
         for batch in project.inventory.batches
@@ -79,7 +85,9 @@ def _invented(project: Project, judge: Judge) -> Iterator[str]:
     for layer in sorted(layers, key=lambda layer: layer.file):
         negations = (pattern for pattern in layer.rules.patterns if pattern.negated)
         for path in (
-            layer.folder + example for pattern in negations for example in examples(pattern, deep=False)
+            layer.folder + example
+            for pattern in negations
+            for example in examples(pattern, names, deep=False)
         ):
             yield _as_file(path)
             folders[path if path.endswith("/") else path.rpartition("/")[0] + "/"] = None
@@ -99,7 +107,7 @@ def _first_failures(
     failures: dict[Pattern, tuple[Pattern, str, Ruling]] = {}
     for path in paths:
         if (pattern := matcher.covering(path)) and pattern not in failures:
-            ruling = judge.ruling(path, judge.workspace.tree.kind(path))
+            ruling = judge.ruling(path)
             if ruling.access != access or (access == "blocked" and ruling.disputes):
                 failures[pattern] = pattern, path, ruling
     return list(failures.values())
@@ -127,8 +135,8 @@ RULE = Rule(
     "expectation",
     "error",
     "An [expect] entry does not hold",
-    "`blocked` entries are tried on real files and on invented paths at any depth, and a disputed block fails. "
-    "`findable` entries are tried on tracked files.",
+    "`blocked` entries are tried on real files and on invented paths at any depth, and a disputed block "
+    "fails. `findable` entries are tried on tracked files.",
     "Change the ignore rules, or the expectation.",
     before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', ".cursorignore": "/*.pem\n"},
     after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', ".cursorignore": "*.pem\n"},

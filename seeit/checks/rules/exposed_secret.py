@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules.reopened_secret import reopeners
-from seeit.ignore.examples import SECRET_FILLERS, examples
+from seeit.ignore.examples import secret_examples
 from seeit.ignore.tokens import escape
-from seeit.workspace.secrets import looks_secret, may_be_secret
 
 
 def find(project: Project) -> Iterator[Hit]:
@@ -19,10 +18,8 @@ def find(project: Project) -> Iterator[Hit]:
             yield Hit(path, 1, path, f"{path} {how}", to_add=f"/{escape(path)}")
     for file in project.ignore_files:
         for pattern in file.patterns if file.is_gitignore else ():
-            if pattern.negated or pattern.folders_only or not may_be_secret(pattern.text):
-                continue
-            paths = [file.folder + example for example in examples(pattern, SECRET_FILLERS, deep=False)]
-            exposed = next((path for path in paths if looks_secret(path) and _is_open(project, path)), None)
+            paths = [] if pattern.negated else [file.folder + example for example in secret_examples(pattern)]
+            exposed = next((path for path in paths if _is_open(project, path)), None)
             if exposed and exposed not in reported:
                 reported.add(exposed)
                 yield Hit(
@@ -38,7 +35,7 @@ def _is_open(project: Project, path: str) -> bool:
     """One that a `!` reopens is left to `reopened-secret`, where it can be allowed."""
     judge = project.judge
     if project.workspace.tree.kind(path) == "link":
-        return judge.ruling(path, "link").access != "blocked"
+        return judge.ruling(path).access != "blocked"
     return judge.trail(path).access != "blocked" and not reopeners(project, path)
 
 

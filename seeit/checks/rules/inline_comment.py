@@ -18,7 +18,12 @@ def find(project: Project) -> Iterator[Hit]:
         for pattern in file.patterns:
             glob, comment = split_comment(pattern.text)
             if comment and glob and not project.has_match(file, pattern.text):
-                repair = partial(rewriting, file, pattern.line, [comment, glob])
+                # `Issue #12.txt` may well be a name.
+                repair = (
+                    None
+                    if comment[1:2].isdigit()
+                    else partial(rewriting, file, pattern.line, [comment, glob])
+                )
                 yield hit_at(file, pattern, f"does not match {glob.lstrip('!')}", repair=repair)
 
 

@@ -4,42 +4,48 @@ from collections.abc import Iterator
 
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
-from seeit.ignore.examples import SECRET_FILLERS, examples
+from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.precedence import access_of, exclusions
 from seeit.model import STRICTNESS
-from seeit.workspace.secrets import looks_secret, may_be_secret
 from seeit.workspace.tree import split
+
+_MOST_NAMES = 20
 
 
 def find(project: Project) -> Iterator[Hit]:
-    reopened: dict[tuple[str, int], str] = {}
+    return (hit_at(file, pattern, f"reopens {path}") for file, pattern, path in reopened(project))
+
+
+def reopened(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, str]]:
+    existing: dict[tuple[str, int], str] = {}
     for path in project.secrets:
-        reopened |= dict.fromkeys(reopeners(project, path), path)
+        existing |= dict.fromkeys(reopeners(project, path), path)
+    names = _guarded_names(project)
     for file in project.ignore_files:
-        names = _secret_names(file) if file.negations else []
         for pattern in file.negations:
             key = (file.path, pattern.line)
             invented = (path for path in _invented(file, pattern, names) if key in reopeners(project, path))
-            if secret := reopened.get(key) or next(invented, None):
-                yield hit_at(file, pattern, f"reopens {secret}")
+            if secret := existing.get(key) or next(invented, None):
+                yield file, pattern, secret
 
 
-def _secret_names(file: IgnoreFile) -> list[str]:
-    """`.env`, and the secrets that the file takes care to exclude."""
-    excluding = (pattern for pattern in file.patterns if not pattern.negated and may_be_secret(pattern.text))
-    names = [
-        split(example)[1]
-        for pattern in excluding
-        for example in examples(pattern, SECRET_FILLERS, deep=False)
-    ]
-    return list(dict.fromkeys([".env", *filter(looks_secret, names)]))[:20]
+def _guarded_names(project: Project) -> list[str]:
+    """The secrets that the project takes care to exclude, and that a wide `!` may therefore meet."""
+    lines = {
+        pattern.text: pattern
+        for file in project.ignore_files
+        for pattern in file.patterns
+        if not pattern.negated
+    }
+    names = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))
+    return list(dict.fromkeys(names))[:_MOST_NAMES]
 
 
-def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> Iterator[str]:
-    own = [file.folder + example for example in examples(pattern, SECRET_FILLERS, deep=False)]
-    beside = [split(path)[0] + name for path in own[:1] for name in names] if "*" in pattern.text else []
-    return filter(looks_secret, own + beside)
+def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
+    folders = [split(example)[0] for example in examples(pattern, deep=False)[:1] if "*" in pattern.text]
+    paths = [*secret_examples(pattern), *(folder + name for folder in folders for name in names)]
+    return [file.folder + path for path in paths]
 
 
 def reopeners(project: Project, path: str) -> list[tuple[str, int]]:

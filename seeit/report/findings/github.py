@@ -12,7 +12,8 @@ _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 def render(checked: Checked, terminal: Terminal) -> Iterator[str]:
     for finding in checked.findings:
         file, title = _property(checked.from_top(finding.file)), _property(f"seeit {finding.rule}")
-        yield f"::{_LEVELS[finding.severity]} file={file},line={finding.line},title={title}::{_data(finding.message)}\n"
+        level = _LEVELS[finding.severity]
+        yield f"::{level} file={file},line={finding.line},title={title}::{_data(finding.message)}\n"
 
 
 def _data(text: str) -> str:

@@ -1,0 +1,86 @@
+"""A chat's entries, told as reasons."""
+
+from seeit.chats.events import Via
+from seeit.chats.timeline import Entry, Timeline
+from seeit.model import LineRanges, Reason, counted, line_list
+from seeit.workspace.tree import folders_above
+
+WAYS_IN: dict[Via, str] = {
+    "mention": "attached",
+    "selection": "selected",
+    "attachment": "attached again",
+    "read": "read",
+    "search": "shown by a search",
+    "edit": "edited",
+    "terminal": "printed in the terminal",
+    "mcp": "named in an MCP call",
+    "tab": "open in a tab",
+    "folder": "mentioned as a folder",
+}
+
+
+def _ago(turn: int, timeline: Timeline) -> str:
+    return f"{counted(timeline.turns - turn, 'turn')} ago" if turn != timeline.turns else "on the latest turn"
+
+
+def story(entry: Entry, timeline: Timeline, lines: LineRanges | None = None) -> str:
+    told = (
+        f"{line_list(lines) + ' ' if lines else ''}{WAYS_IN[entry.sighting.via]} {_ago(entry.turn, timeline)}"
+    )
+    is_request = entry.sighting.outcome == "requested"
+    return f"probably {told} (a transcript keeps no results or summaries)" if is_request else told
+
+
+def summarized(entry: Entry, timeline: Timeline, lines: LineRanges | None) -> Reason:
+    cut = next((cut for cut in timeline.cuts if cut.position > entry.position), None)
+    verb = (
+        "probably summarized"
+        if entry.fate_evidence == "estimated"
+        else "summarized"
+        if cut
+        else "trimmed away"
+    )
+    when = _ago(cut.summary.turn, timeline) if cut and cut.summary.turn is not None else "since"
+    return Reason(
+        "history", "summarized", entry.fate_evidence, f"{story(entry, timeline, lines)}, {verb} {when}"
+    )
+
+
+def attached(entry: Entry, timeline: Timeline) -> Reason:
+    evidence = entry.sighting.evidence
+    return Reason(
+        "mention",
+        "attaches",
+        evidence,
+        "mentioned on the next turn" if evidence == "stated" else story(entry, timeline),
+    )
+
+
+def unsure(entry: Entry, timeline: Timeline) -> Reason:
+    sighting, when = entry.sighting, _ago(entry.turn, timeline)
+    message = f"was asked for {when}; the store does not say whether the block held"
+    if sighting.outcome == "possible":
+        what = "an MCP call named it" if sighting.via == "mcp" else "a terminal command may have printed it"
+        message = f"{what} {when}: a possible way in"
+    return Reason("history", "possible", "estimated", message)
+
+
+def passing_references(path: str, entries: list[Entry], timeline: Timeline) -> list[Reason]:
+    """The ways in which a file came up without its text going in."""
+    told = {}
+    for entry in entries:
+        sighting = entry.sighting
+        if sighting.via == "tab" and entry.turn == timeline.turns:
+            told["tab"] = Reason("mention", "names", "observed", "is open in a tab, which does not attach it")
+        elif sighting.outcome == "refused" and sighting.via == "mention":
+            told["mention"] = Reason("mention", "refused", sighting.evidence, "the mention is refused")
+        elif sighting.outcome == "refused" and entry is entries[-1]:
+            message = f"a try to {sighting.via} it {_ago(entry.turn, timeline)} failed or was refused"
+            told["try"] = Reason("history", "refused", sighting.evidence, message)
+    for folder in folders_above(path):
+        for entry in timeline.by_path.get(folder, ()):
+            if entry.turn == timeline.turns and entry.sighting.via == "folder":
+                subject = "it" if folder == path else f"its folder, {folder or './'},"
+                message = f"{subject} is mentioned, which sends an overview and not the files"
+                told["folder"] = Reason("mention", "names", entry.sighting.evidence, message)
+    return [reason._replace(applied=False) for reason in told.values()]
