@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from seeit.ignore.dialect import Dialect
 from seeit.ignore.sieve import needle_of
-from seeit.ignore.tokens import Wild, tokenize
+from seeit.ignore.tokens import Wild, outline, tokenize
 
 if TYPE_CHECKING:
     from seeit.ignore.corrections import NamePattern
@@ -26,14 +26,14 @@ class Glob:
         self._compiled: NamePattern | None = None
         # How many characters it matches besides those of its stars; None if it has no other wildcard.
         self._width: int | None = None
-        if "[" in text or "\\" in text:
+        if (plain := outline(text)) is None:
             tokens = [token for token, _ in tokenize(text)]
             self._width = len(tokens) - tokens.count(Wild.RUN)
             marked = "".join(token if isinstance(token, str) else "/" for token in tokens)
             self.pieces = tuple(dialect.fold(marked).split("/"))
         else:
-            self._width = len(text) - text.count("*") if "?" in text else None
-            self.pieces = tuple(dialect.fold(text).replace("?", "*").split("*"))
+            self._width = len(plain) - plain.count("*") if "?" in plain else None
+            self.pieces = tuple(dialect.fold(plain).replace("?", "*").split("*"))
         self.word, self.needle = needle_of(self.pieces)
 
     def matches(self, name: str) -> bool:

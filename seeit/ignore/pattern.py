@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from seeit.ignore.brackets import BrokenGlobError
 from seeit.ignore.dialect import Dialect
-from seeit.ignore.tokens import escape, tokenize
+from seeit.ignore.tokens import escape, outline, tokenize
 
 ANY_FOLDERS = "**"
 Line = tuple[int, str]
@@ -68,7 +68,7 @@ def trim(line: str, dialect: Dialect) -> str:
 
 def _segments(body: str) -> tuple[str, ...]:
     try:
-        parts = _split_with_care(body) if "[" in body or "\\" in body else body.split("/")
+        parts = _split_with_care(body) if outline(body) is None else body.split("/")
     except BrokenGlobError:
         return ()
     if "/" not in body:

@@ -1,5 +1,6 @@
 """A glob, cut into its tokens."""
 
+import re
 from collections.abc import Iterator
 from enum import Enum
 
@@ -31,6 +32,13 @@ def tokenize(text: str) -> Iterator[tuple[Token, str]]:
             token = Wild.RUN if token == "*" else Wild.ONE
         yield token, text[start:end]
         start = end
+
+
+def outline(text: str) -> str | None:
+    """A glob with a `?` for each bracket, which is far quicker than its tokens. None if it needs those."""
+    if "[" in text:
+        text = re.sub(r"\[[!^]?[^][\\/!^][^][\\/]*\]", "?", text)
+    return None if "[" in text or "\\" in text else text
 
 
 def escape(path: str) -> str:

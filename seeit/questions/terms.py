@@ -10,9 +10,9 @@ _STOP_WORDS = """
     about add after again all also and any are because been before being bug but can change check code could
     did does doing done each explain file files find fix for from function get give had has have help her here
     him his how into its just let like look make may more most need new not now off one only other our out
-    over please same see she should show some such tell than that the their them then there these they this those
-    too update use using very want was way were what when where which while who why will with work works
-    would you your
+    over please same see she should show some such tell than that the their them then there these they
+    this those too update use using very want was way were what when where which while who why will
+    with work works would you your
 """
 
 
