@@ -5,11 +5,12 @@ The names in `__all__` are the public Python interface. Every module of this pac
 
 from typing import TYPE_CHECKING
 
+from seeit.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from seeit.api import explain
     from seeit.model import Advice, Age, Answer, ChatInfo, Dispute, Edit, Reason, Report, Search, SeeitError
 
-__version__ = "0.1.0"
 __all__ = [
     "Advice",
     "Age",

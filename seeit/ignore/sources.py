@@ -25,6 +25,8 @@ def read_source(workspace: Workspace, stage: Stage, file: str, folder: str) -> l
         raise SeeitError(f"{file} is over the limit of {limits.IGNORE_FILE_LINES:,} lines")
     if b"\0" in data:
         workspace.remark(f"{file} holds UTF-16 text, and those lines do not work: save it as UTF-8")
+    elif b"\n" not in data and b"\r" in data.rstrip():
+        workspace.remark(f"{file} ends its lines with CR alone, so it is read as one line: save it with LF")
     return [RuleSource(stage, file, folder, lines_of(data))]
 
 

@@ -7,7 +7,7 @@ from seeit.ignore.judge import Judge
 from seeit.ignore.tokens import escape
 from seeit.model import Advice, Answer
 from seeit.questions.catalogue import Catalogue
-from seeit.questions.hints import did_you_mean, misnamed_files
+from seeit.questions.hints import did_you_mean, misnamed_files, other_accents
 from seeit.workspace.tree import is_outside
 
 
@@ -17,6 +17,7 @@ def advice_for(answer: Answer, judge: Judge, assistant: Assistant, catalogue: Ca
         yield from did_you_mean(path, judge.workspace, catalogue)
     if answer.access != "blocked" and not is_outside(path):
         yield from misnamed_files(path, answer.access, judge, assistant)
+        yield from () if path.isascii() else other_accents(path, answer.access, judge)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
     if answer.secret:

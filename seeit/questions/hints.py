@@ -1,4 +1,4 @@
-"""Slips worth pointing out: a path that is nearly right, and an ignore file with the wrong name."""
+"""Slips worth pointing out: a path or a rule that is nearly right, and a misnamed ignore file."""
 
 import os
 from collections.abc import Iterator
@@ -37,6 +37,17 @@ def _suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
             each if is_outside(each) else os.path.relpath(workspace.absolute(each), cwd) for each in labels
         ]
     return [Advice(f"Did you mean {listed(labels).replace(os.sep, '/')}?")] if labels else []
+
+
+def other_accents(path: str, access: Access, judge: Judge) -> Iterator[Advice]:
+    """An accent is one character or two, which look alike and do not match each other."""
+    from unicodedata import normalize
+
+    for twin in {normalize(form, path) for form in ("NFC", "NFD")} - {path}:
+        ruling = judge.ruling(twin)
+        if STRICTNESS[ruling.access] > STRICTNESS[access]:
+            rule = ruling.reasons[0]
+            yield Advice(f"{rule.source} ({rule.pattern}) misses it, as its accents are encoded another way.")
 
 
 def misnamed_files(path: str, access: Access, judge: Judge, assistant: Assistant) -> Iterator[Advice]:

@@ -22,7 +22,7 @@ def read_path_list(data: bytes, *, verbatim: bool) -> list[str]:
     text = decode_as_saved(data)
     if "\0" in text:
         raise SeeitError("standard input holds NUL bytes: add -z if they separate the paths")
-    return [line.removesuffix("\r") for line in text.split("\n") if line.strip()]
+    return [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
 
 
 def from_uri(uri: str) -> str:

@@ -124,3 +124,8 @@ def test_a_corrupt_index_is_not_a_pass(repo):
 
 def test_corrupt_git_configuration_is_named(repo):
     assert "not valid git configuration" in repo.write({".git/config": "[core\n"}).run("a").err
+
+
+def test_other_surprises_in_an_ignore_file_are_named(repo):
+    assert "CR alone" in repo.write({BLOCK: "a\rb\r"}).run("a").err
+    assert "accents are encoded another way" in repo.write({BLOCK: "cafe\u0301\n"}).run("caf\u00e9").out

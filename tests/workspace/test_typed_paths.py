@@ -68,7 +68,7 @@ def test_a_symlinked_root(repo):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_lists_on_stdin_as_people_save_them(repo, encoding):
-    piped = f'a.py\r\n\r\n"lib/caf\\303\\251 1.py"\r\n{CAFE}'.encode(encoding)
+    piped = f'a.py\r\n\r\n"lib/caf\\303\\251 1.py"\r{CAFE}'.encode(encoding)
     assert [each["path"] for each in repo.json("--stdin", stdin=piped)["files"]] == ["a.py", CAFE, CAFE]
 
 

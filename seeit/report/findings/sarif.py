@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from seeit import __version__
 from seeit.checks.result import Checked
 from seeit.checks.rule import Rule
 from seeit.checks.rules import RULES
@@ -12,6 +11,7 @@ from seeit.model import Finding, Place
 from seeit.report.escaping import printable
 from seeit.report.json_format import Record, inert
 from seeit.report.terminal import Terminal
+from seeit.version import __version__
 from seeit.workspace.files import as_bytes
 
 _MOST_RELATED = 100
