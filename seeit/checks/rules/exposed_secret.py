@@ -18,7 +18,11 @@ def find(project: Project) -> Iterator[Hit]:
             yield Hit(path, 1, path, f"{path} {how}", to_add=f"/{escape(path)}")
     for file in project.ignore_files:
         for pattern in file.patterns if file.is_gitignore else ():
-            paths = [] if pattern.negated else [file.folder + example for example in secret_examples(pattern)]
+            paths = (
+                []
+                if pattern.negated
+                else [file.folder + example.strip() for example in secret_examples(pattern)]
+            )
             exposed = next((path for path in paths if _is_open(project, path)), None)
             if exposed and exposed not in reported:
                 reported.add(exposed)
