@@ -1,10 +1,12 @@
 """Time seeit beside its peers. docs/performance.md has the method and the latest figures."""
 
+import os
 import shlex
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -22,6 +24,15 @@ GIT_WALK = "GIT_INDEX_FILE=../no-index git ls-files -o -z | git check-ignore -v 
 Row = tuple[str, str, str, str, str]
 
 
+def _link_or_copy(source: str, target: str) -> None:
+    """A hard link is quicker, and will do for any file that the benchmark does not write to."""
+    if Path(source).name not in (".cursorignore", "logo.png"):
+        with suppress(OSError):
+            return os.link(source, target)
+    shutil.copy(source, target)
+    return None
+
+
 class Bench:
     def __init__(self, scratch: Path, rounds: int) -> None:
         self.scratch = scratch
@@ -34,13 +45,15 @@ class Bench:
     def prepare(self, source: Path | None) -> None:
         """Work on a copy, committed, with one line added to the root's .cursorignore."""
         if source:
-            shutil.copytree(source, self.root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+            without_git = shutil.ignore_patterns(".git")
+            shutil.copytree(source, self.root, symlinks=True, ignore=without_git, copy_function=_link_or_copy)
         else:
             generate.tree(self.root, 80_000)
         identity = (
             "-c user.name=benchmark -c user.email=benchmark@example.org -c gc.auto=0 -c core.compression=0"
         )
-        self.job(f"git init -q && git add -A && git {identity} commit -qm tree").seconds()
+        for step in ("init -q", "add -A", "commit -qm tree", "repack -adq --window=0"):
+            self.job(f"git {identity} {step}").seconds()
         self.job("GIT_INDEX_FILE=../no-index git ls-files -o | head -80000 > ../paths").seconds()
         with (self.root / ".cursorignore").open("a") as rules:
             rules.write("\n*.snap.json\nCHANGELOG.md\n")
@@ -74,7 +87,7 @@ class Bench:
             "One file, 500 of 200,000 messages": (self.job(ask, home="chats"), without_chat),
         }
         (self.root / "logo.png").touch()
-        return self.compare(pairs, self.rounds * 6)
+        return self.compare(pairs, self.rounds * 4)
 
     def whole_tree(self, symbol: str) -> Iterator[Row]:
         scan = self.job("seeit scan --all")
@@ -162,7 +175,7 @@ class Bench:
     "--tree", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A real tree; it is copied."
 )
 @click.option("--symbol", default=generate.SYMBOL, help="A symbol that the tree holds, for --prompt.")
-@click.option("--rounds", default=5, show_default=True)
+@click.option("--rounds", default=3, show_default=True)
 def main(tree: Path | None, symbol: str, rounds: int) -> None:
     """Without --tree, it generates a monorepo of 80,000 files and also measures growth and hostile input."""
     with tempfile.TemporaryDirectory() as scratch:

@@ -49,9 +49,9 @@ class Chat(ABC):
     def children(self) -> Sequence["Chat"]:
         return ()
 
-    def may_name(self, needle: str) -> bool:
-        """False only if no record holds this ASCII text. Much cheaper than `read`."""
-        return True
+    def glimpse(self, needle: str) -> Log:
+        """At least the sightings in records that hold some plain text. Often far cheaper than `read`."""
+        return self.read()
 
 
 def seconds(stamp: object) -> float | None:

@@ -11,8 +11,8 @@ from seeit.chats.editor_messages import Bubble, is_damaged, is_turn, mode_of, re
 from seeit.chats.editor_summaries import undecodable, window_of
 from seeit.chats.events import Event, Gap, Turn
 from seeit.model import ChatInfo
-from seeit.workspace.database import Database
-from seeit.workspace.files import UnreadableError
+from seeit.workspace.database import Database, parse_record
+from seeit.workspace.files import UnreadableError, as_text
 from seeit.workspace.loose import items, mapping, number, text, texts
 
 RECORDS = "cursorDiskKV"
@@ -50,15 +50,24 @@ class EditorChat(Chat):
         used, limit = number(record, "contextTokensUsed"), number(record, "contextTokenLimit")
         return ChatInfo(self.id, text(record, "name"), self.store, "editor", updated, mode, used, limit)
 
-    def may_name(self, needle: str) -> bool:
-        query = (
-            f"SELECT 1 FROM {RECORDS} WHERE key >= ? AND key < ? AND instr(CAST(value AS BLOB), ?) LIMIT 1"
+    def glimpse(self, needle: str) -> Log:
+        if self._record.get("conversation"):
+            return self.read()
+        # SQLite skips ahead to a glob's first character, so one that starts with a dot goes first.
+        holds = "CAST(value AS TEXT) GLOB ?"
+        rows = self._rows(
+            f"AND {holds} AND {holds}", f"*{needle[max(needle.rfind('.'), 0) :]}*", f"*{needle}*"
         )
-        ranges = [
-            (f"bubbleId:{self.id}:", f"bubbleId:{self.id};"),
-            (f"composerData:{self.id}", f"composerData:{self.id}!"),
-        ]
-        return any(self._database.rows(query, [*bounds, needle.encode()]) for bounds in ranges)
+        return Log(
+            [sighting for row in rows.values() for sighting in sightings_in(mapping(parse_record(row)))]
+        )
+
+    def _rows(self, condition: str = "", *parameters: str) -> dict[str, object]:
+        """The chat's message rows by id, those of discarded branches too."""
+        prefix = f"bubbleId:{self.id}:"
+        query = f"SELECT key, value FROM {RECORDS} WHERE key >= ? AND key < ? {condition}"
+        rows = self._database.rows(query, [prefix, f"{prefix[:-1]};", *parameters])
+        return {as_text(key).removeprefix(prefix): value for key, value in rows}
 
     def read(self) -> Log:
         bubbles = self._with_seed(self._bubbles())
@@ -70,11 +79,11 @@ class EditorChat(Chat):
         for index, bubble in enumerate(bubbles):
             if is_turn(bubble):
                 events.append(Turn(mode_of(bubble)))
-            if _MISSING in bubble or is_damaged(bubble):
-                events.append(Gap("a message's row is missing or malformed"))
             if sightings := sightings_in(bubble):
                 fate, time = window.fates.get(index), seconds(bubble.get("createdAt"))
                 events += (sighting._replace(fate=fate, time=time) for sighting in sightings)
+            elif _MISSING in bubble or is_damaged(bubble):
+                events.append(Gap("a message's row is missing or malformed"))
             events += window.summaries.get(index, ())
         events += [Gap(window.doubt)] if window.doubt else []
         # The newest builds keep the live list in a row whose encoding is not known.
@@ -90,9 +99,9 @@ class EditorChat(Chat):
                 lost = "list of messages" if self._record else "record"
                 raise UnreadableError(f"the {lost} of chat {self.id} is missing or malformed")
             return [mapping(bubble) or {_MISSING: True} for bubble in items(self._record, "conversation")]
-        bubbles = []
+        bubbles, rows = [], self._rows()
         for header in headers:
-            row = self._database.json(RECORDS, f"bubbleId:{self.id}:{text(header, 'bubbleId')}")
+            row = parse_record(rows.get(text(header, "bubbleId")))
             bubbles.append(mapping(header) | (mapping(row) or {_MISSING: True}))
         return bubbles
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from seeit.chats.chat import CHAT_STORE, Chat, Log
-from seeit.chats.events import Gap
+from seeit.chats.events import Gap, Sighting
 from seeit.chats.stores import Store, given_store
 from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
@@ -82,12 +82,17 @@ class History:
             self._failed(chat, error)
             return []
 
-    def may_name(self, chat: Chat, needle: str) -> bool:
+    def glimpse(self, chat: Chat, needle: str) -> set[str]:
+        """The files that may have come up in a chat, among them all whose name holds `needle`."""
+        from seeit.chats.locate import Locator
+
         try:
-            return chat in self._logs or chat.may_name(needle)
+            log = self.log(chat) if self._is_given or chat in self._logs else chat.glimpse(needle)
         except UnreadableError as error:
             self._failed(chat, error)
-            return False
+            return set()
+        events = log.events if chat in self._logs else Locator(self.workspace).events(log)
+        return {event.path for event in events if isinstance(event, Sighting)}
 
     def info(self, chat: Chat) -> ChatInfo:
         try:

@@ -97,6 +97,8 @@ class Locator:
 
     def _label(self, raw: str) -> str:
         workspace = self._workspace
+        if raw.startswith(f"{self._root}/") and not re.search(r"\\|/[./]|/$", raw):
+            return raw[len(self._root) + 1 :]
         path = plain_path(raw, workspace.environment)
         if not _is_absolute(path):
             first, _, rest = path.partition("/")

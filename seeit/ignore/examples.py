@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Iterator
+from functools import lru_cache
 
 from seeit.ignore.brackets import Bracket
 from seeit.ignore.pattern import ANY_FOLDERS, Pattern
@@ -20,6 +21,7 @@ def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool
     return list(dict.fromkeys(_examples(pattern, fillers, deep)))
 
 
+@lru_cache(maxsize=2**14)
 def secret_examples(pattern: Pattern) -> list[str]:
     """The secret-looking paths that a pattern spells out."""
     candidates = examples(pattern, _SECRET_FILLERS, deep=False) if may_be_secret(pattern.text) else ()

@@ -13,6 +13,7 @@ from seeit.ignore.judge import Judge
 from seeit.model import Evidence
 from seeit.questions.catalogue import Catalogue
 from seeit.questions.stated import Stated, with_stated
+from seeit.workspace.files import identity_of
 from seeit.workspace.tree import split
 
 _OTHER_CHATS = 10
@@ -35,7 +36,7 @@ class Conversation:
         self._history = history
         self._chat = chat
         self._asks_many = len(asked) > _MOST_NAMES_TO_LOOK_FOR
-        self._by_file: dict[Timeline, dict[str, list[Entry]]] = {}
+        self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
         self._others: dict[Chat, Timeline] = {}
         log = history.log(chat) if history and chat else Log([])
         if stated.mode and not assistant.modes:
@@ -69,10 +70,11 @@ class Conversation:
         if timeline not in self._by_file:
             by_file = self._by_file[timeline] = {}
             for name, entries in timeline.by_path.items():
-                by_file.setdefault(self.judge.real_path(name), []).extend(entries)
-        return sorted(
-            self._by_file[timeline].get(self.judge.real_path(path), ()), key=lambda entry: entry.position
-        )
+                by_file.setdefault(self._identity(name), []).extend(entries)
+        return sorted(self._by_file[timeline].get(self._identity(path), ()), key=lambda entry: entry.position)
+
+    def _identity(self, path: str) -> object:
+        return identity_of(self.judge.workspace.disk.absolute(path)) or path
 
     @cached_property
     def in_context(self) -> list[str]:
@@ -115,7 +117,8 @@ class Conversation:
         needle = max(re.findall(r"[A-Za-z0-9._-]*", split(path)[1]), key=len) if self._other_chats else ""
         for chat, kind in self._other_chats:
             assert self._history
-            if not self._asks_many and not self._history.may_name(chat, needle):
+            glimpsed = () if self._asks_many else map(self._identity, self._history.glimpse(chat, needle))
+            if not self._asks_many and self._identity(path) not in glimpsed:
                 continue
             if chat not in self._others:
                 self._others[chat] = Timeline(self._history.log(chat).events)

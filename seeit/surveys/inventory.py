@@ -1,6 +1,7 @@
 """The files that git tracks or would add, with their verdicts."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
+from functools import cached_property
 
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.git_stage import GITIGNORE
@@ -11,7 +12,7 @@ from seeit.model import SeeitError
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
-Tracked = Mapping[str, Collection[str]]
+Tracked = Mapping[str, Set[str]]
 _GIT = frozenset([".git"])
 
 
@@ -39,7 +40,7 @@ class Inventory:
         return ".git" not in self._workspace.tree.among(folder.path, _GIT)
 
     def _kept(self, batch: Batch) -> Batch:
-        tracked = self.tracked.get(batch.folder.path, ())
+        tracked = self.tracked.get(batch.folder.path, frozenset())
         if batch.matched or GITIGNORE in batch.folder.trail.excluded_by:
             kept = [
                 name
@@ -47,10 +48,9 @@ class Inventory:
                 if name in tracked or GITIGNORE not in batch.trail(name).excluded_by
             ]
             batch = batch._replace(files=kept)
-        if tracked and (
-            missing := set(tracked).difference(
-                batch.files, self._workspace.tree.listing(batch.folder.path).folders
-            )
+        # A submodule is tracked as a file, and is a folder on the disk.
+        if (missing := tracked - set(batch.files)) and (
+            missing := missing - set(self._workspace.tree.listing(batch.folder.path).folders)
         ):
             absent = batch_of(batch.folder, sorted(missing))
             batch = batch._replace(files=batch.files + absent.files, matched=batch.matched | absent.matched)
@@ -59,13 +59,16 @@ class Inventory:
     def paths(self) -> Iterator[str]:
         return (batch.folder.path + name for batch in self.batches for name in batch.files)
 
-    def excluded(self) -> Iterator[tuple[str, Trail]]:
+    @cached_property
+    def excluded(self) -> list[tuple[str, Trail]]:
         """The files that are not findable."""
-        for batch in self.batches:
-            if batch.matched or batch.folder.trail.decider:
-                for name in batch.files:
-                    if (trail := batch.trail(name)).decider:
-                        yield batch.folder.path + name, trail
+        return [
+            (batch.folder.path + name, trail)
+            for batch in self.batches
+            if batch.matched or batch.folder.trail.decider
+            for name in batch.files
+            if (trail := batch.matched.get(name, batch.folder.trail)).decider
+        ]
 
     def is_tracked(self, path: str) -> bool:
         folder, name = split(path)
@@ -86,9 +89,12 @@ def tracked_files(workspace: Workspace) -> Tracked:
     if prefix := workspace.prefix:
         paths = [path[len(prefix) :] for path in paths if path.startswith(prefix)]
     tracked: dict[str, set[str]] = {}
+    current, names = None, set[str]()
     for path in paths:
-        folder, slash, name = path.rpartition("/")
-        tracked.setdefault(folder + slash, set()).add(name)
+        folder, _, name = path.rpartition("/")
+        if folder != current:
+            current, names = folder, tracked.setdefault(folder and f"{folder}/", set())
+        names.add(name)
     for folder in list(tracked):
         while folder and (folder := split(folder[:-1])[0]) not in tracked:
             tracked[folder] = set()

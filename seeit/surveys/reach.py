@@ -23,18 +23,20 @@ def within_reach(
     Every segment of that line then matches some name on the path, and a sieve finds such names quickly.
     """
     folders = set(chain.from_iterable(listings))
-    names = set("/".join(folders).split("/")).union(*(own for files in listings for own in files.values()))
+    folder_names = set("/".join(folders).split("/"))
+    names = folder_names.union(*(own for files in listings for own in files.values()))
     # A line above the root may match the root itself.
     reaches_all = any(is_outside(layer.folder) for layer, _ in changed)
     branches = (Branch(_most_telling(layer, pattern)) for layer, pattern in changed if pattern.segments)
     caught = names if reaches_all else Sieve([NameIndex(branches).needles]).catch(list(names))
     old_links, new_links = before.workspace.tree.links, after.workspace.tree.links
-    for files in listings:
-        for folder, own in files.items():
-            if not caught.isdisjoint(folder.split("/")):
-                yield folder, list(own)
-            elif few := caught.intersection(own).union(old_links(folder, own), new_links(folder, own)):
-                yield folder, list(few)
+    catches_a_folder = not caught.isdisjoint(folder_names)
+    for folder in folders:
+        own = [name for files in listings for name in files.get(folder, ())]
+        if catches_a_folder and not caught.isdisjoint(folder.split("/")):
+            yield folder, own
+        elif few := caught.intersection(own).union(old_links(folder, own), new_links(folder, own)):
+            yield folder, list(few)
 
 
 def _most_telling(layer: Layer, pattern: Pattern) -> Glob:

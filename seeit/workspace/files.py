@@ -80,6 +80,15 @@ def modified(path: str) -> float | None:
         return None
 
 
+def identity_of(path: str) -> tuple[int, int] | None:
+    """What all the names of one file have in common, on a disk that tells."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else None
+
+
 def as_text(data: bytes) -> str:
     """Decode as UTF-8 so that `as_bytes` gives back the very same bytes."""
     return data.decode("utf-8", "surrogateescape")

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.git import Git
@@ -47,11 +47,13 @@ class RevisionTree:
             self._subfolders.setdefault(folder, []).append(name)
         return self._files[label]
 
-    def files(self) -> dict[str, Collection[str]]:
+    def files(self) -> dict[str, Set[str]]:
         """The names in each folder of the root."""
         start = len(self._prefix)
         return {
-            folder[start:]: names for folder, names in self._files.items() if folder.startswith(self._prefix)
+            folder[start:]: names.keys()
+            for folder, names in self._files.items()
+            if folder.startswith(self._prefix)
         }
 
     def _from_top(self, label: str) -> str:

@@ -368,3 +368,10 @@ def test_a_given_file_of_no_known_kind(repo, tmp_path):
 def test_naming_the_chats_own_mode_is_no_switch(repo, store):
     store.chat("one", [user(mode=None), read("a.py")], unifiedMode="agent")
     assert presence(repo, "a.py", "--mode", "agent") == "read"
+
+
+@posix_only
+def test_a_file_read_through_a_symlink_was_read(repo, store):
+    os.symlink(repo.touch("real.py").root / "real.py", "link.py")
+    store.chat("one", [user(), read("link.py")])
+    assert presence(repo, "real.py") == "read"

@@ -26,7 +26,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     found = {}
-    examples = {trail: path for path, trail in project.inventory.excluded()}
+    examples = {trail: path for path, trail in project.inventory.excluded}
     for trail, path in examples.items():
         if trail.decider and trail.decider.layer.file and trail.disputes:
             layer, pattern, _ = trail.decider

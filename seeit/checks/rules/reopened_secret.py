@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.examples import examples, secret_examples
+from seeit.ignore.glob import Glob
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.precedence import access_of, exclusions
 from seeit.model import STRICTNESS
@@ -44,6 +45,8 @@ def _guarded_names(project: Project) -> list[str]:
 
 def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
     folders = [split(example)[0] for example in examples(pattern, deep=False)[:1] if "*" in pattern.text]
+    last = Glob(pattern.segments[-1], file.stage.dialect)
+    names = list(filter(last.matches, names)) if folders else []
     paths = [*secret_examples(pattern), *(folder + name for folder in folders for name in names)]
     return [file.folder + path for path in paths]
 

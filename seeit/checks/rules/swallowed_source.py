@@ -24,7 +24,7 @@ _THIRD_PARTY = {
 
 def find(project: Project) -> Iterator[Hit]:
     caught: dict[tuple[str, int], tuple[Match, list[str]]] = {}
-    for path, trail in project.inventory.excluded():
+    for path, trail in project.inventory.excluded:
         if trail.decider and _is_loose(trail.decider) and is_source(path):
             layer, pattern, _ = trail.decider
             top = layer.folder + path[len(layer.folder) :].partition("/")[0]

@@ -6,11 +6,15 @@ from functools import partial
 
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule, hit_at, rewriting
+from seeit.ignore.dialect import Dialect
 from seeit.ignore.matcher import Matcher
 
 
 def find(project: Project) -> Iterator[Hit]:
-    bracketed = [path for path in project.paths if "[" in path]
+    bracketed = project.paths_named("[")
+    for batch in project.inventory.batches:
+        if "[" in batch.folder.path:
+            bracketed += (batch.folder.path + name for name in batch.files)
     for file in project.ignore_files:
         suspects = [pattern for pattern in file.patterns if "[" in pattern.text]
         paths = (
@@ -21,27 +25,21 @@ def find(project: Project) -> Iterator[Hit]:
         for pattern in suspects:
             glob = pattern.text[pattern.negated :]
             escaped = re.sub(r"(?<!\\)([\[\]])", r"\\\1", glob)
-            as_written, as_meant = (Matcher([each], file.stage.dialect) for each in (glob, escaped))
             # A git-ignored path is not among the project's files, but is on the disk.
-            literal = (
-                [glob.strip("/") + "/" * glob.endswith("/")]
-                if project.workspace.tree.kind(file.folder + glob.strip("/"))
-                else []
-            )
-            missed = next(
-                (
-                    path
-                    for path in paths + literal
-                    if as_meant.covering(path) and not as_written.covering(path)
-                ),
-                None,
-            )
-            if missed:
+            on_disk = [glob.lstrip("/")] if project.workspace.tree.kind(file.folder + glob.strip("/")) else []
+            if missed := _first_missed(paths + on_disk, glob, escaped, file.stage.dialect):
                 line = "!" * pattern.negated + escaped
                 repair = partial(rewriting, file, pattern.line, [line], [escaped, glob])
                 yield hit_at(
                     file, pattern, f"does not match {file.folder}{missed}; write `{line}`", repair=repair
                 )
+
+
+def _first_missed(paths: list[str], written: str, meant: str, dialect: Dialect) -> str | None:
+    brackets = written[written.index("[") :].partition("]")[0].lower()
+    paths = [path for path in paths if "*" in brackets or brackets in path.lower()]
+    as_written, as_meant = (Matcher([each] if paths else [], dialect) for each in (written, meant))
+    return next((path for path in paths if as_meant.covering(path) and not as_written.covering(path)), None)
 
 
 RULE = Rule(
