@@ -7,7 +7,15 @@ from typing import Any
 
 from seeit.chats.chat import Chat, Log, seconds
 from seeit.chats.conversation_state import ConversationState
-from seeit.chats.editor_messages import Bubble, is_damaged, is_turn, mode_of, recorded_folder, sightings_in
+from seeit.chats.editor_messages import (
+    Bubble,
+    is_damaged,
+    is_only_prose,
+    is_turn,
+    mode_of,
+    recorded_folder,
+    sightings_in,
+)
 from seeit.chats.editor_summaries import undecodable, window_of
 from seeit.chats.events import Event, Gap, Turn
 from seeit.model import ChatInfo
@@ -101,8 +109,9 @@ class EditorChat(Chat):
             return [mapping(bubble) or {_MISSING: True} for bubble in items(self._record, "conversation")]
         bubbles, rows = [], self._rows()
         for header in headers:
-            row = parse_record(rows.get(text(header, "bubbleId")))
-            bubbles.append(mapping(header) | (mapping(row) or {_MISSING: True}))
+            row = rows.get(text(header, "bubbleId"))
+            fields = {} if is_only_prose(header, row) else mapping(parse_record(row)) or {_MISSING: True}
+            bubbles.append(mapping(header) | fields)
         return bubbles
 
     def _headers(self) -> list[Any]:

@@ -91,11 +91,10 @@ class Conversation:
     def _linked_instructions(self) -> dict[str, Instruction]:
         """The targets of rule files that are symlinks, as in `CLAUDE.md -> AGENTS.md`."""
         instructions, tree = self._assistant.instructions, self.judge.workspace.tree
-        links = [path for path in self.instruction_files() if tree.kind(path) == "link"]
-        found = {
-            self.judge.real_path(path): instructions and instructions.classify(self.judge, path)
-            for path in links
-        }
+        if instructions is None:
+            return {}
+        links = [path for path in instructions.find(self.judge, ()) if tree.kind(path) == "link"]
+        found = {self.judge.real_path(path): instructions.classify(self.judge, path) for path in links}
         return {path: instruction for path, instruction in found.items() if instruction}
 
     def instruction_files(self) -> list[str]:

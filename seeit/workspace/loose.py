@@ -17,7 +17,10 @@ def text(record: Any, *keys: str) -> str:
 
 
 def first_text(record: Any, *alternatives: str) -> str:
-    return next(filter(None, (text(record, key) for key in alternatives)), "")
+    for key in alternatives if isinstance(record, dict) else ():
+        if (value := record.get(key)) and isinstance(value, str):
+            return value
+    return ""
 
 
 def number(record: Any, *keys: str) -> int | None:
