@@ -27,8 +27,7 @@ def clone(repo):
 @pytest.mark.parametrize(
     "example", blocks("README.md", "console"), ids=lambda example: example.split("\n")[0].split()[-1]
 )
-def test_the_readmes_examples_are_real_output(clone, monkeypatch, example):
-    monkeypatch.setenv("COLUMNS", "100")
+def test_the_readmes_examples_are_real_output(clone, example):
     command, _, shown = example.partition("\n")
     assert clone.run(*shlex.split(command)[2:]) == (0, shown, "")
 

@@ -120,10 +120,9 @@ def _negation(match: Match, level: _Level, everything: list[Match]) -> tuple[boo
     if layer.stage.dormant:
         return None
     if burial := _burial(match, level):
-        return (
-            False,
-            f"does nothing: {place_of(burial.exclusion)} excludes {burial.folder}, which is never entered",
-        )
+        outer = burial.exclusion
+        culprit = f"line {outer.pattern.line}" if outer.layer is layer else place_of(outer)
+        return False, f"does nothing: {culprit} excludes a folder above it"
     for rival in everything if layer.stage.independent else ():
         if rival.layer is not layer and rival.layer.stage.kind == layer.stage.kind:
             return False, f"does nothing: a ! cannot undo another file, and {place_of(rival)} excludes it"
