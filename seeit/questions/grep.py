@@ -27,17 +27,21 @@ def words_in(file: str, words: Sequence[bytes], *, any_case: bool = False) -> se
     except (OSError, ValueError):
         return found
     try:
-        block, start = os.read(descriptor, _BLOCK_BYTES), 0
-        if block.find(0, 0, BINARY_PROBE_BYTES) >= 0:
-            return found
+        overlap = max(map(len, words)) + 1
+        size, start = _BLOCK_BYTES + overlap, 0
         while True:
-            more = os.read(descriptor, _BLOCK_BYTES) if len(block) >= _BLOCK_BYTES else b""
-            text = (block.lower() if any_case else block) + more[:1]
-            found.update(word for word in words if _holds(text, word, start, len(block)))
-            if not more:
+            block = os.read(descriptor, size)
+            if not start and block.find(0, 0, BINARY_PROBE_BYTES) >= 0:
                 return found
-            # Carry over enough for a word that straddles the edge, and the byte before it.
-            block, start = block[-max(map(len, words)) - 1 :] + more, 1
+            text, is_last = block.lower() if any_case else block, len(block) < size
+            for word in words:
+                if _holds(text, word, start, len(text) - (not is_last)):
+                    found.add(word)
+            if is_last:
+                return found
+            # Read the end again, for a word that straddles the edge and the byte before it.
+            os.lseek(descriptor, -overlap, os.SEEK_CUR)
+            start = 1
     except OSError:
         return found
     finally:

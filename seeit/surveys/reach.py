@@ -23,19 +23,30 @@ def within_reach(
     Every segment of that line then matches some name on the path, and a sieve finds such names quickly.
     """
     folders = set(chain.from_iterable(listings))
-    folder_names = set("/".join(folders).split("/"))
-    names = folder_names.union(*(own for files in listings for own in files.values()))
-    # A line above the root may match the root itself.
-    reaches_all = any(is_outside(layer.folder) for layer, _ in changed)
-    branches = (Branch(_most_telling(layer, pattern)) for layer, pattern in changed if pattern.segments)
-    caught = names if reaches_all else Sieve([NameIndex(branches).needles]).catch(list(names))
-    old_links, new_links = before.workspace.tree.links, after.workspace.tree.links
-    catches_a_folder = not caught.isdisjoint(folder_names)
-    for folder in folders:
-        own = [name for files in listings for name in files.get(folder, ())]
-        if catches_a_folder and not caught.isdisjoint(folder.split("/")):
+    names = {folder: [name for files in listings for name in files.get(folder, ())] for folder in folders}
+    for judge in (before, after):
+        links = judge.workspace.tree.links
+        yield from ((folder, list(found)) for folder, own in names.items() if (found := links(folder, own)))
+    by_base: dict[str, list[Branch]] = {}
+    for layer, pattern in changed:
+        if pattern.segments:
+            by_base.setdefault(layer.folder, []).append(Branch(_most_telling(layer, pattern)))
+    for base, branches in by_base.items():
+        if is_outside(base):
+            # A line above the root may match the root itself.
+            yield from names.items()
+        else:
+            below = {folder: own for folder, own in names.items() if folder.startswith(base)}
+            yield from _caught(Sieve([NameIndex(branches).needles]), below)
+
+
+def _caught(sieve: Sieve, names: dict[str, list[str]]) -> Iterator[tuple[str, list[str]]]:
+    folder_names = sieve.catch(list(set("/".join(names).split("/"))))
+    file_names = sieve.catch(list(set().union(*names.values())))
+    for folder, own in names.items():
+        if folder_names and not folder_names.isdisjoint(folder.split("/")):
             yield folder, own
-        elif few := caught.intersection(own).union(old_links(folder, own), new_links(folder, own)):
+        elif few := file_names.intersection(own):
             yield folder, list(few)
 
 
