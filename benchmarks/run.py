@@ -52,7 +52,9 @@ class Bench:
         identity = (
             "-c user.name=benchmark -c user.email=benchmark@example.org -c gc.auto=0 -c core.compression=0"
         )
-        for step in ("init -q", "add -A", "commit -qm tree", "repack -adq --window=0"):
+        # A tree may ignore its own ignore files, which would then all count as changed.
+        add_rules = "add -f -- '*.gitignore' || true"
+        for step in ("init -q", "add -A", add_rules, "commit -qm tree", "repack -adq --window=0"):
             self.job(f"git {identity} {step}").seconds()
         self.job("GIT_INDEX_FILE=../no-index git ls-files -o | head -80000 > ../paths").seconds()
         with (self.root / ".cursorignore").open("a") as rules:
