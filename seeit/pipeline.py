@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from seeit.assistants.assistant import Assistant
-from seeit.chats.history import NO_CHAT, History
+from seeit.chats.history import LATEST, NO_CHAT, History
 from seeit.ignore.judge import Ruling
 from seeit.ignore.walk import is_findable
 from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
@@ -51,7 +51,7 @@ def run(
     stated: Stated,
 ) -> Report:
     """One answer for each path and assistant, in that order."""
-    if len(assistants) > 1 and chat not in (None, "latest", NO_CHAT):
+    if len(assistants) > 1 and chat not in (None, LATEST, NO_CHAT):
         raise SeeitError(
             "a chat's id belongs to one assistant, so --chat ID does not go with --assistant all"
         )

@@ -1,6 +1,7 @@
 """A workspace's chats: which one is current, and what each holds. A chat that cannot be read is named."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from seeit.chats.chat import CHAT_STORE, Chat, Log
 from seeit.chats.events import Gap, Sighting
@@ -9,6 +10,7 @@ from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.workspace import Workspace
 
+T = TypeVar("T")
 LATEST, NO_CHAT = "latest", "none"
 
 
@@ -26,7 +28,7 @@ class History:
 
     def chats(self) -> Iterator[Chat]:
         """Those that hold a message, newest first."""
-        return (chat for chat in self._chats if not self._is(chat, "draft"))
+        return (chat for chat in self._chats if not self._is_draft(chat))
 
     def with_children(self) -> list[Chat]:
         chats = {chat.id: chat for chat in self.chats()}
@@ -44,7 +46,7 @@ class History:
         follows_focus = wanted is None
         ranked = sorted(self._chats, key=lambda chat: (not (follows_focus and chat.in_focus), chat.rank))
         for chat in ranked:
-            if not self._is(chat, "draft") and (chat.in_focus or not self._is(chat, "child")):
+            if not self._is_draft(chat) and (chat.in_focus or not self.is_child(chat)):
                 return chat
         return next(self.chats(), None) if self._is_given else None
 
@@ -66,40 +68,28 @@ class History:
         return [source.detail for source in self.workspace.unreadable() if source.role == CHAT_STORE]
 
     def is_child(self, chat: Chat) -> bool:
-        return self._is(chat, "child")
+        return self._attempt(chat, chat.is_child, False)
 
-    def _is(self, chat: Chat, kind: str) -> bool:
-        try:
-            return chat.is_draft() if kind == "draft" else chat.is_child()
-        except UnreadableError as error:
-            self._failed(chat, error)
-            return False
+    def _is_draft(self, chat: Chat) -> bool:
+        return self._attempt(chat, chat.is_draft, False)
 
-    def children(self, chat: Chat) -> list[Chat]:
-        try:
-            return list(chat.children())
-        except UnreadableError as error:
-            self._failed(chat, error)
-            return []
+    def children(self, chat: Chat) -> Sequence[Chat]:
+        return self._attempt(chat, chat.children, ())
 
     def glimpse(self, chat: Chat, needle: str) -> set[str]:
         """The files that may have come up in a chat, among them all whose name holds `needle`."""
         from seeit.chats.locate import Locator
 
-        try:
-            log = self.log(chat) if self._is_given or chat in self._logs else chat.glimpse(needle)
-        except UnreadableError as error:
-            self._failed(chat, error)
-            return set()
-        events = log.events if chat in self._logs else Locator(self.workspace).events(log)
+        if self._is_given or chat in self._logs:
+            events = self.log(chat).events
+        else:
+            events = Locator(self.workspace).events(
+                self._attempt(chat, lambda: chat.glimpse(needle), Log([]))
+            )
         return {event.path for event in events if isinstance(event, Sighting)}
 
     def info(self, chat: Chat) -> ChatInfo:
-        try:
-            info = chat.info()
-        except UnreadableError as error:
-            self._failed(chat, error)
-            info = ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated)
+        info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(store=self.workspace.label(info.store))
 
     def log(self, chat: Chat) -> Log:
@@ -124,6 +114,13 @@ class History:
         for cause in {event.cause for event in log.events if isinstance(event, Gap)}:
             self.workspace.remark(f"chat {chat.id} is incomplete: {cause}")
         return log._replace(events=Locator(self.workspace, recorded_root).events(log))
+
+    def _attempt(self, chat: Chat, ask: Callable[[], T], fallback: T) -> T:
+        try:
+            return ask()
+        except UnreadableError as error:
+            self._failed(chat, error)
+            return fallback
 
     def _failed(self, chat: Chat, error: UnreadableError) -> None:
         self.workspace.record_unreadable(self.workspace.label(chat.store), CHAT_STORE, error)

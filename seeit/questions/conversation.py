@@ -116,9 +116,10 @@ class Conversation:
         needle = max(re.findall(r"[A-Za-z0-9._-]*", split(path)[1]), key=len) if self._other_chats else ""
         for chat, kind in self._other_chats:
             assert self._history
-            glimpsed = () if self._asks_many else map(self._identity, self._history.glimpse(chat, needle))
-            if not self._asks_many and self._identity(path) not in glimpsed:
-                continue
+            if not self._asks_many:
+                glimpsed = map(self._identity, self._history.glimpse(chat, needle))
+                if self._identity(path) not in glimpsed:
+                    continue
             if chat not in self._others:
                 self._others[chat] = Timeline(self._history.log(chat).events)
             for entry in reversed(self.entries(path, self._others[chat])):
