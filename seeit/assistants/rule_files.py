@@ -30,5 +30,5 @@ def folders_in_play(workspace: Workspace, in_context: Iterable[str]) -> list[str
 
 
 def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
-    for parent, _, names in os.walk(workspace.absolute(folder)):
+    for parent, _, names in sorted(os.walk(workspace.absolute(folder))):
         yield from (workspace.label(os.path.join(parent, name)) for name in sorted(names))

@@ -49,10 +49,6 @@ class Chat(ABC):
     def children(self) -> Sequence["Chat"]:
         return ()
 
-    def glimpse(self, needle: str) -> Log:
-        """At least the sightings in records that hold some plain text. Often far cheaper than `read`."""
-        return self.read()
-
 
 def seconds(stamp: object) -> float | None:
     """A time given in milliseconds or in ISO 8601."""

@@ -58,23 +58,11 @@ class EditorChat(Chat):
         used, limit = number(record, "contextTokensUsed"), number(record, "contextTokenLimit")
         return ChatInfo(self.id, text(record, "name"), self.store, "editor", updated, mode, used, limit)
 
-    def glimpse(self, needle: str) -> Log:
-        if self._record.get("conversation"):
-            return self.read()
-        # SQLite skips ahead to a glob's first character, so one that starts with a dot goes first.
-        holds = "CAST(value AS TEXT) GLOB ?"
-        rows = self._rows(
-            f"AND {holds} AND {holds}", f"*{needle[max(needle.rfind('.'), 0) :]}*", f"*{needle}*"
-        )
-        return Log(
-            [sighting for row in rows.values() for sighting in sightings_in(mapping(parse_record(row)))]
-        )
-
-    def _rows(self, condition: str = "", *parameters: str) -> dict[str, object]:
+    def _rows(self) -> dict[str, object]:
         """The chat's message rows by id, those of discarded branches too."""
         prefix = f"bubbleId:{self.id}:"
-        query = f"SELECT key, value FROM {RECORDS} WHERE key >= ? AND key < ? {condition}"
-        rows = self._database.rows(query, [prefix, f"{prefix[:-1]};", *parameters])
+        query = f"SELECT key, value FROM {RECORDS} WHERE key >= ? AND key < ?"
+        rows = self._database.rows(query, [prefix, f"{prefix[:-1]};"])
         return {as_text(key).removeprefix(prefix): value for key, value in rows}
 
     def read(self) -> Log:

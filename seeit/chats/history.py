@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from seeit.chats.chat import CHAT_STORE, Chat, Log
-from seeit.chats.events import Gap, Sighting
+from seeit.chats.events import Gap
 from seeit.chats.stores import Store, given_store
 from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
@@ -23,7 +23,7 @@ class History:
         else:
             found = [] if workspace.isolated else [chat for store in stores for chat in store(workspace)]
         best = {chat.id: chat for chat in sorted(found, key=lambda chat: -chat.rank)}
-        self._chats = sorted(best.values(), key=lambda chat: -(chat.updated or 0))
+        self._chats = sorted(best.values(), key=lambda chat: (-(chat.updated or 0), chat.id))
         self._logs: dict[Chat, Log] = {}
 
     def chats(self) -> Iterator[Chat]:
@@ -76,18 +76,6 @@ class History:
     def children(self, chat: Chat) -> Sequence[Chat]:
         return self._attempt(chat, chat.children, ())
 
-    def glimpse(self, chat: Chat, needle: str) -> set[str]:
-        """The files that may have come up in a chat, among them all whose name holds `needle`."""
-        from seeit.chats.locate import Locator
-
-        if self._is_given or chat in self._logs:
-            events = self.log(chat).events
-        else:
-            events = Locator(self.workspace).events(
-                self._attempt(chat, lambda: chat.glimpse(needle), Log([]))
-            )
-        return {event.path for event in events if isinstance(event, Sighting)}
-
     def info(self, chat: Chat) -> ChatInfo:
         info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(store=self.workspace.label(info.store))
@@ -111,7 +99,7 @@ class History:
             self.workspace.remark(
                 f"a chat was recorded in {recorded_root}; that folder is taken for this root"
             )
-        for cause in {event.cause for event in log.events if isinstance(event, Gap)}:
+        for cause in dict.fromkeys(event.cause for event in log.events if isinstance(event, Gap)):
             self.workspace.remark(f"chat {chat.id} is incomplete: {cause}")
         return log._replace(events=Locator(self.workspace, recorded_root).events(log))
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.chats.chat import Chat, Log
+from seeit.chats.chat import Chat
 from seeit.workspace import limits
 from seeit.workspace.files import READ_FLAGS, UnreadableError, cause_of, modified, names_in, regular_size
 
@@ -14,10 +14,6 @@ class JsonLinesChat(Chat):
     def __init__(self, path: str, *, is_child: bool = False) -> None:
         name = os.path.basename(path).removesuffix(".jsonl")
         super().__init__(name, path, modified(path), is_child=is_child)
-
-    def glimpse(self, needle: str) -> Log:
-        encoded = needle.encode()
-        return self.read() if any(encoded in line for line in _lines(self.store)) else Log([])
 
 
 def records_in(path: str) -> Iterator[tuple[int, dict[str, Any] | None]]:

@@ -13,13 +13,15 @@ Line = tuple[int, str]
 class Pattern:
     """`segments` has one glob for each level and `ANY_FOLDERS` for none or more, so `a` is `**`, `a`.
 
-    A pattern that can match nothing has no segments.
+    A pattern that can match nothing has no segments. `position` is its place in its list, which decides
+    between two that match: in a settings file, several may share a `line`.
     """
 
-    __slots__ = ("folders_only", "line", "negated", "segments", "text")
+    __slots__ = ("folders_only", "line", "negated", "position", "segments", "text")
 
-    def __init__(self, line: int, text: str, restated: str | None = None) -> None:
+    def __init__(self, line: int, text: str, restated: str | None = None, position: int = 0) -> None:
         self.line = line
+        self.position = position
         self.text = text
         body = text if restated is None else restated
         self.negated = body.startswith("!")
@@ -44,14 +46,14 @@ def numbered_lines(text: str) -> Iterator[Line]:
 
 def parse_patterns(lines: Iterable[Line], dialect: Dialect) -> list[Pattern]:
     patterns: list[Pattern] = []
-    for number, line in lines:
+    for position, (number, line) in enumerate(lines):
         text = trim(line, dialect)
         if not text or text[0] == "#":
             continue
         if dialect.restate is None:
-            patterns.append(Pattern(number, text))
+            patterns.append(Pattern(number, text, position=position))
         else:
-            patterns += (Pattern(number, text, trim(new, dialect)) for new in dialect.restate(line))
+            patterns += (Pattern(number, text, trim(new, dialect), position) for new in dialect.restate(line))
     return patterns
 
 

@@ -101,7 +101,8 @@ def _tell(level: _Level, everything: list[Match]) -> Iterator[tuple[Layer, Patte
         if outcome:
             yield layer, pattern, _reason(layer, pattern, *outcome)
         if overruled and overruled.negated and not layer.stage.dormant:
-            message = f"does nothing here: line {pattern.line} comes later and excludes it again"
+            later = pattern.text if pattern.line == overruled.line else f"line {pattern.line}"
+            message = f"does nothing here: {later} comes later and excludes it again"
             yield layer, overruled, _reason(layer, overruled, False, message)
 
 

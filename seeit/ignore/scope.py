@@ -94,6 +94,6 @@ class Scope:
 def _last_match(layer: Layer, patterns: list[Pattern]) -> Match:
     if len(patterns) == 1:
         return Match(layer, patterns[0])
-    patterns.sort(key=lambda pattern: pattern.line, reverse=True)
+    patterns.sort(key=lambda pattern: pattern.position, reverse=True)
     opposite = (pattern for pattern in patterns if pattern.negated != patterns[0].negated)
     return Match(layer, patterns[0], next(opposite, None))

@@ -1,6 +1,5 @@
 """The chat that a question is about: the recorded one, with whatever the user stated on top."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
@@ -14,10 +13,8 @@ from seeit.model import Evidence
 from seeit.questions.catalogue import Catalogue
 from seeit.questions.stated import Stated, with_stated
 from seeit.workspace.files import identity_of
-from seeit.workspace.tree import split
 
 _OTHER_CHATS = 10
-_MOST_NAMES_TO_LOOK_FOR = 5
 
 
 class Conversation:
@@ -35,7 +32,6 @@ class Conversation:
         self._assistant = assistant
         self._history = history
         self._chat = chat
-        self._asks_many = len(asked) > _MOST_NAMES_TO_LOOK_FOR
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
         self._others: dict[Chat, Timeline] = {}
         log = history.log(chat) if history and chat else Log([])
@@ -112,14 +108,8 @@ class Conversation:
 
     def elsewhere(self, path: str) -> tuple[Entry, str] | None:
         """The file's entry in a child or in one of the latest other chats, and which one that is."""
-        # Records escape some characters, so only a run of plain ones can be looked for.
-        needle = max(re.findall(r"[A-Za-z0-9._-]*", split(path)[1]), key=len) if self._other_chats else ""
         for chat, kind in self._other_chats:
             assert self._history
-            if not self._asks_many:
-                glimpsed = map(self._identity, self._history.glimpse(chat, needle))
-                if self._identity(path) not in glimpsed:
-                    continue
             if chat not in self._others:
                 self._others[chat] = Timeline(self._history.log(chat).events)
             for entry in reversed(self.entries(path, self._others[chat])):

@@ -43,7 +43,7 @@ def other_accents(path: str, access: Access, judge: Judge) -> Iterator[Advice]:
     """An accent is one character or two, which look alike and do not match each other."""
     from unicodedata import normalize
 
-    for twin in {normalize(form, path) for form in ("NFC", "NFD")} - {path}:
+    for twin in sorted({normalize(form, path) for form in ("NFC", "NFD")} - {path}):
         ruling = judge.ruling(twin)
         if STRICTNESS[ruling.access] > STRICTNESS[access]:
             rule = ruling.reasons[0]

@@ -82,7 +82,7 @@ def _invented(project: Project, judge: Judge) -> Iterator[str]:
     folders = {"": None} | dict.fromkeys(
         sorted(layer.folder for layer in layers if not layer.folder.startswith("/"))
     )
-    for layer in sorted(layers, key=lambda layer: layer.file):
+    for layer in sorted(layers, key=lambda layer: (layer.file, layer.folder, layer.stage.kind)):
         negations = (pattern for pattern in layer.rules.patterns if pattern.negated)
         for path in (
             layer.folder + example

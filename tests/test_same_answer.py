@@ -1,0 +1,62 @@
+"""An answer depends on the question alone: not on the run, nor on what else is asked with it."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from seeit.workspace.editor import user_folder
+from seeit.workspace.environment import Environment
+from tests.support.editor_store import EditorStore, read, terminal, user
+from tests.support.project import SEEIT, write_files
+
+SEEDS = range(6)
+
+
+def outputs(*arguments):
+    """What a command prints under each hash seed."""
+    return {
+        subprocess.run(
+            [*SEEIT, *arguments, "--format", "json"],
+            env=os.environ | {"PYTHONHASHSEED": str(seed)},
+            capture_output=True,
+        ).stdout
+        for seed in SEEDS
+    }
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"), [(["*.env", "!ok.env"], "findable"), (["!ok.env", "*.env"], "blocked")]
+)
+def test_of_two_rules_on_one_line_the_later_wins(repo, rules, expected):
+    denied = {"permissions": {"deny": [f"Read({rule})" for rule in rules]}}
+    repo.write({".claude/settings.json": json.dumps(denied)}).touch("ok.env")
+    listed = json.dumps({"cursor.general.globalCursorIgnoreList": rules})
+    write_files(Path(user_folder(Environment.current())), {"settings.json": listed})
+    (output,) = outputs("ok.env", "--assistant", "all")
+    access = {each["assistant"]: each["access"] for each in json.loads(output)["files"]}
+    assert (access["cursor"], access["claude-code"]) == (expected, expected)
+
+
+@pytest.mark.parametrize("command", [["scan", "--all"], ["check"], ["diff"], ["context"], ["leaks"]], ids=str)
+def test_every_command_prints_the_same_under_any_hash_seed(repo, command):
+    rules = "*.key\n!a*.key\n!*b.key\nout/\n!out/a\n./x\n"
+    repo.commit({"ab.key": "", "a/.env": "", "b/.env": "", "out/a": "", "AGENTS.md": "Use tabs.\n"})
+    repo.write({".cursorignore": rules, "a/.cursorignore": rules})
+    repo.write({"seeit.toml": '[expect]\nblocked = ["*.key", ".env"]\n'})
+    EditorStore(repo.root).chat("one", [user(), terminal("cat */.env"), read("ab.key"), read("out/a")])
+    (output,) = outputs(*command)
+    assert json.loads(output)["schema"] == 1
+
+
+@pytest.mark.parametrize("number", [1, 6, 201])
+def test_a_file_gets_the_same_answer_alone_and_among_others(repo, number):
+    others = [f"docs/{index}.md" for index in range(number - 1)]
+    repo.touch("src/a.py", *others)
+    store = EditorStore(repo.root).chat("earlier", [user(), terminal("cat src/*.py")], updated=1)
+    store.chat("current", [user()], updated=2)
+    alone, among = repo.answer("src/a.py"), repo.json("src/a.py", *others)["files"][0]
+    assert among["presence"] == "elsewhere"
+    assert among | {"advice": []} == alone | {"advice": []}
