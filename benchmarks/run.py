@@ -15,7 +15,7 @@ from tabulate import tabulate
 from timing import Job, in_turns
 
 import seeit
-from seeit.workspace.editor import global_store
+from seeit.assistants.cursor.folders import global_store
 from seeit.workspace.environment import Environment
 
 PEERS = shlex.quote(str(Path(__file__).with_name("peers.py").resolve()))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from seeit import pipeline
 from seeit.assistants import DEFAULT, assistants_named
 from seeit.model import Report, SeeitError
-from seeit.questions.stated import Stated
+from seeit.presence.what_if import Stated
 from seeit.workspace.environment import Environment
 from seeit.workspace.opening import open_workspace
 

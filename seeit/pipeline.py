@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from seeit.assistants.assistant import Assistant
+from seeit.advice import advice_for
+from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT, History
-from seeit.ignore.judge import Ruling
+from seeit.ignore.access import Ruling
+from seeit.ignore.unreadable import doubts_about
 from seeit.ignore.walk import is_findable
 from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
-from seeit.questions.advice import advice_for
-from seeit.questions.content import content_reasons
-from seeit.questions.conversation import Conversation
-from seeit.questions.doubts import doubts_about
-from seeit.questions.presence import standing_of
-from seeit.questions.stated import Stated
+from seeit.presence import standing_of
+from seeit.presence.content_limits import content_reasons
+from seeit.presence.conversation import Conversation
+from seeit.presence.what_if import Stated
 from seeit.workspace import limits
 from seeit.workspace.secrets import looks_secret
 from seeit.workspace.tree import Kind, is_outside, split
@@ -89,7 +89,7 @@ class _Pipeline:
         self._is_brief = is_brief
         self._prompt = None
         if prompt is not None:
-            from seeit.questions.pull import Prompt
+            from seeit.search import Prompt
 
             self._prompt = Prompt(prompt, self._workspace, conversation.catalogue)
 
@@ -125,7 +125,7 @@ class _Pipeline:
         )  # fmt: skip
 
     def _folder(self, path: str) -> Answer:
-        from seeit.questions.census import Census, counts_of
+        from seeit.ignore.tally import Census, counts_of
 
         label = path and path.rstrip("/") + "/"
         kind = self._workspace.tree.kind(path.rstrip("/") or path)

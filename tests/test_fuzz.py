@@ -11,21 +11,20 @@ from random import Random
 
 import pytest
 
-from seeit.assistants.front_matter import globs_in, parse_front_matter
-from seeit.chats.conversation_state import ConversationState
+from seeit.assistants.cursor.chats.conversation_state import ConversationState
 from seeit.chats.mentions import mentions_in
-from seeit.chats.protobuf import Message
 from seeit.chats.shell import printed_files
-from seeit.ignore.dialect import GIT, NPM_IGNORE
 from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import parse_patterns
-from seeit.ignore.restatements import as_if_folders, expand_braces, with_npm_quirks
-from seeit.ignore.tokens import escape
-from seeit.questions.terms import terms_in
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
+from seeit.ignore.matching.pattern import parse_patterns
+from seeit.ignore.matching.syntax import escape
+from seeit.parsers.front_matter import globs_in, parse_front_matter
+from seeit.parsers.jsonc import parse_object
+from seeit.parsers.protobuf import Message
+from seeit.search.terms import terms_in
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.git_config import parse_git_config
-from seeit.workspace.json_text import parse_object
 from tests.support.editor_store import message
 
 QUICK_CASES = 2000

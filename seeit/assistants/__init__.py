@@ -2,13 +2,13 @@
 
 from importlib import import_module
 
-from seeit.assistants.assistant import Assistant
+from seeit.assistants.base import Assistant
 from seeit.model import SeeitError
 
 # The first is the default. A module is imported only when its assistant is asked for.
 _MODULES = {
-    "cursor": "cursor",
-    "cursor-cli": "cursor_cli",
+    "cursor": "cursor.editor",
+    "cursor-cli": "cursor.cli",
     "claude-code": "claude_code",
     "gemini-cli": "gemini_cli",
 }

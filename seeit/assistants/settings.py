@@ -3,12 +3,12 @@
 import json
 from typing import Any, NamedTuple
 
-from seeit.assistants.assistant import SettingsFault
-from seeit.ignore.pattern import Line
+from seeit.assistants.base import SettingsFault
+from seeit.ignore.matching.pattern import Line
 from seeit.model import Severity
+from seeit.parsers.jsonc import MalformedJsonError, numbered_strings, parse_object
+from seeit.parsers.records import field
 from seeit.workspace.files import UnreadableError, as_text, decode_as_saved
-from seeit.workspace.json_text import MalformedJsonError, numbered_strings, parse_object
-from seeit.workspace.loose import field
 from seeit.workspace.workspace import Workspace
 
 SETTINGS = "settings"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seeit.chats.events import Event
 from seeit.model import ChatInfo, Evidence
-from seeit.workspace.loose import number
+from seeit.parsers.records import number
 
 CHAT_STORE = "chat store"
 

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Callable
 
+from seeit.assistants.cursor.folders import cli_folder, global_store
 from seeit.chats.chat import CHAT_STORE, Chat
 from seeit.model import SeeitError, Source
-from seeit.workspace.editor import cli_folder, global_store
 from seeit.workspace.files import UnreadableError, cause_of, names_in, read_file
 from seeit.workspace.workspace import Workspace
 
@@ -17,8 +17,8 @@ _LINES_TO_TELL_BY = 200
 
 def editor_chats(workspace: Workspace) -> list[Chat]:
     def chats(path: str) -> list[Chat]:
-        from seeit.chats.editor_store import chats_in
-        from seeit.workspace.database import Database
+        from seeit.assistants.cursor.chats.editor_index import chats_in
+        from seeit.parsers.sqlite import Database
 
         return chats_in(Database(path), workspace)
 
@@ -27,7 +27,7 @@ def editor_chats(workspace: Workspace) -> list[Chat]:
 
 def cli_chats(workspace: Workspace) -> list[Chat]:
     def chats(folder: str) -> list[Chat]:
-        from seeit.chats.cli_store import CliChat
+        from seeit.assistants.cursor.chats.cli_store import CliChat
 
         paths = (os.path.join(folder, name, "store.db") for name in os.listdir(folder))
         return [CliChat(path) for path in paths if os.path.lexists(path)]
@@ -42,7 +42,7 @@ def cli_chats(workspace: Workspace) -> list[Chat]:
 
 def transcripts(workspace: Workspace) -> list[Chat]:
     def chats(folder: str) -> list[Chat]:
-        from seeit.chats.transcript import transcripts_in
+        from seeit.assistants.cursor.chats.transcript import transcripts_in
 
         return transcripts_in(folder)
 
@@ -57,7 +57,7 @@ def transcripts(workspace: Workspace) -> list[Chat]:
 
 def claude_chats(workspace: Workspace) -> list[Chat]:
     def chats(folder: str) -> list[Chat]:
-        from seeit.chats.claude_code import ClaudeChat
+        from seeit.assistants.claude_code.chat import ClaudeChat
 
         return [
             ClaudeChat(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")
@@ -83,12 +83,12 @@ def given_store(workspace: Workspace, typed: str) -> list[Chat]:
 def _by_content(path: str, workspace: Workspace) -> list[Chat]:
     from itertools import islice
 
-    from seeit.chats.claude_code import ClaudeChat
-    from seeit.chats.cli_store import CliChat
-    from seeit.chats.editor_store import chats_in
+    from seeit.assistants.claude_code.chat import ClaudeChat
+    from seeit.assistants.cursor.chats.cli_store import CliChat
+    from seeit.assistants.cursor.chats.editor_index import chats_in
+    from seeit.assistants.cursor.chats.transcript import Transcript
     from seeit.chats.json_lines import records_in
-    from seeit.chats.transcript import Transcript
-    from seeit.workspace.database import MAGIC, Database
+    from seeit.parsers.sqlite import MAGIC, Database
 
     if read_file(path, first=len(MAGIC)) == MAGIC:
         database = Database(path)

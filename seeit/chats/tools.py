@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from seeit.chats.events import WHOLE_FILE, Guess, Outcome, Sighting, Via, line_window
 from seeit.chats.grep_output import complains_of, hits_in
-from seeit.workspace.loose import field, first_text, items, mapping, number, text, texts
+from seeit.parsers.records import field, first_text, items, mapping, number, text, texts
 
 _PATH_KEYS = ("targetFile", "relativeWorkspacePath", "file_path", "path", "target_file", "effectiveUri")
 _LONGEST_PATH = 1024
@@ -114,7 +114,7 @@ def _terminal(call: ToolCall) -> Iterator[Sighting]:
 
 
 def _mcp(call: ToolCall) -> Iterator[Sighting]:
-    from seeit.workspace.database import parse_record
+    from seeit.parsers.sqlite import parse_record
 
     pending = [("", call.arguments)] if call.outcome != "refused" else []
     while pending:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from seeit.checks.project import IgnoreFile
-from seeit.ignore.pattern import numbered_lines
+from seeit.ignore.matching.pattern import numbered_lines
 from seeit.workspace.workspace import Workspace
 
 _COMMENT = r"#\s*seeit:\s*allow\s+([\w-]*\w(?:\s*,\s*[\w-]*\w)*)[\s:-]*(.*)"

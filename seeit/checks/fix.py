@@ -8,9 +8,9 @@ from seeit.checks.rule import Hit, Repair, Rule
 from seeit.checks.rules import cancelled_negation
 from seeit.checks.rules.reopened_secret import reopened
 from seeit.checks.run import Key, enabled_rules, hits_in
-from seeit.ignore.dialect import NPM_IGNORE
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.walk import walk
 from seeit.model import STRICTNESS, Change, listed
 from seeit.surveys.changes import changes_between, opens_a_secret

@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from seeit.assistants import DEFAULT, assistant_named
-from seeit.assistants.assistant import RULE_FILE, Instruction
-from seeit.ignore.git_stage import GITIGNORE
+from seeit.assistants.base import RULE_FILE, Instruction
+from seeit.ignore.git import GITIGNORE
+from seeit.ignore.layers import IGNORE_FILE, lines_of
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.matching.index import compile_rules
+from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Stage
-from seeit.ignore.rules import compile_rules
-from seeit.ignore.sources import IGNORE_FILE, lines_of
-from seeit.surveys.inventory import Inventory, Tracked
+from seeit.surveys.git_files import Inventory, Tracked
 from seeit.workspace.config import Config
 from seeit.workspace.files import as_text
 from seeit.workspace.names import names_holding

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from seeit.advice.edits import split_lines
 from seeit.checks.project import IgnoreFile, Project
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.matching.pattern import Pattern
 from seeit.model import Severity
-from seeit.questions.edits import split_lines
 from seeit.workspace.files import as_bytes
 
 

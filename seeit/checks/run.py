@@ -9,7 +9,7 @@ from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules import RULES
 from seeit.model import SEVERITIES, Finding, Place, SeeitError, Severity, listed
-from seeit.surveys.inventory import tracked_files
+from seeit.surveys.git_files import tracked_files
 from seeit.workspace.config import Config, load_config, require_known
 from seeit.workspace.workspace import Workspace
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from seeit.ignore.pattern import Pattern
-from seeit.ignore.restatements import expand_braces
+from seeit.ignore.matching.dialects import expand_braces
+from seeit.ignore.matching.pattern import Pattern
 
 _SUSPECT = re.compile(r"""[\\{"'`^$|+\[]|\./|~/|//|^!$""")
 _REGEX = r"^\^|[\w)/]\$$|\([^()]*\|[^()]*\)|\.\*\\\.|\.\+(?:$|\\)|\\[dw][+{]"

@@ -9,7 +9,7 @@ from seeit.chats.history import History
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
-from seeit.report.chats_report import ListedChat, chats_json, chats_text
+from seeit.report.chats import ListedChat, chats_json, chats_text
 
 
 @click.command("chats", short_help="This workspace's chats, newest first.")

@@ -9,9 +9,9 @@ from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
 from seeit.pipeline import open_conversation
-from seeit.questions.stated import Stated
-from seeit.report.window_report import window_json, window_text
-from seeit.surveys.window import window_of
+from seeit.presence.what_if import Stated
+from seeit.report.context import window_json, window_text
+from seeit.surveys.context import window_of
 
 
 @click.command("context", short_help="What is in the chat's window now, and what was summarized away.")

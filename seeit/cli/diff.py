@@ -34,7 +34,7 @@ def command(
       seeit diff
       seeit diff origin/main...HEAD --format markdown
     """
-    from seeit.report.diff_report import diff_json, diff_markdown, diff_text
+    from seeit.report.diff import diff_json, diff_markdown, diff_text
     from seeit.surveys.diff import diff
 
     workspace, _ = options.opened(root=root, isolated=True)

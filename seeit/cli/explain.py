@@ -66,13 +66,13 @@ def command(
     report = explain([*paths, *piped], **question)
     notify(report.notices)
     if output_format == "json":
-        from seeit.report.json_format import report_json
+        from seeit.report.explain_json import report_json
 
         write(report_json(report))
     elif verbose or len(report.files) <= 1:
         show(_long_forms(report), colour)
     else:
-        from seeit.report.answers_table import answers_table
+        from seeit.report.explain import answers_table
 
         show(answers_table(report), colour)
     return int(bool(fail_on) and any(answer.verdict in fail_on for answer in report.files))
@@ -94,7 +94,7 @@ def _mind_commands(first: str) -> None:
 
 
 def _long_forms(report: Report) -> Iterator[Line]:
-    from seeit.report.answer_text import long_form
+    from seeit.report.explain import long_form
 
     several = len({answer.assistant for answer in report.files}) > 1
     for index, answer in enumerate(report.files):

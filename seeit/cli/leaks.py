@@ -8,7 +8,7 @@ from seeit.assistants import assistant_named
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
-from seeit.report.leaks_report import leaks_json, leaks_text
+from seeit.report.leaks import leaks_json, leaks_text
 from seeit.surveys.leaks import find_leaks
 
 

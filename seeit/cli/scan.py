@@ -9,7 +9,7 @@ from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.cli.progress import progress
 from seeit.model import ACCESSES, Access
-from seeit.report.scan_text import scan_summary, scans_side_by_side
+from seeit.report.scan import scan_summary, scans_side_by_side
 from seeit.report.terminal import BLANK, line
 from seeit.surveys.scan import Scan, scan
 
@@ -57,7 +57,7 @@ def command(
         )
     notify(workspace.notices())
     if output_format == "json":
-        from seeit.report.scan_json import scan_json
+        from seeit.report.scan import scan_json
 
         write(scan_json(workspace.root, workspace.notices(), scans, only))
     elif only:

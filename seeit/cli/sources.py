@@ -7,7 +7,7 @@ import click
 from seeit.assistants import assistants_named
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
-from seeit.report.sources_report import sources_json, sources_text
+from seeit.report.sources import sources_json, sources_text
 from seeit.surveys.sources import sources
 
 

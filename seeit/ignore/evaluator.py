@@ -6,10 +6,10 @@ A single path, a scan, a revision in git and a proposed edit all go through it.
 from collections.abc import Collection
 from typing import NamedTuple
 
+from seeit.ignore.layers import layers_of, read_source
+from seeit.ignore.match_chain import Trail
 from seeit.ignore.policy import Policy, RuleSource, Stage
 from seeit.ignore.scope import Scope
-from seeit.ignore.sources import layers_of, read_source
-from seeit.ignore.trail import Trail
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 

@@ -4,9 +4,8 @@ import string
 from collections.abc import Iterator
 from functools import lru_cache
 
-from seeit.ignore.brackets import Bracket
-from seeit.ignore.pattern import ANY_FOLDERS, Pattern
-from seeit.ignore.tokens import Token, Wild, tokenize
+from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
+from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
 from seeit.workspace.secrets import looks_secret, may_be_secret
 
 # Two unlike names, so that no narrower pattern happens to match both.

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from seeit.ignore.dialect import Dialect
 from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import Dialect
 from seeit.workspace.files import UnreadableError, as_text
 from seeit.workspace.git_config import parse_git_config
 from seeit.workspace.repository import Repository, current_branch

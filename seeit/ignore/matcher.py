@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from seeit.ignore.dialect import GIT, Dialect
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.layers import layers_of
+from seeit.ignore.matching.dialects import GIT, Dialect
+from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import RuleSource, Stage
 from seeit.ignore.scope import Scope
-from seeit.ignore.sources import layers_of
 from seeit.workspace.tree import folders_above, split
 
 

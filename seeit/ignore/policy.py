@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from seeit.ignore.dialect import Dialect
-from seeit.ignore.pattern import Line, Pattern
-from seeit.ignore.rules import RuleList
+from seeit.ignore.matching.dialects import Dialect
+from seeit.ignore.matching.index import RuleList
+from seeit.ignore.matching.pattern import Line, Pattern
 from seeit.model import Access, Evidence
 
 Effect = Literal["blocks", "hides", "asks"]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.match_chain import Trail
+from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Layer, Match
 from seeit.ignore.precedence import contest_of, exclusions, lifter_of, winners
-from seeit.ignore.trail import Trail
 from seeit.model import Reason
 
 _VERBS = {"blocks": "blocks", "hides": "hides", "asks": "makes the assistant ask before reading"}

@@ -1,9 +1,9 @@
 """The patterns that can still match inside one folder, from all layers at once."""
 
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.matching.index import Branch, Fork, NameIndex
+from seeit.ignore.matching.pattern import Pattern
+from seeit.ignore.matching.prefilter import Sieve
 from seeit.ignore.policy import Layer, Match, Matches
-from seeit.ignore.rules import Branch, Fork, NameIndex
-from seeit.ignore.sieve import Sieve
 
 Position = tuple[Layer, NameIndex]
 

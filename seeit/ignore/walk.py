@@ -1,10 +1,12 @@
 """Walking a tree, with one batch of verdicts for each folder."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
+from seeit.ignore.access import Judge
 from seeit.ignore.evaluator import Evaluator, Folder
-from seeit.ignore.trail import Trail
+from seeit.ignore.match_chain import Trail
 from seeit.workspace.files import UnreadableError
 
 FOLDER = "folder"
@@ -63,3 +65,23 @@ def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | No
 def batch_of(folder: Folder, files: list[str]) -> Batch:
     """The verdicts on some names in a folder, whether or not they exist."""
     return Batch(folder, files, {name: folder.file(name) for name in folder.scope.suspects(files)}, [], [])
+
+
+class Catalogue:
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Without symlinks, which search does not follow."""
+        found: list[str] = []
+        for batch in walk(self._judge.evaluator, "", is_findable):
+            if is_findable(batch.folder):
+                skipped = {name for name, trail in batch.matched.items() if trail.access != "findable"}
+                skipped.update(batch.links)
+                found += [batch.folder.path + name for name in batch.files if name not in skipped]
+        return found
+
+    def named(self, name: str) -> list[str]:
+        ending = f"/{name}"
+        return sorted(path for path in self.paths if path.endswith(ending) or path == name)

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from seeit.ignore.tally import Census, Contents, Outcome
 from seeit.model import ACCESSES
-from seeit.questions.census import Census, Contents, Outcome
 from seeit.report.terminal import Line, Span, line
 from seeit.workspace.tree import split
 

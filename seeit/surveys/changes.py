@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from seeit.ignore.access import Judge, Ruling
 from seeit.ignore.examples import secret_examples
-from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
 from seeit.surveys.reach import Files, changed_lines, within_reach

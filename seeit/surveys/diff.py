@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from seeit.assistants import DEFAULT, assistant_named
-from seeit.assistants.assistant import Assistant
+from seeit.assistants.base import Assistant
 from seeit.model import Change, SeeitError
 from seeit.surveys.changes import changes_between
-from seeit.surveys.inventory import Inventory, tracked_files
+from seeit.surveys.git_files import Inventory, tracked_files
 from seeit.workspace.git import Git
 from seeit.workspace.revision import RevisionTree
 from seeit.workspace.workspace import Workspace

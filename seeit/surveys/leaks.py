@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from seeit.assistants.assistant import Assistant
+from seeit.assistants.base import Assistant
 from seeit.chats.chat import CHAT_STORE, Chat
 from seeit.chats.events import Via
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.timeline import Timeline
-from seeit.ignore.judge import Judge
+from seeit.ignore.access import Judge
 from seeit.model import Access, ChatInfo
-from seeit.questions.proof import Proof, proof_of
+from seeit.presence.certainty import Proof, proof_of
 from seeit.workspace.secrets import looks_secret
 from seeit.workspace.workspace import Workspace
 

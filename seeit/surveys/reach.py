@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
-from seeit.ignore.glob import Glob
-from seeit.ignore.judge import Judge
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.access import Judge
+from seeit.ignore.matching.glob import Glob
+from seeit.ignore.matching.index import Branch, NameIndex
+from seeit.ignore.matching.pattern import Pattern
+from seeit.ignore.matching.prefilter import Sieve
 from seeit.ignore.policy import Layer
-from seeit.ignore.rules import Branch, NameIndex
-from seeit.ignore.sieve import Sieve
 from seeit.workspace.tree import is_outside, split
 
 Files = Mapping[str, Collection[str]]

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from seeit.assistants.assistant import Assistant
+from seeit.assistants.base import Assistant
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.policy import Citation
+from seeit.ignore.tally import Census, counts_of
 from seeit.ignore.walk import is_findable
 from seeit.model import Access, Dispute, SeeitError
-from seeit.questions.census import Census, counts_of
 from seeit.workspace.names import names_holding
 from seeit.workspace.secrets import SECRET_FRAGMENTS, looks_secret
 from seeit.workspace.tree import is_outside

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from seeit.assistants.assistant import Assistant
+from seeit.assistants.base import Assistant
 from seeit.chats.history import History
 from seeit.ignore.walk import is_findable, walk
 from seeit.model import Source

@@ -10,9 +10,8 @@ from random import Random
 import pytest
 
 from seeit.assistants import assistant_named
-from seeit.ignore.dialect import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.restatements import with_npm_quirks
+from seeit.ignore.matching.dialects import NPM_IGNORE, with_npm_quirks
 from seeit.workspace.environment import Environment
 from seeit.workspace.workspace import Workspace
 from tests.support.project import REAL_ENVIRONMENT, linux_only, unavailable

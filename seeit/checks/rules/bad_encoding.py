@@ -7,7 +7,7 @@ from functools import partial
 
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Repair, Rule
-from seeit.ignore.sources import IGNORE_FILE
+from seeit.ignore.layers import IGNORE_FILE
 from seeit.model import Severity
 from seeit.workspace.files import as_bytes, as_text
 from seeit.workspace.workspace import LINK_NOT_FOLLOWED

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.examples import examples
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.matching.pattern import Pattern
 
 
 def find(project: Project) -> Iterator[Hit]:

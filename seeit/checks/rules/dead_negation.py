@@ -7,9 +7,9 @@ from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Repair, Rule, hit_at, rewriting
 from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import ANY_FOLDERS, Pattern
+from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
+from seeit.ignore.matching.syntax import anchored
 from seeit.ignore.reasons import Burial, burial_of, place_of
-from seeit.ignore.tokens import anchored
 
 _MOST_REOPENINGS_TRIED = 50
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule, hit_at
-from seeit.ignore.dialect import GIT
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import numbered_lines, trim
-from seeit.ignore.restatements import with_npm_quirks
+from seeit.ignore.matching.dialects import GIT, with_npm_quirks
+from seeit.ignore.matching.pattern import numbered_lines, trim
 
 
 def find(project: Project) -> Iterator[Hit]:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from seeit.assistants import DEFAULT, assistants_named
-from seeit.assistants.assistant import Assistant
+from seeit.assistants.base import Assistant
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.syntax import diagnose
-from seeit.ignore.dialect import GIT
+from seeit.ignore.access import Judge, Ruling
 from seeit.ignore.examples import FILLERS, examples
-from seeit.ignore.judge import Judge, Ruling
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.ignore.matching.dialects import GIT
+from seeit.ignore.matching.pattern import Pattern, parse_patterns
 from seeit.workspace.tree import split
 
 _DEFAULT_LIST = "defaults"

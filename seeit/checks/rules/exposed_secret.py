@@ -6,7 +6,7 @@ from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules.reopened_secret import reopeners
 from seeit.ignore.examples import secret_examples
-from seeit.ignore.tokens import escape
+from seeit.ignore.matching.syntax import escape
 
 
 def find(project: Project) -> Iterator[Hit]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.assistants.assistant import append_line
+from seeit.advice.edits import editable_text
+from seeit.assistants.base import append_line
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Repair, Rule
-from seeit.questions.edits import editable_text
 from seeit.workspace.files import as_bytes
 from seeit.workspace.tree import split
 

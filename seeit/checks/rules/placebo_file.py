@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.assistant import Blocker, Placebo
-from seeit.assistants.others import PLACEBOS
+from seeit.assistants.base import Blocker, Placebo
+from seeit.assistants.unsupported import PLACEBOS
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
-from seeit.ignore.dialect import NPM_IGNORE
-from seeit.ignore.pattern import parse_patterns
-from seeit.ignore.sources import IGNORE_FILE, lines_of
+from seeit.ignore.layers import IGNORE_FILE, lines_of
+from seeit.ignore.matching.dialects import NPM_IGNORE
+from seeit.ignore.matching.pattern import parse_patterns
 from seeit.model import listed
 from seeit.workspace.tree import split
 

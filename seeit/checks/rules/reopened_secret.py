@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.examples import examples, secret_examples
-from seeit.ignore.glob import Glob
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.matching.glob import Glob
+from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.precedence import access_of, exclusions
 from seeit.model import STRICTNESS
 from seeit.workspace.tree import split

@@ -7,7 +7,7 @@ from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import Pattern
+from seeit.ignore.matching.pattern import Pattern
 
 
 def find(project: Project) -> Iterator[Hit]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
-from seeit.ignore.git_stage import GITIGNORE
+from seeit.ignore.git import GITIGNORE
 from seeit.ignore.policy import Match
 from seeit.model import counted
 from seeit.workspace.secrets import is_source

@@ -6,8 +6,8 @@ from functools import partial
 
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule, hit_at, rewriting
-from seeit.ignore.dialect import Dialect
 from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import Dialect
 
 
 def find(project: Project) -> Iterator[Hit]:

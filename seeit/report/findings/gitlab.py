@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from seeit.checks.result import Checked
 from seeit.report.escaping import printable
-from seeit.report.json_format import inert
+from seeit.report.json_records import inert
 from seeit.report.terminal import Terminal
 from seeit.workspace.files import as_bytes
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from seeit.checks.result import Checked
-from seeit.report.json_format import change_record, document
+from seeit.report.json_records import change_record, document
 from seeit.report.terminal import Terminal
 
 

@@ -9,7 +9,7 @@ from seeit.checks.rule import Rule
 from seeit.checks.rules import RULES
 from seeit.model import Finding, Place
 from seeit.report.escaping import printable
-from seeit.report.json_format import Record, inert
+from seeit.report.json_records import Record, inert
 from seeit.report.terminal import Terminal
 from seeit.version import __version__
 from seeit.workspace.files import as_bytes

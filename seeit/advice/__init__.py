@@ -1,0 +1,74 @@
+"""What to do about an answer. An edit is shown only after it has been evaluated."""
+
+from collections.abc import Iterator
+
+from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents
+from seeit.assistants.base import Assistant
+from seeit.ignore.access import Judge
+from seeit.ignore.matching.syntax import escape
+from seeit.ignore.walk import Catalogue
+from seeit.model import Advice, Answer
+from seeit.workspace.tree import is_outside
+
+
+def advice_for(answer: Answer, judge: Judge, assistant: Assistant, catalogue: Catalogue) -> Iterator[Advice]:
+    path = answer.path
+    if not answer.exists:
+        yield from did_you_mean(path, judge.workspace, catalogue)
+    if answer.access != "blocked" and not is_outside(path):
+        yield from misnamed_files(path, answer.access, judge, assistant)
+        yield from () if path.isascii() else other_accents(path, answer.access, judge)
+    if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
+        yield _after_a_leak(answer)
+    if answer.secret:
+        if answer.access != "blocked":
+            yield _blocking(answer.target or path, judge, assistant)
+    elif not path.endswith("/"):
+        yield from _getting_it_in(answer, judge, assistant)
+
+
+def _after_a_leak(answer: Answer) -> Advice:
+    if answer.presence == "injected":
+        return Advice("An ignore rule does not stop it from being sent. Move or delete the file instead.")
+    return Advice("Its text has left this machine. Rotate any secret that it holds, and start a new chat.")
+
+
+def _getting_it_in(answer: Answer, judge: Judge, assistant: Assistant) -> Iterator[Advice]:
+    mention = "@" + (f'"{answer.path}"' if " " in answer.path else answer.path)
+    if answer.verdict == "summarized" or any(reason.effect == "changed" for reason in answer.reasons):
+        if answer.access != "blocked":
+            yield Advice(f"Mention it again: {mention}")
+    elif answer.verdict == "findable" and answer.search:
+        from seeit.search import better_prompt
+
+        yield from filter(None, [better_prompt(mention, answer.search)])
+    elif answer.verdict == "findable" and answer.exists and not judge.refuses_mention(answer.path):
+        yield Advice(f"To be sure that the model sees it, mention it: {mention}")
+    elif answer.verdict in ("blocked", "hidden"):
+        from seeit.advice.reopening import reopening
+
+        edit = None
+        if _is_writable_as_a_rule(answer.path) and answer.target is None:
+            edit = reopening(answer.path, judge, assistant)
+            yield edit or Advice("There is no clean edit: none lets only this file through.")
+        if answer.verdict == "hidden":
+            yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
+
+
+def _is_writable_as_a_rule(path: str) -> bool:
+    return not is_outside(path) and "\n" not in path and "\r" not in path
+
+
+def _blocking(path: str, judge: Judge, assistant: Assistant) -> Advice:
+    from seeit.advice.edits import Proposal, access_after, editable_text
+
+    warning = f"This looks like a secret, and {assistant.title} can read it."
+    blocker = assistant.blocker
+    rule = blocker.rule(f"/{escape(path)}")
+    is_editable, before = editable_text(judge.workspace, blocker.file)
+    after = blocker.add(before or "", rule) if is_editable and _is_writable_as_a_rule(path) else None
+    proposal = Proposal(blocker.file, before, after or "")
+    if after is None or access_after(proposal, path, judge, assistant) != "blocked":
+        return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
+    message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
+    return Advice(message, (rule,), proposal.edit())

@@ -1,0 +1,75 @@
+"""Slips worth pointing out: a path or a rule that is nearly right, and a misnamed ignore file."""
+
+import os
+from collections.abc import Iterator
+
+from seeit.assistants.base import Assistant
+from seeit.ignore.access import Judge
+from seeit.ignore.walk import Catalogue
+from seeit.model import STRICTNESS, Access, Advice, listed, location
+from seeit.workspace.files import names_in, read_if_possible
+from seeit.workspace.tree import EditedTree, folders_above, is_outside, split
+from seeit.workspace.workspace import Workspace
+
+_SIMILARITY = 0.65
+
+
+def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> list[Advice]:
+    from difflib import get_close_matches
+
+    guess = ""
+    for name in path.rstrip("/").split("/"):
+        if name and not workspace.tree.kind(guess + name):
+            names = {other.lower(): other for other in names_in(workspace.absolute(guess))}
+            close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
+            if not close:
+                return _suggestion(catalogue.named(split(path)[1]), workspace)
+            name = names[close[0]]
+        guess += f"{name}/"
+    return _suggestion([guess[:-1]], workspace)
+
+
+def _suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
+    """Paths as they would be typed in the current folder."""
+    cwd = os.path.realpath(workspace.environment.cwd)
+    if not is_outside(workspace.label(cwd)):
+        labels = [
+            each if is_outside(each) else os.path.relpath(workspace.absolute(each), cwd) for each in labels
+        ]
+    return [Advice(f"Did you mean {listed(labels).replace(os.sep, '/')}?")] if labels else []
+
+
+def other_accents(path: str, access: Access, judge: Judge) -> Iterator[Advice]:
+    """An accent is one character or two, which look alike and do not match each other."""
+    from unicodedata import normalize
+
+    for twin in sorted({normalize(form, path) for form in ("NFC", "NFD")} - {path}):
+        ruling = judge.ruling(twin)
+        if STRICTNESS[ruling.access] > STRICTNESS[access]:
+            rule = ruling.reasons[0]
+            yield Advice(f"{rule.source} ({rule.pattern}) misses it, as its accents are encoded another way.")
+
+
+def misnamed_files(path: str, access: Access, judge: Judge, assistant: Assistant) -> Iterator[Advice]:
+    workspace = judge.workspace
+    for misnamed, meant in _misnamed_along(path, workspace, assistant):
+        renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
+        trail = assistant.judge(workspace.with_tree(renamed), access_only=True).trail(path)
+        if (
+            trail.decider
+            and trail.decider.layer.file == meant
+            and STRICTNESS[trail.access] > STRICTNESS[access]
+        ):
+            pattern = trail.decider.pattern
+            yield Advice(
+                f"{location(misnamed, pattern.line)} ({pattern.text}) would make it {trail.access}, but "
+                f"{assistant.title} never reads that file. Its lines belong in {meant}."
+            )
+
+
+def _misnamed_along(path: str, workspace: Workspace, assistant: Assistant) -> Iterator[tuple[str, str]]:
+    if assistant.misnamed is None:
+        return
+    for folder in folders_above(path):
+        for place in (folder, folder + assistant.misnamed.settings_folder):
+            yield from assistant.misnamed_among(place, names_in(workspace.absolute(place)))

@@ -1,0 +1,111 @@
+"""What a module declares in order to add an assistant."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from seeit.chats.stores import Store
+from seeit.ignore.access import Judge
+from seeit.ignore.evaluator import Evaluator
+from seeit.ignore.policy import Policy
+from seeit.model import Access, Evidence, Severity
+from seeit.workspace.names import names_holding
+from seeit.workspace.workspace import Workspace
+
+RULE_FILE = "rule file"
+
+
+class Instruction(NamedTuple):
+    """A file that may be sent without being asked for."""
+
+    when: Literal["always", "with a matching file", "on request", "never"]
+    evidence: Evidence
+    message: str
+    # For "with a matching file": whether a file in context brings this one in.
+    is_triggered_by: Callable[[str], bool] | None = None
+    if_blocked: Literal["sent", "probably sent", "not sent"] = "not sent"
+    # The folder that it speaks for.
+    folder: str = ""
+
+
+class Instructions(NamedTuple):
+    """`classify` judges any path; `find` lists those that may be sent, given the files in context."""
+
+    classify: Callable[[Judge, str], Instruction | None]
+    find: Callable[[Judge, Iterable[str]], Iterable[str]]
+
+
+class Blocker(NamedTuple):
+    """How to block a file: `rule` turns a gitignore pattern into this assistant's own syntax."""
+
+    file: str
+    rule: Callable[[str], str]
+    # The file's text with a rule added, or None if it cannot be edited mechanically.
+    add: Callable[[str, str], str | None]
+    # Where in the file a rule goes, if not at its end.
+    key: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.key} in {self.file}" if self.key else self.file
+
+
+class Misnamed(NamedTuple):
+    """`meant_as` gives the ignore file that a path was meant to be. Some land in `settings_folder`."""
+
+    meant_as: Callable[[str], str | None]
+    settings_folder: str
+    # Every misspelling holds one of these.
+    fragments: tuple[str, ...]
+
+
+class SettingsFault(NamedTuple):
+    severity: Severity
+    file: str
+    line: int
+    entry: str
+    message: str
+
+
+class Placebo(NamedTuple):
+    """An ignore file that people write for this assistant, and that it does not read."""
+
+    name: str
+    why: str
+    only_below_root: bool = False
+
+
+class Assistant(NamedTuple):
+    name: str
+    title: str
+    policy: Callable[[Workspace], Policy]
+    # For each access, every way in and whether it is open.
+    channels: Mapping[Access, Mapping[str, str]]
+    blocker: Blocker
+    # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
+    reopeners: Mapping[str, tuple[str, ...]]
+    # By the layout of the chats that each holds.
+    stores: Mapping[str, Store] = {}
+    modes: tuple[str, ...] = ()
+    instructions: Instructions | None = None
+    # What limits a read, given a file's name, size and first bytes.
+    content_limit: Callable[[str, int, bytes], str | None] | None = None
+    misnamed: Misnamed | None = None
+    audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None
+    placebos: tuple[Placebo, ...] = ()
+
+    def misnamed_among(self, folder: str, names: list[str]) -> list[tuple[str, str]]:
+        """Each misnamed ignore file among a folder's names, with the file that it was meant to be."""
+        if self.misnamed is None:
+            return []
+        paths = sorted(folder + name for name in names_holding([names], self.misnamed.fragments))
+        return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
+
+    def judge(self, workspace: Workspace, *, access_only: bool = False) -> Judge:
+        """With `access_only`, files are read in their main dialect alone, so some disputes are missing."""
+        return Judge(Evaluator(workspace, self.policy(workspace), with_variants=not access_only))
+
+
+def append_line(text: str, line: str) -> str:
+    """Add a line to an ignore file, with the line ends that it already has."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return text + (newline if text.lstrip("\ufeff") and not text.endswith("\n") else "") + line + newline

@@ -1,0 +1,1 @@
+"""Cursor: the editor and the CLI. Neither was run; all here is from its docs and from public reports."""

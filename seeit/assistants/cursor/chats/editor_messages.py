@@ -1,0 +1,93 @@
+"""One message of the editor's store, as sightings."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from seeit.chats.events import WHOLE_FILE, Outcome, Sighting
+from seeit.chats.tools import ToolCall, sightings_of
+from seeit.parsers.records import field, first_text, items, mapping, number, text
+from seeit.parsers.sqlite import parse_record
+
+Bubble = dict[str, Any]
+
+_USER, _ASSISTANT = 1, 2
+_TELLING_FIELDS = (b"toolFormerData", b"conversationSummary", b"capabilityType", b"serverBubbleId")
+_MODES = {1: "ask", 2: "agent", 3: "edit", 4: "custom", 5: "plan", 6: "debug"}
+# Values of `intent`. The others are a file cut to an outline, or a selection.
+_SENT_WHOLE = (1, 5)
+_ONLY_OPEN = (3, 8)
+
+
+def is_turn(bubble: Bubble) -> bool:
+    return bubble.get("type") == _USER and not bubble.get("isSimulatedMsg")
+
+
+def is_only_prose(header: Any, row: object) -> bool:
+    """Whether a reply is whole and has no field that is read here, and so need not be parsed."""
+    if field(header, "type") != _ASSISTANT or not isinstance(row, bytes):
+        return False
+    return row.startswith(b'{"') and row.endswith(b"}") and not any(map(row.__contains__, _TELLING_FIELDS))
+
+
+def mode_of(bubble: Bubble) -> str | None:
+    return _MODES.get(number(bubble, "unifiedMode") or 0)
+
+
+def sightings_in(bubble: Bubble) -> list[Sighting]:
+    if bubble.get("type") == _USER:
+        return [sighting for sighting in _attachments(bubble) if sighting.path]
+    tool = mapping(bubble, "toolFormerData")
+    if not text(tool, "name"):
+        return []
+    arguments = _record(tool, "params")
+    if not first_text(arguments, "targetFile", "relativeWorkspacePath", "command"):
+        arguments = _record(tool, "rawArgs") | arguments
+    outcome: Outcome = "entered" if tool.get("status") == "completed" else "refused"
+    return sightings_of(ToolCall(tool["name"], arguments, outcome, _record(tool, "result")))
+
+
+def is_damaged(bubble: Bubble) -> bool:
+    """Whether a finished tool call has lost the record of what it was asked to do."""
+    tool = mapping(bubble, "toolFormerData")
+    given = [key for key in ("params", "rawArgs") if tool.get(key) not in (None, "", "{}")]
+    return tool.get("status") == "completed" and bool(given) and not any(_record(tool, key) for key in given)
+
+
+def recorded_folder(bubble: Bubble) -> str:
+    """The workspace's path, where a message gives it away."""
+    result = field(bubble, "toolFormerData", "result")
+    if isinstance(result, str) and '"workspaceResults"' in result:
+        return next(iter(mapping(parse_record(result), "success", "workspaceResults")), "")
+    return ""
+
+
+def _record(tool: Bubble, key: str) -> dict[str, Any]:
+    return mapping(tool, key) or mapping(parse_record(tool.get(key)))
+
+
+def path_of(uri: Any) -> str:
+    return uri if isinstance(uri, str) else first_text(uri, "external", "path", "fsPath")
+
+
+def _attachments(bubble: Bubble) -> Iterator[Sighting]:
+    chunks = items(bubble, "attachedFileCodeChunksMetadataOnly") or items(bubble, "attachedCodeChunks")
+    cut_short = []
+    for chunk in chunks:
+        path, intent = text(chunk, "relativeWorkspacePath"), number(chunk, "intent")
+        if intent in _ONLY_OPEN:
+            yield Sighting(path, "tab", "named")
+        else:
+            cut_short += [] if intent in _SENT_WHOLE else [f"/{path}"]
+            yield Sighting(path, "mention", lines=WHOLE_FILE if intent in _SENT_WHOLE else ())
+    for file in items(bubble, "context", "fileSelections"):
+        path = path_of(field(file, "uri"))
+        yield Sighting(path, "mention", lines=() if path.endswith(tuple(cut_short)) else WHOLE_FILE)
+    for selection in items(bubble, "context", "selections"):
+        ends = [number(selection, "range", key) for key in ("selectionStartLineNumber", "positionLineNumber")]
+        known = sorted(filter(None, ends))
+        yield Sighting(
+            path_of(field(selection, "uri")), "selection", lines=((known[0], known[-1]),) if known else ()
+        )
+    for folder in items(bubble, "context", "folderSelections"):
+        path = path_of(field(folder, "uri")) or first_text(folder, "relativePath", "relativeWorkspacePath")
+        yield Sighting(path or path_of(folder), "folder", "named")

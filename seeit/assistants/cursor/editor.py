@@ -1,0 +1,105 @@
+"""Cursor, the editor."""
+
+from seeit.assistants.base import Assistant, Blocker, Instructions, Misnamed, append_line
+from seeit.assistants.cursor import instructions
+from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
+from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_hooks
+from seeit.chats.stores import cli_chats, editor_chats, transcripts
+from seeit.ignore.policy import Policy, Reading
+from seeit.workspace.tree import split
+from seeit.workspace.workspace import Workspace
+
+_LONGEST_READ = 100_000
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_REFUSED = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".exe", ".dll", ".so", ".mp4", ".mov", ".avi")
+# What is left of a misspelling once case, separators and an editor's suffix are gone.
+_SPELLINGS = {
+    "cursorignore": ".cursorignore",
+    "cursorignores": ".cursorignore",
+    "cursoringore": ".cursorignore",
+    "cursorindexingignore": ".cursorindexingignore",
+    "cursorindexignore": ".cursorindexingignore",
+    "cursorignoreindex": ".cursorindexingignore",
+    "cursorignoreindexing": ".cursorindexingignore",
+}
+
+
+def _policy(workspace: Workspace) -> Policy:
+    note_hooks(workspace)
+    switch = hierarchical_switch(workspace)
+    parent = PARENT if switch else PARENT._replace(dormant="the hierarchical switch is off")
+    readings: tuple[Reading, ...] = ()
+    if switch is None:
+        parent = parent._replace(dormant="the hierarchical switch cannot be read, and is off by default")
+        switched_on = Reading(
+            "the hierarchical switch may be on",
+            recast=lambda matches: [m.with_stage(PARENT) if m.layer.stage is parent else m for m in matches],
+        )
+        readings = (switched_on,)
+    return cursor_policy(workspace, parent, global_list(workspace), readings)
+
+
+def _content_limit(name: str, size: int, start: bytes) -> str | None:
+    name = name.lower()
+    if name.endswith(_IMAGES):
+        return "is an image: only vision models can see it"
+    if name.endswith(".pdf"):
+        return "is a PDF: the model gets its text alone"
+    if b"\0" in start or name.endswith(_REFUSED):
+        return "is binary: a read is refused"
+    characters_per_byte = len(start.decode("utf-8", "replace")) / max(len(start), 1)
+    if size * characters_per_byte > _LONGEST_READ:
+        return (
+            f"is over {_LONGEST_READ:,} characters: it is read in windows, and a mention is cut to an outline"
+        )
+    return None
+
+
+def _meant_as(path: str) -> str | None:
+    folder, name = split(path)
+    if name == ".ignore":
+        return None
+    letters = "".join(letter for letter in name.lower().removesuffix(".txt") if letter not in "._- ")
+    in_cursor_folder = f"/{folder}".endswith("/.cursor/")
+    right_name = _SPELLINGS.get(letters) or (_SPELLINGS.get(f"cursor{letters}") if in_cursor_folder else None)
+    meant = right_name and (folder.removesuffix(".cursor/") if in_cursor_folder else folder) + right_name
+    return meant if meant != path else None
+
+
+ASSISTANT = Assistant(
+    name="cursor",
+    title="Cursor",
+    policy=_policy,
+    channels={
+        "blocked": {"search": "no", "read": "no", "@-mention": "no", "Tab": "no", "terminal and MCP": "yes"},
+        "hidden": {
+            "search": "no",
+            "read": "yes",
+            "@-mention": "yes",
+            "Tab": "yes",
+            "terminal and MCP": "yes",
+        },
+        "findable": {
+            "search": "yes",
+            "read": "yes",
+            "@-mention": "yes",
+            "Tab": "yes",
+            "terminal and MCP": "yes",
+        },
+    },
+    blocker=Blocker(".cursorignore", str, append_line),
+    reopeners={
+        "cursorignore": (".cursorignore",),
+        "global": (".cursorignore",),
+        # In .ignore, the lines that keep its siblings out only hide them; in .cursorignore they would block.
+        "gitignore": (".ignore", ".cursorignore"),
+        "rgignore": (".ignore", ".rgignore"),
+        "defaults": (".cursorignore",),
+        "indexingignore": (".cursorindexingignore", ".cursorignore"),
+    },
+    stores={"editor": editor_chats, "cli": cli_chats, "transcript": transcripts},
+    modes=("agent", "ask", "plan", "debug", "edit", "custom"),
+    instructions=Instructions(instructions.classify, instructions.find),
+    content_limit=_content_limit,
+    misnamed=Misnamed(_meant_as, ".cursor/", fragments=("cursor", "ignore")),
+)

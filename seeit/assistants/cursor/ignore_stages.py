@@ -1,0 +1,140 @@
+"""Cursor's ignore stages and their disputes, shared by the editor and the CLI. As known in December 2026."""
+
+from collections.abc import Iterable
+
+from seeit.assistants.cursor.default_list import DEFAULT_PATTERNS
+from seeit.ignore.git import GITIGNORE, NO_REPOSITORY, git_stage
+from seeit.ignore.layers import read_source
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
+from seeit.ignore.policy import Fact, Match, Matches, Policy, Reading, RuleSource, Stage, dropping
+from seeit.workspace.workspace import Workspace
+
+_BRACES = "braces"
+_VARIANTS = (
+    ("git", GIT),
+    ("retry", NPM_IGNORE._replace(restate=as_if_folders)),
+    ("quirks", NPM_IGNORE._replace(restate=with_npm_quirks)),
+)
+_RIPGREP = GIT._replace(restate=expand_braces)
+_UNSEARCHED_FOLDERS = {"node_modules", "dist", "build", "out", "target", "tmp"}
+
+CURSORIGNORE = Stage(
+    "cursorignore",
+    "cursorignore",
+    "blocks",
+    "documented",
+    NPM_IGNORE,
+    file_name=".cursorignore",
+    nested="reported",
+    independent=True,
+    variants=(*_VARIANTS, (_BRACES, NPM_IGNORE._replace(restate=expand_braces))),
+)
+PARENT = CURSORIGNORE._replace(name="parent", file_name="", nested=None)
+_LIFTERS = (CURSORIGNORE.kind,)
+GLOBAL = Stage("global", "global", "blocks", "documented", NPM_IGNORE, lifted_by=_LIFTERS, variants=_VARIANTS)
+_RGIGNORE = Stage("rgignore", ".rgignore", "hides", "reported", _RIPGREP, ".rgignore", nested="reported")
+_DOT_IGNORE = _RGIGNORE._replace(kind=".ignore", file_name=".ignore", lifted_by=(_RGIGNORE.kind,))
+_GITIGNORE = Stage(
+    GITIGNORE,
+    GITIGNORE,
+    "hides",
+    "documented",
+    GIT,
+    nested="documented",
+    lifted_by=(*_LIFTERS, _RGIGNORE.kind, _DOT_IGNORE.kind),
+    variants=((_BRACES, _RIPGREP),),
+)
+_DEFAULTS = Stage("defaults", "defaults", "hides", "documented", NPM_IGNORE, lifted_by=_LIFTERS)
+_GIT_FOLDER = _DEFAULTS._replace(kind=".git", lifted_by=())
+_INDEXING = Stage(
+    "indexingignore",
+    "indexingignore",
+    "hides",
+    "documented",
+    NPM_IGNORE,
+    file_name=".cursorindexingignore",
+    nested="reported",
+    lifted_by=_LIFTERS,
+    variants=_VARIANTS,
+)
+
+
+def _is_cursorignore(match: Match) -> bool:
+    return match.layer.stage.kind == CURSORIGNORE.kind and not match.layer.stage.dormant
+
+
+def _innermost_wins(matches: Matches) -> Iterable[Match]:
+    outer = [match for match in matches if _is_cursorignore(match)][:-1]
+    return [match for match in matches if match not in outer]
+
+
+def _may_not_be_found(match: Match) -> bool:
+    layer = match.layer
+    unsearched = GITIGNORE in layer.beneath or not _UNSEARCHED_FOLDERS.isdisjoint(layer.folder.split("/"))
+    return layer.stage.name == CURSORIGNORE.name and bool(layer.folder) and unsearched
+
+
+def _gitignore_wins(matches: Matches) -> Iterable[Match]:
+    unlifted = _GITIGNORE._replace(lifted_by=(_RGIGNORE.kind, _DOT_IGNORE.kind))
+    return [match.with_stage(unlifted) if match.layer.stage.kind == GITIGNORE else match for match in matches]
+
+
+def _only_search_expands(matches: Matches) -> Iterable[Match]:
+    searched = CURSORIGNORE._replace(effect="hides")
+    return [match.with_stage(searched) if _is_cursorignore(match) else match for match in matches]
+
+
+_READINGS = (
+    Reading("git reads the rule differently: it minds letter case and white space", "git"),
+    Reading(
+        "the agent is reported to retry a path with a final /, so a folder's rule blocks it",
+        "retry",
+        only="blocked",
+    ),
+    Reading("Cursor's matcher, npm `ignore`, departs from git on this syntax", "quirks"),
+    Reading("ripgrep expands {a,b}, so search alone skips it", _BRACES, _only_search_expands, only="hidden"),
+    Reading("outside a git repository, grep is reported to skip .gitignore", NO_REPOSITORY),
+    Reading("as git reads nested files, the inner ! wins", recast=_innermost_wins),
+    Reading(
+        "a .cursorignore in a build folder or a git-ignored one may never be found",
+        recast=dropping(_may_not_be_found),
+    ),
+    Reading(
+        "Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore", recast=_gitignore_wins
+    ),
+    Reading(
+        "an allow-list's !*/ may not lift the folders that other stages hide",
+        recast=dropping(lambda match: _is_cursorignore(match) and match.pattern.text in ("!*/", "!**/")),
+        only="hidden",
+    ),
+    Reading(
+        "current builds search by grep, and may not apply the default list",
+        recast=dropping(lambda match: match.layer.stage.kind == _DEFAULTS.kind),
+    ),
+    Reading(
+        ".cursorindexingignore left Cursor's docs in August 2026, and may no longer work",
+        recast=dropping(lambda match: match.layer.stage.kind == _INDEXING.kind),
+    ),
+)
+
+
+def cursor_policy(
+    workspace: Workspace, parent: Stage, own_sources: list[RuleSource], own_readings: tuple[Reading, ...] = ()
+) -> Policy:
+    """`own_sources` are the settings that only the editor, or only the CLI, reads."""
+    git = git_stage(workspace, _GITIGNORE)
+    sources = [*own_sources, *git.sources]
+    for folder in workspace.ancestors():
+        sources += read_source(workspace, parent, folder + CURSORIGNORE.file_name, folder)
+        for stage in (_RGIGNORE, _DOT_IGNORE):
+            sources += read_source(workspace, stage, folder + stage.file_name, folder)
+    sources.append(RuleSource(_DEFAULTS, "", "", tuple(enumerate(DEFAULT_PATTERNS)), "default list"))
+    sources.append(RuleSource(_GIT_FOLDER, "", "", ((0, ".git/"),), "default list"))
+    return Policy(
+        stages=(CURSORIGNORE, parent, GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
+        sources=tuple(sources),
+        readings=(*_READINGS, *own_readings),
+        outside_root=Fact("hides", "reported", "is outside the root: readable by name, and never searched"),
+        broken_link=Fact("blocks", "reported", "is a symlink that leads nowhere, which is refused"),
+        link_dispute="only the link's own path is excluded, and Cursor is said to go by its target",
+    )

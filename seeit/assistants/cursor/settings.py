@@ -1,0 +1,78 @@
+"""The editor's own settings: the global ignore list, the hierarchical switch, and what is not evaluated."""
+
+import os
+from typing import Any
+
+from seeit.assistants.cursor.folders import global_store, user_folder
+from seeit.assistants.cursor.ignore_stages import GLOBAL
+from seeit.chats.chat import CHAT_STORE
+from seeit.ignore.policy import RuleSource
+from seeit.model import Source
+from seeit.parsers.records import field
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.workspace import Workspace
+
+_ROLE = "settings"
+_GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
+_USER_STATE = (
+    "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
+)
+
+
+def global_list(workspace: Workspace) -> list[RuleSource]:
+    sources = []
+    file = workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
+    if not workspace.isolated and workspace.tree.kind(file) is None:
+        workspace.record(Source(file, _ROLE, "absent"))
+    elif not workspace.isolated:
+        from seeit.assistants.settings import read_settings
+
+        settings = read_settings(workspace, file, lenient=True)
+        if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
+            workspace.record_unreadable(file, _ROLE, f"{_GLOBAL_LIST} is not a list")
+        sources.append(RuleSource(GLOBAL, file, "", tuple(settings.strings(_GLOBAL_LIST))))
+    stated = tuple(enumerate(workspace.global_ignores, start=1))
+    return [*sources, RuleSource(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list")]
+
+
+def hierarchical_switch(workspace: Workspace) -> bool | None:
+    """None if the store that holds it cannot be read."""
+    if workspace.isolated:
+        return bool(workspace.hierarchical)
+    state = workspace.once("cursor user state", lambda: _user_state(workspace))
+    places = [state, field(state, "teamAdminSettings")]
+    places += [field(place, "cursorIgnore") for place in places]
+    if any(field(place, name) for place in places for name in ("teamBlocklist", "teamBlockRepos")):
+        workspace.remark("your team's block lists may block more files; seeit does not evaluate them")
+    if workspace.hierarchical is not None:
+        return workspace.hierarchical
+    return None if state is None else any(field(place, "hierarchicalEnabled") is True for place in places)
+
+
+def _user_state(workspace: Workspace) -> Any:
+    path = global_store(workspace.environment)
+    if not os.path.lexists(path):
+        return {}
+    from seeit.parsers.sqlite import Database, parse_record
+
+    try:
+        stored = Database(path).value("ItemTable", _USER_STATE)
+    except UnreadableError as error:
+        workspace.record_unreadable(workspace.label(path), CHAT_STORE, error)
+        return None
+    if stored and parse_record(stored) is None:
+        workspace.remark(
+            "the hierarchical switch in Cursor's store is not valid JSON, and is taken to be off"
+        )
+    return parse_record(stored) if stored else {}
+
+
+def note_hooks(workspace: Workspace) -> None:
+    files = [".cursor/hooks.json"]
+    if not workspace.isolated:
+        files.append(workspace.label(os.path.join(workspace.environment.home, ".cursor", "hooks.json")))
+    for file in files:
+        present = workspace.tree.kind(file) is not None
+        workspace.record(Source(file, "hooks", "found" if present else "absent"))
+        if present:
+            workspace.remark(f"the hook scripts in {file} may block more files; seeit does not run them")

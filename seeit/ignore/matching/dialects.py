@@ -1,0 +1,75 @@
+"""The few ways in which tools that all claim "gitignore syntax" differ."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+_MOST_ALTERNATIVES = 64
+_ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+
+
+class Dialect(NamedTuple):
+    ignores_case: bool = False
+    # White space is dropped from a line's start, and tabs as well as spaces from its end.
+    trims: bool = False
+    # Text is characters, as in JavaScript. For git it is bytes, and a line ends at a NUL.
+    unicode: bool = False
+    # Restates a line in git's syntax, as any number of lines.
+    restate: Callable[[str], list[str]] | None = None
+
+    def fold(self, text: str) -> str:
+        """The form in which names are compared."""
+        if not self.ignores_case:
+            return text
+        if text.isascii():
+            return text.lower()
+        if self.unicode:
+            text = "".join(map(_fold_as_javascript, text))
+        return text.translate(_ASCII_LOWER)
+
+
+def _fold_as_javascript(character: str) -> str:
+    upper = character.upper()
+    return upper if len(upper) == 1 and not upper.isascii() else character
+
+
+GIT = Dialect()
+NPM_IGNORE = Dialect(ignores_case=True, trims=True, unicode=True)
+
+
+def expand_braces(line: str) -> list[str]:
+    """ripgrep reads `*.{js,ts}` as two patterns."""
+    lines = [line]
+    while "{" in line and (group := re.search(r"(?<!\\)\{([^{}]*,[^{}]*)\}", lines[0])):
+        choices = group[1].split(",")
+        if len(lines) * len(choices) > _MOST_ALTERNATIVES:
+            return [line]
+        lines = [each.replace(group[0], choice, 1) for each in lines for choice in choices]
+    return lines
+
+
+def as_if_folders(line: str) -> list[str]:
+    """A path that is retried with a final `/` also matches the patterns meant for folders."""
+    return [line.rstrip().removesuffix("/") if line.rstrip().endswith("/") else line]
+
+
+def with_npm_quirks(line: str) -> list[str]:
+    """Where the npm package `ignore` 7.0.5 departs from git."""
+    if not ("[" in line or "**" in line or line.endswith((" ", "\t", "!"))):
+        return [line]
+    sign = "!" if line.lstrip().startswith("!") else ""
+    body = line.lstrip().removeprefix(sign)
+    if not body.strip():
+        return ["!*"]
+    if body != body.rstrip() and body.rstrip().endswith("/") and body.count("/") == 1:
+        body = f"/{body}"
+    # It knows neither negated brackets nor POSIX classes: their characters are ordinary members.
+    body = re.sub(r"(?<!\\)\[([!^])", r"[\\\1", body)
+    body = re.sub(r"\[:(\w+):\]", r"\\[:\1:]", body)
+    if body.rstrip() == "/**":
+        body = "/*"
+    if body.startswith("**/**/"):
+        body = "**/*/" + body.removeprefix("**/**/")
+    if body.rstrip().endswith("/**/"):
+        return [sign + body, f"{sign}/{body.rstrip().removesuffix('**/').lstrip('/')}"]
+    return [line] if sign + body == line.lstrip() else [sign + body]

@@ -1,0 +1,102 @@
+"""The lines of an ignore file, parsed into patterns."""
+
+from collections.abc import Iterable, Iterator
+
+from seeit.ignore.matching.dialects import Dialect
+from seeit.ignore.matching.syntax import BrokenGlobError, escape, outline, tokenize
+
+ANY_FOLDERS = "**"
+Line = tuple[int, str]
+
+
+class Pattern:
+    """`segments` has one glob for each level and `ANY_FOLDERS` for none or more, so `a` is `**`, `a`.
+
+    A pattern that can match nothing has no segments. `position` is its place in its list, which decides
+    between two that match: in a settings file, several may share a `line`.
+    """
+
+    __slots__ = ("folders_only", "line", "negated", "position", "segments", "text")
+
+    def __init__(self, line: int, text: str, restated: str | None = None, position: int = 0) -> None:
+        self.line = line
+        self.position = position
+        self.text = text
+        body = text if restated is None else restated
+        self.negated = body.startswith("!")
+        self.folders_only = body.endswith("/")
+        self.segments = _segments(body[self.negated : len(body) - self.folders_only])
+
+    @property
+    def floats(self) -> bool:
+        """Whether it is one name, matched at any depth."""
+        return len(self.segments) == 2 and self.segments[0] == ANY_FOLDERS
+
+    def from_root(self, folder: str) -> str:
+        """The line that means in the root's ignore file what this one means in a folder's."""
+        if not folder:
+            return self.text
+        return "!" * self.negated + f"/{escape(folder)}{'/'.join(self.segments)}" + "/" * self.folders_only
+
+
+def numbered_lines(text: str) -> Iterator[Line]:
+    return enumerate((line.removesuffix("\r") for line in text.removeprefix("\ufeff").split("\n")), start=1)
+
+
+def parse_patterns(lines: Iterable[Line], dialect: Dialect) -> list[Pattern]:
+    patterns: list[Pattern] = []
+    for position, (number, line) in enumerate(lines):
+        text = trim(line, dialect)
+        if not text or text[0] == "#":
+            continue
+        if dialect.restate is None:
+            patterns.append(Pattern(number, text, position=position))
+        else:
+            patterns += (Pattern(number, text, trim(new, dialect), position) for new in dialect.restate(line))
+    return patterns
+
+
+def trim(line: str, dialect: Dialect) -> str:
+    if not dialect.unicode and "\0" in line:
+        line = line.partition("\0")[0]
+    if dialect.trims:
+        line = line.lstrip().lstrip("\ufeff")
+    trimmed = line.rstrip(None if dialect.trims else " ")
+    if trimmed != line and (len(trimmed) - len(trimmed.rstrip("\\"))) % 2:
+        return line[: len(trimmed) + 1]
+    return trimmed
+
+
+def _segments(body: str) -> tuple[str, ...]:
+    try:
+        parts = _split_with_care(body) if outline(body) is None else body.split("/")
+    except BrokenGlobError:
+        return ()
+    if "/" not in body:
+        return (ANY_FOLDERS, "*" if body == ANY_FOLDERS else body) if body else ()
+    if body.startswith("/"):
+        del parts[0]
+    if "" in parts:
+        return ()
+    segments: list[str] = []
+    for part in parts:
+        if not part.startswith("**") or part.strip("*"):
+            segments.append(part)
+        elif segments[-1:] != [ANY_FOLDERS]:
+            segments.append(ANY_FOLDERS)
+    # A final `**` is everything inside a folder, and not the folder itself.
+    return (*segments, "*") if segments[-1] == ANY_FOLDERS else tuple(segments)
+
+
+def _split_with_care(body: str) -> list[str]:
+    """Split at slashes, escaped ones too, but not inside brackets."""
+    parts = [""]
+    for token, spelling in tokenize(body):
+        if token != "/":
+            parts[-1] += spelling
+            continue
+        if spelling != "/" and parts[-1].startswith("**") and not parts[-1].strip("*"):
+            # Before an escaped slash, `**` stands for one folder or more.
+            parts.append("*")
+        parts.append("")
+    return parts

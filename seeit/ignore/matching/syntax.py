@@ -1,0 +1,123 @@
+"""A glob, cut into its tokens."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+# Each pair of characters is a range.
+_POSIX_CLASSES = {
+    "alnum": "09AZaz",
+    "alpha": "AZaz",
+    "blank": "  \t\t",
+    "cntrl": "\0\x1f\x7f\x7f",
+    "digit": "09",
+    "graph": "!~",
+    "lower": "az",
+    "print": " ~",
+    "punct": "!/:@[`{~",
+    "space": "  \t\n\r\r",
+    "upper": "AZ",
+    "xdigit": "09AFaf",
+}
+
+
+class BrokenGlobError(ValueError):
+    """Git gives up on such a pattern, so that it matches nothing."""
+
+
+class Bracket(NamedTuple):
+    negated: bool
+    members: str
+    ranges: tuple[tuple[str, str], ...]
+    end: int
+
+
+class Wild(Enum):
+    RUN = "*"
+    ONE = "?"
+
+
+Token = str | Wild | Bracket
+
+
+def tokenize(text: str) -> Iterator[tuple[Token, str]]:
+    """Each token with the text that spells it. A `str` token is one literal character."""
+    start = 0
+    while start < len(text):
+        token: Token = text[start]
+        end = start + 1
+        if token == "\\":
+            if end == len(text):
+                raise BrokenGlobError("it ends in a backslash")
+            token, end = text[end], end + 1
+        elif token == "[":
+            token = parse_bracket(text, start)
+            end = token.end
+        elif token in ("*", "?"):
+            token = Wild.RUN if token == "*" else Wild.ONE
+        yield token, text[start:end]
+        start = end
+
+
+def outline(text: str) -> str | None:
+    """A glob with a `?` for each bracket, which is far quicker than its tokens. None if it needs those."""
+    if "[" in text:
+        text = re.sub(r"\[[!^]?[^][\\/!^][^][\\/]*\]", "?", text)
+    return None if "[" in text or "\\" in text else text
+
+
+def escape(path: str) -> str:
+    """A glob that matches this path and no other."""
+    escaped = "".join(f"\\{character}" if character in "\\[]{*?" else character for character in path)
+    if escaped.endswith((" ", "\t")):
+        escaped = f"{escaped[:-1]}[{escaped[-1]}]"
+    return escaped
+
+
+def anchored(glob: str) -> str:
+    """A glob as a line that matches from its own folder only. An inner slash already does that."""
+    return glob if "/" in glob.rstrip("/") and glob[0] not in "!# \t" else f"/{glob}"
+
+
+def parse_bracket(text: str, start: int) -> Bracket:
+    """The bracket expression that opens at `start`; `end` is the index after it."""
+    position = start + 1
+    negated = text.startswith(("!", "^"), position)
+    first = position = position + negated
+    members: list[str] = []
+    ranges: list[tuple[str, str]] = []
+    previous = ""
+    while position == first or not text.startswith("]", position):
+        if previous and text.startswith("-", position) and not text.startswith("]", position + 1):
+            last, position = _character(text, position + 1)
+            ranges += [(previous, last)] if previous <= last else []
+            previous = ""
+        elif (name := _class_name(text, position)) is not None:
+            bounds = _POSIX_CLASSES[name]
+            ranges += zip(bounds[::2], bounds[1::2], strict=True)
+            position += len(name) + len("[::]")
+            previous = ""
+        else:
+            previous, position = _character(text, position)
+            members.append(previous)
+    return Bracket(negated, "".join(members), tuple(ranges), position + 1)
+
+
+def _character(text: str, position: int) -> tuple[str, int]:
+    position += text.startswith("\\", position)
+    if position >= len(text):
+        raise BrokenGlobError("a bracket is never closed")
+    return text[position], position + 1
+
+
+def _class_name(text: str, position: int) -> str | None:
+    if not text.startswith("[:", position):
+        return None
+    close = text.find("]", position + 2)
+    if close < position + 3 or text[close - 1] != ":":
+        return None
+    name = text[position + 2 : close - 1]
+    if name not in _POSIX_CLASSES:
+        raise BrokenGlobError(f"[:{name}:] is not a character class")
+    return name

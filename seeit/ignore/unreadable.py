@@ -1,0 +1,28 @@
+"""A source that cannot be read may hold a rule, so it puts a dispute on every file that it could reach."""
+
+from seeit.assistants.base import RULE_FILE
+from seeit.chats.chat import CHAT_STORE
+from seeit.ignore.access import Judge
+from seeit.ignore.git_settings import GIT_CONFIGURATION
+from seeit.ignore.layers import IGNORE_FILE
+from seeit.ignore.walk import FOLDER
+from seeit.model import STRICTNESS, Access, Dispute, Source
+from seeit.workspace.tree import is_outside, split
+
+
+def doubts_about(path: str, access: Access, unreadable: list[Source], judge: Judge) -> tuple[Dispute, ...]:
+    disputes = []
+    for source in unreadable:
+        folder, name = split(source.path)
+        stage = next((stage for stage in judge.evaluator.policy.stages if stage.file_name == name), None)
+        if source.role in (CHAT_STORE, FOLDER, RULE_FILE) or (
+            stage and not is_outside(folder) and not path.startswith(folder)
+        ):
+            continue
+        only_hides = stage.effect == "hides" if stage else source.role in (IGNORE_FILE, GIT_CONFIGURATION)
+        worst: Access = "hidden" if only_hides else "blocked"
+        if STRICTNESS[worst] > STRICTNESS[access]:
+            disputes.append(
+                Dispute(worst, f"{source.path} may exclude it, and cannot be read: {source.detail}")
+            )
+    return tuple(disputes)

@@ -1,1 +1,0 @@
-"""The parts of one answer, each worked out on its own: presence, search, content, advice."""

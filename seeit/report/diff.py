@@ -1,0 +1,115 @@
+"""`seeit diff`: changes grouped by the line responsible, the ones that matter most first."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seeit.model import Change, counted, listed
+from seeit.report import markdown
+from seeit.report.json_records import change_record, document
+from seeit.report.terminal import BLANK, Line, Span, line
+from seeit.surveys.changes import hides_source, opens_a_secret
+from seeit.surveys.diff import Difference
+
+_MOST_FILES = 8
+_MOST_GROUPS = 100
+
+
+class _Group(NamedTuple):
+    place: str
+    pattern: str
+    effect: str
+    changes: list[Change]
+
+
+def _urgency(change: Change) -> int:
+    return 0 if opens_a_secret(change) else 1 if hides_source(change) else 2
+
+
+def _warning(change: Change) -> str:
+    if opens_a_secret(change):
+        return (
+            "secret-looking, now readable" if change.before == "blocked" else "secret-looking, now in search"
+        )
+    return "source" if hides_source(change) else ""
+
+
+def _groups(difference: Difference) -> list[_Group]:
+    several = len({change.assistant for change in difference.changes}) > 1
+    groups: dict[tuple[str, str, str], list[Change]] = {}
+    for change in sorted(difference.changes, key=_urgency):
+        cause = change.cause
+        place = (cause.source or cause.stage) + " (removed)" * change.is_removed
+        effect = f"{change.before} -> {change.after}" + f" for {change.assistant}" * several
+        groups.setdefault((place, cause.pattern or "", effect), []).append(change)
+    return [_Group(*key, changes) for key, changes in groups.items()]
+
+
+def _headline(difference: Difference) -> str:
+    changes = difference.changes
+    whom = listed(difference.titles, 4)
+    if not changes and difference.secret_names:
+        return f"No file that git sees changes access for {whom}, but secrets outside git would."
+    if not changes:
+        return f"Nothing changes: every file that git sees keeps its access for {whom}."
+    parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
+    if secrets := len({change.path for change in changes if opens_a_secret(change)}):
+        parts.append(f"{counted(secrets, 'secret-looking file')} more exposed")
+    if source := len({change.path for change in changes if hides_source(change)}):
+        parts.append(f"{counted(source, 'source file')} newly excluded")
+    return "; ".join(parts) + "."
+
+
+def _secret_names(difference: Difference) -> Iterator[str]:
+    for change in difference.secret_names:
+        cause = change.cause
+        line_said = f"{cause.source}{' (removed)' * change.is_removed} `{cause.pattern}`"
+        whom = f" for {change.assistant}" * (len(difference.titles) > 1)
+        yield f"{line_said}: a local {change.path} would go from {change.before} to {change.after}{whom}."
+
+
+def diff_text(difference: Difference) -> Iterator[Line]:
+    yield line(prose=_headline(difference))
+    yield from [BLANK] if difference.secret_names else []
+    yield from (line(Span("Secret: ", "error"), prose=each) for each in _secret_names(difference))
+    for place, pattern, effect, changes in _groups(difference):
+        yield from (
+            BLANK,
+            line(
+                place, "  ", Span(pattern, "bold"), "  ", prose=f"{effect}, {counted(len(changes), 'file')}"
+            ),
+        )
+        for change in changes[:_MOST_FILES]:
+            yield line(
+                "    ",
+                change.path,
+                "  ",
+                Span(_warning(change), "error" if opens_a_secret(change) else "warning"),
+            )
+        if len(changes) > _MOST_FILES:
+            yield line(
+                "    ", Span(f"and {len(changes) - _MOST_FILES:,} more (--format json lists them)", "dim")
+            )
+
+
+def diff_markdown(difference: Difference) -> Iterator[str]:
+    yield f"### seeit diff\n\n{_headline(difference)}\n"
+    yield from (f"\n**Secret:** {markdown.prose(each)}\n" for each in _secret_names(difference))
+    groups = _groups(difference)
+    for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
+        rule = markdown.code(place) + (f" {markdown.code(pattern)}" if pattern else "")
+        yield f"\n{rule}: **{effect.replace('->', 'to')}**, {counted(len(changes), 'file')}\n\n"
+        for change in changes[:_MOST_FILES]:
+            yield f"- {markdown.code(change.path)}{f' ({_warning(change)})' if _warning(change) else ''}\n"
+        if len(changes) > _MOST_FILES:
+            yield f"- and {len(changes) - _MOST_FILES:,} more\n"
+    if len(groups) > _MOST_GROUPS:
+        yield f"\nAnd {counted(len(groups) - _MOST_GROUPS, 'more line')} with changes.\n"
+    yield from (f"\n> {markdown.prose(notice)}\n" for notice in difference.notices)
+
+
+def diff_json(root: str, difference: Difference) -> Iterator[str]:
+    records = (json.dumps(change_record(change)) for change in sorted(difference.changes, key=_urgency))
+    names = [change_record(change) for change in difference.secret_names]
+    fields = {"base": difference.base, "head": difference.head, "secret_names": names}
+    return document(root, difference.notices, fields, "changes", records)

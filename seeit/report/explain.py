@@ -1,0 +1,190 @@
+"""One answer in its long form: the verdict, the reasons, the ways in, and what to do."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from seeit.assistants.base import Assistant
+from seeit.model import Answer, ChatInfo, Reason, Report, counted, listed
+from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
+from seeit.report.table import table
+from seeit.report.terminal import BLANK, Line, Span, aligned, line
+
+_SENTENCES = {
+    "leaked": "It is blocked, but its text got in anyway.",
+    "blocked": "{title} cannot read, search or attach it.",
+    "present": "The model has its text now.",
+    "summarized": "The model had it, and now has only a summary.",
+    "hidden": "Search skips it, but {title} can read it by name.",
+    "findable": "Nothing excludes it. The model sees it once it is mentioned or found.",
+}
+_OF_THE_CHAT = ("mention", "search", "history", "chat", "instructions")
+_Row = tuple[str, str, str]
+
+
+def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> Iterator[Line]:
+    yield _verdict_line(answer, assistant)
+    if answer.counts is not None:
+        yield line("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")
+    rules = [reason for reason in answer.reasons if reason.stage not in _OF_THE_CHAT]
+    ruled = [_rule_row(reason) for reason in rules if reason.pattern is not None]
+    facts = [line("  ", prose=f"It {reason.message}.") for reason in rules if reason.pattern is None]
+    disputes = [
+        line("  ", Span("Disputed: ", "warning"), prose=f"may be {each.access}, as {each.message}.")
+        for each in answer.disputes
+    ]
+    if ruled or facts or disputes:
+        yield from (BLANK, *aligned(ruled), *facts, *disputes)
+    has_chat_facts = any(reason.stage in _OF_THE_CHAT for reason in answer.reasons)
+    if has_chat_facts or (answer.access != "blocked" and answer.counts is None):
+        yield from (BLANK, *aligned(list(_questions(answer, chat))))
+    if answer.access != "findable":
+        ways = assistant.channels[answer.access].items()
+        yield from (BLANK, line("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
+    for index, advice in enumerate(answer.advice):
+        yield from [BLANK] if index == 0 else []
+        yield line("  ", prose=advice.message)
+        yield from (line("      ", Span(text, "bold")) for text in advice.lines)
+
+
+def _verdict_line(answer: Answer, assistant: Assistant) -> Line:
+    sentence = _SENTENCES[answer.verdict].format(title=assistant.title)
+    if answer.counts is not None and answer.verdict == "findable":
+        sentence = "Nothing excludes this folder."
+    elif answer.verdict == "present" and _is_partial(answer):
+        sentence = "The model has part of its text now."
+    if answer.verdict in ("present", "summarized") and answer.reasons[0].evidence == "estimated":
+        sentence = f"Probably: {sentence[0].lower()}{sentence[1:]}"
+    if not answer.exists and answer.verdict == answer.access:
+        sentence = f"No such file. If it existed, it would be {answer.access}."
+    marks = ["disputed"] if answer.access == "blocked" and answer.disputes else []
+    marks += ["no such file"] if not answer.exists and answer.verdict != answer.access else []
+    word = answer.verdict.upper() + (f" ({', '.join(marks)})" if marks else "")
+    return line(
+        Span(answer.path, "bold"),
+        "  ",
+        Span(word, answer.verdict),
+        "  ",
+        prose=sentence[0].upper() + sentence[1:],
+    )
+
+
+def _is_partial(answer: Answer) -> bool:
+    if not answer.lines or answer.presence == "injected":
+        return False
+    return len(answer.lines) > 1 or answer.lines[0][0] > 1 or answer.lines[0][1] < (answer.total_lines or 0)
+
+
+def _rule_row(reason: Reason) -> tuple[Span, Span, str]:
+    style = "" if reason.applied else "dim"
+    doubt = " (reported)" if reason.evidence == "reported" else ""
+    return (
+        Span(reason.source, style),
+        Span(reason.pattern or "", style or "bold"),
+        reason.message + doubt,
+    )
+
+
+def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Row]:
+    def told(stage: str) -> list[str]:
+        return [reason.message for reason in answer.reasons if reason.stage == stage]
+
+    presence = answer.presence
+    is_known = presence != "unknown"
+    if answer.access == "findable":
+        has_rules = any(reason.pattern for reason in answer.reasons)
+        yield "1 Excluded?", "no", "no rule above excludes it" if has_rules else "no rule matches"
+    else:
+        yield "1 Excluded?", "yes", f"{answer.access}, as above"
+    yield from _rows(
+        "2 Mentioned now?", _word(presence == "attached", is_known or bool(told("mention"))), told("mention")
+    )
+    if instructions := told("instructions"):
+        yield from _rows(
+            "  Sent unasked?", _word(presence == "injected", True), [f"it {each}" for each in instructions]
+        )
+    pull = answer.search.pull if answer.search else None
+    word = {None: "?", "none": "no", "topical": "maybe"}.get(pull, "yes")
+    yield from _rows("3 Reason to search?", word, told("search") or ["pass --prompt to find out"])
+    is_kept = any(reason.effect == "kept" for reason in answer.reasons)
+    history = told("history") or (["never read in this chat"] if presence in ("absent", "elsewhere") else [])
+    yield from _rows(
+        "4 Read, and kept?", _word(is_kept, is_known and (presence != "injected" or bool(chat))), history
+    )
+    is_here = answer.age is not None
+    source = (
+        chat_phrase(chat)
+        if chat
+        else "as stated"
+        if is_here or presence in ("absent", "elsewhere")
+        else "no chat was read"
+    )
+    word = (
+        "yes"
+        if is_here
+        else "no"
+        if presence == "elsewhere"
+        else "-"
+        if presence in ("absent", "injected")
+        else "?"
+    )
+    yield from _rows(
+        "5 Same chat and mode?", word, [*told("chat"), source] if chat or not told("chat") else told("chat")
+    )
+
+
+def _word(is_so: bool, is_known: bool) -> str:
+    return "yes" if is_so else "no" if is_known else "?"
+
+
+def _rows(question: str, word: str, details: list[str]) -> Iterator[_Row]:
+    yield question, word, details[0] if details else ""
+    yield from (("", "", detail) for detail in details[1:])
+
+
+def answers_table(report: Report) -> Iterator[Line]:
+    answers = report.files
+    names = list(dict.fromkeys(answer.assistant for answer in answers))
+    if len(names) == 1:
+        yield from table(
+            ["file", "verdict", "why"], [(each.path, _verdict(each), _why(each)) for each in answers]
+        )
+    else:
+        rows = [answers[start : start + len(names)] for start in range(0, len(answers), len(names))]
+        yield from table(
+            [*names, "file"], [(*map(_verdict, row), f"{row[0].path} {_absence(row[0])}") for row in rows]
+        )
+    yield from shared_disputes(Counter(dispute for answer in answers for dispute in answer.disputes), "* ")
+    exposed = list(dict.fromkeys(each.path for each in answers if each.secret and each.access != "blocked"))
+    if exposed:
+        files = counted(len(exposed), "secret-looking file")
+        message = f"{files} can be read by name: {listed(exposed)}. Add -v for the fix."
+        yield from (BLANK, line(Span("Not blocked: ", "warning"), prose=message))
+    for name, chat in report.chats.items():
+        yield from (
+            BLANK,
+            line("Chat" + (f" for {name}: " if len(names) > 1 else ": "), prose=chat_phrase(chat)),
+        )
+
+
+def _verdict(answer: Answer) -> str:
+    return answer.verdict + "*" * bool(answer.disputes)
+
+
+def _absence(answer: Answer) -> str:
+    return "" if answer.exists else "(no such file)"
+
+
+def _why(answer: Answer) -> str:
+    why = "no rule matches"
+    if answer.reasons:
+        reason = answer.reasons[0]
+        why = reason.message
+        if reason.pattern is not None:
+            why = f"{reason.source}  {reason.pattern}" + ("" if reason.applied else f"  {why}")
+    if answer.verdict == "leaked":
+        why += "; " + next(
+            each.message for each in answer.reasons if each.stage in ("history", "instructions")
+        )
+    if answer.counts is not None:
+        why += f"; beneath it {counts_phrase(answer.counts)}"
+    return f"{why} {_absence(answer)}".rstrip()
