@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from seeit import pipeline
 from seeit.assistants import DEFAULT, assistants_named
 from seeit.model import Report, SeeitError
-from seeit.presence.what_if import Stated
+from seeit.presence.what_if import WhatIf
 from seeit.workspace.environment import Environment
 from seeit.workspace.opening import open_workspace
 
@@ -37,7 +37,7 @@ def explain(
     With `verbatim`, paths are taken as they are, as under `-z`. Raises `SeeitError` for bad input.
     """
     assistants = assistants_named(assistant)
-    stated = Stated(
+    what_if = WhatIf(
         prompt,
         tuple(_strings(mention)),
         read_turns_ago,
@@ -45,7 +45,7 @@ def explain(
         new_chat,
         mode and mode.lower(),
     )
-    stated.validate([known for each in assistants for known in each.modes])
+    what_if.validate([known for each in assistants for known in each.modes])
     if chat == "":
         raise SeeitError("the chat's id is empty")
     workspace, labels = open_workspace(
@@ -58,9 +58,11 @@ def explain(
         global_ignores=_strings(global_ignore),
     )
     if sys.getfilesystemencoding() != "utf-8":
-        workspace.remark("names that are not ASCII may be misjudged in this locale: run Python with -X utf8")
+        workspace.add_notice(
+            "names that are not ASCII may be misjudged in this locale: run Python with -X utf8"
+        )
     store = None if chat_store is None else os.fspath(chat_store)
-    return pipeline.run(workspace, assistants, labels, chat, store, stated)
+    return pipeline.run(workspace, assistants, labels, chat, store, what_if)
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from seeit.advice import advice_for
 from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT, History
-from seeit.ignore.access import Ruling
-from seeit.ignore.unreadable import doubts_about
+from seeit.ignore.access import AccessResult
+from seeit.ignore.unreadable import disputes_from_unreadable
 from seeit.ignore.walk import is_findable
 from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
-from seeit.presence import standing_of
+from seeit.presence import presence_of
 from seeit.presence.content_limits import content_reasons
 from seeit.presence.conversation import Conversation
-from seeit.presence.what_if import Stated
+from seeit.presence.what_if import WhatIf
 from seeit.workspace import limits
 from seeit.workspace.secrets import looks_secret
 from seeit.workspace.tree import Kind, is_outside, split
@@ -25,21 +25,23 @@ def open_conversation(
     assistant: Assistant,
     chat: str | None,
     chat_store: str | None,
-    stated: Stated,
+    what_if: WhatIf,
     asked: Sequence[str] = (),
     *,
     own_chats_only: bool = False,
 ) -> Conversation:
-    judge = assistant.judge(workspace)
+    resolver = assistant.resolver(workspace)
     if chat == NO_CHAT or not assistant.stores:
-        return Conversation(judge, assistant, None, None, stated, asked)
+        return Conversation(resolver, assistant, None, None, what_if, asked)
     history = History(workspace, assistant.stores.values(), chat_store)
     current = history.current(chat)
     if current and chat_store and history.info(current).layout not in (*assistant.stores, "unreadable"):
         if own_chats_only:
-            return Conversation(judge, assistant, None, None, stated, asked)
-        workspace.remark(f"that chat is not one of {assistant.title}'s, whose rules apply: see --assistant")
-    return Conversation(judge, assistant, history, current, stated, asked)
+            return Conversation(resolver, assistant, None, None, what_if, asked)
+        workspace.add_notice(
+            f"that chat is not one of {assistant.title}'s, whose rules apply: see --assistant"
+        )
+    return Conversation(resolver, assistant, history, current, what_if, asked)
 
 
 def run(
@@ -48,7 +50,7 @@ def run(
     paths: Sequence[str],
     chat: str | None,
     chat_store: str | None,
-    stated: Stated,
+    what_if: WhatIf,
 ) -> Report:
     """One answer for each path and assistant, in that order."""
     if len(assistants) > 1 and chat not in (None, LATEST, NO_CHAT):
@@ -67,9 +69,9 @@ def run(
         # Each has its own record of sources, since one's unreadable file casts no doubt on another.
         own = workspace.with_tree(workspace.tree)
         conversation = open_conversation(
-            own, assistant, chat, chat_store, stated, paths, own_chats_only=len(assistants) > 1
+            own, assistant, chat, chat_store, what_if, paths, own_chats_only=len(assistants) > 1
         )
-        columns.append(_Pipeline(assistant, conversation, stated.prompt, is_brief).answers(paths))
+        columns.append(_Pipeline(assistant, conversation, what_if.prompt, is_brief).answers(paths))
         chats |= {assistant.name: conversation.info} if conversation.info else {}
         notices += own.notices()
     answers = tuple(answer for row in zip(*columns, strict=True) for answer in row)
@@ -84,14 +86,14 @@ class _Pipeline:
     ) -> None:
         self._assistant = assistant
         self._conversation = conversation
-        self._judge = conversation.judge
-        self._workspace = conversation.judge.workspace
+        self._resolver = conversation.resolver
+        self._workspace = conversation.resolver.workspace
         self._is_brief = is_brief
         self._prompt = None
         if prompt is not None:
-            from seeit.search import Prompt
+            from seeit.search import PromptSearch
 
-            self._prompt = Prompt(prompt, self._workspace, conversation.catalogue)
+            self._prompt = PromptSearch(prompt, self._workspace, conversation.searchable)
 
     def answers(self, paths: Sequence[str]) -> list[Answer]:
         by_folder: defaultdict[str, list[str]] = defaultdict(list)
@@ -101,16 +103,18 @@ class _Pipeline:
         answers: dict[str, Answer] = {}
         for folder, names in by_folder.items():
             kinds = self._workspace.disk.kinds(folder, names)
-            for name, kind, ruling in zip(names, kinds, self._judge.rulings(folder, names), strict=True):
+            for name, kind, access_result in zip(
+                names, kinds, self._resolver.resolve_in(folder, names), strict=True
+            ):
                 path = folder + name
                 is_folder = kind == "folder" or not name
-                answers[path] = self._folder(path) if is_folder else self._file(path, kind, ruling)
+                answers[path] = self._folder(path) if is_folder else self._file(path, kind, access_result)
         return self._finished([answers[path] for path in paths])
 
-    def _file(self, path: str, kind: Kind | None, ruling: Ruling) -> Answer:
-        access, excluding, disputes, target = ruling
-        presence, of_chat, chat_disputes, lines, total_lines, age = standing_of(
-            path, ruling, self._conversation
+    def _file(self, path: str, kind: Kind | None, access_result: AccessResult) -> Answer:
+        access, excluding, disputes, target = access_result
+        presence, of_chat, chat_disputes, lines, total_lines, age = presence_of(
+            path, access_result, self._conversation
         )
         verdict = verdict_of(access, presence)
         reasons = of_chat + excluding if verdict in ("present", "summarized") else excluding + of_chat
@@ -125,15 +129,15 @@ class _Pipeline:
         )  # fmt: skip
 
     def _folder(self, path: str) -> Answer:
-        from seeit.ignore.tally import Census, counts_of
+        from seeit.ignore.tally import AccessTally, counts_of
 
         label = path and path.rstrip("/") + "/"
         kind = self._workspace.tree.kind(path.rstrip("/") or path)
-        answer = self._file(label, kind, self._judge.ruling(label))
-        real = self._judge.real_folder(label)
+        answer = self._file(label, kind, self._resolver.resolve(label))
+        real = self._resolver.real_folder(label)
         # A folder outside the root may be the whole disk.
         counts = (
-            counts_of(*Census(self._judge, real, is_findable).tally())
+            counts_of(*AccessTally(self._resolver, real, is_findable).counted_outcomes())
             if real is not None and not is_outside(real)
             else None
         )
@@ -144,7 +148,7 @@ class _Pipeline:
             answers = [
                 answer._replace(
                     disputes=answer.disputes
-                    + doubts_about(answer.path, answer.access, unreadable, self._judge)
+                    + disputes_from_unreadable(answer.path, answer.access, unreadable, self._resolver)
                 )
                 for answer in answers
             ]
@@ -155,5 +159,5 @@ class _Pipeline:
         if answer.access != "blocked" and not (answer.target or answer.path).endswith("/"):
             content = content_reasons(self._workspace.absolute(answer.path), self._assistant)
             answer = answer._replace(reasons=answer.reasons + content)
-        advice = advice_for(answer, self._judge, self._assistant, self._conversation.catalogue)
+        advice = advice_for(answer, self._resolver, self._assistant, self._conversation.searchable)
         return answer._replace(advice=tuple(advice))

@@ -30,7 +30,9 @@ from tests.support.editor_store import message
 QUICK_CASES = 2000
 ODD = ["\0", "\t", "\r", " ", "é", "İ", "ß", "\udcff", "\ufeff", "\u2028", "😀", "\\"]
 DIALECTS = [GIT, GIT._replace(ignores_case=True), NPM_IGNORE]
-RESTATED = [NPM_IGNORE._replace(restate=each) for each in (as_if_folders, expand_braces, with_npm_quirks)]
+RESTATED = [
+    NPM_IGNORE._replace(to_git_syntax=each) for each in (as_if_folders, expand_braces, with_npm_quirks)
+]
 
 
 def soup(random, pieces, most=14):

@@ -4,27 +4,29 @@ from collections.abc import Iterator
 
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents
 from seeit.assistants.base import Assistant
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.syntax import escape
-from seeit.ignore.walk import Catalogue
+from seeit.ignore.walk import SearchableFiles
 from seeit.model import Advice, Answer
 from seeit.workspace.tree import is_outside
 
 
-def advice_for(answer: Answer, judge: Judge, assistant: Assistant, catalogue: Catalogue) -> Iterator[Advice]:
+def advice_for(
+    answer: Answer, resolver: AccessResolver, assistant: Assistant, searchable: SearchableFiles
+) -> Iterator[Advice]:
     path = answer.path
     if not answer.exists:
-        yield from did_you_mean(path, judge.workspace, catalogue)
+        yield from did_you_mean(path, resolver.workspace, searchable)
     if answer.access != "blocked" and not is_outside(path):
-        yield from misnamed_files(path, answer.access, judge, assistant)
-        yield from () if path.isascii() else other_accents(path, answer.access, judge)
+        yield from misnamed_files(path, answer.access, resolver, assistant)
+        yield from () if path.isascii() else other_accents(path, answer.access, resolver)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
     if answer.secret:
         if answer.access != "blocked":
-            yield _blocking(answer.target or path, judge, assistant)
+            yield _blocking(answer.target or path, resolver, assistant)
     elif not path.endswith("/"):
-        yield from _getting_it_in(answer, judge, assistant)
+        yield from _getting_it_in(answer, resolver, assistant)
 
 
 def _after_a_leak(answer: Answer) -> Advice:
@@ -33,7 +35,7 @@ def _after_a_leak(answer: Answer) -> Advice:
     return Advice("Its text has left this machine. Rotate any secret that it holds, and start a new chat.")
 
 
-def _getting_it_in(answer: Answer, judge: Judge, assistant: Assistant) -> Iterator[Advice]:
+def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistant) -> Iterator[Advice]:
     mention = "@" + (f'"{answer.path}"' if " " in answer.path else answer.path)
     if answer.verdict == "summarized" or any(reason.effect == "changed" for reason in answer.reasons):
         if answer.access != "blocked":
@@ -42,14 +44,14 @@ def _getting_it_in(answer: Answer, judge: Judge, assistant: Assistant) -> Iterat
         from seeit.search import better_prompt
 
         yield from filter(None, [better_prompt(mention, answer.search)])
-    elif answer.verdict == "findable" and answer.exists and not judge.refuses_mention(answer.path):
+    elif answer.verdict == "findable" and answer.exists and not resolver.refuses_mention(answer.path):
         yield Advice(f"To be sure that the model sees it, mention it: {mention}")
     elif answer.verdict in ("blocked", "hidden"):
         from seeit.advice.reopening import reopening
 
         edit = None
         if _is_writable_as_a_rule(answer.path) and answer.target is None:
-            edit = reopening(answer.path, judge, assistant)
+            edit = reopening(answer.path, resolver, assistant)
             yield edit or Advice("There is no clean edit: none lets only this file through.")
         if answer.verdict == "hidden":
             yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
@@ -59,16 +61,16 @@ def _is_writable_as_a_rule(path: str) -> bool:
     return not is_outside(path) and "\n" not in path and "\r" not in path
 
 
-def _blocking(path: str, judge: Judge, assistant: Assistant) -> Advice:
+def _blocking(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice:
     from seeit.advice.edits import Proposal, access_after, editable_text
 
     warning = f"This looks like a secret, and {assistant.title} can read it."
     blocker = assistant.blocker
-    rule = blocker.rule(f"/{escape(path)}")
-    is_editable, before = editable_text(judge.workspace, blocker.file)
+    rule = blocker.entry(f"/{escape(path)}")
+    is_editable, before = editable_text(resolver.workspace, blocker.file)
     after = blocker.add(before or "", rule) if is_editable and _is_writable_as_a_rule(path) else None
     proposal = Proposal(blocker.file, before, after or "")
-    if after is None or access_after(proposal, path, judge, assistant) != "blocked":
+    if after is None or access_after(proposal, path, resolver, assistant) != "blocked":
         return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
     message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
     return Advice(message, (rule,), proposal.edit())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import batch_of, walk
 from seeit.model import Access, Edit
 from seeit.workspace.files import UnreadableError, as_bytes, as_text
@@ -53,23 +53,25 @@ def unified_diff(file: str, before: str | None, after: str) -> str:
     )
 
 
-def access_after(proposal: Proposal, path: str, judge: Judge, assistant: Assistant) -> Access | None:
+def access_after(
+    proposal: Proposal, path: str, resolver: AccessResolver, assistant: Assistant
+) -> Access | None:
     """The path's access once the edit is made, or None if any other path's would change too.
 
     Proposals hold only lines that spell out the way to the path, so a change can show only in the folders
     along it (in any letter case), and a subfolder whose access holds keeps that of all its files.
     """
-    workspace = judge.workspace
+    workspace = resolver.workspace
     tree = EditedTree(workspace.tree, {proposal.file: as_bytes(proposal.after)})
-    edited = assistant.judge(workspace.with_tree(tree), access_only=True)
+    edited = assistant.resolver(workspace.with_tree(tree), access_only=True)
     folded = path.casefold()
     others = [folder + name for folder in folders_above(path) for name in _INVENTED_NAMES]
     for batch in walk(edited.evaluator, "", lambda folder: folded.startswith(folder.path.casefold())):
-        old = batch_of(judge.evaluator.folder(batch.folder.path), batch.files)
-        differ = (name for name in batch.files if old.trail(name).access != batch.trail(name).access)
+        old = batch_of(resolver.evaluator.folder(batch.folder.path), batch.files)
+        differ = (name for name in batch.files if old.chain(name).access != batch.chain(name).access)
         others += (batch.folder.path + name for name in differ)
-        if any(judge.trail(child.path).access != child.trail.access for child in batch.not_entered):
+        if any(resolver.chain(child.path).access != child.chain.access for child in batch.not_entered):
             return None
-    if any(other != path and judge.trail(other).access != edited.trail(other).access for other in others):
+    if any(other != path and resolver.chain(other).access != edited.chain(other).access for other in others):
         return None
-    return edited.trail(path).access
+    return edited.chain(path).access

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
-from seeit.ignore.access import Judge
-from seeit.ignore.walk import Catalogue
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.walk import SearchableFiles
 from seeit.model import STRICTNESS, Access, Advice, listed, location
 from seeit.workspace.files import names_in, read_if_possible
 from seeit.workspace.tree import EditedTree, folders_above, is_outside, split
@@ -14,7 +14,7 @@ from seeit.workspace.workspace import Workspace
 _SIMILARITY = 0.65
 
 
-def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> list[Advice]:
+def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -> list[Advice]:
     from difflib import get_close_matches
 
     guess = ""
@@ -23,7 +23,7 @@ def did_you_mean(path: str, workspace: Workspace, catalogue: Catalogue) -> list[
             names = {other.lower(): other for other in names_in(workspace.absolute(guess))}
             close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
             if not close:
-                return _suggestion(catalogue.named(split(path)[1]), workspace)
+                return _suggestion(searchable.named(split(path)[1]), workspace)
             name = names[close[0]]
         guess += f"{name}/"
     return _suggestion([guess[:-1]], workspace)
@@ -39,30 +39,32 @@ def _suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
     return [Advice(f"Did you mean {listed(labels).replace(os.sep, '/')}?")] if labels else []
 
 
-def other_accents(path: str, access: Access, judge: Judge) -> Iterator[Advice]:
+def other_accents(path: str, access: Access, resolver: AccessResolver) -> Iterator[Advice]:
     """An accent is one character or two, which look alike and do not match each other."""
     from unicodedata import normalize
 
     for twin in sorted({normalize(form, path) for form in ("NFC", "NFD")} - {path}):
-        ruling = judge.ruling(twin)
-        if STRICTNESS[ruling.access] > STRICTNESS[access]:
-            rule = ruling.reasons[0]
+        access_result = resolver.resolve(twin)
+        if STRICTNESS[access_result.access] > STRICTNESS[access]:
+            rule = access_result.reasons[0]
             yield Advice(f"{rule.source} ({rule.pattern}) misses it, as its accents are encoded another way.")
 
 
-def misnamed_files(path: str, access: Access, judge: Judge, assistant: Assistant) -> Iterator[Advice]:
-    workspace = judge.workspace
+def misnamed_files(
+    path: str, access: Access, resolver: AccessResolver, assistant: Assistant
+) -> Iterator[Advice]:
+    workspace = resolver.workspace
     for misnamed, meant in _misnamed_along(path, workspace, assistant):
         renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
-        trail = assistant.judge(workspace.with_tree(renamed), access_only=True).trail(path)
+        chain = assistant.resolver(workspace.with_tree(renamed), access_only=True).chain(path)
         if (
-            trail.decider
-            and trail.decider.layer.file == meant
-            and STRICTNESS[trail.access] > STRICTNESS[access]
+            chain.decider
+            and chain.decider.layer.file == meant
+            and STRICTNESS[chain.access] > STRICTNESS[access]
         ):
-            pattern = trail.decider.pattern
+            pattern = chain.decider.pattern
             yield Advice(
-                f"{location(misnamed, pattern.line)} ({pattern.text}) would make it {trail.access}, but "
+                f"{location(misnamed, pattern.line)} ({pattern.text}) would make it {chain.access}, but "
                 f"{assistant.title} never reads that file. Its lines belong in {meant}."
             )
 

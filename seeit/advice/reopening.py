@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seeit.advice.edits import Proposal, access_after, editable_text, split_lines
 from seeit.assistants.base import Assistant, append_line
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.matching.syntax import anchored, escape
 from seeit.ignore.policy import Layer, Match
@@ -14,15 +14,15 @@ from seeit.workspace.tree import folders_above, is_outside, split
 Candidate = tuple[Proposal, str, tuple[str, ...]]
 
 
-def reopening(path: str, judge: Judge, assistant: Assistant) -> Advice | None:
+def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice | None:
     """None if no edit of one file changes this file's access alone."""
-    trail = judge.trail(path)
-    if trail.decider is None:
+    chain = resolver.chain(path)
+    if chain.decider is None:
         return None
     partial = None
-    for proposal, action, lines in _candidates(path, trail.decider, judge, assistant):
-        access = access_after(proposal, path, judge, assistant)
-        if access is None or STRICTNESS[access] >= STRICTNESS[trail.access]:
+    for proposal, action, lines in _candidates(path, chain.decider, resolver, assistant):
+        access = access_after(proposal, path, resolver, assistant)
+        if access is None or STRICTNESS[access] >= STRICTNESS[chain.access]:
             continue
         goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
         advice = Advice(
@@ -36,17 +36,19 @@ def reopening(path: str, judge: Judge, assistant: Assistant) -> Advice | None:
     return partial
 
 
-def _candidates(path: str, decider: Match, judge: Judge, assistant: Assistant) -> Iterator[Candidate]:
+def _candidates(
+    path: str, decider: Match, resolver: AccessResolver, assistant: Assistant
+) -> Iterator[Candidate]:
     names = assistant.reopeners.get(decider.layer.stage.name, ())
     own = decider.layer.file
     files = [own] if split(own)[1] in names and not is_outside(own) else []
     for file in dict.fromkeys([*files, *names]):
-        is_editable, text = editable_text(judge.workspace, file)
+        is_editable, text = editable_text(resolver.workspace, file)
         if is_editable:
             if file == own and text:
                 yield from _removal(path, decider, text)
-            for lines in _reopening_lines(path, split(file)[0], judge):
-                yield from _insertions(file, text, lines, _dead_negation(path, file, judge))
+            for lines in _reopening_lines(path, split(file)[0], resolver):
+                yield from _insertions(file, text, lines, _dead_negation(path, file, resolver))
 
 
 def _spells_out(pattern: Pattern, layer: Layer, path: str) -> bool:
@@ -60,11 +62,13 @@ def _removal(path: str, decider: Match, text: str) -> Iterator[Candidate]:
         yield Proposal(layer.file, text, "".join(kept)), f"remove line {pattern.line} of {layer.file}", ()
 
 
-def _reopening_lines(path: str, base: str, judge: Judge) -> Iterator[list[str]]:
+def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator[list[str]]:
     """Reopen each excluded folder on the way: first alone, then closing it for all else that it holds."""
     folders = [folder for folder in folders_above(path) if len(folder) > len(base)]
-    excluded = [folder for folder in folders if judge.trail(folder).access != "findable"]
-    as_strict = [folder for folder in excluded if judge.trail(folder).access == judge.trail(path).access]
+    excluded = [folder for folder in folders if resolver.chain(folder).access != "findable"]
+    as_strict = [
+        folder for folder in excluded if resolver.chain(folder).access == resolver.chain(path).access
+    ]
     itself = f"!{anchored(escape(path[len(base) :]))}"
     for closed in dict.fromkeys([tuple(excluded), tuple(as_strict)]):
         globs = [escape(folder[len(base) :]) for folder in closed]
@@ -73,11 +77,11 @@ def _reopening_lines(path: str, base: str, judge: Judge) -> Iterator[list[str]]:
             yield [*(line for glob in globs for line in (f"!{anchored(glob)}", anchored(f"{glob}*"))), itself]
 
 
-def _dead_negation(path: str, file: str, judge: Judge) -> int | None:
+def _dead_negation(path: str, file: str, resolver: AccessResolver) -> int | None:
     """The line of a `!` that already names the file, if lines put before it can wake no other."""
-    for layer, pattern, _ in judge.trail(path).matches:
+    for layer, pattern, _ in resolver.chain(path).matches:
         if layer.file == file and pattern.negated and _spells_out(pattern, layer, path):
-            later = (other for other in layer.rules.patterns if other.line > pattern.line and other.negated)
+            later = (other for other in layer.index.patterns if other.line > pattern.line and other.negated)
             if all(
                 other.segments[:1] != pattern.segments[:1] and "*" not in other.text and not other.floats
                 for other in later

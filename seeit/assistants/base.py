@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from seeit.chats.stores import Store
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.policy import Policy
 from seeit.model import Access, Evidence, Severity
@@ -30,15 +30,15 @@ class Instruction(NamedTuple):
 class Instructions(NamedTuple):
     """`classify` judges any path; `find` lists those that may be sent, given the files in context."""
 
-    classify: Callable[[Judge, str], Instruction | None]
-    find: Callable[[Judge, Iterable[str]], Iterable[str]]
+    classify: Callable[[AccessResolver, str], Instruction | None]
+    find: Callable[[AccessResolver, Iterable[str]], Iterable[str]]
 
 
 class Blocker(NamedTuple):
     """How to block a file: `rule` turns a gitignore pattern into this assistant's own syntax."""
 
     file: str
-    rule: Callable[[str], str]
+    entry: Callable[[str], str]
     # The file's text with a rule added, or None if it cannot be edited mechanically.
     add: Callable[[str, str], str | None]
     # Where in the file a rule goes, if not at its end.
@@ -49,7 +49,7 @@ class Blocker(NamedTuple):
         return f"{self.key} in {self.file}" if self.key else self.file
 
 
-class Misnamed(NamedTuple):
+class Misspellings(NamedTuple):
     """`meant_as` gives the ignore file that a path was meant to be. Some land in `settings_folder`."""
 
     meant_as: Callable[[str], str | None]
@@ -66,7 +66,7 @@ class SettingsFault(NamedTuple):
     message: str
 
 
-class Placebo(NamedTuple):
+class UnreadIgnoreFile(NamedTuple):
     """An ignore file that people write for this assistant, and that it does not read."""
 
     name: str
@@ -89,9 +89,9 @@ class Assistant(NamedTuple):
     instructions: Instructions | None = None
     # What limits a read, given a file's name, size and first bytes.
     content_limit: Callable[[str, int, bytes], str | None] | None = None
-    misnamed: Misnamed | None = None
+    misnamed: Misspellings | None = None
     audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None
-    placebos: tuple[Placebo, ...] = ()
+    unread_ignore_files: tuple[UnreadIgnoreFile, ...] = ()
 
     def misnamed_among(self, folder: str, names: list[str]) -> list[tuple[str, str]]:
         """Each misnamed ignore file among a folder's names, with the file that it was meant to be."""
@@ -100,9 +100,9 @@ class Assistant(NamedTuple):
         paths = sorted(folder + name for name in names_holding([names], self.misnamed.fragments))
         return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
-    def judge(self, workspace: Workspace, *, access_only: bool = False) -> Judge:
+    def resolver(self, workspace: Workspace, *, access_only: bool = False) -> AccessResolver:
         """With `access_only`, files are read in their main dialect alone, so some disputes are missing."""
-        return Judge(Evaluator(workspace, self.policy(workspace), with_variants=not access_only))
+        return AccessResolver(Evaluator(workspace, self.policy(workspace), with_variants=not access_only))
 
 
 def append_line(text: str, line: str) -> str:

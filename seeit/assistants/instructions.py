@@ -15,7 +15,7 @@ from seeit.workspace.workspace import Workspace
 def glob_trigger(globs: list[str], folder: str) -> Callable[[str], bool]:
     """These are plain globs, not gitignore syntax: `*.ts` is at the top only, and `**/*.ts` anywhere."""
     anchored = ["/" + glob.removeprefix("./").lstrip("/") for glob in globs]
-    matcher = Matcher(anchored, GIT._replace(restate=expand_braces))
+    matcher = Matcher(anchored, GIT._replace(to_git_syntax=expand_braces))
     return lambda path: (
         path.startswith(folder) and not is_outside(path) and matcher.names(path[len(folder) :])
     )

@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from seeit.assistants.base import SettingsFault
-from seeit.ignore.matching.pattern import Line
+from seeit.ignore.matching.pattern import NumberedLine
 from seeit.model import Severity
 from seeit.parsers.jsonc import MalformedJsonError, numbered_strings, parse_object
 from seeit.parsers.records import field
@@ -19,7 +19,7 @@ class Settings(NamedTuple):
     text: str
     values: dict[str, Any]
 
-    def strings(self, *keys: str) -> list[Line]:
+    def strings(self, *keys: str) -> list[NumberedLine]:
         return numbered_strings(self.text, keys[-1], field(self.values, *keys))
 
 
@@ -44,7 +44,7 @@ def audit_syntax(
     return []
 
 
-def read_rule(entry: str) -> str | None:
+def read_permission(entry: str) -> str | None:
     """The path in a `Read(path)` permission. A bare `Read` covers everything."""
     entry = entry.strip()
     if entry in ("Read", "Read()"):

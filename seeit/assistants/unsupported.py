@@ -1,10 +1,12 @@
 """Ignore files for assistants that seeit does not otherwise model, and that protect nothing."""
 
-from seeit.assistants.base import Placebo
+from seeit.assistants.base import UnreadIgnoreFile
 
-PLACEBOS = (
-    Placebo(".codexignore", "Codex has no ignore file, so keep such files out of the folder that it runs in"),
-    Placebo(
+UNREAD_IGNORE_FILES = (
+    UnreadIgnoreFile(
+        ".codexignore", "Codex has no ignore file, so keep such files out of the folder that it runs in"
+    ),
+    UnreadIgnoreFile(
         ".copilotignore",
         "Copilot reads it only in VS Code, and only for accounts with content exclusion, "
         "so set these paths under content exclusion on GitHub",

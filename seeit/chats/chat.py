@@ -21,7 +21,7 @@ class Log(NamedTuple):
 
 
 class Chat(ABC):
-    """A chat is listed without being read. Reading may raise `UnreadableError`."""
+    """A chat is listed without being read. Alternative may raise `UnreadableError`."""
 
     # Of two stores that hold one chat, the lower rank knows more.
     rank = 0

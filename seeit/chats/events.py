@@ -28,7 +28,7 @@ class Turn(NamedTuple):
     mode: str | None = None
 
 
-class Sighting(NamedTuple):
+class FileEvent(NamedTuple):
     """A file came up. Without a `fate` from the store, later events decide what became of its text."""
 
     path: str
@@ -55,16 +55,16 @@ class FreshWindow(NamedTuple):
     where: str
 
 
-class Gap(NamedTuple):
+class UnreadableRecord(NamedTuple):
     """A record that could not be read, and may have held anything."""
 
     cause: str
 
 
-Event = Turn | Sighting | Summary | FreshWindow | Gap
+Event = Turn | FileEvent | Summary | FreshWindow | UnreadableRecord
 
 
-def line_window(offset: int | None, limit: int | None) -> LineRanges:
+def line_range(offset: int | None, limit: int | None) -> LineRanges:
     if offset is not None and offset < 0:
         return ()
     first = offset or 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from seeit.chats.chat import CHAT_STORE, Chat, Log
-from seeit.chats.events import Gap
+from seeit.chats.events import UnreadableRecord
 from seeit.chats.stores import Store, given_store
 from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
@@ -93,14 +93,16 @@ class History:
             log = chat.read()
         except UnreadableError as error:
             self._failed(chat, error)
-            return Log([Gap(str(error))])
+            return Log([UnreadableRecord(str(error))])
         recorded_root = foreign_folder(log, self.workspace) if self._is_given else ""
         if recorded_root:
-            self.workspace.remark(
+            self.workspace.add_notice(
                 f"a chat was recorded in {recorded_root}; that folder is taken for this root"
             )
-        for cause in dict.fromkeys(event.cause for event in log.events if isinstance(event, Gap)):
-            self.workspace.remark(f"chat {chat.id} is incomplete: {cause}")
+        for cause in dict.fromkeys(
+            event.cause for event in log.events if isinstance(event, UnreadableRecord)
+        ):
+            self.workspace.add_notice(f"chat {chat.id} is incomplete: {cause}")
         return log._replace(events=Locator(self.workspace, recorded_root).events(log))
 
     def _attempt(self, chat: Chat, ask: Callable[[], T], fallback: T) -> T:

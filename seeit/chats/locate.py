@@ -5,7 +5,7 @@ import posixpath
 import re
 
 from seeit.chats.chat import Log
-from seeit.chats.events import Event, Sighting
+from seeit.chats.events import Event, FileEvent
 from seeit.workspace.environment import Environment
 from seeit.workspace.secrets import looks_secret
 from seeit.workspace.tree import is_outside, split
@@ -54,39 +54,39 @@ class Locator:
     def events(self, log: Log) -> list[Event]:
         located: list[Event] = []
         for event in log.events:
-            if isinstance(event, Sighting):
-                located += self._sightings(event)
+            if isinstance(event, FileEvent):
+                located += self._file_events(event)
             else:
                 located.append(event)
         return located
 
-    def _sightings(self, sighting: Sighting) -> list[Sighting]:
-        raw = sighting.path
+    def _file_events(self, event: FileEvent) -> list[FileEvent]:
+        raw = event.path
         if "\0" in raw or not _is_encodable(raw):
             return []
         label = self._labels.get(raw) or self._labels.setdefault(raw, self._label(raw))
-        if sighting.via == "folder":
-            return [sighting._replace(path=f"{label}/" if label else "")]
-        if sighting.guess and self._workspace.disk.kind(label) is None:
-            return self._not_on_disk(sighting._replace(path=label))
-        is_folder = not label or (sighting.guess and os.path.isdir(self._workspace.absolute(label)))
-        return [] if is_folder else [sighting._replace(path=label)]
+        if event.via == "folder":
+            return [event._replace(path=f"{label}/" if label else "")]
+        if event.guess and self._workspace.disk.kind(label) is None:
+            return self._not_on_disk(event._replace(path=label))
+        is_folder = not label or (event.guess and os.path.isdir(self._workspace.absolute(label)))
+        return [] if is_folder else [event._replace(path=label)]
 
-    def _not_on_disk(self, sighting: Sighting) -> list[Sighting]:
+    def _not_on_disk(self, event: FileEvent) -> list[FileEvent]:
         """It may have been deleted. But a wrong guess is the chat's own text, which is never printed."""
-        label = sighting.path
-        if sighting.guess.endswith("glob") and re.search(r"[*?\[]", label):
-            return [sighting._replace(path=path) for path in self._expand(label)]
+        label = event.path
+        if event.guess.endswith("glob") and re.search(r"[*?\[]", label):
+            return [event._replace(path=path) for path in self._expand(label)]
         looks_like_a_file = re.fullmatch(r"(?:\w:)?[\w./@+-]+", label) and (
             re.search(r"[./]", label) or looks_secret(label)
         )
         if (
-            sighting.guess == "if it exists"
+            event.guess == "if it exists"
             or not looks_like_a_file
-            or (sighting.via == "search" and "." not in split(label)[1])
+            or (event.via == "search" and "." not in split(label)[1])
         ):
             return []
-        return [sighting._replace(outcome="possible") if sighting.guess == "unchecked glob" else sighting]
+        return [event._replace(outcome="possible") if event.guess == "unchecked glob" else event]
 
     def _expand(self, pattern: str) -> list[str]:
         from glob import glob

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from seeit.chats.events import WHOLE_FILE, Guess, Outcome, Sighting, Via, line_window
+from seeit.chats.events import WHOLE_FILE, FileEvent, Guess, Outcome, Via, line_range
 from seeit.chats.grep_output import complains_of, hits_in
 from seeit.parsers.records import field, first_text, items, mapping, number, text, texts
 
@@ -24,38 +24,38 @@ class ToolCall(NamedTuple):
     cwd: str = ""
 
 
-def sightings_of(call: ToolCall) -> list[Sighting]:
+def file_events_of(call: ToolCall) -> list[FileEvent]:
     is_mcp = call.name.lower().startswith(("mcp_", "mcp-")) or call.name in ("CallMcpTool", "call_mcp_tool")
     reader = _mcp if is_mcp else _READERS.get(call.name)
-    return [sighting for sighting in reader(call) if sighting.path] if reader else []
+    return [event for event in reader(call) if event.path] if reader else []
 
 
 def _path(call: ToolCall) -> str:
     return first_text(call.arguments, *_PATH_KEYS, "notebook_path")
 
 
-def _read(call: ToolCall) -> Iterator[Sighting]:
+def _read(call: ToolCall) -> Iterator[FileEvent]:
     arguments, file = call.arguments, mapping(call.result, "file")
     if "numLines" in file:
-        lines = line_window(number(file, "startLine"), number(file, "numLines"))
+        lines = line_range(number(file, "startLine"), number(file, "numLines"))
     elif (last := number(arguments, "endLineOneIndexedInclusive")) and not field(arguments, "readEntireFile"):
         lines = ((number(arguments, "startLineOneIndexed") or 1, last),)
     else:
-        lines = line_window(number(arguments, "offset"), number(arguments, "limit"))
+        lines = line_range(number(arguments, "offset"), number(arguments, "limit"))
     total = number(call.result, "totalLinesInFile") or number(file, "totalLines")
-    yield Sighting(_path(call), "read", call.outcome, lines, total)
+    yield FileEvent(_path(call), "read", call.outcome, lines, total)
 
 
-def _edit(call: ToolCall) -> Iterator[Sighting]:
+def _edit(call: ToolCall) -> Iterator[FileEvent]:
     chunks = [chunk for chunk in items(call.result, "diff", "chunks") if number(chunk, "newLines")]
-    lines = [line_window(number(chunk, "newStart"), number(chunk, "newLines")) for chunk in chunks]
+    lines = [line_range(number(chunk, "newStart"), number(chunk, "newLines")) for chunk in chunks]
     ranges = (
         WHOLE_FILE if call.name.lower() == "write" else tuple(each for window in lines for each in window)
     )
-    yield Sighting(_path(call), "edit", call.outcome, ranges)
+    yield FileEvent(_path(call), "edit", call.outcome, ranges)
 
 
-def _grep(call: ToolCall) -> Iterator[Sighting]:
+def _grep(call: ToolCall) -> Iterator[FileEvent]:
     if call.outcome == "refused":
         return
     if by_folder := mapping(call.result, "success", "workspaceResults"):
@@ -63,7 +63,7 @@ def _grep(call: ToolCall) -> Iterator[Sighting]:
             for file in items(found, "content", "matches"):
                 numbers = filter(None, (number(hit, "lineNumber") for hit in items(file, "matches")))
                 path = text(file, "file") and posixpath.join(folder, text(file, "file"))
-                yield Sighting(path, "search", lines=tuple((line, line) for line in numbers))
+                yield FileEvent(path, "search", lines=tuple((line, line) for line in numbers))
         return
     mode = text(call.result, "mode") or first_text(call.arguments, "output_mode", "outputMode")
     output = text(call.result, "content") if "mode" in mapping(call.result) else call.output
@@ -71,31 +71,31 @@ def _grep(call: ToolCall) -> Iterator[Sighting]:
         return
     searched = text(call.arguments, "path")
     if output or call.outcome == "requested":
-        yield Sighting(searched, "search", call.outcome, guess="unless a folder")
-        yield from (Sighting(path, "search") for path in texts(call.result, "filenames"))
+        yield FileEvent(searched, "search", call.outcome, guess="unless a folder")
+        yield from (FileEvent(path, "search") for path in texts(call.result, "filenames"))
         yield from _hits(
             output, "search", call.cwd, searched, headings=not mode or "<workspace_result" in output
         )
 
 
-def _hits(output: str, via: Via, folder: str, start: str, *, headings: bool) -> Iterator[Sighting]:
+def _hits(output: str, via: Via, folder: str, start: str, *, headings: bool) -> Iterator[FileEvent]:
     """Only a path at or below where the search began can be a hit; anything else is a file's own text."""
     start = posixpath.normpath(posixpath.join(folder, start))
     for path, lines in hits_in(output, headings=headings).items():
         located = posixpath.normpath(posixpath.join(folder, path))
         is_comparable = start.startswith("/") == located.startswith("/") and "*" not in start
         if start == "." or f"{located}/".startswith(f"{start.rstrip('/')}/") or not is_comparable:
-            yield Sighting(located, via, lines=tuple(lines), guess="if it exists")
+            yield FileEvent(located, via, lines=tuple(lines), guess="if it exists")
 
 
-def _semantic_search(call: ToolCall) -> Iterator[Sighting]:
+def _semantic_search(call: ToolCall) -> Iterator[FileEvent]:
     for hit in items(call.result, "codeResults") if call.outcome == "entered" else ():
         block = field(hit, "codeBlock")
         first, last = (number(block, "range", end, "line") or 1 for end in ("startPosition", "endPosition"))
-        yield Sighting(text(block, "relativeWorkspacePath"), "search", lines=((first, last),))
+        yield FileEvent(text(block, "relativeWorkspacePath"), "search", lines=((first, last),))
 
 
-def _terminal(call: ToolCall) -> Iterator[Sighting]:
+def _terminal(call: ToolCall) -> Iterator[FileEvent]:
     from seeit.chats.shell import join, printed_files
 
     stated = re.match(r"\s*Exit code:? (-?\d{1,9})", call.output)
@@ -110,10 +110,10 @@ def _terminal(call: ToolCall) -> Iterator[Sighting]:
         elif not complains_of(output, shown.path):
             outcome: Outcome = "entered" if shown.is_certain and call.outcome == "entered" else "possible"
             guess: Guess = "unchecked glob" if shown.is_unchecked else "glob"
-            yield Sighting(join(cwd, shown.located), "terminal", outcome, guess=guess)
+            yield FileEvent(join(cwd, shown.located), "terminal", outcome, guess=guess)
 
 
-def _mcp(call: ToolCall) -> Iterator[Sighting]:
+def _mcp(call: ToolCall) -> Iterator[FileEvent]:
     from seeit.parsers.sqlite import parse_record
 
     pending = [("", call.arguments)] if call.outcome != "refused" else []
@@ -127,12 +127,12 @@ def _mcp(call: ToolCall) -> Iterator[Sighting]:
             pending.append((key, parse_record(value)))
         elif isinstance(value, str) and len(value) < _LONGEST_PATH and "\n" not in value:
             names_a_file = re.search("(?i)(path|file|filename)s?$", key)
-            yield Sighting(
+            yield FileEvent(
                 value, "mcp", "possible", guess="unless a folder" if names_a_file else "if it exists"
             )
 
 
-_READERS: dict[str, Callable[[ToolCall], Iterator[Sighting]]] = {
+_READERS: dict[str, Callable[[ToolCall], Iterator[FileEvent]]] = {
     **dict.fromkeys(["read_file", "read_file_v2", "Read", "ReadFile"], _read),
     **dict.fromkeys(["grep", "ripgrep", "ripgrep_raw_search", "grep_search", "Grep"], _grep),
     **dict.fromkeys(["codebase_search", "SemanticSearch"], _semantic_search),

@@ -25,7 +25,7 @@ def allowances(file: IgnoreFile, known: Collection[str], workspace: Workspace) -
             if comment and comment[2] and all(rule in known for rule in rules):
                 pending += rules
             else:
-                workspace.remark(
+                workspace.add_notice(
                     f"{file.path}:{number} allows nothing: write `# seeit: allow RULE -- reason`"
                 )
     return allowed

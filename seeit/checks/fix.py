@@ -59,7 +59,7 @@ def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
 def _with_repair(original: Project, plan: Plan, rule: Rule, hit: Hit, repair: Repair) -> Plan:
     contents = plan.contents | dict(repair.contents)
     workspace = original.workspace.with_tree(EditedTree(original.workspace.tree, contents))
-    result = Project(workspace, original.inventory.tracked, original.config)
+    result = Project(workspace, original.git_files.tracked, original.config)
     changes, refused = _evaluate(repair, plan.result, result)
     if not refused and _instances(result, rule, hit) >= _instances(plan.result, rule, hit):
         changes, refused = [], "that would not be enough to make the line work"
@@ -80,18 +80,18 @@ def _evaluate(repair: Repair, before: Project, after: Project) -> tuple[list[Cha
         return [], "the file is a symlink"
 
     def can_differ(folder: Folder) -> bool:
-        return folder.trail.access != "blocked" or before.judge.trail(folder.path).access != "blocked"
+        return folder.chain.access != "blocked" or before.resolver.chain(folder.path).access != "blocked"
 
     name = before.assistant.name
     files = {
-        batch.folder.path: batch.files for batch in walk(after.judge.evaluator, repair.folder, can_differ)
+        batch.folder.path: batch.files for batch in walk(after.resolver.evaluator, repair.folder, can_differ)
     }
-    changes, secret_names = changes_between(before.judge, after.judge, [files], name)
+    changes, secret_names = changes_between(before.resolver, after.resolver, [files], name)
     secrets = [change.path for change in changes + secret_names if opens_a_secret(change)]
     secrets += [
         path
         for *_, path in reopened(after)
-        if STRICTNESS[after.judge.trail(path).access] < STRICTNESS[before.judge.trail(path).access]
+        if STRICTNESS[after.resolver.chain(path).access] < STRICTNESS[before.resolver.chain(path).access]
     ]
     if secrets:
         return [], f"it would open {listed(list(dict.fromkeys(secrets)))} to the model"
@@ -102,7 +102,7 @@ def _evaluate(repair: Repair, before: Project, after: Project) -> tuple[list[Cha
     intended = Matcher([line.strip().removeprefix("!") for line in repair.intended], NPM_IGNORE)
 
     def is_intended(path: str) -> bool:
-        real = after.judge.real_path(path)
+        real = after.resolver.real_path(path)
         return any(
             each.startswith(repair.folder) and intended.covering(each[len(repair.folder) :])
             for each in (path, real)

@@ -11,10 +11,10 @@ from seeit.assistants.base import RULE_FILE, Instruction
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.layers import IGNORE_FILE, lines_of
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.index import compile_rules
+from seeit.ignore.matching.index import compile_patterns
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Stage
-from seeit.surveys.git_files import Inventory, Tracked
+from seeit.surveys.git_files import GitFiles, Tracked
 from seeit.workspace.config import Config
 from seeit.workspace.files import as_text
 from seeit.workspace.names import names_holding
@@ -49,8 +49,8 @@ class Project:
         self.workspace = workspace
         self.config = config
         self.assistant = assistant_named(DEFAULT)
-        self.judge = self.assistant.judge(workspace)
-        self.inventory = Inventory(self.judge, tracked)
+        self.resolver = self.assistant.resolver(workspace)
+        self.git_files = GitFiles(self.resolver, tracked)
         self._excluded = Matcher(config.exclude)
 
     def is_linted(self, path: str) -> bool:
@@ -58,7 +58,7 @@ class Project:
 
     @cached_property
     def paths(self) -> list[str]:
-        return list(self.inventory.paths())
+        return list(self.git_files.paths())
 
     @cached_property
     def secrets(self) -> list[str]:
@@ -72,7 +72,7 @@ class Project:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         folders: defaultdict[str, list[str]] = defaultdict(list)
-        for batch in self.inventory.batches:
+        for batch in self.git_files.batches:
             folder = batch.folder.path
             for name in batch.files:
                 folders[name].append(folder)
@@ -83,7 +83,7 @@ class Project:
         return list(self._ignore_files())
 
     def _ignore_files(self) -> Iterator[IgnoreFile]:
-        stages = {stage.file_name: stage for stage in self.judge.evaluator.policy.stages}
+        stages = {stage.file_name: stage for stage in self.resolver.evaluator.policy.stages}
         for source in list(self.workspace.sources.values()):
             stage = stages.get(split(source.path)[1])
             if (
@@ -99,13 +99,13 @@ class Project:
                     if b"\0" in data
                     else lines_of(data)
                 )
-                patterns = compile_rules(lines, stage.dialect._replace(restate=None)).patterns
+                patterns = compile_patterns(lines, stage.dialect._replace(to_git_syntax=None)).patterns
                 yield IgnoreFile(source.path, stage, as_text(data), patterns)
 
     def _note_if_local(self, path: str) -> None:
-        is_local = GITIGNORE in self.judge.trail(path).excluded_by and not self.inventory.is_tracked(path)
+        is_local = GITIGNORE in self.resolver.chain(path).excluded_by and not self.git_files.is_tracked(path)
         if is_local and self.workspace.repository and not path.endswith(".gitignore"):
-            self.workspace.remark(f"{path} is git-ignored, so CI and other clones will not have it")
+            self.workspace.add_notice(f"{path} is git-ignored, so CI and other clones will not have it")
 
     def _is_ours(self, path: str) -> bool:
         return not is_outside(path) and self.is_linted(path)
@@ -131,7 +131,7 @@ class Project:
     def instructions(self) -> list[tuple[str, Instruction]]:
         classify = self.assistant.instructions.classify if self.assistant.instructions else lambda *_: None
         paths = filter(self.is_linted, self.paths_named(".md", "rules"))
-        return [(path, instruction) for path in paths if (instruction := classify(self.judge, path))]
+        return [(path, instruction) for path in paths if (instruction := classify(self.resolver, path))]
 
     def is_blank(self, path: str) -> bool:
         """An empty file holds no intent, so it gives no finding."""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from seeit.checks.fix import Fix
 
 
-class Checked(NamedTuple):
+class CheckResult(NamedTuple):
     """`prefix` is the root's path from the top of its repository, which is where CI systems count from."""
 
     root: str
@@ -41,7 +41,7 @@ class Checked(NamedTuple):
 
 def check(
     workspace: Workspace, config_file: str | None, since: str | None, *, fix: bool, dry_run: bool
-) -> Checked:
+) -> CheckResult:
     """After a dry run the findings are those of the tree as it still is."""
     project = open_project(workspace, config_file)
     known = known_at(project, since, config_file is not None) if since is not None else set()
@@ -55,7 +55,7 @@ def check(
             apply(plan, project)
             project = plan.result
     findings = findings_of(hits_in(project, enabled_rules(project.config), known))
-    return Checked(
+    return CheckResult(
         workspace.root,
         workspace.prefix,
         findings,

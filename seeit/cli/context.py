@@ -9,9 +9,9 @@ from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
 from seeit.pipeline import open_conversation
-from seeit.presence.what_if import Stated
-from seeit.report.context import window_json, window_text
-from seeit.surveys.context import window_of
+from seeit.presence.what_if import WhatIf
+from seeit.report.context import context_json, context_text
+from seeit.surveys.context import context_window
 
 
 @click.command("context", short_help="What is in the chat's window now, and what was summarized away.")
@@ -41,15 +41,19 @@ def command(
     """
     workspace, _ = options.opened(**where)
     chosen = assistant_named(assistant)
-    stated = Stated(prompt, mention, new_chat=new_chat, mode=mode and mode.lower())
-    stated.validate(chosen.modes)
-    conversation = open_conversation(workspace, chosen, chat, chat_store, stated)
+    what_if = WhatIf(prompt, mention, new_chat=new_chat, mode=mode and mode.lower())
+    what_if.validate(chosen.modes)
+    conversation = open_conversation(workspace, chosen, chat, chat_store, what_if)
     timeline = conversation.timeline
-    window = window_of(conversation)
+    window = context_window(conversation)
     notify(workspace.notices())
-    if not timeline.turns and not timeline.entries and (timeline.gaps or not conversation.silence):
+    if (
+        not timeline.turns
+        and not timeline.entries
+        and (timeline.unreadable or not conversation.absence_evidence)
+    ):
         raise SeeitError(f"no chat of {chosen.title} could be read: `seeit sources` shows where seeit looked")
     if output_format == "json":
-        write(window_json(workspace.root, workspace.notices(), window))
+        write(context_json(workspace.root, workspace.notices(), window))
     else:
-        show(window_text(window), colour)
+        show(context_text(window), colour)

@@ -13,7 +13,7 @@ from seeit.cli import options
 from seeit.cli.group import COMMANDS, IS_IMPLIED
 from seeit.cli.output import notify, show, write
 from seeit.model import Report
-from seeit.report.terminal import BLANK, Line, Span, line
+from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.workspace.typed_paths import read_path_list
 
 
@@ -93,11 +93,11 @@ def _mind_commands(first: str) -> None:
         )
 
 
-def _long_forms(report: Report) -> Iterator[Line]:
+def _long_forms(report: Report) -> Iterator[Row]:
     from seeit.report.explain import long_form
 
     several = len({answer.assistant for answer in report.files}) > 1
     for index, answer in enumerate(report.files):
         yield from [BLANK] if index else []
-        yield from [line(Span(f"[{answer.assistant}]", "dim"))] if several else []
+        yield from [row(Span(f"[{answer.assistant}]", "dim"))] if several else []
         yield from long_form(answer, assistant_named(answer.assistant), report.chats.get(answer.assistant))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TextIO
 
 from seeit.model import SeeitError
-from seeit.report.terminal import Line, Terminal, line
+from seeit.report.terminal import Row, Terminal, row
 from seeit.workspace.files import cause_of
 
 
@@ -28,7 +28,7 @@ def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
     return Terminal(coloured, width or None, ascii_only=not encoding.lower().startswith("utf"))
 
 
-def show(lines: Iterable[Line], colour: str) -> None:
+def show(lines: Iterable[Row], colour: str) -> None:
     write(terminal_for(sys.stdout, colour).render(lines))
 
 
@@ -52,6 +52,6 @@ def _write(stream: TextIO | None, chunks: Iterable[str], raw: bool = False) -> N
 
 
 def notify(messages: Iterable[str], kind: str = "note") -> None:
-    lines = (line(f"seeit: {kind}: {message}") for message in messages)
+    lines = (row(f"seeit: {kind}: {message}") for message in messages)
     with suppress(OSError):
         _write(sys.stderr, Terminal().render(lines))

@@ -10,7 +10,7 @@ from seeit.cli.output import notify, show, write
 from seeit.cli.progress import progress
 from seeit.model import ACCESSES, Access
 from seeit.report.scan import scan_summary, scans_side_by_side
-from seeit.report.terminal import BLANK, line
+from seeit.report.terminal import BLANK, row
 from seeit.surveys.scan import Scan, scan
 
 
@@ -40,7 +40,7 @@ def command(
     colour: str,
     **where: Any,
 ) -> int:
-    """Judge every file under DIR, or under the root. It never enters .git.
+    """AccessResolver every file under DIR, or under the root. It never enters .git.
 
     \b
     Examples:
@@ -65,12 +65,12 @@ def command(
     elif tree:
         from seeit.report.scan_tree import scan_tree
 
-        show([*scan_tree(scans[0].census, depth), BLANK, *scan_summary(scans[0])], colour)
+        show([*scan_tree(scans[0].tally, depth), BLANK, *scan_summary(scans[0])], colour)
     else:
         show(scan_summary(scans[0]) if len(scans) == 1 else scans_side_by_side(scans), colour)
     return int(
         bool(fail_on)
-        and any(outcome.access in fail_on for each in scans for _, outcome in each.census.entries())
+        and any(outcome.access in fail_on for each in scans for _, outcome in each.tally.entries())
     )
 
 
@@ -90,8 +90,8 @@ def _refuse_conflicts(
 
 
 def _list(result: Scan, only: Access, verbatim: bool) -> None:
-    paths = (path for path, outcome in result.census.entries() if outcome.access == only)
+    paths = (path for path, outcome in result.tally.entries() if outcome.access == only)
     if verbatim:
         write((f"{path}\0" for path in paths), raw=True)
     else:
-        show(map(line, paths), "never")
+        show(map(row, paths), "never")

@@ -3,45 +3,45 @@
 from typing import NamedTuple
 
 from seeit.ignore.evaluator import Evaluator
-from seeit.ignore.match_chain import Trail
-from seeit.ignore.policy import ACCESS_OF, Fact, Matches
+from seeit.ignore.match_chain import MatchChain
+from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
 from seeit.ignore.reasons import reasons_for
 from seeit.model import STRICTNESS, Access, Dispute, Reason
 from seeit.workspace.tree import is_outside, split
 
 
-class Ruling(NamedTuple):
+class AccessResult(NamedTuple):
     access: Access
     reasons: tuple[Reason, ...]
     disputes: tuple[Dispute, ...]
     target: str | None = None
 
 
-class Judge:
+class AccessResolver:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
         self.workspace = evaluator.workspace
         self._tree = evaluator.workspace.tree
-        self._rulings: dict[tuple[Trail, tuple[str, ...]], Ruling] = {}
+        self._results: dict[tuple[MatchChain, tuple[str, ...]], AccessResult] = {}
         self._real_folders: dict[str, str | None] = {"": ""}
 
-    def trail(self, path: str) -> Trail:
+    def chain(self, path: str) -> MatchChain:
         """What the patterns say of a path as it is written. A folder's label ends in `/`."""
         folder, name = split(path)
         parent = self.evaluator.folder(folder, outside=is_outside(path))
-        return parent.file(name) if name else parent.trail
+        return parent.file(name) if name else parent.chain
 
     def own_matches(self, path: str) -> Matches:
         """The lines that match a path's own name, as opposed to a folder above it."""
-        trail = self.trail(path)
-        return trail.matches if trail is not self.trail(split(path.rstrip("/"))[0]) else ()
+        chain = self.chain(path)
+        return chain.matches if chain is not self.chain(split(path.rstrip("/"))[0]) else ()
 
-    def marks(self, path: str) -> tuple[str, ...]:
+    def matched_folders(self, path: str) -> tuple[str, ...]:
         """The folders above a path that left a mark on its trail."""
-        marks = self.evaluator.folder(split(path)[0], outside=is_outside(path)).marks
-        return marks[:-1] if marks[-1:] == (path,) else marks
+        matched_folders = self.evaluator.folder(split(path)[0], outside=is_outside(path)).matched_folders
+        return matched_folders[:-1] if matched_folders[-1:] == (path,) else matched_folders
 
-    def ruling(self, path: str) -> Ruling:
+    def resolve(self, path: str) -> AccessResult:
         is_link = not path.endswith("/") and self._tree.kind(path) == "link"
         own = self._by_name(path)
         target = self._tree.resolve(path) if is_link else self._through_folders(path)
@@ -56,28 +56,35 @@ class Judge:
 
     def refuses_mention(self, path: str) -> bool:
         stages = (stage.kind for stage in self.evaluator.policy.stages if stage.always_refuses_mentions)
-        return self.ruling(path).access == "blocked" or not self.trail(path).excluded_by.isdisjoint(stages)
+        return self.resolve(path).access == "blocked" or not self.chain(path).excluded_by.isdisjoint(stages)
 
-    def rulings(self, folder: str, names: list[str]) -> list[Ruling]:
+    def resolve_in(self, folder: str, names: list[str]) -> list[AccessResult]:
         """`ruling` for several files of one folder, sharing the work."""
         if is_outside(folder) or self.real_folder(folder) != folder:
-            return [self.ruling(folder + name) for name in names]
+            return [self.resolve(folder + name) for name in names]
         parent = self.evaluator.folder(folder)
-        common = self._of_trail(parent.trail, parent.marks)
-        own = {name: self._of_trail(parent.file(name), parent.marks) for name in parent.scope.suspects(names)}
+        common = self._of_chain(parent.chain, parent.matched_folders)
+        own = {
+            name: self._of_chain(parent.file(name), parent.matched_folders)
+            for name in parent.scope.candidates(names)
+        }
         for name in self._tree.links(folder, names):
-            own[name] = self.ruling(folder + name)
+            own[name] = self.resolve(folder + name)
         return [own.get(name, common) for name in names] if own else [common] * len(names)
 
-    def _of_trail(self, trail: Trail, marks: tuple[str, ...]) -> Ruling:
-        if (trail, marks) not in self._rulings:
-            self._rulings[trail, marks] = Ruling(trail.access, reasons_for(trail, marks), trail.disputes)
-        return self._rulings[trail, marks]
+    def _of_chain(self, chain: MatchChain, matched_folders: tuple[str, ...]) -> AccessResult:
+        if (chain, matched_folders) not in self._results:
+            self._results[chain, matched_folders] = AccessResult(
+                chain.access, reasons_for(chain, matched_folders), chain.disputes
+            )
+        return self._results[chain, matched_folders]
 
-    def _by_name(self, path: str) -> Ruling:
-        ruling = self._of_trail(self.trail(path), self.marks(path))
+    def _by_name(self, path: str) -> AccessResult:
+        access_result = self._of_chain(self.chain(path), self.matched_folders(path))
         return (
-            _with_fact(ruling, "outside", self.evaluator.policy.outside_root) if is_outside(path) else ruling
+            _with_fact(access_result, "outside", self.evaluator.policy.outside_root)
+            if is_outside(path)
+            else access_result
         )
 
     def real_path(self, path: str) -> str:
@@ -110,7 +117,7 @@ class Judge:
             self._real_folders[folder] = real = real and real.rstrip("/") + "/"
         return real
 
-    def _through_link(self, own: Ruling, target: str) -> Ruling:
+    def _through_link(self, own: AccessResult, target: str) -> AccessResult:
         real = self._by_name(target)
         shown = target or "the root"
         link = Reason("symlink", "redirects", "observed", f"is a symlink to {shown}")
@@ -123,19 +130,19 @@ class Judge:
             shared = tuple(reason for reason in real.reasons if reason in own.reasons)
             rest = tuple(reason for reason in own.reasons if reason not in shared)
             ordered = (*shared, *of_target) if real.reasons[:1] == shared[:1] else (*of_target, *shared)
-            return Ruling(real.access, (*ordered, link, *rest), real.disputes, target)
+            return AccessResult(real.access, (*ordered, link, *rest), real.disputes, target)
         doubt = self.evaluator.policy.link_dispute
         disputes = (*own.disputes, Dispute(real.access, doubt)) if doubt else own.disputes
-        return Ruling(own.access, (*own.reasons, link, *of_target), disputes, target)
+        return AccessResult(own.access, (*own.reasons, link, *of_target), disputes, target)
 
 
-def _with_fact(ruling: Ruling, stage: str, fact: Fact) -> Ruling:
+def _with_fact(access_result: AccessResult, stage: str, fact: FixedOutcome) -> AccessResult:
     reason = Reason(stage, fact.effect, fact.evidence, fact.message)
     access = ACCESS_OF[fact.effect]
     disputes = tuple(
-        dispute for dispute in ruling.disputes if STRICTNESS[dispute.access] > STRICTNESS[access]
+        dispute for dispute in access_result.disputes if STRICTNESS[dispute.access] > STRICTNESS[access]
     )
-    if STRICTNESS[access] < STRICTNESS[ruling.access]:
-        weaker = (dispute._replace(access=access) for dispute in ruling.disputes)
-        return Ruling(ruling.access, (*ruling.reasons, reason), tuple(weaker))
-    return Ruling(access, (reason, *ruling.reasons), disputes)
+    if STRICTNESS[access] < STRICTNESS[access_result.access]:
+        weaker = (dispute._replace(access=access) for dispute in access_result.disputes)
+        return AccessResult(access_result.access, (*access_result.reasons, reason), tuple(weaker))
+    return AccessResult(access, (reason, *access_result.reasons), disputes)

@@ -3,8 +3,8 @@
 import os
 
 from seeit.ignore.git_settings import git_settings
-from seeit.ignore.layers import read_source
-from seeit.ignore.policy import RuleSource, Stage, Start
+from seeit.ignore.layers import read_ignore_file
+from seeit.ignore.policy import IgnoreList, Stage, StageStart
 from seeit.workspace.repository import Repository, repository_at
 from seeit.workspace.workspace import Workspace
 
@@ -13,41 +13,41 @@ GITIGNORE = "gitignore"
 NO_REPOSITORY = "no repository"
 
 
-def git_stage(workspace: Workspace, template: Stage) -> Start:
-    """The stage at the root, with every source that git would apply there."""
+def git_stage(workspace: Workspace, template: Stage) -> StageStart:
+    """The stage at the root, with every ignore_list that git would apply there."""
 
-    def restart(folder: str) -> Start | None:
+    def restart(folder: str) -> StageStart | None:
         repository = repository_at(workspace.absolute(folder))
         return _start(workspace, template, repository) if repository else None
 
     template = template._replace(file_name=".gitignore", follows_links=False, restart=restart)
     if workspace.repository is None:
-        unread = (NO_REPOSITORY, template.dialect._replace(restate=lambda line: []))
-        return Start(template._replace(variants=(*template.variants, unread)), [])
-    stage, sources = _start(workspace, template, workspace.repository)
+        unread = (NO_REPOSITORY, template.dialect._replace(to_git_syntax=lambda line: []))
+        return StageStart(template._replace(variants=(*template.variants, unread)), [])
+    stage, lists = _start(workspace, template, workspace.repository)
     for folder in workspace.ancestors(within_repository=True):
-        sources += read_source(workspace, stage, f"{folder}.gitignore", folder)
-    return Start(stage, sources)
+        lists += read_ignore_file(workspace, stage, f"{folder}.gitignore", folder)
+    return StageStart(stage, lists)
 
 
-def _start(workspace: Workspace, stage: Stage, repository: Repository) -> Start:
+def _start(workspace: Workspace, stage: Stage, repository: Repository) -> StageStart:
     if workspace.isolated:
-        return Start(stage, [])
+        return StageStart(stage, [])
     settings = git_settings(workspace, repository)
     if settings.get("core.ignorecase", "").lower() not in ("", "false", "no", "off", "0"):
         variants = tuple((name, dialect._replace(ignores_case=True)) for name, dialect in stage.variants)
         stage = stage._replace(dialect=stage.dialect._replace(ignores_case=True), variants=variants)
     environment = workspace.environment
     excludes = settings.get("core.excludesfile", os.path.join(environment.config_home, "git", "ignore"))
-    sources: list[RuleSource] = []
+    lists: list[IgnoreList] = []
     if excludes and excludes != os.devnull:
         path = os.path.normpath(os.path.join(repository.top, environment.expand_home(excludes)))
-        sources += read_source(
+        lists += read_ignore_file(
             workspace, stage, workspace.label(path), workspace.folder_label(repository.top)
         )
-    return Start(stage, sources + info_exclude(workspace, stage, repository))
+    return StageStart(stage, lists + info_exclude(workspace, stage, repository))
 
 
-def info_exclude(workspace: Workspace, stage: Stage, repository: Repository) -> list[RuleSource]:
+def info_exclude(workspace: Workspace, stage: Stage, repository: Repository) -> list[IgnoreList]:
     path = workspace.label(os.path.join(repository.common_dir, "info", "exclude"))
-    return read_source(workspace, stage, path, workspace.folder_label(repository.top))
+    return read_ignore_file(workspace, stage, path, workspace.folder_label(repository.top))

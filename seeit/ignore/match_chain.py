@@ -3,21 +3,21 @@
 from functools import cached_property
 
 from seeit.ignore.policy import Match, Matches, Policy
-from seeit.ignore.precedence import access_of, exclusions, in_variant, strictness_by_reading, winners
+from seeit.ignore.precedence import access_of, exclusions, in_variant, strictness_by_alternative, winners
 from seeit.model import STRICTNESS, Access, Dispute
 
 _ACCESS_BY_STRICTNESS = {strictness: access for access, strictness in STRICTNESS.items()}
 
 
-class Trail:
+class MatchChain:
     """Trails hold no names and are shared, so that a verdict is worked out once for all the files it fits.
 
     A level at which nothing matches leaves no mark.
     """
 
-    def __init__(self, policy: Policy, above: "Trail | None" = None, matches: Matches = ()) -> None:
+    def __init__(self, policy: Policy, above: "MatchChain | None" = None, matches: Matches = ()) -> None:
         self.policy = policy
-        self._longer: dict[Matches, Trail] = {(): self}
+        self._longer: dict[Matches, MatchChain] = {(): self}
         self.above = above
         self._all_matches = matches
         self.matches = in_variant(matches)
@@ -32,33 +32,34 @@ class Trail:
             match.layer.stage.kind for match in winners(self.matches) if not match.pattern.negated
         ).union(above.excluded_by if above else ())
 
-    def extended(self, matches: Matches) -> "Trail":
+    def extended(self, matches: Matches) -> "MatchChain":
         return self._longer.get(matches) or self._longer.setdefault(
-            matches, Trail(self.policy, self, matches)
+            matches, MatchChain(self.policy, self, matches)
         )
 
-    def levels(self) -> list["Trail"]:
+    def levels(self) -> list["MatchChain"]:
         """The trail as it stood after each level that left a mark, from the top down."""
         levels = []
-        trail = self
-        while trail.above:
-            levels.append(trail)
-            trail = trail.above
+        chain = self
+        while chain.above:
+            levels.append(chain)
+            chain = chain.above
         return levels[::-1]
 
     @cached_property
     def _own_strictness(self) -> list[int]:
-        return strictness_by_reading(self.policy.readings, self._all_matches)
+        return strictness_by_alternative(self.policy.alternatives, self._all_matches)
 
     @cached_property
     def disputes(self) -> tuple[Dispute, ...]:
         by_level = [level._own_strictness for level in self.levels()]
         accesses = [_ACCESS_BY_STRICTNESS[max(column)] for column in zip(*by_level, strict=True)]
         return tuple(
-            Dispute(access, reading.message)
-            for reading, access in zip(self.policy.readings, accesses, strict=False)
+            Dispute(access, alternative.message)
+            for alternative, access in zip(self.policy.alternatives, accesses, strict=False)
             if access != self.access
             and (
-                not reading.only or (access == reading.only and STRICTNESS[access] > STRICTNESS[self.access])
+                not alternative.only
+                or (access == alternative.only and STRICTNESS[access] > STRICTNESS[self.access])
             )
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from seeit.ignore.layers import layers_of
 from seeit.ignore.matching.dialects import GIT, Dialect
 from seeit.ignore.matching.pattern import Pattern
-from seeit.ignore.policy import RuleSource, Stage
+from seeit.ignore.policy import IgnoreList, Stage
 from seeit.ignore.scope import Scope
 from seeit.workspace.tree import folders_above, split
 
@@ -13,8 +13,8 @@ from seeit.workspace.tree import folders_above, split
 class Matcher:
     def __init__(self, lines: Iterable[str], dialect: Dialect = GIT) -> None:
         stage = Stage("list", "list", "hides", "stated", dialect)
-        source = RuleSource(stage, "", "", tuple(enumerate(lines, start=1)))
-        scope = Scope().adding(layers_of(source, frozenset()))
+        ignore_list = IgnoreList(stage, "", "", tuple(enumerate(lines, start=1)))
+        scope = Scope().adding(layers_of(ignore_list, frozenset()))
         self._folders: dict[str, tuple[Scope, Pattern | None]] = {"": (scope, None)}
 
     def covering(self, path: str) -> Pattern | None:

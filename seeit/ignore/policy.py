@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from seeit.ignore.matching.dialects import Dialect
-from seeit.ignore.matching.index import RuleList
-from seeit.ignore.matching.pattern import Line, Pattern
+from seeit.ignore.matching.index import PatternIndex
+from seeit.ignore.matching.pattern import NumberedLine, Pattern
 from seeit.model import Access, Evidence
 
 Effect = Literal["blocks", "hides", "asks"]
@@ -27,46 +27,46 @@ class Stage(NamedTuple):
     independent: bool = False
     # The kinds of stage whose `!` lifts this one.
     lifted_by: tuple[str, ...] = ()
-    # Other dialects in which a `Reading` may take the same files, by name.
+    # Other dialects in which a `Alternative` may take the same files, by name.
     variants: tuple[tuple[str, Dialect], ...] = ()
     # Why the stage is not in force. Its matches are then shown, and change nothing.
-    dormant: str = ""
+    disabled_because: str = ""
     # A `!` lifts it for reads alone.
     always_refuses_mentions: bool = False
     # The stage as it starts afresh in a nested repository, given that repository's folder.
-    restart: Callable[[str], "Start | None"] | None = None
+    restart: Callable[[str], "StageStart | None"] | None = None
 
 
-class RuleSource(NamedTuple):
+class IgnoreList(NamedTuple):
     """Rules that are not a stage's file in the tree: settings, built-in lists, files above the root."""
 
     stage: Stage
     file: str
     folder: str
-    lines: tuple[Line, ...]
+    lines: tuple[NumberedLine, ...]
     # What to call rules that stand in no `file`.
     title: str = ""
 
 
-class Start(NamedTuple):
+class StageStart(NamedTuple):
     stage: Stage
-    sources: list[RuleSource]
+    lists: list[IgnoreList]
 
 
 class Layer:
     """One source, compiled in one dialect and anchored at one folder."""
 
-    __slots__ = ("beneath", "file", "folder", "restated_as", "rules", "stage", "title", "variant")
+    __slots__ = ("beneath", "file", "folder", "index", "other_variants", "stage", "title", "variant")
 
-    def __init__(self, source: RuleSource, rules: RuleList, variant: str = "") -> None:
-        self.stage = source.stage
-        self.file = source.file
-        self.title = source.title
-        self.folder = source.folder
-        self.rules = rules
+    def __init__(self, ignore_list: IgnoreList, index: PatternIndex, variant: str = "") -> None:
+        self.stage = ignore_list.stage
+        self.file = ignore_list.file
+        self.title = ignore_list.title
+        self.folder = ignore_list.folder
+        self.index = index
         self.variant = variant
         # The variants that have a layer of their own, because they read this source differently.
-        self.restated_as: tuple[str, ...] = ()
+        self.other_variants: tuple[str, ...] = ()
         # The kinds of stage that exclude the folder that holds it.
         self.beneath: frozenset[str] = frozenset()
 
@@ -91,24 +91,24 @@ class Match(NamedTuple):
     overruled: Pattern | None = None
 
     def with_stage(self, stage: Stage) -> "Match":
-        source = RuleSource(stage, self.layer.file, self.layer.folder, (), self.layer.title)
-        return self._replace(layer=Layer(source, self.layer.rules))
+        ignore_list = IgnoreList(stage, self.layer.file, self.layer.folder, (), self.layer.title)
+        return self._replace(layer=Layer(ignore_list, self.layer.index))
 
 
 Matches = tuple[Match, ...]
 
 
-class Reading(NamedTuple):
+class Alternative(NamedTuple):
     """Another credible account of the same files. Where it gives another access, that is a dispute."""
 
     message: str
     variant: str = ""
-    recast: Callable[[Matches], Iterable[Match]] | None = None
+    rewrite_matches: Callable[[Matches], Iterable[Match]] | None = None
     # The one access that this account can bring about, if it adds to the main one instead of replacing it.
     only: Access | None = None
 
 
-class Fact(NamedTuple):
+class FixedOutcome(NamedTuple):
     """An outcome that no pattern decides."""
 
     effect: Effect
@@ -120,10 +120,10 @@ class Policy(NamedTuple):
     """`stages` are in the order in which their reasons are shown."""
 
     stages: tuple[Stage, ...]
-    sources: tuple[RuleSource, ...]
-    readings: tuple[Reading, ...]
-    outside_root: Fact
-    broken_link: Fact | None = None
+    lists: tuple[IgnoreList, ...]
+    alternatives: tuple[Alternative, ...]
+    outside_root: FixedOutcome
+    broken_link: FixedOutcome | None = None
     # The dispute when a symlink's own path is excluded and its target is not, if that is in doubt.
     link_dispute: str = ""
 
@@ -133,7 +133,7 @@ class Policy(NamedTuple):
 
 
 def dropping(unwanted: Callable[[Match], bool]) -> Callable[[Matches], Iterable[Match]]:
-    """A `Reading.recast` under which some matches do not count."""
+    """A `Alternative.rewrite_matches` under which some matches do not count."""
     return lambda matches: [match for match in matches if not unwanted(match)]
 
 

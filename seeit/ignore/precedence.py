@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from seeit.ignore.policy import ACCESS_OF, Layer, Match, Matches, Reading
+from seeit.ignore.policy import ACCESS_OF, Alternative, Layer, Match, Matches
 from seeit.model import STRICTNESS, Access
 
 
@@ -13,25 +13,29 @@ def in_variant(matches: Matches, variant: str = "") -> Matches:
             match
             for match in matches
             if match.layer.variant == variant
-            or (not match.layer.variant and variant not in match.layer.restated_as)
+            or (not match.layer.variant and variant not in match.layer.other_variants)
         ]
     )
 
 
-def contest_of(layer: Layer) -> object:
+def competition_of(layer: Layer) -> object:
     """Layers with equal contests compete, and the innermost one that matches wins."""
     return layer if layer.stage.independent else layer.stage.kind
 
 
 def winners(matches: Iterable[Match]) -> list[Match]:
-    return list({contest_of(match.layer): match for match in matches}.values())
+    return list({competition_of(match.layer): match for match in matches}.values())
 
 
 def lifter_of(match: Match, rivals: list[Match]) -> Match | None:
     """The `!` from another stage that lifts an exclusion."""
     lifted_by = match.layer.stage.lifted_by
     for rival in rivals:
-        if rival.pattern.negated and rival.layer.stage.kind in lifted_by and not rival.layer.stage.dormant:
+        if (
+            rival.pattern.negated
+            and rival.layer.stage.kind in lifted_by
+            and not rival.layer.stage.disabled_because
+        ):
             return rival
     return None
 
@@ -42,7 +46,7 @@ def exclusions(matches: Iterable[Match]) -> list[Match]:
     return [
         match
         for match in rivals
-        if not (match.pattern.negated or match.layer.stage.dormant or lifter_of(match, rivals))
+        if not (match.pattern.negated or match.layer.stage.disabled_because or lifter_of(match, rivals))
     ]
 
 
@@ -50,14 +54,14 @@ def access_of(match: Match) -> Access:
     return ACCESS_OF[match.layer.stage.effect]
 
 
-def strictness_by_reading(readings: Iterable[Reading], matches: Matches) -> list[int]:
+def strictness_by_alternative(alternatives: Iterable[Alternative], matches: Matches) -> list[int]:
     main = in_variant(matches)
     # Most readings leave most levels as they are.
     known: dict[Matches, int] = {}
     strictness = []
-    for reading in readings:
-        own = in_variant(matches, reading.variant) if reading.variant else main
-        own = tuple(reading.recast(own)) if reading.recast else own
+    for alternative in alternatives:
+        own = in_variant(matches, alternative.variant) if alternative.variant else main
+        own = tuple(alternative.rewrite_matches(own)) if alternative.rewrite_matches else own
         if own not in known:
             known[own] = max((STRICTNESS[access_of(match)] for match in exclusions(own)), default=0)
         strictness.append(known[own])

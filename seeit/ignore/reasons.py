@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.ignore.match_chain import Trail
+from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Layer, Match
-from seeit.ignore.precedence import contest_of, exclusions, lifter_of, winners
+from seeit.ignore.precedence import competition_of, exclusions, lifter_of, winners
 from seeit.model import Reason
 
 _VERBS = {"blocks": "blocks", "hides": "hides", "asks": "makes the assistant ask before reading"}
@@ -20,55 +20,57 @@ class _Level(NamedTuple):
     winners: list[Match]
     standing: list[Match]
     # The first exclusion of each contest at the levels above.
-    above: dict[object, "Burial"]
+    above: dict[object, "ExcludedParent"]
 
 
-class Burial(NamedTuple):
+class ExcludedParent(NamedTuple):
     """An excluded folder, under which a `!` is dead."""
 
     exclusion: Match
     folder: str
 
 
-def _levels(trail: Trail, marks: tuple[str, ...]) -> Iterator[_Level]:
-    above: dict[object, Burial] = {}
-    for step, folder in zip(trail.levels(), [*marks, None], strict=False):
+def _levels(chain: MatchChain, matched_folders: tuple[str, ...]) -> Iterator[_Level]:
+    above: dict[object, ExcludedParent] = {}
+    for step, folder in zip(chain.levels(), [*matched_folders, None], strict=False):
         level = _Level(folder, step.matches, winners(step.matches), exclusions(step.matches), dict(above))
         yield level
         for match in level.standing:
-            above.setdefault(contest_of(match.layer), Burial(match, folder or ""))
+            above.setdefault(competition_of(match.layer), ExcludedParent(match, folder or ""))
 
 
-def reasons_for(trail: Trail, marks: tuple[str, ...]) -> tuple[Reason, ...]:
+def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Reason, ...]:
     """`marks` names the folder of each level; a level beyond them is the path itself."""
-    levels = list(_levels(trail, marks))
+    levels = list(_levels(chain, matched_folders))
     everything = [match for level in levels for match in level.standing]
     told: dict[tuple[Layer, Pattern], Reason] = {}
     for level in levels:
         for layer, pattern, reason in _tell(level, everything):
             if (layer, pattern) not in told or (reason.applied and not told[layer, pattern].applied):
                 told[layer, pattern] = reason
-    deciding = told.get(trail.decider[:2]) if trail.decider else None
+    deciding = told.get(chain.decider[:2]) if chain.decider else None
 
     def order(reason: Reason) -> tuple[bool, bool, int]:
-        return reason is not deciding, not reason.applied, trail.policy.rank(reason.stage)
+        return reason is not deciding, not reason.applied, chain.policy.rank(reason.stage)
 
     return tuple(sorted(told.values(), key=order))
 
 
-def burial_of(trail: Trail, marks: tuple[str, ...], file: str, line: int) -> Burial | None:
+def excluded_parent_of(
+    chain: MatchChain, matched_folders: tuple[str, ...], file: str, line: int
+) -> ExcludedParent | None:
     """What kills the `!` on one line, where it matches the last level of a trail."""
-    for level in list(_levels(trail, marks))[-1:]:
+    for level in list(_levels(chain, matched_folders))[-1:]:
         for match in level.matches:
             if (match.layer.file, match.pattern.line) == (file, line):
-                return _burial(match, level)
+                return _excluded_parent(match, level)
     return None
 
 
-def _burial(match: Match, level: _Level) -> Burial | None:
+def _excluded_parent(match: Match, level: _Level) -> ExcludedParent | None:
     layer = match.layer
-    kin = (burial for burial in level.above.values() if burial.exclusion.layer.stage.kind == layer.stage.kind)
-    if own := level.above.get(contest_of(layer)) or next(kin, None):
+    kin = (parent for parent in level.above.values() if parent.exclusion.layer.stage.kind == layer.stage.kind)
+    if own := level.above.get(competition_of(layer)) or next(kin, None):
         return own
     # Under a folder that is only hidden, lifting a block still does something.
     lifted = [rival.layer for rival in _lifted_by(match, level)] + ([layer] if match.overruled else [])
@@ -76,9 +78,9 @@ def _burial(match: Match, level: _Level) -> Burial | None:
         return None
     return next(
         (
-            burial
-            for burial in level.above.values()
-            if layer.stage.kind in burial.exclusion.layer.stage.lifted_by
+            parent
+            for parent in level.above.values()
+            if layer.stage.kind in parent.exclusion.layer.stage.lifted_by
         ),
         None,
     )
@@ -94,13 +96,13 @@ def _tell(level: _Level, everything: list[Match]) -> Iterator[tuple[Layer, Patte
         outcome: tuple[bool, str] | None
         if pattern.negated:
             outcome = _negation(match, level, everything)
-        elif contest_of(layer) in level.above or match not in level.winners:
+        elif competition_of(layer) in level.above or match not in level.winners:
             outcome = None
         else:
             outcome = _exclusion(match, level)
         if outcome:
             yield layer, pattern, _reason(layer, pattern, *outcome)
-        if overruled and overruled.negated and not layer.stage.dormant:
+        if overruled and overruled.negated and not layer.stage.disabled_because:
             later = pattern.text if pattern.line == overruled.line else f"line {pattern.line}"
             message = f"does nothing here: {later} comes later and excludes it again"
             yield layer, overruled, _reason(layer, overruled, False, message)
@@ -108,8 +110,8 @@ def _tell(level: _Level, everything: list[Match]) -> Iterator[tuple[Layer, Patte
 
 def _exclusion(match: Match, level: _Level) -> tuple[bool, str]:
     stage = match.layer.stage
-    if stage.dormant:
-        return False, f"would match {_subject(level.folder)}, but {stage.dormant}"
+    if stage.disabled_because:
+        return False, f"would match {_subject(level.folder)}, but {stage.disabled_because}"
     if lifter := lifter_of(match, level.winners):
         extent = " for reads, though not for @-mentions" if stage.always_refuses_mentions else ""
         return False, f"is lifted by {place_of(lifter)}{extent}"
@@ -118,17 +120,19 @@ def _exclusion(match: Match, level: _Level) -> tuple[bool, str]:
 
 def _negation(match: Match, level: _Level, everything: list[Match]) -> tuple[bool, str] | None:
     layer = match.layer
-    if layer.stage.dormant:
+    if layer.stage.disabled_because:
         return None
-    if burial := _burial(match, level):
-        outer = burial.exclusion
+    if parent := _excluded_parent(match, level):
+        outer = parent.exclusion
         culprit = f"line {outer.pattern.line}" if outer.layer is layer else place_of(outer)
         return False, f"does nothing: {culprit} excludes a folder above it"
     for rival in everything if layer.stage.independent else ():
         if rival.layer is not layer and rival.layer.stage.kind == layer.stage.kind:
             return False, f"does nothing: a ! cannot undo another file, and {place_of(rival)} excludes it"
     if match not in level.winners:
-        winner = next(rival for rival in level.winners if contest_of(rival.layer) == contest_of(layer))
+        winner = next(
+            rival for rival in level.winners if competition_of(rival.layer) == competition_of(layer)
+        )
         return None if winner.pattern.negated else (False, f"does nothing: {place_of(winner)} outranks it")
     return _live_negation(match, level)
 

@@ -2,7 +2,7 @@
 
 from seeit.ignore.matching.index import Branch, Fork, NameIndex
 from seeit.ignore.matching.pattern import Pattern
-from seeit.ignore.matching.prefilter import Sieve
+from seeit.ignore.matching.prefilter import Prefilter
 from seeit.ignore.policy import Layer, Match, Matches
 
 Position = tuple[Layer, NameIndex]
@@ -11,26 +11,26 @@ Position = tuple[Layer, NameIndex]
 class Scope:
     """Immutable, and free of any path, so that folders in which nothing happens share one."""
 
-    __slots__ = ("_deep", "_deep_sieve", "_here", "_here_sieve", "below", "layers")
+    __slots__ = ("_deep", "_deep_prefilter", "_here", "_here_prefilter", "below", "layers")
 
     def __init__(
         self,
         layers: tuple[Layer, ...] = (),
         deep: tuple[Position, ...] = (),
         here: tuple[Position, ...] = (),
-        deep_sieve: Sieve | None = None,
+        deep_prefilter: Prefilter | None = None,
     ) -> None:
         # Outer layers come first.
         self.layers = layers
         self._deep = deep
         self._here = here
-        self._deep_sieve = deep_sieve or Sieve(index.needles for _, index in deep)
-        self._here_sieve = Sieve(index.needles for _, index in here) if here else None
+        self._deep_prefilter = deep_prefilter or Prefilter(index.needles for _, index in deep)
+        self._here_prefilter = Prefilter(index.needles for _, index in here) if here else None
         # The scope inside a subfolder whose name matches nothing.
-        self.below: Scope = Scope(layers, deep, (), self._deep_sieve) if here else self
+        self.below: Scope = Scope(layers, deep, (), self._deep_prefilter) if here else self
 
     def adding(self, layers: list[Layer]) -> "Scope":
-        return self._forking((*self.layers, *layers), [(layer, layer.rules.start) for layer in layers])
+        return self._forking((*self.layers, *layers), [(layer, layer.index.start) for layer in layers])
 
     def without(self, kind: str) -> "Scope":
         return Scope(
@@ -45,14 +45,18 @@ class Scope:
         if fresh:
             for known in fresh.keys() & self._deep:
                 del fresh[known]
-        sieve = Sieve((index.needles for _, index in fresh), self._deep_sieve) if fresh else self._deep_sieve
-        return Scope(layers, (*self._deep, *fresh), here, sieve)
+        prefilter = (
+            Prefilter((index.needles for _, index in fresh), self._deep_prefilter)
+            if fresh
+            else self._deep_prefilter
+        )
+        return Scope(layers, (*self._deep, *fresh), here, prefilter)
 
-    def suspects(self, names: list[str]) -> set[str]:
+    def candidates(self, names: list[str]) -> set[str]:
         """The names that some pattern may match."""
-        caught = self._deep_sieve.catch(names)
-        if self._here_sieve:
-            caught.update(self._here_sieve.catch(names))
+        caught = self._deep_prefilter.candidates(names)
+        if self._here_prefilter:
+            caught.update(self._here_prefilter.candidates(names))
         return caught
 
     def match_file(self, name: str) -> Matches:
@@ -61,7 +65,7 @@ class Scope:
     def match_folder(self, name: str) -> tuple[Matches, "Scope"]:
         """What matches a subfolder, and the scope inside it."""
         branches = self._branches(name)
-        forks = [(layer, branch.next(layer.rules.dialect)) for layer, branch in branches if branch.tails]
+        forks = [(layer, branch.next(layer.index.dialect)) for layer, branch in branches if branch.tails]
         inside = self.below._forking(self.layers, forks) if forks else self.below
         return self._last_matches(branches, is_folder=True), inside
 
@@ -73,9 +77,12 @@ class Scope:
         framed = f"/{name.casefold()}/"
         return [
             (layer, branch)
-            for positions, sieve in ((self._deep, self._deep_sieve), (self._here, self._here_sieve))
-            if sieve
-            for needle in sieve.needles_in(framed)
+            for positions, prefilter in (
+                (self._deep, self._deep_prefilter),
+                (self._here, self._here_prefilter),
+            )
+            if prefilter
+            for needle in prefilter.needles_in(framed)
             for layer, index in positions
             if needle in index.branches
             for branch in index.branches[needle]

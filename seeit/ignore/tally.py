@@ -4,29 +4,29 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
-from seeit.ignore.match_chain import Trail
+from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import Citation
 from seeit.ignore.walk import walk
 from seeit.model import ACCESSES, Access, Dispute
 
 
 class Outcome:
-    """An access, with the rule that decides it. Files share one, so it is compared by identity."""
+    """An access, with the citation that decides it. Files share one, so it is compared by identity."""
 
-    __slots__ = ("access", "disputes", "rule", "stage")
+    __slots__ = ("access", "citation", "disputes", "stage")
 
     def __init__(
-        self, access: Access, disputes: tuple[Dispute, ...], stage: str | None, rule: Citation
+        self, access: Access, disputes: tuple[Dispute, ...], stage: str | None, citation: Citation
     ) -> None:
         self.access = access
         self.disputes = disputes
         self.stage = stage
-        self.rule = rule
+        self.citation = citation
 
 
-_NO_RULE = Citation(None, None, None, "")
+_NO_PATTERN = Citation(None, None, None, "")
 
 
 class Contents(NamedTuple):
@@ -39,10 +39,10 @@ class Contents(NamedTuple):
     not_entered: dict[str, Outcome]
 
 
-class Census:
+class AccessTally:
     def __init__(
         self,
-        judge: Judge,
+        resolver: AccessResolver,
         start: str,
         enters: Callable[[Folder], bool] | None,
         on_progress: Callable[[int], None] | None = None,
@@ -51,12 +51,12 @@ class Census:
         self.folders: list[Contents] = []
         outcomes = _Outcomes()
         seen = 0
-        for folder, files, matched, links, not_entered in walk(judge.evaluator, start, enters):
-            special = {name: outcomes[trail] for name, trail in matched.items()} if matched else {}
+        for folder, files, matched, links, not_entered in walk(resolver.evaluator, start, enters):
+            special = {name: outcomes[chain] for name, chain in matched.items()} if matched else {}
             for name in links:
-                special[name] = _link_outcome(judge, folder.path + name)
-            closed = {child.path: outcomes[child.trail] for child in not_entered} if not_entered else {}
-            self.folders.append(Contents(folder.path, files, outcomes[folder.trail], special, closed))
+                special[name] = _link_outcome(resolver, folder.path + name)
+            closed = {child.path: outcomes[child.chain] for child in not_entered} if not_entered else {}
+            self.folders.append(Contents(folder.path, files, outcomes[folder.chain], special, closed))
             if on_progress:
                 on_progress(seen := seen + len(files))
 
@@ -66,7 +66,7 @@ class Census:
                 yield path + name, special.get(name, common)
             yield from not_entered.items()
 
-    def tally(self) -> tuple[Counter[Outcome], Counter[Outcome]]:
+    def counted_outcomes(self) -> tuple[Counter[Outcome], Counter[Outcome]]:
         """How many files, and how many folders that were not entered, have each outcome."""
         files: Counter[Outcome] = Counter()
         folders: Counter[Outcome] = Counter()
@@ -85,19 +85,19 @@ def counts_of(files: Counter[Outcome], folders: Counter[Outcome]) -> dict[str, i
     return counts | {"folders_not_entered": folders.total()}
 
 
-class _Outcomes(dict[Trail, Outcome]):
-    def __missing__(self, trail: Trail) -> Outcome:
-        stage, rule = None, _NO_RULE
-        if trail.decider:
-            layer, pattern, _ = trail.decider
-            stage, rule = layer.stage.name, layer.cite(pattern)
-        return self.setdefault(trail, Outcome(trail.access, trail.disputes, stage, rule))
+class _Outcomes(dict[MatchChain, Outcome]):
+    def __missing__(self, chain: MatchChain) -> Outcome:
+        stage, citation = None, _NO_PATTERN
+        if chain.decider:
+            layer, pattern, _ = chain.decider
+            stage, citation = layer.stage.name, layer.cite(pattern)
+        return self.setdefault(chain, Outcome(chain.access, chain.disputes, stage, citation))
 
 
-def _link_outcome(judge: Judge, path: str) -> Outcome:
-    access, reasons, disputes, _ = judge.ruling(path)
+def _link_outcome(resolver: AccessResolver, path: str) -> Outcome:
+    access, reasons, disputes, _ = resolver.resolve(path)
     if access == "findable":
-        return Outcome(access, disputes, None, _NO_RULE)
+        return Outcome(access, disputes, None, _NO_PATTERN)
     first = reasons[0]
     return Outcome(
         access,

@@ -2,7 +2,7 @@
 
 from seeit.assistants.base import RULE_FILE
 from seeit.chats.chat import CHAT_STORE
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.git_settings import GIT_CONFIGURATION
 from seeit.ignore.layers import IGNORE_FILE
 from seeit.ignore.walk import FOLDER
@@ -10,11 +10,13 @@ from seeit.model import STRICTNESS, Access, Dispute, Source
 from seeit.workspace.tree import is_outside, split
 
 
-def doubts_about(path: str, access: Access, unreadable: list[Source], judge: Judge) -> tuple[Dispute, ...]:
+def disputes_from_unreadable(
+    path: str, access: Access, unreadable: list[Source], resolver: AccessResolver
+) -> tuple[Dispute, ...]:
     disputes = []
     for source in unreadable:
         folder, name = split(source.path)
-        stage = next((stage for stage in judge.evaluator.policy.stages if stage.file_name == name), None)
+        stage = next((stage for stage in resolver.evaluator.policy.stages if stage.file_name == name), None)
         if source.role in (CHAT_STORE, FOLDER, RULE_FILE) or (
             stage and not is_outside(folder) and not path.startswith(folder)
         ):

@@ -4,29 +4,29 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator, Folder
-from seeit.ignore.match_chain import Trail
+from seeit.ignore.match_chain import MatchChain
 from seeit.workspace.files import UnreadableError
 
 FOLDER = "folder"
 
 
 class Batch(NamedTuple):
-    """A folder's files. Those not in `matched` share the folder's trail; `links` need a `Judge`."""
+    """A folder's files. Those not in `matched` share the folder's trail; `links` need a `AccessResolver`."""
 
     folder: Folder
     files: list[str]
-    matched: dict[str, Trail]
+    matched: dict[str, MatchChain]
     links: list[str]
     not_entered: list[Folder]
 
-    def trail(self, name: str) -> Trail:
-        return self.matched.get(name, self.folder.trail)
+    def chain(self, name: str) -> MatchChain:
+        return self.matched.get(name, self.folder.chain)
 
 
 def is_findable(folder: Folder) -> bool:
-    return folder.trail.access == "findable"
+    return folder.chain.access == "findable"
 
 
 def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | None) -> Iterator[Batch]:
@@ -50,34 +50,34 @@ def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | No
             files, subfolders, links = (
                 [n for n in group if n != ".git"] for group in (files, subfolders, links)
             )
-        suspects = folder.scope.suspects(names)
+        candidates = folder.scope.candidates(names)
         not_entered: list[Folder] = []
         for name in sorted(subfolders, reverse=True) if subfolders else ():
-            child = folder.child(name) if name in suspects else folder.unmatched_child(name)
+            child = folder.child(name) if name in candidates else folder.unmatched_child(name)
             if enters is None or enters(child):
                 pending.append(child)
             else:
                 not_entered.insert(0, child)
-        matched = {name: folder.file(name) for name in suspects.intersection(files)} if suspects else {}
+        matched = {name: folder.file(name) for name in candidates.intersection(files)} if candidates else {}
         yield Batch(folder, files, matched, links, not_entered)
 
 
 def batch_of(folder: Folder, files: list[str]) -> Batch:
     """The verdicts on some names in a folder, whether or not they exist."""
-    return Batch(folder, files, {name: folder.file(name) for name in folder.scope.suspects(files)}, [], [])
+    return Batch(folder, files, {name: folder.file(name) for name in folder.scope.candidates(files)}, [], [])
 
 
-class Catalogue:
-    def __init__(self, judge: Judge) -> None:
-        self._judge = judge
+class SearchableFiles:
+    def __init__(self, resolver: AccessResolver) -> None:
+        self._resolver = resolver
 
     @cached_property
     def paths(self) -> list[str]:
         """Without symlinks, which search does not follow."""
         found: list[str] = []
-        for batch in walk(self._judge.evaluator, "", is_findable):
+        for batch in walk(self._resolver.evaluator, "", is_findable):
             if is_findable(batch.folder):
-                skipped = {name for name, trail in batch.matched.items() if trail.access != "findable"}
+                skipped = {name for name, chain in batch.matched.items() if chain.access != "findable"}
                 skipped.update(batch.links)
                 found += [batch.folder.path + name for name in batch.files if name not in skipped]
         return found

@@ -1,4 +1,4 @@
-"""Reading undocumented records, in which any field may be missing or of another type."""
+"""Alternative undocumented records, in which any field may be missing or of another type."""
 
 from typing import Any
 

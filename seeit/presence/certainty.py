@@ -2,23 +2,23 @@
 
 from typing import Literal
 
-from seeit.chats.events import Sighting
-from seeit.ignore.access import Ruling
+from seeit.chats.events import FileEvent
+from seeit.ignore.access import AccessResult
 from seeit.workspace.files import modified
 from seeit.workspace.workspace import Workspace
 
-Proof = Literal["certain", "likely", "possible", "unproven", "none"]
+Certainty = Literal["certain", "likely", "possible", "unproven", "none"]
 
 
-def proof_of(sighting: Sighting, ruling: Ruling, workspace: Workspace) -> Proof:
+def certainty_of(event: FileEvent, access_result: AccessResult, workspace: Workspace) -> Certainty:
     """`unproven` is a request that the block should have refused, and whose result is not recorded."""
-    is_blocked = ruling.access == "blocked"
-    if sighting.outcome == "requested":
+    is_blocked = access_result.access == "blocked"
+    if event.outcome == "requested":
         return "unproven" if is_blocked else "likely"
-    if sighting.outcome != "entered":
-        return "possible" if sighting.outcome == "possible" else "none"
-    if is_blocked and sighting.via == "mention" and sighting.time and (rule_file := ruling.reasons[0].file):
+    if event.outcome != "entered":
+        return "possible" if event.outcome == "possible" else "none"
+    if is_blocked and event.via == "mention" and event.time and (rule_file := access_result.reasons[0].file):
         written = modified(workspace.absolute(rule_file))
-        if written is not None and written < sighting.time:
+        if written is not None and written < event.time:
             return "unproven"
     return "certain"

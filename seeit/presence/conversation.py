@@ -8,10 +8,10 @@ from seeit.assistants.base import Assistant, Instruction
 from seeit.chats.chat import Chat, Log
 from seeit.chats.history import History
 from seeit.chats.timeline import Entry, Timeline
-from seeit.ignore.access import Judge
-from seeit.ignore.walk import Catalogue
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.walk import SearchableFiles
 from seeit.model import Evidence
-from seeit.presence.what_if import Stated, with_stated
+from seeit.presence.what_if import WhatIf, with_what_if
 from seeit.workspace.files import identity_of
 
 _OTHER_CHATS = 10
@@ -20,41 +20,43 @@ _OTHER_CHATS = 10
 class Conversation:
     def __init__(
         self,
-        judge: Judge,
+        resolver: AccessResolver,
         assistant: Assistant,
         history: History | None,
         chat: Chat | None,
-        stated: Stated,
+        what_if: WhatIf,
         asked: Sequence[str] = (),
     ) -> None:
-        self.judge = judge
-        self.catalogue = Catalogue(judge)
+        self.resolver = resolver
+        self.searchable = SearchableFiles(resolver)
         self._assistant = assistant
         self._history = history
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
         self._others: dict[Chat, Timeline] = {}
         log = history.log(chat) if history and chat else Log([])
-        if stated.mode and not assistant.modes:
-            judge.workspace.remark(
+        if what_if.mode and not assistant.modes:
+            resolver.workspace.add_notice(
                 f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
             )
-            stated = stated._replace(mode=None)
+            what_if = what_if._replace(mode=None)
         mentioned = []
-        if stated.has_next_turn:
-            from seeit.presence.next_turn import Mentions
+        if what_if.has_next_turn:
+            from seeit.presence.next_turn import MentionResolver
 
-            mentioned = Mentions(judge, assistant, self.catalogue, asked).sightings(stated)
+            mentioned = MentionResolver(resolver, assistant, self.searchable, asked).file_events(what_if)
         self.info = history.info(chat) if history and chat else None
-        events, is_fresh = with_stated(
-            log.events, stated, asked, mentioned, self.info.mode if self.info else None
+        events, is_fresh = with_what_if(
+            log.events, what_if, asked, mentioned, self.info.mode if self.info else None
         )
         self.timeline = Timeline(events)
         # What it is worth that a file is not in the timeline; None if it proves nothing.
-        proven_fresh = stated.new_chat or (is_fresh and chat is not None)
-        self.silence: Evidence | None = "stated" if proven_fresh else log.evidence if chat else None
+        proven_fresh = what_if.new_chat or (is_fresh and chat is not None)
+        self.absence_evidence: Evidence | None = "stated" if proven_fresh else log.evidence if chat else None
         self.failures = history.failures() if history and not chat else []
-        self.is_unknown = not (self.timeline.entries or self.timeline.gaps or self.silence or self.failures)
+        self.is_unknown = not (
+            self.timeline.entries or self.timeline.unreadable or self.absence_evidence or self.failures
+        )
         if self.info and self.timeline.mode and not is_fresh:
             self.info = self.info._replace(mode=self.timeline.mode)
 
@@ -70,32 +72,32 @@ class Conversation:
         return sorted(self._by_file[timeline].get(self._identity(path), ()), key=lambda entry: entry.position)
 
     def _identity(self, path: str) -> object:
-        return identity_of(self.judge.workspace.disk.absolute(path)) or path
+        return identity_of(self.resolver.workspace.disk.absolute(path)) or path
 
     @cached_property
     def in_context(self) -> list[str]:
-        kept = (entry.sighting for entry in self.timeline.entries if entry.fate == "kept")
+        kept = (entry.event for entry in self.timeline.entries if entry.fate == "kept")
         return list(dict.fromkeys(each.path for each in kept if each.outcome in ("entered", "requested")))
 
     def instruction(self, path: str) -> Instruction | None:
         instructions = self._assistant.instructions
         return instructions and (
-            instructions.classify(self.judge, path) or self._linked_instructions.get(path)
+            instructions.classify(self.resolver, path) or self._linked_instructions.get(path)
         )
 
     @cached_property
     def _linked_instructions(self) -> dict[str, Instruction]:
         """The targets of rule files that are symlinks, as in `CLAUDE.md -> AGENTS.md`."""
-        instructions, tree = self._assistant.instructions, self.judge.workspace.tree
+        instructions, tree = self._assistant.instructions, self.resolver.workspace.tree
         if instructions is None:
             return {}
-        links = [path for path in instructions.find(self.judge, ()) if tree.kind(path) == "link"]
-        found = {self.judge.real_path(path): instructions.classify(self.judge, path) for path in links}
+        links = [path for path in instructions.find(self.resolver, ()) if tree.kind(path) == "link"]
+        found = {self.resolver.real_path(path): instructions.classify(self.resolver, path) for path in links}
         return {path: instruction for path, instruction in found.items() if instruction}
 
     def instruction_files(self) -> list[str]:
         instructions = self._assistant.instructions
-        return list(dict.fromkeys(instructions.find(self.judge, self.in_context))) if instructions else []
+        return list(dict.fromkeys(instructions.find(self.resolver, self.in_context))) if instructions else []
 
     @cached_property
     def _other_chats(self) -> list[tuple[Chat, str]]:
@@ -113,7 +115,7 @@ class Conversation:
             if chat not in self._others:
                 self._others[chat] = Timeline(self._history.log(chat).events)
             for entry in reversed(self.entries(path, self._others[chat])):
-                if entry.sighting.outcome in ("entered", "requested"):
+                if entry.event.outcome in ("entered", "requested"):
                     kind = (
                         "a subagent or side chat"
                         if kind != "a subagent" and self._history.is_child(chat)

@@ -24,30 +24,28 @@ def _ago(turn: int, timeline: Timeline) -> str:
 
 
 def story(entry: Entry, timeline: Timeline, lines: LineRanges | None = None) -> str:
-    told = (
-        f"{line_list(lines) + ' ' if lines else ''}{WAYS_IN[entry.sighting.via]} {_ago(entry.turn, timeline)}"
-    )
-    is_request = entry.sighting.outcome == "requested"
+    told = f"{line_list(lines) + ' ' if lines else ''}{WAYS_IN[entry.event.via]} {_ago(entry.turn, timeline)}"
+    is_request = entry.event.outcome == "requested"
     return f"probably {told} (a transcript keeps no results or summaries)" if is_request else told
 
 
 def summarized(entry: Entry, timeline: Timeline, lines: LineRanges | None) -> Reason:
-    cut = next((cut for cut in timeline.cuts if cut.position > entry.position), None)
+    point = next((point for point in timeline.summaries if point.position > entry.position), None)
     verb = (
         "probably summarized"
         if entry.fate_evidence == "estimated"
         else "summarized"
-        if cut
+        if point
         else "trimmed away"
     )
-    when = _ago(cut.summary.turn, timeline) if cut and cut.summary.turn is not None else "since"
+    when = _ago(point.summary.turn, timeline) if point and point.summary.turn is not None else "since"
     return Reason(
         "history", "summarized", entry.fate_evidence, f"{story(entry, timeline, lines)}, {verb} {when}"
     )
 
 
 def attached(entry: Entry, timeline: Timeline) -> Reason:
-    evidence = entry.sighting.evidence
+    evidence = entry.event.evidence
     return Reason(
         "mention",
         "attaches",
@@ -57,30 +55,30 @@ def attached(entry: Entry, timeline: Timeline) -> Reason:
 
 
 def unsure(entry: Entry, timeline: Timeline) -> Reason:
-    sighting, when = entry.sighting, _ago(entry.turn, timeline)
+    event, when = entry.event, _ago(entry.turn, timeline)
     message = f"was asked for {when}; the store does not say whether the block held"
-    if sighting.outcome == "possible":
-        what = "an MCP call named it" if sighting.via == "mcp" else "a terminal command may have printed it"
+    if event.outcome == "possible":
+        what = "an MCP call named it" if event.via == "mcp" else "a terminal command may have printed it"
         message = f"{what} {when}: a possible way in"
     return Reason("history", "possible", "estimated", message)
 
 
-def passing_references(path: str, entries: list[Entry], timeline: Timeline) -> list[Reason]:
+def without_text(path: str, entries: list[Entry], timeline: Timeline) -> list[Reason]:
     """The ways in which a file came up without its text going in."""
     told = {}
     for entry in entries:
-        sighting = entry.sighting
-        if sighting.via == "tab" and entry.turn == timeline.turns:
+        event = entry.event
+        if event.via == "tab" and entry.turn == timeline.turns:
             told["tab"] = Reason("mention", "names", "observed", "is open in a tab, which does not attach it")
-        elif sighting.outcome == "refused" and sighting.via == "mention":
-            told["mention"] = Reason("mention", "refused", sighting.evidence, "the mention is refused")
-        elif sighting.outcome == "refused" and entry is entries[-1]:
-            message = f"a try to {sighting.via} it {_ago(entry.turn, timeline)} failed or was refused"
-            told["try"] = Reason("history", "refused", sighting.evidence, message)
+        elif event.outcome == "refused" and event.via == "mention":
+            told["mention"] = Reason("mention", "refused", event.evidence, "the mention is refused")
+        elif event.outcome == "refused" and entry is entries[-1]:
+            message = f"a try to {event.via} it {_ago(entry.turn, timeline)} failed or was refused"
+            told["try"] = Reason("history", "refused", event.evidence, message)
     for folder in folders_above(path):
         for entry in timeline.by_path.get(folder, ()):
-            if entry.turn == timeline.turns and entry.sighting.via == "folder":
+            if entry.turn == timeline.turns and entry.event.via == "folder":
                 subject = "it" if folder == path else f"its folder, {folder or './'},"
                 message = f"{subject} is mentioned, which sends an overview and not the files"
-                told["folder"] = Reason("mention", "names", entry.sighting.evidence, message)
+                told["folder"] = Reason("mention", "names", entry.event.evidence, message)
     return [reason._replace(applied=False) for reason in told.values()]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.chats.events import Event, FreshWindow, Sighting, Summary, Turn
+from seeit.chats.events import Event, FileEvent, FreshWindow, Summary, Turn
 from seeit.model import SeeitError
 from seeit.workspace import limits
 
 
-class Stated(NamedTuple):
+class WhatIf(NamedTuple):
     prompt: str | None = None
     mentions: tuple[str, ...] = ()
     read_turns_ago: int | None = None
@@ -30,29 +30,29 @@ class Stated(NamedTuple):
             raise SeeitError(f"unknown mode {self.mode}: choose from {', '.join(dict.fromkeys(modes))}")
 
 
-def with_stated(
-    recorded: list[Event], stated: Stated, paths: Sequence[str], mentioned: list[Sighting], mode: str | None
+def with_what_if(
+    recorded: list[Event], what_if: WhatIf, paths: Sequence[str], mentioned: list[FileEvent], mode: str | None
 ) -> tuple[list[Event], bool]:
     """A chat's events with the stated history and the next turn; and whether that starts afresh."""
     history: list[tuple[int, Event]] = []
-    if stated.read_turns_ago is not None:
-        history += [(stated.read_turns_ago, Sighting(path, "read", evidence="stated")) for path in paths]
-    if stated.summarized_turns_ago is not None:
-        history.append((stated.summarized_turns_ago, Summary("stated")))
+    if what_if.read_turns_ago is not None:
+        history += [(what_if.read_turns_ago, FileEvent(path, "read", evidence="stated")) for path in paths]
+    if what_if.summarized_turns_ago is not None:
+        history.append((what_if.summarized_turns_ago, Summary("stated")))
     history.sort(key=lambda each: -each[0])
     # Ages count back from the next turn, if there is one.
-    events = _woven(recorded, [(max(age - stated.has_next_turn, 0), event) for age, event in history])
+    events = _woven(recorded, [(max(age - what_if.has_next_turn, 0), event) for age, event in history])
     mode = next((event.mode for event in reversed(recorded) if isinstance(event, Turn) and event.mode), mode)
-    switches = stated.mode is not None and stated.mode != mode
-    if stated.new_chat or switches:
+    switches = what_if.mode is not None and what_if.mode != mode
+    if what_if.new_chat or switches:
         events.append(
             FreshWindow(
-                "in the chat before" if stated.new_chat else f"before the switch to {stated.mode} mode"
+                "in the chat before" if what_if.new_chat else f"before the switch to {what_if.mode} mode"
             )
         )
-    if stated.has_next_turn:
-        events += [Turn(stated.mode), *mentioned]
-    return events, stated.new_chat or switches
+    if what_if.has_next_turn:
+        events += [Turn(what_if.mode), *mentioned]
+    return events, what_if.new_chat or switches
 
 
 def _woven(recorded: list[Event], history: list[tuple[int, Event]]) -> list[Event]:

@@ -8,7 +8,7 @@ from seeit.model import ChatInfo
 from seeit.report.json_records import chat_record, document
 from seeit.report.phrases import when, window_share
 from seeit.report.table import table
-from seeit.report.terminal import BLANK, Line, Span, line
+from seeit.report.terminal import BLANK, Row, Span, row
 
 _SHORT_ID = 8
 
@@ -19,9 +19,9 @@ class ListedChat(NamedTuple):
     is_child: bool
 
 
-def chats_text(chats: list[ListedChat]) -> Iterator[Line]:
+def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
     if not chats:
-        yield line(prose="No chat was found for this workspace. `seeit sources` shows where seeit looked.")
+        yield row(prose="No chat was found for this workspace. `seeit sources` shows where seeit looked.")
         return
     ids = [chat.info.id for chat in chats]
     length = _SHORT_ID if len({each[:_SHORT_ID] for each in ids}) == len(ids) else None
@@ -41,7 +41,7 @@ def chats_text(chats: list[ListedChat]) -> Iterator[Line]:
             )
         )
     yield from table(["id", "updated", "store", "mode", "window", "name"], rows)
-    yield from (BLANK, line(Span("* is the current chat. Pick another with --chat ID.", "dim")))
+    yield from (BLANK, row(Span("* is the current chat. Pick another with --chat ID.", "dim")))
 
 
 def chats_json(root: str, notices: list[str], chats: list[ListedChat]) -> Iterator[str]:

@@ -7,25 +7,27 @@ from seeit.model import counted, line_list
 from seeit.presence.reasons import WAYS_IN
 from seeit.report.json_records import chat_record, document
 from seeit.report.phrases import chat_name, window_share
-from seeit.report.terminal import BLANK, Line, Span, aligned, line
-from seeit.surveys.context import Arrival, Window
+from seeit.report.terminal import BLANK, Row, Span, aligned, row
+from seeit.surveys.context import ContextWindow, FileArrival
 
 _BAR_CELLS = 30
 _FATES = {"kept": "present", "summarized": "summarized", "elsewhere": "elsewhere", "unknown": "unknown"}
 
 
-def window_text(window: Window) -> Iterator[Line]:
+def context_text(window: ContextWindow) -> Iterator[Row]:
     yield from _heading(window)
     rows: list[tuple[Span | str, ...]] = [
         ("always", Span(verdict, verdict), path, "sent unasked") for path, verdict in window.injected
     ]
-    cuts = sorted(window.summaries)
+    summaries = sorted(window.summaries)
     marks: list[int] = []
     turn = None
     for arrival in window.arrivals:
-        while cuts and (cuts[0] < arrival.turn or (cuts[0] == arrival.turn and arrival.fate != "summarized")):
+        while summaries and (
+            summaries[0] < arrival.turn or (summaries[0] == arrival.turn and arrival.fate != "summarized")
+        ):
             marks.append(len(rows))
-            cuts.pop(0)
+            summaries.pop(0)
         word = (
             "leaked" if arrival.verdict == "leaked" and arrival.fate != "elsewhere" else _FATES[arrival.fate]
         )
@@ -38,22 +40,22 @@ def window_text(window: Window) -> Iterator[Line]:
             )
         )
         turn = arrival.turn
-    marks += [len(rows)] * len(cuts)
+    marks += [len(rows)] * len(summaries)
     yield BLANK
-    divider = line("  ", Span("─" * 8 + " summary " + "─" * 8, "summarized"))
-    for index, row in enumerate(aligned(rows)):
-        yield from (*[divider] * marks.count(index), row)
+    divider = row("  ", Span("─" * 8 + " summary " + "─" * 8, "summarized"))
+    for index, drawn in enumerate(aligned(rows)):
+        yield from (*[divider] * marks.count(index), drawn)
     yield from [divider] * marks.count(len(rows))
     if not rows:
-        yield line("  No file's text has entered it.")
+        yield row("  No file's text has entered it.")
     elif any(arrival.presence == "summarized" for arrival in window.arrivals):
         yield from (
             BLANK,
-            line(prose="The model no longer has the summarized files. Mention those that you still need."),
+            row(prose="The model no longer has the summarized files. Mention those that you still need."),
         )
 
 
-def _heading(window: Window) -> Iterator[Line]:
+def _heading(window: ContextWindow) -> Iterator[Row]:
     chat = window.chat
     presences = {arrival.path: arrival.presence for arrival in window.arrivals}
     held = len(
@@ -63,25 +65,23 @@ def _heading(window: Window) -> Iterator[Line]:
     lost = sum(each == "summarized" for each in presences.values())
     facts = [f"{chat.mode.capitalize()} mode"] if chat and chat.mode else []
     facts += [counted(window.turns, "turn"), f"{counted(held, 'file')} present", f"{lost:,} summarized"]
-    yield line(Span(chat_name(chat) if chat else "The stated chat", "bold"), "  ", prose=", ".join(facts))
+    yield row(Span(chat_name(chat) if chat else "The stated chat", "bold"), "  ", prose=", ".join(facts))
     if chat and (share := window_share(chat)):
         filled = min(max(round(share * _BAR_CELLS), 0), _BAR_CELLS)
         bar = Span("█" * filled, "present"), Span("░" * (_BAR_CELLS - filled), "dim")
-        yield line(*bar, " ", prose=f"{share:.0%} of {chat.token_limit:,} tokens")
+        yield row(*bar, " ", prose=f"{share:.0%} of {chat.token_limit:,} tokens")
     elif chat and chat.tokens_used:
-        yield line(prose=f"{chat.tokens_used:,} tokens in the window, whose size the store does not give")
+        yield row(prose=f"{chat.tokens_used:,} tokens in the window, whose size the store does not give")
     if chat and chat.layout == "transcript":
-        yield line(
-            prose="From a transcript, which keeps no results or summaries: all of this is an estimate."
-        )
+        yield row(prose="From a transcript, which keeps no results or summaries: all of this is an estimate.")
 
 
-def _how(arrival: Arrival) -> str:
+def _how(arrival: FileArrival) -> str:
     ways = ", ".join(WAYS_IN[way] for way in arrival.ways)
     return f"{ways}: {line_list(arrival.lines)}" if arrival.lines else ways
 
 
-def window_json(root: str, notices: list[str], window: Window) -> Iterator[str]:
+def context_json(root: str, notices: list[str], window: ContextWindow) -> Iterator[str]:
     fields = {
         "chat": window.chat and chat_record(window.chat),
         "turns": window.turns,

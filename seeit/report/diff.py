@@ -7,9 +7,9 @@ from typing import NamedTuple
 from seeit.model import Change, counted, listed
 from seeit.report import markdown
 from seeit.report.json_records import change_record, document
-from seeit.report.terminal import BLANK, Line, Span, line
-from seeit.surveys.changes import hides_source, opens_a_secret
-from seeit.surveys.diff import Difference
+from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.surveys.changes import hides_code, opens_a_secret
+from seeit.surveys.diff import DiffResult
 
 _MOST_FILES = 8
 _MOST_GROUPS = 100
@@ -23,7 +23,7 @@ class _Group(NamedTuple):
 
 
 def _urgency(change: Change) -> int:
-    return 0 if opens_a_secret(change) else 1 if hides_source(change) else 2
+    return 0 if opens_a_secret(change) else 1 if hides_code(change) else 2
 
 
 def _warning(change: Change) -> str:
@@ -31,10 +31,10 @@ def _warning(change: Change) -> str:
         return (
             "secret-looking, now readable" if change.before == "blocked" else "secret-looking, now in search"
         )
-    return "source" if hides_source(change) else ""
+    return "source" if hides_code(change) else ""
 
 
-def _groups(difference: Difference) -> list[_Group]:
+def _groups(difference: DiffResult) -> list[_Group]:
     several = len({change.assistant for change in difference.changes}) > 1
     groups: dict[tuple[str, str, str], list[Change]] = {}
     for change in sorted(difference.changes, key=_urgency):
@@ -45,7 +45,7 @@ def _groups(difference: Difference) -> list[_Group]:
     return [_Group(*key, changes) for key, changes in groups.items()]
 
 
-def _headline(difference: Difference) -> str:
+def _headline(difference: DiffResult) -> str:
     changes = difference.changes
     whom = listed(difference.titles, 4)
     if not changes and difference.secret_names:
@@ -55,12 +55,12 @@ def _headline(difference: Difference) -> str:
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
     if secrets := len({change.path for change in changes if opens_a_secret(change)}):
         parts.append(f"{counted(secrets, 'secret-looking file')} more exposed")
-    if source := len({change.path for change in changes if hides_source(change)}):
+    if source := len({change.path for change in changes if hides_code(change)}):
         parts.append(f"{counted(source, 'source file')} newly excluded")
     return "; ".join(parts) + "."
 
 
-def _secret_names(difference: Difference) -> Iterator[str]:
+def _secret_names(difference: DiffResult) -> Iterator[str]:
     for change in difference.secret_names:
         cause = change.cause
         line_said = f"{cause.source}{' (removed)' * change.is_removed} `{cause.pattern}`"
@@ -68,31 +68,29 @@ def _secret_names(difference: Difference) -> Iterator[str]:
         yield f"{line_said}: a local {change.path} would go from {change.before} to {change.after}{whom}."
 
 
-def diff_text(difference: Difference) -> Iterator[Line]:
-    yield line(prose=_headline(difference))
+def diff_text(difference: DiffResult) -> Iterator[Row]:
+    yield row(prose=_headline(difference))
     yield from [BLANK] if difference.secret_names else []
-    yield from (line(Span("Secret: ", "error"), prose=each) for each in _secret_names(difference))
+    yield from (row(Span("Secret: ", "error"), prose=each) for each in _secret_names(difference))
     for place, pattern, effect, changes in _groups(difference):
         yield from (
             BLANK,
-            line(
-                place, "  ", Span(pattern, "bold"), "  ", prose=f"{effect}, {counted(len(changes), 'file')}"
-            ),
+            row(place, "  ", Span(pattern, "bold"), "  ", prose=f"{effect}, {counted(len(changes), 'file')}"),
         )
         for change in changes[:_MOST_FILES]:
-            yield line(
+            yield row(
                 "    ",
                 change.path,
                 "  ",
                 Span(_warning(change), "error" if opens_a_secret(change) else "warning"),
             )
         if len(changes) > _MOST_FILES:
-            yield line(
+            yield row(
                 "    ", Span(f"and {len(changes) - _MOST_FILES:,} more (--format json lists them)", "dim")
             )
 
 
-def diff_markdown(difference: Difference) -> Iterator[str]:
+def diff_markdown(difference: DiffResult) -> Iterator[str]:
     yield f"### seeit diff\n\n{_headline(difference)}\n"
     yield from (f"\n**Secret:** {markdown.prose(each)}\n" for each in _secret_names(difference))
     groups = _groups(difference)
@@ -108,7 +106,7 @@ def diff_markdown(difference: Difference) -> Iterator[str]:
     yield from (f"\n> {markdown.prose(notice)}\n" for notice in difference.notices)
 
 
-def diff_json(root: str, difference: Difference) -> Iterator[str]:
+def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
     records = (json.dumps(change_record(change)) for change in sorted(difference.changes, key=_urgency))
     names = [change_record(change) for change in difference.secret_names]
     fields = {"base": difference.base, "head": difference.head, "secret_names": names}

@@ -7,7 +7,7 @@ from seeit.assistants.base import Assistant
 from seeit.model import Answer, ChatInfo, Reason, Report, counted, listed
 from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
 from seeit.report.table import table
-from seeit.report.terminal import BLANK, Line, Span, aligned, line
+from seeit.report.terminal import BLANK, Row, Span, aligned, row
 
 _SENTENCES = {
     "leaked": "It is blocked, but its text got in anyway.",
@@ -18,18 +18,18 @@ _SENTENCES = {
     "findable": "Nothing excludes it. The model sees it once it is mentioned or found.",
 }
 _OF_THE_CHAT = ("mention", "search", "history", "chat", "instructions")
-_Row = tuple[str, str, str]
+_Cells = tuple[str, str, str]
 
 
-def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> Iterator[Line]:
+def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> Iterator[Row]:
     yield _verdict_line(answer, assistant)
     if answer.counts is not None:
-        yield line("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")
+        yield row("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")
     rules = [reason for reason in answer.reasons if reason.stage not in _OF_THE_CHAT]
     ruled = [_rule_row(reason) for reason in rules if reason.pattern is not None]
-    facts = [line("  ", prose=f"It {reason.message}.") for reason in rules if reason.pattern is None]
+    facts = [row("  ", prose=f"It {reason.message}.") for reason in rules if reason.pattern is None]
     disputes = [
-        line("  ", Span("Disputed: ", "warning"), prose=f"may be {each.access}, as {each.message}.")
+        row("  ", Span("Disputed: ", "warning"), prose=f"may be {each.access}, as {each.message}.")
         for each in answer.disputes
     ]
     if ruled or facts or disputes:
@@ -39,14 +39,14 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
         yield from (BLANK, *aligned(list(_questions(answer, chat))))
     if answer.access != "findable":
         ways = assistant.channels[answer.access].items()
-        yield from (BLANK, line("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
+        yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
     for index, advice in enumerate(answer.advice):
         yield from [BLANK] if index == 0 else []
-        yield line("  ", prose=advice.message)
-        yield from (line("      ", Span(text, "bold")) for text in advice.lines)
+        yield row("  ", prose=advice.message)
+        yield from (row("      ", Span(text, "bold")) for text in advice.lines)
 
 
-def _verdict_line(answer: Answer, assistant: Assistant) -> Line:
+def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
     sentence = _SENTENCES[answer.verdict].format(title=assistant.title)
     if answer.counts is not None and answer.verdict == "findable":
         sentence = "Nothing excludes this folder."
@@ -59,7 +59,7 @@ def _verdict_line(answer: Answer, assistant: Assistant) -> Line:
     marks = ["disputed"] if answer.access == "blocked" and answer.disputes else []
     marks += ["no such file"] if not answer.exists and answer.verdict != answer.access else []
     word = answer.verdict.upper() + (f" ({', '.join(marks)})" if marks else "")
-    return line(
+    return row(
         Span(answer.path, "bold"),
         "  ",
         Span(word, answer.verdict),
@@ -84,7 +84,7 @@ def _rule_row(reason: Reason) -> tuple[Span, Span, str]:
     )
 
 
-def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Row]:
+def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Cells]:
     def told(stage: str) -> list[str]:
         return [reason.message for reason in answer.reasons if reason.stage == stage]
 
@@ -136,12 +136,12 @@ def _word(is_so: bool, is_known: bool) -> str:
     return "yes" if is_so else "no" if is_known else "?"
 
 
-def _rows(question: str, word: str, details: list[str]) -> Iterator[_Row]:
+def _rows(question: str, word: str, details: list[str]) -> Iterator[_Cells]:
     yield question, word, details[0] if details else ""
     yield from (("", "", detail) for detail in details[1:])
 
 
-def answers_table(report: Report) -> Iterator[Line]:
+def answers_table(report: Report) -> Iterator[Row]:
     answers = report.files
     names = list(dict.fromkeys(answer.assistant for answer in answers))
     if len(names) == 1:
@@ -158,11 +158,11 @@ def answers_table(report: Report) -> Iterator[Line]:
     if exposed:
         files = counted(len(exposed), "secret-looking file")
         message = f"{files} can be read by name: {listed(exposed)}. Add -v for the fix."
-        yield from (BLANK, line(Span("Not blocked: ", "warning"), prose=message))
+        yield from (BLANK, row(Span("Not blocked: ", "warning"), prose=message))
     for name, chat in report.chats.items():
         yield from (
             BLANK,
-            line("Chat" + (f" for {name}: " if len(names) > 1 else ": "), prose=chat_phrase(chat)),
+            row("Chat" + (f" for {name}: " if len(names) > 1 else ": "), prose=chat_phrase(chat)),
         )
 
 

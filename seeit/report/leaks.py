@@ -8,15 +8,15 @@ from seeit.presence.reasons import WAYS_IN
 from seeit.report.json_records import Record, document
 from seeit.report.phrases import chat_name
 from seeit.report.table import table
-from seeit.report.terminal import BLANK, Line, Span, line
+from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.leaks import BLIND_SPOTS, Leak, Leaks
 
 _DOUBTS = {"certain": "", "likely": " (probable leak)", "possible": " (possible leak)", "unproven": ""}
 
 
-def leaks_text(leaks: Leaks) -> Iterator[Line]:
+def leaks_text(leaks: Leaks) -> Iterator[Row]:
     chats = counted(leaks.chats_read, "chat")
-    certain = {leak.path for leak in leaks.found if leak.proof == "certain"}
+    certain = {leak.path for leak in leaks.found if leak.certainty == "certain"}
     possible = {leak.path for leak in leaks.found} - certain
     if leaks.found:
         parts = [
@@ -24,28 +24,28 @@ def leaks_text(leaks: Leaks) -> Iterator[Line]:
             for paths, what in ((certain, "leaked"), (possible, "possibly leaked"))
             if paths
         ]
-        yield from (line(Span(", ".join(parts), "leaked"), f", in the {chats} read."), BLANK)
+        yield from (row(Span(", ".join(parts), "leaked"), f", in the {chats} read."), BLANK)
         yield from _table(leaks.found)
-        yield from (BLANK, line(prose="Rotate any secret that these files hold."))
+        yield from (BLANK, row(prose="Rotate any secret that these files hold."))
     else:
-        yield line(prose=f"No leak was found in the {chats} read.")
+        yield row(prose=f"No leak was found in the {chats} read.")
     if leaks.unproven:
         yield from (
             BLANK,
-            line(prose="Asked for while blocked; the store does not say whether the block held:"),
+            row(prose="Asked for while blocked; the store does not say whether the block held:"),
         )
         yield from _table(leaks.unproven)
     if leaks.chats_incomplete:
         yield from (
             BLANK,
-            line(prose=f"{counted(leaks.chats_incomplete, 'chat')} could not be read in full."),
+            row(prose=f"{counted(leaks.chats_incomplete, 'chat')} could not be read in full."),
         )
-    yield from (BLANK, line(Span("seeit cannot see: ", "dim"), prose=f"{'; '.join(BLIND_SPOTS)}."))
+    yield from (BLANK, row(Span("seeit cannot see: ", "dim"), prose=f"{'; '.join(BLIND_SPOTS)}."))
 
 
-def _table(leaks: list[Leak]) -> Iterator[Line]:
+def _table(leaks: list[Leak]) -> Iterator[Row]:
     rows = [
-        (each.path, each.access, chat_name(each.chat), each.turn, WAYS_IN[each.via] + _DOUBTS[each.proof])
+        (each.path, each.access, chat_name(each.chat), each.turn, WAYS_IN[each.via] + _DOUBTS[each.certainty])
         for each in leaks
     ]
     return table(["file", "access", "chat", "turn", "way in"], rows, "  ")
@@ -69,5 +69,5 @@ def _record(leak: Leak) -> Record:
         "via": leak.via,
         "chat_name": leak.chat.name,
         "access": leak.access,
-        "certainty": leak.proof,
+        "certainty": leak.certainty,
     }

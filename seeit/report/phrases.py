@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from seeit.model import ACCESSES, ChatInfo, Dispute, counted
-from seeit.report.terminal import BLANK, Line, Span, line
+from seeit.report.terminal import BLANK, Row, Span, row
 
 
 def chat_name(chat: ChatInfo) -> str:
@@ -37,9 +37,9 @@ def counts_phrase(counts: Mapping[str, int]) -> str:
     return phrase + (f"; {counted(skipped, 'excluded folder')} not entered or counted" if skipped else "")
 
 
-def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Line]:
+def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Row]:
     """Each dispute once, however many entries carry it."""
     yield from [BLANK] if disputes else []
     for dispute, number in disputes.most_common():
         message = f"{counted(number, 'entry')} may be {dispute.access}, as {dispute.message}."
-        yield line(Span(f"{mark}Disputed: ", "warning"), prose=message)
+        yield row(Span(f"{mark}Disputed: ", "warning"), prose=message)

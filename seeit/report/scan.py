@@ -8,7 +8,7 @@ from seeit.ignore.tally import Outcome
 from seeit.model import ACCESSES, Access, Dispute, counted
 from seeit.report.json_records import dispute_record, document, with_path
 from seeit.report.phrases import shared_disputes
-from seeit.report.terminal import BLANK, Line, Span, aligned, line
+from seeit.report.terminal import BLANK, Row, Span, aligned, row
 from seeit.surveys.scan import Scan
 
 _MOST_RULES = 10
@@ -16,53 +16,53 @@ _MOST_SECRETS = 10
 _MOST_DIFFERENCES = 40
 
 
-def scan_summary(scan: Scan) -> Iterator[Line]:
+def scan_summary(scan: Scan) -> Iterator[Row]:
     counts = scan.counts
     spans = [span for access in ACCESSES for span in ("  ", Span(f"{counts[access]:,} {access}", access))]
-    yield line(
+    yield row(
         Span(
-            f"{scan.census.start or './'}  {counted(sum(counts[each] for each in ACCESSES), 'file')}:", "bold"
+            f"{scan.tally.start or './'}  {counted(sum(counts[each] for each in ACCESSES), 'file')}:", "bold"
         ),
         *spans,
     )
     yield from _not_entered(counts["folders_not_entered"])
-    if scan.rules:
-        yield from (BLANK, line("Rules that exclude most:"))
+    if scan.patterns:
+        yield from (BLANK, row("Rules that exclude most:"))
         rows = []
-        for access, rule, files, folders in scan.rules[:_MOST_RULES]:
+        for access, rule, files, folders in scan.patterns[:_MOST_RULES]:
             reach = [
                 counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number
             ]
             place = rule.source
             rows.append((Span(access, access), ", ".join(reach), place, rule.pattern or ""))
         yield from aligned(rows)
-        yield from _more(len(scan.rules) - _MOST_RULES, "rule")
+        yield from _more(len(scan.patterns) - _MOST_RULES, "rule")
     yield from _secrets(scan)
     yield from shared_disputes(scan.disputes)
 
 
-def _not_entered(folders: int) -> Iterator[Line]:
+def _not_entered(folders: int) -> Iterator[Row]:
     if folders:
         skipped = counted(folders, "excluded folder")
-        yield line(prose=f"Not entered, and their files not counted: {skipped} (--all enters them).")
+        yield row(prose=f"Not entered, and their files not counted: {skipped} (--all enters them).")
 
 
-def _more(number: int, noun: str) -> Iterator[Line]:
+def _more(number: int, noun: str) -> Iterator[Row]:
     if number > 0:
-        yield line(
+        yield row(
             "  ", Span(f"and {counted(number, f'more {noun}')} (--format json lists every file)", "dim")
         )
 
 
-def _secrets(scan: Scan) -> Iterator[Line]:
+def _secrets(scan: Scan) -> Iterator[Row]:
     if scan.secrets:
         heading = f"{scan.assistant.title} can read these. `seeit PATH` gives the line that blocks one."
-        yield from (BLANK, line(Span("Secret-looking, and not blocked: ", "warning"), prose=heading))
+        yield from (BLANK, row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading))
         yield from aligned([(Span(access, access), path) for path, access in scan.secrets[:_MOST_SECRETS]])
         yield from _more(len(scan.secrets) - _MOST_SECRETS, "file")
 
 
-def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Line]:
+def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
     from seeit.report.table import table
 
     names = [scan.assistant.name for scan in scans]
@@ -73,14 +73,14 @@ def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Line]:
     yield from _not_entered(scans[0].counts["folders_not_entered"])
     secrets = {path for scan in scans for path, _ in scan.secrets}
     rows = []
-    for entries in zip(*(scan.census.entries() for scan in scans), strict=True):
+    for entries in zip(*(scan.tally.entries() for scan in scans), strict=True):
         path, accesses = entries[0][0], [outcome.access for _, outcome in entries]
         if path in secrets or len(set(accesses)) > 1:
             rows.append((*accesses, path))
     rows.sort(key=lambda row: (row[-1] not in secrets, "blocked" not in row[:-1]))
     yield from (
         BLANK,
-        line(
+        row(
             "Secret-looking files, then those on which they differ:" if rows else "They agree on every file."
         ),
     )
@@ -117,7 +117,7 @@ def scan_json(root: str, notices: Iterable[str], scans: Sequence[Scan], only: Ac
 
 def _records(scan: Scan, only: Access | None) -> Iterator[str]:
     encoded: dict[Outcome, str] = {}
-    for path, outcome in scan.census.entries():
+    for path, outcome in scan.tally.entries():
         if only is None or outcome.access == only:
             yield with_path(path, encoded.get(outcome) or encoded.setdefault(outcome, _rest(scan, outcome)))
 
@@ -127,9 +127,9 @@ def _rest(scan: Scan, outcome: Outcome) -> str:
         {
             "access": outcome.access,
             "stage": outcome.stage,
-            "file": outcome.rule.file,
-            "line": outcome.rule.line,
-            "pattern": outcome.rule.pattern,
+            "file": outcome.citation.file,
+            "line": outcome.citation.line,
+            "pattern": outcome.citation.pattern,
             "assistant": scan.assistant.name,
         }
     )

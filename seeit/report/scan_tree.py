@@ -3,27 +3,27 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from seeit.ignore.tally import Census, Contents, Outcome
+from seeit.ignore.tally import AccessTally, Contents, Outcome
 from seeit.model import ACCESSES
-from seeit.report.terminal import Line, Span, line
+from seeit.report.terminal import Row, Span, row
 from seeit.workspace.tree import split
 
 _BAR_CELLS = 12
 _GLYPHS = {"blocked": "█", "hidden": "▒", "findable": "░"}
 _MOST_FILES_SHOWN = 5
 _WIDEST_NAMES = 44
-_Row = tuple[str, str, Counter[str] | Outcome | None]
+_Cells = tuple[str, str, Counter[str] | Outcome | None]
 
 
-def scan_tree(census: Census, depth: int) -> Iterator[Line]:
-    rows = list(_rows(census, depth))
+def scan_tree(tally: AccessTally, depth: int) -> Iterator[Row]:
+    rows = list(_rows(tally, depth))
     width = min(max(len(branch + name) for branch, name, _ in rows), _WIDEST_NAMES) + 2
     for branch, name, about in rows:
         padding = " " * max(width - len(branch + name), 2)
         if isinstance(about, Outcome):
-            why = f"{about.rule.source} {about.rule.pattern or ''}".rstrip()
+            why = f"{about.citation.source} {about.citation.pattern or ''}".rstrip()
             why += ", not entered" if name.endswith("/") else ""
-            yield line(
+            yield row(
                 Span(branch, "dim"),
                 Span(name, about.access),
                 padding,
@@ -32,10 +32,10 @@ def scan_tree(census: Census, depth: int) -> Iterator[Line]:
                 prose=why,
             )
         elif about is None:
-            yield line(Span(branch + name, "dim"))
+            yield row(Span(branch + name, "dim"))
         else:
             counts = ", ".join(f"{about[access]:,} {access}" for access in ACCESSES if about[access])
-            yield line(
+            yield row(
                 Span(branch, "dim"),
                 Span(name, "bold"),
                 padding,
@@ -45,20 +45,20 @@ def scan_tree(census: Census, depth: int) -> Iterator[Line]:
             )
 
 
-def _rows(census: Census, depth: int) -> Iterator[_Row]:
+def _rows(tally: AccessTally, depth: int) -> Iterator[_Cells]:
     """A folder is opened only if it holds something that is excluded and something that is not."""
-    totals: dict[str, Counter[str]] = {contents.path: Counter() for contents in census.folders}
+    totals: dict[str, Counter[str]] = {contents.path: Counter() for contents in tally.folders}
     children: dict[str, list[Contents]] = {}
-    for contents in reversed(census.folders):
+    for contents in reversed(tally.folders):
         own = totals[contents.path]
         own.update(contents.special.get(name, contents.common).access for name in contents.files)
         own["closed"] += len(contents.not_entered)
-        if contents.path != census.start:
+        if contents.path != tally.start:
             parent = split(contents.path[:-1])[0]
             totals[parent].update(own)
             children.setdefault(parent, []).append(contents)
-    pending: list[tuple[str, str, int, Contents | _Row]] = [
-        ("", "", 0, contents) for contents in census.folders[:1]
+    pending: list[tuple[str, str, int, Contents | _Cells]] = [
+        ("", "", 0, contents) for contents in tally.folders[:1]
     ]
     while pending:
         branch, indent, level, item = pending.pop()
@@ -67,13 +67,16 @@ def _rows(census: Census, depth: int) -> Iterator[_Row]:
             continue
         yield branch, (split(item.path[:-1])[1] + "/" if level else item.path or "./"), totals[item.path]
         if level == 0 or (level < depth and len(+totals[item.path]) > 1):
-            inside: list[Contents | _Row] = [*reversed(children.get(item.path, [])), *_excluded_entries(item)]
+            inside: list[Contents | _Cells] = [
+                *reversed(children.get(item.path, [])),
+                *_excluded_entries(item),
+            ]
             for index, each in reversed(list(enumerate(inside, start=1))):
                 stem, below = ("└─ ", "   ") if index == len(inside) else ("├─ ", "│  ")
                 pending.append((indent + stem, indent + below, level + 1, each))
 
 
-def _excluded_entries(contents: Contents) -> Iterator[_Row]:
+def _excluded_entries(contents: Contents) -> Iterator[_Cells]:
     yield from (("", path[len(contents.path) :], outcome) for path, outcome in contents.not_entered.items())
     files = sorted(
         name for name, outcome in contents.special.items() if outcome.access != contents.common.access

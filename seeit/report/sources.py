@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from seeit.model import Source
 from seeit.report.json_records import document
 from seeit.report.table import table
-from seeit.report.terminal import BLANK, Line, Span, line
+from seeit.report.terminal import BLANK, Row, Span, row
 
 _ORDER = ("unreadable", "found", "absent")
 
 
-def sources_text(root: str, sources: list[Source]) -> Iterator[Line]:
-    yield from (line("Root: ", Span(root, "bold")), BLANK)
+def sources_text(root: str, sources: list[Source]) -> Iterator[Row]:
+    yield from (row("Root: ", Span(root, "bold")), BLANK)
     ordered = sorted(sources, key=lambda source: (_ORDER.index(source.status), source.role, source.path))
     rows = [
         (each.status, each.role, each.path + (f" ({each.detail})" if each.detail else "")) for each in ordered

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from seeit.model import VERDICTS
 from seeit.report.escaping import printable
-from seeit.report.terminal import Line, Span
+from seeit.report.terminal import Row, Span
 
 _VERDICT_CELL = re.compile(f"((?:^|(?<=  ))(?:{'|'.join(VERDICTS)})(?=\\*?(?:  |$)))")
 
 
-def table(headers: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> Iterator[Line]:
+def table(headers: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> Iterator[Row]:
     """The last column is prose, which wraps on a narrow terminal. Verdicts get their colour."""
     from tabulate import tabulate
 
@@ -24,10 +24,10 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[object]], indent: str 
     drawn = tabulate(cells, [*headers[:-1], "|"], "plain", disable_numparse=True, colalign=alignment).split(
         "\n"
     )
-    yield Line((indent, Span(drawn[0].rstrip()[:-1] + headers[-1], "dim")))
+    yield Row((indent, Span(drawn[0].rstrip()[:-1] + headers[-1], "dim")))
     for text, row in zip(drawn[1:], rows, strict=True):
         parts = _VERDICT_CELL.split(text.rstrip()[:-1])
-        yield Line(
+        yield Row(
             (indent, *(Span(part, part if index % 2 else "") for index, part in enumerate(parts))),
             str(row[-1]),
         )

@@ -28,18 +28,18 @@ class Span(NamedTuple):
     style: str = ""
 
 
-class Line(NamedTuple):
+class Row(NamedTuple):
     """On a narrow terminal `prose` wraps, under its own first word if there is room. Spans never do."""
 
     spans: tuple[Span | str, ...] = ()
     prose: str = ""
 
 
-BLANK = Line()
+BLANK = Row()
 
 
-def line(*spans: Span | str, prose: str = "") -> Line:
-    return Line(spans, prose)
+def row(*spans: Span | str, prose: str = "") -> Row:
+    return Row(spans, prose)
 
 
 class Terminal(NamedTuple):
@@ -47,7 +47,7 @@ class Terminal(NamedTuple):
     width: int | None = None
     ascii_only: bool = False
 
-    def render(self, lines: Iterable[Line]) -> Iterator[str]:
+    def render(self, lines: Iterable[Row]) -> Iterator[str]:
         for spans, prose in lines:
             pieces = [
                 Span(printable(s)) if isinstance(s, str) else Span(printable(s.text), s.style) for s in spans
@@ -77,7 +77,7 @@ class Terminal(NamedTuple):
         return [rows[0], *indented[1:]] if hangs else ["", *indented]
 
 
-def aligned(rows: Sequence[Sequence[Span | str]], indent: str = "  ") -> Iterator[Line]:
+def aligned(rows: Sequence[Sequence[Span | str]], indent: str = "  ") -> Iterator[Row]:
     """A few rows in columns, the last of which is prose. It spares one answer the import of tabulate."""
     cells = [
         [Span(printable(c)) if isinstance(c, str) else Span(printable(c.text), c.style) for c in row]
@@ -89,4 +89,4 @@ def aligned(rows: Sequence[Sequence[Span | str]], indent: str = "  ") -> Iterato
             cell._replace(text=cell.text.ljust(width + 2))
             for cell, width in zip(leading, widths, strict=False)
         )
-        yield Line((indent, *padded), last.text)
+        yield Row((indent, *padded), last.text)

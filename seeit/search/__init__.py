@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from seeit.ignore.walk import Catalogue
+from seeit.ignore.walk import SearchableFiles
 from seeit.model import Access, Advice, Evidence, Reason, Search, counted, listed
 from seeit.search.grep import search_files, words_in
 from seeit.search.terms import terms_in
@@ -14,23 +14,23 @@ from seeit.workspace.workspace import Workspace
 _MANY_RIVALS = 10
 
 
-class Prompt:
-    def __init__(self, text: str, workspace: Workspace, catalogue: Catalogue) -> None:
+class PromptSearch:
+    def __init__(self, text: str, workspace: Workspace, searchable: SearchableFiles) -> None:
         self._text = text
         self._terms = terms_in(text)
         self._workspace = workspace
-        self._catalogue = catalogue
+        self._searchable = searchable
 
     @cached_property
     def _hits(self) -> dict[str, set[bytes]]:
         return search_files(
-            self._workspace.root, self._catalogue.paths, list(map(as_bytes, self._terms.exact))
+            self._workspace.root, self._searchable.paths, list(map(as_bytes, self._terms.exact))
         )
 
     def pull(self, path: str, access: Access) -> tuple[Search, Reason]:
         name = split(path.rstrip("/"))[1]
         if name and self._names(name):
-            namesakes = tuple(other for other in self._catalogue.named(name) if other != path)
+            namesakes = tuple(other for other in self._searchable.named(name) if other != path)
             message = "the prompt gives its name"
             if "/" in path and self._names(path):
                 return _result(

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from seeit.ignore.access import Judge, Ruling
+from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.examples import secret_examples
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
 from seeit.surveys.reach import Files, changed_lines, within_reach
-from seeit.workspace.secrets import is_source, looks_secret
+from seeit.workspace.secrets import is_code, looks_secret
 from seeit.workspace.tree import is_outside
 
 
@@ -16,8 +16,8 @@ def opens_a_secret(change: Change) -> bool:
     return STRICTNESS[change.after] < STRICTNESS[change.before] and looks_secret(change.path)
 
 
-def hides_source(change: Change) -> bool:
-    return STRICTNESS[change.after] > STRICTNESS[change.before] and is_source(change.path)
+def hides_code(change: Change) -> bool:
+    return STRICTNESS[change.after] > STRICTNESS[change.before] and is_code(change.path)
 
 
 class Changes(NamedTuple):
@@ -27,12 +27,14 @@ class Changes(NamedTuple):
     secret_names: list[Change]
 
 
-def changes_between(before: Judge, after: Judge, listings: Sequence[Files], assistant: str) -> Changes:
+def changes_between(
+    before: AccessResolver, after: AccessResolver, listings: Sequence[Files], assistant: str
+) -> Changes:
     """Each of `listings` has names to compare, by folder."""
 
     def compared(paths: Iterable[str]) -> Iterator[Change]:
         for path in paths:
-            old, new = (judge.ruling(path) for judge in (before, after))
+            old, new = (resolver.resolve(path) for resolver in (before, after))
             if old.access != new.access:
                 yield Change(path, assistant, old.access, new.access, *_cause(old, new))
 
@@ -49,19 +51,26 @@ def changes_between(before: Judge, after: Judge, listings: Sequence[Files], assi
     return Changes(files, [change for cause, change in names.items() if cause not in covered])
 
 
-def _differing(before: Judge, after: Judge, files: Iterable[tuple[str, list[str]]]) -> Iterator[str]:
+def _differing(
+    before: AccessResolver, after: AccessResolver, files: Iterable[tuple[str, list[str]]]
+) -> Iterator[str]:
     """The files whose patterns give another access, and all symlinks, whose targets may have."""
     for folder, names in files:
-        old, new = (batch_of(judge.evaluator.folder(folder), names) for judge in (before, after))
-        yield from (folder + name for name in names if old.trail(name).access != new.trail(name).access)
+        old, new = (batch_of(resolver.evaluator.folder(folder), names) for resolver in (before, after))
+        yield from (folder + name for name in names if old.chain(name).access != new.chain(name).access)
         yield from (
-            folder + name for judge in (before, after) for name in judge.workspace.tree.links(folder, names)
+            folder + name
+            for resolver in (before, after)
+            for name in resolver.workspace.tree.links(folder, names)
         )
 
 
-def _cause(old: Ruling, new: Ruling) -> tuple[Reason, bool]:
+def _cause(old: AccessResult, new: AccessResult) -> tuple[Reason, bool]:
     """The line that came into force, or else the one that went out of it."""
-    was, now = ({(reason.file, reason.pattern): reason for reason in ruling.reasons} for ruling in (old, new))
+    was, now = (
+        {(reason.file, reason.pattern): reason for reason in access_result.reasons}
+        for access_result in (old, new)
+    )
     if STRICTNESS[new.access] > STRICTNESS[old.access]:
         rule = new.reasons[0]
         for key, reason in was.items():

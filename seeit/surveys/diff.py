@@ -7,13 +7,13 @@ from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Assistant
 from seeit.model import Change, SeeitError
 from seeit.surveys.changes import changes_between
-from seeit.surveys.git_files import Inventory, tracked_files
+from seeit.surveys.git_files import GitFiles, tracked_files
 from seeit.workspace.git import Git
 from seeit.workspace.revision import RevisionTree
 from seeit.workspace.workspace import Workspace
 
 
-class Difference(NamedTuple):
+class DiffResult(NamedTuple):
     """`head` is None for the work tree."""
 
     base: str
@@ -24,7 +24,7 @@ class Difference(NamedTuple):
     notices: list[str]
 
 
-def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head: str | None) -> Difference:
+def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head: str | None) -> DiffResult:
     git = Git(workspace)
     if ".." in base:
         if head is not None:
@@ -36,23 +36,23 @@ def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head:
         base_commit = git.commit(base)
     old_tree = RevisionTree(workspace, git, base_commit)
     old, new = workspace.with_tree(old_tree), workspace
-    judges = {}
+    resolvers = {}
     new_files: Mapping[str, Collection[str]]
     if head is None:
-        judges[DEFAULT] = assistant_named(DEFAULT).judge(workspace, access_only=True)
-        inventory = Inventory(judges[DEFAULT], tracked_files(workspace))
-        new_files = {batch.folder.path: batch.files for batch in inventory.batches}
+        resolvers[DEFAULT] = assistant_named(DEFAULT).resolver(workspace, access_only=True)
+        git_files = GitFiles(resolvers[DEFAULT], tracked_files(workspace))
+        new_files = {batch.folder.path: batch.files for batch in git_files.batches}
     else:
         new_tree = RevisionTree(workspace, git, git.commit(head))
         new, new_files = workspace.with_tree(new_tree), new_tree.files()
     files = [old_tree.files(), new_files]
     changes, secret_names = [], []
     for assistant in assistants:
-        after = judges.get(assistant.name) or assistant.judge(new, access_only=True)
-        found = changes_between(assistant.judge(old, access_only=True), after, files, assistant.name)
+        after = resolvers.get(assistant.name) or assistant.resolver(new, access_only=True)
+        found = changes_between(assistant.resolver(old, access_only=True), after, files, assistant.name)
         changes += found.files
         secret_names += found.secret_names
     old_notices = [f"in {base}, {notice}" for notice in old.notices() if notice not in new.notices()]
-    return Difference(
+    return DiffResult(
         base, head, [each.title for each in assistants], changes, secret_names, old_notices + new.notices()
     )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.git import GITIGNORE
-from seeit.ignore.match_chain import Trail
+from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.walk import FOLDER, Batch, batch_of, walk
 from seeit.model import SeeitError
 from seeit.workspace.tree import split
@@ -16,24 +16,24 @@ Tracked = Mapping[str, Set[str]]
 _GIT = frozenset([".git"])
 
 
-class Inventory:
+class GitFiles:
     """`tracked` has the names in each folder. Batches leave out the untracked, git-ignored files."""
 
-    def __init__(self, judge: Judge, tracked: Tracked) -> None:
+    def __init__(self, resolver: AccessResolver, tracked: Tracked) -> None:
         self.tracked = tracked
-        self._workspace = judge.workspace
-        self.batches = [self._kept(batch) for batch in walk(judge.evaluator, "", self._enters)]
+        self._workspace = resolver.workspace
+        self.batches = [self._kept(batch) for batch in walk(resolver.evaluator, "", self._enters)]
         for source in self._workspace.unreadable():
             if source.role == FOLDER:
                 raise SeeitError(f"cannot read the folder {source.path}: {source.detail}")
         # Tracked files count even if a sparse checkout leaves them off the disk.
         for folder in sorted(tracked.keys() - {batch.folder.path for batch in self.batches}):
-            self.batches.append(batch_of(judge.evaluator.folder(folder), list(tracked[folder])))
+            self.batches.append(batch_of(resolver.evaluator.folder(folder), list(tracked[folder])))
 
     def _enters(self, folder: Folder) -> bool:
         if folder.path in self.tracked:
             return True
-        if GITIGNORE in folder.trail.excluded_by:
+        if GITIGNORE in folder.chain.excluded_by:
             return False
         # A nested repository's files are its own.
         self._workspace.disk.preload(folder.path)
@@ -41,11 +41,11 @@ class Inventory:
 
     def _kept(self, batch: Batch) -> Batch:
         tracked = self.tracked.get(batch.folder.path, frozenset())
-        if batch.matched or GITIGNORE in batch.folder.trail.excluded_by:
+        if batch.matched or GITIGNORE in batch.folder.chain.excluded_by:
             kept = [
                 name
                 for name in batch.files
-                if name in tracked or GITIGNORE not in batch.trail(name).excluded_by
+                if name in tracked or GITIGNORE not in batch.chain(name).excluded_by
             ]
             batch = batch._replace(files=kept)
         # A submodule is tracked as a file, and is a folder on the disk.
@@ -60,14 +60,14 @@ class Inventory:
         return (batch.folder.path + name for batch in self.batches for name in batch.files)
 
     @cached_property
-    def excluded(self) -> list[tuple[str, Trail]]:
+    def excluded(self) -> list[tuple[str, MatchChain]]:
         """The files that are not findable."""
         return [
-            (batch.folder.path + name, trail)
+            (batch.folder.path + name, chain)
             for batch in self.batches
-            if batch.matched or batch.folder.trail.decider
+            if batch.matched or batch.folder.chain.decider
             for name in batch.files
-            if (trail := batch.matched.get(name, batch.folder.trail)).decider
+            if (chain := batch.matched.get(name, batch.folder.chain)).decider
         ]
 
     def is_tracked(self, path: str) -> bool:
@@ -84,7 +84,9 @@ def tracked_files(workspace: Workspace) -> Tracked:
     try:
         paths = Git(workspace).tracked()
     except GitMissingError:
-        workspace.remark("git is not installed, so files that are tracked despite .gitignore are not judged")
+        workspace.add_notice(
+            "git is not installed, so files that are tracked despite .gitignore are not judged"
+        )
         return {}
     if prefix := workspace.prefix:
         paths = [path[len(prefix) :] for path in paths if path.startswith(prefix)]

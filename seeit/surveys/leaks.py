@@ -7,9 +7,9 @@ from seeit.chats.chat import CHAT_STORE, Chat
 from seeit.chats.events import Via
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.timeline import Timeline
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.model import Access, ChatInfo
-from seeit.presence.certainty import Proof, proof_of
+from seeit.presence.certainty import Certainty, certainty_of
 from seeit.workspace.secrets import looks_secret
 from seeit.workspace.workspace import Workspace
 
@@ -27,7 +27,7 @@ class Leak(NamedTuple):
     chat: ChatInfo
     turn: int
     via: Via
-    proof: Proof
+    certainty: Certainty
 
 
 class Leaks(NamedTuple):
@@ -47,32 +47,34 @@ def find_leaks(
         return None
     history = History(workspace, assistant.stores.values(), chat_store)
     chats = history.with_children() if only is None else list(filter(None, [history.current(only)]))
-    leaks = _leaks_in(chats, history, assistant.judge(workspace))
+    leaks = _leaks_in(chats, history, assistant.resolver(workspace))
     has_store = any(
         source.role == CHAT_STORE and source.status == "found" for source in workspace.sources.values()
     )
     return leaks if leaks.chats_read or (has_store and not chats and not history.failures()) else None
 
 
-def _leaks_in(chats: list[Chat], history: History, judge: Judge) -> Leaks:
-    workspace = judge.workspace
+def _leaks_in(chats: list[Chat], history: History, resolver: AccessResolver) -> Leaks:
+    workspace = resolver.workspace
     leaks: dict[tuple[str, str, int, Via], Leak] = {}
     read = incomplete = 0
     for chat in chats:
         timeline = Timeline(history.log(chat).events)
-        read += bool(timeline.turns or timeline.entries or not timeline.gaps)
-        incomplete += bool(timeline.gaps)
+        read += bool(timeline.turns or timeline.entries or not timeline.unreadable)
+        incomplete += bool(timeline.unreadable)
         for path, entries in timeline.by_path.items():
-            ruling = judge.ruling(path)
-            if ruling.access != "blocked" and not (looks_secret(path) or looks_secret(ruling.target or "")):
+            access_result = resolver.resolve(path)
+            if access_result.access != "blocked" and not (
+                looks_secret(path) or looks_secret(access_result.target or "")
+            ):
                 continue
             for entry in entries:
-                proof = proof_of(entry.sighting, ruling, workspace)
-                key = (path, chat.id, entry.turn, entry.sighting.via)
-                if proof == "certain" or (proof != "none" and key not in leaks):
+                certainty = certainty_of(entry.event, access_result, workspace)
+                key = (path, chat.id, entry.turn, entry.event.via)
+                if certainty == "certain" or (certainty != "none" and key not in leaks):
                     leaks[key] = Leak(
-                        path, ruling.access, history.info(chat), entry.turn, entry.sighting.via, proof
+                        path, access_result.access, history.info(chat), entry.turn, entry.event.via, certainty
                     )
-    ordered = sorted(leaks.values(), key=lambda leak: (leak.proof != "certain", leak.path))
-    unproven = [leak for leak in ordered if leak.proof == "unproven"]
-    return Leaks([leak for leak in ordered if leak.proof != "unproven"], unproven, read, incomplete)
+    ordered = sorted(leaks.values(), key=lambda leak: (leak.certainty != "certain", leak.path))
+    unproven = [leak for leak in ordered if leak.certainty == "unproven"]
+    return Leaks([leak for leak in ordered if leak.certainty != "unproven"], unproven, read, incomplete)

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.glob import Glob
 from seeit.ignore.matching.index import Branch, NameIndex
 from seeit.ignore.matching.pattern import Pattern
-from seeit.ignore.matching.prefilter import Sieve
+from seeit.ignore.matching.prefilter import Prefilter
 from seeit.ignore.policy import Layer
 from seeit.workspace.tree import is_outside, split
 
@@ -16,7 +16,7 @@ Lines = list[tuple[Layer, Pattern]]
 
 
 def within_reach(
-    changed: Lines, before: Judge, after: Judge, listings: Sequence[Files]
+    changed: Lines, before: AccessResolver, after: AccessResolver, listings: Sequence[Files]
 ) -> Iterator[tuple[str, list[str]]]:
     """A path's access can change only if it is a symlink, or a changed line matches it or a folder above it.
 
@@ -24,8 +24,8 @@ def within_reach(
     """
     folders = set(chain.from_iterable(listings))
     names = {folder: [name for files in listings for name in files.get(folder, ())] for folder in folders}
-    for judge in (before, after):
-        links = judge.workspace.tree.links
+    for resolver in (before, after):
+        links = resolver.workspace.tree.links
         yield from ((folder, list(found)) for folder, own in names.items() if (found := links(folder, own)))
     by_base: dict[str, list[Branch]] = {}
     for layer, pattern in changed:
@@ -37,12 +37,12 @@ def within_reach(
             yield from names.items()
         else:
             below = {folder: own for folder, own in names.items() if folder.startswith(base)}
-            yield from _caught(Sieve([NameIndex(branches).needles]), below)
+            yield from _caught(Prefilter([NameIndex(branches).needles]), below)
 
 
-def _caught(sieve: Sieve, names: dict[str, list[str]]) -> Iterator[tuple[str, list[str]]]:
-    folder_names = sieve.catch(list(set("/".join(names).split("/"))))
-    file_names = sieve.catch(list(set().union(*names.values())))
+def _caught(prefilter: Prefilter, names: dict[str, list[str]]) -> Iterator[tuple[str, list[str]]]:
+    folder_names = prefilter.candidates(list(set("/".join(names).split("/"))))
+    file_names = prefilter.candidates(list(set().union(*names.values())))
     for folder, own in names.items():
         if folder_names and not folder_names.isdisjoint(folder.split("/")):
             yield folder, own
@@ -51,24 +51,24 @@ def _caught(sieve: Sieve, names: dict[str, list[str]]) -> Iterator[tuple[str, li
 
 
 def _most_telling(layer: Layer, pattern: Pattern) -> Glob:
-    globs = (Glob(segment, layer.rules.dialect) for segment in pattern.segments)
+    globs = (Glob(segment, layer.index.dialect) for segment in pattern.segments)
     return max(globs, key=lambda glob: len(glob.needle))
 
 
-def changed_lines(before: Judge, after: Judge, listings: Sequence[Files]) -> Lines:
+def changed_lines(before: AccessResolver, after: AccessResolver, listings: Sequence[Files]) -> Lines:
     watched = before.evaluator.watched
     holders = {folder for files in listings for folder, own in files.items() if not watched.isdisjoint(own)}
-    holders.update(split(path)[0] for judge in (before, after) for path in judge.workspace.sources)
+    holders.update(split(path)[0] for resolver in (before, after) for path in resolver.workspace.sources)
     holders = {"", *(folder for folder in holders if not is_outside(folder))}
     old, new = _layers(before, holders), _layers(after, holders)
     keys = sorted(old.keys() | new.keys())
     return [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
 
 
-def _layers(judge: Judge, folders: set[str]) -> dict[tuple[str, str, str], list[Layer]]:
+def _layers(resolver: AccessResolver, folders: set[str]) -> dict[tuple[str, str, str], list[Layer]]:
     by_source: dict[tuple[str, str, str], list[Layer]] = {}
     for folder in folders:
-        for layer in judge.evaluator.folder(folder).scope.layers:
+        for layer in resolver.evaluator.folder(folder).scope.layers:
             if not layer.variant and (layer.folder == folder or not folder):
                 by_source.setdefault((layer.stage.kind, layer.file, layer.folder), []).append(layer)
     return by_source
@@ -76,10 +76,10 @@ def _layers(judge: Judge, folders: set[str]) -> dict[tuple[str, str, str], list[
 
 def _differences(old: list[Layer], new: list[Layer]) -> Lines:
     """The lines between the longest common start and end, which takes in lines that only moved."""
-    if [layer.rules for layer in old] == [layer.rules for layer in new]:
+    if [layer.index for layer in old] == [layer.index for layer in new]:
         return []
     first, second = (
-        [(layer, each) for layer in side for each in layer.rules.patterns] for side in (old, new)
+        [(layer, each) for layer in side for each in layer.index.patterns] for side in (old, new)
     )
     if len(old) == len(new) == 1:
         for _ in ("from the end", "from the start"):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.assistants.base import Assistant
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.policy import Citation
-from seeit.ignore.tally import Census, counts_of
+from seeit.ignore.tally import AccessTally, counts_of
 from seeit.ignore.walk import is_findable
 from seeit.model import Access, Dispute, SeeitError
 from seeit.workspace.names import names_holding
@@ -16,20 +16,20 @@ from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
 
-class RuleWeight(NamedTuple):
+class PatternCount(NamedTuple):
     access: Access
-    rule: Citation
+    citation: Citation
     files: int
     folders: int
 
 
 class Scan(NamedTuple):
-    """`rules` has the heaviest first. `secrets` are the secret-looking files that are not blocked."""
+    """`patterns` has the heaviest first. `secrets` are the secret-looking files that are not blocked."""
 
     assistant: Assistant
-    census: Census
+    tally: AccessTally
     counts: dict[str, int]
-    rules: list[RuleWeight]
+    patterns: list[PatternCount]
     disputes: Counter[Dispute]
     secrets: list[tuple[str, Access]]
 
@@ -42,8 +42,8 @@ def scan(
     everything: bool,
     on_progress: Callable[[int], None] | None = None,
 ) -> list[Scan]:
-    judges = [assistant.judge(workspace) for assistant in assistants]
-    real = judges[0].real_folder(start and start.rstrip("/") + "/")
+    resolvers = [assistant.resolver(workspace) for assistant in assistants]
+    real = resolvers[0].real_folder(start and start.rstrip("/") + "/")
     if real is None or workspace.tree.kind(real) != "folder":
         raise SeeitError(f"{start} is not a folder")
     if ".git" in real.split("/"):
@@ -53,34 +53,38 @@ def scan(
 
     def anyone_finds(folder: Folder) -> bool:
         """So that every assistant lists the same entries."""
-        return any(judge.trail(folder.path).access == "findable" for judge in judges)
+        return any(resolver.chain(folder.path).access == "findable" for resolver in resolvers)
 
-    enters = None if everything else is_findable if len(judges) == 1 else anyone_finds
-    censuses = [Census(judge, real, enters, on_progress) for judge in judges]
-    return [_summed_up(assistant, census) for assistant, census in zip(assistants, censuses, strict=True)]
+    enters = None if everything else is_findable if len(resolvers) == 1 else anyone_finds
+    tallies = [AccessTally(resolver, real, enters, on_progress) for resolver in resolvers]
+    return [_summed_up(assistant, tally) for assistant, tally in zip(assistants, tallies, strict=True)]
 
 
-def _summed_up(assistant: Assistant, census: Census) -> Scan:
-    files, folders = census.tally()
-    weights: dict[tuple[Access, Citation], RuleWeight] = {}
+def _summed_up(assistant: Assistant, tally: AccessTally) -> Scan:
+    files, folders = tally.counted_outcomes()
+    weights: dict[tuple[Access, Citation], PatternCount] = {}
     disputes: Counter[Dispute] = Counter()
     for outcome, entries in (files + folders).items():
         for dispute in outcome.disputes:
             disputes[dispute] += entries
         if outcome.stage:
-            key = outcome.access, outcome.rule
+            key = outcome.access, outcome.citation
             *_, file_count, folder_count = weights.get(key, (0, 0))
-            weights[key] = RuleWeight(*key, file_count + files[outcome], folder_count + folders[outcome])
-    suspects = names_holding((contents.files for contents in census.folders), SECRET_FRAGMENTS)
+            weights[key] = PatternCount(*key, file_count + files[outcome], folder_count + folders[outcome])
+    candidates = names_holding((contents.files for contents in tally.folders), SECRET_FRAGMENTS)
     secrets = {
         contents.path + name: access
-        for contents in census.folders
-        for name in suspects.intersection(contents.files)
+        for contents in tally.folders
+        for name in candidates.intersection(contents.files)
         if (access := contents.special.get(name, contents.common).access) != "blocked"
         and looks_secret(contents.path + name)
     }
-    rules = sorted(
+    patterns = sorted(
         weights.values(),
-        key=lambda weight: (-weight.files - weight.folders, weight.rule.source, weight.rule.pattern or ""),
+        key=lambda weight: (
+            -weight.files - weight.folders,
+            weight.citation.source,
+            weight.citation.pattern or "",
+        ),
     )
-    return Scan(assistant, census, counts_of(files, folders), rules, disputes, sorted(secrets.items()))
+    return Scan(assistant, tally, counts_of(files, folders), patterns, disputes, sorted(secrets.items()))

@@ -11,7 +11,7 @@ from seeit.workspace.workspace import Workspace
 
 def sources(workspace: Workspace, assistants: Sequence[Assistant], chat_store: str | None) -> list[Source]:
     for assistant in assistants:
-        for batch in walk(assistant.judge(workspace).evaluator, "", is_findable):
+        for batch in walk(assistant.resolver(workspace).evaluator, "", is_findable):
             for path, meant in assistant.misnamed_among(batch.folder.path, batch.files):
                 workspace.record(
                     Source(path, "misnamed", "found", f"never read; its lines belong in {meant}")

@@ -1,4 +1,4 @@
-"""Reading files that an untrusted repository may have replaced with a pipe, a device or a loop."""
+"""Alternative files that an untrusted repository may have replaced with a pipe, a device or a loop."""
 
 import codecs
 import errno

@@ -51,7 +51,7 @@ def open_workspace(
             labels += [label_for(cleaned(path, workspace.root), workspace) for path in some]
     for label in filter(is_outside, labels[:_PATHS_THAT_CHOOSE_THE_ROOT]):
         if (other := repository_around(os.path.dirname(label))) and other != workspace.repository:
-            workspace.remark(
+            workspace.add_notice(
                 f"{other.top} is another project, whose rules are not applied: ask about it on its own"
             )
     return workspace, labels

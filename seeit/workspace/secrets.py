@@ -39,15 +39,15 @@ SECRET_FRAGMENTS = (
     *(f".{each}" for each in _KEY_EXTENSIONS),
 )
 
-SOURCE_EXTENSIONS = frozenset(
+CODE_EXTENSIONS = frozenset(
     "c cc cjs clj cpp cs cts dart erl ex exs go h hpp hs java js jsx kt lua m mjs mm mts php pl py r rb rs "  # noqa: SIM905
     "scala sh svelte swift ts tsx vue zig".split()
 )
 
 
-def is_source(path: str) -> bool:
+def is_code(path: str) -> bool:
     stem, _, extension = path.rpartition(".")
-    return bool(stem) and extension.lower() in SOURCE_EXTENSIONS
+    return bool(stem) and extension.lower() in CODE_EXTENSIONS
 
 
 def may_be_secret(text: str) -> bool:
@@ -72,7 +72,7 @@ def looks_secret(path: str) -> bool:
 
 
 def _is_env_file(name: str, extension: str) -> bool:
-    if extension in SOURCE_EXTENSIONS or extension in ("md", "mdx", "enc", "gpg", "age", "vault"):
+    if extension in CODE_EXTENSIONS or extension in ("md", "mdx", "enc", "gpg", "age", "vault"):
         return False
     return extension == "env" or ".env." in name or name.startswith((".env-", ".env_"))
 

@@ -35,13 +35,13 @@ class Workspace:
         self.disk = DiskTree(root)
         self.tree: Tree = self.disk
         self.sources: dict[str, Source] = {}
-        self._remarks: dict[str, None] = {}
-        self._remembered: dict[str, Any] = {}
+        self._notices: dict[str, None] = {}
+        self._cache: dict[str, Any] = {}
 
     def with_tree(self, tree: Tree) -> "Workspace":
         """The same workspace as it would be with other files in it."""
         other = object.__new__(Workspace)
-        vars(other).update(vars(self), tree=tree, sources={}, _remarks={})
+        vars(other).update(vars(self), tree=tree, sources={}, _notices={})
         return other
 
     def label(self, absolute: str) -> str:
@@ -104,16 +104,16 @@ class Workspace:
     def unreadable(self) -> list[Source]:
         return [source for source in self.sources.values() if source.status == "unreadable"]
 
-    def remark(self, message: str) -> None:
-        self._remarks[message] = None
+    def add_notice(self, message: str) -> None:
+        self._notices[message] = None
 
     def notices(self) -> list[str]:
         """What a reader must know to trust the answers."""
         failures = [f"cannot read {source.path or '.'}: {source.detail}" for source in self.unreadable()]
-        return [*failures, *self._remarks]
+        return [*failures, *self._notices]
 
-    def once(self, key: str, compute: Callable[[], T]) -> T:
+    def cached(self, key: str, compute: Callable[[], T]) -> T:
         """A fact about the machine, shared with every `with_tree` copy."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        return cast(T, self._remembered[key])
+        if key not in self._cache:
+            self._cache[key] = compute()
+        return cast(T, self._cache[key])

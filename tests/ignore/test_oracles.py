@@ -28,7 +28,7 @@ console.log(JSON.stringify(cases.map(([text, paths]) => {
 
 
 def cursor(project):
-    return assistant_named("cursor").judge(Workspace(str(project.root), Environment.current()))
+    return assistant_named("cursor").resolver(Workspace(str(project.root), Environment.current()))
 
 
 def ask_git(repo, paths):
@@ -69,13 +69,13 @@ def test_agrees_with_git_on_file_line_and_pattern(repo, ignorecase):
             continue
         repo.write({f"{base}/{name}": text for name, text in (dict.fromkeys(files, "") | texts).items()})
         labels += [f"{base}/{path}" for path in [*files, *(f"{folder}/" for folder in folders)]]
-    judge = cursor(repo)
+    resolver = cursor(repo)
     expected = ask_git(repo, [label.rstrip("/") for label in labels])
     ours = [
         next(
             (
                 (reason.file, reason.line, reason.pattern)
-                for reason in judge.ruling(label).reasons
+                for reason in resolver.resolve(label).reasons
                 if reason.applied
             ),
             None,
@@ -118,12 +118,12 @@ def test_agrees_with_npm_ignore_on_ordinary_syntax(repo, ask_npm):
         )
         total += len(cases[-1][1])
     repo.write({f"case{number}/.cursorignore": text for number, (text, _) in enumerate(cases)})
-    judge, expected = cursor(repo), ask_npm(cases)
+    resolver, expected = cursor(repo), ask_npm(cases)
     wrong = [
         (text, path, is_ignored)
         for number, ((text, paths), answers) in enumerate(zip(cases, expected, strict=True))
         for path, is_ignored in zip(paths, answers, strict=True)
-        if (judge.trail(f"case{number}/{path}").access == "blocked") != is_ignored
+        if (resolver.chain(f"case{number}/{path}").access == "blocked") != is_ignored
     ]
     assert 0.1 < sum(map(sum, expected)) / total < 0.9
     assert wrong == []
@@ -161,6 +161,6 @@ def test_the_disputed_reading_is_what_npm_ignore_does(ask_npm, text):
         "[id].txt",
         "{a,b}",
     ]
-    matcher = Matcher(text.split("\n"), NPM_IGNORE._replace(restate=with_npm_quirks))
+    matcher = Matcher(text.split("\n"), NPM_IGNORE._replace(to_git_syntax=with_npm_quirks))
     (expected,) = ask_npm([(text, paths)])
     assert {path: bool(matcher.covering(path)) for path in paths} == dict(zip(paths, expected, strict=True))

@@ -3,14 +3,21 @@
 import os
 from collections.abc import Iterator
 
-from seeit.assistants.base import Assistant, Blocker, Instructions, Placebo, SettingsFault
+from seeit.assistants.base import Assistant, Blocker, Instructions, SettingsFault, UnreadIgnoreFile
 from seeit.assistants.claude_code import instructions
-from seeit.assistants.settings import Settings, add_deny, audit_syntax, deny_entry, read_rule, read_settings
+from seeit.assistants.settings import (
+    Settings,
+    add_deny,
+    audit_syntax,
+    deny_entry,
+    read_permission,
+    read_settings,
+)
 from seeit.chats.stores import claude_chats
 from seeit.ignore.git import GITIGNORE, git_stage
 from seeit.ignore.matching.dialects import GIT, Dialect
-from seeit.ignore.matching.pattern import Line
-from seeit.ignore.policy import Effect, Fact, Policy, Reading, RuleSource, Stage, dropping
+from seeit.ignore.matching.pattern import NumberedLine
+from seeit.ignore.policy import Alternative, Effect, FixedOutcome, IgnoreList, Policy, Stage, dropping
 from seeit.parsers.records import field
 from seeit.workspace.files import names_in
 from seeit.workspace.workspace import Workspace
@@ -25,7 +32,7 @@ _VOID = ", so Claude Code ignores the whole file"
 
 
 def _as_gitignore(entry: str) -> list[str]:
-    glob = read_rule(entry) or ""
+    glob = read_permission(entry) or ""
     sign, glob = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
     is_anchored = glob.startswith(("/", "~/"))
     glob = glob.removeprefix("~").lstrip("/") if is_anchored else glob.removeprefix("./")
@@ -44,24 +51,24 @@ def _final_slash_fails(entry: str) -> list[str]:
 
 def _stage(workspace: Workspace, kind: str) -> Stage:
     on_windows = workspace.environment.platform == "win32"
-    dialect = Dialect(ignores_case=on_windows, unicode=True, restate=_as_gitignore)
+    dialect = Dialect(ignores_case=on_windows, unicode=True, to_git_syntax=_as_gitignore)
     variants = (
         ("case", dialect._replace(ignores_case=True)),
-        ("dot", dialect._replace(restate=_dot_anchors)),
-        ("slash", dialect._replace(restate=_final_slash_fails)),
+        ("dot", dialect._replace(to_git_syntax=_dot_anchors)),
+        ("slash", dialect._replace(to_git_syntax=_final_slash_fails)),
     )
     effect: Effect = "blocks" if kind == "deny" else "asks"
     return Stage("permissions", kind, effect, "documented", dialect, independent=True, variants=variants)
 
 
 _GITIGNORE = Stage(GITIGNORE, GITIGNORE, "hides", "documented", GIT, nested="documented")
-_READINGS = (
-    Reading("whether letter case matters in a deny rule is unsettled", "case"),
-    Reading("whether ./name also covers that name in subfolders is unsettled", "dot"),
-    Reading("whether a deny rule that ends in / works is unsettled; end it in /**", "slash"),
-    Reading(
+_ALTERNATIVES = (
+    Alternative("whether letter case matters in a deny rule is unsettled", "case"),
+    Alternative("whether ./name also covers that name in subfolders is unsettled", "dot"),
+    Alternative("whether a deny rule that ends in / works is unsettled; end it in /**", "slash"),
+    Alternative(
         "Glob still lists git-ignored files, and builds that search through the shell may not skip them",
-        recast=dropping(lambda match: match.layer.stage.kind == GITIGNORE),
+        rewrite_matches=dropping(lambda match: match.layer.stage.kind == GITIGNORE),
     ),
 )
 
@@ -85,35 +92,35 @@ def _settings(workspace: Workspace) -> list[tuple[Settings, str]]:
         (read(os.path.abspath(path)), "") for path in [os.path.join(managed, "managed-settings.json"), *paths]
     ]
     if any(settings.values.get("allowManagedPermissionRulesOnly") is True for settings, _ in by_policy):
-        workspace.remark(
+        workspace.add_notice(
             "managed settings allow only their own permission rules, so all others are discarded"
         )
         return by_policy
     top = workspace.repository.top if workspace.repository else workspace.root
     if top != workspace.root and os.path.exists(os.path.join(top, _PROJECT)):
-        workspace.remark(f"started below the repository's top, Claude Code does not load its {_PROJECT}")
+        workspace.add_notice(f"started below the repository's top, Claude Code does not load its {_PROJECT}")
     user = environment.folder("CLAUDE_CONFIG_DIR", ".claude")
     own = [(read(os.path.join(top, _LOCAL)), ""), (project, "")]
     return [*by_policy, *own, (read(os.path.join(user, "settings.json")), workspace.folder_label(user))]
 
 
-def _sources(workspace: Workspace, stage: Stage, settings: Settings, base: str) -> list[RuleSource]:
-    """One source for each anchor, since a `!` lifts only the relative rules of its own file."""
+def _lists(workspace: Workspace, stage: Stage, settings: Settings, base: str) -> list[IgnoreList]:
+    """One ignore_list for each anchor, since a `!` lifts only the relative rules of its own file."""
     anchors = {
         "//": workspace.top_folder(),
         "~/": workspace.folder_label(workspace.environment.home),
         "/": base,
     }
-    by_anchor: dict[str, list[Line]] = {}
+    by_anchor: dict[str, list[NumberedLine]] = {}
     for line in settings.strings("permissions", stage.kind):
-        if (glob := read_rule(line[1])) is not None:
+        if (glob := read_permission(line[1])) is not None:
             # A bare `Read` reaches outside the root too.
             anchor = "//" if line[1].strip() == "Read" else next(filter(glob.startswith, anchors), "")
             by_anchor.setdefault(anchor, []).append(line)
     if workspace.isolated:
         by_anchor.pop("~/", None)
     return [
-        RuleSource(stage, settings.file, anchors.get(anchor, ""), tuple(lines))
+        IgnoreList(stage, settings.file, anchors.get(anchor, ""), tuple(lines))
         for anchor, lines in by_anchor.items()
     ]
 
@@ -122,15 +129,15 @@ def _policy(workspace: Workspace) -> Policy:
     git = git_stage(workspace, _GITIGNORE)
     stages = (_stage(workspace, "deny"), _stage(workspace, "ask"))
     rules = [
-        source
+        ignore_list
         for settings, base in _settings(workspace)
         for stage in stages
-        for source in _sources(workspace, stage, settings, base)
+        for ignore_list in _lists(workspace, stage, settings, base)
     ]
-    outside = Fact(
+    outside = FixedOutcome(
         "hides", "documented", "is outside the start folder: not searched, and read once you allow it"
     )
-    return Policy((*stages, git.stage), (*rules, *git.sources), _READINGS, outside)
+    return Policy((*stages, git.stage), (*rules, *git.lists), _ALTERNATIVES, outside)
 
 
 def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
@@ -147,11 +154,11 @@ def _idle_entries(settings: Settings) -> Iterator[tuple[int, str, str]]:
         tool, _, rest = entry.partition("(")
         if rest and tool in ("Glob", "Write"):
             yield line, entry, f"does nothing; write {'Read' if tool == 'Glob' else 'Edit'}({rest}"
-        elif tool == "Read" and read_rule(entry) is None:
+        elif tool == "Read" and read_permission(entry) is None:
             yield line, entry, "lacks its closing bracket"
     for keys in (("permissions", "read", "deny"), ("deny",)):
         for line, entry in settings.strings(*keys):
-            rule = deny_entry(read_rule(entry) or entry)
+            rule = deny_entry(read_permission(entry) or entry)
             yield line, entry, f"does nothing under {'.'.join(keys)}; put {rule} under permissions.deny"
     if not isinstance(field(settings.values, "permissions", "deny") or [], list):
         yield 1, "permissions.deny", "must be a list"
@@ -185,5 +192,5 @@ ASSISTANT = Assistant(
     stores={"claude-code": claude_chats},
     instructions=Instructions(instructions.classify, instructions.find),
     audit=_audit,
-    placebos=(Placebo(".claudeignore", "Claude Code does not read it"),),
+    unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),
 )

@@ -6,9 +6,19 @@ from functools import cached_property
 from typing import Any
 
 from seeit.chats.chat import Chat, Log, seconds
-from seeit.chats.events import WHOLE_FILE, Event, Fate, Gap, Outcome, Sighting, Summary, Turn, line_window
+from seeit.chats.events import (
+    WHOLE_FILE,
+    Event,
+    Fate,
+    FileEvent,
+    Outcome,
+    Summary,
+    Turn,
+    UnreadableRecord,
+    line_range,
+)
 from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
-from seeit.chats.tools import ToolCall, sightings_of, text_of
+from seeit.chats.tools import ToolCall, file_events_of, text_of
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, first_text, items, mapping, number, text, texts
 
@@ -52,10 +62,10 @@ class ClaudeChat(JsonLinesChat):
         events = list(_events(conversation, self._lines))
         if conversation and not conversation[0].get("isSidechain"):
             aside = [line for line in self._lines.values() if line.get("isSidechain")]
-            seen = (event for event in _events(aside, self._lines) if isinstance(event, Sighting))
-            events += (sighting._replace(fate="elsewhere") for sighting in seen)
+            seen = (event for event in _events(aside, self._lines) if isinstance(event, FileEvent))
+            events += (event._replace(fate="elsewhere") for event in seen)
         events += (
-            Gap(f"line {number} of the chat is not JSON")
+            UnreadableRecord(f"line {number} of the chat is not JSON")
             for number, record in self._records
             if record is None
         )
@@ -103,9 +113,9 @@ def _events(conversation: list[Record], lines: dict[str, Record]) -> Iterator[Ev
         elif _is_turn(line):
             turn, just_compacted = turn + 1, False
             yield Turn()
-        for call_id, sighting in _sightings(line, calls, just_compacted):
+        for call_id, event in _file_events(line, calls, just_compacted):
             fate: Fate = "summarized" if line["uuid"] in lost or call_id in trimmed else "kept"
-            yield sighting._replace(fate=fate, time=seconds(line.get("timestamp")))
+            yield event._replace(fate=fate, time=seconds(line.get("timestamp")))
 
 
 def _is_turn(line: Record) -> bool:
@@ -134,21 +144,21 @@ def _preserved(metadata: Record, order: list[str]) -> set[str]:
     return {*segment, *texts(metadata, "preservedMessages", "uuids")}
 
 
-def _sightings(
+def _file_events(
     line: Record, calls: dict[str, Record], just_compacted: bool
-) -> Iterator[tuple[str, Sighting]]:
+) -> Iterator[tuple[str, FileEvent]]:
     for result in _parts(line, "tool_result"):
         call_id = text(result, "tool_use_id")
         name, arguments = text(calls.get(call_id), "name"), mapping(calls.get(call_id), "input")
         outcome: Outcome = "refused" if result.get("is_error") else "entered"
         output = text_of(result.get("content"))
         call = ToolCall(name, arguments, outcome, line.get("toolUseResult"), output, text(line, "cwd"))
-        yield from ((call_id, sighting) for sighting in sightings_of(call))
+        yield from ((call_id, event) for event in file_events_of(call))
     kind, path = text(line, "attachment", "type"), text(line, "attachment", "filename")
     if path and kind == "file":
         file = mapping(line, "attachment", "content", "file")
-        ranges = line_window(number(file, "startLine"), number(file, "numLines")) if file else WHOLE_FILE
+        ranges = line_range(number(file, "startLine"), number(file, "numLines")) if file else WHOLE_FILE
         total = number(file, "totalLines")
-        yield "", Sighting(path, "attachment" if just_compacted else "mention", "entered", ranges, total)
+        yield "", FileEvent(path, "attachment" if just_compacted else "mention", "entered", ranges, total)
     elif path and kind in ("compact_file_reference", "opened_file_in_ide"):
-        yield "", Sighting(path, "tab" if kind == "opened_file_in_ide" else "attachment", "named")
+        yield "", FileEvent(path, "tab" if kind == "opened_file_in_ide" else "attachment", "named")

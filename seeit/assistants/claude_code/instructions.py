@@ -13,7 +13,7 @@ from seeit.assistants.instructions import (
     read_front_matter,
 )
 from seeit.chats.mentions import mentions_in
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.parsers.front_matter import globs_in
 from seeit.workspace.files import decode_as_saved, read_if_possible
 from seeit.workspace.tree import is_outside, split
@@ -25,25 +25,27 @@ _MOST_HOPS = 4
 _ALWAYS = Instruction("always", "documented", "is sent with every request")
 
 
-def classify(judge: Judge, path: str) -> Instruction | None:
-    if known := _loaded_at_start(judge).get(path):
+def classify(resolver: AccessResolver, path: str) -> Instruction | None:
+    if known := _loaded_at_start(resolver).get(path):
         return known
     folder, name = split(path)
-    if name in _MEMORY_FILES and not is_outside(path) and judge.workspace.tree.kind(path):
+    if name in _MEMORY_FILES and not is_outside(path) and resolver.workspace.tree.kind(path):
         message = f"is sent once a file below {folder} is read"
         return Instruction("with a matching file", "documented", message, below_trigger(folder))
     return None
 
 
-def find(judge: Judge, in_context: Iterable[str]) -> Iterator[str]:
-    yield from _loaded_at_start(judge)
+def find(resolver: AccessResolver, in_context: Iterable[str]) -> Iterator[str]:
+    yield from _loaded_at_start(resolver)
     yield from (
-        folder + name for folder in folders_in_play(judge.workspace, in_context) for name in _MEMORY_FILES
+        folder + name for folder in folders_in_play(resolver.workspace, in_context) for name in _MEMORY_FILES
     )
 
 
-def _loaded_at_start(judge: Judge) -> dict[str, Instruction]:
-    return judge.workspace.once("claude memory", lambda: _with_imports(judge, dict(_memory(judge.workspace))))
+def _loaded_at_start(resolver: AccessResolver) -> dict[str, Instruction]:
+    return resolver.workspace.cached(
+        "claude memory", lambda: _with_imports(resolver, dict(_memory(resolver.workspace)))
+    )
 
 
 def _memory(workspace: Workspace) -> Iterator[tuple[str, Instruction]]:
@@ -61,14 +63,14 @@ def _memory(workspace: Workspace) -> Iterator[tuple[str, Instruction]]:
             yield path, scoped if globs else _ALWAYS
 
 
-def _with_imports(judge: Judge, loaded: dict[str, Instruction]) -> dict[str, Instruction]:
-    workspace = judge.workspace
+def _with_imports(resolver: AccessResolver, loaded: dict[str, Instruction]) -> dict[str, Instruction]:
+    workspace = resolver.workspace
     frontier = list(loaded)
     for _ in range(_MOST_HOPS):
         imported: dict[str, Instruction] = {}
         for importer in frontier:
             # A blocked file is never opened.
-            if judge.ruling(importer).access == "blocked":
+            if resolver.resolve(importer).access == "blocked":
                 continue
             rule = loaded[importer]
             for path in _imports(workspace, importer):

@@ -8,27 +8,27 @@ from seeit.assistants.cursor import editor
 from seeit.assistants.cursor.folders import cli_folder
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import note_hooks
-from seeit.assistants.settings import audit_syntax, read_rule, read_settings
+from seeit.assistants.settings import audit_syntax, read_permission, read_settings
 from seeit.chats.stores import cli_chats, transcripts
 from seeit.ignore.matching.dialects import GIT
-from seeit.ignore.matching.pattern import Line
-from seeit.ignore.policy import Policy, Reading, RuleSource, Stage
+from seeit.ignore.matching.pattern import NumberedLine
+from seeit.ignore.policy import Alternative, IgnoreList, Policy, Stage
 from seeit.workspace.workspace import Workspace
 
 _PROJECT_SETTINGS = ".cursor/cli.json"
 
 
 def _as_documented(entry: str) -> list[str]:
-    glob = read_rule(entry) or ""
+    glob = read_permission(entry) or ""
     return ["/" + glob.removeprefix("./").removeprefix("~/").lstrip("/")]
 
 
 def _against_absolute_path(entry: str) -> list[str]:
-    return _as_documented(entry) if (read_rule(entry) or "").startswith(("/", "**")) else []
+    return _as_documented(entry) if (read_permission(entry) or "").startswith(("/", "**")) else []
 
 
 def _at_any_depth(entry: str) -> list[str]:
-    glob = read_rule(entry) or ""
+    glob = read_permission(entry) or ""
     return _as_documented(entry) if "/" in glob else [f"**/{glob}"]
 
 
@@ -37,16 +37,18 @@ _DENY = Stage(
     "deny",
     "blocks",
     "documented",
-    GIT._replace(restate=_as_documented),
+    GIT._replace(to_git_syntax=_as_documented),
     independent=True,
     variants=(
-        ("absolute", GIT._replace(restate=_against_absolute_path)),
-        ("any depth", GIT._replace(restate=_at_any_depth)),
+        ("absolute", GIT._replace(to_git_syntax=_against_absolute_path)),
+        ("any depth", GIT._replace(to_git_syntax=_at_any_depth)),
     ),
 )
-_READINGS = (
-    Reading("a deny rule is reportedly compared with the absolute path, so start it with **/", "absolute"),
-    Reading(
+_ALTERNATIVES = (
+    Alternative(
+        "a deny rule is reportedly compared with the absolute path, so start it with **/", "absolute"
+    ),
+    Alternative(
         "a deny rule with a bare name may match at any depth; start it with **/", "any depth", only="blocked"
     ),
 )
@@ -64,20 +66,20 @@ def _policy(workspace: Workspace) -> Policy:
     files = [_PROJECT_SETTINGS]
     if not workspace.isolated:
         files.append(workspace.label(os.path.join(cli_folder(workspace.environment), "cli-config.json")))
-    sources = []
+    lists = []
     for file in files:
-        by_folder: dict[str, list[Line]] = {}
+        by_folder: dict[str, list[NumberedLine]] = {}
         for line in read_settings(workspace, file).strings("permissions", "deny"):
-            if glob := read_rule(line[1]):
+            if glob := read_permission(line[1]):
                 by_folder.setdefault(_anchor(glob, workspace), []).append(line)
-        sources += [RuleSource(_DENY, file, folder, tuple(lines)) for folder, lines in by_folder.items()]
-    return cursor_policy(workspace, PARENT._replace(evidence="reported"), sources, _READINGS)
+        lists += [IgnoreList(_DENY, file, folder, tuple(lines)) for folder, lines in by_folder.items()]
+    return cursor_policy(workspace, PARENT._replace(evidence="reported"), lists, _ALTERNATIVES)
 
 
 def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if f"/{path}".endswith(f"/{_PROJECT_SETTINGS}"):
-            # That the CLI rejects such a file is likely, but no source says so.
+            # That the CLI rejects such a file is likely, but no ignore_list says so.
             yield from audit_syntax(workspace, path, "warning", "so its deny rules cannot be relied on")
 
 

@@ -1,11 +1,11 @@
 """Cursor, the editor."""
 
-from seeit.assistants.base import Assistant, Blocker, Instructions, Misnamed, append_line
+from seeit.assistants.base import Assistant, Blocker, Instructions, Misspellings, append_line
 from seeit.assistants.cursor import instructions
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_hooks
 from seeit.chats.stores import cli_chats, editor_chats, transcripts
-from seeit.ignore.policy import Policy, Reading
+from seeit.ignore.policy import Alternative, Policy
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
@@ -27,16 +27,20 @@ _SPELLINGS = {
 def _policy(workspace: Workspace) -> Policy:
     note_hooks(workspace)
     switch = hierarchical_switch(workspace)
-    parent = PARENT if switch else PARENT._replace(dormant="the hierarchical switch is off")
-    readings: tuple[Reading, ...] = ()
+    parent = PARENT if switch else PARENT._replace(disabled_because="the hierarchical switch is off")
+    alternatives: tuple[Alternative, ...] = ()
     if switch is None:
-        parent = parent._replace(dormant="the hierarchical switch cannot be read, and is off by default")
-        switched_on = Reading(
-            "the hierarchical switch may be on",
-            recast=lambda matches: [m.with_stage(PARENT) if m.layer.stage is parent else m for m in matches],
+        parent = parent._replace(
+            disabled_because="the hierarchical switch cannot be read, and is off by default"
         )
-        readings = (switched_on,)
-    return cursor_policy(workspace, parent, global_list(workspace), readings)
+        switched_on = Alternative(
+            "the hierarchical switch may be on",
+            rewrite_matches=lambda matches: [
+                m.with_stage(PARENT) if m.layer.stage is parent else m for m in matches
+            ],
+        )
+        alternatives = (switched_on,)
+    return cursor_policy(workspace, parent, global_list(workspace), alternatives)
 
 
 def _content_limit(name: str, size: int, start: bytes) -> str | None:
@@ -101,5 +105,5 @@ ASSISTANT = Assistant(
     modes=("agent", "ask", "plan", "debug", "edit", "custom"),
     instructions=Instructions(instructions.classify, instructions.find),
     content_limit=_content_limit,
-    misnamed=Misnamed(_meant_as, ".cursor/", fragments=("cursor", "ignore")),
+    misnamed=Misspellings(_meant_as, ".cursor/", fragments=("cursor", "ignore")),
 )

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 
 from seeit.assistants.cursor.default_list import DEFAULT_PATTERNS
 from seeit.ignore.git import GITIGNORE, NO_REPOSITORY, git_stage
-from seeit.ignore.layers import read_source
+from seeit.ignore.layers import read_ignore_file
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
-from seeit.ignore.policy import Fact, Match, Matches, Policy, Reading, RuleSource, Stage, dropping
+from seeit.ignore.policy import Alternative, FixedOutcome, IgnoreList, Match, Matches, Policy, Stage, dropping
 from seeit.workspace.workspace import Workspace
 
 _BRACES = "braces"
 _VARIANTS = (
     ("git", GIT),
-    ("retry", NPM_IGNORE._replace(restate=as_if_folders)),
-    ("quirks", NPM_IGNORE._replace(restate=with_npm_quirks)),
+    ("retry", NPM_IGNORE._replace(to_git_syntax=as_if_folders)),
+    ("quirks", NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)),
 )
-_RIPGREP = GIT._replace(restate=expand_braces)
+_RIPGREP = GIT._replace(to_git_syntax=expand_braces)
 _UNSEARCHED_FOLDERS = {"node_modules", "dist", "build", "out", "target", "tmp"}
 
 CURSORIGNORE = Stage(
@@ -27,7 +27,7 @@ CURSORIGNORE = Stage(
     file_name=".cursorignore",
     nested="reported",
     independent=True,
-    variants=(*_VARIANTS, (_BRACES, NPM_IGNORE._replace(restate=expand_braces))),
+    variants=(*_VARIANTS, (_BRACES, NPM_IGNORE._replace(to_git_syntax=expand_braces))),
 )
 PARENT = CURSORIGNORE._replace(name="parent", file_name="", nested=None)
 _LIFTERS = (CURSORIGNORE.kind,)
@@ -60,7 +60,7 @@ _INDEXING = Stage(
 
 
 def _is_cursorignore(match: Match) -> bool:
-    return match.layer.stage.kind == CURSORIGNORE.kind and not match.layer.stage.dormant
+    return match.layer.stage.kind == CURSORIGNORE.kind and not match.layer.stage.disabled_because
 
 
 def _innermost_wins(matches: Matches) -> Iterable[Match]:
@@ -84,57 +84,67 @@ def _only_search_expands(matches: Matches) -> Iterable[Match]:
     return [match.with_stage(searched) if _is_cursorignore(match) else match for match in matches]
 
 
-_READINGS = (
-    Reading("git reads the rule differently: it minds letter case and white space", "git"),
-    Reading(
+_ALTERNATIVES = (
+    Alternative("git reads the rule differently: it minds letter case and white space", "git"),
+    Alternative(
         "the agent is reported to retry a path with a final /, so a folder's rule blocks it",
         "retry",
         only="blocked",
     ),
-    Reading("Cursor's matcher, npm `ignore`, departs from git on this syntax", "quirks"),
-    Reading("ripgrep expands {a,b}, so search alone skips it", _BRACES, _only_search_expands, only="hidden"),
-    Reading("outside a git repository, grep is reported to skip .gitignore", NO_REPOSITORY),
-    Reading("as git reads nested files, the inner ! wins", recast=_innermost_wins),
-    Reading(
+    Alternative("Cursor's matcher, npm `ignore`, departs from git on this syntax", "quirks"),
+    Alternative(
+        "ripgrep expands {a,b}, so search alone skips it", _BRACES, _only_search_expands, only="hidden"
+    ),
+    Alternative("outside a git repository, grep is reported to skip .gitignore", NO_REPOSITORY),
+    Alternative("as git reads nested files, the inner ! wins", rewrite_matches=_innermost_wins),
+    Alternative(
         "a .cursorignore in a build folder or a git-ignored one may never be found",
-        recast=dropping(_may_not_be_found),
+        rewrite_matches=dropping(_may_not_be_found),
     ),
-    Reading(
-        "Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore", recast=_gitignore_wins
+    Alternative(
+        "Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore",
+        rewrite_matches=_gitignore_wins,
     ),
-    Reading(
+    Alternative(
         "an allow-list's !*/ may not lift the folders that other stages hide",
-        recast=dropping(lambda match: _is_cursorignore(match) and match.pattern.text in ("!*/", "!**/")),
+        rewrite_matches=dropping(
+            lambda match: _is_cursorignore(match) and match.pattern.text in ("!*/", "!**/")
+        ),
         only="hidden",
     ),
-    Reading(
+    Alternative(
         "current builds search by grep, and may not apply the default list",
-        recast=dropping(lambda match: match.layer.stage.kind == _DEFAULTS.kind),
+        rewrite_matches=dropping(lambda match: match.layer.stage.kind == _DEFAULTS.kind),
     ),
-    Reading(
+    Alternative(
         ".cursorindexingignore left Cursor's docs in August 2026, and may no longer work",
-        recast=dropping(lambda match: match.layer.stage.kind == _INDEXING.kind),
+        rewrite_matches=dropping(lambda match: match.layer.stage.kind == _INDEXING.kind),
     ),
 )
 
 
 def cursor_policy(
-    workspace: Workspace, parent: Stage, own_sources: list[RuleSource], own_readings: tuple[Reading, ...] = ()
+    workspace: Workspace,
+    parent: Stage,
+    own_lists: list[IgnoreList],
+    own_alternatives: tuple[Alternative, ...] = (),
 ) -> Policy:
-    """`own_sources` are the settings that only the editor, or only the CLI, reads."""
+    """`own_lists` are the settings that only the editor, or only the CLI, reads."""
     git = git_stage(workspace, _GITIGNORE)
-    sources = [*own_sources, *git.sources]
+    lists = [*own_lists, *git.lists]
     for folder in workspace.ancestors():
-        sources += read_source(workspace, parent, folder + CURSORIGNORE.file_name, folder)
+        lists += read_ignore_file(workspace, parent, folder + CURSORIGNORE.file_name, folder)
         for stage in (_RGIGNORE, _DOT_IGNORE):
-            sources += read_source(workspace, stage, folder + stage.file_name, folder)
-    sources.append(RuleSource(_DEFAULTS, "", "", tuple(enumerate(DEFAULT_PATTERNS)), "default list"))
-    sources.append(RuleSource(_GIT_FOLDER, "", "", ((0, ".git/"),), "default list"))
+            lists += read_ignore_file(workspace, stage, folder + stage.file_name, folder)
+    lists.append(IgnoreList(_DEFAULTS, "", "", tuple(enumerate(DEFAULT_PATTERNS)), "default list"))
+    lists.append(IgnoreList(_GIT_FOLDER, "", "", ((0, ".git/"),), "default list"))
     return Policy(
         stages=(CURSORIGNORE, parent, GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
-        sources=tuple(sources),
-        readings=(*_READINGS, *own_readings),
-        outside_root=Fact("hides", "reported", "is outside the root: readable by name, and never searched"),
-        broken_link=Fact("blocks", "reported", "is a symlink that leads nowhere, which is refused"),
+        lists=tuple(lists),
+        alternatives=(*_ALTERNATIVES, *own_alternatives),
+        outside_root=FixedOutcome(
+            "hides", "reported", "is outside the root: readable by name, and never searched"
+        ),
+        broken_link=FixedOutcome("blocks", "reported", "is a symlink that leads nowhere, which is refused"),
         link_dispute="only the link's own path is excluded, and Cursor is said to go by its target",
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from seeit.assistants.base import Instruction
-from seeit.ignore.access import Judge
+from seeit.ignore.access import AccessResolver
 from seeit.model import Evidence
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
@@ -12,10 +12,10 @@ RULES_FOLDER = ".cursor/rules/"
 _AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party files is on"}
 
 
-def classify(judge: Judge, path: str) -> Instruction | None:
+def classify(resolver: AccessResolver, path: str) -> Instruction | None:
     if not path.endswith((".md", ".mdc", ".cursorrules")):
         return None
-    workspace = judge.workspace
+    workspace = resolver.workspace
     folder, name = split(path)
     before, in_rules, _ = f"/{path}".partition(f"/{RULES_FOLDER}")
     if in_rules:
@@ -67,10 +67,10 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
     return rule._replace(if_blocked="probably sent")
 
 
-def find(judge: Judge, in_context: Iterable[str]) -> Iterator[str]:
+def find(resolver: AccessResolver, in_context: Iterable[str]) -> Iterator[str]:
     from seeit.assistants.instructions import files_below, folders_in_play
 
     yield ".cursorrules"
-    for folder in folders_in_play(judge.workspace, in_context):
+    for folder in folders_in_play(resolver.workspace, in_context):
         yield from (folder + name for name in _AGENT_FILES)
-        yield from files_below(judge.workspace, folder + RULES_FOLDER)
+        yield from files_below(resolver.workspace, folder + RULES_FOLDER)

@@ -6,7 +6,7 @@ from typing import Any
 from seeit.assistants.cursor.folders import global_store, user_folder
 from seeit.assistants.cursor.ignore_stages import GLOBAL
 from seeit.chats.chat import CHAT_STORE
-from seeit.ignore.policy import RuleSource
+from seeit.ignore.policy import IgnoreList
 from seeit.model import Source
 from seeit.parsers.records import field
 from seeit.workspace.files import UnreadableError
@@ -19,8 +19,8 @@ _USER_STATE = (
 )
 
 
-def global_list(workspace: Workspace) -> list[RuleSource]:
-    sources = []
+def global_list(workspace: Workspace) -> list[IgnoreList]:
+    lists = []
     file = workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
     if not workspace.isolated and workspace.tree.kind(file) is None:
         workspace.record(Source(file, _ROLE, "absent"))
@@ -30,20 +30,20 @@ def global_list(workspace: Workspace) -> list[RuleSource]:
         settings = read_settings(workspace, file, lenient=True)
         if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
             workspace.record_unreadable(file, _ROLE, f"{_GLOBAL_LIST} is not a list")
-        sources.append(RuleSource(GLOBAL, file, "", tuple(settings.strings(_GLOBAL_LIST))))
+        lists.append(IgnoreList(GLOBAL, file, "", tuple(settings.strings(_GLOBAL_LIST))))
     stated = tuple(enumerate(workspace.global_ignores, start=1))
-    return [*sources, RuleSource(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list")]
+    return [*lists, IgnoreList(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list")]
 
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:
     """None if the store that holds it cannot be read."""
     if workspace.isolated:
         return bool(workspace.hierarchical)
-    state = workspace.once("cursor user state", lambda: _user_state(workspace))
+    state = workspace.cached("cursor user state", lambda: _user_state(workspace))
     places = [state, field(state, "teamAdminSettings")]
     places += [field(place, "cursorIgnore") for place in places]
     if any(field(place, name) for place in places for name in ("teamBlocklist", "teamBlockRepos")):
-        workspace.remark("your team's block lists may block more files; seeit does not evaluate them")
+        workspace.add_notice("your team's block lists may block more files; seeit does not evaluate them")
     if workspace.hierarchical is not None:
         return workspace.hierarchical
     return None if state is None else any(field(place, "hierarchicalEnabled") is True for place in places)
@@ -61,7 +61,7 @@ def _user_state(workspace: Workspace) -> Any:
         workspace.record_unreadable(workspace.label(path), CHAT_STORE, error)
         return None
     if stored and parse_record(stored) is None:
-        workspace.remark(
+        workspace.add_notice(
             "the hierarchical switch in Cursor's store is not valid JSON, and is taken to be off"
         )
     return parse_record(stored) if stored else {}
@@ -75,4 +75,4 @@ def note_hooks(workspace: Workspace) -> None:
         present = workspace.tree.kind(file) is not None
         workspace.record(Source(file, "hooks", "found" if present else "absent"))
         if present:
-            workspace.remark(f"the hook scripts in {file} may block more files; seeit does not run them")
+            workspace.add_notice(f"the hook scripts in {file} may block more files; seeit does not run them")

@@ -1,12 +1,12 @@
-"""Gemini CLI, as its source read in August 2026. Access only: its chats are not read."""
+"""Gemini CLI, as its ignore_list read in August 2026. Access only: its chats are not read."""
 
-from seeit.assistants.base import Assistant, Blocker, Placebo, append_line
+from seeit.assistants.base import Assistant, Blocker, UnreadIgnoreFile, append_line
 from seeit.ignore.git import GITIGNORE, info_exclude
 from seeit.ignore.matching.dialects import NPM_IGNORE, with_npm_quirks
-from seeit.ignore.policy import Fact, Policy, Reading, RuleSource, Stage
+from seeit.ignore.policy import Alternative, FixedOutcome, IgnoreList, Policy, Stage
 from seeit.workspace.workspace import Workspace
 
-_VARIANTS = (("quirks", NPM_IGNORE._replace(restate=with_npm_quirks)),)
+_VARIANTS = (("quirks", NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)),)
 _ALWAYS_BLOCKED = (".env", ".git", "node_modules", "gha-creds-*.json")
 _BUILT_IN = Stage("builtin", "builtin", "blocks", "reported", NPM_IGNORE)
 _GEMINIIGNORE = Stage(
@@ -28,16 +28,16 @@ _GITIGNORE = Stage(
 
 def _policy(workspace: Workspace) -> Policy:
     stages = [_BUILT_IN, _GEMINIIGNORE]
-    sources = [RuleSource(_BUILT_IN, "", "", tuple(enumerate(_ALWAYS_BLOCKED)), "built-in list")]
+    lists = [IgnoreList(_BUILT_IN, "", "", tuple(enumerate(_ALWAYS_BLOCKED)), "built-in list")]
     if workspace.repository:
         stages.append(_GITIGNORE)
         if not workspace.isolated:
-            sources += info_exclude(workspace, _GITIGNORE, workspace.repository)
+            lists += info_exclude(workspace, _GITIGNORE, workspace.repository)
     return Policy(
         tuple(stages),
-        tuple(sources),
-        (Reading("its matcher, npm `ignore`, departs from git on this syntax", "quirks"),),
-        Fact(
+        tuple(lists),
+        (Alternative("its matcher, npm `ignore`, departs from git on this syntax", "quirks"),),
+        FixedOutcome(
             "hides",
             "estimated",
             "is outside the start folder: not searched; whether it can be read is unknown",
@@ -62,7 +62,9 @@ ASSISTANT = Assistant(
     },
     blocker=Blocker(".geminiignore", str, append_line),
     reopeners={"geminiignore": (".geminiignore",), GITIGNORE: (".geminiignore",)},
-    placebos=(
-        Placebo(".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True),
+    unread_ignore_files=(
+        UnreadIgnoreFile(
+            ".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True
+        ),
     ),
 )

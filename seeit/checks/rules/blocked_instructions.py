@@ -10,11 +10,13 @@ _FATES = {"not sent": "not sent", "sent": "sent all the same", "probably sent": 
 
 def find(project: Project) -> Iterator[Hit]:
     for path, instruction in project.instructions:
-        trail = project.judge.trail(path)
+        chain = project.resolver.chain(path)
         # Instructions for a folder that is itself blocked have nothing to instruct.
-        is_idle = instruction.when == "never" or project.judge.trail(instruction.folder).access == "blocked"
-        if trail.decider and trail.access == "blocked" and not is_idle and not project.is_blank(path):
-            layer, pattern, _ = trail.decider
+        is_idle = (
+            instruction.when == "never" or project.resolver.chain(instruction.folder).access == "blocked"
+        )
+        if chain.decider and chain.access == "blocked" and not is_idle and not project.is_blank(path):
+            layer, pattern, _ = chain.decider
             detail = f"`{pattern.text}` blocks {path}, which is then {_FATES[instruction.if_blocked]}"
             yield Hit(layer.file, pattern.line, path, detail)
 

@@ -24,7 +24,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 
 def _last_match(project: Project, file: IgnoreFile, example: str) -> Pattern | None:
-    matches = project.judge.own_matches(file.folder + example)
+    matches = project.resolver.own_matches(file.folder + example)
     return next((match.pattern for match in matches if match.layer.file == file.path), None)
 
 

@@ -9,14 +9,18 @@ from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.matching.syntax import anchored
-from seeit.ignore.reasons import Burial, burial_of, place_of
+from seeit.ignore.reasons import ExcludedParent, excluded_parent_of, place_of
 
 _MOST_REOPENINGS_TRIED = 50
 
 
 def find(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
-        dead = {pattern: burial for pattern in file.negations if (burial := _burial(project, file, pattern))}
+        dead = {
+            pattern: parent
+            for pattern in file.negations
+            if (parent := _excluded_parent(project, file, pattern))
+        }
         for pattern, (exclusion, folder) in dead.items():
             is_own = exclusion.layer.file == file.path
             culprit = f"line {exclusion.pattern.line}" if is_own else place_of(exclusion)
@@ -29,15 +33,17 @@ def find(project: Project) -> Iterator[Hit]:
             )
 
 
-def _burial(project: Project, file: IgnoreFile, pattern: Pattern) -> Burial | None:
+def _excluded_parent(project: Project, file: IgnoreFile, pattern: Pattern) -> ExcludedParent | None:
     """It is dead only if every path that it stands for is buried."""
     first = None
     for example in _paths_for(pattern, file):
         path = file.folder + example
-        burial = burial_of(project.judge.trail(path), project.judge.marks(path), file.path, pattern.line)
-        if burial is None:
+        parent = excluded_parent_of(
+            project.resolver.chain(path), project.resolver.matched_folders(path), file.path, pattern.line
+        )
+        if parent is None:
             return None
-        first = first or burial
+        first = first or parent
     return first
 
 

@@ -25,10 +25,10 @@ def find(project: Project) -> Iterator[Hit]:
 
 def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     found = {}
-    examples = {trail: path for path, trail in project.inventory.excluded}
-    for trail, path in examples.items():
-        if trail.decider and trail.decider.layer.file and trail.disputes:
-            layer, pattern, _ = trail.decider
+    examples = {chain: path for path, chain in project.git_files.excluded}
+    for chain, path in examples.items():
+        if chain.decider and chain.decider.layer.file and chain.disputes:
+            layer, pattern, _ = chain.decider
             if layer.stage.dialect.ignores_case and not Matcher([pattern.text]).covering(
                 path[len(layer.folder) :]
             ):

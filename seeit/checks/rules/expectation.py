@@ -7,7 +7,7 @@ from seeit.assistants.base import Assistant
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.syntax import diagnose
-from seeit.ignore.access import Judge, Ruling
+from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
@@ -27,17 +27,21 @@ def find(project: Project) -> Iterator[Hit]:
         yield from _faulty_entries(project, key, lines)
     named = (assistant for name in config.assistants or (DEFAULT,) for assistant in assistants_named(name))
     for assistant in {assistant.name: assistant for assistant in named}.values():
-        judge = project.judge if assistant.name == DEFAULT else assistant.judge(project.workspace)
-        probes = [*project.paths, *_invented(project, judge)] if config.blocked else []
-        for pattern, path, ruling in _first_failures(to_block, probes, judge, "blocked"):
-            yield _hit(project, "blocked", assistant, pattern, _not_blocked(path, ruling, pattern, assistant))
+        resolver = project.resolver if assistant.name == DEFAULT else assistant.resolver(project.workspace)
+        probes = [*project.paths, *_invented(project, resolver)] if config.blocked else []
+        for pattern, path, access_result in _first_failures(to_block, probes, resolver, "blocked"):
+            yield _hit(
+                project, "blocked", assistant, pattern, _not_blocked(path, access_result, pattern, assistant)
+            )
         tracked = (
             (path for path in _tracked(project) if not to_block.covering(path)) if config.findable else ()
         )
-        for pattern, path, ruling in _first_failures(Matcher(config.findable), tracked, judge, "findable"):
-            rule = ruling.reasons[0]
+        for pattern, path, access_result in _first_failures(
+            Matcher(config.findable), tracked, resolver, "findable"
+        ):
+            rule = access_result.reasons[0]
             by = f" by {rule.source} (`{rule.pattern}`)" if rule.pattern else f": it {rule.message}"
-            yield _hit(project, "findable", assistant, pattern, f"{path} is {ruling.access}{by}")
+            yield _hit(project, "findable", assistant, pattern, f"{path} is {access_result.access}{by}")
 
 
 def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:
@@ -54,17 +58,17 @@ def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Itera
 
 
 def _tracked(project: Project) -> Iterator[str]:
-    inventory = project.inventory
-    for batch in inventory.batches:
+    git_files = project.git_files
+    for batch in git_files.batches:
         for name in batch.files:
             path = batch.folder.path + name
-            if _DEFAULT_LIST not in batch.trail(name).excluded_by and (
-                inventory.is_tracked(path) or not inventory.tracked
+            if _DEFAULT_LIST not in batch.chain(name).excluded_by and (
+                git_files.is_tracked(path) or not git_files.tracked
             ):
                 yield path
 
 
-def _invented(project: Project, judge: Judge) -> Iterator[str]:
+def _invented(project: Project, resolver: AccessResolver) -> Iterator[str]:
     """Paths to come: at the top, deeper down, beside each ignore file, and where a `!` points."""
     wanted = parse_patterns(enumerate(project.config.blocked), GIT)
     # Filling a `!` line's stars with an expected name finds a path that both take in.
@@ -74,16 +78,16 @@ def _invented(project: Project, judge: Judge) -> Iterator[str]:
     )
     layers = {
         layer
-        for batch in project.inventory.batches
+        for batch in project.git_files.batches
         for layer in batch.folder.scope.layers
         if not layer.variant
     }
-    layers.update(judge.evaluator.folder("").scope.layers)
+    layers.update(resolver.evaluator.folder("").scope.layers)
     folders = {"": None} | dict.fromkeys(
         sorted(layer.folder for layer in layers if not layer.folder.startswith("/"))
     )
     for layer in sorted(layers, key=lambda layer: (layer.file, layer.folder, layer.stage.kind)):
-        negations = (pattern for pattern in layer.rules.patterns if pattern.negated)
+        negations = (pattern for pattern in layer.index.patterns if pattern.negated)
         for path in (
             layer.folder + example
             for pattern in negations
@@ -102,24 +106,24 @@ def _as_file(path: str) -> str:
 
 
 def _first_failures(
-    matcher: Matcher, paths: Iterable[str], judge: Judge, access: str
-) -> list[tuple[Pattern, str, Ruling]]:
-    failures: dict[Pattern, tuple[Pattern, str, Ruling]] = {}
+    matcher: Matcher, paths: Iterable[str], resolver: AccessResolver, access: str
+) -> list[tuple[Pattern, str, AccessResult]]:
+    failures: dict[Pattern, tuple[Pattern, str, AccessResult]] = {}
     for path in paths:
         if (pattern := matcher.covering(path)) and pattern not in failures:
-            ruling = judge.ruling(path)
-            if ruling.access != access or (access == "blocked" and ruling.disputes):
-                failures[pattern] = pattern, path, ruling
+            access_result = resolver.resolve(path)
+            if access_result.access != access or (access == "blocked" and access_result.disputes):
+                failures[pattern] = pattern, path, access_result
     return list(failures.values())
 
 
-def _not_blocked(path: str, ruling: Ruling, pattern: Pattern, assistant: Assistant) -> str:
+def _not_blocked(path: str, access_result: AccessResult, pattern: Pattern, assistant: Assistant) -> str:
     state = (
-        ruling.access
-        if ruling.access != "blocked"
-        else f"blocked only on a disputed reading ({ruling.disputes[0].message})"
+        access_result.access
+        if access_result.access != "blocked"
+        else f"blocked only on a disputed reading ({access_result.disputes[0].message})"
     )
-    return f"{path} is {state}; add `{assistant.blocker.rule(pattern.text)}` to {assistant.blocker.place}"
+    return f"{path} is {state}; add `{assistant.blocker.entry(pattern.text)}` to {assistant.blocker.place}"
 
 
 def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, shown: str) -> Hit:

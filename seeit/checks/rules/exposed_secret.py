@@ -14,7 +14,7 @@ def find(project: Project) -> Iterator[Hit]:
     for path in project.secrets:
         if _is_open(project, path):
             reported.add(path)
-            how = "is tracked" if project.inventory.is_tracked(path) else "would be committed"
+            how = "is tracked" if project.git_files.is_tracked(path) else "would be committed"
             yield Hit(path, 1, path, f"{path} {how}", to_add=f"/{escape(path)}")
     for file in project.ignore_files:
         for pattern in file.patterns if file.is_gitignore else ():
@@ -37,10 +37,10 @@ def find(project: Project) -> Iterator[Hit]:
 
 def _is_open(project: Project, path: str) -> bool:
     """One that a `!` reopens is left to `reopened-secret`, where it can be allowed."""
-    judge = project.judge
+    resolver = project.resolver
     if project.workspace.tree.kind(path) == "link":
-        return judge.ruling(path).access != "blocked"
-    return judge.trail(path).access != "blocked" and not reopeners(project, path)
+        return resolver.resolve(path).access != "blocked"
+    return resolver.chain(path).access != "blocked" and not reopeners(project, path)
 
 
 RULE = Rule(

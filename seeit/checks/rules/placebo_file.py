@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.base import Blocker, Placebo
-from seeit.assistants.unsupported import PLACEBOS
+from seeit.assistants.base import Blocker, UnreadIgnoreFile
+from seeit.assistants.unsupported import UNREAD_IGNORE_FILES
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.ignore.layers import IGNORE_FILE, lines_of
@@ -15,9 +15,11 @@ from seeit.workspace.tree import split
 
 
 def find(project: Project) -> Iterator[Hit]:
-    known: dict[str, tuple[Placebo, Blocker | None]] = {placebo.name: (placebo, None) for placebo in PLACEBOS}
+    known: dict[str, tuple[UnreadIgnoreFile, Blocker | None]] = {
+        placebo.name: (placebo, None) for placebo in UNREAD_IGNORE_FILES
+    }
     for assistant in assistants_named(ALL):
-        known |= {placebo.name: (placebo, assistant.blocker) for placebo in assistant.placebos}
+        known |= {placebo.name: (placebo, assistant.blocker) for placebo in assistant.unread_ignore_files}
     for path in project.paths_named(*known):
         folder, name = split(path)
         if name not in known or (known[name][0].only_below_root and not folder):
@@ -26,7 +28,7 @@ def find(project: Project) -> Iterator[Hit]:
         patterns = parse_patterns(lines_of(project.workspace.read(path, IGNORE_FILE) or b""), NPM_IGNORE)
         if patterns:
             rules = (
-                [f"`{blocker.rule(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []
+                [f"`{blocker.entry(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []
             )
             instead = f"; put {listed(rules, 20)} in {blocker.place}" if blocker else ""
             yield Hit(path, 1, path, placebo.why + instead)

@@ -53,14 +53,14 @@ def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]
 
 def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
     """The `!` lines without which a path would be less open than it is."""
-    trail = project.judge.trail(path)
-    matches = project.judge.own_matches(path)
+    chain = project.resolver.chain(path)
+    matches = project.resolver.own_matches(path)
     found = []
     for match in matches:
         if match.pattern.negated:
             undone = [match._replace(pattern=match.overruled)] if match.overruled else []
             without = [each for other in matches for each in (undone if other is match else [other])]
-            if any(STRICTNESS[access_of(each)] > STRICTNESS[trail.access] for each in exclusions(without)):
+            if any(STRICTNESS[access_of(each)] > STRICTNESS[chain.access] for each in exclusions(without)):
                 found.append((match.layer.file, match.pattern.line))
     return found
 

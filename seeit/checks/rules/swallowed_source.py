@@ -7,7 +7,7 @@ from seeit.checks.rule import Hit, Rule
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.policy import Match
 from seeit.model import counted
-from seeit.workspace.secrets import is_source
+from seeit.workspace.secrets import is_code
 
 # People exclude these at every depth on purpose.
 _THIRD_PARTY = {
@@ -24,13 +24,13 @@ _THIRD_PARTY = {
 
 def find(project: Project) -> Iterator[Hit]:
     caught: dict[tuple[str, int], tuple[Match, list[str]]] = {}
-    for path, trail in project.inventory.excluded:
-        if trail.decider and _is_loose(trail.decider) and is_source(path):
-            layer, pattern, _ = trail.decider
+    for path, chain in project.git_files.excluded:
+        if chain.decider and _is_loose(chain.decider) and is_code(path):
+            layer, pattern, _ = chain.decider
             top = layer.folder + path[len(layer.folder) :].partition("/")[0]
-            at_top = project.judge.own_matches(top if top == path else f"{top}/")
+            at_top = project.resolver.own_matches(top if top == path else f"{top}/")
             if project.is_linted(path) and not any(match.pattern is pattern for match in at_top):
-                caught.setdefault((layer.file, pattern.line), (trail.decider, []))[1].append(path)
+                caught.setdefault((layer.file, pattern.line), (chain.decider, []))[1].append(path)
     for (layer, pattern, _), paths in caught.values():
         others = f" and {counted(len(paths) - 1, 'other source file')}" if len(paths) > 1 else ""
         narrow = f"/{pattern.text.removeprefix('**/')}"

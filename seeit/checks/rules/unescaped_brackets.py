@@ -12,17 +12,17 @@ from seeit.ignore.matching.dialects import Dialect
 
 def find(project: Project) -> Iterator[Hit]:
     bracketed = project.paths_named("[")
-    for batch in project.inventory.batches:
+    for batch in project.git_files.batches:
         if "[" in batch.folder.path:
             bracketed += (batch.folder.path + name for name in batch.files)
     for file in project.ignore_files:
-        suspects = [pattern for pattern in file.patterns if "[" in pattern.text]
+        candidates = [pattern for pattern in file.patterns if "[" in pattern.text]
         paths = (
             [path[len(file.folder) :] for path in bracketed if path.startswith(file.folder)]
-            if suspects
+            if candidates
             else []
         )
-        for pattern in suspects:
+        for pattern in candidates:
             glob = pattern.text[pattern.negated :]
             escaped = re.sub(r"(?<!\\)([\[\]])", r"\\\1", glob)
             # A git-ignored path is not among the project's files, but is on the disk.

@@ -14,7 +14,7 @@ def find(project: Project) -> Iterator[Hit]:
         is_folder = partial(_is_folder, project, file.folder)
         for pattern in file.patterns:
             diagnosis = diagnose(
-                pattern, expands_braces=file.stage.dialect.restate is not None, is_folder=is_folder
+                pattern, expands_braces=file.stage.dialect.to_git_syntax is not None, is_folder=is_folder
             )
             if diagnosis is None or split_comment(pattern.text)[1] or project.has_match(file, pattern.text):
                 continue

@@ -11,7 +11,7 @@ def find(project: Project) -> Iterator[Hit]:
     # Git-ignored entries count too, or every line of a .gitignore would look unused.
     entries = [
         batch.folder.path + name
-        for batch in project.inventory.batches
+        for batch in project.git_files.batches
         for listing in [project.workspace.tree.listing(batch.folder.path)]
         for name in (*listing.files, *(f"{folder}/" for folder in listing.folders))
     ]

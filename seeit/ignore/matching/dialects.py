@@ -15,7 +15,7 @@ class Dialect(NamedTuple):
     # Text is characters, as in JavaScript. For git it is bytes, and a line ends at a NUL.
     unicode: bool = False
     # Restates a line in git's syntax, as any number of lines.
-    restate: Callable[[str], list[str]] | None = None
+    to_git_syntax: Callable[[str], list[str]] | None = None
 
     def fold(self, text: str) -> str:
         """The form in which names are compared."""

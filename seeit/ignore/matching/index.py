@@ -8,13 +8,13 @@ from functools import lru_cache
 
 from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.glob import Glob, glob_for, spell_out
-from seeit.ignore.matching.pattern import ANY_FOLDERS, Line, Pattern, parse_patterns
+from seeit.ignore.matching.pattern import ANY_FOLDERS, NumberedLine, Pattern, parse_patterns
 
 Tail = tuple[Pattern, int]
 
 
 class NameIndex:
-    """Branches by their needle, and those needles by their word, as a `Sieve` takes them."""
+    """Branches by their needle, and those needles by their word, as a `Prefilter` takes them."""
 
     __slots__ = ("branches", "needles")
 
@@ -66,7 +66,7 @@ class Fork:
         self.deep = NameIndex(deep.values()) if deep else None
 
 
-class RuleList:
+class PatternIndex:
     __slots__ = ("dialect", "patterns", "start")
 
     def __init__(self, patterns: list[Pattern], dialect: Dialect) -> None:
@@ -76,6 +76,6 @@ class RuleList:
 
 
 @lru_cache(maxsize=256)
-def compile_rules(lines: tuple[Line, ...], dialect: Dialect) -> RuleList:
+def compile_patterns(lines: tuple[NumberedLine, ...], dialect: Dialect) -> PatternIndex:
     """Cached, since a monorepo repeats its ignore files and a proposed edit leaves most of them alone."""
-    return RuleList(parse_patterns(lines, dialect), dialect)
+    return PatternIndex(parse_patterns(lines, dialect), dialect)

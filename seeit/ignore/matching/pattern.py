@@ -6,7 +6,7 @@ from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.syntax import BrokenGlobError, escape, outline, tokenize
 
 ANY_FOLDERS = "**"
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
 
 
 class Pattern:
@@ -18,11 +18,11 @@ class Pattern:
 
     __slots__ = ("folders_only", "line", "negated", "position", "segments", "text")
 
-    def __init__(self, line: int, text: str, restated: str | None = None, position: int = 0) -> None:
+    def __init__(self, line: int, text: str, in_git_syntax: str | None = None, position: int = 0) -> None:
         self.line = line
         self.position = position
         self.text = text
-        body = text if restated is None else restated
+        body = text if in_git_syntax is None else in_git_syntax
         self.negated = body.startswith("!")
         self.folders_only = body.endswith("/")
         self.segments = _segments(body[self.negated : len(body) - self.folders_only])
@@ -39,20 +39,22 @@ class Pattern:
         return "!" * self.negated + f"/{escape(folder)}{'/'.join(self.segments)}" + "/" * self.folders_only
 
 
-def numbered_lines(text: str) -> Iterator[Line]:
+def numbered_lines(text: str) -> Iterator[NumberedLine]:
     return enumerate((line.removesuffix("\r") for line in text.removeprefix("\ufeff").split("\n")), start=1)
 
 
-def parse_patterns(lines: Iterable[Line], dialect: Dialect) -> list[Pattern]:
+def parse_patterns(lines: Iterable[NumberedLine], dialect: Dialect) -> list[Pattern]:
     patterns: list[Pattern] = []
     for position, (number, line) in enumerate(lines):
         text = trim(line, dialect)
         if not text or text[0] == "#":
             continue
-        if dialect.restate is None:
+        if dialect.to_git_syntax is None:
             patterns.append(Pattern(number, text, position=position))
         else:
-            patterns += (Pattern(number, text, trim(new, dialect), position) for new in dialect.restate(line))
+            patterns += (
+                Pattern(number, text, trim(new, dialect), position) for new in dialect.to_git_syntax(line)
+            )
     return patterns
 
 

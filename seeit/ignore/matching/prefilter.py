@@ -26,10 +26,10 @@ def _words(text: str) -> list[str]:
     return text.replace("/", ".").split(".")
 
 
-class Sieve:
+class Prefilter:
     __slots__ = ("_needles", "_words")
 
-    def __init__(self, tables: Iterable[Mapping[str, set[str]]], base: "Sieve | None" = None) -> None:
+    def __init__(self, tables: Iterable[Mapping[str, set[str]]], base: "Prefilter | None" = None) -> None:
         """Each table has needles by word."""
         self._needles: dict[str, set[str]] = dict(base._needles) if base else {}
         for table in tables:
@@ -43,7 +43,7 @@ class Sieve:
         words = self._words.intersection(_words(framed))
         return [needle for word in words for needle in self._needles[word] if needle in framed]
 
-    def catch(self, names: list[str]) -> set[str]:
+    def candidates(self, names: list[str]) -> set[str]:
         framed = f"/{'/'.join(names).casefold()}/"
         caught: set[str] = set()
         for needle in self.needles_in(framed) if names else ():

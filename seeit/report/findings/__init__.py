@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from seeit.report.terminal import Terminal
 
 if TYPE_CHECKING:
-    from seeit.checks.result import Checked
+    from seeit.checks.result import CheckResult
 
 _MODULES = {
     "text": "text",
@@ -20,6 +20,6 @@ _MODULES = {
 FORMATS = tuple(_MODULES)
 
 
-def render(name: str, checked: "Checked", terminal: Terminal) -> Iterable[str]:
+def render(name: str, checked: "CheckResult", terminal: Terminal) -> Iterable[str]:
     chunks: Iterable[str] = import_module(f"{__name__}.{_MODULES[name]}").render(checked, terminal)
     return chunks

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from seeit.checks.result import Checked
+from seeit.checks.result import CheckResult
 from seeit.report.escaping import printable
 from seeit.report.terminal import Terminal
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def render(checked: Checked, terminal: Terminal) -> Iterator[str]:
+def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
     for finding in checked.findings:
         file, title = _property(checked.from_top(finding.file)), _property(f"seeit {finding.rule}")
         level = _LEVELS[finding.severity]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from hashlib import sha256
 
-from seeit.checks.result import Checked
+from seeit.checks.result import CheckResult
 from seeit.report.escaping import printable
 from seeit.report.json_records import inert
 from seeit.report.terminal import Terminal
@@ -13,7 +13,7 @@ from seeit.workspace.files import as_bytes
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
 
-def render(checked: Checked, terminal: Terminal) -> Iterator[str]:
+def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
     issues = []
     for finding in checked.findings:
         path = checked.from_top(finding.file)

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from seeit.checks.result import Checked
+from seeit.checks.result import CheckResult
 from seeit.report.json_records import change_record, document
 from seeit.report.terminal import Terminal
 
 
-def render(checked: Checked, terminal: Terminal) -> Iterator[str]:
+def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
     fixes = [
         {
             "rule": fix.rule,

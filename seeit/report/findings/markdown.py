@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from seeit.checks.result import Checked
+from seeit.checks.result import CheckResult
 from seeit.checks.run import PLACES_SHOWN
 from seeit.model import location
 from seeit.report.markdown import code, prose
@@ -11,7 +11,7 @@ from seeit.report.terminal import Terminal
 _MOST_FINDINGS = 100
 
 
-def render(checked: Checked, terminal: Terminal) -> Iterator[str]:
+def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
     yield f"### seeit check\n\n{checked.summary}\n"
     for finding in checked.findings[:_MOST_FINDINGS]:
         summary = prose(f"{finding.consequence}. {finding.remedy}")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from seeit.checks.result import Checked
+from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
 from seeit.checks.rules import RULES
 from seeit.model import Finding, Place
@@ -17,7 +17,7 @@ from seeit.workspace.files import as_bytes
 _MOST_RELATED = 100
 
 
-def render(checked: Checked, terminal: Terminal) -> Iterator[str]:
+def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
     driver = {"name": "seeit", "version": __version__, "rules": [_rule(rule) for rule in RULES.values()]}
     run = {"tool": {"driver": driver}, "results": [_result(finding, checked) for finding in checked.findings]}
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
@@ -34,7 +34,7 @@ def _rule(rule: Rule) -> Record:
     }
 
 
-def _result(finding: Finding, checked: Checked) -> Record:
+def _result(finding: Finding, checked: CheckResult) -> Record:
     first, *others = finding.places
     return {
         "ruleId": finding.rule,
@@ -55,6 +55,6 @@ def _message(text: str) -> Record:
     return {"text": escaped.replace("{", "{{").replace("}", "}}")}
 
 
-def _location(place: Place, checked: Checked) -> Record:
+def _location(place: Place, checked: CheckResult) -> Record:
     uri = quote(as_bytes(checked.from_top(place.file).lstrip("/")))
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": place.line}}}

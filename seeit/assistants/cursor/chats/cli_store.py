@@ -14,8 +14,8 @@ from seeit.assistants.cursor.chats.conversation_state import (
     parts,
 )
 from seeit.chats.chat import Chat, Log, seconds
-from seeit.chats.events import WHOLE_FILE, Event, Fate, Gap, Sighting, Summary, Turn
-from seeit.chats.tools import ToolCall, sightings_of, text_of
+from seeit.chats.events import WHOLE_FILE, Event, Fate, FileEvent, Summary, Turn, UnreadableRecord
+from seeit.chats.tools import ToolCall, file_events_of, text_of
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, text
 from seeit.parsers.sqlite import Database, parse_record
@@ -81,7 +81,9 @@ class CliChat(Chat):
             fate: Fate = "kept" if window is windows[-1] else "summarized"
             for message in window:
                 found = _turn(next(pending)) if _is_turn(message) else _results(message, calls)
-                events += (each._replace(fate=fate) if isinstance(each, Sighting) else each for each in found)
+                events += (
+                    each._replace(fate=fate) if isinstance(each, FileEvent) else each for each in found
+                )
             events += [Summary()] if fate == "summarized" else []
         return Log(events)
 
@@ -95,15 +97,15 @@ def _is_turn(message: PromptMessage) -> bool:
 def _turn(turn: UserTurn | None) -> Iterator[Event]:
     yield Turn(turn.mode if turn else None)
     if turn is None:
-        yield Gap("the blob of a turn is missing or malformed")
+        yield UnreadableRecord("the blob of a turn is missing or malformed")
         return
-    yield from (Sighting(path, "mention", lines=WHOLE_FILE) for path in turn.files if path)
-    yield from (Sighting(path, "folder", "named") for path in turn.folders if path)
+    yield from (FileEvent(path, "mention", lines=WHOLE_FILE) for path in turn.files if path)
+    yield from (FileEvent(path, "folder", "named") for path in turn.folders if path)
 
 
 def _results(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> Iterator[Event]:
     if message is None:
-        yield Gap("the blob of a message is missing or malformed")
+        yield UnreadableRecord("the blob of a message is missing or malformed")
     for part in parts(message, "tool-result"):
         result = part.get("result")
         output = text_of(result)
@@ -117,6 +119,6 @@ def _results(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> Iterat
         )
         call = calls.get(text(part, "toolCallId"))
         name = text(part, "toolName") or text(call, "toolName")
-        yield from sightings_of(
+        yield from file_events_of(
             ToolCall(name, field(call, "args"), "refused" if failed else "entered", result, output)
         )

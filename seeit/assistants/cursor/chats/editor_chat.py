@@ -8,16 +8,16 @@ from typing import Any
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
 from seeit.assistants.cursor.chats.editor_messages import (
     Bubble,
+    file_events_in,
     is_damaged,
     is_only_prose,
     is_turn,
     mode_of,
     recorded_folder,
-    sightings_in,
 )
-from seeit.assistants.cursor.chats.editor_summaries import undecodable, window_of
+from seeit.assistants.cursor.chats.editor_summaries import fates_of, undecodable
 from seeit.chats.chat import Chat, Log, seconds
-from seeit.chats.events import Event, Gap, Turn
+from seeit.chats.events import Event, Turn, UnreadableRecord
 from seeit.model import ChatInfo
 from seeit.parsers.records import items, mapping, number, text, texts
 from seeit.parsers.sqlite import Database, parse_record
@@ -68,20 +68,20 @@ class EditorChat(Chat):
     def read(self) -> Log:
         bubbles = self._with_seed(self._bubbles())
         try:
-            window = window_of(self._record, bubbles, self._state)
+            window = fates_of(self._record, bubbles, self._state)
         except UnreadableError as error:
             window = undecodable(bubbles, str(error))
         events: list[Event] = list(window.summaries.get(-1, ()))
         for index, bubble in enumerate(bubbles):
             if is_turn(bubble):
                 events.append(Turn(mode_of(bubble)))
-            if sightings := sightings_in(bubble):
+            if file_events := file_events_in(bubble):
                 fate, time = window.fates.get(index), seconds(bubble.get("createdAt"))
-                events += (sighting._replace(fate=fate, time=time) for sighting in sightings)
+                events += (event._replace(fate=fate, time=time) for event in file_events)
             elif _MISSING in bubble or is_damaged(bubble):
-                events.append(Gap("a message's row is missing or malformed"))
+                events.append(UnreadableRecord("a message's row is missing or malformed"))
             events += window.summaries.get(index, ())
-        events += [Gap(window.doubt)] if window.doubt else []
+        events += [UnreadableRecord(window.doubt)] if window.doubt else []
         # The newest builds keep the live list in a row whose encoding is not known.
         opaque = not window.fates and self._database.value(RECORDS, f"composerConversationState:{self.id}")
         folder = next(filter(None, map(recorded_folder, bubbles)), "")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.chats.events import WHOLE_FILE, Outcome, Sighting
-from seeit.chats.tools import ToolCall, sightings_of
+from seeit.chats.events import WHOLE_FILE, FileEvent, Outcome
+from seeit.chats.tools import ToolCall, file_events_of
 from seeit.parsers.records import field, first_text, items, mapping, number, text
 from seeit.parsers.sqlite import parse_record
 
@@ -33,9 +33,9 @@ def mode_of(bubble: Bubble) -> str | None:
     return _MODES.get(number(bubble, "unifiedMode") or 0)
 
 
-def sightings_in(bubble: Bubble) -> list[Sighting]:
+def file_events_in(bubble: Bubble) -> list[FileEvent]:
     if bubble.get("type") == _USER:
-        return [sighting for sighting in _attachments(bubble) if sighting.path]
+        return [event for event in _attachments(bubble) if event.path]
     tool = mapping(bubble, "toolFormerData")
     if not text(tool, "name"):
         return []
@@ -43,7 +43,7 @@ def sightings_in(bubble: Bubble) -> list[Sighting]:
     if not first_text(arguments, "targetFile", "relativeWorkspacePath", "command"):
         arguments = _record(tool, "rawArgs") | arguments
     outcome: Outcome = "entered" if tool.get("status") == "completed" else "refused"
-    return sightings_of(ToolCall(tool["name"], arguments, outcome, _record(tool, "result")))
+    return file_events_of(ToolCall(tool["name"], arguments, outcome, _record(tool, "result")))
 
 
 def is_damaged(bubble: Bubble) -> bool:
@@ -69,25 +69,25 @@ def path_of(uri: Any) -> str:
     return uri if isinstance(uri, str) else first_text(uri, "external", "path", "fsPath")
 
 
-def _attachments(bubble: Bubble) -> Iterator[Sighting]:
+def _attachments(bubble: Bubble) -> Iterator[FileEvent]:
     chunks = items(bubble, "attachedFileCodeChunksMetadataOnly") or items(bubble, "attachedCodeChunks")
     cut_short = []
     for chunk in chunks:
         path, intent = text(chunk, "relativeWorkspacePath"), number(chunk, "intent")
         if intent in _ONLY_OPEN:
-            yield Sighting(path, "tab", "named")
+            yield FileEvent(path, "tab", "named")
         else:
             cut_short += [] if intent in _SENT_WHOLE else [f"/{path}"]
-            yield Sighting(path, "mention", lines=WHOLE_FILE if intent in _SENT_WHOLE else ())
+            yield FileEvent(path, "mention", lines=WHOLE_FILE if intent in _SENT_WHOLE else ())
     for file in items(bubble, "context", "fileSelections"):
         path = path_of(field(file, "uri"))
-        yield Sighting(path, "mention", lines=() if path.endswith(tuple(cut_short)) else WHOLE_FILE)
+        yield FileEvent(path, "mention", lines=() if path.endswith(tuple(cut_short)) else WHOLE_FILE)
     for selection in items(bubble, "context", "selections"):
         ends = [number(selection, "range", key) for key in ("selectionStartLineNumber", "positionLineNumber")]
         known = sorted(filter(None, ends))
-        yield Sighting(
+        yield FileEvent(
             path_of(field(selection, "uri")), "selection", lines=((known[0], known[-1]),) if known else ()
         )
     for folder in items(bubble, "context", "folderSelections"):
         path = path_of(field(folder, "uri")) or first_text(folder, "relativePath", "relativeWorkspacePath")
-        yield Sighting(path or path_of(folder), "folder", "named")
+        yield FileEvent(path or path_of(folder), "folder", "named")

@@ -18,7 +18,7 @@ from seeit.parsers.sqlite import parse_record
 _SUMMARY_CAPABILITY = 22
 
 
-class Window(NamedTuple):
+class MessageFates(NamedTuple):
     """Both are by a message's index. A summary stands after the last message that it replaced."""
 
     fates: dict[int, Fate]
@@ -26,18 +26,20 @@ class Window(NamedTuple):
     doubt: str = ""
 
 
-def window_of(chat: Bubble, bubbles: list[Bubble], state: Callable[[], ConversationState | None]) -> Window:
+def fates_of(
+    chat: Bubble, bubbles: list[Bubble], state: Callable[[], ConversationState | None]
+) -> MessageFates:
     live = state()
     if live and live.has_list:
         return _from_live_list(bubbles, live)
     return _from_truncation_points(chat, bubbles) or _from_markers(bubbles)
 
 
-def undecodable(bubbles: list[Bubble], cause: str) -> Window:
-    return Window(dict.fromkeys(range(len(bubbles)), "unknown"), {}, cause)
+def undecodable(bubbles: list[Bubble], cause: str) -> MessageFates:
+    return MessageFates(dict.fromkeys(range(len(bubbles)), "unknown"), {}, cause)
 
 
-def _from_live_list(bubbles: list[Bubble], state: ConversationState) -> Window:
+def _from_live_list(bubbles: list[Bubble], state: ConversationState) -> MessageFates:
     live, archives = state.live(), state.archives()
     kept = _indexes_in(live, bubbles)
     replaced = [_indexes_in(archive, bubbles) - kept for archive in archives]
@@ -58,7 +60,7 @@ def _from_live_list(bubbles: list[Bubble], state: ConversationState) -> Window:
     for indexes in replaced:
         summaries.setdefault(max(indexes, default=-1), []).append(Summary())
     is_whole = all(message is not None for window in (live, *archives) for message in window)
-    return Window(
+    return MessageFates(
         fates, summaries, "" if is_whole else "a blob of its conversation state is missing or malformed"
     )
 
@@ -80,7 +82,7 @@ def _indexes_in(messages: list[PromptMessage], bubbles: list[Bubble]) -> set[int
     return found | {indexes[0] for query, indexes in typed.items() if query in queries and len(indexes) == 1}
 
 
-def _from_truncation_points(chat: Bubble, bubbles: list[Bubble]) -> Window | None:
+def _from_truncation_points(chat: Bubble, bubbles: list[Bubble]) -> MessageFates | None:
     index_of = {
         text(bubble, key): index
         for index, bubble in enumerate(bubbles)
@@ -92,7 +94,7 @@ def _from_truncation_points(chat: Bubble, bubbles: list[Bubble]) -> Window | Non
         turn += is_turn(bubble)
         records.append((bubble.get("conversationSummary"), index, turn))
     records.append((field(chat, "latestConversationSummary", "summary"), len(bubbles), None))
-    window = Window({}, {})
+    window = MessageFates({}, {})
     for record, made_at, made_on_turn in records:
         if not record:
             continue
@@ -107,11 +109,11 @@ def _from_truncation_points(chat: Bubble, bubbles: list[Bubble]) -> Window | Non
     return window if window.summaries or window.doubt else None
 
 
-def _from_markers(bubbles: list[Bubble]) -> Window:
+def _from_markers(bubbles: list[Bubble]) -> MessageFates:
     summaries = {}
     turn = 0
     for index, bubble in enumerate(bubbles):
         turn += is_turn(bubble)
         if bubble.get("capabilityType") == _SUMMARY_CAPABILITY and not bubble.get("summarizationAborted"):
             summaries[index] = [Summary("estimated", turn)]
-    return Window({}, summaries)
+    return MessageFates({}, summaries)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from seeit.chats.chat import Chat, Log
-from seeit.chats.events import WHOLE_FILE, Event, Gap, Sighting, Turn
+from seeit.chats.events import WHOLE_FILE, Event, FileEvent, Turn, UnreadableRecord
 from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
 from seeit.chats.mentions import mentions_in
-from seeit.chats.tools import ToolCall, sightings_of, text_of
+from seeit.chats.tools import ToolCall, file_events_of, text_of
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, items, text
 
@@ -28,30 +28,30 @@ class Transcript(JsonLinesChat):
         events: list[Event] = []
         for number, record in records_in(self.store):
             if record is None:
-                events.append(Gap(f"line {number} of the transcript is not JSON"))
+                events.append(UnreadableRecord(f"line {number} of the transcript is not JSON"))
                 continue
             if record.get("role") == "user":
                 events.append(Turn())
-            events += (sighting._replace(evidence="estimated") for sighting in _sightings(record))
+            events += (event._replace(evidence="estimated") for event in _file_events(record))
         return Log(events, evidence="estimated")
 
 
-def _sightings(record: dict[str, Any]) -> Iterator[Sighting]:
+def _file_events(record: dict[str, Any]) -> Iterator[FileEvent]:
     content = field(record, "message", "content")
     if record.get("role") == "user":
         yield from mentioned_in_query(text_of(content))
     for part in items(content):
         if text(part, "type") == "tool_use":
-            yield from sightings_of(ToolCall(text(part, "name"), field(part, "input"), "requested"))
+            yield from file_events_of(ToolCall(text(part, "name"), field(part, "input"), "requested"))
 
 
-def mentioned_in_query(message: str) -> Iterator[Sighting]:
+def mentioned_in_query(message: str) -> Iterator[FileEvent]:
     query = message.partition("<user_query>")[2].partition("</user_query>")[0] or message
     for mention in mentions_in(query):
         path = re.sub(r":\d+(-\d+)?$", "", mention)
         # A prompt's text is never printed, so a mention counts only if it is a file's name.
         if not path.endswith("/"):
-            yield Sighting(path, "mention", "requested", WHOLE_FILE, guess="if it exists")
+            yield FileEvent(path, "mention", "requested", WHOLE_FILE, guess="if it exists")
 
 
 def transcripts_in(folder: str) -> list[Chat]:
