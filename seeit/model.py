@@ -13,6 +13,10 @@ Evidence = Literal["documented", "reported", "observed", "stated", "estimated"]
 Pull = Literal["named", "exact", "topical", "none"]
 Severity = Literal["error", "warning", "note"]
 LineRanges = tuple[tuple[int, int], ...]
+# What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.
+Role = Literal[
+    "ignore file", "git configuration", "settings", "hooks", "rule file", "chat store", "folder", "misnamed"
+]
 
 ACCESSES: tuple[Access, ...] = get_args(Access)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -115,7 +119,7 @@ class Source(NamedTuple):
     """A file that was looked for."""
 
     path: str
-    role: str
+    role: Role
     status: Literal["found", "absent", "unreadable"]
     detail: str = ""
 

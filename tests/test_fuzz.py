@@ -24,7 +24,6 @@ from seeit.parsers.jsonc import parse_object
 from seeit.parsers.protobuf import Message
 from seeit.search.terms import terms_in
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.git_config import parse_git_config
 from tests.support.editor_store import message
 
 QUICK_CASES = 2000
@@ -57,13 +56,6 @@ def settings(random):
         f"{json.dumps(key)}{gap}:[{json.dumps(item)},{gap}],{gap}" for key, (item,) in value.items()
     )
     assert parse_object(f"{gap}{{{body}}}{gap}", lenient=True) == value
-
-
-def git_configuration(random):
-    with suppress(UnreadableError):
-        assert all(
-            "." in key for key, _ in parse_git_config(soup(random, [*'[]"=#;ak\n', "[a]\n", "k="], 20))
-        )
 
 
 def front_matter(random):
@@ -118,9 +110,7 @@ def mentions(random):
     assert all(terms_in(prompt).exact)
 
 
-@pytest.mark.parametrize(
-    "one_case", [patterns, settings, git_configuration, front_matter, protobuf, shell_commands, mentions]
-)
+@pytest.mark.parametrize("one_case", [patterns, settings, front_matter, protobuf, shell_commands, mentions])
 def test_fuzz(one_case):
     deadline = time.monotonic() + float(os.environ.get("SEEIT_FUZZ_SECONDS", "0"))
     seed = 0

@@ -11,8 +11,6 @@ from seeit.model import Access, Evidence, Severity
 from seeit.workspace.names import names_holding
 from seeit.workspace.workspace import Workspace
 
-RULE_FILE = "rule file"
-
 
 class Instruction(NamedTuple):
     """A file that may be sent without being asked for."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 
-from seeit.assistants.base import RULE_FILE
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, expand_braces
 from seeit.parsers.front_matter import parse_front_matter
@@ -37,4 +36,4 @@ def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
 
 
 def read_front_matter(workspace: Workspace, path: str) -> dict[str, str] | None:
-    return parse_front_matter(decode_as_saved(workspace.read(path, RULE_FILE) or b""))
+    return parse_front_matter(decode_as_saved(workspace.read(path, "rule file") or b""))

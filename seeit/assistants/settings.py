@@ -11,8 +11,6 @@ from seeit.parsers.records import field
 from seeit.workspace.files import UnreadableError, as_text, decode_as_saved
 from seeit.workspace.workspace import Workspace
 
-SETTINGS = "settings"
-
 
 class Settings(NamedTuple):
     file: str
@@ -25,11 +23,11 @@ class Settings(NamedTuple):
 
 def read_settings(workspace: Workspace, file: str, *, lenient: bool = False, if_void: str = "") -> Settings:
     """A file that cannot be parsed is recorded as unreadable, and holds nothing."""
-    text = (decode_as_saved if lenient else as_text)(workspace.read(file, SETTINGS) or b"")
+    text = (decode_as_saved if lenient else as_text)(workspace.read(file, "settings") or b"")
     try:
         return Settings(file, text, parse_object(text, lenient=lenient))
     except UnreadableError as error:
-        workspace.record_unreadable(file, SETTINGS, f"{error}{if_void}")
+        workspace.record_unreadable(file, "settings", f"{error}{if_void}")
         return Settings(file, text, {})
 
 
@@ -37,7 +35,7 @@ def audit_syntax(
     workspace: Workspace, file: str, severity: Severity, consequence: str
 ) -> list[SettingsFault]:
     try:
-        parse_object(as_text(workspace.read(file, SETTINGS) or b""))
+        parse_object(as_text(workspace.read(file, "settings") or b""))
     except MalformedJsonError as error:
         message = f"{error.cause} (it must be UTF-8, without comments or trailing commas), {consequence}"
         return [SettingsFault(severity, file, error.line, "syntax", message)]

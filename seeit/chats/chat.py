@@ -9,8 +9,6 @@ from seeit.chats.events import Event
 from seeit.model import ChatInfo, Evidence
 from seeit.parsers.records import number
 
-CHAT_STORE = "chat store"
-
 
 class Log(NamedTuple):
     """`folder` is where the chat ran, if known. `evidence` is what its silence on a file is worth."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from seeit.chats.chat import CHAT_STORE, Chat, Log
+from seeit.chats.chat import Chat, Log
 from seeit.chats.events import UnreadableRecord
 from seeit.chats.stores import Store, given_store
 from seeit.model import ChatInfo, SeeitError, listed
@@ -65,7 +65,7 @@ class History:
         return chats[0] if chats else None
 
     def failures(self) -> list[str]:
-        return [source.detail for source in self.workspace.unreadable() if source.role == CHAT_STORE]
+        return [source.detail for source in self.workspace.unreadable() if source.role == "chat store"]
 
     def is_child(self, chat: Chat) -> bool:
         return self._attempt(chat, chat.is_child, False)
@@ -113,4 +113,4 @@ class History:
             return fallback
 
     def _failed(self, chat: Chat, error: UnreadableError) -> None:
-        self.workspace.record_unreadable(self.workspace.label(chat.store), CHAT_STORE, error)
+        self.workspace.record_unreadable(self.workspace.label(chat.store), "chat store", error)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from seeit.assistants.cursor.folders import cli_folder, global_store
-from seeit.chats.chat import CHAT_STORE, Chat
+from seeit.chats.chat import Chat
 from seeit.model import SeeitError, Source
 from seeit.workspace.files import UnreadableError, cause_of, names_in, read_file
 from seeit.workspace.workspace import Workspace
@@ -105,15 +105,15 @@ def _by_content(path: str, workspace: Workspace) -> list[Chat]:
 def _look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]]) -> list[Chat]:
     label = workspace.label(path)
     if not os.path.lexists(path):
-        workspace.record(Source(label, CHAT_STORE, "absent"))
+        workspace.record(Source(label, "chat store", "absent"))
         return []
     try:
         found = chats(path)
     except UnreadableError as error:
-        workspace.record_unreadable(label, CHAT_STORE, error)
+        workspace.record_unreadable(label, "chat store", error)
         return []
     except OSError as error:
-        workspace.record_unreadable(label, CHAT_STORE, cause_of(error))
+        workspace.record_unreadable(label, "chat store", cause_of(error))
         return []
-    workspace.record(Source(label, CHAT_STORE, "found"))
+    workspace.record(Source(label, "chat store", "found"))
     return found

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from seeit.assistants import DEFAULT, assistant_named
-from seeit.assistants.base import RULE_FILE, Instruction
+from seeit.assistants.base import Instruction
 from seeit.ignore.git import GITIGNORE
-from seeit.ignore.layers import IGNORE_FILE, lines_of
+from seeit.ignore.layers import lines_of
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.index import compile_patterns
 from seeit.ignore.matching.pattern import Pattern
@@ -88,7 +88,7 @@ class Project:
             stage = stages.get(split(source.path)[1])
             if (
                 stage
-                and source.role == IGNORE_FILE
+                and source.role == "ignore file"
                 and source.status == "found"
                 and self._is_ours(source.path)
             ):
@@ -135,4 +135,4 @@ class Project:
 
     def is_blank(self, path: str) -> bool:
         """An empty file holds no intent, so it gives no finding."""
-        return not (self.workspace.read(path, RULE_FILE) or b"").removeprefix(b"\xef\xbb\xbf").strip()
+        return not (self.workspace.read(path, "rule file") or b"").removeprefix(b"\xef\xbb\xbf").strip()

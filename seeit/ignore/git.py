@@ -2,9 +2,9 @@
 
 import os
 
-from seeit.ignore.git_settings import git_settings
 from seeit.ignore.layers import read_ignore_file
 from seeit.ignore.policy import IgnoreList, Stage, StageStart
+from seeit.workspace.git_config import read_git_config
 from seeit.workspace.repository import Repository, repository_at
 from seeit.workspace.workspace import Workspace
 
@@ -33,15 +33,13 @@ def git_stage(workspace: Workspace, template: Stage) -> StageStart:
 def _start(workspace: Workspace, stage: Stage, repository: Repository) -> StageStart:
     if workspace.isolated:
         return StageStart(stage, [])
-    settings = git_settings(workspace, repository)
-    if settings.get("core.ignorecase", "").lower() not in ("", "false", "no", "off", "0"):
+    config = read_git_config(workspace, repository)
+    if config.ignores_case:
         variants = tuple((name, dialect._replace(ignores_case=True)) for name, dialect in stage.variants)
         stage = stage._replace(dialect=stage.dialect._replace(ignores_case=True), variants=variants)
-    environment = workspace.environment
-    excludes = settings.get("core.excludesfile", os.path.join(environment.config_home, "git", "ignore"))
     lists: list[IgnoreList] = []
-    if excludes and excludes != os.devnull:
-        path = os.path.normpath(os.path.join(repository.top, environment.expand_home(excludes)))
+    if config.excludes_file not in ("", os.devnull):
+        path = os.path.normpath(os.path.join(repository.top, config.excludes_file))
         lists += read_ignore_file(
             workspace, stage, workspace.label(path), workspace.folder_label(repository.top)
         )

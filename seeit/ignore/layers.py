@@ -11,14 +11,12 @@ from seeit.workspace import limits
 from seeit.workspace.files import as_text
 from seeit.workspace.workspace import Workspace
 
-IGNORE_FILE = "ignore file"
-
 
 def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str) -> list[IgnoreList]:
     """The ignore file at a label, as a list of one, or of none if it is absent or unreadable."""
     # Git declines to follow a symlink only for the ignore files in the tree.
     follow_link = stage.follows_links or file != folder + stage.file_name
-    data = workspace.read(file, IGNORE_FILE, follow_link=follow_link)
+    data = workspace.read(file, "ignore file", follow_link=follow_link)
     if not data:
         return []
     if data.count(b"\n", 0, -1) >= limits.IGNORE_FILE_LINES:

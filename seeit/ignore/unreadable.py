@@ -1,11 +1,6 @@
 """A source that cannot be read may hold a rule, so it puts a dispute on every file that it could reach."""
 
-from seeit.assistants.base import RULE_FILE
-from seeit.chats.chat import CHAT_STORE
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.git_settings import GIT_CONFIGURATION
-from seeit.ignore.layers import IGNORE_FILE
-from seeit.ignore.walk import FOLDER
 from seeit.model import STRICTNESS, Access, Dispute, Source
 from seeit.workspace.tree import is_outside, split
 
@@ -17,11 +12,11 @@ def disputes_from_unreadable(
     for source in unreadable:
         folder, name = split(source.path)
         stage = next((stage for stage in resolver.evaluator.policy.stages if stage.file_name == name), None)
-        if source.role in (CHAT_STORE, FOLDER, RULE_FILE) or (
+        if source.role in ("chat store", "folder", "rule file") or (
             stage and not is_outside(folder) and not path.startswith(folder)
         ):
             continue
-        only_hides = stage.effect == "hides" if stage else source.role in (IGNORE_FILE, GIT_CONFIGURATION)
+        only_hides = stage.effect == "hides" if stage else source.role in ("ignore file", "git configuration")
         worst: Access = "hidden" if only_hides else "blocked"
         if STRICTNESS[worst] > STRICTNESS[access]:
             disputes.append(

@@ -9,8 +9,6 @@ from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
 from seeit.workspace.files import UnreadableError
 
-FOLDER = "folder"
-
 
 class Batch(NamedTuple):
     """A folder's files. Those not in `matched` share the folder's trail; `links` need a `AccessResolver`."""
@@ -40,7 +38,7 @@ def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | No
         try:
             files, subfolders, links = listing(folder.path)
         except UnreadableError as error:
-            workspace.record_unreadable(folder.path, FOLDER, error)
+            workspace.record_unreadable(folder.path, "folder", error)
             continue
         names = files + subfolders
         notable = evaluator.watched.intersection(names)

@@ -7,8 +7,9 @@ from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.match_chain import MatchChain
-from seeit.ignore.walk import FOLDER, Batch, batch_of, walk
+from seeit.ignore.walk import Batch, batch_of, walk
 from seeit.model import SeeitError
+from seeit.workspace.repository import repository_at
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
@@ -24,7 +25,7 @@ class GitFiles:
         self._workspace = resolver.workspace
         self.batches = [self._kept(batch) for batch in walk(resolver.evaluator, "", self._enters)]
         for source in self._workspace.unreadable():
-            if source.role == FOLDER:
+            if source.role == "folder":
                 raise SeeitError(f"cannot read the folder {source.path}: {source.detail}")
         # Tracked files count even if a sparse checkout leaves them off the disk.
         for folder in sorted(tracked.keys() - {batch.folder.path for batch in self.batches}):
@@ -37,7 +38,9 @@ class GitFiles:
             return False
         # A nested repository's files are its own.
         self._workspace.disk.preload(folder.path)
-        return ".git" not in self._workspace.tree.among(folder.path, _GIT)
+        if ".git" not in self._workspace.tree.among(folder.path, _GIT):
+            return True
+        return repository_at(self._workspace.absolute(folder.path)) is None
 
     def _kept(self, batch: Batch) -> Batch:
         tracked = self.tracked.get(batch.folder.path, frozenset())

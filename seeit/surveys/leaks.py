@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
-from seeit.chats.chat import CHAT_STORE, Chat
+from seeit.chats.chat import Chat
 from seeit.chats.events import Via
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.timeline import Timeline
@@ -49,7 +49,7 @@ def find_leaks(
     chats = history.with_children() if only is None else list(filter(None, [history.current(only)]))
     leaks = _leaks_in(chats, history, assistant.resolver(workspace))
     has_store = any(
-        source.role == CHAT_STORE and source.status == "found" for source in workspace.sources.values()
+        source.role == "chat store" and source.status == "found" for source in workspace.sources.values()
     )
     return leaks if leaks.chats_read or (has_store and not chats and not history.failures()) else None
 

@@ -34,6 +34,12 @@ class Environment(NamedTuple):
     def config_home(self) -> str:
         return self.folder("XDG_CONFIG_HOME", ".config")
 
+    def program(self, name: str) -> str | None:
+        """Where a program is. Unlike `shutil.which`, it never looks in the current folder, which is untrusted."""
+        file = f"{name}.exe" if os.name == "nt" else name
+        paths = (os.path.join(folder, file) for folder in self.variables.get("PATH", "").split(os.pathsep))
+        return next((path for path in paths if os.path.isabs(path) and os.path.isfile(path)), None)
+
     def windows_homes(self) -> list[str]:
         """Under WSL, the Windows home folders that may hold the editor's data."""
         if "WSL_DISTRO_NAME" not in self.variables:

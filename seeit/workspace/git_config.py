@@ -1,75 +1,73 @@
-"""The syntax of git's configuration files.
+"""The settings of git that bear on ignoring, as git itself gives them.
 
-GitPython's reader would triple the time of a one-file answer, and git itself may not be installed.
+`git config` runs no program of the repository. It is started directly, as GitPython takes longer to import
+than a whole answer takes.
 """
 
-from collections.abc import Iterator
+import os
+import subprocess
+from typing import NamedTuple
 
-from seeit.workspace.files import UnreadableError
+from seeit.model import Source
+from seeit.workspace.files import UnreadableError, cause_of
+from seeit.workspace.repository import Repository
+from seeit.workspace.workspace import Workspace
 
-_ESCAPES = {"n": "\n", "t": "\t", "b": "\b", '"': '"', "\\": "\\", "\n": ""}
-
-
-def parse_git_config(text: str) -> Iterator[tuple[str, str]]:
-    """Each `section.subsection.key` with its value. Only the subsection keeps its letter case."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n") + "\n"
-    section, position = "", 0
-    while position < len(text):
-        character = text[position]
-        if character.isspace():
-            position += 1
-        elif character in "#;":
-            position = text.index("\n", position)
-        elif character == "[":
-            section, position = _section(text, position)
-        else:
-            key, value, position = _entry(text, position)
-            yield f"{section}.{key}", value
+# An `include.path` that names a pipe would make git wait for ever.
+_TIMEOUT_SECONDS = 5
+_KEY_NOT_SET = 1
+# A hook inherits these from its own repository, and the last one would replace all the usual files.
+_FOREIGN_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_CONFIG")
 
 
-def _section(text: str, start: int) -> tuple[str, int]:
-    line = text[start + 1 : text.index("\n", start)]
-    name, quote, _ = line.partition("]")[0].partition('"')
-    close = line.find('"]', len(name) + 1) if quote else line.find("]")
-    if close < 0:
-        raise _malformed(text, start)
-    subsection = "." + line[len(name) + 1 : close].replace('\\"', '"').replace("\\\\", "\\") if quote else ""
-    return name.strip().lower() + subsection, start + close + len(quote) + 2
+class GitConfig(NamedTuple):
+    excludes_file: str
+    ignores_case: bool = False
 
 
-def _entry(text: str, start: int) -> tuple[str, str, int]:
-    end = text.index("\n", start)
-    key, equals, _ = text[start:end].partition("#")[0].partition(";")[0].partition("=")
-    if not key.strip().replace("-", "").isalnum():
-        raise _malformed(text, start)
-    value, end = _value(text, start + len(key) + 1) if equals else ("true", end)
-    return key.strip().lower(), value, end
+def read_git_config(workspace: Workspace, repository: Repository) -> GitConfig:
+    """If git cannot be asked, its defaults are given and the workspace says so."""
+    default = GitConfig(os.path.join(workspace.environment.config_home, "git", "ignore"))
+    git = workspace.environment.program("git")
+    if git is None:
+        workspace.add_notice("git is not installed, so its default excludes file is used, and no setting")
+        return default
+    try:
+        excludes_file = _ask(git, workspace, repository, "path", "core.excludesFile")
+        ignores_case = _ask(git, workspace, repository, "bool", "core.ignoreCase")
+    except UnreadableError as error:
+        label = workspace.label(os.path.join(repository.common_dir, "config"))
+        workspace.record_unreadable(label, "git configuration", error)
+        return default
+    if excludes_file is None:
+        excludes_file = default.excludes_file
+    return GitConfig(excludes_file, ignores_case == "true")
 
 
-def _value(text: str, position: int) -> tuple[str, int]:
-    value, blanks, quoted = "", "", False
-    while position < len(text) and (character := text[position]) != "\n":
-        if not quoted and character in "#;":
-            return value, text.index("\n", position)
-        if not quoted and character in " \t":
-            blanks += character if value else ""
-        else:
-            value, blanks = value + blanks, ""
-            if character == '"':
-                quoted = not quoted
-            elif character != "\\":
-                value += character
-            elif text[position + 1] in _ESCAPES:
-                position += 1
-                value += _ESCAPES[text[position]]
-            else:
-                raise _malformed(text, position)
-        position += 1
-    if quoted:
-        raise _malformed(text, position)
-    return value, position
-
-
-def _malformed(text: str, position: int) -> UnreadableError:
-    line = text.count("\n", 0, position) + 1
-    return UnreadableError(f"line {line} is not valid git configuration")
+def _ask(git: str, workspace: Workspace, repository: Repository, kind: str, key: str) -> str | None:
+    variables = workspace.environment.variables
+    try:
+        done = subprocess.run(
+            [git, "--git-dir=.git", "config", "-z", "--show-origin", f"--type={kind}", "--get", key],
+            cwd=repository.top,
+            env={name: value for name, value in variables.items() if name not in _FOREIGN_VARIABLES},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise UnreadableError("git does not finish reading it") from None
+    except OSError as error:
+        raise UnreadableError(f"git cannot be run: {cause_of(error)}") from None
+    if done.returncode == _KEY_NOT_SET:
+        return None
+    if done.returncode:
+        # Git's message may quote a value, and the file may hold tokens.
+        raise UnreadableError(
+            "it, or a file read with it, is not valid git configuration: see `git config -l`"
+        )
+    origin, value, _ = os.fsdecode(done.stdout).split("\0")
+    if origin.startswith("file:"):
+        file = os.path.normpath(os.path.join(repository.top, origin.removeprefix("file:")))
+        workspace.record(Source(workspace.label(file), "git configuration", "found", f"sets {key}"))
+    return value

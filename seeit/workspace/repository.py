@@ -1,4 +1,4 @@
-"""Finding a git repository from its files alone, so that git need not be installed."""
+"""Finding a git repository from its files alone, which is quick, and works without git."""
 
 import os
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def repository_at(folder: str) -> Repository | None:
         if not pointer.startswith("gitdir: "):
             return None
         git_dir = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir: ")))
-    elif not os.path.isdir(git_dir):
+    elif not os.path.lexists(os.path.join(git_dir, "HEAD")):
         return None
     common_dir = os.path.normpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "commondir"))))
     return Repository(folder, git_dir, common_dir)
@@ -44,10 +44,6 @@ def repository_around(folder: str) -> Repository | None:
 
 def is_bare(folder: str) -> bool:
     return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
-
-
-def current_branch(repository: Repository) -> str:
-    return _first_line(os.path.join(repository.git_dir, "HEAD")).partition("ref: refs/heads/")[2]
 
 
 def _first_line(path: str) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
-from seeit.model import Source
+from seeit.model import Role, Source
 from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.repository import repository_around, upwards
@@ -71,7 +71,7 @@ class Workspace:
             folders = folders[: folders.index(self.repository.top) + 1] if self.repository else []
         return [self.folder_label(folder) for folder in reversed(folders[1:])]
 
-    def read(self, path: str, role: str, *, follow_link: bool = True) -> bytes | None:
+    def read(self, path: str, role: Role, *, follow_link: bool = True) -> bytes | None:
         """A source's bytes. A source that cannot be read is recorded, so that the output names it."""
         try:
             if (self.isolated or not follow_link) and self.tree.kind(path) == "link":
@@ -95,7 +95,7 @@ class Workspace:
         if not self.is_unreadable(source.path):
             self.sources[source.path] = source
 
-    def record_unreadable(self, path: str, role: str, cause: UnreadableError | str) -> None:
+    def record_unreadable(self, path: str, role: Role, cause: UnreadableError | str) -> None:
         self.record(Source(path, role, "unreadable", str(cause)))
 
     def is_unreadable(self, path: str) -> bool:

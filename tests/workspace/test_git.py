@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 
-from seeit.workspace.git_config import parse_git_config
-from tests.support.project import Project, write_files
+from tests.support.project import Project, posix_only, write_files
 
 
 def agrees_with_git(project, paths, *options):
@@ -16,20 +15,6 @@ def agrees_with_git(project, paths, *options):
     assert 0 < len(ignored) < len(paths)
     ours = project.json(*(project.root / path for path in paths), *options)["files"]
     assert [each["access"] == "hidden" for each in ours] == [path in ignored for path in paths]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "[core]\n\texcludesFile = ~/a b ; note\n",
-        '[Core] ExcludesFile="a;b\\"c" d\\\n e\n[x "Y.z"]\nflag\n',
-        "# note\r\n[a.B]\r\nk = \\t1\r\nempty =\r\n",
-        '[includeIf "gitdir:~/w[ab]/"]\npath = x\n',
-    ],
-)
-def test_configuration_is_parsed_as_git_does(repo, text):
-    listed = repo.write({"config": text}).git("config", "-f", "config", "-lz").split("\0")[:-1]
-    assert list(parse_git_config(text)) == [tuple(f"{entry}\ntrue".split("\n")[:2]) for entry in listed]
 
 
 @pytest.mark.parametrize(
@@ -111,3 +96,40 @@ def test_a_path_in_another_project_is_not_taken_for_one_of_this(repo):
     os.chdir(repo.root.parent)
     report = repo.json("shop/a", "other/key")
     assert (report["files"][1]["exists"], "another project" in report["notices"][0]) == (True, True)
+
+
+SETS_EXCLUDES = {"more": "[core]\nexcludesfile = ~/mine\n", "mine": "a\n"}
+
+
+def test_a_file_that_is_included_twice(repo, home):
+    twice = "[include]\npath = more\n[core]\nexcludesfile = ~/other\n[include]\npath = more\n"
+    write_files(home, SETS_EXCLUDES | {".gitconfig": twice, "other": "b\n"})
+    agrees_with_git(repo, list("ab"))
+
+
+@posix_only
+def test_an_include_that_names_the_repository_through_a_symlink(repo, home, monkeypatch):
+    (home / "link").symlink_to(repo.root)
+    monkeypatch.setenv("PWD", str(home / "link"))
+    write_files(home, SETS_EXCLUDES | {".gitconfig": '[includeIf "gitdir:~/link/"]\npath = more\n'})
+    agrees_with_git(repo, list("ab"))
+
+
+def test_a_setting_that_git_c_passes_to_a_hook(repo, home, monkeypatch):
+    write_files(home, SETS_EXCLUDES)
+    monkeypatch.setenv("GIT_CONFIG_PARAMETERS", "'core.excludesFile'='~/mine'")
+    agrees_with_git(repo, list("ab"))
+
+
+def test_without_git_the_default_excludes_file_is_used_and_that_is_said(repo, home, monkeypatch):
+    write_files(home, {".config/git/ignore": "a\n"})
+    monkeypatch.setenv("PATH", str(home))
+    report = repo.json("a")
+    assert (report["files"][0]["access"], "git is not installed" in report["notices"][0]) == ("hidden", True)
+
+
+def test_an_empty_folder_named_git_is_no_repository(repo):
+    repo.write({".gitignore": "a\n", "inner/.env": ""})
+    (repo.root / "inner/.git").mkdir()
+    agrees_with_git(repo, ["inner/a", "inner/b"])
+    assert [finding["file"] for finding in repo.findings()] == ["inner/.env"]

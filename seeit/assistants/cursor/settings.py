@@ -5,14 +5,12 @@ from typing import Any
 
 from seeit.assistants.cursor.folders import global_store, user_folder
 from seeit.assistants.cursor.ignore_stages import GLOBAL
-from seeit.chats.chat import CHAT_STORE
 from seeit.ignore.policy import IgnoreList
 from seeit.model import Source
 from seeit.parsers.records import field
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.workspace import Workspace
 
-_ROLE = "settings"
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
 _USER_STATE = (
     "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
@@ -23,13 +21,13 @@ def global_list(workspace: Workspace) -> list[IgnoreList]:
     lists = []
     file = workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
     if not workspace.isolated and workspace.tree.kind(file) is None:
-        workspace.record(Source(file, _ROLE, "absent"))
+        workspace.record(Source(file, "settings", "absent"))
     elif not workspace.isolated:
         from seeit.assistants.settings import read_settings
 
         settings = read_settings(workspace, file, lenient=True)
         if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
-            workspace.record_unreadable(file, _ROLE, f"{_GLOBAL_LIST} is not a list")
+            workspace.record_unreadable(file, "settings", f"{_GLOBAL_LIST} is not a list")
         lists.append(IgnoreList(GLOBAL, file, "", tuple(settings.strings(_GLOBAL_LIST))))
     stated = tuple(enumerate(workspace.global_ignores, start=1))
     return [*lists, IgnoreList(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list")]
@@ -58,7 +56,7 @@ def _user_state(workspace: Workspace) -> Any:
     try:
         stored = Database(path).value("ItemTable", _USER_STATE)
     except UnreadableError as error:
-        workspace.record_unreadable(workspace.label(path), CHAT_STORE, error)
+        workspace.record_unreadable(workspace.label(path), "chat store", error)
         return None
     if stored and parse_record(stored) is None:
         workspace.add_notice(

@@ -7,7 +7,6 @@ from functools import partial
 
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Repair, Rule
-from seeit.ignore.layers import IGNORE_FILE
 from seeit.model import Severity
 from seeit.workspace.files import as_bytes, as_text
 from seeit.workspace.workspace import LINK_NOT_FOLLOWED
@@ -21,7 +20,7 @@ def find(project: Project) -> Iterator[Hit]:
             severity: Severity | None = "warning" if file.is_gitignore else None
             yield Hit(file.path, line, "UTF-16", detail, severity, partial(_repair, file))
     for source in project.workspace.unreadable():
-        if source.role == IGNORE_FILE:
+        if source.role == "ignore file":
             # Git's refusal to follow a symlink is a known reading; any other failure leaves the answer open.
             is_known = source.detail == LINK_NOT_FOLLOWED
             yield Hit(

@@ -7,7 +7,7 @@ from seeit.assistants.base import Blocker, UnreadIgnoreFile
 from seeit.assistants.unsupported import UNREAD_IGNORE_FILES
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
-from seeit.ignore.layers import IGNORE_FILE, lines_of
+from seeit.ignore.layers import lines_of
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.matching.pattern import parse_patterns
 from seeit.model import listed
@@ -25,7 +25,7 @@ def find(project: Project) -> Iterator[Hit]:
         if name not in known or (known[name][0].only_below_root and not folder):
             continue
         placebo, blocker = known[name]
-        patterns = parse_patterns(lines_of(project.workspace.read(path, IGNORE_FILE) or b""), NPM_IGNORE)
+        patterns = parse_patterns(lines_of(project.workspace.read(path, "ignore file") or b""), NPM_IGNORE)
         if patterns:
             rules = (
                 [f"`{blocker.entry(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []

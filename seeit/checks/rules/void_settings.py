@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.settings import SETTINGS
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 
@@ -17,7 +16,7 @@ def find(project: Project) -> Iterator[Hit]:
             detail = fault.message if fault.entry == "syntax" else f"`{fault.entry}` {fault.message}"
             yield Hit(fault.file, fault.line, fault.entry, detail, fault.severity)
     for source in project.workspace.unreadable():
-        if source.role == SETTINGS and source.path not in faulted:
+        if source.role == "settings" and source.path not in faulted:
             yield Hit(source.path, 1, "unreadable", f"cannot be read: {source.detail}")
 
 

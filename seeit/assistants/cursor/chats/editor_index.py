@@ -6,7 +6,7 @@ from typing import Any
 
 from seeit.assistants.cursor.chats.editor_chat import RECORDS, EditorChat
 from seeit.assistants.cursor.chats.editor_messages import path_of
-from seeit.chats.chat import CHAT_STORE, Chat
+from seeit.chats.chat import Chat
 from seeit.chats.locate import is_root, plain_path
 from seeit.model import Source
 from seeit.parsers.records import field, first_text, items, mapping, text, texts
@@ -99,7 +99,7 @@ def _window_state(window: str, workspace: Workspace) -> Any:
     try:
         state = Database(path).json(_ITEMS, "composer.composerData")
     except UnreadableError as error:
-        workspace.record_unreadable(workspace.label(path), CHAT_STORE, error)
+        workspace.record_unreadable(workspace.label(path), "chat store", error)
         return None
-    workspace.record(Source(workspace.label(path), CHAT_STORE, "found"))
+    workspace.record(Source(workspace.label(path), "chat store", "found"))
     return state
