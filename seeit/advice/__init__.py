@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from seeit.advice.edits import access_after, open_for_editing
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
@@ -50,27 +51,25 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
         from seeit.advice.reopening import reopening
 
         edit = None
-        if _is_writable_as_a_rule(answer.path) and answer.target is None:
+        if _can_be_a_pattern(answer.path) and answer.target is None:
             edit = reopening(answer.path, resolver, assistant)
             yield edit or Advice("There is no clean edit: none lets only this file through.")
         if answer.verdict == "hidden":
             yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
 
 
-def _is_writable_as_a_rule(path: str) -> bool:
+def _can_be_a_pattern(path: str) -> bool:
     return not is_outside(path) and "\n" not in path and "\r" not in path
 
 
 def _blocking(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice:
-    from seeit.advice.edits import Proposal, access_after, editable_text
-
     warning = f"This looks like a secret, and {assistant.title} can read it."
     blocker = assistant.blocker
-    rule = blocker.entry(f"/{escape(path)}")
-    is_editable, before = editable_text(resolver.workspace, blocker.file)
-    after = blocker.add(before or "", rule) if is_editable and _is_writable_as_a_rule(path) else None
-    proposal = Proposal(blocker.file, before, after or "")
-    if after is None or access_after(proposal, path, resolver, assistant) != "blocked":
-        return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
-    message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
-    return Advice(message, (rule,), proposal.edit())
+    entry = blocker.entry(f"/{escape(path)}")
+    file = open_for_editing(resolver.workspace, blocker.file)
+    if file and _can_be_a_pattern(path) and (edited := blocker.add(file.text, entry)):
+        proposal = file.with_text(edited)
+        if access_after(proposal, path, resolver, assistant) == "blocked":
+            message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
+            return Advice(message, (entry,), proposal.edit())
+    return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")

@@ -6,7 +6,8 @@ from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import batch_of, walk
 from seeit.model import Access, Edit
-from seeit.workspace.files import UnreadableError, as_bytes, as_text
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.workspace.tree import EditedTree, folders_above
 from seeit.workspace.workspace import Workspace
 
@@ -14,43 +15,46 @@ from seeit.workspace.workspace import Workspace
 _INVENTED_NAMES = ("seeit-probe", "seeit-probe/")
 
 
+class EditableFile(NamedTuple):
+    """A text file that an edit may change. `data` is None if it does not exist yet."""
+
+    path: str
+    data: bytes | None
+
+    @property
+    def text(self) -> str:
+        return decode_utf8(self.data or b"")
+
+    def with_text(self, text: str) -> "Proposal":
+        return Proposal(self.path, self.data, encode_like(self.data, text))
+
+
 class Proposal(NamedTuple):
-    """`before` is None for a file that does not exist yet."""
+    """An edit that has not been made. `before` is None for a new file."""
 
     file: str
-    before: str | None
-    after: str
+    before: bytes | None
+    after: bytes
 
     def edit(self) -> Edit:
-        return Edit(self.file, unified_diff(self.file, self.before, self.after))
+        from difflib import unified_diff
+
+        name = f"{self.file}\t" if " " in self.file else self.file
+        old, new = (split_lines(as_text(data or b"")) for data in (self.before, self.after))
+        lines = unified_diff(old, new, "/dev/null" if self.before is None else f"a/{name}", f"b/{name}")
+        ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+        return Edit(self.file, "".join(ended))
 
 
-def editable_text(workspace: Workspace, file: str) -> tuple[bool, str | None]:
-    """Whether a file may be edited by a diff, and its text if it exists."""
+def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
+    """None for a file that a diff cannot change: a symlink, UTF-16, or one that cannot be read."""
     try:
-        data = workspace.tree.read(file)
+        data = workspace.tree.read(path)
     except UnreadableError:
-        return False, None
-    if workspace.tree.kind(file) == "link" or b"\0" in (data or b""):
-        return False, None
-    return True, None if data is None else as_text(data)
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines with their ends. Unlike `str.splitlines`, only a line feed ends one."""
-    *whole, rest = text.split("\n")
-    return [f"{line}\n" for line in whole] + ([rest] if rest else [])
-
-
-def unified_diff(file: str, before: str | None, after: str) -> str:
-    from difflib import unified_diff as diff_lines
-
-    name = f"{file}\t" if " " in file else file
-    old = "/dev/null" if before is None else f"a/{name}"
-    lines = diff_lines(split_lines(before or ""), split_lines(after), old, f"b/{name}")
-    return "".join(
-        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
-    )
+        return None
+    if workspace.tree.kind(path) == "link" or b"\0" in (data or b""):
+        return None
+    return EditableFile(path, data)
 
 
 def access_after(
@@ -62,7 +66,7 @@ def access_after(
     along it (in any letter case), and a subfolder whose access holds keeps that of all its files.
     """
     workspace = resolver.workspace
-    tree = EditedTree(workspace.tree, {proposal.file: as_bytes(proposal.after)})
+    tree = EditedTree(workspace.tree, {proposal.file: proposal.after})
     edited = assistant.resolver(workspace.with_tree(tree), access_only=True)
     folded = path.casefold()
     others = [folder + name for folder in folders_above(path) for name in _INVENTED_NAMES]

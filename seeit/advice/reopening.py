@@ -1,17 +1,26 @@
 """The smallest edit that lets one excluded file through."""
 
 from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
 
-from seeit.advice.edits import Proposal, access_after, editable_text, split_lines
-from seeit.assistants.base import Assistant, append_line
+from seeit.advice.edits import EditableFile, Proposal, access_after, open_for_editing
+from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.matching.syntax import anchored, escape
 from seeit.ignore.policy import Layer, Match
 from seeit.model import STRICTNESS, Advice
+from seeit.workspace.text import append_line, newline_of, split_lines
 from seeit.workspace.tree import folders_above, is_outside, split
 
-Candidate = tuple[Proposal, str, tuple[str, ...]]
+
+class Candidate(NamedTuple):
+    """An edit to try, with the words and the lines that describe it."""
+
+    proposal: Proposal
+    action: str
+    lines: tuple[str, ...] = ()
 
 
 def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice | None:
@@ -41,25 +50,26 @@ def _candidates(
 ) -> Iterator[Candidate]:
     names = assistant.reopeners.get(decider.layer.stage.name, ())
     own = decider.layer.file
-    files = [own] if split(own)[1] in names and not is_outside(own) else []
-    for file in dict.fromkeys([*files, *names]):
-        is_editable, text = editable_text(resolver.workspace, file)
-        if is_editable:
-            if file == own and text:
-                yield from _removal(path, decider, text)
-            for lines in _reopening_lines(path, split(file)[0], resolver):
-                yield from _insertions(file, text, lines, _dead_negation(path, file, resolver))
+    if split(own)[1] in names and not is_outside(own):
+        names = (own, *names)
+    for name in dict.fromkeys(names):
+        file = open_for_editing(resolver.workspace, name)
+        if file is None:
+            continue
+        if name == own and _spells_out(decider.pattern, decider.layer, path):
+            yield _removal(file, decider.pattern.line)
+        for lines in _reopening_lines(path, split(name)[0], resolver):
+            yield from _insertions(file, lines, _dead_negation(path, name, resolver))
 
 
 def _spells_out(pattern: Pattern, layer: Layer, path: str) -> bool:
     return "/".join(pattern.segments) == escape(path[len(layer.folder) :]) and not pattern.folders_only
 
 
-def _removal(path: str, decider: Match, text: str) -> Iterator[Candidate]:
-    layer, pattern = decider.layer, decider.pattern
-    if _spells_out(pattern, layer, path):
-        kept = [line for number, line in enumerate(split_lines(text), start=1) if number != pattern.line]
-        yield Proposal(layer.file, text, "".join(kept)), f"remove line {pattern.line} of {layer.file}", ()
+def _removal(file: EditableFile, line: int) -> Candidate:
+    lines = split_lines(file.text)
+    del lines[line - 1]
+    return Candidate(file.with_text("".join(lines)), f"remove line {line} of {file.path}")
 
 
 def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator[list[str]]:
@@ -90,21 +100,16 @@ def _dead_negation(path: str, file: str, resolver: AccessResolver) -> int | None
     return None
 
 
-def _insertions(file: str, text: str | None, lines: list[str], dead_line: int | None) -> Iterator[Candidate]:
-    if text and dead_line and dead_line > 1 and len(lines) > 1:
-        old = split_lines(text)
-        newline = "\r\n" if "\r\n" in text else "\n"
-        new = [*old[: dead_line - 1], *(line + newline for line in lines[:-1]), *old[dead_line - 1 :]]
-        yield (
-            Proposal(file, text, "".join(new)),
-            f"put {_these(lines[:-1])} before line {dead_line} of {file}",
-            tuple(lines[:-1]),
-        )
-    after = text or ""
-    for line in lines:
-        after = append_line(after, line)
-    where = f"a new {file}" if text is None else f"the end of {file}"
-    yield Proposal(file, text, after), f"add {_these(lines)} to {where}", tuple(lines)
+def _insertions(file: EditableFile, lines: list[str], dead_line: int | None) -> Iterator[Candidate]:
+    *folder_lines, _ = lines
+    if folder_lines and dead_line and dead_line > 1:
+        edited = split_lines(file.text)
+        edited[dead_line - 1 : dead_line - 1] = [line + newline_of(file.text) for line in folder_lines]
+        action = f"put {_these(folder_lines)} before line {dead_line} of {file.path}"
+        yield Candidate(file.with_text("".join(edited)), action, tuple(folder_lines))
+    where = f"a new {file.path}" if file.data is None else f"the end of {file.path}"
+    appended = file.with_text(reduce(append_line, lines, file.text))
+    yield Candidate(appended, f"add {_these(lines)} to {where}", tuple(lines))
 
 
 def _these(lines: list[str]) -> str:

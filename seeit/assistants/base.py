@@ -101,9 +101,3 @@ class Assistant(NamedTuple):
     def resolver(self, workspace: Workspace, *, access_only: bool = False) -> AccessResolver:
         """With `access_only`, files are read in their main dialect alone, so some disputes are missing."""
         return AccessResolver(Evaluator(workspace, self.policy(workspace), with_variants=not access_only))
-
-
-def append_line(text: str, line: str) -> str:
-    """Add a line to an ignore file, with the line ends that it already has."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    return text + (newline if text.lstrip("\ufeff") and not text.endswith("\n") else "") + line + newline

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, expand_braces
 from seeit.parsers.front_matter import parse_front_matter
-from seeit.workspace.files import decode_as_saved
+from seeit.workspace.text import decode
 from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
 
@@ -36,4 +36,4 @@ def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
 
 
 def read_front_matter(workspace: Workspace, path: str) -> dict[str, str] | None:
-    return parse_front_matter(decode_as_saved(workspace.read(path, "rule file") or b""))
+    return parse_front_matter(decode(workspace.read(path, "rule file") or b""))

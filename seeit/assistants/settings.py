@@ -8,7 +8,8 @@ from seeit.ignore.matching.pattern import NumberedLine
 from seeit.model import Severity
 from seeit.parsers.jsonc import MalformedJsonError, numbered_strings, parse_object
 from seeit.parsers.records import field
-from seeit.workspace.files import UnreadableError, as_text, decode_as_saved
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.text import decode, decode_utf8
 from seeit.workspace.workspace import Workspace
 
 
@@ -23,7 +24,7 @@ class Settings(NamedTuple):
 
 def read_settings(workspace: Workspace, file: str, *, lenient: bool = False, if_void: str = "") -> Settings:
     """A file that cannot be parsed is recorded as unreadable, and holds nothing."""
-    text = (decode_as_saved if lenient else as_text)(workspace.read(file, "settings") or b"")
+    text = (decode if lenient else decode_utf8)(workspace.read(file, "settings") or b"")
     try:
         return Settings(file, text, parse_object(text, lenient=lenient))
     except UnreadableError as error:
@@ -35,7 +36,7 @@ def audit_syntax(
     workspace: Workspace, file: str, severity: Severity, consequence: str
 ) -> list[SettingsFault]:
     try:
-        parse_object(as_text(workspace.read(file, "settings") or b""))
+        parse_object(decode_utf8(workspace.read(file, "settings") or b""))
     except MalformedJsonError as error:
         message = f"{error.cause} (it must be UTF-8, without comments or trailing commas), {consequence}"
         return [SettingsFault(severity, file, error.line, "syntax", message)]

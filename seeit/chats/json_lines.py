@@ -8,6 +8,7 @@ from typing import Any
 from seeit.chats.chat import Chat
 from seeit.workspace import limits
 from seeit.workspace.files import READ_FLAGS, UnreadableError, cause_of, modified, names_in, regular_size
+from seeit.workspace.text import decode_utf8
 
 
 class JsonLinesChat(Chat):
@@ -21,7 +22,7 @@ def records_in(path: str) -> Iterator[tuple[int, dict[str, Any] | None]]:
     for number, line in enumerate(_lines(path), start=1):
         if line.strip():
             try:
-                record = json.loads(line.decode("utf-8-sig", "replace"))
+                record = json.loads(decode_utf8(line))
             except (ValueError, RecursionError):
                 record = None
             yield number, record if isinstance(record, dict) else None

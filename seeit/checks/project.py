@@ -16,9 +16,9 @@ from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Stage
 from seeit.surveys.git_files import GitFiles, Tracked
 from seeit.workspace.config import Config
-from seeit.workspace.files import as_text
 from seeit.workspace.names import names_holding
 from seeit.workspace.secrets import SECRET_FRAGMENTS, looks_secret
+from seeit.workspace.text import decode, decode_utf8
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -28,8 +28,12 @@ class IgnoreFile(NamedTuple):
 
     path: str
     stage: Stage
-    text: str
+    data: bytes
     patterns: list[Pattern]
+
+    @property
+    def text(self) -> str:
+        return decode_utf8(self.data)
 
     @property
     def folder(self) -> str:
@@ -100,7 +104,7 @@ class Project:
                     else lines_of(data)
                 )
                 patterns = compile_patterns(lines, stage.dialect._replace(to_git_syntax=None)).patterns
-                yield IgnoreFile(source.path, stage, as_text(data), patterns)
+                yield IgnoreFile(source.path, stage, data, patterns)
 
     def _note_if_local(self, path: str) -> None:
         is_local = GITIGNORE in self.resolver.chain(path).excluded_by and not self.git_files.is_tracked(path)
@@ -135,4 +139,4 @@ class Project:
 
     def is_blank(self, path: str) -> bool:
         """An empty file holds no intent, so it gives no finding."""
-        return not (self.workspace.read(path, "rule file") or b"").removeprefix(b"\xef\xbb\xbf").strip()
+        return not decode(self.workspace.read(path, "rule file") or b"").strip()

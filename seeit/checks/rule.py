@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from seeit.advice.edits import split_lines
 from seeit.checks.project import IgnoreFile, Project
 from seeit.ignore.matching.pattern import Pattern
 from seeit.model import Severity
-from seeit.workspace.files import as_bytes
+from seeit.workspace.text import encode_like, newline_of, split_lines
 
 
 class Repair(NamedTuple):
@@ -65,16 +64,18 @@ def rewriting(
     file: IgnoreFile, line: int, new_lines: list[str], intended: Iterable[str] | None = None
 ) -> Repair:
     """A repair that puts some lines in the place of one, with the file's own line ends."""
-    mark = "\ufeff" if file.text.startswith("\ufeff") else ""
-    lines = split_lines(file.text.removeprefix(mark))
+    lines = split_lines(file.text)
     old = lines[line - 1]
-    ending = old[len(old.rstrip("\r\n")) :]
-    between = ending or ("\r\n" if "\r\n" in file.text else "\n")
-    lines[line - 1] = between.join(new_lines) + ending if new_lines else ""
-    action = f"becomes {', '.join(f'`{new}`' for new in new_lines)}" if new_lines else "is removed"
+    if new_lines:
+        ending = old[len(old.rstrip("\r\n")) :]
+        lines[line - 1] = (ending or newline_of(file.text)).join(new_lines) + ending
+        action = f"becomes {', '.join(f'`{new}`' for new in new_lines)}"
+    else:
+        del lines[line - 1]
+        action = "is removed"
     return Repair(
-        f"{file.path}:{line} `{old.strip()}` {action}",
-        {file.path: as_bytes(mark + "".join(lines))},
-        file.folder,
-        tuple(new_lines if intended is None else intended),
+        description=f"{file.path}:{line} `{old.strip()}` {action}",
+        contents={file.path: encode_like(file.data, "".join(lines))},
+        folder=file.folder,
+        intended=tuple(new_lines if intended is None else intended),
     )

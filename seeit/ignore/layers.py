@@ -8,7 +8,7 @@ from seeit.ignore.matching.pattern import NumberedLine, numbered_lines
 from seeit.ignore.policy import IgnoreList, Layer, Stage
 from seeit.model import SeeitError
 from seeit.workspace import limits
-from seeit.workspace.files import as_text
+from seeit.workspace.text import decode_utf8
 from seeit.workspace.workspace import Workspace
 
 
@@ -32,7 +32,7 @@ def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str)
 
 @lru_cache(maxsize=256)
 def lines_of(data: bytes) -> tuple[NumberedLine, ...]:
-    return tuple(line for line in numbered_lines(as_text(data)) if line[1] and line[1][0] != "#")
+    return tuple(line for line in numbered_lines(decode_utf8(data)) if line[1] and line[1][0] != "#")
 
 
 def layers_of(ignore_list: IgnoreList, beneath: frozenset[str]) -> list[Layer]:

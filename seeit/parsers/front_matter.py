@@ -5,7 +5,7 @@ import re
 
 def parse_front_matter(text: str) -> dict[str, str] | None:
     """Each key's value, with the items of a block list joined by commas. None if there is no front matter."""
-    first, *lines = text.lstrip("\ufeff").splitlines() or [""]
+    first, *lines = text.splitlines() or [""]
     if first.strip() != "---":
         return None
     values: dict[str, str] = {}

@@ -18,7 +18,6 @@ class MalformedJsonError(UnreadableError):
 
 def parse_object(text: str, *, lenient: bool = False) -> dict[str, Any]:
     """A settings object. An empty file holds no settings."""
-    text = text.removeprefix("\ufeff")
     if lenient:
         text = _without_extras(text)
     if not text.strip():

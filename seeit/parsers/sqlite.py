@@ -8,6 +8,7 @@ from typing import Any
 
 from seeit.workspace import limits
 from seeit.workspace.files import UnreadableError, read_file
+from seeit.workspace.text import decode_utf8
 
 MAGIC = b"SQLite format 3\0"
 _LOCK_WAIT_SECONDS = 0.5
@@ -71,7 +72,7 @@ def parse_record(data: object) -> Any:
     if not isinstance(data, bytes | str) or not data:
         return None
     try:
-        return json.loads(data.decode("utf-8", "replace") if isinstance(data, bytes) else data)
+        return json.loads(decode_utf8(data) if isinstance(data, bytes) else data)
     except (ValueError, RecursionError):
         return None
 

@@ -40,7 +40,7 @@ def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
                 name,
             )
         )
-    yield from table(["id", "updated", "store", "mode", "window", "name"], rows)
+    yield from table(rows, ["id", "updated", "store", "mode", "window", "name"])
     yield from (BLANK, row(Span("* is the current chat. Pick another with --chat ID.", "dim")))
 
 

@@ -7,7 +7,8 @@ from seeit.model import counted, line_list
 from seeit.presence.reasons import WAYS_IN
 from seeit.report.json_records import chat_record, document
 from seeit.report.phrases import chat_name, window_share
-from seeit.report.terminal import BLANK, Row, Span, aligned, row
+from seeit.report.table import table
+from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.context import ContextWindow, FileArrival
 
 _BAR_CELLS = 30
@@ -43,7 +44,7 @@ def context_text(window: ContextWindow) -> Iterator[Row]:
     marks += [len(rows)] * len(summaries)
     yield BLANK
     divider = row("  ", Span("─" * 8 + " summary " + "─" * 8, "summarized"))
-    for index, drawn in enumerate(aligned(rows)):
+    for index, drawn in enumerate(table(rows, indent="  ")):
         yield from (*[divider] * marks.count(index), drawn)
     yield from [divider] * marks.count(len(rows))
     if not rows:

@@ -7,7 +7,7 @@ from seeit.assistants.base import Assistant
 from seeit.model import Answer, ChatInfo, Reason, Report, counted, listed
 from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
 from seeit.report.table import table
-from seeit.report.terminal import BLANK, Row, Span, aligned, row
+from seeit.report.terminal import BLANK, Row, Span, row
 
 _SENTENCES = {
     "leaked": "It is blocked, but its text got in anyway.",
@@ -33,10 +33,10 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
         for each in answer.disputes
     ]
     if ruled or facts or disputes:
-        yield from (BLANK, *aligned(ruled), *facts, *disputes)
+        yield from (BLANK, *table(ruled, indent="  "), *facts, *disputes)
     has_chat_facts = any(reason.stage in _OF_THE_CHAT for reason in answer.reasons)
     if has_chat_facts or (answer.access != "blocked" and answer.counts is None):
-        yield from (BLANK, *aligned(list(_questions(answer, chat))))
+        yield from (BLANK, *table(list(_questions(answer, chat)), indent="  "))
     if answer.access != "findable":
         ways = assistant.channels[answer.access].items()
         yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
@@ -146,12 +146,12 @@ def answers_table(report: Report) -> Iterator[Row]:
     names = list(dict.fromkeys(answer.assistant for answer in answers))
     if len(names) == 1:
         yield from table(
-            ["file", "verdict", "why"], [(each.path, _verdict(each), _why(each)) for each in answers]
+            [(each.path, _verdict(each), _why(each)) for each in answers], ["file", "verdict", "why"]
         )
     else:
         rows = [answers[start : start + len(names)] for start in range(0, len(answers), len(names))]
         yield from table(
-            [*names, "file"], [(*map(_verdict, row), f"{row[0].path} {_absence(row[0])}") for row in rows]
+            [(*map(_verdict, each), f"{each[0].path} {_absence(each[0])}") for each in rows], [*names, "file"]
         )
     yield from shared_disputes(Counter(dispute for answer in answers for dispute in answer.disputes), "* ")
     exposed = list(dict.fromkeys(each.path for each in answers if each.secret and each.access != "blocked"))
@@ -166,8 +166,8 @@ def answers_table(report: Report) -> Iterator[Row]:
         )
 
 
-def _verdict(answer: Answer) -> str:
-    return answer.verdict + "*" * bool(answer.disputes)
+def _verdict(answer: Answer) -> Span:
+    return Span(f"{answer.verdict}*" if answer.disputes else answer.verdict, answer.verdict)
 
 
 def _absence(answer: Answer) -> str:

@@ -45,10 +45,16 @@ def leaks_text(leaks: Leaks) -> Iterator[Row]:
 
 def _table(leaks: list[Leak]) -> Iterator[Row]:
     rows = [
-        (each.path, each.access, chat_name(each.chat), each.turn, WAYS_IN[each.via] + _DOUBTS[each.certainty])
+        (
+            each.path,
+            Span(each.access, each.access),
+            chat_name(each.chat),
+            each.turn,
+            WAYS_IN[each.via] + _DOUBTS[each.certainty],
+        )
         for each in leaks
     ]
-    return table(["file", "access", "chat", "turn", "way in"], rows, "  ")
+    return table(rows, ["file", "access", "chat", "turn", "way in"], "  ")
 
 
 def leaks_json(root: str, notices: list[str], leaks: Leaks) -> Iterator[str]:

@@ -8,7 +8,8 @@ from seeit.ignore.tally import Outcome
 from seeit.model import ACCESSES, Access, Dispute, counted
 from seeit.report.json_records import dispute_record, document, with_path
 from seeit.report.phrases import shared_disputes
-from seeit.report.terminal import BLANK, Row, Span, aligned, row
+from seeit.report.table import Cell, table
+from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.scan import Scan
 
 _MOST_RULES = 10
@@ -35,7 +36,7 @@ def scan_summary(scan: Scan) -> Iterator[Row]:
             ]
             place = rule.source
             rows.append((Span(access, access), ", ".join(reach), place, rule.pattern or ""))
-        yield from aligned(rows)
+        yield from table(rows, indent="  ")
         yield from _more(len(scan.patterns) - _MOST_RULES, "rule")
     yield from _secrets(scan)
     yield from shared_disputes(scan.disputes)
@@ -58,34 +59,34 @@ def _secrets(scan: Scan) -> Iterator[Row]:
     if scan.secrets:
         heading = f"{scan.assistant.title} can read these. `seeit PATH` gives the line that blocks one."
         yield from (BLANK, row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading))
-        yield from aligned([(Span(access, access), path) for path, access in scan.secrets[:_MOST_SECRETS]])
+        yield from table(
+            [(Span(access, access), path) for path, access in scan.secrets[:_MOST_SECRETS]], indent="  "
+        )
         yield from _more(len(scan.secrets) - _MOST_SECRETS, "file")
 
 
 def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
-    from seeit.report.table import table
-
-    names = [scan.assistant.name for scan in scans]
-    yield from table(
-        ["assistant", *ACCESSES, ""],
-        [(scan.assistant.name, *(scan.counts[each] for each in ACCESSES), "") for scan in scans],
-    )
+    totals: list[list[Cell]] = [
+        [scan.assistant.name, *(scan.counts[each] for each in ACCESSES), ""] for scan in scans
+    ]
+    yield from table(totals, ["assistant", *ACCESSES, ""])
     yield from _not_entered(scans[0].counts["folders_not_entered"])
     secrets = {path for scan in scans for path, _ in scan.secrets}
-    rows = []
+    notable = {}
     for entries in zip(*(scan.tally.entries() for scan in scans), strict=True):
         path, accesses = entries[0][0], [outcome.access for _, outcome in entries]
         if path in secrets or len(set(accesses)) > 1:
-            rows.append((*accesses, path))
-    rows.sort(key=lambda row: (row[-1] not in secrets, "blocked" not in row[:-1]))
-    yield from (
-        BLANK,
-        row(
-            "Secret-looking files, then those on which they differ:" if rows else "They agree on every file."
-        ),
+            notable[path] = accesses
+    paths = sorted(notable, key=lambda path: (path not in secrets, "blocked" not in notable[path]))
+    yield BLANK
+    yield row(
+        "Secret-looking files, then those on which they differ:" if paths else "They agree on every file."
     )
-    yield from table([*names, "file"], rows[:_MOST_DIFFERENCES], "  ")
-    yield from _more(len(rows) - _MOST_DIFFERENCES, "entry")
+    rows: list[list[Cell]] = [
+        [*(Span(access, access) for access in notable[path]), path] for path in paths[:_MOST_DIFFERENCES]
+    ]
+    yield from table(rows, [*(scan.assistant.name for scan in scans), "file"], "  ")
+    yield from _more(len(paths) - _MOST_DIFFERENCES, "entry")
     disputes: Counter[Dispute] = Counter()
     for scan in scans:
         disputes |= scan.disputes

@@ -17,7 +17,7 @@ def sources_text(root: str, sources: list[Source]) -> Iterator[Row]:
     rows = [
         (each.status, each.role, each.path + (f" ({each.detail})" if each.detail else "")) for each in ordered
     ]
-    yield from table(["status", "kind", "path"], rows)
+    yield from table(rows, ["status", "kind", "path"])
 
 
 def sources_json(root: str, notices: list[str], sources: list[Source]) -> Iterator[str]:

@@ -1,33 +1,45 @@
-"""Tables, drawn by tabulate."""
+"""Cells in columns. The last column is prose, which wraps on a narrow terminal."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from seeit.model import VERDICTS
-from seeit.report.escaping import printable
-from seeit.report.terminal import Row, Span
+from seeit.report.terminal import Row, Span, escaped
 
-_VERDICT_CELL = re.compile(f"((?:^|(?<=  ))(?:{'|'.join(VERDICTS)})(?=\\*?(?:  |$)))")
+Cell = Span | str | int
+_GAP = "  "
+# Escaping has removed every control character, so this one can mark where the cells end.
+_CELL_END = "\0"
 
 
-def table(headers: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> Iterator[Row]:
-    """The last column is prose, which wraps on a narrow terminal. Verdicts get their colour."""
-    from tabulate import tabulate
-
+def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: str = "") -> Iterator[Row]:
     if not rows:
         return
-    cells = [
-        [f"{cell:,}" if isinstance(cell, int) else printable(str(cell)) for cell in row[:-1]] + ["|"]
-        for row in rows
-    ]
-    alignment = ["right" if isinstance(cell, int) else "left" for cell in rows[0]]
-    drawn = tabulate(cells, [*headers[:-1], "|"], "plain", disable_numparse=True, colalign=alignment).split(
-        "\n"
+    cells = [[_span(cell) for cell in each] for each in rows]
+    if headers:
+        cells.insert(0, [Span(header, "dim") for header in headers])
+    leading = [[cell.text for cell in each[:-1]] for each in cells]
+    # tabulate takes as long to import as one answer takes, so the few rows of an answer do without it.
+    padded = _by_tabulate(leading, rows[0][:-1]) if headers else _left_aligned(leading)
+    for texts, (*others, last) in zip(padded, cells, strict=True):
+        spans = (Span(text + _GAP, cell.style) for text, cell in zip(texts, others, strict=True))
+        yield Row((indent, *spans, last)) if last.style else Row((indent, *spans), last.text)
+
+
+def _span(cell: Cell) -> Span:
+    return Span(f"{cell:,}") if isinstance(cell, int) else escaped(cell)
+
+
+def _left_aligned(rows: list[list[str]]) -> list[list[str]]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [[text.ljust(width) for text, width in zip(each, widths, strict=True)] for each in rows]
+
+
+def _by_tabulate(rows: list[list[str]], sample: Sequence[Cell]) -> list[list[str]]:
+    from tabulate import simple_separated_format, tabulate
+
+    drawn = tabulate(
+        [[*each, "."] for each in rows],
+        tablefmt=simple_separated_format(_CELL_END),
+        disable_numparse=True,
+        colalign=["right" if isinstance(cell, int) else "left" for cell in sample],
     )
-    yield Row((indent, Span(drawn[0].rstrip()[:-1] + headers[-1], "dim")))
-    for text, row in zip(drawn[1:], rows, strict=True):
-        parts = _VERDICT_CELL.split(text.rstrip()[:-1])
-        yield Row(
-            (indent, *(Span(part, part if index % 2 else "") for index, part in enumerate(parts))),
-            str(row[-1]),
-        )
+    return [line.split(_CELL_END)[:-1] for line in drawn.split("\n")]

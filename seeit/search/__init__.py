@@ -7,7 +7,7 @@ from seeit.ignore.walk import SearchableFiles
 from seeit.model import Access, Advice, Evidence, Reason, Search, counted, listed
 from seeit.search.grep import search_files, words_in
 from seeit.search.terms import terms_in
-from seeit.workspace.files import as_bytes
+from seeit.workspace.text import as_bytes
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from seeit.model import SeeitError
-from seeit.workspace.files import UnreadableError, decode_as_saved
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.text import decode
 from seeit.workspace.workspace import Workspace
 
 _KEYS = {"expect": ("blocked", "findable", "assistants"), "check": ("exclude", "enable", "disable")}
@@ -48,7 +49,7 @@ def _text(workspace: Workspace, file: str) -> str | None:
         data = workspace.tree.read(file)
     except UnreadableError as error:
         raise SeeitError(f"cannot read {file or '.'}: {error}") from None
-    return None if data is None else decode_as_saved(data)
+    return None if data is None else decode(data)
 
 
 def _parse(file: str, text: str) -> Config:

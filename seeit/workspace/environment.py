@@ -35,7 +35,7 @@ class Environment(NamedTuple):
         return self.folder("XDG_CONFIG_HOME", ".config")
 
     def program(self, name: str) -> str | None:
-        """Where a program is. Unlike `shutil.which`, it never looks in the current folder, which is untrusted."""
+        """Where a program is. Unlike `shutil.which`, it never looks in the untrusted current folder."""
         file = f"{name}.exe" if os.name == "nt" else name
         paths = (os.path.join(folder, file) for folder in self.variables.get("PATH", "").split(os.pathsep))
         return next((path for path in paths if os.path.isabs(path) and os.path.isfile(path)), None)

@@ -1,6 +1,5 @@
 """Alternative files that an untrusted repository may have replaced with a pipe, a device or a loop."""
 
-import codecs
 import errno
 import os
 import stat
@@ -87,24 +86,3 @@ def identity_of(path: str) -> tuple[int, int] | None:
     except (OSError, ValueError):
         return None
     return (status.st_dev, status.st_ino) if status.st_ino else None
-
-
-def as_text(data: bytes) -> str:
-    """Decode as UTF-8 so that `as_bytes` gives back the very same bytes."""
-    return data.decode("utf-8", "surrogateescape")
-
-
-def as_bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def decode_as_saved(data: bytes) -> str:
-    """Text as editors and shells save it: UTF-8 or UTF-16, with or without a byte order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    odd, even = data[1:8:2], data[0:8:2]
-    if len(data) >= 4 and not any(odd) and all(even):
-        return data.decode("utf-16-le", "replace")
-    if len(data) >= 4 and not any(even) and all(odd):
-        return data.decode("utf-16-be", "replace")
-    return as_text(data.removeprefix(codecs.BOM_UTF8))

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from seeit.model import SeeitError
 from seeit.workspace import limits
 from seeit.workspace.environment import Environment
-from seeit.workspace.files import as_bytes, as_text, decode_as_saved, names_in
+from seeit.workspace.files import names_in
 from seeit.workspace.repository import upwards
+from seeit.workspace.text import as_bytes, as_text, decode
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
@@ -19,7 +20,7 @@ def read_path_list(data: bytes, *, verbatim: bool) -> list[str]:
     """The paths on standard input: NUL-separated if `verbatim`, else one on each line."""
     if verbatim:
         return [os.fsdecode(path) for path in data.split(b"\0") if path]
-    text = decode_as_saved(data)
+    text = decode(data)
     if "\0" in text:
         raise SeeitError("standard input holds NUL bytes: add -z if they separate the paths")
     return [line for line in text.replace("\r", "\n").split("\n") if line.strip()]

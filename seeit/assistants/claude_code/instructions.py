@@ -15,7 +15,8 @@ from seeit.assistants.instructions import (
 from seeit.chats.mentions import mentions_in
 from seeit.ignore.access import AccessResolver
 from seeit.parsers.front_matter import globs_in
-from seeit.workspace.files import decode_as_saved, read_if_possible
+from seeit.workspace.files import read_if_possible
+from seeit.workspace.text import decode
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -83,7 +84,7 @@ def _with_imports(resolver: AccessResolver, loaded: dict[str, Instruction]) -> d
 
 def _imports(workspace: Workspace, importer: str) -> Iterator[str]:
     file = workspace.absolute(importer)
-    for mention in mentions_in(_without_code(decode_as_saved(read_if_possible(file)))):
+    for mention in mentions_in(_without_code(decode(read_if_possible(file)))):
         path = os.path.normpath(
             os.path.join(os.path.dirname(file), workspace.environment.expand_home(mention))
         )

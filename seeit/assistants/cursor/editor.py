@@ -1,11 +1,12 @@
 """Cursor, the editor."""
 
-from seeit.assistants.base import Assistant, Blocker, Instructions, Misspellings, append_line
+from seeit.assistants.base import Assistant, Blocker, Instructions, Misspellings
 from seeit.assistants.cursor import instructions
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_hooks
 from seeit.chats.stores import cli_chats, editor_chats, transcripts
 from seeit.ignore.policy import Alternative, Policy
+from seeit.workspace.text import append_line
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 

@@ -1,9 +1,10 @@
 """Gemini CLI, as its ignore_list read in August 2026. Access only: its chats are not read."""
 
-from seeit.assistants.base import Assistant, Blocker, UnreadIgnoreFile, append_line
+from seeit.assistants.base import Assistant, Blocker, UnreadIgnoreFile
 from seeit.ignore.git import GITIGNORE, info_exclude
 from seeit.ignore.matching.dialects import NPM_IGNORE, with_npm_quirks
 from seeit.ignore.policy import Alternative, FixedOutcome, IgnoreList, Policy, Stage
+from seeit.workspace.text import append_line
 from seeit.workspace.workspace import Workspace
 
 _VARIANTS = (("quirks", NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)),)

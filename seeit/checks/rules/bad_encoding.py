@@ -8,7 +8,7 @@ from functools import partial
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Repair, Rule
 from seeit.model import Severity
-from seeit.workspace.files import as_bytes, as_text
+from seeit.workspace.text import as_text
 from seeit.workspace.workspace import LINK_NOT_FOLLOWED
 
 
@@ -33,7 +33,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 
 def _repair(file: IgnoreFile) -> Repair | None:
-    data = as_bytes(file.text)
+    data = file.data
     try:
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and data.endswith((b"\0", b"\0\n")):
             text = data.decode("utf-16")

@@ -1,43 +1,45 @@
 """An ignore file that Cursor never reads, because of its name or place."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 
-from seeit.advice.edits import editable_text
-from seeit.assistants.base import append_line
+from seeit.advice.edits import EditableFile, open_for_editing
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Repair, Rule
-from seeit.workspace.files import as_bytes
+from seeit.workspace.text import append_line
 from seeit.workspace.tree import split
 
 
 def find(project: Project) -> Iterator[Hit]:
-    misnamed = project.assistant.misnamed
-    for path in project.paths_named(*misnamed.fragments) if misnamed else ():
-        meant = misnamed.meant_as(path) if misnamed and project.workspace.tree.kind(path) else None
+    misspellings = project.assistant.misnamed
+    if misspellings is None:
+        return
+    for path in project.paths_named(*misspellings.fragments):
+        meant = misspellings.meant_as(path)
+        if not meant or not project.workspace.tree.kind(path):
+            continue
+        file = open_for_editing(project.workspace, path)
         # A script may have any name.
-        if meant and not (editable_text(project.workspace, path)[1] or "").startswith("#!"):
-            # Without its dot, one below the root may be a template.
-            is_plain = split(path)[1].startswith(".") or not split(meant)[0]
-            repair = partial(_repair, project, path, meant) if is_plain else None
-            yield Hit(path, 1, path, f"{path} should be {meant}", repair=repair)
+        if file and file.text.startswith("#!"):
+            continue
+        # Without its dot, one below the root may be a template.
+        is_plain = split(path)[1].startswith(".") or not split(meant)[0]
+        repair = partial(_repair, project, file, meant) if file and is_plain else None
+        yield Hit(path, 1, path, f"{path} should be {meant}", repair=repair)
 
 
-def _repair(project: Project, path: str, meant: str) -> Repair | None:
-    can_move, text = editable_text(project.workspace, path)
-    can_extend, existing = editable_text(project.workspace, meant)
+def _repair(project: Project, file: EditableFile, meant: str) -> Repair | None:
+    target = open_for_editing(project.workspace, meant)
     # On a disk that ignores letter case, both names are one file.
-    if not (can_move and can_extend) or text is None or (path.lower() == meant.lower() and existing == text):
+    if target is None or (file.path.lower() == meant.lower() and target.data == file.data):
         return None
-    merged = text
-    if existing is not None:
-        merged = existing
-        for line in text.removeprefix("\ufeff").splitlines():
-            merged = append_line(merged, line)
-    action = "is renamed to" if existing is None else "is merged into"
-    contents = {meant: as_bytes(merged), path: None}
-    lines = tuple(text.removeprefix("\ufeff").splitlines())
-    return Repair(f"{path} {action} {meant}", contents, split(meant)[0], lines, may_unblock=False)
+    lines = tuple(file.text.splitlines())
+    if target.data is None:
+        action, data = "is renamed to", file.data
+    else:
+        action, data = "is merged into", target.with_text(reduce(append_line, lines, target.text)).after
+    contents = {meant: data, file.path: None}
+    return Repair(f"{file.path} {action} {meant}", contents, split(meant)[0], lines, may_unblock=False)
 
 
 RULE = Rule(

@@ -16,7 +16,7 @@ from pathspec.pattern import RegexPattern
 
 from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
-from seeit.workspace.files import as_bytes
+from seeit.workspace.text import as_bytes
 
 
 class NamePattern(RegexPattern):

@@ -40,7 +40,7 @@ class Pattern:
 
 
 def numbered_lines(text: str) -> Iterator[NumberedLine]:
-    return enumerate((line.removesuffix("\r") for line in text.removeprefix("\ufeff").split("\n")), start=1)
+    return enumerate((line.removesuffix("\r") for line in text.split("\n")), start=1)
 
 
 def parse_patterns(lines: Iterable[NumberedLine], dialect: Dialect) -> list[Pattern]:
@@ -62,6 +62,7 @@ def trim(line: str, dialect: Dialect) -> str:
     if not dialect.unicode and "\0" in line:
         line = line.partition("\0")[0]
     if dialect.trims:
+        # For JavaScript, U+FEFF is white space too.
         line = line.lstrip().lstrip("\ufeff")
     trimmed = line.rstrip(None if dialect.trims else " ")
     if trimmed != line and (len(trimmed) - len(trimmed.rstrip("\\"))) % 2:

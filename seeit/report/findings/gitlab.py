@@ -8,7 +8,7 @@ from seeit.checks.result import CheckResult
 from seeit.report.escaping import printable
 from seeit.report.json_records import inert
 from seeit.report.terminal import Terminal
-from seeit.workspace.files import as_bytes
+from seeit.workspace.text import as_bytes
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 

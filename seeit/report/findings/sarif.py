@@ -12,7 +12,7 @@ from seeit.report.escaping import printable
 from seeit.report.json_records import Record, inert
 from seeit.report.terminal import Terminal
 from seeit.version import __version__
-from seeit.workspace.files import as_bytes
+from seeit.workspace.text import as_bytes
 
 _MOST_RELATED = 100
 

@@ -6,7 +6,8 @@ from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
 from seeit.checks.run import PLACES_SHOWN
 from seeit.model import Finding, counted, listed, location
-from seeit.report.terminal import BLANK, Row, Span, Terminal, aligned, row
+from seeit.report.table import table
+from seeit.report.terminal import BLANK, Row, Span, Terminal, row
 
 
 def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
@@ -55,7 +56,7 @@ def _finding(finding: Finding) -> Iterator[Row]:
 def explanation(rule: Rule) -> Iterator[Row]:
     level = rule.severity if rule.on_by_default else f"off; a {rule.severity} when enabled"
     yield from (row(Span(rule.id, "bold"), " ", Span(f"({level})", rule.severity)), BLANK)
-    yield from aligned([("Problem", rule.problem), ("Remedy", rule.remedy)], "")
+    yield from table([("Problem", rule.problem), ("Remedy", rule.remedy)])
     for title, files in (("Before", rule.before), ("After", rule.after)):
         yield from (BLANK, row(title))
         for path, text in files.items():

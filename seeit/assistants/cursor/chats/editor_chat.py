@@ -21,7 +21,8 @@ from seeit.chats.events import Event, Turn, UnreadableRecord
 from seeit.model import ChatInfo
 from seeit.parsers.records import items, mapping, number, text, texts
 from seeit.parsers.sqlite import Database, parse_record
-from seeit.workspace.files import UnreadableError, as_text
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.text import as_text
 
 RECORDS = "cursorDiskKV"
 _MISSING = "seeit:missing"

@@ -11,7 +11,8 @@ from seeit.chats.locate import is_root, plain_path
 from seeit.model import Source
 from seeit.parsers.records import field, first_text, items, mapping, text, texts
 from seeit.parsers.sqlite import Database, parse_record
-from seeit.workspace.files import UnreadableError, as_text, names_in, read_if_possible
+from seeit.workspace.files import UnreadableError, names_in, read_if_possible
+from seeit.workspace.text import as_text, decode
 from seeit.workspace.workspace import Workspace
 
 _ITEMS = "ItemTable"
@@ -85,7 +86,7 @@ def _opened(window: str, workspace: Workspace) -> list[str]:
 
     file = plain_path(text(record, "workspace"), workspace.environment).replace("\0", "")
     try:
-        listed = items(parse_object(as_text(read_if_possible(file)), lenient=True), "folders")
+        listed = items(parse_object(decode(read_if_possible(file)), lenient=True), "folders")
     except UnreadableError:
         return []
     paths = (first_text(folder, "uri", "path") for folder in listed)

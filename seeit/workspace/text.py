@@ -1,0 +1,49 @@
+"""Bytes as text, and back. A byte that is not UTF-8 survives both ways."""
+
+import codecs
+import json
+
+
+def decode(data: bytes) -> str:
+    """Text as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    encoding = json.detect_encoding(data)
+    return data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
+
+
+def decode_utf8(data: bytes) -> str:
+    """Text as git and the assistants read it: UTF-8 alone, with or without a byte order mark."""
+    return data.decode("utf-8-sig", "surrogateescape")
+
+
+def encode_like(original: bytes | None, text: str) -> bytes:
+    """The edited text of a file, with the byte order mark that the file had."""
+    has_mark = original is not None and original.startswith(codecs.BOM_UTF8)
+    return text.encode("utf-8-sig" if has_mark else "utf-8", "surrogateescape")
+
+
+def as_text(data: bytes) -> str:
+    """The very same bytes as a string, for names, keys and diffs."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, only a line feed ends one."""
+    *whole, rest = text.split("\n")
+    lines = [f"{line}\n" for line in whole]
+    return [*lines, rest] if rest else lines
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def append_line(text: str, line: str) -> str:
+    """Add a line, with the line ends that the text already has."""
+    newline = newline_of(text)
+    if text and not text.endswith("\n"):
+        text += newline
+    return text + line + newline
