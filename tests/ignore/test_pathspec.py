@@ -1,11 +1,34 @@
-"""Each way in which pathspec alone differs from git. Git gives the expected answers."""
+"""Who matches what: pathspec, unless it is shown here to differ from git. Git gives the expected answers."""
 
+import re
 import subprocess
+import sys
+import warnings
+from contextlib import suppress
 
 import pytest
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching import glob as globs
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE
+from seeit.ignore.matching.fallback import needs_fallback
+from seeit.ignore.matching.glob import Glob
 from tests.support.project import posix_only
+
+
+def git_ignores(repo, text, path):
+    repo.write({".gitignore": text + "\n"})
+    return subprocess.run(["git", "check-ignore", "-q", "--no-index", path], cwd=repo.root).returncode == 0
+
+
+def pathspec_says(glob, name):
+    """None if it raises or warns."""
+    re.purge()
+    with warnings.catch_warnings(action="error"), suppress(ValueError, re.error, FutureWarning):
+        return GitIgnoreSpec.from_lines([f"/{glob}"]).match_file(name)
+    return None
 
 
 @posix_only
@@ -29,13 +52,51 @@ from tests.support.project import posix_only
     ],
 )
 def test_matches_as_git_does(repo, text, path):
-    repo.write({".gitignore": text + "\n"})
-    is_ignored = (
-        subprocess.run(["git", "check-ignore", "-q", "--no-index", path], cwd=repo.root).returncode == 0
-    )
-    assert bool(Matcher(text.split("\n")).covering(path)) == is_ignored
+    assert bool(Matcher(text.split("\n")).covering(path)) == git_ignores(repo, text, path)
 
 
 def test_a_double_star_that_does_not_stand_alone_is_one_star():
     assert Matcher(["a**/b"]).covering("ax/b")
     assert not Matcher(["a**/b"]).covering("ax/y/b")
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("glob", "name"),
+    [
+        pytest.param("[[:upper:]]*", "Up", id="POSIX class"),
+        pytest.param("[[a]?", "ab", id="[ in a bracket"),
+        pytest.param("[\\]a]x", "]x", id="escape in a bracket"),
+        pytest.param("[a/b]", "a", id="slash in a bracket"),
+        pytest.param("[z-a]", "z", id="backward range"),
+        *(pytest.param(f"[+{pair}a]", "+", id=pair) for pair in ("--", "&&", "||", "~~")),
+    ],
+)
+def test_the_fallback_takes_only_brackets_that_pathspec_gets_wrong(repo, glob, name):
+    expected = git_ignores(repo, glob, name)
+    assert needs_fallback(glob, GIT)
+    assert Glob(glob, GIT).matches(name) == expected != pathspec_says(glob, name)
+
+
+@pytest.mark.parametrize("glob", ["[A]?", "\\A?"])
+def test_under_ignorecase_git_does_not_lower_brackets_and_escapes(repo, glob):
+    repo.git("config", "core.ignorecase", "true")
+    ours = Glob(glob, GIT._replace(ignores_case=True)).matches("Ab")
+    assert ours == git_ignores(repo, glob, "Ab") != pathspec_says(glob.lower(), "ab")
+
+
+def test_pathspec_never_finishes_on_many_stars():
+    glob = "*a" * 30 + "b"
+    assert needs_fallback(glob, GIT)
+    code = f"import pathspec; pathspec.GitIgnoreSpec.from_lines([{glob!r}]).match_file('a' * 200)"
+    with pytest.raises(subprocess.TimeoutExpired):
+        subprocess.run([sys.executable, "-c", code], timeout=3)
+
+
+@pytest.mark.parametrize("dialect", [GIT, NPM_IGNORE])
+@pytest.mark.parametrize("glob", ["*.log", "a*", "*", "a?log", "[a-z].*", "[!b].l*g", "*.*o*", "\\a.*"])
+def test_pathspec_decides_every_ordinary_wildcard(monkeypatch, glob, dialect):
+    assert Glob(glob, dialect).matches("a.log")
+    monkeypatch.setattr(globs, "_compile", globs._compile.__wrapped__)
+    monkeypatch.setattr(GitIgnoreSpecPattern, "pattern_to_regex", lambda line: ("nothing", True))
+    assert not Glob(glob, dialect).matches("a.log")

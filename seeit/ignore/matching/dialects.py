@@ -1,4 +1,4 @@
-"""The few ways in which tools that all claim "gitignore syntax" differ."""
+"""How tools that all claim "gitignore syntax" differ, and their lines rewritten in git's own."""
 
 import re
 from collections.abc import Callable
@@ -9,13 +9,20 @@ _ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 
 
 class Dialect(NamedTuple):
+    """How one tool reads a pattern. The defaults are git's."""
+
     ignores_case: bool = False
     # White space is dropped from a line's start, and tabs as well as spaces from its end.
     trims: bool = False
     # Text is characters, as in JavaScript. For git it is bytes, and a line ends at a NUL.
     unicode: bool = False
-    # Restates a line in git's syntax, as any number of lines.
+    # Rewrites an entry in git's syntax, as any number of lines.
     to_git_syntax: Callable[[str], list[str]] | None = None
+
+    @property
+    def folds_as_git(self) -> bool:
+        """Whether letter case is ignored as under `core.ignoreCase`, which is for ASCII only."""
+        return self.ignores_case and not self.unicode
 
     def fold(self, text: str) -> str:
         """The form in which names are compared."""

@@ -1,68 +1,62 @@
-"""A pathspec pattern for one name, corrected to agree with git.
+"""Our own translation of a glob, for the syntax on which pathspec differs from git or blows up.
 
-pathspec's own gitignore translation differs from git's, and each difference has a test in
-tests/ignore/test_corrections.py. Matching one name at a time removes those about folders (`d/**` marking
-`d`, a `!` under an excluded folder). The rest are corrected here:
-
-- brackets take POSIX classes and escapes, and a backward range is no error;
-- `?` and brackets stand for one byte, unless the dialect counts characters;
-- white space is never stripped, since line parsing has already dealt with it;
-- a `*` never backtracks, so time is polynomial where pathspec's is exponential.
+tests/ignore/test_pathspec.py runs pathspec on each such case, and fails once pathspec gets one right.
 """
 
 import re
 
-from pathspec.pattern import RegexPattern
-
 from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
-from seeit.workspace.text import as_bytes
+
+# pathspec's regex backtracks over every star but a final one.
+_MOST_STARS = 2
+# In a bracket, pathspec hands these to Python's `re`, which reads them otherwise or warns.
+_SPECIAL_IN_A_BRACKET = re.compile(r"[\\/\[]|--|&&|\|\||~~")
 
 
-class NamePattern(RegexPattern):
-    __slots__ = ("_dialect",)
-
-    def __init__(self, glob: str, dialect: Dialect) -> None:
-        self._dialect = dialect
-        flags = re.DOTALL | (re.IGNORECASE if dialect.ignores_case and dialect.unicode else 0)
-        super().__init__(re.compile(self._translate(self._units(glob)), flags), include=True)
-
-    def matches(self, name: str) -> bool:
-        name = name if self._dialect.unicode else self._units(self._dialect.fold(name))
-        return self.match_file(name) is not None
-
-    def _units(self, text: str) -> str:
-        """Text with one character for each unit that a `?` stands for."""
-        return text if self._dialect.unicode or text.isascii() else as_bytes(text).decode("latin-1")
-
-    def _translate(self, glob: str) -> str:
-        chunks = [""]
-        for token, spelling in tokenize(glob):
-            if token is Wild.RUN:
-                chunks.append("")
-            else:
-                chunks[-1] += self._one(token, spelling)
-        if len(chunks) == 1:
-            return rf"\A{chunks[0]}\Z"
-        # The earliest match of a middle chunk is always good enough, so an atomic group may commit to it.
-        middle = "".join(f"(?>.*?{chunk})" for chunk in chunks[1:-1] if chunk)
-        return rf"\A{chunks[0]}{middle}.*{chunks[-1]}\Z"
-
-    def _one(self, token: Token, spelling: str) -> str:
-        folds_as_git = self._dialect.ignores_case and not self._dialect.unicode
-        if isinstance(token, Bracket):
-            return _character_class(token, folds_as_git)
-        if isinstance(token, Wild):
-            return "."
-        # Git lowers the name, and the pattern only outside escapes and brackets.
-        return re.escape(self._dialect.fold(token) if folds_as_git and token == spelling else token)
+def needs_fallback(glob: str, dialect: Dialect) -> bool:
+    if glob.removesuffix("*").count("*") > _MOST_STARS or "**" in glob:
+        return True
+    if dialect.folds_as_git and ("[" in glob or "\\" in glob):
+        return True
+    return any(_is_odd(token, spelling) for token, spelling in tokenize(glob) if isinstance(token, Bracket))
 
 
-def _character_class(bracket: Bracket, folds_as_git: bool) -> str:
+def _is_odd(bracket: Bracket, spelling: str) -> bool:
+    return bracket.has_backward_range or _SPECIAL_IN_A_BRACKET.search(spelling, 1) is not None
+
+
+def translate(glob: str, dialect: Dialect) -> str:
+    """A regex for the name followed by `/`, as pathspec's is."""
+    chunks = [""]
+    for token, spelling in tokenize(glob):
+        if token is Wild.RUN:
+            chunks.append("")
+        else:
+            chunks[-1] += _one_character(token, spelling, dialect)
+    if len(chunks) == 1:
+        return rf"{chunks[0]}/\Z"
+    # The earliest match of a middle chunk is always good enough, so an atomic group may commit to it.
+    middle = "".join(f"(?>[^/]*?{chunk})" for chunk in chunks[1:-1] if chunk)
+    return rf"{chunks[0]}{middle}[^/]*{chunks[-1]}/\Z"
+
+
+def _one_character(token: Token, spelling: str, dialect: Dialect) -> str:
+    if isinstance(token, Bracket):
+        return _character_class(token, dialect)
+    if isinstance(token, Wild):
+        return "[^/]"
+    # Git lowers the name, and the pattern only outside escapes and brackets.
+    if dialect.folds_as_git and token == spelling:
+        token = dialect.fold(token)
+    return re.escape(token)
+
+
+def _character_class(bracket: Bracket, dialect: Dialect) -> str:
     ranges = list(bracket.ranges)
-    if folds_as_git:
+    if dialect.folds_as_git:
         capitals = [(max(first, "A"), min(last, "Z")) for first, last in ranges]
         ranges += [(first.lower(), last.lower()) for first, last in capitals if first <= last]
     body = "".join(map(re.escape, bracket.members))
     body += "".join(f"{re.escape(first)}-{re.escape(last)}" for first, last in ranges)
-    return f"[{'^' if bracket.negated else ''}{body}]"
+    return f"[^{body}]" if bracket.negated else f"[{body}]"

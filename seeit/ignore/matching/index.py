@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from seeit.ignore.matching.dialects import Dialect
-from seeit.ignore.matching.glob import Glob, glob_for, spell_out
+from seeit.ignore.matching.glob import Glob, spell_out
 from seeit.ignore.matching.pattern import ANY_FOLDERS, NumberedLine, Pattern, parse_patterns
 
 Tail = tuple[Pattern, int]
@@ -57,7 +57,7 @@ class Fork:
             if pattern.segments[position] == ANY_FOLDERS:
                 branches, position = deep, position + 1
             for text in spell_out(pattern.segments[position], dialect):
-                branch = branches.get(text) or branches.setdefault(text, Branch(glob_for(text, dialect)))
+                branch = branches.get(text) or branches.setdefault(text, Branch(Glob(text, dialect)))
                 if position + 1 == len(pattern.segments):
                     branch.ends.append(pattern)
                 else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from seeit.ignore.matching.dialects import Dialect
-from seeit.ignore.matching.syntax import BrokenGlobError, escape, outline, tokenize
+from seeit.ignore.matching.syntax import BrokenGlobError, escape, tokenize
 
 ANY_FOLDERS = "**"
 NumberedLine = tuple[int, str]
@@ -72,7 +72,7 @@ def trim(line: str, dialect: Dialect) -> str:
 
 def _segments(body: str) -> tuple[str, ...]:
     try:
-        parts = _split_with_care(body) if outline(body) is None else body.split("/")
+        parts = _split_with_care(body) if "[" in body or "\\" in body else body.split("/")
     except BrokenGlobError:
         return ()
     if "/" not in body:

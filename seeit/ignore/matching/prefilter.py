@@ -9,7 +9,7 @@ does. Everything here is case-folded, so it may catch too much but never too lit
 from collections.abc import Iterable, Iterator, Mapping
 
 
-def needle_of(pieces: tuple[str, ...]) -> tuple[str, str]:
+def needle_of(pieces: list[str]) -> tuple[str, str]:
     """The word and the needle for a glob's literal pieces."""
     framed = list(pieces)
     framed[0] = f"/{framed[0]}"

@@ -1,6 +1,5 @@
-"""A glob, cut into its tokens."""
+"""The syntax of a glob: its tokens, git's bracket expressions, and escaping."""
 
-import re
 from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
@@ -27,9 +26,12 @@ class BrokenGlobError(ValueError):
 
 
 class Bracket(NamedTuple):
+    """A bracket expression. `end` is the index after it."""
+
     negated: bool
     members: str
     ranges: tuple[tuple[str, str], ...]
+    has_backward_range: bool
     end: int
 
 
@@ -60,13 +62,6 @@ def tokenize(text: str) -> Iterator[tuple[Token, str]]:
         start = end
 
 
-def outline(text: str) -> str | None:
-    """A glob with a `?` for each bracket, which is far quicker than its tokens. None if it needs those."""
-    if "[" in text:
-        text = re.sub(r"\[[!^]?[^][\\/!^][^][\\/]*\]", "?", text)
-    return None if "[" in text or "\\" in text else text
-
-
 def escape(path: str) -> str:
     """A glob that matches this path and no other."""
     escaped = "".join(f"\\{character}" if character in "\\[]{*?" else character for character in path)
@@ -81,7 +76,7 @@ def anchored(glob: str) -> str:
 
 
 def parse_bracket(text: str, start: int) -> Bracket:
-    """The bracket expression that opens at `start`; `end` is the index after it."""
+    """The bracket expression that opens at `start`, with git's escapes, POSIX classes and leading `]`."""
     position = start + 1
     negated = text.startswith(("!", "^"), position)
     first = position = position + negated
@@ -91,7 +86,7 @@ def parse_bracket(text: str, start: int) -> Bracket:
     while position == first or not text.startswith("]", position):
         if previous and text.startswith("-", position) and not text.startswith("]", position + 1):
             last, position = _character(text, position + 1)
-            ranges += [(previous, last)] if previous <= last else []
+            ranges.append((previous, last))
             previous = ""
         elif (name := _class_name(text, position)) is not None:
             bounds = _POSIX_CLASSES[name]
@@ -101,7 +96,8 @@ def parse_bracket(text: str, start: int) -> Bracket:
         else:
             previous, position = _character(text, position)
             members.append(previous)
-    return Bracket(negated, "".join(members), tuple(ranges), position + 1)
+    forward = tuple((low, high) for low, high in ranges if low <= high)
+    return Bracket(negated, "".join(members), forward, len(forward) < len(ranges), position + 1)
 
 
 def _character(text: str, position: int) -> tuple[str, int]:
