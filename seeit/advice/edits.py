@@ -67,7 +67,7 @@ def access_after(
     """
     workspace = resolver.workspace
     tree = EditedTree(workspace.tree, {proposal.file: proposal.after})
-    edited = assistant.resolver(workspace.with_tree(tree), access_only=True)
+    edited = assistant.resolver(workspace.with_tree(tree))
     folded = path.casefold()
     others = [folder + name for folder in folders_above(path) for name in _INVENTED_NAMES]
     for batch in walk(edited.evaluator, "", lambda folder: folded.startswith(folder.path.casefold())):

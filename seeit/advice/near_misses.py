@@ -56,7 +56,7 @@ def misnamed_files(
     workspace = resolver.workspace
     for misnamed, meant in _misnamed_along(path, workspace, assistant):
         renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
-        chain = assistant.resolver(workspace.with_tree(renamed), access_only=True).chain(path)
+        chain = assistant.resolver(workspace.with_tree(renamed)).chain(path)
         if (
             chain.decider
             and chain.decider.layer.file == meant

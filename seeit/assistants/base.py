@@ -98,6 +98,5 @@ class Assistant(NamedTuple):
         paths = sorted(folder + name for name in names_holding([names], self.misnamed.fragments))
         return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
-    def resolver(self, workspace: Workspace, *, access_only: bool = False) -> AccessResolver:
-        """With `access_only`, files are read in their main dialect alone, so some disputes are missing."""
-        return AccessResolver(Evaluator(workspace, self.policy(workspace), with_variants=not access_only))
+    def resolver(self, workspace: Workspace) -> AccessResolver:
+        return AccessResolver(Evaluator(workspace, self.policy(workspace)))

@@ -39,8 +39,7 @@ class Folder(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, workspace: Workspace, policy: Policy, *, with_variants: bool = True) -> None:
-        self._with_variants = with_variants
+    def __init__(self, workspace: Workspace, policy: Policy) -> None:
         self.workspace = workspace
         self.policy = policy
         self._anchored: dict[str, list[IgnoreList]] = {}
@@ -98,10 +97,6 @@ class Evaluator:
 
     def _with_lists(self, folder: Folder, read: list[IgnoreList]) -> Folder:
         lists = [*self._anchored.get(folder.path, ()), *read]
-        if not self._with_variants:
-            lists = [
-                ignore_list._replace(stage=ignore_list.stage._replace(variants=())) for ignore_list in lists
-            ]
         layers = [
             layer for ignore_list in lists for layer in layers_of(ignore_list, folder.chain.excluded_by)
         ]

@@ -39,7 +39,7 @@ def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head:
     resolvers = {}
     new_files: Mapping[str, Collection[str]]
     if head is None:
-        resolvers[DEFAULT] = assistant_named(DEFAULT).resolver(workspace, access_only=True)
+        resolvers[DEFAULT] = assistant_named(DEFAULT).resolver(workspace)
         git_files = GitFiles(resolvers[DEFAULT], tracked_files(workspace))
         new_files = {batch.folder.path: batch.files for batch in git_files.batches}
     else:
@@ -48,8 +48,8 @@ def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head:
     files = [old_tree.files(), new_files]
     changes, secret_names = [], []
     for assistant in assistants:
-        after = resolvers.get(assistant.name) or assistant.resolver(new, access_only=True)
-        found = changes_between(assistant.resolver(old, access_only=True), after, files, assistant.name)
+        after = resolvers.get(assistant.name) or assistant.resolver(new)
+        found = changes_between(assistant.resolver(old), after, files, assistant.name)
         changes += found.files
         secret_names += found.secret_names
     old_notices = [f"in {base}, {notice}" for notice in old.notices() if notice not in new.notices()]

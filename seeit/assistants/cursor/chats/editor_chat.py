@@ -10,7 +10,6 @@ from seeit.assistants.cursor.chats.editor_messages import (
     Bubble,
     file_events_in,
     is_damaged,
-    is_only_prose,
     is_turn,
     mode_of,
     recorded_folder,
@@ -99,7 +98,7 @@ class EditorChat(Chat):
         bubbles, rows = [], self._rows()
         for header in headers:
             row = rows.get(text(header, "bubbleId"))
-            fields = {} if is_only_prose(header, row) else mapping(parse_record(row)) or {_MISSING: True}
+            fields = mapping(parse_record(row)) or {_MISSING: True}
             bubbles.append(mapping(header) | fields)
         return bubbles
 

@@ -10,8 +10,7 @@ from seeit.parsers.sqlite import parse_record
 
 Bubble = dict[str, Any]
 
-_USER, _ASSISTANT = 1, 2
-_TELLING_FIELDS = (b"toolFormerData", b"conversationSummary", b"capabilityType", b"serverBubbleId")
+_USER = 1
 _MODES = {1: "ask", 2: "agent", 3: "edit", 4: "custom", 5: "plan", 6: "debug"}
 # Values of `intent`. The others are a file cut to an outline, or a selection.
 _SENT_WHOLE = (1, 5)
@@ -20,13 +19,6 @@ _ONLY_OPEN = (3, 8)
 
 def is_turn(bubble: Bubble) -> bool:
     return bubble.get("type") == _USER and not bubble.get("isSimulatedMsg")
-
-
-def is_only_prose(header: Any, row: object) -> bool:
-    """Whether a reply is whole and has no field that is read here, and so need not be parsed."""
-    if field(header, "type") != _ASSISTANT or not isinstance(row, bytes):
-        return False
-    return row.startswith(b'{"') and row.endswith(b"}") and not any(map(row.__contains__, _TELLING_FIELDS))
 
 
 def mode_of(bubble: Bubble) -> str | None:
