@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 
 from seeit import pipeline
-from seeit.assistants import DEFAULT, assistants_named
+from seeit.assistants import DEFAULT, assistant_named, assistants_named
 from seeit.model import Report, SeeitError
 from seeit.presence.what_if import WhatIf
 from seeit.workspace.environment import Environment
@@ -52,6 +52,7 @@ def explain(
         Environment.current(),
         None if root is None else os.fspath(root),
         _strings(paths),
+        root_markers=assistant_named(DEFAULT).root_markers,
         verbatim=verbatim,
         isolated=isolated,
         hierarchical=hierarchical,

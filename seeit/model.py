@@ -113,6 +113,8 @@ class ChatInfo(NamedTuple):
     mode: str | None = None
     tokens_used: int | None = None
     token_limit: int | None = None
+    # Why all that is said of this chat is an estimate, if it is.
+    caveat: str = ""
 
 
 class Source(NamedTuple):

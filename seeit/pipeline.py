@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from seeit.advice import advice_for
+from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
-from seeit.chats.history import LATEST, NO_CHAT, History
+from seeit.chats.history import LATEST, NO_CHAT
 from seeit.ignore.access import AccessResult
 from seeit.ignore.unreadable import disputes_from_unreadable
 from seeit.ignore.walk import is_findable
@@ -33,9 +34,13 @@ def open_conversation(
     resolver = assistant.resolver(workspace)
     if chat == NO_CHAT or not assistant.stores:
         return Conversation(resolver, assistant, None, None, what_if, asked)
-    history = History(workspace, assistant.stores.values(), chat_store)
+    history = open_history(workspace, [assistant], chat_store)
     current = history.current(chat)
-    if current and chat_store and history.info(current).layout not in (*assistant.stores, "unreadable"):
+    if (
+        current
+        and chat_store
+        and history.info(current).layout not in (*(store.layout for store in assistant.stores), "unreadable")
+    ):
         if own_chats_only:
             return Conversation(resolver, assistant, None, None, what_if, asked)
         workspace.add_notice(
@@ -137,7 +142,7 @@ class _Pipeline:
         real = self._resolver.real_folder(label)
         # A folder outside the root may be the whole disk.
         counts = (
-            counts_of(*AccessTally(self._resolver, real, is_findable).counted_outcomes())
+            counts_of(*AccessTally(self._resolver, real, is_findable).totals())
             if real is not None and not is_outside(real)
             else None
         )

@@ -1,4 +1,4 @@
-"""What a module declares in order to add an assistant."""
+"""What seeit has to be told about an assistant."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
@@ -26,20 +26,23 @@ class Instruction(NamedTuple):
 
 
 class Instructions(NamedTuple):
-    """`classify` judges any path; `find` lists those that may be sent, given the files in context."""
+    """An assistant's instruction files.
+
+    `classify` judges any path; `find` lists those that may be sent, given the files in context.
+    """
 
     classify: Callable[[AccessResolver, str], Instruction | None]
     find: Callable[[AccessResolver, Iterable[str]], Iterable[str]]
 
 
 class Blocker(NamedTuple):
-    """How to block a file: `rule` turns a gitignore pattern into this assistant's own syntax."""
+    """How to block a file: `entry` turns a gitignore pattern into this assistant's own syntax."""
 
     file: str
     entry: Callable[[str], str]
-    # The file's text with a rule added, or None if it cannot be edited mechanically.
+    # The file's text with an entry added, or None if it cannot be edited mechanically.
     add: Callable[[str, str], str | None]
-    # Where in the file a rule goes, if not at its end.
+    # Where in the file an entry goes, if not at its end.
     key: str = ""
 
     @property
@@ -48,7 +51,7 @@ class Blocker(NamedTuple):
 
 
 class Misspellings(NamedTuple):
-    """`meant_as` gives the ignore file that a path was meant to be. Some land in `settings_folder`."""
+    """How people misname an ignore file. `meant_as` gives the right path; some land in `settings_folder`."""
 
     meant_as: Callable[[str], str | None]
     settings_folder: str
@@ -57,6 +60,8 @@ class Misspellings(NamedTuple):
 
 
 class SettingsFault(NamedTuple):
+    """An entry of a settings file that does not do what it seems to."""
+
     severity: Severity
     file: str
     line: int
@@ -73,21 +78,36 @@ class UnreadIgnoreFile(NamedTuple):
 
 
 class Assistant(NamedTuple):
+    """A coding assistant, as seeit models it.
+
+    To add one, make a folder beside this file whose `ASSISTANT` is one of these, and add a line to `_MODULES`
+    in `__init__.py`. All that is known of it goes in that folder: its files, settings, stores and tool names.
+    It needs the fields up to `blocker`; each later one adds a feature. `gemini_cli/` is the shortest example.
+    """
+
+    # For `--assistant`, and for people.
     name: str
     title: str
+    # Which files and settings exclude a path, and with what effect.
     policy: Callable[[Workspace], Policy]
     # For each access, every way in and whether it is open.
     channels: Mapping[Access, Mapping[str, str]]
     blocker: Blocker
     # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
-    reopeners: Mapping[str, tuple[str, ...]]
-    # By the layout of the chats that each holds.
-    stores: Mapping[str, Store] = {}
+    reopeners: Mapping[str, tuple[str, ...]] = {}
+    # Where it keeps its chats.
+    stores: tuple[Store, ...] = ()
     modes: tuple[str, ...] = ()
+    # Lower-case words that are not files when they follow an `@`.
+    reserved_mentions: tuple[str, ...] = ()
+    # The files that it sends unasked.
     instructions: Instructions | None = None
     # What limits a read, given a file's name, size and first bytes.
     content_limit: Callable[[str, int, bytes], str | None] | None = None
+    # Names that mark a project's root outside git.
+    root_markers: tuple[str, ...] = ()
     misnamed: Misspellings | None = None
+    # The faults in those of some paths that are its settings files.
     audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None
     unread_ignore_files: tuple[UnreadIgnoreFile, ...] = ()
 

@@ -8,7 +8,7 @@ _COMPLAINT = re.compile(
 )
 
 
-def hits_in(output: str, *, headings: bool) -> dict[str, list[tuple[int, int]]]:
+def grep_hits(output: str, *, headings: bool) -> dict[str, list[tuple[int, int]]]:
     """File text can look like a path, so each is a guess. With `headings`, a name may stand alone."""
     hits: dict[str, list[tuple[int, int]]] = {}
     heading = ""

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import UnreadableRecord
-from seeit.chats.stores import Store, given_store
+from seeit.chats.stores import Store, chats_in_file
 from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.workspace import Workspace
@@ -19,9 +19,9 @@ class History:
         self.workspace = workspace
         self._is_given = store_file is not None
         if store_file is not None:
-            found = given_store(workspace, store_file)
+            found = chats_in_file(workspace, store_file, stores)
         else:
-            found = [] if workspace.isolated else [chat for store in stores for chat in store(workspace)]
+            found = [] if workspace.isolated else [chat for store in stores for chat in store.find(workspace)]
         best = {chat.id: chat for chat in sorted(found, key=lambda chat: -chat.rank)}
         self._chats = sorted(best.values(), key=lambda chat: (-(chat.updated or 0), chat.id))
         self._logs: dict[Chat, Log] = {}

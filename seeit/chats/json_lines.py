@@ -3,12 +3,15 @@
 import json
 import os
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from seeit.chats.chat import Chat
 from seeit.workspace import limits
 from seeit.workspace.files import READ_FLAGS, UnreadableError, cause_of, modified, names_in, regular_size
 from seeit.workspace.text import decode_utf8
+
+_RECORDS_TO_TELL_BY = 200
 
 
 class JsonLinesChat(Chat):
@@ -45,3 +48,8 @@ def _lines(path: str) -> Iterator[bytes]:
 
 def json_lines_in(folder: str) -> list[str]:
     return [os.path.join(folder, name) for name in names_in(folder) if name.endswith(".jsonl")]
+
+
+def starts_with_key(path: str, key: str) -> bool:
+    """Whether one of a file's first records has a key, which tells the layouts apart."""
+    return any(record and key in record for _, record in islice(records_in(path), _RECORDS_TO_TELL_BY))

@@ -1,17 +1,17 @@
 """`@` mentions in a prompt."""
 
 import re
+from collections.abc import Collection
 
-_NOT_FILES = {"branch", "commit", "terminals", "chats", "browser"}
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 # An `@` inside a word is an address, as in me@example.org.
 _MENTION = r"""(?<![\w@.+/\\-])@(?:"([^"\n]+)"|((?:\\ |[^\s,;`"])+))"""
 
 
-def mentions_in(prompt: str) -> list[str]:
-    """Each mentioned path or name, once. A folder keeps its final `/`."""
+def mentions_in(prompt: str, reserved: Collection[str] = ()) -> list[str]:
+    """Each mentioned path or name, once, but for the `reserved` words. A folder keeps its final `/`."""
     found = (quoted or _bare(plain) for quoted, plain in re.findall(_MENTION, prompt))
-    return list(dict.fromkeys(name for name in found if name and name.lower() not in _NOT_FILES))
+    return list(dict.fromkeys(name for name in found if name and name.lower() not in reserved))
 
 
 def without_mentions(prompt: str) -> str:

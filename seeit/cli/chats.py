@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from seeit.assistants import assistants_named
-from seeit.chats.history import History
+from seeit.assistants import assistants_named, open_history
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
@@ -20,8 +19,7 @@ from seeit.report.chats import ListedChat, chats_json, chats_text
 def command(assistant: str, chat_store: str | None, output_format: str, colour: str, **where: Any) -> None:
     """List this workspace's chats, newest first. The start of an id is enough for --chat."""
     workspace, _ = options.opened(**where)
-    stores = dict.fromkeys(store for each in assistants_named(assistant) for store in each.stores.values())
-    history = History(workspace, stores, chat_store)
+    history = open_history(workspace, assistants_named(assistant), chat_store)
     current = history.current()
     chats = [
         ListedChat(history.info(chat), chat is current, history.is_child(chat)) for chat in history.chats()

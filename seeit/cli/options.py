@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from seeit.assistants import ALL, DEFAULT, NAMES
+from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named
 from seeit.model import VERDICTS
 from seeit.workspace.environment import Environment
 from seeit.workspace.opening import open_workspace
@@ -108,5 +108,11 @@ def opened(
     """The workspace that the options of `workspace` describe."""
     environment = Environment.current()
     return open_workspace(
-        environment, root, typed, isolated=isolated, hierarchical=hierarchical, global_ignores=global_ignore
+        environment,
+        root,
+        typed,
+        root_markers=assistant_named(DEFAULT).root_markers,
+        isolated=isolated,
+        hierarchical=hierarchical,
+        global_ignores=global_ignore,
     )

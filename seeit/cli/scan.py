@@ -70,7 +70,7 @@ def command(
         show(scan_summary(scans[0]) if len(scans) == 1 else scans_side_by_side(scans), colour)
     return int(
         bool(fail_on)
-        and any(outcome.access in fail_on for each in scans for _, outcome in each.tally.entries())
+        and any(decision.access in fail_on for each in scans for _, decision in each.tally.entries())
     )
 
 
@@ -90,7 +90,7 @@ def _refuse_conflicts(
 
 
 def _list(result: Scan, only: Access, verbatim: bool) -> None:
-    paths = (path for path, outcome in result.tally.entries() if outcome.access == only)
+    paths = (path for path, decision in result.tally.entries() if decision.access == only)
     if verbatim:
         write((f"{path}\0" for path in paths), raw=True)
     else:

@@ -12,7 +12,7 @@ from seeit.ignore.walk import walk
 from seeit.model import ACCESSES, Access, Dispute
 
 
-class Outcome:
+class Decision:
     """An access, with the citation that decides it. Files share one, so it is compared by identity."""
 
     __slots__ = ("access", "citation", "disputes", "stage")
@@ -30,13 +30,13 @@ _NO_PATTERN = Citation(None, None, None, "")
 
 
 class Contents(NamedTuple):
-    """One folder. A file that is not in `special` has the `common` outcome; `not_entered` is by label."""
+    """One folder. A file that is not in `special` has the `common` decision; `not_entered` is by label."""
 
     path: str
     files: list[str]
-    common: Outcome
-    special: dict[str, Outcome]
-    not_entered: dict[str, Outcome]
+    common: Decision
+    special: dict[str, Decision]
+    not_entered: dict[str, Decision]
 
 
 class AccessTally:
@@ -49,27 +49,27 @@ class AccessTally:
     ) -> None:
         self.start = start
         self.folders: list[Contents] = []
-        outcomes = _Outcomes()
+        decisions = _Decisions()
         seen = 0
         for folder, files, matched, links, not_entered in walk(resolver.evaluator, start, enters):
-            special = {name: outcomes[chain] for name, chain in matched.items()} if matched else {}
+            special = {name: decisions[chain] for name, chain in matched.items()} if matched else {}
             for name in links:
-                special[name] = _link_outcome(resolver, folder.path + name)
-            closed = {child.path: outcomes[child.chain] for child in not_entered} if not_entered else {}
-            self.folders.append(Contents(folder.path, files, outcomes[folder.chain], special, closed))
+                special[name] = _link_decision(resolver, folder.path + name)
+            closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
+            self.folders.append(Contents(folder.path, files, decisions[folder.chain], special, closed))
             if on_progress:
                 on_progress(seen := seen + len(files))
 
-    def entries(self) -> Iterator[tuple[str, Outcome]]:
+    def entries(self) -> Iterator[tuple[str, Decision]]:
         for path, files, common, special, not_entered in self.folders:
             for name in sorted(files):
                 yield path + name, special.get(name, common)
             yield from not_entered.items()
 
-    def counted_outcomes(self) -> tuple[Counter[Outcome], Counter[Outcome]]:
-        """How many files, and how many folders that were not entered, have each outcome."""
-        files: Counter[Outcome] = Counter()
-        folders: Counter[Outcome] = Counter()
+    def totals(self) -> tuple[Counter[Decision], Counter[Decision]]:
+        """How many files, and how many folders that were not entered, have each decision."""
+        files: Counter[Decision] = Counter()
+        folders: Counter[Decision] = Counter()
         for _, names, common, special, not_entered in self.folders:
             files[common] += len(names) - len(special)
             if special or not_entered:
@@ -78,28 +78,28 @@ class AccessTally:
         return +files, folders
 
 
-def counts_of(files: Counter[Outcome], folders: Counter[Outcome]) -> dict[str, int]:
+def counts_of(files: Counter[Decision], folders: Counter[Decision]) -> dict[str, int]:
     counts: dict[str, int] = dict.fromkeys(ACCESSES, 0)
-    for outcome, number in files.items():
-        counts[outcome.access] += number
+    for decision, number in files.items():
+        counts[decision.access] += number
     return counts | {"folders_not_entered": folders.total()}
 
 
-class _Outcomes(dict[MatchChain, Outcome]):
-    def __missing__(self, chain: MatchChain) -> Outcome:
+class _Decisions(dict[MatchChain, Decision]):
+    def __missing__(self, chain: MatchChain) -> Decision:
         stage, citation = None, _NO_PATTERN
         if chain.decider:
             layer, pattern, _ = chain.decider
             stage, citation = layer.stage.name, layer.cite(pattern)
-        return self.setdefault(chain, Outcome(chain.access, chain.disputes, stage, citation))
+        return self.setdefault(chain, Decision(chain.access, chain.disputes, stage, citation))
 
 
-def _link_outcome(resolver: AccessResolver, path: str) -> Outcome:
+def _link_decision(resolver: AccessResolver, path: str) -> Decision:
     access, reasons, disputes, _ = resolver.resolve(path)
     if access == "findable":
-        return Outcome(access, disputes, None, _NO_PATTERN)
+        return Decision(access, disputes, None, _NO_PATTERN)
     first = reasons[0]
-    return Outcome(
+    return Decision(
         access,
         disputes,
         first.stage,

@@ -1,6 +1,9 @@
 """Alternative undocumented records, in which any field may be missing or of another type."""
 
+import json
 from typing import Any
+
+from seeit.workspace.text import decode_utf8
 
 
 def field(record: Any, *keys: str) -> Any:
@@ -40,3 +43,13 @@ def texts(record: Any, *keys: str) -> list[str]:
 def mapping(record: Any, *keys: str) -> dict[str, Any]:
     value = field(record, *keys)
     return value if isinstance(value, dict) else {}
+
+
+def parse_record(data: object) -> Any:
+    """A JSON record, or None if it is missing or is not JSON."""
+    if not isinstance(data, bytes | str) or not data:
+        return None
+    try:
+        return json.loads(decode_utf8(data) if isinstance(data, bytes) else data)
+    except (ValueError, RecursionError):
+        return None

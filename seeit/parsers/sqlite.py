@@ -1,16 +1,15 @@
 """Read-only access to another program's SQLite store, while that program may be writing to it."""
 
-import json
 import os
 import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
+from seeit.parsers.records import parse_record
 from seeit.workspace import limits
 from seeit.workspace.files import UnreadableError, read_file
-from seeit.workspace.text import decode_utf8
 
-MAGIC = b"SQLite format 3\0"
+_MAGIC = b"SQLite format 3\0"
 _LOCK_WAIT_SECONDS = 0.5
 _WAL_VERSION = slice(18, 19)
 # SQLite's own messages can quote what it stores.
@@ -25,13 +24,17 @@ _CAUSES = {
 }
 
 
+def is_database(path: str) -> bool:
+    return read_file(path, first=len(_MAGIC)) == _MAGIC
+
+
 class Database:
     """These stores hold sign-in tokens, so rows are only ever selected by key or by a range of keys."""
 
     def __init__(self, path: str) -> None:
         self.path = path
         header = read_file(path, first=32) or b""
-        if not header.startswith(MAGIC):
+        if not header.startswith(_MAGIC):
             raise UnreadableError(_CAUSES["SQLITE_NOTADB"] if header else "it is empty")
         # Opening an idle WAL database read-only would leave -wal and -shm files beside it.
         idle = header[_WAL_VERSION] == b"\2" and not os.path.exists(f"{os.path.realpath(path)}-wal")
@@ -65,16 +68,6 @@ class Database:
 
     def json(self, table: str, key: str) -> Any:
         return parse_record(self.value(table, key))
-
-
-def parse_record(data: object) -> Any:
-    """A JSON record, or None if it is missing or is not JSON."""
-    if not isinstance(data, bytes | str) or not data:
-        return None
-    try:
-        return json.loads(decode_utf8(data) if isinstance(data, bytes) else data)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _unreadable(error: Exception) -> UnreadableError:

@@ -2,10 +2,8 @@
 
 from seeit.assistants.base import Assistant
 from seeit.model import Reason
-from seeit.workspace.files import UnreadableError, read_if_possible, regular_size
+from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_if_possible, regular_size
 from seeit.workspace.tree import split
-
-BINARY_PROBE_BYTES = 8192
 
 
 def content_reasons(file: str, assistant: Assistant) -> tuple[Reason, ...]:

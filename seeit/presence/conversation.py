@@ -87,7 +87,7 @@ class Conversation:
 
     @cached_property
     def _linked_instructions(self) -> dict[str, Instruction]:
-        """The targets of rule files that are symlinks, as in `CLAUDE.md -> AGENTS.md`."""
+        """The targets of instruction files that are symlinks."""
         instructions, tree = self._assistant.instructions, self.resolver.workspace.tree
         if instructions is None:
             return {}

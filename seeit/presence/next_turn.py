@@ -29,7 +29,9 @@ class MentionResolver:
 
     def file_events(self, what_if: WhatIf) -> list[FileEvent]:
         paths = [self._label(typed) for typed in what_if.mentions]
-        paths += filter(None, map(self._resolve, mentions_in(what_if.prompt or "")))
+        paths += filter(
+            None, map(self._resolve, mentions_in(what_if.prompt or "", self._assistant.reserved_mentions))
+        )
         return [self._file_event(path) for path in dict.fromkeys(paths)]
 
     def _label(self, typed: str) -> str:

@@ -26,7 +26,7 @@ def _ago(turn: int, timeline: Timeline) -> str:
 def story(entry: Entry, timeline: Timeline, lines: LineRanges | None = None) -> str:
     told = f"{line_list(lines) + ' ' if lines else ''}{WAYS_IN[entry.event.via]} {_ago(entry.turn, timeline)}"
     is_request = entry.event.outcome == "requested"
-    return f"probably {told} (a transcript keeps no results or summaries)" if is_request else told
+    return f"probably {told} (the store keeps no results)" if is_request else told
 
 
 def summarized(entry: Entry, timeline: Timeline, lines: LineRanges | None) -> Reason:

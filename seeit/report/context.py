@@ -73,8 +73,8 @@ def _heading(window: ContextWindow) -> Iterator[Row]:
         yield row(*bar, " ", prose=f"{share:.0%} of {chat.token_limit:,} tokens")
     elif chat and chat.tokens_used:
         yield row(prose=f"{chat.tokens_used:,} tokens in the window, whose size the store does not give")
-    if chat and chat.layout == "transcript":
-        yield row(prose="From a transcript, which keeps no results or summaries: all of this is an estimate.")
+    if chat and chat.caveat:
+        yield row(prose=f"All of this is an estimate: it is {chat.caveat}.")
 
 
 def _how(arrival: FileArrival) -> str:

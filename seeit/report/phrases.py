@@ -23,7 +23,8 @@ def chat_phrase(chat: ChatInfo) -> str:
         parts.append(f"window {share:.0%} full")
     elif chat.tokens_used:
         parts.append(f"{counted(chat.tokens_used, 'token')} in the window")
-    parts += ["from a transcript"] if chat.layout == "transcript" else []
+    if chat.caveat:
+        parts.append(chat.caveat)
     return ", ".join(parts)
 
 

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from seeit.ignore.tally import Outcome
+from seeit.ignore.tally import Decision
 from seeit.model import ACCESSES, Access, Dispute, counted
 from seeit.report.json_records import dispute_record, document, with_path
 from seeit.report.phrases import shared_disputes
@@ -74,7 +74,7 @@ def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
     secrets = {path for scan in scans for path, _ in scan.secrets}
     notable = {}
     for entries in zip(*(scan.tally.entries() for scan in scans), strict=True):
-        path, accesses = entries[0][0], [outcome.access for _, outcome in entries]
+        path, accesses = entries[0][0], [decision.access for _, decision in entries]
         if path in secrets or len(set(accesses)) > 1:
             notable[path] = accesses
     paths = sorted(notable, key=lambda path: (path not in secrets, "blocked" not in notable[path]))
@@ -117,20 +117,22 @@ def scan_json(root: str, notices: Iterable[str], scans: Sequence[Scan], only: Ac
 
 
 def _records(scan: Scan, only: Access | None) -> Iterator[str]:
-    encoded: dict[Outcome, str] = {}
-    for path, outcome in scan.tally.entries():
-        if only is None or outcome.access == only:
-            yield with_path(path, encoded.get(outcome) or encoded.setdefault(outcome, _rest(scan, outcome)))
+    encoded: dict[Decision, str] = {}
+    for path, decision in scan.tally.entries():
+        if only is None or decision.access == only:
+            yield with_path(
+                path, encoded.get(decision) or encoded.setdefault(decision, _rest(scan, decision))
+            )
 
 
-def _rest(scan: Scan, outcome: Outcome) -> str:
+def _rest(scan: Scan, decision: Decision) -> str:
     return json.dumps(
         {
-            "access": outcome.access,
-            "stage": outcome.stage,
-            "file": outcome.citation.file,
-            "line": outcome.citation.line,
-            "pattern": outcome.citation.pattern,
+            "access": decision.access,
+            "stage": decision.stage,
+            "file": decision.citation.file,
+            "line": decision.citation.line,
+            "pattern": decision.citation.pattern,
             "assistant": scan.assistant.name,
         }
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from seeit.ignore.tally import AccessTally, Contents, Outcome
+from seeit.ignore.tally import AccessTally, Contents, Decision
 from seeit.model import ACCESSES
 from seeit.report.terminal import Row, Span, row
 from seeit.workspace.tree import split
@@ -12,7 +12,7 @@ _BAR_CELLS = 12
 _GLYPHS = {"blocked": "█", "hidden": "▒", "findable": "░"}
 _MOST_FILES_SHOWN = 5
 _WIDEST_NAMES = 44
-_Cells = tuple[str, str, Counter[str] | Outcome | None]
+_Cells = tuple[str, str, Counter[str] | Decision | None]
 
 
 def scan_tree(tally: AccessTally, depth: int) -> Iterator[Row]:
@@ -20,7 +20,7 @@ def scan_tree(tally: AccessTally, depth: int) -> Iterator[Row]:
     width = min(max(len(branch + name) for branch, name, _ in rows), _WIDEST_NAMES) + 2
     for branch, name, about in rows:
         padding = " " * max(width - len(branch + name), 2)
-        if isinstance(about, Outcome):
+        if isinstance(about, Decision):
             why = f"{about.citation.source} {about.citation.pattern or ''}".rstrip()
             why += ", not entered" if name.endswith("/") else ""
             yield row(
@@ -77,9 +77,9 @@ def _rows(tally: AccessTally, depth: int) -> Iterator[_Cells]:
 
 
 def _excluded_entries(contents: Contents) -> Iterator[_Cells]:
-    yield from (("", path[len(contents.path) :], outcome) for path, outcome in contents.not_entered.items())
+    yield from (("", path[len(contents.path) :], decision) for path, decision in contents.not_entered.items())
     files = sorted(
-        name for name, outcome in contents.special.items() if outcome.access != contents.common.access
+        name for name, decision in contents.special.items() if decision.access != contents.common.access
     )
     yield from (("", name, contents.special[name]) for name in files[:_MOST_FILES_SHOWN])
     if len(files) > _MOST_FILES_SHOWN:

@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from seeit.presence.content_limits import BINARY_PROBE_BYTES
-from seeit.workspace.files import READ_FLAGS
+from seeit.workspace.files import BINARY_PROBE_BYTES, READ_FLAGS
 
 _WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 # Small enough for the allocator to reuse its memory.

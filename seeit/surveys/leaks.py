@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
 from seeit.chats.chat import Chat
 from seeit.chats.events import Via
@@ -45,7 +46,7 @@ def find_leaks(
     """None if there was nothing that could be read, which must not pass for a clean result."""
     if not assistant.stores or only == NO_CHAT:
         return None
-    history = History(workspace, assistant.stores.values(), chat_store)
+    history = open_history(workspace, [assistant], chat_store)
     chats = history.with_children() if only is None else list(filter(None, [history.current(only)]))
     leaks = _leaks_in(chats, history, assistant.resolver(workspace))
     has_store = any(

@@ -61,16 +61,16 @@ def scan(
 
 
 def _summed_up(assistant: Assistant, tally: AccessTally) -> Scan:
-    files, folders = tally.counted_outcomes()
+    files, folders = tally.totals()
     weights: dict[tuple[Access, Citation], PatternCount] = {}
     disputes: Counter[Dispute] = Counter()
-    for outcome, entries in (files + folders).items():
-        for dispute in outcome.disputes:
+    for decision, entries in (files + folders).items():
+        for dispute in decision.disputes:
             disputes[dispute] += entries
-        if outcome.stage:
-            key = outcome.access, outcome.citation
+        if decision.stage:
+            key = decision.access, decision.citation
             *_, file_count, folder_count = weights.get(key, (0, 0))
-            weights[key] = PatternCount(*key, file_count + files[outcome], folder_count + folders[outcome])
+            weights[key] = PatternCount(*key, file_count + files[decision], folder_count + folders[decision])
     candidates = names_holding((contents.files for contents in tally.folders), SECRET_FRAGMENTS)
     secrets = {
         contents.path + name: access

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
-from seeit.chats.history import History
 from seeit.ignore.walk import is_findable, walk
 from seeit.model import Source
 from seeit.workspace.workspace import Workspace
@@ -16,7 +16,7 @@ def sources(workspace: Workspace, assistants: Sequence[Assistant], chat_store: s
                 workspace.record(
                     Source(path, "misnamed", "found", f"never read; its lines belong in {meant}")
                 )
-        history = History(workspace, assistant.stores.values(), chat_store)
+        history = open_history(workspace, [assistant], chat_store)
         if current := history.current():
             history.log(current)
     return list(workspace.sources.values())

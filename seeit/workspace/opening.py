@@ -1,4 +1,4 @@
-"""From what the user typed to a workspace and its labels."""
+"""From what the user typed to a workspace: which folder is its root, and the label of each path."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,6 @@ from seeit.workspace.typed_paths import absolute_path, label_for, tidy
 from seeit.workspace.workspace import Workspace
 
 _PATHS_THAT_CHOOSE_THE_ROOT = 20
-_MARKERS = (".cursorignore", ".cursor")
 _PATHS_AT_ONCE = 32
 _SIGNS_OF_WORK = ("//", "/./", "/../", "\\", ":", "#", "\0", '"', " /")
 
@@ -23,6 +22,7 @@ def open_workspace(
     root: str | None,
     typed: Sequence[str] = (),
     *,
+    root_markers: Sequence[str],
     verbatim: bool = False,
     isolated: bool = False,
     hierarchical: bool | None = None,
@@ -33,7 +33,7 @@ def open_workspace(
 
     first = [absolute_path(cleaned(path, root), environment) for path in typed[:_PATHS_THAT_CHOOSE_THE_ROOT]]
     workspace = Workspace(
-        find_root(environment, root, first),
+        _find_root(environment, root, first, root_markers),
         environment,
         root_is_given=root is not None,
         isolated=isolated,
@@ -65,12 +65,14 @@ def _are_plain(paths: Sequence[str]) -> bool:
     return not any(sign in text for sign in _SIGNS_OF_WORK) and not any(path[0] in "@~ " for path in paths)
 
 
-def find_root(environment: Environment, given: str | None, paths: Sequence[str] = ()) -> str:
+def _find_root(
+    environment: Environment, given: str | None, paths: Sequence[str], markers: Sequence[str]
+) -> str:
     """The real path of the root: the `given` one, or the project around the absolute `paths`."""
     if given is not None:
         root = os.path.realpath(os.path.join(environment.cwd, environment.expand_home(given)))
     else:
-        root = _discover(environment, paths)
+        root = _discover(environment, paths, markers)
     try:
         os.scandir(root).close()
     except OSError as error:
@@ -80,9 +82,9 @@ def find_root(environment: Environment, given: str | None, paths: Sequence[str] 
     return root
 
 
-def _discover(environment: Environment, paths: Sequence[str]) -> str:
+def _discover(environment: Environment, paths: Sequence[str], markers: Sequence[str]) -> str:
     cwd = os.path.realpath(environment.cwd)
-    here = _project_around(cwd, environment.home)
+    here = _project_around(cwd, environment.home, markers)
     if not paths:
         return here or cwd
     # From a superproject, a file in its submodule is judged by the superproject's rules too.
@@ -92,17 +94,18 @@ def _discover(environment: Environment, paths: Sequence[str]) -> str:
     start = (
         paths[0] if os.path.isdir(paths[0]) and not os.path.islink(paths[0]) else os.path.dirname(paths[0])
     )
-    return _project_around(os.path.realpath(start), environment.home) or here or cwd
+    return _project_around(os.path.realpath(start), environment.home, markers) or here or cwd
 
 
 def _is_inside(folder: str, path: str) -> bool:
     return not is_outside(label_of(folder, path)) or not is_outside(label_of(folder, os.path.realpath(path)))
 
 
-def _project_around(folder: str, home: str) -> str | None:
+def _project_around(folder: str, home: str, markers: Sequence[str]) -> str | None:
+    """The git work tree around a folder, or else the nearest folder that holds one of the `markers`."""
     if repository := repository_around(folder):
         return repository.top
     for candidate in upwards(folder):
-        if candidate != home and any(os.path.lexists(os.path.join(candidate, name)) for name in _MARKERS):
+        if candidate != home and any(os.path.lexists(os.path.join(candidate, name)) for name in markers):
             return candidate
     return None

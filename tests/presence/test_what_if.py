@@ -1,5 +1,6 @@
 import pytest
 
+from seeit.assistants.cursor import RESERVED_MENTIONS
 from seeit.chats.mentions import mentions_in
 
 
@@ -15,7 +16,7 @@ from seeit.chats.mentions import mentions_in
     ],
 )
 def test_mentions(prompt, expected):
-    assert mentions_in(prompt) == expected
+    assert mentions_in(prompt, RESERVED_MENTIONS) == expected
 
 
 @pytest.mark.parametrize(

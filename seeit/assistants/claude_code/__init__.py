@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant, Blocker, Instructions, SettingsFault, UnreadIgnoreFile
 from seeit.assistants.claude_code import instructions
+from seeit.assistants.claude_code.store import STORE
 from seeit.assistants.settings import (
     Settings,
     add_deny,
@@ -13,7 +14,6 @@ from seeit.assistants.settings import (
     read_permission,
     read_settings,
 )
-from seeit.chats.stores import claude_chats
 from seeit.ignore.git import GITIGNORE, git_stage
 from seeit.ignore.matching.dialects import GIT, Dialect
 from seeit.ignore.matching.pattern import NumberedLine
@@ -187,9 +187,8 @@ ASSISTANT = Assistant(
         "findable": _OPEN,
     },
     blocker=Blocker(_PROJECT, _deny_rule, add_deny, "permissions.deny"),
-    # A `!` in .gitignore would work, but would also get the file committed.
-    reopeners={},
-    stores={"claude-code": claude_chats},
+    # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.
+    stores=(STORE,),
     instructions=Instructions(instructions.classify, instructions.find),
     audit=_audit,
     unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from seeit.assistants.claude_code.tools import file_events_of
 from seeit.chats.chat import Chat, Log, seconds
 from seeit.chats.events import (
     WHOLE_FILE,
@@ -18,7 +19,7 @@ from seeit.chats.events import (
     line_range,
 )
 from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
-from seeit.chats.tools import ToolCall, file_events_of, text_of
+from seeit.chats.tool_calls import ToolCall, text_of
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, first_text, items, mapping, number, text, texts
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import SettingsFault
 from seeit.assistants.cursor import editor
+from seeit.assistants.cursor.chats.stores import CLI, TRANSCRIPTS
 from seeit.assistants.cursor.folders import cli_folder
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import note_hooks
 from seeit.assistants.settings import audit_syntax, read_permission, read_settings
-from seeit.chats.stores import cli_chats, transcripts
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import NumberedLine
 from seeit.ignore.policy import Alternative, IgnoreList, Policy, Stage
@@ -91,6 +91,6 @@ ASSISTANT = editor.ASSISTANT._replace(
         access: {way: state for way, state in ways.items() if way != "Tab"}
         for access, ways in editor.ASSISTANT.channels.items()
     },
-    stores={"cli": cli_chats, "transcript": transcripts},
+    stores=(CLI, TRANSCRIPTS),
     audit=_audit,
 )

@@ -1,10 +1,10 @@
 """Cursor, the editor."""
 
 from seeit.assistants.base import Assistant, Blocker, Instructions, Misspellings
-from seeit.assistants.cursor import instructions
+from seeit.assistants.cursor import RESERVED_MENTIONS, instructions
+from seeit.assistants.cursor.chats.stores import CLI, EDITOR, TRANSCRIPTS
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_hooks
-from seeit.chats.stores import cli_chats, editor_chats, transcripts
 from seeit.ignore.policy import Alternative, Policy
 from seeit.workspace.text import append_line
 from seeit.workspace.tree import split
@@ -102,7 +102,9 @@ ASSISTANT = Assistant(
         "defaults": (".cursorignore",),
         "indexingignore": (".cursorindexingignore", ".cursorignore"),
     },
-    stores={"editor": editor_chats, "cli": cli_chats, "transcript": transcripts},
+    stores=(EDITOR, CLI, TRANSCRIPTS),
+    reserved_mentions=RESERVED_MENTIONS,
+    root_markers=(".cursorignore", ".cursor"),
     modes=("agent", "ask", "plan", "debug", "edit", "custom"),
     instructions=Instructions(instructions.classify, instructions.find),
     content_limit=_content_limit,

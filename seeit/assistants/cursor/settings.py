@@ -51,7 +51,8 @@ def _user_state(workspace: Workspace) -> Any:
     path = global_store(workspace.environment)
     if not os.path.lexists(path):
         return {}
-    from seeit.parsers.sqlite import Database, parse_record
+    from seeit.parsers.records import parse_record
+    from seeit.parsers.sqlite import Database
 
     try:
         stored = Database(path).value("ItemTable", _USER_STATE)

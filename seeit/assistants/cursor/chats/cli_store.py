@@ -13,12 +13,13 @@ from seeit.assistants.cursor.chats.conversation_state import (
     is_from_user,
     parts,
 )
+from seeit.assistants.cursor.chats.tools import file_events_of
 from seeit.chats.chat import Chat, Log, seconds
 from seeit.chats.events import WHOLE_FILE, Event, Fate, FileEvent, Summary, Turn, UnreadableRecord
-from seeit.chats.tools import ToolCall, file_events_of, text_of
+from seeit.chats.tool_calls import ToolCall, text_of
 from seeit.model import ChatInfo
-from seeit.parsers.records import field, text
-from seeit.parsers.sqlite import Database, parse_record
+from seeit.parsers.records import field, parse_record, text
+from seeit.parsers.sqlite import Database
 from seeit.workspace.files import UnreadableError, modified
 
 

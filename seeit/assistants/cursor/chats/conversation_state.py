@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from seeit.parsers.protobuf import Message
-from seeit.parsers.records import field, items, text
-from seeit.parsers.sqlite import parse_record
+from seeit.parsers.records import field, items, parse_record, text
 from seeit.workspace.files import UnreadableError
 
 # Field numbers.

@@ -18,8 +18,8 @@ from seeit.assistants.cursor.chats.editor_summaries import fates_of, undecodable
 from seeit.chats.chat import Chat, Log, seconds
 from seeit.chats.events import Event, Turn, UnreadableRecord
 from seeit.model import ChatInfo
-from seeit.parsers.records import items, mapping, number, text, texts
-from seeit.parsers.sqlite import Database, parse_record
+from seeit.parsers.records import items, mapping, number, parse_record, text, texts
+from seeit.parsers.sqlite import Database
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import as_text
 

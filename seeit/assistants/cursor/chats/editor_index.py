@@ -9,8 +9,8 @@ from seeit.assistants.cursor.chats.editor_messages import path_of
 from seeit.chats.chat import Chat
 from seeit.chats.locate import is_root, plain_path
 from seeit.model import Source
-from seeit.parsers.records import field, first_text, items, mapping, text, texts
-from seeit.parsers.sqlite import Database, parse_record
+from seeit.parsers.records import field, first_text, items, mapping, parse_record, text, texts
+from seeit.parsers.sqlite import Database
 from seeit.workspace.files import UnreadableError, names_in, read_if_possible
 from seeit.workspace.text import as_text, decode
 from seeit.workspace.workspace import Workspace

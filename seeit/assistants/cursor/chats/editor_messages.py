@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from seeit.assistants.cursor.chats.tools import file_events_of
 from seeit.chats.events import WHOLE_FILE, FileEvent, Outcome
-from seeit.chats.tools import ToolCall, file_events_of
-from seeit.parsers.records import field, first_text, items, mapping, number, text
-from seeit.parsers.sqlite import parse_record
+from seeit.chats.tool_calls import ToolCall
+from seeit.parsers.records import field, first_text, items, mapping, number, parse_record, text
 
 Bubble = dict[str, Any]
 

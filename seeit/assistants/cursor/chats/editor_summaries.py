@@ -11,9 +11,8 @@ from seeit.assistants.cursor.chats.conversation_state import (
 )
 from seeit.assistants.cursor.chats.editor_messages import Bubble, is_turn
 from seeit.chats.events import Fate, Summary
-from seeit.chats.tools import text_of
-from seeit.parsers.records import field, mapping, text
-from seeit.parsers.sqlite import parse_record
+from seeit.chats.tool_calls import text_of
+from seeit.parsers.records import field, mapping, parse_record, text
 
 _SUMMARY_CAPABILITY = 22
 

@@ -5,20 +5,24 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from seeit.assistants.cursor import RESERVED_MENTIONS
+from seeit.assistants.cursor.chats.tools import file_events_of
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import WHOLE_FILE, Event, FileEvent, Turn, UnreadableRecord
 from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
 from seeit.chats.mentions import mentions_in
-from seeit.chats.tools import ToolCall, file_events_of, text_of
+from seeit.chats.tool_calls import ToolCall, text_of
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, items, text
+
+_CAVEAT = "from a transcript, which keeps no results"
 
 
 class Transcript(JsonLinesChat):
     rank = 2
 
     def info(self) -> ChatInfo:
-        return ChatInfo(self.id, "", self.store, "transcript", self.updated)
+        return ChatInfo(self.id, "", self.store, "transcript", self.updated, caveat=_CAVEAT)
 
     def children(self) -> Sequence[Chat]:
         folder = os.path.join(os.path.dirname(self.store), "subagents")
@@ -47,7 +51,7 @@ def _file_events(record: dict[str, Any]) -> Iterator[FileEvent]:
 
 def mentioned_in_query(message: str) -> Iterator[FileEvent]:
     query = message.partition("<user_query>")[2].partition("</user_query>")[0] or message
-    for mention in mentions_in(query):
+    for mention in mentions_in(query, RESERVED_MENTIONS):
         path = re.sub(r":\d+(-\d+)?$", "", mention)
         # A prompt's text is never printed, so a mention counts only if it is a file's name.
         if not path.endswith("/"):
