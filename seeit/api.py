@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from seeit import pipeline
 from seeit.assistants import DEFAULT, assistant_named, assistants_named
 from seeit.model import Report, SeeitError
+from seeit.presence.conversation import ChatChoice
 from seeit.presence.what_if import WhatIf
 from seeit.workspace.environment import Environment
 from seeit.workspace.opening import open_workspace
@@ -38,12 +39,12 @@ def explain(
     """
     assistants = assistants_named(assistant)
     what_if = WhatIf(
-        prompt,
-        tuple(_strings(mention)),
-        read_turns_ago,
-        summarized_turns_ago,
-        new_chat,
-        mode and mode.lower(),
+        prompt=prompt,
+        mentions=tuple(_strings(mention)),
+        read_turns_ago=read_turns_ago,
+        summarized_turns_ago=summarized_turns_ago,
+        new_chat=new_chat,
+        mode=mode and mode.lower(),
     )
     what_if.validate([known for each in assistants for known in each.modes])
     if chat == "":
@@ -63,7 +64,7 @@ def explain(
             "names that are not ASCII may be misjudged in this locale: run Python with -X utf8"
         )
     store = None if chat_store is None else os.fspath(chat_store)
-    return pipeline.run(workspace, assistants, labels, chat, store, what_if)
+    return pipeline.run(workspace, assistants, labels, ChatChoice(chat, store), what_if)
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:

@@ -1,32 +1,33 @@
-"""What to do about an answer. An edit is shown only after it has been evaluated."""
+"""Stage 5, advice: what to do about an answer. An edit is shown only after it has been tried."""
 
 from collections.abc import Iterator
 
 from seeit.advice.edits import access_after, open_for_editing
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents
+from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.syntax import escape
-from seeit.ignore.walk import SearchableFiles
-from seeit.model import Advice, Answer
-from seeit.workspace.tree import is_outside
+from seeit.model import Advice, Answer, Search
+from seeit.presence.conversation import Conversation
+from seeit.workspace.tree import is_outside, split
+
+_MANY_RIVALS = 10
 
 
-def advice_for(
-    answer: Answer, resolver: AccessResolver, assistant: Assistant, searchable: SearchableFiles
-) -> Iterator[Advice]:
-    path = answer.path
+def advice_for(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
+    path, resolver, assistant = answer.path, conversation.resolver, conversation.assistant
     if not answer.exists:
-        yield from did_you_mean(path, resolver.workspace, searchable)
+        yield from did_you_mean(path, resolver.workspace, conversation.searchable)
     if answer.access != "blocked" and not is_outside(path):
         yield from misnamed_files(path, answer.access, resolver, assistant)
-        yield from () if path.isascii() else other_accents(path, answer.access, resolver)
+        yield from other_accents(path, answer.access, resolver)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
     if answer.secret:
         if answer.access != "blocked":
             yield _blocking(answer.target or path, resolver, assistant)
-    elif not path.endswith("/"):
+    elif split(path)[1]:
         yield from _getting_it_in(answer, resolver, assistant)
 
 
@@ -42,14 +43,11 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
         if answer.access != "blocked":
             yield Advice(f"Mention it again: {mention}")
     elif answer.verdict == "findable" and answer.search:
-        from seeit.search import better_prompt
-
-        yield from filter(None, [better_prompt(mention, answer.search)])
+        if advice := _better_prompt(mention, answer.search):
+            yield advice
     elif answer.verdict == "findable" and answer.exists and not resolver.refuses_mention(answer.path):
         yield Advice(f"To be sure that the model sees it, mention it: {mention}")
     elif answer.verdict in ("blocked", "hidden"):
-        from seeit.advice.reopening import reopening
-
         edit = None
         if _can_be_a_pattern(answer.path) and answer.target is None:
             edit = reopening(answer.path, resolver, assistant)
@@ -73,3 +71,12 @@ def _blocking(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
             message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
             return Advice(message, (entry,), proposal.edit())
     return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
+
+
+def _better_prompt(mention: str, search: Search) -> Advice | None:
+    if search.pull == "named":
+        return Advice(f"Give its whole path, or mention it: {mention}") if search.rivals else None
+    if search.pull == "exact":
+        many = search.rivals >= _MANY_RIVALS
+        return Advice(f"Many files match; use a rarer symbol, or mention it: {mention}") if many else None
+    return Advice(f"Name one of its symbols in the prompt, or mention it: {mention}")

@@ -41,6 +41,8 @@ def _suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
 
 def other_accents(path: str, access: Access, resolver: AccessResolver) -> Iterator[Advice]:
     """An accent is one character or two, which look alike and do not match each other."""
+    if path.isascii():
+        return
     from unicodedata import normalize
 
     for twin in sorted({normalize(form, path) for form in ("NFC", "NFD")} - {path}):

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import UnreadableRecord
+from seeit.chats.locate import Locator, foreign_folder
 from seeit.chats.stores import Store, chats_in_file
 from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
@@ -87,8 +88,6 @@ class History:
         return self._logs[chat]
 
     def _read(self, chat: Chat) -> Log:
-        from seeit.chats.locate import Locator, foreign_folder
-
         try:
             log = chat.read()
         except UnreadableError as error:

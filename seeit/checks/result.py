@@ -1,14 +1,12 @@
 """One run of `seeit check`, from start to end."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from seeit.checks.fix import Fix, apply, plan_fixes
 from seeit.checks.run import enabled_rules, findings_of, hits_in, known_at, open_project
 from seeit.model import SEVERITIES, Finding, counted
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from seeit.checks.fix import Fix
 
 
 class CheckResult(NamedTuple):
@@ -17,7 +15,7 @@ class CheckResult(NamedTuple):
     root: str
     prefix: str
     findings: list[Finding]
-    fixes: "list[Fix]"
+    fixes: list[Fix]
     is_dry_run: bool
     ignore_files: int
     notices: list[str]
@@ -47,8 +45,6 @@ def check(
     known = known_at(project, since, config_file is not None) if since is not None else set()
     fixes = []
     if fix:
-        from seeit.checks.fix import apply, plan_fixes
-
         plan = plan_fixes(project, known)
         fixes = plan.fixes
         if not dry_run:

@@ -4,9 +4,12 @@ import sys
 
 import click
 
+from seeit.checks.result import check
+from seeit.checks.rules import RULES
 from seeit.cli import options
 from seeit.cli.output import notify, show, terminal_for, write
 from seeit.report import findings
+from seeit.report.findings.text import explanation
 from seeit.workspace.config import require_known
 
 
@@ -42,12 +45,7 @@ def command(
       seeit check --since origin/main --format github
       seeit check --explain dead-negation
     """
-    from seeit.checks.result import check
-    from seeit.checks.rules import RULES
-
     if rule is not None:
-        from seeit.report.findings.text import explanation
-
         require_known(rule, RULES, "unknown rule")
         show(explanation(RULES[rule]), colour)
         return 0

@@ -8,7 +8,7 @@ from seeit.assistants import assistant_named
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
-from seeit.pipeline import open_conversation
+from seeit.presence.conversation import ChatChoice, open_conversation
 from seeit.presence.what_if import WhatIf
 from seeit.report.context import context_json, context_text
 from seeit.surveys.context import context_window
@@ -43,7 +43,7 @@ def command(
     chosen = assistant_named(assistant)
     what_if = WhatIf(prompt, mention, new_chat=new_chat, mode=mode and mode.lower())
     what_if.validate(chosen.modes)
-    conversation = open_conversation(workspace, chosen, chat, chat_store, what_if)
+    conversation = open_conversation(workspace, chosen, ChatChoice(chat, chat_store), what_if)
     timeline = conversation.timeline
     window = context_window(conversation)
     notify(workspace.notices())

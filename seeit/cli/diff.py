@@ -5,6 +5,7 @@ import click
 from seeit.assistants import assistants_named
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
+from seeit.report.diff import diff_json, diff_markdown, diff_text
 
 
 @click.command("diff", short_help="Files whose access differs between two revisions.")
@@ -34,7 +35,6 @@ def command(
       seeit diff
       seeit diff origin/main...HEAD --format markdown
     """
-    from seeit.report.diff import diff_json, diff_markdown, diff_text
     from seeit.surveys.diff import diff
 
     workspace, _ = options.opened(root=root, isolated=True)

@@ -13,6 +13,8 @@ from seeit.cli import options
 from seeit.cli.group import COMMANDS, IS_IMPLIED
 from seeit.cli.output import notify, show, write
 from seeit.model import Report
+from seeit.report.explain import answers_table, long_form
+from seeit.report.explain_json import report_json
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.workspace.typed_paths import read_path_list
 
@@ -66,14 +68,10 @@ def command(
     report = explain([*paths, *piped], **question)
     notify(report.notices)
     if output_format == "json":
-        from seeit.report.explain_json import report_json
-
         write(report_json(report))
     elif verbose or len(report.files) <= 1:
         show(_long_forms(report), colour)
     else:
-        from seeit.report.explain import answers_table
-
         show(answers_table(report), colour)
     return int(bool(fail_on) and any(answer.verdict in fail_on for answer in report.files))
 
@@ -94,8 +92,6 @@ def _mind_commands(first: str) -> None:
 
 
 def _long_forms(report: Report) -> Iterator[Row]:
-    from seeit.report.explain import long_form
-
     several = len({answer.assistant for answer in report.files}) > 1
     for index, answer in enumerate(report.files):
         yield from [BLANK] if index else []

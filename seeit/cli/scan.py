@@ -9,7 +9,8 @@ from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.cli.progress import progress
 from seeit.model import ACCESSES, Access
-from seeit.report.scan import scan_summary, scans_side_by_side
+from seeit.report.scan import scan_json, scan_summary, scans_side_by_side
+from seeit.report.scan_tree import scan_tree
 from seeit.report.terminal import BLANK, row
 from seeit.surveys.scan import Scan, scan
 
@@ -57,14 +58,10 @@ def command(
         )
     notify(workspace.notices())
     if output_format == "json":
-        from seeit.report.scan import scan_json
-
         write(scan_json(workspace.root, workspace.notices(), scans, only))
     elif only:
         _list(scans[0], only, verbatim)
     elif tree:
-        from seeit.report.scan_tree import scan_tree
-
         show([*scan_tree(scans[0].tally, depth), BLANK, *scan_summary(scans[0])], colour)
     else:
         show(scan_summary(scans[0]) if len(scans) == 1 else scans_side_by_side(scans), colour)

@@ -1,23 +1,35 @@
-"""The ruling on one path: its trail, and what symlinks and the root's edge add to that."""
+"""Stage 1, access: what the patterns say of a path, and what symlinks and the root's edge add to that."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
 from seeit.ignore.reasons import reasons_for
+from seeit.ignore.unreadable import disputes_from_unreadable
 from seeit.model import STRICTNESS, Access, Dispute, Reason
+from seeit.workspace.secrets import looks_secret
 from seeit.workspace.tree import is_outside, split
 
 
 class AccessResult(NamedTuple):
+    """Whether a path is excluded, and why. `target` is where it leads, if it goes through a symlink."""
+
     access: Access
     reasons: tuple[Reason, ...]
     disputes: tuple[Dispute, ...]
     target: str | None = None
 
 
+def is_secret(path: str, access: AccessResult) -> bool:
+    return looks_secret(path) or (access.target is not None and looks_secret(access.target))
+
+
 class AccessResolver:
+    """Answers for single paths, for one assistant in one tree."""
+
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
         self.workspace = evaluator.workspace
@@ -32,12 +44,12 @@ class AccessResolver:
         return parent.file(name) if name else parent.chain
 
     def own_matches(self, path: str) -> Matches:
-        """The lines that match a path's own name, as opposed to a folder above it."""
+        """The patterns that match a path's own name, as opposed to a folder above it."""
         chain = self.chain(path)
         return chain.matches if chain is not self.chain(split(path.rstrip("/"))[0]) else ()
 
     def matched_folders(self, path: str) -> tuple[str, ...]:
-        """The folders above a path that left a mark on its trail."""
+        """The folders above a path that some pattern matched."""
         matched_folders = self.evaluator.folder(split(path)[0], outside=is_outside(path)).matched_folders
         return matched_folders[:-1] if matched_folders[-1:] == (path,) else matched_folders
 
@@ -49,7 +61,7 @@ class AccessResolver:
             return own
         if target is None:
             broken = self.evaluator.policy.broken_link
-            return _with_fact(own, "symlink", broken) if broken else own
+            return _with_outcome(own, "symlink", broken) if broken else own
         if is_link and target and self._tree.kind(target) == "folder":
             target = target.rstrip("/") + "/"
         return self._through_link(own, target)
@@ -58,8 +70,35 @@ class AccessResolver:
         stages = (stage.kind for stage in self.evaluator.policy.stages if stage.always_refuses_mentions)
         return self.resolve(path).access == "blocked" or not self.chain(path).excluded_by.isdisjoint(stages)
 
-    def resolve_in(self, folder: str, names: list[str]) -> list[AccessResult]:
-        """`ruling` for several files of one folder, sharing the work."""
+    def resolve_all(self, paths: Sequence[str]) -> list[tuple[str, bool, AccessResult]]:
+        """Each path's label (a folder's ends in `/`), whether it is on the disk, and its access."""
+        by_folder: defaultdict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            folder, slash, name = path.rpartition("/")
+            by_folder[folder + slash].append(name)
+        found = {}
+        for folder, names in by_folder.items():
+            kinds = self.workspace.disk.kinds(folder, names)
+            for name, kind, result in zip(names, kinds, self._resolve_in(folder, names), strict=True):
+                path = folder + name
+                if not name:
+                    found[path] = (
+                        path,
+                        self._tree.kind(path.rstrip("/") or path) is not None,
+                        self.resolve(path),
+                    )
+                elif kind == "folder":
+                    found[path] = (f"{path}/", True, self.resolve(f"{path}/"))
+                else:
+                    found[path] = (path, kind is not None, result)
+        if unreadable := self.workspace.unreadable():
+            for path, (label, exists, result) in found.items():
+                doubts = disputes_from_unreadable(label, result.access, unreadable, self.evaluator.policy)
+                found[path] = (label, exists, result._replace(disputes=result.disputes + doubts))
+        return [found[path] for path in paths]
+
+    def _resolve_in(self, folder: str, names: list[str]) -> list[AccessResult]:
+        """`resolve` for several files of one folder, sharing the work."""
         if is_outside(folder) or self.real_folder(folder) != folder:
             return [self.resolve(folder + name) for name in names]
         parent = self.evaluator.folder(folder)
@@ -80,12 +119,10 @@ class AccessResolver:
         return self._results[chain, matched_folders]
 
     def _by_name(self, path: str) -> AccessResult:
-        access_result = self._of_chain(self.chain(path), self.matched_folders(path))
-        return (
-            _with_fact(access_result, "outside", self.evaluator.policy.outside_root)
-            if is_outside(path)
-            else access_result
-        )
+        result = self._of_chain(self.chain(path), self.matched_folders(path))
+        if is_outside(path):
+            return _with_outcome(result, "outside", self.evaluator.policy.outside_root)
+        return result
 
     def real_path(self, path: str) -> str:
         """The one label that a file has under all of its symlinks."""
@@ -111,9 +148,9 @@ class AccessResolver:
         for name in reversed(pending):
             folder += f"{name}/"
             if real is not None:
-                real = (
-                    self._tree.resolve(real + name) if self._tree.kind(real + name) == "link" else real + name
-                )
+                real += name
+                if self._tree.kind(real) == "link":
+                    real = self._tree.resolve(real)
             self._real_folders[folder] = real = real and real.rstrip("/") + "/"
         return real
 
@@ -136,13 +173,13 @@ class AccessResolver:
         return AccessResult(own.access, (*own.reasons, link, *of_target), disputes, target)
 
 
-def _with_fact(access_result: AccessResult, stage: str, fact: FixedOutcome) -> AccessResult:
-    reason = Reason(stage, fact.effect, fact.evidence, fact.message)
-    access = ACCESS_OF[fact.effect]
+def _with_outcome(result: AccessResult, stage: str, outcome: FixedOutcome) -> AccessResult:
+    reason = Reason(stage, outcome.effect, outcome.evidence, outcome.message)
+    access = ACCESS_OF[outcome.effect]
     disputes = tuple(
-        dispute for dispute in access_result.disputes if STRICTNESS[dispute.access] > STRICTNESS[access]
+        dispute for dispute in result.disputes if STRICTNESS[dispute.access] > STRICTNESS[access]
     )
-    if STRICTNESS[access] < STRICTNESS[access_result.access]:
-        weaker = (dispute._replace(access=access) for dispute in access_result.disputes)
-        return AccessResult(access_result.access, (*access_result.reasons, reason), tuple(weaker))
-    return AccessResult(access, (reason, *access_result.reasons), disputes)
+    if STRICTNESS[access] < STRICTNESS[result.access]:
+        weaker = (dispute._replace(access=access) for dispute in result.disputes)
+        return AccessResult(result.access, (*result.reasons, reason), tuple(weaker))
+    return AccessResult(access, (reason, *result.reasons), disputes)

@@ -8,12 +8,13 @@ from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import Citation
-from seeit.ignore.walk import walk
+from seeit.ignore.walk import is_findable, walk
 from seeit.model import ACCESSES, Access, Dispute
+from seeit.workspace.tree import is_outside
 
 
 class Decision:
-    """An access, with the citation that decides it. Files share one, so it is compared by identity."""
+    """An access, with the pattern that decides it. Files share one, so it is compared by identity."""
 
     __slots__ = ("access", "citation", "disputes", "stage")
 
@@ -40,6 +41,8 @@ class Contents(NamedTuple):
 
 
 class AccessTally:
+    """The decision on every entry below `start`, in the folders that `enters` allows."""
+
     def __init__(
         self,
         resolver: AccessResolver,
@@ -83,6 +86,14 @@ def counts_of(files: Counter[Decision], folders: Counter[Decision]) -> dict[str,
     for decision, number in files.items():
         counts[decision.access] += number
     return counts | {"folders_not_entered": folders.total()}
+
+
+def counts_below(folder: str, resolver: AccessResolver) -> dict[str, int] | None:
+    """None for a folder outside the root, which may be the whole disk."""
+    real = resolver.real_folder(folder)
+    if real is None or is_outside(real):
+        return None
+    return counts_of(*AccessTally(resolver, real, is_findable).totals())
 
 
 class _Decisions(dict[MatchChain, Decision]):

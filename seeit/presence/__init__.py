@@ -1,4 +1,4 @@
-"""Questions 2, 4 and 5: is the file's text in front of the model now?"""
+"""Stage 2, presence: is the file's text in front of the model now?"""
 
 from typing import NamedTuple
 

@@ -1,19 +1,22 @@
-"""What is in a file that is not blocked. Its text is measured and searched, never shown."""
+"""How much of a file a read can bring in. Its text is measured, never shown."""
 
-from seeit.assistants.base import Assistant
+from seeit.ignore.access import AccessResult
 from seeit.model import Reason
+from seeit.presence.conversation import Conversation
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_if_possible, regular_size
 from seeit.workspace.tree import split
 
 
-def content_reasons(file: str, assistant: Assistant) -> tuple[Reason, ...]:
-    if assistant.content_limit is None:
+def content_limits(path: str, access: AccessResult, conversation: Conversation) -> tuple[Reason, ...]:
+    limit_of = conversation.assistant.content_limit
+    if limit_of is None or access.access == "blocked" or not split(access.target or path)[1]:
         return ()
+    file = conversation.resolver.workspace.absolute(path)
     try:
         size = regular_size(file)
     except UnreadableError as error:
         return (Reason("content", "limits", "observed", f"cannot be read: {error}"),)
-    limit = size and assistant.content_limit(split(file)[1], size, read_if_possible(file, BINARY_PROBE_BYTES))
+    limit = size and limit_of(split(path)[1], size, read_if_possible(file, BINARY_PROBE_BYTES))
     return (Reason("content", "limits", "reported", limit),) if limit else ()
 
 

@@ -3,21 +3,34 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
+from seeit.assistants import open_history
 from seeit.assistants.base import Assistant, Instruction
 from seeit.chats.chat import Chat, Log
-from seeit.chats.history import History
+from seeit.chats.history import NO_CHAT, History
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import Evidence
+from seeit.presence.next_turn import MentionResolver
 from seeit.presence.what_if import WhatIf, with_what_if
 from seeit.workspace.files import identity_of
+from seeit.workspace.workspace import Workspace
 
 _OTHER_CHATS = 10
 
 
+class ChatChoice(NamedTuple):
+    """`--chat` and `--chat-store`."""
+
+    chat: str | None = None
+    store_file: str | None = None
+
+
 class Conversation:
+    """One assistant's chat as a timeline, with what the later stages need in order to ask about it."""
+
     def __init__(
         self,
         resolver: AccessResolver,
@@ -29,7 +42,8 @@ class Conversation:
     ) -> None:
         self.resolver = resolver
         self.searchable = SearchableFiles(resolver)
-        self._assistant = assistant
+        self.assistant = assistant
+        self.what_if = what_if
         self._history = history
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
@@ -42,15 +56,13 @@ class Conversation:
             what_if = what_if._replace(mode=None)
         mentioned = []
         if what_if.has_next_turn:
-            from seeit.presence.next_turn import MentionResolver
-
             mentioned = MentionResolver(resolver, assistant, self.searchable, asked).file_events(what_if)
         self.info = history.info(chat) if history and chat else None
         events, is_fresh = with_what_if(
             log.events, what_if, asked, mentioned, self.info.mode if self.info else None
         )
         self.timeline = Timeline(events)
-        # What it is worth that a file is not in the timeline; None if it proves nothing.
+        # The evidence that a file which is not in the timeline is absent; None if there is none.
         proven_fresh = what_if.new_chat or (is_fresh and chat is not None)
         self.absence_evidence: Evidence | None = "stated" if proven_fresh else log.evidence if chat else None
         self.failures = history.failures() if history and not chat else []
@@ -80,7 +92,7 @@ class Conversation:
         return list(dict.fromkeys(each.path for each in kept if each.outcome in ("entered", "requested")))
 
     def instruction(self, path: str) -> Instruction | None:
-        instructions = self._assistant.instructions
+        instructions = self.assistant.instructions
         return instructions and (
             instructions.classify(self.resolver, path) or self._linked_instructions.get(path)
         )
@@ -88,7 +100,7 @@ class Conversation:
     @cached_property
     def _linked_instructions(self) -> dict[str, Instruction]:
         """The targets of instruction files that are symlinks."""
-        instructions, tree = self._assistant.instructions, self.resolver.workspace.tree
+        instructions, tree = self.assistant.instructions, self.resolver.workspace.tree
         if instructions is None:
             return {}
         links = [path for path in instructions.find(self.resolver, ()) if tree.kind(path) == "link"]
@@ -96,7 +108,7 @@ class Conversation:
         return {path: instruction for path, instruction in found.items() if instruction}
 
     def instruction_files(self) -> list[str]:
-        instructions = self._assistant.instructions
+        instructions = self.assistant.instructions
         return list(dict.fromkeys(instructions.find(self.resolver, self.in_context))) if instructions else []
 
     @cached_property
@@ -124,3 +136,27 @@ class Conversation:
                     name = self._history.info(chat).name
                     return entry, f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
         return None
+
+
+def open_conversation(
+    workspace: Workspace,
+    assistant: Assistant,
+    choice: ChatChoice,
+    what_if: WhatIf,
+    asked: Sequence[str] = (),
+    *,
+    own_chats_only: bool = False,
+) -> Conversation:
+    resolver = assistant.resolver(workspace)
+    if choice.chat == NO_CHAT or not assistant.stores:
+        return Conversation(resolver, assistant, None, None, what_if, asked)
+    history = open_history(workspace, [assistant], choice.store_file)
+    current = history.current(choice.chat)
+    own_layouts = (*(store.layout for store in assistant.stores), "unreadable")
+    if current and choice.store_file and history.info(current).layout not in own_layouts:
+        if own_chats_only:
+            return Conversation(resolver, assistant, None, None, what_if, asked)
+        workspace.add_notice(
+            f"that chat is not one of {assistant.title}'s, whose rules apply: see --assistant"
+        )
+    return Conversation(resolver, assistant, history, current, what_if, asked)

@@ -21,6 +21,8 @@ _MOST_WORKERS = 8
 def words_in(file: str, words: Sequence[bytes], *, any_case: bool = False) -> set[bytes]:
     """Those of `words` that a text file holds. It is read in blocks, so its size does not matter."""
     found: set[bytes] = set()
+    if not words:
+        return found
     try:
         descriptor = os.open(file, READ_FLAGS)
     except (OSError, ValueError):

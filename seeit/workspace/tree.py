@@ -81,6 +81,12 @@ class DiskTree:
         with suppress(UnreadableError):
             self.listing(folder)
 
+    def preload_around(self, paths: Iterable[str]) -> None:
+        """List the folders of many paths and their parents, which is quicker than asking after each path."""
+        folders = {path[: path.rfind("/") + 1] for path in paths}
+        for folder in folders | {split(folder[:-1])[0] for folder in folders}:
+            self.preload(folder)
+
     def read(self, path: str) -> bytes | None:
         return read_file(self.absolute(path))
 

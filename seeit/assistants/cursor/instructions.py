@@ -3,8 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from seeit.assistants.base import Instruction
+from seeit.assistants.instructions import (
+    below_trigger,
+    files_below,
+    folders_in_play,
+    glob_trigger,
+    read_front_matter,
+)
 from seeit.ignore.access import AccessResolver
 from seeit.model import Evidence
+from seeit.parsers.front_matter import globs_in, is_true
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -32,8 +40,6 @@ def classify(resolver: AccessResolver, path: str) -> Instruction | None:
 
 
 def _always_below(folder: str, condition: str = "") -> Instruction:
-    from seeit.assistants.instructions import below_trigger
-
     evidence: Evidence = "reported" if condition else "documented"
     if not folder:
         return Instruction("always", evidence, f"is sent with every request{condition}")
@@ -42,9 +48,6 @@ def _always_below(folder: str, condition: str = "") -> Instruction:
 
 
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
-    from seeit.assistants.instructions import glob_trigger, read_front_matter
-    from seeit.parsers.front_matter import globs_in, is_true
-
     if path.endswith(".md"):
         return Instruction("never", "documented", "is never sent: only .mdc files are rules, so rename it")
     if not path.endswith(".mdc"):
@@ -68,8 +71,6 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
 
 
 def find(resolver: AccessResolver, in_context: Iterable[str]) -> Iterator[str]:
-    from seeit.assistants.instructions import files_below, folders_in_play
-
     yield ".cursorrules"
     for folder in folders_in_play(resolver.workspace, in_context):
         yield from (folder + name for name in _AGENT_FILES)

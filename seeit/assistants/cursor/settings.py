@@ -5,9 +5,10 @@ from typing import Any
 
 from seeit.assistants.cursor.folders import global_store, user_folder
 from seeit.assistants.cursor.ignore_stages import GLOBAL
+from seeit.assistants.settings import read_settings
 from seeit.ignore.policy import IgnoreList
 from seeit.model import Source
-from seeit.parsers.records import field
+from seeit.parsers.records import field, parse_record
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.workspace import Workspace
 
@@ -23,8 +24,6 @@ def global_list(workspace: Workspace) -> list[IgnoreList]:
     if not workspace.isolated and workspace.tree.kind(file) is None:
         workspace.record(Source(file, "settings", "absent"))
     elif not workspace.isolated:
-        from seeit.assistants.settings import read_settings
-
         settings = read_settings(workspace, file, lenient=True)
         if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
             workspace.record_unreadable(file, "settings", f"{_GLOBAL_LIST} is not a list")
@@ -51,7 +50,6 @@ def _user_state(workspace: Workspace) -> Any:
     path = global_store(workspace.environment)
     if not os.path.lexists(path):
         return {}
-    from seeit.parsers.records import parse_record
     from seeit.parsers.sqlite import Database
 
     try:

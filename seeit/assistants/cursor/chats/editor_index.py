@@ -9,6 +9,7 @@ from seeit.assistants.cursor.chats.editor_messages import path_of
 from seeit.chats.chat import Chat
 from seeit.chats.locate import is_root, plain_path
 from seeit.model import Source
+from seeit.parsers.jsonc import parse_object
 from seeit.parsers.records import field, first_text, items, mapping, parse_record, text, texts
 from seeit.parsers.sqlite import Database
 from seeit.workspace.files import UnreadableError, names_in, read_if_possible
@@ -82,8 +83,6 @@ def _opened(window: str, workspace: Workspace) -> list[str]:
     record = parse_record(read_if_possible(os.path.join(window, "workspace.json")))
     if not text(record, "workspace"):
         return [text(record, "folder")]
-    from seeit.parsers.jsonc import parse_object
-
     file = plain_path(text(record, "workspace"), workspace.environment).replace("\0", "")
     try:
         listed = items(parse_object(decode(read_if_possible(file)), lenient=True), "folders")
