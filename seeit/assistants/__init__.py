@@ -28,7 +28,8 @@ def assistant_named(name: str) -> Assistant:
 
 
 def assistants_named(name: str) -> list[Assistant]:
-    return [assistant_named(each) for each in (NAMES if name == ALL else [name])]
+    names = NAMES if name == ALL else [name]
+    return [assistant_named(each) for each in names]
 
 
 def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:

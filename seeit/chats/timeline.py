@@ -8,7 +8,7 @@ from seeit.model import Evidence
 
 
 class Entry(NamedTuple):
-    """A sighting in its place. `position` orders it among summaries and gaps."""
+    """A file event in its place. `position` orders it among summaries and unreadable records."""
 
     event: FileEvent
     position: int
@@ -28,7 +28,7 @@ class SummaryPoint(NamedTuple):
 
 
 class Timeline:
-    """Turns count from 1."""
+    """One chat, replayed. Turns count from 1."""
 
     def __init__(self, events: Iterable[Event]) -> None:
         self.turns = 0

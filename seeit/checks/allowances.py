@@ -11,10 +11,10 @@ _COMMENT = r"#\s*seeit:\s*allow\s+([\w-]*\w(?:\s*,\s*[\w-]*\w)*)[\s:-]*(.*)"
 
 
 def allowances(file: IgnoreFile, known: Collection[str], workspace: Workspace) -> set[tuple[int, str]]:
-    """Each line with a rule that is allowed there. A comment that cannot be honoured is remarked on."""
+    """Each line with a rule that is allowed there. A comment that cannot be honoured gets a notice."""
     allowed: set[tuple[int, str]] = set()
     pending: list[str] = []
-    for number, line in numbered_lines(file.text) if "seeit" in file.text else ():
+    for number, line in numbered_lines(file.text):
         line = line.strip()
         if not line.startswith("#"):
             allowed.update((number, rule) for rule in pending)

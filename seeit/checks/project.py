@@ -49,6 +49,8 @@ class IgnoreFile(NamedTuple):
 
 
 class Project:
+    """One state of a repository, as the rules of `check` see it."""
+
     def __init__(self, workspace: Workspace, tracked: Tracked, config: Config) -> None:
         self.workspace = workspace
         self.config = config

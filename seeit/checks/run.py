@@ -88,7 +88,8 @@ def _finding(rule: Rule, severity: Severity, hits: list[Hit]) -> Finding:
     ordered = sorted(hits, key=lambda hit: (hit.file.count("/"), hit.file, hit.line))
     places = tuple(Place(hit.file, hit.line, hit.subject, hit.detail) for hit in ordered)
     details = [place.detail for place in places[: PLACES_SHOWN[severity]]]
-    details += [f"and {len(places) - len(details):,} more"] if len(places) > len(details) else []
+    if len(places) > len(details):
+        details.append(f"and {len(places) - len(details):,} more")
     lines = [f"`{line}`" for line in dict.fromkeys(hit.to_add for hit in ordered) if line]
     remedy = (
         f"{rule.remedy.removesuffix('.')}: {listed(lines, _MOST_LINES_TO_ADD)}." if lines else rule.remedy

@@ -15,7 +15,7 @@ Diagnosis = tuple[str, list[str] | None]
 def diagnose(
     pattern: Pattern, *, expands_braces: bool, is_folder: Callable[[str], bool] = lambda _: False
 ) -> Diagnosis | None:
-    glob = pattern.text[pattern.negated :]
+    glob = pattern.text.removeprefix("!")
     if not _SUSPECT.search(pattern.text):
         return None
     if not glob:

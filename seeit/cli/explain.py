@@ -94,6 +94,8 @@ def _mind_commands(first: str) -> None:
 def _long_forms(report: Report) -> Iterator[Row]:
     several = len({answer.assistant for answer in report.files}) > 1
     for index, answer in enumerate(report.files):
-        yield from [BLANK] if index else []
-        yield from [row(Span(f"[{answer.assistant}]", "dim"))] if several else []
+        if index:
+            yield BLANK
+        if several:
+            yield row(Span(f"[{answer.assistant}]", "dim"))
         yield from long_form(answer, assistant_named(answer.assistant), report.chats.get(answer.assistant))

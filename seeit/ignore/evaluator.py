@@ -15,7 +15,10 @@ from seeit.workspace.workspace import Workspace
 
 
 class Folder(NamedTuple):
-    """`marks` names the folder at each level of `trail`."""
+    """A folder: what matched on the way down to it, and what can still match inside it.
+
+    `matched_folders` names the folder at each level of `chain`.
+    """
 
     path: str
     scope: Scope
@@ -39,6 +42,8 @@ class Folder(NamedTuple):
 
 
 class Evaluator:
+    """Applies one assistant's `Policy` to a tree, and remembers each folder that it has worked out."""
+
     def __init__(self, workspace: Workspace, policy: Policy) -> None:
         self.workspace = workspace
         self.policy = policy
@@ -79,7 +84,7 @@ class Evaluator:
         return folder
 
     def _restart(self, folder: Folder) -> tuple[Folder, list[IgnoreList]]:
-        """In a nested repository, the outer one's rules stop."""
+        """In a nested repository, the outer one's patterns stop."""
         scope, stages, lists = folder.scope, [], []
         for stage in folder.stages:
             if stage.restart and (start := stage.restart(folder.path)):

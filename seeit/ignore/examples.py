@@ -28,15 +28,18 @@ def secret_examples(pattern: Pattern) -> list[str]:
 
 
 def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterator[str]:
-    for folders in ("", _DEEPER) if deep else ("",):
-        for filler in fillers if pattern.segments else ():
+    if not pattern.segments:
+        return
+    depths = ("", _DEEPER) if deep else ("",)
+    for folders in depths:
+        for filler in fillers:
             names = [
                 folders if each == ANY_FOLDERS else _name(each, filler) or FILLERS[0]
                 for each in pattern.segments
             ]
             path = "/".join(filter(None, names))
             if not {".", ".."}.intersection(path.split("/")):
-                yield path + "/" * pattern.folders_only
+                yield path + pattern.ending
 
 
 def _name(glob: str, filler: str) -> str:
@@ -53,7 +56,9 @@ def _text(token: Token, filler: str) -> str:
         return next(
             (each for each in candidates if _is_in(each, token) != token.negated and each != "/"), "_"
         )
-    return token if isinstance(token, str) else filler if token is Wild.RUN else "x"
+    if isinstance(token, str):
+        return token
+    return filler if token is Wild.RUN else "x"
 
 
 def _is_in(character: str, bracket: Bracket) -> bool:

@@ -1,4 +1,4 @@
-"""Git's own ignore rules as a stage: `.gitignore` files, `info/exclude` and `core.excludesFile`."""
+"""Git's own ignore files as a stage: `.gitignore` files, `info/exclude` and `core.excludesFile`."""
 
 import os
 
@@ -14,7 +14,7 @@ NO_REPOSITORY = "no repository"
 
 
 def git_stage(workspace: Workspace, template: Stage) -> StageStart:
-    """The stage at the root, with every ignore_list that git would apply there."""
+    """The stage at the root, with every list that git would apply there."""
 
     def restart(folder: str) -> StageStart | None:
         repository = repository_at(workspace.absolute(folder))

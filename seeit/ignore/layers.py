@@ -1,4 +1,4 @@
-"""Alternative an ignore file, and compiling a ignore_list into its layers."""
+"""Reading an ignore file, and compiling an ignore list into its layers."""
 
 from functools import lru_cache
 
@@ -36,7 +36,7 @@ def lines_of(data: bytes) -> tuple[NumberedLine, ...]:
 
 
 def layers_of(ignore_list: IgnoreList, beneath: frozenset[str]) -> list[Layer]:
-    """A ignore_list's main layer, and one more for each variant that reads it differently."""
+    """A list's main layer, and one more for each variant that reads it differently."""
     stage, lines = ignore_list.stage, ignore_list.lines
     layers = [Layer(ignore_list, compile_patterns(lines, stage.dialect))]
     layers += [

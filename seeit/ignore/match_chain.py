@@ -10,9 +10,10 @@ _ACCESS_BY_STRICTNESS = {strictness: access for access, strictness in STRICTNESS
 
 
 class MatchChain:
-    """Trails hold no names and are shared, so that a verdict is worked out once for all the files it fits.
+    """The patterns that matched at each level of a path, with the access and the deciding match.
 
-    A level at which nothing matches leaves no mark.
+    A chain holds no names, and skips the levels at which nothing matches. So files share chains, and an
+    access is worked out once for all the files that it fits.
     """
 
     def __init__(self, policy: Policy, above: "MatchChain | None" = None, matches: Matches = ()) -> None:
@@ -27,7 +28,7 @@ class MatchChain:
         for match in sorted(exclusions(self.matches), key=lambda match: policy.rank(match.layer.stage.name)):
             if STRICTNESS[access_of(match)] > STRICTNESS[self.access]:
                 self.access, self.decider = access_of(match), match
-        # The kinds of stage that exclude the path by their own rules, whether or not another lifts them.
+        # The kinds of stage that exclude the path by their own patterns, whether or not another lifts them.
         self.excluded_by: frozenset[str] = frozenset(
             match.layer.stage.kind for match in winners(self.matches) if not match.pattern.negated
         ).union(above.excluded_by if above else ())
@@ -38,7 +39,7 @@ class MatchChain:
         )
 
     def levels(self) -> list["MatchChain"]:
-        """The trail as it stood after each level that left a mark, from the top down."""
+        """The chain as it stood after each of its levels, from the top down."""
         levels = []
         chain = self
         while chain.above:

@@ -11,6 +11,8 @@ from seeit.workspace.tree import folders_above, split
 
 
 class Matcher:
+    """Matches paths against some lines of gitignore syntax."""
+
     def __init__(self, lines: Iterable[str], dialect: Dialect = GIT) -> None:
         stage = Stage("list", "list", "hides", "stated", dialect)
         ignore_list = IgnoreList(stage, "", "", tuple(enumerate(lines, start=1)))

@@ -12,7 +12,7 @@ Effect = Literal["blocks", "hides", "asks"]
 
 
 class Stage(NamedTuple):
-    """One kind of source. `name` is what the output calls it; `kind` tells apart stages that share one."""
+    """One kind of ignore list. `name` is what the output calls it; `kind` tells apart stages that share one."""
 
     name: str
     kind: str
@@ -27,7 +27,7 @@ class Stage(NamedTuple):
     independent: bool = False
     # The kinds of stage whose `!` lifts this one.
     lifted_by: tuple[str, ...] = ()
-    # Other dialects in which a `Alternative` may take the same files, by name.
+    # Other dialects in which an `Alternative` may take the same files, by name.
     variants: tuple[tuple[str, Dialect], ...] = ()
     # Why the stage is not in force. Its matches are then shown, and change nothing.
     disabled_because: str = ""
@@ -38,23 +38,25 @@ class Stage(NamedTuple):
 
 
 class IgnoreList(NamedTuple):
-    """Rules that are not a stage's file in the tree: settings, built-in lists, files above the root."""
+    """The patterns of one ignore file, setting or built-in list, anchored at `folder`."""
 
     stage: Stage
     file: str
     folder: str
     lines: tuple[NumberedLine, ...]
-    # What to call rules that stand in no `file`.
+    # What to call patterns that stand in no `file`.
     title: str = ""
 
 
 class StageStart(NamedTuple):
+    """A stage as it applies in one repository, with the lists that come from outside its tree."""
+
     stage: Stage
     lists: list[IgnoreList]
 
 
 class Layer:
-    """One source, compiled in one dialect and anchored at one folder."""
+    """One ignore list, compiled in one dialect."""
 
     __slots__ = ("beneath", "file", "folder", "index", "other_variants", "stage", "title", "variant")
 
@@ -65,7 +67,7 @@ class Layer:
         self.folder = ignore_list.folder
         self.index = index
         self.variant = variant
-        # The variants that have a layer of their own, because they read this source differently.
+        # The variants that have a layer of their own, because they read this list differently.
         self.other_variants: tuple[str, ...] = ()
         # The kinds of stage that exclude the folder that holds it.
         self.beneath: frozenset[str] = frozenset()
@@ -77,6 +79,8 @@ class Layer:
 
 
 class Citation(NamedTuple):
+    """Where a pattern stands. The fields are those of a `Reason`."""
+
     file: str | None
     line: int | None
     pattern: str | None
@@ -84,7 +88,7 @@ class Citation(NamedTuple):
 
 
 class Match(NamedTuple):
-    """The last line of one layer that matches one name, and the last earlier line that says the opposite."""
+    """The last pattern of one layer that matches one name, and the last earlier one that says the opposite."""
 
     layer: Layer
     pattern: Pattern
@@ -117,7 +121,11 @@ class FixedOutcome(NamedTuple):
 
 
 class Policy(NamedTuple):
-    """`stages` are in the order in which their reasons are shown."""
+    """All that decides access for one assistant.
+
+    `stages` are in the order in which their reasons are shown. `lists` are those that are not a stage's file
+    in the tree: settings, built-in lists, and files above the root.
+    """
 
     stages: tuple[Stage, ...]
     lists: tuple[IgnoreList, ...]
@@ -133,7 +141,7 @@ class Policy(NamedTuple):
 
 
 def dropping(unwanted: Callable[[Match], bool]) -> Callable[[Matches], Iterable[Match]]:
-    """A `Alternative.rewrite_matches` under which some matches do not count."""
+    """A `rewrite_matches` under which some matches do not count."""
     return lambda matches: [match for match in matches if not unwanted(match)]
 
 

@@ -1,4 +1,4 @@
-"""Which of the lines that match one name, at one level of a path, has the last word."""
+"""Which of the patterns that match one name, at one level of a path, has the last word."""
 
 from collections.abc import Iterable
 
@@ -19,7 +19,7 @@ def in_variant(matches: Matches, variant: str = "") -> Matches:
 
 
 def competition_of(layer: Layer) -> object:
-    """Layers with equal contests compete, and the innermost one that matches wins."""
+    """Layers with the same value compete, and the innermost one that matches wins."""
     return layer if layer.stage.independent else layer.stage.kind
 
 
@@ -56,7 +56,7 @@ def access_of(match: Match) -> Access:
 
 def strictness_by_alternative(alternatives: Iterable[Alternative], matches: Matches) -> list[int]:
     main = in_variant(matches)
-    # Most readings leave most levels as they are.
+    # Most alternatives leave most levels as they are.
     known: dict[Matches, int] = {}
     strictness = []
     for alternative in alternatives:

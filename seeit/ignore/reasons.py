@@ -1,4 +1,4 @@
-"""A trail, told as reasons: the line that settles each stage, and each `!` that lost."""
+"""A chain of matches, as reasons: the pattern that settles each stage, and each `!` that lost."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class _Level(NamedTuple):
     matches: tuple[Match, ...]
     winners: list[Match]
     standing: list[Match]
-    # The first exclusion of each contest at the levels above.
+    # The first exclusion of each competition at the levels above.
     above: dict[object, "ExcludedParent"]
 
 
@@ -40,26 +40,26 @@ def _levels(chain: MatchChain, matched_folders: tuple[str, ...]) -> Iterator[_Le
 
 
 def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Reason, ...]:
-    """`marks` names the folder of each level; a level beyond them is the path itself."""
+    """`matched_folders` names the folder of each level; a level beyond them is the path itself."""
     levels = list(_levels(chain, matched_folders))
     everything = [match for level in levels for match in level.standing]
-    told: dict[tuple[Layer, Pattern], Reason] = {}
+    found: dict[tuple[Layer, Pattern], Reason] = {}
     for level in levels:
-        for layer, pattern, reason in _tell(level, everything):
-            if (layer, pattern) not in told or (reason.applied and not told[layer, pattern].applied):
-                told[layer, pattern] = reason
-    deciding = told.get(chain.decider[:2]) if chain.decider else None
+        for layer, pattern, reason in _reasons_at(level, everything):
+            if (layer, pattern) not in found or (reason.applied and not found[layer, pattern].applied):
+                found[layer, pattern] = reason
+    deciding = found.get(chain.decider[:2]) if chain.decider else None
 
     def order(reason: Reason) -> tuple[bool, bool, int]:
         return reason is not deciding, not reason.applied, chain.policy.rank(reason.stage)
 
-    return tuple(sorted(told.values(), key=order))
+    return tuple(sorted(found.values(), key=order))
 
 
 def excluded_parent_of(
     chain: MatchChain, matched_folders: tuple[str, ...], file: str, line: int
 ) -> ExcludedParent | None:
-    """What kills the `!` on one line, where it matches the last level of a trail."""
+    """The folder that makes the `!` on one line dead, where that matches the last level of a chain."""
     for level in list(_levels(chain, matched_folders))[-1:]:
         for match in level.matches:
             if (match.layer.file, match.pattern.line) == (file, line):
@@ -90,7 +90,7 @@ def _lifted_by(match: Match, level: _Level) -> list[Match]:
     return [rival for rival in level.winners if not rival.pattern.negated and lifter_of(rival, [match])]
 
 
-def _tell(level: _Level, everything: list[Match]) -> Iterator[tuple[Layer, Pattern, Reason]]:
+def _reasons_at(level: _Level, everything: list[Match]) -> Iterator[tuple[Layer, Pattern, Reason]]:
     for match in level.matches:
         layer, pattern, overruled = match
         outcome: tuple[bool, str] | None
@@ -126,8 +126,12 @@ def _negation(match: Match, level: _Level, everything: list[Match]) -> tuple[boo
         outer = parent.exclusion
         culprit = f"line {outer.pattern.line}" if outer.layer is layer else place_of(outer)
         return False, f"does nothing: {culprit} excludes a folder above it"
-    for rival in everything if layer.stage.independent else ():
-        if rival.layer is not layer and rival.layer.stage.kind == layer.stage.kind:
+    for rival in everything:
+        if (
+            layer.stage.independent
+            and rival.layer is not layer
+            and rival.layer.stage.kind == layer.stage.kind
+        ):
             return False, f"does nothing: a ! cannot undo another file, and {place_of(rival)} excludes it"
     if match not in level.winners:
         winner = next(

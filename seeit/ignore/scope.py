@@ -9,7 +9,10 @@ Position = tuple[Layer, NameIndex]
 
 
 class Scope:
-    """Immutable, and free of any path, so that folders in which nothing happens share one."""
+    """The globs to try on the names in one folder.
+
+    It is immutable and holds no path, so folders in which nothing matches share one.
+    """
 
     __slots__ = ("_deep", "_deep_prefilter", "_here", "_here_prefilter", "below", "layers")
 

@@ -11,7 +11,7 @@ from seeit.workspace.files import UnreadableError
 
 
 class Batch(NamedTuple):
-    """A folder's files. Those not in `matched` share the folder's trail; `links` need a `AccessResolver`."""
+    """A folder's files. Those not in `matched` share the folder's chain; `links` need resolving."""
 
     folder: Folder
     files: list[str]
@@ -50,7 +50,7 @@ def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | No
             )
         candidates = folder.scope.candidates(names)
         not_entered: list[Folder] = []
-        for name in sorted(subfolders, reverse=True) if subfolders else ():
+        for name in sorted(subfolders, reverse=True):
             child = folder.child(name) if name in candidates else folder.unmatched_child(name)
             if enters is None or enters(child):
                 pending.append(child)
@@ -66,6 +66,8 @@ def batch_of(folder: Folder, files: list[str]) -> Batch:
 
 
 class SearchableFiles:
+    """The files that an assistant's search can find, listed once and only if something asks."""
+
     def __init__(self, resolver: AccessResolver) -> None:
         self._resolver = resolver
 

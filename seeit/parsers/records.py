@@ -20,7 +20,9 @@ def text(record: Any, *keys: str) -> str:
 
 
 def first_text(record: Any, *alternatives: str) -> str:
-    for key in alternatives if isinstance(record, dict) else ():
+    if not isinstance(record, dict):
+        return ""
+    for key in alternatives:
         if (value := record.get(key)) and isinstance(value, str):
             return value
     return ""

@@ -14,6 +14,8 @@ from seeit.workspace.typed_paths import label_for, tidy
 
 
 class MentionResolver:
+    """Turns `--mention` and the `@` words of `--prompt` into events."""
+
     def __init__(
         self,
         resolver: AccessResolver,
@@ -46,7 +48,7 @@ class MentionResolver:
             if workspace.tree.kind(path.rstrip("/")) or (path in self._asked and "/" in mention):
                 return path
         if "/" in mention:
-            return from_root + "/" * mention.endswith("/")
+            return f"{from_root}/" if mention.endswith("/") else from_root
         asked = [path for path in self._asked if split(path)[1] == mention]
         owners = sorted({*self._searchable.named(mention), *filter(workspace.tree.kind, asked)})
         if len(owners) > 1:

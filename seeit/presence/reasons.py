@@ -1,4 +1,4 @@
-"""A chat's entries, told as reasons."""
+"""The reasons that a chat's entries give, in words."""
 
 from seeit.chats.events import Via
 from seeit.chats.timeline import Entry, Timeline
@@ -31,13 +31,9 @@ def story(entry: Entry, timeline: Timeline, lines: LineRanges | None = None) -> 
 
 def summarized(entry: Entry, timeline: Timeline, lines: LineRanges | None) -> Reason:
     point = next((point for point in timeline.summaries if point.position > entry.position), None)
-    verb = (
-        "probably summarized"
-        if entry.fate_evidence == "estimated"
-        else "summarized"
-        if point
-        else "trimmed away"
-    )
+    verb = "summarized" if point else "trimmed away"
+    if entry.fate_evidence == "estimated":
+        verb = "probably summarized"
     when = _ago(point.summary.turn, timeline) if point and point.summary.turn is not None else "since"
     return Reason(
         "history", "summarized", entry.fate_evidence, f"{story(entry, timeline, lines)}, {verb} {when}"

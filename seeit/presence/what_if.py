@@ -9,6 +9,8 @@ from seeit.workspace import limits
 
 
 class WhatIf(NamedTuple):
+    """The options that describe a next turn or a history."""
+
     prompt: str | None = None
     mentions: tuple[str, ...] = ()
     read_turns_ago: int | None = None

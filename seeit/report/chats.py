@@ -29,10 +29,10 @@ def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
     for info, is_current, is_child in chats:
         share = window_share(info)
         chat_id = info.id[:length] if len(info.id) > 2 * _SHORT_ID else info.id
-        name = info.name + " (subagent or side chat)" * is_child
+        name = f"{info.name} (subagent or side chat)" if is_child else info.name
         rows.append(
             (
-                f"{chat_id}{' *' * is_current}",
+                f"{chat_id} *" if is_current else chat_id,
                 when(info),
                 info.layout,
                 info.mode or "",

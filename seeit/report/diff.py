@@ -23,7 +23,9 @@ class _Group(NamedTuple):
 
 
 def _urgency(change: Change) -> int:
-    return 0 if opens_a_secret(change) else 1 if hides_code(change) else 2
+    if opens_a_secret(change):
+        return 0
+    return 1 if hides_code(change) else 2
 
 
 def _warning(change: Change) -> str:
@@ -34,14 +36,19 @@ def _warning(change: Change) -> str:
     return "source" if hides_code(change) else ""
 
 
+def _place(change: Change) -> str:
+    place = change.cause.source or change.cause.stage
+    return f"{place} (removed)" if change.is_removed else place
+
+
 def _groups(difference: DiffResult) -> list[_Group]:
     several = len({change.assistant for change in difference.changes}) > 1
     groups: dict[tuple[str, str, str], list[Change]] = {}
     for change in sorted(difference.changes, key=_urgency):
-        cause = change.cause
-        place = (cause.source or cause.stage) + " (removed)" * change.is_removed
-        effect = f"{change.before} -> {change.after}" + f" for {change.assistant}" * several
-        groups.setdefault((place, cause.pattern or "", effect), []).append(change)
+        effect = f"{change.before} -> {change.after}"
+        if several:
+            effect += f" for {change.assistant}"
+        groups.setdefault((_place(change), change.cause.pattern or "", effect), []).append(change)
     return [_Group(*key, changes) for key, changes in groups.items()]
 
 
@@ -62,15 +69,15 @@ def _headline(difference: DiffResult) -> str:
 
 def _secret_names(difference: DiffResult) -> Iterator[str]:
     for change in difference.secret_names:
-        cause = change.cause
-        line_said = f"{cause.source}{' (removed)' * change.is_removed} `{cause.pattern}`"
-        whom = f" for {change.assistant}" * (len(difference.titles) > 1)
+        line_said = f"{_place(change)} `{change.cause.pattern}`"
+        whom = f" for {change.assistant}" if len(difference.titles) > 1 else ""
         yield f"{line_said}: a local {change.path} would go from {change.before} to {change.after}{whom}."
 
 
 def diff_text(difference: DiffResult) -> Iterator[Row]:
     yield row(prose=_headline(difference))
-    yield from [BLANK] if difference.secret_names else []
+    if difference.secret_names:
+        yield BLANK
     yield from (row(Span("Secret: ", "error"), prose=each) for each in _secret_names(difference))
     for place, pattern, effect, changes in _groups(difference):
         yield from (

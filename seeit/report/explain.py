@@ -1,4 +1,4 @@
-"""One answer in its long form: the verdict, the reasons, the ways in, and what to do."""
+"""`seeit PATH...`: one answer in its long form, and several as a table."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -40,8 +40,9 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
     if answer.access != "findable":
         ways = assistant.channels[answer.access].items()
         yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
-    for index, advice in enumerate(answer.advice):
-        yield from [BLANK] if index == 0 else []
+    if answer.advice:
+        yield BLANK
+    for advice in answer.advice:
         yield row("  ", prose=advice.message)
         yield from (row("      ", Span(text, "bold")) for text in advice.lines)
 
@@ -57,7 +58,8 @@ def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
     if not answer.exists and answer.verdict == answer.access:
         sentence = f"No such file. If it existed, it would be {answer.access}."
     marks = ["disputed"] if answer.access == "blocked" and answer.disputes else []
-    marks += ["no such file"] if not answer.exists and answer.verdict != answer.access else []
+    if not answer.exists and answer.verdict != answer.access:
+        marks.append("no such file")
     word = answer.verdict.upper() + (f" ({', '.join(marks)})" if marks else "")
     return row(
         Span(answer.path, "bold"),
@@ -110,30 +112,21 @@ def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Cells]:
     yield from _rows(
         "4 Read, and kept?", _word(is_kept, is_known and (presence != "injected" or bool(chat))), history
     )
-    is_here = answer.age is not None
-    source = (
-        chat_phrase(chat)
-        if chat
-        else "as stated"
-        if is_here or presence in ("absent", "elsewhere")
-        else "no chat was read"
-    )
-    word = (
-        "yes"
-        if is_here
-        else "no"
-        if presence == "elsewhere"
-        else "-"
-        if presence in ("absent", "injected")
-        else "?"
-    )
-    yield from _rows(
-        "5 Same chat and mode?", word, [*told("chat"), source] if chat or not told("chat") else told("chat")
-    )
+    word = "yes" if answer.age else {"elsewhere": "no", "absent": "-", "injected": "-"}.get(presence, "?")
+    details = told("chat")
+    if chat:
+        details.append(chat_phrase(chat))
+    elif not details:
+        details.append(
+            "as stated" if answer.age or presence in ("absent", "elsewhere") else "no chat was read"
+        )
+    yield from _rows("5 Same chat and mode?", word, details)
 
 
 def _word(is_so: bool, is_known: bool) -> str:
-    return "yes" if is_so else "no" if is_known else "?"
+    if is_so:
+        return "yes"
+    return "no" if is_known else "?"
 
 
 def _rows(question: str, word: str, details: list[str]) -> Iterator[_Cells]:

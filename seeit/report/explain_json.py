@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from operator import attrgetter
 
 from seeit.model import Advice, Answer, Reason, Report
 from seeit.report.json_records import Record, chat_record, dispute_record, document, with_path
+
+_ALL_BUT_THE_PATH = attrgetter(*(field for field in Answer._fields if field != "path"))
 
 
 def report_json(report: Report) -> Iterator[str]:
@@ -14,13 +17,13 @@ def report_json(report: Report) -> Iterator[str]:
 
 
 def _answers(report: Report) -> Iterator[str]:
-    encoded: dict[tuple[object, ...], str] = {}
+    """In a long list most files differ only in their path, so the rest is encoded once."""
+    encoded: dict[object, str] = {}
     for answer in report.files:
-        key = answer[1:] if answer.counts is None else (answer.path, answer.assistant)
-        rest = encoded.get(key) or encoded.setdefault(
-            key, json.dumps(_answer(answer, answer.assistant in report.chats))
-        )
-        yield with_path(answer.path, rest)
+        key = _ALL_BUT_THE_PATH(answer) if answer.counts is None else (answer.path, answer.assistant)
+        if key not in encoded:
+            encoded[key] = json.dumps(_answer(answer, answer.assistant in report.chats))
+        yield with_path(answer.path, encoded[key])
 
 
 def _answer(answer: Answer, has_chat: bool) -> Record:

@@ -1,4 +1,4 @@
-"""JSON, written from explicit fields so that no rename inside can change it. docs/json.md describes it."""
+"""JSON that several commands share. It is written from explicit fields, so no rename inside can change it."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping

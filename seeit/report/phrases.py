@@ -18,7 +18,8 @@ def window_share(chat: ChatInfo) -> float | None:
 
 def chat_phrase(chat: ChatInfo) -> str:
     parts = [chat_name(chat)]
-    parts += [f"{chat.mode.capitalize()} mode"] if chat.mode else []
+    if chat.mode:
+        parts.append(f"{chat.mode.capitalize()} mode")
     if share := window_share(chat):
         parts.append(f"window {share:.0%} full")
     elif chat.tokens_used:
@@ -40,7 +41,8 @@ def counts_phrase(counts: Mapping[str, int]) -> str:
 
 def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Row]:
     """Each dispute once, however many entries carry it."""
-    yield from [BLANK] if disputes else []
+    if disputes:
+        yield BLANK
     for dispute, number in disputes.most_common():
         message = f"{counted(number, 'entry')} may be {dispute.access}, as {dispute.message}."
         yield row(Span(f"{mark}Disputed: ", "warning"), prose=message)

@@ -1,4 +1,4 @@
-"""A scan, as a summary."""
+"""`seeit scan`: a summary, several assistants side by side, and JSON."""
 
 import json
 from collections import Counter

@@ -22,7 +22,8 @@ def scan_tree(tally: AccessTally, depth: int) -> Iterator[Row]:
         padding = " " * max(width - len(branch + name), 2)
         if isinstance(about, Decision):
             why = f"{about.citation.source} {about.citation.pattern or ''}".rstrip()
-            why += ", not entered" if name.endswith("/") else ""
+            if name.endswith("/"):
+                why += ", not entered"
             yield row(
                 Span(branch, "dim"),
                 Span(name, about.access),

@@ -18,7 +18,10 @@ _GIT = frozenset([".git"])
 
 
 class GitFiles:
-    """`tracked` has the names in each folder. Batches leave out the untracked, git-ignored files."""
+    """The files that git tracks or would add, in batches by folder.
+
+    `tracked` has the names in each folder. Batches leave out the untracked, git-ignored files.
+    """
 
     def __init__(self, resolver: AccessResolver, tracked: Tracked) -> None:
         self.tracked = tracked

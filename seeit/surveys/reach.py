@@ -1,4 +1,4 @@
-"""Which files an edit to ignore rules can reach at all, so that the rest need not be judged twice."""
+"""Which files an edit to ignore files can reach at all, so that the rest need not be judged twice."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
@@ -20,7 +20,7 @@ def within_reach(
 ) -> Iterator[tuple[str, list[str]]]:
     """A path's access can change only if it is a symlink, or a changed line matches it or a folder above it.
 
-    Every segment of that line then matches some name on the path, and a sieve finds such names quickly.
+    Every segment of that line then matches some name on the path, and a prefilter finds such names quickly.
     """
     folders = set(chain.from_iterable(listings))
     names = {folder: [name for files in listings for name in files.get(folder, ())] for folder in folders}

@@ -55,8 +55,10 @@ def scan(
         """So that every assistant lists the same entries."""
         return any(resolver.chain(folder.path).access == "findable" for resolver in resolvers)
 
-    enters = None if everything else is_findable if len(resolvers) == 1 else anyone_finds
-    tallies = [AccessTally(resolver, real, enters, on_progress) for resolver in resolvers]
+    enters = is_findable if len(resolvers) == 1 else anyone_finds
+    tallies = [
+        AccessTally(resolver, real, None if everything else enters, on_progress) for resolver in resolvers
+    ]
     return [_summed_up(assistant, tally) for assistant, tally in zip(assistants, tallies, strict=True)]
 
 

@@ -28,7 +28,8 @@ class RevisionTree:
         self._subfolders: dict[str, list[str]] = {}
         self._links: dict[str, list[str]] = {}
         current, files = "", self._files[""]
-        for record in git.tree(commit) if commit else ():
+        records = git.tree(commit) if commit else []
+        for record in records:
             details, _, path = record.partition("\t")
             folder, _, name = path.rpartition("/")
             if folder != current:

@@ -25,6 +25,8 @@ class Listing(NamedTuple):
 
 
 class Tree(Protocol):
+    """The files of a workspace, by label."""
+
     def read(self, path: str) -> bytes | None:
         """A file's bytes, or None if it is absent. Raises `UnreadableError`."""
 
@@ -67,7 +69,10 @@ def folders_above(path: str) -> list[str]:
 
 
 class DiskTree:
-    """A folder that has been listed once answers for its names, which saves asking the disk after each."""
+    """The files on the disk.
+
+    A folder that has been listed once answers for its names, which saves asking the disk after each.
+    """
 
     def __init__(self, root: str) -> None:
         self._root = root
@@ -95,7 +100,9 @@ class DiskTree:
             mode = os.lstat(self.absolute(path)).st_mode
         except OSError:
             return None
-        return "link" if stat.S_ISLNK(mode) else "folder" if stat.S_ISDIR(mode) else "file"
+        if stat.S_ISLNK(mode):
+            return "link"
+        return "folder" if stat.S_ISDIR(mode) else "file"
 
     def kinds(self, folder: str, names: Collection[str]) -> list[Kind | None]:
         known: dict[str, Kind] = {}

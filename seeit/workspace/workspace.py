@@ -15,6 +15,8 @@ LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
 
 
 class Workspace:
+    """The folder that the assistant has open, the options that bear on it, and what was read there."""
+
     def __init__(
         self,
         root: str,

@@ -105,7 +105,7 @@ def _settings(workspace: Workspace) -> list[tuple[Settings, str]]:
 
 
 def _lists(workspace: Workspace, stage: Stage, settings: Settings, base: str) -> list[IgnoreList]:
-    """One ignore_list for each anchor, since a `!` lifts only the relative rules of its own file."""
+    """One list for each anchor, since a `!` lifts only the relative rules of its own file."""
     anchors = {
         "//": workspace.top_folder(),
         "~/": workspace.folder_label(workspace.environment.home),

@@ -79,7 +79,7 @@ def _policy(workspace: Workspace) -> Policy:
 def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if f"/{path}".endswith(f"/{_PROJECT_SETTINGS}"):
-            # That the CLI rejects such a file is likely, but no ignore_list says so.
+            # That the CLI rejects such a file is likely, but no report says so.
             yield from audit_syntax(workspace, path, "warning", "so its deny rules cannot be relied on")
 
 

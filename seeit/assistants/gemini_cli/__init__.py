@@ -1,4 +1,4 @@
-"""Gemini CLI, as its ignore_list read in August 2026. Access only: its chats are not read."""
+"""Gemini CLI, as its source read in August 2026. Access only: its chats are not read."""
 
 from seeit.assistants.base import Assistant, Blocker, UnreadIgnoreFile
 from seeit.ignore.git import GITIGNORE, info_exclude

@@ -34,7 +34,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 
 def _excluded_parent(project: Project, file: IgnoreFile, pattern: Pattern) -> ExcludedParent | None:
-    """It is dead only if every path that it stands for is buried."""
+    """It is dead only if every path that it stands for is under an excluded folder."""
     first = None
     for example in _paths_for(pattern, file):
         path = file.folder + example
@@ -67,12 +67,12 @@ def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
                     yield path
 
 
-def _repair(file: IgnoreFile, pattern: Pattern, buried: str, all_dead: list[str]) -> Repair | None:
+def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, all_dead: list[str]) -> Repair | None:
     if ANY_FOLDERS in pattern.segments[:-2] or pattern.floats:
         return None
     folders = [segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS]
     lines = []
-    for depth in range(buried[len(file.folder) :].count("/"), len(folders) + 1):
+    for depth in range(excluded[len(file.folder) :].count("/"), len(folders) + 1):
         glob = "/".join(folders[:depth]) + "/"
         lines += [f"!{anchored(glob)}", anchored(f"{glob}*")]
     # Reopening a folder wakes the other dead lines under it, which is what they were written for.

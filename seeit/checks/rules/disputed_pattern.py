@@ -12,8 +12,10 @@ from seeit.ignore.matching.pattern import numbered_lines, trim
 def find(project: Project) -> Iterator[Hit]:
     by_case = _matched_only_by_folding(project)
     for file in project.ignore_files:
-        lines = dict(numbered_lines(file.text)) if file.stage.dialect.trims else {}
-        for pattern in file.patterns if lines else ():
+        if not file.stage.dialect.trims:
+            continue
+        lines = dict(numbered_lines(file.text))
+        for pattern in file.patterns:
             line = lines[pattern.line]
             if trim(line, GIT) != pattern.text:
                 yield hit_at(file, pattern, "has white space around it, which Cursor drops and git keeps")

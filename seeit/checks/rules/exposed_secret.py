@@ -17,12 +17,12 @@ def find(project: Project) -> Iterator[Hit]:
             how = "is tracked" if project.git_files.is_tracked(path) else "would be committed"
             yield Hit(path, 1, path, f"{path} {how}", to_add=f"/{escape(path)}")
     for file in project.ignore_files:
-        for pattern in file.patterns if file.is_gitignore else ():
-            paths = (
-                []
-                if pattern.negated
-                else [file.folder + example.strip() for example in secret_examples(pattern)]
-            )
+        if not file.is_gitignore:
+            continue
+        for pattern in file.patterns:
+            if pattern.negated:
+                continue
+            paths = [file.folder + example.strip() for example in secret_examples(pattern)]
             exposed = next((path for path in paths if _is_open(project, path)), None)
             if exposed and exposed not in reported:
                 reported.add(exposed)

@@ -58,8 +58,9 @@ def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
     found = []
     for match in matches:
         if match.pattern.negated:
-            undone = [match._replace(pattern=match.overruled)] if match.overruled else []
-            without = [each for other in matches for each in (undone if other is match else [other])]
+            without = [other for other in matches if other is not match]
+            if match.overruled:
+                without.insert(matches.index(match), match._replace(pattern=match.overruled))
             if any(STRICTNESS[access_of(each)] > STRICTNESS[chain.access] for each in exclusions(without)):
                 found.append((match.layer.file, match.pattern.line))
     return found

@@ -23,12 +23,12 @@ def find(project: Project) -> Iterator[Hit]:
             else []
         )
         for pattern in candidates:
-            glob = pattern.text[pattern.negated :]
+            glob = pattern.text.removeprefix("!")
             escaped = re.sub(r"(?<!\\)([\[\]])", r"\\\1", glob)
             # A git-ignored path is not among the project's files, but is on the disk.
             on_disk = [glob.lstrip("/")] if project.workspace.tree.kind(file.folder + glob.strip("/")) else []
             if missed := _first_missed(paths + on_disk, glob, escaped, file.stage.dialect):
-                line = "!" * pattern.negated + escaped
+                line = pattern.sign + escaped
                 repair = partial(rewriting, file, pattern.line, [line], [escaped, glob])
                 yield hit_at(
                     file, pattern, f"does not match {file.folder}{missed}; write `{line}`", repair=repair

@@ -22,7 +22,7 @@ def find(project: Project) -> Iterator[Hit]:
             if meant is None:
                 yield hit_at(file, pattern, fault)
                 continue
-            lines = ["!" * pattern.negated + glob for glob in meant]
+            lines = [pattern.sign + glob for glob in meant]
             advice = f"write {' and '.join(f'`{line}`' for line in lines)}" if lines else "remove it"
             yield hit_at(
                 file, pattern, f"{fault}; {advice}", repair=partial(rewriting, file, pattern.line, lines)

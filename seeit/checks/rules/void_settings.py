@@ -11,7 +11,9 @@ def find(project: Project) -> Iterator[Hit]:
     paths = project.paths_named(".json")
     faulted = set()
     for assistant in assistants_named(ALL):
-        for fault in assistant.audit(project.workspace, paths) if assistant.audit else ():
+        if assistant.audit is None:
+            continue
+        for fault in assistant.audit(project.workspace, paths):
             faulted.add(fault.file)
             detail = fault.message if fault.entry == "syntax" else f"`{fault.entry}` {fault.message}"
             yield Hit(fault.file, fault.line, fault.entry, detail, fault.severity)

@@ -67,6 +67,8 @@ class Fork:
 
 
 class PatternIndex:
+    """The patterns of one list, and the fork from which matching starts."""
+
     __slots__ = ("dialect", "patterns", "start")
 
     def __init__(self, patterns: list[Pattern], dialect: Dialect) -> None:

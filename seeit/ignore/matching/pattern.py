@@ -10,8 +10,9 @@ NumberedLine = tuple[int, str]
 
 
 class Pattern:
-    """`segments` has one glob for each level and `ANY_FOLDERS` for none or more, so `a` is `**`, `a`.
+    """One entry of an ignore file or a deny list.
 
+    `segments` has one glob for each level and `ANY_FOLDERS` for none or more, so `a` is `**`, `a`.
     A pattern that can match nothing has no segments. `position` is its place in its list, which decides
     between two that match: in a settings file, several may share a `line`.
     """
@@ -25,7 +26,15 @@ class Pattern:
         body = text if in_git_syntax is None else in_git_syntax
         self.negated = body.startswith("!")
         self.folders_only = body.endswith("/")
-        self.segments = _segments(body[self.negated : len(body) - self.folders_only])
+        self.segments = _segments(body.removeprefix("!").removesuffix("/"))
+
+    @property
+    def sign(self) -> str:
+        return "!" if self.negated else ""
+
+    @property
+    def ending(self) -> str:
+        return "/" if self.folders_only else ""
 
     @property
     def floats(self) -> bool:
@@ -36,7 +45,7 @@ class Pattern:
         """The line that means in the root's ignore file what this one means in a folder's."""
         if not folder:
             return self.text
-        return "!" * self.negated + f"/{escape(folder)}{'/'.join(self.segments)}" + "/" * self.folders_only
+        return f"{self.sign}/{escape(folder)}{'/'.join(self.segments)}{self.ending}"
 
 
 def numbered_lines(text: str) -> Iterator[NumberedLine]:

@@ -3,7 +3,7 @@
 Every glob has a *needle*: text that `/name/` must hold, so that one kind of key serves for whole names,
 prefixes, extensions and middles. A needle is filed under a *word* of it that lies between dots or slashes,
 and is looked for only where that word occurs. Needles with no such word go under the empty one, which always
-does. Everything here is case-folded, so it may catch too much but never too little.
+does. Everything here is case-folded, so it may pass too many names, but never too few.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,7 +16,7 @@ def needle_of(pieces: list[str]) -> tuple[str, str]:
     framed[-1] += "/"
     word, needle = "", max(framed, key=len)
     for piece in framed:
-        for whole in _words(piece)[1:-1] if len(piece) > 2 else ():
+        for whole in _words(piece)[1:-1]:
             if len(whole) > len(word):
                 word, needle = whole, piece
     return word.casefold(), needle.casefold()
@@ -27,6 +27,8 @@ def _words(text: str) -> list[str]:
 
 
 class Prefilter:
+    """The needles of many globs, by word."""
+
     __slots__ = ("_needles", "_words")
 
     def __init__(self, tables: Iterable[Mapping[str, set[str]]], base: "Prefilter | None" = None) -> None:
@@ -44,9 +46,11 @@ class Prefilter:
         return [needle for word in words for needle in self._needles[word] if needle in framed]
 
     def candidates(self, names: list[str]) -> set[str]:
+        if not names:
+            return set()
         framed = f"/{'/'.join(names).casefold()}/"
         caught: set[str] = set()
-        for needle in self.needles_in(framed) if names else ():
+        for needle in self.needles_in(framed):
             caught.update(_holding(needle, framed, names))
         return caught
 

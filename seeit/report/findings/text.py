@@ -16,7 +16,9 @@ def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
 
 def _lines(checked: CheckResult) -> Iterator[Row]:
     for fix in checked.fixes:
-        verb = "Not fixed" if fix.refused else "Would fix" if checked.is_dry_run else "Fixed"
+        verb = "Would fix" if checked.is_dry_run else "Fixed"
+        if fix.refused:
+            verb = "Not fixed"
         yield row(
             Span(f"{verb} {fix.rule}: ", "warning" if fix.refused else "findable"), prose=fix.description
         )
