@@ -12,7 +12,7 @@ Effect = Literal["blocks", "hides", "asks"]
 
 
 class Stage(NamedTuple):
-    """One kind of ignore list. `name` is what the output calls it; `kind` tells apart stages that share one."""
+    """One kind of ignore list. The output shows its `name`; `kind` tells apart stages that share one."""
 
     name: str
     kind: str
@@ -88,7 +88,7 @@ class Citation(NamedTuple):
 
 
 class Match(NamedTuple):
-    """The last pattern of one layer that matches one name, and the last earlier one that says the opposite."""
+    """The last pattern of one layer that matches one name, and the last earlier one of the other sign."""
 
     layer: Layer
     pattern: Pattern

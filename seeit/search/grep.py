@@ -2,13 +2,12 @@
 
 import os
 import signal
-import sys
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from seeit.workspace.files import BINARY_PROBE_BYTES, READ_FLAGS
+from seeit.workspace.read_ahead import can_fork
 
 _WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 # Small enough for the allocator to reuse its memory.
@@ -64,8 +63,7 @@ def search_files(root: str, paths: Sequence[str], words: Sequence[bytes]) -> dic
     """The files that hold any of the words, with those that each holds."""
     search = partial(_search_some, os.path.join(root, ""), words)
     workers = min(os.cpu_count() or 1, len(paths) // _FILES_FOR_A_WORKER, _MOST_WORKERS)
-    # Searching holds the interpreter's lock, so only processes help; and forking is sound only like this.
-    if workers > 1 and sys.platform == "linux" and threading.active_count() == 1:
+    if workers > 1 and can_fork():
         from multiprocessing import get_context
 
         with (

@@ -55,6 +55,8 @@ def scan(
         """So that every assistant lists the same entries."""
         return any(resolver.chain(folder.path).access == "findable" for resolver in resolvers)
 
+    if everything:
+        workspace.disk.expect_walk(real)
     enters = is_findable if len(resolvers) == 1 else anyone_finds
     tallies = [
         AccessTally(resolver, real, None if everything else enters, on_progress) for resolver in resolvers

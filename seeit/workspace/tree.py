@@ -6,13 +6,15 @@ in `/`, and the root's is empty.
 
 import os
 import stat
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
 from seeit.workspace.files import ABSENT, UnreadableError, cause_of, read_file
+from seeit.workspace.read_ahead import read_ahead
 
 Kind = Literal["file", "folder", "link"]
+_Listed = tuple[str, list[str], list[str], list[str]]
 _HAS_DRIVES = os.name == "nt"
 
 
@@ -78,6 +80,7 @@ class DiskTree:
         self._root = root
         self._prefix = root.rstrip(os.sep) + os.sep
         self._listings: dict[str, Listing] = {}
+        self._listed_ahead: Iterator[_Listed] = iter(())
 
     def absolute(self, path: str) -> str:
         return path if is_outside(path) else self._prefix + path
@@ -132,6 +135,13 @@ class DiskTree:
     def listing(self, folder: str) -> Listing:
         if folder in self._listings:
             return self._listings[folder]
+        for label, files, folders, links in self._listed_ahead:
+            self._listings[label] = Listing(files, folders, links)
+            if label == folder:
+                return self._listings[label]
+        return self._listings.setdefault(folder, self._list(folder))
+
+    def _list(self, folder: str) -> Listing:
         files, folders, links = [], [], []
         try:
             for entry in os.scandir(self.absolute(folder)):
@@ -144,8 +154,20 @@ class DiskTree:
         except OSError as error:
             if error.errno not in ABSENT[:2]:
                 raise UnreadableError(cause_of(error)) from None
-        listing = self._listings[folder] = Listing(files + links if links else files, folders, links)
-        return listing
+        return Listing(files + links if links else files, folders, links)
+
+    def expect_walk(self, start: str) -> None:
+        """Every folder below `start` is about to be listed in order of name, so another core can begin."""
+        self._listed_ahead = read_ahead(self._listings_below(start))
+
+    def _listings_below(self, start: str) -> Iterator[_Listed]:
+        pending = [start]
+        while pending:
+            folder = pending.pop()
+            with suppress(UnreadableError):
+                files, folders, links = self._list(folder)
+                yield folder, files, folders, links
+                pending += (f"{folder}{name}/" for name in sorted(folders, reverse=True) if name != ".git")
 
     def resolve(self, path: str) -> str | None:
         absolute = self.absolute(path)

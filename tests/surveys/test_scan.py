@@ -1,11 +1,13 @@
 import io
+import json
+import subprocess
 from collections import Counter
 from random import Random
 
 import pytest
 
 from seeit.cli import progress
-from tests.support.project import linux_only
+from tests.support.project import SEEIT, linux_only
 from tests.support.random_rules import NAMES, ODD_NAMES, folders_of, random_file, random_tree
 
 
@@ -84,3 +86,11 @@ def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
         update(1234)
     assert "1,234 files" in terminal.getvalue()
     assert terminal.getvalue().endswith(" \r")
+
+
+def test_listing_ahead_in_another_process_changes_nothing(repo, monkeypatch):
+    repo.write({".cursorignore": "a*/\n", "b/.gitignore": "é\n"})
+    repo.touch(*(f"{top}/{number}/é" for top in ("a", "a-b", "b") for number in range(150)))
+    ahead = subprocess.check_output([*SEEIT, "scan", "--all", "--format", "json"])
+    monkeypatch.setattr("seeit.workspace.read_ahead.can_fork", lambda: False)
+    assert json.loads(ahead) == repo.json("scan", "--all")
