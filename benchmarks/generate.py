@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
@@ -95,3 +96,58 @@ def _message(index: int, root: Path, file: str) -> dict[str, object]:
             "result": json.dumps(result),
         }
     return bubble
+
+
+def secrets(root: Path) -> None:
+    """An env file of twenty values, and a blocked folder, for `leaks` to look for."""
+    random = Random(3)
+    (root / "secrets").mkdir(parents=True)
+    (root / ".env").write_text(
+        "".join(f"KEY_{number}={random.randbytes(16).hex()}\n" for number in range(20))
+    )
+    (root / "secrets/accounts.txt").write_text(
+        "".join(f"account {random.getrandbits(60)} is open\n" for _ in range(500))
+    )
+    (root / ".claude").mkdir()
+    (root / ".claude/settings.json").write_text('{"permissions": {"deny": ["Read(secrets/**)"]}}')
+    for number in range(100):
+        (root / f"module{number}.py").write_text(_code(random, 100))
+
+
+def _code(random: Random, lines: int) -> str:
+    words = _WORDS.split()
+    return "".join('    {}_{} = {}.{}("{}", {})\n'.format(*random.choices(words, k=6)) for _ in range(lines))
+
+
+def claude_chat(path: Path, root: Path, megabytes: int, seed: int) -> None:
+    """Reads and commands in turn. As in a real chat, the store keeps each result twice."""
+    random = Random(seed)
+    texts = [_code(random, random.choice([10, 40, 150, 300])) for _ in range(20)]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as file:
+        number = 0
+        while file.tell() < megabytes * 2**20:
+            for record in _exchange(number, root, random.choice(texts), f"module{random.randrange(100)}.py"):
+                links = {"uuid": f"{number:036}", "parentUuid": f"{number - 1:036}" if number else None}
+                common = {"cwd": str(root), "sessionId": path.stem, "timestamp": "2999-01-01T00:00:00.000Z"}
+                print(json.dumps(links | common | record), file=file)
+                number += 1
+
+
+def _exchange(number: int, root: Path, output: str, name: str) -> Iterator[dict[str, object]]:
+    if number % 21 == 0:
+        yield {"type": "user", "message": {"role": "user", "content": "Why does the build fail?"}}
+    call = {
+        "type": "tool_use",
+        "id": f"call{number}",
+        "name": "Read",
+        "input": {"file_path": str(root / name)},
+    }
+    beside: dict[str, object] = {"file": {"content": output, "startLine": 1, "numLines": output.count("\n")}}
+    if number % 4 < 2:
+        command = f"python -m pytest -q -k case{number} 2>&1 | tail -n 300; cat {name}"
+        call, beside = call | {"name": "Bash", "input": {"command": command}}, {"stdout": output}
+    usage = {"input_tokens": 3, "cache_read_input_tokens": 50_000, "output_tokens": 90}
+    yield {"type": "assistant", "message": {"id": f"reply{number}", "content": [call], "usage": usage}}
+    result = {"type": "tool_result", "tool_use_id": call["id"], "content": output}
+    yield {"type": "user", "message": {"role": "user", "content": [result]}, "toolUseResult": beside}

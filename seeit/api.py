@@ -32,6 +32,7 @@ def explain(
     new_chat: bool = False,
     mode: str | None = None,
     verbatim: bool = False,
+    names_only: bool = False,
 ) -> Report:
     """Give what `seeit PATH...` gives. Each argument is the option of the same name.
 
@@ -56,6 +57,7 @@ def explain(
         root_markers=assistant_named(DEFAULT).root_markers,
         verbatim=verbatim,
         isolated=isolated,
+        names_only=names_only,
         hierarchical=hierarchical,
         global_ignores=_strings(global_ignore),
     )

@@ -5,22 +5,25 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from seeit.chats.events import Event
+from seeit.chats.events import Event, Resolve
 from seeit.model import ChatInfo, Evidence
 from seeit.parsers.records import number
 
 
 class Log(NamedTuple):
-    """`folder` is where the chat ran, if known. `evidence` is what its silence on a file is worth."""
+    """A chat's events. `evidence` is what it is worth that a file is not among them."""
 
     events: list[Event]
-    folder: str = ""
     evidence: Evidence = "observed"
 
 
 class Chat(ABC):
-    """A chat is listed without being read. Alternative may raise `UnreadableError`."""
+    """One chat in a store. It is listed without being read, and keeps no text and no open file.
 
+    Any method may raise `UnreadableError`.
+    """
+
+    layout = ""
     # Of two stores that hold one chat, the lower rank knows more.
     rank = 0
 
@@ -35,7 +38,12 @@ class Chat(ABC):
     def info(self) -> ChatInfo: ...
 
     @abstractmethod
-    def read(self) -> Log: ...
+    def read(self, resolve: Resolve) -> Log:
+        """Go through the records once, passing each one's raw events to `resolve` before reading the next."""
+
+    def folder(self) -> str:
+        """Where it ran, which its relative paths start from; empty if that is not known."""
+        return ""
 
     def is_draft(self) -> bool:
         return False
@@ -43,6 +51,9 @@ class Chat(ABC):
     def is_child(self) -> bool:
         """Whether it is a subagent or a side chat."""
         return self._is_child
+
+    def can_be_current(self) -> bool:
+        return not self.is_child()
 
     def children(self) -> Sequence["Chat"]:
         return ()

@@ -1,11 +1,24 @@
-"""What happened in a chat, in terms that no store owns. Events hold paths and numbers, never text."""
+"""What happened in a chat, in terms that no store owns. Only a `SentText` holds text, and none is kept."""
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from seeit.model import Evidence, LineRanges
 
 Via = Literal[
-    "mention", "selection", "attachment", "read", "search", "edit", "terminal", "mcp", "tab", "folder"
+    "mention",
+    "selection",
+    "attachment",
+    "paste",
+    "instructions",
+    "read",
+    "search",
+    "edit",
+    "terminal",
+    "mcp",
+    "tool",
+    "tab",
+    "folder",
 ]
 Outcome = Literal[
     "entered",
@@ -14,9 +27,10 @@ Outcome = Literal[
     "requested",  # the store keeps the request and not its result
     "possible",  # the call named the file, and may or may not have shown it
 ]
-Fate = Literal["kept", "summarized", "elsewhere", "unknown"]
+# `discarded` is a branch that the user went back from. The model has seen it, but not in this chat.
+Fate = Literal["kept", "summarized", "elsewhere", "discarded", "unknown"]
 # How a path that a record does not give outright is checked against the disk.
-Guess = Literal["", "glob", "unchecked glob", "if it exists", "unless a folder"]
+Guess = Literal["", "glob", "unchecked glob", "hit", "if it exists", "unless a folder"]
 
 TO_THE_END = 2**62
 WHOLE_FILE: LineRanges = ((1, TO_THE_END),)
@@ -40,6 +54,22 @@ class FileEvent(NamedTuple):
     fate: Fate | None = None
     evidence: Evidence = "observed"
     guess: Guess = ""
+    # For `via` "tool": the name of the tool, which seeit does not know.
+    tool: str = ""
+
+
+class SentText(NamedTuple):
+    """Text that went to the model, and may be from any file.
+
+    `suggested` is what the call or message says of files. If the text `is_whole`, which means that all of it
+    is recorded and is as the files have it, a suggested file whose text is not there did not go in.
+    """
+
+    text: str
+    via: Via
+    suggested: Sequence[FileEvent] = ()
+    is_whole: bool = False
+    tool: str = ""
 
 
 class Summary(NamedTuple):
@@ -56,22 +86,34 @@ class FreshWindow(NamedTuple):
 
 
 class UnreadableRecord(NamedTuple):
-    """A record that could not be read, and may have held anything."""
+    """A record that could not be read or is not understood, and may have held anything."""
 
     cause: str
 
 
 Event = Turn | FileEvent | Summary | FreshWindow | UnreadableRecord
+# What a reader makes of one record, with paths as the record has them.
+RawEvent = FileEvent | SentText | UnreadableRecord
+ResolvedEvent = FileEvent | UnreadableRecord
+# Turns one record's raw events, and its time, into events that have labels and no text.
+Resolve = Callable[[Iterable[RawEvent], float | None], list[ResolvedEvent]]
 
 
-def line_range(offset: int | None, limit: int | None) -> LineRanges:
-    if offset is not None and offset < 0:
-        return ()
+def with_fate(events: Iterable[Event], fate: Fate | None) -> list[Event]:
+    return [event._replace(fate=fate) if isinstance(event, FileEvent) else event for event in events]
+
+
+def line_range(offset: int | None, limit: int | None, total: int | None = None) -> LineRanges:
+    """A negative offset counts from the end, so without the `total` the lines are unknown."""
     first = offset or 1
+    if first < 0:
+        if not total:
+            return ()
+        first = max(total + first + 1, 1)
     return ((first, first + limit - 1 if limit and limit > 0 else TO_THE_END),)
 
 
-def merge_ranges(ranges: list[tuple[int, int]]) -> LineRanges:
+def merge_ranges(ranges: Iterable[tuple[int, int]]) -> LineRanges:
     merged: list[tuple[int, int]] = []
     for first, last in sorted(ranges):
         if merged and first <= merged[-1][1] + 1:
@@ -79,3 +121,7 @@ def merge_ranges(ranges: list[tuple[int, int]]) -> LineRanges:
         elif first <= last:
             merged.append((first, last))
     return tuple(merged)
+
+
+def ranges_of(numbers: Iterable[int | None]) -> LineRanges:
+    return merge_ranges((number, number) for number in numbers if number)

@@ -26,6 +26,8 @@ def grep_hits(output: str, *, headings: bool) -> dict[str, list[tuple[int, int]]
 
 def complains_of(output: str, path: str) -> bool:
     """Whether a program said that it could not read a path."""
+    if f"{path}:" not in output and f"{path}'" not in output:
+        return False
     said = re.finditer(
         rf"(?m)^(?:\S+: )?(?:can(?:'t|not) \w+ )?'?{re.escape(path)}'?(?: for reading)?(?=:)", output
     )

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from seeit.chats.chat import Chat, Log
-from seeit.chats.events import UnreadableRecord
-from seeit.chats.locate import Locator, foreign_folder
+from seeit.chats.events import FileEvent, RawEvent, ResolvedEvent, SentText, UnreadableRecord
+from seeit.chats.locate import Locator, relation_of
 from seeit.chats.stores import Store, chats_in_file
+from seeit.chats.text.evidence import TextEvidence
 from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
+from seeit.workspace.repository import upwards
 from seeit.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -16,6 +18,8 @@ LATEST, NO_CHAT = "latest", "none"
 
 
 class History:
+    """The chats of one workspace in some stores, or those in one `store_file`."""
+
     def __init__(self, workspace: Workspace, stores: Iterable[Store], store_file: str | None = None) -> None:
         self.workspace = workspace
         self._is_given = store_file is not None
@@ -25,7 +29,6 @@ class History:
             found = [] if workspace.isolated else [chat for store in stores for chat in store.find(workspace)]
         best = {chat.id: chat for chat in sorted(found, key=lambda chat: -chat.rank)}
         self._chats = sorted(best.values(), key=lambda chat: (-(chat.updated or 0), chat.id))
-        self._logs: dict[Chat, Log] = {}
 
     def chats(self) -> Iterator[Chat]:
         """Those that hold a message, newest first."""
@@ -46,10 +49,17 @@ class History:
             return self._by_id(wanted or "")
         follows_focus = wanted is None
         ranked = sorted(self._chats, key=lambda chat: (not (follows_focus and chat.in_focus), chat.rank))
+        from_a_parent_folder = None
         for chat in ranked:
-            if not self._is_draft(chat) and (chat.in_focus or not self.is_child(chat)):
+            if self._is_draft(chat) or not self._attempt(chat, chat.can_be_current, True):
+                continue
+            folder = self._attempt(chat, chat.folder, "")
+            if relation_of(folder, self.workspace) != "around":
                 return chat
-        return next(self.chats(), None) if self._is_given else None
+            # One that was started in the home folder could be about any project.
+            if not from_a_parent_folder and folder not in upwards(self.workspace.environment.home):
+                from_a_parent_folder = chat
+        return from_a_parent_folder or (next(self.chats(), None) if self._is_given else None)
 
     def _by_id(self, wanted: str) -> Chat | None:
         chats = [chat for chat in self._chats if chat.id == wanted]
@@ -81,28 +91,38 @@ class History:
         info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(store=self.workspace.label(info.store))
 
-    def log(self, chat: Chat) -> Log:
-        """A chat's events, with paths as this workspace's labels."""
-        if chat not in self._logs:
-            self._logs[chat] = self._read(chat)
-        return self._logs[chat]
+    def log(self, chat: Chat, evidence: TextEvidence) -> Log:
+        """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
+        locator = Locator(self.workspace, self._attempt(chat, chat.folder, ""))
 
-    def _read(self, chat: Chat) -> Log:
+        def resolve(raw_events: Iterable[RawEvent], time: float | None) -> list[ResolvedEvent]:
+            events: list[ResolvedEvent] = []
+            for raw in raw_events:
+                if isinstance(raw, FileEvent):
+                    events += locator.locate(raw._replace(time=time))
+                elif isinstance(raw, SentText):
+                    sent = raw._replace(
+                        suggested=[each for event in raw.suggested for each in locator.locate(event)]
+                    )
+                    events += (
+                        event._replace(time=time) for event in evidence.files_in(sent, time or chat.updated)
+                    )
+                else:
+                    events.append(raw)
+            return events
+
         try:
-            log = chat.read()
+            log = chat.read(resolve)
         except UnreadableError as error:
             self._failed(chat, error)
             return Log([UnreadableRecord(str(error))])
-        recorded_root = foreign_folder(log, self.workspace) if self._is_given else ""
-        if recorded_root:
+        if locator.recorded_root:
             self.workspace.add_notice(
-                f"a chat was recorded in {recorded_root}; that folder is taken for this root"
+                f"a chat was recorded in {locator.recorded_root}; that folder is taken for this root"
             )
-        for cause in dict.fromkeys(
-            event.cause for event in log.events if isinstance(event, UnreadableRecord)
-        ):
-            self.workspace.add_notice(f"chat {chat.id} is incomplete: {cause}")
-        return log._replace(events=Locator(self.workspace, recorded_root).events(log))
+        if causes := [event.cause for event in log.events if isinstance(event, UnreadableRecord)]:
+            self.workspace.add_notice(f"chat {chat.id} is incomplete: {listed(list(dict.fromkeys(causes)))}")
+        return log
 
     def _attempt(self, chat: Chat, ask: Callable[[], T], fallback: T) -> T:
         try:

@@ -3,14 +3,16 @@
 import os
 import posixpath
 import re
+from typing import Literal
 
-from seeit.chats.chat import Log
-from seeit.chats.events import Event, FileEvent
+from seeit.chats.events import FileEvent
 from seeit.workspace.environment import Environment
 from seeit.workspace.secrets import looks_secret
-from seeit.workspace.tree import is_outside, split
+from seeit.workspace.tree import is_outside
 from seeit.workspace.typed_paths import from_uri
 from seeit.workspace.workspace import Workspace
+
+Relation = Literal["root", "inside", "around"]
 
 
 def plain_path(raw: str, environment: Environment) -> str:
@@ -34,42 +36,46 @@ def _below(folder: str, path: str) -> str | None:
     return path[len(prefix) :] if fold(f"{path}/").startswith(fold(prefix)) else None
 
 
-def is_root(raw: str, workspace: Workspace) -> bool:
+def relation_of(raw: str, workspace: Workspace) -> Relation | None:
+    """Where a recorded folder lies, if it has to do with this workspace at all."""
     path = plain_path(raw, workspace.environment)
     if "\0" in path or not _is_absolute(path):
-        return False
+        return None
     root = plain_path(workspace.root, workspace.environment)
-    return _below(root, path) == "" or (os.path.isdir(path) and os.path.samefile(path, workspace.root))
+    real = plain_path(os.path.realpath(path), workspace.environment) if os.path.isabs(path) else path
+    for spelling in (path, real):
+        if (inside := _below(root, spelling)) is not None:
+            return "inside" if inside else "root"
+        if _below(spelling, root) is not None:
+            return "around"
+    return "root" if os.path.isdir(path) and os.path.samefile(path, workspace.root) else None
 
 
 class Locator:
-    """`recorded_root` stands for the root, when a chat was recorded in another copy of the project."""
+    """Labels the paths of one chat, which ran in `folder`.
 
-    def __init__(self, workspace: Workspace, recorded_root: str = "") -> None:
+    A folder that is neither in nor around this workspace is another copy of it, and stands for the root.
+    """
+
+    def __init__(self, workspace: Workspace, folder: str) -> None:
         self._workspace = workspace
-        self._root = plain_path(workspace.root, workspace.environment)
-        self._recorded_root = recorded_root
-        self._labels: dict[str, str] = {}
+        self._root = self._start = plain_path(workspace.root, workspace.environment)
+        self.recorded_root = ""
+        if folder and relation_of(folder, workspace):
+            self._start = plain_path(folder, workspace.environment)
+        elif folder:
+            self.recorded_root = plain_path(folder, workspace.environment)
 
-    def events(self, log: Log) -> list[Event]:
-        located: list[Event] = []
-        for event in log.events:
-            if isinstance(event, FileEvent):
-                located += self._file_events(event)
-            else:
-                located.append(event)
-        return located
-
-    def _file_events(self, event: FileEvent) -> list[FileEvent]:
+    def locate(self, event: FileEvent) -> list[FileEvent]:
         raw = event.path
-        if "\0" in raw or not _is_encodable(raw):
+        if not raw or "\0" in raw or not _is_encodable(raw):
             return []
-        label = self._labels.get(raw) or self._labels.setdefault(raw, self._label(raw))
+        label = self._label(raw)
         if event.via == "folder":
             return [event._replace(path=f"{label}/" if label else "")]
         if event.guess and self._workspace.disk.kind(label) is None:
             return self._not_on_disk(event._replace(path=label))
-        is_folder = not label or (event.guess and os.path.isdir(self._workspace.absolute(label)))
+        is_folder = not label or (event.guess and os.path.isdir(self._workspace.disk.absolute(label)))
         return [] if is_folder else [event._replace(path=label)]
 
     def _not_on_disk(self, event: FileEvent) -> list[FileEvent]:
@@ -77,14 +83,14 @@ class Locator:
         label = event.path
         if event.guess.endswith("glob") and re.search(r"[*?\[]", label):
             return [event._replace(path=path) for path in self._expand(label)]
-        looks_like_a_file = re.fullmatch(r"(?:\w:)?[\w./@+-]+", label) and (
-            re.search(r"[./]", label) or looks_secret(label)
-        )
-        if (
-            event.guess == "if it exists"
-            or not looks_like_a_file
-            or (event.via == "search" and "." not in split(label)[1])
-        ):
+        if event.guess == "if it exists" or not re.fullmatch(r"(?:\w:)?[\w./@+-]+", label):
+            return []
+        has_extension = re.search(r"\.[A-Za-z]\w{0,7}$", label) is not None
+        if event.guess == "hit":
+            is_plausible = has_extension and (bool(event.lines) or "/" in label)
+        else:
+            is_plausible = has_extension or (event.via != "search" and bool(re.search(r"[./]", label)))
+        if not (is_plausible or looks_secret(label)):
             return []
         return [event._replace(outcome="possible") if event.guess == "unchecked glob" else event]
 
@@ -102,24 +108,17 @@ class Locator:
         path = plain_path(raw, workspace.environment)
         if not _is_absolute(path):
             first, _, rest = path.partition("/")
-            if rest and first == posixpath.basename(self._root) and not workspace.disk.kind(path):
+            may_be_the_roots_name = self._start == self._root and first == posixpath.basename(self._root)
+            if rest and may_be_the_roots_name and not workspace.disk.kind(path):
                 path = rest if workspace.disk.kind(rest) or not workspace.disk.kind(first) else path
-            path = posixpath.normpath(posixpath.join(self._root, path))
-        for root in filter(None, (self._root, self._recorded_root)):
+            path = posixpath.normpath(posixpath.join(self._start, path))
+        for root in filter(None, (self._root, self.recorded_root)):
             if (inside := _below(root, path)) is not None:
                 return inside
         if not os.path.isabs(path):
             return path
         through_links = workspace.label(os.path.realpath(path))
         return path if is_outside(through_links) else through_links
-
-
-def foreign_folder(log: Log, workspace: Workspace) -> str:
-    """Where a chat ran, if that is neither in this workspace nor around it."""
-    if not log.folder or is_root(log.folder, workspace):
-        return ""
-    folder, root = (plain_path(path, workspace.environment) for path in (log.folder, workspace.root))
-    return folder if _below(root, folder) is None and _below(folder, root) is None else ""
 
 
 def _is_encodable(path: str) -> bool:

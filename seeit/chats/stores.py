@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from seeit.chats.chat import Chat
+from seeit.chats.locate import relation_of
 from seeit.model import SeeitError, Source
 from seeit.workspace.files import UnreadableError, cause_of
 from seeit.workspace.workspace import Workspace
@@ -51,3 +52,11 @@ def look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]])
         return []
     workspace.record(Source(label, "chat store", "found"))
     return found
+
+
+def belongs_here(chat: Chat, workspace: Workspace) -> bool:
+    """Whether a chat ran in, below or above the root. One that cannot be read may have."""
+    try:
+        return relation_of(chat.folder(), workspace) is not None
+    except UnreadableError:
+        return True

@@ -61,7 +61,7 @@ class Timeline:
             case FreshWindow(where):
                 self._lose("elsewhere", "stated", where)
                 for index, entry in enumerate(self.entries):
-                    if entry.fate != "elsewhere":
+                    if entry.fate not in ("elsewhere", "discarded"):
                         self.entries[index] = entry._replace(fate="elsewhere", where=where)
                 self.unreadable = []
             case UnreadableRecord(cause):

@@ -2,53 +2,44 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from seeit.chats.events import FileEvent, Guess, Outcome, Via
+from seeit.chats.events import (
+    FileEvent,
+    Guess,
+    Outcome,
+    RawEvent,
+    SentText,
+    UnreadableRecord,
+    Via,
+    merge_ranges,
+)
 from seeit.chats.grep_output import complains_of, grep_hits
-from seeit.chats.shell import join, printed_files
-from seeit.parsers.records import items, parse_record, text
+from seeit.chats.shell import join, printed_files, re_encodes
+from seeit.parsers.records import items, strings_in, text
 
 _LONGEST_PATH = 1024
+_LONGEST_NAME = 80
 
 
 class ToolCall(NamedTuple):
-    """`result` is a record where the store has one, and `output` the text that the model got."""
+    """`output` is the text that the model got, or None if it is not recorded; `result` is the store's own."""
 
     name: str
     arguments: Any
     outcome: Outcome
+    output: str | None
     result: Any = None
-    output: str = ""
     cwd: str = ""
 
 
-def search_hits(output: str, via: Via, folder: str, start: str, *, headings: bool) -> Iterator[FileEvent]:
-    """Only a path at or below where the search began can be a hit; anything else is a file's own text."""
-    start = posixpath.normpath(posixpath.join(folder, start))
-    for path, lines in grep_hits(output, headings=headings).items():
-        located = posixpath.normpath(posixpath.join(folder, path))
-        is_comparable = start.startswith("/") == located.startswith("/") and "*" not in start
-        if start == "." or f"{located}/".startswith(f"{start.rstrip('/')}/") or not is_comparable:
-            yield FileEvent(located, via, lines=tuple(lines), guess="if it exists")
+ToolReader = Callable[[ToolCall], Iterator[RawEvent]]
 
 
-def files_in_arguments(call: ToolCall) -> Iterator[FileEvent]:
-    pending = [("", call.arguments)] if call.outcome != "refused" else []
-    while pending:
-        key, value = pending.pop()
-        if isinstance(value, dict):
-            pending += value.items()
-        elif isinstance(value, list):
-            pending += ((key, item) for item in value)
-        elif isinstance(value, str) and value.startswith("{"):
-            pending.append((key, parse_record(value)))
-        elif isinstance(value, str) and len(value) < _LONGEST_PATH and "\n" not in value:
-            names_a_file = re.search("(?i)(path|file|filename)s?$", key)
-            yield FileEvent(
-                value, "mcp", "possible", guess="unless a folder" if names_a_file else "if it exists"
-            )
+def tool_table(names_by_reader: Mapping[ToolReader, str]) -> dict[str, ToolReader]:
+    """Each tool's reader, from lists of names that white space separates."""
+    return {name: reader for reader, names in names_by_reader.items() for name in names.split()}
 
 
 def text_of(content: Any) -> str:
@@ -56,21 +47,91 @@ def text_of(content: Any) -> str:
     return content if isinstance(content, str) else "\n".join(text(part, "text") for part in items(content))
 
 
-def files_printed(call: ToolCall, command: str, exit_code: int | None) -> Iterator[FileEvent]:
-    """The files that a terminal command showed."""
+def all_text(value: Any) -> str:
+    """All the text in a result of unknown shape."""
+    strings = [string for _, string in strings_in(value)]
+    # JSON in a string may be a file's own text, with its keys and its layout.
+    return "\n".join([value, *strings] if isinstance(value, str) and strings != [value] else strings)
+
+
+def exit_code_in(output: str | None) -> int | None:
+    stated = re.match(r"\s*Exit code:? (-?\d{1,9})", output or "")
+    return int(stated[1]) if stated else None
+
+
+def command_events(
+    call: ToolCall, command: str, exit_code: int | None, *, is_whole: bool = True
+) -> Iterator[RawEvent]:
+    """A terminal command: its output, and the files that it seems to print."""
+    output = call.output or ""
     if call.outcome == "refused" and not exit_code:
+        # One that timed out or was stopped may have printed something first.
+        yield SentText(output, "terminal")
         return
+    suggested: list[FileEvent] = []
     for shown in printed_files(command, exit_code or 0):
         if shown.is_searched:
-            yield from search_hits(
-                call.output, "terminal", join(call.cwd, shown.folder), shown.path, headings=True
-            )
-        elif not complains_of(call.output, shown.path):
+            suggested += search_hits(output, "terminal", join(call.cwd, shown.folder), shown.path)
+            if call.output is None and call.outcome == "entered":
+                yield UnreadableRecord("the output of a recursive search is not recorded")
+        elif not complains_of(output, shown.path):
             outcome: Outcome = "entered" if shown.is_certain and call.outcome == "entered" else "possible"
-            guess: Guess = "unchecked glob" if shown.is_unchecked else "glob"
-            yield FileEvent(join(call.cwd, shown.located), "terminal", outcome, guess=guess)
+            suggested.append(FileEvent(join(call.cwd, shown.located), "terminal", outcome, guess=shown.guess))
+    yield SentText(
+        output, "terminal", suggested, is_whole and call.output is not None and not re_encodes(command)
+    )
 
 
-def exit_code_in(output: str) -> int | None:
-    stated = re.match(r"\s*Exit code:? (-?\d{1,9})", output)
-    return int(stated[1]) if stated else None
+def search_hits(
+    output: str, via: Via, folder: str, start: str, *, headings: bool = True
+) -> Iterator[FileEvent]:
+    """Only a path at or below where the search began can be a hit; anything else is a file's own text."""
+    start = posixpath.normpath(posixpath.join(folder, start))
+    for path, lines in grep_hits(output, headings=headings).items():
+        located = posixpath.normpath(posixpath.join(folder, path))
+        is_comparable = start.startswith("/") == located.startswith("/") and "*" not in start
+        if start == "." or f"{located}/".startswith(f"{start.rstrip('/')}/") or not is_comparable:
+            yield FileEvent(located, via, lines=merge_ranges(lines), guess="hit")
+
+
+def mcp_events(call: ToolCall) -> Iterator[RawEvent]:
+    return _any_tool(call, "mcp")
+
+
+def unknown_tool_events(call: ToolCall) -> Iterator[RawEvent]:
+    return _any_tool(call, "tool")
+
+
+def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
+    """Nothing says what such a tool does with a file that it names, or what its result may hold."""
+    name = call.name[:_LONGEST_NAME]
+    named = []
+    if call.outcome != "refused":
+        named = [
+            FileEvent(value, via, "possible", guess=_guess_for(key), tool=name)
+            for key, value in strings_in(call.arguments)
+            if value and len(value) < _LONGEST_PATH and "\n" not in value
+        ]
+        if call.output is None:
+            yield UnreadableRecord(f"seeit does not know the tool {name}, and its result is not recorded")
+    # An MCP result is all that the model gets. A tool of the assistant's own may send more than it records.
+    yield SentText(call.output or "", via, named, via == "mcp" and call.output is not None, name)
+
+
+def _guess_for(key: str) -> Guess:
+    return "unless a folder" if re.search("(?i)(path|file|filename)s?$", key) else "if it exists"
+
+
+def relayed_text(call: ToolCall) -> Iterator[RawEvent]:
+    """A tool that reads no file, but passes on what a subagent, a task or the user has seen."""
+    yield SentText(call.output or "", "tool", tool=call.name)
+
+
+def no_text(call: ToolCall) -> Iterator[RawEvent]:
+    return iter(())
+
+
+def files_in_patch(patch: str) -> Iterator[tuple[str, bool]]:
+    """The files of a `*** Begin Patch` text, each with whether the patch creates it."""
+    for action, path in re.findall(r"(?m)^\*\*\* (Add|Update) File: (.+)", patch):
+        yield path.strip(), action == "Add"

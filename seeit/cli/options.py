@@ -45,9 +45,9 @@ def output(*formats: str) -> Decorator[Any]:
     )
 
 
-def assistant(*, allow_all: bool = True) -> Decorator[Any]:
+def assistant(*, allow_all: bool = True, default: str = DEFAULT) -> Decorator[Any]:
     names = click.Choice((*NAMES, ALL) if allow_all else NAMES)
-    return click.option("--assistant", type=names, default=DEFAULT, help=f"Default: {DEFAULT}.")
+    return click.option("--assistant", type=names, default=default, help=f"Default: {default}.")
 
 
 def _verdicts(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> frozenset[str]:
@@ -73,12 +73,14 @@ workspace = _all_of(
 )
 # `check` and `diff` take the flag, so that one set of options serves every command.
 always_isolated = click.option("--isolated", is_flag=True, hidden=True, expose_value=False)
+names_only = click.option("--names-only", is_flag=True, help="Open no blocked or secret-looking file.")
 chat_store = click.option(
     "--chat-store", type=ANY_PATH, metavar="FILE", help="Read this database or transcript instead."
 )
 chat = _all_of(
     click.option("--chat", metavar="ID|latest|none", help="Which chat. Default: the one in focus."),
     chat_store,
+    names_only,
 )
 next_turn = _all_of(
     click.option("--prompt", metavar="TEXT", help="The next turn, as a what-if. @path in it is a mention."),
@@ -102,6 +104,7 @@ def opened(
     *,
     root: str | None,
     isolated: bool,
+    names_only: bool = False,
     hierarchical: bool | None = None,
     global_ignore: Sequence[str] = (),
 ) -> tuple[Workspace, list[str]]:
@@ -113,6 +116,7 @@ def opened(
         typed,
         root_markers=assistant_named(DEFAULT).root_markers,
         isolated=isolated,
+        names_only=names_only,
         hierarchical=hierarchical,
         global_ignores=global_ignore,
     )

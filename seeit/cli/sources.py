@@ -21,7 +21,7 @@ def command(assistant: str, chat_store: str | None, output_format: str, colour: 
 
     Below the root, only the ignore files that exist are listed, and excluded folders are not entered.
     """
-    workspace, _ = options.opened(**where)
+    workspace, _ = options.opened(names_only=True, **where)
     found = sources(workspace, assistants_named(assistant), chat_store)
     notify(workspace.notices())
     if output_format == "json":

@@ -27,6 +27,11 @@ def is_secret(path: str, access: AccessResult) -> bool:
     return looks_secret(path) or (access.target is not None and looks_secret(access.target))
 
 
+def is_guarded(path: str, access: AccessResult) -> bool:
+    """Whether its text would be a leak."""
+    return access.access == "blocked" or is_secret(path, access)
+
+
 class AccessResolver:
     """Answers for single paths, for one assistant in one tree."""
 

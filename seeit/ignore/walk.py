@@ -9,6 +9,11 @@ from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
 from seeit.workspace.files import UnreadableError
 
+# Other people's code, and often more files than all the rest.
+DEPENDENCY_FOLDERS = frozenset(
+    ["node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", "Pods"]
+)
+
 
 class Batch(NamedTuple):
     """A folder's files. Those not in `matched` share the folder's chain; `links` need resolving."""

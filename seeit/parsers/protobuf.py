@@ -7,6 +7,8 @@ _FIXED_SIZES = {1: 8, 5: 4}
 
 
 class Message:
+    """One message's fields, by number. Malformed data raises `UnreadableError`."""
+
     def __init__(self, data: bytes) -> None:
         self._fields: dict[int, list[int | bytes]] = {}
         position = 0
@@ -22,6 +24,16 @@ class Message:
 
     def blob(self, field: int) -> bytes:
         return (self.blobs(field) or [b""])[-1]
+
+    def messages(self, *path: int) -> list["Message"]:
+        """Every message at the end of a path of field numbers."""
+        found = [self]
+        for field in path:
+            found = [Message(blob) for message in found for blob in message.blobs(field)]
+        return found
+
+    def text(self, field: int) -> str:
+        return self.blob(field).decode("utf-8", "replace")
 
     def number(self, field: int) -> int | None:
         return next(
@@ -54,4 +66,4 @@ def _varint(data: bytes, position: int) -> tuple[int, int]:
 
 
 def _malformed() -> UnreadableError:
-    return UnreadableError("a blob of its conversation state is malformed")
+    return UnreadableError("a blob is malformed")

@@ -1,6 +1,7 @@
 """Alternative undocumented records, in which any field may be missing or of another type."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from seeit.workspace.text import decode_utf8
@@ -55,3 +56,18 @@ def parse_record(data: object) -> Any:
         return json.loads(decode_utf8(data) if isinstance(data, bytes) else data)
     except (ValueError, RecursionError):
         return None
+
+
+def strings_in(value: Any) -> Iterator[tuple[str, str]]:
+    """Every string in a value, with its key. A string that holds JSON is looked into."""
+    pending = [("", value)]
+    while pending:
+        key, value = pending.pop()
+        if isinstance(value, str) and value.startswith(("{", "[")):
+            value = parse_record(value) or value
+        if isinstance(value, dict):
+            pending += reversed(value.items())
+        elif isinstance(value, list):
+            pending += ((key, item) for item in reversed(value))
+        elif isinstance(value, str):
+            yield key, value

@@ -8,6 +8,7 @@ from typing import Any
 from seeit.parsers.records import parse_record
 from seeit.workspace import limits
 from seeit.workspace.files import UnreadableError, read_file
+from seeit.workspace.text import as_text
 
 _MAGIC = b"SQLite format 3\0"
 _LOCK_WAIT_SECONDS = 0.5
@@ -29,7 +30,7 @@ def is_database(path: str) -> bool:
 
 
 class Database:
-    """These stores hold sign-in tokens, so rows are only ever selected by key or by a range of keys."""
+    """An open store. It may hold sign-in tokens, so rows are only selected by key or by a range of keys."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -50,6 +51,12 @@ class Database:
             name.decode(errors="replace") for (name,) in self.rows("SELECT name FROM sqlite_master")
         }
 
+    def __enter__(self) -> "Database":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._connection.close()
+
     def __del__(self) -> None:
         if hasattr(self, "_connection"):
             self._connection.close()
@@ -65,6 +72,12 @@ class Database:
             return None
         found = self.rows(f"SELECT value FROM {table} WHERE key = ?", [key])
         return found[0][0] if found and isinstance(found[0][0], bytes) else None
+
+    def keys_after(self, table: str, prefix: str) -> list[str]:
+        """The rest of each key that starts with a prefix. Only the index is read."""
+        end = prefix[:-1] + chr(ord(prefix[-1]) + 1)
+        rows = self.rows(f"SELECT key FROM {table} WHERE key >= ? AND key < ?", [prefix, end])
+        return [as_text(key).removeprefix(prefix) for (key,) in rows]
 
     def json(self, table: str, key: str) -> Any:
         return parse_record(self.value(table, key))

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from seeit.chats.events import TO_THE_END, merge_ranges
 from seeit.chats.timeline import Entry, Timeline
-from seeit.ignore.access import AccessResult
+from seeit.ignore.access import AccessResult, is_guarded
 from seeit.model import Age, Dispute, LineRanges, Presence, Reason, line_list
-from seeit.presence import reasons as retelling
+from seeit.presence import wording
 from seeit.presence.certainty import certainty_of
 from seeit.presence.content_limits import line_count
 from seeit.presence.conversation import Conversation
@@ -21,7 +21,7 @@ _CHANGED = Reason(
 
 
 class PresenceResult(NamedTuple):
-    """The reason that decides `presence` comes first."""
+    """Whether a file is in the window, and why. The deciding reason comes first."""
 
     presence: Presence
     reasons: tuple[Reason, ...] = ()
@@ -34,23 +34,27 @@ class PresenceResult(NamedTuple):
 UNKNOWN = PresenceResult("unknown")
 
 
-def presence_of(path: str, access_result: AccessResult, conversation: Conversation) -> PresenceResult:
-    standing = UNKNOWN if conversation.is_unknown else _from_chat(path, access_result, conversation)
+def presence_of(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
+    result = UNKNOWN if conversation.is_unknown else _from_chat(path, access, conversation)
     instruction = conversation.instruction(path)
-    if instruction is None:
-        return standing
-    reason, disputes = injection(instruction, access_result.access, conversation.in_context)
-    if reason.effect != "injects" or standing.presence == "attached":
-        return standing._replace(reasons=(*standing.reasons, reason))
-    history = tuple(each for each in standing.reasons if each.stage != "chat")
-    return standing._replace(presence="injected", reasons=(reason, *history), disputes=disputes)
+    # What an assistant recorded as sent outranks our model of what it would send.
+    if instruction is None or result.presence == "injected":
+        return result
+    reason, disputes = injection(instruction, access.access, conversation.in_context)
+    if reason.effect == "injects" and conversation.records_instructions:
+        message = f"{reason.message}, but this chat does not record it as sent"
+        reason = reason._replace(effect="withholds", applied=False, message=message)
+    if reason.effect != "injects" or result.presence == "attached":
+        return result._replace(reasons=(*result.reasons, reason))
+    history = tuple(each for each in result.reasons if each.stage != "chat")
+    return result._replace(presence="injected", reasons=(reason, *history), disputes=disputes)
 
 
-def _from_chat(path: str, access_result: AccessResult, conversation: Conversation) -> PresenceResult:
+def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
     timeline = conversation.timeline
     entries = conversation.entries(path)
     certainties = {
-        entry: certainty_of(entry.event, access_result, conversation.resolver.workspace) for entry in entries
+        entry: certainty_of(entry.event, access, conversation.resolver.workspace) for entry in entries
     }
     entered = [entry for entry in entries if certainties[entry] in ("certain", "likely")]
     unsure = [
@@ -59,67 +63,81 @@ def _from_chat(path: str, access_result: AccessResult, conversation: Conversatio
         if certainties[entry] in ("possible", "unproven") and entry.fate != "elsewhere"
     ]
     if kept := [entry for entry in entered if entry.fate == "kept"]:
-        standing = _still_there(path, access_result, kept, conversation)
+        result = _still_there(path, access, kept, conversation)
     elif lost := [entry for entry in entered if entry.fate != "elsewhere"]:
-        standing = _no_longer_there(lost[-1], access_result, timeline)
+        result = _no_longer_there(lost[-1], access, timeline)
     else:
-        standing = UNKNOWN if unsure else _never_there(path, access_result, entered, conversation)
-    asides = retelling.without_text(path, entries, timeline)
-    asides += (retelling.unsure(entry, timeline) for entry in unsure[-1:])
-    return standing._replace(reasons=(*standing.reasons, *asides))
+        result = UNKNOWN if unsure else _never_there(path, access, entered, conversation)
+    asides = wording.without_text(path, entries, timeline)
+    asides += (wording.unsure(entry, timeline) for entry in unsure[-1:])
+    return result._replace(reasons=(*result.reasons, *asides))
 
 
 def _still_there(
-    path: str, access_result: AccessResult, kept: list[Entry], conversation: Conversation
+    path: str, access: AccessResult, kept: list[Entry], conversation: Conversation
 ) -> PresenceResult:
     timeline, last = conversation.timeline, kept[-1]
-    file = conversation.resolver.workspace.absolute(path)
-    lines, total = _lines_held(kept, None if access_result.access == "blocked" else file)
-    story = retelling.story(last, timeline)
+    workspace = conversation.resolver.workspace
+    file = workspace.absolute(path)
+    may_open = access.access != "blocked" and not (workspace.names_only and is_guarded(path, access))
+    lines, total = _lines_held(kept, file if may_open else None)
+    story = wording.story(last, timeline)
     if lines:
         story += f"; the model has {line_list(lines)}" + (f" of {total:,}" if total else "")
-    evidence = "estimated" if conversation.absence_evidence == "estimated" else last.event.evidence
+    evidence = max((entry.event.evidence for entry in reversed(kept)), key=lambda each: each != "estimated")
+    if conversation.absence_evidence == "estimated":
+        evidence = "estimated"
     attached = [
         each for each in kept if each.turn == timeline.turns and each.event.via in ("mention", "selection")
     ]
     reasons = [
-        *(retelling.attached(entry, timeline) for entry in attached[:1]),
+        *(wording.attached(entry, timeline) for entry in attached[:1]),
         Reason("history", "kept", evidence, story),
     ]
+    presence: Presence = "attached" if attached else "read"
+    if not attached and any(entry.event.via == "instructions" for entry in kept):
+        presence = "injected"
+        reasons.insert(
+            0, Reason("instructions", "injects", "observed", "was sent unasked, as the chat records")
+        )
     written, seen = modified(file), last.event.time
     if written and seen and written > seen + _EDIT_SLACK_SECONDS * (last.event.via == "edit"):
         reasons.append(_CHANGED)
-    return PresenceResult(
-        "attached" if attached else "read", tuple(reasons), (), lines, total, _age(last, timeline)
-    )
+    return PresenceResult(presence, tuple(reasons), lines=lines, total_lines=total, age=_age(last, timeline))
 
 
-def _no_longer_there(last: Entry, access_result: AccessResult, timeline: Timeline) -> PresenceResult:
+def _no_longer_there(last: Entry, access: AccessResult, timeline: Timeline) -> PresenceResult:
     age, (lines, total) = _age(last, timeline), _lines_held([last], None)
     # A later gap may hide another read. For a blocked file that changes nothing: it has leaked either way.
     causes = [cause for position, cause in timeline.unreadable if position > last.position]
-    if last.fate == "unknown" or (causes and access_result.access != "blocked"):
+    if last.fate == "unknown" or (causes and access.access != "blocked"):
         cause = causes[0] if causes else "the store lists it neither as live nor as summarized"
-        message = f"{retelling.story(last, timeline, lines)}; whether it is still there is unknown: {cause}"
+        message = f"{wording.story(last, timeline, lines)}; whether it is still there is unknown: {cause}"
         return PresenceResult(
             "unknown", (Reason("history", "unknown", last.event.evidence, message),), age=age
         )
-    reasons = (retelling.summarized(last, timeline, lines),)
-    return PresenceResult("summarized", reasons, (), (), total, age._replace(summaries=max(age.summaries, 1)))
+    reasons = (wording.summarized(last, timeline, lines),)
+    return PresenceResult(
+        "summarized", reasons, lines=(), total_lines=total, age=age._replace(summaries=max(age.summaries, 1))
+    )
 
 
 def _never_there(
-    path: str, access_result: AccessResult, left_behind: list[Entry], conversation: Conversation
+    path: str, access: AccessResult, left_behind: list[Entry], conversation: Conversation
 ) -> PresenceResult:
     causes = [cause for _, cause in conversation.timeline.unreadable]
     if causes := causes or ([] if conversation.absence_evidence else conversation.failures):
         return PresenceResult(
-            "unknown", (Reason("chat", "unknown", "observed", f"the chat cannot be read: {causes[0]}"),)
+            "unknown",
+            (Reason("chat", "unknown", "observed", f"the chat cannot be read in full: {causes[0]}"),),
         )
+    if cause := conversation.why_not_compared(path, access):
+        message = f"its text was not looked for in the chat: {cause}"
+        return PresenceResult("unknown", (Reason("chat", "unknown", "observed", message),))
     found = (left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
-    if found and certainty_of(found[0].event, access_result, conversation.resolver.workspace) != "unproven":
+    if found and certainty_of(found[0].event, access, conversation.resolver.workspace) != "unproven":
         entry, where = found
-        message = f"{retelling.WAYS_IN[entry.event.via]} only {where}"
+        message = f"{wording.way_in(entry.event.via, entry.event.tool)} only {where}"
         return PresenceResult("elsewhere", (Reason("chat", "elsewhere", entry.fate_evidence, message),))
     if conversation.absence_evidence == "estimated":
         message = "is not in what this store records, which is not everything"

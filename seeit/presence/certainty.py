@@ -17,8 +17,10 @@ def certainty_of(event: FileEvent, access_result: AccessResult, workspace: Works
         return "unproven" if is_blocked else "likely"
     if event.outcome != "entered":
         return "possible" if event.outcome == "possible" else "none"
-    if is_blocked and event.via == "mention" and event.time and (rule_file := access_result.reasons[0].file):
+    # A mention of a blocked file should have been refused, unless its lines were found or the block is newer.
+    is_unseen_mention = event.via == "mention" and not event.total_lines
+    if is_blocked and is_unseen_mention and event.time and (rule_file := access_result.reasons[0].file):
         written = modified(workspace.absolute(rule_file))
         if written is not None and written < event.time:
             return "unproven"
-    return "certain"
+    return "likely" if event.evidence == "estimated" else "certain"

@@ -1,6 +1,6 @@
 """How much of a file a read can bring in. Its text is measured, never shown."""
 
-from seeit.ignore.access import AccessResult
+from seeit.ignore.access import AccessResult, is_guarded
 from seeit.model import Reason
 from seeit.presence.conversation import Conversation
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_if_possible, regular_size
@@ -11,7 +11,10 @@ def content_limits(path: str, access: AccessResult, conversation: Conversation) 
     limit_of = conversation.assistant.content_limit
     if limit_of is None or access.access == "blocked" or not split(access.target or path)[1]:
         return ()
-    file = conversation.resolver.workspace.absolute(path)
+    workspace = conversation.resolver.workspace
+    if workspace.names_only and is_guarded(path, access):
+        return ()
+    file = workspace.absolute(path)
     try:
         size = regular_size(file)
     except UnreadableError as error:

@@ -9,8 +9,9 @@ from seeit.assistants import open_history
 from seeit.assistants.base import Assistant, Instruction
 from seeit.chats.chat import Chat, Log
 from seeit.chats.history import NO_CHAT, History
+from seeit.chats.text.evidence import TextEvidence
 from seeit.chats.timeline import Entry, Timeline
-from seeit.ignore.access import AccessResolver
+from seeit.ignore.access import AccessResolver, AccessResult, is_guarded
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import Evidence
 from seeit.presence.next_turn import MentionResolver
@@ -19,6 +20,7 @@ from seeit.workspace.files import identity_of
 from seeit.workspace.workspace import Workspace
 
 _OTHER_CHATS = 10
+_BY_NAME = ("mention", "selection", "attachment", "read", "search", "edit")
 
 
 class ChatChoice(NamedTuple):
@@ -48,29 +50,44 @@ class Conversation:
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
         self._others: dict[Chat, Timeline] = {}
-        log = history.log(chat) if history and chat else Log([])
+        # Without asked paths, the question is about every file of the chat.
+        self._text_evidence = TextEvidence(resolver, asked, all_named=not asked)
+        log = history.log(chat, self._text_evidence) if history and chat else Log([])
         if what_if.mode and not assistant.modes:
             resolver.workspace.add_notice(
                 f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
             )
             what_if = what_if._replace(mode=None)
-        mentioned = []
-        if what_if.has_next_turn:
-            mentioned = MentionResolver(resolver, assistant, self.searchable, asked).file_events(what_if)
+        mentioned = MentionResolver(resolver, assistant, self.searchable, asked).file_events(what_if)
         self.info = history.info(chat) if history and chat else None
-        events, is_fresh = with_what_if(
-            log.events, what_if, asked, mentioned, self.info.mode if self.info else None
-        )
+        events, is_fresh = with_what_if(log.events, what_if, asked, mentioned, self.info and self.info.mode)
         self.timeline = Timeline(events)
         # The evidence that a file which is not in the timeline is absent; None if there is none.
-        proven_fresh = what_if.new_chat or (is_fresh and chat is not None)
-        self.absence_evidence: Evidence | None = "stated" if proven_fresh else log.evidence if chat else None
+        self.absence_evidence: Evidence | None = log.evidence if chat else None
+        if what_if.new_chat or (is_fresh and chat):
+            self.absence_evidence = "stated"
         self.failures = history.failures() if history and not chat else []
         self.is_unknown = not (
             self.timeline.entries or self.timeline.unreadable or self.absence_evidence or self.failures
         )
         if self.info and self.timeline.mode and not is_fresh:
             self.info = self.info._replace(mode=self.timeline.mode)
+
+    def why_not_compared(self, path: str, access: AccessResult) -> str | None:
+        """Why a file's text may be in the chat without having been found."""
+        if self.absence_evidence == "stated" or not self._text_evidence.is_used:
+            return None
+        if self.resolver.workspace.names_only and is_guarded(path, access):
+            return "--names-only leaves it unopened"
+        if (access.target or path) in self._text_evidence.skipped:
+            return "it is too large or closed to seeit, or too many files were asked about"
+        return None
+
+    @cached_property
+    def records_instructions(self) -> bool:
+        """Whether the chat itself says which instruction files are in the window."""
+        entries = () if self.what_if.has_next_turn else self.timeline.entries
+        return any(entry.event.via == "instructions" and entry.fate == "kept" for entry in entries)
 
     def entries(self, path: str, timeline: Timeline | None = None) -> list[Entry]:
         """Everything about one file, under whichever symlink it came up."""
@@ -81,14 +98,24 @@ class Conversation:
             by_file = self._by_file[timeline] = {}
             for name, entries in timeline.by_path.items():
                 by_file.setdefault(self._identity(name), []).extend(entries)
-        return sorted(self._by_file[timeline].get(self._identity(path), ()), key=lambda entry: entry.position)
+        found = (
+            entry
+            for entry in self._by_file[timeline].get(self._identity(path), ())
+            if entry.fate != "discarded"
+        )
+        return sorted(found, key=lambda entry: entry.position)
 
     def _identity(self, path: str) -> object:
         return identity_of(self.resolver.workspace.disk.absolute(path)) or path
 
     @cached_property
     def in_context(self) -> list[str]:
-        kept = (entry.event for entry in self.timeline.entries if entry.fate == "kept")
+        """The files that the assistant knows to be in the window, and that can bring in instruction files."""
+        kept = (
+            entry.event
+            for entry in self.timeline.entries
+            if entry.fate == "kept" and entry.event.via in _BY_NAME
+        )
         return list(dict.fromkeys(each.path for each in kept if each.outcome in ("entered", "requested")))
 
     def instruction(self, path: str) -> Instruction | None:
@@ -125,14 +152,11 @@ class Conversation:
         for chat, kind in self._other_chats:
             assert self._history
             if chat not in self._others:
-                self._others[chat] = Timeline(self._history.log(chat).events)
+                self._others[chat] = Timeline(self._history.log(chat, self._text_evidence).events)
             for entry in reversed(self.entries(path, self._others[chat])):
                 if entry.event.outcome in ("entered", "requested"):
-                    kind = (
-                        "a subagent or side chat"
-                        if kind != "a subagent" and self._history.is_child(chat)
-                        else kind
-                    )
+                    if kind != "a subagent" and self._history.is_child(chat):
+                        kind = "a subagent or side chat"
                     name = self._history.info(chat).name
                     return entry, f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
         return None

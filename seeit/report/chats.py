@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from seeit.model import ChatInfo
 from seeit.report.json_records import chat_record, document
-from seeit.report.phrases import when, window_share
+from seeit.report.phrases import SHORT_ID, when, window_share
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
-
-_SHORT_ID = 8
 
 
 class ListedChat(NamedTuple):
@@ -24,11 +22,11 @@ def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
         yield row(prose="No chat was found for this workspace. `seeit sources` shows where seeit looked.")
         return
     ids = [chat.info.id for chat in chats]
-    length = _SHORT_ID if len({each[:_SHORT_ID] for each in ids}) == len(ids) else None
+    length = SHORT_ID if len({each[:SHORT_ID] for each in ids}) == len(ids) else None
     rows = []
     for info, is_current, is_child in chats:
         share = window_share(info)
-        chat_id = info.id[:length] if len(info.id) > 2 * _SHORT_ID else info.id
+        chat_id = info.id[:length] if len(info.id) > 2 * SHORT_ID else info.id
         name = f"{info.name} (subagent or side chat)" if is_child else info.name
         rows.append(
             (

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from seeit.model import counted, line_list
-from seeit.presence.reasons import WAYS_IN
+from seeit.presence.wording import WAYS_IN
 from seeit.report.json_records import chat_record, document
 from seeit.report.phrases import chat_name, window_share
 from seeit.report.table import table

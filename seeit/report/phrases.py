@@ -7,9 +7,13 @@ from collections.abc import Iterator, Mapping
 from seeit.model import ACCESSES, ChatInfo, Dispute, counted
 from seeit.report.terminal import BLANK, Row, Span, row
 
+SHORT_ID = 8
 
-def chat_name(chat: ChatInfo) -> str:
-    return f'"{chat.name}"' if chat.name else f"chat {chat.id}"
+
+def chat_name(chat: ChatInfo, *, short: bool = False) -> str:
+    if chat.name:
+        return f'"{chat.name}"'
+    return chat.id[:SHORT_ID] if short and len(chat.id) > 2 * SHORT_ID else f"chat {chat.id}"
 
 
 def window_share(chat: ChatInfo) -> float | None:

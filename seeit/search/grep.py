@@ -1,20 +1,15 @@
 """A whole-word search, as `git grep -I -w -F` does it."""
 
 import os
-import signal
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import partial
 
 from seeit.workspace.files import BINARY_PROBE_BYTES, READ_FLAGS
-from seeit.workspace.read_ahead import can_fork
+from seeit.workspace.processes import map_on_all_cores
 
 _WORD_BYTES = frozenset(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 # Small enough for the allocator to reuse its memory.
 _BLOCK_BYTES = 120 * 1024
 _FILES_FOR_A_WORKER = 4000
-_FILES_AT_ONCE = 1000
-_MOST_WORKERS = 8
 
 
 def words_in(file: str, words: Sequence[bytes], *, any_case: bool = False) -> set[bytes]:
@@ -61,21 +56,8 @@ def _holds(text: bytes, word: bytes, start: int, end: int) -> bool:
 
 def search_files(root: str, paths: Sequence[str], words: Sequence[bytes]) -> dict[str, set[bytes]]:
     """The files that hold any of the words, with those that each holds."""
-    search = partial(_search_some, os.path.join(root, ""), words)
-    workers = min(os.cpu_count() or 1, len(paths) // _FILES_FOR_A_WORKER, _MOST_WORKERS)
-    if workers > 1 and can_fork():
-        from multiprocessing import get_context
-
-        with (
-            suppress(OSError),
-            get_context("fork").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool,
-        ):
-            shares = [paths[start : start + _FILES_AT_ONCE] for start in range(0, len(paths), _FILES_AT_ONCE)]
-            return {
-                path: found for share in pool.imap_unordered(search, shares) for path, found in share.items()
-            }
-    return search(paths)
-
-
-def _search_some(prefix: str, words: Sequence[bytes], paths: Sequence[str]) -> dict[str, set[bytes]]:
-    return {path: found for path in paths if (found := words_in(prefix + path, words))}
+    prefix = os.path.join(root, "")
+    held = map_on_all_cores(
+        lambda path: words_in(prefix + path, words) or None, paths, least_for_a_core=_FILES_FOR_A_WORKER
+    )
+    return {path: found for path, found in zip(paths, held, strict=True) if found}

@@ -40,7 +40,10 @@ def context_window(conversation: Conversation) -> ContextWindow:
     groups: dict[tuple[int, str, Fate], list[Entry]] = {}
     for entry in timeline.entries:
         path = entry.event.path
-        if certainty_of(entry.event, results[path], resolver.workspace) in ("certain", "likely"):
+        if entry.fate != "discarded" and certainty_of(entry.event, results[path], resolver.workspace) in (
+            "certain",
+            "likely",
+        ):
             groups.setdefault((entry.turn, path, entry.fate), []).append(entry)
     shown = {*filter(conversation.instruction, paths), *(path for _, path, _ in groups)}
     presences = {path: presence_of(path, results[path], conversation).presence for path in shown}

@@ -1,81 +1,163 @@
 """`seeit leaks`: blocked or secret-looking files whose text entered any chat of the workspace."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
-from seeit.chats.chat import Chat
-from seeit.chats.events import Via
+from seeit.chats.chat import Chat, Log
+from seeit.chats.events import FileEvent, Turn, UnreadableRecord, Via
 from seeit.chats.history import NO_CHAT, History
-from seeit.chats.timeline import Timeline
-from seeit.ignore.access import AccessResolver
+from seeit.chats.json_lines import JsonLinesChat
+from seeit.chats.text.evidence import TextEvidence
 from seeit.model import Access, ChatInfo
 from seeit.presence.certainty import Certainty, certainty_of
-from seeit.workspace.secrets import looks_secret
+from seeit.presence.conversation import ChatChoice
+from seeit.workspace.processes import map_on_all_cores
 from seeit.workspace.workspace import Workspace
 
 BLIND_SPOTS = (
     "Tab completions",
-    "attached diffs and terminals",
-    "deleted chats and discarded branches",
-    "what a script or a variable printed",
+    "deleted chats",
+    "text that a script re-encoded",
+    "old text of a file that no command named",
 )
+_CHATS_FOR_A_CORE = 20
+_BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
 
 
 class Leak(NamedTuple):
     path: str
     access: Access
+    assistant: str
     chat: ChatInfo
     turn: int
     via: Via
+    tool: str
     certainty: Certainty
 
 
 class Leaks(NamedTuple):
-    """`unproven` holds requests for blocked files whose result the store does not keep."""
+    """What the chats hold, and how much was covered.
+
+    `unproven` holds requests for blocked files whose result the store does not keep. `not_compared` are the
+    files whose text was not looked for in full.
+    """
 
     found: list[Leak]
     unproven: list[Leak]
-    chats_read: int
+    chats_read: dict[str, int]
     chats_incomplete: int
+    chats_unreadable: int
+    by_contents: bool
+    not_compared: list[str]
 
 
-def find_leaks(
-    workspace: Workspace, assistant: Assistant, only: str | None, chat_store: str | None
-) -> Leaks | None:
-    """None if there was nothing that could be read, which must not pass for a clean result."""
-    if not assistant.stores or only == NO_CHAT:
+class _ChatResult(NamedTuple):
+    """All that reading one chat gives, as it may come from another process."""
+
+    assistant: str
+    leaks: list[Leak]
+    state: Literal["whole", "incomplete", "unreadable"]
+    not_compared: set[str]
+    notices: list[str]
+
+
+def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], choice: ChatChoice) -> Leaks | None:
+    """None if there is no store, which must not pass for a clean result."""
+    assistants = [assistant for assistant in assistants if assistant.stores]
+    if not assistants or choice.chat == NO_CHAT:
         return None
-    history = open_history(workspace, [assistant], chat_store)
-    chats = history.with_children() if only is None else list(filter(None, [history.current(only)]))
-    leaks = _leaks_in(chats, history, assistant.resolver(workspace))
-    has_store = any(
-        source.role == "chat store" and source.status == "found" for source in workspace.sources.values()
+    history = open_history(workspace, assistants, choice.store_file)
+    chats = (
+        history.with_children() if choice.chat is None else list(filter(None, [history.current(choice.chat)]))
     )
-    return leaks if leaks.chats_read or (has_store and not chats and not history.failures()) else None
+    stores = [source for source in workspace.sources.values() if source.role == "chat store"]
+    if all(source.status == "absent" for source in stores):
+        return None
+    own_stores = {workspace.label(chat.store) for chat in chats}
+    closed_stores = sum(source.status == "unreadable" and source.path not in own_stores for source in stores)
+    read = _Reader(history, assistants).read
+    # A database's connection must stay in the process that opened it.
+    files = [chat for chat in chats if isinstance(chat, JsonLinesChat)]
+    results = [read(chat) for chat in chats if not isinstance(chat, JsonLinesChat)]
+    results += map_on_all_cores(read, files, least_for_a_core=_CHATS_FOR_A_CORE)
+    for notice in chain.from_iterable(result.notices for result in results):
+        workspace.add_notice(notice)
+    leaks = sorted(
+        chain.from_iterable(result.leaks for result in results),
+        key=lambda leak: (leak.certainty != "certain", leak.path),
+    )
+    states = Counter(result.state for result in results)
+    read_by = Counter(result.assistant for result in results if result.state != "unreadable")
+    return Leaks(
+        found=[leak for leak in leaks if leak.certainty != "unproven"],
+        unproven=[leak for leak in leaks if leak.certainty == "unproven"],
+        chats_read={assistant.name: read_by[assistant.name] for assistant in assistants},
+        chats_incomplete=states["incomplete"],
+        chats_unreadable=states["unreadable"] + closed_stores,
+        by_contents=not workspace.names_only,
+        not_compared=sorted(set[str]().union(*(result.not_compared for result in results))),
+    )
 
 
-def _leaks_in(chats: list[Chat], history: History, resolver: AccessResolver) -> Leaks:
-    workspace = resolver.workspace
-    leaks: dict[tuple[str, str, int, Via], Leak] = {}
-    read = incomplete = 0
-    for chat in chats:
-        timeline = Timeline(history.log(chat).events)
-        read += bool(timeline.turns or timeline.entries or not timeline.unreadable)
-        incomplete += bool(timeline.unreadable)
-        for path, entries in timeline.by_path.items():
-            access_result = resolver.resolve(path)
-            if access_result.access != "blocked" and not (
-                looks_secret(path) or looks_secret(access_result.target or "")
-            ):
-                continue
-            for entry in entries:
-                certainty = certainty_of(entry.event, access_result, workspace)
-                key = (path, chat.id, entry.turn, entry.event.via)
-                if certainty == "certain" or (certainty != "none" and key not in leaks):
-                    leaks[key] = Leak(
-                        path, access_result.access, history.info(chat), entry.turn, entry.event.via, certainty
-                    )
-    ordered = sorted(leaks.values(), key=lambda leak: (leak.certainty != "certain", leak.path))
-    unproven = [leak for leak in ordered if leak.certainty == "unproven"]
-    return Leaks([leak for leak in ordered if leak.certainty != "unproven"], unproven, read, incomplete)
+class _Reader:
+    """Reads each chat under the ignore files of the assistant that wrote it."""
+
+    def __init__(self, history: History, assistants: Sequence[Assistant]) -> None:
+        self._history = history
+        self._assistants = assistants
+        self._evidence: dict[str, TextEvidence] = {}
+        self._passed_on: set[str] = set()
+
+    def _writer_of(self, chat: Chat) -> Assistant:
+        """Of two assistants that share a store, it is the one that lists that store first."""
+        owners = [
+            each for each in self._assistants if any(store.layout == chat.layout for store in each.stores[:1])
+        ]
+        owners += (
+            each for each in self._assistants if any(store.layout == chat.layout for store in each.stores)
+        )
+        return (owners or self._assistants)[0]
+
+    def read(self, chat: Chat) -> _ChatResult:
+        workspace, assistant = self._history.workspace, self._writer_of(chat)
+        if assistant.name not in self._evidence:
+            self._evidence[assistant.name] = TextEvidence(assistant.resolver(workspace))
+        evidence = self._evidence[assistant.name]
+        log = self._history.log(chat, evidence)
+        turn, best = 0, dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]()
+        for event in log.events:
+            turn += isinstance(event, Turn)
+            if isinstance(event, FileEvent) and evidence.is_guarded(event.path):
+                certainty = certainty_of(event, evidence.resolver.resolve(event.path), workspace)
+                if certainty != "none":
+                    key, new = (event.path, turn, event.via), (event, certainty)
+                    best[key] = min(best.get(key, new), new, key=lambda each: _BEST_FIRST.index(each[1]))
+        info = self._history.info(chat) if best else None
+        leaks = [
+            Leak(
+                path,
+                evidence.resolver.resolve(path).access,
+                assistant.name,
+                info,
+                turn,
+                via,
+                event.tool,
+                certainty,
+            )
+            for (path, turn, via), (event, certainty) in best.items()
+            if info
+        ]
+        notices = [notice for notice in workspace.notices() if notice not in self._passed_on]
+        self._passed_on.update(notices)
+        return _ChatResult(assistant.name, leaks, _state_of(log), evidence.skipped, notices)
+
+
+def _state_of(log: Log) -> Literal["whole", "incomplete", "unreadable"]:
+    unreadable = sum(isinstance(event, UnreadableRecord) for event in log.events)
+    if unreadable and unreadable == len(log.events):
+        return "unreadable"
+    return "incomplete" if unreadable or log.evidence == "estimated" else "whole"

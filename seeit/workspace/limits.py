@@ -7,3 +7,6 @@ CHAT_RECORD_BYTES = 64 * 1024 * 1024
 STATED_TURNS = 100_000
 # Past this many paths in one run, answers come without advice and content limits.
 DETAILED_PATHS = 200
+# How much of one file, and of all files together, is compared with a chat.
+COMPARED_FILE_BYTES = 1024 * 1024
+COMPARED_BYTES = 16 * 1024 * 1024

@@ -25,6 +25,7 @@ def open_workspace(
     root_markers: Sequence[str],
     verbatim: bool = False,
     isolated: bool = False,
+    names_only: bool = False,
     hierarchical: bool | None = None,
     global_ignores: Iterable[str] = (),
 ) -> tuple[Workspace, list[str]]:
@@ -37,6 +38,7 @@ def open_workspace(
         environment,
         root_is_given=root is not None,
         isolated=isolated,
+        names_only=names_only,
         hierarchical=hierarchical,
         global_ignores=global_ignores,
     )

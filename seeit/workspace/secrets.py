@@ -50,6 +50,11 @@ def is_code(path: str) -> bool:
     return bool(stem) and extension.lower() in CODE_EXTENSIONS
 
 
+def is_template(path: str) -> bool:
+    """Whether it is the kind of file that shows a secret file's shape, as `.env.example` does."""
+    return not _words(path.lower().rpartition("/")[2]).isdisjoint(_TEMPLATE_WORDS)
+
+
 def may_be_secret(text: str) -> bool:
     return any(map(text.lower().__contains__, SECRET_FRAGMENTS))
 

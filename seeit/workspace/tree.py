@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
 from seeit.workspace.files import ABSENT, UnreadableError, cause_of, read_file
-from seeit.workspace.read_ahead import read_ahead
+from seeit.workspace.processes import read_ahead
 
 Kind = Literal["file", "folder", "link"]
 _Listed = tuple[str, list[str], list[str], list[str]]

@@ -24,6 +24,7 @@ class Workspace:
         *,
         root_is_given: bool = False,
         isolated: bool = False,
+        names_only: bool = False,
         hierarchical: bool | None = None,
         global_ignores: Iterable[str] = (),
     ) -> None:
@@ -31,6 +32,8 @@ class Workspace:
         self.root_is_given = root_is_given
         self.environment = environment
         self.isolated = isolated
+        # No blocked or secret-looking file may be opened.
+        self.names_only = names_only
         self.hierarchical = hierarchical
         self.global_ignores = tuple(global_ignores)
         self.repository = repository_around(root)
@@ -112,7 +115,7 @@ class Workspace:
     def notices(self) -> list[str]:
         """What a reader must know to trust the answers."""
         failures = [f"cannot read {source.path or '.'}: {source.detail}" for source in self.unreadable()]
-        return [*failures, *self._notices]
+        return list(dict.fromkeys([*failures, *self._notices]))
 
     def cached(self, key: str, compute: Callable[[], T]) -> T:
         """A fact about the machine, shared with every `with_tree` copy."""

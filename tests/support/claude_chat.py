@@ -2,6 +2,9 @@
 
 import json
 import re
+import shutil
+import subprocess
+from datetime import UTC, datetime
 
 from tests.support.project import write_files
 
@@ -24,6 +27,21 @@ class ClaudeChat:
         part = {"type": "tool_result", "tool_use_id": call, "content": output, "is_error": is_error}
         self.add("user", [part], toolUseResult=result, isSidechain=fields.get("isSidechain"))
         return call
+
+    def run(self, command):
+        """Run a command in bash, record it as Claude Code would, and give its output."""
+        done = subprocess.run(
+            [shutil.which("bash"), "-c", command],
+            cwd=self.root,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        )
+        output = f"Exit code {done.returncode}\n{done.stdout}" if done.returncode else done.stdout
+        self.call("Bash", {"command": command}, output=output.strip(), is_error=bool(done.returncode))
+        self.lines[-1]["timestamp"] = datetime.now(UTC).isoformat()
+        return output
 
     def read(self, path, first=1, count=10, **fields):
         return self.call(

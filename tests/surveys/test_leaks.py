@@ -1,5 +1,8 @@
+import hashlib
 import json
 import os
+import shlex
+import subprocess
 
 import pytest
 
@@ -16,6 +19,7 @@ from tests.support.editor_store import (
     typed,
     user,
 )
+from tests.support.project import SEEIT, posix_only
 
 
 @pytest.fixture
@@ -134,3 +138,46 @@ def test_no_token_key_prompt_or_file_text_is_ever_printed(repo, store, home, tmp
     ]
     assert all(result.code < 2 and result.out for result in results)
     assert [result for result in results if secret in result.out + result.err] == []
+
+
+def test_every_assistant_is_covered_unless_one_is_named(repo, store, home):
+    store.chat("one", [user(), read(".env")])
+    claude = ClaudeChat(repo.root)
+    claude.read("id_rsa")
+    claude.save(home)
+
+    def found(*options):
+        return [(each["path"], each["assistant"]) for each in repo.json("leaks", *options)["leaks"]]
+
+    assert found() == found("--assistant", "all") == [(".env", "cursor"), ("id_rsa", "claude-code")]
+    assert found("--assistant", "cursor") == [(".env", "cursor")]
+
+
+def test_a_clean_result_says_what_it_covered_and_is_withheld_if_a_chat_is_unreadable(repo, store):
+    store.chat("whole", [user()])
+    clean = repo.run("leaks")
+    assert (clean.code, "cursor 1," in clean.out, "claude-code 0" in clean.out) == (0, True, True)
+    store.chat("holed", [user(), read("a.py")]).put({"bubbleId:holed:b1": None})
+    holed = repo.run("leaks")
+    assert (holed.code, "1 is incomplete" in holed.out.split("\n")[0]) == (0, True)
+    store.chat("lost", [user()]).put({"composerData:lost": None})
+    assert repo.run("leaks").code == 2
+    store.chat("leaky", [user(), read(".env")])
+    assert repo.run("leaks").code == 1
+
+
+@posix_only
+def test_many_chats_need_few_open_files_and_any_core_may_read_them(repo, home):
+    stores = home / ".cursor/chats" / hashlib.md5(str(repo.root).encode()).hexdigest()
+    for number in range(60):
+        cli_store(stores / f"cli{number}/store.db", [typed("go"), *called("c", path=f"{number}.key")])
+        claude = ClaudeChat(repo.root)
+        claude.read(f"{number}.pem")
+        claude.save(home, f"claude{number}")
+    command = f"ulimit -n 40; {shlex.join(SEEIT)} leaks --format json"
+    report = json.loads(subprocess.run(["sh", "-c", command], capture_output=True).stdout)
+    assert {(each["path"], each["assistant"]) for each in report["leaks"]} == {
+        (f"{number}.{kind}", name)
+        for number in range(60)
+        for kind, name in (("key", "cursor-cli"), ("pem", "claude-code"))
+    }

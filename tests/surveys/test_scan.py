@@ -92,5 +92,5 @@ def test_listing_ahead_in_another_process_changes_nothing(repo, monkeypatch):
     repo.write({".cursorignore": "a*/\n", "b/.gitignore": "é\n"})
     repo.touch(*(f"{top}/{number}/é" for top in ("a", "a-b", "b") for number in range(150)))
     ahead = subprocess.check_output([*SEEIT, "scan", "--all", "--format", "json"])
-    monkeypatch.setattr("seeit.workspace.read_ahead.can_fork", lambda: False)
+    monkeypatch.setattr("seeit.workspace.processes.usable_cores", lambda: 1)
     assert json.loads(ahead) == repo.json("scan", "--all")

@@ -1,165 +1,197 @@
-"""Claude Code's chats: a tree of lines, of which one chain is the conversation."""
+"""One chat of Claude Code."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from html import unescape
+from typing import Any, NamedTuple
 
-from seeit.assistants.claude_code.tools import file_events_of
+from seeit.assistants.claude_code.chain import Node, compacted, conversation_of
+from seeit.assistants.claude_code.tools import attachment_events, tool_events
 from seeit.chats.chat import Chat, Log, seconds
 from seeit.chats.events import (
-    WHOLE_FILE,
     Event,
-    Fate,
     FileEvent,
-    Outcome,
+    RawEvent,
+    Resolve,
+    ResolvedEvent,
+    SentText,
     Summary,
     Turn,
-    UnreadableRecord,
-    line_range,
+    with_fate,
 )
-from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
-from seeit.chats.tool_calls import ToolCall, text_of
+from seeit.chats.json_lines import JsonLinesChat, first_records, json_lines_in, last_records_with, records_in
+from seeit.chats.tool_calls import ToolCall, command_events, text_of
 from seeit.model import ChatInfo
-from seeit.parsers.records import field, first_text, items, mapping, number, text, texts
+from seeit.parsers.records import first_text, items, mapping, number, text, texts
 
-Record = dict[str, Any]
-_NOT_TYPED = ("<command-name>", "<command-message>", "<local-command-stdout>", "[Request interrupted")
+_NOT_TYPED = (
+    "<command-name>",
+    "<command-message>",
+    "<local-command-stdout>",
+    "<bash-",
+    "<task-notification>",
+    "[Request interrupted",
+)
 _WINDOW_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 class ClaudeChat(JsonLinesChat):
-    @cached_property
-    def _records(self) -> list[tuple[int, Record | None]]:
-        return list(records_in(self.store))
+    layout = "claude-code"
 
     @cached_property
-    def _lines(self) -> dict[str, Record]:
-        return {
-            text(record, "uuid"): record for _, record in self._records if record and text(record, "uuid")
-        }
+    def _folder(self) -> str:
+        return next(filter(None, (text(record, "cwd") for record in first_records(self.store))), "")
 
-    @cached_property
-    def _conversation(self) -> list[Record]:
-        own = {uuid: line for uuid, line in self._lines.items() if not line.get("isSidechain")}
-        return _conversation(own or self._lines)
+    def folder(self) -> str:
+        return self._folder
 
     def is_draft(self) -> bool:
-        return all(record and "uuid" not in record for _, record in self._records)
+        return not self._folder and all(
+            isinstance(record, dict) and "uuid" not in record for record in records_in(self.store)
+        )
 
     def info(self) -> ChatInfo:
-        titles = [first_text(record, "customTitle", "aiTitle") for _, record in self._records]
-        usages = [mapping(line, "message", "usage") for line in self._conversation]
-        sizes = [sum(number(usage, name) or 0 for name in _WINDOW_FIELDS) for usage in usages]
-        name, used = next(filter(None, titles[::-1]), ""), next(filter(None, sizes[::-1]), None)
-        return ChatInfo(self.id, name, self.store, "claude-code", self.updated, tokens_used=used)
+        titled = last_records_with(self.store, "customTitle", "aiTitle")
+        name = next(filter(None, (first_text(record, "customTitle", "aiTitle") for record in titled)), "")
+        sizes = (
+            sum(number(record, "message", "usage", each) or 0 for each in _WINDOW_FIELDS)
+            for record in last_records_with(self.store, "usage")
+            if self.is_child() or not record.get("isSidechain")
+        )
+        return ChatInfo(
+            self.id, name, self.store, self.layout, self.updated, tokens_used=next(filter(None, sizes), None)
+        )
 
     def children(self) -> Sequence[Chat]:
         folder = os.path.join(self.store.removesuffix(".jsonl"), "subagents")
         return [ClaudeChat(path, is_child=True) for path in json_lines_in(folder)]
 
-    def read(self) -> Log:
-        conversation = self._conversation
-        events = list(_events(conversation, self._lines))
-        if conversation and not conversation[0].get("isSidechain"):
-            aside = [line for line in self._lines.values() if line.get("isSidechain")]
-            seen = (event for event in _events(aside, self._lines) if isinstance(event, FileEvent))
-            events += (event._replace(fate="elsewhere") for event in seen)
-        events += (
-            UnreadableRecord(f"line {number} of the chat is not JSON")
-            for number, record in self._records
-            if record is None
+    def read(self, resolve: Resolve) -> Log:
+        reader = _Reader(resolve)
+        unreadable: list[Event] = []
+        for record in records_in(self.store):
+            if isinstance(record, dict):
+                reader.add(record)
+            else:
+                unreadable.append(record)
+        return Log([*reader.events(), *unreadable])
+
+
+class _Call(NamedTuple):
+    name: str
+    arguments: Any
+    # The folder before the command. The result's record has the one after it.
+    cwd: str
+    reply: str
+
+
+_MISSING_CALL = _Call("(unrecorded)", {}, "", "")
+
+
+class _Reader:
+    """Takes the records in the order of the file, and keeps a `Node` of each."""
+
+    def __init__(self, resolve: Resolve) -> None:
+        self._resolve = resolve
+        self._nodes: dict[str, Node] = {}
+        self._open_calls: dict[str, _Call] = {}
+        self._trimmed_calls: set[str] = set()
+        self._own_command = ""
+        self._follows_a_summary = False
+
+    def add(self, record: dict[str, Any]) -> None:
+        uuid = record.get("uuid")
+        if not isinstance(uuid, str) or uuid in self._nodes:
+            return
+        kind, message = record.get("type"), mapping(record, "message")
+        reply, call_id, compaction = "", "", None
+        events: list[Event] = []
+        if kind == "assistant":
+            reply = text(message, "id") or uuid
+            for part in _parts(message, "tool_use"):
+                call = _Call(text(part, "name"), part.get("input"), text(record, "cwd"), reply)
+                self._open_calls[text(part, "id")] = call
+        elif results := _parts(message, "tool_result"):
+            for result in results:
+                call_id = text(result, "tool_use_id")
+                call = self._open_calls.pop(call_id, _MISSING_CALL)
+                reply = call.reply
+                events += self._resolved(_result_events(call, result, record), record)
+        elif kind == "user":
+            events = self._said(text_of(message.get("content")), record)
+        elif attachment := mapping(record, "attachment"):
+            raw = attachment_events(attachment, follows_a_summary=self._follows_a_summary)
+            events += self._resolved(raw, record)
+        elif record.get("subtype") == "compact_boundary":
+            compaction, self._follows_a_summary = mapping(record, "compactMetadata"), True
+        else:
+            self._trimmed_calls.update(texts(record, "microcompactMetadata", "compactedToolIds"))
+        self._nodes[uuid] = Node(
+            parent=first_text(record, "parentUuid", "logicalParentUuid"),
+            events=tuple(events),
+            reply=reply,
+            call_id=call_id,
+            is_sidechain=bool(record.get("isSidechain")),
+            is_progress=kind == "progress",
+            compaction=compaction,
         )
-        return Log(events, next(filter(None, (text(line, "cwd") for line in conversation)), ""))
+
+    def _resolved(self, raw: Iterable[RawEvent], record: dict[str, Any]) -> list[ResolvedEvent]:
+        return self._resolve(raw, seconds(record.get("timestamp")))
+
+    def _said(self, said: str, record: dict[str, Any]) -> list[Event]:
+        """A user's record: a turn, the user's own `!` command or its output, or text of the program's."""
+        if record.get("isCompactSummary"):
+            return []
+        if command := re.search(r"(?s)\A\s*<bash-input>(.*?)</bash-input>", said):
+            self._own_command = command[1]
+            said = said[command.end() :]
+        if said.lstrip().startswith(("<bash-stdout>", "<bash-stderr>")):
+            output = re.sub(r"</?bash-std(?:out|err)>", "\n", said)
+            call = ToolCall("", {}, "entered", f"{output}\n{unescape(output)}", cwd=text(record, "cwd"))
+            return [*self._resolved(command_events(call, self._own_command, None), record)]
+        events: list[Event] = [*self._resolved([SentText(said, "paste")], record)]
+        if command or record.get("isMeta") or said.lstrip().startswith(_NOT_TYPED):
+            return events
+        self._follows_a_summary = False
+        return [Turn(), *events]
+
+    def events(self) -> Iterator[Event]:
+        nodes = self._nodes
+        is_subagent = all(node.is_sidechain for node in nodes.values())
+        own = nodes
+        if not is_subagent and any(node.is_sidechain for node in nodes.values()):
+            own = {uuid: node for uuid, node in nodes.items() if not node.is_sidechain}
+        conversation = conversation_of(own)
+        lost = compacted(filter(conversation.__contains__, own), own)
+        turn = 0
+        for uuid, node in nodes.items():
+            if uuid not in conversation:
+                files = (event for event in node.events if isinstance(event, FileEvent))
+                yield from with_fate(files, "discarded" if uuid in own else "elsewhere")
+            elif node.compaction is not None:
+                yield Summary(turn=turn)
+            elif node.events:
+                turn += isinstance(node.events[0], Turn)
+                is_gone = uuid in lost or node.call_id in self._trimmed_calls
+                yield from with_fate(node.events, "summarized" if is_gone else "kept")
 
 
-def _parts(line: Record, kind: str) -> list[Record]:
-    return [part for part in items(line, "message", "content") if text(part, "type") == kind]
+def _parts(message: dict[str, Any], kind: str) -> list[dict[str, Any]]:
+    return [part for part in items(message, "content") if isinstance(part, dict) and part.get("type") == kind]
 
 
-def _conversation(lines: dict[str, Record]) -> list[Record]:
-    """The chain back from the last line, and the parallel tool calls that branch off it."""
-    order = list(lines)
-    previous = dict(zip(order[1:], order, strict=False))
-    chain: dict[str, Record] = {}
-    uuid = next((uuid for uuid in reversed(order) if lines[uuid].get("type") != "progress"), "")
-    while uuid and uuid not in chain:
-        line = chain[uuid] = lines[uuid]
-        parent = first_text(line, "parentUuid", "logicalParentUuid")
-        is_first = not parent and line.get("subtype") != "compact_boundary"
-        uuid = (
-            "" if is_first else parent if parent in lines and parent not in chain else previous.get(uuid, "")
+def _result_events(call: _Call, result: dict[str, Any], record: dict[str, Any]) -> Iterator[RawEvent]:
+    """The model got `content`. `toolUseResult` is the store's own, and may hold much more."""
+    return tool_events(
+        ToolCall(
+            name=call.name,
+            arguments=call.arguments,
+            outcome="refused" if result.get("is_error") else "entered",
+            output=text_of(result["content"]) if "content" in result else None,
+            result=record.get("toolUseResult"),
+            cwd=call.cwd,
         )
-    replies = {text(line, "message", "id") for line in chain.values()} - {""}
-    chain |= {uuid: line for uuid, line in lines.items() if text(line, "message", "id") in replies}
-    calls = {text(part, "id") for line in chain.values() for part in _parts(line, "tool_use")}
-    return [
-        line
-        for uuid, line in lines.items()
-        if uuid in chain or any(text(part, "tool_use_id") in calls for part in _parts(line, "tool_result"))
-    ]
-
-
-def _events(conversation: list[Record], lines: dict[str, Record]) -> Iterator[Event]:
-    calls = {text(part, "id"): part for line in conversation for part in _parts(line, "tool_use")}
-    trimmed = {
-        call for line in conversation for call in texts(line, "microcompactMetadata", "compactedToolIds")
-    }
-    lost = _compacted(conversation, lines)
-    turn, just_compacted = 0, False
-    for line in conversation:
-        if line.get("subtype") == "compact_boundary":
-            just_compacted = True
-            yield Summary(turn=turn)
-        elif _is_turn(line):
-            turn, just_compacted = turn + 1, False
-            yield Turn()
-        for call_id, event in _file_events(line, calls, just_compacted):
-            fate: Fate = "summarized" if line["uuid"] in lost or call_id in trimmed else "kept"
-            yield event._replace(fate=fate, time=seconds(line.get("timestamp")))
-
-
-def _is_turn(line: Record) -> bool:
-    if line.get("type") != "user" or line.get("isMeta") or line.get("isCompactSummary"):
-        return False
-    typed = text_of(field(line, "message", "content")).lstrip()
-    return not _parts(line, "tool_result") and not typed.startswith(_NOT_TYPED)
-
-
-def _compacted(conversation: list[Record], lines: dict[str, Record]) -> set[str]:
-    """The lines that some compaction replaced."""
-    lost: set[str] = set()
-    remaining: list[str] = []
-    for line in conversation:
-        if line.get("subtype") == "compact_boundary":
-            spared = _preserved(mapping(line, "compactMetadata"), list(lines))
-            lost.update(uuid for uuid in remaining if uuid not in spared)
-            remaining = [uuid for uuid in remaining if uuid in spared]
-        remaining.append(line["uuid"])
-    return lost
-
-
-def _preserved(metadata: Record, order: list[str]) -> set[str]:
-    head, tail = (text(metadata, "preservedSegment", end) for end in ("headUuid", "tailUuid"))
-    segment = order[order.index(head) : order.index(tail) + 1] if head in order and tail in order else []
-    return {*segment, *texts(metadata, "preservedMessages", "uuids")}
-
-
-def _file_events(
-    line: Record, calls: dict[str, Record], just_compacted: bool
-) -> Iterator[tuple[str, FileEvent]]:
-    for result in _parts(line, "tool_result"):
-        call_id = text(result, "tool_use_id")
-        name, arguments = text(calls.get(call_id), "name"), mapping(calls.get(call_id), "input")
-        outcome: Outcome = "refused" if result.get("is_error") else "entered"
-        output = text_of(result.get("content"))
-        call = ToolCall(name, arguments, outcome, line.get("toolUseResult"), output, text(line, "cwd"))
-        yield from ((call_id, event) for event in file_events_of(call))
-    kind, path = text(line, "attachment", "type"), text(line, "attachment", "filename")
-    if path and kind == "file":
-        file = mapping(line, "attachment", "content", "file")
-        ranges = line_range(number(file, "startLine"), number(file, "numLines")) if file else WHOLE_FILE
-        total = number(file, "totalLines")
-        yield "", FileEvent(path, "attachment" if just_compacted else "mention", "entered", ranges, total)
-    elif path and kind in ("compact_file_reference", "opened_file_in_ide"):
-        yield "", FileEvent(path, "tab" if kind == "opened_file_in_ide" else "attachment", "named")
+    )

@@ -5,26 +5,37 @@ import re
 
 from seeit.chats.chat import Chat
 from seeit.chats.json_lines import starts_with_key
-from seeit.chats.stores import Store, look_in
+from seeit.chats.stores import Store, belongs_here, look_in
 from seeit.workspace.files import names_in
+from seeit.workspace.repository import upwards
 from seeit.workspace.workspace import Workspace
 
 _LONGEST_SLUG = 200
 
 
 def _chats(workspace: Workspace) -> list[Chat]:
-    def chats(folder: str) -> list[Chat]:
-        from seeit.assistants.claude_code.chat import ClaudeChat
-
-        return [
-            ClaudeChat(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")
-        ]
-
+    """A chat is filed under the folder where it was started, which may be below the root or above it."""
     projects = os.path.join(workspace.environment.folder("CLAUDE_CONFIG_DIR", ".claude"), "projects")
-    slug = re.sub("[^A-Za-z0-9]", "-", workspace.root)
-    if len(slug) > _LONGEST_SLUG:
-        slug = next((name for name in names_in(projects) if name.startswith(slug[:_LONGEST_SLUG])), slug)
-    return look_in(workspace, os.path.join(projects, slug), chats)
+    own = _slug(workspace.root)
+    above = set(map(_slug, upwards(workspace.root)))
+    chats = look_in(workspace, os.path.join(projects, own), _chats_in)
+    for name in names_in(projects):
+        if name != own and (name[:_LONGEST_SLUG] in above or name.startswith(f"{own}-"[:_LONGEST_SLUG])):
+            # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
+            found = look_in(workspace, os.path.join(projects, name), _chats_in)
+            chats += (chat for chat in found if belongs_here(chat, workspace))
+    return chats
+
+
+def _slug(folder: str) -> str:
+    """A longer name is cut here, and given a hash."""
+    return re.sub("[^A-Za-z0-9]", "-", folder)[:_LONGEST_SLUG]
+
+
+def _chats_in(folder: str) -> list[Chat]:
+    from seeit.assistants.claude_code.chat import ClaudeChat
+
+    return [ClaudeChat(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")]
 
 
 def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:

@@ -1,34 +1,51 @@
-"""Claude Code's tools, and the files that each brings into a chat."""
+"""Claude Code's tools and attachments, and what each brings into a chat."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
+from typing import Any
 
-from seeit.chats.events import WHOLE_FILE, FileEvent, line_range
-from seeit.chats.tool_calls import ToolCall, exit_code_in, files_in_arguments, files_printed, search_hits
-from seeit.parsers.records import first_text, mapping, number, text, texts
+from seeit.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentText, Via, line_range
+from seeit.chats.tool_calls import (
+    ToolCall,
+    all_text,
+    command_events,
+    exit_code_in,
+    mcp_events,
+    no_text,
+    relayed_text,
+    search_hits,
+    tool_table,
+    unknown_tool_events,
+)
+from seeit.parsers.records import first_text, items, mapping, number, text, texts
+
+_NO_OUTPUT = "(Bash completed with no output)"
 
 
-def file_events_of(call: ToolCall) -> list[FileEvent]:
-    reader = files_in_arguments if call.name.startswith("mcp__") else _READERS.get(call.name)
-    return [event for event in reader(call) if event.path] if reader else []
+def tool_events(call: ToolCall) -> Iterator[RawEvent]:
+    if call.name.startswith("mcp__"):
+        return mcp_events(call)
+    return _TOOLS.get(call.name, unknown_tool_events)(call)
 
 
-def _read(call: ToolCall) -> Iterator[FileEvent]:
+def _read(call: ToolCall) -> Iterator[RawEvent]:
     file = mapping(call.result, "file")
     if "numLines" in file:
         lines = line_range(number(file, "startLine"), number(file, "numLines"))
     else:
         lines = line_range(number(call.arguments, "offset"), number(call.arguments, "limit"))
-    yield FileEvent(
-        text(call.arguments, "file_path"), "read", call.outcome, lines, number(file, "totalLines")
+    path = first_text(call.arguments, "file_path", "notebook_path")
+    yield SentText(
+        call.output or "", "read", [FileEvent(path, "read", call.outcome, lines, number(file, "totalLines"))]
     )
 
 
-def _edit(call: ToolCall) -> Iterator[FileEvent]:
+def _edit(call: ToolCall) -> Iterator[RawEvent]:
     path = first_text(call.arguments, "file_path", "notebook_path")
     yield FileEvent(path, "edit", call.outcome, WHOLE_FILE if call.name == "Write" else ())
 
 
-def _grep(call: ToolCall) -> Iterator[FileEvent]:
+def _grep(call: ToolCall) -> Iterator[RawEvent]:
     mode = text(call.result, "mode") or text(call.arguments, "output_mode")
     output = text(call.result, "content") if "mode" in mapping(call.result) else call.output
     if call.outcome == "refused" or mode not in ("", "content") or not output:
@@ -36,18 +53,70 @@ def _grep(call: ToolCall) -> Iterator[FileEvent]:
     if output.lstrip().startswith(("No matches", "No files", "Found ")):
         return
     searched = text(call.arguments, "path")
-    yield FileEvent(searched, "search", guess="unless a folder")
-    yield from (FileEvent(path, "search") for path in texts(call.result, "filenames"))
-    yield from search_hits(output, "search", call.cwd, searched, headings=not mode)
+    hits = [FileEvent(searched, "search", guess="unless a folder")]
+    hits += (FileEvent(path, "search") for path in texts(call.result, "filenames"))
+    hits += search_hits(output, "search", call.cwd, searched, headings=not mode)
+    yield SentText(call.output or "", "search", hits)
 
 
-def _terminal(call: ToolCall) -> Iterator[FileEvent]:
-    return files_printed(call, text(call.arguments, "command"), exit_code_in(call.output))
+def _terminal(call: ToolCall) -> Iterator[RawEvent]:
+    if call.output == _NO_OUTPUT:
+        call = call._replace(output="")
+    return command_events(call, text(call.arguments, "command"), exit_code_in(call.output))
 
 
-_READERS: dict[str, Callable[[ToolCall], Iterator[FileEvent]]] = {
-    "Read": _read,
-    "Grep": _grep,
-    **dict.fromkeys(["Bash", "PowerShell"], _terminal),
-    **dict.fromkeys(["Edit", "MultiEdit", "NotebookEdit", "Write"], _edit),
+_TOOLS = tool_table(
+    {
+        _read: "Read NotebookRead",
+        _grep: "Grep",
+        _terminal: "Bash PowerShell",
+        _edit: "Edit MultiEdit NotebookEdit Write",
+        mcp_events: "ReadMcpResourceTool",
+        relayed_text: "Agent Task TaskOutput BashOutput SendMessage AskUserQuestion",
+        no_text: """
+            Glob LS TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskStop KillShell KillBash
+            WebSearch WebFetch EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree ToolSearch Skill
+            SlashCommand ListMcpResourcesTool CronCreate CronDelete CronList
+        """,
+    }
+)
+# Attachments that name a file or a folder, and bring none of its text.
+_NAME_ONLY: dict[str, Via] = {
+    "compact_file_reference": "attachment",
+    "at_mention_reference": "mention",
+    "pdf_reference": "mention",
+    "opened_file_in_ide": "tab",
+    "directory": "folder",
 }
+# Attachments that the store keeps beside the chat, or that only list things.
+_NOT_SENT = ("prompt_snapshot", "diagnostics", "skill_listing", "agent_listing_delta", "deferred_tools_delta")
+
+
+def attachment_events(attachment: dict[str, Any], *, follows_a_summary: bool) -> Iterator[RawEvent]:
+    kind, path = text(attachment, "type"), first_text(attachment, "filename", "path")
+    if kind == "file":
+        file = mapping(attachment, "content", "file")
+        lines = line_range(number(file, "startLine"), number(file, "numLines"))
+        via: Via = "attachment" if follows_a_summary else "mention"
+        yield FileEvent(path, via, "entered", lines, number(file, "totalLines"))
+    elif kind in _NAME_ONLY:
+        yield FileEvent(path, _NAME_ONLY[kind], "named")
+    elif kind == "selected_lines_in_ide":
+        first, last = number(attachment, "lineStart"), number(attachment, "lineEnd")
+        yield FileEvent(path, "selection", lines=((first, last),) if first and last else ())
+    elif kind == "edited_text_file":
+        yield FileEvent(path, "attachment")
+    elif kind in ("instructions", "nested_memory"):
+        paths = [path, *(text(file, "path") for file in items(attachment, "files"))]
+        yield from (FileEvent(each, "instructions", lines=WHOLE_FILE) for each in paths)
+    elif kind == "hook_additional_context":
+        for content in texts(attachment, "content"):
+            paths = re.findall(r"\AContents of (.+):\n", content)
+            yield from (
+                FileEvent(each, "instructions", lines=WHOLE_FILE, guess="unless a folder") for each in paths
+            )
+            if not paths:
+                yield SentText(content, "tool", tool="a hook")
+    elif kind not in _NOT_SENT:
+        named = {"path": path} if path else {}
+        yield from unknown_tool_events(ToolCall(kind, named, "entered", all_text(attachment)))

@@ -1,10 +1,11 @@
-"""Which files a terminal command showed to the model."""
+"""Which files a terminal command seems to print. It decides only where the output cannot."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from seeit.chats.events import Guess
 from seeit.chats.shell import programs
 from seeit.chats.shell.syntax import Command, parse_pipelines
 from seeit.ignore.matching.dialects import expand_braces
@@ -14,31 +15,30 @@ _Flow = Literal["shown", "maybe", "consumed"]
 
 
 class Shown(NamedTuple):
-    """A path or glob as the command wrote it, in a `folder` that is relative to where the line started."""
+    """A path or glob as the command wrote it, in a `folder` that is relative to where the script started."""
 
     path: str
     is_certain: bool = True
     folder: str = ""
     # It is where a recursive search began, so the output tells which files were shown.
     is_searched: bool = False
-    # A later command decided the exit code, which therefore does not say that this file was there.
-    is_unchecked: bool = False
+    guess: Guess = "glob"
 
     @property
     def located(self) -> str:
         return join(self.folder, self.path)
 
 
-def printed_files(line: str, exit_code: int = 0, depth: int = 0) -> list[Shown]:
+def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown]:
     found: list[Shown] = []
     folders: dict[tuple[int, ...], tuple[str, str]] = {(): ("", "")}
-    pipelines = parse_pipelines(line) if depth <= _DEEPEST_NESTING else []
+    pipelines = parse_pipelines(script) if depth <= _DEEPEST_NESTING else []
     for pipeline in pipelines:
         scopes = (pipeline.subshells[:length] for length in range(len(pipeline.subshells), -1, -1))
         folder, previous = next(folders[scope] for scope in scopes if scope in folders)
         program, arguments = _invocation(pipeline.commands[0])
         if program in ("cd", "pushd", "popd", "set-location"):
-            target = "-" if program == "popd" else arguments[-1] if arguments else "~"
+            target = "-" if program == "popd" else ["~", *arguments][-1]
             folders[pipeline.subshells] = (previous if target == "-" else join(folder, target), folder)
         shown = list(_printed_by(pipeline.commands, depth))
         is_last = pipeline is pipelines[-1]
@@ -49,18 +49,26 @@ def printed_files(line: str, exit_code: int = 0, depth: int = 0) -> list[Shown]:
                 each._replace(
                     is_certain=each.is_certain and not failed,
                     folder=join(folder, each.folder),
-                    is_unchecked=each.is_unchecked or not is_last,
+                    # A later command decided the exit code, so that does not say that this file was there.
+                    guess="unchecked glob" if each.guess == "glob" and not is_last else each.guess,
                 )
                 for each in shown
             ]
     return found
 
 
+def re_encodes(script: str) -> bool:
+    """Whether a script may print a file in a form in which its text cannot be found."""
+    return not programs.ENCODERS.isdisjoint(re.findall(r"\w+", script))
+
+
 def join(folder: str, path: str) -> str:
-    path = re.sub(r"^\$(?:HOME|\{HOME\})/", "~/", re.sub(r"^\$(?:PWD|\{PWD\})/", "", path.replace("\\", "/")))
-    return (
-        path if path.startswith("~") or path[1:2] == ":" else posixpath.join(folder, path) if path else folder
-    )
+    path = path.replace("\\", "/")
+    if path.startswith("$"):
+        path = re.sub(r"^\$(?:HOME|\{HOME\})/", "~/", re.sub(r"^\$(?:PWD|\{PWD\})/", "", path))
+    if path.startswith("~") or path[1:2] == ":":
+        return path
+    return posixpath.join(folder, path) if path else folder
 
 
 def _printed_by(commands: list[Command], depth: int) -> Iterator[Shown]:
@@ -85,22 +93,35 @@ def _shown_by(command: Command, depth: int) -> Iterator[Shown]:
         yield from (Shown(path, flow == "shown") for path in command.inputs)
     if printing := programs.printing(program, arguments):
         yield from map(Shown, printing.operands)
-        yield from (
-            Shown(start, is_searched=True) for start in (printing.operands or ["."]) * printing.recurses
-        )
+        if printing.recurses:
+            yield from (Shown(start, is_searched=True) for start in printing.operands or ["."])
     if printing or program in programs.ECHOES:
         for inner in command.substitutions:
             yield from printed_files(f"cat {inner}" if inner.startswith("<") else inner, depth=depth + 1)
     elif program in programs.SHELLS:
-        flags = (index for index, word in enumerate(arguments) if re.fullmatch(r"(?i)-l?c|/c|-command", word))
+        flags = (
+            index
+            for index, word in enumerate(arguments)
+            if re.fullmatch(r"(?i)-[a-z]{0,3}c|/c|-command", word)
+        )
         yield from printed_files(" ".join(arguments[next(flags, len(arguments)) + 1 :]), depth=depth + 1)
     elif program == "git":
         yield from _shown_by_git(arguments)
+    elif program == "for":
+        yield from (Shown(word, is_certain=False) for word in arguments[2:] if "*" in word)
+    elif not programs.is_known(program):
+        # A name may stand inside an argument, as in `python -c "open('.env')"`.
+        names = re.findall(r"[\w~./-]*[./][\w./-]*\w|id_\w+", " ".join(arguments))
+        yield from (Shown(name, is_certain=False, guess="if it exists") for name in dict.fromkeys(names))
 
 
 def _shown_by_git(arguments: list[str]) -> Iterator[Shown]:
     subcommand, *operands = [word for word in arguments if not word.startswith("-")] or [""]
-    if subcommand == "show":
+    if subcommand == "grep":
+        yield from _shown_by(
+            Command(["grep", "-r", *arguments[arguments.index("grep") + 1 :]], [], [], []), 0
+        )
+    elif subcommand == "show":
         yield from (Shown(operand.partition(":")[2]) for operand in operands)
     elif subcommand in ("blame", "diff") and not {"--stat", "--name-only", "--name-status", "--quiet"} & {
         *arguments

@@ -73,6 +73,18 @@ SINKS |= {"measure-object", "out-file", "out-null", "set-content", "set-clipboar
 ECHOES = {"echo", "printf", "write-output", "write-host"}
 WRAPPERS = {"sudo", "env", "command", "time", "timeout", "nice", "exec", "do", "then", "else", "if", "!"}
 SHELLS = {"sh", "bash", "zsh", "dash", "cmd", "powershell", "pwsh"}
+ENCODERS = {"base64", "base32", "b64encode", "ToBase64String", "xxd", "od", "hexdump", "rev", "openssl"}
+# They take a file and print none of its text.
+_SILENT = """
+    ls dir tree stat file du find fd test [ [[ realpath readlink dirname basename which cd pushd popd
+    mkdir rmdir touch rm del cp mv ln chmod chown tar zip open code export
+    get-childitem test-path remove-item copy-item
+"""
+_KNOWN = {*PRINTERS, *FILTERS, *SINKS, *_SILENT.split()}
+
+
+def is_known(program: str) -> bool:
+    return program in _KNOWN
 
 
 def printing(program: str, arguments: list[str]) -> Printing | None:

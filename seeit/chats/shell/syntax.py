@@ -1,4 +1,4 @@
-"""A command line, cut into pipelines of commands. It is never run."""
+"""A shell script, cut into pipelines of commands. It is never run."""
 
 import re
 from typing import NamedTuple
@@ -35,13 +35,13 @@ def _command(*words: str) -> Command:
     return Command(list(words), [], [], [])
 
 
-def parse_pipelines(line: str) -> list[Pipeline]:
+def parse_pipelines(script: str) -> list[Pipeline]:
     pipelines = [Pipeline([_command()], ())]
     groups: list[tuple[int, bool]] = []
     # What follows each closed group, with the pipelines in that group.
     tails: list[tuple[Pipeline, list[Pipeline]]] = []
     redirect = ""
-    for token in re.finditer(_TOKEN, _without_here_documents(line).replace("\\\n", " ")):
+    for token in re.finditer(_TOKEN, _without_here_documents(script).replace("\\\n", " ")):
         operator = token["operator"]
         if token["word"]:
             _add_word(pipelines[-1].commands[-1], token["word"], redirect)
@@ -53,13 +53,15 @@ def parse_pipelines(line: str) -> list[Pipeline]:
             members = pipelines[groups.pop()[0] :] if operator in ")}" and groups else []
             subshells = tuple(start for start, is_subshell in groups if is_subshell)
             pipelines.append(Pipeline([_command("cat") if members else _command()], subshells))
-            tails += [(pipelines[-1], members)] if members else []
+            if members:
+                tails.append((pipelines[-1], members))
         redirect = token["redirect"] or ""
     stand_ins = {id(tail) for tail, _ in tails}
     own = [each for each in pipelines if id(each) not in stand_ins and _does_something(each)]
     for tail, members in tails:
-        for member in members if tail.commands != [_command("cat")] else ():
-            member.commands.extend(tail.commands[:_MOST_OF_A_TAIL])
+        if tail.commands != [_command("cat")]:
+            for member in members:
+                member.commands.extend(tail.commands[:_MOST_OF_A_TAIL])
     return [each._replace(commands=[c for c in each.commands if c.words or c.inputs]) for each in own]
 
 

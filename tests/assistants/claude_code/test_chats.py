@@ -126,3 +126,70 @@ def test_a_broken_line_makes_silence_unknown(repo, chat, home):
     path = chat.save(home)
     path.write_text(path.read_text() + '{"type": "us')
     assert presences(repo.json("a.py", "b.py", "--assistant", "claude-code")["files"]) == ["read", "unknown"]
+
+
+def leaked(repo, chat, home):
+    chat.save(home)
+    return [(each["path"], each["via"], each["assistant"]) for each in repo.json("leaks")["leaks"]]
+
+
+def test_the_instruction_files_that_it_recorded_outrank_our_model(repo, chat, ask, home):
+    repo.write({"CLAUDE.md": "Be brief.\n", "CLAUDE.local.md": "Added later.\n"})
+    files = [{"path": str(repo.root / name)} for name in ("CLAUDE.md", ".env")]
+    chat.add("attachment", attachment={"type": "instructions", "files": files})
+    chat.add("attachment", attachment={"type": "nested_memory", "path": "a/CLAUDE.md"})
+    chat.add(
+        "attachment",
+        attachment={"type": "hook_additional_context", "content": ["Contents of b/AGENTS.md:\n\nx"]},
+    )
+    answers = ask("CLAUDE.md", ".env", "a/CLAUDE.md", "b/AGENTS.md", "CLAUDE.local.md")
+    assert presences(answers) == ["injected"] * 4 + ["absent"]
+    assert leaked(repo, chat, home) == [(".env", "instructions", "claude-code")]
+
+
+def test_a_command_ran_in_the_folder_of_its_call(repo, chat, home):
+    chat.call("Bash", {"command": "cd api && cat .env"})
+    chat.lines[-1]["cwd"] = str(repo.root / "api")
+    assert leaked(repo, chat, home) == [("api/.env", "terminal", "claude-code")]
+
+
+def test_the_users_own_command(repo, chat, home):
+    repo.write({".env": "TOKEN=q7Zk29xLm4Tb8Wc1\n"})
+    chat.add("user", "<bash-input>env</bash-input>")
+    chat.add("user", "<bash-stdout>TOKEN=q7Zk29xLm4Tb8Wc1</bash-stdout><bash-stderr></bash-stderr>")
+    assert leaked(repo, chat, home) == [(".env", "terminal", "claude-code")]
+    assert repo.json("context", "--assistant", "claude-code")["turns"] == 1
+
+
+def test_a_leak_on_a_rewound_branch_has_still_left_the_machine(repo, chat, home):
+    chat.read(".env")
+    chat.add("user", "again", parentUuid="u0")
+    assert leaked(repo, chat, home) == [(".env", "read", "claude-code")]
+
+
+def test_an_unknown_tool_is_named_and_a_known_one_without_text_is_not(repo, chat, ask):
+    repo.touch("a.py", "b.py", "c.py")
+    chat.call("Outline", {"file_path": "a.py"})
+    chat.call("Glob", {"pattern": "b.py"})
+    first, second = ask("a.py", "b.py")
+    assert (first["presence"], "Outline" in str(first["reasons"]), second["presence"]) == (
+        "unknown",
+        True,
+        "absent",
+    )
+    chat.call("Recall", {})
+    del chat.lines[-1]["message"]["content"][0]["content"]
+    (third,) = ask("c.py")
+    assert (third["presence"], "Recall" in str(third["reasons"])) == ("unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("start", "path", "expected"), [("api", ".env", "api/.env"), ("..", "shop/.env", ".env")]
+)
+def test_a_chat_started_below_or_above_the_root(repo, home, start, path, expected):
+    chat, sibling = ClaudeChat((repo.root / start).resolve()), ClaudeChat(repo.root.with_name("shop-old"))
+    sibling.read(".env")
+    sibling.save(home, "sibling")
+    chat.call("Read", {"file_path": path})
+    assert leaked(repo, chat, home) == [(expected, "read", "claude-code")]
+    assert repo.answer(expected, "--assistant", "claude-code")["presence"] == "read"

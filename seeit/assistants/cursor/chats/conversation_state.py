@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from seeit.chats.tool_calls import all_text
 from seeit.parsers.protobuf import Message
 from seeit.parsers.records import field, items, parse_record, text
 from seeit.workspace.files import UnreadableError
 
 # Field numbers.
-_LIVE_MESSAGES, _TOKENS, _TURNS, _MODE, _ARCHIVES = 1, 5, 8, 10, 13
+_LIVE_MESSAGES, _TOKENS, _TURNS, _MODE, _OLD_ARCHIVE, _ARCHIVES = 1, 5, 8, 10, 11, 13
 _ARCHIVED_MESSAGES = 1
 _TOKENS_USED, _TOKEN_LIMIT = 1, 2
 _AGENT_TURN, _USER_MESSAGE = 1, 1
@@ -17,6 +18,7 @@ _FILES, _FILE_PATH, _FOLDERS, _FOLDER_PATH = 4, 2, 8, 1
 
 _MODES = {1: "agent", 2: "ask", 3: "plan", 4: "debug"}
 _REFERENCE_BYTES = 32
+_NOT_TYPED = ("<user_info>", "<system_reminder>", "<system_notification>", "<dynamic_tools>")
 
 # None stands for a message whose blob is missing or is not JSON.
 PromptMessage = dict[str, Any] | None
@@ -29,28 +31,36 @@ class UserTurn(NamedTuple):
 
 
 class ConversationState:
-    """`fetch` gives the blob with an id in hex, or None. Malformed protobuf raises `UnreadableError`."""
+    """The references to a chat's messages, which are fetched one at a time.
+
+    `fetch` gives the blob with an id in hex, or None. Malformed protobuf raises `UnreadableError`.
+    """
 
     def __init__(self, data: bytes, fetch: Callable[[str], bytes | None]) -> None:
         self._state = Message(data)
         self._fetch = fetch
-        self.has_list = bool(self._state.blobs(_LIVE_MESSAGES) or self._state.blobs(_ARCHIVES))
+        self._archives = self._state.blobs(_ARCHIVES) or list(filter(None, self._state.blobs(_OLD_ARCHIVE)))
+        self.has_list = bool(self._state.blobs(_LIVE_MESSAGES) or self._archives)
         self.mode = _MODES.get(self._state.number(_MODE) or 0)
         tokens = Message(self._state.blob(_TOKENS))
         self.tokens_used, self.token_limit = tokens.number(_TOKENS_USED), tokens.number(_TOKEN_LIMIT)
 
-    def live(self) -> list[PromptMessage]:
-        return self._messages(self._state.blobs(_LIVE_MESSAGES))
+    def live(self) -> list[bytes]:
+        return self._state.blobs(_LIVE_MESSAGES)
 
-    def archives(self) -> list[list[PromptMessage]]:
+    def archives(self) -> list[list[bytes]]:
         """The messages that each summary replaced, oldest first."""
-        archives: list[list[PromptMessage]] = []
-        for reference in self._state.blobs(_ARCHIVES):
+        archives = []
+        for reference in self._archives:
             try:
-                archives.append(self._messages(self._follow(reference).blobs(_ARCHIVED_MESSAGES)))
+                archives.append(self._follow(reference).blobs(_ARCHIVED_MESSAGES))
             except UnreadableError:
-                archives.append([None])
+                archives.append([b""])
         return archives
+
+    def message(self, reference: bytes) -> PromptMessage:
+        record = parse_record(from_hex_or_raw(self._fetch(reference.hex()) or b""))
+        return record if isinstance(record, dict) else None
 
     def turns(self) -> list[UserTurn | None]:
         turns: list[UserTurn | None] = []
@@ -67,15 +77,11 @@ class ConversationState:
         stored = self._fetch(value.hex()) if len(value) == _REFERENCE_BYTES else None
         return Message(value if stored is None else from_hex_or_raw(stored))
 
-    def _messages(self, references: list[bytes]) -> list[PromptMessage]:
-        records = (parse_record(from_hex_or_raw(self._fetch(each.hex()) or b"")) for each in references)
-        return [record if isinstance(record, dict) else None for record in records]
-
 
 def _user_turn(message: Message) -> UserTurn:
     context = Message(message.blob(_SELECTED_CONTEXT))
     files, folders = (
-        [Message(item).blob(path).decode("utf-8", "replace") for item in context.blobs(group)]
+        [item.text(path) for item in context.messages(group)]
         for group, path in ((_FILES, _FILE_PATH), (_FOLDERS, _FOLDER_PATH))
     )
     return UserTurn(_MODES.get(message.number(_TURN_MODE) or 0), files, folders)
@@ -94,3 +100,27 @@ def parts(message: PromptMessage, kind: str) -> list[dict[str, Any]]:
 
 def is_from_user(message: PromptMessage) -> bool:
     return text(message, "role") == "user" and not field(message, "providerOptions", "cursor", "isSummary")
+
+
+def split_query(message: str) -> tuple[str, str]:
+    """What the user typed, and what Cursor put around it."""
+    before, tag, rest = message.partition("<user_query>")
+    if not tag:
+        return message.strip(), ""
+    query, _, after = rest.partition("</user_query>")
+    return query.strip(), before + after
+
+
+def is_typed(message: str) -> bool:
+    """Whether a message in the user's name is the user's own, and so starts a turn."""
+    if "<user_query>" in message:
+        return not split_query(message)[0].startswith("<system_notification>")
+    return not message.lstrip().startswith(_NOT_TYPED)
+
+
+def output_of(part: dict[str, Any]) -> str | None:
+    """The text of a tool's result."""
+    result = part.get("result")
+    if result is None:
+        return None
+    return result if isinstance(result, str) else all_text(result)

@@ -1,111 +1,137 @@
 """One chat in the editor's `state.vscdb`."""
 
 import binascii
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
 from seeit.assistants.cursor.chats.editor_messages import (
     Bubble,
-    file_events_in,
-    is_damaged,
-    is_turn,
-    mode_of,
-    recorded_folder,
+    EditorMessage,
+    message_of,
+    missing_message,
+    summary_end_of,
 )
-from seeit.assistants.cursor.chats.editor_summaries import fates_of, undecodable
+from seeit.assistants.cursor.chats.editor_summaries import all_unknown, fates_of
+from seeit.assistants.cursor.chats.live_list import LiveList
 from seeit.chats.chat import Chat, Log, seconds
-from seeit.chats.events import Event, Turn, UnreadableRecord
+from seeit.chats.events import Event, FileEvent, Resolve, Turn, UnreadableRecord, with_fate
 from seeit.model import ChatInfo
-from seeit.parsers.records import items, mapping, number, parse_record, text, texts
+from seeit.parsers.records import field, items, mapping, number, text, texts
 from seeit.parsers.sqlite import Database
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.text import as_text
 
 RECORDS = "cursorDiskKV"
-_MISSING = "seeit:missing"
+# What listing a chat needs of its record, which may also hold every message.
+_LISTED_FIELDS = (
+    "name",
+    "unifiedMode",
+    "lastUpdatedAt",
+    "isArchived",
+    "subagentInfo",
+    "subagentComposerIds",
+    "gitWorktree",
+    "contextTokensUsed",
+    "contextTokenLimit",
+    "promptTokenBreakdown",
+)
 
 
 class EditorChat(Chat):
-    def __init__(self, database: Database, chat_id: str, header: dict[str, Any]) -> None:
+    layout = "editor"
+
+    def __init__(self, database: Database, chat_id: str, header: dict[str, Any], folder: str = "") -> None:
         updated = seconds(header.get("lastUpdatedAt")) or seconds(header.get("createdAt"))
-        is_child = bool(header.get("isSubagent") or header.get("subagentInfo"))
-        super().__init__(chat_id, database.path, updated, is_child=is_child)
+        super().__init__(chat_id, database.path, updated, is_child=bool(header.get("isSubagent")))
         self._database = database
         self._header = header
+        self._folder = folder
 
-    @cached_property
     def _record(self) -> dict[str, Any]:
         return mapping(self._database.json(RECORDS, f"composerData:{self.id}"))
 
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        record = self._record()
+        own = {key: record[key] for key in _LISTED_FIELDS if record.get(key)}
+        return self._header | own | {"is_draft": _is_draft(record)}
+
+    def folder(self) -> str:
+        return text(self._fields, "gitWorktree", "worktreePath") or self._folder
+
     def is_draft(self) -> bool:
-        record = self._record
-        lists = [record.get("fullConversationHeadersOnly"), record.get("conversation")]
-        return [] in lists and not any(lists) and not number(record, "headerLog", "count")
+        return bool(self._fields["is_draft"])
 
     def is_child(self) -> bool:
-        return super().is_child() or bool(self._record.get("subagentInfo"))
+        return super().is_child() or bool(self._fields.get("subagentInfo"))
+
+    def can_be_current(self) -> bool:
+        if self._fields.get("isArchived"):
+            return False
+        is_side_chat = text(self._fields, "subagentInfo", "subagentTypeName") == "side-chat"
+        return not self.is_child() or (is_side_chat and self.in_focus)
 
     def children(self) -> Sequence[Chat]:
-        ids = texts(self._record, "subagentComposerIds")
-        return [EditorChat(self._database, child, {"isSubagent": True}) for child in ids]
+        ids = texts(self._fields, "subagentComposerIds")
+        return [EditorChat(self._database, child, {"isSubagent": True}, self.folder()) for child in ids]
 
     def info(self) -> ChatInfo:
-        record = self._header | self._record
-        mode = text(record, "unifiedMode").replace("chat", "ask") or None
-        updated = self.updated or seconds(record.get("lastUpdatedAt"))
-        used, limit = number(record, "contextTokensUsed"), number(record, "contextTokenLimit")
-        return ChatInfo(self.id, text(record, "name"), self.store, "editor", updated, mode, used, limit)
+        fields, ring = self._fields, mapping(self._fields, "promptTokenBreakdown")
+        return ChatInfo(
+            id=self.id,
+            name=text(fields, "name"),
+            store=self.store,
+            layout=self.layout,
+            updated=self.updated or seconds(fields.get("lastUpdatedAt")),
+            mode=text(fields, "unifiedMode").replace("chat", "ask") or None,
+            tokens_used=number(ring, "totalUsedTokens") or number(fields, "contextTokensUsed"),
+            token_limit=number(ring, "maxTokens") or number(fields, "contextTokenLimit"),
+        )
 
-    def _rows(self) -> dict[str, object]:
-        """The chat's message rows by id, those of discarded branches too."""
-        prefix = f"bubbleId:{self.id}:"
-        query = f"SELECT key, value FROM {RECORDS} WHERE key >= ? AND key < ?"
-        rows = self._database.rows(query, [prefix, f"{prefix[:-1]};"])
-        return {as_text(key).removeprefix(prefix): value for key, value in rows}
-
-    def read(self) -> Log:
-        bubbles = self._with_seed(self._bubbles())
+    def read(self, resolve: Resolve) -> Log:
+        record = self._record()
+        live, failure = None, ""
         try:
-            window = fates_of(self._record, bubbles, self._state)
+            live = self._live_list(record)
         except UnreadableError as error:
-            window = undecodable(bubbles, str(error))
-        events: list[Event] = list(window.summaries.get(-1, ()))
-        for index, bubble in enumerate(bubbles):
-            if is_turn(bubble):
-                events.append(Turn(mode_of(bubble)))
-            if file_events := file_events_in(bubble):
-                fate, time = window.fates.get(index), seconds(bubble.get("createdAt"))
-                events += (event._replace(fate=fate, time=time) for event in file_events)
-            elif _MISSING in bubble or is_damaged(bubble):
-                events.append(UnreadableRecord("a message's row is missing or malformed"))
-            events += window.summaries.get(index, ())
-        events += [UnreadableRecord(window.doubt)] if window.doubt else []
+            failure = str(error)
+        own = list(self._messages(record, live, resolve))
+        messages = self._seed(own, live, resolve) + own
+        latest_end = summary_end_of(field(record, "latestConversationSummary", "summary"))
+        fates = all_unknown(messages, failure) if failure else fates_of(messages, live, latest_end)
+        events: list[Event] = list(fates.summaries.get(-1, ()))
+        for index, message in enumerate(messages):
+            if message.turn is not None:
+                events.append(message.turn)
+            events += with_fate(message.events, fates.fates.get(index))
+            events += fates.summaries.get(index, ())
+        if fates.doubt:
+            events.append(UnreadableRecord(fates.doubt))
+        events += with_fate(self._discarded(own, resolve), "discarded")
         # The newest builds keep the live list in a row whose encoding is not known.
-        opaque = not window.fates and self._database.value(RECORDS, f"composerConversationState:{self.id}")
-        folder = next(filter(None, map(recorded_folder, bubbles)), "")
-        return Log(events, folder, "estimated" if opaque else "observed")
+        is_opaque = not fates.fates and self._database.value(RECORDS, f"composerConversationState:{self.id}")
+        return Log(events, "estimated" if is_opaque else "observed")
 
-    def _bubbles(self) -> list[Bubble]:
+    def _messages(
+        self, record: dict[str, Any], live: LiveList | None, resolve: Resolve
+    ) -> Iterator[EditorMessage]:
         """The messages in order. Rows of discarded branches stay behind, so only the list counts."""
-        headers = self._headers()
-        if not headers:
-            if not isinstance(self._record.get("conversation"), list) and not self.is_draft():
-                lost = "list of messages" if self._record else "record"
-                raise UnreadableError(f"the {lost} of chat {self.id} is missing or malformed")
-            return [mapping(bubble) or {_MISSING: True} for bubble in items(self._record, "conversation")]
-        bubbles, rows = [], self._rows()
-        for header in headers:
-            row = rows.get(text(header, "bubbleId"))
-            fields = mapping(parse_record(row)) or {_MISSING: True}
-            bubbles.append(mapping(header) | fields)
-        return bubbles
+        headers = self._headers(record)
+        if not (headers or isinstance(record.get("conversation"), list) or _is_draft(record)):
+            lost = "list of messages" if record else "record"
+            raise UnreadableError(f"the {lost} of chat {self.id} is missing or malformed")
+        for header in headers or items(record, "conversation"):
+            bubble = self._bubble(text(header, "bubbleId")) if headers else mapping(header)
+            yield message_of(mapping(header) | bubble, live, resolve) if bubble else missing_message(header)
 
-    def _headers(self) -> list[Any]:
-        chunk_count = number(self._record, "headerLog", "chunkCount")
+    def _bubble(self, bubble_id: str) -> Bubble:
+        return mapping(self._database.json(RECORDS, f"bubbleId:{self.id}:{bubble_id}"))
+
+    def _headers(self, record: dict[str, Any]) -> list[Any]:
+        chunk_count = number(record, "headerLog", "chunkCount")
         if not chunk_count:
-            return items(self._record, "fullConversationHeadersOnly")
+            return items(record, "fullConversationHeadersOnly")
         headers = []
         for index in range(chunk_count):
             chunk = self._database.json(RECORDS, f"composerConvHeaders:{self.id}:{index:06}")
@@ -114,27 +140,36 @@ class EditorChat(Chat):
                     f"part of the list of messages of chat {self.id} is missing or malformed"
                 )
             headers += chunk
-        return headers[: number(self._record, "headerLog", "count")]
+        return headers[: number(record, "headerLog", "count")]
 
-    def _with_seed(self, own: list[Bubble]) -> list[Bubble]:
+    def _discarded(self, messages: list[EditorMessage], resolve: Resolve) -> Iterator[FileEvent]:
+        listed = {each for message in messages for each in message.ids}
+        for bubble_id in self._database.keys_after(RECORDS, f"bubbleId:{self.id}:"):
+            if bubble_id not in listed:
+                events = message_of(self._bubble(bubble_id), None, resolve).events
+                yield from (event for event in events if isinstance(event, FileEvent))
+
+    def _seed(self, own: list[EditorMessage], live: LiveList | None, resolve: Resolve) -> list[EditorMessage]:
         """A side chat starts with some of its parent's turns, which its own list may omit."""
-        turns = number(self._record, "subagentInfo", "sideChatSeedTurnCount") or 0
+        turns = number(self._fields, "subagentInfo", "sideChatSeedTurnCount") or 0
         if turns <= 0:
-            return own
-        listed = {text(bubble, "bubbleId") for bubble in own}
+            return []
+        parent = EditorChat(self._database, text(self._fields, "subagentInfo", "parentComposerId"), {})
+        listed = {message.ids[-1] for message in own}
         seed = []
-        for bubble in EditorChat(
-            self._database, text(self._record, "subagentInfo", "parentComposerId"), {}
-        )._bubbles():
-            turns -= is_turn(bubble)
+        for message in parent._messages(parent._record(), live, resolve):
+            if message.turn is not None:
+                turns -= 1
+                # The seed comes along whatever mode the side chat is in.
+                message = message._replace(turn=Turn())
             if turns < 0:
                 break
-            # The seed comes along whatever mode the side chat is in.
-            seed += [] if text(bubble, "bubbleId") in listed else [bubble | {"unifiedMode": None}]
-        return seed + own
+            if message.ids[-1] not in listed:
+                seed.append(message)
+        return seed
 
-    def _state(self) -> ConversationState | None:
-        encoded = text(self._record, "conversationState")
+    def _live_list(self, record: dict[str, Any]) -> LiveList | None:
+        encoded = text(record, "conversationState")
         try:
             if encoded.startswith("~"):
                 data = binascii.a2b_base64(encoded[1:].replace("-", "+").replace("_", "/") + "==")
@@ -142,4 +177,10 @@ class EditorChat(Chat):
                 data = bytes.fromhex(encoded)
         except ValueError:
             raise UnreadableError("its conversation state is neither base64 nor hex") from None
-        return ConversationState(data, lambda blob: self._database.value(RECORDS, f"agentKv:blob:{blob}"))
+        state = ConversationState(data, lambda blob: self._database.value(RECORDS, f"agentKv:blob:{blob}"))
+        return LiveList(state) if state.has_list else None
+
+
+def _is_draft(record: dict[str, Any]) -> bool:
+    lists = [record.get("fullConversationHeadersOnly"), record.get("conversation")]
+    return [] in lists and not any(lists) and not number(record, "headerLog", "count")

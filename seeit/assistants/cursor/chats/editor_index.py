@@ -1,13 +1,14 @@
 """Finding a workspace's chats in the editor's store, which holds those of every project."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
 from typing import Any
 
 from seeit.assistants.cursor.chats.editor_chat import RECORDS, EditorChat
 from seeit.assistants.cursor.chats.editor_messages import path_of
 from seeit.chats.chat import Chat
-from seeit.chats.locate import is_root, plain_path
+from seeit.chats.locate import plain_path, relation_of
 from seeit.model import Source
 from seeit.parsers.jsonc import parse_object
 from seeit.parsers.records import field, first_text, items, mapping, parse_record, text, texts
@@ -17,43 +18,101 @@ from seeit.workspace.text import as_text, decode
 from seeit.workspace.workspace import Workspace
 
 _ITEMS = "ItemTable"
+_COLUMNS = ("composerId", "workspaceId", "lastUpdatedAt", "isArchived", "isSubagent")
+# The fields of a chat's own record that stand in for a header.
+_HEADER_FIELDS = ("lastUpdatedAt", "createdAt", "workspaceIdentifier", "trackedGitRepos", "gitWorktree")
 Header = dict[str, Any]
 
 
 def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) -> list[Chat]:
-    """The workspace's chats from all three indexes: the newer ones omit chats that were not reopened."""
+    """The workspace's chats. With `or_any`, all of them if none is linked to it, as in a copied store."""
     if RECORDS not in database.tables:
         raise UnreadableError("its tables have an unknown layout")
-    windows = _windows_on(
-        workspace, os.path.join(os.path.dirname(os.path.dirname(database.path)), "workspaceStorage")
-    )
-    states = [_window_state(folder, workspace) for folder in windows]
-    window_ids = {os.path.basename(folder) for folder in windows}
-    linked = [mapping(header) for state in states for header in items(state, "allComposers")]
-    roots: dict[str, bool] = {"": False}
-    for header in _global_headers(database):
-        uri = path_of(field(header, "workspaceIdentifier", "uri"))
-        if uri not in roots:
-            roots[uri] = is_root(uri, workspace)
-        if roots[uri] or window_ids & {
-            text(header, "workspaceId"),
-            text(header, "workspaceIdentifier", "id"),
-        }:
-            linked.append(header)
+    storage = os.path.join(os.path.dirname(os.path.dirname(database.path)), "workspaceStorage")
+    links = _Links(workspace, storage)
     headers: dict[str, Header] = {}
-    for header in linked or (_every_chat(database) if or_any else []):
+    focused = []
+    # The newer indexes omit chats that were not reopened, so all three are merged.
+    for storage_id in links.folders_by_storage_id:
+        state = _storage_state(os.path.join(storage, storage_id), workspace)
+        focused += texts(state, "lastFocusedComposerIds")[:1]
+        for header in items(state, "allComposers"):
+            headers.setdefault(text(header, "composerId"), {}).update(mapping(header), workspaceId=storage_id)
+    for header in _global_headers(database):
         headers.setdefault(text(header, "composerId"), {}).update(header)
-    chats = [EditorChat(database, chat_id, header) for chat_id, header in headers.items() if chat_id]
-    focused = [ids[0] for state in states if (ids := texts(state, "lastFocusedComposerIds"))]
+    headers |= _headers_from_records(database, headers, every_one=or_any)
+    headers.pop("", None)
+    folders = {chat_id: folder for chat_id, header in headers.items() if (folder := links.folder_of(header))}
+    if or_any and not folders:
+        folders = {
+            chat_id: _copied_from(database, chat_id, header, workspace) for chat_id, header in headers.items()
+        }
+    # The Agents window keeps its focus apart, and the editor window's may then be stale.
+    selected = as_text(database.value(_ITEMS, "cursor/glass.selectedAgent") or b"").strip('"')
+    chats: list[Chat] = [
+        EditorChat(database, chat_id, headers[chat_id], folder) for chat_id, folder in folders.items()
+    ]
     for chat in chats:
-        chat.in_focus = chat.id in focused
-    return list(chats)
+        chat.in_focus = chat.id == selected if selected in folders else chat.id in focused
+    return chats
+
+
+class _Links:
+    """Which folder, in or around the workspace, a chat belongs to."""
+
+    def __init__(self, workspace: Workspace, storage: str) -> None:
+        self._workspace = workspace
+        self._relation = cache(lambda folder: relation_of(folder, workspace))
+        self._listed_in = cache(lambda file: _folders_listed_in(file, workspace))
+        self.folders_by_storage_id = {}
+        for name in names_in(storage):
+            record = parse_record(read_if_possible(os.path.join(storage, name, "workspace.json")))
+            if folder := self._nearest([text(record, "folder"), *self._listed_in(text(record, "workspace"))]):
+                self.folders_by_storage_id[name] = folder
+
+    def _nearest(self, folders: list[str]) -> str:
+        related = list(filter(self._relation, folders))
+        return min(related, key=lambda folder: self._relation(folder) != "root", default="")
+
+    def folder_of(self, header: Header) -> str:
+        """Empty if the chat is another project's."""
+        identifier = mapping(header, "workspaceIdentifier")
+        storage_ids = (text(header, "workspaceId"), text(identifier, "id"))
+        folders = [
+            path_of(identifier.get("uri")),
+            *(self.folders_by_storage_id.get(each, "") for each in storage_ids),
+        ]
+        if multi_root := path_of(identifier.get("configPath")):
+            folders += [*self._listed_in(multi_root), *_repositories(header)]
+        return self._nearest([text(header, "gitWorktree", "worktreePath"), *folders])
+
+
+def _repositories(header: Header) -> list[str]:
+    return [text(repository, "repoPath") for repository in items(header, "trackedGitRepos")]
+
+
+def _copied_from(database: Database, chat_id: str, header: Header, workspace: Workspace) -> str:
+    """The folder in which a chat of another machine ran. Of several, it is the one named as the root is."""
+    folders = [path_of(field(header, "workspaceIdentifier", "uri")), *_repositories(header)]
+    name = os.path.basename(workspace.root)
+    if folder := min(filter(None, folders), key=lambda folder: not folder.endswith(name), default=""):
+        return folder
+    # Before 3.0, only a grep's result gives it away.
+    prefix = f"bubbleId:{chat_id}"
+    query = (
+        f"SELECT value FROM {RECORDS} WHERE key >= ? AND key < ? AND instr(value, 'workspaceResults') LIMIT 1"
+    )
+    for (value,) in database.rows(query, [f"{prefix}:", f"{prefix};"]):
+        result = parse_record(field(parse_record(value), "toolFormerData", "result"))
+        return next(iter(mapping(result, "success", "workspaceResults")), "")
+    return ""
 
 
 def _global_headers(database: Database) -> Iterator[Header]:
     yield from map(mapping, items(database.json(_ITEMS, "composer.composerHeaders"), "allComposers"))
     if "composerHeaders" in database.tables:
-        columns = ("composerId", "workspaceId", "lastUpdatedAt", "isSubagent")
+        known = {as_text(name) for _, name, *_ in database.rows("PRAGMA table_info(composerHeaders)")}
+        columns = [column for column in _COLUMNS if column in known]
         for *values, value in database.rows(f"SELECT {', '.join(columns)}, value FROM composerHeaders"):
             cells = (as_text(cell) if isinstance(cell, bytes) else cell for cell in values)
             yield mapping(parse_record(value)) | {
@@ -61,29 +120,24 @@ def _global_headers(database: Database) -> Iterator[Header]:
             }
 
 
-def _every_chat(database: Database) -> list[Header]:
-    keys = database.rows(f"SELECT key FROM {RECORDS} WHERE key >= 'composerData:' AND key < 'composerData;'")
-    headers = []
-    for (key,) in keys:
-        record = mapping(database.json(RECORDS, as_text(key)))
-        times = {name: record.get(name) for name in ("lastUpdatedAt", "createdAt")}
-        headers.append({"composerId": as_text(key).partition(":")[2], **times})
+def _headers_from_records(
+    database: Database, known: Collection[str], *, every_one: bool
+) -> dict[str, Header]:
+    """The chats that no index lists. SQLite passes over those whose record names no workspace."""
+    query = f"SELECT value FROM {RECORDS} WHERE key = ? AND (? OR instr(value, 'workspaceIdentifier'))"
+    headers = {}
+    for chat_id in database.keys_after(RECORDS, "composerData:"):
+        if chat_id not in known:
+            for (value,) in database.rows(query, [f"composerData:{chat_id}", every_one]):
+                record = mapping(parse_record(value))
+                headers[chat_id] = {key: record[key] for key in _HEADER_FIELDS if key in record}
     return headers
 
 
-def _windows_on(workspace: Workspace, storage: str) -> list[str]:
-    """The storage folders of the windows that have the root open, alone or beside other folders."""
-    folders = (os.path.join(storage, name) for name in names_in(storage))
-    return [
-        folder for folder in folders if any(is_root(path, workspace) for path in _opened(folder, workspace))
-    ]
-
-
-def _opened(window: str, workspace: Workspace) -> list[str]:
-    record = parse_record(read_if_possible(os.path.join(window, "workspace.json")))
-    if not text(record, "workspace"):
-        return [text(record, "folder")]
-    file = plain_path(text(record, "workspace"), workspace.environment).replace("\0", "")
+def _folders_listed_in(multi_root_file: str, workspace: Workspace) -> list[str]:
+    if not multi_root_file:
+        return []
+    file = plain_path(multi_root_file, workspace.environment).replace("\0", "")
     try:
         listed = items(parse_object(decode(read_if_possible(file)), lenient=True), "folders")
     except UnreadableError:
@@ -92,8 +146,8 @@ def _opened(window: str, workspace: Workspace) -> list[str]:
     return [path if "://" in path else os.path.join(os.path.dirname(file), path) for path in paths]
 
 
-def _window_state(window: str, workspace: Workspace) -> Any:
-    path = os.path.join(window, "state.vscdb")
+def _storage_state(folder: str, workspace: Workspace) -> Any:
+    path = os.path.join(folder, "state.vscdb")
     if not os.path.lexists(path):
         return None
     try:

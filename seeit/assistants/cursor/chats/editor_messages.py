@@ -1,56 +1,117 @@
-"""One message of the editor's store, as sightings."""
+"""One message of the editor's store, which calls it a bubble."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from seeit.assistants.cursor.chats.tools import file_events_of
-from seeit.chats.events import WHOLE_FILE, FileEvent, Outcome
-from seeit.chats.tool_calls import ToolCall
+from seeit.assistants.cursor.chats.live_list import LiveList
+from seeit.assistants.cursor.chats.tools import BINARY, DETAILS, mention_of, tool_events
+from seeit.chats.chat import seconds
+from seeit.chats.events import (
+    WHOLE_FILE,
+    FileEvent,
+    Outcome,
+    RawEvent,
+    Resolve,
+    ResolvedEvent,
+    SentText,
+    Turn,
+    UnreadableRecord,
+)
+from seeit.chats.tool_calls import ToolCall, all_text
 from seeit.parsers.records import field, first_text, items, mapping, number, parse_record, text
 
 Bubble = dict[str, Any]
 
 _USER = 1
+_SUMMARY_CAPABILITY = 22
 _MODES = {1: "ask", 2: "agent", 3: "edit", 4: "custom", 5: "plan", 6: "debug"}
 # Values of `intent`. The others are a file cut to an outline, or a selection.
 _SENT_WHOLE = (1, 5)
 _ONLY_OPEN = (3, 8)
 
 
-def is_turn(bubble: Bubble) -> bool:
-    return bubble.get("type") == _USER and not bubble.get("isSimulatedMsg")
+class EditorMessage(NamedTuple):
+    """What is kept of a bubble once its text has been dealt with."""
+
+    ids: tuple[str, str]
+    events: list[ResolvedEvent]
+    turn: Turn | None
+    # The hash of what was typed, and the id of a tool call.
+    query: int
+    call_id: str | None
+    # The last message that a summary made here replaced; None if none was made.
+    summary_end: str | None
+    marks_a_summary: bool
 
 
-def mode_of(bubble: Bubble) -> str | None:
-    return _MODES.get(number(bubble, "unifiedMode") or 0)
-
-
-def file_events_in(bubble: Bubble) -> list[FileEvent]:
-    if bubble.get("type") == _USER:
-        return [event for event in _attachments(bubble) if event.path]
+def message_of(bubble: Bubble, live: LiveList | None, resolve: Resolve) -> EditorMessage:
+    typed = text(bubble, "text").strip()
     tool = mapping(bubble, "toolFormerData")
-    if not text(tool, "name"):
-        return []
-    arguments = _record(tool, "params")
+    events, turn = [], None
+    if bubble.get("type") == _USER:
+        events = resolve(_user_events(bubble, typed, live), seconds(bubble.get("createdAt")))
+        if not (bubble.get("isSimulatedMsg") or typed.startswith("<system_notification>")):
+            turn = Turn(_MODES.get(number(bubble, "unifiedMode") or 0))
+    elif tool:
+        events = resolve(_call_events(tool, live), seconds(bubble.get("createdAt")))
+    return EditorMessage(
+        ids=(text(bubble, "serverBubbleId"), text(bubble, "bubbleId")),
+        events=events,
+        turn=turn,
+        query=hash(typed),
+        call_id=text(tool, "toolCallId") if tool else None,
+        summary_end=summary_end_of(bubble.get("conversationSummary")),
+        marks_a_summary=bubble.get("capabilityType") == _SUMMARY_CAPABILITY
+        and not bubble.get("summarizationAborted"),
+    )
+
+
+def missing_message(header: Any) -> EditorMessage:
+    ids = (text(header, "serverBubbleId"), text(header, "bubbleId"))
+    events: list[ResolvedEvent] = [UnreadableRecord("a message's row is missing or malformed")]
+    turn = Turn() if field(header, "type") == _USER else None
+    return EditorMessage(ids, events, turn, query=0, call_id=None, summary_end=None, marks_a_summary=False)
+
+
+def summary_end_of(summary: object) -> str | None:
+    return (
+        text(mapping(summary) or parse_record(summary), "truncationLastBubbleIdInclusive")
+        if summary
+        else None
+    )
+
+
+def _call_events(tool: Bubble, live: LiveList | None) -> Iterator[RawEvent]:
+    name = text(tool, "name")
+    outcome: Outcome = "entered" if tool.get("status") == "completed" else "refused"
+    if not name:
+        if outcome == "entered":
+            yield UnreadableRecord("a tool call has no name")
+        return
+    arguments: Any = _record(tool, "params")
     if not first_text(arguments, "targetFile", "relativeWorkspacePath", "command"):
         arguments = _record(tool, "rawArgs") | arguments
-    outcome: Outcome = "entered" if tool.get("status") == "completed" else "refused"
-    return file_events_of(ToolCall(tool["name"], arguments, outcome, _record(tool, "result")))
+    # A patch is given as plain text. Anything else that is not JSON has lost what it was asked to do.
+    if not arguments and (
+        given := [text(tool, key) for key in ("params", "rawArgs") if text(tool, key) not in ("", "{}")]
+    ):
+        arguments = {"patch": "\n".join(str(parse_record(each) or each) for each in given)}
+        if "*** Begin Patch" not in arguments["patch"] and outcome == "entered":
+            yield UnreadableRecord("a message's row is missing or malformed")
+    result = _record(tool, "result")
+    output = live.output(text(tool, "toolCallId")) if live else None
+    if output is None:
+        output = _recorded_output(name, result or tool.get("result"))
+    beside = {DETAILS: _record(tool, DETAILS), BINARY: tool.get(BINARY)}
+    yield from tool_events(ToolCall(name, arguments, outcome, output, result | beside))
 
 
-def is_damaged(bubble: Bubble) -> bool:
-    """Whether a finished tool call has lost the record of what it was asked to do."""
-    tool = mapping(bubble, "toolFormerData")
-    given = [key for key in ("params", "rawArgs") if tool.get(key) not in (None, "", "{}")]
-    return tool.get("status") == "completed" and bool(given) and not any(_record(tool, key) for key in given)
-
-
-def recorded_folder(bubble: Bubble) -> str:
-    """The workspace's path, where a message gives it away."""
-    result = field(bubble, "toolFormerData", "result")
-    if isinstance(result, str) and '"workspaceResults"' in result:
-        return next(iter(mapping(parse_record(result), "success", "workspaceResults")), "")
-    return ""
+def _recorded_output(name: str, result: Any) -> str | None:
+    if name.startswith("run_terminal"):
+        return text(result, "output") if "output" in mapping(result) else None
+    if not result or result == "{}":
+        return None
+    return text(result, "contents") or all_text(result)
 
 
 def _record(tool: Bubble, key: str) -> dict[str, Any]:
@@ -61,19 +122,24 @@ def path_of(uri: Any) -> str:
     return uri if isinstance(uri, str) else first_text(uri, "external", "path", "fsPath")
 
 
-def _attachments(bubble: Bubble) -> Iterator[FileEvent]:
-    chunks = items(bubble, "attachedFileCodeChunksMetadataOnly") or items(bubble, "attachedCodeChunks")
-    cut_short = []
-    for chunk in chunks:
+def _user_events(bubble: Bubble, typed: str, live: LiveList | None) -> Iterator[RawEvent]:
+    yield SentText(typed, "paste")
+    attached = []
+    for chunk in items(bubble, "attachedFileCodeChunksMetadataOnly") or items(bubble, "attachedCodeChunks"):
         path, intent = text(chunk, "relativeWorkspacePath"), number(chunk, "intent")
         if intent in _ONLY_OPEN:
             yield FileEvent(path, "tab", "named")
         else:
-            cut_short += [] if intent in _SENT_WHOLE else [f"/{path}"]
+            attached.append(f"/{path}")
             yield FileEvent(path, "mention", lines=WHOLE_FILE if intent in _SENT_WHOLE else ())
-    for file in items(bubble, "context", "fileSelections"):
-        path = path_of(field(file, "uri"))
-        yield FileEvent(path, "mention", lines=() if path.endswith(tuple(cut_short)) else WHOLE_FILE)
+    paths = (path_of(field(file, "uri")) for file in items(bubble, "context", "fileSelections"))
+    mentions = [mention_of(path) for path in paths if not path.endswith(tuple(attached))]
+    context = live.context(typed) if live else None
+    if context is None:
+        terminals = all_text(items(bubble, "context", "terminalSelections"))
+        yield SentText(terminals, "attachment", mentions)
+    else:
+        yield SentText(context, "attachment", mentions, is_whole=True)
     for selection in items(bubble, "context", "selections"):
         ends = [number(selection, "range", key) for key in ("selectionStartLineNumber", "positionLineNumber")]
         known = sorted(filter(None, ends))

@@ -1,24 +1,17 @@
 """Which of the editor's messages the model still has. Three schemes say so, from most to least direct."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
-from seeit.assistants.cursor.chats.conversation_state import (
-    ConversationState,
-    PromptMessage,
-    is_from_user,
-    parts,
-)
-from seeit.assistants.cursor.chats.editor_messages import Bubble, is_turn
+from seeit.assistants.cursor.chats.editor_messages import EditorMessage
+from seeit.assistants.cursor.chats.live_list import LIVE, LiveList
 from seeit.chats.events import Fate, Summary
-from seeit.chats.tool_calls import text_of
-from seeit.parsers.records import field, mapping, parse_record, text
-
-_SUMMARY_CAPABILITY = 22
 
 
 class MessageFates(NamedTuple):
-    """Both are by a message's index. A summary stands after the last message that it replaced."""
+    """What became of the messages, by index. A summary stands after the last message that it replaced."""
 
     fates: dict[int, Fate]
     summaries: dict[int, list[Summary]]
@@ -26,93 +19,85 @@ class MessageFates(NamedTuple):
 
 
 def fates_of(
-    chat: Bubble, bubbles: list[Bubble], state: Callable[[], ConversationState | None]
+    messages: list[EditorMessage], live: LiveList | None, latest_summary_end: str | None
 ) -> MessageFates:
-    live = state()
-    if live and live.has_list:
-        return _from_live_list(bubbles, live)
-    return _from_truncation_points(chat, bubbles) or _from_markers(bubbles)
+    if live:
+        return _from_live_list(messages, live)
+    return _from_summary_ends(messages, latest_summary_end) or _from_markers(messages)
 
 
-def undecodable(bubbles: list[Bubble], cause: str) -> MessageFates:
-    return MessageFates(dict.fromkeys(range(len(bubbles)), "unknown"), {}, cause)
+def all_unknown(messages: list[EditorMessage], cause: str) -> MessageFates:
+    return MessageFates(dict.fromkeys(range(len(messages)), "unknown"), {}, cause)
 
 
-def _from_live_list(bubbles: list[Bubble], state: ConversationState) -> MessageFates:
-    live, archives = state.live(), state.archives()
-    kept = _indexes_in(live, bubbles)
-    replaced = [_indexes_in(archive, bubbles) - kept for archive in archives]
-    fates: dict[int, Fate] = {index: "summarized" for indexes in replaced for index in indexes}
-    last_replaced, first_kept = max(fates, default=-1), min(kept, default=len(bubbles))
-    last_turn = max((index for index, bubble in enumerate(bubbles) if is_turn(bubble)), default=-1)
-    for index, bubble in enumerate(bubbles):
+def _from_live_list(messages: list[EditorMessage], live: LiveList) -> MessageFates:
+    archives = _archives_of(messages, live)
+    fates: dict[int, Fate] = {
+        index: "kept" if each == LIVE else "summarized" for index, each in archives.items()
+    }
+    last_replaced = max((index for index, fate in fates.items() if fate == "summarized"), default=-1)
+    first_kept = min((index for index, fate in fates.items() if fate == "kept"), default=len(messages))
+    last_turn = max((index for index, message in enumerate(messages) if message.turn is not None), default=-1)
+    for index, message in enumerate(messages):
         # An attachment has no id to look up, but a summary always takes the oldest messages.
-        if index in kept or bubble.get("toolFormerData"):
-            fates.setdefault(index, "kept" if index in kept else "unknown")
+        if index in fates or message.call_id is not None:
+            fates.setdefault(index, "unknown")
         elif index < last_replaced:
             fates[index] = "summarized"
         elif index > first_kept or index == last_turn:
-            fates.setdefault(index, "kept")
-        elif archives:
-            fates.setdefault(index, "unknown")
+            fates[index] = "kept"
+        elif live.summaries:
+            fates[index] = "unknown"
+    ends = {archive: index for index, archive in archives.items()}
     summaries: dict[int, list[Summary]] = {}
-    for indexes in replaced:
-        summaries.setdefault(max(indexes, default=-1), []).append(Summary())
-    is_whole = all(message is not None for window in (live, *archives) for message in window)
+    for archive in range(live.summaries):
+        summaries.setdefault(ends.get(archive, -1), []).append(Summary())
     return MessageFates(
-        fates, summaries, "" if is_whole else "a blob of its conversation state is missing or malformed"
+        fates, summaries, "" if live.is_whole else "a blob of its conversation state is missing or malformed"
     )
 
 
-def _indexes_in(messages: list[PromptMessage], bubbles: list[Bubble]) -> set[int]:
-    """The tool calls that have a result among some prompt messages, and the turns typed in them."""
-    results = {text(part, "toolCallId") for message in messages for part in parts(message, "tool-result")}
-    contents = (text_of(field(message, "content")) for message in messages if is_from_user(message))
-    queries = {
-        (each.partition("<user_query>")[2].partition("</user_query>")[0] or each).strip() for each in contents
-    }
-    typed: dict[str, list[int]] = {}
-    found = set()
-    for index, bubble in enumerate(bubbles):
-        if is_turn(bubble):
-            typed.setdefault(text(bubble, "text").strip(), []).append(index)
-        elif (call := text(bubble, "toolFormerData", "toolCallId")) and call in results:
-            found.add(index)
-    return found | {indexes[0] for query, indexes in typed.items() if query in queries and len(indexes) == 1}
+def _archives_of(messages: list[EditorMessage], live: LiveList) -> dict[int, int]:
+    """Where the list has each tool call, and each turn whose text was typed only once."""
+    times_typed = Counter(message.query for message in messages if message.turn is not None)
+    archives = {}
+    for index, message in enumerate(messages):
+        place = live.results.get(message.call_id) if message.call_id else None
+        if message.turn is not None and times_typed[message.query] == 1:
+            place = live.queries.get(message.query)
+        if place:
+            archives[index] = place.archive
+    return archives
 
 
-def _from_truncation_points(chat: Bubble, bubbles: list[Bubble]) -> MessageFates | None:
-    index_of = {
-        text(bubble, key): index
-        for index, bubble in enumerate(bubbles)
-        for key in ("serverBubbleId", "bubbleId")
-    }
-    records: list[tuple[object, int, int | None]] = []
-    turn = 0
-    for index, bubble in enumerate(bubbles):
-        turn += is_turn(bubble)
-        records.append((bubble.get("conversationSummary"), index, turn))
-    records.append((field(chat, "latestConversationSummary", "summary"), len(bubbles), None))
-    window = MessageFates({}, {})
-    for record, made_at, made_on_turn in records:
-        if not record:
-            continue
-        last = text(mapping(record) or parse_record(record), "truncationLastBubbleIdInclusive")
-        if last and last in index_of:
-            window.summaries.setdefault(index_of[last], [Summary(turn=made_on_turn)])
-        else:
-            window.fates.update(dict.fromkeys(range(made_at), "unknown"))
-            window = window._replace(doubt="a summary ends at a message that is not in the chat")
-    for index in range(max(window.summaries, default=-1) + 1):
-        window.fates.pop(index, None)
-    return window if window.summaries or window.doubt else None
+def _from_summary_ends(messages: list[EditorMessage], latest: str | None) -> MessageFates | None:
+    index_of = {each: index for index, message in enumerate(messages) for each in message.ids if each}
+    ends: list[tuple[str | None, int, int | None]] = [
+        (message.summary_end, index, turn) for index, (message, turn) in enumerate(_with_turns(messages))
+    ]
+    found = MessageFates({}, {})
+    for end, made_at, made_on_turn in [*ends, (latest, len(messages), None)]:
+        if end in index_of:
+            found.summaries.setdefault(index_of[end], [Summary(turn=made_on_turn)])
+        elif end is not None:
+            found.fates.update(dict.fromkeys(range(made_at), "unknown"))
+            found = found._replace(doubt="a summary ends at a message that is not in the chat")
+    for index in range(max(found.summaries, default=-1) + 1):
+        found.fates.pop(index, None)
+    return found if found.summaries or found.doubt else None
 
 
-def _from_markers(bubbles: list[Bubble]) -> MessageFates:
-    summaries = {}
-    turn = 0
-    for index, bubble in enumerate(bubbles):
-        turn += is_turn(bubble)
-        if bubble.get("capabilityType") == _SUMMARY_CAPABILITY and not bubble.get("summarizationAborted"):
-            summaries[index] = [Summary("estimated", turn)]
-    return MessageFates({}, summaries)
+def _from_markers(messages: list[EditorMessage]) -> MessageFates:
+    numbered = enumerate(_with_turns(messages))
+    return MessageFates(
+        {},
+        {
+            index: [Summary("estimated", turn)]
+            for index, (message, turn) in numbered
+            if message.marks_a_summary
+        },
+    )
+
+
+def _with_turns(messages: list[EditorMessage]) -> Iterator[tuple[EditorMessage, int]]:
+    return zip(messages, accumulate(int(message.turn is not None) for message in messages), strict=True)

@@ -1,84 +1,213 @@
-"""Cursor's tools, and the files that each brings into a chat."""
+"""Cursor's tools, and what each brings into a chat. Their names change every few months."""
 
+import binascii
 import posixpath
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
-from seeit.chats.events import WHOLE_FILE, FileEvent, line_range
-from seeit.chats.tool_calls import ToolCall, exit_code_in, files_in_arguments, files_printed, search_hits
+from seeit.chats.events import (
+    WHOLE_FILE,
+    FileEvent,
+    RawEvent,
+    SentText,
+    UnreadableRecord,
+    line_range,
+    ranges_of,
+)
+from seeit.chats.tool_calls import (
+    ToolCall,
+    command_events,
+    exit_code_in,
+    files_in_patch,
+    mcp_events,
+    no_text,
+    relayed_text,
+    search_hits,
+    tool_table,
+    unknown_tool_events,
+)
 from seeit.model import LineRanges
-from seeit.parsers.records import field, first_text, items, mapping, number, text
+from seeit.parsers.protobuf import Message
+from seeit.parsers.records import field, first_text, items, mapping, number, strings_in, text
+from seeit.workspace.files import UnreadableError
 
-_PATH_KEYS = ("targetFile", "relativeWorkspacePath", "file_path", "path", "target_file", "effectiveUri")
-
-
-def file_events_of(call: ToolCall) -> list[FileEvent]:
-    is_mcp = call.name.lower().startswith(("mcp_", "mcp-")) or call.name in ("CallMcpTool", "call_mcp_tool")
-    reader = files_in_arguments if is_mcp else _READERS.get(call.name)
-    return [event for event in reader(call) if event.path] if reader else []
-
-
-def _path(call: ToolCall) -> str:
-    return first_text(call.arguments, *_PATH_KEYS)
-
-
-def _read(call: ToolCall) -> Iterator[FileEvent]:
-    arguments = call.arguments
-    if (last := number(arguments, "endLineOneIndexedInclusive")) and not field(arguments, "readEntireFile"):
-        lines: LineRanges = ((number(arguments, "startLineOneIndexed") or 1, last),)
-    else:
-        lines = line_range(number(arguments, "offset"), number(arguments, "limit"))
-    yield FileEvent(_path(call), "read", call.outcome, lines, number(call.result, "totalLinesInFile"))
+_PATH_KEYS = (
+    "targetFile",
+    "relativeWorkspacePath",
+    "file_path",
+    "path",
+    "target_file",
+    "effectiveUri",
+    "target_notebook",
+)
+_MCP_TOOLS = ("CallMcpTool", "call_mcp_tool", "CallDynamicTool", "FetchMcpResource", "read_mcp_resource")
+# Paths of field numbers in `toolCallBinary`, and the fields at their ends.
+_READ_RESULT, _TOTAL_LINES, _RANGE, _FIRST, _LAST = (8, 2, 1), 4, 8, 1, 2
+_GREP_FOLDERS, _GREP_FILES, _GREP_LINES, _NAME, _LINE = (5, 2, 1, 4), (2, 3, 1), 2, 1, 1
+# The editor keeps these beside a tool's result. They are put into it, under these keys.
+DETAILS, BINARY = "additionalData", "toolCallBinary"
 
 
-def _edit(call: ToolCall) -> Iterator[FileEvent]:
-    chunks = [chunk for chunk in items(call.result, "diff", "chunks") if number(chunk, "newLines")]
-    lines = [line_range(number(chunk, "newStart"), number(chunk, "newLines")) for chunk in chunks]
-    ranges = (
-        WHOLE_FILE if call.name.lower() == "write" else tuple(each for window in lines for each in window)
-    )
-    yield FileEvent(_path(call), "edit", call.outcome, ranges)
+def tool_events(call: ToolCall) -> Iterator[RawEvent]:
+    if call.name.lower().startswith(("mcp_", "mcp-")) or call.name in _MCP_TOOLS:
+        return mcp_events(call)
+    return _TOOLS.get(call.name, unknown_tool_events)(call)
 
 
-def _grep(call: ToolCall) -> Iterator[FileEvent]:
+def mention_of(path: str, lines: LineRanges = WHOLE_FILE) -> FileEvent:
+    """A mention may send only the path, so it is an estimate until the text is seen."""
+    return FileEvent(path, "mention", lines=lines, evidence="estimated")
+
+
+def _with_path(call: ToolCall, event: FileEvent) -> RawEvent:
+    if path := first_text(call.arguments, *_PATH_KEYS):
+        return event._replace(path=path)
     if call.outcome == "refused":
+        return event
+    return UnreadableRecord(f"a call of {call.name} does not say which file it took")
+
+
+def _binary(call: ToolCall, *path: int) -> list[Message]:
+    try:
+        return Message(binascii.a2b_base64(text(call.result, BINARY) + "==")).messages(*path)
+    except (ValueError, UnreadableError):
+        return []
+
+
+def _read(call: ToolCall) -> Iterator[RawEvent]:
+    arguments, total = call.arguments, number(call.result, "totalLinesInFile")
+    lines: LineRanges = ()
+    for result in _binary(call, *_READ_RESULT):
+        total = total or result.number(_TOTAL_LINES)
+        with suppress(UnreadableError):
+            ends = [(each.number(_FIRST), each.number(_LAST)) for each in result.messages(_RANGE)]
+            lines = tuple((first, last) for first, last in ends if first and last)
+    last = number(arguments, "endLineOneIndexedInclusive")
+    if not lines and last and not field(arguments, "readEntireFile"):
+        lines = ((number(arguments, "startLineOneIndexed") or 1, last),)
+    lines = lines or line_range(number(arguments, "offset"), number(arguments, "limit"), total)
+    event = _with_path(call, FileEvent("", "read", call.outcome, lines, total))
+    yield SentText(call.output or "", "read", [event]) if isinstance(event, FileEvent) else event
+
+
+def _edit(call: ToolCall) -> Iterator[RawEvent]:
+    patch = "\n".join(string for _, string in strings_in(call.arguments) if "*** Begin Patch" in string)
+    if not first_text(call.arguments, *_PATH_KEYS) and (files := list(files_in_patch(patch))):
+        yield from (
+            FileEvent(path, "edit", call.outcome, WHOLE_FILE if is_new else ()) for path, is_new in files
+        )
         return
-    if by_folder := mapping(call.result, "success", "workspaceResults"):
-        for folder, found in by_folder.items():
-            for file in items(found, "content", "matches"):
-                numbers = filter(None, (number(hit, "lineNumber") for hit in items(file, "matches")))
-                path = text(file, "file") and posixpath.join(folder, text(file, "file"))
-                yield FileEvent(path, "search", lines=tuple((line, line) for line in numbers))
-        return
-    mode, output = first_text(call.arguments, "output_mode", "outputMode"), call.output
-    if mode not in ("", "content") or output.lstrip().startswith(("No matches", "No files", "Found ")):
+    ranges = [
+        line_range(number(chunk, "newStart"), number(chunk, "newLines"))[0]
+        for chunk in items(call.result, "diff", "chunks")
+        if (number(chunk, "newLines") or 0) > 0 and (number(chunk, "newStart") or 0) >= 0
+    ]
+    changed = items(call.result, DETAILS, "precomputedDiff", "lines")
+    ranges += ranges_of(number(line, "modifiedLineNumber") for line in changed)
+    lines = WHOLE_FILE if call.name in ("write", "Write", "WriteFile") else tuple(ranges)
+    yield _with_path(call, FileEvent("", "edit", call.outcome, lines))
+
+
+def _grep(call: ToolCall) -> Iterator[RawEvent]:
+    """Four kinds of record can tell what a grep showed. They are tried from the most exact down."""
+    details = mapping(call.result, DETAILS)
+    mode = first_text(call.arguments, "output_mode", "outputMode") or text(details, "outputMode")
+    if call.outcome == "refused" or mode not in ("", "content"):
         return
     searched = text(call.arguments, "path")
-    if output or call.outcome == "requested":
+    if by_folder := mapping(call.result, "success", "workspaceResults"):
+        yield from _hits_in_result(by_folder)
+    elif hits := _hits_in_binary(call):
+        yield from hits
+    elif call.output:
+        yield from _hits_in_output(call.output, searched)
+    elif "totalFiles" in details or "topFiles" in details:
+        files = items(details, "topFiles")
+        yield from (FileEvent(text(file, "uri"), "search") for file in files)
+        if (number(details, "totalFiles") or 0) > len(files):
+            yield UnreadableRecord("a grep showed more files than the store lists")
+    elif call.outcome == "requested":
         yield FileEvent(searched, "search", call.outcome, guess="unless a folder")
-        yield from search_hits(output, "search", call.cwd, searched, headings=True)
+    elif "success" not in mapping(call.result):
+        yield UnreadableRecord("the result of a grep is not recorded")
 
 
-def _semantic_search(call: ToolCall) -> Iterator[FileEvent]:
-    for hit in items(call.result, "codeResults") if call.outcome == "entered" else ():
+def _hits_in_result(by_folder: dict[str, Any]) -> Iterator[FileEvent]:
+    for folder, found in by_folder.items():
+        for file in items(found, "content", "matches"):
+            lines = ranges_of(number(hit, "lineNumber") for hit in items(file, "matches"))
+            yield FileEvent(
+                text(file, "file") and posixpath.join(folder, text(file, "file")), "search", lines=lines
+            )
+
+
+def _hits_in_binary(call: ToolCall) -> list[FileEvent]:
+    try:
+        return [
+            FileEvent(
+                posixpath.join(folder.text(_NAME), file.text(_NAME)),
+                "search",
+                lines=ranges_of(hit.number(_LINE) for hit in file.messages(_GREP_LINES)),
+            )
+            for folder in _binary(call, *_GREP_FOLDERS)
+            for file in folder.messages(*_GREP_FILES)
+        ]
+    except UnreadableError:
+        return []
+
+
+def _hits_in_output(output: str, searched: str) -> Iterator[RawEvent]:
+    output = re.sub(r"</?workspace_result[^>]*>", "\n", output).strip()
+    if output and not output.startswith(("No matches", "No files")):
+        hits = [
+            FileEvent(searched, "search", guess="unless a folder"),
+            *search_hits(output, "search", "", searched),
+        ]
+        yield SentText(output, "search", hits)
+
+
+def _semantic_search(call: ToolCall) -> Iterator[RawEvent]:
+    if call.outcome != "entered":
+        return
+    for hit in items(call.result, "codeResults"):
         block = field(hit, "codeBlock")
         first, last = (number(block, "range", end, "line") or 1 for end in ("startPosition", "endPosition"))
         yield FileEvent(text(block, "relativeWorkspacePath"), "search", lines=((first, last),))
+    if "codeResults" in mapping(call.result):
+        return
+    if call.output:
+        yield SentText(call.output, "search")
+    else:
+        yield UnreadableRecord("the result of a semantic search is not recorded")
 
 
-def _terminal(call: ToolCall) -> Iterator[FileEvent]:
+def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     if field(call.result, "rejected"):
         return
     code = number(call.result, "exitCodeV2") or number(call.result, "exitCode") or exit_code_in(call.output)
-    cwd = first_text(call.arguments, "cwd", "working_directory")
-    call = call._replace(cwd=cwd, output=text(call.result, "output") or call.output)
-    yield from files_printed(call, text(call.arguments, "command"), code)
+    call = call._replace(cwd=first_text(call.arguments, "cwd", "working_directory", "workingDirectory"))
+    # An empty output may be one that was not kept.
+    yield from command_events(call, text(call.arguments, "command"), code, is_whole=bool(call.output))
 
 
-_READERS: dict[str, Callable[[ToolCall], Iterator[FileEvent]]] = {
-    **dict.fromkeys(["read_file", "read_file_v2", "Read", "ReadFile"], _read),
-    **dict.fromkeys(["grep", "ripgrep", "ripgrep_raw_search", "grep_search", "Grep"], _grep),
-    **dict.fromkeys(["codebase_search", "SemanticSearch"], _semantic_search),
-    **dict.fromkeys(["run_terminal_cmd", "run_terminal_command_v2", "Shell"], _terminal),
-    **dict.fromkeys(["edit_file", "edit_file_v2", "search_replace", "write", "apply_patch"], _edit),
-    **dict.fromkeys(["Write", "StrReplace"], _edit),
-}
+_TOOLS = tool_table(
+    {
+        _read: "read_file read_file_v2 Read ReadFile",
+        _grep: "grep ripgrep ripgrep_raw_search grep_search Grep rg",
+        _semantic_search: "codebase_search semantic_search_full SemanticSearch",
+        _terminal: "run_terminal_cmd run_terminal_command run_terminal_command_v2 Shell",
+        _edit: """
+            edit_file edit_file_v2 search_replace write apply_patch edit_notebook reapply
+            ApplyPatch EditFile EditNotebook MultiStrReplace StrReplace Write WriteFile
+        """,
+        relayed_text: "task task_v2 Task await Await AwaitShell ask_question AskQuestion",
+        no_text: """
+            list_dir list_dir_v2 file_search glob_file_search delete_file read_lints todo_read todo_write
+            create_plan create_diagram switch_mode update_memory web_search web_fetch generate_image
+            list_mcp_resources get_mcp_tools Glob LS Delete ReadLints TodoWrite CreatePlan SwitchMode
+            WebSearch WebFetch GenerateImage ListMcpResources GetMcpTools GetDynamicTools
+        """,
+    }
+)

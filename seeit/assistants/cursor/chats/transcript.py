@@ -1,4 +1,4 @@
-"""Cursor's transcripts. They keep requests but no results, modes or summaries, so they are a fallback."""
+"""Cursor's transcripts. They keep requests, but no results or modes, so they are a fallback."""
 
 import os
 import re
@@ -6,51 +6,87 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from seeit.assistants.cursor import RESERVED_MENTIONS
-from seeit.assistants.cursor.chats.tools import file_events_of
+from seeit.assistants.cursor.chats.conversation_state import is_typed, split_query
+from seeit.assistants.cursor.chats.tools import tool_events
 from seeit.chats.chat import Chat, Log
-from seeit.chats.events import WHOLE_FILE, Event, FileEvent, Turn, UnreadableRecord
+from seeit.chats.events import (
+    WHOLE_FILE,
+    Event,
+    FileEvent,
+    RawEvent,
+    Resolve,
+    SentText,
+    Summary,
+    Turn,
+    UnreadableRecord,
+)
 from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
 from seeit.chats.mentions import mentions_in
 from seeit.chats.tool_calls import ToolCall, text_of
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, items, text
+from seeit.workspace.files import UnreadableError
 
 _CAVEAT = "from a transcript, which keeps no results"
 
 
 class Transcript(JsonLinesChat):
+    layout = "transcript"
     rank = 2
 
+    def __init__(self, path: str, folder: str = "", *, is_child: bool = False) -> None:
+        super().__init__(path, is_child=is_child)
+        self._folder = folder
+
+    def folder(self) -> str:
+        return self._folder
+
     def info(self) -> ChatInfo:
-        return ChatInfo(self.id, "", self.store, "transcript", self.updated, caveat=_CAVEAT)
+        return ChatInfo(self.id, "", self.store, self.layout, self.updated, caveat=_CAVEAT)
 
     def children(self) -> Sequence[Chat]:
-        folder = os.path.join(os.path.dirname(self.store), "subagents")
-        return [Transcript(path, is_child=True) for path in json_lines_in(folder)]
+        subagents = json_lines_in(os.path.join(os.path.dirname(self.store), "subagents"))
+        return [Transcript(path, self._folder, is_child=True) for path in subagents]
 
-    def read(self) -> Log:
+    def read(self, resolve: Resolve) -> Log:
         events: list[Event] = []
-        for number, record in records_in(self.store):
-            if record is None:
-                events.append(UnreadableRecord(f"line {number} of the transcript is not JSON"))
-                continue
-            if record.get("role") == "user":
-                events.append(Turn())
-            events += (event._replace(evidence="estimated") for event in _file_events(record))
-        return Log(events, evidence="estimated")
+        turns, open_query = 0, None
+        for record in records_in(self.store):
+            if isinstance(record, UnreadableRecord):
+                events.append(record)
+            elif record.get("type") == "turn_ended":
+                open_query = None
+            elif record.get("role") == "user":
+                message = text_of(field(record, "message", "content"))
+                query = split_query(message)[0]
+                if not is_typed(message):
+                    events += resolve([SentText(message, "attachment")], None)
+                elif query == open_query:
+                    # A summary shows only as the same prompt again, before its turn has ended.
+                    events.append(Summary("estimated", turns))
+                else:
+                    turns, open_query = turns + 1, query
+                    events += [Turn(), *resolve([SentText(message, "paste"), *_mentions(query)], None)]
+            else:
+                events += resolve(_requests(record), None)
+        if not events:
+            raise UnreadableError("it holds no message")
+        return Log(list(map(_as_an_estimate, events)), "estimated")
 
 
-def _file_events(record: dict[str, Any]) -> Iterator[FileEvent]:
-    content = field(record, "message", "content")
-    if record.get("role") == "user":
-        yield from mentioned_in_query(text_of(content))
-    for part in items(content):
+def _as_an_estimate(event: Event) -> Event:
+    if isinstance(event, FileEvent) and event.outcome != "entered":
+        return event._replace(evidence="estimated")
+    return event
+
+
+def _requests(record: dict[str, Any]) -> Iterator[RawEvent]:
+    for part in items(record, "message", "content"):
         if text(part, "type") == "tool_use":
-            yield from file_events_of(ToolCall(text(part, "name"), field(part, "input"), "requested"))
+            yield from tool_events(ToolCall(text(part, "name"), field(part, "input"), "requested", None))
 
 
-def mentioned_in_query(message: str) -> Iterator[FileEvent]:
-    query = message.partition("<user_query>")[2].partition("</user_query>")[0] or message
+def _mentions(query: str) -> Iterator[FileEvent]:
     for mention in mentions_in(query, RESERVED_MENTIONS):
         path = re.sub(r":\d+(-\d+)?$", "", mention)
         # A prompt's text is never printed, so a mention counts only if it is a file's name.
@@ -58,6 +94,6 @@ def mentioned_in_query(message: str) -> Iterator[FileEvent]:
             yield FileEvent(path, "mention", "requested", WHOLE_FILE, guess="if it exists")
 
 
-def transcripts_in(folder: str) -> list[Chat]:
-    nested = [os.path.join(folder, name, f"{name}.jsonl") for name in os.listdir(folder)]
-    return [Transcript(path) for path in [*filter(os.path.isfile, nested), *json_lines_in(folder)]]
+def transcripts_in(store: str, folder: str) -> list[Chat]:
+    nested = [os.path.join(store, name, f"{name}.jsonl") for name in os.listdir(store)]
+    return [Transcript(path, folder) for path in [*filter(os.path.isfile, nested), *json_lines_in(store)]]

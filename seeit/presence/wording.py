@@ -8,15 +8,22 @@ from seeit.workspace.tree import folders_above
 WAYS_IN: dict[Via, str] = {
     "mention": "attached",
     "selection": "selected",
-    "attachment": "attached again",
+    "attachment": "attached unasked",
+    "paste": "pasted",
+    "instructions": "sent as instructions",
     "read": "read",
     "search": "shown by a search",
     "edit": "edited",
     "terminal": "printed in the terminal",
-    "mcp": "named in an MCP call",
+    "mcp": "in an MCP call",
+    "tool": "in a tool call",
     "tab": "open in a tab",
     "folder": "mentioned as a folder",
 }
+
+
+def way_in(via: Via, tool: str = "") -> str:
+    return f"in a call of {tool}" if tool and via in ("mcp", "tool") else WAYS_IN[via]
 
 
 def _ago(turn: int, timeline: Timeline) -> str:
@@ -24,9 +31,15 @@ def _ago(turn: int, timeline: Timeline) -> str:
 
 
 def story(entry: Entry, timeline: Timeline, lines: LineRanges | None = None) -> str:
-    told = f"{line_list(lines) + ' ' if lines else ''}{WAYS_IN[entry.event.via]} {_ago(entry.turn, timeline)}"
-    is_request = entry.event.outcome == "requested"
-    return f"probably {told} (the store keeps no results)" if is_request else told
+    event = entry.event
+    told = f"{way_in(event.via, event.tool)} {_ago(entry.turn, timeline)}"
+    if lines:
+        told = f"{line_list(lines)} {told}"
+    if event.outcome == "requested":
+        return f"probably {told} (the store keeps no results)"
+    if event.evidence == "estimated" and event.via == "mention":
+        return f"mentioned {_ago(entry.turn, timeline)}, which may have sent only its name"
+    return f"probably {told}" if event.evidence == "estimated" else told
 
 
 def summarized(entry: Entry, timeline: Timeline, lines: LineRanges | None) -> Reason:
@@ -54,7 +67,10 @@ def unsure(entry: Entry, timeline: Timeline) -> Reason:
     event, when = entry.event, _ago(entry.turn, timeline)
     message = f"was asked for {when}; the store does not say whether the block held"
     if event.outcome == "possible":
-        what = "an MCP call named it" if event.via == "mcp" else "a terminal command may have printed it"
+        what = {
+            "mcp": "an MCP call named it",
+            "tool": f"{event.tool}, a tool that seeit does not know, named it",
+        }.get(event.via, "a terminal command may have printed it")
         message = f"{what} {when}: a possible way in"
     return Reason("history", "possible", "estimated", message)
 
@@ -66,6 +82,9 @@ def without_text(path: str, entries: list[Entry], timeline: Timeline) -> list[Re
         event = entry.event
         if event.via == "tab" and entry.turn == timeline.turns:
             told["tab"] = Reason("mention", "names", "observed", "is open in a tab, which does not attach it")
+        elif event.outcome == "named" and event.via == "mention":
+            message = f"mentioned {_ago(entry.turn, timeline)}, but only its name was sent"
+            told["mention"] = Reason("mention", "names", event.evidence, message)
         elif event.outcome == "refused" and event.via == "mention":
             told["mention"] = Reason("mention", "refused", event.evidence, "the mention is refused")
         elif event.outcome == "refused" and entry is entries[-1]:

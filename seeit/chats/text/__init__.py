@@ -1,0 +1,1 @@
+"""Which files' text is in what a chat sent. The text stays in memory, and is never printed."""

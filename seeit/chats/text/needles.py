@@ -1,0 +1,158 @@
+"""The pieces of a file by which it can be recognized."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seeit.chats.events import ranges_of
+from seeit.model import LineRanges
+
+_SHORTEST = 8
+_SHORTEST_SETTING = 16
+_LONG_LINE = 24
+_LONGEST = 200
+_FRAGMENT = 8
+_COMMENTS = ("#", "//", ";", "-----")
+_SETTING = re.compile(
+    r"""(?x)(?<![\w.-]) (?P<key>[A-Za-z_][\w.-]*+) ["']? \s*+ [=:] (?!//) \s*+
+    (?: "(?P<double>(?:[^"\\]|\\.)*+)" | '(?P<single>[^']*+)' | (?P<bare>[^\s{\[].*) )"""
+)
+_ONLY_A_KEY = re.compile(r"""(?:export\s+|-\s+)?["']?[\w.-]+["']?\s*[=:]\s*[{\[|>]?-?|\[[^\]]*\]""")
+_SECRET_KEY = re.compile(
+    r"(?i)pass|pwd|secret|token|key|credential|salt|auth(?!or|_ur)|(?<![a-z])pin(?![a-z])"
+)
+_NOT_A_SECRET = re.compile(r"(?i)true|false|null|none|yes|no|on|off|\d{0,3}|\$\{?\w+\}?")
+_PLAIN_URL = re.compile(r"\w+://[^@?]*")
+_PASSWORD_IN_A_URL = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+_LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
+_UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_CHANGE_OF_KIND = re.compile(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))")
+
+
+class Needle(NamedTuple):
+    """Text to look for. A strong one proves its file alone; another needs a second, or the file named."""
+
+    text: str
+    is_strong: bool
+    # A whole line is looked for at the end of a line. Anything else is a value, and may stand anywhere.
+    is_line: bool = False
+
+
+class FileText:
+    """One file's lines and needles.
+
+    A secret-looking file is known by its values, so its key names and comments prove nothing. Any other file
+    is known by its lines, and a blocked one by its values as well.
+    """
+
+    def __init__(
+        self, text: str, *, is_secret: bool, has_values: bool, is_code: bool, is_whole: bool
+    ) -> None:
+        self.is_secret = is_secret
+        self.is_whole = is_whole
+        self._text = text
+        self.lines = [line.strip() for line in text.removesuffix("\n").split("\n")]
+        self.numbers: dict[Needle, list[int]] = {}
+        self._fragments: set[str] = set()
+        for number, line in enumerate(self.lines, start=1):
+            needles = list(self._of_a_secret(line) if is_secret else _of_a_line(line))
+            if is_secret or has_values:
+                needles += self._values(line, in_settings=not is_code)
+            for needle in dict.fromkeys(needles):
+                self.numbers.setdefault(needle._replace(text=needle.text[-_LONGEST:]), []).append(number)
+
+    def _of_a_secret(self, line: str) -> Iterator[Needle]:
+        if line.startswith(_COMMENTS) or _ONLY_A_KEY.fullmatch(line) or len(line) < _SHORTEST:
+            return
+        settings = list(_settings(line))
+        if not settings:
+            yield Needle(line, len(line) >= _LONG_LINE)
+        elif any(_is_secret_setting(key, value) for key, value in settings):
+            yield Needle(line.rstrip(","), is_strong=True)
+        elif any(_is_telling(value) for _, value in settings):
+            yield Needle(line.rstrip(","), len(line) >= _LONG_LINE)
+
+    def _values(self, line: str, *, in_settings: bool) -> Iterator[Needle]:
+        secrets, keys = _PASSWORD_IN_A_URL.findall(line), ""
+        if in_settings and not line.startswith(_COMMENTS):
+            for key, value in _settings(line):
+                keys += f" {key}"
+                if _is_secret_setting(key, value):
+                    secrets.append(value)
+                elif self.is_secret and _is_telling(value):
+                    yield Needle(value, is_strong=False)
+        random = [word for word in _random_words(line) if word not in keys]
+        for value in [*secrets, *random]:
+            self._fragments.update(_squeezed(end) for end in (value[: _FRAGMENT * 2], value[-_FRAGMENT:]))
+            if value in random or len(value) >= _SHORTEST_SETTING or _is_mixed(value):
+                yield Needle(value, is_strong=True)
+
+    def holds(self, needle: Needle) -> bool:
+        """Whether it has another file's needle. A value that an ordinary file repeats does not count."""
+        return needle in self.numbers or (needle.is_line and needle.text in self._text)
+
+    def may_be_partly_in(self, text: str) -> bool:
+        """Whether a text holds a short secret, or an end of a long one, perhaps wrapped or in other case."""
+        squeezed, lines = _squeezed(text), set(map(_squeezed, text.split("\n")))
+        return any(each in (squeezed if len(each) >= _FRAGMENT else lines) for each in self._fragments)
+
+    def lines_in(self, text: str, needles: set[Needle]) -> LineRanges:
+        """The lines that hold the needles, and the lines next to those that the text has too."""
+        places = [self.numbers[needle] for needle in needles]
+        seeds = {each[0] for each in places if len(each) == 1} or {each[0] for each in places}
+        found = set(seeds)
+        ended = text.replace("\r", "") + "\n"
+        for seed in seeds:
+            for step in (-1, 1):
+                number = seed + step
+                while number not in found and 1 <= number <= len(self.lines):
+                    if f"{self.lines[number - 1]}\n" not in ended:
+                        break
+                    found.add(number)
+                    number += step
+        return tuple(self._without_blank_ends(first, last) for first, last in ranges_of(found))
+
+    def _without_blank_ends(self, first: int, last: int) -> tuple[int, int]:
+        """A blank line is in any text, so it counts only between others or at the file's edge."""
+        while first > 1 and not self.lines[first - 1]:
+            first += 1
+        while last < len(self.lines) and not self.lines[last - 1]:
+            last -= 1
+        return first, last
+
+
+def _of_a_line(line: str) -> Iterator[Needle]:
+    if sum(map(str.isalnum, line[:_LONGEST])) >= _SHORTEST and not _ONLY_A_KEY.fullmatch(line):
+        yield Needle(line, len(line) >= _LONG_LINE or any(_random_words(line)), is_line=True)
+
+
+def _settings(line: str) -> Iterator[tuple[str, str]]:
+    """The keys and values in a line of an env, INI, YAML, TOML or JSON file."""
+    for setting in _SETTING.finditer(line):
+        bare = (setting["bare"] or "").partition(" #")[0].rstrip(", ")
+        yield setting["key"], setting["double"] or setting["single"] or bare
+
+
+def _is_secret_setting(key: str, value: str) -> bool:
+    if _NOT_A_SECRET.fullmatch(value) or _PLAIN_URL.fullmatch(value):
+        return False
+    return _SECRET_KEY.search(key) is not None
+
+
+def _is_telling(value: str) -> bool:
+    """`production`, `3000` and `https://example.org/` are in too many files to tell one."""
+    return len(value) >= _SHORTEST_SETTING and not _PLAIN_URL.fullmatch(value)
+
+
+def _is_mixed(value: str) -> bool:
+    return len(value) >= _SHORTEST + 2 and not value.isalpha() and not value.isdigit()
+
+
+def _random_words(line: str) -> list[str]:
+    """Words that no one would make up twice: letters and digits that keep alternating."""
+    words = [word for word in _LONG_WORD.findall(line) if len(_CHANGE_OF_KIND.findall(word)) >= 3]
+    return words + _UUID.findall(line)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).lower()
