@@ -60,6 +60,7 @@ class Locator:
     def __init__(self, workspace: Workspace, folder: str) -> None:
         self._workspace = workspace
         self._root = self._start = plain_path(workspace.root, workspace.environment)
+        self._labels: dict[str, str] = {}
         self.recorded_root = ""
         if folder and relation_of(folder, workspace):
             self._start = plain_path(folder, workspace.environment)
@@ -70,12 +71,15 @@ class Locator:
         raw = event.path
         if not raw or "\0" in raw or not _is_encodable(raw):
             return []
-        label = self._label(raw)
+        if raw not in self._labels:
+            self._labels[raw] = self._label(raw)
+        label = self._labels[raw]
         if event.via == "folder":
             return [event._replace(path=f"{label}/" if label else "")]
-        if event.guess and self._workspace.disk.kind(label) is None:
+        kind = self._workspace.disk.kind(label) if event.guess else "file"
+        if kind is None:
             return self._not_on_disk(event._replace(path=label))
-        is_folder = not label or (event.guess and os.path.isdir(self._workspace.disk.absolute(label)))
+        is_folder = not label or (kind != "file" and os.path.isdir(self._workspace.disk.absolute(label)))
         return [] if is_folder else [event._replace(path=label)]
 
     def _not_on_disk(self, event: FileEvent) -> list[FileEvent]:

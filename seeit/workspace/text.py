@@ -12,7 +12,7 @@ def decode(data: bytes) -> str:
 
 def decode_utf8(data: bytes) -> str:
     """Text as git and the assistants read it: UTF-8 alone, with or without a byte order mark."""
-    return data.decode("utf-8-sig", "surrogateescape")
+    return as_text(data.removeprefix(codecs.BOM_UTF8))
 
 
 def encode_like(original: bytes | None, text: str) -> bytes:

@@ -7,10 +7,14 @@ from typing import Literal, NamedTuple
 
 from seeit.chats.events import Guess
 from seeit.chats.shell import programs
-from seeit.chats.shell.syntax import Command, parse_pipelines
+from seeit.chats.shell.syntax import Command, new_command, parse_pipelines
 from seeit.ignore.matching.dialects import expand_braces
 
 _DEEPEST_NESTING = 4
+_GIT_WITHOUT_TEXT = {"--stat", "--name-only", "--name-status", "--quiet"}
+_NOT_A_FILE = re.compile(r"[`\n]|[$<]\(|^-$|^/dev/")
+_NOT_A_PROGRAM = re.compile(r"\w+=|-|\d+[smh]?$")
+_NAME = re.compile(r"[\w~./-]+")
 _Flow = Literal["shown", "maybe", "consumed"]
 
 
@@ -29,37 +33,55 @@ class Shown(NamedTuple):
         return join(self.folder, self.path)
 
 
+class _Run(NamedTuple):
+    """A command, past `sudo -u root`, `timeout 5`, `NAME=value` and their like."""
+
+    command: Command
+    program: str
+    arguments: list[str]
+    printing: programs.Printing | None
+
+
 def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown]:
+    if depth > _DEEPEST_NESTING:
+        return []
     found: list[Shown] = []
     folders: dict[tuple[int, ...], tuple[str, str]] = {(): ("", "")}
-    pipelines = parse_pipelines(script) if depth <= _DEEPEST_NESTING else []
+    pipelines = parse_pipelines(script)
     for pipeline in pipelines:
-        scopes = (pipeline.subshells[:length] for length in range(len(pipeline.subshells), -1, -1))
-        folder, previous = next(folders[scope] for scope in scopes if scope in folders)
-        program, arguments = _invocation(pipeline.commands[0])
+        scope = pipeline.subshells
+        while scope not in folders:
+            scope = scope[:-1]
+        folder, previous = folders[scope]
+        runs = [_run_of(command) for command in pipeline.commands]
+        program = runs[0].program
         if program in ("cd", "pushd", "popd", "set-location"):
-            target = "-" if program == "popd" else ["~", *arguments][-1]
+            target = "-" if program == "popd" else ["~", *runs[0].arguments][-1]
             folders[pipeline.subshells] = (previous if target == "-" else join(folder, target), folder)
-        shown = list(_printed_by(pipeline.commands, depth))
+        shown = list(_printed_by(runs, depth))
         is_last = pipeline is pipelines[-1]
         failed = exit_code != 0 and not (is_last and program == "diff" and exit_code == 1)
         # An exit code speaks for the last pipeline only, and not for each of several files.
-        if not (failed and is_last and len(shown) == 1):
-            found += [
-                each._replace(
-                    is_certain=each.is_certain and not failed,
-                    folder=join(folder, each.folder),
-                    # A later command decided the exit code, so that does not say that this file was there.
-                    guess="unchecked glob" if each.guess == "glob" and not is_last else each.guess,
+        if failed and is_last and len(shown) == 1:
+            continue
+        for each in shown:
+            # A later command decided the exit code, so that does not say that this file was there.
+            guess = "unchecked glob" if each.guess == "glob" and not is_last else each.guess
+            found.append(
+                Shown(
+                    each.path,
+                    each.is_certain and not failed,
+                    join(folder, each.folder),
+                    each.is_searched,
+                    guess,
                 )
-                for each in shown
-            ]
+            )
     return found
 
 
 def re_encodes(script: str) -> bool:
     """Whether a script may print a file in a form in which its text cannot be found."""
-    return not programs.ENCODERS.isdisjoint(re.findall(r"\w+", script))
+    return programs.ENCODERS.search(script) is not None
 
 
 def join(folder: str, path: str) -> str:
@@ -71,27 +93,26 @@ def join(folder: str, path: str) -> str:
     return posixpath.join(folder, path) if path else folder
 
 
-def _printed_by(commands: list[Command], depth: int) -> Iterator[Shown]:
+def _printed_by(runs: list[_Run], depth: int) -> Iterator[Shown]:
     downstream: _Flow = "shown"
-    for command in reversed(commands):
-        if command.outputs or downstream == "consumed":
+    for run in reversed(runs):
+        if run.command.outputs or downstream == "consumed":
             return
-        for shown in _shown_by(command, depth):
-            if shown.path and not re.search(r"[`\n]|[$<]\(|^-$|^/dev/", shown.path):
+        flow = _flow_through(run)
+        inputs = [Shown(path, flow == "shown") for path in run.command.inputs if flow != "consumed"]
+        for shown in (*inputs, *_shown_by(run, depth)):
+            if shown.path and not _NOT_A_FILE.search(shown.path):
                 is_certain = shown.is_certain and downstream == "shown"
                 yield from (
                     shown._replace(path=path, is_certain=is_certain) for path in expand_braces(shown.path)
                 )
-        flow = _flow_through(command)
-        downstream = downstream if flow == "shown" else flow
+        if flow != "shown":
+            downstream = flow
 
 
-def _shown_by(command: Command, depth: int) -> Iterator[Shown]:
-    program, arguments = _invocation(command)
-    flow = _flow_through(command)
-    if flow != "consumed":
-        yield from (Shown(path, flow == "shown") for path in command.inputs)
-    if printing := programs.printing(program, arguments):
+def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
+    command, program, arguments, printing = run
+    if printing:
         yield from map(Shown, printing.operands)
         if printing.recurses:
             yield from (Shown(start, is_searched=True) for start in printing.operands or ["."])
@@ -111,39 +132,39 @@ def _shown_by(command: Command, depth: int) -> Iterator[Shown]:
         yield from (Shown(word, is_certain=False) for word in arguments[2:] if "*" in word)
     elif not programs.is_known(program):
         # A name may stand inside an argument, as in `python -c "open('.env')"`.
-        names = re.findall(r"[\w~./-]*[./][\w./-]*\w|id_\w+", " ".join(arguments))
+        names = [
+            word.rstrip(".")
+            for word in _NAME.findall(" ".join(arguments))
+            if "." in word or "/" in word or "id_" in word
+        ]
         yield from (Shown(name, is_certain=False, guess="if it exists") for name in dict.fromkeys(names))
 
 
 def _shown_by_git(arguments: list[str]) -> Iterator[Shown]:
     subcommand, *operands = [word for word in arguments if not word.startswith("-")] or [""]
     if subcommand == "grep":
-        yield from _shown_by(
-            Command(["grep", "-r", *arguments[arguments.index("grep") + 1 :]], [], [], []), 0
-        )
+        yield from _shown_by(_run_of(new_command("grep", "-r", *arguments[arguments.index("grep") + 1 :])), 0)
     elif subcommand == "show":
         yield from (Shown(operand.partition(":")[2]) for operand in operands)
-    elif subcommand in ("blame", "diff") and not {"--stat", "--name-only", "--name-status", "--quiet"} & {
-        *arguments
-    }:
+    elif subcommand in ("blame", "diff") and _GIT_WITHOUT_TEXT.isdisjoint(arguments):
         # A diff prints the file only if it has changed.
         yield from (Shown(operand, subcommand == "blame") for operand in operands[-1:] if ".." not in operand)
 
 
-def _flow_through(command: Command) -> _Flow:
+def _flow_through(run: _Run) -> _Flow:
     """What becomes of the text on a command's standard input."""
-    program, arguments = _invocation(command)
-    if program in programs.PRINTERS:
-        return "shown" if programs.printing(program, arguments) else "consumed"
-    if program in programs.FILTERS or (program == "xargs" and arguments in ([], ["echo"])):
+    if run.program in programs.PRINTERS:
+        return "shown" if run.printing else "consumed"
+    if run.program in programs.FILTERS or (run.program == "xargs" and run.arguments in ([], ["echo"])):
         return "shown"
-    return "consumed" if program in programs.SINKS else "maybe"
+    return "consumed" if run.program in programs.SINKS else "maybe"
 
 
-def _invocation(command: Command) -> tuple[str, list[str]]:
-    """The program and its arguments, past `sudo -u root`, `timeout 5`, `NAME=value` and their like."""
+def _run_of(command: Command) -> _Run:
     for index, word in enumerate(command.words):
         is_value = index > 0 and command.words[index - 1] in ("-u", "-g")
-        if word not in programs.WRAPPERS and not is_value and not re.match(r"\w+=|-|\d+[smh]?$", word):
-            return re.split(r"[/\\]", word)[-1].lower().removesuffix(".exe"), command.words[index + 1 :]
-    return "", []
+        if word not in programs.WRAPPERS and not is_value and not _NOT_A_PROGRAM.match(word):
+            program = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+            arguments = command.words[index + 1 :]
+            return _Run(command, program, arguments, programs.printing(program, arguments))
+    return _Run(command, "", [], None)

@@ -1,5 +1,6 @@
 """Which programs print the files that they are given, and which of their arguments are files."""
 
+import re
 from typing import NamedTuple
 
 
@@ -73,7 +74,10 @@ SINKS |= {"measure-object", "out-file", "out-null", "set-content", "set-clipboar
 ECHOES = {"echo", "printf", "write-output", "write-host"}
 WRAPPERS = {"sudo", "env", "command", "time", "timeout", "nice", "exec", "do", "then", "else", "if", "!"}
 SHELLS = {"sh", "bash", "zsh", "dash", "cmd", "powershell", "pwsh"}
-ENCODERS = {"base64", "base32", "b64encode", "ToBase64String", "xxd", "od", "hexdump", "rev", "openssl"}
+# Text that has passed through one of these cannot be recognized.
+ENCODERS = re.compile(
+    r"(?<![\w.-])(?:base64|base32|xxd|od|hexdump|rev|openssl)\b(?![/.-])|b64encode|ToBase64"
+)
 # They take a file and print none of its text.
 _SILENT = """
     ls dir tree stat file du find fd test [ [[ realpath readlink dirname basename which cd pushd popd

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-_TOKEN = r"""(?xs)
+_TOKEN = re.compile(r"""(?xs)
     (?P<comment>\#[^\n]*)
   | (?P<redirect>(?:\d|&)?>>?[&|]?|<<<|<<-?|<(?!\())
   | (?P<operator>&&|\|\||\|&?|[;&\n()]|[{}](?![^\s;&|>]))
   | (?P<word>(?:[$<]\((?:[^()]|\([^()]*+\))*+\)|'[^']*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\\.|[^\s;&|<>()])++)
-"""
-_WORD_PART = r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])"""
+""")
+_WORD_PART = re.compile(r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])""")
 _HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*['"]?(\w+)"""
 _MOST_OF_A_TAIL = 20
 
@@ -31,35 +31,35 @@ class Pipeline(NamedTuple):
     subshells: tuple[int, ...]
 
 
-def _command(*words: str) -> Command:
+def new_command(*words: str) -> Command:
     return Command(list(words), [], [], [])
 
 
 def parse_pipelines(script: str) -> list[Pipeline]:
-    pipelines = [Pipeline([_command()], ())]
+    pipelines = [Pipeline([new_command()], ())]
     groups: list[tuple[int, bool]] = []
     # What follows each closed group, with the pipelines in that group.
     tails: list[tuple[Pipeline, list[Pipeline]]] = []
     redirect = ""
-    for token in re.finditer(_TOKEN, _without_here_documents(script).replace("\\\n", " ")):
-        operator = token["operator"]
-        if token["word"]:
-            _add_word(pipelines[-1].commands[-1], token["word"], redirect)
+    for token in _TOKEN.finditer(_without_here_documents(script).replace("\\\n", " ")):
+        _, next_redirect, operator, word = token.groups()
+        if word:
+            _add_word(pipelines[-1].commands[-1], word, redirect)
         elif operator in ("|", "|&"):
-            pipelines[-1].commands.append(_command())
+            pipelines[-1].commands.append(new_command())
         elif operator:
             if operator in "({":
                 groups.append((len(pipelines), operator == "("))
             members = pipelines[groups.pop()[0] :] if operator in ")}" and groups else []
             subshells = tuple(start for start, is_subshell in groups if is_subshell)
-            pipelines.append(Pipeline([_command("cat") if members else _command()], subshells))
+            pipelines.append(Pipeline([new_command("cat") if members else new_command()], subshells))
             if members:
                 tails.append((pipelines[-1], members))
-        redirect = token["redirect"] or ""
+        redirect = next_redirect or ""
     stand_ins = {id(tail) for tail, _ in tails}
     own = [each for each in pipelines if id(each) not in stand_ins and _does_something(each)]
     for tail, members in tails:
-        if tail.commands != [_command("cat")]:
+        if tail.commands != [new_command("cat")]:
             for member in members:
                 member.commands.extend(tail.commands[:_MOST_OF_A_TAIL])
     return [each._replace(commands=[c for c in each.commands if c.words or c.inputs]) for each in own]
@@ -71,8 +71,8 @@ def _does_something(pipeline: Pipeline) -> bool:
 
 def _add_word(command: Command, raw: str, redirect: str) -> None:
     # A backslash before a letter or a dot is a Windows separator, so it stays.
-    word = re.sub(_WORD_PART, lambda part: part[1] or part[2] or part[3] or "", raw)
-    if not raw.startswith("'"):
+    word = _WORD_PART.sub(lambda part: part[1] or part[2] or part[3] or "", raw)
+    if ("(" in raw or "`" in raw) and not raw.startswith("'"):
         inner = re.findall(r"[$<]\(((?:[^()]|\([^()]*+\))*+)\)|`([^`]*+)`", raw)
         command.substitutions.extend(parenthesized or quoted for parenthesized, quoted in inner)
     if not redirect:
