@@ -13,7 +13,7 @@ SHORT_ID = 8
 def chat_name(chat: ChatInfo, *, short: bool = False) -> str:
     if chat.name:
         return f'"{chat.name}"'
-    return chat.id[:SHORT_ID] if short and len(chat.id) > 2 * SHORT_ID else f"chat {chat.id}"
+    return f"chat {chat.id[:SHORT_ID]}" if short and chat.id.count("-") > 2 else f"chat {chat.id}"
 
 
 def window_share(chat: ChatInfo) -> float | None:

@@ -41,14 +41,19 @@ class ClaudeChat(JsonLinesChat):
     layout = "claude-code"
 
     @cached_property
-    def _folder(self) -> str:
-        return next(filter(None, (text(record, "cwd") for record in first_records(self.store))), "")
+    def _start(self) -> tuple[str, bool]:
+        """The first message's folder, and whether that message is a subagent's."""
+        first = next((record for record in first_records(self.store) if text(record, "cwd")), {})
+        return text(first, "cwd"), bool(first.get("isSidechain"))
 
     def folder(self) -> str:
-        return self._folder
+        return self._start[0]
+
+    def is_child(self) -> bool:
+        return super().is_child() or self._start[1]
 
     def is_draft(self) -> bool:
-        return not self._folder and all(
+        return not self.folder() and all(
             isinstance(record, dict) and "uuid" not in record for record in records_in(self.store)
         )
 
