@@ -9,12 +9,25 @@ from seeit.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from seeit.api import explain
-    from seeit.model import Advice, Age, Answer, ChatInfo, Dispute, Edit, Reason, Report, Search, SeeitError
+    from seeit.model import (
+        Advice,
+        Age,
+        Answer,
+        Channels,
+        ChatInfo,
+        Dispute,
+        Edit,
+        Reason,
+        Report,
+        Search,
+        SeeitError,
+    )
 
 __all__ = [
     "Advice",
     "Age",
     "Answer",
+    "Channels",
     "ChatInfo",
     "Dispute",
     "Edit",

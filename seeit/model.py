@@ -3,15 +3,17 @@
 They are named tuples because those cost least at start-up. Read them by attribute: fields may be added.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple, get_args
 
 Access = Literal["blocked", "hidden", "findable"]
 Presence = Literal["attached", "injected", "read", "summarized", "elsewhere", "absent", "unknown"]
 Verdict = Literal["leaked", "blocked", "present", "summarized", "hidden", "findable"]
-Evidence = Literal["documented", "reported", "observed", "stated", "estimated"]
+Evidence = Literal["tested", "documented", "reported", "observed", "stated", "estimated"]
 Pull = Literal["named", "exact", "topical", "none"]
 Severity = Literal["error", "warning", "note"]
+Channel = Literal["read", "search", "mention", "terminal"]
+Openness = Literal["yes", "no", "unknown"]
 LineRanges = tuple[tuple[int, int], ...]
 # What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.
 Role = Literal[
@@ -51,7 +53,10 @@ class Dispute(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """A change to one file, as a unified diff that `git apply` takes at the root."""
+    """A change to one file, as a unified diff that `git apply` takes at the root.
+
+    If `file` is outside the root it is absolute, and the diff is to be applied at `/`.
+    """
 
     file: str
     diff: str
@@ -81,6 +86,26 @@ class Search(NamedTuple):
     namesakes: tuple[str, ...] = ()
 
 
+class Channels(NamedTuple):
+    """Whether each way to a file is open: the read tool, the ordinary search, an @-mention, and a script."""
+
+    read: Openness = "yes"
+    search: Openness = "yes"
+    mention: Openness = "yes"
+    terminal: Openness = "yes"
+
+    def closing(self, closed: Collection[Channel], doubtful: Collection[Channel] = ()) -> "Channels":
+        states = self._asdict()
+        states.update((each, "unknown") for each in doubtful if states[each] == "yes")
+        states.update((each, "no") for each in closed)
+        return Channels(**states)
+
+    def stricter(self, other: "Channels") -> "Channels":
+        return Channels(
+            *(min(pair, key=("no", "unknown", "yes").index) for pair in zip(self, other, strict=True))
+        )
+
+
 class Answer(NamedTuple):
     """Whether one assistant's model will see one file. The deciding reason comes first."""
 
@@ -100,6 +125,7 @@ class Answer(NamedTuple):
     age: Age | None = None
     search: Search | None = None
     counts: Mapping[str, int] | None = None
+    channels: Channels = Channels()
 
 
 class ChatInfo(NamedTuple):

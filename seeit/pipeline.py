@@ -10,7 +10,7 @@ from seeit.ignore.access import is_secret
 from seeit.ignore.tally import counts_below
 from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
 from seeit.presence import presence_of
-from seeit.presence.content_limits import content_limits
+from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, open_conversation
 from seeit.presence.what_if import WhatIf
 from seeit.search import PromptSearch
@@ -27,6 +27,9 @@ def answers_for(paths: Sequence[str], conversation: Conversation) -> Iterator[An
 
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
     for path, exists, access in resolver.resolve_all(paths):
+        if is_detailed:
+            access = with_content_limits(path, access, conversation)
+
         # 2. Presence: is it mentioned or sent unasked? Was it read, and has it been summarized since?
         presence = presence_of(path, access, conversation)
 
@@ -39,8 +42,6 @@ def answers_for(paths: Sequence[str], conversation: Conversation) -> Iterator[An
             reasons = presence.reasons + access.reasons + search_reasons
         else:
             reasons = access.reasons + presence.reasons + search_reasons
-        if is_detailed:
-            reasons += content_limits(path, access, conversation)
         answer = Answer(
             path=path,
             assistant=assistant.name,
@@ -51,6 +52,7 @@ def answers_for(paths: Sequence[str], conversation: Conversation) -> Iterator[An
             reasons=reasons,
             disputes=access.disputes + presence.disputes,
             secret=is_secret(path, access),
+            channels=access.channels,
             target=access.target,
             lines=presence.lines,
             total_lines=presence.total_lines,

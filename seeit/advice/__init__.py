@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from seeit.advice.edits import access_after, open_for_editing
+from seeit.advice.edits import access_after, open_for_editing, resolver_after
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents
 from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
@@ -27,7 +27,11 @@ def advice_for(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
     if answer.secret:
         if answer.access != "blocked":
             yield _blocking(answer.target or path, resolver, assistant)
+        elif answer.channels.search == "yes":
+            yield from _closing_search(answer.target or path, resolver, assistant)
     elif split(path)[1]:
+        if answer.access == "blocked" and answer.channels.search == "yes":
+            yield from _closing_search(answer.target or path, resolver, assistant)
         yield from _getting_it_in(answer, resolver, assistant)
 
 
@@ -41,18 +45,21 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
     mention = "@" + (f'"{answer.path}"' if " " in answer.path else answer.path)
     if answer.verdict == "summarized" or any(reason.effect == "changed" for reason in answer.reasons):
         if answer.access != "blocked":
-            yield Advice(f"Mention it again: {mention}")
+            again = (
+                f"Mention it again: {mention}" if answer.channels.mention == "yes" else "Ask for it again."
+            )
+            yield Advice(again)
     elif answer.verdict == "findable" and answer.search:
         if advice := _better_prompt(mention, answer.search):
             yield advice
-    elif answer.verdict == "findable" and answer.exists and not resolver.refuses_mention(answer.path):
+    elif answer.verdict == "findable" and answer.exists and answer.channels.mention == "yes":
         yield Advice(f"To be sure that the model sees it, mention it: {mention}")
     elif answer.verdict in ("blocked", "hidden"):
         edit = None
         if _can_be_a_pattern(answer.path) and answer.target is None:
             edit = reopening(answer.path, resolver, assistant)
             yield edit or Advice("There is no clean edit: none lets only this file through.")
-        if answer.verdict == "hidden":
+        if answer.verdict == "hidden" and answer.channels.mention == "yes":
             yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
 
 
@@ -62,7 +69,7 @@ def _can_be_a_pattern(path: str) -> bool:
 
 def _blocking(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice:
     warning = f"This looks like a secret, and {assistant.title} can read it."
-    blocker = assistant.blocker
+    blocker = assistant.blocker(resolver.workspace)
     entry = blocker.entry(f"/{escape(path)}")
     file = open_for_editing(resolver.workspace, blocker.file)
     if file and _can_be_a_pattern(path) and (edited := blocker.add(file.text, entry)):
@@ -80,3 +87,15 @@ def _better_prompt(mention: str, search: Search) -> Advice | None:
         many = search.rivals >= _MANY_RIVALS
         return Advice(f"Many files match; use a rarer symbol, or mention it: {mention}") if many else None
     return Advice(f"Name one of its symbols in the prompt, or mention it: {mention}")
+
+
+def _closing_search(path: str, resolver: AccessResolver, assistant: Assistant) -> Iterator[Advice]:
+    if assistant.close_search is None:
+        return
+    file = open_for_editing(resolver.workspace, assistant.blocker(resolver.workspace).file)
+    remedy = assistant.close_search(resolver, path, file.text if file else "")
+    proposal = file.with_text(remedy.text) if file and remedy.text else None
+    if proposal and resolver_after(proposal, resolver, assistant).resolve(path).channels.search != "yes":
+        yield Advice(f"{remedy.message} Add this to {proposal.file}:", remedy.lines, proposal.edit())
+    else:
+        yield Advice(remedy.message)

@@ -39,7 +39,9 @@ class Proposal(NamedTuple):
     def edit(self) -> Edit:
         from difflib import unified_diff
 
-        name = f"{self.file}\t" if " " in self.file else self.file
+        name = self.file.lstrip("/")
+        if " " in name:
+            name += "\t"
         old, new = (split_lines(as_text(data or b"")) for data in (self.before, self.after))
         lines = unified_diff(old, new, "/dev/null" if self.before is None else f"a/{name}", f"b/{name}")
         ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
@@ -57,6 +59,13 @@ def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
     return EditableFile(path, data)
 
 
+def resolver_after(proposal: Proposal, resolver: AccessResolver, assistant: Assistant) -> AccessResolver:
+    workspace = resolver.workspace
+    return assistant.resolver(
+        workspace.with_tree(EditedTree(workspace.tree, {proposal.file: proposal.after}))
+    )
+
+
 def access_after(
     proposal: Proposal, path: str, resolver: AccessResolver, assistant: Assistant
 ) -> Access | None:
@@ -65,9 +74,7 @@ def access_after(
     Proposals hold only lines that spell out the way to the path, so a change can show only in the folders
     along it (in any letter case), and a subfolder whose access holds keeps that of all its files.
     """
-    workspace = resolver.workspace
-    tree = EditedTree(workspace.tree, {proposal.file: proposal.after})
-    edited = assistant.resolver(workspace.with_tree(tree))
+    edited = resolver_after(proposal, resolver, assistant)
     folded = path.casefold()
     others = [folder + name for folder in folders_above(path) for name in _INVENTED_NAMES]
     for batch in walk(edited.evaluator, "", lambda folder: folded.startswith(folder.path.casefold())):

@@ -14,6 +14,7 @@ _MODULES = {
     "cursor-cli": "cursor.cli",
     "claude-code": "claude_code",
     "gemini-cli": "gemini_cli",
+    "codex": "codex",
 }
 NAMES = tuple(_MODULES)
 DEFAULT = NAMES[0]

@@ -7,7 +7,7 @@ from seeit.chats.stores import Store
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.policy import Policy
-from seeit.model import Access, Evidence, Severity
+from seeit.model import Channel, Evidence, Severity
 from seeit.workspace.names import names_holding
 from seeit.workspace.workspace import Workspace
 
@@ -25,14 +25,24 @@ class Instruction(NamedTuple):
     folder: str = ""
 
 
-class Instructions(NamedTuple):
-    """An assistant's instruction files.
+# The instruction files of one folder, with their imports. The root's take in those above, and the user's.
+InstructionLoader = Callable[[AccessResolver, str], Mapping[str, Instruction]]
 
-    `classify` judges any path; `find` lists those that may be sent, given the files in context.
-    """
 
-    classify: Callable[[AccessResolver, str], Instruction | None]
-    find: Callable[[AccessResolver, Iterable[str]], Iterable[str]]
+class ContentLimit(NamedTuple):
+    """What a file's size or kind does to a read. It can close a channel, but does not change the access."""
+
+    message: str
+    evidence: Evidence
+    closes: tuple[Channel, ...] = ()
+
+
+class Remedy(NamedTuple):
+    """How to stop a search that gets past a block: in words, and as the edited text of the blocker's file."""
+
+    message: str
+    lines: tuple[str, ...] = ()
+    text: str | None = None
 
 
 class Blocker(NamedTuple):
@@ -82,7 +92,7 @@ class Assistant(NamedTuple):
 
     To add one, make a folder beside this file whose `ASSISTANT` is one of these, and add a line to `_MODULES`
     in `__init__.py`. All that is known of it goes in that folder: its files, settings, stores and tool names.
-    It needs the fields up to `blocker`; each later one adds a feature. `gemini_cli/` is the shortest example.
+    It needs the fields up to `blocker`; each later one adds a feature. `gemini_cli/` is a short example.
     """
 
     # For `--assistant`, and for people.
@@ -90,9 +100,13 @@ class Assistant(NamedTuple):
     title: str
     # Which files and settings exclude a path, and with what effect.
     policy: Callable[[Workspace], Policy]
-    # For each access, every way in and whether it is open.
-    channels: Mapping[Access, Mapping[str, str]]
-    blocker: Blocker
+    # Where and how to block a file, in this workspace.
+    blocker: Callable[[Workspace], Blocker]
+    # What it calls its ordinary search; and what the channels leave unsaid about a blocked file.
+    search_name: str = "search"
+    caveat: str = ""
+    # Given a blocked file that search still finds, and the text of the blocker's file.
+    close_search: Callable[[AccessResolver, str, str], Remedy] | None = None
     # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
     reopeners: Mapping[str, tuple[str, ...]] = {}
     # Where it keeps its chats.
@@ -101,9 +115,9 @@ class Assistant(NamedTuple):
     # Lower-case words that are not files when they follow an `@`.
     reserved_mentions: tuple[str, ...] = ()
     # The files that it sends unasked.
-    instructions: Instructions | None = None
+    instructions: InstructionLoader | None = None
     # What limits a read, given a file's name, size and first bytes.
-    content_limit: Callable[[str, int, bytes], str | None] | None = None
+    content_limit: Callable[[str, int, bytes], ContentLimit | None] | None = None
     # Names that mark a project's root outside git.
     root_markers: tuple[str, ...] = ()
     misnamed: Misspellings | None = None

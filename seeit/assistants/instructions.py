@@ -1,39 +1,127 @@
 """What the assistants' instruction files have in common."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
-from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import GIT, expand_braces
+from seeit.assistants.base import Instruction, InstructionLoader
+from seeit.ignore.access import AccessResolver, is_guarded
+from seeit.model import Evidence
 from seeit.parsers.front_matter import parse_front_matter
+from seeit.workspace.files import UnreadableError, read_if_possible
 from seeit.workspace.text import decode
 from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
 
 
-def glob_trigger(globs: list[str], folder: str) -> Callable[[str], bool]:
-    """These are plain globs, not gitignore syntax: `*.ts` is at the top only, and `**/*.ts` anywhere."""
-    anchored = ["/" + glob.removeprefix("./").lstrip("/") for glob in globs]
-    matcher = Matcher(anchored, GIT._replace(to_git_syntax=expand_braces))
-    return lambda path: (
-        path.startswith(folder) and not is_outside(path) and matcher.names(path[len(folder) :])
+class InstructionFiles:
+    """One assistant's instruction files in a tree. Each folder's are loaded once, when a path leads there."""
+
+    def __init__(self, resolver: AccessResolver, load: InstructionLoader | None) -> None:
+        self._resolver = resolver
+        self._load = load
+        self._by_folder: dict[str, dict[str, Instruction]] = {}
+
+    def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
+        """Those of the root and of the folders that lead to some paths. A file's outermost entry counts."""
+        inner = (folder for path in paths if not is_outside(path) for folder in folders_above(path))
+        found: dict[str, Instruction] = {}
+        for folder in dict.fromkeys(["", *inner]):
+            for path, instruction in self._in(folder).items():
+                found.setdefault(path, instruction)
+        return found
+
+    def _in(self, folder: str) -> dict[str, Instruction]:
+        if folder not in self._by_folder:
+            own = dict(self._load(self._resolver, folder)) if self._load else {}
+            # The target of a symlink is what is sent.
+            self._by_folder[folder] = {
+                self._resolver.real_path(path): each for path, each in own.items()
+            } | own
+        return self._by_folder[folder]
+
+
+def always_below(folder: str, evidence: Evidence, condition: str = "") -> Instruction:
+    if not folder:
+        return Instruction("always", evidence, f"is sent with every request{condition}")
+    message = f"is sent once the agent works below {folder}{condition}"
+    return Instruction(
+        "with a matching file", evidence, message, lambda path: path.startswith(folder), folder=folder
     )
 
 
-def below_trigger(folder: str) -> Callable[[str], bool]:
-    return lambda path: path.startswith(folder)
+def trigger_of(matches: Callable[[str], object], folder: str) -> Callable[[str], bool]:
+    """Whether a path is below a folder, and matches from there."""
+    return lambda path: (
+        path.startswith(folder) and not is_outside(path) and bool(matches(path[len(folder) :]))
+    )
 
 
-def folders_in_play(workspace: Workspace, in_context: Iterable[str]) -> list[str]:
-    """The root, the folders above it, and those that lead to a file in context."""
-    inner = [folder for path in in_context if not is_outside(path) for folder in folders_above(path)]
-    return list(dict.fromkeys([*workspace.ancestors(), "", *inner]))
+def existing(workspace: Workspace, paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if workspace.tree.kind(path) in ("file", "link")]
 
 
 def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
-    for parent, _, names in sorted(os.walk(workspace.absolute(folder))):
-        yield from (workspace.label(os.path.join(parent, name)) for name in sorted(names))
+    pending = [folder] if workspace.tree.kind(folder.rstrip("/")) else []
+    while pending:
+        folder = pending.pop()
+        with suppress(UnreadableError):
+            files, folders, _ = workspace.tree.listing(folder)
+            yield from (folder + name for name in sorted(files))
+            pending += (f"{folder}{name}/" for name in sorted(folders, reverse=True))
 
 
 def read_front_matter(workspace: Workspace, path: str) -> dict[str, str] | None:
     return parse_front_matter(decode(workspace.read(path, "rule file") or b""))
+
+
+def with_imports(
+    resolver: AccessResolver,
+    loaded: dict[str, Instruction],
+    imports_of: Callable[[str, str, str], Iterable[str]],
+    most_hops: int,
+) -> dict[str, Instruction]:
+    """Add what some files import. `imports_of` takes a file, its text, and the file that began the chain."""
+    workspace = resolver.workspace
+    frontier = {path: path for path in loaded}
+    for _ in range(most_hops):
+        imported = {}
+        for importer, origin in frontier.items():
+            access = resolver.resolve(importer)
+            is_withheld = access.access == "blocked" and loaded[importer].if_blocked == "not sent"
+            if (
+                is_withheld
+                or loaded[importer].when == "never"
+                or (workspace.names_only and is_guarded(importer, access))
+            ):
+                continue
+            for path in imports_of(importer, decode(read_if_possible(workspace.absolute(importer))), origin):
+                if path not in loaded and os.path.isfile(workspace.absolute(path)):
+                    loaded[path] = loaded[importer]._replace(
+                        message=f"is imported by {importer}, and sent with it"
+                    )
+                    imported[path] = origin
+        frontier = imported
+    return loaded
+
+
+def imported_path(workspace: Workspace, importer: str, written: str) -> str:
+    path = os.path.join(
+        os.path.dirname(workspace.absolute(importer)), workspace.environment.expand_home(written)
+    )
+    return workspace.label(os.path.normpath(path))
+
+
+def without_code(markdown: str) -> str:
+    """Markdown without its fenced blocks and code spans."""
+    prose, fence = [], ""
+    for line in markdown.splitlines():
+        marker = re.match(r"\s*(`{3,}|~{3,})", line)
+        if fence:
+            fence = "" if marker and marker[1].startswith(fence) else fence
+        elif marker:
+            fence = marker[1]
+        else:
+            prose.append(re.sub(r"``.{0,1000}?``|`[^`]*`", " ", line))
+    return "\n".join(prose)

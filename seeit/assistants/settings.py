@@ -1,11 +1,10 @@
 """Settings files that hold rules."""
 
-import json
 from typing import Any, NamedTuple
 
 from seeit.assistants.base import SettingsFault
 from seeit.ignore.matching.pattern import NumberedLine
-from seeit.model import Severity
+from seeit.model import Severity, Source
 from seeit.parsers.jsonc import MalformedJsonError, numbered_strings, parse_object
 from seeit.parsers.records import field
 from seeit.workspace.files import UnreadableError
@@ -14,6 +13,8 @@ from seeit.workspace.workspace import Workspace
 
 
 class Settings(NamedTuple):
+    """One settings file. `values` is empty if it is absent or cannot be parsed."""
+
     file: str
     text: str
     values: dict[str, Any]
@@ -22,13 +23,13 @@ class Settings(NamedTuple):
         return numbered_strings(self.text, keys[-1], field(self.values, *keys))
 
 
-def read_settings(workspace: Workspace, file: str, *, lenient: bool = False, if_void: str = "") -> Settings:
+def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> Settings:
     """A file that cannot be parsed is recorded as unreadable, and holds nothing."""
     text = (decode if lenient else decode_utf8)(workspace.read(file, "settings") or b"")
     try:
         return Settings(file, text, parse_object(text, lenient=lenient))
     except UnreadableError as error:
-        workspace.record_unreadable(file, "settings", f"{error}{if_void}")
+        workspace.record_unreadable(file, "settings", error)
         return Settings(file, text, {})
 
 
@@ -51,18 +52,12 @@ def read_permission(entry: str) -> str | None:
     return entry[len("Read(") : -1] if entry.startswith("Read(") and entry.endswith(")") else None
 
 
-def add_deny(text: str, rule: str) -> str | None:
-    """A settings file with one more entry under `permissions.deny`."""
-    try:
-        values = parse_object(text)
-    except UnreadableError:
-        return None
-    permissions = values.setdefault("permissions", {})
-    if not isinstance(permissions, dict) or not isinstance(permissions.setdefault("deny", []), list):
-        return None
-    permissions["deny"].append(json.loads(rule))
-    return json.dumps(values, indent=2, ensure_ascii="\\u" in text) + "\n"
+def note_hooks(workspace: Workspace, file: str) -> None:
+    workspace.add_notice(f"the hook scripts in {file} may block more files; seeit does not run them")
 
 
-def deny_entry(path: str) -> str:
-    return json.dumps(f"Read({path})", ensure_ascii=False)
+def note_hooks_file(workspace: Workspace, file: str) -> None:
+    is_there = workspace.tree.kind(file) is not None
+    workspace.record(Source(file, "hooks", "found" if is_there else "absent"))
+    if is_there:
+        note_hooks(workspace, file)

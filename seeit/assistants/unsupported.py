@@ -4,9 +4,6 @@ from seeit.assistants.base import UnreadIgnoreFile
 
 UNREAD_IGNORE_FILES = (
     UnreadIgnoreFile(
-        ".codexignore", "Codex has no ignore file, so keep such files out of the folder that it runs in"
-    ),
-    UnreadIgnoreFile(
         ".copilotignore",
         "Copilot reads it only in VS Code, and only for accounts with content exclusion, "
         "so set these paths under content exclusion on GitHub",

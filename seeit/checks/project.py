@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Instruction
+from seeit.assistants.instructions import InstructionFiles
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.layers import lines_of
 from seeit.ignore.matcher import Matcher
@@ -135,9 +136,9 @@ class Project:
 
     @cached_property
     def instructions(self) -> list[tuple[str, Instruction]]:
-        classify = self.assistant.instructions.classify if self.assistant.instructions else lambda *_: None
-        paths = filter(self.is_linted, self.paths_named(".md", "rules"))
-        return [(path, instruction) for path in paths if (instruction := classify(self.resolver, path))]
+        paths = list(filter(self.is_linted, self.paths_named(".md", "rules")))
+        found = InstructionFiles(self.resolver, self.assistant.instructions).for_paths(paths)
+        return [(path, found[path]) for path in paths if path in found]
 
     def is_blank(self, path: str) -> bool:
         """An empty file holds no intent, so it gives no finding."""

@@ -9,7 +9,7 @@ from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
 from seeit.ignore.reasons import reasons_for
 from seeit.ignore.unreadable import disputes_from_unreadable
-from seeit.model import STRICTNESS, Access, Dispute, Reason
+from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason
 from seeit.workspace.secrets import looks_secret
 from seeit.workspace.tree import is_outside, split
 
@@ -20,6 +20,7 @@ class AccessResult(NamedTuple):
     access: Access
     reasons: tuple[Reason, ...]
     disputes: tuple[Dispute, ...]
+    channels: Channels
     target: str | None = None
 
 
@@ -71,10 +72,6 @@ class AccessResolver:
             target = target.rstrip("/") + "/"
         return self._through_link(own, target)
 
-    def refuses_mention(self, path: str) -> bool:
-        stages = (stage.kind for stage in self.evaluator.policy.stages if stage.always_refuses_mentions)
-        return self.resolve(path).access == "blocked" or not self.chain(path).excluded_by.isdisjoint(stages)
-
     def resolve_all(self, paths: Sequence[str]) -> list[tuple[str, bool, AccessResult]]:
         """Each path's label (a folder's ends in `/`), whether it is on the disk, and its access."""
         by_folder: defaultdict[str, list[str]] = defaultdict(list)
@@ -119,13 +116,13 @@ class AccessResolver:
     def _of_chain(self, chain: MatchChain, matched_folders: tuple[str, ...]) -> AccessResult:
         if (chain, matched_folders) not in self._results:
             self._results[chain, matched_folders] = AccessResult(
-                chain.access, reasons_for(chain, matched_folders), chain.disputes
+                chain.access, reasons_for(chain, matched_folders), chain.disputes, chain.channels
             )
         return self._results[chain, matched_folders]
 
     def _by_name(self, path: str) -> AccessResult:
         result = self._of_chain(self.chain(path), self.matched_folders(path))
-        if is_outside(path):
+        if is_outside(path) and not path.startswith(self.evaluator.policy.added_folders):
             return _with_outcome(result, "outside", self.evaluator.policy.outside_root)
         return result
 
@@ -163,6 +160,9 @@ class AccessResolver:
         real = self._by_name(target)
         shown = target or "the root"
         link = Reason("symlink", "redirects", "observed", f"is a symlink to {shown}")
+        if not self.evaluator.policy.judges_link_names:
+            own = real._replace(reasons=())
+        channels = own.channels.stricter(real.channels)
         of_target = tuple(
             reason._replace(message=f"{reason.message} (as {shown})")
             for reason in real.reasons
@@ -172,10 +172,10 @@ class AccessResolver:
             shared = tuple(reason for reason in real.reasons if reason in own.reasons)
             rest = tuple(reason for reason in own.reasons if reason not in shared)
             ordered = (*shared, *of_target) if real.reasons[:1] == shared[:1] else (*of_target, *shared)
-            return AccessResult(real.access, (*ordered, link, *rest), real.disputes, target)
+            return AccessResult(real.access, (*ordered, link, *rest), real.disputes, channels, target)
         doubt = self.evaluator.policy.link_dispute
         disputes = (*own.disputes, Dispute(real.access, doubt)) if doubt else own.disputes
-        return AccessResult(own.access, (*own.reasons, link, *of_target), disputes, target)
+        return AccessResult(own.access, (*own.reasons, link, *of_target), disputes, channels, target)
 
 
 def _with_outcome(result: AccessResult, stage: str, outcome: FixedOutcome) -> AccessResult:
@@ -186,5 +186,7 @@ def _with_outcome(result: AccessResult, stage: str, outcome: FixedOutcome) -> Ac
     )
     if STRICTNESS[access] < STRICTNESS[result.access]:
         weaker = (dispute._replace(access=access) for dispute in result.disputes)
-        return AccessResult(result.access, (*result.reasons, reason), tuple(weaker))
-    return AccessResult(access, (reason, *result.reasons), disputes)
+        return AccessResult(
+            result.access, (*result.reasons, reason), tuple(weaker), outcome.narrow(result.channels)
+        )
+    return AccessResult(access, (reason, *result.reasons), disputes, outcome.narrow(result.channels))

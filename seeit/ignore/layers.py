@@ -1,5 +1,6 @@
 """Reading an ignore file, and compiling an ignore list into its layers."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from seeit.ignore.matching.dialects import Dialect
@@ -28,6 +29,26 @@ def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str)
             f"{file} ends its lines with CR alone, so it is read as one line: save it with LF"
         )
     return [IgnoreList(stage, file, folder, lines_of(data))]
+
+
+def lists_above(workspace: Workspace, *stages: Stage) -> list[IgnoreList]:
+    """The stages' files in the folders above the root."""
+    return [
+        ignore_list
+        for folder in workspace.ancestors()
+        for stage in stages
+        for ignore_list in read_ignore_file(workspace, stage, folder + stage.file_name, folder)
+    ]
+
+
+def built_in(stage: Stage, patterns: Iterable[str], title: str, folder: str = "") -> IgnoreList:
+    return IgnoreList(stage, "", folder, tuple(enumerate(patterns)), title)
+
+
+def one_entry(stage: Stage, file: str, folder: str, entry: NumberedLine, meaning: list[str]) -> IgnoreList:
+    """A setting's entry as a list of its own, given what it means in git's syntax."""
+    dialect = stage.dialect._replace(to_git_syntax=lambda _: meaning)
+    return IgnoreList(stage._replace(dialect=dialect), file, folder, (entry,))
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from seeit.ignore.policy import Match, Matches, Policy
 from seeit.ignore.precedence import access_of, exclusions, in_variant, strictness_by_alternative, winners
-from seeit.model import STRICTNESS, Access, Dispute
+from seeit.model import STRICTNESS, Access, Channels, Dispute
 
 _ACCESS_BY_STRICTNESS = {strictness: access for access, strictness in STRICTNESS.items()}
 
@@ -23,14 +23,18 @@ class MatchChain:
         self._all_matches = matches
         self.matches = in_variant(matches)
         self.access: Access = above.access if above else "findable"
+        self.channels: Channels = above.channels if above else policy.channels
         # The outermost of the strictest exclusions.
         self.decider: Match | None = above.decider if above else None
         for match in sorted(exclusions(self.matches), key=lambda match: policy.rank(match.layer.stage.name)):
+            self.channels = match.layer.stage.narrow(self.channels)
             if STRICTNESS[access_of(match)] > STRICTNESS[self.access]:
                 self.access, self.decider = access_of(match), match
         # The kinds of stage that exclude the path by their own patterns, whether or not another lifts them.
         self.excluded_by: frozenset[str] = frozenset(
-            match.layer.stage.kind for match in winners(self.matches) if not match.pattern.negated
+            match.layer.stage.kind
+            for match in winners(self.matches)
+            if not (match.pattern.negated or match.layer.stage.disabled_because)
         ).union(above.excluded_by if above else ())
 
     def extended(self, matches: Matches) -> "MatchChain":

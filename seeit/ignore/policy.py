@@ -6,9 +6,21 @@ from typing import Literal, NamedTuple
 from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.index import PatternIndex
 from seeit.ignore.matching.pattern import NumberedLine, Pattern
-from seeit.model import Access, Evidence
+from seeit.model import Access, Channel, Channels, Evidence
 
-Effect = Literal["blocks", "hides", "asks"]
+Effect = Literal["blocks", "hides", "asks", "limits"]
+ACCESS_OF: Mapping[Effect, Access] = {
+    "blocks": "blocked",
+    "hides": "hidden",
+    "asks": "findable",
+    "limits": "findable",
+}
+_USUALLY_CLOSED: Mapping[Effect, tuple[Channel, ...]] = {
+    "blocks": ("read", "search", "mention"),
+    "hides": ("search",),
+    "asks": (),
+    "limits": ("mention",),
+}
 
 
 class Stage(NamedTuple):
@@ -31,10 +43,16 @@ class Stage(NamedTuple):
     variants: tuple[tuple[str, Dialect], ...] = ()
     # Why the stage is not in force. Its matches are then shown, and change nothing.
     disabled_because: str = ""
-    # A `!` lifts it for reads alone.
-    always_refuses_mentions: bool = False
+    # The channels that it closes, if not the usual ones for its effect; and those that it may close.
+    closes: tuple[Channel, ...] | None = None
+    may_close: tuple[Channel, ...] = ()
     # The stage as it starts afresh in a nested repository, given that repository's folder.
     restart: Callable[[str], "StageStart | None"] | None = None
+
+    def narrow(self, channels: Channels) -> Channels:
+        return channels.closing(
+            _USUALLY_CLOSED[self.effect] if self.closes is None else self.closes, self.may_close
+        )
 
 
 class IgnoreList(NamedTuple):
@@ -119,6 +137,9 @@ class FixedOutcome(NamedTuple):
     evidence: Evidence
     message: str
 
+    def narrow(self, channels: Channels) -> Channels:
+        return channels.closing(_USUALLY_CLOSED[self.effect])
+
 
 class Policy(NamedTuple):
     """All that decides access for one assistant.
@@ -134,6 +155,12 @@ class Policy(NamedTuple):
     broken_link: FixedOutcome | None = None
     # The dispute when a symlink's own path is excluded and its target is not, if that is in doubt.
     link_dispute: str = ""
+    # Whether a symlink's own path counts as well as its target.
+    judges_link_names: bool = True
+    # The channels that are open to a file that nothing excludes.
+    channels: Channels = Channels()
+    # Folders outside the root that count as inside.
+    added_folders: tuple[str, ...] = ()
 
     def rank(self, stage_name: str) -> int:
         names = [stage.name for stage in self.stages]
@@ -143,6 +170,3 @@ class Policy(NamedTuple):
 def dropping(unwanted: Callable[[Match], bool]) -> Callable[[Matches], Iterable[Match]]:
     """A `rewrite_matches` under which some matches do not count."""
     return lambda matches: [match for match in matches if not unwanted(match)]
-
-
-ACCESS_OF: Mapping[Effect, Access] = {"blocks": "blocked", "hides": "hidden", "asks": "findable"}

@@ -9,7 +9,12 @@ from seeit.ignore.policy import Layer, Match
 from seeit.ignore.precedence import competition_of, exclusions, lifter_of, winners
 from seeit.model import Reason
 
-_VERBS = {"blocks": "blocks", "hides": "hides", "asks": "makes the assistant ask before reading"}
+_VERBS = {
+    "blocks": "blocks",
+    "hides": "hides",
+    "asks": "makes the assistant ask before reading",
+    "limits": "stops an @-mention of",
+}
 
 
 class _Level(NamedTuple):
@@ -53,7 +58,11 @@ def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Re
     def order(reason: Reason) -> tuple[bool, bool, int]:
         return reason is not deciding, not reason.applied, chain.policy.rank(reason.stage)
 
-    return tuple(sorted(found.values(), key=order))
+    # Several stages may read one file. Its line is then shown for the first of them.
+    shown: dict[tuple[str, str | None, bool], Reason] = {}
+    for reason in sorted(found.values(), key=order):
+        shown.setdefault((reason.source, reason.pattern, reason.applied), reason)
+    return tuple(shown.values())
 
 
 def excluded_parent_of(
@@ -113,8 +122,7 @@ def _exclusion(match: Match, level: _Level) -> tuple[bool, str]:
     if stage.disabled_because:
         return False, f"would match {_subject(level.folder)}, but {stage.disabled_because}"
     if lifter := lifter_of(match, level.winners):
-        extent = " for reads, though not for @-mentions" if stage.always_refuses_mentions else ""
-        return False, f"is lifted by {place_of(lifter)}{extent}"
+        return False, f"is lifted by {place_of(lifter)}"
     return True, f"{_VERBS[stage.effect]} {_subject(level.folder)}"
 
 

@@ -95,6 +95,8 @@ class Scope:
     def _last_matches(self, branches: list[tuple[Layer, Branch]], is_folder: bool) -> Matches:
         found: dict[Layer, list[Pattern]] = {}
         for layer, branch in branches:
+            if is_folder and layer.index.dialect.files_only:
+                continue
             for pattern in branch.ends:
                 if is_folder or not pattern.folders_only:
                     found.setdefault(layer, []).append(pattern)

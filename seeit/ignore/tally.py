@@ -106,7 +106,7 @@ class _Decisions(dict[MatchChain, Decision]):
 
 
 def _link_decision(resolver: AccessResolver, path: str) -> Decision:
-    access, reasons, disputes, _ = resolver.resolve(path)
+    access, reasons, disputes, _, _ = resolver.resolve(path)
     if access == "findable":
         return Decision(access, disputes, None, _NO_PATTERN)
     first = reasons[0]

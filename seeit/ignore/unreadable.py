@@ -23,6 +23,8 @@ def _worst_effect(source: Source, path: str, policy: Policy) -> Access:
         return "findable"
     folder, name = split(source.path)
     stage = next((stage for stage in policy.stages if stage.file_name == name), None)
+    if stage and stage.disabled_because:
+        return "findable"
     if stage is None:
         return "hidden" if source.role in ("ignore file", "git configuration") else "blocked"
     return ACCESS_OF[stage.effect] if is_outside(folder) or path.startswith(folder) else "findable"

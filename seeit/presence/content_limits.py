@@ -1,5 +1,6 @@
 """How much of a file a read can bring in. Its text is measured, never shown."""
 
+from seeit.assistants.base import ContentLimit
 from seeit.ignore.access import AccessResult, is_guarded
 from seeit.model import Reason
 from seeit.presence.conversation import Conversation
@@ -7,20 +8,22 @@ from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_if_p
 from seeit.workspace.tree import split
 
 
-def content_limits(path: str, access: AccessResult, conversation: Conversation) -> tuple[Reason, ...]:
-    limit_of = conversation.assistant.content_limit
+def with_content_limits(path: str, access: AccessResult, conversation: Conversation) -> AccessResult:
+    limit_of, workspace = conversation.assistant.content_limit, conversation.resolver.workspace
     if limit_of is None or access.access == "blocked" or not split(access.target or path)[1]:
-        return ()
-    workspace = conversation.resolver.workspace
+        return access
     if workspace.names_only and is_guarded(path, access):
-        return ()
+        return access
     file = workspace.absolute(path)
     try:
         size = regular_size(file)
+        limit = limit_of(split(path)[1], size, read_if_possible(file, BINARY_PROBE_BYTES)) if size else None
     except UnreadableError as error:
-        return (Reason("content", "limits", "observed", f"cannot be read: {error}"),)
-    limit = size and limit_of(split(path)[1], size, read_if_possible(file, BINARY_PROBE_BYTES))
-    return (Reason("content", "limits", "reported", limit),) if limit else ()
+        limit = ContentLimit(f"cannot be read: {error}", "observed")
+    if limit is None:
+        return access
+    reason = Reason("content", "limits", limit.evidence, limit.message)
+    return access._replace(reasons=(*access.reasons, reason), channels=access.channels.closing(limit.closes))
 
 
 def line_count(file: str) -> int | None:

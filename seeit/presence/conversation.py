@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from seeit.assistants import open_history
 from seeit.assistants.base import Assistant, Instruction
+from seeit.assistants.instructions import InstructionFiles
 from seeit.chats.chat import Chat, Log
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.text.evidence import TextEvidence
@@ -46,6 +47,7 @@ class Conversation:
         self.searchable = SearchableFiles(resolver)
         self.assistant = assistant
         self.what_if = what_if
+        self._instruction_files = InstructionFiles(resolver, assistant.instructions)
         self._history = history
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
@@ -119,24 +121,13 @@ class Conversation:
         return list(dict.fromkeys(each.path for each in kept if each.outcome in ("entered", "requested")))
 
     def instruction(self, path: str) -> Instruction | None:
-        instructions = self.assistant.instructions
-        return instructions and (
-            instructions.classify(self.resolver, path) or self._linked_instructions.get(path)
-        )
+        if path in self.instructions_in_play or not path.endswith((".md", ".mdc")):
+            return self.instructions_in_play.get(path)
+        return self._instruction_files.for_paths([path]).get(path)
 
     @cached_property
-    def _linked_instructions(self) -> dict[str, Instruction]:
-        """The targets of instruction files that are symlinks."""
-        instructions, tree = self.assistant.instructions, self.resolver.workspace.tree
-        if instructions is None:
-            return {}
-        links = [path for path in instructions.find(self.resolver, ()) if tree.kind(path) == "link"]
-        found = {self.resolver.real_path(path): instructions.classify(self.resolver, path) for path in links}
-        return {path: instruction for path, instruction in found.items() if instruction}
-
-    def instruction_files(self) -> list[str]:
-        instructions = self.assistant.instructions
-        return list(dict.fromkeys(instructions.find(self.resolver, self.in_context))) if instructions else []
+    def instructions_in_play(self) -> dict[str, Instruction]:
+        return self._instruction_files.for_paths(self.in_context)
 
     @cached_property
     def _other_chats(self) -> list[tuple[Chat, str]]:

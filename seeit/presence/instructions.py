@@ -1,7 +1,7 @@
 """Whether a rule file is being sent unasked."""
 
 from seeit.assistants.base import Instruction
-from seeit.model import Access, Dispute, Reason
+from seeit.model import Access, Dispute, Evidence, Reason
 
 
 def injection(
@@ -16,12 +16,13 @@ def injection(
         return reason._replace(effect="withholds", applied=False), ()
     if access != "blocked":
         return reason, ()
+    evidence: Evidence = "tested" if instruction.evidence == "tested" else "reported"
     if instruction.if_blocked == "not sent":
         return Reason(
-            "instructions", "withholds", "reported", "would be sent unasked, but for the block", False
+            "instructions", "withholds", evidence, "would be sent unasked, but for the block", False
         ), ()
     message = f"{reason.message}, and is {instruction.if_blocked} despite the block"
-    doubt = Dispute("blocked", "whether a blocked rule file is still sent is not settled")
-    return reason._replace(evidence="reported", message=message), (
-        doubt,
-    ) if instruction.if_blocked == "probably sent" else ()
+    doubts = [Dispute("blocked", "whether a blocked rule file is still sent is not settled")]
+    if instruction.if_blocked == "sent":
+        doubts = []
+    return reason._replace(evidence=evidence, message=message), tuple(doubts)

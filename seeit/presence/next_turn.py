@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import InstructionFiles
 from seeit.chats.events import WHOLE_FILE, FileEvent
 from seeit.chats.mentions import mentions_in
 from seeit.ignore.access import AccessResolver
@@ -59,18 +60,13 @@ class MentionResolver:
         return next(iter(owners or self._rules_named(mention) or asked), None)
 
     def _rules_named(self, name: str) -> list[str]:
-        instructions = self._assistant.instructions
-        found = instructions.find(self._resolver, ()) if instructions else ()
-        return [
-            path
-            for path in found
-            if split(path)[1].rpartition(".")[0] == name and self._workspace.tree.kind(path)
-        ]
+        found = InstructionFiles(self._resolver, self._assistant.instructions).for_paths(())
+        return [path for path in found if split(path)[1].rpartition(".")[0] == name]
 
     def _file_event(self, path: str) -> FileEvent:
         kind = self._workspace.tree.kind(path.rstrip("/"))
         if kind == "folder" or path.endswith("/"):
             return FileEvent(path and path.rstrip("/") + "/", "folder", "named", evidence="stated")
-        if self._resolver.refuses_mention(path):
+        if self._resolver.resolve(path).channels.mention == "no":
             return FileEvent(path, "mention", "refused", evidence="stated")
         return FileEvent(path, "mention", lines=WHOLE_FILE, evidence="stated")

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
-from seeit.model import Answer, ChatInfo, Reason, Report, counted, listed
+from seeit.model import Answer, Channels, ChatInfo, Reason, Report, counted, listed
 from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
 
 _SENTENCES = {
     "leaked": "It is blocked, but its text got in anyway.",
-    "blocked": "{title} cannot read, search or attach it.",
     "present": "The model has its text now.",
     "summarized": "The model had it, and now has only a summary.",
     "hidden": "Search skips it, but {title} can read it by name.",
@@ -38,8 +37,10 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
     if has_chat_facts or (answer.access != "blocked" and answer.counts is None):
         yield from (BLANK, *table(list(_questions(answer, chat)), indent="  "))
     if answer.access != "findable":
-        ways = assistant.channels[answer.access].items()
+        ways = zip(("read", assistant.search_name, "@-mention", "terminal"), answer.channels, strict=True)
         yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
+    if answer.access == "blocked" and assistant.caveat:
+        yield row("  ", prose=assistant.caveat)
     if answer.advice:
         yield BLANK
     for advice in answer.advice:
@@ -48,8 +49,10 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
 
 
 def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
-    sentence = _SENTENCES[answer.verdict].format(title=assistant.title)
-    if answer.counts is not None and answer.verdict == "findable":
+    sentence = _SENTENCES.get(answer.verdict, "").format(title=assistant.title)
+    if answer.verdict == "blocked":
+        sentence = _blocked_sentence(answer.channels, assistant)
+    elif answer.counts is not None and answer.verdict == "findable":
         sentence = "Nothing excludes this folder."
     elif answer.verdict == "present" and _is_partial(answer):
         sentence = "The model has part of its text now."
@@ -68,6 +71,17 @@ def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
         "  ",
         prose=sentence[0].upper() + sentence[1:],
     )
+
+
+def _blocked_sentence(channels: Channels, assistant: Assistant) -> str:
+    if channels.search != "no":
+        verb = "still shows" if channels.search == "yes" else "may still show"
+        return (
+            f"{assistant.title} will not read it, but its ordinary {assistant.search_name} {verb} its text."
+        )
+    if channels.mention != "no":
+        return f"{assistant.title} cannot read or search it, but an @-mention attaches it."
+    return f"{assistant.title} cannot read, search or attach it."
 
 
 def _is_partial(answer: Answer) -> bool:
@@ -160,7 +174,10 @@ def answers_table(report: Report) -> Iterator[Row]:
 
 
 def _verdict(answer: Answer) -> Span:
-    return Span(f"{answer.verdict}*" if answer.disputes else answer.verdict, answer.verdict)
+    word: str = answer.verdict
+    if word == "blocked" and answer.channels.search != "no":
+        word += " (not from search)"
+    return Span(f"{word}*" if answer.disputes else word, answer.verdict)
 
 
 def _absence(answer: Answer) -> str:

@@ -34,6 +34,12 @@ def _answer(answer: Answer, has_chat: bool) -> Record:
         "access": answer.access,
         "presence": answer.presence,
         "secret": answer.secret,
+        "channels": {
+            "read": answer.channels.read,
+            "search": answer.channels.search,
+            "mention": answer.channels.mention,
+            "terminal": answer.channels.terminal,
+        },
         "reasons": [_reason(reason) for reason in answer.reasons],
         "disputes": [dispute_record(dispute) for dispute in answer.disputes],
         "advice": [_advice(advice) for advice in answer.advice],

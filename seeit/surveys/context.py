@@ -35,7 +35,7 @@ class ContextWindow(NamedTuple):
 
 def context_window(conversation: Conversation) -> ContextWindow:
     resolver, timeline = conversation.resolver, conversation.timeline
-    paths = [*conversation.instruction_files(), *timeline.by_path]
+    paths = [*conversation.instructions_in_play, *timeline.by_path]
     results = {path: resolver.resolve(path) for path in paths}
     groups: dict[tuple[int, str, Fate], list[Entry]] = {}
     for entry in timeline.entries:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from seeit.model import SeeitError
@@ -39,6 +39,15 @@ class Environment(NamedTuple):
         file = f"{name}.exe" if os.name == "nt" else name
         paths = (os.path.join(folder, file) for folder in self.variables.get("PATH", "").split(os.pathsep))
         return next((path for path in paths if os.path.isabs(path) and os.path.isfile(path)), None)
+
+    def has_program(self, name: str, folders: Iterable[str]) -> bool:
+        """Whether one of some absolute folders holds a program."""
+        paths = (os.path.join(self.system_root, folder.lstrip("/"), name) for folder in folders)
+        return any(os.path.isfile(path) or os.path.isfile(f"{path}.exe") for path in paths)
+
+    def system_folder(self, *, linux: str, darwin: str, win32: str) -> str:
+        below_root = {"darwin": darwin, "win32": win32}.get(self.platform, linux)
+        return os.path.abspath(os.path.join(self.system_root, below_root))
 
     def windows_homes(self) -> list[str]:
         """Under WSL, the Windows home folders that may hold the editor's data."""

@@ -1,105 +1,97 @@
-"""The files that Claude Code sends unasked: `CLAUDE.md`, rules, and what they import."""
+"""The files that Claude Code sends unasked: `CLAUDE.md` or `AGENTS.md`, rules, and what they import."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from seeit.assistants.base import Instruction
+from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder
 from seeit.assistants.instructions import (
-    below_trigger,
+    always_below,
+    existing,
     files_below,
-    folders_in_play,
-    glob_trigger,
+    imported_path,
     read_front_matter,
+    trigger_of,
+    with_imports,
+    without_code,
 )
-from seeit.chats.mentions import mentions_in
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import NPM_IGNORE, expand_braces
+from seeit.ignore.ripgrep import RIPGREP
 from seeit.parsers.front_matter import globs_in
-from seeit.workspace.files import read_if_possible
-from seeit.workspace.text import decode
-from seeit.workspace.tree import is_outside, split
+from seeit.parsers.records import texts
+from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
-_MEMORY_FILES = ("CLAUDE.md", "CLAUDE.local.md")
-_RULES_FOLDER = ".claude/rules/"
+_OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+_STAND_INS = ("AGENTS.md", ".claude/AGENTS.md")
 _MOST_HOPS = 4
-_ALWAYS = Instruction("always", "documented", "is sent with every request")
+# It imports only the kinds of file that it takes for text. These were seen to be left out.
+_NOT_IMPORTED = re.compile(
+    r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip)$"
+)
+_NOT_PROSE = re.compile(r"(?s:<!--.*?-->)|(?m:^\s*\n(?:(?: {4}|\t)(?![ \t]*[-*+\d]).*\n?)+)")
 
 
-def classify(resolver: AccessResolver, path: str) -> Instruction | None:
-    if known := _loaded_at_start(resolver).get(path):
-        return known
-    folder, name = split(path)
-    if name in _MEMORY_FILES and not is_outside(path) and resolver.workspace.tree.kind(path):
-        message = f"is sent once a file below {folder} is read"
-        return Instruction("with a matching file", "documented", message, below_trigger(folder))
-    return None
-
-
-def find(resolver: AccessResolver, in_context: Iterable[str]) -> Iterator[str]:
-    yield from _loaded_at_start(resolver)
-    yield from (
-        folder + name for folder in folders_in_play(resolver.workspace, in_context) for name in _MEMORY_FILES
-    )
-
-
-def _loaded_at_start(resolver: AccessResolver) -> dict[str, Instruction]:
-    return resolver.workspace.cached(
-        "claude memory", lambda: _with_imports(resolver, dict(_memory(resolver.workspace)))
-    )
-
-
-def _memory(workspace: Workspace) -> Iterator[tuple[str, Instruction]]:
-    paths = [folder + name for folder in [*workspace.ancestors(), ""] for name in _MEMORY_FILES]
-    paths.append(".claude/CLAUDE.md")
-    if not workspace.isolated:
-        user = workspace.environment.folder("CLAUDE_CONFIG_DIR", ".claude")
-        paths.append(workspace.label(os.path.join(user, "CLAUDE.md")))
-    yield from ((path, _ALWAYS) for path in paths if os.path.isfile(workspace.absolute(path)))
-    for path in files_below(workspace, _RULES_FOLDER):
-        if path.endswith(".md"):
-            globs = globs_in((read_front_matter(workspace, path) or {}).get("paths", ""))
-            message = "is sent once a file that matches its paths is read"
-            scoped = Instruction("with a matching file", "documented", message, glob_trigger(globs, ""))
-            yield path, scoped if globs else _ALWAYS
-
-
-def _with_imports(resolver: AccessResolver, loaded: dict[str, Instruction]) -> dict[str, Instruction]:
+def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
-    frontier = list(loaded)
-    for _ in range(_MOST_HOPS):
-        imported: dict[str, Instruction] = {}
-        for importer in frontier:
-            # A blocked file is never opened.
-            if resolver.resolve(importer).access == "blocked":
-                continue
-            rule = loaded[importer]
-            for path in _imports(workspace, importer):
-                if path not in loaded:
-                    imported[path] = rule._replace(message=f"is imported by {importer}, and sent with it")
-        loaded |= imported
-        frontier = list(imported)
-    return loaded
-
-
-def _imports(workspace: Workspace, importer: str) -> Iterator[str]:
-    file = workspace.absolute(importer)
-    for mention in mentions_in(_without_code(decode(read_if_possible(file)))):
-        path = os.path.normpath(
-            os.path.join(os.path.dirname(file), workspace.environment.expand_home(mention))
+    at_start = [*workspace.ancestors(), ""]
+    places = [folder] if folder else at_start
+    paths = _present(workspace, places, _OWN_FILES)
+    # AGENTS.md takes the place of CLAUDE.md only where none is loaded.
+    loaded = [*paths, *_present(workspace, at_start, _OWN_FILES)]
+    if all(resolver.resolve(path).access == "blocked" for path in loaded):
+        paths += _present(workspace, places, _STAND_INS)
+    rule_folders = [f"{place}.claude/rules/" for place in places]
+    users = []
+    if not folder and not workspace.isolated:
+        user, managed = (
+            workspace.folder_label(each(workspace.environment)) for each in (user_folder, managed_folder)
         )
-        if os.path.isfile(path):
-            yield workspace.label(path)
+        users = _present(workspace, [managed, user], ["CLAUDE.md"])
+        rule_folders.append(f"{user}rules/")
+    found = dict.fromkeys([*users, *paths], always_below(folder, "tested"))
+    for path in (
+        path for each in rule_folders for path in files_below(workspace, each) if path.endswith(".md")
+    ):
+        found[path] = _rule(workspace, path, folder)
+    if not found:
+        return found
+    is_excluded = _excludes(workspace)
+
+    def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
+        for written in re.findall(
+            r"(?:^|\s)@((?:\\ |[^\s#])+)", _NOT_PROSE.sub("\n", without_code(markdown))
+        ):
+            path = imported_path(workspace, importer, written.rstrip(".,;:!?)").replace("\\ ", " "))
+            # A project's import from outside waits for the user's consent.
+            if not (_NOT_IMPORTED.search(path) or is_excluded(path)) and (
+                origin in users or not is_outside(path)
+            ):
+                yield path
+
+    never = Instruction("never", "tested", "is not sent, as claudeMdExcludes names it")
+    found |= dict.fromkeys(filter(is_excluded, found), never)
+    return with_imports(resolver, found, imports_of, _MOST_HOPS)
 
 
-def _without_code(markdown: str) -> str:
-    prose, fence = [], ""
-    for line in markdown.splitlines():
-        marker = re.match(r"\s*(`{3,}|~{3,})", line)
-        if fence:
-            fence = "" if marker and marker[1].startswith(fence) else fence
-        elif marker:
-            fence = marker[1]
-        else:
-            prose.append(re.sub(r"``.{0,1000}?``|`[^`]*`", " ", line))
-    return "\n".join(prose)
+def _present(workspace: Workspace, folders: list[str], names: Iterable[str]) -> list[str]:
+    return existing(workspace, [folder + name for folder in folders for name in names])
+
+
+def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
+    globs = globs_in((read_front_matter(workspace, path) or {}).get("paths", ""))
+    if not globs:
+        return always_below(folder, "tested")
+    matcher = Matcher(globs, NPM_IGNORE._replace(to_git_syntax=expand_braces))
+    message = "is sent once a file that matches its paths is read"
+    return Instruction("with a matching file", "tested", message, trigger_of(matcher.covering, folder))
+
+
+def _excludes(workspace: Workspace) -> Callable[[str], bool]:
+    """`claudeMdExcludes` is matched against the whole path."""
+    globs = [glob for file in in_force(workspace) for glob in texts(file.settings.values, "claudeMdExcludes")]
+    matcher = Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
+    return lambda path: matcher.names(workspace.absolute(path).replace(os.sep, "/").lstrip("/"))

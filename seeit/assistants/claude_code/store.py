@@ -3,6 +3,7 @@
 import os
 import re
 
+from seeit.assistants.claude_code.settings import user_folder
 from seeit.chats.chat import Chat
 from seeit.chats.json_lines import starts_with_key
 from seeit.chats.stores import Store, belongs_here, look_in
@@ -15,7 +16,7 @@ _LONGEST_SLUG = 200
 
 def _chats(workspace: Workspace) -> list[Chat]:
     """A chat is filed under the folder where it was started, which may be below the root or above it."""
-    projects = os.path.join(workspace.environment.folder("CLAUDE_CONFIG_DIR", ".claude"), "projects")
+    projects = os.path.join(user_folder(workspace.environment), "projects")
     own = _slug(workspace.root)
     above = set(map(_slug, upwards(workspace.root)))
     chats = look_in(workspace, os.path.join(projects, own), _chats_in)

@@ -8,7 +8,7 @@ from seeit.assistants.cursor import editor
 from seeit.assistants.cursor.chats.stores import CLI, TRANSCRIPTS
 from seeit.assistants.cursor.folders import cli_folder
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
-from seeit.assistants.cursor.settings import note_hooks
+from seeit.assistants.cursor.settings import note_cursor_hooks, outside_root
 from seeit.assistants.settings import audit_syntax, read_permission, read_settings
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import NumberedLine
@@ -62,7 +62,7 @@ def _anchor(glob: str, workspace: Workspace) -> str:
 
 
 def _policy(workspace: Workspace) -> Policy:
-    note_hooks(workspace)
+    note_cursor_hooks(workspace)
     files = [_PROJECT_SETTINGS]
     if not workspace.isolated:
         files.append(workspace.label(os.path.join(cli_folder(workspace.environment), "cli-config.json")))
@@ -73,7 +73,9 @@ def _policy(workspace: Workspace) -> Policy:
             if glob := read_permission(line[1]):
                 by_folder.setdefault(_anchor(glob, workspace), []).append(line)
         lists += [IgnoreList(_DENY, file, folder, tuple(lines)) for folder, lines in by_folder.items()]
-    return cursor_policy(workspace, PARENT._replace(evidence="reported"), lists, _ALTERNATIVES)
+    return cursor_policy(
+        workspace, PARENT._replace(evidence="reported"), lists, _ALTERNATIVES, outside_root(workspace)
+    )
 
 
 def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
@@ -87,10 +89,7 @@ ASSISTANT = editor.ASSISTANT._replace(
     name="cursor-cli",
     title="the Cursor CLI",
     policy=_policy,
-    channels={
-        access: {way: state for way, state in ways.items() if way != "Tab"}
-        for access, ways in editor.ASSISTANT.channels.items()
-    },
+    caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
     stores=(CLI, TRANSCRIPTS),
     audit=_audit,
 )

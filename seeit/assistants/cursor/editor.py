@@ -1,10 +1,10 @@
 """Cursor, the editor."""
 
-from seeit.assistants.base import Assistant, Blocker, Instructions, Misspellings
+from seeit.assistants.base import Assistant, Blocker, ContentLimit, Misspellings
 from seeit.assistants.cursor import RESERVED_MENTIONS, instructions
 from seeit.assistants.cursor.chats.stores import CLI, EDITOR, TRANSCRIPTS
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
-from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_hooks
+from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_cursor_hooks, outside_root
 from seeit.ignore.policy import Alternative, Policy
 from seeit.workspace.text import append_line
 from seeit.workspace.tree import split
@@ -26,7 +26,7 @@ _SPELLINGS = {
 
 
 def _policy(workspace: Workspace) -> Policy:
-    note_hooks(workspace)
+    note_cursor_hooks(workspace)
     switch = hierarchical_switch(workspace)
     parent = PARENT if switch else PARENT._replace(disabled_because="the hierarchical switch is off")
     alternatives: tuple[Alternative, ...] = ()
@@ -41,22 +41,21 @@ def _policy(workspace: Workspace) -> Policy:
             ],
         )
         alternatives = (switched_on,)
-    return cursor_policy(workspace, parent, global_list(workspace), alternatives)
+    return cursor_policy(workspace, parent, global_list(workspace), alternatives, outside_root(workspace))
 
 
-def _content_limit(name: str, size: int, start: bytes) -> str | None:
+def _content_limit(name: str, size: int, start: bytes) -> ContentLimit | None:
     name = name.lower()
     if name.endswith(_IMAGES):
-        return "is an image: only vision models can see it"
+        return ContentLimit("is an image: only vision models can see it", "reported")
     if name.endswith(".pdf"):
-        return "is a PDF: the model gets its text alone"
+        return ContentLimit("is a PDF: the model gets its text alone", "reported")
     if b"\0" in start or name.endswith(_REFUSED):
-        return "is binary: a read is refused"
+        return ContentLimit("is binary: a read is refused", "reported", ("read", "search", "mention"))
     characters_per_byte = len(start.decode("utf-8", "replace")) / max(len(start), 1)
     if size * characters_per_byte > _LONGEST_READ:
-        return (
-            f"is over {_LONGEST_READ:,} characters: it is read in windows, and a mention is cut to an outline"
-        )
+        message = "it is read in parts, and a mention is cut to an outline"
+        return ContentLimit(f"is over {_LONGEST_READ:,} characters: {message}", "reported")
     return None
 
 
@@ -75,24 +74,8 @@ ASSISTANT = Assistant(
     name="cursor",
     title="Cursor",
     policy=_policy,
-    channels={
-        "blocked": {"search": "no", "read": "no", "@-mention": "no", "Tab": "no", "terminal and MCP": "yes"},
-        "hidden": {
-            "search": "no",
-            "read": "yes",
-            "@-mention": "yes",
-            "Tab": "yes",
-            "terminal and MCP": "yes",
-        },
-        "findable": {
-            "search": "yes",
-            "read": "yes",
-            "@-mention": "yes",
-            "Tab": "yes",
-            "terminal and MCP": "yes",
-        },
-    },
-    blocker=Blocker(".cursorignore", str, append_line),
+    blocker=lambda workspace: Blocker(".cursorignore", str, append_line),
+    caveat="Tab skips it too. Cursor's sandbox can stop the terminal, but not MCP or a command outside it.",
     reopeners={
         "cursorignore": (".cursorignore",),
         "global": (".cursorignore",),
@@ -106,7 +89,7 @@ ASSISTANT = Assistant(
     reserved_mentions=RESERVED_MENTIONS,
     root_markers=(".cursorignore", ".cursor"),
     modes=("agent", "ask", "plan", "debug", "edit", "custom"),
-    instructions=Instructions(instructions.classify, instructions.find),
+    instructions=instructions.load,
     content_limit=_content_limit,
     misnamed=Misspellings(_meant_as, ".cursor/", fragments=("cursor", "ignore")),
 )

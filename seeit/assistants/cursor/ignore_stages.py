@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from seeit.assistants.cursor.default_list import DEFAULT_PATTERNS
 from seeit.ignore.git import GITIGNORE, NO_REPOSITORY, git_stage
-from seeit.ignore.layers import read_ignore_file
+from seeit.ignore.layers import built_in, lists_above, read_ignore_file
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
 from seeit.ignore.policy import Alternative, FixedOutcome, IgnoreList, Match, Matches, Policy, Stage, dropping
+from seeit.ignore.ripgrep import DOT_IGNORE, RGIGNORE, RIPGREP
 from seeit.workspace.workspace import Workspace
 
 _BRACES = "braces"
@@ -15,7 +16,6 @@ _VARIANTS = (
     ("retry", NPM_IGNORE._replace(to_git_syntax=as_if_folders)),
     ("quirks", NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)),
 )
-_RIPGREP = GIT._replace(to_git_syntax=expand_braces)
 _UNSEARCHED_FOLDERS = {"node_modules", "dist", "build", "out", "target", "tmp"}
 
 CURSORIGNORE = Stage(
@@ -32,8 +32,8 @@ CURSORIGNORE = Stage(
 PARENT = CURSORIGNORE._replace(name="parent", file_name="", nested=None)
 _LIFTERS = (CURSORIGNORE.kind,)
 GLOBAL = Stage("global", "global", "blocks", "documented", NPM_IGNORE, lifted_by=_LIFTERS, variants=_VARIANTS)
-_RGIGNORE = Stage("rgignore", ".rgignore", "hides", "reported", _RIPGREP, ".rgignore", nested="reported")
-_DOT_IGNORE = _RGIGNORE._replace(kind=".ignore", file_name=".ignore", lifted_by=(_RGIGNORE.kind,))
+_RGIGNORE = RGIGNORE._replace(evidence="reported", nested="reported")
+_DOT_IGNORE = DOT_IGNORE._replace(evidence="reported", nested="reported")
 _GITIGNORE = Stage(
     GITIGNORE,
     GITIGNORE,
@@ -42,7 +42,7 @@ _GITIGNORE = Stage(
     GIT,
     nested="documented",
     lifted_by=(*_LIFTERS, _RGIGNORE.kind, _DOT_IGNORE.kind),
-    variants=((_BRACES, _RIPGREP),),
+    variants=((_BRACES, RIPGREP),),
 )
 _DEFAULTS = Stage("defaults", "defaults", "hides", "documented", NPM_IGNORE, lifted_by=_LIFTERS)
 _GIT_FOLDER = _DEFAULTS._replace(kind=".git", lifted_by=())
@@ -127,24 +127,24 @@ def cursor_policy(
     workspace: Workspace,
     parent: Stage,
     own_lists: list[IgnoreList],
-    own_alternatives: tuple[Alternative, ...] = (),
+    own_alternatives: tuple[Alternative, ...],
+    outside_root: FixedOutcome,
 ) -> Policy:
     """`own_lists` are the settings that only the editor, or only the CLI, reads."""
     git = git_stage(workspace, _GITIGNORE)
     lists = [*own_lists, *git.lists]
     for folder in workspace.ancestors():
         lists += read_ignore_file(workspace, parent, folder + CURSORIGNORE.file_name, folder)
-        for stage in (_RGIGNORE, _DOT_IGNORE):
-            lists += read_ignore_file(workspace, stage, folder + stage.file_name, folder)
-    lists.append(IgnoreList(_DEFAULTS, "", "", tuple(enumerate(DEFAULT_PATTERNS)), "default list"))
-    lists.append(IgnoreList(_GIT_FOLDER, "", "", ((0, ".git/"),), "default list"))
+    lists += lists_above(workspace, _RGIGNORE, _DOT_IGNORE)
+    lists += [
+        built_in(_DEFAULTS, DEFAULT_PATTERNS, "default list"),
+        built_in(_GIT_FOLDER, [".git/"], "default list"),
+    ]
     return Policy(
         stages=(CURSORIGNORE, parent, GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
         lists=tuple(lists),
         alternatives=(*_ALTERNATIVES, *own_alternatives),
-        outside_root=FixedOutcome(
-            "hides", "reported", "is outside the root: readable by name, and never searched"
-        ),
+        outside_root=outside_root,
         broken_link=FixedOutcome("blocks", "reported", "is a symlink that leads nowhere, which is refused"),
         link_dispute="only the link's own path is excluded, and Cursor is said to go by its target",
     )

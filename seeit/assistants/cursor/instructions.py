@@ -1,50 +1,40 @@
 """The files that Cursor sends unasked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 
 from seeit.assistants.base import Instruction
-from seeit.assistants.instructions import (
-    below_trigger,
-    files_below,
-    folders_in_play,
-    glob_trigger,
-    read_front_matter,
-)
+from seeit.assistants.instructions import always_below, existing, files_below, read_front_matter, trigger_of
 from seeit.ignore.access import AccessResolver
-from seeit.model import Evidence
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.ripgrep import RIPGREP
 from seeit.parsers.front_matter import globs_in, is_true
-from seeit.workspace.tree import is_outside, split
+from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
 RULES_FOLDER = ".cursor/rules/"
 _AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party files is on"}
 
 
-def classify(resolver: AccessResolver, path: str) -> Instruction | None:
-    if not path.endswith((".md", ".mdc", ".cursorrules")):
-        return None
+def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
-    folder, name = split(path)
-    before, in_rules, _ = f"/{path}".partition(f"/{RULES_FOLDER}")
-    if in_rules:
-        folder = before and f"{before[1:]}/"
-    elif name not in _AGENT_FILES and path != ".cursorrules":
-        return None
-    if workspace.tree.kind(path) is None or (is_outside(folder) and folder not in workspace.ancestors()):
-        return None
-    if path == ".cursorrules":
-        return Instruction("always", "documented", "is sent with every request", if_blocked="sent")
-    base = "" if is_outside(folder) else folder
-    instruction = _rule(workspace, path, base) if in_rules else _always_below(base, _AGENT_FILES[name])
-    return instruction and instruction._replace(folder=base)
+    found = {}
+    if not folder and workspace.tree.kind(".cursorrules"):
+        found[".cursorrules"] = always_below("", "documented")._replace(if_blocked="sent")
+    places = [folder] if folder else [*workspace.ancestors(), ""]
+    for place in places:
+        for path in existing(workspace, (place + name for name in _AGENT_FILES)):
+            condition = _AGENT_FILES[split(path)[1]]
+            found[path] = always_below(folder, "reported" if condition else "documented", condition)
+        for path in files_below(workspace, place + RULES_FOLDER):
+            if rule := _rule(workspace, path, folder):
+                found[path] = rule._replace(folder=folder)
+    return found
 
 
-def _always_below(folder: str, condition: str = "") -> Instruction:
-    evidence: Evidence = "reported" if condition else "documented"
-    if not folder:
-        return Instruction("always", evidence, f"is sent with every request{condition}")
-    message = f"is sent once the agent works below {folder}{condition}"
-    return Instruction("with a matching file", evidence, message, below_trigger(folder))
+def _glob_trigger(globs: list[str], folder: str) -> Callable[[str], bool]:
+    """These are plain globs, not gitignore syntax: `*.ts` is at the top only, and `**/*.ts` anywhere."""
+    anchored = ["/" + glob.removeprefix("./").lstrip("/") for glob in globs]
+    return trigger_of(Matcher(anchored, RIPGREP).names, folder)
 
 
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
@@ -58,20 +48,13 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
     if front is None:
         return Instruction("never", "reported", "is never sent: a rule needs front matter between --- lines")
     if is_true(front.get("alwaysApply", "")):
-        rule = _always_below(folder)
+        rule = always_below(folder, "documented")
     elif globs := globs_in(front.get("globs", "")):
         message = "is sent once a file that matches its globs is in context"
-        rule = Instruction("with a matching file", "documented", message, glob_trigger(globs, folder))
+        rule = Instruction("with a matching file", "documented", message, _glob_trigger(globs, folder))
     elif front.get("description", "").strip("\"' "):
         rule = Instruction("on request", "documented", "has its description sent, and its body on demand")
     else:
         name = split(path)[1].removesuffix(".mdc")
         rule = Instruction("on request", "documented", f"is sent only when mentioned as @{name}")
     return rule._replace(if_blocked="probably sent")
-
-
-def find(resolver: AccessResolver, in_context: Iterable[str]) -> Iterator[str]:
-    yield ".cursorrules"
-    for folder in folders_in_play(resolver.workspace, in_context):
-        yield from (folder + name for name in _AGENT_FILES)
-        yield from files_below(resolver.workspace, folder + RULES_FOLDER)

@@ -5,11 +5,11 @@ from typing import Any
 
 from seeit.assistants.cursor.folders import global_store, user_folder
 from seeit.assistants.cursor.ignore_stages import GLOBAL
-from seeit.assistants.settings import read_settings
-from seeit.ignore.policy import IgnoreList
+from seeit.assistants.settings import note_hooks, note_hooks_file, read_settings
+from seeit.ignore.policy import FixedOutcome, IgnoreList
 from seeit.model import Source
 from seeit.parsers.records import field, parse_record
-from seeit.workspace.files import UnreadableError
+from seeit.workspace.files import UnreadableError, read_if_possible
 from seeit.workspace.workspace import Workspace
 
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
@@ -64,12 +64,46 @@ def _user_state(workspace: Workspace) -> Any:
     return parse_record(stored) if stored else {}
 
 
-def note_hooks(workspace: Workspace) -> None:
-    files = [".cursor/hooks.json"]
+def note_cursor_hooks(workspace: Workspace) -> None:
+    """By default Cursor also runs the hooks that are written for Claude Code."""
+    environment = workspace.environment
+    own, borrowed = [".cursor/hooks.json"], [".claude/settings.json"]
     if not workspace.isolated:
-        files.append(workspace.label(os.path.join(workspace.environment.home, ".cursor", "hooks.json")))
+        system = environment.system_folder(
+            linux="etc/cursor", darwin="Library/Application Support/Cursor", win32="ProgramData/Cursor"
+        )
+        own += (
+            workspace.label(os.path.join(each, "hooks.json"))
+            for each in (os.path.join(environment.home, ".cursor"), system)
+        )
+        borrowed += [
+            ".claude/settings.local.json",
+            workspace.label(os.path.join(environment.home, ".claude", "settings.json")),
+        ]
+    for file in own:
+        note_hooks_file(workspace, file)
+    for file in borrowed:
+        if field(parse_record(read_if_possible(workspace.absolute(file))), "hooks"):
+            note_hooks(workspace, file)
+
+
+def outside_root(workspace: Workspace) -> FixedOutcome:
+    """Where the project's `sandbox.json` and the user's both set `readBoundary`, the project's is taken."""
+    files = [".cursor/sandbox.json"]
+    if not workspace.isolated:
+        files.append(workspace.label(os.path.join(workspace.environment.home, ".cursor", "sandbox.json")))
     for file in files:
-        present = workspace.tree.kind(file) is not None
-        workspace.record(Source(file, "hooks", "found" if present else "absent"))
-        if present:
-            workspace.add_notice(f"the hook scripts in {file} may block more files; seeit does not run them")
+        boundary = field(parse_record(read_if_possible(workspace.absolute(file))), "readBoundary")
+        if boundary == "workspace":
+            message = (
+                f"is outside the root: never searched, and readBoundary in {file} makes a read ask first, "
+                "unless additionalReadPaths lists it"
+            )
+            return FixedOutcome("hides", "documented", message)
+        if boundary:
+            break
+    return FixedOutcome(
+        "hides",
+        "reported",
+        "is outside the root: never searched, but readable by name, as sandbox.json sets no readBoundary",
+    )

@@ -1,68 +1,44 @@
-"""Gemini CLI, as its source read in August 2026. Access only: its chats are not read."""
+"""Gemini CLI, as version 0.72.0 was seen to behave. The root stands for the folder that it starts in."""
 
-from seeit.assistants.base import Assistant, Blocker, UnreadIgnoreFile
-from seeit.ignore.git import GITIGNORE, info_exclude
-from seeit.ignore.matching.dialects import NPM_IGNORE, with_npm_quirks
-from seeit.ignore.policy import Alternative, FixedOutcome, IgnoreList, Policy, Stage
+from seeit.assistants.base import Assistant, Blocker, ContentLimit, Remedy, UnreadIgnoreFile
+from seeit.assistants.gemini_cli import instructions
+from seeit.assistants.gemini_cli.ignore_stages import GEMINIIGNORE, GITIGNORE_FOR_READS, policy
+from seeit.assistants.gemini_cli.settings import has_ripgrep
+from seeit.assistants.gemini_cli.store import STORE
+from seeit.ignore.access import AccessResolver
 from seeit.workspace.text import append_line
-from seeit.workspace.workspace import Workspace
 
-_VARIANTS = (("quirks", NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)),)
-_ALWAYS_BLOCKED = (".env", ".git", "node_modules", "gha-creds-*.json")
-_BUILT_IN = Stage("builtin", "builtin", "blocks", "reported", NPM_IGNORE)
-_GEMINIIGNORE = Stage(
-    "geminiignore", "geminiignore", "blocks", "reported", NPM_IGNORE, ".geminiignore", variants=_VARIANTS
-)
-_GITIGNORE = Stage(
-    GITIGNORE,
-    GITIGNORE,
-    "blocks",
-    "reported",
-    NPM_IGNORE,
-    file_name=".gitignore",
-    nested="reported",
-    lifted_by=(_GEMINIIGNORE.kind,),
-    variants=_VARIANTS,
-    always_refuses_mentions=True,
-)
+_MOST_LINES = 2000
 
 
-def _policy(workspace: Workspace) -> Policy:
-    stages = [_BUILT_IN, _GEMINIIGNORE]
-    lists = [IgnoreList(_BUILT_IN, "", "", tuple(enumerate(_ALWAYS_BLOCKED)), "built-in list")]
-    if workspace.repository:
-        stages.append(_GITIGNORE)
-        if not workspace.isolated:
-            lists += info_exclude(workspace, _GITIGNORE, workspace.repository)
-    return Policy(
-        tuple(stages),
-        tuple(lists),
-        (Alternative("its matcher, npm `ignore`, departs from git on this syntax", "quirks"),),
-        FixedOutcome(
-            "hides",
-            "estimated",
-            "is outside the start folder: not searched; whether it can be read is unknown",
-        ),
+def _content_limit(name: str, size: int, start: bytes) -> ContentLimit | None:
+    if name.lower().endswith((".bin", ".zip")):
+        return ContentLimit("is named as a binary file, so a read is refused", "tested", ("read", "mention"))
+    if start.count(b"\n") * size / max(len(start), 1) > _MOST_LINES:
+        return ContentLimit("has probably over 2,000 lines, where a read or a mention stops", "estimated")
+    return None
+
+
+def _close_search(resolver: AccessResolver, path: str, text: str) -> Remedy:
+    if has_ripgrep(resolver.workspace):
+        return Remedy("Its grep skips what .geminiignore lists, so add this file there.")
+    return Remedy(
+        "Without rg, its grep skips only what git ignores. Install ripgrep system-wide, or git-ignore it."
     )
 
 
-_OPEN = {"read": "yes", "@-mention": "yes", "grep, glob and bulk reads": "yes", "terminal": "yes"}
 ASSISTANT = Assistant(
     name="gemini-cli",
     title="Gemini CLI",
-    policy=_policy,
-    channels={
-        "blocked": {
-            "read": "no",
-            "@-mention": "no",
-            "grep, glob and bulk reads": "no, unless the model switches the ignore files off",
-            "terminal": "yes",
-        },
-        "hidden": {**_OPEN, "read": "unknown", "@-mention": "unknown", "grep, glob and bulk reads": "no"},
-        "findable": _OPEN,
-    },
-    blocker=Blocker(".geminiignore", str, append_line),
-    reopeners={"geminiignore": (".geminiignore",), GITIGNORE: (".geminiignore",)},
+    policy=policy,
+    blocker=lambda workspace: Blocker(".geminiignore", str, append_line),
+    search_name="grep",
+    caveat="The model may switch the ignore files off for a search.",
+    close_search=_close_search,
+    reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
+    stores=(STORE,),
+    instructions=instructions.load,
+    content_limit=_content_limit,
     unread_ignore_files=(
         UnreadIgnoreFile(
             ".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True

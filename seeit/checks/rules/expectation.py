@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from seeit.assistants import DEFAULT, assistants_named
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Blocker
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.syntax import diagnose
@@ -15,6 +15,8 @@ from seeit.ignore.matching.pattern import Pattern, parse_patterns
 from seeit.workspace.tree import split
 
 _DEFAULT_LIST = "defaults"
+# A stored `all` must keep passing when seeit learns of another assistant.
+_ALL_IN_FORMAT_1 = ("cursor", "cursor-cli", "claude-code", "gemini-cli")
 
 
 def find(project: Project) -> Iterator[Hit]:
@@ -31,7 +33,11 @@ def find(project: Project) -> Iterator[Hit]:
         probes = [*project.paths, *_invented(project, resolver)] if config.blocked else []
         for pattern, path, access_result in _first_failures(to_block, probes, resolver, "blocked"):
             yield _hit(
-                project, "blocked", assistant, pattern, _not_blocked(path, access_result, pattern, assistant)
+                project,
+                "blocked",
+                assistant,
+                pattern,
+                _not_blocked(path, access_result, pattern, assistant.blocker(project.workspace)),
             )
         tracked = (
             (path for path in _tracked(project) if not to_block.covering(path)) if config.findable else ()
@@ -117,21 +123,25 @@ def _first_failures(
     return list(failures.values())
 
 
-def _not_blocked(path: str, access_result: AccessResult, pattern: Pattern, assistant: Assistant) -> str:
+def _not_blocked(path: str, access_result: AccessResult, pattern: Pattern, blocker: Blocker) -> str:
     state = (
         access_result.access
         if access_result.access != "blocked"
         else f"blocked only on a disputed reading ({access_result.disputes[0].message})"
     )
-    return f"{path} is {state}; add `{assistant.blocker.entry(pattern.text)}` to {assistant.blocker.place}"
+    return f"{path} is {state}; add `{blocker.entry(pattern.text)}` to {blocker.place}"
 
 
 def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, shown: str) -> Hit:
     config = project.config
     whose = f" for {assistant.name}" if config.assistants else ""
     detail = f"`{pattern.text}` should be {key}{whose}, but {shown}"
+    is_binding = assistant.name in (*_ALL_IN_FORMAT_1, *config.assistants)
+    if not is_binding:
+        detail += f" (only a note, until `assistants` names {assistant.name})"
+    subject = f"{key} {pattern.text} {assistant.name}"
     return Hit(
-        config.file, config.line_of(key, pattern.text), f"{key} {pattern.text} {assistant.name}", detail
+        config.file, config.line_of(key, pattern.text), subject, detail, None if is_binding else "note"
     )
 
 

@@ -19,7 +19,10 @@ def find(project: Project) -> Iterator[Hit]:
         placebo.name: (placebo, None) for placebo in UNREAD_IGNORE_FILES
     }
     for assistant in assistants_named(ALL):
-        known |= {placebo.name: (placebo, assistant.blocker) for placebo in assistant.unread_ignore_files}
+        known |= {
+            placebo.name: (placebo, assistant.blocker(project.workspace))
+            for placebo in assistant.unread_ignore_files
+        }
     for path in project.paths_named(*known):
         folder, name = split(path)
         if name not in known or (known[name][0].only_below_root and not folder):

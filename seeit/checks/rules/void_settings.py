@@ -26,9 +26,9 @@ RULE = Rule(
     "void-settings",
     "error",
     "These settings do not block what they seem to",
-    "One comment or trailing comma makes Claude Code reject a settings file with all of its deny rules: an "
-    "error. Entries such as `Glob(path)` and `Write(path)` are accepted and do nothing: a warning.",
-    "Make the file strict JSON, and deny with Read(path).",
+    "One comment, trailing comma or wrongly typed value makes Claude Code reject a settings file with all of "
+    "its deny rules: an error. Entries such as `Glob(path)` are accepted and do nothing: a warning.",
+    "Make the file strict JSON with values of the right types, and deny with Read(path).",
     before={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)",]}}\n'},
     after={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)"]}}\n'},
     find=find,

@@ -16,6 +16,8 @@ class Dialect(NamedTuple):
     trims: bool = False
     # Text is characters, as in JavaScript. For git it is bytes, and a line ends at a NUL.
     unicode: bool = False
+    # A pattern matches no folder, so that a `!` can reach any file.
+    files_only: bool = False
     # Rewrites an entry in git's syntax, as any number of lines.
     to_git_syntax: Callable[[str], list[str]] | None = None
 
@@ -70,6 +72,8 @@ def with_npm_quirks(line: str) -> list[str]:
         return ["!*"]
     if body != body.rstrip() and body.rstrip().endswith("/") and body.count("/") == 1:
         body = f"/{body}"
+    if "[]]" in body:
+        return []
     # It knows neither negated brackets nor POSIX classes: their characters are ordinary members.
     body = re.sub(r"(?<!\\)\[([!^])", r"[\\\1", body)
     body = re.sub(r"\[:(\w+):\]", r"\\[:\1:]", body)

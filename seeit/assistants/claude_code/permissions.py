@@ -1,0 +1,195 @@
+"""Claude Code's `Read(...)` rules, what its grep skips, and the entries that only seem to block."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seeit.assistants.base import Blocker, SettingsFault
+from seeit.assistants.claude_code import sandbox
+from seeit.assistants.claude_code.settings import (
+    LOCAL,
+    PROJECT,
+    VOID,
+    ClaudeSettings,
+    all_settings,
+    edited,
+    read_one,
+)
+from seeit.assistants.settings import Settings, note_hooks, read_permission
+from seeit.ignore.git import GITIGNORE
+from seeit.ignore.layers import built_in, one_entry
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, with_npm_quirks
+from seeit.ignore.matching.pattern import NumberedLine
+from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
+from seeit.workspace.workspace import Workspace
+
+_WHOLE_TOOL = ("Read", "Read()", "Read(*)")
+_VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
+_WRONG_PLACES = (("permissions", "read", "deny"), ("deny",), ("ignorePatterns",))
+
+
+def _as_gitignore(entry: str) -> list[str]:
+    glob = read_permission(entry) or ""
+    if glob.startswith(("/", "~/")):
+        glob = "/" + glob.removeprefix("~").lstrip("/")
+    glob = glob.removeprefix("./")
+    # `x/**` is taken for `x`, which matches at any depth, and a file of that name too.
+    if glob.removesuffix("/**").strip("!"):
+        glob = glob.removesuffix("/**")
+    return with_npm_quirks(f"\\{glob}" if glob.startswith("#") else glob)
+
+
+_DIALECT = NPM_IGNORE._replace(to_git_syntax=_as_gitignore)
+# Its search is the shell's grep, which no rule stops.
+_DENY = Stage(
+    "permissions", "deny", "blocks", "tested", _DIALECT, independent=True, closes=("read", "mention")
+)
+_ASK = _DENY._replace(kind="ask", effect="asks", closes=())
+_GITIGNORE = Stage(GITIGNORE, GITIGNORE, "hides", "tested", GIT, ".gitignore", nested="tested")
+_BUILT_IN = Stage("builtin", "builtin", "hides", "tested", GIT)
+_CLAUDEIGNORE = Stage(
+    "claudeignore",
+    "claudeignore",
+    "blocks",
+    "tested",
+    NPM_IGNORE,
+    ".claudeignore",
+    disabled_because="Claude Code does not read that file",
+)
+
+
+def policy(workspace: Workspace) -> Policy:
+    files = all_settings(workspace)
+    _add_notices(workspace, files)
+    only_managed = any(
+        each.scope == "managed" and each.settings.values.get("allowManagedPermissionRulesOnly") is True
+        for each in files
+    )
+    lists = [built_in(_BUILT_IN, _VERSION_CONTROL, "built-in list")]
+    sound = []
+    for file in files:
+        if file.fault:
+            lists += _rule_lists(workspace, _DENY._replace(disabled_because=f"{file.fault}, {VOID}"), file)
+        elif only_managed and file.scope != "managed":
+            lists += _rule_lists(
+                workspace,
+                _DENY._replace(disabled_because="managed settings allow only their own rules"),
+                file,
+            )
+        else:
+            sound.append(file)
+            lists += [*_rule_lists(workspace, _DENY, file), *_rule_lists(workspace, _ASK, file)]
+        lists += (_idle_list(workspace, file, idle) for idle in _idle_entries(workspace, file.settings))
+    if workspace.repository and workspace.prefix and not workspace.isolated:
+        above = read_one(workspace, f"{workspace.folder_label(workspace.repository.top)}{PROJECT}", "project")
+        unloaded = _DENY._replace(
+            disabled_because="started below the repository's top, Claude Code does not load that file"
+        )
+        lists += _rule_lists(workspace, unloaded, above)
+    return Policy(
+        stages=(_DENY, _ASK, sandbox.STAGE, _GITIGNORE, _BUILT_IN, _CLAUDEIGNORE),
+        lists=(*lists, *sandbox.lists(workspace, [each for each in files if not each.fault], sound)),
+        alternatives=(),
+        outside_root=FixedOutcome(
+            "hides", "tested", "is outside the start folder: not searched, and read once you allow it"
+        ),
+    )
+
+
+def _add_notices(workspace: Workspace, files: list[ClaudeSettings]) -> None:
+    for settings, scope, _, fault in files:
+        if fault:
+            consequence = "so Claude Code does not start" if scope == "managed" else VOID
+            workspace.add_notice(f"{settings.file}: {fault}, {consequence}")
+        elif settings.values.get("hooks"):
+            note_hooks(workspace, settings.file)
+
+
+def _rule_lists(workspace: Workspace, stage: Stage, file: ClaudeSettings) -> list[IgnoreList]:
+    """One list for each anchor, since a `!` lifts only the relative rules of its own file."""
+    anchors = {
+        "//": workspace.top_folder(),
+        "~/": workspace.folder_label(workspace.environment.home),
+        "/": file.base,
+    }
+    by_anchor: dict[str, list[NumberedLine]] = {}
+    for line, entry in file.settings.strings("permissions", stage.kind):
+        if (glob := read_permission(entry)) is not None:
+            anchor = "//" if entry.strip() in _WHOLE_TOOL else next(filter(glob.startswith, anchors), "")
+            by_anchor.setdefault(anchor, []).append((line, entry))
+    if workspace.isolated:
+        by_anchor.pop("~/", None)
+    return [
+        IgnoreList(stage, file.settings.file, anchors.get(anchor, ""), tuple(lines))
+        for anchor, lines in by_anchor.items()
+    ]
+
+
+class _Idle(NamedTuple):
+    """An entry that does not stop a read, and the rule that would."""
+
+    line: int
+    entry: str
+    why: str
+    meant: str
+
+
+def _idle_entries(workspace: Workspace, settings: Settings) -> Iterator[_Idle]:
+    for line, entry in settings.strings("permissions", "deny") + settings.strings("permissions", "ask"):
+        tool, _, rest = entry.partition("(")
+        glob = read_permission(entry)
+        if rest and tool in ("Glob", "Grep", "Write", "Edit"):
+            yield _Idle(line, entry, f"{tool}() stops no read", f"Read({rest}")
+        elif tool == "Read" and glob is None:
+            yield _Idle(line, entry, "it lacks its closing bracket", f"{entry})")
+        elif glob and _looks_absolute(glob, workspace):
+            yield _Idle(line, entry, "one leading / does not make a path absolute", f"Read(/{glob})")
+    for keys in _WRONG_PLACES:
+        for line, entry in settings.strings(*keys):
+            why = f"Claude Code does not read {'.'.join(keys)}, only permissions.deny"
+            yield _Idle(line, entry, why, f"Read({read_permission(entry) or entry})")
+
+
+def _looks_absolute(glob: str, workspace: Workspace) -> bool:
+    """`/home/x` is meant for the file system's root, unless the project has a folder `home` of its own."""
+    first = glob[1:].partition("/")[0] if glob.startswith("/") else ""
+    tops = ("home", "Users", "etc", workspace.root.replace("\\", "/").lstrip("/").partition("/")[0])
+    return first in tops and "/" in glob[1:] and workspace.tree.kind(first) is None
+
+
+def _idle_list(workspace: Workspace, file: ClaudeSettings, idle: _Idle) -> IgnoreList:
+    stage = _DENY._replace(disabled_because=f"{idle.why}: write {idle.meant}")
+    folder = workspace.top_folder() if idle.meant.startswith("Read(//") else ""
+    if idle.meant.startswith("Read(~/"):
+        folder = workspace.folder_label(workspace.environment.home)
+    return one_entry(stage, file.settings.file, folder, (idle.line, idle.entry), _as_gitignore(idle.meant))
+
+
+def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
+    for path in paths:
+        if not f"/{path}".endswith((f"/{PROJECT}", f"/{LOCAL}")):
+            continue
+        settings, _, _, fault = read_one(workspace, path, "project")
+        if fault:
+            yield SettingsFault("error", path, fault.line, "syntax", f"{fault.cause}, {VOID}")
+            continue
+        for line, entry, why, meant in _idle_entries(workspace, settings):
+            if entry.startswith("Write("):
+                yield SettingsFault(
+                    "warning", path, line, entry, f"does nothing; write Edit{meant.removeprefix('Read')}"
+                )
+            # An Edit() rule does what it says.
+            elif not entry.startswith("Edit("):
+                yield SettingsFault("warning", path, line, entry, f"does nothing, as {why}; write {meant}")
+
+
+def _deny_entry(pattern: str) -> str:
+    sign, glob = ("!", pattern[1:].lstrip("/")) if pattern.startswith("!") else ("", pattern)
+    return json.dumps(
+        f"Read({sign}{glob}**)" if glob.endswith("/") else f"Read({sign}{glob})", ensure_ascii=False
+    )
+
+
+BLOCKER = Blocker(
+    PROJECT, _deny_entry, lambda text, entry: edited(text, deny=[json.loads(entry)]), "permissions.deny"
+)

@@ -1,0 +1,145 @@
+"""Claude Code's sandbox, which holds deny rules against the shell. It reads them in a way of its own."""
+
+import json
+import os
+import re
+
+from seeit.assistants.base import Remedy
+from seeit.assistants.claude_code.settings import ClaudeSettings, edited, in_force
+from seeit.assistants.settings import read_permission
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.layers import one_entry
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import GIT
+from seeit.ignore.matching.pattern import NumberedLine
+from seeit.ignore.matching.syntax import escape
+from seeit.ignore.policy import IgnoreList, Match, Stage
+from seeit.parsers.records import field, texts
+from seeit.workspace.workspace import Workspace
+
+STAGE = Stage("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
+_LINUX_TOOLS = ("bwrap", "socat")
+
+
+def lists(
+    workspace: Workspace, files: list[ClaudeSettings], with_rules: list[ClaudeSettings]
+) -> list[IgnoreList]:
+    """What it keeps from the shell, then what `allowRead` gives back. Only `with_rules` give rules."""
+    if not _is_on(files):
+        return []
+    denied = [
+        (file, entry, _of_a_rule(workspace, file, glob))
+        for file in with_rules
+        for entry in file.settings.strings("permissions", "deny")
+        if (glob := read_permission(entry[1])) and entry[1].strip() not in ("Read", "Read(*)")
+    ]
+    denied += _paths_under("denyRead", workspace, files)
+    allowed = _paths_under("allowRead", workspace, files)
+    stage = _stage(workspace, files)._replace(dialect=GIT._replace(files_only=bool(allowed)))
+    return [
+        one_entry(stage, file.settings.file, folder, entry, [sign + line for line in _as_gitignore(glob)])
+        for sign, entries in (("", denied), ("!", allowed))
+        for file, entry, (folder, glob) in entries
+        # It does not search the whole file system for a glob.
+        if not (folder == workspace.top_folder() and glob.startswith("*"))
+    ]
+
+
+def _is_on(files: list[ClaudeSettings]) -> bool:
+    switches = (field(file.settings.values, "sandbox", "enabled") for file in files)
+    trusted = (file.settings.values for file in files if file.scope != "project")
+    if any(field(values, "sandbox", "filesystem", "disabled") is True for values in trusted):
+        return False
+    return next((each for each in switches if each is not None), False) is True
+
+
+def _stage(workspace: Workspace, files: list[ClaudeSettings]) -> Stage:
+    environment = workspace.environment
+    path = [*environment.variables.get("PATH", "").split(os.pathsep), "/usr/bin"]
+    lacks_tools = environment.platform == "linux" and not all(
+        environment.has_program(name, path) for name in _LINUX_TOOLS
+    )
+    if not workspace.isolated and (lacks_tools or environment.platform == "win32"):
+        workspace.add_notice(
+            "Claude Code's sandbox is set, but needs macOS, or bwrap and socat; without them it is off"
+        )
+        return STAGE._replace(closes=(), may_close=("search", "terminal"))
+    excluded = [each for file in files for each in texts(file.settings.values, "sandbox", "excludedCommands")]
+    if any(each.startswith(("grep", "rg", "*")) for each in excluded):
+        return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
+    return STAGE._replace(closes=("search",), may_close=("terminal",)) if excluded else STAGE
+
+
+def _of_a_rule(workspace: Workspace, file: ClaudeSettings, glob: str) -> tuple[str, str]:
+    """The folder at which it is anchored, and the glob from there."""
+    if glob.startswith("//"):
+        return workspace.top_folder(), glob[2:]
+    if glob.startswith("~/"):
+        return workspace.folder_label(workspace.environment.home), glob[2:]
+    return (file.base, glob[1:]) if glob.startswith("/") else ("", glob.removeprefix("./"))
+
+
+def _paths_under(
+    key: str, workspace: Workspace, files: list[ClaudeSettings]
+) -> list[tuple[ClaudeSettings, NumberedLine, tuple[str, str]]]:
+    """Here, unlike in a rule, `/x` is absolute and `x` starts from the settings file's own place."""
+    return [
+        (
+            file,
+            (line, path),
+            _of_a_rule(workspace, file, path if path.startswith("~/") else f"/{path.removeprefix('./')}"),
+        )
+        for file in files
+        for line, path in file.settings.strings("sandbox", "filesystem", key)
+    ]
+
+
+def _as_gitignore(glob: str) -> list[str]:
+    """Anchored, with no escapes and no `!`. A path with brackets is also taken as it is written."""
+    glob = glob.removesuffix("/**").strip("/")
+    spellings = [escape(glob)] if "[]]" in glob else dict.fromkeys([glob.replace("\\", "\\\\"), escape(glob)])
+    return [f"/{each}{below}" for each in spellings for below in ("", "/**")]
+
+
+def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
+    """The sandbox, and a rule that it reads as covering this file."""
+    files = in_force(resolver.workspace)
+    is_on = _is_on(files)
+    decider = resolver.chain(path).decider
+    rules = []
+    if decider and not _holds(resolver.workspace, files, path):
+        rules.append(f"Read({_for_the_sandbox(decider, path)})")
+    lines = [f'"permissions": {{"deny": [{json.dumps(rule, ensure_ascii=False)}]}}' for rule in rules]
+    message = "To stop grep -r and scripts, turn the sandbox on."
+    if is_on:
+        message = "The sandbox matches a rule from the start folder only, and minds letter case."
+    else:
+        lines.append('"sandbox": {"enabled": true}')
+    return Remedy(message, tuple(lines), edited(text, deny=rules, sandbox=not is_on))
+
+
+def _holds(workspace: Workspace, files: list[ClaudeSettings], path: str) -> bool:
+    """Whether the sandbox, once it is on, keeps the shell from a path."""
+    for file in files:
+        for _, entry in file.settings.strings("permissions", "deny"):
+            folder, glob = _of_a_rule(workspace, file, read_permission(entry) or "")
+            if (
+                glob
+                and entry.strip() not in ("Read", "Read(*)")
+                and not folder
+                and Matcher(_as_gitignore(glob)).covering(path)
+            ):
+                return True
+    return False
+
+
+def _for_the_sandbox(decider: Match, path: str) -> str:
+    """The same rule with `**/` before it where that will do, and else the file's own path."""
+    glob = (read_permission(decider.pattern.text) or "").removeprefix("./")
+    if (
+        decider.pattern.floats
+        and not decider.layer.folder
+        and Matcher(_as_gitignore(f"**/{glob}")).covering(path)
+    ):
+        return f"**/{glob}"
+    return "/" + re.sub(r"[\[*?]", lambda special: f"[{special[0]}]", path)

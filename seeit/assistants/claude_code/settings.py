@@ -1,0 +1,103 @@
+"""Claude Code's settings files: which are in force, and which it rejects."""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from seeit.assistants.claude_code.schema import first_fault
+from seeit.assistants.settings import Settings
+from seeit.parsers.jsonc import MalformedJsonError, parse_object
+from seeit.workspace.environment import Environment
+from seeit.workspace.files import UnreadableError, names_in
+from seeit.workspace.text import decode, decode_utf8
+from seeit.workspace.workspace import Workspace
+
+PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
+VOID = "so Claude Code ignores the whole file"
+
+
+class ClaudeSettings(NamedTuple):
+    """One file. If it has a `fault`, its values are what was meant, and none of them is in force."""
+
+    settings: Settings
+    scope: Literal["managed", "project", "user"]
+    # The folder at which its `/x` rules are anchored.
+    base: str
+    fault: MalformedJsonError | None
+
+
+def user_folder(environment: Environment) -> str:
+    return environment.folder("CLAUDE_CONFIG_DIR", ".claude")
+
+
+def managed_folder(environment: Environment) -> str:
+    return environment.system_folder(
+        linux="etc/claude-code",
+        darwin="Library/Application Support/ClaudeCode",
+        win32="Program Files/ClaudeCode",
+    )
+
+
+def all_settings(workspace: Workspace) -> list[ClaudeSettings]:
+    """From the one that wins down."""
+    if workspace.isolated:
+        return [read_one(workspace, PROJECT, "project")]
+    managed, user = managed_folder(workspace.environment), user_folder(workspace.environment)
+    drop_ins = os.path.join(managed, "managed-settings.d")
+    by_policy = [
+        os.path.join(drop_ins, name) for name in reversed(names_in(drop_ins)) if name.endswith(".json")
+    ]
+    by_policy.append(os.path.join(managed, "managed-settings.json"))
+    top = workspace.folder_label(workspace.repository.top) if workspace.repository else ""
+    return [
+        *(read_one(workspace, workspace.label(path), "managed") for path in by_policy),
+        *(read_one(workspace, file, "project") for file in dict.fromkeys([LOCAL, top + LOCAL, PROJECT])),
+        read_one(
+            workspace,
+            workspace.label(os.path.join(user, "settings.json")),
+            "user",
+            workspace.folder_label(user),
+        ),
+    ]
+
+
+def in_force(workspace: Workspace) -> list[ClaudeSettings]:
+    return [each for each in all_settings(workspace) if each.fault is None]
+
+
+def read_one(
+    workspace: Workspace, file: str, scope: Literal["managed", "project", "user"], base: str = ""
+) -> ClaudeSettings:
+    data = workspace.read(file, "settings") or b""
+    text, values, fault = decode(data), {}, None
+    try:
+        values = parse_object(decode_utf8(data))
+    except MalformedJsonError as error:
+        fault = MalformedJsonError(
+            f"{error.cause} (it must be UTF-8, with no comment or trailing comma)", error.line
+        )
+        with suppress(MalformedJsonError):
+            values = parse_object(text, lenient=True)
+    # In managed settings, a bad value costs only itself.
+    if fault is None and scope != "managed" and (wrong := first_fault(values)):
+        keys, expected = wrong
+        line = text.count("\n", 0, max(text.find(f'"{keys[-1]}"'), 0)) + 1
+        fault = MalformedJsonError(f"{'.'.join(keys)} must be {expected}", line)
+    return ClaudeSettings(Settings(file, text, values), scope, base, fault)
+
+
+def edited(text: str, *, deny: Iterable[str] = (), sandbox: bool = False) -> str | None:
+    """A settings file with more deny rules, or with the sandbox on. None if it cannot be edited."""
+    try:
+        values = parse_object(text)
+    except UnreadableError:
+        return None
+    if first_fault(values):
+        return None
+    for rule in deny:
+        values.setdefault("permissions", {}).setdefault("deny", []).append(rule)
+    if sandbox:
+        values.setdefault("sandbox", {})["enabled"] = True
+    return json.dumps(values, indent=2, ensure_ascii="\\u" in text) + "\n"

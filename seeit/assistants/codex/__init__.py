@@ -1,0 +1,23 @@
+"""Codex, as version 0.177.3 was seen to behave. The root stands for the folder that it starts in.
+
+It has no read or search tool and takes no mentions. A read is `cat`, and its ordinary search is `rg`.
+"""
+
+from seeit.assistants.base import Assistant, UnreadIgnoreFile
+from seeit.assistants.codex import instructions
+from seeit.assistants.codex.blocking import blocker
+from seeit.assistants.codex.profile import policy
+from seeit.assistants.codex.store import STORE
+
+ASSISTANT = Assistant(
+    name="codex",
+    title="Codex",
+    policy=policy,
+    blocker=blocker,
+    search_name="rg",
+    caveat="A --sandbox flag sets the profile aside, and its denies with it.",
+    reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
+    stores=(STORE,),
+    instructions=instructions.load,
+    unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),
+)

@@ -1,0 +1,228 @@
+"""One chat of Codex. Its `response_item` records are the window; the others only say what happened."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from seeit.chats.chat import Log, seconds
+from seeit.chats.events import (
+    WHOLE_FILE,
+    Event,
+    FileEvent,
+    RawEvent,
+    Resolve,
+    SentText,
+    Summary,
+    Turn,
+    UnreadableRecord,
+)
+from seeit.chats.json_lines import JsonLinesChat, first_records, last_records_with, records_in
+from seeit.chats.shell import join, re_encodes
+from seeit.chats.tool_calls import (
+    ToolCall,
+    all_text,
+    command_events,
+    files_in_patch,
+    mcp_events,
+    no_text,
+    relayed_text,
+    text_of,
+    tool_table,
+    unknown_tool_events,
+)
+from seeit.model import ChatInfo
+from seeit.parsers.records import first_text, items, mapping, number, parse_record, text, texts
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.typed_paths import from_uri
+
+_NOT_TYPED = (
+    "# AGENTS.md instructions",
+    "<environment_context>",
+    "<user_instructions>",
+    "<turn_aborted>",
+    "<skill>",
+    "<subagent_notification>",
+    "<user_shell_command>",
+)
+_WITHOUT_TEXT = (
+    "reasoning",
+    "additional_tools",
+    "web_search_call",
+    "compaction",
+    "tool_search_call",
+    "tool_search_output",
+    "image_generation_call",
+    "ghost_snapshot",
+)
+_SAMPLE = 200
+
+
+class CodexChat(JsonLinesChat):
+    layout = "codex"
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._folder, self._failure = "", None
+        try:
+            meta = mapping(next(first_records(path), None), "payload")
+        except UnreadableError as error:
+            self._failure = str(error)
+            return
+        self.id, self._folder = text(meta, "id") or self.id, text(meta, "cwd")
+        self._is_child = "subagent" in mapping(meta, "source")
+
+    def folder(self) -> str:
+        if self._failure:
+            raise UnreadableError(self._failure)
+        return self._folder
+
+    def info(self) -> ChatInfo:
+        counts = (
+            mapping(record, "payload", "info") for record in last_records_with(self.store, "token_count")
+        )
+        count = next(filter(None, counts), {})
+        return ChatInfo(
+            id=self.id,
+            name="",
+            store=self.store,
+            layout=self.layout,
+            updated=self.updated,
+            tokens_used=number(count, "last_token_usage", "total_tokens"),
+            token_limit=number(count, "model_context_window"),
+        )
+
+    def read(self, resolve: Resolve) -> Log:
+        reader, events = _Reader(), list[Event]()
+        for record in records_in(self.store):
+            if isinstance(record, UnreadableRecord):
+                events.append(record)
+                continue
+            kind, payload, time = (
+                record.get("type"),
+                mapping(record, "payload"),
+                seconds(record.get("timestamp")),
+            )
+            if kind == "response_item":
+                if _is_turn(payload):
+                    events.append(Turn())
+                events += resolve(reader.item_events(payload), time)
+            elif kind == "compacted":
+                events.append(Summary(turn=sum(isinstance(event, Turn) for event in events)))
+                for item in items(payload, "replacement_history"):
+                    events += resolve(reader.item_events(mapping(item)), time)
+            elif text(payload, "item", "type") == "CommandExecution":
+                reader.note_command(payload["item"])
+            elif kind == "turn_context":
+                reader.cwd = text(payload, "cwd")
+        return Log(events)
+
+
+def _is_turn(item: dict[str, Any]) -> bool:
+    return item.get("role") == "user" and not text_of(item.get("content")).lstrip().startswith(_NOT_TYPED)
+
+
+class _Command(NamedTuple):
+    """A command that a script ran. `sample` is a line of its output, which tells if that was passed on."""
+
+    script: str
+    cwd: str
+    exit_code: int | None
+    sample: str
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.cwd = ""
+        self._open_calls: dict[str, tuple[str, Any]] = {}
+        self._commands: list[_Command] = []
+
+    def note_command(self, item: dict[str, Any]) -> None:
+        sample = max(text(item, "aggregated_output")[:10_000].split("\n"), key=len).strip()[:_SAMPLE]
+        if sample:
+            cwd = text(item, "cwd")
+            cwd = from_uri(cwd) if cwd.startswith("file://") else cwd
+            self._commands.append(
+                _Command(shlex.join(texts(item, "command")), cwd, number(item, "exit_code"), sample)
+            )
+
+    def item_events(self, item: dict[str, Any]) -> Iterator[RawEvent]:
+        kind, call_id = text(item, "type"), text(item, "call_id")
+        if kind.endswith("_call") and call_id:
+            arguments = parse_record(item.get("arguments")) or item.get("input") or item.get("action")
+            self._open_calls[call_id] = (text(item, "name") or "shell", arguments)
+        elif kind.endswith("_call_output"):
+            name, arguments = self._open_calls.pop(call_id, ("(unrecorded)", None))
+            output = item.get("output")
+            sent = all_text(
+                output if isinstance(output, str) else [text(part, "text") for part in items(output)]
+            )
+            yield from self._call_events(
+                ToolCall(name, arguments, "entered", sent if "output" in item else None, cwd=self.cwd)
+            )
+            if not self._open_calls:
+                self._commands.clear()
+        elif item.get("role") == "user":
+            yield SentText(text_of(item.get("content")), "paste" if _is_turn(item) else "attachment")
+        elif kind not in ("message", *_WITHOUT_TEXT):
+            yield SentText(all_text(item), "tool", tool=kind)
+
+    def _call_events(self, call: ToolCall) -> Iterator[RawEvent]:
+        if call.name in ("exec", "wait"):
+            return self._script_events(call)
+        return (
+            mcp_events(call)
+            if call.name.startswith("mcp__")
+            else _TOOLS.get(call.name, unknown_tool_events)(call)
+        )
+
+    def _script_events(self, call: ToolCall) -> Iterator[RawEvent]:
+        """The default model runs its commands from JavaScript, which may keep their output to itself."""
+        output = call.output or ""
+        suggested: list[FileEvent] = []
+        is_whole = call.output is not None and not re_encodes(str(call.arguments))
+        for command in self._commands:
+            if command.sample in output:
+                events = _shown(call._replace(cwd=command.cwd), command.script, command.exit_code)
+                suggested += (
+                    file for each in events if isinstance(each, SentText) for file in each.suggested
+                )
+        yield SentText(output, "terminal", suggested, is_whole)
+
+
+def _shown(call: ToolCall, script: str, exit_code: int | None) -> Iterator[RawEvent]:
+    """A long output is cut in the middle, so the command alone does not prove that a file went in."""
+    is_cut = "Warning: truncated output" in (call.output or "")
+    return command_events(call._replace(outcome="possible") if is_cut else call, script, exit_code)
+
+
+def _terminal(call: ToolCall) -> Iterator[RawEvent]:
+    script = first_text(call.arguments, "cmd", "command") or shlex.join(texts(call.arguments, "command"))
+    code = re.search(r"(?:exited with code|Exit code:) (-?\d{1,9})", (call.output or "")[:300])
+    cwd = join(call.cwd, text(call.arguments, "workdir"))
+    return _shown(call._replace(cwd=cwd), script, int(code[1]) if code else None)
+
+
+def _patch(call: ToolCall) -> Iterator[RawEvent]:
+    """A patch shows the model nothing of a file, unless it wrote all of it."""
+    for path, is_new in files_in_patch(all_text(call.arguments)):
+        if is_new:
+            yield FileEvent(join(call.cwd, path), "edit", lines=WHOLE_FILE)
+
+
+def _image(call: ToolCall) -> Iterator[RawEvent]:
+    yield FileEvent(text(call.arguments, "path"), "read")
+
+
+_TOOLS = tool_table(
+    {
+        _terminal: "exec_command shell shell_command",
+        _patch: "apply_patch",
+        _image: "view_image",
+        relayed_text: "write_stdin wait_agent request_user_input",
+        no_text: """
+            update_plan spawn_agent send_input send_message followup_task close_agent list_agents
+            list_mcp_resources list_mcp_resource_templates
+        """,
+    }
+)

@@ -1,0 +1,83 @@
+"""Codex's `config.toml` files, and which of them it trusts."""
+
+import os
+from typing import Any, NamedTuple
+
+from seeit.assistants.settings import Settings
+from seeit.parsers.records import text
+from seeit.workspace.environment import Environment
+from seeit.workspace.text import decode_utf8
+from seeit.workspace.workspace import Workspace
+
+PROJECT = ".codex/config.toml"
+
+
+class Config(NamedTuple):
+    """The files in force, from the one that wins down; and the project's own, if it is not trusted."""
+
+    files: list[Settings]
+    untrusted: list[Settings]
+    trust_level: str
+
+    def value(self, key: str) -> Any:
+        return next((file.values[key] for file in self.files if key in file.values), None)
+
+
+def user_folder(environment: Environment) -> str:
+    return environment.folder("CODEX_HOME", ".codex")
+
+
+def user_file(workspace: Workspace) -> str:
+    return workspace.label(os.path.join(user_folder(workspace.environment), "config.toml"))
+
+
+def system_file(workspace: Workspace, name: str) -> str:
+    folder = workspace.environment.system_folder(
+        linux="etc/codex", darwin="etc/codex", win32="ProgramData/OpenAI/Codex"
+    )
+    return workspace.label(os.path.join(folder, name))
+
+
+def read_config(workspace: Workspace) -> Config:
+    """Trust is each user's own, so with only the repository to go by, the project is taken as trusted."""
+    folders = ["", *reversed(workspace.ancestors(within_repository=True))]
+    project = [
+        read_toml(workspace, folder + PROJECT)
+        for folder in folders
+        if folder + PROJECT != user_file(workspace)
+    ]
+    if workspace.isolated:
+        if any(file.values for file in project):
+            workspace.add_notice(
+                f"Codex loads {PROJECT} only for a user who has marked the project as trusted"
+            )
+        return Config(project, [], "trusted")
+    outer = [
+        read_toml(workspace, user_file(workspace)),
+        read_toml(workspace, system_file(workspace, "config.toml")),
+    ]
+    places = [workspace.root, *([workspace.repository.top] if workspace.repository else [])]
+    levels = (text(file.values, "projects", place, "trust_level") for place in places for file in outer)
+    trust_level = next(filter(None, levels), "")
+    return (
+        Config(project + outer, [], trust_level)
+        if trust_level == "trusted"
+        else Config(outer, project, trust_level)
+    )
+
+
+def read_toml(workspace: Workspace, file: str) -> Settings:
+    content = decode_utf8(workspace.read(file, "settings") or b"")
+    values = parse_toml(content)
+    if values is None:
+        workspace.record_unreadable(file, "settings", "it is not valid TOML, so Codex does not start")
+    return Settings(file, content, values or {})
+
+
+def parse_toml(content: str) -> dict[str, Any] | None:
+    import tomllib
+
+    try:
+        return tomllib.loads(content)
+    except (ValueError, RecursionError):
+        return None

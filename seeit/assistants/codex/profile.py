@@ -1,0 +1,218 @@
+"""Codex's permission profiles. The system enforces them, so a denied file is closed to every command."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from seeit.assistants.codex.config import Config, read_config, read_toml, system_file
+from seeit.assistants.settings import Settings, note_hooks, note_hooks_file
+from seeit.ignore.layers import one_entry
+from seeit.ignore.matching.dialects import GIT, expand_braces
+from seeit.ignore.matching.pattern import NumberedLine
+from seeit.ignore.matching.syntax import escape
+from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
+from seeit.ignore.ripgrep import ripgrep_stages
+from seeit.model import Channel, Channels
+from seeit.parsers.records import mapping, number, text, texts
+from seeit.workspace.tree import split
+from seeit.workspace.workspace import Workspace
+
+ROOTS = ":workspace_roots"
+_DENIALS = ("deny", "none")
+_DEEPEST_LIMIT = 12
+_EVERY_CHANNEL: tuple[Channel, ...] = ("read", "search", "mention", "terminal")
+_PATHS = Stage("permissions", "paths", "blocks", "tested", GIT, closes=_EVERY_CHANNEL)
+# A glob stands for the files that it matches when Codex starts, and nothing reopens those.
+_GLOBS = _PATHS._replace(kind="globs", dialect=GIT._replace(files_only=True))
+# rg cannot get through a denied folder to one that is reopened below it.
+_ON_THE_WAY = Stage("permissions", "denied folders", "hides", "tested", GIT)
+_CODEXIGNORE = Stage(
+    "codexignore",
+    "codexignore",
+    "blocks",
+    "tested",
+    GIT,
+    ".codexignore",
+    disabled_because="Codex does not read that file",
+)
+
+
+class _Entry(NamedTuple):
+    """One line of a profile. `path` starts from `folder`."""
+
+    file: Settings
+    key: str
+    access: str
+    folder: str
+    path: str
+
+    @property
+    def line(self) -> NumberedLine:
+        at = re.search(rf"""(?m)^\s*["']?{re.escape(self.key)}|"{re.escape(self.key)}""", self.file.text)
+        return self.file.text.count("\n", 0, at.end() if at else 0) + 1, f'"{self.key}" = "{self.access}"'
+
+    @property
+    def is_glob(self) -> bool:
+        return re.search(r"[*?\[\]]", self.path) is not None
+
+
+def policy(workspace: Workspace) -> Policy:
+    config = read_config(workspace)
+    _note_hooks(workspace, config)
+    chosen, why_not = chosen_profile(config)
+    active = _family(config.files, chosen)
+    lists = _lists(workspace, config.files, active)
+    for name in dict.fromkeys(name for file in config.files for name in mapping(file.values, "permissions")):
+        if name not in active:
+            lists += _lists(
+                workspace, config.files, [name], why_not or f"default_permissions does not choose {name}"
+            )
+    for file in config.untrusted:
+        why = 'the project has no trust_level = "trusted" in your own config.toml'
+        lists += _lists(workspace, [file], list(mapping(file.values, "permissions")), why)
+    if not workspace.isolated:
+        required = read_toml(workspace, system_file(workspace, "requirements.toml"))
+        for key in texts(required.values, "permissions", "filesystem", "deny_read"):
+            lists += _entry_lists([_full_path(workspace, required, key, "deny")], None, "")
+    search_stages, search_lists = ripgrep_stages(workspace)
+    return Policy(
+        stages=(_PATHS, *search_stages, _CODEXIGNORE),
+        lists=(*lists, *search_lists),
+        alternatives=(),
+        outside_root=FixedOutcome(
+            "hides", "tested", "is outside the start folder: not searched, but readable"
+        ),
+        judges_link_names=False,
+        channels=Channels(mention="no"),
+    )
+
+
+def chosen_profile(config: Config) -> tuple[str, str]:
+    """The profile in force, or why there is none. The first file to choose a profile or a mode decides."""
+    for file in config.files:
+        if name := text(file.values, "default_permissions"):
+            return name, ""
+        if "sandbox_mode" in file.values:
+            return "", f"sandbox_mode in {file.file} takes the place of any profile"
+    return "", "no default_permissions chooses a profile, and Codex then refuses to start"
+
+
+def _family(files: list[Settings], name: str) -> list[str]:
+    """A profile, and those that it extends."""
+    names: list[str] = []
+    while name and name not in names:
+        names.append(name)
+        name = next(filter(None, (text(file.values, "permissions", name, "extends") for file in files)), "")
+    return names
+
+
+def _lists(
+    workspace: Workspace, files: list[Settings], profiles: list[str], why_not: str = ""
+) -> list[IgnoreList]:
+    entries: dict[tuple[str, str], _Entry] = {}
+    depth = None
+    for name in profiles:
+        for file in files:
+            table = mapping(file.values, "permissions", name, "filesystem")
+            depth = depth or number(table, "glob_scan_max_depth")
+            for entry in _entries(workspace, file, table):
+                entries.setdefault((entry.folder, entry.path), entry)
+    if not why_not:
+        _note_refusals(workspace, entries.values())
+    return _entry_lists(list(entries.values()), depth, why_not)
+
+
+def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Iterator[_Entry]:
+    for key, value in table.items():
+        if isinstance(value, str) and not key.startswith(":"):
+            yield _full_path(workspace, file, key, value)
+        elif isinstance(value, dict) and (key == ROOTS or not key.startswith(":")):
+            for below, access in value.items():
+                entry = _Entry(file, below, str(access), "", _without_ending(below))
+                yield (
+                    entry
+                    if key == ROOTS
+                    else _full_path(workspace, file, f"{key}/{below}", str(access))._replace(key=below)
+                )
+
+
+def _full_path(workspace: Workspace, file: Settings, key: str, access: str) -> _Entry:
+    path = os.path.splitdrive(workspace.environment.expand_home(key))[1].replace(os.sep, "/")
+    return _Entry(file, key, access, workspace.top_folder(), _without_ending(path.removeprefix("/")))
+
+
+def _without_ending(path: str) -> str:
+    """`keys/` and `keys/**` are the plain path `keys`."""
+    plain = path.removesuffix("/**").rstrip("/")
+    return path if re.search(r"[*?\[\]]", plain) else plain
+
+
+def _note_refusals(workspace: Workspace, entries: Iterable[_Entry]) -> None:
+    for entry in entries:
+        is_full = entry.key.startswith(("/", "~")) or os.path.isabs(entry.key)
+        faults = {
+            "an unknown access": entry.access not in (*_DENIALS, "read", "write"),
+            "a glob that does not deny": entry.is_glob and entry.access not in _DENIALS,
+            f"a path under {ROOTS} that starts with / or ./": not entry.folder
+            and entry.key.startswith(("/", "./")),
+            "a glob that starts at /": is_full and entry.path.startswith("*"),
+        }
+        for fault in filter(faults.get, faults):
+            workspace.add_notice(f"{entry.file.file}:{entry.line[0]} has {fault}, so Codex does not start")
+
+
+def _entry_lists(entries: list[_Entry], depth: int | None, why_not: str) -> list[IgnoreList]:
+    """The deepest path that covers a file decides, but only `write` reopens what is below a denied folder."""
+
+    def listed_as(stage: Stage, entry: _Entry, meaning: list[str]) -> IgnoreList:
+        return one_entry(
+            stage._replace(disabled_because=why_not), entry.file.file, entry.folder, entry.line, meaning
+        )
+
+    denied = [entry for entry in entries if entry.access in _DENIALS]
+    lists = [listed_as(_GLOBS, entry, _glob_lines(entry.path, depth)) for entry in denied if entry.is_glob]
+    paths = [entry for entry in denied if not entry.is_glob]
+    reopened = [
+        entry
+        for entry in entries
+        if entry.access == "write"
+        and any(entry.folder == each.folder and entry.path.startswith(f"{each.path}/") for each in paths)
+    ]
+    stage = _PATHS._replace(dialect=GIT._replace(files_only=bool(reopened)))
+    for entry in sorted(paths + reopened, key=lambda entry: entry.path.count("/")):
+        line = "/" + escape(entry.path) if entry.path != "." else "*"
+        if entry in reopened:
+            lists.append(listed_as(stage, entry, [f"!{line}", f"!{line}/**"]))
+        else:
+            lists += [listed_as(stage, entry, [line, f"{line}/**"]), listed_as(_ON_THE_WAY, entry, [line])]
+    return lists
+
+
+def _glob_lines(path: str, depth: int | None) -> list[str]:
+    """What stands before the first wildcard's folder is a plain path, and `depth` counts from there."""
+    plain = re.match(r"(?:[^*?\[\]]*/)?", path)
+    start = plain[0] if plain else ""
+    globs = expand_braces(path[len(start) :])
+    if depth and depth <= _DEEPEST_LIMIT:
+        globs = ["/".join(levels) for glob in globs for levels in _within(glob.split("/"), depth) if levels]
+    return [f"/{escape(start)}{glob}" for glob in globs]
+
+
+def _within(levels: list[str], depth: int) -> Iterator[list[str]]:
+    """The ways to spell a glob with no `**`, in at most so many levels."""
+    if "**" not in levels:
+        if len(levels) <= depth:
+            yield levels
+        return
+    at = levels.index("**")
+    least = 1 if at == len(levels) - 1 else 0
+    for stars in range(least, depth - sum(level != "**" for level in levels) + 1):
+        yield from _within([*levels[:at], *["*"] * stars, *levels[at + 1 :]], depth)
+
+
+def _note_hooks(workspace: Workspace, config: Config) -> None:
+    for file in config.files:
+        if file.values.get("hooks"):
+            note_hooks(workspace, file.file)
+        note_hooks_file(workspace, f"{split(file.file)[0]}hooks.json")

@@ -1,0 +1,196 @@
+"""One chat of Gemini CLI: a log of messages, and of changes to earlier ones."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from seeit.assistants.gemini_cli.tools import instruction_events, read_event, tool_events
+from seeit.chats.chat import Chat, Log, seconds
+from seeit.chats.events import (
+    Event,
+    Fate,
+    FileEvent,
+    Outcome,
+    RawEvent,
+    Resolve,
+    SentText,
+    Summary,
+    Turn,
+    UnreadableRecord,
+    with_fate,
+)
+from seeit.chats.json_lines import JsonLinesChat, json_lines_in, last_records_with, records_in
+from seeit.chats.tool_calls import ToolCall, all_text
+from seeit.model import ChatInfo
+from seeit.parsers.records import field, first_text, items, mapping, number, parse_record, text, texts
+from seeit.workspace.files import UnreadableError, read_if_possible
+from seeit.workspace.repository import upwards
+from seeit.workspace.text import decode
+
+
+class GeminiChat(JsonLinesChat):
+    layout = "gemini-cli"
+
+    def __init__(self, path: str, folder: str = "", *, is_child: bool = False) -> None:
+        super().__init__(path, is_child=is_child)
+        self._folder = folder
+        with suppress(UnreadableError):
+            self.id = text(next(self._records(), None), "sessionId") or self.id
+
+    def _records(self) -> Iterator[dict[str, Any] | UnreadableRecord]:
+        if not self.store.endswith(".json"):
+            return records_in(self.store)
+        # Older versions wrote one JSON object.
+        whole = parse_record(read_if_possible(self.store))
+        if not isinstance(field(whole, "messages"), list):
+            raise UnreadableError("it is too large, or is not a chat")
+        return map(mapping, [whole | {"messages": None}, *whole["messages"]])
+
+    def folder(self) -> str:
+        if self._folder:
+            return self._folder
+        above = islice(upwards(os.path.dirname(self.store)), 3)
+        return next(filter(None, map(project_root_in, above)), "")
+
+    def info(self) -> ChatInfo:
+        recent = list(last_records_with(self.store, "tokens", "summary"))
+        used = next(filter(None, (number(record, "tokens", "input") for record in recent)), None)
+        name = next(filter(None, (text(record, "$set", "summary") for record in recent)), "")
+        return ChatInfo(self.id, name, self.store, self.layout, self.updated, tokens_used=used)
+
+    def children(self) -> Sequence[Chat]:
+        paths = json_lines_in(os.path.join(os.path.dirname(self.store), os.path.basename(self.id)))
+        return [GeminiChat(path, self._folder, is_child=True) for path in paths]
+
+    def read(self, resolve: Resolve) -> Log:
+        reader = _Reader(resolve)
+        for record in self._records():
+            reader.add(record)
+        return Log(list(reader.events()))
+
+
+def project_root_in(folder: str) -> str:
+    return decode(read_if_possible(os.path.join(folder, ".project_root"), 4096)).strip()
+
+
+class _Reader:
+    """A message's text and each of its results is a piece. A later copy of a piece takes its place."""
+
+    def __init__(self, resolve: Resolve) -> None:
+        self._resolve = resolve
+        self._pieces: list[list[Event]] = []
+        self._fates: dict[int, Fate] = {}
+        # By a message's or a call's id: the message that holds it now, and its place among the pieces.
+        self._places: dict[str, tuple[str, int]] = {}
+        self._arguments: dict[str, Any] = {}
+        self._speakers: dict[str, str] = {}
+        self._typed: dict[str, int] = {}
+
+    def add(self, record: dict[str, Any] | UnreadableRecord) -> None:
+        if isinstance(record, UnreadableRecord):
+            self._pieces.append([record])
+        elif "id" in record:
+            self._add_message(record)
+        elif "$patch" in record:
+            for update in items(record, "$patch", "updates"):
+                self._add_message(mapping(update))
+            self._remove(texts(record, "$patch", "removeIds"))
+        elif "$rewindTo" in record:
+            order = list(self._speakers)
+            start = order.index(record["$rewindTo"]) if record["$rewindTo"] in order else len(order)
+            self._lose(order[start:], "discarded")
+        elif messages := items(record, "$set", "messages"):
+            kept = {text(message, "id") for message in messages}
+            gone = [each for each in self._speakers if each not in kept]
+            for message in messages:
+                self._add_message(mapping(message))
+            self._remove(gone)
+        elif "$set" not in record and "sessionId" not in record:
+            self._pieces.append([UnreadableRecord("it holds a kind of record that seeit does not know")])
+
+    def _add_message(self, message: dict[str, Any]) -> None:
+        owner, time = text(message, "id"), seconds(message.get("timestamp"))
+        is_new = owner not in self._speakers
+        speaker = self._speakers.setdefault(owner, text(message, "type"))
+        content = message.get("content")
+        parts = [{"text": content}] if isinstance(content, str) else items(content)
+        calls = items(message, "toolCalls")
+        for call in [*calls, *(field(part, "functionCall") for part in parts)]:
+            if arguments := mapping(call, "args"):
+                self._arguments[text(call, "id")] = {
+                    key: value for key, value in arguments.items() if key != "content"
+                }
+        results = [mapping(part, "functionResponse") for call in calls for part in items(call, "result")]
+        for result in filter(None, [*results, *(mapping(part, "functionResponse") for part in parts)]):
+            self._put(
+                text(result, "id") or f"{owner}/{len(self._pieces)}",
+                owner,
+                self._resolve(self._result_events(result), time),
+            )
+        said = [part for part in (text(part, "text") for part in parts) if part]
+        if speaker == "user" and said:
+            if is_new and not said[0].startswith(("<session_context>", "<state_snapshot>", "<summary>")):
+                self._typed[owner] = hash(said[0])
+                self._put(f"{owner} turn", owner, [Turn()])
+            self._put(owner, owner, self._resolve(_said_events(said), time))
+
+    def _result_events(self, result: dict[str, Any]) -> Iterator[RawEvent]:
+        response = mapping(result, "response")
+        outcome: Outcome = "refused" if "error" in response else "entered"
+        output = first_text(response, "output", "error") or all_text(response)
+        arguments = self._arguments.get(text(result, "id"), {})
+        return tool_events(ToolCall(text(result, "name"), arguments, outcome, output if response else None))
+
+    def _put(self, key: str, owner: str, events: Sequence[Event]) -> None:
+        if key in self._places:
+            index = self._places[key][1]
+            if _without_times(self._pieces[index]) == _without_times(events):
+                self._places[key] = (owner, index)
+                self._fates.pop(index, None)
+                return
+            self._fates[index] = "summarized"
+        self._places[key] = (owner, len(self._pieces))
+        self._pieces.append(list(events))
+
+    def _lose(self, owners: Iterable[str], fate: Fate) -> None:
+        lost = set(owners)
+        self._fates.update((index, fate) for owner, index in self._places.values() if owner in lost)
+
+    def _remove(self, owners: list[str]) -> None:
+        """Compression first appends a copy of each message that it keeps, and a copy is no new turn."""
+        if not owners:
+            return
+        removed = Counter(self._typed.pop(owner) for owner in owners if owner in self._typed)
+        for owner, typed in list(self._typed.items()):
+            if removed[typed] > 0:
+                removed[typed] -= 1
+                self._pieces[self._places[f"{owner} turn"][1]] = []
+        self._lose(owners, "summarized")
+        self._pieces.append([Summary()])
+
+    def events(self) -> Iterator[Event]:
+        for index, events in enumerate(self._pieces):
+            yield from with_fate(events, self._fates.get(index, "kept"))
+
+
+def _without_times(events: Sequence[Event]) -> list[Event]:
+    return [event._replace(time=None) if isinstance(event, FileEvent) else event for event in events]
+
+
+def _said_events(parts: list[str]) -> Iterator[RawEvent]:
+    """A mentioned file's text is the part after the one that names it."""
+    mentioned = None
+    for part in parts:
+        if mentioned:
+            yield read_event(mentioned, "mention", part)
+            mentioned = None
+        elif heading := re.fullmatch(r"\s*Content from @(.+):\s*", part):
+            mentioned = heading[1]
+        elif "--- Context from: " in part:
+            yield from instruction_events(part)
+        else:
+            yield SentText(part, "paste")

@@ -1,0 +1,116 @@
+"""What Gemini CLI excludes. Its read tool, its mentions and its grep each go by lists of their own."""
+
+import os
+
+from seeit.assistants.gemini_cli.settings import all_settings, has_ripgrep, setting
+from seeit.assistants.settings import Settings, note_hooks
+from seeit.ignore.git import GITIGNORE, git_stage, info_exclude
+from seeit.ignore.layers import built_in, read_ignore_file
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, with_npm_quirks
+from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
+from seeit.ignore.ripgrep import KINDS, RIPGREP, ripgrep_stages
+from seeit.parsers.records import texts
+from seeit.workspace.tree import is_outside
+from seeit.workspace.workspace import Workspace
+
+_DIALECT = NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)
+_TEMPLATES = ("!.env.example", "!.env.sample", "!.env.template", "!.env.dist")
+_ALWAYS_BLOCKED = (".env", ".env.*", *_TEMPLATES, ".git", "node_modules", "gha-creds-*.json")
+_NOT_MENTIONED = ("dist/", "build/", "coverage/", "bower_components/", "__pycache__/", ".idea/", ".vscode/")
+_NOT_FOR_RG = (*_NOT_MENTIONED, "node_modules/", ".git/", "*.log", "*.tmp")
+
+_BUILT_IN = Stage("builtin", "builtin", "blocks", "tested", NPM_IGNORE, closes=("read", "mention"))
+_SKIPPED = Stage("builtin", "skipped", "hides", "tested", GIT)
+_UNMENTIONED = Stage("builtin", "unmentioned", "limits", "tested", GIT)
+# For a read, these three are one list, in which a later one's `!` lifts an earlier one.
+_CUSTOM = Stage("custom", "custom", "blocks", "tested", _DIALECT, closes=("read",))
+GEMINIIGNORE = _CUSTOM._replace(
+    name="geminiignore", kind="geminiignore", file_name=".geminiignore", lifted_by=(_CUSTOM.kind,)
+)
+GITIGNORE_FOR_READS = _CUSTOM._replace(
+    name=GITIGNORE,
+    kind="gitignore for reads",
+    file_name=".gitignore",
+    nested="tested",
+    lifted_by=(GEMINIIGNORE.kind, _CUSTOM.kind),
+)
+
+
+def policy(workspace: Workspace) -> Policy:
+    files = all_settings(workspace)
+    for file in files:
+        if file.values.get("hooks"):
+            note_hooks(workspace, file.file)
+    with_rg = has_ripgrep(workspace)
+    git, own, custom = (
+        # With rg, what a read refuses is dropped from grep's results too.
+        stage._replace(closes=("read", "search")) if with_rg else stage
+        for stage in (
+            _switched(GITIGNORE_FOR_READS, files, "respectGitIgnore"),
+            _switched(GEMINIIGNORE, files, "respectGeminiIgnore"),
+            _CUSTOM,
+        )
+    )
+    added = [
+        _folder_label(workspace, each)
+        for file in files
+        for each in texts(file.values, "context", "includeDirectories")
+    ]
+    stages = [_BUILT_IN, own, _for_mentions(own), custom]
+    lists = [built_in(_BUILT_IN, _ALWAYS_BLOCKED, "built-in list", folder) for folder in ["", *added]]
+    lists.append(built_in(_UNMENTIONED, _NOT_MENTIONED, "built-in list"))
+    for path in texts(setting(files, "fileFiltering", "customIgnoreFilePaths")[0]):
+        if not is_outside(label := _folder_label(workspace, path).rstrip("/")):
+            lists += read_ignore_file(workspace, custom, label, "")
+    if workspace.repository:
+        stages += [git, _for_mentions(git)]
+        if not (workspace.isolated or workspace.prefix):
+            lists += (
+                each for stage in stages[-2:] for each in info_exclude(workspace, stage, workspace.repository)
+            )
+    search_stages, search_lists = _ripgrep(workspace, git, own) if with_rg else _plain_grep(workspace)
+    return Policy(
+        stages=(*stages, *search_stages),
+        lists=(*lists, *search_lists),
+        alternatives=(),
+        outside_root=FixedOutcome("blocks", "tested", "is outside the start folder, so its tools refuse it"),
+        added_folders=tuple(filter(is_outside, added)),
+    )
+
+
+def _folder_label(workspace: Workspace, written: str) -> str:
+    path = os.path.join(workspace.root, workspace.environment.expand_home(written.replace("\0", "")))
+    return workspace.folder_label(os.path.normpath(path))
+
+
+def _switched(stage: Stage, files: list[Settings], key: str) -> Stage:
+    value, file = setting(files, "fileFiltering", key)
+    return (
+        stage._replace(disabled_because=f"{file} switches {key} off") if value in (False, "false") else stage
+    )
+
+
+def _for_mentions(stage: Stage) -> Stage:
+    """No other file's `!` lifts it for a mention."""
+    return stage._replace(kind=f"{stage.name} for mentions", effect="limits", lifted_by=(), closes=None)
+
+
+def _ripgrep(workspace: Workspace, git: Stage, own: Stage) -> tuple[list[Stage], list[IgnoreList]]:
+    """rg is handed `.geminiignore`, which it reads in its own way and ranks below its own files."""
+    handed = own._replace(
+        kind="geminiignore for rg",
+        effect="hides",
+        dialect=RIPGREP,
+        closes=None,
+        lifted_by=(*KINDS, _CUSTOM.kind),
+    )
+    stages, lists = ripgrep_stages(workspace, with_git=not git.disabled_because, lifters=(handed.kind,))
+    return [*stages, handed], [*lists, built_in(_SKIPPED, _NOT_FOR_RG, "built-in list")]
+
+
+def _plain_grep(workspace: Workspace) -> tuple[list[Stage], list[IgnoreList]]:
+    """In a repository it is `git grep`, whatever the settings say."""
+    if workspace.repository is None:
+        return [], [built_in(_SKIPPED, ["node_modules/", ".git/"], "built-in list")]
+    git = git_stage(workspace, Stage(GITIGNORE, GITIGNORE, "hides", "tested", GIT, nested="tested"))
+    return [git.stage], [*git.lists, built_in(_SKIPPED, [".git/"], "built-in list")]
