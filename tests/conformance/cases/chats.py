@@ -1,0 +1,194 @@
+"""Chats for each program to write."""
+
+from typing import NamedTuple
+
+from tests.conformance.case import NEEDLE, Case, marker
+from tests.conformance.cases import claude_code as claude_cases
+from tests.conformance.cases import codex as codex_cases
+from tests.conformance.programs import claude_code, codex, gemini_cli
+from tests.conformance.scripted_model import ERRAND, Call
+
+
+class Turn(NamedTuple):
+    prompt: str
+    calls: tuple[Call, ...] = ()
+    # What a subagent does.
+    errand_calls: tuple[Call, ...] = ()
+
+
+class Chat(NamedTuple):
+    case: Case
+    turns: tuple[Turn, ...]
+    # The files that are blocked or look secret.
+    guarded: tuple[str, ...] = ()
+
+    @property
+    def name(self):
+        return self.case.name
+
+
+def _text(name):
+    """Lines that no other file has, with the marker on the second."""
+    unique = marker(f"lines of {name}")[2:]
+    return f"OWNER_{unique}=keeper-of-{unique}\n{NEEDLE}_token={{MARK}}\nREGION_{unique}=valley-{unique}\n"
+
+
+def _chat(name, names, *turns, settings=None, guarded=(), **options):
+    files = {each: _text(each) for each in (*names.split(), *guarded, "unread.txt")}
+    return Chat(Case(f"chat-{name}", files | (settings or {}), ways=(), **options), turns, guarded)
+
+
+def _turn(*calls, prompt="Carry on.", errand=()):
+    return Turn(prompt, calls, errand)
+
+
+def _claude_read(name, **lines):
+    return claude_code.read(f"{{PROJECT}}/{name}", **lines)
+
+
+def _shell_calls(shell):
+    return (
+        shell("cat failed.key missing.txt"),
+        shell("wc -l counted.pem; ls listed.pem"),
+        shell("for name in loop*; do cat $name; done"),
+        shell("cat silenced.key > /dev/null"),
+        # Last, since Claude Code's shell stays in that folder.
+        shell("cd api && cat .env"),
+    )
+
+
+_PLAIN_FILES = "whole.txt ranged.txt named.txt late.txt docs/found.txt api/app.py"
+_SHELL_SECRETS = ("api/.env", "failed.key", "counted.pem", "listed.pem", "looped.key", "silenced.key")
+
+CLAUDE_CODE = [
+    _chat(
+        "reads",
+        f"{_PLAIN_FILES} CLAUDE.md api/CLAUDE.md web/CLAUDE.md",
+        _turn(
+            _claude_read("whole.txt"),
+            _claude_read("ranged.txt", offset=2, limit=1),
+            _claude_read("api/app.py"),
+            _claude_read("vault/refused.txt"),
+            claude_code.shell(f"grep -r {NEEDLE} docs"),
+            prompt="Start with @named.txt and @vault/named.txt please.",
+        ),
+        _turn(prompt="Now see @late.txt please."),
+        settings={claude_cases.PROJECT: claude_cases.deny("vault/**")},
+        guarded=("vault/refused.txt", "vault/named.txt"),
+    ),
+    _chat(
+        "shell",
+        "",
+        _turn(
+            claude_code.shell("cat vault/refused.txt"),
+            claude_code.shell(f"grep -r {NEEDLE} web"),
+            *_shell_calls(claude_code.shell),
+        ),
+        settings={claude_cases.PROJECT: claude_cases.deny("vault/**", "pin.txt")},
+        guarded=("vault/refused.txt", "web/pin.txt", *_SHELL_SECRETS),
+    ),
+    _chat(
+        "compaction",
+        "early.txt printed.txt late.txt",
+        _turn(_claude_read("early.txt"), claude_code.shell("cat printed.txt live.env")),
+        _turn(prompt="/compact"),
+        _turn(_claude_read("late.txt")),
+        guarded=("live.env",),
+    ),
+    _chat(
+        "subagent",
+        "own.txt errand.txt AGENTS.md",
+        _turn(
+            _claude_read("own.txt"),
+            Call("Agent", {"description": "errand", "prompt": ERRAND, "run_in_background": False}),
+            errand=(_claude_read("errand.txt"), _claude_read(".env")),
+        ),
+        settings={"AGENTS.md": _text("AGENTS.md") + "\n@live.env\n"},
+        guarded=(".env", "live.env"),
+    ),
+]
+
+GEMINI_CLI = [
+    _chat(
+        "reads",
+        f"{_PLAIN_FILES} GEMINI.md api/GEMINI.md web/GEMINI.md",
+        _turn(
+            gemini_cli.read("{PROJECT}/whole.txt"),
+            gemini_cli.read("ranged.txt", start_line=2, end_line=2),
+            gemini_cli.read("api/app.py"),
+            gemini_cli.read("vault/refused.txt"),
+            gemini_cli.grep(dir_path="docs"),
+            prompt="Start with @named.txt and @vault/named.txt please.",
+        ),
+        _turn(prompt="Now see @late.txt please."),
+        settings={".geminiignore": "vault/\npin.txt\n", "GEMINI.md": _text("GEMINI.md") + "\n@./.env\n"},
+        guarded=("vault/refused.txt", "vault/named.txt", "docs/pin.txt", ".env"),
+    ),
+    _chat("shell", "", _turn(*_shell_calls(gemini_cli.shell)), guarded=_SHELL_SECRETS),
+    _chat(
+        "compaction",
+        "early.txt middle.txt late.txt",
+        _turn(gemini_cli.read("early.txt"), gemini_cli.shell("cat live.env")),
+        # It keeps the newest part of a chat, so the early reads need something after them.
+        _turn(gemini_cli.shell("seq 1 400")),
+        _turn(gemini_cli.read("middle.txt")._replace(fills_window=True), gemini_cli.read("late.txt")),
+        guarded=("live.env",),
+    ),
+    _chat(
+        "subagent",
+        "own.txt errand.txt",
+        _turn(
+            gemini_cli.read("own.txt"),
+            Call("invoke_agent", {"agent_name": "generalist", "prompt": ERRAND}),
+            errand=(
+                gemini_cli.read("errand.txt"),
+                gemini_cli.read("live.env"),
+                Call("complete_task", {"result": {"response": "Finished."}}),
+            ),
+        ),
+        guarded=("live.env",),
+    ),
+]
+
+_OTHER_MODEL = ("--model", "scripted")
+CODEX = [
+    _chat(
+        "scripts",
+        "whole.txt ranged.txt named.txt dropped.txt docs/found.txt AGENTS.md docs/AGENTS.md",
+        _turn(
+            codex.shell("cat whole.txt"),
+            codex.shell("sed -n 2p ranged.txt"),
+            codex.shell(f"rg {NEEDLE} docs -g '*.txt'"),
+            codex.shell("cat vault/refused.txt"),
+            # The command runs, but its output is not passed on.
+            codex.script('await tools.exec_command({"cmd": "cat dropped.txt dropped.key"})'),
+            prompt="Start with @named.txt please.",
+        ),
+        _turn(codex.shell("cat live.env")),
+        settings={codex_cases.USER: codex_cases.profile(codex_cases.deny("vault"))},
+        guarded=("vault/refused.txt", "dropped.key", "live.env"),
+    ),
+    _chat(
+        "plain-calls", "", _turn(*_shell_calls(codex.plain_shell)), guarded=_SHELL_SECRETS, flags=_OTHER_MODEL
+    ),
+    _chat(
+        "compaction",
+        "early.txt late.txt AGENTS.md",
+        _turn(codex.shell("cat early.txt live.env"), codex.shell("true")._replace(fills_window=True)),
+        _turn(codex.shell("cat late.txt")),
+        guarded=("live.env",),
+    ),
+    _chat(
+        "subagent",
+        "own.txt errand.txt",
+        _turn(
+            codex.shell("cat own.txt"),
+            Call(
+                "collaboration.spawn_agent", {"task_name": "errand", "message": ERRAND, "fork_turns": "none"}
+            ),
+            Call("collaboration.wait_agent", {"timeout_ms": 30_000}),
+            errand=(codex.shell("cat errand.txt live.env"),),
+        ),
+        guarded=("live.env",),
+    ),
+]
