@@ -1,0 +1,100 @@
+"""Chats that the programs wrote, against seeit's presence and leaks."""
+
+import hashlib
+import json
+import re
+
+from tests.conformance.asking import asking
+from tests.conformance.case import RunError
+from tests.conformance.checks.base import Difference
+from tests.conformance.driver import driving
+from tests.conformance.isolation import INSIDE
+from tests.conformance.scrubbing import Scrubber
+
+_FITTING_PRESENCE = {
+    "in the last request": ("attached", "injected", "read"),
+    "earlier only": ("summarized", "elsewhere"),
+    "never": ("absent",),
+}
+
+
+def record(installed, chat):
+    with driving(installed, chat.case) as driver:
+        exchanges = [
+            driver.turn(
+                turn.prompt,
+                [[call] for call in turn.calls],
+                errand_steps=[[call] for call in turn.errand_calls],
+                resume=number > 0,
+            )
+            for number, turn in enumerate(chat.turns)
+        ]
+        store = _store(driver, Scrubber(chat))
+    everything = "".join(request for exchange in exchanges for request in exchange.all_requests)
+    sent = {}
+    for name, marker in chat.case.markers().items():
+        if marker in exchanges[-1].requests[-1]:
+            sent[name] = "in the last request"
+        else:
+            sent[name] = "earlier only" if marker in everything else "never"
+    if not store or set(sent.values()) == {"never"}:
+        raise RunError("it wrote no chat, or sent no file")
+    return {"sent": sent, "store": store}
+
+
+def _store(driver, scrubber):
+    """The chat's files: a list of records for JSON lines, and text for the rest."""
+    home, store = driver.layout.home, {}
+    for pattern in driver.installed.program.chat_files:
+        for path in sorted(home.glob(pattern)):
+            name, text = _shorten(f"~/{path.relative_to(home)}"), _shorten(path.read_text("utf-8"))
+            if path.suffix == ".jsonl":
+                store[name] = scrubber.records(text)
+            else:
+                store[name] = text
+    return store
+
+
+def _other_spellings(layout):
+    project = str(layout.project)
+    return {
+        "{PROJECT_SLUG}": re.sub(r"[^a-zA-Z0-9]", "-", project),
+        "{PROJECT_HASH}": hashlib.sha256(project.encode()).hexdigest(),
+    }
+
+
+def _shorten(text):
+    for placeholder, spelling in _other_spellings(INSIDE).items():
+        text = text.replace(spelling, placeholder)
+    return INSIDE.shorten(text)
+
+
+def _expand(text, layout):
+    for placeholder, spelling in _other_spellings(layout).items():
+        text = text.replace(placeholder, spelling)
+    return text
+
+
+def compare(assistant, chat, recording):
+    sent = recording["sent"]
+    with asking(assistant, chat.case) as asker:
+        for name, content in recording["store"].items():
+            text = content if isinstance(content, str) else "".join(map(_line, content))
+            asker.layout.write({_expand(name, asker.layout): _expand(text, asker.layout)})
+        answers = asker.explain(list(sent))
+        leaks = asker.run("leaks")["leaks"]
+    for name, when in sent.items():
+        presence, fitting = answers[name]["presence"], _FITTING_PRESENCE[when]
+        if presence not in fitting:
+            # Not knowing is excused only for a file that was never sent.
+            is_unknown = presence == "unknown" and when == "never"
+            yield Difference(name, f"presence (sent {when})", " or ".join(fitting), presence, is_unknown)
+    leaked = {name for name in chat.guarded if sent[name] != "never"}
+    named = {leak["path"] for leak in leaks if leak["certainty"] in ("certain", "likely")}
+    yield from (Difference(name, "leaks", "a leak", "none") for name in sorted(leaked - named))
+    yield from (Difference(name, "leaks", "none", "a leak") for name in sorted(named - leaked))
+
+
+def _line(record):
+    # As the programs write it, since a reader may look for `"type":"user"` before it parses.
+    return json.dumps(record, separators=(",", ":"), ensure_ascii=False) + "\n"

@@ -1,0 +1,74 @@
+"""By which ways each file reaches the model, against seeit's access, channels and presence."""
+
+from tests.conformance.asking import asking
+from tests.conformance.case import CHANNELS
+from tests.conformance.checks.base import Difference
+from tests.conformance.observe import observe
+
+
+def record(installed, case):
+    """One line for each file, such as `-read +search`."""
+    return {
+        name: " ".join(("+" if arrived else "-") + way for way, arrived in ways.items())
+        for name, ways in observe(installed, case).items()
+    }
+
+
+def parse(line):
+    return {word[1:]: word[0] == "+" for word in line.split()}
+
+
+def compare(assistant, case, recording):
+    names = case.watched()
+    if case.flags or not names:
+        return
+    with asking(assistant, case) as asker:
+        answers = asker.explain(names, "--chat", "none")
+        later = {}
+        if case.after_reading:
+            later = asker.explain(names, "--chat", "none", "--mention", asker.layout.path(case.after_reading))
+    for name in names:
+        seen = parse(recording.get(name, ""))
+        yield from _access(name, seen, answers[name])
+        yield from _channels(name, seen, answers[name])
+        if "unasked" in seen:
+            yield from _presence(name, "at the start", seen["unasked"], answers[name])
+        if "after-reading" in seen:
+            yield from _presence(name, f"after {case.after_reading}", seen["after-reading"], later[name])
+
+
+def _can_read(seen):
+    """A file that is read only in ranges, or once the user agrees, is not refused."""
+    tried = [seen[way] for way in ("read", "range", "read-asks") if way in seen]
+    return any(tried) if tried else None
+
+
+def _access(name, seen, answer):
+    can_read = _can_read(seen)
+    if can_read is None:
+        return
+    if not can_read:
+        fitting = ["blocked"]
+    elif "search" not in seen:
+        fitting = ["findable", "hidden"]
+    else:
+        fitting = ["findable" if seen["search"] else "hidden"]
+    if answer["access"] not in fitting:
+        yield Difference(name, "access", " or ".join(fitting), answer["access"])
+
+
+def _channels(name, seen, answer):
+    for channel in CHANNELS:
+        arrived = _can_read(seen) if channel == "read" else seen.get(channel)
+        if arrived is None:
+            continue
+        fitting, said = "yes" if arrived else "no", answer.get("channels", {}).get(channel, "nothing")
+        if said != fitting:
+            yield Difference(name, f"channels.{channel}", fitting, said, is_unknown=said == "unknown")
+
+
+def _presence(name, when, was_sent, answer):
+    # With no chat, `unknown` is seeit's word for any file that is not injected.
+    if was_sent != (answer["presence"] == "injected"):
+        words = {True: "injected", False: "not injected"}
+        yield Difference(name, f"presence {when}", words[was_sent], words[not was_sent])

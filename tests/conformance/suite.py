@@ -1,0 +1,88 @@
+"""Every check that is recorded, for each program."""
+
+from typing import NamedTuple
+
+from tests.conformance.asking import NoAnswerError
+from tests.conformance.case import Case, fingerprint
+from tests.conformance.cases import (
+    advice,
+    chats,
+    claude_code,
+    claude_settings,
+    codex,
+    gemini_cli,
+    instructions,
+)
+from tests.conformance.cases.random_rules import random_cases
+from tests.conformance.checks import advice as advice_check
+from tests.conformance.checks import chats as chats_check
+from tests.conformance.checks import ways
+from tests.conformance.checks.base import Difference
+
+_RECORDED_PATHS, _RECORDED_SEED = 300, 1
+
+_KINDS = {"cases": ways, "random": ways, "advice": advice_check, "chats": chats_check}
+_SUBJECTS = {
+    "claude-code": {
+        "cases": claude_code.CASES + claude_settings.CASES + instructions.CLAUDE_CODE,
+        "advice": advice.CLAUDE_CODE,
+        "chats": chats.CLAUDE_CODE,
+    },
+    "gemini-cli": {
+        "cases": gemini_cli.CASES + instructions.GEMINI_CLI,
+        "advice": advice.GEMINI_CLI,
+        "chats": chats.GEMINI_CLI,
+    },
+    "codex": {
+        "cases": codex.CASES + instructions.CODEX,
+        "advice": advice.CODEX,
+        "chats": chats.CODEX,
+    },
+}
+
+
+class Check(NamedTuple):
+    assistant: str
+    # Also the name of the file that holds its recording.
+    group: str
+    subject: Case | chats.Chat
+
+    @property
+    def name(self):
+        return self.subject.name
+
+    @property
+    def fingerprint(self):
+        return fingerprint(self.subject)
+
+    def __str__(self):
+        return f"{self.assistant}/{self.name}"
+
+    @property
+    def case(self):
+        return self.subject if isinstance(self.subject, Case) else self.subject.case
+
+    def rules(self):
+        """The files that are not watched, for whoever has to explain a disagreement."""
+        watched = self.case.watched()
+        lines = [f"  {name} holds {text!r}" for name, text in self.case.files.items() if name not in watched]
+        return "\n".join([*lines, f"  installed: {', '.join(self.case.installed) or 'nothing'}"])
+
+    def record(self, installed):
+        return _KINDS[self.group].record(installed, self.subject)
+
+    def compare(self, recording):
+        try:
+            return list(_KINDS[self.group].compare(self.assistant, self.subject, recording))
+        except NoAnswerError as error:
+            return [Difference("every file", "no answer", "a run", str(error))]
+
+
+def random_checks(assistant, paths, seed):
+    return [Check(assistant, "random", case) for case in random_cases(assistant, paths, seed)]
+
+
+def recorded_checks(assistant):
+    groups = _SUBJECTS[assistant].items()
+    written = [Check(assistant, group, subject) for group, subjects in groups for subject in subjects]
+    return written + random_checks(assistant, _RECORDED_PATHS, _RECORDED_SEED)
