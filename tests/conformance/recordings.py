@@ -2,7 +2,6 @@
 
 import functools
 import json
-import re
 from pathlib import Path
 
 from tests.conformance.suite import recorded_checks
@@ -27,7 +26,8 @@ def save(assistant, group, version, fresh):
     entries = {}
     for check in checks:
         seen, new = recording_of(check), fresh.get(check.name)
-        if new is not None and not (group == "chats" and _without_ids(new) == _without_ids(seen)):
+        can_stay = group == "chats" and old["version"] == version and _is_the_same_chat(seen, new)
+        if new is not None and not can_stay:
             seen = new
         if seen is not None:
             entries[check.name] = {"case": check.fingerprint, "seen": seen}
@@ -38,9 +38,9 @@ def save(assistant, group, version, fresh):
     return True
 
 
-def _without_ids(chat):
-    """Ids and times differ in every run, which is no reason to rewrite a chat."""
-    return re.sub(r"[\da-f-]{8,}|[\da-f]*\d[\da-f.]*", "", json.dumps(chat))
+def _is_the_same_chat(old, new):
+    """Ids, times and the order of bookkeeping differ in every run, which is no reason to rewrite a chat."""
+    return old is not None and new is not None and old["sent"] == new["sent"]
 
 
 def _path(assistant, group):
