@@ -1,4 +1,4 @@
-"""The settings whose wrong type voids their whole file. Each was seen to; other keys may as well."""
+"""The settings whose wrong type voids their whole file. Each was seen to; newer keys may as well."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -20,17 +20,26 @@ def _are_strings(value: Any) -> bool:
 
 
 def _is_command(hook: Any) -> bool:
-    return bool(text(hook, "type")) and type(hook.get("timeout", 1)) in (int, float)
+    kind = text(hook, "type")
+    if kind not in ("command", "prompt", "agent", "http", "mcp_tool") or (
+        kind == "command" and "command" not in hook
+    ):
+        return False
+    return type(hook.get("timeout", 1)) in (int, float)
 
 
 def _are_hook_groups(value: Any) -> bool:
     return isinstance(value, list) and all(
-        isinstance(field(group, "hooks"), list) and all(map(_is_command, group["hooks"])) for group in value
+        isinstance(field(group, "hooks"), list)
+        and isinstance(group.get("matcher", ""), str)
+        and all(map(_is_command, group["hooks"]))
+        for group in value
     )
 
 
 _STRING = _Type("a string", lambda value: isinstance(value, str))
 _FLAG = _Type("true or false", lambda value: isinstance(value, bool))
+_NUMBER = _Type("a number", lambda value: type(value) in (int, float))
 _OBJECT = _Type("an object", lambda value: isinstance(value, dict))
 _LIST = _Type("a list", lambda value: isinstance(value, list))
 _STRINGS = _Type("a list of strings", _are_strings)
@@ -40,24 +49,76 @@ _GUARD_HOOKS = _Type(
 
 # A key comes after the object that holds it.
 _TYPES = {
-    "permissions sandbox sandbox.filesystem sandbox.network env enabledPlugins": _OBJECT,
-    "permissions.allow permissions.ask permissions.deny": _LIST,
     """
-    permissions.additionalDirectories claudeMdExcludes enabledMcpjsonServers disabledMcpjsonServers
-    sandbox.excludedCommands sandbox.filesystem.denyRead sandbox.filesystem.allowRead sandbox.network.allowedDomains
+    permissions env modelOverrides statusLine fileSuggestion enabledPlugins sandbox sandbox.network
+    sandbox.network.tlsTerminate sandbox.ignoreViolations sandbox.filesystem sandbox.ripgrep
+    sandbox.credentials spinnerVerbs skillOverrides worktree pluginConfigs autoMode voice
+    """: _OBJECT,
+    """
+    permissions.allow permissions.ask allowedChannelPlugins strictKnownMarketplaces sandbox.credentials.files
+    sandbox.credentials.envVars spinnerVerbs.verbs worktree.sparsePaths worktree.symlinkDirectories
+    blockedMarketplaces autoMode.allow autoMode.soft_deny autoMode.environment autoMode.hard_deny sshConfigs
+    permissions.deny
+    """: _LIST,
+    """
+    claudeMdExcludes permissions.additionalDirectories availableModels enabledMcpjsonServers
+    disabledMcpjsonServers httpHookAllowedEnvVars allowedHttpHookUrls sandbox.network.allowUnixSockets
+    sandbox.network.allowedDomains sandbox.network.deniedDomains sandbox.network.allowMachLookup
+    sandbox.excludedCommands sandbox.filesystem.allowWrite sandbox.filesystem.denyWrite
+    sandbox.filesystem.denyRead sandbox.filesystem.allowRead sandbox.ripgrep.args companyAnnouncements
+    fallbackModel pluginSuggestionMarketplaces
     """: _STRINGS,
-    "$schema model attribution.commit attribution.pr": _STRING,
-    "includeCoAuthoredBy sandbox.enabled": _FLAG,
+    """
+    $schema apiKeyHelper awsCredentialExport awsAuthRefresh attribution.commit attribution.pr plansDirectory
+    language model fileSuggestion.type fileSuggestion.command otelHeadersHelper outputStyle
+    sandbox.network.tlsTerminate.caCertPath sandbox.network.tlsTerminate.caKeyPath sandbox.ripgrep.command
+    prUrlTemplate pluginTrustMessage agent autoMemoryDirectory minimumVersion advisorModel gcpAuthRefresh
+    requiredMaximumVersion requiredMinimumVersion claudeMd processWrapper
+    """: _STRING,
+    """
+    feedbackSurveyRate statusLine.padding sandbox.network.httpProxyPort sandbox.network.socksProxyPort
+    skillListingMaxDescChars skillListingBudgetFraction
+    """: _NUMBER,
+    """
+    autoMemoryEnabled attribution.sessionUrl includeGitInstructions includeCoAuthoredBy respectGitignore
+    fastMode fastModePerSessionOptIn enableAllProjectMcpServers disableAllHooks allowManagedHooksOnly
+    allowManagedPermissionRulesOnly statusLine.hideVimModeIndicator skipWebFetchPreflight
+    sandbox.network.allowLocalBinding sandbox.network.allowAllUnixSockets
+    sandbox.network.allowManagedDomainsOnly sandbox.network.strictAllowlist sandbox.autoAllowBashIfSandboxed
+    sandbox.enableWeakerNetworkIsolation sandbox.enableWeakerNestedSandbox sandbox.allowUnsandboxedCommands
+    sandbox.enabled sandbox.filesystem.allowManagedReadPathsOnly sandbox.filesystem.disabled
+    sandbox.failIfUnavailable sandbox.credentials.allowPlaintextInject sandbox.allowAppleEvents
+    spinnerTipsEnabled terminalProgressBarEnabled showTurnDuration prefersReducedMotion alwaysThinkingEnabled
+    allowManagedMcpServersOnly autoMode.classifyAllShell channelsEnabled disableSkillShellExecution
+    forceRemoteSettingsRefresh showClearContextOnPlanAccept showThinkingSummaries
+    skipDangerousModePermissionPrompt useAutoModeDuringPlan voiceEnabled wslInheritsWindowsSettings
+    autoCompactEnabled disableAgentView enforceAvailableModels fileCheckpointingEnabled respondToBashCommands
+    voice.enabled voice.autoSubmit wheelScrollAccelerationEnabled disableBundledSkills awaySummaryEnabled
+    autoScrollEnabled allowAllClaudeAiMcps agentPushNotifEnabled axScreenReader disableArtifact
+    disableClaudeAiConnectors disableRemoteControl disableWorkflows inputNeededNotifEnabled
+    remoteControlAtStartup syntaxHighlightingDisabled verbose workflowKeywordTriggerEnabled enableArtifact
+    emojiCompletionEnabled disableSideloadFlags
+    """: _FLAG,
+    "autoUpdatesChannel": _one_of("stable", "latest"),
+    "permissions.disableBypassPermissionsMode": _one_of("disable"),
+    "permissions.disableAutoMode": _one_of("disable"),
+    "spinnerVerbs.mode": _one_of("append", "replace"),
+    "worktree.baseRef": _one_of("fresh", "head"),
+    "parentSettingsBehavior": _one_of("first-wins", "merge"),
+    "defaultShell": _one_of("bash", "powershell"),
+    "disableDeepLinkRegistration": _one_of("disable"),
+    "tui": _one_of("fullscreen", "default"),
+    "voice.mode": _one_of("hold", "tap"),
+    "disableAutoMode": _one_of("disable"),
+    "workflowSizeGuideline": _one_of("unrestricted", "small", "medium", "large"),
     "permissions.defaultMode": _one_of(
         "default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"
     ),
-    "permissions.disableBypassPermissionsMode": _one_of("disable"),
-    "autoUpdatesChannel": _one_of("latest", "stable", "rc"),
     "cleanupPeriodDays": _Type("a whole number from 1", lambda value: type(value) is int and value > 0),
     "attribution": _Type("an object", lambda value: isinstance(value, dict | bool)),
     "statusLine": _Type(
         '{"type": "command", "command": ...}',
-        lambda value: bool(text(value, "type") and text(value, "command")),
+        lambda value: text(value, "type") == "command" and bool(text(value, "command")),
     ),
     "enabledPlugins": _Type(
         "an object of true, false or lists",

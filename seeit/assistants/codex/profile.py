@@ -129,7 +129,7 @@ def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Ite
             yield _full_path(workspace, file, key, value)
         elif isinstance(value, dict) and (key == ROOTS or not key.startswith(":")):
             for below, access in value.items():
-                entry = _Entry(file, below, str(access), "", _without_ending(below))
+                entry = _Entry(file, below, str(access), "", below.rstrip("/"))
                 yield (
                     entry
                     if key == ROOTS
@@ -139,13 +139,7 @@ def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Ite
 
 def _full_path(workspace: Workspace, file: Settings, key: str, access: str) -> _Entry:
     path = os.path.splitdrive(workspace.environment.expand_home(key))[1].replace(os.sep, "/")
-    return _Entry(file, key, access, workspace.top_folder(), _without_ending(path.removeprefix("/")))
-
-
-def _without_ending(path: str) -> str:
-    """`keys/` and `keys/**` are the plain path `keys`."""
-    plain = path.removesuffix("/**").rstrip("/")
-    return path if re.search(r"[*?\[\]]", plain) else plain
+    return _Entry(file, key, access, workspace.top_folder(), path.strip("/"))
 
 
 def _note_refusals(workspace: Workspace, entries: Iterable[_Entry]) -> None:

@@ -45,7 +45,8 @@ def _can_read(seen):
 
 def _access(name, seen, answer):
     can_read = _can_read(seen)
-    if can_read is None:
+    # A file's size or kind closes channels, and leaves its access as it is.
+    if can_read is None or any(reason["stage"] == "content" for reason in answer["reasons"]):
         return
     if not can_read:
         fitting = ["blocked"]
