@@ -45,6 +45,10 @@ class Chat(ABC):
         """Where it ran, which its relative paths start from; empty if that is not known."""
         return ""
 
+    def started(self) -> float | None:
+        """The time to go by for a record that has none. An early one errs towards "the file has changed"."""
+        return self.updated
+
     def is_draft(self) -> bool:
         return False
 

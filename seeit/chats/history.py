@@ -94,6 +94,7 @@ class History:
     def log(self, chat: Chat, evidence: TextEvidence) -> Log:
         """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
         locator = Locator(self.workspace, self._attempt(chat, chat.folder, ""))
+        started = self._attempt(chat, chat.started, None)
 
         def resolve(raw_events: Iterable[RawEvent], time: float | None) -> list[ResolvedEvent]:
             events: list[ResolvedEvent] = []
@@ -105,7 +106,7 @@ class History:
                         suggested=[each for event in raw.suggested for each in locator.locate(event)]
                     )
                     events += (
-                        event._replace(time=time) for event in evidence.files_in(sent, time or chat.updated)
+                        event._replace(time=time) for event in evidence.files_in(sent, time or started)
                     )
                 else:
                     events.append(raw)

@@ -90,10 +90,8 @@ class Locator:
         if event.guess == "if it exists" or not re.fullmatch(r"(?:\w:)?[\w./@+-]+", label):
             return []
         has_extension = re.search(r"\.[A-Za-z]\w{0,7}$", label) is not None
-        if event.guess == "hit":
-            is_plausible = has_extension and (bool(event.lines) or "/" in label)
-        else:
-            is_plausible = has_extension or (event.via != "search" and bool(re.search(r"[./]", label)))
+        is_a_hit = event.guess == "hit" or event.via == "search"
+        is_plausible = has_extension or (not is_a_hit and bool(re.search(r"[./]", label)))
         if not (is_plausible or looks_secret(label)):
             return []
         return [event._replace(outcome="possible") if event.guess == "unchecked glob" else event]

@@ -16,11 +16,13 @@ from seeit.chats.events import (
     merge_ranges,
 )
 from seeit.chats.grep_output import complains_of, grep_hits
-from seeit.chats.shell import join, printed_files, re_encodes
-from seeit.parsers.records import items, strings_in, text
+from seeit.chats.shell import join, may_alter_text, printed_files
+from seeit.parsers.records import mapping, strings_in, text
+from seeit.workspace.secrets import looks_secret
 
 _LONGEST_PATH = 1024
 _LONGEST_NAME = 80
+_PARTS_WITHOUT_TEXT = ("image", "input_image", "tool_result", "tool_use")
 
 
 class ToolCall(NamedTuple):
@@ -43,8 +45,11 @@ def tool_table(names_by_reader: Mapping[ToolReader, str]) -> dict[str, ToolReade
 
 
 def text_of(content: Any) -> str:
-    """The text of a message or a result, given as a string or as parts."""
-    return content if isinstance(content, str) else "\n".join(text(part, "text") for part in items(content))
+    """The text of a message or a result: a string, or parts, of which some may be documents or resources."""
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else all_text(content)
+    parts = (part for part in content if text(part, "type") not in _PARTS_WITHOUT_TEXT)
+    return "\n".join(text(part, "text") if "text" in mapping(part) else all_text(part) for part in parts)
 
 
 def all_text(value: Any) -> str:
@@ -77,9 +82,11 @@ def command_events(
         elif not complains_of(output, shown.path):
             outcome: Outcome = "entered" if shown.is_certain and call.outcome == "entered" else "possible"
             suggested.append(FileEvent(join(call.cwd, shown.located), "terminal", outcome, guess=shown.guess))
-    yield SentText(
-        output, "terminal", suggested, is_whole and call.output is not None and not re_encodes(command)
-    )
+    if "diff --git a/" in output:
+        changed = re.findall(r"(?m)^diff --git a/(\S+) .*\n(?:.*\n){0,5}?@@", output)
+        suggested += (FileEvent(path, "terminal", "possible", guess="unless a folder") for path in changed)
+    is_comparable = call.output is not None and not (output.strip() and may_alter_text(command))
+    yield SentText(output, "terminal", suggested, is_whole and is_comparable)
 
 
 def search_hits(
@@ -91,7 +98,15 @@ def search_hits(
         located = posixpath.normpath(posixpath.join(folder, path))
         is_comparable = start.startswith("/") == located.startswith("/") and "*" not in start
         if start == "." or f"{located}/".startswith(f"{start.rstrip('/')}/") or not is_comparable:
-            yield FileEvent(located, via, lines=merge_ranges(lines), guess="hit")
+            # A file's own `host.org:5432:` looks like a hit too, so one that is not on the disk needs more.
+            is_plain = (
+                "/" in path
+                or (bool(lines) and via == "search")
+                or (looks_secret(path) and (bool(lines) or path[0] == "."))
+            )
+            yield FileEvent(
+                located, via, lines=merge_ranges(lines), guess="hit" if is_plain else "if it exists"
+            )
 
 
 def mcp_events(call: ToolCall) -> Iterator[RawEvent]:

@@ -44,11 +44,13 @@ def test_a_git_ignored_file_is_revealed_in_dot_ignore(repo):
 
 
 @pytest.mark.parametrize("assistant", ["cursor", "claude-code", "gemini-cli"])
-@pytest.mark.parametrize("path", [".env.local", "app/[id]/server.key"])
+@pytest.mark.parametrize("path", ["local.env", "app/[id]/server.key"])
 def test_an_exposed_secret_gets_the_line_that_blocks_it(repo, assistant, path):
     repo.touch(path, f"other/{path}")
     assert applied(repo, path, "--assistant", assistant) == {path: "blocked"}
-    assert repo.answer(path, "--assistant", assistant)["advice"] == []
+    answer = repo.answer(path, "--assistant", assistant)
+    # All that is left to advise is how to stop a search that gets past the block.
+    assert len(answer["advice"]) == (answer["channels"]["search"] == "yes")
 
 
 def test_without_a_clean_edit_it_says_so_and_advises_a_mention(repo):

@@ -1,4 +1,4 @@
-"""The Cursor CLI, Claude Code and Gemini CLI: one test for each fact in docs/assistants.md."""
+"""The Cursor CLI, Claude Code and Gemini CLI. tests/conformance has what the real programs did."""
 
 import json
 from pathlib import Path
@@ -25,14 +25,14 @@ def claude(project, path, *options):
         (["Read"], "lib/a.py", "blocked", ""),
         (["Read(.env)"], "a/b/.env", "blocked", ""),
         (["Read(./.env)"], ".env", "blocked", ""),
-        (["Read(./.env)"], "a/.env", "blocked", "findable"),
+        (["Read(./.env)"], "a/.env", "blocked", ""),
         (["Read(/key)"], "key", "blocked", ""),
         (["Read(/key)"], "a/key", "findable", ""),
         (["Read(vault/**)"], "a/vault/key", "blocked", ""),
         (["Read(a/b/**)"], "a/b/key", "blocked", ""),
         (["Read(a/b/**)"], "x/a/b/key", "findable", ""),
-        (["Read(vault/)"], "vault/key", "blocked", "findable"),
-        (["Read(KEY)"], "key", "findable", "blocked"),
+        (["Read(vault/)"], "vault/key", "blocked", ""),
+        (["Read(KEY)"], "key", "blocked", ""),
         (["Read(*.key)", "Read(!demo.key)"], "demo.key", "findable", ""),
         (["Read(!demo.key)", "Read(*.key)"], "demo.key", "blocked", ""),
         (["Read(/demo.key)", "Read(!demo.key)"], "demo.key", "blocked", ""),
@@ -148,7 +148,7 @@ def test_claude_memory_and_its_imports(repo):
     ("files", "path", "access"),
     [
         ({}, "a/.env", "blocked"),
-        ({}, ".env.local", "findable"),
+        ({}, ".env.local", "blocked"),
         ({}, "a/node_modules/b.js", "blocked"),
         ({}, ".git/config", "blocked"),
         ({}, "gha-creds-1.json", "blocked"),
@@ -157,7 +157,7 @@ def test_claude_memory_and_its_imports(repo):
         ({"a/.geminiignore": "key\n"}, "a/key", "findable"),
         ({"a/.gitignore": "key\n"}, "a/key", "blocked"),
         ({".git/info/exclude": "key\n"}, "key", "blocked"),
-        ({".gitignore": "key\n", ".geminiignore": "!key\n"}, "key", "findable"),
+        ({".gitignore": "key\n", ".geminiignore": "!key\n"}, "key", "hidden"),
         ({".cursorignore": "key\n"}, "key", "findable"),
     ],
 )
@@ -165,18 +165,18 @@ def test_gemini(repo, files, path, access):
     assert repo.write(files).access([path], "--assistant", "gemini-cli") == {path: access}
 
 
-def test_gemini_reads_no_global_excludes_and_no_gitignore_above_its_start(repo, home):
+def test_global_excludes_and_a_gitignore_above_its_start_only_hide_from_gemini(repo, home):
     write_files(home, {".config/git/ignore": "a\n"})
     repo.write({".gitignore": "b\n", "web/x": ""})
     assert set(repo.access(["web/a", "web/b"], "--root", "web", "--assistant", "gemini-cli").values()) == {
-        "findable"
+        "hidden"
     }
 
 
 def test_gemini_reads_no_gitignore_outside_a_repository_and_says_what_stays_open(folder):
     folder.write({".gitignore": "a\n", ".geminiignore": "b\n"})
     assert folder.access(["a"], "--assistant", "gemini-cli") == {"a": "findable"}
-    assert "switches the ignore files off" in folder.run("b", "--assistant", "gemini-cli").out
+    assert "switch the ignore files off" in folder.run("b", "--assistant", "gemini-cli").out
 
 
 @pytest.mark.parametrize(
@@ -219,6 +219,7 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
         "cursor-cli": "blocked",
         "claude-code": "findable",
         "gemini-cli": "findable",
+        "codex": "findable",
     }
     for command in (["vault/key"], ["scan"]):
         files = repo.json(*command, "--assistant", "all")["files"]
@@ -234,7 +235,7 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
 def test_gemini_lifts_gitignore_for_reads_but_not_for_mentions(repo):
     repo.write({".gitignore": "a.log\n", ".geminiignore": "!a.log\n", "a.log": ""})
     answer = repo.answer("a.log", "--assistant", "gemini-cli", "--mention", "a.log")
-    assert (answer["verdict"], answer["reasons"][-1]["effect"]) == ("findable", "refused")
+    assert (answer["verdict"], answer["reasons"][-1]["effect"]) == ("hidden", "refused")
 
 
 @posix_only

@@ -3,6 +3,7 @@
 import encodings
 import json
 import os
+import re
 import shutil
 import string
 import sys
@@ -13,6 +14,7 @@ import click
 import pytest
 
 from tests.support.claude_chat import ClaudeChat
+from tests.support.editor_store import called, cli_store, typed
 from tests.support.project import posix_only
 
 pytestmark = posix_only
@@ -133,12 +135,12 @@ def random_pipeline(random):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEIT_PIPELINES", "300")) // 100))
 def test_random_pipelines(repo, chat, home, seed):
-    random, came_out, commands = Random(seed), set(), {}
+    random, came_out, commands, outputs = Random(seed), set(), {}, {}
     values = plant(repo, random)
     for turn in range(2, 102):
         chat.add("user", "next")
         commands[turn] = random_pipeline(random)
-        output = chat.run(commands[turn])
+        output = outputs[commands[turn]] = chat.run(commands[turn])
         came_out |= {(commands[turn], path) for path, value in values.items() if value in output}
         # Any line of a blocked file is a leak.
         if "employee salary bank_account" in output:
@@ -149,8 +151,12 @@ def test_random_pipelines(repo, chat, home, seed):
     }
     assert len(came_out) > 10
     assert {key for key, certainty in found.items() if certainty == "certain"} == came_out
-    # A numbered hit shows some of a blocked file, though maybe a single word.
-    assert [key for key in found.keys() - came_out if not key[0].startswith("grep -rn")] == []
+    # Short of the value, a word of the file's data makes it possible.
+    for command, path in found.keys() - came_out:
+        assert re.search(r"clerk|employee|account|salary|postgres|wages.txt:\d", outputs[command]), (
+            command,
+            path,
+        )
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -283,3 +289,82 @@ def test_a_file_that_was_not_compared_is_unknown_and_is_named(repo, chat, home, 
     chat.save(home)
     assert repo.answer("vault/big.txt", *CLAUDE)["presence"] == "unknown"
     assert repo.json("leaks")["not_compared"] == ["vault/big.txt"]
+
+
+ODD_SECRETS = {
+    ".env": "# OLD_PASSWORD=Tr0ub4dor&3\nDB_PW=Wint3r!x\nOTHER=Ab!9xy\nHOOK=https://hooks.example.org/Tango/AlphaBravo\n"
+    "KEYCLOAK_REALM=acme-customers\nTOKEN_TTL=3600\nAPI_KEY=q7Zk29xLm4Tb8Wc1\nTOKEN=shared-with-template\n",
+    ".env.example": "TOKEN=shared-with-template\n",
+    ".pgpass": "db.example.org:5432:shop:admin:sunflower\n",
+    "wide.env": "SALT=z8Yk31xMn5Tc7Wd2\n".encode("utf-16"),
+    "vault/staff.csv": "number,office,account\n1,north wing,401-22-9087\n2,south wing,377-10-5521\n",
+    "vault/tool.py": 'from collections import defaultdict\nif __name__ == "__main__":\n    main()\n',
+    "manifest.yaml": 'tls.key: ""\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        *((f"grep {word} .env", {".env": "certain"}) for word in ("OLD", "DB_PW", "OTHER", "HOOK")),
+        ("grep OTHER .env | cut -d= -f2; grep HOOK .env | cut -d/ -f5", {".env": "possible"}),
+        ("cut -d: -f5 .pgpass", {".pgpass": "possible"}),
+        ("cut -d, -f3 vault/staff.csv", {"vault/staff.csv": "possible"}),
+        ("cat wide.env", {"wide.env": "certain"}),
+        *((command, {}) for command in ("echo realm acme-customers", "grep TTL .env", "cut -d= -f1 .env")),
+        *((command, {}) for command in ("cat .env.example || cat .env", "grep -rh tls .")),
+        ("""printf 'from collections import defaultdict\\nif __name__ == "__main__":\\n'""", {}),
+    ],
+)
+def test_odd_secrets_reshaped_data_and_common_text(repo, chat, home, command, expected):
+    repo.write(PLAIN | ODD_SECRETS)
+    chat.run(command)
+    assert leaks(repo, chat, home) == expected
+
+
+def test_a_line_that_only_looks_like_a_hit_is_never_printed(repo, chat, home):
+    repo.write(ODD_SECRETS)
+    chat.run("grep -rn TODO .; cat .pgpass")
+    chat.save(home)
+    assert [each["path"] for each in repo.json("context", *CLAUDE)["files"]] == [".pgpass"]
+
+
+@pytest.mark.parametrize(
+    ("command", "certainty"),
+    [("git show HEAD:.env", "certain"), ("git diff | grep -v '^+[A-Z]'", "possible")],
+)
+def test_an_old_secret_from_git(repo, chat, home, command, certainty):
+    repo.commit({".env": "TOKEN=q7Zk29xLm4Tb8Wc1\n"}).write({".env": "TOKEN=r8Ym31wKn5Sa9Xd2\n"})
+    chat.run(command)
+    assert leaks(repo, chat, home) == {".env": certainty}
+
+
+def test_rotating_a_key_in_a_chat_without_times_does_not_erase_its_leak(repo, tmp_path):
+    repo.write({".env": "TOKEN=r8Ym31wKn5Sa9Xd2\n"})
+    live = [typed("go"), *called("c", "Shell", "TOKEN=q7Zk29xLm4Tb8Wc1", command="cat .env")]
+    store = cli_store(tmp_path / "c/store.db", live, createdAt=1_600_000_000_000)
+    assert [each["path"] for each in repo.json("leaks", "--chat-store", store)["leaks"]] == [".env"]
+
+
+@pytest.mark.parametrize("shape", ["resource", "document", "beside a result", "summary"])
+def test_text_in_parts_of_any_shape(repo, chat, home, shape):
+    secret = "TOKEN=q7Zk29xLm4Tb8Wc1"
+    repo.write({".env": f"{secret}\n"})
+    if shape == "resource":
+        chat.call("mcp__files__get", {}, output=[{"type": "resource", "resource": {"text": secret}}])
+    elif shape == "document":
+        chat.add("user", [{"type": "document", "source": {"data": secret}}])
+    elif shape == "summary":
+        chat.add("user", f"So far: {secret}", isCompactSummary=True)
+    else:
+        chat.call("Glob", {})
+        chat.lines[-1]["message"]["content"].append({"type": "text", "text": secret})
+    assert leaks(repo, chat, home) == {".env": "certain"}
+
+
+def test_a_call_whose_result_is_lost_makes_the_chat_incomplete(repo, chat, home):
+    chat.call("Bash", {"command": "./report"})
+    del chat.lines[-1]
+    chat.add("assistant", [{"type": "text", "text": "done"}])
+    chat.save(home)
+    assert repo.json("leaks")["chats_incomplete"] == 1

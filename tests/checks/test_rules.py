@@ -93,7 +93,7 @@ def test_each_rules_own_example(repo, rule):
         ({BLOCK: "out/\n", f"out/{BLOCK}": "!a\n"}, "dead-negation", "warning"),
         ({".claude/settings.json": "{}".encode("utf-16")}, "void-settings", "error"),
         ({".claude/settings.json": '{"deny": ["Read(a)"]}'}, "void-settings", "warning"),
-        ({".claude/settings.json": '{"permissions": {"deny": "Read(a)"}}'}, "void-settings", "warning"),
+        ({".claude/settings.json": '{"permissions": {"deny": "Read(a)"}}'}, "void-settings", "error"),
     ],
 )
 def test_faults(repo, files, rule, severity):
@@ -226,7 +226,7 @@ def test_since_reports_only_what_is_new_even_when_lines_move(repo):
         ),
         ("blocked = ['*.crt']", {BLOCK: "*.crt\n!test*\n"}, "is findable"),
         ("blocked = ['./key']", {}, "can match nothing"),
-        ("blocked = ['key']\nassistants = ['all']", {BLOCK: "key\n"}, "gemini-cli"),
+        ("blocked = ['key']\nassistants = ['cursor', 'gemini-cli']", {BLOCK: "key\n"}, "gemini-cli"),
     ],
 )
 def test_expectations(repo, expect, files, shown):

@@ -81,10 +81,8 @@ def test_another_assistant_and_a_root_below_the_top(repo):
     repo.write(
         {"web/.claude/settings.json": '{"permissions": {"deny": ["Read(key)"]}}', ".gitignore": "web/log\n"}
     )
-    assert changes(repo, "--root", "web", "--assistant", "claude-code") == [
-        ("key", "findable", "blocked"),
-        ("log", "findable", "hidden"),
-    ]
+    assert changes(repo, "--root", "web", "--assistant", "claude-code") == [("key", "findable", "blocked")]
+    assert changes(repo, "--root", "web", "--assistant", "codex") == [("log", "findable", "hidden")]
 
 
 @posix_only

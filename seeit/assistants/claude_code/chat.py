@@ -19,6 +19,7 @@ from seeit.chats.events import (
     SentText,
     Summary,
     Turn,
+    UnreadableRecord,
     with_fate,
 )
 from seeit.chats.json_lines import JsonLinesChat, first_records, json_lines_in, last_records_with, records_in
@@ -75,13 +76,12 @@ class ClaudeChat(JsonLinesChat):
 
     def read(self, resolve: Resolve) -> Log:
         reader = _Reader(resolve)
-        unreadable: list[Event] = []
         for record in records_in(self.store):
             if isinstance(record, dict):
                 reader.add(record)
             else:
-                unreadable.append(record)
-        return Log([*reader.events(), *unreadable])
+                reader.unreadable.append(record)
+        return Log([*reader.events(), *reader.unreadable])
 
 
 class _Call(NamedTuple):
@@ -103,18 +103,22 @@ class _Reader:
         self._nodes: dict[str, Node] = {}
         self._open_calls: dict[str, _Call] = {}
         self._trimmed_calls: set[str] = set()
+        self.unreadable: list[UnreadableRecord] = []
+        self._last_reply = ""
         self._own_command = ""
         self._follows_a_summary = False
 
     def add(self, record: dict[str, Any]) -> None:
         uuid = record.get("uuid")
+        if not isinstance(uuid, str) and record.get("type") in ("user", "assistant"):
+            self.unreadable.append(UnreadableRecord("a message has no id"))
         if not isinstance(uuid, str) or uuid in self._nodes:
             return
         kind, message = record.get("type"), mapping(record, "message")
         reply, call_id, compaction = "", "", None
         events: list[Event] = []
         if kind == "assistant":
-            reply = text(message, "id") or uuid
+            reply = self._last_reply = text(message, "id") or uuid
             for part in _parts(message, "tool_use"):
                 call = _Call(text(part, "name"), part.get("input"), text(record, "cwd"), reply)
                 self._open_calls[text(part, "id")] = call
@@ -124,6 +128,8 @@ class _Reader:
                 call = self._open_calls.pop(call_id, _MISSING_CALL)
                 reply = call.reply
                 events += self._resolved(_result_events(call, result, record), record)
+            if len(results) < len(message["content"]):
+                events += self._resolved([SentText(text_of(message["content"]), "attachment")], record)
         elif kind == "user":
             events = self._said(text_of(message.get("content")), record)
         elif attachment := mapping(record, "attachment"):
@@ -149,7 +155,7 @@ class _Reader:
     def _said(self, said: str, record: dict[str, Any]) -> list[Event]:
         """A user's record: a turn, the user's own `!` command or its output, or text of the program's."""
         if record.get("isCompactSummary"):
-            return []
+            return [*self._resolved([SentText(said, "attachment")], record)]
         if command := re.search(r"(?s)\A\s*<bash-input>(.*?)</bash-input>", said):
             self._own_command = command[1]
             said = said[command.end() :]
@@ -182,6 +188,10 @@ class _Reader:
                 turn += isinstance(node.events[0], Turn)
                 is_gone = uuid in lost or node.call_id in self._trimmed_calls
                 yield from with_fate(node.events, "summarized" if is_gone else "kept")
+        # The latest calls may still be running.
+        answered = {nodes[uuid].reply for uuid in conversation} - {self._last_reply}
+        for name in dict.fromkeys(call.name for call in self._open_calls.values() if call.reply in answered):
+            yield UnreadableRecord(f"the result of a call of {name} is not recorded")
 
 
 def _parts(message: dict[str, Any], kind: str) -> list[dict[str, Any]]:
@@ -195,7 +205,7 @@ def _result_events(call: _Call, result: dict[str, Any], record: dict[str, Any]) 
             name=call.name,
             arguments=call.arguments,
             outcome="refused" if result.get("is_error") else "entered",
-            output=text_of(result["content"]) if "content" in result else None,
+            output=text_of(result["content"]) if result.get("content") is not None else None,
             result=record.get("toolUseResult"),
             cwd=call.cwd,
         )

@@ -18,7 +18,7 @@ from seeit.chats.events import (
     UnreadableRecord,
 )
 from seeit.chats.json_lines import JsonLinesChat, first_records, last_records_with, records_in
-from seeit.chats.shell import join, re_encodes
+from seeit.chats.shell import join, may_alter_text
 from seeit.chats.tool_calls import (
     ToolCall,
     all_text,
@@ -180,7 +180,7 @@ class _Reader:
         """The default model runs its commands from JavaScript, which may keep their output to itself."""
         output = call.output or ""
         suggested: list[FileEvent] = []
-        is_whole = call.output is not None and not re_encodes(str(call.arguments))
+        is_whole = call.output is not None and not may_alter_text(str(call.arguments))
         for command in self._commands:
             if command.sample in output:
                 events = _shown(call._replace(cwd=command.cwd), command.script, command.exit_code)

@@ -29,6 +29,7 @@ CURSORIGNORE = Stage(
     independent=True,
     variants=(*_VARIANTS, (_BRACES, NPM_IGNORE._replace(to_git_syntax=expand_braces))),
 )
+# Hierarchical ignore: the `.cursorignore` files of the folders above the root.
 PARENT = CURSORIGNORE._replace(name="parent", file_name="", nested=None)
 _LIFTERS = (CURSORIGNORE.kind,)
 GLOBAL = Stage("global", "global", "blocks", "documented", NPM_IGNORE, lifted_by=_LIFTERS, variants=_VARIANTS)

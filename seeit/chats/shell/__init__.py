@@ -79,9 +79,9 @@ def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown
     return found
 
 
-def re_encodes(script: str) -> bool:
+def may_alter_text(script: str) -> bool:
     """Whether a script may print a file in a form in which its text cannot be found."""
-    return programs.ENCODERS.search(script) is not None
+    return programs.NOT_AS_ON_DISK.search(script) is not None
 
 
 def join(folder: str, path: str) -> str:

@@ -74,9 +74,10 @@ SINKS |= {"measure-object", "out-file", "out-null", "set-content", "set-clipboar
 ECHOES = {"echo", "printf", "write-output", "write-host"}
 WRAPPERS = {"sudo", "env", "command", "time", "timeout", "nice", "exec", "do", "then", "else", "if", "!"}
 SHELLS = {"sh", "bash", "zsh", "dash", "cmd", "powershell", "pwsh"}
-# Text that has passed through one of these cannot be recognized.
-ENCODERS = re.compile(
+# What these print cannot be compared with a file: it is encoded, or is an older version.
+NOT_AS_ON_DISK = re.compile(
     r"(?<![\w.-])(?:base64|base32|xxd|od|hexdump|rev|openssl)\b(?![/.-])|b64encode|ToBase64"
+    r"|\bgit\b[^|;&]{0,200}?\b(?:show|diff|cat-file)\b"
 )
 # They take a file and print none of its text.
 _SILENT = """

@@ -48,7 +48,7 @@ class TextEvidence:
         return _About(access.target or path, guarded, access.access == "findable" and not guarded)
 
     def files_in(self, sent: SentText, time: float | None) -> list[FileEvent]:
-        """`sent.suggested` must have labels for paths. `time` is when it was sent, at the latest."""
+        """`sent.suggested` must have labels for paths. A file written after `time` counts as changed."""
         about = {event.path: self._about(event.path) for event in sent.suggested}
         # The text of a findable file proves no other.
         if sent.via == "read" and about and all(each.is_harmless for each in about.values()):
@@ -75,7 +75,9 @@ class TextEvidence:
                 proven.pop(path, None)
                 events.append(event)
             elif path not in proven:
-                events += self._unproven(event, texts.get(path), path in found, sent, time)
+                events += self._unproven(
+                    event, texts.get(path), found.get(path, set()), sent._replace(text=text), time
+                )
         mentioned = {about[event.path].real_path for event in sent.suggested if event.via == "mention"}
         for path, event in proven.items():
             events.append(event._replace(via="mention" if path in mentioned else sent.via, tool=sent.tool))
@@ -116,22 +118,23 @@ class TextEvidence:
         self,
         event: FileEvent,
         file: FileText | None,
-        has_shared_text: bool,
+        shared: set[Needle],
         sent: SentText,
         time: float | None,
     ) -> list[FileEvent]:
-        """What is left of a suggestion when the file's own text is not found."""
+        """What is left of a suggestion when the file's own text is not found, but at most `shared` text."""
         if file is None or not (sent.is_whole and file.is_whole and file.numbers):
             return [event]
         path = self._about(event.path).real_path
-        if has_shared_text and not self.files.distinctive(path, file.numbers):
+        if shared and not self.files.distinctive(path, file.numbers):
             return [event]
         written = modified(self.resolver.workspace.absolute(path))
         is_unchanged = time is not None and written is not None and written <= time + _CLOCK_SLACK_SECONDS
         if sent.text.strip() and not is_unchanged:
             return [event]
         is_hit_in_plain_text = event.via == "terminal" and event.lines and not file.is_secret
-        if is_hit_in_plain_text or file.may_be_partly_in(sent.text):
+        others = [line for line in sent.text.split("\n") if not any(needle.text in line for needle in shared)]
+        if is_hit_in_plain_text or file.may_be_partly_in(others):
             return [event._replace(outcome="possible")]
         return [event._replace(outcome="named", evidence="observed")] if event.via == "mention" else []
 

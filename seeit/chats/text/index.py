@@ -51,6 +51,8 @@ def _words(text: str) -> list[bytes]:
 
 def as_printed(text: str) -> str:
     """A text without its colours, and followed by what its escaped strings, as in JSON, stand for."""
+    # UTF-16, as `cat` prints it.
+    text = text.replace("\0", "")
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
     if "\\" not in text:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from seeit.chats.events import ranges_of
@@ -12,18 +13,26 @@ _SHORTEST_SETTING = 16
 _LONG_LINE = 24
 _LONGEST = 200
 _FRAGMENT = 8
-_COMMENTS = ("#", "//", ";", "-----")
+_LEAST_DATA = 5
+_COMMENT = re.compile(r"(?:#|//|;)[#/;\s]*")
 _SETTING = re.compile(
     r"""(?x)(?<![\w.-]) (?P<key>[A-Za-z_][\w.-]*+) ["']? \s*+ [=:] (?!//) \s*+
     (?: "(?P<double>(?:[^"\\]|\\.)*+)" | '(?P<single>[^']*+)' | (?P<bare>[^\s{\[].*) )"""
 )
-_ONLY_A_KEY = re.compile(r"""(?:export\s+|-\s+)?["']?[\w.-]+["']?\s*[=:]\s*[{\[|>]?-?|\[[^\]]*\]""")
+_ONLY_A_KEY = re.compile(
+    r"""(?:export\s+|-\s+)?["']?[\w.-]+["']?\s*[=:]\s*[{\[|>]?-?|\[[^\]]*\]|-----.*-----"""
+)
+_IN_ANY_PROGRAM = re.compile(r"(?:import|using|package|use|#include|if __name__)\b|from \S+ import ")
 _SECRET_KEY = re.compile(
-    r"(?i)pass|pwd|secret|token|key|credential|salt|auth(?!or|_ur)|(?<![a-z])pin(?![a-z])"
+    r"(?i)passw|secret(?![_.-]?(?:name|path|file|id))"
+    r"|(?:pass|pwd|token|key|credentials?|salt|auth|(?<![a-z])p(?:w|in))\d*$"
 )
 _NOT_A_SECRET = re.compile(r"(?i)true|false|null|none|yes|no|on|off|\d{0,3}|\$\{?\w+\}?")
-_PLAIN_URL = re.compile(r"\w+://[^@?]*")
+_PLAIN_URL = re.compile(r"\w+://[\w.:-]*(?:/[a-z0-9._-]{0,12})*")
+# Words, numbers, versions, hosts and paths.
+_PLAIN_VALUE = re.compile(r"[A-Za-z][a-z]*|[A-Z]+|\d{1,5}|[a-z0-9]*[.:/_ -][a-z0-9.:/_ -]*|")
 _PASSWORD_IN_A_URL = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+_WORD = re.compile(r"[^\W_]+")
 _LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
 _UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _CHANGE_OF_KIND = re.compile(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))")
@@ -55,31 +64,21 @@ class FileText:
         self.numbers: dict[Needle, list[int]] = {}
         self._fragments: set[str] = set()
         for number, line in enumerate(self.lines, start=1):
-            needles = list(self._of_a_secret(line) if is_secret else _of_a_line(line))
+            needles = list(_of_a_secret(line) if is_secret else _of_a_line(line))
             if is_secret or has_values:
                 needles += self._values(line, in_settings=not is_code)
             for needle in dict.fromkeys(needles):
                 self.numbers.setdefault(needle._replace(text=needle.text[-_LONGEST:]), []).append(number)
-
-    def _of_a_secret(self, line: str) -> Iterator[Needle]:
-        if line.startswith(_COMMENTS) or _ONLY_A_KEY.fullmatch(line) or len(line) < _SHORTEST:
-            return
-        settings = list(_settings(line))
-        if not settings:
-            yield Needle(line, len(line) >= _LONG_LINE)
-        elif any(_is_secret_setting(key, value) for key, value in settings):
-            yield Needle(line.rstrip(","), is_strong=True)
-        elif any(_is_telling(value) for _, value in settings):
-            yield Needle(line.rstrip(","), len(line) >= _LONG_LINE)
+        self._is_data = is_secret or (has_values and not is_code)
 
     def _values(self, line: str, *, in_settings: bool) -> Iterator[Needle]:
         secrets, keys = _PASSWORD_IN_A_URL.findall(line), ""
-        if in_settings and not line.startswith(_COMMENTS):
+        if in_settings:
             for key, value in _settings(line):
                 keys += f" {key}"
                 if _is_secret_setting(key, value):
                     secrets.append(value)
-                elif self.is_secret and _is_telling(value):
+                elif self.is_secret and len(value) >= _SHORTEST_SETTING and _is_telling(value):
                     yield Needle(value, is_strong=False)
         random = [word for word in _random_words(line) if word not in keys]
         for value in [*secrets, *random]:
@@ -87,14 +86,37 @@ class FileText:
             if value in random or len(value) >= _SHORTEST_SETTING or _is_mixed(value):
                 yield Needle(value, is_strong=True)
 
+    @cached_property
+    def _words(self) -> tuple[set[str], set[str]]:
+        """All its words; and those of its data, without keys, comments, or a secret file's plain values."""
+        data: list[str] = []
+        for line in self.lines:
+            if settings := list(_settings(line)):
+                data += (
+                    value for key, value in settings if not self.is_secret or _is_worth_hiding(key, value)
+                )
+            elif not (_ONLY_A_KEY.fullmatch(line) or _COMMENT.match(line)):
+                data.append(line)
+        return set(_WORD.findall(self._text)), set(_WORD.findall(" ".join(data)))
+
     def holds(self, needle: Needle) -> bool:
         """Whether it has another file's needle. A value that an ordinary file repeats does not count."""
         return needle in self.numbers or (needle.is_line and needle.text in self._text)
 
-    def may_be_partly_in(self, text: str) -> bool:
-        """Whether a text holds a short secret, or an end of a long one, perhaps wrapped or in other case."""
-        squeezed, lines = _squeezed(text), set(map(_squeezed, text.split("\n")))
-        return any(each in (squeezed if len(each) >= _FRAGMENT else lines) for each in self._fragments)
+    def may_be_partly_in(self, lines: list[str]) -> bool:
+        """Whether some lines hold a piece of a secret, or are made of this file's data, as `cut` gives it."""
+        squeezed = list(map(_squeezed, lines))
+        joined = "".join(squeezed)
+        if any(each in (joined if len(each) >= _FRAGMENT else squeezed) for each in self._fragments):
+            return True
+        if not self._is_data:
+            return False
+        every_word, data = self._words
+        for words in map(_WORD.findall, lines):
+            is_mostly_ours = 2 * sum(word in every_word for word in words) > len(words)
+            if is_mostly_ours and sum(len(word) for word in words if word in data) >= _LEAST_DATA:
+                return True
+        return False
 
     def lines_in(self, text: str, needles: set[Needle]) -> LineRanges:
         """The lines that hold the needles, and the lines next to those that the text has too."""
@@ -122,12 +144,28 @@ class FileText:
 
 
 def _of_a_line(line: str) -> Iterator[Needle]:
-    if sum(map(str.isalnum, line[:_LONGEST])) >= _SHORTEST and not _ONLY_A_KEY.fullmatch(line):
+    if _ONLY_A_KEY.fullmatch(line) or _IN_ANY_PROGRAM.match(line):
+        return
+    if sum(map(str.isalnum, line[:_LONGEST])) >= _SHORTEST:
         yield Needle(line, len(line) >= _LONG_LINE or any(_random_words(line)), is_line=True)
 
 
+def _of_a_secret(line: str) -> Iterator[Needle]:
+    if _ONLY_A_KEY.fullmatch(line) or len(line) < _SHORTEST:
+        return
+    settings = list(_settings(line))
+    if any(_is_secret_setting(key, value) for key, value in settings):
+        yield Needle(line.rstrip(","), is_strong=True)
+    elif any(_is_telling(value) for _, value in settings) or not (settings or _COMMENT.match(line)):
+        yield Needle(line.rstrip(","), len(line) >= _LONG_LINE)
+
+
 def _settings(line: str) -> Iterator[tuple[str, str]]:
-    """The keys and values in a line of an env, INI, YAML, TOML or JSON file."""
+    """The keys and values in a line of an env, INI, YAML, TOML or JSON file. One may be commented out."""
+    if comment := _COMMENT.match(line):
+        line = line[comment.end() :]
+        if not re.match(r"(?:export )?\w+=", line):
+            return
     for setting in _SETTING.finditer(line):
         bare = (setting["bare"] or "").partition(" #")[0].rstrip(", ")
         yield setting["key"], setting["double"] or setting["single"] or bare
@@ -141,7 +179,13 @@ def _is_secret_setting(key: str, value: str) -> bool:
 
 def _is_telling(value: str) -> bool:
     """`production`, `3000` and `https://example.org/` are in too many files to tell one."""
-    return len(value) >= _SHORTEST_SETTING and not _PLAIN_URL.fullmatch(value)
+    if _PLAIN_URL.fullmatch(value) or _NOT_A_SECRET.fullmatch(value):
+        return False
+    return len(value) >= _SHORTEST_SETTING or not _PLAIN_VALUE.fullmatch(value)
+
+
+def _is_worth_hiding(key: str, value: str) -> bool:
+    return _is_secret_setting(key, value) or _is_telling(value)
 
 
 def _is_mixed(value: str) -> bool:

@@ -70,6 +70,9 @@ class CliChat(Chat):
     def folder(self) -> str:
         return self._folder
 
+    def started(self) -> float | None:
+        return seconds(self._meta.get("createdAt")) or self.updated
+
     def is_draft(self) -> bool:
         return not text(self._meta, "latestRootBlobId")
 

@@ -27,6 +27,7 @@ RECORDS = "cursorDiskKV"
 _LISTED_FIELDS = (
     "name",
     "unifiedMode",
+    "createdAt",
     "lastUpdatedAt",
     "isArchived",
     "subagentInfo",
@@ -59,6 +60,9 @@ class EditorChat(Chat):
 
     def folder(self) -> str:
         return text(self._fields, "gitWorktree", "worktreePath") or self._folder
+
+    def started(self) -> float | None:
+        return seconds(self._fields.get("createdAt")) or self.updated
 
     def is_draft(self) -> bool:
         return bool(self._fields["is_draft"])

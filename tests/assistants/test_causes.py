@@ -1,0 +1,98 @@
+"""Which ways are open, and why a rule that was meant for a file does nothing."""
+
+import json
+
+import pytest
+
+from tests.support.project import posix_only, write_files
+
+CLAUDE, CODEX = ".claude/settings.json", ".codex/config.toml"
+PROFILE = '[permissions.p.filesystem.":workspace_roots"]\n"key" = "deny"\n'
+CHOSEN = f'default_permissions = "p"\n{PROFILE}'
+
+
+def denying(*rules, **more):
+    return json.dumps({"permissions": {"deny": rules}, **more})
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("assistant", "in_project", "in_home", "cause"),
+    [
+        ("claude-code", {CLAUDE: denying("Read(ROOT/key)")}, {}, "write Read(/ROOT/key)"),
+        (
+            "claude-code",
+            {},
+            {CLAUDE: '{"permissions": {"read": {"deny": ["**/key"]}}}'},
+            "permissions.read.deny",
+        ),
+        ("claude-code", {CLAUDE: denying("Grep(key)")}, {}, "write Read(key)"),
+        ("claude-code", {".claudeignore": "key\n"}, {}, "does not read that file"),
+        ("claude-code", {}, {CLAUDE: denying("Read(key)", model=4)}, "model must be a string"),
+        (
+            "gemini-cli",
+            {".geminiignore": "key\n"},
+            {".gemini/settings.json": '{"context": {"fileFiltering": {"respectGeminiIgnore": false}}}'},
+            "switches respectGeminiIgnore off",
+        ),
+        ("codex", {".codexignore": "key\n"}, {}, "does not read that file"),
+        ("codex", {CODEX: CHOSEN}, {}, "trust_level"),
+        ("codex", {}, {CODEX: f'default_permissions = ":workspace"\n{PROFILE}'}, "does not choose p"),
+        (
+            "codex",
+            {CODEX: 'sandbox_mode = "read-only"\n'},
+            {CODEX: f'{CHOSEN}[projects."ROOT"]\ntrust_level = "trusted"\n'},
+            "sandbox_mode",
+        ),
+    ],
+)
+def test_a_rule_that_does_nothing_is_named_with_its_cause(repo, home, assistant, in_project, in_home, cause):
+    for folder, files in ((repo.root, in_project), (home, in_home)):
+        write_files(folder, {name: text.replace("ROOT", str(repo.root)) for name, text in files.items()})
+    answer = repo.answer("key", "--assistant", assistant)
+    assert (answer["access"], answer["reasons"][0]["applied"]) == ("findable", False)
+    assert cause.replace("ROOT", str(repo.root)) in answer["reasons"][0]["message"]
+
+
+def test_the_verdict_line_says_when_the_ordinary_search_gets_past_a_block(repo):
+    repo.write({CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n", "api/.env": ""})
+    assert "grep -r still shows" in repo.run("api/.env", "--assistant", "claude-code").out.split("\n")[0]
+    assert "cannot read, search or attach" in repo.run("api/.env").out.split("\n")[0]
+    assert repo.answer("api/.env")["channels"] == {
+        "read": "no",
+        "search": "no",
+        "mention": "no",
+        "terminal": "yes",
+    }
+
+
+@pytest.mark.parametrize(
+    ("assistant", "file"),
+    [
+        *((name, CLAUDE) for name in ("claude-code", "cursor")),
+        ("cursor", "system/etc/cursor/hooks.json"),
+        ("gemini-cli", ".gemini/settings.json"),
+        ("codex", ".codex/hooks.json"),
+    ],
+)
+def test_hook_scripts_are_named_wherever_they_are_loaded(repo, home, platform, assistant, file):
+    platform("linux")
+    write_files(home, {file: '{"hooks": {"Stop": []}}'})
+    (notice,) = repo.json("a", "--assistant", assistant)["notices"]
+    assert f"{file} may block" in notice
+
+
+def test_cursors_read_boundary_is_named(repo):
+    repo.write({".cursor/sandbox.json": '{"readBoundary": "workspace"}', "../notes.txt": ""})
+    assert "makes a read ask first" in repo.answer("../notes.txt", "--root", ".")["reasons"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("named", "severity", "code"), [('"all"', "note", 0), ('"all", "codex"', "error", 1)]
+)
+def test_a_stored_policy_for_all_binds_codex_only_once_it_is_named(repo, named, severity, code):
+    blocks = {".cursorignore": "key\n", ".geminiignore": "key\n", CLAUDE: denying("Read(key)")}
+    repo.write(blocks | {"seeit.toml": f'[expect]\nblocked = ["key"]\nassistants = [{named}]\n'})
+    assert (repo.rules(), repo.run("check", "--strict").code) == ([("expectation", severity)], code)
+    repo.write({CODEX: CHOSEN.replace('"key"', '"**/key"')})
+    assert repo.rules() == []
