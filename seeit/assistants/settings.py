@@ -46,7 +46,6 @@ def audit_syntax(
 
 def read_permission(entry: str) -> str | None:
     """The path in a `Read(path)` permission. A bare `Read` covers everything."""
-    entry = entry.strip()
     if entry in ("Read", "Read()"):
         return "**"
     return entry[len("Read(") : -1] if entry.startswith("Read(") and entry.endswith(")") else None

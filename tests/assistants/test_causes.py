@@ -26,7 +26,10 @@ def denying(*rules, **more):
             {CLAUDE: '{"permissions": {"read": {"deny": ["**/key"]}}}'},
             "permissions.read.deny",
         ),
-        ("claude-code", {CLAUDE: denying("Grep(key)")}, {}, "write Read(key)"),
+        *(
+            ("claude-code", {CLAUDE: denying(rule)}, {}, "write Read(key)")
+            for rule in ("Grep(key)", "Read(key", " Read(key)", "read(key)", "Read( key)", "Read('key')")
+        ),
         ("claude-code", {".claudeignore": "key\n"}, {}, "does not read that file"),
         ("claude-code", {}, {CLAUDE: denying("Read(key)", model=4)}, "model must be a string"),
         (

@@ -1,6 +1,7 @@
 """Claude Code's `Read(...)` rules, what its grep skips, and the entries that only seem to block."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from seeit.workspace.workspace import Workspace
 
 _WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 _VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
+_NEARLY_A_RULE = re.compile(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""")
 _WRONG_PLACES = (("permissions", "read", "deny"), ("deny",), ("ignorePatterns",))
 
 
@@ -32,11 +34,11 @@ def _as_gitignore(entry: str) -> list[str]:
     glob = read_permission(entry) or ""
     if glob.startswith(("/", "~/")):
         glob = "/" + glob.removeprefix("~").lstrip("/")
-    glob = glob.removeprefix("./")
+    glob = re.sub("//+", "/", glob.removeprefix("./"))
     # `x/**` is taken for `x`, which matches at any depth, and a file of that name too.
     if glob.removesuffix("/**").strip("!"):
         glob = glob.removesuffix("/**")
-    return with_npm_quirks(f"\\{glob}" if glob.startswith("#") else glob)
+    return with_npm_quirks(f"\\{glob}" if glob.startswith(("#", " ", "\t")) else glob)
 
 
 _DIALECT = NPM_IGNORE._replace(to_git_syntax=_as_gitignore)
@@ -115,7 +117,7 @@ def _rule_lists(workspace: Workspace, stage: Stage, file: ClaudeSettings) -> lis
     by_anchor: dict[str, list[NumberedLine]] = {}
     for line, entry in file.settings.strings("permissions", stage.kind):
         if (glob := read_permission(entry)) is not None:
-            anchor = "//" if entry.strip() in _WHOLE_TOOL else next(filter(glob.startswith, anchors), "")
+            anchor = "//" if entry in _WHOLE_TOOL else next(filter(glob.startswith, anchors), "")
             by_anchor.setdefault(anchor, []).append((line, entry))
     if workspace.isolated:
         by_anchor.pop("~/", None)
@@ -140,8 +142,8 @@ def _idle_entries(workspace: Workspace, settings: Settings) -> Iterator[_Idle]:
         glob = read_permission(entry)
         if rest and tool in ("Glob", "Grep", "Write", "Edit"):
             yield _Idle(line, entry, f"{tool}() stops no read", f"Read({rest}")
-        elif tool == "Read" and glob is None:
-            yield _Idle(line, entry, "it lacks its closing bracket", f"{entry})")
+        elif (near := _NEARLY_A_RULE.fullmatch(entry)) and entry != (meant := f"Read({near['glob']})"):
+            yield _Idle(line, entry, "a space, quote, bracket or capital is amiss", meant)
         elif glob and _looks_absolute(glob, workspace):
             yield _Idle(line, entry, "one leading / does not make a path absolute", f"Read(/{glob})")
     for keys in _WRONG_PLACES:

@@ -31,7 +31,7 @@ def lists(
         (file, entry, _of_a_rule(workspace, file, glob))
         for file in with_rules
         for entry in file.settings.strings("permissions", "deny")
-        if (glob := read_permission(entry[1])) and entry[1].strip() not in ("Read", "Read(*)")
+        if (glob := read_permission(entry[1])) and entry[1] not in ("Read", "Read(*)")
     ]
     denied += _paths_under("denyRead", workspace, files)
     allowed = _paths_under("allowRead", workspace, files)
@@ -96,7 +96,7 @@ def _paths_under(
 
 def _as_gitignore(glob: str) -> list[str]:
     """Anchored, with no escapes and no `!`. A path with brackets is also taken as it is written."""
-    glob = glob.removesuffix("/**").strip("/")
+    glob = re.sub("//+", "/", glob).removesuffix("/**").strip("/")
     spellings = [escape(glob)] if "[]]" in glob else dict.fromkeys([glob.replace("\\", "\\\\"), escape(glob)])
     return [f"/{each}{below}" for each in spellings for below in ("", "/**")]
 
@@ -125,7 +125,7 @@ def _holds(workspace: Workspace, files: list[ClaudeSettings], path: str) -> bool
             folder, glob = _of_a_rule(workspace, file, read_permission(entry) or "")
             if (
                 glob
-                and entry.strip() not in ("Read", "Read(*)")
+                and entry not in ("Read", "Read(*)")
                 and not folder
                 and Matcher(_as_gitignore(glob)).covering(path)
             ):

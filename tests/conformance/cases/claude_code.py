@@ -43,6 +43,31 @@ _RULES = [
     _denying(
         "negation", ["*.cfg", "!app.cfg", "!./db.cfg", "!/ui.cfg"], "a.cfg", "app.cfg", "db.cfg", "ui.cfg"
     ),
+    _denying(
+        "doubled-slashes",
+        [
+            "*.cfg",
+            "!//**/app.cfg",
+            "!//ui.cfg",
+            "api//pin",
+            "web/./pin",
+            "old/../code",
+            "vault//**",
+            ".//memo",
+        ],
+        *("app.cfg", "api/app.cfg", "ui.cfg", "api/ui.cfg", "api/pin", "web/pin", "code", "vault/a"),
+        *("api/vault/a", "memo", "api/memo", "old/a"),
+    ),
+    _denying("spaces", [" pin", "code ", " /top", "two words"], "pin", "code", "top", "two words"),
+    Case(
+        "spaces-around-the-rule",
+        {
+            PROJECT: _permissions(
+                deny=[" Read(a)", "Read(b) ", "Read (c)", "read(d)", "Read(e)\n", "Read('f')"]
+            ),
+            **marked(*"abcdef"),
+        },
+    ),
     _denying("negation-first", ["!app.cfg", "*.cfg"], "app.cfg"),
     _denying("negation-below-a-folder", ["vault/**", "!vault/readme"], "vault/readme"),
     _denying("negation-of-another-anchor", ["/*.cfg", "!app.cfg"], "app.cfg"),
@@ -175,6 +200,7 @@ _SANDBOX = [
     _sandboxed("sandbox-outside", ["~/.aws/**", "/{PROJECT}/pin", "~/*.key"], "~/.aws/a", "pin", "~/a.key"),
     _sandboxed("sandbox-from-the-root", ["//**/pin"], "pin", "api/pin"),
     _sandboxed("sandbox-letter-case", ["**/*.key", "pin"], "a.key", "B.KEY", "PIN"),
+    _sandboxed("sandbox-spaces", [" pin", "code ", "api//key"], "pin", "code", "api/key"),
     _sandboxed("sandbox-negation", ["**/*.cfg", "!app.cfg"], "db.cfg", "app.cfg"),
     _sandboxed("sandbox-wildcards", ["**/[ab]1", "**/?2", "**/{x,y}3", "**/*4"], "a1", "a2", "x3", ".d/.4"),
     _sandboxed("sandbox-without-its-tools", ["**/.env"], ".env", installed=()),
