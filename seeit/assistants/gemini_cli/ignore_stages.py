@@ -1,13 +1,14 @@
 """What Gemini CLI excludes. Its read tool, its mentions and its grep each go by lists of their own."""
 
 import os
+import re
 
 from seeit.assistants.gemini_cli.settings import all_settings, has_ripgrep, setting
 from seeit.assistants.settings import Settings, note_hooks
 from seeit.ignore.git import GITIGNORE, git_stage, info_exclude
 from seeit.ignore.layers import built_in, read_ignore_file
-from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, with_npm_quirks
-from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
+from seeit.ignore.policy import Alternative, FixedOutcome, IgnoreList, Policy, Stage
 from seeit.ignore.ripgrep import KINDS, RIPGREP, ripgrep_stages
 from seeit.parsers.records import texts
 from seeit.workspace.tree import is_outside
@@ -34,6 +35,7 @@ GITIGNORE_FOR_READS = _CUSTOM._replace(
     nested="tested",
     lifted_by=(GEMINIIGNORE.kind, _CUSTOM.kind),
 )
+_NEW_RG = Alternative("rg 15 and later match a pattern of .geminiignore from the start folder", "rg 15")
 
 
 def policy(workspace: Workspace) -> Policy:
@@ -72,7 +74,7 @@ def policy(workspace: Workspace) -> Policy:
     return Policy(
         stages=(*stages, *search_stages),
         lists=(*lists, *search_lists),
-        alternatives=(),
+        alternatives=(_NEW_RG,) if with_rg else (),
         outside_root=FixedOutcome("blocks", "tested", "is outside the start folder, so its tools refuse it"),
         added_folders=tuple(filter(is_outside, added)),
     )
@@ -100,12 +102,22 @@ def _ripgrep(workspace: Workspace, git: Stage, own: Stage) -> tuple[list[Stage],
     handed = own._replace(
         kind="geminiignore for rg",
         effect="hides",
-        dialect=RIPGREP,
+        dialect=RIPGREP._replace(to_git_syntax=_against_absolute_paths),
+        variants=((_NEW_RG.variant, RIPGREP),),
         closes=None,
         lifted_by=(*KINDS, _CUSTOM.kind),
     )
     stages, lists = ripgrep_stages(workspace, with_git=not git.disabled_because, lifters=(handed.kind,))
     return [*stages, handed], [*lists, built_in(_SKIPPED, _NOT_FOR_RG, "built-in list")]
+
+
+def _against_absolute_paths(line: str) -> list[str]:
+    """rg 13 matches a handed file's patterns from the file system's root, so an anchored one misses."""
+    sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
+    if "/" not in glob.rstrip().removesuffix("/"):
+        return expand_braces(line)
+    stars = re.match(r"/?(?:\*/)*\*\*/(?:\*\*?/(?=.))*", glob)
+    return expand_braces(f"{sign}**/{glob[stars.end() :]}") if stars else []
 
 
 def _plain_grep(workspace: Workspace) -> tuple[list[Stage], list[IgnoreList]]:

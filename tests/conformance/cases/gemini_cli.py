@@ -40,6 +40,13 @@ _NESTED = {
 _EXCLUDE = {".git/info/exclude": "e\n"}
 
 _BOTH_WAYS = [
+    Case(
+        "anchored-patterns",
+        {
+            ".geminiignore": "/[!a]eys/**\n**/*/top\n*/**/pin\n!/web/**\n!**/api/.rc\n",
+            **marked("keys/a", "top", "pin", "web/.rc", "api/.rc"),
+        },
+    ),
     Case("env-names", marked(*_ENV_NAMES, *_TEMPLATES)),
     Case(
         "built-in-names",
