@@ -37,7 +37,7 @@ def advice_for(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
 
 def _after_a_leak(answer: Answer) -> Advice:
     if answer.presence == "injected":
-        return Advice("An ignore rule does not stop it from being sent. Move or delete the file instead.")
+        return Advice("An ignore rule does not stop it from being sent. Move the file, or remove its import.")
     return Advice("Its text has left this machine. Rotate any secret that it holds, and start a new chat.")
 
 
@@ -75,8 +75,9 @@ def _blocking(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
     if file and _can_be_a_pattern(path) and (edited := blocker.add(file.text, entry)):
         proposal = file.with_text(edited)
         if access_after(proposal, path, resolver, assistant) == "blocked":
-            message = f"{warning} To block it, add this to {blocker.place} (checked: no other file changes):"
-            return Advice(message, (entry,), proposal.edit())
+            place = blocker.file if blocker.set_up else blocker.place
+            message = f"{warning} To block it, add this to {place} (checked: no other file changes):"
+            return Advice(message, (*blocker.set_up, entry), proposal.edit())
     return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
 
 
@@ -96,6 +97,6 @@ def _closing_search(path: str, resolver: AccessResolver, assistant: Assistant) -
     remedy = assistant.close_search(resolver, path, file.text if file else "")
     proposal = file.with_text(remedy.text) if file and remedy.text else None
     if proposal and resolver_after(proposal, resolver, assistant).resolve(path).channels.search != "yes":
-        yield Advice(f"{remedy.message} Add this to {proposal.file}:", remedy.lines, proposal.edit())
+        yield Advice(f"{remedy.message} Merge this into {proposal.file}:", remedy.lines, proposal.edit())
     else:
         yield Advice(remedy.message)

@@ -54,9 +54,13 @@ class Blocker(NamedTuple):
     add: Callable[[str, str], str | None]
     # Where in the file an entry goes, if not at its end.
     key: str = ""
+    # The lines that must stand before the first entry, or it does nothing.
+    set_up: tuple[str, ...] = ()
 
     @property
     def place(self) -> str:
+        if self.set_up:
+            return f"{self.file}, after {', '.join(f'`{line}`' for line in self.set_up)}"
         return f"{self.key} in {self.file}" if self.key else self.file
 
 

@@ -98,9 +98,7 @@ def with_imports(
                 continue
             for path in imports_of(importer, decode(read_if_possible(workspace.absolute(importer))), origin):
                 if path not in loaded and os.path.isfile(workspace.absolute(path)):
-                    loaded[path] = loaded[importer]._replace(
-                        message=f"is imported by {importer}, and sent with it"
-                    )
+                    loaded[path] = loaded[importer]._replace(message=f"is imported by {importer}")
                     imported[path] = origin
         frontier = imported
     return loaded

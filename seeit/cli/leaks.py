@@ -32,8 +32,8 @@ def command(
     leaks = find_leaks(workspace, chosen, ChatChoice(chat, chat_store))
     notify(workspace.notices())
     if leaks is None:
-        titles = ", ".join(each.title for each in chosen)
-        raise SeeitError(f"no chat store of {titles} was found: `seeit sources` shows where seeit looked")
+        whose = chosen[0].title if len(chosen) == 1 else "any assistant"
+        raise SeeitError(f"no chat store of {whose} was found: `seeit sources` shows where seeit looked")
     if output_format == "json":
         write(leaks_json(workspace.root, workspace.notices(), leaks))
     else:

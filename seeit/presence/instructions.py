@@ -21,7 +21,7 @@ def injection(
         return Reason(
             "instructions", "withholds", evidence, "would be sent unasked, but for the block", False
         ), ()
-    message = f"{reason.message}, and is {instruction.if_blocked} despite the block"
+    message = f"{reason.message}; it is {instruction.if_blocked} despite the block"
     doubts = [Dispute("blocked", "whether a blocked rule file is still sent is not settled")]
     if instruction.if_blocked == "sent":
         doubts = []

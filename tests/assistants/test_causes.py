@@ -99,3 +99,10 @@ def test_a_stored_policy_for_all_binds_codex_only_once_it_is_named(repo, named, 
     assert (repo.rules(), repo.run("check", "--strict").code) == ([("expectation", severity)], code)
     repo.write({CODEX: CHOSEN.replace('"key"', '"**/key"')})
     assert repo.rules() == []
+
+
+def test_the_lines_of_the_advice_for_codex_block_the_file_when_pasted(repo, home):
+    repo.write({".env": ""})
+    (advice,) = repo.answer(".env", "--assistant", "codex")["advice"]
+    write_files(home, {CODEX: "\n".join(advice["lines"])})
+    assert repo.answer(".env", "--assistant", "codex")["access"] == "blocked"

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from itertools import product
 from random import Random
 
 import pytest
@@ -164,3 +165,23 @@ def test_the_disputed_reading_is_what_npm_ignore_does(ask_npm, text):
     matcher = Matcher(text.split("\n"), NPM_IGNORE._replace(to_git_syntax=with_npm_quirks))
     (expected,) = ask_npm([(text, paths)])
     assert {path: bool(matcher.covering(path)) for path in paths} == dict(zip(paths, expected, strict=True))
+
+
+def test_every_arrangement_of_stars_is_read_as_npm_ignore_reads_it(ask_npm):
+    def joined(names, most):
+        return ["/".join(each) for count in range(1, most + 1) for each in product(names, repeat=count)]
+
+    paths = joined("ab", 4)
+    patterns = [
+        f"{start}{glob}{end}"
+        for glob in joined(["a", "*", "**"], 4)
+        for start in ("", "/")
+        for end in ("", "/")
+    ]
+    texts = [*patterns, *(f"b\n!{pattern}" for pattern in patterns)]
+    wrong = []
+    for text, expected in zip(texts, ask_npm([(text, paths) for text in texts]), strict=True):
+        matcher = Matcher(text.split("\n"), NPM_IGNORE._replace(to_git_syntax=with_npm_quirks))
+        if [bool(matcher.covering(path)) for path in paths] != expected:
+            wrong.append(text)
+    assert wrong == []

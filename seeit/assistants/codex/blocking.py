@@ -23,16 +23,20 @@ def blocker(workspace: Workspace) -> Blocker:
     if config.trust_level == "trusted":
         file, start, section = PROJECT, "", f'{section}."{ROOTS}"'
     base = chosen or (":read-only" if config.value("sandbox_mode") == "read-only" else ":workspace")
+    choice, extends = f'default_permissions = "{name}"', f'extends = "{base}"'
 
     def add(content: str, entry: str) -> str | None:
         if name != chosen:
             content = re.sub(r"(?m)^default_permissions\s*=.*\n?", "", content)
-            content = f'default_permissions = "{name}"{newline_of(content)}{content}'
-            content = _with_line(content, table, f'extends = "{base}"')
+            content = f"{choice}{newline_of(content)}{content}"
+            content = _with_line(content, table, extends)
         content = _with_line(content, section, entry)
         return content if parse_toml(content) is not None else None
 
-    return Blocker(file, lambda pattern: _entry(start, pattern), add, f"[{section}]")
+    set_up = (
+        (f"{choice}  # above any [table]", f"[{table}]", extends, f"[{section}]") if name != chosen else ()
+    )
+    return Blocker(file, lambda pattern: _entry(start, pattern), add, f"[{section}]", set_up)
 
 
 def _entry(start: str, pattern: str) -> str:

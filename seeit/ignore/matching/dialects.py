@@ -79,8 +79,7 @@ def with_npm_quirks(line: str) -> list[str]:
     body = re.sub(r"\[:(\w+):\]", r"\\[:\1:]", body)
     if body.rstrip() == "/**":
         body = "/*"
-    if body.startswith("**/**/"):
-        body = "**/*/" + body.removeprefix("**/**/")
-    if body.rstrip().endswith("/**/"):
-        return [sign + body, f"{sign}/{body.rstrip().removesuffix('**/').lstrip('/')}"]
+    body = re.sub(r"^/?\*\*/\*\*/", "**/*/", body)
+    if below := re.search(r"(?:/\*\*)+/\s*$", body):
+        return [sign + body, f"{sign}/{body[: below.start()].lstrip('/')}/"]
     return [line] if sign + body == line.lstrip() else [sign + body]
