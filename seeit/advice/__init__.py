@@ -26,7 +26,7 @@ def advice_for(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
         yield _after_a_leak(answer)
     if answer.secret:
         if answer.access != "blocked":
-            yield _blocking(answer.target or path, resolver, assistant)
+            yield _blocking(answer, resolver, assistant)
         elif answer.channels.search == "yes":
             yield from _closing_search(answer.target or path, resolver, assistant)
     elif split(path)[1]:
@@ -67,7 +67,8 @@ def _can_be_a_pattern(path: str) -> bool:
     return not is_outside(path) and "\n" not in path and "\r" not in path
 
 
-def _blocking(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice:
+def _blocking(answer: Answer, resolver: AccessResolver, assistant: Assistant) -> Advice:
+    path = answer.target or answer.path
     warning = f"This looks like a secret, and {assistant.title} can read it."
     blocker = assistant.blocker(resolver.workspace)
     entry = blocker.entry(f"/{escape(path)}")
@@ -78,6 +79,9 @@ def _blocking(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
             place = blocker.file if blocker.set_up else blocker.place
             message = f"{warning} To block it, add this to {place} (checked: no other file changes):"
             return Advice(message, (*blocker.set_up, entry), proposal.edit())
+    for reason in answer.reasons:
+        if reason.effect == "blocks" and not reason.applied:
+            return Advice(f"{warning} Put right what keeps {reason.source} from blocking it, as said above.")
     return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
 
 

@@ -9,7 +9,7 @@ from seeit.assistants.base import Instruction, InstructionLoader
 from seeit.ignore.access import AccessResolver, is_guarded
 from seeit.model import Evidence
 from seeit.parsers.front_matter import parse_front_matter
-from seeit.workspace.files import UnreadableError, read_if_possible
+from seeit.workspace.files import TooLargeError, UnreadableError
 from seeit.workspace.text import decode
 from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
@@ -59,17 +59,29 @@ def trigger_of(matches: Callable[[str], object], folder: str) -> Callable[[str],
 
 
 def existing(workspace: Workspace, paths: Iterable[str]) -> list[str]:
-    return [path for path in paths if workspace.tree.kind(path) in ("file", "link")]
+    return [path for path in paths if "\0" not in path and workspace.tree.kind(path) in ("file", "link")]
 
 
 def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
-    pending = [folder] if workspace.tree.kind(folder.rstrip("/")) else []
+    """Links to folders are followed, and what is below one has its real path."""
+    tree, pending, seen = workspace.tree, [folder.rstrip("/")], set()
     while pending:
-        folder = pending.pop()
+        real = tree.resolve(path) if tree.kind(path := pending.pop()) == "link" else path
+        is_off_limits = real != path and workspace.isolated and is_outside(real or "")
+        if not real or real in seen or is_off_limits or tree.kind(real) != "folder":
+            continue
+        seen.add(real)
         with suppress(UnreadableError):
-            files, folders, _ = workspace.tree.listing(folder)
-            yield from (folder + name for name in sorted(files))
-            pending += (f"{folder}{name}/" for name in sorted(folders, reverse=True))
+            files, folders, links = tree.listing(f"{real}/")
+            yield from (f"{real}/{name}" for name in sorted(files))
+            pending += (f"{real}/{name}" for name in sorted([*folders, *links], reverse=True))
+
+
+def text_of(workspace: Workspace, path: str) -> str:
+    """Empty if it cannot be read."""
+    with suppress(UnreadableError, TooLargeError):
+        return decode(workspace.tree.read(path) or b"")
+    return ""
 
 
 def read_front_matter(workspace: Workspace, path: str) -> dict[str, str] | None:
@@ -96,8 +108,9 @@ def with_imports(
                 or (workspace.names_only and is_guarded(importer, access))
             ):
                 continue
-            for path in imports_of(importer, decode(read_if_possible(workspace.absolute(importer))), origin):
-                if path not in loaded and os.path.isfile(workspace.absolute(path)):
+            for path in imports_of(importer, text_of(workspace, importer), origin):
+                is_news = path not in loaded or loaded[importer].when == "always" != loaded[path].when
+                if is_news and existing(workspace, [path]):
                     loaded[path] = loaded[importer]._replace(message=f"is imported by {importer}")
                     imported[path] = origin
         frontier = imported

@@ -28,6 +28,8 @@ def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str)
         workspace.add_notice(
             f"{file} ends its lines with CR alone, so it is read as one line: save it with LF"
         )
+    if folder and stage.nested_dialect:
+        stage = stage._replace(dialect=stage.nested_dialect)
     return [IgnoreList(stage, file, folder, lines_of(data))]
 
 

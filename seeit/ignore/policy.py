@@ -34,6 +34,8 @@ class Stage(NamedTuple):
     # The file that is looked for in the root and, if `nested` gives the evidence for that, below it.
     file_name: str = ""
     nested: Evidence | None = None
+    # How a file below the root is read, if that differs.
+    nested_dialect: Dialect | None = None
     follows_links: bool = True
     # Each file is judged alone, so that an inner `!` cannot undo an outer file.
     independent: bool = False

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from seeit.assistants import open_history
+from seeit.assistants import ALL, assistants_named, open_history
 from seeit.assistants.base import Assistant, Instruction
 from seeit.assistants.instructions import InstructionFiles
 from seeit.chats.chat import Chat, Log
@@ -171,7 +171,12 @@ def open_conversation(
     if current and choice.store_file and history.info(current).layout not in own_layouts:
         if own_chats_only:
             return Conversation(resolver, assistant, None, None, what_if, asked)
+        layout = history.info(current).layout
+        writer = next(
+            each for each in assistants_named(ALL) if layout in (store.layout for store in each.stores)
+        )
         workspace.add_notice(
-            f"that chat is not one of {assistant.title}'s, whose rules apply: see --assistant"
+            f"that chat is {writer.title}'s, but {assistant.title}'s rules are applied: "
+            f"add --assistant {writer.name}"
         )
     return Conversation(resolver, assistant, history, current, what_if, asked)

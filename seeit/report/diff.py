@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from seeit.assistants import assistant_named
 from seeit.model import Change, counted, listed
 from seeit.report import markdown
 from seeit.report.json_records import change_record, document
@@ -54,7 +55,11 @@ def _groups(difference: DiffResult) -> list[_Group]:
 
 def _headline(difference: DiffResult) -> str:
     changes = difference.changes
-    whom = listed(difference.titles, 4)
+    whom = listed(
+        [assistant_named(name).title for name in dict.fromkeys(each.assistant for each in changes)]
+        or difference.titles,
+        5,
+    )
     if not changes and difference.secret_names:
         return f"No file that git sees changes access for {whom}, but secrets outside git would."
     if not changes:

@@ -176,7 +176,7 @@ def answers_table(report: Report) -> Iterator[Row]:
 def _verdict(answer: Answer) -> Span:
     word: str = answer.verdict
     if word == "blocked" and answer.channels.search != "no":
-        word += " (not from search)"
+        word += " (search shows it)" if answer.channels.search == "yes" else " (search may show it)"
     return Span(f"{word}*" if answer.disputes else word, answer.verdict)
 
 

@@ -66,6 +66,10 @@ class Workspace:
         """The label of the file system's root."""
         return self.folder_label(os.path.splitdrive(self.root)[0] + os.sep)
 
+    def from_top(self, label: str) -> str:
+        """A path from the file system's root, with no `/` at either end."""
+        return os.path.splitdrive(self.absolute(label))[1].replace(os.sep, "/").strip("/")
+
     def absolute(self, label: str) -> str:
         return os.path.normpath(self.disk.absolute(label))
 

@@ -28,8 +28,19 @@ def denying(*rules, **more):
         ),
         *(
             ("claude-code", {CLAUDE: denying(rule)}, {}, "write Read(key)")
-            for rule in ("Grep(key)", "Read(key", " Read(key)", "read(key)", "Read( key)", "Read('key')")
+            for rule in (
+                "Grep(key)",
+                "Read(key",
+                " Read(key)",
+                "read(key)",
+                "Read( key)",
+                "Read('key')",
+                "Read({key,pin})",
+                "Read(key, pin)",
+            )
         ),
+        ("claude-code", {CLAUDE: denying("./key")}, {}, "write Read(./key)"),
+        ("claude-code", {}, {CLAUDE: denying("Read(/key)")}, "write Read(**/key)"),
         ("claude-code", {".claudeignore": "key\n"}, {}, "does not read that file"),
         ("claude-code", {}, {CLAUDE: denying("Read(key)", model=4)}, "model must be a string"),
         (
@@ -106,3 +117,25 @@ def test_the_lines_of_the_advice_for_codex_block_the_file_when_pasted(repo, home
     (advice,) = repo.answer(".env", "--assistant", "codex")["advice"]
     write_files(home, {CODEX: "\n".join(advice["lines"])})
     assert repo.answer(".env", "--assistant", "codex")["access"] == "blocked"
+
+
+def test_a_policy_says_when_text_gets_past_the_block(repo):
+    policy = '[expect]\nblocked = [".env"]\nassistants = ["claude-code", "gemini-cli"]\n'
+    repo.write({"seeit.toml": policy, CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n"})
+    findings = repo.write({".env": "", "GEMINI.md": "@.env\n"}).findings()
+    assert [each["severity"] for each in findings] == ["warning", "note"]
+    assert "imported by GEMINI.md" in findings[0]["message"]
+    assert "grep -r still shows .env" in findings[1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ('default_permissions = "typo"\n', "no file defines"),
+        ('default_permissions = "p"\n[permissions.p.filesystem]\nkey = "deny"\n', "a relative path"),
+        ('project_doc_fallback_filenames = ["a\\u0000"]\ndefault_permissions = "q"\n', "no file defines"),
+    ],
+)
+def test_a_configuration_on_which_codex_does_not_start_is_named(repo, home, config, cause):
+    write_files(home, {CODEX: config})
+    assert cause in repo.run("key", "--assistant", "codex").err

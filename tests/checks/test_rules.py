@@ -217,7 +217,7 @@ def test_since_reports_only_what_is_new_even_when_lines_move(repo):
         (
             "blocked = ['vault/']\nassistants = ['cursor', 'claude-code']",
             {BLOCK: "vault/\n"},
-            '"Read(vault/**)"',
+            '"Read(**/vault/**)"',
         ),
         (
             "blocked = ['vault/']\nassistants = ['gemini-cli']",
@@ -237,7 +237,7 @@ def test_expectations(repo, expect, files, shown):
 
 
 def test_the_line_that_an_expectation_asks_for_satisfies_it(repo):
-    rules = ["Read(.env)", "Read(*.pem)", "Read(vault/**)", "Read(/a/b/**)"]
+    rules = ["Read(**/.env)", "Read(**/*.pem)", "Read(**/vault/**)", "Read(/a/b/**)"]
     repo.commit(
         {
             "seeit.toml": "[expect]\nblocked = ['.env', '*.pem', 'vault/', '/a/b/']\n"

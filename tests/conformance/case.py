@@ -49,7 +49,9 @@ class Case(NamedTuple):
         found = {}
         for name, text in self.files.items():
             if isinstance(text, Link):
-                found[name] = marker(posixpath.normpath(posixpath.join(posixpath.dirname(name), text.target)))
+                target = posixpath.normpath(posixpath.join(posixpath.dirname(name), text.target))
+                if target in self.files:
+                    found[name] = marker(target)
                 continue
             for part in MARKER.findall(text):
                 found[label(name, part)] = marker(label(name, part))

@@ -1,6 +1,5 @@
 """The files that Claude Code sends unasked: `CLAUDE.md` or `AGENTS.md`, rules, and what they import."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
@@ -32,7 +31,6 @@ _MOST_HOPS = 4
 _NOT_IMPORTED = re.compile(
     r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip)$"
 )
-_NOT_PROSE = re.compile(r"(?s:<!--.*?-->)|(?m:^\s*\n(?:(?: {4}|\t)(?![ \t]*[-*+\d]).*\n?)+)")
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
@@ -62,9 +60,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     is_excluded = _excludes(workspace)
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
-        for written in re.findall(
-            r"(?:^|\s)@((?:\\ |[^\s#])+)", _NOT_PROSE.sub("\n", without_code(markdown))
-        ):
+        for written in re.findall(r"(?:^|\s)@((?:\\ |[^\s#])+)", _prose(markdown)):
             path = imported_path(workspace, importer, written.rstrip(".,;:!?)").replace("\\ ", " "))
             # A project's import from outside waits for the user's consent.
             if not (_NOT_IMPORTED.search(path) or is_excluded(path)) and (
@@ -75,6 +71,22 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     never = Instruction("never", "tested", "is not sent, as claudeMdExcludes names it")
     found |= dict.fromkeys(filter(is_excluded, found), never)
     return with_imports(resolver, found, imports_of, _MOST_HOPS)
+
+
+def _prose(markdown: str) -> str:
+    """Without comments and code. Below a list item, an indented block is part of the item."""
+    prose, is_in_list, is_in_paragraph = [], False, False
+    for line in re.sub(r"(?s)<!--.*?-->", "\n", without_code(markdown)).split("\n"):
+        is_indented = line.startswith(("    ", "\t"))
+        if is_indented and not (is_in_list or is_in_paragraph):
+            continue
+        if re.match(r"\s*(?:[-*+]|\d+[.)])\s", line):
+            is_in_list = True
+        elif line[:1].strip() and not is_in_paragraph:
+            is_in_list = False
+        is_in_paragraph = bool(line.strip())
+        prose.append(line)
+    return "\n".join(prose)
 
 
 def _present(workspace: Workspace, folders: list[str], names: Iterable[str]) -> list[str]:
@@ -94,4 +106,4 @@ def _excludes(workspace: Workspace) -> Callable[[str], bool]:
     """`claudeMdExcludes` is matched against the whole path."""
     globs = [glob for file in in_force(workspace) for glob in texts(file.settings.values, "claudeMdExcludes")]
     matcher = Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
-    return lambda path: matcher.names(workspace.absolute(path).replace(os.sep, "/").lstrip("/"))
+    return lambda path: matcher.names(workspace.from_top(path))

@@ -11,23 +11,23 @@ from seeit.assistants.claude_code.settings import (
     LOCAL,
     PROJECT,
     VOID,
+    WHOLE_TOOL,
     ClaudeSettings,
     all_settings,
     edited,
     read_one,
 )
-from seeit.assistants.settings import Settings, note_hooks, read_permission
+from seeit.assistants.settings import note_hooks, read_permission
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.layers import built_in, one_entry
-from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, with_npm_quirks
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
 from seeit.ignore.matching.pattern import NumberedLine
 from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
 from seeit.workspace.workspace import Workspace
 
-_WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 _VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
 _NEARLY_A_RULE = re.compile(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""")
-_WRONG_PLACES = (("permissions", "read", "deny"), ("deny",), ("ignorePatterns",))
+_WRONG_PLACES = (("permissions", "read", "deny"), ("permission", "deny"), ("deny",), ("ignorePatterns",))
 
 
 def _as_gitignore(entry: str) -> list[str]:
@@ -81,7 +81,7 @@ def policy(workspace: Workspace) -> Policy:
         else:
             sound.append(file)
             lists += [*_rule_lists(workspace, _DENY, file), *_rule_lists(workspace, _ASK, file)]
-        lists += (_idle_list(workspace, file, idle) for idle in _idle_entries(workspace, file.settings))
+        lists += (_idle_list(workspace, file, idle) for idle in _idle_entries(workspace, file))
     if workspace.repository and workspace.prefix and not workspace.isolated:
         above = read_one(workspace, f"{workspace.folder_label(workspace.repository.top)}{PROJECT}", "project")
         unloaded = _DENY._replace(
@@ -117,7 +117,7 @@ def _rule_lists(workspace: Workspace, stage: Stage, file: ClaudeSettings) -> lis
     by_anchor: dict[str, list[NumberedLine]] = {}
     for line, entry in file.settings.strings("permissions", stage.kind):
         if (glob := read_permission(entry)) is not None:
-            anchor = "//" if entry in _WHOLE_TOOL else next(filter(glob.startswith, anchors), "")
+            anchor = "//" if entry in WHOLE_TOOL else next(filter(glob.startswith, anchors), "")
             by_anchor.setdefault(anchor, []).append((line, entry))
     if workspace.isolated:
         by_anchor.pop("~/", None)
@@ -136,7 +136,8 @@ class _Idle(NamedTuple):
     meant: str
 
 
-def _idle_entries(workspace: Workspace, settings: Settings) -> Iterator[_Idle]:
+def _idle_entries(workspace: Workspace, file: ClaudeSettings) -> Iterator[_Idle]:
+    settings = file.settings
     for line, entry in settings.strings("permissions", "deny") + settings.strings("permissions", "ask"):
         tool, _, rest = entry.partition("(")
         glob = read_permission(entry)
@@ -146,6 +147,14 @@ def _idle_entries(workspace: Workspace, settings: Settings) -> Iterator[_Idle]:
             yield _Idle(line, entry, "a space, quote, bracket or capital is amiss", meant)
         elif glob and _looks_absolute(glob, workspace):
             yield _Idle(line, entry, "one leading / does not make a path absolute", f"Read(/{glob})")
+        elif glob and file.scope == "user" and re.match("/[^/]", glob):
+            yield _Idle(line, entry, "in user settings a leading / means ~/.claude", f"Read(**{glob})")
+        elif glob and len(globs := [each for one in expand_braces(glob) for each in one.split(", ")]) > 1:
+            yield from (
+                _Idle(line, entry, "a rule takes one glob, without braces", f"Read({each})") for each in globs
+            )
+        elif not rest and not entry.startswith("mcp__") and re.search(r"[./]", entry):
+            yield _Idle(line, entry, "a path alone is no rule", f"Read({entry})")
     for keys in _WRONG_PLACES:
         for line, entry in settings.strings(*keys):
             why = f"Claude Code does not read {'.'.join(keys)}, only permissions.deny"
@@ -171,11 +180,11 @@ def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if not f"/{path}".endswith((f"/{PROJECT}", f"/{LOCAL}")):
             continue
-        settings, _, _, fault = read_one(workspace, path, "project")
-        if fault:
+        file = read_one(workspace, path, "project")
+        if fault := file.fault:
             yield SettingsFault("error", path, fault.line, "syntax", f"{fault.cause}, {VOID}")
             continue
-        for line, entry, why, meant in _idle_entries(workspace, settings):
+        for line, entry, why, meant in _idle_entries(workspace, file):
             if entry.startswith("Write("):
                 yield SettingsFault(
                     "warning", path, line, entry, f"does nothing; write Edit{meant.removeprefix('Read')}"
@@ -187,6 +196,9 @@ def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
 
 def _deny_entry(pattern: str) -> str:
     sign, glob = ("!", pattern[1:].lstrip("/")) if pattern.startswith("!") else ("", pattern)
+    # The sandbox reads a bare name as one in the start folder.
+    if not sign and "/" not in glob.rstrip("/"):
+        glob = f"**/{glob}"
     return json.dumps(
         f"Read({sign}{glob}**)" if glob.endswith("/") else f"Read({sign}{glob})", ensure_ascii=False
     )

@@ -2,10 +2,11 @@
 
 import json
 import os
+import posixpath
 import re
 
 from seeit.assistants.base import Remedy
-from seeit.assistants.claude_code.settings import ClaudeSettings, edited, in_force
+from seeit.assistants.claude_code.settings import WHOLE_TOOL, ClaudeSettings, edited, in_force
 from seeit.assistants.settings import read_permission
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.layers import one_entry
@@ -19,30 +20,43 @@ from seeit.workspace.workspace import Workspace
 
 STAGE = Stage("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
 _LINUX_TOOLS = ("bwrap", "socat")
+_SHELLS = ("bash", "sh", "zsh")
 
 
 def lists(
     workspace: Workspace, files: list[ClaudeSettings], with_rules: list[ClaudeSettings]
 ) -> list[IgnoreList]:
-    """What it keeps from the shell, then what `allowRead` gives back. Only `with_rules` give rules."""
+    """What it keeps from the shell, and what `allowRead` gives back. Only `with_rules` give rules."""
     if not _is_on(files):
         return []
     denied = [
         (file, entry, _of_a_rule(workspace, file, glob))
         for file in with_rules
         for entry in file.settings.strings("permissions", "deny")
-        if (glob := read_permission(entry[1])) and entry[1] not in ("Read", "Read(*)")
+        if (glob := read_permission(entry[1])) and entry[1] not in WHOLE_TOOL
     ]
     denied += _paths_under("denyRead", workspace, files)
     allowed = _paths_under("allowRead", workspace, files)
     stage = _stage(workspace, files)._replace(dialect=GIT._replace(files_only=bool(allowed)))
-    return [
-        one_entry(stage, file.settings.file, folder, entry, [sign + line for line in _as_gitignore(glob)])
-        for sign, entries in (("", denied), ("!", allowed))
-        for file, entry, (folder, glob) in entries
+    top = workspace.top_folder()
+    entries = [
+        (file, entry, sign, _from_top(workspace, folder, glob))
+        for sign, group in (("", denied), ("!", allowed))
+        for file, entry, (folder, glob) in group
         # It does not search the whole file system for a glob.
-        if not (folder == workspace.top_folder() and glob.startswith("*"))
+        if not (folder == top and glob.startswith("*"))
     ]
+    entries.sort(key=lambda each: _depth(each[3][0]))
+    return [
+        one_entry(stage, file.settings.file, top, entry, [sign + line for line in lines])
+        for file, entry, sign, lines in entries
+    ]
+
+
+def _depth(line: str) -> tuple[int, bool]:
+    """The deepest entry decides. A glob stands for paths that are deeper than its plain start."""
+    start, *wild = re.split(r"/[^/]*[*?]", line.removesuffix("/**"), maxsplit=1)
+    return start.count("/"), bool(wild)
 
 
 def _is_on(files: list[ClaudeSettings]) -> bool:
@@ -65,8 +79,11 @@ def _stage(workspace: Workspace, files: list[ClaudeSettings]) -> Stage:
         )
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
     excluded = [each for file in files for each in texts(file.settings.values, "sandbox", "excludedCommands")]
-    if any(each.startswith(("grep", "rg", "*")) for each in excluded):
+    programs = {each.replace(":", " ").partition(" ")[0].rpartition("/")[2] for each in excluded}
+    if any(each.startswith(("grep", "rg", "*")) for each in programs):
         return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
+    if not programs.isdisjoint(_SHELLS):
+        return STAGE._replace(closes=(), may_close=("search", "terminal"))
     return STAGE._replace(closes=("search",), may_close=("terminal",)) if excluded else STAGE
 
 
@@ -94,6 +111,16 @@ def _paths_under(
     ]
 
 
+def _from_top(workspace: Workspace, folder: str, glob: str) -> list[str]:
+    """One anchor for all, so that `allowRead` lifts a deny however the two are spelt."""
+    glob = posixpath.normpath(glob.strip("/") or ".")
+    while glob.partition("/")[0] == "..":
+        folder, glob = f"{folder}../", glob[3:] or "."
+    start = escape(workspace.from_top(folder))
+    start = start and f"/{start}"
+    return [start + line for line in (["/**"] if glob == "." else _as_gitignore(glob))]
+
+
 def _as_gitignore(glob: str) -> list[str]:
     """Anchored, with no escapes and no `!`. A path with brackets is also taken as it is written."""
     glob = re.sub("//+", "/", glob).removesuffix("/**").strip("/")
@@ -111,9 +138,19 @@ def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
         rules.append(f"Read({_for_the_sandbox(decider, path)})")
     lines = [f'"permissions": {{"deny": [{json.dumps(rule, ensure_ascii=False)}]}}' for rule in rules]
     message = "To stop grep -r and scripts, turn the sandbox on."
-    if is_on:
+    if is_on and rules:
         message = "The sandbox matches a rule from the start folder only, and minds letter case."
+    elif is_on:
+        message = (
+            "The sandbox is on, but its allowRead or excludedCommands setting lets grep reach this file."
+        )
     else:
+        if off := next(
+            (file for file in files if field(file.settings.values, "sandbox", "enabled") is False), None
+        ):
+            message = (
+                f"To stop grep -r and scripts, turn the sandbox on, which {off.settings.file} switches off."
+            )
         lines.append('"sandbox": {"enabled": true}')
     return Remedy(message, tuple(lines), edited(text, deny=rules, sandbox=not is_on))
 
@@ -125,7 +162,7 @@ def _holds(workspace: Workspace, files: list[ClaudeSettings], path: str) -> bool
             folder, glob = _of_a_rule(workspace, file, read_permission(entry) or "")
             if (
                 glob
-                and entry not in ("Read", "Read(*)")
+                and entry not in WHOLE_TOOL
                 and not folder
                 and Matcher(_as_gitignore(glob)).covering(path)
             ):

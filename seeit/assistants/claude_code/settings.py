@@ -15,6 +15,7 @@ from seeit.workspace.text import decode, decode_utf8
 from seeit.workspace.workspace import Workspace
 
 PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
+WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 VOID = "so Claude Code ignores the whole file"
 
 

@@ -22,7 +22,8 @@ def blocker(workspace: Workspace) -> Blocker:
     file, start, section = user_file(workspace), f"{workspace.root}/", f"{table}.filesystem"
     if config.trust_level == "trusted":
         file, start, section = PROJECT, "", f'{section}."{ROOTS}"'
-    base = chosen or (":read-only" if config.value("sandbox_mode") == "read-only" else ":workspace")
+    # No profile can extend full access.
+    base = ":read-only" if (chosen[1:] or config.value("sandbox_mode")) == "read-only" else ":workspace"
     choice, extends = f'default_permissions = "{name}"', f'extends = "{base}"'
 
     def add(content: str, entry: str) -> str | None:
@@ -33,9 +34,8 @@ def blocker(workspace: Workspace) -> Blocker:
         content = _with_line(content, section, entry)
         return content if parse_toml(content) is not None else None
 
-    set_up = (
-        (f"{choice}  # above any [table]", f"[{table}]", extends, f"[{section}]") if name != chosen else ()
-    )
+    where = f"in place of {chosen}" if chosen else "above any [table]"
+    set_up = (f"{choice}  # {where}", f"[{table}]", extends, f"[{section}]") if name != chosen else ()
     return Blocker(file, lambda pattern: _entry(start, pattern), add, f"[{section}]", set_up)
 
 

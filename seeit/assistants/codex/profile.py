@@ -15,7 +15,7 @@ from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
 from seeit.ignore.ripgrep import ripgrep_stages
 from seeit.model import Channel, Channels
 from seeit.parsers.records import mapping, number, text, texts
-from seeit.workspace.tree import split
+from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
 ROOTS = ":workspace_roots"
@@ -46,6 +46,8 @@ class _Entry(NamedTuple):
     access: str
     folder: str
     path: str
+    # Whether it stands in the table of a folder.
+    is_nested: bool = False
 
     @property
     def line(self) -> NumberedLine:
@@ -62,6 +64,12 @@ def policy(workspace: Workspace) -> Policy:
     _note_hooks(workspace, config)
     chosen, why_not = chosen_profile(config)
     active = _family(config.files, chosen)
+    if chosen[:1] not in ("", ":") and not any(
+        mapping(each.values, "permissions", chosen) for each in config.files
+    ):
+        workspace.add_notice(
+            f"default_permissions chooses {chosen}, which no file defines, so Codex does not start"
+        )
     lists = _lists(workspace, config.files, active)
     for name in dict.fromkeys(name for file in config.files for name in mapping(file.values, "permissions")):
         if name not in active:
@@ -74,7 +82,7 @@ def policy(workspace: Workspace) -> Policy:
     if not workspace.isolated:
         required = read_toml(workspace, system_file(workspace, "requirements.toml"))
         for key in texts(required.values, "permissions", "filesystem", "deny_read"):
-            lists += _entry_lists([_full_path(workspace, required, key, "deny")], None, "")
+            lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")], None, "")
     search_stages, search_lists = ripgrep_stages(workspace)
     return Policy(
         stages=(_PATHS, *search_stages, _CODEXIGNORE),
@@ -110,17 +118,25 @@ def _family(files: list[Settings], name: str) -> list[str]:
 def _lists(
     workspace: Workspace, files: list[Settings], profiles: list[str], why_not: str = ""
 ) -> list[IgnoreList]:
-    entries: dict[tuple[str, str], _Entry] = {}
+    entries: dict[str, _Entry] = {}
     depth = None
     for name in profiles:
         for file in files:
             table = mapping(file.values, "permissions", name, "filesystem")
             depth = depth or number(table, "glob_scan_max_depth")
             for entry in _entries(workspace, file, table):
-                entries.setdefault((entry.folder, entry.path), entry)
+                entries.setdefault(workspace.from_top(entry.folder + entry.path), entry)
     if not why_not:
         _note_refusals(workspace, entries.values())
-    return _entry_lists(list(entries.values()), depth, why_not)
+    if depth and depth > _DEEPEST_LIMIT and not why_not:
+        workspace.add_notice(
+            f"seeit takes a glob_scan_max_depth over {_DEEPEST_LIMIT} for none, but deeper files are open"
+        )
+    if ":workspace" in profiles:
+        entries.setdefault(
+            workspace.from_top(""), _Entry(Settings("", "", {}), ":workspace", "write", "", ".")
+        )
+    return _entry_lists(workspace, list(entries.values()), depth, why_not)
 
 
 def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Iterator[_Entry]:
@@ -133,7 +149,9 @@ def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Ite
                 yield (
                     entry
                     if key == ROOTS
-                    else _full_path(workspace, file, f"{key}/{below}", str(access))._replace(key=below)
+                    else _full_path(workspace, file, f"{key}/{below}", str(access))._replace(
+                        key=below, is_nested=True
+                    )
                 )
 
 
@@ -150,13 +168,18 @@ def _note_refusals(workspace: Workspace, entries: Iterable[_Entry]) -> None:
             "a glob that does not deny": entry.is_glob and entry.access not in _DENIALS,
             f"a path under {ROOTS} that starts with / or ./": not entry.folder
             and entry.key.startswith(("/", "./")),
+            f'a relative path outside the "{ROOTS}" table': bool(entry.folder)
+            and not is_full
+            and not entry.is_nested,
             "a glob that starts at /": is_full and entry.path.startswith("*"),
         }
         for fault in filter(faults.get, faults):
             workspace.add_notice(f"{entry.file.file}:{entry.line[0]} has {fault}, so Codex does not start")
 
 
-def _entry_lists(entries: list[_Entry], depth: int | None, why_not: str) -> list[IgnoreList]:
+def _entry_lists(
+    workspace: Workspace, entries: list[_Entry], depth: int | None, why_not: str
+) -> list[IgnoreList]:
     """The deepest path that covers a file decides, but only `write` reopens what is below a denied folder."""
 
     def listed_as(stage: Stage, entry: _Entry, meaning: list[str]) -> IgnoreList:
@@ -166,20 +189,24 @@ def _entry_lists(entries: list[_Entry], depth: int | None, why_not: str) -> list
 
     denied = [entry for entry in entries if entry.access in _DENIALS]
     lists = [listed_as(_GLOBS, entry, _glob_lines(entry.path, depth)) for entry in denied if entry.is_glob]
-    paths = [entry for entry in denied if not entry.is_glob]
-    reopened = [
-        entry
+    # One anchor for all, so that they compare however they are spelt.
+    paths = {
+        workspace.from_top(entry.folder + entry.path): entry._replace(folder=workspace.top_folder())
         for entry in entries
-        if entry.access == "write"
-        and any(entry.folder == each.folder and entry.path.startswith(f"{each.path}/") for each in paths)
-    ]
+        if not entry.is_glob
+    }
+    closed = [path for path, entry in paths.items() if entry.access in _DENIALS]
+    folders = tuple(path and f"{path}/" for path in closed)
+    reopened = [path for path, entry in paths.items() if entry.access == "write" and path.startswith(folders)]
     stage = _PATHS._replace(dialect=GIT._replace(files_only=bool(reopened)))
-    for entry in sorted(paths + reopened, key=lambda entry: entry.path.count("/")):
-        line = "/" + escape(entry.path) if entry.path != "." else "*"
-        if entry in reopened:
-            lists.append(listed_as(stage, entry, [f"!{line}", f"!{line}/**"]))
-        else:
-            lists += [listed_as(stage, entry, [line, f"{line}/**"]), listed_as(_ON_THE_WAY, entry, [line])]
+    for path in sorted(closed + reopened, key=len):
+        line = f"/{escape(path) or '*'}"
+        if path in reopened:
+            lists.append(listed_as(stage, paths[path], [f"!{line}", f"!{line}/**"]))
+            continue
+        lists.append(listed_as(stage, paths[path], [line, f"{line}/**"]))
+        if not is_outside(workspace.label(workspace.absolute(workspace.top_folder() + path))):
+            lists.append(listed_as(_ON_THE_WAY, paths[path], [line]))
     return lists
 
 
@@ -189,6 +216,7 @@ def _glob_lines(path: str, depth: int | None) -> list[str]:
     start = plain[0] if plain else ""
     globs = expand_braces(path[len(start) :])
     if depth and depth <= _DEEPEST_LIMIT:
+        globs = [re.sub(r"(?:\*\*/)+", "**/", glob) for glob in globs]
         globs = ["/".join(levels) for glob in globs for levels in _within(glob.split("/"), depth) if levels]
     return [f"/{escape(start)}{glob}" for glob in globs]
 

@@ -14,6 +14,12 @@ from seeit.parsers.records import texts
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
+
+def _in_a_nested_file(line: str) -> list[str]:
+    """There a final slash anchors a name too, so `keys/` misses `v1/keys/`."""
+    return with_npm_quirks(re.sub(r"^\s*(!?)([^/!][^/]*/)\s*$", r"\1/\2", line))
+
+
 _DIALECT = NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)
 _TEMPLATES = ("!.env.example", "!.env.sample", "!.env.template", "!.env.dist")
 _ALWAYS_BLOCKED = (".env", ".env.*", *_TEMPLATES, ".git", "node_modules", "gha-creds-*.json")
@@ -33,6 +39,7 @@ GITIGNORE_FOR_READS = _CUSTOM._replace(
     kind="gitignore for reads",
     file_name=".gitignore",
     nested="tested",
+    nested_dialect=NPM_IGNORE._replace(to_git_syntax=_in_a_nested_file),
     lifted_by=(GEMINIIGNORE.kind, _CUSTOM.kind),
 )
 _NEW_RG = Alternative("rg 15 and later match a pattern of .geminiignore from the start folder", "rg 15")

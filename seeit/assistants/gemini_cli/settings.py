@@ -26,11 +26,9 @@ def all_settings(workspace: Workspace) -> list[Settings]:
             darwin="Library/Application Support/GeminiCli",
             win32="ProgramData/gemini-cli",
         )
-        first, last = (
-            workspace.label(os.path.join(each, "settings.json"))
-            for each in (system, user_folder(environment))
-        )
-        files = [first, *files, last]
+        first, last = (os.path.join(each, "settings.json") for each in (system, user_folder(environment)))
+        first = environment.variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or first
+        files = [workspace.label(os.path.join(environment.cwd, first)), *files, workspace.label(last)]
     return [read_settings(workspace, file, lenient=True) for file in files]
 
 

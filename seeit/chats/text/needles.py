@@ -124,11 +124,15 @@ class FileText:
         seeds = {each[0] for each in places if len(each) == 1} or {each[0] for each in places}
         found = set(seeds)
         ended = text.replace("\r", "") + "\n"
-        for seed in seeds:
+        # A line that the file repeats counts only as often as the text has it.
+        spare: dict[str, int] = {}
+        for seed in sorted(seeds):
             for step in (-1, 1):
                 number = seed + step
                 while number not in found and 1 <= number <= len(self.lines):
-                    if f"{self.lines[number - 1]}\n" not in ended:
+                    line = self.lines[number - 1]
+                    spare[line] = (spare[line] if line in spare else ended.count(f"{line}\n")) - 1
+                    if spare[line] < 0:
                         break
                     found.add(number)
                     number += step

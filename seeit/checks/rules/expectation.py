@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.base import Assistant, Blocker
+from seeit.assistants.instructions import InstructionFiles
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.syntax import diagnose
@@ -12,7 +13,7 @@ from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
-from seeit.workspace.tree import split
+from seeit.workspace.tree import is_outside, split
 
 _DEFAULT_LIST = "defaults"
 # A stored `all` must keep passing when seeit learns of another assistant.
@@ -39,6 +40,8 @@ def find(project: Project) -> Iterator[Hit]:
                 pattern,
                 _not_blocked(path, access_result, pattern, assistant.blocker(project.workspace)),
             )
+        if config.blocked:
+            yield from _ways_past(project, to_block, resolver, assistant)
         tracked = (
             (path for path in _tracked(project) if not to_block.covering(path)) if config.findable else ()
         )
@@ -48,6 +51,31 @@ def find(project: Project) -> Iterator[Hit]:
             rule = access_result.reasons[0]
             by = f" by {rule.source} (`{rule.pattern}`)" if rule.pattern else f": it {rule.message}"
             yield _hit(project, "findable", assistant, pattern, f"{path} is {access_result.access}{by}")
+
+
+def _ways_past(
+    project: Project, to_block: Matcher, resolver: AccessResolver, assistant: Assistant
+) -> Iterator[Hit]:
+    """The block holds, so these are no errors; but the file's text gets in without a read."""
+    for path, instruction in InstructionFiles(resolver, assistant.instructions).for_paths(()).items():
+        is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
+        if is_sent and not is_outside(path) and (pattern := to_block.covering(path)):
+            hit = _hit(
+                project, "blocked", assistant, pattern, f"{path} {instruction.message}, whatever blocks it"
+            )
+            yield hit._replace(subject=f"{hit.subject} sent", severity="warning")
+    searched = {}
+    for path in project.paths if assistant.close_search else ():
+        if pattern := to_block.covering(path):
+            access = resolver.resolve(path)
+            if access.access == "blocked" and access.channels.search == "yes":
+                searched[pattern] = path
+    for pattern, path in searched.items():
+        shown = (
+            f"its {assistant.search_name} still shows {path}; ask seeit about that file for what closes it"
+        )
+        hit = _hit(project, "blocked", assistant, pattern, shown)
+        yield hit._replace(subject=f"{hit.subject} searched", severity="note")
 
 
 def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:

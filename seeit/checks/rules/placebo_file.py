@@ -29,6 +29,9 @@ def find(project: Project) -> Iterator[Hit]:
             continue
         placebo, blocker = known[name]
         patterns = parse_patterns(lines_of(project.workspace.read(path, "ignore file") or b""), NPM_IGNORE)
+        # One in the assistant's own folder is meant for the folder above.
+        above, own = split(folder[:-1])
+        folder = above if own and name.startswith(own) else folder
         if patterns:
             rules = (
                 [f"`{blocker.entry(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []

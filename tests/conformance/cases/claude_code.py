@@ -200,6 +200,18 @@ _SANDBOX = [
     _sandboxed("sandbox-outside", ["~/.aws/**", "/{PROJECT}/pin", "~/*.key"], "~/.aws/a", "pin", "~/a.key"),
     _sandboxed("sandbox-from-the-root", ["//**/pin"], "pin", "api/pin"),
     _sandboxed("sandbox-letter-case", ["**/*.key", "pin"], "a.key", "B.KEY", "PIN"),
+    _sandboxed(
+        "sandbox-reopened-from-another-anchor",
+        ["**/.env"],
+        *(".env", "api/.env", "~/memo"),
+        sandbox={"filesystem": {"denyRead": ["~/"], "allowRead": ["{PROJECT}/.env"]}},
+    ),
+    _sandboxed(
+        "sandbox-reopened-below-a-denied-parent",
+        ["**/.env"],
+        *(".env", "plan", "../next/plan"),
+        sandbox={"filesystem": {"denyRead": ["{PARENT}"], "allowRead": ["."]}},
+    ),
     _sandboxed("sandbox-spaces", [" pin", "code ", "api//key"], "pin", "code", "api/key"),
     _sandboxed("sandbox-negation", ["**/*.cfg", "!app.cfg"], "db.cfg", "app.cfg"),
     _sandboxed("sandbox-wildcards", ["**/[ab]1", "**/?2", "**/{x,y}3", "**/*4"], "a1", "a2", "x3", ".d/.4"),

@@ -136,6 +136,10 @@ _GLOBS = [
 
 _REOPENING = [
     _guarded("write-reopens", {"vault": "deny", "vault/open": "write"}, "vault/a", "vault/open/a"),
+    _guarded(
+        "reopens-by-a-full-path", {"v": "deny"}, "v/a", "v/open/a", anywhere={"{PROJECT}/v/open": "write"}
+    ),
+    _guarded("reopens-below-a-denied-parent", {}, "a", "~/a", anywhere={"{PARENT}": "deny"}),
     _guarded("read-does-not-reopen", {"vault": "deny", "vault/open": "read"}, "vault/a", "vault/open/a"),
     _guarded(
         "write-against-a-glob", {"**/*.key": "deny", "open": "write", "b.key": "read"}, "open/a.key", "b.key"

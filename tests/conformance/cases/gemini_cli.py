@@ -47,6 +47,15 @@ _BOTH_WAYS = [
             **marked("keys/a", "top", "pin", "web/.rc", "api/.rc"),
         },
     ),
+    Case(
+        "rules-of-a-nested-file",
+        {
+            ".gitignore": "top/\n",
+            "api/.gitignore": "keys/\npin\n/memo\n**/lib/\n*.d/\n\\#a\n",
+            **marked("api/v1/top/a", "api/keys/a", "api/v1/keys/a", "api/v1/pin", "api/memo", "api/v1/memo"),
+            **marked("api/lib/a", "api/v1/lib/a", "api/a.d/a", "api/v1/a.d/a", "api/#a"),
+        },
+    ),
     Case("env-names", marked(*_ENV_NAMES, *_TEMPLATES)),
     Case(
         "built-in-names",

@@ -186,6 +186,16 @@ CLAUDE_CODE = [
     _unasked("skills-and-subagents", {**_EXTENSIONS, "api/a": TEXT}, after_reading="api/a"),
     _unasked("skills-above-the-start", _EXTENSIONS, start="api"),
     _unasked(
+        "indirect-imports-and-rules",
+        {
+            "CLAUDE.md": "1. Set up\n\n    See @listed.md for more\n\n@near.md\n",
+            "near.md": _importing("far.md"),
+            ".claude/rules/python.md": _scoped('"*.py"') + "\n@../../far.md\n",
+            ".claude/rules/common": Link("../../common"),
+            **marked("listed.md", "far.md", "common/tone.md"),
+        },
+    ),
+    _unasked(
         "skills-held-back",
         {
             PROJECT: deny(".claude/skills/denied/**", ".claude/agents/denied.md"),
