@@ -41,7 +41,7 @@ def command(
     colour: str,
     **where: Any,
 ) -> int:
-    """AccessResolver every file under DIR, or under the root. It never enters .git.
+    """Judge every file under DIR, or under the root. It never enters .git.
 
     \b
     Examples:

@@ -1,4 +1,4 @@
-"""Alternative undocumented records, in which any field may be missing or of another type."""
+"""Reading undocumented records, in which any field may be missing or of another type."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Alternative files that an untrusted repository may have replaced with a pipe, a device or a loop."""
+"""Reading files that an untrusted repository may have replaced with a pipe, a device or a loop."""
 
 import errno
 import os
