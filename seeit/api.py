@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from seeit import pipeline
 from seeit.assistants import DEFAULT, assistant_named, assistants_named
 from seeit.model import Report, SeeitError
+from seeit.multi_root import root_and_folders
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.what_if import WhatIf
+from seeit.workspace import limits
 from seeit.workspace.environment import Environment
 from seeit.workspace.opening import open_workspace
+from seeit.workspace.typed_paths import line_in
 
 StrPath = str | os.PathLike[str]
 
@@ -33,6 +36,7 @@ def explain(
     mode: str | None = None,
     verbatim: bool = False,
     names_only: bool = False,
+    mention_chat: Iterable[str] = (),
 ) -> Report:
     """Give what `seeit PATH...` gives. Each argument is the option of the same name.
 
@@ -46,14 +50,19 @@ def explain(
         summarized_turns_ago=summarized_turns_ago,
         new_chat=new_chat,
         mode=mode and mode.lower(),
+        mentioned_chats=tuple(_strings(mention_chat)),
     )
     what_if.validate([known for each in assistants for known in each.modes])
     if chat == "":
         raise SeeitError("the chat's id is empty")
+    typed = _strings(paths)
+    environment = Environment.current()
+    root, folders = root_and_folders(None if root is None else os.fspath(root), environment)
     workspace, labels = open_workspace(
-        Environment.current(),
-        None if root is None else os.fspath(root),
-        _strings(paths),
+        environment,
+        root,
+        typed,
+        folders=folders,
         root_markers=assistant_named(DEFAULT).root_markers,
         verbatim=verbatim,
         isolated=isolated,
@@ -66,7 +75,9 @@ def explain(
             "names that are not ASCII may be misjudged in this locale: run Python with -X utf8"
         )
     store = None if chat_store is None else os.fspath(chat_store)
-    return pipeline.run(workspace, assistants, labels, ChatChoice(chat, store), what_if)
+    pairs = zip(typed, labels, strict=True) if len(typed) <= limits.DETAILED_PATHS else ()
+    lines = {label: line for path, label in pairs if (line := line_in(path, label))}
+    return pipeline.run(workspace, assistants, labels, ChatChoice(chat, store), what_if, lines)
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:

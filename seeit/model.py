@@ -13,6 +13,7 @@ Evidence = Literal["tested", "documented", "reported", "observed", "stated", "es
 Pull = Literal["named", "exact", "topical", "none"]
 Severity = Literal["error", "warning", "note"]
 Channel = Literal["read", "search", "mention", "terminal"]
+StandingKind = Literal["rule", "instructions", "import", "skill", "command", "subagent", "mcp"]
 Openness = Literal["yes", "no", "unknown"]
 LineRanges = tuple[tuple[int, int], ...]
 # What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.
@@ -24,6 +25,8 @@ ACCESSES: tuple[Access, ...] = get_args(Access)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 STRICTNESS: dict[Access, int] = {"findable": 0, "hidden": 1, "blocked": 2}
+# With so many other hits, a search may well pass a file over.
+MANY_RIVALS = 10
 
 
 class SeeitError(Exception):
@@ -106,6 +109,13 @@ class Channels(NamedTuple):
         )
 
 
+class Candidate(NamedTuple):
+    """A file that may be the one meant."""
+
+    path: str
+    access: Access
+
+
 class Answer(NamedTuple):
     """Whether one assistant's model will see one file. The deciding reason comes first."""
 
@@ -126,6 +136,10 @@ class Answer(NamedTuple):
     search: Search | None = None
     counts: Mapping[str, int] | None = None
     channels: Channels = Channels()
+    # The rules and instruction files that come with it.
+    brings: tuple[str, ...] | None = None
+    # For a path that does not exist, the files whose path ends so.
+    candidates: tuple[Candidate, ...] | None = None
 
 
 class ChatInfo(NamedTuple):
@@ -141,6 +155,18 @@ class ChatInfo(NamedTuple):
     token_limit: int | None = None
     # Why all that is said of this chat is an estimate, if it is.
     caveat: str = ""
+    # What fills the window: each category's name and tokens.
+    categories: tuple[tuple[str, int], ...] = ()
+
+
+class Standing(NamedTuple):
+    """Something that every request starts with. An MCP server has a `name`, and no known size."""
+
+    path: str
+    kind: StandingKind
+    part: Literal["whole", "description"]
+    bytes: int | None
+    name: str = ""
 
 
 class Source(NamedTuple):
@@ -214,6 +240,10 @@ def listed(items: list[str] | tuple[str, ...], most: int = 3) -> str:
     """`a, b, c and 4 more`."""
     rest = len(items) - most
     return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def as_mention(path: str) -> str:
+    return f'@"{path}"' if " " in path else f"@{path}"
 
 
 def location(file: str | None, line: int | None) -> str:

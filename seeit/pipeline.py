@@ -1,15 +1,18 @@
 """Paths and a chat in, answers out. `answers_for` is the whole design, stage by stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from seeit.advice import advice_for
+from seeit.advice.near_misses import candidates_for
 from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT
 from seeit.ignore.access import is_secret
+from seeit.ignore.relabelling import relabelled
 from seeit.ignore.tally import counts_below
 from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
-from seeit.presence import presence_of
+from seeit.multi_root import relabelled_answer
+from seeit.presence import at_line, presence_of
 from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, open_conversation
 from seeit.presence.what_if import WhatIf
@@ -18,7 +21,9 @@ from seeit.workspace import limits
 from seeit.workspace.workspace import Workspace
 
 
-def answers_for(paths: Sequence[str], conversation: Conversation) -> Iterator[Answer]:
+def answers_for(
+    paths: Sequence[str], conversation: Conversation, lines: Mapping[str, int]
+) -> Iterator[Answer]:
     assistant, resolver = conversation.assistant, conversation.resolver
     prompt = conversation.what_if.prompt
     searcher = None if prompt is None else PromptSearch(prompt, resolver.workspace, conversation.searchable)
@@ -32,6 +37,8 @@ def answers_for(paths: Sequence[str], conversation: Conversation) -> Iterator[An
 
         # 2. Presence: is it mentioned or sent unasked? Was it read, and has it been summarized since?
         presence = presence_of(path, access, conversation)
+        if path in lines:
+            presence = at_line(lines[path], presence)
 
         # 3. Search: does the prompt give the agent a reason to look for it?
         search, search_reasons = searcher.pull(path, access.access) if searcher else (None, ())
@@ -63,6 +70,10 @@ def answers_for(paths: Sequence[str], conversation: Conversation) -> Iterator[An
 
         # 5. Advice: what to do. An edit is tried on the tree before it is shown.
         if is_detailed:
+            answer = answer._replace(
+                brings=() if answer.verdict == "blocked" else conversation.brought_by(path),
+                candidates=None if exists else candidates_for(path, resolver, conversation.searchable),
+            )
             answer = answer._replace(advice=tuple(advice_for(answer, conversation)))
         yield answer if path else answer._replace(path="./")
 
@@ -73,8 +84,9 @@ def run(
     paths: Sequence[str],
     choice: ChatChoice,
     what_if: WhatIf,
+    lines: Mapping[str, int],
 ) -> Report:
-    """One answer for each path and assistant, in that order."""
+    """One answer for each path and assistant, in that order. `lines` were typed after the paths."""
     if len(assistants) > 1 and choice.chat not in (None, LATEST, NO_CHAT):
         raise SeeitError(
             "a chat's id belongs to one assistant, so --chat ID does not go with --assistant all"
@@ -90,7 +102,10 @@ def run(
         conversation = open_conversation(
             own, assistant, choice, what_if, paths, own_chats_only=len(assistants) > 1
         )
-        columns.append(list(answers_for(paths, conversation)))
+        if own.folders:
+            columns.append(_folder_by_folder(paths, conversation, lines))
+        else:
+            columns.append(list(answers_for(paths, conversation, lines)))
         if conversation.info:
             chats[assistant.name] = conversation.info
         notices += own.notices()
@@ -101,3 +116,24 @@ def run(
         notices=tuple(dict.fromkeys(notices)),
         chats=chats,
     )
+
+
+def _folder_by_folder(
+    paths: Sequence[str], conversation: Conversation, lines: Mapping[str, int]
+) -> list[Answer]:
+    """In a multi-root window, each path is answered with its own folder as the root, and the same chat."""
+    whole = conversation.resolver.workspace
+    by_root: dict[str, dict[str, None]] = {}
+    for path in paths:
+        by_root.setdefault(whole.folder_holding(path), {})[path] = None
+    answers: dict[str, Answer] = {}
+    for root, labels in by_root.items():
+        own = whole.at(root)
+        inner = {path: relabelled(path, whole, own) for path in labels}
+        asked = list(inner.values())
+        other = conversation if root == whole.root else conversation.moved_to(own, asked)
+        found = answers_for(asked, other, {inner[path]: lines[path] for path in labels if path in lines})
+        answers.update(zip(labels, (relabelled_answer(each, own, whole) for each in found), strict=True))
+        for notice in own.notices():
+            whole.add_notice(notice)
+    return [answers[path] for path in paths]

@@ -1,5 +1,6 @@
 """The docs say what the product does."""
 
+import json
 import re
 import shlex
 import shutil
@@ -66,3 +67,31 @@ def test_links_lead_somewhere(page):
             r"(?m)^#+ (.*)", (page.parent / file if file else page).read_text(encoding="utf-8")
         )
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_editors_tasks_run_and_the_matcher_reads_a_finding(repo):
+    (tasks,) = blocks("docs/editor.md", "json")
+    repo.write({".cursorignore": "a.py\nb.py # note\n", "a.py": ""})
+    values = {"file": repo.root / "a.py", "lineNumber": 3}
+    asking, checking = json.loads(tasks)["tasks"]
+
+    def output(task):
+        return repo.run(
+            *(
+                re.sub(r"\$\{(\w+)\}", lambda name: str(values.get(name[1], repo.root)), each)
+                for each in task["args"]
+            )
+        ).out
+
+    assert output(asking).startswith("a.py  BLOCKED")
+    pattern = checking["problemMatcher"]["pattern"]
+    found = re.search(pattern["regexp"], output(checking), re.MULTILINE)
+    fields = [found[pattern[key]] for key in ("file", "line", "severity", "code")]
+    assert fields == [".cursorignore", "2", "error", "inline-comment"]
+
+
+def test_the_skill_is_loaded_and_its_commands_run(repo):
+    (skill,) = blocks("docs/editor.md", "markdown")
+    repo.write({".agents/skills/seeit/SKILL.md": skill, "README.md": ""})
+    assert [repo.run(*command.split()).code for command in re.findall(r"`seeit ([^`]+)`", skill)] == [0, 0, 0]
+    assert [each["kind"] for each in repo.json("context", "--new-chat")["standing"]] == ["skill"]

@@ -19,7 +19,7 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
 from seeit.ignore.matching.pattern import parse_patterns
 from seeit.ignore.matching.syntax import escape
-from seeit.parsers.front_matter import globs_in, parse_front_matter
+from seeit.parsers.front_matter import parse_front_matter
 from seeit.parsers.jsonc import parse_object
 from seeit.parsers.protobuf import Message
 from seeit.search.terms import terms_in
@@ -59,8 +59,9 @@ def settings(random):
 
 
 def front_matter(random):
-    values = parse_front_matter("---\n" + soup(random, ["---", "\n", "globs:", "- ", *"a*,{}[]\"'#"], 20))
-    assert all(glob == glob.strip() != "" for value in (values or {}).values() for glob in globs_in(value))
+    text = soup(random, ["---", "\n", "a:", "- ", *"a*,{}[]\"'#|> \\"], 20)
+    front = parse_front_matter(f"---\nglobs:{text}\n---\n")
+    assert all(glob == glob.strip() != "" for key in front.values for glob in front.globs(key))
 
 
 def protobuf(random):

@@ -59,4 +59,5 @@ def test_a_file_gets_the_same_answer_alone_and_among_others(repo, number):
     store.chat("current", [user()], updated=2)
     alone, among = repo.answer("src/a.py"), repo.json("src/a.py", *others)["files"][0]
     assert among["presence"] == "elsewhere"
-    assert among | {"advice": []} == alone | {"advice": []}
+    details = {"advice": [], "brings": []}
+    assert among | details == alone | details

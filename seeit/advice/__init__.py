@@ -1,27 +1,25 @@
 """Stage 5, advice: what to do about an answer. An edit is shown only after it has been tried."""
 
 from collections.abc import Iterator
+from shlex import quote
 
 from seeit.advice.edits import access_after, open_for_editing, resolver_after
-from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents
+from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
 from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.syntax import escape
-from seeit.model import Advice, Answer, Search
+from seeit.model import MANY_RIVALS, Advice, Answer, Search, as_mention
 from seeit.presence.conversation import Conversation
-from seeit.workspace.tree import is_outside, split
+from seeit.workspace.files import BINARY_PROBE_BYTES, read_if_possible
+from seeit.workspace.tree import is_outside
 
-_MANY_RIVALS = 10
+_NO_EDIT = "There is no clean edit: none lets only this {} through."
 
 
 def advice_for(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
     path, resolver, assistant = answer.path, conversation.resolver, conversation.assistant
-    if not answer.exists:
-        yield from did_you_mean(path, resolver.workspace, conversation.searchable)
-    if answer.access != "blocked" and not is_outside(path):
-        yield from misnamed_files(path, answer.access, resolver, assistant)
-        yield from other_accents(path, answer.access, resolver)
+    yield from _near_misses(answer, conversation)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
     if answer.secret:
@@ -29,10 +27,32 @@ def advice_for(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
             yield _blocking(answer, resolver, assistant)
         elif answer.channels.search == "yes":
             yield from _closing_search(answer.target or path, resolver, assistant)
-    elif split(path)[1]:
+    elif path.endswith("/"):
+        if answer.access != "findable" and _can_be_a_pattern(path) and answer.target is None:
+            yield reopening(path, resolver, assistant) or Advice(_NO_EDIT.format("folder"))
+    elif path:
         if answer.access == "blocked" and answer.channels.search == "yes":
             yield from _closing_search(answer.target or path, resolver, assistant)
         yield from _getting_it_in(answer, resolver, assistant)
+        yield from _mentioning_its_chat(answer, conversation)
+
+
+def _near_misses(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
+    path, resolver = answer.path, conversation.resolver
+    if answer.candidates and len(answer.candidates) == 1:
+        yield from suggestion([answer.candidates[0].path], resolver.workspace)
+    elif not (answer.exists or answer.candidates):
+        yield from did_you_mean(path, resolver.workspace, conversation.searchable)
+    if answer.access != "blocked" and not is_outside(path):
+        yield from misnamed_files(path, answer.access, resolver, conversation.assistant)
+        yield from other_accents(path, answer.access, resolver)
+
+
+def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
+    is_wanted = answer.presence == "elsewhere" and answer.access != "blocked"
+    if is_wanted and (found := conversation.elsewhere(answer.path)) and found.chat_id:
+        message = "Or mention that chat with @Chats. To see what it may bring back, add:"
+        yield Advice(message, (f"--mention-chat {quote(found.chat_id)}",))
 
 
 def _after_a_leak(answer: Answer) -> Advice:
@@ -42,25 +62,28 @@ def _after_a_leak(answer: Answer) -> Advice:
 
 
 def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistant) -> Iterator[Advice]:
-    mention = "@" + (f'"{answer.path}"' if " " in answer.path else answer.path)
+    mention = as_mention(answer.path)
+    can_mention = answer.channels.mention == "yes" and not _is_binary(answer.path, resolver)
     if answer.verdict == "summarized" or any(reason.effect == "changed" for reason in answer.reasons):
         if answer.access != "blocked":
-            again = (
-                f"Mention it again: {mention}" if answer.channels.mention == "yes" else "Ask for it again."
-            )
+            again = f"Mention it again: {mention}" if can_mention else "Ask for it again."
             yield Advice(again)
     elif answer.verdict == "findable" and answer.search:
-        if advice := _better_prompt(mention, answer.search):
+        if can_mention and (advice := _better_prompt(mention, answer.search)):
             yield advice
-    elif answer.verdict == "findable" and answer.exists and answer.channels.mention == "yes":
+    elif answer.verdict == "findable" and answer.exists and can_mention:
         yield Advice(f"To be sure that the model sees it, mention it: {mention}")
     elif answer.verdict in ("blocked", "hidden"):
         edit = None
         if _can_be_a_pattern(answer.path) and answer.target is None:
             edit = reopening(answer.path, resolver, assistant)
-            yield edit or Advice("There is no clean edit: none lets only this file through.")
-        if answer.verdict == "hidden" and answer.channels.mention == "yes":
+            yield edit or Advice(_NO_EDIT.format("file"))
+        if answer.verdict == "hidden" and can_mention:
             yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
+
+
+def _is_binary(path: str, resolver: AccessResolver) -> bool:
+    return b"\0" in read_if_possible(resolver.workspace.absolute(path), BINARY_PROBE_BYTES)
 
 
 def _can_be_a_pattern(path: str) -> bool:
@@ -89,7 +112,7 @@ def _better_prompt(mention: str, search: Search) -> Advice | None:
     if search.pull == "named":
         return Advice(f"Give its whole path, or mention it: {mention}") if search.rivals else None
     if search.pull == "exact":
-        many = search.rivals >= _MANY_RIVALS
+        many = search.rivals >= MANY_RIVALS
         return Advice(f"Many files match; use a rarer symbol, or mention it: {mention}") if many else None
     return Advice(f"Name one of its symbols in the prompt, or mention it: {mention}")
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import batch_of, walk
-from seeit.model import Access, Edit
+from seeit.ignore.walk import batch_of, is_findable, walk
+from seeit.model import STRICTNESS, Access, Edit
 from seeit.workspace.files import UnreadableError
+from seeit.workspace.secrets import looks_secret
 from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.workspace.tree import EditedTree, folders_above
 from seeit.workspace.workspace import Workspace
@@ -81,8 +82,19 @@ def access_after(
         old = batch_of(resolver.evaluator.folder(batch.folder.path), batch.files)
         differ = (name for name in batch.files if old.chain(name).access != batch.chain(name).access)
         others += (batch.folder.path + name for name in differ)
-        if any(resolver.chain(child.path).access != child.chain.access for child in batch.not_entered):
+        children = () if batch.folder.path == path else batch.not_entered
+        if any(resolver.chain(child.path).access != child.chain.access for child in children):
             return None
-    if any(other != path and resolver.chain(other).access != edited.chain(other).access for other in others):
+    beside = (
+        other for other in others if other != path and not (path.endswith("/") and other.startswith(path))
+    )
+    if any(resolver.chain(other).access != edited.chain(other).access for other in beside):
         return None
-    return edited.chain(path).access
+    if not path.endswith("/"):
+        return edited.chain(path).access
+    # A folder is let through only if what it holds is, and no secret may come with it.
+    for batch in walk(edited.evaluator, path, is_findable):
+        for file in filter(looks_secret, (batch.folder.path + name for name in batch.files)):
+            if STRICTNESS[edited.chain(file).access] < STRICTNESS[resolver.chain(file).access]:
+                return None
+    return edited.chain(path + _INVENTED_NAMES[0]).access

@@ -6,12 +6,29 @@ from collections.abc import Iterator
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import SearchableFiles
-from seeit.model import STRICTNESS, Access, Advice, listed, location
+from seeit.model import STRICTNESS, Access, Advice, Candidate, listed, location
 from seeit.workspace.files import names_in, read_if_possible
 from seeit.workspace.tree import EditedTree, folders_above, is_outside, split
 from seeit.workspace.workspace import Workspace
 
 _SIMILARITY = 0.65
+
+
+def candidates_for(path: str, resolver: AccessResolver, searchable: SearchableFiles) -> tuple[Candidate, ...]:
+    """The files whose path ends as was typed, excluded ones too, but none of a dependency's."""
+    workspace = resolver.workspace
+    if is_outside(path):
+        return ()
+    here = workspace.folder_label(os.path.realpath(workspace.environment.cwd))
+    ending = f"/{path.removeprefix(here)}".lower()
+    name = split(ending)[1]
+    found = (
+        batch.folder.path + each
+        for batch in searchable.with_excluded
+        for each in batch.files
+        if len(each) == len(name) and f"/{batch.folder.path}{each}".lower().endswith(ending)
+    )
+    return tuple(Candidate(each, resolver.resolve(each).access) for each in sorted(found))
 
 
 def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -> list[Advice]:
@@ -23,13 +40,13 @@ def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -
             names = {other.lower(): other for other in names_in(workspace.absolute(guess))}
             close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
             if not close:
-                return _suggestion(searchable.named(split(path)[1]), workspace)
+                return suggestion(searchable.named(split(path)[1]), workspace)
             name = names[close[0]]
         guess += f"{name}/"
-    return _suggestion([guess[:-1]], workspace)
+    return suggestion([guess[:-1]], workspace)
 
 
-def _suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
+def suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
     """Paths as they would be typed in the current folder."""
     cwd = os.path.realpath(workspace.environment.cwd)
     if not is_outside(workspace.label(cwd)):

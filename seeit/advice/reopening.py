@@ -15,7 +15,7 @@ from seeit.workspace.text import append_line, newline_of, split_lines
 from seeit.workspace.tree import folders_above, is_outside, split
 
 
-class Candidate(NamedTuple):
+class Attempt(NamedTuple):
     """An edit to try, with the words and the lines that describe it."""
 
     proposal: Proposal
@@ -28,14 +28,14 @@ def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
     chain = resolver.chain(path)
     if chain.decider is None:
         return None
-    partial = None
-    for proposal, action, lines in _candidates(path, chain.decider, resolver, assistant):
+    partial, others = None, "file outside it" if path.endswith("/") else "other file"
+    for proposal, action, lines in _attempts(path, chain.decider, resolver, assistant):
         access = access_after(proposal, path, resolver, assistant)
         if access is None or STRICTNESS[access] >= STRICTNESS[chain.access]:
             continue
         goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
         advice = Advice(
-            f"{goal}, {action} (checked: no other file changes){':' if lines else '.'}",
+            f"{goal}, {action} (checked: no {others} changes){':' if lines else '.'}",
             lines,
             proposal.edit(),
         )
@@ -45,9 +45,7 @@ def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
     return partial
 
 
-def _candidates(
-    path: str, decider: Match, resolver: AccessResolver, assistant: Assistant
-) -> Iterator[Candidate]:
+def _attempts(path: str, decider: Match, resolver: AccessResolver, assistant: Assistant) -> Iterator[Attempt]:
     names = assistant.reopeners.get(decider.layer.stage.name, ())
     own = decider.layer.file
     if split(own)[1] in names and not is_outside(own):
@@ -66,15 +64,15 @@ def _spells_out(pattern: Pattern, layer: Layer, path: str) -> bool:
     return "/".join(pattern.segments) == escape(path[len(layer.folder) :]) and not pattern.folders_only
 
 
-def _removal(file: EditableFile, line: int) -> Candidate:
+def _removal(file: EditableFile, line: int) -> Attempt:
     lines = split_lines(file.text)
     del lines[line - 1]
-    return Candidate(file.with_text("".join(lines)), f"remove line {line} of {file.path}")
+    return Attempt(file.with_text("".join(lines)), f"remove line {line} of {file.path}")
 
 
 def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator[list[str]]:
     """Reopen each excluded folder on the way: first alone, then closing it for all else that it holds."""
-    folders = [folder for folder in folders_above(path) if len(folder) > len(base)]
+    folders = [folder for folder in folders_above(path) if len(folder) > len(base) and folder != path]
     excluded = [folder for folder in folders if resolver.chain(folder).access != "findable"]
     as_strict = [
         folder for folder in excluded if resolver.chain(folder).access == resolver.chain(path).access
@@ -83,6 +81,8 @@ def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator
     for closed in dict.fromkeys([tuple(excluded), tuple(as_strict)]):
         globs = [escape(folder[len(base) :]) for folder in closed]
         yield [*(f"!{anchored(glob)}" for glob in globs), itself]
+        if path.endswith("/"):
+            yield [*(f"!{anchored(glob)}" for glob in globs), itself, f"{itself}**"]
         if globs:
             yield [*(line for glob in globs for line in (f"!{anchored(glob)}", anchored(f"{glob}*"))), itself]
 
@@ -100,16 +100,16 @@ def _dead_negation(path: str, file: str, resolver: AccessResolver) -> int | None
     return None
 
 
-def _insertions(file: EditableFile, lines: list[str], dead_line: int | None) -> Iterator[Candidate]:
+def _insertions(file: EditableFile, lines: list[str], dead_line: int | None) -> Iterator[Attempt]:
     *folder_lines, _ = lines
     if folder_lines and dead_line and dead_line > 1:
         edited = split_lines(file.text)
         edited[dead_line - 1 : dead_line - 1] = [line + newline_of(file.text) for line in folder_lines]
         action = f"put {_these(folder_lines)} before line {dead_line} of {file.path}"
-        yield Candidate(file.with_text("".join(edited)), action, tuple(folder_lines))
+        yield Attempt(file.with_text("".join(edited)), action, tuple(folder_lines))
     where = f"a new {file.path}" if file.data is None else f"the end of {file.path}"
     appended = file.with_text(reduce(append_line, lines, file.text))
-    yield Candidate(appended, f"add {_these(lines)} to {where}", tuple(lines))
+    yield Attempt(appended, f"add {_these(lines)} to {where}", tuple(lines))
 
 
 def _these(lines: list[str]) -> str:

@@ -1,14 +1,15 @@
 """What seeit has to be told about an assistant."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from seeit.chats.stores import Store
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.policy import Policy
-from seeit.model import Channel, Evidence, Severity
+from seeit.model import Channel, Evidence, Severity, Standing, StandingKind
 from seeit.workspace.names import names_holding
+from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
 
@@ -23,6 +24,30 @@ class Instruction(NamedTuple):
     if_blocked: Literal["sent", "probably sent", "not sent"] = "not sent"
     # The folder that it speaks for.
     folder: str = ""
+    kind: StandingKind = "instructions"
+    # The bytes that go with every request, where that is not the whole file: a description, or a cut text.
+    standing_bytes: int | None = None
+    globs: "Globs | None" = None
+    # Why it may not be sent when it should be, in the words of a dispute.
+    doubt: str = ""
+    # Slips in its front matter, by line.
+    faults: tuple[tuple[int, str], ...] = ()
+
+
+class Globs(NamedTuple):
+    """The globs of a rule, which start from `folder`. `compile` reads some in the assistant's own way."""
+
+    written: tuple[str, ...]
+    line: int
+    folder: str
+    compile: Callable[[Sequence[str]], Callable[[str], object]]
+
+    def trigger(self, globs: Sequence[str] | None = None) -> Callable[[str], bool]:
+        """Whether a path matches these globs, or some others in their place."""
+        matches, folder = self.compile(globs or self.written), self.folder
+        return lambda path: (
+            path.startswith(folder) and not is_outside(path) and bool(matches(path[len(folder) :]))
+        )
 
 
 # The instruction files of one folder, with their imports. The root's take in those above, and the user's.
@@ -116,10 +141,14 @@ class Assistant(NamedTuple):
     # Where it keeps its chats.
     stores: tuple[Store, ...] = ()
     modes: tuple[str, ...] = ()
+    # Whether another chat can be mentioned in this one.
+    mentions_chats: bool = False
     # Lower-case words that are not files when they follow an `@`.
     reserved_mentions: tuple[str, ...] = ()
     # The files that it sends unasked.
     instructions: InstructionLoader | None = None
+    # The skills, subagents and MCP servers that each request describes.
+    extensions: Callable[[Workspace], Iterable[Standing]] | None = None
     # What limits a read, given a file's name, size and first bytes.
     content_limit: Callable[[str, int, bytes], ContentLimit | None] | None = None
     # Names that mark a project's root outside git.
@@ -137,4 +166,4 @@ class Assistant(NamedTuple):
         return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
     def resolver(self, workspace: Workspace) -> AccessResolver:
-        return AccessResolver(Evaluator(workspace, self.policy(workspace)))
+        return AccessResolver(Evaluator(workspace, self.policy(workspace)), self.resolver)

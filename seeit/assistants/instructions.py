@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from seeit.assistants.base import Instruction, InstructionLoader
+from seeit.assistants.base import Globs, Instruction, InstructionLoader
 from seeit.ignore.access import AccessResolver, is_guarded
-from seeit.model import Evidence
-from seeit.parsers.front_matter import parse_front_matter
-from seeit.workspace.files import TooLargeError, UnreadableError
+from seeit.model import Evidence, listed
+from seeit.parsers.front_matter import FrontMatter, parse_front_matter
+from seeit.workspace.files import TooLargeError, UnreadableError, regular_size
 from seeit.workspace.text import decode
 from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
@@ -51,11 +51,9 @@ def always_below(folder: str, evidence: Evidence, condition: str = "") -> Instru
     )
 
 
-def trigger_of(matches: Callable[[str], object], folder: str) -> Callable[[str], bool]:
-    """Whether a path is below a folder, and matches from there."""
-    return lambda path: (
-        path.startswith(folder) and not is_outside(path) and bool(matches(path[len(folder) :]))
-    )
+def by_globs(globs: Globs, evidence: Evidence, event: str) -> Instruction:
+    message = f"is sent once a file that matches {listed([f'`{each}`' for each in globs.written], 6)} {event}"
+    return Instruction("with a matching file", evidence, message, globs.trigger(), kind="rule", globs=globs)
 
 
 def existing(workspace: Workspace, paths: Iterable[str]) -> list[str]:
@@ -84,7 +82,16 @@ def text_of(workspace: Workspace, path: str) -> str:
     return ""
 
 
-def read_front_matter(workspace: Workspace, path: str) -> dict[str, str] | None:
+def size_of(workspace: Workspace, path: str) -> int:
+    """0 if it cannot be read. A file on the disk is not opened."""
+    with suppress(UnreadableError):
+        if workspace.tree is workspace.disk:
+            return regular_size(workspace.absolute(path)) or 0
+        return len(workspace.tree.read(path) or b"")
+    return 0
+
+
+def read_front_matter(workspace: Workspace, path: str) -> FrontMatter | None:
     return parse_front_matter(decode(workspace.read(path, "rule file") or b""))
 
 
@@ -111,7 +118,9 @@ def with_imports(
             for path in imports_of(importer, text_of(workspace, importer), origin):
                 is_news = path not in loaded or loaded[importer].when == "always" != loaded[path].when
                 if is_news and existing(workspace, [path]):
-                    loaded[path] = loaded[importer]._replace(message=f"is imported by {importer}")
+                    loaded[path] = loaded[importer]._replace(
+                        message=f"is imported by {importer}", kind="import", globs=None
+                    )
                     imported[path] = origin
         frontier = imported
     return loaded

@@ -56,6 +56,13 @@ class Chat(ABC):
         """Whether it is a subagent or a side chat."""
         return self._is_child
 
+    def is_side_chat(self) -> bool:
+        return False
+
+    def window_folders(self) -> Sequence[str]:
+        """All the folders of its window, if that is a multi-root one."""
+        return ()
+
     def can_be_current(self) -> bool:
         return not self.is_child()
 

@@ -10,6 +10,7 @@ Via = Literal[
     "selection",
     "attachment",
     "paste",
+    "chat",
     "instructions",
     "read",
     "search",

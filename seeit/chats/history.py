@@ -1,11 +1,12 @@
 """A workspace's chats: which one is current, and what each holds. A chat that cannot be read is named."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from typing import TypeVar
 
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent, RawEvent, ResolvedEvent, SentText, UnreadableRecord
-from seeit.chats.locate import Locator, relation_of
+from seeit.chats.locate import Locator, plain_path, relation_of
 from seeit.chats.stores import Store, chats_in_file
 from seeit.chats.text.evidence import TextEvidence
 from seeit.model import ChatInfo, SeeitError, listed
@@ -29,6 +30,12 @@ class History:
             found = [] if workspace.isolated else [chat for store in stores for chat in store.find(workspace)]
         best = {chat.id: chat for chat in sorted(found, key=lambda chat: -chat.rank)}
         self._chats = sorted(best.values(), key=lambda chat: (-(chat.updated or 0), chat.id))
+
+    def seen_from(self, workspace: Workspace) -> "History":
+        """The same chats, with the labels of another folder of their window."""
+        other = copy(self)
+        other.workspace = workspace
+        return other
 
     def chats(self) -> Iterator[Chat]:
         """Those that hold a message, newest first."""
@@ -81,6 +88,9 @@ class History:
     def is_child(self, chat: Chat) -> bool:
         return self._attempt(chat, chat.is_child, False)
 
+    def is_side_chat(self, chat: Chat) -> bool:
+        return self._attempt(chat, chat.is_side_chat, False)
+
     def _is_draft(self, chat: Chat) -> bool:
         return self._attempt(chat, chat.is_draft, False)
 
@@ -93,6 +103,8 @@ class History:
 
     def log(self, chat: Chat, evidence: TextEvidence) -> Log:
         """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
+        for folder in chat.window_folders():
+            self.workspace.add_folder(plain_path(folder, self.workspace.environment))
         locator = Locator(self.workspace, self._attempt(chat, chat.folder, ""))
         started = self._attempt(chat, chat.started, None)
 

@@ -62,7 +62,10 @@ class Locator:
         self._root = self._start = plain_path(workspace.root, workspace.environment)
         self._labels: dict[str, str] = {}
         self.recorded_root = ""
-        if folder and relation_of(folder, workspace):
+        is_in_the_window = (
+            os.path.realpath(plain_path(folder, workspace.environment).replace("\0", "")) in workspace.folders
+        )
+        if folder and (is_in_the_window or relation_of(folder, workspace)):
             self._start = plain_path(folder, workspace.environment)
         elif folder:
             self.recorded_root = plain_path(folder, workspace.environment)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_named
 from seeit.assistants.base import Instruction
 from seeit.assistants.instructions import InstructionFiles
 from seeit.ignore.git import GITIGNORE
@@ -139,6 +139,16 @@ class Project:
         paths = list(filter(self.is_linted, self.paths_named(".md", "rules")))
         found = InstructionFiles(self.resolver, self.assistant.instructions).for_paths(paths)
         return [(path, found[path]) for path in paths if path in found]
+
+    def instructions_among(self, paths: list[str]) -> Iterator[tuple[str, Instruction]]:
+        """Those of some paths that any assistant loads, each once."""
+        paths = list(filter(self.is_linted, paths))
+        found: dict[str, Instruction] = {}
+        for assistant in assistants_named(ALL) if paths else ():
+            # What it notices of each assistant's settings is not this question's.
+            resolver = assistant.resolver(self.workspace.with_tree(self.workspace.tree))
+            found = InstructionFiles(resolver, assistant.instructions).for_paths(paths) | found
+        return ((path, found[path]) for path in paths if path in found)
 
     def is_blank(self, path: str) -> bool:
         """An empty file holds no intent, so it gives no finding."""

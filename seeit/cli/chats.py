@@ -18,7 +18,7 @@ from seeit.report.chats import ListedChat, chats_json, chats_text
 @options.output()
 def command(assistant: str, chat_store: str | None, output_format: str, colour: str, **where: Any) -> None:
     """List this workspace's chats, newest first. The start of an id is enough for --chat."""
-    workspace, _ = options.opened(**where)
+    workspace, _ = options.opened(any_root=True, **where)
     history = open_history(workspace, assistants_named(assistant), chat_store)
     current = history.current()
     chats = [

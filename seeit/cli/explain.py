@@ -8,15 +8,20 @@ from typing import Any
 import click
 
 from seeit.api import explain
-from seeit.assistants import assistant_named
+from seeit.assistants import assistant_named, assistants_named
 from seeit.cli import options
 from seeit.cli.group import COMMANDS, IS_IMPLIED
 from seeit.cli.output import notify, show, write
+from seeit.ignore.walk import SearchableFiles
 from seeit.model import Report
-from seeit.report.explain import answers_table, long_form
+from seeit.report.explain import long_form
 from seeit.report.explain_json import report_json
+from seeit.report.explain_table import answers_table, leads_table
 from seeit.report.terminal import BLANK, Row, Span, row
-from seeit.workspace.typed_paths import read_path_list
+from seeit.search import PromptSearch
+from seeit.workspace.typed_paths import line_in, read_path_list
+
+_MOST_LEADS = 30
 
 
 @click.command("explain", short_help="The verdict on each PATH, with its reasons (the default).")
@@ -51,14 +56,16 @@ def command(
     Examples:
       seeit public/assets/style.css
       seeit src/auth.ts --prompt "why does refreshToken fail?"
+      seeit --prompt "why does refreshToken fail?"
       seeit src/auth.ts --read-turns-ago 14 --summarized-turns-ago 3
       git ls-files -z | seeit --stdin -z --fail-on blocked
     """
     if question["verbatim"] and not from_stdin:
         raise click.UsageError("-z needs --stdin")
-    if not paths and not from_stdin:
-        raise click.UsageError("give a PATH, or --stdin")
-    if paths and click.get_current_context().meta.get(IS_IMPLIED):
+    is_a_search = not paths and not from_stdin
+    if is_a_search:
+        paths = _leads(question)
+    if paths and not is_a_search and click.get_current_context().meta.get(IS_IMPLIED):
         _mind_commands(paths[0])
     piped = (
         read_path_list(sys.stdin.buffer.read(), verbatim=question["verbatim"])
@@ -69,11 +76,47 @@ def command(
     notify(report.notices)
     if output_format == "json":
         write(report_json(report))
-    elif verbose or len(report.files) <= 1:
-        show(_long_forms(report), colour)
+    elif is_a_search and not verbose:
+        show(leads_table(report), colour)
+    elif len(paths) == 1 and not piped and (meant := _only_candidate(report)):
+        shown = explain(
+            [os.path.join(report.root, meant) + (f":{line}" if (line := line_in(paths[0], meant)) else "")],
+            **question,
+        )
+        show([row(prose=f"There is no {report.files[0].path}; the one path that ends so:"), BLANK], colour)
+        show(_answers(shown, verbose), colour)
     else:
-        show(answers_table(report), colour)
+        show(_answers(report, verbose), colour)
     return int(bool(fail_on) and any(answer.verdict in fail_on for answer in report.files))
+
+
+def _leads(question: dict[str, Any]) -> tuple[str, ...]:
+    """With no path, the question is where the prompt leads."""
+    if question["prompt"] is None:
+        raise click.UsageError("give a PATH, --stdin or --prompt")
+    keys = ("root", "isolated", "hierarchical", "global_ignore")
+    workspace, _ = options.opened(any_root=True, **{key: question[key] for key in keys})
+    assistant = assistants_named(question["assistant"])[0]
+    paths: list[str] = []
+    for own in map(workspace.at, workspace.folders or [workspace.root]):
+        searcher = PromptSearch(question["prompt"], own, SearchableFiles(assistant.resolver(own)))
+        paths += map(own.absolute, searcher.leads())
+    if len(paths) > _MOST_LEADS:
+        notify([f"the prompt leads to {len(paths):,} files; these are the first {_MOST_LEADS}"])
+    return tuple(paths[:_MOST_LEADS])
+
+
+def _only_candidate(report: Report) -> str | None:
+    candidates = report.files[0].candidates or ()
+    return (
+        candidates[0].path
+        if len(candidates) == 1 and report.files[0].verdict == report.files[0].access
+        else None
+    )
+
+
+def _answers(report: Report, verbose: bool) -> Iterator[Row]:
+    return _long_forms(report) if verbose or len(report.files) <= 1 else answers_table(report)
 
 
 def _mind_commands(first: str) -> None:

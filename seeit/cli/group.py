@@ -1,5 +1,6 @@
 """`seeit` itself: picks the command, and imports only that one."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,8 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args and not ctx.resilient_parsing:
             args = ["--help"]
+        elif args[:1] == ["help"] and set(args[1:]) <= set(COMMANDS) and not os.path.lexists("help"):
+            args = [*args[1:2], "--help"]
         elif args and args[0] not in (*COMMANDS, *_OWN_OPTIONS):
             ctx.meta[IS_IMPLIED] = True
             args = ["explain", *args]
@@ -53,6 +56,7 @@ def seeit() -> None:
       seeit src/app.ts            the verdict, its reasons, and what to do
       seeit .env --assistant all  the same file for every assistant
       seeit scan --tree           the whole repository
+      seeit context --new-chat    what is sent with every request
       seeit leaks                 secrets that got into a chat
       seeit check                 the gate for pre-commit and CI
 

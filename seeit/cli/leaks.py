@@ -27,7 +27,7 @@ def command(
 
     Exits with 1 if it finds one; otherwise with 2 if there is no chat store, or a chat that cannot be read.
     """
-    workspace, _ = options.opened(**where)
+    workspace, _ = options.opened(any_root=True, **where)
     chosen = assistants_named(assistant)
     leaks = find_leaks(workspace, chosen, ChatChoice(chat, chat_store))
     notify(workspace.notices())

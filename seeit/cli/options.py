@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 import click
 
 from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named
-from seeit.model import VERDICTS
+from seeit.chats.history import LATEST, NO_CHAT
+from seeit.model import VERDICTS, SeeitError, listed
+from seeit.multi_root import root_and_folders
 from seeit.workspace.environment import Environment
 from seeit.workspace.opening import open_workspace
 from seeit.workspace.workspace import Workspace
@@ -26,27 +28,31 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Decorator[Any]:
     return decorate
 
 
+def one_of(*choices: str) -> Any:
+    return click.Choice(choices, case_sensitive=False)
+
+
 def output(*formats: str) -> Decorator[Any]:
     return _all_of(
         click.option(
             "--format",
             "output_format",
-            type=click.Choice(formats or ("text", "json")),
+            type=one_of(*formats or ("text", "json")),
             default="text",
             help="Default: text.",
         ),
         click.option(
             "--color",
             "colour",
-            type=click.Choice(["auto", "always", "never"]),
+            type=one_of("auto", "always", "never"),
             default="auto",
             help="Default: auto.",
         ),
     )
 
 
-def assistant(*, allow_all: bool = True, default: str = DEFAULT) -> Decorator[Any]:
-    names = click.Choice((*NAMES, ALL) if allow_all else NAMES)
+def assistant(*, default: str = DEFAULT) -> Decorator[Any]:
+    names = one_of(*NAMES, ALL)
     return click.option("--assistant", type=names, default=default, help=f"Default: {default}.")
 
 
@@ -58,8 +64,15 @@ def _verdicts(context: click.Context, parameter: click.Parameter, given: Sequenc
     return frozenset(words)
 
 
+def _chat(context: click.Context, parameter: click.Parameter, given: str | None) -> str | None:
+    return given.lower() if given and given.lower() in (LATEST, NO_CHAT) else given
+
+
 root = click.option(
-    "--root", type=ANY_PATH, metavar="DIR", help="The folder open in the editor. Default: the git work tree."
+    "--root",
+    type=ANY_PATH,
+    metavar="DIR",
+    help="The folder, or .code-workspace file, open in the editor. Default: the git work tree.",
 )
 workspace = _all_of(
     root,
@@ -78,7 +91,9 @@ chat_store = click.option(
     "--chat-store", type=ANY_PATH, metavar="FILE", help="Read this database or transcript instead."
 )
 chat = _all_of(
-    click.option("--chat", metavar="ID|latest|none", help="Which chat. Default: the one in focus."),
+    click.option(
+        "--chat", metavar="ID|latest|none", callback=_chat, help="Which chat. Default: the one in focus."
+    ),
     chat_store,
     names_only,
 )
@@ -86,6 +101,9 @@ next_turn = _all_of(
     click.option("--prompt", metavar="TEXT", help="The next turn, as a what-if. @path in it is a mention."),
     click.option(
         "--mention", type=ANY_PATH, multiple=True, help="Mention a file or folder on the next turn."
+    ),
+    click.option(
+        "--mention-chat", multiple=True, metavar="ID", help="Mention another chat on the next turn."
     ),
     click.option("--new-chat", is_flag=True, help="Ask what a new chat would leave."),
     click.option("--mode", metavar="MODE", help="Ask what a switch to this mode would leave."),
@@ -104,19 +122,26 @@ def opened(
     *,
     root: str | None,
     isolated: bool,
+    any_root: bool = False,
     names_only: bool = False,
     hierarchical: bool | None = None,
     global_ignore: Sequence[str] = (),
 ) -> tuple[Workspace, list[str]]:
-    """The workspace that the options of `workspace` describe."""
+    """The workspace that the options of `workspace` describe. With `any_root` it may be a multi-root one."""
     environment = Environment.current()
-    return open_workspace(
+    root, folders = root_and_folders(root, environment)
+    found, labels = open_workspace(
         environment,
         root,
         typed,
+        folders=folders,
         root_markers=assistant_named(DEFAULT).root_markers,
         isolated=isolated,
         names_only=names_only,
         hierarchical=hierarchical,
         global_ignores=global_ignore,
     )
+    if found.folders and not any_root:
+        names = listed([found.label(each) or "." for each in found.folders], 9)
+        raise SeeitError(f"this command takes one of the workspace's folders as --root: {names}")
+    return found, labels

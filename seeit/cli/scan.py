@@ -22,7 +22,7 @@ from seeit.surveys.scan import Scan, scan
 @click.option(
     "--depth", type=click.IntRange(1), default=3, metavar="N", help="How deep --tree goes. Default: 3."
 )
-@click.option("--list", "only", type=click.Choice(ACCESSES), help="Print the entries with this access.")
+@click.option("--list", "only", type=options.one_of(*ACCESSES), help="Print the entries with this access.")
 @click.option("-z", "verbatim", is_flag=True, help="With --list: end each path with NUL, and escape nothing.")
 @options.assistant()
 @options.workspace

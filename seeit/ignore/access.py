@@ -1,17 +1,19 @@
 """Stage 1, access: what the patterns say of a path, and what symlinks and the root's edge add to that."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
 from seeit.ignore.reasons import reasons_for
+from seeit.ignore.relabelling import relabelled, relabelled_reasons
 from seeit.ignore.unreadable import disputes_from_unreadable
 from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason
 from seeit.workspace.secrets import looks_secret
 from seeit.workspace.tree import is_outside, split
+from seeit.workspace.workspace import Workspace
 
 
 class AccessResult(NamedTuple):
@@ -36,7 +38,9 @@ def is_guarded(path: str, access: AccessResult) -> bool:
 class AccessResolver:
     """Answers for single paths, for one assistant in one tree."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, resolver_for: "Callable[[Workspace], AccessResolver]") -> None:
+        self._resolver_for = resolver_for
+        self._others: dict[str, AccessResolver] = {}
         self.evaluator = evaluator
         self.workspace = evaluator.workspace
         self._tree = evaluator.workspace.tree
@@ -60,6 +64,8 @@ class AccessResolver:
         return matched_folders[:-1] if matched_folders[-1:] == (path,) else matched_folders
 
     def resolve(self, path: str) -> AccessResult:
+        if self.workspace.folders and (root := self.workspace.folder_holding(path)) != self.workspace.root:
+            return self._in_other_folder(path, root)
         is_link = not path.endswith("/") and self._tree.kind(path) == "link"
         own = self._by_name(path)
         target = self._tree.resolve(path) if is_link else self._through_folders(path)
@@ -71,6 +77,16 @@ class AccessResolver:
         if is_link and target and self._tree.kind(target) == "folder":
             target = target.rstrip("/") + "/"
         return self._through_link(own, target)
+
+    def _in_other_folder(self, path: str, root: str) -> AccessResult:
+        if root not in self._others:
+            self._others[root] = self._resolver_for(self.workspace.at(root))
+        own, whole = self._others[root].workspace, self.workspace
+        result = self._others[root].resolve(relabelled(path, whole, own))
+        return result._replace(
+            reasons=relabelled_reasons(result.reasons, own, whole),
+            target=result.target and relabelled(result.target, own, whole),
+        )
 
     def resolve_all(self, paths: Sequence[str]) -> list[tuple[str, bool, AccessResult]]:
         """Each path's label (a folder's ends in `/`), whether it is on the disk, and its access."""

@@ -122,7 +122,7 @@ def _exclusion(match: Match, level: _Level) -> tuple[bool, str]:
     if stage.disabled_because:
         return False, f"would match {_subject(level.folder)}, but {stage.disabled_because}"
     if lifter := lifter_of(match, level.winners):
-        return False, f"is lifted by {place_of(lifter)}"
+        return False, f"is overridden by {place_of(lifter)}"
     return True, f"{_VERBS[stage.effect]} {_subject(level.folder)}"
 
 
@@ -152,12 +152,12 @@ def _negation(match: Match, level: _Level, everything: list[Match]) -> tuple[boo
 def _live_negation(match: Match, level: _Level) -> tuple[bool, str] | None:
     names = [place_of(rival) for rival in _lifted_by(match, level)]
     if level.folder is not None:
-        return (True, f"lifts {' and '.join(names)} for {level.folder}") if names else None
+        return (True, f"overrides {' and '.join(names)} for {level.folder}") if names else None
     if match.overruled:
         names.insert(0, f"line {match.overruled.line} ({match.overruled.text})")
-    message = f"lifts {' and '.join(names)}" if names else "lets it through"
+    message = f"overrides {' and '.join(names)}" if names else "lets it through"
     if level.standing:
-        message += f", but cannot lift {place_of(level.standing[0])}"
+        message += f", but cannot override {place_of(level.standing[0])}"
     return True, message
 
 

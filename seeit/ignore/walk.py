@@ -8,6 +8,7 @@ from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
 from seeit.workspace.files import UnreadableError
+from seeit.workspace.tree import split
 
 # Other people's code, and often more files than all the rest.
 DEPENDENCY_FOLDERS = frozenset(
@@ -86,6 +87,15 @@ class SearchableFiles:
                 skipped.update(batch.links)
                 found += [batch.folder.path + name for name in batch.files if name not in skipped]
         return found
+
+    @cached_property
+    def with_excluded(self) -> list[Batch]:
+        """Every folder, but for excluded ones that hold dependencies."""
+
+        def enters(folder: Folder) -> bool:
+            return is_findable(folder) or split(folder.path[:-1])[1] not in DEPENDENCY_FOLDERS
+
+        return list(walk(self._resolver.evaluator, "", enters))
 
     def named(self, name: str) -> list[str]:
         ending = f"/{name}"

@@ -1,33 +1,93 @@
-"""The front matter of a rule file. It is often not valid YAML (`globs: *.ts`), so no YAML parser will do."""
+"""The front matter of a rule file. It is often not valid YAML (`globs: *.ts`), so no YAML parser will do.
 
+Where it is valid, strings and lists of them come out as YAML has them.
+"""
+
+import json
 import re
+from contextlib import suppress
+from textwrap import dedent
+from typing import NamedTuple
+
+_QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
+_COMMENT = r"(?:^|\s)#.*"
 
 
-def parse_front_matter(text: str) -> dict[str, str] | None:
-    """Each key's value, with the items of a block list joined by commas. None if there is no front matter."""
+class Value(NamedTuple):
+    """A string has one item. It `is_bare` if it is neither quoted nor a list."""
+
+    items: tuple[str, ...]
+    is_bare: bool
+    line: int
+
+
+class FrontMatter(NamedTuple):
+    """The values between the `---` lines, and the text after them, which starts on `body_line`."""
+
+    values: dict[str, Value]
+    body: str
+    body_line: int
+
+    def text(self, key: str) -> str:
+        return ",".join(self.values[key].items) if key in self.values else ""
+
+    def is_true(self, key: str) -> bool:
+        return self.text(key).lower() == "true"
+
+    def globs(self, key: str) -> list[str]:
+        """Commas separate globs too, except inside braces."""
+        parts = re.findall(r"(?:\{[^{}]*+\}|[^,])+", self.text(key))
+        return list(filter(None, (part.strip().strip("\"'").strip() for part in parts)))
+
+
+def parse_front_matter(text: str) -> FrontMatter | None:
     first, *lines = text.splitlines() or [""]
     if first.strip() != "---":
         return None
-    values: dict[str, str] = {}
-    key = ""
-    for line in lines:
-        if line.strip() == "---":
-            return values
+    entries: dict[str, tuple[int, list[str]]] = {}
+    own: list[str] = []
+    for number, line in enumerate(lines, start=2):
+        if line.rstrip() == "---":
+            values = {key: _value(*entry) for key, entry in entries.items()}
+            return FrontMatter(values, "\n".join(lines[number - 1 :]), number + 1)
         if entry := re.match(r"([A-Za-z][\w-]*)[ \t]*:(.*)", line):
-            key = entry[1]
-            values[key] = entry[2].strip()
-        elif key and line.strip() and not line.lstrip().startswith("#"):
-            values[key] += "," + line.strip().removeprefix("- ")
+            own = [entry[2].strip()]
+            entries[entry[1]] = number, own
+        elif not line.startswith("#"):
+            own.append(line)
     return None
 
 
-def is_true(value: str) -> bool:
-    return value.partition("#")[0].strip().strip("\"'").lower() == "true"
+def _value(line: int, lines: list[str]) -> Value:
+    if block := re.fullmatch(r"([|>])[-+\d]*(?:\s+#.*)?", lines[0]):
+        text = dedent("\n".join(lines[1:])).strip()
+        return Value((text if block[1] == "|" else _folded(text),), False, line)
+    text = "\n".join(each.strip() for each in lines)
+    text = re.sub(r"\A(?:\s*#.*)*\s*", "", text).rstrip()
+    if text.startswith("- ") and not re.sub(_COMMENT, "", lines[0]):
+        items = re.findall(rf"(?m)^- +((?:{_QUOTED})?.*(?:\n(?!- ).*)*)", text)
+        return Value(tuple(map(_string, items)), False, line)
+    plain = re.sub(rf"({_QUOTED})|{_COMMENT}", r"\1", text).strip()
+    # `[ab]*.[ch]` is a glob.
+    if re.fullmatch(r"(?s)\[[^\]]*\]|\[\s*[\"'].*\]", plain):
+        items = re.findall(rf"(?:{_QUOTED}|\{{[^{{}}]*+\}}|[^,])+", plain[1:-1])
+        return Value(tuple(filter(None, map(_string, items))), False, line)
+    return Value((_string(text),), not text.startswith(("'", '"')), line)
 
 
-def globs_in(value: str) -> list[str]:
-    """Comma-separated globs, quoted or not, in brackets or not. A comma inside braces separates nothing."""
-    if re.fullmatch(r"\[[^\]]*\]|\[\s*[\"'].*\]", value):
-        value = value[1:-1]
-    globs = (glob.strip().strip("\"'").strip() for glob in re.findall(r"(?:\{[^{}]*+\}|[^,])+", value))
-    return [glob for glob in globs if glob and glob != "null"]
+def _string(text: str) -> str:
+    quoted = re.fullmatch(rf"(?s)\s*({_QUOTED})(?:\s+#.*)?\s*", text)
+    if not quoted:
+        text = _folded(re.sub(_COMMENT, "", text).strip())
+        return "" if text in ("null", "~") else text
+    text = _folded(quoted[1])
+    if text.startswith("'"):
+        return text[1:-1].replace("''", "'")
+    with suppress(ValueError):
+        return str(json.loads(text, strict=False))
+    return text[1:-1]
+
+
+def _folded(text: str) -> str:
+    """A line break is a space, and a blank line a line break."""
+    return re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", text)

@@ -9,7 +9,7 @@ from seeit.model import Age, Dispute, LineRanges, Presence, Reason, line_list
 from seeit.presence import wording
 from seeit.presence.certainty import certainty_of
 from seeit.presence.content_limits import line_count
-from seeit.presence.conversation import Conversation
+from seeit.presence.conversation import Conversation, Elsewhere
 from seeit.presence.instructions import injection
 from seeit.workspace.files import modified
 
@@ -45,9 +45,24 @@ def presence_of(path: str, access: AccessResult, conversation: Conversation) -> 
         message = f"{reason.message}, but this chat does not record it as sent"
         reason = reason._replace(effect="withholds", applied=False, message=message)
     if reason.effect != "injects" or result.presence == "attached":
-        return result._replace(reasons=(*result.reasons, reason))
+        return result._replace(
+            reasons=(*result.reasons, reason), disputes=() if result.presence == "attached" else disputes
+        )
     history = tuple(each for each in result.reasons if each.stage != "chat")
     return result._replace(presence="injected", reasons=(reason, *history), disputes=disputes)
+
+
+def at_line(line: int, result: PresenceResult) -> PresenceResult:
+    """Adds whether one line is in the window."""
+    if result.presence not in ("attached", "injected", "read"):
+        return result
+    effect, message = "line unknown", f"whether line {line:,} is among what it has is not recorded"
+    if result.presence == "injected" or any(first <= line <= last for first, last in result.lines or ()):
+        effect, message = "line kept", f"line {line:,} is in the window"
+    elif result.lines:
+        effect, message = "line absent", f"line {line:,} is not in the window"
+    reason = Reason("history", effect, result.reasons[0].evidence, message)
+    return result._replace(reasons=(*result.reasons, reason))
 
 
 def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
@@ -134,9 +149,9 @@ def _never_there(
     if cause := conversation.why_not_compared(path, access):
         message = f"its text was not looked for in the chat: {cause}"
         return PresenceResult("unknown", (Reason("chat", "unknown", "observed", message),))
-    found = (left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
-    if found and certainty_of(found[0].event, access, conversation.resolver.workspace) != "unproven":
-        entry, where = found
+    found = Elsewhere(left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
+    if found and certainty_of(found.entry.event, access, conversation.resolver.workspace) != "unproven":
+        entry, where, _ = found
         message = f"{wording.way_in(entry.event.via, entry.event.tool)} only {where}"
         return PresenceResult("elsewhere", (Reason("chat", "elsewhere", entry.fate_evidence, message),))
     if conversation.absence_evidence == "estimated":

@@ -1,6 +1,6 @@
 """The chat that a question is about: the recorded one, with whatever the user stated on top."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -9,15 +9,17 @@ from seeit.assistants import ALL, assistants_named, open_history
 from seeit.assistants.base import Assistant, Instruction
 from seeit.assistants.instructions import InstructionFiles
 from seeit.chats.chat import Chat, Log
+from seeit.chats.events import FileEvent
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.text.evidence import TextEvidence
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResolver, AccessResult, is_guarded
 from seeit.ignore.walk import SearchableFiles
-from seeit.model import Evidence
+from seeit.model import Evidence, SeeitError
 from seeit.presence.next_turn import MentionResolver
 from seeit.presence.what_if import WhatIf, with_what_if
 from seeit.workspace.files import identity_of
+from seeit.workspace.typed_paths import label_for, tidy
 from seeit.workspace.workspace import Workspace
 
 _OTHER_CHATS = 10
@@ -29,6 +31,14 @@ class ChatChoice(NamedTuple):
 
     chat: str | None = None
     store_file: str | None = None
+
+
+class Elsewhere(NamedTuple):
+    """A file's entry outside the window. `chat_id` is set if that chat can be mentioned."""
+
+    entry: Entry
+    where: str
+    chat_id: str = ""
 
 
 class Conversation:
@@ -61,6 +71,7 @@ class Conversation:
             )
             what_if = what_if._replace(mode=None)
         mentioned = MentionResolver(resolver, assistant, self.searchable, asked).file_events(what_if)
+        mentioned += (event for chat_id in what_if.mentioned_chats for event in self._from_chat(chat_id))
         self.info = history.info(chat) if history and chat else None
         events, is_fresh = with_what_if(log.events, what_if, asked, mentioned, self.info and self.info.mode)
         self.timeline = Timeline(events)
@@ -74,6 +85,41 @@ class Conversation:
         )
         if self.info and self.timeline.mode and not is_fresh:
             self.info = self.info._replace(mode=self.timeline.mode)
+
+    def moved_to(self, workspace: Workspace, asked: Sequence[str]) -> "Conversation":
+        """The same chat, seen from another folder of its window."""
+        whole = self.resolver.workspace
+        mentions = (
+            whole.absolute(label_for(tidy(each, whole.environment, whole.root), whole))
+            for each in self.what_if.mentions
+        )
+        what_if = self.what_if._replace(mentions=tuple(mentions))
+        history = self._history and self._history.seen_from(workspace)
+        return Conversation(
+            self.assistant.resolver(workspace), self.assistant, history, self._chat, what_if, asked
+        )
+
+    def _from_chat(self, chat_id: str) -> Iterator[FileEvent]:
+        """What a mentioned chat still holds. How much of it comes along is not documented."""
+        if not self.assistant.mentions_chats:
+            raise SeeitError(f"{self.assistant.title} has no way to mention a chat")
+        chat = self._history.current(chat_id) if self._history and chat_id else None
+        if chat is None:
+            raise SeeitError(f"the chat {chat_id} cannot be read: `seeit chats` lists them")
+        timeline = self._timeline_of(chat)
+        for entry in timeline.entries:
+            if entry.fate in ("kept", "summarized") and entry.event.outcome in (
+                "entered",
+                "requested",
+                "possible",
+            ):
+                yield entry.event._replace(via="chat", evidence="estimated", fate=entry.fate)
+
+    def _timeline_of(self, chat: Chat) -> Timeline:
+        assert self._history
+        if chat not in self._others:
+            self._others[chat] = Timeline(self._history.log(chat, self._text_evidence).events)
+        return self._others[chat]
 
     def why_not_compared(self, path: str, access: AccessResult) -> str | None:
         """Why a file's text may be in the chat without having been found."""
@@ -125,31 +171,40 @@ class Conversation:
             return self.instructions_in_play.get(path)
         return self._instruction_files.for_paths([path]).get(path)
 
+    def brought_by(self, path: str) -> tuple[str, ...]:
+        """The rules and instruction files that are sent once a file is in the window."""
+        triggered = (
+            other
+            for other, each in self._instruction_files.for_paths([path]).items()
+            if other != path and each.is_triggered_by and each.is_triggered_by(path)
+            if each.if_blocked != "not sent" or self.resolver.resolve(other).access != "blocked"
+        )
+        return tuple(sorted(set(map(self.resolver.real_path, triggered))))
+
     @cached_property
     def instructions_in_play(self) -> dict[str, Instruction]:
         return self._instruction_files.for_paths(self.in_context)
 
     @cached_property
-    def _other_chats(self) -> list[tuple[Chat, str]]:
+    def _other_chats(self) -> list[Chat]:
         history, current = self._history, self._chat
         if not (history and current):
             return []
-        children = [(child, "a subagent") for child in history.children(current)]
         others = (chat for chat in history.chats() if chat.id != current.id)
-        return [*children, *((chat, "another chat") for chat in islice(others, _OTHER_CHATS))]
+        return [*history.children(current), *islice(others, _OTHER_CHATS)]
 
-    def elsewhere(self, path: str) -> tuple[Entry, str] | None:
-        """The file's entry in a child or in one of the latest other chats, and which one that is."""
-        for chat, kind in self._other_chats:
+    def elsewhere(self, path: str) -> Elsewhere | None:
+        """The file's entry in a child or in one of the latest other chats."""
+        for chat in self._other_chats:
             assert self._history
-            if chat not in self._others:
-                self._others[chat] = Timeline(self._history.log(chat, self._text_evidence).events)
-            for entry in reversed(self.entries(path, self._others[chat])):
+            for entry in reversed(self.entries(path, self._timeline_of(chat))):
                 if entry.event.outcome in ("entered", "requested"):
-                    if kind != "a subagent" and self._history.is_child(chat):
-                        kind = "a subagent or side chat"
+                    kind = "a subagent" if self._history.is_child(chat) else "another chat"
+                    kind = "a side chat" if self._history.is_side_chat(chat) else kind
                     name = self._history.info(chat).name
-                    return entry, f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
+                    where = f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
+                    helps = self.assistant.mentions_chats and kind != "a subagent" and entry.fate == "kept"
+                    return Elsewhere(entry, where, chat.id if helps else "")
         return None
 
 

@@ -1,28 +1,58 @@
-"""Whether a rule file is being sent unasked."""
+"""Whether a rule file is being sent unasked, and if not, why not."""
 
-from seeit.assistants.base import Instruction
-from seeit.model import Access, Dispute, Evidence, Reason
+from seeit.assistants.base import Globs, Instruction
+from seeit.model import Access, Dispute, Evidence, Reason, listed
+
+_MOST_FILES = 3
 
 
 def injection(
     instruction: Instruction, access: Access, in_context: list[str]
 ) -> tuple[Reason, tuple[Dispute, ...]]:
     """The reason's effect is `injects` if it is."""
-    reason = Reason("instructions", "injects", instruction.evidence, instruction.message)
     triggers = filter(instruction.is_triggered_by, in_context) if instruction.is_triggered_by else iter(())
-    if trigger := next(triggers, None):
-        reason = reason._replace(message=f"{reason.message}, and {trigger} is there")
-    elif instruction.when != "always":
-        return reason._replace(effect="withholds", applied=False), ()
+    trigger = next(triggers, None)
+    told = [instruction.message, *(f"it {fault}" for _, fault in instruction.faults)]
+    if instruction.globs:
+        told += _against(instruction.globs, [trigger] if trigger else in_context)
+    elif trigger:
+        told[0] += f", and {trigger} is there"
+    reason = Reason("instructions", "injects", instruction.evidence, "; ".join(told))
+    doubts = [Dispute(access, instruction.doubt)] if instruction.doubt else []
+    if not trigger and instruction.when != "always":
+        return reason._replace(effect="withholds", applied=False), tuple(doubts)
     if access != "blocked":
-        return reason, ()
+        return reason, tuple(doubts)
     evidence: Evidence = "tested" if instruction.evidence == "tested" else "reported"
     if instruction.if_blocked == "not sent":
-        return Reason(
-            "instructions", "withholds", evidence, "would be sent unasked, but for the block", False
-        ), ()
+        message = "would be sent unasked, but for the block"
+        return Reason("instructions", "withholds", evidence, message, False), ()
     message = f"{reason.message}; it is {instruction.if_blocked} despite the block"
-    doubts = [Dispute("blocked", "whether a blocked rule file is still sent is not settled")]
-    if instruction.if_blocked == "sent":
-        doubts = []
+    if instruction.if_blocked != "sent":
+        doubts.append(Dispute("blocked", "whether a blocked rule file is still sent is not settled"))
     return reason._replace(evidence=evidence, message=message), tuple(doubts)
+
+
+def _against(globs: Globs, paths: list[str]) -> list[str]:
+    """How some files fare against a rule's globs. Of many, only those that come close are named."""
+    fares = {path: _fare(globs, path) for path in reversed(paths)}
+    told = [f"{path} {fare}" for path, fare in fares.items() if fare][:_MOST_FILES]
+    others = [path for path, fare in fares.items() if not fare]
+    return told or ([f"no glob matches {listed(others)}"] if others else [])
+
+
+def _fare(globs: Globs, path: str) -> str:
+    if not path.startswith(globs.folder):
+        return f"is not below {globs.folder}, where the globs start"
+    for glob in globs.written:
+        if globs.trigger([glob])(path):
+            return f"matches `{glob}`" if globs.trigger()(path) else f"matches `{glob}`, but a ! takes it out"
+    for glob in globs.written:
+        if wider := next((each for each in widenings(glob) if globs.trigger([each])(path)), None):
+            return f"does not match `{glob}`, but would match `{wider}`"
+    return ""
+
+
+def widenings(glob: str) -> list[str]:
+    """What people mean by a glob that they write as they would in a `.gitignore`."""
+    return [f"**/{glob.lstrip('/')}", f"{glob.rstrip('/*')}/**"]

@@ -49,6 +49,8 @@ class MentionResolver:
             if workspace.tree.kind(path.rstrip("/")) or (path in self._asked and "/" in mention):
                 return path
         if "/" in mention:
+            if len(owners := self._searchable.named(mention)) == 1:
+                return owners[0]
             return f"{from_root}/" if mention.endswith("/") else from_root
         asked = [path for path in self._asked if split(path)[1] == mention]
         owners = sorted({*self._searchable.named(mention), *filter(workspace.tree.kind, asked)})

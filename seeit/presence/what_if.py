@@ -17,10 +17,11 @@ class WhatIf(NamedTuple):
     summarized_turns_ago: int | None = None
     new_chat: bool = False
     mode: str | None = None
+    mentioned_chats: tuple[str, ...] = ()
 
     @property
     def has_next_turn(self) -> bool:
-        return self.prompt is not None or bool(self.mentions)
+        return self.prompt is not None or bool(self.mentions or self.mentioned_chats)
 
     def validate(self, modes: Sequence[str]) -> None:
         for turns in (self.read_turns_ago, self.summarized_turns_ago):

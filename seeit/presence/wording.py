@@ -10,6 +10,7 @@ WAYS_IN: dict[Via, str] = {
     "selection": "selected",
     "attachment": "attached unasked",
     "paste": "pasted",
+    "chat": "brought back by a mentioned chat",
     "instructions": "sent as instructions",
     "read": "read",
     "search": "shown by a search",

@@ -8,6 +8,8 @@ from seeit.assistants import assistant_named
 from seeit.model import Change, counted, listed
 from seeit.report import markdown
 from seeit.report.json_records import change_record, document
+from seeit.report.standing import change_phrase, growth_phrase, standing_change_record
+from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.changes import hides_code, opens_a_secret
 from seeit.surveys.diff import DiffResult
@@ -62,6 +64,8 @@ def _headline(difference: DiffResult) -> str:
     )
     if not changes and difference.secret_names:
         return f"No file that git sees changes access for {whom}, but secrets outside git would."
+    if not changes and difference.standing:
+        return f"Every file that git sees keeps its access for {whom}, but each request changes."
     if not changes:
         return f"Nothing changes: every file that git sees keeps its access for {whom}."
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
@@ -79,11 +83,22 @@ def _secret_names(difference: DiffResult) -> Iterator[str]:
         yield f"{line_said}: a local {change.path} would go from {change.before} to {change.after}{whom}."
 
 
+def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    for name in dict.fromkeys(change.assistant for change in difference.standing):
+        own = [change for change in difference.standing if change.assistant == name]
+        heading = f"What {assistant_named(name).title} sends with every request {growth_phrase(own)}"
+        if len(own) > _MOST_FILES:
+            heading += f" (the largest {_MOST_FILES} of {len(own):,} changes)"
+        yield f"{heading}:", [change_phrase(change) for change in own[:_MOST_FILES]]
+
+
 def diff_text(difference: DiffResult) -> Iterator[Row]:
     yield row(prose=_headline(difference))
     if difference.secret_names:
         yield BLANK
     yield from (row(Span("Secret: ", "error"), prose=each) for each in _secret_names(difference))
+    for heading, items in _standing(difference):
+        yield from (BLANK, row(prose=heading), *table(items, indent="    "))
     for place, pattern, effect, changes in _groups(difference):
         yield from (
             BLANK,
@@ -105,6 +120,9 @@ def diff_text(difference: DiffResult) -> Iterator[Row]:
 def diff_markdown(difference: DiffResult) -> Iterator[str]:
     yield f"### seeit diff\n\n{_headline(difference)}\n"
     yield from (f"\n**Secret:** {markdown.prose(each)}\n" for each in _secret_names(difference))
+    for heading, items in _standing(difference):
+        yield f"\n{heading}\n\n"
+        yield from (f"- {markdown.code(label)}: {how.replace('->', 'to')}\n" for label, how in items)
     groups = _groups(difference)
     for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
         rule = markdown.code(place) + (f" {markdown.code(pattern)}" if pattern else "")
@@ -121,5 +139,6 @@ def diff_markdown(difference: DiffResult) -> Iterator[str]:
 def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
     records = (json.dumps(change_record(change)) for change in sorted(difference.changes, key=_urgency))
     names = [change_record(change) for change in difference.secret_names]
-    fields = {"base": difference.base, "head": difference.head, "secret_names": names}
+    standing = [standing_change_record(change) for change in difference.standing]
+    fields = {"base": difference.base, "head": difference.head, "secret_names": names, "standing": standing}
     return document(root, difference.notices, fields, "changes", records)

@@ -1,11 +1,10 @@
 """`seeit PATH...`: one answer in its long form, and several as a table."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
-from seeit.model import Answer, Channels, ChatInfo, Reason, Report, counted, listed
-from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
+from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Reason, listed
+from seeit.report.phrases import chat_phrase, counts_phrase
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
 
@@ -17,6 +16,7 @@ _SENTENCES = {
     "findable": "Nothing excludes it. The model sees it once it is mentioned or found.",
 }
 _OF_THE_CHAT = ("mention", "search", "history", "chat", "instructions")
+_MOST_CANDIDATES = 10
 _Cells = tuple[str, str, str]
 
 
@@ -33,9 +33,10 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
     ]
     if ruled or facts or disputes:
         yield from (BLANK, *table(ruled, indent="  "), *facts, *disputes)
-    has_chat_facts = any(reason.stage in _OF_THE_CHAT for reason in answer.reasons)
-    if has_chat_facts or (answer.access != "blocked" and answer.counts is None):
-        yield from (BLANK, *table(list(_questions(answer, chat)), indent="  "))
+    yield from _presence(answer, chat)
+    if answer.brings:
+        yield row("  ", prose=f"It brings {listed(answer.brings, 8)}.")
+    yield from _candidates(answer.candidates or ())
     if answer.access != "findable":
         ways = zip(("read", assistant.search_name, "@-mention", "terminal"), answer.channels, strict=True)
         yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
@@ -48,20 +49,46 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
         yield from (row("      ", Span(text, "bold")) for text in advice.lines)
 
 
+def _presence(answer: Answer, chat: ChatInfo | None) -> Iterator[Row]:
+    has_facts = any(reason.stage in _OF_THE_CHAT for reason in answer.reasons)
+    if not (has_facts or (answer.access != "blocked" and answer.counts is None and answer.exists)):
+        return
+    yield BLANK
+    if chat or answer.age or answer.presence not in ("unknown", "injected"):
+        yield from table(list(_questions(answer, chat)), indent="  ")
+    else:
+        yield from _without_a_chat(answer)
+
+
+def _candidates(candidates: tuple[Candidate, ...]) -> Iterator[Row]:
+    rows = [(Span(each.access, each.access), each.path) for each in candidates[:_MOST_CANDIDATES]]
+    if rows:
+        yield from (BLANK, row("  These paths end so:"), *table(rows, indent="    "))
+    if more := len(candidates) - len(rows):
+        yield row("    ", Span(f"and {more:,} more (--format json lists them)", "dim"))
+
+
 def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
     sentence = _SENTENCES.get(answer.verdict, "").format(title=assistant.title)
     if answer.verdict == "blocked":
         sentence = _blocked_sentence(answer.channels, assistant)
     elif answer.counts is not None and answer.verdict == "findable":
         sentence = "Nothing excludes this folder."
+        if not answer.counts["findable"]:
+            sentence = "Nothing in it is findable, though the folder itself is not excluded."
     elif answer.verdict == "present" and _is_partial(answer):
         sentence = "The model has part of its text now."
+    if missing := next((each for each in answer.reasons if each.effect == "line absent"), None):
+        sentence = f"The model has part of its text, but {missing.message}."
     if answer.verdict in ("present", "summarized") and answer.reasons[0].evidence == "estimated":
         sentence = f"Probably: {sentence[0].lower()}{sentence[1:]}"
+    if not answer.exists and answer.verdict == "findable":
+        sentence = "If it existed, it would be findable."
+        return row(Span(answer.path, "bold"), "  ", Span("NO SUCH FILE", "bold"), "  ", prose=sentence)
+    marks = ["disputed"] if answer.access == "blocked" and answer.disputes else []
     if not answer.exists and answer.verdict == answer.access:
         sentence = f"No such file. If it existed, it would be {answer.access}."
-    marks = ["disputed"] if answer.access == "blocked" and answer.disputes else []
-    if not answer.exists and answer.verdict != answer.access:
+    elif not answer.exists:
         marks.append("no such file")
     word = answer.verdict.upper() + (f" ({', '.join(marks)})" if marks else "")
     return row(
@@ -100,6 +127,27 @@ def _rule_row(reason: Reason) -> tuple[Span, Span, str]:
     )
 
 
+def _without_a_chat(answer: Answer) -> Iterator[Row]:
+    for reason in answer.reasons:
+        if reason.stage in _OF_THE_CHAT:
+            start = {"instructions": "It ", "search": f"Reason to search: {_pull_word(answer)}, "}.get(
+                reason.stage, ""
+            )
+            said = start + reason.message
+            yield row("  ", prose=f"{said[0].upper()}{said[1:]}.")
+    if answer.presence == "unknown" and not any(reason.stage == "chat" for reason in answer.reasons):
+        yield row("  ", prose="No chat was read, so whether the model has it now is unknown.")
+
+
+def _pull_word(answer: Answer) -> str:
+    if answer.search is None:
+        return "?"
+    if answer.search.pull == "none":
+        return "no"
+    many = 1 if answer.search.pull == "named" else MANY_RIVALS
+    return "maybe" if answer.search.pull == "topical" or answer.search.rivals >= many else "yes"
+
+
 def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Cells]:
     def told(stage: str) -> list[str]:
         return [reason.message for reason in answer.reasons if reason.stage == stage]
@@ -118,9 +166,9 @@ def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Cells]:
         yield from _rows(
             "  Sent unasked?", _word(presence == "injected", True), [f"it {each}" for each in instructions]
         )
-    pull = answer.search.pull if answer.search else None
-    word = {None: "?", "none": "no", "topical": "maybe"}.get(pull, "yes")
-    yield from _rows("3 Reason to search?", word, told("search") or ["pass --prompt to find out"])
+    yield from _rows(
+        "3 Reason to search?", _pull_word(answer), told("search") or ["pass --prompt to find out"]
+    )
     is_kept = any(reason.effect == "kept" for reason in answer.reasons)
     history = told("history") or (["never read in this chat"] if presence in ("absent", "elsewhere") else [])
     yield from _rows(
@@ -132,7 +180,7 @@ def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Cells]:
         details.append(chat_phrase(chat))
     elif not details:
         details.append(
-            "as stated" if answer.age or presence in ("absent", "elsewhere") else "no chat was read"
+            "as your options say" if answer.age or presence in ("absent", "elsewhere") else "no chat was read"
         )
     yield from _rows("5 Same chat and mode?", word, details)
 
@@ -146,55 +194,3 @@ def _word(is_so: bool, is_known: bool) -> str:
 def _rows(question: str, word: str, details: list[str]) -> Iterator[_Cells]:
     yield question, word, details[0] if details else ""
     yield from (("", "", detail) for detail in details[1:])
-
-
-def answers_table(report: Report) -> Iterator[Row]:
-    answers = report.files
-    names = list(dict.fromkeys(answer.assistant for answer in answers))
-    if len(names) == 1:
-        yield from table(
-            [(each.path, _verdict(each), _why(each)) for each in answers], ["file", "verdict", "why"]
-        )
-    else:
-        rows = [answers[start : start + len(names)] for start in range(0, len(answers), len(names))]
-        yield from table(
-            [(*map(_verdict, each), f"{each[0].path} {_absence(each[0])}") for each in rows], [*names, "file"]
-        )
-    yield from shared_disputes(Counter(dispute for answer in answers for dispute in answer.disputes), "* ")
-    exposed = list(dict.fromkeys(each.path for each in answers if each.secret and each.access != "blocked"))
-    if exposed:
-        files = counted(len(exposed), "secret-looking file")
-        message = f"{files} can be read by name: {listed(exposed)}. Add -v for the fix."
-        yield from (BLANK, row(Span("Not blocked: ", "warning"), prose=message))
-    for name, chat in report.chats.items():
-        yield from (
-            BLANK,
-            row("Chat" + (f" for {name}: " if len(names) > 1 else ": "), prose=chat_phrase(chat)),
-        )
-
-
-def _verdict(answer: Answer) -> Span:
-    word: str = answer.verdict
-    if word == "blocked" and answer.channels.search != "no":
-        word += " (search shows it)" if answer.channels.search == "yes" else " (search may show it)"
-    return Span(f"{word}*" if answer.disputes else word, answer.verdict)
-
-
-def _absence(answer: Answer) -> str:
-    return "" if answer.exists else "(no such file)"
-
-
-def _why(answer: Answer) -> str:
-    why = "no rule matches"
-    if answer.reasons:
-        reason = answer.reasons[0]
-        why = reason.message
-        if reason.pattern is not None:
-            why = f"{reason.source}  {reason.pattern}" + ("" if reason.applied else f"  {why}")
-    if answer.verdict == "leaked":
-        why += "; " + next(
-            each.message for each in answer.reasons if each.stage in ("history", "instructions")
-        )
-    if answer.counts is not None:
-        why += f"; beneath it {counts_phrase(answer.counts)}"
-    return f"{why} {_absence(answer)}".rstrip()

@@ -54,7 +54,9 @@ def _answer(answer: Answer, has_chat: bool) -> Record:
             "rivals": search.rivals,
             "namesakes": search.namesakes,
         }
-    optional = {"target": answer.target, "counts": answer.counts}
+    optional = {"target": answer.target, "counts": answer.counts, "brings": answer.brings}
+    if answer.candidates is not None:
+        record["candidates"] = [{"path": each.path, "access": each.access} for each in answer.candidates]
     return record | {key: value for key, value in optional.items() if value is not None}
 
 

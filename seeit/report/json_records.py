@@ -51,6 +51,7 @@ def chat_record(chat: ChatInfo) -> Record:
         "mode": chat.mode,
         "tokens_used": chat.tokens_used,
         "token_limit": chat.token_limit,
+        "categories": [{"name": name, "tokens": tokens} for name, tokens in chat.categories],
     }
 
 

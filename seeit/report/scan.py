@@ -8,7 +8,7 @@ from seeit.ignore.tally import Decision
 from seeit.model import ACCESSES, Access, Dispute, counted
 from seeit.report.json_records import dispute_record, document, with_path
 from seeit.report.phrases import shared_disputes
-from seeit.report.table import Cell, table
+from seeit.report.table import Cell, merged_columns, table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.scan import Scan
 
@@ -39,7 +39,7 @@ def scan_summary(scan: Scan) -> Iterator[Row]:
         yield from table(rows, indent="  ")
         yield from _more(len(scan.patterns) - _MOST_RULES, "rule")
     yield from _secrets(scan)
-    yield from shared_disputes(scan.disputes)
+    yield from shared_disputes(scan.notable_disputes)
 
 
 def _not_entered(folders: int) -> Iterator[Row]:
@@ -85,11 +85,11 @@ def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
     rows: list[list[Cell]] = [
         [*(Span(access, access) for access in notable[path]), path] for path in paths[:_MOST_DIFFERENCES]
     ]
-    yield from table(rows, [*(scan.assistant.name for scan in scans), "file"], "  ")
+    yield from merged_columns(rows, [scan.assistant.name for scan in scans], "  ")
     yield from _more(len(paths) - _MOST_DIFFERENCES, "entry")
     disputes: Counter[Dispute] = Counter()
     for scan in scans:
-        disputes |= scan.disputes
+        disputes |= scan.notable_disputes
     yield from shared_disputes(disputes)
 
 

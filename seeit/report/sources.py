@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from itertools import groupby
 
 from seeit.model import Source
 from seeit.report.json_records import document
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.workspace.tree import is_outside, split
 
 _ORDER = ("unreadable", "found", "absent")
 
@@ -14,10 +16,25 @@ _ORDER = ("unreadable", "found", "absent")
 def sources_text(root: str, sources: list[Source]) -> Iterator[Row]:
     yield from (row("Root: ", Span(root, "bold")), BLANK)
     ordered = sorted(sources, key=lambda source: (_ORDER.index(source.status), source.role, source.path))
-    rows = [
-        (each.status, each.role, each.path + (f" ({each.detail})" if each.detail else "")) for each in ordered
+    rows: list[tuple[str, str, str]] = [
+        (each.status, each.role, each.path + (f" ({each.detail})" if each.detail else ""))
+        for each in ordered
+        if each.status != "absent"
     ]
+    for role, absent in groupby(
+        (each for each in ordered if each.status == "absent"), lambda each: each.role
+    ):
+        rows.append(("absent", role, _folded([each.path for each in absent])))
     yield from table(rows, ["status", "kind", "path"])
+
+
+def _folded(paths: list[str]) -> str:
+    """A name that is looked for in the root and in the folders above it is given once."""
+    inside = [path for path in paths if not is_outside(path)]
+    above = {path for path in paths if is_outside(path) and split(path)[1] in inside}
+    return ", ".join(path for path in paths if path not in above) + (
+        f", and {len(above):,} above the root" if above else ""
+    )
 
 
 def sources_json(root: str, notices: list[str], sources: list[Source]) -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from seeit.report.terminal import Row, Span, escaped
+from seeit.report.terminal import Row, Span, escaped, width_of
 
 Cell = Span | str | int
 _GAP = "  "
 # Escaping has removed every control character, so this one can mark where the cells end.
 _CELL_END = "\0"
+_STAND_IN = "x"
 
 
 def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: str = "") -> Iterator[Row]:
@@ -24,22 +25,41 @@ def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: s
         yield Row((indent, *spans, last)) if last.style else Row((indent, *spans), last.text)
 
 
+def merged_columns(rows: Sequence[Sequence[Cell]], names: Sequence[str], indent: str = "") -> Iterator[Row]:
+    """A column for each assistant and a last one for the file. Those that agree throughout share one."""
+    groups: dict[tuple[Cell, ...], list[str]] = {}
+    for name, column in zip(names, zip(*rows, strict=True), strict=False):
+        groups.setdefault(column, []).append(name)
+    headers = ["all" if len(groups) == 1 else ", ".join(group) for group in groups.values()]
+    yield from table(list(zip(*groups, (each[-1] for each in rows), strict=True)), [*headers, "file"], indent)
+
+
 def _span(cell: Cell) -> Span:
     return Span(f"{cell:,}") if isinstance(cell, int) else escaped(cell)
 
 
 def _left_aligned(rows: list[list[str]]) -> list[list[str]]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [[text.ljust(width) for text, width in zip(each, widths, strict=True)] for each in rows]
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    return [
+        [text + " " * (width - width_of(text)) for text, width in zip(each, widths, strict=True)]
+        for each in rows
+    ]
 
 
 def _by_tabulate(rows: list[list[str]], sample: Sequence[Cell]) -> list[list[str]]:
     from tabulate import simple_separated_format, tabulate
 
+    # tabulate counts characters, so it pads stand-ins that are as wide as the cells.
     drawn = tabulate(
-        [[*each, "."] for each in rows],
+        [[*(_STAND_IN * width_of(text) for text in each), "."] for each in rows],
         tablefmt=simple_separated_format(_CELL_END),
         disable_numparse=True,
         colalign=["right" if isinstance(cell, int) else "left" for cell in sample],
     )
-    return [line.split(_CELL_END)[:-1] for line in drawn.split("\n")]
+    return [
+        [
+            cell.replace(_STAND_IN * width_of(text), text, 1)
+            for cell, text in zip(line.split(_CELL_END), each, strict=False)
+        ]
+        for line, each in zip(drawn.split("\n"), rows, strict=True)
+    ]

@@ -19,8 +19,14 @@ _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red"},
     "warning": {"fg": "yellow"},
     "note": {"fg": "cyan"},
+    **{
+        name: {"fg": name}
+        for name in ("white", "blue", "green", "yellow", "magenta", "red", "bright_blue", "cyan")
+    },
 }
-_ASCII = str.maketrans({"·": "|", "█": "#", "▒": "+", "░": ".", "─": "-", "│": "|", "├": "+", "└": "`"})
+_ASCII = str.maketrans(
+    {"·": "|", "█": "#", "▓": "=", "▒": "+", "░": ".", "─": "-", "│": "|", "├": "+", "└": "`"}
+)
 _DEEPEST_HANG = 0.4
 
 
@@ -49,6 +55,27 @@ def escaped(cell: Span | str) -> Span:
     return Span(printable(cell.text), cell.style)
 
 
+def width_of(text: str) -> int:
+    """The columns that text takes: two for a wide character, and none for an accent."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(each) else 1 + (east_asian_width(each) in "WF") for each in text)
+
+
+def _wrap(prose: str, width: int) -> list[str]:
+    """As `textwrap` would, if it knew of wide characters. No word is broken."""
+    first, *words = prose.split(" ")
+    lines = [first]
+    for word in words:
+        if word and width_of(f"{lines[-1]} {word}") > width:
+            lines.append(word)
+        else:
+            lines[-1] += f" {word}"
+    return lines
+
+
 class Terminal(NamedTuple):
     """What the output can show. Without a `width`, nothing wraps."""
 
@@ -60,7 +87,7 @@ class Terminal(NamedTuple):
         for each in rows:
             spans = [escaped(span) for span in each.spans]
             start = "".join(span.text for span in spans)
-            first, *rest = self._wrapped(printable(each.prose), len(start))
+            first, *rest = self._wrapped(printable(each.prose), width_of(start))
             shown = inert_in_logs(start + first)
             if shown == start + first:
                 shown = "".join(map(self._painted, spans)) + first
@@ -73,12 +100,10 @@ class Terminal(NamedTuple):
         return span.text
 
     def _wrapped(self, prose: str, used: int) -> list[str]:
-        if self.width is None or not prose.strip() or used + len(prose) <= self.width:
+        if self.width is None or not prose.strip() or used + width_of(prose) <= self.width:
             return [prose]
-        from textwrap import wrap
-
         hangs = used <= self.width * _DEEPEST_HANG
         indent = used if hangs else 6
-        pieces = wrap(prose, max(self.width - indent, 10), break_long_words=False, break_on_hyphens=False)
+        pieces = _wrap(prose, max(self.width - indent, 10))
         indented = [" " * indent + piece for piece in pieces]
         return [pieces[0], *indented[1:]] if hangs else ["", *indented]

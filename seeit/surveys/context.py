@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from seeit.chats.events import TO_THE_END, Fate, Via, merge_ranges
 from seeit.chats.timeline import Entry
+from seeit.ignore.access import AccessResult, is_secret
 from seeit.model import ChatInfo, Evidence, LineRanges, Presence, Verdict, verdict_of
 from seeit.presence import presence_of
 from seeit.presence.certainty import certainty_of
+from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import Conversation
 
 
@@ -23,14 +25,30 @@ class FileArrival(NamedTuple):
     verdict: Verdict
 
 
+class WindowFile(NamedTuple):
+    """What remains of one file. `turn` is when its text last came in; `sent`, when it goes unasked."""
+
+    path: str
+    verdict: Verdict
+    presence: Presence
+    turn: int | None
+    ways: tuple[Via, ...]
+    lines: LineRanges
+    sent: str
+    is_stale: bool
+    is_secret: bool
+
+
 class ContextWindow(NamedTuple):
     """`summaries` gives, for each summary, the last turn that it reached."""
 
     chat: ChatInfo | None
     turns: int
-    injected: list[tuple[str, Verdict]]
+    files: list[WindowFile]
     arrivals: list[FileArrival]
     summaries: list[int]
+    # The files that were lost or are stale, and that a mention would bring back.
+    to_mention: list[str]
 
 
 def context_window(conversation: Conversation) -> ContextWindow:
@@ -38,16 +56,16 @@ def context_window(conversation: Conversation) -> ContextWindow:
     paths = [*conversation.instructions_in_play, *timeline.by_path]
     results = {path: resolver.resolve(path) for path in paths}
     groups: dict[tuple[int, str, Fate], list[Entry]] = {}
+    by_path: dict[str, list[Entry]] = {path: [] for path in sorted(conversation.instructions_in_play)}
     for entry in timeline.entries:
         path = entry.event.path
-        if entry.fate != "discarded" and certainty_of(entry.event, results[path], resolver.workspace) in (
-            "certain",
-            "likely",
-        ):
+        certainty = certainty_of(entry.event, results[path], resolver.workspace)
+        if entry.fate != "discarded" and certainty in ("certain", "likely"):
             groups.setdefault((entry.turn, path, entry.fate), []).append(entry)
-    shown = {*filter(conversation.instruction, paths), *(path for _, path, _ in groups)}
-    presences = {path: presence_of(path, results[path], conversation).presence for path in shown}
-    verdicts = {path: verdict_of(results[path].access, presences[path]) for path in shown}
+            by_path.setdefault(path, []).append(entry)
+    files = {
+        path: _window_file(path, entries, results[path], conversation) for path, entries in by_path.items()
+    }
     arrivals = [
         FileArrival(
             path,
@@ -56,19 +74,55 @@ def context_window(conversation: Conversation) -> ContextWindow:
             _lines(entries),
             fate,
             entries[-1].fate_evidence,
-            presences[path],
-            verdicts[path],
+            files[path].presence,
+            files[path].verdict,
         )
         for (turn, path, fate), entries in groups.items()
     ]
-    injected = [(path, verdicts[path]) for path in sorted(shown) if presences[path] == "injected"]
+    shown = [file for file in files.values() if file.turn is not None or file.presence == "injected"]
+    shown.sort(key=lambda file: (not file.sent, file.turn or 0, file.presence != "summarized"))
+    wanted = (file for file in shown if _is_missed(file, by_path[file.path]) and not file.is_secret)
     return ContextWindow(
         conversation.info,
         timeline.turns,
-        injected,
+        shown,
         arrivals,
         [point.after_turn for point in timeline.summaries],
+        [file.path for file in wanted if _can_be_mentioned(file.path, results[file.path], conversation)],
     )
+
+
+def _window_file(
+    path: str, entries: list[Entry], access: AccessResult, conversation: Conversation
+) -> WindowFile:
+    result = presence_of(path, access, conversation)
+    entries = [entry for entry in entries if entry.fate == "kept"] or entries
+    sent = ""
+    if result.presence == "injected":
+        instruction = conversation.instruction(path)
+        triggers = instruction and instruction.is_triggered_by
+        sent = "with " + next(filter(triggers, conversation.in_context), "a file") if triggers else "always"
+    return WindowFile(
+        path,
+        verdict_of(access.access, result.presence),
+        result.presence,
+        entries[-1].turn if entries else None,
+        tuple(dict.fromkeys(entry.event.via for entry in entries)),
+        result.lines or (),
+        sent,
+        is_stale=any(reason.effect == "changed" for reason in result.reasons),
+        is_secret=is_secret(path, access),
+    )
+
+
+def _is_missed(file: WindowFile, entries: list[Entry]) -> bool:
+    was_left = file.presence == "elsewhere" and any(entry.event.fate != "elsewhere" for entry in entries)
+    return was_left or file.presence == "summarized" or (file.is_stale and not file.sent)
+
+
+def _can_be_mentioned(path: str, access: AccessResult, conversation: Conversation) -> bool:
+    exists = conversation.resolver.workspace.tree.kind(path) is not None
+    return exists and with_content_limits(path, access, conversation).channels.mention == "yes"
 
 
 def _lines(entries: list[Entry]) -> LineRanges:

@@ -8,6 +8,7 @@ from seeit.assistants.base import Assistant
 from seeit.model import Change, SeeitError
 from seeit.surveys.changes import changes_between
 from seeit.surveys.git_files import GitFiles, tracked_files
+from seeit.surveys.standing import StandingChange, standing_changes
 from seeit.workspace.git import Git
 from seeit.workspace.revision import RevisionTree
 from seeit.workspace.workspace import Workspace
@@ -21,6 +22,7 @@ class DiffResult(NamedTuple):
     titles: list[str]
     changes: list[Change]
     secret_names: list[Change]
+    standing: list[StandingChange]
     notices: list[str]
 
 
@@ -46,13 +48,21 @@ def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head:
         new_tree = RevisionTree(workspace, git, git.commit(head))
         new, new_files = workspace.with_tree(new_tree), new_tree.files()
     files = [old_tree.files(), new_files]
-    changes, secret_names = [], []
+    changes, secret_names, standing = [], [], []
     for assistant in assistants:
         after = resolvers.get(assistant.name) or assistant.resolver(new)
-        found = changes_between(assistant.resolver(old), after, files, assistant.name)
+        before = assistant.resolver(old)
+        found = changes_between(before, after, files, assistant.name)
+        standing += standing_changes(before, after, assistant)
         changes += found.files
         secret_names += found.secret_names
     old_notices = [f"in {base}, {notice}" for notice in old.notices() if notice not in new.notices()]
     return DiffResult(
-        base, head, [each.title for each in assistants], changes, secret_names, old_notices + new.notices()
+        base,
+        head,
+        [each.title for each in assistants],
+        changes,
+        secret_names,
+        standing,
+        old_notices + new.notices(),
     )

@@ -32,6 +32,8 @@ class Scan(NamedTuple):
     patterns: list[PatternCount]
     disputes: Counter[Dispute]
     secrets: list[tuple[str, Access]]
+    # Without those about what a built-in list hides, which every repository has.
+    notable_disputes: Counter[Dispute]
 
 
 def scan(
@@ -68,9 +70,13 @@ def _summed_up(assistant: Assistant, tally: AccessTally) -> Scan:
     files, folders = tally.totals()
     weights: dict[tuple[Access, Citation], PatternCount] = {}
     disputes: Counter[Dispute] = Counter()
+    notable: Counter[Dispute] = Counter()
     for decision, entries in (files + folders).items():
+        is_routine = decision.access == "hidden" and decision.stage and not decision.citation.file
         for dispute in decision.disputes:
             disputes[dispute] += entries
+            if not is_routine:
+                notable[dispute] += entries
         if decision.stage:
             key = decision.access, decision.citation
             *_, file_count, folder_count = weights.get(key, (0, 0))
@@ -91,4 +97,6 @@ def _summed_up(assistant: Assistant, tally: AccessTally) -> Scan:
             weight.citation.pattern or "",
         ),
     )
-    return Scan(assistant, tally, counts_of(files, folders), patterns, disputes, sorted(secrets.items()))
+    return Scan(
+        assistant, tally, counts_of(files, folders), patterns, disputes, sorted(secrets.items()), notable
+    )

@@ -23,6 +23,7 @@ def open_workspace(
     typed: Sequence[str] = (),
     *,
     root_markers: Sequence[str],
+    folders: Sequence[str] = (),
     verbatim: bool = False,
     isolated: bool = False,
     names_only: bool = False,
@@ -42,6 +43,12 @@ def open_workspace(
         hierarchical=hierarchical,
         global_ignores=global_ignores,
     )
+    for folder in folders:
+        workspace.add_folder(folder)
+        if not os.path.isdir(folder):
+            workspace.add_notice(
+                f"the workspace's folder {workspace.label(os.path.normpath(folder))} is not there"
+            )
     here = workspace.folder_label(os.path.realpath(environment.cwd))
     can_skip = environment.platform == "linux" and not is_outside(here)
     labels = []
@@ -52,6 +59,8 @@ def open_workspace(
         else:
             labels += [label_for(cleaned(path, workspace.root), workspace) for path in some]
     for label in filter(is_outside, labels[:_PATHS_THAT_CHOOSE_THE_ROOT]):
+        if workspace.folder_holding(label) != workspace.root:
+            continue
         if (other := repository_around(os.path.dirname(label))) and other != workspace.repository:
             workspace.add_notice(
                 f"{other.top} is another project, whose rules are not applied: ask about it on its own"

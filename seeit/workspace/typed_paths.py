@@ -13,6 +13,7 @@ from seeit.workspace.text import as_bytes, as_text, decode
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
+_LINE_SUFFIX = r"(?::(\d+)(?:[:-]\d+)?:?|#L(\d+)(?:-L?\d+)?)$"
 _C_ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 
 
@@ -50,6 +51,12 @@ def tidy(typed: str, environment: Environment, root: str | None = None) -> str:
     return spellings[-1]
 
 
+def line_in(typed: str, label: str) -> int | None:
+    """The line that was typed after a path, as in `a.py:600`."""
+    suffix = re.search(_LINE_SUFFIX, typed.strip()) if typed[-1:] in "0123456789: " else None
+    return int((suffix[1] or suffix[2])[:18]) if suffix and not label.endswith(suffix[0]) else None
+
+
 def _spellings(path: str, environment: Environment) -> Iterator[str]:
     """The path as typed, then with one more kind of decoration removed at each step."""
     yield path
@@ -65,9 +72,7 @@ def _spellings(path: str, environment: Environment) -> Iterator[str]:
         yield (path := path.replace("\\", "/"))
     if path.startswith("~"):
         yield (path := environment.expand_home(path))
-    if (":" in path or "#" in path) and (
-        suffix := re.search(r"(?::\d+(?:[:-]\d+)?:?|#L\d+(?:-L?\d+)?)$", path)
-    ):
+    if (":" in path or "#" in path) and (suffix := re.search(_LINE_SUFFIX, path)):
         yield (path := path[: suffix.start()])
     if path[1:3] == ":/" and "WSL_DISTRO_NAME" in environment.variables:
         yield f"/mnt/{path[0].lower()}{path[2:]}"

@@ -39,6 +39,8 @@ class Workspace:
         self.repository = repository_around(root)
         self.disk = DiskTree(root)
         self.tree: Tree = self.disk
+        # The folders of a multi-root window, each of which is judged by its own rules.
+        self.folders: list[str] = []
         self.sources: dict[str, Source] = {}
         self._notices: dict[str, None] = {}
         self._cache: dict[str, Any] = {}
@@ -48,6 +50,28 @@ class Workspace:
         other = object.__new__(Workspace)
         vars(other).update(vars(self), tree=tree, sources={}, _notices={})
         return other
+
+    def add_folder(self, folder: str) -> None:
+        if os.path.isdir(folder) and (real := os.path.realpath(folder)) not in self.folders:
+            self.folders.append(real)
+
+    def folder_holding(self, label: str) -> str:
+        """The innermost folder of the window that holds a path, or else the root."""
+        path = self.absolute(label)
+        holders = (folder for folder in (*self.folders, self.root) if not is_outside(label_of(folder, path)))
+        return max(holders, key=len, default=self.root)
+
+    def at(self, root: str) -> "Workspace":
+        """The same options, for another folder of the window."""
+        return Workspace(
+            root,
+            self.environment,
+            root_is_given=True,
+            isolated=self.isolated,
+            names_only=self.names_only,
+            hierarchical=self.hierarchical,
+            global_ignores=self.global_ignores,
+        )
 
     def label(self, absolute: str) -> str:
         return label_of(self.root, absolute)

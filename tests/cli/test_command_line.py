@@ -55,11 +55,12 @@ def test_fail_on_options_anywhere_and_the_order_of_files(repo):
 
 
 def test_several_files_give_a_table_and_v_the_long_form(repo):
+    repo.touch("a", "b.csv")
     assert [line.split()[:2] for line in repo.run("a", "b.csv").out.splitlines()[1:3]] == [
         ["a", "findable"],
         ["b.csv", "hidden*"],
     ]
-    assert repo.run("a", "b.csv", "-v").out.count("1 Excluded?") == 2
+    assert repo.run("a", "b.csv", "-v").out.count("No chat was read") == 2
 
 
 def test_the_first_line_is_the_answer_and_says_when_a_block_is_disputed(repo):

@@ -42,7 +42,7 @@ def test_a_pipe_as_the_file_itself_is_not_waited_for(repo):
 
 def test_utf_16_fails_as_it_does_in_cursor_and_the_cause_is_named(repo):
     result = repo.write({BLOCK: "key\n".encode("utf-16")}).run("key")
-    assert ("FINDABLE" in result.out, "UTF-16" in result.err) == (True, True)
+    assert ("would be findable" in result.out, "UTF-16" in result.err) == (True, True)
 
 
 @pytest.mark.parametrize(

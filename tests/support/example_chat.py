@@ -4,6 +4,16 @@ from tests.support.editor_store import EditorStore, attaching, read, terminal, u
 from tests.support.project import CHECKOUT
 
 PATH = CHECKOUT / "fixtures" / "chat.vscdb"
+CATEGORIES = {
+    "System prompt": 500,
+    "Tool definitions": 7_500,
+    "Rules": 3_000,
+    "Skills": 1_000,
+    "MCP": 16_000,
+    "Subagent definitions": 400,
+    "Summarized conversation": 5_600,
+    "Conversation": 48_000,
+}
 
 
 def build(path):
@@ -22,8 +32,11 @@ def build(path):
     record = {
         "name": "Fix login retry",
         "unifiedMode": "agent",
-        "contextTokensUsed": 82_000,
-        "contextTokenLimit": 200_000,
+        "promptTokenBreakdown": {
+            "totalUsedTokens": sum(CATEGORIES.values()),
+            "maxTokens": 200_000,
+            "categories": [{"label": label, "estimatedTokens": each} for label, each in CATEGORIES.items()],
+        },
     }
     EditorStore(None, path).chat("login-retry", bubbles, index=None, updated=1_790_000_000_000, **record)
 

@@ -51,10 +51,10 @@ def test_an_excluded_folder_is_one_entry_unless_all(shop):
 
 
 def test_the_summary_has_the_heaviest_rule_the_secrets_and_each_dispute_once(shop):
-    out = shop.touch("a.png", "b.png").run("scan").out
+    out = shop.write({".cursorindexingignore": "*.txt\n"}).touch("a.png", "a.txt", "b.txt").run("scan").out
     assert out.index("*.sql") < out.index("vault/")
     assert "hidden  .env" in out
-    assert out.count("default list.") == 1
+    assert (out.count("no longer work."), out.count("default list.")) == (1, 0)
 
 
 def test_list_tree_and_a_subfolder(shop):

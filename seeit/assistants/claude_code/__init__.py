@@ -1,7 +1,7 @@
 """Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
 
 from seeit.assistants.base import Assistant, ContentLimit, UnreadIgnoreFile
-from seeit.assistants.claude_code import instructions, sandbox
+from seeit.assistants.claude_code import extensions, instructions, sandbox
 from seeit.assistants.claude_code.permissions import BLOCKER, audit, policy
 from seeit.assistants.claude_code.store import STORE
 
@@ -37,6 +37,7 @@ ASSISTANT = Assistant(
     # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.
     stores=(STORE,),
     instructions=instructions.load,
+    extensions=extensions.load,
     content_limit=_content_limit,
     audit=audit,
     unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from seeit.assistants.base import Instruction
+from seeit.assistants.base import Globs, Instruction
 from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder
 from seeit.assistants.instructions import (
     always_below,
+    by_globs,
     existing,
     files_below,
     imported_path,
     read_front_matter,
-    trigger_of,
     with_imports,
     without_code,
 )
@@ -19,7 +19,6 @@ from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE, expand_braces
 from seeit.ignore.ripgrep import RIPGREP
-from seeit.parsers.front_matter import globs_in
 from seeit.parsers.records import texts
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
@@ -94,12 +93,17 @@ def _present(workspace: Workspace, folders: list[str], names: Iterable[str]) -> 
 
 
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
-    globs = globs_in((read_front_matter(workspace, path) or {}).get("paths", ""))
-    if not globs:
-        return always_below(folder, "tested")
-    matcher = Matcher(globs, NPM_IGNORE._replace(to_git_syntax=expand_braces))
-    message = "is sent once a file that matches its paths is read"
-    return Instruction("with a matching file", "tested", message, trigger_of(matcher.covering, folder))
+    front = read_front_matter(workspace, path)
+    if not (front and front.globs("paths")):
+        return always_below(folder, "tested")._replace(kind="rule")
+    dialect = NPM_IGNORE._replace(to_git_syntax=expand_braces)
+    globs = Globs(
+        tuple(front.globs("paths")),
+        front.values["paths"].line,
+        folder,
+        lambda some: Matcher(some, dialect).covering,
+    )
+    return by_globs(globs, "tested", "is read")
 
 
 def _excludes(workspace: Workspace) -> Callable[[str], bool]:

@@ -4,7 +4,7 @@ It has no read or search tool and takes no mentions. A read is `cat`, and its or
 """
 
 from seeit.assistants.base import Assistant, UnreadIgnoreFile
-from seeit.assistants.codex import instructions
+from seeit.assistants.codex import extensions, instructions
 from seeit.assistants.codex.blocking import blocker
 from seeit.assistants.codex.profile import policy
 from seeit.assistants.codex.store import STORE
@@ -19,5 +19,6 @@ ASSISTANT = Assistant(
     reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
     stores=(STORE,),
     instructions=instructions.load,
+    extensions=extensions.load,
     unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),
 )

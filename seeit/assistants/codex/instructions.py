@@ -4,11 +4,9 @@ from itertools import islice
 
 from seeit.assistants.base import Instruction
 from seeit.assistants.codex.config import read_config, user_folder
-from seeit.assistants.instructions import always_below, existing
+from seeit.assistants.instructions import always_below, existing, size_of
 from seeit.ignore.access import AccessResolver
 from seeit.parsers.records import number, texts
-from seeit.workspace.files import UnreadableError, regular_size
-from seeit.workspace.workspace import Workspace
 
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 _SHARED_BYTES = 32_768
@@ -24,7 +22,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     if not workspace.isolated:
         user = workspace.folder_label(user_folder(workspace.environment))
         filled = (
-            path for path in existing(workspace, [user + name for name in _NAMES]) if _size(workspace, path)
+            path for path in existing(workspace, [user + name for name in _NAMES]) if size_of(workspace, path)
         )
         found = dict.fromkeys(islice(filled, 1), always)
     names = [*_NAMES, *texts(config.value("project_doc_fallback_filenames"))]
@@ -35,27 +33,20 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         found |= dict.fromkeys(others, _never(f"{first} takes its place"))
         if not first:
             continue
-        size = _size(workspace, first)
+        size = size_of(workspace, first)
         if config.trust_level == "untrusted":
             found[first] = _never("the project is marked as untrusted")
         elif spare <= 0:
             found[first] = _never(f"the files above it use up the {limit:,} bytes that they share")
         elif size > spare:
             cut = f"but cut without warning after {spare:,} of its {size:,} bytes"
-            found[first] = always._replace(message=f"{always.message}, {cut}")
+            found[first] = always._replace(message=f"{always.message}, {cut}", standing_bytes=spare)
         else:
             found[first] = always
         if resolver.resolve(first).access == "blocked":
             workspace.add_notice(f"{first} is denied, so Codex does not start")
         spare -= size
     return found
-
-
-def _size(workspace: Workspace, path: str) -> int:
-    try:
-        return regular_size(workspace.absolute(path)) or 0
-    except UnreadableError:
-        return 0
 
 
 def _never(why: str) -> Instruction:

@@ -1,7 +1,7 @@
 """Cursor, the editor."""
 
 from seeit.assistants.base import Assistant, Blocker, ContentLimit, Misspellings
-from seeit.assistants.cursor import RESERVED_MENTIONS, instructions
+from seeit.assistants.cursor import RESERVED_MENTIONS, extensions, instructions
 from seeit.assistants.cursor.chats.stores import CLI, EDITOR, TRANSCRIPTS
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_cursor_hooks, outside_root
@@ -86,10 +86,12 @@ ASSISTANT = Assistant(
         "indexingignore": (".cursorindexingignore", ".cursorignore"),
     },
     stores=(EDITOR, CLI, TRANSCRIPTS),
+    mentions_chats=True,
     reserved_mentions=RESERVED_MENTIONS,
     root_markers=(".cursorignore", ".cursor"),
     modes=("agent", "ask", "plan", "debug", "edit", "custom"),
     instructions=instructions.load,
+    extensions=extensions.load,
     content_limit=_content_limit,
     misnamed=Misspellings(_meant_as, ".cursor/", fragments=("cursor", "ignore")),
 )

@@ -85,6 +85,16 @@ def _only_search_expands(matches: Matches) -> Iterable[Match]:
     return [match.with_stage(searched) if _is_cursorignore(match) else match for match in matches]
 
 
+def _env_files_block(matches: Matches) -> Iterable[Match]:
+    blocking = _DEFAULTS._replace(effect="blocks")
+    return [
+        match.with_stage(blocking)
+        if match.layer.stage is _DEFAULTS and match.pattern.text == ".env*"
+        else match
+        for match in matches
+    ]
+
+
 _ALTERNATIVES = (
     Alternative("git reads the rule differently: it minds letter case and white space", "git"),
     Alternative(
@@ -107,7 +117,7 @@ _ALTERNATIVES = (
         rewrite_matches=_gitignore_wins,
     ),
     Alternative(
-        "an allow-list's !*/ may not lift the folders that other stages hide",
+        "an allow-list's !*/ may not reopen the folders that other lists hide",
         rewrite_matches=dropping(
             lambda match: _is_cursorignore(match) and match.pattern.text in ("!*/", "!**/")
         ),
@@ -116,6 +126,11 @@ _ALTERNATIVES = (
     Alternative(
         "current builds search by grep, and may not apply the default list",
         rewrite_matches=dropping(lambda match: match.layer.stage.kind == _DEFAULTS.kind),
+    ),
+    Alternative(
+        "one of Cursor's help pages says that .env is ignored, and that ignored files are blocked",
+        rewrite_matches=_env_files_block,
+        only="blocked",
     ),
     Alternative(
         ".cursorindexingignore left Cursor's docs in August 2026, and may no longer work",

@@ -1,40 +1,57 @@
 """The files that Cursor sends unasked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
-from seeit.assistants.base import Instruction
-from seeit.assistants.instructions import always_below, existing, files_below, read_front_matter, trigger_of
+from seeit.assistants.base import Globs, Instruction
+from seeit.assistants.extensions import home_folders
+from seeit.assistants.instructions import (
+    always_below,
+    by_globs,
+    existing,
+    files_below,
+    read_front_matter,
+    text_of,
+)
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.ripgrep import RIPGREP
-from seeit.parsers.front_matter import globs_in, is_true
+from seeit.parsers.front_matter import FrontMatter, parse_front_matter
+from seeit.workspace.text import as_bytes
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
 RULES_FOLDER = ".cursor/rules/"
 _AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party files is on"}
+_KEYS = ("alwaysApply", "globs", "description")
+# What other assistants call them.
+_BORROWED_KEYS = {"paths": "globs", "applyto": "globs", "always": "alwaysApply"}
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
     found = {}
     if not folder and workspace.tree.kind(".cursorrules"):
-        found[".cursorrules"] = always_below("", "documented")._replace(if_blocked="sent")
+        found[".cursorrules"] = always_below("", "documented")._replace(if_blocked="sent", kind="rule")
     places = [folder] if folder else [*workspace.ancestors(), ""]
     for place in places:
-        for path in existing(workspace, (place + name for name in _AGENT_FILES)):
+        paths = existing(workspace, (place + name for name in _AGENT_FILES))
+        for path in paths:
             condition = _AGENT_FILES[split(path)[1]]
             found[path] = always_below(folder, "reported" if condition else "documented", condition)
+        is_open = len(paths) > 1 and all(resolver.chain(path).access != "blocked" for path in paths)
+        # A copy is sent once.
+        if is_open and not folder and text_of(workspace, paths[0]) == text_of(workspace, paths[1]):
+            found[paths[1]] = found[paths[1]]._replace(standing_bytes=0)
+    for place in places if folder else [*home_folders(workspace, workspace.environment.home), *places]:
         for path in files_below(workspace, place + RULES_FOLDER):
             if rule := _rule(workspace, path, folder):
-                found[path] = rule._replace(folder=folder)
+                found[path] = rule._replace(folder=folder, kind="rule")
     return found
 
 
-def _glob_trigger(globs: list[str], folder: str) -> Callable[[str], bool]:
+def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
     """These are plain globs, not gitignore syntax: `*.ts` is at the top only, and `**/*.ts` anywhere."""
-    anchored = ["/" + glob.removeprefix("./").lstrip("/") for glob in globs]
-    return trigger_of(Matcher(anchored, RIPGREP).names, folder)
+    return Matcher(["/" + glob.removeprefix("./").lstrip("/") for glob in globs], RIPGREP).names
 
 
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
@@ -47,14 +64,39 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
         return None
     if front is None:
         return Instruction("never", "reported", "is never sent: a rule needs front matter between --- lines")
-    if is_true(front.get("alwaysApply", "")):
-        rule = always_below(folder, "documented")
-    elif globs := globs_in(front.get("globs", "")):
-        message = "is sent once a file that matches its globs is in context"
-        rule = Instruction("with a matching file", "documented", message, _glob_trigger(globs, folder))
-    elif front.get("description", "").strip("\"' "):
-        rule = Instruction("on request", "documented", "has its description sent, and its body on demand")
+    if front.is_true("alwaysApply"):
+        return always_below(folder, "documented")._replace(if_blocked="probably sent")
+    if globs := front.globs("globs"):
+        value = front.values["globs"]
+        rule = by_globs(Globs(tuple(globs), value.line, folder, _compile), "documented", "is in context")
+        if not value.is_bare:
+            rule = rule._replace(
+                doubt="a test found that quoted or listed globs never attach; write them bare"
+            )
+    elif description := front.text("description").strip():
+        message = "has its description sent, and its body on demand"
+        rule = Instruction("on request", "documented", message, standing_bytes=len(as_bytes(description)))
     else:
         name = split(path)[1].removesuffix(".mdc")
         rule = Instruction("on request", "documented", f"is sent only when mentioned as @{name}")
-    return rule._replace(if_blocked="probably sent")
+    return rule._replace(if_blocked="probably sent", faults=tuple(sorted(_faults(front))))
+
+
+def _sets(front: FrontMatter, key: str, *, meant: str = "") -> bool:
+    return front.is_true(key) if (meant or key) == "alwaysApply" else bool(front.text(key))
+
+
+def _faults(front: FrontMatter) -> Iterator[tuple[int, str]]:
+    """What was meant to say when the rule applies, and is not read."""
+    unset = {key.lower(): key for key in _KEYS if not _sets(front, key)}
+    for key in front.values.keys() - set(_KEYS):
+        from difflib import get_close_matches
+
+        close = get_close_matches(_BORROWED_KEYS.get(key.lower(), key).lower(), unset, 1, 0.75)
+        if close and _sets(front, key, meant=unset[close[0]]):
+            yield front.values[key].line, f"has `{key}`, which is not read: write `{unset[close[0]]}`"
+    body = front.body.lstrip()
+    second = parse_front_matter(body)
+    if second and (lost := [key for key in unset.values() if _sets(second, key)]):
+        line = front.body_line + front.body.count("\n") - body.count("\n")
+        yield line, f"has a second front matter, whose `{lost[0]}` is not read: merge it into the first"

@@ -1,7 +1,7 @@
 """Gemini CLI, as version 0.72.0 was seen to behave. The root stands for the folder that it starts in."""
 
 from seeit.assistants.base import Assistant, Blocker, ContentLimit, Remedy, UnreadIgnoreFile
-from seeit.assistants.gemini_cli import instructions
+from seeit.assistants.gemini_cli import extensions, instructions
 from seeit.assistants.gemini_cli.ignore_stages import GEMINIIGNORE, GITIGNORE_FOR_READS, policy
 from seeit.assistants.gemini_cli.settings import has_ripgrep
 from seeit.assistants.gemini_cli.store import STORE
@@ -38,6 +38,7 @@ ASSISTANT = Assistant(
     reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
     stores=(STORE,),
     instructions=instructions.load,
+    extensions=extensions.load,
     content_limit=_content_limit,
     unread_ignore_files=(
         UnreadIgnoreFile(

@@ -16,8 +16,11 @@ from seeit.workspace.workspace import Workspace
 
 
 def _in_a_nested_file(line: str) -> list[str]:
-    """There a final slash anchors a name too, so `keys/` misses `v1/keys/`."""
-    return with_npm_quirks(re.sub(r"^\s*(!?)([^/!][^/]*/)\s*$", r"\1/\2", line))
+    """Its folder's path is put before a pattern. Any slash anchors it there, so `keys/` misses `v1/keys/`."""
+    line = line.strip()
+    sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
+    whole = f"{sign}/folder/{glob.removeprefix('/') if '/' in glob else f'**/{glob}'}"
+    return [each.replace("/folder", "", 1) for each in with_npm_quirks(whole)] if glob else []
 
 
 _DIALECT = NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)

@@ -7,15 +7,13 @@ from functools import cached_property
 from seeit.chats.text.index import NeedleIndex
 from seeit.chats.text.needles import FileText, Needle
 from seeit.ignore.access import AccessResolver, is_guarded
-from seeit.ignore.evaluator import Folder
-from seeit.ignore.walk import DEPENDENCY_FOLDERS, Batch, is_findable, walk
+from seeit.ignore.walk import Batch, SearchableFiles
 from seeit.workspace import limits
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible
 from seeit.workspace.names import names_holding
 from seeit.workspace.processes import map_on_all_cores
 from seeit.workspace.secrets import SECRET_FRAGMENTS, is_code, is_template, looks_secret
 from seeit.workspace.text import as_text, decode
-from seeit.workspace.tree import split
 
 _FILES_FOR_A_CORE = 2000
 
@@ -48,10 +46,7 @@ class ComparedFiles:
 
     @cached_property
     def _batches(self) -> list[Batch]:
-        def enters(folder: Folder) -> bool:
-            return is_findable(folder) or split(folder.path[:-1])[1] not in DEPENDENCY_FOLDERS
-
-        return list(walk(self._resolver.evaluator, "", enters))
+        return SearchableFiles(self._resolver).with_excluded
 
     def _guarded_paths(self) -> set[str]:
         paths = set()

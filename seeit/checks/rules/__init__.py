@@ -3,7 +3,9 @@
 from seeit.checks.rule import Rule
 from seeit.checks.rules import (
     bad_encoding,
+    bad_front_matter,
     blocked_instructions,
+    broken_link,
     cancelled_negation,
     dead_negation,
     disputed_pattern,
@@ -19,6 +21,7 @@ from seeit.checks.rules import (
     swallowed_source,
     unescaped_brackets,
     unmatchable_pattern,
+    unmatched_globs,
     unused_pattern,
     void_settings,
 )
@@ -38,6 +41,9 @@ _MODULES = (
     swallowed_source,
     blocked_instructions,
     inert_rule_file,
+    unmatched_globs,
+    bad_front_matter,
+    broken_link,
     placebo_file,
     disputed_pattern,
     duplicate_line,

@@ -19,7 +19,7 @@ BLOCK, GIT, RG, INDEX = ".cursorignore", ".gitignore", ".ignore", ".cursorindexi
     [
         ({}, "lib/cart.py", "findable", ""),
         ({}, "report.CSV", "hidden", "findable"),
-        ({}, ".env.staging", "hidden", "findable"),
+        ({}, ".env.staging", "hidden", "findable blocked"),
         ({BLOCK: "!.git/\n"}, ".git/config", "hidden", ""),
         ({BLOCK: "logs/\n!logs/today\n"}, "logs/today", "blocked", ""),
         ({BLOCK: "*\n!lib/\n"}, "lib/a.py", "blocked", ""),

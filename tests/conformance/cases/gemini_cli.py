@@ -51,9 +51,9 @@ _BOTH_WAYS = [
         "rules-of-a-nested-file",
         {
             ".gitignore": "top/\n",
-            "api/.gitignore": "keys/\npin\n/memo\n**/lib/\n*.d/\n\\#a\n",
+            "api/.gitignore": "keys/\npin\n/memo\n**/lib/\n*.d/\n\\#a\n/**/**/plan\n",
             **marked("api/v1/top/a", "api/keys/a", "api/v1/keys/a", "api/v1/pin", "api/memo", "api/v1/memo"),
-            **marked("api/lib/a", "api/v1/lib/a", "api/a.d/a", "api/v1/a.d/a", "api/#a"),
+            **marked("api/lib/a", "api/v1/lib/a", "api/a.d/a", "api/v1/a.d/a", "api/#a", "api/plan"),
         },
     ),
     Case("env-names", marked(*_ENV_NAMES, *_TEMPLATES)),

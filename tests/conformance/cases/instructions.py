@@ -53,6 +53,14 @@ def _codex_subagents(*folders):
     return {f"{folder}/agents/a{n}.toml": text % n for n, folder in enumerate(folders)}
 
 
+def _linked_skills(home):
+    return {
+        "kit/one/SKILL.md": _described("{MARK:name}"),
+        f"{home}/skills/one": Link("../../kit/one"),
+        f"{home}/skills/group/two/SKILL.md": _described("{MARK:name}"),
+    }
+
+
 def _filled(size):
     return TEXT + "x" * size + "\n{MARK:end}\n"
 
@@ -195,6 +203,7 @@ CLAUDE_CODE = [
             **marked("listed.md", "far.md", "common/tone.md"),
         },
     ),
+    _unasked("skills-linked", _linked_skills(".claude")),
     _unasked(
         "skills-held-back",
         {
@@ -260,6 +269,7 @@ GEMINI_CLI = [
     _unasked("import-syntax", _quoted_imports("GEMINI.md")),
     _unasked("skills-and-subagents", {**_EXTENSIONS, "api/a": TEXT}, after_reading="api/a"),
     _unasked("skills-above-the-start", _EXTENSIONS, start="api"),
+    _unasked("skills-linked", _linked_skills(".gemini")),
     _unasked(
         "skills-ignored", {".geminiignore": ".gemini/\n", **_skills(".gemini"), **_subagents(".gemini")}
     ),
@@ -322,6 +332,7 @@ CODEX = [
         start="api",
     ),
     _unasked("skills-and-subagents", _CODEX_EXTENSIONS),
-    _unasked("skills-with-an-older-model", {CODEX_USER: 'model = "gpt-5.5"\n', **_CODEX_EXTENSIONS}),
+    _unasked("skills-linked", _linked_skills(".agents")),
+    _unasked("skills-with-an-older-model", {CODEX_USER: 'model = "gpt-5.5"\n', **_skills(*_HOMES)}),
     _unasked("skills-above-the-start", {CODEX_USER: _TRUST % "trusted", **_CODEX_EXTENSIONS}, start="api"),
 ]

@@ -19,11 +19,15 @@ def parse(line):
 
 
 def compare(assistant, case, recording):
-    names = case.watched()
+    # A skill has markers in its parts alone.
+    names = list(dict.fromkeys(label.partition("#")[0] for label in case.markers()))
     if case.flags or not names:
         return
     with asking(assistant, case) as asker:
         answers = asker.explain(names, "--chat", "none")
+        standing = asker.run("context", "--new-chat", "--chat", "none")["standing"]
+        listed = {(asker.start / item["path"]).resolve() for item in standing}
+        is_listed = {name: asker.layout.path(name).resolve() in listed for name in names}
         later = {}
         if case.after_reading:
             later = asker.explain(names, "--chat", "none", "--mention", asker.layout.path(case.after_reading))
@@ -33,6 +37,11 @@ def compare(assistant, case, recording):
         yield from _channels(name, seen, answers[name])
         if "unasked" in seen:
             yield from _presence(name, "at the start", seen["unasked"], answers[name])
+        parts = (parse(line) for label, line in recording.items() if label.partition("#")[0] == name)
+        if (arrived := [each["unasked"] for each in parts if "unasked" in each]) and any(
+            arrived
+        ) != is_listed[name]:
+            yield Difference(name, "in the standing load", str(any(arrived)), str(is_listed[name]))
         if "after-reading" in seen:
             yield from _presence(name, f"after {case.after_reading}", seen["after-reading"], later[name])
 

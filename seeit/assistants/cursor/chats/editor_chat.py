@@ -18,7 +18,7 @@ from seeit.assistants.cursor.chats.live_list import LiveList
 from seeit.chats.chat import Chat, Log, seconds
 from seeit.chats.events import Event, FileEvent, Resolve, Turn, UnreadableRecord, with_fate
 from seeit.model import ChatInfo
-from seeit.parsers.records import field, items, mapping, number, text, texts
+from seeit.parsers.records import field, first_text, items, mapping, number, text, texts
 from seeit.parsers.sqlite import Database
 from seeit.workspace.files import UnreadableError
 
@@ -73,8 +73,13 @@ class EditorChat(Chat):
     def can_be_current(self) -> bool:
         if self._fields.get("isArchived"):
             return False
-        is_side_chat = text(self._fields, "subagentInfo", "subagentTypeName") == "side-chat"
-        return not self.is_child() or (is_side_chat and self.in_focus)
+        return not self.is_child() or (self.is_side_chat() and self.in_focus)
+
+    def is_side_chat(self) -> bool:
+        return text(self._fields, "subagentInfo", "subagentTypeName") == "side-chat"
+
+    def window_folders(self) -> Sequence[str]:
+        return texts(self._header, "window_folders")
 
     def children(self) -> Sequence[Chat]:
         ids = texts(self._fields, "subagentComposerIds")
@@ -91,6 +96,10 @@ class EditorChat(Chat):
             mode=text(fields, "unifiedMode").replace("chat", "ask") or None,
             tokens_used=number(ring, "totalUsedTokens") or number(fields, "contextTokensUsed"),
             token_limit=number(ring, "maxTokens") or number(fields, "contextTokenLimit"),
+            categories=tuple(
+                (first_text(each, "label", "id"), max(number(each, "estimatedTokens") or 0, 0))
+                for each in items(ring, "categories")
+            ),
         )
 
     def read(self, resolve: Resolve) -> Log:

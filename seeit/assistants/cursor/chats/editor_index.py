@@ -10,11 +10,11 @@ from seeit.assistants.cursor.chats.editor_messages import path_of
 from seeit.chats.chat import Chat
 from seeit.chats.locate import plain_path, relation_of
 from seeit.model import Source
-from seeit.parsers.jsonc import parse_object
-from seeit.parsers.records import field, first_text, items, mapping, parse_record, text, texts
+from seeit.parsers.code_workspace import folders_listed_in
+from seeit.parsers.records import field, items, mapping, parse_record, text, texts
 from seeit.parsers.sqlite import Database
-from seeit.workspace.files import UnreadableError, names_in, read_if_possible
-from seeit.workspace.text import as_text, decode
+from seeit.workspace.files import TooLargeError, UnreadableError, names_in, read_if_possible
+from seeit.workspace.text import as_text
 from seeit.workspace.workspace import Workspace
 
 _ITEMS = "ItemTable"
@@ -50,7 +50,13 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
     # The Agents window keeps its focus apart, and the editor window's may then be stale.
     selected = as_text(database.value(_ITEMS, "cursor/glass.selectedAgent") or b"").strip('"')
     chats: list[Chat] = [
-        EditorChat(database, chat_id, headers[chat_id], folder) for chat_id, folder in folders.items()
+        EditorChat(
+            database,
+            chat_id,
+            headers[chat_id] | {"window_folders": links.window_of(headers[chat_id])},
+            folder,
+        )
+        for chat_id, folder in folders.items()
     ]
     for chat in chats:
         chat.in_focus = chat.id == selected if selected in folders else chat.id in focused
@@ -65,10 +71,18 @@ class _Links:
         self._relation = cache(lambda folder: relation_of(folder, workspace))
         self._listed_in = cache(lambda file: _folders_listed_in(file, workspace))
         self.folders_by_storage_id = {}
+        self._windows: dict[str, str] = {}
         for name in names_in(storage):
             record = parse_record(read_if_possible(os.path.join(storage, name, "workspace.json")))
             if folder := self._nearest([text(record, "folder"), *self._listed_in(text(record, "workspace"))]):
                 self.folders_by_storage_id[name] = folder
+                self._windows[name] = text(record, "workspace")
+
+    def window_of(self, header: Header) -> list[str]:
+        """The folders of a chat's window, if that is a multi-root one."""
+        identifier = mapping(header, "workspaceIdentifier")
+        storage_id = text(header, "workspaceId") or text(identifier, "id")
+        return self._listed_in(path_of(identifier.get("configPath")) or self._windows.get(storage_id, ""))
 
     def _nearest(self, folders: list[str]) -> str:
         related = list(filter(self._relation, folders))
@@ -139,11 +153,9 @@ def _folders_listed_in(multi_root_file: str, workspace: Workspace) -> list[str]:
         return []
     file = plain_path(multi_root_file, workspace.environment).replace("\0", "")
     try:
-        listed = items(parse_object(decode(read_if_possible(file)), lenient=True), "folders")
-    except UnreadableError:
+        return folders_listed_in(file)
+    except (UnreadableError, TooLargeError):
         return []
-    paths = (first_text(folder, "uri", "path") for folder in listed)
-    return [path if "://" in path else os.path.join(os.path.dirname(file), path) for path in paths]
 
 
 def _storage_state(folder: str, workspace: Workspace) -> Any:

@@ -1,0 +1,23 @@
+"""Cursor's skills, subagents and MCP servers. It also takes those that were written for other assistants."""
+
+from collections.abc import Iterator
+
+from seeit.assistants.extensions import described_files, home_folders, markdown_files, servers, skill_files
+from seeit.assistants.settings import read_settings
+from seeit.model import Standing
+from seeit.parsers.records import mapping
+from seeit.workspace.workspace import Workspace
+
+_WITH_SUBAGENTS = (".cursor/", ".claude/", ".codex/")
+_WITH_SKILLS = (*_WITH_SUBAGENTS, ".agents/")
+
+
+def load(workspace: Workspace) -> Iterator[Standing]:
+    places = ["", *home_folders(workspace, workspace.environment.home)]
+    folders = (f"{place}{each}skills/" for place in places for each in _WITH_SKILLS)
+    skills = (path for folder in folders for path in skill_files(workspace, folder, nested=True))
+    yield from described_files(workspace, skills, "skill")
+    folders = (f"{place}{each}agents/" for place in places for each in _WITH_SUBAGENTS)
+    yield from described_files(workspace, markdown_files(workspace, folders), "subagent")
+    files = (read_settings(workspace, f"{place}.cursor/mcp.json", lenient=True) for place in places)
+    yield from servers((file.file, mapping(file.values, "mcpServers")) for file in files)

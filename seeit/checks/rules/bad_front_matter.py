@@ -1,0 +1,26 @@
+"""Front matter that was meant to say when a rule applies, and is not read."""
+
+from collections.abc import Iterator
+
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+
+
+def find(project: Project) -> Iterator[Hit]:
+    for path, instruction in project.instructions:
+        yield from (
+            Hit(path, line, f"{path} {fault}", f"{path} {fault}") for line, fault in instruction.faults
+        )
+
+
+RULE = Rule(
+    "bad-front-matter",
+    "warning",
+    "These rules do not apply when they are meant to",
+    "Cursor reads `alwaysApply`, `globs` and `description`, spelt so, from the first front matter only.",
+    "Correct the front matter.",
+    before={".cursor/rules/style.mdc": "---\nalways_apply: true\n---\nUse tabs.\n"},
+    after={".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nUse tabs.\n"},
+    find=find,
+    once_per_repository=True,
+)

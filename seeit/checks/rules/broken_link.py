@@ -1,0 +1,49 @@
+"""An instruction file that is a dead link, or a link that was checked out as text."""
+
+import posixpath
+from collections.abc import Iterator
+
+from seeit.assistants.instructions import size_of, text_of
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+from seeit.workspace.tree import is_outside, split
+from seeit.workspace.workspace import Workspace
+
+_LONGEST_LINK = 200
+
+
+def find(project: Project) -> Iterator[Hit]:
+    paths = filter(project.is_linted, project.paths_named(".md", "rules"))
+    faults = {path: fault for path in paths if (fault := _fault(project.workspace, path))}
+    # A rule that cannot be read is not loaded, so it is told by its folder.
+    loaded = {path for path in faults if "/rules/" in path and path.startswith(".")}
+    loaded.update(path for path, _ in project.instructions_among(list(faults)))
+    yield from (Hit(path, 1, path, f"{path} {faults[path]}") for path in sorted(loaded))
+
+
+def _fault(workspace: Workspace, path: str) -> str:
+    tree = workspace.tree
+    if tree.kind(path) == "link":
+        target = tree.resolve(path)
+        is_dead = target is None or not (is_outside(target) or tree.kind(target))
+        return "is a symlink to nothing" if is_dead else ""
+    if not 0 < size_of(workspace, path) <= _LONGEST_LINK:
+        return ""
+    target = posixpath.normpath(split(path)[0] + text_of(workspace, path).strip())
+    if target.isprintable() and not target.startswith(("/", "../")) and tree.kind(target) in ("file", "link"):
+        return f"holds only the path of {target}: it is a symlink that was checked out as text"
+    return ""
+
+
+RULE = Rule(
+    "broken-link",
+    "warning",
+    "These instruction files send no instructions",
+    "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
+    "Windows. The model then gets that path alone.",
+    "Mend the link, or make it a file that imports or repeats its target.",
+    before={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
+    after={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n"},
+    find=find,
+    once_per_repository=True,
+)

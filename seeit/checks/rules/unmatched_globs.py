@@ -1,0 +1,47 @@
+"""A rule whose globs match no file."""
+
+import re
+from collections.abc import Iterator
+
+from seeit.assistants.base import Globs
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+from seeit.model import listed
+from seeit.presence.instructions import widenings
+
+
+def find(project: Project) -> Iterator[Hit]:
+    rules = [path for path in project.paths_named(".md") if "/rules/" in path]
+    for path, instruction in project.instructions_among(rules):
+        globs = instruction.globs
+        if globs and not any(_has_match(project, globs, glob) for glob in globs.written):
+            yield Hit(path, globs.line, path, f"{path}: {_diagnosis(project, globs)}")
+
+
+def _has_match(project: Project, globs: Globs, glob: str) -> bool:
+    # Looking for its longest plain part first keeps this quick in a large tree.
+    plain = max(re.split(r"\{.*\}|\[.*\]|[*?/\\!]|^\./", glob), key=len).lower()
+    return any(map(globs.trigger([glob]), (path for path in project.paths if plain in path.lower())))
+
+
+def _diagnosis(project: Project, globs: Globs) -> str:
+    shown = listed([f"`{glob}`" for glob in globs.written])
+    if any(" " in glob and not re.search(r"[*/]", glob) for glob in globs.written):
+        return f"{shown} is prose and matches no file; it belongs in the description"
+    wider = (each for glob in globs.written for each in widenings(glob) if _has_match(project, globs, each))
+    hint = next(wider, None)
+    return f"no file matches {shown}" + (f", but some match `{hint}`" if hint else "")
+
+
+RULE = Rule(
+    "unmatched-globs",
+    "warning",
+    "No file ever brings these rules in",
+    "A rule's `globs` or `paths` match no file that git sees. In Cursor they are plain globs: `*.ts` is at "
+    "the top only, and `src/` matches no file.",
+    "Correct the globs, or delete the rule.",
+    before={".cursor/rules/api.mdc": "---\nglobs: *.py\n---\nUse tabs.\n", "api/app.py": ""},
+    after={".cursor/rules/api.mdc": "---\nglobs: **/*.py\n---\nUse tabs.\n", "api/app.py": ""},
+    find=find,
+    once_per_repository=True,
+)

@@ -1,0 +1,52 @@
+"""The standing load: all that a request starts with, before anything is typed."""
+
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import size_of
+from seeit.ignore.access import AccessResolver
+from seeit.model import Standing
+
+
+class StandingChange(NamedTuple):
+    """One side is None if the item is only on the other."""
+
+    assistant: str
+    item: Standing
+    before: Standing | None
+    after: Standing | None
+
+    @property
+    def growth(self) -> int:
+        before, after = ((each and each.bytes) or 0 for each in (self.before, self.after))
+        return after - before
+
+
+def standing_load(resolver: AccessResolver, assistant: Assistant) -> list[Standing]:
+    """Largest first. A file that is reached under several names counts once."""
+    workspace = resolver.workspace
+    found: dict[str, Standing] = {}
+    for path, each in (assistant.instructions(resolver, "") if assistant.instructions else {}).items():
+        size = each.standing_bytes
+        if each.if_blocked == "not sent" and resolver.resolve(path).access == "blocked":
+            continue
+        if each.when == "always":
+            size = size_of(workspace, path) if size is None else size
+        if size:
+            item = Standing(path, each.kind, "whole" if each.when == "always" else "description", size)
+            found.setdefault(resolver.real_path(path), item)
+    for item in assistant.extensions(workspace) if assistant.extensions else ():
+        found.setdefault(resolver.real_path(item.path) + item.name, item)
+    return sorted(found.values(), key=lambda item: (-(item.bytes or 0), item.path, item.name))
+
+
+def standing_changes(old: AccessResolver, new: AccessResolver, assistant: Assistant) -> list[StandingChange]:
+    before, after = (
+        {(item.path, item.name): item for item in standing_load(each, assistant)} for each in (old, new)
+    )
+    changes = [
+        StandingChange(assistant.name, item, before.get(key), after.get(key))
+        for key, item in (before | after).items()
+        if before.get(key) != after.get(key)
+    ]
+    return sorted(changes, key=lambda change: -abs(change.growth))
