@@ -70,10 +70,9 @@ def answers_for(
 
         # 5. Advice: what to do. An edit is tried on the tree before it is shown.
         if is_detailed:
-            answer = answer._replace(
-                brings=() if answer.verdict == "blocked" else conversation.brought_by(path),
-                candidates=None if exists else candidates_for(path, resolver, conversation.searchable),
-            )
+            candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
+            brings = () if verdict == "blocked" or candidates else conversation.brought_by(path)
+            answer = answer._replace(brings=brings, candidates=candidates)
             answer = answer._replace(advice=tuple(advice_for(answer, conversation)))
         yield answer if path else answer._replace(path="./")
 

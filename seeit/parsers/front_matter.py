@@ -9,7 +9,7 @@ from contextlib import suppress
 from textwrap import dedent
 from typing import NamedTuple
 
-_QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
+_QUOTED = r"""(?<!\\)"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _COMMENT = r"(?:^|\s)#.*"
 
 
