@@ -1,5 +1,6 @@
 """Time seeit beside its peers. docs/performance.md has the method and the latest figures."""
 
+import compileall
 import os
 import shlex
 import shutil
@@ -182,6 +183,8 @@ def main(tree: Path | None, symbol: str, rounds: int) -> None:
     """Without --tree, it generates a monorepo of 80,000 files and also measures growth and hostile input."""
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch).resolve(), rounds)
+        # An installed package has its bytecode.
+        compileall.compile_dir(Path(seeit.__file__).parent, quiet=1)
         bench.prepare(tree)
         rows = [
             *bench.one_file(),

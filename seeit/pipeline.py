@@ -16,7 +16,6 @@ from seeit.presence import at_line, presence_of
 from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, open_conversation
 from seeit.presence.what_if import WhatIf
-from seeit.search import PromptSearch
 from seeit.workspace import limits
 from seeit.workspace.workspace import Workspace
 
@@ -25,8 +24,11 @@ def answers_for(
     paths: Sequence[str], conversation: Conversation, lines: Mapping[str, int]
 ) -> Iterator[Answer]:
     assistant, resolver = conversation.assistant, conversation.resolver
-    prompt = conversation.what_if.prompt
-    searcher = None if prompt is None else PromptSearch(prompt, resolver.workspace, conversation.searchable)
+    searcher = None
+    if conversation.what_if.prompt is not None:
+        from seeit.search import PromptSearch
+
+        searcher = PromptSearch(conversation.what_if.prompt, resolver.workspace, conversation.searchable)
     # Content limits and advice open a file and its neighbours, which is too slow for a long list.
     is_detailed = len(paths) <= limits.DETAILED_PATHS
 

@@ -1,7 +1,6 @@
 """Stage 5, advice: what to do about an answer. An edit is shown only after it has been tried."""
 
 from collections.abc import Iterator
-from shlex import quote
 
 from seeit.advice.edits import access_after, open_for_editing, resolver_after
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
@@ -51,6 +50,8 @@ def _near_misses(answer: Answer, conversation: Conversation) -> Iterator[Advice]
 def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
     is_wanted = answer.presence == "elsewhere" and answer.access != "blocked"
     if is_wanted and (found := conversation.elsewhere(answer.path)) and found.chat_id:
+        from shlex import quote
+
         message = "Or mention that chat with @Chats. To see what it may bring back, add:"
         yield Advice(message, (f"--mention-chat {quote(found.chat_id)}",))
 

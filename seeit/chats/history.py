@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent, RawEvent, ResolvedEvent, SentText, UnreadableRecord
 from seeit.chats.locate import Locator, plain_path, relation_of
 from seeit.chats.stores import Store, chats_in_file
-from seeit.chats.text.evidence import TextEvidence
 from seeit.model import ChatInfo, SeeitError, listed
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.repository import upwards
 from seeit.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from seeit.chats.text.evidence import TextEvidence
 
 T = TypeVar("T")
 LATEST, NO_CHAT = "latest", "none"
@@ -101,7 +103,7 @@ class History:
         info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(store=self.workspace.label(info.store))
 
-    def log(self, chat: Chat, evidence: TextEvidence) -> Log:
+    def log(self, chat: Chat, evidence: "TextEvidence") -> Log:
         """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
         for folder in chat.window_folders():
             self.workspace.add_folder(plain_path(folder, self.workspace.environment))

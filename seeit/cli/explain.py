@@ -15,10 +15,8 @@ from seeit.cli.output import notify, show, write
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import Report
 from seeit.report.explain import long_form
-from seeit.report.explain_json import report_json
 from seeit.report.explain_table import answers_table, leads_table
 from seeit.report.terminal import BLANK, Row, Span, row
-from seeit.search import PromptSearch
 from seeit.workspace.typed_paths import line_in, read_path_list
 
 _MOST_LEADS = 30
@@ -75,6 +73,8 @@ def command(
     report = explain([*paths, *piped], **question)
     notify(report.notices)
     if output_format == "json":
+        from seeit.report.explain_json import report_json
+
         write(report_json(report))
     elif is_a_search and not verbose:
         show(leads_table(report), colour)
@@ -92,6 +92,8 @@ def command(
 
 def _leads(question: dict[str, Any]) -> tuple[str, ...]:
     """With no path, the question is where the prompt leads."""
+    from seeit.search import PromptSearch
+
     if question["prompt"] is None:
         raise click.UsageError("give a PATH, --stdin or --prompt")
     keys = ("root", "isolated", "hierarchical", "global_ignore")

@@ -6,7 +6,6 @@ Where it is valid, strings and lists of them come out as YAML has them.
 import json
 import re
 from contextlib import suppress
-from textwrap import dedent
 from typing import NamedTuple
 
 _QUOTED = r"""(?<!\\)"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
@@ -60,6 +59,8 @@ def parse_front_matter(text: str) -> FrontMatter | None:
 
 def _value(line: int, lines: list[str]) -> Value:
     if block := re.fullmatch(r"([|>])[-+\d]*(?:\s+#.*)?", lines[0]):
+        from textwrap import dedent
+
         text = dedent("\n".join(lines[1:])).strip()
         return Value((text if block[1] == "|" else _folded(text),), False, line)
     text = "\n".join(each.strip() for each in lines)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history
 from seeit.assistants.base import Assistant, Instruction
@@ -11,7 +11,6 @@ from seeit.assistants.instructions import InstructionFiles
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent
 from seeit.chats.history import NO_CHAT, History
-from seeit.chats.text.evidence import TextEvidence
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResolver, AccessResult, is_guarded
 from seeit.ignore.walk import SearchableFiles
@@ -21,6 +20,9 @@ from seeit.presence.what_if import WhatIf, with_what_if
 from seeit.workspace.files import identity_of
 from seeit.workspace.typed_paths import label_for, tidy
 from seeit.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from seeit.chats.text.evidence import TextEvidence
 
 _OTHER_CHATS = 10
 _BY_NAME = ("mention", "selection", "attachment", "read", "search", "edit")
@@ -62,8 +64,7 @@ class Conversation:
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
         self._others: dict[Chat, Timeline] = {}
-        # Without asked paths, the question is about every file of the chat.
-        self._text_evidence = TextEvidence(resolver, asked, all_named=not asked)
+        self._asked = asked
         log = history.log(chat, self._text_evidence) if history and chat else Log([])
         if what_if.mode and not assistant.modes:
             resolver.workspace.add_notice(
@@ -85,6 +86,13 @@ class Conversation:
         )
         if self.info and self.timeline.mode and not is_fresh:
             self.info = self.info._replace(mode=self.timeline.mode)
+
+    @cached_property
+    def _text_evidence(self) -> "TextEvidence":
+        from seeit.chats.text.evidence import TextEvidence
+
+        # Without asked paths, the question is about every file of the chat.
+        return TextEvidence(self.resolver, self._asked, all_named=not self._asked)
 
     def moved_to(self, workspace: Workspace, asked: Sequence[str]) -> "Conversation":
         """The same chat, seen from another folder of its window."""
@@ -123,7 +131,7 @@ class Conversation:
 
     def why_not_compared(self, path: str, access: AccessResult) -> str | None:
         """Why a file's text may be in the chat without having been found."""
-        if self.absence_evidence == "stated" or not self._text_evidence.is_used:
+        if self.absence_evidence == "stated" or not self._chat or not self._text_evidence.is_used:
             return None
         if self.resolver.workspace.names_only and is_guarded(path, access):
             return "--names-only leaves it unopened"
@@ -164,7 +172,13 @@ class Conversation:
             for entry in self.timeline.entries
             if entry.fate == "kept" and entry.event.via in _BY_NAME
         )
-        return list(dict.fromkeys(each.path for each in kept if each.outcome in ("entered", "requested")))
+        held = (
+            each
+            for each in kept
+            if each.outcome in ("entered", "requested")
+            or (each.via == "mention" and each.outcome != "refused")
+        )
+        return list(dict.fromkeys(each.path for each in held))
 
     def instruction(self, path: str) -> Instruction | None:
         if path in self.instructions_in_play or not path.endswith((".md", ".mdc")):

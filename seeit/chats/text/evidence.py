@@ -1,6 +1,6 @@
 """Which files went to the model in a piece of text: the text decides where it can, and else the call does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -34,10 +34,25 @@ class TextEvidence:
         self.is_used = True
         return ComparedFiles(self.resolver, self._asked)
 
+    @cached_property
+    def _asked_paths(self) -> set[str]:
+        return set(map(self.resolver.real_path, self._asked))
+
+    @cached_property
+    def _asked_files(self) -> ComparedFiles:
+        self.is_used = True
+        return ComparedFiles(self.resolver, self._asked, with_guarded=False)
+
+    def _concerns_the_asked(self, text: str, named: Iterable[str]) -> bool:
+        """Finding the guarded files takes a walk of the tree, which text about other files does not need."""
+        return bool(self._asked_files.found_in(text)) or not self._asked_paths.isdisjoint(named)
+
     @property
     def skipped(self) -> set[str]:
         """The files that a chat's text should have been compared with in full, and was not."""
-        return self.files.skipped if self.is_used else set()
+        if not self.is_used:
+            return set()
+        return (self._asked_files if self._asked else self.files).skipped
 
     def is_guarded(self, path: str) -> bool:
         return self._about(path).is_guarded
@@ -56,6 +71,9 @@ class TextEvidence:
         if not sent.text and not sent.is_whole:
             return list(sent.suggested)
         text = as_printed(sent.text)
+        named = {each.real_path for each in about.values()}
+        if self._asked and not self._concerns_the_asked(text, named):
+            return list(sent.suggested)
         found = self.files.found_in(text)
         # A file that nobody asks about is opened only if it may explain another's text.
         texts = {
@@ -66,7 +84,6 @@ class TextEvidence:
         for path, file in texts.items():
             if path not in found and (needles := {each for each in file.numbers if each.text in text}):
                 found[path] = needles
-        named = {each.real_path for each in about.values()}
         proven = self._proven(found, named, text, texts) if found else {}
         events = []
         for event in sent.suggested:

@@ -21,7 +21,7 @@ _FILES_FOR_A_CORE = 2000
 class ComparedFiles:
     """The blocked and secret-looking files of a workspace, and the `asked` ones, all by their real paths."""
 
-    def __init__(self, resolver: AccessResolver, asked: Sequence[str]) -> None:
+    def __init__(self, resolver: AccessResolver, asked: Sequence[str], *, with_guarded: bool = True) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
         self.guarded: set[str] = set()
@@ -29,7 +29,7 @@ class ComparedFiles:
         self.skipped: set[str] = set()
         self.texts: dict[str, FileText] = {}
         self._spare_bytes = limits.COMPARED_BYTES
-        if not self._workspace.names_only:
+        if with_guarded and not self._workspace.names_only:
             # Secret-looking files go first, in case there is no room for all.
             for path in sorted(self._guarded_paths(), key=lambda path: (not looks_secret(path), path)):
                 self.guarded.add(path)

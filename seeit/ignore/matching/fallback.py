@@ -11,7 +11,7 @@ from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
 # pathspec's regex backtracks over every star but a final one.
 _MOST_STARS = 2
 # In a bracket, pathspec hands these to Python's `re`, which reads them otherwise or warns.
-_SPECIAL_IN_A_BRACKET = re.compile(r"[\\/\[]|--|&&|\|\||~~")
+_SPECIAL_IN_A_BRACKET = r"[\\/\[]|--|&&|\|\||~~"
 
 
 def needs_fallback(glob: str, dialect: Dialect) -> bool:
@@ -23,7 +23,7 @@ def needs_fallback(glob: str, dialect: Dialect) -> bool:
 
 
 def _is_odd(bracket: Bracket, spelling: str) -> bool:
-    return bracket.has_backward_range or _SPECIAL_IN_A_BRACKET.search(spelling, 1) is not None
+    return bracket.has_backward_range or re.search(_SPECIAL_IN_A_BRACKET, spelling, 1) is not None
 
 
 def translate(glob: str, dialect: Dialect) -> str:
