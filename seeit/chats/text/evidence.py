@@ -27,7 +27,7 @@ class TextEvidence:
         self._all_named = all_named
         self.is_used = False
         self._about = lru_cache(maxsize=4096)(self._look_up)
-        self._read = lru_cache(maxsize=64)(lambda path: self.files.read(path))
+        self._read = lru_cache(maxsize=64)(ComparedFiles.read)
 
     @cached_property
     def files(self) -> ComparedFiles:
@@ -43,9 +43,16 @@ class TextEvidence:
         self.is_used = True
         return ComparedFiles(self.resolver, self._asked, with_guarded=False)
 
-    def _concerns_the_asked(self, text: str, named: Iterable[str]) -> bool:
-        """Finding the guarded files takes a walk of the tree, which text about other files does not need."""
-        return bool(self._asked_files.found_in(text)) or not self._asked_paths.isdisjoint(named)
+    def _files_for(self, text: str, about: Iterable["_About"]) -> ComparedFiles | None:
+        """None if the text is not about an asked file. Finding the guarded ones takes a walk of the tree."""
+        if not self._asked:
+            return self.files
+        named = {each.real_path: each.is_harmless for each in about}
+        concerned = {*self._asked_files.found_in(text), *self._asked_paths.intersection(named)}
+        if not concerned:
+            return None
+        is_plain = len(named) == 1 and all(named.get(path) for path in concerned)
+        return self._asked_files if is_plain else self.files
 
     @property
     def skipped(self) -> set[str]:
@@ -72,19 +79,20 @@ class TextEvidence:
             return list(sent.suggested)
         text = as_printed(sent.text)
         named = {each.real_path for each in about.values()}
-        if self._asked and not self._concerns_the_asked(text, named):
+        compared = self._files_for(text, about.values())
+        if compared is None:
             return list(sent.suggested)
-        found = self.files.found_in(text)
+        found = compared.found_in(text)
         # A file that nobody asks about is opened only if it may explain another's text.
         texts = {
             real: file
             for real, guarded, _ in about.values()
-            if (file := self._text_of(real, guarded or self._all_named or bool(found)))
+            if (file := self._text_of(compared, real, guarded or self._all_named or bool(found)))
         }
         for path, file in texts.items():
             if path not in found and (needles := {each for each in file.numbers if each.text in text}):
                 found[path] = needles
-        proven = self._proven(found, named, text, texts) if found else {}
+        proven = self._proven(compared, found, named, text, texts) if found else {}
         events = []
         for event in sent.suggested:
             path = about[event.path].real_path
@@ -93,30 +101,30 @@ class TextEvidence:
                 events.append(event)
             elif path not in proven:
                 events += self._unproven(
-                    event, texts.get(path), found.get(path, set()), sent._replace(text=text), time
+                    compared, event, texts.get(path), found.get(path, set()), sent._replace(text=text), time
                 )
         mentioned = {about[event.path].real_path for event in sent.suggested if event.via == "mention"}
         for path, event in proven.items():
             events.append(event._replace(via="mention" if path in mentioned else sent.via, tool=sent.tool))
         return events
 
-    def _text_of(self, path: str, is_wanted: bool) -> FileText | None:
-        return self.files.texts.get(path) or (self._read(path) if is_wanted else None)
+    def _text_of(self, compared: ComparedFiles, path: str, is_wanted: bool) -> FileText | None:
+        return compared.texts.get(path) or (self._read(compared, path) if is_wanted else None)
 
     def _proven(
-        self, found: Found, named: set[str], text: str, texts: dict[str, FileText]
+        self, compared: ComparedFiles, found: Found, named: set[str], text: str, texts: dict[str, FileText]
     ) -> dict[str, FileEvent]:
         """Text that several files hold goes to one that is named, or else to the one with most of it."""
         rank = {path: (path in named, f"{path}:" in text, len(needles)) for path, needles in found.items()}
         # Only these are looked at whatever the question is, so only these may take text from another.
-        rivals = [path for path in found if path in named or path in self.files.guarded]
-        files = {path: texts.get(path) or self.files.texts[path] for path in found}
+        rivals = [path for path in found if path in named or path in compared.guarded]
+        files = {path: texts.get(path) or compared.texts[path] for path in found}
         proven = {}
         for path, needles in sorted(found.items()):
             if named != {path} or self._about(path).is_guarded:
                 better = [files[rival] for rival in rivals if rank[rival] > rank[path]]
                 needles = {needle for needle in needles if not any(file.holds(needle) for file in better)}
-                needles = self.files.distinctive(path, needles) if needles else needles
+                needles = compared.distinctive(path, needles) if needles else needles
             file = files[path]
             is_named = any(rank[path][:2])
             is_strong = any(needle.is_strong for needle in needles)
@@ -133,6 +141,7 @@ class TextEvidence:
 
     def _unproven(
         self,
+        compared: ComparedFiles,
         event: FileEvent,
         file: FileText | None,
         shared: set[Needle],
@@ -143,7 +152,7 @@ class TextEvidence:
         if file is None or not (sent.is_whole and file.is_whole and file.numbers):
             return [event]
         path = self._about(event.path).real_path
-        if shared and not self.files.distinctive(path, file.numbers):
+        if shared and not compared.distinctive(path, file.numbers):
             return [event]
         written = modified(self.resolver.workspace.absolute(path))
         is_unchanged = time is not None and written is not None and written <= time + _CLOCK_SLACK_SECONDS

@@ -23,7 +23,7 @@ def needs_fallback(glob: str, dialect: Dialect) -> bool:
 
 
 def _is_odd(bracket: Bracket, spelling: str) -> bool:
-    return bracket.has_backward_range or re.search(_SPECIAL_IN_A_BRACKET, spelling, 1) is not None
+    return bracket.has_backward_range or re.search(_SPECIAL_IN_A_BRACKET, spelling[1:]) is not None
 
 
 def translate(glob: str, dialect: Dialect) -> str:
