@@ -7,7 +7,7 @@ from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import batch_of, is_findable, walk
 from seeit.model import STRICTNESS, Access, Edit
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.secrets import looks_secret
+from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.workspace.tree import EditedTree, folders_above
 from seeit.workspace.workspace import Workspace

@@ -7,7 +7,7 @@ from typing import Literal
 
 from seeit.chats.events import FileEvent
 from seeit.workspace.environment import Environment
-from seeit.workspace.secrets import looks_secret
+from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.tree import is_outside
 from seeit.workspace.typed_paths import from_uri
 from seeit.workspace.workspace import Workspace

@@ -18,7 +18,7 @@ from seeit.chats.events import (
 from seeit.chats.grep_output import complains_of, grep_hits
 from seeit.chats.shell import join, may_alter_text, printed_files
 from seeit.parsers.records import mapping, strings_in, text
-from seeit.workspace.secrets import looks_secret
+from seeit.workspace.secret_names import looks_secret
 
 _LONGEST_PATH = 1024
 _LONGEST_NAME = 80

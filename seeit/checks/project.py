@@ -18,7 +18,7 @@ from seeit.ignore.policy import Stage
 from seeit.surveys.git_files import GitFiles, Tracked
 from seeit.workspace.config import Config
 from seeit.workspace.names import names_holding
-from seeit.workspace.secrets import SECRET_FRAGMENTS, looks_secret
+from seeit.workspace.secret_names import SECRET_FRAGMENTS, looks_secret
 from seeit.workspace.text import decode, decode_utf8
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace

@@ -52,7 +52,7 @@ def key_of(rule: Rule, hit: Hit) -> Key:
 def known_at(project: Project, revision: str, config_is_given: bool) -> set[Key]:
     """What the same rules found in an earlier revision."""
     from seeit.workspace.git import Git
-    from seeit.workspace.revision import RevisionTree
+    from seeit.workspace.snapshot import RevisionTree
 
     git = Git(project.workspace)
     commit = git.commit(revision)

@@ -11,7 +11,7 @@ from seeit.ignore.reasons import reasons_for
 from seeit.ignore.relabelling import relabelled, relabelled_reasons
 from seeit.ignore.unreadable import disputes_from_unreadable
 from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason
-from seeit.workspace.secrets import looks_secret
+from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 

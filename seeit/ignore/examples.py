@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
-from seeit.workspace.secrets import looks_secret, may_be_secret
+from seeit.workspace.secret_names import looks_secret, may_be_secret
 
 # Two unlike names, so that no narrower pattern happens to match both.
 FILLERS = ("example", "zz9")

@@ -8,7 +8,7 @@ from seeit.ignore.examples import secret_examples
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
 from seeit.surveys.reach import Files, changed_lines, within_reach
-from seeit.workspace.secrets import is_code, looks_secret
+from seeit.workspace.secret_names import is_code, looks_secret
 from seeit.workspace.tree import is_outside
 
 

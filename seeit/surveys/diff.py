@@ -10,7 +10,7 @@ from seeit.surveys.changes import changes_between
 from seeit.surveys.git_files import GitFiles, tracked_files
 from seeit.surveys.standing import StandingChange, standing_changes
 from seeit.workspace.git import Git
-from seeit.workspace.revision import RevisionTree
+from seeit.workspace.snapshot import RevisionTree
 from seeit.workspace.workspace import Workspace
 
 

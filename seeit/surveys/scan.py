@@ -11,7 +11,7 @@ from seeit.ignore.tally import AccessTally, counts_of
 from seeit.ignore.walk import is_findable
 from seeit.model import Access, Dispute, SeeitError
 from seeit.workspace.names import names_holding
-from seeit.workspace.secrets import SECRET_FRAGMENTS, looks_secret
+from seeit.workspace.secret_names import SECRET_FRAGMENTS, looks_secret
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 

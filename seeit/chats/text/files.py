@@ -12,7 +12,7 @@ from seeit.workspace import limits
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible
 from seeit.workspace.names import names_holding
 from seeit.workspace.processes import map_on_all_cores
-from seeit.workspace.secrets import SECRET_FRAGMENTS, is_code, is_template, looks_secret
+from seeit.workspace.secret_names import SECRET_FRAGMENTS, is_code, is_template, looks_secret
 from seeit.workspace.text import as_text, decode
 
 _FILES_FOR_A_CORE = 2000

@@ -7,7 +7,7 @@ from seeit.checks.rule import Hit, Rule
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.policy import Match
 from seeit.model import counted
-from seeit.workspace.secrets import is_code
+from seeit.workspace.secret_names import is_code
 
 # People exclude these at every depth on purpose.
 _THIRD_PARTY = {
