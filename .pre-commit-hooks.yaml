@@ -8,3 +8,13 @@
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: seeit-staged
+  name: seeit-staged
+  description: Stop a commit that exposes a secret to a coding assistant, or breaks an ignore file.
+  entry: seeit check --staged
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0

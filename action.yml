@@ -21,10 +21,10 @@ inputs:
     description: Fail on warnings too.
     default: "false"
   assistant:
-    description: Whose access the summary compares, or `all`.
-    default: cursor
+    description: Whose access the summary compares, or `all`. By default, that of each assistant in use.
+    default: ""
   python:
-    description: A Python 3.11 or later to install seeit with.
+    description: The Python to install seeit with. If it is older than 3.11, a newer one is looked for.
     default: python3
 
 runs:
@@ -35,7 +35,15 @@ runs:
       env:
         PYTHON: ${{ inputs.python }}
       run: |
-        "$PYTHON" -I -m venv "$RUNNER_TEMP/seeit"
+        cached=("${RUNNER_TOOL_CACHE:-$RUNNER_TEMP}"/Python/3.*/*/{bin/python3,python.exe})
+        for python in "$PYTHON" python3 python python3.{20..11} "${cached[@]}" ""; do
+          if [ -z "$python" ]; then
+            echo "::error title=seeit::No Python 3.11 or later was found: add actions/setup-python before this step."
+            exit 2
+          fi
+          if "$python" -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then break; fi
+        done
+        "$python" -I -m venv "$RUNNER_TEMP/seeit"
         PATH="$RUNNER_TEMP/seeit/bin:$RUNNER_TEMP/seeit/Scripts:$PATH"
         python -I -m pip install --quiet "$GITHUB_ACTION_PATH"
 
@@ -51,7 +59,7 @@ runs:
       run: |
         PATH="$RUNNER_TEMP/seeit/bin:$RUNNER_TEMP/seeit/Scripts:$PATH"
         if [ -n "$BASE" ]; then
-          seeit diff --root="$ROOT" --assistant="$ASSISTANT" --format=markdown -- "$BASE...HEAD" \
+          seeit diff --root="$ROOT" ${ASSISTANT:+--assistant="$ASSISTANT"} --format=markdown -- "$BASE...HEAD" \
             >> "$GITHUB_STEP_SUMMARY" ||
             echo "::warning title=seeit diff::No summary: the log gives the cause, most often a shallow clone."
         fi

@@ -5,14 +5,12 @@ import sys
 from collections.abc import Iterable
 
 from seeit import pipeline
-from seeit.assistants import DEFAULT, assistant_named, assistants_named
+from seeit.assistants import DEFAULT, assistants_named
 from seeit.model import Report, SeeitError
-from seeit.multi_root import root_and_folders
+from seeit.opening import opened
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.what_if import WhatIf
 from seeit.workspace import limits
-from seeit.workspace.environment import Environment
-from seeit.workspace.opening import open_workspace
 from seeit.workspace.typed_paths import line_in
 
 StrPath = str | os.PathLike[str]
@@ -37,6 +35,7 @@ def explain(
     verbatim: bool = False,
     names_only: bool = False,
     mention_chat: Iterable[str] = (),
+    secrets_from: StrPath | Iterable[StrPath] = (),
 ) -> Report:
     """Give what `seeit PATH...` gives. Each argument is the option of the same name.
 
@@ -56,19 +55,16 @@ def explain(
     if chat == "":
         raise SeeitError("the chat's id is empty")
     typed = _strings(paths)
-    environment = Environment.current()
-    root, folders = root_and_folders(None if root is None else os.fspath(root), environment)
-    workspace, labels = open_workspace(
-        environment,
-        root,
+    workspace, labels = opened(
         typed,
-        folders=folders,
-        root_markers=assistant_named(DEFAULT).root_markers,
+        root=None if root is None else os.fspath(root),
+        any_root=True,
         verbatim=verbatim,
         isolated=isolated,
         names_only=names_only,
         hierarchical=hierarchical,
-        global_ignores=_strings(global_ignore),
+        global_ignore=_strings(global_ignore),
+        secrets_from=_strings(secrets_from),
     )
     if sys.getfilesystemencoding() != "utf-8":
         workspace.add_notice(

@@ -14,6 +14,7 @@ Pull = Literal["named", "exact", "topical", "none"]
 Severity = Literal["error", "warning", "note"]
 Channel = Literal["read", "search", "mention", "terminal"]
 StandingKind = Literal["rule", "instructions", "import", "skill", "command", "subagent", "mcp"]
+SecretBasis = Literal["name", "contents", "configuration", "scanner", "policy"]
 Openness = Literal["yes", "no", "unknown"]
 LineRanges = tuple[tuple[int, int], ...]
 # What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.
@@ -109,6 +110,26 @@ class Channels(NamedTuple):
         )
 
 
+class Secret(NamedTuple):
+    """Why a file counts as a secret. `what` and `lines` tell the kind and the place of a key in it."""
+
+    by: SecretBasis
+    what: str = ""
+    lines: LineRanges = ()
+
+    @property
+    def phrase(self) -> str:
+        """It follows the file's name."""
+        if self.by == "contents":
+            return f"holds {self.what}" + (f" on {line_list(self.lines)}" if self.lines else "")
+        return {
+            "name": "is named like a secret",
+            "configuration": "is listed under [secrets]",
+            "scanner": "is listed by --secrets-from",
+            "policy": "is expected to be blocked",
+        }[self.by]
+
+
 class Candidate(NamedTuple):
     """A file that may be the one meant."""
 
@@ -140,6 +161,7 @@ class Answer(NamedTuple):
     brings: tuple[str, ...] | None = None
     # For a path that does not exist, the files whose path ends so.
     candidates: tuple[Candidate, ...] | None = None
+    secret_by: SecretBasis | None = None
 
 
 class ChatInfo(NamedTuple):
@@ -187,6 +209,8 @@ class Report(NamedTuple):
     notices: tuple[str, ...]
     # The chat that was used for each assistant that has one.
     chats: Mapping[str, ChatInfo]
+    # Whether secrets were told by their contents too.
+    judged_by: Literal["names", "contents"] = "names"
 
 
 class Change(NamedTuple):
@@ -198,6 +222,16 @@ class Change(NamedTuple):
     after: Access
     cause: Reason
     is_removed: bool
+    moved_from: str | None = None
+    secret: Secret | None = None
+
+    @property
+    def opens(self) -> bool:
+        return STRICTNESS[self.after] < STRICTNESS[self.before]
+
+    @property
+    def opens_a_secret(self) -> bool:
+        return self.opens and self.secret is not None
 
 
 class Finding(NamedTuple):
@@ -211,6 +245,15 @@ class Finding(NamedTuple):
     consequence: str
     remedy: str
     places: tuple["Place", ...]
+    pastes: tuple["Paste", ...] = ()
+
+
+class Paste(NamedTuple):
+    """Lines to copy as they stand, and where they go."""
+
+    file: str
+    where: str
+    lines: tuple[str, ...]
 
 
 class Place(NamedTuple):

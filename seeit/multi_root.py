@@ -2,7 +2,7 @@
 
 import os
 
-from seeit.ignore.relabelling import relabelled, relabelled_reasons
+from seeit.ignore.relabelling import relabelled_reasons
 from seeit.model import Advice, Answer, Edit, SeeitError
 from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError
@@ -28,7 +28,7 @@ def root_and_folders(given: str | None, environment: Environment) -> tuple[str |
 
 def relabelled_answer(answer: Answer, own: Workspace, whole: Workspace) -> Answer:
     def moved(label: str) -> str:
-        return relabelled(label, own, whole)
+        return whole.relabelled(label, own)
 
     def moved_edit(edit: Edit) -> Edit:
         old, new = edit.file.lstrip("/"), moved(edit.file).lstrip("/")

@@ -7,8 +7,6 @@ from seeit.advice import advice_for
 from seeit.advice.near_misses import candidates_for
 from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT
-from seeit.ignore.access import is_secret
-from seeit.ignore.relabelling import relabelled
 from seeit.ignore.tally import counts_below
 from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
 from seeit.multi_root import relabelled_answer
@@ -29,7 +27,7 @@ def answers_for(
         from seeit.search import PromptSearch
 
         searcher = PromptSearch(conversation.what_if.prompt, resolver.workspace, conversation.searchable)
-    # Content limits and advice open a file and its neighbours, which is too slow for a long list.
+    # Content limits, keys and advice need a file and its neighbours opened: too slow for a long list.
     is_detailed = len(paths) <= limits.DETAILED_PATHS
 
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
@@ -51,6 +49,7 @@ def answers_for(
             reasons = presence.reasons + access.reasons + search_reasons
         else:
             reasons = access.reasons + presence.reasons + search_reasons
+        secret = resolver.secret(path, access, contents=is_detailed)
         answer = Answer(
             path=path,
             assistant=assistant.name,
@@ -60,7 +59,8 @@ def answers_for(
             presence=presence.presence,
             reasons=reasons,
             disputes=access.disputes + presence.disputes,
-            secret=is_secret(path, access),
+            secret=secret is not None,
+            secret_by=secret.by if secret else None,
             channels=access.channels,
             target=access.target,
             lines=presence.lines,
@@ -75,7 +75,7 @@ def answers_for(
             candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
             brings = () if verdict == "blocked" or candidates else conversation.brought_by(path)
             answer = answer._replace(brings=brings, candidates=candidates)
-            answer = answer._replace(advice=tuple(advice_for(answer, conversation)))
+            answer = answer._replace(advice=tuple(advice_for(answer, secret, conversation)))
         yield answer if path else answer._replace(path="./")
 
 
@@ -116,6 +116,7 @@ def run(
         files=tuple(chain.from_iterable(zip(*columns, strict=True))),
         notices=tuple(dict.fromkeys(notices)),
         chats=chats,
+        judged_by="names" if workspace.names_only or len(paths) > limits.DETAILED_PATHS else "contents",
     )
 
 
@@ -130,7 +131,7 @@ def _folder_by_folder(
     answers: dict[str, Answer] = {}
     for root, labels in by_root.items():
         own = whole.at(root)
-        inner = {path: relabelled(path, whole, own) for path in labels}
+        inner = {path: own.relabelled(path, whole) for path in labels}
         asked = list(inner.values())
         other = conversation if root == whole.root else conversation.moved_to(own, asked)
         found = answers_for(asked, other, {inner[path]: lines[path] for path in labels if path in lines})

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from seeit.advice.edits import access_after, open_for_editing, resolver_after
+from seeit.advice.edits import access_after, edit_of, open_for_editing, resolver_after
+from seeit.advice.few_patterns import stays_readable
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
 from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.matching.syntax import escape
-from seeit.model import MANY_RIVALS, Advice, Answer, Search, as_mention
+from seeit.ignore.matching.syntax import pasteable
+from seeit.model import MANY_RIVALS, Advice, Answer, Search, Secret, as_mention
 from seeit.presence.conversation import Conversation
 from seeit.workspace.files import BINARY_PROBE_BYTES, read_if_possible
 from seeit.workspace.tree import is_outside
@@ -16,18 +17,18 @@ from seeit.workspace.tree import is_outside
 _NO_EDIT = "There is no clean edit: none lets only this {} through."
 
 
-def advice_for(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
+def advice_for(answer: Answer, secret: Secret | None, conversation: Conversation) -> Iterator[Advice]:
     path, resolver, assistant = answer.path, conversation.resolver, conversation.assistant
     yield from _near_misses(answer, conversation)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
-    if answer.secret:
+    if secret:
         if answer.access != "blocked":
-            yield _blocking(answer, resolver, assistant)
+            yield _blocking(answer, secret, resolver, assistant)
         elif answer.channels.search == "yes":
             yield from _closing_search(answer.target or path, resolver, assistant)
     elif path.endswith("/"):
-        if answer.access != "findable" and _can_be_a_pattern(path) and answer.target is None:
+        if answer.access != "findable" and not is_outside(path) and answer.target is None:
             yield reopening(path, resolver, assistant) or Advice(_NO_EDIT.format("folder"))
     elif path:
         if answer.access == "blocked" and answer.channels.search == "yes":
@@ -76,7 +77,7 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
         yield Advice(f"To be sure that the model sees it, mention it: {mention}")
     elif answer.verdict in ("blocked", "hidden"):
         edit = None
-        if _can_be_a_pattern(answer.path) and answer.target is None:
+        if not is_outside(answer.path) and answer.target is None:
             edit = reopening(answer.path, resolver, assistant)
             yield edit or Advice(_NO_EDIT.format("file"))
         if answer.verdict == "hidden" and can_mention:
@@ -87,22 +88,22 @@ def _is_binary(path: str, resolver: AccessResolver) -> bool:
     return b"\0" in read_if_possible(resolver.workspace.absolute(path), BINARY_PROBE_BYTES)
 
 
-def _can_be_a_pattern(path: str) -> bool:
-    return not is_outside(path) and "\n" not in path and "\r" not in path
-
-
-def _blocking(answer: Answer, resolver: AccessResolver, assistant: Assistant) -> Advice:
+def _blocking(answer: Answer, secret: Secret, resolver: AccessResolver, assistant: Assistant) -> Advice:
     path = answer.target or answer.path
-    warning = f"This looks like a secret, and {assistant.title} can read it."
+    warning = f"It {secret.phrase}, and {assistant.title} can read it."
+    if stays_readable(path, secret):
+        return Advice(
+            f"{warning} A block would keep the file from your work: move the key out, and rotate it."
+        )
     blocker = assistant.blocker(resolver.workspace)
-    entry = blocker.entry(f"/{escape(path)}")
+    entry = blocker.entry(f"/{pasteable(path)}")
     file = open_for_editing(resolver.workspace, blocker.file)
-    if file and _can_be_a_pattern(path) and (edited := blocker.add(file.text, entry)):
+    if file and not is_outside(path) and (edited := blocker.add(file.text, [entry])):
         proposal = file.with_text(edited)
         if access_after(proposal, path, resolver, assistant) == "blocked":
             place = blocker.file if blocker.set_up else blocker.place
             message = f"{warning} To block it, add this to {place} (checked: no other file changes):"
-            return Advice(message, (*blocker.set_up, entry), proposal.edit())
+            return Advice(message, (*blocker.set_up, entry), edit_of(proposal))
     for reason in answer.reasons:
         if reason.effect == "blocks" and not reason.applied:
             return Advice(f"{warning} Put right what keeps {reason.source} from blocking it, as said above.")
@@ -125,6 +126,6 @@ def _closing_search(path: str, resolver: AccessResolver, assistant: Assistant) -
     remedy = assistant.close_search(resolver, path, file.text if file else "")
     proposal = file.with_text(remedy.text) if file and remedy.text else None
     if proposal and resolver_after(proposal, resolver, assistant).resolve(path).channels.search != "yes":
-        yield Advice(f"{remedy.message} Merge this into {proposal.file}:", remedy.lines, proposal.edit())
+        yield Advice(f"{remedy.message} Merge this into {proposal.file}:", remedy.lines, edit_of(proposal))
     else:
         yield Advice(remedy.message)

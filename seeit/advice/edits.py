@@ -1,19 +1,33 @@
 """A proposed edit to one file: its diff, and the proof that it changes one path alone."""
 
+import re
+from collections import Counter
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import NPM_IGNORE
+from seeit.ignore.matching.syntax import pasteable
 from seeit.ignore.walk import batch_of, is_findable, walk
 from seeit.model import STRICTNESS, Access, Edit
+from seeit.workspace.config import OWN_FILE
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.workspace.tree import EditedTree, folders_above
 from seeit.workspace.workspace import Workspace
+from seeit.workspace.writing import Proposal
 
 # They stand for the files that may be added later.
 _INVENTED_NAMES = ("seeit-probe", "seeit-probe/")
+
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_HARMLESS = (
+    r'''"?(?:\$schema|model|defaultMode|default_permissions|sandbox_mode|extends)"?\s*[:=]\s*"[^"]*"'''
+    r"""|"[^"]*"\s*(?:= "(?:deny|none|read|write)"|[:=])|"(?:Read|Edit|Write)\([^"]*\)"|^\[.*\]\s*$"""
+    r"""|^(?:blocked|findable|assistants)\s*=.*"""
+)
 
 
 class EditableFile(NamedTuple):
@@ -26,27 +40,42 @@ class EditableFile(NamedTuple):
     def text(self) -> str:
         return decode_utf8(self.data or b"")
 
-    def with_text(self, text: str) -> "Proposal":
+    def with_text(self, text: str) -> Proposal:
         return Proposal(self.path, self.data, encode_like(self.data, text))
 
 
-class Proposal(NamedTuple):
-    """An edit that has not been made. `before` is None for a new file."""
+def edit_of(proposal: Proposal) -> Edit | None:
+    """None if the diff would quote a setting's value, which may be a token."""
+    from difflib import unified_diff
 
-    file: str
-    before: bytes | None
-    after: bytes
+    name = proposal.file.lstrip("/")
+    if " " in name:
+        name += "\t"
+    is_settings = is_settings_file(proposal.file)
+    old, new = (split_lines(as_text(data or b"")) for data in (proposal.before, proposal.after))
+    first = "/dev/null" if proposal.before is None else f"a/{name}"
+    lines = list(unified_diff(old, new, first, f"b/{name}", n=1 if is_settings else 3))
+    if is_settings and any(may_hold_a_token(line[1:]) for line in lines[2:] if line[0] in " -"):
+        return None
+    ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+    return Edit(proposal.file, "".join(ended))
 
-    def edit(self) -> Edit:
-        from difflib import unified_diff
 
-        name = self.file.lstrip("/")
-        if " " in name:
-            name += "\t"
-        old, new = (split_lines(as_text(data or b"")) for data in (self.before, self.after))
-        lines = unified_diff(old, new, "/dev/null" if self.before is None else f"a/{name}", f"b/{name}")
-        ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
-        return Edit(self.file, "".join(ended))
+def additions_of(proposal: Proposal) -> str:
+    """In place of a diff that cannot be shown: the strings that the edit adds, and none that the file has."""
+    old, new = (re.findall(_STRING, as_text(data or b"")) for data in (proposal.before, proposal.after))
+    added = "".join(f"+{each}\n" for each in (Counter(new) - Counter(old)))
+    return f"--- a/{proposal.file}\n+++ b/{proposal.file}\n@@ its other settings are not shown @@\n{added}"
+
+
+def is_settings_file(file: str) -> bool:
+    """Unlike an ignore file or seeit's own, it may hold tokens."""
+    return file.endswith((".json", ".toml")) and file != OWN_FILE
+
+
+def may_hold_a_token(line: str) -> bool:
+    """Whether a line of settings has more than keys, switches, paths to guard and a few known values."""
+    return re.search(r"""["'#]""", re.sub(_HARMLESS, "", line)) is not None
 
 
 def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
@@ -73,12 +102,14 @@ def access_after(
     """The path's access once the edit is made, or None if any other path's would change too.
 
     Proposals hold only lines that spell out the way to the path, so a change can show only in the folders
-    along it (in any letter case), and a subfolder whose access holds keeps that of all its files.
+    along it or named alike, and a subfolder whose access holds keeps that of all its files.
     """
     edited = resolver_after(proposal, resolver, assistant)
-    folded = path.casefold()
+    steps = Matcher([f"/{pasteable(folder)}" for folder in folders_above(path)[1:]], NPM_IGNORE)
     others = [folder + name for folder in folders_above(path) for name in _INVENTED_NAMES]
-    for batch in walk(edited.evaluator, "", lambda folder: folded.startswith(folder.path.casefold())):
+    for batch in walk(
+        edited.evaluator, "", lambda folder: folder.path.count("/") in steps.lines_covering(folder.path)
+    ):
         old = batch_of(resolver.evaluator.folder(batch.folder.path), batch.files)
         differ = (name for name in batch.files if old.chain(name).access != batch.chain(name).access)
         others += (batch.folder.path + name for name in differ)
@@ -94,7 +125,7 @@ def access_after(
         return edited.chain(path).access
     # A folder is let through only if what it holds is, and no secret may come with it.
     for batch in walk(edited.evaluator, path, is_findable):
-        for file in filter(looks_secret, (batch.folder.path + name for name in batch.files)):
+        for file in filter(resolver.secrets.by_name, (batch.folder.path + name for name in batch.files)):
             if STRICTNESS[edited.chain(file).access] < STRICTNESS[resolver.chain(file).access]:
                 return None
     return edited.chain(path + _INVENTED_NAMES[0]).access

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.layers import is_private
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import STRICTNESS, Access, Advice, Candidate, listed, location
 from seeit.workspace.files import names_in, read_if_possible
@@ -82,8 +83,9 @@ def misnamed_files(
             and STRICTNESS[chain.access] > STRICTNESS[access]
         ):
             pattern = chain.decider.pattern
+            shown = "" if is_private(workspace, misnamed) else f" ({pattern.text})"
             yield Advice(
-                f"{location(misnamed, pattern.line)} ({pattern.text}) would make it {chain.access}, but "
+                f"{location(misnamed, pattern.line)}{shown} would make it {chain.access}, but "
                 f"{assistant.title} never reads that file. Its lines belong in {meant}."
             )
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from seeit.advice.edits import EditableFile, Proposal, access_after, open_for_editing
+from seeit.advice.edits import EditableFile, access_after, edit_of, open_for_editing
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.pattern import Pattern
-from seeit.ignore.matching.syntax import anchored, escape
+from seeit.ignore.matching.syntax import anchored, escape, pasteable
 from seeit.ignore.policy import Layer, Match
 from seeit.model import STRICTNESS, Advice
 from seeit.workspace.text import append_line, newline_of, split_lines
 from seeit.workspace.tree import folders_above, is_outside, split
+from seeit.workspace.writing import Proposal
 
 
 class Attempt(NamedTuple):
@@ -37,7 +38,7 @@ def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
         advice = Advice(
             f"{goal}, {action} (checked: no {others} changes){':' if lines else '.'}",
             lines,
-            proposal.edit(),
+            edit_of(proposal),
         )
         if access == "findable":
             return advice
@@ -77,9 +78,9 @@ def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator
     as_strict = [
         folder for folder in excluded if resolver.chain(folder).access == resolver.chain(path).access
     ]
-    itself = f"!{anchored(escape(path[len(base) :]))}"
+    itself = f"!{anchored(pasteable(path[len(base) :]))}"
     for closed in dict.fromkeys([tuple(excluded), tuple(as_strict)]):
-        globs = [escape(folder[len(base) :]) for folder in closed]
+        globs = [pasteable(folder[len(base) :]) for folder in closed]
         yield [*(f"!{anchored(glob)}" for glob in globs), itself]
         if path.endswith("/"):
             yield [*(f"!{anchored(glob)}" for glob in globs), itself, f"{itself}**"]

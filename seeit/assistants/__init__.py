@@ -1,6 +1,6 @@
 """What each assistant reads, with what effect, and on what evidence. `base.py` says how to add one."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from importlib import import_module
 
 from seeit.assistants.base import Assistant
@@ -19,6 +19,8 @@ _MODULES = {
 NAMES = tuple(_MODULES)
 DEFAULT = NAMES[0]
 ALL = "all"
+# A stored `all` must keep passing when seeit learns of another assistant.
+_ALL_IN_FORMAT_1 = ("cursor", "cursor-cli", "claude-code", "gemini-cli")
 
 
 def assistant_named(name: str) -> Assistant:
@@ -31,6 +33,22 @@ def assistant_named(name: str) -> Assistant:
 def assistants_named(name: str) -> list[Assistant]:
     names = NAMES if name == ALL else [name]
     return [assistant_named(each) for each in names]
+
+
+def binding_names(stored: Collection[str]) -> list[str]:
+    """Whom a policy's `assistants` hold to it."""
+    named = {*(stored or [DEFAULT]), *(_ALL_IN_FORMAT_1 if ALL in stored else ())}
+    return [name for name in NAMES if name in named]
+
+
+def assistants_in_use(workspaces: Iterable[Workspace], named: Iterable[str] = ()) -> list[Assistant]:
+    """The default one, those that are `named`, and those that one of some trees shows signs of."""
+    trees, wanted = [workspace.tree for workspace in workspaces], {DEFAULT, *named}
+    return [
+        assistant
+        for assistant in assistants_named(ALL)
+        if assistant.name in wanted or any(tree.kind(sign) for tree in trees for sign in assistant.signs)
+    ]
 
 
 def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:

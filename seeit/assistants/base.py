@@ -1,6 +1,7 @@
 """What seeit has to be told about an assistant."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from seeit.chats.stores import Store
@@ -9,6 +10,7 @@ from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.policy import Policy
 from seeit.model import Channel, Evidence, Severity, Standing, StandingKind
 from seeit.workspace.names import names_holding
+from seeit.workspace.text import append_line
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
@@ -75,12 +77,18 @@ class Blocker(NamedTuple):
 
     file: str
     entry: Callable[[str], str]
-    # The file's text with an entry added, or None if it cannot be edited mechanically.
-    add: Callable[[str, str], str | None]
+    # The file's text with some entries added, or None if it cannot be edited mechanically.
+    add: Callable[[str, Sequence[str]], str | None]
     # Where in the file an entry goes, if not at its end.
     key: str = ""
     # The lines that must stand before the first entry, or it does nothing.
     set_up: tuple[str, ...] = ()
+    # Whether an entry can be a `!` that takes a file out of an earlier one.
+    can_negate: bool = True
+
+    @classmethod
+    def ignore_file(cls, name: str) -> "Blocker":
+        return cls(name, str, lambda text, lines: reduce(append_line, lines, text))
 
     @property
     def place(self) -> str:
@@ -134,6 +142,12 @@ class Assistant(NamedTuple):
     # What it calls its ordinary search; and what the channels leave unsaid about a blocked file.
     search_name: str = "search"
     caveat: str = ""
+    # What keeps its terminal from a blocked file.
+    close_terminal: str = ""
+    # Files and folders at the root that show it to be in use.
+    signs: tuple[str, ...] = ()
+    # The root's file in which a line hides a file from its search, and does no more.
+    hider: str = ""
     # Given a blocked file that search still finds, and the text of the blocker's file.
     close_search: Callable[[AccessResolver, str, str], Remedy] | None = None
     # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
@@ -153,6 +167,8 @@ class Assistant(NamedTuple):
     content_limit: Callable[[str, int, bytes], ContentLimit | None] | None = None
     # Names that mark a project's root outside git.
     root_markers: tuple[str, ...] = ()
+    # The root's ignore files that it alone reads, for `check`.
+    own_ignore_files: tuple[str, ...] = ()
     misnamed: Misspellings | None = None
     # The faults in those of some paths that are its settings files.
     audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None

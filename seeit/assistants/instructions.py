@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from seeit.assistants.base import Globs, Instruction, InstructionLoader
-from seeit.ignore.access import AccessResolver, is_guarded
+from seeit.ignore.access import AccessResolver
 from seeit.model import Evidence, listed
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
 from seeit.workspace.files import TooLargeError, UnreadableError, regular_size
@@ -109,11 +109,7 @@ def with_imports(
         for importer, origin in frontier.items():
             access = resolver.resolve(importer)
             is_withheld = access.access == "blocked" and loaded[importer].if_blocked == "not sent"
-            if (
-                is_withheld
-                or loaded[importer].when == "never"
-                or (workspace.names_only and is_guarded(importer, access))
-            ):
+            if is_withheld or loaded[importer].when == "never" or not resolver.may_open(importer, access):
                 continue
             for path in imports_of(importer, text_of(workspace, importer), origin):
                 is_news = path not in loaded or loaded[importer].when == "always" != loaded[path].when

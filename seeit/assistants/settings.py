@@ -1,5 +1,6 @@
 """Settings files that hold rules."""
 
+import re
 from typing import Any, NamedTuple
 
 from seeit.assistants.base import SettingsFault
@@ -49,6 +50,12 @@ def read_permission(entry: str) -> str | None:
     if entry in ("Read", "Read()"):
         return "**"
     return entry[len("Read(") : -1] if entry.startswith("Read(") and entry.endswith(")") else None
+
+
+def meant_permission(entry: str) -> str | None:
+    """The `Read(path)` that an entry misses by a space, a quote, a bracket or a capital."""
+    near = re.fullmatch(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""", entry)
+    return meant if near and (meant := f"Read({near['glob']})") != entry else None
 
 
 def note_hooks(workspace: Workspace, file: str) -> None:

@@ -1,21 +1,17 @@
-"""`seeit check --fix`: each repair is evaluated on the tree before it is kept."""
+"""`seeit check --fix`: many repairs are tried on the tree at once, and those that do harm are taken out."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Repair, Rule
+from seeit.checks.repairs import Block, Combined, LineEdit, Repair, Rewrite, combine
+from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules import cancelled_negation
-from seeit.checks.rules.reopened_secret import reopened
 from seeit.checks.run import Key, enabled_rules, hits_in
-from seeit.ignore.evaluator import Folder
-from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import NPM_IGNORE
-from seeit.ignore.walk import walk
-from seeit.model import STRICTNESS, Change, listed
-from seeit.surveys.changes import changes_between, opens_a_secret
-from seeit.workspace.tree import EditedTree
-from seeit.workspace.writing import is_writable_place, write_files
+from seeit.checks.trial import Trial
+from seeit.model import Change
+from seeit.workspace.writing import Proposal, write_files
 
 
 class Fix(NamedTuple):
@@ -29,89 +25,104 @@ class Fix(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`result` is the project as it will be once `contents` are written."""
+    """`result` is the project as it will be once the `proposals` are written."""
 
     fixes: list[Fix]
-    contents: dict[str, bytes | None]
+    proposals: dict[str, Proposal]
     renamed_from: dict[str, str]
     result: Project
 
 
+class _Candidate(NamedTuple):
+    rule: Rule
+    hit: Hit
+    repair: Repair
+
+
 def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
-    """A repair moves lines, and can reveal a fault or make a refused repair sound: the rules run again."""
-    plan = Plan([], {}, {}, project)
+    """A repair can reveal a fault, mend another, or make a refused repair sound: so the rules run again."""
+    plan = Plan([], {}, {}, project.changing(extent=project.extent._replace(errors_only=True)))
     rules = [rule for rule in enabled_rules(project.config) if rule.severity == "error"]
     while True:
-        refusals = []
-        for rule, hit in hits_in(plan.result, rules, known):
-            repair = hit.repair() if hit.repair and (hit.severity or rule.severity) == "error" else None
-            if repair is None:
-                continue
-            tried = _with_repair(project, plan, rule, hit, repair)
-            if not tried.fixes[-1].refused:
-                plan = tried
+        candidates = [
+            _Candidate(rule, hit, repair)
+            for rule, hit in hits_in(plan.result, rules, known)
+            if hit.repair and (hit.severity or rule.severity) == "error" and (repair := hit.repair())
+        ]
+        refusals: list[Fix] = []
+        # A line that is mended may be all that an expectation needs, so new blocks come last.
+        for kind in (Rewrite, LineEdit, Block):
+            better, refused = _best_of(
+                [each for each in candidates if isinstance(each.repair.edit, kind)], plan
+            )
+            refusals += refused
+            if better:
+                plan = better
                 break
-            refusals.append(tried.fixes[-1])
         else:
-            return plan._replace(fixes=plan.fixes + refusals)
+            result = project.changing(plan.result.state) if plan.fixes else project
+            return plan._replace(fixes=plan.fixes + refusals, result=result)
 
 
-def _with_repair(original: Project, plan: Plan, rule: Rule, hit: Hit, repair: Repair) -> Plan:
-    contents = plan.contents | dict(repair.contents)
-    workspace = original.workspace.with_tree(EditedTree(original.workspace.tree, contents))
-    result = Project(workspace, original.git_files.tracked, original.config)
-    changes, refused = _evaluate(repair, plan.result, result)
-    if not refused and _instances(result, rule, hit) >= _instances(plan.result, rule, hit):
-        changes, refused = [], "that would not be enough to make the line work"
-    fix = Fix(rule.id, hit.file, repair.description, changes, refused)
-    renamed = dict.fromkeys(repair.contents, plan.renamed_from.get(hit.file, hit.file))
-    return Plan([*plan.fixes, fix], contents, renamed | plan.renamed_from, result)
+def _best_of(candidates: list[_Candidate], plan: Plan) -> tuple[Plan | None, list[Fix]]:
+    """The plan with all the candidates that nothing speaks against, if there are any; and the others."""
+    before, refusals = plan.result, []
+    remaining = {number: each.repair for number, each in enumerate(candidates)}
+    while remaining:
+        combined = combine(remaining, before)
+        tried = {number: remaining[number] for number in combined.descriptions}
+        after = before.changing(before.state.edited(combined.proposals))
+        trial = Trial(tried, combined.proposals, before, after)
+        objections = combined.refusals or trial.objections() or _in_vain(candidates, combined, before, after)
+        for number, objection in sorted(objections.items()):
+            rule, hit, _ = candidates[number]
+            refusals.append(Fix(rule.id, hit.file, combined.descriptions[number], [], objection))
+            del remaining[number]
+        if not objections:
+            fixes = [
+                Fix(
+                    candidates[number].rule.id,
+                    candidates[number].hit.file,
+                    description,
+                    trial.changes_of(number),
+                )
+                for number, description in sorted(combined.descriptions.items())
+            ]
+            return _extended(plan, fixes, tried, combined.proposals, after), refusals
+    return None, refusals
 
 
-def _instances(project: Project, rule: Rule, hit: Hit) -> int:
-    """How often a fault stands in its file. A `!` that went from dead to cancelled still counts."""
-    hits = [*rule.find(project), *cancelled_negation.find(project)]
-    return sum((other.file, other.subject) == (hit.file, hit.subject) for other in hits)
-
-
-def _evaluate(repair: Repair, before: Project, after: Project) -> tuple[list[Change], str]:
-    """The existing files whose access a repair changes, and what speaks against it."""
-    if not all(is_writable_place(before.workspace, file) for file in repair.contents):
-        return [], "the file is a symlink"
-
-    def can_differ(folder: Folder) -> bool:
-        return folder.chain.access != "blocked" or before.resolver.chain(folder.path).access != "blocked"
-
-    name = before.assistant.name
-    files = {
-        batch.folder.path: batch.files for batch in walk(after.resolver.evaluator, repair.folder, can_differ)
+def _in_vain(
+    candidates: list[_Candidate], combined: Combined, before: Project, after: Project
+) -> dict[int, str]:
+    """The repairs whose fault is still there. A `!` that went from dead to cancelled is."""
+    tried = {number: candidates[number] for number in combined.descriptions}
+    rules = {each.rule.id: each.rule for each in tried.values()} | {"": cancelled_negation.RULE}
+    old, new = (
+        Counter((hit.file, hit.subject) for rule in rules.values() for hit in rule.find(project))
+        for project in (before, after)
+    )
+    failed = {
+        number
+        for number, (_, hit, _) in tried.items()
+        if new[hit.file, hit.subject] >= old[hit.file, hit.subject]
     }
-    changes, secret_names = changes_between(before.resolver, after.resolver, [files], name)
-    secrets = [change.path for change in changes + secret_names if opens_a_secret(change)]
-    secrets += [
-        path
-        for *_, path in reopened(after)
-        if STRICTNESS[after.resolver.chain(path).access] < STRICTNESS[before.resolver.chain(path).access]
-    ]
-    if secrets:
-        return [], f"it would open {listed(list(dict.fromkeys(secrets)))} to the model"
-    if not repair.may_unblock and (
-        unblocked := [change.path for change in changes if change.before == "blocked"]
-    ):
-        return [], f"it would unblock {listed(unblocked)}"
-    intended = Matcher([line.strip().removeprefix("!") for line in repair.intended], NPM_IGNORE)
+    return dict.fromkeys(
+        failed - combined.followers or failed, "that would not be enough to make the line work"
+    )
 
-    def is_intended(path: str) -> bool:
-        real = after.resolver.real_path(path)
-        return any(
-            each.startswith(repair.folder) and intended.covering(each[len(repair.folder) :])
-            for each in (path, real)
-        )
 
-    if stray := [change.path for change in changes if not is_intended(change.path)]:
-        return [], f"it would also change {listed(stray)}"
-    return changes, ""
+def _extended(
+    plan: Plan, fixes: list[Fix], repairs: dict[int, Repair], proposals: list[Proposal], result: Project
+) -> Plan:
+    merged, renamed = dict(plan.proposals), dict(plan.renamed_from)
+    for proposal in proposals:
+        merged[proposal.file] = merged.get(proposal.file, proposal)._replace(after=proposal.after)
+    for edit in (repair.edit for repair in repairs.values()):
+        if isinstance(edit, Rewrite):
+            renamed.setdefault(edit.proposals[0].file, edit.proposals[-1].file)
+    return Plan([*plan.fixes, *fixes], merged, renamed, result)
 
 
 def apply(plan: Plan, project: Project) -> None:
-    write_files(project.workspace, plan.contents, plan.renamed_from)
+    write_files(project.workspace, list(plan.proposals.values()), plan.renamed_from)

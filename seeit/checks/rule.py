@@ -3,20 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from seeit.assistants import assistant_named
+from seeit.assistants.base import Assistant
 from seeit.checks.project import IgnoreFile, Project
+from seeit.checks.repairs import Repair
 from seeit.ignore.matching.pattern import Pattern
-from seeit.model import Severity
-from seeit.workspace.text import encode_like, newline_of, split_lines
-
-
-class Repair(NamedTuple):
-    """New contents for some files (None removes one), and the patterns whose paths it means to change."""
-
-    description: str
-    contents: Mapping[str, bytes | None]
-    folder: str
-    intended: tuple[str, ...]
-    may_unblock: bool = True
+from seeit.model import Paste, Severity
 
 
 class Hit(NamedTuple):
@@ -28,8 +20,8 @@ class Hit(NamedTuple):
     detail: str
     severity: Severity | None = None
     repair: Callable[[], Repair | None] | None = None
-    # A line that the remedy lists.
-    to_add: str = ""
+    # What the remedy's lines must block: an assistant's name, and a path or pattern.
+    to_block: tuple[tuple[str, str], ...] = ()
 
 
 class Rule(NamedTuple):
@@ -45,6 +37,15 @@ class Rule(NamedTuple):
     find: Callable[[Project], Iterable[Hit]]
     once_per_repository: bool = False
     on_by_default: bool = True
+    # The lines that mend some of its hits.
+    pastes: Callable[[Project, list[Hit]], list[Paste]] | None = None
+    # For a rule about a change, the files of its example's last commit.
+    committed: Mapping[str, str] = {}
+
+    @property
+    def examples(self) -> list[tuple[str, Mapping[str, str]]]:
+        titled = (("Last commit", self.committed), ("Before", self.before), ("After", self.after))
+        return [(title, files) for title, files in titled if files]
 
 
 def hit_at(
@@ -60,22 +61,8 @@ def hit_at(
     return Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` {detail}", severity, repair)
 
 
-def rewriting(
-    file: IgnoreFile, line: int, new_lines: list[str], intended: Iterable[str] | None = None
-) -> Repair:
-    """A repair that puts some lines in the place of one, with the file's own line ends."""
-    lines = split_lines(file.text)
-    old = lines[line - 1]
-    if new_lines:
-        ending = old[len(old.rstrip("\r\n")) :]
-        lines[line - 1] = (ending or newline_of(file.text)).join(new_lines) + ending
-        action = f"becomes {', '.join(f'`{new}`' for new in new_lines)}"
-    else:
-        del lines[line - 1]
-        action = "is removed"
-    return Repair(
-        description=f"{file.path}:{line} `{old.strip()}` {action}",
-        contents={file.path: encode_like(file.data, "".join(lines))},
-        folder=file.folder,
-        intended=tuple(new_lines if intended is None else intended),
-    )
+def to_block_by_assistant(hits: list[Hit]) -> list[tuple[Assistant, list[str]]]:
+    wanted: dict[str, list[str]] = {}
+    for name, target in (each for hit in hits for each in hit.to_block):
+        wanted.setdefault(name, []).append(target)
+    return [(assistant_named(name), targets) for name, targets in wanted.items()]

@@ -8,6 +8,7 @@ from seeit.assistants import assistants_named, open_history
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
+from seeit.opening import opened
 from seeit.report.chats import ListedChat, chats_json, chats_text
 
 
@@ -18,7 +19,7 @@ from seeit.report.chats import ListedChat, chats_json, chats_text
 @options.output()
 def command(assistant: str, chat_store: str | None, output_format: str, colour: str, **where: Any) -> None:
     """List this workspace's chats, newest first. The start of an id is enough for --chat."""
-    workspace, _ = options.opened(any_root=True, **where)
+    workspace, _ = opened(any_root=True, **where)
     history = open_history(workspace, assistants_named(assistant), chat_store)
     current = history.current()
     chats = [

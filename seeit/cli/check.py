@@ -1,62 +1,103 @@
 """`seeit check`"""
 
+import os
 import sys
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
-from seeit.checks.result import check
+from seeit.checks.result import CheckResult, Request, check, notices_of
 from seeit.checks.rules import RULES
 from seeit.cli import options
 from seeit.cli.output import notify, show, terminal_for, write
+from seeit.model import SeeitError, listed
+from seeit.opening import opened
 from seeit.report import findings
 from seeit.report.findings.text import explanation
 from seeit.workspace.config import require_known
+from seeit.workspace.tree import label_of
 
 
 @click.command("check", short_help="The gate for pre-commit and CI.")
-@click.argument("paths", nargs=-1, metavar="")
+@click.argument("folders", nargs=-1, type=options.ANY_PATH, metavar="[DIR]...")
+@click.option(
+    "--staged", is_flag=True, help="Judge the index: fail on errors, and on what this commit exposes."
+)
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option("--since", metavar="REV", help="Report only what is new since this revision.")
 @click.option("--fix", is_flag=True, help="Repair the errors whose intent is plain.")
 @click.option("--dry-run", is_flag=True, help="With --fix: show the repairs, and write nothing.")
 @click.option("--explain", "rule", metavar="RULE", help="Describe a rule, with an example.")
-@click.option("--config", type=options.ANY_PATH, metavar="FILE", help="Use this in place of seeit.toml.")
+@options.config
+@options.secrets_from
+@options.names_only
 @options.root
 @options.always_isolated
 @options.output(*findings.FORMATS)
 def command(
-    paths: tuple[str, ...],
+    folders: tuple[str, ...],
+    staged: bool,
     strict: bool,
     since: str | None,
     fix: bool,
     dry_run: bool,
     rule: str | None,
-    config: str | None,
     root: str | None,
     output_format: str,
     colour: str,
+    **where: Any,
 ) -> int:
-    """Check the work tree's ignore files, using nothing outside the repository. Errors exit with 1.
+    """Check a repository's ignore files, using nothing outside it. Errors exit with 1.
+
+    With DIR..., each is checked as a repository, and a table of them follows.
 
     \b
     Examples:
       seeit check --strict
+      seeit check --staged
       seeit check --fix --dry-run
       seeit check --since origin/main --format github
+      seeit check ~/src/*/ --config policy.toml
       seeit check --explain dead-negation
     """
     if rule is not None:
         require_known(rule, RULES, "unknown rule")
         show(explanation(RULES[rule]), colour)
         return 0
-    if paths:
+    request = Request(staged=staged, since=since, fix=fix, dry_run=dry_run)
+    _refuse_conflicts(request, folders, root)
+    if folders:
+        results = [_checked(folder, request, where) for folder in dict.fromkeys(folders)]
+    else:
+        results = [check(opened(root=root, isolated=True, **where)[0], request)]
+    notify(notices_of(results))
+    write(findings.render(output_format, results, terminal_for(sys.stdout, colour)))
+    if failures := [f"{each.name}: {each.failure}" for each in results if each.failure]:
+        raise SeeitError(f"not checked, so this is not a clean result: {listed(failures)}")
+    return int(any(each.fails(strict=strict) for each in results))
+
+
+def _refuse_conflicts(request: Request, folders: Sequence[str], root: str | None) -> None:
+    if folders and not any(map(os.path.isdir, folders)):
         raise click.UsageError(
-            "check takes no paths, as any file can change its answer; --root picks the folder"
+            "check takes no files, as any file can change its answer: give a repository's folder"
         )
-    if dry_run and not fix:
+    if folders and root is not None:
+        raise click.UsageError("give DIR or --root, not both")
+    if request.dry_run and not request.fix:
         raise click.UsageError("--dry-run needs --fix")
-    workspace, _ = options.opened(root=root, isolated=True)
-    checked = check(workspace, config, since, fix=fix, dry_run=dry_run)
-    notify(checked.notices)
-    write(findings.render(output_format, checked, terminal_for(sys.stdout, colour)))
-    return int(checked.fails(strict=strict))
+    if request.staged and request.fix:
+        raise click.UsageError("--fix edits the work tree, so it does not go with --staged")
+
+
+def _checked(folder: str, request: Request, where: dict[str, Any]) -> CheckResult:
+    """One repository that cannot be read does not stop the others."""
+    name = os.path.normpath(folder).replace(os.sep, "/")
+    try:
+        result = check(opened(root=folder, isolated=True, **where)[0], request)
+    except SeeitError as error:
+        result = CheckResult(os.path.abspath(folder), failure=str(error))
+    here = os.path.realpath(os.curdir)
+    prefix = label_of(here, result.root)
+    return result._replace(name=name, prefix=prefix and f"{prefix}/")

@@ -9,6 +9,7 @@ from seeit.chats.history import NO_CHAT
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
+from seeit.opening import opened
 from seeit.presence.conversation import ChatChoice, open_conversation
 from seeit.presence.what_if import WhatIf
 from seeit.report.context import context_json, context_text, next_turn_text
@@ -50,7 +51,7 @@ def command(
     """
     if assistant == ALL and not new_chat:
         raise click.UsageError("a chat is one assistant's: name it, or add --new-chat")
-    workspace, _ = options.opened(any_root=True, **where)
+    workspace, _ = opened(any_root=True, **where)
     assistants = assistants_named(assistant)
     first = assistants[0]
     what_if = WhatIf(

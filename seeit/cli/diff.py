@@ -1,29 +1,34 @@
 """`seeit diff`"""
 
+from typing import Any
+
 import click
 
-from seeit.assistants import assistants_named
+from seeit.assistants.base import Assistant
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
+from seeit.opening import opened
 from seeit.report.diff import diff_json, diff_markdown, diff_text
 
 
 @click.command("diff", short_help="Files whose access differs between two revisions.")
 @click.argument("base", default="HEAD")
 @click.argument("head", required=False)
-@options.assistant()
+@options.chosen_assistants
 @options.root
+@options.config
+@options.secrets_from
 @options.always_isolated
 @options.fail_on
 @options.output("text", "json", "markdown")
 def command(
     base: str,
     head: str | None,
-    assistant: str,
-    root: str | None,
+    chosen: list[Assistant],
     fail_on: frozenset[str],
     output_format: str,
     colour: str,
+    **where: Any,
 ) -> int:
     """List the files whose access differs between BASE and HEAD, by the line responsible.
 
@@ -37,11 +42,11 @@ def command(
     """
     from seeit.surveys.diff import diff
 
-    workspace, _ = options.opened(root=root, isolated=True)
-    difference = diff(workspace, assistants_named(assistant), base, head)
+    workspace, _ = opened(isolated=True, **where)
+    difference = diff(workspace, chosen, base, head)
     notify(difference.notices)
     if output_format == "text":
         show(diff_text(difference), colour)
     else:
         write(diff_json(workspace.root, difference) if output_format == "json" else diff_markdown(difference))
-    return int(any(change.after in fail_on for change in difference.changes + difference.secret_names))
+    return int(any(change.after in fail_on for change in difference.changes + difference.unseen))

@@ -10,10 +10,11 @@ import click
 from seeit.api import explain
 from seeit.assistants import assistant_named, assistants_named
 from seeit.cli import options
-from seeit.cli.group import COMMANDS, IS_IMPLIED
+from seeit.cli.group import COMMANDS, IS_IMPLIED, yields_to_a_path
 from seeit.cli.output import notify, show, write
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import Report
+from seeit.opening import opened
 from seeit.report.explain import long_form
 from seeit.report.explain_table import answers_table, leads_table
 from seeit.report.terminal import BLANK, Row, Span, row
@@ -32,6 +33,7 @@ _MOST_LEADS = 30
 @options.assistant()
 @options.workspace
 @options.chat
+@options.secrets_from
 @options.next_turn
 @click.option("--read-turns-ago", type=int, metavar="N", help="State that the files were read N turns ago.")
 @click.option(
@@ -64,7 +66,7 @@ def command(
     if is_a_search:
         paths = _leads(question)
     if paths and not is_a_search and click.get_current_context().meta.get(IS_IMPLIED):
-        _mind_commands(paths[0])
+        _mind_commands(paths[0], question["root"])
     piped = (
         read_path_list(sys.stdin.buffer.read(), verbatim=question["verbatim"])
         if from_stdin and sys.stdin
@@ -97,7 +99,7 @@ def _leads(question: dict[str, Any]) -> tuple[str, ...]:
     if question["prompt"] is None:
         raise click.UsageError("give a PATH, --stdin or --prompt")
     keys = ("root", "isolated", "hierarchical", "global_ignore")
-    workspace, _ = options.opened(any_root=True, **{key: question[key] for key in keys})
+    workspace, _ = opened(any_root=True, **{key: question[key] for key in keys})
     assistant = assistants_named(question["assistant"])[0]
     paths: list[str] = []
     for own in map(workspace.at, workspace.folders or [workspace.root]):
@@ -121,13 +123,17 @@ def _answers(report: Report, verbose: bool) -> Iterator[Row]:
     return _long_forms(report) if verbose or len(report.files) <= 1 else answers_table(report)
 
 
-def _mind_commands(first: str) -> None:
+def _mind_commands(first: str, root: str | None) -> None:
     """`seeit --root . check` must not pass as an answer about a file named check."""
-    if first in COMMANDS:
+    if yields_to_a_path(first, root):
+        notify(
+            [f"{first} is taken for the path of that name; for the command, write `seeit {first} --dry-run`"]
+        )
+    elif first in COMMANDS:
         raise click.UsageError(
             f"put options after the command, `seeit {first} ...`; for the file, write ./{first}"
         )
-    if first.isalpha() and not os.path.lexists(first):
+    elif first.isalpha() and not os.path.lexists(first):
         from difflib import get_close_matches
 
         notify(

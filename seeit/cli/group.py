@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import click
@@ -11,9 +12,24 @@ from seeit.version import __version__
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "check", "diff")
+COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "protect", "check", "diff")
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
+# An earlier release took this name for a path. Only the command has these options.
+_NEWER_THAN_PATHS = {"protect": ("--write", "--dry-run", "--config", "--secrets-from", "-h", "--help")}
+
+
+def yields_to_a_path(name: str, root: str | None) -> bool:
+    return name in _NEWER_THAN_PATHS and any(
+        os.path.lexists(os.path.join(each, name)) for each in ("", root or "")
+    )
+
+
+def _starts_with_a_command(args: list[str]) -> bool:
+    words = [word for each in args for word in (each.split("=", 1) if each.startswith("--") else [each])]
+    if yields_to_a_path(args[0], dict(pairwise(words)).get("--root")):
+        return any(option in words for option in _NEWER_THAN_PATHS[args[0]])
+    return args[0] in (*COMMANDS, *_OWN_OPTIONS)
 
 
 class _Commands(click.Group):
@@ -28,7 +44,7 @@ class _Commands(click.Group):
             args = ["--help"]
         elif args[:1] == ["help"] and set(args[1:]) <= set(COMMANDS) and not os.path.lexists("help"):
             args = [*args[1:2], "--help"]
-        elif args and args[0] not in (*COMMANDS, *_OWN_OPTIONS):
+        elif args and not _starts_with_a_command(args):
             ctx.meta[IS_IMPLIED] = True
             args = ["explain", *args]
         return super().parse_args(ctx, args)
@@ -58,6 +74,7 @@ def seeit() -> None:
       seeit scan --tree           the whole repository
       seeit context --new-chat    what is sent with every request
       seeit leaks                 secrets that got into a chat
+      seeit protect               the lines that block this repository's secrets
       seeit check                 the gate for pre-commit and CI
 
     `seeit explain --help` lists the options for PATH. A command's name wins over a file's: write ./check.

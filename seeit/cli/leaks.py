@@ -8,6 +8,7 @@ from seeit.assistants import ALL, assistants_named
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
+from seeit.opening import opened
 from seeit.presence.conversation import ChatChoice
 from seeit.report.leaks import leaks_json, leaks_text
 from seeit.surveys.leaks import find_leaks
@@ -19,6 +20,8 @@ from seeit.surveys.leaks import find_leaks
 @click.option("--chat", metavar="ID|latest", help="Look in this chat only. Default: all of them.")
 @options.chat_store
 @options.names_only
+@options.config
+@options.secrets_from
 @options.output()
 def command(
     assistant: str, chat: str | None, chat_store: str | None, output_format: str, colour: str, **where: Any
@@ -27,7 +30,7 @@ def command(
 
     Exits with 1 if it finds one; otherwise with 2 if there is no chat store, or a chat that cannot be read.
     """
-    workspace, _ = options.opened(any_root=True, **where)
+    workspace, _ = opened(any_root=True, **where)
     chosen = assistants_named(assistant)
     leaks = find_leaks(workspace, chosen, ChatChoice(chat, chat_store))
     notify(workspace.notices())

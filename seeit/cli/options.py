@@ -6,12 +6,9 @@ from typing import Any, TypeVar
 import click
 
 from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named
+from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT
-from seeit.model import VERDICTS, SeeitError, listed
-from seeit.multi_root import root_and_folders
-from seeit.workspace.environment import Environment
-from seeit.workspace.opening import open_workspace
-from seeit.workspace.workspace import Workspace
+from seeit.model import VERDICTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
@@ -56,6 +53,20 @@ def assistant(*, default: str = DEFAULT) -> Decorator[Any]:
     return click.option("--assistant", type=names, default=default, help=f"Default: {default}.")
 
 
+def _assistants(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> list[Assistant]:
+    return [assistant_named(name) for name in NAMES if name in given or ALL in given]
+
+
+chosen_assistants = click.option(
+    "--assistant",
+    "chosen",
+    type=one_of(*NAMES, ALL),
+    multiple=True,
+    callback=_assistants,
+    help="May be repeated. Default: Cursor, and each that the repository shows signs of.",
+)
+
+
 def _verdicts(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> frozenset[str]:
     words = [word.strip().lower() for value in given for word in value.split(",")]
     for word in words:
@@ -84,9 +95,17 @@ workspace = _all_of(
     ),
     click.option("--global-ignore", multiple=True, metavar="PATTERN", help="Add to the global ignore list."),
 )
-# `check` and `diff` take the flag, so that one set of options serves every command.
+# `check`, `diff` and `protect` take the flag, so that one set of options serves every command.
 always_isolated = click.option("--isolated", is_flag=True, hidden=True, expose_value=False)
 names_only = click.option("--names-only", is_flag=True, help="Open no blocked or secret-looking file.")
+config = click.option("--config", type=ANY_PATH, metavar="FILE", help="Use this in place of seeit.toml.")
+secrets_from = click.option(
+    "--secrets-from",
+    type=ANY_PATH,
+    multiple=True,
+    metavar="FILE",
+    help="More secrets: a scanner's SARIF, or a list of paths.",
+)
 chat_store = click.option(
     "--chat-store", type=ANY_PATH, metavar="FILE", help="Read this database or transcript instead."
 )
@@ -115,33 +134,3 @@ fail_on = click.option(
     callback=_verdicts,
     help="Exit 1 if a file gets one of these.",
 )
-
-
-def opened(
-    typed: Sequence[str] = (),
-    *,
-    root: str | None,
-    isolated: bool,
-    any_root: bool = False,
-    names_only: bool = False,
-    hierarchical: bool | None = None,
-    global_ignore: Sequence[str] = (),
-) -> tuple[Workspace, list[str]]:
-    """The workspace that the options of `workspace` describe. With `any_root` it may be a multi-root one."""
-    environment = Environment.current()
-    root, folders = root_and_folders(root, environment)
-    found, labels = open_workspace(
-        environment,
-        root,
-        typed,
-        folders=folders,
-        root_markers=assistant_named(DEFAULT).root_markers,
-        isolated=isolated,
-        names_only=names_only,
-        hierarchical=hierarchical,
-        global_ignores=global_ignore,
-    )
-    if found.folders and not any_root:
-        names = listed([found.label(each) or "." for each in found.folders], 9)
-        raise SeeitError(f"this command takes one of the workspace's folders as --root: {names}")
-    return found, labels

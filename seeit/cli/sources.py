@@ -7,6 +7,7 @@ import click
 from seeit.assistants import assistants_named
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
+from seeit.opening import opened
 from seeit.report.sources import sources_json, sources_text
 from seeit.surveys.sources import sources
 
@@ -21,7 +22,7 @@ def command(assistant: str, chat_store: str | None, output_format: str, colour: 
 
     Below the root, only the ignore files that exist are listed, and excluded folders are not entered.
     """
-    workspace, _ = options.opened(names_only=True, **where)
+    workspace, _ = opened(names_only=True, **where)
     found = sources(workspace, assistants_named(assistant), chat_store)
     notify(workspace.notices())
     if output_format == "json":

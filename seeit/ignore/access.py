@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
 from seeit.ignore.reasons import reasons_for
-from seeit.ignore.relabelling import relabelled, relabelled_reasons
+from seeit.ignore.relabelling import relabelled_reasons
+from seeit.ignore.secrets import Secrets
 from seeit.ignore.unreadable import disputes_from_unreadable
-from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason
-from seeit.workspace.secret_names import looks_secret
+from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason, Secret
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -26,15 +27,6 @@ class AccessResult(NamedTuple):
     target: str | None = None
 
 
-def is_secret(path: str, access: AccessResult) -> bool:
-    return looks_secret(path) or (access.target is not None and looks_secret(access.target))
-
-
-def is_guarded(path: str, access: AccessResult) -> bool:
-    """Whether its text would be a leak."""
-    return access.access == "blocked" or is_secret(path, access)
-
-
 class AccessResolver:
     """Answers for single paths, for one assistant in one tree."""
 
@@ -46,6 +38,23 @@ class AccessResolver:
         self._tree = evaluator.workspace.tree
         self._results: dict[tuple[MatchChain, tuple[str, ...]], AccessResult] = {}
         self._real_folders: dict[str, str | None] = {"": ""}
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return self.workspace.cached(("secrets", self._tree), lambda: Secrets(self.workspace))
+
+    def secret(self, path: str, access: AccessResult, *, contents: bool = False) -> Secret | None:
+        """Why a path, or the file that it leads to, counts as a secret."""
+        secrets = self.secrets
+        named = secrets.by_name(path) or (secrets.by_name(access.target) if access.target else None)
+        return named or (secrets.key_in(access.target or path) if contents else None)
+
+    def is_guarded(self, path: str, access: AccessResult) -> bool:
+        """Whether it is known, without opening it, that its text would be a leak."""
+        return access.access == "blocked" or self.secret(path, access) is not None
+
+    def may_open(self, path: str, access: AccessResult) -> bool:
+        return not (self.workspace.names_only and self.is_guarded(path, access))
 
     def chain(self, path: str) -> MatchChain:
         """What the patterns say of a path as it is written. A folder's label ends in `/`."""
@@ -82,10 +91,10 @@ class AccessResolver:
         if root not in self._others:
             self._others[root] = self._resolver_for(self.workspace.at(root))
         own, whole = self._others[root].workspace, self.workspace
-        result = self._others[root].resolve(relabelled(path, whole, own))
+        result = self._others[root].resolve(own.relabelled(path, whole))
         return result._replace(
             reasons=relabelled_reasons(result.reasons, own, whole),
-            target=result.target and relabelled(result.target, own, whole),
+            target=result.target and whole.relabelled(result.target, own),
         )
 
     def resolve_all(self, paths: Sequence[str]) -> list[tuple[str, bool, AccessResult]]:
@@ -97,7 +106,7 @@ class AccessResolver:
         found = {}
         for folder, names in by_folder.items():
             kinds = self.workspace.disk.kinds(folder, names)
-            for name, kind, result in zip(names, kinds, self._resolve_in(folder, names), strict=True):
+            for name, kind, result in zip(names, kinds, self.resolve_in(folder, names), strict=True):
                 path = folder + name
                 if not name:
                     found[path] = (
@@ -115,7 +124,7 @@ class AccessResolver:
                 found[path] = (label, exists, result._replace(disputes=result.disputes + doubts))
         return [found[path] for path in paths]
 
-    def _resolve_in(self, folder: str, names: list[str]) -> list[AccessResult]:
+    def resolve_in(self, folder: str, names: list[str]) -> list[AccessResult]:
         """`resolve` for several files of one folder, sharing the work."""
         if is_outside(folder) or self.real_folder(folder) != folder:
             return [self.resolve(folder + name) for name in names]

@@ -4,7 +4,7 @@ import string
 from collections.abc import Iterator
 from functools import lru_cache
 
-from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
+from seeit.ignore.matching.pattern import ANY_FOLDERS, CONCEALED, Pattern
 from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
 from seeit.workspace.secret_names import looks_secret, may_be_secret
 
@@ -28,7 +28,7 @@ def secret_examples(pattern: Pattern) -> list[str]:
 
 
 def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterator[str]:
-    if not pattern.segments:
+    if not pattern.segments or pattern.text == CONCEALED:
         return
     depths = ("", _DEEPER) if deep else ("",)
     for folders in depths:

@@ -9,7 +9,9 @@ from seeit.ignore.matching.pattern import NumberedLine, numbered_lines
 from seeit.ignore.policy import IgnoreList, Layer, Stage
 from seeit.model import SeeitError
 from seeit.workspace import limits
+from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.text import decode_utf8
+from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
 
@@ -30,7 +32,21 @@ def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str)
         )
     if folder and stage.nested_dialect:
         stage = stage._replace(dialect=stage.nested_dialect)
+    if is_private(workspace, file):
+        workspace.add_notice(
+            f"{file} leads to a file that is no ignore file; its lines apply, and are not shown"
+        )
+        variants = tuple((name, dialect._replace(conceals=True)) for name, dialect in stage.variants)
+        stage = stage._replace(dialect=stage.dialect._replace(conceals=True), variants=variants)
     return [IgnoreList(stage, file, folder, lines_of(data))]
+
+
+def is_private(workspace: Workspace, file: str) -> bool:
+    """Whether an ignore file may really be something else, such as the `.env` that a link leads to."""
+    if not workspace.tree.links(split(file)[0], [split(file)[1]]):
+        return looks_secret(file)
+    target = split(workspace.tree.resolve(file) or "")[1]
+    return "ignore" not in target.lower() or looks_secret(target)
 
 
 def lists_above(workspace: Workspace, *stages: Stage) -> list[IgnoreList]:

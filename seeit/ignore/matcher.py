@@ -1,12 +1,14 @@
 """A list of patterns on its own, for globs that come from configuration rather than from a stage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from seeit.ignore.layers import layers_of
 from seeit.ignore.matching.dialects import GIT, Dialect
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import IgnoreList, Stage
+from seeit.ignore.reach import within_reach
 from seeit.ignore.scope import Scope
+from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import folders_above, split
 
 
@@ -16,7 +18,8 @@ class Matcher:
     def __init__(self, lines: Iterable[str], dialect: Dialect = GIT) -> None:
         stage = Stage("list", "list", "hides", "stated", dialect)
         ignore_list = IgnoreList(stage, "", "", tuple(enumerate(lines, start=1)))
-        scope = Scope().adding(layers_of(ignore_list, frozenset()))
+        (self._layer,) = layers_of(ignore_list, frozenset())
+        scope = Scope().adding([self._layer])
         self._folders: dict[str, tuple[Scope, Pattern | None]] = {"": (scope, None)}
 
     def covering(self, path: str) -> Pattern | None:
@@ -26,6 +29,11 @@ class Matcher:
         if pattern or not name:
             return pattern
         return next((match.pattern for match in scope.match_file(name) if not match.pattern.negated), None)
+
+    def covered_in(self, files: FileList) -> Iterator[str]:
+        index = self._layer.index
+        wanted = [pattern for pattern in index.patterns if not pattern.negated]
+        return filter(self.covering, within_reach(files, "", wanted, index.dialect))
 
     def names(self, path: str) -> bool:
         """Whether a pattern matches the file itself, as a plain glob would."""

@@ -4,14 +4,9 @@ from seeit.model import Reason
 from seeit.workspace.workspace import Workspace
 
 
-def relabelled(label: str, own: Workspace, whole: Workspace) -> str:
-    path = own.absolute(label)
-    return whole.folder_label(path) if label.endswith("/") else whole.label(path)
-
-
 def relabelled_reasons(reasons: tuple[Reason, ...], own: Workspace, whole: Workspace) -> tuple[Reason, ...]:
     def moved(reason: Reason, file: str) -> Reason:
-        new = relabelled(file, own, whole)
+        new = whole.relabelled(file, own)
         return reason._replace(file=new, source=reason.source.replace(file, new, 1))
 
     return tuple(moved(reason, reason.file) if reason.file else reason for reason in reasons)

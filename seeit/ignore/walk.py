@@ -8,7 +8,6 @@ from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.tree import split
 
 # Other people's code, and often more files than all the rest.
 DEPENDENCY_FOLDERS = frozenset(
@@ -31,6 +30,11 @@ class Batch(NamedTuple):
 
 def is_findable(folder: Folder) -> bool:
     return folder.chain.access == "findable"
+
+
+def is_worth_entering(folder: Folder) -> bool:
+    """Every folder is, but for an excluded one that holds dependencies."""
+    return is_findable(folder) or DEPENDENCY_FOLDERS.isdisjoint(folder.path.split("/"))
 
 
 def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | None) -> Iterator[Batch]:
@@ -90,12 +94,7 @@ class SearchableFiles:
 
     @cached_property
     def with_excluded(self) -> list[Batch]:
-        """Every folder, but for excluded ones that hold dependencies."""
-
-        def enters(folder: Folder) -> bool:
-            return is_findable(folder) or split(folder.path[:-1])[1] not in DEPENDENCY_FOLDERS
-
-        return list(walk(self._resolver.evaluator, "", enters))
+        return list(walk(self._resolver.evaluator, "", is_worth_entering))
 
     def named(self, name: str) -> list[str]:
         ending = f"/{name}"

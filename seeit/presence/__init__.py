@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from seeit.chats.events import TO_THE_END, merge_ranges
 from seeit.chats.timeline import Entry, Timeline
-from seeit.ignore.access import AccessResult, is_guarded
+from seeit.ignore.access import AccessResult
 from seeit.model import Age, Dispute, LineRanges, Presence, Reason, line_list
 from seeit.presence import wording
 from seeit.presence.certainty import certainty_of
@@ -94,7 +94,7 @@ def _still_there(
     timeline, last = conversation.timeline, kept[-1]
     workspace = conversation.resolver.workspace
     file = workspace.absolute(path)
-    may_open = access.access != "blocked" and not (workspace.names_only and is_guarded(path, access))
+    may_open = access.access != "blocked" and conversation.resolver.may_open(path, access)
     lines, total = _lines_held(kept, file if may_open else None)
     story = wording.story(last, timeline)
     if lines:

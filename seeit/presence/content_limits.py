@@ -1,7 +1,7 @@
 """How much of a file a read can bring in. Its text is measured, never shown."""
 
 from seeit.assistants.base import ContentLimit
-from seeit.ignore.access import AccessResult, is_guarded
+from seeit.ignore.access import AccessResult
 from seeit.model import Reason
 from seeit.presence.conversation import Conversation
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_if_possible, regular_size
@@ -12,7 +12,7 @@ def with_content_limits(path: str, access: AccessResult, conversation: Conversat
     limit_of, workspace = conversation.assistant.content_limit, conversation.resolver.workspace
     if limit_of is None or access.access == "blocked" or not split(access.target or path)[1]:
         return access
-    if workspace.names_only and is_guarded(path, access):
+    if not conversation.resolver.may_open(path, access):
         return access
     file = workspace.absolute(path)
     try:

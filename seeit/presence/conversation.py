@@ -12,7 +12,7 @@ from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.timeline import Entry, Timeline
-from seeit.ignore.access import AccessResolver, AccessResult, is_guarded
+from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import Evidence, SeeitError
 from seeit.presence.next_turn import MentionResolver
@@ -133,7 +133,7 @@ class Conversation:
         """Why a file's text may be in the chat without having been found."""
         if self.absence_evidence == "stated" or not self._chat or not self._text_evidence.is_used:
             return None
-        if self.resolver.workspace.names_only and is_guarded(path, access):
+        if not self.resolver.may_open(path, access):
             return "--names-only leaves it unopened"
         if (access.target or path) in self._text_evidence.skipped:
             return "it is too large or closed to seeit, or too many files were asked about"

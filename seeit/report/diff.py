@@ -1,17 +1,18 @@
 """`seeit diff`: changes grouped by the line responsible, the ones that matter most first."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.assistants import assistant_named
 from seeit.model import Change, counted, listed
 from seeit.report import markdown
 from seeit.report.json_records import change_record, document
+from seeit.report.phrases import more_in_json, titles_of
 from seeit.report.standing import change_phrase, growth_phrase, standing_change_record
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
-from seeit.surveys.changes import hides_code, opens_a_secret
+from seeit.surveys.changes import hides_source
 from seeit.surveys.diff import DiffResult
 
 _MOST_FILES = 8
@@ -26,61 +27,104 @@ class _Group(NamedTuple):
 
 
 def _urgency(change: Change) -> int:
-    if opens_a_secret(change):
+    if change.opens_a_secret:
         return 0
-    return 1 if hides_code(change) else 2
+    return 1 if hides_source(change) else 2
 
 
 def _warning(change: Change) -> str:
-    if opens_a_secret(change):
+    if change.opens_a_secret:
         return (
             "secret-looking, now readable" if change.before == "blocked" else "secret-looking, now in search"
         )
-    return "source" if hides_code(change) else ""
+    return "source" if hides_source(change) else ""
 
 
 def _place(change: Change) -> str:
     place = change.cause.source or change.cause.stage
-    return f"{place} (removed)" if change.is_removed else place
+    if change.is_removed:
+        return f"{place} (removed)"
+    if change.moved_from and change.cause.effect != "reincludes":
+        return f"moved {'out of' if change.opens else 'into'} {place}"
+    return place
+
+
+def _remark(change: Change) -> str:
+    return ", ".join(filter(None, [change.moved_from and f"from {change.moved_from}", _warning(change)]))
 
 
 def _groups(difference: DiffResult) -> list[_Group]:
-    several = len({change.assistant for change in difference.changes}) > 1
-    groups: dict[tuple[str, str, str], list[Change]] = {}
+    """Assistants for whom one line does the same share a group."""
+    own: dict[tuple[str, str, str, str], list[Change]] = {}
     for change in sorted(difference.changes, key=_urgency):
-        effect = f"{change.before} -> {change.after}"
-        if several:
-            effect += f" for {change.assistant}"
-        groups.setdefault((_place(change), change.cause.pattern or "", effect), []).append(change)
-    return [_Group(*key, changes) for key, changes in groups.items()]
+        key = (
+            _place(change),
+            change.cause.pattern or "",
+            f"{change.before} -> {change.after}",
+            change.assistant,
+        )
+        own.setdefault(key, []).append(change)
+    shared: dict[tuple[object, ...], tuple[_Group, list[str]]] = {}
+    for (place, pattern, effect, name), changes in own.items():
+        alike = (place, pattern, effect, *(change.path for change in changes))
+        shared.setdefault(alike, (_Group(place, pattern, effect, changes), []))[1].append(name)
+    return [
+        group._replace(effect=group.effect + _for_whom(names, difference)) for group, names in shared.values()
+    ]
+
+
+def _for_whom(names: Iterable[str], difference: DiffResult) -> str:
+    return f" for {titles_of(map(assistant_named, names))}" if len(difference.assistants) > 1 else ""
 
 
 def _headline(difference: DiffResult) -> str:
     changes = difference.changes
-    whom = listed(
-        [assistant_named(name).title for name in dict.fromkeys(each.assistant for each in changes)]
-        or difference.titles,
-        5,
-    )
-    if not changes and difference.secret_names:
-        return f"No file that git sees changes access for {whom}, but secrets outside git would."
-    if not changes and difference.standing:
-        return f"Every file that git sees keeps its access for {whom}, but each request changes."
     if not changes:
+        whom = titles_of(difference.assistants)
+        if others := _other_news(difference):
+            return (
+                f"No file that git has on both sides changes access for {whom}, but {' and '.join(others)}."
+            )
         return f"Nothing changes: every file that git sees keeps its access for {whom}."
+    whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
-    if secrets := len({change.path for change in changes if opens_a_secret(change)}):
+    if secrets := len({change.path for change in changes if change.opens_a_secret}):
         parts.append(f"{counted(secrets, 'secret-looking file')} more exposed")
-    if source := len({change.path for change in changes if hides_code(change)}):
+    if source := len({change.path for change in changes if hides_source(change)}):
         parts.append(f"{counted(source, 'source file')} newly excluded")
-    return "; ".join(parts) + "."
+    return "; ".join([*parts, *_other_news(difference)]) + "."
 
 
-def _secret_names(difference: DiffResult) -> Iterator[str]:
-    for change in difference.secret_names:
-        line_said = f"{_place(change)} `{change.cause.pattern}`"
-        whom = f" for {change.assistant}" if len(difference.titles) > 1 else ""
-        yield f"{line_said}: a local {change.path} would go from {change.before} to {change.after}{whom}."
+def _other_news(difference: DiffResult) -> list[str]:
+    news = (
+        (difference.unseen, "files outside git are opened"),
+        (difference.new_secrets, "a new secret is not blocked"),
+        (difference.policy, "the policy is weakened"),
+        (difference.standing, "each request changes"),
+        (difference.left_out, "other repositories inside this one were left out"),
+    )
+    return [phrase for items, phrase in news if items]
+
+
+def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
+    """A label and a sentence for each thing that the list of changed files does not show."""
+    whom: dict[tuple[str, str], list[str]] = {}
+    for change in difference.unseen:
+        line = f"{_place(change)} `{change.cause.pattern}`"
+        said = f"{line}: a local {change.path} would go from {change.before} to {change.after}"
+        whom.setdefault(("Secret" if change.secret else "Git-ignored", said), []).append(change.assistant)
+    for path, name, access, secret in difference.new_secrets:
+        whom.setdefault(("New secret", f"{path} {secret.phrase}, and is {access}"), []).append(name)
+    for (label, said), names in list(whom.items())[:_MOST_GROUPS]:
+        yield label, f"{said}{_for_whom(names, difference)}."
+    if len(whom) > _MOST_GROUPS:
+        yield "More", f"{len(whom) - _MOST_GROUPS:,} like these (--format json lists them)."
+    yield from (("Policy", f"{each.file}: {each.message}.") for each in difference.policy)
+    if difference.left_out:
+        yield (
+            "Left out",
+            f"{listed(difference.left_out, _MOST_FILES)}: run `seeit diff` inside a submodule for its files.",
+        )
 
 
 def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -94,9 +138,8 @@ def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str
 
 def diff_text(difference: DiffResult) -> Iterator[Row]:
     yield row(prose=_headline(difference))
-    if difference.secret_names:
-        yield BLANK
-    yield from (row(Span("Secret: ", "error"), prose=each) for each in _secret_names(difference))
+    if alarms := list(_alarms(difference)):
+        yield from (BLANK, *(row(Span(f"{label}: ", "warning"), prose=said) for label, said in alarms))
     for heading, items in _standing(difference):
         yield from (BLANK, row(prose=heading), *table(items, indent="    "))
     for place, pattern, effect, changes in _groups(difference):
@@ -109,17 +152,14 @@ def diff_text(difference: DiffResult) -> Iterator[Row]:
                 "    ",
                 change.path,
                 "  ",
-                Span(_warning(change), "error" if opens_a_secret(change) else "warning"),
+                Span(_remark(change), "error" if change.opens_a_secret else "warning"),
             )
-        if len(changes) > _MOST_FILES:
-            yield row(
-                "    ", Span(f"and {len(changes) - _MOST_FILES:,} more (--format json lists them)", "dim")
-            )
+        yield from more_in_json(len(changes) - _MOST_FILES, "    ")
 
 
 def diff_markdown(difference: DiffResult) -> Iterator[str]:
     yield f"### seeit diff\n\n{_headline(difference)}\n"
-    yield from (f"\n**Secret:** {markdown.prose(each)}\n" for each in _secret_names(difference))
+    yield from (f"\n**{label}:** {markdown.prose(said)}\n" for label, said in _alarms(difference))
     for heading, items in _standing(difference):
         yield f"\n{heading}\n\n"
         yield from (f"- {markdown.code(label)}: {how.replace('->', 'to')}\n" for label, how in items)
@@ -128,7 +168,8 @@ def diff_markdown(difference: DiffResult) -> Iterator[str]:
         rule = markdown.code(place) + (f" {markdown.code(pattern)}" if pattern else "")
         yield f"\n{rule}: **{effect.replace('->', 'to')}**, {counted(len(changes), 'file')}\n\n"
         for change in changes[:_MOST_FILES]:
-            yield f"- {markdown.code(change.path)}{f' ({_warning(change)})' if _warning(change) else ''}\n"
+            remark = f" ({markdown.prose(_remark(change))})" if _remark(change) else ""
+            yield f"- {markdown.code(change.path)}{remark}\n"
         if len(changes) > _MOST_FILES:
             yield f"- and {len(changes) - _MOST_FILES:,} more\n"
     if len(groups) > _MOST_GROUPS:
@@ -138,7 +179,21 @@ def diff_markdown(difference: DiffResult) -> Iterator[str]:
 
 def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
     records = (json.dumps(change_record(change)) for change in sorted(difference.changes, key=_urgency))
-    names = [change_record(change) for change in difference.secret_names]
-    standing = [standing_change_record(change) for change in difference.standing]
-    fields = {"base": difference.base, "head": difference.head, "secret_names": names, "standing": standing}
+    fields = {
+        "base": difference.base,
+        "head": difference.head,
+        "assistants": [each.name for each in difference.assistants],
+        "judged_by": "names",
+        "secret_names": list(map(change_record, difference.unseen)),
+        "new_secrets": [
+            {"path": each.path, "assistant": each.assistant, "access": each.access}
+            for each in difference.new_secrets
+        ],
+        "policy": [
+            {"file": each.file, "key": each.key, "entry": each.entry, "message": each.message}
+            for each in difference.policy
+        ],
+        "submodules": difference.left_out,
+        "standing": list(map(standing_change_record, difference.standing)),
+    }
     return document(root, difference.notices, fields, "changes", records)

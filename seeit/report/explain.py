@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
 from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Reason, listed
-from seeit.report.phrases import chat_phrase, counts_phrase
+from seeit.report.phrases import chat_phrase, counts_phrase, more_in_json
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
 
@@ -64,8 +64,7 @@ def _candidates(candidates: tuple[Candidate, ...]) -> Iterator[Row]:
     rows = [(Span(each.access, each.access), each.path) for each in candidates[:_MOST_CANDIDATES]]
     if rows:
         yield from (BLANK, row("  These paths end so:"), *table(rows, indent="    "))
-    if more := len(candidates) - len(rows):
-        yield row("    ", Span(f"and {more:,} more (--format json lists them)", "dim"))
+    yield from more_in_json(len(candidates) - len(rows), "    ")
 
 
 def _verdict_line(answer: Answer, assistant: Assistant) -> Row:

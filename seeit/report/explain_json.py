@@ -12,7 +12,7 @@ _ALL_BUT_THE_PATH = attrgetter(*(field for field in Answer._fields if field != "
 
 def report_json(report: Report) -> Iterator[str]:
     chats = {name: chat_record(chat) for name, chat in report.chats.items()}
-    fields = {"chat": report.chat and chat_record(report.chat), "chats": chats}
+    fields = {"chat": report.chat and chat_record(report.chat), "chats": chats, "judged_by": report.judged_by}
     return document(report.root, report.notices, fields, "files", _answers(report))
 
 
@@ -54,7 +54,12 @@ def _answer(answer: Answer, has_chat: bool) -> Record:
             "rivals": search.rivals,
             "namesakes": search.namesakes,
         }
-    optional = {"target": answer.target, "counts": answer.counts, "brings": answer.brings}
+    optional = {
+        "secret_by": answer.secret_by,
+        "target": answer.target,
+        "counts": answer.counts,
+        "brings": answer.brings,
+    }
     if answer.candidates is not None:
         record["candidates"] = [{"path": each.path, "access": each.access} for each in answer.candidates]
     return record | {key: value for key, value in optional.items() if value is not None}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from json.encoder import encode_basestring_ascii as quoted
 from typing import Any
 
-from seeit.model import Change, ChatInfo, Dispute
+from seeit.model import Change, ChatInfo, Dispute, Secret
 
 SCHEMA = 1
 Record = dict[str, Any]
@@ -65,4 +65,9 @@ def change_record(change: Change) -> Record:
         "pattern": change.cause.pattern,
         "removed": change.is_removed,
         "assistant": change.assistant,
-    }
+        "secret": change.secret is not None,
+    } | ({"from": change.moved_from} if change.moved_from else {})
+
+
+def secret_record(path: str, secret: Secret) -> Record:
+    return {"path": path, "by": secret.by, "kind": secret.what or None, "lines": secret.lines}

@@ -1,6 +1,7 @@
 """Markdown in which a name can be nothing but text."""
 
 import re
+from collections.abc import Iterable
 
 from seeit.report.escaping import inert_in_logs, printable
 
@@ -20,3 +21,10 @@ def prose(text: str) -> str:
 
 def _escaped(text: str) -> str:
     return re.sub(r"[&<>@#:|~\\`*_\[\]!$]", lambda match: f"&#{ord(match[0])};", printable(text))
+
+
+def block(lines: Iterable[str]) -> str:
+    """A fenced block that none of its lines can end."""
+    text = "".join(inert_in_logs(printable(line.expandtabs(4))) + "\n" for line in lines)
+    fence = "`" * (max([2, *map(len, re.findall("`+", text))]) + 1)
+    return f"{fence}\n{text}{fence}\n"

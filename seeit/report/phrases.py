@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from seeit.assistants.base import Assistant
 from seeit.model import ACCESSES, ChatInfo, Dispute, counted
 from seeit.report.terminal import BLANK, Row, Span, row
 
@@ -50,3 +51,13 @@ def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Row]
     for dispute, number in disputes.most_common():
         message = f"{counted(number, 'entry')} may be {dispute.access}, as {dispute.message}."
         yield row(Span(f"{mark}Disputed: ", "warning"), prose=message)
+
+
+def titles_of(assistants: Iterable[Assistant]) -> str:
+    *others, last = (assistant.title for assistant in assistants)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def more_in_json(number: int, indent: str) -> Iterator[Row]:
+    if number > 0:
+        yield row(indent, Span(f"and {number:,} more (--format json lists them)", "dim"))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from seeit.ignore.tally import Decision
 from seeit.model import ACCESSES, Access, Dispute, counted
-from seeit.report.json_records import dispute_record, document, with_path
+from seeit.report.json_records import Record, dispute_record, document, secret_record, with_path
 from seeit.report.phrases import shared_disputes
 from seeit.report.table import Cell, merged_columns, table
 from seeit.report.terminal import BLANK, Row, Span, row
@@ -56,13 +56,24 @@ def _more(number: int, noun: str) -> Iterator[Row]:
 
 
 def _secrets(scan: Scan) -> Iterator[Row]:
+    yield BLANK
     if scan.secrets:
-        heading = f"{scan.assistant.title} can read these. `seeit PATH` gives the line that blocks one."
-        yield from (BLANK, row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading))
-        yield from table(
-            [(Span(access, access), path) for path, access in scan.secrets[:_MOST_SECRETS]], indent="  "
-        )
+        heading = f"{scan.assistant.title} can read these. `seeit protect` gives the lines that block them."
+        yield row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading)
+        # A find by contents is the one that a reader does not expect.
+        ordered = sorted(scan.secrets, key=lambda each: each[2].by == "name")
+        rows = [
+            (Span(access, access), path if secret.by == "name" else f"{path} {secret.phrase}")
+            for path, access, secret in ordered[:_MOST_SECRETS]
+        ]
+        yield from table(rows, indent="  ")
         yield from _more(len(scan.secrets) - _MOST_SECRETS, "file")
+    yield _how_told(scan)
+
+
+def _how_told(scan: Scan) -> Row:
+    how = "by name and contents." if scan.by_contents else "by name; --contents looks inside the files too."
+    return row(prose=f"Secrets were told {how}")
 
 
 def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
@@ -71,11 +82,11 @@ def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
     ]
     yield from table(totals, ["assistant", *ACCESSES, ""])
     yield from _not_entered(scans[0].counts["folders_not_entered"])
-    secrets = {path for scan in scans for path, _ in scan.secrets}
-    notable = {}
+    secrets = {path for scan in scans for path, *_ in scan.secrets}
+    notable = {path: [scan.resolver.resolve(path).access for scan in scans] for path in sorted(secrets)}
     for entries in zip(*(scan.tally.entries() for scan in scans), strict=True):
         path, accesses = entries[0][0], [decision.access for _, decision in entries]
-        if path in secrets or len(set(accesses)) > 1:
+        if len(set(accesses)) > 1:
             notable[path] = accesses
     paths = sorted(notable, key=lambda path: (path not in secrets, "blocked" not in notable[path]))
     yield BLANK
@@ -87,23 +98,27 @@ def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
     ]
     yield from merged_columns(rows, [scan.assistant.name for scan in scans], "  ")
     yield from _more(len(paths) - _MOST_DIFFERENCES, "entry")
+    yield _how_told(scans[0])
     disputes: Counter[Dispute] = Counter()
     for scan in scans:
         disputes |= scan.notable_disputes
     yield from shared_disputes(disputes)
 
 
-def scan_json(root: str, notices: Iterable[str], scans: Sequence[Scan], only: Access | None) -> Iterator[str]:
+def scan_json(
+    root: str, notices: Iterable[str], scans: Sequence[Scan], only: Access | None, more: Record
+) -> Iterator[str]:
     counts: Counter[str] = Counter()
     for scan in scans:
         counts.update(scan.counts)
     fields = {
         "counts": dict(counts),
         "counts_by_assistant": {scan.assistant.name: scan.counts for scan in scans},
+        "judged_by": "contents" if scans[0].by_contents else "names",
         "secrets": [
-            {"path": path, "assistant": scan.assistant.name, "access": access}
+            secret_record(path, secret) | {"assistant": scan.assistant.name, "access": access}
             for scan in scans
-            for path, access in scan.secrets
+            for path, access, secret in scan.secrets
         ],
         "disputes": [
             dispute_record(dispute) | {"assistant": scan.assistant.name, "entries": entries}
@@ -112,7 +127,7 @@ def scan_json(root: str, notices: Iterable[str], scans: Sequence[Scan], only: Ac
         ],
     }
     return document(
-        root, notices, fields, "files", (record for scan in scans for record in _records(scan, only))
+        root, notices, fields | more, "files", (record for scan in scans for record in _records(scan, only))
     )
 
 

@@ -1,67 +1,59 @@
 """The files whose access differs between two states of a tree."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.examples import secret_examples
+from seeit.assistants.base import Assistant
+from seeit.ignore.access import AccessResult
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
-from seeit.surveys.reach import Files, changed_lines, within_reach
-from seeit.workspace.secret_names import is_code, looks_secret
-from seeit.workspace.tree import is_outside
+from seeit.surveys.changed_lines import ChangedLines
+from seeit.surveys.states import State
+from seeit.workspace.file_kinds import is_source
+from seeit.workspace.file_list import FileList, by_folder
 
 
-def opens_a_secret(change: Change) -> bool:
-    return STRICTNESS[change.after] < STRICTNESS[change.before] and looks_secret(change.path)
+def hides_source(change: Change) -> bool:
+    return not change.opens and is_source(change.path)
 
 
-def hides_code(change: Change) -> bool:
-    return STRICTNESS[change.after] > STRICTNESS[change.before] and is_code(change.path)
+class AccessChanges:
+    """One assistant's access on two sides. `touched` must have each ignore file that may differ."""
 
+    def __init__(self, old: State, new: State, assistant: Assistant, touched: Iterable[str]) -> None:
+        self.assistant = assistant
+        self.before, self.after = old.resolver(assistant), new.resolver(assistant)
+        self._links = sorted({*old.links, *new.links})
+        # A link's target may have changed under it.
+        self.lines = ChangedLines(self.before, self.after, [*touched, *self._links])
 
-class Changes(NamedTuple):
-    """`secret_names` are invented paths that a changed line opens, for the secrets that git never sees."""
+    def among(self, files: FileList) -> list[Change]:
+        links = filter(files.__contains__, self._links)
+        differing = {*self._differing(self.lines.reach(files)), *links}
+        return list(self.of(sorted(differing)))
 
-    files: list[Change]
-    secret_names: list[Change]
+    def _differing(self, paths: Iterable[str]) -> Iterator[str]:
+        for folder, names in by_folder(paths):
+            old, new = (batch_of(each.evaluator.folder(folder), names) for each in (self.before, self.after))
+            yield from (folder + name for name in names if old.chain(name).access != new.chain(name).access)
 
+    def of(self, paths: Iterable[str]) -> Iterator[Change]:
+        return filter(None, (self.of_a_move(path, path) for path in paths))
 
-def changes_between(
-    before: AccessResolver, after: AccessResolver, listings: Sequence[Files], assistant: str
-) -> Changes:
-    """Each of `listings` has names to compare, by folder."""
-
-    def compared(paths: Iterable[str]) -> Iterator[Change]:
-        for path in paths:
-            old, new = (resolver.resolve(path) for resolver in (before, after))
-            if old.access != new.access:
-                yield Change(path, assistant, old.access, new.access, *_cause(old, new))
-
-    lines = changed_lines(before, after, listings)
-    files = list(
-        compared(sorted(set(_differing(before, after, within_reach(lines, before, after, listings)))))
-    )
-    covered = {(change.cause.file, change.cause.pattern) for change in files if opens_a_secret(change)}
-    inside = ((layer, pattern) for layer, pattern in lines if not is_outside(layer.folder))
-    invented = (layer.folder + example for layer, pattern in inside for example in secret_examples(pattern))
-    names: dict[tuple[str | None, str | None], Change] = {}
-    for change in filter(opens_a_secret, compared(dict.fromkeys(invented))):
-        names.setdefault((change.cause.file, change.cause.pattern), change)
-    return Changes(files, [change for cause, change in names.items() if cause not in covered])
-
-
-def _differing(
-    before: AccessResolver, after: AccessResolver, files: Iterable[tuple[str, list[str]]]
-) -> Iterator[str]:
-    """The files whose patterns give another access, and all symlinks, whose targets may have."""
-    for folder, names in files:
-        old, new = (batch_of(resolver.evaluator.folder(folder), names) for resolver in (before, after))
-        yield from (folder + name for name in names if old.chain(name).access != new.chain(name).access)
-        yield from (
-            folder + name
-            for resolver in (before, after)
-            for name in resolver.workspace.tree.links(folder, names)
+    def of_a_move(self, origin: str, path: str) -> Change | None:
+        old, new = self.before.resolve(origin), self.after.resolve(path)
+        if old.access == new.access:
+            return None
+        cause, is_removed = _cause(old, new)
+        if origin != path and self.after.resolve(origin).access == old.access:
+            cause, is_removed = max(old, new, key=lambda each: STRICTNESS[each.access]).reasons[0], False
+        secret = self.after.secret(path, new)
+        # What the old policy named is a secret still, as is a file that has only lost its telling name.
+        earlier = None if secret else self.before.secret(origin, old)
+        if earlier and (earlier.by == "policy" or not self.after.secrets.is_cleared(path)):
+            secret = earlier
+        moved_from = None if origin == path else origin
+        return Change(
+            path, self.assistant.name, old.access, new.access, cause, is_removed, moved_from, secret
         )
 
 

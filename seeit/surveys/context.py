@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from seeit.chats.events import TO_THE_END, Fate, Via, merge_ranges
 from seeit.chats.timeline import Entry
-from seeit.ignore.access import AccessResult, is_secret
+from seeit.ignore.access import AccessResult
 from seeit.model import ChatInfo, Evidence, LineRanges, Presence, Verdict, verdict_of
 from seeit.presence import presence_of
 from seeit.presence.certainty import certainty_of
@@ -111,7 +111,7 @@ def _window_file(
         result.lines or (),
         sent,
         is_stale=any(reason.effect == "changed" for reason in result.reasons),
-        is_secret=is_secret(path, access),
+        is_secret=conversation.resolver.secret(path, access, contents=True) is not None,
     )
 
 

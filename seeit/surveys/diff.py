@@ -1,32 +1,36 @@
 """`seeit diff`: two revisions, or one and the work tree."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants import assistants_in_use, binding_names
 from seeit.assistants.base import Assistant
 from seeit.model import Change, SeeitError
-from seeit.surveys.changes import changes_between
-from seeit.surveys.git_files import GitFiles, tracked_files
+from seeit.surveys.comparison import Comparison, compare_commits, compare_work_tree
+from seeit.surveys.exposures import NewSecret, exposures
+from seeit.surveys.policy_changes import PolicyChange, weakenings
 from seeit.surveys.standing import StandingChange, standing_changes
 from seeit.workspace.git import Git
-from seeit.workspace.snapshot import RevisionTree
 from seeit.workspace.workspace import Workspace
 
 
 class DiffResult(NamedTuple):
-    """`head` is None for the work tree."""
+    """`head` is None for the work tree. `left_out` are the repositories inside this one."""
 
     base: str
     head: str | None
-    titles: list[str]
+    assistants: Sequence[Assistant]
     changes: list[Change]
-    secret_names: list[Change]
+    unseen: list[Change]
+    new_secrets: list[NewSecret]
+    policy: list[PolicyChange]
     standing: list[StandingChange]
+    left_out: list[str]
     notices: list[str]
 
 
-def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head: str | None) -> DiffResult:
+def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str | None) -> DiffResult:
+    """With none `chosen`, it compares for each assistant in use."""
     git = Git(workspace)
     if ".." in base:
         if head is not None:
@@ -36,33 +40,36 @@ def diff(workspace: Workspace, assistants: Sequence[Assistant], base: str, head:
         base_commit = git.merge_base(base, head) if dots == "..." else git.commit(base)
     else:
         base_commit = git.commit(base)
-    old_tree = RevisionTree(workspace, git, base_commit)
-    old, new = workspace.with_tree(old_tree), workspace
-    resolvers = {}
-    new_files: Mapping[str, Collection[str]]
     if head is None:
-        resolvers[DEFAULT] = assistant_named(DEFAULT).resolver(workspace)
-        git_files = GitFiles(resolvers[DEFAULT], tracked_files(workspace))
-        new_files = {batch.folder.path: batch.files for batch in git_files.batches}
+        comparison = compare_work_tree(workspace, git, base_commit)
     else:
-        new_tree = RevisionTree(workspace, git, git.commit(head))
-        new, new_files = workspace.with_tree(new_tree), new_tree.files()
-    files = [old_tree.files(), new_files]
-    changes, secret_names, standing = [], [], []
-    for assistant in assistants:
-        after = resolvers.get(assistant.name) or assistant.resolver(new)
-        before = assistant.resolver(old)
-        found = changes_between(before, after, files, assistant.name)
-        standing += standing_changes(before, after, assistant)
-        changes += found.files
-        secret_names += found.secret_names
-    old_notices = [f"in {base}, {notice}" for notice in old.notices() if notice not in new.notices()]
+        comparison = compare_commits(workspace, git, base_commit, git.commit(head))
+
+    old, new = comparison.old, comparison.new
+    assistants = chosen or in_use_on_either_side(comparison)
+    found = [exposures(comparison, assistant, contents=False) for assistant in assistants]
+    standing = [
+        change
+        for each in assistants
+        for change in standing_changes(old.resolver(each), new.resolver(each), each)
+    ]
+    policy = weakenings(old.resolver().secrets.config, new.resolver().secrets.config)
+    notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
     return DiffResult(
-        base,
-        head,
-        [each.title for each in assistants],
-        changes,
-        secret_names,
-        standing,
-        old_notices + new.notices(),
+        base=base,
+        head=head,
+        assistants=assistants,
+        changes=[change for each in found for change in each.changes],
+        unseen=[change for each in found for change in each.unseen],
+        new_secrets=[secret for each in found for secret in each.new_secrets],
+        policy=policy,
+        standing=standing,
+        left_out=sorted({*new.submodules, *new.nested_repositories}),
+        notices=[f"in {base}, {each}" for each in old.workspace.notices() if each not in notices] + notices,
     )
+
+
+def in_use_on_either_side(comparison: Comparison) -> list[Assistant]:
+    sides = (comparison.old, comparison.new)
+    named = (name for side in sides for name in binding_names(side.resolver().secrets.config.assistants))
+    return assistants_in_use((side.workspace for side in sides), named)

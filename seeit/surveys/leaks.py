@@ -12,9 +12,11 @@ from seeit.chats.events import FileEvent, Turn, UnreadableRecord, Via
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.json_lines import JsonLinesChat
 from seeit.chats.text.evidence import TextEvidence
+from seeit.ignore.access import AccessResolver
 from seeit.model import Access, ChatInfo
 from seeit.presence.certainty import Certainty, certainty_of
 from seeit.presence.conversation import ChatChoice
+from seeit.workspace.files import is_unchanged_since
 from seeit.workspace.processes import map_on_all_cores
 from seeit.workspace.workspace import Workspace
 
@@ -125,14 +127,14 @@ class _Reader:
     def read(self, chat: Chat) -> _ChatResult:
         workspace, assistant = self._history.workspace, self._writer_of(chat)
         if assistant.name not in self._evidence:
-            self._evidence[assistant.name] = TextEvidence(assistant.resolver(workspace))
+            self._evidence[assistant.name] = TextEvidence(assistant.resolver(workspace), seeks_keys=True)
         evidence = self._evidence[assistant.name]
         log = self._history.log(chat, evidence)
         turn, best = 0, dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]()
         for event in log.events:
             turn += isinstance(event, Turn)
             if isinstance(event, FileEvent) and evidence.is_guarded(event.path):
-                certainty = certainty_of(event, evidence.resolver.resolve(event.path), workspace)
+                certainty = _certainty(event, evidence.resolver)
                 if certainty != "none":
                     key, new = (event.path, turn, event.via), (event, certainty)
                     best[key] = min(best.get(key, new), new, key=lambda each: _BEST_FIRST.index(each[1]))
@@ -154,6 +156,26 @@ class _Reader:
         notices = [notice for notice in workspace.notices() if notice not in self._passed_on]
         self._passed_on.update(notices)
         return _ChatResult(assistant.name, leaks, _state_of(log), evidence.skipped, notices)
+
+
+def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
+    """Of a file that is secret only for a key in it, other lines are no leak."""
+    access, workspace = resolver.resolve(event.path), resolver.workspace
+    certainty = certainty_of(event, access, workspace)
+    secret = (
+        None
+        if resolver.is_guarded(event.path, access)
+        else resolver.secret(event.path, access, contents=True)
+    )
+    if certainty == "none" or secret is None:
+        return certainty
+    is_unchanged = is_unchanged_since(workspace.absolute(event.path), event.time)
+    if not event.lines or any(
+        a <= last and first <= b for a, b in event.lines for first, last in secret.lines
+    ):
+        # Unless its very text was found, the key may have been put in later.
+        return certainty if is_unchanged or event.via not in ("read", "search") else "possible"
+    return "none" if is_unchanged else "possible"
 
 
 def _state_of(log: Log) -> Literal["whole", "incomplete", "unreadable"]:

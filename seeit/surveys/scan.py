@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.policy import Citation
+from seeit.ignore.secrets_on_disk import secrets_on_disk
 from seeit.ignore.tally import AccessTally, counts_of
-from seeit.ignore.walk import is_findable
-from seeit.model import Access, Dispute, SeeitError
-from seeit.workspace.names import names_holding
-from seeit.workspace.secret_names import SECRET_FRAGMENTS, looks_secret
+from seeit.ignore.walk import is_findable, is_worth_entering, walk
+from seeit.model import Access, Dispute, Secret, SeeitError
+from seeit.workspace.file_list import by_folder
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
@@ -27,11 +28,13 @@ class Scan(NamedTuple):
     """`patterns` has the heaviest first. `secrets` are the secret-looking files that are not blocked."""
 
     assistant: Assistant
+    resolver: AccessResolver
     tally: AccessTally
     counts: dict[str, int]
     patterns: list[PatternCount]
     disputes: Counter[Dispute]
-    secrets: list[tuple[str, Access]]
+    secrets: list[tuple[str, Access, Secret]]
+    by_contents: bool
     # Without those about what a built-in list hides, which every repository has.
     notable_disputes: Counter[Dispute]
 
@@ -42,6 +45,7 @@ def scan(
     start: str,
     *,
     everything: bool,
+    contents: bool = False,
     on_progress: Callable[[int], None] | None = None,
 ) -> list[Scan]:
     resolvers = [assistant.resolver(workspace) for assistant in assistants]
@@ -63,10 +67,23 @@ def scan(
     tallies = [
         AccessTally(resolver, real, None if everything else enters, on_progress) for resolver in resolvers
     ]
-    return [_summed_up(assistant, tally) for assistant, tally in zip(assistants, tallies, strict=True)]
+    contents = contents and not workspace.names_only
+    if contents:
+        # A hidden folder can be read, and is where secrets mostly are.
+        batches = list(walk(resolvers[0].evaluator, real, None if everything else is_worth_entering))
+        secrets = secrets_on_disk(resolvers[0], batches, contents=True)
+    else:
+        secrets = resolvers[0].secrets.named_among([(each.path, each.files) for each in tallies[0].folders])
+    return [_summed_up(*each, secrets, contents) for each in zip(assistants, resolvers, tallies, strict=True)]
 
 
-def _summed_up(assistant: Assistant, tally: AccessTally) -> Scan:
+def _summed_up(
+    assistant: Assistant,
+    resolver: AccessResolver,
+    tally: AccessTally,
+    secrets: dict[str, Secret],
+    by_contents: bool,
+) -> Scan:
     files, folders = tally.totals()
     weights: dict[tuple[Access, Citation], PatternCount] = {}
     disputes: Counter[Dispute] = Counter()
@@ -81,14 +98,12 @@ def _summed_up(assistant: Assistant, tally: AccessTally) -> Scan:
             key = decision.access, decision.citation
             *_, file_count, folder_count = weights.get(key, (0, 0))
             weights[key] = PatternCount(*key, file_count + files[decision], folder_count + folders[decision])
-    candidates = names_holding((contents.files for contents in tally.folders), SECRET_FRAGMENTS)
-    secrets = {
-        contents.path + name: access
-        for contents in tally.folders
-        for name in candidates.intersection(contents.files)
-        if (access := contents.special.get(name, contents.common).access) != "blocked"
-        and looks_secret(contents.path + name)
-    }
+    exposed: list[tuple[str, Access, Secret]] = [
+        (folder + name, result.access, secrets[folder + name])
+        for folder, names in by_folder(sorted(secrets))
+        for name, result in zip(names, resolver.resolve_in(folder, names), strict=True)
+        if result.access != "blocked"
+    ]
     patterns = sorted(
         weights.values(),
         key=lambda weight: (
@@ -98,5 +113,13 @@ def _summed_up(assistant: Assistant, tally: AccessTally) -> Scan:
         ),
     )
     return Scan(
-        assistant, tally, counts_of(files, folders), patterns, disputes, sorted(secrets.items()), notable
+        assistant=assistant,
+        resolver=resolver,
+        tally=tally,
+        counts=counts_of(files, folders),
+        patterns=patterns,
+        disputes=disputes,
+        secrets=exposed,
+        by_contents=by_contents,
+        notable_disputes=notable,
     )

@@ -81,6 +81,12 @@ def modified(path: str) -> float | None:
         return None
 
 
+def is_unchanged_since(path: str, time: float | None) -> bool:
+    """A record's time may be rounded down, by up to a second."""
+    written = modified(path)
+    return time is not None and written is not None and written <= time + 1
+
+
 def identity_of(path: str) -> tuple[int, int] | None:
     """What all the names of one file have in common, on a disk that tells."""
     try:

@@ -10,3 +10,5 @@ DETAILED_PATHS = 200
 # How much of one file, and of all files together, is compared with a chat.
 COMPARED_FILE_BYTES = 1024 * 1024
 COMPARED_BYTES = 16 * 1024 * 1024
+# How much of a file is searched for a key.
+SEARCHED_FOR_KEYS_BYTES = 10 * 1024 * 1024

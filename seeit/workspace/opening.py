@@ -29,6 +29,7 @@ def open_workspace(
     names_only: bool = False,
     hierarchical: bool | None = None,
     global_ignores: Iterable[str] = (),
+    config_file: str | None = None,
 ) -> tuple[Workspace, list[str]]:
     def cleaned(path: str, base: str | None) -> str:
         return path if verbatim else tidy(path, environment, base)
@@ -42,6 +43,7 @@ def open_workspace(
         names_only=names_only,
         hierarchical=hierarchical,
         global_ignores=global_ignores,
+        config_file=config_file,
     )
     for folder in folders:
         workspace.add_folder(folder)

@@ -5,12 +5,24 @@ The list is short on purpose: a warning that is mostly wrong gets the tool switc
 
 import re
 
-_KEY_NAMES = {"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk"}
-_KEY_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore"}
-_CREDENTIAL_NAMES = {".netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", ".dev.vars"}
-_CREDENTIAL_STEMS = ("client_secret", "service-account", "service_account", "serviceaccountkey")
-_DATA_EXTENSIONS = {"json", "yaml", "yml", "toml"}
-_TEMPLATE_WORDS = {"example", "examples", "sample", "template", "tpl", "tmpl", "dist", "defaults", "schema"}
+from seeit.workspace.file_kinds import CODE_EXTENSIONS, is_source, is_template, words_of
+
+_KEY_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "kdbx"}
+_SSH_KEY = r"id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?(?:\.(?:bak|old))?"
+_CREDENTIAL_NAMES = {
+    *(".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", ".dev.vars", ".envrc"),
+    *(".s3cfg", ".dockercfg", ".vault-token", ".secrets"),
+}
+_CREDENTIAL_PATHS = ("/.aws/credentials", "/.kube/config", "/.docker/config.json")
+_TERRAFORM = r".+\.(?:tfvars(?:\.json)?|tfstate(?:\.\d+)?(?:\.backup)?)"
+_KUBECONFIG = r"(?:.*[._-])?kubeconfig(?:[_-][\w-]+)?(?:\.(?:ya?ml|conf|json|bak))?"
+_ACCOUNT_KEY = r"^client_secret|service[_-]?account(?:[_-]?key)?$|^service[_-]?account|firebase-adminsdk"
+_DATA_EXTENSIONS = {"json", "yaml", "yml", "toml", "ini", "properties"}
+# They may follow the telling word, as in `secrets.prod.yaml`.
+_STAGES = {"prod", "production", "staging", "stage", "dev", "development", "local", "live"}
+_NOT_PLAIN_TEXT = {"sealed", "external", "enc", "encrypted", "sops"}
+# Here such a name belongs to a chart's template, a workflow or a translation.
+_FOLDERS_ABOUT_SECRETS = {"templates", "workflows", "locales", "i18n", "translations"}
 _PUBLIC_WORDS = {
     "pub",
     "public",
@@ -24,74 +36,71 @@ _PUBLIC_WORDS = {
     "csr",
 }
 _PRIVATE_WORDS = {"key", "private", "privkey"}
+_SECRET_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs", "vault", "confidential"}
+
 # Every secret-looking name holds one of these.
 SECRET_FRAGMENTS = (
-    ".env",
-    "id_",
-    "secret",
-    "credentials",
-    "account",
-    ".pgpass",
-    ".netrc",
-    ".pypirc",
-    ".htpasswd",
-    ".vars",
-    *(f".{each}" for each in _KEY_EXTENSIONS),
+    *("id_", "secret", "credentials", "account", "adminsdk", "config", "netrc"),
+    *(".env", ".pgpass", ".pypirc", ".htpasswd", ".vars", ".s3cfg", ".dockercfg", ".vault-token", ".tf"),
+    *(f".{each}" for each in sorted(_KEY_EXTENSIONS)),
 )
-
-CODE_EXTENSIONS = frozenset(
-    "c cc cjs clj cpp cs cts dart erl ex exs go h hpp hs java js jsx kt lua m mjs mm mts php pl py r rb rs "  # noqa: SIM905
-    "scala sh svelte swift ts tsx vue zig".split()
-)
-
-
-def is_code(path: str) -> bool:
-    stem, _, extension = path.rpartition(".")
-    return bool(stem) and extension.lower() in CODE_EXTENSIONS
-
-
-def is_template(path: str) -> bool:
-    """Whether it is the kind of file that shows a secret file's shape, as `.env.example` does."""
-    return not _words(path.lower().rpartition("/")[2]).isdisjoint(_TEMPLATE_WORDS)
+_FRAGMENT = re.compile("|".join(map(re.escape, SECRET_FRAGMENTS)))
 
 
 def may_be_secret(text: str) -> bool:
-    return any(map(text.lower().__contains__, SECRET_FRAGMENTS))
+    return _FRAGMENT.search(text.lower()) is not None
 
 
 def looks_secret(path: str) -> bool:
-    folder, _, name = path.lower().rpartition("/")
+    name = path[path.rfind("/") + 1 :].lower()
+    return _FRAGMENT.search(name) is not None and not is_template(name) and _is_secret_name(path.lower())
+
+
+def is_in_a_secret_folder(path: str) -> bool:
+    """Such a name makes no file secret, but tells why its folder was blocked."""
+    return not _SECRET_FOLDERS.isdisjoint(words_of(path.rpartition("/")[0]))
+
+
+def is_env_file(name: str) -> bool:
+    extension = name.rpartition(".")[2]
+    if (
+        ".env" not in name
+        or extension in CODE_EXTENSIONS
+        or extension in ("md", "mdx", "enc", "gpg", "age", "vault")
+    ):
+        return False
+    return extension == "env" or ".env." in name or name.startswith((".env-", ".env_", ".envrc."))
+
+
+def _is_secret_name(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
     stem, _, extension = name.rpartition(".")
-    if ".env" in name and _is_env_file(name, extension):
-        return not _words(name) & _TEMPLATE_WORDS
+    if is_env_file(name) or name in _CREDENTIAL_NAMES or f"/{path}".endswith(_CREDENTIAL_PATHS):
+        return True
     if extension in _KEY_EXTENSIONS and stem:
         return _is_private_key(folder, name, extension)
-    if extension in _DATA_EXTENSIONS:
-        generic = stem.lstrip(".") in ("credentials", "secrets") and "templates" not in folder.split("/")
-        return generic or (
-            extension == "json" and stem.startswith(_CREDENTIAL_STEMS) and not _words(stem) & _TEMPLATE_WORDS
-        )
-    return (
-        name in _KEY_NAMES or name in _CREDENTIAL_NAMES or (name == "credentials" and folder.endswith(".aws"))
-    )
+    if not is_source(name) and re.fullmatch(f"{_SSH_KEY}|{_TERRAFORM}|{_KUBECONFIG}", name):
+        return True
+    return extension in _DATA_EXTENSIONS and _is_credential_file(folder, stem, extension)
 
 
-def _is_env_file(name: str, extension: str) -> bool:
-    if extension in CODE_EXTENSIONS or extension in ("md", "mdx", "enc", "gpg", "age", "vault"):
+def _is_credential_file(folder: str, stem: str, extension: str) -> bool:
+    words = [word for word in words_of(stem) if word not in _STAGES]
+    if not (
+        words and _NOT_PLAIN_TEXT.isdisjoint(words) and _FOLDERS_ABOUT_SECRETS.isdisjoint(folder.split("/"))
+    ):
         return False
-    return extension == "env" or ".env." in name or name.startswith((".env-", ".env_"))
+    if extension == "json" and re.search(_ACCOUNT_KEY, stem):
+        return True
+    return words[-1] in ("secrets", "credentials") or (words[-1] == "secret" and extension != "json")
 
 
 def _is_private_key(folder: str, name: str, extension: str) -> bool:
-    words = _words(name)
-    if words & _TEMPLATE_WORDS or name == "debug.keystore":
+    words = set(words_of(name))
+    if name == "debug.keystore":
         return False
     if extension not in ("pem", "key") or words & {"private", "privkey"}:
         return True
-    if words & {"pub", "public"} or _words(folder.rpartition("/")[2]) >= {"public", "keys"}:
+    if words & {"pub", "public"} or set(words_of(folder.rpartition("/")[2])) >= {"public", "keys"}:
         return False
     return bool(words & _PRIVATE_WORDS) or not words & _PUBLIC_WORDS
-
-
-def _words(name: str) -> set[str]:
-    return set(re.split(r"[^a-z0-9]+", name))

@@ -1,100 +1,85 @@
-"""A commit as a tree, read without checking it out."""
+"""A commit or the index as a tree, read without checking it out."""
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable
+from functools import cached_property
 
+from seeit.workspace.file_list import FileList
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.git import Git
-from seeit.workspace.tree import Kind, Listing, is_outside, label_of, split
+from seeit.workspace.tree import Kind, Listing, Tree, is_outside, label_of, split
 from seeit.workspace.workspace import Workspace
 
-# Plain files have lower modes, and submodules a higher one.
-_LINK_MODE = "120000"
+LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 _MOST_LINKS = 40
 
 
-class RevisionTree:
-    """A `commit` of None is the empty tree. A submodule's files are its own, and are left out."""
+class Snapshot:
+    """`whole` lists the repository's files from its top. A submodule's files are left out."""
 
-    def __init__(self, workspace: Workspace, git: Git, commit: str | None) -> None:
+    def __init__(self, workspace: Workspace, git: Git, whole: FileList) -> None:
         assert workspace.repository
         self._workspace = workspace
         self._git = git
         self._top = workspace.repository.top
         self._prefix = workspace.prefix
-        # By folder from the repository's top, and then by name: `mode type id`.
-        self._files: dict[str, dict[str, str]] = {"": {}}
-        self._subfolders: dict[str, list[str]] = {}
-        self._links: dict[str, list[str]] = {}
-        current, files = "", self._files[""]
-        records = git.tree(commit) if commit else []
-        for record in records:
-            details, _, path = record.partition("\t")
-            folder, _, name = path.rpartition("/")
-            if folder != current:
-                current, files = folder, self._add_folder(folder and f"{folder}/")
-            if details < _LINK_MODE:
-                files[name] = details
-            elif details.startswith(_LINK_MODE):
-                files[name] = details
-                self._links.setdefault(folder and f"{folder}/", []).append(name)
-
-    def _add_folder(self, label: str) -> dict[str, str]:
-        folder = label
-        while folder not in self._files:
-            self._files[folder] = {}
-            folder, name = split(folder[:-1])
-            self._subfolders.setdefault(folder, []).append(name)
-        return self._files[label]
-
-    def files(self) -> dict[str, Set[str]]:
-        """The names in each folder of the root."""
-        start = len(self._prefix)
-        return {
-            folder[start:]: names.keys()
-            for folder, names in self._files.items()
-            if folder.startswith(self._prefix)
-        }
+        self._whole = whole
+        self.files = whole.under(self._prefix)
+        self._holders: dict[frozenset[str], dict[str, list[str]]] = {}
 
     def _from_top(self, label: str) -> str:
-        return (
-            label_of(self._top, self._workspace.absolute(label))
-            if is_outside(label)
-            else self._prefix + label
-        )
+        if is_outside(label):
+            return label_of(self._top, self._workspace.absolute(label))
+        return self._prefix + label
 
-    def _details(self, path: str) -> str:
-        folder, name = split(path)
-        return self._files.get(folder, {}).get(name, "")
-
-    def read(self, path: str) -> bytes | None:
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        target: str | None = self._from_top(path)
+        if self._all_links:
+            target = self._follow(self._from_top(path))
+        details = self._whole.details(target or "")
+        if details and not details.startswith(SUBMODULE_MODE):
+            return self._blob(details, path, first)
         if self.kind(path) is None:
             return None
-        target = self._follow(self._from_top(path))
-        if not (details := self._details(target or "")):
-            raise UnreadableError("it is a folder, not a file" if target else "it is a symlink to nothing")
-        return self._blob(details, path)
+        is_folder = target is not None and self._kind(target) == "folder"
+        raise UnreadableError("it is a folder, not a file" if is_folder else "it is a symlink to nothing")
 
-    def _blob(self, details: str, path: str) -> bytes:
-        return self._git.blob(details.rpartition(" ")[2], path)
+    def _blob(self, details: str, path: str, first: int | None = None) -> bytes:
+        return self._git.blob(max(details.split(), key=len), path, first)
 
     def kind(self, path: str) -> Kind | None:
-        path = self._from_top(path).rstrip("/")
-        if details := self._details(path):
-            return "link" if details.startswith(_LINK_MODE) else "file"
-        return "folder" if not path or f"{path}/" in self._files else None
+        return self._kind(self._from_top(path).rstrip("/"))
+
+    def _kind(self, path: str) -> Kind | None:
+        if details := self._whole.details(path):
+            kinds: dict[str, Kind] = {LINK_MODE: "link", SUBMODULE_MODE: "folder"}
+            return kinds.get(details.partition(" ")[0], "file")
+        return "folder" if not path or self._whole.has_folder(f"{path}/") else None
 
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
-        return names.intersection(self._files.get(self._prefix + folder, ()))
+        if names not in self._holders:
+            paths = (path for path in self.files.named(*names) if split(path)[1] in names)
+            self._holders[names] = _names_by_folder(paths)
+        return self._holders[names].get(folder, ())
 
-    def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
+    @cached_property
+    def _all_links(self) -> frozenset[str]:
+        return frozenset(self._whole.with_details(LINK_MODE))
+
+    @cached_property
+    def _links(self) -> dict[str, list[str]]:
+        return _names_by_folder(sorted(self._all_links))
+
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
         return [name for name in self._links.get(self._prefix + folder, ()) if name in names]
 
     def listing(self, folder: str) -> Listing:
-        folder = self._prefix + folder
+        folder = self._from_top(folder).rstrip("/") + "/" if is_outside(folder) else self._prefix + folder
+        names = [label[len(folder) :] for label in self._whole.children(folder)]
+        folders = [name[:-1] for name in names if name.endswith("/")]
         return Listing(
-            list(self._files.get(folder, ())), self._subfolders.get(folder, []), self._links.get(folder, [])
+            [name for name in names if not name.endswith("/")], folders, self._links.get(folder, [])
         )
 
     def resolve(self, path: str) -> str | None:
@@ -111,12 +96,49 @@ class RevisionTree:
         hops = 0
         while pending:
             step = posixpath.normpath(posixpath.join(resolved, pending.pop()))
-            if not (details := self._details(step)).startswith(_LINK_MODE):
+            if step not in self._all_links:
                 resolved = step
             elif (hops := hops + 1) > _MOST_LINKS:
                 return None
             else:
-                target = os.fsdecode(self._blob(details, step))
+                target = os.fsdecode(self._blob(self._whole.details(step) or "", step))
                 resolved = "/" if target.startswith("/") else resolved
                 pending += target.split("/")[::-1]
         return resolved
+
+
+def _names_by_folder(paths: Iterable[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for folder, name in map(split, paths):
+        found.setdefault(folder, []).append(name)
+    return found
+
+
+class SparseTree:
+    """The disk, with the files that a sparse checkout leaves off it taken from the index."""
+
+    def __init__(self, disk: Tree, left_out: Snapshot) -> None:
+        self._disk = disk
+        self._left_out = left_out
+
+    def _holder(self, path: str) -> Tree:
+        return self._disk if self._disk.kind(path) else self._left_out
+
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        return self._holder(path).read(path, first)
+
+    def kind(self, path: str) -> Kind | None:
+        return self._disk.kind(path) or self._left_out.kind(path)
+
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
+        return {*self._disk.among(folder, names), *self._left_out.among(folder, names)}
+
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
+        return {*self._disk.links(folder, names), *self._left_out.links(folder, names)}
+
+    def listing(self, folder: str) -> Listing:
+        pairs = zip(self._disk.listing(folder), self._left_out.listing(folder), strict=True)
+        return Listing(*(list(dict.fromkeys(on_disk + left_out)) for on_disk, left_out in pairs))
+
+    def resolve(self, path: str) -> str | None:
+        return self._disk.resolve(path) or self._left_out.resolve(path)

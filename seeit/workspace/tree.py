@@ -29,8 +29,10 @@ class Listing(NamedTuple):
 class Tree(Protocol):
     """The files of a workspace, by label."""
 
-    def read(self, path: str) -> bytes | None:
-        """A file's bytes, or None if it is absent. Raises `UnreadableError`."""
+    def __hash__(self) -> int: ...
+
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        """A file's bytes, or its `first` ones; None if it is absent. Raises `UnreadableError`."""
 
     def kind(self, path: str) -> Kind | None:
         """What is at a path, without following a final symlink."""
@@ -38,7 +40,7 @@ class Tree(Protocol):
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         """Those of `names` that may be in a folder."""
 
-    def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
         """Those of `names` that are symlinks in a folder."""
 
     def listing(self, folder: str) -> Listing:
@@ -89,14 +91,17 @@ class DiskTree:
         with suppress(UnreadableError):
             self.listing(folder)
 
+    def forget(self, folder: str) -> None:
+        self._listings.pop(folder, None)
+
     def preload_around(self, paths: Iterable[str]) -> None:
         """List the folders of many paths and their parents, which is quicker than asking after each path."""
         folders = {path[: path.rfind("/") + 1] for path in paths}
         for folder in folders | {split(folder[:-1])[0] for folder in folders}:
             self.preload(folder)
 
-    def read(self, path: str) -> bytes | None:
-        return read_file(self.absolute(path))
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        return read_file(self.absolute(path), first)
 
     def kind(self, path: str) -> Kind | None:
         try:
@@ -114,7 +119,7 @@ class DiskTree:
             known.update(dict.fromkeys(listing.links, "link"))
         return [known.get(name) or self.kind(folder + name) for name in names]
 
-    def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
         if listing := self._listings.get(folder):
             return set(listing.links).intersection(names) if listing.links else ()
         return [name for name in names if self.kind(folder + name) == "link"]
@@ -184,9 +189,15 @@ class EditedTree:
     def __init__(self, base: Tree, edits: Mapping[str, bytes | None]) -> None:
         self._base = base
         self._edits = edits
+        self._names: dict[str, set[str]] = {}
+        for folder, name in map(split, edits):
+            self._names.setdefault(folder, set()).add(name)
 
-    def read(self, path: str) -> bytes | None:
-        return self._edits[path] if path in self._edits else self._base.read(path)
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        if path not in self._edits:
+            return self._base.read(path, first)
+        data = self._edits[path]
+        return data and data[:first]
 
     def kind(self, path: str) -> Kind | None:
         if path in self._edits:
@@ -194,16 +205,17 @@ class EditedTree:
         return self._base.kind(path)
 
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
-        return {*self._base.among(folder, names), *(name for name in names if folder + name in self._edits)}
+        return {*self._base.among(folder, names), *names.intersection(self._names.get(folder, ()))}
 
-    def links(self, folder: str, names: Collection[str]) -> Iterable[str]:
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
         return self._base.links(folder, names)
 
     def listing(self, folder: str) -> Listing:
-        files, folders, links = self._base.listing(folder)
-        edited = [name for parent, name in map(split, self._edits) if parent == folder]
-        kept = [name for name in edited if self._edits[folder + name] is not None]
-        return Listing([name for name in files if name not in edited] + kept, folders, links)
+        listing = self._base.listing(folder)
+        if not (edited := self._names.get(folder)):
+            return listing
+        kept = [name for name in sorted(edited) if self._edits[folder + name] is not None]
+        return listing._replace(files=[name for name in listing.files if name not in edited] + kept)
 
     def resolve(self, path: str) -> str | None:
         return self._base.resolve(path)

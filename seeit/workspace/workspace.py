@@ -1,7 +1,7 @@
 """One root, one tree of files, and a record of everything that was looked for."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar, cast
 
 from seeit.model import Role, Source
@@ -27,6 +27,7 @@ class Workspace:
         names_only: bool = False,
         hierarchical: bool | None = None,
         global_ignores: Iterable[str] = (),
+        config_file: str | None = None,
     ) -> None:
         self.root = root
         self.root_is_given = root_is_given
@@ -36,6 +37,10 @@ class Workspace:
         self.names_only = names_only
         self.hierarchical = hierarchical
         self.global_ignores = tuple(global_ignores)
+        # As it was typed.
+        self.config_file = config_file
+        # The labels of the files that a secret scanner reported.
+        self.reported_secrets: frozenset[str] = frozenset()
         self.repository = repository_around(root)
         self.disk = DiskTree(root)
         self.tree: Tree = self.disk
@@ -43,7 +48,7 @@ class Workspace:
         self.folders: list[str] = []
         self.sources: dict[str, Source] = {}
         self._notices: dict[str, None] = {}
-        self._cache: dict[str, Any] = {}
+        self._cache: dict[Hashable, Any] = {}
 
     def with_tree(self, tree: Tree) -> "Workspace":
         """The same workspace as it would be with other files in it."""
@@ -63,7 +68,7 @@ class Workspace:
 
     def at(self, root: str) -> "Workspace":
         """The same options, for another folder of the window."""
-        return Workspace(
+        other = Workspace(
             root,
             self.environment,
             root_is_given=True,
@@ -71,7 +76,15 @@ class Workspace:
             names_only=self.names_only,
             hierarchical=self.hierarchical,
             global_ignores=self.global_ignores,
+            config_file=self.config_file,
         )
+        other.reported_secrets = frozenset(other.relabelled(each, self) for each in self.reported_secrets)
+        return other
+
+    def relabelled(self, label: str, source: "Workspace") -> str:
+        """What another workspace's label is in this one."""
+        path = source.absolute(label)
+        return self.folder_label(path) if label.endswith("/") else self.label(path)
 
     def label(self, absolute: str) -> str:
         return label_of(self.root, absolute)
@@ -145,8 +158,8 @@ class Workspace:
         failures = [f"cannot read {source.path or '.'}: {source.detail}" for source in self.unreadable()]
         return list(dict.fromkeys([*failures, *self._notices]))
 
-    def cached(self, key: str, compute: Callable[[], T]) -> T:
-        """A fact about the machine, shared with every `with_tree` copy."""
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A fact about the machine, or about the tree that `key` names. `with_tree` copies share it."""
         if key not in self._cache:
             self._cache[key] = compute()
         return cast(T, self._cache[key])

@@ -1,15 +1,23 @@
-"""The one place where seeit writes: whole files, atomically, inside the root, never through a link."""
+"""The one place where seeit writes: whole files, all or none, inside the root, never through a link."""
 
 import os
 import stat
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
+from typing import NamedTuple
 
 from seeit.model import SeeitError
-from seeit.workspace.files import cause_of
+from seeit.workspace.files import UnreadableError, cause_of, read_file
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
+
+
+class Proposal(NamedTuple):
+    """An edit that has not been made. `before` is None for a new file, and `after` for one that goes."""
+
+    file: str
+    before: bytes | None
+    after: bytes | None
 
 
 def is_writable_place(workspace: Workspace, file: str) -> bool:
@@ -17,43 +25,90 @@ def is_writable_place(workspace: Workspace, file: str) -> bool:
     return not is_outside(workspace.label(path)) and os.path.realpath(path) == path
 
 
-def write_files(
-    workspace: Workspace, contents: Mapping[str, bytes | None], modes_from: Mapping[str, str]
-) -> None:
-    """Replace files, and remove those given as None. Nothing is replaced until all the new text is on disk.
+def write_files(workspace: Workspace, proposals: Sequence[Proposal], models: Mapping[str, str] = {}) -> None:
+    """Nothing is replaced until all the new text is on the disk, and each file is seen to be as it was.
 
-    A new file takes the mode of the one that `modes_from` names.
+    A file keeps its mode and owner. A new one takes those of the file that `models` names.
     """
     file = ""
     try:
-        with ExitStack() as cleanup:
+        with ExitStack() as cleanup, ExitStack() as undo:
             staged = {}
-            for file, data in contents.items():
+            for file, _, after in proposals:
                 if not is_writable_place(workspace, file):
                     raise SeeitError(f"will not write {file}: it is a symlink, or outside the root")
-                if data is not None:
+                if after is not None:
                     path = workspace.absolute(file)
-                    model = path if os.path.exists(path) else workspace.absolute(modes_from[file])
-                    staged[file] = _stage(path, data, stat.S_IMODE(os.stat(model).st_mode), cleanup)
-            for file, temporary in staged.items():
-                os.replace(temporary, workspace.absolute(file))
-        for file in contents.keys() - staged.keys():
-            os.remove(workspace.absolute(file))
-    except OSError as error:
-        raise SeeitError(f"cannot write {file}, which is left as it was: {cause_of(error)}") from None
+                    _make_folder(os.path.dirname(path), cleanup)
+                    model = path if os.path.exists(path) else workspace.absolute(models.get(file, file))
+                    staged[file] = _stage(path, after, model, cleanup)
+            for file, before, _ in proposals:
+                if read_file(workspace.absolute(file)) != before:
+                    raise SeeitError(
+                        f"{file} was changed while seeit ran, so nothing was written: run it again"
+                    )
+            for file, before, after in sorted(proposals, key=lambda each: each.after is None):
+                path = workspace.absolute(file)
+                if after is None:
+                    os.remove(path)
+                else:
+                    os.replace(staged[file], path)
+                undo.callback(_restore, path, before)
+            undo.pop_all()
+    except (OSError, UnreadableError) as error:
+        cause = cause_of(error) if isinstance(error, OSError) else error
+        raise SeeitError(f"cannot write {file}, so nothing was changed: {cause}") from None
 
 
-def _stage(path: str, data: bytes, mode: int, cleanup: ExitStack) -> str:
-    descriptor, temporary = tempfile.mkstemp(prefix=".seeit-", dir=os.path.dirname(path))
-    cleanup.callback(_discard, temporary)
-    with open(descriptor, "wb") as file:
+def _make_folder(folder: str, cleanup: ExitStack) -> None:
+    if not os.path.isdir(folder):
+        os.mkdir(folder)
+        cleanup.callback(_discard_if_empty, folder)
+        with suppress(PermissionError):
+            _give_owner(folder, os.path.dirname(folder))
+
+
+def _stage(path: str, data: bytes, model: str, cleanup: ExitStack) -> str:
+    folder, has_model = os.path.dirname(path), os.path.exists(model)
+    temporary = os.path.join(folder, f".seeit-{os.urandom(8).hex()}")
+    mode = stat.S_IMODE(os.stat(model).st_mode) if has_model else 0o666
+    with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        cleanup.callback(_discard, temporary)
         file.write(data)
         file.flush()
-        os.fsync(descriptor)
-    os.chmod(temporary, mode)
+        os.fsync(file.fileno())
+    if has_model:
+        _give_owner(temporary, model)
+        os.chmod(temporary, mode)
+    else:
+        # Under sudo, a new file is still the project owner's.
+        with suppress(PermissionError):
+            _give_owner(temporary, folder)
     return temporary
+
+
+def _give_owner(path: str, model: str) -> None:
+    own, wanted = os.stat(path), os.stat(model)
+    if (own.st_uid, own.st_gid) != (wanted.st_uid, wanted.st_gid):
+        try:
+            os.chown(path, wanted.st_uid, wanted.st_gid)
+        except PermissionError as error:
+            raise PermissionError(error.errno, "its owner cannot be kept") from None
+
+
+def _restore(path: str, before: bytes | None) -> None:
+    if before is None:
+        os.remove(path)
+    else:
+        with ExitStack() as cleanup:
+            os.replace(_stage(path, before, path, cleanup), path)
 
 
 def _discard(path: str) -> None:
     with suppress(FileNotFoundError):
         os.remove(path)
+
+
+def _discard_if_empty(folder: str) -> None:
+    with suppress(OSError):
+        os.rmdir(folder)

@@ -30,7 +30,7 @@ from tests.support.project import SEEIT, linux_only, posix_only
         ("check --config missing", "missing"),
         ("context", "no chat"),
         ("--root . check", "after the command"),
-        ("check .cursorignore", "no paths"),
+        ("check .cursorignore", "no files"),
         ("scan .git", "never enters"),
         ("https://example.org/a", "URL"),
     ],
@@ -69,7 +69,7 @@ def test_the_first_line_is_the_answer_and_says_when_a_block_is_disputed(repo):
 
 
 def test_a_hidden_secret_gets_a_plain_warning(repo):
-    assert "looks like a secret, and Cursor can read it" in repo.touch(".env").run(".env").out
+    assert "is named like a secret, and Cursor can read it" in repo.touch(".env").run(".env").out
 
 
 @pytest.mark.parametrize(

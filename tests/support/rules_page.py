@@ -33,7 +33,7 @@ def page():
     parts = [_INTRODUCTION + "\n".join(["", "| Rule | Level | Consequence |", "|---|---|---|", *rows])]
     for rule in RULES.values():
         parts += [f"## {rule.id}", fill(rule.problem, 110), f"**Remedy:** {rule.remedy}"]
-        parts += [_example("Before", rule.before), _example("After", rule.after)]
+        parts += [_example(title, files) for title, files in rule.examples]
     return "\n\n".join(parts) + "\n"
 
 

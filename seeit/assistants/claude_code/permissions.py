@@ -17,7 +17,7 @@ from seeit.assistants.claude_code.settings import (
     edited,
     read_one,
 )
-from seeit.assistants.settings import note_hooks, read_permission
+from seeit.assistants.settings import meant_permission, note_hooks, read_permission
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.layers import built_in, one_entry
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
@@ -26,7 +26,6 @@ from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
 from seeit.workspace.workspace import Workspace
 
 _VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
-_NEARLY_A_RULE = re.compile(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""")
 _WRONG_PLACES = (("permissions", "read", "deny"), ("permission", "deny"), ("deny",), ("ignorePatterns",))
 
 
@@ -143,7 +142,7 @@ def _idle_entries(workspace: Workspace, file: ClaudeSettings) -> Iterator[_Idle]
         glob = read_permission(entry)
         if rest and tool in ("Glob", "Grep", "Write", "Edit"):
             yield _Idle(line, entry, f"{tool}() stops no read", f"Read({rest}")
-        elif (near := _NEARLY_A_RULE.fullmatch(entry)) and entry != (meant := f"Read({near['glob']})"):
+        elif meant := meant_permission(entry):
             yield _Idle(line, entry, "a space, quote, bracket or capital is amiss", meant)
         elif glob and _looks_absolute(glob, workspace):
             yield _Idle(line, entry, "one leading / does not make a path absolute", f"Read(/{glob})")
@@ -196,6 +195,8 @@ def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
 
 def _deny_entry(pattern: str) -> str:
     sign, glob = ("!", pattern[1:].lstrip("/")) if pattern.startswith("!") else ("", pattern)
+    # The sandbox knows no escapes, but a bracket can hold a special character.
+    glob = re.sub(r"\\([\[\]*?])", lambda escaped: "]" if escaped[1] == "]" else f"[{escaped[1]}]", glob)
     # The sandbox reads a bare name as one in the start folder.
     if not sign and "/" not in glob.rstrip("/"):
         glob = f"**/{glob}"
@@ -205,5 +206,8 @@ def _deny_entry(pattern: str) -> str:
 
 
 BLOCKER = Blocker(
-    PROJECT, _deny_entry, lambda text, entry: edited(text, deny=[json.loads(entry)]), "permissions.deny"
+    PROJECT,
+    _deny_entry,
+    lambda text, entries: edited(text, deny=list(map(json.loads, entries))),
+    "permissions.deny",
 )

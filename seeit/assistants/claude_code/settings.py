@@ -1,8 +1,7 @@
 """Claude Code's settings files: which are in force, and which it rejects."""
 
-import json
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -89,7 +88,7 @@ def read_one(
     return ClaudeSettings(Settings(file, text, values), scope, base, fault)
 
 
-def edited(text: str, *, deny: Iterable[str] = (), sandbox: bool = False) -> str | None:
+def edited(text: str, *, deny: Sequence[str] = (), sandbox: bool = False) -> str | None:
     """A settings file with more deny rules, or with the sandbox on. None if it cannot be edited."""
     try:
         values = parse_object(text)
@@ -97,8 +96,7 @@ def edited(text: str, *, deny: Iterable[str] = (), sandbox: bool = False) -> str
         return None
     if first_fault(values):
         return None
-    for rule in deny:
-        values.setdefault("permissions", {}).setdefault("deny", []).append(rule)
-    if sandbox:
-        values.setdefault("sandbox", {})["enabled"] = True
-    return json.dumps(values, indent=2, ensure_ascii="\\u" in text) + "\n"
+    from seeit.parsers.editing import json_with
+
+    result = json_with(text, ("permissions", "deny"), list(deny)) if deny else text
+    return json_with(result, ("sandbox", "enabled"), True) if sandbox and result is not None else result

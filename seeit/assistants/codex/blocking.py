@@ -1,13 +1,15 @@
 """Adding a deny to Codex's configuration."""
 
 import json
+import os
 import re
-from functools import reduce
+from collections.abc import Sequence
+from functools import partial
 
 from seeit.assistants.base import Blocker
-from seeit.assistants.codex.config import PROJECT, parse_toml, read_config, user_file
+from seeit.assistants.codex.config import PROJECT, read_config, user_file
 from seeit.assistants.codex.profile import ROOTS, chosen_profile
-from seeit.workspace.text import append_line, newline_of
+from seeit.parsers.editing import parse_toml, toml_key, toml_with
 from seeit.workspace.workspace import Workspace
 
 _NEW_PROFILE = "guarded"
@@ -18,25 +20,32 @@ def blocker(workspace: Workspace) -> Blocker:
     config = read_config(workspace)
     chosen = chosen_profile(config)[0]
     name = _NEW_PROFILE if not chosen or chosen.startswith(":") else chosen
-    table = f"permissions.{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else json.dumps(name)}"
-    file, start, section = user_file(workspace), f"{workspace.root}/", f"{table}.filesystem"
+    table = ("permissions", name)
+    file, start, section = user_file(workspace), f"{workspace.root}/", [*table, "filesystem"]
     if config.trust_level == "trusted":
-        file, start, section = PROJECT, "", f'{section}."{ROOTS}"'
+        file, start, section = PROJECT, "", [*section, ROOTS]
     # No profile can extend full access.
     base = ":read-only" if (chosen[1:] or config.value("sandbox_mode")) == "read-only" else ":workspace"
-    choice, extends = f'default_permissions = "{name}"', f'extends = "{base}"'
 
-    def add(content: str, entry: str) -> str | None:
+    def add(content: str, entries: Sequence[str]) -> str | None:
+        settings: list[tuple[Sequence[str], str]] = []
         if name != chosen:
-            content = re.sub(r"(?m)^default_permissions\s*=.*\n?", "", content)
-            content = f"{choice}{newline_of(content)}{content}"
-            content = _with_line(content, table, extends)
-        content = _with_line(content, section, entry)
-        return content if parse_toml(content) is not None else None
+            settings += [(["default_permissions"], name), ([*table, "extends"], base)]
+        settings += (([*section, path], "deny") for entry in entries for path in parse_toml(entry) or ())
+        edited: str | None = content
+        for keys, value in settings:
+            edited = None if edited is None else toml_with(edited, keys, value)
+        return edited
 
-    where = f"in place of {chosen}" if chosen else "above any [table]"
-    set_up = (f"{choice}  # {where}", f"[{table}]", extends, f"[{section}]") if name != chosen else ()
-    return Blocker(file, lambda pattern: _entry(start, pattern), add, f"[{section}]", set_up)
+    where, header = f"in place of {chosen}" if chosen else "above any [table]", f"[{toml_key(*section)}]"
+    set_up = (
+        f'default_permissions = "{name}"  # {where}',
+        f"[{toml_key(*table)}]",
+        f'extends = "{base}"',
+        header,
+    )
+    entry = partial(_entry, start.replace(os.sep, "/"))
+    return Blocker(file, entry, add, header, set_up if name != chosen else (), can_negate=False)
 
 
 def _entry(start: str, pattern: str) -> str:
@@ -48,10 +57,3 @@ def _entry(start: str, pattern: str) -> str:
     path = re.sub(r"[\[\]*?]", r"\\\g<0>", start) + glob
     path = re.sub(r"\\(.)", lambda escaped: f"[{escaped[1]}]" if escaped[1] in "[]*?" else escaped[1], path)
     return f'{json.dumps(path, ensure_ascii=False)} = "deny"'
-
-
-def _with_line(content: str, table: str, line: str) -> str:
-    header = re.search(rf"(?m)^\[{re.escape(table)}\][^\n]*\n", content)
-    if header:
-        return content[: header.end()] + line + newline_of(content) + content[header.end() :]
-    return reduce(append_line, ["", f"[{table}]", line], content)

@@ -4,6 +4,7 @@ import os
 from typing import Any, NamedTuple
 
 from seeit.assistants.settings import Settings
+from seeit.parsers.editing import parse_toml
 from seeit.parsers.records import text
 from seeit.workspace.environment import Environment
 from seeit.workspace.text import decode_utf8
@@ -72,12 +73,3 @@ def read_toml(workspace: Workspace, file: str) -> Settings:
     if values is None:
         workspace.record_unreadable(file, "settings", "it is not valid TOML, so Codex does not start")
     return Settings(file, content, values or {})
-
-
-def parse_toml(content: str) -> dict[str, Any] | None:
-    import tomllib
-
-    try:
-        return tomllib.loads(content)
-    except (ValueError, RecursionError):
-        return None

@@ -9,7 +9,7 @@ from seeit.assistants.cursor.chats.stores import CLI, TRANSCRIPTS
 from seeit.assistants.cursor.folders import cli_folder
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import note_cursor_hooks, outside_root
-from seeit.assistants.settings import audit_syntax, read_permission, read_settings
+from seeit.assistants.settings import audit_syntax, meant_permission, read_permission, read_settings
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import NumberedLine
 from seeit.ignore.policy import Alternative, IgnoreList, Policy, Stage
@@ -82,7 +82,16 @@ def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if f"/{path}".endswith(f"/{_PROJECT_SETTINGS}"):
             # That the CLI rejects such a file is likely, but no report says so.
-            yield from audit_syntax(workspace, path, "warning", "so its deny rules cannot be relied on")
+            faults = audit_syntax(workspace, path, "warning", "so its deny rules cannot be relied on")
+            yield from faults or _misspelt_rules(workspace, path)
+
+
+def _misspelt_rules(workspace: Workspace, path: str) -> Iterator[SettingsFault]:
+    for line, entry in read_settings(workspace, path).strings("permissions", "deny"):
+        if meant := meant_permission(entry):
+            yield SettingsFault(
+                "warning", path, line, entry, f"is not spelt as Cursor's docs have it; write {meant}"
+            )
 
 
 ASSISTANT = editor.ASSISTANT._replace(
@@ -90,6 +99,7 @@ ASSISTANT = editor.ASSISTANT._replace(
     title="the Cursor CLI",
     policy=_policy,
     caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
+    signs=(_PROJECT_SETTINGS,),
     stores=(CLI, TRANSCRIPTS),
     audit=_audit,
 )

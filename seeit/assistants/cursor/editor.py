@@ -6,7 +6,6 @@ from seeit.assistants.cursor.chats.stores import CLI, EDITOR, TRANSCRIPTS
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_cursor_hooks, outside_root
 from seeit.ignore.policy import Alternative, Policy
-from seeit.workspace.text import append_line
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
@@ -74,8 +73,10 @@ ASSISTANT = Assistant(
     name="cursor",
     title="Cursor",
     policy=_policy,
-    blocker=lambda workspace: Blocker(".cursorignore", str, append_line),
+    blocker=lambda workspace: Blocker.ignore_file(".cursorignore"),
     caveat="Tab skips it too. Cursor's sandbox can stop the terminal, but not MCP or a command outside it.",
+    close_terminal="Turn its sandbox on: that stops the commands that run inside it, though not MCP.",
+    hider=".ignore",
     reopeners={
         "cursorignore": (".cursorignore",),
         "global": (".cursorignore",),

@@ -6,7 +6,6 @@ from seeit.assistants.gemini_cli.ignore_stages import GEMINIIGNORE, GITIGNORE_FO
 from seeit.assistants.gemini_cli.settings import has_ripgrep
 from seeit.assistants.gemini_cli.store import STORE
 from seeit.ignore.access import AccessResolver
-from seeit.workspace.text import append_line
 
 _MOST_LINES = 2000
 
@@ -31,15 +30,19 @@ ASSISTANT = Assistant(
     name="gemini-cli",
     title="Gemini CLI",
     policy=policy,
-    blocker=lambda workspace: Blocker(".geminiignore", str, append_line),
+    blocker=lambda workspace: Blocker.ignore_file(".geminiignore"),
     search_name="grep",
     caveat="The model may switch the ignore files off for a search.",
+    close_terminal="No ignore file stops its shell: approve each command, or keep the files elsewhere.",
+    signs=(".gemini", "GEMINI.md", ".geminiignore"),
+    hider=".ignore",
     close_search=_close_search,
     reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
     stores=(STORE,),
     instructions=instructions.load,
     extensions=extensions.load,
     content_limit=_content_limit,
+    own_ignore_files=(GEMINIIGNORE.file_name,),
     unread_ignore_files=(
         UnreadIgnoreFile(
             ".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True

@@ -8,23 +8,30 @@ from seeit.chats.events import FileEvent, SentText
 from seeit.chats.text.files import ComparedFiles
 from seeit.chats.text.index import as_printed
 from seeit.chats.text.needles import FileText, Needle
-from seeit.ignore.access import AccessResolver, is_guarded
-from seeit.workspace.files import modified
+from seeit.ignore.access import AccessResolver
+from seeit.workspace.files import is_unchanged_since
 
-# A record's time may be rounded down.
-_CLOCK_SLACK_SECONDS = 1
 Found = dict[str, set[Needle]]
 
 
 class TextEvidence:
-    """Compares chats with the guarded and the `asked` files; with `all_named`, with any that a call names."""
+    """Compares chats with the guarded and the `asked` files; with `all_named`, with any that a call names.
+
+    With `seeks_keys`, every file is searched for keys, and one that holds any is guarded too.
+    """
 
     def __init__(
-        self, resolver: AccessResolver, asked: Sequence[str] = (), *, all_named: bool = False
+        self,
+        resolver: AccessResolver,
+        asked: Sequence[str] = (),
+        *,
+        all_named: bool = False,
+        seeks_keys: bool = False,
     ) -> None:
         self.resolver = resolver
         self._asked = asked
         self._all_named = all_named
+        self._seeks_keys = seeks_keys
         self.is_used = False
         self._about = lru_cache(maxsize=4096)(self._look_up)
         self._read = lru_cache(maxsize=64)(ComparedFiles.read)
@@ -32,7 +39,7 @@ class TextEvidence:
     @cached_property
     def files(self) -> ComparedFiles:
         self.is_used = True
-        return ComparedFiles(self.resolver, self._asked)
+        return ComparedFiles(self.resolver, self._asked, seeks_keys=self._seeks_keys)
 
     @cached_property
     def _asked_paths(self) -> set[str]:
@@ -66,7 +73,9 @@ class TextEvidence:
 
     def _look_up(self, path: str) -> "_About":
         access = self.resolver.resolve(path)
-        guarded = is_guarded(path, access)
+        guarded = self.resolver.is_guarded(path, access)
+        if not guarded and (self._seeks_keys or path in self._asked_paths):
+            guarded = self.resolver.secret(path, access, contents=True) is not None
         return _About(access.target or path, guarded, access.access == "findable" and not guarded)
 
     def files_in(self, sent: SentText, time: float | None) -> list[FileEvent]:
@@ -154,9 +163,7 @@ class TextEvidence:
         path = self._about(event.path).real_path
         if shared and not compared.distinctive(path, file.numbers):
             return [event]
-        written = modified(self.resolver.workspace.absolute(path))
-        is_unchanged = time is not None and written is not None and written <= time + _CLOCK_SLACK_SECONDS
-        if sent.text.strip() and not is_unchanged:
+        if sent.text.strip() and not is_unchanged_since(self.resolver.workspace.absolute(path), time):
             return [event]
         is_hit_in_plain_text = event.via == "terminal" and event.lines and not file.is_secret
         others = [line for line in sent.text.split("\n") if not any(needle.text in line for needle in shared)]

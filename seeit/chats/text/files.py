@@ -6,13 +6,13 @@ from functools import cached_property
 
 from seeit.chats.text.index import NeedleIndex
 from seeit.chats.text.needles import FileText, Needle
-from seeit.ignore.access import AccessResolver, is_guarded
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.secrets_on_disk import secrets_on_disk
 from seeit.ignore.walk import Batch, SearchableFiles
 from seeit.workspace import limits
+from seeit.workspace.file_kinds import is_code, is_template
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible
-from seeit.workspace.names import names_holding
 from seeit.workspace.processes import map_on_all_cores
-from seeit.workspace.secret_names import SECRET_FRAGMENTS, is_code, is_template, looks_secret
 from seeit.workspace.text import as_text, decode
 
 _FILES_FOR_A_CORE = 2000
@@ -21,7 +21,14 @@ _FILES_FOR_A_CORE = 2000
 class ComparedFiles:
     """The blocked and secret-looking files of a workspace, and the `asked` ones, all by their real paths."""
 
-    def __init__(self, resolver: AccessResolver, asked: Sequence[str], *, with_guarded: bool = True) -> None:
+    def __init__(
+        self,
+        resolver: AccessResolver,
+        asked: Sequence[str],
+        *,
+        with_guarded: bool = True,
+        seeks_keys: bool = False,
+    ) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
         self.guarded: set[str] = set()
@@ -30,8 +37,7 @@ class ComparedFiles:
         self.texts: dict[str, FileText] = {}
         self._spare_bytes = limits.COMPARED_BYTES
         if with_guarded and not self._workspace.names_only:
-            # Secret-looking files go first, in case there is no room for all.
-            for path in sorted(self._guarded_paths(), key=lambda path: (not looks_secret(path), path)):
+            for path in self._guarded_paths(seeks_keys):
                 self.guarded.add(path)
                 self._add(path)
         self._spare_bytes = limits.COMPARED_BYTES
@@ -48,17 +54,20 @@ class ComparedFiles:
     def _batches(self) -> list[Batch]:
         return SearchableFiles(self._resolver).with_excluded
 
-    def _guarded_paths(self) -> set[str]:
-        paths = set()
-        secret_names = names_holding((batch.files for batch in self._batches), SECRET_FRAGMENTS)
-        for batch in self._batches:
-            is_blocked = batch.folder.chain.access == "blocked"
-            names = batch.files if is_blocked else {*batch.matched, *secret_names.intersection(batch.files)}
-            for name in names:
-                path = batch.folder.path + name
-                if batch.chain(name).access == "blocked" or looks_secret(path):
-                    paths.add(self._resolver.real_path(path) if name in batch.links else path)
-        return paths
+    def _guarded_paths(self, seeks_keys: bool) -> list[str]:
+        """Secrets go first, in case there is no room for all."""
+        secrets = secrets_on_disk(self._resolver, self._batches, contents=seeks_keys)
+        blocked = (
+            batch.folder.path + name
+            for batch in self._batches
+            for name in (batch.files if batch.folder.chain.access == "blocked" else batch.matched)
+            if batch.chain(name).access == "blocked"
+        )
+        links = {batch.folder.path + name for batch in self._batches for name in batch.links}
+        paths = (*sorted(secrets, key=lambda path: secrets[path].by == "policy"), *sorted(blocked))
+        return list(
+            dict.fromkeys(self._resolver.real_path(path) if path in links else path for path in paths)
+        )
 
     def _add(self, path: str) -> None:
         if self._spare_bytes <= 0:
@@ -74,7 +83,7 @@ class ComparedFiles:
         """None for what has no text to compare, or may not be opened."""
         access = self._resolver.resolve(path)
         file = self._workspace.absolute(path)
-        if not os.path.isfile(file) or (self._workspace.names_only and is_guarded(path, access)):
+        if not os.path.isfile(file) or not self._resolver.may_open(path, access):
             return None
         try:
             data = read_file(file, first=limits.COMPARED_FILE_BYTES + 1) or b""
@@ -84,10 +93,11 @@ class ComparedFiles:
         text = decode(data)
         if "\0" in text[:BINARY_PROBE_BYTES]:
             return None
+        secret = self._resolver.secret(path, access, contents=True)
         return FileText(
             text,
-            is_secret=looks_secret(path),
-            has_values=path in self.guarded or access.access == "blocked",
+            is_secret=secret is not None and secret.by != "policy" and not is_code(path),
+            has_values=path in self.guarded or access.access == "blocked" or secret is not None,
             is_code=is_code(path),
             is_whole=len(data) <= limits.COMPARED_FILE_BYTES,
         )
@@ -124,7 +134,7 @@ class ComparedFiles:
         for batch in self._batches:
             for name in batch.files:
                 path, access = batch.folder.path + name, batch.chain(name).access
-                if name in batch.links or looks_secret(path):
+                if name in batch.links or path in self.guarded or self._resolver.secrets.by_name(path):
                     continue
                 may_open = access != "blocked" or not self._workspace.names_only
                 if access == "findable" or (may_open and is_template(path)):

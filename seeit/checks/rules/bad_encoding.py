@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from seeit.checks.project import IgnoreFile, Project
-from seeit.checks.rule import Hit, Repair, Rule
+from seeit.checks.repairs import Repair, Rewrite
+from seeit.checks.rule import Hit, Rule
 from seeit.model import Severity
 from seeit.workspace.text import as_text
 from seeit.workspace.workspace import LINK_NOT_FOLLOWED
+from seeit.workspace.writing import Proposal
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.ignore_files:
+    for file in project.all_ignore_files:
         if "\0" in file.text:
             line = file.text.count("\n", 0, file.text.index("\0")) + 1
             detail = "the whole file is UTF-16" if line == 1 else "UTF-16 text is appended from here on"
@@ -44,9 +46,8 @@ def _repair(file: IgnoreFile) -> Repair | None:
         return None
     if "\0" in text:
         return None
-    return Repair(
-        f"{file.path} is saved as UTF-8", {file.path: text.encode()}, file.folder, tuple(text.splitlines())
-    )
+    edit = Rewrite(f"{file.path} is saved as UTF-8", (Proposal(file.path, data, text.encode()),))
+    return Repair(edit, file.assistant, file.folder, tuple(text.splitlines()))
 
 
 RULE = Rule(

@@ -13,7 +13,7 @@ _LONGEST_LINK = 200
 
 
 def find(project: Project) -> Iterator[Hit]:
-    paths = filter(project.is_linted, project.paths_named(".md", "rules"))
+    paths = filter(project.is_linted, project.files.named(".md", "rules"))
     faults = {path: fault for path in paths if (fault := _fault(project.workspace, path))}
     # A rule that cannot be read is not loaded, so it is told by its folder.
     loaded = {path for path in faults if "/rules/" in path and path.startswith(".")}

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from seeit.checks.project import IgnoreFile, Project
-from seeit.checks.rule import Hit, Repair, Rule, hit_at, rewriting
+from seeit.checks.repairs import Repair, rewriting
+from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
@@ -12,15 +13,18 @@ from seeit.ignore.matching.syntax import anchored
 from seeit.ignore.reasons import ExcludedParent, excluded_parent_of, place_of
 
 _MOST_REOPENINGS_TRIED = 50
+_PLACEHOLDERS = (".gitkeep", ".keep", ".gitignore")
+_TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.ignore_files:
+    for file in project.all_ignore_files:
         dead = {
             pattern: parent
             for pattern in file.negations
-            if (parent := _excluded_parent(project, file, pattern))
+            if not _is_boilerplate(file, pattern) and (parent := _excluded_parent(project, file, pattern))
         }
+        reopened = Matcher([pattern.text[1:] for pattern in dead], file.stage.dialect) if dead else None
         for pattern, (exclusion, folder) in dead.items():
             is_own = exclusion.layer.file == file.path
             culprit = f"line {exclusion.pattern.line}" if is_own else place_of(exclusion)
@@ -29,17 +33,24 @@ def find(project: Project) -> Iterator[Hit]:
                 pattern,
                 f"is under {folder}, which {culprit} (`{exclusion.pattern.text}`) excludes",
                 severity=None if is_own else "warning",
-                repair=partial(_repair, file, pattern, folder, [each.text for each in dead]),
+                repair=partial(_repair, file, pattern, folder, reopened),
             )
+
+
+def _is_boilerplate(file: IgnoreFile, pattern: Pattern) -> bool:
+    """Such lines come with a template, and are about nothing that the model needs."""
+    return file.is_gitignore and (
+        pattern.segments[-1] in _PLACEHOLDERS or not _TOOL_FOLDERS.isdisjoint(pattern.segments)
+    )
 
 
 def _excluded_parent(project: Project, file: IgnoreFile, pattern: Pattern) -> ExcludedParent | None:
     """It is dead only if every path that it stands for is under an excluded folder."""
-    first = None
+    first, resolver = None, project.state.resolver(file.assistant)
     for example in _paths_for(pattern, file):
         path = file.folder + example
         parent = excluded_parent_of(
-            project.resolver.chain(path), project.resolver.matched_folders(path), file.path, pattern.line
+            resolver.chain(path), resolver.matched_folders(path), file.path, pattern.line
         )
         if parent is None:
             return None
@@ -67,16 +78,18 @@ def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
                     yield path
 
 
-def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, all_dead: list[str]) -> Repair | None:
+def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher | None) -> Repair | None:
     if ANY_FOLDERS in pattern.segments[:-2] or pattern.floats:
         return None
     folders = [segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS]
     lines = []
     for depth in range(excluded[len(file.folder) :].count("/"), len(folders) + 1):
         glob = "/".join(folders[:depth]) + "/"
+        # A folder that another dead line reopens is meant to be open as a whole.
+        if reopened and reopened.covering(glob):
+            break
         lines += [f"!{anchored(glob)}", anchored(f"{glob}*")]
-    # Reopening a folder wakes the other dead lines under it, which is what they were written for.
-    return rewriting(file, pattern.line, [*lines, pattern.text], intended=all_dead)
+    return rewriting(file, pattern.line, [pattern.text], preamble=lines)
 
 
 RULE = Rule(

@@ -19,6 +19,10 @@ def find(project: Project) -> Iterator[Hit]:
             line = lines[pattern.line]
             if trim(line, GIT) != pattern.text:
                 yield hit_at(file, pattern, "has white space around it, which Cursor drops and git keeps")
+            elif line != pattern.text and with_npm_quirks(line) not in ([line], [pattern.text]):
+                yield hit_at(
+                    file, pattern, "ends in a space, which ties it to this folder in Cursor: remove the space"
+                )
             elif pattern.segments and with_npm_quirks(line) != [line]:
                 yield hit_at(file, pattern, "uses syntax on which Cursor's matcher departs from git")
             elif path := by_case.get((file.path, pattern.line)):
@@ -27,7 +31,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     found = {}
-    examples = {chain: path for path, chain in project.git_files.excluded}
+    examples = {chain: path for path, chain in project.excluded}
     for chain, path in examples.items():
         if chain.decider and chain.decider.layer.file and chain.disputes:
             layer, pattern, _ = chain.decider

@@ -1,58 +1,124 @@
-"""A secret-looking name that is not blocked."""
+"""A secret that is not blocked."""
 
 from collections.abc import Iterator
 
-from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule
-from seeit.checks.rules.reopened_secret import reopeners
+from seeit.advice.blocking import pastes_to_block
+from seeit.advice.few_patterns import stays_readable
+from seeit.assistants import assistant_named
+from seeit.checks.project import IgnoreFile, Project
+from seeit.checks.rule import Hit, Rule, to_block_by_assistant
+from seeit.checks.rules.new_exposure import hit_for
+from seeit.checks.rules.reopened_secret import is_reopened_on_purpose, reopeners
+from seeit.checks.secret_lines import lines_for_secrets
 from seeit.ignore.examples import secret_examples
-from seeit.ignore.matching.syntax import escape
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.pattern import Pattern
+from seeit.model import Paste, Secret, Severity, listed
+from seeit.workspace.file_list import FileList
+from seeit.workspace.secret_names import is_env_file
+from seeit.workspace.tree import split
+
+# Templates for `.gitignore` have these, whether or not the project does.
+_BOILERPLATE = (".pypirc", ".envrc")
 
 
 def find(project: Project) -> Iterator[Hit]:
     reported = set()
-    for path in project.secrets:
-        if _is_open(project, path):
-            reported.add(path)
-            how = "is tracked" if project.git_files.is_tracked(path) else "would be committed"
-            yield Hit(path, 1, path, f"{path} {how}", to_add=f"/{escape(path)}")
-    for file in project.ignore_files:
-        if not file.is_gitignore:
-            continue
+    for path, secret in project.secrets.items():
+        reported.add(path)
+        how = "is tracked" if path in project.state.tracked else "is not in .gitignore"
+        how = how if secret.by == "name" else f"{secret.phrase}, and {how}"
+        yield from _hits(project, path, Hit(path, _line_of(secret), path, f"{path} {how}"), secret)
+    for file, pattern, paths in git_ignored_secrets(project):
+        for path in (path for path in paths if path not in reported):
+            hit = Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` is only in {file.path}")
+            if hits := list(_hits(project, path, hit, Secret("name"))):
+                reported.add(path)
+                yield from hits
+                break
+
+
+def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
+    """The `.gitignore` lines that tell of a secret, with its likely paths. `*.pem` needs a real file."""
+    secrets = project.resolver.secrets
+    local = FileList.of(filter(secrets.by_name, project.state.ignored))
+    for file in (file for file in project.ignore_files if file.is_gitignore and not file.is_private):
         for pattern in file.patterns:
-            if pattern.negated:
-                continue
-            paths = [file.folder + example.strip() for example in secret_examples(pattern)]
-            exposed = next((path for path in paths if _is_open(project, path)), None)
-            if exposed and exposed not in reported:
-                reported.add(exposed)
-                yield Hit(
-                    file.path,
-                    pattern.line,
-                    pattern.text,
-                    f"`{pattern.text}` is only in {file.path}",
-                    to_add=pattern.text if pattern.floats else pattern.from_root(file.folder),
-                )
+            paths = [] if pattern.negated else [each.strip() for each in secret_examples(pattern)]
+            name = split(paths[0])[1] if paths else ""
+            if name in _BOILERPLATE or (paths and "*" in pattern.segments[-1] and not is_env_file(name)):
+                paths = list(Matcher([pattern.text]).covered_in(local.under(file.folder)))
+            if paths := [file.folder + path for path in paths if not secrets.is_cleared(file.folder + path)]:
+                yield file, pattern, paths
 
 
-def _is_open(project: Project, path: str) -> bool:
-    """One that a `!` reopens is left to `reopened-secret`, where it can be allowed."""
-    resolver = project.resolver
-    if project.workspace.tree.kind(path) == "link":
-        return resolver.resolve(path).access != "blocked"
-    return resolver.chain(path).access != "blocked" and not reopeners(project, path)
+def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
+    """A warning if the default assistant can read it, and else a note if another one in use can.
+
+    One that a `!` reopens is left to `reopened-secret`, where it can be allowed.
+    """
+    readers = [
+        each for each in project.assistants if project.state.resolver(each).resolve(path).access != "blocked"
+    ]
+    if readers and not reopeners(project, path):
+        severity: Severity | None = None if readers[0] is project.assistant else "note"
+        yield _for_readers(project, hit, [each.name for each in readers], path, secret, severity)
+
+
+def newly_exposed(project: Project) -> Iterator[Hit]:
+    """The secrets that a change adds without a block, or takes the block from. They stop a commit."""
+    found: dict[str, tuple[Hit, Secret, list[str]]] = {}
+    for exposures in project.exposures:
+        for path, assistant, _, secret in exposures.new_secrets:
+            hit = Hit(path, _line_of(secret), path, f"{path} {secret.phrase}, and is new")
+            if secret.by != "policy":
+                found.setdefault(path, (hit, secret, []))[2].append(assistant)
+        for change in (*exposures.changes, *exposures.unseen):
+            if change.secret and change.before == "blocked":
+                hit = hit_for(change, is_in_git=change in exposures.changes)
+                found.setdefault(change.path, (hit, change.secret, []))[2].append(change.assistant)
+    for path, (hit, secret, readers) in found.items():
+        if project.is_linted(path) and not is_reopened_on_purpose(project, path):
+            yield _for_readers(project, hit, readers, path, secret, "error")
+
+
+def _for_readers(
+    project: Project, hit: Hit, readers: list[str], path: str, secret: Secret, severity: Severity | None
+) -> Hit:
+    detail = hit.detail
+    if readers != [project.assistant.name]:
+        detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
+    if stays_readable(path, secret):
+        return hit._replace(detail=f"{detail}; move the key out of it", severity=severity)
+    return hit._replace(detail=detail, severity=severity, to_block=tuple((name, path) for name in readers))
+
+
+def _line_of(secret: Secret) -> int:
+    return secret.lines[0][0] if secret.lines else 1
+
+
+def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
+    pastes: dict[tuple[str, str], Paste] = {}
+    for assistant, paths in to_block_by_assistant(hits):
+        secrets = {path: project.resolver.secrets.by_name(path) or Secret("contents") for path in paths}
+        lines = lines_for_secrets(project, secrets, [assistant])
+        for paste in pastes_to_block(lines, assistant, project.workspace):
+            pastes.setdefault((paste.file, paste.where), paste)
+    return list(pastes.values())
 
 
 RULE = Rule(
     "exposed-secret",
     "warning",
-    "Cursor can read these secret-looking files",
+    "The model can read these secret-looking files",
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
-    "Only names are judged: env files, private keys and credential files, without templates or source files. "
-    "To cover other assistants, use `[expect]` with `assistants`.",
-    "List them in .cursorignore.",
+    "All files are judged by name, and those that a change touches by their contents too. It is a warning if "
+    "Cursor can read one, and a note if only another assistant in use can. With `--staged`, a secret that "
+    "the commit exposes to any of them is an error.",
+    "Block them, as `seeit protect` does; or list what is no secret under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", ".cursorignore": ".env\n"},
     find=find,
     once_per_repository=True,
+    pastes=_pastes,
 )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule, hit_at, rewriting
+from seeit.checks.repairs import rewriting
+from seeit.checks.rule import Hit, Rule, hit_at
 
 
 def split_comment(text: str) -> tuple[str, str]:
@@ -14,7 +15,7 @@ def split_comment(text: str) -> tuple[str, str]:
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.ignore_files:
+    for file in project.all_ignore_files:
         for pattern in file.patterns:
             glob, comment = split_comment(pattern.text)
             if comment and glob and not project.has_match(file, pattern.text):

@@ -5,16 +5,18 @@ from functools import partial, reduce
 
 from seeit.advice.edits import EditableFile, open_for_editing
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Repair, Rule
+from seeit.checks.repairs import Repair, Rewrite
+from seeit.checks.rule import Hit, Rule
 from seeit.workspace.text import append_line
 from seeit.workspace.tree import split
+from seeit.workspace.writing import Proposal
 
 
 def find(project: Project) -> Iterator[Hit]:
     misspellings = project.assistant.misnamed
     if misspellings is None:
         return
-    for path in project.paths_named(*misspellings.fragments):
+    for path in project.files.named(*misspellings.fragments):
         meant = misspellings.meant_as(path)
         if not meant or not project.workspace.tree.kind(path):
             continue
@@ -38,8 +40,9 @@ def _repair(project: Project, file: EditableFile, meant: str) -> Repair | None:
         action, data = "is renamed to", file.data
     else:
         action, data = "is merged into", target.with_text(reduce(append_line, lines, target.text)).after
-    contents = {meant: data, file.path: None}
-    return Repair(f"{file.path} {action} {meant}", contents, split(meant)[0], lines, may_unblock=False)
+    proposals = (Proposal(meant, target.data, data), Proposal(file.path, file.data, None))
+    edit = Rewrite(f"{file.path} {action} {meant}", proposals)
+    return Repair(edit, project.assistant, split(meant)[0], lines, may_unblock=False)
 
 
 RULE = Rule(

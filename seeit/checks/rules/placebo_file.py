@@ -7,7 +7,7 @@ from seeit.assistants.base import Blocker, UnreadIgnoreFile
 from seeit.assistants.unsupported import UNREAD_IGNORE_FILES
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
-from seeit.ignore.layers import lines_of
+from seeit.ignore.layers import is_private, lines_of
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.matching.pattern import parse_patterns
 from seeit.model import listed
@@ -23,7 +23,7 @@ def find(project: Project) -> Iterator[Hit]:
             placebo.name: (placebo, assistant.blocker(project.workspace))
             for placebo in assistant.unread_ignore_files
         }
-    for path in project.paths_named(*known):
+    for path in project.files.named(*known):
         folder, name = split(path)
         if name not in known or (known[name][0].only_below_root and not folder):
             continue
@@ -32,7 +32,9 @@ def find(project: Project) -> Iterator[Hit]:
         # One in the assistant's own folder is meant for the folder above.
         above, own = split(folder[:-1])
         folder = above if own and name.startswith(own) else folder
-        if patterns:
+        if patterns and is_private(project.workspace, path):
+            yield Hit(path, 1, path, placebo.why)
+        elif patterns:
             rules = (
                 [f"`{blocker.entry(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []
             )

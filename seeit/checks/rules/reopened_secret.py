@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from seeit.checks.allowances import allowances
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.matching.glob import Glob
-from seeit.ignore.matching.pattern import Pattern
+from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.precedence import access_of, exclusions
 from seeit.model import STRICTNESS
 from seeit.workspace.tree import split
@@ -15,32 +16,54 @@ _MOST_NAMES = 20
 
 
 def find(project: Project) -> Iterator[Hit]:
-    return (hit_at(file, pattern, f"reopens {path}") for file, pattern, path in reopened(project))
-
-
-def reopened(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, str]]:
     existing: dict[tuple[str, int], str] = {}
     for path in project.secrets:
         existing |= dict.fromkeys(reopeners(project, path), path)
+    for file, pattern, paths in _invented_by_line(project):
+        key = (file.path, pattern.line)
+        telling = (
+            path
+            for path in paths
+            if key in reopeners(project, path) and _is_telling(project, file, pattern, path)
+        )
+        if secret := existing.get(key) or next(telling, None):
+            yield hit_at(file, pattern, f"reopens {secret}")
+
+
+def _is_telling(project: Project, file: IgnoreFile, pattern: Pattern, path: str) -> bool:
+    """An invented path counts if the `!` spells it out, or undoes a line that blocks that kind of secret."""
+    if project.resolver.secrets.is_cleared(path):
+        return False
+    if path[len(file.folder) :] in secret_examples(pattern):
+        return True
+    overruled = (
+        match.overruled for match in project.resolver.own_matches(path) if match.layer.file == file.path
+    )
+    is_plain = not any("*" in segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS)
+    return (
+        is_plain
+        and file.stage.effect == "blocks"
+        and any(each and secret_examples(each) for each in overruled)
+    )
+
+
+def reopenable(project: Project) -> list[str]:
+    """Secret-looking paths that some `!` takes in, whether or not such a file exists."""
+    return [path for *_, paths in _invented_by_line(project) for path in paths]
+
+
+def _invented_by_line(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
     names = _guarded_names(project)
-    for file in project.ignore_files:
-        for pattern in file.negations:
-            key = (file.path, pattern.line)
-            invented = (path for path in _invented(file, pattern, names) if key in reopeners(project, path))
-            if secret := existing.get(key) or next(invented, None):
-                yield file, pattern, secret
+    for file in project.all_ignore_files:
+        yield from ((file, pattern, _invented(file, pattern, names)) for pattern in file.negations)
 
 
 def _guarded_names(project: Project) -> list[str]:
     """The secrets that the project takes care to exclude, and that a wide `!` may therefore meet."""
-    lines = {
-        pattern.text: pattern
-        for file in project.ignore_files
-        for pattern in file.patterns
-        if not pattern.negated
-    }
+    files = (file for file in project.all_ignore_files if not file.is_private)
+    lines = {pattern.text: pattern for file in files for pattern in file.patterns if not pattern.negated}
     names = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))
-    return list(dict.fromkeys(names))[:_MOST_NAMES]
+    return list(dict.fromkeys([*names, ".env"]))[:_MOST_NAMES]
 
 
 def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
@@ -64,6 +87,14 @@ def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
             if any(STRICTNESS[access_of(each)] > STRICTNESS[chain.access] for each in exclusions(without)):
                 found.append((match.layer.file, match.pattern.line))
     return found
+
+
+def is_reopened_on_purpose(project: Project, path: str) -> bool:
+    """Whether a `!` with an allow-comment lets it through."""
+    lines = reopeners(project, path)
+    files = (file for file in project.ignore_files if lines and file.path in dict(lines))
+    allowed = {(file.path, line) for file in files for line, rule in allowances(file) if rule == RULE.id}
+    return not allowed.isdisjoint(lines)
 
 
 RULE = Rule(

@@ -7,7 +7,7 @@ from seeit.checks.rule import Hit, Rule
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.policy import Match
 from seeit.model import counted
-from seeit.workspace.secret_names import is_code
+from seeit.workspace.file_kinds import is_source
 
 # People exclude these at every depth on purpose.
 _THIRD_PARTY = {
@@ -24,8 +24,8 @@ _THIRD_PARTY = {
 
 def find(project: Project) -> Iterator[Hit]:
     caught: dict[tuple[str, int], tuple[Match, list[str]]] = {}
-    for path, chain in project.git_files.excluded:
-        if chain.decider and _is_loose(chain.decider) and is_code(path):
+    for path, chain in project.excluded:
+        if chain.decider and _is_loose(chain.decider) and is_source(path):
             layer, pattern, _ = chain.decider
             top = layer.folder + path[len(layer.folder) :].partition("/")[0]
             at_top = project.resolver.own_matches(top if top == path else f"{top}/")

@@ -2,32 +2,29 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule, hit_at, rewriting
+from seeit.checks.repairs import rewriting
+from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import Dialect
+from seeit.workspace.file_list import FileList
 
 
 def find(project: Project) -> Iterator[Hit]:
-    bracketed = project.paths_named("[")
-    for batch in project.git_files.batches:
-        if "[" in batch.folder.path:
-            bracketed += (batch.folder.path + name for name in batch.files)
-    for file in project.ignore_files:
+    bracketed = cache(lambda: FileList.of(project.state.files.holding(["["])))
+    for file in project.all_ignore_files:
         candidates = [pattern for pattern in file.patterns if "[" in pattern.text]
-        paths = (
-            [path[len(file.folder) :] for path in bracketed if path.startswith(file.folder)]
-            if candidates
-            else []
-        )
+        paths = list(bracketed().under(file.folder).below("")) if candidates else []
         for pattern in candidates:
             glob = pattern.text.removeprefix("!")
             escaped = re.sub(r"(?<!\\)([\[\]])", r"\\\1", glob)
             # A git-ignored path is not among the project's files, but is on the disk.
             on_disk = [glob.lstrip("/")] if project.workspace.tree.kind(file.folder + glob.strip("/")) else []
-            if missed := _first_missed(paths + on_disk, glob, escaped, file.stage.dialect):
+            if missed := _first_missed(
+                paths + on_disk, glob, escaped, file.stage.dialect._replace(to_git_syntax=None)
+            ):
                 line = pattern.sign + escaped
                 repair = partial(rewriting, file, pattern.line, [line], [escaped, glob])
                 yield hit_at(

@@ -4,18 +4,22 @@ from collections.abc import Iterator
 from functools import partial
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule, hit_at, rewriting
+from seeit.checks.repairs import rewriting
+from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.checks.rules.inline_comment import split_comment
-from seeit.checks.syntax import diagnose
+from seeit.checks.syntax import Surroundings, diagnose
+from seeit.ignore.matching.dialects import expand_braces
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.ignore_files:
-        is_folder = partial(_is_folder, project, file.folder)
+    for file in project.all_ignore_files:
+        around = Surroundings(
+            file.stage.dialect.to_git_syntax is expand_braces,
+            partial(_is_folder, project, file.folder),
+            f"/{project.workspace.from_top(file.folder)}/",
+        )
         for pattern in file.patterns:
-            diagnosis = diagnose(
-                pattern, expands_braces=file.stage.dialect.to_git_syntax is not None, is_folder=is_folder
-            )
+            diagnosis = diagnose(pattern, around)
             if diagnosis is None or split_comment(pattern.text)[1] or project.has_match(file, pattern.text):
                 continue
             fault, meant = diagnosis
@@ -37,8 +41,9 @@ RULE = Rule(
     "unmatchable-pattern",
     "error",
     "A line matches nothing, so it protects nothing",
-    "Ignore files take globs with `/`. They know no `./`, `~/`, backslash separators, braces, quotes or "
-    "regular expressions, and a broken bracket or a lone `!` voids the line.",
+    "Ignore files take globs with `/`. They know no `./`, `~/`, absolute paths, variables, backslash "
+    "separators, braces, quotes, bullets, lists, `Read(...)` or regular expressions. A broken bracket, an "
+    "invisible character or a lone `!` voids the line, and a conflict's markers leave both sides in force.",
     "Write it as a plain glob, one pattern on each line.",
     before={".cursorignore": "./keys\n*.{pem,p12}\n"},
     after={".cursorignore": "/keys\n*.pem\n*.p12\n"},

@@ -11,7 +11,7 @@ from seeit.presence.instructions import widenings
 
 
 def find(project: Project) -> Iterator[Hit]:
-    rules = [path for path in project.paths_named(".md") if "/rules/" in path]
+    rules = [path for path in project.files.named(".md") if "/rules/" in path]
     for path, instruction in project.instructions_among(rules):
         globs = instruction.globs
         if globs and not any(_has_match(project, globs, glob) for glob in globs.written):
@@ -21,7 +21,7 @@ def find(project: Project) -> Iterator[Hit]:
 def _has_match(project: Project, globs: Globs, glob: str) -> bool:
     # Looking for its longest plain part first keeps this quick in a large tree.
     plain = max(re.split(r"\{.*\}|\[.*\]|[*?/\\!]|^\./", glob), key=len).lower()
-    return any(map(globs.trigger([glob]), (path for path in project.paths if plain in path.lower())))
+    return any(map(globs.trigger([glob]), project.state.files.holding([plain])))
 
 
 def _diagnosis(project: Project, globs: Globs) -> str:

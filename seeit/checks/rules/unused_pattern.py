@@ -9,12 +9,7 @@ from seeit.ignore.matcher import Matcher
 
 def find(project: Project) -> Iterator[Hit]:
     # Git-ignored entries count too, or every line of a .gitignore would look unused.
-    entries = [
-        batch.folder.path + name
-        for batch in project.git_files.batches
-        for listing in [project.workspace.tree.listing(batch.folder.path)]
-        for name in (*listing.files, *(f"{folder}/" for folder in listing.folders))
-    ]
+    entries = [*project.state.files.below(""), *project.state.ignored, *project.state.nested_repositories]
     for file in project.ignore_files:
         matcher = Matcher([pattern.text for pattern in file.patterns], file.stage.dialect)
         used: set[int] = set()

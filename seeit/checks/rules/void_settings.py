@@ -6,9 +6,11 @@ from seeit.assistants import ALL, assistants_named
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 
+_NAMES = ("settings", "cli.json")
+
 
 def find(project: Project) -> Iterator[Hit]:
-    paths = project.paths_named(".json")
+    paths = project.files.named(*_NAMES)
     faulted = set()
     for assistant in assistants_named(ALL):
         if assistant.audit is None:

@@ -20,6 +20,8 @@ class Dialect(NamedTuple):
     files_only: bool = False
     # Rewrites an entry in git's syntax, as any number of lines.
     to_git_syntax: Callable[[str], list[str]] | None = None
+    # The lines come from a file that may be no ignore file at all, so their text is never shown.
+    conceals: bool = False
 
     @property
     def folds_as_git(self) -> bool:

@@ -6,6 +6,7 @@ from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.syntax import BrokenGlobError, escape, tokenize
 
 ANY_FOLDERS = "**"
+CONCEALED = "(not shown)"
 NumberedLine = tuple[int, str]
 
 
@@ -58,7 +59,10 @@ def parse_patterns(lines: Iterable[NumberedLine], dialect: Dialect) -> list[Patt
         text = trim(line, dialect)
         if not text or text[0] == "#":
             continue
-        if dialect.to_git_syntax is None:
+        if dialect.conceals:
+            meant = dialect.to_git_syntax(line) if dialect.to_git_syntax else [line]
+            patterns += (Pattern(number, CONCEALED, trim(new, dialect), position) for new in meant)
+        elif dialect.to_git_syntax is None:
             patterns.append(Pattern(number, text, position=position))
         else:
             patterns += (

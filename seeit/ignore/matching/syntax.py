@@ -1,5 +1,6 @@
 """The syntax of a glob: its tokens, git's bracket expressions, and escaping."""
 
+import re
 from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
@@ -68,6 +69,14 @@ def escape(path: str) -> str:
     if escaped.endswith((" ", "\t")):
         escaped = f"{escaped[:-1]}[{escaped[-1]}]"
     return escaped
+
+
+def pasteable(path: str) -> str:
+    """A glob for a path that can be shown, copied and checked: a wildcard stands for what cannot be seen."""
+    glob = "".join(each if each.isprintable() else "?" if each.isascii() else "*" for each in escape(path))
+    # These would read as a comment, a regular expression, a variable or a list.
+    glob = re.sub(r"(?<= )#|\$(?=$|[A-Z\\])|\||(?<=\.)\+|,(?=[ .*/])", r"[\g<0>]", glob.replace("[?]", "?"))
+    return re.sub(r"(?<!\\)\*+", "*", glob)
 
 
 def anchored(glob: str) -> str:

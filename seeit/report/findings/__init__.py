@@ -1,6 +1,6 @@
-"""The formats of `seeit check`. Each is a module with `render(checked, terminal)`."""
+"""The formats of `seeit check`. Each is a module with `render(results, terminal)`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,6 @@ _MODULES = {
 FORMATS = tuple(_MODULES)
 
 
-def render(name: str, checked: "CheckResult", terminal: Terminal) -> Iterable[str]:
-    chunks: Iterable[str] = import_module(f"{__name__}.{_MODULES[name]}").render(checked, terminal)
+def render(name: str, results: "Sequence[CheckResult]", terminal: Terminal) -> Iterable[str]:
+    chunks: Iterable[str] = import_module(f"{__name__}.{_MODULES[name]}").render(results, terminal)
     return chunks

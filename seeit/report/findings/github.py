@@ -1,19 +1,20 @@
-"""Findings as GitHub annotations. A step shows ten of each level, and findings come worst first."""
+"""Findings as GitHub annotations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from seeit.checks.result import CheckResult
 from seeit.report.escaping import printable
+from seeit.report.findings.places import alerts_of
 from seeit.report.terminal import Terminal
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
-    for finding in checked.findings:
-        file, title = _property(checked.from_top(finding.file)), _property(f"seeit {finding.rule}")
-        level = _LEVELS[finding.severity]
-        yield f"::{level} file={file},line={finding.line},title={title}::{_data(finding.message)}\n"
+def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
+    for alert in alerts_of(results):
+        file, title = _property(alert.path), _property(f"seeit {alert.rule}")
+        level = _LEVELS[alert.severity]
+        yield f"::{level} file={file},line={alert.line},title={title}::{_data(alert.message)}\n"
 
 
 def _data(text: str) -> str:

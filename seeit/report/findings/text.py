@@ -1,22 +1,42 @@
 """Findings for a person."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
+from seeit.checks.rules import RULES
 from seeit.checks.run import PLACES_SHOWN
 from seeit.model import Finding, counted, listed, location
+from seeit.report.findings.summary import TABLE_HEADERS, counts_sentence, coverage_sentence, table_row
+from seeit.report.phrases import more_in_json
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, Terminal, row
 
 
-def render(checked: CheckResult, terminal: Terminal) -> Iterator[str]:
-    return terminal.render(_lines(checked))
+def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
+    return terminal.render(_several(results) if results[0].name else _one(results[0]))
+
+
+def _one(checked: CheckResult) -> Iterator[Row]:
+    yield from _lines(checked)
+    yield row(prose=f"{counts_sentence([checked])} {coverage_sentence(checked)}{_hint([checked])}")
+
+
+def _several(results: Sequence[CheckResult]) -> Iterator[Row]:
+    for checked in results:
+        if checked.findings or checked.fixes:
+            yield from (row(Span(f"== {checked.name}", "bold")), BLANK, *_lines(checked))
+    yield from (row(prose=counts_sentence(results) + _hint(results)), BLANK)
+    yield from table(list(map(table_row, results)), TABLE_HEADERS)
+
+
+def _hint(results: Sequence[CheckResult]) -> str:
+    return " `seeit check --explain RULE` tells more." if any(each.findings for each in results) else ""
 
 
 def _lines(checked: CheckResult) -> Iterator[Row]:
     for fix in checked.fixes:
-        verb = "Would fix" if checked.is_dry_run else "Fixed"
+        verb = "Would fix" if checked.request.dry_run else "Fixed"
         if fix.refused:
             verb = "Not fixed"
         yield row(
@@ -31,8 +51,6 @@ def _lines(checked: CheckResult) -> Iterator[Row]:
         yield from (row("    ", prose=fix.refused or effect), BLANK)
     for finding in checked.findings:
         yield from _finding(finding)
-    hint = " `seeit check --explain RULE` tells more." if checked.findings else ""
-    yield row(prose=checked.summary + hint)
 
 
 def _finding(finding: Finding) -> Iterator[Row]:
@@ -48,18 +66,20 @@ def _finding(finding: Finding) -> Iterator[Row]:
         for place in shown:
             where = "" if place.detail.startswith(place.file) else f"{location(place.file, place.line)}  "
             yield row("    ", Span(where, "dim"), prose=place.detail)
-    if len(finding.places) > len(shown):
-        yield row(
-            "    ", Span(f"and {len(finding.places) - len(shown):,} more (--format json lists them)", "dim")
-        )
-    yield from (row("    ", prose=finding.remedy), BLANK)
+    yield from more_in_json(len(finding.places) - len(shown), "    ")
+    yield row("    ", prose=RULES[finding.rule].remedy)
+    for paste in finding.pastes:
+        # At the margin, since git keeps a line's indentation as part of its pattern.
+        yield row("    ", prose=f"Add {paste.where}:")
+        yield from (row(Span(line.expandtabs(4), "bold")) for line in paste.lines)
+    yield BLANK
 
 
 def explanation(rule: Rule) -> Iterator[Row]:
     level = rule.severity if rule.on_by_default else f"off; a {rule.severity} when enabled"
     yield from (row(Span(rule.id, "bold"), " ", Span(f"({level})", rule.severity)), BLANK)
     yield from table([("Problem", rule.problem), ("Remedy", rule.remedy)])
-    for title, files in (("Before", rule.before), ("After", rule.after)):
+    for title, files in rule.examples:
         yield from (BLANK, row(title))
         for path, text in files.items():
             yield row("  ", Span(path, "bold"))

@@ -1,0 +1,145 @@
+"""Making some patterns hold for an assistant: which of them fail, and the edit that mends that."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import chain
+from typing import NamedTuple
+
+from seeit.advice.edits import is_settings_file, may_hold_a_token, open_for_editing
+from seeit.assistants.base import Assistant
+from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.examples import FILLERS, examples
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import GIT
+from seeit.ignore.matching.pattern import Pattern, parse_patterns
+from seeit.model import Access, Paste, line_list
+from seeit.workspace.file_list import FileList, by_folder
+from seeit.workspace.text import decode_utf8
+from seeit.workspace.tree import is_outside, split
+from seeit.workspace.workspace import Workspace
+from seeit.workspace.writing import Proposal, is_writable_place
+
+
+class Failure(NamedTuple):
+    """A pattern that does not hold, and a path that shows it."""
+
+    pattern: Pattern
+    path: str
+    access: AccessResult
+
+    @property
+    def state(self) -> str:
+        if self.access.access == "blocked" and self.access.disputes:
+            return f"blocked only on a disputed reading ({self.access.disputes[0].message})"
+        return self.access.access
+
+
+class CannotEditError(Exception):
+    """The message says why not."""
+
+
+def not_blocked(lines: Sequence[str], files: FileList, resolver: AccessResolver) -> list[Failure]:
+    """Tried on the real files, and on paths to come."""
+    matcher = Matcher(lines)
+    paths = chain(matcher.covered_in(files), _invented(lines, files, resolver))
+    return first_failures(matcher, paths, resolver, "blocked") if lines else []
+
+
+def first_failures(
+    matcher: Matcher, paths: Iterable[str], resolver: AccessResolver, wanted: Access
+) -> list[Failure]:
+    failures: dict[Pattern, Failure] = {}
+    for folder, names in by_folder(filter(matcher.covering, paths)):
+        for name, access in zip(names, resolver.resolve_in(folder, names), strict=True):
+            if access.access != wanted or (wanted == "blocked" and access.disputes):
+                pattern = matcher.covering(folder + name)
+                assert pattern
+                failures.setdefault(pattern, Failure(pattern, folder + name, access))
+    return sorted(failures.values(), key=lambda failure: failure.pattern.line)
+
+
+def _invented(lines: Sequence[str], files: FileList, resolver: AccessResolver) -> Iterator[str]:
+    """At the top, deeper down, and wherever a `!` may let one through."""
+    wanted = parse_patterns(enumerate(lines), GIT)
+    # Filling a `!` line's stars with an expected name finds a path that both take in.
+    names = (
+        *FILLERS,
+        *(split(example)[1] for pattern in wanted for example in examples(pattern, deep=False)[:1]),
+    )
+    evaluator = resolver.evaluator
+    blocking = [
+        stage.file_name for stage in evaluator.policy.stages if stage.effect == "blocks" and stage.nested
+    ]
+    holders = ["", *(split(path)[0] for path in files.named(*blocking))]
+    layers = dict.fromkeys(layer for folder in holders for layer in evaluator.folder(folder).scope.layers)
+    folders = {"": None}
+    for layer in layers:
+        if layer.variant or layer.stage.effect != "blocks" or is_outside(layer.folder):
+            continue
+        for pattern in (pattern for pattern in layer.index.patterns if pattern.negated):
+            folders[layer.folder] = None
+            for path in (layer.folder + example for example in examples(pattern, names, deep=False)):
+                yield _as_file(path)
+                folders[split(path)[0]] = None
+    paths = [(pattern, _as_file(each)) for pattern in wanted for each in examples(pattern, (*FILLERS, ""))]
+    for folder in folders:
+        yield from (folder + path for pattern, path in paths if pattern.floats or not folder)
+
+
+def _as_file(path: str) -> str:
+    return f"{path}{FILLERS[0]}.txt" if path.endswith("/") else path
+
+
+def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[str]:
+    """Some of the `lines`, in their order, and each later `!` that takes something out of one of them."""
+    chosen, kept = set(chosen), list[str]()
+    for pattern in parse_patterns(enumerate(lines), GIT):
+        if pattern.negated:
+            is_wanted = any(map(Matcher(kept).covering, examples(pattern)))
+        else:
+            is_wanted = pattern.text in chosen
+        if is_wanted:
+            kept.append(pattern.text)
+    return kept
+
+
+def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> Proposal:
+    """The edit that adds gitignore patterns to an assistant's own file, in its own syntax."""
+    blocker = assistant.blocker(workspace)
+    if not blocker.can_negate and any(line.startswith("!") for line in lines):
+        raise CannotEditError(
+            f"{assistant.title} knows no `!`, so the policy must name the files without one"
+        )
+    file = open_for_editing(workspace, blocker.file)
+    if file is None or not is_writable_place(workspace, blocker.file):
+        raise CannotEditError(f"{blocker.file} is behind a symlink, is not UTF-8, or cannot be read")
+    text = blocker.add(file.text, [blocker.entry(line) for line in lines])
+    if text is None:
+        raise CannotEditError(f"{blocker.file} is not valid as it stands, so none of its rules is in force")
+    return file.with_text(text)
+
+
+def pastes_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Paste]:
+    """That edit, as lines to copy by hand."""
+    blocker = assistant.blocker(workspace)
+    entries = [blocker.entry(line) for line in lines if blocker.can_negate or not line.startswith("!")]
+    plain = [Paste(blocker.file, f"to {blocker.place}", tuple(entries))]
+    try:
+        file, before, after = proposal_to_block(lines, assistant, workspace)
+    except CannotEditError:
+        return plain
+    if not is_settings_file(file):
+        return plain
+    old, new = (decode_utf8(data or b"").splitlines() for data in (before, after))
+    pastes = []
+    for _, start, end, first, last in (
+        each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"
+    ):
+        if any(map(may_hold_a_token, old[start:end])):
+            return plain
+        where = f"to {file}, after line {start}" if start else f"to the top of {file}"
+        if start < end:
+            where = f"to {file}, in place of {line_list(((start + 1, end),))}"
+        pastes.append(Paste(file, where if old else f"to a new {file}", tuple(new[first:last])))
+    # From the bottom up, so that the line numbers hold.
+    return pastes[::-1]

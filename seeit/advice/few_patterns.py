@@ -1,0 +1,95 @@
+"""A few patterns that take in some files, and no other."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
+
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import GIT, NPM_IGNORE
+from seeit.ignore.matching.syntax import pasteable
+from seeit.model import Secret
+from seeit.workspace.file_kinds import extension_of, is_source, is_template
+from seeit.workspace.file_list import FileList
+from seeit.workspace.secret_names import looks_secret
+from seeit.workspace.tree import split
+
+# A pattern, and the `!` lines that go with it.
+Choice = tuple[str, ...]
+_TELLING_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "tfvars", "tfstate", "env"}
+_LEAST_FOR_A_FOLDER = 3
+
+
+def few_patterns(
+    targets: Iterable[str],
+    files: FileList,
+    is_fair: Callable[[str], bool],
+    choices: Callable[[str], Iterable[Choice]],
+) -> list[str]:
+    """Each target gets the first of its `choices` that takes in only fair `files`, or else its own path."""
+
+    @cache
+    def fits(choice: Choice) -> bool:
+        # Most assistants disregard letter case.
+        matcher = Matcher(choice, GIT if choice[0].startswith("/") else NPM_IGNORE)
+        return all(map(is_fair, matcher.covered_in(files)))
+
+    chosen: dict[Choice, None] = {}
+    covered: set[str] = set()
+    targets = sorted(targets)
+    wanted = FileList.of(targets)
+    for path in targets:
+        if path not in covered:
+            fitting = (each for each in choices(path) if Matcher(each).covering(path) and fits(each))
+            choice = next(fitting, (f"/{pasteable(path)}",))
+            chosen[choice] = None
+            covered.update(Matcher(choice).covered_in(wanted))
+    ordered = sorted(chosen, key=lambda choice: (choice[0].startswith("/"), choice))
+    return [line for choice in ordered for line in choice]
+
+
+def stays_readable(path: str, secret: Secret) -> bool:
+    """Source, templates and a project's guides are there to be read: it is the key that has to go."""
+    name = split(path)[1]
+    is_a_guide = (
+        name.endswith(".mdc") or name == "README.md" or re.fullmatch(r"[A-Z]+(\.\w+)?\.md", name) is not None
+    )
+    return secret.by in ("contents", "scanner") and (is_source(path) or is_template(path) or is_a_guide)
+
+
+def patterns_for_secrets(
+    secrets: Mapping[str, Secret],
+    files: FileList,
+    is_fair: Callable[[str], bool],
+    *,
+    templates: Collection[str] | None,
+    in_use: Callable[[str], str | None] = lambda path: None,
+) -> list[str]:
+    """They take in the files of the same kind that may come, where that catches no other today.
+
+    `templates` are the names that a `!` may take out, if there can be a `!`.
+    `in_use` gives a path's present line.
+    """
+    in_folder = Counter(split(path)[0] for path in secrets)
+    alike = Counter((split(path)[0], extension_of(path)) for path in secrets)
+    names_with = Counter(map(extension_of, {split(path)[1] for path in secrets}))
+
+    def choices(path: str) -> Iterator[Choice]:
+        folder, name = split(path)
+        is_named, suffix = secrets[path].by == "name", "." + name.rpartition(".")[2]
+        if is_named and templates is not None and (name == ".env" or name.startswith(".env.")):
+            spared = [f"!{each}" for each in sorted(templates) if each.startswith(".env")]
+            yield (".env*", *spared)
+            yield (".env", ".env.*", *spared)
+        if line := in_use(path):
+            yield (line,)
+        if extension_of(path) in _TELLING_EXTENSIONS and names_with[extension_of(path)] > 1:
+            yield (f"*{suffix}",)
+        if folder and in_folder[folder] >= _LEAST_FOR_A_FOLDER:
+            yield (f"/{pasteable(folder)}",)
+        if is_named and re.fullmatch(r"[\w.][\w.-]*", name) and looks_secret(name):
+            yield (name,)
+        if folder and extension_of(path) and alike[folder, extension_of(path)] >= _LEAST_FOR_A_FOLDER:
+            yield (f"/{pasteable(folder)}*{pasteable(suffix)}",)
+
+    return few_patterns(secrets, files, is_fair, choices)

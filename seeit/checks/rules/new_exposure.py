@@ -1,0 +1,102 @@
+"""A change that takes a block away without naming what was behind it, or that weakens the policy."""
+
+from collections.abc import Iterator
+
+from seeit.assistants import assistant_named
+from seeit.checks.project import Project
+from seeit.checks.rule import Hit, Rule
+from seeit.ignore.walk import DEPENDENCY_FOLDERS
+from seeit.model import Change, Severity, listed
+from seeit.surveys.policy_changes import weakenings
+from seeit.workspace.file_kinds import is_source, is_template
+from seeit.workspace.secret_names import is_in_a_secret_folder
+
+_BUILD_FOLDERS = {
+    "dist",
+    "build",
+    "out",
+    "target",
+    "coverage",
+    ".next",
+    ".nuxt",
+    ".turbo",
+    ".cache",
+    "bin",
+    "obj",
+}
+
+
+def find(project: Project) -> Iterator[Hit]:
+    return found_in(project, grave="warning", with_secrets=True)
+
+
+def found_in(project: Project, *, grave: Severity, with_secrets: bool = False) -> Iterator[Hit]:
+    """What may well be a secret gets the severity `grave`."""
+    if project.comparison is None or not project.is_about_the_change:
+        return
+    found: dict[str, tuple[Hit, list[str]]] = {}
+    for exposures in project.exposures:
+        for is_in_git, changes in ((True, exposures.changes), (False, exposures.unseen)):
+            for change in changes:
+                if _counts(project, change, is_in_git, with_secrets):
+                    severity = grave if _is_grave(change) else None
+                    hit = hit_for(change, is_in_git=is_in_git)._replace(severity=severity)
+                    found.setdefault(change.path, (hit, []))[1].append(
+                        assistant_named(change.assistant).title
+                    )
+    for hit, titles in found.values():
+        yield hit._replace(detail=f"{hit.detail} (open to {listed(titles, 5)})")
+    for each in weakenings(project.comparison.old.resolver().secrets.config, project.config):
+        line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
+        yield Hit(
+            each.file, line, f"{each.key} {each.entry}", each.message, grave if each.drops_a_block else None
+        )
+
+
+def _counts(project: Project, change: Change, is_in_git: bool, with_secrets: bool) -> bool:
+    """Opening a file that git has, by a line of its own or by removing one, is plain to see and is meant."""
+    if (
+        change.before != "blocked"
+        or project.resolver.secrets.is_cleared(change.path)
+        or not project.is_linted(change.path)
+    ):
+        return False
+    if change.secret:
+        # `exposed-secret` reports the others.
+        return with_secrets and change.path not in project.secrets
+    if not is_in_git:
+        return (DEPENDENCY_FOLDERS | _BUILD_FOLDERS).isdisjoint(change.path.split("/"))
+    is_let_through = change.cause.effect == "reincludes" or is_template(change.path)
+    return change.moved_from is not None or (is_in_a_secret_folder(change.path) and not is_let_through)
+
+
+def _is_grave(change: Change) -> bool:
+    return not is_source(change.path) or is_in_a_secret_folder(change.moved_from or "")
+
+
+def hit_for(change: Change, *, is_in_git: bool) -> Hit:
+    """For a file that was blocked, and is no longer."""
+    cause, path = change.cause, change.path
+    line = f"`{cause.pattern}` in {cause.file}" if cause.file else f"the {cause.source or cause.stage}"
+    how = f"is let through by {line}" if cause.effect == "reincludes" else f"is no longer blocked by {line}"
+    if change.moved_from:
+        return Hit(path, 1, path, f"{path} was moved from {change.moved_from}, and {how}")
+    if is_in_git or cause.file is None:
+        return Hit(path, 1, path, f"{path} {how}")
+    return Hit(cause.file, 1 if change.is_removed else cause.line or 1, path, f"a local {path} {how}")
+
+
+RULE = Rule(
+    "new-exposure",
+    "warning",
+    "This change opens what was blocked",
+    "Only with `--staged` or `--since`: a file is moved out of a blocked folder, a git-ignored path or a "
+    "folder such as `secrets/` loses its block, or the policy is weakened. With `--staged` it is an error, "
+    "except for source files, and for more entries under `[check]` or `[secrets]`.",
+    "Put the block back. If it is meant, list the path under `[secrets] clear`, or skip the hook this once.",
+    committed={".cursorignore": "exports/\n", ".gitignore": "exports/\n"},
+    before={".cursorignore": "*.log\n", ".gitignore": "exports/\n"},
+    after={".cursorignore": "*.log\nexports/\n", ".gitignore": "exports/\n"},
+    find=find,
+    once_per_repository=True,
+)

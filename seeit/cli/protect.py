@@ -1,0 +1,60 @@
+"""`seeit protect`"""
+
+from typing import Any
+
+import click
+
+from seeit.assistants.base import Assistant
+from seeit.cli import options
+from seeit.cli.output import notify, show, write
+from seeit.opening import opened
+from seeit.protect.plan import plan_protection
+from seeit.protect.still_open import still_open
+from seeit.report.protect import Outcome, protect_json, protect_text
+from seeit.workspace.writing import write_files
+
+
+@click.command("protect", short_help="The lines that block this repository's secrets; --write adds them.")
+@click.option("--write", "writes", is_flag=True, help="Make the edits.")
+@click.option("--dry-run", is_flag=True, help="Only show them, which is the default.")
+@options.chosen_assistants
+@options.root
+@options.config
+@options.secrets_from
+@options.names_only
+@click.option("--isolated", is_flag=True, help="Leave your own settings out of what is still open.")
+@options.output()
+def command(
+    writes: bool,
+    dry_run: bool,
+    chosen: list[Assistant],
+    isolated: bool,
+    output_format: str,
+    colour: str,
+    **where: Any,
+) -> int:
+    """Find the secrets, and show the lines that block them for each assistant, with a policy for CI.
+
+    The edits are tried on the tree first. Exits with 1 if a secret that should be blocked cannot be.
+
+    \b
+    Examples:
+      seeit protect
+      seeit protect --write --assistant all
+      seeit protect --secrets-from gitleaks.sarif
+    """
+    # Other clones must be safe too, so the user's own settings count for nothing in the plan.
+    workspace, _ = opened(isolated=True, **where)
+    protection = plan_protection(workspace, chosen)
+    here, _ = opened(root=workspace.root, isolated=isolated, names_only=workspace.names_only)
+    ways = still_open(here, protection)
+    is_written = writes and not dry_run
+    if is_written:
+        write_files(workspace, protection.proposals)
+    notify(workspace.notices())
+    outcome = Outcome(protection, ways, is_written, by_contents=not workspace.names_only)
+    if output_format == "json":
+        write(protect_json(workspace.root, workspace.notices(), outcome))
+    else:
+        show(protect_text(outcome), colour)
+    return int(bool(protection.problems))

@@ -1,0 +1,108 @@
+"""Which files count as secrets: by name, by contents, or because the project or a scanner says so."""
+
+from collections.abc import Sequence
+
+from seeit.ignore.matcher import Matcher
+from seeit.model import Secret, listed
+from seeit.workspace import limits
+from seeit.workspace.config import Config, config_if_readable
+from seeit.workspace.file_list import FileList
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.names import names_holding
+from seeit.workspace.processes import map_on_all_cores
+from seeit.workspace.secret_names import SECRET_FRAGMENTS, looks_secret
+from seeit.workspace.tree import folders_above, is_outside, split
+from seeit.workspace.workspace import Workspace
+
+_FILES_FOR_A_CORE = 500
+_BY_NAME, _ADDED, _REPORTED, _EXPECTED = (
+    Secret("name"),
+    Secret("configuration"),
+    Secret("scanner"),
+    Secret("policy"),
+)
+
+
+class Secrets:
+    """The secrets of one tree. No file is opened under `--names-only`."""
+
+    def __init__(self, workspace: Workspace, config: Config | None = None) -> None:
+        self._workspace = workspace
+        self.config = config = config or config_if_readable(workspace)
+        self._added, self._cleared, self._expected = (
+            Matcher(lines) if lines else None for lines in (config.add, config.clear, config.blocked)
+        )
+        self._keys: dict[str, Secret | None] = {}
+        self._unread: set[str] = set()
+
+    def is_cleared(self, path: str) -> bool:
+        return _covers(self._cleared, path)
+
+    def by_name(self, path: str) -> Secret | None:
+        """What can be told without opening it."""
+        if not self.is_cleared(path):
+            if looks_secret(path):
+                return _BY_NAME
+            if _covers(self._added, path):
+                return _ADDED
+            reported = self._workspace.reported_secrets
+            if reported and not reported.isdisjoint([path, *folders_above(path)]):
+                return _REPORTED
+        return _EXPECTED if _covers(self._expected, path) else None
+
+    def of(self, path: str) -> Secret | None:
+        return self.by_name(path) or self.key_in(path)
+
+    def key_in(self, path: str) -> Secret | None:
+        if path not in self._keys:
+            self._keys[path] = self._search(path)
+        return self._keys[path]
+
+    def keys_among(self, paths: Sequence[str]) -> dict[str, Secret]:
+        def search(path: str) -> tuple[Secret | None, bool]:
+            return self.key_in(path), path in self._unread
+
+        # A snapshot is read through one pipe, which processes cannot share.
+        least = _FILES_FOR_A_CORE if self._workspace.tree is self._workspace.disk else len(paths) + 1
+        results = dict(zip(paths, map_on_all_cores(search, paths, least_for_a_core=least), strict=True))
+        self._keys.update((path, secret) for path, (secret, _) in results.items())
+        if unread := [path for path, (_, failed) in results.items() if failed]:
+            self._workspace.add_notice(f"not searched for keys, as they cannot be read: {listed(unread)}")
+        return {path: secret for path, (secret, _) in results.items() if secret}
+
+    def _search(self, path: str) -> Secret | None:
+        from seeit.workspace.secret_contents import key_in
+
+        if self._workspace.names_only or self.is_cleared(path) or not split(path)[1]:
+            return None
+        try:
+            data = self._workspace.tree.read(path, limits.SEARCHED_FOR_KEYS_BYTES)
+        except UnreadableError:
+            if self._workspace.tree.kind(path) == "file":
+                self._unread.add(path)
+            return None
+        return key_in(split(path)[1], data) if data else None
+
+    def named_among(self, listings: Sequence[tuple[str, list[str]]]) -> dict[str, Secret]:
+        """As `named_in`, for the names in some folders."""
+        if not (self._added or self._expected or self._workspace.reported_secrets):
+            telling = names_holding((names for _, names in listings), SECRET_FRAGMENTS)
+            listings = [(folder, list(telling.intersection(names))) for folder, names in listings if telling]
+        paths = (folder + name for folder, names in listings for name in names)
+        return {path: secret for path in paths if (secret := self.by_name(path))}
+
+    def named_in(self, files: FileList) -> dict[str, Secret]:
+        """Those that can be told without opening any."""
+        paths = {
+            *files.named(*SECRET_FRAGMENTS),
+            *filter(files.__contains__, self._workspace.reported_secrets),
+        }
+        for folder in (label for label in self._workspace.reported_secrets if label.endswith("/")):
+            paths.update(files.below(folder))
+        for matcher in filter(None, (self._added, self._expected)):
+            paths.update(matcher.covered_in(files))
+        return {path: secret for path in sorted(paths) if (secret := self.by_name(path))}
+
+
+def _covers(matcher: Matcher | None, path: str) -> bool:
+    return matcher is not None and not is_outside(path) and matcher.covering(path) is not None

@@ -1,0 +1,82 @@
+"""The files that a secret scanner reports: its SARIF, or one path on each line. Only the paths are kept."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from seeit.model import SeeitError, counted
+from seeit.parsers.records import field, items, number, parse_record, text
+from seeit.workspace.files import cause_of
+from seeit.workspace.text import decode
+from seeit.workspace.tree import is_outside
+from seeit.workspace.typed_paths import read_path_list, tidy
+from seeit.workspace.workspace import Workspace
+
+
+def read_secret_list(workspace: Workspace, file: str) -> frozenset[str]:
+    """Labels. An entry that names no file is counted and not shown, as it may be a secret's own text."""
+    environment = workspace.environment
+    try:
+        # It may well be a pipe, as from `<(scanner)`.
+        with open(os.path.join(environment.cwd, environment.expand_home(file)), "rb") as stream:
+            data = stream.read()
+    except OSError as error:
+        raise SeeitError(f"cannot read {file}: {cause_of(error)}") from None
+    content = decode(data).lstrip()
+    document = parse_record(content)
+    if isinstance(field(document, "runs"), list):
+        entries = list(_locations(document))
+    elif document is not None or content.startswith("{"):
+        raise SeeitError(f"{file} is not valid SARIF, nor a list of paths: have the scanner write SARIF")
+    else:
+        lines = read_path_list(data, verbatim="\0" in content)
+        entries = [line for line in lines if not line.startswith("# ")]
+    labels = {entry: _label(entry, workspace) for entry in entries}
+    missing = sum(label is None for label in labels.values())
+    if missing and missing == len(labels) and document is None:
+        raise SeeitError(f"no line of {file} names a file in {workspace.root}")
+    if missing:
+        workspace.add_notice(
+            f"left out: {counted(missing, 'path')} in {file} with no such file in {workspace.root}"
+        )
+    return frozenset(label for label in labels.values() if label)
+
+
+def _locations(log: Any) -> Iterator[str]:
+    for run in items(log, "runs"):
+        artifacts = dict(enumerate(items(run, "artifacts")))
+        for result in items(run, "results"):
+            is_suppressed = any(
+                text(each, "status") in ("", "accepted") for each in items(result, "suppressions")
+            )
+            if is_suppressed or text(result, "kind") in ("pass", "notApplicable"):
+                continue
+            for location in items(result, "locations"):
+                place = field(location, "physicalLocation", "artifactLocation")
+                uri = text(place, "uri") or text(
+                    artifacts.get(number(place, "index") or 0), "location", "uri"
+                )
+                base = text(run, "originalUriBaseIds", text(place, "uriBaseId"), "uri")
+                yield uri if "://" in uri or not base else base.rstrip("/") + "/" + uri
+
+
+def _label(entry: str, workspace: Workspace) -> str | None:
+    """Scanners differ in whether they encode a path, and one in a container has a root of its own."""
+    environment = workspace.environment
+    bases = [environment.cwd, workspace.root, *([workspace.repository.top] if workspace.repository else [])]
+    if "\0" in entry or not entry.strip():
+        return None
+    spellings = [
+        tidy(each, environment, workspace.root) for each in (entry, unquote(entry, errors="surrogateescape"))
+    ]
+    for path in list(filter(os.path.isabs, spellings)):
+        names = path.replace(os.sep, "/").split("/")
+        spellings += ("/".join(names[start:]) for start in range(1, len(names)))
+    for path in (
+        os.path.normpath(os.path.join(base, each)) for each in spellings if "\0" not in each for base in bases
+    ):
+        label = workspace.label(os.path.realpath(path))
+        if not is_outside(label) and label and (kind := workspace.disk.kind(label)):
+            return f"{label}/" if kind == "folder" else label
+    return None

@@ -1,0 +1,57 @@
+"""The ways to a blocked secret that stay open on this machine, and what closes each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import InstructionFiles
+from seeit.ignore.access import AccessResolver
+from seeit.model import listed
+from seeit.protect.plan import Protection
+from seeit.workspace import limits
+from seeit.workspace.tree import EditedTree
+from seeit.workspace.workspace import Workspace
+
+
+class OpenWay(NamedTuple):
+    """`channel` is one of an answer's, or `instructions`."""
+
+    assistant: Assistant
+    channel: str
+    message: str
+
+
+def still_open(workspace: Workspace, protection: Protection) -> list[OpenWay]:
+    """`workspace` takes in the user's own settings, which the plan leaves out."""
+    edited = EditedTree(workspace.tree, {file: after for file, _, after in protection.proposals})
+    paths = list(protection.secrets)[: limits.DETAILED_PATHS]
+    return [
+        way
+        for assistant in (protection.assistants if paths else ())
+        for way in _ways(assistant, assistant.resolver(workspace.with_tree(edited)), paths, protection)
+    ]
+
+
+def _ways(
+    assistant: Assistant, resolver: AccessResolver, paths: list[str], protection: Protection
+) -> Iterator[OpenWay]:
+    results = {path: resolver.resolve(path) for path in paths}
+    if readable := [path for path, result in results.items() if result.access != "blocked"]:
+        idle = (each for each in results[readable[0]].reasons if each.effect == "blocks" and not each.applied)
+        cause = next((f": {each.source} {each.message}" for each in idle), "")
+        yield OpenWay(assistant, "read", f"It can read {listed(readable, 2)} on this machine{cause}.")
+    for path, instruction in InstructionFiles(resolver, assistant.instructions).for_paths(()).items():
+        if path in protection.secrets and instruction.if_blocked == "sent":
+            yield OpenWay(assistant, "instructions", f"{path} {instruction.message}, whatever blocks it.")
+    blocked = {path: result.channels for path, result in results.items() if result.access == "blocked"}
+    searched = [path for path, channels in blocked.items() if channels.search != "no"]
+    if searched and assistant.close_search:
+        shows = f"Its {assistant.search_name} shows {listed(searched, 2)}."
+        remedy = assistant.close_search(resolver, searched[0], "")
+        yield OpenWay(assistant, "search", f"{shows} {remedy.message}")
+    if any(channels.terminal != "no" for channels in blocked.values()):
+        yield OpenWay(
+            assistant, "terminal", f"Its terminal can read them. {assistant.close_terminal}".strip()
+        )
+    if blocked and not assistant.close_terminal:
+        yield OpenWay(assistant, "terminal", assistant.caveat)

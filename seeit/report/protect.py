@@ -1,0 +1,133 @@
+"""`seeit protect`: what was found, the edits, and what they leave open."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from seeit.advice.edits import additions_of, edit_of
+from seeit.assistants import ALL, assistants_named
+from seeit.model import Secret, counted, listed
+from seeit.protect.plan import Protection
+from seeit.protect.still_open import OpenWay
+from seeit.report.json_records import Record, document, secret_record
+from seeit.report.phrases import more_in_json, titles_of
+from seeit.report.table import table
+from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.workspace.writing import Proposal
+
+_MOST_FILES = 30
+_DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
+
+
+class Outcome(NamedTuple):
+    protection: Protection
+    open_ways: Sequence[OpenWay]
+    is_written: bool
+    by_contents: bool
+
+
+def protect_text(outcome: Outcome) -> Iterator[Row]:
+    protection = outcome.protection
+    yield row(prose=_headline(outcome))
+    exposed = {path: secret for path, secret in protection.secrets.items() if path in protection.exposed}
+    if exposed:
+        yield from (BLANK, *_files(exposed))
+    for proposal in protection.proposals:
+        yield from (BLANK, *_diff(proposal))
+    if protection.left_readable:
+        said = "your work needs these files. Move each key out, and rotate it."
+        yield from (
+            BLANK,
+            row(Span("Not blocked: ", "warning"), prose=said),
+            *_files(protection.left_readable),
+        )
+    for problem in protection.problems:
+        yield from (BLANK, row(Span("Not done: ", "error"), prose=problem))
+    yield from (BLANK, row(prose=_coverage(outcome)))
+    if protection.proposals:
+        yield from (BLANK, row(prose=_next_step(outcome)))
+    if outcome.open_ways:
+        yield from (BLANK, row(Span("Still open:", "warning")))
+        yield from table([(way.assistant.title, way.message) for way in outcome.open_ways], indent="  ")
+
+
+def _headline(outcome: Outcome) -> str:
+    protection = outcome.protection
+    whom = titles_of(protection.assistants)
+    found, exposed = len(protection.secrets), len(protection.exposed)
+    if exposed:
+        others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
+        return f"Found {counted(exposed, 'secret file')} not blocked for {whom}{others}:"
+    start = (
+        f"{counted(found, 'secret file')} found, all blocked for {whom}."
+        if found
+        else "No file to block was found."
+    )
+    if not protection.proposals:
+        return f"{start} There is nothing to add."
+    return f"{start} These lines hold for the secrets that other clones have, or will have:"
+
+
+def _files(secrets: Mapping[str, Secret]) -> Iterator[Row]:
+    """A find by contents comes first, as it is the one that a reader does not expect."""
+    ordered = sorted(secrets.items(), key=lambda item: item[1].by == "name")
+    for path, secret in ordered[:_MOST_FILES]:
+        yield row("  ", Span(path, "bold"), "  ", prose=secret.phrase)
+    yield from more_in_json(len(secrets) - _MOST_FILES, "  ")
+
+
+def _diff(proposal: Proposal) -> Iterator[Row]:
+    edit = edit_of(proposal)
+    for number, line in enumerate((edit.diff if edit else additions_of(proposal)).split("\n")[:-1]):
+        style = "bold" if number < 2 else _DIFF_STYLES.get(line[:1], "")
+        yield row(Span(line.rstrip("\r").expandtabs(4), style))
+
+
+def _coverage(outcome: Outcome) -> str:
+    protection = outcome.protection
+    how = "by name and contents" if outcome.by_contents else "by name only"
+    said = f"Looked at {counted(protection.files_looked_at, 'file')}, {how}"
+    if protection.not_entered:
+        said += f", but not in {listed(protection.not_entered)}"
+    said += ". seeit knows only the plain kinds of secret: --secrets-from takes a scanner's report."
+    if others := [each for each in assistants_named(ALL) if each not in protection.assistants]:
+        said += f" Not covered: {titles_of(others)} (--assistant all)."
+    return said
+
+
+def _next_step(outcome: Outcome) -> str:
+    if not outcome.is_written:
+        return "Checked on the tree: no other file is blocked. Nothing is written until you add --write."
+    files = listed([proposal.file for proposal in outcome.protection.proposals], 9)
+    return f"Wrote {files} (checked: no other file is blocked). Commit them, and `seeit check` holds them."
+
+
+def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[str]:
+    protection = outcome.protection
+    fields = {
+        "assistants": [each.name for each in protection.assistants],
+        "judged_by": "contents" if outcome.by_contents else "names",
+        "written": outcome.is_written and bool(protection.proposals),
+        "edits": [_edit(proposal) for proposal in protection.proposals],
+        "problems": protection.problems,
+        "left_readable": [secret_record(path, each) for path, each in protection.left_readable.items()],
+        "not_entered": protection.not_entered,
+        "still_open": [
+            {"assistant": way.assistant.name, "channel": way.channel, "message": way.message}
+            for way in outcome.open_ways
+        ],
+    }
+    records = (
+        secret_record(path, secret) | {"exposed": path in protection.exposed}
+        for path, secret in protection.secrets.items()
+    )
+    return document(root, notices, fields, "secrets", map(json.dumps, records))
+
+
+def _edit(proposal: Proposal) -> Record:
+    edit = edit_of(proposal)
+    return {
+        "file": proposal.file,
+        "diff": edit.diff if edit else additions_of(proposal),
+        "applies": edit is not None,
+    }

@@ -1,0 +1,113 @@
+"""Two states of a repository, and which files were added, changed, moved and deleted between them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from seeit.surveys.states import State, WorkTree, snapshot_state
+from seeit.workspace.file_list import FileList
+from seeit.workspace.files import TooLargeError, UnreadableError
+from seeit.workspace.git import Difference, Git
+from seeit.workspace.tree import split
+from seeit.workspace.workspace import Workspace
+
+_COMPARED_BYTES = 64 * 1024
+
+
+class Comparison:
+    """`origins` gives the old path of each file that was touched, or None for a new one."""
+
+    def __init__(
+        self, new: State, git: Git, whole: FileList, differences: Iterable[Difference] | None
+    ) -> None:
+        """`whole` lists the new side from the repository's top. Before the first commit, all of it is new."""
+        self.new = new
+        if differences is None:
+            differences = [Difference(path, None, None) for path in whole.below("")]
+        differences = list(differences)
+        undone: dict[str, str | None] = {each.path: None for each in differences if each.path}
+        undone |= {each.old_path: each.old_details for each in differences if each.old_path}
+        self.old = snapshot_state(new.workspace, git, whole.changing(undone))
+        prefix = new.workspace.prefix
+
+        def inside(path: str | None) -> str | None:
+            return path[len(prefix) :] if path and path.startswith(prefix) else None
+
+        pairs = [(inside(each.path), inside(each.old_path)) for each in differences]
+        self.origins = {path: origin for path, origin in pairs if path}
+        # The old paths that are no more.
+        self.gone = {origin for _, origin in pairs if origin and origin not in self.origins}
+
+    def is_changed(self, path: str) -> bool:
+        """Git also names a file that has only been touched."""
+        old, new = (state.workspace.tree for state in (self.old, self.new))
+        with suppress(UnreadableError, TooLargeError):
+            return old.read(path) != new.read(path)
+        return True
+
+    @cached_property
+    def kept(self) -> FileList:
+        """The files that the new side really has."""
+        return self.new.files.changing(dict.fromkeys(self.gone)) if self.gone else self.new.files
+
+
+def compare_commits(workspace: Workspace, git: Git, base: str | None, head: str | None) -> Comparison:
+    """None stands for the time before the first commit."""
+    pending = git.differences(base, head) if base and head else None
+    whole = git.tree(head) if head else FileList()
+    return Comparison(snapshot_state(workspace, git, whole), git, whole, pending() if pending else None)
+
+
+def compare_index(workspace: Workspace, git: Git, base: str | None) -> Comparison:
+    pending = git.differences(base, staged=True) if base else None
+    whole = git.index()
+    return Comparison(snapshot_state(workspace, git, whole), git, whole, pending() if pending else None)
+
+
+def compare_work_tree(workspace: Workspace, git: Git, base: str | None, *, moves: bool = True) -> Comparison:
+    pending = git.differences(base, moves=moves) if base else None
+    new = WorkTree(workspace, git)
+    comparison = Comparison(new, git, new.index, pending() if pending else None)
+    origins, gone = comparison.origins, comparison.gone
+    for path in (path.removeprefix(workspace.prefix) for path in new.assumed_unchanged):
+        if path in new.tracked and workspace.disk.kind(path):
+            origins.setdefault(path, path)
+    # A file that left the index and is still on the disk has not gone.
+    origins |= {path: path if path in gone else None for path in new.untracked}
+    gone.difference_update(new.untracked)
+    if moves:
+        origins |= _moves_by_hand(comparison)
+    return comparison
+
+
+def _moves_by_hand(comparison: Comparison) -> dict[str, str]:
+    """Git pairs only tracked files. A new one is a deleted one with its text, or its name and half of it."""
+    added = [path for path, origin in comparison.origins.items() if origin is None]
+    deleted = sorted(comparison.gone.difference(comparison.origins.values()))
+    if not (added and deleted):
+        return {}
+    old_lines = {path: _line_hashes(comparison.old, path) for path in deleted}
+    candidates: dict[object, dict[str, None]] = {}
+    for path, lines in old_lines.items():
+        for key in ((lines, split(path)[1]), lines, split(path)[1]):
+            candidates.setdefault(key, {})[path] = None
+    moves: dict[str, str] = {}
+    for path in added:
+        lines, name = _line_hashes(comparison.new, path), split(path)[1]
+        alike = (
+            other
+            for key in ((lines, name), lines or None, name)
+            for other in candidates.get(key, ())
+            if other in old_lines
+            and 2 * len(lines & old_lines[other]) >= max(len(lines), len(old_lines[other]))
+        )
+        if origin := next(alike, None):
+            moves[path] = origin
+            del old_lines[origin]
+    return moves
+
+
+def _line_hashes(state: State, path: str) -> frozenset[int]:
+    with suppress(UnreadableError):
+        return frozenset(map(hash, (state.workspace.tree.read(path, _COMPARED_BYTES) or b"").splitlines()))
+    return frozenset()

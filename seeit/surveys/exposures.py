@@ -1,0 +1,117 @@
+"""All that a change opens or closes for one assistant: files, what git never sees, and new secrets."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.ignore.examples import examples, secret_examples
+from seeit.ignore.layers import lines_of
+from seeit.ignore.matching.dialects import GIT
+from seeit.ignore.matching.pattern import parse_patterns
+from seeit.model import Access, Change, Secret
+from seeit.surveys.changes import AccessChanges
+from seeit.surveys.comparison import Comparison
+from seeit.workspace.file_list import FileList
+from seeit.workspace.tree import is_outside, split
+
+
+class NewSecret(NamedTuple):
+    """A secret that came with the change, and is not blocked."""
+
+    path: str
+    assistant: str
+    access: Access
+    secret: Secret
+
+
+class Exposures(NamedTuple):
+    """`unseen` are outside git, and mostly invented: secrets, and git-ignored paths that lose a block."""
+
+    changes: list[Change]
+    unseen: list[Change]
+    new_secrets: list[NewSecret]
+
+
+def exposures(comparison: Comparison, assistant: Assistant, *, contents: bool) -> Exposures:
+    old, new, origins = comparison.old, comparison.new, comparison.origins
+    access = AccessChanges(old, new, assistant, [*origins, *comparison.gone, *new.ignored])
+    moves = {path: origin for path, origin in origins.items() if origin not in (None, path)}
+    submodules = new.submodules if access.lines else []
+    skipped = {*moves, *(folder[:-1] for folder in submodules)}
+    changes = [change for change in access.among(comparison.kept) if change.path not in skipped]
+    changes += access.of(submodules)
+    changes += filter(None, (access.of_a_move(origin or path, path) for path, origin in moves.items()))
+    unseen = _unseen(comparison, access, changes) if access.lines else []
+    if contents:
+        changes, unseen = _with_keys(changes, access), _with_keys(unseen, access)
+    known = {change.path for change in changes if change.opens_a_secret and change.before == "blocked"}
+    fresh = [each for each in _new_secrets(comparison, access, contents) if each.path not in known]
+    return Exposures(sorted(changes, key=lambda change: change.path), unseen, fresh)
+
+
+def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
+    unblocked = [change.path for change in changes if change.before == "blocked" and not change.secret]
+    keys = access.after.secrets.keys_among(unblocked)
+    return [change._replace(secret=keys.get(change.path, change.secret)) for change in changes]
+
+
+def _new_secrets(comparison: Comparison, access: AccessChanges, contents: bool) -> Iterator[NewSecret]:
+    secrets, origins = access.after.secrets, comparison.origins
+    found = {
+        path: secret
+        for path, origin in origins.items()
+        if (secret := secrets.by_name(path)) and not (origin and secrets.by_name(origin))
+    }
+    if contents:
+        tree = comparison.new.workspace.tree
+        plain = [path for path in origins if not secrets.by_name(path) and tree.kind(path) == "file"]
+        for path, secret in secrets.keys_among(plain).items():
+            earlier = access.before.secrets.key_in(origins[path] or "")
+            if earlier is None or len(earlier.lines) < len(secret.lines):
+                found[path] = secret
+    for path, secret in sorted(found.items()):
+        if (now := access.after.resolve(path).access) != "blocked":
+            yield NewSecret(path, access.assistant.name, now, secret)
+
+
+def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]) -> list[Change]:
+    """One path for each line responsible: a secret if there is one, and a real one if there is one."""
+    new = comparison.new
+    own = [line for line in access.lines.lines if not is_outside(line.layer.folder)]
+    paths = [layer.folder + each for layer, pattern, _ in own for each in secret_examples(pattern)]
+    if access.lines.may_unblock:
+        named = (
+            layer.folder + each for layer, pattern, _ in own for each in examples(pattern, deep=False)[:1]
+        )
+        others = FileList.of({*_ignored_examples(comparison), *_listed_examples(access)})
+        paths = [*access.lines.reach(FileList.of(new.ignored)), *paths, *named, *access.lines.reach(others)]
+    covered = {(change.cause.file, change.cause.pattern) for change in changes if change.opens_a_secret}
+    found: dict[object, Change] = {}
+    for change in sorted(access.of(dict.fromkeys(paths)), key=lambda change: change.secret is None):
+        is_ignored = new.is_git_ignored(change.path)
+        cause = (change.cause.file, change.cause.pattern)
+        if change.path in comparison.kept or (cause in covered and not is_ignored):
+            continue
+        if change.opens_a_secret or (change.before == "blocked" and is_ignored):
+            found.setdefault(cause, change)
+    return list(found.values())
+
+
+def _ignored_examples(comparison: Comparison) -> Iterator[str]:
+    new = comparison.new
+    for file in (path for path in new.files.named(".gitignore") if split(path)[1] == ".gitignore"):
+        data = new.workspace.read(file, "ignore file", follow_link=False) or b""
+        yield from (split(file)[0] + path for path in _examples_in(data))
+
+
+@lru_cache(maxsize=256)
+def _examples_in(data: bytes) -> list[str]:
+    patterns = (pattern for pattern in parse_patterns(lines_of(data), GIT) if not pattern.negated)
+    return [path for each in patterns for path in secret_examples(each) or examples(each, deep=False)[:1]]
+
+
+def _listed_examples(access: AccessChanges) -> Iterator[str]:
+    for config in (access.before.secrets.config, access.after.secrets.config):
+        for pattern in parse_patterns(enumerate([*config.blocked, *config.add]), GIT):
+            yield from examples(pattern, deep=False)[:1]

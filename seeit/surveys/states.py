@@ -1,0 +1,137 @@
+"""A repository at one moment: the work tree, the index or a commit, with the files that git sees in it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants.base import Assistant
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.evaluator import Folder
+from seeit.ignore.git import GITIGNORE
+from seeit.ignore.walk import Batch, is_worth_entering, walk
+from seeit.model import SeeitError
+from seeit.workspace.file_list import FileList, by_folder
+from seeit.workspace.git import Git, GitMissingError
+from seeit.workspace.repository import repository_at
+from seeit.workspace.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
+from seeit.workspace.tree import EditedTree, split
+from seeit.workspace.workspace import Workspace
+from seeit.workspace.writing import Proposal
+
+_GIT = frozenset([".git"])
+
+
+class State:
+    """`files` are those that git tracks or would add, and `tracked` those that it has."""
+
+    def __init__(self, workspace: Workspace, files: FileList, tracked: FileList | None = None) -> None:
+        self.workspace = workspace
+        self.files = files
+        self.tracked = files if tracked is None else tracked
+        # In a work tree: what git ignores, without going into such a folder; and the repositories inside it.
+        self.ignored: list[str] = []
+        self.nested_repositories: list[str] = []
+        self.edited_files: frozenset[str] = frozenset()
+        self._resolvers: dict[str, AccessResolver] = {}
+
+    def resolver(self, assistant: Assistant | None = None) -> AccessResolver:
+        assistant = assistant or assistant_named(DEFAULT)
+        if assistant.name not in self._resolvers:
+            self._resolvers[assistant.name] = assistant.resolver(self.workspace)
+        return self._resolvers[assistant.name]
+
+    def is_git_ignored(self, path: str) -> bool:
+        return GITIGNORE in self.resolver().chain(path).excluded_by and path not in self.tracked
+
+    @cached_property
+    def links(self) -> list[str]:
+        return self.files.with_details(LINK_MODE)
+
+    @cached_property
+    def submodules(self) -> list[str]:
+        return [f"{path}/" for path in self.files.with_details(SUBMODULE_MODE)]
+
+    def edited(self, proposals: Iterable[Proposal]) -> "State":
+        """As it would be after some edits."""
+        contents = {file: after for file, _, after in proposals}
+        listed = {
+            file: None if data is None else self.files.details(file) or "" for file, data in contents.items()
+        }
+        workspace = self.workspace.with_tree(EditedTree(self.workspace.tree, contents))
+        state = State(workspace, self.files.changing(listed), self.tracked)
+        state.ignored = [path for path in self.ignored if path not in contents]
+        state.nested_repositories = self.nested_repositories
+        state.edited_files = self.edited_files.union(contents)
+        return state
+
+
+def snapshot_state(workspace: Workspace, git: Git, whole: FileList) -> State:
+    """`whole` lists a commit or the index, from the repository's top."""
+    tree = Snapshot(workspace, git, whole)
+    return State(workspace.with_tree(tree), tree.files)
+
+
+class WorkTree(State):
+    """The disk. Without git, or outside a repository, every file counts as untracked."""
+
+    def __init__(self, workspace: Workspace, git: Git | None) -> None:
+        self.index = git.index() if git else FileList()
+        self.assumed_unchanged: set[str] = set()
+        if git:
+            self.assumed_unchanged, sparse = git.unwatched()
+            if sparse:
+                left_out = self.index.changing(dict.fromkeys(set(self.index.below("")) - sparse))
+                workspace = workspace.with_tree(
+                    SparseTree(workspace.tree, Snapshot(workspace, git, left_out))
+                )
+        super().__init__(workspace, self.index.under(workspace.prefix))
+        self._names = _joined_names(self.tracked)
+        self.untracked: dict[str, str] = {}
+        for batch in walk(self.resolver().evaluator, "", self._enters):
+            self._sort_out(batch)
+            workspace.disk.forget(batch.folder.path)
+        self.files = self.tracked.changing(self.untracked)
+        for source in workspace.unreadable():
+            if source.role == "folder" and self.tracked.has_folder(source.path):
+                raise SeeitError(f"cannot read the folder {source.path}: {source.detail}")
+
+    def _enters(self, folder: Folder) -> bool:
+        if folder.path in self._names:
+            return True
+        if GITIGNORE in folder.chain.excluded_by or not is_worth_entering(folder):
+            self.ignored.append(folder.path)
+            return False
+        self.workspace.disk.preload(folder.path)
+        has_git = ".git" in self.workspace.tree.among(folder.path, _GIT)
+        if has_git and repository_at(self.workspace.absolute(folder.path)):
+            self.nested_repositories.append(folder.path)
+            return False
+        return True
+
+    def _sort_out(self, batch: Batch) -> None:
+        folder = batch.folder.path
+        for name in sorted(set(batch.files).difference(self._names.pop(folder, "").split("/"))):
+            if GITIGNORE in batch.chain(name).excluded_by:
+                self.ignored.append(folder + name)
+            else:
+                self.untracked[folder + name] = LINK_MODE if name in batch.links else ""
+
+
+def _joined_names(files: FileList) -> dict[str, str]:
+    """Each folder's names as one text, which takes a fraction of the memory of a set."""
+    names: dict[str, str] = {}
+    for folder, own in by_folder(files.below("")):
+        names[folder] = "/".join([names.get(folder, ""), *own])
+        while folder and (folder := split(folder[:-1])[0]) not in names:
+            names[folder] = ""
+    return names
+
+
+def git_if_any(workspace: Workspace) -> Git | None:
+    try:
+        return Git(workspace) if workspace.repository else None
+    except GitMissingError:
+        workspace.add_notice(
+            "git is not installed, so files that are tracked despite .gitignore are not judged"
+        )
+        return None

@@ -1,0 +1,197 @@
+"""Very many paths, kept as git prints them. A million cost one text, and no object until one is asked for."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
+from operator import itemgetter
+
+from seeit.workspace.tree import split
+
+_CHUNK_BYTES = 1 << 20
+
+
+class FileList:
+    """Paths with git's details of each: the sorted `details<TAB>path<NUL>` records, with some `changed`.
+
+    A change of None takes a path out.
+    """
+
+    def __init__(
+        self, records: bytes = b"", changed: Mapping[str, str | None] = {}, prefix: str = ""
+    ) -> None:
+        self._text, self._changed, self._prefix = records, changed, prefix
+        added = sorted(
+            (os.fsencode(path), details) for path, details in changed.items() if details is not None
+        )
+        self._listed = _Records(records, prefix)
+        self._added = _Records(b"".join(b"%b\t%b\0" % (each.encode(), path) for path, each in added), prefix)
+
+    @classmethod
+    def of(cls, paths: Iterable[str]) -> "FileList":
+        return cls(b"".join(b"\t%b\0" % path for path in sorted(map(os.fsencode, paths))))
+
+    def changing(self, changes: Mapping[str, str | None]) -> "FileList":
+        changed = {**self._changed, **{self._prefix + path: each for path, each in changes.items()}}
+        return FileList(self._text, changed, self._prefix)
+
+    def under(self, folder: str) -> "FileList":
+        """The paths below a folder, as seen from there."""
+        return FileList(self._text, self._changed, self._prefix + folder) if folder else self
+
+    def details(self, path: str) -> str | None:
+        whole = self._prefix + path
+        return self._changed[whole] if whole in self._changed else self._listed.details(path)
+
+    def __contains__(self, path: str) -> bool:
+        return self.details(path) is not None
+
+    def __bool__(self) -> bool:
+        return next(self.below(""), None) is not None
+
+    def below(self, folder: str) -> Iterator[str]:
+        return self._joined(self._listed.below(folder), self._added.below(folder))
+
+    def has_folder(self, folder: str) -> bool:
+        return self._listed.has_folder(folder) or self._added.has_folder(folder)
+
+    def children(self, folder: str) -> list[str]:
+        """The labels of a folder's files and subfolders."""
+        return list(dict.fromkeys(self._joined(self._listed.children(folder), self._added.children(folder))))
+
+    def holding(self, fragments: Iterable[str], folder: str = "") -> list[str]:
+        """The paths below a folder that may hold one of some fragments, in any letter case."""
+        return self._searched(fragments, folder, b"")
+
+    def named(self, *fragments: str) -> list[str]:
+        """As `holding`, for a fragment of the file's own name."""
+        return self._searched(fragments, "", rb"(?=[^/\t\0]*+\0)")
+
+    def _searched(self, fragments: Iterable[str], folder: str, condition: bytes) -> list[str]:
+        # Bytes have letter case only within ASCII, so that part of a fragment stands for it.
+        plain = {max(re.split(r"[^ -~]", each), key=len).lower().encode() for each in fragments}
+        if b"" in plain:
+            return sorted(self.below(folder))
+        # A regex is quick only while its alternatives start alike.
+        groups = (b"|".join(map(re.escape, group)) for _, group in groupby(sorted(plain), key=itemgetter(0)))
+        searches = [re.compile(b"(?:%b)%b" % (group, condition)) for group in groups]
+        found = (records.searched(searches, folder) for records in (self._listed, self._added))
+        return sorted(set(self._joined(*found)))
+
+    def with_details(self, start: str) -> list[str]:
+        """The paths whose details start so."""
+        found = (records.with_details(start.encode()) for records in (self._listed, self._added))
+        return list(self._joined(*found))
+
+    def _joined(self, listed: Iterator[str], added: Iterator[str]) -> Iterator[str]:
+        changed, prefix = self._changed, self._prefix
+        return chain((path for path in listed if prefix + path not in changed), added) if changed else listed
+
+
+def by_folder(paths: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each run of paths in one folder, as its label and their names. In sorted paths a folder may recur."""
+    current, names = "", list[str]()
+    for path in paths:
+        folder, name = split(path)
+        if folder != current:
+            if names:
+                yield current, names
+            current, names = folder, []
+        names.append(name)
+    if names:
+        yield current, names
+
+
+class _Records:
+    """One sorted text, searched by bisection. Paths go in and come out without the `prefix`."""
+
+    def __init__(self, text: bytes, prefix: str) -> None:
+        self._text = text
+        self._prefix = os.fsencode(prefix)
+
+    def _first_from(self, path: bytes, low: int = 0) -> int:
+        """Where the first record that is not before a path starts."""
+        text, high = self._text, len(self._text)
+        while low < high:
+            start = max(text.rfind(b"\0", low, (low + high) // 2) + 1, low)
+            end = text.index(b"\0", start)
+            if text[text.index(b"\t", start) + 1 : end] < path:
+                low = end + 1
+            else:
+                high = start
+        return low
+
+    def _span(self, folder: str) -> tuple[int, int]:
+        whole = self._prefix + os.fsencode(folder)
+        if not whole:
+            return 0, len(self._text)
+        start = self._first_from(whole)
+        # `0` is the character after `/`.
+        return start, self._first_from(whole[:-1] + b"0", start)
+
+    def _record_at(self, start: int) -> tuple[bytes, bytes, int]:
+        """Its details, its path, and where the next starts."""
+        end = self._text.index(b"\0", start)
+        details, _, path = self._text[start:end].partition(b"\t")
+        return details, path, end + 1
+
+    def _label(self, path: bytes) -> str:
+        return os.fsdecode(path[len(self._prefix) :])
+
+    def details(self, path: str) -> str | None:
+        whole = self._prefix + os.fsencode(path)
+        start = self._first_from(whole)
+        if start == len(self._text):
+            return None
+        details, found, _ = self._record_at(start)
+        return details.decode() if found == whole else None
+
+    def has_folder(self, folder: str) -> bool:
+        whole = self._prefix + os.fsencode(folder)
+        start = self._first_from(whole)
+        return start < len(self._text) and self._record_at(start)[1].startswith(whole)
+
+    def _chunks(self, folder: str) -> Iterator[tuple[int, bytes]]:
+        start, end = self._span(folder)
+        while start < end:
+            stop = self._text.index(b"\0", min(start + _CHUNK_BYTES, end - 1)) + 1
+            yield start, self._text[start:stop]
+            start = stop
+
+    def below(self, folder: str) -> Iterator[str]:
+        cut = len(os.fsdecode(self._prefix)) + 1
+        for _, chunk in self._chunks(folder):
+            records = os.fsdecode(chunk[:-1]).split("\0")
+            # A path that is not merged has a record for each side.
+            yield from dict.fromkeys([record[record.index("\t") + cut :] for record in records])
+
+    def children(self, folder: str) -> Iterator[str]:
+        start, end = self._span(folder)
+        depth = len(self._prefix + os.fsencode(folder))
+        while start < end:
+            _, path, start = self._record_at(start)
+            if (slash := path.find(b"/", depth)) >= 0:
+                path, start = path[: slash + 1], self._first_from(path[:slash] + b"0", start)
+            yield self._label(path)
+
+    def searched(self, searches: list[re.Pattern[bytes]], folder: str) -> Iterator[str]:
+        for offset, chunk in self._chunks(folder):
+            lowered = chunk.lower()
+            for search in searches:
+                after = 0
+                while hit := search.search(lowered, after):
+                    start = lowered.rfind(b"\0", 0, hit.start()) + 1
+                    after = lowered.index(b"\t", start) + 1 + len(self._prefix)
+                    if hit.start() >= after:
+                        _, path, end = self._record_at(offset + start)
+                        yield self._label(path)
+                        after = end - offset
+
+    def with_details(self, beginning: bytes) -> Iterator[str]:
+        start, end = self._span("")
+        while 0 <= start < end:
+            details, path, following = self._record_at(start)
+            if details.startswith(beginning):
+                yield self._label(path)
+            found = self._text.find(b"\0" + beginning, following - 1, end)
+            start = found + 1 if found >= 0 else found
