@@ -6,7 +6,10 @@ Seeded and quick by default. `SEEIT_FUZZ_SECONDS=600 pytest -s tests/test_fuzz.p
 import json
 import os
 import time
+import tomllib
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from random import Random
 
 import pytest
@@ -14,17 +17,26 @@ import pytest
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
 from seeit.chats.mentions import mentions_in
 from seeit.chats.shell import printed_files
+from seeit.checks.syntax import diagnose
 from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
-from seeit.ignore.matching.pattern import parse_patterns
-from seeit.ignore.matching.syntax import escape
+from seeit.ignore.matching.pattern import Pattern, parse_patterns
+from seeit.ignore.matching.syntax import escape, pasteable
+from seeit.model import SeeitError
+from seeit.parsers.editing import json_with, parse_toml, toml_with
 from seeit.parsers.front_matter import parse_front_matter
 from seeit.parsers.jsonc import parse_object
 from seeit.parsers.protobuf import Message
+from seeit.parsers.secret_lists import labels_in
 from seeit.search.terms import terms_in
+from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError
+from seeit.workspace.secret_contents import key_in
+from seeit.workspace.typed_paths import absolute_path, tidy
+from seeit.workspace.workspace import Workspace
 from tests.support.editor_store import message
+from tests.support.planted import GITHUB, PLAIN, PRIVATE_KEY, VALUES
 
 QUICK_CASES = 2000
 ODD = ["\0", "\t", "\r", " ", "é", "İ", "ß", "\udcff", "\ufeff", "\u2028", "😀", "\\"]
@@ -111,7 +123,103 @@ def mentions(random):
     assert all(terms_in(prompt).exact)
 
 
-@pytest.mark.parametrize("one_case", [patterns, settings, front_matter, protobuf, shell_commands, mentions])
+def pasted_lines(random):
+    pieces = [*"aB/*?[]!^-#{},:.$|+()\"'~<`", "$HOME", "read(", "- ", "\u201c", "\u200b"]
+    for pattern in parse_patterns([(1, soup(random, pieces))], NPM_IGNORE):
+        _, meant = diagnose(pattern) or ("", None)
+        assert all("\n" not in line for line in meant or ())
+    name = soup(random, pieces).replace("/", "").replace("\0", "")
+    if name.strip("."):
+        line = f"/{pasteable(name)}"
+        assert line.isprintable()
+        assert Matcher([line], random.choice([GIT, NPM_IGNORE, RESTATED[2]])).covering(name)
+        assert "\\" in name or diagnose(Pattern(1, line)) is None
+
+
+def edits(random):
+    """Python's own parsers are the oracle, and no old character may go."""
+    odd, keys = (
+        soup(random, "\"'#[]{},=:\\a", 5).replace("\udcff", ""),
+        random.choice([["a", "b"], ["a", "c", "b"], ["b"]]),
+    )
+    old = {odd: odd, "a": random.choice([{}, {"b": []}, {"b": [odd], "z": {"b": [1]}}, {"c": {}}])}
+    text = json.dumps(old, indent=random.choice([None, 2, "\t"])).replace("\n", random.choice(["\n", "\r\n"]))
+    parse, edited = json.loads, json_with(text, keys, [odd])
+    if random.random() < 0.5:
+        lines = [
+            "[a]",
+            "[a.c]",
+            "[z]",
+            "b = []",
+            'b = [\n  "x", # ]\n]',
+            "# b = [",
+            "a = {}",
+            'y = "b = ["',
+            "a.y = 1",
+            "",
+        ]
+        text = random.choice(["\n", "\r\n"]).join(random.sample(lines, random.randint(0, 4)))
+        parse, edited = tomllib.loads, toml_with(text, keys, [odd])
+        if parse_toml(text) is None or edited is None:
+            return
+    assert reduce(getitem, keys, parse(edited))[-1] == odd
+    rest = iter(edited)
+    assert all(character in rest for character in "".join(text.split()))
+
+
+def keys(random):
+    pieces = [GITHUB, PRIVATE_KEY, PRIVATE_KEY[:28], "_auth=", '"token": "', "://a:", "@", "\n", "\\n", PLAIN]
+    text = soup(random, pieces)
+    found = key_in(
+        random.choice(["a", ".npmrc", "mcp.json"]), f"text{text}".encode("utf-8", "surrogateescape")
+    )
+    assert found is None or all(1 <= first <= last <= text.count("\n") + 1 for first, last in found.lines)
+    assert not any(value in repr(found) for value in VALUES)
+
+
+def typed_paths(random):
+    typed = soup(random, [*'a/\\.:"@~#L1%', "file://", "C:", "/c/", "//", "..", "//?/"])
+    environment = Environment("/home", "/nowhere", random.choice(["linux", "win32"]), {})
+    with suppress(SeeitError):
+        assert absolute_path(tidy(typed, environment), environment)
+
+
+def secret_lists(random):
+    values = ["a", "../a", "%zz", "file://", "file:///a", "", None, 1, -1, [], {}, soup(random, "a/%:")]
+
+    def damaged(value):
+        if random.random() < 0.08 or isinstance(value, str):
+            return random.choice(values)
+        return (
+            {key: damaged(each) for key, each in value.items()}
+            if isinstance(value, dict)
+            else list(map(damaged, value))
+        )
+
+    place = {"physicalLocation": {"artifactLocation": {"uri": "", "index": "", "uriBaseId": ""}}}
+    run = {"results": [{"locations": [place], "suppressions": []}], "artifacts": [{"location": {"uri": ""}}]}
+    text = json.dumps(damaged({"runs": [run]})) if random.random() < 0.7 else soup(random, 'a/\n{["')
+    workspace = Workspace(os.path.dirname(__file__), Environment.current())
+    with suppress(SeeitError):
+        assert labels_in(text.encode("utf-8", "surrogateescape"), "report", workspace) == frozenset()
+
+
+@pytest.mark.parametrize(
+    "one_case",
+    [
+        patterns,
+        settings,
+        front_matter,
+        protobuf,
+        shell_commands,
+        mentions,
+        pasted_lines,
+        edits,
+        keys,
+        typed_paths,
+        secret_lists,
+    ],
+)
 def test_fuzz(one_case):
     deadline = time.monotonic() + float(os.environ.get("SEEIT_FUZZ_SECONDS", "0"))
     seed = 0

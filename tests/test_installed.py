@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 import yaml
 
-from tests.support.project import CHECKOUT, REAL_ENVIRONMENT, Project, posix_only
+from tests.support.exposures import EXPOSURES, OLD_WARNINGS
+from tests.support.project import CHECKOUT, REAL_ENVIRONMENT, Project, posix_only, write_files
 
 pytestmark = [posix_only, pytest.mark.xdist_group("installed")]
 POLICY = {"seeit.toml": "[expect]\nblocked = ['vault/']\n", ".cursorignore": "vault/\n"}
@@ -51,30 +53,44 @@ def hook_cache(tmp_path_factory):
     return str(tmp_path_factory.mktemp("pre-commit"))
 
 
-@pytest.mark.parametrize("where", ["main", "linked"])
-def test_pre_commit_stops_a_bad_commit(repo, source, hook_cache, monkeypatch, where):
-    configuration = {"repos": [{"repo": str(source), "rev": "v0", "hooks": [{"id": "seeit"}]}]}
-    repo.commit(POLICY | {".pre-commit-config.yaml": yaml.dump(configuration)})
-    install(
-        sys.executable,
-        "-m",
-        "pre_commit",
-        "install",
-        "--install-hooks",
-        cwd=repo.root,
-        PRE_COMMIT_HOME=hook_cache,
+@pytest.fixture
+def hooked(repo, source, hook_cache, monkeypatch):
+    def commit_and_install(hook, files):
+        configuration = {"repos": [{"repo": str(source), "rev": "v0", "hooks": [{"id": hook}]}]}
+        repo.commit(files | {".pre-commit-config.yaml": yaml.dump(configuration)})
+        command = [sys.executable, "-m", "pre_commit", "install", "--install-hooks"]
+        install(*command, cwd=repo.root, PRE_COMMIT_HOME=hook_cache)
+        monkeypatch.setenv("PRE_COMMIT_HOME", hook_cache)
+        return repo
+
+    return commit_and_install
+
+
+def objection_in(repo, *options):
+    done = subprocess.run(
+        ["git", "commit", "-m", "x", *options], cwd=repo.root, capture_output=True, text=True
     )
-    monkeypatch.setenv("PRE_COMMIT_HOME", hook_cache)
+    repo.git("reset", "-q", "--hard")
+    return done.stderr if done.returncode else None
+
+
+def test_the_staged_hook_stops_each_exposure_and_passes_an_unrelated_commit(hooked):
+    repo = hooked("seeit-staged", OLD_WARNINGS)
+    for name, (expose, rule) in EXPOSURES.items():
+        expose(repo)
+        assert f"error {rule}" in (objection_in(repo) or ""), name
+    repo.write({"README.md": "Hello.\n"}).git("add", "-A")
+    assert objection_in(repo) is None
+
+
+@pytest.mark.parametrize("hook", ["seeit", "seeit-staged"])
+@pytest.mark.parametrize("where", ["main", "linked"])
+def test_pre_commit_stops_a_bad_commit(hooked, hook, where):
+    repo = hooked(hook, POLICY)
     if where == "linked":
         repo.git("worktree", "add", "-q", "../linked")
         repo = Project(repo.root.parent / "linked")
-
-    def objection(*options):
-        done = subprocess.run(
-            ["git", "commit", "-m", "x", *options], cwd=repo.root, capture_output=True, text=True
-        )
-        repo.git("reset", "-q", "--hard")
-        return done.stderr if done.returncode else None
+    objection = partial(objection_in, repo)
 
     repo.write({".cursorignore": "vault/\n!vault/a\n"}).git("add", "-A")
     assert "dead-negation" in objection()
@@ -91,11 +107,12 @@ def test_the_actions_script_annotates_and_writes_the_summary(repo, source, tmp_p
     base = repo.commit(POLICY | {"vault/id_rsa": ""}).git("rev-parse", "HEAD").strip()
     inputs = {name: spec["default"] for name, spec in action["inputs"].items()} | {
         "base": base,
-        "python": sys.executable,
+        "python": "false",
     }
     summary = tmp_path / "summary.md"
     runner = {
         "RUNNER_TEMP": str(tmp_path),
+        "RUNNER_TOOL_CACHE": str(tmp_path / "tools"),
         "GITHUB_ACTION_PATH": str(source),
         "GITHUB_STEP_SUMMARY": str(summary),
     }
@@ -113,7 +130,14 @@ def test_the_actions_script_annotates_and_writes_the_summary(repo, source, tmp_p
             command, env=os.environ | variables(check, **given), capture_output=True, text=True
         )
 
-    install("bash", "-eo", "pipefail", "-c", set_up["run"], **variables(set_up))
+    # No Python on the PATH will do, and the runner's cache has one.
+    for name in ("python", "python3", *(f"python3.{minor}" for minor in range(11, 21))):
+        write_files(tmp_path, {f"old/{name}": "#!/bin/sh\nexit 1\n"})
+        (tmp_path / "old" / name).chmod(0o755)
+    (tmp_path / "tools/Python/3.99.0/x64/bin").mkdir(parents=True)
+    (tmp_path / "tools/Python/3.99.0/x64/bin/python3").symlink_to(os.path.realpath(sys.executable))
+    path = f"{tmp_path / 'old'}:{os.environ['PATH']}"
+    install("bash", "-eo", "pipefail", "-c", set_up["run"], PATH=path, **variables(set_up))
     assert (run().returncode, run(base="missing").returncode) == (0, 0)
     repo.commit({".cursorignore": ""})
     done = run(strict="true", since=base)

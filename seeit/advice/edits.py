@@ -44,7 +44,7 @@ class EditableFile(NamedTuple):
         return Proposal(self.path, self.data, encode_like(self.data, text))
 
 
-def edit_of(proposal: Proposal) -> Edit | None:
+def edit_of(proposal: Proposal, *, context: bool = True) -> Edit | None:
     """None if the diff would quote a setting's value, which may be a token."""
     from difflib import unified_diff
 
@@ -54,7 +54,8 @@ def edit_of(proposal: Proposal) -> Edit | None:
     is_settings = is_settings_file(proposal.file)
     old, new = (split_lines(as_text(data or b"")) for data in (proposal.before, proposal.after))
     first = "/dev/null" if proposal.before is None else f"a/{name}"
-    lines = list(unified_diff(old, new, first, f"b/{name}", n=1 if is_settings else 3))
+    around = 1 if is_settings else 3
+    lines = list(unified_diff(old, new, first, f"b/{name}", n=around if context else 0))
     if is_settings and any(may_hold_a_token(line[1:]) for line in lines[2:] if line[0] in " -"):
         return None
     ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
@@ -62,7 +63,9 @@ def edit_of(proposal: Proposal) -> Edit | None:
 
 
 def additions_of(proposal: Proposal) -> str:
-    """In place of a diff that cannot be shown: the strings that the edit adds, and none that the file has."""
+    """In place of a diff that cannot be shown: the lines that the edit adds, or at least the strings."""
+    if bare := edit_of(proposal, context=False):
+        return bare.diff
     old, new = (re.findall(_STRING, as_text(data or b"")) for data in (proposal.before, proposal.after))
     added = "".join(f"+{each}\n" for each in (Counter(new) - Counter(old)))
     return f"--- a/{proposal.file}\n+++ b/{proposal.file}\n@@ its other settings are not shown @@\n{added}"

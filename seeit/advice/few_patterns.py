@@ -9,7 +9,7 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE
 from seeit.ignore.matching.syntax import pasteable
 from seeit.model import Secret
-from seeit.workspace.file_kinds import extension_of, is_source, is_template
+from seeit.workspace.file_kinds import TEMPLATE_WORDS, extension_of, is_source, is_template
 from seeit.workspace.file_list import FileList
 from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.tree import split
@@ -17,7 +17,9 @@ from seeit.workspace.tree import split
 # A pattern, and the `!` lines that go with it.
 Choice = tuple[str, ...]
 _TELLING_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "tfvars", "tfstate", "env"}
-_LEAST_FOR_A_FOLDER = 3
+_LEAST_ALIKE = 3
+# Where no `!` can take the templates out of `.env*`.
+_USUAL_ENV_FILES = (".env", ".env*.local", ".env.development", ".env.production")
 
 
 def few_patterns(
@@ -77,19 +79,29 @@ def patterns_for_secrets(
     def choices(path: str) -> Iterator[Choice]:
         folder, name = split(path)
         is_named, suffix = secrets[path].by == "name", "." + name.rpartition(".")[2]
-        if is_named and templates is not None and (name == ".env" or name.startswith(".env.")):
-            spared = [f"!{each}" for each in sorted(templates) if each.startswith(".env")]
+        is_env = is_named and (name == ".env" or name.startswith(".env."))
+        if is_env and templates is None:
+            yield _USUAL_ENV_FILES
+        elif is_env and templates is not None:
+            spared = _sparing([each for each in sorted(templates) if each.startswith(".env")])
             yield (".env*", *spared)
             yield (".env", ".env.*", *spared)
         if line := in_use(path):
             yield (line,)
         if extension_of(path) in _TELLING_EXTENSIONS and names_with[extension_of(path)] > 1:
             yield (f"*{suffix}",)
-        if folder and in_folder[folder] >= _LEAST_FOR_A_FOLDER:
+        if folder and in_folder[folder] >= _LEAST_ALIKE:
             yield (f"/{pasteable(folder)}",)
         if is_named and re.fullmatch(r"[\w.][\w.-]*", name) and looks_secret(name):
             yield (name,)
-        if folder and extension_of(path) and alike[folder, extension_of(path)] >= _LEAST_FOR_A_FOLDER:
+        if folder and extension_of(path) and alike[folder, extension_of(path)] >= _LEAST_ALIKE:
             yield (f"/{pasteable(folder)}*{pasteable(suffix)}",)
 
     return few_patterns(secrets, files, is_fair, choices)
+
+
+def _sparing(templates: list[str]) -> list[str]:
+    endings = Counter(name.rpartition(".")[2] for name in templates)
+    usual = [each for each, number in endings.items() if number >= _LEAST_ALIKE and each in TEMPLATE_WORDS]
+    others = [name for name in templates if name.rpartition(".")[2] not in usual]
+    return [*(f"!.env*.{each}" for each in usual), *(f"!{name}" for name in others)]

@@ -1,4 +1,4 @@
-"""`seeit check --staged`: every error in the index, and the warnings and exposures that this commit brings."""
+"""`seeit check --staged`: every error in the index, and warnings and exposures that this commit brings."""
 
 from collections.abc import Iterator
 

@@ -106,7 +106,7 @@ def _other_syntax(pattern: Pattern, glob: str, around: Surroundings) -> Diagnosi
 
 
 def _has_backslash_separator(glob: str, is_folder: Callable[[str], bool]) -> bool:
-    if re.search(r"(?<!\\)\\[^\W_]|[\w.]\\\*|[\w*]\\$", re.sub(r"\[[^\]]*\]", "", glob)):
+    if re.search(r"(?<!\\)\\[^\W_]|[\w.]\\\*|[\w*]\\$", re.sub(r"\\[\[\]]|\[[^\]]*\]", "", glob)):
         return True
     # In `config\.env` it may be a harmless escape, unless such a folder exists.
     folder, backslash, _ = glob.lstrip("/").partition("\\.")

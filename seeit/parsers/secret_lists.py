@@ -15,7 +15,6 @@ from seeit.workspace.workspace import Workspace
 
 
 def read_secret_list(workspace: Workspace, file: str) -> frozenset[str]:
-    """Labels. An entry that names no file is counted and not shown, as it may be a secret's own text."""
     environment = workspace.environment
     try:
         # It may well be a pipe, as from `<(scanner)`.
@@ -23,6 +22,11 @@ def read_secret_list(workspace: Workspace, file: str) -> frozenset[str]:
             data = stream.read()
     except OSError as error:
         raise SeeitError(f"cannot read {file}: {cause_of(error)}") from None
+    return labels_in(data, file, workspace)
+
+
+def labels_in(data: bytes, file: str, workspace: Workspace) -> frozenset[str]:
+    """An entry that names no file is counted and not shown, as it may be a secret's own text."""
     content = decode(data).lstrip()
     document = parse_record(content)
     if isinstance(field(document, "runs"), list):

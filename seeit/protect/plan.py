@@ -14,6 +14,7 @@ from seeit.checks.rules.reopened_secret import is_reopened_on_purpose
 from seeit.checks.run import checked_config
 from seeit.checks.secret_lines import lines_for_secrets
 from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.secrets_on_disk import secrets_on_disk
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import Change, Secret, listed
@@ -36,6 +37,8 @@ class Protection(NamedTuple):
     left_readable: dict[str, Secret]
     # Those of the secrets that some assistant can read today.
     exposed: set[str]
+    # Secrets that this clone does not have, and that `.gitignore` tells of.
+    to_come: list[str]
     proposals: list[Proposal]
     problems: list[str]
     files_looked_at: int
@@ -52,26 +55,28 @@ def plan_protection(workspace: Workspace, chosen: Sequence[Assistant]) -> Protec
     left_readable = {path: each for path, each in found.items() if stays_readable(path, each)}
     secrets = {path: each for path, each in found.items() if path not in left_readable}
 
-    to_come = (path for *_, paths in git_ignored_secrets(project) for path in paths)
-    targets = {
-        path: Secret("name") for path in to_come if _is_wanted(project, path, Secret("name"))
-    } | secrets
+    told_of = (path for *_, paths in git_ignored_secrets(project) for path in paths if path not in found)
+    to_come = [path for path in told_of if _is_wanted(project, path, Secret("name"))]
+    targets = dict.fromkeys(to_come, Secret("name")) | secrets
     held = Matcher(sound_entries(config))
     targets = {path: each for path, each in targets.items() if not held.covering(path)}
-    lines = lines_for_secrets(project, targets, assistants)
-    proposals, problems, strays = _edits(project, assistants, lines, secrets)
-    if strays:
-        lines = lines_for_secrets(project, targets, assistants, narrow=True)
-        proposals, problems, strays = _edits(project, assistants, lines, secrets)
-    if strays:
-        proposals, paths = [], listed(list(dict.fromkeys(change.path for change in strays)))
-        problems = [f"Nothing is proposed, as no line blocks the secrets and leaves {paths} as it is."]
+    proposals, problems = _harmless_edits(project, assistants, targets, secrets)
     exposed = {
         path
         for path in secrets
         if any(state.resolver(each).resolve(path).access != "blocked" for each in assistants)
     }
-    return Protection(assistants, secrets, left_readable, exposed, proposals, problems, number, state.ignored)
+    return Protection(
+        assistants=assistants,
+        secrets=secrets,
+        left_readable=left_readable,
+        exposed=exposed,
+        to_come=to_come,
+        proposals=proposals,
+        problems=problems,
+        files_looked_at=number,
+        not_entered=state.ignored,
+    )
 
 
 def _survey(workspace: Workspace) -> tuple[State, dict[str, Secret], int]:
@@ -96,6 +101,28 @@ def _survey(workspace: Workspace) -> tuple[State, dict[str, Secret], int]:
 
 def _is_wanted(project: Project, path: str, secret: Secret) -> bool:
     return secret.by == "policy" or (project.is_linted(path) and not is_reopened_on_purpose(project, path))
+
+
+def _harmless_edits(
+    project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
+) -> tuple[list[Proposal], list[str]]:
+    """Wide lines if they change no other file; else narrow ones; else those of them that do not."""
+    for narrow in (False, True):
+        lines = lines_for_secrets(project, targets, assistants, narrow=narrow)
+        proposals, problems, strays = _edits(project, assistants, lines, secrets)
+        if not strays:
+            return proposals, problems
+    others = list(dict.fromkeys(change.path for change in strays))
+    matcher = Matcher(lines, NPM_IGNORE)
+    harmful = {number for path in others for number in matcher.lines_covering(path)}
+    lines = [line for number, line in enumerate(lines, start=1) if number not in harmful]
+    proposals, problems, strays = _edits(project, assistants, lines, secrets)
+    covering = Matcher([] if strays else lines).covering
+    left = listed([path for path in targets if not covering(path)] or ["the policy's files"])
+    return [] if strays else proposals, [
+        *problems,
+        f"No line blocks {left} and leaves {listed(others)} as it is.",
+    ]
 
 
 def _edits(

@@ -91,7 +91,8 @@ def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]
     for change in sorted(access.of(dict.fromkeys(paths)), key=lambda change: change.secret is None):
         is_ignored = new.is_git_ignored(change.path)
         cause = (change.cause.file, change.cause.pattern)
-        if change.path in comparison.kept or (cause in covered and not is_ignored):
+        is_deleted = change.path in comparison.gone and not new.workspace.disk.kind(change.path)
+        if change.path in comparison.kept or (not is_ignored and (is_deleted or cause in covered)):
             continue
         if change.opens_a_secret or (change.before == "blocked" and is_ignored):
             found.setdefault(cause, change)

@@ -142,3 +142,34 @@ def test_fix_changes_the_access_of_no_path_but_those_intended(repo, seed):
     assert changed <= {change["path"] for fix in fixes for change in fix["changes"]}
     assert not [path for path in changed if path.endswith("id_rsa") and after[path] != "blocked"]
     assert not [fix for fix in repo.json("check", "--fix")["fixes"] if fix["written"]]
+
+
+def test_it_mends_a_broken_expectation_for_each_assistant(repo):
+    repo.commit({"seeit.toml": "[expect]\nblocked = ['keys/', '*.pem']\nassistants = ['all']\n", "a.pem": ""})
+    assert (repo.run("check").code, repo.run("check", "--fix").code, repo.commit().run("check").code) == (
+        1,
+        0,
+        0,
+    )
+    assert repo.answer("a.pem", "--assistant", "claude-code")["access"] == "blocked"
+
+
+def test_an_edit_made_while_it_runs_is_kept(repo, monkeypatch):
+    repo.commit({BLOCK: "./a\n"})
+    monkeypatch.setattr(os, "fsync", lambda descriptor: repo.write({BLOCK: "./a\nmine\n"}))
+    result = repo.run("check", "--fix")
+    assert (result.code, "was changed" in result.err, repo.read(BLOCK)) == (2, True, "./a\nmine\n")
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away")
+def test_the_owner_is_kept(repo):
+    os.chown(repo.write({BLOCK: "./a\n"}).root / BLOCK, 1234, 1234)
+    repo.run("check", "--fix")
+    assert (repo.read(BLOCK), os.stat(BLOCK).st_uid, os.stat(BLOCK).st_gid) == ("/a\n", 1234, 1234)
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away")
+def test_gits_remedy_for_another_users_repository_is_given_whole(repo):
+    os.chown(repo.commit().root, 1234, 1234)
+    result = repo.run("check")
+    assert (result.code, f"--add safe.directory {repo.root}`" in result.err) == (2, True)

@@ -33,6 +33,10 @@ def hostile(repo):
         ),
         ["check", "--fix", "--dry-run"],
         ["sources"],
+        ["protect"],
+        ["protect", "--format", "json"],
+        ["scan", "--noise"],
+        ["check", f"./{HOSTILE}", "--format", "markdown"],
         [f"{HOSTILE}/a.py"],
         [f"{HOSTILE}/a.py", f"{HOSTILE}/.env"],
     ],
@@ -46,7 +50,9 @@ def test_names_and_patterns_stay_text(hostile, command):
     commands = [line for line in out.split("\n") if line.lstrip().startswith("::")]
     assert len(commands) == (2 if "github" in command else 0)
     if "markdown" in command:
-        assert not re.search(r"<|@|(?<!\\)\[", re.sub(r"(?<!\\)(`+) ?.*?[^`]\1(?!`)", "", out))
+        assert not re.search(
+            r"<|@|(?<!\\)\[", re.sub(r"(?ms)^(```+)$.*?^\1$|(?<!\\)(`+) ?[^\n]*?[^`]\2(?!`)", "", out)
+        )
 
 
 @linux_only
@@ -89,3 +95,10 @@ def test_gitlab_fingerprints_differ_and_survive_a_moved_line(repo):
     assert len({each["fingerprint"] for each in first} & {each["fingerprint"] for each in moved}) == 2
     assert moved[0]["location"] == {"path": ".cursorignore", "lines": {"begin": 2}}
     assert set(first[0]) == {"description", "check_name", "fingerprint", "severity", "location"}
+
+
+def test_each_place_is_an_alert_of_its_own(repo):
+    repo.write({".cursorignore": "./a\n./b\n./a\n"})
+    assert re.findall(r"line=(\d)", repo.run("check", "--format", "github").out) == ["1", "2", "3"]
+    (run,) = json.loads(repo.run("check", "--format", "sarif").out)["runs"]
+    assert len({str(result["partialFingerprints"]) for result in run["results"]}) == 3

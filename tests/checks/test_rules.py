@@ -15,6 +15,9 @@ def test_each_rules_own_example(repo, rule):
     """`--explain` and docs/rules.md show these very files."""
     repo.write({"../policy.toml": f"[check]\nenable = ['{rule.id}']\n"})
     options = [] if rule.on_by_default else ["--config", "../policy.toml"]
+    if rule.committed:
+        repo.commit(rule.committed).git("tag", "base")
+        options += ["--since", "base"]
     assert repo.commit(rule.before).rules(*options) == [(rule.id, rule.severity)]
     repo.git("rm", "-rq", ".")
     assert repo.commit(rule.after).rules(*options) == []
@@ -51,8 +54,25 @@ def test_each_rules_own_example(repo, rule):
                 "a[b",
                 "!",
                 "a//b",
+                "/home/dev/shop/keys",
+                "$HOME/.ssh",
+                "${workspaceFolder}/a",
+                "\u201ca\u201d",
+                "- a",
+                "a.txt, b.txt",
+                "<<<<<<< HEAD",
+                "a\u200b",
+                "a\u00a0b",
+                "read(.env)",
             )
         ),
+        ({".geminiignore": "- a\n"}, "unmatchable-pattern", "error"),
+        ({".geminiignore": "a # b\n"}, "inline-comment", "error"),
+        ({BLOCK: "queries/\n", "db/queries/a.sql": ""}, "swallowed-source", "warning"),
+        ({".seeit.toml": "[expect]\n"}, "unread-config", "warning"),
+        ({"pyproject.toml": "[seeit.expect]\nblocked = ['a']\n"}, "unread-config", "warning"),
+        ({"seeit.toml": "[tool.x]\n[expect]\nblocked = ['a']\n"}, "expectation", "error"),
+        ({BLOCK: "logs/ \n"}, "disputed-pattern", "note"),
         ({BLOCK: "lib\\.key\n", "lib/x": ""}, "unmatchable-pattern", "error"),
         ({BLOCK: "[id].tsx\n", "app/[id].tsx": ""}, "unescaped-brackets", "error"),
         ({BLOCK: "app/[...all]/**\n", "app/[...all]/a": ""}, "unescaped-brackets", "error"),
@@ -110,6 +130,10 @@ def test_faults(repo, files, rule, severity):
         {},
         {BLOCK: "\ufeffa\r\na \r\nunused/\n*$py.class\n~$*\n\\#*\\#\n*.py[cod]\nfoo\\.txt\n"},
         {BLOCK: "out/\n!keep.txt\n"},
+        {BLOCK: "*.c++\n*.tx$\n* copy.*\n*,cover\n/home/\n"},
+        {GIT: "logs/\n!logs/.gitkeep\n.vscode/\n!.vscode/settings.json\n.yarn\n!.yarn/releases\n"},
+        {GIT: "*.pem\n.pypirc\n"},
+        {BLOCK: "!.cursor**/*\n"},
         {BLOCK: "/*\n!/lib/\n"},
         {BLOCK: "apps/*\n!apps/web/\n*.md\n!apps/*/README.md\n"},
         {BLOCK: "!dist/\n!data.csv\n", GIT: "dist/\n"},
@@ -158,6 +182,47 @@ def test_nothing_outside_the_repository_counts_nor_do_ignored_files(repo, home):
         }
     )
     assert repo.findings() == expected != []
+
+
+def test_the_users_own_excludes_are_not_spoken_for(repo, home):
+    write_files(home, {".config/git/ignore": "*.env\n"})
+    assert "would be committed" not in repo.touch("a.env").run("check").out
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {GIT: ".env*\n!.env.example\n", BLOCK: "!.env.example\n", ".env.example": ""},
+        {"a [b]/#c {d,e}!.key": "", "x/ lead.pem": "", "x/\u00e9$.env": "", "x/ca.pem": ""},
+        {"seeit.toml": "[expect]\nblocked = ['keys/', '*.pem']\nassistants = ['cursor', 'gemini-cli']\n"},
+    ],
+)
+def test_a_remedy_works_when_pasted(repo, files):
+    before = repo.commit(files).everything()
+    (finding,) = repo.findings()
+    for paste in finding["add"]:
+        assert "\n".join(["", *paste["lines"], ""]) in repo.run("check").out
+        repo.commit({paste["file"]: files.get(paste["file"], "") + "\n".join(paste["lines"])})
+    assert [each for each in repo.rules() if each[1] != "note"] == []
+    changed = {path for path, access in before.items() if repo.everything()[path] != access}
+    assert changed == {place["file"] for place in finding["places"]} - {GIT, "seeit.toml"}
+
+
+@posix_only
+@pytest.mark.parametrize("name", [BLOCK, ".geminiignore", ".claudeignore", ".cursorignore.txt", "seeit.toml"])
+@pytest.mark.parametrize("target", [".env", ".git/notes"])
+def test_no_line_of_a_links_target_is_shown(repo, name, target):
+    repo.commit({"MARKER/a.py": ""}).write({target: "KEY=MARKER # x\n./MARKER\n!MARKER/b\n*\n*.{MARKER,b}\n"})
+    os.rename("MARKER", "src")
+    repo.commit()
+    Path(name).symlink_to(target)
+    commands = [
+        ["check", "--format", each] for each in ("text", "json", "markdown", "github", "sarif", "gitlab")
+    ]
+    commands += [["check", "--fix", "--dry-run"], ["scan"], ["src/a.py", "--assistant", "all"], ["protect"]]
+    for command in commands:
+        result = repo.run(*command)
+        assert "MARKER" not in result.out + result.err, command
 
 
 def test_it_works_outside_git(folder):

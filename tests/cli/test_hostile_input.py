@@ -107,10 +107,13 @@ def test_folders_that_vanish_or_close_in_mid_scan(repo, monkeypatch):
         ["open/a"],
         ["cannot read closed/: permission denied"],
     )
+    untracked = repo.run("check")
+    assert (untracked.code, "cannot read closed/" in untracked.err) == (0, True)
+    repo.git("add", "closed")
     assert repo.run("check").code == 2
 
 
-@pytest.mark.parametrize("command", ["a", "scan", "check", "diff"])
+@pytest.mark.parametrize("command", ["a", "scan", "check", "diff", "protect"])
 def test_a_bare_repository(folder, command):
     folder.git("init", "-q", "--bare")
     result = folder.run(command)

@@ -12,30 +12,41 @@ from tests.conformance.cases import (
     codex,
     gemini_cli,
     instructions,
+    protect,
 )
 from tests.conformance.cases.random_rules import random_cases
 from tests.conformance.checks import advice as advice_check
 from tests.conformance.checks import chats as chats_check
+from tests.conformance.checks import protect as protect_check
 from tests.conformance.checks import ways
 from tests.conformance.checks.base import Difference
 
 _RECORDED_PATHS, _RECORDED_SEED = 300, 1
 
-_KINDS = {"cases": ways, "random": ways, "advice": advice_check, "chats": chats_check}
+_KINDS = {
+    "cases": ways,
+    "random": ways,
+    "advice": advice_check,
+    "protect": protect_check,
+    "chats": chats_check,
+}
 _SUBJECTS = {
     "claude-code": {
         "cases": claude_code.CASES + claude_settings.CASES + instructions.CLAUDE_CODE,
         "advice": advice.CLAUDE_CODE,
+        "protect": protect.CASES,
         "chats": chats.CLAUDE_CODE,
     },
     "gemini-cli": {
         "cases": gemini_cli.CASES + instructions.GEMINI_CLI,
         "advice": advice.GEMINI_CLI,
+        "protect": protect.CASES,
         "chats": chats.GEMINI_CLI,
     },
     "codex": {
         "cases": codex.CASES + instructions.CODEX,
         "advice": advice.CODEX,
+        "protect": protect.CASES,
         "chats": chats.CODEX,
     },
 }

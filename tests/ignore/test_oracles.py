@@ -143,6 +143,11 @@ def test_agrees_with_npm_ignore_on_ordinary_syntax(repo, ask_npm):
         "a/ ",
         "\\[id\\].txt",
         "\\{a,b}",
+        "a[*]b",
+        "a[?]b",
+        "a\\?b",
+        "a\\*b",
+        "a\\*",
     ],
 )
 def test_the_disputed_reading_is_what_npm_ignore_does(ask_npm, text):
@@ -161,6 +166,8 @@ def test_the_disputed_reading_is_what_npm_ignore_does(ask_npm, text):
         "d].txt",
         "[id].txt",
         "{a,b}",
+        "a*b",
+        "a?b",
     ]
     matcher = Matcher(text.split("\n"), NPM_IGNORE._replace(to_git_syntax=with_npm_quirks))
     (expected,) = ask_npm([(text, paths)])

@@ -35,6 +35,112 @@ def test_it_equals_the_difference_of_two_scans(repo, seed):
     assert sorted(changes(repo, "HEAD~", "HEAD")) == sorted(changes(repo, "HEAD~")) == expected
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_moves_and_deletions_agree_with_two_scans(repo, seed):
+    random = Random(seed)
+    paths = random_tree(random, random.sample([name for name in NAMES if name != "A"], 5))
+    folders = sorted({path[: path.rfind("/") + 1] for path in paths})
+    lines = {name: [random_line(random, odd=False) for _ in range(4)] for name in (BLOCK, ".ignore")}
+    texts = {path: f"{random.getrandbits(256):x}\n" for path in paths}
+    before = repo.commit(texts | {name: "\n".join(each) for name, each in lines.items()}).everything()
+    origins = {path: path for path in paths}
+    for number, path in enumerate(random.sample(paths, len(paths) // 2)):
+        os.remove(origins.pop(path))
+        if number % 3:
+            new = f"{random.choice(folders)}{number}{random.choice(['m', '.x', 'mb'])}"
+            repo.write({new: texts[path]})
+            origins[new] = path
+    lines[BLOCK][random.randrange(4)] = random_line(random, odd=False)
+    after = repo.write({BLOCK: "\n".join(lines[BLOCK])}).everything()
+    expected = {
+        path: (origin, before[origin], after[path])
+        for path, origin in (origins | {name: name for name in lines}).items()
+        if before[origin] != after[path]
+    }
+
+    def found(*revisions):
+        records = repo.json("diff", *revisions)["changes"]
+        return {
+            each["path"]: (each.get("from", each["path"]), each["before"], each["after"]) for each in records
+        }
+
+    assert found() == expected
+    repo.git("add", "-A")
+    assert found() == expected
+    repo.commit()
+    assert found("HEAD~", "HEAD") == expected
+
+
+def test_a_move_out_of_a_blocked_folder_is_named(repo):
+    repo.commit({BLOCK: "vault/\n", "vault/plan.txt": "text\n"}).git("mv", "vault/plan.txt", "plan.txt")
+    assert "plan.txt  from vault/plan.txt" in repo.run("diff").out
+    assert "from vault/plan.txt" in repo.run("diff", "--format", "markdown").out
+
+
+def test_a_folder_deleted_with_its_line_exposes_nothing(repo):
+    repo.commit({BLOCK: "old/\n", "old/id_rsa": "a", "old/b": "b"}).git("rm", "-rq", "old")
+    assert repo.write({BLOCK: ""}).run("diff").out.startswith("Nothing changes")
+
+
+def test_a_git_ignored_folder_that_loses_its_block(repo):
+    repo.commit({BLOCK: "exports/\n", ".gitignore": "exports/\n"}).commit({BLOCK: ""})
+    (change,) = repo.json("diff", "HEAD~", "HEAD")["secret_names"]
+    assert (change["path"], change["before"], change["after"]) == ("exports/", "blocked", "hidden")
+
+
+@pytest.mark.parametrize(
+    ("policy", "weakened"),
+    [
+        (None, ["*.pem", "vault/"]),
+        ("[expect]\nblocked = ['/*.pem', 'vault/']", ["*.pem"]),
+        ("[expect]\nblocked = ['*.pem', 'vault/', '!ca.pem']", ["ca.pem"]),
+        ("[expect]\nblocked = ['*.pem', 'vault/']\nassistants = ['codex']", ["cursor"]),
+        ("[expect]\nblocked = ['*.pem', 'vault/']\n[check]\ndisable = ['expectation']", ["expectation"]),
+        ("[expect]\nblocked = ['vault', '*.pem', '.env']", []),
+    ],
+)
+def test_a_weakened_policy(repo, policy, weakened):
+    repo.commit({"seeit.toml": "[expect]\nblocked = ['*.pem', 'vault/']"}).git("rm", "-q", "seeit.toml")
+    repo.write({"seeit.toml": policy} if policy else {})
+    assert [each["entry"] for each in repo.json("diff")["policy"]] == weakened
+    assert ("Nothing changes" in repo.run("diff").out) == (not weakened)
+
+
+def test_each_assistant_in_use_on_either_side_is_compared(repo):
+    repo.commit({".claude/settings.json": '{"permissions": {"deny": ["Read(key)"]}}', "key": ""})
+    repo.git("rm", "-rq", ".claude")
+    assert [(each["assistant"], each["after"]) for each in repo.json("diff")["changes"]] == [
+        ("claude-code", "findable")
+    ]
+
+
+def test_a_submodule_is_named_as_left_out(repo):
+    commit = repo.commit({"a": ""}).git("rev-parse", "HEAD").strip()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{commit},lib")
+    repo.git("commit", "-qm", "lib")
+    assert repo.json("diff", "HEAD~", "HEAD")["submodules"] == ["lib/"]
+    assert "Nothing changes" not in repo.run("diff", "HEAD~", "HEAD").out
+
+
+def test_a_sparse_checkout_removes_nothing(repo):
+    policy = "[expect]\nblocked = ['/api/key']"
+    repo.commit({f"api/{BLOCK}": "key\n", "api/key": "", "web/a": "", "seeit.toml": policy})
+    repo.git("sparse-checkout", "set", "web")
+    assert not Path("api").exists()
+    assert (repo.run("diff").out.startswith("Nothing changes"), repo.rules(), repo.rules("--staged")) == (
+        True,
+        [],
+        [],
+    )
+
+
+def test_a_sha_256_repository(folder):
+    folder.git("init", "-q", "--object-format=sha256")
+    folder.commit({BLOCK: "a\n", "a": ""}).commit({BLOCK: "b # c\n"})
+    assert changes(folder, "HEAD~", "HEAD") == [("a", "blocked", "findable")]
+    assert folder.rules("--staged") == folder.rules("--since", "HEAD~") == [("inline-comment", "error")]
+
+
 def test_secrets_and_source_come_first_each_with_the_line_responsible(repo):
     repo.commit(
         {BLOCK: "id_rsa\n*.md\n!b.md\n"} | dict.fromkeys(["a.txt", "b.md", "gone.py", "z/id_rsa"], "")
@@ -47,7 +153,6 @@ def test_secrets_and_source_come_first_each_with_the_line_responsible(repo):
     ]
     assert rows == [
         ("z/id_rsa", 1, "id_rsa", True),
-        ("gone.py", 3, "*.py", False),
         ("new.py", 3, "*.py", False),
         ("a.txt", 2, "*.txt", False),
         ("b.md", 3, "!b.md", True),

@@ -19,6 +19,7 @@ from tests.support.editor_store import (
     typed,
     user,
 )
+from tests.support.planted import GITHUB
 from tests.support.project import SEEIT, posix_only
 
 
@@ -181,3 +182,26 @@ def test_many_chats_need_few_open_files_and_any_core_may_read_them(repo, home):
         for number in range(60)
         for kind, name in (("key", "cursor-cli"), ("pem", "claude-code"))
     }
+
+
+@pytest.mark.parametrize(("first", "expected"), [(1, []), (15, ["certain"])])
+def test_a_key_in_source_leaks_only_with_its_line(repo, home, first, expected):
+    repo.write({"app.py": "pass\n" * 19 + f"TOKEN = '{GITHUB}'\n"})
+    os.utime("app.py", (1, 1))
+    chat = ClaudeChat(repo.root)
+    chat.add("user", "look")
+    chat.read("app.py", first, timestamp="2026-01-01T00:00:00Z")
+    chat.lines[-1]["timestamp"] = "2026-01-01T00:00:00Z"
+    chat.save(home)
+    assert [each["certainty"] for each in repo.json("leaks")["leaks"]] == expected
+    assert repo.json("leaks", "--names-only")["leaks"] == []
+
+
+@pytest.mark.parametrize("table", ["[expect]\nblocked", "[secrets]\nadd"])
+def test_what_the_configuration_lists_counts(repo, home, table):
+    chat = ClaudeChat(repo.touch("payroll/a.csv").root)
+    chat.add("user", "look")
+    chat.read("payroll/a.csv")
+    chat.save(home)
+    assert repo.json("leaks")["leaks"] == []
+    assert len(repo.write({"seeit.toml": f"{table} = ['payroll/']"}).json("leaks")["leaks"]) == 1

@@ -195,8 +195,8 @@ def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
 
 def _deny_entry(pattern: str) -> str:
     sign, glob = ("!", pattern[1:].lstrip("/")) if pattern.startswith("!") else ("", pattern)
-    # The sandbox knows no escapes, but a bracket can hold a special character.
-    glob = re.sub(r"\\([\[\]*?])", lambda escaped: "]" if escaped[1] == "]" else f"[{escaped[1]}]", glob)
+    # The sandbox knows no escapes, but a bracket can hold a bracket.
+    glob = re.sub(r"\\([\[\]])", lambda escaped: "]" if escaped[1] == "]" else "[[]", glob)
     # The sandbox reads a bare name as one in the start folder.
     if not sign and "/" not in glob.rstrip("/"):
         glob = f"**/{glob}"

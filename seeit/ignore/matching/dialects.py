@@ -66,7 +66,7 @@ def as_if_folders(line: str) -> list[str]:
 
 def with_npm_quirks(line: str) -> list[str]:
     """Where the npm package `ignore` 7.0.5 departs from git."""
-    if not ("[" in line or "**" in line or line.endswith((" ", "\t", "!"))):
+    if not ("[" in line or "**" in line or "\\" in line or line.endswith((" ", "\t", "!"))):
         return [line]
     sign = "!" if line.lstrip().startswith("!") else ""
     body = line.lstrip().removeprefix(sign)
@@ -74,8 +74,10 @@ def with_npm_quirks(line: str) -> list[str]:
         return ["!*"]
     if body != body.rstrip() and body.rstrip().endswith("/") and body.count("/") == 1:
         body = f"/{body}"
-    if "[]]" in body:
+    # It cannot take `?` or `*` literally, except for an escaped star that is not at the end.
+    if "[]]" in body or re.search(r"\\\?|(?<!\\)\[[^\]]*[*?][^\]]*\]", body):
         return []
+    body = re.sub(r"(?<!\\)\\\*$", "*", body)
     # It knows neither negated brackets nor POSIX classes: their characters are ordinary members.
     body = re.sub(r"(?<!\\)\[([!^])", r"[\\\1", body)
     body = re.sub(r"\[:(\w+):\]", r"\\[:\1:]", body)

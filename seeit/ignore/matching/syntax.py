@@ -72,11 +72,15 @@ def escape(path: str) -> str:
 
 
 def pasteable(path: str) -> str:
-    """A glob for a path that can be shown, copied and checked: a wildcard stands for what cannot be seen."""
-    glob = "".join(each if each.isprintable() else "?" if each.isascii() else "*" for each in escape(path))
+    """A glob for a path that can be shown and copied, and that every assistant reads alike.
+
+    A wildcard stands for what cannot be seen, and for `*` and `?`, which some cannot escape.
+    """
     # These would read as a comment, a regular expression, a variable or a list.
-    glob = re.sub(r"(?<= )#|\$(?=$|[A-Z\\])|\||(?<=\.)\+|,(?=[ .*/])", r"[\g<0>]", glob.replace("[?]", "?"))
-    return re.sub(r"(?<!\\)\*+", "*", glob)
+    special = r"(?<= )#|\$(?=$|[A-Z\\/{])|\||(?<=\.)\+|,(?=[ .*/]|$)|(?<![^/]),| $"
+    glob = re.sub(r"[\\\[\]{]", r"\\\g<0>", re.sub(r"[*?\0-\x1f\x7f]", "?", path))
+    glob = re.sub(r"\*+", "*", "".join(each if each.isprintable() else "*" for each in glob))
+    return re.sub(special, r"[\g<0>]", glob)
 
 
 def anchored(glob: str) -> str:

@@ -41,6 +41,17 @@ _RULES = [
     _denying("letter-case", ["*.KEY", "vault/**", "/Pin"], "a.key", "b.Key", "VAULT/a", "pin", "a.keys"),
     _denying("brackets", ["[!a]1", "[^a]2", "{x,y}3", "?4"], "a1", "b1", "a2", "b2", "x3", "z4"),
     _denying(
+        "literal-stars",
+        ["a[*]1", "a[?]2", "a\\*3", "a\\?4", "b\\*"],
+        "a*1",
+        "a?2",
+        "a*3",
+        "ax3",
+        "a?4",
+        "bx",
+        ways=("read",),
+    ),
+    _denying(
         "negation", ["*.cfg", "!app.cfg", "!./db.cfg", "!/ui.cfg"], "a.cfg", "app.cfg", "db.cfg", "ui.cfg"
     ),
     _denying(

@@ -6,7 +6,7 @@ from tests.conformance.case import CHANNELS, TEXT, Case, Link, marked
 
 USER, PROJECT = "~/.codex/config.toml", ".codex/config.toml"
 _CHOICE = 'default_permissions = "guard"\n'
-_TRUSTED = '[projects."{PROJECT}"]\ntrust_level = "trusted"\n'
+TRUSTED = '[projects."{PROJECT}"]\ntrust_level = "trusted"\n'
 _OLD_MODE = 'sandbox_mode = "workspace-write"\n'
 _WAYS = (*CHANNELS, "grep-r")
 
@@ -153,16 +153,16 @@ _PIN, _PLAN = profile(deny("pin")), profile(deny("plan"))
 _IN_FORCE = [
     _settings("sandbox-flag", {USER: _PIN}, flags=("--sandbox", "workspace-write")),
     _settings("sandbox-mode-beside-the-profile", {USER: _OLD_MODE + _PIN}),
-    _settings("sandbox-mode-in-a-trusted-project", {USER: _PIN + _TRUSTED, PROJECT: _OLD_MODE}),
+    _settings("sandbox-mode-in-a-trusted-project", {USER: _PIN + TRUSTED, PROJECT: _OLD_MODE}),
     _settings("sandbox-mode-in-an-untrusted-project", {USER: _PIN, PROJECT: _OLD_MODE}),
-    _settings("sandbox-mode-under-a-projects-profile", {USER: _OLD_MODE + _TRUSTED, PROJECT: _PIN}),
-    _settings("trusted-project", {USER: _TRUSTED, PROJECT: _PIN}),
+    _settings("sandbox-mode-under-a-projects-profile", {USER: _OLD_MODE + TRUSTED, PROJECT: _PIN}),
+    _settings("trusted-project", {USER: TRUSTED, PROJECT: _PIN}),
     _settings("untrusted-project", {PROJECT: _PIN}),
-    _settings("trusted-parent", {USER: _TRUSTED.replace("{PROJECT}", "{PARENT}"), PROJECT: _PIN}),
-    _settings("profiles-merge", {USER: _PIN + _TRUSTED, PROJECT: _PLAN}),
-    _settings("project-overrides-a-rule", {USER: _PIN + _TRUSTED, PROJECT: _definition({"pin": "read"})}),
+    _settings("trusted-parent", {USER: TRUSTED.replace("{PROJECT}", "{PARENT}"), PROJECT: _PIN}),
+    _settings("profiles-merge", {USER: _PIN + TRUSTED, PROJECT: _PLAN}),
+    _settings("project-overrides-a-rule", {USER: _PIN + TRUSTED, PROJECT: _definition({"pin": "read"})}),
     _settings(
-        "project-chooses-another", {USER: _PIN + _TRUSTED, PROJECT: 'default_permissions = ":workspace"\n'}
+        "project-chooses-another", {USER: _PIN + TRUSTED, PROJECT: 'default_permissions = ":workspace"\n'}
     ),
     _settings(
         "profile-not-chosen", {USER: 'default_permissions = ":workspace"\n' + _definition(deny("pin"))}
@@ -181,9 +181,7 @@ _IN_FORCE = [
         "requirements",
         {"/etc/codex/requirements.toml": '[permissions.filesystem]\ndeny_read = ["{PROJECT}/pin"]\n'},
     ),
-    _case(
-        "project-above-the-start", {USER: _TRUSTED, PROJECT: _PIN, **marked("pin", "api/pin")}, start="api"
-    ),
+    _case("project-above-the-start", {USER: TRUSTED, PROJECT: _PIN, **marked("pin", "api/pin")}, start="api"),
 ]
 
 _NOT_STARTING = [

@@ -1,4 +1,4 @@
-"""What the three kinds of check share.
+"""What the kinds of check share.
 
 A kind is a module with `record(installed, subject)`, which runs the real program and returns JSON, and
 `compare(assistant, subject, recording)`, which yields a Difference wherever seeit says otherwise.

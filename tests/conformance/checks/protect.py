@@ -1,0 +1,36 @@
+"""Runs `seeit protect --write` once, and sees what the real program then reads."""
+
+from tests.conformance.asking import asking
+from tests.conformance.checks import ways
+from tests.conformance.checks.base import Difference
+from tests.support.planted import SECRETS
+from tests.support.project import Project
+
+
+def record(installed, case):
+    files, _ = _protected(installed.program.name, case)
+    return {"files": files, "seen": ways.record(installed, case._replace(files=case.files | files))}
+
+
+def compare(assistant, case, recording):
+    files, findings = _protected(assistant, case)
+    if files != recording["files"]:
+        yield Difference(
+            "protect", "edits (run the suite to prove them)", str(recording["files"]), str(files)
+        )
+        return
+    if findings:
+        yield Difference("check --strict", "findings", "nothing to find", str(findings))
+    for name, line in recording["seen"].items():
+        if ways.parse(line)["read"] == (name in SECRETS):
+            yield Difference(name, "after protect", line, "that the secrets, and no others, are refused")
+    yield from ways.compare(assistant, case._replace(files=case.files | files), recording["seen"])
+
+
+def _protected(assistant, case):
+    """The files that it writes, and what `check` then warns of."""
+    with asking(assistant, case) as asker:
+        project = Project(asker.start)
+        written = [edit["file"] for edit in project.json("protect", "--write")["edits"]]
+        findings = [each for each in project.findings("--strict") if each["severity"] != "note"]
+        return {name: project.read(name) for name in written}, findings

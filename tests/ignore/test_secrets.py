@@ -1,0 +1,105 @@
+"""Which files count as secrets, and that no value is ever shown."""
+
+import json
+
+import pytest
+
+from tests.support.planted import AWS, GITHUB, HARMLESS, PLAIN, PRIVATE_KEY, SECRETS, VALUES
+from tests.support.project import posix_only
+
+
+def secrets(repo, *options):
+    return {each["path"]: each["by"] for each in repo.json("scan", *options)["secrets"]}
+
+
+@posix_only
+def test_names_and_contents(folder):
+    by_contents = secrets(folder.write(SECRETS | HARMLESS), "--contents")
+    assert set(by_contents) == set(SECRETS)
+    assert (
+        set(secrets(folder)) == set(list(SECRETS)[:11]) == set(secrets(folder, "--contents", "--names-only"))
+    )
+    assert [folder.json("scan", *each)["judged_by"] for each in ([], ["--contents"])] == ["names", "contents"]
+    for command in (["scan", "--contents"], ["explain", "-v", "--", *SECRETS]):
+        assert not any(value in folder.run(*command).out for value in VALUES)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PRIVATE_KEY.replace("\n", "\r\n"),
+        PRIVATE_KEY.encode("utf-16"),
+        "key: |\n  " + PRIVATE_KEY.replace("\n", "\n  "),
+        PRIVATE_KEY.replace("PRIVATE KEY-----\n", "RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n"),
+        f"caf\udce9 {GITHUB}",
+        f"https://{GITHUB}@example.org",
+    ],
+    ids=["crlf", "utf-16", "yaml", "encrypted", "latin-1", "url"],
+)
+def test_a_key_as_people_save_it(folder, saved):
+    assert folder.write({"notes": saved}).answer("notes")["secret_by"] == "contents"
+
+
+@pytest.mark.parametrize(
+    "text", [f"x{AWS}", "gh" + "p_" + "x" * 36, f"\0{GITHUB}x", "ghp_short"], ids=range(4)
+)
+def test_what_only_resembles_a_key(folder, text):
+    assert not folder.write({"notes": text}).answer("notes")["secret"]
+
+
+def test_git_narrows_the_search_to_the_same_files(repo, monkeypatch):
+    repo.commit(
+        {"a": GITHUB, "b": "", "c": "", "d": PRIVATE_KEY.encode("utf-16"), ".npmrc": f"_auth={PLAIN}"}
+    )
+    repo.git("update-index", "--assume-unchanged", "c")
+    repo.write({"b": AWS, "c": AWS, "new": AWS, ".gitattributes": "a binary\n"})
+    slow = secrets(repo, "--contents")
+    monkeypatch.setattr("seeit.ignore.secrets_on_disk._FILES_WORTH_GIT", 1)
+    assert set(slow) == set(secrets(repo, "--contents")) == {"a", "b", "c", "d", ".npmrc", "new"}
+
+
+def test_the_configuration_adds_and_clears(repo):
+    repo.touch("payroll/a.csv", "tests/a.key", "b.key").write({"tests/token": GITHUB})
+    repo.write({"seeit.toml": "[secrets]\nadd = ['payroll/']\nclear = ['/tests/']\n"})
+    assert secrets(repo, "--contents") == {"payroll/a.csv": "configuration", "b.key": "name"}
+    assert {place["file"] for each in repo.findings() for place in each["places"]} == {
+        "payroll/a.csv",
+        "b.key",
+    }
+
+
+def sarif(*uris, **more):
+    locations = [[{"physicalLocation": {"artifactLocation": {"uri": uri}}}] for uri in uris]
+    return json.dumps(
+        {
+            "runs": [
+                {"results": [{"message": {"text": PLAIN}, "locations": each, **more} for each in locations]}
+            ]
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        sarif("a%20b/c.txt"),
+        sarif("file:///scan/a%20b/c.txt", "gone.txt"),
+        "a b/c.txt\n",
+        ".\\a b\\c.txt:3\r\n".encode("utf-16"),
+        "a b/c.txt\0",
+    ],
+    ids=["sarif", "container", "list", "powershell", "nul"],
+)
+def test_a_scanners_report(repo, report):
+    repo.touch("a b/c.txt", "d.txt").write({"../report": report})
+    assert secrets(repo, "--secrets-from", "../report") == {"a b/c.txt": "scanner"}
+    assert repo.answer("a b/c.txt", "--secrets-from", "../report")["secret"]
+    assert repo.rules("--secrets-from", "../report") == [("exposed-secret", "warning")]
+    repo.run("protect", "--write", "--secrets-from", "../report")
+    assert repo.access(["a b/c.txt", "d.txt"]) == {"a b/c.txt": "blocked", "d.txt": "findable"}
+
+
+@pytest.mark.parametrize("report", [f'[{{"Secret": "{PLAIN}"}}]', f'{{"runs": "{PLAIN}', PLAIN], ids=range(3))
+def test_a_report_of_another_kind_is_an_error_that_shows_none_of_it(repo, report):
+    result = repo.write({"../report": report}).run("protect", "--secrets-from", "../report")
+    assert (result.code, PLAIN in result.err + result.out) == (2, False)

@@ -1,0 +1,147 @@
+import json
+import os
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.support.planted import GITHUB, HARMLESS, PLAIN, PRIVATE_KEY, SECRETS, VALUES
+from tests.support.project import posix_only
+
+BLOCK, CLAUDE, CODEX = ".cursorignore", ".claude/settings.json", ".codex/config.toml"
+ASSISTANTS = ("cursor", "cursor-cli", "claude-code", "gemini-cli", "codex")
+
+
+def blocked(repo, assistant="cursor"):
+    return {
+        path
+        for path, access in repo.everything("--isolated", "--assistant", assistant).items()
+        if access == "blocked"
+    }
+
+
+def files(repo):
+    return {
+        path: path.read_bytes()
+        for path in repo.root.rglob("*")
+        if path.is_file() and ".git" not in path.parts
+    }
+
+
+@posix_only
+def test_twenty_secrets_and_no_other_file_are_blocked(repo):
+    before = files(repo.commit(SECRETS | HARMLESS))
+    shown = repo.run("protect", "--assistant", "all")
+    assert (shown.code, files(repo)) == (0, before)
+    assert not any(
+        value in shown.out + shown.err + repo.run("protect", "--format", "json").out for value in VALUES
+    )
+
+    assert repo.run("protect", "--assistant", "all", "--write").code == 0
+    assert [blocked(repo, each) for each in ASSISTANTS] == [set(SECRETS)] * len(ASSISTANTS)
+    assert repo.run("check", "--strict").code == 0
+    assert repo.commit().run("check", "--strict").code == 0
+    assert repo.json("protect", "--assistant", "all")["edits"] == []
+
+
+def test_git_applies_the_diff_that_is_shown(repo):
+    repo.commit({BLOCK: "# mine\r\ndist/", "CLAUDE.md": "x", "a.pem": "", ".env": ""})
+    for edit in repo.json("protect")["edits"]:
+        repo.git("apply", stdin=edit["diff"].encode())
+    applied = files(repo)
+    repo.git("reset", "-q", "--hard")
+    repo.git("clean", "-qfd")
+    repo.run("protect", "--write")
+    assert files(repo) == applied
+    assert repo.read(BLOCK).startswith("# mine\r\ndist/\r\n")
+
+
+@pytest.mark.parametrize(
+    ("sign", "assistant"),
+    [("CLAUDE.md", "claude-code"), (".gemini/settings.json", "gemini-cli"), (CODEX, "codex")],
+)
+def test_it_covers_the_assistants_that_show_signs(repo, sign, assistant):
+    assert repo.touch(".env").json("protect")["assistants"] == ["cursor"]
+    assert repo.touch(sign).json("protect")["assistants"] == ["cursor", assistant]
+    assert repo.json("protect", "--assistant", assistant)["assistants"] == [assistant]
+
+
+@pytest.mark.parametrize("indent", [None, 2, "\t"])
+def test_other_settings_stay_and_are_not_shown(repo, indent):
+    settings = {"env": {"TOKEN": PLAIN}, "permissions": {"allow": ["Bash(ls)"], "deny": ["WebFetch"]}}
+    codex = f'# ours\ntoken = "{PLAIN}"\n[tui]\nanimations = false # slow\n'
+    project = '[project]\nname = "shop" # kept\n\n[tool.seeit.check]\nexclude = ["/old/"]\n'
+    repo.write(
+        {CLAUDE: json.dumps(settings, indent=indent), CODEX: codex, "pyproject.toml": project, "a.key": ""}
+    )
+    assert PLAIN not in repo.run("protect", "--format", "json").out + repo.run("protect", "--write").out
+    settings["permissions"]["deny"].append("Read(**/a.key)")
+    assert repo.read(CLAUDE) == json.dumps(settings, indent=indent)
+    assert set(codex.splitlines()) <= set(repo.read(CODEX).splitlines())
+    assert repo.read("pyproject.toml").startswith(project)
+    assert tomllib.loads(repo.read("pyproject.toml"))["tool"]["seeit"]["expect"]["blocked"] == ["a.key"]
+    assert not Path("seeit.toml").exists()
+
+
+def test_source_that_holds_a_key_is_reported_and_stays_readable(repo):
+    report = repo.write({"app.py": f"\n\nTOKEN = '{GITHUB}'\n"}).json("protect", "--write")
+    assert [(each["path"], each["lines"]) for each in report["left_readable"]] == [("app.py", [[3, 3]])]
+    assert blocked(repo) == set()
+
+
+def test_git_ignored_secrets_count_whether_or_not_this_clone_has_them(repo):
+    repo.commit({".gitignore": ".env*\n!.env.example\nlocal/\nnode_modules/\n", ".env.example": ""})
+    repo.write({"local/blob": PRIVATE_KEY, "node_modules/x/test.key": ""}).run("protect", "--write")
+    assert blocked(repo.touch("api/.env.local")) == {"local/blob", "api/.env.local"}
+
+
+def test_it_ends_with_what_is_still_open(repo):
+    out = repo.touch(".env", "CLAUDE.md").run("protect").out
+    assert "sandbox" in out.partition("Still open")[2]
+    ways = {(each["assistant"], each["channel"]) for each in repo.json("protect")["still_open"]}
+    assert ways == {("cursor", "terminal"), ("claude-code", "terminal"), ("claude-code", "search")}
+
+
+def test_settings_that_cannot_be_edited_are_a_failure_and_stay_as_they_are(repo):
+    result = repo.write({CLAUDE: "{,}", ".env": ""}).run("protect", "--write")
+    assert (result.code, "Claude Code" in result.out, repo.read(CLAUDE), blocked(repo)) == (
+        1,
+        True,
+        "{,}",
+        {".env"},
+    )
+
+
+@posix_only
+def test_one_secret_that_no_line_can_single_out_does_not_stop_the_rest(repo):
+    result = repo.write({"a?b": PRIVATE_KEY, "axb": "", ".env": ""}).run("protect", "--write")
+    assert (result.code, "No line blocks a?b" in result.out, blocked(repo)) == (1, True, {".env"})
+
+
+def test_a_failure_half_way_leaves_every_file_as_it_was(repo, monkeypatch):
+    before, replace = files(repo.write({BLOCK: "a\n", "CLAUDE.md": "", ".env": ""})), os.replace
+
+    def failing(source, target):
+        if target.endswith("seeit.toml"):
+            raise OSError(28, "No space left on device")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", failing)
+    assert (repo.run("protect", "--write").code, files(repo), Path(".claude").exists()) == (2, before, False)
+
+
+@posix_only
+def test_it_writes_through_no_link(repo):
+    repo.write({"../shared-rules": "a\n", ".env": ""})
+    Path(BLOCK).symlink_to("../shared-rules")
+    assert (repo.run("protect", "--write").code, repo.read("../shared-rules")) == (1, "a\n")
+
+
+def test_a_path_named_protect_is_still_answered(repo):
+    result = repo.touch("protect/a.py", ".env").run("protect", "--format", "json")
+    assert ([each["path"] for each in result.json["files"]], "--dry-run" in result.err) == (
+        ["protect/"],
+        True,
+    )
+    assert repo.run("--isolated", "protect").out.startswith("protect/  FINDABLE")
+    assert "+.env*" in repo.run("protect", "--dry-run").out
