@@ -6,7 +6,7 @@ from seeit.ignore.relabelling import relabelled_reasons
 from seeit.model import Advice, Answer, Edit, SeeitError
 from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.typed_paths import absolute_path
+from seeit.workspace.typed_paths import given_path
 from seeit.workspace.workspace import Workspace
 
 
@@ -16,7 +16,7 @@ def root_and_folders(given: str | None, environment: Environment) -> tuple[str |
         return given, []
     from seeit.parsers.code_workspace import folders_listed_in
 
-    file = absolute_path(environment.expand_home(given), environment)
+    file = given_path(given, environment)
     try:
         folders = folders_listed_in(file)
     except UnreadableError as error:

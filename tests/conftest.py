@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from seeit.workspace.environment import Environment
-from tests.support.project import Project
+from tests.support.project import HAS_GIT, Project
 
 _PREFIXES = ("GIT_", "XDG_", "CURSOR_", "CLAUDE_", "WSL_", "PRE_COMMIT")
 _NAMES = ("APPDATA", "COLUMNS", "FORCE_COLOR", "NO_COLOR")
@@ -53,6 +53,9 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def repo(folder):
+    if not HAS_GIT:
+        # This is enough for seeit. A test that runs git is skipped when it does.
+        return folder.write({".git/HEAD": "ref: refs/heads/main\n"})
     folder.git("init", "-q", "-b", "main")
     folder.git("config", "core.ignorecase", "false")
     folder.git("config", "core.autocrlf", "false")

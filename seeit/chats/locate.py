@@ -7,23 +7,17 @@ from typing import Literal
 
 from seeit.chats.events import FileEvent
 from seeit.workspace.environment import Environment
+from seeit.workspace.local_paths import inside_wsl, local_path
 from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.tree import is_outside
-from seeit.workspace.typed_paths import from_uri
 from seeit.workspace.workspace import Workspace
 
 Relation = Literal["root", "inside", "around"]
 
 
 def plain_path(raw: str, environment: Environment) -> str:
-    """One spelling for a path or URI, with `/` and as this machine would reach it."""
-    path = (from_uri(raw) if raw.startswith(("file://", "vscode-remote://")) else raw).replace("\\", "/")
-    if path.startswith("//wsl"):
-        path = "/" + "/".join(path.split("/")[4:])
-    if ":" in path and (drive := re.match(r"/?([A-Za-z]):(?=/|$)", path)):
-        under_wsl = "WSL_DISTRO_NAME" in environment.variables
-        path = (f"/mnt/{drive[1].lower()}" if under_wsl else f"{drive[1].lower()}:") + path[drive.end() :]
-    return posixpath.normpath(environment.expand_home(path).replace("\\", "/"))
+    """One spelling for a recorded path or URI, to compare with others. It may not be on this disk."""
+    return posixpath.normpath(inside_wsl(local_path(raw, environment)))
 
 
 def _is_absolute(path: str) -> bool:

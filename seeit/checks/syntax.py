@@ -10,7 +10,7 @@ from seeit.ignore.matching.pattern import Pattern
 _SUSPECT = re.compile(
     r"""[^\w.*?/!@#-]|\./|//|^!$|^!?/(?:home|Users|root|mnt|var|srv|opt|tmp|work|[A-Za-z]/)""", re.ASCII
 )
-_REGEX = r"^\^|[\w)/]\$$|\([^()]*\|[^()]*\)|\.\*\\\.|(?<!\*)\.\+(?:$|\\)|\\[dw][+{]"
+_REGEX = r"^\^|[\w)/]\$$|\([^()]*(?<!\[)\|[^()]*\)|\.\*\\\.|(?<!\*)\.\+(?:$|\\)|\\[dw][+{]"
 # Editors and compilers write such files as `a.tx$` and `a.cm$`.
 _REAL_EXTENSION = r"[\w/*-]*\*\.\w+\$"
 _QUOTED = r"""["'`\u2018\u201c\u201e\u00ab](.+)["'`\u2019\u201d\u201c\u00bb],?"""

@@ -20,7 +20,7 @@ from seeit.workspace.tree import label_of
 
 
 @click.command("check", short_help="The gate for pre-commit and CI.")
-@click.argument("folders", nargs=-1, type=options.ANY_PATH, metavar="[DIR]...")
+@click.argument("folders", nargs=-1, type=options.ANY_PATH, callback=options.expanded, metavar="[DIR]...")
 @click.option(
     "--staged", is_flag=True, help="Judge the index: fail on errors, and on what this commit exposes."
 )
@@ -72,7 +72,10 @@ def command(
     else:
         results = [check(opened(root=root, isolated=True, **where)[0], request)]
     notify(notices_of(results))
-    write(findings.render(output_format, results, terminal_for(sys.stdout, colour)))
+    write(
+        findings.render(output_format, results, terminal_for(sys.stdout, colour)),
+        for_people=output_format == "text",
+    )
     if failures := [f"{each.name}: {each.failure}" for each in results if each.failure]:
         raise SeeitError(f"not checked, so this is not a clean result: {listed(failures)}")
     return int(any(each.fails(strict=strict) for each in results))

@@ -13,8 +13,7 @@ from seeit.opening import opened
 from seeit.presence.conversation import ChatChoice, open_conversation
 from seeit.presence.what_if import WhatIf
 from seeit.report.context import context_json, context_text, next_turn_text
-from seeit.report.standing import not_counted, standing_record, standing_text
-from seeit.report.terminal import BLANK
+from seeit.report.standing import standing_record, standing_text
 from seeit.surveys.context import context_window
 from seeit.surveys.standing import standing_load
 
@@ -73,8 +72,7 @@ def command(
         standing = [standing_record(item, each.name) for each, load in loads for item in load]
         write(context_json(workspace.root, workspace.notices(), window, standing))
     elif new_chat:
-        rows = [row for each, load in loads for row in (BLANK, *standing_text(each.title, load))]
-        show([*rows[1:], *not_counted(), *next_turn_text(window)], colour)
+        show([*standing_text(loads), *next_turn_text(window)], colour)
     else:
         switched_to = what_if.mode if conversation.absence_evidence == "stated" else None
         is_what_if = what_if.has_next_turn or bool(switched_to)

@@ -24,7 +24,7 @@ _MOST_LEADS = 30
 
 
 @click.command("explain", short_help="The verdict on each PATH, with its reasons (the default).")
-@click.argument("paths", nargs=-1, type=options.ANY_PATH, metavar="PATH...")
+@click.argument("paths", nargs=-1, type=options.ANY_PATH, callback=options.expanded, metavar="PATH...")
 @click.option("-v", "--verbose", is_flag=True, help="Give each of several files the long form.")
 @click.option("--stdin", "from_stdin", is_flag=True, help="Read paths from standard input, one on each line.")
 @click.option(

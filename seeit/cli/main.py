@@ -15,6 +15,10 @@ def main() -> NoReturn:
     # A run is short and makes few cycles, so collecting them, now or at exit, only costs time.
     gc.disable()
     _use_utf_8_for_names()
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        # Into a pipe, Python would use a code page that few names fit.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.reconfigure(encoding="utf-8")
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

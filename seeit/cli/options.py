@@ -9,6 +9,8 @@ from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named
 from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT
 from seeit.model import VERDICTS
+from seeit.workspace.environment import Environment
+from seeit.workspace.typed_paths import with_wildcards_expanded
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
@@ -75,6 +77,10 @@ def _verdicts(context: click.Context, parameter: click.Parameter, given: Sequenc
     return frozenset(words)
 
 
+def expanded(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> tuple[str, ...]:
+    return tuple(with_wildcards_expanded(given, Environment.current()))
+
+
 def _chat(context: click.Context, parameter: click.Parameter, given: str | None) -> str | None:
     return given.lower() if given and given.lower() in (LATEST, NO_CHAT) else given
 
@@ -119,7 +125,11 @@ chat = _all_of(
 next_turn = _all_of(
     click.option("--prompt", metavar="TEXT", help="The next turn, as a what-if. @path in it is a mention."),
     click.option(
-        "--mention", type=ANY_PATH, multiple=True, help="Mention a file or folder on the next turn."
+        "--mention",
+        type=ANY_PATH,
+        multiple=True,
+        callback=expanded,
+        help="Mention a file or folder on the next turn.",
     ),
     click.option(
         "--mention-chat", multiple=True, metavar="ID", help="Mention another chat on the next turn."

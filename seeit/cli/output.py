@@ -1,14 +1,19 @@
 """Results go to stdout and notices to stderr, whatever state those are in."""
 
+import errno
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TextIO
 
 from seeit.model import SeeitError
 from seeit.report.terminal import Row, Terminal, row
 from seeit.workspace.files import cause_of
+
+_VIRTUAL_TERMINAL = 4
+# Windows gives the second for a pipe that has closed.
+_READER_GONE = (errno.EPIPE, errno.EINVAL)
 
 
 def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
@@ -20,6 +25,8 @@ def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
         coloured = True
     else:
         coloured = is_terminal and not variables.get("NO_COLOR") and variables.get("TERM") != "dumb"
+    if coloured and stream and is_terminal and not _switch_colour_on(stream):
+        coloured = colour == "always"
     width = int(variables["COLUMNS"]) if variables.get("COLUMNS", "").isdecimal() else None
     if not width and stream and is_terminal:
         with suppress(OSError):
@@ -28,30 +35,50 @@ def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
     return Terminal(coloured, width or None, ascii_only=not encoding.lower().startswith("utf"))
 
 
+def _switch_colour_on(terminal: TextIO) -> bool:
+    """The old console of Windows shows the codes as text until it is told not to."""
+    if sys.platform != "win32":
+        return True
+    import ctypes
+    import msvcrt
+
+    kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+    handle = ctypes.c_void_p(msvcrt.get_osfhandle(terminal.fileno()))
+    if not kernel.GetConsoleMode(handle, ctypes.byref(mode)):
+        return False
+    return bool(kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL))
+
+
 def show(lines: Iterable[Row], colour: str) -> None:
-    write(terminal_for(sys.stdout, colour).render(lines))
+    write(terminal_for(sys.stdout, colour).render(lines), for_people=True)
 
 
-def write(chunks: Iterable[str], *, raw: bool = False) -> None:
-    """`raw` keeps a name's own bytes. A reader that goes away early is no error, and changes no exit code."""
+def write(chunks: Iterable[str], *, for_people: bool = False, raw: bool = False) -> None:
+    """Programs get UTF-8, whatever the terminal takes; `raw` keeps a name's own bytes.
+
+    A reader that goes away early is no error, and changes no exit code.
+    """
+    encoding = getattr(sys.stdout, "encoding", "utf-8") if for_people else "utf-8"
     try:
-        _write(sys.stdout, chunks, raw)
+        _write(sys.stdout, map(os.fsencode, chunks) if raw else _encoded(chunks, encoding))
     except OSError as error:
         # Python flushes once more at exit, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in _READER_GONE:
             raise SeeitError(f"cannot write the output: {cause_of(error)}") from None
 
 
-def _write(stream: TextIO | None, chunks: Iterable[str], raw: bool = False) -> None:
-    if stream is None:
-        return
-    for chunk in chunks:
-        stream.buffer.write(os.fsencode(chunk) if raw else chunk.encode(stream.encoding, "backslashreplace"))
-    stream.buffer.flush()
+def _encoded(chunks: Iterable[str], encoding: str) -> Iterator[bytes]:
+    return (chunk.encode(encoding, "backslashreplace") for chunk in chunks)
+
+
+def _write(stream: TextIO | None, chunks: Iterable[bytes]) -> None:
+    if stream is not None:
+        stream.buffer.writelines(chunks)
+        stream.buffer.flush()
 
 
 def notify(messages: Iterable[str], kind: str = "note") -> None:
     lines = (row(f"seeit: {kind}: {message}") for message in messages)
     with suppress(OSError):
-        _write(sys.stderr, Terminal().render(lines))
+        _write(sys.stderr, _encoded(Terminal().render(lines), getattr(sys.stderr, "encoding", "utf-8")))

@@ -5,8 +5,8 @@ import os
 from seeit.parsers.jsonc import parse_object
 from seeit.parsers.records import first_text, items
 from seeit.workspace.files import read_file
+from seeit.workspace.local_paths import from_uri
 from seeit.workspace.text import decode
-from seeit.workspace.typed_paths import from_uri
 
 
 def folders_listed_in(file: str) -> list[str]:

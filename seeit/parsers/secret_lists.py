@@ -10,7 +10,7 @@ from seeit.parsers.records import field, items, number, parse_record, text
 from seeit.workspace.files import cause_of
 from seeit.workspace.text import decode
 from seeit.workspace.tree import is_outside
-from seeit.workspace.typed_paths import read_path_list, tidy
+from seeit.workspace.typed_paths import given_path, read_path_list, tidy
 from seeit.workspace.workspace import Workspace
 
 
@@ -18,7 +18,7 @@ def read_secret_list(workspace: Workspace, file: str) -> frozenset[str]:
     environment = workspace.environment
     try:
         # It may well be a pipe, as from `<(scanner)`.
-        with open(os.path.join(environment.cwd, environment.expand_home(file)), "rb") as stream:
+        with open(given_path(file, environment), "rb") as stream:
             data = stream.read()
     except OSError as error:
         raise SeeitError(f"cannot read {file}: {cause_of(error)}") from None

@@ -40,7 +40,8 @@ class Database:
         # Opening an idle WAL database read-only would leave -wal and -shm files beside it.
         idle = header[_WAL_VERSION] == b"\2" and not os.path.exists(f"{os.path.realpath(path)}-wal")
         escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-        uri = f"file:///{escaped.replace(os.sep, '/').lstrip('/')}?mode=ro{'&immutable=1' if idle else ''}"
+        # A share keeps both of its slashes, after an empty host.
+        uri = f"file:///{escaped.replace(os.sep, '/').removeprefix('/')}?mode=ro{'&immutable=1' if idle else ''}"
         try:
             self._connection = sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_SECONDS)
         except sqlite3.Error as error:

@@ -10,7 +10,7 @@ from seeit.presence import wording
 from seeit.presence.certainty import certainty_of
 from seeit.presence.content_limits import line_count
 from seeit.presence.conversation import Conversation, Elsewhere
-from seeit.presence.instructions import injection
+from seeit.presence.instructions import described, injection
 from seeit.workspace.files import modified
 
 # An edit by the agent reaches the disk a little after its message is stamped.
@@ -38,8 +38,11 @@ def presence_of(path: str, access: AccessResult, conversation: Conversation) -> 
     result = UNKNOWN if conversation.is_unknown else _from_chat(path, access, conversation)
     instruction = conversation.instruction(path)
     # What an assistant recorded as sent outranks our model of what it would send.
-    if instruction is None or result.presence == "injected":
+    if result.presence == "injected":
         return result
+    if instruction is None:
+        listing = conversation.listing_of(path)
+        return result._replace(reasons=(*result.reasons, described(listing))) if listing else result
     reason, disputes = injection(instruction, access.access, conversation.in_context)
     if reason.effect == "injects" and conversation.records_instructions:
         message = f"{reason.message}, but this chat does not record it as sent"

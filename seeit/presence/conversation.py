@@ -1,5 +1,6 @@
 """The chat that a question is about: the recorded one, with whatever the user stated on top."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -14,7 +15,7 @@ from seeit.chats.history import NO_CHAT, History
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.walk import SearchableFiles
-from seeit.model import Evidence, SeeitError
+from seeit.model import Evidence, SeeitError, Standing
 from seeit.presence.next_turn import MentionResolver
 from seeit.presence.what_if import WhatIf, with_what_if
 from seeit.workspace.files import identity_of
@@ -184,6 +185,16 @@ class Conversation:
         if path in self.instructions_in_play or not path.endswith((".md", ".mdc")):
             return self.instructions_in_play.get(path)
         return self._instruction_files.for_paths([path]).get(path)
+
+    def listing_of(self, path: str) -> Standing | None:
+        """For a skill, command or subagent, its entry in every request."""
+        is_likely = path.endswith((".md", ".toml")) and re.search("/(?:skills|agents|commands)/", path)
+        return self._extensions.get(self.resolver.real_path(path)) if is_likely else None
+
+    @cached_property
+    def _extensions(self) -> dict[str, Standing]:
+        load, workspace = self.assistant.extensions, self.resolver.workspace
+        return {self.resolver.real_path(each.path): each for each in (load(workspace) if load else ())}
 
     def brought_by(self, path: str) -> tuple[str, ...]:
         """The rules and instruction files that are sent once a file is in the window."""

@@ -1,7 +1,7 @@
 """Whether a rule file is being sent unasked, and if not, why not."""
 
 from seeit.assistants.base import Globs, Instruction
-from seeit.model import Access, Dispute, Evidence, Reason, listed
+from seeit.model import Access, Dispute, Evidence, Reason, Standing, listed
 
 _MOST_FILES = 3
 
@@ -31,6 +31,11 @@ def injection(
     if instruction.if_blocked != "sent":
         doubts.append(Dispute("blocked", "whether a blocked rule file is still sent is not settled"))
     return reason._replace(evidence=evidence, message=message), tuple(doubts)
+
+
+def described(listing: Standing) -> Reason:
+    message = f"is a {listing.kind}: every request lists it, and its text is sent once it is used"
+    return Reason("instructions", "describes", "documented", message, applied=False)
 
 
 def _against(globs: Globs, paths: list[str]) -> list[str]:

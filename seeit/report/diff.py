@@ -85,7 +85,8 @@ def _headline(difference: DiffResult) -> str:
             return (
                 f"No file that git has on both sides changes access for {whom}, but {' and '.join(others)}."
             )
-        return f"Nothing changes: every file that git sees keeps its access for {whom}."
+        start = "Outside the submodules," if difference.left_out else "Nothing changes:"
+        return f"{start} every file that git sees keeps its access for {whom}."
     whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
     if secrets := len({change.path for change in changes if change.opens_a_secret}):
@@ -101,7 +102,6 @@ def _other_news(difference: DiffResult) -> list[str]:
         (difference.new_secrets, "a new secret is not blocked"),
         (difference.policy, "the policy is weakened"),
         (difference.standing, "each request changes"),
-        (difference.left_out, "other repositories inside this one were left out"),
     )
     return [phrase for items, phrase in news if items]
 

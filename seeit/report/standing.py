@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from seeit.assistants.base import Assistant
+from seeit.assistants.extensions import SKILL_FILE
 from seeit.model import Standing, counted
 from seeit.report.json_records import Record
+from seeit.report.phrases import titles_of
 from seeit.report.table import Cell, table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.standing import StandingChange
@@ -19,7 +22,24 @@ def _label(item: Standing) -> str:
     return f"{item.name} in {item.path}" if item.name else item.path
 
 
-def standing_text(title: str, load: Sequence[Standing]) -> Iterator[Row]:
+def standing_text(loads: Sequence[tuple[Assistant, list[Standing]]]) -> Iterator[Row]:
+    """Assistants that start with the same share a table."""
+    alike: dict[tuple[Standing, ...], list[Assistant]] = {}
+    for assistant, load in loads:
+        alike.setdefault(tuple(load), []).append(assistant)
+    for items, assistants in alike.items():
+        yield from (*_load(titles_of(assistants), items), BLANK)
+    said = "Not counted: the assistant's own prompt and tools, plugins, and what an account or team adds."
+    if any(_is_described(item) for items in alike for item in items):
+        said = f"* Only its description is sent. {said}"
+    yield row(prose=said)
+
+
+def _is_described(item: Standing) -> bool:
+    return item.part == "description" and item.bytes is not None
+
+
+def _load(title: str, load: Sequence[Standing]) -> Iterator[Row]:
     heading = Span(f"A new chat with {title}", "bold")
     if not load:
         yield row(
@@ -34,15 +54,9 @@ def standing_text(title: str, load: Sequence[Standing]) -> Iterator[Row]:
     rows: list[list[Cell]] = []
     for item in load:
         sizes: list[Cell] = ["?", "?"] if item.bytes is None else [item.bytes, _tokens(item.bytes)]
-        rows.append([*sizes, item.kind, item.part, _label(item)])
-    yield from table(rows, ["bytes", "tokens", "kind", "part", "file"], "  ")
-
-
-def not_counted() -> Iterator[Row]:
-    yield BLANK
-    yield row(
-        prose="Not counted: the assistant's own prompt and tools, plugins, and what an account or team adds."
-    )
+        kind = f"{item.kind}*" if _is_described(item) else item.kind
+        rows.append([*sizes, kind, Span(_label(item).removesuffix(SKILL_FILE), "plain")])
+    yield from table(rows, ["bytes", "tokens", "kind", "file"], "  ")
 
 
 def standing_record(item: Standing, assistant: str) -> Record:

@@ -13,7 +13,7 @@ from seeit.model import Access, Change, Secret
 from seeit.surveys.changes import AccessChanges
 from seeit.surveys.comparison import Comparison
 from seeit.workspace.file_list import FileList
-from seeit.workspace.tree import is_outside, split
+from seeit.workspace.tree import folders_above, is_outside, split
 
 
 class NewSecret(NamedTuple):
@@ -91,12 +91,23 @@ def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]
     for change in sorted(access.of(dict.fromkeys(paths)), key=lambda change: change.secret is None):
         is_ignored = new.is_git_ignored(change.path)
         cause = (change.cause.file, change.cause.pattern)
-        is_deleted = change.path in comparison.gone and not new.workspace.disk.kind(change.path)
-        if change.path in comparison.kept or (not is_ignored and (is_deleted or cause in covered)):
+        if change.path in comparison.kept or (cause in covered and not is_ignored):
+            continue
+        if _is_deleted(change.path, comparison, is_ignored):
             continue
         if change.opens_a_secret or (change.before == "blocked" and is_ignored):
             found.setdefault(cause, change)
     return list(found.values())
+
+
+def _is_deleted(path: str, comparison: Comparison, is_ignored: bool) -> bool:
+    """Whether the change takes it away, or a whole folder above it, and this disk has no copy left."""
+    if comparison.new.workspace.disk.kind(path.rstrip("/")):
+        return False
+    if path in comparison.gone:
+        return not is_ignored
+    above = (each for each in folders_above(path.rstrip("/"))[1:] if comparison.old.files.has_folder(each))
+    return any(not comparison.kept.under(folder) for folder in above)
 
 
 def _ignored_examples(comparison: Comparison) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from seeit.model import SeeitError
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode
+from seeit.workspace.typed_paths import given_path
 from seeit.workspace.workspace import Workspace
 
 OWN_FILE, SHARED_FILE = "seeit.toml", "pyproject.toml"
@@ -42,10 +43,7 @@ class Config(NamedTuple):
 
 def load_config(workspace: Workspace) -> Config:
     if (given := workspace.config_file) is not None:
-        environment = workspace.environment
-        file = workspace.label(
-            os.path.normpath(os.path.join(environment.cwd, environment.expand_home(given)))
-        )
+        file = workspace.label(given_path(given, workspace.environment))
         # In a snapshot too, a file that was named is the one on the disk.
         text = _text(workspace.with_tree(workspace.disk), file)
         if text is None:

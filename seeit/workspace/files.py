@@ -11,6 +11,7 @@ from seeit.workspace import limits
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 # A NUL among this many first bytes makes a file binary.
 BINARY_PROBE_BYTES = 8192
+_JUNCTION_TAG = 0xA0000003
 ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
 
 
@@ -36,7 +37,7 @@ def regular_size(path: str) -> int | None:
     except OSError as error:
         if error.errno not in ABSENT:
             raise UnreadableError(cause_of(error)) from None
-        if os.path.islink(path):
+        if is_link(path):
             raise UnreadableError("it is a symlink to nothing") from None
         return None
     if not stat.S_ISREG(status.st_mode):
@@ -65,6 +66,18 @@ def read_if_possible(path: str, first: int | None = None) -> bytes:
         return read_file(path, first) or b""
     except (UnreadableError, TooLargeError):
         return b""
+
+
+def is_link(path: str) -> bool:
+    try:
+        return is_link_status(os.lstat(path))
+    except (OSError, ValueError):
+        return False
+
+
+def is_link_status(status: os.stat_result) -> bool:
+    """A junction, on Windows, leads elsewhere just as a symlink does."""
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION_TAG
 
 
 def names_in(folder: str) -> list[str]:

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from seeit.model import SeeitError
 from seeit.workspace import limits
 from seeit.workspace.environment import Environment
-from seeit.workspace.files import cause_of
+from seeit.workspace.files import cause_of, is_link
 from seeit.workspace.repository import is_bare, repository_around, upwards
 from seeit.workspace.tree import is_outside, label_of
-from seeit.workspace.typed_paths import absolute_path, label_for, tidy
+from seeit.workspace.typed_paths import absolute_path, given_path, label_for, tidy
 from seeit.workspace.workspace import Workspace
 
 _PATHS_THAT_CHOOSE_THE_ROOT = 20
 _PATHS_AT_ONCE = 32
-_SIGNS_OF_WORK = ("//", "/./", "/../", "\\", ":", "#", "\0", '"', " /")
+_SIGNS_OF_WORK = ("//", "/./", "/../", "\\", ":", "#", "\0", '"', "'", " /")
 
 
 def open_workspace(
@@ -83,7 +83,7 @@ def _find_root(
 ) -> str:
     """The real path of the root: the `given` one, or the project around the absolute `paths`."""
     if given is not None:
-        root = os.path.realpath(os.path.join(environment.cwd, environment.expand_home(given)))
+        root = os.path.realpath(given_path(given or os.curdir, environment))
     else:
         root = _discover(environment, paths, markers)
     try:
@@ -104,9 +104,7 @@ def _discover(environment: Environment, paths: Sequence[str], markers: Sequence[
     from_work_tree = here and here != environment.home and repository_around(here)
     if here and from_work_tree and any(_is_inside(here, path) for path in paths):
         return here
-    start = (
-        paths[0] if os.path.isdir(paths[0]) and not os.path.islink(paths[0]) else os.path.dirname(paths[0])
-    )
+    start = paths[0] if os.path.isdir(paths[0]) and not is_link(paths[0]) else os.path.dirname(paths[0])
     return _project_around(os.path.realpath(start), environment.home, markers) or here or cwd
 
 

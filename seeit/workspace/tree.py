@@ -10,12 +10,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
-from seeit.workspace.files import ABSENT, UnreadableError, cause_of, read_file
+from seeit.workspace.files import ABSENT, UnreadableError, cause_of, is_link_status, read_file
 from seeit.workspace.processes import read_ahead
 
 Kind = Literal["file", "folder", "link"]
 _Listed = tuple[str, list[str], list[str], list[str]]
-_HAS_DRIVES = os.name == "nt"
+_IS_WINDOWS = os.name == "nt"
 
 
 class Listing(NamedTuple):
@@ -58,7 +58,7 @@ def label_of(root: str, absolute: str) -> str:
 
 
 def is_outside(label: str) -> bool:
-    return label[:1] == "/" or (_HAS_DRIVES and label[1:2] == ":")
+    return label[:1] == "/" or (_IS_WINDOWS and label[1:2] == ":")
 
 
 def split(path: str) -> tuple[str, str]:
@@ -105,12 +105,12 @@ class DiskTree:
 
     def kind(self, path: str) -> Kind | None:
         try:
-            mode = os.lstat(self.absolute(path)).st_mode
+            status = os.lstat(self.absolute(path))
         except OSError:
             return None
-        if stat.S_ISLNK(mode):
+        if is_link_status(status):
             return "link"
-        return "folder" if stat.S_ISDIR(mode) else "file"
+        return "folder" if stat.S_ISDIR(status.st_mode) else "file"
 
     def kinds(self, folder: str, names: Collection[str]) -> list[Kind | None]:
         known: dict[str, Kind] = {}
@@ -150,7 +150,7 @@ class DiskTree:
         files, folders, links = [], [], []
         try:
             for entry in os.scandir(self.absolute(folder)):
-                if entry.is_symlink():
+                if is_link_status(entry.stat(follow_symlinks=False)) if _IS_WINDOWS else entry.is_symlink():
                     links.append(entry.name)
                 elif entry.is_dir():
                     folders.append(entry.name)

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from seeit.model import SeeitError
 from seeit.workspace import limits
 from seeit.workspace.environment import Environment
-from seeit.workspace.files import names_in
+from seeit.workspace.files import is_link, names_in
+from seeit.workspace.local_paths import local_path
 from seeit.workspace.repository import upwards
 from seeit.workspace.text import as_bytes, as_text, decode
 from seeit.workspace.tree import is_outside
@@ -27,19 +28,6 @@ def read_path_list(data: bytes, *, verbatim: bool) -> list[str]:
     return [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
 
 
-def from_uri(uri: str) -> str:
-    """The path in a `file://` or `vscode-remote://` URI."""
-    host, _, path = uri.partition("://")[2].partition("/")
-    if "%" in path:
-        from urllib.parse import unquote
-
-        path = unquote(path, errors="surrogateescape")
-    if path[1:2] == ":":
-        return path
-    is_share = uri.startswith("file:") and host not in ("", "localhost")
-    return f"//{host}/{path}" if is_share else f"/{path}"
-
-
 def tidy(typed: str, environment: Environment, root: str | None = None) -> str:
     """Drop the decoration that came with a path, unless a file really has that name."""
     spellings = list(_spellings(typed, environment))
@@ -49,6 +37,25 @@ def tidy(typed: str, environment: Environment, root: str | None = None) -> str:
             if any(os.path.lexists(os.path.join(base, spelling)) for base in bases):
                 return spelling
     return spellings[-1]
+
+
+def given_path(typed: str, environment: Environment) -> str:
+    """The absolute path of an option's file or folder."""
+    return absolute_path(tidy(typed, environment), environment)
+
+
+def with_wildcards_expanded(typed: Sequence[str], environment: Environment) -> list[str]:
+    """The shells of Windows leave that to each program. Brackets are part of a name there."""
+    if environment.platform != "win32":
+        return list(typed)
+    from glob import glob
+
+    paths: list[str] = []
+    for each in typed:
+        is_wild = "*" in each or "?" in each
+        found = glob(each.replace("[", "[[]"), recursive=True, include_hidden=True) if is_wild else []
+        paths += sorted(found) or [each]
+    return paths
 
 
 def line_in(typed: str, label: str) -> int | None:
@@ -62,20 +69,26 @@ def _spellings(path: str, environment: Environment) -> Iterator[str]:
     yield path
     if path != path.strip():
         yield (path := path.strip())
-    if len(path) > 2 and path[0] == path[-1] == '"':
-        yield (path := _unquote_as_git(path[1:-1]))
+    if len(path) > 2 and path[0] == path[-1] in "\"'":
+        path, as_windows = path[1:-1], local_path(path[1:-1], environment)
+        if _may_be_quoted_by_git(path, environment):
+            yield from (path := _unquote_as_git(path), as_windows)
+        yield path
     if path.startswith("@") and not os.path.isdir(os.path.join(environment.cwd, path.partition("/")[0])):
         yield (path := path[1:])
-    if path.startswith("file://"):
-        yield (path := from_uri(path))
-    if "\\" in path:
-        yield (path := path.replace("\\", "/"))
     if path.startswith("~"):
         yield (path := environment.expand_home(path))
+    if "\\" in path or path.startswith(("file://", "//wsl")) or ":/" in path[1:4]:
+        yield (path := local_path(path, environment))
     if (":" in path or "#" in path) and (suffix := re.search(_LINE_SUFFIX, path)):
-        yield (path := path[: suffix.start()])
-    if path[1:3] == ":/" and "WSL_DISTRO_NAME" in environment.variables:
-        yield f"/mnt/{path[0].lower()}{path[2:]}"
+        yield path[: suffix.start()]
+
+
+def _may_be_quoted_by_git(body: str, environment: Environment) -> bool:
+    """In `"C:\\temp"`, as Windows copies a path, `\\t` is no tab. No name on Windows can hold one."""
+    escapes = r"[0-3][0-7]{2}" + ("" if environment.platform == "win32" else r'|[abtnvfr"\\]')
+    is_absolute_on_windows = re.match(r"[A-Za-z]:\\|\\\\", body)
+    return not is_absolute_on_windows and "\\" not in re.sub(rf"\\(?:{escapes})", "", body)
 
 
 def _unquote_as_git(body: str) -> str:
@@ -93,6 +106,8 @@ def absolute_path(path: str, environment: Environment) -> str:
         raise SeeitError(f"{path} is a URL: give the file's path in your clone")
     if path.count("/") > limits.PATH_DEPTH:
         raise SeeitError(f"a path is over the limit of {limits.PATH_DEPTH:,} levels")
+    if environment.platform == "win32":
+        path = local_path(path, environment)
     joined = os.path.join(environment.cwd, path)
     # `link/..` is the folder above the link's target, which plain normalizing gets wrong.
     before, dots, after = f"{joined}/".rpartition("/../")
@@ -120,7 +135,7 @@ def _through_linked_root(absolute: str, workspace: Workspace) -> str:
     label = workspace.label(absolute)
     if is_outside(label):
         for folder in reversed(list(upwards(absolute))):
-            if os.path.islink(folder) and os.path.isdir(folder):
+            if is_link(folder) and os.path.isdir(folder):
                 rest = absolute[len(folder) :]
                 if not is_outside(inside := workspace.label(os.path.realpath(folder) + rest)):
                     return inside
@@ -143,6 +158,9 @@ def _as_stored(label: str, workspace: Workspace) -> str:
             twins = [
                 other for other in names if fold(normalize("NFC", other)) == fold(normalize("NFC", name))
             ]
+            if exists and not twins and "~" in name:
+                # Windows also knows a file by a short name, such as SECRET~1.
+                twins = [os.path.basename(os.path.realpath(workspace.absolute(stored + name)))]
             name = name if name in twins or not twins else twins[0]
         stored += name + "/"
     return stored[:-1]

@@ -143,11 +143,10 @@ def test_without_git_installed(repo, command, code):
     assert (done.returncode, "Traceback" in done.stderr) == (code, False)
 
 
-@posix_only
 @pytest.mark.parametrize(
     ("arguments", "code"), [(["a"], 0), (["a", "--fail-on", "findable"], 1), (["--help"], 0)]
 )
-def test_a_closed_pipe_changes_nothing(repo, arguments, code):
+def test_a_closed_pipe_changes_nothing(folder, arguments, code):
     reader, writer = os.pipe()
     os.close(reader)
     done = subprocess.run([*SEEIT, *arguments], stdout=writer, stderr=subprocess.PIPE)

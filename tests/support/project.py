@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -19,6 +20,9 @@ SEEIT = [sys.executable, "-m", "seeit"]
 # Package managers need the real home folder, which holds their settings.
 REAL_ENVIRONMENT = dict(os.environ)
 
+HAS_GIT = shutil.which("git") is not None
+
+needs_git = pytest.mark.skipif(not HAS_GIT, reason="needs git")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and names")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs a disk that stores any name as given")
 
@@ -64,6 +68,8 @@ class Project:
         return (self.root / name).read_bytes().decode("utf-8", "surrogateescape")
 
     def git(self, *arguments, stdin=None):
+        if not HAS_GIT:
+            unavailable("needs git")
         done = subprocess.run(
             ["git", *arguments], cwd=self.root, input=stdin, capture_output=True, check=True
         )

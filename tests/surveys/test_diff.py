@@ -78,7 +78,9 @@ def test_a_move_out_of_a_blocked_folder_is_named(repo):
 
 
 def test_a_folder_deleted_with_its_line_exposes_nothing(repo):
-    repo.commit({BLOCK: "old/\n", "old/id_rsa": "a", "old/b": "b"}).git("rm", "-rq", "old")
+    repo.commit({BLOCK: "old/\n", ".gitignore": "dist\nold/dist/\n", "old/id_rsa": "a", "old/b": "b"}).git(
+        "rm", "-rq", "old"
+    )
     assert repo.write({BLOCK: ""}).run("diff").out.startswith("Nothing changes")
 
 

@@ -63,3 +63,10 @@ def test_diff_reports_a_rule_that_becomes_always_on(repo):
         assert f"grows by {len(ALWAYS) - 12:,} bytes" in shown
         assert "Nothing changes" not in shown
     assert "Nothing changes" in repo.run("diff").out
+
+
+def test_a_skill_says_that_every_request_lists_it(repo):
+    skill = ".agents/skills/ship/SKILL.md"
+    repo.write({skill: "---\nname: ship\ndescription: Ships.\n---\nSteps.\n"})
+    assert "every request lists it" in repo.run(skill).out
+    assert "every request lists it" not in repo.run(skill, "--assistant", "claude-code").out

@@ -34,7 +34,7 @@ from seeit.chats.tool_calls import (
 from seeit.model import ChatInfo
 from seeit.parsers.records import first_text, items, mapping, number, parse_record, text, texts
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.typed_paths import from_uri
+from seeit.workspace.local_paths import from_uri
 
 _NOT_TYPED = (
     "# AGENTS.md instructions",

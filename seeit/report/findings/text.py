@@ -6,7 +6,7 @@ from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
 from seeit.checks.rules import RULES
 from seeit.checks.run import PLACES_SHOWN
-from seeit.model import Finding, counted, listed, location
+from seeit.model import Finding, Paste, counted, listed, location
 from seeit.report.findings.summary import TABLE_HEADERS, counts_sentence, coverage_sentence, table_row
 from seeit.report.phrases import more_in_json
 from seeit.report.table import table
@@ -49,8 +49,12 @@ def _lines(checked: CheckResult) -> Iterator[Row]:
             else "no existing file's access changes"
         )
         yield from (row("    ", prose=fix.refused or effect), BLANK)
+    shown: set[Paste] = set()
     for finding in checked.findings:
-        yield from _finding(finding)
+        yield from _finding(
+            finding._replace(pastes=tuple(each for each in finding.pastes if each not in shown))
+        )
+        shown.update(finding.pastes)
 
 
 def _finding(finding: Finding) -> Iterator[Row]:
