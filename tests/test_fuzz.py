@@ -133,7 +133,7 @@ def pasted_lines(random):
         line = f"/{pasteable(name)}"
         assert line.isprintable()
         assert Matcher([line], random.choice([GIT, NPM_IGNORE, RESTATED[2]])).covering(name)
-        assert "\\" in name or diagnose(Pattern(1, line)) is None
+        assert diagnose(Pattern(1, line)) is None
 
 
 def edits(random):

@@ -41,7 +41,8 @@ class Database:
         idle = header[_WAL_VERSION] == b"\2" and not os.path.exists(f"{os.path.realpath(path)}-wal")
         escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         # A share keeps both of its slashes, after an empty host.
-        uri = f"file:///{escaped.replace(os.sep, '/').removeprefix('/')}?mode=ro{'&immutable=1' if idle else ''}"
+        uri = f"file:///{escaped.replace(os.sep, '/').removeprefix('/')}?mode=ro"
+        uri += "&immutable=1" if idle else ""
         try:
             self._connection = sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_SECONDS)
         except sqlite3.Error as error:

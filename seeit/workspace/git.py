@@ -5,7 +5,7 @@ Only commands that read are run, with every setting that could start another pro
 
 import os
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,7 +19,6 @@ from seeit.workspace.workspace import Workspace
 # Without this, importing GitPython fails where git is not installed.
 os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
 
-from collections.abc import Iterable, Iterator
 
 import git
 

@@ -1,4 +1,4 @@
-"""The many ways to write one path, brought to the one that this machine uses. For typed paths and chats alike."""
+"""The many ways that people and chats write one path, brought to the one that this machine uses."""
 
 import os
 import re

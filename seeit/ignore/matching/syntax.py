@@ -74,11 +74,11 @@ def escape(path: str) -> str:
 def pasteable(path: str) -> str:
     """A glob for a path that can be shown and copied, and that every assistant reads alike.
 
-    A wildcard stands for what cannot be seen, and for `*` and `?`, which some cannot escape.
+    A wildcard stands for what cannot be seen, and for `*`, `?` and a backslash, which some cannot escape.
     """
     # These would read as a comment, a regular expression, a variable or a list.
     special = r"(?<= )#|\$(?=$|[A-Z\\/{])|\||(?<=\.)\+|,(?=[ .*/]|$)|(?<![^/]),| $"
-    glob = re.sub(r"[\\\[\]{]", r"\\\g<0>", re.sub(r"[*?\0-\x1f\x7f]", "?", path))
+    glob = re.sub(r"[\[\]{]", r"\\\g<0>", re.sub(r"[*?\\\0-\x1f\x7f]", "?", path))
     glob = re.sub(r"\*+", "*", "".join(each if each.isprintable() else "*" for each in glob))
     return re.sub(special, r"[\g<0>]", glob)
 
