@@ -8,6 +8,7 @@ from seeit.chats.chat import Chat
 from seeit.chats.locate import relation_of
 from seeit.model import SeeitError, Source
 from seeit.workspace.files import UnreadableError, cause_of
+from seeit.workspace.typed_paths import given_path
 from seeit.workspace.workspace import Workspace
 
 
@@ -22,8 +23,7 @@ class Store(NamedTuple):
 
 
 def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> list[Chat]:
-    environment = workspace.environment
-    path = os.path.normpath(os.path.join(environment.cwd, environment.expand_home(typed)))
+    path = given_path(typed, workspace.environment)
     if not os.path.lexists(path):
         raise SeeitError(f"the chat store {typed} does not exist")
 

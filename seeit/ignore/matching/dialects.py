@@ -75,7 +75,7 @@ def with_npm_quirks(line: str) -> list[str]:
     if body != body.rstrip() and body.rstrip().endswith("/") and body.count("/") == 1:
         body = f"/{body}"
     # It cannot take `?` or `*` literally, except for an escaped star that is not at the end.
-    if "[]]" in body or re.search(r"\\\?|(?<!\\)\[[^\]]*[*?][^\]]*\]", body):
+    if "[]]" in body or re.search(r"(?<!\\)(?:(?:\\\\)*\\\?|\[[^\]]*[*?][^\]]*\])", body):
         return []
     body = re.sub(r"(?<!\\)\\\*$", "*", body)
     # It knows neither negated brackets nor POSIX classes: their characters are ordinary members.
