@@ -16,7 +16,7 @@ _CURSORIGNORE = ".env* !.env.example secrets/ *.pem *.snap /docs/internal/** **/
 _FILES_IN_A_PACKAGE = 400
 
 
-def tree(root: Path, files: int, extra_rules: int = 0) -> None:
+def tree(root: Path, files: int, extra_rules: int = 0, *, empty: bool = False) -> None:
     random, words = Random(1), _WORDS.split()
 
     def rules(common: str, own: int) -> str:
@@ -37,10 +37,28 @@ def tree(root: Path, files: int, extra_rules: int = 0) -> None:
         for index in range(_FILES_IN_A_PACKAGE):
             path = random.choice(folders) / f"{random.choice(words)}{index}.{random.choice(_EXTENSIONS)}"
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(f"{SYMBOL if index == 0 else 'const'} {' '.join(random.choices(words, k=60))}\n")
+            start = SYMBOL if index == 0 else "const"
+            path.write_text("" if empty else f"{start} {' '.join(random.choices(words, k=60))}\n")
         (package / ".gitignore").write_text(rules(_GITIGNORE, 20))
         if number % 4 == 0:
             (package / ".cursorignore").write_text(rules(_CURSORIGNORE, 3))
+
+
+def packages(root: Path, number: int, *rules: str) -> None:
+    """Each has five files, and a .cursorignore with the next of the `rules`."""
+    for index in range(number):
+        package = root / f"team{index % 20}" / f"package{index}"
+        for name in ("main.py", "README.md", "keys/list.txt", "public/a.css", "public/assets/b.css"):
+            (package / name).parent.mkdir(parents=True, exist_ok=True)
+            (package / name).touch()
+        (package / ".cursorignore").write_text(rules[index % len(rules)])
+
+
+def faulty_packages(root: Path, number: int) -> None:
+    """Each needs one repair."""
+    packages(
+        root, number, "public/*\n!public/assets/b.css\n", "keys/ # private\n", "./keys\n", "*.{md,txt}\n"
+    )
 
 
 def chat_store(path: Path, root: Path, files: list[str], messages: int, each: int = 500) -> None:

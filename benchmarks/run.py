@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 import generate
 from tabulate import tabulate
-from timing import Job, in_turns
+from timing import COMMIT_ALL, Job, in_turns
 
 import seeit
 from seeit.assistants.cursor.folders import global_store
@@ -50,13 +50,7 @@ class Bench:
             shutil.copytree(source, self.root, symlinks=True, ignore=without_git, copy_function=_link_or_copy)
         else:
             generate.tree(self.root, 80_000)
-        identity = (
-            "-c user.name=benchmark -c user.email=benchmark@example.org -c gc.auto=0 -c core.compression=0"
-        )
-        # A tree may ignore its own ignore files, which would then all count as changed.
-        add_rules = "add -f -- '*.gitignore' || true"
-        for step in ("init -q", "add -A", add_rules, "commit -qm tree", "repack -adq --window=0"):
-            self.job(f"git {identity} {step}").seconds()
+        self.job(COMMIT_ALL).seconds()
         self.job("GIT_INDEX_FILE=../no-index git ls-files -o | head -80000 > ../paths").seconds()
         with (self.root / ".cursorignore").open("a") as rules:
             rules.write("\n*.snap.json\nCHANGELOG.md\n")
@@ -64,6 +58,16 @@ class Bench:
         self.file = next(
             path for path in self.paths[len(self.paths) // 2 :] if path.endswith((".ts", ".c", ".py"))
         )
+
+    def stage_ten_files(self) -> None:
+        sources = [path for path in self.paths if path.endswith((".ts", ".c", ".py"))]
+        changed = sources[:: len(sources) // 10][:10]
+        for file in (self.root / path for path in changed):
+            text = file.read_bytes()
+            # It may be a hard link into the tree that was copied.
+            file.unlink()
+            file.write_bytes(text + b"changed\n")
+        self.job(shlex.join(["git", "--literal-pathspecs", "add", "-f", "--", *changed])).seconds()
 
     def store(self, home: str, messages: int) -> None:
         path = global_store(Environment(str(self.scratch / home), "", sys.platform, {}))
@@ -112,6 +116,7 @@ class Bench:
             f"seeit {shlex.quote(next(findable, self.file))} --prompt {shlex.quote(f'Who calls {symbol}?')}"
         )
         git_stdin = self.job("git check-ignore -v -n --no-index --stdin < ../paths")
+        self.stage_ten_files()
         pairs = {
             "scan --all": (scan, peers),
             f"{len(self.paths):,} paths on --stdin as JSON": (
@@ -120,6 +125,8 @@ class Bench:
             ),
             "check": (self.job("seeit check"), {"scan --all": scan}),
             "diff": (self.job("seeit diff"), {"scan --all": scan}),
+            "check --staged, ten files changed": (self.job("seeit check --staged"), {"scan --all": scan}),
+            "protect": (self.job("seeit protect"), {"git grep -c PRIVATE": self.job("git grep -c PRIVATE")}),
             "--prompt with one symbol": (
                 self.job(prompt),
                 {"git grep -lw": self.job(f"git grep -lw {shlex.quote(symbol)}")},

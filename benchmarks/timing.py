@@ -15,18 +15,33 @@ _MEASURE_MEMORY = (
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
+_GIT = "git -c user.name=benchmark -c user.email=benchmark@example.org -c gc.auto=0 -c core.compression=0"
+# A tree may ignore its own ignore files, which would then all count as changed.
+COMMIT_ALL = (
+    f"{_GIT} init -q && {_GIT} add -A && ({_GIT} add -f -- '*.gitignore' || true) && "
+    f"{_GIT} commit -qm tree && {_GIT} repack -adq --window=0"
+)
+
 
 class Job(NamedTuple):
+    """`reset` undoes what the command writes. It runs before it, and is not timed."""
+
     command: str
     folder: Path
     home: Path
+    reset: str = ""
 
     @property
     def environment(self) -> dict[str, str]:
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         return {"PATH": path, "HOME": str(self.home), "GIT_CONFIG_NOSYSTEM": "1", "LANG": "C.UTF-8"}
 
+    def _prepare(self) -> None:
+        if self.reset:
+            subprocess.run(self.reset, shell=True, cwd=self.folder, env=self.environment, check=True)
+
     def seconds(self) -> float:
+        self._prepare()
         start = time.perf_counter()
         done = subprocess.run(
             self.command,
@@ -41,6 +56,7 @@ class Job(NamedTuple):
         return time.perf_counter() - start
 
     def peak_megabytes(self) -> float:
+        self._prepare()
         command = [sys.executable, "-S", "-c", _MEASURE_MEMORY, self.command]
         peak = int(subprocess.check_output(command, cwd=self.folder, env=self.environment))
         return peak / (2**20 if sys.platform == "darwin" else 2**10)
