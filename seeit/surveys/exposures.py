@@ -93,9 +93,8 @@ def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]
         cause = (change.cause.file, change.cause.pattern)
         if change.path in comparison.kept or (cause in covered and not is_ignored):
             continue
-        if _is_deleted(change.path, comparison, is_ignored):
-            continue
-        if change.opens_a_secret or (change.before == "blocked" and is_ignored):
+        is_news = change.opens_a_secret or (change.before == "blocked" and is_ignored)
+        if is_news and not _is_deleted(change.path, comparison, is_ignored):
             found.setdefault(cause, change)
     return list(found.values())
 

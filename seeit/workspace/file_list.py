@@ -2,46 +2,45 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from itertools import chain, groupby
 from operator import itemgetter
 
 from seeit.workspace.tree import split
 
-_CHUNK_BYTES = 1 << 20
+_FIRST_CHUNK_BYTES, _CHUNK_BYTES = 1 << 10, 1 << 20
 
 
 class FileList:
-    """Paths with git's details of each: the sorted `details<TAB>path<NUL>` records, with some `changed`.
+    """Paths with git's details of each, from sorted `details<TAB>path<NUL>` records."""
 
-    A change of None takes a path out.
-    """
-
-    def __init__(
-        self, records: bytes = b"", changed: Mapping[str, str | None] = {}, prefix: str = ""
-    ) -> None:
-        self._text, self._changed, self._prefix = records, changed, prefix
-        added = sorted(
-            (os.fsencode(path), details) for path, details in changed.items() if details is not None
-        )
-        self._listed = _Records(records, prefix)
-        self._added = _Records(b"".join(b"%b\t%b\0" % (each.encode(), path) for path, each in added), prefix)
+    def __init__(self, records: bytes = b"") -> None:
+        self._listed, self._added = _Records(records), _Records(b"")
+        self._changed: Mapping[str, str | None] = {}
+        self._prefix = ""
 
     @classmethod
     def of(cls, paths: Iterable[str]) -> "FileList":
         return cls(b"".join(b"\t%b\0" % path for path in sorted(map(os.fsencode, paths))))
 
     def changing(self, changes: Mapping[str, str | None]) -> "FileList":
-        changed = {**self._changed, **{self._prefix + path: each for path, each in changes.items()}}
-        return FileList(self._text, changed, self._prefix)
+        """With some paths added or given other details. None takes a path out."""
+        other = copy(self)
+        other._changed = {**self._changed, **{self._prefix + path: each for path, each in changes.items()}}
+        added = sorted((os.fsencode(path), each) for path, each in other._changed.items() if each is not None)
+        other._added = _Records(b"".join(b"%b\t%b\0" % (each.encode(), path) for path, each in added))
+        return other
 
     def under(self, folder: str) -> "FileList":
         """The paths below a folder, as seen from there."""
-        return FileList(self._text, self._changed, self._prefix + folder) if folder else self
+        other = copy(self)
+        other._prefix += folder
+        return other
 
     def details(self, path: str) -> str | None:
         whole = self._prefix + path
-        return self._changed[whole] if whole in self._changed else self._listed.details(path)
+        return self._changed[whole] if whole in self._changed else self._listed.details(whole)
 
     def __contains__(self, path: str) -> bool:
         return self.details(path) is not None
@@ -50,14 +49,14 @@ class FileList:
         return next(self.below(""), None) is not None
 
     def below(self, folder: str) -> Iterator[str]:
-        return self._joined(self._listed.below(folder), self._added.below(folder))
+        return self._found(lambda records: records.below(self._prefix + folder))
 
     def has_folder(self, folder: str) -> bool:
-        return self._listed.has_folder(folder) or self._added.has_folder(folder)
+        return any(records.has_folder(self._prefix + folder) for records in (self._listed, self._added))
 
     def children(self, folder: str) -> list[str]:
         """The labels of a folder's files and subfolders."""
-        return list(dict.fromkeys(self._joined(self._listed.children(folder), self._added.children(folder))))
+        return list(dict.fromkeys(self._found(lambda records: records.children(self._prefix + folder))))
 
     def holding(self, fragments: Iterable[str], folder: str = "") -> list[str]:
         """The paths below a folder that may hold one of some fragments, in any letter case."""
@@ -75,17 +74,18 @@ class FileList:
         # A regex is quick only while its alternatives start alike.
         groups = (b"|".join(map(re.escape, group)) for _, group in groupby(sorted(plain), key=itemgetter(0)))
         searches = [re.compile(b"(?:%b)%b" % (group, condition)) for group in groups]
-        found = (records.searched(searches, folder) for records in (self._listed, self._added))
-        return sorted(set(self._joined(*found)))
+        whole, skipped = self._prefix + folder, len(os.fsencode(self._prefix))
+        return sorted(set(self._found(lambda records: records.searched(searches, whole, skipped))))
 
     def with_details(self, start: str) -> list[str]:
         """The paths whose details start so."""
-        found = (records.with_details(start.encode()) for records in (self._listed, self._added))
-        return list(self._joined(*found))
+        return list(self._found(lambda records: records.with_details(start.encode(), self._prefix)))
 
-    def _joined(self, listed: Iterator[str], added: Iterator[str]) -> Iterator[str]:
-        changed, prefix = self._changed, self._prefix
-        return chain((path for path in listed if prefix + path not in changed), added) if changed else listed
+    def _found(self, find: "Callable[[_Records], Iterator[str]]") -> Iterator[str]:
+        paths, changed, cut = find(self._listed), self._changed, len(self._prefix)
+        if changed:
+            paths = chain((path for path in paths if path not in changed), find(self._added))
+        return (path[cut:] for path in paths) if cut else paths
 
 
 def by_folder(paths: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
@@ -103,11 +103,10 @@ def by_folder(paths: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 class _Records:
-    """One sorted text, searched by bisection. Paths go in and come out without the `prefix`."""
+    """One sorted text, searched by bisection."""
 
-    def __init__(self, text: bytes, prefix: str) -> None:
+    def __init__(self, text: bytes) -> None:
         self._text = text
-        self._prefix = os.fsencode(prefix)
 
     def _first_from(self, path: bytes, low: int = 0) -> int:
         """Where the first record that is not before a path starts."""
@@ -122,7 +121,7 @@ class _Records:
         return low
 
     def _span(self, folder: str) -> tuple[int, int]:
-        whole = self._prefix + os.fsencode(folder)
+        whole = os.fsencode(folder)
         if not whole:
             return 0, len(self._text)
         start = self._first_from(whole)
@@ -135,11 +134,8 @@ class _Records:
         details, _, path = self._text[start:end].partition(b"\t")
         return details, path, end + 1
 
-    def _label(self, path: bytes) -> str:
-        return os.fsdecode(path[len(self._prefix) :])
-
     def details(self, path: str) -> str | None:
-        whole = self._prefix + os.fsencode(path)
+        whole = os.fsencode(path)
         start = self._first_from(whole)
         if start == len(self._text):
             return None
@@ -147,51 +143,53 @@ class _Records:
         return details.decode() if found == whole else None
 
     def has_folder(self, folder: str) -> bool:
-        whole = self._prefix + os.fsencode(folder)
+        whole = os.fsencode(folder)
         start = self._first_from(whole)
         return start < len(self._text) and self._record_at(start)[1].startswith(whole)
 
     def _chunks(self, folder: str) -> Iterator[tuple[int, bytes]]:
+        """They start small, as the first path is often all that is wanted."""
         start, end = self._span(folder)
+        size = _FIRST_CHUNK_BYTES
         while start < end:
-            stop = self._text.index(b"\0", min(start + _CHUNK_BYTES, end - 1)) + 1
+            stop = self._text.index(b"\0", min(start + size, end - 1)) + 1
             yield start, self._text[start:stop]
-            start = stop
+            start, size = stop, min(size * 8, _CHUNK_BYTES)
 
     def below(self, folder: str) -> Iterator[str]:
-        cut = len(os.fsdecode(self._prefix)) + 1
         for _, chunk in self._chunks(folder):
             records = os.fsdecode(chunk[:-1]).split("\0")
             # A path that is not merged has a record for each side.
-            yield from dict.fromkeys([record[record.index("\t") + cut :] for record in records])
+            yield from dict.fromkeys([record[record.index("\t") + 1 :] for record in records])
 
     def children(self, folder: str) -> Iterator[str]:
         start, end = self._span(folder)
-        depth = len(self._prefix + os.fsencode(folder))
+        depth = len(os.fsencode(folder))
         while start < end:
             _, path, start = self._record_at(start)
             if (slash := path.find(b"/", depth)) >= 0:
                 path, start = path[: slash + 1], self._first_from(path[:slash] + b"0", start)
-            yield self._label(path)
+            yield os.fsdecode(path)
 
-    def searched(self, searches: list[re.Pattern[bytes]], folder: str) -> Iterator[str]:
+    def searched(self, searches: list[re.Pattern[bytes]], folder: str, skipped: int) -> Iterator[str]:
+        """The first `skipped` bytes of a path do not count."""
         for offset, chunk in self._chunks(folder):
             lowered = chunk.lower()
             for search in searches:
                 after = 0
                 while hit := search.search(lowered, after):
                     start = lowered.rfind(b"\0", 0, hit.start()) + 1
-                    after = lowered.index(b"\t", start) + 1 + len(self._prefix)
+                    after = lowered.index(b"\t", start) + 1 + skipped
                     if hit.start() >= after:
                         _, path, end = self._record_at(offset + start)
-                        yield self._label(path)
+                        yield os.fsdecode(path)
                         after = end - offset
 
-    def with_details(self, beginning: bytes) -> Iterator[str]:
-        start, end = self._span("")
+    def with_details(self, beginning: bytes, folder: str) -> Iterator[str]:
+        start, end = self._span(folder)
         while 0 <= start < end:
             details, path, following = self._record_at(start)
             if details.startswith(beginning):
-                yield self._label(path)
+                yield os.fsdecode(path)
             found = self._text.find(b"\0" + beginning, following - 1, end)
             start = found + 1 if found >= 0 else found
