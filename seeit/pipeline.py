@@ -8,10 +8,10 @@ from seeit.advice.near_misses import candidates_for
 from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT
 from seeit.ignore.tally import counts_below
-from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
+from seeit.model import Answer, ChatInfo, Report, SeeitError, listed, verdict_of
 from seeit.multi_root import relabelled_answer
 from seeit.presence import at_line, presence_of
-from seeit.presence.content_limits import with_content_limits
+from seeit.presence.content_limits import has_line, with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, open_conversation
 from seeit.presence.what_if import WhatIf
 from seeit.workspace import limits
@@ -37,7 +37,7 @@ def answers_for(
 
         # 2. Presence: is it mentioned or sent unasked? Was it read, and has it been summarized since?
         presence = presence_of(path, access, conversation)
-        if path in lines:
+        if path in lines and has_line(path, lines[path], access, conversation):
             presence = at_line(lines[path], presence)
 
         # 3. Search: does the prompt give the agent a reason to look for it?
@@ -130,6 +130,8 @@ def _folder_by_folder(
         by_root.setdefault(whole.folder_holding(path), {})[path] = None
     answers: dict[str, Answer] = {}
     for root, labels in by_root.items():
+        if root not in whole.folders:
+            whole.add_notice(f"in none of the workspace's folders: {listed(list(labels))}")
         own = whole.at(root)
         inner = {path: own.relabelled(path, whole) for path in labels}
         asked = list(inner.values())

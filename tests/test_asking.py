@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from tests.support.editor_store import EditorStore, read, user
-from tests.support.project import CHECKOUT, disputed
+from tests.support.project import CHECKOUT, disputed, write_files
 
 EXAMPLE = ["--root", CHECKOUT / "fixtures/shop", "--chat-store", CHECKOUT / "fixtures/chat.vscdb"]
 BOTH = json.dumps({"folders": [{"path": "api"}, {"path": "web"}]})
@@ -133,3 +133,43 @@ def test_wide_characters_line_up_and_fit(repo, monkeypatch):
     rows = repo.touch("設定/説明書.md", "a.py").run("設定/説明書.md", "a.py").out.splitlines()
     assert len({width(row.partition("findable")[0]) for row in rows[1:]}) == 1
     assert max(map(width, repo.run("設定/説明書.md").out.splitlines())) <= 80
+
+
+def test_a_multi_root_window_starts_with_the_rules_of_each_folder(repo, home):
+    always = "---\nalwaysApply: true\n---\nText.\n"
+    repo.write({"both.code-workspace": BOTH, "api/AGENTS.md": "abc", "web/.cursor/rules/a.mdc": always})
+    write_files(home, {".cursor/rules/own.mdc": always})
+    load = repo.json("context", "--new-chat", "--root", "both.code-workspace")["standing"]
+    assert sorted(each["path"].rpartition("/rules/")[2] for each in load) == [
+        "a.mdc",
+        "api/AGENTS.md",
+        "own.mdc",
+    ]
+
+
+def test_a_path_outside_the_folders_of_a_window_gets_a_notice(repo):
+    repo.write({"both.code-workspace": BOTH}).touch("api/a", "web/a", "docs/a")
+    notices = [repo.run("--root", "both.code-workspace", path).err for path in ("api/a", "docs/a")]
+    assert ["in none of the workspace's folders" in each for each in notices] == [False, True]
+
+
+def test_a_mention_may_be_the_end_of_a_path(repo):
+    repo.write({".cursor/rules/db.mdc": "---\nglobs: app/**\n---\nText.\n"}).touch("app/lib/db.ts")
+    assert repo.answer(".cursor/rules/db.mdc", "--mention", "db.ts")["verdict"] == "present"
+    assert "there is no app/new.ts" in repo.run(".cursor/rules/db.mdc", "--mention", "app/new.ts").err
+    assert "it is not being sent as a rule" in repo.run(".cursor/rules/db.mdc").out.split("\n")[0]
+
+
+@pytest.mark.parametrize("typed", ["web-app", "@web-app"])
+def test_a_name_without_its_extension_gets_a_suggestion(repo, typed):
+    assert "Did you mean docs/rules/web-app.mdc?" in repo.touch("docs/rules/web-app.mdc").run(typed).out
+
+
+def test_a_line_past_the_end_is_in_no_window(repo):
+    result = repo.write({"AGENTS.md": "one\ntwo\n"}).run("AGENTS.md:3")
+    assert ("ends at line 2" in result.err, "line 3 is in" in result.out) == (True, False)
+
+
+def test_a_second_assistant_does_not_drop_the_first_unseen(repo):
+    result = repo.touch("a").run("scan", "--assistant", "cursor", "--assistant", "codex")
+    assert "the answer is for codex alone" in result.err

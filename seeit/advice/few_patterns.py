@@ -19,7 +19,7 @@ Choice = tuple[str, ...]
 _TELLING_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "tfvars", "tfstate", "env"}
 _LEAST_ALIKE = 3
 # Where no `!` can take the templates out of `.env*`.
-_USUAL_ENV_FILES = (".env", ".env*.local", ".env.development", ".env.production")
+_USUAL_ENV_FILES = (".env", ".env*.local", ".env.development", ".env.staging", ".env.production")
 
 
 def few_patterns(
@@ -80,12 +80,12 @@ def patterns_for_secrets(
         folder, name = split(path)
         is_named, suffix = secrets[path].by == "name", "." + name.rpartition(".")[2]
         is_env = is_named and (name == ".env" or name.startswith(".env."))
-        if is_env and templates is None:
-            yield _USUAL_ENV_FILES
-        elif is_env and templates is not None:
+        if is_env and templates is not None:
             spared = _sparing([each for each in sorted(templates) if each.startswith(".env")])
             yield (".env*", *spared)
             yield (".env", ".env.*", *spared)
+        if is_env:
+            yield _USUAL_ENV_FILES
         if line := in_use(path):
             yield (line,)
         if extension_of(path) in _TELLING_EXTENSIONS and names_with[extension_of(path)] > 1:

@@ -21,20 +21,15 @@ def candidates_for(path: str, resolver: AccessResolver, searchable: SearchableFi
     if is_outside(path):
         return ()
     here = workspace.folder_label(os.path.realpath(workspace.environment.cwd))
-    ending = f"/{path.removeprefix(here)}".lower()
-    name = split(ending)[1]
-    found = (
-        batch.folder.path + each
-        for batch in searchable.with_excluded
-        for each in batch.files
-        if len(each) == len(name) and f"/{batch.folder.path}{each}".lower().endswith(ending)
-    )
-    return tuple(Candidate(each, resolver.resolve(each).access) for each in sorted(found))
+    found = searchable.ending_in(path.removeprefix(here))
+    return tuple(Candidate(each, resolver.resolve(each).access) for each in found)
 
 
 def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -> list[Advice]:
     from difflib import get_close_matches
 
+    if namesakes := _without_extension(split(path)[1].removeprefix("@"), searchable):
+        return suggestion(namesakes, workspace)
     guess = ""
     for name in path.rstrip("/").split("/"):
         if name and not workspace.tree.kind(guess + name):
@@ -45,6 +40,14 @@ def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -
             name = names[close[0]]
         guess += f"{name}/"
     return suggestion([guess[:-1]], workspace)
+
+
+def _without_extension(stem: str, searchable: SearchableFiles) -> list[str]:
+    """Rules and modules go by such names."""
+    ending = f"/{stem}"
+    return sorted(
+        path for path in searchable.paths if stem and f"/{path}".rpartition(".")[0].endswith(ending)
+    )
 
 
 def suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:

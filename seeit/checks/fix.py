@@ -42,7 +42,7 @@ class _Candidate(NamedTuple):
 def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
     """A repair can reveal a fault, mend another, or make a refused repair sound: so the rules run again."""
     plan = Plan([], {}, {}, project.changing(extent=project.extent._replace(errors_only=True)))
-    rules = [rule for rule in enabled_rules(project.config) if rule.severity == "error"]
+    rules = [rule for rule in enabled_rules(project) if rule.severity == "error"]
     while True:
         candidates = [
             _Candidate(rule, hit, repair)

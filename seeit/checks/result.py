@@ -70,7 +70,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
     if request.staged:
         hits = staged_hits(project, only_new_errors=request.since is not None)
     else:
-        rules = enabled_rules(project.config)
+        rules = enabled_rules(project)
         known = known_before(project, rules) if request.since is not None else set()
         if request.fix:
             plan = plan_fixes(project, known)

@@ -6,7 +6,7 @@ from seeit.assistants import ALL, NAMES
 from seeit.checks.allowances import allowances
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
-from seeit.checks.rules import RULES
+from seeit.checks.rules import RULES, new_exposure
 from seeit.model import SEVERITIES, Finding, Paste, Place, Severity, listed
 from seeit.workspace.config import Config, load_config, require_known
 from seeit.workspace.file_list import FileList
@@ -26,9 +26,15 @@ def checked_config(workspace: Workspace) -> Config:
     return config
 
 
-def enabled_rules(config: Config) -> list[Rule]:
+def enabled_rules(project: Project) -> list[Rule]:
+    config = project.config
+    disabled = set(config.disable)
+    # The rule that reports a weaker policy still judges the change that switches it off.
+    old = project.comparison.old if project.comparison and project.is_about_the_change else None
+    if old and new_exposure.RULE.id not in old.config.disable:
+        disabled.discard(new_exposure.RULE.id)
     wanted = (rule for rule in RULES.values() if rule.on_by_default or rule.id in config.enable)
-    return [rule for rule in wanted if rule.id not in config.disable]
+    return [rule for rule in wanted if rule.id not in disabled]
 
 
 def hits_in(project: Project, rules: Iterable[Rule], known: Collection[Key] = ()) -> list[tuple[Rule, Hit]]:
@@ -66,7 +72,7 @@ def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
     assert project.comparison
     old, origins = project.comparison.old, project.comparison.origins
     # An expectation that is new must hold, even if the old tree would have broken it too.
-    config = old.resolver().secrets.config._replace(file=project.config.file)
+    config = old.config._replace(file=project.config.file)
     touched = [origin for origin in origins.values() if origin]
     extent = project.extent._replace(touched=touched, focus=project.extent.focus and FileList.of(touched))
     moved_to = {origin: path for path, origin in origins.items() if origin}

@@ -11,15 +11,14 @@ from seeit.workspace.file_list import FileList
 
 def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, Hit]]:
     """Warnings are looked for only in the files that the commit touches, which keeps the hook quick."""
-    rules = [rule for rule in enabled_rules(project.config) if rule is not new_exposure.RULE]
+    enabled = enabled_rules(project)
+    rules = [rule for rule in enabled if rule is not new_exposure.RULE]
     whole = project.changing(extent=project.extent._replace(errors_only=True))
     strict_rules = [rule for rule in rules if rule.severity == "error"]
     known = known_before(whole, strict_rules) if only_new_errors else ()
     errors = [each for each in hits_in(whole, strict_rules, known) if _is_an_error(*each)]
 
-    exposures = wanted_hits(
-        whole, (each for each in _exposures(whole) if each[0].id not in project.config.disable)
-    )
+    exposures = wanted_hits(whole, (each for each in _exposures(whole) if each[0] in enabled))
     stopped = {hit.subject for _, hit in exposures}
 
     touched = project.changing(extent=project.extent._replace(focus=FileList.of(project.extent.touched)))

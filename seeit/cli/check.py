@@ -98,7 +98,13 @@ def _checked(folder: str, request: Request, where: dict[str, Any]) -> CheckResul
     """One repository that cannot be read does not stop the others."""
     name = os.path.normpath(folder).replace(os.sep, "/")
     try:
-        result = check(opened(root=folder, isolated=True, **where)[0], request)
+        workspace, _ = opened(root=folder, isolated=True, **where)
+        if workspace.prefix:
+            workspace.add_notice(
+                "is judged as the folder open in the editor, without the policy and blocks above it; "
+                "for its whole repository, run `seeit check` with no DIR"
+            )
+        result = check(workspace, request)
     except SeeitError as error:
         result = CheckResult(os.path.abspath(folder), failure=str(error))
     here = os.path.realpath(os.curdir)

@@ -8,6 +8,7 @@ import click
 from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named
 from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT
+from seeit.cli.output import notify
 from seeit.model import VERDICTS
 from seeit.workspace.environment import Environment
 from seeit.workspace.typed_paths import with_wildcards_expanded
@@ -51,8 +52,21 @@ def output(*formats: str) -> Decorator[Any]:
 
 
 def assistant(*, default: str = DEFAULT) -> Decorator[Any]:
-    names = one_of(*NAMES, ALL)
-    return click.option("--assistant", type=names, default=default, help=f"Default: {default}.")
+    return click.option(
+        "--assistant",
+        type=one_of(*NAMES, ALL),
+        multiple=True,
+        default=[default],
+        callback=_last_assistant,
+        help=f"Default: {default}.",
+    )
+
+
+def _last_assistant(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> str:
+    """`diff` and `protect` take several, so a user may expect that here."""
+    if len(set(given)) > 1 and given[-1] != ALL:
+        notify([f"this command takes one --assistant, or `all`: the answer is for {given[-1]} alone"])
+    return given[-1]
 
 
 def _assistants(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> list[Assistant]:

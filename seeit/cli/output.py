@@ -79,6 +79,11 @@ def _write(stream: TextIO | None, chunks: Iterable[bytes]) -> None:
 
 
 def notify(messages: Iterable[str], kind: str = "note") -> None:
-    lines = (row(f"seeit: {kind}: {message}") for message in messages)
+    lines = (row(f"seeit: {kind}: ", prose=message) for message in messages)
+    # In a log, a notice stays one line.
+    width = terminal_for(sys.stderr, "never").width if sys.stderr and sys.stderr.isatty() else None
     with suppress(OSError):
-        _write(sys.stderr, _encoded(Terminal().render(lines), getattr(sys.stderr, "encoding", "utf-8")))
+        _write(
+            sys.stderr,
+            _encoded(Terminal(width=width).render(lines), getattr(sys.stderr, "encoding", "utf-8")),
+        )

@@ -11,7 +11,7 @@ from seeit.workspace.secret_names import looks_secret, may_be_secret
 # Two unlike names, so that no narrower pattern happens to match both.
 FILLERS = ("example", "zz9")
 # Between them they turn `.env*`, `.env.*` and `*.pem` into names that people really use.
-_SECRET_FILLERS = ("", "local", ".local")
+_SECRET_FILLERS = ("", "local", ".local", "production", ".production")
 _DEEPER = "any/folder"
 
 
@@ -24,7 +24,7 @@ def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool
 def secret_examples(pattern: Pattern) -> list[str]:
     """The secret-looking paths that a pattern spells out."""
     candidates = examples(pattern, _SECRET_FILLERS, deep=False) if may_be_secret(pattern.text) else ()
-    return list(filter(looks_secret, candidates))
+    return [path for path in candidates if ".." not in path and looks_secret(path)]
 
 
 def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterator[str]:

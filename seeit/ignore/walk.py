@@ -96,6 +96,17 @@ class SearchableFiles:
     def with_excluded(self) -> list[Batch]:
         return list(walk(self._resolver.evaluator, "", is_worth_entering))
 
+    def ending_in(self, end: str) -> list[str]:
+        """By whole names, in any letter case. Excluded files count, but none of a dependency's."""
+        ending = f"/{end}".lower()
+        length = len(ending.rpartition("/")[2])
+        return sorted(
+            batch.folder.path + name
+            for batch in self.with_excluded
+            for name in batch.files
+            if len(name) == length and f"/{batch.folder.path}{name}".lower().endswith(ending)
+        )
+
     def named(self, name: str) -> list[str]:
         ending = f"/{name}"
         return sorted(path for path in self.paths if path.endswith(ending) or path == name)

@@ -26,6 +26,16 @@ def with_content_limits(path: str, access: AccessResult, conversation: Conversat
     return access._replace(reasons=(*access.reasons, reason), channels=access.channels.closing(limit.closes))
 
 
+def has_line(path: str, line: int, access: AccessResult, conversation: Conversation) -> bool:
+    """Says so in a notice if the file is too short. One that may not be opened is taken to have it."""
+    resolver, workspace = conversation.resolver, conversation.resolver.workspace
+    total = line_count(workspace.absolute(path)) if resolver.may_open(path, access) else None
+    if total is None or line <= total:
+        return True
+    workspace.add_notice(f"{path} ends at line {total:,}, so it has no line {line:,}")
+    return False
+
+
 def line_count(file: str) -> int | None:
     data = read_if_possible(file)
     return data.count(b"\n", 0, -1) + 1 if data else None

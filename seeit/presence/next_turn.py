@@ -31,11 +31,23 @@ class MentionResolver:
         self._asked = asked
 
     def file_events(self, what_if: WhatIf) -> list[FileEvent]:
-        paths = [self._label(typed) for typed in what_if.mentions]
+        paths = [self._meant(typed) for typed in what_if.mentions]
         paths += filter(
             None, map(self._resolve, mentions_in(what_if.prompt or "", self._assistant.reserved_mentions))
         )
         return [self._file_event(path) for path in dict.fromkeys(paths)]
+
+    def _meant(self, typed: str) -> str:
+        """A path that does not exist may be the end of one that does."""
+        workspace, label = self._workspace, self._label(typed)
+        if workspace.tree.kind(label.rstrip("/")) or not label:
+            return label
+        owners = self._searchable.ending_in(tidy(typed, workspace.environment, workspace.root))
+        if len(owners) == 1:
+            return owners[0]
+        others = f"; these paths end so: {listed(owners)}" if owners else ""
+        workspace.add_notice(f"--mention: there is no {label}, so it is taken for a new file{others}")
+        return label
 
     def _label(self, typed: str) -> str:
         return label_for(tidy(typed, self._workspace.environment, self._workspace.root), self._workspace)

@@ -82,9 +82,7 @@ def _headline(difference: DiffResult) -> str:
     if not changes:
         whom = titles_of(difference.assistants)
         if others := _other_news(difference):
-            return (
-                f"No file that git has on both sides changes access for {whom}, but {' and '.join(others)}."
-            )
+            return f"The files that were there keep their access for {whom}, but {' and '.join(others)}."
         start = "Outside the submodules," if difference.left_out else "Nothing changes:"
         return f"{start} every file that git sees keeps its access for {whom}."
     whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
@@ -101,7 +99,7 @@ def _other_news(difference: DiffResult) -> list[str]:
         (difference.unseen, "files outside git are opened"),
         (difference.new_secrets, "a new secret is not blocked"),
         (difference.policy, "the policy is weakened"),
-        (difference.standing, "each request changes"),
+        (difference.standing, "what is sent with every request changes"),
     )
     return [phrase for items, phrase in news if items]
 
@@ -155,6 +153,12 @@ def diff_text(difference: DiffResult) -> Iterator[Row]:
                 Span(_remark(change), "error" if change.opens_a_secret else "warning"),
             )
         yield from more_in_json(len(changes) - _MOST_FILES, "    ")
+    yield from (BLANK, row(prose=_method(difference)))
+
+
+def _method(difference: DiffResult) -> str:
+    command = f"seeit check --since {difference.base}"
+    return f"Secrets were told by name. `{command}` looks inside the changed files too."
 
 
 def diff_markdown(difference: DiffResult) -> Iterator[str]:
@@ -174,6 +178,7 @@ def diff_markdown(difference: DiffResult) -> Iterator[str]:
             yield f"- and {len(changes) - _MOST_FILES:,} more\n"
     if len(groups) > _MOST_GROUPS:
         yield f"\nAnd {counted(len(groups) - _MOST_GROUPS, 'more line')} with changes.\n"
+    yield f"\n{markdown.prose(_method(difference))}\n"
     yield from (f"\n> {markdown.prose(notice)}\n" for notice in difference.notices)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
-from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Reason, listed
+from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Dispute, Reason, listed
 from seeit.report.phrases import chat_phrase, counts_phrase, more_in_json
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
@@ -27,10 +27,7 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
     rules = [reason for reason in answer.reasons if reason.stage not in _OF_THE_CHAT]
     ruled = [_rule_row(reason) for reason in rules if reason.pattern is not None]
     facts = [row("  ", prose=f"It {reason.message}.") for reason in rules if reason.pattern is None]
-    disputes = [
-        row("  ", Span("Disputed: ", "warning"), prose=f"may be {each.access}, as {each.message}.")
-        for each in answer.disputes
-    ]
+    disputes = [_dispute_row(each, answer) for each in answer.disputes]
     if ruled or facts or disputes:
         yield from (BLANK, *table(ruled, indent="  "), *facts, *disputes)
     yield from _presence(answer, chat)
@@ -47,6 +44,11 @@ def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> It
     for advice in answer.advice:
         yield row("  ", prose=advice.message)
         yield from (row("      ", Span(text, "bold")) for text in advice.lines)
+
+
+def _dispute_row(dispute: Dispute, answer: Answer) -> Row:
+    other = "" if dispute.access == answer.access else f"may be {dispute.access}, as "
+    return row("  ", Span("Disputed: ", "warning"), prose=f"{other}{dispute.message}.")
 
 
 def _presence(answer: Answer, chat: ChatInfo | None) -> Iterator[Row]:
@@ -75,6 +77,10 @@ def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
         sentence = "Nothing excludes this folder."
         if not answer.counts["findable"]:
             sentence = "Nothing in it is findable, though the folder itself is not excluded."
+    elif answer.verdict == "findable" and any(each.effect == "withholds" for each in answer.reasons):
+        sentence = "Nothing excludes it, but it is not being sent as a rule."
+    elif answer.verdict == "present" and answer.presence == "injected":
+        sentence = "It is sent without being asked for."
     elif answer.verdict == "present" and _is_partial(answer):
         sentence = "The model has part of its text now."
     if missing := next((each for each in answer.reasons if each.effect == "line absent"), None):

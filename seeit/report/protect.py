@@ -58,14 +58,14 @@ def _headline(outcome: Outcome) -> str:
     if exposed:
         others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
         return f"Found {counted(exposed, 'secret file')} not blocked for {whom}{others}:"
-    start = (
-        f"{counted(found, 'secret file')} found, all blocked for {whom}."
-        if found
-        else "No file to block was found."
-    )
-    if not protection.proposals:
-        return f"{start} There is nothing to add."
-    return f"{start} These lines hold for the secrets that other clones have, or will have:"
+    said = [f"The project's rules block {counted(found, 'secret file')} for {whom}."] if found else []
+    if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
+        said.append(f"On this machine they do not hold for {titles_of(readers)}.")
+    if protection.left_readable:
+        said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
+    ending = "These lines are for other clones, and for later files:"
+    start = " ".join(said) or "No file to block was found."
+    return f"{start} {ending if protection.proposals else 'There is nothing to add.'}"
 
 
 def _files(secrets: Mapping[str, Secret]) -> Iterator[Row]:

@@ -58,7 +58,7 @@ def _more(number: int, noun: str) -> Iterator[Row]:
 def _secrets(scan: Scan) -> Iterator[Row]:
     yield BLANK
     if scan.secrets:
-        heading = f"{scan.assistant.title} can read these. `seeit protect` gives the lines that block them."
+        heading = f"{scan.assistant.title} can read these. `seeit protect` says what to do about each."
         yield row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading)
         # A find by contents is the one that a reader does not expect.
         ordered = sorted(scan.secrets, key=lambda each: each[2].by == "name")

@@ -22,9 +22,12 @@ class AccessChanges:
     def __init__(self, old: State, new: State, assistant: Assistant, touched: Iterable[str]) -> None:
         self.assistant = assistant
         self.before, self.after = old.resolver(assistant), new.resolver(assistant)
-        self._links = sorted({*old.links, *new.links})
+        touched, links = list(touched), sorted({*old.links, *new.links})
         # A link's target may have changed under it.
-        self.lines = ChangedLines(self.before, self.after, [*touched, *self._links])
+        self.lines = ChangedLines(self.before, self.after, [*touched, *links])
+        kinds = (side.workspace.tree.kind(path) for path in touched for side in (old, new))
+        # An edit to a plain file changes where no link leads.
+        self._links = links if self.lines or any(kind != "file" for kind in kinds) else []
 
     def among(self, files: FileList) -> list[Change]:
         links = filter(files.__contains__, self._links)

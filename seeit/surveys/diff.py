@@ -53,7 +53,7 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
         for each in assistants
         for change in standing_changes(old.resolver(each), new.resolver(each), each)
     ]
-    policy = weakenings(old.resolver().secrets.config, new.resolver().secrets.config)
+    policy = weakenings(old.config, new.config)
     notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
     return DiffResult(
         base=base,
@@ -71,5 +71,5 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
 
 def in_use_on_either_side(comparison: Comparison) -> list[Assistant]:
     sides = (comparison.old, comparison.new)
-    named = (name for side in sides for name in binding_names(side.resolver().secrets.config.assistants))
+    named = (name for side in sides for name in binding_names(side.config.assistants))
     return assistants_in_use((side.workspace for side in sides), named)

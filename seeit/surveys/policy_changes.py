@@ -10,6 +10,9 @@ from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
 from seeit.workspace.config import Config
 
+# The rules that stop a commit from exposing a secret.
+_GUARDS = ("expectation", "exposed-secret", "new-exposure")
+
 
 class PolicyChange(NamedTuple):
     """`key` is the list that changed, such as `expect.blocked`."""
@@ -21,6 +24,8 @@ class PolicyChange(NamedTuple):
 
     @property
     def drops_a_block(self) -> bool:
+        if self.key == "check.disable":
+            return self.entry in _GUARDS
         return self.key in ("expect.blocked", "expect.assistants")
 
 

@@ -1,5 +1,6 @@
 """The standing load: all that a request starts with, before anything is typed."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
@@ -23,9 +24,22 @@ class StandingChange(NamedTuple):
 
 
 def standing_load(resolver: AccessResolver, assistant: Assistant) -> list[Standing]:
-    """Largest first. A file that is reached under several names counts once."""
+    """Largest first. A file that is reached under several names, or from several folders, counts once."""
+    whole = resolver.workspace
+    found: dict[tuple[str, str], Standing] = {}
+    for own in [assistant.resolver(whole.at(folder)) for folder in whole.folders] or [resolver]:
+        for item in _items(own, assistant):
+            real_path, path = (
+                whole.relabelled(each, own.workspace) for each in (own.real_path(item.path), item.path)
+            )
+            found.setdefault((real_path, item.name), item._replace(path=path))
+        for notice in own.workspace.notices():
+            whole.add_notice(notice)
+    return sorted(found.values(), key=lambda item: (-(item.bytes or 0), item.path, item.name))
+
+
+def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[Standing]:
     workspace = resolver.workspace
-    found: dict[str, Standing] = {}
     for path, each in (assistant.instructions(resolver, "") if assistant.instructions else {}).items():
         size = each.standing_bytes
         if each.if_blocked == "not sent" and resolver.resolve(path).access == "blocked":
@@ -33,11 +47,8 @@ def standing_load(resolver: AccessResolver, assistant: Assistant) -> list[Standi
         if each.when == "always":
             size = size_of(workspace, path) if size is None else size
         if size:
-            item = Standing(path, each.kind, "whole" if each.when == "always" else "description", size)
-            found.setdefault(resolver.real_path(path), item)
-    for item in assistant.extensions(workspace) if assistant.extensions else ():
-        found.setdefault(resolver.real_path(item.path) + item.name, item)
-    return sorted(found.values(), key=lambda item: (-(item.bytes or 0), item.path, item.name))
+            yield Standing(path, each.kind, "whole" if each.when == "always" else "description", size)
+    yield from assistant.extensions(workspace) if assistant.extensions else ()
 
 
 def standing_changes(old: AccessResolver, new: AccessResolver, assistant: Assistant) -> list[StandingChange]:

@@ -10,6 +10,7 @@ from seeit.ignore.evaluator import Folder
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.walk import Batch, is_worth_entering, walk
 from seeit.model import SeeitError
+from seeit.workspace.config import Config
 from seeit.workspace.file_list import FileList, by_folder
 from seeit.workspace.git import Git, GitMissingError
 from seeit.workspace.repository import repository_at
@@ -39,6 +40,11 @@ class State:
         if assistant.name not in self._resolvers:
             self._resolvers[assistant.name] = assistant.resolver(self.workspace)
         return self._resolvers[assistant.name]
+
+    @property
+    def config(self) -> Config:
+        """Empty if it cannot be read."""
+        return self.resolver().secrets.config
 
     def is_git_ignored(self, path: str) -> bool:
         return GITIGNORE in self.resolver().chain(path).excluded_by and path not in self.tracked

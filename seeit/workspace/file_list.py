@@ -107,6 +107,8 @@ class _Records:
 
     def __init__(self, text: bytes) -> None:
         self._text = text
+        # The two sides of a comparison share their records, and ask the same.
+        self._searches: dict[object, list[str]] = {}
 
     def _first_from(self, path: bytes, low: int = 0) -> int:
         """Where the first record that is not before a path starts."""
@@ -173,6 +175,12 @@ class _Records:
 
     def searched(self, searches: list[re.Pattern[bytes]], folder: str, skipped: int) -> Iterator[str]:
         """The first `skipped` bytes of a path do not count."""
+        key = (*searches, folder, skipped)
+        if key not in self._searches:
+            self._searches[key] = list(self._search(searches, folder, skipped))
+        return iter(self._searches[key])
+
+    def _search(self, searches: list[re.Pattern[bytes]], folder: str, skipped: int) -> Iterator[str]:
         for offset, chunk in self._chunks(folder):
             lowered = chunk.lower()
             for search in searches:

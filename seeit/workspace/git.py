@@ -129,7 +129,7 @@ class Git:
     def files_matching(self, pattern: str) -> Callable[[], set[str] | None]:
         """The tracked files on the disk with a match of a PCRE; None if this git cannot tell."""
         pending = self._begin(
-            "grep", "-lz", "--no-textconv", "--no-recurse-submodules", "--no-color", "-P", pattern
+            "grep", "-lz", "--no-textconv", "--no-recurse-submodules", "--no-color", "-Pe", pattern
         )
 
         def result() -> set[str] | None:

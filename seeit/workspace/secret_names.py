@@ -8,14 +8,14 @@ import re
 from seeit.workspace.file_kinds import CODE_EXTENSIONS, is_source, is_template, words_of
 
 _KEY_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "kdbx"}
-_SSH_KEY = r"id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?(?:\.(?:bak|old))?"
+_SSH_KEY = r"id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?"
 _CREDENTIAL_NAMES = {
     *(".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", ".dev.vars", ".envrc"),
     *(".s3cfg", ".dockercfg", ".vault-token", ".secrets"),
 }
 _CREDENTIAL_PATHS = ("/.aws/credentials", "/.kube/config", "/.docker/config.json")
-_TERRAFORM = r".+\.(?:tfvars(?:\.json)?|tfstate(?:\.\d+)?(?:\.backup)?)"
-_KUBECONFIG = r"(?:.*[._-])?kubeconfig(?:[_-][\w-]+)?(?:\.(?:ya?ml|conf|json|bak))?"
+_TERRAFORM = r".+\.(?:tfvars(?:\.json)?|tfstate(?:\.\d+)?)"
+_KUBECONFIG = r"(?:.*[._-])?kubeconfig(?:[_-][\w-]+)?(?:\.(?:ya?ml|conf|json))?"
 _ACCOUNT_KEY = r"^client_secret|service[_-]?account(?:[_-]?key)?$|^service[_-]?account|firebase-adminsdk"
 _DATA_EXTENSIONS = {"json", "yaml", "yml", "toml", "ini", "properties"}
 # They may follow the telling word, as in `secrets.prod.yaml`.
@@ -35,13 +35,26 @@ _PUBLIC_WORDS = {
     "fullchain",
     "csr",
 }
+# What editors, file managers, browsers and people add to a name.
+_MARKS_OF_A_COPY = r"^#|#$|(?:~|\.(?:bak|backup|old|orig|save))+$|(?: -)? copy(?: \d+)?(?![^.])| \(\d+\)"
 _PRIVATE_WORDS = {"key", "private", "privkey"}
 _SECRET_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs", "vault", "confidential"}
 
 # Every secret-looking name holds one of these.
 SECRET_FRAGMENTS = (
     *("id_", "secret", "credentials", "account", "adminsdk", "config", "netrc"),
-    *(".env", ".pgpass", ".pypirc", ".htpasswd", ".vars", ".s3cfg", ".dockercfg", ".vault-token", ".tf"),
+    *(
+        ".env",
+        "env.",
+        ".pgpass",
+        ".pypirc",
+        ".htpasswd",
+        ".vars",
+        ".s3cfg",
+        ".dockercfg",
+        ".vault-token",
+        ".tf",
+    ),
     *(f".{each}" for each in sorted(_KEY_EXTENSIONS)),
 )
 _FRAGMENT = re.compile("|".join(map(re.escape, SECRET_FRAGMENTS)))
@@ -53,7 +66,10 @@ def may_be_secret(text: str) -> bool:
 
 def looks_secret(path: str) -> bool:
     name = path[path.rfind("/") + 1 :].lower()
-    return _FRAGMENT.search(name) is not None and not is_template(name) and _is_secret_name(path.lower())
+    if _FRAGMENT.search(name) is None:
+        return False
+    folder, original = path[: path.rfind("/") + 1].lower(), re.sub(_MARKS_OF_A_COPY, "", name)
+    return not is_template(original) and _is_secret_name(folder + original)
 
 
 def is_in_a_secret_folder(path: str) -> bool:
@@ -62,14 +78,12 @@ def is_in_a_secret_folder(path: str) -> bool:
 
 
 def is_env_file(name: str) -> bool:
-    extension = name.rpartition(".")[2]
-    if (
-        ".env" not in name
-        or extension in CODE_EXTENSIONS
-        or extension in ("md", "mdx", "enc", "gpg", "age", "vault")
-    ):
+    stem, _, extension = name.rpartition(".")
+    if ".env" not in name:
+        return stem == "env" and extension in _STAGES
+    if extension in CODE_EXTENSIONS or extension in ("md", "mdx", "enc", "gpg", "age", "vault"):
         return False
-    return extension == "env" or ".env." in name or name.startswith((".env-", ".env_", ".envrc."))
+    return extension == "env" or ".env." in name or re.match(r"\.env(?:[-_\d]|rc\.)", name) is not None
 
 
 def _is_secret_name(path: str) -> bool:

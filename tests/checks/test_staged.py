@@ -5,7 +5,9 @@ import os
 import pytest
 
 from tests.support.exposures import BLOCK, EXPOSURES, OLD_WARNINGS
-from tests.support.planted import GITHUB
+from tests.support.planted import AWS, GITHUB
+
+USUAL_ENV_FILES = ".env\n.env.local\n.env.production\n"
 
 
 @pytest.mark.parametrize("name", EXPOSURES)
@@ -65,3 +67,27 @@ def test_plain_check_reads_the_contents_of_changed_files_only(repo):
     assert repo.rules() == []
     assert [each["file"] for each in repo.write({"new": GITHUB}).findings()] == ["new"]
     assert [each["file"] for each in repo.commit().findings("--since", "HEAD~")] == ["new"]
+
+
+def test_a_move_that_is_meant_passes_as_the_advice_says(repo):
+    repo.commit(OLD_WARNINGS).git("mv", "vault/plan.txt", "plan.txt")
+    repo.write({"seeit.toml": repo.read("seeit.toml") + "[secrets]\nclear = ['/plan.txt']\n"}).git(
+        "add", "-A"
+    )
+    assert repo.run("check", "--staged").code == 0
+
+
+def test_one_more_key_in_a_file_is_new(repo):
+    repo.commit({"a.py": f"{GITHUB}\n"}).commit({"a.py": f"{GITHUB}\n{AWS}\n"})
+    assert repo.rules("--since", "HEAD~") == [("exposed-secret", "warning")]
+
+
+@pytest.mark.parametrize(("blocks", "local"), [(".env\n.env.local\n", []), (USUAL_ENV_FILES, [".env.qa"])])
+def test_blocking_some_env_files_is_no_all_clear(repo, blocks, local):
+    repo.commit({".gitignore": ".env*\n", BLOCK: blocks}).touch(*local)
+    (finding,) = repo.findings()
+    assert (finding["rule"], finding["add"][0]["lines"][0]) == ("exposed-secret", ".env*")
+
+
+def test_a_folder_below_the_top_is_said_to_be_its_own_root(repo):
+    assert "without the policy and blocks above it" in repo.touch("src/a.py").run("check", "src").err

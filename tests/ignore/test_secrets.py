@@ -1,9 +1,11 @@
 """Which files count as secrets, and that no value is ever shown."""
 
 import json
+from unittest import mock
 
 import pytest
 
+from seeit.workspace.secret_contents import key_in
 from tests.support.planted import AWS, GITHUB, HARMLESS, PLAIN, PRIVATE_KEY, SECRETS, VALUES
 from tests.support.project import posix_only
 
@@ -50,12 +52,35 @@ def test_what_only_resembles_a_key(folder, text):
 def test_git_narrows_the_search_to_the_same_files(repo, monkeypatch):
     repo.commit(
         {"a": GITHUB, "b": "", "c": "", "d": PRIVATE_KEY.encode("utf-16"), ".npmrc": f"_auth={PLAIN}"}
+        | {"e": f"caf\udce9 {GITHUB}", "harmless": "text"}
     )
     repo.git("update-index", "--assume-unchanged", "c")
     repo.write({"b": AWS, "c": AWS, "new": AWS, ".gitattributes": "a binary\n"})
     slow = secrets(repo, "--contents")
     monkeypatch.setattr("seeit.ignore.secrets_on_disk._FILES_WORTH_GIT", 1)
-    assert set(slow) == set(secrets(repo, "--contents")) == {"a", "b", "c", "d", ".npmrc", "new"}
+    with mock.patch("seeit.workspace.secret_contents.key_in", wraps=key_in) as search:
+        assert set(slow) == set(secrets(repo, "--contents")) == {"a", "b", "c", "d", "e", ".npmrc", "new"}
+    assert "harmless" not in [call.args[0] for call in search.mock_calls]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        ".env~",
+        ".env copy",
+        ".env2",
+        "#.env#",
+        "env.production",
+        "id_rsa~",
+        "secrets.yaml.bak",
+        "a.pem.orig",
+        "credentials (1).json",
+        "secrets copy 2.yaml",
+        "secrets - Copy.json",
+    ],
+)
+def test_a_copy_of_a_secret_is_one(folder, name):
+    assert secrets(folder.touch(name, ".env.example~", "env.ts.bak", "notes (1).json")) == {name: "name"}
 
 
 def test_the_configuration_adds_and_clears(repo):

@@ -4,6 +4,7 @@ from tests.support.planted import GITHUB
 
 BLOCK = ".cursorignore"
 _LINES = "vault/\nexports/\n.env\nlive.key\n"
+_NO_GUARDS = "[check]\ndisable = ['new-exposure', 'exposed-secret']\n"
 OLD_WARNINGS = {
     BLOCK: _LINES,
     ".gitignore": "exports/\n.env\n",
@@ -38,5 +39,9 @@ EXPOSURES = {
     "another assistant loses a rule": (_staging({".claude/settings.json": "{}"}), "exposed-secret"),
     "a move out of a blocked folder": (_git("mv", "vault/plan.txt", "plan.txt"), "exposed-secret"),
     "the ignore file leaves git": (_git("rm", "-q", "--cached", BLOCK), "expectation"),
+    "the guards are switched off": (
+        _staging({"seeit.toml": OLD_WARNINGS["seeit.toml"] + _NO_GUARDS, "new.pem": ""}),
+        "new-exposure",
+    ),
     "the policy is deleted": (_git("rm", "-q", "seeit.toml"), "new-exposure"),
 }

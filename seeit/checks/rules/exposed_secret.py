@@ -15,7 +15,6 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import Pattern
 from seeit.model import Paste, Secret, Severity, listed
 from seeit.workspace.file_list import FileList
-from seeit.workspace.secret_names import is_env_file
 from seeit.workspace.tree import split
 
 # Templates for `.gitignore` have these, whether or not the project does.
@@ -28,28 +27,37 @@ def find(project: Project) -> Iterator[Hit]:
         reported.add(path)
         how = "is tracked" if path in project.state.tracked else "is not in .gitignore"
         how = how if secret.by == "name" else f"{secret.phrase}, and {how}"
-        yield from _hits(project, path, Hit(path, _line_of(secret), path, f"{path} {how}"), secret)
+        yield from _hits(project, path, _hit_in(path, secret, how), secret)
     for file, pattern, paths in git_ignored_secrets(project):
         for path in (path for path in paths if path not in reported):
-            hit = Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` is only in {file.path}")
+            hit = Hit(file.path, pattern.line, pattern.text, _only_ignored(file, pattern, path, paths))
             if hits := list(_hits(project, path, hit, Secret("name"))):
                 reported.add(path)
                 yield from hits
                 break
 
 
+def _only_ignored(file: IgnoreFile, pattern: Pattern, path: str, paths: list[str]) -> str:
+    """If the line's first path is blocked, the reader needs to know which is not."""
+    return f"`{pattern.text}` is only in {file.path}" + ("" if path == paths[0] else f", for {path}")
+
+
 def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
-    """The `.gitignore` lines that tell of a secret, with its likely paths. `*.pem` needs a real file."""
+    """The `.gitignore` lines that tell of a secret, with its likely and real paths. `*.pem` needs a file."""
     secrets = project.resolver.secrets
     local = FileList.of(filter(secrets.by_name, project.state.ignored))
     for file in (file for file in project.ignore_files if file.is_gitignore and not file.is_private):
         for pattern in file.patterns:
             paths = [] if pattern.negated else [each.strip() for each in secret_examples(pattern)]
-            name = split(paths[0])[1] if paths else ""
-            if name in _BOILERPLATE or (paths and "*" in pattern.segments[-1] and not is_env_file(name)):
-                paths = list(Matcher([pattern.text]).covered_in(local.under(file.folder)))
+            if not paths:
+                continue
+            name = split(paths[0])[1]
+            if name in _BOILERPLATE or ("*" in pattern.segments[-1] and ".env" not in name):
+                paths = []
+            if here := local.under(file.folder):
+                paths += Matcher([pattern.text]).covered_in(here)
             if paths := [file.folder + path for path in paths if not secrets.is_cleared(file.folder + path)]:
-                yield file, pattern, paths
+                yield file, pattern, list(dict.fromkeys(paths))
 
 
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
@@ -70,7 +78,7 @@ def newly_exposed(project: Project) -> Iterator[Hit]:
     found: dict[str, tuple[Hit, Secret, list[str]]] = {}
     for exposures in project.exposures:
         for path, assistant, _, secret in exposures.new_secrets:
-            hit = Hit(path, _line_of(secret), path, f"{path} {secret.phrase}, and is new")
+            hit = _hit_in(path, secret, f"{secret.phrase}, new in this change")
             if secret.by != "policy":
                 found.setdefault(path, (hit, secret, []))[2].append(assistant)
         for change in (*exposures.changes, *exposures.unseen):
@@ -78,7 +86,8 @@ def newly_exposed(project: Project) -> Iterator[Hit]:
                 hit = hit_for(change, is_in_git=change in exposures.changes)
                 found.setdefault(change.path, (hit, change.secret, []))[2].append(change.assistant)
     for path, (hit, secret, readers) in found.items():
-        if project.is_linted(path) and not is_reopened_on_purpose(project, path):
+        is_meant = project.resolver.secrets.is_cleared(path) or is_reopened_on_purpose(project, path)
+        if project.is_linted(path) and not is_meant:
             yield _for_readers(project, hit, readers, path, secret, "error")
 
 
@@ -93,8 +102,10 @@ def _for_readers(
     return hit._replace(detail=detail, severity=severity, to_block=tuple((name, path) for name in readers))
 
 
-def _line_of(secret: Secret) -> int:
-    return secret.lines[0][0] if secret.lines else 1
+def _hit_in(path: str, secret: Secret, said: str) -> Hit:
+    """One more key makes another subject, so that `--since` does not take it for the old finding."""
+    subject = f"{path} {len(secret.lines)} keys" if len(secret.lines) > 1 else path
+    return Hit(path, secret.lines[0][0] if secret.lines else 1, subject, f"{path} {said}")
 
 
 def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:

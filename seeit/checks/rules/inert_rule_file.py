@@ -21,7 +21,7 @@ RULE = Rule(
     "warning",
     "Cursor never loads these rule files",
     "In `.cursor/rules`, a plain `.md` file is not a rule, nor is an `.mdc` file without front matter.",
-    "Name it .mdc, and give it front matter that says when it applies.",
+    "A rule is an .mdc file that starts with front matter, which says when it applies.",
     before={".cursor/rules/style.md": "Use tabs.\n"},
     after={".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nUse tabs.\n"},
     find=find,

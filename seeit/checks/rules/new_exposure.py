@@ -46,11 +46,11 @@ def found_in(project: Project, *, grave: Severity, with_secrets: bool = False) -
                     )
     for hit, titles in found.values():
         yield hit._replace(detail=f"{hit.detail} (open to {listed(titles, 5)})")
-    for each in weakenings(project.comparison.old.resolver().secrets.config, project.config):
+    for each in weakenings(project.comparison.old.config, project.config):
         line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
-        yield Hit(
-            each.file, line, f"{each.key} {each.entry}", each.message, grave if each.drops_a_block else None
-        )
+        severity = grave if each.drops_a_block else None
+        way_out = " (if that is meant, commit with --no-verify)" if severity == "error" else ""
+        yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + way_out, severity)
 
 
 def _counts(project: Project, change: Change, is_in_git: bool, with_secrets: bool) -> bool:
@@ -92,8 +92,9 @@ RULE = Rule(
     "This change opens what was blocked",
     "Only with `--staged` or `--since`: a file is moved out of a blocked folder, a git-ignored path or a "
     "folder such as `secrets/` loses its block, or the policy is weakened. With `--staged` it is an error, "
-    "except for source files, and for more entries under `[check]` or `[secrets]`.",
-    "Put the block back. If it is meant, list the path under `[secrets] clear`, or skip the hook this once.",
+    "except for source files, and for new entries under `[check]` or `[secrets]` that leave the rules about "
+    "secrets on.",
+    "Undo it, unless it is meant. A file that `[secrets] clear` lists may be opened.",
     committed={".cursorignore": "exports/\n", ".gitignore": "exports/\n"},
     before={".cursorignore": "*.log\n", ".gitignore": "exports/\n"},
     after={".cursorignore": "*.log\nexports/\n", ".gitignore": "exports/\n"},
