@@ -56,8 +56,8 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
         pattern, path, _ = failure
         if (local := why_only_here(project, assistant, path)) is None:
             is_real = path in state.files or project.workspace.tree.kind(path.rstrip("/"))
-            shown = f"{path} is" if is_real else f"a later file such as {path} would be"
-            hit = _hit(project, "blocked", assistant, pattern, f"{shown} {failure.state}")
+            shown = f"{path} is {failure.state}" + ("" if is_real else ", should such a file be added")
+            hit = _hit(project, "blocked", assistant, pattern, shown)
             repair = partial(Repair, Block(pattern.text), assistant, "", (pattern.text,), may_unblock=False)
             yield hit._replace(repair=repair, to_block=((assistant.name, pattern.text),))
         elif will_be_added(project, assistant, pattern.text, *local):
