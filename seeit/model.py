@@ -116,6 +116,8 @@ class Secret(NamedTuple):
     by: SecretBasis
     what: str = ""
     lines: LineRanges = ()
+    # Hashes, good for this run alone, that tell a new key from an old one.
+    keys: frozenset[int] = frozenset()
 
     @property
     def phrase(self) -> str:
@@ -224,6 +226,12 @@ class Change(NamedTuple):
     is_removed: bool
     moved_from: str | None = None
     secret: Secret | None = None
+    # The file that it is `moved_from` is still there.
+    is_copy: bool = False
+
+    @property
+    def arrival(self) -> str:
+        return "copied" if self.is_copy else "moved"
 
     @property
     def opens(self) -> bool:

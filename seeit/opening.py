@@ -6,7 +6,7 @@ from seeit.assistants import DEFAULT, assistant_named
 from seeit.model import SeeitError, listed
 from seeit.multi_root import root_and_folders
 from seeit.workspace.environment import Environment
-from seeit.workspace.opening import open_workspace
+from seeit.workspace.root import open_workspace
 from seeit.workspace.workspace import Workspace
 
 

@@ -21,7 +21,7 @@ def blocks(page, language):
 
 @pytest.fixture
 def clone(repo):
-    shutil.copytree(CHECKOUT / "fixtures", repo.root / "fixtures")
+    shutil.copytree(CHECKOUT / "fixtures", repo.root / "fixtures", copy_function=shutil.copyfile)
     return repo
 
 

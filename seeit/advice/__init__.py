@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from seeit.advice.edits import access_after, edit_of, open_for_editing, resolver_after
-from seeit.advice.few_patterns import stays_readable
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
 from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
@@ -29,7 +28,7 @@ def advice_for(answer: Answer, secret: Secret | None, conversation: Conversation
             yield from _closing_search(answer.target or path, resolver, assistant)
     elif path.endswith("/"):
         if answer.access != "findable" and not is_outside(path) and answer.target is None:
-            yield reopening(path, resolver, assistant) or Advice(_NO_EDIT.format("folder"))
+            yield reopening(path, resolver, assistant) or Advice(_NO_EDIT.format("folder, and no secret,"))
     elif path:
         if answer.access == "blocked" and answer.channels.search == "yes":
             yield from _closing_search(answer.target or path, resolver, assistant)
@@ -74,7 +73,13 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
         if can_mention and (advice := _better_prompt(mention, answer.search)):
             yield advice
     elif answer.verdict == "findable" and answer.exists and can_mention:
-        yield Advice(f"To be sure that the model sees it, mention it: {mention}")
+        is_withheld = any(reason.effect == "withholds" for reason in answer.reasons)
+        start = (
+            "If it should apply here, change the condition above. For one request,"
+            if is_withheld
+            else "To be sure that the model sees it,"
+        )
+        yield Advice(f"{start} mention it: {mention}")
     elif answer.verdict in ("blocked", "hidden"):
         edit = None
         if not is_outside(answer.path) and answer.target is None:
@@ -91,22 +96,23 @@ def _is_binary(path: str, resolver: AccessResolver) -> bool:
 def _blocking(answer: Answer, secret: Secret, resolver: AccessResolver, assistant: Assistant) -> Advice:
     path = answer.target or answer.path
     warning = f"It {secret.phrase}, and {assistant.title} can read it."
-    if stays_readable(path, secret):
+    if resolver.stays_readable(path, secret):
         return Advice(
             f"{warning} A block would keep the file from your work: move the key out, and rotate it."
         )
     blocker = assistant.blocker(resolver.workspace)
+    idle = [each.source for each in answer.reasons if each.effect == "blocks" and not each.applied]
     entry = blocker.entry(f"/{pasteable(path)}")
     file = open_for_editing(resolver.workspace, blocker.file)
     if file and not is_outside(path) and (edited := blocker.add(file.text, [entry])):
         proposal = file.with_text(edited)
         if access_after(proposal, path, resolver, assistant) == "blocked":
             place = blocker.file if blocker.set_up else blocker.place
-            message = f"{warning} To block it, add this to {place} (checked: no other file changes):"
+            how = f"Put right what keeps {idle[0]} from blocking it, or" if idle else "To block it,"
+            message = f"{warning} {how} add this to {place} (checked: no other file changes):"
             return Advice(message, (*blocker.set_up, entry), edit_of(proposal))
-    for reason in answer.reasons:
-        if reason.effect == "blocks" and not reason.applied:
-            return Advice(f"{warning} Put right what keeps {reason.source} from blocking it, as said above.")
+    if idle:
+        return Advice(f"{warning} Put right what keeps {idle[0]} from blocking it, as said above.")
     return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
 
 

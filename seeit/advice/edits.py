@@ -11,6 +11,7 @@ from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.matching.syntax import pasteable
 from seeit.ignore.walk import batch_of, is_findable, walk
 from seeit.model import STRICTNESS, Access, Edit
+from seeit.workspace import limits
 from seeit.workspace.config import OWN_FILE
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
@@ -127,8 +128,16 @@ def access_after(
     if not path.endswith("/"):
         return edited.chain(path).access
     # A folder is let through only if what it holds is, and no secret may come with it.
-    for batch in walk(edited.evaluator, path, is_findable):
-        for file in filter(resolver.secrets.by_name, (batch.folder.path + name for name in batch.files)):
-            if STRICTNESS[edited.chain(file).access] < STRICTNESS[resolver.chain(file).access]:
-                return None
+    files = (
+        batch.folder.path + name
+        for batch in walk(edited.evaluator, path, is_findable)
+        for name in batch.files
+    )
+    for number, file in enumerate(files):
+        is_secret = resolver.secrets.of if number < limits.SEARCHED_IN_A_FOLDER else resolver.secrets.by_name
+        if (
+            is_secret(file)
+            and STRICTNESS[edited.chain(file).access] < STRICTNESS[resolver.chain(file).access]
+        ):
+            return None
     return edited.chain(path + _INVENTED_NAMES[0]).access

@@ -9,14 +9,14 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE
 from seeit.ignore.matching.syntax import pasteable
 from seeit.model import Secret
-from seeit.workspace.file_kinds import TEMPLATE_WORDS, extension_of, is_source, is_template
+from seeit.workspace.file_kinds import TEMPLATE_WORDS, extension_of
 from seeit.workspace.file_list import FileList
-from seeit.workspace.secret_names import looks_secret
+from seeit.workspace.secret_names import KEY_EXTENSIONS, looks_secret
 from seeit.workspace.tree import split
 
 # A pattern, and the `!` lines that go with it.
 Choice = tuple[str, ...]
-_TELLING_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "tfvars", "tfstate", "env"}
+_TELLING_EXTENSIONS = {*KEY_EXTENSIONS, "tfvars", "tfstate", "env"}
 _LEAST_ALIKE = 3
 # Where no `!` can take the templates out of `.env*`.
 _USUAL_ENV_FILES = (".env", ".env*.local", ".env.development", ".env.staging", ".env.production")
@@ -48,15 +48,6 @@ def few_patterns(
             covered.update(Matcher(choice).covered_in(wanted))
     ordered = sorted(chosen, key=lambda choice: (choice[0].startswith("/"), choice))
     return [line for choice in ordered for line in choice]
-
-
-def stays_readable(path: str, secret: Secret) -> bool:
-    """Source, templates and a project's guides are there to be read: it is the key that has to go."""
-    name = split(path)[1]
-    is_a_guide = (
-        name.endswith(".mdc") or name == "README.md" or re.fullmatch(r"[A-Z]+(\.\w+)?\.md", name) is not None
-    )
-    return secret.by in ("contents", "scanner") and (is_source(path) or is_template(path) or is_a_guide)
 
 
 def patterns_for_secrets(

@@ -32,8 +32,10 @@ def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -
         return suggestion(namesakes, workspace)
     guess = ""
     for name in path.rstrip("/").split("/"):
-        if name and not workspace.tree.kind(guess + name):
-            names = {other.lower(): other for other in names_in(workspace.absolute(guess))}
+        # By the listing, which has the real spelling on a disk that ignores letter case.
+        there = names_in(workspace.absolute(guess))
+        names = {other.lower(): other for other in there}
+        if name and name not in there and (name.lower() in names or not workspace.tree.kind(guess + name)):
             close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
             if not close:
                 return suggestion(searchable.named(split(path)[1]), workspace)

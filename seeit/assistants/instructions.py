@@ -113,7 +113,10 @@ def with_imports(
                 continue
             for path in imports_of(importer, text_of(workspace, importer), origin):
                 is_news = path not in loaded or loaded[importer].when == "always" != loaded[path].when
-                if is_news and existing(workspace, [path]):
+                # A clone lacks the secrets that git ignores, and people's machines have them.
+                if is_news and (
+                    existing(workspace, [path]) or (workspace.isolated and resolver.secrets.by_name(path))
+                ):
                     loaded[path] = loaded[importer]._replace(
                         message=f"is imported by {importer}", kind="import", globs=None
                     )

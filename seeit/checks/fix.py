@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from seeit.checks.hits import Key, enabled_rules, hits_in
 from seeit.checks.project import Project
 from seeit.checks.repairs import Block, Combined, LineEdit, Repair, Rewrite, combine
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules import cancelled_negation
-from seeit.checks.run import Key, enabled_rules, hits_in
 from seeit.checks.trial import Trial
 from seeit.model import Change
 from seeit.workspace.writing import Proposal, write_files

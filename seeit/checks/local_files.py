@@ -48,13 +48,13 @@ def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[st
         )
     if file in project.comparison.old.files:
         return file, "has been removed from git"
-    return file, "is git-ignored" if state.is_git_ignored(file) else _UNTRACKED
+    return file, "is git-ignored: `git add -f` it" if state.is_git_ignored(file) else _UNTRACKED
 
 
 def will_be_added(project: Project, assistant: Assistant, entry: str, file: str, why: str) -> bool:
     """A new file goes into git with the entry that needs it; or seeit has only just written it."""
     if why != _UNTRACKED or project.comparison is None or isinstance(project.workspace.tree, Snapshot):
         return False
-    committed = project.comparison.old.resolver().secrets.config
+    committed = project.comparison.old.config
     is_new = entry not in committed.blocked or assistant.name not in binding_names(committed.assistants)
     return is_new or file in project.state.edited_files or not project.state.tracked

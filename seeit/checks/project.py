@@ -104,8 +104,9 @@ class Project:
     @cached_property
     def assistants(self) -> list[Assistant]:
         """Those in use here."""
-        sides = [self.state, *([self.comparison.old] if self.comparison and self.is_about_the_change else [])]
-        return assistants_in_use((side.workspace for side in sides), binding_names(self.config.assistants))
+        if self.comparison and self.is_about_the_change:
+            return self.comparison.assistants
+        return assistants_in_use([self.workspace], binding_names(self.config.assistants))
 
     @cached_property
     def secrets(self) -> dict[str, Secret]:
@@ -113,8 +114,11 @@ class Project:
         secrets, tree = self.resolver.secrets, self.workspace.tree
         found = {path: each for path, each in secrets.named_in(self.files).items() if each.by != "policy"}
         others = [path for path in self.extent.touched if path not in found and tree.kind(path) == "file"]
-        is_changed = self.comparison.is_changed if self.comparison else bool
-        return found | {path: each for path, each in secrets.keys_among(others).items() if is_changed(path)}
+        return found | {
+            path: each
+            for path, each in secrets.keys_among(others).items()
+            if self.comparison is None or self.comparison.is_changed(path)
+        }
 
     @cached_property
     def exposures(self) -> list[Exposures]:

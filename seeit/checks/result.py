@@ -1,21 +1,13 @@
-"""One run of `seeit check`, from start to end."""
+"""What a run of `seeit check` is asked, and what it answers."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
-from seeit.checks.fix import Fix, apply, plan_fixes
-from seeit.checks.project import Extent, Project
-from seeit.checks.run import checked_config, enabled_rules, findings_of, hits_in, known_before
-from seeit.checks.staged import staged_hits
-from seeit.model import Finding, SeeitError, Severity
-from seeit.surveys.comparison import compare_index, compare_work_tree
-from seeit.surveys.states import WorkTree, git_if_any
+from seeit.checks.fix import Fix
+from seeit.model import Finding, Severity
 from seeit.workspace.config import Config
-from seeit.workspace.git import Git
 from seeit.workspace.tree import is_outside
-from seeit.workspace.workspace import Workspace
 
 
 class Request(NamedTuple):
@@ -59,58 +51,3 @@ class CheckResult(NamedTuple):
 
 def notices_of(results: Iterable[CheckResult]) -> list[str]:
     return [f"{each.name}: {notice}" if each.name else notice for each in results for notice in each.notices]
-
-
-def check(workspace: Workspace, request: Request) -> CheckResult:
-    """After a dry run the findings are those of the tree as it still is."""
-    git = Git(workspace) if request.staged or request.since is not None else git_if_any(workspace)
-    commit = git.commit("HEAD") if git else None
-    project = _open_project(workspace, git, commit, request)
-    fixes = []
-    if request.staged:
-        hits = staged_hits(project, only_new_errors=request.since is not None)
-    else:
-        rules = enabled_rules(project)
-        known = known_before(project, rules) if request.since is not None else set()
-        if request.fix:
-            plan = plan_fixes(project, known)
-            fixes = plan.fixes
-            if not request.dry_run:
-                apply(plan, project)
-                project = plan.result
-        hits = hits_in(project, rules, known)
-    findings = findings_of(project, hits)
-    sources = project.workspace.sources.values()
-    return CheckResult(
-        root=workspace.root,
-        prefix=workspace.prefix,
-        findings=findings,
-        fixes=fixes,
-        request=request,
-        commit=commit,
-        config=project.config,
-        assistants=project.assistants,
-        ignore_files=sum(each.role == "ignore file" and each.status == "found" for each in sources),
-        searched=None if workspace.names_only else len(project.extent.touched),
-        notices=list(dict.fromkeys([*workspace.notices(), *project.workspace.notices()])),
-    )
-
-
-def _open_project(workspace: Workspace, git: Git | None, head: str | None, request: Request) -> Project:
-    if git is None:
-        return Project(WorkTree(workspace, None), checked_config(workspace))
-    base = head
-    if request.since is not None:
-        base = git.commit(request.since)
-        # What the other branch has gained since this one left it is not this one's doing.
-        with suppress(SeeitError):
-            base = git.merge_base(request.since, "HEAD")
-    is_about_the_change = request.staged or request.since is not None
-    if request.staged:
-        comparison = compare_index(workspace, git, base)
-    else:
-        comparison = compare_work_tree(workspace, git, base, moves=is_about_the_change)
-    new, extent = comparison.new, Extent(touched=sorted(comparison.origins))
-    return Project(
-        new, checked_config(new.workspace), extent, comparison, is_about_the_change=is_about_the_change
-    )

@@ -22,6 +22,8 @@ class Hit(NamedTuple):
     repair: Callable[[], Repair | None] | None = None
     # What the remedy's lines must block: an assistant's name, and a path or pattern.
     to_block: tuple[tuple[str, str], ...] = ()
+    # The change brings it, whatever was found before.
+    is_new: bool = False
 
 
 class Rule(NamedTuple):

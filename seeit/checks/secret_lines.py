@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from seeit.advice.few_patterns import patterns_for_secrets
 from seeit.assistants.base import Assistant
 from seeit.checks.project import Project
-from seeit.checks.rules.reopened_secret import is_reopened_on_purpose
+from seeit.checks.rules.reopened_secret import is_spared
 from seeit.ignore.examples import examples
 from seeit.ignore.matching.pattern import CONCEALED
 from seeit.model import Secret
@@ -14,7 +14,8 @@ from seeit.workspace.file_kinds import is_template
 from seeit.workspace.tree import is_outside, split
 
 _USUAL_TEMPLATE = ".env.example"
-# In a folder that is not entered. A sandbox that denied it would break every download in Python.
+# Taken to be in each folder that is not entered, which rules out `*.pem`: a sandbox that denied this file
+# would break every download in Python.
 _CERTIFICATES = "cacert.pem"
 
 
@@ -35,13 +36,7 @@ def lines_for_secrets(
     files = state.files.changing({path: "" for path in invented if path not in state.files})
 
     def is_fair(path: str) -> bool:
-        if path in secrets:
-            return True
-        return (
-            known.by_name(path) is not None
-            and project.is_linted(path)
-            and not is_reopened_on_purpose(project, path)
-        )
+        return path in secrets or (known.by_name(path) is not None and not is_spared(project, path))
 
     templates = None
     if not narrow and all(assistant.blocker(project.workspace).can_negate for assistant in assistants):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from seeit.checks.hits import enabled_rules, hits_in, key_of, known_before, wanted_hits
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules import exposed_secret, new_exposure
-from seeit.checks.run import enabled_rules, hits_in, key_of, known_before, wanted_hits
 from seeit.workspace.file_list import FileList
 
 
@@ -35,7 +35,7 @@ def _is_an_error(rule: Rule, hit: Hit) -> bool:
 
 def _exposures(project: Project) -> Iterator[tuple[Rule, Hit]]:
     for rule, hits in (
-        (exposed_secret.RULE, exposed_secret.newly_exposed(project)),
+        (exposed_secret.RULE, exposed_secret.newly_exposed(project, "error")),
         (new_exposure.RULE, new_exposure.found_in(project, grave="error")),
     ):
         yield from ((rule, hit) for hit in hits)

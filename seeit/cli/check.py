@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from seeit.checks.result import CheckResult, Request, check, notices_of
+from seeit.checks.result import CheckResult, Request, notices_of
 from seeit.checks.rules import RULES
+from seeit.checks.run import check
 from seeit.cli import options
 from seeit.cli.output import notify, show, terminal_for, write
 from seeit.model import SeeitError, listed

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from seeit.ignore.evaluator import Evaluator
+from seeit.ignore.git import GITIGNORE
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
 from seeit.ignore.reasons import reasons_for
@@ -13,6 +14,7 @@ from seeit.ignore.relabelling import relabelled_reasons
 from seeit.ignore.secrets import Secrets
 from seeit.ignore.unreadable import disputes_from_unreadable
 from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason, Secret
+from seeit.workspace.file_kinds import is_guide, is_source, is_template
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -48,6 +50,15 @@ class AccessResolver:
         secrets = self.secrets
         named = secrets.by_name(path) or (secrets.by_name(access.target) if access.target else None)
         return named or (secrets.key_in(access.target or path) if contents else None)
+
+    def stays_readable(self, path: str, secret: Secret) -> bool:
+        """The source, templates and guides that a project shares are there to be read: the key has to go."""
+        is_for_work = is_source(path) or is_template(path) or is_guide(path)
+        return (
+            secret.by in ("contents", "scanner")
+            and is_for_work
+            and GITIGNORE not in self.chain(path).excluded_by
+        )
 
     def is_guarded(self, path: str, access: AccessResult) -> bool:
         """Whether it is known, without opening it, that its text would be a leak."""

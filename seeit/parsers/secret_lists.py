@@ -36,15 +36,25 @@ def labels_in(data: bytes, file: str, workspace: Workspace) -> frozenset[str]:
     else:
         lines = read_path_list(data, verbatim="\0" in content)
         entries = [line for line in lines if not line.startswith("# ")]
-    labels = {entry: _label(entry, workspace) for entry in entries}
-    missing = sum(label is None for label in labels.values())
-    if missing and missing == len(labels) and document is None:
+    entries = list(dict.fromkeys(entries))
+    bases = [
+        workspace.environment.cwd,
+        workspace.root,
+        *([workspace.repository.top] if workspace.repository else []),
+    ]
+    readings = [
+        [label for each in entries if (label := _label(each, base, workspace))] for base in set(bases)
+    ]
+    # The paths start where most of them name a file. If two folders do as well, both count.
+    found = max(map(len, readings))
+    missing = len(entries) - found
+    if missing and not found and document is None:
         raise SeeitError(f"no line of {file} names a file in {workspace.root}")
     if missing:
         workspace.add_notice(
             f"left out: {counted(missing, 'path')} in {file} with no such file in {workspace.root}"
         )
-    return frozenset(label for label in labels.values() if label)
+    return frozenset(label for reading in readings if len(reading) == found for label in reading)
 
 
 def _locations(log: Any) -> Iterator[str]:
@@ -65,10 +75,9 @@ def _locations(log: Any) -> Iterator[str]:
                 yield uri if "://" in uri or not base else base.rstrip("/") + "/" + uri
 
 
-def _label(entry: str, workspace: Workspace) -> str | None:
+def _label(entry: str, base: str, workspace: Workspace) -> str | None:
     """Scanners differ in whether they encode a path, and one in a container has a root of its own."""
     environment = workspace.environment
-    bases = [environment.cwd, workspace.root, *([workspace.repository.top] if workspace.repository else [])]
     if "\0" in entry or not entry.strip():
         return None
     spellings = [
@@ -77,9 +86,7 @@ def _label(entry: str, workspace: Workspace) -> str | None:
     for path in list(filter(os.path.isabs, spellings)):
         names = path.replace(os.sep, "/").split("/")
         spellings += ("/".join(names[start:]) for start in range(1, len(names)))
-    for path in (
-        os.path.normpath(os.path.join(base, each)) for each in spellings if "\0" not in each for base in bases
-    ):
+    for path in (os.path.normpath(os.path.join(base, each)) for each in spellings if "\0" not in each):
         label = workspace.label(os.path.realpath(path))
         if not is_outside(label) and label and (kind := workspace.disk.kind(label)):
             return f"{label}/" if kind == "folder" else label

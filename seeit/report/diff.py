@@ -45,7 +45,7 @@ def _place(change: Change) -> str:
     if change.is_removed:
         return f"{place} (removed)"
     if change.moved_from and change.cause.effect != "reincludes":
-        return f"moved {'out of' if change.opens else 'into'} {place}"
+        return f"{change.arrival} {'out of' if change.opens else 'into'} {place}"
     return place
 
 
@@ -97,7 +97,8 @@ def _headline(difference: DiffResult) -> str:
 def _other_news(difference: DiffResult) -> list[str]:
     news = (
         (difference.unseen, "files outside git are opened"),
-        (difference.new_secrets, "a new secret is not blocked"),
+        (any(each.sent for each in difference.new_secrets), "a secret is sent unasked"),
+        (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
         (difference.policy, "the policy is weakened"),
         (difference.standing, "what is sent with every request changes"),
     )
@@ -111,8 +112,9 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
         line = f"{_place(change)} `{change.cause.pattern}`"
         said = f"{line}: a local {change.path} would go from {change.before} to {change.after}"
         whom.setdefault(("Secret" if change.secret else "Git-ignored", said), []).append(change.assistant)
-    for path, name, access, secret in difference.new_secrets:
-        whom.setdefault(("New secret", f"{path} {secret.phrase}, and is {access}"), []).append(name)
+    for path, name, access, secret, sent in difference.new_secrets:
+        label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
+        whom.setdefault((label, f"{path} {secret.phrase}, and {how}"), []).append(name)
     for (label, said), names in list(whom.items())[:_MOST_GROUPS]:
         yield label, f"{said}{_for_whom(names, difference)}."
     if len(whom) > _MOST_GROUPS:
@@ -191,7 +193,7 @@ def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
         "judged_by": "names",
         "secret_names": list(map(change_record, difference.unseen)),
         "new_secrets": [
-            {"path": each.path, "assistant": each.assistant, "access": each.access}
+            {"path": each.path, "assistant": each.assistant, "access": each.access, "sent": bool(each.sent)}
             for each in difference.new_secrets
         ],
         "policy": [

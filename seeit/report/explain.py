@@ -90,7 +90,8 @@ def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
     if not answer.exists and answer.verdict == "findable":
         sentence = "If it existed, it would be findable."
         return row(Span(answer.path, "bold"), "  ", Span("NO SUCH FILE", "bold"), "  ", prose=sentence)
-    marks = ["disputed"] if answer.access == "blocked" and answer.disputes else []
+    is_a_promise = answer.access == "blocked" or answer.presence == "injected"
+    marks = ["disputed"] if is_a_promise and answer.disputes else []
     if not answer.exists and answer.verdict == answer.access:
         sentence = f"No such file. If it existed, it would be {answer.access}."
     elif not answer.exists:

@@ -35,6 +35,9 @@ def answers_table(report: Report) -> Iterator[Row]:
             [(*map(_verdict, each), f"{each[0].path} {_absence(each[0])}") for each in rows], names
         )
     yield from shared_disputes(Counter(dispute for answer in answers for dispute in answer.disputes), "* ")
+    if leaked := list(dict.fromkeys(each.path for each in answers if each.verdict == "leaked")):
+        message = f"the text of {listed(leaked)} gets past its block. Add -v for how."
+        yield from (BLANK, row(Span("Leaked: ", "error"), prose=message))
     exposed = list(dict.fromkeys(each.path for each in answers if each.secret and each.access != "blocked"))
     if exposed:
         files = counted(len(exposed), "secret-looking file")

@@ -66,7 +66,7 @@ def change_record(change: Change) -> Record:
         "removed": change.is_removed,
         "assistant": change.assistant,
         "secret": change.secret is not None,
-    } | ({"from": change.moved_from} if change.moved_from else {})
+    } | ({"from": change.moved_from, "copied": change.is_copy} if change.moved_from else {})
 
 
 def secret_record(path: str, secret: Secret) -> Record:

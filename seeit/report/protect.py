@@ -43,6 +43,8 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         )
     for problem in protection.problems:
         yield from (BLANK, row(Span("Not done: ", "error"), prose=problem))
+    for remark in protection.remarks:
+        yield from (BLANK, row(Span("Note: ", "warning"), prose=remark))
     yield from (BLANK, row(prose=_coverage(outcome)))
     if protection.proposals:
         yield from (BLANK, row(prose=_next_step(outcome)))
@@ -110,6 +112,7 @@ def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[st
         "written": outcome.is_written and bool(protection.proposals),
         "edits": [_edit(proposal) for proposal in protection.proposals],
         "problems": protection.problems,
+        "remarks": protection.remarks,
         "left_readable": [secret_record(path, each) for path, each in protection.left_readable.items()],
         "not_entered": protection.not_entered,
         "still_open": [

@@ -1,11 +1,14 @@
 """Two states of a repository, and which files were added, changed, moved and deleted between them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 
+from seeit.assistants import assistants_in_use, binding_names
+from seeit.assistants.base import Assistant
+from seeit.model import SeeitError
 from seeit.surveys.states import State, WorkTree, snapshot_state
-from seeit.workspace.file_list import FileList
+from seeit.workspace.file_list import FileList, id_in
 from seeit.workspace.files import TooLargeError, UnreadableError
 from seeit.workspace.git import Difference, Git
 from seeit.workspace.tree import split
@@ -46,22 +49,52 @@ class Comparison:
         return True
 
     @cached_property
+    def assistants(self) -> list[Assistant]:
+        """Those in use on either side."""
+        sides = (self.old, self.new)
+        named = (name for side in sides for name in binding_names(side.config.assistants))
+        return assistants_in_use((side.workspace for side in sides), named)
+
+    @cached_property
     def kept(self) -> FileList:
         """The files that the new side really has."""
         return self.new.files.changing(dict.fromkeys(self.gone)) if self.gone else self.new.files
+
+    @cached_property
+    def copies(self) -> dict[str, list[str]]:
+        """For each file that is new to git, the old ones with the same text."""
+        old, new, tree = self.old.files, self.new.files, self.new.workspace.tree
+        added = (
+            path for path, origin in self.origins.items() if origin is None and tree.kind(path) == "file"
+        )
+        ids = {path: found for path in added if (found := id_in(new.details(path) or ""))}
+        twins: dict[str, list[str]] = {}
+        for path in old.with_ids(ids.values()) if ids and old else ():
+            twins.setdefault(id_in(old.details(path) or ""), []).append(path)
+        return {path: twins[found] for path, found in ids.items() if found in twins}
 
 
 def compare_commits(workspace: Workspace, git: Git, base: str | None, head: str | None) -> Comparison:
     """None stands for the time before the first commit."""
     pending = git.differences(base, head) if base and head else None
-    whole = git.tree(head) if head else FileList()
-    return Comparison(snapshot_state(workspace, git, whole), git, whole, pending() if pending else None)
+    return _compare_snapshot(workspace, git, git.tree(head) if head else FileList(), pending)
 
 
 def compare_index(workspace: Workspace, git: Git, base: str | None) -> Comparison:
     pending = git.differences(base, staged=True) if base else None
-    whole = git.index()
-    return Comparison(snapshot_state(workspace, git, whole), git, whole, pending() if pending else None)
+    return _compare_snapshot(workspace, git, git.index(), pending)
+
+
+def _compare_snapshot(
+    workspace: Workspace, git: Git, whole: FileList, pending: Callable[[], list[Difference]] | None
+) -> Comparison:
+    comparison = Comparison(snapshot_state(workspace, git, whole), git, whole, pending() if pending else None)
+    # Git misses the move of a short file with an edit, so namesakes get a second look.
+    added, deleted = _unpaired(comparison)
+    names = {split(path)[1] for path in added} & {split(path)[1] for path in deleted}
+    added, deleted = ([path for path in side if split(path)[1] in names] for side in (added, deleted))
+    comparison.origins |= _moves(comparison, added, deleted)
+    return comparison
 
 
 def compare_work_tree(workspace: Workspace, git: Git, base: str | None, *, moves: bool = True) -> Comparison:
@@ -76,14 +109,19 @@ def compare_work_tree(workspace: Workspace, git: Git, base: str | None, *, moves
     origins |= {path: path if path in gone else None for path in new.untracked}
     gone.difference_update(new.untracked)
     if moves:
-        origins |= _moves_by_hand(comparison)
+        # Git pairs only tracked files.
+        origins |= _moves(comparison, *_unpaired(comparison))
     return comparison
 
 
-def _moves_by_hand(comparison: Comparison) -> dict[str, str]:
-    """Git pairs only tracked files. A new one is a deleted one with its text, or its name and half of it."""
+def _unpaired(comparison: Comparison) -> tuple[list[str], list[str]]:
+    """The added files and the deleted ones."""
     added = [path for path, origin in comparison.origins.items() if origin is None]
-    deleted = sorted(comparison.gone.difference(comparison.origins.values()))
+    return added, sorted(comparison.gone.difference(comparison.origins.values()))
+
+
+def _moves(comparison: Comparison, added: list[str], deleted: list[str]) -> dict[str, str]:
+    """A new file is a deleted one with its text, or with its name and half of its lines."""
     if not (added and deleted):
         return {}
     old_lines = {path: _line_hashes(comparison.old, path) for path in deleted}
@@ -108,6 +146,7 @@ def _moves_by_hand(comparison: Comparison) -> dict[str, str]:
 
 
 def _line_hashes(state: State, path: str) -> frozenset[int]:
-    with suppress(UnreadableError):
+    # A partial clone may lack the text.
+    with suppress(UnreadableError, SeeitError):
         return frozenset(map(hash, (state.workspace.tree.read(path, _COMPARED_BYTES) or b"").splitlines()))
     return frozenset()

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.assistants import assistants_in_use, binding_names
 from seeit.assistants.base import Assistant
 from seeit.model import Change, SeeitError
-from seeit.surveys.comparison import Comparison, compare_commits, compare_work_tree
+from seeit.surveys.comparison import compare_commits, compare_work_tree
 from seeit.surveys.exposures import NewSecret, exposures
 from seeit.surveys.policy_changes import PolicyChange, weakenings
 from seeit.surveys.standing import StandingChange, standing_changes
@@ -46,7 +45,7 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
         comparison = compare_commits(workspace, git, base_commit, git.commit(head))
 
     old, new = comparison.old, comparison.new
-    assistants = chosen or in_use_on_either_side(comparison)
+    assistants = chosen or comparison.assistants
     found = [exposures(comparison, assistant, contents=False) for assistant in assistants]
     standing = [
         change
@@ -67,9 +66,3 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
         left_out=sorted({*new.submodules, *new.nested_repositories}),
         notices=[f"in {base}, {each}" for each in old.workspace.notices() if each not in notices] + notices,
     )
-
-
-def in_use_on_either_side(comparison: Comparison) -> list[Assistant]:
-    sides = (comparison.old, comparison.new)
-    named = (name for side in sides for name in binding_names(side.config.assistants))
-    return assistants_in_use((side.workspace for side in sides), named)

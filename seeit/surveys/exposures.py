@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from seeit.assistants import binding_names
 from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import InstructionFiles
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.layers import lines_of
 from seeit.ignore.matching.dialects import GIT
@@ -15,14 +18,19 @@ from seeit.surveys.comparison import Comparison
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import folders_above, is_outside, split
 
+# Shorter files are alike by chance.
+_LEAST_COPIED_BYTES = 8
+
 
 class NewSecret(NamedTuple):
-    """A secret that came with the change, and is not blocked."""
+    """A secret that came with the change and is not blocked, or that the change has sent unasked."""
 
     path: str
     assistant: str
     access: Access
     secret: Secret
+    # How it comes to be sent, if it is.
+    sent: str = ""
 
 
 class Exposures(NamedTuple):
@@ -38,15 +46,17 @@ def exposures(comparison: Comparison, assistant: Assistant, *, contents: bool) -
     access = AccessChanges(old, new, assistant, [*origins, *comparison.gone, *new.ignored])
     moves = {path: origin for path, origin in origins.items() if origin not in (None, path)}
     submodules = new.submodules if access.lines else []
-    skipped = {*moves, *(folder[:-1] for folder in submodules)}
+    copies = _copies(comparison, access)
+    skipped = {*moves, *copies, *(folder[:-1] for folder in submodules)}
     changes = [change for change in access.among(comparison.kept) if change.path not in skipped]
-    changes += access.of(submodules)
+    changes += (*access.of(submodules), *copies.values())
     changes += filter(None, (access.of_a_move(origin or path, path) for path, origin in moves.items()))
     unseen = _unseen(comparison, access, changes) if access.lines else []
     if contents:
         changes, unseen = _with_keys(changes, access), _with_keys(unseen, access)
     known = {change.path for change in changes if change.opens_a_secret and change.before == "blocked"}
     fresh = [each for each in _new_secrets(comparison, access, contents) if each.path not in known]
+    fresh += _newly_imported(comparison, access)
     return Exposures(sorted(changes, key=lambda change: change.path), unseen, fresh)
 
 
@@ -58,21 +68,55 @@ def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
 
 def _new_secrets(comparison: Comparison, access: AccessChanges, contents: bool) -> Iterator[NewSecret]:
     secrets, origins = access.after.secrets, comparison.origins
+    is_bound = access.assistant.name in binding_names(secrets.config.assistants)
     found = {
         path: secret
         for path, origin in origins.items()
-        if (secret := secrets.by_name(path)) and not (origin and secrets.by_name(origin))
+        if (secret := secrets.by_name(path))
+        and (is_bound or secret.by != "policy")
+        and not (origin and secrets.by_name(origin))
     }
     if contents:
         tree = comparison.new.workspace.tree
-        plain = [path for path in origins if not secrets.by_name(path) and tree.kind(path) == "file"]
-        for path, secret in secrets.keys_among(plain).items():
+        for path, secret in secrets.keys_among(
+            [each for each in origins if tree.kind(each) == "file"]
+        ).items():
             earlier = access.before.secrets.key_in(origins[path] or "")
-            if earlier is None or len(earlier.lines) < len(secret.lines):
-                found[path] = secret
+            if earlier is None or not secret.keys <= earlier.keys:
+                found.setdefault(path, secret)
     for path, secret in sorted(found.items()):
         if (now := access.after.resolve(path).access) != "blocked":
             yield NewSecret(path, access.assistant.name, now, secret)
+
+
+def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
+    guides = [path for path in comparison.origins if path.endswith(".md")]
+
+    def imported(resolver: AccessResolver) -> Iterator[NewSecret]:
+        for path, each in InstructionFiles(resolver, access.assistant.instructions).for_paths(guides).items():
+            if each.kind == "import" and (secret := access.after.secrets.by_name(path)):
+                now = resolver.resolve(path).access
+                if now != "blocked" or each.if_blocked == "sent":
+                    yield NewSecret(path, access.assistant.name, now, secret, each.message)
+
+    if found := list(imported(access.after)):
+        before = {each.path for each in imported(access.before)}
+        yield from (each for each in found if each.path not in before)
+
+
+def _copies(comparison: Comparison, access: AccessChanges) -> dict[str, Change]:
+    """The new files whose text was only in blocked ones."""
+    changes = (
+        access.of_a_move(twins[0], path)
+        for path, twins in comparison.copies.items()
+        if all(access.before.resolve(twin).access == "blocked" for twin in twins)
+    )
+    tree = comparison.new.workspace.tree
+    return {
+        change.path: change._replace(is_copy=True)
+        for change in filter(None, changes)
+        if len(tree.read(change.path, _LEAST_COPIED_BYTES) or b"") == _LEAST_COPIED_BYTES
+    }
 
 
 def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]) -> list[Change]:

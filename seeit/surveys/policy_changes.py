@@ -12,6 +12,7 @@ from seeit.workspace.config import Config
 
 # The rules that stop a commit from exposing a secret.
 _GUARDS = ("expectation", "exposed-secret", "new-exposure")
+_ANY_FILE = "seeit-probe/seeit-probe"
 
 
 class PolicyChange(NamedTuple):
@@ -26,6 +27,9 @@ class PolicyChange(NamedTuple):
     def drops_a_block(self) -> bool:
         if self.key == "check.disable":
             return self.entry in _GUARDS
+        if self.key in ("check.exclude", "secrets.clear"):
+            # An entry for every file does what switching the guards off does.
+            return Matcher([self.entry]).covering(_ANY_FILE) is not None
         return self.key in ("expect.blocked", "expect.assistants")
 
 

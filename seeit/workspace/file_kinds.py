@@ -9,7 +9,8 @@ CODE_EXTENSIONS = frozenset(
 _OTHER_LANGUAGES = frozenset(
     "astro bash css gql graphql graphqls groovy less prisma proto ps1 scss sol sql tf thrift zsh".split()  # noqa: SIM905
 )
-TEMPLATE_WORDS = {"example", "examples", "sample", "template", "tpl", "tmpl", "dist", "defaults", "schema"}
+_EXAMPLE_WORDS = {"example", "examples", "sample"}
+TEMPLATE_WORDS = {*_EXAMPLE_WORDS, "template", "tpl", "tmpl", "dist", "defaults", "schema"}
 
 
 def is_code(path: str) -> bool:
@@ -24,7 +25,16 @@ def is_source(path: str) -> bool:
 
 def is_template(path: str) -> bool:
     """Whether it is the kind of file that shows a secret file's shape, as `.env.example` does."""
-    return not TEMPLATE_WORDS.isdisjoint(words_of(path.rpartition("/")[2]))
+    parts = [words_of(part) for part in path.rpartition("/")[2].split(".")]
+    # Before another word, most of these mean something else, as in `schema-registry.env`.
+    return any(
+        words[-1] in TEMPLATE_WORDS or _EXAMPLE_WORDS.intersection(words) for words in filter(None, parts)
+    )
+
+
+def is_guide(path: str) -> bool:
+    """Whether it is a README, a rule or the like."""
+    return re.fullmatch(r".*\.mdc|[A-Z]+(\.\w+)?\.md", path.rpartition("/")[2]) is not None
 
 
 def extension_of(path: str) -> str:

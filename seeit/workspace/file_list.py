@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from copy import copy
 from itertools import chain, groupby
 from operator import itemgetter
@@ -10,6 +10,7 @@ from operator import itemgetter
 from seeit.workspace.tree import split
 
 _FIRST_CHUNK_BYTES, _CHUNK_BYTES = 1 << 10, 1 << 20
+_ID = re.compile(rb" ([0-9a-f]{40,64})(?: \d)?\t([^\0]*)")
 
 
 class FileList:
@@ -81,11 +82,20 @@ class FileList:
         """The paths whose details start so."""
         return list(self._found(lambda records: records.with_details(start.encode(), self._prefix)))
 
+    def with_ids(self, ids: Collection[str]) -> list[str]:
+        wanted = set(map(str.encode, ids))
+        return list(self._found(lambda records: records.with_ids(wanted, self._prefix)))
+
     def _found(self, find: "Callable[[_Records], Iterator[str]]") -> Iterator[str]:
         paths, changed, cut = find(self._listed), self._changed, len(self._prefix)
         if changed:
             paths = chain((path for path in paths if path not in changed), find(self._added))
         return (path[cut:] for path in paths) if cut else paths
+
+
+def id_in(details: str) -> str:
+    """Empty for a file that git does not have."""
+    return max(details.split()[1:], key=len, default="")
 
 
 def by_folder(paths: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
@@ -201,3 +211,7 @@ class _Records:
                 yield os.fsdecode(path)
             found = self._text.find(b"\0" + beginning, following - 1, end)
             start = found + 1 if found >= 0 else found
+
+    def with_ids(self, ids: Collection[bytes], folder: str) -> Iterator[str]:
+        for _, chunk in self._chunks(folder):
+            yield from (os.fsdecode(path) for found, path in _ID.findall(chunk) if found in ids)

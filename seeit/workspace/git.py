@@ -161,6 +161,8 @@ class Git:
             process.stdin.flush()
             size = int(process.stdout.readline().split()[2])
         except (IndexError, OSError):
+            # Git may have given up, and the next file needs another process.
+            del self._objects
             raise SeeitError(f"{path} is not in this partial clone: fetch without --filter") from None
         data: bytes = process.stdout.read(min(size, limits.FILE_BYTES if first is None else first))
         for start in range(len(data), size + 1, _SKIPPED_AT_ONCE):

@@ -12,3 +12,5 @@ COMPARED_FILE_BYTES = 1024 * 1024
 COMPARED_BYTES = 16 * 1024 * 1024
 # How much of a file is searched for a key.
 SEARCHED_FOR_KEYS_BYTES = 10 * 1024 * 1024
+# Before advice opens a folder, so many of its files are searched for keys; the rest go by name.
+SEARCHED_IN_A_FOLDER = 1000

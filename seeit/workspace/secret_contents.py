@@ -74,7 +74,9 @@ def key_in(name: str, data: bytes) -> Secret | None:
         lines.append((line, line + text.count("\n", start, end)))
         position = start
     kinds = dict.fromkeys(what for *_, what in found)
-    return Secret("contents", listed(list(kinds), 2), tuple(dict.fromkeys(lines)))
+    # Other indents, quotes or line ends make no new key.
+    keys = frozenset(hash(_compiled(r"\W").sub("", text[start:end])) for start, end, _ in found)
+    return Secret("contents", listed(list(kinds), 2), tuple(dict.fromkeys(lines)), keys)
 
 
 def _keys_in(name: str, text: str) -> Iterator[tuple[int, int, str]]:

@@ -5,9 +5,11 @@ The list is short on purpose: a warning that is mostly wrong gets the tool switc
 
 import re
 
-from seeit.workspace.file_kinds import CODE_EXTENSIONS, is_source, is_template, words_of
+from seeit.workspace.file_kinds import CODE_EXTENSIONS, extension_of, is_source, is_template, words_of
 
-_KEY_EXTENSIONS = {"pem", "key", "p12", "pfx", "p8", "ppk", "jks", "keystore", "kdbx"}
+# Nobody writes a template of these.
+_KEY_STORES = {"p12", "pfx", "jks", "keystore", "kdbx"}
+KEY_EXTENSIONS = {"pem", "key", "p8", "ppk", *_KEY_STORES}
 _SSH_KEY = r"id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?"
 _CREDENTIAL_NAMES = {
     *(".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", ".dev.vars", ".envrc"),
@@ -24,16 +26,8 @@ _NOT_PLAIN_TEXT = {"sealed", "external", "enc", "encrypted", "sops"}
 # Here such a name belongs to a chart's template, a workflow or a translation.
 _FOLDERS_ABOUT_SECRETS = {"templates", "workflows", "locales", "i18n", "translations"}
 _PUBLIC_WORDS = {
-    "pub",
-    "public",
-    "pubkey",
-    "cert",
-    "certificate",
-    "cacert",
-    "ca",
-    "chain",
-    "fullchain",
-    "csr",
+    *("pub", "public", "pubkey"),
+    *("cert", "certificate", "cacert", "ca", "chain", "fullchain", "csr"),
 }
 # What editors, file managers, browsers and people add to a name.
 _MARKS_OF_A_COPY = r"^#|#$|(?:~|\.(?:bak|backup|old|orig|save))+$|(?: -)? copy(?: \d+)?(?![^.])| \(\d+\)"
@@ -43,19 +37,9 @@ _SECRET_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs
 # Every secret-looking name holds one of these.
 SECRET_FRAGMENTS = (
     *("id_", "secret", "credentials", "account", "adminsdk", "config", "netrc"),
-    *(
-        ".env",
-        "env.",
-        ".pgpass",
-        ".pypirc",
-        ".htpasswd",
-        ".vars",
-        ".s3cfg",
-        ".dockercfg",
-        ".vault-token",
-        ".tf",
-    ),
-    *(f".{each}" for each in sorted(_KEY_EXTENSIONS)),
+    *(".env", "env.", ".pgpass", ".pypirc", ".htpasswd", ".vars"),
+    *(".s3cfg", ".dockercfg", ".vault-token", ".tf"),
+    *(f".{each}" for each in sorted(KEY_EXTENSIONS)),
 )
 _FRAGMENT = re.compile("|".join(map(re.escape, SECRET_FRAGMENTS)))
 
@@ -69,7 +53,9 @@ def looks_secret(path: str) -> bool:
     if _FRAGMENT.search(name) is None:
         return False
     folder, original = path[: path.rfind("/") + 1].lower(), re.sub(_MARKS_OF_A_COPY, "", name)
-    return not is_template(original) and _is_secret_name(folder + original)
+    return (extension_of(original) in _KEY_STORES or not is_template(original)) and _is_secret_name(
+        folder + original
+    )
 
 
 def is_in_a_secret_folder(path: str) -> bool:
@@ -91,7 +77,7 @@ def _is_secret_name(path: str) -> bool:
     stem, _, extension = name.rpartition(".")
     if is_env_file(name) or name in _CREDENTIAL_NAMES or f"/{path}".endswith(_CREDENTIAL_PATHS):
         return True
-    if extension in _KEY_EXTENSIONS and stem:
+    if extension in KEY_EXTENSIONS and stem:
         return _is_private_key(folder, name, extension)
     if not is_source(name) and re.fullmatch(f"{_SSH_KEY}|{_TERRAFORM}|{_KUBECONFIG}", name):
         return True

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from seeit.workspace.file_list import FileList
+from seeit.workspace.file_list import FileList, id_in
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.git import Git
 from seeit.workspace.tree import Kind, Listing, Tree, is_outside, label_of, split
@@ -46,7 +46,7 @@ class Snapshot:
         raise UnreadableError("it is a folder, not a file" if is_folder else "it is a symlink to nothing")
 
     def _blob(self, details: str, path: str, first: int | None = None) -> bytes:
-        return self._git.blob(max(details.split(), key=len), path, first)
+        return self._git.blob(id_in(details), path, first)
 
     def kind(self, path: str) -> Kind | None:
         return self._kind(self._from_top(path).rstrip("/"))

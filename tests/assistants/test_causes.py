@@ -89,10 +89,10 @@ def test_the_verdict_line_says_when_the_ordinary_search_gets_past_a_block(repo):
         ("codex", ".codex/hooks.json"),
     ],
 )
-def test_hook_scripts_are_named_wherever_they_are_loaded(repo, home, platform, assistant, file):
+def test_hook_scripts_are_named_wherever_they_are_loaded(folder, home, platform, assistant, file):
     platform("linux")
     write_files(home, {file: '{"hooks": {"Stop": []}}'})
-    (notice,) = repo.json("a", "--assistant", assistant)["notices"]
+    (notice,) = folder.json("a", "--assistant", assistant)["notices"]
     assert f"{file} may block" in notice
 
 

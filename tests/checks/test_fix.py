@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.support.project import posix_only
+from tests.support.project import needs_git, posix_only
 from tests.support.random_rules import random_tree
 
 BLOCK = ".cursorignore"
@@ -115,6 +115,7 @@ def slips(random, paths):
     ]
 
 
+@needs_git
 @pytest.mark.parametrize("seed", range(60))
 def test_fix_changes_the_access_of_no_path_but_those_intended(repo, seed):
     """Git says which paths the meant lines name. A line that already worked intends no change."""

@@ -18,9 +18,64 @@ def test_each_exposure_stops_the_commit(repo, name):
     assert GITHUB not in repo.run("check", "--staged").out
 
 
+@pytest.mark.parametrize("name", EXPOSURES)
+def test_each_exposure_fails_a_pull_request(repo, name):
+    EXPOSURES[name][0](repo.commit(OLD_WARNINGS))
+    repo.git("commit", "-qm", "change")
+    repo.git("clean", "-qfdx")
+    assert repo.run("check", "--since", "HEAD~", "--strict").code == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({BLOCK: ".env*\n!.env.*\n"}, ".env.production"),
+        ({"seeit.toml": "[expect]\nblocked = ['*.csv']\n"}, "pay.csv"),
+    ],
+)
+def test_an_old_finding_does_not_hide_a_new_secret(repo, old, new):
+    repo.commit(old).commit({new: "a=b\n"})
+    assert [each["file"] for each in repo.findings("--since", "HEAD~")] == [new]
+
+
+def test_a_policy_for_one_assistant_hides_no_key_from_another(repo):
+    repo.commit({"CLAUDE.md": "", BLOCK: "out/\n", "seeit.toml": "[expect]\nblocked = ['out/']\n"})
+    repo.write({"out/plain": "x"}).git("add", "-A")
+    assert (repo.rules("--staged"), repo.json("diff")["new_secrets"]) == ([], [])
+    repo.write({"out/a": AWS}).git("add", "-A")
+    assert ("exposed-secret", "error") in repo.rules("--staged")
+
+
+def test_a_copy_counts_only_if_its_text_was_not_to_be_had(repo):
+    texts = {
+        "old/licence": "the licence\n",
+        "licence": "the licence\n",
+        "old/a": "{}\n",
+        "old/b": "the plan\n",
+    }
+    repo.commit({BLOCK: "old/\n", **texts}).commit({"new/" + path: text for path, text in texts.items()})
+    (change,) = repo.json("diff", "HEAD~", "HEAD")["changes"]
+    assert (change["path"], change["from"], change["copied"]) == ("new/old/b", "old/b", True)
+
+
+def test_diff_names_a_secret_that_is_now_imported(repo):
+    repo.commit({"GEMINI.md": "", ".gitignore": ".env\n"}).commit({"GEMINI.md": "@.env\n"})
+    assert [(each["path"], each["sent"]) for each in repo.json("diff", "HEAD~")["new_secrets"]] == [
+        (".env", True)
+    ]
+
+
+def test_a_secret_that_an_inner_line_reopens_gets_that_line(repo):
+    repo.commit({BLOCK: "prod.env\n", "ops/prod.env": ""}).write({f"ops/{BLOCK}": "!prod.env\n"}).git(
+        "add", "-A"
+    )
+    error = repo.findings("--staged")[0]
+    assert (f"ops/{BLOCK}:1" in error["message"], error["add"]) == (True, [])
+
+
 def test_old_warnings_do_not(repo):
     assert repo.commit(OLD_WARNINGS).run("check", "--strict").code == 1
-    repo.write({"README.md": "x", "old.pem": "new", "old.txt": f"{GITHUB}\nmore\n"}).git("add", "-A")
+    repo.write({"README.md": "x", "old.pem": "new", "old.txt": f"  '{GITHUB}'\nmore\n"}).git("add", "-A")
     repo.write({BLOCK: repo.read(BLOCK) + "*.log\n"}).git("add", "-A")
     assert repo.rules("--staged") == []
 

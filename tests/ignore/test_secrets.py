@@ -128,3 +128,25 @@ def test_a_scanners_report(repo, report):
 def test_a_report_of_another_kind_is_an_error_that_shows_none_of_it(repo, report):
     result = repo.write({"../report": report}).run("protect", "--secrets-from", "../report")
     assert (result.code, PLAIN in result.err + result.out) == (2, False)
+
+
+@pytest.mark.parametrize(
+    "name", ["schema-registry.env", "example.com.p12", "dist.keystore", "template-api.key"]
+)
+def test_a_templates_word_that_means_something_else(folder, name):
+    templates = (".env-template", "sample-secrets.yaml", ".env.dist.local", "example.env")
+    assert secrets(folder.touch(name, *templates)) == {name: "name"}
+
+
+def test_a_scanners_paths_all_start_in_one_folder(repo, monkeypatch):
+    repo.write({"../found": "settings.yml\nother.yml\n"}).touch(
+        "settings.yml", "other.yml", "api/settings.yml"
+    )
+    monkeypatch.chdir("api")
+    report = repo.json("protect", "--secrets-from", "../../found")
+    assert [each["path"] for each in report["secrets"]] == ["other.yml", "settings.yml"]
+
+
+def test_no_advice_opens_a_folder_that_holds_a_key(repo):
+    repo.write({".cursorignore": "ops/\ndocs/\n", "ops/deploy.yml": AWS, "docs/a.md": "x"})
+    assert ["edit" in repo.answer(each)["advice"][0] for each in ("ops/", "docs/")] == [False, True]

@@ -145,3 +145,42 @@ def test_a_path_named_protect_is_still_answered(repo):
     )
     assert repo.run("--isolated", "protect").out.startswith("protect/  FINDABLE")
     assert "+.env*" in repo.run("protect", "--dry-run").out
+
+
+def test_an_assistant_without_negation_does_not_narrow_the_lines_of_the_others(repo):
+    report = repo.commit({".env": "", ".env.example": ""}).json("protect", "--assistant", "all", "--write")
+    assert [each.partition(",")[0] for each in report["remarks"]] == ["For Codex"]
+    assert repo.run("check", "--strict").code == 0
+    repo.touch(".env.qa")
+    assert [blocked(repo, each) for each in ("cursor", "claude-code")] == [{".env", ".env.qa"}] * 2
+
+
+@posix_only
+def test_a_secret_that_is_a_link_out_of_the_project(repo):
+    repo.write({"../shared.txt": PLAIN})
+    Path(".env").symlink_to("../shared.txt")
+    assert [each["path"] for each in repo.json("protect", "--write")["secrets"]] == [".env"]
+    assert repo.answer(".env")["access"] == "blocked"
+    assert repo.run("protect", "--assistant", "codex").code == 1
+
+
+def test_a_git_ignored_script_with_a_key_is_blocked(repo):
+    repo.write({".gitignore": "keys.sh\n", "keys.sh": GITHUB}).run("protect", "--write")
+    assert blocked(repo) == {"keys.sh"}
+
+
+@pytest.mark.parametrize(
+    ("tree", "named"),
+    [
+        ({"seeit.toml": "[check]\nexclude = ['/old/']\n", "old/.env": ""}, "old/.env"),
+        ({"seeit.toml": "[secrets]\nclear = ['/old/']\n", "old/.env": ""}, "/old/"),
+        (
+            {"ops/secrets/db.txt": PLAIN, "src/secrets/a.py": "", "docs/secrets/why.md": ""},
+            "in ops/secrets/,",
+        ),
+        ({".gitignore": ".claude/\n", "CLAUDE.md": "", "a.pem": ""}, "git add -f"),
+    ],
+)
+def test_it_says_what_it_leaves(repo, tree, named):
+    (remark,) = repo.write(tree).json("protect")["remarks"]
+    assert named in remark

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.support.project import Project, posix_only
+from tests.support.project import Project, needs_git, posix_only
 from tests.support.random_rules import NAMES, random_line, random_tree
 
 BLOCK = ".cursorignore"
@@ -201,6 +201,7 @@ def test_symlinks_are_followed_inside_a_revision(repo):
     assert [path for path, *_ in changes(repo, "HEAD~", "HEAD")] == ["link", "vault/key"]
 
 
+@needs_git
 def test_an_empty_repository(repo):
     assert changes(repo) == repo.findings() == []
     assert changes(repo.write({BLOCK: "a\n", "a": ""})) == [("a", "findable", "blocked")]

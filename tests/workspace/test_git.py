@@ -1,7 +1,6 @@
 """Repositories of every shape, with git as the oracle."""
 
 import os
-import subprocess
 
 import pytest
 
@@ -9,9 +8,7 @@ from tests.support.project import Project, posix_only, write_files
 
 
 def agrees_with_git(project, paths, *options):
-    ignored = subprocess.run(
-        ["git", "check-ignore", "--no-index", *paths], cwd=project.root, capture_output=True, text=True
-    ).stdout.split()
+    ignored = project.git("check-ignore", "--no-index", *paths).split()
     assert 0 < len(ignored) < len(paths)
     ours = project.json(*(project.root / path for path in paths), *options)["files"]
     assert [each["access"] == "hidden" for each in ours] == [path in ignored for path in paths]

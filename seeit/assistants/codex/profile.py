@@ -14,6 +14,7 @@ from seeit.ignore.matching.syntax import escape
 from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
 from seeit.ignore.ripgrep import ripgrep_stages
 from seeit.model import Channel, Channels
+from seeit.parsers.editing import toml_key
 from seeit.parsers.records import mapping, number, text, texts
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
@@ -77,7 +78,8 @@ def policy(workspace: Workspace) -> Policy:
                 workspace, config.files, [name], why_not or f"default_permissions does not choose {name}"
             )
     for file in config.untrusted:
-        why = 'the project has no trust_level = "trusted" in your own config.toml'
+        table = toml_key("projects", workspace.root)
+        why = f'your own config.toml has no trust_level = "trusted" under [{table}]'
         lists += _lists(workspace, [file], list(mapping(file.values, "permissions")), why)
     if not workspace.isolated:
         required = read_toml(workspace, system_file(workspace, "requirements.toml"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.advice.blocking import first_failures, not_blocked, pastes_to_block, with_their_exceptions
+from seeit.advice.blocking import Failure, first_failures, not_blocked, pastes_to_block, with_their_exceptions
 from seeit.assistants import DEFAULT, assistants_named, binding_names
 from seeit.assistants.base import Assistant
 from seeit.assistants.instructions import InstructionFiles
@@ -52,6 +52,7 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
             for each in not_blocked(lines, clone.files, clone.resolver(assistant))
             if each.pattern.text not in known
         )
+    only_here: dict[tuple[str, str], list[Failure]] = {}
     for failure in failures:
         pattern, path, _ = failure
         if (local := why_only_here(project, assistant, path)) is None:
@@ -63,8 +64,16 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
         elif will_be_added(project, assistant, pattern.text, *local):
             project.workspace.add_notice(f"{local[0]} is not in git yet: the policy holds only if you add it")
         else:
-            shown = f"other clones will not block {path}, as {local[0]} {local[1]}"
-            yield _hit(project, "blocked", assistant, pattern, shown)
+            only_here.setdefault(local, []).append(failure)
+    for (file, why), ((pattern, path, _), *others) in only_here.items():
+        more = f" or the files of {counted(len(others), 'other entry')}" if others else ""
+        yield _hit(
+            project,
+            "blocked",
+            assistant,
+            pattern,
+            f"other clones will not block {path}{more}, as {file} {why}",
+        )
 
 
 def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
@@ -106,7 +115,13 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
         (pattern, path), *others = searched.items()
         shown = f"its {assistant.search_name} still shows {path}"
         shown += f" and the files of {counted(len(others), 'other entry')}" if others else ""
-        hit = _hit(project, "blocked", assistant, pattern, f"{shown}; `seeit protect` says what closes that")
+        hit = _hit(
+            project,
+            "blocked",
+            assistant,
+            pattern,
+            f"{shown}, going by the repository alone; `seeit protect` says what is open here",
+        )
         yield hit._replace(subject=f"{assistant.name} searched", severity="note")
 
 

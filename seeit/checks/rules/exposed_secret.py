@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 
 from seeit.advice.blocking import pastes_to_block
-from seeit.advice.few_patterns import stays_readable
 from seeit.assistants import assistant_named
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, to_block_by_assistant
 from seeit.checks.rules.new_exposure import hit_for
-from seeit.checks.rules.reopened_secret import is_reopened_on_purpose, reopeners
+from seeit.checks.rules.reopened_secret import is_spared, reopeners
 from seeit.checks.secret_lines import lines_for_secrets
 from seeit.ignore.examples import secret_examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import Pattern
-from seeit.model import Paste, Secret, Severity, listed
+from seeit.model import Paste, Secret, Severity, listed, location
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import split
 
@@ -22,8 +21,13 @@ _BOILERPLATE = (".pypirc", ".envrc")
 
 
 def find(project: Project) -> Iterator[Hit]:
-    reported = set()
+    # A run with a focus is the last part of `--staged`, which has these already.
+    fresh = list(newly_exposed(project, "warning")) if project.extent.focus is None else []
+    yield from fresh
+    reported = {hit.subject for hit in fresh}
     for path, secret in project.secrets.items():
+        if path in reported:
+            continue
         reported.add(path)
         how = "is tracked" if path in project.state.tracked else "is not in .gitignore"
         how = how if secret.by == "name" else f"{secret.phrase}, and {how}"
@@ -70,42 +74,48 @@ def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit
     ]
     if readers and not reopeners(project, path):
         severity: Severity | None = None if readers[0] is project.assistant else "note"
-        yield _for_readers(project, hit, [each.name for each in readers], path, secret, severity)
+        yield _for_readers(
+            project, hit._replace(severity=severity), [each.name for each in readers], path, secret
+        )
 
 
-def newly_exposed(project: Project) -> Iterator[Hit]:
-    """The secrets that a change adds without a block, or takes the block from. They stop a commit."""
+def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
+    """The secrets that a change adds without a block, takes the block from, or has sent unasked."""
     found: dict[str, tuple[Hit, Secret, list[str]]] = {}
+    imported: dict[str, Hit] = {}
     for exposures in project.exposures:
-        for path, assistant, _, secret in exposures.new_secrets:
-            hit = _hit_in(path, secret, f"{secret.phrase}, new in this change")
-            if secret.by != "policy":
+        for path, assistant, _, secret, sent in exposures.new_secrets:
+            if sent:
+                said = f"{sent}, so {assistant_named(assistant).title} sends it unasked; remove the import"
+                imported.setdefault(path, _hit_in(path, secret, said))
+            else:
+                hit = _hit_in(path, secret, f"{secret.phrase}, new in this change")
                 found.setdefault(path, (hit, secret, []))[2].append(assistant)
         for change in (*exposures.changes, *exposures.unseen):
             if change.secret and change.before == "blocked":
                 hit = hit_for(change, is_in_git=change in exposures.changes)
                 found.setdefault(change.path, (hit, change.secret, []))[2].append(change.assistant)
-    for path, (hit, secret, readers) in found.items():
-        is_meant = project.resolver.secrets.is_cleared(path) or is_reopened_on_purpose(project, path)
-        if project.is_linted(path) and not is_meant:
-            yield _for_readers(project, hit, readers, path, secret, "error")
+    hits = [
+        _for_readers(project, hit, readers, path, secret) for path, (hit, secret, readers) in found.items()
+    ]
+    for hit in (*hits, *imported.values()):
+        if not is_spared(project, hit.subject):
+            yield hit._replace(severity=severity, is_new=True)
 
 
-def _for_readers(
-    project: Project, hit: Hit, readers: list[str], path: str, secret: Secret, severity: Severity | None
-) -> Hit:
+def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secret: Secret) -> Hit:
     detail = hit.detail
     if readers != [project.assistant.name]:
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
-    if stays_readable(path, secret):
-        return hit._replace(detail=f"{detail}; move the key out of it", severity=severity)
-    return hit._replace(detail=detail, severity=severity, to_block=tuple((name, path) for name in readers))
+    if project.resolver.stays_readable(path, secret):
+        return hit._replace(detail=f"{detail}; move the key out of it")
+    if lines := [location(*each) for each in reopeners(project, path)]:
+        return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
+    return hit._replace(detail=detail, to_block=tuple((name, path) for name in readers))
 
 
 def _hit_in(path: str, secret: Secret, said: str) -> Hit:
-    """One more key makes another subject, so that `--since` does not take it for the old finding."""
-    subject = f"{path} {len(secret.lines)} keys" if len(secret.lines) > 1 else path
-    return Hit(path, secret.lines[0][0] if secret.lines else 1, subject, f"{path} {said}")
+    return Hit(path, secret.lines[0][0] if secret.lines else 1, path, f"{path} {said}")
 
 
 def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
@@ -124,9 +134,9 @@ RULE = Rule(
     "The model can read these secret-looking files",
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
     "All files are judged by name, and those that a change touches by their contents too. It is a warning if "
-    "Cursor can read one, and a note if only another assistant in use can. With `--staged`, a secret that "
-    "the commit exposes to any of them is an error.",
-    "Block them, as `seeit protect` does; or list what is no secret under `[secrets] clear`.",
+    "Cursor can read one, and a note if only another assistant in use can. A secret that a change exposes to "
+    "any of them is a warning with `--since`, and an error with `--staged`.",
+    "`seeit protect` blocks them, except for source. List what is no secret under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", ".cursorignore": ".env\n"},
     find=find,

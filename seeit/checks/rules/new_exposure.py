@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from seeit.assistants import assistant_named
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
+from seeit.checks.rules.reopened_secret import is_spared
 from seeit.ignore.walk import DEPENDENCY_FOLDERS
 from seeit.model import Change, Severity, listed
 from seeit.surveys.policy_changes import weakenings
@@ -12,25 +13,16 @@ from seeit.workspace.file_kinds import is_source, is_template
 from seeit.workspace.secret_names import is_in_a_secret_folder
 
 _BUILD_FOLDERS = {
-    "dist",
-    "build",
-    "out",
-    "target",
-    "coverage",
-    ".next",
-    ".nuxt",
-    ".turbo",
-    ".cache",
-    "bin",
-    "obj",
+    *("dist", "build", "out", "target", "coverage", "bin", "obj"),
+    *(".next", ".nuxt", ".turbo", ".cache"),
 }
 
 
 def find(project: Project) -> Iterator[Hit]:
-    return found_in(project, grave="warning", with_secrets=True)
+    return found_in(project, grave="warning")
 
 
-def found_in(project: Project, *, grave: Severity, with_secrets: bool = False) -> Iterator[Hit]:
+def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
     """What may well be a secret gets the severity `grave`."""
     if project.comparison is None or not project.is_about_the_change:
         return
@@ -38,7 +30,7 @@ def found_in(project: Project, *, grave: Severity, with_secrets: bool = False) -
     for exposures in project.exposures:
         for is_in_git, changes in ((True, exposures.changes), (False, exposures.unseen)):
             for change in changes:
-                if _counts(project, change, is_in_git, with_secrets):
+                if _counts(project, change, is_in_git):
                     severity = grave if _is_grave(change) else None
                     hit = hit_for(change, is_in_git=is_in_git)._replace(severity=severity)
                     found.setdefault(change.path, (hit, []))[1].append(
@@ -53,17 +45,11 @@ def found_in(project: Project, *, grave: Severity, with_secrets: bool = False) -
         yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + way_out, severity)
 
 
-def _counts(project: Project, change: Change, is_in_git: bool, with_secrets: bool) -> bool:
+def _counts(project: Project, change: Change, is_in_git: bool) -> bool:
     """Opening a file that git has, by a line of its own or by removing one, is plain to see and is meant."""
-    if (
-        change.before != "blocked"
-        or project.resolver.secrets.is_cleared(change.path)
-        or not project.is_linted(change.path)
-    ):
+    # `exposed-secret` reports a secret.
+    if change.before != "blocked" or change.secret or is_spared(project, change.path):
         return False
-    if change.secret:
-        # `exposed-secret` reports the others.
-        return with_secrets and change.path not in project.secrets
     if not is_in_git:
         return (DEPENDENCY_FOLDERS | _BUILD_FOLDERS).isdisjoint(change.path.split("/"))
     is_let_through = change.cause.effect == "reincludes" or is_template(change.path)
@@ -80,20 +66,22 @@ def hit_for(change: Change, *, is_in_git: bool) -> Hit:
     line = f"`{cause.pattern}` in {cause.file}" if cause.file else f"the {cause.source or cause.stage}"
     how = f"is let through by {line}" if cause.effect == "reincludes" else f"is no longer blocked by {line}"
     if change.moved_from:
-        return Hit(path, 1, path, f"{path} was moved from {change.moved_from}, and {how}")
+        return Hit(path, 1, path, f"{path} was {change.arrival} from {change.moved_from}, and {how}")
     if is_in_git or cause.file is None:
         return Hit(path, 1, path, f"{path} {how}")
-    return Hit(cause.file, 1 if change.is_removed else cause.line or 1, path, f"a local {path} {how}")
+    return Hit(
+        cause.file, 1 if change.is_removed else cause.line or 1, path, f"a local file such as {path} {how}"
+    )
 
 
 RULE = Rule(
     "new-exposure",
     "warning",
     "This change opens what was blocked",
-    "Only with `--staged` or `--since`: a file is moved out of a blocked folder, a git-ignored path or a "
-    "folder such as `secrets/` loses its block, or the policy is weakened. With `--staged` it is an error, "
-    "except for source files, and for new entries under `[check]` or `[secrets]` that leave the rules about "
-    "secrets on.",
+    "Only with `--staged` or `--since`: a file is moved or copied out of a blocked folder, a git-ignored "
+    "path or a folder such as `secrets/` loses its block, or the policy is weakened. With `--staged` it is "
+    "an error, except for source files, and for new entries under `[check]` or `[secrets]` that leave the "
+    "rules about secrets on for the other files.",
     "Undo it, unless it is meant. A file that `[secrets] clear` lists may be opened.",
     committed={".cursorignore": "exports/\n", ".gitignore": "exports/\n"},
     before={".cursorignore": "*.log\n", ".gitignore": "exports/\n"},

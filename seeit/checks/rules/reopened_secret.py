@@ -89,8 +89,10 @@ def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
     return found
 
 
-def is_reopened_on_purpose(project: Project, path: str) -> bool:
-    """Whether a `!` with an allow-comment lets it through."""
+def is_spared(project: Project, path: str) -> bool:
+    """Whether the project wants it left alone: by `clear`, `exclude`, or a `!` with an allow-comment."""
+    if project.resolver.secrets.is_cleared(path) or not project.is_linted(path):
+        return True
     lines = reopeners(project, path)
     files = (file for file in project.ignore_files if lines and file.path in dict(lines))
     allowed = {(file.path, line) for file in files for line, rule in allowances(file) if rule == RULE.id}

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from seeit.checks.hits import PLACES_SHOWN
 from seeit.checks.result import CheckResult
 from seeit.checks.rules import RULES
-from seeit.checks.run import PLACES_SHOWN
 from seeit.model import Finding, location
 from seeit.report.findings.summary import (
     TABLE_HEADERS,

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from seeit.checks.hits import PLACES_SHOWN
 from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
 from seeit.checks.rules import RULES
-from seeit.checks.run import PLACES_SHOWN
 from seeit.model import Finding, Paste, counted, listed, location
 from seeit.report.findings.summary import TABLE_HEADERS, counts_sentence, coverage_sentence, table_row
 from seeit.report.phrases import more_in_json

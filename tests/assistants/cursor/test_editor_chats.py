@@ -358,11 +358,11 @@ def test_a_record_past_the_limit(repo, store, monkeypatch):
     assert "over the limit" in report["notices"][0]
 
 
-def test_a_given_file_of_no_known_kind(repo, tmp_path):
+def test_a_given_file_of_no_known_kind(folder, tmp_path):
     write_files(tmp_path, {"notes.txt": "hello\n"})
-    report = repo.json("a.py", "--chat-store", tmp_path / "notes.txt")
+    report = folder.json("a.py", "--chat-store", tmp_path / "notes.txt")
     assert (report["files"][0]["presence"], len(report["notices"])) == ("unknown", 1)
-    assert repo.run("a.py", "--chat-store", tmp_path / "missing").code == 2
+    assert folder.run("a.py", "--chat-store", tmp_path / "missing").code == 2
 
 
 def test_naming_the_chats_own_mode_is_no_switch(repo, store):

@@ -1,0 +1,116 @@
+"""The edits that `protect` proposes. Each is proven on the tree."""
+
+from collections.abc import Collection, Sequence
+
+from seeit.advice.blocking import CannotEditError, not_blocked, proposal_to_block, with_their_exceptions
+from seeit.assistants import binding_names
+from seeit.assistants.base import Assistant
+from seeit.checks.project import Project
+from seeit.checks.rules.expectation import not_findable, sound_entries
+from seeit.checks.secret_lines import lines_for_secrets
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import NPM_IGNORE
+from seeit.model import Change, Secret, listed
+from seeit.protect.policy import policy_with
+from seeit.surveys.changes import AccessChanges
+from seeit.surveys.states import State
+from seeit.workspace.text import decode_utf8
+from seeit.workspace.writing import Proposal
+
+
+def harmless_edits(
+    project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
+) -> tuple[list[Proposal], list[str]]:
+    """Wide lines if they change no other file; else narrow ones; else those of them that do not."""
+    negating = [each for each in assistants if each.blocker(project.workspace).can_negate]
+    for narrow in (False, True):
+        lines = wider = lines_for_secrets(project, targets, assistants, narrow=narrow)
+        # The policy must hold for all, but one that has no `!` does not narrow the lines of the others.
+        if 0 < len(negating) < len(assistants):
+            wider = lines_for_secrets(project, targets, negating, narrow=narrow)
+        own = {each.name: wider if each in negating else lines for each in assistants}
+        proposals, problems, strays = _edits(project, assistants, own, lines, secrets)
+        if not strays:
+            return proposals, problems
+    others = list(dict.fromkeys(change.path for change in strays))
+    matcher = Matcher(lines, NPM_IGNORE)
+    harmful = {number for path in others for number in matcher.lines_covering(path)}
+    lines = [line for number, line in enumerate(lines, start=1) if number not in harmful]
+    proposals, problems, strays = _edits(project, assistants, dict.fromkeys(own, lines), lines, secrets)
+    covering = Matcher([] if strays else lines).covering
+    left = listed([path for path in targets if not covering(path)] or ["the policy's files"])
+    problems.append(f"No line blocks {left} and leaves {listed(others)} as it is.")
+    return [] if strays else proposals, problems
+
+
+def _edits(
+    project: Project,
+    assistants: Sequence[Assistant],
+    own_lines: dict[str, list[str]],
+    policy_lines: list[str],
+    secrets: Collection[str],
+) -> tuple[list[Proposal], list[str], list[Change]]:
+    """The proposals, what they leave undone, and the changes of access that they are not meant to bring."""
+    old_lines = sound_entries(project.config)
+    lines = [*old_lines, *policy_lines]
+    state, proposals, problems, for_the_policy = project.state, dict[str, Proposal](), [], []
+    for assistant in assistants:
+        try:
+            if proposal := _blocking(state, assistant, [*old_lines, *own_lines[assistant.name]]):
+                proposals[proposal.file] = proposals.get(proposal.file, proposal)._replace(
+                    after=proposal.after
+                )
+                state = state.edited([proposal])
+        except CannotEditError as error:
+            problems.append(f"Nothing is blocked for {assistant.title}: {error}.")
+            continue
+        failures = not_blocked(lines, state.files, state.resolver(assistant))
+        problems += (f"For {assistant.title}, {each.path} stays {each.state}." for each in failures)
+        if assistant.name in binding_names(project.config.assistants) or not any(
+            not_findable(project.changing(state), assistant)
+        ):
+            for_the_policy.append(assistant.name)
+        else:
+            problems.append(
+                f"The policy cannot name {assistant.name}, as its `findable` entries do not hold for it."
+            )
+    try:
+        if lines and (proposal := policy_with(project, policy_lines, for_the_policy)):
+            proposals[proposal.file] = proposal
+    except CannotEditError as error:
+        problems.append(f"The policy is not written: {error}.")
+
+    old_policy = Matcher(old_lines)
+    strays = [
+        change
+        for assistant in assistants
+        for change in AccessChanges(project.state, state, assistant, proposals).among(project.state.files)
+        if change.before == "blocked"
+        or (
+            change.after == "blocked"
+            and not _is_meant(state.resolver().real_path(change.path), change, secrets, old_policy)
+        )
+    ]
+    return list(proposals.values()), problems, strays
+
+
+def _is_meant(real_path: str, change: Change, secrets: Collection[str], policy: Matcher) -> bool:
+    return real_path in secrets or change.secret is not None or policy.covering(real_path) is not None
+
+
+def _blocking(state: State, assistant: Assistant, lines: list[str]) -> Proposal | None:
+    """A line that is there and does not help is not added again."""
+
+    def proposal_for(entries: Collection[str]) -> Proposal | None:
+        own = with_their_exceptions(entries, lines)
+        return proposal_to_block(own, assistant, state.workspace) if own else None
+
+    def failing(side: State) -> set[str]:
+        return {failure.pattern.text for failure in not_blocked(lines, side.files, side.resolver(assistant))}
+
+    entries = failing(state)
+    if (proposal := proposal_for(entries)) is None:
+        return None
+    blocker, text = assistant.blocker(state.workspace), decode_utf8(proposal.before or b"")
+    futile = {entry for entry in failing(state.edited([proposal])) if blocker.entry(entry) in text}
+    return proposal_for(entries - futile) if futile else proposal

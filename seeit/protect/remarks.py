@@ -1,0 +1,55 @@
+"""What `protect` leaves as it is, where a user might take its silence for an all-clear."""
+
+from collections.abc import Iterator, Sequence
+
+from seeit.assistants.base import Assistant
+from seeit.model import listed
+from seeit.protect.survey import Survey
+from seeit.surveys.states import State
+from seeit.workspace.file_kinds import extension_of, is_guide, is_source, is_template
+from seeit.workspace.tree import split
+from seeit.workspace.writing import Proposal
+
+_UNUSUAL_ENV_FILE = ".env.qa"
+_FOLDER_NAMES = ("secrets", ".secrets")
+
+
+def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Proposal]) -> Iterator[str]:
+    state, config = found.project.state, found.project.config
+    if found.spared:
+        yield f"Left alone because of `exclude` or an allow-comment: {listed(found.spared)}."
+    if config.clear:
+        cleared = listed([f"`{each}`" for each in config.clear])
+        yield f"Not looked at, as {config.file} clears them: {cleared}."
+    after = state.edited(proposals)
+    if folders := _telling_folders(found, after):
+        yield (
+            f"No secret is known in {listed(folders)}, whose files stay readable. "
+            "If they are secret, list the folder under `[secrets] add`."
+        )
+    if narrow := [each.title for each in assistants if _blocks_only_some_env_files(after, each)]:
+        yield (
+            f"For {listed(narrow)}, a later env file such as {_UNUSUAL_ENV_FILE} is not blocked: "
+            "run this again when one comes."
+        )
+    if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
+        yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
+
+
+def _telling_folders(found: Survey, after: State) -> list[str]:
+    resolver, folders = after.resolver(), {}
+    for path in after.files.holding([f"{_FOLDER_NAMES[0]}/"]):
+        folder, name = split(path)
+        is_harmless = is_source(path) or is_template(path) or is_guide(path) or name.startswith(".")
+        if (
+            split(folder[:-1])[1] in _FOLDER_NAMES
+            and not (is_harmless or extension_of(path) in ("md", "mdx") or resolver.secrets.is_cleared(path))
+            and resolver.resolve(path).access != "blocked"
+        ):
+            folders[folder] = True
+    return list(folders)
+
+
+def _blocks_only_some_env_files(after: State, assistant: Assistant) -> bool:
+    usual, unusual = (after.resolver(assistant).resolve(each).access for each in (".env", _UNUSUAL_ENV_FILE))
+    return usual == "blocked" != unusual
