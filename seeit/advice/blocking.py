@@ -30,8 +30,16 @@ class Failure(NamedTuple):
     @property
     def state(self) -> str:
         if self.access.access == "blocked" and self.access.disputes:
-            return f"blocked only on a disputed reading ({self.access.disputes[0].message})"
+            lines = "".join(
+                f"; see {each.source}" for each in self.access.reasons if each.effect == "reincludes"
+            )
+            return f"blocked only on a disputed reading ({self.access.disputes[0].message}{lines})"
         return self.access.access
+
+    @property
+    def has_its_line(self) -> bool:
+        """Whether the pattern blocks it already, so that adding it again would not help."""
+        return self.access.access == "blocked" and self.access.reasons[0].pattern == self.pattern.text
 
 
 class CannotEditError(Exception):

@@ -54,6 +54,9 @@ def label_of(root: str, absolute: str) -> str:
     prefix = root.rstrip(os.sep) + os.sep
     if os.path.normcase(absolute + os.sep).startswith(os.path.normcase(prefix)):
         absolute = absolute[len(prefix) :]
+    elif _IS_WINDOWS:
+        # A drive's letter is written in either case, and a file has one label.
+        absolute = absolute[:1].upper() + absolute[1:]
     return absolute.replace(os.sep, "/")
 
 

@@ -53,7 +53,7 @@ def test_a_copy_counts_only_if_its_text_was_not_to_be_had(repo):
         "old/a": "{}\n",
         "old/b": "the plan\n",
     }
-    repo.commit({BLOCK: "old/\n", **texts}).commit({"new/" + path: text for path, text in texts.items()})
+    repo.commit({BLOCK: "/old/\n", **texts}).commit({"new/" + path: text for path, text in texts.items()})
     (change,) = repo.json("diff", "HEAD~", "HEAD")["changes"]
     assert (change["path"], change["from"], change["copied"]) == ("new/old/b", "old/b", True)
 
@@ -65,12 +65,11 @@ def test_diff_names_a_secret_that_is_now_imported(repo):
     ]
 
 
-def test_a_secret_that_an_inner_line_reopens_gets_that_line(repo):
-    repo.commit({BLOCK: "prod.env\n", "ops/prod.env": ""}).write({f"ops/{BLOCK}": "!prod.env\n"}).git(
-        "add", "-A"
-    )
-    error = repo.findings("--staged")[0]
-    assert (f"ops/{BLOCK}:1" in error["message"], error["add"]) == (True, [])
+@pytest.mark.parametrize(("file", "place"), [(BLOCK, f"{BLOCK}:2"), (f"ops/{BLOCK}", f"ops/{BLOCK}:2")])
+def test_a_negation_that_undoes_a_block_is_named(repo, file, place):
+    repo.commit({BLOCK: "prod.env\n", "ops/prod.env": "", "seeit.toml": "[expect]\nblocked = ['prod.env']\n"})
+    repo.write({file: "prod.env\n!prod.env\n"}).git("add", "-A")
+    assert any(place in each["message"] and not each["add"] for each in repo.findings("--staged"))
 
 
 def test_old_warnings_do_not(repo):

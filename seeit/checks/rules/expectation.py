@@ -60,7 +60,8 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
             shown = f"{path} is {failure.state}" + ("" if is_real else ", should such a file be added")
             hit = _hit(project, "blocked", assistant, pattern, shown)
             repair = partial(Repair, Block(pattern.text), assistant, "", (pattern.text,), may_unblock=False)
-            yield hit._replace(repair=repair, to_block=((assistant.name, pattern.text),))
+            to_block = () if failure.has_its_line else ((assistant.name, pattern.text),)
+            yield hit._replace(repair=repair, to_block=to_block)
         elif will_be_added(project, assistant, pattern.text, *local):
             project.workspace.add_notice(f"{local[0]} is not in git yet: the policy holds only if you add it")
         else:
