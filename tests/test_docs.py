@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from tests.support import example_chat, rules_page
-from tests.support.project import CHECKOUT
+from tests.support.project import CHECKOUT, HAS_GIT, needs_git
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
@@ -20,9 +20,11 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def clone(repo):
-    shutil.copytree(CHECKOUT / "fixtures", repo.root / "fixtures", copy_function=shutil.copyfile)
-    return repo
+def clone(folder):
+    if HAS_GIT:
+        folder.git("init", "-q")
+    shutil.copytree(CHECKOUT / "fixtures", folder.root / "fixtures", copy_function=shutil.copyfile)
+    return folder
 
 
 @pytest.mark.parametrize(
@@ -40,6 +42,7 @@ def test_the_python_example_runs(clone):
     assert names["report"].files
 
 
+@needs_git
 def test_the_configuration_and_allow_comment_examples_are_accepted(repo):
     """Users have stored these forms, so they must open in every later release."""
     (configuration,), (allowing,) = blocks("docs/gate.md", "toml"), blocks("docs/gate.md", "gitignore")

@@ -117,7 +117,7 @@ class Locator:
         if not os.path.isabs(path):
             return path
         through_links = workspace.label(os.path.realpath(path))
-        return path if is_outside(through_links) else through_links
+        return workspace.label(path) if is_outside(through_links) else through_links
 
 
 def _is_encodable(path: str) -> bool:

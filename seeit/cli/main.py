@@ -9,6 +9,7 @@ from typing import NoReturn
 # Python and click both exit with 1 on a crash, which would read as a finding.
 CANNOT_ANSWER = 2
 INTERRUPTED = 130
+_ASKING_FOR_HELP = {"-h", "--help", "--version"}
 
 
 def main() -> NoReturn:
@@ -42,7 +43,7 @@ def _run(arguments: Sequence[str]) -> int:
     import click
 
     from seeit.cli.group import seeit
-    from seeit.cli.output import notify
+    from seeit.cli.output import drop_stdout, is_reader_gone, notify
     from seeit.model import SeeitError
 
     try:
@@ -59,6 +60,10 @@ def _run(arguments: Sequence[str]) -> int:
         # Click exits by itself after a completion, and with 1 if the pipe closes on its help.
         return 0 if stop.code in (None, 0, 1) else CANNOT_ANSWER
     except Exception as error:
+        if isinstance(error, OSError) and is_reader_gone(error) and _ASKING_FOR_HELP.intersection(arguments):
+            # Click writes the help itself, and does not know the error that Windows gives.
+            drop_stdout()
+            return 0
         if os.environ.get("SEEIT_DEBUG"):
             raise
         # An exception's own message could quote a chat or a file.

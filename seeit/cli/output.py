@@ -12,8 +12,6 @@ from seeit.report.terminal import Row, Terminal, row
 from seeit.workspace.files import cause_of
 
 _VIRTUAL_TERMINAL = 4
-# Windows gives the second for a pipe that has closed.
-_READER_GONE = (errno.EPIPE, errno.EINVAL)
 
 
 def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
@@ -62,10 +60,19 @@ def write(chunks: Iterable[str], *, for_people: bool = False, raw: bool = False)
     try:
         _write(sys.stdout, map(os.fsencode, chunks) if raw else _encoded(chunks, encoding))
     except OSError as error:
-        # Python flushes once more at exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno not in _READER_GONE:
+        drop_stdout()
+        if not is_reader_gone(error):
             raise SeeitError(f"cannot write the output: {cause_of(error)}") from None
+
+
+def is_reader_gone(error: OSError) -> bool:
+    # Windows gives the second for a pipe that has closed.
+    return error.errno in (errno.EPIPE, errno.EINVAL)
+
+
+def drop_stdout() -> None:
+    """Python flushes once more at exit, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _encoded(chunks: Iterable[str], encoding: str) -> Iterator[bytes]:

@@ -30,7 +30,9 @@ def read_git_config(workspace: Workspace, repository: Repository) -> GitConfig:
     default = GitConfig(os.path.join(workspace.environment.config_home, "git", "ignore"))
     git = workspace.environment.program("git")
     if git is None:
-        workspace.add_notice("git is not installed, so its default excludes file is used, and no setting")
+        workspace.add_notice(
+            "git is not installed, so its settings are not read: its default excludes file is used"
+        )
         return default
     try:
         excludes_file = _ask(git, workspace, repository, "path", "core.excludesFile")

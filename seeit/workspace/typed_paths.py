@@ -21,7 +21,7 @@ _C_ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 def read_path_list(data: bytes, *, verbatim: bool) -> list[str]:
     """The paths on standard input: NUL-separated if `verbatim`, else one on each line."""
     if verbatim:
-        return [os.fsdecode(path) for path in data.split(b"\0") if path]
+        return [as_text(path) for path in data.split(b"\0") if path]
     text = decode(data)
     if "\0" in text:
         raise SeeitError("standard input holds NUL bytes: add -z if they separate the paths")

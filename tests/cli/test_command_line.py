@@ -7,7 +7,7 @@ import pytest
 
 import seeit
 from seeit.cli.group import COMMANDS
-from tests.support.project import SEEIT, linux_only, posix_only
+from tests.support.project import SEEIT, linux_only, needs_git, posix_only
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ from tests.support.project import SEEIT, linux_only, posix_only
         ("check --explain nope", "unknown rule"),
         ("check --dry-run", "--fix"),
         ("check --config missing", "missing"),
-        ("context", "no chat"),
+        pytest.param("context", "no chat", marks=needs_git),
         ("--root . check", "after the command"),
         ("check .cursorignore", "no files"),
         ("scan .git", "never enters"),
@@ -88,7 +88,16 @@ def test_colour(repo, monkeypatch, variables, flag, is_coloured):
 
 
 @pytest.mark.parametrize(
-    "command", [["web/a/é.css"], [".env"], ["a", ".env"], ["scan"], ["scan", "--tree"], ["check"], ["diff"]]
+    "command",
+    [
+        ["web/a/é.css"],
+        [".env"],
+        ["a", ".env"],
+        ["scan"],
+        ["scan", "--tree"],
+        ["check"],
+        pytest.param(["diff"], marks=needs_git),
+    ],
 )
 def test_an_ascii_terminal_of_60_columns(repo, monkeypatch, command):
     monkeypatch.setenv("COLUMNS", "60")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.project import disputed, linux_only, posix_only
+from tests.support.project import disputed, linux_only, needs_git, posix_only
 
 BLOCK = ".cursorignore"
 
@@ -91,6 +91,7 @@ def test_a_tree_1500_levels_deep(repo):
         subprocess.run(["rm", "-rf", "a"], check=True)
 
 
+@needs_git
 def test_folders_that_vanish_or_close_in_mid_scan(repo, monkeypatch):
     repo.touch("closed/a", "gone/a", "open/a")
     scandir = os.scandir
@@ -125,6 +126,7 @@ def test_a_corrupt_index_is_not_a_pass(repo):
     assert (result.code, "git cannot read" in result.err) == (2, True)
 
 
+@needs_git
 def test_corrupt_git_configuration_is_named(repo):
     assert "not valid git configuration" in repo.write({".git/config": "[core\n"}).run("a").err
 
