@@ -31,12 +31,12 @@ def secrets_on_disk(
 def _narrowed_by_git(workspace: Workspace, paths: list[str]) -> Callable[[], list[str]]:
     """Those that may hold a key. Git searches the files that it tracks several times faster than Python."""
     from seeit.workspace.git import Git
-    from seeit.workspace.secret_contents import ANY_KEY, TELLING_FRAGMENTS
+    from seeit.workspace.secret_contents import TELLING_FRAGMENTS, signs_of_keys
     from seeit.workspace.snapshot import LINK_MODE
 
     try:
         git = Git(workspace)
-        matching = git.files_matching(ANY_KEY)
+        matching = git.files_matching(signs_of_keys())
         index = git.index()
         searched = set(index.below("")).difference(
             index.named(*TELLING_FRAGMENTS), index.with_details(LINK_MODE), git.unwatched().assumed_unchanged

@@ -126,11 +126,10 @@ class Git:
             raise SeeitError("git's settings name a filter with `=` in it, which seeit cannot switch off")
         return [f"{key}=" for key in keys.split("\0") if key]
 
-    def files_matching(self, pattern: str) -> Callable[[], set[str] | None]:
-        """The tracked files on the disk with a match of a PCRE; None if this git cannot tell."""
-        pending = self._begin(
-            "grep", "-lz", "--no-textconv", "--no-recurse-submodules", "--no-color", "-Pe", pattern
-        )
+    def files_matching(self, patterns: Iterable[str]) -> Callable[[], set[str] | None]:
+        """The tracked files on the disk with a match of some PCRE; None if this git cannot tell."""
+        options = ("-lzP", "--no-textconv", "--no-recurse-submodules", "--no-color")
+        pending = self._begin("grep", *options, *(f"-e{pattern}" for pattern in patterns))
 
         def result() -> set[str] | None:
             status, output, errors = pending()

@@ -8,9 +8,10 @@ from seeit.model import Secret, listed
 from seeit.workspace.files import BINARY_PROBE_BYTES
 from seeit.workspace.text import decode
 
+_KEY_HEADER = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY"
 # A parser or a manual has the header too, so the key's first characters must follow.
 _PRIVATE_KEY = (
-    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    rf"{_KEY_HEADER}(?: BLOCK)?-----"
     r"(?:[\s\"'`+,#>]|\\{1,2}[rn]|[A-Za-z-]{4,12}: [^\n\\]{0,80}){0,60}+[A-Za-z0-9+/]{16}[A-Za-z0-9+/=]*"
 )
 # Each starts with plain text, which makes it quick to find, and is PCRE as well.
@@ -55,9 +56,19 @@ _PLACEHOLDER = r"(?i)example|placeholder|redacted|your|x{8}|0{12}|\*{4}"
 _END_OF_KEY = r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY"
 _MOST_KEYS = 1000
 
-# For a search of many files at once. A file without a match, or a telling name, holds no key.
-ANY_KEY = "|".join([r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY", *list(_KEYS)[1:], r"\x00"])
 TELLING_FRAGMENTS = ("npmrc", "yarnrc", "mcp", "desktop_config")
+
+
+def signs_of_keys() -> list[str]:
+    """PCREs for a search of many files. A file with no match, and no telling name, holds no key.
+
+    PCRE skips quickly to a pattern's first character only if that is always the same. So they are not
+    joined into one, except for those that can start at a `-`. A NUL may be UTF-16.
+    """
+    patterns = [_KEY_HEADER, *list(_KEYS)[1:], r"\x00"]
+    halves = {each: re.fullmatch(r"((?:\w|\[\w+\])*-)(.*)", each) for each in patterns}
+    at_a_dash = "|".join(f"(?<={each[1]}){each[2]}" for each in halves.values() if each)
+    return [f"-(?:{at_a_dash})", *(each for each in patterns if not halves[each])]
 
 
 def key_in(name: str, data: bytes) -> Secret | None:
