@@ -1,5 +1,6 @@
 """A count on stderr, if it is a terminal and the work runs long."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -15,12 +16,13 @@ def progress() -> Iterator[Callable[[int], None] | None]:
         yield None
         return
     due = time.monotonic() + _QUIET_SECONDS
-    shown = ""
+    shown, parent = "", os.getpid()
 
     def update(files: int) -> None:
         nonlocal due, shown
-        if time.monotonic() >= due:
-            due, shown = time.monotonic() + _SECONDS_BETWEEN_UPDATES, f"Scanning: {files:,} files"
+        # Other processes take a share of the files, and stay quiet.
+        if time.monotonic() >= due and os.getpid() == parent:
+            due, shown = time.monotonic() + _SECONDS_BETWEEN_UPDATES, f"Scanning: over {files:,} files"
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 
     try:

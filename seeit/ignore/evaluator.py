@@ -77,6 +77,8 @@ class Evaluator:
 
     def open(self, folder: Folder, found: Collection[str]) -> Folder:
         """Read a subfolder's ignore files, given those of the `watched` names that it holds."""
+        if folder.path in self._folders:
+            return self._folders[folder.path]
         if found or folder.path in self._anchored:
             folder, lists = self._restart(folder) if ".git" in found else (folder, [])
             folder = self._with_lists(folder, lists + self._read(folder, found))

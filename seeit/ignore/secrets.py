@@ -87,7 +87,11 @@ class Secrets:
         """As `named_in`, for the names in some folders."""
         if not (self._added or self._expected or self._workspace.reported_secrets):
             telling = names_holding((names for _, names in listings), SECRET_FRAGMENTS)
-            listings = [(folder, list(telling.intersection(names))) for folder, names in listings if telling]
+            listings = [
+                (folder, list(telling.intersection(names)))
+                for folder, names in listings
+                if not telling.isdisjoint(names)
+            ]
         paths = (folder + name for folder, names in listings for name in names)
         return {path: secret for path in paths if (secret := self.by_name(path))}
 

@@ -1,15 +1,15 @@
 """The access of everything below a folder."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.evaluator import Folder
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import Citation
-from seeit.ignore.walk import is_findable, walk
-from seeit.model import ACCESSES, Access, Dispute
+from seeit.ignore.shared_walk import walk_in_parts
+from seeit.ignore.walk import Batch, Enters, is_findable
+from seeit.model import ACCESSES, Access, Dispute, Secret
 from seeit.workspace.tree import is_outside
 
 
@@ -38,33 +38,53 @@ class Contents(NamedTuple):
     common: Decision
     special: dict[str, Decision]
     not_entered: dict[str, Decision]
+    links: list[str]
 
 
 class AccessTally:
-    """The decision on every entry below `start`, in the folders that `enters` allows."""
+    """The decision on every entry below `start`, in the folders that `enters` allows.
+
+    `with_secrets` also finds, on the same walk, the `secrets` that their names give away.
+    """
 
     def __init__(
         self,
         resolver: AccessResolver,
         start: str,
-        enters: Callable[[Folder], bool] | None,
+        enters: Enters,
         on_progress: Callable[[int], None] | None = None,
+        *,
+        with_secrets: bool = False,
     ) -> None:
         self.start = start
-        self.folders: list[Contents] = []
         decisions = _Decisions()
         seen = 0
-        for folder, files, matched, links, not_entered in walk(resolver.evaluator, start, enters):
-            special = {name: decisions[chain] for name, chain in matched.items()} if matched else {}
-            for name in links:
-                special[name] = _link_decision(resolver, folder.path + name)
-            closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
-            self.folders.append(Contents(folder.path, files, decisions[folder.chain], special, closed))
+
+        def contents_of(batch: Batch) -> Contents:
+            nonlocal seen
+            folder, files, matched, links, not_entered = batch
             if on_progress:
                 on_progress(seen := seen + len(files))
+            special = {name: decisions[chain] for name, chain in matched.items()} if matched else {}
+            closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
+            return Contents(folder.path, files, decisions[folder.chain], special, closed, links)
+
+        def tally(batches: Iterable[Batch]) -> tuple[list[Contents], dict[str, Secret]]:
+            folders = list(map(contents_of, batches))
+            return folders, resolver.secrets.named_among(
+                [each[:2] for each in folders]
+            ) if with_secrets else {}
+
+        parts = walk_in_parts(tally, resolver.evaluator, start, enters)
+        self.folders = [contents for folders, _ in parts for contents in folders]
+        self.secrets = {path: each for _, secrets in parts for path, each in secrets.items()}
+        # A link leads into another process's share, so links wait until all are done.
+        for contents in self.folders:
+            for name in contents.links:
+                contents.special[name] = _link_decision(resolver, contents.path + name)
 
     def entries(self) -> Iterator[tuple[str, Decision]]:
-        for path, files, common, special, not_entered in self.folders:
+        for path, files, common, special, not_entered, _ in self.folders:
             for name in sorted(files):
                 yield path + name, special.get(name, common)
             yield from not_entered.items()
@@ -73,7 +93,7 @@ class AccessTally:
         """How many files, and how many folders that were not entered, have each decision."""
         files: Counter[Decision] = Counter()
         folders: Counter[Decision] = Counter()
-        for _, names, common, special, not_entered in self.folders:
+        for _, names, common, special, not_entered, _ in self.folders:
             files[common] += len(names) - len(special)
             if special or not_entered:
                 files.update(special.values())

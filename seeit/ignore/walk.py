@@ -1,6 +1,6 @@
 """Walking a tree, with one batch of verdicts for each folder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableSequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from seeit.workspace.files import UnreadableError
 DEPENDENCY_FOLDERS = frozenset(
     ["node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", "Pods"]
 )
+# Which subfolders to enter. None is all of them.
+Enters = Callable[[Folder], bool] | None
 
 
 class Batch(NamedTuple):
@@ -37,37 +39,44 @@ def is_worth_entering(folder: Folder) -> bool:
     return is_findable(folder) or DEPENDENCY_FOLDERS.isdisjoint(folder.path.split("/"))
 
 
-def walk(evaluator: Evaluator, start: str, enters: Callable[[Folder], bool] | None) -> Iterator[Batch]:
+def walk(evaluator: Evaluator, start: str, enters: Enters) -> Iterator[Batch]:
     """Every folder below `start` that `enters` allows, in order of name, and never `.git`."""
-    workspace = evaluator.workspace
-    listing = workspace.tree.listing
-    first = evaluator.folder(start)
-    pending = [] if ".git" in start.split("/") else [first]
+    return (
+        walk_from(evaluator, evaluator.folder(start), enters) if ".git" not in start.split("/") else iter(())
+    )
+
+
+def walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[Batch]:
+    pending = [start]
     while pending:
-        folder = pending.pop()
-        try:
-            files, subfolders, links = listing(folder.path)
-        except UnreadableError as error:
-            workspace.record_unreadable(folder.path, "folder", error)
-            continue
-        names = files + subfolders
-        notable = evaluator.watched.intersection(names)
-        if folder is not first:
-            folder = evaluator.open(folder, notable)
-        if ".git" in notable:
-            files, subfolders, links = (
-                [n for n in group if n != ".git"] for group in (files, subfolders, links)
-            )
-        candidates = folder.scope.candidates(names)
-        not_entered: list[Folder] = []
-        for name in sorted(subfolders, reverse=True):
-            child = folder.child(name) if name in candidates else folder.unmatched_child(name)
-            if enters is None or enters(child):
-                pending.append(child)
-            else:
-                not_entered.insert(0, child)
-        matched = {name: folder.file(name) for name in candidates.intersection(files)} if candidates else {}
-        yield Batch(folder, files, matched, links, not_entered)
+        if batch := visit(evaluator, pending.pop(), enters, pending):
+            yield batch
+
+
+def visit(
+    evaluator: Evaluator, folder: Folder, enters: Enters, pending: MutableSequence[Folder]
+) -> Batch | None:
+    """One folder, unless it cannot be read. The subfolders to enter join `pending`, the last first."""
+    try:
+        files, subfolders, links = evaluator.workspace.tree.listing(folder.path)
+    except UnreadableError as error:
+        evaluator.workspace.record_unreadable(folder.path, "folder", error)
+        return None
+    names = files + subfolders
+    notable = evaluator.watched.intersection(names)
+    folder = evaluator.open(folder, notable)
+    if ".git" in notable:
+        files, subfolders, links = ([n for n in group if n != ".git"] for group in (files, subfolders, links))
+    candidates = folder.scope.candidates(names)
+    not_entered: list[Folder] = []
+    for name in sorted(subfolders, reverse=True):
+        child = folder.child(name) if name in candidates else folder.unmatched_child(name)
+        if enters is None or enters(child):
+            pending.append(child)
+        else:
+            not_entered.insert(0, child)
+    matched = {name: folder.file(name) for name in candidates.intersection(files)} if candidates else {}
+    return Batch(folder, files, matched, links, not_entered)
 
 
 def batch_of(folder: Folder, files: list[str]) -> Batch:

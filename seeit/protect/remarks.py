@@ -11,6 +11,7 @@ from seeit.workspace.tree import split
 from seeit.workspace.writing import Proposal
 
 _UNUSUAL_ENV_FILE = ".env.qa"
+_DOCUMENTS = ("md", "mdx", "rst", "adoc", "html")
 _FOLDER_NAMES = ("secrets", ".secrets")
 
 
@@ -43,7 +44,7 @@ def _telling_folders(found: Survey, after: State) -> list[str]:
         is_harmless = is_source(path) or is_template(path) or is_guide(path) or name.startswith(".")
         if (
             split(folder[:-1])[1] in _FOLDER_NAMES
-            and not (is_harmless or extension_of(path) in ("md", "mdx") or resolver.secrets.is_cleared(path))
+            and not (is_harmless or extension_of(path) in _DOCUMENTS or resolver.secrets.is_cleared(path))
             and resolver.resolve(path).access != "blocked"
         ):
             folders[folder] = True

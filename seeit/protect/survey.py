@@ -5,7 +5,7 @@ from typing import NamedTuple
 from seeit.checks.project import Project
 from seeit.checks.rules.exposed_secret import git_ignored_secrets
 from seeit.checks.rules.reopened_secret import is_spared
-from seeit.ignore.secrets_on_disk import secrets_on_disk
+from seeit.ignore.secrets_on_disk import secrets_on_disk, sieve_by_git
 from seeit.ignore.walk import SearchableFiles
 from seeit.model import Secret
 from seeit.surveys.states import State
@@ -29,15 +29,16 @@ class Survey(NamedTuple):
 
 
 def survey(workspace: Workspace, config: Config) -> Survey:
+    sieve = sieve_by_git(workspace)
     state = State(workspace, FileList())
     resolver = state.resolver()
     batches = SearchableFiles(resolver).with_excluded
-    found = secrets_on_disk(resolver, batches, contents=True)
     links = {batch.folder.path + name: LINK_MODE for batch in batches for name in batch.links}
     state.files = FileList.of(batch.folder.path + name for batch in batches for name in batch.files).changing(
         links
     )
     state.ignored = [folder.path for batch in batches for folder in batch.not_entered]
+    found = secrets_on_disk(resolver, batches, contents=True, sieve=sieve)
     for link in sorted(links.keys() & found.keys()):
         _follow(link, found, state)
 

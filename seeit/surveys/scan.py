@@ -61,19 +61,19 @@ def scan(
         """So that every assistant lists the same entries."""
         return any(resolver.chain(folder.path).access == "findable" for resolver in resolvers)
 
-    if everything:
-        workspace.disk.expect_walk(real)
     enters = is_findable if len(resolvers) == 1 else anyone_finds
     tallies = [
-        AccessTally(resolver, real, None if everything else enters, on_progress) for resolver in resolvers
+        AccessTally(
+            each, real, None if everything else enters, on_progress, with_secrets=each is resolvers[0]
+        )
+        for each in resolvers
     ]
     contents = contents and not workspace.names_only
+    secrets = tallies[0].secrets
     if contents:
         # A hidden folder can be read, and is where secrets mostly are.
         batches = list(walk(resolvers[0].evaluator, real, None if everything else is_worth_entering))
         secrets = secrets_on_disk(resolvers[0], batches, contents=True)
-    else:
-        secrets = resolvers[0].secrets.named_among([(each.path, each.files) for each in tallies[0].folders])
     return [_summed_up(*each, secrets, contents) for each in zip(assistants, resolvers, tallies, strict=True)]
 
 

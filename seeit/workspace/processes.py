@@ -9,13 +9,13 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
 from typing import Any, BinaryIO, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-_ITEMS_AT_ONCE = 200
 _MOST_PROCESSES = 8
+# A share's number is one byte.
+_MOST_SHARES = 256
 
 
 def usable_cores() -> int:
@@ -25,29 +25,35 @@ def usable_cores() -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
 
-def read_ahead(items: Iterator[T]) -> Iterator[T]:
-    """Some first `items`, made by a child: all of them if all goes well, and none with one core."""
-    if usable_cores() > 1:
-        batches = iter(lambda: list(islice(items, _ITEMS_AT_ONCE)), [])
-        with _made_by_a_child(batches) as delivered:
-            for batch in delivered:
-                yield from batch
-
-
 def map_on_all_cores(work: Callable[[T], R], items: Sequence[T], *, least_for_a_core: int) -> list[R]:
     """`[work(item) for item in items]`. What `work` changes besides its result may be lost."""
-    cores = max(min(usable_cores(), len(items) // least_for_a_core), 1)
+    cores = min(usable_cores(), len(items) // least_for_a_core)
+    if cores <= 1:
+        return [work(item) for item in items]
+    size = len(items) // _MOST_SHARES + 1
+    shares = [items[start : start + size] for start in range(0, len(items), size)]
 
-    def share(number: int) -> list[R]:
-        return [work(item) for item in items[number::cores]]
+    def results_of(number: int) -> list[R]:
+        return [work(item) for item in shares[number]]
 
-    with ExitStack() as children:
-        others = [
-            children.enter_context(_made_by_a_child(map(share, [number]))) for number in range(1, cores)
-        ]
-        shares = [share(0)]
-        shares += (next(delivered, []) or share(number) for number, delivered in enumerate(others, start=1))
-    return [shares[index % cores][index // cores] for index in range(len(items))]
+    with _queue_of_numbers(len(shares)) as queue, ExitStack() as children:
+        # Shares are unequal, so each process takes the next when it is free.
+        taken = ((number, results_of(number)) for number in queue)
+        others = [children.enter_context(_made_by_a_child(taken)) for _ in range(1, cores)]
+        done = dict(taken)
+        for delivered in others:
+            done.update(delivered)
+    return [result for number in range(len(shares)) for result in done.get(number) or results_of(number)]
+
+
+@contextmanager
+def _queue_of_numbers(count: int) -> Iterator[Iterator[int]]:
+    """Each number goes to the one process that reads it from the pipe."""
+    reading, writing = os.pipe()
+    with open(writing, "wb") as sink:
+        sink.write(bytes(range(count)))
+    with open(reading, "rb", buffering=0) as source:
+        yield map(ord, iter(lambda: source.read(1), b""))
 
 
 @contextmanager
@@ -62,9 +68,9 @@ def _made_by_a_child(items: Iterator[T]) -> Iterator[Iterator[T]]:
         if child == 0:
             try:
                 source.close()
-                for item in items:
-                    pickle.dump(item, sink)
-                    sink.flush()
+                # The parent reads only when its own work is done, so an early write would have to wait.
+                sink.write(b"".join(map(pickle.dumps, items)))
+                sink.flush()
             finally:
                 os._exit(0)
         sink.close()

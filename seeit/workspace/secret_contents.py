@@ -62,13 +62,16 @@ TELLING_FRAGMENTS = ("npmrc", "yarnrc", "mcp", "desktop_config")
 def signs_of_keys() -> list[str]:
     """PCREs for a search of many files. A file with no match, and no telling name, holds no key.
 
-    PCRE skips quickly to a pattern's first character only if that is always the same. So they are not
-    joined into one, except for those that can start at a `-`. A NUL may be UTF-16.
+    Each pattern costs a pass over the text, and PCRE is quick only while a pattern starts with one fixed
+    character. So those that share a rare character are joined, to start there. A NUL may be UTF-16.
     """
-    patterns = [_KEY_HEADER, *list(_KEYS)[1:], r"\x00"]
-    halves = {each: re.fullmatch(r"((?:\w|\[\w+\])*-)(.*)", each) for each in patterns}
-    at_a_dash = "|".join(f"(?<={each[1]}){each[2]}" for each in halves.values() if each)
-    return [f"-(?:{at_a_dash})", *(each for each in patterns if not halves[each])]
+    single, joined = [_KEY_HEADER, *list(_KEYS)[1:], r"\x00"], []
+    for character in "-vhI":
+        halves = {each: re.fullmatch(rf"((?:\w|\[\w+\])*{character})(.*)", each) for each in single}
+        around = "|".join(f"(?<={each[1]}){each[2]}" for each in halves.values() if each)
+        joined.append(f"{character}(?:{around})")
+        single = [each for each in single if not halves[each]]
+    return joined + single
 
 
 def key_in(name: str, data: bytes) -> Secret | None:

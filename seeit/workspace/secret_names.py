@@ -4,6 +4,7 @@ The list is short on purpose: a warning that is mostly wrong gets the tool switc
 """
 
 import re
+from functools import lru_cache
 
 from seeit.workspace.file_kinds import CODE_EXTENSIONS, extension_of, is_source, is_template, words_of
 
@@ -15,7 +16,7 @@ _CREDENTIAL_NAMES = {
     *(".netrc", "_netrc", ".pgpass", ".pypirc", ".htpasswd", ".git-credentials", ".dev.vars", ".envrc"),
     *(".s3cfg", ".dockercfg", ".vault-token", ".secrets"),
 }
-_CREDENTIAL_PATHS = ("/.aws/credentials", "/.kube/config", "/.docker/config.json")
+_CREDENTIALS_IN_FOLDERS = {"credentials": "/.aws/", "config": "/.kube/", "config.json": "/.docker/"}
 _TERRAFORM = r".+\.(?:tfvars(?:\.json)?|tfstate(?:\.\d+)?)"
 _KUBECONFIG = r"(?:.*[._-])?kubeconfig(?:[_-][\w-]+)?(?:\.(?:ya?ml|conf|json))?"
 _ACCOUNT_KEY = r"^client_secret|service[_-]?account(?:[_-]?key)?$|^service[_-]?account|firebase-adminsdk"
@@ -49,13 +50,21 @@ def may_be_secret(text: str) -> bool:
 
 
 def looks_secret(path: str) -> bool:
-    name = path[path.rfind("/") + 1 :].lower()
+    cut = path.rfind("/") + 1
+    original = _telling_name(path[cut:].lower())
+    return original is not None and _is_secret_name(path[:cut].lower(), original)
+
+
+@lru_cache(maxsize=1024)
+def _telling_name(name: str) -> str | None:
+    """The name without the marks of a copy, unless it is no secret's in any folder."""
     if _FRAGMENT.search(name) is None:
-        return False
-    folder, original = path[: path.rfind("/") + 1].lower(), re.sub(_MARKS_OF_A_COPY, "", name)
-    return (extension_of(original) in _KEY_STORES or not is_template(original)) and _is_secret_name(
-        folder + original
-    )
+        return None
+    original = re.sub(_MARKS_OF_A_COPY, "", name)
+    # Otherwise a folder can only clear a name.
+    if not (_is_secret_name("", original) or original in _CREDENTIALS_IN_FOLDERS):
+        return None
+    return original if extension_of(original) in _KEY_STORES or not is_template(original) else None
 
 
 def is_in_a_secret_folder(path: str) -> bool:
@@ -72,10 +81,11 @@ def is_env_file(name: str) -> bool:
     return extension == "env" or ".env." in name or re.match(r"\.env(?:[-_\d]|rc\.)", name) is not None
 
 
-def _is_secret_name(path: str) -> bool:
-    folder, _, name = path.rpartition("/")
+def _is_secret_name(folder: str, name: str) -> bool:
     stem, _, extension = name.rpartition(".")
-    if is_env_file(name) or name in _CREDENTIAL_NAMES or f"/{path}".endswith(_CREDENTIAL_PATHS):
+    if name in _CREDENTIALS_IN_FOLDERS:
+        return f"/{folder}".endswith(_CREDENTIALS_IN_FOLDERS[name])
+    if is_env_file(name) or name in _CREDENTIAL_NAMES:
         return True
     if extension in KEY_EXTENSIONS and stem:
         return _is_private_key(folder, name, extension)
@@ -101,6 +111,6 @@ def _is_private_key(folder: str, name: str, extension: str) -> bool:
         return False
     if extension not in ("pem", "key") or words & {"private", "privkey"}:
         return True
-    if words & {"pub", "public"} or set(words_of(folder.rpartition("/")[2])) >= {"public", "keys"}:
+    if words & {"pub", "public"} or set(words_of(folder[:-1].rpartition("/")[2])) >= {"public", "keys"}:
         return False
     return bool(words & _PRIVATE_WORDS) or not words & _PUBLIC_WORDS

@@ -6,15 +6,13 @@ in `/`, and the root's is empty.
 
 import os
 import stat
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
 from seeit.workspace.files import ABSENT, UnreadableError, cause_of, is_link_status, read_file
-from seeit.workspace.processes import read_ahead
 
 Kind = Literal["file", "folder", "link"]
-_Listed = tuple[str, list[str], list[str], list[str]]
 _IS_WINDOWS = os.name == "nt"
 
 
@@ -85,7 +83,6 @@ class DiskTree:
         self._root = root
         self._prefix = root.rstrip(os.sep) + os.sep
         self._listings: dict[str, Listing] = {}
-        self._listed_ahead: Iterator[_Listed] = iter(())
 
     def absolute(self, path: str) -> str:
         return path if is_outside(path) else self._prefix + path
@@ -141,13 +138,7 @@ class DiskTree:
         return True
 
     def listing(self, folder: str) -> Listing:
-        if folder in self._listings:
-            return self._listings[folder]
-        for label, files, folders, links in self._listed_ahead:
-            self._listings[label] = Listing(files, folders, links)
-            if label == folder:
-                return self._listings[label]
-        return self._listings.setdefault(folder, self._list(folder))
+        return self._listings.get(folder) or self._listings.setdefault(folder, self._list(folder))
 
     def _list(self, folder: str) -> Listing:
         files, folders, links = [], [], []
@@ -163,19 +154,6 @@ class DiskTree:
             if error.errno not in ABSENT[:2]:
                 raise UnreadableError(cause_of(error)) from None
         return Listing(files + links if links else files, folders, links)
-
-    def expect_walk(self, start: str) -> None:
-        """Every folder below `start` is about to be listed in order of name, so another core can begin."""
-        self._listed_ahead = read_ahead(self._listings_below(start))
-
-    def _listings_below(self, start: str) -> Iterator[_Listed]:
-        pending = [start]
-        while pending:
-            folder = pending.pop()
-            with suppress(UnreadableError):
-                files, folders, links = self._list(folder)
-                yield folder, files, folders, links
-                pending += (f"{folder}{name}/" for name in sorted(folders, reverse=True) if name != ".git")
 
     def resolve(self, path: str) -> str | None:
         absolute = self.absolute(path)

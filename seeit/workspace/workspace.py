@@ -1,8 +1,9 @@
 """One root, one tree of files, and a record of everything that was looked for."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar, cast
 
 from seeit.model import Role, Source
 from seeit.workspace.environment import Environment
@@ -12,6 +13,11 @@ from seeit.workspace.tree import DiskTree, Tree, is_outside, label_of
 
 T = TypeVar("T")
 LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
+
+
+class Records(NamedTuple):
+    sources: dict[str, Source]
+    notices: dict[str, None]
 
 
 class Workspace:
@@ -157,6 +163,21 @@ class Workspace:
         """What a reader must know to trust the answers."""
         failures = [f"cannot read {source.path or '.'}: {source.detail}" for source in self.unreadable()]
         return list(dict.fromkeys([*failures, *self._notices]))
+
+    @contextmanager
+    def recording_apart(self) -> Iterator[Records]:
+        """Keep what some work records for `add_records`, as the work may be another process's."""
+        before, apart = (self.sources, self._notices), Records({}, {})
+        self.sources, self._notices = apart
+        try:
+            yield apart
+        finally:
+            self.sources, self._notices = before
+
+    def add_records(self, records: Records) -> None:
+        for source in records.sources.values():
+            self.record(source)
+        self._notices |= records.notices
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A fact about the machine, or about the tree that `key` names. `with_tree` copies share it."""

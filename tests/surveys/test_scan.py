@@ -1,6 +1,8 @@
 import io
 import json
+import os
 import subprocess
+import sys
 from collections import Counter
 from random import Random
 
@@ -88,9 +90,16 @@ def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
     assert terminal.getvalue().endswith(" \r")
 
 
-def test_listing_ahead_in_another_process_changes_nothing(repo, monkeypatch):
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares work among processes")
+@pytest.mark.parametrize("options", [(), ("--all",), ("--assistant", "all")])
+def test_sharing_the_walk_among_processes_changes_nothing(repo, options):
     repo.write({".cursorignore": "a*/\n", "b/.gitignore": "é\n"})
-    repo.touch(*(f"{top}/{number}/é" for top in ("a", "a-b", "b") for number in range(150)))
-    ahead = subprocess.check_output([*SEEIT, "scan", "--all", "--format", "json"])
-    monkeypatch.setattr("seeit.workspace.processes.usable_cores", lambda: 1)
-    assert json.loads(ahead) == repo.json("scan", "--all")
+    folders = [f"{top}/{number}/" for top in ("a", "a-b", "b", "b-a") for number in range(150)]
+    repo.touch(*(f"{folder}deep/{name}" for folder in folders for name in ("é", ".env")))
+    # A notice must get back from whichever process meets its cause.
+    repo.write({f"{folder}.gitignore": "one\rtwo\r" for folder in folders[-150::10]})
+    command, one_core = [*SEEIT, "scan", *options, "--format", "json"], [min(os.sched_getaffinity(0))]
+    shared = json.loads(subprocess.check_output(command))
+    alone = json.loads(subprocess.check_output(command, preexec_fn=lambda: os.sched_setaffinity(0, one_core)))
+    assert shared == alone
+    assert sum("CR alone" in notice for notice in shared["notices"]) == 15

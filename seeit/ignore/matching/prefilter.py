@@ -29,7 +29,7 @@ def _words(text: str) -> list[str]:
 class Prefilter:
     """The needles of many globs, by word."""
 
-    __slots__ = ("_needles", "_words")
+    __slots__ = ("_needles",)
 
     def __init__(self, tables: Iterable[Mapping[str, set[str]]], base: "Prefilter | None" = None) -> None:
         """Each table has needles by word."""
@@ -38,12 +38,11 @@ class Prefilter:
             shared = {word: table[word] | self._needles[word] for word in table.keys() & self._needles.keys()}
             self._needles.update(table)
             self._needles.update(shared)
-        self._words = set(self._needles)
 
     def needles_in(self, framed: str) -> list[str]:
         """`framed` is one case-folded name or several, each between slashes."""
-        words = self._words.intersection(_words(framed))
-        return [needle for word in words for needle in self._needles[word] if needle in framed]
+        needles = self._needles
+        return [each for word in needles.keys() & _words(framed) for each in needles[word] if each in framed]
 
     def candidates(self, names: list[str]) -> set[str]:
         if not names:
