@@ -2,11 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from itertools import chain, groupby
+from functools import cache
+from itertools import accumulate, chain, groupby
 from operator import itemgetter
 
+from seeit.workspace.names import indexes_holding
 from seeit.workspace.tree import split
 
 _FIRST_CHUNK_BYTES, _CHUNK_BYTES = 1 << 10, 1 << 20
@@ -61,22 +64,19 @@ class FileList:
 
     def holding(self, fragments: Iterable[str], folder: str = "") -> list[str]:
         """The paths below a folder that may hold one of some fragments, in any letter case."""
-        return self._searched(fragments, folder, b"")
-
-    def named(self, *fragments: str) -> list[str]:
-        """As `holding`, for a fragment of the file's own name."""
-        return self._searched(fragments, "", rb"(?=[^/\t\0]*+\0)")
-
-    def _searched(self, fragments: Iterable[str], folder: str, condition: bytes) -> list[str]:
         # Bytes have letter case only within ASCII, so that part of a fragment stands for it.
         plain = {max(re.split(r"[^ -~]", each), key=len).lower().encode() for each in fragments}
         if b"" in plain:
             return sorted(self.below(folder))
         # A regex is quick only while its alternatives start alike.
         groups = (b"|".join(map(re.escape, group)) for _, group in groupby(sorted(plain), key=itemgetter(0)))
-        searches = [re.compile(b"(?:%b)%b" % (group, condition)) for group in groups]
+        searches = tuple(map(re.compile, groups))
         whole, skipped = self._prefix + folder, len(os.fsencode(self._prefix))
         return sorted(set(self._found(lambda records: records.searched(searches, whole, skipped))))
+
+    def named(self, *fragments: str) -> list[str]:
+        """The paths whose own name holds one of some fragments, in any letter case."""
+        return sorted(set(self._found(lambda records: records.named(fragments, self._prefix))))
 
     def with_details(self, start: str) -> list[str]:
         """The paths whose details start so."""
@@ -86,11 +86,11 @@ class FileList:
         wanted = set(map(str.encode, ids))
         return list(self._found(lambda records: records.with_ids(wanted, self._prefix)))
 
-    def _found(self, find: "Callable[[_Records], Iterator[str]]") -> Iterator[str]:
+    def _found(self, find: "Callable[[_Records], Iterable[str]]") -> Iterator[str]:
         paths, changed, cut = find(self._listed), self._changed, len(self._prefix)
         if changed:
             paths = chain((path for path in paths if path not in changed), find(self._added))
-        return (path[cut:] for path in paths) if cut else paths
+        return (path[cut:] for path in paths) if cut else iter(paths)
 
 
 def id_in(details: str) -> str:
@@ -118,7 +118,9 @@ class _Records:
     def __init__(self, text: bytes) -> None:
         self._text = text
         # The two sides of a comparison share their records, and ask the same.
-        self._searches: dict[object, list[str]] = {}
+        self.searched = cache(self._searched)
+        self.with_details = cache(self._with_details)
+        self._names = cache(self._names_below)
 
     def _first_from(self, path: bytes, low: int = 0) -> int:
         """Where the first record that is not before a path starts."""
@@ -183,14 +185,9 @@ class _Records:
                 path, start = path[: slash + 1], self._first_from(path[:slash] + b"0", start)
             yield os.fsdecode(path)
 
-    def searched(self, searches: list[re.Pattern[bytes]], folder: str, skipped: int) -> Iterator[str]:
+    def _searched(self, searches: tuple[re.Pattern[bytes], ...], folder: str, skipped: int) -> list[str]:
         """The first `skipped` bytes of a path do not count."""
-        key = (*searches, folder, skipped)
-        if key not in self._searches:
-            self._searches[key] = list(self._search(searches, folder, skipped))
-        return iter(self._searches[key])
-
-    def _search(self, searches: list[re.Pattern[bytes]], folder: str, skipped: int) -> Iterator[str]:
+        paths = []
         for offset, chunk in self._chunks(folder):
             lowered = chunk.lower()
             for search in searches:
@@ -200,17 +197,35 @@ class _Records:
                     after = lowered.index(b"\t", start) + 1 + skipped
                     if hit.start() >= after:
                         _, path, end = self._record_at(offset + start)
-                        yield os.fsdecode(path)
+                        paths.append(os.fsdecode(path))
                         after = end - offset
+        return paths
 
-    def with_details(self, beginning: bytes, folder: str) -> Iterator[str]:
+    def named(self, fragments: tuple[str, ...], folder: str) -> Iterator[str]:
+        for names, starts in self._names(folder):
+            for index in indexes_holding(names, fragments):
+                yield os.fsdecode(self._record_at(starts[index])[1])
+
+    def _names_below(self, folder: str) -> list[tuple[str, Sequence[int]]]:
+        """Each chunk's names as one text, which is a sixth of its size, and where their records start."""
+        chunks: list[tuple[str, Sequence[int]]] = []
+        for offset, chunk in self._chunks(folder):
+            records = chunk[:-1].split(b"\0")
+            names = [each[each.rfind(b"/") + 1 or each.index(b"\t") + 1 :] for each in records]
+            starts = array("Q", accumulate([len(each) + 1 for each in records], initial=offset))
+            chunks.append((os.fsdecode(b"/".join(names)).lower(), starts))
+        return chunks
+
+    def _with_details(self, beginning: bytes, folder: str) -> list[str]:
+        paths = []
         start, end = self._span(folder)
         while 0 <= start < end:
             details, path, following = self._record_at(start)
             if details.startswith(beginning):
-                yield os.fsdecode(path)
+                paths.append(os.fsdecode(path))
             found = self._text.find(b"\0" + beginning, following - 1, end)
             start = found + 1 if found >= 0 else found
+        return paths
 
     def with_ids(self, ids: Collection[bytes], folder: str) -> Iterator[str]:
         for _, chunk in self._chunks(folder):
