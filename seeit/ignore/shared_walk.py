@@ -26,8 +26,10 @@ def walk_in_parts(
     results: dict[str, R] = {}
     subtrees = deque([] if ".git" in start.split("/") else [evaluator.folder(start)])
     while 0 < len(subtrees) < _SUBTREES:
-        if batch := visit(evaluator, subtrees.popleft(), enters, subtrees):
+        below: list[Folder] = []
+        if batch := visit(evaluator, subtrees.popleft(), enters, below):
             results[batch.folder.path] = work([batch])
+        subtrees += reversed(below)
 
     def work_below(folder: Folder) -> tuple[str, R, Records]:
         with workspace.recording_apart() as records:

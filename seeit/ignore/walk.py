@@ -1,6 +1,6 @@
 """Walking a tree, with one batch of verdicts for each folder."""
 
-from collections.abc import Callable, Iterator, MutableSequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ def walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[B
 
 
 def visit(
-    evaluator: Evaluator, folder: Folder, enters: Enters, pending: MutableSequence[Folder]
+    evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]
 ) -> Batch | None:
     """One folder, unless it cannot be read. The subfolders to enter join `pending`, the last first."""
     try:
