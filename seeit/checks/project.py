@@ -128,13 +128,14 @@ class Project:
         return [exposures(self.comparison, assistant, contents=True) for assistant in self.assistants]
 
     @cached_property
-    def excluded(self) -> list[tuple[str, MatchChain]]:
-        """The files that are not findable."""
-        found = []
+    def excluded(self) -> dict[MatchChain, list[str]]:
+        """The files that are not findable, by what matches them."""
+        found: dict[MatchChain, list[str]] = {}
         for folder, names in by_folder(self.files.below("")):
             batch = batch_of(self.resolver.evaluator.folder(folder), names)
-            if batch.matched or batch.folder.chain.decider:
-                found += [(folder + name, chain) for name in names if (chain := batch.chain(name)).decider]
+            for name in names if batch.matched or batch.folder.chain.decider else ():
+                if (chain := batch.chain(name)).decider:
+                    found.setdefault(chain, []).append(folder + name)
         return found
 
     @cached_property

@@ -53,9 +53,7 @@ def walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[B
             yield batch
 
 
-def visit(
-    evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]
-) -> Batch | None:
+def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]) -> Batch | None:
     """One folder, unless it cannot be read. The subfolders to enter join `pending`, the last first."""
     try:
         files, subfolders, links = evaluator.workspace.tree.listing(folder.path)

@@ -96,6 +96,7 @@ class WorkTree(State):
         for batch in walk(self.resolver().evaluator, "", self._enters):
             self._sort_out(batch)
             workspace.disk.forget(batch.folder.path)
+        self._names.clear()
         self.files = self.tracked.changing(self.untracked)
         for source in workspace.unreadable():
             if source.role == "folder" and self.tracked.has_folder(source.path):

@@ -3,15 +3,17 @@
 import os
 import re
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cache
+from functools import wraps
 from itertools import accumulate, chain, groupby
 from operator import itemgetter
+from typing import Any, TypeVar, cast
 
 from seeit.workspace.names import indexes_holding
 from seeit.workspace.tree import split
 
+F = TypeVar("F", bound=Callable[..., Any])
 _FIRST_CHUNK_BYTES, _CHUNK_BYTES = 1 << 10, 1 << 20
 _ID = re.compile(rb" ([0-9a-f]{40,64})(?: \d)?\t([^\0]*)")
 
@@ -112,15 +114,24 @@ def by_folder(paths: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
         yield current, names
 
 
+def _remembered(method: F) -> F:
+    """The two sides of a comparison share their records, and ask the same."""
+
+    @wraps(method)
+    def answer(records: "_Records", *question: Hashable) -> Any:
+        if (key := (method, *question)) not in records.answers:
+            records.answers[key] = method(records, *question)
+        return records.answers[key]
+
+    return cast(F, answer)
+
+
 class _Records:
     """One sorted text, searched by bisection."""
 
     def __init__(self, text: bytes) -> None:
         self._text = text
-        # The two sides of a comparison share their records, and ask the same.
-        self.searched = cache(self._searched)
-        self.with_details = cache(self._with_details)
-        self._names = cache(self._names_below)
+        self.answers: dict[Hashable, Any] = {}
 
     def _first_from(self, path: bytes, low: int = 0) -> int:
         """Where the first record that is not before a path starts."""
@@ -185,7 +196,8 @@ class _Records:
                 path, start = path[: slash + 1], self._first_from(path[:slash] + b"0", start)
             yield os.fsdecode(path)
 
-    def _searched(self, searches: tuple[re.Pattern[bytes], ...], folder: str, skipped: int) -> list[str]:
+    @_remembered
+    def searched(self, searches: tuple[re.Pattern[bytes], ...], folder: str, skipped: int) -> list[str]:
         """The first `skipped` bytes of a path do not count."""
         paths = []
         for offset, chunk in self._chunks(folder):
@@ -206,17 +218,19 @@ class _Records:
             for index in indexes_holding(names, fragments):
                 yield os.fsdecode(self._record_at(starts[index])[1])
 
-    def _names_below(self, folder: str) -> list[tuple[str, Sequence[int]]]:
+    @_remembered
+    def _names(self, folder: str) -> list[tuple[str, Sequence[int]]]:
         """Each chunk's names as one text, which is a sixth of its size, and where their records start."""
         chunks: list[tuple[str, Sequence[int]]] = []
         for offset, chunk in self._chunks(folder):
             records = chunk[:-1].split(b"\0")
             names = [each[each.rfind(b"/") + 1 or each.index(b"\t") + 1 :] for each in records]
-            starts = array("Q", accumulate([len(each) + 1 for each in records], initial=offset))
+            starts = array("I", accumulate([len(each) + 1 for each in records], initial=offset))
             chunks.append((os.fsdecode(b"/".join(names)).lower(), starts))
         return chunks
 
-    def _with_details(self, beginning: bytes, folder: str) -> list[str]:
+    @_remembered
+    def with_details(self, beginning: bytes, folder: str) -> list[str]:
         paths = []
         start, end = self._span(folder)
         while 0 <= start < end:

@@ -31,8 +31,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     found = {}
-    examples = {chain: path for path, chain in project.excluded}
-    for chain, path in examples.items():
+    for chain, (*_, path) in project.excluded.items():
         if chain.decider and chain.decider.layer.file and chain.disputes:
             layer, pattern, _ = chain.decider
             if layer.stage.dialect.ignores_case and not Matcher([pattern.text]).covering(

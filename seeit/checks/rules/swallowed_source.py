@@ -24,9 +24,11 @@ _THIRD_PARTY = {
 
 def find(project: Project) -> Iterator[Hit]:
     caught: dict[tuple[str, int], tuple[Match, list[str]]] = {}
-    for path, chain in project.excluded:
-        if chain.decider and _is_loose(chain.decider) and is_source(path):
-            layer, pattern, _ = chain.decider
+    for chain, paths in project.excluded.items():
+        if not (chain.decider and _is_loose(chain.decider)):
+            continue
+        layer, pattern, _ = chain.decider
+        for path in filter(is_source, paths):
             top = layer.folder + path[len(layer.folder) :].partition("/")[0]
             at_top = project.resolver.own_matches(top if top == path else f"{top}/")
             if project.is_linted(path) and not any(match.pattern is pattern for match in at_top):
@@ -38,7 +40,7 @@ def find(project: Project) -> Iterator[Hit]:
             layer.file,
             pattern.line,
             pattern.text,
-            f"`{pattern.text}` catches {paths[0]}{others}; anchored, it is `{narrow}`",
+            f"`{pattern.text}` catches {min(paths)}{others}; anchored, it is `{narrow}`",
         )
 
 

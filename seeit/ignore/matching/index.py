@@ -5,12 +5,16 @@ No pattern ever sees a whole path. That keeps `**` linear, and lets a folder's w
 
 from collections.abc import Iterable
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.glob import Glob, spell_out
 from seeit.ignore.matching.pattern import ANY_FOLDERS, NumberedLine, Pattern, parse_patterns
 
+# A pattern, and the position of its next glob.
 Tail = tuple[Pattern, int]
+# Most ignore files have much the same lines.
+_glob = lru_cache(maxsize=2048)(Glob)
 
 
 class NameIndex:
@@ -18,13 +22,16 @@ class NameIndex:
 
     __slots__ = ("branches", "needles")
 
-    def __init__(self, branches: Iterable["Branch"]) -> None:
-        self.branches: dict[str, list[Branch]] = {}
-        self.needles: dict[str, set[str]] = {}
-        for branch in branches:
-            word, needle = branch.glob.word, branch.glob.needle
-            self.branches.setdefault(needle, []).append(branch)
-            self.needles.setdefault(word, set()).add(needle)
+    def __init__(self, tails_by_glob: dict[str, list[Tail]], dialect: Dialect) -> None:
+        branches: dict[str, list[Branch]] = {}
+        needles: dict[str, set[str]] = {}
+        for text, tails in tails_by_glob.items():
+            glob = _glob(text, dialect)
+            branches.setdefault(glob.needle, []).append(Branch(glob, tails))
+            needles.setdefault(glob.word, set()).add(glob.needle)
+        # A large repository has very many, mostly of one item, and tuples are the smallest.
+        self.branches = {needle: tuple(each) for needle, each in branches.items()}
+        self.needles = {word: tuple(each) for word, each in needles.items()}
 
 
 class Branch:
@@ -32,10 +39,10 @@ class Branch:
 
     __slots__ = ("_next", "ends", "glob", "tails")
 
-    def __init__(self, glob: Glob) -> None:
+    def __init__(self, glob: Glob, tails: list[Tail]) -> None:
         self.glob = glob
-        self.ends: list[Pattern] = []
-        self.tails: list[Tail] = []
+        self.ends = tuple([pattern for pattern, position in tails if position == len(pattern.segments)])
+        self.tails = tuple([tail for tail in tails if tail[1] < len(tail[0].segments)])
         self._next: Fork | None = None
 
     def next(self, dialect: Dialect) -> "Fork":
@@ -50,26 +57,22 @@ class Fork:
     __slots__ = ("deep", "here")
 
     def __init__(self, tails: Iterable[Tail], dialect: Dialect) -> None:
-        here: dict[str, Branch] = {}
-        deep: dict[str, Branch] = {}
+        here: dict[str, list[Tail]] = {}
+        deep: dict[str, list[Tail]] = {}
         for pattern, position in tails:
-            branches = here
+            by_glob = here
             if pattern.segments[position] == ANY_FOLDERS:
-                branches, position = deep, position + 1
+                by_glob, position = deep, position + 1
             for text in spell_out(pattern.segments[position], dialect):
-                branch = branches.get(text) or branches.setdefault(text, Branch(Glob(text, dialect)))
-                if position + 1 == len(pattern.segments):
-                    branch.ends.append(pattern)
-                else:
-                    branch.tails.append((pattern, position + 1))
-        self.here = NameIndex(here.values()) if here else None
-        self.deep = NameIndex(deep.values()) if deep else None
+                by_glob.setdefault(text, []).append((pattern, position + 1))
+        self.here = NameIndex(here, dialect) if here else None
+        self.deep = NameIndex(deep, dialect) if deep else None
 
 
 class PatternIndex:
     """The patterns of one list, and the fork from which matching starts."""
 
-    __slots__ = ("dialect", "patterns", "start")
+    __slots__ = ("__weakref__", "dialect", "patterns", "start")
 
     def __init__(self, patterns: list[Pattern], dialect: Dialect) -> None:
         self.patterns = patterns
@@ -77,7 +80,10 @@ class PatternIndex:
         self.start = Fork(((pattern, 0) for pattern in patterns if pattern.segments), dialect)
 
 
-@lru_cache(maxsize=256)
+_IN_USE: WeakValueDictionary[tuple[tuple[NumberedLine, ...], Dialect], PatternIndex] = WeakValueDictionary()
+
+
 def compile_patterns(lines: tuple[NumberedLine, ...], dialect: Dialect) -> PatternIndex:
-    """Cached, since a monorepo repeats its ignore files and a proposed edit leaves most of them alone."""
-    return PatternIndex(parse_patterns(lines, dialect), dialect)
+    """Shared, since a monorepo repeats its ignore files and a change leaves most of them alone."""
+    key = lines, dialect
+    return _IN_USE.get(key) or _IN_USE.setdefault(key, PatternIndex(parse_patterns(lines, dialect), dialect))

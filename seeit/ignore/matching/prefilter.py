@@ -31,11 +31,16 @@ class Prefilter:
 
     __slots__ = ("_needles",)
 
-    def __init__(self, tables: Iterable[Mapping[str, set[str]]], base: "Prefilter | None" = None) -> None:
+    def __init__(
+        self, tables: Iterable[Mapping[str, tuple[str, ...]]], base: "Prefilter | None" = None
+    ) -> None:
         """Each table has needles by word."""
-        self._needles: dict[str, set[str]] = dict(base._needles) if base else {}
+        self._needles: dict[str, tuple[str, ...]] = dict(base._needles) if base else {}
         for table in tables:
-            shared = {word: table[word] | self._needles[word] for word in table.keys() & self._needles.keys()}
+            shared = {
+                word: tuple({*table[word], *self._needles[word]})
+                for word in table.keys() & self._needles.keys()
+            }
             self._needles.update(table)
             self._needles.update(shared)
 
