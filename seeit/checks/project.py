@@ -9,7 +9,7 @@ from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_in_use, a
 from seeit.assistants.base import Assistant, Instruction
 from seeit.assistants.instructions import InstructionFiles
 from seeit.ignore.git import GITIGNORE
-from seeit.ignore.layers import is_private, lines_of
+from seeit.ignore.layers import ignore_file_data, is_private, lines_of
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.index import compile_patterns
@@ -167,13 +167,11 @@ class Project:
         return list(files.values())
 
     def _opened(self, path: str, stage: Stage, assistant: Assistant) -> IgnoreFile | None:
-        self.state.resolver(assistant).evaluator.folder(split(path)[0])
-        source = self.workspace.sources.get(path)
-        if source is None or source.status != "found" or not self.is_linted(path):
+        data = ignore_file_data(self.workspace, stage, path, split(path)[0])
+        if data is None or not self.is_linted(path):
             return None
         if stage.kind != GITIGNORE and self.workspace.repository and self.state.is_git_ignored(path):
             self.workspace.add_notice(f"{path} is git-ignored, so CI and other clones will not have it")
-        data = self.workspace.tree.read(path) or b""
         lines = (
             tuple(line for line in lines_of(data) if "\0" not in line[1]) if b"\0" in data else lines_of(data)
         )

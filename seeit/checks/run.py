@@ -17,7 +17,7 @@ from seeit.workspace.workspace import Workspace
 def check(workspace: Workspace, request: Request) -> CheckResult:
     """After a dry run the findings are those of the tree as it still is."""
     git = Git(workspace) if request.staged or request.since is not None else git_if_any(workspace)
-    commit = git.commit("HEAD") if git else None
+    commit = git.head() if git else None
     project = _open_project(workspace, git, commit, request)
     fixes = []
     if request.staged:
@@ -52,12 +52,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
 def _open_project(workspace: Workspace, git: Git | None, head: str | None, request: Request) -> Project:
     if git is None:
         return Project(WorkTree(workspace, None), checked_config(workspace))
-    base = head
-    if request.since is not None:
-        base = git.commit(request.since)
-        # What the other branch has gained since this one left it is not this one's doing.
-        with suppress(SeeitError):
-            base = git.merge_base(request.since, "HEAD")
+    base = head if request.since is None else _where_it_left(git, request.since)
     is_about_the_change = request.staged or request.since is not None
     if request.staged:
         comparison = compare_index(workspace, git, base)
@@ -67,3 +62,14 @@ def _open_project(workspace: Workspace, git: Git | None, head: str | None, reque
     return Project(
         new, checked_config(new.workspace), extent, comparison, is_about_the_change=is_about_the_change
     )
+
+
+def _where_it_left(git: Git, revision: str) -> str | None:
+    """What the other branch has gained since this one left it is not this one's doing."""
+    from seeit.workspace.revisions import Revisions
+
+    revisions = Revisions(git)
+    commit = revisions.commit(revision)
+    with suppress(SeeitError):
+        return revisions.merge_base(revision, "HEAD")
+    return commit

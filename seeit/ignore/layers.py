@@ -17,11 +17,24 @@ from seeit.workspace.workspace import Workspace
 
 def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str) -> list[IgnoreList]:
     """The ignore file at a label, as a list of one, or of none if it is absent or unreadable."""
+    data = ignore_file_data(workspace, stage, file, folder)
+    if not data:
+        return []
+    if folder and stage.nested_dialect:
+        stage = stage._replace(dialect=stage.nested_dialect)
+    if is_private(workspace, file):
+        variants = tuple((name, dialect._replace(conceals=True)) for name, dialect in stage.variants)
+        stage = stage._replace(dialect=stage.dialect._replace(conceals=True), variants=variants)
+    return [IgnoreList(stage, file, folder, lines_of(data))]
+
+
+def ignore_file_data(workspace: Workspace, stage: Stage, file: str, folder: str) -> bytes | None:
+    """Its bytes, with a notice of what keeps them from working as they seem to."""
     # Git declines to follow a symlink only for the ignore files in the tree.
     follow_link = stage.follows_links or file != folder + stage.file_name
     data = workspace.read(file, "ignore file", follow_link=follow_link)
     if not data:
-        return []
+        return data
     if data.count(b"\n", 0, -1) >= limits.IGNORE_FILE_LINES:
         raise SeeitError(f"{file} is over the limit of {limits.IGNORE_FILE_LINES:,} lines")
     if b"\0" in data:
@@ -30,15 +43,11 @@ def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str)
         workspace.add_notice(
             f"{file} ends its lines with CR alone, so it is read as one line: save it with LF"
         )
-    if folder and stage.nested_dialect:
-        stage = stage._replace(dialect=stage.nested_dialect)
     if is_private(workspace, file):
         workspace.add_notice(
             f"{file} leads to a file that is no ignore file; its lines apply, and are not shown"
         )
-        variants = tuple((name, dialect._replace(conceals=True)) for name, dialect in stage.variants)
-        stage = stage._replace(dialect=stage.dialect._replace(conceals=True), variants=variants)
-    return [IgnoreList(stage, file, folder, lines_of(data))]
+    return data
 
 
 def is_private(workspace: Workspace, file: str) -> bool:

@@ -7,7 +7,7 @@ from seeit.ignore.walk import Batch
 from seeit.model import Secret, SeeitError
 from seeit.workspace.workspace import Workspace
 
-# With fewer, reading them takes less than loading GitPython.
+# With fewer, reading them takes less than starting git.
 _FILES_WORTH_GIT = 1000
 # Given some paths, it returns those that may hold a key.
 Sieve = Callable[[list[str]], list[str]]

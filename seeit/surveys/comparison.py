@@ -74,10 +74,12 @@ class Comparison:
         return {path: twins[found] for path, found in ids.items() if found in twins}
 
 
-def compare_commits(workspace: Workspace, git: Git, base: str | None, head: str | None) -> Comparison:
-    """None stands for the time before the first commit."""
+def compare_commits(
+    workspace: Workspace, git: Git, base: str | None, head: str | None, files: FileList
+) -> Comparison:
+    """`files` are those of `head`. None stands for the time before the first commit."""
     pending = git.differences(base, head) if base and head else None
-    return _compare_snapshot(workspace, git, git.tree(head) if head else FileList(), pending)
+    return _compare_snapshot(workspace, git, files, pending)
 
 
 def compare_index(workspace: Workspace, git: Git, base: str | None) -> Comparison:

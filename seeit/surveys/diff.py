@@ -10,6 +10,7 @@ from seeit.surveys.exposures import NewSecret, exposures
 from seeit.surveys.policy_changes import PolicyChange, weakenings
 from seeit.surveys.standing import StandingChange, standing_changes
 from seeit.workspace.git import Git
+from seeit.workspace.revisions import Revisions
 from seeit.workspace.workspace import Workspace
 
 
@@ -31,18 +32,20 @@ class DiffResult(NamedTuple):
 def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str | None) -> DiffResult:
     """With none `chosen`, it compares for each assistant in use."""
     git = Git(workspace)
+    revisions = Revisions(git)
     if ".." in base:
         if head is not None:
             raise SeeitError(f"{base} already names both sides, so leave out {head}")
         first, dots, second = base.partition("..." if "..." in base else "..")
         base, head = first or "HEAD", second or "HEAD"
-        base_commit = git.merge_base(base, head) if dots == "..." else git.commit(base)
+        base_commit = revisions.merge_base(base, head) if dots == "..." else revisions.commit(base)
     else:
-        base_commit = git.commit(base)
+        base_commit = revisions.commit(base)
     if head is None:
         comparison = compare_work_tree(workspace, git, base_commit)
     else:
-        comparison = compare_commits(workspace, git, base_commit, git.commit(head))
+        commit = revisions.commit(head)
+        comparison = compare_commits(workspace, git, base_commit, commit, revisions.files(commit))
 
     old, new = comparison.old, comparison.new
     assistants = chosen or comparison.assistants

@@ -47,7 +47,7 @@ class State:
         return self.resolver().secrets.config
 
     def is_git_ignored(self, path: str) -> bool:
-        return GITIGNORE in self.resolver().chain(path).excluded_by and path not in self.tracked
+        return path not in self.tracked and GITIGNORE in self.resolver().chain(path).excluded_by
 
     @cached_property
     def links(self) -> list[str]:

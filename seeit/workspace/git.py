@@ -1,29 +1,25 @@
-"""The index and revisions, through GitPython. It is slow to import, so a single answer never gets here.
+"""Running git, and what it says of the index, the work tree and the text of files.
 
 Only commands that read are run, with every setting that could start another program or fetch switched off.
 """
 
 import os
 import subprocess
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import IO, NamedTuple, cast
 
 from seeit.model import SeeitError
 from seeit.workspace import limits
 from seeit.workspace.file_list import FileList
-from seeit.workspace.files import TooLargeError
+from seeit.workspace.files import TooLargeError, cause_of
 from seeit.workspace.repository import Repository, repository_around
 from seeit.workspace.workspace import Workspace
 
-# Without this, importing GitPython fails where git is not installed.
-os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
-
-
-import git
-
 _OPTIONS = ("core.fsmonitor=false", "protocol.allow=never")
-_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
+_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
 _NO_FILE = "000000"
 _SKIPPED_AT_ONCE = 1 << 20
 
@@ -48,7 +44,7 @@ class Unwatched(NamedTuple):
     sparse: set[str]
 
 
-class _Result(NamedTuple):
+class Result(NamedTuple):
     status: int
     output: bytes
     errors: str
@@ -64,39 +60,57 @@ class Git:
         if program is None:
             raise GitMissingError
         self._program = program
-        self._repository = workspace.repository
-        self._git = git.Git(self._repository.top)
-        self._git.update_environment(**_VARIABLES, **_hook_variables(workspace, self._repository))
+        self.repository = workspace.repository
+        self.variables = {
+            **workspace.environment.variables,
+            **_VARIABLES,
+            **_hook_variables(workspace, self.repository),
+        }
 
-    def _start(self, *arguments: str, options: Sequence[str] = (), **how: Any) -> Any:
+    def command(self, *arguments: str, options: Sequence[str] = ()) -> list[str]:
         settings = (word for option in (*_OPTIONS, *options) for word in ("-c", option))
-        return self._git.execute([self._program, *settings, *arguments], as_process=True, **how)
+        return [self._program, *settings, *arguments]
 
-    def _begin(self, *arguments: str, options: Sequence[str] = ()) -> Callable[[], _Result]:
+    def _start(self, *arguments: str, options: Sequence[str] = ()) -> subprocess.Popen[bytes]:
+        try:
+            process = subprocess.Popen(
+                self.command(*arguments, options=options),
+                cwd=self.repository.top,
+                env=self.variables,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except OSError as error:
+            raise SeeitError(f"git cannot be run: {cause_of(error)}") from None
+        weakref.finalize(self, _stop, process)
+        return process
+
+    def _begin(self, *arguments: str, options: Sequence[str] = ()) -> Callable[[], Result]:
         """Git works while the caller does, until its result is asked for."""
-        process = self._start(*arguments, options=options)
+        return partial(self._finish, self._start(*arguments, options=options))
 
-        def result() -> _Result:
-            output, errors = process.communicate()
-            return _Result(process.returncode, output, os.fsdecode(errors))
+    def _finish(self, process: subprocess.Popen[bytes], text: bytes = b"") -> Result:
+        output, errors = process.communicate(text)
+        return Result(process.returncode, output, os.fsdecode(errors))
 
-        return result
-
-    def _run(self, *arguments: str) -> _Result:
+    def _run(self, *arguments: str) -> Result:
         return self._begin(*arguments)()
 
+    def head(self) -> str | None:
+        """None before the first commit."""
+        done = self._run("rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+        return None if done.status == 1 else output_of(done).decode().strip()
+
     def index(self) -> FileList:
-        return FileList(_output(self._run("ls-files", "-z", "--stage")))
+        return FileList(output_of(self._run("ls-files", "-z", "--stage")))
 
     def unwatched(self) -> Unwatched:
-        records = _output(self._run("ls-files", "-z", "-v"))
+        records = output_of(self._run("ls-files", "-z", "-v"))
         if records.count(b"\0H ") + records.startswith(b"H ") == records.count(b"\0"):
             return Unwatched(set(), set())
         tagged = [each for each in os.fsdecode(records).split("\0") if each[:1] in ("S", "s", "h")]
         return Unwatched({each[2:] for each in tagged}, {each[2:] for each in tagged if each[0] != "h"})
-
-    def tree(self, commit: str) -> FileList:
-        return FileList(_output(self._run("ls-tree", "-z", "-r", "--full-tree", commit)))
 
     def differences(
         self, base: str, head: str | None = None, *, staged: bool = False, moves: bool = True
@@ -115,7 +129,7 @@ class Git:
             if done.status and moves:
                 # A partial clone lacks the texts that tell a move with edits.
                 done = self._begin(*command, "-M100%", "--", options=options)()
-            return _parse_differences(os.fsdecode(_output(done)))
+            return _parse_differences(os.fsdecode(output_of(done)))
 
         return result
 
@@ -140,59 +154,39 @@ class Git:
     def attributes(self, paths: Iterable[str], names: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
         """Each path and attribute that the repository's `.gitattributes` files set, or unset."""
         options = [f"core.attributesFile={os.devnull}"]
-        process = self._start("check-attr", "-z", "--stdin", *names, options=options, istream=subprocess.PIPE)
-        output, errors = process.communicate(b"".join(os.fsencode(path) + b"\0" for path in paths))
-        fields = iter(
-            os.fsdecode(_output(_Result(process.returncode, output, os.fsdecode(errors)))).split("\0")
-        )
+        process = self._start("check-attr", "-z", "--stdin", *names, options=options)
+        done = self._finish(process, b"".join(os.fsencode(path) + b"\0" for path in paths))
+        fields = iter(os.fsdecode(output_of(done)).split("\0"))
         for path, name, value in zip(fields, fields, fields, strict=False):
             if value != "unspecified":
                 yield path, name, value not in ("unset", "false")
 
     @cached_property
-    def _objects(self) -> Any:
-        return self._start("cat-file", "--batch", istream=subprocess.PIPE)
+    def _objects(self) -> tuple[IO[bytes], IO[bytes]]:
+        process = self._start("cat-file", "--batch")
+        return cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
 
     def blob(self, object_id: str, path: str, first: int | None = None) -> bytes:
-        process = self._objects
+        requests, replies = self._objects
         try:
-            process.stdin.write(f"{object_id}\n".encode())
-            process.stdin.flush()
-            size = int(process.stdout.readline().split()[2])
+            requests.write(f"{object_id}\n".encode())
+            requests.flush()
+            size = int(replies.readline().split()[2])
         except (IndexError, OSError):
             # Git may have given up, and the next file needs another process.
             del self._objects
             raise SeeitError(f"{path} is not in this partial clone: fetch without --filter") from None
-        data: bytes = process.stdout.read(min(size, limits.FILE_BYTES if first is None else first))
+        data = replies.read(min(size, limits.FILE_BYTES if first is None else first))
         for start in range(len(data), size + 1, _SKIPPED_AT_ONCE):
-            process.stdout.read(min(size + 1 - start, _SKIPPED_AT_ONCE))
+            replies.read(min(size + 1 - start, _SKIPPED_AT_ONCE))
         if first is None and size > limits.FILE_BYTES:
             raise TooLargeError(path)
         return data
 
-    def commit(self, revision: str) -> str | None:
-        """A revision's commit, or None for `HEAD` before the first commit."""
-        if not revision or revision.startswith("-") or "\0" in revision:
-            raise SeeitError(f"{revision!r} is not a revision")
-        done = self._run("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
-        if done.status == 0 and done.output.strip().isalnum():
-            return done.output.decode().strip()
-        if done.status > 1 and "@{" not in revision:
-            raise _failure(done)
-        if revision == "HEAD":
-            return None
-        raise SeeitError(f"unknown revision {revision}{self._how_to_fetch()}")
 
-    def merge_base(self, first: str, second: str) -> str:
-        done = self._run("merge-base", self.commit(first) or first, self.commit(second) or second)
-        if done.status:
-            raise SeeitError(f"{first} and {second} have no common ancestor{self._how_to_fetch()}")
-        return done.output.decode().strip()
-
-    def _how_to_fetch(self) -> str:
-        if not os.path.exists(os.path.join(self._repository.common_dir, "shallow")):
-            return ""
-        return " in this shallow clone: run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:
+        process.kill()
 
 
 def _parse_differences(output: str) -> list[Difference]:
@@ -223,13 +217,13 @@ def _hook_variables(workspace: Workspace, repository: Repository) -> dict[str, s
     return overrides
 
 
-def _output(done: _Result) -> bytes:
+def output_of(done: Result) -> bytes:
     if done.status:
-        raise _failure(done)
+        raise failure_of(done)
     return done.output
 
 
-def _failure(done: _Result) -> SeeitError:
+def failure_of(done: Result) -> SeeitError:
     """Git's first line, and the command that it gives as a remedy."""
     first, *rest = (line.strip() for line in done.errors.strip().split("\n"))
     remedies = "".join(f"; git suggests `{line}`" for line in rest if line.startswith("git "))

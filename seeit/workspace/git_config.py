@@ -1,7 +1,6 @@
 """The settings of git that bear on ignoring, as git itself gives them.
 
-`git config` runs no program of the repository. It is started directly, as GitPython takes longer to import
-than a whole answer takes.
+`git config` runs no program of the repository.
 """
 
 import os

@@ -132,14 +132,24 @@ def test_completion(repo, typed, offered):
     assert subprocess.check_output(SEEIT, env=os.environ | variables, text=True).split() == [offered]
 
 
+def imported_by(*arguments):
+    trace = subprocess.run(
+        [sys.executable, "-X", "importtime", *SEEIT[1:], *arguments], capture_output=True, text=True
+    ).stderr
+    return {line.rpartition("|")[2].strip() for line in trace.splitlines()}
+
+
 def test_one_plain_question_imports_nothing_slow(repo):
     repo.write({".gitignore": "*.py[cod]\nout/\n", "a.py": ""})
-    trace = subprocess.run(
-        [sys.executable, "-X", "importtime", *SEEIT[1:], "a.py"], capture_output=True, text=True
-    ).stderr
-    imported = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
+    imported = imported_by("a.py")
     assert "click" in imported
     assert imported.isdisjoint({"git", "tabulate", "pathspec", "sqlite3", "importlib.metadata"})
+
+
+def test_only_a_named_revision_imports_gitpython(repo):
+    repo.commit({".cursorignore": "a.py\n", "a.py": ""})
+    assert "git" not in imported_by("check", "--staged")
+    assert "git" in imported_by("check", "--since", "HEAD")
 
 
 @posix_only
