@@ -1,15 +1,17 @@
 """A list of patterns on its own, for globs that come from configuration rather than from a stage."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from seeit.ignore.layers import layers_of
 from seeit.ignore.matching.dialects import GIT, Dialect
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import IgnoreList, Stage
-from seeit.ignore.reach import within_reach
 from seeit.ignore.scope import Scope
-from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import folders_above, split
+
+if TYPE_CHECKING:
+    from seeit.workspace.file_list import FileList
 
 
 class Matcher:
@@ -30,7 +32,9 @@ class Matcher:
             return pattern
         return next((match.pattern for match in scope.match_file(name) if not match.pattern.negated), None)
 
-    def covered_in(self, files: FileList) -> Iterator[str]:
+    def covered_in(self, files: "FileList") -> Iterator[str]:
+        from seeit.ignore.reach import within_reach
+
         index = self._layer.index
         wanted = [pattern for pattern in index.patterns if not pattern.negated]
         return filter(self.covering, within_reach(files, "", wanted, index.dialect))

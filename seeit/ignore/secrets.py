@@ -1,18 +1,21 @@
 """Which files count as secrets: by name, by contents, or because the project or a scanner says so."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from seeit.ignore.matcher import Matcher
 from seeit.model import Secret, listed
 from seeit.workspace import limits
 from seeit.workspace.config import Config, config_if_readable
-from seeit.workspace.file_list import FileList
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.names import names_holding
 from seeit.workspace.processes import map_on_all_cores
 from seeit.workspace.secret_names import SECRET_FRAGMENTS, looks_secret
 from seeit.workspace.tree import folders_above, is_outside, split
 from seeit.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from seeit.workspace.file_list import FileList
 
 _FILES_FOR_A_CORE = 500
 _BY_NAME, _ADDED, _REPORTED, _EXPECTED = (
@@ -95,7 +98,7 @@ class Secrets:
         paths = (folder + name for folder, names in listings for name in names)
         return {path: secret for path in paths if (secret := self.by_name(path))}
 
-    def named_in(self, files: FileList) -> dict[str, Secret]:
+    def named_in(self, files: "FileList") -> dict[str, Secret]:
         """Those that can be told without opening any."""
         paths = {
             *files.named(*SECRET_FRAGMENTS),

@@ -37,6 +37,7 @@ _KEYS = {
     r"xox[abpr]-\d{8,}-[A-Za-z0-9-]{16,}": "a Slack token",
     r"SG\.[\w-]{22}\.[\w-]{43}": "a SendGrid key",
 }
+_STARTS = {pattern: re.split(r"[^\w-]", pattern)[0] for pattern in _KEYS}
 _VALUE = r"[^\s\"'$<{%]"
 _SECRET_WORD = r"(?i:token|secret|passw|api[_-]?key|access[_-]?key|authorization)"
 # In files of these names, a setting's name is sign enough.
@@ -95,7 +96,9 @@ def key_in(name: str, data: bytes) -> Secret | None:
 
 def _keys_in(name: str, text: str) -> Iterator[tuple[int, int, str]]:
     settings = [setting for names, setting in _SETTINGS.items() if _compiled(names).fullmatch(name)]
-    for pattern, what in (*_KEYS.items(), *settings):
+    # Compiling a pattern takes longer than searching most files for its start.
+    keys = [(pattern, what) for pattern, what in _KEYS.items() if _STARTS[pattern] in text]
+    for pattern, what in (*keys, *settings):
         for match in _compiled(pattern).finditer(text):
             start, end = match.span()
             if _compiled(_PLACEHOLDER).search(_value_in(match[0])):
