@@ -119,18 +119,6 @@ class Secret(NamedTuple):
     # Hashes, good for this run alone, that tell a new key from an old one.
     keys: frozenset[int] = frozenset()
 
-    @property
-    def phrase(self) -> str:
-        """It follows the file's name."""
-        if self.by == "contents":
-            return f"holds {self.what}" + (f" on {line_list(self.lines)}" if self.lines else "")
-        return {
-            "name": "is named like a secret",
-            "configuration": "is listed under [secrets]",
-            "scanner": "is listed by --secrets-from",
-            "policy": "is expected to be blocked",
-        }[self.by]
-
 
 class Candidate(NamedTuple):
     """A file that may be the one meant."""
@@ -279,29 +267,3 @@ def verdict_of(access: Access, presence: Presence) -> Verdict:
     if access == "blocked":
         return "leaked"
     return "summarized" if presence == "summarized" else "present"
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 file`, `1,200 files`, `2 summaries`."""
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
-def listed(items: list[str] | tuple[str, ...], most: int = 3) -> str:
-    """`a, b, c and 4 more`."""
-    rest = len(items) - most
-    return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def as_mention(path: str) -> str:
-    return f'@"{path}"' if " " in path else f"@{path}"
-
-
-def location(file: str | None, line: int | None) -> str:
-    return f"{file}:{line}" if line else file or ""
-
-
-def line_list(ranges: LineRanges) -> str:
-    """`line 7`, `lines 1-40, 90`."""
-    spans = [str(first) if first == last else f"{first}-{last}" for first, last in ranges]
-    return f"line{'' if len(spans) == 1 and spans[0].isdigit() else 's'} {listed(spans, 5)}"

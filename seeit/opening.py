@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from seeit.assistants import DEFAULT, assistant_named
-from seeit.model import SeeitError, listed
+from seeit.model import SeeitError
 from seeit.multi_root import root_and_folders
+from seeit.words import listed
 from seeit.workspace.environment import Environment
 from seeit.workspace.root import open_workspace
 from seeit.workspace.workspace import Workspace

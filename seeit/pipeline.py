@@ -8,12 +8,13 @@ from seeit.advice.near_misses import candidates_for
 from seeit.assistants.base import Assistant
 from seeit.chats.history import LATEST, NO_CHAT
 from seeit.ignore.tally import counts_below
-from seeit.model import Answer, ChatInfo, Report, SeeitError, listed, verdict_of
+from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
 from seeit.multi_root import relabelled_answer
 from seeit.presence import at_line, presence_of
 from seeit.presence.content_limits import has_line, with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, open_conversation
 from seeit.presence.what_if import WhatIf
+from seeit.words import listed
 from seeit.workspace import limits
 from seeit.workspace.workspace import Workspace
 
@@ -26,7 +27,7 @@ def answers_for(
     if conversation.what_if.prompt is not None:
         from seeit.search import PromptSearch
 
-        searcher = PromptSearch(conversation.what_if.prompt, resolver.workspace, conversation.searchable)
+        searcher = PromptSearch(conversation.what_if.prompt, resolver, conversation.searchable)
     # Content limits, keys and advice need a file and its neighbours opened: too slow for a long list.
     is_detailed = len(paths) <= limits.DETAILED_PATHS
 
@@ -41,7 +42,7 @@ def answers_for(
             presence = at_line(lines[path], presence)
 
         # 3. Search: does the prompt give the agent a reason to look for it?
-        search, search_reasons = searcher.pull(path, access.access) if searcher else (None, ())
+        search, search_reasons = searcher.pull(path, access) if searcher else (None, ())
 
         # 4. Verdict: one word from access and presence, with the deciding reason first.
         verdict = verdict_of(access.access, presence.presence)
@@ -94,6 +95,9 @@ def run(
         )
     if len(paths) > limits.DETAILED_PATHS:
         workspace.disk.preload_around(paths)
+        workspace.add_notice(
+            f"with over {limits.DETAILED_PATHS} paths, none is searched for keys and no advice is given"
+        )
     columns: list[list[Answer]] = []
     chats: dict[str, ChatInfo] = {}
     notices = workspace.notices()

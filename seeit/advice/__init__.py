@@ -8,8 +8,9 @@ from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.syntax import pasteable
-from seeit.model import MANY_RIVALS, Advice, Answer, Search, Secret, as_mention
+from seeit.model import MANY_RIVALS, Advice, Answer, Search, Secret
 from seeit.presence.conversation import Conversation
+from seeit.words import as_mention, why_secret
 from seeit.workspace.files import BINARY_PROBE_BYTES, read_if_possible
 from seeit.workspace.tree import is_outside
 
@@ -95,7 +96,7 @@ def _is_binary(path: str, resolver: AccessResolver) -> bool:
 
 def _blocking(answer: Answer, secret: Secret, resolver: AccessResolver, assistant: Assistant) -> Advice:
     path = answer.target or answer.path
-    warning = f"It {secret.phrase}, and {assistant.title} can read it."
+    warning = f"It {why_secret(secret)}, and {assistant.title} can read it."
     if resolver.stays_readable(path, secret):
         return Advice(
             f"{warning} A block would keep the file from your work: move the key out, and rotate it."

@@ -12,7 +12,8 @@ from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
-from seeit.model import Access, Paste, line_list
+from seeit.model import Access, Paste
+from seeit.words import line_list
 from seeit.workspace.file_list import FileList, by_folder
 from seeit.workspace.text import decode_utf8
 from seeit.workspace.tree import is_outside, split

@@ -79,7 +79,7 @@ def is_settings_file(file: str) -> bool:
 
 def may_hold_a_token(line: str) -> bool:
     """Whether a line of settings has more than keys, switches, paths to guard and a few known values."""
-    return re.search(r"""["'#]""", re.sub(_HARMLESS, "", line)) is not None
+    return re.search(r"""["'#\d]""", re.sub(_HARMLESS, "", line)) is not None
 
 
 def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:

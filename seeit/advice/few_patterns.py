@@ -56,7 +56,7 @@ def patterns_for_secrets(
     is_fair: Callable[[str], bool],
     *,
     templates: Collection[str] | None,
-    in_use: Callable[[str], str | None] = lambda path: None,
+    in_use: Callable[[str], str | None],
 ) -> list[str]:
     """They take in the files of the same kind that may come, where that catches no other today.
 

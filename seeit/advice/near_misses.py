@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.layers import is_private
-from seeit.ignore.walk import SearchableFiles
-from seeit.model import STRICTNESS, Access, Advice, Candidate, listed, location
-from seeit.workspace.files import names_in, read_if_possible
+from seeit.ignore.searchable import SearchableFiles
+from seeit.model import STRICTNESS, Access, Advice, Candidate
+from seeit.words import listed, location
+from seeit.workspace.files import names_if_possible, read_if_possible
 from seeit.workspace.tree import EditedTree, folders_above, is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -33,7 +34,7 @@ def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -
     guess = ""
     for name in path.rstrip("/").split("/"):
         # By the listing, which has the real spelling on a disk that ignores letter case.
-        there = names_in(workspace.absolute(guess))
+        there = names_if_possible(workspace.absolute(guess))
         names = {other.lower(): other for other in there}
         if name and name not in there and (name.lower() in names or not workspace.tree.kind(guess + name)):
             close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
@@ -100,4 +101,4 @@ def _misnamed_along(path: str, workspace: Workspace, assistant: Assistant) -> It
         return
     for folder in folders_above(path):
         for place in (folder, folder + assistant.misnamed.settings_folder):
-            yield from assistant.misnamed_among(place, names_in(workspace.absolute(place)))
+            yield from assistant.misnamed_among(place, names_if_possible(workspace.absolute(place)))

@@ -19,8 +19,8 @@ _MODULES = {
 NAMES = tuple(_MODULES)
 DEFAULT = NAMES[0]
 ALL = "all"
-# A stored `all` must keep passing when seeit learns of another assistant.
-_ALL_IN_FORMAT_1 = ("cursor", "cursor-cli", "claude-code", "gemini-cli")
+# It does not grow: a policy that says `all` must keep passing when seeit learns of another assistant.
+_BOUND_BY_ALL = ("cursor", "cursor-cli", "claude-code", "gemini-cli")
 
 
 def assistant_named(name: str) -> Assistant:
@@ -37,7 +37,7 @@ def assistants_named(name: str) -> list[Assistant]:
 
 def binding_names(stored: Collection[str]) -> list[str]:
     """Whom a policy's `assistants` hold to it."""
-    named = {*(stored or [DEFAULT]), *(_ALL_IN_FORMAT_1 if ALL in stored else ())}
+    named = {*(stored or [DEFAULT]), *(_BOUND_BY_ALL if ALL in stored else ())}
     return [name for name in NAMES if name in named]
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from seeit.assistants.instructions import files_below, text_of
+from seeit.assistants.instructions import files_below
 from seeit.model import Standing, StandingKind
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
 from seeit.parsers.records import field
+from seeit.workspace.contents import text_of
 from seeit.workspace.text import as_bytes
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace

@@ -7,9 +7,11 @@ from contextlib import suppress
 
 from seeit.assistants.base import Globs, Instruction, InstructionLoader
 from seeit.ignore.access import AccessResolver
-from seeit.model import Evidence, listed
+from seeit.model import Evidence
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
-from seeit.workspace.files import TooLargeError, UnreadableError, regular_size
+from seeit.words import listed
+from seeit.workspace.contents import text_of
+from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode
 from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
@@ -73,22 +75,6 @@ def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
             files, folders, links = tree.listing(f"{real}/")
             yield from (f"{real}/{name}" for name in sorted(files))
             pending += (f"{real}/{name}" for name in sorted([*folders, *links], reverse=True))
-
-
-def text_of(workspace: Workspace, path: str) -> str:
-    """Empty if it cannot be read."""
-    with suppress(UnreadableError, TooLargeError):
-        return decode(workspace.tree.read(path) or b"")
-    return ""
-
-
-def size_of(workspace: Workspace, path: str) -> int:
-    """0 if it cannot be read. A file on the disk is not opened."""
-    with suppress(UnreadableError):
-        if workspace.tree is workspace.disk:
-            return regular_size(workspace.absolute(path)) or 0
-        return len(workspace.tree.read(path) or b"")
-    return 0
 
 
 def read_front_matter(workspace: Workspace, path: str) -> FrontMatter | None:

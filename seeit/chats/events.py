@@ -31,7 +31,7 @@ Outcome = Literal[
 # `discarded` is a branch that the user went back from. The model has seen it, but not in this chat.
 Fate = Literal["kept", "summarized", "elsewhere", "discarded", "unknown"]
 # How a path that a record does not give outright is checked against the disk.
-Guess = Literal["", "glob", "unchecked glob", "hit", "if it exists", "unless a folder"]
+Guess = Literal["", "glob", "unchecked glob", "doubtful glob", "hit", "if it exists", "unless a folder"]
 
 TO_THE_END = 2**62
 WHOLE_FILE: LineRanges = ((1, TO_THE_END),)

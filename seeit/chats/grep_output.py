@@ -2,7 +2,7 @@
 
 import re
 
-_LONGEST_PATH = 1024
+LONGEST_PATH = 1024
 _COMPLAINT = re.compile(
     r"(?i): (?:operation not permitted|permission denied|no such file|is a directory|binary file)"
 )
@@ -13,7 +13,7 @@ def grep_hits(output: str, *, headings: bool) -> dict[str, list[tuple[int, int]]
     hits: dict[str, list[tuple[int, int]]] = {}
     heading = ""
     for line in output.split("\n"):
-        line = line[:_LONGEST_PATH].strip()
+        line = line[:LONGEST_PATH].strip()
         if heading and (numbered := re.match(r"(\d{1,9})[:|-]", line)):
             hits.setdefault(heading, []).append((int(numbered[1]),) * 2)
         elif prefixed := re.match(r"((?:\w:)?[^:]+):(?:(\d{1,9}):)?", line):

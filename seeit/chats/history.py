@@ -8,8 +8,9 @@ from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent, RawEvent, ResolvedEvent, SentText, UnreadableRecord
 from seeit.chats.locate import Locator, plain_path, relation_of
 from seeit.chats.stores import Store, chats_in_file
-from seeit.model import ChatInfo, SeeitError, listed
-from seeit.workspace.files import UnreadableError
+from seeit.model import ChatInfo, SeeitError
+from seeit.words import listed
+from seeit.workspace.files import ClosedFolderError, UnreadableError
 from seeit.workspace.repository import upwards
 from seeit.workspace.workspace import Workspace
 
@@ -30,8 +31,7 @@ class History:
             found = chats_in_file(workspace, store_file, stores)
         else:
             found = [] if workspace.isolated else [chat for store in stores for chat in store.find(workspace)]
-        best = {chat.id: chat for chat in sorted(found, key=lambda chat: -chat.rank)}
-        self._chats = sorted(best.values(), key=lambda chat: (-(chat.updated or 0), chat.id))
+        self._chats = sorted(_best_of(found), key=lambda chat: (-(chat.updated or 0), chat.id))
 
     def seen_from(self, workspace: Workspace) -> "History":
         """The same chats, with the labels of another folder of their window."""
@@ -44,13 +44,17 @@ class History:
         return (chat for chat in self._chats if not self._is_draft(chat))
 
     def with_children(self) -> list[Chat]:
-        chats = {chat.id: chat for chat in self.chats()}
+        chats = {_key(chat): chat for chat in self.chats()}
         pending = list(chats.values())
         while pending:
-            new = [child for child in self.children(pending.pop()) if child.id not in chats]
-            chats.update((child.id, child) for child in new)
+            new = [child for child in self.children(pending.pop()) if _key(child) not in chats]
+            chats.update((_key(child), child) for child in new)
             pending += new
-        return list(chats.values())
+        return _best_of(list(chats.values()))
+
+    def parts_of(self, chat: Chat) -> list[Chat]:
+        """It, and the other files that have its id."""
+        return [each for each in self._chats if each.id == chat.id] or [chat]
 
     def current(self, wanted: str | None = None) -> Chat | None:
         """The chat in focus or else the latest; or the one whose id starts with `wanted`."""
@@ -78,8 +82,8 @@ class History:
             chats = chats or [
                 chat for chat, own in ids.items() if any(each.startswith(wanted) for each in own)
             ]
-        if len(chats) > 1:
-            raise SeeitError(f"{wanted} could be any of the chats {listed([chat.id for chat in chats])}")
+        if len(meant := list(dict.fromkeys(chat.id for chat in chats))) > 1:
+            raise SeeitError(f"{wanted} could be any of the chats {listed(meant)}")
         if not chats and not self.failures():
             raise SeeitError(f"this workspace has no chat {wanted}: `seeit chats` lists them")
         return chats[0] if chats else None
@@ -147,4 +151,15 @@ class History:
             return fallback
 
     def _failed(self, chat: Chat, error: UnreadableError) -> None:
-        self.workspace.record_unreadable(self.workspace.label(chat.store), "chat store", error)
+        path = error.folder if isinstance(error, ClosedFolderError) else chat.store
+        self.workspace.record_unreadable(self.workspace.label(path), "chat store", error)
+
+
+def _key(chat: Chat) -> tuple[str, str]:
+    return chat.id, chat.store
+
+
+def _best_of(chats: list[Chat]) -> list[Chat]:
+    """Each chat from the layout that knows most. Two files of one layout may share an id and differ."""
+    ranks = {chat.id: chat.rank for chat in sorted(chats, key=lambda chat: -chat.rank)}
+    return list({_key(chat): chat for chat in chats if chat.rank == ranks[chat.id]}.values())

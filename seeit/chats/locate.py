@@ -89,9 +89,10 @@ class Locator:
         has_extension = re.search(r"\.[A-Za-z]\w{0,7}$", label) is not None
         is_a_hit = event.guess == "hit" or event.via == "search"
         is_plausible = has_extension or (not is_a_hit and bool(re.search(r"[./]", label)))
-        if not (is_plausible or looks_secret(label)):
+        if not (looks_secret(label) or (is_plausible and event.guess != "doubtful glob")):
             return []
-        return [event._replace(outcome="possible") if event.guess == "unchecked glob" else event]
+        is_unsure = event.guess in ("unchecked glob", "doubtful glob")
+        return [event._replace(outcome="possible") if is_unsure else event]
 
     def _expand(self, pattern: str) -> list[str]:
         from glob import glob

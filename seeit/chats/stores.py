@@ -1,13 +1,12 @@
 """What a chat store is, and how one is opened."""
 
-import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from seeit.chats.chat import Chat
 from seeit.chats.locate import relation_of
 from seeit.model import SeeitError, Source
-from seeit.workspace.files import UnreadableError, cause_of
+from seeit.workspace.files import ClosedFolderError, UnreadableError, cause_of, may_exist, names_in
 from seeit.workspace.typed_paths import given_path
 from seeit.workspace.workspace import Workspace
 
@@ -24,7 +23,7 @@ class Store(NamedTuple):
 
 def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> list[Chat]:
     path = given_path(typed, workspace.environment)
-    if not os.path.lexists(path):
+    if not may_exist(path):
         raise SeeitError(f"the chat store {typed} does not exist")
 
     def by_content(path: str) -> list[Chat]:
@@ -39,7 +38,7 @@ def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> 
 def look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]]) -> list[Chat]:
     """The chats at a path, which is recorded as found, absent or unreadable."""
     label = workspace.label(path)
-    if not os.path.lexists(path):
+    if not may_exist(path):
         workspace.record(Source(label, "chat store", "absent"))
         return []
     try:
@@ -52,6 +51,15 @@ def look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]])
         return []
     workspace.record(Source(label, "chat store", "found"))
     return found
+
+
+def names_in_store(workspace: Workspace, folder: str) -> list[str]:
+    """A folder that cannot be listed is recorded, so that its chats do not pass for none."""
+    try:
+        return names_in(folder)
+    except ClosedFolderError as error:
+        workspace.record_unreadable(workspace.label(folder), "chat store", error)
+        return []
 
 
 def belongs_here(chat: Chat, workspace: Workspace) -> bool:

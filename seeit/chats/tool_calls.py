@@ -15,12 +15,11 @@ from seeit.chats.events import (
     Via,
     merge_ranges,
 )
-from seeit.chats.grep_output import complains_of, grep_hits
+from seeit.chats.grep_output import LONGEST_PATH, complains_of, grep_hits
 from seeit.chats.shell import join, may_alter_text, printed_files
 from seeit.parsers.records import mapping, strings_in, text
 from seeit.workspace.secret_names import looks_secret
 
-_LONGEST_PATH = 1024
 _LONGEST_NAME = 80
 _PARTS_WITHOUT_TEXT = ("image", "input_image", "tool_result", "tool_use")
 
@@ -125,7 +124,7 @@ def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
         named = [
             FileEvent(value, via, "possible", guess=_guess_for(key), tool=name)
             for key, value in strings_in(call.arguments)
-            if value and len(value) < _LONGEST_PATH and "\n" not in value
+            if value and len(value) < LONGEST_PATH and "\n" not in value
         ]
         if call.output is None:
             yield UnreadableRecord(f"seeit does not know the tool {name}, and its result is not recorded")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.checks.hits import Key, enabled_rules, hits_in
 from seeit.checks.project import Project
 from seeit.checks.repairs import Block, Combined, LineEdit, Repair, Rewrite, combine
-from seeit.checks.rule import Hit, Rule
+from seeit.checks.rule import Hit, Rule, is_an_error
 from seeit.checks.rules import cancelled_negation
 from seeit.checks.trial import Trial
 from seeit.model import Change
@@ -47,7 +47,7 @@ def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
         candidates = [
             _Candidate(rule, hit, repair)
             for rule, hit in hits_in(plan.result, rules, known)
-            if hit.repair and (hit.severity or rule.severity) == "error" and (repair := hit.repair())
+            if hit.repair and is_an_error(rule, hit) and (repair := hit.repair())
         ]
         refusals: list[Fix] = []
         # A line that is mended may be all that an expectation needs, so new blocks come last.

@@ -7,7 +7,8 @@ from seeit.checks.allowances import allowances
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.checks.rules import RULES, new_exposure
-from seeit.model import SEVERITIES, Finding, Paste, Place, Severity, listed
+from seeit.model import SEVERITIES, Finding, Paste, Place, Severity
+from seeit.words import listed
 from seeit.workspace.config import Config, load_config, require_known
 from seeit.workspace.file_list import FileList
 from seeit.workspace.workspace import Workspace

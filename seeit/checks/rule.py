@@ -68,3 +68,7 @@ def to_block_by_assistant(hits: list[Hit]) -> list[tuple[Assistant, list[str]]]:
     for name, target in (each for hit in hits for each in hit.to_block):
         wanted.setdefault(name, []).append(target)
     return [(assistant_named(name), targets) for name, targets in wanted.items()]
+
+
+def is_an_error(rule: Rule, hit: Hit) -> bool:
+    return (hit.severity or rule.severity) == "error"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from seeit.advice.few_patterns import patterns_for_secrets
 from seeit.assistants.base import Assistant
 from seeit.checks.project import Project
-from seeit.checks.rules.reopened_secret import is_spared
+from seeit.checks.spared import is_spared
 from seeit.ignore.examples import examples
 from seeit.ignore.matching.pattern import CONCEALED
 from seeit.model import Secret

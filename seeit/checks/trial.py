@@ -9,8 +9,9 @@ from seeit.checks.rules.reopened_secret import reopenable
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.walk import is_worth_entering, walk
-from seeit.model import STRICTNESS, Change, listed
+from seeit.model import STRICTNESS, Change
 from seeit.surveys.changes import AccessChanges
+from seeit.words import listed
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import folders_above
 from seeit.workspace.writing import Proposal, is_writable_place

@@ -12,10 +12,11 @@ from seeit.checks.rules import RULES
 from seeit.checks.run import check
 from seeit.cli import options
 from seeit.cli.output import notify, show, terminal_for, write
-from seeit.model import SeeitError, listed
+from seeit.model import SeeitError
 from seeit.opening import opened
 from seeit.report import findings
 from seeit.report.findings.text import explanation
+from seeit.words import listed
 from seeit.workspace.config import require_known
 from seeit.workspace.tree import label_of
 

@@ -7,6 +7,7 @@ import click
 from seeit.assistants.base import Assistant
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
+from seeit.model import ACCESSES
 from seeit.opening import opened
 from seeit.report.diff import diff_json, diff_markdown, diff_text
 
@@ -45,6 +46,8 @@ def command(
     workspace, _ = opened(isolated=True, **where)
     difference = diff(workspace, chosen, base, head)
     notify(difference.notices)
+    if beyond := sorted(fail_on.difference(ACCESSES)):
+        notify([f"diff judges access alone, so --fail-on {','.join(beyond)} never matches"])
     if output_format == "text":
         show(diff_text(difference), colour)
     else:

@@ -12,7 +12,7 @@ from seeit.assistants import assistant_named, assistants_named
 from seeit.cli import options
 from seeit.cli.group import COMMANDS, IS_IMPLIED, yields_to_a_path
 from seeit.cli.output import notify, show, write
-from seeit.ignore.walk import SearchableFiles
+from seeit.ignore.searchable import SearchableFiles
 from seeit.model import Report
 from seeit.opening import opened
 from seeit.report.explain import long_form
@@ -98,12 +98,13 @@ def _leads(question: dict[str, Any]) -> tuple[str, ...]:
 
     if question["prompt"] is None:
         raise click.UsageError("give a PATH, --stdin or --prompt")
-    keys = ("root", "isolated", "hierarchical", "global_ignore")
+    keys = ("root", "isolated", "hierarchical", "global_ignore", "names_only", "secrets_from")
     workspace, _ = opened(any_root=True, **{key: question[key] for key in keys})
     assistant = assistants_named(question["assistant"])[0]
     paths: list[str] = []
     for own in map(workspace.at, workspace.folders or [workspace.root]):
-        searcher = PromptSearch(question["prompt"], own, SearchableFiles(assistant.resolver(own)))
+        resolver = assistant.resolver(own)
+        searcher = PromptSearch(question["prompt"], resolver, SearchableFiles(resolver))
         paths += map(own.absolute, searcher.leads())
     if len(paths) > _MOST_LEADS:
         notify([f"the prompt leads to {len(paths):,} files; these are the first {_MOST_LEADS}"])

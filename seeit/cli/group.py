@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "protect", "check", "diff")
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
-# An earlier release took this name for a path. Only the command has these options.
-_NEWER_THAN_PATHS = {"protect": ("--write", "--dry-run", "--config", "--secrets-from", "-h", "--help")}
+# A script may mean a path by this name. Only the command has these options.
+_MAY_BE_PATHS = {"protect": ("--write", "--dry-run", "--config", "--secrets-from", "-h", "--help")}
 
 
 def yields_to_a_path(name: str, root: str | None) -> bool:
-    return name in _NEWER_THAN_PATHS and any(
+    return name in _MAY_BE_PATHS and any(
         os.path.lexists(os.path.join(each, name)) for each in ("", root or "")
     )
 
@@ -28,7 +28,7 @@ def yields_to_a_path(name: str, root: str | None) -> bool:
 def _starts_with_a_command(args: list[str]) -> bool:
     words = [word for each in args for word in (each.split("=", 1) if each.startswith("--") else [each])]
     if yields_to_a_path(args[0], dict(pairwise(words)).get("--root")):
-        return any(option in words for option in _NEWER_THAN_PATHS[args[0]])
+        return any(option in words for option in _MAY_BE_PATHS[args[0]])
     return args[0] in (*COMMANDS, *_OWN_OPTIONS)
 
 

@@ -13,7 +13,8 @@ class MatchChain:
     """The patterns that matched at each level of a path, with the access and the deciding match.
 
     A chain holds no names, and skips the levels at which nothing matches. So files share chains, and an
-    access is worked out once for all the files that it fits.
+    access is worked out once for all the files that it fits. It only gets stricter on the way down, which is
+    why a `!` cannot reach under an excluded folder.
     """
 
     def __init__(self, policy: Policy, above: "MatchChain | None" = None, matches: Matches = ()) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from seeit.ignore.matcher import Matcher
-from seeit.model import Secret, listed
+from seeit.model import Secret
+from seeit.words import listed
 from seeit.workspace import limits
-from seeit.workspace.config import Config, config_if_readable
+from seeit.workspace.config import config_if_readable
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.names import names_holding
 from seeit.workspace.processes import map_on_all_cores
@@ -29,9 +30,9 @@ _BY_NAME, _ADDED, _REPORTED, _EXPECTED = (
 class Secrets:
     """The secrets of one tree. No file is opened under `--names-only`."""
 
-    def __init__(self, workspace: Workspace, config: Config | None = None) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.config = config = config or config_if_readable(workspace)
+        self.config = config = config_if_readable(workspace)
         self._added, self._cleared, self._expected = (
             Matcher(lines) if lines else None for lines in (config.add, config.clear, config.blocked)
         )

@@ -1,10 +1,8 @@
 """Walking a tree, with one batch of verdicts for each folder."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
 from seeit.workspace.files import UnreadableError
@@ -80,40 +78,3 @@ def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Fo
 def batch_of(folder: Folder, files: list[str]) -> Batch:
     """The verdicts on some names in a folder, whether or not they exist."""
     return Batch(folder, files, {name: folder.file(name) for name in folder.scope.candidates(files)}, [], [])
-
-
-class SearchableFiles:
-    """The files that an assistant's search can find, listed once and only if something asks."""
-
-    def __init__(self, resolver: AccessResolver) -> None:
-        self._resolver = resolver
-
-    @cached_property
-    def paths(self) -> list[str]:
-        """Without symlinks, which search does not follow."""
-        found: list[str] = []
-        for batch in walk(self._resolver.evaluator, "", is_findable):
-            if is_findable(batch.folder):
-                skipped = {name for name, chain in batch.matched.items() if chain.access != "findable"}
-                skipped.update(batch.links)
-                found += [batch.folder.path + name for name in batch.files if name not in skipped]
-        return found
-
-    @cached_property
-    def with_excluded(self) -> list[Batch]:
-        return list(walk(self._resolver.evaluator, "", is_worth_entering))
-
-    def ending_in(self, end: str) -> list[str]:
-        """By whole names, in any letter case. Excluded files count, but none of a dependency's."""
-        ending = f"/{end}".lower()
-        length = len(ending.rpartition("/")[2])
-        return sorted(
-            batch.folder.path + name
-            for batch in self.with_excluded
-            for name in batch.files
-            if len(name) == length and f"/{batch.folder.path}{name}".lower().endswith(ending)
-        )
-
-    def named(self, name: str) -> list[str]:
-        ending = f"/{name}"
-        return sorted(path for path in self.paths if path.endswith(ending) or path == name)

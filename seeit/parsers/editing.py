@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
+from seeit.parsers.records import parse_record
 from seeit.workspace.text import append_line, newline_of
 
 Value = list[str] | str | bool
@@ -25,19 +26,12 @@ def parse_toml(text: str) -> dict[str, Any] | None:
         return None
 
 
-def _parse_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
 def json_with(text: str, keys: Sequence[str], value: Value) -> str | None:
     """A list is added to the one under `keys`; any other value is set. None if that cannot be done."""
     if text.strip() in ("", "{}"):
         return json.dumps(_nested(keys, value), indent=2, ensure_ascii=False) + "\n"
     attempts = [*_in_place(text, keys[-1], value), *_json_members(text, keys, value)]
-    return _first_right(text, attempts, _parse_json, keys, value)
+    return _first_right(text, attempts, parse_record, keys, value)
 
 
 def toml_with(text: str, keys: Sequence[str], value: Value) -> str | None:
@@ -103,7 +97,7 @@ def _appended(text: str, start: int, items: list[str]) -> str:
     comma = "," if last and not has_comma else ""
     if last and "\n" in text[end:close]:
         # A comment after the last item stays beside it.
-        line_end = text.rfind(newline, end, close)
+        line_end = len(text[: text.rfind("\n", end, close)].removesuffix("\r"))
         indent = _indent_at(text, last.start())
         lines = ",".join(newline + indent + each for each in literals) + ("," if has_comma else "")
         return text[:end] + comma + text[end:line_end] + lines + text[line_end:]
@@ -136,7 +130,7 @@ def _json_members(text: str, keys: Sequence[str], value: Value) -> Iterator[str]
         member = _nested(keys[depth:], value)
         for start in starts:
             outer, is_empty = _indent_at(text, start), text[start:].lstrip().startswith("}")
-            if "\n" not in text.strip() or not (is_empty or text.startswith(newline, start)):
+            if "\n" not in text.strip() or not (is_empty or text.startswith(("\n", "\r\n"), start)):
                 yield text[:start] + _literal(member)[1:-1] + ("" if is_empty else ", ") + text[start:]
                 continue
             lines = json.dumps(member, indent=_indent_unit(text), ensure_ascii=False).split("\n")[1:-1]

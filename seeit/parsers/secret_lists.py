@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from seeit.model import SeeitError, counted
+from seeit.model import SeeitError
 from seeit.parsers.records import field, items, number, parse_record, text
+from seeit.words import counted
 from seeit.workspace.files import cause_of
 from seeit.workspace.text import decode
 from seeit.workspace.tree import is_outside
@@ -37,6 +38,8 @@ def labels_in(data: bytes, file: str, workspace: Workspace) -> frozenset[str]:
         lines = read_path_list(data, verbatim="\0" in content)
         entries = [line for line in lines if not line.startswith("# ")]
     entries = list(dict.fromkeys(entries))
+    if not content:
+        workspace.add_notice(f"{file} is empty: the scanner found nothing, or did not run")
     bases = [
         workspace.environment.cwd,
         workspace.root,

@@ -5,12 +5,13 @@ from typing import NamedTuple
 from seeit.chats.events import TO_THE_END, merge_ranges
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResult
-from seeit.model import Age, Dispute, LineRanges, Presence, Reason, line_list
+from seeit.model import Age, Dispute, LineRanges, Presence, Reason
 from seeit.presence import wording
 from seeit.presence.certainty import certainty_of
 from seeit.presence.content_limits import line_count
 from seeit.presence.conversation import Conversation, Elsewhere
 from seeit.presence.instructions import described, injection
+from seeit.words import line_list
 from seeit.workspace.files import modified
 
 # An edit by the agent reaches the disk a little after its message is stamped.

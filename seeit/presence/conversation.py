@@ -14,7 +14,7 @@ from seeit.chats.events import FileEvent
 from seeit.chats.history import NO_CHAT, History
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.walk import SearchableFiles
+from seeit.ignore.searchable import SearchableFiles
 from seeit.model import Evidence, SeeitError, Standing
 from seeit.presence.next_turn import MentionResolver
 from seeit.presence.what_if import WhatIf, with_what_if

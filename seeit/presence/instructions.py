@@ -1,7 +1,8 @@
 """Whether a rule file is being sent unasked, and if not, why not."""
 
 from seeit.assistants.base import Globs, Instruction
-from seeit.model import Access, Dispute, Evidence, Reason, Standing, listed
+from seeit.model import Access, Dispute, Evidence, Reason, Standing
+from seeit.words import listed
 
 _MOST_FILES = 3
 

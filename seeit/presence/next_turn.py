@@ -7,9 +7,9 @@ from seeit.assistants.instructions import InstructionFiles
 from seeit.chats.events import WHOLE_FILE, FileEvent
 from seeit.chats.mentions import mentions_in
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import SearchableFiles
-from seeit.model import listed
+from seeit.ignore.searchable import SearchableFiles
 from seeit.presence.what_if import WhatIf
+from seeit.words import listed
 from seeit.workspace.tree import split
 from seeit.workspace.typed_paths import label_for, tidy
 

@@ -2,7 +2,8 @@
 
 from seeit.chats.events import Via
 from seeit.chats.timeline import Entry, Timeline
-from seeit.model import LineRanges, Reason, counted, line_list
+from seeit.model import LineRanges, Reason
+from seeit.words import counted, line_list
 from seeit.workspace.tree import folders_above
 
 WAYS_IN: dict[Via, str] = {

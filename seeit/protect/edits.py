@@ -10,10 +10,11 @@ from seeit.checks.rules.expectation import not_findable, sound_entries
 from seeit.checks.secret_lines import lines_for_secrets
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE
-from seeit.model import Change, Secret, listed
+from seeit.model import Change, Secret
 from seeit.protect.policy import policy_with
 from seeit.surveys.changes import AccessChanges
 from seeit.surveys.states import State
+from seeit.words import listed
 from seeit.workspace.text import decode_utf8
 from seeit.workspace.writing import Proposal
 

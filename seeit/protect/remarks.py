@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Assistant
-from seeit.model import listed
 from seeit.protect.survey import Survey
 from seeit.surveys.states import State
+from seeit.words import listed
 from seeit.workspace.file_kinds import extension_of, is_guide, is_source, is_template
 from seeit.workspace.tree import split
 from seeit.workspace.writing import Proposal
@@ -23,7 +23,7 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         cleared = listed([f"`{each}`" for each in config.clear])
         yield f"Not looked at, as {config.file} clears them: {cleared}."
     after = state.edited(proposals)
-    if folders := _telling_folders(found, after):
+    if folders := _telling_folders(after):
         yield (
             f"No secret is known in {listed(folders)}, whose files stay readable. "
             "If they are secret, list the folder under `[secrets] add`."
@@ -37,7 +37,7 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
 
-def _telling_folders(found: Survey, after: State) -> list[str]:
+def _telling_folders(after: State) -> list[str]:
     resolver, folders = after.resolver(), {}
     for path in after.files.holding([f"{_FOLDER_NAMES[0]}/"]):
         folder, name = split(path)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from seeit.assistants.base import Assistant
 from seeit.assistants.instructions import InstructionFiles
 from seeit.ignore.access import AccessResolver
-from seeit.model import listed
 from seeit.protect.plan import Protection
+from seeit.words import listed
 from seeit.workspace import limits
 from seeit.workspace.tree import EditedTree
 from seeit.workspace.workspace import Workspace

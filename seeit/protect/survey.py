@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from seeit.checks.project import Project
 from seeit.checks.rules.exposed_secret import git_ignored_secrets
-from seeit.checks.rules.reopened_secret import is_spared
+from seeit.checks.spared import is_spared
+from seeit.ignore.searchable import SearchableFiles
 from seeit.ignore.secrets_on_disk import secrets_on_disk, sieve_by_git
-from seeit.ignore.walk import SearchableFiles
 from seeit.model import Secret
 from seeit.surveys.states import State
 from seeit.workspace.config import Config

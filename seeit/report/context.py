@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 
-from seeit.model import as_mention, counted, line_list
 from seeit.presence.wording import WAYS_IN
 from seeit.report.json_records import Record, chat_record, document
 from seeit.report.phrases import chat_name
@@ -11,6 +10,7 @@ from seeit.report.ring import ring
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.context import ContextWindow, WindowFile
+from seeit.words import as_mention, counted, line_list
 
 _HELD = ("attached", "injected", "read")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.assistants import assistant_named
-from seeit.model import Change, counted, listed
+from seeit.model import Change
 from seeit.report import markdown
 from seeit.report.json_records import change_record, document
 from seeit.report.phrases import more_in_json, titles_of
@@ -14,6 +14,7 @@ from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.changes import hides_source
 from seeit.surveys.diff import DiffResult
+from seeit.words import counted, listed, why_secret
 
 _MOST_FILES = 8
 _MOST_GROUPS = 100
@@ -114,7 +115,7 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
         whom.setdefault(("Secret" if change.secret else "Git-ignored", said), []).append(change.assistant)
     for path, name, access, secret, sent in difference.new_secrets:
         label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
-        whom.setdefault((label, f"{path} {secret.phrase}, and {how}"), []).append(name)
+        whom.setdefault((label, f"{path} {why_secret(secret)}, and {how}"), []).append(name)
     for (label, said), names in list(whom.items())[:_MOST_GROUPS]:
         yield label, f"{said}{_for_whom(names, difference)}."
     if len(whom) > _MOST_GROUPS:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
-from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Dispute, Reason, listed
+from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Dispute, Reason
 from seeit.report.phrases import chat_phrase, counts_phrase, more_in_json
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.words import listed
 
 _SENTENCES = {
     "leaked": "It is blocked, but its text got in anyway.",

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from seeit.model import Answer, Report, counted, listed
+from seeit.model import Answer, Report
 from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
 from seeit.report.table import merged_columns, table
 from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.words import counted, listed
 
 
 def leads_table(report: Report) -> Iterator[Row]:

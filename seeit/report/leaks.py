@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator
 
-from seeit.model import counted, listed
 from seeit.presence.wording import way_in
 from seeit.report.json_records import Record, document
 from seeit.report.phrases import chat_name
 from seeit.report.table import Cell, table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.leaks import BLIND_SPOTS, Leak, Leaks
+from seeit.words import counted, listed
 
 _DOUBTS = {"certain": "", "likely": " (probable leak)", "possible": " (possible leak)", "unproven": ""}
 
@@ -41,6 +41,8 @@ def _headline(leaks: Leaks) -> Row:
     if leaks.chats_incomplete:
         gaps.append(f"{leaks.chats_incomplete:,} {'is' if leaks.chats_incomplete == 1 else 'are'} incomplete")
     ending = f"{chats}, but {' and '.join(gaps)}." if gaps else f"{chats}."
+    if not (gaps or any(leaks.chats_read.values())):
+        return row(prose="No chat of this workspace is stored: `seeit sources` shows where seeit looked.")
     if not leaks.found:
         return row(prose=f"No leak was found {ending}")
     certain = {leak.path for leak in leaks.found if leak.certainty == "certain"}

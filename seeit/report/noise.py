@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from seeit.model import counted
 from seeit.report.json_records import Record
 from seeit.report.phrases import more_in_json
 from seeit.report.table import Cell, table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.noise import Noise
+from seeit.words import counted
 from seeit.workspace.noise import NoiseKind
 
 _MOST_FOLDERS = 15

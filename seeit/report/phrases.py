@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from seeit.assistants.base import Assistant
-from seeit.model import ACCESSES, ChatInfo, Dispute, counted
+from seeit.model import ACCESSES, ChatInfo, Dispute
 from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.words import counted
 
 SHORT_ID = 8
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from seeit.advice.edits import additions_of, edit_of
 from seeit.assistants import ALL, assistants_named
-from seeit.model import Secret, counted, listed
+from seeit.model import Secret
 from seeit.protect.plan import Protection
 from seeit.protect.still_open import OpenWay
 from seeit.report.json_records import Record, document, secret_record
 from seeit.report.phrases import more_in_json, titles_of
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.words import counted, listed, why_secret
 from seeit.workspace.writing import Proposal
 
 _MOST_FILES = 30
@@ -74,7 +75,7 @@ def _files(secrets: Mapping[str, Secret]) -> Iterator[Row]:
     """A find by contents comes first, as it is the one that a reader does not expect."""
     ordered = sorted(secrets.items(), key=lambda item: item[1].by == "name")
     for path, secret in ordered[:_MOST_FILES]:
-        yield row("  ", Span(path, "bold"), "  ", prose=secret.phrase)
+        yield row("  ", Span(path, "bold"), "  ", prose=why_secret(secret))
     yield from more_in_json(len(secrets) - _MOST_FILES, "  ")
 
 

@@ -6,12 +6,11 @@ from itertools import cycle
 from seeit.model import ChatInfo
 from seeit.report.phrases import window_share
 from seeit.report.table import table
-from seeit.report.terminal import Row, Span, row
+from seeit.report.terminal import COLOURS, Row, Span, row
 
 _CELLS = 50
 # Neighbours differ in shade too, so that the bar reads without colour.
 _SHADES = "█▒▓"
-_COLOURS = ("white", "blue", "green", "yellow", "magenta", "red", "bright_blue", "cyan")
 
 
 def ring(chat: ChatInfo) -> Iterator[Row]:
@@ -21,7 +20,7 @@ def ring(chat: ChatInfo) -> Iterator[Row]:
             yield row(prose=f"{chat.tokens_used:,} tokens in the window, whose size the store does not give")
         return
     shades, bar, legend = cycle(_SHADES), [], []
-    for (name, tokens), colour in zip(chat.categories, cycle(_COLOURS)):
+    for (name, tokens), colour in zip(chat.categories, cycle(COLOURS)):
         mark = Span(next(shades), colour) if tokens else Span(" ")
         # Any category that holds something gets a cell.
         cells = min(max(round(tokens / chat.token_limit * _CELLS), bool(tokens)), _CELLS)

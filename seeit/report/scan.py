@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from seeit.ignore.tally import Decision
-from seeit.model import ACCESSES, Access, Dispute, counted
+from seeit.model import ACCESSES, Access, Dispute
 from seeit.report.json_records import Record, dispute_record, document, secret_record, with_path
 from seeit.report.phrases import shared_disputes
 from seeit.report.table import Cell, merged_columns, table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.scan import Scan
+from seeit.words import counted, why_secret
 
 _MOST_RULES = 10
 _MOST_SECRETS = 10
@@ -63,7 +64,7 @@ def _secrets(scan: Scan) -> Iterator[Row]:
         # A find by contents is the one that a reader does not expect.
         ordered = sorted(scan.secrets, key=lambda each: each[2].by == "name")
         rows = [
-            (Span(access, access), path if secret.by == "name" else f"{path} {secret.phrase}")
+            (Span(access, access), path if secret.by == "name" else f"{path} {why_secret(secret)}")
             for path, access, secret in ordered[:_MOST_SECRETS]
         ]
         yield from table(rows, indent="  ")

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
-from seeit.model import Standing, counted
+from seeit.model import Standing
 from seeit.report.json_records import Record
 from seeit.report.phrases import titles_of
 from seeit.report.table import Cell, table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.surveys.standing import StandingChange
+from seeit.words import counted
 
 _BYTES_IN_A_TOKEN = 4
 

@@ -7,6 +7,7 @@ import click
 
 from seeit.report.escaping import inert_in_logs, printable
 
+COLOURS = ("white", "blue", "green", "yellow", "magenta", "red", "bright_blue", "cyan")
 _STYLES: dict[str, dict[str, Any]] = {
     "bold": {"bold": True},
     "dim": {"dim": True},
@@ -19,10 +20,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red"},
     "warning": {"fg": "yellow"},
     "note": {"fg": "cyan"},
-    **{
-        name: {"fg": name}
-        for name in ("white", "blue", "green", "yellow", "magenta", "red", "bright_blue", "cyan")
-    },
+    **{name: {"fg": name} for name in COLOURS},
 }
 _ASCII = str.maketrans(
     {"·": "|", "█": "#", "▓": "=", "▒": "+", "░": ".", "─": "-", "│": "|", "├": "+", "└": "`"}

@@ -2,15 +2,17 @@
 
 import re
 from functools import cached_property
+from itertools import filterfalse
 from unicodedata import normalize
 
-from seeit.ignore.walk import SearchableFiles
-from seeit.model import Access, Evidence, Reason, Search, counted, listed
+from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.searchable import SearchableFiles
+from seeit.model import Evidence, Reason, Search
 from seeit.search.grep import search_files, words_in
 from seeit.search.terms import spaced, terms_in
+from seeit.words import counted, listed
 from seeit.workspace.text import as_bytes
 from seeit.workspace.tree import folders_above, split
-from seeit.workspace.workspace import Workspace
 
 # Those of the scripts that put spaces between words.
 _LETTERS = r"0-9A-Za-z_\u00c0-\u07ff"
@@ -19,24 +21,30 @@ _LETTERS = r"0-9A-Za-z_\u00c0-\u07ff"
 class PromptSearch:
     """The names, symbols and words of one prompt, to look for in files."""
 
-    def __init__(self, text: str, workspace: Workspace, searchable: SearchableFiles) -> None:
+    def __init__(self, text: str, resolver: AccessResolver, searchable: SearchableFiles) -> None:
         self._text = _composed(text)
         self._terms = terms_in(self._text)
-        self._workspace = workspace
+        self._workspace = resolver.workspace
+        self._resolver = resolver
         self._searchable = searchable
 
     @cached_property
     def _hits(self) -> dict[str, set[bytes]]:
-        return search_files(
-            self._workspace.root, self._searchable.paths, list(map(as_bytes, self._terms.exact))
-        )
+        paths = self._searchable.paths
+        if self._workspace.names_only:
+            paths = list(filterfalse(self._resolver.secrets.by_name, paths))
+        return search_files(self._workspace.root, paths, list(map(as_bytes, self._terms.exact)))
 
-    def pull(self, path: str, access: Access) -> tuple[Search, tuple[Reason, ...]]:
+    def pull(self, path: str, access: AccessResult) -> tuple[Search, tuple[Reason, ...]]:
         name = split(path.rstrip("/"))[1]
         if name and self._names(name):
             return self._by_name(path, name)
-        if access != "findable":
+        if access.access != "findable":
             return _result(Search("none"), "documented", "search skips it, and the prompt does not name it")
+        if not self._resolver.may_open(path, access):
+            return _result(
+                Search("none"), "estimated", "the prompt does not name it; --names-only kept it shut"
+            )
         return self._by_text(path)
 
     def leads(self) -> list[str]:

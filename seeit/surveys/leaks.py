@@ -73,9 +73,10 @@ def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], choice: Ch
     if not assistants or choice.chat == NO_CHAT:
         return None
     history = open_history(workspace, assistants, choice.store_file)
-    chats = (
-        history.with_children() if choice.chat is None else list(filter(None, [history.current(choice.chat)]))
-    )
+    if choice.chat is None:
+        chats = history.with_children()
+    else:
+        chats = history.parts_of(chosen) if (chosen := history.current(choice.chat)) else []
     stores = [source for source in workspace.sources.values() if source.role == "chat store"]
     if all(source.status == "absent" for source in stores):
         return None

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from seeit.advice.edits import edit_of, open_for_editing
 from seeit.advice.few_patterns import Choice, few_patterns
-from seeit.assistants.instructions import size_of
 from seeit.ignore.matching.syntax import pasteable
 from seeit.model import Edit, SeeitError
 from seeit.surveys.changes import AccessChanges
 from seeit.surveys.scan import Scan
 from seeit.surveys.states import State
+from seeit.workspace.contents import size_of
 from seeit.workspace.file_list import FileList
 from seeit.workspace.files import BINARY_PROBE_BYTES, read_if_possible
 from seeit.workspace.git import Git

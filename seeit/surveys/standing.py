@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
-from seeit.assistants.instructions import size_of
 from seeit.ignore.access import AccessResolver
 from seeit.model import Standing
+from seeit.workspace.contents import size_of
 
 
 class StandingChange(NamedTuple):

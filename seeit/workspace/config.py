@@ -98,7 +98,7 @@ def _config_in(file: str, text: str) -> Config:
         if not place:
             return Config()
     elif "tool" in document:
-        # Such a file has always been accepted, whatever else it holds.
+        # Other tools may have tables here, so one that is not known is no error.
         tables += ((name, table) for name, table in document.items() if name in KEYS)
         unknown = [name for name in document if name not in (*KEYS, "tool")]
     elif "seeit" in document:
@@ -113,6 +113,8 @@ def _config_in(file: str, text: str) -> Config:
 
 def _lists(file: str, tables: list[tuple[str, Any]]) -> Iterator[tuple[str, list[str]]]:
     for section, table in tables:
+        if home := next((name for name, keys in KEYS.items() if section in keys), None):
+            raise SeeitError(f"{file}: {section} is a key of [{home}], and must stand below that line")
         require_known(section, KEYS, f"{file}: unknown table")
         for key, value in _table(file, section, table).items():
             require_known(key, KEYS[section], f"{file}: in [{section}], unknown key")

@@ -6,11 +6,10 @@ from array import array
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import wraps
-from itertools import accumulate, chain, groupby
-from operator import itemgetter
+from itertools import accumulate, chain
 from typing import Any, TypeVar, cast
 
-from seeit.workspace.names import indexes_holding
+from seeit.workspace.names import indexes_holding, regexes_for
 from seeit.workspace.tree import split
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -67,12 +66,10 @@ class FileList:
     def holding(self, fragments: Iterable[str], folder: str = "") -> list[str]:
         """The paths below a folder that may hold one of some fragments, in any letter case."""
         # Bytes have letter case only within ASCII, so that part of a fragment stands for it.
-        plain = {max(re.split(r"[^ -~]", each), key=len).lower().encode() for each in fragments}
-        if b"" in plain:
+        plain = {max(re.split(r"[^ -~]", each), key=len).lower() for each in fragments}
+        if "" in plain:
             return sorted(self.below(folder))
-        # A regex is quick only while its alternatives start alike.
-        groups = (b"|".join(map(re.escape, group)) for _, group in groupby(sorted(plain), key=itemgetter(0)))
-        searches = tuple(map(re.compile, groups))
+        searches = tuple(re.compile(each.encode()) for each in regexes_for(plain))
         whole, skipped = self._prefix + folder, len(os.fsencode(self._prefix))
         return sorted(set(self._found(lambda records: records.searched(searches, whole, skipped))))
 

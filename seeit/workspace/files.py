@@ -19,6 +19,12 @@ class UnreadableError(Exception):
     """A file is there but cannot be used. The message is the cause, and never quotes the file."""
 
 
+class ClosedFolderError(UnreadableError):
+    def __init__(self, folder: str, error: OSError) -> None:
+        super().__init__(cause_of(error))
+        self.folder = folder
+
+
 class TooLargeError(SeeitError):
     def __init__(self, path: str) -> None:
         super().__init__(f"{path} is over the limit of {limits.FILE_BYTES // 2**20} MB")
@@ -80,10 +86,30 @@ def is_link_status(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION_TAG
 
 
+def may_exist(path: str) -> bool:
+    """Also true behind a folder that is closed to this user, where `os.path.lexists` says no."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return error.errno not in ABSENT
+    return True
+
+
 def names_in(folder: str) -> list[str]:
+    """Empty if it is not there."""
     try:
         return sorted(os.listdir(folder))
-    except OSError:
+    except OSError as error:
+        if error.errno in ABSENT:
+            return []
+        raise ClosedFolderError(folder, error) from None
+
+
+def names_if_possible(folder: str) -> list[str]:
+    """For folders whose failure changes no verdict."""
+    try:
+        return names_in(folder)
+    except ClosedFolderError:
         return []
 
 

@@ -23,6 +23,10 @@ def indexes_holding(names: str, fragments: tuple[str, ...]) -> Iterator[int]:
 
 @cache
 def _searches(fragments: tuple[str, ...]) -> list[re.Pattern[str]]:
-    """A regex is quick only while its alternatives start alike."""
-    groups = groupby(sorted(map(str.lower, fragments)), key=lambda fragment: fragment[:1])
-    return [re.compile("|".join(map(re.escape, group))) for _, group in groups]
+    return list(map(re.compile, regexes_for(map(str.lower, fragments))))
+
+
+def regexes_for(fragments: Iterable[str]) -> list[str]:
+    """One for each first letter, since a regex is quick only while its alternatives start alike."""
+    groups = groupby(sorted(fragments), key=lambda fragment: fragment[:1])
+    return ["|".join(map(re.escape, group)) for _, group in groups]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from seeit.model import Secret, listed
+from seeit.model import Secret
+from seeit.words import listed
 from seeit.workspace.files import BINARY_PROBE_BYTES
 from seeit.workspace.text import decode
 

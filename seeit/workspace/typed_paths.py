@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from seeit.model import SeeitError
 from seeit.workspace import limits
 from seeit.workspace.environment import Environment
-from seeit.workspace.files import is_link, names_in
+from seeit.workspace.files import is_link, names_if_possible
 from seeit.workspace.local_paths import local_path
 from seeit.workspace.repository import upwards
 from seeit.workspace.text import as_bytes, as_text, decode
@@ -154,7 +154,7 @@ def _as_stored(label: str, workspace: Workspace) -> str:
         if not (exists and workspace.environment.platform == "linux"):
             # A name that exists without being listed differs in letter case, on a disk that ignores it.
             fold = str.casefold if exists else str
-            names = names_in(workspace.absolute(stored))
+            names = names_if_possible(workspace.absolute(stored))
             twins = [
                 other for other in names if fold(normalize("NFC", other)) == fold(normalize("NFC", name))
             ]

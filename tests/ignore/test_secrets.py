@@ -167,3 +167,18 @@ def test_a_scanners_paths_all_start_in_one_folder(repo, monkeypatch):
 def test_no_advice_opens_a_folder_that_holds_a_key(repo):
     repo.write({".cursorignore": "ops/\ndocs/\n", "ops/deploy.yml": AWS, "docs/a.md": "x"})
     assert ["edit" in repo.answer(each)["advice"][0] for each in ("ops/", "docs/")] == [False, True]
+
+
+def test_an_empty_report_is_named(repo):
+    result = repo.touch("report.sarif").run("scan", "--secrets-from", "report.sarif")
+    assert (result.code, "report.sarif is empty" in result.err) == (0, True)
+
+
+def test_a_long_list_says_that_no_key_was_looked_for(repo):
+    few, many = (repo.run("explain", *map(str, range(count))).err for count in (200, 201))
+    assert ("searched for keys" in few, "searched for keys" in many) == (False, True)
+
+
+def test_a_key_outside_its_table_is_told_where_to_go(repo):
+    result = repo.write({"seeit.toml": 'assistants = ["all"]\n[expect]\n'}).run("check")
+    assert (result.code, "a key of [expect]" in result.err) == (2, True)

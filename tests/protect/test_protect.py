@@ -184,3 +184,17 @@ def test_a_git_ignored_script_with_a_key_is_blocked(repo):
 def test_it_says_what_it_leaves(repo, tree, named):
     (remark,) = repo.write(tree).json("protect")["remarks"]
     assert named in remark
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_setting_that_is_a_number_is_not_shown(repo, indent):
+    repo.write({CLAUDE: json.dumps({"pin": 48151623}, indent=indent), "a.key": ""})
+    assert "48151623" not in repo.run("protect").out
+
+
+@pytest.mark.parametrize(("first", "rest"), [("\r\n", "\n"), ("\n", "\r\n")])
+def test_settings_with_both_kinds_of_line_end(repo, first, rest):
+    text = json.dumps({"permissions": {"deny": ["WebFetch"]}}, indent=2)
+    repo.write({CLAUDE: text.replace("\n", rest).replace(rest, first, 1), "a.key": ""})
+    assert repo.run("protect", "--write").code == 0
+    assert json.loads(repo.read(CLAUDE)) == {"permissions": {"deny": ["WebFetch", "Read(**/a.key)"]}}

@@ -1,3 +1,4 @@
+import os
 import subprocess
 from random import Random
 
@@ -54,3 +55,15 @@ def test_hits_are_those_of_git_grep(repo, monkeypatch, word):
     expected = subprocess.run(["git", "grep", "-IlwF", word], capture_output=True, text=True).stdout.split()
     assert 10 < len(expected) < 290
     assert sorted(grep.search_files(str(repo.root), [*files, "binary", "gone"], [word.encode()])) == expected
+
+
+@pytest.mark.parametrize("paths", [[], [".env"], ["id_rsa", "auth/login.ts"]])
+def test_names_only_searches_no_secret(repo, monkeypatch, paths):
+    repo.write(FILES | {"id_rsa": "refreshToken", ".env": "refreshToken"})
+    opened, real_open = set(), os.open
+    monkeypatch.setattr(
+        os, "open", lambda path, *more: opened.add(os.path.basename(path)) or real_open(path, *more)
+    )
+    assert repo.run("explain", *paths, "--names-only", "--prompt", "who calls refreshToken?").code == 0
+    assert opened.isdisjoint({"id_rsa", ".env"})
+    assert paths == [".env"] or "login.ts" in opened

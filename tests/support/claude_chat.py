@@ -1,4 +1,4 @@
-"""Hand-built Claude Code chats."""
+"""Invented Claude Code chats."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Hand-built stores in the layouts of Cursor's editor and CLI."""
+"""Invented stores in the layouts of Cursor's editor and CLI."""
 
 import base64
 import hashlib

@@ -250,3 +250,8 @@ def test_a_secret_that_git_never_sees(repo):
         (".env", "hidden", True)
     ]
     assert (report["changes"], "Nothing changes" in repo.run("diff").out) == ([], False)
+
+
+def test_a_verdict_that_diff_never_gives_is_named(repo):
+    result = repo.commit({"a.py": ""}).run("diff", "--fail-on", "leaked,findable")
+    assert (result.code, "--fail-on leaked never matches" in result.err) == (0, True)

@@ -3,6 +3,7 @@ import json
 import os
 import shlex
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -20,7 +21,7 @@ from tests.support.editor_store import (
     user,
 )
 from tests.support.planted import GITHUB
-from tests.support.project import SEEIT, posix_only
+from tests.support.project import SEEIT, posix_only, write_files
 
 
 @pytest.fixture
@@ -59,6 +60,7 @@ def store(repo):
             (".env", "terminal", "possible"),
         ),
         (terminal("cat .env.local 2>/dev/null; ls"), (".env.local", "terminal", "possible")),
+        (terminal("grep --color KEY .env.old"), (".env.old", "terminal", "possible")),
         (terminal("grep env Makefile", output=".env: .env.example"), None),
         (terminal("rg KEY", output="./.env: Operation not permitted"), None),
         (terminal("cat .env | sort", output="cat: .env: Operation not permitted"), None),
@@ -205,3 +207,63 @@ def test_what_the_configuration_lists_counts(repo, home, table):
     chat.save(home)
     assert repo.json("leaks")["leaks"] == []
     assert len(repo.write({"seeit.toml": f"{table} = ['payroll/']"}).json("leaks")["leaks"]) == 1
+
+
+@pytest.mark.parametrize(
+    "command", ["rg --color never {} .env", "rg --max-depth 2 {} .", "grep --label x -n {} a.py"]
+)
+@pytest.mark.parametrize("pattern", ["Zq81/xT4mW7", "Zq81.live.xT4"])
+def test_a_pattern_after_an_option_with_a_value_is_not_printed_as_a_file(repo, store, command, pattern):
+    store.chat("one", [user(), terminal(command.format(pattern))])
+    assert "Zq81" not in str([repo.run(each, "--format", "json") for each in ("context", "leaks")])
+
+
+def gemini_chat(*said):
+    messages = [{"id": "m", "type": "user", "content": [{"text": each}]} for each in said]
+    return "".join(json.dumps(each) + "\n" for each in [{"sessionId": "s1", "projectHash": "h"}, *messages])
+
+
+@pytest.mark.parametrize(
+    "closed",
+    [
+        ".claude/projects",
+        "subagents",
+        ".codex/sessions",
+        ".codex/sessions/2026",
+        ".gemini/tmp/shop/chats",
+        ".cursor/projects",
+        ".cursor/chats",
+    ],
+)
+def test_a_folder_of_chats_that_cannot_be_listed_is_not_a_pass(repo, home, monkeypatch, closed):
+    chat = ClaudeChat(repo.root)
+    chat.add("user", "look")
+    chat.save(home)
+    write_files(home, {".gemini/tmp/shop/.project_root": str(repo.root), ".codex/sessions/2026/notes": ""})
+    assert repo.run("leaks").code == 0
+    real = os.listdir
+
+    def listdir(path):
+        # Permissions do not stop root, who may be running the tests.
+        if Path(path).as_posix().endswith(closed):
+            raise PermissionError(13, "Permission denied")
+        return real(path)
+
+    monkeypatch.setattr(os, "listdir", listdir)
+    result = repo.run("leaks")
+    assert (result.code, f"{closed}: permission denied" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize("options", [[], ["--chat", "s1"], ["--chat", "s"]])
+@pytest.mark.parametrize("leaky", ["a", "b"])
+def test_two_files_with_one_id_are_both_read(repo, home, leaky, options):
+    repo.write({".env": f"TOKEN={GITHUB}\n"})
+    chats = {f"chats/{name}.jsonl": gemini_chat(GITHUB if name == leaky else "hello") for name in "ab"}
+    write_files(home / ".gemini/tmp/shop", chats | {".project_root": str(repo.root)})
+    assert [each["path"] for each in repo.json("leaks", *options)["leaks"]] == [".env"]
+
+
+def test_a_store_with_no_chat_of_this_project_says_so(repo, home):
+    (home / ".codex/sessions").mkdir(parents=True)
+    result = repo.run("leaks")
+    assert (result.code, result.out.startswith("No chat of this workspace")) == (0, True)

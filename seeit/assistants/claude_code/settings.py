@@ -9,7 +9,7 @@ from seeit.assistants.claude_code.schema import first_fault
 from seeit.assistants.settings import Settings
 from seeit.parsers.jsonc import MalformedJsonError, parse_object
 from seeit.workspace.environment import Environment
-from seeit.workspace.files import UnreadableError, names_in
+from seeit.workspace.files import UnreadableError, names_if_possible
 from seeit.workspace.text import decode, decode_utf8
 from seeit.workspace.workspace import Workspace
 
@@ -47,7 +47,9 @@ def all_settings(workspace: Workspace) -> list[ClaudeSettings]:
     managed, user = managed_folder(workspace.environment), user_folder(workspace.environment)
     drop_ins = os.path.join(managed, "managed-settings.d")
     by_policy = [
-        os.path.join(drop_ins, name) for name in reversed(names_in(drop_ins)) if name.endswith(".json")
+        os.path.join(drop_ins, name)
+        for name in reversed(names_if_possible(drop_ins))
+        if name.endswith(".json")
     ]
     by_policy.append(os.path.join(managed, "managed-settings.json"))
     top = workspace.folder_label(workspace.repository.top) if workspace.repository else ""

@@ -6,8 +6,7 @@ import re
 from seeit.assistants.claude_code.settings import user_folder
 from seeit.chats.chat import Chat
 from seeit.chats.json_lines import starts_with_key
-from seeit.chats.stores import Store, belongs_here, look_in
-from seeit.workspace.files import names_in
+from seeit.chats.stores import Store, belongs_here, look_in, names_in_store
 from seeit.workspace.repository import upwards
 from seeit.workspace.workspace import Workspace
 
@@ -20,7 +19,7 @@ def _chats(workspace: Workspace) -> list[Chat]:
     own = _slug(workspace.root)
     above = set(map(_slug, upwards(workspace.root)))
     chats = look_in(workspace, os.path.join(projects, own), _chats_in)
-    for name in names_in(projects):
+    for name in names_in_store(workspace, projects):
         if name != own and (name[:_LONGEST_SLUG] in above or name.startswith(f"{own}-"[:_LONGEST_SLUG])):
             # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
             found = look_in(workspace, os.path.join(projects, name), _chats_in)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from seeit.assistants.codex.config import read_config, user_folder
 from seeit.assistants.extensions import described, home_folders, servers, skill_files, with_front_matter
-from seeit.assistants.instructions import files_below, text_of
+from seeit.assistants.instructions import files_below
 from seeit.model import Standing
 from seeit.parsers.editing import parse_toml
 from seeit.parsers.records import mapping, text
+from seeit.workspace.contents import text_of
 from seeit.workspace.workspace import Workspace
 
 

@@ -4,18 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from seeit.assistants.base import Globs, Instruction
 from seeit.assistants.extensions import home_folders
-from seeit.assistants.instructions import (
-    always_below,
-    by_globs,
-    existing,
-    files_below,
-    read_front_matter,
-    text_of,
-)
+from seeit.assistants.instructions import always_below, by_globs, existing, files_below, read_front_matter
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.ripgrep import RIPGREP
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
+from seeit.workspace.contents import text_of
 from seeit.workspace.text import as_bytes
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace

@@ -6,9 +6,9 @@ from seeit.assistants.gemini_cli.settings import user_folder
 from seeit.chats.chat import Chat
 from seeit.chats.json_lines import starts_with_key
 from seeit.chats.locate import relation_of
-from seeit.chats.stores import Store, look_in
+from seeit.chats.stores import Store, look_in, names_in_store
 from seeit.parsers.records import mapping, parse_record
-from seeit.workspace.files import names_in, read_if_possible
+from seeit.workspace.files import read_if_possible
 from seeit.workspace.workspace import Workspace
 
 
@@ -27,7 +27,9 @@ def _chats(workspace: Workspace) -> list[Chat]:
             folder = project_root_in(os.path.join(store, name)) or folders.get(name, "")
             if relation_of(folder, workspace):
                 place = os.path.join(store, name, "chats")
-                files = (file for file in names_in(place) if file.endswith((".jsonl", ".json")))
+                files = (
+                    file for file in names_in_store(workspace, place) if file.endswith((".jsonl", ".json"))
+                )
                 found += (GeminiChat(os.path.join(place, file), folder) for file in files)
         return found
 

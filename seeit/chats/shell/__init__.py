@@ -113,7 +113,8 @@ def _printed_by(runs: list[_Run], depth: int) -> Iterator[Shown]:
 def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
     command, program, arguments, printing = run
     if printing:
-        yield from map(Shown, printing.operands)
+        guess: Guess = "doubtful glob" if printing.is_in_doubt else "glob"
+        yield from (Shown(operand, guess=guess) for operand in printing.operands)
         if printing.recurses:
             yield from (Shown(start, is_searched=True) for start in printing.operands or ["."])
     if printing or program in programs.ECHOES:

@@ -1,6 +1,7 @@
 """Which programs print the files that they are given, and which of their arguments are files."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -21,6 +22,8 @@ class Printer(NamedTuple):
 class Printing(NamedTuple):
     operands: list[str]
     recurses: bool
+    # An operand follows a long option that may take a value, so any of them may be the pattern.
+    is_in_doubt: bool
 
 
 _GREP = Printer(
@@ -31,7 +34,7 @@ _GREP = Printer(
     "-r -R --recursive",
 )
 _RIPGREP = _GREP._replace(
-    takes_value=f"{_GREP.takes_value} -g -t -T -r -j -M --glob --iglob --type --type-not --replace",
+    takes_value=f"{_GREP.takes_value} -g -t -T -r -j -M -E --glob --iglob --type --type-not --replace",
     silent_with=f"{_GREP.silent_with.replace('-L ', '')} --files",
     recurses_with="*",
 )
@@ -103,7 +106,11 @@ def printing(program: str, arguments: list[str]) -> Printing | None:
         return None
     has_script_operand = printer.script_options and not options.intersection(printer.script_options.split())
     recurses = not {"*", *options}.isdisjoint(printer.recurses_with.split())
-    return Printing(operands[1:] if has_script_operand else operands, recurses)
+    is_in_doubt = any(
+        word in operands and option.startswith("--") and option[2:] and "=" not in option
+        for option, word in pairwise(arguments)
+    )
+    return Printing(operands[1:] if has_script_operand else operands, recurses, is_in_doubt)
 
 
 def _read_arguments(

@@ -7,8 +7,9 @@ from functools import cached_property
 from seeit.chats.text.index import NeedleIndex
 from seeit.chats.text.needles import FileText, Needle
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.searchable import SearchableFiles
 from seeit.ignore.secrets_on_disk import secrets_on_disk
-from seeit.ignore.walk import Batch, SearchableFiles
+from seeit.ignore.walk import Batch
 from seeit.workspace import limits
 from seeit.workspace.file_kinds import is_code, is_template
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible

@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Iterator
 
-from seeit.assistants.instructions import size_of, text_of
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
+from seeit.workspace.contents import size_of, text_of
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 

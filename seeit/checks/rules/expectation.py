@@ -15,7 +15,8 @@ from seeit.checks.syntax import diagnose
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
-from seeit.model import Paste, counted
+from seeit.model import Paste
+from seeit.words import counted
 from seeit.workspace.config import Config
 from seeit.workspace.tree import is_outside
 

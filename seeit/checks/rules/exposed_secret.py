@@ -7,12 +7,13 @@ from seeit.assistants import assistant_named
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, to_block_by_assistant
 from seeit.checks.rules.new_exposure import hit_for
-from seeit.checks.rules.reopened_secret import is_spared, reopeners
 from seeit.checks.secret_lines import lines_for_secrets
+from seeit.checks.spared import is_spared, reopeners
 from seeit.ignore.examples import secret_examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import Pattern
-from seeit.model import Paste, Secret, Severity, listed, location
+from seeit.model import Paste, Secret, Severity
+from seeit.words import listed, location, why_secret
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import split
 
@@ -30,7 +31,7 @@ def find(project: Project) -> Iterator[Hit]:
             continue
         reported.add(path)
         how = "is tracked" if path in project.state.tracked else "is not in .gitignore"
-        how = how if secret.by == "name" else f"{secret.phrase}, and {how}"
+        how = how if secret.by == "name" else f"{why_secret(secret)}, and {how}"
         yield from _hits(project, path, _hit_in(path, secret, how), secret)
     for file, pattern, paths in git_ignored_secrets(project):
         for path in (path for path in paths if path not in reported):
@@ -89,7 +90,7 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
                 said = f"{sent}, so {assistant_named(assistant).title} sends it unasked; remove the import"
                 imported.setdefault(path, _hit_in(path, secret, said))
             else:
-                hit = _hit_in(path, secret, f"{secret.phrase}, new in this change")
+                hit = _hit_in(path, secret, f"{why_secret(secret)}, new in this change")
                 found.setdefault(path, (hit, secret, []))[2].append(assistant)
         for change in (*exposures.changes, *exposures.unseen):
             if change.secret and change.before == "blocked":

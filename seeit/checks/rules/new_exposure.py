@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from seeit.assistants import assistant_named
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
-from seeit.checks.rules.reopened_secret import is_spared
+from seeit.checks.spared import is_spared
 from seeit.ignore.walk import DEPENDENCY_FOLDERS
-from seeit.model import Change, Severity, listed
+from seeit.model import Change, Severity
 from seeit.surveys.policy_changes import weakenings
+from seeit.words import listed
 from seeit.workspace.file_kinds import is_source, is_template
 from seeit.workspace.secret_names import is_in_a_secret_folder
 

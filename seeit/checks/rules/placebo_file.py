@@ -10,7 +10,7 @@ from seeit.checks.rule import Hit, Rule
 from seeit.ignore.layers import is_private, lines_of
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.matching.pattern import parse_patterns
-from seeit.model import listed
+from seeit.words import listed
 from seeit.workspace.tree import split
 
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from seeit.checks.allowances import allowances
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.spared import REOPENED_SECRET, reopeners
 from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.matching.glob import Glob
 from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
-from seeit.ignore.precedence import access_of, exclusions
-from seeit.model import STRICTNESS
 from seeit.workspace.tree import split
 
 _MOST_NAMES = 20
@@ -74,33 +72,8 @@ def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]
     return [file.folder + path for path in paths]
 
 
-def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
-    """The `!` lines without which a path would be less open than it is."""
-    chain = project.resolver.chain(path)
-    matches = project.resolver.own_matches(path)
-    found = []
-    for match in matches:
-        if match.pattern.negated:
-            without = [other for other in matches if other is not match]
-            if match.overruled:
-                without.insert(matches.index(match), match._replace(pattern=match.overruled))
-            if any(STRICTNESS[access_of(each)] > STRICTNESS[chain.access] for each in exclusions(without)):
-                found.append((match.layer.file, match.pattern.line))
-    return found
-
-
-def is_spared(project: Project, path: str) -> bool:
-    """Whether the project wants it left alone: by `clear`, `exclude`, or a `!` with an allow-comment."""
-    if project.resolver.secrets.is_cleared(path) or not project.is_linted(path):
-        return True
-    lines = reopeners(project, path)
-    files = (file for file in project.ignore_files if lines and file.path in dict(lines))
-    allowed = {(file.path, line) for file in files for line, rule in allowances(file) if rule == RULE.id}
-    return not allowed.isdisjoint(lines)
-
-
 RULE = Rule(
-    "reopened-secret",
+    REOPENED_SECRET,
     "warning",
     "A ! lets Cursor at a secret-looking name",
     "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "

@@ -6,7 +6,7 @@ from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.policy import Match
-from seeit.model import counted
+from seeit.words import counted
 from seeit.workspace.file_kinds import is_source
 
 # People exclude these at every depth on purpose.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from seeit.assistants.base import Globs
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
-from seeit.model import listed
 from seeit.presence.instructions import widenings
+from seeit.words import listed
 
 
 def find(project: Project) -> Iterator[Hit]:

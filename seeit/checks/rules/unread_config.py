@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from seeit.assistants.instructions import text_of
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.workspace.config import KEYS, OWN_FILE, SHARED_FILE
+from seeit.workspace.contents import text_of
 
 _FILE = (
     r"(?i)(?:\.(?:config|github|cursor)/)?\.?see[-_]?it(?:rc|\.config|\.conf)?"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from seeit.checks.hits import PLACES_SHOWN
 from seeit.checks.result import CheckResult
 from seeit.checks.rules import RULES
-from seeit.model import Finding, location
+from seeit.model import Finding
 from seeit.report.findings.summary import (
     TABLE_HEADERS,
     counts_sentence,
@@ -17,6 +17,7 @@ from seeit.report.findings.summary import (
 from seeit.report.markdown import block, code, prose
 from seeit.report.phrases import titles_of
 from seeit.report.terminal import Terminal
+from seeit.words import location
 
 _MOST_FINDINGS = 100
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from seeit.checks.result import CheckResult
-from seeit.model import SEVERITIES, counted
+from seeit.model import SEVERITIES
 from seeit.report.phrases import titles_of
 from seeit.report.table import Cell
+from seeit.words import counted
 
 TABLE_HEADERS = ("repository", "errors", "warnings", "notes", "policy", "assistants")
 

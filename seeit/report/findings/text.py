@@ -6,11 +6,12 @@ from seeit.checks.hits import PLACES_SHOWN
 from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
 from seeit.checks.rules import RULES
-from seeit.model import Finding, Paste, counted, listed, location
+from seeit.model import Finding, Paste
 from seeit.report.findings.summary import TABLE_HEADERS, counts_sentence, coverage_sentence, table_row
 from seeit.report.phrases import more_in_json
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, Terminal, row
+from seeit.words import counted, listed, location
 
 
 def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:

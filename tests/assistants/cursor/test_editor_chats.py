@@ -1,4 +1,4 @@
-"""Hand-built stores in each of the editor's layouts."""
+"""Invented stores in each of the editor's layouts."""
 
 import json
 import os

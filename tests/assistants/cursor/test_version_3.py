@@ -1,4 +1,4 @@
-"""Hand-built stores in the shapes of Cursor 3.x, and which chat is the current one."""
+"""Invented stores in the shapes of Cursor 3.x, and which chat is the current one."""
 
 import base64
 import hashlib

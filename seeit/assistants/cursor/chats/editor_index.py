@@ -9,11 +9,12 @@ from seeit.assistants.cursor.chats.editor_chat import RECORDS, EditorChat
 from seeit.assistants.cursor.chats.editor_messages import path_of
 from seeit.chats.chat import Chat
 from seeit.chats.locate import plain_path, relation_of
+from seeit.chats.stores import names_in_store
 from seeit.model import Source
 from seeit.parsers.code_workspace import folders_listed_in
 from seeit.parsers.records import field, items, mapping, parse_record, text, texts
 from seeit.parsers.sqlite import Database
-from seeit.workspace.files import TooLargeError, UnreadableError, names_in, read_if_possible
+from seeit.workspace.files import TooLargeError, UnreadableError, read_if_possible
 from seeit.workspace.text import as_text
 from seeit.workspace.workspace import Workspace
 
@@ -72,7 +73,7 @@ class _Links:
         self._listed_in = cache(lambda file: _folders_listed_in(file, workspace))
         self.folders_by_storage_id = {}
         self._windows: dict[str, str] = {}
-        for name in names_in(storage):
+        for name in names_in_store(workspace, storage):
             record = parse_record(read_if_possible(os.path.join(storage, name, "workspace.json")))
             if folder := self._nearest([text(record, "folder"), *self._listed_in(text(record, "workspace"))]):
                 self.folders_by_storage_id[name] = folder

@@ -8,10 +8,10 @@ from seeit.assistants.cursor.folders import cli_folder, global_store
 from seeit.chats.chat import Chat
 from seeit.chats.json_lines import starts_with_key
 from seeit.chats.locate import relation_of
-from seeit.chats.stores import Store, look_in
+from seeit.chats.stores import Store, look_in, names_in_store
 from seeit.ignore.walk import DEPENDENCY_FOLDERS
 from seeit.parsers.records import parse_record, text
-from seeit.workspace.files import names_in, read_if_possible
+from seeit.workspace.files import may_exist, read_if_possible
 from seeit.workspace.repository import upwards
 from seeit.workspace.workspace import Workspace
 
@@ -32,7 +32,7 @@ def _editor_chats(workspace: Workspace) -> list[Chat]:
 def _cli_chats(workspace: Workspace) -> list[Chat]:
     """They are filed under the MD5 of the folder where they were started, so each likely folder is tried."""
     store = os.path.join(cli_folder(workspace.environment), "chats")
-    if not (names := set(names_in(store))):
+    if not (names := set(names_in_store(workspace, store))):
         return look_in(workspace, store, lambda _: []) + _acp_chats(workspace)
     from hashlib import md5
 
@@ -49,7 +49,7 @@ def _cli_chats_in(folder: str, store: str) -> list[Chat]:
     from seeit.assistants.cursor.chats.cli_store import CliChat
 
     paths = (os.path.join(store, name, "store.db") for name in os.listdir(store))
-    return [CliChat(path, folder) for path in paths if os.path.lexists(path)]
+    return [CliChat(path, folder) for path in paths if may_exist(path)]
 
 
 def _acp_chats(workspace: Workspace) -> list[Chat]:
@@ -69,7 +69,7 @@ def _acp_chats(workspace: Workspace) -> list[Chat]:
         ]
 
     store = os.path.join(workspace.environment.home, ".cursor", "acp-sessions")
-    return look_in(workspace, store, chats) if os.path.lexists(store) else []
+    return look_in(workspace, store, chats) if may_exist(store) else []
 
 
 def _subfolders(workspace: Workspace) -> list[str]:
@@ -115,7 +115,7 @@ def _transcript_folders(workspace: Workspace) -> dict[str, str]:
     """The folder, in or around the workspace, that each name under `projects/` stands for."""
     above = {_slug(folder).lower(): folder for folder in upwards(workspace.root)}
     found = {}
-    for name in names_in(_projects_folder(workspace)):
+    for name in names_in_store(workspace, _projects_folder(workspace)):
         slug = _slug(name).lower()
         if folder := above.get(slug) or _below_with_slug(workspace.root, slug):
             found[name] = folder

@@ -56,9 +56,9 @@ def tool_events(call: ToolCall) -> Iterator[RawEvent]:
     return _TOOLS.get(call.name, unknown_tool_events)(call)
 
 
-def mention_of(path: str, lines: LineRanges = WHOLE_FILE) -> FileEvent:
+def mention_of(path: str) -> FileEvent:
     """A mention may send only the path, so it is an estimate until the text is seen."""
-    return FileEvent(path, "mention", lines=lines, evidence="estimated")
+    return FileEvent(path, "mention", lines=WHOLE_FILE, evidence="estimated")
 
 
 def _with_path(call: ToolCall, event: FileEvent) -> RawEvent:

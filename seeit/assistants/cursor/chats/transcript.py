@@ -25,7 +25,7 @@ from seeit.chats.mentions import mentions_in
 from seeit.chats.tool_calls import ToolCall, text_of
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, items, text
-from seeit.workspace.files import UnreadableError
+from seeit.workspace.files import UnreadableError, may_exist
 
 _CAVEAT = "from a transcript, which keeps no results"
 
@@ -96,4 +96,4 @@ def _mentions(query: str) -> Iterator[FileEvent]:
 
 def transcripts_in(store: str, folder: str) -> list[Chat]:
     nested = [os.path.join(store, name, f"{name}.jsonl") for name in os.listdir(store)]
-    return [Transcript(path, folder) for path in [*filter(os.path.isfile, nested), *json_lines_in(store)]]
+    return [Transcript(path, folder) for path in [*filter(may_exist, nested), *json_lines_in(store)]]

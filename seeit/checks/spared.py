@@ -1,0 +1,35 @@
+"""The `!` lines that open a path, and whether the project means them to."""
+
+from seeit.checks.allowances import allowances
+from seeit.checks.project import Project
+from seeit.ignore.precedence import access_of, exclusions
+from seeit.model import STRICTNESS
+
+REOPENED_SECRET = "reopened-secret"
+
+
+def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
+    """The `!` lines without which a path would be less open than it is."""
+    chain = project.resolver.chain(path)
+    matches = project.resolver.own_matches(path)
+    found = []
+    for match in matches:
+        if match.pattern.negated:
+            without = [other for other in matches if other is not match]
+            if match.overruled:
+                without.insert(matches.index(match), match._replace(pattern=match.overruled))
+            if any(STRICTNESS[access_of(each)] > STRICTNESS[chain.access] for each in exclusions(without)):
+                found.append((match.layer.file, match.pattern.line))
+    return found
+
+
+def is_spared(project: Project, path: str) -> bool:
+    """Whether the project wants it left alone: by `clear`, `exclude`, or a `!` with an allow-comment."""
+    if project.resolver.secrets.is_cleared(path) or not project.is_linted(path):
+        return True
+    lines = reopeners(project, path)
+    files = (file for file in project.ignore_files if lines and file.path in dict(lines))
+    allowed = {
+        (file.path, line) for file in files for line, rule in allowances(file) if rule == REOPENED_SECRET
+    }
+    return not allowed.isdisjoint(lines)
