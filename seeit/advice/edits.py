@@ -14,6 +14,7 @@ from seeit.model import STRICTNESS, Access, Edit
 from seeit.workspace import limits
 from seeit.workspace.config import OWN_FILE
 from seeit.workspace.files import UnreadableError
+from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.workspace.tree import EditedTree, folders_above
 from seeit.workspace.workspace import Workspace
@@ -46,7 +47,7 @@ class EditableFile(NamedTuple):
 
 
 def edit_of(proposal: Proposal, *, context: bool = True) -> Edit | None:
-    """None if the diff would quote a setting's value, which may be a token."""
+    """None if the diff would quote a key, or a setting's value, which may be one."""
     from difflib import unified_diff
 
     name = proposal.file.lstrip("/")
@@ -57,7 +58,8 @@ def edit_of(proposal: Proposal, *, context: bool = True) -> Edit | None:
     first = "/dev/null" if proposal.before is None else f"a/{name}"
     around = 1 if is_settings else 3
     lines = list(unified_diff(old, new, first, f"b/{name}", n=around if context else 0))
-    if is_settings and any(may_hold_a_token(line[1:]) for line in lines[2:] if line[0] in " -"):
+    quoted = [line[1:] for line in lines[2:] if line[0] in " -"]
+    if any(without_keys(line) != line or (is_settings and may_hold_a_token(line)) for line in quoted):
         return None
     ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
     return Edit(proposal.file, "".join(ended))

@@ -9,7 +9,7 @@ REOPENED_SECRET = "reopened-secret"
 
 
 def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
-    """The `!` lines without which a path would be less open than it is."""
+    """The `!` lines without which a path would be less open than it is, or than a dispute has it."""
     chain = project.resolver.chain(path)
     matches = project.resolver.own_matches(path)
     found = []
@@ -18,7 +18,9 @@ def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
             without = [other for other in matches if other is not match]
             if match.overruled:
                 without.insert(matches.index(match), match._replace(pattern=match.overruled))
-            if any(STRICTNESS[access_of(each)] > STRICTNESS[chain.access] for each in exclusions(without)):
+            disputes = chain.disputes if match.layer.stage.effect == "blocks" else ()
+            now = min(STRICTNESS[each] for each in (chain.access, *(each.access for each in disputes)))
+            if any(STRICTNESS[access_of(each)] > now for each in exclusions(without)):
                 found.append((match.layer.file, match.pattern.line))
     return found
 

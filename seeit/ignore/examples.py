@@ -24,7 +24,7 @@ def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool
 def secret_examples(pattern: Pattern) -> list[str]:
     """The secret-looking paths that a pattern spells out."""
     candidates = examples(pattern, _SECRET_FILLERS, deep=False) if may_be_secret(pattern.text) else ()
-    return [path for path in candidates if ".." not in path and looks_secret(path)]
+    return [path for path in candidates if ".." not in path and not path.endswith(".") and looks_secret(path)]
 
 
 def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterator[str]:

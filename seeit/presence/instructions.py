@@ -1,5 +1,7 @@
 """Whether a rule file is being sent unasked, and if not, why not."""
 
+import re
+
 from seeit.assistants.base import Globs, Instruction
 from seeit.model import Access, Dispute, Evidence, Reason, Standing
 from seeit.words import listed
@@ -60,5 +62,5 @@ def _fare(globs: Globs, path: str) -> str:
 
 
 def widenings(glob: str) -> list[str]:
-    """What people mean by a glob that they write as they would in a `.gitignore`."""
-    return [f"**/{glob.lstrip('/')}", f"{glob.rstrip('/*')}/**"]
+    """What people mean by a glob written as in a `.gitignore`, or with a folder such as `[id]` in it."""
+    return [f"**/{glob.lstrip('/')}", f"{glob.rstrip('/*')}/**", re.sub(r"\[[^/]*\]", "*", glob)]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Assistant
+from seeit.checks.spared import is_spared
+from seeit.ignore.examples import secret_examples
 from seeit.protect.survey import Survey
 from seeit.surveys.states import State
 from seeit.words import listed
@@ -33,6 +35,11 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
             f"For {listed(narrow)}, a later env file such as {_UNUSUAL_ENV_FILE} is not blocked: "
             "run this again when one comes."
         )
+    if kinds := [f"`{each}`" for each in _kinds_left_open(found, after)]:
+        yield (
+            f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, as it may be no "
+            "secret. To block them all, list the line under `[expect] blocked` and run this again."
+        )
     if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
@@ -49,6 +56,21 @@ def _telling_folders(after: State) -> list[str]:
         ):
             folders[folder] = True
     return list(folders)
+
+
+def _kinds_left_open(found: Survey, after: State) -> list[str]:
+    """The wide lines of `.gitignore`, such as `*.pem`, that get no line of their own without such files."""
+    resolver = after.resolver()
+    files = (file for file in found.project.ignore_files if file.is_gitignore and not file.is_private)
+    lines = (
+        pattern.text
+        for file in files
+        for pattern in file.patterns
+        if not pattern.negated and "*" in pattern.text
+        for path in (file.folder + each for each in secret_examples(pattern)[-1:])
+        if resolver.resolve(path).access != "blocked" and not is_spared(found.project, path)
+    )
+    return list(dict.fromkeys(lines))
 
 
 def _blocks_only_some_env_files(after: State, assistant: Assistant) -> bool:

@@ -18,6 +18,7 @@ from seeit.words import counted, listed, why_secret
 
 _MOST_FILES = 8
 _MOST_GROUPS = 100
+_PAST = {"is": "was", "has": "had"}
 
 
 class _Group(NamedTuple):
@@ -30,7 +31,9 @@ class _Group(NamedTuple):
 def _urgency(change: Change) -> int:
     if change.opens_a_secret:
         return 0
-    return 1 if hides_source(change) else 2
+    if change.before == "blocked":
+        return 1
+    return 2 if hides_source(change) else 3
 
 
 def _warning(change: Change) -> str:
@@ -38,6 +41,8 @@ def _warning(change: Change) -> str:
         return (
             "secret-looking, now readable" if change.before == "blocked" else "secret-looking, now in search"
         )
+    if change.before == "blocked":
+        return "now readable"
     return "source" if hides_source(change) else ""
 
 
@@ -45,6 +50,8 @@ def _place(change: Change) -> str:
     place = change.cause.source or change.cause.stage
     if change.is_removed:
         return f"{place} (removed)"
+    if not change.cause.applied:
+        return f"{place} (no longer in force)"
     if change.moved_from and change.cause.effect != "reincludes":
         return f"{change.arrival} {'out of' if change.opens else 'into'} {place}"
     return place
@@ -90,6 +97,8 @@ def _headline(difference: DiffResult) -> str:
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
     if secrets := len({change.path for change in changes if change.opens_a_secret}):
         parts.append(f"{counted(secrets, 'secret-looking file')} more exposed")
+    if opened := len({each.path for each in changes if each.before == "blocked" and not each.secret}):
+        parts.append(f"{counted(opened, 'other file' if secrets else 'file')} no longer blocked")
     if source := len({change.path for change in changes if hides_source(change)}):
         parts.append(f"{counted(source, 'source file')} newly excluded")
     return "; ".join([*parts, *_other_news(difference)]) + "."
@@ -102,6 +111,7 @@ def _other_news(difference: DiffResult) -> list[str]:
         (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
         (difference.policy, "the policy is weakened"),
         (difference.standing, "what is sent with every request changes"),
+        (difference.instructions, "rules apply differently"),
     )
     return [phrase for items, phrase in news if items]
 
@@ -116,6 +126,9 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     for path, name, access, secret, sent in difference.new_secrets:
         label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
         whom.setdefault((label, f"{path} {why_secret(secret)}, and {how}"), []).append(name)
+    for path, name, before, after in difference.instructions:
+        said = f"{path} {after or 'is gone'} ({_in_the_past(before) if before else 'it is new'})"
+        whom.setdefault(("Rule", said), []).append(name)
     for (label, said), names in list(whom.items())[:_MOST_GROUPS]:
         yield label, f"{said}{_for_whom(names, difference)}."
     if len(whom) > _MOST_GROUPS:
@@ -126,6 +139,11 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
             "Left out",
             f"{listed(difference.left_out, _MOST_FILES)}: run `seeit diff` inside a submodule for its files.",
         )
+
+
+def _in_the_past(message: str) -> str:
+    verb, _, rest = message.partition(" ")
+    return f"before, it {_PAST.get(verb, verb)} {rest}"
 
 
 def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -202,6 +220,7 @@ def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
             for each in difference.policy
         ],
         "submodules": difference.left_out,
+        "instructions": [each._asdict() for each in difference.instructions],
         "standing": list(map(standing_change_record, difference.standing)),
     }
     return document(root, difference.notices, fields, "changes", records)

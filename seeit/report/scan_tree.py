@@ -11,7 +11,8 @@ from seeit.workspace.tree import split
 _BAR_CELLS = 12
 _GLYPHS = {"blocked": "█", "hidden": "▒", "findable": "░"}
 _MOST_FILES_SHOWN = 5
-_WIDEST_NAMES = 44
+# It leaves room for two counts in 80 columns.
+_WIDEST_NAMES = 34
 _Cells = tuple[str, str, Counter[str] | Decision | None]
 
 

@@ -76,4 +76,6 @@ def _cause(old: AccessResult, new: AccessResult) -> tuple[Reason, bool]:
     for key, reason in now.items():
         if reason.effect == "reincludes" and reason.applied and not (key in was and was[key].applied):
             return reason, False
-    return old.reasons[0], True
+    rule = old.reasons[0]
+    idle = now.get((rule.file, rule.pattern))
+    return (idle, False) if idle and not idle.applied else (rule, True)

@@ -7,6 +7,7 @@ from seeit.assistants.base import Assistant
 from seeit.model import Change, SeeitError
 from seeit.surveys.comparison import compare_commits, compare_work_tree
 from seeit.surveys.exposures import NewSecret, exposures
+from seeit.surveys.instruction_changes import InstructionChange, instruction_changes
 from seeit.surveys.policy_changes import PolicyChange, weakenings
 from seeit.surveys.standing import StandingChange, standing_changes
 from seeit.workspace.git import Git
@@ -25,6 +26,7 @@ class DiffResult(NamedTuple):
     new_secrets: list[NewSecret]
     policy: list[PolicyChange]
     standing: list[StandingChange]
+    instructions: list[InstructionChange]
     left_out: list[str]
     notices: list[str]
 
@@ -55,6 +57,8 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
         for each in assistants
         for change in standing_changes(old.resolver(each), new.resolver(each), each)
     ]
+    told = {change.item.path for change in standing}
+    instructions = [change for each in assistants for change in instruction_changes(comparison, each, told)]
     policy = weakenings(old.config, new.config)
     notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
     return DiffResult(
@@ -66,6 +70,7 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
         new_secrets=[secret for each in found for secret in each.new_secrets],
         policy=policy,
         standing=standing,
+        instructions=instructions,
         left_out=sorted({*new.submodules, *new.nested_repositories}),
         notices=[f"in {base}, {each}" for each in old.workspace.notices() if each not in notices] + notices,
     )

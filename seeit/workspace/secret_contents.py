@@ -95,6 +95,13 @@ def key_in(name: str, data: bytes) -> Secret | None:
     return Secret("contents", listed(list(kinds), 2), tuple(dict.fromkeys(lines)), keys)
 
 
+def without_keys(text: str) -> str:
+    """For the few lines of a file that are shown: a key may have been pasted into any of them."""
+    for start, end, _ in sorted(_keys_in("", text), reverse=True):
+        text = f"{text[:start]}(a key, not shown){text[end:]}"
+    return text
+
+
 def _keys_in(name: str, text: str) -> Iterator[tuple[int, int, str]]:
     settings = [setting for names, setting in _SETTINGS.items() if _compiled(names).fullmatch(name)]
     # Compiling a pattern takes longer than searching most files for its start.

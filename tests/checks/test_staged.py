@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.exposures import BLOCK, EXPOSURES, OLD_WARNINGS
 from tests.support.planted import AWS, GITHUB
+from tests.support.project import posix_only
 
 USUAL_ENV_FILES = ".env\n.env.local\n.env.production\n"
 
@@ -145,3 +146,31 @@ def test_blocking_some_env_files_is_no_all_clear(repo, blocks, local):
 
 def test_a_folder_below_the_top_is_said_to_be_its_own_root(repo):
     assert "without the policy and blocks above it" in repo.touch("src/a.py").run("check", "src").err
+
+
+SEARCHED = {
+    "seeit.toml": "[expect]\nblocked = ['/ops/']\nassistants = ['claude-code']\n",
+    ".claude/settings.json": '{"permissions": {"deny": ["Read(/ops/**)"]}}',
+    ".cursorignore": "/ops/\n",
+}
+
+
+def test_a_new_blocked_file_that_search_shows_is_named_though_the_note_is_old(repo):
+    repo.commit(SEARCHED | {"ops/a.txt": "a"})
+    assert repo.findings("--since", "HEAD") == []
+    (finding,) = repo.commit({"ops/new.txt": "b"}).findings("--since", "HEAD~")
+    assert (finding["severity"], "still shows ops/new.txt" in finding["message"]) == ("note", True)
+
+
+@posix_only
+def test_a_link_to_nothing_is_not_new_on_every_run(repo):
+    (repo.write(SEARCHED).root / "ops").mkdir()
+    (repo.root / "ops/link").symlink_to("gone")
+    assert repo.commit().findings("--since", "HEAD") == []
+
+
+def test_a_nested_negation_that_may_reopen_a_secret(repo):
+    repo.commit({".cursorignore": ".env*\n", ".gitignore": ".env*\n"})
+    repo.write({"app/.cursorignore": "!.env*\n"}).git("add", "-A")
+    messages = [each["message"] for each in repo.findings("--staged") if each["rule"] == "reopened-secret"]
+    assert "may reopen app/.env" in str(messages)

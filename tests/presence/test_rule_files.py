@@ -66,3 +66,11 @@ def test_check_warns_of_a_dead_link(repo, name):
     (repo.root / name).parent.mkdir(parents=True, exist_ok=True)
     (repo.root / name).symlink_to("gone.md")
     assert repo.rules() == [("broken-link", "warning")]
+
+
+def test_a_glob_with_a_folder_in_brackets_gets_one_that_matches(repo):
+    repo.write({".cursor/rules/a.mdc": "---\nglobs: app/[id]/**\n---\nUse tabs.\n"}).touch(
+        "app/[id]/page.tsx"
+    )
+    assert "would match `app/*/**`" in repo.run(".cursor/rules/a.mdc", "--mention", "app/[id]/page.tsx").out
+    assert "some match `app/*/**`" in repo.findings()[0]["message"]

@@ -179,6 +179,8 @@ def test_a_git_ignored_script_with_a_key_is_blocked(repo):
             "in ops/secrets/,",
         ),
         ({".gitignore": ".claude/\n", "CLAUDE.md": "", "a.pem": ""}, "git add -f"),
+        ({".gitignore": "*.pem\n"}, "`*.pem`, but a later file"),
+        ({".gitignore": "*.pem\n", "a.pem": ""}, "`*.pem`, but a later file"),
     ],
 )
 def test_it_says_what_it_leaves(repo, tree, named):
@@ -198,3 +200,32 @@ def test_settings_with_both_kinds_of_line_end(repo, first, rest):
     repo.write({CLAUDE: text.replace("\n", rest).replace(rest, first, 1), "a.key": ""})
     assert repo.run("protect", "--write").code == 0
     assert json.loads(repo.read(CLAUDE)) == {"permissions": {"deny": ["WebFetch", "Read(**/a.key)"]}}
+
+
+def test_a_wide_line_that_the_policy_lists_is_added(repo):
+    repo.write({".gitignore": "*.pem\n.env.*\n", "seeit.toml": "[expect]\nblocked = ['*.pem']\n", CODEX: ""})
+    remarks = repo.json("protect", "--write")["remarks"]
+    assert (repo.answer("later.pem")["access"], "*.pem" in str(remarks)) == ("blocked", False)
+    assert '.env."' not in repo.read(CODEX)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["protect"],
+        [".env"],
+        ["check"],
+        ["check", "--fix", "--dry-run"],
+        [".cursor/rules/a.mdc", "--mention", ".env"],
+        ["diff"],
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("line", ["# was: GH={}", "dist/ # {}"])
+def test_a_key_pasted_into_an_ignore_file_or_a_rule_is_not_shown(repo, command, line):
+    rule = f"---\nglobs: {GITHUB}\n---\nUse tabs.\n"
+    repo.commit().write(
+        {".cursorignore": line.format(GITHUB) + "\n", ".env": "", ".cursor/rules/a.mdc": rule}
+    )
+    results = [repo.run(*command, "--format", form) for form in ("text", "json")]
+    assert all(each.code < 2 and each.out and GITHUB not in str(each) for each in results)

@@ -255,3 +255,39 @@ def test_a_secret_that_git_never_sees(repo):
 def test_a_verdict_that_diff_never_gives_is_named(repo):
     result = repo.commit({"a.py": ""}).run("diff", "--fail-on", "leaked,findable")
     assert (result.code, "--fail-on leaked never matches" in result.err) == (0, True)
+
+
+RULE = ".cursor/rules/a.mdc"
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({RULE: "---\nglobs: **/*\n---\nUse tabs.\n"}, [(RULE, True, True)]),
+        ({RULE: "---\nglobs: *.py\n---\nUse spaces.\n"}, []),
+        ({"api/AGENTS.md": "Use tabs.\n"}, [("api/AGENTS.md", False, True)]),
+        ({"AGENTS.md": "Use tabs.\n", "docs/a.md": "A page.\n"}, []),
+        ({}, [(RULE, True, False)]),
+    ],
+)
+def test_a_rule_that_applies_differently(repo, change, expected):
+    repo.commit({RULE: "---\nglobs: *.py\n---\nUse tabs.\n"}).write(change)
+    if not change:
+        repo.git("rm", RULE)
+    found = repo.json("diff")["instructions"]
+    assert [(each["path"], bool(each["before"]), bool(each["after"])) for each in found] == expected
+    assert ("rules apply differently" in repo.run("diff").out) == bool(expected)
+
+
+def test_a_lost_block_comes_before_excluded_source(repo):
+    repo.commit({".cursorignore": "hr/\n", "hr/pay.csv": "a", "utils/a.py": ""})
+    out = repo.write({".cursorignore": "utils/\n"}).run("diff").out
+    assert "1 file no longer blocked" in out.split("\n")[0]
+    assert out.index("hr/pay.csv  now readable") < out.index("utils/a.py")
+
+
+def test_a_line_that_a_setting_switches_off_is_not_called_removed(repo):
+    repo.commit({".geminiignore": "a.csv\n", "a.csv": "a"})
+    repo.write({".gemini/settings.json": '{"context": {"fileFiltering": {"respectGeminiIgnore": false}}}'})
+    assert [(each["path"], each["removed"]) for each in repo.json("diff")["changes"]] == [("a.csv", False)]
+    assert ".geminiignore:1 (no longer in force)" in repo.run("diff").out

@@ -107,7 +107,9 @@ _ALTERNATIVES = (
         "ripgrep expands {a,b}, so search alone skips it", _BRACES, _only_search_expands, only="hidden"
     ),
     Alternative("outside a git repository, grep is reported to skip .gitignore", NO_REPOSITORY),
-    Alternative("as git reads nested files, the inner ! wins", rewrite_matches=_innermost_wins),
+    Alternative(
+        "the inner ! wins if nested files are read as git reads them", rewrite_matches=_innermost_wins
+    ),
     Alternative(
         "a .cursorignore in a build folder or a git-ignored one may never be found",
         rewrite_matches=dropping(_may_not_be_found),

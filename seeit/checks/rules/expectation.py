@@ -104,27 +104,28 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
                 project, "blocked", assistant, pattern, f"{path} {instruction.message}, whatever blocks it"
             )
             yield hit._replace(subject=f"{hit.subject} sent", severity="warning")
-    searched = {}
-    for path in to_block.covered_in(project.files) if assistant.close_search else ():
+    yield from _still_searched(project, assistant, to_block) if assistant.close_search else ()
+
+
+def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -> Iterator[Hit]:
+    """One note, which names a file that the change adds if there is one."""
+    resolver, comparison = project.state.resolver(assistant), project.comparison
+    origins = comparison.origins if comparison and project.is_about_the_change else {}
+    added = {path for path, origin in origins.items() if origin is None}
+    searched: dict[Pattern, str] = {}
+    for path in sorted(to_block.covered_in(project.files), key=lambda path: path not in added):
         access = resolver.resolve(path)
-        if (
-            access.access == "blocked"
-            and access.channels.search == "yes"
-            and (pattern := to_block.covering(path))
-        ):
-            searched[pattern] = path
+        # Search follows no link.
+        is_shown = access.channels.search == "yes" and project.workspace.tree.kind(path) != "link"
+        if access.access == "blocked" and is_shown and (pattern := to_block.covering(path)):
+            searched.setdefault(pattern, path)
     if searched:
         (pattern, path), *others = searched.items()
         shown = f"its {assistant.search_name} still shows {path}"
         shown += f" and the files of {counted(len(others), 'other entry')}" if others else ""
-        hit = _hit(
-            project,
-            "blocked",
-            assistant,
-            pattern,
-            f"{shown}, going by the repository alone; `seeit protect` says what is open here",
-        )
-        yield hit._replace(subject=f"{assistant.name} searched", severity="note")
+        shown += ", going by the repository alone; `seeit protect` says what is open here"
+        hit = _hit(project, "blocked", assistant, pattern, shown)
+        yield hit._replace(subject=f"{assistant.name} searched", severity="note", is_new=path in added)
 
 
 def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:

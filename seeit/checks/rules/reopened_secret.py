@@ -25,7 +25,8 @@ def find(project: Project) -> Iterator[Hit]:
             if key in reopeners(project, path) and _is_telling(project, file, pattern, path)
         )
         if secret := existing.get(key) or next(telling, None):
-            yield hit_at(file, pattern, f"reopens {secret}")
+            is_disputed = project.resolver.chain(secret).access == "blocked"
+            yield hit_at(file, pattern, f"{'may reopen' if is_disputed else 'reopens'} {secret}")
 
 
 def _is_telling(project: Project, file: IgnoreFile, pattern: Pattern, path: str) -> bool:
