@@ -76,7 +76,7 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
     elif answer.verdict == "findable" and answer.exists and can_mention:
         is_withheld = any(reason.effect == "withholds" for reason in answer.reasons)
         start = (
-            "If it should apply here, change the condition above. For one request,"
+            "If it should apply here, change what is named above. For one request,"
             if is_withheld
             else "To be sure that the model sees it,"
         )

@@ -15,6 +15,7 @@ from seeit.ignore.secrets import Secrets
 from seeit.ignore.unreadable import disputes_from_unreadable
 from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason, Secret
 from seeit.workspace.file_kinds import is_guide, is_source, is_template
+from seeit.workspace.secret_names import is_in_a_secret_folder
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -63,6 +64,10 @@ class AccessResolver:
     def is_guarded(self, path: str, access: AccessResult) -> bool:
         """Whether it is known, without opening it, that its text would be a leak."""
         return access.access == "blocked" or self.secret(path, access) is not None
+
+    def is_kept_secret(self, path: str) -> bool:
+        """Whether it is blocked in a folder such as `secrets/`, which tells of a secret under any name."""
+        return is_in_a_secret_folder(path) and self.chain(path).access == "blocked"
 
     def may_open(self, path: str, access: AccessResult) -> bool:
         return not (self.workspace.names_only and self.is_guarded(path, access))

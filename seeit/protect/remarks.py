@@ -9,6 +9,7 @@ from seeit.protect.survey import Survey
 from seeit.surveys.states import State
 from seeit.words import listed
 from seeit.workspace.file_kinds import extension_of, is_guide, is_source, is_template
+from seeit.workspace.secret_names import SECRET_FOLDERS
 from seeit.workspace.tree import split
 from seeit.workspace.writing import Proposal
 
@@ -25,9 +26,9 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         cleared = listed([f"`{each}`" for each in config.clear])
         yield f"Not looked at, as {config.file} clears them: {cleared}."
     after = state.edited(proposals)
-    if folders := _telling_folders(after):
+    for readers, folders in _telling_folders(after, assistants).items():
         yield (
-            f"No secret is known in {listed(folders)}, whose files stay readable. "
+            f"No secret is known in {listed(folders)}, whose files stay readable to {listed(readers, 5)}. "
             "If they are secret, list the folder under `[secrets] add`."
         )
     if narrow := [each.title for each in assistants if _blocks_only_some_env_files(after, each)]:
@@ -44,18 +45,20 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
 
-def _telling_folders(after: State) -> list[str]:
-    resolver, folders = after.resolver(), {}
-    for path in after.files.holding([f"{_FOLDER_NAMES[0]}/"]):
+def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tuple[str, ...], list[str]]:
+    """By who can read them: those called `secrets`, and those of a like name that Cursor may not read."""
+    resolver, found = after.resolver(), dict[str, tuple[str, ...]]()
+    for path in after.files.holding(f"{name}/" for name in SECRET_FOLDERS):
         folder, name = split(path)
         is_harmless = is_source(path) or is_template(path) or is_guide(path) or name.startswith(".")
-        if (
-            split(folder[:-1])[1] in _FOLDER_NAMES
-            and not (is_harmless or extension_of(path) in _DOCUMENTS or resolver.secrets.is_cleared(path))
-            and resolver.resolve(path).access != "blocked"
-        ):
-            folders[folder] = True
-    return list(folders)
+        if folder in found or is_harmless or extension_of(path) in _DOCUMENTS:
+            continue
+        is_telling = split(folder[:-1])[1] in _FOLDER_NAMES or resolver.is_kept_secret(path)
+        if is_telling and not resolver.secrets.is_cleared(path):
+            accesses = {each.title: after.resolver(each).resolve(path).access for each in assistants}
+            if readers := tuple(title for title, access in accesses.items() if access != "blocked"):
+                found[folder] = readers
+    return {readers: [each for each in found if found[each] == readers] for readers in found.values()}
 
 
 def _kinds_left_open(found: Survey, after: State) -> list[str]:

@@ -39,7 +39,8 @@ def _ways(
     if readable := [path for path, result in results.items() if result.access != "blocked"]:
         idle = (each for each in results[readable[0]].reasons if each.effect == "blocks" and not each.applied)
         cause = next((f": {each.source} {each.message}" for each in idle), "")
-        yield OpenWay(assistant, "read", f"It can read {listed(readable, 2)} on this machine{cause}.")
+        files = listed(readable, 2) if protection.secrets else f"a later file such as {readable[0]}"
+        yield OpenWay(assistant, "read", f"It can read {files} on this machine{cause}.")
     for path, instruction in InstructionFiles(resolver, assistant.instructions).for_paths(()).items():
         if path in protection.secrets and instruction.if_blocked == "sent":
             yield OpenWay(assistant, "instructions", f"{path} {instruction.message}, whatever blocks it.")

@@ -79,7 +79,7 @@ def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
         if not answer.counts["findable"]:
             sentence = "Nothing in it is findable, though the folder itself is not excluded."
     elif answer.verdict == "findable" and any(each.effect == "withholds" for each in answer.reasons):
-        sentence = "Nothing excludes it, but it is not being sent as a rule."
+        sentence = "Nothing excludes it, but its text is not being sent as a rule."
     elif answer.verdict == "present" and answer.presence == "injected":
         sentence = "It is sent without being asked for."
     elif answer.verdict == "present" and _is_partial(answer):

@@ -36,7 +36,8 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
     for proposal in protection.proposals:
         yield from (BLANK, *_diff(proposal))
     if protection.left_readable:
-        said = "your work needs these files. Move each key out, and rotate it."
+        said = "your work needs these files. Move each key out, and rotate it. "
+        said += "To block one all the same, list it under `[secrets] add`."
         yield from (
             BLANK,
             row(Span("Not blocked: ", "warning"), prose=said),
@@ -63,7 +64,8 @@ def _headline(outcome: Outcome) -> str:
         return f"Found {counted(exposed, 'secret file')} not blocked for {whom}{others}:"
     said = [f"The project's rules block {counted(found, 'secret file')} for {whom}."] if found else []
     if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
-        said.append(f"On this machine they do not hold for {titles_of(readers)}.")
+        said = said or ["No secret file is here."]
+        said.append(f"On this machine, the blocks do not hold for {titles_of(readers)}.")
     if protection.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
     ending = "These lines are for other clones, and for later files:"

@@ -92,9 +92,14 @@ def _new_secrets(comparison: Comparison, access: AccessChanges, contents: bool) 
 def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
     guides = [path for path in comparison.origins if path.endswith(".md")]
 
+    def secret_at(path: str) -> Secret | None:
+        secrets = access.after.secrets
+        is_kept = comparison.new.resolver().is_kept_secret(path) and not secrets.is_cleared(path)
+        return secrets.by_name(path) or (Secret("name") if is_kept else None)
+
     def imported(resolver: AccessResolver) -> Iterator[NewSecret]:
         for path, each in InstructionFiles(resolver, access.assistant.instructions).for_paths(guides).items():
-            if each.kind == "import" and (secret := access.after.secrets.by_name(path)):
+            if each.kind == "import" and (secret := secret_at(path)):
                 now = resolver.resolve(path).access
                 if now != "blocked" or each.if_blocked == "sent":
                     yield NewSecret(path, access.assistant.name, now, secret, each.message)

@@ -33,7 +33,7 @@ _PUBLIC_WORDS = {
 # What editors, file managers, browsers and people add to a name.
 _MARKS_OF_A_COPY = r"^#|#$|(?:~|\.(?:bak|backup|old|orig|save))+$|(?: -)? copy(?: \d+)?(?![^.])| \(\d+\)"
 _PRIVATE_WORDS = {"key", "private", "privkey"}
-_SECRET_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs", "vault", "confidential"}
+SECRET_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs", "vault", "confidential"}
 
 # Every secret-looking name holds one of these.
 SECRET_FRAGMENTS = (
@@ -69,7 +69,7 @@ def _telling_name(name: str) -> str | None:
 
 def is_in_a_secret_folder(path: str) -> bool:
     """Such a name makes no file secret, but tells why its folder was blocked."""
-    return not _SECRET_FOLDERS.isdisjoint(words_of(path.rpartition("/")[0]))
+    return not SECRET_FOLDERS.isdisjoint(words_of(path.rpartition("/")[0]))
 
 
 def is_env_file(name: str) -> bool:

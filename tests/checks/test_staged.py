@@ -174,3 +174,29 @@ def test_a_nested_negation_that_may_reopen_a_secret(repo):
     repo.write({"app/.cursorignore": "!.env*\n"}).git("add", "-A")
     messages = [each["message"] for each in repo.findings("--staged") if each["rule"] == "reopened-secret"]
     assert "may reopen app/.env" in str(messages)
+
+
+def test_importing_from_a_blocked_folder_of_secrets_fails(repo):
+    repo.commit({".cursorignore": "secrets/\n", "CLAUDE.md": "Hello.\n", "secrets/db.txt": "a"})
+    repo.write({"CLAUDE.md": "@secrets/db.txt\n"}).git("add", "-A")
+    assert ("exposed-secret", "error") in repo.rules("--staged")
+
+
+@pytest.mark.parametrize("options", [["--staged"], ["--since", "HEAD"]])
+def test_a_tracked_file_that_loses_its_block_is_a_note(repo, options):
+    repo.commit({".cursorignore": "customers/\n", "customers/a.csv": "a", "customers/a.py": "b"})
+    repo.git("rm", ".cursorignore")
+    (finding,) = repo.findings(*options)
+    assert (finding["severity"], [each["file"] for each in finding["places"]]) == (
+        "note",
+        ["customers/a.csv"],
+    )
+
+
+def test_since_lets_the_hook_pass_an_old_error(repo):
+    repo.commit({".cursorignore": "public/*\n!public/a/b.css\n"}).write({"README.md": "a"}).git("add", "-A")
+    assert [repo.run("check", "--staged", *more).code for more in ([], ["--since", "HEAD"])] == [1, 0]
+
+
+def test_codex_settings_with_no_profile_bring_no_notice(repo):
+    assert repo.commit({".codex/config.toml": "[features]\nfast = true\n"}).run("check").err == ""

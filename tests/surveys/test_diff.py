@@ -140,7 +140,8 @@ def test_a_sha_256_repository(folder):
     folder.git("init", "-q", "--object-format=sha256")
     folder.commit({BLOCK: "a\n", "a": ""}).commit({BLOCK: "b # c\n"})
     assert changes(folder, "HEAD~", "HEAD") == [("a", "blocked", "findable")]
-    assert folder.rules("--staged") == folder.rules("--since", "HEAD~") == [("inline-comment", "error")]
+    assert folder.rules("--staged") == [("inline-comment", "error")]
+    assert folder.rules("--since", "HEAD~") == [("inline-comment", "error"), ("new-exposure", "note")]
 
 
 def test_secrets_and_source_come_first_each_with_the_line_responsible(repo):

@@ -48,7 +48,7 @@ def read_config(workspace: Workspace) -> Config:
         if folder + PROJECT != user_file(workspace)
     ]
     if workspace.isolated:
-        if any(file.values for file in project):
+        if any("permissions" in file.values for file in project):
             workspace.add_notice(
                 f"Codex loads {PROJECT} only for a user who has marked the project as trusted"
             )

@@ -31,8 +31,7 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
     for exposures in project.exposures:
         for is_in_git, changes in ((True, exposures.changes), (False, exposures.unseen)):
             for change in changes:
-                if _counts(project, change, is_in_git):
-                    severity = grave if _is_grave(change) else None
+                if severity := _severity(project, change, is_in_git, grave):
                     hit = hit_for(change, is_in_git=is_in_git)._replace(severity=severity)
                     found.setdefault(change.path, (hit, []))[1].append(
                         assistant_named(change.assistant).title
@@ -46,19 +45,18 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
         yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + way_out, severity)
 
 
-def _counts(project: Project, change: Change, is_in_git: bool) -> bool:
-    """Opening a file that git has, by a line of its own or by removing one, is plain to see and is meant."""
+def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:
     # `exposed-secret` reports a secret.
     if change.before != "blocked" or change.secret or is_spared(project, change.path):
-        return False
-    if not is_in_git:
-        return (DEPENDENCY_FOLDERS | _BUILD_FOLDERS).isdisjoint(change.path.split("/"))
-    is_let_through = change.cause.effect == "reincludes" or is_template(change.path)
-    return change.moved_from is not None or (is_in_a_secret_folder(change.path) and not is_let_through)
-
-
-def _is_grave(change: Change) -> bool:
-    return not is_source(change.path) or is_in_a_secret_folder(change.moved_from or "")
+        return None
+    path = change.path
+    if not is_in_git and not (DEPENDENCY_FOLDERS | _BUILD_FOLDERS).isdisjoint(path.split("/")):
+        return None
+    is_let_through = change.cause.effect == "reincludes" or is_template(path)
+    if is_in_git and change.moved_from is None and (is_let_through or not is_in_a_secret_folder(path)):
+        # The edit of an ignore file is plain to see, and is mostly meant.
+        return None if is_source(path) or is_template(path) else "note"
+    return grave if not is_source(path) or is_in_a_secret_folder(change.moved_from or "") else "warning"
 
 
 def hit_for(change: Change, *, is_in_git: bool) -> Hit:
@@ -82,8 +80,10 @@ RULE = Rule(
     "Only with `--staged` or `--since`: a file is moved or copied out of a blocked folder, a git-ignored "
     "path or a folder such as `secrets/` loses its block, or the policy is weakened. With `--staged` it is "
     "an error, except for source files, and for new entries under `[check]` or `[secrets]` that leave the "
-    "rules about secrets on for the other files.",
-    "Undo it, unless it is meant. A file that `[secrets] clear` lists may be opened.",
+    "rules about secrets on for the other files. Any other file that loses its block, source aside, "
+    "is a note.",
+    "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
+    "`[secrets] clear` lists may be opened.",
     committed={".cursorignore": "exports/\n", ".gitignore": "exports/\n"},
     before={".cursorignore": "*.log\n", ".gitignore": "exports/\n"},
     after={".cursorignore": "*.log\nexports/\n", ".gitignore": "exports/\n"},
