@@ -1,7 +1,6 @@
 """Making some patterns hold for an assistant: which of them fail, and the edit that mends that."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import chain
 from typing import NamedTuple
 
@@ -139,6 +138,8 @@ def pastes_to_block(lines: Sequence[str], assistant: Assistant, workspace: Works
         return plain
     if not is_settings_file(file):
         return plain
+    from difflib import SequenceMatcher
+
     old, new = (decode_utf8(data or b"").splitlines() for data in (before, after))
     pastes = []
     for _, start, end, first, last in (

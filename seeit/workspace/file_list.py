@@ -213,16 +213,16 @@ class _Records:
     def named(self, fragments: tuple[str, ...], folder: str) -> Iterator[str]:
         for names, starts in self._names(folder):
             for index in indexes_holding(names, fragments):
-                yield os.fsdecode(self._record_at(starts[index])[1])
+                yield os.fsdecode(self._record_at(starts[index] + index)[1])
 
     @_remembered
     def _names(self, folder: str) -> list[tuple[str, Sequence[int]]]:
-        """Each chunk's names as one text, which is a sixth of its size, and where their records start."""
+        """Each chunk's names as one text, a sixth of its size; and where their records start but for NULs."""
         chunks: list[tuple[str, Sequence[int]]] = []
         for offset, chunk in self._chunks(folder):
             records = chunk[:-1].split(b"\0")
             names = [each[each.rfind(b"/") + 1 or each.index(b"\t") + 1 :] for each in records]
-            starts = array("I", accumulate([len(each) + 1 for each in records], initial=offset))
+            starts = array("I", accumulate(map(len, records), initial=offset))
             chunks.append((os.fsdecode(b"/".join(names)).lower(), starts))
         return chunks
 

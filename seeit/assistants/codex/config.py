@@ -69,7 +69,7 @@ def read_config(workspace: Workspace) -> Config:
 
 def read_toml(workspace: Workspace, file: str) -> Settings:
     content = decode_utf8(workspace.read(file, "settings") or b"")
-    values = parse_toml(content)
+    values = parse_toml(content) if content else {}
     if values is None:
         workspace.record_unreadable(file, "settings", "it is not valid TOML, so Codex does not start")
     return Settings(file, content, values or {})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.base import Blocker, UnreadIgnoreFile
+from seeit.assistants.base import Assistant, UnreadIgnoreFile
 from seeit.assistants.unsupported import UNREAD_IGNORE_FILES
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
@@ -15,19 +15,16 @@ from seeit.workspace.tree import split
 
 
 def find(project: Project) -> Iterator[Hit]:
-    known: dict[str, tuple[UnreadIgnoreFile, Blocker | None]] = {
+    known: dict[str, tuple[UnreadIgnoreFile, Assistant | None]] = {
         placebo.name: (placebo, None) for placebo in UNREAD_IGNORE_FILES
     }
     for assistant in assistants_named(ALL):
-        known |= {
-            placebo.name: (placebo, assistant.blocker(project.workspace))
-            for placebo in assistant.unread_ignore_files
-        }
+        known |= {placebo.name: (placebo, assistant) for placebo in assistant.unread_ignore_files}
     for path in project.files.named(*known):
         folder, name = split(path)
         if name not in known or (known[name][0].only_below_root and not folder):
             continue
-        placebo, blocker = known[name]
+        placebo, owner = known[name]
         patterns = parse_patterns(lines_of(project.workspace.read(path, "ignore file") or b""), NPM_IGNORE)
         # One in the assistant's own folder is meant for the folder above.
         above, own = split(folder[:-1])
@@ -35,6 +32,7 @@ def find(project: Project) -> Iterator[Hit]:
         if patterns and is_private(project.workspace, path):
             yield Hit(path, 1, path, placebo.why)
         elif patterns:
+            blocker = owner.blocker(project.workspace) if owner else None
             rules = (
                 [f"`{blocker.entry(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []
             )
