@@ -9,6 +9,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from threading import Thread
 from typing import IO, NamedTuple, cast
 
 from seeit.model import SeeitError
@@ -83,6 +84,7 @@ class Git:
             )
         except OSError as error:
             raise SeeitError(f"git cannot be run: {cause_of(error)}") from None
+        # It lives as long as this object, which a pending result holds on to.
         weakref.finalize(self, _stop, process)
         return process
 
@@ -90,9 +92,15 @@ class Git:
         """Git works while the caller does, until its result is asked for."""
         return partial(self._finish, self._start(*arguments, options=options))
 
-    def _finish(self, process: subprocess.Popen[bytes], text: bytes = b"") -> Result:
-        output, errors = process.communicate(text)
-        return Result(process.returncode, output, os.fsdecode(errors))
+    def _finish(self, process: subprocess.Popen[bytes]) -> Result:
+        """`communicate` would keep a listing in small pieces, and so take twice its memory for good."""
+        errors: list[bytes] = []
+        with process:
+            reader = Thread(target=lambda: errors.append(cast(IO[bytes], process.stderr).read()), daemon=True)
+            reader.start()
+            output = cast(IO[bytes], process.stdout).read()
+            reader.join()
+        return Result(process.returncode, output, os.fsdecode(errors[0]))
 
     def _run(self, *arguments: str) -> Result:
         return self._begin(*arguments)()
@@ -155,7 +163,8 @@ class Git:
         """Each path and attribute that the repository's `.gitattributes` files set, or unset."""
         options = [f"core.attributesFile={os.devnull}"]
         process = self._start("check-attr", "-z", "--stdin", *names, options=options)
-        done = self._finish(process, b"".join(os.fsencode(path) + b"\0" for path in paths))
+        output, errors = process.communicate(b"".join(os.fsencode(path) + b"\0" for path in paths))
+        done = Result(process.returncode, output, os.fsdecode(errors))
         fields = iter(os.fsdecode(output_of(done)).split("\0"))
         for path, name, value in zip(fields, fields, fields, strict=False):
             if value != "unspecified":
