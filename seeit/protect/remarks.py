@@ -58,7 +58,8 @@ def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tupl
             accesses = {each.title: after.resolver(each).resolve(path).access for each in assistants}
             if readers := tuple(title for title, access in accesses.items() if access != "blocked"):
                 found[folder] = readers
-    return {readers: [each for each in found if found[each] == readers] for readers in found.values()}
+    groups = dict.fromkeys(found.values())
+    return {readers: [each for each in found if found[each] == readers] for readers in groups}
 
 
 def _kinds_left_open(found: Survey, after: State) -> list[str]:

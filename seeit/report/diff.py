@@ -127,7 +127,7 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
         label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
         whom.setdefault((label, f"{path} {why_secret(secret)}, and {how}"), []).append(name)
     for path, name, before, after in difference.instructions:
-        said = f"{path} {after or 'is gone'} ({_in_the_past(before) if before else 'it is new'})"
+        said = f"{path} {after or 'is not loaded'} ({_in_the_past(before or 'is not loaded')})"
         whom.setdefault(("Rule", said), []).append(name)
     for (label, said), names in list(whom.items())[:_MOST_GROUPS]:
         yield label, f"{said}{_for_whom(names, difference)}."

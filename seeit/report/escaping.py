@@ -21,4 +21,8 @@ def inert_in_logs(line: str) -> str:
     """A GitHub runner obeys a line that starts with `::`, and `##[` anywhere."""
     if line.lstrip().startswith("::"):
         line = line.replace("::", "\\x3a:", 1)
-    return line.replace("##[", "#\\x23[")
+    return inert_within_a_line(line)
+
+
+def inert_within_a_line(text: str) -> str:
+    return text.replace("##[", "#\\x23[")

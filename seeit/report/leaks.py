@@ -42,7 +42,7 @@ def _headline(leaks: Leaks) -> Row:
         gaps.append(f"{leaks.chats_incomplete:,} {'is' if leaks.chats_incomplete == 1 else 'are'} incomplete")
     ending = f"{chats}, but {' and '.join(gaps)}." if gaps else f"{chats}."
     if not (gaps or any(leaks.chats_read.values())):
-        return row(prose="No chat of this workspace is stored: `seeit sources` shows where seeit looked.")
+        return row(prose="No chat of this workspace was found: `seeit sources` shows where seeit looked.")
     if not leaks.found:
         return row(prose=f"No leak was found {ending}")
     certain = {leak.path for leak in leaks.found if leak.certainty == "certain"}

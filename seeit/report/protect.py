@@ -17,6 +17,7 @@ from seeit.words import counted, listed, why_secret
 from seeit.workspace.writing import Proposal
 
 _MOST_FILES = 30
+_NONE_FOUND = "No file to block was found."
 _DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
 
 
@@ -64,12 +65,12 @@ def _headline(outcome: Outcome) -> str:
         return f"Found {counted(exposed, 'secret file')} not blocked for {whom}{others}:"
     said = [f"The project's rules block {counted(found, 'secret file')} for {whom}."] if found else []
     if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
-        said = said or ["No secret file is here."]
+        said = said or [_NONE_FOUND]
         said.append(f"On this machine, the blocks do not hold for {titles_of(readers)}.")
     if protection.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
     ending = "These lines are for other clones, and for later files:"
-    start = " ".join(said) or "No file to block was found."
+    start = " ".join(said) or _NONE_FOUND
     return f"{start} {ending if protection.proposals else 'There is nothing to add.'}"
 
 

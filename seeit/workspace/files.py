@@ -92,6 +92,8 @@ def may_exist(path: str) -> bool:
         os.lstat(path)
     except OSError as error:
         return error.errno not in ABSENT
+    except ValueError:
+        return False
     return True
 
 

@@ -61,6 +61,7 @@ def store(repo):
         ),
         (terminal("cat .env.local 2>/dev/null; ls"), (".env.local", "terminal", "possible")),
         (terminal("grep --color KEY .env.old"), (".env.old", "terminal", "possible")),
+        (terminal("cat --number vault/gone.txt"), ("vault/gone.txt", "terminal", "certain")),
         (terminal("grep env Makefile", output=".env: .env.example"), None),
         (terminal("rg KEY", output="./.env: Operation not permitted"), None),
         (terminal("cat .env | sort", output="cat: .env: Operation not permitted"), None),

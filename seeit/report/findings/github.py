@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.checks.result import CheckResult
-from seeit.report.escaping import inert_in_logs, printable
+from seeit.report.escaping import inert_within_a_line, printable
 from seeit.report.findings.places import alerts_of
 from seeit.report.terminal import Terminal
 
@@ -19,7 +19,7 @@ def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
 
 def _data(text: str) -> str:
     escaped = printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
-    return inert_in_logs(escaped)
+    return inert_within_a_line(escaped)
 
 
 def _property(text: str) -> str:
