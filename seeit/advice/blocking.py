@@ -59,7 +59,7 @@ def first_failures(
     failures: dict[Pattern, Failure] = {}
     for folder, names in by_folder(filter(matcher.covering, paths)):
         for name, access in zip(names, resolver.resolve_in(folder, names), strict=True):
-            if access.access != wanted or (wanted == "blocked" and access.disputes):
+            if not (access.is_surely_blocked if wanted == "blocked" else access.access == wanted):
                 pattern = matcher.covering(folder + name)
                 assert pattern
                 failures.setdefault(pattern, Failure(pattern, folder + name, access))

@@ -2,58 +2,18 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from seeit.assistants.extensions import ExtensionLoader
+from seeit.assistants.instructions import InstructionLoader
 from seeit.chats.stores import Store
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.policy import Policy
-from seeit.model import Channel, Evidence, Severity, Standing, StandingKind
+from seeit.model import Channel, Evidence, Severity
 from seeit.workspace.names import names_holding
 from seeit.workspace.text import append_line
-from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
-
-
-class Instruction(NamedTuple):
-    """A file that may be sent without being asked for."""
-
-    when: Literal["always", "with a matching file", "on request", "never"]
-    evidence: Evidence
-    message: str
-    # For "with a matching file": whether a file in context brings this one in.
-    is_triggered_by: Callable[[str], bool] | None = None
-    if_blocked: Literal["sent", "probably sent", "not sent"] = "not sent"
-    # The folder that it speaks for.
-    folder: str = ""
-    kind: StandingKind = "instructions"
-    # The bytes that go with every request, where that is not the whole file: a description, or a cut text.
-    standing_bytes: int | None = None
-    globs: "Globs | None" = None
-    # Why it may not be sent when it should be, in the words of a dispute.
-    doubt: str = ""
-    # Slips in its front matter, by line.
-    faults: tuple[tuple[int, str], ...] = ()
-
-
-class Globs(NamedTuple):
-    """The globs of a rule, which start from `folder`. `compile` reads some in the assistant's own way."""
-
-    written: tuple[str, ...]
-    line: int
-    folder: str
-    compile: Callable[[Sequence[str]], Callable[[str], object]]
-
-    def trigger(self, globs: Sequence[str] | None = None) -> Callable[[str], bool]:
-        """Whether a path matches these globs, or some others in their place."""
-        matches, folder = self.compile(globs or self.written), self.folder
-        return lambda path: (
-            path.startswith(folder) and not is_outside(path) and bool(matches(path[len(folder) :]))
-        )
-
-
-# The instruction files of one folder, with their imports. The root's take in those above, and the user's.
-InstructionLoader = Callable[[AccessResolver, str], Mapping[str, Instruction]]
 
 
 class ContentLimit(NamedTuple):
@@ -162,7 +122,7 @@ class Assistant(NamedTuple):
     # The files that it sends unasked.
     instructions: InstructionLoader | None = None
     # The skills, subagents and MCP servers that each request describes.
-    extensions: Callable[[Workspace], Iterable[Standing]] | None = None
+    extensions: ExtensionLoader | None = None
     # What limits a read, given a file's name, size and first bytes.
     content_limit: Callable[[str, int, bytes], ContentLimit | None] | None = None
     # Names that mark a project's root outside git.

@@ -1,6 +1,6 @@
 """Skills, subagents and MCP servers: each request describes them, and their bodies wait."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from seeit.assistants.instructions import files_below
@@ -13,6 +13,8 @@ from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
 SKILL_FILE = "SKILL.md"
+
+ExtensionLoader = Callable[[Workspace], Iterable[Standing]]
 
 
 def home_folders(workspace: Workspace, *folders: str) -> list[str]:

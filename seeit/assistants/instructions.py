@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import Literal, NamedTuple
 
-from seeit.assistants.base import Globs, Instruction, InstructionLoader
 from seeit.ignore.access import AccessResolver
-from seeit.model import Evidence
+from seeit.model import Evidence, StandingKind
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
 from seeit.words import listed
 from seeit.workspace.contents import text_of
@@ -15,6 +15,47 @@ from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode
 from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
+
+
+class Instruction(NamedTuple):
+    """A file that may be sent without being asked for."""
+
+    when: Literal["always", "with a matching file", "on request", "never"]
+    evidence: Evidence
+    message: str
+    # For "with a matching file": whether a file in context brings this one in.
+    is_triggered_by: Callable[[str], bool] | None = None
+    if_blocked: Literal["sent", "probably sent", "not sent"] = "not sent"
+    # The folder that it speaks for.
+    folder: str = ""
+    kind: StandingKind = "instructions"
+    # The bytes that go with every request, where that is not the whole file: a description, or a cut text.
+    standing_bytes: int | None = None
+    globs: "Globs | None" = None
+    # Why it may not be sent when it should be, in the words of a dispute.
+    doubt: str = ""
+    # Slips in its front matter, by line.
+    faults: tuple[tuple[int, str], ...] = ()
+
+
+class Globs(NamedTuple):
+    """The globs of a rule, which start from `folder`. `compile` reads some in the assistant's own way."""
+
+    written: tuple[str, ...]
+    line: int
+    folder: str
+    compile: Callable[[Sequence[str]], Callable[[str], object]]
+
+    def trigger(self, globs: Sequence[str] | None = None) -> Callable[[str], bool]:
+        """Whether a path matches these globs, or some others in their place."""
+        matches, folder = self.compile(globs or self.written), self.folder
+        return lambda path: (
+            path.startswith(folder) and not is_outside(path) and bool(matches(path[len(folder) :]))
+        )
+
+
+# The instruction files of one folder, with their imports. The root's take in those above, and the user's.
+InstructionLoader = Callable[[AccessResolver, str], Mapping[str, Instruction]]
 
 
 class InstructionFiles:

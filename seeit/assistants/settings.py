@@ -1,14 +1,17 @@
 """Settings files that hold rules."""
 
 import re
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from seeit.assistants.base import SettingsFault
 from seeit.ignore.matching.pattern import NumberedLine
-from seeit.model import Severity, Source
+from seeit.ignore.policy import UnknownSetting
+from seeit.model import Channel, Severity, Source
 from seeit.parsers.jsonc import MalformedJsonError, numbered_strings, parse_object
-from seeit.parsers.records import field
+from seeit.parsers.records import field, mapping
 from seeit.workspace.files import UnreadableError
+from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.text import decode, decode_utf8
 from seeit.workspace.workspace import Workspace
 
@@ -32,6 +35,21 @@ def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> 
     except UnreadableError as error:
         workspace.record_unreadable(file, "settings", error)
         return Settings(file, text, {})
+
+
+def unknown_settings(
+    workspace: Workspace,
+    settings: Settings,
+    table: tuple[str, ...],
+    known: Collection[str],
+    may_open: tuple[Channel, ...] = (),
+) -> list[UnknownSetting]:
+    """The keys of one table that are not among the `known` ones. Each is named in a notice."""
+    names = (name for name in mapping(settings.values, *table) if name not in known)
+    keys = [without_keys(".".join([*table, name])) for name in names]
+    for key in keys:
+        workspace.add_notice(f"seeit does not know the setting {key} in {settings.file}, and leaves it out")
+    return [UnknownSetting(settings.file, key, may_open) for key in keys]
 
 
 def audit_syntax(

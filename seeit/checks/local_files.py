@@ -37,7 +37,7 @@ def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[st
             ("on the disk", assistant.name), lambda: assistant.resolver(workspace.with_tree(workspace.disk))
         )
     access = resolver.resolve(path)
-    file = access.reasons[0].file if access.access == "blocked" and not access.disputes else None
+    file = access.reasons[0].file if access.is_surely_blocked else None
     if file is None or project.comparison is None:
         return None
     if file in state.tracked:

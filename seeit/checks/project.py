@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_in_use, assistants_named, binding_names
-from seeit.assistants.base import Assistant, Instruction
-from seeit.assistants.instructions import InstructionFiles
+from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import Instruction, InstructionFiles
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.layers import ignore_file_data, is_private, lines_of
 from seeit.ignore.match_chain import MatchChain

@@ -29,6 +29,10 @@ class AccessResult(NamedTuple):
     channels: Channels
     target: str | None = None
 
+    @property
+    def is_surely_blocked(self) -> bool:
+        return self.access == "blocked" and all(each.access == "blocked" for each in self.disputes)
+
 
 class AccessResolver:
     """Answers for single paths, for one assistant in one tree."""
@@ -156,8 +160,9 @@ class AccessResolver:
 
     def _of_chain(self, chain: MatchChain, matched_folders: tuple[str, ...]) -> AccessResult:
         if (chain, matched_folders) not in self._results:
+            channels = chain.policy.allowing_for_doubts(chain.channels)
             self._results[chain, matched_folders] = AccessResult(
-                chain.access, reasons_for(chain, matched_folders), chain.disputes, chain.channels
+                chain.access, reasons_for(chain, matched_folders), chain.disputes, channels
             )
         return self._results[chain, matched_folders]
 

@@ -60,7 +60,7 @@ class MatchChain:
     def disputes(self) -> tuple[Dispute, ...]:
         by_level = [level._own_strictness for level in self.levels()]
         accesses = [_ACCESS_BY_STRICTNESS[max(column)] for column in zip(*by_level, strict=True)]
-        return tuple(
+        return self.policy.doubts(self.access, self.channels) + tuple(
             Dispute(access, alternative.message)
             for alternative, access in zip(self.policy.alternatives, accesses, strict=False)
             if access != self.access

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from seeit.ignore.matching.dialects import Dialect
 from seeit.ignore.matching.index import PatternIndex
 from seeit.ignore.matching.pattern import NumberedLine, Pattern
-from seeit.model import Access, Channel, Channels, Evidence
+from seeit.model import Access, Channel, Channels, Dispute, Evidence
 
 Effect = Literal["blocks", "hides", "asks", "limits"]
 ACCESS_OF: Mapping[Effect, Access] = {
@@ -143,6 +143,14 @@ class FixedOutcome(NamedTuple):
         return channels.closing(_USUALLY_CLOSED[self.effect])
 
 
+class UnknownSetting(NamedTuple):
+    """A key that seeit does not know, in a table where a key could reopen the channels in `may_open`."""
+
+    file: str
+    key: str
+    may_open: tuple[Channel, ...]
+
+
 class Policy(NamedTuple):
     """All that decides access for one assistant.
 
@@ -163,6 +171,24 @@ class Policy(NamedTuple):
     channels: Channels = Channels()
     # Folders outside the root that count as inside.
     added_folders: tuple[str, ...] = ()
+    unknown_settings: tuple[UnknownSetting, ...] = ()
+
+    def doubts(self, access: Access, channels: Channels) -> tuple[Dispute, ...]:
+        """A dispute for each unknown setting that could undo a block, or open the terminal."""
+        disputes = []
+        for file, key, may_open in self.unknown_settings:
+            unknown = f"seeit does not know the setting {key} in {file}"
+            if access == "blocked" and "read" in may_open:
+                disputes.append(Dispute("findable", f"{unknown}, which could undo the block"))
+            elif channels.terminal == "no" and "terminal" in may_open:
+                disputes.append(Dispute(access, f"{unknown}, which could let the terminal read the file"))
+        return tuple(disputes)
+
+    def allowing_for_doubts(self, channels: Channels) -> Channels:
+        is_in_doubt = any("terminal" in each.may_open for each in self.unknown_settings)
+        return (
+            channels._replace(terminal="unknown") if is_in_doubt and channels.terminal == "no" else channels
+        )
 
     def rank(self, stage_name: str) -> int:
         names = [stage.name for stage in self.stages]

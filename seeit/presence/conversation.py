@@ -7,8 +7,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history
-from seeit.assistants.base import Assistant, Instruction
-from seeit.assistants.instructions import InstructionFiles
+from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import Instruction, InstructionFiles
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent
 from seeit.chats.history import NO_CHAT, History

@@ -2,7 +2,7 @@
 
 import re
 
-from seeit.assistants.base import Globs, Instruction
+from seeit.assistants.instructions import Globs, Instruction
 from seeit.model import Access, Dispute, Evidence, Reason, Standing
 from seeit.words import listed
 

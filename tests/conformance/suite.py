@@ -12,6 +12,7 @@ from tests.conformance.cases import (
     codex,
     gemini_cli,
     instructions,
+    loading,
     protect,
 )
 from tests.conformance.cases.random_rules import random_cases
@@ -25,6 +26,7 @@ _RECORDED_PATHS, _RECORDED_SEED = 300, 1
 
 _KINDS = {
     "cases": ways,
+    "loading": ways,
     "random": ways,
     "advice": advice_check,
     "protect": protect_check,
@@ -33,18 +35,21 @@ _KINDS = {
 _SUBJECTS = {
     "claude-code": {
         "cases": claude_code.CASES + claude_settings.CASES + instructions.CLAUDE_CODE,
+        "loading": loading.CLAUDE_CODE,
         "advice": advice.CLAUDE_CODE,
         "protect": protect.CASES,
         "chats": chats.CLAUDE_CODE,
     },
     "gemini-cli": {
         "cases": gemini_cli.CASES + instructions.GEMINI_CLI,
+        "loading": loading.GEMINI_CLI,
         "advice": advice.GEMINI_CLI,
         "protect": protect.CASES,
         "chats": chats.GEMINI_CLI,
     },
     "codex": {
         "cases": codex.CASES + instructions.CODEX,
+        "loading": loading.CODEX,
         "advice": advice.CODEX,
         "protect": protect.CASES,
         "chats": chats.CODEX,

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from seeit.assistants.base import Globs, Instruction
 from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder
 from seeit.assistants.instructions import (
+    Globs,
+    Instruction,
     always_below,
     by_globs,
     existing,

@@ -2,9 +2,8 @@
 
 from itertools import islice
 
-from seeit.assistants.base import Instruction
 from seeit.assistants.codex.config import read_config, user_folder
-from seeit.assistants.instructions import always_below, existing
+from seeit.assistants.instructions import Instruction, always_below, existing
 from seeit.ignore.access import AccessResolver
 from seeit.parsers.records import number, texts
 from seeit.workspace.contents import size_of

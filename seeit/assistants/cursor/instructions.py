@@ -2,9 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from seeit.assistants.base import Globs, Instruction
 from seeit.assistants.extensions import home_folders
-from seeit.assistants.instructions import always_below, by_globs, existing, files_below, read_front_matter
+from seeit.assistants.instructions import (
+    Globs,
+    Instruction,
+    always_below,
+    by_globs,
+    existing,
+    files_below,
+    read_front_matter,
+)
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.ripgrep import RIPGREP

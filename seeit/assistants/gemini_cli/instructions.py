@@ -3,9 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from seeit.assistants.base import Instruction
 from seeit.assistants.gemini_cli.settings import all_settings, setting, user_folder
-from seeit.assistants.instructions import always_below, existing, imported_path, with_imports, without_code
+from seeit.assistants.instructions import (
+    Instruction,
+    always_below,
+    existing,
+    imported_path,
+    with_imports,
+    without_code,
+)
 from seeit.ignore.access import AccessResolver
 from seeit.parsers.records import texts
 from seeit.workspace.tree import is_outside, label_of

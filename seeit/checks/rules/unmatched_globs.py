@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from seeit.assistants.base import Globs
+from seeit.assistants.instructions import Globs
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.presence.instructions import widenings
