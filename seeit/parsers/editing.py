@@ -1,28 +1,29 @@
 """Adding to a JSON or TOML file, and leaving the rest of its text as it is.
 
-Each likely place is tried, and an edit counts only if the text then parses to what was meant.
+An edit counts only if the text then parses to what was meant.
 """
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
+from seeit.model import SeeitError
 from seeit.parsers.records import parse_record
-from seeit.workspace.text import append_line, newline_of
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.text import newline_of
+from seeit.workspace.toml import load_toml
 
 Value = list[str] | str | bool
-_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#[^\n]*+|\S""")
-_WIDEST_LINE = 100
+_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\S""")
 
 
 def parse_toml(text: str) -> dict[str, Any] | None:
-    import tomllib
-
+    """None if it is not valid, or is past a limit. `load_toml` says why."""
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
+        return load_toml("", text)
+    except (UnreadableError, SeeitError):
         return None
 
 
@@ -31,13 +32,15 @@ def json_with(text: str, keys: Sequence[str], value: Value) -> str | None:
     if text.strip() in ("", "{}"):
         return json.dumps(_nested(keys, value), indent=2, ensure_ascii=False) + "\n"
     attempts = [*_in_place(text, keys[-1], value), *_json_members(text, keys, value)]
-    return _first_right(text, attempts, parse_record, keys, value)
+    return _first_right(text, attempts, parse_record, keys[:-1], {keys[-1]: value})
 
 
-def toml_with(text: str, keys: Sequence[str], value: Value) -> str | None:
-    """As `json_with`."""
-    attempts = [*_in_place(text, keys[-1], value), *_toml_lines(text, keys, value)]
-    return _first_right(text, attempts, parse_toml, keys, value)
+def toml_with(text: str, keys: Sequence[str], value: Value | Mapping[str, Value]) -> str | None:
+    """As `json_with`. A mapping's entries all go into the table at `keys`, in one edit."""
+    from seeit.parsers.toml_editing import edits_of
+
+    table, entries = (keys, value) if isinstance(value, Mapping) else (keys[:-1], {keys[-1]: value})
+    return _first_right(text, edits_of(text, table, entries), parse_toml, table, entries) if entries else text
 
 
 def toml_key(*keys: str) -> str:
@@ -53,23 +56,28 @@ def _nested(keys: Sequence[str], value: Value) -> Any:
 
 
 def _first_right(
-    text: str, attempts: Iterable[str], parse: Callable[[str], Any], keys: Sequence[str], value: Value
+    text: str,
+    attempts: Iterable[str],
+    parse: Callable[[str], Any],
+    table: Sequence[str],
+    entries: Mapping[str, Value],
 ) -> str | None:
     meant = holder = parse(text)
-    for key in keys[:-1]:
+    for key in table:
         holder = holder.setdefault(key, {}) if isinstance(holder, dict) else None
     if not isinstance(holder, dict):
         return None
-    if isinstance(value, list):
-        if not isinstance(old := holder.get(keys[-1], []), list):
-            return None
-        value = old + value
-    holder[keys[-1]] = value
-    return next((attempt for attempt in (text, *attempts) if parse(attempt) == meant), None)
+    for key, value in entries.items():
+        if isinstance(value, list):
+            if not isinstance(old := holder.get(key, []), list):
+                return None
+            value = old + value
+        holder[key] = value
+    return next((attempt for attempt in chain([text], attempts) if parse(attempt) == meant), None)
 
 
 def _after_key(text: str, key: str, opening: str) -> Iterator[re.Match[str]]:
-    return re.finditer(rf"""(?<![\w-])["']?{re.escape(key)}["']?\s*[:=]\s*({opening})""", text)
+    return re.finditer(rf'"{re.escape(key)}"\s*:\s*({opening})', text)
 
 
 def _in_place(text: str, key: str, value: Value) -> Iterator[str]:
@@ -77,7 +85,7 @@ def _in_place(text: str, key: str, value: Value) -> Iterator[str]:
         for found in _after_key(text, key, r"\["):
             yield _appended(text, found.end(), value)
     else:
-        for found in _after_key(text, key, r"""true|false|"[^"\n]*"|'[^'\n]*'"""):
+        for found in _after_key(text, key, r'true|false|"[^"\n]*"'):
             yield text[: found.start(1)] + _literal(value) + text[found.end() :]
 
 
@@ -87,19 +95,16 @@ def _appended(text: str, start: int, items: list[str]) -> str:
     for token in _TOKEN.finditer(text, start):
         if token[0] == "]":
             break
-        if token[0][0] != "#":
-            last = token
+        last = token
     else:
         return text
     close, newline, literals = token.start(), newline_of(text), list(map(_literal, items))
     end = last.end() if last else start
-    has_comma = last is not None and last[0] == ","
-    comma = "," if last and not has_comma else ""
+    comma = "," if last else ""
     if last and "\n" in text[end:close]:
-        # A comment after the last item stays beside it.
         line_end = len(text[: text.rfind("\n", end, close)].removesuffix("\r"))
         indent = _indent_at(text, last.start())
-        lines = ",".join(newline + indent + each for each in literals) + ("," if has_comma else "")
+        lines = ",".join(newline + indent + each for each in literals)
         return text[:end] + comma + text[end:line_end] + lines + text[line_end:]
     if not last and "\n" in text.strip() and not text[start:close].strip():
         outer = _indent_at(text, start)
@@ -137,33 +142,3 @@ def _json_members(text: str, keys: Sequence[str], value: Value) -> Iterator[str]
             added = "".join(newline + outer + line for line in lines)
             rest = newline + outer + text[start:].lstrip() if is_empty else f",{text[start:]}"
             yield text[:start] + added + rest
-
-
-def _toml_lines(text: str, keys: Sequence[str], value: Value) -> Iterator[str]:
-    newline = newline_of(text)
-
-    def setting(depth: int) -> str:
-        line = f"{toml_key(*keys[depth:])} = {_literal(value)}"
-        if isinstance(value, list) and len(line) > _WIDEST_LINE:
-            items = "".join(f"    {_literal(each)},{newline}" for each in value)
-            return f"{toml_key(*keys[depth:])} = [{newline}{items}]"
-        return line
-
-    last = len(keys) - 1
-    headers = list(re.finditer(r"(?m)^[ \t]*\[[^\n]*\n", text))
-    # After the table's last line, so that entries keep the order in which they were added.
-    for header, following in zip(headers, [*(each.start() for each in headers[1:]), len(text)], strict=False):
-        if last and keys[last - 1] in header[0]:
-            body = re.sub(r"(?:\n[ \t]*(?:#[^\n]*|\r)?)*\Z", "", text[:following]).removesuffix("\r")
-            yield body + newline + setting(last) + text[len(body) :]
-    if last:
-        yield reduce(
-            append_line, [*([""] if text.strip() else []), f"[{toml_key(*keys[:last])}]", setting(last)], text
-        )
-    # Dotted keys, and inline tables.
-    for depth in range(last + 1):
-        for start in [each.end() for each in headers] if depth else [0]:
-            yield text[:start] + setting(depth) + newline + text[start:]
-        for found in _after_key(text, keys[depth - 1], r"\{") if depth else ():
-            comma = "" if text[found.end() :].lstrip().startswith("}") else ","
-            yield f"{text[: found.end()]} {setting(depth)}{comma}{text[found.end() :]}"

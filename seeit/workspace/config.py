@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from seeit.model import SeeitError
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode
+from seeit.workspace.toml import load_toml
 from seeit.workspace.typed_paths import given_path
 from seeit.workspace.workspace import Workspace
 
@@ -85,11 +86,9 @@ def _parse(workspace: Workspace, file: str, text: str) -> Config:
 
 
 def _config_in(file: str, text: str) -> Config:
-    import tomllib
-
     try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        document = load_toml(file, text)
+    except UnreadableError as error:
         raise SeeitError(f"{file} is not valid TOML: {error}") from None
     tools = _table(file, "tool", document.get("tool", {}))
     tables = list(_table(file, "tool.seeit", tools.get("seeit", {})).items())

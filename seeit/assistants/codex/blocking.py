@@ -28,13 +28,11 @@ def blocker(workspace: Workspace) -> Blocker:
     base = ":read-only" if (chosen[1:] or config.value("sandbox_mode")) == "read-only" else ":workspace"
 
     def add(content: str, entries: Sequence[str]) -> str | None:
-        settings: list[tuple[Sequence[str], str]] = []
-        if name != chosen:
-            settings += [(["default_permissions"], name), ([*table, "extends"], base)]
-        settings += (([*section, path], "deny") for entry in entries for path in parse_toml(entry) or ())
+        denials = {path: "deny" for entry in entries for path in parse_toml(entry) or ()}
+        choice = [((), {"default_permissions": name}), (table, {"extends": base})] if name != chosen else []
         edited: str | None = content
-        for keys, value in settings:
-            edited = None if edited is None else toml_with(edited, keys, value)
+        for keys, values in [*choice, (section, denials)]:
+            edited = None if edited is None else toml_with(edited, keys, values)
         return edited
 
     where, header = f"in place of {chosen}" if chosen else "above any [table]", f"[{toml_key(*section)}]"

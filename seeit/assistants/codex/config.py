@@ -4,10 +4,11 @@ import os
 from typing import Any, NamedTuple
 
 from seeit.assistants.settings import Settings
-from seeit.parsers.editing import parse_toml
 from seeit.parsers.records import text
 from seeit.workspace.environment import Environment
+from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode_utf8
+from seeit.workspace.toml import load_toml
 from seeit.workspace.workspace import Workspace
 
 PROJECT = ".codex/config.toml"
@@ -69,7 +70,9 @@ def read_config(workspace: Workspace) -> Config:
 
 def read_toml(workspace: Workspace, file: str) -> Settings:
     content = decode_utf8(workspace.read(file, "settings") or b"")
-    values = parse_toml(content) if content else {}
-    if values is None:
-        workspace.record_unreadable(file, "settings", "it is not valid TOML, so Codex does not start")
-    return Settings(file, content, values or {})
+    try:
+        return Settings(file, content, load_toml(file, content) if content else {})
+    except UnreadableError as error:
+        cause = f"it is not valid TOML, so Codex does not start ({error})"
+        workspace.record_unreadable(file, "settings", cause)
+        return Settings(file, content, {})

@@ -1,0 +1,82 @@
+"""Changing TOML with tomlkit, which keeps its comments and layout. Import it only to make an edit."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Array
+
+_WIDEST_LINE = 100
+_DOTTED_KEY = r"""(?m)^[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\."""
+_MOST_DOTTED_KEYS = 2000
+
+
+def edits_of(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> Iterator[str]:
+    """Texts that may have the entries in the table at `keys`, a list added to the old one. Check each."""
+    # tomlkit ends each new line with a line feed alone.
+    newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
+    text = text.replace(newline, "\n").removesuffix("\n") + "\n" if text else ""
+    for edit in (_with_a_new_table, _changed_in_place) if keys else (_changed_in_place,):
+        with suppress(TOMLKitError, ValueError, RecursionError):
+            yield edit(text, keys, entries).replace("\n", newline)
+
+
+def _with_a_new_table(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> str:
+    """At the end, where no other line has to move."""
+    header = f"[{tomlkit.key(keys).as_string()}]"
+    return "\n".join([*([text] if text else []), header, *map(_line, entries.items()), ""])
+
+
+def _changed_in_place(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> str:
+    if len(re.findall(_DOTTED_KEY, text)) > _MOST_DOTTED_KEYS:
+        raise ValueError("tomlkit's time grows with the square of their number")
+    document = tomlkit.parse(text)
+    if document.as_string() != text:
+        raise ValueError("tomlkit would gather the scattered parts of an array of tables")
+    table: Any = document
+    depth = 0
+    while depth < len(keys) and keys[depth] in table:
+        table, depth = table[keys[depth]], depth + 1
+    new = dict(entries)
+    for key in entries if depth == len(keys) else ():
+        if key in table:
+            _change(table, key, new.pop(key))
+    if not new:
+        return document.as_string()
+    # tomlkit goes through a whole table for each key that it adds. So it places two marks, and the
+    # entries take their place, with whatever it put between the two.
+    first, second = (f"k{os.urandom(8).hex()}" for _ in range(2))
+    marks: dict[str, Any] = {first: 0, second: 0}
+    for key in reversed(keys[depth:]):
+        marks = {key: marks}
+    table.update(marks)
+    before, between, after = re.split(f"(?:{first}|{second}) = 0", document.as_string())
+    return _joined(before, between.join(map(_line, new.items())), after)
+
+
+def _joined(before: str, added: str, after: str) -> str:
+    """tomlkit adds below a table's last comments, which are about the next table."""
+    *above, start = before.split("\n")
+    filled = [number for number, line in enumerate(above, 1) if line.strip()[:1] not in ("", "#")]
+    if not filled or filled[-1] == len(above) or not after.lstrip().startswith("["):
+        return before + added + after
+    return "\n".join([*above[: filled[-1]], start + added, *above[filled[-1] :], after.lstrip("\n")])
+
+
+def _change(table: Any, key: str, value: Any) -> None:
+    if isinstance(value, list):
+        table[key].extend(value)
+    else:
+        table[key] = value
+
+
+def _line(entry: tuple[str, Any]) -> str:
+    key, value = entry
+    name, item = tomlkit.key(key).as_string(), tomlkit.item(value)
+    if isinstance(item, Array):
+        item.multiline(len(f"{name} = {item.as_string()}") > _WIDEST_LINE)
+    return f"{name} = {item.as_string()}"
