@@ -1,13 +1,15 @@
 """What every store's reader offers."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from seeit.chats.events import Event, Resolve
-from seeit.model import ChatInfo, Evidence
+from seeit.model import ChatInfo, Evidence, SeeitError
 from seeit.parsers.records import number
+from seeit.workspace.files import UnreadableError
 
 
 class Log(NamedTuple):
@@ -68,6 +70,18 @@ class Chat(ABC):
 
     def children(self) -> Sequence["Chat"]:
         return ()
+
+
+def cause_of_failure(error: Exception) -> UnreadableError:
+    """Any failure to read a chat, as one that does not end the run. A `SeeitError` is not the chat's."""
+    if isinstance(error, UnreadableError):
+        return error
+    if isinstance(error, SeeitError) or os.environ.get("SEEIT_DEBUG"):
+        raise error
+    # An exception's own message could quote the chat.
+    return UnreadableError(
+        f"seeit failed on a record ({type(error).__name__}); SEEIT_DEBUG=1 shows the traceback"
+    )
 
 
 def seconds(stamp: object) -> float | None:

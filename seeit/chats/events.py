@@ -92,6 +92,10 @@ class UnreadableRecord(NamedTuple):
     cause: str
 
 
+class TooComplexError(Exception):
+    """A command or path is past a limit. It makes an `UnreadableRecord`, and the chat is read on."""
+
+
 Event = Turn | FileEvent | Summary | FreshWindow | UnreadableRecord
 # What a reader makes of one record, with paths as the record has them.
 RawEvent = FileEvent | SentText | UnreadableRecord

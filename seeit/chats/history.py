@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, TypeVar
 
-from seeit.chats.chat import Chat, Log
-from seeit.chats.events import FileEvent, RawEvent, ResolvedEvent, SentText, UnreadableRecord
+from seeit.chats.chat import Chat, Log, cause_of_failure
+from seeit.chats.events import UnreadableRecord
 from seeit.chats.locate import Locator, plain_path, relation_of
 from seeit.chats.stores import Store, chats_in_file
 from seeit.model import ChatInfo, SeeitError
@@ -104,37 +104,24 @@ class History:
         return self._attempt(chat, chat.children, ())
 
     def info(self, chat: Chat) -> ChatInfo:
+        """Every title that is printed comes from here, so here its keys are masked."""
+        from seeit.chats.titles import masked_title
+
         info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
-        return info._replace(store=self.workspace.label(info.store))
+        return info._replace(name=masked_title(info.name), store=self.workspace.label(info.store))
 
     def log(self, chat: Chat, evidence: "TextEvidence") -> Log:
         """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
-        for folder in chat.window_folders():
-            self.workspace.add_folder(plain_path(folder, self.workspace.environment))
-        locator = Locator(self.workspace, self._attempt(chat, chat.folder, ""))
-        started = self._attempt(chat, chat.started, None)
-
-        def resolve(raw_events: Iterable[RawEvent], time: float | None) -> list[ResolvedEvent]:
-            events: list[ResolvedEvent] = []
-            for raw in raw_events:
-                if isinstance(raw, FileEvent):
-                    events += locator.locate(raw._replace(time=time))
-                elif isinstance(raw, SentText):
-                    sent = raw._replace(
-                        suggested=[each for event in raw.suggested for each in locator.locate(event)]
-                    )
-                    events += (
-                        event._replace(time=time) for event in evidence.files_in(sent, time or started)
-                    )
-                else:
-                    events.append(raw)
-            return events
+        from seeit.chats.resolving import Resolver
 
         try:
-            log = chat.read(resolve)
-        except UnreadableError as error:
-            self._failed(chat, error)
-            return Log([UnreadableRecord(str(error))])
+            for folder in chat.window_folders():
+                self.workspace.add_folder(plain_path(folder, self.workspace.environment))
+            locator = Locator(self.workspace, self._attempt(chat, chat.folder, ""))
+            log = chat.read(Resolver(locator, evidence, self._attempt(chat, chat.started, None)).resolve)
+        except Exception as error:
+            self._failed(chat, cause := cause_of_failure(error))
+            return Log([UnreadableRecord(str(cause))])
         if locator.recorded_root:
             self.workspace.add_notice(
                 f"a chat was recorded in {locator.recorded_root}; that folder is taken for this root"
@@ -146,8 +133,8 @@ class History:
     def _attempt(self, chat: Chat, ask: Callable[[], T], fallback: T) -> T:
         try:
             return ask()
-        except UnreadableError as error:
-            self._failed(chat, error)
+        except Exception as error:
+            self._failed(chat, cause_of_failure(error))
             return fallback
 
     def _failed(self, chat: Chat, error: UnreadableError) -> None:

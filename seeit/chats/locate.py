@@ -5,9 +5,11 @@ import posixpath
 import re
 from typing import Literal
 
-from seeit.chats.events import FileEvent
+from seeit.chats.events import FileEvent, TooComplexError
+from seeit.workspace import limits
 from seeit.workspace.environment import Environment
 from seeit.workspace.local_paths import inside_wsl, local_path
+from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
@@ -33,7 +35,7 @@ def _below(folder: str, path: str) -> str | None:
 def relation_of(raw: str, workspace: Workspace) -> Relation | None:
     """Where a recorded folder lies, if it has to do with this workspace at all."""
     path = plain_path(raw, workspace.environment)
-    if "\0" in path or not _is_absolute(path):
+    if not _may_be_a_folder(path) or not _is_absolute(path):
         return None
     root = plain_path(workspace.root, workspace.environment)
     real = plain_path(os.path.realpath(path), workspace.environment) if os.path.isabs(path) else path
@@ -56,20 +58,20 @@ class Locator:
         self._root = self._start = plain_path(workspace.root, workspace.environment)
         self._labels: dict[str, str] = {}
         self.recorded_root = ""
-        is_in_the_window = (
-            os.path.realpath(plain_path(folder, workspace.environment).replace("\0", "")) in workspace.folders
-        )
+        path = plain_path(folder, workspace.environment)
+        is_in_the_window = _may_be_a_folder(path) and os.path.realpath(path) in workspace.folders
         if folder and (is_in_the_window or relation_of(folder, workspace)):
-            self._start = plain_path(folder, workspace.environment)
+            self._start = path
         elif folder:
-            self.recorded_root = plain_path(folder, workspace.environment)
+            self.recorded_root = path
 
     def locate(self, event: FileEvent) -> list[FileEvent]:
+        """Raises `TooComplexError`."""
         raw = event.path
         if not raw or "\0" in raw or not _is_encodable(raw):
             return []
         if raw not in self._labels:
-            self._labels[raw] = self._label(raw)
+            self._labels[raw] = self._checked_label(raw)
         label = self._labels[raw]
         if event.via == "folder":
             return [event._replace(path=f"{label}/" if label else "")]
@@ -95,11 +97,30 @@ class Locator:
         return [event._replace(outcome="possible") if is_unsure else event]
 
     def _expand(self, pattern: str) -> list[str]:
+        """One level at a time, and counted: links can lead a glob round in circles."""
         from glob import glob
 
         root = self._workspace.root
-        paths = (os.path.join(root, path) for path in sorted(glob(pattern, root_dir=root)))
-        return [self._workspace.label(path) for path in paths if os.path.isfile(path)]
+        first, *levels = pattern.split("/") if is_outside(pattern) else (root, *pattern.split("/"))
+        paths, count = [first.rstrip(os.sep) + os.sep], 0
+        for level in levels:
+            folders, paths = paths, []
+            for folder in folders:
+                paths += (os.path.join(folder, name) for name in glob(level, root_dir=folder))
+                if count + len(paths) > limits.GLOB_MATCHES:
+                    raise TooComplexError
+            count += len(paths)
+        return [self._workspace.label(path) for path in sorted(paths) if os.path.isfile(path)]
+
+    def _checked_label(self, raw: str) -> str:
+        if len(raw) > limits.RECORDED_PATH_CHARACTERS:
+            raise TooComplexError
+        label = self._label(raw)
+        if label.count("/") >= limits.PATH_DEPTH:
+            raise TooComplexError
+        # A path that is not on the disk is only the chat's own text.
+        shown = without_keys(label)
+        return label if shown == label or self._workspace.disk.kind(label) else shown
 
     def _label(self, raw: str) -> str:
         workspace = self._workspace
@@ -119,6 +140,10 @@ class Locator:
             return path
         through_links = workspace.label(os.path.realpath(path))
         return workspace.label(path) if is_outside(through_links) else through_links
+
+
+def _may_be_a_folder(path: str) -> bool:
+    return "\0" not in path and len(path) <= limits.RECORDED_PATH_CHARACTERS and _is_encodable(path)
 
 
 def _is_encodable(path: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from seeit.chats.chat import Chat
+from seeit.chats.chat import Chat, cause_of_failure
 from seeit.chats.locate import relation_of
 from seeit.model import SeeitError, Source
 from seeit.workspace.files import ClosedFolderError, UnreadableError, cause_of, may_exist, names_in
@@ -43,11 +43,11 @@ def look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]])
         return []
     try:
         found = chats(path)
-    except UnreadableError as error:
-        workspace.record_unreadable(label, "chat store", error)
-        return []
     except OSError as error:
         workspace.record_unreadable(label, "chat store", cause_of(error))
+        return []
+    except Exception as error:
+        workspace.record_unreadable(label, "chat store", cause_of_failure(error))
         return []
     workspace.record(Source(label, "chat store", "found"))
     return found

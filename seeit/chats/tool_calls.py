@@ -11,13 +11,15 @@ from seeit.chats.events import (
     Outcome,
     RawEvent,
     SentText,
+    TooComplexError,
     UnreadableRecord,
     Via,
     merge_ranges,
 )
 from seeit.chats.grep_output import LONGEST_PATH, complains_of, grep_hits
-from seeit.chats.shell import join, may_alter_text, printed_files
+from seeit.chats.shell import join, may_alter_text, named_files, printed_files
 from seeit.parsers.records import mapping, strings_in, text
+from seeit.workspace import limits
 from seeit.workspace.secret_names import looks_secret
 
 _LONGEST_NAME = 80
@@ -73,7 +75,18 @@ def command_events(
         yield SentText(output, "terminal")
         return
     suggested: list[FileEvent] = []
-    for shown in printed_files(command, exit_code or 0):
+    try:
+        files = printed_files(command, exit_code or 0)
+        if len(files) * len(output) > limits.COMMAND_WORK:
+            raise TooComplexError
+    except TooComplexError:
+        yield UnreadableRecord("a command is too long or too deeply nested for seeit to follow")
+        named = named_files(command)[: limits.COMMAND_FILES]
+        suggested += (
+            FileEvent(join(call.cwd, each.path), "terminal", "possible", guess=each.guess) for each in named
+        )
+        files, is_whole = [], False
+    for shown in files:
         if shown.is_searched:
             suggested += search_hits(output, "terminal", join(call.cwd, shown.folder), shown.path)
             if call.output is None and call.outcome == "entered":

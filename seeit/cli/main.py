@@ -4,12 +4,14 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NoReturn
 
 # Python and click both exit with 1 on a crash, which would read as a finding.
 CANNOT_ANSWER = 2
 INTERRUPTED = 130
 _ASKING_FOR_HELP = {"-h", "--help", "--version"}
+_WRITING = {"--write", "--fix"}
 
 
 def main() -> NoReturn:
@@ -39,6 +41,16 @@ def run(arguments: Sequence[str]) -> int:
         return INTERRUPTED
 
 
+def _alone_if_writing(arguments: Sequence[str]) -> AbstractContextManager[None]:
+    """The lock covers the reading too: a plan made while another run writes would add its lines again."""
+    if _WRITING.isdisjoint(arguments) or "--dry-run" in arguments:
+        return nullcontext()
+    from seeit.cli.output import notify
+    from seeit.workspace.write_lock import write_lock
+
+    return write_lock(lambda: notify(["another seeit is editing files, so this one waits for it to finish"]))
+
+
 def _run(arguments: Sequence[str]) -> int:
     import click
 
@@ -47,9 +59,9 @@ def _run(arguments: Sequence[str]) -> int:
     from seeit.model import SeeitError
 
     try:
-        return int(
-            seeit.main(list(arguments), "seeit", standalone_mode=False, windows_expand_args=False) or 0
-        )
+        with _alone_if_writing(arguments):
+            status = seeit.main(list(arguments), "seeit", standalone_mode=False, windows_expand_args=False)
+        return int(status or 0)
     except click.Abort:
         return INTERRUPTED
     except click.ClickException as error:

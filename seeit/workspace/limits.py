@@ -6,6 +6,14 @@ TOML_BYTES = 1024 * 1024
 TOML_KEY_PARTS = 32
 PATH_DEPTH = 2_000
 CHAT_RECORD_BYTES = 64 * 1024 * 1024
+# Past these, what a command in a chat printed is unknown.
+COMMAND_CHARACTERS = 100_000
+COMMAND_BRACKET_DEPTH = 32
+COMMAND_FILES = 1000
+# Its files times the length of its output, which is gone through for each of them.
+COMMAND_WORK = 50_000_000
+GLOB_MATCHES = 10_000
+RECORDED_PATH_CHARACTERS = 4096
 STATED_TURNS = 100_000
 # Past this many paths in one run, answers come without advice and content limits.
 DETAILED_PATHS = 200

@@ -16,7 +16,8 @@ _STRING_OR_COMMENT = (
 
 def load_toml(file: str, text: str) -> dict[str, Any]:
     """Raises `UnreadableError` if it is not valid, and `SeeitError` if it may be but is past a limit."""
-    import tomllib
+    # Assistants read TOML 1.1, which the standard library does not.
+    import tomli
 
     try:
         size = len(text.encode())
@@ -27,7 +28,7 @@ def load_toml(file: str, text: str) -> dict[str, Any]:
     if _has_a_deep_key(text):
         raise SeeitError(f"{file} has a dotted key that is over the limit of {limits.TOML_KEY_PARTS} parts")
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except (ValueError, RecursionError) as error:
         # The parser's own message may quote the file.
         place = re.search(r"\(at (line \d+, column \d+)\)$", str(error))
@@ -35,7 +36,7 @@ def load_toml(file: str, text: str) -> dict[str, Any]:
 
 
 def _has_a_deep_key(text: str) -> bool:
-    """tomllib's time and memory grow with the square of a key's parts."""
+    """The parser's time and memory grow with the square of a key's parts."""
     if all(line.count(".") < limits.TOML_KEY_PARTS for line in text.split("\n")):
         return False
     pieces = re.split(r"[\n,=]", re.sub(_STRING_OR_COMMENT, "", text))

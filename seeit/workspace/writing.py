@@ -1,15 +1,18 @@
 """The one place where seeit writes: whole files, all or none, inside the root, never through a link."""
 
 import os
+import signal
 import stat
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from seeit.model import SeeitError
 from seeit.workspace.files import UnreadableError, cause_of, read_file
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
+
+_STOPPING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 class Proposal(NamedTuple):
@@ -32,7 +35,7 @@ def write_files(workspace: Workspace, proposals: Sequence[Proposal], models: Map
     """
     file = ""
     try:
-        with ExitStack() as cleanup, ExitStack() as undo:
+        with _signals_put_off(), ExitStack() as cleanup, ExitStack() as undo:
             staged = {}
             for file, _, after in proposals:
                 if not is_writable_place(workspace, file):
@@ -58,6 +61,23 @@ def write_files(workspace: Workspace, proposals: Sequence[Proposal], models: Map
     except (OSError, UnreadableError) as error:
         cause = cause_of(error) if isinstance(error, OSError) else error
         raise SeeitError(f"cannot write {file}, so nothing was changed: {cause}") from None
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[None]:
+    """A request to stop takes effect after the block. Windows cannot mask signals, so handlers note them."""
+    received: list[int] = []
+    try:
+        with ExitStack() as handlers:
+            # Only the main thread may set a handler.
+            with suppress(ValueError):
+                for each in (getattr(signal, name) for name in _STOPPING_SIGNALS if hasattr(signal, name)):
+                    old = signal.signal(each, lambda number, _: received.append(number))
+                    handlers.callback(signal.signal, each, signal.SIG_DFL if old is None else old)
+            yield
+    finally:
+        for number in received:
+            signal.raise_signal(number)
 
 
 def _make_folder(folder: str, cleanup: ExitStack) -> None:

@@ -60,7 +60,9 @@ class Layout(NamedTuple):
             if isinstance(text, Link):
                 path.symlink_to(text.target)
             else:
-                path.write_bytes((seen_as or self).expand(with_markers(name, text)).encode())
+                path.write_bytes(
+                    (seen_as or self).expand(with_markers(name, text)).encode(errors="surrogateescape")
+                )
 
 
 def with_markers(name, text):

@@ -93,7 +93,7 @@ class CodexChat(JsonLinesChat):
         )
 
     def read(self, resolve: Resolve) -> Log:
-        reader, events = _Reader(), list[Event]()
+        reader, events, turns = _Reader(), list[Event](), 0
         for record in records_in(self.store):
             if isinstance(record, UnreadableRecord):
                 events.append(record)
@@ -106,9 +106,10 @@ class CodexChat(JsonLinesChat):
             if kind == "response_item":
                 if _is_turn(payload):
                     events.append(Turn())
+                    turns += 1
                 events += resolve(reader.item_events(payload), time)
             elif kind == "compacted":
-                events.append(Summary(turn=sum(isinstance(event, Turn) for event in events)))
+                events.append(Summary(turn=turns))
                 for item in items(payload, "replacement_history"):
                     events += resolve(reader.item_events(mapping(item)), time)
             elif text(payload, "item", "type") == "CommandExecution":
@@ -183,10 +184,12 @@ class _Reader:
         is_whole = call.output is not None and not may_alter_text(str(call.arguments))
         for command in self._commands:
             if command.sample in output:
-                events = _shown(call._replace(cwd=command.cwd), command.script, command.exit_code)
-                suggested += (
-                    file for each in events if isinstance(each, SentText) for file in each.suggested
-                )
+                for event in _shown(call._replace(cwd=command.cwd), command.script, command.exit_code):
+                    if isinstance(event, SentText):
+                        suggested += event.suggested
+                    else:
+                        is_whole = False
+                        yield event
         yield SentText(output, "terminal", suggested, is_whole)
 
 

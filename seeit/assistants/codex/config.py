@@ -12,6 +12,7 @@ from seeit.workspace.toml import load_toml
 from seeit.workspace.workspace import Workspace
 
 PROJECT = ".codex/config.toml"
+_MANAGED = "managed_config.toml"
 
 
 class Config(NamedTuple):
@@ -61,11 +62,17 @@ def read_config(workspace: Workspace) -> Config:
     places = [workspace.root, *([workspace.repository.top] if workspace.repository else [])]
     levels = (text(file.values, "projects", place, "trust_level") for place in places for file in outer)
     trust_level = next(filter(None, levels), "")
-    return (
-        Config(project + outer, [], trust_level)
-        if trust_level == "trusted"
-        else Config(outer, project, trust_level)
-    )
+    managed = read_toml(workspace, _managed_file(workspace))
+    if trust_level == "trusted":
+        return Config([managed, *project, *outer], [], trust_level)
+    return Config([managed, *outer], project, trust_level)
+
+
+def _managed_file(workspace: Workspace) -> str:
+    """An administrator's settings, which outrank all others."""
+    if workspace.environment.platform == "win32":
+        return workspace.label(os.path.join(user_folder(workspace.environment), _MANAGED))
+    return system_file(workspace, _MANAGED)
 
 
 def read_toml(workspace: Workspace, file: str) -> Settings:

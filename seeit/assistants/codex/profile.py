@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from seeit.assistants.codex.config import Config, read_config, read_toml, system_file
+from seeit.assistants.codex.known_keys import unknown_in_config, unknown_in_requirements
 from seeit.assistants.settings import Settings, note_hooks, note_hooks_file
 from seeit.ignore.layers import one_entry
 from seeit.ignore.matching.dialects import GIT, expand_braces
@@ -15,11 +17,13 @@ from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
 from seeit.ignore.ripgrep import ripgrep_stages
 from seeit.model import Channel, Channels
 from seeit.parsers.editing import toml_key
-from seeit.parsers.records import mapping, number, text, texts
+from seeit.parsers.records import mapping, number, parse_record, text, texts
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
 ROOTS = ":workspace_roots"
+_SPELLINGS_OF_ROOTS = (ROOTS, ":project_roots")
+_WORD = r"""#.*|("(?:[^"\\]|\\.)*+"?)|'([^']*+)'?|([\w-]+)"""
 _DENIALS = ("deny", "none")
 _DEEPEST_LIMIT = 12
 _EVERY_CHANNEL: tuple[Channel, ...] = ("read", "search", "mention", "terminal")
@@ -52,12 +56,21 @@ class _Entry(NamedTuple):
 
     @property
     def line(self) -> NumberedLine:
-        at = re.search(rf"""(?m)^\s*["']?{re.escape(self.key)}|"{re.escape(self.key)}""", self.file.text)
-        return self.file.text.count("\n", 0, at.end() if at else 0) + 1, f'"{self.key}" = "{self.access}"'
+        return _first_lines(self.file.text).get(self.key, 1), f'"{self.key}" = "{self.access}"'
 
     @property
     def is_glob(self) -> bool:
         return re.search(r"[*?\[\]]", self.path) is not None
+
+
+@lru_cache(maxsize=8)
+def _first_lines(content: str) -> dict[str, int]:
+    """The line on which each word or string first stands, outside comments."""
+    lines: dict[str, int] = {}
+    for line, written in enumerate(content.split("\n"), start=1):
+        for double, single, bare in re.findall(_WORD, written):
+            lines.setdefault(parse_record(double) or single or bare, line)
+    return lines
 
 
 def policy(workspace: Workspace) -> Policy:
@@ -81,8 +94,10 @@ def policy(workspace: Workspace) -> Policy:
         table = toml_key("projects", workspace.root)
         why = f'your own config.toml has no trust_level = "trusted" under [{table}]'
         lists += _lists(workspace, [file], list(mapping(file.values, "permissions")), why)
+    unknown = list(unknown_in_config(workspace, config.files, active))
     if not workspace.isolated:
         required = read_toml(workspace, system_file(workspace, "requirements.toml"))
+        unknown += unknown_in_requirements(workspace, required)
         for key in texts(required.values, "permissions", "filesystem", "deny_read"):
             lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")], None, "")
     search_stages, search_lists = ripgrep_stages(workspace)
@@ -95,6 +110,7 @@ def policy(workspace: Workspace) -> Policy:
         ),
         judges_link_names=False,
         channels=Channels(mention="no"),
+        unknown_settings=tuple(unknown),
     )
 
 
@@ -145,12 +161,12 @@ def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Ite
     for key, value in table.items():
         if isinstance(value, str) and not key.startswith(":"):
             yield _full_path(workspace, file, key, value)
-        elif isinstance(value, dict) and (key == ROOTS or not key.startswith(":")):
+        elif isinstance(value, dict) and (key in _SPELLINGS_OF_ROOTS or not key.startswith(":")):
             for below, access in value.items():
                 entry = _Entry(file, below, str(access), "", below.rstrip("/"))
                 yield (
                     entry
-                    if key == ROOTS
+                    if key in _SPELLINGS_OF_ROOTS
                     else _full_path(workspace, file, f"{key}/{below}", str(access))._replace(
                         key=below, is_nested=True
                     )

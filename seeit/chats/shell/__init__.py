@@ -3,12 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from seeit.chats.events import Guess
+from seeit.chats.events import Guess, TooComplexError
+from seeit.chats.grep_output import LONGEST_PATH
 from seeit.chats.shell import programs
 from seeit.chats.shell.syntax import Command, new_command, parse_pipelines
 from seeit.ignore.matching.dialects import expand_braces
+from seeit.workspace import limits
 
 _DEEPEST_NESTING = 4
 _GIT_WITHOUT_TEXT = {"--stat", "--name-only", "--name-status", "--quiet"}
@@ -43,8 +46,9 @@ class _Run(NamedTuple):
 
 
 def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown]:
+    """Raises `TooComplexError`, since an empty list would say that it printed none."""
     if depth > _DEEPEST_NESTING:
-        return []
+        raise TooComplexError
     found: list[Shown] = []
     folders: dict[tuple[int, ...], tuple[str, str]] = {(): ("", "")}
     pipelines = parse_pipelines(script)
@@ -58,7 +62,9 @@ def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown
         if program in ("cd", "pushd", "popd", "set-location"):
             target = "-" if program == "popd" else ["~", *runs[0].arguments][-1]
             folders[pipeline.subshells] = (previous if target == "-" else join(folder, target), folder)
-        shown = list(_printed_by(runs, depth))
+        shown = list(islice(_printed_by(runs, depth), limits.COMMAND_FILES + 1))
+        if len(found) + len(shown) > limits.COMMAND_FILES or len(folder) > LONGEST_PATH:
+            raise TooComplexError
         is_last = pipeline is pipelines[-1]
         failed = exit_code != 0 and not (is_last and program == "diff" and exit_code == 1)
         # An exit code speaks for the last pipeline only, and not for each of several files.
@@ -77,6 +83,13 @@ def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown
                 )
             )
     return found
+
+
+def named_files(text: str) -> list[Shown]:
+    """Each word that may be a file. A name may stand inside an argument, as in `python -c "open('.env')"`."""
+    words = (word for word in _NAME.findall(text) if "." in word or "/" in word or "id_" in word)
+    names = dict.fromkeys(word.rstrip(".") for word in words if len(word) <= LONGEST_PATH)
+    return [Shown(name, is_certain=False, guess="if it exists") for name in names]
 
 
 def may_alter_text(script: str) -> bool:
@@ -104,10 +117,20 @@ def _printed_by(runs: list[_Run], depth: int) -> Iterator[Shown]:
             if shown.path and not _NOT_A_FILE.search(shown.path):
                 is_certain = shown.is_certain and downstream == "shown"
                 yield from (
-                    shown._replace(path=path, is_certain=is_certain) for path in expand_braces(shown.path)
+                    shown._replace(path=path, is_certain=is_certain) for path in _spellings(shown.path)
                 )
         if flow != "shown":
             downstream = flow
+
+
+def _spellings(path: str) -> list[str]:
+    if len(path) > LONGEST_PATH:
+        raise TooComplexError
+    paths = expand_braces(path)
+    # Braces that are still there stand for too many names.
+    if re.search(r"\{[^{},]*+,[^{}]*+\}", paths[0]):
+        raise TooComplexError
+    return paths
 
 
 def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
@@ -132,13 +155,7 @@ def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
     elif program == "for":
         yield from (Shown(word, is_certain=False) for word in arguments[2:] if "*" in word)
     elif not programs.is_known(program):
-        # A name may stand inside an argument, as in `python -c "open('.env')"`.
-        names = [
-            word.rstrip(".")
-            for word in _NAME.findall(" ".join(arguments))
-            if "." in word or "/" in word or "id_" in word
-        ]
-        yield from (Shown(name, is_certain=False, guess="if it exists") for name in dict.fromkeys(names))
+        yield from named_files(" ".join(arguments))
 
 
 def _shown_by_git(arguments: list[str]) -> Iterator[Shown]:

@@ -106,8 +106,9 @@ def printing(program: str, arguments: list[str]) -> Printing | None:
         return None
     has_script_operand = printer.script_options and not options.intersection(printer.script_options.split())
     recurses = not {"*", *options}.isdisjoint(printer.recurses_with.split())
+    given = set(operands)
     is_in_doubt = bool(printer.script_options) and any(
-        option.startswith("--") and option[2:] and "=" not in option and word in operands
+        option.startswith("--") and option[2:] and "=" not in option and word in given
         for option, word in pairwise(arguments)
     )
     return Printing(operands[1:] if has_script_operand else operands, recurses, is_in_doubt)

@@ -1,7 +1,11 @@
 """A shell script, cut into pipelines of commands. It is never run."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from seeit.chats.events import TooComplexError
+from seeit.workspace import limits
 
 _TOKEN = re.compile(r"""(?xs)
     (?P<comment>\#[^\n]*)
@@ -41,7 +45,7 @@ def parse_pipelines(script: str) -> list[Pipeline]:
     # What follows each closed group, with the pipelines in that group.
     tails: list[tuple[Pipeline, list[Pipeline]]] = []
     redirect = ""
-    for token in _TOKEN.finditer(_without_here_documents(script).replace("\\\n", " ")):
+    for token in _tokens(script):
         _, next_redirect, operator, word = token.groups()
         if word:
             _add_word(pipelines[-1].commands[-1], word, redirect)
@@ -50,6 +54,8 @@ def parse_pipelines(script: str) -> list[Pipeline]:
         elif operator:
             if operator in "({":
                 groups.append((len(pipelines), operator == "("))
+            if len(groups) > limits.COMMAND_BRACKET_DEPTH:
+                raise TooComplexError
             members = pipelines[groups.pop()[0] :] if operator in ")}" and groups else []
             subshells = tuple(start for start, is_subshell in groups if is_subshell)
             pipelines.append(Pipeline([new_command("cat") if members else new_command()], subshells))
@@ -63,6 +69,13 @@ def parse_pipelines(script: str) -> list[Pipeline]:
             for member in members:
                 member.commands.extend(tail.commands[:_MOST_OF_A_TAIL])
     return [each._replace(commands=[c for c in each.commands if c.words or c.inputs]) for each in own]
+
+
+def _tokens(script: str) -> Iterator[re.Match[str]]:
+    script = _without_here_documents(script)
+    if len(script) > limits.COMMAND_CHARACTERS:
+        raise TooComplexError
+    return _TOKEN.finditer(script.replace("\\\n", " "))
 
 
 def _does_something(pipeline: Pipeline) -> bool:

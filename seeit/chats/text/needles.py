@@ -80,7 +80,7 @@ class FileText:
                     secrets.append(value)
                 elif self.is_secret and len(value) >= _SHORTEST_SETTING and _is_telling(value):
                     yield Needle(value, is_strong=False)
-        random = [word for word in _random_words(line) if word not in keys]
+        random = [word for word in random_words(line) if word not in keys]
         for value in [*secrets, *random]:
             self._fragments.update(_squeezed(end) for end in (value[: _FRAGMENT * 2], value[-_FRAGMENT:]))
             if value in random or len(value) >= _SHORTEST_SETTING or _is_mixed(value):
@@ -151,7 +151,7 @@ def _of_a_line(line: str) -> Iterator[Needle]:
     if _ONLY_A_KEY.fullmatch(line) or _IN_ANY_PROGRAM.match(line):
         return
     if sum(map(str.isalnum, line[:_LONGEST])) >= _SHORTEST:
-        yield Needle(line, len(line) >= _LONG_LINE or any(_random_words(line)), is_line=True)
+        yield Needle(line, len(line) >= _LONG_LINE or any(random_words(line)), is_line=True)
 
 
 def _of_a_secret(line: str) -> Iterator[Needle]:
@@ -196,7 +196,7 @@ def _is_mixed(value: str) -> bool:
     return len(value) >= _SHORTEST + 2 and not value.isalpha() and not value.isdigit()
 
 
-def _random_words(line: str) -> list[str]:
+def random_words(line: str) -> list[str]:
     """Words that no one would make up twice: letters and digits that keep alternating."""
     words = [word for word in _LONG_WORD.findall(line) if len(_CHANGE_OF_KIND.findall(word)) >= 3]
     return words + _UUID.findall(line)

@@ -150,6 +150,7 @@ _REOPENING = [
 ]
 
 _PIN, _PLAN = profile(deny("pin")), profile(deny("plan"))
+_MANAGED = "/etc/codex/managed_config.toml"
 _IN_FORCE = [
     _settings("sandbox-flag", {USER: _PIN}, flags=("--sandbox", "workspace-write")),
     _settings("sandbox-mode-beside-the-profile", {USER: _OLD_MODE + _PIN}),
@@ -181,11 +182,33 @@ _IN_FORCE = [
         "requirements",
         {"/etc/codex/requirements.toml": '[permissions.filesystem]\ndeny_read = ["{PROJECT}/pin"]\n'},
     ),
+    _settings("managed-denies", {_MANAGED: _PIN}),
+    _settings("managed-sandbox-mode", {USER: _PIN, _MANAGED: _OLD_MODE}),
+    _settings(
+        "managed-choice", {USER: TRUSTED, PROJECT: _PIN, _MANAGED: 'default_permissions = ":workspace"\n'}
+    ),
+    _settings("older-name-of-the-roots", {USER: _PIN.replace(":workspace_roots", ":project_roots")}),
+    _settings("toml-1-1", {USER: _PIN + TRUSTED, PROJECT: _OLD_MODE + "tui = {\n  animations = false,\n}\n"}),
+    _settings("byte-order-mark", {USER: "\ufeff" + _PIN}),
+    _settings("profiles-table-not-selected", {USER: f"{_PIN}[profiles.open]\n{_OLD_MODE}"}),
+    _settings(
+        "profile-flag", {USER: _PIN, "~/.codex/open.config.toml": _OLD_MODE}, flags=("--profile", "open")
+    ),
+    _settings(
+        "requirements-rule-out-the-profile",
+        {USER: _PIN, "/etc/codex/requirements.toml": 'allowed_sandbox_modes = ["read-only"]\n'},
+    ),
     _case("project-above-the-start", {USER: TRUSTED, PROJECT: _PIN, **marked("pin", "api/pin")}, start="api"),
 ]
 
 _NOT_STARTING = [
     _settings("no-choice", {USER: _definition(deny("pin"))}, fails_with="default_permissions"),
+    _settings("latin-1", {USER: TRUSTED, PROJECT: "# caf\udce9\n" + _PIN}, fails_with="utf-8"),
+    _settings(
+        "profiles-table-selected",
+        {USER: f'profile = "open"\n{_PIN}[profiles.open]\n{_OLD_MODE}'},
+        fails_with="no longer supported",
+    ),
     _settings("unknown-profile", {USER: _CHOICE}, fails_with="default_permissions"),
     _settings("unknown-access", {USER: profile({"pin": "block"})}, fails_with="config.toml"),
     _settings("dot-slash", {USER: profile(deny("./pin"))}, fails_with="./pin"),

@@ -159,7 +159,7 @@ def _hits_in_binary(call: ToolCall) -> list[FileEvent]:
 
 
 def _hits_in_output(output: str, searched: str) -> Iterator[RawEvent]:
-    output = re.sub(r"</?workspace_result[^>]*>", "\n", output).strip()
+    output = re.sub(r"</?workspace_result[^<>]*>", "\n", output).strip()
     if output and not output.startswith(("No matches", "No files")):
         hits = [
             FileEvent(searched, "search", guess="unless a folder"),
