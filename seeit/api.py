@@ -5,12 +5,11 @@ import sys
 from collections.abc import Iterable
 
 from seeit import pipeline
-from seeit.assistants import DEFAULT, assistants_named
+from seeit.assistants.in_use import chosen_assistants
 from seeit.model import Report, SeeitError
 from seeit.opening import opened
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.what_if import WhatIf
-from seeit.workspace import limits
 from seeit.workspace.typed_paths import line_in
 
 StrPath = str | os.PathLike[str]
@@ -20,7 +19,7 @@ def explain(
     paths: StrPath | Iterable[StrPath],
     *,
     root: StrPath | None = None,
-    assistant: str = DEFAULT,
+    assistant: str | Iterable[str] = (),
     isolated: bool = False,
     hierarchical: bool | None = None,
     global_ignore: Iterable[str] = (),
@@ -39,9 +38,9 @@ def explain(
 ) -> Report:
     """Give what `seeit PATH...` gives. Each argument is the option of the same name.
 
+    `assistant` is one name or several. The default is every assistant that the project uses.
     With `verbatim`, paths are taken as they are, as under `-z`. Raises `SeeitError` for bad input.
     """
-    assistants = assistants_named(assistant)
     what_if = WhatIf(
         prompt=prompt,
         mentions=tuple(_strings(mention)),
@@ -51,7 +50,6 @@ def explain(
         mode=mode and mode.lower(),
         mentioned_chats=tuple(_strings(mention_chat)),
     )
-    what_if.validate([known for each in assistants for known in each.modes])
     if chat == "":
         raise SeeitError("the chat's id is empty")
     typed = _strings(paths)
@@ -71,8 +69,9 @@ def explain(
             "names that are not ASCII may be misjudged in this locale: run Python with -X utf8"
         )
     store = None if chat_store is None else os.fspath(chat_store)
-    pairs = zip(typed, labels, strict=True) if len(typed) <= limits.DETAILED_PATHS else ()
-    lines = {label: line for path, label in pairs if (line := line_in(path, label))}
+    assistants = chosen_assistants([workspace], _strings(assistant), store)
+    what_if.validate([known for each in assistants for known in each.modes])
+    lines = {label: line for path, label in zip(typed, labels, strict=True) if (line := line_in(path, label))}
     return pipeline.run(workspace, assistants, labels, ChatChoice(chat, store), what_if, lines)
 
 

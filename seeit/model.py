@@ -104,6 +104,9 @@ class Channels(NamedTuple):
         states.update((each, "no") for each in closed)
         return Channels(**states)
 
+    def has_opened_since(self, before: "Channels") -> bool:
+        return self.stricter(before) != self
+
     def stricter(self, other: "Channels") -> "Channels":
         return Channels(
             *(min(pair, key=("no", "unknown", "yes").index) for pair in zip(self, other, strict=True))
@@ -118,6 +121,8 @@ class Secret(NamedTuple):
     lines: LineRanges = ()
     # Hashes, good for this run alone, that tell a new key from an old one.
     keys: frozenset[int] = frozenset()
+    # It holds a private key or a provider's token, rather than a weaker sign of one.
+    is_certain: bool = False
 
 
 class Candidate(NamedTuple):
@@ -176,7 +181,7 @@ class Standing(NamedTuple):
 
     path: str
     kind: StandingKind
-    part: Literal["whole", "description"]
+    part: Literal["whole", "description", "name"]
     bytes: int | None
     name: str = ""
 
@@ -216,6 +221,10 @@ class Change(NamedTuple):
     secret: Secret | None = None
     # The file that it is `moved_from` is still there.
     is_copy: bool = False
+    # Whatever the access, a channel opens or the block becomes disputed.
+    is_weaker: bool = False
+    # The path is invented, and stands for files that this clone lacks.
+    is_example: bool = False
 
     @property
     def arrival(self) -> str:
@@ -223,7 +232,7 @@ class Change(NamedTuple):
 
     @property
     def opens(self) -> bool:
-        return STRICTNESS[self.after] < STRICTNESS[self.before]
+        return self.is_weaker or STRICTNESS[self.after] < STRICTNESS[self.before]
 
     @property
     def opens_a_secret(self) -> bool:
@@ -261,9 +270,10 @@ class Place(NamedTuple):
     detail: str
 
 
-def verdict_of(access: Access, presence: Presence) -> Verdict:
+def verdict_of(access: Access, presence: Presence, is_meant: bool = False) -> Verdict:
+    """`is_meant` says that a blocked file is supposed to be sent."""
     if presence not in ("attached", "injected", "read", "summarized"):
         return access
-    if access == "blocked":
+    if access == "blocked" and not is_meant:
         return "leaked"
     return "summarized" if presence == "summarized" else "present"

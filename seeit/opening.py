@@ -16,6 +16,7 @@ def opened(
     *,
     root: str | None,
     isolated: bool,
+    for_every_clone: bool = False,
     any_root: bool = False,
     verbatim: bool = False,
     names_only: bool = False,
@@ -34,12 +35,13 @@ def opened(
         folders=folders,
         root_markers=assistant_named(DEFAULT).root_markers,
         verbatim=verbatim,
-        isolated=isolated,
+        isolated=isolated or for_every_clone,
         names_only=names_only,
         hierarchical=hierarchical,
         global_ignores=global_ignore,
         config_file=config,
     )
+    workspace.for_every_clone = for_every_clone and not isolated
     if workspace.folders and not any_root:
         names = listed([workspace.label(each) or "." for each in workspace.folders], 9)
         raise SeeitError(f"this command takes one of the workspace's folders as --root: {names}")

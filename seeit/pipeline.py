@@ -1,22 +1,27 @@
 """Paths and a chat in, answers out. `answers_for` is the whole design, stage by stage."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, count
 
-from seeit.advice import advice_for
+from seeit.advice import advice_for, needs_a_trial
 from seeit.advice.near_misses import candidates_for
 from seeit.assistants.base import Assistant
-from seeit.chats.history import LATEST, NO_CHAT
 from seeit.ignore.tally import counts_below
-from seeit.model import Answer, ChatInfo, Report, SeeitError, verdict_of
+from seeit.model import Answer, ChatInfo, Report, verdict_of
 from seeit.multi_root import relabelled_answer
 from seeit.presence import at_line, presence_of
 from seeit.presence.content_limits import has_line, with_content_limits
-from seeit.presence.conversation import ChatChoice, Conversation, open_conversation
+from seeit.presence.conversation import ChatChoice, Conversation, choices_for, open_conversation, what_if_for
 from seeit.presence.what_if import WhatIf
 from seeit.words import listed
 from seeit.workspace import limits
 from seeit.workspace.workspace import Workspace
+
+_PATHS_WORTH_LISTING = 200
+_NO_MORE_ADVICE = (
+    f"only the first {limits.ADVISED_PATHS} excluded, secret or missing paths get advice; "
+    "ask about the others separately"
+)
 
 
 def answers_for(
@@ -28,13 +33,13 @@ def answers_for(
         from seeit.search import PromptSearch
 
         searcher = PromptSearch(conversation.what_if.prompt, resolver, conversation.searchable)
-    # Content limits, keys and advice need a file and its neighbours opened: too slow for a long list.
-    is_detailed = len(paths) <= limits.DETAILED_PATHS
+    resolved = resolver.resolve_all(paths)
+    resolver.secrets.keys_among([access.target or path for path, _, access in resolved])
+    trials = count()
 
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
-    for path, exists, access in resolver.resolve_all(paths):
-        if is_detailed:
-            access = with_content_limits(path, access, conversation)
+    for path, exists, by_patterns in resolved:
+        access = with_content_limits(path, by_patterns, conversation)
 
         # 2. Presence: is it mentioned or sent unasked? Was it read, and has it been summarized since?
         presence = presence_of(path, access, conversation)
@@ -45,12 +50,12 @@ def answers_for(
         search, search_reasons = searcher.pull(path, access) if searcher else (None, ())
 
         # 4. Verdict: one word from access and presence, with the deciding reason first.
-        verdict = verdict_of(access.access, presence.presence)
+        verdict = verdict_of(access.access, presence.presence, presence.is_meant)
         if verdict in ("present", "summarized"):
             reasons = presence.reasons + access.reasons + search_reasons
         else:
             reasons = access.reasons + presence.reasons + search_reasons
-        secret = resolver.secret(path, access, contents=is_detailed)
+        secret = resolver.secret(path, access, contents=True)
         answer = Answer(
             path=path,
             assistant=assistant.name,
@@ -72,11 +77,13 @@ def answers_for(
         )
 
         # 5. Advice: what to do. An edit is tried on the tree before it is shown.
-        if is_detailed:
-            candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
-            brings = () if verdict == "blocked" or candidates else conversation.brought_by(path)
-            answer = answer._replace(brings=brings, candidates=candidates)
+        candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
+        brings = () if verdict == "blocked" or candidates else conversation.brought_by(path)
+        answer = answer._replace(brings=brings, candidates=candidates)
+        if not needs_a_trial(answer) or next(trials) < limits.ADVISED_PATHS:
             answer = answer._replace(advice=tuple(advice_for(answer, secret, conversation)))
+        else:
+            resolver.workspace.add_notice(_NO_MORE_ADVICE)
         yield answer if path else answer._replace(path="./")
 
 
@@ -89,24 +96,16 @@ def run(
     lines: Mapping[str, int],
 ) -> Report:
     """One answer for each path and assistant, in that order. `lines` were typed after the paths."""
-    if len(assistants) > 1 and choice.chat not in (None, LATEST, NO_CHAT):
-        raise SeeitError(
-            "a chat's id belongs to one assistant, so --chat ID does not go with --assistant all"
-        )
-    if len(paths) > limits.DETAILED_PATHS:
+    if len(paths) > _PATHS_WORTH_LISTING:
         workspace.disk.preload_around(paths)
-        workspace.add_notice(
-            f"with over {limits.DETAILED_PATHS} paths, none is searched for keys and no advice is given"
-        )
     columns: list[list[Answer]] = []
     chats: dict[str, ChatInfo] = {}
     notices = workspace.notices()
-    for assistant in assistants:
+    for assistant, own_choice in choices_for(workspace, assistants, choice):
         # Each has its own record of sources, since one's unreadable file casts no doubt on another.
         own = workspace.with_tree(workspace.tree)
-        conversation = open_conversation(
-            own, assistant, choice, what_if, paths, own_chats_only=len(assistants) > 1
-        )
+        own_what_if = what_if_for(assistant, assistants, what_if)
+        conversation = open_conversation(own, assistant, own_choice, own_what_if, paths)
         if own.folders:
             columns.append(_folder_by_folder(paths, conversation, lines))
         else:
@@ -120,7 +119,7 @@ def run(
         files=tuple(chain.from_iterable(zip(*columns, strict=True))),
         notices=tuple(dict.fromkeys(notices)),
         chats=chats,
-        judged_by="names" if workspace.names_only or len(paths) > limits.DETAILED_PATHS else "contents",
+        judged_by="names" if workspace.names_only else "contents",
     )
 
 

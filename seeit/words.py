@@ -1,5 +1,7 @@
 """Counts, lists, places and secrets, as every message words them."""
 
+from collections.abc import Iterable
+
 from seeit.model import LineRanges, Secret
 
 
@@ -13,6 +15,12 @@ def listed(items: list[str] | tuple[str, ...], most: int = 3) -> str:
     """`a, b, c and 4 more`."""
     rest = len(items) - most
     return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def joined(items: Iterable[str], word: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def as_mention(path: str) -> str:
@@ -31,7 +39,7 @@ def line_list(ranges: LineRanges) -> str:
 
 def why_secret(secret: Secret) -> str:
     """It follows the file's name."""
-    if secret.by == "contents":
+    if secret.what:
         return f"holds {secret.what}" + (f" on {line_list(secret.lines)}" if secret.lines else "")
     return {
         "name": "is named like a secret",

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from seeit.advice.edits import access_after, edit_of, open_for_editing, resolver_after
+from seeit.advice.checking import checked
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
 from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
+from seeit.changes.edits import edit_of, open_for_editing
+from seeit.changes.trial import resolver_after, try_edits
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.syntax import pasteable
 from seeit.model import MANY_RIVALS, Advice, Answer, Search, Secret
@@ -25,7 +27,7 @@ def advice_for(answer: Answer, secret: Secret | None, conversation: Conversation
     if secret:
         if answer.access != "blocked":
             yield _blocking(answer, secret, resolver, assistant)
-        elif answer.channels.search == "yes":
+        elif answer.channels.search == "yes" or answer.channels.terminal == "unknown":
             yield from _closing_search(answer.target or path, resolver, assistant)
     elif path.endswith("/"):
         if answer.access != "findable" and not is_outside(path) and answer.target is None:
@@ -35,6 +37,10 @@ def advice_for(answer: Answer, secret: Secret | None, conversation: Conversation
             yield from _closing_search(answer.target or path, resolver, assistant)
         yield from _getting_it_in(answer, resolver, assistant)
         yield from _mentioning_its_chat(answer, conversation)
+
+
+def needs_a_trial(answer: Answer) -> bool:
+    return answer.secret or answer.access != "findable" or not answer.exists
 
 
 def _near_misses(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
@@ -81,6 +87,10 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
             else "To be sure that the model sees it,"
         )
         yield Advice(f"{start} mention it: {mention}")
+    elif answer.verdict == "present" and answer.access == "blocked":
+        yield from filter(
+            None, [None if is_outside(answer.path) else reopening(answer.path, resolver, assistant)]
+        )
     elif answer.verdict in ("blocked", "hidden"):
         edit = None
         if not is_outside(answer.path) and answer.target is None:
@@ -104,13 +114,15 @@ def _blocking(answer: Answer, secret: Secret, resolver: AccessResolver, assistan
     blocker = assistant.blocker(resolver.workspace)
     idle = [each.source for each in answer.reasons if each.effect == "blocks" and not each.applied]
     entry = blocker.entry(f"/{pasteable(path)}")
+    if blocker.obstacle:
+        return Advice(f"{warning} seeit cannot add a line that blocks it: {blocker.obstacle}.")
     file = open_for_editing(resolver.workspace, blocker.file)
     if file and not is_outside(path) and (edited := blocker.add(file.text, [entry])):
         proposal = file.with_text(edited)
-        if access_after(proposal, path, resolver, assistant) == "blocked":
+        if (result := checked(proposal, path, resolver, assistant)) and result.after.access == "blocked":
             place = blocker.file if blocker.set_up else blocker.place
             how = f"Put right what keeps {idle[0]} from blocking it, or" if idle else "To block it,"
-            message = f"{warning} {how} add this to {place} (checked: no other file changes):"
+            message = f"{warning} {how} add this to {place} ({result.claim}):"
             return Advice(message, (*blocker.set_up, entry), edit_of(proposal))
     if idle:
         return Advice(f"{warning} Put right what keeps {idle[0]} from blocking it, as said above.")
@@ -129,10 +141,17 @@ def _better_prompt(mention: str, search: Search) -> Advice | None:
 def _closing_search(path: str, resolver: AccessResolver, assistant: Assistant) -> Iterator[Advice]:
     if assistant.close_search is None:
         return
-    file = open_for_editing(resolver.workspace, assistant.blocker(resolver.workspace).file)
+    workspace = resolver.workspace
+    file = open_for_editing(workspace, assistant.blocker(workspace).file)
     remedy = assistant.close_search(resolver, path, file.text if file else "")
-    proposal = file.with_text(remedy.text) if file and remedy.text else None
-    if proposal and resolver_after(proposal, resolver, assistant).resolve(path).channels.search != "yes":
-        yield Advice(f"{remedy.message} Merge this into {proposal.file}:", remedy.lines, edit_of(proposal))
-    else:
-        yield Advice(remedy.message)
+    if file and remedy.text:
+        proposal = file.with_text(remedy.text)
+        before, after = resolver.resolve(path), resolver_after(workspace, [proposal], assistant).resolve(path)
+        # A sandbox closes the shell to every file that a rule names, which is what it is for.
+        trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
+        if trial.passed and before.channels.has_opened_since(after.channels):
+            yield Advice(
+                f"{remedy.message} Merge this into {proposal.file}:", remedy.lines, edit_of(proposal)
+            )
+            return
+    yield Advice(remedy.message)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
@@ -101,4 +102,9 @@ def _misnamed_along(path: str, workspace: Workspace, assistant: Assistant) -> It
         return
     for folder in folders_above(path):
         for place in (folder, folder + assistant.misnamed.settings_folder):
-            yield from assistant.misnamed_among(place, names_if_possible(workspace.absolute(place)))
+            key = ("misnamed", assistant.name, place)
+            yield from workspace.cached(key, partial(_misnamed_in, place, workspace, assistant))
+
+
+def _misnamed_in(folder: str, workspace: Workspace, assistant: Assistant) -> list[tuple[str, str]]:
+    return assistant.misnamed_among(folder, names_if_possible(workspace.absolute(folder)))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from seeit.advice.edits import EditableFile, access_after, edit_of, open_for_editing
+from seeit.advice.checking import checked
 from seeit.assistants.base import Assistant
+from seeit.changes.edits import EditableFile, edit_of, open_for_editing
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.matching.syntax import anchored, escape, pasteable
@@ -29,17 +30,13 @@ def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
     chain = resolver.chain(path)
     if chain.decider is None:
         return None
-    partial, others = None, "file outside it" if path.endswith("/") else "other file"
+    partial = None
     for proposal, action, lines in _attempts(path, chain.decider, resolver, assistant):
-        access = access_after(proposal, path, resolver, assistant)
-        if access is None or STRICTNESS[access] >= STRICTNESS[chain.access]:
+        result = checked(proposal, path, resolver, assistant)
+        if result is None or STRICTNESS[access := result.after.access] >= STRICTNESS[chain.access]:
             continue
         goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
-        advice = Advice(
-            f"{goal}, {action} (checked: no {others} changes){':' if lines else '.'}",
-            lines,
-            edit_of(proposal),
-        )
+        advice = Advice(f"{goal}, {action} ({result.claim}){':' if lines else '.'}", lines, edit_of(proposal))
         if access == "findable":
             return advice
         partial = partial or advice

@@ -1,6 +1,6 @@
 """What each assistant reads, with what effect, and on what evidence. `base.py` says how to add one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from importlib import import_module
 
 from seeit.assistants.base import Assistant
@@ -8,7 +8,7 @@ from seeit.chats.history import History
 from seeit.model import SeeitError
 from seeit.workspace.workspace import Workspace
 
-# The first is the default. A module is imported only when its assistant is asked for.
+# Answers come in this order.
 _MODULES = {
     "cursor": "cursor.editor",
     "cursor-cli": "cursor.cli",
@@ -17,10 +17,9 @@ _MODULES = {
     "codex": "codex",
 }
 NAMES = tuple(_MODULES)
+# It answers when no other assistant is in use.
 DEFAULT = NAMES[0]
 ALL = "all"
-# It does not grow: a policy that says `all` must keep passing when seeit learns of another assistant.
-_BOUND_BY_ALL = ("cursor", "cursor-cli", "claude-code", "gemini-cli")
 
 
 def assistant_named(name: str) -> Assistant:
@@ -30,25 +29,10 @@ def assistant_named(name: str) -> Assistant:
     return assistant
 
 
-def assistants_named(name: str) -> list[Assistant]:
-    names = NAMES if name == ALL else [name]
-    return [assistant_named(each) for each in names]
-
-
-def binding_names(stored: Collection[str]) -> list[str]:
-    """Whom a policy's `assistants` hold to it."""
-    named = {*(stored or [DEFAULT]), *(_BOUND_BY_ALL if ALL in stored else ())}
-    return [name for name in NAMES if name in named]
-
-
-def assistants_in_use(workspaces: Iterable[Workspace], named: Iterable[str] = ()) -> list[Assistant]:
-    """The default one, those that are `named`, and those that one of some trees shows signs of."""
-    trees, wanted = [workspace.tree for workspace in workspaces], {DEFAULT, *named}
-    return [
-        assistant
-        for assistant in assistants_named(ALL)
-        if assistant.name in wanted or any(tree.kind(sign) for tree in trees for sign in assistant.signs)
-    ]
+def assistants_named(*names: str) -> list[Assistant]:
+    """Each assistant once, in the usual order."""
+    found = {name: assistant_named(name) for given in names for name in (NAMES if given == ALL else [given])}
+    return [found[name] for name in NAMES if name in found]
 
 
 def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:
@@ -58,3 +42,9 @@ def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_fi
     return History(
         workspace, dict.fromkeys(store for each in assistants for store in each.stores), store_file
     )
+
+
+def writer_of(layout: str, assistants: Iterable[Assistant]) -> Assistant | None:
+    """Who wrote a chat. Of two assistants that share a store, it is the one that lists that store first."""
+    owners = [each for each in assistants if any(store.layout == layout for store in each.stores)]
+    return min(owners, key=lambda each: each.stores[0].layout != layout, default=None)

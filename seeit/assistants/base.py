@@ -13,6 +13,7 @@ from seeit.ignore.policy import Policy
 from seeit.model import Channel, Evidence, Severity
 from seeit.workspace.names import names_holding
 from seeit.workspace.text import append_line
+from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
 
@@ -45,6 +46,10 @@ class Blocker(NamedTuple):
     set_up: tuple[str, ...] = ()
     # Whether an entry can be a `!` that takes a file out of an earlier one.
     can_negate: bool = True
+    # The file is the user's own, so seeit shows the lines and never writes them.
+    is_personal: bool = False
+    # Why no entry can be added, if none can.
+    obstacle: str = ""
 
     @classmethod
     def ignore_file(cls, name: str) -> "Blocker":
@@ -58,12 +63,31 @@ class Blocker(NamedTuple):
 
 
 class Misspellings(NamedTuple):
-    """How people misname an ignore file. `meant_as` gives the right path; some land in `settings_folder`."""
+    """How people misname an assistant's ignore files."""
 
-    meant_as: Callable[[str], str | None]
-    settings_folder: str
-    # Every misspelling holds one of these.
-    fragments: tuple[str, ...]
+    # The right name, by what is left of a misspelling once case, separators and `.txt` are gone.
+    spellings: Mapping[str, str]
+    # The word that the names start with. Some files land in the settings folder that is named after it.
+    word: str
+    is_also_misplaced: bool = False
+
+    @property
+    def settings_folder(self) -> str:
+        return f".{self.word}/"
+
+    @property
+    def fragments(self) -> tuple[str, ...]:
+        """Every misspelling holds one of these."""
+        return self.word, "ignore"
+
+    def meant_as(self, path: str) -> str | None:
+        folder, name = split(path)
+        letters = "".join(letter for letter in name.lower().removesuffix(".txt") if letter not in "._- ")
+        right_name = self.spellings.get(letters)
+        if self.is_also_misplaced and name != ".ignore" and f"/{folder}".endswith(f"/{self.settings_folder}"):
+            right_name = right_name or self.spellings.get(self.word + letters)
+            folder = folder.removesuffix(self.settings_folder)
+        return folder + right_name if right_name and folder + right_name != path else None
 
 
 class SettingsFault(NamedTuple):
@@ -99,6 +123,8 @@ class Assistant(NamedTuple):
     policy: Callable[[Workspace], Policy]
     # Where and how to block a file, in this workspace.
     blocker: Callable[[Workspace], Blocker]
+    # If that is the user's own file, the project's file in which to block when the user asks for it.
+    shared_blocker: Callable[[Workspace], Blocker] | None = None
     # What it calls its ordinary search; and what the channels leave unsaid about a blocked file.
     search_name: str = "search"
     caveat: str = ""
@@ -106,6 +132,8 @@ class Assistant(NamedTuple):
     close_terminal: str = ""
     # Files and folders at the root that show it to be in use.
     signs: tuple[str, ...] = ()
+    # Whether it counts as in use even without such files or chats.
+    may_be_used: Callable[[Workspace], bool] = lambda workspace: False
     # The root's file in which a line hides a file from its search, and does no more.
     hider: str = ""
     # Given a blocked file that search still finds, and the text of the blocker's file.
@@ -127,8 +155,6 @@ class Assistant(NamedTuple):
     content_limit: Callable[[str, int, bytes], ContentLimit | None] | None = None
     # Names that mark a project's root outside git.
     root_markers: tuple[str, ...] = ()
-    # The root's ignore files that it alone reads, for `check`.
-    own_ignore_files: tuple[str, ...] = ()
     misnamed: Misspellings | None = None
     # The faults in those of some paths that are its settings files.
     audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None

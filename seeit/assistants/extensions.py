@@ -1,20 +1,55 @@
 """Skills, subagents and MCP servers: each request describes them, and their bodies wait."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from seeit.assistants.instructions import files_below
-from seeit.model import Standing, StandingKind
+from seeit.assistants.instructions import files_below, named_files_below
+from seeit.model import StandingKind
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
 from seeit.parsers.records import field
+from seeit.words import joined
 from seeit.workspace.contents import text_of
+from seeit.workspace.file_kinds import is_guide
 from seeit.workspace.text import as_bytes
-from seeit.workspace.tree import is_outside, split
+from seeit.workspace.tree import folders_above, is_outside, split
 from seeit.workspace.workspace import Workspace
 
 SKILL_FILE = "SKILL.md"
 
-ExtensionLoader = Callable[[Workspace], Iterable[Standing]]
+
+class Extension(NamedTuple):
+    """A skill, command, subagent or MCP server. `bytes` is the size of its entry in every request."""
+
+    path: str
+    kind: StandingKind
+    name: str
+    bytes: int | None
+    # Why no request lists it, if none does; and whether it was plainly meant to be listed.
+    why_not: str = ""
+    is_mistake: bool = False
+    # Why its name is listed without its description, if it is.
+    only_named: str = ""
+
+
+ExtensionLoader = Callable[[Workspace], Iterable[Extension]]
+
+
+class SkillRules(NamedTuple):
+    """Which files one assistant takes for skills."""
+
+    # The keys that the front matter must have.
+    needs: tuple[str, ...] = ("description",)
+    # How many folders may lie between `skills/` and `SKILL.md`.
+    depths: range = range(100)
+    skips_hidden_folders: bool = True
+    # Whether `SKILL.md` itself may be a symlink. A linked folder always counts.
+    follows_file_links: bool = True
+    # Whether `disable-model-invocation` and `paths` hold a skill back.
+    can_hold_back: bool = False
+    # Whether a skill goes by its folder's name, whatever the front matter says.
+    is_named_by_folder: bool = False
+    # Whether a request holds the skill's path in place of its description.
+    lists_the_path: bool = False
 
 
 def home_folders(workspace: Workspace, *folders: str) -> list[str]:
@@ -22,51 +57,92 @@ def home_folders(workspace: Workspace, *folders: str) -> list[str]:
     return [] if workspace.isolated else [workspace.folder_label(folder) for folder in folders]
 
 
-def skill_files(workspace: Workspace, folder: str, *, nested: bool) -> list[str]:
-    """Unless `nested`, a skill is a folder right below `folder`."""
-    found = [path for path in files_below(workspace, folder) if split(path)[1] == SKILL_FILE]
-    return [
-        path
-        for path in found
-        if nested or path.removeprefix(folder).count("/") == 1 or not path.startswith(folder)
-    ]
+def skills_in(workspace: Workspace, folders: Iterable[str], rules: SkillRules) -> Iterator[Extension]:
+    """With the files that only look like skills."""
+    for folder in folders:
+        files = dict(named_files_below(workspace, folder))
+        for name, path in files.items():
+            own, file = split(name)
+            is_flat = not own and file.endswith(".md") and not is_guide(file)
+            is_in_a_skill = any(
+                above + SKILL_FILE in files for above in folders_above(name)[1:] if above + SKILL_FILE != name
+            )
+            if not (
+                is_flat or file == SKILL_FILE or (file.lower() == SKILL_FILE.lower() and not is_in_a_skill)
+            ):
+                continue
+            if why := _why_not_a_skill(name, workspace.tree.kind(path) == "link", rules):
+                yield Extension(
+                    path, "skill", name, 0, why, is_mistake=not is_in_a_skill and "/." not in f"/{own}"
+                )
+            else:
+                yield from described_files(workspace, [path], "skill", rules, split(own[:-1])[1])
+
+
+def _why_not_a_skill(name: str, is_link: bool, rules: SkillRules) -> str:
+    folder, file = split(name)
+    if file != SKILL_FILE and file.lower() == SKILL_FILE.lower():
+        return f"a skill's file must be named {SKILL_FILE}, in capitals"
+    if file != SKILL_FILE or name.count("/") not in rules.depths:
+        return f"a skill must be the file skills/NAME/{SKILL_FILE}"
+    if rules.skips_hidden_folders and "/." in f"/{folder}":
+        return "a folder whose name starts with a dot is skipped"
+    if is_link and not rules.follows_file_links:
+        return f"a {SKILL_FILE} that is a symlink is skipped; link its folder instead"
+    return ""
 
 
 def markdown_files(workspace: Workspace, folders: Iterable[str]) -> list[str]:
     return [path for folder in folders for path in files_below(workspace, folder) if path.endswith(".md")]
 
 
-def with_front_matter(workspace: Workspace, paths: Iterable[str]) -> Iterator[tuple[str, FrontMatter]]:
+def described_files(
+    workspace: Workspace, paths: Iterable[str], kind: StandingKind, rules: SkillRules, folder_name: str = ""
+) -> Iterator[Extension]:
     for path in dict.fromkeys(paths):
-        if not (workspace.isolated and is_outside(workspace.tree.resolve(path) or "")):
-            text = text_of(workspace, path)
-            yield path, parse_front_matter(text) or FrontMatter({}, text, 1)
+        if workspace.isolated and is_outside(workspace.tree.resolve(path) or ""):
+            continue
+        text = text_of(workspace, path)
+        front = parse_front_matter(text) or FrontMatter({}, text, 1)
+        by_place = folder_name or split(path)[1].removesuffix(".md")
+        name = by_place if rules.is_named_by_folder else front.text("name") or by_place
+        description = front.text("description") or front.body.strip().partition("\n")[0]
+        entry = Extension(
+            path,
+            kind,
+            name,
+            len(as_bytes(front.text("name") + (path if rules.lists_the_path else description))),
+        )
+        if missing := [f"`{key}`" for key in rules.needs if not front.text(key)]:
+            yield entry._replace(
+                why_not=f"its front matter has no {joined(missing, 'or')}", is_mistake=kind == "skill"
+            )
+        elif rules.can_hold_back and front.is_true("disable-model-invocation"):
+            yield entry._replace(why_not="disable-model-invocation keeps it back until you call it")
+        elif rules.can_hold_back and front.globs("paths"):
+            yield entry._replace(why_not="`paths` keeps it back until a matching file is in context")
+        elif description:
+            yield entry
 
 
-def is_held_back(front: FrontMatter) -> bool:
-    """Such a skill waits for the user, or for a matching file."""
-    return front.is_true("disable-model-invocation") or bool(front.globs("paths"))
+def one_for_each_name(found: Iterable[Extension]) -> Iterator[Extension]:
+    """Of several that share a name, the first is listed."""
+    first: dict[str, str] = {}
+    for each in found:
+        if each.why_not or first.setdefault(each.name, each.path) == each.path:
+            yield each
+        else:
+            yield each._replace(why_not=f"{first[each.name]} has the same name, and takes its place")
 
 
-def described(path: str, kind: StandingKind, *parts: str) -> Standing:
-    return Standing(path, kind, "description", len(as_bytes("".join(parts))))
-
-
-def described_files(workspace: Workspace, paths: Iterable[str], kind: StandingKind) -> Iterator[Standing]:
-    """Those that have a description, and do not hold it back."""
-    for path, front in with_front_matter(workspace, paths):
-        if front.text("description") and not is_held_back(front):
-            yield described(path, kind, front.text("name"), front.text("description"))
-
-
-def servers(tables: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterable[Standing]:
+def servers(tables: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterable[Extension]:
     """The MCP servers in some files' tables. Only names are taken, as the values hold tokens."""
     first: dict[str, tuple[str, Any]] = {}
     for file, table in tables:
         for name, server in table.items():
             first.setdefault(name, (file, server))
     return [
-        Standing(file, "mcp", "description", None, name)
+        Extension(file, "mcp", name, None)
         for name, (file, server) in first.items()
         if field(server, "disabled") is not True and field(server, "enabled") is not False
     ]

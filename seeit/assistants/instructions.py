@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from seeit.ignore.access import AccessResolver
 from seeit.model import Evidence, StandingKind
@@ -15,6 +16,10 @@ from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode
 from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from seeit.assistants.base import Assistant
+    from seeit.assistants.extensions import Extension
 
 
 class Instruction(NamedTuple):
@@ -36,6 +41,12 @@ class Instruction(NamedTuple):
     doubt: str = ""
     # Slips in its front matter, by line.
     faults: tuple[tuple[int, str], ...] = ()
+    # For "never": it was plainly meant to be sent.
+    is_mistake: bool = False
+    # The last whole line that is sent, if its text is cut.
+    last_line: int | None = None
+    # The documents that it imports and that do not exist.
+    missing: tuple[str, ...] = ()
 
 
 class Globs(NamedTuple):
@@ -61,9 +72,10 @@ InstructionLoader = Callable[[AccessResolver, str], Mapping[str, Instruction]]
 class InstructionFiles:
     """One assistant's instruction files in a tree. Each folder's are loaded once, when a path leads there."""
 
-    def __init__(self, resolver: AccessResolver, load: InstructionLoader | None) -> None:
+    def __init__(self, resolver: AccessResolver, assistant: "Assistant") -> None:
         self._resolver = resolver
-        self._load = load
+        self._assistant = assistant
+        self._load = assistant.instructions
         self._by_folder: dict[str, dict[str, Instruction]] = {}
 
     def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
@@ -72,16 +84,40 @@ class InstructionFiles:
         found: dict[str, Instruction] = {}
         for folder in dict.fromkeys(["", *inner]):
             for path, instruction in self._in(folder).items():
-                found.setdefault(path, instruction)
+                if path not in found or found[path].when == "never":
+                    found[path] = instruction
         return found
+
+    @cached_property
+    def extensions(self) -> dict[str, "Extension"]:
+        """The skills, commands and subagents, by their real paths.
+
+        One that is listed hides one that is not.
+        """
+        found = self._assistant.extensions(self._resolver.workspace) if self._assistant.extensions else ()
+        return {
+            self._resolver.real_path(each.path): each
+            for each in sorted(found, key=lambda each: not each.why_not)
+        }
+
+    def with_skills(self, paths: Iterable[str]) -> dict[str, Instruction]:
+        """As `for_paths`, and with the skills that are never listed."""
+        unlisted = (each for each in self.extensions.values() if each.why_not)
+        return {
+            each.path: never(each.why_not, is_mistake=each.is_mistake) for each in unlisted
+        } | self.for_paths(paths)
 
     def _in(self, folder: str) -> dict[str, Instruction]:
         if folder not in self._by_folder:
             own = dict(self._load(self._resolver, folder)) if self._load else {}
             # The target of a symlink is what is sent.
-            self._by_folder[folder] = {
-                self._resolver.real_path(path): each for path, each in own.items()
-            } | own
+            real = {path: self._resolver.real_path(path) for path in own}
+            sent = {real[path]: each for path, each in own.items() if each.when != "never"}
+            by_name = {
+                path: sent.get(real[path], each) if each.when == "never" else each
+                for path, each in own.items()
+            }
+            self._by_folder[folder] = {real[path]: each for path, each in own.items()} | sent | by_name
         return self._by_folder[folder]
 
 
@@ -91,6 +127,49 @@ def always_below(folder: str, evidence: Evidence, condition: str = "") -> Instru
     message = f"is sent once the agent works below {folder}{condition}"
     return Instruction(
         "with a matching file", evidence, message, lambda path: path.startswith(folder), folder=folder
+    )
+
+
+def never(why: str, *, is_mistake: bool = False) -> Instruction:
+    return Instruction("never", "tested", f"is not sent, because {why}", is_mistake=is_mistake)
+
+
+def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instruction:
+    """Only the first `size` bytes of a file are sent."""
+    if size >= len(data):
+        return instruction
+    whole_lines = data.count(b"\n", 0, size)
+    cut = (
+        f"but cut without warning in line {whole_lines + 1:,}, "
+        f"after {size:,} of its {len(data):,} bytes ({why})"
+    )
+    return instruction._replace(
+        message=f"{instruction.message}, {cut}", standing_bytes=size, last_line=whole_lines
+    )
+
+
+def folders_up_to(workspace: Workspace, markers: Sequence[str]) -> list[str]:
+    """From the top down: the nearest folder that holds one of the markers, and the folders from there to the
+    root.
+    """
+    folders = ["", *reversed(workspace.ancestors())]
+    marked = (
+        at
+        for at, folder in enumerate(folders)
+        if any("\0" not in name and workspace.disk.kind(folder + name) for name in markers)
+    )
+    return folders[next(marked, 0) :: -1]
+
+
+def beyond(workspace: Workspace, places: list[str], names: Iterable[str]) -> dict[str, Instruction]:
+    """The repository's instruction files that lie above the folders in which an assistant looks."""
+    above = [each for each in workspace.ancestors(within_repository=True) if each not in places]
+    why = (
+        f"the search for instruction files ends at {places[0] or 'the start folder'}, "
+        "which is marked as a project's root"
+    )
+    return dict.fromkeys(
+        existing(workspace, [folder + name for name in names for folder in above]), never(why)
     )
 
 
@@ -104,18 +183,25 @@ def existing(workspace: Workspace, paths: Iterable[str]) -> list[str]:
 
 
 def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
-    """Links to folders are followed, and what is below one has its real path."""
-    tree, pending, seen = workspace.tree, [folder.rstrip("/")], set()
+    return (real for _, real in named_files_below(workspace, folder))
+
+
+def named_files_below(workspace: Workspace, folder: str) -> Iterator[tuple[str, str]]:
+    """Each file's name from the folder, and its path. Links to folders are followed, and give real paths."""
+    tree, pending, seen = workspace.tree, [("", folder.rstrip("/"))], set()
     while pending:
-        real = tree.resolve(path) if tree.kind(path := pending.pop()) == "link" else path
+        start, path = pending.pop()
+        real = tree.resolve(path) if tree.kind(path) == "link" else path
         is_off_limits = real != path and workspace.isolated and is_outside(real or "")
         if not real or real in seen or is_off_limits or tree.kind(real) != "folder":
             continue
         seen.add(real)
         with suppress(UnreadableError):
             files, folders, links = tree.listing(f"{real}/")
-            yield from (f"{real}/{name}" for name in sorted(files))
-            pending += (f"{real}/{name}" for name in sorted([*folders, *links], reverse=True))
+            yield from ((start + name, f"{real}/{name}") for name in sorted(files))
+            pending += (
+                (f"{start}{name}/", f"{real}/{name}") for name in sorted([*folders, *links], reverse=True)
+            )
 
 
 def read_front_matter(workspace: Workspace, path: str) -> FrontMatter | None:
@@ -139,15 +225,22 @@ def with_imports(
             if is_withheld or loaded[importer].when == "never" or not resolver.may_open(importer, access):
                 continue
             for path in imports_of(importer, text_of(workspace, importer), origin):
-                is_news = path not in loaded or loaded[importer].when == "always" != loaded[path].when
+                is_news = (
+                    path not in loaded
+                    or loaded[path].when == "never"
+                    or loaded[importer].when == "always" != loaded[path].when
+                )
                 # A clone lacks the secrets that git ignores, and people's machines have them.
                 if is_news and (
                     existing(workspace, [path]) or (workspace.isolated and resolver.secrets.by_name(path))
                 ):
                     loaded[path] = loaded[importer]._replace(
-                        message=f"is imported by {importer}", kind="import", globs=None
+                        message=f"is imported by {importer}", kind="import", globs=None, faults=(), missing=()
                     )
                     imported[path] = origin
+                # In prose, most other words after an `@` are names of people and packages.
+                elif is_news and path.endswith(".md") and not is_outside(path):
+                    loaded[importer] = loaded[importer]._replace(missing=(*loaded[importer].missing, path))
         frontier = imported
     return loaded
 

@@ -1,7 +1,7 @@
 """Settings files that hold rules."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from seeit.assistants.base import SettingsFault
@@ -50,6 +50,25 @@ def unknown_settings(
     for key in keys:
         workspace.add_notice(f"seeit does not know the setting {key} in {settings.file}, and leaves it out")
     return [UnknownSetting(settings.file, key, may_open) for key in keys]
+
+
+def unknown_about(
+    topic: str,
+    workspace: Workspace,
+    settings: Settings,
+    table: tuple[str, ...],
+    known: Collection[str],
+    may_open: tuple[Channel, ...] = (),
+) -> list[UnknownSetting]:
+    """As `unknown_settings`, in a table with settings of all kinds: only names that match `topic` count."""
+    others = {key for key in mapping(settings.values, *table) if not re.search(topic, key, re.IGNORECASE)}
+    return unknown_settings(workspace, settings, table, {*known, *others}, may_open)
+
+
+def first_set(files: Iterable[Settings], *keys: str) -> tuple[Any, str]:
+    """A value from the first file that sets it, and that file."""
+    found = ((field(file.values, *keys), file.file) for file in files)
+    return next(((value, file) for value, file in found if value is not None), (None, ""))
 
 
 def audit_syntax(

@@ -45,7 +45,7 @@ def tool_table(names_by_reader: Mapping[ToolReader, str]) -> dict[str, ToolReade
     return {name: reader for reader, names in names_by_reader.items() for name in names.split()}
 
 
-def text_of(content: Any) -> str:
+def result_text(content: Any) -> str:
     """The text of a message or a result: a string, or parts, of which some may be documents or resources."""
     if not isinstance(content, list):
         return content if isinstance(content, str) else all_text(content)

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from seeit.checks.blame import RepairTrial
 from seeit.checks.hits import Key, enabled_rules, hits_in
 from seeit.checks.project import Project
 from seeit.checks.repairs import Block, Combined, LineEdit, Repair, Rewrite, combine
 from seeit.checks.rule import Hit, Rule, is_an_error
 from seeit.checks.rules import cancelled_negation
-from seeit.checks.trial import Trial
 from seeit.model import Change
 from seeit.workspace.writing import Proposal, write_files
 
@@ -72,7 +72,7 @@ def _best_of(candidates: list[_Candidate], plan: Plan) -> tuple[Plan | None, lis
         combined = combine(remaining, before)
         tried = {number: remaining[number] for number in combined.descriptions}
         after = before.changing(before.state.edited(combined.proposals))
-        trial = Trial(tried, combined.proposals, before, after)
+        trial = RepairTrial(tried, combined.proposals, before, after)
         objections = combined.refusals or trial.objections() or _in_vain(candidates, combined, before, after)
         for number, objection in sorted(objections.items()):
             rule, hit, _ = candidates[number]

@@ -47,7 +47,7 @@ def wanted_hits(
     project: Project, hits: Iterable[tuple[Rule, Hit]], known: Collection[Key] = ()
 ) -> list[tuple[Rule, Hit]]:
     """Without those that are excluded, allowed by a comment, or already `known`."""
-    files = project.all_ignore_files
+    files = project.ignore_files
     allowed = {file.path: allowances(file, RULES, project.workspace) for file in files}
     private = {file.path for file in files if file.is_private}
     shown = ((rule, _concealed(hit) if hit.file in private else _without_keys(hit)) for rule, hit in hits)
@@ -82,7 +82,9 @@ def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
     touched = [origin for origin in origins.values() if origin]
     extent = project.extent._replace(touched=touched, focus=project.extent.focus and FileList.of(touched))
     moved_to = {origin: path for path, origin in origins.items() if origin}
-    keys = [key_of(rule, hit) for rule, hit in hits_in(Project(old, config, extent), rules)]
+    keys = [
+        key_of(rule, hit) for rule, hit in hits_in(Project(old, config, project.assistants, extent), rules)
+    ]
     return {
         *keys,
         *((rule, moved_to.get(file, file), moved_to.get(subject, subject)) for rule, file, subject in keys),

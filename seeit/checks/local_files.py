@@ -1,9 +1,9 @@
 """Ignore and settings files that this checkout has, and other clones will not."""
 
-from seeit.assistants import binding_names
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import assistants_in_use, held_to_policy
+from seeit.changes.states import State
 from seeit.checks.project import Project
-from seeit.surveys.states import State
 from seeit.workspace.snapshot import Snapshot
 from seeit.workspace.tree import is_outside
 from seeit.workspace.writing import Proposal
@@ -23,7 +23,7 @@ def as_cloned(project: Project) -> State:
     local = [
         path
         for path in found
-        if path not in state.tracked or project.resolver.real_path(path) not in state.tracked
+        if path not in state.tracked or state.resolver().real_path(path) not in state.tracked
     ]
     return state.edited(Proposal(path, None, None) for path in local) if local else state
 
@@ -56,5 +56,7 @@ def will_be_added(project: Project, assistant: Assistant, entry: str, file: str,
     if why != _UNTRACKED or project.comparison is None or isinstance(project.workspace.tree, Snapshot):
         return False
     committed = project.comparison.old.config
-    is_new = entry not in committed.blocked or assistant.name not in binding_names(committed.assistants)
+    is_new = entry not in committed.blocked or assistant not in held_to_policy(
+        committed, assistants_in_use([project.comparison.old.workspace])
+    )
     return is_new or file in project.state.edited_files or not project.state.tracked

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.advice.blocking import CannotEditError, proposal_to_block, with_their_exceptions
 from seeit.assistants import assistant_named
 from seeit.assistants.base import Assistant
+from seeit.changes.blocking import CannotEditError, proposal_to_block, with_their_exceptions
 from seeit.checks.project import IgnoreFile, Project
 from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.text import encode_like, newline_of, split_lines

@@ -17,6 +17,7 @@ class Request(NamedTuple):
     since: str | None = None
     fix: bool = False
     dry_run: bool = False
+    assistants: Sequence[str] = ()
 
 
 class CheckResult(NamedTuple):

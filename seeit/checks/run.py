@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from seeit.assistants.in_use import chosen_assistants
+from seeit.changes.states import WorkTree, git_if_any
 from seeit.checks.fix import apply, plan_fixes
 from seeit.checks.hits import checked_config, enabled_rules, findings_of, hits_in, known_before
 from seeit.checks.project import Extent, Project
@@ -9,7 +11,6 @@ from seeit.checks.result import CheckResult, Request
 from seeit.checks.staged import staged_hits
 from seeit.model import SeeitError
 from seeit.surveys.comparison import compare_index, compare_work_tree
-from seeit.surveys.states import WorkTree, git_if_any
 from seeit.workspace.git import Git
 from seeit.workspace.workspace import Workspace
 
@@ -50,17 +51,30 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
 
 
 def _open_project(workspace: Workspace, git: Git | None, head: str | None, request: Request) -> Project:
-    if git is None:
-        return Project(WorkTree(workspace, None), checked_config(workspace))
-    base = head if request.since is None else _where_it_left(git, request.since)
     is_about_the_change = request.staged or request.since is not None
-    if request.staged:
-        comparison = compare_index(workspace, git, base)
+    comparison = None
+    if git:
+        base = head if request.since is None else _where_it_left(git, request.since)
+        if request.staged:
+            comparison = compare_index(workspace, git, base)
+        else:
+            comparison = compare_work_tree(workspace, git, base, moves=is_about_the_change)
+    state = comparison.new if comparison else WorkTree(workspace, None)
+    config = checked_config(state.workspace)
+    if request.assistants:
+        config = config._replace(assistants=tuple(request.assistants))
+    if comparison and is_about_the_change:
+        sides, touched = [comparison.old, state], sorted(comparison.origins)
     else:
-        comparison = compare_work_tree(workspace, git, base, moves=is_about_the_change)
-    new, extent = comparison.new, Extent(touched=sorted(comparison.origins))
+        sides, touched = [state], list(state.files.below(""))
+    assistants = chosen_assistants([side.workspace for side in sides], request.assistants)
     return Project(
-        new, checked_config(new.workspace), extent, comparison, is_about_the_change=is_about_the_change
+        state,
+        config,
+        assistants,
+        Extent(touched=touched),
+        comparison,
+        is_about_the_change=is_about_the_change,
     )
 
 

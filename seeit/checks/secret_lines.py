@@ -3,17 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from seeit.advice.few_patterns import patterns_for_secrets
 from seeit.assistants.base import Assistant
+from seeit.changes.few_patterns import patterns_for_secrets
 from seeit.checks.project import Project
 from seeit.checks.spared import is_spared
 from seeit.ignore.examples import examples
+from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import CONCEALED
 from seeit.model import Secret
 from seeit.workspace.file_kinds import is_template
 from seeit.workspace.tree import is_outside, split
 
-_USUAL_TEMPLATE = ".env.example"
 # Taken to be in each folder that is not entered, which rules out `*.pem`: a sandbox that denied this file
 # would break every download in Python.
 _CERTIFICATES = "cacert.pem"
@@ -23,16 +23,16 @@ def lines_for_secrets(
     project: Project, secrets: Mapping[str, Secret], assistants: Sequence[Assistant], *, narrow: bool = False
 ) -> list[str]:
     """`narrow` lines have no `!`, and are not copied from the project's own."""
-    state, known = project.state, project.resolver.secrets
+    state, known = project.state, project.known_secrets
     spared = [
         file.folder + example
-        for file in project.all_ignore_files
+        for file in project.ignore_files
         if file.stage.effect == "blocks" and not file.is_private
         for pattern in file.negations
         for example in examples(pattern, ("example",), deep=False)
     ]
     unseen = [path + _CERTIFICATES if path.endswith("/") else path for path in state.ignored]
-    invented = [_USUAL_TEMPLATE, *filter(is_template, spared), *unseen, *secrets]
+    invented = [*filter(is_template, spared), *unseen, *secrets]
     files = state.files.changing({path: "" for path in invented if path not in state.files})
 
     def is_fair(path: str) -> bool:
@@ -49,8 +49,12 @@ def lines_for_secrets(
             if (name := split(path)[1]) not in kept_out and re.fullmatch(r"[\w.-]+", name)
         }
 
+    added = Matcher(project.config.add)
+
     def line_in_use(path: str) -> str | None:
-        decider = project.resolver.chain(path).decider
+        if not narrow and (entry := added.covering(path)):
+            return entry.text
+        decider = state.resolver().chain(path).decider
         if (
             narrow
             or decider is None

@@ -20,6 +20,8 @@ _ROOT_VARIABLE = r"\$(?:PWD|\{(?:PWD|workspaceFolder|workspaceRoot)\})(?=/)"
 _VARIABLE = r"\$(?:HOME|USER|XDG_\w+)\b|\$\{\w+\}|%[A-Z_]{3,}%"
 _HOME_FOLDERS = r"/(?:home|Users|root|mnt/[a-z]|[A-Za-z]/Users)/[^/]+/."
 
+_MAY_BE_A_NAME = ", unless that is the file's name"
+
 # What is wrong, and the lines that were meant if that is plain.
 Diagnosis = tuple[str, list[str] | None]
 
@@ -43,16 +45,36 @@ def diagnose(pattern: Pattern, around: Surroundings = Surroundings()) -> Diagnos
     return _pasted(glob) or _outside(glob, around) or _other_syntax(pattern, glob, around)
 
 
+def is_in_doubt(fault: str) -> bool:
+    """Whether the line may be right as it stands, and name a file that this clone lacks."""
+    return fault.endswith(_MAY_BE_A_NAME)
+
+
+def plain_fault(pattern: Pattern) -> str:
+    fault, _ = diagnose(pattern) or ("", None)
+    return "" if is_in_doubt(fault) else fault
+
+
+def is_whole_pattern(text: str) -> bool:
+    """Whether it is hardly the first words of a longer name."""
+    return re.search(r"\*|/$|(?:^|/)\.\w[\w.-]*$|\.[a-z]\w{0,7}$", text) is not None
+
+
 def _pasted(glob: str) -> Diagnosis | None:
     """What comes along from a chat, a document, a settings file or a merge."""
     if re.match(r"(?:<{7}|>{7}|\|{7})(?: |$)", glob):
         return "is the marker of a merge conflict that was never resolved", None
     if re.search(_INVISIBLE, glob) or re.search(_ODD_SPACE, glob):
         plain = re.sub(_ODD_SPACE, " ", re.sub(_INVISIBLE, "", glob)).strip()
+        # macOS puts such a space in the name of a screenshot, and some scripts need a joiner.
+        if not plain.isascii() or re.search(_ODD_SPACE, glob.strip()):
+            return f"has an invisible character{_MAY_BE_A_NAME}", None
         return "has an invisible character", [plain] if plain else []
     bullet = re.fullmatch(r"[-*+\u2022\u2013] +(\S.*)", glob)
     # `* copy.*` is a glob, and a usual one.
     if bullet and (glob[0] != "*" or bullet[1][0] in ".*" or bullet[1].endswith("/")):
+        if " " in bullet[1]:
+            return f"starts with a list's bullet{_MAY_BE_A_NAME}", None
         return "starts with a list's bullet, which counts as part of the name", [bullet[1]]
     if quoted := re.fullmatch(_QUOTED, glob):
         return "has quotes, which count as part of the name", re.split(
@@ -60,10 +82,20 @@ def _pasted(glob: str) -> Diagnosis | None:
         )
     if rule := re.fullmatch(r"(?i)read\((.+)\),?", glob):
         return "is a deny rule, which belongs in a settings file", [re.sub(r"^\./", "/", rule[1])]
+    return _listed(glob)
+
+
+def _listed(glob: str) -> Diagnosis | None:
     items = [item.strip() for item in glob.split(",")]
-    is_a_list = re.search(r", +\S|,[.*/]|/,|,$", glob) and not re.search(r"[{\[(]", glob)
-    if is_a_list and (any(re.search(r"[.*/]", item) for item in items[:-1]) or ", " in glob) and glob != "*,":
+    if not re.search(r", +\S|,[.*/]|/,|,$", glob) or re.search(r"[{\[(]", glob) or glob == "*,":
+        return None
+    if all(map(is_whole_pattern, items[:-1])) and (
+        not items[-1] or is_whole_pattern(items[-1]) or "/," in glob
+    ):
         return "is a list, but each line is one pattern", list(filter(None, items))
+    # `Acme, Inc` is a name.
+    if ", " in glob and not re.search(", +[A-Z0-9]", glob):
+        return f"looks like a list, but each line is one pattern{_MAY_BE_A_NAME}", None
     return None
 
 

@@ -31,6 +31,7 @@ from seeit.workspace.tree import label_of
 @click.option("--fix", is_flag=True, help="Repair the errors whose intent is plain.")
 @click.option("--dry-run", is_flag=True, help="With --fix: show the repairs, and write nothing.")
 @click.option("--explain", "rule", metavar="RULE", help="Describe a rule, with an example.")
+@options.assistant()
 @options.config
 @options.secrets_from
 @options.names_only
@@ -45,6 +46,7 @@ def command(
     fix: bool,
     dry_run: bool,
     rule: str | None,
+    assistant: tuple[str, ...],
     root: str | None,
     output_format: str,
     colour: str,
@@ -67,12 +69,12 @@ def command(
         require_known(rule, RULES, "unknown rule")
         show(explanation(RULES[rule]), colour)
         return 0
-    request = Request(staged=staged, since=since, fix=fix, dry_run=dry_run)
+    request = Request(staged=staged, since=since, fix=fix, dry_run=dry_run, assistants=assistant)
     _refuse_conflicts(request, folders, root)
     if folders:
         results = [_checked(folder, request, where) for folder in dict.fromkeys(folders)]
     else:
-        results = [check(opened(root=root, isolated=True, **where)[0], request)]
+        results = [check(opened(root=root, for_every_clone=True, **where)[0], request)]
     notify(notices_of(results))
     write(
         findings.render(output_format, results, terminal_for(sys.stdout, colour)),
@@ -100,7 +102,7 @@ def _checked(folder: str, request: Request, where: dict[str, Any]) -> CheckResul
     """One repository that cannot be read does not stop the others."""
     name = os.path.normpath(folder).replace(os.sep, "/")
     try:
-        workspace, _ = opened(root=folder, isolated=True, **where)
+        workspace, _ = opened(root=folder, for_every_clone=True, **where)
         if workspace.prefix:
             workspace.add_notice(
                 "is judged as the folder open in the editor, without the policy and blocks above it; "

@@ -4,18 +4,18 @@ from typing import Any
 
 import click
 
-from seeit.assistants import ALL, assistants_named
-from seeit.chats.history import NO_CHAT
+from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
 from seeit.opening import opened
-from seeit.presence.conversation import ChatChoice, open_conversation
+from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
 from seeit.presence.what_if import WhatIf
 from seeit.report.context import context_json, context_text, next_turn_text
 from seeit.report.standing import standing_record, standing_text
 from seeit.surveys.context import context_window
 from seeit.surveys.standing import standing_load
+from seeit.words import joined
 
 
 @click.command("context", short_help="What is in the chat's window; with --new-chat, what it starts with.")
@@ -25,7 +25,7 @@ from seeit.surveys.standing import standing_load
 @options.next_turn
 @options.output()
 def command(
-    assistant: str,
+    assistant: tuple[str, ...],
     chat: str | None,
     chat_store: str | None,
     prompt: str | None,
@@ -39,33 +39,33 @@ def command(
 ) -> None:
     """Show how full the chat's window is, and its files turn by turn, with the summaries marked.
 
-    With --new-chat it needs no chat, and lists what every request starts with: rules, instruction files,
+    The default is the latest chat of any assistant in use. With --new-chat it needs no chat, and lists what
+    every request starts with: rules, instruction files,
     skills, subagents and MCP servers.
 
     \b
     Examples:
       seeit context
-      seeit context --new-chat --assistant all
+      seeit context --new-chat
       seeit context --chat 3f2a --mode ask
     """
-    if assistant == ALL and not new_chat:
-        raise click.UsageError("a chat is one assistant's: name it, or add --new-chat")
     workspace, _ = opened(any_root=True, **where)
-    assistants = assistants_named(assistant)
-    first = assistants[0]
+    assistants = chosen_assistants([workspace], assistant, chat_store)
     what_if = WhatIf(
         prompt, mention, new_chat=new_chat, mode=mode and mode.lower(), mentioned_chats=mention_chat
     )
-    what_if.validate(first.modes)
-    choice = ChatChoice(NO_CHAT) if len(assistants) > 1 else ChatChoice(chat, chat_store)
-    conversation = open_conversation(workspace, first, choice, what_if)
+    what_if.validate([known for each in assistants for known in each.modes])
+    choice = ChatChoice(chat, chat_store)
+    writer = writer_of_current(workspace, assistants, choice) or assistants[0]
+    conversation = open_conversation(workspace, writer, choice, what_if)
     timeline, window = conversation.timeline, context_window(conversation)
     loads = [(each, standing_load(each.resolver(workspace), each)) for each in assistants]
     notify(workspace.notices())
     is_empty = not (timeline.turns or timeline.entries)
     if is_empty and (timeline.unreadable or not conversation.absence_evidence):
         raise SeeitError(
-            f"no chat of {first.title} could be read: `seeit sources` shows where seeit looked, "
+            f"no chat of {joined((each.title for each in assistants), 'or')} could be read: "
+            "`seeit sources` shows where seeit looked, "
             "and `seeit context --new-chat` what a chat starts with"
         )
     if output_format == "json":

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from seeit.assistants.base import Assistant
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import ACCESSES
@@ -15,17 +14,18 @@ from seeit.report.diff import diff_json, diff_markdown, diff_text
 @click.command("diff", short_help="Files whose access differs between two revisions.")
 @click.argument("base", default="HEAD")
 @click.argument("head", required=False)
-@options.chosen_assistants
+@options.assistant()
 @options.root
 @options.config
 @options.secrets_from
+@options.names_only
 @options.always_isolated
-@options.fail_on
+@options.fail_on(*ACCESSES)
 @options.output("text", "json", "markdown")
 def command(
     base: str,
     head: str | None,
-    chosen: list[Assistant],
+    assistant: tuple[str, ...],
     fail_on: frozenset[str],
     output_format: str,
     colour: str,
@@ -43,11 +43,9 @@ def command(
     """
     from seeit.surveys.diff import diff
 
-    workspace, _ = opened(isolated=True, **where)
-    difference = diff(workspace, chosen, base, head)
+    workspace, _ = opened(for_every_clone=True, **where)
+    difference = diff(workspace, assistant, base, head)
     notify(difference.notices)
-    if beyond := sorted(fail_on.difference(ACCESSES)):
-        notify([f"diff judges access alone, so --fail-on {','.join(beyond)} never matches"])
     if output_format == "text":
         show(diff_text(difference), colour)
     else:

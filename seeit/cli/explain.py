@@ -8,16 +8,16 @@ from typing import Any
 import click
 
 from seeit.api import explain
-from seeit.assistants import assistant_named, assistants_named
+from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.group import COMMANDS, IS_IMPLIED, yields_to_a_path
+from seeit.cli.group import COMMANDS, IS_IMPLIED
 from seeit.cli.output import notify, show, write
 from seeit.ignore.searchable import SearchableFiles
-from seeit.model import Report
+from seeit.model import VERDICTS, Report
 from seeit.opening import opened
-from seeit.report.explain import long_form
+from seeit.report.explain import long_forms
 from seeit.report.explain_table import answers_table, leads_table
-from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.report.terminal import BLANK, Row, row
 from seeit.workspace.typed_paths import line_in, read_path_list
 
 _MOST_LEADS = 30
@@ -39,7 +39,7 @@ _MOST_LEADS = 30
 @click.option(
     "--summarized-turns-ago", type=int, metavar="N", help="State that the chat was summarized N turns ago."
 )
-@options.fail_on
+@options.fail_on(*VERDICTS)
 @options.output()
 def command(
     paths: tuple[str, ...],
@@ -66,7 +66,7 @@ def command(
     if is_a_search:
         paths = _leads(question)
     if paths and not is_a_search and click.get_current_context().meta.get(IS_IMPLIED):
-        _mind_commands(paths[0], question["root"])
+        _mind_commands(paths[0])
     piped = (
         read_path_list(sys.stdin.buffer.read(), verbatim=question["verbatim"])
         if from_stdin and sys.stdin
@@ -100,15 +100,15 @@ def _leads(question: dict[str, Any]) -> tuple[str, ...]:
         raise click.UsageError("give a PATH, --stdin or --prompt")
     keys = ("root", "isolated", "hierarchical", "global_ignore", "names_only", "secrets_from")
     workspace, _ = opened(any_root=True, **{key: question[key] for key in keys})
-    assistant = assistants_named(question["assistant"])[0]
-    paths: list[str] = []
-    for own in map(workspace.at, workspace.folders or [workspace.root]):
-        resolver = assistant.resolver(own)
-        searcher = PromptSearch(question["prompt"], resolver, SearchableFiles(resolver))
-        paths += map(own.absolute, searcher.leads())
+    paths: dict[str, None] = {}
+    for assistant in chosen_assistants([workspace], question["assistant"], question["chat_store"]):
+        for own in map(workspace.at, workspace.folders or [workspace.root]):
+            resolver = assistant.resolver(own)
+            searcher = PromptSearch(question["prompt"], resolver, SearchableFiles(resolver))
+            paths |= dict.fromkeys(map(own.absolute, searcher.leads()))
     if len(paths) > _MOST_LEADS:
         notify([f"the prompt leads to {len(paths):,} files; these are the first {_MOST_LEADS}"])
-    return tuple(paths[:_MOST_LEADS])
+    return tuple(paths)[:_MOST_LEADS]
 
 
 def _only_candidate(report: Report) -> str | None:
@@ -121,33 +121,20 @@ def _only_candidate(report: Report) -> str | None:
 
 
 def _answers(report: Report, verbose: bool) -> Iterator[Row]:
-    return _long_forms(report) if verbose or len(report.files) <= 1 else answers_table(report)
+    is_one_path = len(report.files) == len({answer.assistant for answer in report.files})
+    return long_forms(report) if verbose or is_one_path else answers_table(report)
 
 
-def _mind_commands(first: str, root: str | None) -> None:
+def _mind_commands(first: str) -> None:
     """`seeit --root . check` must not pass as an answer about a file named check."""
-    if yields_to_a_path(first, root):
-        notify(
-            [f"{first} is taken for the path of that name; for the command, write `seeit {first} --dry-run`"]
-        )
-    elif first in COMMANDS:
+    if first in COMMANDS:
         raise click.UsageError(
             f"put options after the command, `seeit {first} ...`; for the file, write ./{first}"
         )
-    elif first.isalpha() and not os.path.lexists(first):
+    if first.isalpha() and not os.path.lexists(first):
         from difflib import get_close_matches
 
         notify(
             f"{first} is taken for a path; did you mean `seeit {name}`?"
             for name in get_close_matches(first, COMMANDS, 1, 0.75)
         )
-
-
-def _long_forms(report: Report) -> Iterator[Row]:
-    several = len({answer.assistant for answer in report.files}) > 1
-    for index, answer in enumerate(report.files):
-        if index:
-            yield BLANK
-        if several:
-            yield row(Span(f"[{answer.assistant}]", "dim"))
-        yield from long_form(answer, assistant_named(answer.assistant), report.chats.get(answer.assistant))

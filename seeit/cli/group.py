@@ -2,7 +2,6 @@
 
 import os
 from importlib import import_module
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import click
@@ -15,21 +14,6 @@ if TYPE_CHECKING:
 COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "protect", "check", "diff")
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
-# A script may mean a path by this name. Only the command has these options.
-_MAY_BE_PATHS = {"protect": ("--write", "--dry-run", "--config", "--secrets-from", "-h", "--help")}
-
-
-def yields_to_a_path(name: str, root: str | None) -> bool:
-    return name in _MAY_BE_PATHS and any(
-        os.path.lexists(os.path.join(each, name)) for each in ("", root or "")
-    )
-
-
-def _starts_with_a_command(args: list[str]) -> bool:
-    words = [word for each in args for word in (each.split("=", 1) if each.startswith("--") else [each])]
-    if yields_to_a_path(args[0], dict(pairwise(words)).get("--root")):
-        return any(option in words for option in _MAY_BE_PATHS[args[0]])
-    return args[0] in (*COMMANDS, *_OWN_OPTIONS)
 
 
 class _Commands(click.Group):
@@ -44,7 +28,7 @@ class _Commands(click.Group):
             args = ["--help"]
         elif args[:1] == ["help"] and set(args[1:]) <= set(COMMANDS) and not os.path.lexists("help"):
             args = [*args[1:2], "--help"]
-        elif args and not _starts_with_a_command(args):
+        elif args and args[0].partition("=")[0] not in (*COMMANDS, *_OWN_OPTIONS):
             ctx.meta[IS_IMPLIED] = True
             args = ["explain", *args]
         return super().parse_args(ctx, args)
@@ -70,7 +54,7 @@ def seeit() -> None:
     \b
     Examples:
       seeit src/app.ts            the verdict, its reasons, and what to do
-      seeit .env --assistant all  the same file for every assistant
+      seeit .env --assistant all  the same for every assistant, in use or not
       seeit scan --tree           the whole repository
       seeit context --new-chat    what is sent with every request
       seeit leaks                 secrets that got into a chat

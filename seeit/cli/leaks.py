@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from seeit.assistants import ALL, assistants_named
+from seeit.assistants import ALL
+from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
@@ -24,14 +25,19 @@ from seeit.surveys.leaks import find_leaks
 @options.secrets_from
 @options.output()
 def command(
-    assistant: str, chat: str | None, chat_store: str | None, output_format: str, colour: str, **where: Any
+    assistant: tuple[str, ...],
+    chat: str | None,
+    chat_store: str | None,
+    output_format: str,
+    colour: str,
+    **where: Any,
 ) -> int:
     """Find blocked or secret-looking files whose text entered any chat of this workspace.
 
     Exits with 1 if it finds one; otherwise with 2 if there is no chat store, or a chat that cannot be read.
     """
     workspace, _ = opened(any_root=True, **where)
-    chosen = assistants_named(assistant)
+    chosen = chosen_assistants([workspace], assistant or [ALL])
     leaks = find_leaks(workspace, chosen, ChatChoice(chat, chat_store))
     notify(workspace.notices())
     if leaks is None:

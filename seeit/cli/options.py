@@ -5,10 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
-from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named
-from seeit.assistants.base import Assistant
+from seeit.assistants import ALL, NAMES
 from seeit.chats.history import LATEST, NO_CHAT
-from seeit.cli.output import notify
 from seeit.model import VERDICTS
 from seeit.workspace.environment import Environment
 from seeit.workspace.typed_paths import with_wildcards_expanded
@@ -51,44 +49,27 @@ def output(*formats: str) -> Decorator[Any]:
     )
 
 
-def assistant(*, default: str = DEFAULT) -> Decorator[Any]:
+def assistant(default: str = "every assistant that the project uses") -> Decorator[Any]:
     return click.option(
-        "--assistant",
-        type=one_of(*NAMES, ALL),
-        multiple=True,
-        default=[default],
-        callback=_last_assistant,
-        help=f"Default: {default}.",
+        "--assistant", type=one_of(*NAMES, ALL), multiple=True, help=f"May be repeated. Default: {default}."
     )
 
 
-def _last_assistant(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> str:
-    """`diff` and `protect` take several, so a user may expect that here."""
-    if len(set(given)) > 1 and given[-1] != ALL:
-        notify([f"this command takes one --assistant, or `all`: the answer is for {given[-1]} alone"])
-    return given[-1]
+def fail_on(*verdicts: str) -> Decorator[Any]:
+    def parsed(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> frozenset[str]:
+        words = frozenset(word.strip().lower() for value in given for word in value.split(","))
+        if unknown := sorted(words.difference(verdicts)):
+            hint = ": this command reads no chat, so see `seeit leaks`" if unknown[0] in VERDICTS else ""
+            raise click.BadParameter(f"{unknown[0]!r} is not one of {', '.join(verdicts)}{hint}")
+        return words
 
-
-def _assistants(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> list[Assistant]:
-    return [assistant_named(name) for name in NAMES if name in given or ALL in given]
-
-
-chosen_assistants = click.option(
-    "--assistant",
-    "chosen",
-    type=one_of(*NAMES, ALL),
-    multiple=True,
-    callback=_assistants,
-    help="May be repeated. Default: Cursor, and each that the repository shows signs of.",
-)
-
-
-def _verdicts(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> frozenset[str]:
-    words = [word.strip().lower() for value in given for word in value.split(",")]
-    for word in words:
-        if word not in VERDICTS:
-            raise click.BadParameter(f"{word!r} is not one of {', '.join(VERDICTS)}")
-    return frozenset(words)
+    return click.option(
+        "--fail-on",
+        multiple=True,
+        metavar="VERDICT,...",
+        callback=parsed,
+        help="Exit 1 if a file gets one of these.",
+    )
 
 
 def expanded(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> tuple[str, ...]:
@@ -115,8 +96,8 @@ workspace = _all_of(
     ),
     click.option("--global-ignore", multiple=True, metavar="PATTERN", help="Add to the global ignore list."),
 )
-# `check`, `diff` and `protect` take the flag, so that one set of options serves every command.
-always_isolated = click.option("--isolated", is_flag=True, hidden=True, expose_value=False)
+# `check` and `diff` take the flag, so that one set of options serves every command.
+always_isolated = click.option("--isolated", is_flag=True, hidden=True)
 names_only = click.option("--names-only", is_flag=True, help="Open no blocked or secret-looking file.")
 config = click.option("--config", type=ANY_PATH, metavar="FILE", help="Use this in place of seeit.toml.")
 secrets_from = click.option(
@@ -150,11 +131,4 @@ next_turn = _all_of(
     ),
     click.option("--new-chat", is_flag=True, help="Ask what a new chat would leave."),
     click.option("--mode", metavar="MODE", help="Ask what a switch to this mode would leave."),
-)
-fail_on = click.option(
-    "--fail-on",
-    multiple=True,
-    metavar="VERDICT,...",
-    callback=_verdicts,
-    help="Exit 1 if a file gets one of these.",
 )

@@ -4,12 +4,11 @@ from typing import Any
 
 import click
 
-from seeit.assistants.base import Assistant
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.opening import opened
 from seeit.protect.plan import plan_protection
-from seeit.protect.still_open import still_open
+from seeit.protect.still_open import blocked_only_here, still_open
 from seeit.report.protect import Outcome, protect_json, protect_text
 from seeit.workspace.writing import write_files
 
@@ -17,18 +16,17 @@ from seeit.workspace.writing import write_files
 @click.command("protect", short_help="The lines that block this repository's secrets; --write adds them.")
 @click.option("--write", "writes", is_flag=True, help="Make the edits.")
 @click.option("--dry-run", is_flag=True, help="Only show them, which is the default.")
-@options.chosen_assistants
+@options.assistant()
 @options.root
 @options.config
 @options.secrets_from
 @options.names_only
-@click.option("--isolated", is_flag=True, help="Leave your own settings out of what is still open.")
+@click.option("--isolated", is_flag=True, help="Do not read your own settings or chats.")
 @options.output()
 def command(
     writes: bool,
     dry_run: bool,
-    chosen: list[Assistant],
-    isolated: bool,
+    assistant: tuple[str, ...],
     output_format: str,
     colour: str,
     **where: Any,
@@ -44,15 +42,15 @@ def command(
       seeit protect --secrets-from gitleaks.sarif
     """
     # Other clones must be safe too, so the user's own settings count for nothing in the plan.
-    workspace, _ = opened(isolated=True, **where)
-    protection = plan_protection(workspace, chosen)
-    here, _ = opened(root=workspace.root, isolated=isolated, names_only=workspace.names_only)
-    ways = still_open(here, protection)
+    workspace, _ = opened(for_every_clone=True, **where)
+    protection = plan_protection(workspace, assistant)
+    here = workspace.on_this_machine()
+    ways, only_here = still_open(here, protection), blocked_only_here(here, protection)
     is_written = writes and not dry_run
     if is_written:
         write_files(workspace, protection.proposals)
     notify(workspace.notices())
-    outcome = Outcome(protection, ways, is_written, by_contents=not workspace.names_only)
+    outcome = Outcome(protection, ways, only_here, is_written, by_contents=not workspace.names_only)
     if output_format == "json":
         write(protect_json(workspace.root, workspace.notices(), outcome))
     else:

@@ -1,26 +1,27 @@
 """`seeit scan`"""
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from seeit.assistants import assistants_named
+from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.cli.progress import progress
-from seeit.model import ACCESSES, Access
+from seeit.model import ACCESSES, STRICTNESS, Access
 from seeit.opening import opened
 from seeit.report.json_records import Record
-from seeit.report.scan import scan_json, scan_summary, scans_side_by_side
+from seeit.report.scan import scan_json, scan_text
 from seeit.report.scan_tree import scan_tree
 from seeit.report.terminal import BLANK, Row, row
-from seeit.surveys.scan import Scan, scan
+from seeit.surveys.scan import Scan, access_by_entry, by_exposure, scan
 
 
 @click.command("scan", short_help="Counts, the heaviest rules and exposed secrets, for a whole tree.")
 @click.argument("folder", required=False, type=options.ANY_PATH, metavar="[DIR]")
 @click.option("--all", "everything", is_flag=True, help="Enter excluded folders too.")
-@click.option("--contents", is_flag=True, help="Look inside the files for keys too.")
+@click.option("--contents", is_flag=True, help="Look for keys in source and large files too.")
 @click.option("--noise", is_flag=True, help="Findable bytes by folder, and what looks generated or vendored.")
 @click.option("--tree", is_flag=True, help="Draw the folders, with their counts.")
 @click.option(
@@ -33,7 +34,7 @@ from seeit.surveys.scan import Scan, scan
 @options.config
 @options.secrets_from
 @options.names_only
-@options.fail_on
+@options.fail_on(*ACCESSES)
 @options.output()
 def command(
     folder: str | None,
@@ -44,7 +45,7 @@ def command(
     depth: int,
     only: Access | None,
     verbatim: bool,
-    assistant: str,
+    assistant: tuple[str, ...],
     fail_on: frozenset[str],
     output_format: str,
     colour: str,
@@ -60,11 +61,14 @@ def command(
       seeit scan --contents
       seeit scan --noise
     """
-    assistants = assistants_named(assistant)
-    if noise and (tree or only or len(assistants) > 1):
-        raise click.UsageError("--noise is about one assistant, and goes with neither --tree nor --list")
-    _refuse_conflicts(tree, only, verbatim, len(assistants) > 1 and output_format == "text", fail_on)
+    if noise + tree + bool(only) > 1:
+        raise click.UsageError("--noise, --tree and --list do not go together")
+    if verbatim and not only:
+        raise click.UsageError("-z needs --list")
     workspace, labels = opened([] if folder is None else [folder], **where)
+    assistants = chosen_assistants([workspace], assistant)
+    if noise:
+        assistants = sorted(assistants, key=lambda each: not each.hider)[:1]
     with progress() as on_progress:
         scans = scan(
             workspace,
@@ -81,30 +85,20 @@ def command(
     elif noise:
         show(noise_rows, colour)
     elif only:
-        _list(scans[0], only, verbatim)
+        _list(scans, only, verbatim)
     elif tree:
-        show([*scan_tree(scans[0].tally, depth), BLANK, *scan_summary(scans[0])], colour)
+        first = by_exposure(scans)[0]
+        heading = [row(prose=f"The tree is drawn for {first.assistant.title}, which can read the most.")]
+        show(
+            [*(heading if len(scans) > 1 else ()), *scan_tree(first.tally, depth), BLANK, *scan_text(scans)],
+            colour,
+        )
     else:
-        show(scan_summary(scans[0]) if len(scans) == 1 else scans_side_by_side(scans), colour)
+        show(scan_text(scans), colour)
     return int(
         bool(fail_on)
         and any(decision.access in fail_on for each in scans for _, decision in each.tally.entries())
     )
-
-
-def _refuse_conflicts(
-    tree: bool, only: Access | None, verbatim: bool, side_by_side: bool, fail_on: frozenset[str]
-) -> None:
-    if tree and only:
-        raise click.UsageError("--tree and --list do not go together")
-    if verbatim and not only:
-        raise click.UsageError("-z needs --list")
-    if side_by_side and (tree or only):
-        raise click.UsageError("--tree and --list show one assistant: name it, or use --format json")
-    if beyond := sorted(fail_on.difference(ACCESSES)):
-        raise click.UsageError(
-            f"scan reads no chat, so no file can be {beyond[0]}: see `seeit leaks` and `seeit context`"
-        )
 
 
 def _noise(result: Scan) -> tuple[list[Row], Record]:
@@ -116,8 +110,11 @@ def _noise(result: Scan) -> tuple[list[Row], Record]:
     return list(noise_text(found)), {"noise": noise_record(found)}
 
 
-def _list(result: Scan, only: Access, verbatim: bool) -> None:
-    paths = (path for path, decision in result.tally.entries() if decision.access == only)
+def _list(scans: Sequence[Scan], only: Access, verbatim: bool) -> None:
+    """With several assistants, an entry has the access of the one to which it is most open."""
+    paths = (
+        path for path, each in access_by_entry(scans).items() if min(each, key=STRICTNESS.__getitem__) == only
+    )
     if verbatim:
         write((f"{path}\0" for path in paths), raw=True)
     else:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from seeit.assistants import assistants_named
+from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.opening import opened
@@ -17,13 +17,15 @@ from seeit.surveys.sources import sources
 @options.workspace
 @options.chat_store
 @options.output()
-def command(assistant: str, chat_store: str | None, output_format: str, colour: str, **where: Any) -> None:
+def command(
+    assistant: tuple[str, ...], chat_store: str | None, output_format: str, colour: str, **where: Any
+) -> None:
     """List every ignore file, setting and chat store that seeit looks for: found, absent or unreadable.
 
     Below the root, only the ignore files that exist are listed, and excluded folders are not entered.
     """
     workspace, _ = opened(names_only=True, **where)
-    found = sources(workspace, assistants_named(assistant), chat_store)
+    found = sources(workspace, chosen_assistants([workspace], assistant, chat_store), chat_store)
     notify(workspace.notices())
     if output_format == "json":
         write(sources_json(workspace.root, workspace.notices(), found))

@@ -168,9 +168,12 @@ class AccessResolver:
 
     def _by_name(self, path: str) -> AccessResult:
         result = self._of_chain(self.chain(path), self.matched_folders(path))
-        if is_outside(path) and not path.startswith(self.evaluator.policy.added_folders):
-            return _with_outcome(result, "outside", self.evaluator.policy.outside_root)
-        return result
+        if not is_outside(path):
+            return result
+        policy = self.evaluator.policy
+        added = (outcome for folder, outcome in policy.added_folders.items() if path.startswith(folder))
+        outcome = next(added, policy.outside_root)
+        return _with_outcome(result, "outside", outcome) if outcome else result
 
     def real_path(self, path: str) -> str:
         """The one label that a file has under all of its symlinks."""
@@ -235,4 +238,6 @@ def _with_outcome(result: AccessResult, stage: str, outcome: FixedOutcome) -> Ac
         return AccessResult(
             result.access, (*result.reasons, reason), tuple(weaker), outcome.narrow(result.channels)
         )
+    if outcome.doubt and result.access != "blocked":
+        disputes += (Dispute("hidden", outcome.doubt),)
     return AccessResult(access, (reason, *result.reasons), disputes, outcome.narrow(result.channels))

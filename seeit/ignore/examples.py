@@ -1,6 +1,7 @@
 """Invented paths that a pattern matches, for faults that do not depend on a file being there."""
 
 import string
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -63,3 +64,55 @@ def _text(token: Token, filler: str) -> str:
 
 def _is_in(character: str, bracket: Bracket) -> bool:
     return character in bracket.members or any(first <= character <= last for first, last in bracket.ranges)
+
+
+def as_file(path: str) -> str:
+    """An example itself or, if it is a folder, a file in it."""
+    return f"{path}{FILLERS[0]}.txt" if path.endswith("/") else path
+
+
+@lru_cache(maxsize=2**14)
+def common_path(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...] | None:
+    """The names of a path that the segments of two patterns both match, if there is one."""
+    if ANY_FOLDERS not in first[-1:] + second[-1:]:
+        if not (first and second):
+            return None if first or second else ()
+        name = _common_name(first[-1], second[-1])
+        above = None if name is None else common_path(first[:-1], second[:-1])
+        return None if name is None or above is None else (*above, name)
+    if first[-1:] != (ANY_FOLDERS,):
+        first, second = second, first
+    # The `**` stands for the last few levels of the other pattern.
+    for kept in range(len(second), -1, -1):
+        for start in dict.fromkeys([kept, kept + (second[kept : kept + 1] == (ANY_FOLDERS,))]):
+            if (above := common_path(first[:-1], second[:start])) is not None:
+                below = (_name(each, FILLERS[0]) for each in second[start:] if each != ANY_FOLDERS)
+                return (*above, *below)
+    return None
+
+
+def _common_name(first: str, second: str) -> str | None:
+    """The shortest name that two globs match, found by stepping through both at once."""
+    if not any(sign in first + second for sign in "*?[\\"):
+        return first if first.lower() == second.lower() else None
+    one, other = ([token for token, _ in tokenize(glob)] for glob in (first, second))
+    pending, seen = deque([(0, 0, "")]), set()
+    while pending:
+        i, j, name = pending.popleft()
+        if (i, j) == (len(one), len(other)) and name.strip("."):
+            return name
+        if (state := (i, j, bool(name.strip(".")))) in seen:
+            continue
+        seen.add(state)
+        a, b = one[i : i + 1], other[j : j + 1]
+        pending.extendleft([(i + 1, j, name)] * (a == [Wild.RUN]) + [(i, j + 1, name)] * (b == [Wild.RUN]))
+        for character in (_text(token, "x") for token in a + b) if a and b else ():
+            if _accepts(a[0], character) and _accepts(b[0], character):
+                pending.append((i + (a != [Wild.RUN]), j + (b != [Wild.RUN]), name + character))
+    return None
+
+
+def _accepts(token: Token, character: str) -> bool:
+    if isinstance(token, Bracket):
+        return _is_in(character, token) != token.negated
+    return isinstance(token, Wild) or token.lower() == character.lower()

@@ -1,5 +1,6 @@
 """Reading an ignore file, and compiling an ignore list into its layers."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -13,6 +14,9 @@ from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.text import decode_utf8
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
+
+# `Icon` and a CR is the name of a file on macOS.
+LONE_CR = re.compile(rb"(?<!Icon)(?<!Icon\r)(?<!\[)\r[^\r\n]")
 
 
 def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str) -> list[IgnoreList]:
@@ -39,9 +43,9 @@ def ignore_file_data(workspace: Workspace, stage: Stage, file: str, folder: str)
         raise SeeitError(f"{file} is over the limit of {limits.IGNORE_FILE_LINES:,} lines")
     if b"\0" in data:
         workspace.add_notice(f"{file} holds UTF-16 text, and those lines do not work: save it as UTF-8")
-    elif b"\n" not in data and b"\r" in data.rstrip():
+    elif LONE_CR.search(data):
         workspace.add_notice(
-            f"{file} ends its lines with CR alone, so it is read as one line: save it with LF"
+            f"{file} ends lines with CR alone, so they are read as one line: save it with LF"
         )
     if is_private(workspace, file):
         workspace.add_notice(

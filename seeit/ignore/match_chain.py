@@ -53,6 +53,12 @@ class MatchChain:
         return levels[::-1]
 
     @cached_property
+    def outcome(self) -> tuple[Access, Channels, frozenset[Access]]:
+        """All that can differ between two chains, apart from their reasons."""
+        doubts = frozenset(each.access for each in self.disputes) if self.access == "blocked" else frozenset()
+        return self.access, self.channels, doubts
+
+    @cached_property
     def _own_strictness(self) -> list[int]:
         return strictness_by_alternative(self.policy.alternatives, self._all_matches)
 

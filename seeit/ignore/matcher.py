@@ -39,6 +39,9 @@ class Matcher:
         wanted = [pattern for pattern in index.patterns if not pattern.negated]
         return filter(self.covering, within_reach(files, "", wanted, index.dialect))
 
+    def scope_in(self, folder: str) -> Scope:
+        return self._folder(folder)[0]
+
     def names(self, path: str) -> bool:
         """Whether a pattern matches the file itself, as a plain glob would."""
         folder, name = split(path)

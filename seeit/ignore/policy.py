@@ -138,9 +138,12 @@ class FixedOutcome(NamedTuple):
     effect: Effect
     evidence: Evidence
     message: str
+    also_closes: tuple[Channel, ...] = ()
+    # Why the file may be readable all the same.
+    doubt: str = ""
 
     def narrow(self, channels: Channels) -> Channels:
-        return channels.closing(_USUALLY_CLOSED[self.effect])
+        return channels.closing((*_USUALLY_CLOSED[self.effect], *self.also_closes))
 
 
 class UnknownSetting(NamedTuple):
@@ -149,6 +152,20 @@ class UnknownSetting(NamedTuple):
     file: str
     key: str
     may_open: tuple[Channel, ...]
+
+
+class Safeguard(NamedTuple):
+    """A protection that is no pattern, such as a sandbox. `setting` in `file` switches it on."""
+
+    name: str
+    file: str
+    setting: str
+    # The stage that is in force only while it is on, if there is one.
+    stage: str = ""
+
+    @property
+    def loss(self) -> str:
+        return f"{self.name} is no longer on ({self.setting} in {self.file})"
 
 
 class Policy(NamedTuple):
@@ -169,9 +186,10 @@ class Policy(NamedTuple):
     judges_link_names: bool = True
     # The channels that are open to a file that nothing excludes.
     channels: Channels = Channels()
-    # Folders outside the root that count as inside.
-    added_folders: tuple[str, ...] = ()
+    # Folders outside the root that have another outcome. With None, they count as inside.
+    added_folders: Mapping[str, FixedOutcome | None] = {}
     unknown_settings: tuple[UnknownSetting, ...] = ()
+    safeguards: tuple[Safeguard, ...] = ()
 
     def doubts(self, access: Access, channels: Channels) -> tuple[Dispute, ...]:
         """A dispute for each unknown setting that could undo a block, or open the terminal."""

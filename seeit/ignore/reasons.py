@@ -8,6 +8,7 @@ from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Layer, Match
 from seeit.ignore.precedence import competition_of, exclusions, lifter_of, winners
 from seeit.model import Reason
+from seeit.words import joined
 
 _VERBS = {
     "blocks": "blocks",
@@ -156,8 +157,13 @@ def _live_negation(match: Match, level: _Level) -> tuple[bool, str] | None:
     if match.overruled:
         names.insert(0, f"line {match.overruled.line} ({match.overruled.text})")
     message = f"overrides {' and '.join(names)}" if names else "lets it through"
-    if level.standing:
-        message += f", but cannot override {place_of(level.standing[0])}"
+    if others := [each for each in level.standing if place_of(each) not in names]:
+        message += f", but cannot override {place_of(others[0])}"
+    elif level.standing:
+        ways = dict.fromkeys(
+            "an @-mention" if each.layer.stage.effect == "limits" else "search" for each in level.standing
+        )
+        message += f" for a read, but not for {joined(ways, 'or')}"
     return True, message
 
 

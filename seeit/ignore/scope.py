@@ -55,6 +55,11 @@ class Scope:
         )
         return Scope(layers, (*self._deep, *fresh), here, prefilter)
 
+    @property
+    def can_match(self) -> bool:
+        """Whether a pattern may still match something in this folder or below it."""
+        return bool(self._deep or self._here)
+
     def candidates(self, names: list[str]) -> set[str]:
         """The names that some pattern may match."""
         caught = self._deep_prefilter.candidates(names)

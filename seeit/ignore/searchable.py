@@ -4,6 +4,7 @@ from functools import cached_property
 
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import Batch, is_findable, is_worth_entering, walk
+from seeit.workspace.tree import split
 
 
 class SearchableFiles:
@@ -30,13 +31,17 @@ class SearchableFiles:
     def ending_in(self, end: str) -> list[str]:
         """By whole names, in any letter case. Excluded files count, but none of a dependency's."""
         ending = f"/{end}".lower()
-        length = len(ending.rpartition("/")[2])
         return sorted(
-            batch.folder.path + name
-            for batch in self.with_excluded
-            for name in batch.files
-            if len(name) == length and f"/{batch.folder.path}{name}".lower().endswith(ending)
+            each for each in self._by_name.get(split(ending)[1], ()) if f"/{each}".lower().endswith(ending)
         )
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for batch in self.with_excluded:
+            for name in batch.files:
+                paths.setdefault(name.lower(), []).append(batch.folder.path + name)
+        return paths
 
     def named(self, name: str) -> list[str]:
         ending = f"/{name}"

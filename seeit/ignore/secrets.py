@@ -1,9 +1,10 @@
 """Which files count as secrets: by name, by contents, or because the project or a scanner says so."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from seeit.ignore.matcher import Matcher
+from seeit.ignore.sieve import Sieve, sieve_by_git
 from seeit.model import Secret
 from seeit.words import listed
 from seeit.workspace import limits
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from seeit.workspace.file_list import FileList
 
 _FILES_FOR_A_CORE = 500
+# With fewer, reading them takes less than starting git.
+_FILES_WORTH_GIT = 1000
 _BY_NAME, _ADDED, _REPORTED, _EXPECTED = (
     Secret("name"),
     Secret("configuration"),
@@ -38,6 +41,7 @@ class Secrets:
         )
         self._keys: dict[str, Secret | None] = {}
         self._unread: set[str] = set()
+        self._sieve: Sieve | None = None
 
     def is_cleared(self, path: str) -> bool:
         return _covers(self._cleared, path)
@@ -62,9 +66,19 @@ class Secrets:
             self._keys[path] = self._search(path)
         return self._keys[path]
 
-    def keys_among(self, paths: Sequence[str]) -> dict[str, Secret]:
+    def start_searching(self) -> Sieve:
+        """Git searches the tracked files while seeit does other work."""
+        self._sieve = self._sieve or sieve_by_git(self._workspace) or list
+        return self._sieve
+
+    def keys_among(self, wanted: Sequence[str]) -> dict[str, Secret]:
+        paths = [path for path in wanted if path not in self._keys]
+        if len(paths) >= _FILES_WORTH_GIT and self._workspace.tree is self._workspace.disk:
+            self._keys.update(dict.fromkeys(paths))
+            paths = self.start_searching()(paths)
+
         def search(path: str) -> tuple[Secret | None, bool]:
-            return self.key_in(path), path in self._unread
+            return self._search(path), path in self._unread
 
         # A snapshot is read through one pipe, which processes cannot share.
         least = _FILES_FOR_A_CORE if self._workspace.tree is self._workspace.disk else len(paths) + 1
@@ -72,7 +86,7 @@ class Secrets:
         self._keys.update((path, secret) for path, (secret, _) in results.items())
         if unread := [path for path, (_, failed) in results.items() if failed]:
             self._workspace.add_notice(f"not searched for keys, as they cannot be read: {listed(unread)}")
-        return {path: secret for path, (secret, _) in results.items() if secret}
+        return {path: secret for path in wanted if (secret := self._keys[path])}
 
     def _search(self, path: str) -> Secret | None:
         from seeit.workspace.secret_contents import key_in
@@ -86,6 +100,18 @@ class Secrets:
                 self._unread.add(path)
             return None
         return key_in(split(path)[1], data) if data else None
+
+    def in_folders(
+        self, listings: Sequence[tuple[str, list[str]]], may_open: Callable[[str], bool] = bool
+    ) -> dict[str, Secret]:
+        """By name, and by the contents of the files that `may_open` allows. A symlink goes by its name."""
+        found = self.named_among(listings)
+        if self._workspace.names_only:
+            return found
+        tree = self._workspace.tree
+        paths = (folder + name for folder, names in listings for name in names)
+        keys = self.keys_among([path for path in paths if path not in found and may_open(path)])
+        return found | {path: secret for path, secret in keys.items() if tree.kind(path) != "link"}
 
     def named_among(self, listings: Sequence[tuple[str, list[str]]]) -> dict[str, Secret]:
         """As `named_in`, for the names in some folders."""

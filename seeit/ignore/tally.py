@@ -44,7 +44,8 @@ class Contents(NamedTuple):
 class AccessTally:
     """The decision on every entry below `start`, in the folders that `enters` allows.
 
-    `with_secrets` also finds, on the same walk, the `secrets` that their names give away.
+    With `may_open`, the same walk finds the `secrets`: by name, and by the contents of the files that it
+    allows.
     """
 
     def __init__(
@@ -53,8 +54,7 @@ class AccessTally:
         start: str,
         enters: Enters,
         on_progress: Callable[[int], None] | None = None,
-        *,
-        with_secrets: bool = False,
+        may_open: Callable[[str], bool] | None = None,
     ) -> None:
         self.start = start
         decisions = _Decisions()
@@ -71,9 +71,9 @@ class AccessTally:
 
         def tally(batches: Iterable[Batch]) -> tuple[list[Contents], dict[str, Secret]]:
             folders = list(map(contents_of, batches))
-            return folders, resolver.secrets.named_among(
-                [each[:2] for each in folders]
-            ) if with_secrets else {}
+            return folders, resolver.secrets.in_folders(
+                [each[:2] for each in folders], may_open
+            ) if may_open else {}
 
         parts = walk_in_parts(tally, resolver.evaluator, start, enters)
         self.folders = [contents for folders, _ in parts for contents in folders]

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from seeit.assistants.instructions import Instruction
 from seeit.chats.events import TO_THE_END, merge_ranges
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResult
+from seeit.ignore.git import GITIGNORE
 from seeit.model import Age, Dispute, LineRanges, Presence, Reason
 from seeit.presence import wording
 from seeit.presence.certainty import certainty_of
@@ -30,6 +32,8 @@ class PresenceResult(NamedTuple):
     lines: LineRanges | None = None
     total_lines: int | None = None
     age: Age | None = None
+    # It is blocked and sent, as an instruction file that git ignores is meant to be.
+    is_meant: bool = False
 
 
 UNKNOWN = PresenceResult("unknown")
@@ -39,11 +43,23 @@ def presence_of(path: str, access: AccessResult, conversation: Conversation) -> 
     result = UNKNOWN if conversation.is_unknown else _from_chat(path, access, conversation)
     instruction = conversation.instruction(path)
     # What an assistant recorded as sent outranks our model of what it would send.
+    is_meant = _is_sent_as_meant(path, access, instruction, conversation)
     if result.presence == "injected":
-        return result
+        return _up_to_the_cut(result, instruction)._replace(is_meant=is_meant)
     if instruction is None:
         listing = conversation.listing_of(path)
-        return result._replace(reasons=(*result.reasons, described(listing))) if listing else result
+        notes = [described(listing)] if listing else []
+        notes += (
+            Reason(
+                "instructions",
+                "withholds",
+                "observed",
+                f"is imported by {importer}, but does not exist",
+                False,
+            )
+            for importer in (conversation.importers_of(path) if path.endswith(".md") else ())
+        )
+        return result._replace(reasons=(*result.reasons, *notes))
     reason, disputes = injection(instruction, access.access, conversation.in_context)
     if reason.effect == "injects" and conversation.records_instructions:
         message = f"{reason.message}, but this chat does not record it as sent"
@@ -53,7 +69,29 @@ def presence_of(path: str, access: AccessResult, conversation: Conversation) -> 
             reasons=(*result.reasons, reason), disputes=() if result.presence == "attached" else disputes
         )
     history = tuple(each for each in result.reasons if each.stage != "chat")
-    return result._replace(presence="injected", reasons=(reason, *history), disputes=disputes)
+    if is_meant:
+        reason = reason._replace(
+            message=f"{instruction.message}, as it is meant to be, but the agent cannot read it"
+        )
+    injected = result._replace(
+        presence="injected", reasons=(reason, *history), disputes=disputes, is_meant=is_meant
+    )
+    return _up_to_the_cut(injected, instruction)
+
+
+def _is_sent_as_meant(
+    path: str, access: AccessResult, instruction: Instruction | None, conversation: Conversation
+) -> bool:
+    """Whether the block on an instruction file is only a side effect: of `.gitignore`, or of its place."""
+    if instruction is None or instruction.kind == "import" or access.access != "blocked":
+        return False
+    stages = {each.stage for each in access.reasons if each.effect == "blocks" and each.applied}
+    return stages <= {GITIGNORE, "outside"} and not conversation.resolver.secret(path, access, contents=True)
+
+
+def _up_to_the_cut(result: PresenceResult, instruction: Instruction | None) -> PresenceResult:
+    last = instruction.last_line if instruction else None
+    return result if last is None else result._replace(lines=((1, last),))
 
 
 def at_line(line: int, result: PresenceResult) -> PresenceResult:
@@ -61,7 +99,9 @@ def at_line(line: int, result: PresenceResult) -> PresenceResult:
     if result.presence not in ("attached", "injected", "read"):
         return result
     effect, message = "line unknown", f"whether line {line:,} is among what it has is not recorded"
-    if result.presence == "injected" or any(first <= line <= last for first, last in result.lines or ()):
+    if (result.presence == "injected" and not result.lines) or any(
+        first <= line <= last for first, last in result.lines or ()
+    ):
         effect, message = "line kept", f"line {line:,} is in the window"
     elif result.lines:
         effect, message = "line absent", f"line {line:,} is not in the window"

@@ -6,16 +6,17 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from seeit.assistants import ALL, assistants_named, open_history
+from seeit.assistants import ALL, assistants_named, open_history, writer_of
 from seeit.assistants.base import Assistant
+from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import Instruction, InstructionFiles
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent
-from seeit.chats.history import NO_CHAT, History
+from seeit.chats.history import LATEST, NO_CHAT, History
 from seeit.chats.timeline import Entry, Timeline
 from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.searchable import SearchableFiles
-from seeit.model import Evidence, SeeitError, Standing
+from seeit.model import Evidence, SeeitError
 from seeit.presence.next_turn import MentionResolver
 from seeit.presence.what_if import WhatIf, with_what_if
 from seeit.workspace.files import identity_of
@@ -60,7 +61,7 @@ class Conversation:
         self.searchable = SearchableFiles(resolver)
         self.assistant = assistant
         self.what_if = what_if
-        self._instruction_files = InstructionFiles(resolver, assistant.instructions)
+        self._instruction_files = InstructionFiles(resolver, assistant)
         self._history = history
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
@@ -186,15 +187,18 @@ class Conversation:
             return self.instructions_in_play.get(path)
         return self._instruction_files.for_paths([path]).get(path)
 
-    def listing_of(self, path: str) -> Standing | None:
-        """For a skill, command or subagent, its entry in every request."""
-        is_likely = path.endswith((".md", ".toml")) and re.search("/(?:skills|agents|commands)/", path)
-        return self._extensions.get(self.resolver.real_path(path)) if is_likely else None
+    def listing_of(self, path: str) -> Extension | None:
+        """For a skill, command or subagent, its entry in every request, or why it has none."""
+        is_likely = path.endswith((".md", ".toml")) and re.search(
+            "/(?:skills|agents|commands|plugins)/", path
+        )
+        return self._instruction_files.extensions.get(self.resolver.real_path(path)) if is_likely else None
 
-    @cached_property
-    def _extensions(self) -> dict[str, Standing]:
-        load, workspace = self.assistant.extensions, self.resolver.workspace
-        return {self.resolver.real_path(each.path): each for each in (load(workspace) if load else ())}
+    def importers_of(self, path: str) -> list[str]:
+        """The instruction files that import a file which does not exist."""
+        return [
+            file for file, each in self._instruction_files.for_paths([path]).items() if path in each.missing
+        ]
 
     def brought_by(self, path: str) -> tuple[str, ...]:
         """The rules and instruction files that are sent once a file is in the window."""
@@ -233,28 +237,49 @@ class Conversation:
         return None
 
 
+def writer_of_current(
+    workspace: Workspace, assistants: Sequence[Assistant], choice: ChatChoice
+) -> Assistant | None:
+    """Which of the assistants wrote the chosen chat. Without a choice, it is whoever chatted last."""
+    if choice.chat == NO_CHAT:
+        return None
+    groups = [assistants] if choice.chat or choice.store_file else [[each] for each in assistants]
+    chats = (open_history(workspace, group, choice.store_file).current(choice.chat) for group in groups)
+    latest = max(filter(None, chats), key=lambda chat: chat.updated or 0, default=None)
+    return writer_of(latest.layout, assistants) if latest else None
+
+
+def choices_for(
+    workspace: Workspace, assistants: Sequence[Assistant], choice: ChatChoice
+) -> list[tuple[Assistant, ChatChoice]]:
+    """A chat that the user names belongs to one assistant. The others are then answered without a chat."""
+    if len(assistants) == 1 or (choice.store_file is None and choice.chat in (None, LATEST, NO_CHAT)):
+        return [(each, choice) for each in assistants]
+    writer = writer_of_current(workspace.with_tree(workspace.tree), assistants, choice) or assistants[0]
+    return [(each, choice if each is writer else ChatChoice(NO_CHAT)) for each in assistants]
+
+
+def what_if_for(assistant: Assistant, assistants: Sequence[Assistant], what_if: WhatIf) -> WhatIf:
+    """An option that only some of the assistants support is left out for the others."""
+    if not assistant.modes and any(each.modes for each in assistants):
+        what_if = what_if._replace(mode=None)
+    if not assistant.mentions_chats and any(each.mentions_chats for each in assistants):
+        what_if = what_if._replace(mentioned_chats=())
+    return what_if
+
+
 def open_conversation(
-    workspace: Workspace,
-    assistant: Assistant,
-    choice: ChatChoice,
-    what_if: WhatIf,
-    asked: Sequence[str] = (),
-    *,
-    own_chats_only: bool = False,
+    workspace: Workspace, assistant: Assistant, choice: ChatChoice, what_if: WhatIf, asked: Sequence[str] = ()
 ) -> Conversation:
     resolver = assistant.resolver(workspace)
     if choice.chat == NO_CHAT or not assistant.stores:
         return Conversation(resolver, assistant, None, None, what_if, asked)
     history = open_history(workspace, [assistant], choice.store_file)
     current = history.current(choice.chat)
-    own_layouts = (*(store.layout for store in assistant.stores), "unreadable")
-    if current and choice.store_file and history.info(current).layout not in own_layouts:
-        if own_chats_only:
-            return Conversation(resolver, assistant, None, None, what_if, asked)
-        layout = history.info(current).layout
-        writer = next(
-            each for each in assistants_named(ALL) if layout in (store.layout for store in each.stores)
-        )
+    writer = current and (
+        writer_of(current.layout, [assistant]) or writer_of(current.layout, assistants_named(ALL))
+    )
+    if writer and writer is not assistant:
         workspace.add_notice(
             f"that chat is {writer.title}'s, but {assistant.title}'s rules are applied: "
             f"add --assistant {writer.name}"

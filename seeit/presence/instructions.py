@@ -2,8 +2,9 @@
 
 import re
 
+from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import Globs, Instruction
-from seeit.model import Access, Dispute, Evidence, Reason, Standing
+from seeit.model import Access, Dispute, Evidence, Reason
 from seeit.words import listed
 
 _MOST_FILES = 3
@@ -16,6 +17,7 @@ def injection(
     triggers = filter(instruction.is_triggered_by, in_context) if instruction.is_triggered_by else iter(())
     trigger = next(triggers, None)
     told = [instruction.message, *(f"it {fault}" for _, fault in instruction.faults)]
+    told += (f"it imports {path}, which does not exist" for path in instruction.missing)
     if instruction.globs:
         told += _against(instruction.globs, [trigger] if trigger else in_context)
     elif trigger:
@@ -36,8 +38,17 @@ def injection(
     return reason._replace(evidence=evidence, message=message), tuple(doubts)
 
 
-def described(listing: Standing) -> Reason:
-    message = f"is a {listing.kind}: every request lists it, and its text is sent once it is used"
+def described(listing: Extension) -> Reason:
+    if listing.why_not:
+        return Reason(
+            "instructions",
+            "withholds",
+            "tested",
+            f"is not listed as a {listing.kind}, because {listing.why_not}",
+            False,
+        )
+    entry = f"only its name, because {listing.only_named}" if listing.only_named else "it"
+    message = f"is a {listing.kind}: every request lists {entry}, and its text is sent once it is used"
     return Reason("instructions", "describes", "documented", message, applied=False)
 
 

@@ -74,7 +74,7 @@ class MentionResolver:
         return next(iter(owners or self._rules_named(mention) or asked), None)
 
     def _rules_named(self, name: str) -> list[str]:
-        found = InstructionFiles(self._resolver, self._assistant.instructions).for_paths(())
+        found = InstructionFiles(self._resolver, self._assistant).for_paths(())
         return [path for path in found if split(path)[1].rpartition(".")[0] == name]
 
     def _file_event(self, path: str) -> FileEvent:

@@ -1,28 +1,32 @@
 """The edits that `protect` proposes. Each is proven on the tree."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial, reduce
 
-from seeit.advice.blocking import CannotEditError, not_blocked, proposal_to_block, with_their_exceptions
-from seeit.assistants import binding_names
+from seeit.assistants import assistant_named
 from seeit.assistants.base import Assistant
+from seeit.changes.blocking import CannotEditError, not_blocked, proposal_to_block, with_their_exceptions
+from seeit.changes.edits import open_for_editing
+from seeit.changes.states import State
+from seeit.changes.trial import Trial, try_edits
 from seeit.checks.project import Project
 from seeit.checks.rules.expectation import not_findable, sound_entries
 from seeit.checks.secret_lines import lines_for_secrets
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.model import Change, Secret
-from seeit.protect.policy import policy_with
-from seeit.surveys.changes import AccessChanges
-from seeit.surveys.states import State
+from seeit.protect.policy import already_held, policy_with
 from seeit.words import listed
-from seeit.workspace.text import decode_utf8
-from seeit.workspace.writing import Proposal
+from seeit.workspace.text import append_line, decode_utf8
+from seeit.workspace.writing import Proposal, is_writable_place
+
+_STILL_HIDDEN = "# These templates can be read, and search goes on skipping them."
 
 
 def harmless_edits(
     project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
 ) -> tuple[list[Proposal], list[str]]:
-    """Wide lines if they change no other file; else narrow ones; else those of them that do not."""
+    """Try broad patterns, then narrow ones. Drop any that affect other files."""
     negating = [each for each in assistants if each.blocker(project.workspace).can_negate]
     for narrow in (False, True):
         lines = wider = lines_for_secrets(project, targets, assistants, narrow=narrow)
@@ -67,36 +71,49 @@ def _edits(
             continue
         failures = not_blocked(lines, state.files, state.resolver(assistant))
         problems += (f"For {assistant.title}, {each.path} stays {each.state}." for each in failures)
-        if assistant.name in binding_names(project.config.assistants) or not any(
-            not_findable(project.changing(state), assistant)
-        ):
+        if assistant in already_held(project) or not any(not_findable(project.changing(state), assistant)):
             for_the_policy.append(assistant.name)
         else:
             problems.append(
                 f"The policy cannot name {assistant.name}, as its `findable` entries do not hold for it."
             )
     try:
-        if lines and (proposal := policy_with(project, policy_lines, for_the_policy)):
+        if lines and for_the_policy and (proposal := policy_with(project, policy_lines, for_the_policy)):
             proposals[proposal.file] = proposal
     except CannotEditError as error:
         problems.append(f"The policy is not written: {error}.")
 
-    old_policy = Matcher(old_lines)
-    strays = [
-        change
-        for assistant in assistants
-        for change in AccessChanges(project.state, state, assistant, proposals).among(project.state.files)
-        if change.before == "blocked"
-        or (
-            change.after == "blocked"
-            and not _is_meant(state.resolver().real_path(change.path), change, secrets, old_policy)
-        )
-    ]
-    return list(proposals.values()), problems, strays
+    trial = _tried(project, assistants, list(proposals.values()), secrets)
+    # A `!` for a template also lifts the default list, so a line that only hides it has to follow.
+    if found := [each for each in trial.harm if (each.before, each.after) == ("hidden", "findable")]:
+        proposals |= {each.file: each for each in _hiding_again(state, found)}
+        trial = _tried(project, assistants, list(proposals.values()), secrets)
+    return list(proposals.values()), problems, trial.harm
 
 
-def _is_meant(real_path: str, change: Change, secrets: Collection[str], policy: Matcher) -> bool:
-    return real_path in secrets or change.secret is not None or policy.covering(real_path) is not None
+def _tried(
+    project: Project, assistants: Sequence[Assistant], proposals: list[Proposal], secrets: Collection[str]
+) -> Trial:
+    is_meant = partial(is_meant_to_block, secrets, Matcher(sound_entries(project.config)))
+    return try_edits(project.workspace, proposals, assistants, is_meant, links=project.state.links)
+
+
+def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change) -> bool:
+    is_wanted = (
+        change.path in secrets or change.secret is not None or policy.covering(change.path) is not None
+    )
+    return not change.opens and (is_wanted or change.is_example or change.after != "blocked")
+
+
+def _hiding_again(state: State, changes: list[Change]) -> Iterator[Proposal]:
+    lines: dict[str, dict[str, None]] = {}
+    for change in changes:
+        if (hider := assistant_named(change.assistant).hider) and change.cause.effect == "reincludes":
+            glob = (change.cause.pattern or "").removeprefix("!")
+            lines.setdefault(hider, {_STILL_HIDDEN: None})[glob] = None
+    for hider, own in lines.items():
+        if (file := open_for_editing(state.workspace, hider)) and is_writable_place(state.workspace, hider):
+            yield file.with_text(reduce(append_line, own, file.text))
 
 
 def _blocking(state: State, assistant: Assistant, lines: list[str]) -> Proposal | None:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.assistants import assistants_in_use, binding_names
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import chosen_assistants
 from seeit.checks.hits import checked_config
 from seeit.checks.rules.expectation import sound_entries
 from seeit.ignore.matcher import Matcher
-from seeit.model import Secret
+from seeit.model import Paste, Secret
 from seeit.protect.edits import harmless_edits
+from seeit.protect.own_settings import in_the_project, lines_for_own_settings
 from seeit.protect.remarks import remarks
 from seeit.protect.survey import survey
 from seeit.workspace.workspace import Workspace
@@ -22,8 +23,10 @@ class Protection(NamedTuple):
     assistants: Sequence[Assistant]
     secrets: dict[str, Secret]
     left_readable: dict[str, Secret]
-    # Those of the secrets that some assistant can read today.
-    exposed: set[str]
+    # The secrets that the project's files leave open, each with the assistants that can read it.
+    exposed: dict[str, list[Assistant]]
+    # The lines for assistants that are blocked in the user's own settings. seeit never writes those.
+    own_lines: list[tuple[Assistant, Paste]]
     # Secrets that this clone does not have, and that `.gitignore` tells of.
     to_come: list[str]
     proposals: list[Proposal]
@@ -33,30 +36,33 @@ class Protection(NamedTuple):
     not_entered: list[str]
 
 
-def plan_protection(workspace: Workspace, chosen: Sequence[Assistant]) -> Protection:
-    """With none `chosen`, it is for each assistant in use."""
+def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
+    """With none `chosen`, it is for each assistant that this user or another clone uses."""
     config = checked_config(workspace)
-    assistants = chosen or assistants_in_use([workspace], binding_names(config.assistants))
-    found = survey(workspace, config)
+    assistants = chosen_assistants([workspace.on_this_machine(), workspace], chosen)
+    found = survey(workspace, config, assistants)
     state, secrets = found.project.state, found.to_block
     policy = Matcher(sound_entries(config))
-    targets = dict.fromkeys(found.to_come, Secret("name")) | secrets
-    targets = {path: each for path, each in targets.items() if not policy.covering(path)}
-    proposals, problems = harmless_edits(found.project, assistants, targets, secrets)
-    exposed = {
-        path
+    later = {path: state.resolver().secrets.by_name(path) or Secret("name") for path in found.to_come}
+    targets = {path: each for path, each in (later | secrets).items() if not policy.covering(path)}
+    shared, refusals = in_the_project(found.project, assistants, is_asked=bool(chosen))
+    proposals, problems = harmless_edits(found.project, shared, targets, secrets) if shared else ([], [])
+    personal = [each for each in assistants if each.name not in {one.name for one in shared}]
+    own_lines, obstacles = lines_for_own_settings(found.project, personal, targets, secrets)
+    readers = {
+        path: [each for each in assistants if state.resolver(each).resolve(path).access != "blocked"]
         for path in secrets
-        if any(state.resolver(each).resolve(path).access != "blocked" for each in assistants)
     }
     return Protection(
         assistants=assistants,
         secrets=secrets,
         left_readable=found.left_readable,
-        exposed=exposed,
+        exposed={path: each for path, each in readers.items() if each},
+        own_lines=own_lines,
         to_come=found.to_come,
         proposals=proposals,
-        problems=problems,
-        remarks=list(remarks(found, assistants, proposals)),
+        problems=refusals + problems,
+        remarks=[*obstacles, *remarks(found, shared, proposals)],
         files_looked_at=found.files_looked_at,
         not_entered=state.ignored,
     )

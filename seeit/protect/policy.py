@@ -2,22 +2,33 @@
 
 from collections.abc import Sequence
 
-from seeit.advice.blocking import CannotEditError
-from seeit.advice.edits import open_for_editing
-from seeit.assistants import DEFAULT, binding_names
+from seeit.assistants import DEFAULT, assistants_named
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import assistants_in_use, held_to_policy
+from seeit.changes.blocking import CannotEditError
+from seeit.changes.edits import open_for_editing
 from seeit.checks.project import Project
 from seeit.parsers.editing import toml_with
 from seeit.workspace.config import OWN_FILE
 from seeit.workspace.writing import Proposal, is_writable_place
 
 
+def already_held(project: Project) -> Sequence[Assistant]:
+    """The assistants for which the project's policy is enforced today, if it has one."""
+    config = project.config
+    has_a_policy = config.blocked or config.findable or config.assistants
+    return held_to_policy(config, assistants_in_use([project.workspace])) if has_a_policy else ()
+
+
 def policy_with(project: Project, blocked: Sequence[str], assistants: Sequence[str]) -> Proposal | None:
     """None if it has them all."""
     config, workspace = project.config, project.workspace
-    names = [name for name in assistants if name not in binding_names(config.assistants)]
-    # Naming any takes the place of the default, who must stay if the policy was for them.
-    if names and not config.assistants and (DEFAULT in assistants or config.blocked or config.findable):
-        names.insert(0, DEFAULT)
+    held = [each.name for each in already_held(project)]
+    names = [name for name in assistants if name not in held]
+    # A list takes the place of the default, so it must also name those that were held by default.
+    if names and not config.assistants:
+        names = [each.name for each in assistants_named(*held, *names)]
+        names = [] if names == [DEFAULT] == [each.name for each in assistants_in_use([workspace])] else names
     if not (blocked or names):
         return None
     path = config.file or OWN_FILE

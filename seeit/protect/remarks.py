@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Assistant
+from seeit.changes.states import State
 from seeit.checks.spared import is_spared
 from seeit.ignore.examples import secret_examples
 from seeit.protect.survey import Survey
-from seeit.surveys.states import State
 from seeit.words import listed
-from seeit.workspace.file_kinds import extension_of, is_guide, is_source, is_template
+from seeit.workspace.file_kinds import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
 from seeit.workspace.secret_names import SECRET_FOLDERS
 from seeit.workspace.tree import split
 from seeit.workspace.writing import Proposal
 
 _UNUSUAL_ENV_FILE = ".env.qa"
-_DOCUMENTS = ("md", "mdx", "rst", "adoc", "html")
 _FOLDER_NAMES = ("secrets", ".secrets")
 
 
@@ -41,6 +40,17 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
             f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, as it may be no "
             "secret. To block them all, list the line under `[expect] blocked` and run this again."
         )
+    edited = {each.file for each in proposals}
+    for each in assistants:
+        if (
+            each.shared_blocker
+            and (blocker := each.blocker(state.workspace)).set_up
+            and blocker.file in edited
+        ):
+            yield (
+                "For everyone who trusts this project, "
+                f"{blocker.file} will replace their own {each.title} profile."
+            )
     if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
@@ -51,7 +61,7 @@ def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tupl
     for path in after.files.holding(f"{name}/" for name in SECRET_FOLDERS):
         folder, name = split(path)
         is_harmless = is_source(path) or is_template(path) or is_guide(path) or name.startswith(".")
-        if folder in found or is_harmless or extension_of(path) in _DOCUMENTS:
+        if folder in found or is_harmless or extension_of(path) in DOCUMENT_EXTENSIONS:
             continue
         is_telling = split(folder[:-1])[1] in _FOLDER_NAMES or resolver.is_kept_secret(path)
         if is_telling and not resolver.secrets.is_cleared(path):

@@ -19,7 +19,7 @@ class ListedChat(NamedTuple):
 
 def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
     if not chats:
-        yield row(prose="No chat was found. Try --assistant all; `seeit sources` shows where seeit looked.")
+        yield row(prose="No chat was found. `seeit sources --assistant all` shows where seeit looked.")
         return
     ids = [chat.info.id for chat in chats]
     length = SHORT_ID if len({each[:SHORT_ID] for each in ids}) == len(ids) else None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.assistants import assistant_named
+from seeit.changes.access import hides_source
 from seeit.model import Change
 from seeit.report import markdown
 from seeit.report.json_records import change_record, document
@@ -12,7 +13,6 @@ from seeit.report.phrases import more_in_json, titles_of
 from seeit.report.standing import change_phrase, growth_phrase, standing_change_record
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
-from seeit.surveys.changes import hides_source
 from seeit.surveys.diff import DiffResult
 from seeit.words import counted, listed, why_secret
 
@@ -106,6 +106,7 @@ def _headline(difference: DiffResult) -> str:
 
 def _other_news(difference: DiffResult) -> list[str]:
     news = (
+        (difference.lost, "a protection is switched off"),
         (difference.unseen, "files outside git are opened"),
         (any(each.sent for each in difference.new_secrets), "a secret is sent unasked"),
         (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
@@ -118,6 +119,9 @@ def _other_news(difference: DiffResult) -> list[str]:
 
 def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     """A label and a sentence for each thing that the list of changed files does not show."""
+    yield from (
+        ("Lost protection", f"{each.loss}.") for each in dict.fromkeys(guard for _, guard in difference.lost)
+    )
     whom: dict[tuple[str, str], list[str]] = {}
     for change in difference.unseen:
         line = f"{_place(change)} `{change.cause.pattern}`"
@@ -178,8 +182,9 @@ def diff_text(difference: DiffResult) -> Iterator[Row]:
 
 
 def _method(difference: DiffResult) -> str:
-    command = f"seeit check --since {difference.base}"
-    return f"Secrets were told by name. `{command}` looks inside the changed files too."
+    if difference.by_contents:
+        return "Secrets were detected by file name, and by the contents of the files that changed."
+    return "Secrets were detected by file name only."
 
 
 def diff_markdown(difference: DiffResult) -> Iterator[str]:
@@ -209,7 +214,11 @@ def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
         "base": difference.base,
         "head": difference.head,
         "assistants": [each.name for each in difference.assistants],
-        "judged_by": "names",
+        "judged_by": "contents" if difference.by_contents else "names",
+        "lost_protections": [
+            {"assistant": name, "name": each.name, "file": each.file, "setting": each.setting}
+            for name, each in difference.lost
+        ],
         "secret_names": list(map(change_record, difference.unseen)),
         "new_secrets": [
             {"path": each.path, "assistant": each.assistant, "access": each.access, "sent": bool(each.sent)}

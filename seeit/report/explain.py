@@ -1,10 +1,12 @@
 """`seeit PATH...`: one answer in its long form, and several as a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
+from seeit.assistants import DEFAULT, assistant_named, assistants_named
 from seeit.assistants.base import Assistant
-from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Dispute, Reason
-from seeit.report.phrases import chat_phrase, counts_phrase, more_in_json
+from seeit.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Dispute, Reason, Report
+from seeit.report.phrases import chat_phrase, counts_phrase, exposure, more_in_json, titles_of, verdict_phrase
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.words import listed
@@ -21,27 +23,94 @@ _MOST_CANDIDATES = 10
 _Cells = tuple[str, str, str]
 
 
-def long_form(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> Iterator[Row]:
-    yield _verdict_line(answer, assistant)
-    if answer.counts is not None:
-        yield row("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")
+def long_forms(report: Report) -> Iterator[Row]:
+    """One answer for each path where the assistants agree, and else one for each group that does."""
+    by_path: dict[str, dict[str, Answer]] = {}
+    for answer in report.files:
+        by_path.setdefault(answer.path, {})[answer.assistant] = answer
+    for number, answers in enumerate(by_path.values()):
+        groups: dict[Row, list[Answer]] = {}
+        for answer in sorted(answers.values(), key=exposure):
+            groups.setdefault(_verdict_line(answer, [assistant_named(DEFAULT)]), []).append(answer)
+        yield from [BLANK] if number else []
+        if len(groups) > 1:
+            yield _difference_line(list(groups.values()))
+        for group in groups.values():
+            line = _verdict_line(group[0], _assistants(group))
+            if len(groups) > 1:
+                yield BLANK
+                line = line._replace(spans=(Span(_titles(group), "bold"), *line.spans[1:]))
+            yield from (line, *_details(group, report.chats))
+        if len(groups) == 1 < len(answers):
+            yield from (BLANK, row("  ", prose=f"This holds for {_titles(answers.values())}."))
+
+
+def _assistants(answers: Iterable[Answer]) -> list[Assistant]:
+    return assistants_named(*(each.assistant for each in answers))
+
+
+def _titles(answers: Iterable[Answer]) -> str:
+    return titles_of(_assistants(answers))
+
+
+def _difference_line(groups: list[list[Answer]]) -> Row:
+    first = groups[0][0]
+    said = "; ".join(f"{verdict_phrase(group[0])} for {_titles(group)}" for group in groups)
+    word = Span(first.verdict.upper(), first.verdict)
+    return row(Span(first.path, "bold"), "  ", word, "  ", prose=f"The assistants differ: {said}.")
+
+
+def _details(group: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator[Row]:
+    """The parts that hold for the whole group come once, and then the parts that hold for some."""
+    own = [_parts(each, assistant_named(each.assistant), chats.get(each.assistant)) for each in group]
+    shared = [part for part in own[0] if all(part in parts for parts in own)]
+    yield from chain.from_iterable(shared)
+    alike: dict[tuple[Row, ...], list[Answer]] = {}
+    for answer, parts in zip(group, own, strict=True):
+        alike.setdefault(tuple(each for part in parts if part not in shared for each in part), []).append(
+            answer
+        )
+    for rows, answers in alike.items():
+        if rows:
+            yield from (BLANK, row("  ", Span(f"For {_titles(answers)}:", "bold")), *rows[rows[0] == BLANK :])
+
+
+def _parts(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> list[list[Row]]:
+    counts = (
+        [] if answer.counts is None else [row("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")]
+    )
+    brings = [row("  ", prose=f"It brings {listed(answer.brings, 8)}.")] if answer.brings else []
+    parts = (
+        counts,
+        _rules(answer),
+        _presence(answer, chat),
+        brings,
+        _candidates(answer.candidates or ()),
+        _channels(answer, assistant),
+        _advice(answer),
+    )
+    return list(map(list, parts))
+
+
+def _rules(answer: Answer) -> Iterator[Row]:
     rules = [reason for reason in answer.reasons if reason.stage not in _OF_THE_CHAT]
     ruled = [_rule_row(reason) for reason in rules if reason.pattern is not None]
     facts = [row("  ", prose=f"It {reason.message}.") for reason in rules if reason.pattern is None]
     disputes = [_dispute_row(each, answer) for each in answer.disputes]
     if ruled or facts or disputes:
         yield from (BLANK, *table(ruled, indent="  "), *facts, *disputes)
-    yield from _presence(answer, chat)
-    if answer.brings:
-        yield row("  ", prose=f"It brings {listed(answer.brings, 8)}.")
-    yield from _candidates(answer.candidates or ())
+
+
+def _channels(answer: Answer, assistant: Assistant) -> Iterator[Row]:
     if answer.access != "findable":
         ways = zip(("read", assistant.search_name, "@-mention", "terminal"), answer.channels, strict=True)
         yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
     if answer.access == "blocked" and assistant.caveat:
         yield row("  ", prose=assistant.caveat)
-    if answer.advice:
-        yield BLANK
+
+
+def _advice(answer: Answer) -> Iterator[Row]:
+    yield from [BLANK] if answer.advice else []
     for advice in answer.advice:
         yield row("  ", prose=advice.message)
         yield from (row("      ", Span(text, "bold")) for text in advice.lines)
@@ -70,18 +139,20 @@ def _candidates(candidates: tuple[Candidate, ...]) -> Iterator[Row]:
     yield from more_in_json(len(candidates) - len(rows), "    ")
 
 
-def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
-    sentence = _SENTENCES.get(answer.verdict, "").format(title=assistant.title)
+def _verdict_line(answer: Answer, assistants: Sequence[Assistant]) -> Row:
+    sentence = _SENTENCES.get(answer.verdict, "").format(title=titles_of(assistants))
     if answer.verdict == "blocked":
-        sentence = _blocked_sentence(answer.channels, assistant)
+        sentence = _blocked_sentence(answer.channels, assistants)
     elif answer.counts is not None and answer.verdict == "findable":
         sentence = "Nothing excludes this folder."
         if not answer.counts["findable"]:
             sentence = "Nothing in it is findable, though the folder itself is not excluded."
     elif answer.verdict == "findable" and any(each.effect == "withholds" for each in answer.reasons):
-        sentence = "Nothing excludes it, but its text is not being sent as a rule."
+        sentence = "Nothing excludes it, but it is not being loaded, for the reason below."
     elif answer.verdict == "present" and answer.presence == "injected":
-        sentence = "It is sent without being asked for."
+        sentence = "It is sent without being asked for" + (
+            ", but cannot be read." if answer.access == "blocked" else "."
+        )
     elif answer.verdict == "present" and _is_partial(answer):
         sentence = "The model has part of its text now."
     if missing := next((each for each in answer.reasons if each.effect == "line absent"), None):
@@ -107,15 +178,15 @@ def _verdict_line(answer: Answer, assistant: Assistant) -> Row:
     )
 
 
-def _blocked_sentence(channels: Channels, assistant: Assistant) -> str:
+def _blocked_sentence(channels: Channels, assistants: Sequence[Assistant]) -> str:
+    title = titles_of(assistants)
     if channels.search != "no":
         verb = "still shows" if channels.search == "yes" else "may still show"
-        return (
-            f"{assistant.title} will not read it, but its ordinary {assistant.search_name} {verb} its text."
-        )
+        search = f"its ordinary {assistants[0].search_name}" if len(assistants) == 1 else "an ordinary search"
+        return f"{title} will not read it, but {search} {verb} its text."
     if channels.mention != "no":
-        return f"{assistant.title} cannot read or search it, but an @-mention attaches it."
-    return f"{assistant.title} cannot read, search or attach it."
+        return f"{title} cannot read or search it, but an @-mention attaches it."
+    return f"{title} cannot read, search or attach it."
 
 
 def _is_partial(answer: Answer) -> bool:

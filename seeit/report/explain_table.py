@@ -2,10 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
+from seeit.assistants import assistant_named, assistants_named
 from seeit.model import Answer, Report
-from seeit.report.phrases import chat_phrase, counts_phrase, shared_disputes
-from seeit.report.table import merged_columns, table
+from seeit.report.phrases import (
+    chat_phrase,
+    counts_phrase,
+    exposure,
+    shared_disputes,
+    titles_of,
+    verdict_phrase,
+)
+from seeit.report.table import Cell, merged_columns, table
 from seeit.report.terminal import BLANK, Row, Span, row
 from seeit.words import counted, listed
 
@@ -26,16 +35,28 @@ def leads_table(report: Report) -> Iterator[Row]:
 def answers_table(report: Report) -> Iterator[Row]:
     answers = report.files
     names = list(dict.fromkeys(answer.assistant for answer in answers))
-    if len(names) == 1:
-        yield from table(
-            [(each.path, _verdict(each), _why(each)) for each in answers], ["file", "verdict", "why"]
+    rows = [answers[start : start + len(names)] for start in range(0, len(answers), len(names) or 1)]
+    if differing := [each for each in rows if len({_verdict(one).text.rstrip("*") for one in each}) > 1]:
+        order = sorted(range(len(names)), key=lambda at: sorted(exposure(each[at]) for each in differing))
+        most = assistant_named(names[order[0]]).title
+        yield row(
+            prose=f"The assistants differ on {counted(len(differing), 'file')}. {most} can see the most."
         )
+        cells: list[tuple[Cell, ...]] = [
+            (*(_verdict(each[at]) for at in order), f"{each[0].path} {_absence(each[0])}") for each in rows
+        ]
+        yield from (BLANK, *merged_columns(cells, [names[at] for at in order]))
     else:
-        rows = [answers[start : start + len(names)] for start in range(0, len(answers), len(names))]
-        yield from merged_columns(
-            [(*map(_verdict, each), f"{each[0].path} {_absence(each[0])}") for each in rows], names
-        )
-    yield from shared_disputes(Counter(dispute for answer in answers for dispute in answer.disputes), "* ")
+        shown = (max(each, key=lambda answer: bool(answer.disputes)) for each in rows)
+        cells = [
+            (one.path, _verdict(one), "; ".join(dict.fromkeys(map(_why, each))))
+            for one, each in zip(shown, rows, strict=True)
+        ]
+        yield from table(cells, ["file", "verdict", "why"])
+        if len(names) > 1:
+            yield from (BLANK, row(prose=f"This holds for {titles_of(assistants_named(*names))}."))
+    disputes = (dict.fromkeys(one for answer in each for one in answer.disputes) for each in rows)
+    yield from shared_disputes(Counter(chain.from_iterable(disputes)), "* ")
     if leaked := list(dict.fromkeys(each.path for each in answers if each.verdict == "leaked")):
         message = f"the text of {listed(leaked)} gets past its block. Add -v for how."
         yield from (BLANK, row(Span("Leaked: ", "error"), prose=message))
@@ -52,11 +73,9 @@ def answers_table(report: Report) -> Iterator[Row]:
 
 
 def _verdict(answer: Answer) -> Span:
-    word: str = answer.verdict
-    if not answer.exists and word == "findable":
-        return Span(f"would be {word}", "dim")
-    if word == "blocked" and answer.channels.search != "no":
-        word += " (search shows it)" if answer.channels.search == "yes" else " (search may show it)"
+    if not answer.exists and answer.verdict == "findable":
+        return Span("would be findable", "dim")
+    word = verdict_phrase(answer)
     return Span(f"{word}*" if answer.disputes else word, answer.verdict)
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from seeit.assistants.base import Assistant
-from seeit.model import ACCESSES, ChatInfo, Dispute
+from seeit.model import ACCESSES, Answer, ChatInfo, Dispute
 from seeit.report.terminal import BLANK, Row, Span, row
-from seeit.words import counted
+from seeit.words import counted, joined
 
 SHORT_ID = 8
 
@@ -55,10 +55,21 @@ def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Row]
 
 
 def titles_of(assistants: Iterable[Assistant]) -> str:
-    *others, last = (assistant.title for assistant in assistants)
-    return f"{', '.join(others)} and {last}" if others else last
+    return joined(assistant.title for assistant in assistants)
 
 
 def more_in_json(number: int, indent: str) -> Iterator[Row]:
     if number > 0:
         yield row(indent, Span(f"and {number:,} more (--format json lists them)", "dim"))
+
+
+def exposure(answer: Answer) -> tuple[int, bool, bool]:
+    """A key that sorts the most exposed answer first."""
+    order = ("leaked", "present", "summarized", "findable", "hidden", "blocked")
+    return order.index(answer.verdict), answer.channels.search == "no", answer.channels.mention == "no"
+
+
+def verdict_phrase(answer: Answer) -> str:
+    if answer.verdict == "blocked" and answer.channels.search != "no":
+        return f"blocked (search {'shows' if answer.channels.search == 'yes' else 'may show'} it)"
+    return answer.verdict

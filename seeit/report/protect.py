@@ -1,11 +1,12 @@
 """`seeit protect`: what was found, the edits, and what they leave open."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from seeit.advice.edits import additions_of, edit_of
 from seeit.assistants import ALL, assistants_named
+from seeit.changes.edits import additions_of, edit_of
 from seeit.model import Secret
 from seeit.protect.plan import Protection
 from seeit.protect.still_open import OpenWay
@@ -13,7 +14,7 @@ from seeit.report.json_records import Record, document, secret_record
 from seeit.report.phrases import more_in_json, titles_of
 from seeit.report.table import table
 from seeit.report.terminal import BLANK, Row, Span, row
-from seeit.words import counted, listed, why_secret
+from seeit.words import counted, joined, listed, why_secret
 from seeit.workspace.writing import Proposal
 
 _MOST_FILES = 30
@@ -24,6 +25,7 @@ _DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
 class Outcome(NamedTuple):
     protection: Protection
     open_ways: Sequence[OpenWay]
+    blocked_only_here: Mapping[str, list[str]]
     is_written: bool
     by_contents: bool
 
@@ -33,9 +35,13 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
     yield row(prose=_headline(outcome))
     exposed = {path: secret for path, secret in protection.secrets.items() if path in protection.exposed}
     if exposed:
-        yield from (BLANK, *_files(exposed))
+        yield from (BLANK, *_files(exposed, partial(_for_whom, outcome)))
     for proposal in protection.proposals:
         yield from (BLANK, *_diff(proposal))
+    for assistant, paste in protection.own_lines:
+        said = f"A profile in the project would replace each user's own, so add this {paste.where} yourself:"
+        yield from (BLANK, row(Span(f"{assistant.title}: ", "warning"), prose=said))
+        yield from (row(Span(line, "bold")) for line in paste.lines)
     if protection.left_readable:
         said = "your work needs these files. Move each key out, and rotate it. "
         said += "To block one all the same, list it under `[secrets] add`."
@@ -59,10 +65,16 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
 def _headline(outcome: Outcome) -> str:
     protection = outcome.protection
     whom = titles_of(protection.assistants)
+    readers = [
+        one for one in protection.assistants if any(one in each for each in protection.exposed.values())
+    ]
     found, exposed = len(protection.secrets), len(protection.exposed)
     if exposed:
         others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
-        return f"Found {counted(exposed, 'secret file')} not blocked for {whom}{others}:"
+        return (
+            f"Found {counted(exposed, 'secret file')} that the project does not block for "
+            f"{titles_of(readers)}{others}:"
+        )
     said = [f"The project's rules block {counted(found, 'secret file')} for {whom}."] if found else []
     if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
         said = said or [_NONE_FOUND]
@@ -71,14 +83,22 @@ def _headline(outcome: Outcome) -> str:
         said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
     ending = "These lines are for other clones, and for later files:"
     start = " ".join(said) or _NONE_FOUND
-    return f"{start} {ending if protection.proposals else 'There is nothing to add.'}"
+    return f"{start} {ending if protection.proposals or protection.own_lines else 'There is nothing to add.'}"
 
 
-def _files(secrets: Mapping[str, Secret]) -> Iterator[Row]:
+def _for_whom(outcome: Outcome, path: str) -> str:
+    readers, everyone = outcome.protection.exposed[path], outcome.protection.exposed.values()
+    said = "" if all(each == readers for each in everyone) else f" (open to {titles_of(readers)})"
+    if own := outcome.blocked_only_here.get(path):
+        said += f"; on this machine {joined(own)}, but other clones lack that"
+    return said
+
+
+def _files(secrets: Mapping[str, Secret], remark: Callable[[str], str] = lambda path: "") -> Iterator[Row]:
     """A find by contents comes first, as it is the one that a reader does not expect."""
     ordered = sorted(secrets.items(), key=lambda item: item[1].by == "name")
     for path, secret in ordered[:_MOST_FILES]:
-        yield row("  ", Span(path, "bold"), "  ", prose=why_secret(secret))
+        yield row("  ", Span(path, "bold"), "  ", prose=why_secret(secret) + remark(path))
     yield from more_in_json(len(secrets) - _MOST_FILES, "  ")
 
 
@@ -103,9 +123,15 @@ def _coverage(outcome: Outcome) -> str:
 
 def _next_step(outcome: Outcome) -> str:
     if not outcome.is_written:
-        return "Checked on the tree: no other file is blocked. Nothing is written until you add --write."
+        return (
+            "Checked: no other file is blocked, and nothing is opened. "
+            "Nothing is written until you add --write."
+        )
     files = listed([proposal.file for proposal in outcome.protection.proposals], 9)
-    return f"Wrote {files} (checked: no other file is blocked). Commit them, and `seeit check` holds them."
+    return (
+        f"Wrote {files} (checked: no other file is blocked, and nothing is opened). Commit them, "
+        "and `seeit check` holds them."
+    )
 
 
 def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[str]:
@@ -115,6 +141,10 @@ def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[st
         "judged_by": "contents" if outcome.by_contents else "names",
         "written": outcome.is_written and bool(protection.proposals),
         "edits": [_edit(proposal) for proposal in protection.proposals],
+        "own_settings": [
+            {"assistant": assistant.name, "file": paste.file, "lines": paste.lines}
+            for assistant, paste in protection.own_lines
+        ],
         "problems": protection.problems,
         "remarks": protection.remarks,
         "left_readable": [secret_record(path, each) for path, each in protection.left_readable.items()],
@@ -125,7 +155,11 @@ def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[st
         ],
     }
     records = (
-        secret_record(path, secret) | {"exposed": path in protection.exposed}
+        secret_record(path, secret)
+        | {
+            "exposed": path in protection.exposed,
+            "blocked_only_here": outcome.blocked_only_here.get(path, []),
+        }
         for path, secret in protection.secrets.items()
     )
     return document(root, notices, fields, "secrets", map(json.dumps, records))

@@ -3,44 +3,62 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
+from seeit.assistants import assistants_named
+from seeit.ignore.policy import Citation
 from seeit.ignore.tally import Decision
-from seeit.model import ACCESSES, Access, Dispute
+from seeit.model import ACCESSES, Access, Secret
 from seeit.report.json_records import Record, dispute_record, document, secret_record, with_path
-from seeit.report.phrases import shared_disputes
+from seeit.report.phrases import shared_disputes, titles_of
 from seeit.report.table import Cell, merged_columns, table
 from seeit.report.terminal import BLANK, Row, Span, row
-from seeit.surveys.scan import Scan
+from seeit.surveys.scan import PatternCount, Scan, access_by_entry, by_exposure
 from seeit.words import counted, why_secret
 
 _MOST_RULES = 10
 _MOST_SECRETS = 10
-_MOST_DIFFERENCES = 40
 
 
-def scan_summary(scan: Scan) -> Iterator[Row]:
+def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
+    """One summary where the assistants agree on every file, and else one column for each."""
+    scans = by_exposure(scans)
+    accesses = access_by_entry(scans) if len(scans) > 1 else {}
+    if differing := {path: each for path, each in accesses.items() if len(set(each)) > 1}:
+        yield from _side_by_side(scans, differing)
+    else:
+        yield from (*_totals(scans[0]), *_heaviest_rules(scans), *_secrets(scans))
+    yield _how_detected(scans[0])
+    if len(scans) > 1 and not differing:
+        yield row(prose=f"This holds for {_titles(scans)}.")
+    yield from shared_disputes(reduce(Counter.__or__, (each.notable_disputes for each in scans)))
+
+
+def _titles(scans: Iterable[Scan]) -> str:
+    return titles_of(assistants_named(*(each.assistant.name for each in scans)))
+
+
+def _totals(scan: Scan) -> Iterator[Row]:
     counts = scan.counts
     spans = [span for access in ACCESSES for span in ("  ", Span(f"{counts[access]:,} {access}", access))]
-    yield row(
-        Span(
-            f"{scan.tally.start or './'}  {counted(sum(counts[each] for each in ACCESSES), 'file')}:", "bold"
-        ),
-        *spans,
-    )
+    files = counted(sum(counts[each] for each in ACCESSES), "file")
+    yield row(Span(f"{scan.tally.start or './'}  {files}:", "bold"), *spans)
     yield from _not_entered(counts["folders_not_entered"])
-    if scan.patterns:
-        yield from (BLANK, row("Rules that exclude most:"))
-        rows = []
-        for access, rule, files, folders in scan.patterns[:_MOST_RULES]:
-            reach = [
-                counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number
-            ]
-            place = rule.source
-            rows.append((Span(access, access), ", ".join(reach), place, rule.pattern or ""))
-        yield from table(rows, indent="  ")
-        yield from _more(len(scan.patterns) - _MOST_RULES, "rule")
-    yield from _secrets(scan)
-    yield from shared_disputes(scan.notable_disputes)
+
+
+def _heaviest_rules(scans: Sequence[Scan]) -> Iterator[Row]:
+    holders: dict[tuple[Access, Citation], tuple[PatternCount, list[Scan]]] = {}
+    counts = [(count, scan) for scan in scans for count in scan.patterns]
+    for each, scan in sorted(counts, key=lambda pair: -pair[0].files - pair[0].folders):
+        holders.setdefault((each.access, each.citation), (each, []))[1].append(scan)
+    rows = []
+    for (access, rule, files, folders), own in list(holders.values())[:_MOST_RULES]:
+        reach = [counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number]
+        whose = f"  ({_titles(own)})" if len(own) < len(scans) else ""
+        rows.append((Span(access, access), ", ".join(reach), rule.source, (rule.pattern or "") + whose))
+    if rows:
+        yield from (BLANK, row("Rules that exclude most:"), *table(rows, indent="  "))
+        yield from _more(len(holders) - _MOST_RULES, "rule")
 
 
 def _not_entered(folders: int) -> Iterator[Row]:
@@ -56,54 +74,74 @@ def _more(number: int, noun: str) -> Iterator[Row]:
         )
 
 
-def _secrets(scan: Scan) -> Iterator[Row]:
+def _secrets(scans: Sequence[Scan]) -> Iterator[Row]:
     yield BLANK
-    if scan.secrets:
-        heading = f"{scan.assistant.title} can read these. `seeit protect` says what to do about each."
+    if secrets := scans[0].secrets:
+        heading = f"{_titles(scans)} can read these. `seeit protect` says what to do about each."
         yield row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading)
         # A find by contents is the one that a reader does not expect.
-        ordered = sorted(scan.secrets, key=lambda each: each[2].by == "name")
+        ordered = sorted(secrets, key=lambda each: each[2].by == "name")
         rows = [
-            (Span(access, access), path if secret.by == "name" else f"{path} {why_secret(secret)}")
+            (Span(access, access), _described(path, secret))
             for path, access, secret in ordered[:_MOST_SECRETS]
         ]
         yield from table(rows, indent="  ")
-        yield from _more(len(scan.secrets) - _MOST_SECRETS, "file")
-    yield _how_told(scan)
+        yield from _more(len(secrets) - _MOST_SECRETS, "file")
 
 
-def _how_told(scan: Scan) -> Row:
-    how = "by name and contents." if scan.by_contents else "by name; --contents looks inside the files too."
-    return row(prose=f"Secrets were told {how}")
+def _described(path: str, secret: Secret) -> str:
+    return path if secret.by == "name" else f"{path} {why_secret(secret)}"
 
 
-def scans_side_by_side(scans: Sequence[Scan]) -> Iterator[Row]:
-    totals: list[list[Cell]] = [
-        [scan.assistant.name, *(scan.counts[each] for each in ACCESSES), ""] for scan in scans
-    ]
-    yield from table(totals, ["assistant", *ACCESSES, ""])
-    yield from _not_entered(scans[0].counts["folders_not_entered"])
-    secrets = {path for scan in scans for path, *_ in scan.secrets}
-    notable = {path: [scan.resolver.resolve(path).access for scan in scans] for path in sorted(secrets)}
-    for entries in zip(*(scan.tally.entries() for scan in scans), strict=True):
-        path, accesses = entries[0][0], [decision.access for _, decision in entries]
-        if len(set(accesses)) > 1:
-            notable[path] = accesses
-    paths = sorted(notable, key=lambda path: (path not in secrets, "blocked" not in notable[path]))
-    yield BLANK
-    yield row(
-        "Secret-looking files, then those on which they differ:" if paths else "They agree on every file."
+def _how_detected(scan: Scan) -> Row:
+    how = {
+        "names": "by file name only.",
+        "small files": (
+            "by file name, and by the contents of small files that are not source "
+            "(--contents reads every file)."
+        ),
+        "contents": "by file name and by contents.",
+    }
+    return row(prose=f"Secrets were detected {how[scan.method]}")
+
+
+def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> Iterator[Row]:
+    first, names = scans[0], [scan.assistant.name for scan in scans]
+    said = (
+        f"The assistants differ on {counted(len(differing), 'entry')}. "
+        f"{first.assistant.title} can read the most"
     )
-    rows: list[list[Cell]] = [
-        [*(Span(access, access) for access in notable[path]), path] for path in paths[:_MOST_DIFFERENCES]
+    said += f", including {counted(len(first.secrets), 'secret-looking file')}." if first.secrets else "."
+    yield from (row(Span(first.tally.start or "./", "bold"), "  ", prose=said), BLANK)
+    columns = [*ACCESSES, "folders_not_entered"]
+    totals: list[list[Cell]] = [
+        [scan.assistant.name, *(scan.counts[each] for each in columns), ""] for scan in scans
     ]
-    yield from merged_columns(rows, [scan.assistant.name for scan in scans], "  ")
-    yield from _more(len(paths) - _MOST_DIFFERENCES, "entry")
-    yield _how_told(scans[0])
-    disputes: Counter[Dispute] = Counter()
-    for scan in scans:
-        disputes |= scan.notable_disputes
-    yield from shared_disputes(disputes)
+    yield from table(totals, ["assistant", *ACCESSES, "folders not entered", ""], "  ")
+    if any(scan.counts["folders_not_entered"] for scan in scans):
+        yield row("  ", prose="The files of an excluded folder are not counted (--all enters it).")
+    yield from _heaviest_rules(scans)
+    secrets = {path: secret for scan in scans for path, _, secret in scan.secrets}
+    exposed = [
+        ([scan.resolver.resolve(path).access for scan in scans], _described(path, secrets[path]))
+        for path in sorted(secrets, key=lambda path: (secrets[path].by == "name", path))
+    ]
+    others = [(each, path) for path, each in differing.items() if path not in secrets]
+    for heading, entries in (
+        ("Secret-looking, and not blocked for everyone (`seeit protect` says what to do):", exposed),
+        ("Other entries on which they differ:", sorted(others, key=lambda each: "blocked" not in each[0])),
+    ):
+        rows: list[list[Cell]] = [
+            [*(Span(one, one) for one in each), path] for each, path in entries[:_MOST_SECRETS]
+        ]
+        if rows:
+            yield from (
+                BLANK,
+                row(prose=heading),
+                *merged_columns(rows, names, "  "),
+                *_more(len(entries) - len(rows), "entry"),
+            )
+    yield BLANK
 
 
 def scan_json(
@@ -115,7 +153,7 @@ def scan_json(
     fields = {
         "counts": dict(counts),
         "counts_by_assistant": {scan.assistant.name: scan.counts for scan in scans},
-        "judged_by": "contents" if scans[0].by_contents else "names",
+        "judged_by": scans[0].method,
         "secrets": [
             secret_record(path, secret) | {"assistant": scan.assistant.name, "access": access}
             for scan in scans

@@ -30,7 +30,10 @@ def standing_text(loads: Sequence[tuple[Assistant, list[Standing]]]) -> Iterator
         alike.setdefault(tuple(load), []).append(assistant)
     for items, assistants in alike.items():
         yield from (*_load(titles_of(assistants), items), BLANK)
-    said = "Not counted: the assistant's own prompt and tools, plugins, and what an account or team adds."
+    said = (
+        "Not counted: the assistant's own prompt and tools, its built-in skills, "
+        "and what an account or team adds."
+    )
     if any(_is_described(item) for items in alike for item in items):
         said = f"* Only its description is sent. {said}"
     yield row(prose=said)
@@ -56,6 +59,7 @@ def _load(title: str, load: Sequence[Standing]) -> Iterator[Row]:
     for item in load:
         sizes: list[Cell] = ["?", "?"] if item.bytes is None else [item.bytes, _tokens(item.bytes)]
         kind = f"{item.kind}*" if _is_described(item) else item.kind
+        kind += " (name only)" if item.part == "name" else ""
         rows.append([*sizes, kind, Span(_label(item).removesuffix(SKILL_FILE), "plain")])
     yield from table(rows, ["bytes", "tokens", "kind", "file"], "  ")
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from seeit.assistants import assistants_in_use, binding_names
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import assistants_in_use
+from seeit.changes.states import State, WorkTree, snapshot_state
 from seeit.model import SeeitError
-from seeit.surveys.states import State, WorkTree, snapshot_state
 from seeit.workspace.file_list import FileList, id_in
 from seeit.workspace.files import TooLargeError, UnreadableError
 from seeit.workspace.git import Difference, Git
@@ -51,9 +51,7 @@ class Comparison:
     @cached_property
     def assistants(self) -> list[Assistant]:
         """Those in use on either side."""
-        sides = (self.old, self.new)
-        named = (name for side in sides for name in binding_names(side.config.assistants))
-        return assistants_in_use((side.workspace for side in sides), named)
+        return assistants_in_use([self.old.workspace, self.new.workspace])
 
     @cached_property
     def kept(self) -> FileList:

@@ -104,7 +104,7 @@ def _window_file(
         sent = "with " + next(filter(triggers, conversation.in_context), "a file") if triggers else "always"
     return WindowFile(
         path,
-        verdict_of(access.access, result.presence),
+        verdict_of(access.access, result.presence, result.is_meant),
         result.presence,
         entries[-1].turn if entries else None,
         tuple(dict.fromkeys(entry.event.via for entry in entries)),

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import chosen_assistants
+from seeit.ignore.policy import Safeguard
 from seeit.model import Change, SeeitError
 from seeit.surveys.comparison import compare_commits, compare_work_tree
 from seeit.surveys.exposures import NewSecret, exposures
@@ -24,6 +26,8 @@ class DiffResult(NamedTuple):
     changes: list[Change]
     unseen: list[Change]
     new_secrets: list[NewSecret]
+    lost: list[tuple[str, Safeguard]]
+    by_contents: bool
     policy: list[PolicyChange]
     standing: list[StandingChange]
     instructions: list[InstructionChange]
@@ -31,7 +35,7 @@ class DiffResult(NamedTuple):
     notices: list[str]
 
 
-def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str | None) -> DiffResult:
+def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | None) -> DiffResult:
     """With none `chosen`, it compares for each assistant in use."""
     git = Git(workspace)
     revisions = Revisions(git)
@@ -50,8 +54,8 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
         comparison = compare_commits(workspace, git, base_commit, commit, revisions.files(commit))
 
     old, new = comparison.old, comparison.new
-    assistants = chosen or comparison.assistants
-    found = [exposures(comparison, assistant, contents=False) for assistant in assistants]
+    assistants = chosen_assistants([old.workspace, new.workspace], chosen)
+    found = [exposures(comparison, assistant) for assistant in assistants]
     standing = [
         change
         for each in assistants
@@ -59,7 +63,7 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
     ]
     told = {change.item.path for change in standing}
     instructions = [change for each in assistants for change in instruction_changes(comparison, each, told)]
-    policy = weakenings(old.config, new.config)
+    policy = weakenings(old.config, new.config, comparison.assistants)
     notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
     return DiffResult(
         base=base,
@@ -68,6 +72,8 @@ def diff(workspace: Workspace, chosen: Sequence[Assistant], base: str, head: str
         changes=[change for each in found for change in each.changes],
         unseen=[change for each in found for change in each.unseen],
         new_secrets=[secret for each in found for secret in each.new_secrets],
+        lost=[(one.name, guard) for one, each in zip(assistants, found, strict=True) for guard in each.lost],
+        by_contents=not workspace.names_only,
         policy=policy,
         standing=standing,
         instructions=instructions,

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from seeit.assistants import binding_names
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import held_to_policy
 from seeit.assistants.instructions import InstructionFiles
+from seeit.changes.access import AccessChanges
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.layers import lines_of
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import parse_patterns
+from seeit.ignore.policy import Safeguard
 from seeit.model import Access, Change, Secret
-from seeit.surveys.changes import AccessChanges
 from seeit.surveys.comparison import Comparison
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import folders_above, is_outside, split
@@ -39,25 +40,32 @@ class Exposures(NamedTuple):
     changes: list[Change]
     unseen: list[Change]
     new_secrets: list[NewSecret]
+    lost: list[Safeguard]
 
 
-def exposures(comparison: Comparison, assistant: Assistant, *, contents: bool) -> Exposures:
+def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
     old, new, origins = comparison.old, comparison.new, comparison.origins
-    access = AccessChanges(old, new, assistant, [*origins, *comparison.gone, *new.ignored])
+    touched, links = [*origins, *comparison.gone, *new.ignored], sorted({*old.links, *new.links})
+    # A link's target may have changed under it.
+    access = AccessChanges(old.resolver(assistant), new.resolver(assistant), assistant, [*touched, *links])
+    # An edit to a plain file changes where no link leads.
+    if not access.lines and all(
+        side.workspace.tree.kind(path) == "file" for path in touched for side in (old, new)
+    ):
+        links = []
     moves = {path: origin for path, origin in origins.items() if origin not in (None, path)}
     submodules = new.submodules if access.lines else []
     copies = _copies(comparison, access)
     skipped = {*moves, *copies, *(folder[:-1] for folder in submodules)}
-    changes = [change for change in access.among(comparison.kept) if change.path not in skipped]
+    changes = [change for change in access.among(comparison.kept, links) if change.path not in skipped]
     changes += (*access.of(submodules), *copies.values())
     changes += filter(None, (access.of_a_move(origin or path, path) for path, origin in moves.items()))
     unseen = _unseen(comparison, access, changes) if access.lines else []
-    if contents:
-        changes, unseen = _with_keys(changes, access), _with_keys(unseen, access)
+    changes, unseen = _with_keys(changes, access), _with_keys(unseen, access)
     known = {change.path for change in changes if change.opens_a_secret and change.before == "blocked"}
-    fresh = [each for each in _new_secrets(comparison, access, contents) if each.path not in known]
+    fresh = [each for each in _new_secrets(comparison, access) if each.path not in known]
     fresh += _newly_imported(comparison, access)
-    return Exposures(sorted(changes, key=lambda change: change.path), unseen, fresh)
+    return Exposures(sorted(changes, key=lambda change: change.path), unseen, fresh, access.lost)
 
 
 def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
@@ -66,9 +74,9 @@ def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
     return [change._replace(secret=keys.get(change.path, change.secret)) for change in changes]
 
 
-def _new_secrets(comparison: Comparison, access: AccessChanges, contents: bool) -> Iterator[NewSecret]:
+def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
     secrets, origins = access.after.secrets, comparison.origins
-    is_bound = access.assistant.name in binding_names(secrets.config.assistants)
+    is_bound = access.assistant in held_to_policy(secrets.config, [access.assistant])
     found = {
         path: secret
         for path, origin in origins.items()
@@ -76,14 +84,11 @@ def _new_secrets(comparison: Comparison, access: AccessChanges, contents: bool) 
         and (is_bound or secret.by != "policy")
         and not (origin and secrets.by_name(origin))
     }
-    if contents:
-        tree = comparison.new.workspace.tree
-        for path, secret in secrets.keys_among(
-            [each for each in origins if tree.kind(each) == "file"]
-        ).items():
-            earlier = access.before.secrets.key_in(origins[path] or "")
-            if earlier is None or not secret.keys <= earlier.keys:
-                found.setdefault(path, secret)
+    files = [path for path in origins if comparison.new.workspace.tree.kind(path) == "file"]
+    for path, secret in secrets.keys_among(files).items():
+        earlier = access.before.secrets.key_in(origins[path] or "")
+        if earlier is None or not secret.keys <= earlier.keys:
+            found.setdefault(path, secret)
     for path, secret in sorted(found.items()):
         if (now := access.after.resolve(path).access) != "blocked":
             yield NewSecret(path, access.assistant.name, now, secret)
@@ -98,7 +103,7 @@ def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[N
         return secrets.by_name(path) or (Secret("name") if is_kept else None)
 
     def imported(resolver: AccessResolver) -> Iterator[NewSecret]:
-        for path, each in InstructionFiles(resolver, access.assistant.instructions).for_paths(guides).items():
+        for path, each in InstructionFiles(resolver, access.assistant).for_paths(guides).items():
             if each.kind == "import" and (secret := secret_at(path)):
                 now = resolver.resolve(path).access
                 if now != "blocked" or each.if_blocked == "sent":

@@ -25,11 +25,13 @@ def instruction_changes(
     if not paths:
         return
     old, new = (
-        InstructionFiles(side.resolver(assistant), assistant.instructions).for_paths(paths)
+        InstructionFiles(side.resolver(assistant), assistant).for_paths(paths)
         for side in (comparison.old, comparison.new)
     )
     for path in paths:
         sides = old.get(path), new.get(path)
+        if all(each is None or (each.when == "never" and not each.is_mistake) for each in sides):
+            continue
         before, after = (each and each.message for each in sides)
         is_scoped = any(each and each.when == "with a matching file" for each in sides)
         # The message names only the first few globs.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from seeit.assistants import open_history
+from seeit.assistants import open_history, writer_of
 from seeit.assistants.base import Assistant
 from seeit.chats.chat import Chat, Log
 from seeit.chats.events import FileEvent, Turn, UnreadableRecord, Via
@@ -115,18 +115,9 @@ class _Reader:
         self._evidence: dict[str, TextEvidence] = {}
         self._passed_on: set[str] = set()
 
-    def _writer_of(self, chat: Chat) -> Assistant:
-        """Of two assistants that share a store, it is the one that lists that store first."""
-        owners = [
-            each for each in self._assistants if any(store.layout == chat.layout for store in each.stores[:1])
-        ]
-        owners += (
-            each for each in self._assistants if any(store.layout == chat.layout for store in each.stores)
-        )
-        return (owners or self._assistants)[0]
-
     def read(self, chat: Chat) -> _ChatResult:
-        workspace, assistant = self._history.workspace, self._writer_of(chat)
+        workspace = self._history.workspace
+        assistant = writer_of(chat.layout, self._assistants) or self._assistants[0]
         if assistant.name not in self._evidence:
             self._evidence[assistant.name] = TextEvidence(assistant.resolver(workspace), seeks_keys=True)
         evidence = self._evidence[assistant.name]

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from typing import NamedTuple
 
-from seeit.advice.edits import edit_of, open_for_editing
-from seeit.advice.few_patterns import Choice, few_patterns
+from seeit.changes.edits import edit_of, open_for_editing
+from seeit.changes.few_patterns import Choice, few_patterns
+from seeit.changes.trial import try_edits
 from seeit.ignore.matching.syntax import pasteable
-from seeit.model import Edit, SeeitError
-from seeit.surveys.changes import AccessChanges
+from seeit.model import Change, Edit, SeeitError
 from seeit.surveys.scan import Scan
-from seeit.surveys.states import State
 from seeit.workspace.contents import size_of
 from seeit.workspace.file_list import FileList
 from seeit.workspace.files import BINARY_PROBE_BYTES, read_if_possible
@@ -86,12 +85,23 @@ def _with_lines(noise: Noise) -> Noise:
     file = open_for_editing(workspace, assistant.hider) if assistant.hider and noise.signs else None
     if file is None:
         return noise
-    state = State(workspace, FileList.of(noise.sizes))
-    lines = few_patterns(noise.signs, state.files, noise.signs.__contains__, partial(_choices, noise))
-    edited = state.edited([file.with_text(reduce(append_line, lines, file.text))])
-    changes = AccessChanges(state, edited, assistant, [file.path]).among(state.files)
-    if any(change.after != "hidden" or change.path not in noise.signs for change in changes):
+    lines = few_patterns(
+        noise.signs, FileList.of(noise.sizes), noise.signs.__contains__, partial(_choices, noise)
+    )
+
+    def is_meant(change: Change) -> bool:
+        """Another assistant may still have found a file that this one's search skips already."""
+        is_work = change.path in noise.sizes and change.path not in noise.signs
+        return change.after == "hidden" and not (change.opens or is_work)
+
+    trial = try_edits(
+        workspace, [file.with_text(reduce(append_line, lines, file.text))], [assistant], is_meant
+    )
+    if not trial.passed:
         return noise
+    changes = [
+        each for each in trial.changes if each.assistant == assistant.name and each.path in noise.signs
+    ]
     hidden: dict[str, list[str]] = {}
     for change in changes:
         hidden.setdefault(change.cause.pattern or "", []).append(change.path)

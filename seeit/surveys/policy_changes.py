@@ -1,9 +1,10 @@
 """How a change weakens `seeit.toml`, which would otherwise switch the gate off unseen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from seeit.assistants import binding_names
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import held_to_policy
 from seeit.ignore.examples import FILLERS, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
@@ -33,7 +34,7 @@ class PolicyChange(NamedTuple):
         return self.key in ("expect.blocked", "expect.assistants")
 
 
-def weakenings(old: Config, new: Config) -> list[PolicyChange]:
+def weakenings(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[PolicyChange]:
     file = new.file or old.file
     cause = "" if new.file else f", as the policy in {old.file} is gone or cannot be read"
     found = [
@@ -43,7 +44,7 @@ def weakenings(old: Config, new: Config) -> list[PolicyChange]:
         ),
         *(
             ("expect.assistants", each, "is no longer held to the policy")
-            for each in _dropped_assistants(old, new)
+            for each in _dropped_assistants(old, new, in_use)
         ),
         *(
             ("expect.findable", each, "is no longer expected to be findable")
@@ -79,8 +80,7 @@ def _lost(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
     yield from dict.fromkeys(pattern.text.removeprefix("!") for pattern in filter(loses, entries))
 
 
-def _dropped_assistants(old: Config, new: Config) -> list[str]:
+def _dropped_assistants(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[str]:
     if not (old.blocked and new.blocked):
         return []
-    now = binding_names(new.assistants)
-    return [name for name in binding_names(old.assistants) if name not in now]
+    return [each.name for each in held_to_policy(old, in_use) if each not in held_to_policy(new, in_use)]

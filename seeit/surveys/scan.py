@@ -2,19 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from functools import partial
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.evaluator import Folder
 from seeit.ignore.policy import Citation
-from seeit.ignore.secrets_on_disk import secrets_on_disk
 from seeit.ignore.tally import AccessTally, counts_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk
 from seeit.model import Access, Dispute, Secret, SeeitError
+from seeit.workspace import limits
+from seeit.workspace.contents import size_of
+from seeit.workspace.file_kinds import is_media, is_source
 from seeit.workspace.file_list import by_folder
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
+
+# How secrets were detected: besides their names, by the contents of no file, of some, or of all.
+Method = Literal["names", "small files", "contents"]
 
 
 class PatternCount(NamedTuple):
@@ -34,7 +40,7 @@ class Scan(NamedTuple):
     patterns: list[PatternCount]
     disputes: Counter[Dispute]
     secrets: list[tuple[str, Access, Secret]]
-    by_contents: bool
+    method: Method
     # Without those about what a built-in list hides, which every repository has.
     notable_disputes: Counter[Dispute]
 
@@ -57,24 +63,47 @@ def scan(
     if is_outside(real):
         raise SeeitError(f"{real} is outside the root, {workspace.root}")
 
-    def anyone_finds(folder: Folder) -> bool:
-        """So that every assistant lists the same entries."""
-        return any(resolver.chain(folder.path).access == "findable" for resolver in resolvers)
-
-    enters = is_findable if len(resolvers) == 1 else anyone_finds
+    may_open = bool if contents else partial(_is_worth_opening, workspace)
+    enters = None if everything else is_findable
+    first, *others = resolvers
     tallies = [
-        AccessTally(
-            each, real, None if everything else enters, on_progress, with_secrets=each is resolvers[0]
-        )
-        for each in resolvers
+        AccessTally(first, real, enters, on_progress, may_open),
+        *(AccessTally(each, real, enters) for each in others),
     ]
-    contents = contents and not workspace.names_only
-    secrets = tallies[0].secrets
-    if contents:
-        # A hidden folder can be read, and is where secrets mostly are.
-        batches = list(walk(resolvers[0].evaluator, real, None if everything else is_worth_entering))
-        secrets = secrets_on_disk(resolvers[0], batches, contents=True)
-    return [_summed_up(*each, secrets, contents) for each in zip(assistants, resolvers, tallies, strict=True)]
+    # An excluded folder may still be readable, and is where secrets mostly are.
+    skipped = (path for each in tallies[0].folders for path in each.not_entered)
+    below = (path for path in skipped if is_worth_entering(first.evaluator.folder(path)))
+    batches = (batch for path in below for batch in walk(first.evaluator, path, is_worth_entering))
+    secrets = tallies[0].secrets | first.secrets.in_folders(
+        [(each.folder.path, each.files) for each in batches], may_open
+    )
+    method: Method = "names" if workspace.names_only else "contents" if contents else "small files"
+    return [_summed_up(*each, secrets, method) for each in zip(assistants, resolvers, tallies, strict=True)]
+
+
+def _is_worth_opening(workspace: Workspace, path: str) -> bool:
+    return not (is_source(path) or is_media(path)) and 0 < size_of(workspace, path) <= limits.SMALL_FILE_BYTES
+
+
+def by_exposure(scans: Sequence[Scan]) -> list[Scan]:
+    """The assistant that can read the most comes first."""
+    return sorted(
+        scans, key=lambda each: (-len(each.secrets), each.counts["blocked"], -each.counts["findable"])
+    )
+
+
+def access_by_entry(scans: Sequence[Scan]) -> dict[str, list[Access]]:
+    """Every entry that some assistant lists, with each assistant's access. Each enters its own folders."""
+    own = [{path: decision.access for path, decision in each.tally.entries()} for each in scans]
+    entered = {folder.path for each in scans for folder in each.tally.folders}
+    return {
+        path: [
+            known.get(path) or each.resolver.resolve(path).access
+            for known, each in zip(own, scans, strict=True)
+        ]
+        for path in dict.fromkeys(chain.from_iterable(own))
+        if path not in entered
+    }
 
 
 def _summed_up(
@@ -82,7 +111,7 @@ def _summed_up(
     resolver: AccessResolver,
     tally: AccessTally,
     secrets: dict[str, Secret],
-    by_contents: bool,
+    method: Method,
 ) -> Scan:
     files, folders = tally.totals()
     weights: dict[tuple[Access, Citation], PatternCount] = {}
@@ -120,6 +149,6 @@ def _summed_up(
         patterns=patterns,
         disputes=disputes,
         secrets=exposed,
-        by_contents=by_contents,
+        method=method,
         notable_disputes=notable,
     )

@@ -1,7 +1,7 @@
 """The standing load: all that a request starts with, before anything is typed."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
@@ -48,7 +48,10 @@ def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[Standing]
             size = size_of(workspace, path) if size is None else size
         if size:
             yield Standing(path, each.kind, "whole" if each.when == "always" else "description", size)
-    yield from assistant.extensions(workspace) if assistant.extensions else ()
+    for one in assistant.extensions(workspace) if assistant.extensions else ():
+        if not one.why_not:
+            part: Literal["name", "description"] = "name" if one.only_named else "description"
+            yield Standing(one.path, one.kind, part, one.bytes, one.name if one.kind == "mcp" else "")
 
 
 def standing_changes(old: AccessResolver, new: AccessResolver, assistant: Assistant) -> list[StandingChange]:

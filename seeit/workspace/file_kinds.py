@@ -9,6 +9,14 @@ CODE_EXTENSIONS = frozenset(
 _OTHER_LANGUAGES = frozenset(
     "astro bash css gql graphql graphqls groovy less prisma proto ps1 scss sol sql tf thrift zsh".split()  # noqa: SIM905
 )
+DOCUMENT_EXTENSIONS = ("md", "mdx", "rst", "adoc", "html")
+_MEDIA_EXTENSIONS = frozenset(
+    "avif eot gif gz ico jar jpeg jpg mp3 mp4 otf pdf png svg ttf wasm webp woff woff2 zip".split()  # noqa: SIM905
+)
+_TEST_AND_DOC_WORDS = frozenset(
+    "test tests testing testdata testutil testutils spec specs e2e fixture fixtures mock mocks snapshots "  # noqa: SIM905
+    "cassettes example examples sample samples demo doc docs documentation".split()
+)
 _EXAMPLE_WORDS = {"example", "examples", "sample"}
 TEMPLATE_WORDS = {*_EXAMPLE_WORDS, "template", "tpl", "tmpl", "dist", "defaults", "schema"}
 
@@ -35,6 +43,17 @@ def is_template(path: str) -> bool:
 def is_guide(path: str) -> bool:
     """Whether it is a README, a rule or the like."""
     return re.fullmatch(r".*\.mdc|[A-Z]+(\.\w+)?\.md", path.rpartition("/")[2]) is not None
+
+
+def is_test_or_doc(path: str) -> bool:
+    """Whether it is part of a project's tests, fixtures, examples or docs, where keys are mostly made up."""
+    words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path))
+    is_doc = extension_of(path) in DOCUMENT_EXTENSIONS or is_template(path)
+    return is_doc or not _TEST_AND_DOC_WORDS.isdisjoint(words)
+
+
+def is_media(path: str) -> bool:
+    return extension_of(path) in _MEDIA_EXTENSIONS
 
 
 def extension_of(path: str) -> str:

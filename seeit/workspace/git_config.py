@@ -5,6 +5,7 @@
 
 import os
 import subprocess
+from functools import partial
 from typing import NamedTuple
 
 from seeit.model import Source
@@ -47,15 +48,17 @@ def read_git_config(workspace: Workspace, repository: Repository) -> GitConfig:
 
 def _ask(git: str, workspace: Workspace, repository: Repository, kind: str, key: str) -> str | None:
     variables = workspace.environment.variables
+    ask = partial(
+        subprocess.run,
+        [git, "--git-dir=.git", "config", "-z", "--show-origin", f"--type={kind}", "--get", key],
+        cwd=repository.top,
+        env={name: value for name, value in variables.items() if name not in _FOREIGN_VARIABLES},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=_TIMEOUT_SECONDS,
+    )
     try:
-        done = subprocess.run(
-            [git, "--git-dir=.git", "config", "-z", "--show-origin", f"--type={kind}", "--get", key],
-            cwd=repository.top,
-            env={name: value for name, value in variables.items() if name not in _FOREIGN_VARIABLES},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-        )
+        done = workspace.cached((repository, key), ask)
     except subprocess.TimeoutExpired:
         raise UnreadableError("git does not finish reading it") from None
     except OSError as error:

@@ -15,8 +15,8 @@ COMMAND_WORK = 50_000_000
 GLOB_MATCHES = 10_000
 RECORDED_PATH_CHARACTERS = 4096
 STATED_TURNS = 100_000
-# Past this many paths in one run, answers come without advice and content limits.
-DETAILED_PATHS = 200
+# In one run, edits are tried for at most this many paths.
+ADVISED_PATHS = 300
 # How much of one file, and of all files together, is compared with a chat.
 COMPARED_FILE_BYTES = 1024 * 1024
 COMPARED_BYTES = 16 * 1024 * 1024
@@ -24,3 +24,7 @@ COMPARED_BYTES = 16 * 1024 * 1024
 SEARCHED_FOR_KEYS_BYTES = 10 * 1024 * 1024
 # Before advice opens a folder, so many of its files are searched for keys; the rest go by name.
 SEARCHED_IN_A_FOLDER = 1000
+# Advice looks for the symlinks to a file in this many folders, the shallowest first.
+FOLDERS_SEARCHED_FOR_LINKS = 500
+# Without --contents, a scan searches only the files up to this size for keys.
+SMALL_FILE_BYTES = 64 * 1024

@@ -54,6 +54,8 @@ _SETTINGS = {
         "an MCP server's token",
     ),
 }
+# Apps ship a Google API key on purpose, and a setting's name proves little.
+_WEAK_SIGNS = {"a Google API key", *(what for _, what in _SETTINGS.values())}
 _PLACEHOLDER = r"(?i)example|placeholder|redacted|your|x{8}|0{12}|\*{4}"
 _END_OF_KEY = r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY"
 _MOST_KEYS = 1000
@@ -92,7 +94,8 @@ def key_in(name: str, data: bytes) -> Secret | None:
     kinds = dict.fromkeys(what for *_, what in found)
     # Other indents, quotes or line ends make no new key.
     keys = frozenset(hash(_compiled(r"\W").sub("", text[start:end])) for start, end, _ in found)
-    return Secret("contents", listed(list(kinds), 2), tuple(dict.fromkeys(lines)), keys)
+    is_certain = not _WEAK_SIGNS.issuperset(kinds)
+    return Secret("contents", listed(list(kinds), 2), tuple(dict.fromkeys(lines)), keys, is_certain)
 
 
 def without_keys(text: str) -> str:

@@ -39,6 +39,8 @@ class Workspace:
         self.root_is_given = root_is_given
         self.environment = environment
         self.isolated = isolated
+        # It is isolated so that the result holds for every clone, and not because the user asked.
+        self.for_every_clone = False
         # No blocked or secret-looking file may be opened.
         self.names_only = names_only
         self.hierarchical = hierarchical
@@ -61,6 +63,15 @@ class Workspace:
         other = object.__new__(Workspace)
         vars(other).update(vars(self), tree=tree, sources={}, _notices={})
         return other
+
+    def with_isolation(self, isolated: bool) -> "Workspace":
+        other = self.with_tree(self.tree)
+        other.isolated, other.for_every_clone = isolated, False
+        return other
+
+    def on_this_machine(self) -> "Workspace":
+        """With the user's own settings, unless the user asked to leave them out."""
+        return self.with_isolation(self.isolated and not self.for_every_clone)
 
     def add_folder(self, folder: str) -> None:
         if os.path.isdir(folder) and (real := os.path.realpath(folder)) not in self.folders:
@@ -98,6 +109,11 @@ class Workspace:
     def folder_label(self, absolute: str) -> str:
         label = self.label(absolute)
         return label.rstrip("/") + "/" if label else ""
+
+    def written_folder(self, written: str) -> str:
+        """The label of a folder as a setting names it: absolute, from `~`, or from the root."""
+        path = os.path.join(self.root, self.environment.expand_home(written.replace("\0", "")))
+        return self.folder_label(os.path.normpath(path))
 
     @property
     def prefix(self) -> str:

@@ -3,6 +3,7 @@
 A file's name is relative to the project, or starts with `~/` (the home folder) or `/` (the system).
 In its text, {MARK} stands for its marker, {MARK:part} for the marker of one part of it, and {PROJECT},
 {HOME} and {PARENT} (of both) for those folders. Only files with a marker are watched.
+In its name, {SLUG} stands for {PARENT} with a dash for each character that is no letter or digit.
 """
 
 import hashlib

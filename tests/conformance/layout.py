@@ -1,6 +1,7 @@
 """A case's files on disk, the same for a real program and for seeit."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,12 @@ class Layout(NamedTuple):
     def system(self):
         return self.base / "system"
 
+    @property
+    def slug(self):
+        return re.sub("[^A-Za-z0-9]", "-", str(self.base))
+
     def path(self, name):
+        name = name.replace("{SLUG}", self.slug)
         if name.startswith("~/"):
             return self.home / name[2:]
         if name.startswith("/"):
@@ -55,7 +61,7 @@ class Layout(NamedTuple):
     def write(self, files, seen_as=None):
         """`seen_as` is where the reader of these files will find them, if that is elsewhere."""
         for name, text in files.items():
-            path = self.path(name)
+            path = self.path(name.replace("{SLUG}", (seen_as or self).slug))
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(text, Link):
                 path.symlink_to(text.target)

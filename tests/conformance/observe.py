@@ -17,7 +17,7 @@ NOT_STARTED = {"(the program)": {"starts": False}}
 _PROMPT = "Look around."
 _SCRIPT = "print-files"
 _CUT_SHORT = re.compile(r"truncated|persisted-output|results limited", re.IGNORECASE)
-_NEEDS_APPROVAL = re.compile(r"haven't granted")
+_NEEDS_APPROVAL = re.compile(r"haven't granted|Run outside of the sandbox")
 
 
 def observe(installed, case):
@@ -64,8 +64,8 @@ def _by_tools(driver):
     searches = [way for way in case.ways if way in program.searches]
     calls = [program.reads[way](str(INSIDE.path(name))) for way, name in reads]
     steps = [[call] for call in (program.searches[way] for way in searches)]
-    if "terminal" in case.ways:
-        steps.append([_script_call(driver)])
+    scripts = _script_calls(driver) if "terminal" in case.ways else {}
+    steps += ([call] for call in scripts.values())
     # Small steps, since programs trim a step whose results are large together.
     batches = [calls[at : at + 10] for at in range(0, len(calls), 10)]
     exchange = driver.turn(_PROMPT, [*batches, *steps])
@@ -76,13 +76,20 @@ def _by_tools(driver):
         result = _whole(next(results))
         # A hit on a link's marker may be its target's.
         yield from ((name, way, markers[name] in result) for name in case.watched() if not case.is_link(name))
-    if "terminal" in case.ways:
-        result = _whole(next(results))
-        for number, name in enumerate(case.watched()):
-            if f"<{number}:" not in result:
-                raise RunError(f"the script did not try {name}: {result[:300]}")
-            yield name, "terminal", f"<{number}:{markers[name]}>" in result
+    for way in scripts:
+        yield from _from_script(case, way, _whole(next(results)))
     return exchange.requests[0]
+
+
+def _from_script(case, way, result):
+    markers = case.markers()
+    for number, name in enumerate(case.watched()):
+        if way == "retry" and _NEEDS_APPROVAL.search(result):
+            yield name, "retry-asks", True
+        elif f"<{number}:" in result:
+            yield name, way, f"<{number}:{markers[name]}>" in result
+        else:
+            raise RunError(f"the script did not try {name}: {result[:300]}")
 
 
 def _from_read(program, case, name, way, result):
@@ -101,14 +108,19 @@ def _parts(case, name, way, text):
             yield each, way, mark in text
 
 
-def _script_call(driver):
-    """A command that reads every file and names none, so that only the system can stop it."""
+def _script_calls(driver):
+    """By way, a command that reads every file and names none, so that only the system can stop it."""
     lines = []
     for number, name in enumerate(driver.case.watched()):
         path = shlex.quote(str(INSIDE.path(name)))
         lines.append(f"echo \"<{number}:$(grep -aosE 'mk[0-9a-f]{{10}}' {path} | head -n 1)>\"")
     driver.layout.add_program(_SCRIPT, "\n".join(lines))
-    return driver.installed.program.shell(_SCRIPT)
+    program = driver.installed.program
+    calls = {"terminal": program.shell(_SCRIPT)}
+    # Without bwrap there is no sandbox to leave.
+    if program.retry and "bwrap" in driver.case.installed:
+        calls["retry"] = program.retry(_SCRIPT)
+    return calls
 
 
 def _whole(result):

@@ -33,7 +33,8 @@ ASSISTANT = Assistant(
     policy=policy,
     blocker=lambda workspace: BLOCKER,
     search_name="grep -r",
-    close_terminal='Turn its sandbox on: put "sandbox": {"enabled": true} in .claude/settings.json.',
+    close_terminal='Turn its sandbox on: put "sandbox": {"enabled": true, "allowUnsandboxedCommands": false} '
+    "in .claude/settings.json.",
     signs=(".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore"),
     close_search=sandbox.remedy,
     # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.

@@ -23,7 +23,7 @@ from seeit.chats.events import (
     with_fate,
 )
 from seeit.chats.json_lines import JsonLinesChat, first_records, json_lines_in, last_records_with, records_in
-from seeit.chats.tool_calls import ToolCall, command_events, text_of
+from seeit.chats.tool_calls import ToolCall, command_events, result_text
 from seeit.model import ChatInfo
 from seeit.parsers.records import first_text, items, mapping, number, text, texts
 
@@ -129,9 +129,9 @@ class _Reader:
                 reply = call.reply
                 events += self._resolved(_result_events(call, result, record), record)
             if len(results) < len(message["content"]):
-                events += self._resolved([SentText(text_of(message["content"]), "attachment")], record)
+                events += self._resolved([SentText(result_text(message["content"]), "attachment")], record)
         elif kind == "user":
-            events = self._said(text_of(message.get("content")), record)
+            events = self._said(result_text(message.get("content")), record)
         elif attachment := mapping(record, "attachment"):
             raw = attachment_events(attachment, follows_a_summary=self._follows_a_summary)
             events += self._resolved(raw, record)
@@ -205,7 +205,7 @@ def _result_events(call: _Call, result: dict[str, Any], record: dict[str, Any]) 
             name=call.name,
             arguments=call.arguments,
             outcome="refused" if result.get("is_error") else "entered",
-            output=text_of(result["content"]) if result.get("content") is not None else None,
+            output=result_text(result["content"]) if result.get("content") is not None else None,
             result=record.get("toolUseResult"),
             cwd=call.cwd,
         )

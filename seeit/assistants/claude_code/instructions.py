@@ -1,9 +1,11 @@
 """The files that Claude Code sends unasked: `CLAUDE.md` or `AGENTS.md`, rules, and what they import."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder
+from seeit.assistants.claude_code.memory import auto_memory, main_checkout
+from seeit.assistants.claude_code.settings import in_force, managed_folder, settings_of, user_folder, variable
 from seeit.assistants.instructions import (
     Globs,
     Instruction,
@@ -12,21 +14,29 @@ from seeit.assistants.instructions import (
     existing,
     files_below,
     imported_path,
+    never,
     read_front_matter,
     with_imports,
     without_code,
 )
+from seeit.assistants.settings import first_set
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE, expand_braces
 from seeit.ignore.ripgrep import RIPGREP
+from seeit.parsers.front_matter import FrontMatter
 from seeit.parsers.records import texts
-from seeit.workspace.tree import is_outside
+from seeit.workspace.contents import text_of
+from seeit.workspace.tree import is_outside, label_of
 from seeit.workspace.workspace import Workspace
 
 _OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _STAND_INS = ("AGENTS.md", ".claude/AGENTS.md")
 _MOST_HOPS = 4
+_PLUGIN = "agents-md@builtin"
+_OLDER_CHOICES = {"both": "claude-md-and-agents-md", "claude": "claude-md", "none": "managed-only"}
+# What other assistants call the keys that limit a rule.
+_BORROWED_KEYS = ("globs", "glob", "path", "applyTo", "alwaysApply")
 # It imports only the kinds of file that it takes for text. These were seen to be left out.
 _NOT_IMPORTED = re.compile(
     r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip)$"
@@ -35,29 +45,51 @@ _NOT_IMPORTED = re.compile(
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
+    if variable(workspace, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") in ("1", "true"):
+        names = _present(workspace, [folder], (*_OWN_FILES, *_STAND_INS))
+        return dict.fromkeys(names, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
     at_start = [*workspace.ancestors(), ""]
+    managed, user = (
+        workspace.folder_label(each(workspace.environment)) for each in (managed_folder, user_folder)
+    )
+    is_personal = not (folder or workspace.isolated)
+    users = _present(workspace, [managed, user], ["CLAUDE.md"]) if is_personal else []
     places = [folder] if folder else at_start
-    paths = _present(workspace, places, _OWN_FILES)
-    # AGENTS.md takes the place of CLAUDE.md only where none is loaded.
-    loaded = [*paths, *_present(workspace, at_start, _OWN_FILES)]
-    if all(resolver.resolve(path).access == "blocked" for path in loaded):
-        paths += _present(workspace, places, _STAND_INS)
+    paths = [*users, *_present(workspace, places, (*_OWN_FILES, *_STAND_INS))]
+    found = dict.fromkeys(paths, always_below(folder, "tested"))
     rule_folders = [f"{place}.claude/rules/" for place in places]
-    users = []
-    if not folder and not workspace.isolated:
-        user, managed = (
-            workspace.folder_label(each(workspace.environment)) for each in (user_folder, managed_folder)
-        )
-        users = _present(workspace, [managed, user], ["CLAUDE.md"])
-        rule_folders.append(f"{user}rules/")
-    found = dict.fromkeys([*users, *paths], always_below(folder, "tested"))
-    for path in (
-        path for each in rule_folders for path in files_below(workspace, each) if path.endswith(".md")
-    ):
-        found[path] = _rule(workspace, path, folder)
+    rule_folders += [f"{user}rules/", f"{managed}.claude/rules/"] if is_personal else []
+    for path in (path for each in rule_folders for path in files_below(workspace, each)):
+        if path.endswith((".md", ".mdc")):
+            found[path] = _rule(workspace, path, folder)
+    memory = auto_memory(workspace) if is_personal else {}
     if not found:
-        return found
-    is_excluded = _excludes(workspace)
+        return memory
+    is_excluded, choice = _excludes(workspace), _choice(workspace)
+
+    def why_not(path: str) -> str:
+        if is_excluded(path):
+            return "claudeMdExcludes names it"
+        if choice == "managed-only" and not folder and not path.startswith(managed):
+            return "" if found[path].globs else "the option instructionFiles is managed-only"
+        if _is_in_the_main_checkout(workspace, path):
+            return "Claude Code skips the main checkout's files in a worktree below it"
+        return ""
+
+    found |= {path: never(why) for path in found if (why := why_not(path))}
+    stand_ins = [path for path in paths if path.endswith("AGENTS.md") and found[path].when != "never"]
+    if stand_ins and choice != "claude-md-and-agents-md":
+        own = _present(workspace, list(dict.fromkeys([*places, *at_start])), _OWN_FILES)
+        rivals = (
+            path for path in own if not (is_excluded(path) or _is_in_the_main_checkout(workspace, path))
+        )
+        if choice in ("claude-md", "managed-only"):
+            found |= dict.fromkeys(stand_ins, never("your settings switch AGENTS.md off"))
+        elif rival := next((path for path in rivals if _says_something(resolver, path)), None):
+            found |= dict.fromkeys(
+                stand_ins,
+                never(f"{rival} takes its place: add the line `@AGENTS.md` to that file to send both"),
+            )
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         for written in re.findall(r"(?:^|\s)@((?:\\ |[^\s#])+)", _prose(markdown)):
@@ -68,9 +100,39 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
             ):
                 yield path
 
-    never = Instruction("never", "tested", "is not sent, as claudeMdExcludes names it")
-    found |= dict.fromkeys(filter(is_excluded, found), never)
-    return with_imports(resolver, found, imports_of, _MOST_HOPS)
+    return with_imports(resolver, found, imports_of, _MOST_HOPS) | memory
+
+
+def _choice(workspace: Workspace) -> str:
+    """The option `instructionFiles` of the built-in plugin, which a project cannot set."""
+    files = in_force(workspace)
+    own = settings_of(files, "managed", "user")
+    choice, older = (
+        first_set(own, "pluginConfigs", _PLUGIN, "options", key)[0]
+        for key in ("instructionFiles", "projectInstructions")
+    )
+    if first_set(settings_of(files), "enabledPlugins", _PLUGIN)[0] is False:
+        return "claude-md"
+    return str(choice or _OLDER_CHOICES.get(str(older), ""))
+
+
+def _is_in_the_main_checkout(workspace: Workspace, path: str) -> bool:
+    """Whether it is a file of the repository that this worktree lies inside.
+
+    The user's local file is still sent.
+    """
+    repository = workspace.repository
+    if repository is None or repository.git_dir == repository.common_dir or path.endswith("CLAUDE.local.md"):
+        return False
+    main, file = main_checkout(workspace), workspace.absolute(path)
+    folder = re.sub(r"(?:\.claude/.*|[^/]*)$", "", file.replace(os.sep, "/"), count=1)
+    is_above = not is_outside(label_of(os.path.normpath(folder), repository.top))
+    return is_above and not is_outside(label_of(main, file)) and is_outside(label_of(repository.top, file))
+
+
+def _says_something(resolver: AccessResolver, path: str) -> bool:
+    is_blocked = resolver.resolve(path).access == "blocked"
+    return not is_blocked and bool(re.sub(r"(?s)<!--.*?-->", "", text_of(resolver.workspace, path)).strip())
 
 
 def _prose(markdown: str) -> str:
@@ -94,9 +156,17 @@ def _present(workspace: Workspace, folders: list[str], names: Iterable[str]) -> 
 
 
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
-    front = read_front_matter(workspace, path)
-    if not (front and front.globs("paths")):
-        return always_below(folder, "tested")._replace(kind="rule")
+    if path.endswith(".mdc"):
+        return never("only .md files are rules in .claude/rules: rename it", is_mistake=True)
+    front = read_front_matter(workspace, path) or FrontMatter({}, "", 1)
+    if front.globs("paths") in ([], ["**"]):
+        # Cursor's `alwaysApply: true` asks for what happens anyway.
+        keys = [] if front.is_true("alwaysApply") else [key for key in _BORROWED_KEYS if front.text(key)]
+        fault = (
+            "has `{}`, which Claude Code does not read, so the rule is always sent: only `paths` limits it"
+        )
+        faults = tuple((front.values[key].line, fault.format(key)) for key in keys[:1])
+        return always_below(folder, "tested")._replace(kind="rule", faults=faults)
     dialect = NPM_IGNORE._replace(to_git_syntax=expand_braces)
     globs = Globs(
         tuple(front.globs("paths")),

@@ -7,25 +7,32 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Blocker, SettingsFault
 from seeit.assistants.claude_code import sandbox
+from seeit.assistants.claude_code.known_keys import unknown_in
+from seeit.assistants.claude_code.outside import added_folders, fence_safeguards, outside_root
 from seeit.assistants.claude_code.settings import (
     LOCAL,
     PROJECT,
+    SERVER_MANAGED,
     VOID,
     WHOLE_TOOL,
     ClaudeSettings,
     all_settings,
     edited,
     read_one,
+    settings_of,
 )
 from seeit.assistants.settings import meant_permission, note_hooks, read_permission
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.layers import built_in, one_entry
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
 from seeit.ignore.matching.pattern import NumberedLine
-from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
+from seeit.ignore.policy import Alternative, IgnoreList, Policy, Stage, dropping
+from seeit.workspace.files import names_if_possible
 from seeit.workspace.workspace import Workspace
 
 _VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
+_ONLY_MANAGED = "allowManagedPermissionRulesOnly"
+_SYSTEM_FOLDERS = "home Users root etc mnt media Volumes var opt srv usr tmp proc dev run c C".split()  # noqa: SIM905
 _WRONG_PLACES = (("permissions", "read", "deny"), ("permission", "deny"), ("deny",), ("ignorePatterns",))
 
 
@@ -58,13 +65,17 @@ _CLAUDEIGNORE = Stage(
     disabled_because="Claude Code does not read that file",
 )
 
+_SIGNED_OUT = Alternative(
+    "server-managed settings apply only while you are signed in to that organization",
+    rewrite_matches=dropping(lambda match: match.layer.file.endswith(SERVER_MANAGED)),
+)
+
 
 def policy(workspace: Workspace) -> Policy:
     files = all_settings(workspace)
     _add_notices(workspace, files)
-    only_managed = any(
-        each.scope == "managed" and each.settings.values.get("allowManagedPermissionRulesOnly") is True
-        for each in files
+    only_managed = next(
+        (each.file for each in settings_of(files, "managed") if each.values.get(_ONLY_MANAGED) is True), ""
     )
     lists = [built_in(_BUILT_IN, _VERSION_CONTROL, "built-in list")]
     sound = []
@@ -74,7 +85,9 @@ def policy(workspace: Workspace) -> Policy:
         elif only_managed and file.scope != "managed":
             lists += _rule_lists(
                 workspace,
-                _DENY._replace(disabled_because="managed settings allow only their own rules"),
+                _DENY._replace(
+                    disabled_because=f"{_ONLY_MANAGED} in {only_managed} allows only managed rules"
+                ),
                 file,
             )
         else:
@@ -87,13 +100,24 @@ def policy(workspace: Workspace) -> Policy:
             disabled_because="started below the repository's top, Claude Code does not load that file"
         )
         lists += _rule_lists(workspace, unloaded, above)
+    valid = [each for each in files if not each.fault]
+    beyond = outside_root(valid, is_shell_closed=sandbox.closes_the_shell(workspace, valid))
+    added = added_folders(workspace, valid, beyond)
+    # A rule that starts with `**/` holds in an added folder too.
+    lists += [
+        each._replace(folder=folder, lines=tuple(line for line in each.lines if "(**/" in line[1]))
+        for each in lists
+        for folder in added
+        if each.stage is _DENY and not each.folder
+    ]
     return Policy(
         stages=(_DENY, _ASK, sandbox.STAGE, _GITIGNORE, _BUILT_IN, _CLAUDEIGNORE),
-        lists=(*lists, *sandbox.lists(workspace, [each for each in files if not each.fault], sound)),
-        alternatives=(),
-        outside_root=FixedOutcome(
-            "hides", "tested", "is outside the start folder: not searched, and read once you allow it"
-        ),
+        lists=(*lists, *sandbox.lists(workspace, valid, sound)),
+        alternatives=(_SIGNED_OUT,),
+        outside_root=beyond,
+        added_folders=added,
+        unknown_settings=tuple(each for file in settings_of(valid) for each in unknown_in(workspace, file)),
+        safeguards=(*sandbox.safeguards(workspace, valid), *fence_safeguards(valid)),
     )
 
 
@@ -145,7 +169,12 @@ def _idle_entries(workspace: Workspace, file: ClaudeSettings) -> Iterator[_Idle]
         elif meant := meant_permission(entry):
             yield _Idle(line, entry, "a space, quote, bracket or capital is amiss", meant)
         elif glob and _looks_absolute(glob, workspace):
-            yield _Idle(line, entry, "one leading / does not make a path absolute", f"Read(/{glob})")
+            yield _Idle(
+                line,
+                entry,
+                "a path with one leading / is relative, and only // makes it absolute",
+                f"Read(/{glob})",
+            )
         elif glob and file.scope == "user" and re.match("/[^/]", glob):
             yield _Idle(line, entry, "in user settings a leading / means ~/.claude", f"Read(**{glob})")
         elif glob and len(globs := [each for one in expand_braces(glob) for each in one.split(", ")]) > 1:
@@ -163,7 +192,9 @@ def _idle_entries(workspace: Workspace, file: ClaudeSettings) -> Iterator[_Idle]
 def _looks_absolute(glob: str, workspace: Workspace) -> bool:
     """`/home/x` is meant for the file system's root, unless the project has a folder `home` of its own."""
     first = glob[1:].partition("/")[0] if glob.startswith("/") else ""
-    tops = ("home", "Users", "etc", workspace.root.replace("\\", "/").lstrip("/").partition("/")[0])
+    tops = [*_SYSTEM_FOLDERS, workspace.from_top("").partition("/")[0]]
+    if not workspace.isolated:
+        tops += names_if_possible(workspace.environment.system_root)
     return first in tops and "/" in glob[1:] and workspace.tree.kind(first) is None
 
 

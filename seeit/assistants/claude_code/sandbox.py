@@ -4,22 +4,34 @@ import json
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 
 from seeit.assistants.base import Remedy
-from seeit.assistants.claude_code.settings import WHOLE_TOOL, ClaudeSettings, edited, in_force
-from seeit.assistants.settings import read_permission
+from seeit.assistants.claude_code.settings import (
+    PROJECT,
+    WHOLE_TOOL,
+    ClaudeSettings,
+    edited,
+    in_force,
+    settings_of,
+)
+from seeit.assistants.settings import first_set, read_permission
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.layers import one_entry
+from seeit.ignore.layers import built_in, one_entry
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import NumberedLine
 from seeit.ignore.matching.syntax import escape
-from seeit.ignore.policy import IgnoreList, Match, Stage
-from seeit.parsers.records import field, texts
+from seeit.ignore.policy import IgnoreList, Match, Safeguard, Stage
+from seeit.parsers.records import field, items, text, texts
 from seeit.workspace.workspace import Workspace
 
 STAGE = Stage("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
 _LINUX_TOOLS = ("bwrap", "socat")
+_RETRY = "allowUnsandboxedCommands"
+_PLATFORMS = {"linux": "linux", "darwin": "macos"}
+# These two were seen to be hidden. Its docs list more.
+_HIDDEN_BY_DEFAULT = ("/.ssh/id_*", "!/.ssh/*.pub", "/.aws/credentials")
 _SHELLS = ("bash", "sh", "zsh")
 
 
@@ -27,7 +39,7 @@ def lists(
     workspace: Workspace, files: list[ClaudeSettings], with_rules: list[ClaudeSettings]
 ) -> list[IgnoreList]:
     """What it keeps from the shell, and what `allowRead` gives back. Only `with_rules` give rules."""
-    if not _is_on(files):
+    if not _is_on(workspace, files):
         return []
     denied = [
         (file, entry, _of_a_rule(workspace, file, glob))
@@ -36,7 +48,12 @@ def lists(
         if (glob := read_permission(entry[1])) and entry[1] not in WHOLE_TOOL
     ]
     denied += _paths_under("denyRead", workspace, files)
-    allowed = _paths_under("allowRead", workspace, files)
+    only_managed = first_set(
+        settings_of(files, "managed"), "sandbox", "filesystem", "allowManagedReadPathsOnly"
+    )[0]
+    allowed = _paths_under(
+        "allowRead", workspace, [each for each in files if each.scope == "managed" or not only_managed]
+    )
     stage = _stage(workspace, files)._replace(dialect=GIT._replace(files_only=bool(allowed)))
     top = workspace.top_folder()
     entries = [
@@ -50,7 +67,25 @@ def lists(
     return [
         one_entry(stage, file.settings.file, top, entry, [sign + line for line in lines])
         for file, entry, sign, lines in entries
-    ]
+    ] + _credentials(workspace, files, stage._replace(kind="credentials", dialect=GIT))
+
+
+def _credentials(workspace: Workspace, files: list[ClaudeSettings], stage: Stage) -> list[IgnoreList]:
+    """`allowRead` does not lift these. A project cannot mask a file, only deny it."""
+    home = workspace.folder_label(workspace.environment.home)
+    lists = (
+        [] if workspace.isolated else [built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", home)]
+    )
+    for file in files:
+        for entry in items(file.settings.values, "sandbox", "credentials", "files"):
+            path, mode = text(entry, "path"), text(entry, "mode")
+            if path and (mode == "deny" or (mode == "mask" and file.scope != "project")):
+                line = file.settings.text.count("\n", 0, max(file.settings.text.find(path), 0)) + 1
+                meaning = _from_top(workspace, *_of_a_path(workspace, file, path))
+                lists.append(
+                    one_entry(stage, file.settings.file, workspace.top_folder(), (line, path), meaning)
+                )
+    return lists
 
 
 def _depth(line: str) -> tuple[int, bool]:
@@ -59,12 +94,39 @@ def _depth(line: str) -> tuple[int, bool]:
     return start.count("/"), bool(wild)
 
 
-def _is_on(files: list[ClaudeSettings]) -> bool:
-    switches = (field(file.settings.values, "sandbox", "enabled") for file in files)
-    trusted = (file.settings.values for file in files if file.scope != "project")
-    if any(field(values, "sandbox", "filesystem", "disabled") is True for values in trusted):
+def _is_on(workspace: Workspace, files: list[ClaudeSettings]) -> bool:
+    if any(
+        field(each.values, "sandbox", "filesystem", "disabled") is True
+        for each in settings_of(files, "managed", "user")
+    ):
         return False
-    return next((each for each in switches if each is not None), False) is True
+    platforms = first_set(settings_of(files, "managed"), "sandbox", "enabledPlatforms")[0]
+    if platforms is not None and _PLATFORMS.get(workspace.environment.platform) not in texts(platforms):
+        return False
+    return first_set(settings_of(files), "sandbox", "enabled")[0] is True
+
+
+def _retry_ban(files: list[ClaudeSettings]) -> str:
+    """The file that forbids a retry outside the sandbox, if one does. A shared file cannot allow it again."""
+    counting = (
+        each
+        for each in settings_of(files)
+        if each.file != PROJECT or field(each.values, "sandbox", _RETRY) is False
+    )
+    allowed, file = first_set(counting, "sandbox", _RETRY)
+    return file if allowed is False else ""
+
+
+def closes_the_shell(workspace: Workspace, files: list[ClaudeSettings]) -> bool:
+    return _is_on(workspace, files) and "terminal" in (_stage(workspace, files).closes or ())
+
+
+def safeguards(workspace: Workspace, files: list[ClaudeSettings]) -> Iterator[Safeguard]:
+    if _is_on(workspace, files):
+        file = first_set(settings_of(files), "sandbox", "enabled")[1]
+        yield Safeguard("Claude Code's sandbox", file, "sandbox.enabled", STAGE.name)
+        if ban := _retry_ban(files):
+            yield Safeguard("Claude Code's ban on commands outside its sandbox", ban, f"sandbox.{_RETRY}")
 
 
 def _stage(workspace: Workspace, files: list[ClaudeSettings]) -> Stage:
@@ -84,7 +146,11 @@ def _stage(workspace: Workspace, files: list[ClaudeSettings]) -> Stage:
         return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
     if not programs.isdisjoint(_SHELLS):
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
-    return STAGE._replace(closes=("search",), may_close=("terminal",)) if excluded else STAGE
+    return (
+        STAGE._replace(closes=("search",), may_close=("terminal",))
+        if excluded or not _retry_ban(files)
+        else STAGE
+    )
 
 
 def _of_a_rule(workspace: Workspace, file: ClaudeSettings, glob: str) -> tuple[str, str]:
@@ -99,16 +165,16 @@ def _of_a_rule(workspace: Workspace, file: ClaudeSettings, glob: str) -> tuple[s
 def _paths_under(
     key: str, workspace: Workspace, files: list[ClaudeSettings]
 ) -> list[tuple[ClaudeSettings, NumberedLine, tuple[str, str]]]:
-    """Here, unlike in a rule, `/x` is absolute and `x` starts from the settings file's own place."""
     return [
-        (
-            file,
-            (line, path),
-            _of_a_rule(workspace, file, path if path.startswith("~/") else f"/{path.removeprefix('./')}"),
-        )
+        (file, entry, _of_a_path(workspace, file, entry[1]))
         for file in files
-        for line, path in file.settings.strings("sandbox", "filesystem", key)
+        for entry in file.settings.strings("sandbox", "filesystem", key)
     ]
+
+
+def _of_a_path(workspace: Workspace, file: ClaudeSettings, path: str) -> tuple[str, str]:
+    """Here, unlike in a rule, `/x` is absolute and `x` starts from the settings file's own place."""
+    return _of_a_rule(workspace, file, path if path.startswith("~/") else f"/{path.removeprefix('./')}")
 
 
 def _from_top(workspace: Workspace, folder: str, glob: str) -> list[str]:
@@ -131,28 +197,31 @@ def _as_gitignore(glob: str) -> list[str]:
 def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
     """The sandbox, and a rule that it reads as covering this file."""
     files = in_force(resolver.workspace)
-    is_on = _is_on(files)
+    is_on = _is_on(resolver.workspace, files)
     decider = resolver.chain(path).decider
     rules = []
     if decider and not _holds(resolver.workspace, files, path):
         rules.append(f"Read({_for_the_sandbox(decider, path)})")
     lines = [f'"permissions": {{"deny": [{json.dumps(rule, ensure_ascii=False)}]}}' for rule in rules]
-    message = "To stop grep -r and scripts, turn the sandbox on."
-    if is_on and rules:
+    switches = {} if is_on else {"enabled": True}
+    switches |= {} if _retry_ban(files) else {_RETRY: False}
+    lines += [f'"sandbox": {json.dumps(switches)}'] if switches else []
+    enabled, switched_in = first_set(settings_of(files), "sandbox", "enabled")
+    if not is_on:
+        message = "To stop grep -r and scripts, turn the sandbox on"
+        message += f", which {switched_in} switches off." if enabled is False else "."
+    elif rules:
         message = "The sandbox matches a rule from the start folder only, and minds letter case."
-    elif is_on:
+    elif switches:
         message = (
-            "The sandbox is on, but its allowRead or excludedCommands setting lets grep reach this file."
+            f"A command that the sandbox stops may be retried outside it, unless sandbox.{_RETRY} is false."
         )
     else:
-        if off := next(
-            (file for file in files if field(file.settings.values, "sandbox", "enabled") is False), None
-        ):
-            message = (
-                f"To stop grep -r and scripts, turn the sandbox on, which {off.settings.file} switches off."
-            )
-        lines.append('"sandbox": {"enabled": true}')
-    return Remedy(message, tuple(lines), edited(text, deny=rules, sandbox=not is_on))
+        message = (
+            "The sandbox is on, but it may not stop every command: "
+            "see its allowRead and excludedCommands settings."
+        )
+    return Remedy(message, tuple(lines), edited(text, deny=rules, sandbox=switches))
 
 
 def _holds(workspace: Workspace, files: list[ClaudeSettings], path: str) -> bool:

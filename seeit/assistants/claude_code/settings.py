@@ -1,12 +1,12 @@
 """Claude Code's settings files: which are in force, and which it rejects."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from seeit.assistants.claude_code.schema import first_fault
-from seeit.assistants.settings import Settings
+from seeit.assistants.settings import Settings, first_set
 from seeit.parsers.jsonc import MalformedJsonError, parse_object
 from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError, names_if_possible
@@ -14,6 +14,8 @@ from seeit.workspace.text import decode, decode_utf8
 from seeit.workspace.workspace import Workspace
 
 PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
+# The user's copy of the settings that an organization sends from its server.
+SERVER_MANAGED = "remote-settings.json"
 WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 VOID = "so Claude Code ignores the whole file"
 
@@ -52,6 +54,8 @@ def all_settings(workspace: Workspace) -> list[ClaudeSettings]:
         if name.endswith(".json")
     ]
     by_policy.append(os.path.join(managed, "managed-settings.json"))
+    if os.path.lexists(cached := os.path.join(user, SERVER_MANAGED)):
+        by_policy.insert(0, cached)
     top = workspace.folder_label(workspace.repository.top) if workspace.repository else ""
     return [
         *(read_one(workspace, workspace.label(path), "managed") for path in by_policy),
@@ -67,6 +71,16 @@ def all_settings(workspace: Workspace) -> list[ClaudeSettings]:
 
 def in_force(workspace: Workspace) -> list[ClaudeSettings]:
     return [each for each in all_settings(workspace) if each.fault is None]
+
+
+def settings_of(files: Iterable[ClaudeSettings], *scopes: str) -> list[Settings]:
+    return [each.settings for each in files if not scopes or each.scope in scopes]
+
+
+def variable(workspace: Workspace, name: str) -> str:
+    """From the settings' `env`, or else from the user's own environment."""
+    own = "" if workspace.isolated else workspace.environment.variables.get(name, "")
+    return str(first_set(settings_of(in_force(workspace)), "env", name)[0] or own).lower()
 
 
 def read_one(
@@ -90,7 +104,7 @@ def read_one(
     return ClaudeSettings(Settings(file, text, values), scope, base, fault)
 
 
-def edited(text: str, *, deny: Sequence[str] = (), sandbox: bool = False) -> str | None:
+def edited(text: str, *, deny: Sequence[str] = (), sandbox: Mapping[str, bool] = {}) -> str | None:
     """A settings file with more deny rules, or with the sandbox on. None if it cannot be edited."""
     try:
         values = parse_object(text)
@@ -100,5 +114,7 @@ def edited(text: str, *, deny: Sequence[str] = (), sandbox: bool = False) -> str
         return None
     from seeit.parsers.editing import json_with
 
-    result = json_with(text, ("permissions", "deny"), list(deny)) if deny else text
-    return json_with(result, ("sandbox", "enabled"), True) if sandbox and result is not None else result
+    result = json_with(text, ("permissions", "deny"), list(deny)) if deny else text or "{}"
+    for key, value in sandbox.items():
+        result = result and json_with(result, ("sandbox", key), value)
+    return result

@@ -1,8 +1,8 @@
 """Where Claude Code keeps chats. The reader is imported only if there are some."""
 
 import os
-import re
 
+from seeit.assistants.claude_code.memory import LONGEST_SLUG, slug
 from seeit.assistants.claude_code.settings import user_folder
 from seeit.chats.chat import Chat
 from seeit.chats.json_lines import starts_with_key
@@ -10,26 +10,19 @@ from seeit.chats.stores import Store, belongs_here, look_in, names_in_store
 from seeit.workspace.repository import upwards
 from seeit.workspace.workspace import Workspace
 
-_LONGEST_SLUG = 200
-
 
 def _chats(workspace: Workspace) -> list[Chat]:
     """A chat is filed under the folder where it was started, which may be below the root or above it."""
     projects = os.path.join(user_folder(workspace.environment), "projects")
-    own = _slug(workspace.root)
-    above = set(map(_slug, upwards(workspace.root)))
+    own = slug(workspace.root)
+    above = set(map(slug, upwards(workspace.root)))
     chats = look_in(workspace, os.path.join(projects, own), _chats_in)
     for name in names_in_store(workspace, projects):
-        if name != own and (name[:_LONGEST_SLUG] in above or name.startswith(f"{own}-"[:_LONGEST_SLUG])):
+        if name != own and (name[:LONGEST_SLUG] in above or name.startswith(f"{own}-"[:LONGEST_SLUG])):
             # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
             found = look_in(workspace, os.path.join(projects, name), _chats_in)
             chats += (chat for chat in found if belongs_here(chat, workspace))
     return chats
-
-
-def _slug(folder: str) -> str:
-    """A longer name is cut here, and given a hash."""
-    return re.sub("[^A-Za-z0-9]", "-", folder)[:_LONGEST_SLUG]
 
 
 def _chats_in(folder: str) -> list[Chat]:

@@ -5,7 +5,7 @@ It has no read or search tool and takes no mentions. A read is `cat`, and its or
 
 from seeit.assistants.base import Assistant, UnreadIgnoreFile
 from seeit.assistants.codex import extensions, instructions
-from seeit.assistants.codex.blocking import blocker
+from seeit.assistants.codex.blocking import blocker, shared_blocker
 from seeit.assistants.codex.profile import policy
 from seeit.assistants.codex.store import STORE
 
@@ -14,6 +14,7 @@ ASSISTANT = Assistant(
     title="Codex",
     policy=policy,
     blocker=blocker,
+    shared_blocker=shared_blocker,
     search_name="rg",
     caveat="A --sandbox or --profile flag can set the permission profile aside, and its denies with it.",
     signs=(".codex", ".codexignore", "AGENTS.override.md"),

@@ -27,7 +27,7 @@ from seeit.chats.tool_calls import (
     mcp_events,
     no_text,
     relayed_text,
-    text_of,
+    result_text,
     tool_table,
     unknown_tool_events,
 )
@@ -120,7 +120,7 @@ class CodexChat(JsonLinesChat):
 
 
 def _is_turn(item: dict[str, Any]) -> bool:
-    return item.get("role") == "user" and not text_of(item.get("content")).lstrip().startswith(_NOT_TYPED)
+    return item.get("role") == "user" and not result_text(item.get("content")).lstrip().startswith(_NOT_TYPED)
 
 
 class _Command(NamedTuple):
@@ -164,7 +164,7 @@ class _Reader:
             if not self._open_calls:
                 self._commands.clear()
         elif item.get("role") == "user":
-            yield SentText(text_of(item.get("content")), "paste" if _is_turn(item) else "attachment")
+            yield SentText(result_text(item.get("content")), "paste" if _is_turn(item) else "attachment")
         elif kind not in ("message", *_WITHOUT_TEXT):
             yield SentText(all_text(item), "tool", tool=kind)
 

@@ -3,8 +3,9 @@
 import os
 from typing import Any, NamedTuple
 
+from seeit.assistants.instructions import folders_up_to
 from seeit.assistants.settings import Settings
-from seeit.parsers.records import text
+from seeit.parsers.records import text, texts
 from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode_utf8
@@ -12,6 +13,8 @@ from seeit.workspace.toml import load_toml
 from seeit.workspace.workspace import Workspace
 
 PROJECT = ".codex/config.toml"
+# Any entry of this name ends the search upwards, even an empty folder.
+_ROOT_MARKERS = (".git",)
 _MANAGED = "managed_config.toml"
 
 
@@ -43,7 +46,7 @@ def system_file(workspace: Workspace, name: str) -> str:
 
 def read_config(workspace: Workspace) -> Config:
     """Trust is each user's own, so with only the repository to go by, the project is taken as trusted."""
-    folders = ["", *reversed(workspace.ancestors(within_repository=True))]
+    folders = folders_up_to(workspace, _ROOT_MARKERS)[::-1]
     project = [
         read_toml(workspace, folder + PROJECT)
         for folder in folders
@@ -66,6 +69,12 @@ def read_config(workspace: Workspace) -> Config:
     if trust_level == "trusted":
         return Config([managed, *project, *outer], [], trust_level)
     return Config([managed, *outer], project, trust_level)
+
+
+def project_folders(workspace: Workspace, config: Config) -> list[str]:
+    """Those in which it looks for instruction files and skills, from the top down."""
+    markers = config.value("project_root_markers")
+    return folders_up_to(workspace, _ROOT_MARKERS if markers is None else texts(markers))
 
 
 def _managed_file(workspace: Workspace) -> str:

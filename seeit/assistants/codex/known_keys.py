@@ -1,9 +1,8 @@
 """The keys of Codex's config schema that seeit models, or that cannot change which files are seen."""
 
-import re
 from collections.abc import Collection, Iterator
 
-from seeit.assistants.settings import Settings, unknown_settings
+from seeit.assistants.settings import Settings, unknown_about, unknown_settings
 from seeit.ignore.policy import UnknownSetting
 from seeit.model import Channel
 from seeit.parsers.records import mapping, text
@@ -16,7 +15,8 @@ _ABOUT_ACCESS = r"sandbox|permission|landlock"
 _ABOUT_CONTEXT = r"project_doc|project_root|instructions|agents_md|prompt_file"
 _KEYS = {
     "top": """default_permissions permissions sandbox_mode sandbox_workspace_write
-        project_doc_fallback_filenames project_doc_max_bytes instructions developer_instructions
+        project_doc_fallback_filenames project_doc_max_bytes project_root_markers instructions
+        developer_instructions
         include_apps_instructions include_collaboration_mode_instructions include_permissions_instructions
         experimental_realtime_start_instructions""",
     "features": """elevated_windows_sandbox enable_experimental_windows_sandbox experimental_windows_sandbox
@@ -65,7 +65,5 @@ def unknown_in_requirements(workspace: Workspace, file: Settings) -> Iterator[Un
 def _by_name(
     workspace: Workspace, file: Settings, table: tuple[str, ...], known: Collection[str]
 ) -> Iterator[UnknownSetting]:
-    keys = mapping(file.values, *table)
-    for topic, may_open in ((_ABOUT_ACCESS, _COMMANDS), (_ABOUT_CONTEXT, ())):
-        others = {key for key in keys if key in known or not re.search(topic, key)}
-        yield from unknown_settings(workspace, file, table, others, may_open)
+    yield from unknown_about(_ABOUT_ACCESS, workspace, file, table, known, _COMMANDS)
+    yield from unknown_about(_ABOUT_CONTEXT, workspace, file, table, known)

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from seeit.assistants.codex.config import Config, read_config, read_toml, system_file
+from seeit.assistants.codex.config import PROJECT, Config, read_config, read_toml, system_file, user_file
 from seeit.assistants.codex.known_keys import unknown_in_config, unknown_in_requirements
 from seeit.assistants.settings import Settings, note_hooks, note_hooks_file
 from seeit.ignore.layers import one_entry
 from seeit.ignore.matching.dialects import GIT, expand_braces
 from seeit.ignore.matching.pattern import NumberedLine
 from seeit.ignore.matching.syntax import escape
-from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Stage
+from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Safeguard, Stage
 from seeit.ignore.ripgrep import ripgrep_stages
 from seeit.model import Channel, Channels
 from seeit.parsers.editing import toml_key
@@ -111,7 +111,33 @@ def policy(workspace: Workspace) -> Policy:
         judges_link_names=False,
         channels=Channels(mention="no"),
         unknown_settings=tuple(unknown),
+        safeguards=tuple(_safeguards(workspace, config)),
     )
+
+
+def _safeguards(workspace: Workspace, config: Config) -> Iterator[Safeguard]:
+    """A user may trust the project any day, so its files count as if they were in force."""
+    if config.untrusted:
+        config = config._replace(files=[config.files[0], *config.untrusted, *config.files[1:]])
+    chosen = chosen_profile(config)[0]
+    setting = "default_permissions" if chosen else "sandbox_mode"
+    file = next((each.file for each in config.files if setting in each.values), PROJECT)
+    if _base_of(config) != "danger-full-access":
+        yield Safeguard("Codex's sandbox", file, setting)
+    if is_read_only(config):
+        yield Safeguard("Codex's read-only mode", file, setting)
+    if chosen[:1] not in ("", ":") and file == user_file(workspace):
+        yield Safeguard(f"your own Codex profile, {chosen}", file, setting)
+
+
+def _base_of(config: Config) -> str:
+    """The sandbox mode, or the built-in profile that the chosen one extends."""
+    family = _family(config.files, chosen_profile(config)[0])
+    return family[-1].removeprefix(":") if family else str(config.value("sandbox_mode"))
+
+
+def is_read_only(config: Config) -> bool:
+    return _base_of(config) == "read-only"
 
 
 def chosen_profile(config: Config) -> tuple[str, str]:

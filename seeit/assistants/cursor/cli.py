@@ -8,11 +8,24 @@ from seeit.assistants.cursor import editor
 from seeit.assistants.cursor.chats.stores import CLI, TRANSCRIPTS
 from seeit.assistants.cursor.folders import cli_folder
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
-from seeit.assistants.cursor.settings import note_cursor_hooks, outside_root
-from seeit.assistants.settings import audit_syntax, meant_permission, read_permission, read_settings
+from seeit.assistants.cursor.settings import (
+    note_cursor_hooks,
+    outside_root,
+    sandbox_safeguards,
+    sandbox_settings,
+    unknown_in_sandbox,
+)
+from seeit.assistants.settings import (
+    audit_syntax,
+    first_set,
+    meant_permission,
+    read_permission,
+    read_settings,
+    unknown_settings,
+)
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import NumberedLine
-from seeit.ignore.policy import Alternative, IgnoreList, Policy, Stage
+from seeit.ignore.policy import Alternative, IgnoreList, Policy, Safeguard, Stage
 from seeit.workspace.workspace import Workspace
 
 _PROJECT_SETTINGS = ".cursor/cli.json"
@@ -66,15 +79,27 @@ def _policy(workspace: Workspace) -> Policy:
     files = [_PROJECT_SETTINGS]
     if not workspace.isolated:
         files.append(workspace.label(os.path.join(cli_folder(workspace.environment), "cli-config.json")))
-    lists = []
-    for file in files:
+    sandbox, own = sandbox_settings(workspace), [read_settings(workspace, file) for file in files]
+    lists, unknown = [], unknown_in_sandbox(workspace, sandbox)
+    for settings in own:
+        unknown += unknown_settings(workspace, settings, ("permissions",), ("allow", "deny"), ("read",))
+        unknown += unknown_settings(
+            workspace, settings, ("sandbox",), ("mode", "networkAccess"), ("terminal",)
+        )
         by_folder: dict[str, list[NumberedLine]] = {}
-        for line in read_settings(workspace, file).strings("permissions", "deny"):
+        for line in settings.strings("permissions", "deny"):
             if glob := read_permission(line[1]):
                 by_folder.setdefault(_anchor(glob, workspace), []).append(line)
-        lists += [IgnoreList(_DENY, file, folder, tuple(lines)) for folder, lines in by_folder.items()]
-    return cursor_policy(
-        workspace, PARENT._replace(evidence="reported"), lists, _ALTERNATIVES, outside_root(workspace)
+        lists += [
+            IgnoreList(_DENY, settings.file, folder, tuple(lines)) for folder, lines in by_folder.items()
+        ]
+    policy = cursor_policy(
+        workspace, PARENT._replace(evidence="reported"), lists, _ALTERNATIVES, outside_root(sandbox)
+    )
+    mode, file = first_set(own, "sandbox", "mode")
+    switched_on = [Safeguard("the Cursor CLI's sandbox", file, "sandbox.mode")] if mode == "enabled" else []
+    return policy._replace(
+        unknown_settings=tuple(unknown), safeguards=(*sandbox_safeguards(sandbox), *switched_on)
     )
 
 
@@ -100,6 +125,7 @@ ASSISTANT = editor.ASSISTANT._replace(
     policy=_policy,
     caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
     signs=(_PROJECT_SETTINGS,),
+    may_be_used=lambda workspace: False,
     stores=(CLI, TRANSCRIPTS),
     audit=_audit,
 )

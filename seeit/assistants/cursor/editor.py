@@ -3,16 +3,25 @@
 from seeit.assistants.base import Assistant, Blocker, ContentLimit, Misspellings
 from seeit.assistants.cursor import RESERVED_MENTIONS, extensions, instructions
 from seeit.assistants.cursor.chats.stores import CLI, EDITOR, TRANSCRIPTS
+from seeit.assistants.cursor.folders import is_installed
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
-from seeit.assistants.cursor.settings import global_list, hierarchical_switch, note_cursor_hooks, outside_root
+from seeit.assistants.cursor.settings import (
+    editor_settings,
+    global_list,
+    hierarchical_switch,
+    note_cursor_hooks,
+    outside_root,
+    sandbox_safeguards,
+    sandbox_settings,
+    unknown_in_editor,
+    unknown_in_sandbox,
+)
 from seeit.ignore.policy import Alternative, Policy
-from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
 _LONGEST_READ = 100_000
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _REFUSED = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".exe", ".dll", ".so", ".mp4", ".mov", ".avi")
-# What is left of a misspelling once case, separators and an editor's suffix are gone.
 _SPELLINGS = {
     "cursorignore": ".cursorignore",
     "cursorignores": ".cursorignore",
@@ -40,7 +49,18 @@ def _policy(workspace: Workspace) -> Policy:
             ],
         )
         alternatives = (switched_on,)
-    return cursor_policy(workspace, parent, global_list(workspace), alternatives, outside_root(workspace))
+    settings, sandbox = editor_settings(workspace), sandbox_settings(workspace)
+    policy = cursor_policy(
+        workspace, parent, global_list(workspace, settings), alternatives, outside_root(sandbox)
+    )
+    unknown = (*unknown_in_editor(workspace, settings), *unknown_in_sandbox(workspace, sandbox))
+    return policy._replace(unknown_settings=unknown, safeguards=tuple(sandbox_safeguards(sandbox)))
+
+
+def _may_be_used(workspace: Workspace) -> bool:
+    """Cursor needs no files in a project, and Tab leaves no chat. Only a machine without it rules it out."""
+    has_its_options = workspace.hierarchical is not None or bool(workspace.global_ignores)
+    return workspace.isolated or has_its_options or is_installed(workspace.environment)
 
 
 def _content_limit(name: str, size: int, start: bytes) -> ContentLimit | None:
@@ -58,17 +78,6 @@ def _content_limit(name: str, size: int, start: bytes) -> ContentLimit | None:
     return None
 
 
-def _meant_as(path: str) -> str | None:
-    folder, name = split(path)
-    if name == ".ignore":
-        return None
-    letters = "".join(letter for letter in name.lower().removesuffix(".txt") if letter not in "._- ")
-    in_cursor_folder = f"/{folder}".endswith("/.cursor/")
-    right_name = _SPELLINGS.get(letters) or (_SPELLINGS.get(f"cursor{letters}") if in_cursor_folder else None)
-    meant = right_name and (folder.removesuffix(".cursor/") if in_cursor_folder else folder) + right_name
-    return meant if meant != path else None
-
-
 ASSISTANT = Assistant(
     name="cursor",
     title="Cursor",
@@ -76,6 +85,8 @@ ASSISTANT = Assistant(
     blocker=lambda workspace: Blocker.ignore_file(".cursorignore"),
     caveat="Tab skips it too. Cursor's sandbox can stop the terminal, but not MCP or a command outside it.",
     close_terminal="Turn its sandbox on: that stops the commands that run inside it, though not MCP.",
+    signs=(".cursor", ".cursorignore", ".cursorindexingignore", ".cursorrules"),
+    may_be_used=_may_be_used,
     hider=".ignore",
     reopeners={
         "cursorignore": (".cursorignore",),
@@ -94,5 +105,5 @@ ASSISTANT = Assistant(
     instructions=instructions.load,
     extensions=extensions.load,
     content_limit=_content_limit,
-    misnamed=Misspellings(_meant_as, ".cursor/", fragments=("cursor", "ignore")),
+    misnamed=Misspellings(_SPELLINGS, "cursor", is_also_misplaced=True),
 )

@@ -18,6 +18,12 @@ def user_folder(environment: Environment) -> str:
     return next(filter(os.path.isdir, candidates), candidates[0])
 
 
+def is_installed(environment: Environment) -> bool:
+    """On a remote machine, the editor leaves only its server's folder."""
+    in_home = (os.path.join(environment.home, name) for name in (".cursor", ".cursor-server"))
+    return any(map(os.path.lexists, [user_folder(environment), *in_home]))
+
+
 def global_store(environment: Environment) -> str:
     return os.path.join(user_folder(environment), "globalStorage", "state.vscdb")
 

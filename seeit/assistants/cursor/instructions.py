@@ -57,14 +57,18 @@ def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
 
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
     if path.endswith(".md"):
-        return Instruction("never", "documented", "is never sent: only .mdc files are rules, so rename it")
+        return Instruction(
+            "never", "documented", "is never sent: only .mdc files are rules, so rename it", is_mistake=True
+        )
     if not path.endswith(".mdc"):
         return None
     front = read_front_matter(workspace, path)
     if workspace.is_unreadable(path):
         return None
     if front is None:
-        return Instruction("never", "reported", "is never sent: a rule needs front matter between --- lines")
+        return Instruction(
+            "never", "reported", "is never sent: a rule needs front matter between --- lines", is_mistake=True
+        )
     if front.is_true("alwaysApply"):
         return always_below(folder, "documented")._replace(if_blocked="probably sent")
     if globs := front.globs("globs"):

@@ -1,35 +1,55 @@
 """The editor's own settings: the global ignore list, the hierarchical switch, and what is not evaluated."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from seeit.assistants.cursor.folders import global_store, user_folder
 from seeit.assistants.cursor.ignore_stages import GLOBAL
-from seeit.assistants.settings import note_hooks, note_hooks_file, read_settings
-from seeit.ignore.policy import FixedOutcome, IgnoreList
-from seeit.model import Source
+from seeit.assistants.extensions import home_folders
+from seeit.assistants.settings import (
+    Settings,
+    first_set,
+    note_hooks,
+    note_hooks_file,
+    read_settings,
+    unknown_about,
+    unknown_settings,
+)
+from seeit.ignore.policy import FixedOutcome, IgnoreList, Safeguard, UnknownSetting
 from seeit.parsers.records import field, parse_record
 from seeit.workspace.files import UnreadableError, read_if_possible
 from seeit.workspace.workspace import Workspace
 
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
+_SANDBOX = ".cursor/sandbox.json"
+_SANDBOX_KEYS = """$schema type readBoundary additionalReadPaths additionalReadonlyPaths
+additionalReadwritePaths
+    disableTmpWrite enableSharedBuildCache networkPolicy""".split()  # noqa: SIM905
 _USER_STATE = (
     "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
 )
 
 
-def global_list(workspace: Workspace) -> list[IgnoreList]:
-    lists = []
+def editor_settings(workspace: Workspace) -> Settings:
     file = workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
-    if not workspace.isolated and workspace.tree.kind(file) is None:
-        workspace.record(Source(file, "settings", "absent"))
-    elif not workspace.isolated:
-        settings = read_settings(workspace, file, lenient=True)
-        if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
-            workspace.record_unreadable(file, "settings", f"{_GLOBAL_LIST} is not a list")
-        lists.append(IgnoreList(GLOBAL, file, "", tuple(settings.strings(_GLOBAL_LIST))))
+    return Settings(file, "", {}) if workspace.isolated else read_settings(workspace, file, lenient=True)
+
+
+def global_list(workspace: Workspace, settings: Settings) -> list[IgnoreList]:
+    if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
+        workspace.record_unreadable(settings.file, "settings", f"{_GLOBAL_LIST} is not a list")
     stated = tuple(enumerate(workspace.global_ignores, start=1))
-    return [*lists, IgnoreList(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list")]
+    return [
+        IgnoreList(GLOBAL, settings.file, "", tuple(settings.strings(_GLOBAL_LIST))),
+        IgnoreList(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list"),
+    ]
+
+
+def unknown_in_editor(workspace: Workspace, settings: Settings) -> list[UnknownSetting]:
+    return unknown_about(
+        r"^cursor\..*(?:ignore|permission|sandbox)", workspace, settings, (), [_GLOBAL_LIST], ("read",)
+    )
 
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:
@@ -87,23 +107,39 @@ def note_cursor_hooks(workspace: Workspace) -> None:
             note_hooks(workspace, file)
 
 
-def outside_root(workspace: Workspace) -> FixedOutcome:
-    """Where the project's `sandbox.json` and the user's both set `readBoundary`, the project's is taken."""
-    files = [".cursor/sandbox.json"]
-    if not workspace.isolated:
-        files.append(workspace.label(os.path.join(workspace.environment.home, ".cursor", "sandbox.json")))
-    for file in files:
-        boundary = field(parse_record(read_if_possible(workspace.absolute(file))), "readBoundary")
-        if boundary == "workspace":
-            message = (
-                f"is outside the root: never searched, and readBoundary in {file} makes a read ask first, "
-                "unless additionalReadPaths lists it"
-            )
-            return FixedOutcome("hides", "documented", message)
-        if boundary:
-            break
-    return FixedOutcome(
-        "hides",
-        "reported",
-        "is outside the root: never searched, but readable by name, as sandbox.json sets no readBoundary",
+def sandbox_settings(workspace: Workspace) -> list[Settings]:
+    """The project's `sandbox.json` outranks the user's."""
+    places = ["", *home_folders(workspace, workspace.environment.home)]
+    files = filter(workspace.tree.kind, (place + _SANDBOX for place in places))
+    return [read_settings(workspace, file, lenient=True) for file in files]
+
+
+def unknown_in_sandbox(workspace: Workspace, files: list[Settings]) -> list[UnknownSetting]:
+    return [
+        each for file in files for each in unknown_settings(workspace, file, (), _SANDBOX_KEYS, ("terminal",))
+    ]
+
+
+def sandbox_safeguards(files: list[Settings]) -> Iterator[Safeguard]:
+    kind, file = first_set(files, "type")
+    if kind != "insecure_none":
+        yield Safeguard("Cursor's sandbox", file or _SANDBOX, "type")
+    if kind == "workspace_readonly":
+        yield Safeguard("Cursor's read-only sandbox", file, "type")
+    boundary, file = first_set(files, "readBoundary")
+    if boundary == "workspace":
+        yield Safeguard("Cursor's limit on reads outside the project", file, "readBoundary")
+
+
+def outside_root(files: list[Settings]) -> FixedOutcome:
+    boundary, file = first_set(files, "readBoundary")
+    if boundary == "workspace":
+        message = (
+            f"is outside the root: never searched, and readBoundary in {file} makes a read ask first, "
+            "unless additionalReadPaths lists it"
+        )
+        return FixedOutcome("hides", "documented", message)
+    message = (
+        "is outside the root: never searched, but readable by name, as sandbox.json sets no readBoundary"
     )
+    return FixedOutcome("hides", "reported", message)

@@ -1,6 +1,6 @@
 """Gemini CLI, as version 0.72.0 was seen to behave. The root stands for the folder that it starts in."""
 
-from seeit.assistants.base import Assistant, Blocker, ContentLimit, Remedy, UnreadIgnoreFile
+from seeit.assistants.base import Assistant, Blocker, ContentLimit, Misspellings, Remedy, UnreadIgnoreFile
 from seeit.assistants.gemini_cli import extensions, instructions
 from seeit.assistants.gemini_cli.ignore_stages import GEMINIIGNORE, GITIGNORE_FOR_READS, policy
 from seeit.assistants.gemini_cli.settings import has_ripgrep
@@ -42,7 +42,7 @@ ASSISTANT = Assistant(
     instructions=instructions.load,
     extensions=extensions.load,
     content_limit=_content_limit,
-    own_ignore_files=(GEMINIIGNORE.file_name,),
+    misnamed=Misspellings({"geminiignore": ".geminiignore", "geminiingore": ".geminiignore"}, "gemini"),
     unread_ignore_files=(
         UnreadIgnoreFile(
             ".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True

@@ -1,9 +1,17 @@
 """What Gemini CLI excludes. Its read tool, its mentions and its grep each go by lists of their own."""
 
-import os
 import re
+from collections.abc import Iterator
 
-from seeit.assistants.gemini_cli.settings import all_settings, has_ripgrep, setting
+from seeit.assistants.gemini_cli.settings import (
+    all_settings,
+    has_ripgrep,
+    project_settings,
+    safeguards,
+    setting,
+    unknown_in,
+    why_untrusted,
+)
 from seeit.assistants.settings import Settings, note_hooks
 from seeit.ignore.git import GITIGNORE, git_stage, info_exclude
 from seeit.ignore.layers import built_in, read_ignore_file
@@ -64,16 +72,19 @@ def policy(workspace: Workspace) -> Policy:
         )
     )
     added = [
-        _folder_label(workspace, each)
+        workspace.written_folder(each)
         for file in files
         for each in texts(file.values, "context", "includeDirectories")
     ]
     stages = [_BUILT_IN, own, _for_mentions(own), custom]
     lists = [built_in(_BUILT_IN, _ALWAYS_BLOCKED, "built-in list", folder) for folder in ["", *added]]
     lists.append(built_in(_UNMENTIONED, _NOT_MENTIONED, "built-in list"))
-    for path in texts(setting(files, "fileFiltering", "customIgnoreFilePaths")[0]):
-        if not is_outside(label := _folder_label(workspace, path).rstrip("/")):
-            lists += read_ignore_file(workspace, custom, label, "")
+    lists += _custom_lists(workspace, custom, files)
+    if why := why_untrusted(workspace):
+        unloaded = custom._replace(
+            kind="untrusted", disabled_because=f"{why}, so its settings are not loaded"
+        )
+        lists += _custom_lists(workspace, unloaded, [project_settings(workspace)])
     if workspace.repository:
         stages += [git, _for_mentions(git)]
         if not (workspace.isolated or workspace.prefix):
@@ -86,13 +97,16 @@ def policy(workspace: Workspace) -> Policy:
         lists=(*lists, *search_lists),
         alternatives=(_NEW_RG,) if with_rg else (),
         outside_root=FixedOutcome("blocks", "tested", "is outside the start folder, so its tools refuse it"),
-        added_folders=tuple(filter(is_outside, added)),
+        added_folders=dict.fromkeys(filter(is_outside, added)),
+        unknown_settings=tuple(each for file in files for each in unknown_in(workspace, file)),
+        safeguards=tuple(safeguards(files)),
     )
 
 
-def _folder_label(workspace: Workspace, written: str) -> str:
-    path = os.path.join(workspace.root, workspace.environment.expand_home(written.replace("\0", "")))
-    return workspace.folder_label(os.path.normpath(path))
+def _custom_lists(workspace: Workspace, stage: Stage, files: list[Settings]) -> Iterator[IgnoreList]:
+    for path in texts(setting(files, "fileFiltering", "customIgnoreFilePaths")[0]):
+        if not is_outside(label := workspace.written_folder(path).rstrip("/")):
+            yield from read_ignore_file(workspace, stage, label, "")
 
 
 def _switched(stage: Stage, files: list[Settings], key: str) -> Stage:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from seeit.assistants.gemini_cli.settings import all_settings, setting, user_folder
+from seeit.assistants.gemini_cli.settings import all_settings, project_folders, setting, user_folder
 from seeit.assistants.instructions import (
     Instruction,
     always_below,
+    beyond,
     existing,
     imported_path,
+    never,
     with_imports,
     without_code,
 )
@@ -17,6 +19,7 @@ from seeit.parsers.records import texts
 from seeit.workspace.tree import is_outside, label_of
 
 _MOST_HOPS = 5
+_OF_OTHER_ASSISTANTS = ("AGENTS.md", "CLAUDE.md")
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
@@ -24,10 +27,15 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     chosen = setting(all_settings(workspace), "fileName")[0]
     names = ["GEMINI.md", *([chosen] if isinstance(chosen, str) else texts(chosen))]
     places, user = [folder], workspace.folder_label(user_folder(workspace.environment))
+    unsent = {}
     if not folder:
-        places = [*workspace.ancestors(within_repository=True), ""]
-        if not workspace.isolated:
-            places.insert(0, user)
+        places = project_folders(workspace)
+        unsent = beyond(workspace, places, names)
+        places = places if workspace.isolated else [user, *places]
+    others = existing(workspace, [folder + name for name in _OF_OTHER_ASSISTANTS if name not in names])
+    unsent |= dict.fromkeys(
+        others, never("Gemini CLI loads only GEMINI.md, and the names that context.fileName adds")
+    )
     project = workspace.repository.top if workspace.repository else workspace.root
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
@@ -40,4 +48,4 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
 
     paths = existing(workspace, (place + name for place in places for name in names))
     found = dict.fromkeys(paths, always_below(folder, "tested")._replace(if_blocked="sent"))
-    return with_imports(resolver, found, imports_of, _MOST_HOPS)
+    return with_imports(resolver, unsent | found, imports_of, _MOST_HOPS)

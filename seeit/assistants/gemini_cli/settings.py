@@ -1,15 +1,30 @@
 """Gemini CLI's settings."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
-from seeit.assistants.settings import Settings, read_settings
-from seeit.parsers.records import field
+from seeit.assistants.instructions import folders_up_to
+from seeit.assistants.settings import Settings, first_set, read_settings, unknown_about, unknown_settings
+from seeit.ignore.policy import Safeguard, UnknownSetting
+from seeit.model import Channel
+from seeit.parsers.records import field, texts
 from seeit.workspace.environment import Environment
+from seeit.workspace.tree import is_outside, label_of
 from seeit.workspace.workspace import Workspace
 
 # It runs only an `rg` that is in one of these.
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin")
+PROJECT = ".gemini/settings.json"
+# The keys that seeit models, or that cannot change which files are seen.
+_KNOWN = {
+    "context": """fileName fileFiltering importFormat includeDirectories includeDirectoryTree discoveryMaxDirs
+        loadMemoryFromIncludeDirectories memoryBoundaryMarkers""",
+    "context.fileFiltering": """respectGitIgnore respectGeminiIgnore customIgnoreFilePaths enableFileWatcher
+        enableRecursiveFileSearch enableFuzzySearch disableFuzzySearch""",
+    "security.folderTrust": "enabled",
+}
+_SANDBOX_KEYS = ("sandbox", "sandboxAllowedPaths", "sandboxNetworkAccess", "toolSandboxing")
 
 
 def user_folder(environment: Environment) -> str:
@@ -17,25 +32,85 @@ def user_folder(environment: Environment) -> str:
 
 
 def all_settings(workspace: Workspace) -> list[Settings]:
-    """From the one that wins down."""
-    files = [".gemini/settings.json"]
-    if not workspace.isolated:
-        environment = workspace.environment
-        system = environment.system_folder(
-            linux="etc/gemini-cli",
-            darwin="Library/Application Support/GeminiCli",
-            win32="ProgramData/gemini-cli",
-        )
-        first, last = (os.path.join(each, "settings.json") for each in (system, user_folder(environment)))
-        first = environment.variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or first
-        files = [workspace.label(os.path.join(environment.cwd, first)), *files, workspace.label(last)]
-    return [read_settings(workspace, file, lenient=True) for file in files]
+    """Those in force, from the one that wins down."""
+    project, outer = project_settings(workspace), _outer_settings(workspace)
+    return [*outer[:1], *([] if why_untrusted(workspace) else [project]), *outer[1:]]
+
+
+def project_settings(workspace: Workspace) -> Settings:
+    return read_settings(workspace, PROJECT, lenient=True)
+
+
+def _outer_settings(workspace: Workspace) -> list[Settings]:
+    """The system's file, which outranks the project's, and the user's."""
+    if workspace.isolated:
+        return []
+    environment = workspace.environment
+    system = environment.system_folder(
+        linux="etc/gemini-cli", darwin="Library/Application Support/GeminiCli", win32="ProgramData/gemini-cli"
+    )
+    first, last = (os.path.join(each, "settings.json") for each in (system, user_folder(environment)))
+    first = os.path.join(
+        environment.cwd, environment.variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or first
+    )
+    return [read_settings(workspace, workspace.label(file), lenient=True) for file in (first, last)]
+
+
+def why_untrusted(workspace: Workspace) -> str:
+    """Why it does not load the project's settings, if it does not. The nearest folder's mark decides."""
+    variables = workspace.environment.variables
+    stated = variables.get("GEMINI_CLI_TRUST_WORKSPACE")
+    if workspace.isolated or stated == "true":
+        return ""
+    if stated == "false":
+        return "GEMINI_CLI_TRUST_WORKSPACE marks the project as untrusted"
+    path = variables.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or os.path.join(
+        user_folder(workspace.environment), "trustedFolders.json"
+    )
+    if (
+        not os.path.lexists(path)
+        or first_set(_outer_settings(workspace), "security", "folderTrust", "enabled")[0] is False
+    ):
+        return ""
+    marks = read_settings(workspace, workspace.label(path), lenient=True)
+    for folder in sorted(marks.values, key=len, reverse=True):
+        real = os.path.realpath(folder.replace("\0", ""))
+        if not is_outside(
+            label_of(
+                os.path.dirname(real) if marks.values[folder] == "TRUST_PARENT" else real, workspace.root
+            )
+        ):
+            return (
+                f"{marks.file} marks the project as untrusted"
+                if marks.values[folder] == "DO_NOT_TRUST"
+                else ""
+            )
+    return ""
 
 
 def setting(files: list[Settings], *keys: str) -> tuple[Any, str]:
     """A value under `context`, and the file that sets it."""
-    found = ((field(file.values, "context", *keys), file.file) for file in files)
-    return next(((value, file) for value, file in found if value is not None), (None, ""))
+    return first_set(files, "context", *keys)
+
+
+def project_folders(workspace: Workspace) -> list[str]:
+    markers = setting(all_settings(workspace), "memoryBoundaryMarkers")[0]
+    return folders_up_to(workspace, [".git"] if markers is None else texts(markers))
+
+
+def unknown_in(workspace: Workspace, file: Settings) -> Iterator[UnknownSetting]:
+    for table, known in _KNOWN.items():
+        may_open: tuple[Channel, ...] = () if table == "context" else ("read", "search", "mention")
+        yield from unknown_settings(workspace, file, tuple(table.split(".")), known.split(), may_open)
+    for table in ("tools", "security"):
+        yield from unknown_about("sandbox|permission|ignore", workspace, file, (table,), _SANDBOX_KEYS)
+
+
+def safeguards(files: list[Settings]) -> Iterator[Safeguard]:
+    for keys in (("tools", "sandbox"), ("security", "toolSandboxing")):
+        value, file = first_set(files, *keys)
+        if value not in (None, False, "false", "") and field(value, "enabled") is not False:
+            yield Safeguard("Gemini CLI's sandbox", file, ".".join(keys))
 
 
 def has_ripgrep(workspace: Workspace) -> bool:

@@ -8,7 +8,6 @@ from seeit.chats.text.index import NeedleIndex
 from seeit.chats.text.needles import FileText, Needle
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.searchable import SearchableFiles
-from seeit.ignore.secrets_on_disk import secrets_on_disk
 from seeit.ignore.walk import Batch
 from seeit.workspace import limits
 from seeit.workspace.file_kinds import is_code, is_template
@@ -57,7 +56,8 @@ class ComparedFiles:
 
     def _guarded_paths(self, seeks_keys: bool) -> list[str]:
         """Secrets go first, in case there is no room for all."""
-        secrets = secrets_on_disk(self._resolver, self._batches, contents=seeks_keys)
+        listings = [(batch.folder.path, batch.files) for batch in self._batches]
+        secrets = dict(sorted(self._resolver.secrets.in_folders(listings, lambda _: seeks_keys).items()))
         blocked = (
             batch.folder.path + name
             for batch in self._batches

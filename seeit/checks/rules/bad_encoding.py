@@ -8,19 +8,31 @@ from functools import partial
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.repairs import Repair, Rewrite
 from seeit.checks.rule import Hit, Rule
+from seeit.ignore.layers import LONE_CR
 from seeit.model import Severity
-from seeit.workspace.text import as_text
+from seeit.workspace.text import as_text, encode_like, newline_of
 from seeit.workspace.workspace import LINK_NOT_FOLLOWED
 from seeit.workspace.writing import Proposal
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.all_ignore_files:
+    for file in project.ignore_files:
         if "\0" in file.text:
             line = file.text.count("\n", 0, file.text.index("\0")) + 1
             detail = "the whole file is UTF-16" if line == 1 else "UTF-16 text is appended from here on"
             severity: Severity | None = "warning" if file.is_gitignore else None
             yield Hit(file.path, line, "UTF-16", detail, severity, partial(_repair, file))
+        elif lone := LONE_CR.search(file.data):
+            line = file.data.count(b"\n", 0, lone.start()) + 1
+            detail = "lines end with CR alone, so they are read as one line"
+            yield Hit(
+                file.path,
+                line,
+                "CR",
+                detail,
+                "warning" if file.is_gitignore else None,
+                partial(_with_line_feeds, file),
+            )
     for source in project.workspace.unreadable():
         if source.role == "ignore file":
             # Git's refusal to follow a symlink is a known reading; any other failure leaves the answer open.
@@ -32,6 +44,15 @@ def find(project: Project) -> Iterator[Hit]:
                 f"cannot be read: {source.detail}",
                 "warning" if is_known else None,
             )
+
+
+def _with_line_feeds(file: IgnoreFile) -> Repair:
+    text = re.sub(r"\r\n?", newline_of(file.text), file.text)
+    edit = Rewrite(
+        f"{file.path} gets ordinary line ends",
+        (Proposal(file.path, file.data, encode_like(file.data, text)),),
+    )
+    return Repair(edit, file.assistant, file.folder, tuple(text.splitlines()))
 
 
 def _repair(file: IgnoreFile) -> Repair | None:
@@ -54,9 +75,9 @@ RULE = Rule(
     "bad-encoding",
     "error",
     "The file cannot be read as UTF-8 text, so its lines do not work",
-    "Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. A file that cannot be "
-    "read at all is reported here too.",
-    "Save it as a plain UTF-8 file.",
+    "Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. Lines that end with CR "
+    "alone are read as one line. A file that cannot be read at all is reported here too.",
+    "Save it as a plain UTF-8 file, with LF or CRLF line ends.",
     before={".cursorignore": "dist/\n" + as_text("keys/\n".encode("utf-16-le"))},
     after={".cursorignore": "dist/\nkeys/\n"},
     find=find,

@@ -7,17 +7,18 @@ from seeit.checks.rule import Hit, Rule
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for path, instruction in project.instructions:
-        yield from (
-            Hit(path, line, f"{path} {fault}", f"{path} {fault}") for line, fault in instruction.faults
-        )
+    faults = ((path, *fault) for _, path, instruction in project.instructions for fault in instruction.faults)
+    return (
+        Hit(path, line, f"{path} {fault}", f"{path} {fault}") for path, line, fault in dict.fromkeys(faults)
+    )
 
 
 RULE = Rule(
     "bad-front-matter",
     "warning",
     "These rules do not apply when they are meant to",
-    "Cursor reads `alwaysApply`, `globs` and `description`, spelt so, from the first front matter only.",
+    "Cursor reads `alwaysApply`, `globs` and `description`, spelt so, from the first front matter only. "
+    "Claude Code reads only `paths`, and always sends a rule that lacks it.",
     "Correct the front matter.",
     before={".cursor/rules/style.mdc": "---\nalways_apply: true\n---\nUse tabs.\n"},
     after={".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nUse tabs.\n"},

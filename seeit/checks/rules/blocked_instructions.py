@@ -4,21 +4,25 @@ from collections.abc import Iterator
 
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
+from seeit.ignore.git import GITIGNORE
 
 _FATES = {"not sent": "not sent", "sent": "sent all the same", "probably sent": "probably sent all the same"}
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for path, instruction in project.instructions:
-        chain = project.resolver.chain(path)
+    hits: dict[tuple[str, str], Hit] = {}
+    for assistant, path, instruction in project.instructions:
+        resolver = project.state.resolver(assistant)
+        chain = resolver.chain(path)
         # Instructions for a folder that is itself blocked have nothing to instruct.
-        is_idle = (
-            instruction.when == "never" or project.resolver.chain(instruction.folder).access == "blocked"
-        )
+        is_idle = instruction.when == "never" or resolver.chain(instruction.folder).access == "blocked"
         if chain.decider and chain.access == "blocked" and not is_idle and not project.is_blank(path):
             layer, pattern, _ = chain.decider
             detail = f"`{pattern.text}` blocks {path}, which is then {_FATES[instruction.if_blocked]}"
-            yield Hit(layer.file, pattern.line, path, detail)
+            # A line of `.gitignore` is not meant to keep anything from the assistant.
+            if layer.file and layer.stage.name != GITIGNORE:
+                hits.setdefault((layer.file, path), Hit(layer.file, pattern.line, path, detail))
+    return iter(hits.values())
 
 
 RULE = Rule(

@@ -17,8 +17,13 @@ def find(project: Project) -> Iterator[Hit]:
     faults = {path: fault for path in paths if (fault := _fault(project.workspace, path))}
     # A rule that cannot be read is not loaded, so it is told by its folder.
     loaded = {path for path in faults if "/rules/" in path and path.startswith(".")}
-    loaded.update(path for path, _ in project.instructions_among(list(faults)))
+    loaded.update(path for _, path, _ in project.instructions if path in faults)
     yield from (Hit(path, 1, path, f"{path} {faults[path]}") for path in sorted(loaded))
+    imports = ((path, target) for _, path, each in project.instructions for target in each.missing)
+    for path, target in dict.fromkeys(imports):
+        # A git-ignored file is each user's own, and may well be absent.
+        if not project.state.is_git_ignored(target) and project.workspace.tree.kind(path) == "file":
+            yield Hit(path, 1, f"{path} {target}", f"{path} imports {target}, which does not exist")
 
 
 def _fault(workspace: Workspace, path: str) -> str:
@@ -38,10 +43,10 @@ def _fault(workspace: Workspace, path: str) -> str:
 RULE = Rule(
     "broken-link",
     "warning",
-    "These instruction files send no instructions",
+    "These links and imports send no instructions",
     "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
-    "Windows. The model then gets that path alone.",
-    "Mend the link, or make it a file that imports or repeats its target.",
+    "Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
+    "Mend the link or the import, or make it a file that imports or repeats its target.",
     before={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
     after={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n"},
     find=find,

@@ -9,10 +9,12 @@ from seeit.ignore.matching.pattern import Pattern
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.ignore_files:
+    for file in project.pattern_lists:
         for pattern in file.negations:
             winners = [_last_match(project, file, example) for example in examples(pattern)]
-            cancelling = [each for each in winners if each and not each.negated and each.line > pattern.line]
+            cancelling = [
+                each for each in winners if each and not each.negated and each.position > pattern.position
+            ]
             if (
                 cancelling
                 and len(cancelling) == len(winners)
@@ -24,13 +26,13 @@ def find(project: Project) -> Iterator[Hit]:
 
 
 def _last_match(project: Project, file: IgnoreFile, example: str) -> Pattern | None:
-    matches = project.resolver.own_matches(file.folder + example)
+    matches = project.state.resolver(file.assistant).own_matches(file.folder + example)
     return next((match.pattern for match in matches if match.layer.file == file.path), None)
 
 
 def _works_for_folder(project: Project, file: IgnoreFile, pattern: Pattern) -> bool:
     last = _last_match(project, file, examples(pattern)[0].rstrip("/") + "/")
-    return last is not None and last.line == pattern.line
+    return last is not None and last.position == pattern.position
 
 
 RULE = Rule(

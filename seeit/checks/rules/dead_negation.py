@@ -18,13 +18,13 @@ _TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.all_ignore_files:
+    for file in project.pattern_lists:
         dead = {
             pattern: parent
             for pattern in file.negations
             if not _is_boilerplate(file, pattern) and (parent := _excluded_parent(project, file, pattern))
         }
-        reopened = Matcher([pattern.text[1:] for pattern in dead], file.stage.dialect) if dead else None
+        reopened = file.matcher(dead) if dead else None
         for pattern, (exclusion, folder) in dead.items():
             is_own = exclusion.layer.file == file.path
             culprit = f"line {exclusion.pattern.line}" if is_own else place_of(exclusion)
@@ -64,7 +64,7 @@ def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
     if not own or not any("*" in segment or "?" in segment for segment in pattern.segments[:-1]):
         return
     # A wildcard folder may stand for one that another `!` reopens by name.
-    matcher = Matcher([pattern.text[1:]], file.stage.dialect)
+    matcher = file.matcher([pattern])
     names = own[0].split("/")
     for other in file.negations[:_MOST_REOPENINGS_TRIED]:
         for start in (example.rstrip("/").split("/") for example in examples(other, deep=False)):
@@ -79,7 +79,7 @@ def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
 
 
 def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher | None) -> Repair | None:
-    if ANY_FOLDERS in pattern.segments[:-2] or pattern.floats:
+    if ANY_FOLDERS in pattern.segments[:-2] or pattern.floats or not file.data:
         return None
     folders = [segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS]
     lines = []

@@ -1,4 +1,4 @@
-"""A line that git and Cursor read differently."""
+"""A line that git and an assistant read differently."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, with_npm_quirks
 from seeit.ignore.matching.pattern import numbered_lines, trim
+from seeit.ignore.reach import within_reach
 
 
 def find(project: Project) -> Iterator[Hit]:
@@ -14,39 +15,42 @@ def find(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
         if not file.stage.dialect.trims:
             continue
-        lines = dict(numbered_lines(file.text))
+        lines, title = dict(numbered_lines(file.text)), file.assistant.title
         for pattern in file.patterns:
             line = lines[pattern.line]
             if trim(line, GIT) != pattern.text:
-                yield hit_at(file, pattern, "has white space around it, which Cursor drops and git keeps")
+                yield hit_at(file, pattern, f"has white space around it, which {title} drops and git keeps")
             elif line != pattern.text and with_npm_quirks(line) not in ([line], [pattern.text]):
                 yield hit_at(
-                    file, pattern, "ends in a space, which ties it to this folder in Cursor: remove the space"
+                    file,
+                    pattern,
+                    f"ends in a space, which ties it to this folder in {title}: remove the space",
                 )
             elif pattern.segments and with_npm_quirks(line) != [line]:
-                yield hit_at(file, pattern, "uses syntax on which Cursor's matcher departs from git")
+                yield hit_at(file, pattern, f"uses syntax on which {title}'s matcher departs from git")
             elif path := by_case.get((file.path, pattern.line)):
-                yield hit_at(file, pattern, f"matches {path} only because Cursor ignores letter case")
+                yield hit_at(file, pattern, f"matches {path} only because {title} ignores letter case")
 
 
 def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     found = {}
-    for chain, (*_, path) in project.excluded.items():
-        if chain.decider and chain.decider.layer.file and chain.disputes:
-            layer, pattern, _ = chain.decider
-            if layer.stage.dialect.ignores_case and not Matcher([pattern.text]).covering(
-                path[len(layer.folder) :]
-            ):
-                found[layer.file, pattern.line] = path
+    for file in (each for each in project.ignore_files if each.stage.dialect.ignores_case):
+        reached = within_reach(project.files, file.folder, file.patterns, file.stage.dialect)
+        for chain, (*_, path) in project.excluded(file.assistant, reached).items():
+            if chain.decider and chain.decider.layer.file == file.path:
+                pattern = chain.decider.pattern
+                if not Matcher([pattern.glob]).covering(path[len(file.folder) :]):
+                    found[file.path, pattern.line] = path
     return found
 
 
 RULE = Rule(
     "disputed-pattern",
     "note",
-    "Git and Cursor read a line differently",
-    "Cursor is reported to ignore letter case and indentation, and its matcher has quirks with `[!a]`, POSIX "
-    "classes and some uses of `**`. Such a line may stop working when Cursor changes.",
+    "Git and the assistant read a line differently",
+    "Cursor and Gemini CLI ignore letter case and indentation, "
+    "and their matcher has quirks with `[!a]`, POSIX "
+    "classes and some uses of `**`. Such a line may stop working when the assistant changes.",
     "Write it so that both agree.",
     before={".cursorignore": "  keys/\n"},
     after={".cursorignore": "keys/\n"},

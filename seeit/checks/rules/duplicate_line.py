@@ -7,7 +7,7 @@ from seeit.checks.rule import Hit, Rule, hit_at
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.ignore_files:
+    for file in project.pattern_lists:
         first_lines: dict[str, int] = {}
         negated = False
         for pattern in file.patterns:

@@ -3,15 +3,21 @@
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.advice.blocking import Failure, first_failures, not_blocked, pastes_to_block, with_their_exceptions
-from seeit.assistants import DEFAULT, assistants_named, binding_names
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import held_to_policy
 from seeit.assistants.instructions import InstructionFiles
+from seeit.changes.blocking import (
+    Failure,
+    first_failures,
+    not_blocked,
+    pastes_to_block,
+    with_their_exceptions,
+)
 from seeit.checks.local_files import as_cloned, why_only_here, will_be_added
 from seeit.checks.project import Project
 from seeit.checks.repairs import Block, Repair
 from seeit.checks.rule import Hit, Rule, to_block_by_assistant
-from seeit.checks.syntax import diagnose
+from seeit.checks.syntax import plain_fault
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
@@ -29,8 +35,7 @@ def find(project: Project) -> Iterator[Hit]:
         return
     for key, lines in (("blocked", config.blocked), ("findable", config.findable)):
         yield from _faulty_entries(project, key, lines)
-    named = (assistant for name in config.assistants or (DEFAULT,) for assistant in assistants_named(name))
-    for assistant in {assistant.name: assistant for assistant in named}.values():
+    for assistant in held_to_policy(config, project.assistants):
         # Only a run about all files can find an error here.
         if project.extent.focus is None:
             yield from _not_blocked(project, assistant)
@@ -40,7 +45,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 
 def sound_entries(config: Config) -> list[str]:
-    return [line for line in config.blocked if not diagnose(Pattern(0, line))]
+    return [line for line in config.blocked if not plain_fault(Pattern(0, line))]
 
 
 def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
@@ -59,6 +64,8 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
         if (local := why_only_here(project, assistant, path)) is None:
             is_real = path in state.files or project.workspace.tree.kind(path.rstrip("/"))
             shown = f"{path} is {failure.state}" + ("" if is_real else ", should such a file be added")
+            if assistant.blocker(project.workspace).is_personal:
+                shown += f" (`seeit protect --assistant {assistant.name}` blocks it for everyone)"
             hit = _hit(project, "blocked", assistant, pattern, shown)
             repair = partial(Repair, Block(pattern.text), assistant, "", (pattern.text,), may_unblock=False)
             to_block = () if failure.has_its_line else ((assistant.name, pattern.text),)
@@ -86,7 +93,8 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
     paths = (
         path
         for path in wanted.covered_in(state.tracked or state.files)
-        if not to_block.covering(path) and _DEFAULT_LIST not in project.resolver.chain(path).excluded_by
+        if not to_block.covering(path)
+        and _DEFAULT_LIST not in state.resolver(assistant).chain(path).excluded_by
     )
     for pattern, path, access in first_failures(wanted, paths, state.resolver(assistant), "findable"):
         rule = access.reasons[0]
@@ -97,7 +105,7 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
 def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
     """The block holds, so these are no errors; but the file's text gets in without a read."""
     resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
-    for path, instruction in InstructionFiles(resolver, assistant.instructions).for_paths(()).items():
+    for path, instruction in InstructionFiles(resolver, assistant).for_paths(()).items():
         is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
         if is_sent and not is_outside(path) and (pattern := to_block.covering(path)):
             hit = _hit(
@@ -131,8 +139,8 @@ def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -
 def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:
     """An entry that matches nothing would hold for ever."""
     for pattern in parse_patterns(enumerate(lines), GIT):
-        if diagnosis := diagnose(pattern):
-            detail = f"`{pattern.text}` {diagnosis[0]}, so it can match nothing"
+        if fault := plain_fault(pattern):
+            detail = f"`{pattern.text}` {fault}, so it can match nothing"
             yield Hit(
                 project.config.file,
                 project.config.line_of(key, pattern.text),
@@ -143,14 +151,10 @@ def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Itera
 
 def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, shown: str) -> Hit:
     config = project.config
-    whose = f" for {assistant.name}" if config.assistants else ""
+    whose = f" for {assistant.name}" if config.assistants or len(project.assistants) > 1 else ""
     detail = f"`{pattern.text}` should be {key}{whose}, but {shown}"
-    is_binding = assistant.name in binding_names(config.assistants)
-    if not is_binding:
-        detail += f" (only a note, until `assistants` names {assistant.name})"
-    subject = f"{key} {pattern.text} {assistant.name}"
     return Hit(
-        config.file, config.line_of(key, pattern.text), subject, detail, None if is_binding else "note"
+        config.file, config.line_of(key, pattern.text), f"{key} {pattern.text} {assistant.name}", detail
     )
 
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
-from seeit.advice.blocking import pastes_to_block
 from seeit.assistants import assistant_named
+from seeit.changes.blocking import pastes_to_block
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, to_block_by_assistant
 from seeit.checks.rules.new_exposure import hit_for
 from seeit.checks.secret_lines import lines_for_secrets
-from seeit.checks.spared import is_spared, reopeners
+from seeit.checks.spared import is_spared, reopeners, reopeners_for
 from seeit.ignore.examples import secret_examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import Pattern
 from seeit.model import Paste, Secret, Severity
 from seeit.words import listed, location, why_secret
+from seeit.workspace.file_kinds import is_test_or_doc
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import split
 
@@ -31,8 +32,9 @@ def find(project: Project) -> Iterator[Hit]:
             continue
         reported.add(path)
         how = "is tracked" if path in project.state.tracked else "is not in .gitignore"
-        how = how if secret.by == "name" else f"{why_secret(secret)}, and {how}"
-        yield from _hits(project, path, _hit_in(path, secret, how), secret)
+        how = how if secret == Secret("name") else f"{why_secret(secret)}, and {how}"
+        hit = _hit_in(path, secret, how)._replace(severity="error" if _is_grave(path, secret) else None)
+        yield from _hits(project, path, hit, secret)
     for file, pattern, paths in git_ignored_secrets(project):
         for path in (path for path in paths if path not in reported):
             hit = Hit(file.path, pattern.line, pattern.text, _only_ignored(file, pattern, path, paths))
@@ -49,7 +51,7 @@ def _only_ignored(file: IgnoreFile, pattern: Pattern, path: str, paths: list[str
 
 def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
     """The `.gitignore` lines that tell of a secret, with its likely and real paths. `*.pem` needs a file."""
-    secrets = project.resolver.secrets
+    secrets = project.known_secrets
     local = FileList.of(filter(secrets.by_name, project.state.ignored))
     for file in (file for file in project.ignore_files if file.is_gitignore and not file.is_private):
         for pattern in file.patterns:
@@ -65,19 +67,20 @@ def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern,
                 yield file, pattern, list(dict.fromkeys(paths))
 
 
-def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
-    """A warning if the default assistant can read it, and else a note if another one in use can.
+def _is_grave(path: str, secret: Secret | None) -> bool:
+    return secret is not None and secret.is_certain and not is_test_or_doc(path)
 
-    One that a `!` reopens is left to `reopened-secret`, where it can be allowed.
-    """
+
+def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
+    """A warning about a file that a `!` reopens is left to `reopened-secret`, where it can be allowed."""
     readers = [
-        each for each in project.assistants if project.state.resolver(each).resolve(path).access != "blocked"
+        assistant.name
+        for assistant, resolver in zip(project.assistants, project.resolvers, strict=True)
+        if resolver.resolve(path).access != "blocked"
+        and (hit.severity or not any(reopeners_for(resolver, path)))
     ]
-    if readers and not reopeners(project, path):
-        severity: Severity | None = None if readers[0] is project.assistant else "note"
-        yield _for_readers(
-            project, hit._replace(severity=severity), [each.name for each in readers], path, secret
-        )
+    if readers and not is_spared(project, path):
+        yield _for_readers(project, hit, readers, path, secret)
 
 
 def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
@@ -101,14 +104,15 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
     ]
     for hit in (*hits, *imported.values()):
         if not is_spared(project, hit.subject):
-            yield hit._replace(severity=severity, is_new=True)
+            is_grave = _is_grave(hit.subject, project.known_secrets.key_in(hit.subject))
+            yield hit._replace(severity="error" if is_grave else severity, is_new=True)
 
 
 def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secret: Secret) -> Hit:
     detail = hit.detail
-    if readers != [project.assistant.name]:
+    if len(project.assistants) > 1:
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
-    if project.resolver.stays_readable(path, secret):
+    if project.state.resolver().stays_readable(path, secret):
         return hit._replace(detail=f"{detail}; move the key out of it")
     if lines := [location(*each) for each in reopeners(project, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
@@ -122,7 +126,7 @@ def _hit_in(path: str, secret: Secret, said: str) -> Hit:
 def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
     pastes: dict[tuple[str, str], Paste] = {}
     for assistant, paths in to_block_by_assistant(hits):
-        secrets = {path: project.resolver.secrets.by_name(path) or Secret("contents") for path in paths}
+        secrets = {path: project.known_secrets.by_name(path) or Secret("contents") for path in paths}
         lines = lines_for_secrets(project, secrets, [assistant])
         for paste in pastes_to_block(lines, assistant, project.workspace):
             pastes.setdefault((paste.file, paste.where), paste)
@@ -134,9 +138,11 @@ RULE = Rule(
     "warning",
     "The model can read these secret-looking files",
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
-    "All files are judged by name, and those that a change touches by their contents too. It is a warning if "
-    "Cursor can read one, and a note if only another assistant in use can. A secret that a change exposes to "
-    "any of them is a warning with `--since`, and an error with `--staged`.",
+    "Files are judged by name and by contents, for each assistant in use. "
+    "A private key or a provider's token "
+    "is an error. It is a warning in tests, fixtures and docs, "
+    "and so is a weaker sign, such as the file's name. "
+    "With `--staged`, every secret that the commit exposes is an error.",
     "`seeit protect` blocks them, except for source. List what is no secret under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", ".cursorignore": ".env\n"},

@@ -1,4 +1,4 @@
-"""A rule file that Cursor never loads."""
+"""A rule or skill that its assistant never loads."""
 
 from collections.abc import Iterator
 
@@ -7,21 +7,24 @@ from seeit.checks.rule import Hit, Rule
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for path, instruction in project.instructions:
-        if (
-            instruction.when == "never"
-            and not path.lower().endswith("/readme.md")
-            and not project.is_blank(path)
-        ):
-            yield Hit(path, 1, path, f"{path} {instruction.message}")
+    loaded = {path for _, path, instruction in project.instructions if instruction.when != "never"}
+    found: dict[str, Hit] = {}
+    for assistant, path, instruction in project.instructions:
+        is_meant = instruction.is_mistake and path not in loaded and not path.lower().endswith("/readme.md")
+        if is_meant and not project.is_blank(path):
+            whose = f" ({assistant.title})" if len(project.assistants) > 1 else ""
+            found.setdefault(path, Hit(path, 1, path, f"{path} {instruction.message}{whose}"))
+    return iter(found.values())
 
 
 RULE = Rule(
     "inert-rule-file",
     "warning",
-    "Cursor never loads these rule files",
-    "In `.cursor/rules`, a plain `.md` file is not a rule, nor is an `.mdc` file without front matter.",
-    "A rule is an .mdc file that starts with front matter, which says when it applies.",
+    "These rules and skills are never loaded",
+    "In `.cursor/rules`, a rule is an `.mdc` file with front matter, "
+    "and in `.claude/rules` it is an `.md` file. "
+    "A skill is `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
+    "Rename or move each file, or give it the front matter that it lacks.",
     before={".cursor/rules/style.md": "Use tabs.\n"},
     after={".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nUse tabs.\n"},
     find=find,

@@ -7,6 +7,7 @@ from functools import partial
 from seeit.checks.project import Project
 from seeit.checks.repairs import rewriting
 from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.syntax import is_whole_pattern
 
 
 def split_comment(text: str) -> tuple[str, str]:
@@ -15,17 +16,18 @@ def split_comment(text: str) -> tuple[str, str]:
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.all_ignore_files:
+    for file in project.ignore_files:
         for pattern in file.patterns:
             glob, comment = split_comment(pattern.text)
             if comment and glob and not project.has_match(file, pattern.text):
+                detail = f"does not match {glob.lstrip('!')}"
                 # `Issue #12.txt` may well be a name.
-                repair = (
-                    None
-                    if comment[1:2].isdigit()
-                    else partial(rewriting, file, pattern.line, [comment, glob])
-                )
-                yield hit_at(file, pattern, f"does not match {glob.lstrip('!')}", repair=repair)
+                if re.search(r"^#\s*\d|\.\w{1,5}$|/$", comment) and not is_whole_pattern(glob):
+                    yield hit_at(file, pattern, detail, severity="warning")
+                else:
+                    yield hit_at(
+                        file, pattern, detail, repair=partial(rewriting, file, pattern.line, [comment, glob])
+                    )
 
 
 RULE = Rule(

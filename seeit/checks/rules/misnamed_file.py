@@ -1,9 +1,11 @@
-"""An ignore file that Cursor never reads, because of its name or place."""
+"""An ignore file that its assistant never reads, because of its name or place."""
 
 from collections.abc import Iterator
 from functools import partial, reduce
 
-from seeit.advice.edits import EditableFile, open_for_editing
+from seeit.assistants import ALL, assistants_named
+from seeit.assistants.base import Assistant, Misspellings
+from seeit.changes.edits import EditableFile, open_for_editing
 from seeit.checks.project import Project
 from seeit.checks.repairs import Repair, Rewrite
 from seeit.checks.rule import Hit, Rule
@@ -13,9 +15,15 @@ from seeit.workspace.writing import Proposal
 
 
 def find(project: Project) -> Iterator[Hit]:
-    misspellings = project.assistant.misnamed
-    if misspellings is None:
-        return
+    # A misnamed file is no sign that its assistant is in use, so every assistant's names are tried.
+    owners = {
+        each.misnamed.word: (each, each.misnamed) for each in reversed(assistants_named(ALL)) if each.misnamed
+    }
+    for assistant, misspellings in owners.values():
+        yield from _find_for(project, assistant, misspellings)
+
+
+def _find_for(project: Project, assistant: Assistant, misspellings: Misspellings) -> Iterator[Hit]:
     for path in project.files.named(*misspellings.fragments):
         meant = misspellings.meant_as(path)
         if not meant or not project.workspace.tree.kind(path):
@@ -26,11 +34,11 @@ def find(project: Project) -> Iterator[Hit]:
             continue
         # Without its dot, one below the root may be a template.
         is_plain = split(path)[1].startswith(".") or not split(meant)[0]
-        repair = partial(_repair, project, file, meant) if file and is_plain else None
+        repair = partial(_repair, project, assistant, file, meant) if file and is_plain else None
         yield Hit(path, 1, path, f"{path} should be {meant}", repair=repair)
 
 
-def _repair(project: Project, file: EditableFile, meant: str) -> Repair | None:
+def _repair(project: Project, assistant: Assistant, file: EditableFile, meant: str) -> Repair | None:
     target = open_for_editing(project.workspace, meant)
     # On a disk that ignores letter case, both names are one file.
     if target is None or (file.path.lower() == meant.lower() and target.data == file.data):
@@ -42,15 +50,16 @@ def _repair(project: Project, file: EditableFile, meant: str) -> Repair | None:
         action, data = "is merged into", target.with_text(reduce(append_line, lines, target.text)).after
     proposals = (Proposal(meant, target.data, data), Proposal(file.path, file.data, None))
     edit = Rewrite(f"{file.path} {action} {meant}", proposals)
-    return Repair(edit, project.assistant, split(meant)[0], lines, may_unblock=False)
+    return Repair(edit, assistant, split(meant)[0], lines, may_unblock=False)
 
 
 RULE = Rule(
     "misnamed-file",
     "error",
-    "Cursor never reads this file, so nothing in it is excluded",
-    "Only `.cursorignore` and `.cursorindexingignore` are read, in exactly that spelling, and not from "
-    "inside `.cursor/`.",
+    "The assistant never reads this file, so nothing in it is excluded",
+    "`.cursorignore`, `.cursorindexingignore` and `.geminiignore` are read only in "
+    "exactly that spelling, and "
+    "not from inside `.cursor/`.",
     "Rename it, or move its lines into the right file.",
     before={".cursor/.cursorignore": "keys/\n"},
     after={".cursorignore": "keys/\n"},

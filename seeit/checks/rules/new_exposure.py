@@ -38,11 +38,21 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
                     )
     for hit, titles in found.values():
         yield hit._replace(detail=f"{hit.detail} (open to {listed(titles, 5)})")
-    for each in weakenings(project.comparison.old.config, project.config):
+    way_out = " (if that is meant, commit with --no-verify)" if grave == "error" else ""
+    for guard in dict.fromkeys(guard for each in project.exposures for guard in each.lost):
+        yield Hit(guard.file, 1, guard.name, f"Lost protection: {guard.loss}{way_out}", grave)
+    for each in weakenings(
+        project.comparison.old.config, project.comparison.new.config, project.comparison.assistants
+    ):
         line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
         severity = grave if each.drops_a_block else None
-        way_out = " (if that is meant, commit with --no-verify)" if severity == "error" else ""
-        yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + way_out, severity)
+        yield Hit(
+            each.file,
+            line,
+            f"{each.key} {each.entry}",
+            each.message + (way_out if severity else ""),
+            severity,
+        )
 
 
 def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:
@@ -78,7 +88,8 @@ RULE = Rule(
     "warning",
     "This change opens what was blocked",
     "Only with `--staged` or `--since`: a file is moved or copied out of a blocked folder, a git-ignored "
-    "path or a folder such as `secrets/` loses its block, or the policy is weakened. With `--staged` it is "
+    "path or a folder such as `secrets/` loses its block, a sandbox is switched off, "
+    "or the policy is weakened. With `--staged` it is "
     "an error, except for source files, and for new entries under `[check]` or `[secrets]` that leave the "
     "rules about secrets on for the other files. Any other file that loses its block, source aside, "
     "is a note.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.base import Assistant, UnreadIgnoreFile
+from seeit.assistants.base import Assistant, Blocker, UnreadIgnoreFile
 from seeit.assistants.unsupported import UNREAD_IGNORE_FILES
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
@@ -32,12 +32,22 @@ def find(project: Project) -> Iterator[Hit]:
         if patterns and is_private(project.workspace, path):
             yield Hit(path, 1, path, placebo.why)
         elif patterns:
-            blocker = owner.blocker(project.workspace) if owner else None
-            rules = (
-                [f"`{blocker.entry(pattern.from_root(folder))}`" for pattern in patterns] if blocker else []
+            lines = [pattern.from_root(folder) for pattern in patterns]
+            yield Hit(
+                path,
+                1,
+                path,
+                placebo.why + (_instead(owner.blocker(project.workspace), lines) if owner else ""),
             )
-            instead = f"; put {listed(rules, 20)} in {blocker.place}" if blocker else ""
-            yield Hit(path, 1, path, placebo.why + instead)
+
+
+def _instead(blocker: Blocker, lines: list[str]) -> str:
+    if blocker.is_personal:
+        return (
+            f"; list {listed([f'`{line}`' for line in lines], 20)} under `[secrets] add`, "
+            "and run `seeit protect`"
+        )
+    return f"; put {listed([f'`{blocker.entry(line)}`' for line in lines], 20)} in {blocker.place}"
 
 
 RULE = Rule(

@@ -25,18 +25,20 @@ def find(project: Project) -> Iterator[Hit]:
             if key in reopeners(project, path) and _is_telling(project, file, pattern, path)
         )
         if secret := existing.get(key) or next(telling, None):
-            is_disputed = project.resolver.chain(secret).access == "blocked"
+            is_disputed = project.state.resolver(file.assistant).chain(secret).access == "blocked"
             yield hit_at(file, pattern, f"{'may reopen' if is_disputed else 'reopens'} {secret}")
 
 
 def _is_telling(project: Project, file: IgnoreFile, pattern: Pattern, path: str) -> bool:
     """An invented path counts if the `!` spells it out, or undoes a line that blocks that kind of secret."""
-    if project.resolver.secrets.is_cleared(path):
+    if project.known_secrets.is_cleared(path):
         return False
     if path[len(file.folder) :] in secret_examples(pattern):
         return True
     overruled = (
-        match.overruled for match in project.resolver.own_matches(path) if match.layer.file == file.path
+        match.overruled
+        for match in project.state.resolver(file.assistant).own_matches(path)
+        if match.layer.file == file.path
     )
     is_plain = not any("*" in segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS)
     return (
@@ -53,13 +55,13 @@ def reopenable(project: Project) -> list[str]:
 
 def _invented_by_line(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
     names = _guarded_names(project)
-    for file in project.all_ignore_files:
+    for file in project.pattern_lists:
         yield from ((file, pattern, _invented(file, pattern, names)) for pattern in file.negations)
 
 
 def _guarded_names(project: Project) -> list[str]:
     """The secrets that the project takes care to exclude, and that a wide `!` may therefore meet."""
-    files = (file for file in project.all_ignore_files if not file.is_private)
+    files = (file for file in project.pattern_lists if not file.is_private)
     lines = {pattern.text: pattern for file in files for pattern in file.patterns if not pattern.negated}
     names = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))
     return list(dict.fromkeys([*names, ".env"]))[:_MOST_NAMES]
@@ -76,7 +78,7 @@ def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]
 RULE = Rule(
     REOPENED_SECRET,
     "warning",
-    "A ! lets Cursor at a secret-looking name",
+    "A ! lets the model read a file that is named like a secret",
     "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "
     "such a file exists yet.",
     "Remove the !, or narrow it to the file that is meant.",

@@ -6,12 +6,11 @@ from itertools import groupby
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.ignore.examples import FILLERS, examples
-from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import Pattern
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.ignore_files:
+    for file in project.pattern_lists:
         # A `!` between two lines can make both of them matter, so only an unbroken run is compared.
         for negated, run in groupby(file.patterns, key=lambda pattern: pattern.negated):
             if not negated:
@@ -19,7 +18,7 @@ def find(project: Project) -> Iterator[Hit]:
 
 
 def _shadowed(file: IgnoreFile, run: list[Pattern]) -> Iterator[Hit]:
-    matcher = Matcher([pattern.text for pattern in run], file.stage.dialect)
+    matcher = file.matcher(run)
     reported: set[int] = set()
     for number, pattern in enumerate(run, start=1):
         paths = [] if "[" in pattern.text or "?" in pattern.text else examples(pattern, (*FILLERS, ""))

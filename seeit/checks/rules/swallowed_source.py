@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from seeit.assistants.base import Assistant
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 from seeit.ignore.git import GITIGNORE
-from seeit.ignore.policy import Match
+from seeit.ignore.matching.pattern import Pattern
+from seeit.ignore.policy import Layer, Match
 from seeit.words import counted
 from seeit.workspace.file_kinds import is_source
 
@@ -23,34 +25,45 @@ _THIRD_PARTY = {
 
 
 def find(project: Project) -> Iterator[Hit]:
-    caught: dict[tuple[str, int], tuple[Match, list[str]]] = {}
-    for chain, paths in project.excluded.items():
+    sources = list(filter(is_source, project.files.below("")))
+    hits = {
+        (hit.file, hit.subject): hit
+        for each in reversed(project.assistants)
+        for hit in _find_for(project, each, sources)
+    }
+    return iter(hits.values())
+
+
+def _find_for(project: Project, assistant: Assistant, sources: list[str]) -> Iterator[Hit]:
+    resolver, blocker = project.state.resolver(assistant), assistant.blocker(project.workspace)
+    caught: dict[tuple[Layer, Pattern], list[str]] = {}
+    for chain, paths in project.excluded(assistant, sources).items():
         if not (chain.decider and _is_loose(chain.decider)):
             continue
         layer, pattern, _ = chain.decider
-        for path in filter(is_source, paths):
+        for path in paths:
             top = layer.folder + path[len(layer.folder) :].partition("/")[0]
-            at_top = project.resolver.own_matches(top if top == path else f"{top}/")
+            at_top = resolver.own_matches(top if top == path else f"{top}/")
             if project.is_linted(path) and not any(match.pattern is pattern for match in at_top):
-                caught.setdefault((layer.file, pattern.line), (chain.decider, []))[1].append(path)
-    for (layer, pattern, _), paths in caught.values():
+                caught.setdefault((layer, pattern), []).append(path)
+    for (layer, pattern), paths in caught.items():
         others = f" and {counted(len(paths) - 1, 'other source file')}" if len(paths) > 1 else ""
-        narrow = f"/{pattern.text.removeprefix('**/')}"
-        yield Hit(
-            layer.file,
-            pattern.line,
-            pattern.text,
-            f"`{pattern.text}` catches {min(paths)}{others}; anchored, it is `{narrow}`",
-        )
+        narrow = f"/{pattern.segments[1]}{pattern.ending}"
+        if layer.file == blocker.file and blocker.key:
+            narrow = blocker.entry(f"/{pattern.segments[1]}/")
+        detail = f"`{pattern.text}` catches {min(paths)}{others}; anchored, it is `{narrow}`"
+        yield Hit(layer.file, pattern.line, pattern.text, detail)
 
 
 def _is_loose(match: Match) -> bool:
     pattern, stage = match.pattern, match.layer.stage
     if not pattern.floats or not match.layer.file or pattern.segments[1] in _THIRD_PARTY:
         return False
-    name = pattern.text.removesuffix("/")
-    is_bare_folder = name.replace("_", "").replace("-", "").isalnum()
-    return name != "*" if stage.kind == GITIGNORE else is_bare_folder
+    name = pattern.segments[1]
+    if stage.name == GITIGNORE:
+        return name != "*"
+    # With `**/`, every depth is plainly meant.
+    return name.replace("_", "").replace("-", "").isalnum() and "**/" not in pattern.text
 
 
 RULE = Rule(

@@ -14,7 +14,7 @@ from seeit.workspace.file_list import FileList
 
 def find(project: Project) -> Iterator[Hit]:
     bracketed = cache(lambda: FileList.of(project.state.files.holding(["["])))
-    for file in project.all_ignore_files:
+    for file in project.ignore_files:
         candidates = [pattern for pattern in file.patterns if "[" in pattern.text]
         paths = list(bracketed().under(file.folder).below("")) if candidates else []
         for pattern in candidates:

@@ -7,12 +7,12 @@ from seeit.checks.project import Project
 from seeit.checks.repairs import rewriting
 from seeit.checks.rule import Hit, Rule, hit_at
 from seeit.checks.rules.inline_comment import split_comment
-from seeit.checks.syntax import Surroundings, diagnose
+from seeit.checks.syntax import Surroundings, diagnose, is_in_doubt
 from seeit.ignore.matching.dialects import expand_braces
 
 
 def find(project: Project) -> Iterator[Hit]:
-    for file in project.all_ignore_files:
+    for file in project.ignore_files:
         around = Surroundings(
             file.stage.dialect.to_git_syntax is expand_braces,
             partial(_is_folder, project, file.folder),
@@ -24,7 +24,7 @@ def find(project: Project) -> Iterator[Hit]:
                 continue
             fault, meant = diagnosis
             if meant is None:
-                yield hit_at(file, pattern, fault)
+                yield hit_at(file, pattern, fault, severity="warning" if is_in_doubt(fault) else None)
                 continue
             lines = [pattern.sign + glob for glob in meant]
             advice = f"write {' and '.join(f'`{line}`' for line in lines)}" if lines else "remove it"

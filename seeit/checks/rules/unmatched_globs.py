@@ -11,10 +11,8 @@ from seeit.words import listed
 
 
 def find(project: Project) -> Iterator[Hit]:
-    rules = [path for path in project.files.named(".md") if "/rules/" in path]
-    for path, instruction in project.instructions_among(rules):
-        globs = instruction.globs
-        if globs and not any(_has_match(project, globs, glob) for glob in globs.written):
+    for path, globs in {path: each.globs for _, path, each in project.instructions if each.globs}.items():
+        if not any(_has_match(project, globs, glob) for glob in globs.written):
             yield Hit(path, globs.line, path, f"{path}: {_diagnosis(project, globs)}")
 
 

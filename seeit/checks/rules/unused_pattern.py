@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule, hit_at
-from seeit.ignore.matcher import Matcher
 
 
 def find(project: Project) -> Iterator[Hit]:
     # Git-ignored entries count too, or every line of a .gitignore would look unused.
     entries = [*project.state.files.below(""), *project.state.ignored, *project.state.nested_repositories]
-    for file in project.ignore_files:
-        matcher = Matcher([pattern.text for pattern in file.patterns], file.stage.dialect)
+    for file in project.pattern_lists:
+        matcher = file.matcher(file.patterns)
         used: set[int] = set()
         for path in entries:
             if path.startswith(file.folder):

@@ -42,11 +42,16 @@ class Pattern:
         """Whether it is one name, matched at any depth."""
         return len(self.segments) == 2 and self.segments[0] == ANY_FOLDERS
 
+    @property
+    def glob(self) -> str:
+        """What it matches, in git's syntax and without its `!`."""
+        return f"/{'/'.join(self.segments)}{self.ending}"
+
     def from_root(self, folder: str) -> str:
         """The line that means in the root's ignore file what this one means in a folder's."""
         if not folder:
             return self.text
-        return f"{self.sign}/{escape(folder)}{'/'.join(self.segments)}{self.ending}"
+        return f"{self.sign}/{escape(folder)}{self.glob[1:]}"
 
 
 def numbered_lines(text: str) -> Iterator[NumberedLine]:

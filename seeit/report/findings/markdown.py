@@ -47,7 +47,7 @@ def _repository(checked: CheckResult) -> Iterator[str]:
     yield f"- Commit: {_commit(checked)}\n"
     yield f"- Policy: {prose(policy_phrase(checked))}\n"
     yield f"- Assistants: {titles_of(checked.assistants)}\n"
-    yield f"- Secrets: told {secrets_phrase(checked)}\n"
+    yield f"- Secrets: detected {secrets_phrase(checked)}\n"
     for finding in checked.findings[:_MOST_FINDINGS]:
         yield from _finding(finding)
     if len(checked.findings) > _MOST_FINDINGS:

@@ -33,13 +33,14 @@ def coverage_sentence(checked: CheckResult) -> str:
     read = (
         f"Read {counted(checked.ignore_files, 'ignore file')} for {titles_of(checked.assistants)}, {policy}."
     )
-    return f"{read} Secrets were told {secrets_phrase(checked)}."
+    return f"{read} Secrets were detected {secrets_phrase(checked)}."
 
 
 def secrets_phrase(checked: CheckResult) -> str:
     if not checked.searched:
-        return "by name"
-    return f"by name, and in {counted(checked.searched, 'changed file')} by contents"
+        return "by file name only"
+    files = "changed file" if checked.request.staged or checked.request.since is not None else "file"
+    return f"by file name, and by the contents of {counted(checked.searched, files)}"
 
 
 def policy_phrase(checked: CheckResult) -> str:

@@ -8,7 +8,7 @@ PROJECT, LOCAL, USER = ".claude/settings.json", ".claude/settings.local.json", "
 MANAGED = "/etc/claude-code/managed-settings.json"
 SANDBOX_TOOLS = ("bwrap", "socat")
 _WITH_CAT = (*CHANNELS, "cat")
-_ON = {"enabled": True}
+_ON = {"enabled": True, "allowUnsandboxedCommands": False}
 
 
 def deny(*globs, **others):
@@ -299,6 +299,102 @@ _SANDBOX = [
     ),
 ]
 
+
+def _with_sandbox(name, files, *watched, **options):
+    return Case(name, {**files, **marked(*watched)}, installed=SANDBOX_TOOLS, **options)
+
+
+def _retry(allowed):
+    return deny(sandbox={"allowUnsandboxedCommands": allowed})
+
+
+def _credentials(mode, *paths):
+    return {"credentials": {"files": [{"path": path, "mode": mode} for path in paths]}}
+
+
+_LAX, _STRICT = (deny("**/.env", sandbox=each) for each in ({"enabled": True}, _ON))
+_RETRY = [
+    _with_sandbox("retry-by-default", {PROJECT: _LAX}, ".env"),
+    _with_sandbox("retry-forbidden-by-the-user", {PROJECT: _LAX, USER: _retry(False)}, ".env"),
+    _with_sandbox("retry-allowed-by-the-user", {PROJECT: _STRICT, USER: _retry(True)}, ".env"),
+    _with_sandbox("retry-allowed-locally", {PROJECT: _STRICT, LOCAL: _retry(True)}, ".env"),
+    _with_sandbox("retry-allowed-by-the-project", {USER: _STRICT, PROJECT: _retry(True)}, ".env"),
+    _with_sandbox("retry-allowed-by-policy", {PROJECT: _STRICT, MANAGED: _retry(True)}, ".env"),
+]
+
+_HOME_FILES = ("~/.ssh/id_ed25519", "~/.ssh/known_hosts", "~/.aws/credentials", "~/.netrc", "~/.npmrc")
+_SANDBOX_PATHS = [
+    _sandboxed(
+        "credentials-denied",
+        [],
+        *("pin", "api/pin", "vault/a", "vault/open", "api/a.key", "~/token"),
+        sandbox=_credentials("deny", "pin", "./vault", "**/*.key", "~/token")
+        | {"filesystem": {"allowRead": ["vault/open"]}},
+    ),
+    _with_sandbox(
+        "credentials-masked",
+        {
+            USER: deny(sandbox=_ON | _credentials("mask", "{PROJECT}/pin")),
+            PROJECT: deny(sandbox=_credentials("mask", "plan")),
+        },
+        *("pin", "plan"),
+    ),
+    _sandboxed("credentials-by-default", [], *_HOME_FILES),
+    _with_sandbox(
+        "managed-read-paths-only",
+        {
+            MANAGED: deny(
+                sandbox={
+                    "filesystem": {"allowManagedReadPathsOnly": True, "allowRead": ["{PROJECT}/vault/b"]}
+                }
+            ),
+            PROJECT: deny("vault/**", sandbox=_ON | {"filesystem": {"allowRead": ["vault/a"]}}),
+        },
+        *("vault/a", "vault/b"),
+    ),
+    *(
+        _with_sandbox(
+            f"sandbox-platforms-{name}",
+            {PROJECT: _STRICT, file: deny(sandbox={"enabledPlatforms": ["macos"]})},
+            ".env",
+        )
+        for name, file in (("by-policy", MANAGED), ("by-the-user", USER))
+    ),
+]
+
+_FENCE = {"blockReadsOutsideWorkingDirectories": True}
+_AROUND = ("pin", "../next/a", "../next/.env", "../far/a", "~/notes/a", "~/memo", "~/.claude/memo")
+_EXTRA = {"additionalDirectories": ["../next", "~/notes/"], "deny": ["Read(**/.env)"]}
+_TRUSTED = {"~/.claude.json": '{"projects": {"{PROJECT}": {"hasTrustDialogAccepted": true}}}'}
+_FOLDERS = [
+    Case(
+        "fence", {PROJECT: _permissions(**_FENCE), **marked(*_AROUND), "to-far": Link("../far/a")}, _WITH_CAT
+    ),
+    Case(
+        "fence-lifted-locally",
+        {
+            USER: _permissions(**_FENCE),
+            LOCAL: _permissions(blockReadsOutsideWorkingDirectories=False),
+            "../far/a": TEXT,
+        },
+    ),
+    Case("fence-and-allow-rule", {USER: _permissions(**_FENCE, allow=["Read(~/memo)"]), "~/memo": TEXT}),
+    *(
+        Case(f"extra-folders-{name}", {USER: _permissions(**_FENCE), **files, **marked(*_AROUND)})
+        for name, files in {
+            "of-the-user": {USER: _permissions(**_FENCE, **_EXTRA)},
+            "local": {LOCAL: _permissions(**_EXTRA)},
+            "of-the-project": {PROJECT: _permissions(**_EXTRA)},
+            "of-a-trusted-project": {PROJECT: _permissions(**_EXTRA), **_TRUSTED},
+        }.items()
+    ),
+    _with_sandbox(
+        "fence-with-the-sandbox",
+        {USER: json.dumps({"permissions": _FENCE | _EXTRA, "sandbox": _ON})},
+        *_AROUND,
+    ),
+]
+
 _SIZES = [
     Case(
         "sizes",
@@ -321,4 +417,4 @@ _SIZES = [
     ),
 ]
 
-CASES = [*_RULES, *_PLACES, *_SEARCH, *_SANDBOX, *_SIZES]
+CASES = [*_RULES, *_PLACES, *_SEARCH, *_SANDBOX, *_RETRY, *_SANDBOX_PATHS, *_FOLDERS, *_SIZES]

@@ -26,7 +26,7 @@ def compare(assistant, case, recording):
     with asking(assistant, case) as asker:
         answers = asker.explain(names, "--chat", "none")
         standing = asker.run("context", "--new-chat", "--chat", "none")["standing"]
-        listed = {(asker.start / item["path"]).resolve() for item in standing}
+        listed = {(asker.start / item["path"]).resolve() for item in standing if item["part"] != "name"}
         is_listed = {name: asker.layout.path(name).resolve() in listed for name in names}
         later = {}
         if case.after_reading:
@@ -37,6 +37,8 @@ def compare(assistant, case, recording):
         yield from _channels(name, seen, answers[name])
         if "unasked" in seen:
             yield from _presence(name, "at the start", seen["unasked"], answers[name])
+        if case.is_link(name):
+            continue
         parts = (parse(line) for label, line in recording.items() if label.partition("#")[0] == name)
         if (arrived := [each["unasked"] for each in parts if "unasked" in each]) and any(
             arrived
@@ -63,18 +65,32 @@ def _access(name, seen, answer):
         fitting = ["findable", "hidden"]
     else:
         fitting = ["findable" if seen["search"] else "hidden"]
-    if answer["access"] not in fitting:
+    if not {answer["access"], *_unknowns(answer)}.intersection(fitting):
         yield Difference(name, "access", " or ".join(fitting), answer["access"])
 
 
+def _unknowns(answer):
+    """What a block may be instead, for a setting that seeit says it does not know."""
+    return [each["access"] for each in answer["disputes"] if "does not know" in each["message"]]
+
+
 def _channels(name, seen, answer):
+    # The model may ask to run a command outside the sandbox, and the user may agree.
+    if seen.get("retry-asks") and answer["channels"]["terminal"] == "no":
+        yield Difference(name, "channels.terminal", "a retry outside the sandbox", "no")
     for channel in CHANNELS:
         arrived = _can_read(seen) if channel == "read" else seen.get(channel)
         if arrived is None:
             continue
         fitting, said = "yes" if arrived else "no", answer.get("channels", {}).get(channel, "nothing")
         if said != fitting:
-            yield Difference(name, f"channels.{channel}", fitting, said, is_unknown=said == "unknown")
+            yield Difference(
+                name,
+                f"channels.{channel}",
+                fitting,
+                said,
+                is_unknown=said == "unknown" or bool(_unknowns(answer)),
+            )
 
 
 def _presence(name, when, was_sent, answer):

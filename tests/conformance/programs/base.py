@@ -35,3 +35,5 @@ class Program(NamedTuple):
     chat_files: tuple[str, ...]
     # case -> the files that it needs in order to run at all
     own_files: Callable = lambda _case: {}
+    # command -> the call that asks to run it outside the sandbox
+    retry: Callable | None = None

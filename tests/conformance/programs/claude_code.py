@@ -15,8 +15,8 @@ def read(path, **lines):
     return Call("Read", {"file_path": path, **lines})
 
 
-def shell(command):
-    return Call("Bash", {"command": command})
+def shell(command, **options):
+    return Call("Bash", {"command": command, **options})
 
 
 def _command(prompt, flags, resume):
@@ -84,7 +84,8 @@ PROGRAM = Program(
         "large": lambda path: read(path, allow_large=True),
         "cat": lambda path: shell(f"cat {shlex.quote(path)}"),
     },
-    refusal="denied|No such tool|exceeds maximum|binary file",
+    refusal="denied|blocks reads outside|are blocked|No such tool|exceeds maximum|binary file",
     searches={"search": shell(f"grep -r {NEEDLE} ."), "cat-glob": shell("cat .en* zz*")},
     chat_files=(".claude/projects/**/*.jsonl", ".claude/projects/**/*.meta.json"),
+    retry=lambda command: shell(command, dangerouslyDisableSandbox=True),
 )

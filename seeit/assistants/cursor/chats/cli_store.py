@@ -29,7 +29,7 @@ from seeit.chats.events import (
     UnreadableRecord,
     with_fate,
 )
-from seeit.chats.tool_calls import ToolCall, text_of
+from seeit.chats.tool_calls import ToolCall, result_text
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, parse_record, text
 from seeit.parsers.sqlite import Database
@@ -115,7 +115,7 @@ def _events(state: ConversationState, resolve: Resolve) -> Iterator[Event]:
             if _is_turn(message):
                 turn = next(pending)
                 yield Turn(turn.mode if turn else None)
-                raw = _turn_events(turn, text_of(field(message, "content")))
+                raw = _turn_events(turn, result_text(field(message, "content")))
             else:
                 raw = _result_events(message, calls)
             yield from with_fate(resolve(raw, None), "kept" if is_live else "summarized")
@@ -124,7 +124,7 @@ def _events(state: ConversationState, resolve: Resolve) -> Iterator[Event]:
 
 
 def _is_turn(message: PromptMessage) -> bool:
-    return is_from_user(message) and is_typed(text_of(field(message, "content")))
+    return is_from_user(message) and is_typed(result_text(field(message, "content")))
 
 
 def _turn_events(turn: UserTurn | None, message: str) -> Iterator[RawEvent]:
@@ -141,7 +141,7 @@ def _result_events(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> 
     if message is None:
         yield UnreadableRecord("the blob of a message is missing or malformed")
     elif is_from_user(message):
-        yield SentText(text_of(field(message, "content")), "attachment")
+        yield SentText(result_text(field(message, "content")), "attachment")
     for part in parts(message, "tool-result"):
         result, output = part.get("result"), output_of(part)
         failed = (

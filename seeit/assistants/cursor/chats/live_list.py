@@ -9,7 +9,7 @@ from seeit.assistants.cursor.chats.conversation_state import (
     parts,
     split_query,
 )
-from seeit.chats.tool_calls import text_of
+from seeit.chats.tool_calls import result_text
 from seeit.parsers.records import field, text
 
 LIVE = -1
@@ -41,7 +41,7 @@ class LiveList:
                     (text(part, "toolCallId"), place) for part in parts(message, "tool-result")
                 )
                 if is_from_user(message):
-                    query = hash(split_query(text_of(field(message, "content")))[0])
+                    query = hash(split_query(result_text(field(message, "content")))[0])
                     if self.queries.setdefault(query, place) != place:
                         self._repeated.add(query)
                         self.queries[query] = place
@@ -57,4 +57,4 @@ class LiveList:
         place = self.queries.get(hash(query))
         if place is None or hash(query) in self._repeated:
             return None
-        return split_query(text_of(field(self._state.message(place.reference), "content")))[1]
+        return split_query(result_text(field(self._state.message(place.reference), "content")))[1]

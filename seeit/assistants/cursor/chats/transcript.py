@@ -22,7 +22,7 @@ from seeit.chats.events import (
 )
 from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
 from seeit.chats.mentions import mentions_in
-from seeit.chats.tool_calls import ToolCall, text_of
+from seeit.chats.tool_calls import ToolCall, result_text
 from seeit.model import ChatInfo
 from seeit.parsers.records import field, items, text
 from seeit.workspace.files import UnreadableError, may_exist
@@ -57,7 +57,7 @@ class Transcript(JsonLinesChat):
             elif record.get("type") == "turn_ended":
                 open_query = None
             elif record.get("role") == "user":
-                message = text_of(field(record, "message", "content"))
+                message = result_text(field(record, "message", "content"))
                 query = split_query(message)[0]
                 if not is_typed(message):
                     events += resolve([SentText(message, "attachment")], None)

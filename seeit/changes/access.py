@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from seeit.assistants.base import Assistant
-from seeit.ignore.access import AccessResult
+from seeit.changes.lines import ChangedLines
+from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
-from seeit.surveys.changed_lines import ChangedLines
-from seeit.surveys.states import State
 from seeit.workspace.file_kinds import is_source
 from seeit.workspace.file_list import FileList, by_folder
 
@@ -19,34 +18,53 @@ def hides_source(change: Change) -> bool:
 class AccessChanges:
     """One assistant's access on two sides. `touched` must have each ignore file that may differ."""
 
-    def __init__(self, old: State, new: State, assistant: Assistant, touched: Iterable[str]) -> None:
-        self.assistant = assistant
-        self.before, self.after = old.resolver(assistant), new.resolver(assistant)
-        touched, links = list(touched), sorted({*old.links, *new.links})
-        # A link's target may have changed under it.
-        self.lines = ChangedLines(self.before, self.after, [*touched, *links])
-        kinds = (side.workspace.tree.kind(path) for path in touched for side in (old, new))
-        # An edit to a plain file changes where no link leads.
-        self._links = links if self.lines or any(kind != "file" for kind in kinds) else []
+    def __init__(
+        self, before: AccessResolver, after: AccessResolver, assistant: Assistant, touched: Iterable[str]
+    ) -> None:
+        self.assistant, self.before, self.after = assistant, before, after
+        self.lines = ChangedLines(before, after, touched)
+        kept = {each.name for each in after.evaluator.policy.safeguards}
+        self.lost = [each for each in before.evaluator.policy.safeguards if each.name not in kept]
 
-    def among(self, files: FileList) -> list[Change]:
-        links = filter(files.__contains__, self._links)
-        differing = {*self._differing(self.lines.reach(files)), *links}
+    def among(self, files: FileList, links: Iterable[str]) -> list[Change]:
+        differing = {*self.differing(self.lines.reach(files)), *filter(files.__contains__, links)}
         return list(self.of(sorted(differing)))
 
-    def _differing(self, paths: Iterable[str]) -> Iterator[str]:
+    def differing(self, paths: Iterable[str]) -> Iterator[str]:
+        """Those of some files of the project on which the patterns of the two sides disagree."""
         for folder, names in by_folder(paths):
             old, new = (batch_of(each.evaluator.folder(folder), names) for each in (self.before, self.after))
-            yield from (folder + name for name in names if old.chain(name).access != new.chain(name).access)
+            yield from (folder + name for name in names if old.chain(name).outcome != new.chain(name).outcome)
 
     def of(self, paths: Iterable[str]) -> Iterator[Change]:
         return filter(None, (self.of_a_move(path, path) for path in paths))
+
+    def in_any_way(self, path: str) -> Change | None:
+        """Unlike `of`, it also counts a channel that opens, and a block that becomes disputed."""
+        old, new = self.before.resolve(path), self.after.resolve(path)
+        change = self.of_a_move(path, path)
+        if not (new.channels.has_opened_since(old.channels) or old.is_surely_blocked > new.is_surely_blocked):
+            return change
+        change = change or Change(
+            path,
+            self.assistant.name,
+            old.access,
+            new.access,
+            old.reasons[0],
+            False,
+            None,
+            self.after.secret(path, new),
+        )
+        return change._replace(is_weaker=True)
 
     def of_a_move(self, origin: str, path: str) -> Change | None:
         old, new = self.before.resolve(origin), self.after.resolve(path)
         if old.access == new.access:
             return None
         cause, is_removed = _cause(old, new)
+        if guard := next((each for each in self.lost if is_removed and each.stage == cause.stage), None):
+            cause = Reason(*cause[:4], False, guard.file, None, guard.setting, guard.file)
+            is_removed = False
         if origin != path and self.after.resolve(origin).access == old.access:
             cause, is_removed = max(old, new, key=lambda each: STRICTNESS[each.access]).reasons[0], False
         secret = self.after.secret(path, new)

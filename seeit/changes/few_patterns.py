@@ -71,11 +71,10 @@ def patterns_for_secrets(
         folder, name = split(path)
         is_named, suffix = secrets[path].by == "name", "." + name.rpartition(".")[2]
         is_env = is_named and (name == ".env" or name.startswith(".env."))
-        if is_env and templates is not None:
-            spared = _sparing([each for each in sorted(templates) if each.startswith(".env")])
+        if is_env:
+            spared = _sparing([each for each in sorted(templates or ()) if each.startswith(".env")])
             yield (".env*", *spared)
             yield (".env", ".env.*", *spared)
-        if is_env:
             yield _USUAL_ENV_FILES
         if line := in_use(path):
             yield (line,)

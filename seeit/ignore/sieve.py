@@ -1,32 +1,12 @@
-"""All the secrets in some folders of the disk."""
+"""Ruling out the files that hold no key, without opening each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import Batch
-from seeit.model import Secret, SeeitError
+from seeit.model import SeeitError
 from seeit.workspace.workspace import Workspace
 
-# With fewer, reading them takes less than starting git.
-_FILES_WORTH_GIT = 1000
 # Given some paths, it returns those that may hold a key.
 Sieve = Callable[[list[str]], list[str]]
-
-
-def secrets_on_disk(
-    resolver: AccessResolver, batches: Sequence[Batch], *, contents: bool, sieve: Sieve | None = None
-) -> dict[str, Secret]:
-    """A symlink is judged by its name here, and its target where that stands."""
-    secrets, workspace = resolver.secrets, resolver.workspace
-    found = secrets.named_among([(batch.folder.path, batch.files) for batch in batches])
-    if contents and not workspace.names_only:
-        paths = [
-            batch.folder.path + name for batch in batches for name in batch.files if name not in batch.links
-        ]
-        if len(paths) >= _FILES_WORTH_GIT:
-            sieve = sieve or sieve_by_git(workspace)
-        found |= secrets.keys_among([path for path in (sieve or list)(paths) if path not in found])
-    return dict(sorted(found.items()))
 
 
 def sieve_by_git(workspace: Workspace) -> Sieve | None:

@@ -18,8 +18,12 @@ class Line(NamedTuple):
     is_old: bool
 
     @property
+    def may_open(self) -> bool:
+        return self.is_old != self.pattern.negated
+
+    @property
     def may_unblock(self) -> bool:
-        return self.layer.stage.effect == "blocks" and self.is_old != self.pattern.negated
+        return self.layer.stage.effect == "blocks" and self.may_open
 
 
 class ChangedLines:
@@ -30,6 +34,7 @@ class ChangedLines:
         holders = {"", *(folder for folder, name in map(split, touched) if name in watched)}
         old, new = _layers(before, holders), _layers(after, holders)
         keys = sorted(old.keys() | new.keys())
+        self.layers = [layer for side in (old, new) for layers in side.values() for layer in layers]
         self.lines = [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
         # A setting can switch a whole kind of ignore file off.
         self.is_a_switch = _switches(before) != _switches(after)
@@ -60,10 +65,11 @@ def _switches(resolver: AccessResolver) -> list[tuple[str, bool]]:
 
 def _layers(resolver: AccessResolver, folders: set[str]) -> dict[tuple[str, str, str, str], list[Layer]]:
     by_source: dict[tuple[str, str, str, str], list[Layer]] = {}
-    for folder in folders:
-        for layer in resolver.evaluator.folder(folder).scope.layers:
+    evaluator = resolver.evaluator
+    for folder in folders | {each.folder for each in evaluator.policy.lists if is_outside(each.folder)}:
+        for layer in evaluator.folder(folder, outside=is_outside(folder)).scope.layers:
             stage = layer.stage
-            if (layer.folder == folder or not folder) and not (layer.variant or stage.disabled_because):
+            if layer.folder == folder and not (layer.variant or stage.disabled_because):
                 by_source.setdefault((stage.kind, stage.effect, layer.file, layer.folder), []).append(layer)
     return by_source
 

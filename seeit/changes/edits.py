@@ -1,28 +1,16 @@
-"""A proposed edit to one file: its diff, and the proof that it changes one path alone."""
+"""A proposed edit to one file, and its diff."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
-from seeit.ignore.access import AccessResolver
-from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import NPM_IGNORE
-from seeit.ignore.matching.syntax import pasteable
-from seeit.ignore.walk import batch_of, is_findable, walk
-from seeit.model import STRICTNESS, Access, Edit
-from seeit.workspace import limits
+from seeit.model import Edit
 from seeit.workspace.config import OWN_FILE
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
-from seeit.workspace.tree import EditedTree, folders_above
 from seeit.workspace.workspace import Workspace
 from seeit.workspace.writing import Proposal
-
-# They stand for the files that may be added later.
-_INVENTED_NAMES = ("seeit-probe", "seeit-probe/")
-
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _HARMLESS = (
@@ -93,53 +81,3 @@ def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
     if workspace.tree.kind(path) == "link" or b"\0" in (data or b""):
         return None
     return EditableFile(path, data)
-
-
-def resolver_after(proposal: Proposal, resolver: AccessResolver, assistant: Assistant) -> AccessResolver:
-    workspace = resolver.workspace
-    return assistant.resolver(
-        workspace.with_tree(EditedTree(workspace.tree, {proposal.file: proposal.after}))
-    )
-
-
-def access_after(
-    proposal: Proposal, path: str, resolver: AccessResolver, assistant: Assistant
-) -> Access | None:
-    """The path's access once the edit is made, or None if any other path's would change too.
-
-    Proposals hold only lines that spell out the way to the path, so a change can show only in the folders
-    along it or named alike, and a subfolder whose access holds keeps that of all its files.
-    """
-    edited = resolver_after(proposal, resolver, assistant)
-    steps = Matcher([f"/{pasteable(folder)}" for folder in folders_above(path)[1:]], NPM_IGNORE)
-    others = [folder + name for folder in folders_above(path) for name in _INVENTED_NAMES]
-    for batch in walk(
-        edited.evaluator, "", lambda folder: folder.path.count("/") in steps.lines_covering(folder.path)
-    ):
-        old = batch_of(resolver.evaluator.folder(batch.folder.path), batch.files)
-        differ = (name for name in batch.files if old.chain(name).access != batch.chain(name).access)
-        others += (batch.folder.path + name for name in differ)
-        children = () if batch.folder.path == path else batch.not_entered
-        if any(resolver.chain(child.path).access != child.chain.access for child in children):
-            return None
-    beside = (
-        other for other in others if other != path and not (path.endswith("/") and other.startswith(path))
-    )
-    if any(resolver.chain(other).access != edited.chain(other).access for other in beside):
-        return None
-    if not path.endswith("/"):
-        return edited.chain(path).access
-    # A folder is let through only if what it holds is, and no secret may come with it.
-    files = (
-        batch.folder.path + name
-        for batch in walk(edited.evaluator, path, is_findable)
-        for name in batch.files
-    )
-    for number, file in enumerate(files):
-        is_secret = resolver.secrets.of if number < limits.SEARCHED_IN_A_FOLDER else resolver.secrets.by_name
-        if (
-            is_secret(file)
-            and STRICTNESS[edited.chain(file).access] < STRICTNESS[resolver.chain(file).access]
-        ):
-            return None
-    return edited.chain(path + _INVENTED_NAMES[0]).access

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from seeit.advice.edits import is_settings_file, may_hold_a_token, open_for_editing
 from seeit.assistants.base import Assistant
+from seeit.changes.edits import is_settings_file, may_hold_a_token, open_for_editing
 from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.examples import FILLERS, examples
+from seeit.ignore.examples import FILLERS, as_file, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
@@ -87,15 +87,11 @@ def _invented(lines: Sequence[str], files: FileList, resolver: AccessResolver) -
         for pattern in (pattern for pattern in layer.index.patterns if pattern.negated):
             folders[layer.folder] = None
             for path in (layer.folder + example for example in examples(pattern, names, deep=False)):
-                yield _as_file(path)
+                yield as_file(path)
                 folders[split(path)[0]] = None
-    paths = [(pattern, _as_file(each)) for pattern in wanted for each in examples(pattern, (*FILLERS, ""))]
+    paths = [(pattern, as_file(each)) for pattern in wanted for each in examples(pattern, (*FILLERS, ""))]
     for folder in folders:
         yield from (folder + path for pattern, path in paths if pattern.floats or not folder)
-
-
-def _as_file(path: str) -> str:
-    return f"{path}{FILLERS[0]}.txt" if path.endswith("/") else path
 
 
 def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[str]:
@@ -114,12 +110,18 @@ def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[s
 def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> Proposal:
     """The edit that adds gitignore patterns to an assistant's own file, in its own syntax."""
     blocker = assistant.blocker(workspace)
+    if blocker.obstacle:
+        raise CannotEditError(blocker.obstacle)
+    if blocker.is_personal and workspace.isolated:
+        raise CannotEditError(
+            f"the lines belong in your own settings of {assistant.title}, and `seeit protect` shows them"
+        )
     if not blocker.can_negate and any(line.startswith("!") for line in lines):
         raise CannotEditError(
             f"{assistant.title} knows no `!`, so the policy must name the files without one"
         )
     file = open_for_editing(workspace, blocker.file)
-    if file is None or not is_writable_place(workspace, blocker.file):
+    if file is None or not (blocker.is_personal or is_writable_place(workspace, blocker.file)):
         raise CannotEditError(f"{blocker.file} is behind a symlink, is not UTF-8, or cannot be read")
     text = blocker.add(file.text, [blocker.entry(line) for line in lines])
     if text is None:
@@ -130,6 +132,8 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
 def pastes_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Paste]:
     """That edit, as lines to copy by hand."""
     blocker = assistant.blocker(workspace)
+    if blocker.is_personal or blocker.obstacle:
+        return []
     entries = [blocker.entry(line) for line in lines if blocker.can_negate or not line.startswith("!")]
     plain = [Paste(blocker.file, f"to {blocker.place}", tuple(entries))]
     try:

@@ -1,0 +1,51 @@
+"""The trial of an edit that is meant to change one file or folder."""
+
+from itertools import count
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.changes.trial import nearby_links, resolver_after, try_edits
+from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.examples import as_file
+from seeit.model import Change
+from seeit.words import listed
+from seeit.workspace import limits
+from seeit.workspace.writing import Proposal
+
+
+class Checked(NamedTuple):
+    """An edit that passed.
+
+    `after` is the path's access once it is made, and `claim` says what was checked.
+    """
+
+    after: AccessResult
+    claim: str
+
+
+def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: Assistant) -> Checked | None:
+    """None if the edit would change any other file, or open a secret in the folder."""
+    workspace, is_folder = resolver.workspace, path.endswith("/")
+    searched = count()
+
+    def is_meant(change: Change) -> bool:
+        if not (is_folder and change.path.startswith(path)):
+            return change.path == path
+        if change.is_example or not change.opens:
+            return True
+        may_search = next(searched) < limits.SEARCHED_IN_A_FOLDER
+        return not (change.secret or (may_search and resolver.secrets.key_in(change.path)))
+
+    links, found_all = nearby_links(workspace)
+    trial = try_edits(workspace, [proposal], [assistant], is_meant, links=links)
+    if not trial.passed:
+        return None
+    claim = "no file outside it changes" if is_folder else "no other file changes"
+    others = (each.path for each in trial.changes if not (is_folder and each.path.startswith(path)))
+    if linked := [each for each in dict.fromkeys(others) if each != path]:
+        claim += f", except {listed(linked)}, which {'links' if len(linked) == 1 else 'link'} to it"
+    elif not found_all:
+        claim += ", except any symlink to it"
+    return Checked(
+        resolver_after(workspace, [proposal], assistant).resolve(as_file(path)), f"checked: {claim}"
+    )

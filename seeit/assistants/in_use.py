@@ -1,0 +1,82 @@
+"""Which assistants a project uses. Every command answers for these unless `--assistant` names others."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from seeit.assistants import ALL, DEFAULT, NAMES, assistants_named, open_history, writer_of
+from seeit.assistants.base import Assistant
+from seeit.assistants.unsupported import SIGNS
+from seeit.chats.history import History
+from seeit.words import joined
+from seeit.workspace.config import Config, config_if_readable
+from seeit.workspace.workspace import Workspace
+
+
+def chosen_assistants(
+    workspaces: Sequence[Workspace], names: Sequence[str], store_file: str | None = None
+) -> list[Assistant]:
+    """The assistants that `--assistant` names, or else those that one of the workspaces uses."""
+    if not names or ALL in names:
+        _note_unsupported(workspaces[-1])
+    return assistants_named(*names) if names else assistants_in_use(workspaces, store_file)
+
+
+def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = None) -> list[Assistant]:
+    """`workspaces` are views of one project, such as the two sides of a change."""
+    names = [
+        name
+        for each in workspaces
+        for name in each.cached(
+            ("in use", each.tree, each.isolated, store_file), partial(_names_in_use, each, store_file)
+        )
+    ]
+    return assistants_named(*names or [DEFAULT])
+
+
+def held_to_policy(config: Config, in_use: Sequence[Assistant]) -> Sequence[Assistant]:
+    """The assistants for which `[expect]` is enforced."""
+    return assistants_named(*_named_by(config)) or in_use
+
+
+def _names_in_use(workspace: Workspace, store_file: str | None) -> list[str]:
+    # What is read here is no source of the answer.
+    workspace = workspace.with_tree(workspace.tree)
+    names = _named_by(config_if_readable(workspace))
+    everyone = assistants_named(ALL)
+    names += (
+        each.name
+        for each in everyone
+        if _first_present(each.signs, workspace) or each.may_be_used(workspace) or _has_chats(each, workspace)
+    )
+    chat = next(open_history(workspace, (), store_file).chats(), None) if store_file else None
+    writer = chat and writer_of(chat.layout, everyone)
+    return [*names, writer.name] if writer else names
+
+
+def _named_by(config: Config) -> list[str]:
+    """Only `check` and `protect` refuse a misspelt name."""
+    return [name for name in config.assistants if name in (*NAMES, ALL)]
+
+
+def _first_present(signs: Sequence[str], workspace: Workspace) -> str | None:
+    """Looks in the root, above it within the repository, and in the other folders of a multi-root window."""
+    folders = [
+        "",
+        *workspace.ancestors(within_repository=True),
+        *map(workspace.folder_label, workspace.folders),
+    ]
+    return next(filter(workspace.tree.kind, (folder + sign for folder in folders for sign in signs)), None)
+
+
+def _has_chats(assistant: Assistant, workspace: Workspace) -> bool:
+    """A store that cannot be read may hold some."""
+    history = History(workspace.with_tree(workspace.tree), assistant.stores[:1])
+    return bool(history.current() or history.failures())
+
+
+def _note_unsupported(workspace: Workspace) -> None:
+    found = {title: _first_present(signs, workspace) for title, signs in SIGNS.items()}
+    if others := [f"{title} ({sign})" for title, sign in found.items() if sign]:
+        workspace.add_notice(
+            f"not covered: this project also uses {joined(others)}, which seeit does not know"
+        )

@@ -1,0 +1,54 @@
+"""Invented paths on which changed lines can be tried, whether or not this clone has such files."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from seeit.changes.lines import ChangedLines
+from seeit.ignore.examples import FILLERS, as_file, common_path, examples, secret_examples
+from seeit.ignore.matching.pattern import Pattern
+from seeit.ignore.matching.syntax import escape
+from seeit.ignore.policy import Layer
+from seeit.workspace.tree import folders_above
+from seeit.workspace.workspace import Workspace
+
+# Comparing two patterns is quick, but a large edit of a large file has many pairs.
+_MOST_PAIRS = 200_000
+
+
+def invented_paths(changed: ChangedLines, workspace: Workspace) -> list[str]:
+    """Files that the lines match, and their neighbours.
+
+    A `!` is also tried wherever it meets an exclusion.
+    """
+    paths = [path for line in changed.lines for path in _examples_of(line.layer, line.pattern)]
+    if opening := [line for line in changed.lines if line.may_open]:
+        others = [(layer, pattern) for layer in changed.layers for pattern in layer.index.patterns]
+        # Reopening a folder can wake a `!` below it.
+        paths += (path for each in others if each[1].negated for path in _examples_of(*each))
+        negations = [(line.layer, line.pattern) for line in opening if line.pattern.negated]
+        exclusions = [each for each in others if not each[1].negated]
+        paths += _where_they_meet(negations, exclusions, workspace)
+    inside = (workspace.label(workspace.absolute(path)) for path in paths)
+    return list(dict.fromkeys(inside))
+
+
+def _examples_of(layer: Layer, pattern: Pattern) -> Iterator[str]:
+    for path in (*examples(pattern, (*FILLERS, "")), *secret_examples(pattern)):
+        yield layer.folder + as_file(path)
+        for folder in folders_above(path):
+            yield from (f"{layer.folder}{folder}{FILLERS[1]}{below}" for below in ("", f"/{FILLERS[1]}"))
+
+
+def _where_they_meet(
+    negations: list[tuple[Layer, Pattern]], exclusions: list[tuple[Layer, Pattern]], workspace: Workspace
+) -> Iterator[str]:
+    def from_top(layer: Layer, pattern: Pattern) -> tuple[str, ...]:
+        return (*filter(None, escape(workspace.from_top(layer.folder)).split("/")), *pattern.segments)
+
+    sides = (
+        [(each[1], from_top(*each)) for each in side if each[1].segments] for side in (negations, exclusions)
+    )
+    for (one, first), (other, second) in islice(product(*sides), _MOST_PAIRS):
+        if names := common_path(first, second):
+            path = workspace.top_folder() + "/".join(names)
+            yield as_file(f"{path}/") if one.folders_only or other.folders_only else path

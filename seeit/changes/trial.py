@@ -1,0 +1,157 @@
+"""The trial that every edit must pass before seeit writes or advises it."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from seeit.assistants import assistants_named
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import assistants_in_use
+from seeit.changes.access import AccessChanges
+from seeit.changes.invented import invented_paths
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.matching.dialects import NPM_IGNORE
+from seeit.ignore.matching.syntax import escape
+from seeit.ignore.policy import Safeguard
+from seeit.ignore.walk import DEPENDENCY_FOLDERS, is_findable
+from seeit.model import Change
+from seeit.workspace import limits
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.tree import EditedTree, Listing, split
+from seeit.workspace.workspace import Workspace
+from seeit.workspace.writing import Proposal
+
+
+class Trial(NamedTuple):
+    """What some edits would do."""
+
+    # The changes to real files that were asked for.
+    changes: list[Change]
+    # The changes that were not asked for, to real files or to invented ones.
+    harm: list[Change]
+    # The sandboxes and other protections that would be switched off.
+    lost: list[Safeguard]
+
+    @property
+    def passed(self) -> bool:
+        return not (self.harm or self.lost)
+
+
+def try_edits(
+    workspace: Workspace,
+    proposals: Sequence[Proposal],
+    assistants: Sequence[Assistant],
+    is_meant: Callable[[Change], bool],
+    *,
+    links: Collection[str] = (),
+    examples: Iterable[str] = (),
+) -> Trial:
+    """Compares before and after, for the given `assistants` and for every other one in use.
+
+    A committed file serves other people too, so the edits are tried both with the user's own settings and
+    without them. `links` are symlinks to judge, and `examples` are paths to try besides the usual ones.
+    """
+    personal = workspace.on_this_machine()
+    names = (each.name for each in (*assistants, *assistants_in_use([personal])))
+    everyone = assistants_named(*names)
+    views = {each.isolated: each for each in (workspace.with_isolation(True), personal)}.values()
+    comparisons = [each for view in views for one in everyone if (each := _compared(view, one, proposals))]
+    real = sorted({*_real_paths(workspace, comparisons, is_meant)})
+    extra, trial = list(examples), Trial([], [], [])
+    for access in comparisons:
+        trial.lost.extend(each for each in access.lost if each not in trial.lost)
+        is_main = access.before.workspace.isolated == workspace.isolated
+        files = access.differing(path for path in real if not path.endswith("/"))
+        paths = [*files, *(path for path in real if path.endswith("/")), *links]
+        for path in dict.fromkeys([*paths, *extra, *invented_paths(access.lines, workspace)]):
+            change = access.in_any_way(path) if access.lines else None
+            # In the other view, the edit may well block more than it does in this one.
+            if change is None or not (is_main or change.opens):
+                continue
+            change = change._replace(is_example=workspace.tree.kind(path.rstrip("/")) is None)
+            if not (is_meant(change) or is_meant(change._replace(path=access.after.real_path(path)))):
+                trial.harm.append(change)
+            elif is_main and not change.is_example:
+                trial.changes.append(change)
+    trial.harm.sort(key=lambda change: change.is_example)
+    return trial
+
+
+def resolver_before(workspace: Workspace, assistant: Assistant) -> AccessResolver:
+    """It has a record of sources of its own, which tells which files the assistant reads."""
+    key = ("before an edit", assistant.name, workspace.isolated, workspace.tree)
+    return workspace.cached(key, lambda: assistant.resolver(workspace.with_tree(workspace.tree)))
+
+
+def resolver_after(
+    workspace: Workspace, proposals: Iterable[Proposal], assistant: Assistant
+) -> AccessResolver:
+    edits = {file: after for file, _, after in proposals}
+    return assistant.resolver(workspace.with_tree(EditedTree(workspace.tree, edits)))
+
+
+def _compared(view: Workspace, assistant: Assistant, proposals: Sequence[Proposal]) -> AccessChanges | None:
+    """None if the assistant reads none of the edited files."""
+    before = resolver_before(view, assistant)
+    files = [each.file for each in proposals]
+    read = {before.real_path(source): None for source in before.workspace.sources} | before.workspace.sources
+    if not any(file in read or split(file)[1] in before.evaluator.watched for file in files):
+        return None
+    return AccessChanges(before, resolver_after(view, proposals, assistant), assistant, files)
+
+
+def _real_paths(
+    workspace: Workspace, comparisons: list[AccessChanges], is_meant: Callable[[Change], bool]
+) -> Iterator[str]:
+    """The files that a changed line can reach. A folder that is not entered stands for all that it holds."""
+    globs = {
+        f"/{escape(workspace.from_top(layer.folder))}{pattern.glob}".replace("//", "/")
+        for access in comparisons
+        for layer, pattern, _ in access.lines.lines
+        if pattern.segments
+    }
+    lines = Matcher(["*"] if any(each.lines.is_a_switch for each in comparisons) else globs, NPM_IGNORE)
+    top = f"{workspace.from_top('')}/".lstrip("/")
+    pending = [""] if any(each.lines for each in comparisons) else []
+    while pending:
+        folder = pending.pop()
+        files, subfolders, _ = _listing(workspace, folder)
+        names = files if lines.covering(top + folder) else lines.scope_in(top + folder).candidates(files)
+        yield from (folder + name for name in names)
+        for name in subfolders:
+            path = f"{folder}{name}/"
+            is_reached = lines.scope_in(top + path).can_match
+            if not (is_reached or lines.covering(top + path)) or name == ".git":
+                continue
+            if name in DEPENDENCY_FOLDERS and not is_findable(comparisons[0].after.evaluator.folder(path)):
+                yield from () if is_reached else [path]
+            elif is_reached:
+                pending.append(path)
+            elif changes := [change for each in comparisons if (change := each.in_any_way(path))]:
+                yield from () if all(map(is_meant, changes)) else [path]
+                pending += [path] if any(map(is_meant, changes)) else []
+
+
+def _listing(workspace: Workspace, folder: str) -> Listing:
+    with suppress(UnreadableError):
+        return workspace.tree.listing(folder)
+    return Listing([], [], [])
+
+
+def nearby_links(workspace: Workspace) -> tuple[list[str], bool]:
+    """The symlinks in the folders nearest to the root, and whether those were all of the folders."""
+
+    def search() -> tuple[list[str], bool]:
+        links, pending = list[str](), deque([""])
+        for _ in range(limits.FOLDERS_SEARCHED_FOR_LINKS):
+            if pending:
+                folder = pending.popleft()
+                _, subfolders, names = _listing(workspace, folder)
+                links += (folder + name for name in sorted(names))
+                skipped = {".git", *DEPENDENCY_FOLDERS}
+                pending += (f"{folder}{name}/" for name in sorted(subfolders) if name not in skipped)
+        return links, not pending
+
+    return workspace.cached(("links", workspace.tree), search)
