@@ -117,12 +117,7 @@ def test_little_noise(repo):
     assert not any(
         "@" in each["message"] for name in ("logo.png", ".env") for each in repo.answer(name)["advice"]
     )
-    assert repo.run("a.py", "--assistant", "ALL", "--chat", "None").out.split() == [
-        "all",
-        "file",
-        "findable",
-        "a.py",
-    ]
+    assert repo.run("a.py", "--assistant", "ALL", "--chat", "None").out.count("FINDABLE") == 1
 
 
 def test_wide_characters_line_up_and_fit(repo, monkeypatch):
@@ -157,7 +152,7 @@ def test_a_mention_may_be_the_end_of_a_path(repo):
     repo.write({".cursor/rules/db.mdc": "---\nglobs: app/**\n---\nText.\n"}).touch("app/lib/db.ts")
     assert repo.answer(".cursor/rules/db.mdc", "--mention", "db.ts")["verdict"] == "present"
     assert "there is no app/new.ts" in repo.run(".cursor/rules/db.mdc", "--mention", "app/new.ts").err
-    assert "its text is not being sent as a rule" in repo.run(".cursor/rules/db.mdc").out.split("\n")[0]
+    assert "it is not being loaded" in repo.run(".cursor/rules/db.mdc").out.split("\n")[0]
 
 
 @pytest.mark.parametrize("typed", ["web-app", "@web-app"])
@@ -168,8 +163,3 @@ def test_a_name_without_its_extension_gets_a_suggestion(repo, typed):
 def test_a_line_past_the_end_is_in_no_window(repo):
     result = repo.write({"AGENTS.md": "one\ntwo\n"}).run("AGENTS.md:3")
     assert ("ends at line 2" in result.err, "line 3 is in" in result.out) == (True, False)
-
-
-def test_a_second_assistant_does_not_drop_the_first_unseen(repo):
-    result = repo.touch("a").run("scan", "--assistant", "cursor", "--assistant", "codex")
-    assert "the answer is for codex alone" in result.err

@@ -30,7 +30,9 @@ def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: 
 
     def is_meant(change: Change) -> bool:
         if not (is_folder and change.path.startswith(path)):
-            return change.path == path
+            return change.path == path or (
+                change.is_example and change.path.startswith(f"{path}/") and not change.opens
+            )
         if change.is_example or not change.opens:
             return True
         may_search = next(searched) < limits.SEARCHED_IN_A_FOLDER

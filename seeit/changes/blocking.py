@@ -1,11 +1,13 @@
 """Making some patterns hold for an assistant: which of them fail, and the edit that mends that."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.changes.edits import is_settings_file, may_hold_a_token, open_for_editing
+from seeit.changes.trial import resolver_after, resolver_before, try_edits
 from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.examples import FILLERS, as_file, examples
 from seeit.ignore.matcher import Matcher
@@ -14,10 +16,12 @@ from seeit.ignore.matching.pattern import Pattern, parse_patterns
 from seeit.model import Access, Paste
 from seeit.words import line_list
 from seeit.workspace.file_list import FileList, by_folder
-from seeit.workspace.text import decode_utf8
+from seeit.workspace.text import append_line, decode_utf8
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 from seeit.workspace.writing import Proposal, is_writable_place
+
+_STILL_HIDDEN = "# These templates can be read, and search goes on skipping them."
 
 
 class Failure(NamedTuple):
@@ -107,6 +111,24 @@ def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[s
     return kept
 
 
+def proposals_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Proposal]:
+    """A `!` for a template may also bring it into search, so a line that only hides it then follows."""
+    proposal = proposal_to_block(lines, assistant, workspace)
+    negations = [each for each in parse_patterns(enumerate(lines), GIT) if each.negated]
+    found: dict[str, None] = {}
+    for view in (workspace, workspace.on_this_machine()) if negations and assistant.hider else ():
+        before, after = resolver_before(view, assistant), resolver_after(view, [proposal], assistant)
+        for pattern in negations:
+            if any(
+                (before.chain(path).access, after.chain(path).access) == ("hidden", "findable")
+                for path in examples(pattern)
+            ):
+                found[pattern.text[1:]] = None
+    if found and (file := open_for_editing(workspace, assistant.hider)):
+        return [proposal, file.with_text(reduce(append_line, [_STILL_HIDDEN, *found], file.text))]
+    return [proposal]
+
+
 def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> Proposal:
     """The edit that adds gitignore patterns to an assistant's own file, in its own syntax."""
     blocker = assistant.blocker(workspace)
@@ -130,27 +152,35 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
 
 
 def pastes_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Paste]:
-    """That edit, as lines to copy by hand."""
+    """Those edits, as lines to copy by hand. There are none if they would open anything."""
     blocker = assistant.blocker(workspace)
     if blocker.is_personal or blocker.obstacle:
         return []
     entries = [blocker.entry(line) for line in lines if blocker.can_negate or not line.startswith("!")]
     plain = [Paste(blocker.file, f"to {blocker.place}", tuple(entries))]
     try:
-        file, before, after = proposal_to_block(lines, assistant, workspace)
+        proposals = proposals_to_block(lines, assistant, workspace)
     except CannotEditError:
-        return plain
+        return [] if any(line.startswith("!") for line in lines) and blocker.can_negate else plain
+    if not try_edits(workspace, proposals, [assistant], lambda change: not change.opens).passed:
+        return []
+    return [paste for proposal in proposals for paste in _pastes_of(proposal) or plain]
+
+
+def _pastes_of(proposal: Proposal) -> list[Paste]:
+    """Empty if they would quote a line that may hold a token."""
+    file, before, after = proposal
+    old, new = (decode_utf8(data or b"").splitlines() for data in (before, after))
     if not is_settings_file(file):
-        return plain
+        return [Paste(file, f"to {file}", tuple(new[len(old) :]))]
     from difflib import SequenceMatcher
 
-    old, new = (decode_utf8(data or b"").splitlines() for data in (before, after))
     pastes = []
     for _, start, end, first, last in (
         each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"
     ):
         if any(map(may_hold_a_token, old[start:end])):
-            return plain
+            return []
         where = f"to {file}, after line {start}" if start else f"to the top of {file}"
         if start < end:
             where = f"to {file}, in place of {line_list(((start + 1, end),))}"

@@ -28,7 +28,7 @@ def invented_paths(changed: ChangedLines, workspace: Workspace) -> list[str]:
         negations = [(line.layer, line.pattern) for line in opening if line.pattern.negated]
         exclusions = [each for each in others if not each[1].negated]
         paths += _where_they_meet(negations, exclusions, workspace)
-    inside = (workspace.label(workspace.absolute(path)) for path in paths)
+    inside = (workspace.label(workspace.absolute(path)) for path in paths if "\0" not in path)
     return list(dict.fromkeys(inside))
 
 

@@ -60,6 +60,8 @@ class RepairTrial:
             # A `!` that comes to life is meant to undo the project's own lines, and no one else's.
             is_own = not self._is_blocked_by_the_user(change)
             return "" if owners and is_own and all(each.may_unblock for each in owners) else _UNBLOCKS
+        if change.opens and not all(each.may_unblock for each in owners):
+            return _ALSO_CHANGES
         return "" if owners or (change.is_example and not change.opens) else _ALSO_CHANGES
 
     def _is_blocked_by_the_user(self, change: Change) -> bool:

@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from seeit.assistants import assistant_named
 from seeit.assistants.base import Assistant
-from seeit.changes.blocking import CannotEditError, proposal_to_block, with_their_exceptions
+from seeit.changes.blocking import (
+    CannotEditError,
+    proposals_to_block,
+    with_their_exceptions,
+)
 from seeit.checks.project import IgnoreFile, Project
 from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.text import encode_like, newline_of, split_lines
@@ -116,6 +120,7 @@ def _add_blocks(entries: dict[int, str], assistant: Assistant, project: Project,
     )
     try:
         lines = with_their_exceptions(entries.values(), project.config.blocked)
-        combined.proposals.append(proposal_to_block(lines, assistant, project.workspace))
+        proposals = proposals_to_block(lines, assistant, project.workspace)
+        combined.proposals.extend(each for each in proposals if each not in combined.proposals)
     except CannotEditError as error:
         combined.refusals.update(dict.fromkeys(entries, str(error)))

@@ -254,9 +254,18 @@ def choices_for(
 ) -> list[tuple[Assistant, ChatChoice]]:
     """A chat that the user names belongs to one assistant. The others are then answered without a chat."""
     if len(assistants) == 1 or (choice.store_file is None and choice.chat in (None, LATEST, NO_CHAT)):
-        return [(each, choice) for each in assistants]
+        return [(_with_own_stores(each, assistants), choice) for each in assistants]
     writer = writer_of_current(workspace.with_tree(workspace.tree), assistants, choice) or assistants[0]
     return [(each, choice if each is writer else ChatChoice(NO_CHAT)) for each in assistants]
+
+
+def _with_own_stores(assistant: Assistant, assistants: Sequence[Assistant]) -> Assistant:
+    """Alone, an assistant also answers from a relative's chats.
+
+    Beside that relative, it leaves them to it.
+    """
+    taken = [each.stores[0] for each in assistants if each.stores and each is not assistant]
+    return assistant._replace(stores=tuple(store for store in assistant.stores if store not in taken))
 
 
 def what_if_for(assistant: Assistant, assistants: Sequence[Assistant], what_if: WhatIf) -> WhatIf:

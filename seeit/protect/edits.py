@@ -1,14 +1,17 @@
 """The edits that `protect` proposes. Each is proven on the tree."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial, reduce
+from collections.abc import Collection, Sequence
+from functools import partial
 
-from seeit.assistants import assistant_named
 from seeit.assistants.base import Assistant
-from seeit.changes.blocking import CannotEditError, not_blocked, proposal_to_block, with_their_exceptions
-from seeit.changes.edits import open_for_editing
+from seeit.changes.blocking import (
+    CannotEditError,
+    not_blocked,
+    proposals_to_block,
+    with_their_exceptions,
+)
 from seeit.changes.states import State
-from seeit.changes.trial import Trial, try_edits
+from seeit.changes.trial import try_edits
 from seeit.checks.project import Project
 from seeit.checks.rules.expectation import not_findable, sound_entries
 from seeit.checks.secret_lines import lines_for_secrets
@@ -17,10 +20,8 @@ from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.model import Change, Secret
 from seeit.protect.policy import already_held, policy_with
 from seeit.words import listed
-from seeit.workspace.text import append_line, decode_utf8
-from seeit.workspace.writing import Proposal, is_writable_place
-
-_STILL_HIDDEN = "# These templates can be read, and search goes on skipping them."
+from seeit.workspace.text import decode_utf8
+from seeit.workspace.writing import Proposal
 
 
 def harmless_edits(
@@ -61,7 +62,7 @@ def _edits(
     state, proposals, problems, for_the_policy = project.state, dict[str, Proposal](), [], []
     for assistant in assistants:
         try:
-            if proposal := _blocking(state, assistant, [*old_lines, *own_lines[assistant.name]]):
+            for proposal in _blocking(state, assistant, [*old_lines, *own_lines[assistant.name]]):
                 proposals[proposal.file] = proposals.get(proposal.file, proposal)._replace(
                     after=proposal.after
                 )
@@ -78,57 +79,40 @@ def _edits(
                 f"The policy cannot name {assistant.name}, as its `findable` entries do not hold for it."
             )
     try:
-        if lines and for_the_policy and (proposal := policy_with(project, policy_lines, for_the_policy)):
-            proposals[proposal.file] = proposal
+        if lines and for_the_policy and (policy := policy_with(project, policy_lines, for_the_policy)):
+            proposals[policy.file] = policy
     except CannotEditError as error:
         problems.append(f"The policy is not written: {error}.")
 
-    trial = _tried(project, assistants, list(proposals.values()), secrets)
-    # A `!` for a template also lifts the default list, so a line that only hides it has to follow.
-    if found := [each for each in trial.harm if (each.before, each.after) == ("hidden", "findable")]:
-        proposals |= {each.file: each for each in _hiding_again(state, found)}
-        trial = _tried(project, assistants, list(proposals.values()), secrets)
+    is_meant = partial(is_meant_to_block, secrets, Matcher(old_lines))
+    trial = try_edits(
+        project.workspace, [*proposals.values()], assistants, is_meant, links=project.state.links
+    )
     return list(proposals.values()), problems, trial.harm
-
-
-def _tried(
-    project: Project, assistants: Sequence[Assistant], proposals: list[Proposal], secrets: Collection[str]
-) -> Trial:
-    is_meant = partial(is_meant_to_block, secrets, Matcher(sound_entries(project.config)))
-    return try_edits(project.workspace, proposals, assistants, is_meant, links=project.state.links)
 
 
 def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change) -> bool:
     is_wanted = (
-        change.path in secrets or change.secret is not None or policy.covering(change.path) is not None
+        change.path in secrets
+        or (change.secret and change.secret.by != "policy")
+        or policy.covering(change.path) is not None
     )
-    return not change.opens and (is_wanted or change.is_example or change.after != "blocked")
+    return not change.opens and bool(is_wanted or change.is_example or change.after != "blocked")
 
 
-def _hiding_again(state: State, changes: list[Change]) -> Iterator[Proposal]:
-    lines: dict[str, dict[str, None]] = {}
-    for change in changes:
-        if (hider := assistant_named(change.assistant).hider) and change.cause.effect == "reincludes":
-            glob = (change.cause.pattern or "").removeprefix("!")
-            lines.setdefault(hider, {_STILL_HIDDEN: None})[glob] = None
-    for hider, own in lines.items():
-        if (file := open_for_editing(state.workspace, hider)) and is_writable_place(state.workspace, hider):
-            yield file.with_text(reduce(append_line, own, file.text))
-
-
-def _blocking(state: State, assistant: Assistant, lines: list[str]) -> Proposal | None:
+def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Proposal]:
     """A line that is there and does not help is not added again."""
 
-    def proposal_for(entries: Collection[str]) -> Proposal | None:
+    def proposals_for(entries: Collection[str]) -> list[Proposal]:
         own = with_their_exceptions(entries, lines)
-        return proposal_to_block(own, assistant, state.workspace) if own else None
+        return proposals_to_block(own, assistant, state.workspace) if own else []
 
     def failing(side: State) -> set[str]:
         return {failure.pattern.text for failure in not_blocked(lines, side.files, side.resolver(assistant))}
 
     entries = failing(state)
-    if (proposal := proposal_for(entries)) is None:
-        return None
-    blocker, text = assistant.blocker(state.workspace), decode_utf8(proposal.before or b"")
-    futile = {entry for entry in failing(state.edited([proposal])) if blocker.entry(entry) in text}
-    return proposal_for(entries - futile) if futile else proposal
+    if not (proposals := proposals_for(entries)):
+        return []
+    blocker, text = assistant.blocker(state.workspace), decode_utf8(proposals[0].before or b"")
+    futile = {entry for entry in failing(state.edited(proposals)) if blocker.entry(entry) in text}
+    return proposals_for(entries - futile) if futile else proposals

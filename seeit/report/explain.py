@@ -72,7 +72,8 @@ def _details(group: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator[Row
         )
     for rows, answers in alike.items():
         if rows:
-            yield from (BLANK, row("  ", Span(f"For {_titles(answers)}:", "bold")), *rows[rows[0] == BLANK :])
+            yield from (BLANK, row("  ", Span(f"For {_titles(answers)}:", "bold")))
+            yield from (each._replace(spans=("  ", *each.spans)) for each in rows[rows[0] == BLANK :])
 
 
 def _parts(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> list[list[Row]]:

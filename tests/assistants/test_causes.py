@@ -71,8 +71,8 @@ def test_a_rule_that_does_nothing_is_named_with_its_cause(repo, home, assistant,
 def test_the_verdict_line_says_when_the_ordinary_search_gets_past_a_block(repo):
     repo.write({CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n", "api/.env": ""})
     assert "grep -r still shows" in repo.run("api/.env", "--assistant", "claude-code").out.split("\n")[0]
-    assert "cannot read, search or attach" in repo.run("api/.env").out.split("\n")[0]
-    assert repo.answer("api/.env")["channels"] == {
+    assert "cannot read, search or attach" in repo.run("api/.env", "--assistant", "cursor").out.split("\n")[0]
+    assert repo.answer("api/.env", "--assistant", "cursor")["channels"] == {
         "read": "no",
         "search": "no",
         "mention": "no",
@@ -101,13 +101,11 @@ def test_cursors_read_boundary_is_named(repo):
     assert "makes a read ask first" in repo.answer("../notes.txt", "--root", ".")["reasons"][0]["message"]
 
 
-@pytest.mark.parametrize(
-    ("named", "severity", "code"), [('"all"', "note", 0), ('"all", "codex"', "error", 1)]
-)
-def test_a_stored_policy_for_all_binds_codex_only_once_it_is_named(repo, named, severity, code):
+@pytest.mark.parametrize("named", ['"all"', '"all", "codex"'])
+def test_a_policy_for_all_binds_codex(repo, named):
     blocks = {".cursorignore": "key\n", ".geminiignore": "key\n", CLAUDE: denying("Read(key)")}
     repo.write(blocks | {"seeit.toml": f'[expect]\nblocked = ["key"]\nassistants = [{named}]\n'})
-    assert (repo.rules(), repo.run("check", "--strict").code) == ([("expectation", severity)], code)
+    assert (repo.rules(), repo.run("check", "--strict").code) == ([("expectation", "error")], 1)
     repo.write({CODEX: CHOSEN.replace('"key"', '"**/key"')})
     assert repo.rules() == []
 

@@ -226,10 +226,12 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
         assert {
             each["assistant"]: each["access"] for each in files if each["path"] == "vault/key"
         } == expected
-        row = next(
-            line for line in repo.run(*command, "--assistant", "all").out.splitlines() if "vault/key" in line
-        )
-        assert (row.split()[:2], row.count("blocked")) == (["blocked", "findable"], 1)
+    row = next(
+        line
+        for line in repo.run("scan", "--all", "--assistant", "all").out.splitlines()
+        if "vault/key" in line
+    )
+    assert row.split() == ["findable", "blocked", "vault/key"]
 
 
 def test_gemini_lifts_gitignore_for_reads_but_not_for_mentions(repo):

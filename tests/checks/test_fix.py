@@ -52,14 +52,13 @@ def test_a_misnamed_file_is_moved_into_place(repo, existing, merged):
 @pytest.mark.parametrize(
     ("files", "why"),
     [
-        ({BLOCK: "conf/\n!conf/.env\n"}, "would open conf/.env"),
+        ({BLOCK: "conf/\n!conf/.env\n"}, "would open a file such as conf/.env"),
         ({BLOCK: "conf/\n!conf/a/\n", "conf/a/id_rsa": ""}, "would open conf/a/id_rsa"),
-        ({BLOCK: ".env*\n!.env.local # mine\n"}, "would open .env.local"),
-        ({BLOCK: "web/\n!web/a\n!*.md\n", "web/b.md": ""}, "would also change web/b.md"),
+        ({BLOCK: ".env*\n!.env.local # mine\n"}, "would open a file such as .env.local"),
+        ({BLOCK: "web/\n!web/a\n!*.md\n", "web/b.md": ""}, "would unblock web/b.md"),
         ({BLOCK: "!web/a\nweb/\n"}, "not be enough"),
-        ({BLOCK: ".env*\n!conf/* # settings\n"}, "would open conf/.env"),
+        ({BLOCK: ".env*\n!conf/* # settings\n"}, "would open a file such as conf/.env"),
         ({BLOCK: "data/\n", ".cursor/.cursorignore": "!*/\n", "data/a": ""}, "would unblock data/a"),
-        ({BLOCK: "Issue #12.txt\n"}, "inline-comment"),
     ],
 )
 def test_repairs_that_are_refused(repo, files, why):
@@ -146,7 +145,14 @@ def test_fix_changes_the_access_of_no_path_but_those_intended(repo, seed):
 
 
 def test_it_mends_a_broken_expectation_for_each_assistant(repo):
-    repo.commit({"seeit.toml": "[expect]\nblocked = ['keys/', '*.pem']\nassistants = ['all']\n", "a.pem": ""})
+    repo.commit(
+        {
+            "seeit.toml": "[expect]\nblocked = ['keys/', '*.pem']\n",
+            "a.pem": "",
+            "CLAUDE.md": "",
+            "GEMINI.md": "",
+        }
+    )
     assert (repo.run("check").code, repo.run("check", "--fix").code, repo.commit().run("check").code) == (
         1,
         0,

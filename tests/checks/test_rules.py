@@ -62,7 +62,7 @@ def test_each_rules_own_example(repo, rule):
                 "a.txt, b.txt",
                 "<<<<<<< HEAD",
                 "a\u200b",
-                "a\u00a0b",
+                "ab\u00a0",
                 "read(.env)",
             )
         ),

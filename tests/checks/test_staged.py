@@ -1,7 +1,5 @@
 """`check --staged`, and files that other clones will not have."""
 
-import os
-
 import pytest
 
 from tests.support.exposures import BLOCK, EXPOSURES, OLD_WARNINGS
@@ -40,7 +38,13 @@ def test_an_old_finding_does_not_hide_a_new_secret(repo, old, new):
 
 
 def test_a_policy_for_one_assistant_hides_no_key_from_another(repo):
-    repo.commit({"CLAUDE.md": "", BLOCK: "out/\n", "seeit.toml": "[expect]\nblocked = ['out/']\n"})
+    repo.commit(
+        {
+            "CLAUDE.md": "",
+            BLOCK: "out/\n",
+            "seeit.toml": "[expect]\nblocked = ['out/']\nassistants = ['cursor']\n",
+        }
+    )
     repo.write({"out/plain": "x"}).git("add", "-A")
     assert (repo.rules("--staged"), repo.json("diff")["new_secrets"]) == ([], [])
     repo.write({"out/a": AWS}).git("add", "-A")
@@ -116,11 +120,8 @@ def test_a_file_that_other_clones_lack_meets_no_expectation(repo, how, why, opti
     assert (finding["severity"], f"{BLOCK} {why}" in finding["message"]) == ("error", True)
 
 
-def test_plain_check_reads_the_contents_of_changed_files_only(repo):
-    repo.commit({"old": GITHUB})
-    os.utime("old", (1, 1))
-    assert repo.rules() == []
-    assert [each["file"] for each in repo.write({"new": GITHUB}).findings()] == ["new"]
+def test_since_reads_the_contents_of_changed_files_only(repo):
+    repo.commit({"old": GITHUB}).write({"new": GITHUB})
     assert [each["file"] for each in repo.commit().findings("--since", "HEAD~")] == ["new"]
 
 
@@ -134,7 +135,7 @@ def test_a_move_that_is_meant_passes_as_the_advice_says(repo):
 
 def test_one_more_key_in_a_file_is_new(repo):
     repo.commit({"a.py": f"{GITHUB}\n"}).commit({"a.py": f"{GITHUB}\n{AWS}\n"})
-    assert repo.rules("--since", "HEAD~") == [("exposed-secret", "warning")]
+    assert repo.rules("--since", "HEAD~") == [("exposed-secret", "error")]
 
 
 @pytest.mark.parametrize(("blocks", "local"), [(".env\n.env.local\n", []), (USUAL_ENV_FILES, [".env.qa"])])

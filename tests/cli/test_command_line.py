@@ -22,7 +22,7 @@ from tests.support.project import SEEIT, linux_only, needs_git, posix_only
         ("a --read-turns-ago -1", "-1"),
         ("a --mode turbo", "turbo"),
         ("a -z", "--stdin"),
-        ("a --chat 1 --assistant all", "--chat"),
+        ("a --chat 1 --assistant all", "no chat 1"),
         ("scan missing", "not a folder"),
         ("scan --fail-on leaked", "no chat"),
         ("check --explain nope", "unknown rule"),

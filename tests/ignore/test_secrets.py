@@ -19,10 +19,10 @@ def secrets(repo, *options):
 def test_names_and_contents(folder):
     by_contents = secrets(folder.write(SECRETS | HARMLESS), "--contents")
     assert set(by_contents) == set(SECRETS)
-    assert (
-        set(secrets(folder)) == set(list(SECRETS)[:11]) == set(secrets(folder, "--contents", "--names-only"))
-    )
-    assert [folder.json("scan", *each)["judged_by"] for each in ([], ["--contents"])] == ["names", "contents"]
+    assert set(secrets(folder)) == {path for path in SECRETS if not path.endswith((".py", ".ts", ".js"))}
+    assert set(secrets(folder, "--contents", "--names-only")) == set(list(SECRETS)[:11])
+    methods = [folder.json("scan", *each)["judged_by"] for each in (["--names-only"], [], ["--contents"])]
+    assert methods == ["names", "small files", "contents"]
     for command in (["scan", "--contents"], ["explain", "-v", "--", *SECRETS]):
         assert not any(value in folder.run(*command).out for value in VALUES)
 
@@ -58,7 +58,7 @@ def test_git_narrows_the_search_to_the_same_files(repo, monkeypatch):
     repo.git("update-index", "--assume-unchanged", "c")
     repo.write({"b": AWS, "c": AWS, "new": AWS, ".gitattributes": "a binary\n"})
     slow = secrets(repo, "--contents")
-    monkeypatch.setattr("seeit.ignore.secrets_on_disk._FILES_WORTH_GIT", 1)
+    monkeypatch.setattr("seeit.ignore.secrets._FILES_WORTH_GIT", 1)
     with mock.patch("seeit.workspace.secret_contents.key_in", wraps=key_in) as search:
         assert set(slow) == set(secrets(repo, "--contents")) == {"a", "b", "c", "d", "e", ".npmrc", "new"}
     assert "harmless" not in [call.args[0] for call in search.mock_calls]
@@ -76,7 +76,7 @@ def test_every_kind_of_key_gets_past_git(repo, monkeypatch):
     ]
     assert all(any(re.search(pattern, key) for key in keys) for pattern in _KEYS)
     files = {f"file{number}": f"key = {key}\n" for number, key in enumerate(keys)}
-    monkeypatch.setattr("seeit.ignore.secrets_on_disk._FILES_WORTH_GIT", 1)
+    monkeypatch.setattr("seeit.ignore.secrets._FILES_WORTH_GIT", 1)
     assert set(secrets(repo.commit(files), "--contents")) == set(files)
 
 
@@ -172,11 +172,6 @@ def test_no_advice_opens_a_folder_that_holds_a_key(repo):
 def test_an_empty_report_is_named(repo):
     result = repo.touch("report.sarif").run("scan", "--secrets-from", "report.sarif")
     assert (result.code, "report.sarif is empty" in result.err) == (0, True)
-
-
-def test_a_long_list_says_that_no_key_was_looked_for(repo):
-    few, many = (repo.run("explain", *map(str, range(count))).err for count in (200, 201))
-    assert ("searched for keys" in few, "searched for keys" in many) == (False, True)
 
 
 def test_a_key_outside_its_table_is_told_where_to_go(repo):

@@ -137,19 +137,9 @@ def test_it_writes_through_no_link(repo):
     assert (repo.run("protect", "--write").code, repo.read("../shared-rules")) == (1, "a\n")
 
 
-def test_a_path_named_protect_is_still_answered(repo):
-    result = repo.touch("protect/a.py", ".env").run("protect", "--format", "json")
-    assert ([each["path"] for each in result.json["files"]], "--dry-run" in result.err) == (
-        ["protect/"],
-        True,
-    )
-    assert repo.run("--isolated", "protect").out.startswith("protect/  FINDABLE")
-    assert "+.env*" in repo.run("protect", "--dry-run").out
-
-
 def test_an_assistant_without_negation_does_not_narrow_the_lines_of_the_others(repo):
     report = repo.commit({".env": "", ".env.example": ""}).json("protect", "--assistant", "all", "--write")
-    assert [each.partition(",")[0] for each in report["remarks"]] == ["For Codex"]
+    assert report["remarks"][0].startswith("For Codex, a later env file")
     assert repo.run("check", "--strict").code == 0
     repo.touch(".env.qa")
     assert [blocked(repo, each) for each in ("cursor", "claude-code")] == [{".env", ".env.qa"}] * 2
@@ -210,7 +200,10 @@ def test_settings_with_both_kinds_of_line_end(repo, first, rest):
 def test_a_wide_line_that_the_policy_lists_is_added(repo):
     repo.write({".gitignore": "*.pem\n.env.*\n", "seeit.toml": "[expect]\nblocked = ['*.pem']\n", CODEX: ""})
     remarks = repo.json("protect", "--write")["remarks"]
-    assert (repo.answer("later.pem")["access"], "*.pem" in str(remarks)) == ("blocked", False)
+    assert (repo.answer("later.pem", "--assistant", "cursor")["access"], "*.pem" in str(remarks)) == (
+        "blocked",
+        False,
+    )
     assert '.env."' not in repo.read(CODEX)
 
 

@@ -9,7 +9,7 @@ OLD_WARNINGS = {
     BLOCK: _LINES,
     ".gitignore": "exports/\n.env\n",
     ".claude/settings.json": '{"permissions": {"deny": ["Read(vault/**)", "Read(live.key)"]}}',
-    "seeit.toml": "[expect]\nblocked = ['vault/']\n",
+    "seeit.toml": "[expect]\nblocked = ['vault/']\nassistants = ['cursor']\n",
     "vault/plan.txt": "the plan\n",
     "live.key": "",
     "old.pem": "",

@@ -255,7 +255,7 @@ def test_a_secret_that_git_never_sees(repo):
 
 def test_a_verdict_that_diff_never_gives_is_named(repo):
     result = repo.commit({"a.py": ""}).run("diff", "--fail-on", "leaked,findable")
-    assert (result.code, "--fail-on leaked never matches" in result.err) == (0, True)
+    assert (result.code, "this command reads no chat" in result.err) == (2, True)
 
 
 RULE = ".cursor/rules/a.mdc"

@@ -22,7 +22,7 @@ def test_cursor_starts_with_rules_descriptions_and_servers_largest_first(repo, h
     repo.write({"AGENTS.md": "Be brief, always.\n", "CLAUDE.md": "Be brief, always.\n", "api/AGENTS.md": "x"})
     repo.write({".agents/skills/a/b/SKILL.md": SKILL % "", ".cursor/rules/c.mdc": "---\nglobs: *.c\n---\nx"})
     repo.write({".cursor/skills/manual/SKILL.md": SKILL % "disable-model-invocation: true\n"})
-    assert standing(repo) == [
+    assert standing(repo, "--assistant", "cursor") == [
         (RULE, "rule", "whole", len(ALWAYS)),
         ("AGENTS.md", "instructions", "whole", 18),
         (".cursor/rules/ask.mdc", "rule", "description", 13),
@@ -31,7 +31,7 @@ def test_cursor_starts_with_rules_descriptions_and_servers_largest_first(repo, h
         ("tracker", "mcp", "description", None),
     ]
     assert "planted-token" not in "".join(repo.run("context", "--new-chat", "--assistant", "all")[1:])
-    assert len(standing(repo, "--isolated")) == 4
+    assert len(standing(repo, "--isolated", "--assistant", "cursor")) == 4
 
 
 def test_imports_count_and_codex_cuts(repo):

@@ -65,31 +65,8 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     memory = auto_memory(workspace) if is_personal else {}
     if not found:
         return memory
-    is_excluded, choice = _excludes(workspace), _choice(workspace)
-
-    def why_not(path: str) -> str:
-        if is_excluded(path):
-            return "claudeMdExcludes names it"
-        if choice == "managed-only" and not folder and not path.startswith(managed):
-            return "" if found[path].globs else "the option instructionFiles is managed-only"
-        if _is_in_the_main_checkout(workspace, path):
-            return "Claude Code skips the main checkout's files in a worktree below it"
-        return ""
-
-    found |= {path: never(why) for path in found if (why := why_not(path))}
-    stand_ins = [path for path in paths if path.endswith("AGENTS.md") and found[path].when != "never"]
-    if stand_ins and choice != "claude-md-and-agents-md":
-        own = _present(workspace, list(dict.fromkeys([*places, *at_start])), _OWN_FILES)
-        rivals = (
-            path for path in own if not (is_excluded(path) or _is_in_the_main_checkout(workspace, path))
-        )
-        if choice in ("claude-md", "managed-only"):
-            found |= dict.fromkeys(stand_ins, never("your settings switch AGENTS.md off"))
-        elif rival := next((path for path in rivals if _says_something(resolver, path)), None):
-            found |= dict.fromkeys(
-                stand_ins,
-                never(f"{rival} takes its place: add the line `@AGENTS.md` to that file to send both"),
-            )
+    is_excluded = _excludes(workspace)
+    found |= {path: never(why) for path, why in _held_back(resolver, found, folder, is_excluded)}
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         for written in re.findall(r"(?:^|\s)@((?:\\ |[^\s#])+)", _prose(markdown)):
@@ -101,6 +78,33 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
                 yield path
 
     return with_imports(resolver, found, imports_of, _MOST_HOPS) | memory
+
+
+def _held_back(
+    resolver: AccessResolver, found: dict[str, Instruction], folder: str, is_excluded: Callable[[str], bool]
+) -> Iterator[tuple[str, str]]:
+    """Each file that is there and is not sent, with the reason."""
+    workspace = resolver.workspace
+    choice, managed = _choice(workspace), workspace.folder_label(managed_folder(workspace.environment))
+    own = _present(workspace, list(dict.fromkeys([folder, "", *workspace.ancestors()])), _OWN_FILES)
+    rivals = [path for path in own if not (is_excluded(path) or _is_in_the_main_checkout(workspace, path))]
+    for path, instruction in found.items():
+        if is_excluded(path):
+            yield path, "claudeMdExcludes names it"
+        elif choice == "managed-only" and not (folder or instruction.globs or path.startswith(managed)):
+            yield path, "the option instructionFiles is managed-only"
+        elif _is_in_the_main_checkout(workspace, path):
+            yield path, "Claude Code skips the main checkout's files in a worktree below it"
+        elif (
+            instruction.kind == "rule"
+            or not path.endswith("AGENTS.md")
+            or choice == "claude-md-and-agents-md"
+        ):
+            continue
+        elif choice in ("claude-md", "managed-only"):
+            yield path, "your settings switch AGENTS.md off"
+        elif rival := next((each for each in rivals if _says_something(resolver, each)), None):
+            yield path, f"{rival} takes its place (import AGENTS.md there to send both)"
 
 
 def _choice(workspace: Workspace) -> str:

@@ -127,8 +127,12 @@ def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
     pastes: dict[tuple[str, str], Paste] = {}
     for assistant, paths in to_block_by_assistant(hits):
         secrets = {path: project.known_secrets.by_name(path) or Secret("contents") for path in paths}
-        lines = lines_for_secrets(project, secrets, [assistant])
-        for paste in pastes_to_block(lines, assistant, project.workspace):
+        choices = (
+            lines_for_secrets(project, secrets, [assistant], narrow=narrow) for narrow in (False, True)
+        )
+        for paste in next(
+            filter(None, (pastes_to_block(lines, assistant, project.workspace) for lines in choices)), []
+        ):
             pastes.setdefault((paste.file, paste.where), paste)
     return list(pastes.values())
 

@@ -22,7 +22,7 @@ def find(project: Project) -> Iterator[Hit]:
             if comment and glob and not project.has_match(file, pattern.text):
                 detail = f"does not match {glob.lstrip('!')}"
                 # `Issue #12.txt` may well be a name.
-                if re.search(r"^#\s*\d|\.\w{1,5}$|/$", comment) and not is_whole_pattern(glob):
+                if re.search(r"^#\d|\.\w{1,5}$|/$", comment) and not is_whole_pattern(glob):
                     yield hit_at(file, pattern, detail, severity="warning")
                 else:
                     yield hit_at(

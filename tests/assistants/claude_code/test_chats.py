@@ -118,7 +118,7 @@ def test_context_chats_and_leaks(repo, chat, home):
     ]
     assert [each["path"] for each in repo.json("context", *options)["files"]] == [".env"]
     assert [each["tokens_used"] for each in repo.json("chats", *options)["chats"]] == [321]
-    assert repo.json("a")["chat"] is None
+    assert repo.json("a", "--assistant", "cursor")["chat"] is None
 
 
 def test_a_broken_line_makes_silence_unknown(repo, chat, home):

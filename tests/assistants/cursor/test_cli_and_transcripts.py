@@ -32,7 +32,7 @@ def test_the_cli_store(repo, cli_path, how):
         *called("c1", path="old.py"),
     ]
     cli_store(cli_path, live, [archive], turns=[["first.py"], ["now.py"]])
-    options = ["--chat-store", cli_path] if how == "given" else ["--assistant", how]
+    options = ["--chat-store", cli_path, "--assistant", "cursor"] if how == "given" else ["--assistant", how]
     paths = ["old.py", "first.py", "new.py", "now.py", "no.py"]
     assert presences(repo, *paths, *options) == ["summarized", "summarized", "read", "attached", "absent"]
     assert repo.answer("old.py", *options)["age"] == {"turns": 1, "summaries": 1}
@@ -42,7 +42,7 @@ def test_the_cli_store(repo, cli_path, how):
 def test_a_missing_blob_gives_unknown(repo, cli_path):
     cli_store(cli_path, [typed("one"), *called("c1", path="a.py")])
     execute(cli_path, "DELETE FROM blobs WHERE instr(data, CAST('tool-result' AS BLOB))")
-    assert presences(repo, "a.py") == ["unknown"]
+    assert presences(repo, "a.py", "--assistant", "cursor-cli") == ["unknown"]
 
 
 def transcript(repo, home, name="t1/t1.jsonl"):
