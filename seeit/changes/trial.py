@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from seeit.assistants import assistants_named
+from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.access import AccessChanges
@@ -51,23 +51,29 @@ def try_edits(
     """Compares before and after, for the given `assistants` and for every other one in use.
 
     A committed file serves other people too, so the edits are tried both with the user's own settings and
-    without them. `links` are symlinks to judge, and `examples` are paths to try besides the usual ones.
+    without them. An edit that may open something is also tried for the assistants that are not in use.
+    `links` are symlinks to judge, and `examples` are paths to try besides the usual ones.
     """
     personal = workspace.on_this_machine()
-    names = (each.name for each in (*assistants, *assistants_in_use([personal])))
-    everyone = assistants_named(*names)
+    in_use = {each.name: each for each in (*assistants_in_use([personal]), *assistants)}
     views = {each.isolated: each for each in (workspace.with_isolation(True), personal)}.values()
-    comparisons = [each for view in views for one in everyone if (each := _compared(view, one, proposals))]
+
+    def compared(some: Iterable[Assistant]) -> list[AccessChanges]:
+        return [each for one in some for view in views if (each := _compared(view, one, proposals))]
+
+    comparisons = compared(in_use.values())
+    if any(line.may_open for each in comparisons for line in each.lines.lines):
+        comparisons += compared(each for each in assistants_named(ALL) if each.name not in in_use)
     real = sorted({*_real_paths(workspace, comparisons, is_meant)})
     extra, trial = list(examples), Trial([], [], [])
     for access in comparisons:
         trial.lost.extend(each for each in access.lost if each not in trial.lost)
-        is_main = access.before.workspace.isolated == workspace.isolated
+        is_main = access.before.workspace.isolated == workspace.isolated and access.assistant.name in in_use
         files = access.differing(path for path in real if not path.endswith("/"))
         paths = [*files, *(path for path in real if path.endswith("/")), *links]
         for path in dict.fromkeys([*paths, *extra, *invented_paths(access.lines, workspace)]):
             change = access.in_any_way(path) if access.lines else None
-            # In the other view, the edit may well block more than it does in this one.
+            # For other people and other assistants, the edit may well block more than it does here.
             if change is None or not (is_main or change.opens):
                 continue
             change = change._replace(is_example=workspace.tree.kind(path.rstrip("/")) is None)

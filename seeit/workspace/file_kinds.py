@@ -49,7 +49,9 @@ def is_test_or_doc(path: str) -> bool:
     """Whether it is part of a project's tests, fixtures, examples or docs, where keys are mostly made up."""
     words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path))
     is_doc = extension_of(path) in DOCUMENT_EXTENSIONS or is_template(path)
-    return is_doc or not _TEST_AND_DOC_WORDS.isdisjoint(words)
+    # Go names a package of test helpers like `httptest`.
+    is_helper = any(re.fullmatch(r"\w{3,}(?<!con)(?<!pro)(?<!grea)tests?", word) for word in words[:-2])
+    return is_doc or is_helper or not _TEST_AND_DOC_WORDS.isdisjoint(words)
 
 
 def is_media(path: str) -> bool:

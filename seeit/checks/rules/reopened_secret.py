@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.rule import Hit, Rule, hit_at
-from seeit.checks.spared import REOPENED_SECRET, reopeners
+from seeit.checks.spared import REOPENED_SECRET, reopeners, reopeners_for
 from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.matching.glob import Glob
 from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
@@ -25,7 +25,8 @@ def find(project: Project) -> Iterator[Hit]:
             if key in reopeners(project, path) and _is_telling(project, file, pattern, path)
         )
         if secret := existing.get(key) or next(telling, None):
-            is_disputed = project.state.resolver(file.assistant).chain(secret).access == "blocked"
+            affected = (each for each in project.resolvers if key in reopeners_for(each, secret))
+            is_disputed = all(each.chain(secret).access == "blocked" for each in affected)
             yield hit_at(file, pattern, f"{'may reopen' if is_disputed else 'reopens'} {secret}")
 
 

@@ -1,4 +1,4 @@
-"""Runs `seeit protect --write` once, and sees what the real program then reads."""
+"""Runs `seeit protect --write --assistant all` once, and sees what the real program then reads."""
 
 from tests.conformance.asking import asking
 from tests.conformance.checks import ways
@@ -31,6 +31,6 @@ def _protected(assistant, case):
     """The files that it writes, and what `check` then warns of."""
     with asking(assistant, case) as asker:
         project = Project(asker.start)
-        written = [edit["file"] for edit in project.json("protect", "--write")["edits"]]
+        written = [edit["file"] for edit in project.json("protect", "--write", "--assistant", "all")["edits"]]
         findings = [each for each in project.findings("--strict") if each["severity"] != "note"]
         return {name: project.read(name) for name in written}, findings
