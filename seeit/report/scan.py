@@ -153,7 +153,8 @@ def scan_json(
     fields = {
         "counts": dict(counts),
         "counts_by_assistant": {scan.assistant.name: scan.counts for scan in scans},
-        "judged_by": scans[0].method,
+        "judged_by": "names" if scans[0].method == "names" else "contents",
+        "only_small_files": scans[0].method == "small files",
         "secrets": [
             secret_record(path, secret) | {"assistant": scan.assistant.name, "access": access}
             for scan in scans

@@ -2,6 +2,7 @@
 
 import json
 import re
+from operator import itemgetter
 from unittest import mock
 
 import pytest
@@ -21,8 +22,11 @@ def test_names_and_contents(folder):
     assert set(by_contents) == set(SECRETS)
     assert set(secrets(folder)) == {path for path in SECRETS if not path.endswith((".py", ".ts", ".js"))}
     assert set(secrets(folder, "--contents", "--names-only")) == set(list(SECRETS)[:11])
-    methods = [folder.json("scan", *each)["judged_by"] for each in (["--names-only"], [], ["--contents"])]
-    assert methods == ["names", "small files", "contents"]
+    methods = [
+        itemgetter("judged_by", "only_small_files")(folder.json("scan", *each))
+        for each in (["--names-only"], [], ["--contents"])
+    ]
+    assert methods == [("names", False), ("contents", True), ("contents", False)]
     for command in (["scan", "--contents"], ["explain", "-v", "--", *SECRETS]):
         assert not any(value in folder.run(*command).out for value in VALUES)
 
