@@ -8,6 +8,7 @@ from seeit import pipeline
 from seeit.assistants.in_use import chosen_assistants
 from seeit.model import Report, SeeitError
 from seeit.opening import opened
+from seeit.pipeline import Question
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.what_if import WhatIf
 from seeit.workspace.typed_paths import line_in
@@ -35,10 +36,12 @@ def explain(
     names_only: bool = False,
     mention_chat: Iterable[str] = (),
     secrets_from: StrPath | Iterable[StrPath] = (),
+    advice: bool = True,
 ) -> Report:
     """Give what `seeit PATH...` gives. Each argument is the option of the same name.
 
     `assistant` is one name or several. The default is every assistant that the project uses.
+    Without `advice`, no edit is tried, which is quicker.
     With `verbatim`, paths are taken as they are, as under `-z`. Raises `SeeitError` for bad input.
     """
     what_if = WhatIf(
@@ -72,7 +75,9 @@ def explain(
     assistants = chosen_assistants([workspace], _strings(assistant), store)
     what_if.validate([known for each in assistants for known in each.modes])
     lines = {label: line for path, label in zip(typed, labels, strict=True) if (line := line_in(path, label))}
-    return pipeline.run(workspace, assistants, labels, ChatChoice(chat, store), what_if, lines)
+    return pipeline.run(
+        workspace, assistants, labels, ChatChoice(chat, store), what_if, Question(lines, advice)
+    )
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
+from typing import NamedTuple
 
 from seeit.advice import advice_for, needs_a_trial
 from seeit.advice.near_misses import candidates_for
@@ -24,10 +25,16 @@ _NO_MORE_ADVICE = (
 )
 
 
-def answers_for(
-    paths: Sequence[str], conversation: Conversation, lines: Mapping[str, int]
-) -> Iterator[Answer]:
-    assistant, resolver = conversation.assistant, conversation.resolver
+class Question(NamedTuple):
+    """What is asked besides the verdicts."""
+
+    # The line that was typed after a path.
+    lines: Mapping[str, int]
+    wants_advice: bool
+
+
+def answers_for(paths: Sequence[str], conversation: Conversation, question: Question) -> Iterator[Answer]:
+    assistant, resolver, lines = conversation.assistant, conversation.resolver, question.lines
     searcher = None
     if conversation.what_if.prompt is not None:
         from seeit.search import PromptSearch
@@ -80,10 +87,10 @@ def answers_for(
         candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
         brings = () if verdict == "blocked" or candidates else conversation.brought_by(path)
         answer = answer._replace(brings=brings, candidates=candidates)
-        if not needs_a_trial(answer) or next(trials) < limits.ADVISED_PATHS:
-            answer = answer._replace(advice=tuple(advice_for(answer, secret, conversation)))
-        else:
+        if question.wants_advice and needs_a_trial(answer) and next(trials) >= limits.ADVISED_PATHS:
             resolver.workspace.add_notice(_NO_MORE_ADVICE)
+        elif question.wants_advice:
+            answer = answer._replace(advice=tuple(advice_for(answer, secret, conversation)))
         yield answer if path else answer._replace(path="./")
 
 
@@ -93,9 +100,9 @@ def run(
     paths: Sequence[str],
     choice: ChatChoice,
     what_if: WhatIf,
-    lines: Mapping[str, int],
+    question: Question,
 ) -> Report:
-    """One answer for each path and assistant, in that order. `lines` were typed after the paths."""
+    """One answer for each path and assistant, in that order."""
     if len(paths) > _PATHS_WORTH_LISTING:
         workspace.disk.preload_around(paths)
     columns: list[list[Answer]] = []
@@ -107,9 +114,9 @@ def run(
         own_what_if = what_if_for(assistant, assistants, what_if)
         conversation = open_conversation(own, assistant, own_choice, own_what_if, paths)
         if own.folders:
-            columns.append(_folder_by_folder(paths, conversation, lines))
+            columns.append(_folder_by_folder(paths, conversation, question))
         else:
-            columns.append(list(answers_for(paths, conversation, lines)))
+            columns.append(list(answers_for(paths, conversation, question)))
         if conversation.info:
             chats[assistant.name] = conversation.info
         notices += own.notices()
@@ -123,9 +130,7 @@ def run(
     )
 
 
-def _folder_by_folder(
-    paths: Sequence[str], conversation: Conversation, lines: Mapping[str, int]
-) -> list[Answer]:
+def _folder_by_folder(paths: Sequence[str], conversation: Conversation, question: Question) -> list[Answer]:
     """In a multi-root window, each path is answered with its own folder as the root, and the same chat."""
     whole = conversation.resolver.workspace
     by_root: dict[str, dict[str, None]] = {}
@@ -139,7 +144,8 @@ def _folder_by_folder(
         inner = {path: own.relabelled(path, whole) for path in labels}
         asked = list(inner.values())
         other = conversation if root == whole.root else conversation.moved_to(own, asked)
-        found = answers_for(asked, other, {inner[path]: lines[path] for path in labels if path in lines})
+        lines = {inner[path]: line for path, line in question.lines.items() if path in inner}
+        found = answers_for(asked, other, question._replace(lines=lines))
         answers.update(zip(labels, (relabelled_answer(each, own, whole) for each in found), strict=True))
         for notice in own.notices():
             whole.add_notice(notice)

@@ -24,8 +24,11 @@ class Checked(NamedTuple):
 
 
 def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: Assistant) -> Checked | None:
-    """None if the edit would change any other file, or open a secret in the folder."""
+    """None if the edit would not change the path, would change any other, or would open a secret."""
     workspace, is_folder = resolver.workspace, path.endswith("/")
+    after = resolver_after(workspace, [proposal], assistant).resolve(as_file(path))
+    if after.access == resolver.resolve(as_file(path)).access:
+        return None
     searched = count()
 
     def is_meant(change: Change) -> bool:
@@ -48,6 +51,4 @@ def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: 
         claim += f", except {listed(linked)}, which {'links' if len(linked) == 1 else 'link'} to it"
     elif not found_all:
         claim += ", except any symlink to it"
-    return Checked(
-        resolver_after(workspace, [proposal], assistant).resolve(as_file(path)), f"checked: {claim}"
-    )
+    return Checked(after, f"checked: {claim}")

@@ -9,6 +9,7 @@ from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
 from seeit.workspace.file_kinds import is_source
 from seeit.workspace.file_list import FileList, by_folder
+from seeit.workspace.tree import is_outside
 
 
 def hides_source(change: Change) -> bool:
@@ -31,9 +32,12 @@ class AccessChanges:
         return list(self.of(sorted(differing)))
 
     def differing(self, paths: Iterable[str]) -> Iterator[str]:
-        """Those of some files of the project on which the patterns of the two sides disagree."""
+        """Those of some paths on which the patterns of the two sides disagree."""
         for folder, names in by_folder(paths):
-            old, new = (batch_of(each.evaluator.folder(folder), names) for each in (self.before, self.after))
+            old, new = (
+                batch_of(each.evaluator.folder(folder, outside=is_outside(folder)), list(filter(None, names)))
+                for each in (self.before, self.after)
+            )
             yield from (folder + name for name in names if old.chain(name).outcome != new.chain(name).outcome)
 
     def of(self, paths: Iterable[str]) -> Iterator[Change]:

@@ -1,6 +1,7 @@
 """Invented paths on which changed lines can be tried, whether or not this clone has such files."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice, product
 
 from seeit.changes.lines import ChangedLines
@@ -8,7 +9,7 @@ from seeit.ignore.examples import FILLERS, as_file, common_path, examples, secre
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.matching.syntax import escape
 from seeit.ignore.policy import Layer
-from seeit.workspace.tree import folders_above
+from seeit.workspace.tree import folders_above, is_outside
 from seeit.workspace.workspace import Workspace
 
 # Comparing two patterns is quick, but a large edit of a large file has many pairs.
@@ -28,8 +29,8 @@ def invented_paths(changed: ChangedLines, workspace: Workspace) -> list[str]:
         negations = [(line.layer, line.pattern) for line in opening if line.pattern.negated]
         exclusions = [each for each in others if not each[1].negated]
         paths += _where_they_meet(negations, exclusions, workspace)
-    inside = (workspace.label(workspace.absolute(path)) for path in paths if "\0" not in path)
-    return list(dict.fromkeys(inside))
+    labels = (workspace.label(workspace.absolute(path)) if is_outside(path) else path for path in paths)
+    return sorted({label for label in labels if "\0" not in label})
 
 
 def _examples_of(layer: Layer, pattern: Pattern) -> Iterator[str]:
@@ -42,13 +43,16 @@ def _examples_of(layer: Layer, pattern: Pattern) -> Iterator[str]:
 def _where_they_meet(
     negations: list[tuple[Layer, Pattern]], exclusions: list[tuple[Layer, Pattern]], workspace: Workspace
 ) -> Iterator[str]:
-    def from_top(layer: Layer, pattern: Pattern) -> tuple[str, ...]:
-        return (*filter(None, escape(workspace.from_top(layer.folder)).split("/")), *pattern.segments)
+    @cache
+    def names_above(folder: str) -> tuple[str, ...]:
+        return tuple(filter(None, escape(workspace.from_top(folder)).split("/")))
 
     sides = (
-        [(each[1], from_top(*each)) for each in side if each[1].segments] for side in (negations, exclusions)
+        dict.fromkeys(
+            (*names_above(layer.folder), *each.segments, each.ending) for layer, each in side if each.segments
+        )
+        for side in (negations, exclusions)
     )
-    for (one, first), (other, second) in islice(product(*sides), _MOST_PAIRS):
-        if names := common_path(first, second):
-            path = workspace.top_folder() + "/".join(names)
-            yield as_file(f"{path}/") if one.folders_only or other.folders_only else path
+    for first, second in islice(product(*sides), _MOST_PAIRS):
+        if names := common_path(first[:-1], second[:-1]):
+            yield as_file(workspace.top_folder() + "/".join(names) + (first[-1] or second[-1]))

@@ -29,7 +29,7 @@ class Trial(NamedTuple):
 
     # The changes to real files that were asked for.
     changes: list[Change]
-    # The changes that were not asked for, to real files or to invented ones.
+    # Changes that were not asked for, to real files or to invented ones. The trial ends at the first few.
     harm: list[Change]
     # The sandboxes and other protections that would be switched off.
     lost: list[Safeguard]
@@ -69,10 +69,9 @@ def try_edits(
     for access in comparisons:
         trial.lost.extend(each for each in access.lost if each not in trial.lost)
         is_main = access.before.workspace.isolated == workspace.isolated and access.assistant.name in in_use
-        files = access.differing(path for path in real if not path.endswith("/"))
-        paths = [*files, *(path for path in real if path.endswith("/")), *links]
-        for path in dict.fromkeys([*paths, *extra, *invented_paths(access.lines, workspace)]):
-            change = access.in_any_way(path) if access.lines else None
+        paths = [*real, *extra, *invented_paths(access.lines, workspace)] if access.lines else []
+        for path in dict.fromkeys([*access.differing(paths), *(links if access.lines else ())]):
+            change = access.in_any_way(path)
             # For other people and other assistants, the edit may well block more than it does here.
             if change is None or not (is_main or change.opens):
                 continue
@@ -81,6 +80,8 @@ def try_edits(
                 trial.harm.append(change)
             elif is_main and not change.is_example:
                 trial.changes.append(change)
+        if not trial.passed:
+            break
     trial.harm.sort(key=lambda change: change.is_example)
     return trial
 

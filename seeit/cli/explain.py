@@ -72,7 +72,8 @@ def command(
         if from_stdin and sys.stdin
         else []
     )
-    report = explain([*paths, *piped], **question)
+    shows_advice = verbose or output_format == "json" or len(paths) + len(piped) == 1
+    report = explain([*paths, *piped], **question, advice=shows_advice)
     notify(report.notices)
     if output_format == "json":
         from seeit.report.explain_json import report_json

@@ -1,10 +1,13 @@
 """Invented paths that a pattern matches, for faults that do not depend on a file being there."""
 
+import re
 import string
 from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 
+from seeit.ignore.matching.dialects import NPM_IGNORE
+from seeit.ignore.matching.glob import Glob
 from seeit.ignore.matching.pattern import ANY_FOLDERS, CONCEALED, Pattern
 from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
 from seeit.workspace.secret_names import looks_secret, may_be_secret
@@ -71,7 +74,6 @@ def as_file(path: str) -> str:
     return f"{path}{FILLERS[0]}.txt" if path.endswith("/") else path
 
 
-@lru_cache(maxsize=2**14)
 def common_path(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...] | None:
     """The names of a path that the segments of two patterns both match, if there is one."""
     if ANY_FOLDERS not in first[-1:] + second[-1:]:
@@ -93,8 +95,9 @@ def common_path(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, .
 
 def _common_name(first: str, second: str) -> str | None:
     """The shortest name that two globs match, found by stepping through both at once."""
-    if not any(sign in first + second for sign in "*?[\\"):
-        return first if first.lower() == second.lower() else None
+    for name, glob in ((first, second), (second, first)):
+        if not re.search(r"[*?\[\\]", name):
+            return name if _compiled(glob).matches(name) else None
     one, other = ([token for token, _ in tokenize(glob)] for glob in (first, second))
     pending, seen = deque([(0, 0, "")]), set()
     while pending:
@@ -110,6 +113,11 @@ def _common_name(first: str, second: str) -> str | None:
             if _accepts(a[0], character) and _accepts(b[0], character):
                 pending.append((i + (a != [Wild.RUN]), j + (b != [Wild.RUN]), name + character))
     return None
+
+
+@lru_cache(maxsize=2**12)
+def _compiled(glob: str) -> Glob:
+    return Glob(glob, NPM_IGNORE)
 
 
 def _accepts(token: Token, character: str) -> bool:

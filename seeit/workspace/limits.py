@@ -16,7 +16,7 @@ GLOB_MATCHES = 10_000
 RECORDED_PATH_CHARACTERS = 4096
 STATED_TURNS = 100_000
 # In one run, edits are tried for at most this many paths.
-ADVISED_PATHS = 300
+ADVISED_PATHS = 200
 # How much of one file, and of all files together, is compared with a chat.
 COMPARED_FILE_BYTES = 1024 * 1024
 COMPARED_BYTES = 16 * 1024 * 1024

@@ -221,7 +221,7 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
         "gemini-cli": "findable",
         "codex": "findable",
     }
-    for command in (["vault/key"], ["scan"]):
+    for command in (["vault/key"], ["scan", "--all"]):
         files = repo.json(*command, "--assistant", "all")["files"]
         assert {
             each["assistant"]: each["access"] for each in files if each["path"] == "vault/key"
@@ -231,7 +231,7 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
         for line in repo.run("scan", "--all", "--assistant", "all").out.splitlines()
         if "vault/key" in line
     )
-    assert row.split() == ["findable", "blocked", "vault/key"]
+    assert (row.split()[0], row.split()[-2:]) == ("findable", ["blocked", "vault/key"])
 
 
 def test_gemini_lifts_gitignore_for_reads_but_not_for_mentions(repo):

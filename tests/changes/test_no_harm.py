@@ -100,9 +100,8 @@ def lay_out(random, repo, home):
     write_files(home, {name: text for name, text in own.items() if random.random() < 0.8})
 
 
-def openness(monkeypatch):
+def openness():
     """For each path and assistant, with and without the user's settings: higher numbers are stricter."""
-    monkeypatch.setattr("seeit.workspace.limits.ADVISED_PATHS", 0)
     return {
         (each.path, each.assistant, isolated): (
             STRICTNESS.index(each.access),
@@ -110,7 +109,7 @@ def openness(monkeypatch):
         )
         for isolated in (False, True)
         for each in seeit.explain(
-            [*INSIDE, *OUTSIDE], assistant="all", isolated=isolated, names_only=True
+            [*INSIDE, *OUTSIDE], assistant="all", isolated=isolated, names_only=True, advice=False
         ).files
     }
 
@@ -120,19 +119,19 @@ def opened(before, after):
 
 
 @pytest.mark.parametrize("seed", range(how_many(4000) // 100))
-def test_no_edit_opens_a_path(repo, home, platform, monkeypatch, seed):
+def test_no_edit_opens_a_path(repo, home, platform, seed):
     platform("linux")
     random = Random(seed)
     lay_out(random, repo, home)
-    before = openness(monkeypatch)
+    before = openness()
     options = random.choice([(), (), ("--assistant", "all"), ("--assistant", "codex")])
     report = repo.json("protect", "--write", *options)
-    protected = openness(monkeypatch)
+    protected = openness()
     assert opened(before, protected) == set(), report["edits"]
 
     # A `!` that is repaired is meant to open what it names, unless that is a secret or the user blocks it.
     fixes = [each for each in repo.json("check", "--fix")["fixes"] if each["written"]]
     meant = Matcher(re.findall(r"`!(.*?)`", " ".join(each["description"] for each in fixes)))
-    for path, *_ in opened(protected, openness(monkeypatch)):
+    for path, *_ in opened(protected, openness()):
         is_named = bool(meant.covering(path) or meant.covering(path.removeprefix("api/")))
         assert (path, is_named, looks_secret(path)) == (path, True, False), fixes

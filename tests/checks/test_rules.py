@@ -62,7 +62,7 @@ def test_each_rules_own_example(repo, rule):
                 "a.txt, b.txt",
                 "<<<<<<< HEAD",
                 "a\u200b",
-                "ab\u00a0",
+                "a\u200bb",
                 "read(.env)",
             )
         ),

@@ -21,7 +21,8 @@ def shop(repo):
 
 @linux_only
 @pytest.mark.parametrize("seed", range(25))
-def test_scan_and_explain_agree_on_every_file(repo, seed):
+def test_scan_and_explain_agree_on_every_file(repo, seed, monkeypatch):
+    monkeypatch.setattr("seeit.workspace.limits.ADVISED_PATHS", 5)
     random = Random(seed)
     paths = random_tree(
         random, [*random.sample(NAMES + ODD_NAMES, 5), "node_modules", "x.png"], size=40 if seed % 2 else 400
