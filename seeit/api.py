@@ -3,14 +3,16 @@
 import os
 import sys
 from collections.abc import Iterable
+from functools import cache
 
 from seeit import pipeline
 from seeit.assistants.in_use import chosen_assistants
-from seeit.model import Report, SeeitError
+from seeit.model import Answer, Report, SeeitError
 from seeit.opening import opened
 from seeit.pipeline import Question
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.what_if import WhatIf
+from seeit.secrets.keys import redacted
 from seeit.workspace.typed_paths import line_in
 
 StrPath = str | os.PathLike[str]
@@ -75,8 +77,18 @@ def explain(
     assistants = chosen_assistants([workspace], _strings(assistant), store)
     what_if.validate([known for each in assistants for known in each.modes])
     lines = {label: line for path, label in zip(typed, labels, strict=True) if (line := line_in(path, label))}
-    return pipeline.run(
+    report = pipeline.run(
         workspace, assistants, labels, ChatChoice(chat, store), what_if, Question(lines, advice)
+    )
+    return report._replace(files=_without_keys(report.files), notices=redacted(report.notices))
+
+
+def _without_keys(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
+    """For a caller in Python, this is the output. Most answers share their reasons, so each is done once."""
+    clean = cache(redacted)
+    return tuple(
+        each if clean(parts := (each.reasons, each.disputes, each.advice)) == parts else redacted(each)
+        for each in answers
     )
 
 

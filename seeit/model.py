@@ -14,7 +14,7 @@ Pull = Literal["named", "exact", "topical", "none"]
 Severity = Literal["error", "warning", "note"]
 Channel = Literal["read", "search", "mention", "terminal"]
 StandingKind = Literal["rule", "instructions", "import", "skill", "command", "subagent", "mcp"]
-SecretBasis = Literal["name", "contents", "configuration", "scanner", "policy"]
+SecretBasis = Literal["name", "folder", "contents", "configuration", "scanner", "policy"]
 Openness = Literal["yes", "no", "unknown"]
 LineRanges = tuple[tuple[int, int], ...]
 # What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.

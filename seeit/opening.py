@@ -1,14 +1,33 @@
 """A workspace, from the options that describe it."""
 
+import os
 from collections.abc import Sequence
 
 from seeit.assistants import DEFAULT, assistant_named
 from seeit.model import SeeitError
-from seeit.multi_root import root_and_folders
 from seeit.words import listed
 from seeit.workspace.environment import Environment
+from seeit.workspace.files import UnreadableError
+from seeit.workspace.git_runner import ask_for_git_config
 from seeit.workspace.root import open_workspace
+from seeit.workspace.typed_paths import given_path
 from seeit.workspace.workspace import Workspace
+
+
+def root_and_folders(given: str | None, environment: Environment) -> tuple[str | None, list[str]]:
+    """`--root` may name a `.code-workspace` file. Labels then start from that file's own folder."""
+    if given is None or not given.endswith(".code-workspace") or os.path.isdir(given):
+        return given, []
+    from seeit.parsers.code_workspace import folders_listed_in
+
+    file = given_path(given, environment)
+    try:
+        folders = folders_listed_in(file)
+    except UnreadableError as error:
+        raise SeeitError(f"cannot read {given}: {error}") from None
+    if not folders:
+        raise SeeitError(f"{given} lists no folders" if os.path.exists(file) else f"there is no file {given}")
+    return os.path.dirname(file), folders
 
 
 def opened(
@@ -41,12 +60,14 @@ def opened(
         global_ignores=global_ignore,
         config_file=config,
     )
+    if workspace.repository and not (isolated or for_every_clone):
+        ask_for_git_config(workspace, workspace.repository)
     workspace.for_every_clone = for_every_clone and not isolated
     if workspace.folders and not any_root:
         names = listed([workspace.label(each) or "." for each in workspace.folders], 9)
         raise SeeitError(f"this command takes one of the workspace's folders as --root: {names}")
     for file in secrets_from:
-        from seeit.parsers.secret_lists import read_secret_list
+        from seeit.secrets.reports import read_secret_list
 
         workspace.reported_secrets |= read_secret_list(workspace, file)
     return workspace, labels

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from seeit.advice import advice_for, needs_a_trial
 from seeit.advice.near_misses import candidates_for
 from seeit.assistants.base import Assistant
+from seeit.ignore.reasons import as_shown
 from seeit.ignore.tally import counts_below
 from seeit.model import Answer, ChatInfo, Report, verdict_of
-from seeit.multi_root import relabelled_answer
 from seeit.presence import at_line, presence_of
 from seeit.presence.content_limits import has_line, with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, choices_for, open_conversation, what_if_for
 from seeit.presence.what_if import WhatIf
+from seeit.secrets import secrets_of
 from seeit.words import listed
 from seeit.workspace import limits
 from seeit.workspace.workspace import Workspace
@@ -41,7 +42,7 @@ def answers_for(paths: Sequence[str], conversation: Conversation, question: Ques
 
         searcher = PromptSearch(conversation.what_if.prompt, resolver, conversation.searchable)
     resolved = resolver.resolve_all(paths)
-    resolver.secrets.keys_among([access.target or path for path, _, access in resolved])
+    secrets_of(resolver.workspace).keys_among([access.target or path for path, _, access in resolved])
     trials = count()
 
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
@@ -62,7 +63,7 @@ def answers_for(paths: Sequence[str], conversation: Conversation, question: Ques
             reasons = presence.reasons + access.reasons + search_reasons
         else:
             reasons = access.reasons + presence.reasons + search_reasons
-        secret = resolver.secret(path, access, contents=True)
+        secret = secrets_of(resolver.workspace).of(path, access.target)
         answer = Answer(
             path=path,
             assistant=assistant.name,
@@ -132,21 +133,29 @@ def run(
 
 def _folder_by_folder(paths: Sequence[str], conversation: Conversation, question: Question) -> list[Answer]:
     """In a multi-root window, each path is answered with its own folder as the root, and the same chat."""
-    whole = conversation.resolver.workspace
-    by_root: dict[str, dict[str, None]] = {}
-    for path in paths:
-        by_root.setdefault(whole.folder_holding(path), {})[path] = None
-    answers: dict[str, Answer] = {}
+    whole, answers = conversation.resolver.workspace, dict[str, Answer]()
+    by_root: dict[str, list[str]] = {}
+    for path in dict.fromkeys(paths):
+        by_root.setdefault(whole.folder_holding(path), []).append(path)
     for root, labels in by_root.items():
         if root not in whole.folders:
-            whole.add_notice(f"in none of the workspace's folders: {listed(list(labels))}")
+            whole.add_notice(f"these paths are in none of the workspace's folders: {listed(labels)}")
         own = whole.at(root)
-        inner = {path: own.relabelled(path, whole) for path in labels}
-        asked = list(inner.values())
+        asked = [own.relabelled(path, whole) for path in labels]
+        lines = {own.relabelled(path, whole): line for path, line in question.lines.items()}
         other = conversation if root == whole.root else conversation.moved_to(own, asked)
-        lines = {inner[path]: line for path, line in question.lines.items() if path in inner}
         found = answers_for(asked, other, question._replace(lines=lines))
-        answers.update(zip(labels, (relabelled_answer(each, own, whole) for each in found), strict=True))
-        for notice in own.notices():
-            whole.add_notice(notice)
+        answers.update(zip(labels, (_as_shown(each, own) for each in found), strict=True))
     return [answers[path] for path in paths]
+
+
+def _as_shown(answer: Answer, own: Workspace) -> Answer:
+    search, candidates = answer.search, answer.candidates
+    return answer._replace(
+        path=own.shown(answer.path),
+        target=answer.target and own.shown(answer.target),
+        reasons=as_shown(answer.reasons, own),
+        search=search and search._replace(namesakes=tuple(map(own.shown, search.namesakes))),
+        brings=answer.brings and tuple(map(own.shown, answer.brings)),
+        candidates=candidates and tuple(each._replace(path=own.shown(each.path)) for each in candidates),
+    )

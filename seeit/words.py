@@ -43,6 +43,7 @@ def why_secret(secret: Secret) -> str:
         return f"holds {secret.what}" + (f" on {line_list(secret.lines)}" if secret.lines else "")
     return {
         "name": "is named like a secret",
+        "folder": "is in a folder named secrets",
         "configuration": "is listed under [secrets]",
         "scanner": "is listed by --secrets-from",
         "policy": "is expected to be blocked",

@@ -15,10 +15,10 @@ from random import Random
 import pytest
 
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
+from seeit.changes.examples import examples
 from seeit.chats.mentions import mentions_in
 from seeit.chats.shell import printed_files
 from seeit.checks.syntax import diagnose
-from seeit.ignore.examples import examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
@@ -28,11 +28,11 @@ from seeit.parsers.editing import json_with, parse_toml, toml_with
 from seeit.parsers.front_matter import parse_front_matter
 from seeit.parsers.jsonc import parse_object
 from seeit.parsers.protobuf import Message
-from seeit.parsers.secret_lists import labels_in
 from seeit.search.terms import terms_in
+from seeit.secrets.keys import key_in
+from seeit.secrets.reports import labels_in
 from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.secret_contents import key_in
 from seeit.workspace.typed_paths import absolute_path, tidy
 from seeit.workspace.workspace import Workspace
 from tests.support.editor_store import message

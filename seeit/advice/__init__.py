@@ -1,20 +1,28 @@
 """Stage 5, advice: what to do about an answer. An edit is shown only after it has been tried."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 
 from seeit.advice.checking import checked
 from seeit.advice.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
 from seeit.advice.reopening import reopening
 from seeit.assistants.base import Assistant
+from seeit.changes.blocking import CannotEditError, proposals_to_block
 from seeit.changes.edits import edit_of, open_for_editing
+from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
+from seeit.changes.states import all_files
 from seeit.changes.trial import resolver_after, try_edits
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.syntax import pasteable
 from seeit.model import MANY_RIVALS, Advice, Answer, Search, Secret
 from seeit.presence.conversation import Conversation
-from seeit.words import as_mention, why_secret
+from seeit.secrets import stays_readable
+from seeit.words import as_mention, listed, why_secret
 from seeit.workspace.files import BINARY_PROBE_BYTES, read_if_possible
 from seeit.workspace.tree import is_outside
+from seeit.workspace.writing import Proposal
 
 _NO_EDIT = "There is no clean edit: none lets only this {} through."
 
@@ -26,7 +34,7 @@ def advice_for(answer: Answer, secret: Secret | None, conversation: Conversation
         yield _after_a_leak(answer)
     if secret:
         if answer.access != "blocked":
-            yield _blocking(answer, secret, resolver, assistant)
+            yield from _blocking(answer, secret, resolver, assistant)
         elif answer.channels.search == "yes" or answer.channels.terminal == "unknown":
             yield from _closing_search(answer.target or path, resolver, assistant)
     elif path.endswith("/"):
@@ -104,29 +112,72 @@ def _is_binary(path: str, resolver: AccessResolver) -> bool:
     return b"\0" in read_if_possible(resolver.workspace.absolute(path), BINARY_PROBE_BYTES)
 
 
-def _blocking(answer: Answer, secret: Secret, resolver: AccessResolver, assistant: Assistant) -> Advice:
-    path = answer.target or answer.path
+def _blocking(
+    answer: Answer, secret: Secret, resolver: AccessResolver, assistant: Assistant
+) -> Iterator[Advice]:
+    path, workspace = answer.target or answer.path, resolver.workspace
     warning = f"It {why_secret(secret)}, and {assistant.title} can read it."
-    if resolver.stays_readable(path, secret):
-        return Advice(
-            f"{warning} A block would keep the file from your work: move the key out, and rotate it."
-        )
-    blocker = assistant.blocker(resolver.workspace)
+    blocker = assistant.blocker(workspace)
     idle = [each.source for each in answer.reasons if each.effect == "blocks" and not each.applied]
-    entry = blocker.entry(f"/{pasteable(path)}")
-    if blocker.obstacle:
-        return Advice(f"{warning} seeit cannot add a line that blocks it: {blocker.obstacle}.")
-    file = open_for_editing(resolver.workspace, blocker.file)
-    if file and not is_outside(path) and (edited := blocker.add(file.text, [entry])):
-        proposal = file.with_text(edited)
-        if (result := checked(proposal, path, resolver, assistant)) and result.after.access == "blocked":
-            place = blocker.file if blocker.set_up else blocker.place
-            how = f"Put right what keeps {idle[0]} from blocking it, or" if idle else "To block it,"
-            message = f"{warning} {how} add this to {place} ({result.claim}):"
-            return Advice(message, (*blocker.set_up, entry), edit_of(proposal))
-    if idle:
-        return Advice(f"{warning} Put right what keeps {idle[0]} from blocking it, as said above.")
-    return Advice(f"{warning} There is no clean edit: no line in {blocker.file} blocks only this file.")
+    if stays_readable(path, secret, resolver):
+        yield Advice(
+            f"{warning} You need to work on this file, so move the key out of it, and rotate the key."
+        )
+    elif blocker.obstacle:
+        yield Advice(f"{warning} seeit cannot add a line that blocks it: {blocker.obstacle}.")
+    elif not is_outside(path) and (found := _lines_that_block(path, secret, resolver, assistant)):
+        lines, (proposal, *hiding), claim = found
+        place = blocker._replace(
+            file=workspace.shown(blocker.file), set_up=(), key="" if blocker.set_up else blocker.key
+        ).place
+        how = f"Fix what keeps {idle[0]} from blocking it, or" if idle else "To block it,"
+        entries = (*blocker.set_up, *map(blocker.entry, lines))
+        yield Advice(f"{warning} {how} add this to {place} ({claim}):", entries, edit_of(proposal, workspace))
+        for each in hiding:
+            message = (
+                f"So that search still skips the templates, also add this to {workspace.shown(each.file)}:"
+            )
+            yield Advice(
+                message, tuple(line[1:] for line in lines if line.startswith("!")), edit_of(each, workspace)
+            )
+    elif idle:
+        yield Advice(f"{warning} Fix what keeps {idle[0]} from blocking it, as described above.")
+    else:
+        yield Advice(f"{warning} No line in {blocker.file} blocks it without affecting other files.")
+
+
+def _lines_that_block(
+    path: str, secret: Secret, resolver: AccessResolver, assistant: Assistant
+) -> tuple[list[str], list[Proposal], str] | None:
+    """The lines that `protect` would choose, their edits, and what was checked."""
+    workspace = resolver.workspace
+    state = workspace.cached(
+        ("all files", workspace.tree), lambda: all_files(workspace.with_tree(workspace.tree))
+    )
+    is_meant = partial(is_meant_to_block, [path], Matcher(()))
+    for narrow in (False, True):
+        lines = lines_for_secrets(
+            state,
+            {path: secret},
+            [assistant],
+            narrow=narrow,
+            is_spared=lambda other: bool(Matcher(state.config.exclude).covering(other)),
+        )
+        with suppress(CannotEditError):
+            proposals = proposals_to_block(lines, assistant, workspace)
+            trial = try_edits(workspace, proposals, [assistant], is_meant, links=state.links)
+            if (
+                trial.passed
+                and resolver_after(workspace, proposals, assistant).resolve(path).access == "blocked"
+            ):
+                others = list(dict.fromkeys(each.path for each in trial.changes if each.path != path))
+                claim = (
+                    f"it also blocks {listed(others)}, and nothing else"
+                    if others
+                    else "no other file changes"
+                )
+                return lines, proposals, f"checked: {claim}"
+    return None
 
 
 def _better_prompt(mention: str, search: Search) -> Advice | None:
@@ -151,7 +202,9 @@ def _closing_search(path: str, resolver: AccessResolver, assistant: Assistant) -
         trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
         if trial.passed and before.channels.has_opened_since(after.channels):
             yield Advice(
-                f"{remedy.message} Merge this into {proposal.file}:", remedy.lines, edit_of(proposal)
+                f"{remedy.message} Merge this into {workspace.shown(file.path)}:",
+                remedy.lines,
+                edit_of(proposal, workspace),
             )
             return
     yield Advice(remedy.message)

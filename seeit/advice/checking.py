@@ -4,10 +4,11 @@ from itertools import count
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
+from seeit.changes.examples import as_file
 from seeit.changes.trial import nearby_links, resolver_after, try_edits
 from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.examples import as_file
 from seeit.model import Change
+from seeit.secrets import secrets_of
 from seeit.words import listed
 from seeit.workspace import limits
 from seeit.workspace.writing import Proposal
@@ -39,7 +40,7 @@ def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: 
         if change.is_example or not change.opens:
             return True
         may_search = next(searched) < limits.SEARCHED_IN_A_FOLDER
-        return not (change.secret or (may_search and resolver.secrets.key_in(change.path)))
+        return not (change.secret or (may_search and secrets_of(resolver.workspace).key_in(change.path)))
 
     links, found_all = nearby_links(workspace)
     trial = try_edits(workspace, [proposal], [assistant], is_meant, links=links)

@@ -18,7 +18,7 @@ from seeit.workspace.writing import Proposal
 
 
 class Attempt(NamedTuple):
-    """An edit to try, with the words and the lines that describe it."""
+    """An edit to try, with its lines. `action` is followed by the name of the file."""
 
     proposal: Proposal
     action: str
@@ -36,7 +36,12 @@ def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
         if result is None or STRICTNESS[access := result.after.access] >= STRICTNESS[chain.access]:
             continue
         goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
-        advice = Advice(f"{goal}, {action} ({result.claim}){':' if lines else '.'}", lines, edit_of(proposal))
+        action += f" {resolver.workspace.shown(proposal.file)}"
+        advice = Advice(
+            f"{goal}, {action} ({result.claim}){':' if lines else '.'}",
+            lines,
+            edit_of(proposal, resolver.workspace),
+        )
         if access == "findable":
             return advice
         partial = partial or advice
@@ -65,7 +70,7 @@ def _spells_out(pattern: Pattern, layer: Layer, path: str) -> bool:
 def _removal(file: EditableFile, line: int) -> Attempt:
     lines = split_lines(file.text)
     del lines[line - 1]
-    return Attempt(file.with_text("".join(lines)), f"remove line {line} of {file.path}")
+    return Attempt(file.with_text("".join(lines)), f"remove line {line} of")
 
 
 def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator[list[str]]:
@@ -103,9 +108,9 @@ def _insertions(file: EditableFile, lines: list[str], dead_line: int | None) -> 
     if folder_lines and dead_line and dead_line > 1:
         edited = split_lines(file.text)
         edited[dead_line - 1 : dead_line - 1] = [line + newline_of(file.text) for line in folder_lines]
-        action = f"put {_these(folder_lines)} before line {dead_line} of {file.path}"
+        action = f"put {_these(folder_lines)} before line {dead_line} of"
         yield Attempt(file.with_text("".join(edited)), action, tuple(folder_lines))
-    where = f"a new {file.path}" if file.data is None else f"the end of {file.path}"
+    where = "a new" if file.data is None else "the end of"
     appended = file.with_text(reduce(append_line, lines, file.text))
     yield Attempt(appended, f"add {_these(lines)} to {where}", tuple(lines))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from seeit.assistants.base import Assistant
+from seeit.assistants.settings import reads_own_settings
 from seeit.chats.history import History
 from seeit.model import SeeitError
 from seeit.workspace.workspace import Workspace
@@ -39,6 +40,8 @@ def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_fi
     """The chats of some assistants; or those in one file, whichever assistant wrote it."""
     if store_file is not None:
         assistants = assistants_named(ALL)
+    elif not reads_own_settings(workspace):
+        assistants = ()
     return History(
         workspace, dict.fromkeys(store for each in assistants for store in each.stores), store_file
     )

@@ -4,25 +4,56 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from seeit.assistants.extensions import ExtensionLoader
+from seeit.assistants.extensions import Extensions
 from seeit.assistants.instructions import InstructionLoader
 from seeit.chats.stores import Store
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.policy import Policy
 from seeit.model import Channel, Evidence, Severity
+from seeit.words import joined
 from seeit.workspace.names import names_holding
 from seeit.workspace.text import append_line
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
 
-class ContentLimit(NamedTuple):
-    """What a file's size or kind does to a read. It can close a channel, but does not change the access."""
+class ReadLimit(NamedTuple):
+    """What a file's size or kind does to a read. It can close a channel, but does not change the access.
+
+    It applies to a file that meets any of its conditions.
+    """
 
     message: str
     evidence: Evidence
     closes: tuple[Channel, ...] = ()
+    endings: tuple[str, ...] = ()
+    if_binary: bool = False
+    over_bytes: float = float("inf")
+    over_characters: float = float("inf")
+    over_lines: float = float("inf")
+
+    def applies_to(self, name: str, size: int, start: bytes) -> bool:
+        """Characters and lines are estimated from the file's `start`."""
+        scale = size / max(len(start), 1)
+        return (
+            name.lower().endswith(self.endings)
+            or (self.if_binary and b"\0" in start)
+            or size > self.over_bytes
+            or (
+                size > self.over_characters
+                and len(start.decode("utf-8", "replace")) * scale > self.over_characters
+            )
+            or start.count(b"\n") * scale > self.over_lines
+        )
+
+
+class RuleNote(NamedTuple):
+    """What a rule of `seeit check` means for one assistant, and an example with and without the fault."""
+
+    text: str
+    before: Mapping[str, str] = {}
+    after: Mapping[str, str] = {}
 
 
 class Remedy(NamedTuple):
@@ -113,7 +144,8 @@ class Assistant(NamedTuple):
 
     To add one, make a folder beside this file whose `ASSISTANT` is one of these, and add a line to `_MODULES`
     in `__init__.py`. All that is known of it goes in that folder: its files, settings, stores and tool names.
-    It needs the fields up to `blocker`; each later one adds a feature. `gemini_cli/` is a short example.
+    It needs the fields up to `blocker`. What is left out is unknown: a notice says so, and answers claim
+    nothing.
     """
 
     # For `--assistant`, and for people.
@@ -150,15 +182,17 @@ class Assistant(NamedTuple):
     # The files that it sends unasked.
     instructions: InstructionLoader | None = None
     # The skills, subagents and MCP servers that each request describes.
-    extensions: ExtensionLoader | None = None
-    # What limits a read, given a file's name, size and first bytes.
-    content_limit: Callable[[str, int, bytes], ContentLimit | None] | None = None
+    extensions: Extensions | None = None
+    # What limits a read. The first that applies counts.
+    read_limits: tuple[ReadLimit, ...] | None = None
     # Names that mark a project's root outside git.
     root_markers: tuple[str, ...] = ()
     misnamed: Misspellings | None = None
     # The faults in those of some paths that are its settings files.
     audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None
     unread_ignore_files: tuple[UnreadIgnoreFile, ...] = ()
+    # By the id of a rule of `seeit check`.
+    rule_notes: Mapping[str, RuleNote] = {}
 
     def misnamed_among(self, folder: str, names: list[str]) -> list[tuple[str, str]]:
         """Each misnamed ignore file among a folder's names, with the file that it was meant to be."""
@@ -168,4 +202,12 @@ class Assistant(NamedTuple):
         return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
     def resolver(self, workspace: Workspace) -> AccessResolver:
+        parts = {
+            "chats": self.stores or None,
+            "instruction files": self.instructions,
+            "skills": self.extensions,
+            "size limits": self.read_limits,
+        }
+        if unknown := [name for name, part in parts.items() if part is None]:
+            workspace.add_notice(f"seeit does not know the {joined(unknown)} of {self.title}")
         return AccessResolver(Evaluator(workspace, self.policy(workspace)), self.resolver)

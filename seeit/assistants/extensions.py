@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from seeit.assistants.instructions import files_below, named_files_below
+from seeit.assistants.settings import Place, labels_of, leaves_the_project
 from seeit.model import StandingKind
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
 from seeit.parsers.records import field
@@ -11,7 +12,7 @@ from seeit.words import joined
 from seeit.workspace.contents import text_of
 from seeit.workspace.file_kinds import is_guide
 from seeit.workspace.text import as_bytes
-from seeit.workspace.tree import folders_above, is_outside, split
+from seeit.workspace.tree import folders_above, split
 from seeit.workspace.workspace import Workspace
 
 SKILL_FILE = "SKILL.md"
@@ -29,9 +30,6 @@ class Extension(NamedTuple):
     is_mistake: bool = False
     # Why its name is listed without its description, if it is.
     only_named: str = ""
-
-
-ExtensionLoader = Callable[[Workspace], Iterable[Extension]]
 
 
 class SkillRules(NamedTuple):
@@ -52,9 +50,34 @@ class SkillRules(NamedTuple):
     lists_the_path: bool = False
 
 
-def home_folders(workspace: Workspace, *folders: str) -> list[str]:
-    """The labels of some of the user's own folders, unless only the repository counts."""
-    return [] if workspace.isolated else [workspace.folder_label(folder) for folder in folders]
+class Shelf(NamedTuple):
+    """The folders that hold one kind of extension, from the one that wins down."""
+
+    kind: StandingKind
+    places: tuple[Place, ...]
+    rules: SkillRules = SkillRules()
+
+
+class Extensions(NamedTuple):
+    """Where one assistant finds its skills, commands, subagents and MCP servers."""
+
+    shelves: tuple[Shelf, ...]
+    # Its settings files, each with the table that lists its MCP servers.
+    servers: Callable[[Workspace], Iterable[tuple[str, Mapping[str, Any]]]]
+    # What its settings make of all that was found.
+    with_settings: Callable[[Workspace, list[Extension]], Iterable[Extension]] = lambda workspace, found: (
+        found
+    )
+
+    def load(self, workspace: Workspace) -> list[Extension]:
+        found: list[Extension] = []
+        for kind, places, rules in self.shelves:
+            folders = labels_of(workspace, *places)
+            if kind == "skill":
+                found += skills_in(workspace, folders, rules)
+            else:
+                found += described_files(workspace, markdown_files(workspace, folders), kind, rules)
+        return [*self.with_settings(workspace, found), *_servers(self.servers(workspace))]
 
 
 def skills_in(workspace: Workspace, folders: Iterable[str], rules: SkillRules) -> Iterator[Extension]:
@@ -100,11 +123,13 @@ def described_files(
     workspace: Workspace, paths: Iterable[str], kind: StandingKind, rules: SkillRules, folder_name: str = ""
 ) -> Iterator[Extension]:
     for path in dict.fromkeys(paths):
-        if workspace.isolated and is_outside(workspace.tree.resolve(path) or ""):
+        if leaves_the_project(workspace, path):
             continue
         text = text_of(workspace, path)
         front = parse_front_matter(text) or FrontMatter({}, text, 1)
-        by_place = folder_name or split(path)[1].removesuffix(".md")
+        by_place = folder_name or (
+            path.rpartition("commands/")[2] if kind == "command" else split(path)[1]
+        ).removesuffix(".md")
         name = by_place if rules.is_named_by_folder else front.text("name") or by_place
         description = front.text("description") or front.body.strip().partition("\n")[0]
         entry = Extension(
@@ -127,15 +152,16 @@ def described_files(
 
 def one_for_each_name(found: Iterable[Extension]) -> Iterator[Extension]:
     """Of several that share a name, the first is listed."""
-    first: dict[str, str] = {}
+    first: dict[tuple[bool, str], str] = {}
     for each in found:
-        if each.why_not or first.setdefault(each.name, each.path) == each.path:
+        key = each.kind == "subagent", each.name
+        if each.why_not or first.setdefault(key, each.path) == each.path:
             yield each
         else:
-            yield each._replace(why_not=f"{first[each.name]} has the same name, and takes its place")
+            yield each._replace(why_not=f"{first[key]} has the same name, and takes its place")
 
 
-def servers(tables: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterable[Extension]:
+def _servers(tables: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterable[Extension]:
     """The MCP servers in some files' tables. Only names are taken, as the values hold tokens."""
     first: dict[str, tuple[str, Any]] = {}
     for file, table in tables:

@@ -5,6 +5,7 @@ from functools import partial
 
 from seeit.assistants import ALL, DEFAULT, NAMES, assistants_named, open_history, writer_of
 from seeit.assistants.base import Assistant
+from seeit.assistants.settings import reads_own_settings
 from seeit.assistants.unsupported import SIGNS
 from seeit.chats.history import History
 from seeit.words import joined
@@ -27,7 +28,8 @@ def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = 
         name
         for each in workspaces
         for name in each.cached(
-            ("in use", each.tree, each.isolated, store_file), partial(_names_in_use, each, store_file)
+            ("in use", each.tree, reads_own_settings(each), store_file),
+            partial(_names_in_use, each, store_file),
         )
     ]
     return assistants_named(*names or [DEFAULT])
@@ -70,7 +72,9 @@ def _first_present(signs: Sequence[str], workspace: Workspace) -> str | None:
 
 def _has_chats(assistant: Assistant, workspace: Workspace) -> bool:
     """A store that cannot be read may hold some."""
-    history = History(workspace.with_tree(workspace.tree), assistant.stores[:1])
+    history = History(
+        workspace.with_tree(workspace.tree), assistant.stores[:1] if reads_own_settings(workspace) else ()
+    )
     return bool(history.current() or history.failures())
 
 

@@ -7,9 +7,11 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from seeit.assistants.settings import leaves_the_project, reads_own_settings
 from seeit.ignore.access import AccessResolver
 from seeit.model import Evidence, StandingKind
 from seeit.parsers.front_matter import FrontMatter, parse_front_matter
+from seeit.secrets import secrets_of
 from seeit.words import listed
 from seeit.workspace.contents import text_of
 from seeit.workspace.files import UnreadableError
@@ -94,7 +96,9 @@ class InstructionFiles:
 
         One that is listed hides one that is not.
         """
-        found = self._assistant.extensions(self._resolver.workspace) if self._assistant.extensions else ()
+        found = (
+            self._assistant.extensions.load(self._resolver.workspace) if self._assistant.extensions else ()
+        )
         return {
             self._resolver.real_path(each.path): each
             for each in sorted(found, key=lambda each: not each.why_not)
@@ -192,8 +196,7 @@ def named_files_below(workspace: Workspace, folder: str) -> Iterator[tuple[str, 
     while pending:
         start, path = pending.pop()
         real = tree.resolve(path) if tree.kind(path) == "link" else path
-        is_off_limits = real != path and workspace.isolated and is_outside(real or "")
-        if not real or real in seen or is_off_limits or tree.kind(real) != "folder":
+        if not real or real in seen or leaves_the_project(workspace, path) or tree.kind(real) != "folder":
             continue
         seen.add(real)
         with suppress(UnreadableError):
@@ -222,7 +225,11 @@ def with_imports(
         for importer, origin in frontier.items():
             access = resolver.resolve(importer)
             is_withheld = access.access == "blocked" and loaded[importer].if_blocked == "not sent"
-            if is_withheld or loaded[importer].when == "never" or not resolver.may_open(importer, access):
+            if (
+                is_withheld
+                or loaded[importer].when == "never"
+                or not secrets_of(resolver.workspace).may_open(importer, access)
+            ):
                 continue
             for path in imports_of(importer, text_of(workspace, importer), origin):
                 is_news = (
@@ -232,7 +239,8 @@ def with_imports(
                 )
                 # A clone lacks the secrets that git ignores, and people's machines have them.
                 if is_news and (
-                    existing(workspace, [path]) or (workspace.isolated and resolver.secrets.by_name(path))
+                    existing(workspace, [path])
+                    or (not reads_own_settings(workspace) and secrets_of(resolver.workspace).by_name(path))
                 ):
                     loaded[path] = loaded[importer]._replace(
                         message=f"is imported by {importer}", kind="import", globs=None, faults=(), missing=()

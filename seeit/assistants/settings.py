@@ -1,8 +1,11 @@
-"""Settings files that hold rules."""
+"""Where an assistant keeps its files, and the one loader of layered settings.
+
+No vendor's code asks about `--isolated`: this module leaves out whatever other clones do not have.
+"""
 
 import re
-from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, Literal, NamedTuple
 
 from seeit.assistants.base import SettingsFault
 from seeit.ignore.matching.pattern import NumberedLine
@@ -10,10 +13,81 @@ from seeit.ignore.policy import UnknownSetting
 from seeit.model import Channel, Severity, Source
 from seeit.parsers.jsonc import MalformedJsonError, numbered_strings, parse_object
 from seeit.parsers.records import field, mapping
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.secret_contents import without_keys
+from seeit.workspace.environment import Environment
+from seeit.workspace.files import UnreadableError, names_if_possible
 from seeit.workspace.text import decode, decode_utf8
+from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
+
+SettingsScope = Literal["managed", "project", "user"]
+
+
+class Place(NamedTuple):
+    """A file or a folder. A name that ends in `*.json` stands for all such files, the last first."""
+
+    name: str
+    # The folder that it is in, if that is outside the project.
+    folder: Callable[[Environment], str] | None = None
+    scope: SettingsScope = "project"
+    # The folders in which it is looked for, if not only in the root.
+    search: Callable[[Workspace], list[str]] | None = None
+    # It is in the project, but is not committed.
+    is_local: bool = False
+    # Few people have it, so it is not listed among the sources if it is absent.
+    is_rare: bool = False
+
+
+def home(environment: Environment) -> str:
+    return environment.home
+
+
+def in_home(name: str) -> Place:
+    return Place(name, home, "user")
+
+
+def root_and_above(workspace: Workspace) -> list[str]:
+    """The root, and then the folders above it within the repository."""
+    return ["", *reversed(workspace.ancestors(within_repository=True))]
+
+
+def reads_own_settings(workspace: Workspace) -> bool:
+    return not workspace.isolated
+
+
+def own_variables(workspace: Workspace) -> Mapping[str, str]:
+    return workspace.environment.variables if reads_own_settings(workspace) else {}
+
+
+def labels_of(workspace: Workspace, *places: Place) -> list[str]:
+    found: list[str] = []
+    for name, folder, _, search, is_local, is_rare in places:
+        if (folder or is_local) and not reads_own_settings(workspace):
+            continue
+        starts = (
+            [workspace.folder_label(folder(workspace.environment))]
+            if folder
+            else (search or _root)(workspace)
+        )
+        labels = [start + name for start in starts]
+        if name.endswith("*.json"):
+            holder = split(labels[0])[0]
+            labels = [
+                holder + each
+                for each in names_if_possible(workspace.absolute(holder))[::-1]
+                if each.endswith(".json")
+            ]
+        found += filter(workspace.tree.kind, labels) if is_rare else labels
+    return list(dict.fromkeys(found))
+
+
+def _root(workspace: Workspace) -> list[str]:
+    return [""]
+
+
+def leaves_the_project(workspace: Workspace, path: str) -> bool:
+    """Whether it is a link to something that other clones lack, and that is therefore not to be read."""
+    is_link = not reads_own_settings(workspace) and workspace.tree.kind(path) == "link"
+    return is_link and is_outside(workspace.tree.resolve(path) or "")
 
 
 class Settings(NamedTuple):
@@ -22,6 +96,12 @@ class Settings(NamedTuple):
     file: str
     text: str
     values: dict[str, Any]
+    scope: SettingsScope = "project"
+    # Why the assistant rejects the whole file. Its values are then only what was meant.
+    fault: MalformedJsonError | None = None
+
+    def line_of(self, piece: str) -> int:
+        return self.text.count("\n", 0, max(self.text.find(piece), 0)) + 1
 
     def strings(self, *keys: str) -> list[NumberedLine]:
         return numbered_strings(self.text, keys[-1], field(self.values, *keys))
@@ -37,6 +117,26 @@ def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> 
         return Settings(file, text, {})
 
 
+def read_lenient(workspace: Workspace, file: str) -> Settings:
+    """For JSON that may have comments and trailing commas."""
+    return read_settings(workspace, file, lenient=True)
+
+
+def read_layers(
+    workspace: Workspace, places: Iterable[Place], read: Callable[[Workspace, str], Settings] = read_settings
+) -> list[Settings]:
+    """The `places` go from the one that wins down, and so does the result."""
+    return [
+        read(workspace, file)._replace(scope=place.scope)
+        for place in places
+        for file in labels_of(workspace, place)
+    ]
+
+
+def in_scope(files: Iterable[Settings], *scopes: SettingsScope) -> list[Settings]:
+    return [each for each in files if each.scope in scopes]
+
+
 def unknown_settings(
     workspace: Workspace,
     settings: Settings,
@@ -44,9 +144,9 @@ def unknown_settings(
     known: Collection[str],
     may_open: tuple[Channel, ...] = (),
 ) -> list[UnknownSetting]:
-    """The keys of one table that are not among the `known` ones. Each is named in a notice."""
+    """The keys of one table that are not among the `known` ones. A notice names each."""
     names = (name for name in mapping(settings.values, *table) if name not in known)
-    keys = [without_keys(".".join([*table, name])) for name in names]
+    keys = [".".join([*table, name]) for name in names]
     for key in keys:
         workspace.add_notice(f"seeit does not know the setting {key} in {settings.file}, and leaves it out")
     return [UnknownSetting(settings.file, key, may_open) for key in keys]

@@ -7,6 +7,7 @@ from seeit.changes.lines import ChangedLines
 from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.walk import batch_of
 from seeit.model import STRICTNESS, Change, Reason
+from seeit.secrets import secrets_of
 from seeit.workspace.file_kinds import is_source
 from seeit.workspace.file_list import FileList, by_folder
 from seeit.workspace.tree import is_outside
@@ -57,7 +58,7 @@ class AccessChanges:
             old.reasons[0],
             False,
             None,
-            self.after.secret(path, new),
+            secrets_of(self.after.workspace).by_name(path, new.target),
         )
         return change._replace(is_weaker=True)
 
@@ -71,10 +72,10 @@ class AccessChanges:
             is_removed = False
         if origin != path and self.after.resolve(origin).access == old.access:
             cause, is_removed = max(old, new, key=lambda each: STRICTNESS[each.access]).reasons[0], False
-        secret = self.after.secret(path, new)
+        secret = secrets_of(self.after.workspace).by_name(path, new.target)
         # What the old policy named is a secret still, as is a file that has only lost its telling name.
-        earlier = None if secret else self.before.secret(origin, old)
-        if earlier and (earlier.by == "policy" or not self.after.secrets.is_cleared(path)):
+        earlier = None if secret else secrets_of(self.before.workspace).by_name(origin, old.target)
+        if earlier and (earlier.by == "policy" or not secrets_of(self.after.workspace).is_cleared(path)):
             secret = earlier
         moved_from = None if origin == path else origin
         return Change(

@@ -6,10 +6,16 @@ from itertools import chain
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
+from seeit.assistants.settings import reads_own_settings
 from seeit.changes.edits import is_settings_file, may_hold_a_token, open_for_editing
+from seeit.changes.examples import (
+    examples,
+    files_matching,
+    files_matching_both,
+    first_example,
+)
 from seeit.changes.trial import resolver_after, resolver_before, try_edits
 from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.examples import FILLERS, as_file, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
@@ -72,30 +78,25 @@ def first_failures(
 
 def _invented(lines: Sequence[str], files: FileList, resolver: AccessResolver) -> Iterator[str]:
     """At the top, deeper down, and wherever a `!` may let one through."""
-    wanted = parse_patterns(enumerate(lines), GIT)
-    # Filling a `!` line's stars with an expected name finds a path that both take in.
-    names = (
-        *FILLERS,
-        *(split(example)[1] for pattern in wanted for example in examples(pattern, deep=False)[:1]),
-    )
+    wanted = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if not pattern.negated]
     evaluator = resolver.evaluator
     blocking = [
         stage.file_name for stage in evaluator.policy.stages if stage.effect == "blocks" and stage.nested
     ]
     holders = ["", *(split(path)[0] for path in files.named(*blocking))]
-    layers = dict.fromkeys(layer for folder in holders for layer in evaluator.folder(folder).scope.layers)
-    folders = {"": None}
-    for layer in layers:
-        if layer.variant or layer.stage.effect != "blocks" or is_outside(layer.folder):
-            continue
-        for pattern in (pattern for pattern in layer.index.patterns if pattern.negated):
-            folders[layer.folder] = None
-            for path in (layer.folder + example for example in examples(pattern, names, deep=False)):
-                yield as_file(path)
-                folders[split(path)[0]] = None
-    paths = [(pattern, as_file(each)) for pattern in wanted for each in examples(pattern, (*FILLERS, ""))]
-    for folder in folders:
-        yield from (folder + path for pattern, path in paths if pattern.floats or not folder)
+    negations = [
+        (layer.folder, pattern)
+        for layer in dict.fromkeys(
+            layer for folder in holders for layer in evaluator.folder(folder).scope.layers
+        )
+        if layer.stage.effect == "blocks" and not (layer.variant or is_outside(layer.folder))
+        for pattern in layer.index.patterns
+        if pattern.negated
+    ]
+    yield from files_matching_both(negations, (("", pattern) for pattern in wanted), resolver.workspace)
+    reopened = (folder + split(path)[0] for folder, pattern in negations for path in first_example(pattern))
+    for folder in dict.fromkeys(["", *reopened]):
+        yield from files_matching((folder, pattern) for pattern in wanted if pattern.floats or not folder)
 
 
 def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[str]:
@@ -134,7 +135,7 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
     blocker = assistant.blocker(workspace)
     if blocker.obstacle:
         raise CannotEditError(blocker.obstacle)
-    if blocker.is_personal and workspace.isolated:
+    if blocker.is_personal and not reads_own_settings(workspace):
         raise CannotEditError(
             f"the lines belong in your own settings of {assistant.title}, and `seeit protect` shows them"
         )

@@ -5,9 +5,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from seeit.model import Edit
+from seeit.secrets.keys import without_keys
 from seeit.workspace.config import OWN_FILE
 from seeit.workspace.files import UnreadableError
-from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.workspace.workspace import Workspace
 from seeit.workspace.writing import Proposal
@@ -34,11 +34,12 @@ class EditableFile(NamedTuple):
         return Proposal(self.path, self.data, encode_like(self.data, text))
 
 
-def edit_of(proposal: Proposal, *, context: bool = True) -> Edit | None:
+def edit_of(proposal: Proposal, workspace: Workspace | None = None, *, context: bool = True) -> Edit | None:
     """None if the diff would quote a key, or a setting's value, which may be one."""
     from difflib import unified_diff
 
-    name = proposal.file.lstrip("/")
+    file = workspace.shown(proposal.file) if workspace else proposal.file
+    name = file.lstrip("/")
     if " " in name:
         name += "\t"
     is_settings = is_settings_file(proposal.file)
@@ -50,7 +51,7 @@ def edit_of(proposal: Proposal, *, context: bool = True) -> Edit | None:
     if any(without_keys(line) != line or (is_settings and may_hold_a_token(line)) for line in quoted):
         return None
     ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
-    return Edit(proposal.file, "".join(ended))
+    return Edit(file, "".join(ended))
 
 
 def additions_of(proposal: Proposal) -> str:

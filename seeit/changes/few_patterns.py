@@ -9,9 +9,9 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE
 from seeit.ignore.matching.syntax import pasteable
 from seeit.model import Secret
+from seeit.secrets.names import KEY_EXTENSIONS, looks_secret
 from seeit.workspace.file_kinds import TEMPLATE_WORDS, extension_of
 from seeit.workspace.file_list import FileList
-from seeit.workspace.secret_names import KEY_EXTENSIONS, looks_secret
 from seeit.workspace.tree import split
 
 # A pattern, and the `!` lines that go with it.

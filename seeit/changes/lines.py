@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from seeit.changes.examples import files_matching, files_matching_both
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.matching.pattern import Pattern
@@ -10,6 +11,7 @@ from seeit.ignore.policy import Layer
 from seeit.ignore.reach import within_reach
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import is_outside, split
+from seeit.workspace.workspace import Workspace
 
 
 class Line(NamedTuple):
@@ -34,7 +36,7 @@ class ChangedLines:
         holders = {"", *(folder for folder, name in map(split, touched) if name in watched)}
         old, new = _layers(before, holders), _layers(after, holders)
         keys = sorted(old.keys() | new.keys())
-        self.layers = [layer for side in (old, new) for layers in side.values() for layer in layers]
+        self._layers = [layer for side in (old, new) for layers in side.values() for layer in layers]
         self.lines = [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
         # A setting can switch a whole kind of ignore file off.
         self.is_a_switch = _switches(before) != _switches(after)
@@ -45,6 +47,22 @@ class ChangedLines:
     @property
     def may_unblock(self) -> bool:
         return self.is_a_switch or any(line.may_unblock for line in self.lines)
+
+    def invented_paths(self, workspace: Workspace) -> list[str]:
+        """Paths on which to try the lines. A `!` is also tried wherever it meets an exclusion."""
+        paths = list(files_matching((line.layer.folder, line.pattern) for line in self.lines))
+        if any(line.may_open for line in self.lines):
+            others = [(layer.folder, pattern) for layer in self._layers for pattern in layer.index.patterns]
+            # Reopening a folder can wake a `!` below it.
+            paths += files_matching(each for each in others if each[1].negated)
+            added = [
+                (layer.folder, pattern)
+                for layer, pattern, is_old in self.lines
+                if pattern.negated and not is_old
+            ]
+            paths += files_matching_both(added, (each for each in others if not each[1].negated), workspace)
+        labels = (workspace.label(workspace.absolute(path)) if is_outside(path) else path for path in paths)
+        return sorted({label for label in labels if "\0" not in label})
 
     def reach(self, files: FileList) -> Iterable[str]:
         """Apart from a symlink, no other file's access can change."""

@@ -8,11 +8,14 @@ from seeit.assistants.base import Assistant
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.git import GITIGNORE
+from seeit.ignore.searchable import SearchableFiles
 from seeit.ignore.walk import Batch, is_worth_entering, walk
 from seeit.model import SeeitError
+from seeit.secrets import secrets_of
 from seeit.workspace.config import Config
 from seeit.workspace.file_list import FileList, by_folder
-from seeit.workspace.git import Git, GitMissingError
+from seeit.workspace.git import Git
+from seeit.workspace.git_runner import GitMissingError
 from seeit.workspace.repository import repository_at
 from seeit.workspace.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
 from seeit.workspace.tree import EditedTree, split
@@ -44,7 +47,7 @@ class State:
     @property
     def config(self) -> Config:
         """Empty if it cannot be read."""
-        return self.resolver().secrets.config
+        return secrets_of(self.workspace).config
 
     def is_git_ignored(self, path: str) -> bool:
         return path not in self.tracked and GITIGNORE in self.resolver().chain(path).excluded_by
@@ -69,6 +72,17 @@ class State:
         state.nested_repositories = self.nested_repositories
         state.edited_files = self.edited_files.union(contents)
         return state
+
+
+def all_files(workspace: Workspace) -> State:
+    """Every file on the disk, git-ignored ones too, except in the excluded folders of dependencies."""
+    state = State(workspace, FileList())
+    batches = SearchableFiles(state.resolver()).with_excluded
+    links = {batch.folder.path + name: LINK_MODE for batch in batches for name in batch.links}
+    files = FileList.of(batch.folder.path + name for batch in batches for name in batch.files)
+    state.files = files.changing(links)
+    state.ignored = [folder.path for batch in batches for folder in batch.not_entered]
+    return state
 
 
 def snapshot_state(workspace: Workspace, git: Git, whole: FileList) -> State:

@@ -9,7 +9,6 @@ from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.access import AccessChanges
-from seeit.changes.invented import invented_paths
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE
@@ -69,7 +68,7 @@ def try_edits(
     for access in comparisons:
         trial.lost.extend(each for each in access.lost if each not in trial.lost)
         is_main = access.before.workspace.isolated == workspace.isolated and access.assistant.name in in_use
-        paths = [*real, *extra, *invented_paths(access.lines, workspace)] if access.lines else []
+        paths = [*real, *extra, *access.lines.invented_paths(workspace)] if access.lines else []
         for path in dict.fromkeys([*access.differing(paths), *(links if access.lines else ())]):
             change = access.in_any_way(path)
             # For other people and other assistants, the edit may well block more than it does here.

@@ -30,7 +30,7 @@ class History:
         if store_file is not None:
             found = chats_in_file(workspace, store_file, stores)
         else:
-            found = [] if workspace.isolated else [chat for store in stores for chat in store.find(workspace)]
+            found = [chat for store in stores for chat in store.find(workspace)]
         self._chats = sorted(_best_of(found), key=lambda chat: (-(chat.updated or 0), chat.id))
 
     def seen_from(self, workspace: Workspace) -> "History":

@@ -6,11 +6,10 @@ import re
 from typing import Literal
 
 from seeit.chats.events import FileEvent, TooComplexError
+from seeit.secrets.names import looks_secret
 from seeit.workspace import limits
 from seeit.workspace.environment import Environment
 from seeit.workspace.local_paths import inside_wsl, local_path
-from seeit.workspace.secret_contents import without_keys
-from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
@@ -118,9 +117,7 @@ class Locator:
         label = self._label(raw)
         if label.count("/") >= limits.PATH_DEPTH:
             raise TooComplexError
-        # A path that is not on the disk is only the chat's own text.
-        shown = without_keys(label)
-        return label if shown == label or self._workspace.disk.kind(label) else shown
+        return label
 
     def _label(self, raw: str) -> str:
         workspace = self._workspace

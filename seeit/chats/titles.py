@@ -3,9 +3,8 @@
 import re
 
 from seeit.chats.text.needles import random_words
-from seeit.workspace.secret_contents import without_keys
+from seeit.secrets.keys import MASK, without_keys
 
-_MASK = "(a key, not shown)"
 _LONGEST = 1000
 # What stands before a secret of no known form. That part is in a group, and stays.
 _INTRODUCED = "|".join(
@@ -21,8 +20,8 @@ _INTRODUCED = "|".join(
 def masked_title(title: str) -> str:
     """A random-looking word is masked too: it may be a key of an unknown form, or one that is cut short."""
     title = re.sub(
-        f"(?is){_INTRODUCED}", lambda found: f"{found[found.lastindex or 0]}{_MASK}", title[:_LONGEST]
+        f"(?is){_INTRODUCED}", lambda found: f"{found[found.lastindex or 0]}{MASK}", title[:_LONGEST]
     )
     return re.sub(
-        r"[\w+/-]{12,}", lambda word: _MASK if random_words(word[0]) else word[0], without_keys(title)
+        r"[\w+/-]{12,}", lambda word: MASK if random_words(word[0]) else word[0], without_keys(title)
     )

@@ -19,8 +19,8 @@ from seeit.chats.events import (
 from seeit.chats.grep_output import LONGEST_PATH, complains_of, grep_hits
 from seeit.chats.shell import join, may_alter_text, named_files, printed_files
 from seeit.parsers.records import mapping, strings_in, text
+from seeit.secrets.names import looks_secret
 from seeit.workspace import limits
-from seeit.workspace.secret_names import looks_secret
 
 _LONGEST_NAME = 80
 _PARTS_WITHOUT_TEXT = ("image", "input_image", "tool_result", "tool_use")
@@ -40,9 +40,15 @@ class ToolCall(NamedTuple):
 ToolReader = Callable[[ToolCall], Iterator[RawEvent]]
 
 
-def tool_table(names_by_reader: Mapping[ToolReader, str]) -> dict[str, ToolReader]:
-    """Each tool's reader, from lists of names that white space separates."""
-    return {name: reader for reader, names in names_by_reader.items() for name in names.split()}
+def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[str, ...]) -> ToolReader:
+    """The reader of all of one assistant's calls. White space separates the names of the tools."""
+    readers = {name: reader for reader, names in names_by_reader.items() for name in names.split()}
+
+    def read(call: ToolCall) -> Iterator[RawEvent]:
+        is_mcp = call.name.lower().startswith(mcp_prefixes)
+        return (mcp_events if is_mcp else readers.get(call.name, unknown_tool_events))(call)
+
+    return read
 
 
 def result_text(content: Any) -> str:

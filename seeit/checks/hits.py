@@ -11,7 +11,6 @@ from seeit.model import SEVERITIES, Finding, Paste, Place, Severity
 from seeit.words import listed
 from seeit.workspace.config import Config, load_config, require_known
 from seeit.workspace.file_list import FileList
-from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.workspace import Workspace
 
 PLACES_SHOWN: dict[Severity, int] = {"error": 40, "warning": 8, "note": 8}
@@ -50,7 +49,7 @@ def wanted_hits(
     files = project.ignore_files
     allowed = {file.path: allowances(file, RULES, project.workspace) for file in files}
     private = {file.path for file in files if file.is_private}
-    shown = ((rule, _concealed(hit) if hit.file in private else _without_keys(hit)) for rule, hit in hits)
+    shown = ((rule, _concealed(hit) if hit.file in private else hit) for rule, hit in hits)
     return [
         (rule, hit)
         for rule, hit in shown
@@ -63,10 +62,6 @@ def wanted_hits(
 def _concealed(hit: Hit) -> Hit:
     detail = f"line {hit.line} of the file that {hit.file} leads to, which is not shown"
     return Hit(hit.file, hit.line, str(hit.line), detail, hit.severity)
-
-
-def _without_keys(hit: Hit) -> Hit:
-    return hit._replace(subject=without_keys(hit.subject), detail=without_keys(hit.detail))
 
 
 def key_of(rule: Rule, hit: Hit) -> Key:

@@ -18,6 +18,7 @@ from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Stage
 from seeit.ignore.walk import batch_of
 from seeit.model import Secret
+from seeit.secrets import secrets_of
 from seeit.surveys.comparison import Comparison
 from seeit.surveys.exposures import Exposures, exposures
 from seeit.workspace.config import Config
@@ -94,7 +95,7 @@ class Project:
         self.comparison = comparison
         self.is_about_the_change = is_about_the_change
         self.assistants = assistants
-        self.known_secrets = state.resolver().secrets
+        self.known_secrets = secrets_of(state.workspace)
         self.files = state.files if extent.focus is None else extent.focus
         self._excluded = Matcher(config.exclude)
 

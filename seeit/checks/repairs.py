@@ -11,7 +11,6 @@ from seeit.changes.blocking import (
     with_their_exceptions,
 )
 from seeit.checks.project import IgnoreFile, Project
-from seeit.workspace.secret_contents import without_keys
 from seeit.workspace.text import encode_like, newline_of, split_lines
 from seeit.workspace.writing import Proposal
 
@@ -107,7 +106,7 @@ def _edit_lines(edits: list[tuple[int, LineEdit]], combined: Combined) -> None:
         action = f"becomes {', '.join(f'`{new}`' for new in new_lines)}" if new_lines else "is removed"
         if new_lines == [old.strip()]:
             action = "works with the lines put above it"
-        combined.descriptions[number] = without_keys(f"{file.path}:{line} `{old.strip()}` {action}")
+        combined.descriptions[number] = f"{file.path}:{line} `{old.strip()}` {action}"
     combined.proposals.append(Proposal(file.path, file.data, encode_like(file.data, "".join(lines))))
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from seeit.assistants import assistant_named
-from seeit.assistants.base import Assistant
+from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_named
+from seeit.assistants.base import Assistant, RuleNote
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.repairs import Repair
 from seeit.ignore.matching.pattern import Pattern
 from seeit.model import Paste, Severity
+
+# The ignore file in the rules' examples.
+IGNORE_FILE = assistant_named(DEFAULT).root_markers[0]
 
 
 class Hit(NamedTuple):
@@ -34,9 +37,9 @@ class Rule(NamedTuple):
     consequence: str
     problem: str
     remedy: str
-    before: Mapping[str, str]
-    after: Mapping[str, str]
     find: Callable[[Project], Iterable[Hit]]
+    before: Mapping[str, str] = {}
+    after: Mapping[str, str] = {}
     once_per_repository: bool = False
     on_by_default: bool = True
     # The lines that mend some of its hits.
@@ -45,9 +48,20 @@ class Rule(NamedTuple):
     committed: Mapping[str, str] = {}
 
     @property
-    def examples(self) -> list[tuple[str, Mapping[str, str]]]:
-        titled = (("Last commit", self.committed), ("Before", self.before), ("After", self.after))
-        return [(title, files) for title, files in titled if files]
+    def _notes(self) -> list[RuleNote]:
+        return [each.rule_notes[self.id] for each in assistants_named(ALL) if self.id in each.rule_notes]
+
+    @property
+    def description(self) -> str:
+        """The problem, with what each assistant adds to it."""
+        return " ".join(filter(None, [self.problem, *(each.text for each in self._notes)]))
+
+    @property
+    def examples(self) -> dict[str, Mapping[str, str]]:
+        """Its own, or else those of the first assistant that has some."""
+        before, after = next((each[1:] for each in self._notes if each.before), (self.before, self.after))
+        titled = {"Last commit": self.committed, "Before": before, "After": after}
+        return {title: files for title, files in titled.items() if files}
 
 
 def hit_at(

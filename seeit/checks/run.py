@@ -80,10 +80,7 @@ def _open_project(workspace: Workspace, git: Git | None, head: str | None, reque
 
 def _where_it_left(git: Git, revision: str) -> str | None:
     """What the other branch has gained since this one left it is not this one's doing."""
-    from seeit.workspace.revisions import Revisions
-
-    revisions = Revisions(git)
-    commit = revisions.commit(revision)
+    commit = git.commit(revision)
     with suppress(SeeitError):
-        return revisions.merge_base(revision, "HEAD")
+        return git.merge_base(revision, "HEAD")
     return commit

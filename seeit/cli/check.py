@@ -1,7 +1,6 @@
 """`seeit check`"""
 
 import os
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +10,11 @@ from seeit.checks.result import CheckResult, Request, notices_of
 from seeit.checks.rules import RULES
 from seeit.checks.run import check
 from seeit.cli import options
-from seeit.cli.output import notify, show, terminal_for, write
+from seeit.cli.output import notify, show, write
 from seeit.model import SeeitError
 from seeit.opening import opened
-from seeit.report import findings
-from seeit.report.findings.text import explanation
+from seeit.report.findings import FORMATS
+from seeit.report.findings.text import check_rows, explanation
 from seeit.words import listed
 from seeit.workspace.config import require_known
 from seeit.workspace.tree import label_of
@@ -37,7 +36,7 @@ from seeit.workspace.tree import label_of
 @options.names_only
 @options.root
 @options.always_isolated
-@options.output(*findings.FORMATS)
+@options.output("text", *FORMATS)
 def command(
     folders: tuple[str, ...],
     staged: bool,
@@ -76,10 +75,10 @@ def command(
     else:
         results = [check(opened(root=root, for_every_clone=True, **where)[0], request)]
     notify(notices_of(results))
-    write(
-        findings.render(output_format, results, terminal_for(sys.stdout, colour)),
-        for_people=output_format == "text",
-    )
+    if output_format == "text":
+        show(check_rows(results), colour)
+    else:
+        write(FORMATS[output_format](results))
     if failures := [f"{each.name}: {each.failure}" for each in results if each.failure]:
         raise SeeitError(f"not checked, so this is not a clean result: {listed(failures)}")
     return int(any(each.fails(strict=strict) for each in results))

@@ -8,7 +8,9 @@ from seeit.cli import options
 from seeit.cli.output import notify, show, write
 from seeit.model import ACCESSES
 from seeit.opening import opened
-from seeit.report.diff import diff_json, diff_markdown, diff_text
+from seeit.report.diff import diff_json, diff_rows
+from seeit.report.markdown import as_markdown
+from seeit.surveys.diff import diff
 
 
 @click.command("diff", short_help="Files whose access differs between two revisions.")
@@ -41,13 +43,13 @@ def command(
       seeit diff
       seeit diff origin/main...HEAD --format markdown
     """
-    from seeit.surveys.diff import diff
-
     workspace, _ = opened(for_every_clone=True, **where)
     difference = diff(workspace, assistant, base, head)
     notify(difference.notices)
-    if output_format == "text":
-        show(diff_text(difference), colour)
+    if output_format == "json":
+        write(diff_json(workspace.root, difference))
+    elif output_format == "markdown":
+        write(as_markdown(diff_rows(difference)))
     else:
-        write(diff_json(workspace.root, difference) if output_format == "json" else diff_markdown(difference))
+        show(diff_rows(difference), colour)
     return int(any(change.after in fail_on for change in difference.changes + difference.unseen))

@@ -103,7 +103,7 @@ def _leads(question: dict[str, Any]) -> tuple[str, ...]:
     workspace, _ = opened(any_root=True, **{key: question[key] for key in keys})
     paths: dict[str, None] = {}
     for assistant in chosen_assistants([workspace], question["assistant"], question["chat_store"]):
-        for own in map(workspace.at, workspace.folders or [workspace.root]):
+        for own in workspace.roots():
             resolver = assistant.resolver(own)
             searcher = PromptSearch(question["prompt"], resolver, SearchableFiles(resolver))
             paths |= dict.fromkeys(map(own.absolute, searcher.leads()))

@@ -2,20 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from seeit.ignore.evaluator import Evaluator
-from seeit.ignore.git import GITIGNORE
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
-from seeit.ignore.reasons import reasons_for
-from seeit.ignore.relabelling import relabelled_reasons
-from seeit.ignore.secrets import Secrets
+from seeit.ignore.reasons import as_shown, reasons_for
 from seeit.ignore.unreadable import disputes_from_unreadable
-from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason, Secret
-from seeit.workspace.file_kinds import is_guide, is_source, is_template
-from seeit.workspace.secret_names import is_in_a_secret_folder
+from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason
 from seeit.workspace.tree import is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -45,36 +39,6 @@ class AccessResolver:
         self._tree = evaluator.workspace.tree
         self._results: dict[tuple[MatchChain, tuple[str, ...]], AccessResult] = {}
         self._real_folders: dict[str, str | None] = {"": ""}
-
-    @cached_property
-    def secrets(self) -> Secrets:
-        return self.workspace.cached(("secrets", self._tree), lambda: Secrets(self.workspace))
-
-    def secret(self, path: str, access: AccessResult, *, contents: bool = False) -> Secret | None:
-        """Why a path, or the file that it leads to, counts as a secret."""
-        secrets = self.secrets
-        named = secrets.by_name(path) or (secrets.by_name(access.target) if access.target else None)
-        return named or (secrets.key_in(access.target or path) if contents else None)
-
-    def stays_readable(self, path: str, secret: Secret) -> bool:
-        """The source, templates and guides that a project shares are there to be read: the key has to go."""
-        is_for_work = is_source(path) or is_template(path) or is_guide(path)
-        return (
-            secret.by in ("contents", "scanner")
-            and is_for_work
-            and GITIGNORE not in self.chain(path).excluded_by
-        )
-
-    def is_guarded(self, path: str, access: AccessResult) -> bool:
-        """Whether it is known, without opening it, that its text would be a leak."""
-        return access.access == "blocked" or self.secret(path, access) is not None
-
-    def is_kept_secret(self, path: str) -> bool:
-        """Whether it is blocked in a folder such as `secrets/`, which tells of a secret under any name."""
-        return is_in_a_secret_folder(path) and self.chain(path).access == "blocked"
-
-    def may_open(self, path: str, access: AccessResult) -> bool:
-        return not (self.workspace.names_only and self.is_guarded(path, access))
 
     def chain(self, path: str) -> MatchChain:
         """What the patterns say of a path as it is written. A folder's label ends in `/`."""
@@ -110,11 +74,10 @@ class AccessResolver:
     def _in_other_folder(self, path: str, root: str) -> AccessResult:
         if root not in self._others:
             self._others[root] = self._resolver_for(self.workspace.at(root))
-        own, whole = self._others[root].workspace, self.workspace
-        result = self._others[root].resolve(own.relabelled(path, whole))
+        own = self.workspace.at(root)
+        result = self._others[root].resolve(own.relabelled(path, self.workspace))
         return result._replace(
-            reasons=relabelled_reasons(result.reasons, own, whole),
-            target=result.target and whole.relabelled(result.target, own),
+            reasons=as_shown(result.reasons, own), target=result.target and own.shown(result.target)
         )
 
     def resolve_all(self, paths: Sequence[str]) -> list[tuple[str, bool, AccessResult]]:

@@ -4,7 +4,7 @@ import os
 
 from seeit.ignore.layers import read_ignore_file
 from seeit.ignore.policy import IgnoreList, Stage, StageStart
-from seeit.workspace.git_config import read_git_config
+from seeit.workspace.git_runner import read_git_config
 from seeit.workspace.repository import Repository, repository_at
 from seeit.workspace.workspace import Workspace
 

@@ -10,7 +10,6 @@ from seeit.ignore.matching.pattern import NumberedLine, numbered_lines
 from seeit.ignore.policy import IgnoreList, Layer, Stage
 from seeit.model import SeeitError
 from seeit.workspace import limits
-from seeit.workspace.secret_names import looks_secret
 from seeit.workspace.text import decode_utf8
 from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
@@ -19,14 +18,16 @@ from seeit.workspace.workspace import Workspace
 LONE_CR = re.compile(rb"(?<!Icon)(?<!Icon\r)(?<!\[)\r[^\r\n]")
 
 
-def read_ignore_file(workspace: Workspace, stage: Stage, file: str, folder: str) -> list[IgnoreList]:
+def read_ignore_file(
+    workspace: Workspace, stage: Stage, file: str, folder: str, *, conceal: bool = False
+) -> list[IgnoreList]:
     """The ignore file at a label, as a list of one, or of none if it is absent or unreadable."""
     data = ignore_file_data(workspace, stage, file, folder)
     if not data:
         return []
     if folder and stage.nested_dialect:
         stage = stage._replace(dialect=stage.nested_dialect)
-    if is_private(workspace, file):
+    if conceal or is_private(workspace, file):
         variants = tuple((name, dialect._replace(conceals=True)) for name, dialect in stage.variants)
         stage = stage._replace(dialect=stage.dialect._replace(conceals=True), variants=variants)
     return [IgnoreList(stage, file, folder, lines_of(data))]
@@ -55,11 +56,11 @@ def ignore_file_data(workspace: Workspace, stage: Stage, file: str, folder: str)
 
 
 def is_private(workspace: Workspace, file: str) -> bool:
-    """Whether an ignore file may really be something else, such as the `.env` that a link leads to."""
+    """Whether an ignore file is a link to some other kind of file, such as `.env`."""
     if not workspace.tree.links(split(file)[0], [split(file)[1]]):
-        return looks_secret(file)
-    target = split(workspace.tree.resolve(file) or "")[1]
-    return "ignore" not in target.lower() or looks_secret(target)
+        return False
+    target = split(workspace.tree.resolve(file) or "")[1].lower()
+    return "ignore" not in target or "env" in target
 
 
 def lists_above(workspace: Workspace, *stages: Stage) -> list[IgnoreList]:

@@ -8,7 +8,8 @@ from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Layer, Match
 from seeit.ignore.precedence import competition_of, exclusions, lifter_of, winners
 from seeit.model import Reason
-from seeit.words import joined
+from seeit.words import joined, location
+from seeit.workspace.workspace import Workspace
 
 _VERBS = {
     "blocks": "blocks",
@@ -64,6 +65,16 @@ def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Re
     for reason in sorted(found.values(), key=order):
         shown.setdefault((reason.source, reason.pattern, reason.applied), reason)
     return tuple(shown.values())
+
+
+def as_shown(reasons: tuple[Reason, ...], workspace: Workspace) -> tuple[Reason, ...]:
+    """Reasons from one folder of a multi-root window, in the labels of the whole window."""
+    return tuple(
+        each._replace(file=(file := workspace.shown(each.file)), source=location(file, each.line))
+        if each.file
+        else each
+        for each in reasons
+    )
 
 
 def excluded_parent_of(

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.policy import Citation
 from seeit.ignore.shared_walk import walk_in_parts
 from seeit.ignore.walk import Batch, Enters, is_findable
-from seeit.model import ACCESSES, Access, Dispute, Secret
+from seeit.model import ACCESSES, Access, Dispute
 from seeit.workspace.tree import is_outside
 
 
@@ -44,8 +44,7 @@ class Contents(NamedTuple):
 class AccessTally:
     """The decision on every entry below `start`, in the folders that `enters` allows.
 
-    With `may_open`, the same walk finds the `secrets`: by name, and by the contents of the files that it
-    allows.
+    `find` is given the names in some folders, on the same walk. What it returns is gathered in `found`.
     """
 
     def __init__(
@@ -54,7 +53,7 @@ class AccessTally:
         start: str,
         enters: Enters,
         on_progress: Callable[[int], None] | None = None,
-        may_open: Callable[[str], bool] | None = None,
+        find: Callable[[list[tuple[str, list[str]]]], dict[str, Any]] = lambda listings: {},
     ) -> None:
         self.start = start
         decisions = _Decisions()
@@ -69,15 +68,13 @@ class AccessTally:
             closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
             return Contents(folder.path, files, decisions[folder.chain], special, closed, links)
 
-        def tally(batches: Iterable[Batch]) -> tuple[list[Contents], dict[str, Secret]]:
+        def tally(batches: Iterable[Batch]) -> tuple[list[Contents], dict[str, Any]]:
             folders = list(map(contents_of, batches))
-            return folders, resolver.secrets.in_folders(
-                [each[:2] for each in folders], may_open
-            ) if may_open else {}
+            return folders, find([each[:2] for each in folders])
 
         parts = walk_in_parts(tally, resolver.evaluator, start, enters)
         self.folders = [contents for folders, _ in parts for contents in folders]
-        self.secrets = {path: each for _, secrets in parts for path, each in secrets.items()}
+        self.found = {path: each for _, found in parts for path, each in found.items()}
         # A link leads into another process's share, so links wait until all are done.
         for contents in self.folders:
             for name in contents.links:

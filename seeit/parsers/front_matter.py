@@ -8,8 +8,6 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from seeit.workspace.secret_contents import without_keys
-
 _QUOTED = r"""(?<!\\)"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _COMMENT = r"(?:^|\s)#.*"
 
@@ -37,7 +35,7 @@ class FrontMatter(NamedTuple):
 
     def globs(self, key: str) -> list[str]:
         """Commas separate globs too, except inside braces."""
-        parts = re.findall(r"(?:\{[^{}]*+\}|[^,])+", without_keys(self.text(key)))
+        parts = re.findall(r"(?:\{[^{}]*+\}|[^,])+", self.text(key))
         return list(filter(None, (part.strip().strip("\"'").strip() for part in parts)))
 
 

@@ -13,6 +13,7 @@ from seeit.presence.certainty import certainty_of
 from seeit.presence.content_limits import line_count
 from seeit.presence.conversation import Conversation, Elsewhere
 from seeit.presence.instructions import described, injection
+from seeit.secrets import secrets_of
 from seeit.words import line_list
 from seeit.workspace.files import modified
 
@@ -86,7 +87,9 @@ def _is_sent_as_meant(
     if instruction is None or instruction.kind == "import" or access.access != "blocked":
         return False
     stages = {each.stage for each in access.reasons if each.effect == "blocks" and each.applied}
-    return stages <= {GITIGNORE, "outside"} and not conversation.resolver.secret(path, access, contents=True)
+    return stages <= {GITIGNORE, "outside"} and not secrets_of(conversation.resolver.workspace).of(
+        path, access.target
+    )
 
 
 def _up_to_the_cut(result: PresenceResult, instruction: Instruction | None) -> PresenceResult:
@@ -138,7 +141,9 @@ def _still_there(
     timeline, last = conversation.timeline, kept[-1]
     workspace = conversation.resolver.workspace
     file = workspace.absolute(path)
-    may_open = access.access != "blocked" and conversation.resolver.may_open(path, access)
+    may_open = access.access != "blocked" and secrets_of(conversation.resolver.workspace).may_open(
+        path, access
+    )
     lines, total = _lines_held(kept, file if may_open else None)
     story = wording.story(last, timeline)
     if lines:

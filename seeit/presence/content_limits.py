@@ -1,25 +1,27 @@
 """How much of a file a read can bring in. Its text is measured, never shown."""
 
-from seeit.assistants.base import ContentLimit
+from seeit.assistants.base import ReadLimit
 from seeit.ignore.access import AccessResult
 from seeit.model import Reason
 from seeit.presence.conversation import Conversation
+from seeit.secrets import secrets_of
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_if_possible, regular_size
 from seeit.workspace.tree import split
 
 
 def with_content_limits(path: str, access: AccessResult, conversation: Conversation) -> AccessResult:
-    limit_of, workspace = conversation.assistant.content_limit, conversation.resolver.workspace
-    if limit_of is None or access.access == "blocked" or not split(access.target or path)[1]:
+    limits, workspace = conversation.assistant.read_limits, conversation.resolver.workspace
+    if not limits or access.access == "blocked" or not split(access.target or path)[1]:
         return access
-    if not conversation.resolver.may_open(path, access):
+    if not secrets_of(workspace).may_open(path, access):
         return access
     file = workspace.absolute(path)
     try:
-        size = regular_size(file)
-        limit = limit_of(split(path)[1], size, read_if_possible(file, BINARY_PROBE_BYTES)) if size else None
+        size = regular_size(file) or 0
+        start = read_if_possible(file, BINARY_PROBE_BYTES) if size else b""
+        limit = next((each for each in limits if size and each.applies_to(path, size, start)), None)
     except UnreadableError as error:
-        limit = ContentLimit(f"cannot be read: {error}", "observed")
+        limit = ReadLimit(f"cannot be read: {error}", "observed")
     if limit is None:
         return access
     reason = Reason("content", "limits", limit.evidence, limit.message)
@@ -29,7 +31,11 @@ def with_content_limits(path: str, access: AccessResult, conversation: Conversat
 def has_line(path: str, line: int, access: AccessResult, conversation: Conversation) -> bool:
     """Says so in a notice if the file is too short. One that may not be opened is taken to have it."""
     resolver, workspace = conversation.resolver, conversation.resolver.workspace
-    total = line_count(workspace.absolute(path)) if resolver.may_open(path, access) else None
+    total = (
+        line_count(workspace.absolute(path))
+        if secrets_of(resolver.workspace).may_open(path, access)
+        else None
+    )
     if total is None or line <= total:
         return True
     workspace.add_notice(f"{path} ends at line {total:,}, so it has no line {line:,}")

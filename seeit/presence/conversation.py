@@ -19,6 +19,7 @@ from seeit.ignore.searchable import SearchableFiles
 from seeit.model import Evidence, SeeitError
 from seeit.presence.next_turn import MentionResolver
 from seeit.presence.what_if import WhatIf, with_what_if
+from seeit.secrets import secrets_of
 from seeit.workspace.files import identity_of
 from seeit.workspace.typed_paths import label_for, tidy
 from seeit.workspace.workspace import Workspace
@@ -135,7 +136,7 @@ class Conversation:
         """Why a file's text may be in the chat without having been found."""
         if self.absence_evidence == "stated" or not self._chat or not self._text_evidence.is_used:
             return None
-        if not self.resolver.may_open(path, access):
+        if not secrets_of(self.resolver.workspace).may_open(path, access):
             return "--names-only leaves it unopened"
         if (access.target or path) in self._text_evidence.skipped:
             return "it is too large or closed to seeit, or too many files were asked about"

@@ -10,11 +10,12 @@ from seeit.changes.blocking import (
     proposals_to_block,
     with_their_exceptions,
 )
+from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
 from seeit.changes.states import State
 from seeit.changes.trial import try_edits
 from seeit.checks.project import Project
 from seeit.checks.rules.expectation import not_findable, sound_entries
-from seeit.checks.secret_lines import lines_for_secrets
+from seeit.checks.spared import is_spared
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.model import Change, Secret
@@ -29,11 +30,12 @@ def harmless_edits(
 ) -> tuple[list[Proposal], list[str]]:
     """Try broad patterns, then narrow ones. Drop any that affect other files."""
     negating = [each for each in assistants if each.blocker(project.workspace).can_negate]
+    choose = partial(lines_for_secrets, project.state, targets, is_spared=partial(is_spared, project))
     for narrow in (False, True):
-        lines = wider = lines_for_secrets(project, targets, assistants, narrow=narrow)
+        lines = wider = choose(assistants, narrow=narrow)
         # The policy must hold for all, but one that has no `!` does not narrow the lines of the others.
         if 0 < len(negating) < len(assistants):
-            wider = lines_for_secrets(project, targets, negating, narrow=narrow)
+            wider = choose(negating, narrow=narrow)
         own = {each.name: wider if each in negating else lines for each in assistants}
         proposals, problems, strays = _edits(project, assistants, own, lines, secrets)
         if not strays:
@@ -89,15 +91,6 @@ def _edits(
         project.workspace, [*proposals.values()], assistants, is_meant, links=project.state.links
     )
     return list(proposals.values()), problems, trial.harm
-
-
-def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change) -> bool:
-    is_wanted = (
-        change.path in secrets
-        or (change.secret and change.secret.by != "policy")
-        or policy.covering(change.path) is not None
-    )
-    return not change.opens and bool(is_wanted or change.is_example or change.after != "blocked")
 
 
 def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Proposal]:

@@ -4,15 +4,16 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from seeit.assistants.base import Assistant
+from seeit.assistants.settings import reads_own_settings
 from seeit.changes.blocking import CannotEditError, proposal_to_block
+from seeit.changes.examples import FILLERS
+from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
 from seeit.changes.trial import resolver_after, resolver_before, try_edits
 from seeit.checks.project import Project
 from seeit.checks.rules.expectation import sound_entries
-from seeit.checks.secret_lines import lines_for_secrets
-from seeit.ignore.examples import FILLERS
+from seeit.checks.spared import is_spared
 from seeit.ignore.matcher import Matcher
 from seeit.model import Change, Paste, Secret
-from seeit.protect.edits import is_meant_to_block
 from seeit.words import joined
 from seeit.workspace.workspace import Workspace
 
@@ -57,7 +58,7 @@ def lines_for_own_settings(
         resolver = resolver_before(here, assistant)
         exposed = {path: each for path, each in wanted.items() if resolver.resolve(path).access != "blocked"}
         try:
-            if here.isolated and exposed:
+            if exposed and not reads_own_settings(here):
                 raise CannotEditError("they belong in your own settings, which --isolated leaves unread")
             is_meant = partial(is_meant_to_block, secrets, policy)
             pastes += [(assistant, _paste(project, here, assistant, exposed, is_meant))] if exposed else []
@@ -75,7 +76,9 @@ def _paste(
 ) -> Paste:
     blocker = assistant.blocker(here)
     for narrow in (False, True):
-        lines = lines_for_secrets(project, exposed, [assistant], narrow=narrow)
+        lines = lines_for_secrets(
+            project.state, exposed, [assistant], narrow=narrow, is_spared=partial(is_spared, project)
+        )
         proposal = proposal_to_block(lines, assistant, here)
         after = resolver_after(here, [proposal], assistant)
         is_enough = all(after.resolve(path).access == "blocked" for path in exposed)

@@ -13,6 +13,7 @@ from seeit.protect.edits import harmless_edits
 from seeit.protect.own_settings import in_the_project, lines_for_own_settings
 from seeit.protect.remarks import remarks
 from seeit.protect.survey import survey
+from seeit.secrets import secrets_of
 from seeit.workspace.workspace import Workspace
 from seeit.workspace.writing import Proposal
 
@@ -43,7 +44,7 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
     found = survey(workspace, config, assistants)
     state, secrets = found.project.state, found.to_block
     policy = Matcher(sound_entries(config))
-    later = {path: state.resolver().secrets.by_name(path) or Secret("name") for path in found.to_come}
+    later = {path: secrets_of(state.workspace).by_name(path) or Secret("name") for path in found.to_come}
     targets = {path: each for path, each in (later | secrets).items() if not policy.covering(path)}
     shared, refusals = in_the_project(found.project, assistants, is_asked=bool(chosen))
     proposals, problems = harmless_edits(found.project, shared, targets, secrets) if shared else ([], [])

@@ -3,18 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Assistant
+from seeit.changes.examples import UNUSUAL_ENV_FILE, secret_examples
 from seeit.changes.states import State
 from seeit.checks.spared import is_spared
-from seeit.ignore.examples import secret_examples
 from seeit.protect.survey import Survey
+from seeit.secrets import secrets_of
+from seeit.secrets.names import PRIVATE_FOLDERS, is_in_a_private_folder
 from seeit.words import listed
 from seeit.workspace.file_kinds import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
-from seeit.workspace.secret_names import SECRET_FOLDERS
 from seeit.workspace.tree import split
 from seeit.workspace.writing import Proposal
-
-_UNUSUAL_ENV_FILE = ".env.qa"
-_FOLDER_NAMES = ("secrets", ".secrets")
 
 
 def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Proposal]) -> Iterator[str]:
@@ -32,7 +30,7 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         )
     if narrow := [each.title for each in assistants if _blocks_only_some_env_files(after, each)]:
         yield (
-            f"For {listed(narrow)}, a later env file such as {_UNUSUAL_ENV_FILE} is not blocked: "
+            f"For {listed(narrow)}, a later env file such as {UNUSUAL_ENV_FILE} is not blocked: "
             "run this again when one comes."
         )
     if kinds := [f"`{each}`" for each in _kinds_left_open(found, after)]:
@@ -56,15 +54,15 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
 
 
 def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tuple[str, ...], list[str]]:
-    """By who can read them: those called `secrets`, and those of a like name that Cursor may not read."""
+    """The folders such as `vault/` that are blocked for only some assistants, by who can read them."""
     resolver, found = after.resolver(), dict[str, tuple[str, ...]]()
-    for path in after.files.holding(f"{name}/" for name in SECRET_FOLDERS):
+    for path in after.files.holding(f"{name}/" for name in PRIVATE_FOLDERS):
         folder, name = split(path)
         is_harmless = is_source(path) or is_template(path) or is_guide(path) or name.startswith(".")
         if folder in found or is_harmless or extension_of(path) in DOCUMENT_EXTENSIONS:
             continue
-        is_telling = split(folder[:-1])[1] in _FOLDER_NAMES or resolver.is_kept_secret(path)
-        if is_telling and not resolver.secrets.is_cleared(path):
+        is_telling = is_in_a_private_folder(path) and resolver.chain(path).access == "blocked"
+        if is_telling and not secrets_of(resolver.workspace).is_cleared(path):
             accesses = {each.title: after.resolver(each).resolve(path).access for each in assistants}
             if readers := tuple(title for title, access in accesses.items() if access != "blocked"):
                 found[folder] = readers
@@ -88,5 +86,5 @@ def _kinds_left_open(found: Survey, after: State) -> list[str]:
 
 
 def _blocks_only_some_env_files(after: State, assistant: Assistant) -> bool:
-    usual, unusual = (after.resolver(assistant).resolve(each).access for each in (".env", _UNUSUAL_ENV_FILE))
+    usual, unusual = (after.resolver(assistant).resolve(each).access for each in (".env", UNUSUAL_ENV_FILE))
     return usual == "blocked" != unusual

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from seeit.assistants import assistant_named
 from seeit.changes.access import hides_source
 from seeit.model import Change
-from seeit.report import markdown
 from seeit.report.json_records import change_record, document
 from seeit.report.phrases import more_in_json, titles_of
 from seeit.report.standing import change_phrase, growth_phrase, standing_change_record
 from seeit.report.table import table
-from seeit.report.terminal import BLANK, Row, Span, row
+from seeit.report.terminal import BLANK, Row, Span, item, row
 from seeit.surveys.diff import DiffResult
 from seeit.words import counted, listed, why_secret
 
@@ -159,53 +158,35 @@ def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str
         yield f"{heading}:", [change_phrase(change) for change in own[:_MOST_FILES]]
 
 
-def diff_text(difference: DiffResult) -> Iterator[Row]:
-    yield row(prose=_headline(difference))
+def diff_rows(difference: DiffResult) -> Iterator[Row]:
+    yield from (Row(prose="seeit diff", kind="title"), row(prose=_headline(difference)))
     if alarms := list(_alarms(difference)):
         yield from (BLANK, *(row(Span(f"{label}: ", "warning"), prose=said) for label, said in alarms))
     for heading, items in _standing(difference):
         yield from (BLANK, row(prose=heading), *table(items, indent="    "))
-    for place, pattern, effect, changes in _groups(difference):
+    groups = _groups(difference)
+    for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
         yield from (
             BLANK,
             row(place, "  ", Span(pattern, "bold"), "  ", prose=f"{effect}, {counted(len(changes), 'file')}"),
         )
         for change in changes[:_MOST_FILES]:
-            yield row(
-                "    ",
-                change.path,
-                "  ",
-                Span(_remark(change), "error" if change.opens_a_secret else "warning"),
+            yield item(
+                change.path, "  ", Span(_remark(change), "error" if change.opens_a_secret else "warning")
             )
         yield from more_in_json(len(changes) - _MOST_FILES, "    ")
-    yield from (BLANK, row(prose=_method(difference)))
+    yield from more_in_json(len(groups) - _MOST_GROUPS, "")
+    yield from (
+        BLANK,
+        row(prose=_method(difference)),
+        *(Row(prose=each, kind="aside") for each in difference.notices),
+    )
 
 
 def _method(difference: DiffResult) -> str:
     if difference.by_contents:
         return "Secrets were detected by file name, and by the contents of the files that changed."
     return "Secrets were detected by file name only."
-
-
-def diff_markdown(difference: DiffResult) -> Iterator[str]:
-    yield f"### seeit diff\n\n{_headline(difference)}\n"
-    yield from (f"\n**{label}:** {markdown.prose(said)}\n" for label, said in _alarms(difference))
-    for heading, items in _standing(difference):
-        yield f"\n{heading}\n\n"
-        yield from (f"- {markdown.code(label)}: {how.replace('->', 'to')}\n" for label, how in items)
-    groups = _groups(difference)
-    for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
-        rule = markdown.code(place) + (f" {markdown.code(pattern)}" if pattern else "")
-        yield f"\n{rule}: **{effect.replace('->', 'to')}**, {counted(len(changes), 'file')}\n\n"
-        for change in changes[:_MOST_FILES]:
-            remark = f" ({markdown.prose(_remark(change))})" if _remark(change) else ""
-            yield f"- {markdown.code(change.path)}{remark}\n"
-        if len(changes) > _MOST_FILES:
-            yield f"- and {len(changes) - _MOST_FILES:,} more\n"
-    if len(groups) > _MOST_GROUPS:
-        yield f"\nAnd {counted(len(groups) - _MOST_GROUPS, 'more line')} with changes.\n"
-    yield f"\n{markdown.prose(_method(difference))}\n"
-    yield from (f"\n> {markdown.prose(notice)}\n" for notice in difference.notices)
 
 
 def diff_json(root: str, difference: DiffResult) -> Iterator[str]:

@@ -1,8 +1,14 @@
 """Names and patterns come from an untrusted repository, and must stay text wherever they are shown."""
 
+from seeit.secrets.keys import without_keys
+
 
 def printable(text: str) -> str:
-    """Control characters, direction marks and bytes that are not UTF-8, as visible escapes."""
+    """Control characters, direction marks and bytes that are not UTF-8, as visible escapes.
+
+    All output but JSON passes through here, so this is also where keys are taken out of it.
+    """
+    text = without_keys(text)
     return (
         text
         if text.isprintable()

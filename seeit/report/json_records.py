@@ -6,6 +6,7 @@ from json.encoder import encode_basestring_ascii as quoted
 from typing import Any
 
 from seeit.model import Change, ChatInfo, Dispute, Secret
+from seeit.secrets.keys import without_keys
 
 SCHEMA = 1
 Record = dict[str, Any]
@@ -13,8 +14,11 @@ _RECORDS_AT_ONCE = 2000
 
 
 def inert(text: str) -> str:
-    """A GitHub runner obeys `##[`. It can only stand in a string, where this escape means the same."""
-    return text.replace("##[", "#\\u0023[")
+    """A GitHub runner obeys `##[`. It can only stand in a string, where this escape means the same.
+
+    All JSON passes through here, so this is also where keys are taken out of it.
+    """
+    return without_keys(text).replace("##[", "#\\u0023[")
 
 
 def document(

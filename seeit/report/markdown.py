@@ -1,9 +1,12 @@
 """Markdown in which a name can be nothing but text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
+from seeit.model import SEVERITIES
 from seeit.report.escaping import inert_in_logs, printable
+from seeit.report.terminal import BLANK, Row, Span
 
 
 def code(text: str) -> str:
@@ -20,7 +23,7 @@ def prose(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"[&<>@#:|~\\`*_\[\]!$]", lambda match: f"&#{ord(match[0])};", printable(text))
+    return re.sub(r"[&<>@#|~\\`*_\[\]!$]|:(?=\S)", lambda match: f"&#{ord(match[0])};", printable(text))
 
 
 def block(lines: Iterable[str]) -> str:
@@ -28,3 +31,39 @@ def block(lines: Iterable[str]) -> str:
     text = "".join(inert_in_logs(printable(line.expandtabs(4))) + "\n" for line in lines)
     fence = "`" * (max([2, *map(len, re.findall("`+", text))]) + 1)
     return f"{fence}\n{text}{fence}\n"
+
+
+def as_markdown(rows: Iterable[Row]) -> Iterator[str]:
+    """The rows that a terminal shows. In a span stands a name or a label, and in prose a message."""
+    for kind, group in groupby(rows, key=lambda each: each.kind):
+        own = [each for each in group if each != BLANK]
+        if kind == "code":
+            yield "\n" + block(text for each in own for text, _ in _spans(each))
+        elif kind == "cells":
+            header, *body = (
+                [*(prose(text.strip()) for text, _ in _spans(each)), prose(each.prose)] for each in own
+            )
+            header = list(filter(None, header))
+            yield "\n" + "".join(
+                f"| {' | '.join(each[: len(header)])} |\n" for each in (header, ["---"] * len(header), *body)
+            )
+        elif kind in ("item", "aside"):
+            yield "\n" + "".join(f"- {_inline(each)}\n" for each in own)
+        else:
+            yield from (f"\n{'### ' if kind == 'title' else ''}{_inline(each)}\n" for each in own)
+
+
+def _spans(row: Row) -> list[Span]:
+    return [
+        span
+        for span in (Span(each) if isinstance(each, str) else each for each in row.spans)
+        if span.text.strip()
+    ]
+
+
+def _inline(row: Row) -> str:
+    labels = (
+        f"**{prose(text.strip())}**" if style in SEVERITIES else code(text.strip(" :"))
+        for text, style in _spans(row)
+    )
+    return " ".join([*labels, prose(row.prose.replace(" -> ", " to "))]).strip()

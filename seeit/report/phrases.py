@@ -60,7 +60,7 @@ def titles_of(assistants: Iterable[Assistant]) -> str:
 
 def more_in_json(number: int, indent: str) -> Iterator[Row]:
     if number > 0:
-        yield row(indent, Span(f"and {number:,} more (--format json lists them)", "dim"))
+        yield Row((indent,), f"and {number:,} more (--format json lists them)", "item")
 
 
 def exposure(answer: Answer) -> tuple[int, bool, bool]:

@@ -1,14 +1,14 @@
 """Cells in columns. The last column is prose, which wraps on a narrow terminal."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from seeit.report.terminal import Row, Span, escaped, width_of
 
 Cell = Span | str | int
 _GAP = "  "
 # Escaping has removed every control character, so this one can mark where the cells end.
-_CELL_END = "\0"
-_STAND_IN = "x"
+_CELL_END = "\x1f"
 
 
 def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: str = "") -> Iterator[Row]:
@@ -22,7 +22,8 @@ def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: s
     padded = _by_tabulate(leading, rows[0][:-1]) if headers else _left_aligned(leading)
     for texts, (*others, last) in zip(padded, cells, strict=True):
         spans = (Span(text + _GAP, cell.style) for text, cell in zip(texts, others, strict=True))
-        yield Row((indent, *spans, last)) if last.style else Row((indent, *spans), last.text)
+        kind: Literal["cells", "item"] = "cells" if headers else "item"
+        yield Row((indent, *spans, last), "", kind) if last.style else Row((indent, *spans), last.text, kind)
 
 
 def merged_columns(rows: Sequence[Sequence[Cell]], names: Sequence[str], indent: str = "") -> Iterator[Row]:
@@ -49,17 +50,11 @@ def _left_aligned(rows: list[list[str]]) -> list[list[str]]:
 def _by_tabulate(rows: list[list[str]], sample: Sequence[Cell]) -> list[list[str]]:
     from tabulate import simple_separated_format, tabulate
 
-    # tabulate counts characters, so it pads stand-ins that are as wide as the cells.
     drawn = tabulate(
-        [[*(_STAND_IN * width_of(text) for text in each), "."] for each in rows],
+        [[*each, "."] for each in rows],
         tablefmt=simple_separated_format(_CELL_END),
         disable_numparse=True,
+        preserve_whitespace=True,
         colalign=["right" if isinstance(cell, int) else "left" for cell in sample],
     )
-    return [
-        [
-            cell.replace(_STAND_IN * width_of(text), text, 1)
-            for cell, text in zip(line.split(_CELL_END), each, strict=False)
-        ]
-        for line, each in zip(drawn.split("\n"), rows, strict=True)
-    ]
+    return [line.split(_CELL_END)[:-1] for line in drawn.split("\n")]

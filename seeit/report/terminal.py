@@ -1,7 +1,7 @@
 """Rows of styled text, and how a terminal shows them. All is escaped here, so no report can forget."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import click
 
@@ -38,6 +38,8 @@ class Row(NamedTuple):
 
     spans: tuple[Span | str, ...] = ()
     prose: str = ""
+    # What it is in Markdown. A title and an aside are only there: in a terminal, the user knows those facts.
+    kind: Literal["paragraph", "item", "code", "cells", "title", "aside"] = "paragraph"
 
 
 BLANK = Row()
@@ -45,6 +47,10 @@ BLANK = Row()
 
 def row(*spans: Span | str, prose: str = "") -> Row:
     return Row(spans, prose)
+
+
+def item(*spans: Span | str, prose: str = "") -> Row:
+    return Row(("    ", *spans), prose, "item")
 
 
 def escaped(cell: Span | str) -> Span:
@@ -57,9 +63,9 @@ def width_of(text: str) -> int:
     """The columns that text takes: two for a wide character, and none for an accent."""
     if text.isascii():
         return len(text)
-    from unicodedata import combining, east_asian_width
+    from wcwidth import wcswidth
 
-    return sum(0 if combining(each) else 1 + (east_asian_width(each) in "WF") for each in text)
+    return max(wcswidth(text), 0)
 
 
 def _wrap(prose: str, width: int) -> list[str]:
@@ -82,7 +88,7 @@ class Terminal(NamedTuple):
     ascii_only: bool = False
 
     def render(self, rows: Iterable[Row]) -> Iterator[str]:
-        for each in rows:
+        for each in (each for each in rows if each.kind not in ("title", "aside")):
             spans = [escaped(span) for span in each.spans]
             start = "".join(span.text for span in spans)
             first, *rest = self._wrapped(printable(each.prose), width_of(start))

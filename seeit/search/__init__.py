@@ -10,6 +10,7 @@ from seeit.ignore.searchable import SearchableFiles
 from seeit.model import Evidence, Reason, Search
 from seeit.search.grep import search_files, words_in
 from seeit.search.terms import spaced, terms_in
+from seeit.secrets import secrets_of
 from seeit.words import counted, listed
 from seeit.workspace.text import as_bytes
 from seeit.workspace.tree import folders_above, split
@@ -32,7 +33,7 @@ class PromptSearch:
     def _hits(self) -> dict[str, set[bytes]]:
         paths = self._searchable.paths
         if self._workspace.names_only:
-            paths = list(filterfalse(self._resolver.secrets.by_name, paths))
+            paths = list(filterfalse(secrets_of(self._resolver.workspace).by_name, paths))
         return search_files(self._workspace.root, paths, list(map(as_bytes, self._terms.exact)))
 
     def pull(self, path: str, access: AccessResult) -> tuple[Search, tuple[Reason, ...]]:
@@ -41,7 +42,7 @@ class PromptSearch:
             return self._by_name(path, name)
         if access.access != "findable":
             return _result(Search("none"), "documented", "search skips it, and the prompt does not name it")
-        if not self._resolver.may_open(path, access):
+        if not secrets_of(self._resolver.workspace).may_open(path, access):
             return _result(
                 Search("none"), "estimated", "the prompt does not name it; --names-only kept it shut"
             )

@@ -10,6 +10,7 @@ from seeit.presence import presence_of
 from seeit.presence.certainty import certainty_of
 from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import Conversation
+from seeit.secrets import secrets_of
 
 
 class FileArrival(NamedTuple):
@@ -111,7 +112,7 @@ def _window_file(
         result.lines or (),
         sent,
         is_stale=any(reason.effect == "changed" for reason in result.reasons),
-        is_secret=conversation.resolver.secret(path, access, contents=True) is not None,
+        is_secret=secrets_of(conversation.resolver.workspace).of(path, access.target) is not None,
     )
 
 

@@ -13,7 +13,6 @@ from seeit.surveys.instruction_changes import InstructionChange, instruction_cha
 from seeit.surveys.policy_changes import PolicyChange, weakenings
 from seeit.surveys.standing import StandingChange, standing_changes
 from seeit.workspace.git import Git
-from seeit.workspace.revisions import Revisions
 from seeit.workspace.workspace import Workspace
 
 
@@ -38,20 +37,19 @@ class DiffResult(NamedTuple):
 def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | None) -> DiffResult:
     """With none `chosen`, it compares for each assistant in use."""
     git = Git(workspace)
-    revisions = Revisions(git)
     if ".." in base:
         if head is not None:
             raise SeeitError(f"{base} already names both sides, so leave out {head}")
         first, dots, second = base.partition("..." if "..." in base else "..")
         base, head = first or "HEAD", second or "HEAD"
-        base_commit = revisions.merge_base(base, head) if dots == "..." else revisions.commit(base)
+        base_commit = git.merge_base(base, head) if dots == "..." else git.commit(base)
     else:
-        base_commit = revisions.commit(base)
+        base_commit = git.commit(base)
     if head is None:
         comparison = compare_work_tree(workspace, git, base_commit)
     else:
-        commit = revisions.commit(head)
-        comparison = compare_commits(workspace, git, base_commit, commit, revisions.files(commit))
+        commit = git.commit(head)
+        comparison = compare_commits(workspace, git, base_commit, commit, git.files(commit))
 
     old, new = comparison.old, comparison.new
     assistants = chosen_assistants([old.workspace, new.workspace], chosen)

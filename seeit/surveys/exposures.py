@@ -8,13 +8,15 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import held_to_policy
 from seeit.assistants.instructions import InstructionFiles
 from seeit.changes.access import AccessChanges
+from seeit.changes.examples import first_example, secret_examples
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.layers import lines_of
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import parse_patterns
 from seeit.ignore.policy import Safeguard
 from seeit.model import Access, Change, Secret
+from seeit.secrets import secrets_of
+from seeit.secrets.names import is_in_a_private_folder
 from seeit.surveys.comparison import Comparison
 from seeit.workspace.file_list import FileList
 from seeit.workspace.tree import folders_above, is_outside, split
@@ -70,12 +72,12 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
 
 def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
     unblocked = [change.path for change in changes if change.before == "blocked" and not change.secret]
-    keys = access.after.secrets.keys_among(unblocked)
+    keys = secrets_of(access.after.workspace).keys_among(unblocked)
     return [change._replace(secret=keys.get(change.path, change.secret)) for change in changes]
 
 
 def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
-    secrets, origins = access.after.secrets, comparison.origins
+    secrets, origins = secrets_of(access.after.workspace), comparison.origins
     is_bound = access.assistant in held_to_policy(secrets.config, [access.assistant])
     found = {
         path: secret
@@ -86,7 +88,7 @@ def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewS
     }
     files = [path for path in origins if comparison.new.workspace.tree.kind(path) == "file"]
     for path, secret in secrets.keys_among(files).items():
-        earlier = access.before.secrets.key_in(origins[path] or "")
+        earlier = secrets_of(access.before.workspace).key_in(origins[path] or "")
         if earlier is None or not secret.keys <= earlier.keys:
             found.setdefault(path, secret)
     for path, secret in sorted(found.items()):
@@ -98,9 +100,13 @@ def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[N
     guides = [path for path in comparison.origins if path.endswith(".md")]
 
     def secret_at(path: str) -> Secret | None:
-        secrets = access.after.secrets
-        is_kept = comparison.new.resolver().is_kept_secret(path) and not secrets.is_cleared(path)
-        return secrets.by_name(path) or (Secret("name") if is_kept else None)
+        secrets = secrets_of(comparison.new.workspace)
+        is_kept = (
+            is_in_a_private_folder(path)
+            and comparison.new.resolver().chain(path).access == "blocked"
+            and not secrets.is_cleared(path)
+        )
+        return secrets.by_name(path) or (Secret("policy") if is_kept else None)
 
     def imported(resolver: AccessResolver) -> Iterator[NewSecret]:
         for path, each in InstructionFiles(resolver, access.assistant).for_paths(guides).items():
@@ -135,9 +141,7 @@ def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]
     own = [line for line in access.lines.lines if not is_outside(line.layer.folder)]
     paths = [layer.folder + each for layer, pattern, _ in own for each in secret_examples(pattern)]
     if access.lines.may_unblock:
-        named = (
-            layer.folder + each for layer, pattern, _ in own for each in examples(pattern, deep=False)[:1]
-        )
+        named = (layer.folder + each for layer, pattern, _ in own for each in first_example(pattern))
         others = FileList.of({*_ignored_examples(comparison), *_listed_examples(access)})
         paths = [*access.lines.reach(FileList.of(new.ignored)), *paths, *named, *access.lines.reach(others)]
     covered = {(change.cause.file, change.cause.pattern) for change in changes if change.opens_a_secret}
@@ -173,10 +177,10 @@ def _ignored_examples(comparison: Comparison) -> Iterator[str]:
 @lru_cache(maxsize=256)
 def _examples_in(data: bytes) -> list[str]:
     patterns = (pattern for pattern in parse_patterns(lines_of(data), GIT) if not pattern.negated)
-    return [path for each in patterns for path in secret_examples(each) or examples(each, deep=False)[:1]]
+    return [path for each in patterns for path in secret_examples(each) or first_example(each)]
 
 
 def _listed_examples(access: AccessChanges) -> Iterator[str]:
-    for config in (access.before.secrets.config, access.after.secrets.config):
+    for config in (secrets_of(access.before.workspace).config, secrets_of(access.after.workspace).config):
         for pattern in parse_patterns(enumerate([*config.blocked, *config.add]), GIT):
-            yield from examples(pattern, deep=False)[:1]
+            yield from first_example(pattern)

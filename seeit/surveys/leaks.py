@@ -16,6 +16,7 @@ from seeit.ignore.access import AccessResolver
 from seeit.model import Access, ChatInfo
 from seeit.presence.certainty import Certainty, certainty_of
 from seeit.presence.conversation import ChatChoice
+from seeit.secrets import secrets_of
 from seeit.workspace.files import is_unchanged_since
 from seeit.workspace.processes import map_on_all_cores
 from seeit.workspace.workspace import Workspace
@@ -156,8 +157,8 @@ def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
     certainty = certainty_of(event, access, workspace)
     secret = (
         None
-        if resolver.is_guarded(event.path, access)
-        else resolver.secret(event.path, access, contents=True)
+        if secrets_of(resolver.workspace).is_guarded(event.path, access)
+        else secrets_of(resolver.workspace).of(event.path, access.target)
     )
     if certainty == "none" or secret is None:
         return certainty

@@ -10,6 +10,7 @@ from seeit.changes.few_patterns import Choice, few_patterns
 from seeit.changes.trial import try_edits
 from seeit.ignore.matching.syntax import pasteable
 from seeit.model import Change, Edit, SeeitError
+from seeit.secrets import secrets_of
 from seeit.surveys.scan import Scan
 from seeit.workspace.contents import size_of
 from seeit.workspace.file_list import FileList
@@ -54,7 +55,7 @@ def find_noise(scan: Scan) -> Noise:
             return 0, None
         size = size_of(workspace, path)
         # Hiding a secret would only look like protecting it.
-        if scan.resolver.secrets.by_name(path):
+        if secrets_of(workspace).by_name(path):
             return size, None
         start = read_if_possible(workspace.absolute(path), BINARY_PROBE_BYTES)
         return size, sign_of(path, size, start, attributes.get(path, {}))

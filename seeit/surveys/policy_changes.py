@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import held_to_policy
-from seeit.ignore.examples import FILLERS, examples
+from seeit.changes.examples import ANY_FILE, FILLERS, examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
 from seeit.ignore.matching.pattern import Pattern, parse_patterns
@@ -13,7 +13,6 @@ from seeit.workspace.config import Config
 
 # The rules that stop a commit from exposing a secret.
 _GUARDS = ("expectation", "exposed-secret", "new-exposure")
-_ANY_FILE = "seeit-probe/seeit-probe"
 
 
 class PolicyChange(NamedTuple):
@@ -30,7 +29,7 @@ class PolicyChange(NamedTuple):
             return self.entry in _GUARDS
         if self.key in ("check.exclude", "secrets.clear"):
             # An entry for every file does what switching the guards off does.
-            return Matcher([self.entry]).covering(_ANY_FILE) is not None
+            return Matcher([self.entry]).covering(ANY_FILE) is not None
         return self.key in ("expect.blocked", "expect.assistants")
 
 

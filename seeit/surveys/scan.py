@@ -12,6 +12,7 @@ from seeit.ignore.policy import Citation
 from seeit.ignore.tally import AccessTally, counts_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk
 from seeit.model import Access, Dispute, Secret, SeeitError
+from seeit.secrets import secrets_of
 from seeit.workspace import limits
 from seeit.workspace.contents import size_of
 from seeit.workspace.file_kinds import is_media, is_source
@@ -63,20 +64,20 @@ def scan(
     if is_outside(real):
         raise SeeitError(f"{real} is outside the root, {workspace.root}")
 
-    may_open = bool if contents else partial(_is_worth_opening, workspace)
+    find = partial(
+        secrets_of(workspace).in_folders, may_open=bool if contents else partial(_is_worth_opening, workspace)
+    )
     enters = None if everything else is_findable
     first, *others = resolvers
     tallies = [
-        AccessTally(first, real, enters, on_progress, may_open),
+        AccessTally(first, real, enters, on_progress, find),
         *(AccessTally(each, real, enters) for each in others),
     ]
     # An excluded folder may still be readable, and is where secrets mostly are.
     skipped = (path for each in tallies[0].folders for path in each.not_entered)
     below = (path for path in skipped if is_worth_entering(first.evaluator.folder(path)))
     batches = (batch for path in below for batch in walk(first.evaluator, path, is_worth_entering))
-    secrets = tallies[0].secrets | first.secrets.in_folders(
-        [(each.folder.path, each.files) for each in batches], may_open
-    )
+    secrets = tallies[0].found | find([(each.folder.path, each.files) for each in batches])
     method: Method = "names" if workspace.names_only else "contents" if contents else "small files"
     return [_summed_up(*each, secrets, method) for each in zip(assistants, resolvers, tallies, strict=True)]
 

@@ -25,16 +25,13 @@ class StandingChange(NamedTuple):
 
 def standing_load(resolver: AccessResolver, assistant: Assistant) -> list[Standing]:
     """Largest first. A file that is reached under several names, or from several folders, counts once."""
-    whole = resolver.workspace
     found: dict[tuple[str, str], Standing] = {}
-    for own in [assistant.resolver(whole.at(folder)) for folder in whole.folders] or [resolver]:
+    for root in resolver.workspace.roots():
+        own = resolver if root is resolver.workspace else assistant.resolver(root)
         for item in _items(own, assistant):
-            real_path, path = (
-                whole.relabelled(each, own.workspace) for each in (own.real_path(item.path), item.path)
+            found.setdefault(
+                (root.shown(own.real_path(item.path)), item.name), item._replace(path=root.shown(item.path))
             )
-            found.setdefault((real_path, item.name), item._replace(path=path))
-        for notice in own.workspace.notices():
-            whole.add_notice(notice)
     return sorted(found.values(), key=lambda item: (-(item.bytes or 0), item.path, item.name))
 
 
@@ -48,7 +45,7 @@ def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[Standing]
             size = size_of(workspace, path) if size is None else size
         if size:
             yield Standing(path, each.kind, "whole" if each.when == "always" else "description", size)
-    for one in assistant.extensions(workspace) if assistant.extensions else ():
+    for one in assistant.extensions.load(workspace) if assistant.extensions else ():
         if not one.why_not:
             part: Literal["name", "description"] = "name" if one.only_named else "description"
             yield Standing(one.path, one.kind, part, one.bytes, one.name if one.kind == "mcp" else "")

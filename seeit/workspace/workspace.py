@@ -54,6 +54,9 @@ class Workspace:
         self.tree: Tree = self.disk
         # The folders of a multi-root window, each of which is judged by its own rules.
         self.folders: list[str] = []
+        # For one of those folders, the whole window; and for the window, its folders that were opened.
+        self.window: Workspace | None = None
+        self._roots: dict[str, Workspace] = {}
         self.sources: dict[str, Source] = {}
         self._notices: dict[str, None] = {}
         self._cache: dict[Hashable, Any] = {}
@@ -61,7 +64,7 @@ class Workspace:
     def with_tree(self, tree: Tree) -> "Workspace":
         """The same workspace as it would be with other files in it."""
         other = object.__new__(Workspace)
-        vars(other).update(vars(self), tree=tree, sources={}, _notices={})
+        vars(other).update(vars(self), tree=tree, sources={}, _notices={}, _roots={})
         return other
 
     def with_isolation(self, isolated: bool) -> "Workspace":
@@ -84,19 +87,23 @@ class Workspace:
         return max(holders, key=len, default=self.root)
 
     def at(self, root: str) -> "Workspace":
-        """The same options, for another folder of the window."""
-        other = Workspace(
-            root,
-            self.environment,
-            root_is_given=True,
-            isolated=self.isolated,
-            names_only=self.names_only,
-            hierarchical=self.hierarchical,
-            global_ignores=self.global_ignores,
-            config_file=self.config_file,
-        )
-        other.reported_secrets = frozenset(other.relabelled(each, self) for each in self.reported_secrets)
-        return other
+        """The same options, for one folder of the window."""
+        if root not in self._roots:
+            other = self._roots[root] = self.with_tree(disk := DiskTree(root))
+            vars(other).update(
+                root=root, disk=disk, repository=repository_around(root), folders=[], _cache={}
+            )
+            other.root_is_given, other.window = True, self
+            other.reported_secrets = frozenset(other.relabelled(each, self) for each in self.reported_secrets)
+        return self._roots[root]
+
+    def roots(self) -> "list[Workspace]":
+        """Each folder of a multi-root window is judged by its own rules."""
+        return list(map(self.at, self.folders)) or [self]
+
+    def shown(self, label: str) -> str:
+        """The label as the output gives it, which is from the root of the whole window."""
+        return self.window.relabelled(label, self) if self.window else label
 
     def relabelled(self, label: str, source: "Workspace") -> str:
         """What another workspace's label is in this one."""
@@ -178,7 +185,8 @@ class Workspace:
     def notices(self) -> list[str]:
         """What a reader must know to trust the answers."""
         failures = [f"cannot read {source.path or '.'}: {source.detail}" for source in self.unreadable()]
-        return list(dict.fromkeys([*failures, *self._notices]))
+        inner = (notice for root in self._roots.values() for notice in root.notices())
+        return list(dict.fromkeys([*failures, *self._notices, *inner]))
 
     @contextmanager
     def recording_apart(self) -> Iterator[Records]:

@@ -12,7 +12,7 @@ import pytest
 
 import seeit
 from seeit.ignore.matcher import Matcher
-from seeit.workspace.secret_names import looks_secret
+from seeit.secrets.names import looks_secret
 from tests.support.project import write_files
 from tests.support.random_rules import how_many
 from tests.support.settings import (

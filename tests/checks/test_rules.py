@@ -18,9 +18,9 @@ def test_each_rules_own_example(repo, rule):
     if rule.committed:
         repo.commit(rule.committed).git("tag", "base")
         options += ["--since", "base"]
-    assert repo.commit(rule.before).rules(*options) == [(rule.id, rule.severity)]
+    assert repo.commit(rule.examples["Before"]).rules(*options) == [(rule.id, rule.severity)]
     repo.git("rm", "-rq", ".")
-    assert repo.commit(rule.after).rules(*options) == []
+    assert repo.commit(rule.examples["After"]).rules(*options) == []
     assert rule.remedy in repo.run("check", "--explain", rule.id).out
 
 

@@ -12,7 +12,7 @@ import pytest
 from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-from seeit.ignore.examples import common_path
+from seeit.changes.examples import common_path
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching import glob as globs
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE

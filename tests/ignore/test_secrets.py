@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from seeit.workspace.secret_contents import _KEYS, key_in
+from seeit.secrets.keys import _KEYS, key_in
 from tests.support.planted import AWS, GITHUB, HARMLESS, PLAIN, PRIVATE_KEY, SECRETS, VALUES
 from tests.support.project import posix_only
 
@@ -62,8 +62,8 @@ def test_git_narrows_the_search_to_the_same_files(repo, monkeypatch):
     repo.git("update-index", "--assume-unchanged", "c")
     repo.write({"b": AWS, "c": AWS, "new": AWS, ".gitattributes": "a binary\n"})
     slow = secrets(repo, "--contents")
-    monkeypatch.setattr("seeit.ignore.secrets._FILES_WORTH_GIT", 1)
-    with mock.patch("seeit.workspace.secret_contents.key_in", wraps=key_in) as search:
+    monkeypatch.setattr("seeit.secrets._FILES_WORTH_GIT", 1)
+    with mock.patch("seeit.secrets.keys.key_in", wraps=key_in) as search:
         assert set(slow) == set(secrets(repo, "--contents")) == {"a", "b", "c", "d", "e", ".npmrc", "new"}
     assert "harmless" not in [call.args[0] for call in search.mock_calls]
 
@@ -80,7 +80,7 @@ def test_every_kind_of_key_gets_past_git(repo, monkeypatch):
     ]
     assert all(any(re.search(pattern, key) for key in keys) for pattern in _KEYS)
     files = {f"file{number}": f"key = {key}\n" for number, key in enumerate(keys)}
-    monkeypatch.setattr("seeit.ignore.secrets._FILES_WORTH_GIT", 1)
+    monkeypatch.setattr("seeit.secrets._FILES_WORTH_GIT", 1)
     assert set(secrets(repo.commit(files), "--contents")) == set(files)
 
 

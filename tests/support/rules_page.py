@@ -32,8 +32,8 @@ def page():
     ]
     parts = [_INTRODUCTION + "\n".join(["", "| Rule | Level | Consequence |", "|---|---|---|", *rows])]
     for rule in RULES.values():
-        parts += [f"## {rule.id}", fill(rule.problem, 110), f"**Remedy:** {rule.remedy}"]
-        parts += [_example(title, files) for title, files in rule.examples]
+        parts += [f"## {rule.id}", fill(rule.description, 110), f"**Remedy:** {rule.remedy}"]
+        parts += [_example(title, files) for title, files in rule.examples.items()]
     return "\n\n".join(parts) + "\n"
 
 

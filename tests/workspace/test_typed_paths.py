@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from seeit.workspace.secret_names import looks_secret, may_be_secret
+from seeit.secrets.names import looks_secret, may_be_secret
 from tests.support.project import linux_only, posix_only
 
 CAFE = "lib/caf\u00e9 1.py"

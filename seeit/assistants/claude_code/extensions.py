@@ -2,24 +2,24 @@
 
 import os
 from collections.abc import Iterator
+from typing import Any
 
 from seeit.assistants.claude_code.memory import main_checkout
-from seeit.assistants.claude_code.settings import in_force, managed_folder, settings_of, user_folder, variable
+from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder, variable
 from seeit.assistants.extensions import (
     Extension,
+    Extensions,
+    Shelf,
     SkillRules,
     described_files,
-    home_folders,
     markdown_files,
     one_for_each_name,
-    servers,
     skills_in,
 )
 from seeit.assistants.instructions import existing
-from seeit.assistants.settings import Settings, first_set, read_settings
+from seeit.assistants.settings import Place, Settings, first_set, labels_of, read_settings, root_and_above
 from seeit.parsers.records import items, mapping, parse_record, text, texts
 from seeit.workspace.contents import text_of
-from seeit.workspace.files import read_if_possible
 from seeit.workspace.workspace import Workspace
 
 _SKILLS = SkillRules(
@@ -33,33 +33,12 @@ _BUNDLED_SKILLS_CHARACTERS = 6_000
 _CHARACTERS_AROUND_A_NAME = 4
 
 
-def load(workspace: Workspace) -> Iterator[Extension]:
-    environment, files = workspace.environment, settings_of(in_force(workspace))
-    project = [f"{place}.claude/" for place in ("", *reversed(workspace.ancestors(within_repository=True)))]
-    managed, user = (
-        home_folders(workspace, each)
-        for each in (os.path.join(managed_folder(environment), ".claude"), user_folder(environment))
-    )
-    folders = [*managed, *user, *project]
-    commands = markdown_files(workspace, (f"{each}commands/" for each in folders))
-    skills = [*skills_in(workspace, (f"{each}skills/" for each in folders), _SKILLS)]
-    skills += described_files(workspace, commands, "command", _SKILLS)
-    # A command in a subfolder has that folder in its name.
-    skills = [
-        each._replace(name=each.path.rpartition("commands/")[2].removesuffix(".md"))
-        if each.kind == "command"
-        else each
-        for each in skills
-    ]
-    from_plugins = list(_from_plugins(workspace, files))
-    own = (_overridden(each, files) for each in one_for_each_name(skills))
-    yield from _within_the_budget(
-        workspace, files, [*own, *(each for each in from_plugins if each.kind != "subagent")]
-    )
-    subagents = markdown_files(workspace, (f"{each}agents/" for each in [*managed, *project, *user]))
-    yield from one_for_each_name(described_files(workspace, subagents, "subagent", _SUBAGENTS))
-    yield from (each for each in from_plugins if each.kind == "subagent")
-    yield from _servers(workspace)
+def _with_settings(workspace: Workspace, found: list[Extension]) -> Iterator[Extension]:
+    files = in_force(workspace)
+    own = (each if each.kind == "subagent" else _overridden(each, files) for each in one_for_each_name(found))
+    found = [*own, *_from_plugins(workspace, files)]
+    yield from _within_the_budget(workspace, files, [each for each in found if each.kind != "subagent"])
+    yield from (each for each in found if each.kind == "subagent")
 
 
 def _overridden(skill: Extension, files: list[Settings]) -> Extension:
@@ -97,10 +76,9 @@ def _within_the_budget(
 
 
 def _from_plugins(workspace: Workspace, files: list[Settings]) -> Iterator[Extension]:
-    if workspace.isolated:
-        return
-    listing = os.path.join(user_folder(workspace.environment), "plugins", "installed_plugins.json")
-    for name, installs in mapping(parse_record(read_if_possible(listing)), "plugins").items():
+    listings = labels_of(workspace, Place("plugins/installed_plugins.json", user_folder))
+    installed = mapping(parse_record(text_of(workspace, listings[0])), "plugins") if listings else {}
+    for name, installs in installed.items():
         here = (
             each
             for each in items(installs)
@@ -130,21 +108,38 @@ def _in_a_plugin(workspace: Workspace, folder: str) -> Iterator[Extension]:
     yield from described_files(workspace, markdown("agents"), "subagent", _SUBAGENTS)
 
 
-def _servers(workspace: Workspace) -> Iterator[Extension]:
+def _servers(workspace: Workspace) -> list[tuple[str, dict[str, Any]]]:
     shared = read_settings(workspace, ".mcp.json")
-    refused = {
-        name for each in in_force(workspace) for name in texts(each.settings.values, "disabledMcpjsonServers")
-    }
+    refused = {name for each in in_force(workspace) for name in texts(each.values, "disabledMcpjsonServers")}
     allowed = {
         name: each for name, each in mapping(shared.values, "mcpServers").items() if name not in refused
     }
     tables = [(shared.file, allowed)]
-    if not workspace.isolated:
-        environment = workspace.environment
-        path = os.path.join(
-            environment.variables.get("CLAUDE_CONFIG_DIR") or environment.home, ".claude.json"
-        )
-        file, own = workspace.label(path), parse_record(read_if_possible(path))
+    for file in labels_of(
+        workspace, Place(".claude.json", lambda environment: environment.folder("CLAUDE_CONFIG_DIR"))
+    ):
+        own = parse_record(text_of(workspace, file))
         local = mapping(own, "projects", workspace.root, "mcpServers")
         tables = [(file, local), *tables, (file, mapping(own, "mcpServers"))]
-    yield from servers(tables)
+    return tables
+
+
+def _places(name: str) -> tuple[Place, Place, Place]:
+    """An administrator's, the user's and the project's."""
+    return (
+        Place(f".claude/{name}", managed_folder),
+        Place(name, user_folder),
+        Place(f".claude/{name}", search=root_and_above),
+    )
+
+
+_MANAGED_AGENTS, _USER_AGENTS, _PROJECT_AGENTS = _places("agents/")
+EXTENSIONS = Extensions(
+    (
+        Shelf("skill", _places("skills/"), _SKILLS),
+        Shelf("command", _places("commands/"), _SKILLS),
+        Shelf("subagent", (_MANAGED_AGENTS, _PROJECT_AGENTS, _USER_AGENTS), _SUBAGENTS),
+    ),
+    _servers,
+    _with_settings,
+)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from seeit.assistants.claude_code.memory import auto_memory, main_checkout
-from seeit.assistants.claude_code.settings import in_force, managed_folder, settings_of, user_folder, variable
+from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder, variable
 from seeit.assistants.instructions import (
     Globs,
     Instruction,
@@ -19,7 +19,7 @@ from seeit.assistants.instructions import (
     with_imports,
     without_code,
 )
-from seeit.assistants.settings import first_set
+from seeit.assistants.settings import Place, first_set, in_scope, labels_of
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import NPM_IGNORE, expand_braces
@@ -32,6 +32,9 @@ from seeit.workspace.workspace import Workspace
 
 _OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _STAND_INS = ("AGENTS.md", ".claude/AGENTS.md")
+_RULES = ".claude/rules/"
+_USER_FILES = (Place("CLAUDE.md", managed_folder), Place("CLAUDE.md", user_folder))
+_USER_RULES = (Place("rules/", user_folder), Place(_RULES, managed_folder))
 _MOST_HOPS = 4
 _PLUGIN = "agents-md@builtin"
 _OLDER_CHOICES = {"both": "claude-md-and-agents-md", "claude": "claude-md", "none": "managed-only"}
@@ -48,21 +51,17 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     if variable(workspace, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") in ("1", "true"):
         names = _present(workspace, [folder], (*_OWN_FILES, *_STAND_INS))
         return dict.fromkeys(names, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
-    at_start = [*workspace.ancestors(), ""]
-    managed, user = (
-        workspace.folder_label(each(workspace.environment)) for each in (managed_folder, user_folder)
-    )
-    is_personal = not (folder or workspace.isolated)
-    users = _present(workspace, [managed, user], ["CLAUDE.md"]) if is_personal else []
-    places = [folder] if folder else at_start
+    places = [folder] if folder else [*workspace.ancestors(), ""]
+    users = [] if folder else existing(workspace, labels_of(workspace, *_USER_FILES))
     paths = [*users, *_present(workspace, places, (*_OWN_FILES, *_STAND_INS))]
     found = dict.fromkeys(paths, always_below(folder, "tested"))
-    rule_folders = [f"{place}.claude/rules/" for place in places]
-    rule_folders += [f"{user}rules/", f"{managed}.claude/rules/"] if is_personal else []
+    rule_folders = [place + _RULES for place in places] + (
+        [] if folder else labels_of(workspace, *_USER_RULES)
+    )
     for path in (path for each in rule_folders for path in files_below(workspace, each)):
         if path.endswith((".md", ".mdc")):
             found[path] = _rule(workspace, path, folder)
-    memory = auto_memory(workspace) if is_personal else {}
+    memory = {} if folder else auto_memory(workspace)
     if not found:
         return memory
     is_excluded = _excludes(workspace)
@@ -110,12 +109,12 @@ def _held_back(
 def _choice(workspace: Workspace) -> str:
     """The option `instructionFiles` of the built-in plugin, which a project cannot set."""
     files = in_force(workspace)
-    own = settings_of(files, "managed", "user")
+    own = in_scope(files, "managed", "user")
     choice, older = (
         first_set(own, "pluginConfigs", _PLUGIN, "options", key)[0]
         for key in ("instructionFiles", "projectInstructions")
     )
-    if first_set(settings_of(files), "enabledPlugins", _PLUGIN)[0] is False:
+    if first_set(files, "enabledPlugins", _PLUGIN)[0] is False:
         return "claude-md"
     return str(choice or _OLDER_CHOICES.get(str(older), ""))
 
@@ -183,6 +182,6 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
 
 def _excludes(workspace: Workspace) -> Callable[[str], bool]:
     """`claudeMdExcludes` is matched against the whole path."""
-    globs = [glob for file in in_force(workspace) for glob in texts(file.settings.values, "claudeMdExcludes")]
+    globs = [glob for file in in_force(workspace) for glob in texts(file.values, "claudeMdExcludes")]
     matcher = Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
     return lambda path: matcher.names(workspace.from_top(path))

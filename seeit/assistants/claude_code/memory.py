@@ -3,9 +3,9 @@
 import os
 import re
 
-from seeit.assistants.claude_code.settings import in_force, settings_of, user_folder, variable
+from seeit.assistants.claude_code.settings import in_force, user_folder, variable
 from seeit.assistants.instructions import Instruction, cut_at, existing, never
-from seeit.assistants.settings import first_set
+from seeit.assistants.settings import first_set, reads_own_settings
 from seeit.parsers.records import text
 from seeit.workspace.contents import text_of
 from seeit.workspace.text import as_bytes
@@ -35,7 +35,7 @@ def slug(folder: str) -> str:
 
 
 def auto_memory(workspace: Workspace) -> dict[str, Instruction]:
-    files, variables = settings_of(in_force(workspace)), workspace.environment.variables
+    files, variables = in_force(workspace), workspace.environment.variables
     chosen_name = variables.get("CLAUDE_CONFIG_DIR") and variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     usual = os.path.join(
         user_folder(workspace.environment),
@@ -44,7 +44,7 @@ def auto_memory(workspace: Workspace) -> dict[str, Instruction]:
         "memory",
     )
     path = workspace.written_folder(text(first_set(files, "autoMemoryDirectory")[0]) or usual) + "MEMORY.md"
-    if not existing(workspace, [path]):
+    if not (reads_own_settings(workspace) and existing(workspace, [path])):
         return {}
     switch = variable(workspace, "CLAUDE_CODE_DISABLE_AUTO_MEMORY")
     if switch in ("1", "true") or (

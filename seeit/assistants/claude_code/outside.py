@@ -1,6 +1,7 @@
 """What Claude Code does with a file outside its start folder."""
 
-from seeit.assistants.claude_code.settings import PROJECT, ClaudeSettings, settings_of
+from seeit.assistants.claude_code.settings import PROJECT
+from seeit.assistants.settings import Settings
 from seeit.ignore.policy import FixedOutcome, Safeguard
 from seeit.parsers.records import field, texts
 from seeit.workspace.tree import is_outside
@@ -12,19 +13,17 @@ _ASKS = FixedOutcome(
 )
 
 
-def fence_file(files: list[ClaudeSettings]) -> str:
+def fence_file(files: list[Settings]) -> str:
     """The file that forbids such reads, if one does. No other file can lift that."""
-    return next(
-        (each.file for each in settings_of(files) if field(each.values, "permissions", _FENCE) is True), ""
-    )
+    return next((each.file for each in files if field(each.values, "permissions", _FENCE) is True), "")
 
 
-def fence_safeguards(files: list[ClaudeSettings]) -> list[Safeguard]:
+def fence_safeguards(files: list[Settings]) -> list[Safeguard]:
     name = "Claude Code's ban on reads outside the project"
     return [Safeguard(name, file, f"permissions.{_FENCE}")] if (file := fence_file(files)) else []
 
 
-def outside_root(files: list[ClaudeSettings], *, is_shell_closed: bool) -> FixedOutcome:
+def outside_root(files: list[Settings], *, is_shell_closed: bool) -> FixedOutcome:
     if not (file := fence_file(files)):
         return _ASKS
     message = f"is outside the start folder, and {_FENCE} in {file} refuses a read"
@@ -32,11 +31,11 @@ def outside_root(files: list[ClaudeSettings], *, is_shell_closed: bool) -> Fixed
 
 
 def added_folders(
-    workspace: Workspace, files: list[ClaudeSettings], otherwise: FixedOutcome
+    workspace: Workspace, files: list[Settings], otherwise: FixedOutcome
 ) -> dict[str, FixedOutcome]:
     """The project's shared file adds a folder only by the docs: run headless, it added none."""
     found: dict[str, FixedOutcome] = {}
-    for file in sorted(settings_of(files), key=lambda each: each.file == PROJECT):
+    for file in sorted(files, key=lambda each: each.file == PROJECT):
         message = (
             f"is in a folder that additionalDirectories in {file.file} adds: "
             "read without asking, but not searched"

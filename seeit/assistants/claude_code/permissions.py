@@ -15,13 +15,20 @@ from seeit.assistants.claude_code.settings import (
     SERVER_MANAGED,
     VOID,
     WHOLE_TOOL,
-    ClaudeSettings,
     all_settings,
+    base_of,
     edited,
     read_one,
-    settings_of,
+    with_type_fault,
 )
-from seeit.assistants.settings import meant_permission, note_hooks, read_permission
+from seeit.assistants.settings import (
+    Settings,
+    in_scope,
+    meant_permission,
+    note_hooks,
+    read_permission,
+    reads_own_settings,
+)
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.layers import built_in, one_entry
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
@@ -75,7 +82,7 @@ def policy(workspace: Workspace) -> Policy:
     files = all_settings(workspace)
     _add_notices(workspace, files)
     only_managed = next(
-        (each.file for each in settings_of(files, "managed") if each.values.get(_ONLY_MANAGED) is True), ""
+        (each.file for each in in_scope(files, "managed") if each.values.get(_ONLY_MANAGED) is True), ""
     )
     lists = [built_in(_BUILT_IN, _VERSION_CONTROL, "built-in list")]
     sound = []
@@ -94,8 +101,8 @@ def policy(workspace: Workspace) -> Policy:
             sound.append(file)
             lists += [*_rule_lists(workspace, _DENY, file), *_rule_lists(workspace, _ASK, file)]
         lists += (_idle_list(workspace, file, idle) for idle in _idle_entries(workspace, file))
-    if workspace.repository and workspace.prefix and not workspace.isolated:
-        above = read_one(workspace, f"{workspace.folder_label(workspace.repository.top)}{PROJECT}", "project")
+    if workspace.repository and workspace.prefix and reads_own_settings(workspace):
+        above = read_one(workspace, workspace.folder_label(workspace.repository.top) + PROJECT)
         unloaded = _DENY._replace(
             disabled_because="started below the repository's top, Claude Code does not load that file"
         )
@@ -116,36 +123,36 @@ def policy(workspace: Workspace) -> Policy:
         alternatives=(_SIGNED_OUT,),
         outside_root=beyond,
         added_folders=added,
-        unknown_settings=tuple(each for file in settings_of(valid) for each in unknown_in(workspace, file)),
+        unknown_settings=tuple(each for file in valid for each in unknown_in(workspace, file)),
         safeguards=(*sandbox.safeguards(workspace, valid), *fence_safeguards(valid)),
     )
 
 
-def _add_notices(workspace: Workspace, files: list[ClaudeSettings]) -> None:
-    for settings, scope, _, fault in files:
-        if fault:
-            consequence = "so Claude Code does not start" if scope == "managed" else VOID
+def _add_notices(workspace: Workspace, files: list[Settings]) -> None:
+    for settings in files:
+        if fault := settings.fault:
+            consequence = "so Claude Code does not start" if settings.scope == "managed" else VOID
             workspace.add_notice(f"{settings.file}: {fault}, {consequence}")
         elif settings.values.get("hooks"):
             note_hooks(workspace, settings.file)
 
 
-def _rule_lists(workspace: Workspace, stage: Stage, file: ClaudeSettings) -> list[IgnoreList]:
+def _rule_lists(workspace: Workspace, stage: Stage, file: Settings) -> list[IgnoreList]:
     """One list for each anchor, since a `!` lifts only the relative rules of its own file."""
     anchors = {
         "//": workspace.top_folder(),
         "~/": workspace.folder_label(workspace.environment.home),
-        "/": file.base,
+        "/": base_of(file),
     }
     by_anchor: dict[str, list[NumberedLine]] = {}
-    for line, entry in file.settings.strings("permissions", stage.kind):
+    for line, entry in file.strings("permissions", stage.kind):
         if (glob := read_permission(entry)) is not None:
             anchor = "//" if entry in WHOLE_TOOL else next(filter(glob.startswith, anchors), "")
             by_anchor.setdefault(anchor, []).append((line, entry))
-    if workspace.isolated:
+    if not reads_own_settings(workspace):
         by_anchor.pop("~/", None)
     return [
-        IgnoreList(stage, file.settings.file, anchors.get(anchor, ""), tuple(lines))
+        IgnoreList(stage, file.file, anchors.get(anchor, ""), tuple(lines))
         for anchor, lines in by_anchor.items()
     ]
 
@@ -159,9 +166,8 @@ class _Idle(NamedTuple):
     meant: str
 
 
-def _idle_entries(workspace: Workspace, file: ClaudeSettings) -> Iterator[_Idle]:
-    settings = file.settings
-    for line, entry in settings.strings("permissions", "deny") + settings.strings("permissions", "ask"):
+def _idle_entries(workspace: Workspace, file: Settings) -> Iterator[_Idle]:
+    for line, entry in file.strings("permissions", "deny") + file.strings("permissions", "ask"):
         tool, _, rest = entry.partition("(")
         glob = read_permission(entry)
         if rest and tool in ("Glob", "Grep", "Write", "Edit"):
@@ -184,7 +190,7 @@ def _idle_entries(workspace: Workspace, file: ClaudeSettings) -> Iterator[_Idle]
         elif not rest and not entry.startswith("mcp__") and re.search(r"[./]", entry):
             yield _Idle(line, entry, "a path alone is no rule", f"Read({entry})")
     for keys in _WRONG_PLACES:
-        for line, entry in settings.strings(*keys):
+        for line, entry in file.strings(*keys):
             why = f"Claude Code does not read {'.'.join(keys)}, only permissions.deny"
             yield _Idle(line, entry, why, f"Read({read_permission(entry) or entry})")
 
@@ -193,24 +199,24 @@ def _looks_absolute(glob: str, workspace: Workspace) -> bool:
     """`/home/x` is meant for the file system's root, unless the project has a folder `home` of its own."""
     first = glob[1:].partition("/")[0] if glob.startswith("/") else ""
     tops = [*_SYSTEM_FOLDERS, workspace.from_top("").partition("/")[0]]
-    if not workspace.isolated:
+    if reads_own_settings(workspace):
         tops += names_if_possible(workspace.environment.system_root)
     return first in tops and "/" in glob[1:] and workspace.tree.kind(first) is None
 
 
-def _idle_list(workspace: Workspace, file: ClaudeSettings, idle: _Idle) -> IgnoreList:
+def _idle_list(workspace: Workspace, file: Settings, idle: _Idle) -> IgnoreList:
     stage = _DENY._replace(disabled_because=f"{idle.why}: write {idle.meant}")
     folder = workspace.top_folder() if idle.meant.startswith("Read(//") else ""
     if idle.meant.startswith("Read(~/"):
         folder = workspace.folder_label(workspace.environment.home)
-    return one_entry(stage, file.settings.file, folder, (idle.line, idle.entry), _as_gitignore(idle.meant))
+    return one_entry(stage, file.file, folder, (idle.line, idle.entry), _as_gitignore(idle.meant))
 
 
 def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if not f"/{path}".endswith((f"/{PROJECT}", f"/{LOCAL}")):
             continue
-        file = read_one(workspace, path, "project")
+        file = with_type_fault(read_one(workspace, path))
         if fault := file.fault:
             yield SettingsFault("error", path, fault.line, "syntax", f"{fault.cause}, {VOID}")
             continue

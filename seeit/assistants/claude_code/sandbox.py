@@ -7,15 +7,16 @@ import re
 from collections.abc import Iterator
 
 from seeit.assistants.base import Remedy
-from seeit.assistants.claude_code.settings import (
-    PROJECT,
-    WHOLE_TOOL,
-    ClaudeSettings,
-    edited,
-    in_force,
-    settings_of,
+from seeit.assistants.claude_code.settings import PROJECT, WHOLE_TOOL, base_of, edited, in_force
+from seeit.assistants.settings import (
+    Settings,
+    first_set,
+    in_home,
+    in_scope,
+    labels_of,
+    read_permission,
+    reads_own_settings,
 )
-from seeit.assistants.settings import first_set, read_permission
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.layers import built_in, one_entry
 from seeit.ignore.matcher import Matcher
@@ -35,21 +36,19 @@ _HIDDEN_BY_DEFAULT = ("/.ssh/id_*", "!/.ssh/*.pub", "/.aws/credentials")
 _SHELLS = ("bash", "sh", "zsh")
 
 
-def lists(
-    workspace: Workspace, files: list[ClaudeSettings], with_rules: list[ClaudeSettings]
-) -> list[IgnoreList]:
+def lists(workspace: Workspace, files: list[Settings], with_rules: list[Settings]) -> list[IgnoreList]:
     """What it keeps from the shell, and what `allowRead` gives back. Only `with_rules` give rules."""
     if not _is_on(workspace, files):
         return []
     denied = [
         (file, entry, _of_a_rule(workspace, file, glob))
         for file in with_rules
-        for entry in file.settings.strings("permissions", "deny")
+        for entry in file.strings("permissions", "deny")
         if (glob := read_permission(entry[1])) and entry[1] not in WHOLE_TOOL
     ]
     denied += _paths_under("denyRead", workspace, files)
     only_managed = first_set(
-        settings_of(files, "managed"), "sandbox", "filesystem", "allowManagedReadPathsOnly"
+        in_scope(files, "managed"), "sandbox", "filesystem", "allowManagedReadPathsOnly"
     )[0]
     allowed = _paths_under(
         "allowRead", workspace, [each for each in files if each.scope == "managed" or not only_managed]
@@ -65,25 +64,22 @@ def lists(
     ]
     entries.sort(key=lambda each: _depth(each[3][0]))
     return [
-        one_entry(stage, file.settings.file, top, entry, [sign + line for line in lines])
+        one_entry(stage, file.file, top, entry, [sign + line for line in lines])
         for file, entry, sign, lines in entries
     ] + _credentials(workspace, files, stage._replace(kind="credentials", dialect=GIT))
 
 
-def _credentials(workspace: Workspace, files: list[ClaudeSettings], stage: Stage) -> list[IgnoreList]:
+def _credentials(workspace: Workspace, files: list[Settings], stage: Stage) -> list[IgnoreList]:
     """`allowRead` does not lift these. A project cannot mask a file, only deny it."""
-    home = workspace.folder_label(workspace.environment.home)
-    lists = (
-        [] if workspace.isolated else [built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", home)]
-    )
+    homes = labels_of(workspace, in_home(""))
+    lists = [built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", folder) for folder in homes]
     for file in files:
-        for entry in items(file.settings.values, "sandbox", "credentials", "files"):
+        for entry in items(file.values, "sandbox", "credentials", "files"):
             path, mode = text(entry, "path"), text(entry, "mode")
             if path and (mode == "deny" or (mode == "mask" and file.scope != "project")):
-                line = file.settings.text.count("\n", 0, max(file.settings.text.find(path), 0)) + 1
                 meaning = _from_top(workspace, *_of_a_path(workspace, file, path))
                 lists.append(
-                    one_entry(stage, file.settings.file, workspace.top_folder(), (line, path), meaning)
+                    one_entry(stage, file.file, workspace.top_folder(), (file.line_of(path), path), meaning)
                 )
     return lists
 
@@ -94,53 +90,51 @@ def _depth(line: str) -> tuple[int, bool]:
     return start.count("/"), bool(wild)
 
 
-def _is_on(workspace: Workspace, files: list[ClaudeSettings]) -> bool:
+def _is_on(workspace: Workspace, files: list[Settings]) -> bool:
     if any(
         field(each.values, "sandbox", "filesystem", "disabled") is True
-        for each in settings_of(files, "managed", "user")
+        for each in in_scope(files, "managed", "user")
     ):
         return False
-    platforms = first_set(settings_of(files, "managed"), "sandbox", "enabledPlatforms")[0]
+    platforms = first_set(in_scope(files, "managed"), "sandbox", "enabledPlatforms")[0]
     if platforms is not None and _PLATFORMS.get(workspace.environment.platform) not in texts(platforms):
         return False
-    return first_set(settings_of(files), "sandbox", "enabled")[0] is True
+    return first_set(files, "sandbox", "enabled")[0] is True
 
 
-def _retry_ban(files: list[ClaudeSettings]) -> str:
+def _retry_ban(files: list[Settings]) -> str:
     """The file that forbids a retry outside the sandbox, if one does. A shared file cannot allow it again."""
     counting = (
-        each
-        for each in settings_of(files)
-        if each.file != PROJECT or field(each.values, "sandbox", _RETRY) is False
+        each for each in files if each.file != PROJECT or field(each.values, "sandbox", _RETRY) is False
     )
     allowed, file = first_set(counting, "sandbox", _RETRY)
     return file if allowed is False else ""
 
 
-def closes_the_shell(workspace: Workspace, files: list[ClaudeSettings]) -> bool:
+def closes_the_shell(workspace: Workspace, files: list[Settings]) -> bool:
     return _is_on(workspace, files) and "terminal" in (_stage(workspace, files).closes or ())
 
 
-def safeguards(workspace: Workspace, files: list[ClaudeSettings]) -> Iterator[Safeguard]:
+def safeguards(workspace: Workspace, files: list[Settings]) -> Iterator[Safeguard]:
     if _is_on(workspace, files):
-        file = first_set(settings_of(files), "sandbox", "enabled")[1]
+        file = first_set(files, "sandbox", "enabled")[1]
         yield Safeguard("Claude Code's sandbox", file, "sandbox.enabled", STAGE.name)
         if ban := _retry_ban(files):
             yield Safeguard("Claude Code's ban on commands outside its sandbox", ban, f"sandbox.{_RETRY}")
 
 
-def _stage(workspace: Workspace, files: list[ClaudeSettings]) -> Stage:
+def _stage(workspace: Workspace, files: list[Settings]) -> Stage:
     environment = workspace.environment
     path = [*environment.variables.get("PATH", "").split(os.pathsep), "/usr/bin"]
     lacks_tools = environment.platform == "linux" and not all(
         environment.has_program(name, path) for name in _LINUX_TOOLS
     )
-    if not workspace.isolated and (lacks_tools or environment.platform == "win32"):
+    if reads_own_settings(workspace) and (lacks_tools or environment.platform == "win32"):
         workspace.add_notice(
             "Claude Code's sandbox is set, but needs macOS, or bwrap and socat; without them it is off"
         )
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
-    excluded = [each for file in files for each in texts(file.settings.values, "sandbox", "excludedCommands")]
+    excluded = [each for file in files for each in texts(file.values, "sandbox", "excludedCommands")]
     programs = {each.replace(":", " ").partition(" ")[0].rpartition("/")[2] for each in excluded}
     if any(each.startswith(("grep", "rg", "*")) for each in programs):
         return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
@@ -153,26 +147,26 @@ def _stage(workspace: Workspace, files: list[ClaudeSettings]) -> Stage:
     )
 
 
-def _of_a_rule(workspace: Workspace, file: ClaudeSettings, glob: str) -> tuple[str, str]:
+def _of_a_rule(workspace: Workspace, file: Settings, glob: str) -> tuple[str, str]:
     """The folder at which it is anchored, and the glob from there."""
     if glob.startswith("//"):
         return workspace.top_folder(), glob[2:]
     if glob.startswith("~/"):
         return workspace.folder_label(workspace.environment.home), glob[2:]
-    return (file.base, glob[1:]) if glob.startswith("/") else ("", glob.removeprefix("./"))
+    return (base_of(file), glob[1:]) if glob.startswith("/") else ("", glob.removeprefix("./"))
 
 
 def _paths_under(
-    key: str, workspace: Workspace, files: list[ClaudeSettings]
-) -> list[tuple[ClaudeSettings, NumberedLine, tuple[str, str]]]:
+    key: str, workspace: Workspace, files: list[Settings]
+) -> list[tuple[Settings, NumberedLine, tuple[str, str]]]:
     return [
         (file, entry, _of_a_path(workspace, file, entry[1]))
         for file in files
-        for entry in file.settings.strings("sandbox", "filesystem", key)
+        for entry in file.strings("sandbox", "filesystem", key)
     ]
 
 
-def _of_a_path(workspace: Workspace, file: ClaudeSettings, path: str) -> tuple[str, str]:
+def _of_a_path(workspace: Workspace, file: Settings, path: str) -> tuple[str, str]:
     """Here, unlike in a rule, `/x` is absolute and `x` starts from the settings file's own place."""
     return _of_a_rule(workspace, file, path if path.startswith("~/") else f"/{path.removeprefix('./')}")
 
@@ -206,7 +200,7 @@ def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
     switches = {} if is_on else {"enabled": True}
     switches |= {} if _retry_ban(files) else {_RETRY: False}
     lines += [f'"sandbox": {json.dumps(switches)}'] if switches else []
-    enabled, switched_in = first_set(settings_of(files), "sandbox", "enabled")
+    enabled, switched_in = first_set(files, "sandbox", "enabled")
     if not is_on:
         message = "To stop grep -r and scripts, turn the sandbox on"
         message += f", which {switched_in} switches off." if enabled is False else "."
@@ -224,10 +218,10 @@ def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
     return Remedy(message, tuple(lines), edited(text, deny=rules, sandbox=switches))
 
 
-def _holds(workspace: Workspace, files: list[ClaudeSettings], path: str) -> bool:
+def _holds(workspace: Workspace, files: list[Settings], path: str) -> bool:
     """Whether the sandbox, once it is on, keeps the shell from a path."""
     for file in files:
-        for _, entry in file.settings.strings("permissions", "deny"):
+        for _, entry in file.strings("permissions", "deny"):
             folder, glob = _of_a_rule(workspace, file, read_permission(entry) or "")
             if (
                 glob

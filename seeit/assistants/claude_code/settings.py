@@ -1,16 +1,15 @@
 """Claude Code's settings files: which are in force, and which it rejects."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
 
 from seeit.assistants.claude_code.schema import first_fault
-from seeit.assistants.settings import Settings, first_set
+from seeit.assistants.settings import Place, Settings, first_set, own_variables, read_layers
 from seeit.parsers.jsonc import MalformedJsonError, parse_object
 from seeit.workspace.environment import Environment
-from seeit.workspace.files import UnreadableError, names_if_possible
+from seeit.workspace.files import UnreadableError
 from seeit.workspace.text import decode, decode_utf8
+from seeit.workspace.tree import split
 from seeit.workspace.workspace import Workspace
 
 PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
@@ -18,16 +17,6 @@ PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
 SERVER_MANAGED = "remote-settings.json"
 WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 VOID = "so Claude Code ignores the whole file"
-
-
-class ClaudeSettings(NamedTuple):
-    """One file. If it has a `fault`, its values are what was meant, and none of them is in force."""
-
-    settings: Settings
-    scope: Literal["managed", "project", "user"]
-    # The folder at which its `/x` rules are anchored.
-    base: str
-    fault: MalformedJsonError | None
 
 
 def user_folder(environment: Environment) -> str:
@@ -42,50 +31,41 @@ def managed_folder(environment: Environment) -> str:
     )
 
 
-def all_settings(workspace: Workspace) -> list[ClaudeSettings]:
-    """From the one that wins down."""
-    if workspace.isolated:
-        return [read_one(workspace, PROJECT, "project")]
-    managed, user = managed_folder(workspace.environment), user_folder(workspace.environment)
-    drop_ins = os.path.join(managed, "managed-settings.d")
-    by_policy = [
-        os.path.join(drop_ins, name)
-        for name in reversed(names_if_possible(drop_ins))
-        if name.endswith(".json")
-    ]
-    by_policy.append(os.path.join(managed, "managed-settings.json"))
-    if os.path.lexists(cached := os.path.join(user, SERVER_MANAGED)):
-        by_policy.insert(0, cached)
-    top = workspace.folder_label(workspace.repository.top) if workspace.repository else ""
-    return [
-        *(read_one(workspace, workspace.label(path), "managed") for path in by_policy),
-        *(read_one(workspace, file, "project") for file in dict.fromkeys([LOCAL, top + LOCAL, PROJECT])),
-        read_one(
-            workspace,
-            workspace.label(os.path.join(user, "settings.json")),
-            "user",
-            workspace.folder_label(user),
-        ),
-    ]
+def _root_and_top(workspace: Workspace) -> list[str]:
+    return ["", *workspace.ancestors(within_repository=True)[:1]]
 
 
-def in_force(workspace: Workspace) -> list[ClaudeSettings]:
+SETTINGS = (
+    Place(SERVER_MANAGED, user_folder, "managed", is_rare=True),
+    Place("managed-settings.d/*.json", managed_folder, "managed"),
+    Place("managed-settings.json", managed_folder, "managed"),
+    Place(LOCAL, search=_root_and_top, is_local=True),
+    Place(PROJECT),
+    Place("settings.json", user_folder, "user"),
+)
+
+
+def all_settings(workspace: Workspace) -> list[Settings]:
+    return [with_type_fault(each) for each in read_layers(workspace, SETTINGS, read_one)]
+
+
+def in_force(workspace: Workspace) -> list[Settings]:
     return [each for each in all_settings(workspace) if each.fault is None]
 
 
-def settings_of(files: Iterable[ClaudeSettings], *scopes: str) -> list[Settings]:
-    return [each.settings for each in files if not scopes or each.scope in scopes]
+def base_of(file: Settings) -> str:
+    """The folder at which a file's `/x` rules are anchored."""
+    return split(file.file)[0] if file.scope == "user" else ""
 
 
 def variable(workspace: Workspace, name: str) -> str:
     """From the settings' `env`, or else from the user's own environment."""
-    own = "" if workspace.isolated else workspace.environment.variables.get(name, "")
-    return str(first_set(settings_of(in_force(workspace)), "env", name)[0] or own).lower()
+    return str(
+        first_set(in_force(workspace), "env", name)[0] or own_variables(workspace).get(name, "")
+    ).lower()
 
 
-def read_one(
-    workspace: Workspace, file: str, scope: Literal["managed", "project", "user"], base: str = ""
-) -> ClaudeSettings:
+def read_one(workspace: Workspace, file: str) -> Settings:
     data = workspace.read(file, "settings") or b""
     text, values, fault = decode(data), {}, None
     try:
@@ -96,12 +76,17 @@ def read_one(
         )
         with suppress(MalformedJsonError):
             values = parse_object(text, lenient=True)
+    return Settings(file, text, values, fault=fault)
+
+
+def with_type_fault(file: Settings) -> Settings:
     # In managed settings, a bad value costs only itself.
-    if fault is None and scope != "managed" and (wrong := first_fault(values)):
-        keys, expected = wrong
-        line = text.count("\n", 0, max(text.find(f'"{keys[-1]}"'), 0)) + 1
-        fault = MalformedJsonError(f"{'.'.join(keys)} must be {expected}", line)
-    return ClaudeSettings(Settings(file, text, values), scope, base, fault)
+    if file.fault or file.scope == "managed" or not (wrong := file.values and first_fault(file.values)):
+        return file
+    keys, expected = wrong
+    return file._replace(
+        fault=MalformedJsonError(f"{'.'.join(keys)} must be {expected}", file.line_of(f'"{keys[-1]}"'))
+    )
 
 
 def edited(text: str, *, deny: Sequence[str] = (), sandbox: Mapping[str, bool] = {}) -> str | None:

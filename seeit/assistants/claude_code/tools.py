@@ -22,12 +22,6 @@ from seeit.parsers.records import first_text, items, mapping, number, text, text
 _NO_OUTPUT = "(Bash completed with no output)"
 
 
-def tool_events(call: ToolCall) -> Iterator[RawEvent]:
-    if call.name.startswith("mcp__"):
-        return mcp_events(call)
-    return _TOOLS.get(call.name, unknown_tool_events)(call)
-
-
 def _read(call: ToolCall) -> Iterator[RawEvent]:
     file = mapping(call.result, "file")
     if "numLines" in file:
@@ -65,7 +59,7 @@ def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     return command_events(call, text(call.arguments, "command"), exit_code_in(call.output))
 
 
-_TOOLS = tool_table(
+tool_events = tool_table(
     {
         _read: "Read NotebookRead",
         _grep: "Grep",
@@ -78,7 +72,8 @@ _TOOLS = tool_table(
             WebSearch WebFetch EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree ToolSearch Skill
             SlashCommand ListMcpResourcesTool CronCreate CronDelete CronList
         """,
-    }
+    },
+    mcp_prefixes=("mcp__",),
 )
 # Attachments that name a file or a folder, and bring none of its text.
 _NAME_ONLY: dict[str, Via] = {

@@ -3,9 +3,10 @@
 It has no read or search tool and takes no mentions. A read is `cat`, and its ordinary search is `rg`.
 """
 
-from seeit.assistants.base import Assistant, UnreadIgnoreFile
-from seeit.assistants.codex import extensions, instructions
+from seeit.assistants.base import Assistant, RuleNote, UnreadIgnoreFile
+from seeit.assistants.codex import instructions
 from seeit.assistants.codex.blocking import blocker, shared_blocker
+from seeit.assistants.codex.extensions import EXTENSIONS
 from seeit.assistants.codex.profile import policy
 from seeit.assistants.codex.store import STORE
 
@@ -22,6 +23,9 @@ ASSISTANT = Assistant(
     reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
     stores=(STORE,),
     instructions=instructions.load,
-    extensions=extensions.load,
+    extensions=EXTENSIONS,
+    # It reads with `cat`.
+    read_limits=(),
+    rule_notes={"placebo-file": RuleNote("Codex has no ignore file, so `.codexignore` does nothing.")},
     unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),
 )

@@ -24,12 +24,10 @@ from seeit.chats.tool_calls import (
     all_text,
     command_events,
     files_in_patch,
-    mcp_events,
     no_text,
     relayed_text,
     result_text,
     tool_table,
-    unknown_tool_events,
 )
 from seeit.model import ChatInfo
 from seeit.parsers.records import first_text, items, mapping, number, parse_record, text, texts
@@ -169,13 +167,7 @@ class _Reader:
             yield SentText(all_text(item), "tool", tool=kind)
 
     def _call_events(self, call: ToolCall) -> Iterator[RawEvent]:
-        if call.name in ("exec", "wait"):
-            return self._script_events(call)
-        return (
-            mcp_events(call)
-            if call.name.startswith("mcp__")
-            else _TOOLS.get(call.name, unknown_tool_events)(call)
-        )
+        return self._script_events(call) if call.name in ("exec", "wait") else tool_events(call)
 
     def _script_events(self, call: ToolCall) -> Iterator[RawEvent]:
         """The default model runs its commands from JavaScript, which may keep their output to itself."""
@@ -217,7 +209,7 @@ def _image(call: ToolCall) -> Iterator[RawEvent]:
     yield FileEvent(text(call.arguments, "path"), "read")
 
 
-_TOOLS = tool_table(
+tool_events = tool_table(
     {
         _terminal: "exec_command shell shell_command",
         _patch: "apply_patch",
@@ -227,5 +219,6 @@ _TOOLS = tool_table(
             update_plan spawn_agent send_input send_message followup_task close_agent list_agents
             list_mcp_resources list_mcp_resource_templates
         """,
-    }
+    },
+    mcp_prefixes=("mcp__",),
 )

@@ -4,7 +4,7 @@ import os
 from typing import Any, NamedTuple
 
 from seeit.assistants.instructions import folders_up_to
-from seeit.assistants.settings import Settings
+from seeit.assistants.settings import Place, Settings, in_scope, read_layers
 from seeit.parsers.records import text, texts
 from seeit.workspace.environment import Environment
 from seeit.workspace.files import UnreadableError
@@ -15,7 +15,6 @@ from seeit.workspace.workspace import Workspace
 PROJECT = ".codex/config.toml"
 # Any entry of this name ends the search upwards, even an empty folder.
 _ROOT_MARKERS = (".git",)
-_MANAGED = "managed_config.toml"
 
 
 class Config(NamedTuple):
@@ -37,51 +36,46 @@ def user_file(workspace: Workspace) -> str:
     return workspace.label(os.path.join(user_folder(workspace.environment), "config.toml"))
 
 
-def system_file(workspace: Workspace, name: str) -> str:
-    folder = workspace.environment.system_folder(
-        linux="etc/codex", darwin="etc/codex", win32="ProgramData/OpenAI/Codex"
-    )
-    return workspace.label(os.path.join(folder, name))
+def _system_folder(environment: Environment) -> str:
+    return environment.system_folder(linux="etc/codex", darwin="etc/codex", win32="ProgramData/OpenAI/Codex")
+
+
+def _managed_folder(environment: Environment) -> str:
+    return user_folder(environment) if environment.platform == "win32" else _system_folder(environment)
+
+
+def _project_places(workspace: Workspace) -> list[str]:
+    folders = folders_up_to(workspace, _ROOT_MARKERS)[::-1]
+    return [folder for folder in folders if folder + PROJECT != user_file(workspace)]
+
+
+SETTINGS = (
+    Place("managed_config.toml", _managed_folder, "managed"),
+    Place(PROJECT, search=_project_places),
+    Place("config.toml", user_folder, "user"),
+    Place("config.toml", _system_folder, "user"),
+)
+REQUIREMENTS = Place("requirements.toml", _system_folder, "managed")
 
 
 def read_config(workspace: Workspace) -> Config:
     """Trust is each user's own, so with only the repository to go by, the project is taken as trusted."""
-    folders = folders_up_to(workspace, _ROOT_MARKERS)[::-1]
-    project = [
-        read_toml(workspace, folder + PROJECT)
-        for folder in folders
-        if folder + PROJECT != user_file(workspace)
-    ]
-    if workspace.isolated:
-        if any("permissions" in file.values for file in project):
-            workspace.add_notice(
-                f"Codex loads {PROJECT} only for a user who has marked the project as trusted"
-            )
-        return Config(project, [], "trusted")
-    outer = [
-        read_toml(workspace, user_file(workspace)),
-        read_toml(workspace, system_file(workspace, "config.toml")),
-    ]
+    files = read_layers(workspace, SETTINGS, read_toml)
+    project, own = in_scope(files, "project"), in_scope(files, "user")
+    if not own and any("permissions" in file.values for file in project):
+        workspace.add_notice(f"Codex ignores {PROJECT} until a user marks the project as trusted")
     places = [workspace.root, *([workspace.repository.top] if workspace.repository else [])]
-    levels = (text(file.values, "projects", place, "trust_level") for place in places for file in outer)
-    trust_level = next(filter(None, levels), "")
-    managed = read_toml(workspace, _managed_file(workspace))
+    levels = (text(file.values, "projects", place, "trust_level") for place in places for file in own)
+    trust_level = next(filter(None, levels), "") if own else "trusted"
     if trust_level == "trusted":
-        return Config([managed, *project, *outer], [], trust_level)
-    return Config([managed, *outer], project, trust_level)
+        return Config(files, [], trust_level)
+    return Config(in_scope(files, "managed", "user"), project, trust_level)
 
 
 def project_folders(workspace: Workspace, config: Config) -> list[str]:
     """Those in which it looks for instruction files and skills, from the top down."""
     markers = config.value("project_root_markers")
     return folders_up_to(workspace, _ROOT_MARKERS if markers is None else texts(markers))
-
-
-def _managed_file(workspace: Workspace) -> str:
-    """An administrator's settings, which outrank all others."""
-    if workspace.environment.platform == "win32":
-        return workspace.label(os.path.join(user_folder(workspace.environment), _MANAGED))
-    return system_file(workspace, _MANAGED)
 
 
 def read_toml(workspace: Workspace, file: str) -> Settings:

@@ -1,9 +1,8 @@
 """The files that Codex sends unasked. There are no imports, and none from below the start folder."""
 
-from itertools import islice
-
 from seeit.assistants.codex.config import project_folders, read_config, user_folder
 from seeit.assistants.instructions import Instruction, always_below, beyond, cut_at, existing, never
+from seeit.assistants.settings import Place, labels_of
 from seeit.ignore.access import AccessResolver
 from seeit.parsers.records import number, texts
 from seeit.workspace.contents import size_of, text_of
@@ -20,13 +19,8 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         return dict.fromkeys(nested, never("Codex loads no instruction file from below its start folder"))
     config = read_config(workspace)
     always = always_below("", "tested")
-    found = {}
-    if not workspace.isolated:
-        user = workspace.folder_label(user_folder(workspace.environment))
-        filled = (
-            path for path in existing(workspace, [user + name for name in _NAMES]) if size_of(workspace, path)
-        )
-        found = dict.fromkeys(islice(filled, 1), always)
+    own = existing(workspace, labels_of(workspace, *(Place(name, user_folder) for name in _NAMES)))
+    found = dict.fromkeys([path for path in own if size_of(workspace, path)][:1], always)
     names = [*_NAMES, *texts(config.value("project_doc_fallback_filenames"))]
     limit = number(config.value("project_doc_max_bytes"))
     limit = spare = _SHARED_BYTES if limit is None else limit

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from seeit.assistants.codex.config import PROJECT, Config, read_config, read_toml, system_file, user_file
+from seeit.assistants.codex.config import PROJECT, REQUIREMENTS, Config, read_config, read_toml, user_file
 from seeit.assistants.codex.known_keys import unknown_in_config, unknown_in_requirements
-from seeit.assistants.settings import Settings, note_hooks, note_hooks_file
+from seeit.assistants.settings import Settings, note_hooks, note_hooks_file, read_layers
 from seeit.ignore.layers import one_entry
 from seeit.ignore.matching.dialects import GIT, expand_braces
 from seeit.ignore.matching.pattern import NumberedLine
@@ -95,8 +95,7 @@ def policy(workspace: Workspace) -> Policy:
         why = f'your own config.toml has no trust_level = "trusted" under [{table}]'
         lists += _lists(workspace, [file], list(mapping(file.values, "permissions")), why)
     unknown = list(unknown_in_config(workspace, config.files, active))
-    if not workspace.isolated:
-        required = read_toml(workspace, system_file(workspace, "requirements.toml"))
+    for required in read_layers(workspace, [REQUIREMENTS], read_toml):
         unknown += unknown_in_requirements(workspace, required)
         for key in texts(required.values, "permissions", "filesystem", "deny_read"):
             lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")], None, "")

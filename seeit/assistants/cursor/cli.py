@@ -1,6 +1,5 @@
 """The Cursor CLI: as the editor, but with parents' files always on, no global list, and deny rules."""
 
-import os
 from collections.abc import Iterator
 
 from seeit.assistants.base import SettingsFault
@@ -16,11 +15,14 @@ from seeit.assistants.cursor.settings import (
     unknown_in_sandbox,
 )
 from seeit.assistants.settings import (
+    Place,
     audit_syntax,
     first_set,
     meant_permission,
+    read_layers,
     read_permission,
     read_settings,
+    reads_own_settings,
     unknown_settings,
 )
 from seeit.ignore.matching.dialects import GIT
@@ -29,6 +31,7 @@ from seeit.ignore.policy import Alternative, IgnoreList, Policy, Safeguard, Stag
 from seeit.workspace.workspace import Workspace
 
 _PROJECT_SETTINGS = ".cursor/cli.json"
+_SETTINGS = (Place(_PROJECT_SETTINGS), Place("cli-config.json", cli_folder, "user"))
 
 
 def _as_documented(entry: str) -> list[str]:
@@ -70,16 +73,13 @@ _ALTERNATIVES = (
 def _anchor(glob: str, workspace: Workspace) -> str:
     if glob.startswith("~/"):
         return workspace.folder_label(workspace.environment.home)
-    is_absolute = glob.startswith("/") or (glob.startswith("**/") and not workspace.isolated)
+    is_absolute = glob.startswith("/") or (glob.startswith("**/") and reads_own_settings(workspace))
     return workspace.top_folder() if is_absolute else ""
 
 
 def _policy(workspace: Workspace) -> Policy:
     note_cursor_hooks(workspace)
-    files = [_PROJECT_SETTINGS]
-    if not workspace.isolated:
-        files.append(workspace.label(os.path.join(cli_folder(workspace.environment), "cli-config.json")))
-    sandbox, own = sandbox_settings(workspace), [read_settings(workspace, file) for file in files]
+    sandbox, own = sandbox_settings(workspace), read_layers(workspace, _SETTINGS)
     lists, unknown = [], unknown_in_sandbox(workspace, sandbox)
     for settings in own:
         unknown += unknown_settings(workspace, settings, ("permissions",), ("allow", "deny"), ("read",))
@@ -128,4 +128,5 @@ ASSISTANT = editor.ASSISTANT._replace(
     may_be_used=lambda workspace: False,
     stores=(CLI, TRANSCRIPTS),
     audit=_audit,
+    rule_notes={},
 )

@@ -1,8 +1,9 @@
 """Cursor, the editor."""
 
-from seeit.assistants.base import Assistant, Blocker, ContentLimit, Misspellings
-from seeit.assistants.cursor import RESERVED_MENTIONS, extensions, instructions
+from seeit.assistants.base import Assistant, Blocker, Misspellings, ReadLimit, RuleNote
+from seeit.assistants.cursor import RESERVED_MENTIONS, instructions
 from seeit.assistants.cursor.chats.stores import CLI, EDITOR, TRANSCRIPTS
+from seeit.assistants.cursor.extensions import EXTENSIONS
 from seeit.assistants.cursor.folders import is_installed
 from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import (
@@ -16,12 +17,49 @@ from seeit.assistants.cursor.settings import (
     unknown_in_editor,
     unknown_in_sandbox,
 )
+from seeit.assistants.settings import reads_own_settings
 from seeit.ignore.policy import Alternative, Policy
 from seeit.workspace.workspace import Workspace
 
-_LONGEST_READ = 100_000
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _REFUSED = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".exe", ".dll", ".so", ".mp4", ".mov", ".avi")
+_READ_LIMITS = (
+    ReadLimit("is an image: only vision models can see it", "reported", endings=_IMAGES),
+    ReadLimit("is a PDF: the model gets its text alone", "reported", endings=(".pdf",)),
+    ReadLimit(
+        "is binary: a read is refused", "reported", ("read", "search", "mention"), _REFUSED, if_binary=True
+    ),
+    ReadLimit(
+        "is over 100,000 characters: it is read in parts, and a mention is cut to an outline",
+        "reported",
+        over_characters=100_000,
+    ),
+)
+_RULE = ".cursor/rules/style.mdc"
+_ALWAYS = {_RULE: "---\nalwaysApply: true\n---\nUse tabs.\n"}
+_RULE_NOTES = {
+    "bad-front-matter": RuleNote(
+        "Cursor reads `alwaysApply`, `globs` and `description`, from the first front matter only.",
+        {_RULE: "---\nalways_apply: true\n---\nUse tabs.\n"},
+        _ALWAYS,
+    ),
+    "inert-rule-file": RuleNote(
+        "In `.cursor/rules`, a rule is an `.mdc` file with front matter.",
+        {".cursor/rules/style.md": "Use tabs.\n"},
+        _ALWAYS,
+    ),
+    "unmatched-globs": RuleNote(
+        "In Cursor, `*.ts` matches only at the top, and `src/` matches no file.",
+        {_RULE: "---\nglobs: *.py\n---\nUse tabs.\n", "api/app.py": ""},
+        {_RULE: "---\nglobs: **/*.py\n---\nUse tabs.\n", "api/app.py": ""},
+    ),
+    "misnamed-file": RuleNote(
+        "Cursor reads no ignore file from inside `.cursor/`.",
+        {".cursor/.cursorignore": "keys/\n"},
+        {".cursorignore": "keys/\n"},
+    ),
+    "disputed-pattern": RuleNote("Cursor is reported to do so."),
+}
 _SPELLINGS = {
     "cursorignore": ".cursorignore",
     "cursorignores": ".cursorignore",
@@ -60,22 +98,7 @@ def _policy(workspace: Workspace) -> Policy:
 def _may_be_used(workspace: Workspace) -> bool:
     """Cursor needs no files in a project, and Tab leaves no chat. Only a machine without it rules it out."""
     has_its_options = workspace.hierarchical is not None or bool(workspace.global_ignores)
-    return workspace.isolated or has_its_options or is_installed(workspace.environment)
-
-
-def _content_limit(name: str, size: int, start: bytes) -> ContentLimit | None:
-    name = name.lower()
-    if name.endswith(_IMAGES):
-        return ContentLimit("is an image: only vision models can see it", "reported")
-    if name.endswith(".pdf"):
-        return ContentLimit("is a PDF: the model gets its text alone", "reported")
-    if b"\0" in start or name.endswith(_REFUSED):
-        return ContentLimit("is binary: a read is refused", "reported", ("read", "search", "mention"))
-    characters_per_byte = len(start.decode("utf-8", "replace")) / max(len(start), 1)
-    if size * characters_per_byte > _LONGEST_READ:
-        message = "it is read in parts, and a mention is cut to an outline"
-        return ContentLimit(f"is over {_LONGEST_READ:,} characters: {message}", "reported")
-    return None
+    return not reads_own_settings(workspace) or has_its_options or is_installed(workspace.environment)
 
 
 ASSISTANT = Assistant(
@@ -103,7 +126,8 @@ ASSISTANT = Assistant(
     root_markers=(".cursorignore", ".cursor"),
     modes=("agent", "ask", "plan", "debug", "edit", "custom"),
     instructions=instructions.load,
-    extensions=extensions.load,
-    content_limit=_content_limit,
+    extensions=EXTENSIONS,
+    read_limits=_READ_LIMITS,
+    rule_notes=_RULE_NOTES,
     misnamed=Misspellings(_SPELLINGS, "cursor", is_also_misplaced=True),
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from seeit.assistants.extensions import home_folders
 from seeit.assistants.instructions import (
     Globs,
     Instruction,
@@ -12,6 +11,7 @@ from seeit.assistants.instructions import (
     files_below,
     read_front_matter,
 )
+from seeit.assistants.settings import in_home, labels_of
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.ripgrep import RIPGREP
@@ -43,7 +43,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         # A copy is sent once.
         if is_open and not folder and text_of(workspace, paths[0]) == text_of(workspace, paths[1]):
             found[paths[1]] = found[paths[1]]._replace(standing_bytes=0)
-    for place in places if folder else [*home_folders(workspace, workspace.environment.home), *places]:
+    for place in places if folder else [*labels_of(workspace, in_home("")), *places]:
         for path in files_below(workspace, place + RULES_FOLDER):
             if rule := _rule(workspace, path, folder):
                 found[path] = rule._replace(folder=folder, kind="rule")

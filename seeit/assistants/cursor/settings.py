@@ -6,19 +6,25 @@ from typing import Any
 
 from seeit.assistants.cursor.folders import global_store, user_folder
 from seeit.assistants.cursor.ignore_stages import GLOBAL
-from seeit.assistants.extensions import home_folders
 from seeit.assistants.settings import (
+    Place,
     Settings,
     first_set,
+    in_home,
+    labels_of,
     note_hooks,
     note_hooks_file,
-    read_settings,
+    read_layers,
+    read_lenient,
+    reads_own_settings,
     unknown_about,
     unknown_settings,
 )
 from seeit.ignore.policy import FixedOutcome, IgnoreList, Safeguard, UnknownSetting
 from seeit.parsers.records import field, parse_record
-from seeit.workspace.files import UnreadableError, read_if_possible
+from seeit.workspace.contents import text_of
+from seeit.workspace.environment import Environment
+from seeit.workspace.files import UnreadableError
 from seeit.workspace.workspace import Workspace
 
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
@@ -31,9 +37,23 @@ _USER_STATE = (
 )
 
 
+def _system_folder(environment: Environment) -> str:
+    return environment.system_folder(
+        linux="etc/cursor", darwin="Library/Application Support/Cursor", win32="ProgramData/Cursor"
+    )
+
+
+_HOOKS = (Place(".cursor/hooks.json"), in_home(".cursor/hooks.json"), Place("hooks.json", _system_folder))
+_BORROWED_HOOKS = (
+    Place(".claude/settings.json"),
+    Place(".claude/settings.local.json", is_local=True),
+    in_home(".claude/settings.json"),
+)
+
+
 def editor_settings(workspace: Workspace) -> Settings:
-    file = workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
-    return Settings(file, "", {}) if workspace.isolated else read_settings(workspace, file, lenient=True)
+    files = read_layers(workspace, [Place("settings.json", user_folder, "user")], read_lenient)
+    return files[0] if files else Settings("", "", {})
 
 
 def global_list(workspace: Workspace, settings: Settings) -> list[IgnoreList]:
@@ -54,7 +74,7 @@ def unknown_in_editor(workspace: Workspace, settings: Settings) -> list[UnknownS
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:
     """None if the store that holds it cannot be read."""
-    if workspace.isolated:
+    if not reads_own_settings(workspace):
         return bool(workspace.hierarchical)
     state = workspace.cached("cursor user state", lambda: _user_state(workspace))
     places = [state, field(state, "teamAdminSettings")]
@@ -86,32 +106,18 @@ def _user_state(workspace: Workspace) -> Any:
 
 def note_cursor_hooks(workspace: Workspace) -> None:
     """By default Cursor also runs the hooks that are written for Claude Code."""
-    environment = workspace.environment
-    own, borrowed = [".cursor/hooks.json"], [".claude/settings.json"]
-    if not workspace.isolated:
-        system = environment.system_folder(
-            linux="etc/cursor", darwin="Library/Application Support/Cursor", win32="ProgramData/Cursor"
-        )
-        own += (
-            workspace.label(os.path.join(each, "hooks.json"))
-            for each in (os.path.join(environment.home, ".cursor"), system)
-        )
-        borrowed += [
-            ".claude/settings.local.json",
-            workspace.label(os.path.join(environment.home, ".claude", "settings.json")),
-        ]
-    for file in own:
+    for file in labels_of(workspace, *_HOOKS):
         note_hooks_file(workspace, file)
-    for file in borrowed:
-        if field(parse_record(read_if_possible(workspace.absolute(file))), "hooks"):
+    for file in labels_of(workspace, *_BORROWED_HOOKS):
+        if field(parse_record(text_of(workspace, file)), "hooks"):
             note_hooks(workspace, file)
 
 
 def sandbox_settings(workspace: Workspace) -> list[Settings]:
     """The project's `sandbox.json` outranks the user's."""
-    places = ["", *home_folders(workspace, workspace.environment.home)]
-    files = filter(workspace.tree.kind, (place + _SANDBOX for place in places))
-    return [read_settings(workspace, file, lenient=True) for file in files]
+    return read_layers(
+        workspace, [Place(_SANDBOX, is_rare=True), in_home(_SANDBOX)._replace(is_rare=True)], read_lenient
+    )
 
 
 def unknown_in_sandbox(workspace: Workspace, files: list[Settings]) -> list[UnknownSetting]:

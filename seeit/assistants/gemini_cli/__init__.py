@@ -1,21 +1,34 @@
 """Gemini CLI, as version 0.72.0 was seen to behave. The root stands for the folder that it starts in."""
 
-from seeit.assistants.base import Assistant, Blocker, ContentLimit, Misspellings, Remedy, UnreadIgnoreFile
-from seeit.assistants.gemini_cli import extensions, instructions
+from seeit.assistants.base import (
+    Assistant,
+    Blocker,
+    Misspellings,
+    ReadLimit,
+    Remedy,
+    RuleNote,
+    UnreadIgnoreFile,
+)
+from seeit.assistants.gemini_cli import instructions
+from seeit.assistants.gemini_cli.extensions import EXTENSIONS
 from seeit.assistants.gemini_cli.ignore_stages import GEMINIIGNORE, GITIGNORE_FOR_READS, policy
 from seeit.assistants.gemini_cli.settings import has_ripgrep
 from seeit.assistants.gemini_cli.store import STORE
 from seeit.ignore.access import AccessResolver
 
-_MOST_LINES = 2000
-
-
-def _content_limit(name: str, size: int, start: bytes) -> ContentLimit | None:
-    if name.lower().endswith((".bin", ".zip")):
-        return ContentLimit("is named as a binary file, so a read is refused", "tested", ("read", "mention"))
-    if start.count(b"\n") * size / max(len(start), 1) > _MOST_LINES:
-        return ContentLimit("has probably over 2,000 lines, where a read or a mention stops", "estimated")
-    return None
+_READ_LIMITS = (
+    ReadLimit(
+        "is named as a binary file, so a read is refused",
+        "tested",
+        ("read", "mention"),
+        endings=(".bin", ".zip"),
+    ),
+    ReadLimit("probably has over 2,000 lines, where a read or a mention stops", "estimated", over_lines=2000),
+)
+_RULE_NOTES = {
+    "placebo-file": RuleNote("Gemini CLI does not read a `.geminiignore` below the root."),
+    "disputed-pattern": RuleNote("Gemini CLI was seen to do so."),
+}
 
 
 def _close_search(resolver: AccessResolver, path: str, text: str) -> Remedy:
@@ -40,8 +53,9 @@ ASSISTANT = Assistant(
     reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
     stores=(STORE,),
     instructions=instructions.load,
-    extensions=extensions.load,
-    content_limit=_content_limit,
+    extensions=EXTENSIONS,
+    read_limits=_READ_LIMITS,
+    rule_notes=_RULE_NOTES,
     misnamed=Misspellings({"geminiignore": ".geminiignore", "geminiingore": ".geminiignore"}, "gemini"),
     unread_ignore_files=(
         UnreadIgnoreFile(

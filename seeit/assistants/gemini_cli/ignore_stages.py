@@ -6,19 +6,20 @@ from collections.abc import Iterator
 from seeit.assistants.gemini_cli.settings import (
     all_settings,
     has_ripgrep,
-    project_settings,
+    layers,
     safeguards,
     setting,
     unknown_in,
     why_untrusted,
 )
-from seeit.assistants.settings import Settings, note_hooks
+from seeit.assistants.settings import Settings, in_scope, note_hooks, reads_own_settings
 from seeit.ignore.git import GITIGNORE, git_stage, info_exclude
 from seeit.ignore.layers import built_in, read_ignore_file
 from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
 from seeit.ignore.policy import Alternative, FixedOutcome, IgnoreList, Policy, Stage
 from seeit.ignore.ripgrep import KINDS, RIPGREP, ripgrep_stages
 from seeit.parsers.records import texts
+from seeit.secrets.names import looks_secret
 from seeit.workspace.tree import is_outside
 from seeit.workspace.workspace import Workspace
 
@@ -84,10 +85,10 @@ def policy(workspace: Workspace) -> Policy:
         unloaded = custom._replace(
             kind="untrusted", disabled_because=f"{why}, so its settings are not loaded"
         )
-        lists += _custom_lists(workspace, unloaded, [project_settings(workspace)])
+        lists += _custom_lists(workspace, unloaded, in_scope(layers(workspace), "project"))
     if workspace.repository:
         stages += [git, _for_mentions(git)]
-        if not (workspace.isolated or workspace.prefix):
+        if reads_own_settings(workspace) and not workspace.prefix:
             lists += (
                 each for stage in stages[-2:] for each in info_exclude(workspace, stage, workspace.repository)
             )
@@ -106,7 +107,7 @@ def policy(workspace: Workspace) -> Policy:
 def _custom_lists(workspace: Workspace, stage: Stage, files: list[Settings]) -> Iterator[IgnoreList]:
     for path in texts(setting(files, "fileFiltering", "customIgnoreFilePaths")[0]):
         if not is_outside(label := workspace.written_folder(path).rstrip("/")):
-            yield from read_ignore_file(workspace, stage, label, "")
+            yield from read_ignore_file(workspace, stage, label, "", conceal=looks_secret(label))
 
 
 def _switched(stage: Stage, files: list[Settings], key: str) -> Stage:

@@ -14,6 +14,7 @@ from seeit.assistants.instructions import (
     with_imports,
     without_code,
 )
+from seeit.assistants.settings import Place, labels_of
 from seeit.ignore.access import AccessResolver
 from seeit.parsers.records import texts
 from seeit.workspace.tree import is_outside, label_of
@@ -31,7 +32,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     if not folder:
         places = project_folders(workspace)
         unsent = beyond(workspace, places, names)
-        places = places if workspace.isolated else [user, *places]
+        places = [*labels_of(workspace, Place("", user_folder)), *places]
     others = existing(workspace, [folder + name for name in _OF_OTHER_ASSISTANTS if name not in names])
     unsent |= dict.fromkeys(
         others, never("Gemini CLI loads only GEMINI.md, and the names that context.fileName adds")

@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from seeit.assistants.instructions import folders_up_to
-from seeit.assistants.settings import Settings, first_set, read_settings, unknown_about, unknown_settings
+from seeit.assistants.settings import (
+    Place,
+    Settings,
+    first_set,
+    in_scope,
+    own_variables,
+    read_layers,
+    read_lenient,
+    read_settings,
+    reads_own_settings,
+    unknown_about,
+    unknown_settings,
+)
 from seeit.ignore.policy import Safeguard, UnknownSetting
 from seeit.model import Channel
 from seeit.parsers.records import field, texts
@@ -31,36 +43,34 @@ def user_folder(environment: Environment) -> str:
     return os.path.join(environment.variables.get("GEMINI_CLI_HOME") or environment.home, ".gemini")
 
 
-def all_settings(workspace: Workspace) -> list[Settings]:
-    """Those in force, from the one that wins down."""
-    project, outer = project_settings(workspace), _outer_settings(workspace)
-    return [*outer[:1], *([] if why_untrusted(workspace) else [project]), *outer[1:]]
-
-
-def project_settings(workspace: Workspace) -> Settings:
-    return read_settings(workspace, PROJECT, lenient=True)
-
-
-def _outer_settings(workspace: Workspace) -> list[Settings]:
-    """The system's file, which outranks the project's, and the user's."""
-    if workspace.isolated:
-        return []
-    environment = workspace.environment
-    system = environment.system_folder(
+def _system_folder(environment: Environment) -> str:
+    return environment.system_folder(
         linux="etc/gemini-cli", darwin="Library/Application Support/GeminiCli", win32="ProgramData/gemini-cli"
     )
-    first, last = (os.path.join(each, "settings.json") for each in (system, user_folder(environment)))
-    first = os.path.join(
-        environment.cwd, environment.variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or first
+
+
+def layers(workspace: Workspace) -> list[Settings]:
+    """From the one that wins down, whether or not the project is trusted."""
+    chosen = own_variables(workspace).get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+    system = Place("settings.json", _system_folder, "managed")
+    if chosen:
+        folder, name = os.path.split(os.path.join(workspace.environment.cwd, chosen))
+        system = Place(name, lambda _: folder, "managed")
+    return read_layers(
+        workspace, (system, Place(PROJECT), Place("settings.json", user_folder, "user")), read_lenient
     )
-    return [read_settings(workspace, workspace.label(file), lenient=True) for file in (first, last)]
+
+
+def all_settings(workspace: Workspace) -> list[Settings]:
+    """Those in force."""
+    return in_scope(layers(workspace), "managed", "user") if why_untrusted(workspace) else layers(workspace)
 
 
 def why_untrusted(workspace: Workspace) -> str:
     """Why it does not load the project's settings, if it does not. The nearest folder's mark decides."""
-    variables = workspace.environment.variables
+    variables = own_variables(workspace)
     stated = variables.get("GEMINI_CLI_TRUST_WORKSPACE")
-    if workspace.isolated or stated == "true":
+    if not reads_own_settings(workspace) or stated == "true":
         return ""
     if stated == "false":
         return "GEMINI_CLI_TRUST_WORKSPACE marks the project as untrusted"
@@ -69,7 +79,8 @@ def why_untrusted(workspace: Workspace) -> str:
     )
     if (
         not os.path.lexists(path)
-        or first_set(_outer_settings(workspace), "security", "folderTrust", "enabled")[0] is False
+        or first_set(in_scope(layers(workspace), "managed", "user"), "security", "folderTrust", "enabled")[0]
+        is False
     ):
         return ""
     marks = read_settings(workspace, workspace.label(path), lenient=True)
@@ -114,4 +125,4 @@ def safeguards(files: list[Settings]) -> Iterator[Safeguard]:
 
 
 def has_ripgrep(workspace: Workspace) -> bool:
-    return not workspace.isolated and workspace.environment.has_program("rg", _SYSTEM_FOLDERS)
+    return reads_own_settings(workspace) and workspace.environment.has_program("rg", _SYSTEM_FOLDERS)

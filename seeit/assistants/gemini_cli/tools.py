@@ -8,19 +8,11 @@ from seeit.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentText, Via, r
 from seeit.chats.tool_calls import (
     ToolCall,
     command_events,
-    mcp_events,
     no_text,
     relayed_text,
     tool_table,
-    unknown_tool_events,
 )
 from seeit.parsers.records import first_text, text
-
-
-def tool_events(call: ToolCall) -> Iterator[RawEvent]:
-    if call.name.startswith("mcp_"):
-        return mcp_events(call)
-    return _TOOLS.get(call.name, unknown_tool_events)(call)
 
 
 def read_event(path: str, via: Via, output: str) -> FileEvent:
@@ -79,7 +71,7 @@ def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     return command_events(call, text(call.arguments, "command"), int(code[1]) if code else None)
 
 
-_TOOLS = tool_table(
+tool_events = tool_table(
     {
         _read: "read_file",
         _read_many: "read_many_files",
@@ -92,5 +84,6 @@ _TOOLS = tool_table(
             exit_plan_mode activate_skill get_internal_docs complete_task update_topic
             list_background_processes
         """,
-    }
+    },
+    mcp_prefixes=("mcp_",),
 )

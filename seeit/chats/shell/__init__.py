@@ -126,11 +126,15 @@ def _printed_by(runs: list[_Run], depth: int) -> Iterator[Shown]:
 def _spellings(path: str) -> list[str]:
     if len(path) > LONGEST_PATH:
         raise TooComplexError
-    paths = expand_braces(path)
-    # Braces that are still there stand for too many names.
-    if re.search(r"\{[^{},]*+,[^{}]*+\}", paths[0]):
-        raise TooComplexError
-    return paths
+    if "{" not in path:
+        return [path]
+    import bracex
+
+    try:
+        # Quotes and escapes were taken out with the command's syntax, so a backslash is part of a name.
+        return bracex.expand(path.replace("\\", "\\\\"), limit=limits.COMMAND_FILES)
+    except (bracex.ExpansionLimitException, RecursionError):
+        raise TooComplexError from None
 
 
 def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:

@@ -9,6 +9,7 @@ from seeit.chats.text.files import ComparedFiles
 from seeit.chats.text.index import as_printed
 from seeit.chats.text.needles import FileText, Needle
 from seeit.ignore.access import AccessResolver
+from seeit.secrets import secrets_of
 from seeit.workspace.files import is_unchanged_since
 
 Found = dict[str, set[Needle]]
@@ -73,9 +74,9 @@ class TextEvidence:
 
     def _look_up(self, path: str) -> "_About":
         access = self.resolver.resolve(path)
-        guarded = self.resolver.is_guarded(path, access)
+        guarded = secrets_of(self.resolver.workspace).is_guarded(path, access)
         if not guarded and (self._seeks_keys or path in self._asked_paths):
-            guarded = self.resolver.secret(path, access, contents=True) is not None
+            guarded = secrets_of(self.resolver.workspace).of(path, access.target) is not None
         return _About(access.target or path, guarded, access.access == "findable" and not guarded)
 
     def files_in(self, sent: SentText, time: float | None) -> list[FileEvent]:

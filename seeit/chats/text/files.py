@@ -9,6 +9,7 @@ from seeit.chats.text.needles import FileText, Needle
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.searchable import SearchableFiles
 from seeit.ignore.walk import Batch
+from seeit.secrets import secrets_of
 from seeit.workspace import limits
 from seeit.workspace.file_kinds import is_code, is_template
 from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible
@@ -57,7 +58,9 @@ class ComparedFiles:
     def _guarded_paths(self, seeks_keys: bool) -> list[str]:
         """Secrets go first, in case there is no room for all."""
         listings = [(batch.folder.path, batch.files) for batch in self._batches]
-        secrets = dict(sorted(self._resolver.secrets.in_folders(listings, lambda _: seeks_keys).items()))
+        secrets = dict(
+            sorted(secrets_of(self._resolver.workspace).in_folders(listings, lambda _: seeks_keys).items())
+        )
         blocked = (
             batch.folder.path + name
             for batch in self._batches
@@ -84,7 +87,7 @@ class ComparedFiles:
         """None for what has no text to compare, or may not be opened."""
         access = self._resolver.resolve(path)
         file = self._workspace.absolute(path)
-        if not os.path.isfile(file) or not self._resolver.may_open(path, access):
+        if not os.path.isfile(file) or not secrets_of(self._resolver.workspace).may_open(path, access):
             return None
         try:
             data = read_file(file, first=limits.COMPARED_FILE_BYTES + 1) or b""
@@ -94,7 +97,7 @@ class ComparedFiles:
         text = decode(data)
         if "\0" in text[:BINARY_PROBE_BYTES]:
             return None
-        secret = self._resolver.secret(path, access, contents=True)
+        secret = secrets_of(self._resolver.workspace).of(path, access.target)
         return FileText(
             text,
             is_secret=secret is not None and secret.by != "policy" and not is_code(path),
@@ -135,7 +138,11 @@ class ComparedFiles:
         for batch in self._batches:
             for name in batch.files:
                 path, access = batch.folder.path + name, batch.chain(name).access
-                if name in batch.links or path in self.guarded or self._resolver.secrets.by_name(path):
+                if (
+                    name in batch.links
+                    or path in self.guarded
+                    or secrets_of(self._resolver.workspace).by_name(path)
+                ):
                     continue
                 may_open = access != "blocked" or not self._workspace.names_only
                 if access == "findable" or (may_open and is_template(path)):

@@ -7,7 +7,7 @@ from functools import partial
 
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.repairs import Repair, Rewrite
-from seeit.checks.rule import Hit, Rule
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule
 from seeit.ignore.layers import LONE_CR
 from seeit.model import Severity
 from seeit.workspace.text import as_text, encode_like, newline_of
@@ -78,7 +78,7 @@ RULE = Rule(
     "Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. Lines that end with CR "
     "alone are read as one line. A file that cannot be read at all is reported here too.",
     "Save it as a plain UTF-8 file, with LF or CRLF line ends.",
-    before={".cursorignore": "dist/\n" + as_text("keys/\n".encode("utf-16-le"))},
-    after={".cursorignore": "dist/\nkeys/\n"},
+    before={IGNORE_FILE: "dist/\n" + as_text("keys/\n".encode("utf-16-le"))},
+    after={IGNORE_FILE: "dist/\nkeys/\n"},
     find=find,
 )

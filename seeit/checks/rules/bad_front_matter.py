@@ -17,11 +17,8 @@ RULE = Rule(
     "bad-front-matter",
     "warning",
     "These rules do not apply when they are meant to",
-    "Cursor reads `alwaysApply`, `globs` and `description`, spelt so, from the first front matter only. "
-    "Claude Code reads only `paths`, and always sends a rule that lacks it.",
+    "A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
     "Correct the front matter.",
-    before={".cursor/rules/style.mdc": "---\nalways_apply: true\n---\nUse tabs.\n"},
-    after={".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nUse tabs.\n"},
     find=find,
     once_per_repository=True,
 )

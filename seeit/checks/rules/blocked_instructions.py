@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule
 from seeit.ignore.git import GITIGNORE
 
 _FATES = {"not sent": "not sent", "sent": "sent all the same", "probably sent": "probably sent all the same"}
@@ -32,7 +32,7 @@ RULE = Rule(
     "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent all the same, but the "
     "agent cannot open or edit it.",
     "Let them through with a !, or delete them if they are not wanted.",
-    before={".cursorignore": "*.md\n", "AGENTS.md": "Use tabs.\n"},
-    after={".cursorignore": "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},
+    before={IGNORE_FILE: "*.md\n", "AGENTS.md": "Use tabs.\n"},
+    after={IGNORE_FILE: "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},
     find=find,
 )

@@ -47,8 +47,6 @@ RULE = Rule(
     "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
     "Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
     "Mend the link or the import, or make it a file that imports or repeats its target.",
-    before={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
-    after={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n"},
     find=find,
     once_per_repository=True,
 )

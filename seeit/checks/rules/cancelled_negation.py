@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from seeit.changes.examples import examples
 from seeit.checks.project import IgnoreFile, Project
-from seeit.checks.rule import Hit, Rule, hit_at
-from seeit.ignore.examples import examples
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.ignore.matching.pattern import Pattern
 
 
@@ -41,7 +41,7 @@ RULE = Rule(
     "A ! does nothing, because a later line excludes its paths again",
     "Within a file, the last line that matches wins.",
     "Move the ! below that line, or remove it.",
-    before={".cursorignore": "!schema.json\n*.json\n"},
-    after={".cursorignore": "*.json\n!schema.json\n"},
+    before={IGNORE_FILE: "!schema.json\n*.json\n"},
+    after={IGNORE_FILE: "*.json\n!schema.json\n"},
     find=find,
 )

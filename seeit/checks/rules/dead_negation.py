@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from seeit.changes.examples import examples
 from seeit.checks.project import IgnoreFile, Project
 from seeit.checks.repairs import Repair, rewriting
-from seeit.checks.rule import Hit, Rule, hit_at
-from seeit.ignore.examples import examples
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.matching.syntax import anchored
@@ -99,7 +99,7 @@ RULE = Rule(
     "A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same file "
     "excludes the folder, and a warning if another source does.",
     "Reopen each folder on the way, and exclude its contents instead.",
-    before={".cursorignore": "public/*\n!public/assets/style.css\n"},
-    after={".cursorignore": "public/*\n!public/assets/\npublic/assets/*\n!public/assets/style.css\n"},
+    before={IGNORE_FILE: "public/*\n!public/assets/style.css\n"},
+    after={IGNORE_FILE: "public/*\n!public/assets/\npublic/assets/*\n!public/assets/style.css\n"},
     find=find,
 )

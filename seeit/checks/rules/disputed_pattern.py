@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT, with_npm_quirks
 from seeit.ignore.matching.pattern import numbered_lines, trim
@@ -48,11 +48,10 @@ RULE = Rule(
     "disputed-pattern",
     "note",
     "Git and the assistant read a line differently",
-    "Cursor and Gemini CLI ignore letter case and indentation, "
-    "and their matcher has quirks with `[!a]`, POSIX "
-    "classes and some uses of `**`. Such a line may stop working when the assistant changes.",
+    "Unlike git, some assistants ignore letter case and indentation, and misread `[!a]`, "
+    "POSIX classes and some uses of `**`.",
     "Write it so that both agree.",
-    before={".cursorignore": "  keys/\n"},
-    after={".cursorignore": "keys/\n"},
+    before={IGNORE_FILE: "  keys/\n"},
+    after={IGNORE_FILE: "keys/\n"},
     find=find,
 )

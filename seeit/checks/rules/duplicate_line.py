@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 
 
 def find(project: Project) -> Iterator[Hit]:
@@ -24,8 +24,8 @@ RULE = Rule(
     "A line is repeated",
     "The same pattern stands twice, with no line of the opposite kind between the two.",
     "Remove the copy.",
-    before={".cursorignore": "dist/\n*.log\ndist/\n"},
-    after={".cursorignore": "dist/\n*.log\n"},
+    before={IGNORE_FILE: "dist/\n*.log\ndist/\n"},
+    after={IGNORE_FILE: "dist/\n*.log\n"},
     find=find,
     on_by_default=False,
 )

@@ -16,7 +16,7 @@ from seeit.changes.blocking import (
 from seeit.checks.local_files import as_cloned, why_only_here, will_be_added
 from seeit.checks.project import Project
 from seeit.checks.repairs import Block, Repair
-from seeit.checks.rule import Hit, Rule, to_block_by_assistant
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, to_block_by_assistant
 from seeit.checks.syntax import plain_fault
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import GIT
@@ -177,8 +177,8 @@ RULE = Rule(
     "fails, as does one in a file that other clones will not have. `findable` entries are tried on "
     "tracked files.",
     "Change the ignore rules, or the expectation.",
-    before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', ".cursorignore": "/*.pem\n"},
-    after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', ".cursorignore": "*.pem\n"},
+    before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
+    after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},
     find=find,
     pastes=_pastes,
 )

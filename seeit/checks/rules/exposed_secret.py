@@ -1,18 +1,20 @@
 """A secret that is not blocked."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from seeit.assistants import assistant_named
 from seeit.changes.blocking import pastes_to_block
+from seeit.changes.examples import secret_examples
+from seeit.changes.secret_lines import lines_for_secrets
 from seeit.checks.project import IgnoreFile, Project
-from seeit.checks.rule import Hit, Rule, to_block_by_assistant
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, to_block_by_assistant
 from seeit.checks.rules.new_exposure import hit_for
-from seeit.checks.secret_lines import lines_for_secrets
 from seeit.checks.spared import is_spared, reopeners, reopeners_for
-from seeit.ignore.examples import secret_examples
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.pattern import Pattern
 from seeit.model import Paste, Secret, Severity
+from seeit.secrets import stays_readable
 from seeit.words import listed, location, why_secret
 from seeit.workspace.file_kinds import is_test_or_doc
 from seeit.workspace.file_list import FileList
@@ -112,7 +114,7 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
     detail = hit.detail
     if len(project.assistants) > 1:
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
-    if project.state.resolver().stays_readable(path, secret):
+    if stays_readable(path, secret, project.state.resolver()):
         return hit._replace(detail=f"{detail}; move the key out of it")
     if lines := [location(*each) for each in reopeners(project, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
@@ -128,7 +130,10 @@ def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
     for assistant, paths in to_block_by_assistant(hits):
         secrets = {path: project.known_secrets.by_name(path) or Secret("contents") for path in paths}
         choices = (
-            lines_for_secrets(project, secrets, [assistant], narrow=narrow) for narrow in (False, True)
+            lines_for_secrets(
+                project.state, secrets, [assistant], narrow=narrow, is_spared=partial(is_spared, project)
+            )
+            for narrow in (False, True)
         )
         for paste in next(
             filter(None, (pastes_to_block(lines, assistant, project.workspace) for lines in choices)), []
@@ -149,7 +154,7 @@ RULE = Rule(
     "With `--staged`, every secret that the commit exposes is an error.",
     "`seeit protect` blocks them, except for source. List what is no secret under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
-    after={".gitignore": ".env\n", ".cursorignore": ".env\n"},
+    after={".gitignore": ".env\n", IGNORE_FILE: ".env\n"},
     find=find,
     once_per_repository=True,
     pastes=_pastes,

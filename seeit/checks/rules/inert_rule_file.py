@@ -21,12 +21,8 @@ RULE = Rule(
     "inert-rule-file",
     "warning",
     "These rules and skills are never loaded",
-    "In `.cursor/rules`, a rule is an `.mdc` file with front matter, "
-    "and in `.claude/rules` it is an `.md` file. "
-    "A skill is `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
+    "A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
     "Rename or move each file, or give it the front matter that it lacks.",
-    before={".cursor/rules/style.md": "Use tabs.\n"},
-    after={".cursor/rules/style.mdc": "---\nalwaysApply: true\n---\nUse tabs.\n"},
     find=find,
     once_per_repository=True,
 )

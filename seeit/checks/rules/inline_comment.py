@@ -6,7 +6,7 @@ from functools import partial
 
 from seeit.checks.project import Project
 from seeit.checks.repairs import rewriting
-from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.checks.syntax import is_whole_pattern
 
 
@@ -36,7 +36,7 @@ RULE = Rule(
     "A comment after a pattern is part of it, so the line matches nothing",
     "`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
     "Move the comment to a line of its own.",
-    before={".cursorignore": "keys.json # signing keys\n"},
-    after={".cursorignore": "# signing keys\nkeys.json\n"},
+    before={IGNORE_FILE: "keys.json # signing keys\n"},
+    after={IGNORE_FILE: "# signing keys\nkeys.json\n"},
     find=find,
 )

@@ -57,11 +57,7 @@ RULE = Rule(
     "misnamed-file",
     "error",
     "The assistant never reads this file, so nothing in it is excluded",
-    "`.cursorignore`, `.cursorindexingignore` and `.geminiignore` are read only in "
-    "exactly that spelling, and "
-    "not from inside `.cursor/`.",
+    "An ignore file is read only if its name is spelt exactly right.",
     "Rename it, or move its lines into the right file.",
-    before={".cursor/.cursorignore": "keys/\n"},
-    after={".cursorignore": "keys/\n"},
     find=find,
 )

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule
 from seeit.checks.spared import is_spared
 from seeit.ignore.walk import DEPENDENCY_FOLDERS
 from seeit.model import Change, Severity
+from seeit.secrets.names import is_in_a_private_folder
 from seeit.surveys.policy_changes import weakenings
 from seeit.words import listed
 from seeit.workspace.file_kinds import is_source, is_template
-from seeit.workspace.secret_names import is_in_a_secret_folder
 
 _BUILD_FOLDERS = {
     *("dist", "build", "out", "target", "coverage", "bin", "obj"),
@@ -63,10 +63,10 @@ def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity
     if not is_in_git and not (DEPENDENCY_FOLDERS | _BUILD_FOLDERS).isdisjoint(path.split("/")):
         return None
     is_let_through = change.cause.effect == "reincludes" or is_template(path)
-    if is_in_git and change.moved_from is None and (is_let_through or not is_in_a_secret_folder(path)):
+    if is_in_git and change.moved_from is None and (is_let_through or not is_in_a_private_folder(path)):
         # The edit of an ignore file is plain to see, and is mostly meant.
         return None if is_source(path) or is_template(path) else "note"
-    return grave if not is_source(path) or is_in_a_secret_folder(change.moved_from or "") else "warning"
+    return grave if not is_source(path) or is_in_a_private_folder(change.moved_from or "") else "warning"
 
 
 def hit_for(change: Change, *, is_in_git: bool) -> Hit:
@@ -95,9 +95,9 @@ RULE = Rule(
     "is a note.",
     "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
     "`[secrets] clear` lists may be opened.",
-    committed={".cursorignore": "exports/\n", ".gitignore": "exports/\n"},
-    before={".cursorignore": "*.log\n", ".gitignore": "exports/\n"},
-    after={".cursorignore": "*.log\nexports/\n", ".gitignore": "exports/\n"},
+    committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},
+    before={IGNORE_FILE: "*.log\n", ".gitignore": "exports/\n"},
+    after={IGNORE_FILE: "*.log\nexports/\n", ".gitignore": "exports/\n"},
     find=find,
     once_per_repository=True,
 )

@@ -54,10 +54,7 @@ RULE = Rule(
     "placebo-file",
     "warning",
     "This ignore file protects nothing",
-    "`.claudeignore`, `.codexignore`, `.copilotignore` and a `.geminiignore` below the root look like "
-    "protection, but their tools do not read them, or do so only in special cases.",
+    "The file looks like protection, but its assistant does not read it, or reads it only in special cases.",
     "Move its rules to where the tool reads them.",
-    before={".claudeignore": "keys/\n"},
-    after={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)"]}}\n'},
     find=find,
 )

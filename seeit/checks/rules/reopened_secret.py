@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from seeit.changes.examples import first_example, secret_examples
 from seeit.checks.project import IgnoreFile, Project
-from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.checks.spared import REOPENED_SECRET, reopeners, reopeners_for
-from seeit.ignore.examples import examples, secret_examples
 from seeit.ignore.matching.glob import Glob
 from seeit.ignore.matching.pattern import ANY_FOLDERS, Pattern
 from seeit.workspace.tree import split
@@ -69,7 +69,7 @@ def _guarded_names(project: Project) -> list[str]:
 
 
 def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
-    folders = [split(example)[0] for example in examples(pattern, deep=False)[:1] if "*" in pattern.text]
+    folders = [split(example)[0] for example in first_example(pattern) if "*" in pattern.text]
     last = Glob(pattern.segments[-1], file.stage.dialect)
     names = list(filter(last.matches, names)) if folders else []
     paths = [*secret_examples(pattern), *(folder + name for folder in folders for name in names)]
@@ -83,7 +83,7 @@ RULE = Rule(
     "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "
     "such a file exists yet.",
     "Remove the !, or narrow it to the file that is meant.",
-    before={".cursorignore": ".env*\n!.env.*\n"},
-    after={".cursorignore": ".env*\n!.env.example\n"},
+    before={IGNORE_FILE: ".env*\n!.env.*\n"},
+    after={IGNORE_FILE: ".env*\n!.env.example\n"},
     find=find,
 )

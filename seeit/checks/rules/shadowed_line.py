@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from seeit.changes.examples import FILLERS, examples
 from seeit.checks.project import IgnoreFile, Project
-from seeit.checks.rule import Hit, Rule, hit_at
-from seeit.ignore.examples import FILLERS, examples
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.ignore.matching.pattern import Pattern
 
 
@@ -35,8 +35,8 @@ RULE = Rule(
     "A line adds nothing to a wider one",
     "Another line of the same file already excludes everything that this one does.",
     "Remove it.",
-    before={".cursorignore": "*.log\ndebug.log\n"},
-    after={".cursorignore": "*.log\n"},
+    before={IGNORE_FILE: "*.log\ndebug.log\n"},
+    after={IGNORE_FILE: "*.log\n"},
     find=find,
     on_by_default=False,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule
 from seeit.ignore.git import GITIGNORE
 from seeit.ignore.matching.pattern import Pattern
 from seeit.ignore.policy import Layer, Match
@@ -73,8 +73,8 @@ RULE = Rule(
     "A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
     "`src/data/`; and a `.gitignore` line hides a file from search even if git tracks it.",
     "Anchor the line with a leading / or, if it must match deeper too, let the source through with a !.",
-    before={".cursorignore": "models/\n", "models/large.bin": "", "src/models/user.py": ""},
-    after={".cursorignore": "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
+    before={IGNORE_FILE: "models/\n", "models/large.bin": "", "src/models/user.py": ""},
+    after={IGNORE_FILE: "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
     find=find,
     once_per_repository=True,
 )

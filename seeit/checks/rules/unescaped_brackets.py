@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from seeit.checks.project import Project
 from seeit.checks.repairs import rewriting
-from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.matching.dialects import Dialect
 from seeit.workspace.file_list import FileList
@@ -45,7 +45,7 @@ RULE = Rule(
     "Brackets are a character class, so the path of that very name is not matched",
     "`[id]` matches `i` or `d`, and not the folder `[id]`.",
     "Put a backslash before each bracket.",
-    before={".cursorignore": "app/[id]/\n", "app/[id]/page.tsx": ""},
-    after={".cursorignore": "app/\\[id\\]/\n", "app/[id]/page.tsx": ""},
+    before={IGNORE_FILE: "app/[id]/\n", "app/[id]/page.tsx": ""},
+    after={IGNORE_FILE: "app/\\[id\\]/\n", "app/[id]/page.tsx": ""},
     find=find,
 )

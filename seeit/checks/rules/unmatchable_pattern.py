@@ -5,7 +5,7 @@ from functools import partial
 
 from seeit.checks.project import Project
 from seeit.checks.repairs import rewriting
-from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.checks.rules.inline_comment import split_comment
 from seeit.checks.syntax import Surroundings, diagnose, is_in_doubt
 from seeit.ignore.matching.dialects import expand_braces
@@ -45,7 +45,7 @@ RULE = Rule(
     "separators, braces, quotes, bullets, lists, `Read(...)` or regular expressions. A broken bracket, an "
     "invisible character or a lone `!` voids the line, and a conflict's markers leave both sides in force.",
     "Write it as a plain glob, one pattern on each line.",
-    before={".cursorignore": "./keys\n*.{pem,p12}\n"},
-    after={".cursorignore": "/keys\n*.pem\n*.p12\n"},
+    before={IGNORE_FILE: "./keys\n*.{pem,p12}\n"},
+    after={IGNORE_FILE: "/keys\n*.pem\n*.p12\n"},
     find=find,
 )

@@ -35,11 +35,8 @@ RULE = Rule(
     "unmatched-globs",
     "warning",
     "No file ever brings these rules in",
-    "A rule's `globs` or `paths` match no file that git sees. In Cursor they are plain globs: `*.ts` is at "
-    "the top only, and `src/` matches no file.",
+    "A rule's `globs` or `paths` match no file that git sees.",
     "Correct the globs, or delete the rule.",
-    before={".cursor/rules/api.mdc": "---\nglobs: *.py\n---\nUse tabs.\n", "api/app.py": ""},
-    after={".cursor/rules/api.mdc": "---\nglobs: **/*.py\n---\nUse tabs.\n", "api/app.py": ""},
     find=find,
     once_per_repository=True,
 )

@@ -9,7 +9,7 @@ from seeit.workspace.config import KEYS, OWN_FILE, SHARED_FILE
 from seeit.workspace.contents import text_of
 
 _FILE = (
-    r"(?i)(?:\.(?:config|github|cursor)/)?\.?see[-_]?it(?:rc|\.config|\.conf)?"
+    r"(?i)(?:\.\w+/)?\.?see[-_]?it(?:rc|\.config|\.conf)?"
     r"(?:\.(?:to?ml|ya?ml|json|cfg|ini))?(?:\.txt)?"
 )
 _TABLE = rf"(?im)^[ \t]*\[+[ \t]*(?:(?:tools?\.)?see[-_]?it\b[^\]\n]*|{'|'.join(KEYS)})\]+"

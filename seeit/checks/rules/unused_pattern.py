@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.checks.project import Project
-from seeit.checks.rule import Hit, Rule, hit_at
+from seeit.checks.rule import IGNORE_FILE, Hit, Rule, hit_at
 
 
 def find(project: Project) -> Iterator[Hit]:
@@ -29,8 +29,8 @@ RULE = Rule(
     "Nothing in the work tree matches it today. Most such lines guard against files to come, which is why "
     "this rule is off.",
     "Remove it, if it guards against nothing.",
-    before={".cursorignore": "legacy/\n*.log\n", "build.log": ""},
-    after={".cursorignore": "*.log\n", "build.log": ""},
+    before={IGNORE_FILE: "legacy/\n*.log\n", "build.log": ""},
+    after={IGNORE_FILE: "*.log\n", "build.log": ""},
     find=find,
     on_by_default=False,
 )

@@ -6,11 +6,9 @@ from seeit.assistants import ALL, assistants_named
 from seeit.checks.project import Project
 from seeit.checks.rule import Hit, Rule
 
-_NAMES = ("settings", "cli.json")
-
 
 def find(project: Project) -> Iterator[Hit]:
-    paths = project.files.named(*_NAMES)
+    paths = project.files.named(".json")
     faulted = set()
     for assistant in assistants_named(ALL):
         if assistant.audit is None:
@@ -28,10 +26,7 @@ RULE = Rule(
     "void-settings",
     "error",
     "These settings do not block what they seem to",
-    "One comment, trailing comma or wrongly typed value makes Claude Code reject a settings file with all of "
-    "its deny rules: an error. Entries such as `Glob(path)` are accepted and do nothing: a warning.",
+    "A settings file that the assistant rejects is an error. An entry that does nothing is a warning.",
     "Make the file strict JSON with values of the right types, and deny with Read(path).",
-    before={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)",]}}\n'},
-    after={".claude/settings.json": '{"permissions": {"deny": ["Read(keys/**)"]}}\n'},
     find=find,
 )

@@ -1,25 +1,20 @@
-"""The formats of `seeit check`. Each is a module with `render(results, terminal)`."""
+"""The formats of `seeit check`."""
 
-from collections.abc import Iterable, Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
 
-from seeit.report.terminal import Terminal
+from seeit.checks.result import CheckResult
+from seeit.report.findings.github import as_github
+from seeit.report.findings.gitlab import as_gitlab
+from seeit.report.findings.json_format import check_json
+from seeit.report.findings.sarif import as_sarif
+from seeit.report.findings.text import check_rows
+from seeit.report.markdown import as_markdown
 
-if TYPE_CHECKING:
-    from seeit.checks.result import CheckResult
-
-_MODULES = {
-    "text": "text",
-    "json": "json_format",
-    "markdown": "markdown",
-    "github": "github",
-    "sarif": "sarif",
-    "gitlab": "gitlab",
+# For a terminal, `check_rows` is shown as it is.
+FORMATS: dict[str, Callable[[Sequence[CheckResult]], Iterable[str]]] = {
+    "json": check_json,
+    "markdown": lambda results: as_markdown(check_rows(results)),
+    "github": as_github,
+    "sarif": as_sarif,
+    "gitlab": as_gitlab,
 }
-FORMATS = tuple(_MODULES)
-
-
-def render(name: str, results: "Sequence[CheckResult]", terminal: Terminal) -> Iterable[str]:
-    chunks: Iterable[str] = import_module(f"{__name__}.{_MODULES[name]}").render(results, terminal)
-    return chunks

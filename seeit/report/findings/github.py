@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from seeit.checks.result import CheckResult
 from seeit.report.escaping import inert_within_a_line, printable
 from seeit.report.findings.places import alerts_of
-from seeit.report.terminal import Terminal
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
+def as_github(results: Sequence[CheckResult]) -> Iterator[str]:
     for alert in alerts_of(results):
         file, title = _property(alert.path), _property(f"seeit {alert.rule}")
         level = _LEVELS[alert.severity]

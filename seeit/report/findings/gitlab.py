@@ -7,12 +7,11 @@ from seeit.checks.result import CheckResult
 from seeit.report.escaping import printable
 from seeit.report.findings.places import alerts_of
 from seeit.report.json_records import inert
-from seeit.report.terminal import Terminal
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
 
-def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
+def as_gitlab(results: Sequence[CheckResult]) -> Iterator[str]:
     issues = [
         {
             "description": printable(alert.message),

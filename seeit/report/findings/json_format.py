@@ -8,10 +8,9 @@ from seeit.checks.fix import Fix
 from seeit.checks.result import CheckResult, notices_of
 from seeit.model import SEVERITIES, Finding
 from seeit.report.json_records import Record, change_record, document
-from seeit.report.terminal import Terminal
 
 
-def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
+def check_json(results: Sequence[CheckResult]) -> Iterator[str]:
     """For `check DIR...` the root is the current folder, and each record names its repository."""
     fields: Record = {"fixes": [_fix(fix, checked) for checked in results for fix in checked.fixes]}
     if results[0].name:

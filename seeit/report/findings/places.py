@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import NamedTuple
 
 from seeit.checks.result import CheckResult
@@ -24,6 +23,8 @@ class Alert(NamedTuple):
 
 def alerts_of(results: Sequence[CheckResult]) -> list[Alert]:
     """The worst first, and one of each finding before any second, since a step shows only ten of a level."""
+    from hashlib import sha256
+
     alerts, seen = [], Counter[str]()
     for checked in results:
         for finding in checked.findings:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from urllib.parse import quote
 
 from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
@@ -10,12 +9,11 @@ from seeit.checks.rules import RULES
 from seeit.report.escaping import printable
 from seeit.report.findings.places import Alert, alerts_of
 from seeit.report.json_records import Record, inert
-from seeit.report.terminal import Terminal
 from seeit.version import __version__
 from seeit.workspace.text import as_bytes
 
 
-def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
+def as_sarif(results: Sequence[CheckResult]) -> Iterator[str]:
     driver = {"name": "seeit", "version": __version__, "rules": [_rule(rule) for rule in RULES.values()]}
     run = {"tool": {"driver": driver}, "results": list(map(_result, alerts_of(results)))}
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
@@ -26,13 +24,15 @@ def _rule(rule: Rule) -> Record:
     return {
         "id": rule.id,
         "shortDescription": {"text": f"{rule.consequence}."},
-        "fullDescription": {"text": rule.problem},
+        "fullDescription": {"text": rule.description},
         "help": {"text": rule.remedy},
         "defaultConfiguration": {"level": rule.severity, "enabled": rule.on_by_default},
     }
 
 
 def _result(alert: Alert) -> Record:
+    from urllib.parse import quote
+
     artifact = {"uri": quote(as_bytes(alert.path.lstrip("/")))}
     return {
         "ruleId": alert.rule,

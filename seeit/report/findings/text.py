@@ -1,5 +1,6 @@
 """Findings for a person."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from seeit.checks.hits import PLACES_SHOWN
@@ -7,28 +8,42 @@ from seeit.checks.result import CheckResult
 from seeit.checks.rule import Rule
 from seeit.checks.rules import RULES
 from seeit.model import Finding, Paste
-from seeit.report.findings.summary import TABLE_HEADERS, counts_sentence, coverage_sentence, table_row
-from seeit.report.phrases import more_in_json
+from seeit.report.findings.summary import (
+    TABLE_HEADERS,
+    counts_sentence,
+    coverage_sentence,
+    policy_phrase,
+    table_row,
+)
+from seeit.report.phrases import more_in_json, titles_of
 from seeit.report.table import table
-from seeit.report.terminal import BLANK, Row, Span, Terminal, row
+from seeit.report.terminal import BLANK, Row, Span, item, row
 from seeit.words import counted, listed, location
 
 
-def render(results: Sequence[CheckResult], terminal: Terminal) -> Iterator[str]:
-    return terminal.render(_several(results) if results[0].name else _one(results[0]))
-
-
-def _one(checked: CheckResult) -> Iterator[Row]:
-    yield from _lines(checked)
-    yield row(prose=f"{counts_sentence([checked])} {coverage_sentence(checked)}{_hint([checked])}")
-
-
-def _several(results: Sequence[CheckResult]) -> Iterator[Row]:
+def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
+    """For a terminal and for Markdown."""
+    yield Row(prose="seeit check", kind="title")
+    if not results[0].name:
+        yield from (*_facts(results[0]), *_lines(results[0]))
+        yield row(prose=f"{counts_sentence(results)} {coverage_sentence(results[0])}{_hint(results)}")
+        return
     for checked in results:
         if checked.findings or checked.fixes:
-            yield from (row(Span(f"== {checked.name}", "bold")), BLANK, *_lines(checked))
+            yield from (row(Span(f"== {checked.name}", "bold")), BLANK, *_facts(checked), *_lines(checked))
     yield from (row(prose=counts_sentence(results) + _hint(results)), BLANK)
     yield from table(list(map(table_row, results)), TABLE_HEADERS)
+
+
+def _facts(checked: CheckResult) -> Iterator[Row]:
+    state = "with what is staged" if checked.request.staged else "as in the work tree"
+    facts = (
+        f"Repository: `{os.path.basename(checked.root)}`",
+        f"Commit: `{checked.commit}`, {state}" if checked.commit else "Commit: none",
+        f"Policy: {policy_phrase(checked)}",
+        f"Assistants: {titles_of(checked.assistants)}",
+    )
+    return (Row(prose=each, kind="aside") for each in (*facts, *checked.notices))
 
 
 def _hint(results: Sequence[CheckResult]) -> str:
@@ -66,25 +81,25 @@ def _finding(finding: Finding) -> Iterator[Row]:
     )
     shown = finding.places[: PLACES_SHOWN[finding.severity]]
     if len(shown) == 1:
-        yield row("    ", prose=shown[0].detail)
+        yield item(prose=shown[0].detail)
     else:
         for place in shown:
             where = "" if place.detail.startswith(place.file) else f"{location(place.file, place.line)}  "
-            yield row("    ", Span(where, "dim"), prose=place.detail)
+            yield item(Span(where, "dim"), prose=place.detail)
     yield from more_in_json(len(finding.places) - len(shown), "    ")
     yield row("    ", prose=RULES[finding.rule].remedy)
     for paste in finding.pastes:
         # At the margin, since git keeps a line's indentation as part of its pattern.
         yield row("    ", prose=f"Add {paste.where}:")
-        yield from (row(Span(line.expandtabs(4), "bold")) for line in paste.lines)
+        yield from (Row((Span(line.expandtabs(4), "bold"),), kind="code") for line in paste.lines)
     yield BLANK
 
 
 def explanation(rule: Rule) -> Iterator[Row]:
     level = rule.severity if rule.on_by_default else f"off; a {rule.severity} when enabled"
     yield from (row(Span(rule.id, "bold"), " ", Span(f"({level})", rule.severity)), BLANK)
-    yield from table([("Problem", rule.problem), ("Remedy", rule.remedy)])
-    for title, files in rule.examples:
+    yield from table([("Problem", rule.description), ("Remedy", rule.remedy)])
+    for title, files in rule.examples.items():
         yield from (BLANK, row(title))
         for path, text in files.items():
             yield row("  ", Span(path, "bold"))

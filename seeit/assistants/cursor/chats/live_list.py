@@ -15,7 +15,7 @@ from seeit.parsers.records import field, text
 LIVE = -1
 
 
-class Place(NamedTuple):
+class LivePlace(NamedTuple):
     """`archive` counts the summaries from 0, or is `LIVE`."""
 
     archive: int
@@ -27,15 +27,15 @@ class LiveList:
 
     def __init__(self, state: ConversationState) -> None:
         self._state = state
-        self.results: dict[str, Place] = {}
-        self.queries: dict[int, Place] = {}
+        self.results: dict[str, LivePlace] = {}
+        self.queries: dict[int, LivePlace] = {}
         self._repeated: set[int] = set()
         self.is_whole = True
         archives = state.archives()
         self.summaries = len(archives)
         for archive, references in [*enumerate(archives), (LIVE, state.live())]:
             for reference in references:
-                message, place = state.message(reference), Place(archive, reference)
+                message, place = state.message(reference), LivePlace(archive, reference)
                 self.is_whole &= message is not None
                 self.results.update(
                     (text(part, "toolCallId"), place) for part in parts(message, "tool-result")

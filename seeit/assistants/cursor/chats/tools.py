@@ -26,7 +26,6 @@ from seeit.chats.tool_calls import (
     relayed_text,
     search_hits,
     tool_table,
-    unknown_tool_events,
 )
 from seeit.model import LineRanges
 from seeit.parsers.protobuf import Message
@@ -42,18 +41,11 @@ _PATH_KEYS = (
     "effectiveUri",
     "target_notebook",
 )
-_MCP_TOOLS = ("CallMcpTool", "call_mcp_tool", "CallDynamicTool", "FetchMcpResource", "read_mcp_resource")
 # Paths of field numbers in `toolCallBinary`, and the fields at their ends.
 _READ_RESULT, _TOTAL_LINES, _RANGE, _FIRST, _LAST = (8, 2, 1), 4, 8, 1, 2
 _GREP_FOLDERS, _GREP_FILES, _GREP_LINES, _NAME, _LINE = (5, 2, 1, 4), (2, 3, 1), 2, 1, 1
 # The editor keeps these beside a tool's result. They are put into it, under these keys.
 DETAILS, BINARY = "additionalData", "toolCallBinary"
-
-
-def tool_events(call: ToolCall) -> Iterator[RawEvent]:
-    if call.name.lower().startswith(("mcp_", "mcp-")) or call.name in _MCP_TOOLS:
-        return mcp_events(call)
-    return _TOOLS.get(call.name, unknown_tool_events)(call)
 
 
 def mention_of(path: str) -> FileEvent:
@@ -192,7 +184,7 @@ def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     yield from command_events(call, text(call.arguments, "command"), code, is_whole=bool(call.output))
 
 
-_TOOLS = tool_table(
+tool_events = tool_table(
     {
         _read: "read_file read_file_v2 Read ReadFile",
         _grep: "grep ripgrep ripgrep_raw_search grep_search Grep rg",
@@ -202,6 +194,7 @@ _TOOLS = tool_table(
             edit_file edit_file_v2 search_replace write apply_patch edit_notebook reapply
             ApplyPatch EditFile EditNotebook MultiStrReplace StrReplace Write WriteFile
         """,
+        mcp_events: "CallMcpTool call_mcp_tool CallDynamicTool FetchMcpResource read_mcp_resource",
         relayed_text: "task task_v2 Task await Await AwaitShell ask_question AskQuestion",
         no_text: """
             list_dir list_dir_v2 file_search glob_file_search delete_file read_lints todo_read todo_write
@@ -209,5 +202,6 @@ _TOOLS = tool_table(
             list_mcp_resources get_mcp_tools Glob LS Delete ReadLints TodoWrite CreatePlan SwitchMode
             WebSearch WebFetch GenerateImage ListMcpResources GetMcpTools GetDynamicTools
         """,
-    }
+    },
+    mcp_prefixes=("mcp_", "mcp-"),
 )

@@ -11,8 +11,8 @@ Sieve = Callable[[list[str]], list[str]]
 
 def sieve_by_git(workspace: Workspace) -> Sieve | None:
     """Git searches the files that it tracks several times faster than Python. It begins at once."""
+    from seeit.secrets.keys import TELLING_FRAGMENTS, signs_of_keys
     from seeit.workspace.git import Git
-    from seeit.workspace.secret_contents import TELLING_FRAGMENTS, signs_of_keys
     from seeit.workspace.snapshot import LINK_MODE
 
     if workspace.names_only:

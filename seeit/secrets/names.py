@@ -6,7 +6,17 @@ The list is short on purpose: a warning that is mostly wrong gets the tool switc
 import re
 from functools import lru_cache
 
-from seeit.workspace.file_kinds import CODE_EXTENSIONS, extension_of, is_source, is_template, words_of
+from seeit.workspace.file_kinds import (
+    CODE_EXTENSIONS,
+    DOCUMENT_EXTENSIONS,
+    extension_of,
+    is_guide,
+    is_media,
+    is_source,
+    is_template,
+    words_of,
+)
+from seeit.workspace.tree import is_outside
 
 # Nobody writes a template of these.
 _KEY_STORES = {"p12", "pfx", "jks", "keystore", "kdbx"}
@@ -33,7 +43,9 @@ _PUBLIC_WORDS = {
 # What editors, file managers, browsers and people add to a name.
 _MARKS_OF_A_COPY = r"^#|#$|(?:~|\.(?:bak|backup|old|orig|save))+$|(?: -)? copy(?: \d+)?(?![^.])| \(\d+\)"
 _PRIVATE_WORDS = {"key", "private", "privkey"}
-SECRET_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs", "vault", "confidential"}
+SECRETS_FOLDER = "secrets/"
+# These names make no file a secret, but they hint at why a folder was blocked.
+PRIVATE_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs", "vault", "confidential"}
 
 # Every secret-looking name holds one of these.
 SECRET_FRAGMENTS = (
@@ -67,9 +79,24 @@ def _telling_name(name: str) -> str | None:
     return original if extension_of(original) in _KEY_STORES or not is_template(original) else None
 
 
-def is_in_a_secret_folder(path: str) -> bool:
-    """Such a name makes no file secret, but tells why its folder was blocked."""
-    return not SECRET_FOLDERS.isdisjoint(words_of(path.rpartition("/")[0]))
+def is_in_a_secrets_folder(path: str) -> bool:
+    """Whether it is data in `secrets/` or `.secrets/`, rather than code, docs or an encrypted file."""
+    if SECRETS_FOLDER not in path.lower() or is_outside(path):
+        return False
+    *folders, name = path.lower().split("/")
+    is_for_work = is_source(path) or is_template(path) or is_guide(path) or is_media(path)
+    is_plain = _NOT_PLAIN_TEXT.isdisjoint(words_of(name)) and extension_of(name) not in (
+        *DOCUMENT_EXTENSIONS,
+        "age",
+        "gpg",
+        "pub",
+    )
+    is_inside = not {"secrets", ".secrets"}.isdisjoint(folders) and _FOLDERS_ABOUT_SECRETS.isdisjoint(folders)
+    return is_inside and is_plain and not is_for_work and name[:1] not in ("", ".")
+
+
+def is_in_a_private_folder(path: str) -> bool:
+    return not PRIVATE_FOLDERS.isdisjoint(words_of(path.rpartition("/")[0]))
 
 
 def is_env_file(name: str) -> bool:

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.git import GITIGNORE
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.sieve import Sieve, sieve_by_git
 from seeit.model import Secret
+from seeit.secrets.keys import key_in
+from seeit.secrets.names import SECRET_FRAGMENTS, SECRETS_FOLDER, is_in_a_secrets_folder, looks_secret
+from seeit.secrets.sieve import Sieve, sieve_by_git
 from seeit.words import listed
 from seeit.workspace import limits
 from seeit.workspace.config import config_if_readable
+from seeit.workspace.file_kinds import is_guide, is_source, is_template
 from seeit.workspace.files import UnreadableError
 from seeit.workspace.names import names_holding
 from seeit.workspace.processes import map_on_all_cores
-from seeit.workspace.secret_names import SECRET_FRAGMENTS, looks_secret
 from seeit.workspace.tree import folders_above, is_outside, split
 from seeit.workspace.workspace import Workspace
 
@@ -22,12 +26,22 @@ if TYPE_CHECKING:
 _FILES_FOR_A_CORE = 500
 # With fewer, reading them takes less than starting git.
 _FILES_WORTH_GIT = 1000
-_BY_NAME, _ADDED, _REPORTED, _EXPECTED = (
-    Secret("name"),
-    Secret("configuration"),
-    Secret("scanner"),
-    Secret("policy"),
-)
+_BY_NAME, _BY_FOLDER = Secret("name"), Secret("folder")
+_ADDED, _REPORTED, _EXPECTED = Secret("configuration"), Secret("scanner"), Secret("policy")
+
+
+def secrets_of(workspace: Workspace) -> "Secrets":
+    return workspace.cached(("secrets", workspace.tree), lambda: Secrets(workspace))
+
+
+def stays_readable(path: str, secret: Secret, resolver: AccessResolver) -> bool:
+    """Shared source, templates and guides are there to be read, so the key has to move out of them."""
+    is_for_work = is_source(path) or is_template(path) or is_guide(path)
+    return (
+        secret.by in ("contents", "scanner")
+        and is_for_work
+        and GITIGNORE not in resolver.chain(path).excluded_by
+    )
 
 
 class Secrets:
@@ -46,20 +60,32 @@ class Secrets:
     def is_cleared(self, path: str) -> bool:
         return _covers(self._cleared, path)
 
-    def by_name(self, path: str) -> Secret | None:
-        """What can be told without opening it."""
+    def of(self, path: str, target: str | None = None) -> Secret | None:
+        """Why a file, or the `target` that it links to, counts as a secret. Every command decides by this."""
+        return self.by_name(path, target) or self.key_in(target or path)
+
+    def by_name(self, path: str, target: str | None = None) -> Secret | None:
+        """The part of that decision which needs no file to be opened."""
         if not self.is_cleared(path):
             if looks_secret(path):
                 return _BY_NAME
             if _covers(self._added, path):
                 return _ADDED
+            if is_in_a_secrets_folder(path):
+                return _BY_FOLDER
             reported = self._workspace.reported_secrets
             if reported and not reported.isdisjoint([path, *folders_above(path)]):
                 return _REPORTED
-        return _EXPECTED if _covers(self._expected, path) else None
+        if _covers(self._expected, path):
+            return _EXPECTED
+        return self.by_name(target) if target else None
 
-    def of(self, path: str) -> Secret | None:
-        return self.by_name(path) or self.key_in(path)
+    def is_guarded(self, path: str, access: AccessResult) -> bool:
+        """Whether it is known, without opening the file, that its text would be a leak."""
+        return access.access == "blocked" or self.by_name(path, access.target) is not None
+
+    def may_open(self, path: str, access: AccessResult) -> bool:
+        return not (self._workspace.names_only and self.is_guarded(path, access))
 
     def key_in(self, path: str) -> Secret | None:
         if path not in self._keys:
@@ -89,8 +115,6 @@ class Secrets:
         return {path: secret for path in wanted if (secret := self._keys[path])}
 
     def _search(self, path: str) -> Secret | None:
-        from seeit.workspace.secret_contents import key_in
-
         if self._workspace.names_only or self.is_cleared(path) or not split(path)[1]:
             return None
         try:
@@ -118,9 +142,9 @@ class Secrets:
         if not (self._added or self._expected or self._workspace.reported_secrets):
             telling = names_holding((names for _, names in listings), SECRET_FRAGMENTS)
             listings = [
-                (folder, list(telling.intersection(names)))
+                (folder, names if SECRETS_FOLDER in folder.lower() else list(telling.intersection(names)))
                 for folder, names in listings
-                if not telling.isdisjoint(names)
+                if SECRETS_FOLDER in folder.lower() or not telling.isdisjoint(names)
             ]
         paths = (folder + name for folder, names in listings for name in names)
         return {path: secret for path in paths if (secret := self.by_name(path))}
@@ -129,6 +153,7 @@ class Secrets:
         """Those that can be told without opening any."""
         paths = {
             *files.named(*SECRET_FRAGMENTS),
+            *files.holding([SECRETS_FOLDER]),
             *filter(files.__contains__, self._workspace.reported_secrets),
         }
         for folder in (label for label in self._workspace.reported_secrets if label.endswith("/")):

@@ -1,22 +1,35 @@
-"""Invented paths that a pattern matches, for faults that do not depend on a file being there."""
+"""Invented paths. They stand for the files that this clone lacks, and for those that will be added later."""
 
 import re
 import string
 from collections import deque
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import islice, product
 
 from seeit.ignore.matching.dialects import NPM_IGNORE
 from seeit.ignore.matching.glob import Glob
 from seeit.ignore.matching.pattern import ANY_FOLDERS, CONCEALED, Pattern
-from seeit.ignore.matching.syntax import Bracket, Token, Wild, tokenize
-from seeit.workspace.secret_names import looks_secret, may_be_secret
+from seeit.ignore.matching.syntax import Bracket, Token, Wild, escape, tokenize
+from seeit.secrets.names import looks_secret, may_be_secret
+from seeit.workspace.tree import folders_above
+from seeit.workspace.workspace import Workspace
 
 # Two unlike names, so that no narrower pattern happens to match both.
 FILLERS = ("example", "zz9")
 # Between them they turn `.env*`, `.env.*` and `*.pem` into names that people really use.
 _SECRET_FILLERS = ("", "local", ".local", "production", ".production")
 _DEEPER = "any/folder"
+ANY_FILE = f"{FILLERS[1]}/{FILLERS[1]}"
+UNUSUAL_ENV_FILE = ".env.qa"
+# Taken to be in each dependency folder, which rules out `*.pem`: a sandbox that denied this file would
+# break every download in Python.
+CERTIFICATES = "cacert.pem"
+# Comparing two patterns is quick, but a large edit of a large file has many pairs.
+_MOST_PAIRS = 200_000
+
+# A pattern, and the label of the folder at which it is anchored.
+Anchored = tuple[str, Pattern]
 
 
 def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool = True) -> list[str]:
@@ -67,6 +80,42 @@ def _text(token: Token, filler: str) -> str:
 
 def _is_in(character: str, bracket: Bracket) -> bool:
     return character in bracket.members or any(first <= character <= last for first, last in bracket.ranges)
+
+
+def first_example(pattern: Pattern) -> list[str]:
+    """A list of one, or of none for a pattern that matches nothing."""
+    return examples(pattern, deep=False)[:1]
+
+
+def files_matching(patterns: Iterable[Anchored]) -> Iterator[str]:
+    """Files that the patterns match, at the top and deeper down, and a neighbour in each folder on the way."""
+    for start, pattern in patterns:
+        for path in (*examples(pattern, (*FILLERS, "")), *secret_examples(pattern)):
+            yield start + as_file(path)
+            yield from (
+                start + folder + name for folder in folders_above(path) for name in (FILLERS[1], ANY_FILE)
+            )
+
+
+def files_matching_both(
+    some: Iterable[Anchored], others: Iterable[Anchored], workspace: Workspace
+) -> Iterator[str]:
+    """For each pair of patterns that overlap, a file that both match."""
+
+    @cache
+    def names_above(folder: str) -> tuple[str, ...]:
+        return tuple(filter(None, escape(workspace.from_top(folder)).split("/")))
+
+    sides = (
+        dict.fromkeys(
+            (*names_above(folder), *each.segments, each.ending) for folder, each in side if each.segments
+        )
+        for side in (some, others)
+    )
+    for first, second in islice(product(*sides), _MOST_PAIRS):
+        if names := common_path(first[:-1], second[:-1]):
+            path = as_file(workspace.top_folder() + "/".join(names) + (first[-1] or second[-1]))
+            yield workspace.label(workspace.absolute(path))
 
 
 def as_file(path: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import TypeVar, cast
 
 from seeit.model import Secret
 from seeit.words import listed
@@ -59,6 +60,9 @@ _WEAK_SIGNS = {"a Google API key", *(what for _, what in _SETTINGS.values())}
 _PLACEHOLDER = r"(?i)example|placeholder|redacted|your|x{8}|0{12}|\*{4}"
 _END_OF_KEY = r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY"
 _MOST_KEYS = 1000
+_SHORTEST_KEY = 20
+MASK = "(a key, not shown)"
+T = TypeVar("T")
 
 TELLING_FRAGMENTS = ("npmrc", "yarnrc", "mcp", "desktop_config")
 
@@ -99,14 +103,23 @@ def key_in(name: str, data: bytes) -> Secret | None:
 
 
 def without_keys(text: str) -> str:
-    """For the few lines of a file that are shown: a key may have been pasted into any of them."""
-    for start, end, _ in sorted(_keys_in("", text), reverse=True):
-        text = f"{text[:start]}(a key, not shown){text[end:]}"
+    """A key may have been pasted into a pattern, a setting's name or a chat's path, and those are shown."""
+    for start, end, _ in sorted(_keys_in("", text), reverse=True) if len(text) >= _SHORTEST_KEY else ():
+        text = f"{text[:start]}{MASK}{text[end:]}"
     return text
 
 
+def redacted(value: T) -> T:
+    """A record, without the keys in any of its strings."""
+    if isinstance(value, str):
+        return cast(T, without_keys(value))
+    if isinstance(value, tuple):
+        return cast(T, getattr(value, "_make", tuple)(map(redacted, value)))
+    return value
+
+
 def _keys_in(name: str, text: str) -> Iterator[tuple[int, int, str]]:
-    settings = [setting for names, setting in _SETTINGS.items() if _compiled(names).fullmatch(name)]
+    settings = [setting for names, setting in _SETTINGS.items() if name and _compiled(names).fullmatch(name)]
     # Compiling a pattern takes longer than searching most files for its start.
     keys = [(pattern, what) for pattern, what in _KEYS.items() if _STARTS[pattern] in text]
     for pattern, what in (*keys, *settings):
