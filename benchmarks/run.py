@@ -17,7 +17,7 @@ from timing import COMMIT_ALL, Job, in_turns
 
 import seeit
 from seeit.assistants.cursor.folders import global_store
-from seeit.workspace.environment import Environment
+from seeit.core.environment import Environment
 
 PEERS = shlex.quote(str(Path(__file__).with_name("peers.py").resolve()))
 # With an index that does not exist, every file counts as untracked.

@@ -5,11 +5,9 @@ The names in `__all__` are the public Python interface. Every module of this pac
 
 from typing import TYPE_CHECKING
 
-from seeit.version import __version__ as __version__
-
 if TYPE_CHECKING:
     from seeit.api import explain
-    from seeit.model import (
+    from seeit.core.model import (
         Advice,
         Age,
         Answer,
@@ -24,6 +22,7 @@ if TYPE_CHECKING:
         SeeitError,
     )
 
+__version__ = "0.2.0"
 __all__ = [
     "Advice",
     "Age",
@@ -47,4 +46,4 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("seeit.api" if name == "explain" else "seeit.model"), name)
+    return getattr(import_module("seeit.api" if name == "explain" else "seeit.core.model"), name)

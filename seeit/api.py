@@ -5,15 +5,14 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 
-from seeit import pipeline
 from seeit.assistants.in_use import chosen_assistants
-from seeit.model import Answer, Report, SeeitError
-from seeit.opening import opened
-from seeit.pipeline import Question
+from seeit.commands.explain import Question, answer_all
+from seeit.commands.opening import opened
+from seeit.core.model import Answer, Report, SeeitError
+from seeit.core.typed_paths import line_in
 from seeit.presence.conversation import ChatChoice
-from seeit.presence.what_if import WhatIf
+from seeit.presence.next_turn import WhatIf
 from seeit.secrets.keys import redacted
-from seeit.workspace.typed_paths import line_in
 
 StrPath = str | os.PathLike[str]
 
@@ -77,7 +76,7 @@ def explain(
     assistants = chosen_assistants([workspace], _strings(assistant), store)
     what_if.validate([known for each in assistants for known in each.modes])
     lines = {label: line for path, label in zip(typed, labels, strict=True) if (line := line_in(path, label))}
-    report = pipeline.run(
+    report = answer_all(
         workspace, assistants, labels, ChatChoice(chat, store), what_if, Question(lines, advice)
     )
     return report._replace(files=_without_keys(report.files), notices=redacted(report.notices))

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from seeit.workspace.environment import Environment
+from seeit.core.environment import Environment
 from tests.support.project import HAS_GIT, Project
 
 _PREFIXES = ("GIT_", "XDG_", "CURSOR_", "CLAUDE_", "WSL_", "PRE_COMMIT")

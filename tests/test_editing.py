@@ -4,9 +4,9 @@ import tomllib
 
 import pytest
 
-from seeit.parsers import editing
-from seeit.parsers.editing import toml_with
-from seeit.workspace.toml import load_toml
+from seeit.core import editing
+from seeit.core.editing import toml_with
+from seeit.core.records import load_toml
 
 DENIALS = {"**/.env": "deny", 'a "b".key': "deny"}
 LAYOUTS = {

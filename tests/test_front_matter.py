@@ -5,7 +5,7 @@ from random import Random
 import pytest
 import yaml
 
-from seeit.parsers.front_matter import parse_front_matter
+from seeit.core.front_matter import parse_front_matter
 
 WORDS = ["tabs", "src/**/*.ts", "a: b", "it's", '"so"', "#1", "x # y", "é", "[id]", "{a,b}", "-", "a\\b"]
 

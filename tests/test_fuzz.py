@@ -14,27 +14,27 @@ from random import Random
 
 import pytest
 
+from seeit.assistants.chats.chat import mentions_in
+from seeit.assistants.chats.shell import printed_files
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
+from seeit.assistants.cursor.chats.formats import Message
 from seeit.changes.examples import examples
-from seeit.chats.mentions import mentions_in
-from seeit.chats.shell import printed_files
-from seeit.checks.syntax import diagnose
+from seeit.commands.check.syntax import diagnose
+from seeit.commands.explain.search import terms_in
+from seeit.core.editing import json_with, parse_toml, toml_with
+from seeit.core.environment import Environment
+from seeit.core.files import UnreadableError
+from seeit.core.front_matter import parse_front_matter
+from seeit.core.model import SeeitError
+from seeit.core.records import parse_object
+from seeit.core.typed_paths import absolute_path, tidy
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
-from seeit.ignore.matching.pattern import Pattern, parse_patterns
-from seeit.ignore.matching.syntax import escape, pasteable
-from seeit.model import SeeitError
-from seeit.parsers.editing import json_with, parse_toml, toml_with
-from seeit.parsers.front_matter import parse_front_matter
-from seeit.parsers.jsonc import parse_object
-from seeit.parsers.protobuf import Message
-from seeit.search.terms import terms_in
+from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.ignore.syntax import escape, pasteable
 from seeit.secrets.keys import key_in
 from seeit.secrets.reports import labels_in
-from seeit.workspace.environment import Environment
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.typed_paths import absolute_path, tidy
-from seeit.workspace.workspace import Workspace
 from tests.support.editor_store import message
 from tests.support.planted import GITHUB, PLAIN, PRIVATE_KEY, VALUES
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from importlib import import_module
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Traces
+from seeit.assistants.chats.history import History
 from seeit.assistants.settings import reads_own_settings
-from seeit.chats.history import History
-from seeit.model import SeeitError
-from seeit.workspace.workspace import Workspace
+from seeit.core.model import SeeitError
+from seeit.core.workspace import Workspace
 
 # Answers come in this order.
 _MODULES = {
     "cursor": "cursor.editor",
     "cursor-cli": "cursor.cli",
-    "claude-code": "claude_code",
-    "gemini-cli": "gemini_cli",
-    "codex": "codex",
+    "claude-code": "claude_code.assistant",
+    "gemini-cli": "gemini_cli.assistant",
+    "codex": "codex.assistant",
 }
 NAMES = tuple(_MODULES)
 # It answers when no other assistant is in use.
@@ -28,6 +28,11 @@ def assistant_named(name: str) -> Assistant:
         raise SeeitError(f"unknown assistant {name}: choose from {', '.join(NAMES)}")
     assistant: Assistant = import_module(f"{__name__}.{_MODULES[name]}").ASSISTANT
     return assistant
+
+
+def traces_of(name: str) -> Traces:
+    traces: Traces = import_module(f"{__name__}.{_MODULES[name].partition('.')[0]}").TRACES[name]
+    return traces
 
 
 def assistants_named(*names: str) -> list[Assistant]:

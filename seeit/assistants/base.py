@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from seeit.assistants.chats.stores import Store
 from seeit.assistants.extensions import Extensions
 from seeit.assistants.instructions import InstructionLoader
-from seeit.chats.stores import Store
+from seeit.assistants.settings import SettingsFault
+from seeit.core.model import Channel, Evidence
+from seeit.core.names import names_holding
+from seeit.core.text import append_line
+from seeit.core.tree import split
+from seeit.core.words import joined
+from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
-from seeit.ignore.policy import Policy
-from seeit.model import Channel, Evidence, Severity
-from seeit.words import joined
-from seeit.workspace.names import names_holding
-from seeit.workspace.text import append_line
-from seeit.workspace.tree import split
-from seeit.workspace.workspace import Workspace
+from seeit.ignore.rules import Policy
 
 
 class ReadLimit(NamedTuple):
@@ -121,16 +122,6 @@ class Misspellings(NamedTuple):
         return folder + right_name if right_name and folder + right_name != path else None
 
 
-class SettingsFault(NamedTuple):
-    """An entry of a settings file that does not do what it seems to."""
-
-    severity: Severity
-    file: str
-    line: int
-    entry: str
-    message: str
-
-
 class UnreadIgnoreFile(NamedTuple):
     """An ignore file that people write for this assistant, and that it does not read."""
 
@@ -139,11 +130,22 @@ class UnreadIgnoreFile(NamedTuple):
     only_below_root: bool = False
 
 
+class Traces(NamedTuple):
+    """What shows an assistant to be in use. It is kept apart so that the others need not be loaded."""
+
+    # Its files and folders in the root.
+    signs: tuple[str, ...]
+    # Where it keeps its own chats.
+    store: Store
+    # Whether it counts as in use even without such files or chats.
+    may_be_used: Callable[[Workspace], bool] = lambda workspace: False
+
+
 class Assistant(NamedTuple):
     """A coding assistant, as seeit models it.
 
-    To add one, make a folder beside this file whose `ASSISTANT` is one of these, and add a line to `_MODULES`
-    in `__init__.py`. All that is known of it goes in that folder: its files, settings, stores and tool names.
+    To add one, make a folder beside this file, and add a line to `_MODULES` in `__init__.py`. The folder's
+    `__init__.py` has its `TRACES`, and the module that the line names has its `ASSISTANT`.
     It needs the fields up to `blocker`. What is left out is unknown: a notice says so, and answers claim
     nothing.
     """
@@ -162,10 +164,6 @@ class Assistant(NamedTuple):
     caveat: str = ""
     # What keeps its terminal from a blocked file.
     close_terminal: str = ""
-    # Files and folders at the root that show it to be in use.
-    signs: tuple[str, ...] = ()
-    # Whether it counts as in use even without such files or chats.
-    may_be_used: Callable[[Workspace], bool] = lambda workspace: False
     # The root's file in which a line hides a file from its search, and does no more.
     hider: str = ""
     # Given a blocked file that search still finds, and the text of the blocker's file.

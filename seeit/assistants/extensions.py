@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 
 from seeit.assistants.instructions import files_below, named_files_below
 from seeit.assistants.settings import Place, labels_of, leaves_the_project
-from seeit.model import StandingKind
-from seeit.parsers.front_matter import FrontMatter, parse_front_matter
-from seeit.parsers.records import field
-from seeit.words import joined
-from seeit.workspace.contents import text_of
-from seeit.workspace.file_kinds import is_guide
-from seeit.workspace.text import as_bytes
-from seeit.workspace.tree import folders_above, split
-from seeit.workspace.workspace import Workspace
+from seeit.core.front_matter import FrontMatter, parse_front_matter
+from seeit.core.model import StandingKind
+from seeit.core.names import is_guide
+from seeit.core.records import field
+from seeit.core.text import as_bytes
+from seeit.core.tree import folders_above, split
+from seeit.core.words import joined
+from seeit.core.workspace import Workspace, text_of
 
 SKILL_FILE = "SKILL.md"
 

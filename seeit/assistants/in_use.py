@@ -3,14 +3,41 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from seeit.assistants import ALL, DEFAULT, NAMES, assistants_named, open_history, writer_of
-from seeit.assistants.base import Assistant
+from seeit.assistants import ALL, DEFAULT, NAMES, assistants_named, open_history, traces_of, writer_of
+from seeit.assistants.base import Assistant, Traces, UnreadIgnoreFile
+from seeit.assistants.chats.history import History
 from seeit.assistants.settings import reads_own_settings
-from seeit.assistants.unsupported import SIGNS
-from seeit.chats.history import History
-from seeit.words import joined
-from seeit.workspace.config import Config, config_if_readable
-from seeit.workspace.workspace import Workspace
+from seeit.core.config import Config, config_if_readable
+from seeit.core.words import joined
+from seeit.core.workspace import Workspace
+
+# The files and folders at the root that show each to be in use.
+SIGNS = {
+    "Aider": (".aider.conf.yml", ".aiderignore"),
+    "Amazon Q": (".amazonq",),
+    "Augment": (".augment", ".augmentignore", ".augment-guidelines"),
+    "Cline": (".clinerules", ".clineignore"),
+    "Continue": (".continue", ".continueignore"),
+    "Gemini Code Assist": (".aiexclude",),
+    "GitHub Copilot": (".github/copilot-instructions.md", ".github/instructions", ".copilotignore"),
+    "Goose": (".goosehints", ".gooseignore"),
+    "JetBrains AI": (".junie", ".aiassistant", ".aiignore"),
+    "Kilo Code": (".kilocode", ".kilocodeignore"),
+    "Kiro": (".kiro",),
+    "OpenCode": (".opencode", "opencode.json", "opencode.jsonc"),
+    "Qwen Code": (".qwen", "QWEN.md", ".qwenignore"),
+    "Roo Code": (".roo", ".roomodes", ".roorules", ".rooignore"),
+    "Trae": (".trae",),
+    "Warp": ("WARP.md",),
+    "Windsurf": (".windsurf", ".windsurfrules", ".codeiumignore"),
+}
+UNREAD_IGNORE_FILES = (
+    UnreadIgnoreFile(
+        ".copilotignore",
+        "Copilot reads it only in VS Code, and only for accounts with content exclusion, "
+        "so set these paths under content exclusion on GitHub",
+    ),
+)
 
 
 def chosen_assistants(
@@ -44,14 +71,9 @@ def _names_in_use(workspace: Workspace, store_file: str | None) -> list[str]:
     # What is read here is no source of the answer.
     workspace = workspace.with_tree(workspace.tree)
     names = _named_by(config_if_readable(workspace))
-    everyone = assistants_named(ALL)
-    names += (
-        each.name
-        for each in everyone
-        if _first_present(each.signs, workspace) or each.may_be_used(workspace) or _has_chats(each, workspace)
-    )
+    names += (name for name in NAMES if _has_left_traces(traces_of(name), workspace))
     chat = next(open_history(workspace, (), store_file).chats(), None) if store_file else None
-    writer = chat and writer_of(chat.layout, everyone)
+    writer = chat and writer_of(chat.layout, assistants_named(ALL))
     return [*names, writer.name] if writer else names
 
 
@@ -70,10 +92,12 @@ def _first_present(signs: Sequence[str], workspace: Workspace) -> str | None:
     return next(filter(workspace.tree.kind, (folder + sign for folder in folders for sign in signs)), None)
 
 
-def _has_chats(assistant: Assistant, workspace: Workspace) -> bool:
-    """A store that cannot be read may hold some."""
+def _has_left_traces(traces: Traces, workspace: Workspace) -> bool:
+    if _first_present(traces.signs, workspace) or traces.may_be_used(workspace):
+        return True
+    # A store that cannot be read may hold chats.
     history = History(
-        workspace.with_tree(workspace.tree), assistant.stores[:1] if reads_own_settings(workspace) else ()
+        workspace.with_tree(workspace.tree), [traces.store] if reads_own_settings(workspace) else []
     )
     return bool(history.current() or history.failures())
 

@@ -8,16 +8,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from seeit.assistants.settings import leaves_the_project, reads_own_settings
+from seeit.core.files import UnreadableError
+from seeit.core.front_matter import FrontMatter, parse_front_matter
+from seeit.core.model import Evidence, StandingKind
+from seeit.core.text import decode
+from seeit.core.tree import folders_above, is_outside
+from seeit.core.words import listed
+from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.access import AccessResolver
-from seeit.model import Evidence, StandingKind
-from seeit.parsers.front_matter import FrontMatter, parse_front_matter
 from seeit.secrets import secrets_of
-from seeit.words import listed
-from seeit.workspace.contents import text_of
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.text import decode
-from seeit.workspace.tree import folders_above, is_outside
-from seeit.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from seeit.assistants.base import Assistant

@@ -7,17 +7,15 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from seeit.assistants.base import SettingsFault
-from seeit.ignore.matching.pattern import NumberedLine
-from seeit.ignore.policy import UnknownSetting
-from seeit.model import Channel, Severity, Source
-from seeit.parsers.jsonc import MalformedJsonError, numbered_strings, parse_object
-from seeit.parsers.records import field, mapping
-from seeit.workspace.environment import Environment
-from seeit.workspace.files import UnreadableError, names_if_possible
-from seeit.workspace.text import decode, decode_utf8
-from seeit.workspace.tree import is_outside, split
-from seeit.workspace.workspace import Workspace
+from seeit.core.environment import Environment
+from seeit.core.files import UnreadableError, names_if_possible
+from seeit.core.model import Channel, Severity, Source
+from seeit.core.records import MalformedJsonError, field, mapping, numbered_strings, parse_object
+from seeit.core.text import decode, decode_utf8
+from seeit.core.tree import is_outside, split
+from seeit.core.workspace import Workspace
+from seeit.ignore.pattern import NumberedLine
+from seeit.ignore.rules import UnknownSetting
 
 SettingsScope = Literal["managed", "project", "user"]
 
@@ -105,6 +103,16 @@ class Settings(NamedTuple):
 
     def strings(self, *keys: str) -> list[NumberedLine]:
         return numbered_strings(self.text, keys[-1], field(self.values, *keys))
+
+
+class SettingsFault(NamedTuple):
+    """An entry of a settings file that does not do what it seems to."""
+
+    severity: Severity
+    file: str
+    line: int
+    entry: str
+    message: str
 
 
 def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> Settings:

@@ -15,17 +15,17 @@ from seeit.changes.examples import (
     first_example,
 )
 from seeit.changes.trial import resolver_after, resolver_before, try_edits
+from seeit.core.file_list import FileList, by_folder
+from seeit.core.model import Access, Paste
+from seeit.core.text import append_line, decode_utf8
+from seeit.core.tree import is_outside, split
+from seeit.core.words import line_list
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal, is_writable_place
 from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import GIT
-from seeit.ignore.matching.pattern import Pattern, parse_patterns
-from seeit.model import Access, Paste
-from seeit.words import line_list
-from seeit.workspace.file_list import FileList, by_folder
-from seeit.workspace.text import append_line, decode_utf8
-from seeit.workspace.tree import is_outside, split
-from seeit.workspace.workspace import Workspace
-from seeit.workspace.writing import Proposal, is_writable_place
+from seeit.ignore.pattern import Pattern, parse_patterns
 
 _STILL_HIDDEN = "# These templates can be read, and search goes on skipping them."
 

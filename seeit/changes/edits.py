@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from seeit.model import Edit
+from seeit.core.config import OWN_FILE
+from seeit.core.files import UnreadableError
+from seeit.core.model import Edit
+from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
 from seeit.secrets.keys import without_keys
-from seeit.workspace.config import OWN_FILE
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.text import as_text, decode_utf8, encode_like, split_lines
-from seeit.workspace.workspace import Workspace
-from seeit.workspace.writing import Proposal
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _HARMLESS = (

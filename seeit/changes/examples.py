@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import islice, product
 
-from seeit.ignore.matching.dialects import NPM_IGNORE
-from seeit.ignore.matching.glob import Glob
-from seeit.ignore.matching.pattern import ANY_FOLDERS, CONCEALED, Pattern
-from seeit.ignore.matching.syntax import Bracket, Token, Wild, escape, tokenize
+from seeit.core.tree import folders_above
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import NPM_IGNORE
+from seeit.ignore.glob import Glob
+from seeit.ignore.pattern import ANY_FOLDERS, CONCEALED, Pattern
+from seeit.ignore.syntax import Bracket, Token, Wild, escape, tokenize
 from seeit.secrets.names import looks_secret, may_be_secret
-from seeit.workspace.tree import folders_above
-from seeit.workspace.workspace import Workspace
 
 # Two unlike names, so that no narrower pattern happens to match both.
 FILLERS = ("example", "zz9")
@@ -88,7 +88,7 @@ def first_example(pattern: Pattern) -> list[str]:
 
 
 def files_matching(patterns: Iterable[Anchored]) -> Iterator[str]:
-    """Files that the patterns match, at the top and deeper down, and a neighbour in each folder on the way."""
+    """Files that the patterns match, at the top and deeper down, and their neighbours on the way."""
     for start, pattern in patterns:
         for path in (*examples(pattern, (*FILLERS, "")), *secret_examples(pattern)):
             yield start + as_file(path)

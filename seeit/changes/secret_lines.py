@@ -1,18 +1,105 @@
-"""The lines that block some secrets in a project, and nothing else that it has or is likely to get."""
+"""The one way to choose lines: a few patterns that block some secrets, and no other file."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from seeit.assistants.base import Assistant
 from seeit.changes.examples import CERTIFICATES
-from seeit.changes.few_patterns import patterns_for_secrets
 from seeit.changes.states import State
+from seeit.core.file_list import FileList
+from seeit.core.model import Change, Secret
+from seeit.core.names import TEMPLATE_WORDS, extension_of, is_template
+from seeit.core.tree import is_outside, split
+from seeit.ignore.dialects import GIT, NPM_IGNORE
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.pattern import CONCEALED
-from seeit.model import Change, Secret
+from seeit.ignore.pattern import CONCEALED
+from seeit.ignore.syntax import pasteable
 from seeit.secrets import secrets_of
-from seeit.workspace.file_kinds import is_template
-from seeit.workspace.tree import is_outside, split
+from seeit.secrets.names import KEY_EXTENSIONS, looks_secret
+
+# A pattern, and the `!` lines that go with it.
+Choice = tuple[str, ...]
+_TELLING_EXTENSIONS = {*KEY_EXTENSIONS, "tfvars", "tfstate", "env"}
+_LEAST_ALIKE = 3
+# Where no `!` can take the templates out of `.env*`.
+_USUAL_ENV_FILES = (".env", ".env*.local", ".env.development", ".env.staging", ".env.production")
+
+
+def few_patterns(
+    targets: Iterable[str],
+    files: FileList,
+    is_fair: Callable[[str], bool],
+    choices: Callable[[str], Iterable[Choice]],
+) -> list[str]:
+    """Each target gets the first of its `choices` that takes in only fair `files`, or else its own path."""
+
+    @cache
+    def fits(choice: Choice) -> bool:
+        # Most assistants disregard letter case.
+        matcher = Matcher(choice, GIT if choice[0].startswith("/") else NPM_IGNORE)
+        return all(map(is_fair, matcher.covered_in(files)))
+
+    chosen: dict[Choice, None] = {}
+    covered: set[str] = set()
+    targets = sorted(targets)
+    wanted = FileList.of(targets)
+    for path in targets:
+        if path not in covered:
+            fitting = (each for each in choices(path) if Matcher(each).covering(path) and fits(each))
+            choice = next(fitting, (f"/{pasteable(path)}",))
+            chosen[choice] = None
+            covered.update(Matcher(choice).covered_in(wanted))
+    ordered = sorted(chosen, key=lambda choice: (choice[0].startswith("/"), choice))
+    return [line for choice in ordered for line in choice]
+
+
+def patterns_for_secrets(
+    secrets: Mapping[str, Secret],
+    files: FileList,
+    is_fair: Callable[[str], bool],
+    *,
+    templates: Collection[str] | None,
+    in_use: Callable[[str], str | None],
+) -> list[str]:
+    """They take in the files of the same kind that may come, where that catches no other today.
+
+    `templates` are the names that a `!` may take out, if there can be a `!`.
+    `in_use` gives a path's present line.
+    """
+    in_folder = Counter(split(path)[0] for path in secrets)
+    alike = Counter((split(path)[0], extension_of(path)) for path in secrets)
+    names_with = Counter(map(extension_of, {split(path)[1] for path in secrets}))
+
+    def choices(path: str) -> Iterator[Choice]:
+        folder, name = split(path)
+        is_named, suffix = secrets[path].by == "name", "." + name.rpartition(".")[2]
+        is_env = is_named and (name == ".env" or name.startswith(".env."))
+        if is_env:
+            spared = _sparing([each for each in sorted(templates or ()) if each.startswith(".env")])
+            yield (".env*", *spared)
+            yield (".env", ".env.*", *spared)
+            yield _USUAL_ENV_FILES
+        if line := in_use(path):
+            yield (line,)
+        if extension_of(path) in _TELLING_EXTENSIONS and names_with[extension_of(path)] > 1:
+            yield (f"*{suffix}",)
+        if folder and in_folder[folder] >= _LEAST_ALIKE:
+            yield (f"/{pasteable(folder)}",)
+        if is_named and re.fullmatch(r"[\w.][\w.-]*", name) and looks_secret(name):
+            yield (name,)
+        if folder and extension_of(path) and alike[folder, extension_of(path)] >= _LEAST_ALIKE:
+            yield (f"/{pasteable(folder)}*{pasteable(suffix)}",)
+
+    return few_patterns(secrets, files, is_fair, choices)
+
+
+def _sparing(templates: list[str]) -> list[str]:
+    endings = Counter(name.rpartition(".")[2] for name in templates)
+    usual = [each for each, number in endings.items() if number >= _LEAST_ALIKE and each in TEMPLATE_WORDS]
+    others = [name for name in templates if name.rpartition(".")[2] not in usual]
+    return [*(f"!.env*.{each}" for each in usual), *(f"!{name}" for name in others)]
 
 
 def lines_for_secrets(

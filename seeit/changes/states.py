@@ -5,22 +5,21 @@ from functools import cached_property
 
 from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Assistant
+from seeit.core.config import Config
+from seeit.core.file_list import FileList, by_folder
+from seeit.core.files import repository_at
+from seeit.core.git import Git
+from seeit.core.git_runner import GitMissingError
+from seeit.core.model import SeeitError
+from seeit.core.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
+from seeit.core.tree import EditedTree, split
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
-from seeit.ignore.git import GITIGNORE
-from seeit.ignore.searchable import SearchableFiles
-from seeit.ignore.walk import Batch, is_worth_entering, walk
-from seeit.model import SeeitError
+from seeit.ignore.tools import GITIGNORE
+from seeit.ignore.walk import Batch, SearchableFiles, is_worth_entering, walk
 from seeit.secrets import secrets_of
-from seeit.workspace.config import Config
-from seeit.workspace.file_list import FileList, by_folder
-from seeit.workspace.git import Git
-from seeit.workspace.git_runner import GitMissingError
-from seeit.workspace.repository import repository_at
-from seeit.workspace.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
-from seeit.workspace.tree import EditedTree, split
-from seeit.workspace.workspace import Workspace
-from seeit.workspace.writing import Proposal
 
 _GIT = frozenset([".git"])
 

@@ -9,18 +9,18 @@ from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.access import AccessChanges
+from seeit.core import limits
+from seeit.core.files import UnreadableError
+from seeit.core.model import Change
+from seeit.core.tree import EditedTree, Listing, split
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import NPM_IGNORE
-from seeit.ignore.matching.syntax import escape
-from seeit.ignore.policy import Safeguard
+from seeit.ignore.rules import Safeguard
+from seeit.ignore.syntax import escape
 from seeit.ignore.walk import DEPENDENCY_FOLDERS, is_findable
-from seeit.model import Change
-from seeit.workspace import limits
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.tree import EditedTree, Listing, split
-from seeit.workspace.workspace import Workspace
-from seeit.workspace.writing import Proposal
 
 
 class Trial(NamedTuple):

@@ -6,18 +6,17 @@ from typing import Any
 
 import click
 
-from seeit.checks.result import CheckResult, Request, notices_of
-from seeit.checks.rules import RULES
-from seeit.checks.run import check
 from seeit.cli import options
-from seeit.cli.output import notify, show, write
-from seeit.model import SeeitError
-from seeit.opening import opened
-from seeit.report.findings import FORMATS
-from seeit.report.findings.text import check_rows, explanation
-from seeit.words import listed
-from seeit.workspace.config import require_known
-from seeit.workspace.tree import label_of
+from seeit.cli.output.check import check_rows, explanation
+from seeit.cli.output.check_formats import FORMATS
+from seeit.cli.streams import notify, show, write
+from seeit.commands.check import CheckResult, Request, check, notices_of
+from seeit.commands.check.rules import RULES
+from seeit.commands.opening import opened
+from seeit.core.config import require_known
+from seeit.core.model import SeeitError
+from seeit.core.tree import label_of
+from seeit.core.words import listed
 
 
 @click.command("check", short_help="The gate for pre-commit and CI.")

@@ -6,16 +6,21 @@ import click
 
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output import notify, show, write
-from seeit.model import SeeitError
-from seeit.opening import opened
+from seeit.cli.output.context import (
+    context_json,
+    context_text,
+    next_turn_text,
+    standing_record,
+    standing_text,
+)
+from seeit.cli.streams import notify, show, write
+from seeit.commands.context import context_window
+from seeit.commands.opening import opened
+from seeit.commands.startup import standing_load
+from seeit.core.model import SeeitError
+from seeit.core.words import joined
 from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
-from seeit.presence.what_if import WhatIf
-from seeit.report.context import context_json, context_text, next_turn_text
-from seeit.report.standing import standing_record, standing_text
-from seeit.surveys.context import context_window
-from seeit.surveys.standing import standing_load
-from seeit.words import joined
+from seeit.presence.next_turn import WhatIf
 
 
 @click.command("context", short_help="What is in the chat's window; with --new-chat, what it starts with.")

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from seeit.cli import options
-from seeit.cli.output import notify, show, write
-from seeit.model import ACCESSES
-from seeit.opening import opened
-from seeit.report.diff import diff_json, diff_rows
-from seeit.report.markdown import as_markdown
-from seeit.surveys.diff import diff
+from seeit.cli.output.diff import diff_json, diff_rows
+from seeit.cli.output.markdown import as_markdown
+from seeit.cli.streams import notify, show, write
+from seeit.commands.diff import diff
+from seeit.commands.opening import opened
+from seeit.core.model import ACCESSES
 
 
 @click.command("diff", short_help="Files whose access differs between two revisions.")

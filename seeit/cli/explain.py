@@ -11,14 +11,13 @@ from seeit.api import explain
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.group import COMMANDS, IS_IMPLIED
-from seeit.cli.output import notify, show, write
-from seeit.ignore.searchable import SearchableFiles
-from seeit.model import VERDICTS, Report
-from seeit.opening import opened
-from seeit.report.explain import long_forms
-from seeit.report.explain_table import answers_table, leads_table
-from seeit.report.terminal import BLANK, Row, row
-from seeit.workspace.typed_paths import line_in, read_path_list
+from seeit.cli.output.explain import answers_table, leads_table, long_forms
+from seeit.cli.output.terminal import BLANK, Row, row
+from seeit.cli.streams import notify, show, write
+from seeit.commands.opening import opened
+from seeit.core.model import VERDICTS, Report
+from seeit.core.typed_paths import line_in, read_path_list
+from seeit.ignore.walk import SearchableFiles
 
 _MOST_LEADS = 30
 
@@ -76,7 +75,7 @@ def command(
     report = explain([*paths, *piped], **question, advice=shows_advice)
     notify(report.notices)
     if output_format == "json":
-        from seeit.report.explain_json import report_json
+        from seeit.cli.output.json_records import report_json
 
         write(report_json(report))
     elif is_a_search and not verbose:
@@ -95,7 +94,7 @@ def command(
 
 def _leads(question: dict[str, Any]) -> tuple[str, ...]:
     """With no path, the question is where the prompt leads."""
-    from seeit.search import PromptSearch
+    from seeit.commands.explain.search import PromptSearch
 
     if question["prompt"] is None:
         raise click.UsageError("give a PATH, --stdin or --prompt")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from seeit.version import __version__
+from seeit import __version__
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -7,12 +7,12 @@ import click
 from seeit.assistants import ALL
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output import notify, show, write
-from seeit.model import SeeitError
-from seeit.opening import opened
+from seeit.cli.output.leaks import leaks_json, leaks_text
+from seeit.cli.streams import notify, show, write
+from seeit.commands.leaks import find_leaks
+from seeit.commands.opening import opened
+from seeit.core.model import SeeitError
 from seeit.presence.conversation import ChatChoice
-from seeit.report.leaks import leaks_json, leaks_text
-from seeit.surveys.leaks import find_leaks
 
 
 @click.command("leaks", short_help="Blocked or secret-looking files whose text got into a chat.")

@@ -45,8 +45,8 @@ def _alone_if_writing(arguments: Sequence[str]) -> AbstractContextManager[None]:
     """The lock covers the reading too: a plan made while another run writes would add its lines again."""
     if _WRITING.isdisjoint(arguments) or "--dry-run" in arguments:
         return nullcontext()
-    from seeit.cli.output import notify
-    from seeit.workspace.write_lock import write_lock
+    from seeit.cli.streams import notify
+    from seeit.core.writing import write_lock
 
     return write_lock(lambda: notify(["another seeit is editing files, so this one waits for it to finish"]))
 
@@ -55,8 +55,8 @@ def _run(arguments: Sequence[str]) -> int:
     import click
 
     from seeit.cli.group import seeit
-    from seeit.cli.output import drop_stdout, is_reader_gone, notify
-    from seeit.model import SeeitError
+    from seeit.cli.streams import drop_stdout, is_reader_gone, notify
+    from seeit.core.model import SeeitError
 
     try:
         with _alone_if_writing(arguments):

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import click
 
 from seeit.assistants import ALL, NAMES
-from seeit.chats.history import LATEST, NO_CHAT
-from seeit.model import VERDICTS
-from seeit.workspace.environment import Environment
-from seeit.workspace.typed_paths import with_wildcards_expanded
+from seeit.assistants.chats.history import LATEST, NO_CHAT
+from seeit.core.environment import Environment
+from seeit.core.model import VERDICTS
+from seeit.core.typed_paths import with_wildcards_expanded
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from seeit.cli import options
-from seeit.cli.output import notify, show, write
-from seeit.opening import opened
-from seeit.protect.plan import plan_protection
-from seeit.protect.still_open import blocked_only_here, still_open
-from seeit.report.protect import Outcome, protect_json, protect_text
-from seeit.workspace.writing import write_files
+from seeit.cli.output.protect import Outcome, protect_json, protect_text
+from seeit.cli.streams import notify, show, write
+from seeit.commands.opening import opened
+from seeit.commands.protect import plan_protection
+from seeit.commands.protect.still_open import blocked_only_here, still_open
+from seeit.core.writing import write_files
 
 
 @click.command("protect", short_help="The lines that block this repository's secrets; --write adds them.")

@@ -7,15 +7,13 @@ import click
 
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output import notify, show, write
-from seeit.cli.progress import progress
-from seeit.model import ACCESSES, STRICTNESS, Access
-from seeit.opening import opened
-from seeit.report.json_records import Record
-from seeit.report.scan import scan_json, scan_text
-from seeit.report.scan_tree import scan_tree
-from seeit.report.terminal import BLANK, Row, row
-from seeit.surveys.scan import Scan, access_by_entry, by_exposure, scan
+from seeit.cli.output.json_records import Record
+from seeit.cli.output.scan import scan_json, scan_text, scan_tree
+from seeit.cli.output.terminal import BLANK, Row, row
+from seeit.cli.streams import notify, progress, show, write
+from seeit.commands.opening import opened
+from seeit.commands.scan import Scan, access_by_entry, by_exposure, scan
+from seeit.core.model import ACCESSES, STRICTNESS, Access
 
 
 @click.command("scan", short_help="Counts, the heaviest rules and exposed secrets, for a whole tree.")
@@ -103,8 +101,8 @@ def command(
 
 def _noise(result: Scan) -> tuple[list[Row], Record]:
     """As text, and as JSON. A plain scan must not wait for these modules."""
-    from seeit.report.noise import noise_record, noise_text
-    from seeit.surveys.noise import find_noise
+    from seeit.cli.output.noise import noise_record, noise_text
+    from seeit.commands.noise import find_noise
 
     found = find_noise(result)
     return list(noise_text(found)), {"noise": noise_record(found)}

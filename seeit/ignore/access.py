@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from seeit.core.model import STRICTNESS, Access, Channels, Dispute, Reason, Source
+from seeit.core.tree import is_outside, split
+from seeit.core.workspace import Workspace
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.match_chain import MatchChain
-from seeit.ignore.policy import ACCESS_OF, FixedOutcome, Matches
 from seeit.ignore.reasons import as_shown, reasons_for
-from seeit.ignore.unreadable import disputes_from_unreadable
-from seeit.model import STRICTNESS, Access, Channels, Dispute, Reason
-from seeit.workspace.tree import is_outside, split
-from seeit.workspace.workspace import Workspace
+from seeit.ignore.rules import ACCESS_OF, FixedOutcome, Matches, Policy
 
 
 class AccessResult(NamedTuple):
@@ -204,3 +203,28 @@ def _with_outcome(result: AccessResult, stage: str, outcome: FixedOutcome) -> Ac
     if outcome.doubt and result.access != "blocked":
         disputes += (Dispute("hidden", outcome.doubt),)
     return AccessResult(access, (reason, *result.reasons), disputes, outcome.narrow(result.channels))
+
+
+def disputes_from_unreadable(
+    path: str, access: Access, unreadable: list[Source], policy: Policy
+) -> tuple[Dispute, ...]:
+    disputes = []
+    for source in unreadable:
+        worst = _worst_effect(source, path, policy)
+        if STRICTNESS[worst] > STRICTNESS[access]:
+            disputes.append(
+                Dispute(worst, f"{source.path} may exclude it, and cannot be read: {source.detail}")
+            )
+    return tuple(disputes)
+
+
+def _worst_effect(source: Source, path: str, policy: Policy) -> Access:
+    if source.role in ("chat store", "folder", "rule file"):
+        return "findable"
+    folder, name = split(source.path)
+    stage = next((stage for stage in policy.stages if stage.file_name == name), None)
+    if stage and stage.disabled_because:
+        return "findable"
+    if stage is None:
+        return "hidden" if source.role in ("ignore file", "git configuration") else "blocked"
+    return ACCESS_OF[stage.effect] if is_outside(folder) or path.startswith(folder) else "findable"

@@ -1,17 +1,20 @@
 """A list of patterns on its own, for globs that come from configuration rather than from a stage."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
-from seeit.ignore.layers import layers_of
-from seeit.ignore.matching.dialects import GIT, Dialect
-from seeit.ignore.matching.pattern import Pattern
-from seeit.ignore.policy import IgnoreList, Stage
+from seeit.core.file_list import FileList
+from seeit.core.tree import folders_above, split
+from seeit.ignore.dialects import GIT, Dialect
+from seeit.ignore.evaluator import layers_of
+from seeit.ignore.glob import Glob
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.rules import IgnoreList, Stage
 from seeit.ignore.scope import Scope
-from seeit.workspace.tree import folders_above, split
 
 if TYPE_CHECKING:
-    from seeit.workspace.file_list import FileList
+    from seeit.core.file_list import FileList
 
 
 class Matcher:
@@ -33,7 +36,6 @@ class Matcher:
         return next((match.pattern for match in scope.match_file(name) if not match.pattern.negated), None)
 
     def covered_in(self, files: "FileList") -> Iterator[str]:
-        from seeit.ignore.reach import within_reach
 
         index = self._layer.index
         wanted = [pattern for pattern in index.patterns if not pattern.negated]
@@ -70,3 +72,31 @@ class Matcher:
             pattern = pattern or next((match.pattern for match in matches if not match.pattern.negated), None)
             self._folders[folder] = scope, pattern
         return scope, pattern
+
+
+# Past this, looking for each takes longer than judging every file.
+_MOST_NEEDLES = 300
+
+
+def within_reach(
+    files: FileList, folder: str, patterns: Sequence[Pattern], dialect: Dialect
+) -> Iterable[str]:
+    """A pattern that matches a path, or a folder above it, has each of its plain pieces in that path."""
+    patterns = [pattern for pattern in patterns if pattern.segments]
+    if not patterns:
+        return ()
+    if len(patterns) == 1 and not dialect.ignores_case:
+        *folders, last = patterns[0].segments
+        plain = list(takewhile(_is_plain, folders))
+        folder += "".join(f"{name}/" for name in plain)
+        if plain == folders and _is_plain(last):
+            return chain(filter(files.__contains__, [folder + last]), files.below(f"{folder}{last}/"))
+    needles = {
+        max((Glob(segment, dialect).needle.strip("/") for segment in pattern.segments), key=len)
+        for pattern in patterns
+    }
+    return files.below(folder) if len(needles) > _MOST_NEEDLES else files.holding(needles, folder)
+
+
+def _is_plain(glob: str) -> bool:
+    return not any(sign in glob for sign in "*?[\\")

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.ignore.match_chain import MatchChain
-from seeit.ignore.matching.pattern import Pattern
-from seeit.ignore.policy import Layer, Match
-from seeit.ignore.precedence import competition_of, exclusions, lifter_of, winners
-from seeit.model import Reason
-from seeit.words import joined, location
-from seeit.workspace.workspace import Workspace
+from seeit.core.model import Reason
+from seeit.core.words import joined, location
+from seeit.core.workspace import Workspace
+from seeit.ignore.match_chain import MatchChain, competition_of, exclusions, lifter_of, winners
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.rules import Layer, Match
 
 _VERBS = {
     "blocks": "blocks",

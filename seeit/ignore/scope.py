@@ -1,9 +1,9 @@
 """The patterns that can still match inside one folder, from all layers at once."""
 
-from seeit.ignore.matching.index import Branch, Fork, NameIndex
-from seeit.ignore.matching.pattern import Pattern
-from seeit.ignore.matching.prefilter import Prefilter
-from seeit.ignore.policy import Layer, Match, Matches
+from seeit.ignore.index import Branch, Fork, NameIndex
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.prefilter import Prefilter
+from seeit.ignore.rules import Layer, Match, Matches
 
 Position = tuple[Layer, NameIndex]
 

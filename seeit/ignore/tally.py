@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from seeit.core.model import ACCESSES, Access, Dispute
+from seeit.core.tree import is_outside
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.match_chain import MatchChain
-from seeit.ignore.policy import Citation
-from seeit.ignore.shared_walk import walk_in_parts
-from seeit.ignore.walk import Batch, Enters, is_findable
-from seeit.model import ACCESSES, Access, Dispute
-from seeit.workspace.tree import is_outside
+from seeit.ignore.rules import Citation
+from seeit.ignore.walk import Batch, Enters, is_findable, walk_in_parts
 
 
 class Decision:

@@ -1,11 +1,17 @@
 """Walking a tree, with one batch of verdicts for each folder."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
+from seeit.core.files import UnreadableError
+from seeit.core.processes import map_on_all_cores
+from seeit.core.tree import split
+from seeit.core.workspace import Records
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
-from seeit.workspace.files import UnreadableError
 
 # Other people's code, and often more files than all the rest.
 DEPENDENCY_FOLDERS = frozenset(
@@ -78,3 +84,77 @@ def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Fo
 def batch_of(folder: Folder, files: list[str]) -> Batch:
     """The verdicts on some names in a folder, whether or not they exist."""
     return Batch(folder, files, {name: folder.file(name) for name in folder.scope.candidates(files)}, [], [])
+
+
+R = TypeVar("R")
+# With this many, no process is left alone for long with a large one.
+_SUBTREES = 200
+_SUBTREES_FOR_A_CORE = 25
+
+
+def walk_in_parts(
+    work: Callable[[Iterable[Batch]], R], evaluator: Evaluator, start: str, enters: Enters
+) -> list[R]:
+    """The result of `work` on each part of `walk(evaluator, start, enters)`, in order.
+
+    A part is one folder near the top, or a whole subtree. Results must be fit to pickle.
+    """
+    workspace = evaluator.workspace
+    results: dict[str, R] = {}
+    subtrees = deque([] if ".git" in start.split("/") else [evaluator.folder(start)])
+    while 0 < len(subtrees) < _SUBTREES:
+        below: list[Folder] = []
+        if batch := visit(evaluator, subtrees.popleft(), enters, below):
+            results[batch.folder.path] = work([batch])
+        subtrees += reversed(below)
+
+    def work_below(folder: Folder) -> tuple[str, R, Records]:
+        with workspace.recording_apart() as records:
+            return folder.path, work(walk_from(evaluator, folder, enters)), records
+
+    done = map_on_all_cores(work_below, list(subtrees), least_for_a_core=_SUBTREES_FOR_A_CORE)
+    for path, result, records in done:
+        results[path] = result
+        workspace.add_records(records)
+    return [results[path] for path in sorted(results, key=lambda path: path.split("/"))]
+
+
+class SearchableFiles:
+    """The files that an assistant's search can find, listed once and only if something asks."""
+
+    def __init__(self, resolver: AccessResolver) -> None:
+        self._resolver = resolver
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Without symlinks, which search does not follow."""
+        found: list[str] = []
+        for batch in walk(self._resolver.evaluator, "", is_findable):
+            if is_findable(batch.folder):
+                skipped = {name for name, chain in batch.matched.items() if chain.access != "findable"}
+                skipped.update(batch.links)
+                found += [batch.folder.path + name for name in batch.files if name not in skipped]
+        return found
+
+    @cached_property
+    def with_excluded(self) -> list[Batch]:
+        return list(walk(self._resolver.evaluator, "", is_worth_entering))
+
+    def ending_in(self, end: str) -> list[str]:
+        """By whole names, in any letter case. Excluded files count, but none of a dependency's."""
+        ending = f"/{end}".lower()
+        return sorted(
+            each for each in self._by_name.get(split(ending)[1], ()) if f"/{each}".lower().endswith(ending)
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for batch in self.with_excluded:
+            for name in batch.files:
+                paths.setdefault(name.lower(), []).append(batch.folder.path + name)
+        return paths
+
+    def named(self, name: str) -> list[str]:
+        ending = f"/{name}"
+        return sorted(path for path in self.paths if path.endswith(ending) or path == name)

@@ -2,20 +2,26 @@
 
 from typing import NamedTuple
 
+from seeit.assistants.chats.events import TO_THE_END, Entry, Timeline, merge_ranges
 from seeit.assistants.instructions import Instruction
-from seeit.chats.events import TO_THE_END, merge_ranges
-from seeit.chats.timeline import Entry, Timeline
+from seeit.core.files import modified
+from seeit.core.model import Age, Dispute, LineRanges, Presence, Reason
+from seeit.core.words import line_list
 from seeit.ignore.access import AccessResult
-from seeit.ignore.git import GITIGNORE
-from seeit.model import Age, Dispute, LineRanges, Presence, Reason
-from seeit.presence import wording
-from seeit.presence.certainty import certainty_of
-from seeit.presence.content_limits import line_count
+from seeit.ignore.tools import GITIGNORE
+from seeit.presence.content_limits import certainty_of, line_count
 from seeit.presence.conversation import Conversation, Elsewhere
-from seeit.presence.instructions import described, injection
+from seeit.presence.wording import (
+    attached,
+    described,
+    injection,
+    story,
+    summarized,
+    unsure,
+    way_in,
+    without_text,
+)
 from seeit.secrets import secrets_of
-from seeit.words import line_list
-from seeit.workspace.files import modified
 
 # An edit by the agent reaches the disk a little after its message is stamped.
 _EDIT_SLACK_SECONDS = 120
@@ -119,7 +125,7 @@ def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> P
         entry: certainty_of(entry.event, access, conversation.resolver.workspace) for entry in entries
     }
     entered = [entry for entry in entries if certainties[entry] in ("certain", "likely")]
-    unsure = [
+    doubtful = [
         entry
         for entry in entries
         if certainties[entry] in ("possible", "unproven") and entry.fate != "elsewhere"
@@ -129,9 +135,9 @@ def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> P
     elif lost := [entry for entry in entered if entry.fate != "elsewhere"]:
         result = _no_longer_there(lost[-1], access, timeline)
     else:
-        result = UNKNOWN if unsure else _never_there(path, access, entered, conversation)
-    asides = wording.without_text(path, entries, timeline)
-    asides += (wording.unsure(entry, timeline) for entry in unsure[-1:])
+        result = UNKNOWN if doubtful else _never_there(path, access, entered, conversation)
+    asides = without_text(path, entries, timeline)
+    asides += (unsure(entry, timeline) for entry in doubtful[-1:])
     return result._replace(reasons=(*result.reasons, *asides))
 
 
@@ -145,21 +151,21 @@ def _still_there(
         path, access
     )
     lines, total = _lines_held(kept, file if may_open else None)
-    story = wording.story(last, timeline)
+    told = story(last, timeline)
     if lines:
-        story += f"; the model has {line_list(lines)}" + (f" of {total:,}" if total else "")
+        told += f"; the model has {line_list(lines)}" + (f" of {total:,}" if total else "")
     evidence = max((entry.event.evidence for entry in reversed(kept)), key=lambda each: each != "estimated")
     if conversation.absence_evidence == "estimated":
         evidence = "estimated"
-    attached = [
+    mentions = [
         each for each in kept if each.turn == timeline.turns and each.event.via in ("mention", "selection")
     ]
     reasons = [
-        *(wording.attached(entry, timeline) for entry in attached[:1]),
-        Reason("history", "kept", evidence, story),
+        *(attached(entry, timeline) for entry in mentions[:1]),
+        Reason("history", "kept", evidence, told),
     ]
-    presence: Presence = "attached" if attached else "read"
-    if not attached and any(entry.event.via == "instructions" for entry in kept):
+    presence: Presence = "attached" if mentions else "read"
+    if not mentions and any(entry.event.via == "instructions" for entry in kept):
         presence = "injected"
         reasons.insert(
             0, Reason("instructions", "injects", "observed", "was sent unasked, as the chat records")
@@ -176,11 +182,11 @@ def _no_longer_there(last: Entry, access: AccessResult, timeline: Timeline) -> P
     causes = [cause for position, cause in timeline.unreadable if position > last.position]
     if last.fate == "unknown" or (causes and access.access != "blocked"):
         cause = causes[0] if causes else "the store lists it neither as live nor as summarized"
-        message = f"{wording.story(last, timeline, lines)}; whether it is still there is unknown: {cause}"
+        message = f"{story(last, timeline, lines)}; whether it is still there is unknown: {cause}"
         return PresenceResult(
             "unknown", (Reason("history", "unknown", last.event.evidence, message),), age=age
         )
-    reasons = (wording.summarized(last, timeline, lines),)
+    reasons = (summarized(last, timeline, lines),)
     return PresenceResult(
         "summarized", reasons, lines=(), total_lines=total, age=age._replace(summaries=max(age.summaries, 1))
     )
@@ -201,7 +207,7 @@ def _never_there(
     found = Elsewhere(left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
     if found and certainty_of(found.entry.event, access, conversation.resolver.workspace) != "unproven":
         entry, where, _ = found
-        message = f"{wording.way_in(entry.event.via, entry.event.tool)} only {where}"
+        message = f"{way_in(entry.event.via, entry.event.tool)} only {where}"
         return PresenceResult("elsewhere", (Reason("chat", "elsewhere", entry.fate_evidence, message),))
     if conversation.absence_evidence == "estimated":
         message = "is not in what this store records, which is not everything"

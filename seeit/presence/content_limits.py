@@ -1,12 +1,16 @@
-"""How much of a file a read can bring in. Its text is measured, never shown."""
+"""How much of a file a read brings in, and whether an entry in a chat proves that any of it went in."""
+
+from typing import Literal
 
 from seeit.assistants.base import ReadLimit
+from seeit.assistants.chats.events import FileEvent
+from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError, modified, read_if_possible, regular_size
+from seeit.core.model import Reason
+from seeit.core.tree import split
+from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
-from seeit.model import Reason
 from seeit.presence.conversation import Conversation
 from seeit.secrets import secrets_of
-from seeit.workspace.files import BINARY_PROBE_BYTES, UnreadableError, read_if_possible, regular_size
-from seeit.workspace.tree import split
 
 
 def with_content_limits(path: str, access: AccessResult, conversation: Conversation) -> AccessResult:
@@ -45,3 +49,22 @@ def has_line(path: str, line: int, access: AccessResult, conversation: Conversat
 def line_count(file: str) -> int | None:
     data = read_if_possible(file)
     return data.count(b"\n", 0, -1) + 1 if data else None
+
+
+Certainty = Literal["certain", "likely", "possible", "unproven", "none"]
+
+
+def certainty_of(event: FileEvent, access_result: AccessResult, workspace: Workspace) -> Certainty:
+    """`unproven` is a request that the block should have refused, and whose result is not recorded."""
+    is_blocked = access_result.access == "blocked"
+    if event.outcome == "requested":
+        return "unproven" if is_blocked else "likely"
+    if event.outcome != "entered":
+        return "possible" if event.outcome == "possible" else "none"
+    # A mention of a blocked file should have been refused, unless its lines were found or the block is newer.
+    is_unseen_mention = event.via == "mention" and not event.total_lines
+    if is_blocked and is_unseen_mention and event.time and (rule_file := access_result.reasons[0].file):
+        written = modified(workspace.absolute(rule_file))
+        if written is not None and written < event.time:
+            return "unproven"
+    return "likely" if event.evidence == "estimated" else "certain"

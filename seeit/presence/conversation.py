@@ -8,24 +8,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history, writer_of
 from seeit.assistants.base import Assistant
+from seeit.assistants.chats.chat import Chat, Log
+from seeit.assistants.chats.events import Entry, FileEvent, Timeline
+from seeit.assistants.chats.history import LATEST, NO_CHAT, History
 from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import Instruction, InstructionFiles
-from seeit.chats.chat import Chat, Log
-from seeit.chats.events import FileEvent
-from seeit.chats.history import LATEST, NO_CHAT, History
-from seeit.chats.timeline import Entry, Timeline
+from seeit.core.files import identity_of
+from seeit.core.model import Evidence, SeeitError
+from seeit.core.typed_paths import label_for, tidy
+from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.searchable import SearchableFiles
-from seeit.model import Evidence, SeeitError
-from seeit.presence.next_turn import MentionResolver
-from seeit.presence.what_if import WhatIf, with_what_if
+from seeit.ignore.walk import SearchableFiles
+from seeit.presence.next_turn import MentionResolver, WhatIf, with_what_if
 from seeit.secrets import secrets_of
-from seeit.workspace.files import identity_of
-from seeit.workspace.typed_paths import label_for, tidy
-from seeit.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from seeit.chats.text.evidence import TextEvidence
+    from seeit.assistants.chats.text import TextEvidence
 
 _OTHER_CHATS = 10
 _BY_NAME = ("mention", "selection", "attachment", "read", "search", "edit")
@@ -92,7 +90,7 @@ class Conversation:
 
     @cached_property
     def _text_evidence(self) -> "TextEvidence":
-        from seeit.chats.text.evidence import TextEvidence
+        from seeit.assistants.chats.text import TextEvidence
 
         # Without asked paths, the question is about every file of the chat.
         return TextEvidence(self.resolver, self._asked, all_named=not self._asked)

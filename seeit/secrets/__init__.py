@@ -1,27 +1,57 @@
-"""Which files count as secrets: by name, by contents, or because the project or a scanner says so."""
+"""The one decision on which files are secrets: by name, by contents, or because the project or a scanner says
+so.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from seeit.core import limits
+from seeit.core.config import config_if_readable
+from seeit.core.files import UnreadableError
+from seeit.core.model import Secret, SeeitError
+from seeit.core.names import is_guide, is_source, is_template, names_holding
+from seeit.core.processes import map_on_all_cores
+from seeit.core.tree import folders_above, is_outside, split
+from seeit.core.words import listed
+from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.git import GITIGNORE
 from seeit.ignore.matcher import Matcher
-from seeit.model import Secret
+from seeit.ignore.tools import GITIGNORE
 from seeit.secrets.keys import key_in
 from seeit.secrets.names import SECRET_FRAGMENTS, SECRETS_FOLDER, is_in_a_secrets_folder, looks_secret
-from seeit.secrets.sieve import Sieve, sieve_by_git
-from seeit.words import listed
-from seeit.workspace import limits
-from seeit.workspace.config import config_if_readable
-from seeit.workspace.file_kinds import is_guide, is_source, is_template
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.names import names_holding
-from seeit.workspace.processes import map_on_all_cores
-from seeit.workspace.tree import folders_above, is_outside, split
-from seeit.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from seeit.workspace.file_list import FileList
+    from seeit.core.file_list import FileList
+
+# Given some paths, it returns those that may hold a key.
+Sieve = Callable[[list[str]], list[str]]
+
+
+def sieve_by_git(workspace: Workspace) -> Sieve | None:
+    """Git searches the files that it tracks several times faster than Python. It begins at once."""
+    from seeit.core.git import Git
+    from seeit.core.snapshot import LINK_MODE
+    from seeit.secrets.keys import TELLING_FRAGMENTS, signs_of_keys
+
+    if workspace.names_only:
+        return None
+    try:
+        git = Git(workspace)
+        matching = git.files_matching(signs_of_keys())
+        index = git.index()
+        searched = set(index.below("")).difference(
+            index.named(*TELLING_FRAGMENTS), index.with_details(LINK_MODE), git.unwatched().assumed_unchanged
+        )
+    except SeeitError:
+        return None
+
+    def sieve(paths: list[str]) -> list[str]:
+        hits, prefix = matching(), workspace.prefix
+        clean = set() if hits is None else searched - hits
+        return [path for path in paths if prefix + path not in clean]
+
+    return sieve
+
 
 _FILES_FOR_A_CORE = 500
 # With fewer, reading them takes less than starting git.

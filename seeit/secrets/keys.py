@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TypeVar, cast
 
-from seeit.model import Secret
-from seeit.words import listed
-from seeit.workspace.files import BINARY_PROBE_BYTES
-from seeit.workspace.text import decode
+from seeit.core.files import BINARY_PROBE_BYTES
+from seeit.core.model import Secret
+from seeit.core.text import decode
+from seeit.core.words import listed
 
 _KEY_HEADER = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY"
 # A parser or a manual has the header too, so the key's first characters must follow.

@@ -6,7 +6,7 @@ The list is short on purpose: a warning that is mostly wrong gets the tool switc
 import re
 from functools import lru_cache
 
-from seeit.workspace.file_kinds import (
+from seeit.core.names import (
     CODE_EXTENSIONS,
     DOCUMENT_EXTENSIONS,
     extension_of,
@@ -16,7 +16,7 @@ from seeit.workspace.file_kinds import (
     is_template,
     words_of,
 )
-from seeit.workspace.tree import is_outside
+from seeit.core.tree import is_outside
 
 # Nobody writes a template of these.
 _KEY_STORES = {"p12", "pfx", "jks", "keystore", "kdbx"}

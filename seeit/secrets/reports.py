@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from seeit.model import SeeitError
-from seeit.parsers.records import field, items, number, parse_record, text
-from seeit.words import counted
-from seeit.workspace.files import cause_of
-from seeit.workspace.text import decode
-from seeit.workspace.tree import is_outside
-from seeit.workspace.typed_paths import given_path, read_path_list, tidy
-from seeit.workspace.workspace import Workspace
+from seeit.core.files import cause_of
+from seeit.core.model import SeeitError
+from seeit.core.records import field, items, number, parse_record, text
+from seeit.core.text import decode
+from seeit.core.tree import is_outside
+from seeit.core.typed_paths import given_path, read_path_list, tidy
+from seeit.core.words import counted
+from seeit.core.workspace import Workspace
 
 
 def read_secret_list(workspace: Workspace, file: str) -> frozenset[str]:

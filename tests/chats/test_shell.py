@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from seeit.chats.shell import printed_files
+from seeit.assistants.chats.shell import printed_files
 from tests.support.project import posix_only
 
 MARKER = "k=marker"

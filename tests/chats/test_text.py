@@ -283,7 +283,7 @@ def test_names_only_opens_no_guarded_file_and_no_value_is_ever_printed(
 
 
 def test_a_file_that_was_not_compared_is_unknown_and_is_named(repo, chat, home, monkeypatch):
-    monkeypatch.setattr("seeit.workspace.limits.COMPARED_FILE_BYTES", 100)
+    monkeypatch.setattr("seeit.core.limits.COMPARED_FILE_BYTES", 100)
     repo.write(PLAIN | {"vault/big.txt": "a line of the ledger that is long\n" * 10})
     chat.run("echo hello")
     chat.save(home)

@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 import jsonschema
 import pytest
 
-from seeit.report.findings import FORMATS
+from seeit.cli.output.check_formats import FORMATS
 from tests.support.project import CHECKOUT, linux_only
 
 HOSTILE = "::a,b%0A\n::error::x ##[y] \x1b[2J\u202e\udcff`<img>|[l](u) @me"

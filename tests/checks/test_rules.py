@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from seeit.checks.rules import RULES
+from seeit.commands.check.rules import RULES
 from tests.support.project import posix_only, write_files
 
 BLOCK, GIT = ".cursorignore", ".gitignore"

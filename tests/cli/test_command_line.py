@@ -43,7 +43,7 @@ def test_bad_input_gets_one_line_that_names_the_cause(repo, arguments, cause):
 
 def test_a_bug_exits_with_2_and_quotes_nothing(repo, monkeypatch):
     monkeypatch.delenv("SEEIT_DEBUG")
-    monkeypatch.setattr("seeit.pipeline.run", lambda *_: int("MARKER"))
+    monkeypatch.setattr("seeit.commands.explain.run", lambda *_: int("MARKER"))
     result = repo.run("a")
     assert (result.code, "internal error" in result.err, "MARKER" in result.err) == (2, True, False)
 

@@ -6,7 +6,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 from unittest import mock
 
-from seeit.workspace.environment import Environment
+from seeit.core.environment import Environment
 from tests.conformance.layout import lay_out
 from tests.support.project import Project
 

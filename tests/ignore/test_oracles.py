@@ -11,10 +11,10 @@ from random import Random
 import pytest
 
 from seeit.assistants import assistant_named
+from seeit.core.environment import Environment
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import NPM_IGNORE, with_npm_quirks
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import NPM_IGNORE, with_npm_quirks
-from seeit.workspace.environment import Environment
-from seeit.workspace.workspace import Workspace
 from tests.support.project import REAL_ENVIRONMENT, linux_only, unavailable
 from tests.support.random_rules import NAMES, ODD_NAMES, folders_of, how_many, random_file, random_tree
 

@@ -11,14 +11,13 @@ from random import Random
 import pytest
 from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+from seeit.ignore.matching import glob as globs
 
 from seeit.changes.examples import common_path
+from seeit.ignore.dialects import GIT, NPM_IGNORE
+from seeit.ignore.glob import Glob, needs_fallback
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching import glob as globs
-from seeit.ignore.matching.dialects import GIT, NPM_IGNORE
-from seeit.ignore.matching.fallback import needs_fallback
-from seeit.ignore.matching.glob import Glob
-from seeit.ignore.matching.pattern import Pattern
+from seeit.ignore.pattern import Pattern
 from tests.support.project import posix_only
 
 

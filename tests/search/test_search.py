@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from seeit.search import grep
+from seeit.commands.explain import search as grep
 
 FILES = {
     "auth/session.ts": "refreshToken(); // the payment was declined",

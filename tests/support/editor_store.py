@@ -8,7 +8,7 @@ from contextlib import closing
 from itertools import count
 
 from seeit.assistants.cursor.folders import user_folder
-from seeit.workspace.environment import Environment
+from seeit.core.environment import Environment
 
 _ids = count()
 

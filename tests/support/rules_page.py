@@ -2,8 +2,8 @@
 
 from textwrap import fill
 
-from seeit.checks.rules import RULES
-from seeit.report.escaping import printable
+from seeit.cli.output.terminal import printable
+from seeit.commands.check.rules import RULES
 from tests.support.project import CHECKOUT
 
 PATH = CHECKOUT / "docs" / "rules.md"

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from seeit.cli import progress
+from seeit.cli.streams import progress
 from tests.support.project import SEEIT, linux_only
 from tests.support.random_rules import NAMES, ODD_NAMES, folders_of, random_file, random_tree
 
@@ -22,7 +22,7 @@ def shop(repo):
 @linux_only
 @pytest.mark.parametrize("seed", range(25))
 def test_scan_and_explain_agree_on_every_file(repo, seed, monkeypatch):
-    monkeypatch.setattr("seeit.workspace.limits.ADVISED_PATHS", 5)
+    monkeypatch.setattr("seeit.core.limits.ADVISED_PATHS", 5)
     random = Random(seed)
     paths = random_tree(
         random, [*random.sample(NAMES + ODD_NAMES, 5), "node_modules", "x.png"], size=40 if seed % 2 else 400

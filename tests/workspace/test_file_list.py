@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from seeit.workspace.file_list import FileList
+from seeit.core.file_list import FileList
 
 PIECES = ["env", "ENV", "a", "É", "İ", "\t", " ", "\n", "/", "/", ".", "100644"]
 

@@ -8,9 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from seeit.workspace.environment import Environment
-from seeit.workspace.files import is_link_status
-from seeit.workspace.local_paths import local_path
+from seeit.core.environment import Environment, local_path
+from seeit.core.files import is_link_status
 from tests.support.project import CHECKOUT, SEEIT
 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")

@@ -1,68 +1,55 @@
-"""Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
+"""Where Claude Code keeps chats. The reader is imported only if there are some."""
 
-from seeit.assistants.base import Assistant, ReadLimit, RuleNote, UnreadIgnoreFile
-from seeit.assistants.claude_code import instructions, sandbox
-from seeit.assistants.claude_code.extensions import EXTENSIONS
-from seeit.assistants.claude_code.permissions import BLOCKER, audit, policy
-from seeit.assistants.claude_code.settings import PROJECT
-from seeit.assistants.claude_code.store import STORE
+import os
+import re
 
-_READ_LIMITS = (
-    ReadLimit(
-        "is named as a binary file, so a read is refused",
-        "tested",
-        ("read", "mention"),
-        endings=(".bin", ".zip", ".db", ".sqlite"),
-    ),
-    ReadLimit("is binary, so grep shows none of it", "tested", ("search",), if_binary=True),
-    ReadLimit(
-        "is over 256 KB: it is read in ranges, and a mention sends only its name",
-        "tested",
-        ("mention",),
-        over_bytes=256 * 1024,
-    ),
-    ReadLimit(
-        "is probably over 25,000 tokens: a read or a mention gets its first page",
-        "estimated",
-        over_bytes=100_000,
-    ),
-)
-_DENYING = '{"permissions": {"deny": ["Read(keys/**)"]}}\n'
-_RULE_NOTES = {
-    "bad-front-matter": RuleNote("Claude Code reads only `paths`, and always sends a rule that lacks it."),
-    "inert-rule-file": RuleNote("In `.claude/rules`, only an `.md` file is a rule."),
-    "broken-link": RuleNote(
-        "",
-        {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
-        {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n"},
-    ),
-    "placebo-file": RuleNote(
-        "Claude Code does not read `.claudeignore`.", {".claudeignore": "keys/\n"}, {PROJECT: _DENYING}
-    ),
-    "void-settings": RuleNote(
-        "One comment, trailing comma or value of the wrong type makes Claude Code ignore the whole "
-        "file. `Glob(path)` does nothing.",
-        {PROJECT: _DENYING.replace('"]', '",]')},
-        {PROJECT: _DENYING},
-    ),
-}
+from seeit.assistants.base import Traces
+from seeit.assistants.chats.chat import Chat, starts_with_key
+from seeit.assistants.chats.stores import Store, belongs_here, look_in, names_in_store
+from seeit.core.environment import Environment
+from seeit.core.files import upwards
+from seeit.core.workspace import Workspace
 
-ASSISTANT = Assistant(
-    name="claude-code",
-    title="Claude Code",
-    policy=policy,
-    blocker=lambda workspace: BLOCKER,
-    search_name="grep -r",
-    close_terminal='Turn its sandbox on: put "sandbox": {"enabled": true, "allowUnsandboxedCommands": false} '
-    "in .claude/settings.json.",
-    signs=(".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore"),
-    close_search=sandbox.remedy,
-    # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.
-    stores=(STORE,),
-    instructions=instructions.load,
-    extensions=EXTENSIONS,
-    read_limits=_READ_LIMITS,
-    rule_notes=_RULE_NOTES,
-    audit=audit,
-    unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),
-)
+LONGEST_SLUG = 200
+
+
+def user_folder(environment: Environment) -> str:
+    return environment.folder("CLAUDE_CONFIG_DIR", ".claude")
+
+
+def slug(folder: str) -> str:
+    """The name under which a folder's chats and notes are kept.
+
+    A longer name is cut here, and given a hash.
+    """
+    return re.sub("[^A-Za-z0-9]", "-", folder)[:LONGEST_SLUG]
+
+
+def _chats(workspace: Workspace) -> list[Chat]:
+    """A chat is filed under the folder where it was started, which may be below the root or above it."""
+    projects = os.path.join(user_folder(workspace.environment), "projects")
+    own = slug(workspace.root)
+    above = set(map(slug, upwards(workspace.root)))
+    chats = look_in(workspace, os.path.join(projects, own), _chats_in)
+    for name in names_in_store(workspace, projects):
+        if name != own and (name[:LONGEST_SLUG] in above or name.startswith(f"{own}-"[:LONGEST_SLUG])):
+            # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
+            found = look_in(workspace, os.path.join(projects, name), _chats_in)
+            chats += (chat for chat in found if belongs_here(chat, workspace))
+    return chats
+
+
+def _chats_in(folder: str) -> list[Chat]:
+    from seeit.assistants.claude_code.chat import ClaudeChat
+
+    return [ClaudeChat(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")]
+
+
+def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
+    from seeit.assistants.claude_code.chat import ClaudeChat
+
+    return [ClaudeChat(path)] if starts_with_key(path, "uuid") else None
+
+
+STORE = Store("claude-code", _chats, _open_file)
+TRACES = {"claude-code": Traces((".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore"), STORE)}

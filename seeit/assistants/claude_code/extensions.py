@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.assistants.claude_code.memory import main_checkout
-from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder, variable
+from seeit.assistants.claude_code import user_folder
+from seeit.assistants.claude_code.instructions import main_checkout
+from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
 from seeit.assistants.extensions import (
     Extension,
     Extensions,
@@ -18,9 +19,8 @@ from seeit.assistants.extensions import (
 )
 from seeit.assistants.instructions import existing
 from seeit.assistants.settings import Place, Settings, first_set, labels_of, read_settings, root_and_above
-from seeit.parsers.records import items, mapping, parse_record, text, texts
-from seeit.workspace.contents import text_of
-from seeit.workspace.workspace import Workspace
+from seeit.core.records import items, mapping, parse_record, text, texts
+from seeit.core.workspace import Workspace, text_of
 
 _SKILLS = SkillRules(
     needs=(), depths=range(1, 2), skips_hidden_folders=False, can_hold_back=True, is_named_by_folder=True

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from seeit.assistants.claude_code.memory import auto_memory, main_checkout
-from seeit.assistants.claude_code.settings import in_force, managed_folder, user_folder, variable
+from seeit.assistants.claude_code import slug, user_folder
+from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
 from seeit.assistants.instructions import (
     Globs,
     Instruction,
     always_below,
     by_globs,
+    cut_at,
     existing,
     files_below,
     imported_path,
@@ -19,16 +20,16 @@ from seeit.assistants.instructions import (
     with_imports,
     without_code,
 )
-from seeit.assistants.settings import Place, first_set, in_scope, labels_of
+from seeit.assistants.settings import Place, first_set, in_scope, labels_of, reads_own_settings
+from seeit.core.front_matter import FrontMatter
+from seeit.core.records import text, texts
+from seeit.core.text import as_bytes
+from seeit.core.tree import is_outside, label_of
+from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.dialects import NPM_IGNORE, expand_braces
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import NPM_IGNORE, expand_braces
-from seeit.ignore.ripgrep import RIPGREP
-from seeit.parsers.front_matter import FrontMatter
-from seeit.parsers.records import texts
-from seeit.workspace.contents import text_of
-from seeit.workspace.tree import is_outside, label_of
-from seeit.workspace.workspace import Workspace
+from seeit.ignore.tools import RIPGREP
 
 _OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _STAND_INS = ("AGENTS.md", ".claude/AGENTS.md")
@@ -185,3 +186,42 @@ def _excludes(workspace: Workspace) -> Callable[[str], bool]:
     globs = [glob for file in in_force(workspace) for glob in texts(file.values, "claudeMdExcludes")]
     matcher = Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
     return lambda path: matcher.names(workspace.from_top(path))
+
+
+_MOST_LINES = 200
+_MOST_BYTES = 25_000
+
+
+def main_checkout(workspace: Workspace) -> str:
+    """The folder that all worktrees of a repository share."""
+    if workspace.repository is None:
+        return workspace.root
+    common = workspace.repository.common_dir
+    if common == workspace.repository.git_dir:
+        return workspace.repository.top
+    return os.path.dirname(common) if os.path.basename(common) == ".git" else common
+
+
+def auto_memory(workspace: Workspace) -> dict[str, Instruction]:
+    files, variables = in_force(workspace), workspace.environment.variables
+    chosen_name = variables.get("CLAUDE_CONFIG_DIR") and variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+    usual = os.path.join(
+        user_folder(workspace.environment),
+        "projects",
+        chosen_name or slug(main_checkout(workspace)),
+        "memory",
+    )
+    path = workspace.written_folder(text(first_set(files, "autoMemoryDirectory")[0]) or usual) + "MEMORY.md"
+    if not (reads_own_settings(workspace) and existing(workspace, [path])):
+        return {}
+    switch = variable(workspace, "CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+    if switch in ("1", "true") or (
+        switch not in ("0", "false") and first_set(files, "autoMemoryEnabled")[0] is False
+    ):
+        return {path: never("auto memory is switched off")}
+    data = as_bytes(text_of(workspace, path))
+    size = len(b"".join(data[:_MOST_BYTES].splitlines(keepends=True)[:_MOST_LINES]))
+    sent = Instruction(
+        "always", "tested", "is Claude Code's auto memory, and is sent with every request", if_blocked="sent"
+    )
+    return {path: cut_at(sent, data, size, f"the limit is {_MOST_LINES} lines or {_MOST_BYTES:,} bytes")}

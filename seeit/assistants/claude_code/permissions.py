@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.assistants.base import Blocker, SettingsFault
+from seeit.assistants.base import Blocker
 from seeit.assistants.claude_code import sandbox
-from seeit.assistants.claude_code.known_keys import unknown_in
-from seeit.assistants.claude_code.outside import added_folders, fence_safeguards, outside_root
+from seeit.assistants.claude_code.schema import unknown_in
 from seeit.assistants.claude_code.settings import (
     LOCAL,
     PROJECT,
@@ -23,19 +22,22 @@ from seeit.assistants.claude_code.settings import (
 )
 from seeit.assistants.settings import (
     Settings,
+    SettingsFault,
     in_scope,
     meant_permission,
     note_hooks,
     read_permission,
     reads_own_settings,
 )
-from seeit.ignore.git import GITIGNORE
-from seeit.ignore.layers import built_in, one_entry
-from seeit.ignore.matching.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
-from seeit.ignore.matching.pattern import NumberedLine
-from seeit.ignore.policy import Alternative, IgnoreList, Policy, Stage, dropping
-from seeit.workspace.files import names_if_possible
-from seeit.workspace.workspace import Workspace
+from seeit.core.files import names_if_possible
+from seeit.core.records import field, texts
+from seeit.core.tree import is_outside
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
+from seeit.ignore.evaluator import built_in, one_entry
+from seeit.ignore.pattern import NumberedLine
+from seeit.ignore.rules import Alternative, FixedOutcome, IgnoreList, Policy, Safeguard, Stage, dropping
+from seeit.ignore.tools import GITIGNORE
 
 _VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
 _ONLY_MANAGED = "allowManagedPermissionRulesOnly"
@@ -248,3 +250,47 @@ BLOCKER = Blocker(
     lambda text, entries: edited(text, deny=list(map(json.loads, entries))),
     "permissions.deny",
 )
+
+
+_FENCE = "blockReadsOutsideWorkingDirectories"
+_ASKS = FixedOutcome(
+    "hides", "tested", "is outside the start folder: not searched, and read once you allow it"
+)
+
+
+def fence_file(files: list[Settings]) -> str:
+    """The file that forbids such reads, if one does. No other file can lift that."""
+    return next((each.file for each in files if field(each.values, "permissions", _FENCE) is True), "")
+
+
+def fence_safeguards(files: list[Settings]) -> list[Safeguard]:
+    name = "Claude Code's ban on reads outside the project"
+    return [Safeguard(name, file, f"permissions.{_FENCE}")] if (file := fence_file(files)) else []
+
+
+def outside_root(files: list[Settings], *, is_shell_closed: bool) -> FixedOutcome:
+    if not (file := fence_file(files)):
+        return _ASKS
+    message = f"is outside the start folder, and {_FENCE} in {file} refuses a read"
+    return FixedOutcome("blocks", "tested", message, ("terminal",) if is_shell_closed else ())
+
+
+def added_folders(
+    workspace: Workspace, files: list[Settings], otherwise: FixedOutcome
+) -> dict[str, FixedOutcome]:
+    """The project's shared file adds a folder only by the docs: run headless, it added none."""
+    found: dict[str, FixedOutcome] = {}
+    for file in sorted(files, key=lambda each: each.file == PROJECT):
+        message = (
+            f"is in a folder that additionalDirectories in {file.file} adds: "
+            "read without asking, but not searched"
+        )
+        outcome = FixedOutcome("hides", "documented", message)
+        if file.file == PROJECT and otherwise.effect == "blocks":
+            outcome = otherwise._replace(
+                doubt=f"additionalDirectories in {PROJECT} adds its folder once you trust the project"
+            )
+        for written in texts(file.values, "permissions", "additionalDirectories"):
+            if is_outside(folder := workspace.written_folder(written)):
+                found.setdefault(folder, outcome)
+    return found

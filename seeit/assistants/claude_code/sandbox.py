@@ -17,15 +17,15 @@ from seeit.assistants.settings import (
     read_permission,
     reads_own_settings,
 )
+from seeit.core.records import field, items, text, texts
+from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.layers import built_in, one_entry
+from seeit.ignore.dialects import GIT
+from seeit.ignore.evaluator import built_in, one_entry
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.matching.dialects import GIT
-from seeit.ignore.matching.pattern import NumberedLine
-from seeit.ignore.matching.syntax import escape
-from seeit.ignore.policy import IgnoreList, Match, Safeguard, Stage
-from seeit.parsers.records import field, items, text, texts
-from seeit.workspace.workspace import Workspace
+from seeit.ignore.pattern import NumberedLine
+from seeit.ignore.rules import IgnoreList, Match, Safeguard, Stage
+from seeit.ignore.syntax import escape
 
 STAGE = Stage("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
 _LINUX_TOOLS = ("bwrap", "socat")

@@ -1,9 +1,13 @@
-"""The settings whose wrong type voids their whole file. Each was seen to; newer keys may as well."""
+"""The settings that seeit knows, and those whose wrong type was seen to void their whole file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from seeit.parsers.records import field, mapping, text
+from seeit.assistants.settings import Settings, unknown_about, unknown_settings
+from seeit.core.model import Channel
+from seeit.core.records import field, mapping, text
+from seeit.core.workspace import Workspace
+from seeit.ignore.rules import UnknownSetting
 
 
 class _Type(NamedTuple):
@@ -139,3 +143,36 @@ def first_fault(values: dict[str, Any]) -> tuple[list[str], str] | None:
             if keys[-1] in holder and not expected.accepts(holder[keys[-1]]):
                 return keys, expected.description
     return None
+
+
+_EVERYTHING: tuple[Channel, ...] = ("read", "search", "mention", "terminal")
+_SHELL: tuple[Channel, ...] = ("search", "terminal")
+# For each table, what an unknown key in it could reopen, and the known keys.
+_TABLES = {
+    "permissions": (
+        _EVERYTHING,
+        """allow ask deny read additionalDirectories blockReadsOutsideWorkingDirectories defaultMode
+        disableAutoMode disableBypassPermissionsMode""",
+    ),
+    "sandbox": (
+        _SHELL,
+        """enabled enabledPlatforms failIfUnavailable allowUnsandboxedCommands autoAllowBashIfSandboxed
+        excludedCommands filesystem credentials network ignoreViolations ripgrep allowAppleEvents bwrapPath
+        socatPath enableWeakerNestedSandbox enableWeakerNetworkIsolation""",
+    ),
+    "sandbox.filesystem": (
+        _SHELL,
+        "allowRead denyRead allowWrite denyWrite allowManagedReadPathsOnly disabled",
+    ),
+    "sandbox.credentials": (_SHELL, "files envVars allowPlaintextInject"),
+}
+_TOP = """permissions permission sandbox allowManagedPermissionRulesOnly skipDangerousModePermissionPrompt
+    skipAutoPermissionPrompt claudeMd claudeMdExcludes autoMemoryEnabled autoMemoryDirectory
+    includeGitInstructions""".split()  # noqa: SIM905
+
+
+def unknown_in(workspace: Workspace, file: Settings) -> Iterator[UnknownSetting]:
+    yield from unknown_about("permission|sandbox", workspace, file, (), _TOP, _EVERYTHING)
+    yield from unknown_about("claudemd|memory|instruction", workspace, file, (), _TOP)
+    for table, (may_open, known) in _TABLES.items():
+        yield from unknown_settings(workspace, file, tuple(table.split(".")), known.split(), may_open)

@@ -3,24 +3,21 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from seeit.assistants.claude_code import user_folder
 from seeit.assistants.claude_code.schema import first_fault
 from seeit.assistants.settings import Place, Settings, first_set, own_variables, read_layers
-from seeit.parsers.jsonc import MalformedJsonError, parse_object
-from seeit.workspace.environment import Environment
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.text import decode, decode_utf8
-from seeit.workspace.tree import split
-from seeit.workspace.workspace import Workspace
+from seeit.core.environment import Environment
+from seeit.core.files import UnreadableError
+from seeit.core.records import MalformedJsonError, parse_object
+from seeit.core.text import decode, decode_utf8
+from seeit.core.tree import split
+from seeit.core.workspace import Workspace
 
 PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
 # The user's copy of the settings that an organization sends from its server.
 SERVER_MANAGED = "remote-settings.json"
 WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 VOID = "so Claude Code ignores the whole file"
-
-
-def user_folder(environment: Environment) -> str:
-    return environment.folder("CLAUDE_CONFIG_DIR", ".claude")
 
 
 def managed_folder(environment: Environment) -> str:
@@ -97,7 +94,7 @@ def edited(text: str, *, deny: Sequence[str] = (), sandbox: Mapping[str, bool] =
         return None
     if first_fault(values):
         return None
-    from seeit.parsers.editing import json_with
+    from seeit.core.editing import json_with
 
     result = json_with(text, ("permissions", "deny"), list(deny)) if deny else text or "{}"
     for key, value in sandbox.items():

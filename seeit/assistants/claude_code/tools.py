@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentText, Via, line_range
-from seeit.chats.tool_calls import (
+from seeit.assistants.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentText, Via, line_range
+from seeit.assistants.chats.tool_calls import (
     ToolCall,
     all_text,
     command_events,
@@ -17,7 +17,7 @@ from seeit.chats.tool_calls import (
     tool_table,
     unknown_tool_events,
 )
-from seeit.parsers.records import first_text, items, mapping, number, text, texts
+from seeit.core.records import first_text, items, mapping, number, text, texts
 
 _NO_OUTPUT = "(Bash completed with no output)"
 

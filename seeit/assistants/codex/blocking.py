@@ -9,9 +9,9 @@ from functools import partial
 from seeit.assistants.base import Blocker
 from seeit.assistants.codex.config import PROJECT, Config, read_config, user_file
 from seeit.assistants.codex.profile import ROOTS, chosen_profile, is_read_only
-from seeit.parsers.editing import parse_toml, toml_key, toml_with
-from seeit.words import listed
-from seeit.workspace.workspace import Workspace
+from seeit.core.editing import parse_toml, toml_key, toml_with
+from seeit.core.words import listed
+from seeit.core.workspace import Workspace
 
 _NEW_PROFILE = "guarded"
 _OLDER_TABLE = "sandbox_workspace_write"

@@ -5,8 +5,15 @@ import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from seeit.chats.chat import Log, seconds
-from seeit.chats.events import (
+from seeit.assistants.chats.chat import (
+    JsonLinesChat,
+    Log,
+    first_records,
+    last_records_with,
+    records_in,
+    seconds,
+)
+from seeit.assistants.chats.events import (
     WHOLE_FILE,
     Event,
     FileEvent,
@@ -17,9 +24,8 @@ from seeit.chats.events import (
     Turn,
     UnreadableRecord,
 )
-from seeit.chats.json_lines import JsonLinesChat, first_records, last_records_with, records_in
-from seeit.chats.shell import join, may_alter_text
-from seeit.chats.tool_calls import (
+from seeit.assistants.chats.shell import join, may_alter_text
+from seeit.assistants.chats.tool_calls import (
     ToolCall,
     all_text,
     command_events,
@@ -29,10 +35,10 @@ from seeit.chats.tool_calls import (
     result_text,
     tool_table,
 )
-from seeit.model import ChatInfo
-from seeit.parsers.records import first_text, items, mapping, number, parse_record, text, texts
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.local_paths import from_uri
+from seeit.core.environment import from_uri
+from seeit.core.files import UnreadableError
+from seeit.core.model import ChatInfo
+from seeit.core.records import first_text, items, mapping, number, parse_record, text, texts
 
 _NOT_TYPED = (
     "# AGENTS.md instructions",

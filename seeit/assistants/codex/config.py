@@ -1,16 +1,19 @@
 """Codex's `config.toml` files, and which of them it trusts."""
 
 import os
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from seeit.assistants.codex import user_folder
 from seeit.assistants.instructions import folders_up_to
-from seeit.assistants.settings import Place, Settings, in_scope, read_layers
-from seeit.parsers.records import text, texts
-from seeit.workspace.environment import Environment
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.text import decode_utf8
-from seeit.workspace.toml import load_toml
-from seeit.workspace.workspace import Workspace
+from seeit.assistants.settings import Place, Settings, in_scope, read_layers, unknown_about, unknown_settings
+from seeit.core.environment import Environment
+from seeit.core.files import UnreadableError
+from seeit.core.model import Channel
+from seeit.core.records import load_toml, mapping, text, texts
+from seeit.core.text import decode_utf8
+from seeit.core.workspace import Workspace
+from seeit.ignore.rules import UnknownSetting
 
 PROJECT = ".codex/config.toml"
 # Any entry of this name ends the search upwards, even an empty folder.
@@ -26,10 +29,6 @@ class Config(NamedTuple):
 
     def value(self, key: str) -> Any:
         return next((file.values[key] for file in self.files if key in file.values), None)
-
-
-def user_folder(environment: Environment) -> str:
-    return environment.folder("CODEX_HOME", ".codex")
 
 
 def user_file(workspace: Workspace) -> str:
@@ -86,3 +85,64 @@ def read_toml(workspace: Workspace, file: str) -> Settings:
         cause = f"it is not valid TOML, so Codex does not start ({error})"
         workspace.record_unreadable(file, "settings", cause)
         return Settings(file, content, {})
+
+
+# Every read is a command, so whatever opens the sandbox opens all of these.
+_COMMANDS: tuple[Channel, ...] = ("read", "search", "terminal")
+# Codex keeps settings of all kinds side by side, so only a key's name tells what it is about.
+_ABOUT_ACCESS = r"sandbox|permission|landlock"
+_ABOUT_CONTEXT = r"project_doc|project_root|instructions|agents_md|prompt_file"
+_KEYS = {
+    "top": """default_permissions permissions sandbox_mode sandbox_workspace_write
+        project_doc_fallback_filenames project_doc_max_bytes project_root_markers instructions
+        developer_instructions
+        include_apps_instructions include_collaboration_mode_instructions include_permissions_instructions
+        experimental_realtime_start_instructions""",
+    "features": """elevated_windows_sandbox enable_experimental_windows_sandbox experimental_windows_sandbox
+        use_linux_sandbox_bwrap""",
+    "windows": "sandbox sandbox_private_desktop",
+    "sandbox_workspace_write": "exclude_slash_tmp exclude_tmpdir_env_var network_access writable_roots",
+    "profile": "description extends filesystem network workspace_roots",
+    "filesystem": "glob_scan_max_depth :minimal :project_roots :root :slash_tmp :tmpdir :workspace_roots",
+    "network": """allow_local_binding allow_upstream_proxy dangerously_allow_all_unix_sockets
+        dangerously_allow_non_loopback_proxy domains enable_socks5 enable_socks5_udp enabled mitm mode
+        proxy_url socks_url unix_sockets""",
+}
+_KNOWN = {table: frozenset(keys.split()) for table, keys in _KEYS.items()}
+
+
+def unknown_in_config(
+    workspace: Workspace, files: list[Settings], profiles: list[str]
+) -> Iterator[UnknownSetting]:
+    """`profiles` are the permission profiles in force."""
+    # Older versions apply the `[profiles.NAME]` table that `profile` selects, over all other settings.
+    selected = next(filter(None, (text(file.values, "profile") for file in files)), "")
+    for file in files:
+        yield from _by_name(workspace, file, (), _KNOWN["top"])
+        yield from _by_name(workspace, file, ("profiles", selected), ())
+        for table in ("features", "windows"):
+            yield from _by_name(workspace, file, (table,), _KNOWN[table])
+        table = "sandbox_workspace_write"
+        yield from unknown_settings(workspace, file, (table,), _KNOWN[table], _COMMANDS)
+        for name in profiles:
+            profile = ("permissions", name)
+            entries = mapping(file.values, *profile, "filesystem")
+            paths = [key for key in entries if key[:1] != ":" and isinstance(entries[key], str | dict)]
+            known = _KNOWN["filesystem"].union(paths)
+            yield from unknown_settings(workspace, file, profile, _KNOWN["profile"], _COMMANDS)
+            yield from unknown_settings(workspace, file, (*profile, "filesystem"), known, _COMMANDS)
+            yield from unknown_settings(workspace, file, (*profile, "network"), _KNOWN["network"])
+
+
+def unknown_in_requirements(workspace: Workspace, file: Settings) -> Iterator[UnknownSetting]:
+    """An administrator can rule the user's profile out, and its denies go with it."""
+    yield from _by_name(workspace, file, (), ["permissions"])
+    yield from unknown_settings(workspace, file, ("permissions",), ["filesystem"], _COMMANDS)
+    yield from unknown_settings(workspace, file, ("permissions", "filesystem"), ["deny_read"], _COMMANDS)
+
+
+def _by_name(
+    workspace: Workspace, file: Settings, table: tuple[str, ...], known: Collection[str]
+) -> Iterator[UnknownSetting]:
+    yield from unknown_about(_ABOUT_ACCESS, workspace, file, table, known, _COMMANDS)
+    yield from unknown_about(_ABOUT_CONTEXT, workspace, file, table, known)

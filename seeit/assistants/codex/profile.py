@@ -6,20 +6,28 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from seeit.assistants.codex.config import PROJECT, REQUIREMENTS, Config, read_config, read_toml, user_file
-from seeit.assistants.codex.known_keys import unknown_in_config, unknown_in_requirements
+from seeit.assistants.codex.config import (
+    PROJECT,
+    REQUIREMENTS,
+    Config,
+    read_config,
+    read_toml,
+    unknown_in_config,
+    unknown_in_requirements,
+    user_file,
+)
 from seeit.assistants.settings import Settings, note_hooks, note_hooks_file, read_layers
-from seeit.ignore.layers import one_entry
-from seeit.ignore.matching.dialects import GIT, expand_braces
-from seeit.ignore.matching.pattern import NumberedLine
-from seeit.ignore.matching.syntax import escape
-from seeit.ignore.policy import FixedOutcome, IgnoreList, Policy, Safeguard, Stage
-from seeit.ignore.ripgrep import ripgrep_stages
-from seeit.model import Channel, Channels
-from seeit.parsers.editing import toml_key
-from seeit.parsers.records import mapping, number, parse_record, text, texts
-from seeit.workspace.tree import is_outside, split
-from seeit.workspace.workspace import Workspace
+from seeit.core.editing import toml_key
+from seeit.core.model import Channel, Channels
+from seeit.core.records import mapping, number, parse_record, text, texts
+from seeit.core.tree import is_outside, split
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import GIT, expand_braces
+from seeit.ignore.evaluator import one_entry
+from seeit.ignore.pattern import NumberedLine
+from seeit.ignore.rules import FixedOutcome, IgnoreList, Policy, Safeguard, Stage
+from seeit.ignore.syntax import escape
+from seeit.ignore.tools import ripgrep_stages
 
 ROOTS = ":workspace_roots"
 _SPELLINGS_OF_ROOTS = (ROOTS, ":project_roots")

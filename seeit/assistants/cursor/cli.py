@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from seeit.assistants.base import SettingsFault
 from seeit.assistants.cursor import editor
-from seeit.assistants.cursor.chats.stores import CLI, TRANSCRIPTS
+from seeit.assistants.cursor.chats import CLI, TRANSCRIPTS
 from seeit.assistants.cursor.folders import cli_folder
-from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
+from seeit.assistants.cursor.ignore_sources import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import (
     note_cursor_hooks,
     outside_root,
@@ -16,6 +15,7 @@ from seeit.assistants.cursor.settings import (
 )
 from seeit.assistants.settings import (
     Place,
+    SettingsFault,
     audit_syntax,
     first_set,
     meant_permission,
@@ -25,10 +25,10 @@ from seeit.assistants.settings import (
     reads_own_settings,
     unknown_settings,
 )
-from seeit.ignore.matching.dialects import GIT
-from seeit.ignore.matching.pattern import NumberedLine
-from seeit.ignore.policy import Alternative, IgnoreList, Policy, Safeguard, Stage
-from seeit.workspace.workspace import Workspace
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import GIT
+from seeit.ignore.pattern import NumberedLine
+from seeit.ignore.rules import Alternative, IgnoreList, Policy, Safeguard, Stage
 
 _PROJECT_SETTINGS = ".cursor/cli.json"
 _SETTINGS = (Place(_PROJECT_SETTINGS), Place("cli-config.json", cli_folder, "user"))
@@ -124,8 +124,6 @@ ASSISTANT = editor.ASSISTANT._replace(
     title="the Cursor CLI",
     policy=_policy,
     caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
-    signs=(_PROJECT_SETTINGS,),
-    may_be_used=lambda workspace: False,
     stores=(CLI, TRANSCRIPTS),
     audit=_audit,
     rule_notes={},

@@ -1,11 +1,11 @@
-"""Cursor, the editor."""
+"""Cursor, the editor. It also loads the skills and subagents that were written for other assistants."""
+
+from typing import Any
 
 from seeit.assistants.base import Assistant, Blocker, Misspellings, ReadLimit, RuleNote
-from seeit.assistants.cursor import RESERVED_MENTIONS, instructions
-from seeit.assistants.cursor.chats.stores import CLI, EDITOR, TRANSCRIPTS
-from seeit.assistants.cursor.extensions import EXTENSIONS
-from seeit.assistants.cursor.folders import is_installed
-from seeit.assistants.cursor.ignore_stages import PARENT, cursor_policy
+from seeit.assistants.cursor import instructions
+from seeit.assistants.cursor.chats import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS
+from seeit.assistants.cursor.ignore_sources import PARENT, cursor_policy
 from seeit.assistants.cursor.settings import (
     editor_settings,
     global_list,
@@ -17,9 +17,40 @@ from seeit.assistants.cursor.settings import (
     unknown_in_editor,
     unknown_in_sandbox,
 )
-from seeit.assistants.settings import reads_own_settings
-from seeit.ignore.policy import Alternative, Policy
-from seeit.workspace.workspace import Workspace
+from seeit.assistants.extensions import (
+    Extensions,
+    Shelf,
+    SkillRules,
+)
+from seeit.assistants.settings import Place, in_home, read_layers, read_lenient
+from seeit.core.records import mapping
+from seeit.core.workspace import Workspace
+from seeit.ignore.rules import Alternative, Policy
+
+_RULES = SkillRules(skips_hidden_folders=False, can_hold_back=True)
+
+
+def _places(*names: str) -> tuple[Place, ...]:
+    return (*map(Place, names), *map(in_home, names))
+
+
+def _servers(workspace: Workspace) -> list[tuple[str, dict[str, Any]]]:
+    files = read_layers(workspace, _places(".cursor/mcp.json"), read_lenient)
+    return [(file.file, mapping(file.values, "mcpServers")) for file in files]
+
+
+EXTENSIONS = Extensions(
+    (
+        Shelf(
+            "skill",
+            _places(".cursor/skills/", ".claude/skills/", ".codex/skills/", ".agents/skills/"),
+            _RULES,
+        ),
+        Shelf("subagent", _places(".cursor/agents/", ".claude/agents/", ".codex/agents/"), _RULES),
+    ),
+    _servers,
+)
+
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _REFUSED = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".exe", ".dll", ".so", ".mp4", ".mov", ".avi")
@@ -95,12 +126,6 @@ def _policy(workspace: Workspace) -> Policy:
     return policy._replace(unknown_settings=unknown, safeguards=tuple(sandbox_safeguards(sandbox)))
 
 
-def _may_be_used(workspace: Workspace) -> bool:
-    """Cursor needs no files in a project, and Tab leaves no chat. Only a machine without it rules it out."""
-    has_its_options = workspace.hierarchical is not None or bool(workspace.global_ignores)
-    return not reads_own_settings(workspace) or has_its_options or is_installed(workspace.environment)
-
-
 ASSISTANT = Assistant(
     name="cursor",
     title="Cursor",
@@ -108,8 +133,6 @@ ASSISTANT = Assistant(
     blocker=lambda workspace: Blocker.ignore_file(".cursorignore"),
     caveat="Tab skips it too. Cursor's sandbox can stop the terminal, but not MCP or a command outside it.",
     close_terminal="Turn its sandbox on: that stops the commands that run inside it, though not MCP.",
-    signs=(".cursor", ".cursorignore", ".cursorindexingignore", ".cursorrules"),
-    may_be_used=_may_be_used,
     hider=".ignore",
     reopeners={
         "cursorignore": (".cursorignore",),

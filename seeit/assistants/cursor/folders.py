@@ -2,7 +2,7 @@
 
 import os
 
-from seeit.workspace.environment import Environment
+from seeit.core.environment import Environment
 
 
 def user_folder(environment: Environment) -> str:

@@ -12,14 +12,13 @@ from seeit.assistants.instructions import (
     read_front_matter,
 )
 from seeit.assistants.settings import in_home, labels_of
+from seeit.core.front_matter import FrontMatter, parse_front_matter
+from seeit.core.text import as_bytes
+from seeit.core.tree import split
+from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.ripgrep import RIPGREP
-from seeit.parsers.front_matter import FrontMatter, parse_front_matter
-from seeit.workspace.contents import text_of
-from seeit.workspace.text import as_bytes
-from seeit.workspace.tree import split
-from seeit.workspace.workspace import Workspace
+from seeit.ignore.tools import RIPGREP
 
 RULES_FOLDER = ".cursor/rules/"
 _AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party files is on"}

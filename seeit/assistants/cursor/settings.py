@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from seeit.assistants.cursor.folders import global_store, user_folder
-from seeit.assistants.cursor.ignore_stages import GLOBAL
+from seeit.assistants.cursor.ignore_sources import GLOBAL
 from seeit.assistants.settings import (
     Place,
     Settings,
@@ -20,12 +20,11 @@ from seeit.assistants.settings import (
     unknown_about,
     unknown_settings,
 )
-from seeit.ignore.policy import FixedOutcome, IgnoreList, Safeguard, UnknownSetting
-from seeit.parsers.records import field, parse_record
-from seeit.workspace.contents import text_of
-from seeit.workspace.environment import Environment
-from seeit.workspace.files import UnreadableError
-from seeit.workspace.workspace import Workspace
+from seeit.core.environment import Environment
+from seeit.core.files import UnreadableError
+from seeit.core.records import field, parse_record
+from seeit.core.workspace import Workspace, text_of
+from seeit.ignore.rules import FixedOutcome, IgnoreList, Safeguard, UnknownSetting
 
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
 _SANDBOX = ".cursor/sandbox.json"
@@ -90,7 +89,7 @@ def _user_state(workspace: Workspace) -> Any:
     path = global_store(workspace.environment)
     if not os.path.lexists(path):
         return {}
-    from seeit.parsers.sqlite import Database
+    from seeit.assistants.cursor.chats.formats import Database
 
     try:
         stored = Database(path).value("ItemTable", _USER_STATE)

@@ -1,65 +1,51 @@
-"""Gemini CLI, as version 0.72.0 was seen to behave. The root stands for the folder that it starts in."""
+"""Where Gemini CLI keeps chats. The reader is imported only if there are some."""
 
-from seeit.assistants.base import (
-    Assistant,
-    Blocker,
-    Misspellings,
-    ReadLimit,
-    Remedy,
-    RuleNote,
-    UnreadIgnoreFile,
-)
-from seeit.assistants.gemini_cli import instructions
-from seeit.assistants.gemini_cli.extensions import EXTENSIONS
-from seeit.assistants.gemini_cli.ignore_stages import GEMINIIGNORE, GITIGNORE_FOR_READS, policy
-from seeit.assistants.gemini_cli.settings import has_ripgrep
-from seeit.assistants.gemini_cli.store import STORE
-from seeit.ignore.access import AccessResolver
+import os
 
-_READ_LIMITS = (
-    ReadLimit(
-        "is named as a binary file, so a read is refused",
-        "tested",
-        ("read", "mention"),
-        endings=(".bin", ".zip"),
-    ),
-    ReadLimit("probably has over 2,000 lines, where a read or a mention stops", "estimated", over_lines=2000),
-)
-_RULE_NOTES = {
-    "placebo-file": RuleNote("Gemini CLI does not read a `.geminiignore` below the root."),
-    "disputed-pattern": RuleNote("Gemini CLI was seen to do so."),
-}
+from seeit.assistants.base import Traces
+from seeit.assistants.chats.chat import Chat, starts_with_key
+from seeit.assistants.chats.locate import relation_of
+from seeit.assistants.chats.stores import Store, look_in, names_in_store
+from seeit.core.environment import Environment
+from seeit.core.files import read_if_possible
+from seeit.core.records import mapping, parse_record
+from seeit.core.workspace import Workspace
 
 
-def _close_search(resolver: AccessResolver, path: str, text: str) -> Remedy:
-    if has_ripgrep(resolver.workspace):
-        return Remedy("Its grep skips what .geminiignore lists, so add this file there.")
-    return Remedy(
-        "Without rg, its grep skips only what git ignores. Install ripgrep system-wide, or git-ignore it."
-    )
+def user_folder(environment: Environment) -> str:
+    return os.path.join(environment.variables.get("GEMINI_CLI_HOME") or environment.home, ".gemini")
 
 
-ASSISTANT = Assistant(
-    name="gemini-cli",
-    title="Gemini CLI",
-    policy=policy,
-    blocker=lambda workspace: Blocker.ignore_file(".geminiignore"),
-    search_name="grep",
-    caveat="The model may switch the ignore files off for a search.",
-    close_terminal="No ignore file stops its shell: approve each command, or keep the files elsewhere.",
-    signs=(".gemini", "GEMINI.md", ".geminiignore"),
-    hider=".ignore",
-    close_search=_close_search,
-    reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
-    stores=(STORE,),
-    instructions=instructions.load,
-    extensions=EXTENSIONS,
-    read_limits=_READ_LIMITS,
-    rule_notes=_RULE_NOTES,
-    misnamed=Misspellings({"geminiignore": ".geminiignore", "geminiingore": ".geminiignore"}, "gemini"),
-    unread_ignore_files=(
-        UnreadIgnoreFile(
-            ".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True
-        ),
-    ),
-)
+def _chats(workspace: Workspace) -> list[Chat]:
+    def chats(store: str) -> list[Chat]:
+        from hashlib import sha256
+
+        from seeit.assistants.gemini_cli.chat import GeminiChat, project_root_in
+
+        listed = mapping(parse_record(read_if_possible(os.path.join(user, "projects.json"))), "projects")
+        folders = {str(name): folder for folder, name in listed.items()}
+        # Older versions named a project by its hash.
+        folders[sha256(os.fsencode(workspace.root)).hexdigest()] = workspace.root
+        found: list[Chat] = []
+        for name in os.listdir(store):
+            folder = project_root_in(os.path.join(store, name)) or folders.get(name, "")
+            if relation_of(folder, workspace):
+                place = os.path.join(store, name, "chats")
+                files = (
+                    file for file in names_in_store(workspace, place) if file.endswith((".jsonl", ".json"))
+                )
+                found += (GeminiChat(os.path.join(place, file), folder) for file in files)
+        return found
+
+    user = user_folder(workspace.environment)
+    return look_in(workspace, os.path.join(user, "tmp"), chats)
+
+
+def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
+    from seeit.assistants.gemini_cli.chat import GeminiChat
+
+    return [GeminiChat(path)] if starts_with_key(path, "projectHash") else None
+
+
+STORE = Store("gemini-cli", _chats, _open_file)
+TRACES = {"gemini-cli": Traces((".gemini", "GEMINI.md", ".geminiignore"), STORE)}

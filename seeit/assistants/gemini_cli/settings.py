@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from seeit.assistants.gemini_cli import user_folder
 from seeit.assistants.instructions import folders_up_to
 from seeit.assistants.settings import (
     Place,
@@ -18,12 +19,12 @@ from seeit.assistants.settings import (
     unknown_about,
     unknown_settings,
 )
-from seeit.ignore.policy import Safeguard, UnknownSetting
-from seeit.model import Channel
-from seeit.parsers.records import field, texts
-from seeit.workspace.environment import Environment
-from seeit.workspace.tree import is_outside, label_of
-from seeit.workspace.workspace import Workspace
+from seeit.core.environment import Environment
+from seeit.core.model import Channel
+from seeit.core.records import field, texts
+from seeit.core.tree import is_outside, label_of
+from seeit.core.workspace import Workspace
+from seeit.ignore.rules import Safeguard, UnknownSetting
 
 # It runs only an `rg` that is in one of these.
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin")
@@ -37,10 +38,6 @@ _KNOWN = {
     "security.folderTrust": "enabled",
 }
 _SANDBOX_KEYS = ("sandbox", "sandboxAllowedPaths", "sandboxNetworkAccess", "toolSandboxing")
-
-
-def user_folder(environment: Environment) -> str:
-    return os.path.join(environment.variables.get("GEMINI_CLI_HOME") or environment.home, ".gemini")
 
 
 def _system_folder(environment: Environment) -> str:

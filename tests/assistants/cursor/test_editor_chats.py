@@ -351,7 +351,7 @@ def test_a_locked_store(repo, store):
 
 
 def test_a_record_past_the_limit(repo, store, monkeypatch):
-    monkeypatch.setattr("seeit.workspace.limits.CHAT_RECORD_BYTES", 5000)
+    monkeypatch.setattr("seeit.core.limits.CHAT_RECORD_BYTES", 5000)
     store.chat("one", [user("x" * 6000), read("a.py")])
     report = repo.json("a.py")
     assert report["files"][0]["presence"] == "unknown"

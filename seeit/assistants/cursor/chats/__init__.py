@@ -1,1 +1,164 @@
-"""Cursor's chat stores."""
+"""Where Cursor keeps chats. A reader is imported only if its store is there, since SQLite is slow to load."""
+
+import os
+import re
+from functools import partial
+
+from seeit.assistants.chats.chat import Chat, starts_with_key
+from seeit.assistants.chats.locate import relation_of
+from seeit.assistants.chats.stores import Store, look_in, names_in_store
+from seeit.assistants.cursor.folders import cli_folder, global_store
+from seeit.core.files import may_exist, read_if_possible, upwards
+from seeit.core.records import parse_record, text
+from seeit.core.workspace import Workspace
+from seeit.ignore.walk import DEPENDENCY_FOLDERS
+
+_CLI_TABLES = {"meta", "blobs"}
+_SKIPPED = {".git", *DEPENDENCY_FOLDERS}
+
+# After an `@`, these are not files.
+RESERVED_MENTIONS = ("branch", "commit", "terminals", "chats", "browser")
+
+
+def _editor_chats(workspace: Workspace) -> list[Chat]:
+    def chats(path: str) -> list[Chat]:
+        from seeit.assistants.cursor.chats.editor_index import chats_in
+        from seeit.assistants.cursor.chats.formats import Database
+
+        return chats_in(Database(path), workspace)
+
+    return look_in(workspace, global_store(workspace.environment), chats)
+
+
+def _cli_chats(workspace: Workspace) -> list[Chat]:
+    """They are filed under the MD5 of the folder where they were started, so each likely folder is tried."""
+    store = os.path.join(cli_folder(workspace.environment), "chats")
+    if not (names := set(names_in_store(workspace, store))):
+        return look_in(workspace, store, lambda _: []) + _acp_chats(workspace)
+    from hashlib import md5
+
+    folders = [*upwards(workspace.root), *_subfolders(workspace), *_transcript_folders(workspace).values()]
+    chats = []
+    for folder in dict.fromkeys(folders):
+        name = md5(os.fsencode(folder), usedforsecurity=False).hexdigest()
+        if name in names or folder == workspace.root:
+            chats += look_in(workspace, os.path.join(store, name), partial(_cli_chats_in, folder))
+    return chats + _acp_chats(workspace)
+
+
+def _cli_chats_in(folder: str, store: str) -> list[Chat]:
+    from seeit.assistants.cursor.chats.cli_store import CliChat
+
+    paths = (os.path.join(store, name, "store.db") for name in os.listdir(store))
+    return [CliChat(path, folder) for path in paths if may_exist(path)]
+
+
+def _acp_chats(workspace: Workspace) -> list[Chat]:
+    """The CLI's chats from another editor, which name their folder in a file beside the database."""
+
+    def chats(store: str) -> list[Chat]:
+        from seeit.assistants.cursor.chats.cli_store import CliChat
+
+        sessions = [os.path.join(store, name) for name in os.listdir(store)]
+        folders = (
+            text(parse_record(read_if_possible(os.path.join(each, "meta.json"))), "cwd") for each in sessions
+        )
+        return [
+            CliChat(os.path.join(session, "store.db"), folder)
+            for session, folder in zip(sessions, folders, strict=True)
+            if relation_of(folder, workspace)
+        ]
+
+    store = os.path.join(workspace.environment.home, ".cursor", "acp-sessions")
+    return look_in(workspace, store, chats) if may_exist(store) else []
+
+
+def _subfolders(workspace: Workspace) -> list[str]:
+    """Two levels of them. A chat that was started deeper down is found by its transcript's name."""
+    first = _folders_in(workspace.root)
+    return first + [each for folder in first for each in _folders_in(folder)]
+
+
+def _folders_in(folder: str) -> list[str]:
+    try:
+        with os.scandir(folder) as entries:
+            return [
+                each.path
+                for each in entries
+                if each.is_dir(follow_symlinks=False) and each.name not in _SKIPPED
+            ]
+    except OSError:
+        return []
+
+
+def _transcripts(workspace: Workspace) -> list[Chat]:
+    def chats(folder: str, store: str) -> list[Chat]:
+        from seeit.assistants.cursor.chats.transcript import transcripts_in
+
+        return transcripts_in(store, folder)
+
+    projects = _projects_folder(workspace)
+    folders = _transcript_folders(workspace) or {_slug(workspace.root): workspace.root}
+    return [
+        chat
+        for name, folder in folders.items()
+        for chat in look_in(
+            workspace, os.path.join(projects, name, "agent-transcripts"), partial(chats, folder)
+        )
+    ]
+
+
+def _projects_folder(workspace: Workspace) -> str:
+    return os.path.join(workspace.environment.home, ".cursor", "projects")
+
+
+def _transcript_folders(workspace: Workspace) -> dict[str, str]:
+    """The folder, in or around the workspace, that each name under `projects/` stands for."""
+    above = {_slug(folder).lower(): folder for folder in upwards(workspace.root)}
+    found = {}
+    for name in names_in_store(workspace, _projects_folder(workspace)):
+        slug = _slug(name).lower()
+        if folder := above.get(slug) or _below_with_slug(workspace.root, slug):
+            found[name] = folder
+    return found
+
+
+def _below_with_slug(folder: str, slug: str) -> str | None:
+    own = _slug(folder).lower()
+    if own == slug:
+        return folder
+    if not slug.startswith(f"{own}-"):
+        return None
+    return next(filter(None, (_below_with_slug(each, slug) for each in _folders_in(folder))), None)
+
+
+def _slug(path: str) -> str:
+    return re.sub("[^A-Za-z0-9]+", "-", path).strip("-")
+
+
+def _open_editor_store(path: str, workspace: Workspace) -> list[Chat] | None:
+    from seeit.assistants.cursor.chats.editor_index import chats_in
+    from seeit.assistants.cursor.chats.formats import Database, is_database
+
+    if not is_database(path):
+        return None
+    database = Database(path)
+    return None if _CLI_TABLES.issubset(database.tables) else chats_in(database, workspace, or_any=True)
+
+
+def _open_cli_store(path: str, workspace: Workspace) -> list[Chat] | None:
+    from seeit.assistants.cursor.chats.cli_store import CliChat
+    from seeit.assistants.cursor.chats.formats import Database, is_database
+
+    return [CliChat(path)] if is_database(path) and _CLI_TABLES.issubset(Database(path).tables) else None
+
+
+def _open_transcript(path: str, workspace: Workspace) -> list[Chat] | None:
+    from seeit.assistants.cursor.chats.transcript import Transcript
+
+    return [Transcript(path)] if starts_with_key(path, "role") else None
+
+
+EDITOR = Store("editor", _editor_chats, _open_editor_store)
+CLI = Store("cli", _cli_chats, _open_cli_store)
+TRANSCRIPTS = Store("transcript", _transcripts, _open_transcript)

@@ -5,6 +5,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from seeit.assistants.chats.chat import Chat, Log, seconds
+from seeit.assistants.chats.events import (
+    Event,
+    FileEvent,
+    RawEvent,
+    Resolve,
+    SentText,
+    Summary,
+    Turn,
+    UnreadableRecord,
+    with_fate,
+)
+from seeit.assistants.chats.tool_calls import ToolCall, result_text
 from seeit.assistants.cursor.chats.conversation_state import (
     ConversationState,
     PromptMessage,
@@ -16,24 +29,11 @@ from seeit.assistants.cursor.chats.conversation_state import (
     parts,
     split_query,
 )
+from seeit.assistants.cursor.chats.formats import Database
 from seeit.assistants.cursor.chats.tools import mention_of, tool_events
-from seeit.chats.chat import Chat, Log, seconds
-from seeit.chats.events import (
-    Event,
-    FileEvent,
-    RawEvent,
-    Resolve,
-    SentText,
-    Summary,
-    Turn,
-    UnreadableRecord,
-    with_fate,
-)
-from seeit.chats.tool_calls import ToolCall, result_text
-from seeit.model import ChatInfo
-from seeit.parsers.records import field, parse_record, text
-from seeit.parsers.sqlite import Database
-from seeit.workspace.files import UnreadableError, modified
+from seeit.core.files import UnreadableError, modified
+from seeit.core.model import ChatInfo
+from seeit.core.records import field, parse_record, text
 
 _REFUSALS = ("error:", "error reading", "permission denied", "rejected")
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from seeit.chats.tool_calls import all_text
-from seeit.parsers.protobuf import Message
-from seeit.parsers.records import field, items, parse_record, text
-from seeit.workspace.files import UnreadableError
+from seeit.assistants.chats.tool_calls import all_text
+from seeit.assistants.cursor.chats.formats import Message
+from seeit.core.files import UnreadableError
+from seeit.core.records import field, items, parse_record, text
 
 # Field numbers.
 _LIVE_MESSAGES, _TOKENS, _TURNS, _MODE, _OLD_ARCHIVE, _ARCHIVES = 1, 5, 8, 10, 11, 13

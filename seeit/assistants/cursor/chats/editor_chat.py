@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from seeit.assistants.chats.chat import Chat, Log, seconds
+from seeit.assistants.chats.events import Event, FileEvent, Resolve, Turn, UnreadableRecord, with_fate
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
 from seeit.assistants.cursor.chats.editor_messages import (
     Bubble,
@@ -13,14 +15,11 @@ from seeit.assistants.cursor.chats.editor_messages import (
     missing_message,
     summary_end_of,
 )
-from seeit.assistants.cursor.chats.editor_summaries import all_unknown, fates_of
-from seeit.assistants.cursor.chats.live_list import LiveList
-from seeit.chats.chat import Chat, Log, seconds
-from seeit.chats.events import Event, FileEvent, Resolve, Turn, UnreadableRecord, with_fate
-from seeit.model import ChatInfo
-from seeit.parsers.records import field, first_text, items, mapping, number, text, texts
-from seeit.parsers.sqlite import Database
-from seeit.workspace.files import UnreadableError
+from seeit.assistants.cursor.chats.editor_summaries import LiveList, all_unknown, fates_of
+from seeit.assistants.cursor.chats.formats import Database
+from seeit.core.files import UnreadableError
+from seeit.core.model import ChatInfo
+from seeit.core.records import field, first_text, items, mapping, number, text, texts
 
 RECORDS = "cursorDiskKV"
 # What listing a chat needs of its record, which may also hold every message.

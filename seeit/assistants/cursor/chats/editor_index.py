@@ -5,18 +5,18 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
+from seeit.assistants.chats.chat import Chat
+from seeit.assistants.chats.locate import plain_path, relation_of
+from seeit.assistants.chats.stores import names_in_store
 from seeit.assistants.cursor.chats.editor_chat import RECORDS, EditorChat
 from seeit.assistants.cursor.chats.editor_messages import path_of
-from seeit.chats.chat import Chat
-from seeit.chats.locate import plain_path, relation_of
-from seeit.chats.stores import names_in_store
-from seeit.model import Source
-from seeit.parsers.code_workspace import folders_listed_in
-from seeit.parsers.records import field, items, mapping, parse_record, text, texts
-from seeit.parsers.sqlite import Database
-from seeit.workspace.files import TooLargeError, UnreadableError, read_if_possible
-from seeit.workspace.text import as_text
-from seeit.workspace.workspace import Workspace
+from seeit.assistants.cursor.chats.formats import Database
+from seeit.core.files import TooLargeError, UnreadableError, read_if_possible
+from seeit.core.model import Source
+from seeit.core.records import field, items, mapping, parse_record, text, texts
+from seeit.core.root import folders_listed_in
+from seeit.core.text import as_text
+from seeit.core.workspace import Workspace
 
 _ITEMS = "ItemTable"
 _COLUMNS = ("composerId", "workspaceId", "lastUpdatedAt", "isArchived", "isSubagent")

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from seeit.assistants.cursor.chats.live_list import LiveList
-from seeit.assistants.cursor.chats.tools import BINARY, DETAILS, mention_of, tool_events
-from seeit.chats.chat import seconds
-from seeit.chats.events import (
+from seeit.assistants.chats.chat import seconds
+from seeit.assistants.chats.events import (
     WHOLE_FILE,
     FileEvent,
     Outcome,
@@ -17,8 +15,10 @@ from seeit.chats.events import (
     Turn,
     UnreadableRecord,
 )
-from seeit.chats.tool_calls import ToolCall, all_text
-from seeit.parsers.records import field, first_text, items, mapping, number, parse_record, text
+from seeit.assistants.chats.tool_calls import ToolCall, all_text
+from seeit.assistants.cursor.chats.editor_summaries import LiveList
+from seeit.assistants.cursor.chats.tools import BINARY, DETAILS, mention_of, tool_events
+from seeit.core.records import field, first_text, items, mapping, number, parse_record, text
 
 Bubble = dict[str, Any]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from seeit.chats.events import (
+from seeit.assistants.chats.events import (
     WHOLE_FILE,
     FileEvent,
     RawEvent,
@@ -16,7 +16,7 @@ from seeit.chats.events import (
     line_range,
     ranges_of,
 )
-from seeit.chats.tool_calls import (
+from seeit.assistants.chats.tool_calls import (
     ToolCall,
     command_events,
     exit_code_in,
@@ -27,10 +27,10 @@ from seeit.chats.tool_calls import (
     search_hits,
     tool_table,
 )
-from seeit.model import LineRanges
-from seeit.parsers.protobuf import Message
-from seeit.parsers.records import field, first_text, items, mapping, number, strings_in, text
-from seeit.workspace.files import UnreadableError
+from seeit.assistants.cursor.chats.formats import Message
+from seeit.core.files import UnreadableError
+from seeit.core.model import LineRanges
+from seeit.core.records import field, first_text, items, mapping, number, strings_in, text
 
 _PATH_KEYS = (
     "targetFile",

@@ -5,11 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from seeit.assistants.cursor import RESERVED_MENTIONS
-from seeit.assistants.cursor.chats.conversation_state import is_typed, split_query
-from seeit.assistants.cursor.chats.tools import tool_events
-from seeit.chats.chat import Chat, Log
-from seeit.chats.events import (
+from seeit.assistants.chats.chat import Chat, JsonLinesChat, Log, json_lines_in, mentions_in, records_in
+from seeit.assistants.chats.events import (
     WHOLE_FILE,
     Event,
     FileEvent,
@@ -20,12 +17,13 @@ from seeit.chats.events import (
     Turn,
     UnreadableRecord,
 )
-from seeit.chats.json_lines import JsonLinesChat, json_lines_in, records_in
-from seeit.chats.mentions import mentions_in
-from seeit.chats.tool_calls import ToolCall, result_text
-from seeit.model import ChatInfo
-from seeit.parsers.records import field, items, text
-from seeit.workspace.files import UnreadableError, may_exist
+from seeit.assistants.chats.tool_calls import ToolCall, result_text
+from seeit.assistants.cursor.chats import RESERVED_MENTIONS
+from seeit.assistants.cursor.chats.conversation_state import is_typed, split_query
+from seeit.assistants.cursor.chats.tools import tool_events
+from seeit.core.files import UnreadableError, may_exist
+from seeit.core.model import ChatInfo
+from seeit.core.records import field, items, text
 
 _CAVEAT = "from a transcript, which keeps no results"
 

@@ -1,0 +1,188 @@
+"""What every store's reader offers."""
+
+import os
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from typing import Any, BinaryIO, NamedTuple
+
+from seeit.assistants.chats.events import Event, Resolve, UnreadableRecord
+from seeit.core import limits
+from seeit.core.files import READ_FLAGS, UnreadableError, cause_of, modified, names_in, regular_size
+from seeit.core.model import ChatInfo, Evidence, SeeitError
+from seeit.core.records import number, parse_record
+
+
+class Log(NamedTuple):
+    """A chat's events. `evidence` is what it is worth that a file is not among them."""
+
+    events: list[Event]
+    evidence: Evidence = "observed"
+
+
+class Chat(ABC):
+    """One chat in a store. It is listed without being read, and keeps no text and no open file.
+
+    Any method may raise `UnreadableError`.
+    """
+
+    layout = ""
+    # Of two stores that hold one chat, the lower rank knows more.
+    rank = 0
+
+    def __init__(self, chat_id: str, store: str, updated: float | None, *, is_child: bool = False) -> None:
+        self.id = chat_id
+        self.store = store
+        self.updated = updated
+        self.in_focus = False
+        self._is_child = is_child
+
+    @abstractmethod
+    def info(self) -> ChatInfo: ...
+
+    @abstractmethod
+    def read(self, resolve: Resolve) -> Log:
+        """Go through the records once, passing each one's raw events to `resolve` before reading the next."""
+
+    def folder(self) -> str:
+        """Where it ran, which its relative paths start from; empty if that is not known."""
+        return ""
+
+    def started(self) -> float | None:
+        """The time to go by for a record that has none. An early one errs towards "the file has changed"."""
+        return self.updated
+
+    def is_draft(self) -> bool:
+        return False
+
+    def is_child(self) -> bool:
+        """Whether it is a subagent or a side chat."""
+        return self._is_child
+
+    def is_side_chat(self) -> bool:
+        return False
+
+    def window_folders(self) -> Sequence[str]:
+        """All the folders of its window, if that is a multi-root one."""
+        return ()
+
+    def can_be_current(self) -> bool:
+        return not self.is_child()
+
+    def children(self) -> Sequence["Chat"]:
+        return ()
+
+
+def cause_of_failure(error: Exception) -> UnreadableError:
+    """Any failure to read a chat, as one that does not end the run. A `SeeitError` is not the chat's."""
+    if isinstance(error, UnreadableError):
+        return error
+    if isinstance(error, SeeitError) or os.environ.get("SEEIT_DEBUG"):
+        raise error
+    # An exception's own message could quote the chat.
+    return UnreadableError(
+        f"seeit failed on a record ({type(error).__name__}); SEEIT_DEBUG=1 shows the traceback"
+    )
+
+
+def seconds(stamp: object) -> float | None:
+    """A time given in milliseconds or in ISO 8601."""
+    if isinstance(stamp, str):
+        try:
+            return datetime.fromisoformat(stamp).timestamp()
+        except (ValueError, OverflowError, OSError):
+            return None
+    milliseconds = number(stamp)
+    return milliseconds / 1000 if milliseconds and 0 < milliseconds < 2**45 else None
+
+
+_RECORDS_TO_TELL_BY = 200
+_EDGE_BYTES = 64 * 1024
+_BUFFER_BYTES = 64 * 1024
+
+
+class JsonLinesChat(Chat):
+    def __init__(self, path: str, *, is_child: bool = False) -> None:
+        name = os.path.basename(path).removesuffix(".jsonl")
+        super().__init__(name, path, modified(path), is_child=is_child)
+
+
+def records_in(path: str) -> Iterator[dict[str, Any] | UnreadableRecord]:
+    with _opened(path) as file:
+        lines = iter(partial(file.readline, limits.CHAT_RECORD_BYTES + 1), b"")
+        for line_number, line in enumerate(lines, start=1):
+            if len(line) > limits.CHAT_RECORD_BYTES:
+                raise UnreadableError(f"a record is over the limit of {limits.CHAT_RECORD_BYTES >> 20} MB")
+            record = parse_record(line)
+            if isinstance(record, dict):
+                yield record
+            elif line.strip():
+                yield UnreadableRecord(f"line {line_number} of the chat is not JSON")
+
+
+def first_records(path: str) -> Iterator[dict[str, Any]]:
+    return (record for record in islice(records_in(path), _RECORDS_TO_TELL_BY) if isinstance(record, dict))
+
+
+def last_records_with(path: str, *keys: str) -> Iterator[dict[str, Any]]:
+    """The records that hold one of some keys, last first. Of a long file, only its two ends are read."""
+    with _opened(path) as file:
+        head = file.read(_EDGE_BYTES)
+        file.seek(max(file.seek(0, os.SEEK_END) - _EDGE_BYTES * 2, 0))
+        edges = head + b"\n" + file.read(_EDGE_BYTES * 2)
+    quoted = [f'"{key}"'.encode() for key in keys]
+    for line in reversed(edges.split(b"\n")):
+        if any(key in line for key in quoted) and isinstance(record := parse_record(line), dict):
+            yield record
+
+
+def starts_with_key(path: str, key: str) -> bool:
+    """Whether one of a file's first records has a key, which tells the layouts apart."""
+    return any(key in record for record in first_records(path))
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[BinaryIO]:
+    if regular_size(path) is None:
+        raise UnreadableError("it is gone")
+    try:
+        with open(os.open(path, READ_FLAGS), "rb", _BUFFER_BYTES) as file:
+            yield file
+    except OSError as error:
+        raise UnreadableError(cause_of(error)) from None
+
+
+def json_lines_in(folder: str) -> list[str]:
+    return [os.path.join(folder, name) for name in names_in(folder) if name.endswith(".jsonl")]
+
+
+_CLOSERS = {")": "(", "]": "[", "}": "{"}
+
+
+# An `@` inside a word is an address, as in me@example.org.
+_MENTION = r"""(?<![\w@.+/\\-])@(?:"([^"\n]+)"|((?:\\ |[^\s,;`"])+))"""
+
+
+def mentions_in(prompt: str, reserved: Collection[str] = ()) -> list[str]:
+    """Each mentioned path or name, once, but for the `reserved` words. A folder keeps its final `/`."""
+    found = (quoted or _bare(plain) for quoted, plain in re.findall(_MENTION, prompt))
+    return list(dict.fromkeys(name for name in found if name and name.lower() not in reserved))
+
+
+def without_mentions(prompt: str) -> str:
+    return re.sub(_MENTION, " ", prompt)
+
+
+def _bare(word: str) -> str:
+    """Drop the sentence's punctuation, but not a path's own, as in `app/(auth)` or `[id]`."""
+    end = len(word)
+    surplus = {closer: word.count(closer) - word.count(opener) for closer, opener in _CLOSERS.items()}
+    while end and (word[end - 1] in ".:!?'>*\u2019\u201d" or surplus.get(word[end - 1], 0) > 0):
+        end -= 1
+        if word[end] in surplus:
+            surplus[word[end]] -= 1
+    return word[:end].removesuffix("'s").replace("\\ ", " ")

@@ -1,0 +1,204 @@
+"""What happened in a chat, in terms that no store owns. Only a `SentText` holds text, and none is kept."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from seeit.core.model import Evidence, LineRanges
+
+Via = Literal[
+    "mention",
+    "selection",
+    "attachment",
+    "paste",
+    "chat",
+    "instructions",
+    "read",
+    "search",
+    "edit",
+    "terminal",
+    "mcp",
+    "tool",
+    "tab",
+    "folder",
+]
+Outcome = Literal[
+    "entered",
+    "refused",  # the call failed, or was turned down
+    "named",  # the name alone went in
+    "requested",  # the store keeps the request and not its result
+    "possible",  # the call named the file, and may or may not have shown it
+]
+# `discarded` is a branch that the user went back from. The model has seen it, but not in this chat.
+Fate = Literal["kept", "summarized", "elsewhere", "discarded", "unknown"]
+# How a path that a record does not give outright is checked against the disk.
+Guess = Literal["", "glob", "unchecked glob", "doubtful glob", "hit", "if it exists", "unless a folder"]
+
+TO_THE_END = 2**62
+WHOLE_FILE: LineRanges = ((1, TO_THE_END),)
+
+
+class Turn(NamedTuple):
+    """The user sent a message."""
+
+    mode: str | None = None
+
+
+class FileEvent(NamedTuple):
+    """A file came up. Without a `fate` from the store, later events decide what became of its text."""
+
+    path: str
+    via: Via
+    outcome: Outcome = "entered"
+    lines: LineRanges = ()
+    total_lines: int | None = None
+    time: float | None = None
+    fate: Fate | None = None
+    evidence: Evidence = "observed"
+    guess: Guess = ""
+    # For `via` "tool": the name of the tool, which seeit does not know.
+    tool: str = ""
+
+
+class SentText(NamedTuple):
+    """Text that went to the model, and may be from any file.
+
+    `suggested` is what the call or message says of files. If the text `is_whole`, which means that all of it
+    is recorded and is as the files have it, a suggested file whose text is not there did not go in.
+    """
+
+    text: str
+    via: Via
+    suggested: Sequence[FileEvent] = ()
+    is_whole: bool = False
+    tool: str = ""
+
+
+class Summary(NamedTuple):
+    """What precedes was replaced by a summary. `turn` is when, if that is known."""
+
+    evidence: Evidence = "observed"
+    turn: int | None = None
+
+
+class FreshWindow(NamedTuple):
+    """What precedes was left behind, by a new chat or a mode switch."""
+
+    where: str
+
+
+class UnreadableRecord(NamedTuple):
+    """A record that could not be read or is not understood, and may have held anything."""
+
+    cause: str
+
+
+class TooComplexError(Exception):
+    """A command or path is past a limit. It makes an `UnreadableRecord`, and the chat is read on."""
+
+
+Event = Turn | FileEvent | Summary | FreshWindow | UnreadableRecord
+# What a reader makes of one record, with paths as the record has them.
+RawEvent = FileEvent | SentText | UnreadableRecord
+ResolvedEvent = FileEvent | UnreadableRecord
+# Turns one record's raw events, and its time, into events that have labels and no text.
+Resolve = Callable[[Iterable[RawEvent], float | None], list[ResolvedEvent]]
+
+
+def with_fate(events: Iterable[Event], fate: Fate | None) -> list[Event]:
+    return [event._replace(fate=fate) if isinstance(event, FileEvent) else event for event in events]
+
+
+def line_range(offset: int | None, limit: int | None, total: int | None = None) -> LineRanges:
+    """A negative offset counts from the end, so without the `total` the lines are unknown."""
+    first = offset or 1
+    if first < 0:
+        if not total:
+            return ()
+        first = max(total + first + 1, 1)
+    return ((first, first + limit - 1 if limit and limit > 0 else TO_THE_END),)
+
+
+def merge_ranges(ranges: Iterable[tuple[int, int]]) -> LineRanges:
+    merged: list[tuple[int, int]] = []
+    for first, last in sorted(ranges):
+        if merged and first <= merged[-1][1] + 1:
+            merged[-1] = (merged[-1][0], max(last, merged[-1][1]))
+        elif first <= last:
+            merged.append((first, last))
+    return tuple(merged)
+
+
+def ranges_of(numbers: Iterable[int | None]) -> LineRanges:
+    return merge_ranges((number, number) for number in numbers if number)
+
+
+class Entry(NamedTuple):
+    """A file event in its place. `position` orders it among summaries and unreadable records."""
+
+    event: FileEvent
+    position: int
+    turn: int
+    fate: Fate = "kept"
+    fate_evidence: Evidence = "observed"
+    # For `elsewhere`: where the text was left.
+    where: str = ""
+
+
+class SummaryPoint(NamedTuple):
+    """A summary. It replaced what came up to `after_turn`."""
+
+    position: int
+    after_turn: int
+    summary: Summary
+
+
+class Timeline:
+    """One chat, replayed. Turns count from 1."""
+
+    def __init__(self, events: Iterable[Event]) -> None:
+        self.turns = 0
+        self.mode: str | None = None
+        self.entries: list[Entry] = []
+        self.summaries: list[SummaryPoint] = []
+        self.unreadable: list[tuple[int, str]] = []
+        self._kept: list[int] = []
+        for position, event in enumerate(events):
+            self._play(position, event)
+        self.by_path: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            self.by_path.setdefault(entry.event.path, []).append(entry)
+
+    def _play(self, position: int, event: Event) -> None:
+        match event:
+            case Turn(mode):
+                if mode and self.mode and mode != self.mode:
+                    self._lose("elsewhere", "documented", f"in {self.mode} mode, before a switch to {mode}")
+                self.turns += 1
+                self.mode = mode or self.mode
+            case FileEvent(fate=fate):
+                if fate in (None, "kept"):
+                    self._kept.append(len(self.entries))
+                where = "by a subagent" if fate == "elsewhere" else ""
+                self.entries.append(Entry(event, position, self.turns, fate or "kept", event.evidence, where))
+            case Summary(evidence):
+                self.summaries.append(SummaryPoint(position, self.turns, event))
+                self._lose("summarized", evidence)
+            case FreshWindow(where):
+                self._lose("elsewhere", "stated", where)
+                for index, entry in enumerate(self.entries):
+                    if entry.fate not in ("elsewhere", "discarded"):
+                        self.entries[index] = entry._replace(fate="elsewhere", where=where)
+                self.unreadable = []
+            case UnreadableRecord(cause):
+                self.unreadable.append((position, cause))
+
+    def _lose(self, fate: Fate, evidence: Evidence, where: str = "") -> None:
+        """A store's own word that text is still there outranks any rule, but not the user's what-if."""
+        still_kept = []
+        for index in self._kept:
+            entry = self.entries[index]
+            if entry.event.fate == "kept" and evidence != "stated":
+                still_kept.append(index)
+            else:
+                self.entries[index] = entry._replace(fate=fate, fate_evidence=evidence, where=where)
+        self._kept = still_kept

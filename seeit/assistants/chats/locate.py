@@ -1,0 +1,210 @@
+"""Paths as chats record them, turned into this workspace's labels."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal
+
+from seeit.assistants.chats.chat import cause_of_failure
+from seeit.assistants.chats.events import (
+    FileEvent,
+    RawEvent,
+    ResolvedEvent,
+    SentText,
+    TooComplexError,
+    UnreadableRecord,
+)
+from seeit.core import limits
+from seeit.core.environment import Environment, inside_wsl, local_path
+from seeit.core.files import UnreadableError
+from seeit.core.tree import is_outside
+from seeit.core.workspace import Workspace
+from seeit.secrets.names import looks_secret
+
+if TYPE_CHECKING:
+    from seeit.assistants.chats.text import TextEvidence
+
+Relation = Literal["root", "inside", "around"]
+
+
+def plain_path(raw: str, environment: Environment) -> str:
+    """One spelling for a recorded path or URI, to compare with others. It may not be on this disk."""
+    return posixpath.normpath(inside_wsl(local_path(raw, environment)))
+
+
+def _is_absolute(path: str) -> bool:
+    return path.startswith("/") or path[1:3] == ":/"
+
+
+def _below(folder: str, path: str) -> str | None:
+    fold = str.lower if folder[1:2] == ":" or re.match(r"/mnt/\w/", folder) else str
+    prefix = folder.rstrip("/") + "/"
+    return path[len(prefix) :] if fold(f"{path}/").startswith(fold(prefix)) else None
+
+
+def relation_of(raw: str, workspace: Workspace) -> Relation | None:
+    """Where a recorded folder lies, if it has to do with this workspace at all."""
+    path = plain_path(raw, workspace.environment)
+    if not _may_be_a_folder(path) or not _is_absolute(path):
+        return None
+    root = plain_path(workspace.root, workspace.environment)
+    real = plain_path(os.path.realpath(path), workspace.environment) if os.path.isabs(path) else path
+    for spelling in (path, real):
+        if (inside := _below(root, spelling)) is not None:
+            return "inside" if inside else "root"
+        if _below(spelling, root) is not None:
+            return "around"
+    return "root" if os.path.isdir(path) and os.path.samefile(path, workspace.root) else None
+
+
+class Locator:
+    """Labels the paths of one chat, which ran in `folder`.
+
+    A folder that is neither in nor around this workspace is another copy of it, and stands for the root.
+    """
+
+    def __init__(self, workspace: Workspace, folder: str) -> None:
+        self._workspace = workspace
+        self._root = self._start = plain_path(workspace.root, workspace.environment)
+        self._labels: dict[str, str] = {}
+        self.recorded_root = ""
+        path = plain_path(folder, workspace.environment)
+        is_in_the_window = _may_be_a_folder(path) and os.path.realpath(path) in workspace.folders
+        if folder and (is_in_the_window or relation_of(folder, workspace)):
+            self._start = path
+        elif folder:
+            self.recorded_root = path
+
+    def locate(self, event: FileEvent) -> list[FileEvent]:
+        """Raises `TooComplexError`."""
+        raw = event.path
+        if not raw or "\0" in raw or not _is_encodable(raw):
+            return []
+        if raw not in self._labels:
+            self._labels[raw] = self._checked_label(raw)
+        label = self._labels[raw]
+        if event.via == "folder":
+            return [event._replace(path=f"{label}/" if label else "")]
+        kind = self._workspace.disk.kind(label) if event.guess else "file"
+        if kind is None:
+            return self._not_on_disk(event._replace(path=label))
+        is_folder = not label or (kind != "file" and os.path.isdir(self._workspace.disk.absolute(label)))
+        return [] if is_folder else [event._replace(path=label)]
+
+    def _not_on_disk(self, event: FileEvent) -> list[FileEvent]:
+        """It may have been deleted. But a wrong guess is the chat's own text, which is never printed."""
+        label = event.path
+        if event.guess.endswith("glob") and re.search(r"[*?\[]", label):
+            return [event._replace(path=path) for path in self._expand(label)]
+        if event.guess == "if it exists" or not re.fullmatch(r"(?:\w:)?[\w./@+-]+", label):
+            return []
+        has_extension = re.search(r"\.[A-Za-z]\w{0,7}$", label) is not None
+        is_a_hit = event.guess == "hit" or event.via == "search"
+        is_plausible = has_extension or (not is_a_hit and bool(re.search(r"[./]", label)))
+        if not (looks_secret(label) or (is_plausible and event.guess != "doubtful glob")):
+            return []
+        is_unsure = event.guess in ("unchecked glob", "doubtful glob")
+        return [event._replace(outcome="possible") if is_unsure else event]
+
+    def _expand(self, pattern: str) -> list[str]:
+        """One level at a time, and counted: links can lead a glob round in circles."""
+        from glob import glob
+
+        root = self._workspace.root
+        first, *levels = pattern.split("/") if is_outside(pattern) else (root, *pattern.split("/"))
+        paths, count = [first.rstrip(os.sep) + os.sep], 0
+        for level in levels:
+            folders, paths = paths, []
+            for folder in folders:
+                paths += (os.path.join(folder, name) for name in glob(level, root_dir=folder))
+                if count + len(paths) > limits.GLOB_MATCHES:
+                    raise TooComplexError
+            count += len(paths)
+        return [self._workspace.label(path) for path in sorted(paths) if os.path.isfile(path)]
+
+    def _checked_label(self, raw: str) -> str:
+        if len(raw) > limits.RECORDED_PATH_CHARACTERS:
+            raise TooComplexError
+        label = self._label(raw)
+        if label.count("/") >= limits.PATH_DEPTH:
+            raise TooComplexError
+        return label
+
+    def _label(self, raw: str) -> str:
+        workspace = self._workspace
+        if raw.startswith(f"{self._root}/") and not re.search(r"\\|/[./]|/$", raw):
+            return raw[len(self._root) + 1 :]
+        path = plain_path(raw, workspace.environment)
+        if not _is_absolute(path):
+            first, _, rest = path.partition("/")
+            may_be_the_roots_name = self._start == self._root and first == posixpath.basename(self._root)
+            if rest and may_be_the_roots_name and not workspace.disk.kind(path):
+                path = rest if workspace.disk.kind(rest) or not workspace.disk.kind(first) else path
+            path = posixpath.normpath(posixpath.join(self._start, path))
+        for root in filter(None, (self._root, self.recorded_root)):
+            if (inside := _below(root, path)) is not None:
+                return inside
+        if not os.path.isabs(path):
+            return path
+        through_links = workspace.label(os.path.realpath(path))
+        return workspace.label(path) if is_outside(through_links) else through_links
+
+
+def _may_be_a_folder(path: str) -> bool:
+    return "\0" not in path and len(path) <= limits.RECORDED_PATH_CHARACTERS and _is_encodable(path)
+
+
+def _is_encodable(path: str) -> bool:
+    try:
+        os.fsencode(path)
+    except UnicodeError:
+        return False
+    return True
+
+
+_TOO_COMPLEX = UnreadableRecord("a path is too long, or a glob matches too many files, for seeit to follow")
+
+
+class Resolver:
+    """For one chat. `started` is the time to go by for a record that has none."""
+
+    def __init__(self, locator: Locator, evidence: "TextEvidence", started: float | None) -> None:
+        self._locator = locator
+        self._evidence = evidence
+        self._started = started
+
+    def resolve(self, raw_events: Iterable[RawEvent], time: float | None) -> list[ResolvedEvent]:
+        """A record that seeit fails on costs only itself."""
+        events: list[ResolvedEvent] = []
+        try:
+            for raw in raw_events:
+                events += (_stamped(event, time) for event in self._resolved(raw, time))
+        except UnreadableError:
+            raise
+        except Exception as error:
+            events.append(UnreadableRecord(str(cause_of_failure(error))))
+        return events
+
+    def _resolved(self, raw: RawEvent, time: float | None) -> Iterator[ResolvedEvent]:
+        if isinstance(raw, UnreadableRecord):
+            yield raw
+            return
+        located: list[FileEvent] = []
+        is_complete = True
+        for event in raw.suggested if isinstance(raw, SentText) else [raw]:
+            if not is_complete and event.guess.endswith("glob") and "*" in event.path:
+                continue
+            try:
+                located += self._locator.locate(event)
+            except TooComplexError:
+                is_complete = False
+        if isinstance(raw, SentText):
+            located = self._evidence.files_in(raw._replace(suggested=located), time or self._started)
+        yield from located
+        if not is_complete:
+            yield _TOO_COMPLEX
+
+
+def _stamped(event: ResolvedEvent, time: float | None) -> ResolvedEvent:
+    return event if isinstance(event, UnreadableRecord) else event._replace(time=time)

@@ -1,0 +1,191 @@
+"""Which files a terminal command seems to print. It decides only where the output cannot."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from seeit.assistants.chats.events import Guess, TooComplexError
+from seeit.assistants.chats.grep_output import LONGEST_PATH
+from seeit.assistants.chats.shell import programs
+from seeit.assistants.chats.shell.syntax import Command, new_command, parse_pipelines
+from seeit.core import limits
+
+_DEEPEST_NESTING = 4
+_GIT_WITHOUT_TEXT = {"--stat", "--name-only", "--name-status", "--quiet"}
+_NOT_A_FILE = re.compile(r"[`\n]|[$<]\(|^-$|^/dev/")
+_NOT_A_PROGRAM = re.compile(r"\w+=|-|\d+[smh]?$")
+_NAME = re.compile(r"[\w~./-]+")
+_Flow = Literal["shown", "maybe", "consumed"]
+
+
+class Shown(NamedTuple):
+    """A path or glob as the command wrote it, in a `folder` that is relative to where the script started."""
+
+    path: str
+    is_certain: bool = True
+    folder: str = ""
+    # It is where a recursive search began, so the output tells which files were shown.
+    is_searched: bool = False
+    guess: Guess = "glob"
+
+    @property
+    def located(self) -> str:
+        return join(self.folder, self.path)
+
+
+class _Run(NamedTuple):
+    """A command, past `sudo -u root`, `timeout 5`, `NAME=value` and their like."""
+
+    command: Command
+    program: str
+    arguments: list[str]
+    printing: programs.Printing | None
+
+
+def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown]:
+    """Raises `TooComplexError`, since an empty list would say that it printed none."""
+    if depth > _DEEPEST_NESTING:
+        raise TooComplexError
+    found: list[Shown] = []
+    folders: dict[tuple[int, ...], tuple[str, str]] = {(): ("", "")}
+    pipelines = parse_pipelines(script)
+    for pipeline in pipelines:
+        scope = pipeline.subshells
+        while scope not in folders:
+            scope = scope[:-1]
+        folder, previous = folders[scope]
+        runs = [_run_of(command) for command in pipeline.commands]
+        program = runs[0].program
+        if program in ("cd", "pushd", "popd", "set-location"):
+            target = "-" if program == "popd" else ["~", *runs[0].arguments][-1]
+            folders[pipeline.subshells] = (previous if target == "-" else join(folder, target), folder)
+        shown = list(islice(_printed_by(runs, depth), limits.COMMAND_FILES + 1))
+        if len(found) + len(shown) > limits.COMMAND_FILES or len(folder) > LONGEST_PATH:
+            raise TooComplexError
+        is_last = pipeline is pipelines[-1]
+        failed = exit_code != 0 and not (is_last and program == "diff" and exit_code == 1)
+        # An exit code speaks for the last pipeline only, and not for each of several files.
+        if failed and is_last and len(shown) == 1:
+            continue
+        for each in shown:
+            # A later command decided the exit code, so that does not say that this file was there.
+            guess = "unchecked glob" if each.guess == "glob" and not is_last else each.guess
+            found.append(
+                Shown(
+                    each.path,
+                    each.is_certain and not failed,
+                    join(folder, each.folder),
+                    each.is_searched,
+                    guess,
+                )
+            )
+    return found
+
+
+def named_files(text: str) -> list[Shown]:
+    """Each word that may be a file. A name may stand inside an argument, as in `python -c "open('.env')"`."""
+    words = (word for word in _NAME.findall(text) if "." in word or "/" in word or "id_" in word)
+    names = dict.fromkeys(word.rstrip(".") for word in words if len(word) <= LONGEST_PATH)
+    return [Shown(name, is_certain=False, guess="if it exists") for name in names]
+
+
+def may_alter_text(script: str) -> bool:
+    """Whether a script may print a file in a form in which its text cannot be found."""
+    return programs.NOT_AS_ON_DISK.search(script) is not None
+
+
+def join(folder: str, path: str) -> str:
+    path = path.replace("\\", "/")
+    if path.startswith("$"):
+        path = re.sub(r"^\$(?:HOME|\{HOME\})/", "~/", re.sub(r"^\$(?:PWD|\{PWD\})/", "", path))
+    if path.startswith("~") or path[1:2] == ":":
+        return path
+    return posixpath.join(folder, path) if path else folder
+
+
+def _printed_by(runs: list[_Run], depth: int) -> Iterator[Shown]:
+    downstream: _Flow = "shown"
+    for run in reversed(runs):
+        if run.command.outputs or downstream == "consumed":
+            return
+        flow = _flow_through(run)
+        inputs = [Shown(path, flow == "shown") for path in run.command.inputs if flow != "consumed"]
+        for shown in (*inputs, *_shown_by(run, depth)):
+            if shown.path and not _NOT_A_FILE.search(shown.path):
+                is_certain = shown.is_certain and downstream == "shown"
+                yield from (
+                    shown._replace(path=path, is_certain=is_certain) for path in _spellings(shown.path)
+                )
+        if flow != "shown":
+            downstream = flow
+
+
+def _spellings(path: str) -> list[str]:
+    if len(path) > LONGEST_PATH:
+        raise TooComplexError
+    if "{" not in path:
+        return [path]
+    import bracex
+
+    try:
+        # Quotes and escapes were taken out with the command's syntax, so a backslash is part of a name.
+        return bracex.expand(path.replace("\\", "\\\\"), limit=limits.COMMAND_FILES)
+    except (bracex.ExpansionLimitException, RecursionError):
+        raise TooComplexError from None
+
+
+def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
+    command, program, arguments, printing = run
+    if printing:
+        guess: Guess = "doubtful glob" if printing.is_in_doubt else "glob"
+        yield from (Shown(operand, guess=guess) for operand in printing.operands)
+        if printing.recurses:
+            yield from (Shown(start, is_searched=True) for start in printing.operands or ["."])
+    if printing or program in programs.ECHOES:
+        for inner in command.substitutions:
+            yield from printed_files(f"cat {inner}" if inner.startswith("<") else inner, depth=depth + 1)
+    elif program in programs.SHELLS:
+        flags = (
+            index
+            for index, word in enumerate(arguments)
+            if re.fullmatch(r"(?i)-[a-z]{0,3}c|/c|-command", word)
+        )
+        yield from printed_files(" ".join(arguments[next(flags, len(arguments)) + 1 :]), depth=depth + 1)
+    elif program == "git":
+        yield from _shown_by_git(arguments)
+    elif program == "for":
+        yield from (Shown(word, is_certain=False) for word in arguments[2:] if "*" in word)
+    elif not programs.is_known(program):
+        yield from named_files(" ".join(arguments))
+
+
+def _shown_by_git(arguments: list[str]) -> Iterator[Shown]:
+    subcommand, *operands = [word for word in arguments if not word.startswith("-")] or [""]
+    if subcommand == "grep":
+        yield from _shown_by(_run_of(new_command("grep", "-r", *arguments[arguments.index("grep") + 1 :])), 0)
+    elif subcommand == "show":
+        yield from (Shown(operand.partition(":")[2]) for operand in operands)
+    elif subcommand in ("blame", "diff") and _GIT_WITHOUT_TEXT.isdisjoint(arguments):
+        # A diff prints the file only if it has changed.
+        yield from (Shown(operand, subcommand == "blame") for operand in operands[-1:] if ".." not in operand)
+
+
+def _flow_through(run: _Run) -> _Flow:
+    """What becomes of the text on a command's standard input."""
+    if run.program in programs.PRINTERS:
+        return "shown" if run.printing else "consumed"
+    if run.program in programs.FILTERS or (run.program == "xargs" and run.arguments in ([], ["echo"])):
+        return "shown"
+    return "consumed" if run.program in programs.SINKS else "maybe"
+
+
+def _run_of(command: Command) -> _Run:
+    for index, word in enumerate(command.words):
+        is_value = index > 0 and command.words[index - 1] in ("-u", "-g")
+        if word not in programs.WRAPPERS and not is_value and not _NOT_A_PROGRAM.match(word):
+            program = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+            arguments = command.words[index + 1 :]
+            return _Run(command, program, arguments, programs.printing(program, arguments))
+    return _Run(command, "", [], None)

@@ -1,0 +1,112 @@
+"""A shell script, cut into pipelines of commands. It is never run."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seeit.assistants.chats.events import TooComplexError
+from seeit.core import limits
+
+_TOKEN = re.compile(r"""(?xs)
+    (?P<comment>\#[^\n]*)
+  | (?P<redirect>(?:\d|&)?>>?[&|]?|<<<|<<-?|<(?!\())
+  | (?P<operator>&&|\|\||\|&?|[;&\n()]|[{}](?![^\s;&|>]))
+  | (?P<word>(?:[$<]\((?:[^()]|\([^()]*+\))*+\)|'[^']*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\\.|[^\s;&|<>()])++)
+""")
+_WORD_PART = re.compile(r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])""")
+_HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*['"]?(\w+)"""
+_MOST_OF_A_TAIL = 20
+
+
+class Command(NamedTuple):
+    words: list[str]
+    inputs: list[str]
+    # Where standard output is sent, if not to the pipe or the terminal.
+    outputs: list[str]
+    # The command lines inside `$(...)`, `<(...)` and backticks.
+    substitutions: list[str]
+
+
+class Pipeline(NamedTuple):
+    """A group's own redirection and pipe are added to each pipeline in it."""
+
+    commands: list[Command]
+    # The subshells that it runs in, outermost first. A `cd` lasts only as long as they do.
+    subshells: tuple[int, ...]
+
+
+def new_command(*words: str) -> Command:
+    return Command(list(words), [], [], [])
+
+
+def parse_pipelines(script: str) -> list[Pipeline]:
+    pipelines = [Pipeline([new_command()], ())]
+    groups: list[tuple[int, bool]] = []
+    # What follows each closed group, with the pipelines in that group.
+    tails: list[tuple[Pipeline, list[Pipeline]]] = []
+    redirect = ""
+    for token in _tokens(script):
+        _, next_redirect, operator, word = token.groups()
+        if word:
+            _add_word(pipelines[-1].commands[-1], word, redirect)
+        elif operator in ("|", "|&"):
+            pipelines[-1].commands.append(new_command())
+        elif operator:
+            if operator in "({":
+                groups.append((len(pipelines), operator == "("))
+            if len(groups) > limits.COMMAND_BRACKET_DEPTH:
+                raise TooComplexError
+            members = pipelines[groups.pop()[0] :] if operator in ")}" and groups else []
+            subshells = tuple(start for start, is_subshell in groups if is_subshell)
+            pipelines.append(Pipeline([new_command("cat") if members else new_command()], subshells))
+            if members:
+                tails.append((pipelines[-1], members))
+        redirect = next_redirect or ""
+    stand_ins = {id(tail) for tail, _ in tails}
+    own = [each for each in pipelines if id(each) not in stand_ins and _does_something(each)]
+    for tail, members in tails:
+        if tail.commands != [new_command("cat")]:
+            for member in members:
+                member.commands.extend(tail.commands[:_MOST_OF_A_TAIL])
+    return [each._replace(commands=[c for c in each.commands if c.words or c.inputs]) for each in own]
+
+
+def _tokens(script: str) -> Iterator[re.Match[str]]:
+    script = _without_here_documents(script)
+    if len(script) > limits.COMMAND_CHARACTERS:
+        raise TooComplexError
+    return _TOKEN.finditer(script.replace("\\\n", " "))
+
+
+def _does_something(pipeline: Pipeline) -> bool:
+    return any(command.words or command.inputs for command in pipeline.commands)
+
+
+def _add_word(command: Command, raw: str, redirect: str) -> None:
+    # A backslash before a letter or a dot is a Windows separator, so it stays.
+    word = _WORD_PART.sub(lambda part: part[1] or part[2] or part[3] or "", raw)
+    if ("(" in raw or "`" in raw) and not raw.startswith("'"):
+        inner = re.findall(r"[$<]\(((?:[^()]|\([^()]*+\))*+)\)|`([^`]*+)`", raw)
+        command.substitutions.extend(parenthesized or quoted for parenthesized, quoted in inner)
+    if not redirect:
+        command.words.append(word)
+    elif redirect == "<":
+        command.inputs.append(word)
+    elif redirect.lstrip("1&") in (">", ">>", ">|") and word not in (
+        "/dev/stdout",
+        "/dev/stderr",
+        "/dev/tty",
+    ):
+        command.outputs.append(word)
+
+
+def _without_here_documents(text: str) -> str:
+    kept, terminator = [], ""
+    for line in text.split("\n"):
+        if terminator:
+            terminator = "" if line.strip() == terminator else terminator
+            continue
+        kept.append(line)
+        if "<<" in line and (opening := re.search(_HERE_DOCUMENT, line)):
+            terminator = opening[1]
+    return "\n".join(kept)

@@ -1,0 +1,185 @@
+"""Which files went to the model in a piece of text: the text decides where it can, and else the call does."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from seeit.assistants.chats.events import FileEvent, SentText
+from seeit.assistants.chats.text.files import ComparedFiles
+from seeit.assistants.chats.text.needles import FileText, Needle, as_printed
+from seeit.core.files import is_unchanged_since
+from seeit.ignore.access import AccessResolver
+from seeit.secrets import secrets_of
+
+Found = dict[str, set[Needle]]
+
+
+class TextEvidence:
+    """Compares chats with the guarded and the `asked` files; with `all_named`, with any that a call names.
+
+    With `seeks_keys`, every file is searched for keys, and one that holds any is guarded too.
+    """
+
+    def __init__(
+        self,
+        resolver: AccessResolver,
+        asked: Sequence[str] = (),
+        *,
+        all_named: bool = False,
+        seeks_keys: bool = False,
+    ) -> None:
+        self.resolver = resolver
+        self._asked = asked
+        self._all_named = all_named
+        self._seeks_keys = seeks_keys
+        self.is_used = False
+        self._about = lru_cache(maxsize=4096)(self._look_up)
+        self._read = lru_cache(maxsize=64)(ComparedFiles.read)
+
+    @cached_property
+    def files(self) -> ComparedFiles:
+        self.is_used = True
+        return ComparedFiles(self.resolver, self._asked, seeks_keys=self._seeks_keys)
+
+    @cached_property
+    def _asked_paths(self) -> set[str]:
+        return set(map(self.resolver.real_path, self._asked))
+
+    @cached_property
+    def _asked_files(self) -> ComparedFiles:
+        self.is_used = True
+        return ComparedFiles(self.resolver, self._asked, with_guarded=False)
+
+    def _files_for(self, text: str, about: Iterable["_About"]) -> ComparedFiles | None:
+        """None if the text is not about an asked file. Finding the guarded ones takes a walk of the tree."""
+        if not self._asked:
+            return self.files
+        named = {each.real_path: each.is_harmless for each in about}
+        concerned = {*self._asked_files.found_in(text), *self._asked_paths.intersection(named)}
+        if not concerned:
+            return None
+        is_plain = len(named) == 1 and all(named.get(path) for path in concerned)
+        return self._asked_files if is_plain else self.files
+
+    @property
+    def skipped(self) -> set[str]:
+        """The files that a chat's text should have been compared with in full, and was not."""
+        if not self.is_used:
+            return set()
+        return (self._asked_files if self._asked else self.files).skipped
+
+    def is_guarded(self, path: str) -> bool:
+        return self._about(path).is_guarded
+
+    def _look_up(self, path: str) -> "_About":
+        access = self.resolver.resolve(path)
+        guarded = secrets_of(self.resolver.workspace).is_guarded(path, access)
+        if not guarded and (self._seeks_keys or path in self._asked_paths):
+            guarded = secrets_of(self.resolver.workspace).of(path, access.target) is not None
+        return _About(access.target or path, guarded, access.access == "findable" and not guarded)
+
+    def files_in(self, sent: SentText, time: float | None) -> list[FileEvent]:
+        """`sent.suggested` must have labels for paths. A file written after `time` counts as changed."""
+        about = {event.path: self._about(event.path) for event in sent.suggested}
+        # The text of a findable file proves no other.
+        if sent.via == "read" and about and all(each.is_harmless for each in about.values()):
+            return list(sent.suggested)
+        if not sent.text and not sent.is_whole:
+            return list(sent.suggested)
+        text = as_printed(sent.text)
+        named = {each.real_path for each in about.values()}
+        compared = self._files_for(text, about.values())
+        if compared is None:
+            return list(sent.suggested)
+        found = compared.found_in(text)
+        # A file that nobody asks about is opened only if it may explain another's text.
+        texts = {
+            real: file
+            for real, guarded, _ in about.values()
+            if (file := self._text_of(compared, real, guarded or self._all_named or bool(found)))
+        }
+        for path, file in texts.items():
+            if path not in found and (needles := {each for each in file.numbers if each.text in text}):
+                found[path] = needles
+        proven = self._proven(compared, found, named, text, texts) if found else {}
+        events = []
+        for event in sent.suggested:
+            path = about[event.path].real_path
+            if _speaks_for_itself(event, about[event.path]):
+                proven.pop(path, None)
+                events.append(event)
+            elif path not in proven:
+                events += self._unproven(
+                    compared, event, texts.get(path), found.get(path, set()), sent._replace(text=text), time
+                )
+        mentioned = {about[event.path].real_path for event in sent.suggested if event.via == "mention"}
+        for path, event in proven.items():
+            events.append(event._replace(via="mention" if path in mentioned else sent.via, tool=sent.tool))
+        return events
+
+    def _text_of(self, compared: ComparedFiles, path: str, is_wanted: bool) -> FileText | None:
+        return compared.texts.get(path) or (self._read(compared, path) if is_wanted else None)
+
+    def _proven(
+        self, compared: ComparedFiles, found: Found, named: set[str], text: str, texts: dict[str, FileText]
+    ) -> dict[str, FileEvent]:
+        """Text that several files hold goes to one that is named, or else to the one with most of it."""
+        rank = {path: (path in named, f"{path}:" in text, len(needles)) for path, needles in found.items()}
+        # Only these are looked at whatever the question is, so only these may take text from another.
+        rivals = [path for path in found if path in named or path in compared.guarded]
+        files = {path: texts.get(path) or compared.texts[path] for path in found}
+        proven = {}
+        for path, needles in sorted(found.items()):
+            if named != {path} or self._about(path).is_guarded:
+                better = [files[rival] for rival in rivals if rank[rival] > rank[path]]
+                needles = {needle for needle in needles if not any(file.holds(needle) for file in better)}
+                needles = compared.distinctive(path, needles) if needles else needles
+            file = files[path]
+            is_named = any(rank[path][:2])
+            is_strong = any(needle.is_strong for needle in needles)
+            if needles and (is_named or is_strong or len({file.numbers[each][0] for each in needles}) > 1):
+                is_tied = any(rival != path and needles <= found[rival] for rival in rivals)
+                proven[path] = FileEvent(
+                    path,
+                    "terminal",
+                    lines=file.lines_in(text, needles),
+                    total_lines=len(file.lines) if file.is_whole else None,
+                    evidence="observed" if is_named or (is_strong and not is_tied) else "estimated",
+                )
+        return proven
+
+    def _unproven(
+        self,
+        compared: ComparedFiles,
+        event: FileEvent,
+        file: FileText | None,
+        shared: set[Needle],
+        sent: SentText,
+        time: float | None,
+    ) -> list[FileEvent]:
+        """What is left of a suggestion when the file's own text is not found, but at most `shared` text."""
+        if file is None or not (sent.is_whole and file.is_whole and file.numbers):
+            return [event]
+        path = self._about(event.path).real_path
+        if shared and not compared.distinctive(path, file.numbers):
+            return [event]
+        if sent.text.strip() and not is_unchanged_since(self.resolver.workspace.absolute(path), time):
+            return [event]
+        is_hit_in_plain_text = event.via == "terminal" and event.lines and not file.is_secret
+        others = [line for line in sent.text.split("\n") if not any(needle.text in line for needle in shared)]
+        if is_hit_in_plain_text or file.may_be_partly_in(others):
+            return [event._replace(outcome="possible")]
+        return [event._replace(outcome="named", evidence="observed")] if event.via == "mention" else []
+
+
+class _About(NamedTuple):
+    real_path: str
+    is_guarded: bool
+    is_harmless: bool
+
+
+def _speaks_for_itself(event: FileEvent, about: _About) -> bool:
+    """A read or a search says which file it showed. So does a numbered hit, in a file that is not guarded."""
+    if event.via in ("read", "search", "edit", "selection"):
+        return event.outcome == "entered"
+    return event.via == "terminal" and bool(event.lines) and not about.is_guarded

@@ -1,0 +1,147 @@
+"""The files that are compared with a chat, and which of their text other files hold too."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from seeit.assistants.chats.text.needles import FileText, Needle, NeedleIndex
+from seeit.core import limits
+from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible
+from seeit.core.names import is_code, is_template
+from seeit.core.processes import map_on_all_cores
+from seeit.core.text import as_text, decode
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.walk import Batch, SearchableFiles
+from seeit.secrets import secrets_of
+
+_FILES_FOR_A_CORE = 2000
+
+
+class ComparedFiles:
+    """The blocked and secret-looking files of a workspace, and the `asked` ones, all by their real paths."""
+
+    def __init__(
+        self,
+        resolver: AccessResolver,
+        asked: Sequence[str],
+        *,
+        with_guarded: bool = True,
+        seeks_keys: bool = False,
+    ) -> None:
+        self._resolver = resolver
+        self._workspace = resolver.workspace
+        self.guarded: set[str] = set()
+        # Files that should have been compared, and were too many, too large or closed to us.
+        self.skipped: set[str] = set()
+        self.texts: dict[str, FileText] = {}
+        self._spare_bytes = limits.COMPARED_BYTES
+        if with_guarded and not self._workspace.names_only:
+            for path in self._guarded_paths(seeks_keys):
+                self.guarded.add(path)
+                self._add(path)
+        self._spare_bytes = limits.COMPARED_BYTES
+        for path in map(resolver.real_path, asked):
+            if path not in self.texts:
+                self._add(path)
+        self._owners: dict[Needle, list[str]] = {}
+        for path, text in self.texts.items():
+            for needle in text.numbers:
+                self._owners.setdefault(needle, []).append(path)
+        self._index = NeedleIndex(self._owners)
+
+    @cached_property
+    def _batches(self) -> list[Batch]:
+        return SearchableFiles(self._resolver).with_excluded
+
+    def _guarded_paths(self, seeks_keys: bool) -> list[str]:
+        """Secrets go first, in case there is no room for all."""
+        listings = [(batch.folder.path, batch.files) for batch in self._batches]
+        secrets = dict(
+            sorted(secrets_of(self._resolver.workspace).in_folders(listings, lambda _: seeks_keys).items())
+        )
+        blocked = (
+            batch.folder.path + name
+            for batch in self._batches
+            for name in (batch.files if batch.folder.chain.access == "blocked" else batch.matched)
+            if batch.chain(name).access == "blocked"
+        )
+        links = {batch.folder.path + name for batch in self._batches for name in batch.links}
+        paths = (*sorted(secrets, key=lambda path: secrets[path].by == "policy"), *sorted(blocked))
+        return list(
+            dict.fromkeys(self._resolver.real_path(path) if path in links else path for path in paths)
+        )
+
+    def _add(self, path: str) -> None:
+        if self._spare_bytes <= 0:
+            self.skipped.add(path)
+        elif text := self.read(path):
+            self.texts[path] = text
+            self._spare_bytes -= sum(map(len, text.lines))
+            self.skipped.discard(path)
+            if not text.is_whole:
+                self.skipped.add(path)
+
+    def read(self, path: str) -> FileText | None:
+        """None for what has no text to compare, or may not be opened."""
+        access = self._resolver.resolve(path)
+        file = self._workspace.absolute(path)
+        if not os.path.isfile(file) or not secrets_of(self._resolver.workspace).may_open(path, access):
+            return None
+        try:
+            data = read_file(file, first=limits.COMPARED_FILE_BYTES + 1) or b""
+        except UnreadableError:
+            self.skipped.add(path)
+            return None
+        text = decode(data)
+        if "\0" in text[:BINARY_PROBE_BYTES]:
+            return None
+        secret = secrets_of(self._resolver.workspace).of(path, access.target)
+        return FileText(
+            text,
+            is_secret=secret is not None and secret.by != "policy" and not is_code(path),
+            has_values=path in self.guarded or access.access == "blocked" or secret is not None,
+            is_code=is_code(path),
+            is_whole=len(data) <= limits.COMPARED_FILE_BYTES,
+        )
+
+    def found_in(self, text: str) -> dict[str, set[Needle]]:
+        found: dict[str, set[Needle]] = {}
+        for needle in self._index.found_in(text):
+            for path in self._owners[needle]:
+                found.setdefault(path, set()).add(needle)
+        return found
+
+    def distinctive(self, path: str, needles: Iterable[Needle]) -> set[Needle]:
+        """Those of a file's needles that no findable file or template holds as well."""
+        return {needle for needle in needles if self._holders.get(needle, [path]) == [path]}
+
+    @cached_property
+    def _holders(self) -> dict[Needle, list[str]]:
+        """Up to two harmless files for each needle. This reads the whole tree, so it waits for a match."""
+        paths = list(self._harmless_paths())
+
+        def needles_in(path: str) -> set[Needle] | None:
+            data = read_if_possible(self._workspace.disk.absolute(path), limits.COMPARED_FILE_BYTES)
+            return None if b"\0" in data[:BINARY_PROBE_BYTES] else self._index.found_in(as_text(data)) or None
+
+        holders: dict[Needle, list[str]] = {}
+        held = map_on_all_cores(needles_in, paths, least_for_a_core=_FILES_FOR_A_CORE)
+        for path, needles in zip(paths, held, strict=True):
+            for needle in needles or ():
+                if len(holders.setdefault(needle, [])) < 2:
+                    holders[needle].append(path)
+        return holders
+
+    def _harmless_paths(self) -> Iterator[str]:
+        for batch in self._batches:
+            for name in batch.files:
+                path, access = batch.folder.path + name, batch.chain(name).access
+                if (
+                    name in batch.links
+                    or path in self.guarded
+                    or secrets_of(self._resolver.workspace).by_name(path)
+                ):
+                    continue
+                may_open = access != "blocked" or not self._workspace.names_only
+                if access == "findable" or (may_open and is_template(path)):
+                    yield path

@@ -1,0 +1,170 @@
+"""What the tool calls of all assistants have in common. The tools' names and fields are the vendors'."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from seeit.assistants.chats.events import (
+    FileEvent,
+    Guess,
+    Outcome,
+    RawEvent,
+    SentText,
+    TooComplexError,
+    UnreadableRecord,
+    Via,
+    merge_ranges,
+)
+from seeit.assistants.chats.grep_output import LONGEST_PATH, complains_of, grep_hits
+from seeit.assistants.chats.shell import join, may_alter_text, named_files, printed_files
+from seeit.core import limits
+from seeit.core.records import mapping, strings_in, text
+from seeit.secrets.names import looks_secret
+
+_LONGEST_NAME = 80
+_PARTS_WITHOUT_TEXT = ("image", "input_image", "tool_result", "tool_use")
+
+
+class ToolCall(NamedTuple):
+    """`output` is the text that the model got, or None if it is not recorded; `result` is the store's own."""
+
+    name: str
+    arguments: Any
+    outcome: Outcome
+    output: str | None
+    result: Any = None
+    cwd: str = ""
+
+
+ToolReader = Callable[[ToolCall], Iterator[RawEvent]]
+
+
+def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[str, ...]) -> ToolReader:
+    """The reader of all of one assistant's calls. White space separates the names of the tools."""
+    readers = {name: reader for reader, names in names_by_reader.items() for name in names.split()}
+
+    def read(call: ToolCall) -> Iterator[RawEvent]:
+        is_mcp = call.name.lower().startswith(mcp_prefixes)
+        return (mcp_events if is_mcp else readers.get(call.name, unknown_tool_events))(call)
+
+    return read
+
+
+def result_text(content: Any) -> str:
+    """The text of a message or a result: a string, or parts, of which some may be documents or resources."""
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else all_text(content)
+    parts = (part for part in content if text(part, "type") not in _PARTS_WITHOUT_TEXT)
+    return "\n".join(text(part, "text") if "text" in mapping(part) else all_text(part) for part in parts)
+
+
+def all_text(value: Any) -> str:
+    """All the text in a result of unknown shape."""
+    strings = [string for _, string in strings_in(value)]
+    # JSON in a string may be a file's own text, with its keys and its layout.
+    return "\n".join([value, *strings] if isinstance(value, str) and strings != [value] else strings)
+
+
+def exit_code_in(output: str | None) -> int | None:
+    stated = re.match(r"\s*Exit code:? (-?\d{1,9})", output or "")
+    return int(stated[1]) if stated else None
+
+
+def command_events(
+    call: ToolCall, command: str, exit_code: int | None, *, is_whole: bool = True
+) -> Iterator[RawEvent]:
+    """A terminal command: its output, and the files that it seems to print."""
+    output = call.output or ""
+    if call.outcome == "refused" and not exit_code:
+        # One that timed out or was stopped may have printed something first.
+        yield SentText(output, "terminal")
+        return
+    suggested: list[FileEvent] = []
+    try:
+        files = printed_files(command, exit_code or 0)
+        if len(files) * len(output) > limits.COMMAND_WORK:
+            raise TooComplexError
+    except TooComplexError:
+        yield UnreadableRecord("a command is too long or too deeply nested for seeit to follow")
+        named = named_files(command)[: limits.COMMAND_FILES]
+        suggested += (
+            FileEvent(join(call.cwd, each.path), "terminal", "possible", guess=each.guess) for each in named
+        )
+        files, is_whole = [], False
+    for shown in files:
+        if shown.is_searched:
+            suggested += search_hits(output, "terminal", join(call.cwd, shown.folder), shown.path)
+            if call.output is None and call.outcome == "entered":
+                yield UnreadableRecord("the output of a recursive search is not recorded")
+        elif not complains_of(output, shown.path):
+            outcome: Outcome = "entered" if shown.is_certain and call.outcome == "entered" else "possible"
+            suggested.append(FileEvent(join(call.cwd, shown.located), "terminal", outcome, guess=shown.guess))
+    if "diff --git a/" in output:
+        changed = re.findall(r"(?m)^diff --git a/(\S+) .*\n(?:.*\n){0,5}?@@", output)
+        suggested += (FileEvent(path, "terminal", "possible", guess="unless a folder") for path in changed)
+    is_comparable = call.output is not None and not (output.strip() and may_alter_text(command))
+    yield SentText(output, "terminal", suggested, is_whole and is_comparable)
+
+
+def search_hits(
+    output: str, via: Via, folder: str, start: str, *, headings: bool = True
+) -> Iterator[FileEvent]:
+    """Only a path at or below where the search began can be a hit; anything else is a file's own text."""
+    start = posixpath.normpath(posixpath.join(folder, start))
+    for path, lines in grep_hits(output, headings=headings).items():
+        located = posixpath.normpath(posixpath.join(folder, path))
+        is_comparable = start.startswith("/") == located.startswith("/") and "*" not in start
+        if start == "." or f"{located}/".startswith(f"{start.rstrip('/')}/") or not is_comparable:
+            # A file's own `host.org:5432:` looks like a hit too, so one that is not on the disk needs more.
+            is_plain = (
+                "/" in path
+                or (bool(lines) and via == "search")
+                or (looks_secret(path) and (bool(lines) or path[0] == "."))
+            )
+            yield FileEvent(
+                located, via, lines=merge_ranges(lines), guess="hit" if is_plain else "if it exists"
+            )
+
+
+def mcp_events(call: ToolCall) -> Iterator[RawEvent]:
+    return _any_tool(call, "mcp")
+
+
+def unknown_tool_events(call: ToolCall) -> Iterator[RawEvent]:
+    return _any_tool(call, "tool")
+
+
+def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
+    """Nothing says what such a tool does with a file that it names, or what its result may hold."""
+    name = call.name[:_LONGEST_NAME]
+    named = []
+    if call.outcome != "refused":
+        named = [
+            FileEvent(value, via, "possible", guess=_guess_for(key), tool=name)
+            for key, value in strings_in(call.arguments)
+            if value and len(value) < LONGEST_PATH and "\n" not in value
+        ]
+        if call.output is None:
+            yield UnreadableRecord(f"seeit does not know the tool {name}, and its result is not recorded")
+    # An MCP result is all that the model gets. A tool of the assistant's own may send more than it records.
+    yield SentText(call.output or "", via, named, via == "mcp" and call.output is not None, name)
+
+
+def _guess_for(key: str) -> Guess:
+    return "unless a folder" if re.search("(?i)(path|file|filename)s?$", key) else "if it exists"
+
+
+def relayed_text(call: ToolCall) -> Iterator[RawEvent]:
+    """A tool that reads no file, but passes on what a subagent, a task or the user has seen."""
+    yield SentText(call.output or "", "tool", tool=call.name)
+
+
+def no_text(call: ToolCall) -> Iterator[RawEvent]:
+    return iter(())
+
+
+def files_in_patch(patch: str) -> Iterator[tuple[str, bool]]:
+    """The files of a `*** Begin Patch` text, each with whether the patch creates it."""
+    for action, path in re.findall(r"(?m)^\*\*\* (Add|Update) File: (.+)", patch):
+        yield path.strip(), action == "Add"

@@ -1,0 +1,66 @@
+"""Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
+
+from seeit.assistants.base import Assistant, ReadLimit, RuleNote, UnreadIgnoreFile
+from seeit.assistants.claude_code import STORE, instructions, sandbox
+from seeit.assistants.claude_code.extensions import EXTENSIONS
+from seeit.assistants.claude_code.permissions import BLOCKER, audit, policy
+from seeit.assistants.claude_code.settings import PROJECT
+
+_READ_LIMITS = (
+    ReadLimit(
+        "is named as a binary file, so a read is refused",
+        "tested",
+        ("read", "mention"),
+        endings=(".bin", ".zip", ".db", ".sqlite"),
+    ),
+    ReadLimit("is binary, so grep shows none of it", "tested", ("search",), if_binary=True),
+    ReadLimit(
+        "is over 256 KB: it is read in ranges, and a mention sends only its name",
+        "tested",
+        ("mention",),
+        over_bytes=256 * 1024,
+    ),
+    ReadLimit(
+        "is probably over 25,000 tokens: a read or a mention gets its first page",
+        "estimated",
+        over_bytes=100_000,
+    ),
+)
+_DENYING = '{"permissions": {"deny": ["Read(keys/**)"]}}\n'
+_RULE_NOTES = {
+    "bad-front-matter": RuleNote("Claude Code reads only `paths`, and always sends a rule that lacks it."),
+    "inert-rule-file": RuleNote("In `.claude/rules`, only an `.md` file is a rule."),
+    "broken-link": RuleNote(
+        "",
+        {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
+        {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n"},
+    ),
+    "placebo-file": RuleNote(
+        "Claude Code does not read `.claudeignore`.", {".claudeignore": "keys/\n"}, {PROJECT: _DENYING}
+    ),
+    "void-settings": RuleNote(
+        "One comment, trailing comma or value of the wrong type makes Claude Code ignore the whole "
+        "file. `Glob(path)` does nothing.",
+        {PROJECT: _DENYING.replace('"]', '",]')},
+        {PROJECT: _DENYING},
+    ),
+}
+
+ASSISTANT = Assistant(
+    name="claude-code",
+    title="Claude Code",
+    policy=policy,
+    blocker=lambda workspace: BLOCKER,
+    search_name="grep -r",
+    close_terminal='Turn its sandbox on: put "sandbox": {"enabled": true, "allowUnsandboxedCommands": false} '
+    "in .claude/settings.json.",
+    close_search=sandbox.remedy,
+    # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.
+    stores=(STORE,),
+    instructions=instructions.load,
+    extensions=EXTENSIONS,
+    read_limits=_READ_LIMITS,
+    rule_notes=_RULE_NOTES,
+    audit=audit,
+    unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),
+)

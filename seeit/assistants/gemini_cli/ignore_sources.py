@@ -1,0 +1,152 @@
+"""What Gemini CLI excludes. Its read tool, its mentions and its grep each go by lists of their own."""
+
+import re
+from collections.abc import Iterator
+
+from seeit.assistants.gemini_cli.settings import (
+    all_settings,
+    has_ripgrep,
+    layers,
+    safeguards,
+    setting,
+    unknown_in,
+    why_untrusted,
+)
+from seeit.assistants.settings import Settings, in_scope, note_hooks, reads_own_settings
+from seeit.core.records import texts
+from seeit.core.tree import is_outside
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
+from seeit.ignore.evaluator import built_in, read_ignore_file
+from seeit.ignore.rules import Alternative, FixedOutcome, IgnoreList, Policy, Stage
+from seeit.ignore.tools import GITIGNORE, KINDS, RIPGREP, git_stage, info_exclude, ripgrep_stages
+from seeit.secrets.names import looks_secret
+
+
+def _in_a_nested_file(line: str) -> list[str]:
+    """Its folder's path is put before a pattern. Any slash anchors it there, so `keys/` misses `v1/keys/`."""
+    line = line.strip()
+    sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
+    whole = f"{sign}/folder/{glob.removeprefix('/') if '/' in glob else f'**/{glob}'}"
+    return [each.replace("/folder", "", 1) for each in with_npm_quirks(whole)] if glob else []
+
+
+_DIALECT = NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)
+_TEMPLATES = ("!.env.example", "!.env.sample", "!.env.template", "!.env.dist")
+_ALWAYS_BLOCKED = (".env", ".env.*", *_TEMPLATES, ".git", "node_modules", "gha-creds-*.json")
+_NOT_MENTIONED = ("dist/", "build/", "coverage/", "bower_components/", "__pycache__/", ".idea/", ".vscode/")
+_NOT_FOR_RG = (*_NOT_MENTIONED, "node_modules/", ".git/", "*.log", "*.tmp")
+
+_BUILT_IN = Stage("builtin", "builtin", "blocks", "tested", NPM_IGNORE, closes=("read", "mention"))
+_SKIPPED = Stage("builtin", "skipped", "hides", "tested", GIT)
+_UNMENTIONED = Stage("builtin", "unmentioned", "limits", "tested", GIT)
+# For a read, these three are one list, in which a later one's `!` lifts an earlier one.
+_CUSTOM = Stage("custom", "custom", "blocks", "tested", _DIALECT, closes=("read",))
+GEMINIIGNORE = _CUSTOM._replace(
+    name="geminiignore", kind="geminiignore", file_name=".geminiignore", lifted_by=(_CUSTOM.kind,)
+)
+GITIGNORE_FOR_READS = _CUSTOM._replace(
+    name=GITIGNORE,
+    kind="gitignore for reads",
+    file_name=".gitignore",
+    nested="tested",
+    nested_dialect=NPM_IGNORE._replace(to_git_syntax=_in_a_nested_file),
+    lifted_by=(GEMINIIGNORE.kind, _CUSTOM.kind),
+)
+_NEW_RG = Alternative("rg 15 and later match a pattern of .geminiignore from the start folder", "rg 15")
+
+
+def policy(workspace: Workspace) -> Policy:
+    files = all_settings(workspace)
+    for file in files:
+        if file.values.get("hooks"):
+            note_hooks(workspace, file.file)
+    with_rg = has_ripgrep(workspace)
+    git, own, custom = (
+        # With rg, what a read refuses is dropped from grep's results too.
+        stage._replace(closes=("read", "search")) if with_rg else stage
+        for stage in (
+            _switched(GITIGNORE_FOR_READS, files, "respectGitIgnore"),
+            _switched(GEMINIIGNORE, files, "respectGeminiIgnore"),
+            _CUSTOM,
+        )
+    )
+    added = [
+        workspace.written_folder(each)
+        for file in files
+        for each in texts(file.values, "context", "includeDirectories")
+    ]
+    stages = [_BUILT_IN, own, _for_mentions(own), custom]
+    lists = [built_in(_BUILT_IN, _ALWAYS_BLOCKED, "built-in list", folder) for folder in ["", *added]]
+    lists.append(built_in(_UNMENTIONED, _NOT_MENTIONED, "built-in list"))
+    lists += _custom_lists(workspace, custom, files)
+    if why := why_untrusted(workspace):
+        unloaded = custom._replace(
+            kind="untrusted", disabled_because=f"{why}, so its settings are not loaded"
+        )
+        lists += _custom_lists(workspace, unloaded, in_scope(layers(workspace), "project"))
+    if workspace.repository:
+        stages += [git, _for_mentions(git)]
+        if reads_own_settings(workspace) and not workspace.prefix:
+            lists += (
+                each for stage in stages[-2:] for each in info_exclude(workspace, stage, workspace.repository)
+            )
+    search_stages, search_lists = _ripgrep(workspace, git, own) if with_rg else _plain_grep(workspace)
+    return Policy(
+        stages=(*stages, *search_stages),
+        lists=(*lists, *search_lists),
+        alternatives=(_NEW_RG,) if with_rg else (),
+        outside_root=FixedOutcome("blocks", "tested", "is outside the start folder, so its tools refuse it"),
+        added_folders=dict.fromkeys(filter(is_outside, added)),
+        unknown_settings=tuple(each for file in files for each in unknown_in(workspace, file)),
+        safeguards=tuple(safeguards(files)),
+    )
+
+
+def _custom_lists(workspace: Workspace, stage: Stage, files: list[Settings]) -> Iterator[IgnoreList]:
+    for path in texts(setting(files, "fileFiltering", "customIgnoreFilePaths")[0]):
+        if not is_outside(label := workspace.written_folder(path).rstrip("/")):
+            yield from read_ignore_file(workspace, stage, label, "", conceal=looks_secret(label))
+
+
+def _switched(stage: Stage, files: list[Settings], key: str) -> Stage:
+    value, file = setting(files, "fileFiltering", key)
+    return (
+        stage._replace(disabled_because=f"{file} switches {key} off") if value in (False, "false") else stage
+    )
+
+
+def _for_mentions(stage: Stage) -> Stage:
+    """No other file's `!` lifts it for a mention."""
+    return stage._replace(kind=f"{stage.name} for mentions", effect="limits", lifted_by=(), closes=None)
+
+
+def _ripgrep(workspace: Workspace, git: Stage, own: Stage) -> tuple[list[Stage], list[IgnoreList]]:
+    """rg is handed `.geminiignore`, which it reads in its own way and ranks below its own files."""
+    handed = own._replace(
+        kind="geminiignore for rg",
+        effect="hides",
+        dialect=RIPGREP._replace(to_git_syntax=_against_absolute_paths),
+        variants=((_NEW_RG.variant, RIPGREP),),
+        closes=None,
+        lifted_by=(*KINDS, _CUSTOM.kind),
+    )
+    stages, lists = ripgrep_stages(workspace, with_git=not git.disabled_because, lifters=(handed.kind,))
+    return [*stages, handed], [*lists, built_in(_SKIPPED, _NOT_FOR_RG, "built-in list")]
+
+
+def _against_absolute_paths(line: str) -> list[str]:
+    """rg 13 matches a handed file's patterns from the file system's root, so an anchored one misses."""
+    sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
+    if "/" not in glob.rstrip().removesuffix("/"):
+        return expand_braces(line)
+    stars = re.match(r"/?(?:\*/)*\*\*/(?:\*\*?/(?=.))*", glob)
+    return expand_braces(f"{sign}**/{glob[stars.end() :]}") if stars else []
+
+
+def _plain_grep(workspace: Workspace) -> tuple[list[Stage], list[IgnoreList]]:
+    """In a repository it is `git grep`, whatever the settings say."""
+    if workspace.repository is None:
+        return [], [built_in(_SKIPPED, ["node_modules/", ".git/"], "built-in list")]
+    git = git_stage(workspace, Stage(GITIGNORE, GITIGNORE, "hides", "tested", GIT, nested="tested"))
+    return [git.stage], [*git.lists, built_in(_SKIPPED, [".git/"], "built-in list")]

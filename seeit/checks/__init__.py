@@ -1,1 +1,0 @@
-"""`seeit check`: its rules, allow-comments, and repairs."""

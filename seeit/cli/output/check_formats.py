@@ -1,0 +1,195 @@
+"""The formats of `seeit check` that programs read: JSON, GitHub annotations, GitLab Code Quality and SARIF
+2.1.0.
+"""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from seeit import __version__
+from seeit.cli.output.check import check_rows
+from seeit.cli.output.json_records import Record, change_record, document, inert
+from seeit.cli.output.markdown import as_markdown
+from seeit.cli.output.terminal import inert_within_a_line, printable
+from seeit.commands.check import CheckResult, notices_of
+from seeit.commands.check.fix import Fix
+from seeit.commands.check.rule import Rule
+from seeit.commands.check.rules import RULES
+from seeit.core.model import SEVERITIES, Finding, Severity
+from seeit.core.text import as_bytes
+
+
+def check_json(results: Sequence[CheckResult]) -> Iterator[str]:
+    """For `check DIR...` the root is the current folder, and each record names its repository."""
+    fields: Record = {"fixes": [_fix(fix, checked) for checked in results for fix in checked.fixes]}
+    if results[0].name:
+        root = os.path.realpath(os.curdir)
+        fields["repositories"] = list(map(_repository, results))
+    else:
+        root = results[0].root
+        fields |= _coverage(results[0])
+    findings = (_finding(finding, checked) for checked in results for finding in checked.findings)
+    return document(root, notices_of(results), fields, "findings", map(json.dumps, findings))
+
+
+def _coverage(checked: CheckResult) -> Record:
+    return {
+        "commit": checked.commit,
+        "config": checked.config.file or None,
+        "assistants": [each.name for each in checked.assistants],
+        "judged_by": "contents" if checked.searched else "names",
+    }
+
+
+def _repository(checked: CheckResult) -> Record:
+    counts = {f"{severity}s": checked.number_of(severity) for severity in SEVERITIES}
+    return {"path": checked.name, **_coverage(checked), **counts, "failure": checked.failure or None}
+
+
+def _whose(checked: CheckResult) -> Record:
+    return {"repository": checked.name} if checked.name else {}
+
+
+def _fix(fix: Fix, checked: CheckResult) -> Record:
+    return {
+        "rule": fix.rule,
+        "file": fix.file,
+        "description": fix.description,
+        "written": not (fix.refused or checked.request.dry_run),
+        "refused": fix.refused or None,
+        "changes": [change_record(change) for change in fix.changes],
+        **_whose(checked),
+    }
+
+
+def _finding(finding: Finding, checked: CheckResult) -> Record:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "file": finding.file,
+        "line": finding.line,
+        "message": finding.message,
+        "remedy": finding.remedy,
+        "places": [{"file": each.file, "line": each.line, "message": each.detail} for each in finding.places],
+        "add": [{"file": each.file, "where": each.where, "lines": each.lines} for each in finding.pastes],
+        **_whose(checked),
+    }
+
+
+class Alert(NamedTuple):
+    """`path` is from where CI systems count. `rank` is the place's position in its finding."""
+
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    message: str
+    fingerprint: str
+    rank: int
+
+
+def alerts_of(results: Sequence[CheckResult]) -> list[Alert]:
+    """The worst first, and one of each finding before any second, since a step shows only ten of a level."""
+    from hashlib import sha256
+
+    alerts, seen = [], Counter[str]()
+    for checked in results:
+        for finding in checked.findings:
+            for rank, place in enumerate(finding.places):
+                path = checked.from_top(place.file)
+                # Without the line number, so that one that moves is still the same.
+                identity = "\0".join([finding.rule, finding.severity, path, place.subject])
+                fingerprint = sha256(as_bytes(identity + "\0" * seen[identity])).hexdigest()
+                seen[identity] += 1
+                message = f"{finding.consequence}: {place.detail}. {finding.remedy}"
+                alerts.append(
+                    Alert(finding.rule, finding.severity, path, place.line, message, fingerprint, rank)
+                )
+    return sorted(alerts, key=lambda alert: (SEVERITIES.index(alert.severity), alert.rank))
+
+
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def as_github(results: Sequence[CheckResult]) -> Iterator[str]:
+    for alert in alerts_of(results):
+        file, title = _property(alert.path), _property(f"seeit {alert.rule}")
+        level = _LEVELS[alert.severity]
+        yield f"::{level} file={file},line={alert.line},title={title}::{_data(alert.message)}\n"
+
+
+def _data(text: str) -> str:
+    escaped = printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+    return inert_within_a_line(escaped)
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
+
+
+def as_gitlab(results: Sequence[CheckResult]) -> Iterator[str]:
+    issues = [
+        {
+            "description": printable(alert.message),
+            "check_name": alert.rule,
+            "fingerprint": alert.fingerprint,
+            "severity": _SEVERITIES[alert.severity],
+            "location": {"path": printable(alert.path), "lines": {"begin": alert.line}},
+        }
+        for alert in alerts_of(results)
+    ]
+    yield inert(json.dumps(issues, indent=2)) + "\n"
+
+
+def as_sarif(results: Sequence[CheckResult]) -> Iterator[str]:
+    driver = {"name": "seeit", "version": __version__, "rules": [_rule(rule) for rule in RULES.values()]}
+    run = {"tool": {"driver": driver}, "results": list(map(_result, alerts_of(results)))}
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    yield inert(json.dumps(log, indent=2)) + "\n"
+
+
+def _rule(rule: Rule) -> Record:
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": f"{rule.consequence}."},
+        "fullDescription": {"text": rule.description},
+        "help": {"text": rule.remedy},
+        "defaultConfiguration": {"level": rule.severity, "enabled": rule.on_by_default},
+    }
+
+
+def _result(alert: Alert) -> Record:
+    from urllib.parse import quote
+
+    artifact = {"uri": quote(as_bytes(alert.path.lstrip("/")))}
+    return {
+        "ruleId": alert.rule,
+        "ruleIndex": list(RULES).index(alert.rule),
+        "level": alert.severity,
+        "message": _message(alert.message),
+        "locations": [
+            {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": alert.line}}}
+        ],
+        "partialFingerprints": {"seeit/v1": alert.fingerprint},
+    }
+
+
+def _message(text: str) -> Record:
+    """In a message, brackets make a link and braces a placeholder."""
+    escaped = printable(text).replace("[", "\\[").replace("]", "\\]")
+    return {"text": escaped.replace("{", "{{").replace("}", "}}")}
+
+
+# For a terminal, `check_rows` is shown as it is.
+FORMATS: dict[str, Callable[[Sequence[CheckResult]], Iterable[str]]] = {
+    "json": check_json,
+    "markdown": lambda results: as_markdown(check_rows(results)),
+    "github": as_github,
+    "sarif": as_sarif,
+    "gitlab": as_gitlab,
+}

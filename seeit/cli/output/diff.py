@@ -1,0 +1,215 @@
+"""`seeit diff`: changes grouped by the line responsible, the ones that matter most first."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from seeit.assistants import assistant_named
+from seeit.changes.access import hides_source
+from seeit.cli.output.context import change_phrase, growth_phrase, standing_change_record
+from seeit.cli.output.json_records import change_record, document
+from seeit.cli.output.phrases import more_in_json, titles_of
+from seeit.cli.output.terminal import BLANK, Row, Span, item, row, table
+from seeit.commands.diff import DiffResult
+from seeit.core.model import Change
+from seeit.core.words import counted, listed, why_secret
+
+_MOST_FILES = 8
+_MOST_GROUPS = 100
+_PAST = {"is": "was", "has": "had"}
+
+
+class _Group(NamedTuple):
+    place: str
+    pattern: str
+    effect: str
+    changes: list[Change]
+
+
+def _urgency(change: Change) -> int:
+    if change.opens_a_secret:
+        return 0
+    if change.before == "blocked":
+        return 1
+    return 2 if hides_source(change) else 3
+
+
+def _warning(change: Change) -> str:
+    if change.opens_a_secret:
+        return (
+            "secret-looking, now readable" if change.before == "blocked" else "secret-looking, now in search"
+        )
+    if change.before == "blocked":
+        return "now readable"
+    return "source" if hides_source(change) else ""
+
+
+def _place(change: Change) -> str:
+    place = change.cause.source or change.cause.stage
+    if change.is_removed:
+        return f"{place} (removed)"
+    if not change.cause.applied:
+        return f"{place} (no longer in force)"
+    if change.moved_from and change.cause.effect != "reincludes":
+        return f"{change.arrival} {'out of' if change.opens else 'into'} {place}"
+    return place
+
+
+def _remark(change: Change) -> str:
+    return ", ".join(filter(None, [change.moved_from and f"from {change.moved_from}", _warning(change)]))
+
+
+def _groups(difference: DiffResult) -> list[_Group]:
+    """Assistants for whom one line does the same share a group."""
+    own: dict[tuple[str, str, str, str], list[Change]] = {}
+    for change in sorted(difference.changes, key=_urgency):
+        key = (
+            _place(change),
+            change.cause.pattern or "",
+            f"{change.before} -> {change.after}",
+            change.assistant,
+        )
+        own.setdefault(key, []).append(change)
+    shared: dict[tuple[object, ...], tuple[_Group, list[str]]] = {}
+    for (place, pattern, effect, name), changes in own.items():
+        alike = (place, pattern, effect, *(change.path for change in changes))
+        shared.setdefault(alike, (_Group(place, pattern, effect, changes), []))[1].append(name)
+    return [
+        group._replace(effect=group.effect + _for_whom(names, difference)) for group, names in shared.values()
+    ]
+
+
+def _for_whom(names: Iterable[str], difference: DiffResult) -> str:
+    return f" for {titles_of(map(assistant_named, names))}" if len(difference.assistants) > 1 else ""
+
+
+def _headline(difference: DiffResult) -> str:
+    changes = difference.changes
+    if not changes:
+        whom = titles_of(difference.assistants)
+        if others := _other_news(difference):
+            return f"The files that were there keep their access for {whom}, but {' and '.join(others)}."
+        start = "Outside the submodules," if difference.left_out else "Nothing changes:"
+        return f"{start} every file that git sees keeps its access for {whom}."
+    whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
+    parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
+    if secrets := len({change.path for change in changes if change.opens_a_secret}):
+        parts.append(f"{counted(secrets, 'secret-looking file')} more exposed")
+    if opened := len({each.path for each in changes if each.before == "blocked" and not each.secret}):
+        parts.append(f"{counted(opened, 'other file' if secrets else 'file')} no longer blocked")
+    if source := len({change.path for change in changes if hides_source(change)}):
+        parts.append(f"{counted(source, 'source file')} newly excluded")
+    return "; ".join([*parts, *_other_news(difference)]) + "."
+
+
+def _other_news(difference: DiffResult) -> list[str]:
+    news = (
+        (difference.lost, "a protection is switched off"),
+        (difference.unseen, "files outside git are opened"),
+        (any(each.sent for each in difference.new_secrets), "a secret is sent unasked"),
+        (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
+        (difference.policy, "the policy is weakened"),
+        (difference.standing, "what is sent with every request changes"),
+        (difference.instructions, "rules apply differently"),
+    )
+    return [phrase for items, phrase in news if items]
+
+
+def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
+    """A label and a sentence for each thing that the list of changed files does not show."""
+    yield from (
+        ("Lost protection", f"{each.loss}.") for each in dict.fromkeys(guard for _, guard in difference.lost)
+    )
+    whom: dict[tuple[str, str], list[str]] = {}
+    for change in difference.unseen:
+        line = f"{_place(change)} `{change.cause.pattern}`"
+        said = f"{line}: a local {change.path} would go from {change.before} to {change.after}"
+        whom.setdefault(("Secret" if change.secret else "Git-ignored", said), []).append(change.assistant)
+    for path, name, access, secret, sent in difference.new_secrets:
+        label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
+        whom.setdefault((label, f"{path} {why_secret(secret)}, and {how}"), []).append(name)
+    for path, name, before, after in difference.instructions:
+        said = f"{path} {after or 'is not loaded'} ({_in_the_past(before or 'is not loaded')})"
+        whom.setdefault(("Rule", said), []).append(name)
+    for (label, said), names in list(whom.items())[:_MOST_GROUPS]:
+        yield label, f"{said}{_for_whom(names, difference)}."
+    if len(whom) > _MOST_GROUPS:
+        yield "More", f"{len(whom) - _MOST_GROUPS:,} like these (--format json lists them)."
+    yield from (("Policy", f"{each.file}: {each.message}.") for each in difference.policy)
+    if difference.left_out:
+        yield (
+            "Left out",
+            f"{listed(difference.left_out, _MOST_FILES)}: run `seeit diff` inside a submodule for its files.",
+        )
+
+
+def _in_the_past(message: str) -> str:
+    verb, _, rest = message.partition(" ")
+    return f"before, it {_PAST.get(verb, verb)} {rest}"
+
+
+def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    for name in dict.fromkeys(change.assistant for change in difference.standing):
+        own = [change for change in difference.standing if change.assistant == name]
+        heading = f"What {assistant_named(name).title} sends with every request {growth_phrase(own)}"
+        if len(own) > _MOST_FILES:
+            heading += f" (the largest {_MOST_FILES} of {len(own):,} changes)"
+        yield f"{heading}:", [change_phrase(change) for change in own[:_MOST_FILES]]
+
+
+def diff_rows(difference: DiffResult) -> Iterator[Row]:
+    yield from (Row(prose="seeit diff", kind="title"), row(prose=_headline(difference)))
+    if alarms := list(_alarms(difference)):
+        yield from (BLANK, *(row(Span(f"{label}: ", "warning"), prose=said) for label, said in alarms))
+    for heading, items in _standing(difference):
+        yield from (BLANK, row(prose=heading), *table(items, indent="    "))
+    groups = _groups(difference)
+    for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
+        yield from (
+            BLANK,
+            row(place, "  ", Span(pattern, "bold"), "  ", prose=f"{effect}, {counted(len(changes), 'file')}"),
+        )
+        for change in changes[:_MOST_FILES]:
+            yield item(
+                change.path, "  ", Span(_remark(change), "error" if change.opens_a_secret else "warning")
+            )
+        yield from more_in_json(len(changes) - _MOST_FILES, "    ")
+    yield from more_in_json(len(groups) - _MOST_GROUPS, "")
+    yield from (
+        BLANK,
+        row(prose=_method(difference)),
+        *(Row(prose=each, kind="aside") for each in difference.notices),
+    )
+
+
+def _method(difference: DiffResult) -> str:
+    if difference.by_contents:
+        return "Secrets were detected by file name, and by the contents of the files that changed."
+    return "Secrets were detected by file name only."
+
+
+def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
+    records = (json.dumps(change_record(change)) for change in sorted(difference.changes, key=_urgency))
+    fields = {
+        "base": difference.base,
+        "head": difference.head,
+        "assistants": [each.name for each in difference.assistants],
+        "judged_by": "contents" if difference.by_contents else "names",
+        "lost_protections": [
+            {"assistant": name, "name": each.name, "file": each.file, "setting": each.setting}
+            for name, each in difference.lost
+        ],
+        "secret_names": list(map(change_record, difference.unseen)),
+        "new_secrets": [
+            {"path": each.path, "assistant": each.assistant, "access": each.access, "sent": bool(each.sent)}
+            for each in difference.new_secrets
+        ],
+        "policy": [
+            {"file": each.file, "key": each.key, "entry": each.entry, "message": each.message}
+            for each in difference.policy
+        ],
+        "submodules": difference.left_out,
+        "instructions": [each._asdict() for each in difference.instructions],
+        "standing": list(map(standing_change_record, difference.standing)),
+    }
+    return document(root, difference.notices, fields, "changes", records)

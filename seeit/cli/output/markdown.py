@@ -1,0 +1,68 @@
+"""Markdown in which a name can be nothing but text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from seeit.cli.output.terminal import BLANK, Row, Span, inert_in_logs, printable
+from seeit.core.model import SEVERITIES
+
+
+def code(text: str) -> str:
+    """A code span, inside which nothing is markup, a link or a mention."""
+    text = inert_in_logs(printable(text))
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text or text != text.strip() else f"{fence}{text}{fence}"
+
+
+def prose(text: str) -> str:
+    """A message, whose backticks mark code. The rest is escaped where it could be markup or a mention."""
+    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", text)
+    return "".join(code(piece) if index % 2 else _escaped(piece) for index, piece in enumerate(pieces))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[&<>@#|~\\`*_\[\]!$]|:(?=\S)", lambda match: f"&#{ord(match[0])};", printable(text))
+
+
+def block(lines: Iterable[str]) -> str:
+    """A fenced block that none of its lines can end."""
+    text = "".join(inert_in_logs(printable(line.expandtabs(4))) + "\n" for line in lines)
+    fence = "`" * (max([2, *map(len, re.findall("`+", text))]) + 1)
+    return f"{fence}\n{text}{fence}\n"
+
+
+def as_markdown(rows: Iterable[Row]) -> Iterator[str]:
+    """The rows that a terminal shows. In a span stands a name or a label, and in prose a message."""
+    for kind, group in groupby(rows, key=lambda each: each.kind):
+        own = [each for each in group if each != BLANK]
+        if kind == "code":
+            yield "\n" + block(text for each in own for text, _ in _spans(each))
+        elif kind == "cells":
+            header, *body = (
+                [*(prose(text.strip()) for text, _ in _spans(each)), prose(each.prose)] for each in own
+            )
+            header = list(filter(None, header))
+            yield "\n" + "".join(
+                f"| {' | '.join(each[: len(header)])} |\n" for each in (header, ["---"] * len(header), *body)
+            )
+        elif kind in ("item", "aside"):
+            yield "\n" + "".join(f"- {_inline(each)}\n" for each in own)
+        else:
+            yield from (f"\n{'### ' if kind == 'title' else ''}{_inline(each)}\n" for each in own)
+
+
+def _spans(row: Row) -> list[Span]:
+    return [
+        span
+        for span in (Span(each) if isinstance(each, str) else each for each in row.spans)
+        if span.text.strip()
+    ]
+
+
+def _inline(row: Row) -> str:
+    labels = (
+        f"**{prose(text.strip())}**" if style in SEVERITIES else code(text.strip(" :"))
+        for text, style in _spans(row)
+    )
+    return " ".join([*labels, prose(row.prose.replace(" -> ", " to "))]).strip()

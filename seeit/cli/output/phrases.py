@@ -1,0 +1,75 @@
+"""Wording that several reports share."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from seeit.assistants.base import Assistant
+from seeit.cli.output.terminal import BLANK, Row, Span, row
+from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute
+from seeit.core.words import counted, joined
+
+SHORT_ID = 8
+
+
+def chat_name(chat: ChatInfo, *, short: bool = False) -> str:
+    if chat.name:
+        return f'"{chat.name}"'
+    return f"chat {chat.id[:SHORT_ID]}" if short and chat.id.count("-") > 2 else f"chat {chat.id}"
+
+
+def window_share(chat: ChatInfo) -> float | None:
+    return chat.tokens_used / chat.token_limit if chat.tokens_used and chat.token_limit else None
+
+
+def chat_phrase(chat: ChatInfo) -> str:
+    parts = [chat_name(chat)]
+    if chat.mode:
+        parts.append(f"{chat.mode.capitalize()} mode")
+    if share := window_share(chat):
+        parts.append(f"window {share:.0%} full")
+    elif chat.tokens_used:
+        parts.append(f"{counted(chat.tokens_used, 'token')} in the window")
+    if chat.caveat:
+        parts.append(chat.caveat)
+    return ", ".join(parts)
+
+
+def when(chat: ChatInfo) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(chat.updated)) if chat.updated else ""
+
+
+def counts_phrase(counts: Mapping[str, int]) -> str:
+    phrase = ", ".join(f"{counts[access]:,} {access}" for access in ACCESSES)
+    skipped = counts["folders_not_entered"]
+    return phrase + (f"; {counted(skipped, 'excluded folder')} not entered or counted" if skipped else "")
+
+
+def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Row]:
+    """Each dispute once, however many entries carry it."""
+    if disputes:
+        yield BLANK
+    for dispute, number in disputes.most_common():
+        message = f"{counted(number, 'entry')} may be {dispute.access}, as {dispute.message}."
+        yield row(Span(f"{mark}Disputed: ", "warning"), prose=message)
+
+
+def titles_of(assistants: Iterable[Assistant]) -> str:
+    return joined(assistant.title for assistant in assistants)
+
+
+def more_in_json(number: int, indent: str) -> Iterator[Row]:
+    if number > 0:
+        yield Row((indent,), f"and {number:,} more (--format json lists them)", "item")
+
+
+def exposure(answer: Answer) -> tuple[int, bool, bool]:
+    """A key that sorts the most exposed answer first."""
+    order = ("leaked", "present", "summarized", "findable", "hidden", "blocked")
+    return order.index(answer.verdict), answer.channels.search == "no", answer.channels.mention == "no"
+
+
+def verdict_phrase(answer: Answer) -> str:
+    if answer.verdict == "blocked" and answer.channels.search != "no":
+        return f"blocked (search {'shows' if answer.channels.search == 'yes' else 'may show'} it)"
+    return answer.verdict

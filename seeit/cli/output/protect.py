@@ -1,0 +1,173 @@
+"""`seeit protect`: what was found, the edits, and what they leave open."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from seeit.assistants import ALL, assistants_named
+from seeit.changes.edits import additions_of, edit_of
+from seeit.cli.output.json_records import Record, document, secret_record
+from seeit.cli.output.phrases import more_in_json, titles_of
+from seeit.cli.output.terminal import BLANK, Row, Span, row, table
+from seeit.commands.protect import Protection
+from seeit.commands.protect.still_open import OpenWay
+from seeit.core.model import Secret
+from seeit.core.words import counted, joined, listed, why_secret
+from seeit.core.writing import Proposal
+
+_MOST_FILES = 30
+_NONE_FOUND = "No file to block was found."
+_DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
+
+
+class Outcome(NamedTuple):
+    protection: Protection
+    open_ways: Sequence[OpenWay]
+    blocked_only_here: Mapping[str, list[str]]
+    is_written: bool
+    by_contents: bool
+
+
+def protect_text(outcome: Outcome) -> Iterator[Row]:
+    protection = outcome.protection
+    yield row(prose=_headline(outcome))
+    exposed = {path: secret for path, secret in protection.secrets.items() if path in protection.exposed}
+    if exposed:
+        yield from (BLANK, *_files(exposed, partial(_for_whom, outcome)))
+    for proposal in protection.proposals:
+        yield from (BLANK, *_diff(proposal))
+    for assistant, paste in protection.own_lines:
+        said = f"A profile in the project would replace each user's own, so add this {paste.where} yourself:"
+        yield from (BLANK, row(Span(f"{assistant.title}: ", "warning"), prose=said))
+        yield from (row(Span(line, "bold")) for line in paste.lines)
+    if protection.left_readable:
+        said = "your work needs these files. Move each key out, and rotate it. "
+        said += "To block one all the same, list it under `[secrets] add`."
+        yield from (
+            BLANK,
+            row(Span("Not blocked: ", "warning"), prose=said),
+            *_files(protection.left_readable),
+        )
+    for problem in protection.problems:
+        yield from (BLANK, row(Span("Not done: ", "error"), prose=problem))
+    for remark in protection.remarks:
+        yield from (BLANK, row(Span("Note: ", "warning"), prose=remark))
+    yield from (BLANK, row(prose=_coverage(outcome)))
+    if protection.proposals:
+        yield from (BLANK, row(prose=_next_step(outcome)))
+    if outcome.open_ways:
+        yield from (BLANK, row(Span("Still open:", "warning")))
+        yield from table([(way.assistant.title, way.message) for way in outcome.open_ways], indent="  ")
+
+
+def _headline(outcome: Outcome) -> str:
+    protection = outcome.protection
+    whom = titles_of(protection.assistants)
+    readers = [
+        one for one in protection.assistants if any(one in each for each in protection.exposed.values())
+    ]
+    found, exposed = len(protection.secrets), len(protection.exposed)
+    if exposed:
+        others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
+        return (
+            f"Found {counted(exposed, 'secret file')} that the project does not block for "
+            f"{titles_of(readers)}{others}:"
+        )
+    said = [f"The project's rules block {counted(found, 'secret file')} for {whom}."] if found else []
+    if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
+        said = said or [_NONE_FOUND]
+        said.append(f"On this machine, the blocks do not hold for {titles_of(readers)}.")
+    if protection.left_readable:
+        said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
+    ending = "These lines are for other clones, and for later files:"
+    start = " ".join(said) or _NONE_FOUND
+    return f"{start} {ending if protection.proposals or protection.own_lines else 'There is nothing to add.'}"
+
+
+def _for_whom(outcome: Outcome, path: str) -> str:
+    readers, everyone = outcome.protection.exposed[path], outcome.protection.exposed.values()
+    said = "" if all(each == readers for each in everyone) else f" (open to {titles_of(readers)})"
+    if own := outcome.blocked_only_here.get(path):
+        said += f"; on this machine {joined(own)}, but other clones lack that"
+    return said
+
+
+def _files(secrets: Mapping[str, Secret], remark: Callable[[str], str] = lambda path: "") -> Iterator[Row]:
+    """A find by contents comes first, as it is the one that a reader does not expect."""
+    ordered = sorted(secrets.items(), key=lambda item: item[1].by == "name")
+    for path, secret in ordered[:_MOST_FILES]:
+        yield row("  ", Span(path, "bold"), "  ", prose=why_secret(secret) + remark(path))
+    yield from more_in_json(len(secrets) - _MOST_FILES, "  ")
+
+
+def _diff(proposal: Proposal) -> Iterator[Row]:
+    edit = edit_of(proposal)
+    for number, line in enumerate((edit.diff if edit else additions_of(proposal)).split("\n")[:-1]):
+        style = "bold" if number < 2 else _DIFF_STYLES.get(line[:1], "")
+        yield row(Span(line.rstrip("\r").expandtabs(4), style))
+
+
+def _coverage(outcome: Outcome) -> str:
+    protection = outcome.protection
+    how = "by name and contents" if outcome.by_contents else "by name only"
+    said = f"Looked at {counted(protection.files_looked_at, 'file')}, {how}"
+    if protection.not_entered:
+        said += f", but not in {listed(protection.not_entered)}"
+    said += ". seeit knows only the plain kinds of secret: --secrets-from takes a scanner's report."
+    if others := [each for each in assistants_named(ALL) if each not in protection.assistants]:
+        said += f" Not covered: {titles_of(others)} (--assistant all)."
+    return said
+
+
+def _next_step(outcome: Outcome) -> str:
+    if not outcome.is_written:
+        return (
+            "Checked: no other file is blocked, and nothing is opened. "
+            "Nothing is written until you add --write."
+        )
+    files = listed([proposal.file for proposal in outcome.protection.proposals], 9)
+    return (
+        f"Wrote {files} (checked: no other file is blocked, and nothing is opened). Commit them, "
+        "and `seeit check` holds them."
+    )
+
+
+def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[str]:
+    protection = outcome.protection
+    fields = {
+        "assistants": [each.name for each in protection.assistants],
+        "judged_by": "contents" if outcome.by_contents else "names",
+        "written": outcome.is_written and bool(protection.proposals),
+        "edits": [_edit(proposal) for proposal in protection.proposals],
+        "own_settings": [
+            {"assistant": assistant.name, "file": paste.file, "lines": paste.lines}
+            for assistant, paste in protection.own_lines
+        ],
+        "problems": protection.problems,
+        "remarks": protection.remarks,
+        "left_readable": [secret_record(path, each) for path, each in protection.left_readable.items()],
+        "not_entered": protection.not_entered,
+        "still_open": [
+            {"assistant": way.assistant.name, "channel": way.channel, "message": way.message}
+            for way in outcome.open_ways
+        ],
+    }
+    records = (
+        secret_record(path, secret)
+        | {
+            "exposed": path in protection.exposed,
+            "blocked_only_here": outcome.blocked_only_here.get(path, []),
+        }
+        for path, secret in protection.secrets.items()
+    )
+    return document(root, notices, fields, "secrets", map(json.dumps, records))
+
+
+def _edit(proposal: Proposal) -> Record:
+    edit = edit_of(proposal)
+    return {
+        "file": proposal.file,
+        "diff": edit.diff if edit else additions_of(proposal),
+        "applies": edit is not None,
+    }

@@ -1,0 +1,284 @@
+"""`seeit scan`: a summary, several assistants side by side, and JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+
+from seeit.assistants import assistants_named
+from seeit.cli.output.json_records import Record, dispute_record, document, secret_record, with_path
+from seeit.cli.output.phrases import shared_disputes, titles_of
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, row, table
+from seeit.commands.scan import PatternCount, Scan, access_by_entry, by_exposure
+from seeit.core.model import ACCESSES, Access, Secret
+from seeit.core.tree import split
+from seeit.core.words import counted, why_secret
+from seeit.ignore.rules import Citation
+from seeit.ignore.tally import AccessTally, Contents, Decision
+
+_MOST_RULES = 10
+_MOST_SECRETS = 10
+
+
+def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
+    """One summary where the assistants agree on every file, and else one column for each."""
+    scans = by_exposure(scans)
+    accesses = access_by_entry(scans) if len(scans) > 1 else {}
+    if differing := {path: each for path, each in accesses.items() if len(set(each)) > 1}:
+        yield from _side_by_side(scans, differing)
+    else:
+        yield from (*_totals(scans[0]), *_heaviest_rules(scans), *_secrets(scans))
+    yield _how_detected(scans[0])
+    if len(scans) > 1 and not differing:
+        yield row(prose=f"This holds for {_titles(scans)}.")
+    yield from shared_disputes(reduce(Counter.__or__, (each.notable_disputes for each in scans)))
+
+
+def _titles(scans: Iterable[Scan]) -> str:
+    return titles_of(assistants_named(*(each.assistant.name for each in scans)))
+
+
+def _totals(scan: Scan) -> Iterator[Row]:
+    counts = scan.counts
+    spans = [span for access in ACCESSES for span in ("  ", Span(f"{counts[access]:,} {access}", access))]
+    files = counted(sum(counts[each] for each in ACCESSES), "file")
+    yield row(Span(f"{scan.tally.start or './'}  {files}:", "bold"), *spans)
+    yield from _not_entered(counts["folders_not_entered"])
+
+
+def _heaviest_rules(scans: Sequence[Scan]) -> Iterator[Row]:
+    holders: dict[tuple[Access, Citation], tuple[PatternCount, list[Scan]]] = {}
+    counts = [(count, scan) for scan in scans for count in scan.patterns]
+    for each, scan in sorted(counts, key=lambda pair: -pair[0].files - pair[0].folders):
+        holders.setdefault((each.access, each.citation), (each, []))[1].append(scan)
+    rows = []
+    for (access, rule, files, folders), own in list(holders.values())[:_MOST_RULES]:
+        reach = [counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number]
+        whose = f"  ({_titles(own)})" if len(own) < len(scans) else ""
+        rows.append((Span(access, access), ", ".join(reach), rule.source, (rule.pattern or "") + whose))
+    if rows:
+        yield from (BLANK, row("Rules that exclude most:"), *table(rows, indent="  "))
+        yield from _more(len(holders) - _MOST_RULES, "rule")
+
+
+def _not_entered(folders: int) -> Iterator[Row]:
+    if folders:
+        skipped = counted(folders, "excluded folder")
+        yield row(prose=f"Not entered, and their files not counted: {skipped} (--all enters them).")
+
+
+def _more(number: int, noun: str) -> Iterator[Row]:
+    if number > 0:
+        yield row(
+            "  ", Span(f"and {counted(number, f'more {noun}')} (--format json lists every file)", "dim")
+        )
+
+
+def _secrets(scans: Sequence[Scan]) -> Iterator[Row]:
+    yield BLANK
+    if secrets := scans[0].secrets:
+        heading = f"{_titles(scans)} can read these. `seeit protect` says what to do about each."
+        yield row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading)
+        # A find by contents is the one that a reader does not expect.
+        ordered = sorted(secrets, key=lambda each: each[2].by == "name")
+        rows = [
+            (Span(access, access), _described(path, secret))
+            for path, access, secret in ordered[:_MOST_SECRETS]
+        ]
+        yield from table(rows, indent="  ")
+        yield from _more(len(secrets) - _MOST_SECRETS, "file")
+
+
+def _described(path: str, secret: Secret) -> str:
+    return path if secret.by == "name" else f"{path} {why_secret(secret)}"
+
+
+def _how_detected(scan: Scan) -> Row:
+    how = {
+        "names": "by file name only.",
+        "small files": (
+            "by file name, and by the contents of small files that are not source "
+            "(--contents reads every file)."
+        ),
+        "contents": "by file name and by contents.",
+    }
+    return row(prose=f"Secrets were detected {how[scan.method]}")
+
+
+def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> Iterator[Row]:
+    first, names = scans[0], [scan.assistant.name for scan in scans]
+    said = (
+        f"The assistants differ on {counted(len(differing), 'entry')}. "
+        f"{first.assistant.title} can read the most"
+    )
+    said += f", including {counted(len(first.secrets), 'secret-looking file')}." if first.secrets else "."
+    yield from (row(Span(first.tally.start or "./", "bold"), "  ", prose=said), BLANK)
+    columns = [*ACCESSES, "folders_not_entered"]
+    totals: list[list[Cell]] = [
+        [scan.assistant.name, *(scan.counts[each] for each in columns), ""] for scan in scans
+    ]
+    yield from table(totals, ["assistant", *ACCESSES, "folders not entered", ""], "  ")
+    if any(scan.counts["folders_not_entered"] for scan in scans):
+        yield row("  ", prose="The files of an excluded folder are not counted (--all enters it).")
+    yield from _heaviest_rules(scans)
+    secrets = {path: secret for scan in scans for path, _, secret in scan.secrets}
+    exposed = [
+        ([scan.resolver.resolve(path).access for scan in scans], _described(path, secrets[path]))
+        for path in sorted(secrets, key=lambda path: (secrets[path].by == "name", path))
+    ]
+    others = [(each, path) for path, each in differing.items() if path not in secrets]
+    for heading, entries in (
+        ("Secret-looking, and not blocked for everyone (`seeit protect` says what to do):", exposed),
+        ("Other entries on which they differ:", sorted(others, key=lambda each: "blocked" not in each[0])),
+    ):
+        rows: list[list[Cell]] = [
+            [*(Span(one, one) for one in each), path] for each, path in entries[:_MOST_SECRETS]
+        ]
+        if rows:
+            yield from (
+                BLANK,
+                row(prose=heading),
+                *merged_columns(rows, names, "  "),
+                *_more(len(entries) - len(rows), "entry"),
+            )
+    yield BLANK
+
+
+def scan_json(
+    root: str, notices: Iterable[str], scans: Sequence[Scan], only: Access | None, more: Record
+) -> Iterator[str]:
+    counts: Counter[str] = Counter()
+    for scan in scans:
+        counts.update(scan.counts)
+    fields = {
+        "counts": dict(counts),
+        "counts_by_assistant": {scan.assistant.name: scan.counts for scan in scans},
+        "judged_by": "names" if scans[0].method == "names" else "contents",
+        "only_small_files": scans[0].method == "small files",
+        "secrets": [
+            secret_record(path, secret) | {"assistant": scan.assistant.name, "access": access}
+            for scan in scans
+            for path, access, secret in scan.secrets
+        ],
+        "disputes": [
+            dispute_record(dispute) | {"assistant": scan.assistant.name, "entries": entries}
+            for scan in scans
+            for dispute, entries in scan.disputes.most_common()
+        ],
+    }
+    return document(
+        root, notices, fields | more, "files", (record for scan in scans for record in _records(scan, only))
+    )
+
+
+def _records(scan: Scan, only: Access | None) -> Iterator[str]:
+    encoded: dict[Decision, str] = {}
+    for path, decision in scan.tally.entries():
+        if only is None or decision.access == only:
+            yield with_path(
+                path, encoded.get(decision) or encoded.setdefault(decision, _rest(scan, decision))
+            )
+
+
+def _rest(scan: Scan, decision: Decision) -> str:
+    return json.dumps(
+        {
+            "access": decision.access,
+            "stage": decision.stage,
+            "file": decision.citation.file,
+            "line": decision.citation.line,
+            "pattern": decision.citation.pattern,
+            "assistant": scan.assistant.name,
+        }
+    )
+
+
+_BAR_CELLS = 12
+_GLYPHS = {"blocked": "█", "hidden": "▒", "findable": "░"}
+_MOST_FILES_SHOWN = 5
+# It leaves room for two counts in 80 columns.
+_WIDEST_NAMES = 34
+_Cells = tuple[str, str, Counter[str] | Decision | None]
+
+
+def scan_tree(tally: AccessTally, depth: int) -> Iterator[Row]:
+    rows = list(_rows(tally, depth))
+    width = min(max(len(branch + name) for branch, name, _ in rows), _WIDEST_NAMES) + 2
+    for branch, name, about in rows:
+        padding = " " * max(width - len(branch + name), 2)
+        if isinstance(about, Decision):
+            why = f"{about.citation.source} {about.citation.pattern or ''}".rstrip()
+            if name.endswith("/"):
+                why += ", not entered"
+            yield row(
+                Span(branch, "dim"),
+                Span(name, about.access),
+                padding,
+                Span(about.access, about.access),
+                "  ",
+                prose=why,
+            )
+        elif about is None:
+            yield row(Span(branch + name, "dim"))
+        else:
+            counts = ", ".join(f"{about[access]:,} {access}" for access in ACCESSES if about[access])
+            yield row(
+                Span(branch, "dim"),
+                Span(name, "bold"),
+                padding,
+                *_bar(about),
+                "  ",
+                prose=counts or "no files",
+            )
+
+
+def _rows(tally: AccessTally, depth: int) -> Iterator[_Cells]:
+    """A folder is opened only if it holds something that is excluded and something that is not."""
+    totals: dict[str, Counter[str]] = {contents.path: Counter() for contents in tally.folders}
+    children: dict[str, list[Contents]] = {}
+    for contents in reversed(tally.folders):
+        own = totals[contents.path]
+        own.update(contents.special.get(name, contents.common).access for name in contents.files)
+        own["closed"] += len(contents.not_entered)
+        if contents.path != tally.start:
+            parent = split(contents.path[:-1])[0]
+            totals[parent].update(own)
+            children.setdefault(parent, []).append(contents)
+    pending: list[tuple[str, str, int, Contents | _Cells]] = [
+        ("", "", 0, contents) for contents in tally.folders[:1]
+    ]
+    while pending:
+        branch, indent, level, item = pending.pop()
+        if not isinstance(item, Contents):
+            yield branch, item[1], item[2]
+            continue
+        yield branch, (split(item.path[:-1])[1] + "/" if level else item.path or "./"), totals[item.path]
+        if level == 0 or (level < depth and len(+totals[item.path]) > 1):
+            inside: list[Contents | _Cells] = [
+                *reversed(children.get(item.path, [])),
+                *_excluded_entries(item),
+            ]
+            for index, each in reversed(list(enumerate(inside, start=1))):
+                stem, below = ("└─ ", "   ") if index == len(inside) else ("├─ ", "│  ")
+                pending.append((indent + stem, indent + below, level + 1, each))
+
+
+def _excluded_entries(contents: Contents) -> Iterator[_Cells]:
+    yield from (("", path[len(contents.path) :], decision) for path, decision in contents.not_entered.items())
+    files = sorted(
+        name for name, decision in contents.special.items() if decision.access != contents.common.access
+    )
+    yield from (("", name, contents.special[name]) for name in files[:_MOST_FILES_SHOWN])
+    if len(files) > _MOST_FILES_SHOWN:
+        yield "", f"and {len(files) - _MOST_FILES_SHOWN:,} more excluded", None
+
+
+def _bar(counts: Counter[str]) -> Iterator[Span]:
+    total = sum(counts[access] for access in ACCESSES)
+    cells = {
+        access: max(round(_BAR_CELLS * counts[access] / total), 1) for access in ACCESSES if counts[access]
+    }
+    if cells:
+        cells[max(cells, key=lambda access: cells[access])] += _BAR_CELLS - sum(cells.values())
+    yield from (Span(_GLYPHS[access] * number, access) for access, number in cells.items())
+    yield Span(" " * (_BAR_CELLS - sum(cells.values())))

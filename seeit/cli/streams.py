@@ -1,0 +1,123 @@
+"""Results go to stdout and notices to stderr, whatever state those are in."""
+
+import errno
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TextIO
+
+from seeit.cli.output.terminal import Row, Terminal, row
+from seeit.core.files import cause_of
+from seeit.core.model import SeeitError
+
+_VIRTUAL_TERMINAL = 4
+
+
+def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
+    is_terminal = stream is not None and stream.isatty()
+    variables = os.environ
+    if colour != "auto":
+        coloured = colour == "always"
+    elif variables.get("FORCE_COLOR"):
+        coloured = True
+    else:
+        coloured = is_terminal and not variables.get("NO_COLOR") and variables.get("TERM") != "dumb"
+    if coloured and stream and is_terminal and not _switch_colour_on(stream):
+        coloured = colour == "always"
+    width = int(variables["COLUMNS"]) if variables.get("COLUMNS", "").isdecimal() else None
+    if not width and stream and is_terminal:
+        with suppress(OSError):
+            width = os.get_terminal_size(stream.fileno()).columns
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    return Terminal(coloured, width or None, ascii_only=not encoding.lower().startswith("utf"))
+
+
+def _switch_colour_on(terminal: TextIO) -> bool:
+    """The old console of Windows shows the codes as text until it is told not to."""
+    if sys.platform != "win32":
+        return True
+    import ctypes
+    import msvcrt
+
+    kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+    handle = ctypes.c_void_p(msvcrt.get_osfhandle(terminal.fileno()))
+    if not kernel.GetConsoleMode(handle, ctypes.byref(mode)):
+        return False
+    return bool(kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL))
+
+
+def show(lines: Iterable[Row], colour: str) -> None:
+    write(terminal_for(sys.stdout, colour).render(lines), for_people=True)
+
+
+def write(chunks: Iterable[str], *, for_people: bool = False, raw: bool = False) -> None:
+    """Programs get UTF-8, whatever the terminal takes; `raw` keeps a name's own bytes.
+
+    A reader that goes away early is no error, and changes no exit code.
+    """
+    encoding = getattr(sys.stdout, "encoding", "utf-8") if for_people else "utf-8"
+    try:
+        _write(sys.stdout, map(os.fsencode, chunks) if raw else _encoded(chunks, encoding))
+    except OSError as error:
+        drop_stdout()
+        if not is_reader_gone(error):
+            raise SeeitError(f"cannot write the output: {cause_of(error)}") from None
+
+
+def is_reader_gone(error: OSError) -> bool:
+    # Windows gives the second for a pipe that has closed.
+    return error.errno in (errno.EPIPE, errno.EINVAL)
+
+
+def drop_stdout() -> None:
+    """Python flushes once more at exit, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _encoded(chunks: Iterable[str], encoding: str) -> Iterator[bytes]:
+    return (chunk.encode(encoding, "backslashreplace") for chunk in chunks)
+
+
+def _write(stream: TextIO | None, chunks: Iterable[bytes]) -> None:
+    if stream is not None:
+        stream.buffer.writelines(chunks)
+        stream.buffer.flush()
+
+
+def notify(messages: Iterable[str], kind: str = "note") -> None:
+    lines = (row(f"seeit: {kind}: ", prose=message) for message in messages)
+    # In a log, a notice stays one line.
+    width = terminal_for(sys.stderr, "never").width if sys.stderr and sys.stderr.isatty() else None
+    with suppress(OSError):
+        _write(
+            sys.stderr,
+            _encoded(Terminal(width=width).render(lines), getattr(sys.stderr, "encoding", "utf-8")),
+        )
+
+
+_QUIET_SECONDS = 0.5
+_SECONDS_BETWEEN_UPDATES = 0.1
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[int], None] | None]:
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield None
+        return
+    due = time.monotonic() + _QUIET_SECONDS
+    shown, parent = "", os.getpid()
+
+    def update(files: int) -> None:
+        nonlocal due, shown
+        # Other processes take a share of the files, and stay quiet.
+        if time.monotonic() >= due and os.getpid() == parent:
+            due, shown = time.monotonic() + _SECONDS_BETWEEN_UPDATES, f"Scanning: over {files:,} files"
+            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield update
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

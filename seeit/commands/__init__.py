@@ -1,0 +1,1 @@
+"""What each command works out. Nothing here prints."""

@@ -1,0 +1,172 @@
+"""One run of `seeit check`, from start to end."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import chosen_assistants
+from seeit.changes.comparison import compare_index, compare_work_tree
+from seeit.changes.states import WorkTree, git_if_any
+from seeit.commands.check.fix import Fix, apply, plan_fixes
+from seeit.commands.check.hits import (
+    checked_config,
+    enabled_rules,
+    findings_of,
+    hits_in,
+    key_of,
+    known_before,
+    wanted_hits,
+)
+from seeit.commands.check.project import Extent, Project
+from seeit.commands.check.rule import Hit, Rule, is_an_error
+from seeit.commands.check.rules import exposed_secret, new_exposure
+from seeit.core.config import Config
+from seeit.core.file_list import FileList
+from seeit.core.git import Git
+from seeit.core.model import Finding, SeeitError, Severity
+from seeit.core.tree import is_outside
+from seeit.core.workspace import Workspace
+
+
+class Request(NamedTuple):
+    """The options of `check` that say what to do."""
+
+    staged: bool = False
+    since: str | None = None
+    fix: bool = False
+    dry_run: bool = False
+    assistants: Sequence[str] = ()
+
+
+class CheckResult(NamedTuple):
+    """`prefix` is the root's path from where CI systems count. `failure` says why there is no answer."""
+
+    root: str
+    prefix: str = ""
+    # As it was typed, if it is one of `check DIR...`.
+    name: str = ""
+    findings: Sequence[Finding] = ()
+    fixes: Sequence[Fix] = ()
+    request: Request = Request()
+    commit: str | None = None
+    # The file that was read, and whom its policy holds to what.
+    config: Config = Config()
+    assistants: Sequence[Assistant] = ()
+    ignore_files: int = 0
+    # How many files were searched for keys; None under `--names-only`.
+    searched: int | None = None
+    notices: Sequence[str] = ()
+    failure: str = ""
+
+    def number_of(self, severity: Severity) -> int:
+        return sum(each.severity == severity for each in self.findings)
+
+    def fails(self, *, strict: bool) -> bool:
+        return bool(self.number_of("error") or (strict and self.number_of("warning")))
+
+    def from_top(self, file: str) -> str:
+        return file if is_outside(file) else self.prefix + file
+
+
+def notices_of(results: Iterable[CheckResult]) -> list[str]:
+    return [f"{each.name}: {notice}" if each.name else notice for each in results for notice in each.notices]
+
+
+def check(workspace: Workspace, request: Request) -> CheckResult:
+    """After a dry run the findings are those of the tree as it still is."""
+    git = Git(workspace) if request.staged or request.since is not None else git_if_any(workspace)
+    commit = git.head() if git else None
+    project = _open_project(workspace, git, commit, request)
+    fixes = []
+    if request.staged:
+        hits = staged_hits(project, only_new_errors=request.since is not None)
+    else:
+        rules = enabled_rules(project)
+        known = known_before(project, rules) if request.since is not None else set()
+        if request.fix:
+            plan = plan_fixes(project, known)
+            fixes = plan.fixes
+            if not request.dry_run:
+                apply(plan, project)
+                project = plan.result
+        hits = hits_in(project, rules, known)
+    findings = findings_of(project, hits)
+    sources = project.workspace.sources.values()
+    return CheckResult(
+        root=workspace.root,
+        prefix=workspace.prefix,
+        findings=findings,
+        fixes=fixes,
+        request=request,
+        commit=commit,
+        config=project.config,
+        assistants=project.assistants,
+        ignore_files=sum(each.role == "ignore file" and each.status == "found" for each in sources),
+        searched=None if workspace.names_only else len(project.extent.touched),
+        notices=list(dict.fromkeys([*workspace.notices(), *project.workspace.notices()])),
+    )
+
+
+def _open_project(workspace: Workspace, git: Git | None, head: str | None, request: Request) -> Project:
+    is_about_the_change = request.staged or request.since is not None
+    comparison = None
+    if git:
+        base = head if request.since is None else _where_it_left(git, request.since)
+        if request.staged:
+            comparison = compare_index(workspace, git, base)
+        else:
+            comparison = compare_work_tree(workspace, git, base, moves=is_about_the_change)
+    state = comparison.new if comparison else WorkTree(workspace, None)
+    config = checked_config(state.workspace)
+    if request.assistants:
+        config = config._replace(assistants=tuple(request.assistants))
+    if comparison and is_about_the_change:
+        sides, touched = [comparison.old, state], sorted(comparison.origins)
+    else:
+        sides, touched = [state], list(state.files.below(""))
+    assistants = chosen_assistants([side.workspace for side in sides], request.assistants)
+    return Project(
+        state,
+        config,
+        assistants,
+        Extent(touched=touched),
+        comparison,
+        is_about_the_change=is_about_the_change,
+    )
+
+
+def _where_it_left(git: Git, revision: str) -> str | None:
+    """What the other branch has gained since this one left it is not this one's doing."""
+    commit = git.commit(revision)
+    with suppress(SeeitError):
+        return git.merge_base(revision, "HEAD")
+    return commit
+
+
+def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, Hit]]:
+    """Warnings are looked for only in the files that the commit touches, which keeps the hook quick."""
+    enabled = enabled_rules(project)
+    rules = [rule for rule in enabled if rule is not new_exposure.RULE]
+    whole = project.changing(extent=project.extent._replace(errors_only=True))
+    strict_rules = [rule for rule in rules if rule.severity == "error"]
+    known = known_before(whole, strict_rules) if only_new_errors else ()
+    errors = [each for each in hits_in(whole, strict_rules, known) if is_an_error(*each)]
+
+    exposures = wanted_hits(whole, (each for each in _exposures(whole) if each[0] in enabled))
+    stopped = {hit.subject for _, hit in exposures}
+
+    touched = project.changing(extent=project.extent._replace(focus=FileList.of(project.extent.touched)))
+    others = [
+        each for each in hits_in(touched, rules) if not is_an_error(*each) and each[1].subject not in stopped
+    ]
+    old = known_before(touched, {rule.id: rule for rule, _ in others}.values()) if others else set()
+    return [*errors, *exposures, *(each for each in others if key_of(*each) not in old)]
+
+
+def _exposures(project: Project) -> Iterator[tuple[Rule, Hit]]:
+    for rule, hits in (
+        (exposed_secret.RULE, exposed_secret.newly_exposed(project, "error")),
+        (new_exposure.RULE, new_exposure.found_in(project, grave="error")),
+    ):
+        yield from ((rule, hit) for hit in hits)

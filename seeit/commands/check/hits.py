@@ -1,0 +1,119 @@
+"""Running the rules, and grouping their hits into findings."""
+
+from collections.abc import Collection, Iterable
+
+from seeit.assistants import ALL, NAMES
+from seeit.commands.check.project import Project
+from seeit.commands.check.rule import Hit, Rule
+from seeit.commands.check.rules import RULES, new_exposure
+from seeit.commands.check.spared import allowances
+from seeit.core.config import Config, load_config, require_known
+from seeit.core.file_list import FileList
+from seeit.core.model import SEVERITIES, Finding, Paste, Place, Severity
+from seeit.core.words import listed
+from seeit.core.workspace import Workspace
+
+PLACES_SHOWN: dict[Severity, int] = {"error": 40, "warning": 8, "note": 8}
+_MOST_LINES_TO_ADD = 30
+Key = tuple[str, str, str]
+
+
+def checked_config(workspace: Workspace) -> Config:
+    config = load_config(workspace)
+    for rule in (*config.enable, *config.disable):
+        require_known(rule, RULES, f"{config.file}: unknown rule")
+    for name in config.assistants:
+        require_known(name, (*NAMES, ALL), f"{config.file}: unknown assistant")
+    return config
+
+
+def enabled_rules(project: Project) -> list[Rule]:
+    config = project.config
+    disabled = set(config.disable)
+    # The rule that reports a weaker policy still judges the change that switches it off.
+    old = project.comparison.old if project.comparison and project.is_about_the_change else None
+    if old and new_exposure.RULE.id not in old.config.disable:
+        disabled.discard(new_exposure.RULE.id)
+    wanted = (rule for rule in RULES.values() if rule.on_by_default or rule.id in config.enable)
+    return [rule for rule in wanted if rule.id not in disabled]
+
+
+def hits_in(project: Project, rules: Iterable[Rule], known: Collection[Key] = ()) -> list[tuple[Rule, Hit]]:
+    return wanted_hits(project, ((rule, hit) for rule in rules for hit in rule.find(project)), known)
+
+
+def wanted_hits(
+    project: Project, hits: Iterable[tuple[Rule, Hit]], known: Collection[Key] = ()
+) -> list[tuple[Rule, Hit]]:
+    """Without those that are excluded, allowed by a comment, or already `known`."""
+    files = project.ignore_files
+    allowed = {file.path: allowances(file, RULES, project.workspace) for file in files}
+    private = {file.path for file in files if file.is_private}
+    shown = ((rule, _concealed(hit) if hit.file in private else hit) for rule, hit in hits)
+    return [
+        (rule, hit)
+        for rule, hit in shown
+        if (hit.file == project.config.file or project.is_linted(hit.file))
+        and (hit.line, rule.id) not in allowed.get(hit.file, ())
+        and (hit.is_new or key_of(rule, hit) not in known)
+    ]
+
+
+def _concealed(hit: Hit) -> Hit:
+    detail = f"line {hit.line} of the file that {hit.file} leads to, which is not shown"
+    return Hit(hit.file, hit.line, str(hit.line), detail, hit.severity)
+
+
+def key_of(rule: Rule, hit: Hit) -> Key:
+    return rule.id, hit.file, hit.subject
+
+
+def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
+    """What the same rules find on the old side of the project's comparison."""
+    assert project.comparison
+    old, origins = project.comparison.old, project.comparison.origins
+    # An expectation that is new must hold, even if the old tree would have broken it too.
+    config = old.config._replace(file=project.config.file)
+    touched = [origin for origin in origins.values() if origin]
+    extent = project.extent._replace(touched=touched, focus=project.extent.focus and FileList.of(touched))
+    moved_to = {origin: path for path, origin in origins.items() if origin}
+    keys = [
+        key_of(rule, hit) for rule, hit in hits_in(Project(old, config, project.assistants, extent), rules)
+    ]
+    return {
+        *keys,
+        *((rule, moved_to.get(file, file), moved_to.get(subject, subject)) for rule, file, subject in keys),
+    }
+
+
+def findings_of(project: Project, hits: list[tuple[Rule, Hit]]) -> list[Finding]:
+    """The worst come first."""
+    groups: dict[tuple[str, str, Severity], list[Hit]] = {}
+    for rule, hit in hits:
+        file = "" if rule.once_per_repository else hit.file
+        groups.setdefault((rule.id, file, hit.severity or rule.severity), []).append(hit)
+    findings = [
+        _finding(project, RULES[rule], severity, group) for (rule, _, severity), group in groups.items()
+    ]
+    return sorted(
+        findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.file, finding.line)
+    )
+
+
+def _finding(project: Project, rule: Rule, severity: Severity, hits: list[Hit]) -> Finding:
+    ordered = sorted(hits, key=lambda hit: (hit.file.count("/"), hit.file, hit.line))
+    places = tuple(Place(hit.file, hit.line, hit.subject, hit.detail) for hit in ordered)
+    details = [place.detail for place in places[: PLACES_SHOWN[severity]]]
+    if len(places) > len(details):
+        details.append(f"and {len(places) - len(details):,} more")
+    pastes = tuple(rule.pastes(project, ordered)) if rule.pastes else ()
+    remedy = " ".join([rule.remedy, *map(_step, pastes)])
+    message = f"{rule.consequence}: {'; '.join(details)}. {remedy}"
+    return Finding(
+        rule.id, severity, places[0].file, places[0].line, message, rule.consequence, remedy, places, pastes
+    )
+
+
+def _step(paste: Paste) -> str:
+    lines = [f"`{line.strip()}`" for line in paste.lines if line]
+    return f"Add {listed(lines, _MOST_LINES_TO_ADD)} {paste.where}."

@@ -1,0 +1,224 @@
+"""What the rules look at: a state of a repository, its ignore files, and the change that led to it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import Instruction, InstructionFiles
+from seeit.changes.comparison import Comparison
+from seeit.changes.states import State
+from seeit.commands.exposures import Exposures, exposures
+from seeit.core.config import Config
+from seeit.core.file_list import FileList, by_folder
+from seeit.core.model import Secret
+from seeit.core.text import decode, decode_utf8
+from seeit.core.tree import is_outside, split
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.evaluator import ignore_file_data, is_private, lines_of
+from seeit.ignore.index import compile_patterns
+from seeit.ignore.match_chain import MatchChain
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.rules import Stage
+from seeit.ignore.tools import GITIGNORE
+from seeit.ignore.walk import batch_of
+from seeit.secrets import secrets_of
+
+
+class IgnoreFile(NamedTuple):
+    """`patterns` has one for each line, without the lines that are not UTF-8 text.
+
+    The deny rules of a settings file take this form too, and have no `data`.
+    """
+
+    path: str
+    # The folder at which its patterns are anchored.
+    folder: str
+    stage: Stage
+    data: bytes
+    patterns: list[Pattern]
+    # The first assistant that reads it.
+    assistant: Assistant
+    # Its lines are those of a link's target, and must not be shown.
+    is_private: bool = False
+
+    @property
+    def text(self) -> str:
+        return decode_utf8(self.data)
+
+    @property
+    def is_gitignore(self) -> bool:
+        return self.stage.name == GITIGNORE
+
+    @property
+    def negations(self) -> list[Pattern]:
+        return [pattern for pattern in self.patterns if pattern.negated and pattern.segments]
+
+    def matcher(self, patterns: Iterable[Pattern]) -> Matcher:
+        """Matches what some of its patterns match, whatever their sign."""
+        return Matcher([each.glob for each in patterns], self.stage.dialect._replace(to_git_syntax=None))
+
+
+class Extent(NamedTuple):
+    """Which part of a state a run of the rules is about."""
+
+    # Only these files can get a finding; None for all.
+    focus: FileList | None = None
+    # The files whose contents are searched for keys.
+    touched: Sequence[str] = ()
+    # A `.gitignore` can then be left unread, as it never has an error.
+    errors_only: bool = False
+
+
+class Project:
+    """One state of a repository, as the rules of `check` see it.
+
+    `comparison` is with the last commit, or with an earlier one if the run `is_about_the_change`.
+    """
+
+    def __init__(
+        self,
+        state: State,
+        config: Config,
+        assistants: Sequence[Assistant],
+        extent: Extent = Extent(),  # noqa: B008
+        comparison: Comparison | None = None,
+        *,
+        is_about_the_change: bool = False,
+    ) -> None:
+        self.state = state
+        self.workspace = state.workspace
+        self.config = config
+        self.extent = extent
+        self.comparison = comparison
+        self.is_about_the_change = is_about_the_change
+        self.assistants = assistants
+        self.known_secrets = secrets_of(state.workspace)
+        self.files = state.files if extent.focus is None else extent.focus
+        self._excluded = Matcher(config.exclude)
+
+    def changing(self, state: State | None = None, extent: Extent | None = None) -> "Project":
+        state, extent = state or self.state, extent or self.extent
+        return Project(
+            state,
+            self.config,
+            self.assistants,
+            extent,
+            self.comparison,
+            is_about_the_change=self.is_about_the_change,
+        )
+
+    def is_linted(self, path: str) -> bool:
+        return not (self.config.exclude and self._excluded.covering(path))
+
+    @property
+    def resolvers(self) -> list[AccessResolver]:
+        return [self.state.resolver(each) for each in self.assistants]
+
+    @cached_property
+    def secrets(self) -> dict[str, Secret]:
+        """By name among all the files, and by contents among the touched ones. A policy has its own rule."""
+        found = self.known_secrets.named_in(self.files)
+        found = {path: each for path, each in found.items() if each.by != "policy"}
+        for path, key in self.known_secrets.keys_among(self.extent.touched).items():
+            is_news = not (self.comparison and self.is_about_the_change) or self.comparison.is_changed(path)
+            if is_news and self.workspace.tree.kind(path) == "file":
+                found[path] = key._replace(by=found.get(path, key).by)
+        return found
+
+    @cached_property
+    def exposures(self) -> list[Exposures]:
+        """What the change opens, for each assistant in use."""
+        if self.comparison is None or not self.is_about_the_change:
+            return []
+        return [exposures(self.comparison, assistant) for assistant in self.assistants]
+
+    def excluded(self, assistant: Assistant, paths: Iterable[str]) -> dict[MatchChain, list[str]]:
+        """Those of some files that are not findable, by what matches them."""
+        evaluator, found = self.state.resolver(assistant).evaluator, dict[MatchChain, list[str]]()
+        for folder, names in by_folder(paths):
+            batch = batch_of(evaluator.folder(folder), names)
+            for name in names if batch.matched or batch.folder.chain.decider else ():
+                if (chain := batch.chain(name)).decider:
+                    found.setdefault(chain, []).append(folder + name)
+        return found
+
+    @cached_property
+    def ignore_files(self) -> list[IgnoreFile]:
+        """Those that some assistant in use reads."""
+        readers: dict[str, tuple[Stage, Assistant]] = {}
+        for assistant, resolver in zip(self.assistants, self.resolvers, strict=True):
+            for stage in resolver.evaluator.policy.stages:
+                if not (stage.disabled_because or (self.extent.errors_only and stage.name == GITIGNORE)):
+                    readers.setdefault(stage.file_name, (stage, assistant))
+        paths = [*self.files.named("ignore"), *(self.state.ignored if self.extent.focus is None else ())]
+        return [
+            file
+            for folder, name in sorted(map(split, paths))
+            if name and name in readers and (readers[name][0].nested or not folder)
+            if (file := self._opened(folder + name, *readers[name]))
+        ]
+
+    @cached_property
+    def pattern_lists(self) -> list[IgnoreFile]:
+        """The ignore files, and the deny rules in the project's settings."""
+        lists = {(file.path, file.folder): file for file in self.ignore_files}
+        for assistant, resolver in zip(self.assistants, self.resolvers, strict=True):
+            for stage, file, folder, lines, _ in resolver.evaluator.policy.lists:
+                if (
+                    stage.effect == "blocks"
+                    and not (stage.disabled_because or is_outside(folder))
+                    and file in self.files
+                ):
+                    own = lists.setdefault(
+                        (file, folder), IgnoreFile(file, folder, stage, b"", [], assistant)
+                    )
+                    own.patterns.extend(() if own.data else compile_patterns(lines, stage.dialect).patterns)
+        return list(lists.values())
+
+    def _opened(self, path: str, stage: Stage, assistant: Assistant) -> IgnoreFile | None:
+        data = ignore_file_data(self.workspace, stage, path, split(path)[0])
+        if data is None or not self.is_linted(path):
+            return None
+        if stage.name != GITIGNORE and self.workspace.repository and self.state.is_git_ignored(path):
+            self.workspace.add_notice(f"{path} is git-ignored, so CI and other clones will not have it")
+        lines = (
+            tuple(line for line in lines_of(data) if "\0" not in line[1]) if b"\0" in data else lines_of(data)
+        )
+        patterns = compile_patterns(lines, stage.dialect._replace(to_git_syntax=None)).patterns
+        return IgnoreFile(
+            path, split(path)[0], stage, data, patterns, assistant, is_private(self.workspace, path)
+        )
+
+    def has_match(self, file: IgnoreFile, line: str) -> bool:
+        """Whether a line, odd as it looks, names something that exists."""
+        glob = line.removeprefix("!")
+        is_plain = "\\" not in glob and {".", "..", ""}.isdisjoint(glob.strip("/").split("/"))
+        if is_plain and "[" not in glob and self.workspace.tree.kind(file.folder + glob.strip("/")):
+            return True
+        odd = self._odd_paths.under(file.folder)
+        return bool(odd) and any(
+            Matcher([glob], file.stage.dialect._replace(to_git_syntax=None)).covered_in(odd)
+        )
+
+    @cached_property
+    def _odd_paths(self) -> FileList:
+        return FileList.of(filter(re.compile(r"[^A-Za-z0-9_./@\[\]-]").search, self.state.files.below("")))
+
+    @cached_property
+    def instructions(self) -> list[tuple[Assistant, str, Instruction]]:
+        """The instruction files, rules and skills that each assistant in use comes across."""
+        paths = list(filter(self.is_linted, self.files.named(".md", "rules")))
+        return [
+            (assistant, path, found[path])
+            for assistant, resolver in zip(self.assistants, self.resolvers, strict=True)
+            for found in [InstructionFiles(resolver, assistant).with_skills(paths) if paths else {}]
+            for path in paths
+            if path in found
+        ]
+
+    def is_blank(self, path: str) -> bool:
+        """An empty file holds no intent, so it gives no finding."""
+        return not decode(self.workspace.read(path, "rule file") or b"").strip()

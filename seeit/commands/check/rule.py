@@ -1,0 +1,88 @@
+"""What a rule declares, and what it yields."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_named
+from seeit.assistants.base import Assistant, RuleNote
+from seeit.commands.check.project import IgnoreFile, Project
+from seeit.commands.check.repairs import Repair
+from seeit.core.model import Paste, Severity
+from seeit.ignore.pattern import Pattern
+
+# The ignore file in the rules' examples.
+IGNORE_FILE = assistant_named(DEFAULT).root_markers[0]
+
+
+class Hit(NamedTuple):
+    """One instance of a fault. `subject` names it without a line number, so that `--since` can follow it."""
+
+    file: str
+    line: int
+    subject: str
+    detail: str
+    severity: Severity | None = None
+    repair: Callable[[], Repair | None] | None = None
+    # What the remedy's lines must block: an assistant's name, and a path or pattern.
+    to_block: tuple[tuple[str, str], ...] = ()
+    # The change brings it, whatever was found before.
+    is_new: bool = False
+
+
+class Rule(NamedTuple):
+    """`before` and `after` are the files of an example that has the fault, and of the same without it."""
+
+    id: str
+    severity: Severity
+    consequence: str
+    problem: str
+    remedy: str
+    find: Callable[[Project], Iterable[Hit]]
+    before: Mapping[str, str] = {}
+    after: Mapping[str, str] = {}
+    once_per_repository: bool = False
+    on_by_default: bool = True
+    # The lines that mend some of its hits.
+    pastes: Callable[[Project, list[Hit]], list[Paste]] | None = None
+    # For a rule about a change, the files of its example's last commit.
+    committed: Mapping[str, str] = {}
+
+    @property
+    def _notes(self) -> list[RuleNote]:
+        return [each.rule_notes[self.id] for each in assistants_named(ALL) if self.id in each.rule_notes]
+
+    @property
+    def description(self) -> str:
+        """The problem, with what each assistant adds to it."""
+        return " ".join(filter(None, [self.problem, *(each.text for each in self._notes)]))
+
+    @property
+    def examples(self) -> dict[str, Mapping[str, str]]:
+        """Its own, or else those of the first assistant that has some."""
+        before, after = next((each[1:] for each in self._notes if each.before), (self.before, self.after))
+        titled = {"Last commit": self.committed, "Before": before, "After": after}
+        return {title: files for title, files in titled.items() if files}
+
+
+def hit_at(
+    file: IgnoreFile,
+    pattern: Pattern,
+    detail: str,
+    *,
+    severity: Severity | None = None,
+    repair: Callable[[], Repair | None] | None = None,
+) -> Hit:
+    """A fault in a `.gitignore` is never more than a warning."""
+    severity = "warning" if file.is_gitignore else severity
+    return Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` {detail}", severity, repair)
+
+
+def to_block_by_assistant(hits: list[Hit]) -> list[tuple[Assistant, list[str]]]:
+    wanted: dict[str, list[str]] = {}
+    for name, target in (each for hit in hits for each in hit.to_block):
+        wanted.setdefault(name, []).append(target)
+    return [(assistant_named(name), targets) for name, targets in wanted.items()]
+
+
+def is_an_error(rule: Rule, hit: Hit) -> bool:
+    return (hit.severity or rule.severity) == "error"

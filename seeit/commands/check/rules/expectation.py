@@ -1,0 +1,240 @@
+"""A broken `[expect]` entry."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import assistants_in_use, held_to_policy
+from seeit.assistants.instructions import InstructionFiles
+from seeit.changes.blocking import (
+    Failure,
+    first_failures,
+    not_blocked,
+    pastes_to_block,
+    with_their_exceptions,
+)
+from seeit.changes.states import State
+from seeit.commands.check.project import Project
+from seeit.commands.check.repairs import Block, Repair
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, to_block_by_assistant
+from seeit.commands.check.syntax import plain_fault
+from seeit.core.config import Config
+from seeit.core.model import Paste
+from seeit.core.snapshot import Snapshot
+from seeit.core.tree import is_outside
+from seeit.core.words import counted
+from seeit.core.writing import Proposal
+from seeit.ignore.dialects import GIT
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import Pattern, parse_patterns
+
+_DEFAULT_LIST = "defaults"
+
+
+def find(project: Project) -> Iterator[Hit]:
+    config = project.config
+    if not (config.blocked or config.findable):
+        return
+    for key, lines in (("blocked", config.blocked), ("findable", config.findable)):
+        yield from _faulty_entries(project, key, lines)
+    for assistant in held_to_policy(config, project.assistants):
+        # Only a run about all files can find an error here.
+        if project.extent.focus is None:
+            yield from _not_blocked(project, assistant)
+            yield from not_findable(project, assistant)
+        if config.blocked and not project.extent.errors_only:
+            yield from _ways_past(project, assistant)
+
+
+def sound_entries(config: Config) -> list[str]:
+    return [line for line in config.blocked if not plain_fault(Pattern(0, line))]
+
+
+def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
+    state, lines = project.state, sound_entries(project.config)
+    failures = not_blocked(lines, state.files, state.resolver(assistant))
+    if (clone := as_cloned(project)) is not state:
+        known = {failure.pattern.text for failure in failures}
+        failures += (
+            each
+            for each in not_blocked(lines, clone.files, clone.resolver(assistant))
+            if each.pattern.text not in known
+        )
+    only_here: dict[tuple[str, str], list[Failure]] = {}
+    for failure in failures:
+        pattern, path, _ = failure
+        if (local := why_only_here(project, assistant, path)) is None:
+            is_real = path in state.files or project.workspace.tree.kind(path.rstrip("/"))
+            shown = f"{path} is {failure.state}" + ("" if is_real else ", should such a file be added")
+            if assistant.blocker(project.workspace).is_personal:
+                shown += f" (`seeit protect --assistant {assistant.name}` blocks it for everyone)"
+            hit = _hit(project, "blocked", assistant, pattern, shown)
+            repair = partial(Repair, Block(pattern.text), assistant, "", (pattern.text,), may_unblock=False)
+            to_block = () if failure.has_its_line else ((assistant.name, pattern.text),)
+            yield hit._replace(repair=repair, to_block=to_block)
+        elif will_be_added(project, assistant, pattern.text, *local):
+            project.workspace.add_notice(f"{local[0]} is not in git yet: the policy holds only if you add it")
+        else:
+            only_here.setdefault(local, []).append(failure)
+    for (file, why), ((pattern, path, _), *others) in only_here.items():
+        more = f" or the files of {counted(len(others), 'other entry')}" if others else ""
+        yield _hit(
+            project,
+            "blocked",
+            assistant,
+            pattern,
+            f"other clones will not block {path}{more}, as {file} {why}",
+        )
+
+
+def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
+    state, config = project.state, project.config
+    if not config.findable:
+        return
+    wanted, to_block = Matcher(config.findable), Matcher(sound_entries(config))
+    paths = (
+        path
+        for path in wanted.covered_in(state.tracked or state.files)
+        if not to_block.covering(path)
+        and _DEFAULT_LIST not in state.resolver(assistant).chain(path).excluded_by
+    )
+    for pattern, path, access in first_failures(wanted, paths, state.resolver(assistant), "findable"):
+        rule = access.reasons[0]
+        by = f" by {rule.source} (`{rule.pattern}`)" if rule.pattern else f": it {rule.message}"
+        yield _hit(project, "findable", assistant, pattern, f"{path} is {access.access}{by}")
+
+
+def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
+    """The block holds, so these are no errors; but the file's text gets in without a read."""
+    resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
+    for path, instruction in InstructionFiles(resolver, assistant).for_paths(()).items():
+        is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
+        if is_sent and not is_outside(path) and (pattern := to_block.covering(path)):
+            hit = _hit(
+                project, "blocked", assistant, pattern, f"{path} {instruction.message}, whatever blocks it"
+            )
+            yield hit._replace(subject=f"{hit.subject} sent", severity="warning")
+    yield from _still_searched(project, assistant, to_block) if assistant.close_search else ()
+
+
+def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -> Iterator[Hit]:
+    """One note, which names a file that the change adds if there is one."""
+    resolver, comparison = project.state.resolver(assistant), project.comparison
+    origins = comparison.origins if comparison and project.is_about_the_change else {}
+    added = {path for path, origin in origins.items() if origin is None}
+    searched: dict[Pattern, str] = {}
+    for path in sorted(to_block.covered_in(project.files), key=lambda path: path not in added):
+        access = resolver.resolve(path)
+        # Search follows no link.
+        is_shown = access.channels.search == "yes" and project.workspace.tree.kind(path) != "link"
+        if access.access == "blocked" and is_shown and (pattern := to_block.covering(path)):
+            searched.setdefault(pattern, path)
+    if searched:
+        (pattern, path), *others = searched.items()
+        shown = f"its {assistant.search_name} still shows {path}"
+        shown += f" and the files of {counted(len(others), 'other entry')}" if others else ""
+        shown += ", going by the repository alone; `seeit protect` says what is open here"
+        hit = _hit(project, "blocked", assistant, pattern, shown)
+        yield hit._replace(subject=f"{assistant.name} searched", severity="note", is_new=path in added)
+
+
+def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:
+    """An entry that matches nothing would hold for ever."""
+    for pattern in parse_patterns(enumerate(lines), GIT):
+        if fault := plain_fault(pattern):
+            detail = f"`{pattern.text}` {fault}, so it can match nothing"
+            yield Hit(
+                project.config.file,
+                project.config.line_of(key, pattern.text),
+                f"{key} {pattern.text}",
+                detail,
+            )
+
+
+def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, shown: str) -> Hit:
+    config = project.config
+    whose = f" for {assistant.name}" if config.assistants or len(project.assistants) > 1 else ""
+    detail = f"`{pattern.text}` should be {key}{whose}, but {shown}"
+    return Hit(
+        config.file, config.line_of(key, pattern.text), f"{key} {pattern.text} {assistant.name}", detail
+    )
+
+
+def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
+    pastes = (
+        paste
+        for assistant, entries in to_block_by_assistant(hits)
+        for paste in pastes_to_block(
+            with_their_exceptions(entries, project.config.blocked), assistant, project.workspace
+        )
+    )
+    return list(dict.fromkeys(pastes))
+
+
+RULE = Rule(
+    "expectation",
+    "error",
+    "An [expect] entry does not hold",
+    "`blocked` entries are tried on real files and on invented paths at any depth, and a disputed block "
+    "fails, as does one in a file that other clones will not have. `findable` entries are tried on "
+    "tracked files.",
+    "Change the ignore rules, or the expectation.",
+    before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
+    after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},
+    find=find,
+    pastes=_pastes,
+)
+
+
+_UNTRACKED = "is not tracked: `git add` it"
+
+
+def as_cloned(project: Project) -> State:
+    """The state without such files, of those that have been read so far."""
+    state = project.state
+    if project.comparison is None or state.tracked is state.files:
+        return state
+    sources = (
+        each for each in list(state.workspace.sources.values()) if each.role in ("ignore file", "settings")
+    )
+    found = (each.path for each in sources if each.status == "found" and not is_outside(each.path))
+    local = [
+        path
+        for path in found
+        if path not in state.tracked or state.resolver().real_path(path) not in state.tracked
+    ]
+    return state.edited(Proposal(path, None, None) for path in local) if local else state
+
+
+def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[str, str] | None:
+    """For a path that a clone leaves open: the file that blocks it here, and why no clone has that."""
+    workspace, state = project.workspace, project.state
+    resolver = state.resolver(assistant)
+    if isinstance(workspace.tree, Snapshot):
+        resolver = workspace.cached(
+            ("on the disk", assistant.name), lambda: assistant.resolver(workspace.with_tree(workspace.disk))
+        )
+    access = resolver.resolve(path)
+    file = access.reasons[0].file if access.is_surely_blocked else None
+    if file is None or project.comparison is None:
+        return None
+    if file in state.tracked:
+        is_link = resolver.real_path(file) not in state.tracked
+        return (
+            file,
+            "is a symlink to a file that is not tracked" if is_link else "has changes that are not staged",
+        )
+    if file in project.comparison.old.files:
+        return file, "has been removed from git"
+    return file, "is git-ignored: `git add -f` it" if state.is_git_ignored(file) else _UNTRACKED
+
+
+def will_be_added(project: Project, assistant: Assistant, entry: str, file: str, why: str) -> bool:
+    """A new file goes into git with the entry that needs it; or seeit has only just written it."""
+    if why != _UNTRACKED or project.comparison is None or isinstance(project.workspace.tree, Snapshot):
+        return False
+    committed = project.comparison.old.config
+    is_new = entry not in committed.blocked or assistant not in held_to_policy(
+        committed, assistants_in_use([project.comparison.old.workspace])
+    )
+    return is_new or file in project.state.edited_files or not project.state.tracked

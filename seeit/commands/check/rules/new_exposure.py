@@ -1,0 +1,103 @@
+"""A change that takes a block away without naming what was behind it, or that weakens the policy."""
+
+from collections.abc import Iterator
+
+from seeit.assistants import assistant_named
+from seeit.commands.check.project import Project
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
+from seeit.commands.check.spared import is_spared
+from seeit.commands.policy_changes import weakenings
+from seeit.core.model import Change, Severity
+from seeit.core.names import is_source, is_template
+from seeit.core.words import listed
+from seeit.ignore.walk import DEPENDENCY_FOLDERS
+from seeit.secrets.names import is_in_a_private_folder
+
+_BUILD_FOLDERS = {
+    *("dist", "build", "out", "target", "coverage", "bin", "obj"),
+    *(".next", ".nuxt", ".turbo", ".cache"),
+}
+
+
+def find(project: Project) -> Iterator[Hit]:
+    return found_in(project, grave="warning")
+
+
+def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
+    """What may well be a secret gets the severity `grave`."""
+    if project.comparison is None or not project.is_about_the_change:
+        return
+    found: dict[str, tuple[Hit, list[str]]] = {}
+    for exposures in project.exposures:
+        for is_in_git, changes in ((True, exposures.changes), (False, exposures.unseen)):
+            for change in changes:
+                if severity := _severity(project, change, is_in_git, grave):
+                    hit = hit_for(change, is_in_git=is_in_git)._replace(severity=severity)
+                    found.setdefault(change.path, (hit, []))[1].append(
+                        assistant_named(change.assistant).title
+                    )
+    for hit, titles in found.values():
+        yield hit._replace(detail=f"{hit.detail} (open to {listed(titles, 5)})")
+    way_out = " (if that is meant, commit with --no-verify)" if grave == "error" else ""
+    for guard in dict.fromkeys(guard for each in project.exposures for guard in each.lost):
+        yield Hit(guard.file, 1, guard.name, f"Lost protection: {guard.loss}{way_out}", grave)
+    for each in weakenings(
+        project.comparison.old.config, project.comparison.new.config, project.comparison.assistants
+    ):
+        line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
+        severity = grave if each.drops_a_block else None
+        yield Hit(
+            each.file,
+            line,
+            f"{each.key} {each.entry}",
+            each.message + (way_out if severity else ""),
+            severity,
+        )
+
+
+def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:
+    # `exposed-secret` reports a secret.
+    if change.before != "blocked" or change.secret or is_spared(project, change.path):
+        return None
+    path = change.path
+    if not is_in_git and not (DEPENDENCY_FOLDERS | _BUILD_FOLDERS).isdisjoint(path.split("/")):
+        return None
+    is_let_through = change.cause.effect == "reincludes" or is_template(path)
+    if is_in_git and change.moved_from is None and (is_let_through or not is_in_a_private_folder(path)):
+        # The edit of an ignore file is plain to see, and is mostly meant.
+        return None if is_source(path) or is_template(path) else "note"
+    return grave if not is_source(path) or is_in_a_private_folder(change.moved_from or "") else "warning"
+
+
+def hit_for(change: Change, *, is_in_git: bool) -> Hit:
+    """For a file that was blocked, and is no longer."""
+    cause, path = change.cause, change.path
+    line = f"`{cause.pattern}` in {cause.file}" if cause.file else f"the {cause.source or cause.stage}"
+    how = f"is let through by {line}" if cause.effect == "reincludes" else f"is no longer blocked by {line}"
+    if change.moved_from:
+        return Hit(path, 1, path, f"{path} was {change.arrival} from {change.moved_from}, and {how}")
+    if is_in_git or cause.file is None:
+        return Hit(path, 1, path, f"{path} {how}")
+    return Hit(
+        cause.file, 1 if change.is_removed else cause.line or 1, path, f"a local file such as {path} {how}"
+    )
+
+
+RULE = Rule(
+    "new-exposure",
+    "warning",
+    "This change opens what was blocked",
+    "Only with `--staged` or `--since`: a file is moved or copied out of a blocked folder, a git-ignored "
+    "path or a folder such as `secrets/` loses its block, a sandbox is switched off, "
+    "or the policy is weakened. With `--staged` it is "
+    "an error, except for source files, and for new entries under `[check]` or `[secrets]` that leave the "
+    "rules about secrets on for the other files. Any other file that loses its block, source aside, "
+    "is a note.",
+    "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
+    "`[secrets] clear` lists may be opened.",
+    committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},
+    before={IGNORE_FILE: "*.log\n", ".gitignore": "exports/\n"},
+    after={IGNORE_FILE: "*.log\nexports/\n", ".gitignore": "exports/\n"},
+    find=find,
+    once_per_repository=True,
+)

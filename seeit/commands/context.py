@@ -1,0 +1,133 @@
+"""`seeit context`: what is in a chat's window, turn by turn, and what has left it."""
+
+from typing import NamedTuple
+
+from seeit.assistants.chats.events import TO_THE_END, Entry, Fate, Via, merge_ranges
+from seeit.core.model import ChatInfo, Evidence, LineRanges, Presence, Verdict, verdict_of
+from seeit.ignore.access import AccessResult
+from seeit.presence import presence_of
+from seeit.presence.content_limits import certainty_of, with_content_limits
+from seeit.presence.conversation import Conversation
+from seeit.secrets import secrets_of
+
+
+class FileArrival(NamedTuple):
+    """A file's text coming in on one turn. `fate` is that text's; `presence` is the file's now."""
+
+    path: str
+    turn: int
+    ways: tuple[Via, ...]
+    lines: LineRanges
+    fate: Fate
+    evidence: Evidence
+    presence: Presence
+    verdict: Verdict
+
+
+class WindowFile(NamedTuple):
+    """What remains of one file. `turn` is when its text last came in; `sent`, when it goes unasked."""
+
+    path: str
+    verdict: Verdict
+    presence: Presence
+    turn: int | None
+    ways: tuple[Via, ...]
+    lines: LineRanges
+    sent: str
+    is_stale: bool
+    is_secret: bool
+
+
+class ContextWindow(NamedTuple):
+    """`summaries` gives, for each summary, the last turn that it reached."""
+
+    chat: ChatInfo | None
+    turns: int
+    files: list[WindowFile]
+    arrivals: list[FileArrival]
+    summaries: list[int]
+    # The files that were lost or are stale, and that a mention would bring back.
+    to_mention: list[str]
+
+
+def context_window(conversation: Conversation) -> ContextWindow:
+    resolver, timeline = conversation.resolver, conversation.timeline
+    paths = [*conversation.instructions_in_play, *timeline.by_path]
+    results = {path: resolver.resolve(path) for path in paths}
+    groups: dict[tuple[int, str, Fate], list[Entry]] = {}
+    by_path: dict[str, list[Entry]] = {path: [] for path in sorted(conversation.instructions_in_play)}
+    for entry in timeline.entries:
+        path = entry.event.path
+        certainty = certainty_of(entry.event, results[path], resolver.workspace)
+        if entry.fate != "discarded" and certainty in ("certain", "likely"):
+            groups.setdefault((entry.turn, path, entry.fate), []).append(entry)
+            by_path.setdefault(path, []).append(entry)
+    files = {
+        path: _window_file(path, entries, results[path], conversation) for path, entries in by_path.items()
+    }
+    arrivals = [
+        FileArrival(
+            path,
+            turn,
+            tuple(dict.fromkeys(entry.event.via for entry in entries)),
+            _lines(entries),
+            fate,
+            entries[-1].fate_evidence,
+            files[path].presence,
+            files[path].verdict,
+        )
+        for (turn, path, fate), entries in groups.items()
+    ]
+    shown = [file for file in files.values() if file.turn is not None or file.presence == "injected"]
+    shown.sort(key=lambda file: (not file.sent, file.turn or 0, file.presence != "summarized"))
+    wanted = (file for file in shown if _is_missed(file, by_path[file.path]) and not file.is_secret)
+    return ContextWindow(
+        conversation.info,
+        timeline.turns,
+        shown,
+        arrivals,
+        [point.after_turn for point in timeline.summaries],
+        [file.path for file in wanted if _can_be_mentioned(file.path, results[file.path], conversation)],
+    )
+
+
+def _window_file(
+    path: str, entries: list[Entry], access: AccessResult, conversation: Conversation
+) -> WindowFile:
+    result = presence_of(path, access, conversation)
+    entries = [entry for entry in entries if entry.fate == "kept"] or entries
+    sent = ""
+    if result.presence == "injected":
+        instruction = conversation.instruction(path)
+        triggers = instruction and instruction.is_triggered_by
+        sent = "with " + next(filter(triggers, conversation.in_context), "a file") if triggers else "always"
+    return WindowFile(
+        path,
+        verdict_of(access.access, result.presence, result.is_meant),
+        result.presence,
+        entries[-1].turn if entries else None,
+        tuple(dict.fromkeys(entry.event.via for entry in entries)),
+        result.lines or (),
+        sent,
+        is_stale=any(reason.effect == "changed" for reason in result.reasons),
+        is_secret=secrets_of(conversation.resolver.workspace).of(path, access.target) is not None,
+    )
+
+
+def _is_missed(file: WindowFile, entries: list[Entry]) -> bool:
+    was_left = file.presence == "elsewhere" and any(entry.event.fate != "elsewhere" for entry in entries)
+    return was_left or file.presence == "summarized" or (file.is_stale and not file.sent)
+
+
+def _can_be_mentioned(path: str, access: AccessResult, conversation: Conversation) -> bool:
+    exists = conversation.resolver.workspace.tree.kind(path) is not None
+    return exists and with_content_limits(path, access, conversation).channels.mention == "yes"
+
+
+def _lines(entries: list[Entry]) -> LineRanges:
+    """Empty if any of it reaches an end that is not known."""
+    total = max(entry.event.total_lines or 0 for entry in entries) or TO_THE_END
+    ranges = merge_ranges(
+        [(first, min(last, total)) for entry in entries for first, last in entry.event.lines]
+    )
+    return () if ranges and ranges[-1][1] == TO_THE_END else ranges

@@ -1,0 +1,112 @@
+"""`seeit diff`: two revisions, or one and the work tree."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import chosen_assistants
+from seeit.assistants.instructions import InstructionFiles
+from seeit.changes.comparison import Comparison, compare_commits, compare_work_tree
+from seeit.commands.exposures import NewSecret, exposures
+from seeit.commands.policy_changes import PolicyChange, weakenings
+from seeit.commands.startup import StandingChange, standing_changes
+from seeit.core.git import Git
+from seeit.core.model import Change, SeeitError
+from seeit.core.workspace import Workspace
+from seeit.ignore.rules import Safeguard
+
+
+class InstructionChange(NamedTuple):
+    """`before` and `after` say when it is sent, and are None on a side that lacks it."""
+
+    path: str
+    assistant: str
+    before: str | None
+    after: str | None
+
+
+class DiffResult(NamedTuple):
+    """`head` is None for the work tree. `left_out` are the repositories inside this one."""
+
+    base: str
+    head: str | None
+    assistants: Sequence[Assistant]
+    changes: list[Change]
+    unseen: list[Change]
+    new_secrets: list[NewSecret]
+    lost: list[tuple[str, Safeguard]]
+    by_contents: bool
+    policy: list[PolicyChange]
+    standing: list[StandingChange]
+    instructions: list[InstructionChange]
+    left_out: list[str]
+    notices: list[str]
+
+
+def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | None) -> DiffResult:
+    """With none `chosen`, it compares for each assistant in use."""
+    git = Git(workspace)
+    if ".." in base:
+        if head is not None:
+            raise SeeitError(f"{base} already names both sides, so leave out {head}")
+        first, dots, second = base.partition("..." if "..." in base else "..")
+        base, head = first or "HEAD", second or "HEAD"
+        base_commit = git.merge_base(base, head) if dots == "..." else git.commit(base)
+    else:
+        base_commit = git.commit(base)
+    if head is None:
+        comparison = compare_work_tree(workspace, git, base_commit)
+    else:
+        commit = git.commit(head)
+        comparison = compare_commits(workspace, git, base_commit, commit, git.files(commit))
+
+    old, new = comparison.old, comparison.new
+    assistants = chosen_assistants([old.workspace, new.workspace], chosen)
+    found = [exposures(comparison, assistant) for assistant in assistants]
+    standing = [
+        change
+        for each in assistants
+        for change in standing_changes(old.resolver(each), new.resolver(each), each)
+    ]
+    told = {change.item.path for change in standing}
+    instructions = [change for each in assistants for change in instruction_changes(comparison, each, told)]
+    policy = weakenings(old.config, new.config, comparison.assistants)
+    notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
+    return DiffResult(
+        base=base,
+        head=head,
+        assistants=assistants,
+        changes=[change for each in found for change in each.changes],
+        unseen=[change for each in found for change in each.unseen],
+        new_secrets=[secret for each in found for secret in each.new_secrets],
+        lost=[(one.name, guard) for one, each in zip(assistants, found, strict=True) for guard in each.lost],
+        by_contents=not workspace.names_only,
+        policy=policy,
+        standing=standing,
+        instructions=instructions,
+        left_out=sorted({*new.submodules, *new.nested_repositories}),
+        notices=[f"in {base}, {each}" for each in old.workspace.notices() if each not in notices] + notices,
+    )
+
+
+def instruction_changes(
+    comparison: Comparison, assistant: Assistant, standing: Collection[str]
+) -> Iterator[InstructionChange]:
+    """`standing` are the paths whose part in every request changes, which is told apart."""
+    paths = sorted(path for path in {*comparison.origins, *comparison.gone} if path.endswith((".md", ".mdc")))
+    if not paths:
+        return
+    old, new = (
+        InstructionFiles(side.resolver(assistant), assistant).for_paths(paths)
+        for side in (comparison.old, comparison.new)
+    )
+    for path in paths:
+        sides = old.get(path), new.get(path)
+        if all(each is None or (each.when == "never" and not each.is_mistake) for each in sides):
+            continue
+        before, after = (each and each.message for each in sides)
+        is_scoped = any(each and each.when == "with a matching file" for each in sides)
+        # The message names only the first few globs.
+        globs = {each.globs.written if each and each.globs else () for each in sides}
+        if (before != after or len(globs) > 1) and (is_scoped or path not in standing):
+            yield InstructionChange(path, assistant.name, before, after)

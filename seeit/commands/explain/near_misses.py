@@ -1,0 +1,110 @@
+"""Slips worth pointing out: a path or a rule that is nearly right, and a misnamed ignore file."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from seeit.assistants.base import Assistant
+from seeit.core.files import names_if_possible, read_if_possible
+from seeit.core.model import STRICTNESS, Access, Advice, Candidate
+from seeit.core.tree import EditedTree, folders_above, is_outside, split
+from seeit.core.words import listed, location
+from seeit.core.workspace import Workspace
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.evaluator import is_private
+from seeit.ignore.walk import SearchableFiles
+
+_SIMILARITY = 0.65
+
+
+def candidates_for(path: str, resolver: AccessResolver, searchable: SearchableFiles) -> tuple[Candidate, ...]:
+    """The files whose path ends as was typed, excluded ones too, but none of a dependency's."""
+    workspace = resolver.workspace
+    if is_outside(path):
+        return ()
+    here = workspace.folder_label(os.path.realpath(workspace.environment.cwd))
+    found = searchable.ending_in(path.removeprefix(here))
+    return tuple(Candidate(each, resolver.resolve(each).access) for each in found)
+
+
+def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -> list[Advice]:
+    from difflib import get_close_matches
+
+    if namesakes := _without_extension(split(path)[1].removeprefix("@"), searchable):
+        return suggestion(namesakes, workspace)
+    guess = ""
+    for name in path.rstrip("/").split("/"):
+        # By the listing, which has the real spelling on a disk that ignores letter case.
+        there = names_if_possible(workspace.absolute(guess))
+        names = {other.lower(): other for other in there}
+        if name and name not in there and (name.lower() in names or not workspace.tree.kind(guess + name)):
+            close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
+            if not close:
+                return suggestion(searchable.named(split(path)[1]), workspace)
+            name = names[close[0]]
+        guess += f"{name}/"
+    return suggestion([guess[:-1]], workspace)
+
+
+def _without_extension(stem: str, searchable: SearchableFiles) -> list[str]:
+    """Rules and modules go by such names."""
+    ending = f"/{stem}"
+    return sorted(
+        path for path in searchable.paths if stem and f"/{path}".rpartition(".")[0].endswith(ending)
+    )
+
+
+def suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
+    """Paths as they would be typed in the current folder."""
+    cwd = os.path.realpath(workspace.environment.cwd)
+    if not is_outside(workspace.label(cwd)):
+        labels = [
+            each if is_outside(each) else os.path.relpath(workspace.absolute(each), cwd) for each in labels
+        ]
+    return [Advice(f"Did you mean {listed(labels).replace(os.sep, '/')}?")] if labels else []
+
+
+def other_accents(path: str, access: Access, resolver: AccessResolver) -> Iterator[Advice]:
+    """An accent is one character or two, which look alike and do not match each other."""
+    if path.isascii():
+        return
+    from unicodedata import normalize
+
+    for twin in sorted({normalize(form, path) for form in ("NFC", "NFD")} - {path}):
+        access_result = resolver.resolve(twin)
+        if STRICTNESS[access_result.access] > STRICTNESS[access]:
+            rule = access_result.reasons[0]
+            yield Advice(f"{rule.source} ({rule.pattern}) misses it, as its accents are encoded another way.")
+
+
+def misnamed_files(
+    path: str, access: Access, resolver: AccessResolver, assistant: Assistant
+) -> Iterator[Advice]:
+    workspace = resolver.workspace
+    for misnamed, meant in _misnamed_along(path, workspace, assistant):
+        renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
+        chain = assistant.resolver(workspace.with_tree(renamed)).chain(path)
+        if (
+            chain.decider
+            and chain.decider.layer.file == meant
+            and STRICTNESS[chain.access] > STRICTNESS[access]
+        ):
+            pattern = chain.decider.pattern
+            shown = "" if is_private(workspace, misnamed) else f" ({pattern.text})"
+            yield Advice(
+                f"{location(misnamed, pattern.line)}{shown} would make it {chain.access}, but "
+                f"{assistant.title} never reads that file. Its lines belong in {meant}."
+            )
+
+
+def _misnamed_along(path: str, workspace: Workspace, assistant: Assistant) -> Iterator[tuple[str, str]]:
+    if assistant.misnamed is None:
+        return
+    for folder in folders_above(path):
+        for place in (folder, folder + assistant.misnamed.settings_folder):
+            key = ("misnamed", assistant.name, place)
+            yield from workspace.cached(key, partial(_misnamed_in, place, workspace, assistant))
+
+
+def _misnamed_in(folder: str, workspace: Workspace, assistant: Assistant) -> list[tuple[str, str]]:
+    return assistant.misnamed_among(folder, names_if_possible(workspace.absolute(folder)))

@@ -1,0 +1,165 @@
+"""The smallest edit that lets one excluded file or folder through."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import count
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.changes.edits import EditableFile, edit_of, open_for_editing
+from seeit.changes.examples import as_file
+from seeit.changes.trial import nearby_links, resolver_after, try_edits
+from seeit.core import limits
+from seeit.core.model import STRICTNESS, Advice, Change
+from seeit.core.text import append_line, newline_of, split_lines
+from seeit.core.tree import folders_above, is_outside, split
+from seeit.core.words import listed
+from seeit.core.writing import Proposal
+from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.pattern import Pattern
+from seeit.ignore.rules import Layer, Match
+from seeit.ignore.syntax import anchored, escape, pasteable
+from seeit.secrets import secrets_of
+
+
+class Checked(NamedTuple):
+    """An edit that passed.
+
+    `after` is the path's access once it is made, and `claim` says what was checked.
+    """
+
+    after: AccessResult
+    claim: str
+
+
+def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: Assistant) -> Checked | None:
+    """None if the edit would not change the path, would change any other, or would open a secret."""
+    workspace, is_folder = resolver.workspace, path.endswith("/")
+    after = resolver_after(workspace, [proposal], assistant).resolve(as_file(path))
+    if after.access == resolver.resolve(as_file(path)).access:
+        return None
+    searched = count()
+
+    def is_meant(change: Change) -> bool:
+        if not (is_folder and change.path.startswith(path)):
+            return change.path == path or (
+                change.is_example and change.path.startswith(f"{path}/") and not change.opens
+            )
+        if change.is_example or not change.opens:
+            return True
+        may_search = next(searched) < limits.SEARCHED_IN_A_FOLDER
+        return not (change.secret or (may_search and secrets_of(resolver.workspace).key_in(change.path)))
+
+    links, found_all = nearby_links(workspace)
+    trial = try_edits(workspace, [proposal], [assistant], is_meant, links=links)
+    if not trial.passed:
+        return None
+    claim = "no file outside it changes" if is_folder else "no other file changes"
+    others = (each.path for each in trial.changes if not (is_folder and each.path.startswith(path)))
+    if linked := [each for each in dict.fromkeys(others) if each != path]:
+        claim += f", except {listed(linked)}, which {'links' if len(linked) == 1 else 'link'} to it"
+    elif not found_all:
+        claim += ", except any symlink to it"
+    return Checked(after, f"checked: {claim}")
+
+
+class Attempt(NamedTuple):
+    """An edit to try, with its lines. `action` is followed by the name of the file."""
+
+    proposal: Proposal
+    action: str
+    lines: tuple[str, ...] = ()
+
+
+def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice | None:
+    """None if no edit of one file changes this file's access alone."""
+    chain = resolver.chain(path)
+    if chain.decider is None:
+        return None
+    partial = None
+    for proposal, action, lines in _attempts(path, chain.decider, resolver, assistant):
+        result = checked(proposal, path, resolver, assistant)
+        if result is None or STRICTNESS[access := result.after.access] >= STRICTNESS[chain.access]:
+            continue
+        goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
+        action += f" {resolver.workspace.shown(proposal.file)}"
+        advice = Advice(
+            f"{goal}, {action} ({result.claim}){':' if lines else '.'}",
+            lines,
+            edit_of(proposal, resolver.workspace),
+        )
+        if access == "findable":
+            return advice
+        partial = partial or advice
+    return partial
+
+
+def _attempts(path: str, decider: Match, resolver: AccessResolver, assistant: Assistant) -> Iterator[Attempt]:
+    names = assistant.reopeners.get(decider.layer.stage.name, ())
+    own = decider.layer.file
+    if split(own)[1] in names and not is_outside(own):
+        names = (own, *names)
+    for name in dict.fromkeys(names):
+        file = open_for_editing(resolver.workspace, name)
+        if file is None:
+            continue
+        if name == own and _spells_out(decider.pattern, decider.layer, path):
+            yield _removal(file, decider.pattern.line)
+        for lines in _reopening_lines(path, split(name)[0], resolver):
+            yield from _insertions(file, lines, _dead_negation(path, name, resolver))
+
+
+def _spells_out(pattern: Pattern, layer: Layer, path: str) -> bool:
+    return "/".join(pattern.segments) == escape(path[len(layer.folder) :]) and not pattern.folders_only
+
+
+def _removal(file: EditableFile, line: int) -> Attempt:
+    lines = split_lines(file.text)
+    del lines[line - 1]
+    return Attempt(file.with_text("".join(lines)), f"remove line {line} of")
+
+
+def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator[list[str]]:
+    """Reopen each excluded folder on the way: first alone, then closing it for all else that it holds."""
+    folders = [folder for folder in folders_above(path) if len(folder) > len(base) and folder != path]
+    excluded = [folder for folder in folders if resolver.chain(folder).access != "findable"]
+    as_strict = [
+        folder for folder in excluded if resolver.chain(folder).access == resolver.chain(path).access
+    ]
+    itself = f"!{anchored(pasteable(path[len(base) :]))}"
+    for closed in dict.fromkeys([tuple(excluded), tuple(as_strict)]):
+        globs = [pasteable(folder[len(base) :]) for folder in closed]
+        yield [*(f"!{anchored(glob)}" for glob in globs), itself]
+        if path.endswith("/"):
+            yield [*(f"!{anchored(glob)}" for glob in globs), itself, f"{itself}**"]
+        if globs:
+            yield [*(line for glob in globs for line in (f"!{anchored(glob)}", anchored(f"{glob}*"))), itself]
+
+
+def _dead_negation(path: str, file: str, resolver: AccessResolver) -> int | None:
+    """The line of a `!` that already names the file, if lines put before it can wake no other."""
+    for layer, pattern, _ in resolver.chain(path).matches:
+        if layer.file == file and pattern.negated and _spells_out(pattern, layer, path):
+            later = (other for other in layer.index.patterns if other.line > pattern.line and other.negated)
+            if all(
+                other.segments[:1] != pattern.segments[:1] and "*" not in other.text and not other.floats
+                for other in later
+            ):
+                return pattern.line
+    return None
+
+
+def _insertions(file: EditableFile, lines: list[str], dead_line: int | None) -> Iterator[Attempt]:
+    *folder_lines, _ = lines
+    if folder_lines and dead_line and dead_line > 1:
+        edited = split_lines(file.text)
+        edited[dead_line - 1 : dead_line - 1] = [line + newline_of(file.text) for line in folder_lines]
+        action = f"put {_these(folder_lines)} before line {dead_line} of"
+        yield Attempt(file.with_text("".join(edited)), action, tuple(folder_lines))
+    where = "a new" if file.data is None else "the end of"
+    appended = file.with_text(reduce(append_line, lines, file.text))
+    yield Attempt(appended, f"add {_these(lines)} to {where}", tuple(lines))
+
+
+def _these(lines: list[str]) -> str:
+    return "this" if len(lines) == 1 else "these"

@@ -1,0 +1,186 @@
+"""All that a change opens or closes for one assistant: files, what git never sees, and new secrets."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import held_to_policy
+from seeit.assistants.instructions import InstructionFiles
+from seeit.changes.access import AccessChanges
+from seeit.changes.comparison import Comparison
+from seeit.changes.examples import first_example, secret_examples
+from seeit.core.file_list import FileList
+from seeit.core.model import Access, Change, Secret
+from seeit.core.tree import folders_above, is_outside, split
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.dialects import GIT
+from seeit.ignore.evaluator import lines_of
+from seeit.ignore.pattern import parse_patterns
+from seeit.ignore.rules import Safeguard
+from seeit.secrets import secrets_of
+from seeit.secrets.names import is_in_a_private_folder
+
+# Shorter files are alike by chance.
+_LEAST_COPIED_BYTES = 8
+
+
+class NewSecret(NamedTuple):
+    """A secret that came with the change and is not blocked, or that the change has sent unasked."""
+
+    path: str
+    assistant: str
+    access: Access
+    secret: Secret
+    # How it comes to be sent, if it is.
+    sent: str = ""
+
+
+class Exposures(NamedTuple):
+    """`unseen` are outside git, and mostly invented: secrets, and git-ignored paths that lose a block."""
+
+    changes: list[Change]
+    unseen: list[Change]
+    new_secrets: list[NewSecret]
+    lost: list[Safeguard]
+
+
+def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
+    old, new, origins = comparison.old, comparison.new, comparison.origins
+    touched, links = [*origins, *comparison.gone, *new.ignored], sorted({*old.links, *new.links})
+    # A link's target may have changed under it.
+    access = AccessChanges(old.resolver(assistant), new.resolver(assistant), assistant, [*touched, *links])
+    # An edit to a plain file changes where no link leads.
+    if not access.lines and all(
+        side.workspace.tree.kind(path) == "file" for path in touched for side in (old, new)
+    ):
+        links = []
+    moves = {path: origin for path, origin in origins.items() if origin not in (None, path)}
+    submodules = new.submodules if access.lines else []
+    copies = _copies(comparison, access)
+    skipped = {*moves, *copies, *(folder[:-1] for folder in submodules)}
+    changes = [change for change in access.among(comparison.kept, links) if change.path not in skipped]
+    changes += (*access.of(submodules), *copies.values())
+    changes += filter(None, (access.of_a_move(origin or path, path) for path, origin in moves.items()))
+    unseen = _unseen(comparison, access, changes) if access.lines else []
+    changes, unseen = _with_keys(changes, access), _with_keys(unseen, access)
+    known = {change.path for change in changes if change.opens_a_secret and change.before == "blocked"}
+    fresh = [each for each in _new_secrets(comparison, access) if each.path not in known]
+    fresh += _newly_imported(comparison, access)
+    return Exposures(sorted(changes, key=lambda change: change.path), unseen, fresh, access.lost)
+
+
+def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
+    unblocked = [change.path for change in changes if change.before == "blocked" and not change.secret]
+    keys = secrets_of(access.after.workspace).keys_among(unblocked)
+    return [change._replace(secret=keys.get(change.path, change.secret)) for change in changes]
+
+
+def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
+    secrets, origins = secrets_of(access.after.workspace), comparison.origins
+    is_bound = access.assistant in held_to_policy(secrets.config, [access.assistant])
+    found = {
+        path: secret
+        for path, origin in origins.items()
+        if (secret := secrets.by_name(path))
+        and (is_bound or secret.by != "policy")
+        and not (origin and secrets.by_name(origin))
+    }
+    files = [path for path in origins if comparison.new.workspace.tree.kind(path) == "file"]
+    for path, secret in secrets.keys_among(files).items():
+        earlier = secrets_of(access.before.workspace).key_in(origins[path] or "")
+        if earlier is None or not secret.keys <= earlier.keys:
+            found.setdefault(path, secret)
+    for path, secret in sorted(found.items()):
+        if (now := access.after.resolve(path).access) != "blocked":
+            yield NewSecret(path, access.assistant.name, now, secret)
+
+
+def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
+    guides = [path for path in comparison.origins if path.endswith(".md")]
+
+    def secret_at(path: str) -> Secret | None:
+        secrets = secrets_of(comparison.new.workspace)
+        is_kept = (
+            is_in_a_private_folder(path)
+            and comparison.new.resolver().chain(path).access == "blocked"
+            and not secrets.is_cleared(path)
+        )
+        return secrets.by_name(path) or (Secret("policy") if is_kept else None)
+
+    def imported(resolver: AccessResolver) -> Iterator[NewSecret]:
+        for path, each in InstructionFiles(resolver, access.assistant).for_paths(guides).items():
+            if each.kind == "import" and (secret := secret_at(path)):
+                now = resolver.resolve(path).access
+                if now != "blocked" or each.if_blocked == "sent":
+                    yield NewSecret(path, access.assistant.name, now, secret, each.message)
+
+    if found := list(imported(access.after)):
+        before = {each.path for each in imported(access.before)}
+        yield from (each for each in found if each.path not in before)
+
+
+def _copies(comparison: Comparison, access: AccessChanges) -> dict[str, Change]:
+    """The new files whose text was only in blocked ones."""
+    changes = (
+        access.of_a_move(twins[0], path)
+        for path, twins in comparison.copies.items()
+        if all(access.before.resolve(twin).access == "blocked" for twin in twins)
+    )
+    tree = comparison.new.workspace.tree
+    return {
+        change.path: change._replace(is_copy=True)
+        for change in filter(None, changes)
+        if len(tree.read(change.path, _LEAST_COPIED_BYTES) or b"") == _LEAST_COPIED_BYTES
+    }
+
+
+def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]) -> list[Change]:
+    """One path for each line responsible: a secret if there is one, and a real one if there is one."""
+    new = comparison.new
+    own = [line for line in access.lines.lines if not is_outside(line.layer.folder)]
+    paths = [layer.folder + each for layer, pattern, _ in own for each in secret_examples(pattern)]
+    if access.lines.may_unblock:
+        named = (layer.folder + each for layer, pattern, _ in own for each in first_example(pattern))
+        others = FileList.of({*_ignored_examples(comparison), *_listed_examples(access)})
+        paths = [*access.lines.reach(FileList.of(new.ignored)), *paths, *named, *access.lines.reach(others)]
+    covered = {(change.cause.file, change.cause.pattern) for change in changes if change.opens_a_secret}
+    found: dict[object, Change] = {}
+    for change in sorted(access.of(dict.fromkeys(paths)), key=lambda change: change.secret is None):
+        is_ignored = new.is_git_ignored(change.path)
+        cause = (change.cause.file, change.cause.pattern)
+        if change.path in comparison.kept or (cause in covered and not is_ignored):
+            continue
+        is_news = change.opens_a_secret or (change.before == "blocked" and is_ignored)
+        if is_news and not _is_deleted(change.path, comparison, is_ignored):
+            found.setdefault(cause, change)
+    return list(found.values())
+
+
+def _is_deleted(path: str, comparison: Comparison, is_ignored: bool) -> bool:
+    """Whether the change takes it away, or a whole folder above it, and this disk has no copy left."""
+    if comparison.new.workspace.disk.kind(path.rstrip("/")):
+        return False
+    if path in comparison.gone:
+        return not is_ignored
+    above = (each for each in folders_above(path.rstrip("/"))[1:] if comparison.old.files.has_folder(each))
+    return any(not comparison.kept.under(folder) for folder in above)
+
+
+def _ignored_examples(comparison: Comparison) -> Iterator[str]:
+    new = comparison.new
+    for file in (path for path in new.files.named(".gitignore") if split(path)[1] == ".gitignore"):
+        data = new.workspace.read(file, "ignore file", follow_link=False) or b""
+        yield from (split(file)[0] + path for path in _examples_in(data))
+
+
+@lru_cache(maxsize=256)
+def _examples_in(data: bytes) -> list[str]:
+    patterns = (pattern for pattern in parse_patterns(lines_of(data), GIT) if not pattern.negated)
+    return [path for each in patterns for path in secret_examples(each) or first_example(each)]
+
+
+def _listed_examples(access: AccessChanges) -> Iterator[str]:
+    for config in (secrets_of(access.before.workspace).config, secrets_of(access.after.workspace).config):
+        for pattern in parse_patterns(enumerate([*config.blocked, *config.add]), GIT):
+            yield from first_example(pattern)

@@ -1,0 +1,67 @@
+"""`seeit protect`: find the secrets, and block them for every assistant in use."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import chosen_assistants
+from seeit.commands.check.hits import checked_config
+from seeit.commands.check.rules.expectation import sound_entries
+from seeit.commands.protect.edits import harmless_edits, in_the_project, lines_for_own_settings
+from seeit.commands.protect.survey import remarks, survey
+from seeit.core.model import Paste, Secret
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
+from seeit.ignore.matcher import Matcher
+from seeit.secrets import secrets_of
+
+
+class Protection(NamedTuple):
+    """`problems` are what could not be done. `left_readable` hold a key, and are not to be blocked."""
+
+    assistants: Sequence[Assistant]
+    secrets: dict[str, Secret]
+    left_readable: dict[str, Secret]
+    # The secrets that the project's files leave open, each with the assistants that can read it.
+    exposed: dict[str, list[Assistant]]
+    # The lines for assistants that are blocked in the user's own settings. seeit never writes those.
+    own_lines: list[tuple[Assistant, Paste]]
+    # Secrets that this clone does not have, and that `.gitignore` tells of.
+    to_come: list[str]
+    proposals: list[Proposal]
+    problems: list[str]
+    remarks: list[str]
+    files_looked_at: int
+    not_entered: list[str]
+
+
+def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
+    """With none `chosen`, it is for each assistant that this user or another clone uses."""
+    config = checked_config(workspace)
+    assistants = chosen_assistants([workspace.on_this_machine(), workspace], chosen)
+    found = survey(workspace, config, assistants)
+    state, secrets = found.project.state, found.to_block
+    policy = Matcher(sound_entries(config))
+    later = {path: secrets_of(state.workspace).by_name(path) or Secret("name") for path in found.to_come}
+    targets = {path: each for path, each in (later | secrets).items() if not policy.covering(path)}
+    shared, refusals = in_the_project(found.project, assistants, is_asked=bool(chosen))
+    proposals, problems = harmless_edits(found.project, shared, targets, secrets) if shared else ([], [])
+    personal = [each for each in assistants if each.name not in {one.name for one in shared}]
+    own_lines, obstacles = lines_for_own_settings(found.project, personal, targets, secrets)
+    readers = {
+        path: [each for each in assistants if state.resolver(each).resolve(path).access != "blocked"]
+        for path in secrets
+    }
+    return Protection(
+        assistants=assistants,
+        secrets=secrets,
+        left_readable=found.left_readable,
+        exposed={path: each for path, each in readers.items() if each},
+        own_lines=own_lines,
+        to_come=found.to_come,
+        proposals=proposals,
+        problems=refusals + problems,
+        remarks=[*obstacles, *remarks(found, shared, proposals)],
+        files_looked_at=found.files_looked_at,
+        not_entered=state.ignored,
+    )

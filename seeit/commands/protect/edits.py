@@ -1,0 +1,220 @@
+"""The edits that `protect` proposes. Each is proven on the tree."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from seeit.assistants import DEFAULT, assistants_named
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import assistants_in_use, held_to_policy
+from seeit.assistants.settings import reads_own_settings
+from seeit.changes.blocking import (
+    CannotEditError,
+    not_blocked,
+    proposal_to_block,
+    proposals_to_block,
+    with_their_exceptions,
+)
+from seeit.changes.edits import open_for_editing
+from seeit.changes.examples import FILLERS
+from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
+from seeit.changes.states import State
+from seeit.changes.trial import resolver_after, resolver_before, try_edits
+from seeit.commands.check.project import Project
+from seeit.commands.check.rules.expectation import not_findable, sound_entries
+from seeit.commands.check.spared import is_spared
+from seeit.core.config import OWN_FILE
+from seeit.core.editing import toml_with
+from seeit.core.model import Change, Paste, Secret
+from seeit.core.text import decode_utf8
+from seeit.core.words import joined, listed
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal, is_writable_place
+from seeit.ignore.dialects import NPM_IGNORE
+from seeit.ignore.matcher import Matcher
+
+
+def harmless_edits(
+    project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
+) -> tuple[list[Proposal], list[str]]:
+    """Try broad patterns, then narrow ones. Drop any that affect other files."""
+    negating = [each for each in assistants if each.blocker(project.workspace).can_negate]
+    choose = partial(lines_for_secrets, project.state, targets, is_spared=partial(is_spared, project))
+    for narrow in (False, True):
+        lines = wider = choose(assistants, narrow=narrow)
+        # The policy must hold for all, but one that has no `!` does not narrow the lines of the others.
+        if 0 < len(negating) < len(assistants):
+            wider = choose(negating, narrow=narrow)
+        own = {each.name: wider if each in negating else lines for each in assistants}
+        proposals, problems, strays = _edits(project, assistants, own, lines, secrets)
+        if not strays:
+            return proposals, problems
+    others = list(dict.fromkeys(change.path for change in strays))
+    matcher = Matcher(lines, NPM_IGNORE)
+    harmful = {number for path in others for number in matcher.lines_covering(path)}
+    lines = [line for number, line in enumerate(lines, start=1) if number not in harmful]
+    proposals, problems, strays = _edits(project, assistants, dict.fromkeys(own, lines), lines, secrets)
+    covering = Matcher([] if strays else lines).covering
+    left = listed([path for path in targets if not covering(path)] or ["the policy's files"])
+    problems.append(f"No line blocks {left} and leaves {listed(others)} as it is.")
+    return [] if strays else proposals, problems
+
+
+def _edits(
+    project: Project,
+    assistants: Sequence[Assistant],
+    own_lines: dict[str, list[str]],
+    policy_lines: list[str],
+    secrets: Collection[str],
+) -> tuple[list[Proposal], list[str], list[Change]]:
+    """The proposals, what they leave undone, and the changes of access that they are not meant to bring."""
+    old_lines = sound_entries(project.config)
+    lines = [*old_lines, *policy_lines]
+    state, proposals, problems, for_the_policy = project.state, dict[str, Proposal](), [], []
+    for assistant in assistants:
+        try:
+            for proposal in _blocking(state, assistant, [*old_lines, *own_lines[assistant.name]]):
+                proposals[proposal.file] = proposals.get(proposal.file, proposal)._replace(
+                    after=proposal.after
+                )
+                state = state.edited([proposal])
+        except CannotEditError as error:
+            problems.append(f"Nothing is blocked for {assistant.title}: {error}.")
+            continue
+        failures = not_blocked(lines, state.files, state.resolver(assistant))
+        problems += (f"For {assistant.title}, {each.path} stays {each.state}." for each in failures)
+        if assistant in already_held(project) or not any(not_findable(project.changing(state), assistant)):
+            for_the_policy.append(assistant.name)
+        else:
+            problems.append(
+                f"The policy cannot name {assistant.name}, as its `findable` entries do not hold for it."
+            )
+    try:
+        if lines and for_the_policy and (policy := policy_with(project, policy_lines, for_the_policy)):
+            proposals[policy.file] = policy
+    except CannotEditError as error:
+        problems.append(f"The policy is not written: {error}.")
+
+    is_meant = partial(is_meant_to_block, secrets, Matcher(old_lines))
+    trial = try_edits(
+        project.workspace, [*proposals.values()], assistants, is_meant, links=project.state.links
+    )
+    return list(proposals.values()), problems, trial.harm
+
+
+def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Proposal]:
+    """A line that is there and does not help is not added again."""
+
+    def proposals_for(entries: Collection[str]) -> list[Proposal]:
+        own = with_their_exceptions(entries, lines)
+        return proposals_to_block(own, assistant, state.workspace) if own else []
+
+    def failing(side: State) -> set[str]:
+        return {failure.pattern.text for failure in not_blocked(lines, side.files, side.resolver(assistant))}
+
+    entries = failing(state)
+    if not (proposals := proposals_for(entries)):
+        return []
+    blocker, text = assistant.blocker(state.workspace), decode_utf8(proposals[0].before or b"")
+    futile = {entry for entry in failing(state.edited(proposals)) if blocker.entry(entry) in text}
+    return proposals_for(entries - futile) if futile else proposals
+
+
+def already_held(project: Project) -> Sequence[Assistant]:
+    """The assistants for which the project's policy is enforced today, if it has one."""
+    config = project.config
+    has_a_policy = config.blocked or config.findable or config.assistants
+    return held_to_policy(config, assistants_in_use([project.workspace])) if has_a_policy else ()
+
+
+def policy_with(project: Project, blocked: Sequence[str], assistants: Sequence[str]) -> Proposal | None:
+    """None if it has them all."""
+    config, workspace = project.config, project.workspace
+    held = [each.name for each in already_held(project)]
+    names = [name for name in assistants if name not in held]
+    # A list takes the place of the default, so it must also name those that were held by default.
+    if names and not config.assistants:
+        names = [each.name for each in assistants_named(*held, *names)]
+        names = [] if names == [DEFAULT] == [each.name for each in assistants_in_use([workspace])] else names
+    if not (blocked or names):
+        return None
+    path = config.file or OWN_FILE
+    file = open_for_editing(workspace, path)
+    if file is None or not is_writable_place(workspace, path):
+        raise CannotEditError(f"{path} is a symlink, outside the root, or not UTF-8")
+    text: str | None = file.text
+    for key, entries in (("blocked", blocked), ("assistants", names)):
+        if entries and text is not None:
+            text = toml_with(text, (*config.table, "expect", key), list(entries))
+    if text is None:
+        raise CannotEditError(f"[expect] in {path} has a form that seeit cannot add to")
+    return file.with_text(text)
+
+
+def in_the_project(
+    project: Project, assistants: Sequence[Assistant], *, is_asked: bool
+) -> tuple[list[Assistant], list[str]]:
+    """Those that are to be blocked in the project's files, and why one that was asked for is not."""
+    workspace, shared, refusals = project.workspace, [], []
+    for assistant in assistants:
+        if not assistant.blocker(workspace).is_personal:
+            shared.append(assistant)
+        elif is_asked and assistant.shared_blocker:
+            in_project = assistant._replace(blocker=assistant.shared_blocker)
+            if why := _objection(workspace, in_project):
+                refusals.append(f"{in_project.blocker(workspace).file} is not written: {why}.")
+            else:
+                shared.append(in_project)
+    return shared, refusals
+
+
+def _objection(workspace: Workspace, assistant: Assistant) -> str:
+    """What harm the project's first block would do, whichever file it is for."""
+    try:
+        proposal = proposal_to_block([f"/{FILLERS[0]}"], assistant, workspace)
+    except CannotEditError as error:
+        return str(error)
+    trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
+    harm = [f"switch off {each.name} ({each.setting} in {each.file})" for each in trial.lost]
+    harm += (f"open what {each.cause.source} denies (`{each.cause.pattern}`)" for each in trial.harm[:1])
+    return f"it would {joined(harm)}" if harm else ""
+
+
+def lines_for_own_settings(
+    project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
+) -> tuple[list[tuple[Assistant, Paste]], list[str]]:
+    """The lines that the user can paste for each assistant, or why there are none."""
+    here, pastes, obstacles = project.workspace.on_this_machine(), [], []
+    policy = Matcher(sound_entries(project.config))
+    wanted = {path: secret for path in secrets if (secret := project.known_secrets.of(path))} | targets
+    for assistant in assistants:
+        resolver = resolver_before(here, assistant)
+        exposed = {path: each for path, each in wanted.items() if resolver.resolve(path).access != "blocked"}
+        try:
+            if exposed and not reads_own_settings(here):
+                raise CannotEditError("they belong in your own settings, which --isolated leaves unread")
+            is_meant = partial(is_meant_to_block, secrets, policy)
+            pastes += [(assistant, _paste(project, here, assistant, exposed, is_meant))] if exposed else []
+        except CannotEditError as error:
+            obstacles.append(f"There are no lines for {assistant.title}: {error}.")
+    return pastes, obstacles
+
+
+def _paste(
+    project: Project,
+    here: Workspace,
+    assistant: Assistant,
+    exposed: dict[str, Secret],
+    is_meant: Callable[[Change], bool],
+) -> Paste:
+    blocker = assistant.blocker(here)
+    for narrow in (False, True):
+        lines = lines_for_secrets(
+            project.state, exposed, [assistant], narrow=narrow, is_spared=partial(is_spared, project)
+        )
+        proposal = proposal_to_block(lines, assistant, here)
+        after = resolver_after(here, [proposal], assistant)
+        is_enough = all(after.resolve(path).access == "blocked" for path in exposed)
+        if is_enough and try_edits(here, [proposal], [assistant], is_meant, links=project.state.links).passed:
+            place = blocker.file if blocker.set_up else blocker.place
+            return Paste(blocker.file, f"to {place}", (*blocker.set_up, *map(blocker.entry, lines)))
+    raise CannotEditError(f"no line in {blocker.file} blocks the secrets and leaves all else as it is")

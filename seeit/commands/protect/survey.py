@@ -1,0 +1,152 @@
+"""The secrets on the disk that `protect` is about. Git-ignored files count too, as most secrets are there."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from seeit.assistants import DEFAULT, assistants_named
+from seeit.assistants.base import Assistant
+from seeit.changes.examples import UNUSUAL_ENV_FILE, as_file, first_example, secret_examples
+from seeit.changes.states import State, all_files
+from seeit.commands.check.project import Project
+from seeit.commands.check.rules.exposed_secret import git_ignored_secrets
+from seeit.commands.check.spared import is_spared
+from seeit.core.config import Config
+from seeit.core.file_list import by_folder
+from seeit.core.model import Secret
+from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
+from seeit.core.tree import split
+from seeit.core.words import listed
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
+from seeit.ignore.dialects import GIT
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import parse_patterns
+from seeit.secrets import secrets_of, stays_readable
+from seeit.secrets.names import PRIVATE_FOLDERS, is_in_a_private_folder
+
+
+class Survey(NamedTuple):
+    project: Project
+    to_block: dict[str, Secret]
+    # They hold a key, and the work needs them.
+    left_readable: dict[str, Secret]
+    # The project wants them left alone.
+    spared: list[str]
+    # This clone does not have them, and `.gitignore` or `[secrets] add` tells of them.
+    to_come: list[str]
+    files_looked_at: int
+
+
+def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]) -> Survey:
+    secrets = secrets_of(workspace)
+    secrets.start_searching()
+    state = all_files(workspace)
+    resolver = state.resolver()
+    found = secrets.in_folders(list(by_folder(state.files.below(""))))
+    found = dict(sorted(found.items()))
+    for link in sorted(found.keys() & state.links):
+        _follow(link, found, state)
+
+    project = Project(state, config, assistants_named(DEFAULT, *(each.name for each in assistants)))
+    spared = [path for path, each in found.items() if each.by != "policy" and is_spared(project, path)]
+    for path in spared:
+        del found[path]
+    left_readable = {path: each for path, each in found.items() if stays_readable(path, each, resolver)}
+    told_of = [path for *_, paths in git_ignored_secrets(project) for path in paths if path not in found]
+    added = Matcher(config.add)
+    present = {entry.text for path in found if (entry := added.covering(path))}
+    for entry in parse_patterns(enumerate(config.add), GIT):
+        if not (entry.negated or entry.text in present):
+            told_of += filter(added.covering, map(as_file, first_example(entry)))
+    return Survey(
+        project=project,
+        to_block={path: each for path, each in found.items() if path not in left_readable},
+        left_readable=left_readable,
+        spared=spared,
+        to_come=[path for path in told_of if not is_spared(project, path)],
+        files_looked_at=sum(1 for _ in state.files.below("")),
+    )
+
+
+def _follow(link: str, found: dict[str, Secret], state: State) -> None:
+    """Some assistants go by a link's target alone, so that takes the link's place if it is in the project."""
+    target = state.resolver().real_path(link)
+    if is_template(target) or target == link or not state.workspace.disk.kind(target):
+        del found[link]
+    elif target in state.files:
+        found.setdefault(target, found.pop(link)._replace(by="contents", what=f"the text of {link}"))
+
+
+def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Proposal]) -> Iterator[str]:
+    state, config = found.project.state, found.project.config
+    if found.spared:
+        yield f"Left alone because of `exclude` or an allow-comment: {listed(found.spared)}."
+    if config.clear:
+        cleared = listed([f"`{each}`" for each in config.clear])
+        yield f"Not looked at, as {config.file} clears them: {cleared}."
+    after = state.edited(proposals)
+    for readers, folders in _telling_folders(after, assistants).items():
+        yield (
+            f"No secret is known in {listed(folders)}, whose files stay readable to {listed(readers, 5)}. "
+            "If they are secret, list the folder under `[secrets] add`."
+        )
+    if narrow := [each.title for each in assistants if _blocks_only_some_env_files(after, each)]:
+        yield (
+            f"For {listed(narrow)}, a later env file such as {UNUSUAL_ENV_FILE} is not blocked: "
+            "run this again when one comes."
+        )
+    if kinds := [f"`{each}`" for each in _kinds_left_open(found, after)]:
+        yield (
+            f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, as it may be no "
+            "secret. To block them all, list the line under `[expect] blocked` and run this again."
+        )
+    edited = {each.file for each in proposals}
+    for each in assistants:
+        if (
+            each.shared_blocker
+            and (blocker := each.blocker(state.workspace)).set_up
+            and blocker.file in edited
+        ):
+            yield (
+                "For everyone who trusts this project, "
+                f"{blocker.file} will replace their own {each.title} profile."
+            )
+    if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
+        yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
+
+
+def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tuple[str, ...], list[str]]:
+    """The folders such as `vault/` that are blocked for only some assistants, by who can read them."""
+    resolver, found = after.resolver(), dict[str, tuple[str, ...]]()
+    for path in after.files.holding(f"{name}/" for name in PRIVATE_FOLDERS):
+        folder, name = split(path)
+        is_harmless = is_source(path) or is_template(path) or is_guide(path) or name.startswith(".")
+        if folder in found or is_harmless or extension_of(path) in DOCUMENT_EXTENSIONS:
+            continue
+        is_telling = is_in_a_private_folder(path) and resolver.chain(path).access == "blocked"
+        if is_telling and not secrets_of(resolver.workspace).is_cleared(path):
+            accesses = {each.title: after.resolver(each).resolve(path).access for each in assistants}
+            if readers := tuple(title for title, access in accesses.items() if access != "blocked"):
+                found[folder] = readers
+    groups = dict.fromkeys(found.values())
+    return {readers: [each for each in found if found[each] == readers] for readers in groups}
+
+
+def _kinds_left_open(found: Survey, after: State) -> list[str]:
+    """The wide lines of `.gitignore`, such as `*.pem`, that get no line of their own without such files."""
+    resolver = after.resolver()
+    files = (file for file in found.project.ignore_files if file.is_gitignore and not file.is_private)
+    lines = (
+        pattern.text
+        for file in files
+        for pattern in file.patterns
+        if not pattern.negated and "*" in pattern.text
+        for path in (file.folder + each for each in secret_examples(pattern)[-1:])
+        if resolver.resolve(path).access != "blocked" and not is_spared(found.project, path)
+    )
+    return list(dict.fromkeys(lines))
+
+
+def _blocks_only_some_env_files(after: State, assistant: Assistant) -> bool:
+    usual, unusual = (after.resolver(assistant).resolve(each).access for each in (".env", UNUSUAL_ENV_FILE))
+    return usual == "blocked" != unusual

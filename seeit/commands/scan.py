@@ -1,0 +1,170 @@
+"""`seeit scan`: the whole tree, for one assistant or several."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from seeit.assistants import open_history
+from seeit.assistants.base import Assistant
+from seeit.assistants.chats.text import TextEvidence
+from seeit.core import limits
+from seeit.core.file_list import by_folder
+from seeit.core.model import Access, Dispute, Secret, SeeitError, Source
+from seeit.core.names import is_media, is_source
+from seeit.core.tree import is_outside
+from seeit.core.workspace import Workspace, size_of
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.rules import Citation
+from seeit.ignore.tally import AccessTally, counts_of
+from seeit.ignore.walk import is_findable, is_worth_entering, walk
+from seeit.secrets import secrets_of
+
+# How secrets were detected: besides their names, by the contents of no file, of some, or of all.
+Method = Literal["names", "small files", "contents"]
+
+
+class PatternCount(NamedTuple):
+    access: Access
+    citation: Citation
+    files: int
+    folders: int
+
+
+class Scan(NamedTuple):
+    """`patterns` has the heaviest first. `secrets` are the secret-looking files that are not blocked."""
+
+    assistant: Assistant
+    resolver: AccessResolver
+    tally: AccessTally
+    counts: dict[str, int]
+    patterns: list[PatternCount]
+    disputes: Counter[Dispute]
+    secrets: list[tuple[str, Access, Secret]]
+    method: Method
+    # Without those about what a built-in list hides, which every repository has.
+    notable_disputes: Counter[Dispute]
+
+
+def scan(
+    workspace: Workspace,
+    assistants: Sequence[Assistant],
+    start: str,
+    *,
+    everything: bool,
+    contents: bool = False,
+    on_progress: Callable[[int], None] | None = None,
+) -> list[Scan]:
+    resolvers = [assistant.resolver(workspace) for assistant in assistants]
+    real = resolvers[0].real_folder(start and start.rstrip("/") + "/")
+    if real is None or workspace.tree.kind(real) != "folder":
+        raise SeeitError(f"{start} is not a folder")
+    if ".git" in real.split("/"):
+        raise SeeitError("scan never enters .git")
+    if is_outside(real):
+        raise SeeitError(f"{real} is outside the root, {workspace.root}")
+
+    find = partial(
+        secrets_of(workspace).in_folders, may_open=bool if contents else partial(_is_worth_opening, workspace)
+    )
+    enters = None if everything else is_findable
+    first, *others = resolvers
+    tallies = [
+        AccessTally(first, real, enters, on_progress, find),
+        *(AccessTally(each, real, enters) for each in others),
+    ]
+    # An excluded folder may still be readable, and is where secrets mostly are.
+    skipped = (path for each in tallies[0].folders for path in each.not_entered)
+    below = (path for path in skipped if is_worth_entering(first.evaluator.folder(path)))
+    batches = (batch for path in below for batch in walk(first.evaluator, path, is_worth_entering))
+    secrets = tallies[0].found | find([(each.folder.path, each.files) for each in batches])
+    method: Method = "names" if workspace.names_only else "contents" if contents else "small files"
+    return [_summed_up(*each, secrets, method) for each in zip(assistants, resolvers, tallies, strict=True)]
+
+
+def _is_worth_opening(workspace: Workspace, path: str) -> bool:
+    return not (is_source(path) or is_media(path)) and 0 < size_of(workspace, path) <= limits.SMALL_FILE_BYTES
+
+
+def by_exposure(scans: Sequence[Scan]) -> list[Scan]:
+    """The assistant that can read the most comes first."""
+    return sorted(
+        scans, key=lambda each: (-len(each.secrets), each.counts["blocked"], -each.counts["findable"])
+    )
+
+
+def access_by_entry(scans: Sequence[Scan]) -> dict[str, list[Access]]:
+    """Every entry that some assistant lists, with each assistant's access. Each enters its own folders."""
+    own = [{path: decision.access for path, decision in each.tally.entries()} for each in scans]
+    entered = {folder.path for each in scans for folder in each.tally.folders}
+    return {
+        path: [
+            known.get(path) or each.resolver.resolve(path).access
+            for known, each in zip(own, scans, strict=True)
+        ]
+        for path in dict.fromkeys(chain.from_iterable(own))
+        if path not in entered
+    }
+
+
+def _summed_up(
+    assistant: Assistant,
+    resolver: AccessResolver,
+    tally: AccessTally,
+    secrets: dict[str, Secret],
+    method: Method,
+) -> Scan:
+    files, folders = tally.totals()
+    weights: dict[tuple[Access, Citation], PatternCount] = {}
+    disputes: Counter[Dispute] = Counter()
+    notable: Counter[Dispute] = Counter()
+    for decision, entries in (files + folders).items():
+        is_routine = decision.access == "hidden" and decision.stage and not decision.citation.file
+        for dispute in decision.disputes:
+            disputes[dispute] += entries
+            if not is_routine:
+                notable[dispute] += entries
+        if decision.stage:
+            key = decision.access, decision.citation
+            *_, file_count, folder_count = weights.get(key, (0, 0))
+            weights[key] = PatternCount(*key, file_count + files[decision], folder_count + folders[decision])
+    exposed: list[tuple[str, Access, Secret]] = [
+        (folder + name, result.access, secrets[folder + name])
+        for folder, names in by_folder(sorted(secrets))
+        for name, result in zip(names, resolver.resolve_in(folder, names), strict=True)
+        if result.access != "blocked"
+    ]
+    patterns = sorted(
+        weights.values(),
+        key=lambda weight: (
+            -weight.files - weight.folders,
+            weight.citation.source,
+            weight.citation.pattern or "",
+        ),
+    )
+    return Scan(
+        assistant=assistant,
+        resolver=resolver,
+        tally=tally,
+        counts=counts_of(files, folders),
+        patterns=patterns,
+        disputes=disputes,
+        secrets=exposed,
+        method=method,
+        notable_disputes=notable,
+    )
+
+
+def sources(workspace: Workspace, assistants: Sequence[Assistant], chat_store: str | None) -> list[Source]:
+    for assistant in assistants:
+        resolver = assistant.resolver(workspace)
+        for batch in walk(resolver.evaluator, "", is_findable):
+            for path, meant in assistant.misnamed_among(batch.folder.path, batch.files):
+                workspace.record(
+                    Source(path, "misnamed", "found", f"never read; its lines belong in {meant}")
+                )
+        history = open_history(workspace, [assistant], chat_store)
+        if current := history.current():
+            history.log(current, TextEvidence(resolver))
+    return list(workspace.sources.values())

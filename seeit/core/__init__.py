@@ -1,0 +1,1 @@
+"""The shared records, the workspace, files, git and parsers. It knows no assistant."""

@@ -1,0 +1,135 @@
+"""`seeit.toml`, or `[tool.seeit]` in `pyproject.toml`."""
+
+import os
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from seeit.core.files import UnreadableError
+from seeit.core.model import SeeitError
+from seeit.core.records import load_toml
+from seeit.core.text import decode
+from seeit.core.typed_paths import given_path
+from seeit.core.workspace import Workspace
+
+OWN_FILE, SHARED_FILE = "seeit.toml", "pyproject.toml"
+KEYS = {
+    "expect": ("blocked", "findable", "assistants"),
+    "check": ("exclude", "enable", "disable"),
+    "secrets": ("add", "clear"),
+}
+
+
+class Config(NamedTuple):
+    """`file` is empty if there is none. `table` holds the keys under which its tables stand."""
+
+    file: str = ""
+    text: str = ""
+    table: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
+    findable: tuple[str, ...] = ()
+    assistants: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    enable: tuple[str, ...] = ()
+    disable: tuple[str, ...] = ()
+    add: tuple[str, ...] = ()
+    clear: tuple[str, ...] = ()
+    # The tables that stand beside a [tool] table, and that seeit does not know.
+    unknown: tuple[str, ...] = ()
+
+    def line_of(self, key: str, entry: str) -> int:
+        start = max(self.text.find(f"\n{key}"), 0)
+        found = [at for quote in "\"'" if (at := self.text.find(quote + entry + quote, start)) >= 0]
+        return self.text.count("\n", 0, min(found, default=start + 1)) + 1
+
+
+def load_config(workspace: Workspace) -> Config:
+    if (given := workspace.config_file) is not None:
+        file = workspace.label(given_path(given, workspace.environment))
+        # In a snapshot too, a file that was named is the one on the disk.
+        text = _text(workspace.with_tree(workspace.disk), file)
+        if text is None:
+            raise SeeitError(f"the configuration {given} does not exist")
+        return _parse(workspace, file, text)
+    if (text := _text(workspace, OWN_FILE)) is not None:
+        return _parse(workspace, OWN_FILE, text)
+    text = _text(workspace, SHARED_FILE)
+    return _parse(workspace, SHARED_FILE, text) if text and "seeit" in text else Config()
+
+
+def config_if_readable(workspace: Workspace) -> Config:
+    """For the commands that can answer without it, unless it was asked for by name."""
+    try:
+        return load_config(workspace)
+    except SeeitError as error:
+        if workspace.config_file is not None:
+            raise
+        workspace.add_notice(f"{error}; the secrets that it lists are not known")
+        return Config()
+
+
+def _text(workspace: Workspace, file: str) -> str | None:
+    try:
+        data = workspace.tree.read(file)
+    except UnreadableError as error:
+        raise SeeitError(f"cannot read {file or '.'}: {error}") from None
+    return None if data is None else decode(data)
+
+
+def _parse(workspace: Workspace, file: str, text: str) -> Config:
+    try:
+        return _config_in(file, text)
+    except SeeitError:
+        # The message quotes a name from the file, and a link may lead to any file.
+        if workspace.tree.kind(file) == "link" and not (workspace.tree.resolve(file) or "").endswith(".toml"):
+            raise SeeitError(f"{file} is a symlink to a file that is not seeit's configuration") from None
+        raise
+
+
+def _config_in(file: str, text: str) -> Config:
+    try:
+        document = load_toml(file, text)
+    except UnreadableError as error:
+        raise SeeitError(f"{file} is not valid TOML: {error}") from None
+    tools = _table(file, "tool", document.get("tool", {}))
+    tables = list(_table(file, "tool.seeit", tools.get("seeit", {})).items())
+    place, unknown = ("tool", "seeit") if "seeit" in tools else (), []
+    if os.path.basename(file) == SHARED_FILE:
+        if not place:
+            return Config()
+    elif "tool" in document:
+        # Other tools may have tables here, so one that is not known is no error.
+        tables += ((name, table) for name, table in document.items() if name in KEYS)
+        unknown = [name for name in document if name not in (*KEYS, "tool")]
+    elif "seeit" in document:
+        raise SeeitError(f"{file}: write [expect], [check] and [secrets] without `seeit.` before them")
+    else:
+        tables = list(document.items())
+    values: dict[str, Any] = {}
+    for key, entries in _lists(file, tables):
+        values[key] = (*values.get(key, ()), *entries)
+    return Config(file, text, place, unknown=tuple(unknown), **values)
+
+
+def _lists(file: str, tables: list[tuple[str, Any]]) -> Iterator[tuple[str, list[str]]]:
+    for section, table in tables:
+        if home := next((name for name, keys in KEYS.items() if section in keys), None):
+            raise SeeitError(f"{file}: {section} is a key of [{home}], and must stand below that line")
+        require_known(section, KEYS, f"{file}: unknown table")
+        for key, value in _table(file, section, table).items():
+            require_known(key, KEYS[section], f"{file}: in [{section}], unknown key")
+            if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+                raise SeeitError(f"{file}: {section}.{key} must be a list of strings")
+            yield key, value
+
+
+def _table(file: str, name: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise SeeitError(f"{file}: {name} must be a table")
+    return value
+
+
+def require_known(name: str, known: Collection[str], complaint: str) -> None:
+    if name not in known:
+        from difflib import get_close_matches
+
+        raise SeeitError(f"{complaint} {name!r}; did you mean {get_close_matches(name, known, 1, 0)[0]!r}?")

@@ -1,0 +1,143 @@
+"""Adding to a JSON or TOML file, and leaving the rest of its text as it is.
+
+An edit counts only if the text then parses to what was meant.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from seeit.core.files import UnreadableError
+from seeit.core.model import SeeitError
+from seeit.core.records import load_toml, parse_record
+from seeit.core.text import newline_of
+
+Value = list[str] | str | bool
+_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\S""")
+
+
+def parse_toml(text: str) -> dict[str, Any] | None:
+    """None if it is not valid, or is past a limit. `load_toml` says why."""
+    try:
+        return load_toml("", text)
+    except (UnreadableError, SeeitError):
+        return None
+
+
+def json_with(text: str, keys: Sequence[str], value: Value) -> str | None:
+    """A list is added to the one under `keys`; any other value is set. None if that cannot be done."""
+    if text.strip() in ("", "{}"):
+        return json.dumps(_nested(keys, value), indent=2, ensure_ascii=False) + "\n"
+    attempts = [*_in_place(text, keys[-1], value), *_json_members(text, keys, value)]
+    return _first_right(text, attempts, parse_record, keys[:-1], {keys[-1]: value})
+
+
+def toml_with(text: str, keys: Sequence[str], value: Value | Mapping[str, Value]) -> str | None:
+    """As `json_with`. A mapping's entries all go into the table at `keys`, in one edit."""
+    from seeit.core.toml_editing import edits_of
+
+    table, entries = (keys, value) if isinstance(value, Mapping) else (keys[:-1], {keys[-1]: value})
+    return _first_right(text, edits_of(text, table, entries), parse_toml, table, entries) if entries else text
+
+
+def toml_key(*keys: str) -> str:
+    return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _literal(key) for key in keys)
+
+
+def _literal(value: Value) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _nested(keys: Sequence[str], value: Value) -> Any:
+    return {keys[0]: _nested(keys[1:], value)} if keys else value
+
+
+def _first_right(
+    text: str,
+    attempts: Iterable[str],
+    parse: Callable[[str], Any],
+    table: Sequence[str],
+    entries: Mapping[str, Value],
+) -> str | None:
+    meant = holder = parse(text)
+    for key in table:
+        holder = holder.setdefault(key, {}) if isinstance(holder, dict) else None
+    if not isinstance(holder, dict):
+        return None
+    for key, value in entries.items():
+        if isinstance(value, list):
+            if not isinstance(old := holder.get(key, []), list):
+                return None
+            value = old + value
+        holder[key] = value
+    return next((attempt for attempt in chain([text], attempts) if parse(attempt) == meant), None)
+
+
+def _after_key(text: str, key: str, opening: str) -> Iterator[re.Match[str]]:
+    return re.finditer(rf'"{re.escape(key)}"\s*:\s*({opening})', text)
+
+
+def _in_place(text: str, key: str, value: Value) -> Iterator[str]:
+    if isinstance(value, list):
+        for found in _after_key(text, key, r"\["):
+            yield _appended(text, found.end(), value)
+    else:
+        for found in _after_key(text, key, r'true|false|"[^"\n]*"'):
+            yield text[: found.start(1)] + _literal(value) + text[found.end() :]
+
+
+def _appended(text: str, start: int, items: list[str]) -> str:
+    """`start` is just inside a list of strings."""
+    last = None
+    for token in _TOKEN.finditer(text, start):
+        if token[0] == "]":
+            break
+        last = token
+    else:
+        return text
+    close, newline, literals = token.start(), newline_of(text), list(map(_literal, items))
+    end = last.end() if last else start
+    comma = "," if last else ""
+    if last and "\n" in text[end:close]:
+        line_end = len(text[: text.rfind("\n", end, close)].removesuffix("\r"))
+        indent = _indent_at(text, last.start())
+        lines = ",".join(newline + indent + each for each in literals)
+        return text[:end] + comma + text[end:line_end] + lines + text[line_end:]
+    if not last and "\n" in text.strip() and not text[start:close].strip():
+        outer = _indent_at(text, start)
+        lines = ",".join(newline + outer + _indent_unit(text) + each for each in literals)
+        return text[:start] + lines + newline + outer + text[close:]
+    return text[:end] + comma + (" " if last else "") + ", ".join(literals) + text[end:]
+
+
+def _indent_at(text: str, position: int) -> str:
+    line = text[text.rfind("\n", 0, position) + 1 : position]
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _indent_unit(text: str) -> str:
+    first = re.search(r"\n([ \t]+)\S", text)
+    return first[1] if first else "  "
+
+
+def _json_members(text: str, keys: Sequence[str], value: Value) -> Iterator[str]:
+    """A new member goes first in its object, where no other line has to change."""
+    newline = newline_of(text)
+    for depth in reversed(range(len(keys))):
+        starts = (
+            [each.end() for each in _after_key(text, keys[depth - 1], r"\{")]
+            if depth
+            else [text.find("{") + 1]
+        )
+        member = _nested(keys[depth:], value)
+        for start in starts:
+            outer, is_empty = _indent_at(text, start), text[start:].lstrip().startswith("}")
+            if "\n" not in text.strip() or not (is_empty or text.startswith(("\n", "\r\n"), start)):
+                yield text[:start] + _literal(member)[1:-1] + ("" if is_empty else ", ") + text[start:]
+                continue
+            lines = json.dumps(member, indent=_indent_unit(text), ensure_ascii=False).split("\n")[1:-1]
+            added = "".join(newline + outer + line for line in lines)
+            rest = newline + outer + text[start:].lstrip() if is_empty else f",{text[start:]}"
+            yield text[:start] + added + rest

@@ -1,0 +1,96 @@
+"""What a file's name says about its kind, and a quick way to pick a few names out of very many."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, groupby
+
+CODE_EXTENSIONS = frozenset(
+    "c cc cjs clj cpp cs cts dart erl ex exs go h hpp hs java js jsx kt lua m mjs mm mts php pl py r rb rs "  # noqa: SIM905
+    "scala sh svelte swift ts tsx vue zig".split()
+)
+_OTHER_LANGUAGES = frozenset(
+    "astro bash css gql graphql graphqls groovy less prisma proto ps1 scss sol sql tf thrift zsh".split()  # noqa: SIM905
+)
+DOCUMENT_EXTENSIONS = ("md", "mdx", "rst", "adoc", "html")
+_MEDIA_EXTENSIONS = frozenset(
+    "avif eot gif gz ico jar jpeg jpg mp3 mp4 otf pdf png svg ttf wasm webp woff woff2 zip".split()  # noqa: SIM905
+)
+_TEST_AND_DOC_WORDS = frozenset(
+    "test tests testing testdata testutil testutils spec specs e2e fixture fixtures mock mocks snapshots "  # noqa: SIM905
+    "cassettes example examples sample samples demo doc docs documentation".split()
+)
+_EXAMPLE_WORDS = {"example", "examples", "sample"}
+TEMPLATE_WORDS = {*_EXAMPLE_WORDS, "template", "tpl", "tmpl", "dist", "defaults", "schema"}
+
+
+def is_code(path: str) -> bool:
+    """Whether it is a program, whose strings are seldom data."""
+    return extension_of(path) in CODE_EXTENSIONS
+
+
+def is_source(path: str) -> bool:
+    """Whether people work on it: a program, or a text in a language for data or styles."""
+    return is_code(path) or extension_of(path) in _OTHER_LANGUAGES
+
+
+def is_template(path: str) -> bool:
+    """Whether it is the kind of file that shows a secret file's shape, as `.env.example` does."""
+    parts = [words_of(part) for part in path.rpartition("/")[2].split(".")]
+    # Before another word, most of these mean something else, as in `schema-registry.env`.
+    return any(
+        words[-1] in TEMPLATE_WORDS or _EXAMPLE_WORDS.intersection(words) for words in filter(None, parts)
+    )
+
+
+def is_guide(path: str) -> bool:
+    """Whether it is a README, a rule or the like."""
+    return re.fullmatch(r".*\.mdc|[A-Z]+(\.\w+)?\.md", path.rpartition("/")[2]) is not None
+
+
+def is_test_or_doc(path: str) -> bool:
+    """Whether it is part of a project's tests, fixtures, examples or docs, where keys are mostly made up."""
+    words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path))
+    is_doc = extension_of(path) in DOCUMENT_EXTENSIONS or is_template(path)
+    # Go names a package of test helpers like `httptest`.
+    is_helper = any(re.fullmatch(r"\w{3,}(?<!con)(?<!pro)(?<!grea)tests?", word) for word in words[:-2])
+    return is_doc or is_helper or not _TEST_AND_DOC_WORDS.isdisjoint(words)
+
+
+def is_media(path: str) -> bool:
+    return extension_of(path) in _MEDIA_EXTENSIONS
+
+
+def extension_of(path: str) -> str:
+    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    return extension.lower() if stem else ""
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[a-z0-9]+", name.lower())
+
+
+def names_holding(listings: Iterable[Iterable[str]], fragments: tuple[str, ...]) -> set[str]:
+    """The names that hold one of some fragments, in any letter case."""
+    names = list(chain.from_iterable(listings))
+    return {names[index] for index in indexes_holding("/".join(names).lower(), fragments)}
+
+
+def indexes_holding(names: str, fragments: tuple[str, ...]) -> Iterator[int]:
+    """The same as indexes, given the names in lower case with slashes between them. One may repeat."""
+    index, previous = 0, 0
+    for at in sorted(hit.start() for search in _searches(fragments) for hit in search.finditer(names)):
+        index += names.count("/", previous, at)
+        yield index
+        previous = at
+
+
+@cache
+def _searches(fragments: tuple[str, ...]) -> list[re.Pattern[str]]:
+    return list(map(re.compile, regexes_for(map(str.lower, fragments))))
+
+
+def regexes_for(fragments: Iterable[str]) -> list[str]:
+    """One for each first letter, since a regex is quick only while its alternatives start alike."""
+    groups = groupby(sorted(fragments), key=lambda fragment: fragment[:1])
+    return ["|".join(map(re.escape, group)) for _, group in groups]

@@ -1,0 +1,202 @@
+"""Where ignore files come from: the disk, or the disk with edits that have not been made yet.
+
+A *label* names a path: relative to the root with `/`, or absolute if it is outside. A folder's label ends
+in `/`, and the root's is empty.
+"""
+
+import os
+import stat
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from typing import Literal, NamedTuple, Protocol
+
+from seeit.core.files import ABSENT, UnreadableError, cause_of, is_link_status, read_file
+
+Kind = Literal["file", "folder", "link"]
+_IS_WINDOWS = os.name == "nt"
+
+
+class Listing(NamedTuple):
+    """The names in a folder. A symlink is among `files`, as it is for git, and in `links` too."""
+
+    files: list[str]
+    folders: list[str]
+    links: list[str]
+
+
+class Tree(Protocol):
+    """The files of a workspace, by label."""
+
+    def __hash__(self) -> int: ...
+
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        """A file's bytes, or its `first` ones; None if it is absent. Raises `UnreadableError`."""
+
+    def kind(self, path: str) -> Kind | None:
+        """What is at a path, without following a final symlink."""
+
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
+        """Those of `names` that may be in a folder."""
+
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
+        """Those of `names` that are symlinks in a folder."""
+
+    def listing(self, folder: str) -> Listing:
+        """Raises `UnreadableError`."""
+
+    def resolve(self, path: str) -> str | None:
+        """A path with its symlinks followed, or None if they lead nowhere."""
+
+
+def label_of(root: str, absolute: str) -> str:
+    prefix = root.rstrip(os.sep) + os.sep
+    if os.path.normcase(absolute + os.sep).startswith(os.path.normcase(prefix)):
+        absolute = absolute[len(prefix) :]
+    elif _IS_WINDOWS:
+        # A drive's letter is written in either case, and a file has one label.
+        absolute = absolute[:1].upper() + absolute[1:]
+    return absolute.replace(os.sep, "/")
+
+
+def is_outside(label: str) -> bool:
+    return label[:1] == "/" or (_IS_WINDOWS and label[1:2] == ":")
+
+
+def split(path: str) -> tuple[str, str]:
+    """A path's folder label and its name."""
+    cut = path.rfind("/") + 1
+    return path[:cut], path[cut:]
+
+
+def folders_above(path: str) -> list[str]:
+    """The labels of the folders that lead to a path, from the top down."""
+    return ["", *(path[: index + 1] for index, character in enumerate(path) if character == "/")]
+
+
+class DiskTree:
+    """The files on the disk.
+
+    A folder that has been listed once answers for its names, which saves asking the disk after each.
+    """
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._prefix = root.rstrip(os.sep) + os.sep
+        self._listings: dict[str, Listing] = {}
+
+    def absolute(self, path: str) -> str:
+        return path if is_outside(path) else self._prefix + path
+
+    def preload(self, folder: str) -> None:
+        with suppress(UnreadableError):
+            self.listing(folder)
+
+    def forget(self, folder: str) -> None:
+        self._listings.pop(folder, None)
+
+    def preload_around(self, paths: Iterable[str]) -> None:
+        """List the folders of many paths and their parents, which is quicker than asking after each path."""
+        folders = {path[: path.rfind("/") + 1] for path in paths}
+        for folder in folders | {split(folder[:-1])[0] for folder in folders}:
+            self.preload(folder)
+
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        return read_file(self.absolute(path), first)
+
+    def kind(self, path: str) -> Kind | None:
+        try:
+            status = os.lstat(self.absolute(path))
+        except OSError:
+            return None
+        if is_link_status(status):
+            return "link"
+        return "folder" if stat.S_ISDIR(status.st_mode) else "file"
+
+    def kinds(self, folder: str, names: Collection[str]) -> list[Kind | None]:
+        known: dict[str, Kind] = {}
+        if listing := self._listings.get(folder):
+            known = dict.fromkeys(listing.files, "file")
+            known.update(dict.fromkeys(listing.links, "link"))
+        return [known.get(name) or self.kind(folder + name) for name in names]
+
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
+        if listing := self._listings.get(folder):
+            return set(listing.links).intersection(names) if listing.links else ()
+        return [name for name in names if self.kind(folder + name) == "link"]
+
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
+        if listing := self._listings.get(folder):
+            return names.intersection(listing.files + listing.folders)
+        return [name for name in names if self._may_exist(folder + name)]
+
+    def _may_exist(self, path: str) -> bool:
+        try:
+            os.lstat(self.absolute(path))
+        except OSError as error:
+            # In a folder that is closed to us an ignore file may be there; reading it will name the cause.
+            return isinstance(error, PermissionError) and not path.endswith(".git")
+        return True
+
+    def listing(self, folder: str) -> Listing:
+        return self._listings.get(folder) or self._listings.setdefault(folder, self._list(folder))
+
+    def _list(self, folder: str) -> Listing:
+        files, folders, links = [], [], []
+        try:
+            for entry in os.scandir(self.absolute(folder)):
+                if is_link_status(entry.stat(follow_symlinks=False)) if _IS_WINDOWS else entry.is_symlink():
+                    links.append(entry.name)
+                elif entry.is_dir():
+                    folders.append(entry.name)
+                else:
+                    files.append(entry.name)
+        except OSError as error:
+            if error.errno not in ABSENT[:2]:
+                raise UnreadableError(cause_of(error)) from None
+        return Listing(files + links if links else files, folders, links)
+
+    def resolve(self, path: str) -> str | None:
+        absolute = self.absolute(path)
+        try:
+            os.stat(absolute)
+            return label_of(self._root, os.path.realpath(absolute))
+        except (OSError, RecursionError):
+            return None
+
+
+class EditedTree:
+    """Another tree, with some files replaced, added or (as None) removed."""
+
+    def __init__(self, base: Tree, edits: Mapping[str, bytes | None]) -> None:
+        self._base = base
+        self._edits = edits
+        self._names: dict[str, set[str]] = {}
+        for folder, name in map(split, edits):
+            self._names.setdefault(folder, set()).add(name)
+
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        if path not in self._edits:
+            return self._base.read(path, first)
+        data = self._edits[path]
+        return data and data[:first]
+
+    def kind(self, path: str) -> Kind | None:
+        if path in self._edits:
+            return None if self._edits[path] is None else "file"
+        return self._base.kind(path)
+
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
+        return {*self._base.among(folder, names), *names.intersection(self._names.get(folder, ()))}
+
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
+        return self._base.links(folder, names)
+
+    def listing(self, folder: str) -> Listing:
+        listing = self._base.listing(folder)
+        if not (edited := self._names.get(folder)):
+            return listing
+        kept = [name for name in sorted(edited) if self._edits[folder + name] is not None]
+        return listing._replace(files=[name for name in listing.files if name not in edited] + kept)
+
+    def resolve(self, path: str) -> str | None:
+        return self._base.resolve(path)

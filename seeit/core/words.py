@@ -1,0 +1,50 @@
+"""Counts, lists, places and secrets, as every message words them."""
+
+from collections.abc import Iterable
+
+from seeit.core.model import LineRanges, Secret
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 file`, `1,200 files`, `2 summaries`."""
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def listed(items: list[str] | tuple[str, ...], most: int = 3) -> str:
+    """`a, b, c and 4 more`."""
+    rest = len(items) - most
+    return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def joined(items: Iterable[str], word: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def as_mention(path: str) -> str:
+    return f'@"{path}"' if " " in path else f"@{path}"
+
+
+def location(file: str | None, line: int | None) -> str:
+    return f"{file}:{line}" if line else file or ""
+
+
+def line_list(ranges: LineRanges) -> str:
+    """`line 7`, `lines 1-40, 90`."""
+    spans = [str(first) if first == last else f"{first}-{last}" for first, last in ranges]
+    return f"line{'' if len(spans) == 1 and spans[0].isdigit() else 's'} {listed(spans, 5)}"
+
+
+def why_secret(secret: Secret) -> str:
+    """It follows the file's name."""
+    if secret.what:
+        return f"holds {secret.what}" + (f" on {line_list(secret.lines)}" if secret.lines else "")
+    return {
+        "name": "is named like a secret",
+        "folder": "is in a folder named secrets",
+        "configuration": "is listed under [secrets]",
+        "scanner": "is listed by --secrets-from",
+        "policy": "is expected to be blocked",
+    }[secret.by]

@@ -1,0 +1,226 @@
+"""One root, one tree of files, and a record of everything that was looked for."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, TypeVar, cast
+
+from seeit.core.environment import Environment
+from seeit.core.files import TooLargeError, UnreadableError, regular_size, repository_around, upwards
+from seeit.core.model import Role, Source
+from seeit.core.text import decode
+from seeit.core.tree import DiskTree, Tree, is_outside, label_of
+
+T = TypeVar("T")
+LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
+
+
+class Records(NamedTuple):
+    sources: dict[str, Source]
+    notices: dict[str, None]
+
+
+class Workspace:
+    """The folder that the assistant has open, the options that bear on it, and what was read there."""
+
+    def __init__(
+        self,
+        root: str,
+        environment: Environment,
+        *,
+        root_is_given: bool = False,
+        isolated: bool = False,
+        names_only: bool = False,
+        hierarchical: bool | None = None,
+        global_ignores: Iterable[str] = (),
+        config_file: str | None = None,
+    ) -> None:
+        self.root = root
+        self.root_is_given = root_is_given
+        self.environment = environment
+        self.isolated = isolated
+        # It is isolated so that the result holds for every clone, and not because the user asked.
+        self.for_every_clone = False
+        # No blocked or secret-looking file may be opened.
+        self.names_only = names_only
+        self.hierarchical = hierarchical
+        self.global_ignores = tuple(global_ignores)
+        # As it was typed.
+        self.config_file = config_file
+        # The labels of the files that a secret scanner reported.
+        self.reported_secrets: frozenset[str] = frozenset()
+        self.repository = repository_around(root)
+        self.disk = DiskTree(root)
+        self.tree: Tree = self.disk
+        # The folders of a multi-root window, each of which is judged by its own rules.
+        self.folders: list[str] = []
+        # For one of those folders, the whole window; and for the window, its folders that were opened.
+        self.window: Workspace | None = None
+        self._roots: dict[str, Workspace] = {}
+        self.sources: dict[str, Source] = {}
+        self._notices: dict[str, None] = {}
+        self._cache: dict[Hashable, Any] = {}
+
+    def with_tree(self, tree: Tree) -> "Workspace":
+        """The same workspace as it would be with other files in it."""
+        other = object.__new__(Workspace)
+        vars(other).update(vars(self), tree=tree, sources={}, _notices={}, _roots={})
+        return other
+
+    def with_isolation(self, isolated: bool) -> "Workspace":
+        other = self.with_tree(self.tree)
+        other.isolated, other.for_every_clone = isolated, False
+        return other
+
+    def on_this_machine(self) -> "Workspace":
+        """With the user's own settings, unless the user asked to leave them out."""
+        return self.with_isolation(self.isolated and not self.for_every_clone)
+
+    def add_folder(self, folder: str) -> None:
+        if os.path.isdir(folder) and (real := os.path.realpath(folder)) not in self.folders:
+            self.folders.append(real)
+
+    def folder_holding(self, label: str) -> str:
+        """The innermost folder of the window that holds a path, or else the root."""
+        path = self.absolute(label)
+        holders = (folder for folder in (*self.folders, self.root) if not is_outside(label_of(folder, path)))
+        return max(holders, key=len, default=self.root)
+
+    def at(self, root: str) -> "Workspace":
+        """The same options, for one folder of the window."""
+        if root not in self._roots:
+            other = self._roots[root] = self.with_tree(disk := DiskTree(root))
+            vars(other).update(
+                root=root, disk=disk, repository=repository_around(root), folders=[], _cache={}
+            )
+            other.root_is_given, other.window = True, self
+            other.reported_secrets = frozenset(other.relabelled(each, self) for each in self.reported_secrets)
+        return self._roots[root]
+
+    def roots(self) -> "list[Workspace]":
+        """Each folder of a multi-root window is judged by its own rules."""
+        return list(map(self.at, self.folders)) or [self]
+
+    def shown(self, label: str) -> str:
+        """The label as the output gives it, which is from the root of the whole window."""
+        return self.window.relabelled(label, self) if self.window else label
+
+    def relabelled(self, label: str, source: "Workspace") -> str:
+        """What another workspace's label is in this one."""
+        path = source.absolute(label)
+        return self.folder_label(path) if label.endswith("/") else self.label(path)
+
+    def label(self, absolute: str) -> str:
+        return label_of(self.root, absolute)
+
+    def folder_label(self, absolute: str) -> str:
+        label = self.label(absolute)
+        return label.rstrip("/") + "/" if label else ""
+
+    def written_folder(self, written: str) -> str:
+        """The label of a folder as a setting names it: absolute, from `~`, or from the root."""
+        path = os.path.join(self.root, self.environment.expand_home(written.replace("\0", "")))
+        return self.folder_label(os.path.normpath(path))
+
+    @property
+    def prefix(self) -> str:
+        """The root's path from the top of its repository, as a folder's label."""
+        inside = label_of(self.repository.top, self.root) if self.repository else ""
+        return inside and f"{inside}/"
+
+    def top_folder(self) -> str:
+        """The label of the file system's root."""
+        return self.folder_label(os.path.splitdrive(self.root)[0] + os.sep)
+
+    def from_top(self, label: str) -> str:
+        """A path from the file system's root, with no `/` at either end."""
+        return os.path.splitdrive(self.absolute(label))[1].replace(os.sep, "/").strip("/")
+
+    def absolute(self, label: str) -> str:
+        return os.path.normpath(self.disk.absolute(label))
+
+    def ancestors(self, *, within_repository: bool = False) -> list[str]:
+        """The labels of the folders above the root that may be read, from the top down."""
+        folders = list(upwards(self.root))
+        if within_repository or self.isolated:
+            folders = folders[: folders.index(self.repository.top) + 1] if self.repository else []
+        return [self.folder_label(folder) for folder in reversed(folders[1:])]
+
+    def read(self, path: str, role: Role, *, follow_link: bool = True) -> bytes | None:
+        """A source's bytes. A source that cannot be read is recorded, so that the output names it."""
+        try:
+            if (self.isolated or not follow_link) and self.tree.kind(path) == "link":
+                self._vet_link(path, follow_link)
+            data = self.tree.read(path)
+        except UnreadableError as error:
+            self.record_unreadable(path, role, error)
+            return None
+        self.record(Source(path, role, "absent" if data is None else "found"))
+        return data
+
+    def _vet_link(self, path: str, follow_link: bool) -> None:
+        if not follow_link:
+            raise UnreadableError(LINK_NOT_FOLLOWED)
+        top = self.repository.top if self.repository else self.root
+        target = self.tree.resolve(path)
+        if target is not None and is_outside(label_of(top, self.absolute(target))):
+            raise UnreadableError("it is a symlink that leaves the repository")
+
+    def record(self, source: Source) -> None:
+        if not self.is_unreadable(source.path):
+            self.sources[source.path] = source
+
+    def record_unreadable(self, path: str, role: Role, cause: UnreadableError | str) -> None:
+        self.record(Source(path, role, "unreadable", str(cause)))
+
+    def is_unreadable(self, path: str) -> bool:
+        return path in self.sources and self.sources[path].status == "unreadable"
+
+    def unreadable(self) -> list[Source]:
+        return [source for source in self.sources.values() if source.status == "unreadable"]
+
+    def add_notice(self, message: str) -> None:
+        self._notices[message] = None
+
+    def notices(self) -> list[str]:
+        """What a reader must know to trust the answers."""
+        failures = [f"cannot read {source.path or '.'}: {source.detail}" for source in self.unreadable()]
+        inner = (notice for root in self._roots.values() for notice in root.notices())
+        return list(dict.fromkeys([*failures, *self._notices, *inner]))
+
+    @contextmanager
+    def recording_apart(self) -> Iterator[Records]:
+        """Keep what some work records for `add_records`, as the work may be another process's."""
+        before, apart = (self.sources, self._notices), Records({}, {})
+        self.sources, self._notices = apart
+        try:
+            yield apart
+        finally:
+            self.sources, self._notices = before
+
+    def add_records(self, records: Records) -> None:
+        for source in records.sources.values():
+            self.record(source)
+        self._notices |= records.notices
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A fact about the machine, or about the tree that `key` names. `with_tree` copies share it."""
+        if key not in self._cache:
+            self._cache[key] = compute()
+        return cast(T, self._cache[key])
+
+
+def text_of(workspace: Workspace, path: str) -> str:
+    """Empty if it cannot be read."""
+    with suppress(UnreadableError, TooLargeError):
+        return decode(workspace.tree.read(path) or b"")
+    return ""
+
+
+def size_of(workspace: Workspace, path: str) -> int:
+    """0 if it cannot be read. A file on the disk is not opened."""
+    with suppress(UnreadableError):
+        if workspace.tree is workspace.disk:
+            return regular_size(workspace.absolute(path)) or 0
+        return len(workspace.tree.read(path) or b"")
+    return 0

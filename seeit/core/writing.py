@@ -1,0 +1,184 @@
+"""The one place where seeit writes: whole files, all or none, inside the root, never through a link."""
+
+import os
+import signal
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
+
+from seeit.core.files import UnreadableError, cause_of, read_file
+from seeit.core.model import SeeitError
+from seeit.core.tree import is_outside
+from seeit.core.workspace import Workspace
+
+_STOPPING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+
+
+class Proposal(NamedTuple):
+    """An edit that has not been made. `before` is None for a new file, and `after` for one that goes."""
+
+    file: str
+    before: bytes | None
+    after: bytes | None
+
+
+def is_writable_place(workspace: Workspace, file: str) -> bool:
+    path = workspace.absolute(file)
+    return not is_outside(workspace.label(path)) and os.path.realpath(path) == path
+
+
+def write_files(workspace: Workspace, proposals: Sequence[Proposal], models: Mapping[str, str] = {}) -> None:
+    """Nothing is replaced until all the new text is on the disk, and each file is seen to be as it was.
+
+    A file keeps its mode and owner. A new one takes those of the file that `models` names.
+    """
+    file = ""
+    try:
+        with _signals_put_off(), ExitStack() as cleanup, ExitStack() as undo:
+            staged = {}
+            for file, _, after in proposals:
+                if not is_writable_place(workspace, file):
+                    raise SeeitError(f"will not write {file}: it is a symlink, or outside the root")
+                if after is not None:
+                    path = workspace.absolute(file)
+                    _make_folder(os.path.dirname(path), cleanup)
+                    model = path if os.path.exists(path) else workspace.absolute(models.get(file, file))
+                    staged[file] = _stage(path, after, model, cleanup)
+            for file, before, _ in proposals:
+                if read_file(workspace.absolute(file)) != before:
+                    raise SeeitError(
+                        f"{file} was changed while seeit ran, so nothing was written: run it again"
+                    )
+            for file, before, after in sorted(proposals, key=lambda each: each.after is None):
+                path = workspace.absolute(file)
+                if after is None:
+                    os.remove(path)
+                else:
+                    os.replace(staged[file], path)
+                undo.callback(_restore, path, before)
+            undo.pop_all()
+    except (OSError, UnreadableError) as error:
+        cause = cause_of(error) if isinstance(error, OSError) else error
+        raise SeeitError(f"cannot write {file}, so nothing was changed: {cause}") from None
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[None]:
+    """A request to stop takes effect after the block. Windows cannot mask signals, so handlers note them."""
+    received: list[int] = []
+    try:
+        with ExitStack() as handlers:
+            # Only the main thread may set a handler.
+            with suppress(ValueError):
+                for each in (getattr(signal, name) for name in _STOPPING_SIGNALS if hasattr(signal, name)):
+                    old = signal.signal(each, lambda number, _: received.append(number))
+                    handlers.callback(signal.signal, each, signal.SIG_DFL if old is None else old)
+            yield
+    finally:
+        for number in received:
+            signal.raise_signal(number)
+
+
+def _make_folder(folder: str, cleanup: ExitStack) -> None:
+    if not os.path.isdir(folder):
+        os.mkdir(folder)
+        cleanup.callback(_discard_if_empty, folder)
+        with suppress(PermissionError):
+            _give_owner(folder, os.path.dirname(folder))
+
+
+def _stage(path: str, data: bytes, model: str, cleanup: ExitStack) -> str:
+    folder, has_model = os.path.dirname(path), os.path.exists(model)
+    temporary = os.path.join(folder, f".seeit-{os.urandom(8).hex()}")
+    mode = stat.S_IMODE(os.stat(model).st_mode) if has_model else 0o666
+    with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        cleanup.callback(_discard, temporary)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if has_model:
+        _give_owner(temporary, model)
+        os.chmod(temporary, mode)
+    else:
+        # Under sudo, a new file is still the project owner's.
+        with suppress(PermissionError):
+            _give_owner(temporary, folder)
+    return temporary
+
+
+def _give_owner(path: str, model: str) -> None:
+    own, wanted = os.stat(path), os.stat(model)
+    if (own.st_uid, own.st_gid) != (wanted.st_uid, wanted.st_gid):
+        try:
+            os.chown(path, wanted.st_uid, wanted.st_gid)
+        except PermissionError as error:
+            raise PermissionError(error.errno, "its owner cannot be kept") from None
+
+
+def _restore(path: str, before: bytes | None) -> None:
+    if before is None:
+        os.remove(path)
+    else:
+        with ExitStack() as cleanup:
+            os.replace(_stage(path, before, path, cleanup), path)
+
+
+def _discard(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.remove(path)
+
+
+def _discard_if_empty(folder: str) -> None:
+    with suppress(OSError):
+        os.rmdir(folder)
+
+
+_WAIT_TIMEOUT = 0x102
+
+
+@contextmanager
+def write_lock(before_waiting: Callable[[], None]) -> Iterator[None]:
+    """It is one lock for each user, since runs with different roots can edit the same file."""
+    with ExitStack() as cleanup:
+        is_taken = _lock(cleanup)
+        if is_taken():
+            before_waiting()
+            while is_taken():
+                time.sleep(0.05)
+        yield
+
+
+def _lock(cleanup: ExitStack) -> Callable[[], bool]:
+    """A function that tries to take the lock, and says whether another run has it."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateMutexW.restype = ctypes.c_void_p
+        mutex = ctypes.c_void_p(kernel.CreateMutexW(None, False, "seeit-write-lock"))
+        cleanup.callback(kernel.CloseHandle, mutex)
+        cleanup.callback(kernel.ReleaseMutex, mutex)
+        return lambda: kernel.WaitForSingleObject(mutex, 0) == _WAIT_TIMEOUT
+
+    import fcntl
+
+    def is_taken() -> bool:
+        # A home folder may be missing, or on a network disk that cannot lock a folder.
+        for folder in (os.path.expanduser("~"), os.path.dirname(__file__)):
+            with ExitStack() as attempt:
+                try:
+                    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+                    attempt.callback(os.close, descriptor)
+                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    return True
+                except OSError:
+                    continue
+                cleanup.push(attempt.pop_all())
+                break
+        return False
+
+    return is_taken

@@ -1,1 +1,0 @@
-"""Whether a pattern matches a name: its syntax, its glob, and the index in front of many globs."""

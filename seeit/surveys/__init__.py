@@ -1,1 +1,0 @@
-"""Questions about many files at once: a scan, a chat's window, leaks, two revisions."""
