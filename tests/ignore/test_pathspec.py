@@ -11,9 +11,9 @@ from random import Random
 import pytest
 from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-from seeit.ignore.matching import glob as globs
 
 from seeit.changes.examples import common_path
+from seeit.ignore import glob as globs
 from seeit.ignore.dialects import GIT, NPM_IGNORE
 from seeit.ignore.glob import Glob, needs_fallback
 from seeit.ignore.matcher import Matcher

@@ -1,4 +1,4 @@
-"""Which messages of a chat in the editor are still live, and which were summarized."""
+"""Which messages of a chat in the editor were summarized."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,9 @@ from typing import NamedTuple
 from seeit.assistants.chats.events import Fate, Summary
 from seeit.assistants.chats.tool_calls import result_text
 from seeit.assistants.cursor.chats.conversation_state import (
+    LIVE,
     ConversationState,
+    LivePlace,
     is_from_user,
     output_of,
     parts,
@@ -16,15 +18,6 @@ from seeit.assistants.cursor.chats.conversation_state import (
 )
 from seeit.assistants.cursor.chats.editor_messages import EditorMessage
 from seeit.core.records import field, text
-
-LIVE = -1
-
-
-class LivePlace(NamedTuple):
-    """`archive` counts the summaries from 0, or is `LIVE`."""
-
-    archive: int
-    reference: bytes
 
 
 class LiveList:
