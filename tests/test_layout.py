@@ -2,31 +2,36 @@
 
 import re
 
-import pytest
-
 from tests.support.project import CHECKOUT
 
 VENDORS = re.compile(r"(?i)cursor|claude|gemini|codex|copilot|transcript")
 
 
-@pytest.mark.parametrize(
-    "package",
-    ["advice", "chats", "ignore", "parsers", "presence", "report", "search", "surveys", "workspace"],
-)
-def test_a_shared_package_names_no_vendor(package):
-    files = list((CHECKOUT / "seeit" / package).rglob("*.py"))
-    assert files
-    assert [file.name for file in files if VENDORS.search(file.read_text(encoding="utf-8"))] == []
+SOURCE = CHECKOUT / "seeit"
+VENDOR_FOLDERS = [SOURCE / "assistants" / name for name in ("cursor", "claude_code", "gemini_cli", "codex")]
 
 
-def test_no_module_imports_a_vendors_folder_from_outside_it():
-    vendors = [path.parent for path in (CHECKOUT / "seeit/assistants").glob("*/__init__.py")]
-    assert len(vendors) > 1
-    outsiders = [
-        (vendor.name, file.name)
-        for file in (CHECKOUT / "seeit").rglob("*.py")
-        for vendor in vendors
-        if vendor not in file.parents
-        and re.search(rf"seeit\.assistants(\.| import .*\b){vendor.name}\b", file.read_text(encoding="utf-8"))
-    ]
-    assert outsiders == []
+def files_with(pattern):
+    shared = (
+        file for file in SOURCE.rglob("*.py") if not any(each in file.parents for each in VENDOR_FOLDERS)
+    )
+    return sorted(
+        file.relative_to(SOURCE).as_posix()
+        for file in shared
+        if re.search(pattern, file.read_text(encoding="utf-8"))
+    )
+
+
+def test_no_vendor_is_named_outside_its_folder():
+    """One file lists the folders, and the other the assistants that have none."""
+    assert files_with(VENDORS) == ["assistants/__init__.py", "assistants/in_use.py"]
+
+
+def test_no_vendor_asks_about_isolation():
+    files = [file for folder in VENDOR_FOLDERS for file in folder.rglob("*.py")]
+    assert len(files) > 20
+    assert [file.name for file in files if ".isolated" in file.read_text(encoding="utf-8")] == []
+
+
+def test_one_module_starts_programs():
+    assert files_with(r"subprocess\.(Popen|run)\(") == ["core/git_runner.py"]

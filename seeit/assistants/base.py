@@ -16,7 +16,7 @@ from seeit.core.words import joined
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
-from seeit.ignore.rules import Policy
+from seeit.ignore.rules import AccessRules
 
 
 class ReadLimit(NamedTuple):
@@ -88,6 +88,11 @@ class Blocker(NamedTuple):
         return cls(name, str, lambda text, lines: reduce(append_line, lines, text))
 
     @property
+    def short_place(self) -> str:
+        """Where the entries go if they are shown with their `set_up`."""
+        return self.file if self.set_up else self.place
+
+    @property
     def place(self) -> str:
         if self.set_up:
             return f"{self.file}, after {', '.join(f'`{line}`' for line in self.set_up)}"
@@ -154,7 +159,7 @@ class Assistant(NamedTuple):
     name: str
     title: str
     # Which files and settings exclude a path, and with what effect.
-    policy: Callable[[Workspace], Policy]
+    access_rules: Callable[[Workspace], AccessRules]
     # Where and how to block a file, in this workspace.
     blocker: Callable[[Workspace], Blocker]
     # If that is the user's own file, the project's file in which to block when the user asks for it.
@@ -208,4 +213,4 @@ class Assistant(NamedTuple):
         }
         if unknown := [name for name, part in parts.items() if part is None]:
             workspace.add_notice(f"seeit does not know the {joined(unknown)} of {self.title}")
-        return AccessResolver(Evaluator(workspace, self.policy(workspace)), self.resolver)
+        return AccessResolver(Evaluator(workspace, self.access_rules(workspace)), self.resolver)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from seeit.assistants.instructions import files_below, named_files_below
 from seeit.assistants.settings import Place, labels_of, leaves_the_project
 from seeit.core.front_matter import FrontMatter, parse_front_matter
-from seeit.core.model import StandingKind
+from seeit.core.model import StartupKind
 from seeit.core.names import is_guide
 from seeit.core.records import field
 from seeit.core.text import as_bytes
@@ -21,7 +21,7 @@ class Extension(NamedTuple):
     """A skill, command, subagent or MCP server. `bytes` is the size of its entry in every request."""
 
     path: str
-    kind: StandingKind
+    kind: StartupKind
     name: str
     bytes: int | None
     # Why no request lists it, if none does; and whether it was plainly meant to be listed.
@@ -52,7 +52,7 @@ class SkillRules(NamedTuple):
 class Shelf(NamedTuple):
     """The folders that hold one kind of extension, from the one that wins down."""
 
-    kind: StandingKind
+    kind: StartupKind
     places: tuple[Place, ...]
     rules: SkillRules = SkillRules()
 
@@ -119,7 +119,7 @@ def markdown_files(workspace: Workspace, folders: Iterable[str]) -> list[str]:
 
 
 def described_files(
-    workspace: Workspace, paths: Iterable[str], kind: StandingKind, rules: SkillRules, folder_name: str = ""
+    workspace: Workspace, paths: Iterable[str], kind: StartupKind, rules: SkillRules, folder_name: str = ""
 ) -> Iterator[Extension]:
     for path in dict.fromkeys(paths):
         if leaves_the_project(workspace, path):

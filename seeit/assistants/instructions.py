@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from seeit.assistants.settings import leaves_the_project, reads_own_settings
 from seeit.core.files import UnreadableError
 from seeit.core.front_matter import FrontMatter, parse_front_matter
-from seeit.core.model import Evidence, StandingKind
+from seeit.core.model import Evidence, StartupKind
 from seeit.core.text import decode
 from seeit.core.tree import folders_above, is_outside
 from seeit.core.words import listed
@@ -34,7 +34,7 @@ class Instruction(NamedTuple):
     if_blocked: Literal["sent", "probably sent", "not sent"] = "not sent"
     # The folder that it speaks for.
     folder: str = ""
-    kind: StandingKind = "instructions"
+    kind: StartupKind = "instructions"
     # The bytes that go with every request, where that is not the whole file: a description, or a cut text.
     standing_bytes: int | None = None
     globs: "Globs | None" = None

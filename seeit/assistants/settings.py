@@ -4,7 +4,8 @@ No vendor's code asks about `--isolated`: this module leaves out whatever other 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from seeit.core.environment import Environment
@@ -145,32 +146,32 @@ def in_scope(files: Iterable[Settings], *scopes: SettingsScope) -> list[Settings
     return [each for each in files if each.scope in scopes]
 
 
+class KnownKeys(NamedTuple):
+    """The keys of one table that seeit models, or that cannot change which files are seen."""
+
+    # With `/` between the names of nested tables, and white space between the keys.
+    table: str
+    keys: str
+    # The channels that an unknown key could reopen.
+    may_open: tuple[Channel, ...] = ()
+    # In a table with settings of all kinds, only the keys that match this regex count.
+    topic: str = ""
+
+
 def unknown_settings(
-    workspace: Workspace,
-    settings: Settings,
-    table: tuple[str, ...],
-    known: Collection[str],
-    may_open: tuple[Channel, ...] = (),
-) -> list[UnknownSetting]:
-    """The keys of one table that are not among the `known` ones. A notice names each."""
-    names = (name for name in mapping(settings.values, *table) if name not in known)
-    keys = [".".join([*table, name]) for name in names]
-    for key in keys:
-        workspace.add_notice(f"seeit does not know the setting {key} in {settings.file}, and leaves it out")
-    return [UnknownSetting(settings.file, key, may_open) for key in keys]
-
-
-def unknown_about(
-    topic: str,
-    workspace: Workspace,
-    settings: Settings,
-    table: tuple[str, ...],
-    known: Collection[str],
-    may_open: tuple[Channel, ...] = (),
-) -> list[UnknownSetting]:
-    """As `unknown_settings`, in a table with settings of all kinds: only names that match `topic` count."""
-    others = {key for key in mapping(settings.values, *table) if not re.search(topic, key, re.IGNORECASE)}
-    return unknown_settings(workspace, settings, table, {*known, *others}, may_open)
+    workspace: Workspace, files: Iterable[Settings], tables: Iterable[KnownKeys]
+) -> tuple[UnknownSetting, ...]:
+    """A notice names each of them."""
+    found = [
+        UnknownSetting(file.file, ".".join([*path, key]), may_open)
+        for file, (table, known, may_open, topic) in product(files, tables)
+        for path in [table.split("/") if table else []]
+        for key in mapping(file.values, *path)
+        if key not in known.split() and re.search(topic, key, re.IGNORECASE)
+    ]
+    for file, key, _ in found:
+        workspace.add_notice(f"seeit does not know the setting {key} in {file}, and ignores it")
+    return tuple(found)
 
 
 def first_set(files: Iterable[Settings], *keys: str) -> tuple[Any, str]:

@@ -83,13 +83,13 @@ class ChangedLines:
 
 
 def _switches(resolver: AccessResolver) -> list[tuple[str, bool]]:
-    return [(stage.kind, not stage.disabled_because) for stage in resolver.evaluator.policy.stages]
+    return [(stage.kind, not stage.disabled_because) for stage in resolver.evaluator.rules.stages]
 
 
 def _layers(resolver: AccessResolver, folders: set[str]) -> dict[tuple[str, str, str, str], list[Layer]]:
     by_source: dict[tuple[str, str, str, str], list[Layer]] = {}
     evaluator = resolver.evaluator
-    for folder in folders | {each.folder for each in evaluator.policy.lists if is_outside(each.folder)}:
+    for folder in folders | {each.folder for each in evaluator.rules.lists if is_outside(each.folder)}:
         for layer in evaluator.folder(folder, outside=is_outside(folder)).scope.layers:
             stage = layer.stage
             if layer.folder == folder and not (layer.variant or stage.disabled_because):
@@ -129,8 +129,8 @@ class AccessChanges:
     ) -> None:
         self.assistant, self.before, self.after = assistant, before, after
         self.lines = ChangedLines(before, after, touched)
-        kept = {each.name for each in after.evaluator.policy.safeguards}
-        self.lost = [each for each in before.evaluator.policy.safeguards if each.name not in kept]
+        kept = {each.name for each in after.evaluator.rules.safeguards}
+        self.lost = [each for each in before.evaluator.rules.safeguards if each.name not in kept]
 
     def among(self, files: FileList, links: Iterable[str]) -> list[Change]:
         differing = {*self.differing(self.lines.reach(files)), *filter(files.__contains__, links)}

@@ -1,7 +1,7 @@
 """Making some patterns hold for an assistant: which of them fail, and the edit that mends that."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial, reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,9 +14,11 @@ from seeit.changes.examples import (
     files_matching_both,
     first_example,
 )
+from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
+from seeit.changes.states import State
 from seeit.changes.trial import resolver_after, resolver_before, try_edits
 from seeit.core.file_list import FileList, by_folder
-from seeit.core.model import Access, Paste
+from seeit.core.model import Access, Change, Paste, Secret
 from seeit.core.text import append_line, decode_utf8
 from seeit.core.tree import is_outside, split
 from seeit.core.words import line_list
@@ -81,7 +83,7 @@ def _invented(lines: Sequence[str], files: FileList, resolver: AccessResolver) -
     wanted = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if not pattern.negated]
     evaluator = resolver.evaluator
     blocking = [
-        stage.file_name for stage in evaluator.policy.stages if stage.effect == "blocks" and stage.nested
+        stage.file_name for stage in evaluator.rules.stages if stage.effect == "blocks" and stage.nested
     ]
     holders = ["", *(split(path)[0] for path in files.named(*blocking))]
     negations = [
@@ -188,3 +190,33 @@ def _pastes_of(proposal: Proposal) -> list[Paste]:
         pastes.append(Paste(file, where if old else f"to a new {file}", tuple(new[first:last])))
     # From the bottom up, so that the line numbers hold.
     return pastes[::-1]
+
+
+class Blocking(NamedTuple):
+    """Lines that block some secrets for one assistant, their edits, and the files that they change."""
+
+    lines: list[str]
+    proposals: list[Proposal]
+    changes: list[Change]
+
+
+def blocking_for(
+    state: State,
+    secrets: Mapping[str, Secret],
+    assistant: Assistant,
+    workspace: Workspace,
+    is_spared: Callable[[str], bool],
+) -> Blocking:
+    """Broad lines if they pass the trial, and else narrow ones. Raises `CannotEditError`."""
+    is_meant = partial(is_meant_to_block, secrets, Matcher(state.config.blocked))
+    for narrow in (False, True):
+        lines = lines_for_secrets(state, secrets, [assistant], narrow=narrow, is_spared=is_spared)
+        proposals = proposals_to_block(lines, assistant, workspace)
+        after = resolver_after(workspace, proposals, assistant)
+        if all(after.resolve(path).access == "blocked" for path in secrets):
+            trial = try_edits(workspace, proposals, [assistant], is_meant, links=state.links)
+            if trial.passed:
+                return Blocking(lines, proposals, trial.changes)
+    raise CannotEditError(
+        f"no line in {assistant.blocker(workspace).file} does that and leaves other files as they are"
+    )

@@ -30,7 +30,7 @@ _USUAL_ENV_FILES = (".env", ".env*.local", ".env.development", ".env.staging", "
 def few_patterns(
     targets: Iterable[str],
     files: FileList,
-    is_fair: Callable[[str], bool],
+    may_block: Callable[[str], bool],
     choices: Callable[[str], Iterable[Choice]],
 ) -> list[str]:
     """Each target gets the first of its `choices` that takes in only fair `files`, or else its own path."""
@@ -39,7 +39,7 @@ def few_patterns(
     def fits(choice: Choice) -> bool:
         # Most assistants disregard letter case.
         matcher = Matcher(choice, GIT if choice[0].startswith("/") else NPM_IGNORE)
-        return all(map(is_fair, matcher.covered_in(files)))
+        return all(map(may_block, matcher.covered_in(files)))
 
     chosen: dict[Choice, None] = {}
     covered: set[str] = set()
@@ -58,7 +58,7 @@ def few_patterns(
 def patterns_for_secrets(
     secrets: Mapping[str, Secret],
     files: FileList,
-    is_fair: Callable[[str], bool],
+    may_block: Callable[[str], bool],
     *,
     templates: Collection[str] | None,
     in_use: Callable[[str], str | None],
@@ -92,7 +92,7 @@ def patterns_for_secrets(
         if folder and extension_of(path) and alike[folder, extension_of(path)] >= _LEAST_ALIKE:
             yield (f"/{pasteable(folder)}*{pasteable(suffix)}",)
 
-    return few_patterns(secrets, files, is_fair, choices)
+    return few_patterns(secrets, files, may_block, choices)
 
 
 def _sparing(templates: list[str]) -> list[str]:
@@ -118,7 +118,7 @@ def lines_for_secrets(
     unseen = [path + CERTIFICATES if path.endswith("/") else path for path in state.ignored]
     files = state.files.changing({path: "" for path in (*unseen, *secrets) if path not in state.files})
 
-    def is_fair(path: str) -> bool:
+    def may_block(path: str) -> bool:
         return path in secrets or (known.by_name(path) is not None and not is_spared(path))
 
     templates = None
@@ -147,7 +147,7 @@ def lines_for_secrets(
             return None
         return None if decider.pattern.text == CONCEALED else decider.pattern.from_root(decider.layer.folder)
 
-    return patterns_for_secrets(secrets, files, is_fair, templates=templates, in_use=line_in_use)
+    return patterns_for_secrets(secrets, files, may_block, templates=templates, in_use=line_in_use)
 
 
 def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change) -> bool:

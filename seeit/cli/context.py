@@ -16,7 +16,7 @@ from seeit.cli.output.context import (
 from seeit.cli.streams import notify, show, write
 from seeit.commands.context import context_window
 from seeit.commands.opening import opened
-from seeit.commands.startup import standing_load
+from seeit.commands.startup import startup_items
 from seeit.core.model import SeeitError
 from seeit.core.words import joined
 from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
@@ -64,7 +64,7 @@ def command(
     writer = writer_of_current(workspace, assistants, choice) or assistants[0]
     conversation = open_conversation(workspace, writer, choice, what_if)
     timeline, window = conversation.timeline, context_window(conversation)
-    loads = [(each, standing_load(each.resolver(workspace), each)) for each in assistants]
+    loads = [(each, startup_items(each.resolver(workspace), each)) for each in assistants]
     notify(workspace.notices())
     is_empty = not (timeline.turns or timeline.entries)
     if is_empty and (timeline.unreadable or not conversation.absence_evidence):

@@ -9,7 +9,7 @@ from seeit.assistants.instructions import InstructionFiles
 from seeit.changes.comparison import Comparison, compare_commits, compare_work_tree
 from seeit.commands.exposures import NewSecret, exposures
 from seeit.commands.policy_changes import PolicyChange, weakenings
-from seeit.commands.startup import StandingChange, standing_changes
+from seeit.commands.startup import StartupChange, startup_changes
 from seeit.core.git import Git
 from seeit.core.model import Change, SeeitError
 from seeit.core.workspace import Workspace
@@ -37,7 +37,7 @@ class DiffResult(NamedTuple):
     lost: list[tuple[str, Safeguard]]
     by_contents: bool
     policy: list[PolicyChange]
-    standing: list[StandingChange]
+    standing: list[StartupChange]
     instructions: list[InstructionChange]
     left_out: list[str]
     notices: list[str]
@@ -66,7 +66,7 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
     standing = [
         change
         for each in assistants
-        for change in standing_changes(old.resolver(each), new.resolver(each), each)
+        for change in startup_changes(old.resolver(each), new.resolver(each), each)
     ]
     told = {change.item.path for change in standing}
     instructions = [change for each in assistants for change in instruction_changes(comparison, each, told)]

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from seeit.assistants.base import Assistant
-from seeit.core.model import Standing
+from seeit.core.model import StartupItem
 from seeit.core.workspace import size_of
 from seeit.ignore.access import AccessResolver
 
 
-class StandingChange(NamedTuple):
+class StartupChange(NamedTuple):
     """One side is None if the item is only on the other."""
 
     assistant: str
-    item: Standing
-    before: Standing | None
-    after: Standing | None
+    item: StartupItem
+    before: StartupItem | None
+    after: StartupItem | None
 
     @property
     def growth(self) -> int:
@@ -23,9 +23,9 @@ class StandingChange(NamedTuple):
         return after - before
 
 
-def standing_load(resolver: AccessResolver, assistant: Assistant) -> list[Standing]:
+def startup_items(resolver: AccessResolver, assistant: Assistant) -> list[StartupItem]:
     """Largest first. A file that is reached under several names, or from several folders, counts once."""
-    found: dict[tuple[str, str], Standing] = {}
+    found: dict[tuple[str, str], StartupItem] = {}
     for root in resolver.workspace.roots():
         own = resolver if root is resolver.workspace else assistant.resolver(root)
         for item in _items(own, assistant):
@@ -35,7 +35,7 @@ def standing_load(resolver: AccessResolver, assistant: Assistant) -> list[Standi
     return sorted(found.values(), key=lambda item: (-(item.bytes or 0), item.path, item.name))
 
 
-def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[Standing]:
+def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[StartupItem]:
     workspace = resolver.workspace
     for path, each in (assistant.instructions(resolver, "") if assistant.instructions else {}).items():
         size = each.standing_bytes
@@ -44,19 +44,19 @@ def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[Standing]
         if each.when == "always":
             size = size_of(workspace, path) if size is None else size
         if size:
-            yield Standing(path, each.kind, "whole" if each.when == "always" else "description", size)
+            yield StartupItem(path, each.kind, "whole" if each.when == "always" else "description", size)
     for one in assistant.extensions.load(workspace) if assistant.extensions else ():
         if not one.why_not:
             part: Literal["name", "description"] = "name" if one.only_named else "description"
-            yield Standing(one.path, one.kind, part, one.bytes, one.name if one.kind == "mcp" else "")
+            yield StartupItem(one.path, one.kind, part, one.bytes, one.name if one.kind == "mcp" else "")
 
 
-def standing_changes(old: AccessResolver, new: AccessResolver, assistant: Assistant) -> list[StandingChange]:
+def startup_changes(old: AccessResolver, new: AccessResolver, assistant: Assistant) -> list[StartupChange]:
     before, after = (
-        {(item.path, item.name): item for item in standing_load(each, assistant)} for each in (old, new)
+        {(item.path, item.name): item for item in startup_items(each, assistant)} for each in (old, new)
     )
     changes = [
-        StandingChange(assistant.name, item, before.get(key), after.get(key))
+        StartupChange(assistant.name, item, before.get(key), after.get(key))
         for key, item in (before | after).items()
         if before.get(key) != after.get(key)
     ]

@@ -13,7 +13,7 @@ Evidence = Literal["tested", "documented", "reported", "observed", "stated", "es
 Pull = Literal["named", "exact", "topical", "none"]
 Severity = Literal["error", "warning", "note"]
 Channel = Literal["read", "search", "mention", "terminal"]
-StandingKind = Literal["rule", "instructions", "import", "skill", "command", "subagent", "mcp"]
+StartupKind = Literal["rule", "instructions", "import", "skill", "command", "subagent", "mcp"]
 SecretBasis = Literal["name", "folder", "contents", "configuration", "scanner", "policy"]
 Openness = Literal["yes", "no", "unknown"]
 LineRanges = tuple[tuple[int, int], ...]
@@ -22,6 +22,7 @@ Role = Literal[
     "ignore file", "git configuration", "settings", "hooks", "rule file", "chat store", "folder", "misnamed"
 ]
 
+EVERY_CHANNEL: tuple[Channel, ...] = get_args(Channel)
 ACCESSES: tuple[Access, ...] = get_args(Access)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -176,11 +177,11 @@ class ChatInfo(NamedTuple):
     categories: tuple[tuple[str, int], ...] = ()
 
 
-class Standing(NamedTuple):
+class StartupItem(NamedTuple):
     """Something that every request starts with. An MCP server has a `name`, and no known size."""
 
     path: str
-    kind: StandingKind
+    kind: StartupKind
     part: Literal["whole", "description", "name"]
     bytes: int | None
     name: str = ""

@@ -1,4 +1,4 @@
-"""Stage 1, access: what the patterns say of a path, and what symlinks and the root's edge add to that."""
+"""Step 1, access: what the patterns say of a path, and what symlinks and the root's edge add to that."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.reasons import as_shown, reasons_for
-from seeit.ignore.rules import ACCESS_OF, FixedOutcome, Matches, Policy
+from seeit.ignore.rules import ACCESS_OF, AccessRules, FixedOutcome, Matches
 
 
 class AccessResult(NamedTuple):
@@ -64,7 +64,7 @@ class AccessResolver:
         if target == path:
             return own
         if target is None:
-            broken = self.evaluator.policy.broken_link
+            broken = self.evaluator.rules.broken_link
             return _with_outcome(own, "symlink", broken) if broken else own
         if is_link and target and self._tree.kind(target) == "folder":
             target = target.rstrip("/") + "/"
@@ -102,7 +102,7 @@ class AccessResolver:
                     found[path] = (path, kind is not None, result)
         if unreadable := self.workspace.unreadable():
             for path, (label, exists, result) in found.items():
-                doubts = disputes_from_unreadable(label, result.access, unreadable, self.evaluator.policy)
+                doubts = disputes_from_unreadable(label, result.access, unreadable, self.evaluator.rules)
                 found[path] = (label, exists, result._replace(disputes=result.disputes + doubts))
         return [found[path] for path in paths]
 
@@ -122,7 +122,7 @@ class AccessResolver:
 
     def _of_chain(self, chain: MatchChain, matched_folders: tuple[str, ...]) -> AccessResult:
         if (chain, matched_folders) not in self._results:
-            channels = chain.policy.allowing_for_doubts(chain.channels)
+            channels = chain.rules.allowing_for_doubts(chain.channels)
             self._results[chain, matched_folders] = AccessResult(
                 chain.access, reasons_for(chain, matched_folders), chain.disputes, channels
             )
@@ -132,9 +132,9 @@ class AccessResolver:
         result = self._of_chain(self.chain(path), self.matched_folders(path))
         if not is_outside(path):
             return result
-        policy = self.evaluator.policy
-        added = (outcome for folder, outcome in policy.added_folders.items() if path.startswith(folder))
-        outcome = next(added, policy.outside_root)
+        rules = self.evaluator.rules
+        added = (outcome for folder, outcome in rules.added_folders.items() if path.startswith(folder))
+        outcome = next(added, rules.outside_root)
         return _with_outcome(result, "outside", outcome) if outcome else result
 
     def real_path(self, path: str) -> str:
@@ -171,7 +171,7 @@ class AccessResolver:
         real = self._by_name(target)
         shown = target or "the root"
         link = Reason("symlink", "redirects", "observed", f"is a symlink to {shown}")
-        if not self.evaluator.policy.judges_link_names:
+        if not self.evaluator.rules.judges_link_names:
             own = real._replace(reasons=())
         channels = own.channels.stricter(real.channels)
         of_target = tuple(
@@ -184,7 +184,7 @@ class AccessResolver:
             rest = tuple(reason for reason in own.reasons if reason not in shared)
             ordered = (*shared, *of_target) if real.reasons[:1] == shared[:1] else (*of_target, *shared)
             return AccessResult(real.access, (*ordered, link, *rest), real.disputes, channels, target)
-        doubt = self.evaluator.policy.link_dispute
+        doubt = self.evaluator.rules.link_dispute
         disputes = (*own.disputes, Dispute(real.access, doubt)) if doubt else own.disputes
         return AccessResult(own.access, (*own.reasons, link, *of_target), disputes, channels, target)
 
@@ -206,11 +206,11 @@ def _with_outcome(result: AccessResult, stage: str, outcome: FixedOutcome) -> Ac
 
 
 def disputes_from_unreadable(
-    path: str, access: Access, unreadable: list[Source], policy: Policy
+    path: str, access: Access, unreadable: list[Source], rules: AccessRules
 ) -> tuple[Dispute, ...]:
     disputes = []
     for source in unreadable:
-        worst = _worst_effect(source, path, policy)
+        worst = _worst_effect(source, path, rules)
         if STRICTNESS[worst] > STRICTNESS[access]:
             disputes.append(
                 Dispute(worst, f"{source.path} may exclude it, and cannot be read: {source.detail}")
@@ -218,11 +218,11 @@ def disputes_from_unreadable(
     return tuple(disputes)
 
 
-def _worst_effect(source: Source, path: str, policy: Policy) -> Access:
+def _worst_effect(source: Source, path: str, rules: AccessRules) -> Access:
     if source.role in ("chat store", "folder", "rule file"):
         return "findable"
     folder, name = split(source.path)
-    stage = next((stage for stage in policy.stages if stage.file_name == name), None)
+    stage = next((stage for stage in rules.stages if stage.file_name == name), None)
     if stage and stage.disabled_because:
         return "findable"
     if stage is None:

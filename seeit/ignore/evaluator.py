@@ -14,7 +14,7 @@ from seeit.ignore.dialects import Dialect
 from seeit.ignore.index import compile_patterns
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.pattern import NumberedLine, numbered_lines
-from seeit.ignore.rules import IgnoreList, Layer, Policy, Stage
+from seeit.ignore.rules import AccessRules, IgnoreList, IgnoreSource, Layer
 from seeit.ignore.scope import Scope
 
 # `Icon` and a CR is the name of a file on macOS.
@@ -22,7 +22,7 @@ LONE_CR = re.compile(rb"(?<!Icon)(?<!Icon\r)(?<!\[)\r[^\r\n]")
 
 
 def read_ignore_file(
-    workspace: Workspace, stage: Stage, file: str, folder: str, *, conceal: bool = False
+    workspace: Workspace, stage: IgnoreSource, file: str, folder: str, *, conceal: bool = False
 ) -> list[IgnoreList]:
     """The ignore file at a label, as a list of one, or of none if it is absent or unreadable."""
     data = ignore_file_data(workspace, stage, file, folder)
@@ -36,7 +36,7 @@ def read_ignore_file(
     return [IgnoreList(stage, file, folder, lines_of(data))]
 
 
-def ignore_file_data(workspace: Workspace, stage: Stage, file: str, folder: str) -> bytes | None:
+def ignore_file_data(workspace: Workspace, stage: IgnoreSource, file: str, folder: str) -> bytes | None:
     """Its bytes, with a notice of what keeps them from working as they seem to."""
     # Git declines to follow a symlink only for the ignore files in the tree.
     follow_link = stage.follows_links or file != folder + stage.file_name
@@ -66,7 +66,7 @@ def is_private(workspace: Workspace, file: str) -> bool:
     return "ignore" not in target or "env" in target
 
 
-def lists_above(workspace: Workspace, *stages: Stage) -> list[IgnoreList]:
+def lists_above(workspace: Workspace, *stages: IgnoreSource) -> list[IgnoreList]:
     """The stages' files in the folders above the root."""
     return [
         ignore_list
@@ -76,11 +76,13 @@ def lists_above(workspace: Workspace, *stages: Stage) -> list[IgnoreList]:
     ]
 
 
-def built_in(stage: Stage, patterns: Iterable[str], title: str, folder: str = "") -> IgnoreList:
+def built_in(stage: IgnoreSource, patterns: Iterable[str], title: str, folder: str = "") -> IgnoreList:
     return IgnoreList(stage, "", folder, tuple(enumerate(patterns)), title)
 
 
-def one_entry(stage: Stage, file: str, folder: str, entry: NumberedLine, meaning: list[str]) -> IgnoreList:
+def one_entry(
+    stage: IgnoreSource, file: str, folder: str, entry: NumberedLine, meaning: list[str]
+) -> IgnoreList:
     """A setting's entry as a list of its own, given what it means in git's syntax."""
     dialect = stage.dialect._replace(to_git_syntax=lambda _: meaning)
     return IgnoreList(stage._replace(dialect=dialect), file, folder, (entry,))
@@ -130,7 +132,7 @@ class Folder(NamedTuple):
     scope: Scope
     chain: MatchChain
     matched_folders: tuple[str, ...]
-    stages: tuple[Stage, ...]
+    stages: tuple[IgnoreSource, ...]
 
     def file(self, name: str) -> MatchChain:
         return self.chain.extended(self.scope.match_file(name))
@@ -148,20 +150,20 @@ class Folder(NamedTuple):
 
 
 class Evaluator:
-    """Applies one assistant's `Policy` to a tree, and remembers each folder that it has worked out."""
+    """Applies one assistant's `AccessRules` to a tree, and remembers each folder that it has worked out."""
 
-    def __init__(self, workspace: Workspace, policy: Policy) -> None:
+    def __init__(self, workspace: Workspace, rules: AccessRules) -> None:
         self.workspace = workspace
-        self.policy = policy
+        self.rules = rules
         self._anchored: dict[str, list[IgnoreList]] = {}
-        for ignore_list in policy.lists:
+        for ignore_list in rules.lists:
             self._anchored.setdefault(ignore_list.folder, []).append(ignore_list)
-        self.watched = frozenset(stage.file_name for stage in policy.stages if stage.nested) | {".git"}
-        self._start = MatchChain(policy)
+        self.watched = frozenset(stage.file_name for stage in rules.stages if stage.nested) | {".git"}
+        self._start = MatchChain(rules)
         self._folders: dict[str, Folder] = {}
         above = self.folder(workspace.root.replace("\\", "/").rstrip("/") + "/", outside=True)
         root = above._replace(path="")
-        at_root = [stage.file_name for stage in policy.stages if stage.file_name]
+        at_root = [stage.file_name for stage in rules.stages if stage.file_name]
         self._folders[""] = self._with_lists(root, self._read(root, at_root))
 
     def folder(self, path: str, *, outside: bool = False) -> Folder:
@@ -170,7 +172,7 @@ class Evaluator:
         while path not in self._folders:
             parent, name = split(path[:-1])
             if outside and not parent:
-                top = Folder(path, Scope(), self._start, (), self.policy.stages)
+                top = Folder(path, Scope(), self._start, (), self.rules.stages)
                 self._folders[path] = self._with_lists(top, [])
                 break
             pending.append(name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from seeit.core.model import STRICTNESS, Access, Channels, Dispute
-from seeit.ignore.rules import ACCESS_OF, Alternative, Layer, Match, Matches, Policy
+from seeit.ignore.rules import ACCESS_OF, AccessRules, Alternative, Layer, Match, Matches
 
 
 def in_variant(matches: Matches, variant: str = "") -> Matches:
@@ -80,17 +80,17 @@ class MatchChain:
     why a `!` cannot reach under an excluded folder.
     """
 
-    def __init__(self, policy: Policy, above: "MatchChain | None" = None, matches: Matches = ()) -> None:
-        self.policy = policy
+    def __init__(self, rules: AccessRules, above: "MatchChain | None" = None, matches: Matches = ()) -> None:
+        self.rules = rules
         self._longer: dict[Matches, MatchChain] = {(): self}
         self.above = above
         self._all_matches = matches
         self.matches = in_variant(matches)
         self.access: Access = above.access if above else "findable"
-        self.channels: Channels = above.channels if above else policy.channels
+        self.channels: Channels = above.channels if above else rules.channels
         # The outermost of the strictest exclusions.
         self.decider: Match | None = above.decider if above else None
-        for match in sorted(exclusions(self.matches), key=lambda match: policy.rank(match.layer.stage.name)):
+        for match in sorted(exclusions(self.matches), key=lambda match: rules.rank(match.layer.stage.name)):
             self.channels = match.layer.stage.narrow(self.channels)
             if STRICTNESS[access_of(match)] > STRICTNESS[self.access]:
                 self.access, self.decider = access_of(match), match
@@ -103,7 +103,7 @@ class MatchChain:
 
     def extended(self, matches: Matches) -> "MatchChain":
         return self._longer.get(matches) or self._longer.setdefault(
-            matches, MatchChain(self.policy, self, matches)
+            matches, MatchChain(self.rules, self, matches)
         )
 
     def levels(self) -> list["MatchChain"]:
@@ -123,15 +123,15 @@ class MatchChain:
 
     @cached_property
     def _own_strictness(self) -> list[int]:
-        return strictness_by_alternative(self.policy.alternatives, self._all_matches)
+        return strictness_by_alternative(self.rules.alternatives, self._all_matches)
 
     @cached_property
     def disputes(self) -> tuple[Dispute, ...]:
         by_level = [level._own_strictness for level in self.levels()]
         accesses = [_ACCESS_BY_STRICTNESS[max(column)] for column in zip(*by_level, strict=True)]
-        return self.policy.doubts(self.access, self.channels) + tuple(
+        return self.rules.doubts(self.access, self.channels) + tuple(
             Dispute(access, alternative.message)
-            for alternative, access in zip(self.policy.alternatives, accesses, strict=False)
+            for alternative, access in zip(self.rules.alternatives, accesses, strict=False)
             if access != self.access
             and (
                 not alternative.only

@@ -10,7 +10,7 @@ from seeit.ignore.dialects import GIT, Dialect
 from seeit.ignore.evaluator import layers_of
 from seeit.ignore.glob import Glob
 from seeit.ignore.pattern import Pattern
-from seeit.ignore.rules import IgnoreList, Stage
+from seeit.ignore.rules import IgnoreList, IgnoreSource
 from seeit.ignore.scope import Scope
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class Matcher:
     """Matches paths against some lines of gitignore syntax."""
 
     def __init__(self, lines: Iterable[str], dialect: Dialect = GIT) -> None:
-        stage = Stage("list", "list", "hides", "stated", dialect)
+        stage = IgnoreSource("list", "list", "hides", "stated", dialect)
         ignore_list = IgnoreList(stage, "", "", tuple(enumerate(lines, start=1)))
         (self._layer,) = layers_of(ignore_list, frozenset())
         scope = Scope().adding([self._layer])

@@ -57,7 +57,7 @@ def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Re
     deciding = found.get(chain.decider[:2]) if chain.decider else None
 
     def order(reason: Reason) -> tuple[bool, bool, int]:
-        return reason is not deciding, not reason.applied, chain.policy.rank(reason.stage)
+        return reason is not deciding, not reason.applied, chain.rules.rank(reason.stage)
 
     # Several stages may read one file. Its line is then shown for the first of them.
     shown: dict[tuple[str, str | None, bool], Reason] = {}

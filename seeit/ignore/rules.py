@@ -23,7 +23,7 @@ _USUALLY_CLOSED: Mapping[Effect, tuple[Channel, ...]] = {
 }
 
 
-class Stage(NamedTuple):
+class IgnoreSource(NamedTuple):
     """One kind of ignore list. The output shows its `name`; `kind` tells apart stages that share one."""
 
     name: str
@@ -49,7 +49,7 @@ class Stage(NamedTuple):
     closes: tuple[Channel, ...] | None = None
     may_close: tuple[Channel, ...] = ()
     # The stage as it starts afresh in a nested repository, given that repository's folder.
-    restart: Callable[[str], "StageStart | None"] | None = None
+    restart: Callable[[str], "SourceStart | None"] | None = None
 
     def narrow(self, channels: Channels) -> Channels:
         return channels.closing(
@@ -60,7 +60,7 @@ class Stage(NamedTuple):
 class IgnoreList(NamedTuple):
     """The patterns of one ignore file, setting or built-in list, anchored at `folder`."""
 
-    stage: Stage
+    stage: IgnoreSource
     file: str
     folder: str
     lines: tuple[NumberedLine, ...]
@@ -68,10 +68,10 @@ class IgnoreList(NamedTuple):
     title: str = ""
 
 
-class StageStart(NamedTuple):
+class SourceStart(NamedTuple):
     """A stage as it applies in one repository, with the lists that come from outside its tree."""
 
-    stage: Stage
+    stage: IgnoreSource
     lists: list[IgnoreList]
 
 
@@ -114,7 +114,7 @@ class Match(NamedTuple):
     pattern: Pattern
     overruled: Pattern | None = None
 
-    def with_stage(self, stage: Stage) -> "Match":
+    def with_stage(self, stage: IgnoreSource) -> "Match":
         ignore_list = IgnoreList(stage, self.layer.file, self.layer.folder, (), self.layer.title)
         return self._replace(layer=Layer(ignore_list, self.layer.index))
 
@@ -168,14 +168,14 @@ class Safeguard(NamedTuple):
         return f"{self.name} is no longer on ({self.setting} in {self.file})"
 
 
-class Policy(NamedTuple):
+class AccessRules(NamedTuple):
     """All that decides access for one assistant.
 
     `stages` are in the order in which their reasons are shown. `lists` are those that are not a stage's file
     in the tree: settings, built-in lists, and files above the root.
     """
 
-    stages: tuple[Stage, ...]
+    stages: tuple[IgnoreSource, ...]
     lists: tuple[IgnoreList, ...]
     alternatives: tuple[Alternative, ...]
     outside_root: FixedOutcome

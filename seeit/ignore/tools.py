@@ -7,33 +7,33 @@ from seeit.core.git_runner import read_git_config
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, expand_braces
 from seeit.ignore.evaluator import built_in, lists_above, read_ignore_file
-from seeit.ignore.rules import IgnoreList, Stage, StageStart
+from seeit.ignore.rules import IgnoreList, IgnoreSource, SourceStart
 
 GITIGNORE = "gitignore"
 # The variant in which a `.gitignore` outside any repository counts for nothing.
 NO_REPOSITORY = "no repository"
 
 
-def git_stage(workspace: Workspace, template: Stage) -> StageStart:
+def git_source(workspace: Workspace, template: IgnoreSource) -> SourceStart:
     """The stage at the root, with every list that git would apply there."""
 
-    def restart(folder: str) -> StageStart | None:
+    def restart(folder: str) -> SourceStart | None:
         repository = repository_at(workspace.absolute(folder))
         return _start(workspace, template, repository) if repository else None
 
     template = template._replace(file_name=".gitignore", follows_links=False, restart=restart)
     if workspace.repository is None:
         unread = (NO_REPOSITORY, template.dialect._replace(to_git_syntax=lambda line: []))
-        return StageStart(template._replace(variants=(*template.variants, unread)), [])
+        return SourceStart(template._replace(variants=(*template.variants, unread)), [])
     stage, lists = _start(workspace, template, workspace.repository)
     for folder in workspace.ancestors(within_repository=True):
         lists += read_ignore_file(workspace, stage, f"{folder}.gitignore", folder)
-    return StageStart(stage, lists)
+    return SourceStart(stage, lists)
 
 
-def _start(workspace: Workspace, stage: Stage, repository: Repository) -> StageStart:
+def _start(workspace: Workspace, stage: IgnoreSource, repository: Repository) -> SourceStart:
     if workspace.isolated:
-        return StageStart(stage, [])
+        return SourceStart(stage, [])
     config = read_git_config(workspace, repository)
     if config.ignores_case:
         variants = tuple((name, dialect._replace(ignores_case=True)) for name, dialect in stage.variants)
@@ -44,18 +44,18 @@ def _start(workspace: Workspace, stage: Stage, repository: Repository) -> StageS
         lists += read_ignore_file(
             workspace, stage, workspace.label(path), workspace.folder_label(repository.top)
         )
-    return StageStart(stage, lists + info_exclude(workspace, stage, repository))
+    return SourceStart(stage, lists + info_exclude(workspace, stage, repository))
 
 
-def info_exclude(workspace: Workspace, stage: Stage, repository: Repository) -> list[IgnoreList]:
+def info_exclude(workspace: Workspace, stage: IgnoreSource, repository: Repository) -> list[IgnoreList]:
     path = workspace.label(os.path.join(repository.common_dir, "info", "exclude"))
     return read_ignore_file(workspace, stage, path, workspace.folder_label(repository.top))
 
 
 RIPGREP = GIT._replace(to_git_syntax=expand_braces)
-RGIGNORE = Stage("rgignore", ".rgignore", "hides", "tested", RIPGREP, ".rgignore", nested="tested")
+RGIGNORE = IgnoreSource("rgignore", ".rgignore", "hides", "tested", RIPGREP, ".rgignore", nested="tested")
 DOT_IGNORE = RGIGNORE._replace(kind=".ignore", file_name=".ignore", lifted_by=(RGIGNORE.kind,))
-_GITIGNORE = Stage(
+_GITIGNORE = IgnoreSource(
     GITIGNORE,
     GITIGNORE,
     "hides",
@@ -67,15 +67,15 @@ _GITIGNORE = Stage(
 KINDS = (RGIGNORE.kind, DOT_IGNORE.kind, _GITIGNORE.kind)
 
 
-def ripgrep_stages(
+def ripgrep_sources(
     workspace: Workspace, *, with_git: bool = True, lifters: tuple[str, ...] = ()
-) -> tuple[list[Stage], list[IgnoreList]]:
+) -> tuple[list[IgnoreSource], list[IgnoreList]]:
     """It searches a dotfile that a `!` names, in one of its files or in a stage of the kinds in `lifters`."""
-    dotfiles = Stage("builtin", "dotfiles", "hides", "tested", GIT, lifted_by=(*KINDS, *lifters))
+    dotfiles = IgnoreSource("builtin", "dotfiles", "hides", "tested", GIT, lifted_by=(*KINDS, *lifters))
     stages = [RGIGNORE, DOT_IGNORE, dotfiles]
     lists = [built_in(dotfiles, [".*"], "rg's defaults"), *lists_above(workspace, RGIGNORE, DOT_IGNORE)]
     if with_git and workspace.repository:
-        git = git_stage(workspace, _GITIGNORE)
+        git = git_source(workspace, _GITIGNORE)
         stages.insert(0, git.stage)
         lists += git.lists
     return stages, lists

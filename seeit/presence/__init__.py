@@ -1,4 +1,4 @@
-"""Stage 2, presence: is the file's text in front of the model now?"""
+"""Step 2, presence: is the file's text in front of the model now?"""
 
 from typing import NamedTuple
 

@@ -47,7 +47,8 @@ def test_a_git_ignored_file_is_revealed_in_dot_ignore(repo):
 @pytest.mark.parametrize("path", ["local.env", "app/[id]/server.key"])
 def test_an_exposed_secret_gets_the_line_that_blocks_it(repo, assistant, path):
     repo.touch(path, f"other/{path}")
-    assert applied(repo, path, "--assistant", assistant) == {path: "blocked"}
+    changed = applied(repo, path, "--assistant", assistant)
+    assert changed == dict.fromkeys([path, f"other/{path}"], "blocked")
     answer = repo.answer(path, "--assistant", assistant)
     # All that is left to advise is how to stop a search that gets past the block.
     assert len(answer["advice"]) == (answer["channels"]["search"] == "yes")

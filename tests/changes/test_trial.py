@@ -138,3 +138,10 @@ def test_protect_says_why_a_file_that_is_blocked_here_needs_a_line(repo, home, p
 def test_noise_is_not_hidden_at_the_cost_of_another_file(repo):
     repo.write({"a.min.js": "x", "CLAUDE.md": "", ".codex/config.toml": ""})
     assert repo.json("scan", "--noise")["noise"]["lines"] == ["*.min.js"]
+
+
+def test_advice_check_and_protect_choose_the_same_lines(repo):
+    repo.write(ENV)
+    written = repo.json("protect")["edits"][0]["diff"].splitlines()[3:]
+    advised = repo.answer(".env")["advice"][0]["lines"]
+    assert advised == repo.findings()[0]["add"][0]["lines"] == [line[1:] for line in written]

@@ -111,3 +111,12 @@ def test_an_exit_code_speaks_for_the_last_command_only():
     assert printed_files("cat .env", 1) == []
     assert [each.is_certain for each in printed_files("cat .env && make", 1)] == [False]
     assert [each.is_certain for each in printed_files("diff .env other", 1)] == [True, True]
+
+
+@posix_only
+@pytest.mark.parametrize("word", ["{a,{b,c}}.txt", "f{1..3}", "{a,b}{c,d}", "a{b}", "{,x}y"])
+def test_braces_are_expanded_as_bash_does(word):
+    expected = subprocess.run(
+        ["bash", "-c", f"echo {word}"], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert [each.path for each in printed_files(f"cat {word}")] == expected

@@ -181,3 +181,18 @@ def test_an_empty_report_is_named(repo):
 def test_a_key_outside_its_table_is_told_where_to_go(repo):
     result = repo.write({"seeit.toml": 'assistants = ["all"]\n[expect]\n'}).run("check")
     assert (result.code, "a key of [expect]" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "is_secret"),
+    [("secrets/db.txt", True), ("secrets/README.md", False), ("src/secrets/load.py", False)],
+)
+def test_every_command_makes_the_same_decision(repo, path, is_secret):
+    repo.commit({"a": ""}).write({path: "x"})
+    found = (
+        repo.json("scan")["secrets"],
+        repo.json("diff")["new_secrets"],
+        repo.json("protect")["secrets"],
+        repo.findings(),
+    )
+    assert [repo.answer(path)["secret"], *map(bool, found)] == [is_secret] * 5

@@ -3,7 +3,7 @@
 from seeit.assistants.base import Assistant, ReadLimit, RuleNote, UnreadIgnoreFile
 from seeit.assistants.claude_code import STORE, instructions, sandbox
 from seeit.assistants.claude_code.extensions import EXTENSIONS
-from seeit.assistants.claude_code.permissions import BLOCKER, audit, policy
+from seeit.assistants.claude_code.permissions import BLOCKER, access_rules, audit
 from seeit.assistants.claude_code.settings import PROJECT
 
 _READ_LIMITS = (
@@ -49,7 +49,7 @@ _RULE_NOTES = {
 ASSISTANT = Assistant(
     name="claude-code",
     title="Claude Code",
-    policy=policy,
+    access_rules=access_rules,
     blocker=lambda workspace: BLOCKER,
     search_name="grep -r",
     close_terminal='Turn its sandbox on: put "sandbox": {"enabled": true, "allowUnsandboxedCommands": false} '

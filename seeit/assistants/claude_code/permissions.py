@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Blocker
 from seeit.assistants.claude_code import sandbox
-from seeit.assistants.claude_code.schema import unknown_in
+from seeit.assistants.claude_code.schema import KNOWN_KEYS
 from seeit.assistants.claude_code.settings import (
     LOCAL,
     PROJECT,
@@ -28,6 +28,7 @@ from seeit.assistants.settings import (
     note_hooks,
     read_permission,
     reads_own_settings,
+    unknown_settings,
 )
 from seeit.core.files import names_if_possible
 from seeit.core.records import field, texts
@@ -36,7 +37,15 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
 from seeit.ignore.evaluator import built_in, one_entry
 from seeit.ignore.pattern import NumberedLine
-from seeit.ignore.rules import Alternative, FixedOutcome, IgnoreList, Policy, Safeguard, Stage, dropping
+from seeit.ignore.rules import (
+    AccessRules,
+    Alternative,
+    FixedOutcome,
+    IgnoreList,
+    IgnoreSource,
+    Safeguard,
+    dropping,
+)
 from seeit.ignore.tools import GITIGNORE
 
 _VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
@@ -58,13 +67,13 @@ def _as_gitignore(entry: str) -> list[str]:
 
 _DIALECT = NPM_IGNORE._replace(to_git_syntax=_as_gitignore)
 # Its search is the shell's grep, which no rule stops.
-_DENY = Stage(
+_DENY = IgnoreSource(
     "permissions", "deny", "blocks", "tested", _DIALECT, independent=True, closes=("read", "mention")
 )
 _ASK = _DENY._replace(kind="ask", effect="asks", closes=())
-_GITIGNORE = Stage(GITIGNORE, GITIGNORE, "hides", "tested", GIT, ".gitignore", nested="tested")
-_BUILT_IN = Stage("builtin", "builtin", "hides", "tested", GIT)
-_CLAUDEIGNORE = Stage(
+_GITIGNORE = IgnoreSource(GITIGNORE, GITIGNORE, "hides", "tested", GIT, ".gitignore", nested="tested")
+_BUILT_IN = IgnoreSource("builtin", "builtin", "hides", "tested", GIT)
+_CLAUDEIGNORE = IgnoreSource(
     "claudeignore",
     "claudeignore",
     "blocks",
@@ -80,7 +89,7 @@ _SIGNED_OUT = Alternative(
 )
 
 
-def policy(workspace: Workspace) -> Policy:
+def access_rules(workspace: Workspace) -> AccessRules:
     files = all_settings(workspace)
     _add_notices(workspace, files)
     only_managed = next(
@@ -119,13 +128,13 @@ def policy(workspace: Workspace) -> Policy:
         for folder in added
         if each.stage is _DENY and not each.folder
     ]
-    return Policy(
+    return AccessRules(
         stages=(_DENY, _ASK, sandbox.STAGE, _GITIGNORE, _BUILT_IN, _CLAUDEIGNORE),
         lists=(*lists, *sandbox.lists(workspace, valid, sound)),
         alternatives=(_SIGNED_OUT,),
         outside_root=beyond,
         added_folders=added,
-        unknown_settings=tuple(each for file in valid for each in unknown_in(workspace, file)),
+        unknown_settings=unknown_settings(workspace, valid, KNOWN_KEYS),
         safeguards=(*sandbox.safeguards(workspace, valid), *fence_safeguards(valid)),
     )
 
@@ -139,7 +148,7 @@ def _add_notices(workspace: Workspace, files: list[Settings]) -> None:
             note_hooks(workspace, settings.file)
 
 
-def _rule_lists(workspace: Workspace, stage: Stage, file: Settings) -> list[IgnoreList]:
+def _rule_lists(workspace: Workspace, stage: IgnoreSource, file: Settings) -> list[IgnoreList]:
     """One list for each anchor, since a `!` lifts only the relative rules of its own file."""
     anchors = {
         "//": workspace.top_folder(),

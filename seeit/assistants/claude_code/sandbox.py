@@ -24,10 +24,10 @@ from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import built_in, one_entry
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import NumberedLine
-from seeit.ignore.rules import IgnoreList, Match, Safeguard, Stage
+from seeit.ignore.rules import IgnoreList, IgnoreSource, Match, Safeguard
 from seeit.ignore.syntax import escape
 
-STAGE = Stage("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
+STAGE = IgnoreSource("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
 _LINUX_TOOLS = ("bwrap", "socat")
 _RETRY = "allowUnsandboxedCommands"
 _PLATFORMS = {"linux": "linux", "darwin": "macos"}
@@ -69,7 +69,7 @@ def lists(workspace: Workspace, files: list[Settings], with_rules: list[Settings
     ] + _credentials(workspace, files, stage._replace(kind="credentials", dialect=GIT))
 
 
-def _credentials(workspace: Workspace, files: list[Settings], stage: Stage) -> list[IgnoreList]:
+def _credentials(workspace: Workspace, files: list[Settings], stage: IgnoreSource) -> list[IgnoreList]:
     """`allowRead` does not lift these. A project cannot mask a file, only deny it."""
     homes = labels_of(workspace, in_home(""))
     lists = [built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", folder) for folder in homes]
@@ -123,7 +123,7 @@ def safeguards(workspace: Workspace, files: list[Settings]) -> Iterator[Safeguar
             yield Safeguard("Claude Code's ban on commands outside its sandbox", ban, f"sandbox.{_RETRY}")
 
 
-def _stage(workspace: Workspace, files: list[Settings]) -> Stage:
+def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
     environment = workspace.environment
     path = [*environment.variables.get("PATH", "").split(os.pathsep), "/usr/bin"]
     lacks_tools = environment.platform == "linux" and not all(

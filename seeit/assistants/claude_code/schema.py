@@ -1,13 +1,11 @@
 """The settings that seeit knows, and those whose wrong type was seen to void their whole file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from seeit.assistants.settings import Settings, unknown_about, unknown_settings
-from seeit.core.model import Channel
+from seeit.assistants.settings import KnownKeys
+from seeit.core.model import EVERY_CHANNEL, Channel
 from seeit.core.records import field, mapping, text
-from seeit.core.workspace import Workspace
-from seeit.ignore.rules import UnknownSetting
 
 
 class _Type(NamedTuple):
@@ -145,34 +143,39 @@ def first_fault(values: dict[str, Any]) -> tuple[list[str], str] | None:
     return None
 
 
-_EVERYTHING: tuple[Channel, ...] = ("read", "search", "mention", "terminal")
 _SHELL: tuple[Channel, ...] = ("search", "terminal")
-# For each table, what an unknown key in it could reopen, and the known keys.
-_TABLES = {
-    "permissions": (
-        _EVERYTHING,
+
+
+KNOWN_KEYS = (
+    KnownKeys(
+        "",
+        """permissions permission sandbox allowManagedPermissionRulesOnly skipDangerousModePermissionPrompt
+        skipAutoPermissionPrompt""",
+        EVERY_CHANNEL,
+        "permission|sandbox",
+    ),
+    KnownKeys(
+        "",
+        "claudeMd claudeMdExcludes autoMemoryEnabled autoMemoryDirectory includeGitInstructions",
+        topic="claudemd|memory|instruction",
+    ),
+    KnownKeys(
+        "permissions",
         """allow ask deny read additionalDirectories blockReadsOutsideWorkingDirectories defaultMode
         disableAutoMode disableBypassPermissionsMode""",
+        EVERY_CHANNEL,
     ),
-    "sandbox": (
-        _SHELL,
+    KnownKeys(
+        "sandbox",
         """enabled enabledPlatforms failIfUnavailable allowUnsandboxedCommands autoAllowBashIfSandboxed
         excludedCommands filesystem credentials network ignoreViolations ripgrep allowAppleEvents bwrapPath
         socatPath enableWeakerNestedSandbox enableWeakerNetworkIsolation""",
-    ),
-    "sandbox.filesystem": (
         _SHELL,
-        "allowRead denyRead allowWrite denyWrite allowManagedReadPathsOnly disabled",
     ),
-    "sandbox.credentials": (_SHELL, "files envVars allowPlaintextInject"),
-}
-_TOP = """permissions permission sandbox allowManagedPermissionRulesOnly skipDangerousModePermissionPrompt
-    skipAutoPermissionPrompt claudeMd claudeMdExcludes autoMemoryEnabled autoMemoryDirectory
-    includeGitInstructions""".split()  # noqa: SIM905
-
-
-def unknown_in(workspace: Workspace, file: Settings) -> Iterator[UnknownSetting]:
-    yield from unknown_about("permission|sandbox", workspace, file, (), _TOP, _EVERYTHING)
-    yield from unknown_about("claudemd|memory|instruction", workspace, file, (), _TOP)
-    for table, (may_open, known) in _TABLES.items():
-        yield from unknown_settings(workspace, file, tuple(table.split(".")), known.split(), may_open)
+    KnownKeys(
+        "sandbox/filesystem",
+        "allowRead denyRead allowWrite denyWrite allowManagedReadPathsOnly disabled",
+        _SHELL,
+    ),
+    KnownKeys("sandbox/credentials", "files envVars allowPlaintextInject", _SHELL),
+)

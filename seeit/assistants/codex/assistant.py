@@ -10,7 +10,7 @@ from seeit.assistants.base import Assistant, RuleNote, UnreadIgnoreFile
 from seeit.assistants.codex import STORE, user_folder
 from seeit.assistants.codex.blocking import blocker, shared_blocker
 from seeit.assistants.codex.config import Config, project_folders, read_config
-from seeit.assistants.codex.profile import policy
+from seeit.assistants.codex.profile import access_rules
 from seeit.assistants.extensions import Extension, Extensions, Shelf, SkillRules
 from seeit.assistants.instructions import (
     Instruction,
@@ -114,7 +114,7 @@ EXTENSIONS = Extensions(
 ASSISTANT = Assistant(
     name="codex",
     title="Codex",
-    policy=policy,
+    access_rules=access_rules,
     blocker=blocker,
     shared_blocker=shared_blocker,
     search_name="rg",

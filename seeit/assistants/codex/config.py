@@ -1,19 +1,19 @@
 """Codex's `config.toml` files, and which of them it trusts."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from seeit.assistants.codex import user_folder
 from seeit.assistants.instructions import folders_up_to
-from seeit.assistants.settings import Place, Settings, in_scope, read_layers, unknown_about, unknown_settings
+from seeit.assistants.settings import KnownKeys, Place, Settings, in_scope, read_layers
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError
-from seeit.core.model import Channel
-from seeit.core.records import load_toml, mapping, text, texts
+from seeit.core.model import EVERY_CHANNEL
+from seeit.core.records import load_toml, text, texts
 from seeit.core.text import decode_utf8
 from seeit.core.workspace import Workspace
-from seeit.ignore.rules import UnknownSetting
 
 PROJECT = ".codex/config.toml"
 # Any entry of this name ends the search upwards, even an empty folder.
@@ -87,62 +87,56 @@ def read_toml(workspace: Workspace, file: str) -> Settings:
         return Settings(file, content, {})
 
 
-# Every read is a command, so whatever opens the sandbox opens all of these.
-_COMMANDS: tuple[Channel, ...] = ("read", "search", "terminal")
-# Codex keeps settings of all kinds side by side, so only a key's name tells what it is about.
-_ABOUT_ACCESS = r"sandbox|permission|landlock"
-_ABOUT_CONTEXT = r"project_doc|project_root|instructions|agents_md|prompt_file"
-_KEYS = {
-    "top": """default_permissions permissions sandbox_mode sandbox_workspace_write
-        project_doc_fallback_filenames project_doc_max_bytes project_root_markers instructions
-        developer_instructions
-        include_apps_instructions include_collaboration_mode_instructions include_permissions_instructions
-        experimental_realtime_start_instructions""",
-    "features": """elevated_windows_sandbox enable_experimental_windows_sandbox experimental_windows_sandbox
+# Codex keeps settings of all kinds side by side, so only a key's name tells what it is about. Every read is a
+# command, so whatever opens the sandbox opens every channel.
+_about_access = partial(KnownKeys, may_open=EVERY_CHANNEL, topic="sandbox|permission|landlock")
+_KNOWN_KEYS = (
+    _about_access(
+        "",
+        "default_permissions permissions sandbox_mode sandbox_workspace_write "
+        "include_permissions_instructions",
+    ),
+    _about_access(
+        "features",
+        """elevated_windows_sandbox enable_experimental_windows_sandbox experimental_windows_sandbox
         use_linux_sandbox_bwrap""",
-    "windows": "sandbox sandbox_private_desktop",
-    "sandbox_workspace_write": "exclude_slash_tmp exclude_tmpdir_env_var network_access writable_roots",
-    "profile": "description extends filesystem network workspace_roots",
-    "filesystem": "glob_scan_max_depth :minimal :project_roots :root :slash_tmp :tmpdir :workspace_roots",
-    "network": """allow_local_binding allow_upstream_proxy dangerously_allow_all_unix_sockets
-        dangerously_allow_non_loopback_proxy domains enable_socks5 enable_socks5_udp enabled mitm mode
-        proxy_url socks_url unix_sockets""",
-}
-_KNOWN = {table: frozenset(keys.split()) for table, keys in _KEYS.items()}
+    ),
+    _about_access("windows", "sandbox sandbox_private_desktop"),
+    KnownKeys(
+        "sandbox_workspace_write",
+        "exclude_slash_tmp exclude_tmpdir_env_var network_access writable_roots",
+        EVERY_CHANNEL,
+    ),
+    KnownKeys(
+        "",
+        """project_doc_fallback_filenames project_doc_max_bytes project_root_markers instructions
+        developer_instructions include_apps_instructions include_collaboration_mode_instructions
+        include_permissions_instructions experimental_realtime_start_instructions""",
+        topic="project_doc|project_root|instructions|agents_md|prompt_file",
+    ),
+)
+# An administrator can rule the user's profile out, and its denies go with it.
+REQUIREMENT_KEYS = (
+    _about_access("", "permissions"),
+    KnownKeys("permissions", "filesystem", EVERY_CHANNEL),
+    KnownKeys("permissions/filesystem", "deny_read", EVERY_CHANNEL),
+)
+_SPECIAL_PATHS = ":minimal :project_roots :root :slash_tmp :tmpdir :workspace_roots"
 
 
-def unknown_in_config(
-    workspace: Workspace, files: list[Settings], profiles: list[str]
-) -> Iterator[UnknownSetting]:
+def known_keys(config: Config, profiles: list[str]) -> Iterator[KnownKeys]:
     """`profiles` are the permission profiles in force."""
+    yield from _KNOWN_KEYS
     # Older versions apply the `[profiles.NAME]` table that `profile` selects, over all other settings.
-    selected = next(filter(None, (text(file.values, "profile") for file in files)), "")
-    for file in files:
-        yield from _by_name(workspace, file, (), _KNOWN["top"])
-        yield from _by_name(workspace, file, ("profiles", selected), ())
-        for table in ("features", "windows"):
-            yield from _by_name(workspace, file, (table,), _KNOWN[table])
-        table = "sandbox_workspace_write"
-        yield from unknown_settings(workspace, file, (table,), _KNOWN[table], _COMMANDS)
-        for name in profiles:
-            profile = ("permissions", name)
-            entries = mapping(file.values, *profile, "filesystem")
-            paths = [key for key in entries if key[:1] != ":" and isinstance(entries[key], str | dict)]
-            known = _KNOWN["filesystem"].union(paths)
-            yield from unknown_settings(workspace, file, profile, _KNOWN["profile"], _COMMANDS)
-            yield from unknown_settings(workspace, file, (*profile, "filesystem"), known, _COMMANDS)
-            yield from unknown_settings(workspace, file, (*profile, "network"), _KNOWN["network"])
-
-
-def unknown_in_requirements(workspace: Workspace, file: Settings) -> Iterator[UnknownSetting]:
-    """An administrator can rule the user's profile out, and its denies go with it."""
-    yield from _by_name(workspace, file, (), ["permissions"])
-    yield from unknown_settings(workspace, file, ("permissions",), ["filesystem"], _COMMANDS)
-    yield from unknown_settings(workspace, file, ("permissions", "filesystem"), ["deny_read"], _COMMANDS)
-
-
-def _by_name(
-    workspace: Workspace, file: Settings, table: tuple[str, ...], known: Collection[str]
-) -> Iterator[UnknownSetting]:
-    yield from unknown_about(_ABOUT_ACCESS, workspace, file, table, known, _COMMANDS)
-    yield from unknown_about(_ABOUT_CONTEXT, workspace, file, table, known)
+    yield _about_access(f"profiles/{config.value('profile')}", "")
+    for name in profiles:
+        yield KnownKeys(
+            f"permissions/{name}", "description extends filesystem network workspace_roots", EVERY_CHANNEL
+        )
+        # Any other key there is a path.
+        yield KnownKeys(
+            f"permissions/{name}/filesystem",
+            f"glob_scan_max_depth {_SPECIAL_PATHS}",
+            EVERY_CHANNEL,
+            r"^:|^\w+$",
+        )

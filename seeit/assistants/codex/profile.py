@@ -8,39 +8,38 @@ from typing import Any, NamedTuple
 
 from seeit.assistants.codex.config import (
     PROJECT,
+    REQUIREMENT_KEYS,
     REQUIREMENTS,
     Config,
+    known_keys,
     read_config,
     read_toml,
-    unknown_in_config,
-    unknown_in_requirements,
     user_file,
 )
-from seeit.assistants.settings import Settings, note_hooks, note_hooks_file, read_layers
+from seeit.assistants.settings import Settings, note_hooks, note_hooks_file, read_layers, unknown_settings
 from seeit.core.editing import toml_key
-from seeit.core.model import Channel, Channels
+from seeit.core.model import EVERY_CHANNEL, Channels
 from seeit.core.records import mapping, number, parse_record, text, texts
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, expand_braces
 from seeit.ignore.evaluator import one_entry
 from seeit.ignore.pattern import NumberedLine
-from seeit.ignore.rules import FixedOutcome, IgnoreList, Policy, Safeguard, Stage
+from seeit.ignore.rules import AccessRules, FixedOutcome, IgnoreList, IgnoreSource, Safeguard
 from seeit.ignore.syntax import escape
-from seeit.ignore.tools import ripgrep_stages
+from seeit.ignore.tools import ripgrep_sources
 
 ROOTS = ":workspace_roots"
 _SPELLINGS_OF_ROOTS = (ROOTS, ":project_roots")
 _WORD = r"""#.*|("(?:[^"\\]|\\.)*+"?)|'([^']*+)'?|([\w-]+)"""
 _DENIALS = ("deny", "none")
 _DEEPEST_LIMIT = 12
-_EVERY_CHANNEL: tuple[Channel, ...] = ("read", "search", "mention", "terminal")
-_PATHS = Stage("permissions", "paths", "blocks", "tested", GIT, closes=_EVERY_CHANNEL)
+_PATHS = IgnoreSource("permissions", "paths", "blocks", "tested", GIT, closes=EVERY_CHANNEL)
 # A glob stands for the files that it matches when Codex starts, and nothing reopens those.
 _GLOBS = _PATHS._replace(kind="globs", dialect=GIT._replace(files_only=True))
 # rg cannot get through a denied folder to one that is reopened below it.
-_ON_THE_WAY = Stage("permissions", "denied folders", "hides", "tested", GIT)
-_CODEXIGNORE = Stage(
+_ON_THE_WAY = IgnoreSource("permissions", "denied folders", "hides", "tested", GIT)
+_CODEXIGNORE = IgnoreSource(
     "codexignore",
     "codexignore",
     "blocks",
@@ -81,7 +80,7 @@ def _first_lines(content: str) -> dict[str, int]:
     return lines
 
 
-def policy(workspace: Workspace) -> Policy:
+def access_rules(workspace: Workspace) -> AccessRules:
     config = read_config(workspace)
     _note_hooks(workspace, config)
     chosen, why_not = chosen_profile(config)
@@ -102,13 +101,13 @@ def policy(workspace: Workspace) -> Policy:
         table = toml_key("projects", workspace.root)
         why = f'your own config.toml has no trust_level = "trusted" under [{table}]'
         lists += _lists(workspace, [file], list(mapping(file.values, "permissions")), why)
-    unknown = list(unknown_in_config(workspace, config.files, active))
+    unknown = unknown_settings(workspace, config.files, known_keys(config, active))
     for required in read_layers(workspace, [REQUIREMENTS], read_toml):
-        unknown += unknown_in_requirements(workspace, required)
+        unknown += unknown_settings(workspace, [required], REQUIREMENT_KEYS)
         for key in texts(required.values, "permissions", "filesystem", "deny_read"):
             lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")], None, "")
-    search_stages, search_lists = ripgrep_stages(workspace)
-    return Policy(
+    search_stages, search_lists = ripgrep_sources(workspace)
+    return AccessRules(
         stages=(_PATHS, *search_stages, _CODEXIGNORE),
         lists=(*lists, *search_lists),
         alternatives=(),
@@ -117,7 +116,7 @@ def policy(workspace: Workspace) -> Policy:
         ),
         judges_link_names=False,
         channels=Channels(mention="no"),
-        unknown_settings=tuple(unknown),
+        unknown_settings=unknown,
         safeguards=tuple(_safeguards(workspace, config)),
     )
 
@@ -233,7 +232,7 @@ def _entry_lists(
 ) -> list[IgnoreList]:
     """The deepest path that covers a file decides, but only `write` reopens what is below a denied folder."""
 
-    def listed_as(stage: Stage, entry: _Entry, meaning: list[str]) -> IgnoreList:
+    def listed_as(stage: IgnoreSource, entry: _Entry, meaning: list[str]) -> IgnoreList:
         return one_entry(
             stage._replace(disabled_because=why_not), entry.file.file, entry.folder, entry.line, meaning
         )

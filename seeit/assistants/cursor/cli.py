@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from seeit.assistants.cursor import editor
 from seeit.assistants.cursor.chats import CLI, TRANSCRIPTS
 from seeit.assistants.cursor.folders import cli_folder
-from seeit.assistants.cursor.ignore_sources import PARENT, cursor_policy
+from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
 from seeit.assistants.cursor.settings import (
+    SANDBOX_KEYS,
     note_cursor_hooks,
     outside_root,
     sandbox_safeguards,
     sandbox_settings,
-    unknown_in_sandbox,
 )
 from seeit.assistants.settings import (
+    KnownKeys,
     Place,
     SettingsFault,
     audit_syntax,
@@ -28,9 +29,10 @@ from seeit.assistants.settings import (
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
 from seeit.ignore.pattern import NumberedLine
-from seeit.ignore.rules import Alternative, IgnoreList, Policy, Safeguard, Stage
+from seeit.ignore.rules import AccessRules, Alternative, IgnoreList, IgnoreSource, Safeguard
 
 _PROJECT_SETTINGS = ".cursor/cli.json"
+_KNOWN_KEYS = (KnownKeys("permissions", "allow deny", ("read",)), KnownKeys("sandbox", "mode networkAccess"))
 _SETTINGS = (Place(_PROJECT_SETTINGS), Place("cli-config.json", cli_folder, "user"))
 
 
@@ -48,7 +50,7 @@ def _at_any_depth(entry: str) -> list[str]:
     return _as_documented(entry) if "/" in glob else [f"**/{glob}"]
 
 
-_DENY = Stage(
+_DENY = IgnoreSource(
     "permissions",
     "deny",
     "blocks",
@@ -77,15 +79,14 @@ def _anchor(glob: str, workspace: Workspace) -> str:
     return workspace.top_folder() if is_absolute else ""
 
 
-def _policy(workspace: Workspace) -> Policy:
+def access_rules(workspace: Workspace) -> AccessRules:
     note_cursor_hooks(workspace)
     sandbox, own = sandbox_settings(workspace), read_layers(workspace, _SETTINGS)
-    lists, unknown = [], unknown_in_sandbox(workspace, sandbox)
+    unknown = unknown_settings(workspace, own, _KNOWN_KEYS) + unknown_settings(
+        workspace, sandbox, [SANDBOX_KEYS]
+    )
+    lists = []
     for settings in own:
-        unknown += unknown_settings(workspace, settings, ("permissions",), ("allow", "deny"), ("read",))
-        unknown += unknown_settings(
-            workspace, settings, ("sandbox",), ("mode", "networkAccess"), ("terminal",)
-        )
         by_folder: dict[str, list[NumberedLine]] = {}
         for line in settings.strings("permissions", "deny"):
             if glob := read_permission(line[1]):
@@ -93,14 +94,12 @@ def _policy(workspace: Workspace) -> Policy:
         lists += [
             IgnoreList(_DENY, settings.file, folder, tuple(lines)) for folder, lines in by_folder.items()
         ]
-    policy = cursor_policy(
+    rules = cursor_rules(
         workspace, PARENT._replace(evidence="reported"), lists, _ALTERNATIVES, outside_root(sandbox)
     )
     mode, file = first_set(own, "sandbox", "mode")
     switched_on = [Safeguard("the Cursor CLI's sandbox", file, "sandbox.mode")] if mode == "enabled" else []
-    return policy._replace(
-        unknown_settings=tuple(unknown), safeguards=(*sandbox_safeguards(sandbox), *switched_on)
-    )
+    return rules._replace(unknown_settings=unknown, safeguards=(*sandbox_safeguards(sandbox), *switched_on))
 
 
 def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
@@ -122,7 +121,7 @@ def _misspelt_rules(workspace: Workspace, path: str) -> Iterator[SettingsFault]:
 ASSISTANT = editor.ASSISTANT._replace(
     name="cursor-cli",
     title="the Cursor CLI",
-    policy=_policy,
+    access_rules=access_rules,
     caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
     stores=(CLI, TRANSCRIPTS),
     audit=_audit,

@@ -5,8 +5,10 @@ from typing import Any
 from seeit.assistants.base import Assistant, Blocker, Misspellings, ReadLimit, RuleNote
 from seeit.assistants.cursor import instructions
 from seeit.assistants.cursor.chats import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS
-from seeit.assistants.cursor.ignore_sources import PARENT, cursor_policy
+from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
 from seeit.assistants.cursor.settings import (
+    EDITOR_KEYS,
+    SANDBOX_KEYS,
     editor_settings,
     global_list,
     hierarchical_switch,
@@ -14,18 +16,16 @@ from seeit.assistants.cursor.settings import (
     outside_root,
     sandbox_safeguards,
     sandbox_settings,
-    unknown_in_editor,
-    unknown_in_sandbox,
 )
 from seeit.assistants.extensions import (
     Extensions,
     Shelf,
     SkillRules,
 )
-from seeit.assistants.settings import Place, in_home, read_layers, read_lenient
+from seeit.assistants.settings import Place, in_home, read_layers, read_lenient, unknown_settings
 from seeit.core.records import mapping
 from seeit.core.workspace import Workspace
-from seeit.ignore.rules import Alternative, Policy
+from seeit.ignore.rules import AccessRules, Alternative
 
 _RULES = SkillRules(skips_hidden_folders=False, can_hold_back=True)
 
@@ -102,7 +102,7 @@ _SPELLINGS = {
 }
 
 
-def _policy(workspace: Workspace) -> Policy:
+def access_rules(workspace: Workspace) -> AccessRules:
     note_cursor_hooks(workspace)
     switch = hierarchical_switch(workspace)
     parent = PARENT if switch else PARENT._replace(disabled_because="the hierarchical switch is off")
@@ -119,17 +119,19 @@ def _policy(workspace: Workspace) -> Policy:
         )
         alternatives = (switched_on,)
     settings, sandbox = editor_settings(workspace), sandbox_settings(workspace)
-    policy = cursor_policy(
+    rules = cursor_rules(
         workspace, parent, global_list(workspace, settings), alternatives, outside_root(sandbox)
     )
-    unknown = (*unknown_in_editor(workspace, settings), *unknown_in_sandbox(workspace, sandbox))
-    return policy._replace(unknown_settings=unknown, safeguards=tuple(sandbox_safeguards(sandbox)))
+    unknown = unknown_settings(workspace, [settings], [EDITOR_KEYS]) + unknown_settings(
+        workspace, sandbox, [SANDBOX_KEYS]
+    )
+    return rules._replace(unknown_settings=unknown, safeguards=tuple(sandbox_safeguards(sandbox)))
 
 
 ASSISTANT = Assistant(
     name="cursor",
     title="Cursor",
-    policy=_policy,
+    access_rules=access_rules,
     blocker=lambda workspace: Blocker.ignore_file(".cursorignore"),
     caveat="Tab skips it too. Cursor's sandbox can stop the terminal, but not MCP or a command outside it.",
     close_terminal="Turn its sandbox on: that stops the commands that run inside it, though not MCP.",

@@ -8,8 +8,17 @@ from collections.abc import Iterable
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
 from seeit.ignore.evaluator import built_in, lists_above, read_ignore_file
-from seeit.ignore.rules import Alternative, FixedOutcome, IgnoreList, Match, Matches, Policy, Stage, dropping
-from seeit.ignore.tools import DOT_IGNORE, GITIGNORE, NO_REPOSITORY, RGIGNORE, RIPGREP, git_stage
+from seeit.ignore.rules import (
+    AccessRules,
+    Alternative,
+    FixedOutcome,
+    IgnoreList,
+    IgnoreSource,
+    Match,
+    Matches,
+    dropping,
+)
+from seeit.ignore.tools import DOT_IGNORE, GITIGNORE, NO_REPOSITORY, RGIGNORE, RIPGREP, git_source
 
 _FILES = """
     package-lock.json pnpm-lock.yaml yarn.lock composer.lock Gemfile.lock bun.lockb .env*
@@ -41,7 +50,7 @@ _VARIANTS = (
 )
 _UNSEARCHED_FOLDERS = {"node_modules", "dist", "build", "out", "target", "tmp"}
 
-CURSORIGNORE = Stage(
+CURSORIGNORE = IgnoreSource(
     "cursorignore",
     "cursorignore",
     "blocks",
@@ -55,10 +64,12 @@ CURSORIGNORE = Stage(
 # Hierarchical ignore: the `.cursorignore` files of the folders above the root.
 PARENT = CURSORIGNORE._replace(name="parent", file_name="", nested=None)
 _LIFTERS = (CURSORIGNORE.kind,)
-GLOBAL = Stage("global", "global", "blocks", "documented", NPM_IGNORE, lifted_by=_LIFTERS, variants=_VARIANTS)
+GLOBAL = IgnoreSource(
+    "global", "global", "blocks", "documented", NPM_IGNORE, lifted_by=_LIFTERS, variants=_VARIANTS
+)
 _RGIGNORE = RGIGNORE._replace(evidence="reported", nested="reported")
 _DOT_IGNORE = DOT_IGNORE._replace(evidence="reported", nested="reported")
-_GITIGNORE = Stage(
+_GITIGNORE = IgnoreSource(
     GITIGNORE,
     GITIGNORE,
     "hides",
@@ -68,9 +79,9 @@ _GITIGNORE = Stage(
     lifted_by=(*_LIFTERS, _RGIGNORE.kind, _DOT_IGNORE.kind),
     variants=((_BRACES, RIPGREP),),
 )
-_DEFAULTS = Stage("defaults", "defaults", "hides", "documented", NPM_IGNORE, lifted_by=_LIFTERS)
+_DEFAULTS = IgnoreSource("defaults", "defaults", "hides", "documented", NPM_IGNORE, lifted_by=_LIFTERS)
 _GIT_FOLDER = _DEFAULTS._replace(kind=".git", lifted_by=())
-_INDEXING = Stage(
+_INDEXING = IgnoreSource(
     "indexingignore",
     "indexingignore",
     "hides",
@@ -164,15 +175,15 @@ _ALTERNATIVES = (
 )
 
 
-def cursor_policy(
+def cursor_rules(
     workspace: Workspace,
-    parent: Stage,
+    parent: IgnoreSource,
     own_lists: list[IgnoreList],
     own_alternatives: tuple[Alternative, ...],
     outside_root: FixedOutcome,
-) -> Policy:
+) -> AccessRules:
     """`own_lists` are the settings that only the editor, or only the CLI, reads."""
-    git = git_stage(workspace, _GITIGNORE)
+    git = git_source(workspace, _GITIGNORE)
     lists = [*own_lists, *git.lists]
     for folder in workspace.ancestors():
         lists += read_ignore_file(workspace, parent, folder + CURSORIGNORE.file_name, folder)
@@ -181,7 +192,7 @@ def cursor_policy(
         built_in(_DEFAULTS, DEFAULT_PATTERNS, "default list"),
         built_in(_GIT_FOLDER, [".git/"], "default list"),
     ]
-    return Policy(
+    return AccessRules(
         stages=(CURSORIGNORE, parent, GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
         lists=tuple(lists),
         alternatives=(*_ALTERNATIVES, *own_alternatives),

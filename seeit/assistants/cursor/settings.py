@@ -7,6 +7,7 @@ from typing import Any
 from seeit.assistants.cursor.folders import global_store, user_folder
 from seeit.assistants.cursor.ignore_sources import GLOBAL
 from seeit.assistants.settings import (
+    KnownKeys,
     Place,
     Settings,
     first_set,
@@ -17,20 +18,21 @@ from seeit.assistants.settings import (
     read_layers,
     read_lenient,
     reads_own_settings,
-    unknown_about,
-    unknown_settings,
 )
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError
 from seeit.core.records import field, parse_record
 from seeit.core.workspace import Workspace, text_of
-from seeit.ignore.rules import FixedOutcome, IgnoreList, Safeguard, UnknownSetting
+from seeit.ignore.rules import FixedOutcome, IgnoreList, Safeguard
 
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
 _SANDBOX = ".cursor/sandbox.json"
-_SANDBOX_KEYS = """$schema type readBoundary additionalReadPaths additionalReadonlyPaths
-additionalReadwritePaths
-    disableTmpWrite enableSharedBuildCache networkPolicy""".split()  # noqa: SIM905
+EDITOR_KEYS = KnownKeys("", _GLOBAL_LIST, ("read",), r"^cursor\..*(?:ignore|permission|sandbox)")
+SANDBOX_KEYS = KnownKeys(
+    "",
+    """$schema type readBoundary additionalReadPaths additionalReadonlyPaths additionalReadwritePaths
+    disableTmpWrite enableSharedBuildCache networkPolicy""",
+)
 _USER_STATE = (
     "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
 )
@@ -63,12 +65,6 @@ def global_list(workspace: Workspace, settings: Settings) -> list[IgnoreList]:
         IgnoreList(GLOBAL, settings.file, "", tuple(settings.strings(_GLOBAL_LIST))),
         IgnoreList(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list"),
     ]
-
-
-def unknown_in_editor(workspace: Workspace, settings: Settings) -> list[UnknownSetting]:
-    return unknown_about(
-        r"^cursor\..*(?:ignore|permission|sandbox)", workspace, settings, (), [_GLOBAL_LIST], ("read",)
-    )
 
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:
@@ -117,12 +113,6 @@ def sandbox_settings(workspace: Workspace) -> list[Settings]:
     return read_layers(
         workspace, [Place(_SANDBOX, is_rare=True), in_home(_SANDBOX)._replace(is_rare=True)], read_lenient
     )
-
-
-def unknown_in_sandbox(workspace: Workspace, files: list[Settings]) -> list[UnknownSetting]:
-    return [
-        each for file in files for each in unknown_settings(workspace, file, (), _SANDBOX_KEYS, ("terminal",))
-    ]
 
 
 def sandbox_safeguards(files: list[Settings]) -> Iterator[Safeguard]:

@@ -21,7 +21,7 @@ from seeit.assistants.extensions import (
     one_for_each_name,
 )
 from seeit.assistants.gemini_cli import STORE, user_folder
-from seeit.assistants.gemini_cli.ignore_sources import GEMINIIGNORE, GITIGNORE_FOR_READS, policy
+from seeit.assistants.gemini_cli.ignore_sources import GEMINIIGNORE, GITIGNORE_FOR_READS, access_rules
 from seeit.assistants.gemini_cli.settings import all_settings, has_ripgrep, project_folders, setting
 from seeit.assistants.instructions import (
     Instruction,
@@ -124,7 +124,7 @@ def _close_search(resolver: AccessResolver, path: str, text: str) -> Remedy:
 ASSISTANT = Assistant(
     name="gemini-cli",
     title="Gemini CLI",
-    policy=policy,
+    access_rules=access_rules,
     blocker=lambda workspace: Blocker.ignore_file(".geminiignore"),
     search_name="grep",
     caveat="The model may switch the ignore files off for a search.",

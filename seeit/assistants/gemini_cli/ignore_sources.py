@@ -4,22 +4,22 @@ import re
 from collections.abc import Iterator
 
 from seeit.assistants.gemini_cli.settings import (
+    KNOWN_KEYS,
     all_settings,
     has_ripgrep,
     layers,
     safeguards,
     setting,
-    unknown_in,
     why_untrusted,
 )
-from seeit.assistants.settings import Settings, in_scope, note_hooks, reads_own_settings
+from seeit.assistants.settings import Settings, in_scope, note_hooks, reads_own_settings, unknown_settings
 from seeit.core.records import texts
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
 from seeit.ignore.evaluator import built_in, read_ignore_file
-from seeit.ignore.rules import Alternative, FixedOutcome, IgnoreList, Policy, Stage
-from seeit.ignore.tools import GITIGNORE, KINDS, RIPGREP, git_stage, info_exclude, ripgrep_stages
+from seeit.ignore.rules import AccessRules, Alternative, FixedOutcome, IgnoreList, IgnoreSource
+from seeit.ignore.tools import GITIGNORE, KINDS, RIPGREP, git_source, info_exclude, ripgrep_sources
 from seeit.secrets.names import looks_secret
 
 
@@ -37,11 +37,11 @@ _ALWAYS_BLOCKED = (".env", ".env.*", *_TEMPLATES, ".git", "node_modules", "gha-c
 _NOT_MENTIONED = ("dist/", "build/", "coverage/", "bower_components/", "__pycache__/", ".idea/", ".vscode/")
 _NOT_FOR_RG = (*_NOT_MENTIONED, "node_modules/", ".git/", "*.log", "*.tmp")
 
-_BUILT_IN = Stage("builtin", "builtin", "blocks", "tested", NPM_IGNORE, closes=("read", "mention"))
-_SKIPPED = Stage("builtin", "skipped", "hides", "tested", GIT)
-_UNMENTIONED = Stage("builtin", "unmentioned", "limits", "tested", GIT)
+_BUILT_IN = IgnoreSource("builtin", "builtin", "blocks", "tested", NPM_IGNORE, closes=("read", "mention"))
+_SKIPPED = IgnoreSource("builtin", "skipped", "hides", "tested", GIT)
+_UNMENTIONED = IgnoreSource("builtin", "unmentioned", "limits", "tested", GIT)
 # For a read, these three are one list, in which a later one's `!` lifts an earlier one.
-_CUSTOM = Stage("custom", "custom", "blocks", "tested", _DIALECT, closes=("read",))
+_CUSTOM = IgnoreSource("custom", "custom", "blocks", "tested", _DIALECT, closes=("read",))
 GEMINIIGNORE = _CUSTOM._replace(
     name="geminiignore", kind="geminiignore", file_name=".geminiignore", lifted_by=(_CUSTOM.kind,)
 )
@@ -56,7 +56,7 @@ GITIGNORE_FOR_READS = _CUSTOM._replace(
 _NEW_RG = Alternative("rg 15 and later match a pattern of .geminiignore from the start folder", "rg 15")
 
 
-def policy(workspace: Workspace) -> Policy:
+def access_rules(workspace: Workspace) -> AccessRules:
     files = all_settings(workspace)
     for file in files:
         if file.values.get("hooks"):
@@ -92,36 +92,38 @@ def policy(workspace: Workspace) -> Policy:
                 each for stage in stages[-2:] for each in info_exclude(workspace, stage, workspace.repository)
             )
     search_stages, search_lists = _ripgrep(workspace, git, own) if with_rg else _plain_grep(workspace)
-    return Policy(
+    return AccessRules(
         stages=(*stages, *search_stages),
         lists=(*lists, *search_lists),
         alternatives=(_NEW_RG,) if with_rg else (),
         outside_root=FixedOutcome("blocks", "tested", "is outside the start folder, so its tools refuse it"),
         added_folders=dict.fromkeys(filter(is_outside, added)),
-        unknown_settings=tuple(each for file in files for each in unknown_in(workspace, file)),
+        unknown_settings=unknown_settings(workspace, files, KNOWN_KEYS),
         safeguards=tuple(safeguards(files)),
     )
 
 
-def _custom_lists(workspace: Workspace, stage: Stage, files: list[Settings]) -> Iterator[IgnoreList]:
+def _custom_lists(workspace: Workspace, stage: IgnoreSource, files: list[Settings]) -> Iterator[IgnoreList]:
     for path in texts(setting(files, "fileFiltering", "customIgnoreFilePaths")[0]):
         if not is_outside(label := workspace.written_folder(path).rstrip("/")):
             yield from read_ignore_file(workspace, stage, label, "", conceal=looks_secret(label))
 
 
-def _switched(stage: Stage, files: list[Settings], key: str) -> Stage:
+def _switched(stage: IgnoreSource, files: list[Settings], key: str) -> IgnoreSource:
     value, file = setting(files, "fileFiltering", key)
     return (
         stage._replace(disabled_because=f"{file} switches {key} off") if value in (False, "false") else stage
     )
 
 
-def _for_mentions(stage: Stage) -> Stage:
+def _for_mentions(stage: IgnoreSource) -> IgnoreSource:
     """No other file's `!` lifts it for a mention."""
     return stage._replace(kind=f"{stage.name} for mentions", effect="limits", lifted_by=(), closes=None)
 
 
-def _ripgrep(workspace: Workspace, git: Stage, own: Stage) -> tuple[list[Stage], list[IgnoreList]]:
+def _ripgrep(
+    workspace: Workspace, git: IgnoreSource, own: IgnoreSource
+) -> tuple[list[IgnoreSource], list[IgnoreList]]:
     """rg is handed `.geminiignore`, which it reads in its own way and ranks below its own files."""
     handed = own._replace(
         kind="geminiignore for rg",
@@ -131,7 +133,7 @@ def _ripgrep(workspace: Workspace, git: Stage, own: Stage) -> tuple[list[Stage],
         closes=None,
         lifted_by=(*KINDS, _CUSTOM.kind),
     )
-    stages, lists = ripgrep_stages(workspace, with_git=not git.disabled_because, lifters=(handed.kind,))
+    stages, lists = ripgrep_sources(workspace, with_git=not git.disabled_because, lifters=(handed.kind,))
     return [*stages, handed], [*lists, built_in(_SKIPPED, _NOT_FOR_RG, "built-in list")]
 
 
@@ -144,9 +146,9 @@ def _against_absolute_paths(line: str) -> list[str]:
     return expand_braces(f"{sign}**/{glob[stars.end() :]}") if stars else []
 
 
-def _plain_grep(workspace: Workspace) -> tuple[list[Stage], list[IgnoreList]]:
+def _plain_grep(workspace: Workspace) -> tuple[list[IgnoreSource], list[IgnoreList]]:
     """In a repository it is `git grep`, whatever the settings say."""
     if workspace.repository is None:
         return [], [built_in(_SKIPPED, ["node_modules/", ".git/"], "built-in list")]
-    git = git_stage(workspace, Stage(GITIGNORE, GITIGNORE, "hides", "tested", GIT, nested="tested"))
+    git = git_source(workspace, IgnoreSource(GITIGNORE, GITIGNORE, "hides", "tested", GIT, nested="tested"))
     return [git.stage], [*git.lists, built_in(_SKIPPED, [".git/"], "built-in list")]

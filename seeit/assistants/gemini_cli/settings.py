@@ -7,6 +7,7 @@ from typing import Any
 from seeit.assistants.gemini_cli import user_folder
 from seeit.assistants.instructions import folders_up_to
 from seeit.assistants.settings import (
+    KnownKeys,
     Place,
     Settings,
     first_set,
@@ -16,28 +17,33 @@ from seeit.assistants.settings import (
     read_lenient,
     read_settings,
     reads_own_settings,
-    unknown_about,
-    unknown_settings,
 )
 from seeit.core.environment import Environment
-from seeit.core.model import Channel
+from seeit.core.model import EVERY_CHANNEL
 from seeit.core.records import field, texts
 from seeit.core.tree import is_outside, label_of
 from seeit.core.workspace import Workspace
-from seeit.ignore.rules import Safeguard, UnknownSetting
+from seeit.ignore.rules import Safeguard
 
 # It runs only an `rg` that is in one of these.
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin")
 PROJECT = ".gemini/settings.json"
-# The keys that seeit models, or that cannot change which files are seen.
-_KNOWN = {
-    "context": """fileName fileFiltering importFormat includeDirectories includeDirectoryTree discoveryMaxDirs
+KNOWN_KEYS = (
+    KnownKeys(
+        "context",
+        """fileName fileFiltering importFormat includeDirectories includeDirectoryTree discoveryMaxDirs
         loadMemoryFromIncludeDirectories memoryBoundaryMarkers""",
-    "context.fileFiltering": """respectGitIgnore respectGeminiIgnore customIgnoreFilePaths enableFileWatcher
+    ),
+    KnownKeys(
+        "context/fileFiltering",
+        """respectGitIgnore respectGeminiIgnore customIgnoreFilePaths enableFileWatcher
         enableRecursiveFileSearch enableFuzzySearch disableFuzzySearch""",
-    "security.folderTrust": "enabled",
-}
-_SANDBOX_KEYS = ("sandbox", "sandboxAllowedPaths", "sandboxNetworkAccess", "toolSandboxing")
+        EVERY_CHANNEL,
+    ),
+    KnownKeys("security/folderTrust", "enabled", EVERY_CHANNEL),
+    KnownKeys("security", "toolSandboxing", topic="sandbox|permission|ignore"),
+    KnownKeys("tools", "sandbox sandboxAllowedPaths sandboxNetworkAccess", topic="sandbox|permission|ignore"),
+)
 
 
 def _system_folder(environment: Environment) -> str:
@@ -104,14 +110,6 @@ def setting(files: list[Settings], *keys: str) -> tuple[Any, str]:
 def project_folders(workspace: Workspace) -> list[str]:
     markers = setting(all_settings(workspace), "memoryBoundaryMarkers")[0]
     return folders_up_to(workspace, [".git"] if markers is None else texts(markers))
-
-
-def unknown_in(workspace: Workspace, file: Settings) -> Iterator[UnknownSetting]:
-    for table, known in _KNOWN.items():
-        may_open: tuple[Channel, ...] = () if table == "context" else ("read", "search", "mention")
-        yield from unknown_settings(workspace, file, tuple(table.split(".")), known.split(), may_open)
-    for table in ("tools", "security"):
-        yield from unknown_about("sandbox|permission|ignore", workspace, file, (table,), _SANDBOX_KEYS)
 
 
 def safeguards(files: list[Settings]) -> Iterator[Safeguard]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from seeit import __version__
 from seeit.cli.output.check import check_rows
-from seeit.cli.output.json_records import Record, change_record, document, inert
+from seeit.cli.output.json_records import Record, change_record, document, fields_of, inert
 from seeit.cli.output.markdown import as_markdown
 from seeit.cli.output.terminal import inert_within_a_line, printable
 from seeit.commands.check import CheckResult, notices_of
@@ -53,27 +53,18 @@ def _whose(checked: CheckResult) -> Record:
 
 
 def _fix(fix: Fix, checked: CheckResult) -> Record:
-    return {
-        "rule": fix.rule,
-        "file": fix.file,
-        "description": fix.description,
+    return fields_of(fix, "rule", "file", "description") | {
         "written": not (fix.refused or checked.request.dry_run),
         "refused": fix.refused or None,
-        "changes": [change_record(change) for change in fix.changes],
+        "changes": list(map(change_record, fix.changes)),
         **_whose(checked),
     }
 
 
 def _finding(finding: Finding, checked: CheckResult) -> Record:
-    return {
-        "rule": finding.rule,
-        "severity": finding.severity,
-        "file": finding.file,
-        "line": finding.line,
-        "message": finding.message,
-        "remedy": finding.remedy,
-        "places": [{"file": each.file, "line": each.line, "message": each.detail} for each in finding.places],
-        "add": [{"file": each.file, "where": each.where, "lines": each.lines} for each in finding.pastes],
+    return fields_of(finding, "rule", "severity", "file", "line", "message", "remedy") | {
+        "places": [fields_of(each, "file", "line") | {"message": each.detail} for each in finding.places],
+        "add": [fields_of(each, "file", "where", "lines") for each in finding.pastes],
         **_whose(checked),
     }
 

@@ -6,12 +6,12 @@ from itertools import cycle
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
-from seeit.cli.output.json_records import Record, chat_record, document
+from seeit.cli.output.json_records import Record, chat_record, document, fields_of
 from seeit.cli.output.phrases import chat_name, titles_of, window_share
 from seeit.cli.output.terminal import BLANK, COLOURS, Cell, Row, Span, row, table
 from seeit.commands.context import ContextWindow, WindowFile
-from seeit.commands.startup import StandingChange
-from seeit.core.model import ChatInfo, Standing
+from seeit.commands.startup import StartupChange
+from seeit.core.model import ChatInfo, StartupItem
 from seeit.core.words import as_mention, counted, line_list
 from seeit.presence.wording import WAYS_IN
 
@@ -106,18 +106,9 @@ def context_json(
         "mentions": window.to_mention,
     }
     records = (
-        {
-            "path": each.path,
-            "turn": each.turn,
-            "via": each.ways,
-            "lines": each.lines or None,
-            "fate": each.fate,
-            "evidence": each.evidence,
-            "presence": each.presence,
-            "verdict": each.verdict,
-            "stale": files[each.path].is_stale,
-            "secret": files[each.path].is_secret,
-        }
+        fields_of(each, "path", "turn", "fate", "evidence", "presence", "verdict")
+        | {"via": each.ways, "lines": each.lines or None}
+        | {"stale": files[each.path].is_stale, "secret": files[each.path].is_secret}
         for each in window.arrivals
     )
     return document(root, notices, fields, "files", map(json.dumps, records))
@@ -161,13 +152,13 @@ def _tokens(size: int) -> int:
     return -(-size // _BYTES_IN_A_TOKEN)
 
 
-def _label(item: Standing) -> str:
+def _label(item: StartupItem) -> str:
     return f"{item.name} in {item.path}" if item.name else item.path
 
 
-def standing_text(loads: Sequence[tuple[Assistant, list[Standing]]]) -> Iterator[Row]:
+def standing_text(loads: Sequence[tuple[Assistant, list[StartupItem]]]) -> Iterator[Row]:
     """Assistants that start with the same share a table."""
-    alike: dict[tuple[Standing, ...], list[Assistant]] = {}
+    alike: dict[tuple[StartupItem, ...], list[Assistant]] = {}
     for assistant, load in loads:
         alike.setdefault(tuple(load), []).append(assistant)
     for items, assistants in alike.items():
@@ -181,11 +172,11 @@ def standing_text(loads: Sequence[tuple[Assistant, list[Standing]]]) -> Iterator
     yield row(prose=said)
 
 
-def _is_described(item: Standing) -> bool:
+def _is_described(item: StartupItem) -> bool:
     return item.part == "description" and item.bytes is not None
 
 
-def _load(title: str, load: Sequence[Standing]) -> Iterator[Row]:
+def _load(title: str, load: Sequence[StartupItem]) -> Iterator[Row]:
     heading = Span(f"A new chat with {title}", "bold")
     if not load:
         yield row(
@@ -206,18 +197,12 @@ def _load(title: str, load: Sequence[Standing]) -> Iterator[Row]:
     yield from table(rows, ["bytes", "tokens", "kind", "file"], "  ")
 
 
-def standing_record(item: Standing, assistant: str) -> Record:
-    record = {
-        "path": item.path,
-        "kind": item.kind,
-        "part": item.part,
-        "bytes": item.bytes,
-        "assistant": assistant,
-    }
+def standing_record(item: StartupItem, assistant: str) -> Record:
+    record = fields_of(item, "path", "kind", "part", "bytes") | {"assistant": assistant}
     return record | {"name": item.name} if item.name else dict(record)
 
 
-def growth_phrase(changes: Sequence[StandingChange]) -> str:
+def growth_phrase(changes: Sequence[StartupChange]) -> str:
     growth = sum(change.growth for change in changes)
     if not growth:
         return "changes"
@@ -225,10 +210,10 @@ def growth_phrase(changes: Sequence[StandingChange]) -> str:
     return f"{'grows' if growth > 0 else 'shrinks'} by {size}"
 
 
-def change_phrase(change: StandingChange) -> tuple[str, str]:
+def change_phrase(change: StartupChange) -> tuple[str, str]:
     """What changed, and how."""
 
-    def side(item: Standing | None) -> str:
+    def side(item: StartupItem | None) -> str:
         if item is None:
             return "not sent"
         return "an MCP server" if item.bytes is None else f"{item.part}, {counted(item.bytes, 'byte')}"
@@ -236,7 +221,7 @@ def change_phrase(change: StandingChange) -> tuple[str, str]:
     return _label(change.item), f"{side(change.before)} -> {side(change.after)}"
 
 
-def standing_change_record(change: StandingChange) -> Record:
+def standing_change_record(change: StartupChange) -> Record:
     record = standing_record(change.item, change.assistant)
     del record["part"], record["bytes"]
     sides = {"before": change.before, "after": change.after}

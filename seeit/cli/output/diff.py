@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.assistants import assistant_named
 from seeit.changes.access import hides_source
 from seeit.cli.output.context import change_phrase, growth_phrase, standing_change_record
-from seeit.cli.output.json_records import change_record, document
+from seeit.cli.output.json_records import change_record, document, fields_of
 from seeit.cli.output.phrases import more_in_json, titles_of
 from seeit.cli.output.terminal import BLANK, Row, Span, item, row, table
 from seeit.commands.diff import DiffResult
@@ -196,20 +196,18 @@ def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
         "assistants": [each.name for each in difference.assistants],
         "judged_by": "contents" if difference.by_contents else "names",
         "lost_protections": [
-            {"assistant": name, "name": each.name, "file": each.file, "setting": each.setting}
-            for name, each in difference.lost
+            fields_of(each, "name", "file", "setting") | {"assistant": name} for name, each in difference.lost
         ],
         "secret_names": list(map(change_record, difference.unseen)),
         "new_secrets": [
-            {"path": each.path, "assistant": each.assistant, "access": each.access, "sent": bool(each.sent)}
+            fields_of(each, "path", "assistant", "access") | {"sent": bool(each.sent)}
             for each in difference.new_secrets
         ],
-        "policy": [
-            {"file": each.file, "key": each.key, "entry": each.entry, "message": each.message}
-            for each in difference.policy
-        ],
+        "policy": [fields_of(each, "file", "key", "entry", "message") for each in difference.policy],
         "submodules": difference.left_out,
-        "instructions": [each._asdict() for each in difference.instructions],
+        "instructions": [
+            fields_of(each, "path", "assistant", "before", "after") for each in difference.instructions
+        ],
         "standing": list(map(standing_change_record, difference.standing)),
     }
     return document(root, difference.notices, fields, "changes", records)

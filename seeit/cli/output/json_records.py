@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from json.encoder import encode_basestring_ascii as quoted
 from operator import attrgetter
 from typing import Any
 
-from seeit.core.model import Advice, Answer, Change, ChatInfo, Dispute, Reason, Report, Secret
+from seeit.core.model import Advice, Answer, Change, ChatInfo, Dispute, Report, Secret
 from seeit.secrets.keys import without_keys
 
 SCHEMA = 1
 Record = dict[str, Any]
 _RECORDS_AT_ONCE = 2000
+_REASON_FIELDS = ("stage", "effect", "applied", "file", "line", "pattern", "source", "evidence", "message")
 
 
 def inert(text: str) -> str:
@@ -28,13 +30,16 @@ def document(
     """One object, whose last field is a list with one encoded record on each line."""
     head = json.dumps({"schema": SCHEMA, "root": root, "notices": list(notices), **fields})
     yield inert(f'{head[:-1]}, "{key}": [')
-    batch, separator = [], "\n"
-    for record in records:
-        batch.append(record)
-        if len(batch) == _RECORDS_AT_ONCE:
-            yield inert(separator + ",\n".join(batch))
-            batch, separator = [], ",\n"
-    yield inert(separator + ",\n".join(batch) if batch else "") + "\n]}\n"
+    pending, separator = iter(records), "\n"
+    while batch := list(islice(pending, _RECORDS_AT_ONCE)):
+        yield inert(separator + ",\n".join(batch))
+        separator = ",\n"
+    yield "\n]}\n"
+
+
+def fields_of(value: object, *names: str) -> Record:
+    """The attributes whose names are those of the JSON."""
+    return {name: getattr(value, name) for name in names}
 
 
 def with_path(path: str, encoded_rest: str) -> str:
@@ -43,35 +48,22 @@ def with_path(path: str, encoded_rest: str) -> str:
 
 
 def dispute_record(dispute: Dispute) -> Record:
-    return {"access": dispute.access, "message": dispute.message}
+    return fields_of(dispute, "access", "message")
 
 
 def chat_record(chat: ChatInfo) -> Record:
-    return {
-        "id": chat.id,
-        "name": chat.name,
-        "store": chat.store,
-        "layout": chat.layout,
-        "updated": chat.updated,
-        "mode": chat.mode,
-        "tokens_used": chat.tokens_used,
-        "token_limit": chat.token_limit,
-        "categories": [{"name": name, "tokens": tokens} for name, tokens in chat.categories],
-    }
+    record = fields_of(chat, "id", "name", "store", "layout", "updated", "mode", "tokens_used", "token_limit")
+    return record | {"categories": [{"name": name, "tokens": tokens} for name, tokens in chat.categories]}
 
 
 def change_record(change: Change) -> Record:
-    return {
-        "path": change.path,
-        "before": change.before,
-        "after": change.after,
-        "file": change.cause.file,
-        "line": change.cause.line,
-        "pattern": change.cause.pattern,
+    record = fields_of(change, "path", "before", "after") | fields_of(change.cause, "file", "line", "pattern")
+    record |= {
         "removed": change.is_removed,
         "assistant": change.assistant,
         "secret": change.secret is not None,
-    } | ({"from": change.moved_from, "copied": change.is_copy} if change.moved_from else {})
+    }
+    return record | ({"from": change.moved_from, "copied": change.is_copy} if change.moved_from else {})
 
 
 def secret_record(path: str, secret: Secret) -> Record:
@@ -98,58 +90,23 @@ def _answers(report: Report) -> Iterator[str]:
 
 
 def _answer(answer: Answer, has_chat: bool) -> Record:
-    record: Record = {
-        "assistant": answer.assistant,
-        "exists": answer.exists,
-        "verdict": answer.verdict,
-        "access": answer.access,
-        "presence": answer.presence,
-        "secret": answer.secret,
-        "channels": {
-            "read": answer.channels.read,
-            "search": answer.channels.search,
-            "mention": answer.channels.mention,
-            "terminal": answer.channels.terminal,
-        },
-        "reasons": [_reason(reason) for reason in answer.reasons],
-        "disputes": [dispute_record(dispute) for dispute in answer.disputes],
-        "advice": [_advice(advice) for advice in answer.advice],
+    record = fields_of(answer, "assistant", "exists", "verdict", "access", "presence", "secret") | {
+        "channels": fields_of(answer.channels, "read", "search", "mention", "terminal"),
+        "reasons": [fields_of(reason, *_REASON_FIELDS) for reason in answer.reasons],
+        "disputes": list(map(dispute_record, answer.disputes)),
+        "advice": list(map(_advice, answer.advice)),
     }
     if has_chat or answer.age:
-        age = answer.age and {"turns": answer.age.turns, "summaries": answer.age.summaries}
-        record |= {"lines": answer.lines, "total_lines": answer.total_lines, "age": age}
-    if search := answer.search:
-        record["search"] = {
-            "pull": search.pull,
-            "terms": search.terms,
-            "rivals": search.rivals,
-            "namesakes": search.namesakes,
-        }
-    optional = {
-        "secret_by": answer.secret_by,
-        "target": answer.target,
-        "counts": answer.counts,
-        "brings": answer.brings,
-    }
+        record |= fields_of(answer, "lines", "total_lines")
+        record["age"] = answer.age and fields_of(answer.age, "turns", "summaries")
+    if answer.search:
+        record["search"] = fields_of(answer.search, "pull", "terms", "rivals", "namesakes")
     if answer.candidates is not None:
-        record["candidates"] = [{"path": each.path, "access": each.access} for each in answer.candidates]
+        record["candidates"] = [fields_of(each, "path", "access") for each in answer.candidates]
+    optional = fields_of(answer, "secret_by", "target", "counts", "brings")
     return record | {key: value for key, value in optional.items() if value is not None}
 
 
-def _reason(reason: Reason) -> Record:
-    return {
-        "stage": reason.stage,
-        "effect": reason.effect,
-        "applied": reason.applied,
-        "file": reason.file,
-        "line": reason.line,
-        "pattern": reason.pattern,
-        "source": reason.source,
-        "evidence": reason.evidence,
-        "message": reason.message,
-    }
-
-
 def _advice(advice: Advice) -> Record:
-    edit = {"edit": {"file": advice.edit.file, "diff": advice.edit.diff}} if advice.edit else {}
-    return {"message": advice.message, "lines": advice.lines, **edit}
+    edit = {"edit": fields_of(advice.edit, "file", "diff")} if advice.edit else {}
+    return fields_of(advice, "message", "lines") | edit

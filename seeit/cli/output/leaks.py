@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from seeit.cli.output.json_records import Record, document
+from seeit.cli.output.json_records import Record, document, fields_of
 from seeit.cli.output.phrases import chat_name
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, row, table
 from seeit.commands.leaks import BLIND_SPOTS, Leak, Leaks
@@ -81,13 +81,5 @@ def leaks_json(root: str, notices: list[str], leaks: Leaks) -> Iterator[str]:
 
 
 def _record(leak: Leak) -> Record:
-    return {
-        "path": leak.path,
-        "assistant": leak.assistant,
-        "chat": leak.chat.id,
-        "turn": leak.turn,
-        "via": leak.via,
-        "chat_name": leak.chat.name,
-        "access": leak.access,
-        "certainty": leak.certainty,
-    }
+    record = fields_of(leak, "path", "assistant", "turn", "via", "access", "certainty")
+    return record | {"chat": leak.chat.id, "chat_name": leak.chat.name}

@@ -6,7 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from seeit.assistants import assistants_named
-from seeit.cli.output.json_records import Record, dispute_record, document, secret_record, with_path
+from seeit.cli.output.json_records import (
+    Record,
+    dispute_record,
+    document,
+    fields_of,
+    secret_record,
+    with_path,
+)
 from seeit.cli.output.phrases import shared_disputes, titles_of
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, row, table
 from seeit.commands.scan import PatternCount, Scan, access_by_entry, by_exposure
@@ -181,16 +188,8 @@ def _records(scan: Scan, only: Access | None) -> Iterator[str]:
 
 
 def _rest(scan: Scan, decision: Decision) -> str:
-    return json.dumps(
-        {
-            "access": decision.access,
-            "stage": decision.stage,
-            "file": decision.citation.file,
-            "line": decision.citation.line,
-            "pattern": decision.citation.pattern,
-            "assistant": scan.assistant.name,
-        }
-    )
+    record = fields_of(decision, "access", "stage") | fields_of(decision.citation, "file", "line", "pattern")
+    return json.dumps(record | {"assistant": scan.assistant.name})
 
 
 _BAR_CELLS = 12

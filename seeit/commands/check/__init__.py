@@ -20,7 +20,8 @@ from seeit.commands.check.hits import (
 )
 from seeit.commands.check.project import Extent, Project
 from seeit.commands.check.rule import Hit, Rule, is_an_error
-from seeit.commands.check.rules import exposed_secret, new_exposure
+from seeit.commands.check.rules.exposed_secret import EXPOSED_SECRET, newly_exposed
+from seeit.commands.check.rules.new_exposure import NEW_EXPOSURE, found_in
 from seeit.core.config import Config
 from seeit.core.file_list import FileList
 from seeit.core.git import Git
@@ -147,7 +148,7 @@ def _where_it_left(git: Git, revision: str) -> str | None:
 def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, Hit]]:
     """Warnings are looked for only in the files that the commit touches, which keeps the hook quick."""
     enabled = enabled_rules(project)
-    rules = [rule for rule in enabled if rule is not new_exposure.RULE]
+    rules = [rule for rule in enabled if rule is not NEW_EXPOSURE]
     whole = project.changing(extent=project.extent._replace(errors_only=True))
     strict_rules = [rule for rule in rules if rule.severity == "error"]
     known = known_before(whole, strict_rules) if only_new_errors else ()
@@ -166,7 +167,7 @@ def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, 
 
 def _exposures(project: Project) -> Iterator[tuple[Rule, Hit]]:
     for rule, hits in (
-        (exposed_secret.RULE, exposed_secret.newly_exposed(project, "error")),
-        (new_exposure.RULE, new_exposure.found_in(project, grave="error")),
+        (EXPOSED_SECRET, newly_exposed(project, "error")),
+        (NEW_EXPOSURE, found_in(project, grave="error")),
     ):
         yield from ((rule, hit) for hit in hits)

@@ -11,8 +11,7 @@ from seeit.commands.check.hits import Key, enabled_rules, hits_in
 from seeit.commands.check.project import Project
 from seeit.commands.check.repairs import Block, Combined, LineEdit, Repair, Rewrite, combine
 from seeit.commands.check.rule import Hit, Rule, is_an_error
-from seeit.commands.check.rules import cancelled_negation
-from seeit.commands.check.rules.reopened_secret import reopenable
+from seeit.commands.check.rules.negations import CANCELLED_NEGATION, reopenable
 from seeit.core.model import Change
 from seeit.core.tree import folders_above, is_outside
 from seeit.core.words import listed
@@ -104,7 +103,7 @@ def _in_vain(
 ) -> dict[int, str]:
     """The repairs whose fault is still there. A `!` that went from dead to cancelled is."""
     tried = {number: candidates[number] for number in combined.descriptions}
-    rules = {each.rule.id: each.rule for each in tried.values()} | {"": cancelled_negation.RULE}
+    rules = {each.rule.id: each.rule for each in tried.values()} | {"": CANCELLED_NEGATION}
     old, new = (
         Counter((hit.file, hit.subject) for rule in rules.values() for hit in rule.find(project))
         for project in (before, after)

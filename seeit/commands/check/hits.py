@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from seeit.assistants import ALL, NAMES
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import Hit, Rule
-from seeit.commands.check.rules import RULES, new_exposure
+from seeit.commands.check.rules import RULES
+from seeit.commands.check.rules.new_exposure import NEW_EXPOSURE
 from seeit.commands.check.spared import allowances
 from seeit.core.config import Config, load_config, require_known
 from seeit.core.file_list import FileList
@@ -32,8 +33,8 @@ def enabled_rules(project: Project) -> list[Rule]:
     disabled = set(config.disable)
     # The rule that reports a weaker policy still judges the change that switches it off.
     old = project.comparison.old if project.comparison and project.is_about_the_change else None
-    if old and new_exposure.RULE.id not in old.config.disable:
-        disabled.discard(new_exposure.RULE.id)
+    if old and NEW_EXPOSURE.id not in old.config.disable:
+        disabled.discard(NEW_EXPOSURE.id)
     wanted = (rule for rule in RULES.values() if rule.on_by_default or rule.id in config.enable)
     return [rule for rule in wanted if rule.id not in disabled]
 

@@ -21,7 +21,7 @@ from seeit.ignore.index import compile_patterns
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern
-from seeit.ignore.rules import Stage
+from seeit.ignore.rules import IgnoreSource
 from seeit.ignore.tools import GITIGNORE
 from seeit.ignore.walk import batch_of
 from seeit.secrets import secrets_of
@@ -36,7 +36,7 @@ class IgnoreFile(NamedTuple):
     path: str
     # The folder at which its patterns are anchored.
     folder: str
-    stage: Stage
+    stage: IgnoreSource
     data: bytes
     patterns: list[Pattern]
     # The first assistant that reads it.
@@ -148,9 +148,9 @@ class Project:
     @cached_property
     def ignore_files(self) -> list[IgnoreFile]:
         """Those that some assistant in use reads."""
-        readers: dict[str, tuple[Stage, Assistant]] = {}
+        readers: dict[str, tuple[IgnoreSource, Assistant]] = {}
         for assistant, resolver in zip(self.assistants, self.resolvers, strict=True):
-            for stage in resolver.evaluator.policy.stages:
+            for stage in resolver.evaluator.rules.stages:
                 if not (stage.disabled_because or (self.extent.errors_only and stage.name == GITIGNORE)):
                     readers.setdefault(stage.file_name, (stage, assistant))
         paths = [*self.files.named("ignore"), *(self.state.ignored if self.extent.focus is None else ())]
@@ -166,7 +166,7 @@ class Project:
         """The ignore files, and the deny rules in the project's settings."""
         lists = {(file.path, file.folder): file for file in self.ignore_files}
         for assistant, resolver in zip(self.assistants, self.resolvers, strict=True):
-            for stage, file, folder, lines, _ in resolver.evaluator.policy.lists:
+            for stage, file, folder, lines, _ in resolver.evaluator.rules.lists:
                 if (
                     stage.effect == "blocks"
                     and not (stage.disabled_because or is_outside(folder))
@@ -178,7 +178,7 @@ class Project:
                     own.patterns.extend(() if own.data else compile_patterns(lines, stage.dialect).patterns)
         return list(lists.values())
 
-    def _opened(self, path: str, stage: Stage, assistant: Assistant) -> IgnoreFile | None:
+    def _opened(self, path: str, stage: IgnoreSource, assistant: Assistant) -> IgnoreFile | None:
         data = ignore_file_data(self.workspace, stage, path, split(path)[0])
         if data is None or not self.is_linted(path):
             return None

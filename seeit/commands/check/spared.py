@@ -39,7 +39,7 @@ def allowances(
     return allowed
 
 
-REOPENED_SECRET = "reopened-secret"
+REOPENED_SECRET_ID = "reopened-secret"
 
 
 def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
@@ -69,6 +69,6 @@ def is_spared(project: Project, path: str) -> bool:
     lines = reopeners(project, path)
     files = (file for file in project.ignore_files if lines and file.path in dict(lines))
     allowed = {
-        (file.path, line) for file in files for line, rule in allowances(file) if rule == REOPENED_SECRET
+        (file.path, line) for file in files for line, rule in allowances(file) if rule == REOPENED_SECRET_ID
     }
     return not allowed.isdisjoint(lines)

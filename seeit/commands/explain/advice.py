@@ -1,13 +1,10 @@
-"""Stage 5, advice: what to do about an answer. An edit is shown only after it has been tried."""
+"""Step 5, advice: what to do about an answer. An edit is shown only after it has been tried."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
 
 from seeit.assistants.base import Assistant
-from seeit.changes.blocking import CannotEditError, proposals_to_block
+from seeit.changes.blocking import CannotEditError, blocking_for
 from seeit.changes.edits import edit_of, open_for_editing
-from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
 from seeit.changes.states import all_files
 from seeit.changes.trial import resolver_after, try_edits
 from seeit.commands.explain.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
@@ -16,7 +13,6 @@ from seeit.core.files import BINARY_PROBE_BYTES, read_if_possible
 from seeit.core.model import MANY_RIVALS, Advice, Answer, Search, Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import as_mention, listed, why_secret
-from seeit.core.writing import Proposal
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.presence.conversation import Conversation
@@ -113,69 +109,38 @@ def _is_binary(path: str, resolver: AccessResolver) -> bool:
 def _blocking(
     answer: Answer, secret: Secret, resolver: AccessResolver, assistant: Assistant
 ) -> Iterator[Advice]:
+    """The lines are those that `protect` would choose."""
     path, workspace = answer.target or answer.path, resolver.workspace
     warning = f"It {why_secret(secret)}, and {assistant.title} can read it."
-    blocker = assistant.blocker(workspace)
-    idle = [each.source for each in answer.reasons if each.effect == "blocks" and not each.applied]
     if stays_readable(path, secret, resolver):
         yield Advice(
             f"{warning} You need to work on this file, so move the key out of it, and rotate the key."
         )
-    elif blocker.obstacle:
-        yield Advice(f"{warning} seeit cannot add a line that blocks it: {blocker.obstacle}.")
-    elif not is_outside(path) and (found := _lines_that_block(path, secret, resolver, assistant)):
-        lines, (proposal, *hiding), claim = found
-        place = blocker._replace(
-            file=workspace.shown(blocker.file), set_up=(), key="" if blocker.set_up else blocker.key
-        ).place
-        how = f"Fix what keeps {idle[0]} from blocking it, or" if idle else "To block it,"
-        entries = (*blocker.set_up, *map(blocker.entry, lines))
-        yield Advice(f"{warning} {how} add this to {place} ({claim}):", entries, edit_of(proposal, workspace))
-        for each in hiding:
-            message = (
-                f"So that search still skips the templates, also add this to {workspace.shown(each.file)}:"
-            )
-            yield Advice(
-                message, tuple(line[1:] for line in lines if line.startswith("!")), edit_of(each, workspace)
-            )
-    elif idle:
-        yield Advice(f"{warning} Fix what keeps {idle[0]} from blocking it, as described above.")
-    else:
-        yield Advice(f"{warning} No line in {blocker.file} blocks it without affecting other files.")
-
-
-def _lines_that_block(
-    path: str, secret: Secret, resolver: AccessResolver, assistant: Assistant
-) -> tuple[list[str], list[Proposal], str] | None:
-    """The lines that `protect` would choose, their edits, and what was checked."""
-    workspace = resolver.workspace
-    state = workspace.cached(
-        ("all files", workspace.tree), lambda: all_files(workspace.with_tree(workspace.tree))
-    )
-    is_meant = partial(is_meant_to_block, [path], Matcher(()))
-    for narrow in (False, True):
-        lines = lines_for_secrets(
-            state,
-            {path: secret},
-            [assistant],
-            narrow=narrow,
-            is_spared=lambda other: bool(Matcher(state.config.exclude).covering(other)),
+        return
+    idle = next((each.source for each in answer.reasons if each.effect == "blocks" and not each.applied), "")
+    how = f"Fix what keeps {idle} from blocking it" if idle else ""
+    try:
+        if is_outside(path):
+            raise CannotEditError("it is outside the project")
+        state = workspace.cached(
+            ("all files", workspace.tree), lambda: all_files(workspace.with_tree(workspace.tree))
         )
-        with suppress(CannotEditError):
-            proposals = proposals_to_block(lines, assistant, workspace)
-            trial = try_edits(workspace, proposals, [assistant], is_meant, links=state.links)
-            if (
-                trial.passed
-                and resolver_after(workspace, proposals, assistant).resolve(path).access == "blocked"
-            ):
-                others = list(dict.fromkeys(each.path for each in trial.changes if each.path != path))
-                claim = (
-                    f"it also blocks {listed(others)}, and nothing else"
-                    if others
-                    else "no other file changes"
-                )
-                return lines, proposals, f"checked: {claim}"
-    return None
+        is_excluded = Matcher(state.config.exclude).covering
+        lines, (proposal, *hiding), changes = blocking_for(
+            state, {path: secret}, assistant, workspace, lambda other: bool(is_excluded(other))
+        )
+    except CannotEditError as error:
+        yield Advice(f"{warning} {how}." if how else f"{warning} seeit cannot block it: {error}.")
+        return
+    blocker = assistant.blocker(workspace)
+    place = blocker._replace(file=workspace.shown(blocker.file)).short_place
+    others = listed(list(dict.fromkeys(each.path for each in changes if each.path != path)))
+    claim = f"it also blocks {others}, and nothing else" if others else "no other file changes"
+    message = f"{warning} {f'{how}, or' if how else 'To block it,'} add this to {place} (checked: {claim}):"
+    yield Advice(message, (*blocker.set_up, *map(blocker.entry, lines)), edit_of(proposal, workspace))
+    for each in hiding:
+        message = f"So that search still skips the templates, also add this to {workspace.shown(each.file)}:"
+        yield Advice(message, tuple(line[1:] for line in lines if line[0] == "!"), edit_of(each, workspace))
 
 
 def _better_prompt(mention: str, search: Search) -> Advice | None:

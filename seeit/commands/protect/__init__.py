@@ -27,7 +27,7 @@ class Protection(NamedTuple):
     # The lines for assistants that are blocked in the user's own settings. seeit never writes those.
     own_lines: list[tuple[Assistant, Paste]]
     # Secrets that this clone does not have, and that `.gitignore` tells of.
-    to_come: list[str]
+    expected_paths: list[str]
     proposals: list[Proposal]
     problems: list[str]
     remarks: list[str]
@@ -42,7 +42,9 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
     found = survey(workspace, config, assistants)
     state, secrets = found.project.state, found.to_block
     policy = Matcher(sound_entries(config))
-    later = {path: secrets_of(state.workspace).by_name(path) or Secret("name") for path in found.to_come}
+    later = {
+        path: secrets_of(state.workspace).by_name(path) or Secret("name") for path in found.expected_paths
+    }
     targets = {path: each for path, each in (later | secrets).items() if not policy.covering(path)}
     shared, refusals = in_the_project(found.project, assistants, is_asked=bool(chosen))
     proposals, problems = harmless_edits(found.project, shared, targets, secrets) if shared else ([], [])
@@ -58,7 +60,7 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
         left_readable=found.left_readable,
         exposed={path: each for path, each in readers.items() if each},
         own_lines=own_lines,
-        to_come=found.to_come,
+        expected_paths=found.expected_paths,
         proposals=proposals,
         problems=refusals + problems,
         remarks=[*obstacles, *remarks(found, shared, proposals)],

@@ -1,6 +1,6 @@
 """The edits that `protect` proposes. Each is proven on the tree."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from seeit.assistants import DEFAULT, assistants_named
@@ -9,6 +9,7 @@ from seeit.assistants.in_use import assistants_in_use, held_to_policy
 from seeit.assistants.settings import reads_own_settings
 from seeit.changes.blocking import (
     CannotEditError,
+    blocking_for,
     not_blocked,
     proposal_to_block,
     proposals_to_block,
@@ -18,7 +19,7 @@ from seeit.changes.edits import open_for_editing
 from seeit.changes.examples import FILLERS
 from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
 from seeit.changes.states import State
-from seeit.changes.trial import resolver_after, resolver_before, try_edits
+from seeit.changes.trial import resolver_before, try_edits
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import not_findable, sound_entries
 from seeit.commands.check.spared import is_spared
@@ -184,7 +185,6 @@ def lines_for_own_settings(
 ) -> tuple[list[tuple[Assistant, Paste]], list[str]]:
     """The lines that the user can paste for each assistant, or why there are none."""
     here, pastes, obstacles = project.workspace.on_this_machine(), [], []
-    policy = Matcher(sound_entries(project.config))
     wanted = {path: secret for path in secrets if (secret := project.known_secrets.of(path))} | targets
     for assistant in assistants:
         resolver = resolver_before(here, assistant)
@@ -192,29 +192,13 @@ def lines_for_own_settings(
         try:
             if exposed and not reads_own_settings(here):
                 raise CannotEditError("they belong in your own settings, which --isolated leaves unread")
-            is_meant = partial(is_meant_to_block, secrets, policy)
-            pastes += [(assistant, _paste(project, here, assistant, exposed, is_meant))] if exposed else []
+            if exposed:
+                blocker = assistant.blocker(here)
+                lines = blocking_for(
+                    project.state, exposed, assistant, here, partial(is_spared, project)
+                ).lines
+                entries = (*blocker.set_up, *map(blocker.entry, lines))
+                pastes.append((assistant, Paste(blocker.file, f"to {blocker.short_place}", entries)))
         except CannotEditError as error:
             obstacles.append(f"There are no lines for {assistant.title}: {error}.")
     return pastes, obstacles
-
-
-def _paste(
-    project: Project,
-    here: Workspace,
-    assistant: Assistant,
-    exposed: dict[str, Secret],
-    is_meant: Callable[[Change], bool],
-) -> Paste:
-    blocker = assistant.blocker(here)
-    for narrow in (False, True):
-        lines = lines_for_secrets(
-            project.state, exposed, [assistant], narrow=narrow, is_spared=partial(is_spared, project)
-        )
-        proposal = proposal_to_block(lines, assistant, here)
-        after = resolver_after(here, [proposal], assistant)
-        is_enough = all(after.resolve(path).access == "blocked" for path in exposed)
-        if is_enough and try_edits(here, [proposal], [assistant], is_meant, links=project.state.links).passed:
-            place = blocker.file if blocker.set_up else blocker.place
-            return Paste(blocker.file, f"to {place}", (*blocker.set_up, *map(blocker.entry, lines)))
-    raise CannotEditError(f"no line in {blocker.file} blocks the secrets and leaves all else as it is")

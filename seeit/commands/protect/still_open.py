@@ -24,7 +24,7 @@ class OpenWay(NamedTuple):
 def still_open(workspace: Workspace, protection: Protection) -> list[OpenWay]:
     """`workspace` takes in the user's own settings, which the plan leaves out."""
     edited = EditedTree(workspace.tree, {file: after for file, _, after in protection.proposals})
-    paths = list(protection.secrets or protection.to_come)
+    paths = list(protection.secrets or protection.expected_paths)
     return [
         way
         for assistant in (protection.assistants if paths else ())

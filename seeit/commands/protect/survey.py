@@ -33,7 +33,7 @@ class Survey(NamedTuple):
     # The project wants them left alone.
     spared: list[str]
     # This clone does not have them, and `.gitignore` or `[secrets] add` tells of them.
-    to_come: list[str]
+    expected_paths: list[str]
     files_looked_at: int
 
 
@@ -63,7 +63,7 @@ def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]
         to_block={path: each for path, each in found.items() if path not in left_readable},
         left_readable=left_readable,
         spared=spared,
-        to_come=[path for path in told_of if not is_spared(project, path)],
+        expected_paths=[path for path in told_of if not is_spared(project, path)],
         files_looked_at=sum(1 for _ in state.files.below("")),
     )
 

@@ -124,13 +124,3 @@ def output_of(part: dict[str, Any]) -> str | None:
     if result is None:
         return None
     return result if isinstance(result, str) else all_text(result)
-
-
-LIVE = -1
-
-
-class LivePlace(NamedTuple):
-    """`archive` counts the summaries from 0, or is `LIVE`."""
-
-    archive: int
-    reference: bytes

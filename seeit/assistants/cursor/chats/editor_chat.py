@@ -15,8 +15,9 @@ from seeit.assistants.cursor.chats.editor_messages import (
     missing_message,
     summary_end_of,
 )
-from seeit.assistants.cursor.chats.editor_summaries import LiveList, all_unknown, fates_of
+from seeit.assistants.cursor.chats.editor_summaries import all_unknown, fates_of
 from seeit.assistants.cursor.chats.formats import Database
+from seeit.assistants.cursor.chats.live_list import LiveList
 from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
 from seeit.core.records import field, first_text, items, mapping, number, text, texts

@@ -16,7 +16,7 @@ from seeit.assistants.chats.events import (
     UnreadableRecord,
 )
 from seeit.assistants.chats.tool_calls import ToolCall, all_text
-from seeit.assistants.cursor.chats.editor_summaries import LiveList
+from seeit.assistants.cursor.chats.live_list import LiveList
 from seeit.assistants.cursor.chats.tools import BINARY, DETAILS, mention_of, tool_events
 from seeit.core.records import field, first_text, items, mapping, number, parse_record, text
 

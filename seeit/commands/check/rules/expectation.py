@@ -171,7 +171,7 @@ def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
     return list(dict.fromkeys(pastes))
 
 
-RULE = Rule(
+EXPECTATION = Rule(
     "expectation",
     "error",
     "An [expect] entry does not hold",

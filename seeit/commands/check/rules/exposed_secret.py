@@ -142,7 +142,7 @@ def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
     return list(pastes.values())
 
 
-RULE = Rule(
+EXPOSED_SECRET = Rule(
     "exposed-secret",
     "warning",
     "The model can read these secret-looking files",

@@ -83,7 +83,7 @@ def hit_for(change: Change, *, is_in_git: bool) -> Hit:
     )
 
 
-RULE = Rule(
+NEW_EXPOSURE = Rule(
     "new-exposure",
     "warning",
     "This change opens what was blocked",

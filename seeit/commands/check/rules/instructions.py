@@ -1,0 +1,160 @@
+"""Instruction files, rules and skills that do not reach the model as they were meant to."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from seeit.assistants.instructions import Globs
+from seeit.commands.check.project import Project
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
+from seeit.core.tree import is_outside, split
+from seeit.core.words import listed
+from seeit.core.workspace import Workspace, size_of, text_of
+from seeit.ignore.tools import GITIGNORE
+from seeit.presence.wording import widenings
+
+_FATES = {"not sent": "not sent", "sent": "sent all the same", "probably sent": "probably sent all the same"}
+
+
+def _find_blocked_instructions(project: Project) -> Iterator[Hit]:
+    hits: dict[tuple[str, str], Hit] = {}
+    for assistant, path, instruction in project.instructions:
+        resolver = project.state.resolver(assistant)
+        chain = resolver.chain(path)
+        # Instructions for a folder that is itself blocked have nothing to instruct.
+        is_idle = instruction.when == "never" or resolver.chain(instruction.folder).access == "blocked"
+        if chain.decider and chain.access == "blocked" and not is_idle and not project.is_blank(path):
+            layer, pattern, _ = chain.decider
+            detail = f"`{pattern.text}` blocks {path}, which is then {_FATES[instruction.if_blocked]}"
+            # A line of `.gitignore` is not meant to keep anything from the assistant.
+            if layer.file and layer.stage.name != GITIGNORE:
+                hits.setdefault((layer.file, path), Hit(layer.file, pattern.line, path, detail))
+    return iter(hits.values())
+
+
+BLOCKED_INSTRUCTIONS = Rule(
+    "blocked-instructions",
+    "warning",
+    "Instructions for the agent are blocked",
+    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent all the same, but the "
+    "agent cannot open or edit it.",
+    "Let them through with a !, or delete them if they are not wanted.",
+    before={IGNORE_FILE: "*.md\n", "AGENTS.md": "Use tabs.\n"},
+    after={IGNORE_FILE: "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},
+    find=_find_blocked_instructions,
+)
+
+
+def _find_inert_rule_file(project: Project) -> Iterator[Hit]:
+    loaded = {path for _, path, instruction in project.instructions if instruction.when != "never"}
+    found: dict[str, Hit] = {}
+    for assistant, path, instruction in project.instructions:
+        is_meant = instruction.is_mistake and path not in loaded and not path.lower().endswith("/readme.md")
+        if is_meant and not project.is_blank(path):
+            whose = f" ({assistant.title})" if len(project.assistants) > 1 else ""
+            found.setdefault(path, Hit(path, 1, path, f"{path} {instruction.message}{whose}"))
+    return iter(found.values())
+
+
+INERT_RULE_FILE = Rule(
+    "inert-rule-file",
+    "warning",
+    "These rules and skills are never loaded",
+    "A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
+    "Rename or move each file, or give it the front matter that it lacks.",
+    find=_find_inert_rule_file,
+    once_per_repository=True,
+)
+
+
+def _find_unmatched_globs(project: Project) -> Iterator[Hit]:
+    for path, globs in {path: each.globs for _, path, each in project.instructions if each.globs}.items():
+        if not any(_has_match(project, globs, glob) for glob in globs.written):
+            yield Hit(path, globs.line, path, f"{path}: {_diagnosis(project, globs)}")
+
+
+def _has_match(project: Project, globs: Globs, glob: str) -> bool:
+    # Looking for its longest plain part first keeps this quick in a large tree.
+    plain = max(re.split(r"\{.*\}|\[.*\]|[*?/\\!]|^\./", glob), key=len).lower()
+    return any(map(globs.trigger([glob]), project.state.files.holding([plain])))
+
+
+def _diagnosis(project: Project, globs: Globs) -> str:
+    shown = listed([f"`{glob}`" for glob in globs.written])
+    if any(" " in glob and not re.search(r"[*/]", glob) for glob in globs.written):
+        return f"{shown} is prose and matches no file; it belongs in the description"
+    wider = (each for glob in globs.written for each in widenings(glob) if _has_match(project, globs, each))
+    hint = next(wider, None)
+    return f"no file matches {shown}" + (f", but some match `{hint}`" if hint else "")
+
+
+UNMATCHED_GLOBS = Rule(
+    "unmatched-globs",
+    "warning",
+    "No file ever brings these rules in",
+    "A rule's `globs` or `paths` match no file that git sees.",
+    "Correct the globs, or delete the rule.",
+    find=_find_unmatched_globs,
+    once_per_repository=True,
+)
+
+
+def _find_bad_front_matter(project: Project) -> Iterator[Hit]:
+    faults = ((path, *fault) for _, path, instruction in project.instructions for fault in instruction.faults)
+    return (
+        Hit(path, line, f"{path} {fault}", f"{path} {fault}") for path, line, fault in dict.fromkeys(faults)
+    )
+
+
+BAD_FRONT_MATTER = Rule(
+    "bad-front-matter",
+    "warning",
+    "These rules do not apply when they are meant to",
+    "A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
+    "Correct the front matter.",
+    find=_find_bad_front_matter,
+    once_per_repository=True,
+)
+
+
+_LONGEST_LINK = 200
+
+
+def _find_broken_link(project: Project) -> Iterator[Hit]:
+    paths = filter(project.is_linted, project.files.named(".md", "rules"))
+    faults = {path: fault for path in paths if (fault := _fault(project.workspace, path))}
+    # A rule that cannot be read is not loaded, so it is told by its folder.
+    loaded = {path for path in faults if "/rules/" in path and path.startswith(".")}
+    loaded.update(path for _, path, _ in project.instructions if path in faults)
+    yield from (Hit(path, 1, path, f"{path} {faults[path]}") for path in sorted(loaded))
+    imports = ((path, target) for _, path, each in project.instructions for target in each.missing)
+    for path, target in dict.fromkeys(imports):
+        # A git-ignored file is each user's own, and may well be absent.
+        if not project.state.is_git_ignored(target) and project.workspace.tree.kind(path) == "file":
+            yield Hit(path, 1, f"{path} {target}", f"{path} imports {target}, which does not exist")
+
+
+def _fault(workspace: Workspace, path: str) -> str:
+    tree = workspace.tree
+    if tree.kind(path) == "link":
+        target = tree.resolve(path)
+        is_dead = target is None or not (is_outside(target) or tree.kind(target))
+        return "is a symlink to nothing" if is_dead else ""
+    if not 0 < size_of(workspace, path) <= _LONGEST_LINK:
+        return ""
+    target = posixpath.normpath(split(path)[0] + text_of(workspace, path).strip())
+    if target.isprintable() and not target.startswith(("/", "../")) and tree.kind(target) in ("file", "link"):
+        return f"holds only the path of {target}: it is a symlink that was checked out as text"
+    return ""
+
+
+BROKEN_LINK = Rule(
+    "broken-link",
+    "warning",
+    "These links and imports send no instructions",
+    "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
+    "Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
+    "Mend the link or the import, or make it a file that imports or repeats its target.",
+    find=_find_broken_link,
+    once_per_repository=True,
+)

@@ -1,0 +1,246 @@
+"""Lines of an ignore file that do not match what they seem to."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+
+from seeit.assistants.base import Assistant
+from seeit.commands.check.project import Project
+from seeit.commands.check.repairs import rewriting
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, hit_at
+from seeit.commands.check.syntax import Surroundings, diagnose, is_in_doubt, is_whole_pattern
+from seeit.core.file_list import FileList
+from seeit.core.names import is_source
+from seeit.core.words import counted
+from seeit.ignore.dialects import GIT, Dialect, expand_braces, with_npm_quirks
+from seeit.ignore.matcher import Matcher, within_reach
+from seeit.ignore.pattern import Pattern, numbered_lines, trim
+from seeit.ignore.rules import Layer, Match
+from seeit.ignore.tools import GITIGNORE
+
+
+def split_comment(text: str) -> tuple[str, str]:
+    start = re.search(r"(?<!\\)[ \t]#", text) if "#" in text else None
+    return (text[: start.start()].rstrip(), text[start.start() + 1 :]) if start else (text, "")
+
+
+def _find_inline_comment(project: Project) -> Iterator[Hit]:
+    for file in project.ignore_files:
+        for pattern in file.patterns:
+            glob, comment = split_comment(pattern.text)
+            if comment and glob and not project.has_match(file, pattern.text):
+                detail = f"does not match {glob.lstrip('!')}"
+                # `Issue #12.txt` may well be a name.
+                if re.search(r"^#\d|\.\w{1,5}$|/$", comment) and not is_whole_pattern(glob):
+                    yield hit_at(file, pattern, detail, severity="warning")
+                else:
+                    yield hit_at(
+                        file, pattern, detail, repair=partial(rewriting, file, pattern.line, [comment, glob])
+                    )
+
+
+INLINE_COMMENT = Rule(
+    "inline-comment",
+    "error",
+    "A comment after a pattern is part of it, so the line matches nothing",
+    "`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
+    "Move the comment to a line of its own.",
+    before={IGNORE_FILE: "keys.json # signing keys\n"},
+    after={IGNORE_FILE: "# signing keys\nkeys.json\n"},
+    find=_find_inline_comment,
+)
+
+
+def _find_unmatchable_pattern(project: Project) -> Iterator[Hit]:
+    for file in project.ignore_files:
+        around = Surroundings(
+            file.stage.dialect.to_git_syntax is expand_braces,
+            partial(_is_folder, project, file.folder),
+            f"/{project.workspace.from_top(file.folder)}/",
+        )
+        for pattern in file.patterns:
+            diagnosis = diagnose(pattern, around)
+            if diagnosis is None or split_comment(pattern.text)[1] or project.has_match(file, pattern.text):
+                continue
+            fault, meant = diagnosis
+            if meant is None:
+                yield hit_at(file, pattern, fault, severity="warning" if is_in_doubt(fault) else None)
+                continue
+            lines = [pattern.sign + glob for glob in meant]
+            advice = f"write {' and '.join(f'`{line}`' for line in lines)}" if lines else "remove it"
+            yield hit_at(
+                file, pattern, f"{fault}; {advice}", repair=partial(rewriting, file, pattern.line, lines)
+            )
+
+
+def _is_folder(project: Project, parent: str, name: str) -> bool:
+    return project.workspace.tree.kind(parent + name) == "folder"
+
+
+UNMATCHABLE_PATTERN = Rule(
+    "unmatchable-pattern",
+    "error",
+    "A line matches nothing, so it protects nothing",
+    "Ignore files take globs with `/`. They know no `./`, `~/`, absolute paths, variables, backslash "
+    "separators, braces, quotes, bullets, lists, `Read(...)` or regular expressions. A broken bracket, an "
+    "invisible character or a lone `!` voids the line, and a conflict's markers leave both sides in force.",
+    "Write it as a plain glob, one pattern on each line.",
+    before={IGNORE_FILE: "./keys\n*.{pem,p12}\n"},
+    after={IGNORE_FILE: "/keys\n*.pem\n*.p12\n"},
+    find=_find_unmatchable_pattern,
+)
+
+
+def _find_unescaped_brackets(project: Project) -> Iterator[Hit]:
+    bracketed = cache(lambda: FileList.of(project.state.files.holding(["["])))
+    for file in project.ignore_files:
+        candidates = [pattern for pattern in file.patterns if "[" in pattern.text]
+        paths = list(bracketed().under(file.folder).below("")) if candidates else []
+        for pattern in candidates:
+            glob = pattern.text.removeprefix("!")
+            escaped = re.sub(r"(?<!\\)([\[\]])", r"\\\1", glob)
+            # A git-ignored path is not among the project's files, but is on the disk.
+            on_disk = [glob.lstrip("/")] if project.workspace.tree.kind(file.folder + glob.strip("/")) else []
+            if missed := _first_missed(
+                paths + on_disk, glob, escaped, file.stage.dialect._replace(to_git_syntax=None)
+            ):
+                line = pattern.sign + escaped
+                repair = partial(rewriting, file, pattern.line, [line], [escaped, glob])
+                yield hit_at(
+                    file, pattern, f"does not match {file.folder}{missed}; write `{line}`", repair=repair
+                )
+
+
+def _first_missed(paths: list[str], written: str, meant: str, dialect: Dialect) -> str | None:
+    brackets = written[written.index("[") :].partition("]")[0].lower()
+    paths = [path for path in paths if "*" in brackets or brackets in path.lower()]
+    as_written, as_meant = (Matcher([each] if paths else [], dialect) for each in (written, meant))
+    return next((path for path in paths if as_meant.covering(path) and not as_written.covering(path)), None)
+
+
+UNESCAPED_BRACKETS = Rule(
+    "unescaped-brackets",
+    "error",
+    "Brackets are a character class, so the path of that very name is not matched",
+    "`[id]` matches `i` or `d`, and not the folder `[id]`.",
+    "Put a backslash before each bracket.",
+    before={IGNORE_FILE: "app/[id]/\n", "app/[id]/page.tsx": ""},
+    after={IGNORE_FILE: "app/\\[id\\]/\n", "app/[id]/page.tsx": ""},
+    find=_find_unescaped_brackets,
+)
+
+
+def _find_disputed_pattern(project: Project) -> Iterator[Hit]:
+    by_case = _matched_only_by_folding(project)
+    for file in project.ignore_files:
+        if not file.stage.dialect.trims:
+            continue
+        lines, title = dict(numbered_lines(file.text)), file.assistant.title
+        for pattern in file.patterns:
+            line = lines[pattern.line]
+            if trim(line, GIT) != pattern.text:
+                yield hit_at(file, pattern, f"has white space around it, which {title} drops and git keeps")
+            elif line != pattern.text and with_npm_quirks(line) not in ([line], [pattern.text]):
+                yield hit_at(
+                    file,
+                    pattern,
+                    f"ends in a space, which ties it to this folder in {title}: remove the space",
+                )
+            elif pattern.segments and with_npm_quirks(line) != [line]:
+                yield hit_at(file, pattern, f"uses syntax on which {title}'s matcher departs from git")
+            elif path := by_case.get((file.path, pattern.line)):
+                yield hit_at(file, pattern, f"matches {path} only because {title} ignores letter case")
+
+
+def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
+    found = {}
+    for file in (each for each in project.ignore_files if each.stage.dialect.ignores_case):
+        reached = within_reach(project.files, file.folder, file.patterns, file.stage.dialect)
+        for chain, (*_, path) in project.excluded(file.assistant, reached).items():
+            if chain.decider and chain.decider.layer.file == file.path:
+                pattern = chain.decider.pattern
+                if not Matcher([pattern.glob]).covering(path[len(file.folder) :]):
+                    found[file.path, pattern.line] = path
+    return found
+
+
+DISPUTED_PATTERN = Rule(
+    "disputed-pattern",
+    "note",
+    "Git and the assistant read a line differently",
+    "Unlike git, some assistants ignore letter case and indentation, and misread `[!a]`, "
+    "POSIX classes and some uses of `**`.",
+    "Write it so that both agree.",
+    before={IGNORE_FILE: "  keys/\n"},
+    after={IGNORE_FILE: "keys/\n"},
+    find=_find_disputed_pattern,
+)
+
+
+# People exclude these at every depth on purpose.
+_THIRD_PARTY = {
+    "node_modules",
+    "vendor",
+    "third_party",
+    "dist",
+    "generated",
+    "__generated__",
+    "venv",
+    ".venv",
+}
+
+
+def _find_swallowed_source(project: Project) -> Iterator[Hit]:
+    sources = list(filter(is_source, project.files.below("")))
+    hits = {
+        (hit.file, hit.subject): hit
+        for each in reversed(project.assistants)
+        for hit in _find_for(project, each, sources)
+    }
+    return iter(hits.values())
+
+
+def _find_for(project: Project, assistant: Assistant, sources: list[str]) -> Iterator[Hit]:
+    resolver, blocker = project.state.resolver(assistant), assistant.blocker(project.workspace)
+    caught: dict[tuple[Layer, Pattern], list[str]] = {}
+    for chain, paths in project.excluded(assistant, sources).items():
+        if not (chain.decider and _is_loose(chain.decider)):
+            continue
+        layer, pattern, _ = chain.decider
+        for path in paths:
+            top = layer.folder + path[len(layer.folder) :].partition("/")[0]
+            at_top = resolver.own_matches(top if top == path else f"{top}/")
+            if project.is_linted(path) and not any(match.pattern is pattern for match in at_top):
+                caught.setdefault((layer, pattern), []).append(path)
+    for (layer, pattern), paths in caught.items():
+        others = f" and {counted(len(paths) - 1, 'other source file')}" if len(paths) > 1 else ""
+        narrow = f"/{pattern.segments[1]}{pattern.ending}"
+        if layer.file == blocker.file and blocker.key:
+            narrow = blocker.entry(f"/{pattern.segments[1]}/")
+        detail = f"`{pattern.text}` catches {min(paths)}{others}; anchored, it is `{narrow}`"
+        yield Hit(layer.file, pattern.line, pattern.text, detail)
+
+
+def _is_loose(match: Match) -> bool:
+    pattern, stage = match.pattern, match.layer.stage
+    if not pattern.floats or not match.layer.file or pattern.segments[1] in _THIRD_PARTY:
+        return False
+    name = pattern.segments[1]
+    if stage.name == GITIGNORE:
+        return name != "*"
+    # With `**/`, every depth is plainly meant.
+    return name.replace("_", "").replace("-", "").isalnum() and "**/" not in pattern.text
+
+
+SWALLOWED_SOURCE = Rule(
+    "swallowed-source",
+    "warning",
+    "These lines match at every depth, and keep tracked source from the agent",
+    "A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
+    "`src/data/`; and a `.gitignore` line hides a file from search even if git tracks it.",
+    "Anchor the line with a leading / or, if it must match deeper too, let the source through with a !.",
+    before={IGNORE_FILE: "models/\n", "models/large.bin": "", "src/models/user.py": ""},
+    after={IGNORE_FILE: "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
+    find=_find_swallowed_source,
+    once_per_repository=True,
+)

@@ -1,0 +1,226 @@
+"""`!` lines that do nothing, or that do too much."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from seeit.changes.examples import examples, first_example, secret_examples
+from seeit.commands.check.project import IgnoreFile, Project
+from seeit.commands.check.repairs import Repair, rewriting
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, hit_at
+from seeit.commands.check.spared import REOPENED_SECRET_ID, reopeners, reopeners_for
+from seeit.core.tree import split
+from seeit.ignore.glob import Glob
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import ANY_FOLDERS, Pattern
+from seeit.ignore.reasons import ExcludedParent, excluded_parent_of, place_of
+from seeit.ignore.syntax import anchored
+
+_MOST_REOPENINGS_TRIED = 50
+_PLACEHOLDERS = (".gitkeep", ".keep", ".gitignore")
+_TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
+
+
+def _find_dead_negation(project: Project) -> Iterator[Hit]:
+    for file in project.pattern_lists:
+        dead = {
+            pattern: parent
+            for pattern in file.negations
+            if not _is_boilerplate(file, pattern) and (parent := _excluded_parent(project, file, pattern))
+        }
+        reopened = file.matcher(dead) if dead else None
+        for pattern, (exclusion, folder) in dead.items():
+            is_own = exclusion.layer.file == file.path
+            culprit = f"line {exclusion.pattern.line}" if is_own else place_of(exclusion)
+            yield hit_at(
+                file,
+                pattern,
+                f"is under {folder}, which {culprit} (`{exclusion.pattern.text}`) excludes",
+                severity=None if is_own else "warning",
+                repair=partial(_repair, file, pattern, folder, reopened),
+            )
+
+
+def _is_boilerplate(file: IgnoreFile, pattern: Pattern) -> bool:
+    """Such lines come with a template, and are about nothing that the model needs."""
+    return file.is_gitignore and (
+        pattern.segments[-1] in _PLACEHOLDERS or not _TOOL_FOLDERS.isdisjoint(pattern.segments)
+    )
+
+
+def _excluded_parent(project: Project, file: IgnoreFile, pattern: Pattern) -> ExcludedParent | None:
+    """It is dead only if every path that it stands for is under an excluded folder."""
+    first, resolver = None, project.state.resolver(file.assistant)
+    for example in _paths_for(pattern, file):
+        path = file.folder + example
+        parent = excluded_parent_of(
+            resolver.chain(path), resolver.matched_folders(path), file.path, pattern.line
+        )
+        if parent is None:
+            return None
+        first = first or parent
+    return first
+
+
+def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
+    own = examples(pattern)
+    yield from own
+    if not own or not any("*" in segment or "?" in segment for segment in pattern.segments[:-1]):
+        return
+    # A wildcard folder may stand for one that another `!` reopens by name.
+    matcher = file.matcher([pattern])
+    names = own[0].split("/")
+    for other in file.negations[:_MOST_REOPENINGS_TRIED]:
+        for start in (example.rstrip("/").split("/") for example in examples(other, deep=False)):
+            for kept in range(1, len(names)):
+                path = "/".join(start + names[kept:])
+                if (
+                    other is not pattern
+                    and matcher.covering(path)
+                    and not matcher.covering("/".join(start) + "/")
+                ):
+                    yield path
+
+
+def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher | None) -> Repair | None:
+    if ANY_FOLDERS in pattern.segments[:-2] or pattern.floats or not file.data:
+        return None
+    folders = [segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS]
+    lines = []
+    for depth in range(excluded[len(file.folder) :].count("/"), len(folders) + 1):
+        glob = "/".join(folders[:depth]) + "/"
+        # A folder that another dead line reopens is meant to be open as a whole.
+        if reopened and reopened.covering(glob):
+            break
+        lines += [f"!{anchored(glob)}", anchored(f"{glob}*")]
+    return rewriting(file, pattern.line, [pattern.text], preamble=lines)
+
+
+DEAD_NEGATION = Rule(
+    "dead-negation",
+    "error",
+    "A ! does nothing, because an excluded folder is never entered",
+    "A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same file "
+    "excludes the folder, and a warning if another source does.",
+    "Reopen each folder on the way, and exclude its contents instead.",
+    before={IGNORE_FILE: "public/*\n!public/assets/style.css\n"},
+    after={IGNORE_FILE: "public/*\n!public/assets/\npublic/assets/*\n!public/assets/style.css\n"},
+    find=_find_dead_negation,
+)
+
+
+def _find_cancelled_negation(project: Project) -> Iterator[Hit]:
+    for file in project.pattern_lists:
+        for pattern in file.negations:
+            winners = [_last_match(project, file, example) for example in examples(pattern)]
+            cancelling = [
+                each for each in winners if each and not each.negated and each.position > pattern.position
+            ]
+            if (
+                cancelling
+                and len(cancelling) == len(winners)
+                and not _works_for_folder(project, file, pattern)
+            ):
+                yield hit_at(
+                    file, pattern, f"is undone by line {cancelling[0].line} (`{cancelling[0].text}`)"
+                )
+
+
+def _last_match(project: Project, file: IgnoreFile, example: str) -> Pattern | None:
+    matches = project.state.resolver(file.assistant).own_matches(file.folder + example)
+    return next((match.pattern for match in matches if match.layer.file == file.path), None)
+
+
+def _works_for_folder(project: Project, file: IgnoreFile, pattern: Pattern) -> bool:
+    last = _last_match(project, file, examples(pattern)[0].rstrip("/") + "/")
+    return last is not None and last.position == pattern.position
+
+
+CANCELLED_NEGATION = Rule(
+    "cancelled-negation",
+    "warning",
+    "A ! does nothing, because a later line excludes its paths again",
+    "Within a file, the last line that matches wins.",
+    "Move the ! below that line, or remove it.",
+    before={IGNORE_FILE: "!schema.json\n*.json\n"},
+    after={IGNORE_FILE: "*.json\n!schema.json\n"},
+    find=_find_cancelled_negation,
+)
+
+
+_MOST_NAMES = 20
+
+
+def _find_reopened_secret(project: Project) -> Iterator[Hit]:
+    existing: dict[tuple[str, int], str] = {}
+    for path in project.secrets:
+        existing |= dict.fromkeys(reopeners(project, path), path)
+    for file, pattern, paths in _invented_by_line(project):
+        key = (file.path, pattern.line)
+        telling = (
+            path
+            for path in paths
+            if key in reopeners(project, path) and _is_telling(project, file, pattern, path)
+        )
+        if secret := existing.get(key) or next(telling, None):
+            affected = (each for each in project.resolvers if key in reopeners_for(each, secret))
+            is_disputed = all(each.chain(secret).access == "blocked" for each in affected)
+            yield hit_at(file, pattern, f"{'may reopen' if is_disputed else 'reopens'} {secret}")
+
+
+def _is_telling(project: Project, file: IgnoreFile, pattern: Pattern, path: str) -> bool:
+    """An invented path counts if the `!` spells it out, or undoes a line that blocks that kind of secret."""
+    if project.known_secrets.is_cleared(path):
+        return False
+    if path[len(file.folder) :] in secret_examples(pattern):
+        return True
+    overruled = (
+        match.overruled
+        for match in project.state.resolver(file.assistant).own_matches(path)
+        if match.layer.file == file.path
+    )
+    is_plain = not any("*" in segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS)
+    return (
+        is_plain
+        and file.stage.effect == "blocks"
+        and any(each and secret_examples(each) for each in overruled)
+    )
+
+
+def reopenable(project: Project) -> list[str]:
+    """Secret-looking paths that some `!` takes in, whether or not such a file exists."""
+    return [path for *_, paths in _invented_by_line(project) for path in paths]
+
+
+def _invented_by_line(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
+    names = _guarded_names(project)
+    for file in project.pattern_lists:
+        yield from ((file, pattern, _invented(file, pattern, names)) for pattern in file.negations)
+
+
+def _guarded_names(project: Project) -> list[str]:
+    """The secrets that the project takes care to exclude, and that a wide `!` may therefore meet."""
+    files = (file for file in project.pattern_lists if not file.is_private)
+    lines = {pattern.text: pattern for file in files for pattern in file.patterns if not pattern.negated}
+    names = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))
+    return list(dict.fromkeys([*names, ".env"]))[:_MOST_NAMES]
+
+
+def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
+    folders = [split(example)[0] for example in first_example(pattern) if "*" in pattern.text]
+    last = Glob(pattern.segments[-1], file.stage.dialect)
+    names = list(filter(last.matches, names)) if folders else []
+    paths = [*secret_examples(pattern), *(folder + name for folder in folders for name in names)]
+    return [file.folder + path for path in paths]
+
+
+REOPENED_SECRET = Rule(
+    REOPENED_SECRET_ID,
+    "warning",
+    "A ! lets the model read a file that is named like a secret",
+    "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "
+    "such a file exists yet.",
+    "Remove the !, or narrow it to the file that is meant.",
+    before={IGNORE_FILE: ".env*\n!.env.*\n"},
+    after={IGNORE_FILE: ".env*\n!.env.example\n"},
+    find=_find_reopened_secret,
+)
