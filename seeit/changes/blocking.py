@@ -150,7 +150,7 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
         raise CannotEditError(f"{blocker.file} is behind a symlink, is not UTF-8, or cannot be read")
     text = blocker.add(file.text, [blocker.entry(line) for line in lines])
     if text is None:
-        raise CannotEditError(f"{blocker.file} is not valid as it stands, so none of its rules is in force")
+        raise CannotEditError(f"{blocker.file} is not valid, so the assistant ignores it")
     return file.with_text(text)
 
 

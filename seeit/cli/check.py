@@ -26,7 +26,7 @@ from seeit.core.words import listed
 )
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option("--since", metavar="REV", help="Report only what is new since this revision.")
-@click.option("--fix", is_flag=True, help="Repair the errors whose intent is plain.")
+@click.option("--fix", is_flag=True, help="Repair the errors that have an obvious fix.")
 @click.option("--dry-run", is_flag=True, help="With --fix: show the repairs, and write nothing.")
 @click.option("--explain", "rule", metavar="RULE", help="Describe a rule, with an example.")
 @options.assistant()
@@ -86,7 +86,7 @@ def command(
 def _refuse_conflicts(request: Request, folders: Sequence[str], root: str | None) -> None:
     if folders and not any(map(os.path.isdir, folders)):
         raise click.UsageError(
-            "check takes no files, as any file can change its answer: give a repository's folder"
+            "check takes no files, because any file can change its answer: give a repository's folder"
         )
     if folders and root is not None:
         raise click.UsageError("give DIR or --root, not both")

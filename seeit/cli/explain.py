@@ -85,7 +85,13 @@ def command(
             [os.path.join(report.root, meant) + (f":{line}" if (line := line_in(paths[0], meant)) else "")],
             **question,
         )
-        show([row(prose=f"There is no {report.files[0].path}; the one path that ends so:"), BLANK], colour)
+        show(
+            [
+                row(prose=f"There is no {report.files[0].path}; this is the only path that ends that way:"),
+                BLANK,
+            ],
+            colour,
+        )
         show(_answers(shown, verbose), colour)
     else:
         show(_answers(report, verbose), colour)
@@ -135,6 +141,6 @@ def _mind_commands(first: str) -> None:
         from difflib import get_close_matches
 
         notify(
-            f"{first} is taken for a path; did you mean `seeit {name}`?"
+            f"{first} is treated as a path; did you mean `seeit {name}`?"
             for name in get_close_matches(first, COMMANDS, 1, 0.75)
         )

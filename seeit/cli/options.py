@@ -108,7 +108,7 @@ secrets_from = click.option(
     help="More secrets: a scanner's SARIF, or a list of paths.",
 )
 chat_store = click.option(
-    "--chat-store", type=ANY_PATH, metavar="FILE", help="Read this database or transcript instead."
+    "--chat-store", type=ANY_PATH, metavar="FILE", help="Read the chats in this file instead."
 )
 chat = _all_of(
     click.option(
@@ -118,7 +118,11 @@ chat = _all_of(
     names_only,
 )
 next_turn = _all_of(
-    click.option("--prompt", metavar="TEXT", help="The next turn, as a what-if. @path in it is a mention."),
+    click.option(
+        "--prompt",
+        metavar="TEXT",
+        help="Suppose that this is your next message. An @path in it is a mention.",
+    ),
     click.option(
         "--mention",
         type=ANY_PATH,

@@ -16,7 +16,7 @@ from seeit.commands.scan import Scan, access_by_entry, by_exposure, scan
 from seeit.core.model import ACCESSES, STRICTNESS, Access
 
 
-@click.command("scan", short_help="Counts, the heaviest rules and exposed secrets, for a whole tree.")
+@click.command("scan", short_help="Counts, the patterns that exclude most, and readable secrets.")
 @click.argument("folder", required=False, type=options.ANY_PATH, metavar="[DIR]")
 @click.option("--all", "everything", is_flag=True, help="Enter excluded folders too.")
 @click.option("--contents", is_flag=True, help="Look for keys in source and large files too.")

@@ -66,7 +66,7 @@ def open_workspace(
             continue
         if (other := repository_around(os.path.dirname(label))) and other != workspace.repository:
             workspace.add_notice(
-                f"{other.top} is another project, whose rules are not applied: ask about it on its own"
+                f"{other.top} is another project, and its ignore files are not applied: run seeit there"
             )
     return workspace, labels
 

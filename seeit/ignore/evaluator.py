@@ -53,7 +53,8 @@ def ignore_file_data(workspace: Workspace, stage: IgnoreSource, file: str, folde
         )
     if is_private(workspace, file):
         workspace.add_notice(
-            f"{file} leads to a file that is no ignore file; its lines apply, and are not shown"
+            f"{file} is a link to a file that is not an ignore file; its lines apply, "
+            "but seeit does not show them"
         )
     return data
 

@@ -45,7 +45,7 @@ class Elsewhere(NamedTuple):
 
 
 class Conversation:
-    """One assistant's chat as a timeline, with what the later stages need in order to ask about it."""
+    """One assistant's chat as a timeline, with what the later steps need in order to ask about it."""
 
     def __init__(
         self,
@@ -135,9 +135,9 @@ class Conversation:
         if self.absence_evidence == "stated" or not self._chat or not self._text_evidence.is_used:
             return None
         if not secrets_of(self.resolver.workspace).may_open(path, access):
-            return "--names-only leaves it unopened"
+            return "--names-only does not let seeit open it"
         if (access.target or path) in self._text_evidence.skipped:
-            return "it is too large or closed to seeit, or too many files were asked about"
+            return "it is too large or not readable, or too many files were asked about"
         return None
 
     @cached_property
@@ -289,7 +289,7 @@ def open_conversation(
     )
     if writer and writer is not assistant:
         workspace.add_notice(
-            f"that chat is {writer.title}'s, but {assistant.title}'s rules are applied: "
+            f"that chat is {writer.title}'s, but {assistant.title}'s ignore files are applied: "
             f"add --assistant {writer.name}"
         )
     return Conversation(resolver, assistant, history, current, what_if, asked)

@@ -114,8 +114,8 @@ class MentionResolver:
         owners = self._searchable.ending_in(tidy(typed, workspace.environment, workspace.root))
         if len(owners) == 1:
             return owners[0]
-        others = f"; these paths end so: {listed(owners)}" if owners else ""
-        workspace.add_notice(f"--mention: there is no {label}, so it is taken for a new file{others}")
+        others = f"; these paths end that way: {listed(owners)}" if owners else ""
+        workspace.add_notice(f"--mention: there is no {label}, so it is treated as a new file{others}")
         return label
 
     def _label(self, typed: str) -> str:
@@ -137,7 +137,7 @@ class MentionResolver:
         owners = sorted({*self._searchable.named(mention), *filter(workspace.tree.kind, asked)})
         if len(owners) > 1:
             workspace.add_notice(
-                f"@{mention} is no mention, as several files have that name: {listed(owners)}"
+                f"@{mention} is not a mention, because several files have that name: {listed(owners)}"
             )
             return None
         return next(iter(owners or self._rules_named(mention) or asked), None)

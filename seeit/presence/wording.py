@@ -70,7 +70,7 @@ def attached(entry: Entry, timeline: Timeline) -> Reason:
 
 def unsure(entry: Entry, timeline: Timeline) -> Reason:
     event, when = entry.event, _ago(entry.turn, timeline)
-    message = f"was asked for {when}; the store does not say whether the block held"
+    message = f"was asked for {when}, and the chat does not record whether the model got it"
     if event.outcome == "possible":
         what = {
             "mcp": "an MCP call named it",

@@ -141,7 +141,9 @@ class Secrets:
         results = dict(zip(paths, map_on_all_cores(search, paths, least_for_a_core=least), strict=True))
         self._keys.update((path, secret) for path, (secret, _) in results.items())
         if unread := [path for path, (_, failed) in results.items() if failed]:
-            self._workspace.add_notice(f"not searched for keys, as they cannot be read: {listed(unread)}")
+            self._workspace.add_notice(
+                f"these files cannot be read, so they were not searched for keys: {listed(unread)}"
+            )
         return {path: secret for path in wanted if (secret := self._keys[path])}
 
     def _search(self, path: str) -> Secret | None:

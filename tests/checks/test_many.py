@@ -33,7 +33,7 @@ def test_a_repository_that_cannot_be_read_is_no_pass_and_stops_no_other(several,
     result = several.run("check", broken, "bad-one", "--format", "json")
     rows = [(each["path"], each["errors"], bool(each["failure"])) for each in result.json["repositories"]]
     assert (result.code, rows) == (2, [(broken, 0, True), ("bad-one", 1, False)])
-    assert "Not checked" in several.run("check", broken, "clean", "--format", "markdown").out
+    assert "not checked" in several.run("check", broken, "clean", "--format", "markdown").out
 
 
 def test_places_are_given_from_the_current_folder(several):

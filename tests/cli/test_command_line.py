@@ -43,7 +43,7 @@ def test_bad_input_gets_one_line_that_names_the_cause(repo, arguments, cause):
 
 def test_a_bug_exits_with_2_and_quotes_nothing(repo, monkeypatch):
     monkeypatch.delenv("SEEIT_DEBUG")
-    monkeypatch.setattr("seeit.commands.explain.run", lambda *_: int("MARKER"))
+    monkeypatch.setattr("seeit.api.answer_all", lambda *_: int("MARKER"))
     result = repo.run("a")
     assert (result.code, "internal error" in result.err, "MARKER" in result.err) == (2, True, False)
 
@@ -146,10 +146,10 @@ def test_one_plain_question_imports_nothing_slow(repo):
     assert imported.isdisjoint({"git", "tabulate", "pathspec", "sqlite3", "importlib.metadata"})
 
 
-def test_only_a_named_revision_imports_gitpython(repo):
+def test_gitpython_is_imported_only_to_suggest_a_revision(repo):
     repo.commit({".cursorignore": "a.py\n", "a.py": ""})
-    assert "git" not in imported_by("check", "--staged")
-    assert "git" in imported_by("check", "--since", "HEAD")
+    assert "git" not in imported_by("check", "--since", "HEAD")
+    assert "did you mean main?" in repo.run("diff", "mian").err
 
 
 @posix_only

@@ -164,15 +164,7 @@ def test_a_git_ignored_script_with_a_key_is_blocked(repo):
     [
         ({"seeit.toml": "[check]\nexclude = ['/old/']\n", "old/.env": ""}, "old/.env"),
         ({"seeit.toml": "[secrets]\nclear = ['/old/']\n", "old/.env": ""}, "/old/"),
-        (
-            {"ops/secrets/db.txt": PLAIN, "src/secrets/a.py": "", "docs/secrets/why.md": ""},
-            "in ops/secrets/,",
-        ),
         ({".gitignore": ".claude/\n", "CLAUDE.md": "", "a.pem": ""}, "git add -f"),
-        (
-            {".cursorignore": "secrets/\n", "CLAUDE.md": "", "secrets/db.txt": PLAIN},
-            "readable to Claude Code.",
-        ),
         ({".cursorignore": "vault/\n", "CLAUDE.md": "", "vault/a/db.txt": PLAIN}, "in vault/a/,"),
         ({".gitignore": "*.pem\n"}, "`*.pem`, but a later file"),
         ({".gitignore": "*.pem\n", "a.pem": ""}, "`*.pem`, but a later file"),

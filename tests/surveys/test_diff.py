@@ -277,7 +277,7 @@ def test_a_rule_that_applies_differently(repo, change, expected):
         repo.git("rm", RULE)
     found = repo.json("diff")["instructions"]
     assert [(each["path"], bool(each["before"]), bool(each["after"])) for each in found] == expected
-    assert ("rules apply differently" in repo.run("diff").out) == bool(expected)
+    assert ("rule files apply differently" in repo.run("diff").out) == bool(expected)
 
 
 def test_a_lost_block_comes_before_excluded_source(repo):

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from seeit.cli.streams import progress
+from seeit.cli import streams
 from tests.support.project import SEEIT, linux_only
 from tests.support.random_rules import NAMES, ODD_NAMES, folders_of, random_file, random_tree
 
@@ -84,8 +84,8 @@ def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
     terminal = io.StringIO()
     terminal.isatty = lambda: True
     monkeypatch.setattr("sys.stderr", terminal)
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
-    with progress.progress() as update:
+    monkeypatch.setattr(streams, "_QUIET_SECONDS", 0)
+    with streams.progress() as update:
         update(1234)
     assert "1,234 files" in terminal.getvalue()
     assert terminal.getvalue().endswith(" \r")

@@ -123,7 +123,8 @@ class History:
             return Log([UnreadableRecord(str(cause))])
         if locator.recorded_root:
             self.workspace.add_notice(
-                f"a chat was recorded in {locator.recorded_root}; that folder is taken for this root"
+                f"a chat was recorded in {locator.recorded_root}, "
+                "so seeit treats that folder as this project's root"
             )
         if causes := [event.cause for event in log.events if isinstance(event, UnreadableRecord)]:
             self.workspace.add_notice(f"chat {chat.id} is incomplete: {listed(list(dict.fromkeys(causes)))}")

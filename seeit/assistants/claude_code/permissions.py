@@ -199,7 +199,7 @@ def _idle_entries(workspace: Workspace, file: Settings) -> Iterator[_Idle]:
                 _Idle(line, entry, "a rule takes one glob, without braces", f"Read({each})") for each in globs
             )
         elif not rest and not entry.startswith("mcp__") and re.search(r"[./]", entry):
-            yield _Idle(line, entry, "a path alone is no rule", f"Read({entry})")
+            yield _Idle(line, entry, "a path needs Read() around it", f"Read({entry})")
     for keys in _WRONG_PLACES:
         for line, entry in file.strings(*keys):
             why = f"Claude Code does not read {'.'.join(keys)}, only permissions.deny"

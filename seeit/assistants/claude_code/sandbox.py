@@ -131,7 +131,8 @@ def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
     )
     if reads_own_settings(workspace) and (lacks_tools or environment.platform == "win32"):
         workspace.add_notice(
-            "Claude Code's sandbox is set, but needs macOS, or bwrap and socat; without them it is off"
+            "Claude Code's sandbox is switched on, but it works only on macOS, "
+            "or on Linux with bwrap and socat"
         )
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
     excluded = [each for file in files for each in texts(file.values, "sandbox", "excludedCommands")]
@@ -205,7 +206,7 @@ def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
         message = "To stop grep -r and scripts, turn the sandbox on"
         message += f", which {switched_in} switches off." if enabled is False else "."
     elif rules:
-        message = "The sandbox matches a rule from the start folder only, and minds letter case."
+        message = "The sandbox matches a deny rule only from the start folder, and is case-sensitive."
     elif switches:
         message = (
             f"A command that the sandbox stops may be retried outside it, unless sandbox.{_RETRY} is false."

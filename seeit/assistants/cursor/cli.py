@@ -114,7 +114,7 @@ def _misspelt_rules(workspace: Workspace, path: str) -> Iterator[SettingsFault]:
     for line, entry in read_settings(workspace, path).strings("permissions", "deny"):
         if meant := meant_permission(entry):
             yield SettingsFault(
-                "warning", path, line, entry, f"is not spelt as Cursor's docs have it; write {meant}"
+                "warning", path, line, entry, f"is not spelt as in Cursor's docs; write {meant}"
             )
 
 

@@ -133,7 +133,10 @@ ASSISTANT = Assistant(
     title="Cursor",
     access_rules=access_rules,
     blocker=lambda workspace: Blocker.ignore_file(".cursorignore"),
-    caveat="Tab skips it too. Cursor's sandbox can stop the terminal, but not MCP or a command outside it.",
+    caveat=(
+        "Tab completion skips it too. The terminal can read it unless Cursor's sandbox is "
+        "on, and MCP servers always can."
+    ),
     close_terminal="Turn its sandbox on: that stops the commands that run inside it, though not MCP.",
     hider=".ignore",
     reopeners={

@@ -130,9 +130,9 @@ def _env_files_block(matches: Matches) -> Iterable[Match]:
 
 
 _ALTERNATIVES = (
-    Alternative("git reads the rule differently: it minds letter case and white space", "git"),
+    Alternative("git reads the line differently: for git, letter case and white space matter", "git"),
     Alternative(
-        "the agent is reported to retry a path with a final /, so a folder's rule blocks it",
+        "the agent is reported to retry a path with a final /, so a line for a folder blocks it",
         "retry",
         only="blocked",
     ),

@@ -75,7 +75,9 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
         rule = by_globs(Globs(tuple(globs), value.line, folder, _compile), "documented", "is in context")
         if not value.is_bare:
             rule = rule._replace(
-                doubt="a test found that quoted or listed globs never attach; write them bare"
+                doubt=(
+                    "a published test found that globs in quotes or in a list never match; write them without"
+                )
             )
     elif description := front.text("description").strip():
         message = "has its description sent, and its body on demand"

@@ -39,7 +39,7 @@ def _facts(checked: CheckResult) -> Iterator[Row]:
 
 
 def _hint(results: Sequence[CheckResult]) -> str:
-    return " `seeit check --explain RULE` tells more." if any(each.findings for each in results) else ""
+    return " Run `seeit check --explain RULE` for details." if any(each.findings for each in results) else ""
 
 
 def _lines(checked: CheckResult) -> Iterator[Row]:

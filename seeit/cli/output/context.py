@@ -123,7 +123,7 @@ def ring(chat: ChatInfo) -> Iterator[Row]:
     share = window_share(chat)
     if not (share and chat.token_limit):
         if chat.tokens_used:
-            yield row(prose=f"{chat.tokens_used:,} tokens in the window, whose size the store does not give")
+            yield row(prose=f"{chat.tokens_used:,} tokens used (window size unknown)")
         return
     shades, bar, legend = cycle(_SHADES), [], []
     for (name, tokens), colour in zip(chat.categories, cycle(COLOURS)):

@@ -36,9 +36,7 @@ def _urgency(change: Change) -> int:
 
 def _warning(change: Change) -> str:
     if change.opens_a_secret:
-        return (
-            "secret-looking, now readable" if change.before == "blocked" else "secret-looking, now in search"
-        )
+        return "a secret, now readable" if change.before == "blocked" else "a secret, now found by search"
     if change.before == "blocked":
         return "now readable"
     return "source" if hides_source(change) else ""
@@ -94,7 +92,7 @@ def _headline(difference: DiffResult) -> str:
     whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
     if secrets := len({change.path for change in changes if change.opens_a_secret}):
-        parts.append(f"{counted(secrets, 'secret-looking file')} more exposed")
+        parts.append(f"{counted(secrets, 'secret')} more exposed")
     if opened := len({each.path for each in changes if each.before == "blocked" and not each.secret}):
         parts.append(f"{counted(opened, 'other file' if secrets else 'file')} no longer blocked")
     if source := len({change.path for change in changes if hides_source(change)}):
@@ -105,12 +103,12 @@ def _headline(difference: DiffResult) -> str:
 def _other_news(difference: DiffResult) -> list[str]:
     news = (
         (difference.lost, "a protection is switched off"),
-        (difference.unseen, "files outside git are opened"),
+        (difference.unseen, "git-ignored files lose their block"),
         (any(each.sent for each in difference.new_secrets), "a secret is sent unasked"),
         (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
         (difference.policy, "the policy is weakened"),
         (difference.standing, "what is sent with every request changes"),
-        (difference.instructions, "rules apply differently"),
+        (difference.instructions, "rule files apply differently"),
     )
     return [phrase for items, phrase in news if items]
 

@@ -144,7 +144,7 @@ def _presence(answer: Answer, chat: ChatInfo | None) -> Iterator[Row]:
 def _candidates(candidates: tuple[Candidate, ...]) -> Iterator[Row]:
     rows = [(Span(each.access, each.access), each.path) for each in candidates[:_MOST_CANDIDATES]]
     if rows:
-        yield from (BLANK, row("  These paths end so:"), *table(rows, indent="    "))
+        yield from (BLANK, row("  These paths end that way:"), *table(rows, indent="    "))
     yield from more_in_json(len(candidates) - len(rows), "    ")
 
 
@@ -243,7 +243,7 @@ def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Cells]:
     is_known = presence != "unknown"
     if answer.access == "findable":
         has_rules = any(reason.pattern for reason in answer.reasons)
-        yield "1 Excluded?", "no", "no rule above excludes it" if has_rules else "no rule matches"
+        yield "1 Excluded?", "no", "no line above excludes it" if has_rules else "no pattern matches"
     else:
         yield "1 Excluded?", "yes", f"{answer.access}, as above"
     yield from _rows(
@@ -352,7 +352,7 @@ def _absence(answer: Answer) -> str:
 
 
 def _why(answer: Answer) -> str:
-    why = "no rule matches"
+    why = "no pattern matches"
     if answer.reasons:
         reason = answer.reasons[0]
         why = reason.message

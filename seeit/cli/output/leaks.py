@@ -20,7 +20,12 @@ def leaks_text(leaks: Leaks) -> Iterator[Row]:
     if leaks.unproven:
         yield from (
             BLANK,
-            row(prose="Asked for while blocked; the store does not say whether the block held:"),
+            row(
+                prose=(
+                    "The model asked for these blocked files, "
+                    "and the chat does not record whether it got them:"
+                )
+            ),
         )
         yield from _table(leaks.unproven)
     chats = ", ".join(f"{name} {number:,}" for name, number in leaks.chats_read.items())
@@ -28,7 +33,7 @@ def leaks_text(leaks: Leaks) -> Iterator[Row]:
     yield from (BLANK, row(Span("Chats read: ", "dim"), prose=f"{chats}. Files were looked for by {method}."))
     if leaks.not_compared:
         files = listed(leaks.not_compared)
-        yield row(Span("By name only: ", "dim"), prose=f"{files} (too large, too many, or closed to seeit).")
+        yield row(Span("By name only: ", "dim"), prose=f"{files} (too large, too many, or not readable).")
     yield row(Span("seeit cannot see: ", "dim"), prose=f"{'; '.join(BLIND_SPOTS)}.")
 
 

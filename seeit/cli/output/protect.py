@@ -17,7 +17,7 @@ from seeit.core.words import counted, joined, listed, why_secret
 from seeit.core.writing import Proposal
 
 _MOST_FILES = 30
-_NONE_FOUND = "No file to block was found."
+_NONE_FOUND = "No secrets found."
 _DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
 
 
@@ -42,8 +42,8 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from (BLANK, row(Span(f"{assistant.title}: ", "warning"), prose=said))
         yield from (row(Span(line, "bold")) for line in paste.lines)
     if protection.left_readable:
-        said = "your work needs these files. Move each key out, and rotate it. "
-        said += "To block one all the same, list it under `[secrets] add`."
+        said = "you need to work on these files. Move each key out, and rotate it. "
+        said += "To block one anyway, list it under `[secrets] add`."
         yield from (
             BLANK,
             row(Span("Not blocked: ", "warning"), prose=said),
@@ -74,13 +74,13 @@ def _headline(outcome: Outcome) -> str:
             f"Found {counted(exposed, 'secret file')} that the project does not block for "
             f"{titles_of(readers)}{others}:"
         )
-    said = [f"The project's rules block {counted(found, 'secret file')} for {whom}."] if found else []
+    said = [f"The project's files block {counted(found, 'secret file')} for {whom}."] if found else []
     if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
         said = said or [_NONE_FOUND]
-        said.append(f"On this machine, the blocks do not hold for {titles_of(readers)}.")
+        said.append(f"On this machine, the blocks do not work for {titles_of(readers)}.")
     if protection.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
-    ending = "These lines are for other clones, and for later files:"
+    ending = "These lines protect other clones, and files that are added later:"
     start = " ".join(said) or _NONE_FOUND
     return f"{start} {ending if protection.proposals or protection.own_lines else 'There is nothing to add.'}"
 
@@ -114,7 +114,7 @@ def _coverage(outcome: Outcome) -> str:
     said = f"Looked at {counted(protection.files_looked_at, 'file')}, {how}"
     if protection.not_entered:
         said += f", but not in {listed(protection.not_entered)}"
-    said += ". seeit knows only the plain kinds of secret: --secrets-from takes a scanner's report."
+    said += ". To add the findings of a secret scanner, use --secrets-from."
     if others := [each for each in assistants_named(ALL) if each not in protection.assistants]:
         said += f" Not covered: {titles_of(others)} (--assistant all)."
     return said
@@ -129,7 +129,7 @@ def _next_step(outcome: Outcome) -> str:
     files = listed([proposal.file for proposal in outcome.protection.proposals], 9)
     return (
         f"Wrote {files} (checked: no other file is blocked, and nothing is opened). Commit them, "
-        "and `seeit check` holds them."
+        "and `seeit check` will enforce the blocks."
     )
 
 

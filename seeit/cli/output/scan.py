@@ -64,8 +64,8 @@ def _heaviest_rules(scans: Sequence[Scan]) -> Iterator[Row]:
         whose = f"  ({_titles(own)})" if len(own) < len(scans) else ""
         rows.append((Span(access, access), ", ".join(reach), rule.source, (rule.pattern or "") + whose))
     if rows:
-        yield from (BLANK, row("Rules that exclude most:"), *table(rows, indent="  "))
-        yield from _more(len(holders) - _MOST_RULES, "rule")
+        yield from (BLANK, row("Patterns that exclude the most:"), *table(rows, indent="  "))
+        yield from _more(len(holders) - _MOST_RULES, "pattern")
 
 
 def _not_entered(folders: int) -> Iterator[Row]:
@@ -85,7 +85,7 @@ def _secrets(scans: Sequence[Scan]) -> Iterator[Row]:
     yield BLANK
     if secrets := scans[0].secrets:
         heading = f"{_titles(scans)} can read these. `seeit protect` says what to do about each."
-        yield row(Span("Secret-looking, and not blocked: ", "warning"), prose=heading)
+        yield row(Span("Secrets that are not blocked: ", "warning"), prose=heading)
         # A find by contents is the one that a reader does not expect.
         ordered = sorted(secrets, key=lambda each: each[2].by == "name")
         rows = [
@@ -135,7 +135,7 @@ def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> 
     ]
     others = [(each, path) for path, each in differing.items() if path not in secrets]
     for heading, entries in (
-        ("Secret-looking, and not blocked for everyone (`seeit protect` says what to do):", exposed),
+        ("Secrets that are not blocked for every assistant (`seeit protect` says what to do):", exposed),
         ("Other entries on which they differ:", sorted(others, key=lambda each: "blocked" not in each[0])),
     ):
         rows: list[list[Cell]] = [

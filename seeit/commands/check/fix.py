@@ -101,7 +101,7 @@ def _best_of(candidates: list[_Candidate], plan: Plan) -> tuple[Plan | None, lis
 def _in_vain(
     candidates: list[_Candidate], combined: Combined, before: Project, after: Project
 ) -> dict[int, str]:
-    """The repairs whose fault is still there. A `!` that went from dead to cancelled is."""
+    """The repairs whose fault is still there. A `!` that a later line now cancels is still broken."""
     tried = {number: candidates[number] for number in combined.descriptions}
     rules = {each.rule.id: each.rule for each in tried.values()} | {"": CANCELLED_NEGATION}
     old, new = (

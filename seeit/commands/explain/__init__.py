@@ -1,4 +1,4 @@
-"""Paths and a chat in, answers out. `answers_for` is the whole design, stage by stage."""
+"""Paths and a chat in, answers out. `answers_for` is the whole design, step by step."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count

@@ -18,7 +18,7 @@ from seeit.ignore.matcher import Matcher
 from seeit.presence.conversation import Conversation
 from seeit.secrets import stays_readable
 
-_NO_EDIT = "There is no clean edit: none lets only this {} through."
+_NO_EDIT = "There is no clean edit: every line that lets this {} through also changes something else."
 
 
 def advice_for(answer: Answer, secret: Secret | None, conversation: Conversation) -> Iterator[Advice]:
@@ -33,7 +33,7 @@ def advice_for(answer: Answer, secret: Secret | None, conversation: Conversation
             yield from _closing_search(answer.target or path, resolver, assistant)
     elif path.endswith("/"):
         if answer.access != "findable" and not is_outside(path) and answer.target is None:
-            yield reopening(path, resolver, assistant) or Advice(_NO_EDIT.format("folder, and no secret,"))
+            yield reopening(path, resolver, assistant) or Advice(_NO_EDIT.format("folder"))
     elif path:
         if answer.access == "blocked" and answer.channels.search == "yes":
             yield from _closing_search(answer.target or path, resolver, assistant)
@@ -61,13 +61,13 @@ def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator
     if is_wanted and (found := conversation.elsewhere(answer.path)) and found.chat_id:
         from shlex import quote
 
-        message = "Or mention that chat with @Chats. To see what it may bring back, add:"
+        message = "Or mention that chat with @Chats. To see which files would come with it, add:"
         yield Advice(message, (f"--mention-chat {quote(found.chat_id)}",))
 
 
 def _after_a_leak(answer: Answer) -> Advice:
     if answer.presence == "injected":
-        return Advice("An ignore rule does not stop it from being sent. Move the file, or remove its import.")
+        return Advice("An ignore file does not stop it from being sent. Move the file, or remove its import.")
     return Advice("Its text has left this machine. Rotate any secret that it holds, and start a new chat.")
 
 

@@ -156,7 +156,9 @@ class PromptSearch:
             return _result(Search("none"), "documented", "search skips it, and the prompt does not name it")
         if not secrets_of(self._resolver.workspace).may_open(path, access):
             return _result(
-                Search("none"), "estimated", "the prompt does not name it; --names-only kept it shut"
+                Search("none"),
+                "estimated",
+                "the prompt does not name it; because of --names-only, seeit did not open it",
             )
         return self._by_text(path)
 
@@ -211,7 +213,10 @@ class PromptSearch:
         found = {forms[form] for form in words_in(file, list(forms), any_case=True)}
         found.update(word.lower() for word in re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+", _composed(path)))
         if plain := tuple(word for word in self._terms.plain if word in found):
-            message = f"only plain words match ({listed(plain)}); an estimate, as ranking is the agent's"
+            message = (
+                f"only plain words match ({listed(plain)}); this is an estimate, "
+                "because the agent ranks the results itself"
+            )
             return _result(Search("topical", plain), "estimated", message)
         return _result(Search("none"), "estimated", "no word of the prompt is in its path or text")
 

@@ -83,7 +83,7 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         yield f"Left alone because of `exclude` or an allow-comment: {listed(found.spared)}."
     if config.clear:
         cleared = listed([f"`{each}`" for each in config.clear])
-        yield f"Not looked at, as {config.file} clears them: {cleared}."
+        yield f"Not looked at, because {config.file} clears them: {cleared}."
     after = state.edited(proposals)
     for readers, folders in _telling_folders(after, assistants).items():
         yield (
@@ -97,8 +97,9 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         )
     if kinds := [f"`{each}`" for each in _kinds_left_open(found, after)]:
         yield (
-            f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, as it may be no "
-            "secret. To block them all, list the line under `[expect] blocked` and run this again."
+            f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, "
+            "because it may not be a secret. To block them all, "
+            "list the line under `[expect] blocked` and run this again."
         )
     edited = {each.file for each in proposals}
     for each in assistants:

@@ -1,4 +1,4 @@
-"""Which files went to the model in a piece of text: the text decides where it can, and else the call does."""
+"""Which files a piece of a chat holds. Match file contents, and fall back on the call's arguments."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache

@@ -133,7 +133,7 @@ def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -
         (pattern, path), *others = searched.items()
         shown = f"its {assistant.search_name} still shows {path}"
         shown += f" and the files of {counted(len(others), 'other entry')}" if others else ""
-        shown += ", going by the repository alone; `seeit protect` says what is open here"
+        shown += " (your own settings are left out here; `seeit protect` includes them)"
         hit = _hit(project, "blocked", assistant, pattern, shown)
         yield hit._replace(subject=f"{assistant.name} searched", severity="note", is_new=path in added)
 
@@ -175,10 +175,11 @@ EXPECTATION = Rule(
     "expectation",
     "error",
     "An [expect] entry does not hold",
-    "`blocked` entries are tried on real files and on invented paths at any depth, and a disputed block "
-    "fails, as does one in a file that other clones will not have. `findable` entries are tried on "
+    "`blocked` entries are tried on real files and on invented paths at any depth, "
+    "and fail if the block is disputed or comes from a file that is not committed. "
+    "`findable` entries are tried on "
     "tracked files.",
-    "Change the ignore rules, or the expectation.",
+    "Change the ignore files, or the [expect] entry.",
     before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
     after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},
     find=find,

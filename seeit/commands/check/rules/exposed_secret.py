@@ -145,7 +145,7 @@ def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
 EXPOSED_SECRET = Rule(
     "exposed-secret",
     "warning",
-    "The model can read these secret-looking files",
+    "The model can read these secrets",
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
     "Files are judged by name and by contents, for each assistant in use. "
     "A private key or a provider's token "

@@ -183,7 +183,7 @@ PLACEBO_FILE = Rule(
     "warning",
     "This ignore file protects nothing",
     "The file looks like protection, but its assistant does not read it, or reads it only in special cases.",
-    "Move its rules to where the tool reads them.",
+    "Move its lines to a file that the assistant reads.",
     find=_find_placebo_file,
 )
 
@@ -244,7 +244,7 @@ def _find_unread_config(project: Project) -> Iterator[Hit]:
 UNREAD_CONFIG = Rule(
     "unread-config",
     "warning",
-    "seeit does not read this configuration, so it holds nothing",
+    "seeit does not read this configuration, so it has no effect",
     "The configuration is `seeit.toml` at the root or, without one, `[tool.seeit]` in `pyproject.toml`.",
     "Move it to one of those.",
     before={".seeit.toml": '[expect]\nfindable = ["/src/"]\n'},

@@ -13,7 +13,7 @@ from seeit.core.workspace import Workspace, size_of, text_of
 from seeit.ignore.tools import GITIGNORE
 from seeit.presence.wording import widenings
 
-_FATES = {"not sent": "not sent", "sent": "sent all the same", "probably sent": "probably sent all the same"}
+_FATES = {"not sent": "not sent", "sent": "sent anyway", "probably sent": "probably sent anyway"}
 
 
 def _find_blocked_instructions(project: Project) -> Iterator[Hit]:
@@ -36,7 +36,7 @@ BLOCKED_INSTRUCTIONS = Rule(
     "blocked-instructions",
     "warning",
     "Instructions for the agent are blocked",
-    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent all the same, but the "
+    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent anyway, but the "
     "agent cannot open or edit it.",
     "Let them through with a !, or delete them if they are not wanted.",
     before={IGNORE_FILE: "*.md\n", "AGENTS.md": "Use tabs.\n"},
@@ -59,7 +59,7 @@ def _find_inert_rule_file(project: Project) -> Iterator[Hit]:
 INERT_RULE_FILE = Rule(
     "inert-rule-file",
     "warning",
-    "These rules and skills are never loaded",
+    "These rule files and skills are never loaded",
     "A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
     "Rename or move each file, or give it the front matter that it lacks.",
     find=_find_inert_rule_file,
@@ -91,7 +91,7 @@ def _diagnosis(project: Project, globs: Globs) -> str:
 UNMATCHED_GLOBS = Rule(
     "unmatched-globs",
     "warning",
-    "No file ever brings these rules in",
+    "These rule files never apply, because their globs match no file",
     "A rule's `globs` or `paths` match no file that git sees.",
     "Correct the globs, or delete the rule.",
     find=_find_unmatched_globs,
@@ -109,7 +109,7 @@ def _find_bad_front_matter(project: Project) -> Iterator[Hit]:
 BAD_FRONT_MATTER = Rule(
     "bad-front-matter",
     "warning",
-    "These rules do not apply when they are meant to",
+    "These rule files do not apply when they are meant to",
     "A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
     "Correct the front matter.",
     find=_find_bad_front_matter,
@@ -154,7 +154,7 @@ BROKEN_LINK = Rule(
     "These links and imports send no instructions",
     "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
     "Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
-    "Mend the link or the import, or make it a file that imports or repeats its target.",
+    "Fix the link or the import, or make it a file that imports or repeats its target.",
     find=_find_broken_link,
     once_per_repository=True,
 )

@@ -87,12 +87,10 @@ NEW_EXPOSURE = Rule(
     "new-exposure",
     "warning",
     "This change opens what was blocked",
-    "Only with `--staged` or `--since`: a file is moved or copied out of a blocked folder, a git-ignored "
-    "path or a folder such as `secrets/` loses its block, a sandbox is switched off, "
-    "or the policy is weakened. With `--staged` it is "
-    "an error, except for source files, and for new entries under `[check]` or `[secrets]` that leave the "
-    "rules about secrets on for the other files. Any other file that loses its block, source aside, "
-    "is a note.",
+    "This rule runs only with `--staged` or `--since`. It reports a file that is moved or copied out of a "
+    "blocked folder, a git-ignored path that loses its block, a sandbox that is switched off, and a weaker "
+    "policy. With `--staged` these are errors, except for source files and for narrow new entries under "
+    "`[check]` or `[secrets]`. An ordinary file that loses its block is a note.",
     "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
     "`[secrets] clear` lists may be opened.",
     committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},

@@ -87,7 +87,8 @@ UNUSED_PATTERN = Rule(
     "unused-pattern",
     "warning",
     "A line matches no file",
-    "Nothing in the work tree matches it today. Most such lines guard against files to come, which is why "
+    "Nothing in the work tree matches it today. "
+    "Most such lines are there for files that are added later, which is why "
     "this rule is off.",
     "Remove it, if it guards against nothing.",
     before={IGNORE_FILE: "legacy/\n*.log\n", "build.log": ""},
