@@ -142,4 +142,4 @@ def test_the_actions_script_annotates_and_writes_the_summary(repo, source, tmp_p
     repo.commit({".cursorignore": ""})
     done = run(strict="true", since=base)
     assert (done.returncode, done.stdout.startswith("::error file=seeit.toml,line=2,")) == (1, True)
-    assert "`vault/id_rsa` (a secret, now readable)" in summary.read_text()
+    assert "`vault/id_rsa` **a secret, now readable**" in summary.read_text()

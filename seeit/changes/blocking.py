@@ -69,7 +69,7 @@ def first_failures(
     matcher: Matcher, paths: Iterable[str], resolver: AccessResolver, wanted: Access
 ) -> list[Failure]:
     failures: dict[Pattern, Failure] = {}
-    for folder, names in by_folder(filter(matcher.covering, paths)):
+    for folder, names in by_folder(filter(matcher.covering, dict.fromkeys(paths))):
         for name, access in zip(names, resolver.resolve_in(folder, names), strict=True):
             if not (access.is_surely_blocked if wanted == "blocked" else access.access == wanted):
                 pattern = matcher.covering(folder + name)

@@ -90,11 +90,16 @@ def first_example(pattern: Pattern) -> list[str]:
 def files_matching(patterns: Iterable[Anchored]) -> Iterator[str]:
     """Files that the patterns match, at the top and deeper down, and their neighbours on the way."""
     for start, pattern in patterns:
-        for path in (*examples(pattern, (*FILLERS, "")), *secret_examples(pattern)):
-            yield start + as_file(path)
-            yield from (
-                start + folder + name for folder in folders_above(path) for name in (FILLERS[1], ANY_FILE)
-            )
+        yield from (start + path for path in _with_neighbours(pattern))
+
+
+@lru_cache(maxsize=2**12)
+def _with_neighbours(pattern: Pattern) -> list[str]:
+    found: list[str] = []
+    for path in (*examples(pattern, (*FILLERS, "")), *secret_examples(pattern)):
+        found.append(as_file(path))
+        found += (folder + name for folder in folders_above(path) for name in (FILLERS[1], ANY_FILE))
+    return list(dict.fromkeys(found))
 
 
 def files_matching_both(

@@ -12,7 +12,7 @@ from seeit.assistants.chats.text import TextEvidence
 from seeit.core import limits
 from seeit.core.file_list import by_folder
 from seeit.core.model import Access, Dispute, Secret, SeeitError, Source
-from seeit.core.names import is_media, is_source
+from seeit.core.names import is_source_or_media
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.access import AccessResolver
@@ -84,7 +84,7 @@ def scan(
 
 
 def _is_worth_opening(workspace: Workspace, path: str) -> bool:
-    return not (is_source(path) or is_media(path)) and 0 < size_of(workspace, path) <= limits.SMALL_FILE_BYTES
+    return not is_source_or_media(path) and 0 < size_of(workspace, path) <= limits.SMALL_FILE_BYTES
 
 
 def by_exposure(scans: Sequence[Scan]) -> list[Scan]:

@@ -16,6 +16,7 @@ DOCUMENT_EXTENSIONS = ("md", "mdx", "rst", "adoc", "html")
 _MEDIA_EXTENSIONS = frozenset(
     "avif eot gif gz ico jar jpeg jpg mp3 mp4 otf pdf png svg ttf wasm webp woff woff2 zip".split()  # noqa: SIM905
 )
+_SOURCE_AND_MEDIA_EXTENSIONS = CODE_EXTENSIONS | _OTHER_LANGUAGES | _MEDIA_EXTENSIONS
 _TEST_AND_DOC_WORDS = frozenset(
     "test tests testing testdata testutil testutils spec specs e2e fixture fixtures mock mocks snapshots "  # noqa: SIM905
     "cassettes example examples sample samples demo doc docs documentation".split()
@@ -55,6 +56,10 @@ def is_test_or_doc(path: str) -> bool:
     # Go names a package of test helpers like `httptest`.
     is_helper = any(re.fullmatch(r"\w{3,}(?<!con)(?<!pro)(?<!grea)tests?", word) for word in words[:-2])
     return is_doc or is_helper or not _TEST_AND_DOC_WORDS.isdisjoint(words)
+
+
+def is_source_or_media(path: str) -> bool:
+    return path.rpartition(".")[2] in _SOURCE_AND_MEDIA_EXTENSIONS
 
 
 def is_media(path: str) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
-from seeit.core.file_list import FileList
 from seeit.core.tree import folders_above, split
 from seeit.ignore.dialects import GIT, Dialect
 from seeit.ignore.evaluator import layers_of
@@ -79,7 +78,7 @@ _MOST_NEEDLES = 300
 
 
 def within_reach(
-    files: FileList, folder: str, patterns: Sequence[Pattern], dialect: Dialect
+    files: "FileList", folder: str, patterns: Sequence[Pattern], dialect: Dialect
 ) -> Iterable[str]:
     """A pattern that matches a path, or a folder above it, has each of its plain pieces in that path."""
     patterns = [pattern for pattern in patterns if pattern.segments]

@@ -9,7 +9,7 @@ from seeit.core.model import Age, Dispute, LineRanges, Presence, Reason
 from seeit.core.words import line_list
 from seeit.ignore.access import AccessResult
 from seeit.ignore.tools import GITIGNORE
-from seeit.presence.content_limits import certainty_of, line_count
+from seeit.presence.content_limits import certainty_of, has_line, line_count
 from seeit.presence.conversation import Conversation, Elsewhere
 from seeit.presence.wording import (
     attached,
@@ -46,7 +46,15 @@ class PresenceResult(NamedTuple):
 UNKNOWN = PresenceResult("unknown")
 
 
-def presence_of(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
+def presence_of(
+    path: str, access: AccessResult, conversation: Conversation, line: int | None = None
+) -> PresenceResult:
+    """With a `line`, it also says whether that line is in the window."""
+    result = _of_the_file(path, access, conversation)
+    return _at_line(line, result) if line and has_line(path, line, access, conversation) else result
+
+
+def _of_the_file(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
     result = UNKNOWN if conversation.is_unknown else _from_chat(path, access, conversation)
     instruction = conversation.instruction(path)
     # What an assistant recorded as sent outranks our model of what it would send.
@@ -103,8 +111,7 @@ def _up_to_the_cut(result: PresenceResult, instruction: Instruction | None) -> P
     return result if last is None else result._replace(lines=((1, last),))
 
 
-def at_line(line: int, result: PresenceResult) -> PresenceResult:
-    """Adds whether one line is in the window."""
+def _at_line(line: int, result: PresenceResult) -> PresenceResult:
     if result.presence not in ("attached", "injected", "read"):
         return result
     effect, message = "line unknown", f"whether line {line:,} is among what it has is not recorded"

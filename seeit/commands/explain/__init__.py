@@ -1,29 +1,28 @@
 """Paths and a chat in, answers out. `answers_for` is the whole design, step by step."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, count
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
-from seeit.commands.explain.advice import advice_for, needs_a_trial
+from seeit.commands.explain.advice import Adviser
 from seeit.commands.explain.near_misses import candidates_for
-from seeit.core import limits
-from seeit.core.model import Answer, ChatInfo, Report, verdict_of
+from seeit.core.model import Answer, ChatInfo, Reason, Report, Search, Secret, verdict_of
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
+from seeit.ignore.access import AccessResult
 from seeit.ignore.reasons import as_shown
 from seeit.ignore.tally import counts_below
-from seeit.presence import at_line, presence_of
-from seeit.presence.content_limits import has_line, with_content_limits
+from seeit.presence import PresenceResult, presence_of
+from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, choices_for, open_conversation, what_if_for
 from seeit.presence.next_turn import WhatIf
 from seeit.secrets import secrets_of
 
 _PATHS_WORTH_LISTING = 200
-_NO_MORE_ADVICE = (
-    f"only the first {limits.ADVISED_PATHS} excluded, secret or missing paths get advice; "
-    "ask about the others separately"
-)
+
+
+Pulled = tuple[Search | None, tuple[Reason, ...]]
 
 
 class Question(NamedTuple):
@@ -35,64 +34,66 @@ class Question(NamedTuple):
 
 
 def answers_for(paths: Sequence[str], conversation: Conversation, question: Question) -> Iterator[Answer]:
-    assistant, resolver, lines = conversation.assistant, conversation.resolver, question.lines
-    searcher = None
-    if conversation.what_if.prompt is not None:
-        from seeit.commands.explain.search import PromptSearch
-
-        searcher = PromptSearch(conversation.what_if.prompt, resolver, conversation.searchable)
-    resolved = resolver.resolve_all(paths)
-    secrets_of(resolver.workspace).keys_among([access.target or path for path, _, access in resolved])
-    trials = count()
-
+    resolver, secrets = conversation.resolver, secrets_of(conversation.resolver.workspace)
+    search_for, adviser = _searcher(conversation), Adviser(conversation, question.wants_advice)
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
+    resolved = resolver.resolve_all(paths)
+    secrets.keys_among([access.target or path for path, _, access in resolved])
     for path, exists, by_patterns in resolved:
         access = with_content_limits(path, by_patterns, conversation)
-
+        secret = secrets.of(path, access.target)
         # 2. Presence: is it mentioned or sent unasked? Was it read, and has it been summarized since?
-        presence = presence_of(path, access, conversation)
-        if path in lines and has_line(path, lines[path], access, conversation):
-            presence = at_line(lines[path], presence)
-
+        presence = presence_of(path, access, conversation, question.lines.get(path))
         # 3. Search: does the prompt give the agent a reason to look for it?
-        search, search_reasons = searcher.pull(path, access) if searcher else (None, ())
-
+        search = search_for(path, access)
         # 4. Verdict: one word from access and presence, with the deciding reason first.
-        verdict = verdict_of(access.access, presence.presence, presence.is_meant)
-        if verdict in ("present", "summarized"):
-            reasons = presence.reasons + access.reasons + search_reasons
-        else:
-            reasons = access.reasons + presence.reasons + search_reasons
-        secret = secrets_of(resolver.workspace).of(path, access.target)
-        answer = Answer(
-            path=path,
-            assistant=assistant.name,
-            exists=exists,
-            verdict=verdict,
-            access=access.access,
-            presence=presence.presence,
-            reasons=reasons,
-            disputes=access.disputes + presence.disputes,
-            secret=secret is not None,
-            secret_by=secret.by if secret else None,
-            channels=access.channels,
-            target=access.target,
-            lines=presence.lines,
-            total_lines=presence.total_lines,
-            age=presence.age,
-            search=search,
-            counts=counts_below(path, resolver) if path.endswith("/") or not path else None,
-        )
-
+        answer = _verdict(path, exists, secret, access, presence, search, conversation)
         # 5. Advice: what to do. An edit is tried on the tree before it is shown.
-        candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
-        brings = () if verdict == "blocked" or candidates else conversation.brought_by(path)
-        answer = answer._replace(brings=brings, candidates=candidates)
-        if question.wants_advice and needs_a_trial(answer) and next(trials) >= limits.ADVISED_PATHS:
-            resolver.workspace.add_notice(_NO_MORE_ADVICE)
-        elif question.wants_advice:
-            answer = answer._replace(advice=tuple(advice_for(answer, secret, conversation)))
-        yield answer if path else answer._replace(path="./")
+        yield adviser.advised(answer, secret)
+
+
+def _searcher(conversation: Conversation) -> Callable[[str, AccessResult], Pulled]:
+    if conversation.what_if.prompt is None:
+        return lambda path, access: (None, ())
+    from seeit.commands.explain.search import PromptSearch
+
+    return PromptSearch(conversation.what_if.prompt, conversation.resolver, conversation.searchable).pull
+
+
+def _verdict(
+    path: str,
+    exists: bool,
+    secret: Secret | None,
+    access: AccessResult,
+    presence: PresenceResult,
+    pulled: Pulled,
+    conversation: Conversation,
+) -> Answer:
+    resolver, (search, search_reasons) = conversation.resolver, pulled
+    verdict = verdict_of(access.access, presence.presence, presence.is_meant)
+    first, second = (presence, access) if verdict in ("present", "summarized") else (access, presence)
+    candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
+    return Answer(
+        path=path or "./",
+        assistant=conversation.assistant.name,
+        exists=exists,
+        verdict=verdict,
+        access=access.access,
+        presence=presence.presence,
+        reasons=first.reasons + second.reasons + search_reasons,
+        disputes=access.disputes + presence.disputes,
+        secret=secret is not None,
+        secret_by=secret.by if secret else None,
+        channels=access.channels,
+        target=access.target,
+        lines=presence.lines,
+        total_lines=presence.total_lines,
+        age=presence.age,
+        search=search,
+        counts=counts_below(path, resolver) if path.endswith("/") or not path else None,
+        brings=() if verdict == "blocked" or candidates else conversation.brought_by(path),
+        candidates=candidates,
+    )
 
 
 def answer_all(

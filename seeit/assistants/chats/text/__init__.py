@@ -78,8 +78,19 @@ class TextEvidence:
             guarded = secrets_of(self.resolver.workspace).of(path, access.target) is not None
         return _About(access.target or path, guarded, access.access == "findable" and not guarded)
 
+    def _is_about_other_files(self, sent: SentText) -> bool:
+        """If only ordinary files are asked about, the access of the other files need not be worked out."""
+        read = [self.resolver.real_path(event.path) for event in sent.suggested]
+        return bool(read) and self._asks_about_ordinary_files and self._asked_paths.isdisjoint(read)
+
+    @cached_property
+    def _asks_about_ordinary_files(self) -> bool:
+        return bool(self._asked) and not any(map(self.is_guarded, self._asked))
+
     def files_in(self, sent: SentText, time: float | None) -> list[FileEvent]:
         """`sent.suggested` must have labels for paths. A file written after `time` counts as changed."""
+        if sent.via == "read" and self._is_about_other_files(sent):
+            return list(sent.suggested)
         about = {event.path: self._about(event.path) for event in sent.suggested}
         # The text of a findable file proves no other.
         if sent.via == "read" and about and all(each.is_harmless for each in about.values()):
