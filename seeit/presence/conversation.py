@@ -15,7 +15,6 @@ from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import Instruction, InstructionFiles
 from seeit.core.files import identity_of
 from seeit.core.model import Evidence, SeeitError
-from seeit.core.tree import split
 from seeit.core.typed_paths import label_for, tidy
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver, AccessResult
@@ -222,24 +221,11 @@ class Conversation:
         others = (chat for chat in history.chats() if chat.id != current.id)
         return [*history.children(current), *islice(others, _OTHER_CHATS)]
 
-    def _entries_in_other(self, chat: Chat, path: str) -> list[Entry]:
-        """An ordinary file counts only in a chat that names it, which saves reading most chats."""
-
-        def is_named() -> bool:
-            assert self._history
-            name = split(self.resolver.real_path(path))[1]
-            return self._text_evidence.is_guarded(path) or self._history.may_name(chat, name)
-
-        if len(self._asked) == 1 and not is_named():
-            return []
-        entries = self.entries(path, self._timeline_of(chat))
-        return entries if entries and is_named() else []
-
     def elsewhere(self, path: str) -> Elsewhere | None:
         """The file's entry in a child or in one of the latest other chats."""
         for chat in self._other_chats:
             assert self._history
-            for entry in reversed(self._entries_in_other(chat, path)):
+            for entry in reversed(self.entries(path, self._timeline_of(chat))):
                 if entry.event.outcome in ("entered", "requested"):
                     kind = "a subagent" if self._history.is_child(chat) else "another chat"
                     kind = "a side chat" if self._history.is_side_chat(chat) else kind

@@ -48,10 +48,6 @@ class Chat(ABC):
     def read(self, resolve: Resolve) -> Log:
         """Go through the records once, passing each one's raw events to `resolve` before reading the next."""
 
-    def may_name(self, name: str) -> bool:
-        """False only if a quick look shows that no record holds a file's name."""
-        return True
-
     def folder(self) -> str:
         """Where it ran, which its relative paths start from; empty if that is not known."""
         return ""

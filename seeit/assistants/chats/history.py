@@ -93,9 +93,6 @@ class History:
     def is_child(self, chat: Chat) -> bool:
         return self._attempt(chat, chat.is_child, False)
 
-    def may_name(self, chat: Chat, name: str) -> bool:
-        return self._attempt(chat, lambda: chat.may_name(name), True)
-
     def is_side_chat(self, chat: Chat) -> bool:
         return self._attempt(chat, chat.is_side_chat, False)
 

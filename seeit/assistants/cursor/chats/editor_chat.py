@@ -1,7 +1,6 @@
 """One chat in the editor's `state.vscdb`."""
 
 import binascii
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -102,16 +101,6 @@ class EditorChat(Chat):
                 for each in items(ring, "categories")
             ),
         )
-
-    def may_name(self, name: str) -> bool:
-        # A name with other characters may be stored with escapes.
-        plain = max(re.split(r"[^A-Za-z0-9_.-]", name), key=len)
-        query = f"SELECT 1 FROM {RECORDS} WHERE key >= ? AND key < ? AND instr(value, ?) LIMIT 1"
-        record, prefix = self._record(), f"bubbleId:{self.id}"
-        # These keep messages outside the chat's own rows.
-        if record.get("conversation") or record.get("conversationState") or self.is_child():
-            return True
-        return bool(self._database.rows(query, [f"{prefix}:", f"{prefix};", plain]))
 
     def read(self, resolve: Resolve) -> Log:
         record = self._record()
