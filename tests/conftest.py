@@ -10,8 +10,15 @@ _PREFIXES = ("GIT_", "XDG_", "CURSOR_", "CLAUDE_", "WSL_", "PRE_COMMIT")
 _NAMES = ("APPDATA", "COLUMNS", "FORCE_COLOR", "NO_COLOR")
 
 
+@pytest.fixture(scope="session")
+def rule_cache(tmp_path_factory):
+    """The scanner's rules take seconds to compile, so all tests and workers share them."""
+    base = tmp_path_factory.getbasetemp()
+    return (base.parent if base.name.startswith("popen-") else base) / "rule-cache"
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(tmp_path_factory, monkeypatch, rule_cache):
     """No test sees this machine's settings or chats."""
     scratch = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
@@ -24,6 +31,7 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.org")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("SEEIT_DEBUG", "1")
+    monkeypatch.setenv("KF_RULE_CACHE_DIR", str(rule_cache))
     return scratch
 
 

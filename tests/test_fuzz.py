@@ -33,7 +33,7 @@ from seeit.ignore.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces,
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
 from seeit.ignore.syntax import escape, pasteable
-from seeit.secrets.keys import key_in
+from seeit.secrets.keys import keys_in
 from seeit.secrets.reports import labels_in
 from tests.support.editor_store import message
 from tests.support.planted import GITHUB, PLAIN, PRIVATE_KEY, VALUES
@@ -170,10 +170,8 @@ def edits(random):
 def keys(random):
     pieces = [GITHUB, PRIVATE_KEY, PRIVATE_KEY[:28], "_auth=", '"token": "', "://a:", "@", "\n", "\\n", PLAIN]
     text = soup(random, pieces)
-    found = key_in(
-        random.choice(["a", ".npmrc", "mcp.json"]), f"text{text}".encode("utf-8", "surrogateescape")
-    )
-    assert found is None or all(1 <= first <= last <= text.count("\n") + 1 for first, last in found.lines)
+    found = keys_in(random.choice(["a", ".npmrc", "mcp.json"]), text, is_secret_file=random.random() < 0.5)
+    assert all(1 <= key.line <= key.last_line <= text.count("\n") + 1 for key in found)
     assert not any(value in repr(found) for value in VALUES)
 
 

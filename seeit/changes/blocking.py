@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.settings import reads_own_settings
-from seeit.changes.edits import is_settings_file, may_hold_a_token, open_for_editing
+from seeit.changes.edits import is_settings_file, may_hold_a_value, open_for_editing
 from seeit.changes.examples import (
     examples,
     files_matching,
@@ -182,7 +182,7 @@ def _pastes_of(proposal: Proposal) -> list[Paste]:
     for _, start, end, first, last in (
         each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"
     ):
-        if any(map(may_hold_a_token, old[start:end])):
+        if any(map(may_hold_a_value, old[start:end])):
             return []
         where = f"to {file}, after line {start}" if start else f"to the top of {file}"
         if start < end:

@@ -48,7 +48,7 @@ def edit_of(proposal: Proposal, workspace: Workspace | None = None, *, context: 
     around = 1 if is_settings else 3
     lines = list(unified_diff(old, new, first, f"b/{name}", n=around if context else 0))
     quoted = [line[1:] for line in lines[2:] if line[0] in " -"]
-    if any(without_keys(line) != line or (is_settings and may_hold_a_token(line)) for line in quoted):
+    if any(without_keys(line) != line or (is_settings and may_hold_a_value(line)) for line in quoted):
         return None
     ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
     return Edit(file, "".join(ended))
@@ -68,7 +68,7 @@ def is_settings_file(file: str) -> bool:
     return file.endswith((".json", ".toml")) and file != OWN_FILE
 
 
-def may_hold_a_token(line: str) -> bool:
+def may_hold_a_value(line: str) -> bool:
     """Whether a line of settings has more than keys, switches, paths to guard and a few known values."""
     return re.search(r"""["'#\d]""", re.sub(_HARMLESS, "", line)) is not None
 

@@ -151,7 +151,7 @@ def nearby_links(workspace: Workspace) -> tuple[list[str], bool]:
 
     def search() -> tuple[list[str], bool]:
         links, pending = list[str](), deque([""])
-        for _ in range(limits.FOLDERS_SEARCHED_FOR_LINKS):
+        for _ in range(limits.FOLDERS_SEARCHED_NEARBY):
             if pending:
                 folder = pending.popleft()
                 _, subfolders, names = _listing(workspace, folder)

@@ -67,14 +67,14 @@ def command(
     assistants = chosen_assistants([workspace], assistant)
     if noise:
         assistants = sorted(assistants, key=lambda each: not each.hider)[:1]
-    with progress() as on_progress:
+    with progress() as show_progress:
         scans = scan(
             workspace,
             assistants,
             labels[0] if labels else "",
             everything=everything,
             contents=contents,
-            on_progress=on_progress,
+            on_progress=lambda files: show_progress(f"Scanning: over {files:,} files"),
         )
     noise_rows, more = _noise(scans[0]) if noise else ([], {})
     notify(workspace.notices())

@@ -102,18 +102,19 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[int], None] | None]:
+def progress() -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows one line on a terminal, once the work has taken a while."""
     if sys.stderr is None or not sys.stderr.isatty():
-        yield None
+        yield lambda line: None
         return
     due = time.monotonic() + _QUIET_SECONDS
     shown, parent = "", os.getpid()
 
-    def update(files: int) -> None:
+    def update(line: str) -> None:
         nonlocal due, shown
-        # Other processes take a share of the files, and stay quiet.
+        # Other processes take a share of the work, and stay quiet.
         if time.monotonic() >= due and os.getpid() == parent:
-            due, shown = time.monotonic() + _SECONDS_BETWEEN_UPDATES, f"Scanning: over {files:,} files"
+            due, shown = time.monotonic() + _SECONDS_BETWEEN_UPDATES, line
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 
     try:

@@ -10,6 +10,7 @@ from seeit.assistants.instructions import InstructionFiles
 from seeit.changes.access import AccessChanges
 from seeit.changes.comparison import Comparison
 from seeit.changes.examples import first_example, secret_examples
+from seeit.commands.copied_values import copied_values
 from seeit.core.file_list import FileList
 from seeit.core.model import Access, Change, Secret
 from seeit.core.tree import folders_above, is_outside, split
@@ -91,9 +92,20 @@ def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewS
         earlier = secrets_of(access.before.workspace).key_in(origins[path] or "")
         if earlier is None or not secret.keys <= earlier.keys:
             found.setdefault(path, secret)
+    for path, secret in _copied(comparison, files).items():
+        found.setdefault(path, secret)
     for path, secret in sorted(found.items()):
         if (now := access.after.resolve(path).access) != "blocked":
             yield NewSecret(path, access.assistant.name, now, secret)
+
+
+def _copied(comparison: Comparison, files: list[str]) -> dict[str, Secret]:
+    def find() -> dict[str, Secret]:
+        old = secrets_of(comparison.old.workspace)
+        before = {path: old.text_of(origin)[0] for path in files if (origin := comparison.origins[path])}
+        return copied_values(comparison.new.workspace, files, before)
+
+    return comparison.new.workspace.cached(("copied values", comparison), find)
 
 
 def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:

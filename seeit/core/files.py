@@ -61,9 +61,11 @@ def read_file(path: str, first: int | None = None) -> bytes | None:
         return None
     if first is None and size > limits.FILE_BYTES:
         raise TooLargeError(path)
+    if not size:
+        return b""
     try:
         with open(os.open(path, READ_FLAGS), "rb", buffering=0) as file:
-            return file.read(size + 1 if first is None else first) or b""
+            return file.read(size + 1 if first is None else min(first, size + 1)) or b""
     except OSError as error:
         raise UnreadableError(cause_of(error)) from None
 
@@ -172,6 +174,15 @@ def repository_at(folder: str) -> Repository | None:
 
 def repository_around(folder: str) -> Repository | None:
     return next(filter(None, map(repository_at, upwards(folder))), None)
+
+
+def other_work_trees(repository: Repository) -> list[str]:
+    """The tops of the main work tree and the linked ones. Git lists a deleted one until it is pruned."""
+    store = os.path.join(repository.common_dir, "worktrees")
+    folders = [os.path.join(store, name) for name in names_if_possible(store)]
+    dot_gits = [os.path.join(each, link) for each in folders if (link := _first_line(f"{each}/gitdir"))]
+    dot_gits += [repository.common_dir] if os.path.basename(repository.common_dir) == ".git" else []
+    return [top for each in dot_gits if (top := os.path.dirname(os.path.normpath(each))) != repository.top]
 
 
 def is_bare(folder: str) -> bool:

@@ -119,17 +119,6 @@ class Git(GitRunner):
             raise SeeitError("git's settings name a filter with `=` in it, which seeit cannot switch off")
         return [f"{key}=" for key in keys.split("\0") if key]
 
-    def files_matching(self, patterns: Iterable[str]) -> Callable[[], set[str] | None]:
-        """The tracked files on the disk with a match of some PCRE; None if this git cannot tell."""
-        options = ("-lzP", "--no-textconv", "--no-recurse-submodules", "--no-color")
-        pending = self.begin("grep", *options, *(f"-e{pattern}" for pattern in patterns))
-
-        def result() -> set[str] | None:
-            status, output, errors = pending()
-            return None if status > 1 or errors else set(os.fsdecode(output).split("\0")[:-1])
-
-        return result
-
     def attributes(self, paths: Iterable[str], names: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
         """Each path and attribute that the repository's `.gitattributes` files set, or unset."""
         options = [f"core.attributesFile={os.devnull}"]

@@ -21,10 +21,11 @@ ADVISED_PATHS = 200
 COMPARED_FILE_BYTES = 1024 * 1024
 COMPARED_BYTES = 16 * 1024 * 1024
 # How much of a file is searched for a key.
-SEARCHED_FOR_KEYS_BYTES = 10 * 1024 * 1024
+SEARCHED_FOR_KEYS_BYTES = 256 * 1024 * 1024
 # Before advice opens a folder, so many of its files are searched for keys; the rest go by name.
 SEARCHED_IN_A_FOLDER = 1000
-# Advice looks for the symlinks to a file in this many folders, the shallowest first.
-FOLDERS_SEARCHED_FOR_LINKS = 500
+# A quick search for symlinks, or for the secret that a value was copied from, looks in
+# this many folders, the shallowest first.
+FOLDERS_SEARCHED_NEARBY = 500
 # Without --contents, a scan searches only the files up to this size for keys.
 SMALL_FILE_BYTES = 64 * 1024

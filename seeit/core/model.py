@@ -124,6 +124,8 @@ class Secret(NamedTuple):
     keys: frozenset[int] = frozenset()
     # It holds a private key or a provider's token, rather than a weaker sign of one.
     is_certain: bool = False
+    # Its key is one that a secret file of this project holds.
+    is_copied: bool = False
 
 
 class Candidate(NamedTuple):

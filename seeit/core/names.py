@@ -17,6 +17,12 @@ _MEDIA_EXTENSIONS = frozenset(
     "avif eot gif gz ico jar jpeg jpg mp3 mp4 otf pdf png svg ttf wasm webp woff woff2 zip".split()  # noqa: SIM905
 )
 _SOURCE_AND_MEDIA_EXTENSIONS = CODE_EXTENSIONS | _OTHER_LANGUAGES | _MEDIA_EXTENSIONS
+_SETTINGS_EXTENSIONS = frozenset(
+    "cfg cnf conf config env hcl ini json json5 jsonc plist properties tf toml xml yaml yml".split()  # noqa: SIM905
+)
+_NOT_SETTINGS = (
+    r"(?:^|/)(?:locales?|i18n|l10n|langs?|translations?|messages|res/values[\w-]*)/|[-.]lock\.|package\.json$"
+)
 _TEST_AND_DOC_WORDS = frozenset(
     "test tests testing testdata testutil testutils spec specs e2e fixture fixtures mock mocks snapshots "  # noqa: SIM905
     "cassettes example examples sample samples demo doc docs documentation".split()
@@ -33,6 +39,16 @@ def is_code(path: str) -> bool:
 def is_source(path: str) -> bool:
     """Whether people work on it: a program, or a text in a language for data or styles."""
     return is_code(path) or extension_of(path) in _OTHER_LANGUAGES
+
+
+def is_settings(path: str) -> bool:
+    """Whether it holds settings, as opposed to a program, prose, translations or a package's metadata."""
+    name = path.rpartition("/")[2].lower()
+    if re.search(_NOT_SETTINGS, path.lower()):
+        return False
+    if name.endswith(".php"):
+        return re.search(r"(?:^|/)config/|(?:config|settings|database|env)[^/]*$", path.lower()) is not None
+    return extension_of(name) in _SETTINGS_EXTENSIONS or re.fullmatch(r"\.\w+rc|\.env.*", name) is not None
 
 
 def is_template(path: str) -> bool:

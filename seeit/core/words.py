@@ -7,7 +7,7 @@ from seeit.core.model import LineRanges, Secret
 
 def counted(number: int, noun: str) -> str:
     """`1 file`, `1,200 files`, `2 summaries`."""
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
 
 

@@ -41,6 +41,8 @@ class Workspace:
         self.isolated = isolated
         # It is isolated so that the result holds for every clone, and not because the user asked.
         self.for_every_clone = False
+        # It stands for every project, so every chat on the machine is one of its own.
+        self.spans_the_machine = False
         # No blocked or secret-looking file may be opened.
         self.names_only = names_only
         self.hierarchical = hierarchical

@@ -1,61 +1,35 @@
-"""The one decision on which files are secrets: by name, by contents, or because the project or a scanner says
-so.
-"""
+"""The one decision on which files are secrets: by name, by contents, or because the user says so."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from seeit.core import limits
 from seeit.core.config import config_if_readable
-from seeit.core.files import UnreadableError
-from seeit.core.model import Secret, SeeitError
-from seeit.core.names import is_guide, is_source, is_template, names_holding
+from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError
+from seeit.core.model import Secret
+from seeit.core.model import SeeitError as SeeitError
+from seeit.core.names import is_code, is_guide, is_settings, is_source, is_template, names_holding
 from seeit.core.processes import map_on_all_cores
+from seeit.core.text import decode
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.tools import GITIGNORE
-from seeit.secrets.keys import key_in
+from seeit.secrets.key import Key
+from seeit.secrets.keys import keys_in, secret_for
 from seeit.secrets.names import SECRET_FRAGMENTS, SECRETS_FOLDER, is_in_a_secrets_folder, looks_secret
 
 if TYPE_CHECKING:
     from seeit.core.file_list import FileList
 
-# Given some paths, it returns those that may hold a key.
-Sieve = Callable[[list[str]], list[str]]
-
-
-def sieve_by_git(workspace: Workspace) -> Sieve | None:
-    """Git searches the files that it tracks several times faster than Python. It begins at once."""
-    from seeit.core.git import Git
-    from seeit.core.snapshot import LINK_MODE
-    from seeit.secrets.keys import TELLING_FRAGMENTS, signs_of_keys
-
-    if workspace.names_only:
-        return None
-    try:
-        git = Git(workspace)
-        matching = git.files_matching(signs_of_keys())
-        index = git.index()
-        searched = set(index.below("")).difference(
-            index.named(*TELLING_FRAGMENTS), index.with_details(LINK_MODE), git.unwatched().assumed_unchanged
-        )
-    except SeeitError:
-        return None
-
-    def sieve(paths: list[str]) -> list[str]:
-        hits, prefix = matching(), workspace.prefix
-        clean = set() if hits is None else searched - hits
-        return [path for path in paths if prefix + path not in clean]
-
-    return sieve
-
 
 _FILES_FOR_A_CORE = 500
-# With fewer, reading them takes less than starting git.
-_FILES_WORTH_GIT = 1000
+# Most large files are binary, which their start shows.
+_FIRST_BYTES = 1 << 20
+_UNREAD = "these files cannot be read, so they were not searched for keys"
+_CUT = f"only the first {limits.SEARCHED_FOR_KEYS_BYTES >> 20} MB of these files were searched for keys"
 _BY_NAME, _BY_FOLDER = Secret("name"), Secret("folder")
 _ADDED, _REPORTED, _EXPECTED = Secret("configuration"), Secret("scanner"), Secret("policy")
 
@@ -66,7 +40,7 @@ def secrets_of(workspace: Workspace) -> "Secrets":
 
 def stays_readable(path: str, secret: Secret, resolver: AccessResolver) -> bool:
     """Shared source, templates and guides are there to be read, so the key has to move out of them."""
-    is_for_work = is_source(path) or is_template(path) or is_guide(path)
+    is_for_work = (is_source(path) and not is_settings(path)) or is_template(path) or is_guide(path)
     return (
         secret.by in ("contents", "scanner")
         and is_for_work
@@ -84,8 +58,8 @@ class Secrets:
             Matcher(lines) if lines else None for lines in (config.add, config.clear, config.blocked)
         )
         self._keys: dict[str, Secret | None] = {}
-        self._unread: set[str] = set()
-        self._sieve: Sieve | None = None
+        # The files that could not be searched to their end.
+        self.not_searched: set[str] = set()
 
     def is_cleared(self, path: str) -> bool:
         return _covers(self._cleared, path)
@@ -118,44 +92,50 @@ class Secrets:
         return not (self._workspace.names_only and self.is_guarded(path, access))
 
     def key_in(self, path: str) -> Secret | None:
-        if path not in self._keys:
-            self._keys[path] = self._search(path)
-        return self._keys[path]
-
-    def start_searching(self) -> Sieve:
-        """Git searches the tracked files while seeit does other work."""
-        self._sieve = self._sieve or sieve_by_git(self._workspace) or list
-        return self._sieve
+        return self._keys[path] if path in self._keys else self.keys_among([path]).get(path)
 
     def keys_among(self, wanted: Sequence[str]) -> dict[str, Secret]:
-        paths = [path for path in wanted if path not in self._keys]
-        if len(paths) >= _FILES_WORTH_GIT and self._workspace.tree is self._workspace.disk:
-            self._keys.update(dict.fromkeys(paths))
-            paths = self.start_searching()(paths)
+        paths = [path for path in dict.fromkeys(wanted) if path not in self._keys]
 
-        def search(path: str) -> tuple[Secret | None, bool]:
-            return self._search(path), path in self._unread
+        def search(path: str) -> tuple[Secret | None, str] | None:
+            text, gap = self.text_of(path)
+            secret = secret_for(keys_in(path, text)) if text else None
+            return (secret, gap) if secret or gap else None
 
         # A snapshot is read through one pipe, which processes cannot share.
         least = _FILES_FOR_A_CORE if self._workspace.tree is self._workspace.disk else len(paths) + 1
-        results = dict(zip(paths, map_on_all_cores(search, paths, least_for_a_core=least), strict=True))
-        self._keys.update((path, secret) for path, (secret, _) in results.items())
-        if unread := [path for path, (_, failed) in results.items() if failed]:
-            self._workspace.add_notice(
-                f"these files cannot be read, so they were not searched for keys: {listed(unread)}"
-            )
+        gaps: dict[str, list[str]] = {}
+        for path, result in zip(paths, map_on_all_cores(search, paths, least_for_a_core=least), strict=True):
+            self._keys[path] = result and result[0]
+            if result and result[1]:
+                gaps.setdefault(result[1], []).append(path)
+                self.not_searched.add(path)
+        for gap, files in gaps.items():
+            self._workspace.add_notice(f"{gap}: {listed(files)}")
         return {path: secret for path in wanted if (secret := self._keys[path])}
 
-    def _search(self, path: str) -> Secret | None:
+    def values_in(self, path: str) -> list[Key]:
+        """A file's keys with their values. In a file that is known to be a secret, more counts as a key."""
+        secret = self.by_name(path)
+        is_secret_file = secret is not None and secret.by != "policy" and not is_code(path)
+        return keys_in(path, self.text_of(path)[0], is_secret_file=is_secret_file)
+
+    def text_of(self, path: str) -> tuple[str, str]:
+        """The text that is searched for keys; and why that is not all of it, if it is not."""
+        tree = self._workspace.tree
         if self._workspace.names_only or self.is_cleared(path) or not split(path)[1]:
-            return None
+            return "", ""
         try:
-            data = self._workspace.tree.read(path, limits.SEARCHED_FOR_KEYS_BYTES)
+            data = tree.read(path, _FIRST_BYTES)
+            text = decode(data) if data else ""
+            if "\0" in text[:BINARY_PROBE_BYTES]:
+                return "", ""
+            if data and len(data) == _FIRST_BYTES:
+                data = tree.read(path, limits.SEARCHED_FOR_KEYS_BYTES + 1) or b""
+                text = decode(data)
         except UnreadableError:
-            if self._workspace.tree.kind(path) == "file":
-                self._unread.add(path)
-            return None
-        return key_in(split(path)[1], data) if data else None
+            return "", _UNREAD if tree.kind(path) == "file" else ""
+        return text, _CUT if data and len(data) > limits.SEARCHED_FOR_KEYS_BYTES else ""
 
     def in_folders(
         self, listings: Sequence[tuple[str, list[str]]], may_open: Callable[[str], bool] = bool

@@ -1,111 +1,82 @@
-"""Whether a file holds a key: only the forms that are all but certain. The key itself never leaves here."""
+"""The keys in a file, and taking them out of seeit's own output."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable
 from typing import TypeVar, cast
 
-from seeit.core.files import BINARY_PROBE_BYTES
 from seeit.core.model import Secret
-from seeit.core.text import decode
+from seeit.core.names import is_settings, is_test_or_doc
+from seeit.core.tree import is_outside, split
 from seeit.core.words import listed
+from seeit.secrets.key import Key
+from seeit.secrets.passwords import TextKind, name_before, passwords_in
+from seeit.secrets.tokens import tokens_in
 
-_KEY_HEADER = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY"
-# A parser or a manual has the header too, so the key's first characters must follow.
-_PRIVATE_KEY = (
-    rf"{_KEY_HEADER}(?: BLOCK)?-----"
-    r"(?:[\s\"'`+,#>]|\\{1,2}[rn]|[A-Za-z-]{4,12}: [^\n\\]{0,80}){0,60}+[A-Za-z0-9+/]{16}[A-Za-z0-9+/=]*"
-)
-# Each starts with plain text, which makes it quick to find, and is PCRE as well.
-_KEYS = {
-    _PRIVATE_KEY: "a private key",
-    r"PuTTY-User-Key-File-\d: ssh-": "a private key",
-    r"AGE-SECRET-KEY-1[A-Z0-9]{58}": "a private key",
-    r"client-key-data: *[A-Za-z0-9+/]{20,}": "a Kubernetes client key",
-    r"A[KS]IA[A-Z0-9]{16}\b": "an AWS access key",
-    r"AIza[\w-]{35}": "a Google API key",
-    r"GOCSPX-[\w-]{28}": "a Google client secret",
-    r"gh[pousr]_[A-Za-z0-9]{36,}": "a GitHub token",
-    r"github_pat_\w{60,}": "a GitHub token",
-    r"glpat-[\w-]{20,}": "a GitLab token",
-    r"npm_[A-Za-z0-9]{36}\b": "an npm token",
-    r"pypi-AgE[\w-]{50,}": "a PyPI token",
-    r"hf_[A-Za-z]{34}\b": "a Hugging Face token",
-    r"dop_v1_[a-f0-9]{64}": "a DigitalOcean token",
-    r"sk-(?:ant-[a-z]{3,5}\d\d|proj|svcacct|admin|or-v1)-[\w-]{32,}": "a model provider's API key",
-    r"sk-[A-Za-z0-9]{20}T3BlbkFJ[A-Za-z0-9]{20}": "a model provider's API key",
-    r"sk_live_[A-Za-z0-9]{20,}": "a Stripe key",
-    r"rk_live_[A-Za-z0-9]{20,}": "a Stripe key",
-    r"xox[abpr]-\d{8,}-[A-Za-z0-9-]{16,}": "a Slack token",
-    r"SG\.[\w-]{22}\.[\w-]{43}": "a SendGrid key",
-}
-_STARTS = {pattern: re.split(r"[^\w-]", pattern)[0] for pattern in _KEYS}
-_VALUE = r"[^\s\"'$<{%]"
-_SECRET_WORD = r"(?i:token|secret|passw|api[_-]?key|access[_-]?key|authorization)"
-# In files of these names, a setting's name is sign enough.
-_SETTINGS = {
-    r"\.(?:npmrc|yarnrc)(?:\.yml)?": (
-        rf"(?m)^[^#;\n]{{0,200}}?(?:_authToken|_auth|_password|npmAuthToken)\"? *[=:] *[\"']?{_VALUE}{{8,}}",
-        "a registry's token",
-    ),
-    r".*mcp.*\.json|.*desktop_config\.json": (
-        rf'(?:{_SECRET_WORD}[\w-]{{0,30}}(?<!_FILE)(?<!_PATH)(?<!_URL)(?:"\s*[:,]\s*"|=|: )'
-        r"(?:Bearer |Basic )?"
-        rf"(?=[A-Za-z_-]{{0,80}}\d)(?![./~]|http){_VALUE}{{16,}})|://\w+:{_VALUE}{{8,80}}@",
-        "an MCP server's token",
-    ),
-}
-# Apps ship a Google API key on purpose, and a setting's name proves little.
-_WEAK_SIGNS = {"a Google API key", *(what for _, what in _SETTINGS.values())}
-_PLACEHOLDER = r"(?i)example|placeholder|redacted|your|x{8}|0{12}|\*{4}"
-_END_OF_KEY = r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY"
-_MOST_KEYS = 1000
-_SHORTEST_KEY = 20
 MASK = "(a key, not shown)"
 T = TypeVar("T")
+_ALLOWED = r"(?:seeit|gitleaks|betterleaks): ?allow\b"
+_MOST_PLACES = 1000
+_SHORTEST_KEY = 20
 
-TELLING_FRAGMENTS = ("npmrc", "yarnrc", "mcp", "desktop_config")
+
+def keys_in(path: str, text: str, *, is_secret_file: bool = False) -> list[Key]:
+    """In the order of their lines, without those that have an allow-comment on their line."""
+    name = split(path)[1]
+    tokens, passwords = list(tokens_in(text, name)), list[Key]()
+    kind: TextKind = "secret file" if is_secret_file else "settings" if is_settings(path) else "other"
+    # In tests and docs nearly all of the weaker signs are made up.
+    if is_secret_file or not is_test_or_doc(name if is_outside(path) else path):
+        passwords = list(passwords_in(text, kind))
+    else:
+        tokens = [each for each in tokens if each.is_certain]
+    return merged(text, tokens, passwords)
 
 
-def signs_of_keys() -> list[str]:
-    """PCREs for a search of many files. A file with no match, and no telling name, holds no key.
+def is_allowed(line: str) -> bool:
+    return "allow" in line and re.search(_ALLOWED, line) is not None
 
-    Each pattern costs a pass over the text, and PCRE is quick only while a pattern starts with one fixed
-    character. So those that share a rare character are joined, to start there. A NUL may be UTF-16.
+
+def merged(text: str, tokens: Iterable[Key], passwords: Iterable[Key]) -> list[Key]:
+    """Each key of a text once.
+
+    One that both searches find has the kind of its shape, and its setting's name.
     """
-    single, joined = [_KEY_HEADER, *list(_KEYS)[1:], r"\x00"], []
-    for character in "-vhI":
-        halves = {each: re.fullmatch(rf"((?:\w|\[\w+\])*{character})(.*)", each) for each in single}
-        around = "|".join(f"(?<={each[1]}){each[2]}" for each in halves.values() if each)
-        joined.append(f"{character}(?:{around})")
-        single = [each for each in single if not halves[each]]
-    return joined + single
+    by_line: dict[int, list[Key]] = {}
+    for key in (*tokens, *passwords):
+        others = by_line.setdefault(key.line, [])
+        recent = range(max(len(others) - _MOST_PLACES, 0), len(others))
+        same = next((index for index in recent if key.overlaps(others[index])), None)
+        if same is None:
+            others.append(key)
+        elif not others[same].name:
+            others[same] = others[same]._replace(name=key.name)
+    lines = text.split("\n") if by_line else []
+    allowed = {number for number, line in enumerate(lines, start=1) if is_allowed(line)}
+    keys = (key for line in sorted(by_line) for key in by_line[line])
+    return [
+        key._replace(name=key.name or name_before(lines[key.line - 1]))
+        for key in keys
+        if allowed.isdisjoint([key.line, key.last_line])
+    ]
 
 
-def key_in(name: str, data: bytes) -> Secret | None:
-    """What kinds of key a file holds, and on which lines."""
-    text = decode(data)
-    if "\0" in text[:BINARY_PROBE_BYTES]:
+def secret_for(keys: list[Key]) -> Secret | None:
+    """What can be told of a file's keys without showing them."""
+    if not keys:
         return None
-    found = sorted(_keys_in(name.lower(), text))[:_MOST_KEYS]
-    if not found:
-        return None
-    lines, line, position = [], 1, 0
-    for start, end, _ in found:
-        line += text.count("\n", position, start)
-        lines.append((line, line + text.count("\n", start, end)))
-        position = start
-    kinds = dict.fromkeys(what for *_, what in found)
-    # Other indents, quotes or line ends make no new key.
-    keys = frozenset(hash(_compiled(r"\W").sub("", text[start:end])) for start, end, _ in found)
-    is_certain = not _WEAK_SIGNS.issuperset(kinds)
-    return Secret("contents", listed(list(kinds), 2), tuple(dict.fromkeys(lines)), keys, is_certain)
+    kinds = dict.fromkeys(key.kind for key in sorted(keys, key=lambda key: not key.is_certain))
+    lines = dict.fromkeys((key.line, key.last_line) for key in keys[:_MOST_PLACES])
+    hashes = frozenset(hash(key.value) for key in keys)
+    return Secret(
+        "contents", listed(list(kinds), 2), tuple(lines), hashes, any(key.is_certain for key in keys)
+    )
 
 
 def without_keys(text: str) -> str:
     """A key may have been pasted into a pattern, a setting's name or a chat's path, and those are shown."""
-    for start, end, _ in sorted(_keys_in("", text), reverse=True) if len(text) >= _SHORTEST_KEY else ():
-        text = f"{text[:start]}{MASK}{text[end:]}"
+    for key in list(tokens_in(text, with_ids=False)) if len(text) >= _SHORTEST_KEY else ():
+        for piece in re.findall(r"[A-Za-z0-9+/=]{16,}", text) if key.value not in text else [key.value]:
+            text = text.replace(piece, MASK) if piece in key.value or piece[1:] in key.value else text
     return text
 
 
@@ -116,34 +87,3 @@ def redacted(value: T) -> T:
     if isinstance(value, tuple):
         return cast(T, getattr(value, "_make", tuple)(map(redacted, value)))
     return value
-
-
-def _keys_in(name: str, text: str) -> Iterator[tuple[int, int, str]]:
-    settings = [setting for names, setting in _SETTINGS.items() if name and _compiled(names).fullmatch(name)]
-    # Compiling a pattern takes longer than searching most files for its start.
-    keys = [(pattern, what) for pattern, what in _KEYS.items() if _STARTS[pattern] in text]
-    for pattern, what in (*keys, *settings):
-        for match in _compiled(pattern).finditer(text):
-            start, end = match.span()
-            if _compiled(_PLACEHOLDER).search(_value_in(match[0])):
-                continue
-            if pattern == _PRIVATE_KEY:
-                ending = _compiled(_END_OF_KEY).search(text, end, end + 16_000)
-                yield start, ending.end() if ending else end, what
-            # In the middle of a word, such as encoded data, the prefix is chance.
-            elif (
-                pattern not in _KEYS
-                or not text[start - 1 : start].isalnum()
-                or text[start - 2 : start] == "\\n"
-            ):
-                yield start, end, what
-
-
-def _value_in(found: str) -> str:
-    """A setting's name may hold a placeholder's word, as `registry.example.org` does."""
-    return _compiled(r"[=:\s]").split(found.rstrip("="))[-1]
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.ASCII)

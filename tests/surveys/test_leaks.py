@@ -163,7 +163,7 @@ def test_a_clean_result_says_what_it_covered_and_is_withheld_if_a_chat_is_unread
     assert (clean.code, "cursor 1," in clean.out, "claude-code 0" in clean.out) == (0, True, True)
     store.chat("holed", [user(), read("a.py")]).put({"bubbleId:holed:b1": None})
     holed = repo.run("leaks")
-    assert (holed.code, "1 is incomplete" in holed.out.split("\n")[0]) == (0, True)
+    assert (holed.code, "1 is incomplete" in holed.out.split("\n")[0]) == (2, True)
     store.chat("lost", [user()]).put({"composerData:lost": None})
     assert repo.run("leaks").code == 2
     store.chat("leaky", [user(), read(".env")])

@@ -2,19 +2,21 @@
 
 import os
 import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from functools import partial
 from itertools import islice
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
-from seeit.assistants.chats.events import Event, Resolve, UnreadableRecord
+from seeit.assistants.chats.events import Event, Resolve, ResolvedEvent, SentText, UnreadableRecord
 from seeit.core import limits
 from seeit.core.files import READ_FLAGS, UnreadableError, cause_of, modified, names_in, regular_size
 from seeit.core.model import ChatInfo, Evidence, SeeitError
 from seeit.core.records import number, parse_record
+from seeit.core.text import as_text
 
 
 class Log(NamedTuple):
@@ -33,12 +35,16 @@ class Chat(ABC):
     layout = ""
     # Of two stores that hold one chat, the lower rank knows more.
     rank = 0
+    # Whether all that was sent stands in `stored_bytes` as plain text or JSON.
+    is_stored_plainly = False
 
     def __init__(self, chat_id: str, store: str, updated: float | None, *, is_child: bool = False) -> None:
         self.id = chat_id
         self.store = store
         self.updated = updated
         self.in_focus = False
+        # The folder that its place in the store stands for, in case its records name none.
+        self.filed_under = ""
         self._is_child = is_child
 
     @abstractmethod
@@ -47,6 +53,17 @@ class Chat(ABC):
     @abstractmethod
     def read(self, resolve: Resolve) -> Log:
         """Go through the records once, passing each one's raw events to `resolve` before reading the next."""
+
+    def stored_bytes(self) -> Iterator[bytes]:
+        """All that the store keeps of it, sent or not. No key is split between two pieces."""
+        with _opened(self.store) as file:
+            rest = b""
+            while data := file.read(_PIECE_BYTES):
+                yield rest + data
+                rest = data[-_LONGEST_KEY_BYTES:] if len(data) == _PIECE_BYTES else b""
+
+    def last_active(self) -> float | None:
+        return self.updated
 
     def folder(self) -> str:
         """Where it ran, which its relative paths start from; empty if that is not known."""
@@ -103,15 +120,56 @@ def seconds(stamp: object) -> float | None:
 _RECORDS_TO_TELL_BY = 200
 _EDGE_BYTES = 64 * 1024
 _BUFFER_BYTES = 64 * 1024
+_PIECE_BYTES = 2 * 1024 * 1024
+_LONGEST_KEY_BYTES = 16 * 1024
+
+
+class BrokenLine:
+    """A line that is not JSON, mostly because it was cut short."""
+
+    def __init__(self, number: int, data: bytes) -> None:
+        self._number = number
+        self._data = data
+
+    def events(self, resolve: Resolve) -> list[ResolvedEvent]:
+        """Its text may well have been sent."""
+        unreadable = UnreadableRecord(f"line {self._number} of the chat is not JSON")
+        return resolve([SentText(as_text(unescaped(self._data)), "terminal"), unreadable], None)
+
+
+def unescaped(data: bytes) -> bytes:
+    """JSON, with the line breaks and quotes that its strings stand for."""
+    return data.replace(b"\\n", b"\n").replace(b'\\"', b'"').replace(b"\\t", b"\t").replace(b"\\u0000", b"")
 
 
 class JsonLinesChat(Chat):
+    is_stored_plainly = True
+
     def __init__(self, path: str, *, is_child: bool = False) -> None:
-        name = os.path.basename(path).removesuffix(".jsonl")
+        name = os.path.basename(path).partition(".jsonl")[0]
         super().__init__(name, path, modified(path), is_child=is_child)
 
+    def last_active(self) -> float | None:
+        """A copied file has a new time, so the records are asked first."""
+        times = (seconds(record.get("timestamp")) for record in last_records_with(self.store, "timestamp"))
+        return max(filter(None, times), default=self.updated)
 
-def records_in(path: str) -> Iterator[dict[str, Any] | UnreadableRecord]:
+
+class LooseFile(Chat):
+    """A file in a store that no reader understands. It is searched as text, which cannot prove a leak."""
+
+    def __init__(self, path: str, layout: str) -> None:
+        super().__init__(os.path.basename(path), path, modified(path), is_child=True)
+        self.layout = layout
+
+    def info(self) -> ChatInfo:
+        return ChatInfo(self.id, "", self.store, self.layout, self.updated)
+
+    def read(self, resolve: Resolve) -> Log:
+        return Log([])
+
+
+def records_in(path: str) -> Iterator[dict[str, Any] | BrokenLine]:
     with _opened(path) as file:
         lines = iter(partial(file.readline, limits.CHAT_RECORD_BYTES + 1), b"")
         for line_number, line in enumerate(lines, start=1):
@@ -121,7 +179,7 @@ def records_in(path: str) -> Iterator[dict[str, Any] | UnreadableRecord]:
             if isinstance(record, dict):
                 yield record
             elif line.strip():
-                yield UnreadableRecord(f"line {line_number} of the chat is not JSON")
+                yield BrokenLine(line_number, line)
 
 
 def first_records(path: str) -> Iterator[dict[str, Any]]:
@@ -150,10 +208,26 @@ def _opened(path: str) -> Iterator[BinaryIO]:
     if regular_size(path) is None:
         raise UnreadableError("it is gone")
     try:
-        with open(os.open(path, READ_FLAGS), "rb", _BUFFER_BYTES) as file:
-            yield file
+        with (
+            open(os.open(path, READ_FLAGS), "rb", _BUFFER_BYTES) as file,
+            (_decompressed if path.endswith(".zst") else nullcontext)(file) as plain,
+        ):
+            yield plain
     except OSError as error:
         raise UnreadableError(cause_of(error)) from None
+
+
+@contextmanager
+def _decompressed(file: BinaryIO) -> Iterator[BinaryIO]:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+    try:
+        with zstd.open(file) as plain:
+            yield cast(BinaryIO, plain)
+    except (zstd.ZstdError, EOFError):
+        raise UnreadableError("it is not valid zstd, or is cut short") from None
 
 
 def json_lines_in(folder: str) -> list[str]:

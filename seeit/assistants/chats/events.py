@@ -1,9 +1,12 @@
 """What happened in a chat, in terms that no store owns. Only a `SentText` holds text, and none is kept."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from seeit.core.model import Evidence, LineRanges
+
+if TYPE_CHECKING:
+    from seeit.secrets.key import Key
 
 Via = Literal[
     "mention",
@@ -20,6 +23,7 @@ Via = Literal[
     "tool",
     "tab",
     "folder",
+    "store",
 ]
 Outcome = Literal[
     "entered",
@@ -57,6 +61,8 @@ class FileEvent(NamedTuple):
     guess: Guess = ""
     # For `via` "tool": the name of the tool, which seeit does not know.
     tool: str = ""
+    # The keys in the text that came with it, if keys were looked for.
+    keys: "tuple[Key, ...]" = ()
 
 
 class SentText(NamedTuple):
@@ -71,6 +77,22 @@ class SentText(NamedTuple):
     suggested: Sequence[FileEvent] = ()
     is_whole: bool = False
     tool: str = ""
+
+
+class OtherText(NamedTuple):
+    """Text in the window that is not compared with files. `content` is a string, or a record with strings."""
+
+    content: object
+    via: Via
+    # The model wrote it, so a key in it may be made up.
+    is_own: bool = False
+
+
+class KeysSent(NamedTuple):
+    """Some keys were in text that the model got."""
+
+    keys: "tuple[Key, ...]"
+    time: float | None
 
 
 class Summary(NamedTuple):
@@ -90,16 +112,18 @@ class UnreadableRecord(NamedTuple):
     """A record that could not be read or is not understood, and may have held anything."""
 
     cause: str
+    # The store is intact, and all of its text can be searched. It only does not say what happened.
+    is_intact: bool = False
 
 
 class TooComplexError(Exception):
     """A command or path is past a limit. It makes an `UnreadableRecord`, and the chat is read on."""
 
 
-Event = Turn | FileEvent | Summary | FreshWindow | UnreadableRecord
+Event = Turn | FileEvent | KeysSent | Summary | FreshWindow | UnreadableRecord
 # What a reader makes of one record, with paths as the record has them.
-RawEvent = FileEvent | SentText | UnreadableRecord
-ResolvedEvent = FileEvent | UnreadableRecord
+RawEvent = FileEvent | SentText | OtherText | UnreadableRecord
+ResolvedEvent = FileEvent | KeysSent | UnreadableRecord
 # Turns one record's raw events, and its time, into events that have labels and no text.
 Resolve = Callable[[Iterable[RawEvent], float | None], list[ResolvedEvent]]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from seeit.assistants.chats.chat import Chat, Log, cause_of_failure
 from seeit.assistants.chats.events import UnreadableRecord
 from seeit.assistants.chats.locate import Locator, plain_path, relation_of
-from seeit.assistants.chats.stores import Store, chats_in_file
+from seeit.assistants.chats.stores import Store, chats_in_file, other_files
 from seeit.core.files import ClosedFolderError, UnreadableError, upwards
 from seeit.core.model import ChatInfo, SeeitError
 from seeit.core.words import listed
@@ -15,6 +15,7 @@ from seeit.core.workspace import Workspace
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
+    from seeit.assistants.chats.text.keys import KeyWatch
 
 T = TypeVar("T")
 LATEST, NO_CHAT = "latest", "none"
@@ -26,6 +27,7 @@ class History:
     def __init__(self, workspace: Workspace, stores: Iterable[Store], store_file: str | None = None) -> None:
         self.workspace = workspace
         self._is_given = store_file is not None
+        self._stores = stores = list(stores)
         if store_file is not None:
             found = chats_in_file(workspace, store_file, stores)
         else:
@@ -51,6 +53,20 @@ class History:
             pending += new
         return _best_of(list(chats.values()))
 
+    def with_other_files(self) -> list[Chat]:
+        """Every chat, and every other file that the stores keep for this workspace, at any depth."""
+        chats = self.with_children()
+        known = {chat.store for chat in chats}
+        for store in () if self._is_given else self._stores:
+            chats += other_files(store, self.workspace, known)
+        return chats
+
+    def folder_of(self, chat: Chat) -> str:
+        return self._attempt(chat, chat.folder, "") or chat.filed_under
+
+    def last_active(self, chat: Chat) -> float | None:
+        return self._attempt(chat, chat.last_active, None)
+
     def parts_of(self, chat: Chat) -> list[Chat]:
         """It, and the other files that have its id."""
         return [each for each in self._chats if each.id == chat.id] or [chat]
@@ -61,17 +77,18 @@ class History:
             return self._by_id(wanted or "")
         follows_focus = wanted is None
         ranked = sorted(self._chats, key=lambda chat: (not (follows_focus and chat.in_focus), chat.rank))
-        from_a_parent_folder = None
+        from_another_folder = None
         for chat in ranked:
             if self._is_draft(chat) or not self._attempt(chat, chat.can_be_current, True):
                 continue
-            folder = self._attempt(chat, chat.folder, "")
-            if relation_of(folder, self.workspace) != "around":
+            folder = self.folder_of(chat)
+            relation = relation_of(folder, self.workspace)
+            if relation != "around" and (relation != "worktree" or chat.in_focus):
                 return chat
             # One that was started in the home folder could be about any project.
-            if not from_a_parent_folder and folder not in upwards(self.workspace.environment.home):
-                from_a_parent_folder = chat
-        return from_a_parent_folder or (next(self.chats(), None) if self._is_given else None)
+            if not from_another_folder and folder not in upwards(self.workspace.environment.home):
+                from_another_folder = chat
+        return from_another_folder or (next(self.chats(), None) if self._is_given else None)
 
     def _by_id(self, wanted: str) -> Chat | None:
         chats = [chat for chat in self._chats if chat.id == wanted]
@@ -109,15 +126,18 @@ class History:
         info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(name=masked_title(info.name), store=self.workspace.label(info.store))
 
-    def log(self, chat: Chat, evidence: "TextEvidence") -> Log:
+    def log(self, chat: Chat, evidence: "TextEvidence", keys: "KeyWatch | None" = None) -> Log:
         """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
         from seeit.assistants.chats.locate import Resolver
 
         try:
             for folder in chat.window_folders():
                 self.workspace.add_folder(plain_path(folder, self.workspace.environment))
-            locator = Locator(self.workspace, self._attempt(chat, chat.folder, ""))
-            log = chat.read(Resolver(locator, evidence, self._attempt(chat, chat.started, None)).resolve)
+            locator = Locator(self.workspace, self.folder_of(chat))
+            if keys:
+                keys.search_the_store(chat)
+            started = self._attempt(chat, chat.started, None)
+            log = chat.read(Resolver(locator, evidence, started, keys).resolve)
         except Exception as error:
             self._failed(chat, cause := cause_of_failure(error))
             return Log([UnreadableRecord(str(cause))])

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Literal
 from seeit.assistants.chats.chat import cause_of_failure
 from seeit.assistants.chats.events import (
     FileEvent,
+    KeysSent,
+    OtherText,
     RawEvent,
     ResolvedEvent,
     SentText,
@@ -17,15 +19,16 @@ from seeit.assistants.chats.events import (
 )
 from seeit.core import limits
 from seeit.core.environment import Environment, inside_wsl, local_path
-from seeit.core.files import UnreadableError
+from seeit.core.files import UnreadableError, other_work_trees
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.secrets.names import looks_secret
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
+    from seeit.assistants.chats.text.keys import KeyWatch
 
-Relation = Literal["root", "inside", "around"]
+Relation = Literal["root", "inside", "around", "worktree"]
 
 
 def plain_path(raw: str, environment: Environment) -> str:
@@ -48,6 +51,8 @@ def relation_of(raw: str, workspace: Workspace) -> Relation | None:
     path = plain_path(raw, workspace.environment)
     if not _may_be_a_folder(path) or not _is_absolute(path):
         return None
+    if workspace.spans_the_machine:
+        return "inside"
     root = plain_path(workspace.root, workspace.environment)
     real = plain_path(os.path.realpath(path), workspace.environment) if os.path.isabs(path) else path
     for spelling in (path, real):
@@ -55,7 +60,23 @@ def relation_of(raw: str, workspace: Workspace) -> Relation | None:
             return "inside" if inside else "root"
         if _below(spelling, root) is not None:
             return "around"
-    return "root" if os.path.isdir(path) and os.path.samefile(path, workspace.root) else None
+    if os.path.isdir(path) and os.path.samefile(path, workspace.root):
+        return "root"
+    return "worktree" if _worktree_holding(path, workspace) else None
+
+
+def twin_roots(workspace: Workspace) -> list[str]:
+    """The same folder as the root, in each other work tree of its repository."""
+
+    def find() -> list[str]:
+        tops = other_work_trees(workspace.repository) if workspace.repository else []
+        return [plain_path(os.path.join(top, workspace.prefix), workspace.environment) for top in tops]
+
+    return workspace.cached("twin roots", find)
+
+
+def _worktree_holding(path: str, workspace: Workspace) -> str:
+    return next((root for root in twin_roots(workspace) if _below(root, path) is not None), "")
 
 
 class Locator:
@@ -71,10 +92,14 @@ class Locator:
         self.recorded_root = ""
         path = plain_path(folder, workspace.environment)
         is_in_the_window = _may_be_a_folder(path) and os.path.realpath(path) in workspace.folders
-        if folder and (is_in_the_window or relation_of(folder, workspace)):
+        relation = relation_of(folder, workspace)
+        self._other_root = ""
+        if relation == "worktree":
+            self._start, self._other_root = path, _worktree_holding(path, workspace)
+        elif folder and (is_in_the_window or relation):
             self._start = path
         elif folder:
-            self.recorded_root = path
+            self.recorded_root = self._other_root = path
 
     def locate(self, event: FileEvent) -> list[FileEvent]:
         """Raises `TooComplexError`."""
@@ -142,7 +167,7 @@ class Locator:
             if rest and may_be_the_roots_name and not workspace.disk.kind(path):
                 path = rest if workspace.disk.kind(rest) or not workspace.disk.kind(first) else path
             path = posixpath.normpath(posixpath.join(self._start, path))
-        for root in filter(None, (self._root, self.recorded_root)):
+        for root in filter(None, (self._root, self._other_root)):
             if (inside := _below(root, path)) is not None:
                 return inside
         if not os.path.isabs(path):
@@ -163,13 +188,18 @@ def _is_encodable(path: str) -> bool:
     return True
 
 
-_TOO_COMPLEX = UnreadableRecord("a path is too long, or a glob matches too many files, for seeit to follow")
+_TOO_COMPLEX = UnreadableRecord(
+    "a path is too long, or a glob matches too many files, for seeit to follow", is_intact=True
+)
 
 
 class Resolver:
     """For one chat. `started` is the time to go by for a record that has none."""
 
-    def __init__(self, locator: Locator, evidence: "TextEvidence", started: float | None) -> None:
+    def __init__(
+        self, locator: Locator, evidence: "TextEvidence", started: float | None, keys: "KeyWatch | None"
+    ) -> None:
+        self._keys = keys
         self._locator = locator
         self._evidence = evidence
         self._started = started
@@ -184,11 +214,17 @@ class Resolver:
             raise
         except Exception as error:
             events.append(UnreadableRecord(str(cause_of_failure(error))))
+        if keys := tuple(key for event in events if isinstance(event, KeysSent) for key in event.keys):
+            return [event._replace(keys=keys) if isinstance(event, FileEvent) else event for event in events]
         return events
 
     def _resolved(self, raw: RawEvent, time: float | None) -> Iterator[ResolvedEvent]:
         if isinstance(raw, UnreadableRecord):
             yield raw
+            return
+        if isinstance(raw, OtherText):
+            if self._keys and (keys := self._keys.in_other_text(raw)):
+                yield KeysSent(keys, time)
             return
         located: list[FileEvent] = []
         is_complete = True
@@ -201,6 +237,9 @@ class Resolver:
                 is_complete = False
         if isinstance(raw, SentText):
             located = self._evidence.files_in(raw._replace(suggested=located), time or self._started)
+            is_guarded = any(self._evidence.is_guarded(each.path) for each in located if self._keys)
+            if self._keys and (keys := self._keys.in_sent_text(raw, is_guarded=is_guarded)):
+                yield KeysSent(keys, time)
         yield from located
         if not is_complete:
             yield _TOO_COMPLEX

@@ -1,11 +1,13 @@
 """What a chat store is, and how one is opened."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
-from seeit.assistants.chats.chat import Chat, cause_of_failure
+from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure
 from seeit.assistants.chats.locate import relation_of
-from seeit.core.files import ClosedFolderError, UnreadableError, cause_of, may_exist, names_in
+from seeit.core.files import ClosedFolderError, UnreadableError, cause_of, is_link, may_exist, names_in
 from seeit.core.model import SeeitError, Source
 from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
@@ -19,6 +21,8 @@ class Store(NamedTuple):
     find: Callable[[Workspace], list[Chat]]
     # The chats in a file that the user names, or None if the file has another layout.
     open_file: Callable[[str, Workspace], list[Chat] | None]
+    # The folders that hold only this workspace's files, each with the folder where its chats ran.
+    places: Callable[[Workspace], Mapping[str, str]] = lambda workspace: {}
 
 
 def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> list[Chat]:
@@ -65,6 +69,32 @@ def names_in_store(workspace: Workspace, folder: str) -> list[str]:
 def belongs_here(chat: Chat, workspace: Workspace) -> bool:
     """Whether a chat ran in, below or above the root. One that cannot be read may have."""
     try:
-        return relation_of(chat.folder(), workspace) is not None
+        return workspace.spans_the_machine or relation_of(chat.folder(), workspace) is not None
     except UnreadableError:
         return True
+
+
+def files_in_store(workspace: Workspace, folder: str) -> Iterator[str]:
+    for name in names_in_store(workspace, folder):
+        path = os.path.join(folder, name)
+        if not os.path.isdir(path):
+            yield path
+        elif not is_link(path):
+            yield from files_in_store(workspace, path)
+
+
+def other_files(store: Store, workspace: Workspace, known: set[str]) -> Iterator[Chat]:
+    """The files in a store's places that are not yet `known`: as chats if their contents are, else loose."""
+    for place, folder in store.places(workspace).items():
+        for path in files_in_store(workspace, place):
+            if path in known or not os.path.isfile(path):
+                continue
+            known.add(path)
+            chats = None
+            # A file that cannot be read is named when it is searched.
+            with suppress(UnreadableError):
+                chats = store.open_file(path, workspace)
+            for chat in chats or [LooseFile(path, store.layout)]:
+                chat.filed_under = folder
+                if folder or not chats or belongs_here(chat, workspace):
+                    yield chat

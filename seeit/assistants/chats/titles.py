@@ -2,8 +2,8 @@
 
 import re
 
-from seeit.assistants.chats.text.needles import random_words
 from seeit.secrets.keys import MASK, without_keys
+from seeit.secrets.random_text import random_words
 
 _LONGEST = 1000
 # What stands before a secret of no known form. That part is in a group, and stays.

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from seeit.assistants.chats.events import (
     FileEvent,
     Guess,
+    OtherText,
     Outcome,
     RawEvent,
     SentText,
@@ -46,7 +47,13 @@ def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[st
 
     def read(call: ToolCall) -> Iterator[RawEvent]:
         is_mcp = call.name.lower().startswith(mcp_prefixes)
-        return (mcp_events if is_mcp else readers.get(call.name, unknown_tool_events))(call)
+        has_text = False
+        for event in (mcp_events if is_mcp else readers.get(call.name, unknown_tool_events))(call):
+            has_text |= isinstance(event, SentText)
+            yield event
+        if not has_text:
+            yield OtherText(call.output, "tool")
+        yield OtherText(call.arguments, "tool", is_own=True)
 
     return read
 
@@ -86,7 +93,9 @@ def command_events(
         if len(files) * len(output) > limits.COMMAND_WORK:
             raise TooComplexError
     except TooComplexError:
-        yield UnreadableRecord("a command is too long or too deeply nested for seeit to follow")
+        yield UnreadableRecord(
+            "a command is too long or too deeply nested for seeit to follow", is_intact=True
+        )
         named = named_files(command)[: limits.COMMAND_FILES]
         suggested += (
             FileEvent(join(call.cwd, each.path), "terminal", "possible", guess=each.guess) for each in named
@@ -96,7 +105,7 @@ def command_events(
         if shown.is_searched:
             suggested += search_hits(output, "terminal", join(call.cwd, shown.folder), shown.path)
             if call.output is None and call.outcome == "entered":
-                yield UnreadableRecord("the output of a recursive search is not recorded")
+                yield UnreadableRecord("the output of a recursive search is not recorded", is_intact=True)
         elif not complains_of(output, shown.path):
             outcome: Outcome = "entered" if shown.is_certain and call.outcome == "entered" else "possible"
             suggested.append(FileEvent(join(call.cwd, shown.located), "terminal", outcome, guess=shown.guess))
@@ -146,7 +155,9 @@ def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
             if value and len(value) < LONGEST_PATH and "\n" not in value
         ]
         if call.output is None:
-            yield UnreadableRecord(f"seeit does not know the tool {name}, and its result is not recorded")
+            yield UnreadableRecord(
+                f"seeit does not know the tool {name}, and its result is not recorded", is_intact=True
+            )
     # An MCP result is all that the model gets. A tool of the assistant's own may send more than it records.
     yield SentText(call.output or "", via, named, via == "mcp" and call.output is not None, name)
 

@@ -2,12 +2,14 @@
 
 import os
 import re
+from contextlib import suppress
 
 from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.stores import Store, belongs_here, look_in, names_in_store
+from seeit.assistants.chats.locate import relation_of, twin_roots
+from seeit.assistants.chats.stores import Store, belongs_here, files_in_store, look_in, names_in_store
 from seeit.core.environment import Environment
-from seeit.core.files import upwards
+from seeit.core.files import UnreadableError, upwards
 from seeit.core.workspace import Workspace
 
 LONGEST_SLUG = 200
@@ -26,17 +28,53 @@ def slug(folder: str) -> str:
 
 
 def _chats(workspace: Workspace) -> list[Chat]:
-    """A chat is filed under the folder where it was started, which may be below the root or above it."""
-    projects = os.path.join(user_folder(workspace.environment), "projects")
-    own = slug(workspace.root)
-    above = set(map(slug, upwards(workspace.root)))
-    chats = look_in(workspace, os.path.join(projects, own), _chats_in)
-    for name in names_in_store(workspace, projects):
-        if name != own and (name[:LONGEST_SLUG] in above or name.startswith(f"{own}-"[:LONGEST_SLUG])):
-            # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
-            found = look_in(workspace, os.path.join(projects, name), _chats_in)
-            chats += (chat for chat in found if belongs_here(chat, workspace))
+    chats: list[Chat] = []
+    for place, folder in _likely_places(workspace).items():
+        found = look_in(workspace, place, _chats_in)
+        # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
+        chats += found if folder else (chat for chat in found if belongs_here(chat, workspace))
     return chats
+
+
+def _likely_places(workspace: Workspace) -> dict[str, str]:
+    """A chat is filed under the folder where it was started, or under a name that the user chose."""
+    projects = os.path.join(user_folder(workspace.environment), "projects")
+    roots = [workspace.root, *twin_roots(workspace)]
+    above = set(map(slug, upwards(workspace.root))) | set(map(slug, roots))
+    below = tuple(f"{slug(root)}-"[:LONGEST_SLUG] for root in roots)
+    chosen = workspace.environment.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+    names = {
+        name: ""
+        for name in names_in_store(workspace, projects)
+        if workspace.spans_the_machine
+        or name[:LONGEST_SLUG] in above
+        or name.startswith(below)
+        or name == chosen
+        or not re.match("-|[A-Za-z]--", name)
+        if not os.path.isfile(os.path.join(projects, name))
+    }
+    names |= {} if workspace.spans_the_machine else {slug(workspace.root): workspace.root}
+    return {os.path.join(projects, name): folder for name, folder in names.items()}
+
+
+def _places(workspace: Workspace) -> dict[str, str]:
+    places = {}
+    for place, own in _likely_places(workspace).items():
+        if folder := own or _first_folder_in(place, workspace):
+            places[place] = folder
+        elif workspace.spans_the_machine:
+            places[place] = ""
+    return places
+
+
+def _first_folder_in(place: str, workspace: Workspace) -> str:
+    """Where the first chat that belongs to the workspace ran. The main chats are tried first."""
+    for path in sorted(files_in_store(workspace, place), key=len):
+        with suppress(UnreadableError):
+            for chat in _open_file(path, workspace) or ():
+                if relation_of(chat.folder(), workspace):
+                    return chat.folder()
+    return ""
 
 
 def _chats_in(folder: str) -> list[Chat]:
@@ -51,5 +89,5 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
     return [ClaudeChat(path)] if starts_with_key(path, "uuid") else None
 
 
-STORE = Store("claude-code", _chats, _open_file)
+STORE = Store("claude-code", _chats, _open_file, _places)
 TRACES = {"claude-code": Traces((".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore"), STORE)}

@@ -20,6 +20,8 @@ from seeit.assistants.chats.chat import (
 from seeit.assistants.chats.events import (
     Event,
     FileEvent,
+    KeysSent,
+    OtherText,
     RawEvent,
     Resolve,
     ResolvedEvent,
@@ -144,7 +146,7 @@ class ClaudeChat(JsonLinesChat):
             if isinstance(record, dict):
                 reader.add(record)
             else:
-                reader.unreadable.append(record)
+                reader.unreadable += record.events(resolve)
         return Log([*reader.events(), *reader.unreadable])
 
 
@@ -167,7 +169,7 @@ class _Reader:
         self._nodes: dict[str, Node] = {}
         self._open_calls: dict[str, _Call] = {}
         self._trimmed_calls: set[str] = set()
-        self.unreadable: list[UnreadableRecord] = []
+        self.unreadable: list[ResolvedEvent] = []
         self._last_reply = ""
         self._own_command = ""
         self._follows_a_summary = False
@@ -183,6 +185,7 @@ class _Reader:
         events: list[Event] = []
         if kind == "assistant":
             reply = self._last_reply = text(message, "id") or uuid
+            events += self._resolved([OtherText(_parts(message, "text"), "tool", is_own=True)], record)
             for part in _parts(message, "tool_use"):
                 call = _Call(text(part, "name"), part.get("input"), text(record, "cwd"), reply)
                 self._open_calls[text(part, "id")] = call
@@ -244,7 +247,7 @@ class _Reader:
         turn = 0
         for uuid, node in nodes.items():
             if uuid not in conversation:
-                files = (event for event in node.events if isinstance(event, FileEvent))
+                files = (event for event in node.events if isinstance(event, FileEvent | KeysSent))
                 yield from with_fate(files, "discarded" if uuid in own else "elsewhere")
             elif node.compaction is not None:
                 yield Summary(turn=turn)
@@ -255,7 +258,7 @@ class _Reader:
         # The latest calls may still be running.
         answered = {nodes[uuid].reply for uuid in conversation} - {self._last_reply}
         for name in dict.fromkeys(call.name for call in self._open_calls.values() if call.reply in answered):
-            yield UnreadableRecord(f"the result of a call of {name} is not recorded")
+            yield UnreadableRecord(f"the result of a call of {name} is not recorded", is_intact=True)
 
 
 def _parts(message: dict[str, Any], kind: str) -> list[dict[str, Any]]:

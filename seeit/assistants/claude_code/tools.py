@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.assistants.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentText, Via, line_range
+from seeit.assistants.chats.events import (
+    WHOLE_FILE,
+    FileEvent,
+    OtherText,
+    RawEvent,
+    SentText,
+    Via,
+    line_range,
+)
 from seeit.assistants.chats.tool_calls import (
     ToolCall,
     all_text,
@@ -83,12 +91,20 @@ _NAME_ONLY: dict[str, Via] = {
     "opened_file_in_ide": "tab",
     "directory": "folder",
 }
+_WITH_A_FILES_TEXT: dict[str, Via] = {
+    "file": "mention",
+    "selected_lines_in_ide": "selection",
+    "edited_text_file": "attachment",
+    **dict.fromkeys(("instructions", "nested_memory", "hook_additional_context"), "instructions"),
+}
 # Attachments that the store keeps beside the chat, or that only list things.
 _NOT_SENT = ("prompt_snapshot", "diagnostics", "skill_listing", "agent_listing_delta", "deferred_tools_delta")
 
 
 def attachment_events(attachment: dict[str, Any], *, follows_a_summary: bool) -> Iterator[RawEvent]:
     kind, path = text(attachment, "type"), first_text(attachment, "filename", "path")
+    if kind in _WITH_A_FILES_TEXT:
+        yield OtherText(attachment, _WITH_A_FILES_TEXT[kind])
     if kind == "file":
         file = mapping(attachment, "content", "file")
         lines = line_range(number(file, "startLine"), number(file, "numLines"))

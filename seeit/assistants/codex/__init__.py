@@ -1,13 +1,14 @@
 """Where Codex keeps chats. All projects share one folder, and a chat's first record names its own."""
 
 import os
-from collections.abc import Iterator
 
 from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.stores import Store, belongs_here, look_in, names_in_store
+from seeit.assistants.chats.stores import Store, belongs_here, files_in_store, look_in
+from seeit.assistants.chats.stores import names_in_store as names_in_store
 from seeit.core.environment import Environment
-from seeit.core.files import is_link
+from seeit.core.files import is_link as is_link
+from seeit.core.files import repository_at
 from seeit.core.workspace import Workspace
 
 
@@ -19,24 +20,29 @@ def _chats(workspace: Workspace) -> list[Chat]:
     def chats(store: str) -> list[Chat]:
         from seeit.assistants.codex.chat import CodexChat
 
+        paths = (path for path in files_in_store(workspace, store) if path.endswith((".jsonl", ".jsonl.zst")))
+        found = map(CodexChat, paths)
         return [
-            chat for chat in map(CodexChat, _files_below(store, workspace)) if belongs_here(chat, workspace)
+            chat
+            for chat in found
+            if belongs_here(chat, workspace) or _is_from_an_old_worktree(chat, workspace)
         ]
 
-    sessions, archived = (
-        os.path.join(user_folder(workspace.environment), name) for name in ("sessions", "archived_sessions")
-    )
+    sessions, archived = _places(workspace)
     found = look_in(workspace, sessions, chats)
     return found + look_in(workspace, archived, chats) if os.path.lexists(archived) else found
 
 
-def _files_below(folder: str, workspace: Workspace) -> Iterator[str]:
-    for name in names_in_store(workspace, folder):
-        path = os.path.join(folder, name)
-        if name.endswith(".jsonl"):
-            yield path
-        elif not is_link(path):
-            yield from _files_below(path, workspace)
+def _places(workspace: Workspace) -> dict[str, str]:
+    folder = user_folder(workspace.environment)
+    return {os.path.join(folder, name): "" for name in ("sessions", "archived_sessions")}
+
+
+def _is_from_an_old_worktree(chat: Chat, workspace: Workspace) -> bool:
+    """Codex removes the worktrees that it made. Git then forgets them, but they had the project's name."""
+    above, name = os.path.split(chat.folder())
+    is_its_own = os.path.dirname(above) == os.path.join(user_folder(workspace.environment), "worktrees")
+    return is_its_own and name == os.path.basename(workspace.root) and not repository_at(chat.folder())
 
 
 def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
@@ -45,5 +51,5 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
     return [CodexChat(path)] if starts_with_key(path, "payload") else None
 
 
-STORE = Store("codex", _chats, _open_file)
+STORE = Store("codex", _chats, _open_file, _places)
 TRACES = {"codex": Traces((".codex", ".codexignore", "AGENTS.override.md"), STORE)}

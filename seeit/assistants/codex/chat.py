@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats.chat import (
+    BrokenLine,
     JsonLinesChat,
     Log,
     first_records,
@@ -22,7 +23,6 @@ from seeit.assistants.chats.events import (
     SentText,
     Summary,
     Turn,
-    UnreadableRecord,
 )
 from seeit.assistants.chats.shell import join, may_alter_text
 from seeit.assistants.chats.tool_calls import (
@@ -99,8 +99,8 @@ class CodexChat(JsonLinesChat):
     def read(self, resolve: Resolve) -> Log:
         reader, events, turns = _Reader(), list[Event](), 0
         for record in records_in(self.store):
-            if isinstance(record, UnreadableRecord):
-                events.append(record)
+            if isinstance(record, BrokenLine):
+                events += record.events(resolve)
                 continue
             kind, payload, time = (
                 record.get("type"),

@@ -4,7 +4,7 @@ import os
 
 from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.locate import relation_of
+from seeit.assistants.chats.locate import relation_of, twin_roots
 from seeit.assistants.chats.stores import Store, look_in, names_in_store
 from seeit.core.environment import Environment
 from seeit.core.files import read_if_possible
@@ -18,27 +18,37 @@ def user_folder(environment: Environment) -> str:
 
 def _chats(workspace: Workspace) -> list[Chat]:
     def chats(store: str) -> list[Chat]:
-        from hashlib import sha256
+        from seeit.assistants.gemini_cli.chat import GeminiChat
 
-        from seeit.assistants.gemini_cli.chat import GeminiChat, project_root_in
+        return [
+            GeminiChat(os.path.join(place, "chats", name), folder)
+            for place, folder in _places(workspace).items()
+            for name in names_in_store(workspace, os.path.join(place, "chats"))
+            if name.endswith((".jsonl", ".json"))
+        ]
 
-        listed = mapping(parse_record(read_if_possible(os.path.join(user, "projects.json"))), "projects")
-        folders = {str(name): folder for folder, name in listed.items()}
-        # Older versions named a project by its hash.
-        folders[sha256(os.fsencode(workspace.root)).hexdigest()] = workspace.root
-        found: list[Chat] = []
-        for name in os.listdir(store):
-            folder = project_root_in(os.path.join(store, name)) or folders.get(name, "")
-            if relation_of(folder, workspace):
-                place = os.path.join(store, name, "chats")
-                files = (
-                    file for file in names_in_store(workspace, place) if file.endswith((".jsonl", ".json"))
-                )
-                found += (GeminiChat(os.path.join(place, file), folder) for file in files)
-        return found
+    return look_in(workspace, os.path.join(user_folder(workspace.environment), "tmp"), chats)
+
+
+def _places(workspace: Workspace) -> dict[str, str]:
+    from hashlib import sha256
+
+    from seeit.assistants.gemini_cli.chat import project_root_in
 
     user = user_folder(workspace.environment)
-    return look_in(workspace, os.path.join(user, "tmp"), chats)
+    listed = mapping(parse_record(read_if_possible(os.path.join(user, "projects.json"))), "projects")
+    folders = {str(name): folder for folder, name in listed.items()}
+    # Older versions named a project by its hash.
+    for root in (workspace.root, *twin_roots(workspace), *listed):
+        folders[sha256(root.encode(errors="replace")).hexdigest()] = root
+    places = {}
+    # `bin` holds the programs that Gemini CLI downloads.
+    for name in set(names_in_store(workspace, os.path.join(user, "tmp"))) - {"bin"}:
+        place = os.path.join(user, "tmp", name)
+        folder = project_root_in(place) or folders.get(name, "")
+        if workspace.spans_the_machine or relation_of(folder, workspace):
+            places[place] = folder
+    return dict(sorted(places.items()))
 
 
 def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
@@ -47,5 +57,5 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
     return [GeminiChat(path)] if starts_with_key(path, "projectHash") else None
 
 
-STORE = Store("gemini-cli", _chats, _open_file)
+STORE = Store("gemini-cli", _chats, _open_file, _places)
 TRACES = {"gemini-cli": Traces((".gemini", "GEMINI.md", ".geminiignore"), STORE)}

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from seeit.assistants.chats.chat import (
+    BrokenLine,
     Chat,
     JsonLinesChat,
     Log,
@@ -23,6 +24,7 @@ from seeit.assistants.chats.events import (
     Event,
     Fate,
     FileEvent,
+    OtherText,
     Outcome,
     RawEvent,
     Resolve,
@@ -131,7 +133,7 @@ class GeminiChat(JsonLinesChat):
         with suppress(UnreadableError):
             self.id = text(next(self._records(), None), "sessionId") or self.id
 
-    def _records(self) -> Iterator[dict[str, Any] | UnreadableRecord]:
+    def _records(self) -> Iterator[dict[str, Any] | BrokenLine]:
         if not self.store.endswith(".json"):
             return records_in(self.store)
         # Older versions wrote one JSON object.
@@ -180,9 +182,9 @@ class _Reader:
         self._speakers: dict[str, str] = {}
         self._typed: dict[str, int] = {}
 
-    def add(self, record: dict[str, Any] | UnreadableRecord) -> None:
-        if isinstance(record, UnreadableRecord):
-            self._pieces.append([record])
+    def add(self, record: dict[str, Any] | BrokenLine) -> None:
+        if isinstance(record, BrokenLine):
+            self._pieces.append([*record.events(self._resolve)])
         elif "id" in record:
             self._add_message(record)
         elif "$patch" in record:
@@ -276,7 +278,7 @@ def _said_events(parts: list[str]) -> Iterator[RawEvent]:
     mentioned = None
     for part in parts:
         if mentioned:
-            yield read_event(mentioned, "mention", part)
+            yield from (read_event(mentioned, "mention", part), OtherText(part, "mention"))
             mentioned = None
         elif heading := re.fullmatch(r"\s*Content from @(.+):\s*", part):
             mentioned = heading[1]

@@ -9,6 +9,7 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.instructions import Instruction, InstructionFiles
 from seeit.changes.comparison import Comparison
 from seeit.changes.states import State
+from seeit.commands.copied_values import copied_values
 from seeit.commands.exposures import Exposures, exposures
 from seeit.core.config import Config
 from seeit.core.file_list import FileList, by_folder
@@ -126,6 +127,10 @@ class Project:
             is_news = not (self.comparison and self.is_about_the_change) or self.comparison.is_changed(path)
             if is_news and self.workspace.tree.kind(path) == "file":
                 found[path] = key._replace(by=found.get(path, key).by)
+        if not self.is_about_the_change:
+            # Of all the files that a value may be copied into, only these are sent without being asked for.
+            sent = {path: None for _, path, _ in self.instructions}
+            found = copied_values(self.workspace, list(sent)) | found
         return found
 
     @cached_property

@@ -39,7 +39,6 @@ class Survey(NamedTuple):
 
 def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]) -> Survey:
     secrets = secrets_of(workspace)
-    secrets.start_searching()
     state = all_files(workspace)
     resolver = state.resolver()
     found = secrets.in_folders(list(by_folder(state.files.below(""))))

@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 
 from seeit.assistants.chats.text.needles import FileText, Needle, NeedleIndex
 from seeit.core import limits
-from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible
+from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible, upwards
 from seeit.core.names import is_code, is_template
 from seeit.core.processes import map_on_all_cores
 from seeit.core.text import as_text, decode
+from seeit.core.tree import is_outside
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import Batch, SearchableFiles
+from seeit.ignore.walk import Batch, SearchableFiles, is_worth_entering, walk
 from seeit.secrets import secrets_of
+from seeit.secrets.home import credential_files
 
 _FILES_FOR_A_CORE = 2000
 
@@ -31,9 +34,11 @@ class ComparedFiles:
         self._resolver = resolver
         self._workspace = resolver.workspace
         self.guarded: set[str] = set()
+        self.secrets: list[str] = []
         # Files that should have been compared, and were too many, too large or closed to us.
         self.skipped: set[str] = set()
         self.texts: dict[str, FileText] = {}
+        self.keys_of = cache(secrets_of(self._workspace).values_in)
         self._spare_bytes = limits.COMPARED_BYTES
         if with_guarded and not self._workspace.names_only:
             for path in self._guarded_paths(seeks_keys):
@@ -51,14 +56,32 @@ class ComparedFiles:
 
     @cached_property
     def _batches(self) -> list[Batch]:
-        return SearchableFiles(self._resolver).with_excluded
+        """Of the home folder, only the top is looked at: all of it would take hours.
+
+        Chat stores are left out.
+        """
+        workspace = self._workspace
+        if workspace.root in upwards(workspace.environment.home):
+            return list(islice(walk(self._resolver.evaluator, "", is_worth_entering), 1))
+        batches = SearchableFiles(self._resolver).with_excluded
+        stores = tuple(
+            each.path
+            for each in workspace.sources.values()
+            if each.role == "chat store" and not is_outside(each.path)
+        )
+        return [_without(stores, batch) for batch in batches] if stores else batches
+
+    def all_paths(self) -> Iterator[str]:
+        return (batch.folder.path + name for batch in self._batches for name in batch.files)
 
     def _guarded_paths(self, seeks_keys: bool) -> list[str]:
         """Secrets go first, in case there is no room for all."""
+        known = secrets_of(self._workspace)
         listings = [(batch.folder.path, batch.files) for batch in self._batches]
-        secrets = dict(
-            sorted(secrets_of(self._resolver.workspace).in_folders(listings, lambda _: seeks_keys).items())
-        )
+        secrets = dict(sorted(known.in_folders(listings, lambda _: seeks_keys).items()))
+        at_home = credential_files(self._workspace) if seeks_keys else []
+        secrets |= {path: secret for path in at_home if (secret := known.of(path))}
+        self.secrets = list(secrets)
         blocked = (
             batch.folder.path + name
             for batch in self._batches
@@ -87,21 +110,24 @@ class ComparedFiles:
         file = self._workspace.absolute(path)
         if not os.path.isfile(file) or not secrets_of(self._resolver.workspace).may_open(path, access):
             return None
+        secrets = secrets_of(self._workspace)
+        secret = secrets.of(path, access.target)
+        is_secret = secret is not None and secret.by != "policy" and not is_code(path)
+        limit = limits.COMPARED_BYTES if is_secret and secrets.by_name(path) else limits.COMPARED_FILE_BYTES
         try:
-            data = read_file(file, first=limits.COMPARED_FILE_BYTES + 1) or b""
+            data = read_file(file, first=limit + 1) or b""
         except UnreadableError:
             self.skipped.add(path)
             return None
         text = decode(data)
         if "\0" in text[:BINARY_PROBE_BYTES]:
             return None
-        secret = secrets_of(self._resolver.workspace).of(path, access.target)
         return FileText(
             text,
-            is_secret=secret is not None and secret.by != "policy" and not is_code(path),
+            is_secret=is_secret,
             has_values=path in self.guarded or access.access == "blocked" or secret is not None,
             is_code=is_code(path),
-            is_whole=len(data) <= limits.COMPARED_FILE_BYTES,
+            is_whole=len(data) <= limit,
         )
 
     def found_in(self, text: str) -> dict[str, set[Needle]]:
@@ -112,12 +138,26 @@ class ComparedFiles:
         return found
 
     def distinctive(self, path: str, needles: Iterable[Needle]) -> set[Needle]:
-        """Those of a file's needles that no findable file or template holds as well."""
-        return {needle for needle in needles if self._holders.get(needle, [path]) == [path]}
+        """Those of a file's needles that no findable file or template holds as well.
+
+        A key is a leak wherever else it stands, unless that is a template, which shows it to be no secret.
+        """
+        own = set()
+        for needle in needles:
+            others = [holder for holder in self._holders.get(needle, ()) if holder != path]
+            if not others or (not any(map(is_template, others)) and self._holds_a_key(path, needle)):
+                own.add(needle)
+        return own
+
+    def _holds_a_key(self, path: str, needle: Needle) -> bool:
+        keys = self.keys_of(path) if path in self.secrets else []
+        return any(
+            key.value in needle.text or (not needle.is_line and needle.text in key.value) for key in keys
+        )
 
     @cached_property
     def _holders(self) -> dict[Needle, list[str]]:
-        """Up to two harmless files for each needle. This reads the whole tree, so it waits for a match."""
+        """Some of the harmless files with each needle. This reads the whole tree, so it waits for a match."""
         paths = list(self._harmless_paths())
 
         def needles_in(path: str) -> set[Needle] | None:
@@ -128,7 +168,7 @@ class ComparedFiles:
         held = map_on_all_cores(needles_in, paths, least_for_a_core=_FILES_FOR_A_CORE)
         for path, needles in zip(paths, held, strict=True):
             for needle in needles or ():
-                if len(holders.setdefault(needle, [])) < 2:
+                if len(holders.setdefault(needle, [])) < 2 or is_template(path):
                     holders[needle].append(path)
         return holders
 
@@ -145,3 +185,11 @@ class ComparedFiles:
                 may_open = access != "blocked" or not self._workspace.names_only
                 if access == "findable" or (may_open and is_template(path)):
                     yield path
+
+
+def _without(stores: tuple[str, ...], batch: Batch) -> Batch:
+    prefixes = tuple(f"{store}/" for store in stores)
+    files = [name for name in batch.files if not f"{batch.folder.path}{name}/".startswith(prefixes)]
+    return batch._replace(
+        files=files, matched={name: batch.matched[name] for name in batch.matched.keys() & files}
+    )

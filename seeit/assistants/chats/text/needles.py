@@ -1,13 +1,13 @@
 """The pieces of a file by which it can be recognized."""
 
 import re
-import string
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from seeit.assistants.chats.events import ranges_of
 from seeit.core.model import LineRanges
+from seeit.secrets.random_text import random_words, words_in
 
 _SHORTEST = 8
 _SHORTEST_SETTING = 16
@@ -34,9 +34,6 @@ _PLAIN_URL = re.compile(r"\w+://[\w.:-]*(?:/[a-z0-9._-]{0,12})*")
 _PLAIN_VALUE = re.compile(r"[A-Za-z][a-z]*|[A-Z]+|\d{1,5}|[a-z0-9]*[.:/_ -][a-z0-9.:/_ -]*|")
 _PASSWORD_IN_A_URL = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 _WORD = re.compile(r"[^\W_]+")
-_LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
-_UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_CHANGE_OF_KIND = re.compile(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))")
 
 
 class Needle(NamedTuple):
@@ -197,19 +194,11 @@ def _is_mixed(value: str) -> bool:
     return len(value) >= _SHORTEST + 2 and not value.isalpha() and not value.isdigit()
 
 
-def random_words(line: str) -> list[str]:
-    """Words that no one would make up twice: letters and digits that keep alternating."""
-    words = [word for word in _LONG_WORD.findall(line) if len(_CHANGE_OF_KIND.findall(word)) >= 3]
-    return words + _UUID.findall(line)
-
-
 def _squeezed(text: str) -> str:
     return "".join(text.split()).lower()
 
 
 _ENDING = 8
-_WORD_BYTES = (string.ascii_letters + string.digits).encode() + bytes(range(128, 256))
-_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ESCAPES = {"n": "\n", "r": "", "t": "\t"}
 
@@ -225,14 +214,14 @@ class NeedleIndex:
             if needle.is_line:
                 self._lines[needle.text] = needle
                 self._lengths.setdefault(needle.text[-_ENDING:], set()).add(len(needle.text))
-            elif words := _words(needle.text):
+            elif words := words_in(needle.text):
                 self._values.setdefault(max(words, key=len), []).append(needle)
         self._words = frozenset(self._values)
 
     def found_in(self, text: str) -> set[Needle]:
         found: set[Needle] = set()
         if self._values:
-            for word in self._words.intersection(_words(text)):
+            for word in self._words.intersection(words_in(text)):
                 found.update(needle for needle in self._values[word] if needle.text in text)
         if self._lines:
             endings = self._lengths
@@ -244,10 +233,6 @@ class NeedleIndex:
         for length in self._lengths[line[-_ENDING:]]:
             if needle := self._lines.get(line[-length:]):
                 yield needle
-
-
-def _words(text: str) -> list[bytes]:
-    return text.encode("utf-8", "replace").translate(_ONLY_WORDS).split()
 
 
 def as_printed(text: str) -> str:

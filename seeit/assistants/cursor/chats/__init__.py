@@ -5,7 +5,7 @@ import re
 from functools import partial
 
 from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.locate import relation_of
+from seeit.assistants.chats.locate import relation_of, twin_roots
 from seeit.assistants.chats.stores import Store, look_in, names_in_store
 from seeit.assistants.cursor.folders import cli_folder, global_store
 from seeit.core.files import may_exist, read_if_possible, upwards
@@ -31,19 +31,29 @@ def _editor_chats(workspace: Workspace) -> list[Chat]:
 
 
 def _cli_chats(workspace: Workspace) -> list[Chat]:
-    """They are filed under the MD5 of the folder where they were started, so each likely folder is tried."""
     store = os.path.join(cli_folder(workspace.environment), "chats")
-    if not (names := set(names_in_store(workspace, store))):
+    if not names_in_store(workspace, store):
         return look_in(workspace, store, lambda _: []) + _acp_chats(workspace)
+    places = _cli_places(workspace).items()
+    chats = [
+        chat for place, folder in places for chat in look_in(workspace, place, partial(_cli_chats_in, folder))
+    ]
+    return chats + _acp_chats(workspace)
+
+
+def _cli_places(workspace: Workspace) -> dict[str, str]:
+    """Chats are filed under the MD5 of the folder where they were started, so each likely folder is tried."""
     from hashlib import md5
 
-    folders = [*upwards(workspace.root), *_subfolders(workspace), *_transcript_folders(workspace).values()]
-    chats = []
-    for folder in dict.fromkeys(folders):
+    store = os.path.join(cli_folder(workspace.environment), "chats")
+    names = set(names_in_store(workspace, store))
+    places = dict.fromkeys(sorted(names), "") if workspace.spans_the_machine else {}
+    likely = [*upwards(workspace.root), *_subfolders(workspace), *twin_roots(workspace)] if names else []
+    for folder in filter(None, [*likely, *_transcript_folders(workspace).values()]):
         name = md5(os.fsencode(folder), usedforsecurity=False).hexdigest()
         if name in names or folder == workspace.root:
-            chats += look_in(workspace, os.path.join(store, name), partial(_cli_chats_in, folder))
-    return chats + _acp_chats(workspace)
+            places[name] = folder
+    return {os.path.join(store, name): folder for name, folder in places.items()}
 
 
 def _cli_chats_in(folder: str, store: str) -> list[Chat]:
@@ -97,15 +107,24 @@ def _transcripts(workspace: Workspace) -> list[Chat]:
 
         return transcripts_in(store, folder)
 
-    projects = _projects_folder(workspace)
-    folders = _transcript_folders(workspace) or {_slug(workspace.root): workspace.root}
+    own = {os.path.join(_projects_folder(workspace), _slug(workspace.root)): workspace.root}
     return [
         chat
-        for name, folder in folders.items()
-        for chat in look_in(
-            workspace, os.path.join(projects, name, "agent-transcripts"), partial(chats, folder)
-        )
+        for place, folder in (_transcript_places(workspace) or own).items()
+        for chat in look_in(workspace, os.path.join(place, "agent-transcripts"), partial(chats, folder))
     ]
+
+
+def _transcript_places(workspace: Workspace) -> dict[str, str]:
+    projects = _projects_folder(workspace)
+    return {os.path.join(projects, name): folder for name, folder in _transcript_folders(workspace).items()}
+
+
+def _transcript_files(workspace: Workspace) -> dict[str, str]:
+    """Beside these, a project's folder holds the sign-in tokens of its MCP servers."""
+    places = _transcript_places(workspace).items()
+    names = ("agent-transcripts", "agent-tools", "terminals")
+    return {os.path.join(place, name): folder for place, folder in places for name in names}
 
 
 def _projects_folder(workspace: Workspace) -> str:
@@ -115,10 +134,13 @@ def _projects_folder(workspace: Workspace) -> str:
 def _transcript_folders(workspace: Workspace) -> dict[str, str]:
     """The folder, in or around the workspace, that each name under `projects/` stands for."""
     above = {_slug(folder).lower(): folder for folder in upwards(workspace.root)}
+    starts = [workspace.root, *twin_roots(workspace)]
+    starts += list(upwards(workspace.root))[-1:] if workspace.spans_the_machine else []
     found = {}
     for name in names_in_store(workspace, _projects_folder(workspace)):
         slug = _slug(name).lower()
-        if folder := above.get(slug) or _below_with_slug(workspace.root, slug):
+        folder = above.get(slug) or next(filter(None, (_below_with_slug(each, slug) for each in starts)), "")
+        if folder or workspace.spans_the_machine:
             found[name] = folder
     return found
 
@@ -127,7 +149,7 @@ def _below_with_slug(folder: str, slug: str) -> str | None:
     own = _slug(folder).lower()
     if own == slug:
         return folder
-    if not slug.startswith(f"{own}-"):
+    if own and not slug.startswith(f"{own}-"):
         return None
     return next(filter(None, (_below_with_slug(each, slug) for each in _folders_in(folder))), None)
 
@@ -160,5 +182,5 @@ def _open_transcript(path: str, workspace: Workspace) -> list[Chat] | None:
 
 
 EDITOR = Store("editor", _editor_chats, _open_editor_store)
-CLI = Store("cli", _cli_chats, _open_cli_store)
-TRANSCRIPTS = Store("transcript", _transcripts, _open_transcript)
+CLI = Store("cli", _cli_chats, _open_cli_store, _cli_places)
+TRANSCRIPTS = Store("transcript", _transcripts, _open_transcript, _transcript_files)

@@ -6,7 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from seeit.assistants.chats.chat import Chat, Log, seconds
-from seeit.assistants.chats.events import Event, FileEvent, Resolve, Turn, UnreadableRecord, with_fate
+from seeit.assistants.chats.events import (
+    Event,
+    FileEvent,
+    KeysSent,
+    Resolve,
+    Turn,
+    UnreadableRecord,
+    with_fate,
+)
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
 from seeit.assistants.cursor.chats.editor_messages import (
     Bubble,
@@ -102,6 +110,11 @@ class EditorChat(Chat):
             ),
         )
 
+    def stored_bytes(self) -> Iterator[bytes]:
+        """Only its messages. The database holds sign-in tokens, and the chat's own record holds a key."""
+        for bubble_id in self._database.keys_after(RECORDS, f"bubbleId:{self.id}:"):
+            yield self._database.value(RECORDS, f"bubbleId:{self.id}:{bubble_id}") or b""
+
     def read(self, resolve: Resolve) -> Log:
         record = self._record()
         live, failure = None, ""
@@ -155,12 +168,12 @@ class EditorChat(Chat):
             headers += chunk
         return headers[: number(record, "headerLog", "count")]
 
-    def _discarded(self, messages: list[EditorMessage], resolve: Resolve) -> Iterator[FileEvent]:
+    def _discarded(self, messages: list[EditorMessage], resolve: Resolve) -> Iterator[Event]:
         listed = {each for message in messages for each in message.ids}
         for bubble_id in self._database.keys_after(RECORDS, f"bubbleId:{self.id}:"):
             if bubble_id not in listed:
                 events = message_of(self._bubble(bubble_id), None, resolve).events
-                yield from (event for event in events if isinstance(event, FileEvent))
+                yield from (event for event in events if isinstance(event, FileEvent | KeysSent))
 
     def _seed(self, own: list[EditorMessage], live: LiveList | None, resolve: Resolve) -> list[EditorMessage]:
         """A side chat starts with some of its parent's turns, which its own list may omit."""

@@ -41,10 +41,12 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
             headers.setdefault(text(header, "composerId"), {}).update(mapping(header), workspaceId=storage_id)
     for header in _global_headers(database):
         headers.setdefault(text(header, "composerId"), {}).update(header)
-    headers |= _headers_from_records(database, headers, every_one=or_any)
+    headers |= _headers_from_records(database, headers, every_one=or_any or workspace.spans_the_machine)
     headers.pop("", None)
     folders = {chat_id: folder for chat_id, header in headers.items() if (folder := links.folder_of(header))}
-    if or_any and not folders:
+    if workspace.spans_the_machine:
+        folders = dict.fromkeys(headers, "") | folders
+    elif or_any and not folders:
         folders = {
             chat_id: _copied_from(database, chat_id, header, workspace) for chat_id, header in headers.items()
         }

@@ -123,7 +123,7 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
     elif call.outcome == "requested":
         yield FileEvent(searched, "search", call.outcome, guess="unless a folder")
     elif "success" not in mapping(call.result):
-        yield UnreadableRecord("the result of a grep is not recorded")
+        yield UnreadableRecord("the result of a grep is not recorded", is_intact=True)
 
 
 def _hits_in_result(by_folder: dict[str, Any]) -> Iterator[FileEvent]:
@@ -172,7 +172,7 @@ def _semantic_search(call: ToolCall) -> Iterator[RawEvent]:
     if call.output:
         yield SentText(call.output, "search")
     else:
-        yield UnreadableRecord("the result of a semantic search is not recorded")
+        yield UnreadableRecord("the result of a semantic search is not recorded", is_intact=True)
 
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:

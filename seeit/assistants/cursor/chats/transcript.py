@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from seeit.assistants.chats.chat import Chat, JsonLinesChat, Log, json_lines_in, mentions_in, records_in
+from seeit.assistants.chats.chat import (
+    BrokenLine,
+    Chat,
+    JsonLinesChat,
+    Log,
+    json_lines_in,
+    mentions_in,
+    records_in,
+)
 from seeit.assistants.chats.events import (
     WHOLE_FILE,
     Event,
@@ -15,7 +23,6 @@ from seeit.assistants.chats.events import (
     SentText,
     Summary,
     Turn,
-    UnreadableRecord,
 )
 from seeit.assistants.chats.tool_calls import ToolCall, result_text
 from seeit.assistants.cursor.chats import RESERVED_MENTIONS
@@ -50,8 +57,8 @@ class Transcript(JsonLinesChat):
         events: list[Event] = []
         turns, open_query = 0, None
         for record in records_in(self.store):
-            if isinstance(record, UnreadableRecord):
-                events.append(record)
+            if isinstance(record, BrokenLine):
+                events += record.events(resolve)
             elif record.get("type") == "turn_ended":
                 open_query = None
             elif record.get("role") == "user":

@@ -70,7 +70,7 @@ def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern,
 
 
 def _is_grave(path: str, secret: Secret | None) -> bool:
-    return secret is not None and secret.is_certain and not is_test_or_doc(path)
+    return secret is not None and (secret.is_copied or (secret.is_certain and not is_test_or_doc(path)))
 
 
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:

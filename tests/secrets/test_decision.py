@@ -1,13 +1,10 @@
 """Which files count as secrets, and that no value is ever shown."""
 
 import json
-import re
 from operator import itemgetter
-from unittest import mock
 
 import pytest
 
-from seeit.secrets.keys import _KEYS, key_in
 from tests.support.planted import AWS, GITHUB, HARMLESS, PLAIN, PRIVATE_KEY, SECRETS, VALUES
 from tests.support.project import posix_only
 
@@ -52,36 +49,6 @@ def test_a_key_as_people_save_it(folder, saved):
 )
 def test_what_only_resembles_a_key(folder, text):
     assert not folder.write({"notes": text}).answer("notes")["secret"]
-
-
-def test_git_narrows_the_search_to_the_same_files(repo, monkeypatch):
-    repo.commit(
-        {"a": GITHUB, "b": "", "c": "", "d": PRIVATE_KEY.encode("utf-16"), ".npmrc": f"_auth={PLAIN}"}
-        | {"e": f"caf\udce9 {GITHUB}", "harmless": "text"}
-    )
-    repo.git("update-index", "--assume-unchanged", "c")
-    repo.write({"b": AWS, "c": AWS, "new": AWS, ".gitattributes": "a binary\n"})
-    slow = secrets(repo, "--contents")
-    monkeypatch.setattr("seeit.secrets._FILES_WORTH_GIT", 1)
-    with mock.patch("seeit.secrets.keys.key_in", wraps=key_in) as search:
-        assert set(slow) == set(secrets(repo, "--contents")) == {"a", "b", "c", "d", "e", ".npmrc", "new"}
-    assert "harmless" not in [call.args[0] for call in search.mock_calls]
-
-
-def test_every_kind_of_key_gets_past_git(repo, monkeypatch):
-    body = "Ab3dEf6hIj9lMn2pQr5tUv8xYz1bCd4f" * 3
-    lengths = {"AIza": 35, "GOCSPX-": 28, "ghs_": 36, "github_pat_": 82, "glpat-": 20, "npm_": 36}
-    lengths |= {"pypi-AgE": 50, "sk-proj-": 48, "sk_live_": 24, "rk_live_": 24, "xoxb-12345678-": 24}
-    keys = [
-        *(prefix + body[:length] for prefix, length in {**lengths, "client-key-data: ": 40}.items()),
-        *(PRIVATE_KEY, AWS, "PuTTY-User-Key-File-3" + ": ssh-rsa", f"AGE-SECRET-KEY-1{body[:58].upper()}"),
-        *("hf_" + "aB" * 17, "dop_v1_" + "a1" * 32, f"SG.{body[:22]}.{body[:43]}"),
-        f"sk-{body[:20]}T3BlbkFJ{body[:20]}",
-    ]
-    assert all(any(re.search(pattern, key) for key in keys) for pattern in _KEYS)
-    files = {f"file{number}": f"key = {key}\n" for number, key in enumerate(keys)}
-    monkeypatch.setattr("seeit.secrets._FILES_WORTH_GIT", 1)
-    assert set(secrets(repo.commit(files), "--contents")) == set(files)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,85 @@
+"""Finding keys in a chat: those that a project's files hold, and any others by their shape or their name."""
+
+from collections.abc import Iterable
+
+from seeit.assistants.chats.chat import Chat, unescaped
+from seeit.assistants.chats.events import OtherText, SentText
+from seeit.assistants.chats.text.needles import Needle, NeedleIndex, as_printed
+from seeit.core.names import is_test_or_doc
+from seeit.core.records import strings_in
+from seeit.core.text import as_text
+from seeit.secrets.key import Key
+from seeit.secrets.keys import merged
+from seeit.secrets.passwords import passwords_in
+from seeit.secrets.tokens import tokens_in
+
+# In a file that the model read, or on a web page, a password is mostly an example.
+_FROM_THE_USERS_MACHINE = ("terminal", "paste", "mcp")
+
+
+class KeyIndex:
+    """Tells which of some keys a text holds."""
+
+    def __init__(self, keys: Iterable[Key]) -> None:
+        self.by_value = {key.value: key for key in keys}
+        self._by_sign = {sign: key for key in self.by_value.values() for sign in key.signs}
+        self._index = NeedleIndex(Needle(sign, is_strong=True) for sign in self._by_sign)
+
+    def found_in(self, text: str) -> list[Key]:
+        found = (self._by_sign[needle.text] for needle in sorted(self._index.found_in(text)))
+        return list(dict.fromkeys(found))
+
+    def same_as(self, key: Key) -> Key:
+        """The key of the index that another is, or is a part of. Failing that, it is the other itself."""
+        return self.by_value.get(key.value) or next(
+            iter(self.found_in(" ".join([key.value, *key.signs]))), key
+        )
+
+
+class KeyWatch:
+    """For one chat. `stored` are the keys that its store holds anywhere, whether or not they were sent."""
+
+    def __init__(self, known: KeyIndex) -> None:
+        self._known = self._sought = known
+        self._has_seen_all_text = False
+        self.stored: dict[str, Key] = {}
+
+    def search_the_store(self, chat: Chat) -> None:
+        """One pass over large pieces is far quicker than one for each message, and most chats hold no key."""
+        for piece in chat.stored_bytes():
+            text = as_text(unescaped(piece))
+            for key in (*self._known.found_in(text), *merged(text, tokens_in(text), ())):
+                self.stored.setdefault((key := self._known.same_as(key)).value, key)
+        if chat.is_stored_plainly:
+            # JSON has other spellings for some characters.
+            escaped = (key for key in self._known.by_value.values() if not _is_plain(key))
+            self._sought, self._has_seen_all_text = KeyIndex([*self.stored.values(), *escaped]), True
+
+    def in_sent_text(self, sent: SentText, *, is_guarded: bool) -> tuple[Key, ...]:
+        is_an_example = sent.suggested and all(is_test_or_doc(each.path) for each in sent.suggested)
+        is_real = is_guarded or (sent.via in _FROM_THE_USERS_MACHINE and not is_an_example)
+        passwords = passwords_in(sent.text, "settings" if is_guarded else "other") if is_real else ()
+        return self._keys_in(sent.text, passwords, with_weak_signs=is_real)
+
+    def in_other_text(self, other: OtherText) -> tuple[Key, ...]:
+        is_the_users = other.via in ("mention", "selection")
+        if self._has_seen_all_text and not (self._sought.by_value or is_the_users):
+            return ()
+        text = "\n".join(string for _, string in strings_in(other.content))
+        keys = self._keys_in(
+            text, passwords_in(text, "other") if is_the_users else (), with_weak_signs=is_the_users
+        )
+        return tuple(key for key in keys if not other.is_own or key.value in self._known.by_value)
+
+    def _keys_in(self, text: str, passwords: Iterable[Key], *, with_weak_signs: bool) -> tuple[Key, ...]:
+        found = self._sought.found_in(as_printed(text)) if self._sought.by_value else []
+        tokens = () if self._has_seen_all_text else tokens_in(text)
+        new = (self._known.same_as(self._sought.same_as(key)) for key in merged(text, tokens, passwords))
+        keys = dict.fromkeys([*found, *new])
+        return tuple(
+            key for key in keys if with_weak_signs or key.is_certain or key.value in self._known.by_value
+        )
+
+
+def _is_plain(key: Key) -> bool:
+    return all(sign.isascii() and sign.isprintable() and "\\" not in sign for sign in key.signs)

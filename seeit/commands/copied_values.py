@@ -1,0 +1,84 @@
+"""Keys that were copied from a secret file into a file that the model can read."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from seeit.assistants.chats.text.keys import KeyIndex
+from seeit.core import limits
+from seeit.core.files import UnreadableError
+from seeit.core.model import Secret
+from seeit.core.names import is_code, is_template, is_test_or_doc
+from seeit.core.tree import folders_above
+from seeit.core.workspace import Workspace
+from seeit.ignore.walk import DEPENDENCY_FOLDERS
+from seeit.secrets import secrets_of
+from seeit.secrets.key import Key
+from seeit.secrets.keys import is_allowed, merged
+from seeit.secrets.names import may_be_secret
+from seeit.secrets.passwords import passwords_in
+from seeit.secrets.random_text import may_hold_a_token
+
+
+def copied_values(
+    workspace: Workspace, paths: Sequence[str], before: Mapping[str, str] = {}
+) -> dict[str, Secret]:
+    """The files that hold a key of a secret file on the disk, and did not in their text `before`."""
+    secrets = secrets_of(workspace)
+    texts = {path: text for path in paths if not secrets.by_name(path) and (text := secrets.text_of(path)[0])}
+    added = (
+        "\n".join(set(text.split("\n")).difference(before.get(path, "").split("\n")))
+        for path, text in texts.items()
+    )
+    # Looking through a whole monorepo would slow every commit, so it waits for text that looks like a key.
+    is_thorough = any(may_hold_a_token(text) or any(passwords_in(text, "settings")) for text in added)
+    origins = (
+        _keys_on_disk(workspace.with_tree(workspace.disk), list(texts), is_thorough=is_thorough)
+        if texts
+        else {}
+    )
+    index, found = KeyIndex(origins), {}
+    for path, text in texts.items() if origins else ():
+        lines, old = text.split("\n"), index.found_in(before.get(path, ""))
+        for key in (key for key in index.found_in(text) if key not in old):
+            number = text.count("\n", 0, max(map(text.find, key.signs))) + 1
+            if not is_allowed(lines[number - 1]):
+                what = f"the value of {key.name or key.kind} from {origins[key]}"
+                found[path] = Secret("contents", what, ((number, number),), is_copied=True)
+    return found
+
+
+def _keys_on_disk(workspace: Workspace, near: list[str], *, is_thorough: bool) -> dict[Key, str]:
+    """With the file that holds each. A value that a template shows is no secret."""
+    secrets, listings = secrets_of(workspace), list(_listings(workspace, near, is_thorough=is_thorough))
+    files = [path for path, secret in secrets.named_among(listings).items() if not is_test_or_doc(path)]
+    # Only the names and values are needed, so the scanner's rules are not loaded.
+    keys = {key: path for path in files for key in _plain_keys(secrets.text_of(path)[0], is_code(path))}
+    templates = (
+        folder + name
+        for folder, names in listings
+        for name in names
+        if may_be_secret(name) and is_template(name)
+    )
+    shown = KeyIndex(keys).found_in("\n".join(secrets.text_of(path)[0] for path in templates)) if keys else []
+    return {key: path for key, path in keys.items() if key.value not in {each.value for each in shown}}
+
+
+def _plain_keys(text: str, is_source: bool) -> list[Key]:
+    return merged(text, (), passwords_in(text, "other" if is_source else "secret file"))
+
+
+def _listings(workspace: Workspace, near: list[str], *, is_thorough: bool) -> Iterator[tuple[str, list[str]]]:
+    """The folders above the `near` files, and then the others, the shallowest first."""
+    pending = deque(dict.fromkeys(folder for path in near for folder in folders_above(path)))
+    seen, spare = set(pending), len(pending) + limits.FOLDERS_SEARCHED_NEARBY
+    while pending and (is_thorough or (spare := spare - 1) >= 0):
+        folder = pending.popleft()
+        with suppress(UnreadableError):
+            files, subfolders, _ = workspace.disk.listing(folder)
+            yield folder, files
+            below = {
+                f"{folder}{name}/" for name in subfolders if name not in (".git", *DEPENDENCY_FOLDERS)
+            } - seen
+            pending += sorted(below)
+            seen |= below

@@ -1,0 +1,166 @@
+"""`seeit leaks`: the keys, and the blocked or secret files, whose text got into a chat."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from seeit.assistants import open_history
+from seeit.assistants.base import Assistant
+from seeit.assistants.chats.chat import Chat, JsonLinesChat, LooseFile
+from seeit.assistants.chats.history import NO_CHAT, History
+from seeit.commands.leaks.keys import keys_to_rotate
+from seeit.commands.leaks.projects import Projects
+from seeit.commands.leaks.reading import ChatResult
+from seeit.commands.leaks.records import Leak, LeakedKey, Leaks
+from seeit.core.model import SeeitError
+from seeit.core.processes import map_on_all_cores
+from seeit.core.workspace import Workspace
+from seeit.presence.conversation import ChatChoice
+from seeit.secrets.fingerprints import Fingerprints
+
+_CHATS_FOR_A_CORE = 10
+
+
+class Sweep(NamedTuple):
+    """Which chats to search. `on_progress` is told how many have been begun, and how many there are."""
+
+    choice: ChatChoice = ChatChoice()
+    after: float | None = None
+    on_progress: Callable[[int, int], None] = lambda done, total: None
+
+
+def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Sweep) -> Leaks | None:
+    """None if there is no store, which must not pass for a clean result."""
+    assistants = [assistant for assistant in assistants if assistant.stores]
+    if not assistants or sweep.choice.chat == NO_CHAT:
+        return None
+    history = open_history(workspace, assistants, sweep.choice.store_file)
+    chats = _chosen(history, sweep)
+    stores = [source for source in workspace.sources.values() if source.role == "chat store"]
+    if not chats and all(source.status == "absent" for source in stores):
+        return None
+    own_stores = {workspace.label(chat.store) for chat in chats}
+    closed = [each.path for each in stores if each.status == "unreadable" and each.path not in own_stores]
+    projects = Projects(history, assistants, chats)
+    results = _read_all(projects, workspace, sweep)
+    return _summed_up(workspace, assistants, projects, results, closed)
+
+
+def _chosen(history: History, sweep: Sweep) -> list[Chat]:
+    if sweep.choice.chat is None:
+        chats = history.with_other_files()
+    else:
+        chats = history.parts_of(chosen) if (chosen := history.current(sweep.choice.chat)) else []
+    after = sweep.after
+    return [chat for chat in chats if after is None or (history.last_active(chat) or after) >= after]
+
+
+def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> dict[str | None, list[ChatResult]]:
+    tasks = [(project, chat) for project, chats in projects.chats.items() for chat in chats]
+    # A database's connection must stay in the process that opened it, so those chats come first.
+    tasks.sort(key=lambda task: _is_a_file(task[1]))
+    first_file = sum(not _is_a_file(chat) for _, chat in tasks)
+
+    def read(number: int) -> ChatResult:
+        project, chat = tasks[number]
+        sweep.on_progress(number, len(tasks))
+        try:
+            return projects.reader_of(project).read(chat)
+        except SeeitError as error:
+            # One project's broken file must not end the search of the others.
+            if not workspace.spans_the_machine:
+                raise
+            return ChatResult("", "unreadable", not_searched=[f"chat {chat.id}"], notices=[str(error)])
+
+    # The first chat is read here, so that the other processes start with the rules and the files loaded.
+    results = list(map(read, range(min(max(first_file, 1), len(tasks)))))
+    results += map_on_all_cores(read, range(len(results), len(tasks)), least_for_a_core=_CHATS_FOR_A_CORE)
+    by_project: dict[str | None, list[ChatResult]] = {}
+    for (project, _), result in zip(tasks, results, strict=True):
+        by_project.setdefault(project, []).append(result)
+    return dict(sorted(by_project.items(), key=lambda each: each[0] or "~"))
+
+
+def _is_a_file(chat: Chat) -> bool:
+    return isinstance(chat, JsonLinesChat | LooseFile)
+
+
+def _summed_up(
+    workspace: Workspace,
+    assistants: Sequence[Assistant],
+    projects: Projects,
+    by_project: dict[str | None, list[ChatResult]],
+    closed_stores: list[str],
+) -> Leaks:
+    fingerprints = Fingerprints(workspace)
+    keys: dict[str, list[LeakedKey]] = {"sent": [], "unproven": [], "handled": []}
+    leaks, not_compared, not_searched = list[Leak](), dict[str, None](), dict.fromkeys(closed_stores)
+    for project, results in by_project.items():
+        shown = partial(_shown, project if workspace.spans_the_machine else None)
+        unsettled = set()
+        if sightings := [each for result in results for each in result.sightings]:
+            _, evidence = projects.reader_of(project).evidence_for(projects.chats[project][0])
+            for key, was_sent in keys_to_rotate(sightings, evidence, project, fingerprints):
+                state = (
+                    "handled"
+                    if key.fingerprint in fingerprints.handled
+                    else "sent"
+                    if was_sent
+                    else "unproven"
+                )
+                keys[state].append(key)
+                unsettled |= {key.fingerprint} if state == "unproven" else set()
+        own = (leak for result in results for leak in result.leaks)
+        leaks += sorted(
+            (leak for leak in own if _still_counts(leak, fingerprints, unsettled)),
+            key=lambda leak: (leak.certainty != "certain", leak.path),
+        )
+        for result in results:
+            not_compared |= dict.fromkeys(map(shown, result.not_compared))
+            not_searched |= dict.fromkeys(map(shown, result.not_searched))
+            for notice in result.notices:
+                workspace.add_notice(
+                    f"{project}: {notice}" if workspace.spans_the_machine and project else notice
+                )
+    results = [result for own in by_project.values() for result in own]
+    states = Counter(result.state for result in results)
+    read_by = Counter(result.assistant for result in results if result.state not in ("unreadable", "no chat"))
+    for found in keys.values():
+        found.sort(
+            key=lambda key: (
+                key.project or "~",
+                key.path is None,
+                key.path or "",
+                key.line or 0,
+                key.name or "",
+            )
+        )
+    return Leaks(
+        keys=keys["sent"],
+        found=[leak for leak in leaks if leak.certainty != "unproven"],
+        unproven_keys=keys["unproven"],
+        unproven=[leak for leak in leaks if leak.certainty == "unproven"],
+        handled_keys=keys["handled"],
+        chats_read={assistant.name: read_by[assistant.name] for assistant in assistants},
+        chats_incomplete=states["incomplete"] + states["damaged"],
+        chats_unreadable=states["unreadable"] + len(closed_stores),
+        other_files=states["no chat"],
+        by_contents=not workspace.names_only,
+        not_compared=sorted(not_compared),
+        not_searched=list(not_searched),
+        projects=len(by_project) if workspace.spans_the_machine else None,
+    )
+
+
+def _shown(project: str | None, name: str) -> str:
+    return os.path.join(project, name) if project and not name.startswith("chat ") else name
+
+
+def _still_counts(leak: Leak, fingerprints: Fingerprints, unproven: set[str]) -> bool:
+    """A secret's leak is settled once each of its keys is handled. A blocked document's never is."""
+    own = {fingerprints.of(key.value) for key in leak.keys}
+    if leak.via == "store":
+        return own <= unproven
+    return not (own and own <= fingerprints.handled)

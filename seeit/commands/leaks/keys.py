@@ -1,0 +1,88 @@
+"""From the keys that were seen in a project's chats to the list of those to rotate."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from seeit.assistants import NAMES
+from seeit.assistants.chats.text import TextEvidence
+from seeit.assistants.chats.text.keys import KeyIndex
+from seeit.commands.leaks.records import LeakedKey, Sighting
+from seeit.core import limits
+from seeit.core.files import read_if_possible
+from seeit.core.names import is_template, is_test_or_doc
+from seeit.core.processes import map_on_all_cores
+from seeit.core.text import decode
+from seeit.secrets import secrets_of
+from seeit.secrets.fingerprints import Fingerprints
+from seeit.secrets.key import Key
+from seeit.secrets.keys import is_allowed
+
+_FILES_FOR_A_CORE = 2000
+
+
+class _Holder(NamedTuple):
+    path: str
+    line: int
+    is_allowed: bool
+
+
+def keys_to_rotate(
+    sightings: Sequence[Sighting], evidence: TextEvidence, project: str | None, fingerprints: Fingerprints
+) -> Iterator[tuple[LeakedKey, bool]]:
+    """Each real key once, with whether it is proven to have been sent."""
+    by_value: dict[str, list[Sighting]] = {}
+    for each in sightings:
+        by_value.setdefault(each.key.value, []).append(each)
+    holders = _holders([own[0].key for own in by_value.values()], evidence)
+    for value, seen in by_value.items():
+        key, path, line = seen[0].key, seen[0].path, seen[0].key.line
+        others = holders.get(value, [])
+        if _is_made_up(key, others, is_known=path is not None):
+            continue
+        if path is None and others:
+            path, line, _ = others[0]
+        sent = [each for each in seen if each.was_sent]
+        seen = sent or seen
+        leaked = LeakedKey(
+            name=next(filter(None, (each.key.name for each in seen)), None),
+            kind=key.kind,
+            fingerprint=fingerprints.of(value),
+            path=path,
+            line=line if path else None,
+            project=project,
+            assistants=sorted({each.assistant for each in seen}, key=NAMES.index),
+            chats=sorted({each.chat for each in seen}),
+            first=min(filter(None, (each.first for each in seen)), default=None),
+            last=max(filter(None, (each.last for each in seen)), default=None),
+        )
+        yield leaked, bool(sent)
+
+
+def _is_made_up(key: Key, holders: list[_Holder], *, is_known: bool) -> bool:
+    """Whether the project's files show it to be an example. `is_known` means that a secret file holds it."""
+    if not key.is_certain and any(is_template(each.path) for each in holders):
+        return True
+    is_harmless = (each.is_allowed or (not key.is_certain and is_test_or_doc(each.path)) for each in holders)
+    return not is_known and bool(holders) and all(is_harmless)
+
+
+def _holders(keys: list[Key], evidence: TextEvidence) -> dict[str, list[_Holder]]:
+    """By a key's value. This reads the whole tree, so it is done only once some key has been seen."""
+    workspace, index = evidence.resolver.workspace, KeyIndex(keys)
+    secrets, paths = secrets_of(workspace), list(evidence.files.all_paths())
+
+    def held_by(path: str) -> list[tuple[str, _Holder]]:
+        text = decode(read_if_possible(workspace.absolute(path), limits.COMPARED_BYTES))
+        held = []
+        for key in index.found_in(text):
+            at = max(map(text.find, key.signs))
+            line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
+            is_marked = is_allowed(line) or secrets.is_cleared(path)
+            held.append((key.value, _Holder(path, text.count("\n", 0, at) + 1, is_marked)))
+        return held
+
+    holders: dict[str, list[_Holder]] = {}
+    for held in map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE):
+        for value, holder in held:
+            holders.setdefault(value, []).append(holder)
+    return holders

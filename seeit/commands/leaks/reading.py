@@ -1,0 +1,216 @@
+"""The leaks in one chat. Each chat is judged by the ignore files of the assistant that wrote it."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from seeit.assistants import writer_of
+from seeit.assistants.base import Assistant
+from seeit.assistants.chats.chat import Chat, Log, LooseFile
+from seeit.assistants.chats.events import (
+    TO_THE_END,
+    FileEvent,
+    KeysSent,
+    Turn,
+    UnreadableRecord,
+    Via,
+    merge_ranges,
+)
+from seeit.assistants.chats.history import History
+from seeit.assistants.chats.text import TextEvidence
+from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
+from seeit.commands.leaks.records import Leak, Sighting
+from seeit.core.files import is_unchanged_since
+from seeit.ignore.access import AccessResolver
+from seeit.presence.content_limits import Certainty, certainty_of
+from seeit.secrets import secrets_of
+from seeit.secrets.key import Key
+
+_BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
+# For these, a store may say which lines were sent without keeping them.
+_WITH_KNOWN_LINES = ("read", "mention", "attachment", "selection", "instructions", "search")
+State = Literal["whole", "incomplete", "damaged", "unreadable", "no chat"]
+
+
+class ChatResult(NamedTuple):
+    """All that reading one chat gives, as it may come from another process."""
+
+    assistant: str
+    state: State
+    leaks: Sequence[Leak] = ()
+    sightings: Sequence[Sighting] = ()
+    not_compared: Sequence[str] = ()
+    not_searched: Sequence[str] = ()
+    notices: Sequence[str] = ()
+
+
+class ProjectReader:
+    """Reads the chats of one project, which is the history's workspace."""
+
+    def __init__(self, history: History, assistants: Sequence[Assistant], project: str | None) -> None:
+        self._history = history
+        self._assistants = assistants
+        self._project = project
+        self.workspace = history.workspace
+        self._evidence: dict[str, TextEvidence] = {}
+        self._paths: dict[str, str] = {}
+        self._known: KeyIndex | None = None
+        self._passed_on: set[str] = set()
+
+    def evidence_for(self, chat: Chat) -> tuple[Assistant, TextEvidence]:
+        assistant = writer_of(chat.layout, self._assistants) or self._assistants[0]
+        if assistant.name not in self._evidence:
+            self._evidence[assistant.name] = TextEvidence(assistant.resolver(self.workspace), seeks_keys=True)
+        return assistant, self._evidence[assistant.name]
+
+    def known_keys(self, evidence: TextEvidence) -> KeyIndex:
+        """The keys in the project's secrets.
+
+        A key in several files goes by the first that git would not share.
+        """
+        if self._known is None:
+            files, secrets, keys = evidence.files, secrets_of(self.workspace), []
+            for path in sorted(files.secrets, key=lambda path: secrets.by_name(path) is None):
+                for key in files.keys_of(path):
+                    if key.value not in self._paths:
+                        self._paths[key.value] = path
+                        keys.append(key)
+            self._known = KeyIndex(keys)
+        return self._known
+
+    def read(self, chat: Chat) -> ChatResult:
+        assistant, evidence = self.evidence_for(chat)
+        watch = None if self.workspace.names_only else KeyWatch(self.known_keys(evidence))
+        log = self._history.log(chat, evidence, watch)
+        info = cache(lambda: self._history.info(chat))
+        leaks, times = [], _times_of_keys(log)
+        for (path, turn, via), (event, certainty) in _best_events(log, evidence).items():
+            keys = event.keys or self._keys_on_its_lines(event, certainty, evidence)
+            for key in keys:
+                times.setdefault(key, [event.time])
+            access = evidence.resolver.resolve(path).access
+            secret = secrets_of(self.workspace).of(path)
+            keys = keys if (secret and secret.by != "policy") or access != "blocked" else ()
+            lines = tuple(each for each in event.lines if each[1] != TO_THE_END)
+            leaks.append(
+                Leak(
+                    self._project,
+                    path,
+                    access,
+                    assistant.name,
+                    info(),
+                    turn,
+                    via,
+                    event.tool,
+                    certainty,
+                    lines,
+                    keys,
+                )
+            )
+        sightings = [self._sighting(key, assistant, chat, own) for key, own in times.items()]
+        sent = {key.value for key in times}
+        for key in (key for key in watch.stored.values() if key.value not in sent) if watch else ():
+            if (path := self._paths.get(key.value, "")) or key.is_certain:
+                sightings.append(self._sighting(key, assistant, chat, []))
+            if path:
+                access, lines = evidence.resolver.resolve(path).access, ((key.line, key.last_line),)
+                leaks.append(
+                    Leak(
+                        self._project,
+                        path,
+                        access,
+                        assistant.name,
+                        info(),
+                        None,
+                        "store",
+                        "",
+                        "unproven",
+                        lines,
+                        (key,),
+                    )
+                )
+        state = _state_of(log, chat)
+        gaps = sorted(
+            evidence.skipped.intersection(evidence.files.secrets) | secrets_of(self.workspace).not_searched
+        )
+        gaps += (
+            [self.workspace.label(chat.store) if isinstance(chat, LooseFile) else f"chat {chat.id}"]
+            if state in ("damaged", "unreadable")
+            else []
+        )
+        notices = [notice for notice in self.workspace.notices() if notice not in self._passed_on]
+        self._passed_on.update(notices)
+        return ChatResult(assistant.name, state, leaks, sightings, sorted(evidence.skipped), gaps, notices)
+
+    def _keys_on_its_lines(
+        self, event: FileEvent, certainty: Certainty, evidence: TextEvidence
+    ) -> tuple[Key, ...]:
+        """If the store has none of the text, a file that has not changed since tells what was sent."""
+        is_certain = certainty == "certain" and event.via in _WITH_KNOWN_LINES
+        if not (is_certain and is_unchanged_since(self.workspace.absolute(event.path), event.time)):
+            return ()
+        keys = evidence.files.keys_of(evidence.resolver.real_path(event.path))
+        return tuple(key for key in keys if any(first <= key.line <= last for first, last in event.lines))
+
+    def _sighting(self, key: Key, assistant: Assistant, chat: Chat, times: list[float | None]) -> Sighting:
+        known = [time for time in times if time] or [chat.updated or 0]
+        path = self._paths.get(key.value)
+        return Sighting(
+            key, path, assistant.name, chat.id, min(known) or None, max(known) or None, bool(times)
+        )
+
+
+def _times_of_keys(log: Log) -> dict[Key, list[float | None]]:
+    times: dict[Key, list[float | None]] = {}
+    for event in log.events:
+        if isinstance(event, KeysSent):
+            for key in event.keys:
+                times.setdefault(key, []).append(event.time)
+    return times
+
+
+def _best_events(log: Log, evidence: TextEvidence) -> dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]:
+    """For each guarded file, turn and way in, the surest event, with the lines and keys of all of them."""
+    turn, best = 0, dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]()
+    for event in log.events:
+        turn += isinstance(event, Turn)
+        if not (isinstance(event, FileEvent) and evidence.is_guarded(event.path)):
+            continue
+        if (certainty := _certainty(event, evidence.resolver)) != "none":
+            place, new = (event.path, turn, event.via), (event, certainty)
+            old = best.get(place, new)
+            surest, certainty = min(old, new, key=lambda each: _BEST_FIRST.index(each[1]))
+            lines = merge_ranges([*old[0].lines, *event.lines]) if old[0].lines and event.lines else ()
+            # Text with no key may hold a secret that seeit does not know, so such a leak is never settled.
+            keys = tuple(dict.fromkeys(old[0].keys + event.keys)) if old[0].keys and event.keys else ()
+            best[place] = surest._replace(lines=lines, keys=keys), certainty
+    return best
+
+
+def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
+    """Of a file that is secret only for a key in it, other lines are no leak."""
+    access, workspace = resolver.resolve(event.path), resolver.workspace
+    certainty = certainty_of(event, access, workspace)
+    secret = (
+        None
+        if secrets_of(resolver.workspace).is_guarded(event.path, access)
+        else secrets_of(resolver.workspace).of(event.path, access.target)
+    )
+    if certainty == "none" or secret is None:
+        return certainty
+    is_unchanged = is_unchanged_since(workspace.absolute(event.path), event.time)
+    if not event.lines or any(
+        a <= last and first <= b for a, b in event.lines for first, last in secret.lines
+    ):
+        # Unless its very text was found, the key may have been put in later.
+        return certainty if is_unchanged or event.via not in ("read", "search") else "possible"
+    return "none" if is_unchanged else "possible"
+
+
+def _state_of(log: Log, chat: Chat) -> State:
+    gaps = [event for event in log.events if isinstance(event, UnreadableRecord)]
+    if not all(each.is_intact for each in gaps):
+        return "unreadable" if len(gaps) == len(log.events) else "damaged"
+    if isinstance(chat, LooseFile):
+        return "no chat"
+    return "incomplete" if gaps or log.evidence == "estimated" else "whole"

@@ -1,0 +1,77 @@
+"""Fingerprints of keys, and the user's own list of those that have been rotated."""
+
+import hmac
+import os
+from collections.abc import Sequence
+from functools import cached_property
+
+from seeit.core.editing import toml_with
+from seeit.core.files import UnreadableError, cause_of, read_file
+from seeit.core.model import SeeitError
+from seeit.core.records import field, load_toml
+from seeit.core.text import decode
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal, write_files
+
+_SETTINGS, _SALT = "config.toml", "fingerprint-salt"
+_KEYS = ("leaks", "handled")
+_LENGTH = 10
+
+
+class Fingerprints:
+    """They are keyed with a random salt of the user's own, so no one else can try passwords against them."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._folder = os.path.realpath(os.path.join(workspace.environment.config_home, "seeit"))
+        self.settings_file = os.path.join(self._folder, _SETTINGS)
+
+    def of(self, value: str) -> str:
+        return hmac.digest(self._salt, value.encode(errors="replace"), "sha256").hex()[:_LENGTH]
+
+    @cached_property
+    def _salt(self) -> bytes:
+        path, new = os.path.join(self._folder, _SALT), os.urandom(32)
+        try:
+            if salt := read_file(path):
+                return salt
+            os.makedirs(self._folder, exist_ok=True)
+            with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(new)
+        except (OSError, UnreadableError) as error:
+            cause = cause_of(error) if isinstance(error, OSError) else error
+            self._workspace.add_notice(
+                f"cannot keep {path}, so fingerprints will differ in the next run: {cause}"
+            )
+        return new
+
+    def _settings(self) -> tuple[bytes | None, list[str]]:
+        try:
+            data = read_file(self.settings_file)
+            handled = field(load_toml(self.settings_file, decode(data or b"")), *_KEYS) or []
+        except UnreadableError as error:
+            raise SeeitError(f"cannot read {self.settings_file}: {error}") from None
+        if not isinstance(handled, list) or not all(isinstance(each, str) for each in handled):
+            raise SeeitError(f"{self.settings_file}: leaks.handled must be a list of strings")
+        return data, [each.strip().lower() for each in handled]
+
+    @cached_property
+    def handled(self) -> set[str]:
+        return set() if self._workspace.isolated else set(self._settings()[1])
+
+    def mark_as_handled(self, fingerprints: Sequence[str]) -> None:
+        wanted = dict.fromkeys(each.strip().lower() for each in fingerprints)
+        # The argument is not quoted, as the user may have given the key itself.
+        if not all(len(each) == _LENGTH and not each.strip("0123456789abcdef") for each in wanted):
+            raise SeeitError(
+                f"a fingerprint is the {_LENGTH} letters and digits that `seeit leaks` shows for a key"
+            )
+        before, handled = self._settings()
+        if new := [each for each in wanted if each not in handled]:
+            text = toml_with(decode(before or b""), _KEYS, new)
+            if text is None:
+                raise SeeitError(f"{self.settings_file} has a form that seeit cannot add to")
+            file = os.path.realpath(self.settings_file)
+            os.makedirs(os.path.dirname(file), exist_ok=True)
+            own = Workspace(os.path.dirname(file), self._workspace.environment)
+            write_files(own, [Proposal(os.path.basename(file), before, text.encode())])
