@@ -68,8 +68,8 @@ def test_it_covers_the_assistants_that_show_signs(repo, sign, assistant):
 
 @pytest.mark.parametrize("indent", [None, 2, "\t"])
 def test_other_settings_stay_and_are_not_shown(repo, indent):
-    settings = {"env": {"TOKEN": PLAIN}, "permissions": {"allow": ["Bash(ls)"], "deny": ["WebFetch"]}}
-    codex = f'# ours\ntoken = "{PLAIN}"\n[tui]\nanimations = false # slow\n'
+    settings = {"env": {"TEAM": PLAIN}, "permissions": {"allow": ["Bash(ls)"], "deny": ["WebFetch"]}}
+    codex = f'# ours\nteam = "{PLAIN}"\n[tui]\nanimations = false # slow\n'
     project = '[project]\nname = "shop" # kept\n\n[tool.seeit.check]\nexclude = ["/old/"]\n'
     repo.write(
         {CLAUDE: json.dumps(settings, indent=indent), CODEX: codex, "pyproject.toml": project, "a.key": ""}

@@ -86,7 +86,7 @@ def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
     monkeypatch.setattr("sys.stderr", terminal)
     monkeypatch.setattr(streams, "_QUIET_SECONDS", 0)
     with streams.progress() as update:
-        update(1234)
+        update("1,234 files")
     assert "1,234 files" in terminal.getvalue()
     assert terminal.getvalue().endswith(" \r")
 

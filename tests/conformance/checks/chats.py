@@ -82,7 +82,10 @@ def compare(assistant, chat, recording):
             text = content if isinstance(content, str) else "".join(map(_line, content))
             asker.layout.write({_expand(name, asker.layout): _expand(text, asker.layout)})
         answers = asker.explain(list(sent))
-        leaks = asker.run("leaks")["leaks"]
+        # Each marker looks like a token, which would make every file a secret.
+        others = [f"/{name}" for name in sent if name not in chat.guarded]
+        asker.layout.write({"~/seeit.toml": f"[secrets]\nclear = {json.dumps(others)}\n"})
+        leaks = asker.run("leaks", "--config", asker.layout.path("~/seeit.toml"))["leaks"]
     for name, when in sent.items():
         presence, fitting = answers[name]["presence"], _FITTING_PRESENCE[when]
         if presence not in fitting:

@@ -58,7 +58,7 @@ def _with_path(call: ToolCall, event: FileEvent) -> RawEvent:
         return event._replace(path=path)
     if call.outcome == "refused":
         return event
-    return UnreadableRecord(f"a call of {call.name} does not say which file it took")
+    return UnreadableRecord(f"a call of {call.name} does not say which file it took", is_intact=True)
 
 
 def _binary(call: ToolCall, *path: int) -> list[Message]:
@@ -119,7 +119,7 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
         files = items(details, "topFiles")
         yield from (FileEvent(text(file, "uri"), "search") for file in files)
         if (number(details, "totalFiles") or 0) > len(files):
-            yield UnreadableRecord("a grep showed more files than the store lists")
+            yield UnreadableRecord("a grep showed more files than the store lists", is_intact=True)
     elif call.outcome == "requested":
         yield FileEvent(searched, "search", call.outcome, guess="unless a folder")
     elif "success" not in mapping(call.result):
