@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, groupby
 
 CODE_EXTENSIONS = frozenset(
@@ -65,6 +65,7 @@ def is_guide(path: str) -> bool:
     return re.fullmatch(r".*\.mdc|[A-Z]+(\.\w+)?\.md", path.rpartition("/")[2]) is not None
 
 
+@lru_cache(maxsize=1024)
 def is_test_or_doc(path: str) -> bool:
     """Whether it is part of a project's tests, fixtures, examples or docs, where keys are mostly made up."""
     words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path))

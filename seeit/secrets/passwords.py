@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal
 
 from seeit.core.names import words_of
@@ -17,12 +18,14 @@ Placed = tuple[int, Key]
 _TELLING = ("pass", "pwd", "secret", "token", "key", "auth", "salt", "credential")
 _VALUE = r"""(?x: "(?P<double> (?:[^"\\\n]|\\.){1,4000}+ )" | '(?P<single> [^'\n]{1,4000}+ )'
     | (?P<bare> [^\s"'=>] \S{0,4000} ))"""
-_REST_OF_A_SETTING = r"""(?x: [\w.-]{0,40}+ (?P<link>
+_REST_OF_A_SETTING = r"""(?x:
+(?: word | wd | phrase | s | orization | [_-]?base )?+ (?: [_.-]?\d{1,3} )?+ (?P<link>
       ["']? :? [ ]? \{? \s{1,80}+ "?value"?: [ ]      # Kubernetes and Terraform
     | ["']? \]? [ \t]{0,40}+ (?: => | := | = | :(?![:/]) ) [ \t]{0,40}+
     | ["'] , \s{0,40}+ (?=["'])                       # PHP's define(), and a list of arguments
     | ["'] [ ]value= | >                              # XML
 ))"""
+_NO_CALL = r"(?![a-z_.]++\()"
 _URL = r"""://(?P<user>[^/:@\s"']{0,80}+):(?P<password>[^/@\s"']{1,200}+)@(?P<host>[\w.-]*)"""
 _START_OF_A_SETTING = (
     r"""(?:export |const |let |- )?["'$]?(?P<name>[A-Za-z_][\w.-]{0,80}+)["']?[ \t]*+[=:][ \t]*+"""
@@ -47,15 +50,20 @@ _SHORTEST_KEY = 16
 def passwords_in(text: str, kind: TextKind) -> Iterator[Key]:
     # Of all letters, only this one is longer in lower case.
     lowered = text.replace("\u0130", "I").lower()
-    # A regex is quick only while it starts with plain text, so each word has its own.
-    searches = (f"{word}(?={_REST_OF_A_SETTING}{_VALUE})" for word in _TELLING if word in lowered)
-    found = [_under_a_name(text, hit, kind) for each in searches for hit in re.finditer(each, lowered)]
+    hits = (hit for word in _TELLING if word in lowered for hit in _search_for(word).finditer(lowered))
+    found = [_under_a_name(text, hit, kind) for hit in hits]
     found += (_in_a_url(text, hit, kind) for hit in re.finditer(_URL, text))
     found += _other_values(text) if kind == "secret file" else ()
     line, counted_to = 1, 0
     for start, key in sorted(filter(None, found), key=lambda each: each[0]):
         line, counted_to = line + text.count("\n", counted_to, start), start
         yield key._replace(line=line, last_line=line)
+
+
+@cache
+def _search_for(word: str) -> re.Pattern[str]:
+    """A regex is quick only while it starts with plain text, so each word has its own."""
+    return re.compile(f"{word}(?={_REST_OF_A_SETTING}{_NO_CALL}{_VALUE})")
 
 
 def name_before(line: str) -> str:

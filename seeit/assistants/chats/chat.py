@@ -134,12 +134,10 @@ class BrokenLine:
     def events(self, resolve: Resolve) -> list[ResolvedEvent]:
         """Its text may well have been sent."""
         unreadable = UnreadableRecord(f"line {self._number} of the chat is not JSON")
-        return resolve([SentText(as_text(unescaped(self._data)), "terminal"), unreadable], None)
-
-
-def unescaped(data: bytes) -> bytes:
-    """JSON, with the line breaks and quotes that its strings stand for."""
-    return data.replace(b"\\n", b"\n").replace(b'\\"', b'"').replace(b"\\t", b"\t").replace(b"\\u0000", b"")
+        return resolve(
+            [SentText(as_text(self._data).replace("\\n", "\n").replace('\\"', '"'), "terminal"), unreadable],
+            None,
+        )
 
 
 class JsonLinesChat(Chat):

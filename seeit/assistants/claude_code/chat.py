@@ -185,7 +185,8 @@ class _Reader:
         events: list[Event] = []
         if kind == "assistant":
             reply = self._last_reply = text(message, "id") or uuid
-            events += self._resolved([OtherText(_parts(message, "text"), "tool", is_own=True)], record)
+            if said := _parts(message, "text"):
+                events += self._resolved([OtherText(said, "tool", is_own=True)], record)
             for part in _parts(message, "tool_use"):
                 call = _Call(text(part, "name"), part.get("input"), text(record, "cwd"), reply)
                 self._open_calls[text(part, "id")] = call

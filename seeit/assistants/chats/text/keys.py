@@ -1,8 +1,9 @@
 """Finding keys in a chat: those that a project's files hold, and any others by their shape or their name."""
 
+import json
 from collections.abc import Iterable
 
-from seeit.assistants.chats.chat import Chat, unescaped
+from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.events import OtherText, SentText
 from seeit.assistants.chats.text.needles import Needle, NeedleIndex, as_printed
 from seeit.core.names import is_test_or_doc
@@ -17,17 +18,22 @@ from seeit.secrets.tokens import tokens_in
 _FROM_THE_USERS_MACHINE = ("terminal", "paste", "mcp")
 
 
+# For this many, a search for each is quicker than cutting the text into words.
+_FEW = 60
+
+
 class KeyIndex:
     """Tells which of some keys a text holds."""
 
     def __init__(self, keys: Iterable[Key]) -> None:
         self.by_value = {key.value: key for key in keys}
         self._by_sign = {sign: key for key in self.by_value.values() for sign in key.signs}
-        self._index = NeedleIndex(Needle(sign, is_strong=True) for sign in self._by_sign)
+        many = self._by_sign if len(self._by_sign) > _FEW else ()
+        self._index = NeedleIndex(Needle(sign, is_strong=True) for sign in many) if many else None
 
     def found_in(self, text: str) -> list[Key]:
-        found = (self._by_sign[needle.text] for needle in sorted(self._index.found_in(text)))
-        return list(dict.fromkeys(found))
+        signs = sorted(each.text for each in self._index.found_in(text)) if self._index else self._by_sign
+        return list(dict.fromkeys(self._by_sign[sign] for sign in signs if sign in text))
 
     def same_as(self, key: Key) -> Key:
         """The key of the index that another is, or is a part of. Failing that, it is the other itself."""
@@ -47,7 +53,7 @@ class KeyWatch:
     def search_the_store(self, chat: Chat) -> None:
         """One pass over large pieces is far quicker than one for each message, and most chats hold no key."""
         for piece in chat.stored_bytes():
-            text = as_text(unescaped(piece))
+            text = as_text(_unescaped(piece))
             for key in (*self._known.found_in(text), *merged(text, tokens_in(text), ())):
                 self.stored.setdefault((key := self._known.same_as(key)).value, key)
         if chat.is_stored_plainly:
@@ -56,8 +62,7 @@ class KeyWatch:
             self._sought, self._has_seen_all_text = KeyIndex([*self.stored.values(), *escaped]), True
 
     def in_sent_text(self, sent: SentText, *, is_guarded: bool) -> tuple[Key, ...]:
-        is_an_example = sent.suggested and all(is_test_or_doc(each.path) for each in sent.suggested)
-        is_real = is_guarded or (sent.via in _FROM_THE_USERS_MACHINE and not is_an_example)
+        is_real = is_guarded or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
         passwords = passwords_in(sent.text, "settings" if is_guarded else "other") if is_real else ()
         return self._keys_in(sent.text, passwords, with_weak_signs=is_real)
 
@@ -72,14 +77,30 @@ class KeyWatch:
         return tuple(key for key in keys if not other.is_own or key.value in self._known.by_value)
 
     def _keys_in(self, text: str, passwords: Iterable[Key], *, with_weak_signs: bool) -> tuple[Key, ...]:
-        found = self._sought.found_in(as_printed(text)) if self._sought.by_value else []
-        tokens = () if self._has_seen_all_text else tokens_in(text)
-        new = (self._known.same_as(self._sought.same_as(key)) for key in merged(text, tokens, passwords))
+        sought, tokens = self._sought, list[Key]()
+        # UTF-16, as `cat` prints it, is not plain in the store.
+        if not self._has_seen_all_text or "\0" in text:
+            sought, text = self._known, text.replace("\0", "")
+            tokens += tokens_in(text)
+        found = sought.found_in(as_printed(text)) if sought.by_value else []
+        others = merged(text, tokens, passwords)
+        if not (found or others):
+            return ()
+        new = (self._known.same_as(self._sought.same_as(key)) for key in others)
         keys = dict.fromkeys([*found, *new])
         return tuple(
             key for key in keys if with_weak_signs or key.is_certain or key.value in self._known.by_value
         )
 
 
+def _is_about_examples(sent: SentText) -> bool:
+    return bool(sent.suggested) and all(is_test_or_doc(each.path) for each in sent.suggested)
+
+
+def _unescaped(data: bytes) -> bytes:
+    """JSON, with breaks where its strings have them. A replacement of the same length is the quickest."""
+    return data.replace(b"\\n", b" \n").replace(b"\\t", b" \t").replace(b"\\", b" ")
+
+
 def _is_plain(key: Key) -> bool:
-    return all(sign.isascii() and sign.isprintable() and "\\" not in sign for sign in key.signs)
+    return all(json.dumps(sign)[1:-1] == sign for sign in key.signs)
