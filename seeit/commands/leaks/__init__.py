@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from seeit.assistants import open_history
@@ -20,7 +21,7 @@ from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice
 from seeit.secrets.fingerprints import Fingerprints
 
-_CHATS_FOR_A_CORE = 10
+_MOST_IN_A_BATCH = 20
 
 
 class Sweep(NamedTuple):
@@ -61,7 +62,6 @@ def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> dict[st
     tasks = [(project, chat) for project, chats in projects.chats.items() for chat in chats]
     # A database's connection must stay in the process that opened it, so those chats come first.
     tasks.sort(key=lambda task: _is_a_file(task[1]))
-    first_file = sum(not _is_a_file(chat) for _, chat in tasks)
 
     def read(number: int) -> ChatResult:
         project, chat = tasks[number]
@@ -74,9 +74,14 @@ def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> dict[st
                 raise
             return ChatResult("", "unreadable", not_searched=[f"chat {chat.id}"], notices=[str(error)])
 
-    # The first chat is read here, so that the other processes start with the rules and the files loaded.
-    results = list(map(read, range(min(max(first_file, 1), len(tasks)))))
-    results += map_on_all_cores(read, range(len(results), len(tasks)), least_for_a_core=_CHATS_FOR_A_CORE)
+    # At least one chat is read here, so that the other processes start with the scanner's rules loaded.
+    results = list(map(read, range(len(tasks))[: sum(not _is_a_file(chat) for _, chat in tasks) or 1]))
+    # Each process that takes a chat of a project reads that project's files, so its chats go in batches.
+    size = min(len(tasks) // 32 + 1, _MOST_IN_A_BATCH)
+    runs = (list(run) for _, run in groupby(range(len(results), len(tasks)), lambda number: tasks[number][0]))
+    batches = [run[start : start + size] for run in runs for start in range(0, len(run), size)]
+    for done in map_on_all_cores(lambda batch: list(map(read, batch)), batches, least_for_a_core=4):
+        results += done
     by_project: dict[str | None, list[ChatResult]] = {}
     for (project, _), result in zip(tasks, results, strict=True):
         by_project.setdefault(project, []).append(result)
