@@ -12,6 +12,7 @@ from seeit.changes.access import AccessChanges
 from seeit.core import limits
 from seeit.core.files import UnreadableError
 from seeit.core.model import Change
+from seeit.core.processes import map_on_all_cores
 from seeit.core.tree import EditedTree, Listing, split
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
@@ -21,6 +22,8 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.rules import Safeguard
 from seeit.ignore.syntax import escape
 from seeit.ignore.walk import DEPENDENCY_FOLDERS, is_findable
+
+_PATHS_WORTH_A_PROCESS = 100
 
 
 class Trial(NamedTuple):
@@ -64,9 +67,10 @@ def try_edits(
     if any(line.may_open for each in comparisons for line in each.lines.lines):
         comparisons += compared(each for each in assistants_named(ALL) if each.name not in in_use)
     real = sorted({*_real_paths(workspace, comparisons, is_meant)})
-    extra, trial = list(examples), Trial([], [], [])
-    for access in comparisons:
-        trial.lost.extend(each for each in access.lost if each not in trial.lost)
+    extra = list(examples)
+
+    def judged(access: AccessChanges) -> Trial:
+        trial = Trial([], [], access.lost)
         is_main = access.before.workspace.isolated == workspace.isolated and access.assistant.name in in_use
         paths = [*real, *extra, *access.lines.invented_paths(workspace)] if access.lines else []
         for path in dict.fromkeys([*access.differing(paths), *(links if access.lines else ())]):
@@ -79,6 +83,17 @@ def try_edits(
                 trial.harm.append(change)
             elif is_main and not change.is_example:
                 trial.changes.append(change)
+        return trial
+
+    trial = Trial([], [], [])
+    # A snapshot is read through one pipe, which processes cannot share.
+    is_large = len(real) >= _PATHS_WORTH_A_PROCESS and workspace.tree is workspace.disk
+    for part in (
+        map_on_all_cores(judged, comparisons, least_for_a_core=1) if is_large else map(judged, comparisons)
+    ):
+        trial.changes.extend(part.changes)
+        trial.harm.extend(part.harm)
+        trial.lost.extend(each for each in part.lost if each not in trial.lost)
         if not trial.passed:
             break
     trial.harm.sort(key=lambda change: change.is_example)

@@ -122,7 +122,7 @@ def _what_it_is(name: str, value: str, text: str, kind: TextKind) -> str:
     if not _PUBLIC_OR_LABEL.isdisjoint(words) or is_plain(value) or (" " in value and kind != "secret file"):
         return ""
     has_digits_and_length = len(value) >= _SHORTEST_KEY and re.search(r"\d", value)
-    is_random = bool(random_words(value) or (has_digits_and_length and may_hold_a_token(value)))
+    is_random = bool(random_words(value) or (has_digits_and_length and may_hold_a_token(f"={value}")))
     if re.fullmatch(_PASSWORD_NAME, " ".join(words)):
         is_one = kind == "secret file" or is_random or (kind == "settings" and not is_label(value, text))
         return "" if not is_one else "a secret" if words[-1].endswith("secret") else "a password"

@@ -18,6 +18,7 @@ _ODDITY = (
     rf"{_NEXT_TO_A_DIGIT}|[a-z](?=[A-Z](?![a-z]{{2}}|[aeiouy]|[nfrsdt](?![a-z])))"
     r"|[A-Z](?=[bcfgjkmqvwxz][^aeiouylrt])|[qj](?=[^aeiou_s-])|[zv](?=[bcdfghjkmnpqw])|[A-Z](?=[A-Z][a-z][^a-z])"
 )
+_ID_AS_A_VALUE = rf"""[=:>,][\s"'`]{{0,8}}(?:[A-Za-z]{{1,10}}[ -])?(?:{UUID}|[0-9a-f]{{16}})"""
 _ONE_CASE = r"[A-Z0-9]{20}|[a-z0-9]{24}|[0-9a-f]{16}"
 
 
@@ -33,12 +34,17 @@ def random_words(line: str) -> list[str]:
 
 
 def may_hold_a_token(text: str, *, with_ids: bool = True) -> bool:
-    """If it is true of some text, it is true of any text around that. Ids are UUIDs and hashes."""
+    """If it is true of some text, it is true of any text around that.
+
+    Most UUIDs and hashes are ids, so one counts only as the value of a setting.
+    """
     words = set(text.encode("utf-8", "replace").translate(_ONLY_TOKENS).split())
-    long = (word.decode() for word in words if len(word) >= _SHORTEST_TOKEN)
-    return any(_is_token(word if with_ids else re.sub(rf"{UUID}|^[0-9a-f]+$", "", word)) for word in long)
+    tokens = [word for each in words if len(each) >= _SHORTEST_TOKEN and is_token(word := each.decode())]
+    if any(is_token(re.sub(rf"{UUID}|^[0-9a-f]+$", "", word)) for word in tokens):
+        return True
+    return bool(with_ids and tokens and re.search(_ID_AS_A_VALUE, text))
 
 
 @lru_cache(maxsize=2**14)
-def _is_token(word: str) -> bool:
+def is_token(word: str) -> bool:
     return len(re.findall(_ODDITY, word)) >= 3 or re.search(_ONE_CASE, word) is not None

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from seeit.core.text import as_text
 from seeit.secrets.key import Key
 from seeit.secrets.plain_values import is_placeholder
-from seeit.secrets.random_text import may_hold_a_token
+from seeit.secrets.random_text import is_token, may_hold_a_token
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Finding, Scanner
@@ -47,7 +48,10 @@ def tokens_in(text: str, file_name: str = "", *, with_ids: bool = True) -> Itera
 
 def _is_chance(finding: "Finding", data: bytes) -> bool:
     """In a long run of Base64, such as an embedded picture, every short prefix turns up."""
-    start = finding.location["start_offset"]
+    start, end = finding.location["start_offset"], finding.location["end_offset"]
+    # The answer must not depend on whether the rules happened to be loaded.
+    if not may_hold_a_token(as_text(data[max(start - 30, 0) : end])):
+        return True
     return start > 100 and re.fullmatch(rb"[\w+/-]+", data[start - 100 : start]) is not None
 
 
@@ -61,7 +65,7 @@ def _scanner() -> "Scanner":
 
 def _key_of(finding: "Finding") -> Key | None:
     rule, value = finding.rule_id.partition(".")[2], finding.secret
-    if re.fullmatch(_LEFT_OUT, rule) or not may_hold_a_token(value):
+    if re.fullmatch(_LEFT_OUT, rule):
         return None
     signs: tuple[str, ...] = (value,)
     if "PRIVATE KEY" in value:
@@ -77,7 +81,7 @@ def _key_of(finding: "Finding") -> Key | None:
 
 def _body_of(private_key: str) -> list[str]:
     """Its lines, without indents, escapes and line numbers. There are none if it is mostly other text."""
-    lines = list(filter(may_hold_a_token, re.findall(_BODY_LINE, re.sub(r"\\+[rn]", " ", private_key))))
+    lines = list(filter(is_token, re.findall(_BODY_LINE, re.sub(r"\\+[rn]", " ", private_key))))
     return lines if 3 * sum(map(len, lines)) > len(private_key) - 100 else []
 
 
