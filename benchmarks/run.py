@@ -1,9 +1,11 @@
 """Time seeit beside its peers. docs/performance.md has the method and the latest figures."""
 
 import compileall
+import json
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -86,12 +88,25 @@ class Bench:
     def one_file(self) -> Iterator[Row]:
         self.store("chats", 200_000)
         ask = f"seeit {shlex.quote(self.file)}"
+        in_chat = subprocess.check_output(
+            ["seeit", "context", "--format", "json"],
+            cwd=self.root,
+            env=self.job("", home="chats").environment,
+        )
+        read = "seeit " + shlex.quote(
+            next(each["path"] for each in json.loads(in_chat)["files"] if each["verdict"] == "present")
+        )
         click_alone = {'python -c "import click"': self.job('python -c "import click"')}
         without_chat = {"the same with --chat none": self.job(f"{ask} --chat none", home="chats")}
         pairs = {
             "One file": (self.job(ask), click_alone),
             "One excluded file, with advice": (self.job("seeit logo.png"), click_alone),
-            "One file, 500 of 200,000 messages": (self.job(ask, home="chats"), without_chat),
+            "One file, for three assistants": (
+                self.job(f"{ask} --assistant cursor --assistant claude-code --assistant gemini-cli"),
+                {"the same for one": self.job(ask)},
+            ),
+            "One file of the current chat, in a big store": (self.job(read, home="chats"), without_chat),
+            "One file of no chat, in a big store": (self.job(ask, home="chats"), without_chat),
         }
         (self.root / "logo.png").touch()
         return self.compare(pairs, self.rounds * 4)
@@ -123,6 +138,11 @@ class Bench:
                 self.job("seeit --stdin --format json < ../paths"),
                 {"git check-ignore": git_stdin},
             ),
+            "scan --all --names-only": (
+                self.job("seeit scan --all --names-only"),
+                {"git ls-files, git check-ignore": self.job(GIT_WALK)},
+            ),
+            "check --names-only": (self.job("seeit check --names-only"), {"scan --all": scan}),
             "check": (self.job("seeit check"), {"scan --all": scan}),
             "diff": (self.job("seeit diff"), {"scan --all": scan}),
             "check --staged, ten files changed": (self.job("seeit check --staged"), {"scan --all": scan}),

@@ -122,7 +122,7 @@ def _keys_table(keys: Sequence[LeakedKey], project: str | None) -> list[Row]:
         [
             each.name or "-",
             each.kind.partition(" ")[2],
-            location(each.path, each.line) or "in no file",
+            location(each.path, each.line) or "gone (in no file)",
             ", ".join(each.assistants),
             *(time.strftime("%Y-%m-%d", time.localtime(at)) if at else "-" for at in (each.first, each.last)),
             each.fingerprint,
@@ -142,7 +142,7 @@ def _files_table(leaks: Sequence[Leak], project: str | None) -> list[Row]:
             Span(each.access, each.access),
             each.assistant,
             chat_name(each.chat, short=True),
-            each.turn or 0,
+            each.turn,
             way_in(each.via, each.tool) + _DOUBTS[each.certainty],
         ]
         for each in leaks

@@ -121,7 +121,7 @@ class ProjectReader:
                         access,
                         assistant.name,
                         info(),
-                        None,
+                        0,
                         "store",
                         "",
                         "unproven",

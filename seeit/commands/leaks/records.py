@@ -16,14 +16,14 @@ BLIND_SPOTS = (
 
 
 class Leak(NamedTuple):
-    """A file's text in one turn of a chat. Without a `turn`, it is somewhere in the store."""
+    """A file's text in one turn of a chat. With `via` "store", the turn is not known."""
 
     project: str | None
     path: str
     access: Access
     assistant: str
     chat: ChatInfo
-    turn: int | None
+    turn: int
     via: Via
     tool: str
     certainty: Certainty
