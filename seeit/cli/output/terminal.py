@@ -4,6 +4,7 @@ All text is escaped here, so no report can forget.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import click
@@ -11,6 +12,7 @@ import click
 from seeit.secrets.keys import without_keys
 
 
+@lru_cache(maxsize=256)
 def printable(text: str) -> str:
     """Control characters, direction marks and bytes that are not UTF-8, as visible escapes.
 

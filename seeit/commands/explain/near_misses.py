@@ -81,9 +81,10 @@ def misnamed_files(
     path: str, access: Access, resolver: AccessResolver, assistant: Assistant
 ) -> Iterator[Advice]:
     workspace = resolver.workspace
-    for misnamed, meant in _misnamed_along(path, workspace, assistant):
-        renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
-        chain = assistant.resolver(workspace.with_tree(renamed)).chain(path)
+    along = partial(_misnamed_along, folder := split(path)[0], workspace, assistant)
+    for misnamed, meant in workspace.cached(("misnamed along", assistant.name, folder), along):
+        key = ("renamed", assistant.name, misnamed, meant)
+        chain = workspace.cached(key, partial(_if_renamed, misnamed, meant, workspace, assistant)).chain(path)
         if (
             chain.decider
             and chain.decider.layer.file == meant
@@ -97,13 +98,23 @@ def misnamed_files(
             )
 
 
-def _misnamed_along(path: str, workspace: Workspace, assistant: Assistant) -> Iterator[tuple[str, str]]:
+def _if_renamed(misnamed: str, meant: str, workspace: Workspace, assistant: Assistant) -> AccessResolver:
+    renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
+    return assistant.resolver(workspace.with_tree(renamed))
+
+
+def _misnamed_along(folder: str, workspace: Workspace, assistant: Assistant) -> list[tuple[str, str]]:
     if assistant.misnamed is None:
-        return
-    for folder in folders_above(path):
-        for place in (folder, folder + assistant.misnamed.settings_folder):
-            key = ("misnamed", assistant.name, place)
-            yield from workspace.cached(key, partial(_misnamed_in, place, workspace, assistant))
+        return []
+    settings = assistant.misnamed.settings_folder
+    return [
+        each
+        for above in folders_above(folder)
+        for place in (above, above + settings)
+        for each in workspace.cached(
+            ("misnamed", assistant.name, place), partial(_misnamed_in, place, workspace, assistant)
+        )
+    ]
 
 
 def _misnamed_in(folder: str, workspace: Workspace, assistant: Assistant) -> list[tuple[str, str]]:
