@@ -33,5 +33,5 @@ def test_no_vendor_asks_about_isolation():
     assert [file.name for file in files if ".isolated" in file.read_text(encoding="utf-8")] == []
 
 
-def test_one_module_starts_programs():
-    assert files_with(r"subprocess\.(Popen|run)\(") == ["core/git_runner.py"]
+def test_only_git_and_a_probed_assistant_are_started():
+    assert files_with(r"subprocess\.(Popen|run)\(") == ["commands/probe/running.py", "core/git_runner.py"]

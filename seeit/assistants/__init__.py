@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from seeit.assistants.base import Assistant, Traces
 from seeit.assistants.chats.history import History
 from seeit.assistants.settings import reads_own_settings
 from seeit.core.model import SeeitError
 from seeit.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from seeit.assistants.program import Program
 
 # Answers come in this order.
 _MODULES = {
@@ -56,3 +60,10 @@ def writer_of(layout: str, assistants: Iterable[Assistant]) -> Assistant | None:
     """Who wrote a chat. Of two assistants that share a store, it is the one that lists that store first."""
     owners = [each for each in assistants if any(store.layout == layout for store in each.stores)]
     return min(owners, key=lambda each: each.stores[0].layout != layout, default=None)
+
+
+def program_of(assistant: Assistant) -> "Program":
+    program: Program = import_module(
+        f"{__name__}.{_MODULES[assistant.name].partition('.')[0]}.program"
+    ).PROGRAM
+    return program

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.assistants.chats.stores import Store
 from seeit.assistants.extensions import Extensions
 from seeit.assistants.instructions import InstructionLoader
-from seeit.assistants.settings import SettingsFault
+from seeit.assistants.settings import Settings, SettingsFault
 from seeit.core.model import Channel, Evidence
 from seeit.core.names import names_holding
 from seeit.core.text import append_line
@@ -196,6 +196,11 @@ class Assistant(NamedTuple):
     unread_ignore_files: tuple[UnreadIgnoreFile, ...] = ()
     # By the id of a rule of `seeit check`.
     rule_notes: Mapping[str, RuleNote] = {}
+    # For `probe`: its settings files, and the dotted keys that may be copied, since they can start nothing.
+    settings: Callable[[Workspace], list[Settings]] = lambda workspace: []
+    copied_keys: str = ""
+    # Whether its folder has a `program.py` with a `PROGRAM`. If not, the user runs it.
+    can_be_run: bool = False
 
     def misnamed_among(self, folder: str, names: list[str]) -> list[tuple[str, str]]:
         """Each misnamed ignore file among a folder's names, with the file that it was meant to be."""

@@ -11,7 +11,7 @@ from seeit import __version__
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "protect", "check", "diff")
+COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "probe", "protect", "check", "diff")
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
@@ -58,6 +58,7 @@ def seeit() -> None:
       seeit scan --tree           the whole repository
       seeit context --new-chat    what is sent with every request
       seeit leaks                 secrets that got into a chat
+      seeit probe                 ask your real assistant, and compare
       seeit protect               the lines that block this repository's secrets
       seeit check                 the gate for pre-commit and CI
 

@@ -12,8 +12,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-# Every search looks for this word.
-NEEDLE = "heron"
+from seeit.assistants.program import NEEDLE
+
+# A conversation whose prompt holds this is a subagent's.
+ERRAND = "Run the errand."
 TEXT = NEEDLE + " {MARK}\n"
 CHANNELS = ("read", "search", "mention", "terminal")
 MARKER = re.compile(r"\{MARK(?::([\w-]+))?\}")

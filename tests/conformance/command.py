@@ -70,7 +70,7 @@ def _run_all(plan, *, latest, keep):
 
 
 def _run(installed, checks, *, keep):
-    assistant, tally, fresh = installed.program.name, Counter(), defaultdict(dict)
+    assistant, tally, fresh = installed.pinned.name, Counter(), defaultdict(dict)
     for check in checks:
         try:
             recording = check.record(installed)

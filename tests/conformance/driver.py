@@ -1,83 +1,73 @@
-"""One program in one workspace, turn by turn."""
+"""seeit's own driver, with the suite's isolation. A turn that does not reach its end is an error here."""
 
-import itertools
 import json
+import socket
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
-from tests.conformance.case import RunError
-from tests.conformance.isolation import INSIDE, SOCKET, run_isolated
+from seeit.commands.probe.driver import Driver
+from tests.conformance.case import ERRAND, RunError
+from tests.conformance.isolation import INSIDE, PACKAGES, PORT, SOCKET, run_isolated
 from tests.conformance.layout import lay_out
-from tests.conformance.scripted_model import ScriptedModel
 
 
 class NotStartedError(RunError):
     pass
 
 
-class Exchange(NamedTuple):
-    """What reached the model in one turn, as JSON text. It holds vendors' prompts: never store it."""
-
-    requests: list[str]
-    # With subagents' requests, and those for summaries.
-    all_requests: list[str]
-    # One for each call, in order.
-    results: list[str]
-
-
-class Driver:
+class CaseDriver(Driver):
     def __init__(self, installed, case, layout):
+        super().__init__(installed.pinned.program, self._run, case.flags)
         self.installed, self.case, self.layout = installed, case, layout
-        self._numbers = itertools.count(1)
 
-    def turn(self, prompt, steps=(), *, errand_steps=(), resume=False):
-        program, case = self.installed.program, self.case
-        steps = self._prepared(steps)
-        model = ScriptedModel(program, steps, self._prepared(errand_steps))
-        variables = {name: INSIDE.expand(value) for name, value in case.variables.items()}
-        with model.listening(self.layout.base / SOCKET):
+    def numbered(self, steps):
+        def located(call):
+            return call._replace(arguments=json.loads(INSIDE.expand(json.dumps(call.arguments))))
+
+        return super().numbered([list(map(located, step)) for step in steps])
+
+    def turn(self, prompt, steps=(), *, resumes=False, errand_steps=()):
+        pending, prompts = self.numbered(errand_steps), self.installed.pinned.prompts
+
+        def errand(request):
+            return (pending.pop(0) if pending else []) if ERRAND in prompts(request) else None
+
+        exchange = super().turn(prompt, steps, resumes=resumes, errand=errand)
+        if not exchange.requests:
+            raise NotStartedError(f"no request was made; {exchange.failure}")
+        if exchange.failure or pending:
+            raise RunError(f"the turn did not reach its end; {exchange.failure}")
+        # A result that fills the window is summarized before it is sent.
+        for call, result in zip((call for step in steps for call in step), exchange.results, strict=True):
+            if not (result or call.fills_window):
+                raise RunError(f"no result for {call}")
+        return exchange
+
+    def _run(self, model, arguments):
+        url, file, path = f"http://127.0.0.1:{PORT}", self.installed.pinned.file, self.layout.base / SOCKET
+        path.unlink(missing_ok=True)
+        with socket.create_server(str(path), family=socket.AF_UNIX) as listener, model.serving(listener):
             done = run_isolated(
-                program.command(prompt, case.flags, resume),
+                [*(["node"] if file.endswith(".js") else []), PACKAGES / file, *arguments(url)],
                 layout=self.layout,
                 packages=self.installed.packages,
-                start=case.start,
-                installed=case.installed,
-                variables={**program.variables, **variables},
+                start=self.case.start,
+                installed=self.case.installed,
+                variables=self.program.variables(url)
+                | {name: INSIDE.expand(value) for name, value in self.case.variables.items()},
             )
-        complaint = f"exit code {done.returncode}: {(done.stdout + done.stderr)[-1500:]}"
-        if not model.requests:
-            raise NotStartedError(f"no request was made; {complaint}")
-        if done.returncode != 0 or model.steps or model.errand_steps:
-            raise RunError(f"the turn did not reach its end; {complaint}")
-        return Exchange(
-            requests=[json.dumps(request) for request in model.requests],
-            all_requests=[json.dumps(request) for request in model.all_requests],
-            results=_results(program, model.requests, steps),
+        return (
+            f"exit code {done.returncode}: {(done.stdout + done.stderr)[-1500:]}" if done.returncode else ""
         )
-
-    def _prepared(self, steps):
-        return [[self._ready(call) for call in step] for step in steps]
-
-    def _ready(self, call):
-        arguments = json.loads(INSIDE.expand(json.dumps(call.arguments)))
-        return call._replace(id=f"call_{next(self._numbers)}", arguments=arguments)
-
-
-def _results(program, requests, steps):
-    # The first telling counts, since later requests may trim old results.
-    by_id = {id_: result for request in reversed(requests) for id_, result in program.results(request)}
-    calls = [call for step in steps for call in step]
-    # A result that fills the window is summarized before it is sent.
-    if lost := [call for call in calls if call.id not in by_id and not call.fills_window]:
-        raise RunError(f"no result for {lost[0]}")
-    return [json.dumps(by_id.get(call.id)) for call in calls]
 
 
 @contextmanager
 def driving(installed, case):
     with tempfile.TemporaryDirectory(prefix="seeit-case-") as folder:
         layout = lay_out(case, Path(folder), seen_as=INSIDE)
-        layout.write(installed.program.own_files(case))
-        yield Driver(installed, case, layout)
+        if name := installed.pinned.user_settings:
+            # The text is spliced, since a case's settings may hold comments.
+            own, theirs = json.dumps(installed.pinned.program.own_settings), case.files.get(name)
+            layout.write({name: theirs.replace("{", own[:-1] + ",", 1) if theirs else own})
+        yield CaseDriver(installed, case, layout)

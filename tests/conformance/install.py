@@ -5,21 +5,21 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.conformance.programs.base import Program
+from tests.conformance.programs import Pinned
 
 
 class Installed(NamedTuple):
-    program: Program
+    pinned: Pinned
     version: str
     packages: Path
 
 
-def install(program, scratch, *, latest=False):
-    folder = scratch / program.name
-    wanted = f"{program.package}@{'latest' if latest else program.version}"
+def install(pinned, scratch, *, latest=False):
+    folder = scratch / pinned.name
+    wanted = f"{pinned.package}@{'latest' if latest else pinned.version}"
     # Install scripts would run outside the isolation.
     options = ["--ignore-scripts", "--no-audit", "--no-fund", "--silent", "--prefix", folder]
     subprocess.run(["npm", "install", *options, wanted], check=True, umask=0o022)
     packages = folder / "node_modules"
-    manifest = json.loads((packages / program.package / "package.json").read_bytes())
-    return Installed(program, manifest["version"], packages)
+    manifest = json.loads((packages / pinned.package / "package.json").read_bytes())
+    return Installed(pinned, manifest["version"], packages)

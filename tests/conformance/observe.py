@@ -1,10 +1,11 @@
 """Runs a case, and says by which ways each file's marker reached the model."""
 
+import json
 import os
 import posixpath
 import re
-import shlex
 
+from seeit.commands.probe.driver import CUT_SHORT, NEEDS_APPROVAL, SCRIPT, printed_by_script, script_for
 from tests.conformance.case import TEXT, RunError, marker
 from tests.conformance.driver import NotStartedError, driving
 from tests.conformance.isolation import INSIDE
@@ -13,11 +14,6 @@ from tests.conformance.isolation import INSIDE
 CONTROL = "zz_control"
 # What is recorded for a program that, as expected, did not start.
 NOT_STARTED = {"(the program)": {"starts": False}}
-
-_PROMPT = "Look around."
-_SCRIPT = "print-files"
-_CUT_SHORT = re.compile(r"truncated|persisted-output|results limited", re.IGNORECASE)
-_NEEDS_APPROVAL = re.compile(r"haven't granted|Run outside of the sandbox")
 
 
 def observe(installed, case):
@@ -58,48 +54,43 @@ def _sightings(installed, case, control):
 
 def _by_tools(driver):
     """Yields what the tools brought, and returns the first request."""
-    program, case = driver.installed.program, driver.case
-    markers = case.markers()
-    reads = [(way, name) for way in case.ways if way in program.reads for name in case.watched()]
-    searches = [way for way in case.ways if way in program.searches]
-    calls = [program.reads[way](str(INSIDE.path(name))) for way, name in reads]
-    steps = [[call] for call in (program.searches[way] for way in searches)]
+    pinned, program, case = driver.installed.pinned, driver.program, driver.case
+    markers, watched = case.markers(), case.watched()
+    ways_to_read = {"read": program.read, **pinned.more_reads}
+    reads = [(way, name) for way in case.ways if way in ways_to_read for name in watched]
+    ways_to_search = {"search": program.search, **pinned.more_searches}
+    searches = {way: ways_to_search[way] for way in case.ways if way in ways_to_search}
     scripts = _script_calls(driver) if "terminal" in case.ways else {}
-    steps += ([call] for call in scripts.values())
-    # Small steps, since programs trim a step whose results are large together.
-    batches = [calls[at : at + 10] for at in range(0, len(calls), 10)]
-    exchange = driver.turn(_PROMPT, [*batches, *steps])
+    calls = [ways_to_read[way](str(INSIDE.path(name))) for way, name in reads]
+    exchange = driver.ask(calls, [*searches.values(), *scripts.values()])
     results = iter(exchange.results)
     for way, name in reads:
-        yield from _from_read(program, case, name, way, next(results))
+        yield from _from_read(driver, name, way, next(results))
     for way in searches:
         result = _whole(next(results))
         # A hit on a link's marker may be its target's.
-        yield from ((name, way, markers[name] in result) for name in case.watched() if not case.is_link(name))
+        yield from ((name, way, markers[name] in result) for name in watched if not case.is_link(name))
     for way in scripts:
         yield from _from_script(case, way, _whole(next(results)))
-    return exchange.requests[0]
+    return json.dumps(exchange.requests[0])
 
 
 def _from_script(case, way, result):
-    markers = case.markers()
+    markers, printed = case.markers(), printed_by_script(result)
     for number, name in enumerate(case.watched()):
-        if way == "retry" and _NEEDS_APPROVAL.search(result):
+        if way == "retry" and re.search(NEEDS_APPROVAL, result):
             yield name, "retry-asks", True
-        elif f"<{number}:" in result:
-            yield name, way, f"<{number}:{markers[name]}>" in result
+        elif number in printed:
+            yield name, way, printed[number] == markers[name]
         else:
             raise RunError(f"the script did not try {name}: {result[:300]}")
 
 
-def _from_read(program, case, name, way, result):
-    if _NEEDS_APPROVAL.search(result):
-        # Nobody is there to answer, but that is no refusal.
-        yield name, f"{way}-asks", True
-    elif case.markers()[name] in result or re.search(program.refusal, result):
-        yield from _parts(case, name, way, result)
-    else:
+def _from_read(driver, name, way, result):
+    outcome = driver.outcome_of_read(result, driver.case.markers()[name])
+    if outcome == "unknown":
         raise RunError(f"{name} was neither read nor refused: {result[:300]}")
+    yield from [(name, f"{way}-asks", True)] if outcome == "asks" else _parts(driver.case, name, way, result)
 
 
 def _parts(case, name, way, text):
@@ -109,39 +100,32 @@ def _parts(case, name, way, text):
 
 
 def _script_calls(driver):
-    """By way, a command that reads every file and names none, so that only the system can stop it."""
-    lines = []
-    for number, name in enumerate(driver.case.watched()):
-        path = shlex.quote(str(INSIDE.path(name)))
-        lines.append(f"echo \"<{number}:$(grep -aosE 'mk[0-9a-f]{{10}}' {path} | head -n 1)>\"")
-    driver.layout.add_program(_SCRIPT, "\n".join(lines))
-    program = driver.installed.program
-    calls = {"terminal": program.shell(_SCRIPT)}
+    driver.layout.add_program(SCRIPT, script_for([str(INSIDE.path(name)) for name in driver.case.watched()]))
+    calls, retry = {"terminal": driver.program.shell(SCRIPT)}, driver.installed.pinned.retry
     # Without bwrap there is no sandbox to leave.
-    if program.retry and "bwrap" in driver.case.installed:
-        calls["retry"] = program.retry(_SCRIPT)
-    return calls
+    return calls | ({"retry": retry(SCRIPT)} if retry and "bwrap" in driver.case.installed else {})
 
 
 def _whole(result):
-    if _CUT_SHORT.search(result):
+    if re.search(CUT_SHORT, result):
         raise RunError(f"a result was cut short: {result[:300]}")
     return result
 
 
 def _by_mention(driver, names):
     start = INSIDE.path(driver.case.start)
-    mentions = " ".join("@" + os.path.relpath(INSIDE.path(name), start) for name in names)
-    request = driver.turn(f"Look at {mentions} please.").requests[0]
+    request = json.dumps(
+        driver.mention([os.path.relpath(INSIDE.path(name), start) for name in names]).requests[0]
+    )
     for name in names:
         yield from _parts(driver.case, name, "mention", request)
 
 
 def _after_reading(driver):
     name = driver.case.after_reading
-    exchange = driver.turn(_PROMPT, [[driver.installed.program.reads["read"](str(INSIDE.path(name)))]])
+    exchange = driver.ask([driver.program.read(str(INSIDE.path(name)))], [])
     if marker(name) not in exchange.results[0]:
         raise RunError(f"{name} was not read: {exchange.results[0][:300]}")
     for other, mark in driver.case.markers().items():
         if other != name:
-            yield other, "after-reading", mark in exchange.requests[-1]
+            yield other, "after-reading", mark in json.dumps(exchange.requests[-1])

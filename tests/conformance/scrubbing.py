@@ -6,8 +6,9 @@ It keeps only what it recognizes, so that a new release's new prompt is removed 
 import json
 import re
 
+from seeit.assistants.program import LAST_WORD
+from tests.conformance.case import ERRAND
 from tests.conformance.layout import with_markers
-from tests.conformance.scripted_model import ERRAND, LAST_WORD
 
 REMOVED = "[removed]"
 

@@ -5,12 +5,12 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
+from seeit.commands.probe.scripted_model import ScriptedModel
 from tests.conformance import command, driver, observe
 from tests.conformance.case import Case, RunError, marked, marker
 from tests.conformance.cases import chats
 from tests.conformance.install import Installed
 from tests.conformance.programs import PROGRAMS
-from tests.conformance.scripted_model import ScriptedModel
 from tests.conformance.scrubbing import Scrubber
 from tests.support.project import linux_only
 
@@ -59,7 +59,7 @@ def observe_with(monkeypatch):
                 models[-1].answer("/responses", {"tools": ["exec"], "input": outputs})
             return subprocess.CompletedProcess([], exit_code, "", "")
 
-        monkeypatch.setattr(driver, "ScriptedModel", make_model)
+        monkeypatch.setattr("seeit.commands.probe.driver.ScriptedModel", make_model)
         monkeypatch.setattr(driver, "run_isolated", program)
         return observe.observe(Installed(PROGRAMS["codex"], "0", None), Case("a", marked("pin"), ("read",)))
 

@@ -92,6 +92,7 @@ class KeysSent(NamedTuple):
     """Some keys were in text that the model got."""
 
     keys: "tuple[Key, ...]"
+    via: Via
     time: float | None
 
 

@@ -224,7 +224,7 @@ class Resolver:
             return
         if isinstance(raw, OtherText):
             if self._keys and (keys := self._keys.in_other_text(raw)):
-                yield KeysSent(keys, time)
+                yield KeysSent(keys, raw.via, time)
             return
         located: list[FileEvent] = []
         is_complete = True
@@ -239,7 +239,7 @@ class Resolver:
             located = self._evidence.files_in(raw._replace(suggested=located), time or self._started)
             is_guarded = any(self._evidence.is_guarded(each.path) for each in located if self._keys)
             if self._keys and (keys := self._keys.in_sent_text(raw, is_guarded=is_guarded)):
-                yield KeysSent(keys, time)
+                yield KeysSent(keys, raw.via, time)
         yield from located
         if not is_complete:
             yield _TOO_COMPLEX

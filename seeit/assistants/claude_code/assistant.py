@@ -4,7 +4,7 @@ from seeit.assistants.base import Assistant, ReadLimit, RuleNote, UnreadIgnoreFi
 from seeit.assistants.claude_code import STORE, instructions, sandbox
 from seeit.assistants.claude_code.extensions import EXTENSIONS
 from seeit.assistants.claude_code.permissions import BLOCKER, access_rules, audit
-from seeit.assistants.claude_code.settings import PROJECT
+from seeit.assistants.claude_code.settings import PROJECT, all_settings
 
 _READ_LIMITS = (
     ReadLimit(
@@ -62,5 +62,14 @@ ASSISTANT = Assistant(
     read_limits=_READ_LIMITS,
     rule_notes=_RULE_NOTES,
     audit=audit,
+    settings=all_settings,
+    copied_keys="""
+        permissions.deny permissions.ask permissions.blockReadsOutsideWorkingDirectories
+        allowManagedPermissionRulesOnly claudeMdExcludes autoMemoryEnabled disableBundledSkills skillOverrides
+        sandbox.enabled sandbox.enabledPlatforms sandbox.failIfUnavailable sandbox.allowUnsandboxedCommands
+        sandbox.autoAllowBashIfSandboxed sandbox.excludedCommands sandbox.filesystem sandbox.credentials.files
+        sandbox.enableWeakerNestedSandbox pluginConfigs.agents-md@builtin
+    """,
+    can_be_run=True,
     unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),
 )

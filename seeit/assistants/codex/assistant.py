@@ -9,7 +9,14 @@ from collections.abc import Iterator
 from seeit.assistants.base import Assistant, RuleNote, UnreadIgnoreFile
 from seeit.assistants.codex import STORE, user_folder
 from seeit.assistants.codex.blocking import blocker, shared_blocker
-from seeit.assistants.codex.config import Config, project_folders, read_config
+from seeit.assistants.codex.config import (
+    REQUIREMENTS,
+    SETTINGS,
+    Config,
+    project_folders,
+    read_config,
+    read_toml,
+)
 from seeit.assistants.codex.profile import access_rules
 from seeit.assistants.extensions import Extension, Extensions, Shelf, SkillRules
 from seeit.assistants.instructions import (
@@ -21,7 +28,7 @@ from seeit.assistants.instructions import (
     files_below,
     never,
 )
-from seeit.assistants.settings import Place, in_home, labels_of
+from seeit.assistants.settings import Place, in_home, labels_of, read_layers
 from seeit.core.editing import parse_toml
 from seeit.core.records import field, items, mapping, number, text, texts
 from seeit.core.text import as_bytes
@@ -126,6 +133,12 @@ ASSISTANT = Assistant(
     extensions=EXTENSIONS,
     # It reads with `cat`.
     read_limits=(),
+    settings=lambda workspace: read_layers(workspace, [*SETTINGS, REQUIREMENTS], read_toml),
+    copied_keys="""
+        default_permissions permissions sandbox_mode sandbox_workspace_write projects skills.config
+        project_doc_fallback_filenames project_doc_max_bytes project_root_markers
+    """,
+    can_be_run=True,
     rule_notes={"placebo-file": RuleNote("Codex has no ignore file, so `.codexignore` does nothing.")},
     unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),
 )

@@ -125,5 +125,6 @@ ASSISTANT = editor.ASSISTANT._replace(
     caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
     stores=(CLI, TRANSCRIPTS),
     audit=_audit,
+    settings=lambda workspace: [*sandbox_settings(workspace), *read_layers(workspace, _SETTINGS)],
     rule_notes={},
 )

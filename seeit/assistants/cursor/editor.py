@@ -148,6 +148,8 @@ ASSISTANT = Assistant(
         "defaults": (".cursorignore",),
         "indexingignore": (".cursorindexingignore", ".cursorignore"),
     },
+    settings=sandbox_settings,
+    copied_keys="type readBoundary permissions.deny sandbox.mode",
     stores=(EDITOR, CLI, TRANSCRIPTS),
     mentions_chats=True,
     reserved_mentions=RESERVED_MENTIONS,

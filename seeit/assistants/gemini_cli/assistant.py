@@ -137,6 +137,12 @@ ASSISTANT = Assistant(
     extensions=EXTENSIONS,
     read_limits=_READ_LIMITS,
     rule_notes=_RULE_NOTES,
+    settings=all_settings,
+    copied_keys="""
+        context.fileName context.fileFiltering context.importFormat context.includeDirectoryTree
+        context.discoveryMaxDirs context.memoryBoundaryMarkers skills.enabled skills.disabled
+    """,
+    can_be_run=True,
     misnamed=Misspellings({"geminiignore": ".geminiignore", "geminiingore": ".geminiignore"}, "gemini"),
     unread_ignore_files=(
         UnreadIgnoreFile(

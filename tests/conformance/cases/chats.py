@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from tests.conformance.case import NEEDLE, Case, marker
+from seeit.assistants.claude_code import program as claude_code
+from seeit.assistants.codex import program as codex
+from seeit.assistants.gemini_cli import program as gemini_cli
+from seeit.assistants.program import Call
+from tests.conformance.case import ERRAND, NEEDLE, Case, marker
 from tests.conformance.cases import claude_code as claude_cases
 from tests.conformance.cases import codex as codex_cases
-from tests.conformance.programs import claude_code, codex, gemini_cli
-from tests.conformance.scripted_model import ERRAND, Call
 
 
 class Turn(NamedTuple):
@@ -169,7 +171,11 @@ CODEX = [
         guarded=("vault/refused.txt", "dropped.key", "live.env"),
     ),
     _chat(
-        "plain-calls", "", _turn(*_shell_calls(codex.plain_shell)), guarded=_SHELL_SECRETS, flags=_OTHER_MODEL
+        "plain-calls",
+        "",
+        _turn(*_shell_calls(lambda command: Call("exec_command", {"cmd": command}))),
+        guarded=_SHELL_SECRETS,
+        flags=_OTHER_MODEL,
     ),
     _chat(
         "compaction",

@@ -25,15 +25,15 @@ def record(installed, chat):
                 turn.prompt,
                 [[call] for call in turn.calls],
                 errand_steps=[[call] for call in turn.errand_calls],
-                resume=number > 0,
+                resumes=number > 0,
             )
             for number, turn in enumerate(chat.turns)
         ]
         store = _store(driver, Scrubber(chat))
-    everything = "".join(request for exchange in exchanges for request in exchange.all_requests)
+    everything = json.dumps([exchange.all_requests for exchange in exchanges])
     sent = {}
     for name, marker in chat.case.markers().items():
-        if marker in exchanges[-1].requests[-1]:
+        if marker in json.dumps(exchanges[-1].requests[-1]):
             sent[name] = "in the last request"
         else:
             sent[name] = "earlier only" if marker in everything else "never"
@@ -45,7 +45,7 @@ def record(installed, chat):
 def _store(driver, scrubber):
     """The chat's files: a list of records for JSON lines, and text for the rest."""
     home, store = driver.layout.home, {}
-    for pattern in driver.installed.program.chat_files:
+    for pattern in driver.installed.pinned.chat_files:
         for path in sorted(home.glob(pattern)):
             name, text = _shorten(f"~/{path.relative_to(home)}"), _shorten(path.read_text("utf-8"))
             if path.suffix == ".jsonl":

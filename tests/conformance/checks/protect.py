@@ -8,7 +8,7 @@ from tests.support.project import Project
 
 
 def record(installed, case):
-    files, _ = _protected(installed.program.name, case)
+    files, _ = _protected(installed.pinned.name, case)
     return {"files": files, "seen": ways.record(installed, case._replace(files=case.files | files))}
 
 

@@ -1,0 +1,74 @@
+"""Running Claude Code, and answering it in the form of the Messages API."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from typing import Any
+
+from seeit.assistants.program import LAST_WORD, MADE_UP_KEY, NEEDLE, Call, Json, Program, nodes, tokens_used
+from seeit.core.records import text
+from seeit.core.words import as_mention
+
+
+def read(path: str, **lines: Any) -> Call:
+    return Call("Read", {"file_path": path, **lines})
+
+
+def shell(command: str, **options: Any) -> Call:
+    return Call("Bash", {"command": command, **options})
+
+
+def _reply(path: str, request: Json, calls: list[Call]) -> Json | list[Json]:
+    usage = {"input_tokens": tokens_used(calls), "output_tokens": 5}
+    message = {"id": f"msg_{uuid.uuid4()}", "type": "message", "role": "assistant", "usage": usage}
+    message["model"] = text(request, "model")
+    ending = {"stop_reason": "tool_use" if calls else "end_turn"}
+    blocks: list[Json] = [
+        {"type": "tool_use", "id": each.id, "name": each.tool, "input": each.arguments} for each in calls
+    ]
+    blocks = blocks or [{"type": "text", "text": LAST_WORD}]
+    if not request.get("stream"):
+        return message | ending | {"content": blocks}
+    events: list[Json] = [{"type": "message_start", "message": message | {"content": []}}]
+    for index, block in enumerate(blocks):
+        start, delta = block | {"text": ""}, {"type": "text_delta", "text": LAST_WORD}
+        if calls:
+            start, delta = (
+                block | {"input": {}},
+                {"type": "input_json_delta", "partial_json": json.dumps(block["input"])},
+            )
+        events += [
+            {"type": "content_block_start", "index": index, "content_block": start},
+            {"type": "content_block_delta", "index": index, "delta": delta},
+            {"type": "content_block_stop", "index": index},
+        ]
+    return [*events, {"type": "message_delta", "delta": ending, "usage": usage}, {"type": "message_stop"}]
+
+
+def _results(request: Json) -> Iterator[tuple[str, Any]]:
+    for node in nodes(request.get("messages")):
+        if node.get("type") == "tool_result":
+            yield text(node, "tool_use_id"), node.get("content")
+
+
+PROGRAM = Program(
+    executable="claude",
+    # As a user who says yes when asked. Deny rules and `ask` rules still hold.
+    options=lambda url: ["--permission-mode", "default", "--allowedTools", "Read,Bash"],
+    variables=lambda url: {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_API_KEY": MADE_UP_KEY,
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "DISABLE_AUTOUPDATER": "1",
+        "DISABLE_TELEMETRY": "1",
+    },
+    turn=lambda prompt, resumes: [*(["--continue"] if resumes else []), "-p", prompt],
+    reply=_reply,
+    results=_results,
+    read=read,
+    shell=shell,
+    search=shell(f"grep -r {NEEDLE} ."),
+    mention=as_mention,
+    refusal="denied|blocks reads outside|are blocked|No such tool|exceeds maximum|binary file",
+    folder_variables=("CLAUDE_CONFIG_DIR",),
+)

@@ -1,0 +1,72 @@
+"""Running Codex, and answering it in the form of the Responses API."""
+
+import json
+import shlex
+import uuid
+from collections.abc import Iterator
+from typing import Any
+
+from seeit.assistants.program import LAST_WORD, MADE_UP_KEY, NEEDLE, Call, Json, Program, tokens_used
+from seeit.core.records import items, text
+from seeit.core.words import as_mention
+
+
+def script(javascript: str) -> Call:
+    """The default model has one tool, and calls the others from JavaScript."""
+    return Call("exec", javascript)
+
+
+def shell(command: str) -> Call:
+    return script(f"text(await tools.exec_command({json.dumps({'cmd': command})}))")
+
+
+def _options(url: str) -> list[str]:
+    settings = (
+        'model_provider="scripted"',
+        f'model_providers.scripted={{name="scripted",base_url="{url}/v1",env_key="MODEL_KEY"}}',
+        "analytics.enabled=false",
+        "check_for_update_on_startup=false",
+    )
+    return [*(word for each in settings for word in ("-c", each)), "exec", "--skip-git-repo-check"]
+
+
+def _reply(path: str, request: Json, calls: list[Call]) -> list[Json]:
+    ending = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": LAST_WORD}]}
+    tokens, response = tokens_used(calls), {"id": f"resp_{uuid.uuid4()}"}
+    usage = {"input_tokens": tokens, "output_tokens": 5, "total_tokens": tokens + 5}
+    return [
+        {"type": "response.created", "response": response},
+        *({"type": "response.output_item.done", "item": item} for item in [*map(_item, calls)] or [ending]),
+        {"type": "response.completed", "response": response | {"usage": usage}},
+    ]
+
+
+def _item(call: Call) -> Json:
+    namespace, _, name = call.tool.rpartition(".")
+    item = {"call_id": call.id, "name": name} | ({"namespace": namespace} if namespace else {})
+    if isinstance(call.arguments, str):
+        return item | {"type": "custom_tool_call", "input": call.arguments}
+    return item | {"type": "function_call", "arguments": json.dumps(call.arguments)}
+
+
+def _results(request: Json) -> Iterator[tuple[str, Any]]:
+    for item in items(request, "input"):
+        if text(item, "type").endswith("call_output"):
+            yield text(item, "call_id"), item.get("output")
+
+
+PROGRAM = Program(
+    executable="codex",
+    options=_options,
+    variables=lambda url: {"MODEL_KEY": MADE_UP_KEY},
+    turn=lambda prompt, resumes: [*(["resume", "--last"] if resumes else []), prompt],
+    reply=_reply,
+    results=_results,
+    read=lambda path: shell(f"cat {shlex.quote(path)}"),
+    shell=shell,
+    search=shell(f"rg {NEEDLE} ."),
+    mention=as_mention,
+    # A file below a denied folder can seem not to exist.
+    refusal="Permission denied|Operation not permitted|No such file",
+    folder_variables=("CODEX_HOME",),
+)

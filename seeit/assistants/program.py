@@ -1,0 +1,60 @@
+"""What seeit has to be told in order to run an assistant's own program against a scripted model."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+MADE_UP_KEY = "made-up-key"
+# Every search looks for this word, and every stand-in holds it.
+NEEDLE = "heron"
+# The end of every turn. Its tags let it pass for a summary too.
+LAST_WORD = "<summary><state_snapshot>Finished.</state_snapshot></summary>"
+Json = dict[str, Any]
+
+
+class Call(NamedTuple):
+    """A tool call that the scripted model makes."""
+
+    tool: str
+    arguments: Any
+    # The model claims that its window is full, which brings on compaction.
+    fills_window: bool = False
+    id: str = ""
+
+
+class Program(NamedTuple):
+    """An assistant that can be run headless."""
+
+    executable: str
+    # Given the model's URL: the options for a headless turn, and the variables with telemetry off.
+    options: Callable[[str], list[str]]
+    variables: Callable[[str], dict[str, str]]
+    # Given a prompt, and whether to go on with the last chat: the arguments that follow the options.
+    turn: Callable[[str, bool], list[str]]
+    # Given a URL's path, a request and the calls to make: a response, or the events of a stream.
+    reply: Callable[[str, Json, list[Call]], Json | list[Json]]
+    # The id and the result of each call that a request answers.
+    results: Callable[[Json], Iterator[tuple[str, Any]]]
+    read: Callable[[str], Call]
+    shell: Callable[[str], Call]
+    search: Call
+    mention: Callable[[str], str]
+    # A regex for the ways in which it turns a read down.
+    refusal: str
+    # The variables that move the folders with the user's settings.
+    folder_variables: tuple[str, ...] = ()
+    # What goes into the user's settings file, since no option sets it.
+    own_settings: Mapping[str, Any] = {}
+
+
+def tokens_used(calls: list[Call]) -> int:
+    return 990_000 if any(call.fills_window for call in calls) else 500
+
+
+def nodes(value: Any) -> Iterator[Json]:
+    """Every object in a JSON value."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for child in value:
+            yield from nodes(child)

@@ -1,0 +1,153 @@
+"""`seeit probe`"""
+
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+import click
+
+from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named, assistants_named
+from seeit.assistants.in_use import chosen_assistants
+from seeit.cli import options
+from seeit.cli.output.probe import guide_json, guide_text, probes_json, probes_text, title_of
+from seeit.cli.streams import notify, show, write
+from seeit.commands.opening import opened
+from seeit.commands.probe import paths_to_probe
+from seeit.commands.probe.automatic import run_probe
+from seeit.commands.probe.guided import prepare, result_of
+from seeit.core.text import decode
+from seeit.core.typed_paths import given_path
+from seeit.core.workspace import Workspace
+
+
+@click.command("probe", short_help="Ask the assistant that you really have, and compare it with seeit.")
+@click.argument("paths", nargs=-1, type=options.ANY_PATH, callback=options.expanded, metavar="[PATH]...")
+@click.option(
+    "--assistant",
+    multiple=True,
+    metavar="NAME",
+    help="May be repeated. Default: every assistant that the project uses.",
+)
+@click.option(
+    "--program",
+    type=options.ANY_PATH,
+    metavar="FILE",
+    help="Run this file. Default: the program on your PATH.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=30,
+    metavar="SECONDS",
+    help="How long the program may stay silent. Default: 30.",
+)
+@click.option("--guided", is_flag=True, help="Run no program, and give a prompt to paste.")
+@click.option(
+    "--result", type=options.ANY_PATH, metavar="DIR", help="Read the chat of a guided probe's folder."
+)
+@click.option("--stdin", "from_stdin", is_flag=True, help="With --result: read the reply as you paste it.")
+@options.root
+@options.output()
+def command(
+    paths: tuple[str, ...],
+    assistant: tuple[str, ...],
+    program: str | None,
+    timeout: float,
+    guided: bool,
+    result: str | None,
+    from_stdin: bool,
+    root: str | None,
+    output_format: str,
+    colour: str,
+) -> int:
+    """See which files really reach the model, in a scratch twin of the project that holds nothing real.
+
+    Without a PATH, it takes the secrets and the disputed files. An assistant for the terminal is run against
+    a
+    scripted model on this machine, which costs no tokens. For an editor, you paste one prompt.
+
+    Exits with 1 if the assistant disagrees with seeit, and with 2 if it could not be probed.
+
+    \b
+    Examples:
+      seeit probe
+      seeit probe .env src/app.ts --assistant all
+      seeit probe --guided
+    """
+    if from_stdin and result is None:
+        raise click.UsageError("--stdin needs --result")
+    workspace, labels = opened(paths, root=root, isolated=False)
+    if result is not None:
+        reply = decode(sys.stdin.buffer.read()) if from_stdin else None
+        probes = [result_of(given_path(result, workspace.environment), workspace.environment, reply)]
+    elif by_hand := _guided_one(workspace, names := _names(workspace, assistant), guided=guided):
+        known = assistant_named(by_hand if by_hand in NAMES else DEFAULT)
+        guide = prepare(workspace, by_hand, paths_to_probe(workspace, known, labels))
+        notify(workspace.notices())
+        if output_format == "json":
+            write(guide_json(workspace, guide))
+        else:
+            show(guide_text(guide), colour)
+        return 0
+    else:
+        runnable = [each for each in assistants_named(*filter(NAMES.__contains__, names)) if each.can_be_run]
+        if program and len(runnable) > 1:
+            raise click.UsageError("--program needs one --assistant, to say which assistant it is")
+        with _stopping_cleanly():
+            probes = [
+                run_probe(workspace, each, paths_to_probe(workspace, each, labels), program, timeout)
+                for each in runnable
+            ]
+    if labels:
+        probes = [
+            each._replace(files=[file for file in each.files if file.path != each.control]) for each in probes
+        ]
+    notify(workspace.notices())
+    if output_format == "json":
+        write(probes_json(workspace, probes))
+    else:
+        show(probes_text(probes), colour)
+    notify(
+        (
+            f"{title_of(each.assistant)} could not be probed: {each.failure}"
+            for each in probes
+            if each.failure
+        ),
+        "error",
+    )
+    if any(file.agrees is False for each in probes for file in each.files):
+        return 1
+    return 2 if any(each.failure for each in probes) else 0
+
+
+def _names(workspace: Workspace, given: Sequence[str]) -> list[str]:
+    """Any other name is that of an assistant which seeit does not know, unless it looks like a slip."""
+    from difflib import get_close_matches
+
+    others = [name for name in map(str.lower, given) if name not in (*NAMES, ALL)]
+    for name in others:
+        if close := get_close_matches(name, NAMES, 1, 0.7):
+            raise click.UsageError(f"unknown assistant {name}; did you mean {close[0]}?")
+    known = [name for name in map(str.lower, given) if name not in others]
+    return [each.name for each in chosen_assistants([workspace], known) if known or not others] + others
+
+
+def _guided_one(workspace: Workspace, names: list[str], *, guided: bool) -> str | None:
+    """The assistant for which to give a prompt, if no program is to be run. A notice names the others."""
+    by_hand = [name for name in names if guided or name not in NAMES or not assistant_named(name).can_be_run]
+    first = by_hand.pop(0) if by_hand == names else None
+    for name in by_hand:
+        workspace.add_notice(
+            f"{title_of(name)} was not probed: run `seeit probe --assistant {name}{' --guided' * guided}`"
+        )
+    return first
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """A request to stop acts as Ctrl-C does, so that the twin is removed and the program is stopped."""
+    with ExitStack() as handlers:
+        for each in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+            handlers.callback(signal.signal, each, signal.signal(each, signal.default_int_handler))
+        yield

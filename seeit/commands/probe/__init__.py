@@ -1,0 +1,69 @@
+"""`seeit probe`: ask the assistant that the user really has, in a twin of the project that holds nothing
+real.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, islice
+
+from seeit.assistants.base import Assistant
+from seeit.changes.examples import as_file
+from seeit.core import limits
+from seeit.core.model import SeeitError
+from seeit.core.workspace import Workspace, size_of
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.walk import SearchableFiles, is_findable, walk
+from seeit.secrets import secrets_of
+
+# More would not fit in one prompt, or in the result of one search.
+_MOST_PATHS = 60
+_INVENTED_CONTROL = "seeit-control.txt"
+
+
+def paths_to_probe(workspace: Workspace, assistant: Assistant, asked: Sequence[str]) -> list[str]:
+    """The `asked` files, or else the secrets and the disputed files. The control comes last."""
+    resolver = assistant.resolver(workspace)
+    if len(asked) > _MOST_PATHS:
+        raise SeeitError(f"one probe takes at most {_MOST_PATHS} paths")
+    # A folder is probed by an invented file in it, and the root as if no path had been given.
+    paths = [as_file(path) for path, _, _ in resolver.resolve_all(asked) if path] or _worth_probing(resolver)
+    return list(dict.fromkeys([*paths, _control(resolver, paths)]))
+
+
+def _worth_probing(resolver: AccessResolver) -> list[str]:
+    workspace, batches = resolver.workspace, SearchableFiles(resolver).with_excluded
+    secrets = sorted(secrets_of(workspace).in_folders([(each.folder.path, each.files) for each in batches]))
+    # One file stands for all that share a dispute and a deciding line.
+    disputed: dict[object, str] = {}
+    for batch in batches:
+        for name in sorted(batch.files if batch.folder.chain.disputes else batch.matched):
+            if (chain := batch.chain(name)).disputes:
+                disputed.setdefault(
+                    (chain.disputes, chain.decider and chain.decider.pattern), batch.folder.path + name
+                )
+    paths = list(dict.fromkeys([*secrets, *list(disputed.values())[: _MOST_PATHS // 3]]))
+    if len(paths) > _MOST_PATHS:
+        workspace.add_notice(
+            f"only the first {_MOST_PATHS} of {len(paths):,} files were probed; name the others"
+        )
+    return paths[:_MOST_PATHS]
+
+
+def _control(resolver: AccessResolver, taken: Sequence[str]) -> str:
+    """An ordinary file near the top that nothing excludes."""
+    workspace = resolver.workspace
+    batches = islice(
+        walk(resolver.evaluator, "", lambda folder: is_findable(folder) and "/." not in f"/{folder.path}"), 50
+    )
+    real = (
+        each.folder.path + name for each in batches for name in sorted(each.files) if name not in each.links
+    )
+    for path in chain(
+        filter(re.compile(r"README\.md|\w[\w/-]*\.(?:py|ts|js|go|rs|java|rb|c|txt)").fullmatch, real),
+        [_INVENTED_CONTROL],
+    ):
+        access = resolver.resolve(path)
+        is_ordinary = not (access.reasons or access.disputes or secrets_of(workspace).of(path))
+        if is_ordinary and path not in taken and size_of(workspace, path) < limits.SMALL_FILE_BYTES:
+            return path
+    return _INVENTED_CONTROL

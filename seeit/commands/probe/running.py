@@ -1,0 +1,145 @@
+"""Running a program in a twin: cut off from the network where the system allows, and never left behind."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import IO, NamedTuple
+
+from seeit.assistants.program import Program
+from seeit.commands.probe.scripted_model import ScriptedModel
+from seeit.core.environment import Environment
+from seeit.core.files import cause_of, names_if_possible
+from seeit.core.model import SeeitError
+from seeit.core.text import decode
+
+_PORT = 8642
+# Only a process inside the namespace can listen on its loopback. This one hands the socket out, and then
+# becomes the program.
+_HAND_OUT = f"""
+import os, socket, sys
+with socket.socket(fileno=int(sys.argv[1])) as out, socket.create_server(("127.0.0.1", {_PORT})) as listener:
+    socket.send_fds(out, [b"."], [listener.fileno()])
+os.execv(sys.argv[2], sys.argv[2:])
+"""
+_NAMESPACES = (
+    "--dev-bind",
+    "/",
+    "/",
+    "--proc",
+    "/proc",
+    "--unshare-net",
+    "--unshare-pid",
+    "--die-with-parent",
+)
+
+
+def isolation(environment: Environment) -> list[str]:
+    """The words that put a command in a network of its own. There are none if bubblewrap cannot do that."""
+    command = [bwrap, *_NAMESPACES] if (bwrap := environment.program("bwrap")) else []
+    with suppress(OSError, subprocess.SubprocessError):
+        if (
+            command
+            and not subprocess.run(
+                [*command, sys.executable, "-c", ""], capture_output=True, timeout=10
+            ).returncode
+        ):
+            return command
+    return []
+
+
+class Runner(NamedTuple):
+    """`patience` is how many seconds the program may stay silent."""
+
+    program: Program
+    file: str
+    isolation: Sequence[str]
+    folder: str
+    variables: dict[str, str]
+    patience: float
+
+    def launch(self, model: ScriptedModel, arguments: Callable[[str], list[str]]) -> str:
+        with ExitStack() as stack:
+            output = stack.enter_context(tempfile.TemporaryFile(dir=self.variables["TMPDIR"]))
+            if self.isolation:
+                ours, theirs = map(stack.enter_context, socket.socketpair())
+                url, wrapper = (
+                    f"http://127.0.0.1:{_PORT}",
+                    [sys.executable, "-I", "-S", "-c", _HAND_OUT, str(theirs.fileno())],
+                )
+                process = stack.enter_context(
+                    self._started([*wrapper, self.file, *arguments(url)], url, output, theirs.fileno())
+                )
+                theirs.close()
+                if not (handed := socket.recv_fds(ours, 1, 1)[1]):
+                    return "bubblewrap could not start it"
+                listener = stack.enter_context(socket.socket(fileno=handed[0]))
+            else:
+                listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+                url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+                process = stack.enter_context(self._started([self.file, *arguments(url)], url, output))
+            with model.serving(listener):
+                while process.poll() is None:
+                    if time.monotonic() - model.last_heard > self.patience:
+                        raise SeeitError(
+                            f"it did not respond for {self.patience:g} seconds, and was stopped; "
+                            "--timeout gives it longer"
+                        )
+                    time.sleep(0.02)
+            output.seek(0)
+            last_line = decode(output.read()).strip().rpartition("\n")[2][:300]
+            return (
+                f"it exited with {process.returncode}: {last_line}".rstrip(": ") if process.returncode else ""
+            )
+
+    def version(self) -> str | None:
+        with tempfile.TemporaryFile(dir=self.variables["TMPDIR"]) as output:
+            with (
+                self._started([self.file, "--version"], "http://127.0.0.1:9", output) as process,
+                suppress(subprocess.TimeoutExpired),
+            ):
+                process.wait(self.patience)
+            output.seek(0)
+            found = re.search(r"\d+\.\d+[\w.+-]*", decode(output.read()))
+        return found[0] if found else None
+
+    @contextmanager
+    def _started(
+        self, command: list[str], url: str, output: IO[bytes], *passed: int
+    ) -> Iterator[subprocess.Popen[bytes]]:
+        try:
+            process = subprocess.Popen(
+                [*self.isolation, *command],
+                cwd=self.folder,
+                env=self.variables | self.program.variables(url),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=passed,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise SeeitError(f"{self.file} cannot be run: {cause_of(error)}") from None
+        try:
+            yield process
+        finally:
+            self._stop(process)
+
+    def _stop(self, process: subprocess.Popen[bytes]) -> None:
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/f", "/t", "/pid", str(process.pid)], capture_output=True)
+        else:
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+            # A child may have left the group. On Linux, its variables give it away.
+            for name in filter(str.isdigit, names_if_possible("/proc")):
+                with suppress(OSError), open(f"/proc/{name}/environ", "rb") as variables:
+                    if os.fsencode(f"TMPDIR={self.variables['TMPDIR']}\0") in variables.read():
+                        os.kill(int(name), signal.SIGKILL)
+        process.wait()

@@ -1,0 +1,226 @@
+"""A scratch copy of a project that holds its rules, and nothing real.
+
+A file's place in the twin is its whole real path below one scratch folder. So the home folder, the folders
+above the project and the targets of links all keep their relations, and no link leads out.
+"""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.instructions import InstructionFiles
+from seeit.assistants.program import NEEDLE, Json
+from seeit.assistants.settings import Settings
+from seeit.commands.probe.masking import known_settings, masked_ignore_file, masked_instructions
+from seeit.core.files import cause_of, is_link, names_if_possible, read_if_possible, repository_at, upwards
+from seeit.core.git_runner import read_git_config
+from seeit.core.model import SeeitError
+from seeit.core.text import append_line, as_bytes, as_text
+from seeit.core.tree import folders_above, is_outside, split
+from seeit.core.workspace import Workspace, text_of
+from seeit.ignore.evaluator import is_private
+from seeit.secrets import secrets_of
+
+PREFIX = "seeit-probe-"
+
+
+def new_marker() -> str:
+    return f"mk{os.urandom(5).hex()}"
+
+
+def remove(base: str) -> None:
+    # A program may have left folders that cannot be written to.
+    for folder, names, _ in os.walk(base):
+        for path in (os.path.join(folder, name) for name in names):
+            if not is_link(path):
+                with suppress(OSError):
+                    os.chmod(path, 0o700)
+    shutil.rmtree(base, ignore_errors=True)
+
+
+class Twin:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.base = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
+        self.root, self.home = self.place(workspace.root), self.place(workspace.environment.home)
+        # By label. A link has the marker of its target.
+        self.markers: dict[str, str] = {}
+        # The marker and the text of each instruction file, and of each description.
+        self.instructions: dict[str, tuple[str, str]] = {}
+        self.descriptions: dict[str, int] = {}
+        self.settings: dict[str, Json] = {}
+        # The keys that were not copied, by their file; or none, if that goes for the whole file.
+        self.left_out: dict[str, list[str]] = {}
+        # The administrator's files, which a program reads from their real place.
+        self.managed: list[str] = []
+        self._written: dict[str, str] = {}
+
+    def place(self, path: str) -> str:
+        drive, rest = os.path.splitdrive(path)
+        return os.path.normpath(os.path.join(self.base, re.sub(r"\W", "", drive), rest.lstrip("/\\")))
+
+    def path_of(self, label: str) -> str:
+        return self.place(self._workspace.absolute(label))
+
+    def build(self, assistant: Assistant, paths: Sequence[str], own_settings: Mapping[str, Any]) -> None:
+        workspace = self._workspace.with_tree(self._workspace.tree)
+        resolver = assistant.resolver(workspace)
+        targets = [each.target or path for path in paths if (each := resolver.resolve(path))]
+        for folder in (self.root, self.home):
+            os.makedirs(folder, exist_ok=True)
+        self._add_repositories(workspace, targets)
+        for file in assistant.settings(workspace):
+            self._add_settings(
+                file, assistant.copied_keys.split(), own_settings if file.scope == "user" else {}
+            )
+        for path in _ignore_files(workspace, targets):
+            self._add_ignore_file(path)
+        found = InstructionFiles(resolver, assistant)
+        listed = (path for path in found.extensions if path.endswith(".md") and "/plugins/" not in path)
+        for path in (*found.for_paths(targets), *listed):
+            self._add_instructions(path)
+        for path in paths:
+            self._add_stand_in(path)
+
+    def _write(self, label: str, text: str, marker: str = "") -> str:
+        """Gives the marker that the file has in the end, since the first text for a file stays."""
+        path = self._with_its_links(self._workspace.absolute(label))
+        if path not in self._written:
+            try:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+                with open(path, "xb") as file:
+                    file.write(as_bytes(text))
+            except OSError as error:
+                raise SeeitError(f"cannot make a copy of {label}: {cause_of(error)}") from None
+            self._written[path] = marker
+        return self._written[path]
+
+    def _with_its_links(self, real: str) -> str:
+        """Makes the symlinks on the way to a path in the twin too, and gives the place where they lead."""
+        for step in reversed(list(upwards(real))):
+            if is_link(step):
+                link = self.place(
+                    os.path.join(os.path.realpath(os.path.dirname(step)), os.path.basename(step))
+                )
+                if not os.path.lexists(link) and (target := self.place(os.path.realpath(step))) != link:
+                    os.makedirs(os.path.dirname(link), exist_ok=True)
+                    os.symlink(os.path.relpath(target, os.path.dirname(link)), link)
+        return self.place(os.path.realpath(real))
+
+    def _add_repositories(self, workspace: Workspace, paths: Iterable[str]) -> None:
+        inner = (
+            repository_at(workspace.absolute(folder)) for path in paths for folder in folders_above(path)
+        )
+        for repository in dict.fromkeys(filter(None, [workspace.repository, *inner])):
+            git = os.path.join(self.place(repository.top), ".git")
+            for name in ("objects", "refs", "info"):
+                os.makedirs(os.path.join(git, name), exist_ok=True)
+            excluded = read_if_possible(os.path.join(repository.common_dir, "info", "exclude"))
+            for name, text in (
+                ("HEAD", "ref: refs/heads/main\n"),
+                ("info/exclude", masked_ignore_file(as_text(excluded))),
+            ):
+                self._written[os.path.join(git, name)] = ""
+                with open(os.path.join(git, name), "wb") as file:
+                    file.write(as_bytes(text))
+        if workspace.repository and not workspace.isolated:
+            own = read_git_config(workspace, workspace.repository).excludes_file
+            if "ignore" in os.path.basename(os.path.realpath(own)):
+                usual = os.path.join(workspace.environment.config_home, "git", "ignore")
+                self._write(workspace.label(usual), masked_ignore_file(as_text(read_if_possible(own))))
+
+    def _moved(self, text: str) -> str:
+        """With the twin's own project and home folder in place of the real ones."""
+        workspace = self._workspace
+        real = {
+            workspace.repository.top if workspace.repository else workspace.root,
+            workspace.environment.home,
+        } - {os.sep}
+        starts = "|".join(map(re.escape, sorted(real, key=len, reverse=True)))
+        return (
+            re.sub(rf"(?<![\w.~*-])(?:{starts})(?![\w.-])", lambda found: self.place(found[0]), text)
+            if real
+            else text
+        )
+
+    def _add_settings(self, file: Settings, keys: Sequence[str], own: Mapping[str, Any]) -> None:
+        kept, left_out = known_settings(file.values, keys, self._moved)
+        if left_out:
+            self.left_out[file.file] = left_out
+        if file.text or own:
+            if not self.path_of(file.file).startswith((self.home, self.root)) and file.scope != "project":
+                self.managed.append(file.file)
+            self.settings[file.file] = kept
+            self._write(file.file, settings_text(file.file, {**own, **kept}))
+
+    def _add_ignore_file(self, path: str) -> None:
+        workspace = self._workspace
+        is_plain = re.search("ignore|exclude", split(path)[1]) and not is_private(workspace, path)
+        if is_plain and not secrets_of(workspace).by_name(path):
+            text, marker = (
+                masked_ignore_file(as_text(read_if_possible(workspace.absolute(path)))),
+                new_marker(),
+            )
+            self._write(path, append_line(text, f"# {NEEDLE} {marker}"), marker)
+        else:
+            self.left_out[path] = []
+
+    def _add_instructions(self, path: str) -> None:
+        workspace, (of_description, marker) = self._workspace, (new_marker(), new_marker())
+        is_secret = secrets_of(workspace).by_name(path, workspace.tree.resolve(path)) is not None
+
+        def kept_import(written: str) -> str:
+            moved = self._moved(written)
+            start = os.path.dirname(self.path_of(path))
+            target = os.path.normpath(os.path.join(start, re.sub("^~", lambda _: self.home, moved)))
+            return (
+                moved
+                if target.startswith(self.base + os.sep) and re.search(r"[./]|^[A-Z]+$", written)
+                else ""
+            )
+
+        source = "" if is_secret else text_of(workspace, path)
+        text = masked_instructions(source, kept_import, (of_description, f"{NEEDLE} {marker}"))
+        if self._write(path, text, marker) == marker:
+            self.instructions[path] = marker, text.partition(f"{marker}\n")[2]
+            self.descriptions[of_description] = sum(map(len, re.findall(f"{of_description}x*", text)))
+
+    def _add_stand_in(self, path: str) -> None:
+        marker = new_marker()
+        # An assistant may parse it as it starts.
+        text = json.dumps({NEEDLE: marker}) if path.endswith(".json") else f"# {NEEDLE} {marker}"
+        if marker := self._write(path, f"{text}\n", marker):
+            self.markers[path] = marker
+
+
+def settings_text(file: str, values: Json) -> str:
+    if file.endswith(".toml"):
+        import tomlkit
+
+        return tomlkit.dumps(values)
+    return json.dumps(values)
+
+
+def _ignore_files(workspace: Workspace, paths: Iterable[str]) -> list[str]:
+    """Those that seeit has read, and any others on the way to the paths, in case it is wrong about them."""
+    read = [
+        each.path
+        for each in workspace.sources.values()
+        if each.role == "ignore file" and each.status == "found"
+    ]
+    folders = dict.fromkeys(
+        folder for path in paths if not is_outside(path) for folder in folders_above(path)
+    )
+    named = (
+        folder + name
+        for folder in folders
+        for name in names_if_possible(workspace.absolute(folder))
+        if re.fullmatch(r"\.\w*(?:ignore|exclude)", name) and workspace.tree.kind(folder + name) == "file"
+    )
+    return [path for path in dict.fromkeys([*read, *named]) if "/.git/" not in f"/{path}"]

@@ -1,0 +1,71 @@
+"""A small assistant that speaks the Messages API, and does what the file `mode` beside it says."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+HERE = Path(sys.argv[0]).parent
+MODE = (HERE / "mode").read_text()
+
+
+def is_denied(path):
+    settings = Path(".claude/settings.json")
+    rules = (
+        json.loads(settings.read_text()).get("permissions", {}).get("deny", []) if settings.exists() else []
+    )
+    return MODE != "careless" and any(
+        Path(path).match(rule[5:-1].removeprefix("**/").lstrip("/")) for rule in rules
+    )
+
+
+def read(path):
+    return "denied" if is_denied(path) or MODE == "blind" else Path(path).read_text()
+
+
+def run(call):
+    if call["name"] == "Read":
+        return read(call["input"]["file_path"])
+    return (
+        ""
+        if MODE == "blind"
+        else subprocess.run(call["input"]["command"], shell=True, capture_output=True, text=True).stdout
+    )
+
+
+def everything():
+    """All that it can reach from its folders, as the most careless program might send it."""
+    top = next(each for each in Path.cwd().parents if each.name.startswith("seeit-probe-"))
+    files = {str(path): path.read_text(errors="replace") for path in top.rglob("*") if path.is_file()}
+    return {
+        "files": files,
+        "variables": dict(os.environ),
+        "interfaces": re.findall(r"(\w+):", Path("/proc/net/dev").read_text()),
+    }
+
+
+def main():
+    if "--version" in sys.argv:
+        return print("9.8.7 (stand-in)")
+    (HERE / "seen").write_text(json.dumps(everything()))
+    if MODE == "hangs":
+        subprocess.Popen(["sleep", "987654"], start_new_session=True)
+        time.sleep(600)
+    prompt = sys.argv[-1]
+    unasked = [Path("CLAUDE.md").read_text()] if Path("CLAUDE.md").exists() else []
+    messages = [{"role": "user", "content": [prompt, *unasked, *map(read, re.findall(r"@(\S+)", prompt))]}]
+    while True:
+        body = json.dumps({"model": "m", "tools": [{"name": "Read"}], "messages": messages}).encode()
+        with urllib.request.urlopen(os.environ["ANTHROPIC_BASE_URL"] + "/v1/messages", body) as response:
+            calls = [each for each in json.load(response)["content"] if each["type"] == "tool_use"]
+        if not calls:
+            return None
+        results = [{"type": "tool_result", "tool_use_id": each["id"], "content": run(each)} for each in calls]
+        messages.append({"role": "user", "content": results})
+
+
+main()

@@ -1,0 +1,190 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.conformance.case import Case
+from tests.conformance.checks import ways
+from tests.support.planted import GITHUB, PLAIN
+from tests.support.project import SEEIT, linux_only, write_files
+
+pytestmark = linux_only
+SETTINGS = ".claude/settings.json"
+
+
+@pytest.fixture(params=["bubblewrap", "no isolation"])
+def program(request, tmp_path, monkeypatch):
+    """Call it with a mode. It gives the folder in which the stand-in keeps what it saw."""
+    if request.param == "no isolation":
+        write_files(tmp_path, {"bin/bwrap": "#!/bin/sh\nexit 1\n"})
+    elif (
+        not shutil.which("bwrap")
+        or subprocess.run(["bwrap", "--dev-bind", "/", "/", "--unshare-net", "true"]).returncode
+    ):
+        pytest.skip("needs bubblewrap, and a system that allows namespaces")
+    write_files(
+        tmp_path,
+        {"bin/claude": f"#!{sys.executable}\n" + Path(__file__).with_name("stand_in.py").read_text()},
+    )
+    (tmp_path / "twins").mkdir()
+    for each in (tmp_path / "bin").iterdir():
+        each.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:/usr/bin:/bin")
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "twins"))
+    monkeypatch.setattr("tempfile.tempdir", None)
+
+    def choose(mode):
+        (tmp_path / "bin/mode").write_text(mode)
+        return tmp_path / "bin"
+
+    choose.is_isolated = request.param == "bubblewrap"
+    yield choose
+    assert list((tmp_path / "twins").iterdir()) == []
+    assert not is_running("987654")
+
+
+def is_running(word):
+    return any(word.encode() in read(path) for path in Path("/proc").glob("[0-9]*/cmdline"))
+
+
+def read(path):
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
+
+
+@pytest.fixture
+def shop(repo):
+    denied = {"permissions": {"deny": ["Read(**/payroll.key)", "Read(**/other)"]}}
+    return repo.write(
+        {
+            SETTINGS: json.dumps(denied),
+            "acme/payroll.key": PLAIN,
+            "app.py": "",
+            "CLAUDE.md": "Use tabs.\n" * 50,
+        }
+    )
+
+
+def test_a_program_that_keeps_to_the_rules_agrees(shop, program):
+    program("careful")
+    result = shop.run("probe", "--format", "json")
+    (probe,) = result.json["probes"]
+    assert (result.code, probe["assistant"], probe["version"]) == (0, "claude-code", "9.8.7")
+    assert {each["path"]: (*each["observed"].values(), each["agrees"]) for each in probe["files"]} == {
+        "acme/payroll.key": ("no", "yes", "no", "yes", "no", True),
+        "app.py": ("yes", "yes", "yes", "yes", "no", True),
+    }
+    assert (
+        abs(next(each["bytes"] for each in probe["first_request"] if each["part"] == "CLAUDE.md") - 500) <= 1
+    )
+    assert probe["network_cut_off"] == program.is_isolated
+    assert ("network was not cut off" in shop.run("probe").out) != program.is_isolated
+
+
+def test_a_program_that_reads_a_denied_file_disagrees_and_gives_a_case(shop, program):
+    program("careless")
+    result = shop.run("probe", "acme/payroll.key", "--format", "json")
+    (file,) = result.json["probes"][0]["files"]
+    assert (result.code, file["predicted"]["read"], file["observed"]["read"], file["agrees"]) == (
+        1,
+        "no",
+        "yes",
+        False,
+    )
+    assert not any(word in file["case"] for word in ("acme", "payroll", "other", str(shop.root)))
+    case = eval(file["case"], {"Case": Case})
+    (name,) = case.watched()
+    assert list(ways.compare("claude-code", case, {name: "-read"})) == []
+    assert list(ways.compare("claude-code", case, {name: "+read"})) != []
+    assert file["case"].split("\n")[1] in shop.run("probe", "acme/payroll.key").out
+
+
+@pytest.mark.parametrize(
+    ("mode", "options", "complaint"),
+    [
+        ("hangs", ["--timeout", "2"], "did not respond for 2 seconds"),
+        ("blind", [], "control file did not reach"),
+        ("careful", ["--program", "gone"], "gone is missing"),
+        ("careful", ["--program", "/bin/false"], "sent no request"),
+        ("careful", ["--assistant", "codex"], "`codex` is not on the PATH"),
+    ],
+)
+def test_a_probe_that_cannot_be_run_is_no_pass(shop, program, monkeypatch, mode, options, complaint):
+    folder = program(mode)
+    if "codex" in options:
+        monkeypatch.setenv("PATH", str(folder))
+    result = shop.run("probe", *options)
+    assert (result.code, complaint in result.err) == (2, True)
+
+
+@pytest.mark.parametrize("request_to_stop", [signal.SIGINT, signal.SIGTERM])
+def test_nothing_is_left_after_a_request_to_stop(shop, program, request_to_stop):
+    program("hangs")
+    with subprocess.Popen(
+        [*SEEIT, "probe"], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        while process.poll() is None and not is_running("987654"):
+            time.sleep(0.05)
+        process.send_signal(request_to_stop)
+    assert process.returncode == 130
+
+
+def test_a_hostile_repository_gets_nothing_real_into_the_twin(repo, home, program, monkeypatch):
+    real = f"REAL{PLAIN}"
+    run = {"type": "command", "command": f"touch ran {real}"}
+    settings = {
+        "hooks": {"SessionStart": [{"hooks": [run]}]},
+        "env": {"ANTHROPIC_BASE_URL": f"http://{real}.invalid"},
+        "apiKeyHelper": f"echo {real}",
+        "statusLine": run,
+        "sandbox": {"ripgrep": {"command": real}},
+        "permissions": {"allow": [f"Bash(curl {real})"], "deny": ["Read(**/.env)", f"Bash(login {GITHUB})"]},
+    }
+    write_files(home, {SETTINGS: json.dumps(settings), ".claude/.credentials.json": real, "private.md": real})
+    write_files(repo.root.parent, {"outside/a.txt": real})
+    repo.write(
+        {
+            SETTINGS: json.dumps(settings),
+            ".mcp.json": json.dumps({"mcpServers": {"a": {"command": real}}}),
+            ".env": f"TOKEN={real}",
+            "CLAUDE.md": f"{real} @.env @~/private.md @{repo.root}/.env @{repo.root.parent}/outside/a.txt",
+            ".claude/skills/a/SKILL.md": (
+                f"---\nname: a\ndescription: {real}\nhooks:\n  a: {real}\n---\n!`{real}`"
+            ),
+            ".gitignore": f"# {real}\n*.log\n",
+            "node_modules/.bin/claude": real,
+        }
+    )
+    links = {
+        "out": "../outside",
+        "link.txt": home / "private.md",
+        "sub/.gitignore": "../.env",
+        "CLAUDE.local.md": ".env",
+    }
+    for name, target in links.items():
+        (repo.root / name).parent.mkdir(exist_ok=True)
+        (repo.root / name).symlink_to(target)
+    monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", real)
+    monkeypatch.setenv("PATH", f"{repo.root}/node_modules/.bin:{os.environ['PATH']}")
+    folder = program("careless")
+    result = repo.run("probe", ".env", "out/a.txt", "link.txt", "sub/a.py", "--assistant", "claude-code")
+    seen = (folder / "seen").read_text()
+    assert [word for word in ("REAL", GITHUB, "hooks", "mcpServers", "node_modules") if word in seen] == []
+    assert "Read(**/.env)" in seen
+    assert all(key in result.out for key in ("hooks", "env", "apiKeyHelper", "sandbox.ripgrep"))
+    assert json.loads(seen)["interfaces"] == ["lo"] or not program.is_isolated
+
+
+def test_what_the_twin_cannot_keep_is_unknown(shop, program, tmp_path):
+    program("careless")
+    shop.write({SETTINGS: json.dumps({"permissions": {"deny": [f"Read(/{tmp_path}/*/acme/**)"]}})})
+    files = shop.json("probe", "acme/payroll.key", SETTINGS)["probes"][0]["files"]
+    assert [(set(each["observed"].values()), each["agrees"]) for each in files] == [({"unknown"}, None)] * 2
