@@ -53,7 +53,9 @@ def main():
         return print("9.8.7 (stand-in)")
     (HERE / "seen").write_text(json.dumps(everything()))
     if MODE == "hangs":
-        subprocess.Popen(["sleep", "987654"], start_new_session=True)
+        subprocess.Popen(
+            [sys.executable, "-c", "import time; time.sleep(600)", HERE / "child"], start_new_session=True
+        )
         time.sleep(600)
     prompt = sys.argv[-1]
     unasked = [Path("CLAUDE.md").read_text()] if Path("CLAUDE.md").exists() else []

@@ -46,11 +46,11 @@ def program(request, tmp_path, monkeypatch):
     choose.is_isolated = request.param == "bubblewrap"
     yield choose
     assert list((tmp_path / "twins").iterdir()) == []
-    assert not is_running("987654")
+    assert not is_running(tmp_path / "bin/child")
 
 
 def is_running(word):
-    return any(word.encode() in read(path) for path in Path("/proc").glob("[0-9]*/cmdline"))
+    return any(bytes(word) in read(path) for path in Path("/proc").glob("[0-9]*/cmdline"))
 
 
 def read(path):
@@ -127,11 +127,11 @@ def test_a_probe_that_cannot_be_run_is_no_pass(shop, program, monkeypatch, mode,
 
 @pytest.mark.parametrize("request_to_stop", [signal.SIGINT, signal.SIGTERM])
 def test_nothing_is_left_after_a_request_to_stop(shop, program, request_to_stop):
-    program("hangs")
+    child = program("hangs") / "child"
     with subprocess.Popen(
         [*SEEIT, "probe"], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as process:
-        while process.poll() is None and not is_running("987654"):
+        while process.poll() is None and not is_running(child):
             time.sleep(0.05)
         process.send_signal(request_to_stop)
     assert process.returncode == 130
