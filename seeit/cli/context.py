@@ -1,20 +1,19 @@
 """`seeit context`"""
 
+import json
 from typing import Any
 
 import click
 
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output.context import (
-    context_json,
-    context_text,
-    next_turn_text,
-    standing_record,
-    standing_text,
-)
+from seeit.cli.output.context import context_json, context_text, next_turn_text
+from seeit.cli.output.json_records import document
+from seeit.cli.output.startup import rule_record, rules_text, standing_record, standing_text
+from seeit.cli.output.terminal import BLANK, row
 from seeit.cli.streams import notify, show, write
 from seeit.commands.context import context_window
+from seeit.commands.context.rules import rule_files
 from seeit.commands.opening import opened
 from seeit.commands.startup import startup_items
 from seeit.core.model import SeeitError
@@ -24,12 +23,14 @@ from seeit.presence.next_turn import WhatIf
 
 
 @click.command("context", short_help="What is in the chat's window; with --new-chat, what it starts with.")
+@click.option("--rules", is_flag=True, help="List every rule, instruction file and skill, and who loads it.")
 @options.assistant()
 @options.workspace
 @options.chat
 @options.next_turn
 @options.output()
 def command(
+    rules: bool,
     assistant: tuple[str, ...],
     chat: str | None,
     chat_store: str | None,
@@ -42,20 +43,40 @@ def command(
     colour: str,
     **where: Any,
 ) -> None:
-    """Show how full the chat's window is, and its files turn by turn, with the summaries marked.
+    """Show what fills the chat's window, largest first, and its files turn by turn.
 
     The default is the latest chat of any assistant in use. With --new-chat it needs no chat, and lists what
-    every request starts with: rules, instruction files,
-    skills, subagents and MCP servers.
+    every request starts with: rules, instruction files, skills, subagents and MCP servers.
 
     \b
     Examples:
       seeit context
-      seeit context --new-chat
+      seeit context --new-chat --mention src/app.ts
+      seeit context --rules
       seeit context --chat 3f2a --mode ask
     """
     workspace, _ = opened(any_root=True, **where)
     assistants = chosen_assistants([workspace], assistant, chat_store)
+    if rules:
+        files = [
+            each._replace(path=root.shown(each.path))
+            for root in workspace.roots()
+            for each in rule_files(root, assistants)
+        ]
+        notify(workspace.notices())
+        if output_format == "json":
+            write(
+                document(
+                    workspace.root,
+                    workspace.notices(),
+                    {},
+                    "rules",
+                    (json.dumps(rule_record(each)) for each in files),
+                )
+            )
+        else:
+            show(rules_text(files, assistants), colour)
+        return
     what_if = WhatIf(
         prompt, mention, new_chat=new_chat, mode=mode and mode.lower(), mentioned_chats=mention_chat
     )
@@ -75,9 +96,17 @@ def command(
         )
     if output_format == "json":
         standing = [standing_record(item, each.name) for each, load in loads for item in load]
-        write(context_json(workspace.root, workspace.notices(), window, standing))
+        write(
+            context_json(
+                workspace.root, workspace.notices(), window, standing, has_next_turn=what_if.has_next_turn
+            )
+        )
     elif new_chat:
-        show([*standing_text(loads), *next_turn_text(window)], colour)
+        size = sum(item.bytes or 0 for each, load in loads if each.name == writer.name for item in load)
+        whose = (
+            [BLANK, row(prose=f"The rest is for {writer.title}.")] if len(loads) > 1 and window.added else []
+        )
+        show([*standing_text(loads), *whose, *next_turn_text(window, size)], colour)
     else:
         switched_to = what_if.mode if conversation.absence_evidence == "stated" else None
         is_what_if = what_if.has_next_turn or bool(switched_to)

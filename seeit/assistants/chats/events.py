@@ -31,12 +31,15 @@ Outcome = Literal[
     "named",  # the name alone went in
     "requested",  # the store keeps the request and not its result
     "possible",  # the call named the file, and may or may not have shown it
+    "measured",  # it only gives the size of some text, which may be no file's
 ]
 # `discarded` is a branch that the user went back from. The model has seen it, but not in this chat.
 Fate = Literal["kept", "summarized", "elsewhere", "discarded", "unknown"]
 # How a path that a record does not give outright is checked against the disk.
 Guess = Literal["", "glob", "unchecked glob", "doubtful glob", "hit", "if it exists", "unless a folder"]
 
+# In place of a tool's name, these tell two kinds of text that come from no tool.
+SUMMARY_TEXT, OWN_TEXT = "(summary)", "(the model)"
 TO_THE_END = 2**62
 WHOLE_FILE: LineRanges = ((1, TO_THE_END),)
 
@@ -63,6 +66,7 @@ class FileEvent(NamedTuple):
     tool: str = ""
     # The keys in the text that came with it, if keys were looked for.
     keys: "tuple[Key, ...]" = ()
+    bytes: int = 0
 
 
 class SentText(NamedTuple):
@@ -86,6 +90,7 @@ class OtherText(NamedTuple):
     via: Via
     # The model wrote it, so a key in it may be made up.
     is_own: bool = False
+    tool: str = ""
 
 
 class KeysSent(NamedTuple):
@@ -189,6 +194,9 @@ class Timeline:
         self._kept: list[int] = []
         for position, event in enumerate(events):
             self._play(position, event)
+        # Text of any kind meets the same fates as a file's, so it is told apart only now.
+        self.pieces = [entry for entry in self.entries if entry.event.outcome == "measured"]
+        self.entries = [entry for entry in self.entries if entry.event.outcome != "measured"]
         self.by_path: dict[str, list[Entry]] = {}
         for entry in self.entries:
             self.by_path.setdefault(entry.event.path, []).append(entry)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from seeit.assistants.chats.chat import cause_of_failure
 from seeit.assistants.chats.events import (
+    OWN_TEXT,
     FileEvent,
     KeysSent,
     OtherText,
@@ -20,6 +21,7 @@ from seeit.assistants.chats.events import (
 from seeit.core import limits
 from seeit.core.environment import Environment, inside_wsl, local_path
 from seeit.core.files import UnreadableError, other_work_trees
+from seeit.core.records import strings_in
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.secrets.names import looks_secret
@@ -188,6 +190,7 @@ def _is_encodable(path: str) -> bool:
     return True
 
 
+_NOT_TEXT = ("type", "filename", "filePath", "displayPath", "signature")
 _TOO_COMPLEX = UnreadableRecord(
     "a path is too long, or a glob matches too many files, for seeit to follow", is_intact=True
 )
@@ -207,13 +210,17 @@ class Resolver:
     def resolve(self, raw_events: Iterable[RawEvent], time: float | None) -> list[ResolvedEvent]:
         """A record that seeit fails on costs only itself."""
         events: list[ResolvedEvent] = []
+        raws: list[RawEvent] = []
         try:
             for raw in raw_events:
+                raws.append(raw)
                 events += (_stamped(event, time) for event in self._resolved(raw, time))
         except UnreadableError:
             raise
         except Exception as error:
             events.append(UnreadableRecord(str(cause_of_failure(error))))
+        if self._evidence.measures:
+            events += list(_measured(raws, events))
         if keys := tuple(key for event in events if isinstance(event, KeysSent) for key in event.keys):
             return [event._replace(keys=keys) if isinstance(event, FileEvent) else event for event in events]
         return events
@@ -243,6 +250,35 @@ class Resolver:
         yield from located
         if not is_complete:
             yield _TOO_COMPLEX
+
+
+def _measured(raws: list[RawEvent], events: list[ResolvedEvent]) -> Iterator[FileEvent]:
+    """The size of each text of one record. It has a path if it is all about one file."""
+    for raw in raws:
+        if isinstance(raw, OtherText):
+            size = sum(
+                len(each.encode(errors="replace"))
+                for key, each in strings_in(raw.content)
+                if key not in _NOT_TEXT
+            )
+            tool = OWN_TEXT if raw.is_own else raw.tool
+        elif isinstance(raw, SentText):
+            size, tool = len(raw.text.encode(errors="replace")), raw.tool
+        else:
+            continue
+        own = {
+            each.path
+            for each in events
+            if isinstance(each, FileEvent) and (each.via, each.outcome) == (raw.via, "entered")
+        }
+        if size:
+            yield FileEvent(
+                own.pop() if len(own) == 1 and tool != OWN_TEXT else "",
+                raw.via,
+                "measured",
+                tool=tool,
+                bytes=size,
+            )
 
 
 def _stamped(event: ResolvedEvent, time: float | None) -> ResolvedEvent:

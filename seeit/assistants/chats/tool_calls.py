@@ -52,7 +52,7 @@ def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[st
             has_text |= isinstance(event, SentText)
             yield event
         if not has_text:
-            yield OtherText(call.output, "tool")
+            yield OtherText(call.output, "tool", tool=call.name[:_LONGEST_NAME])
         yield OtherText(call.arguments, "tool", is_own=True)
 
     return read

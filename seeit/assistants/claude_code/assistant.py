@@ -11,7 +11,7 @@ _READ_LIMITS = (
         "is named as a binary file, so a read is refused",
         "tested",
         ("read", "mention"),
-        endings=(".bin", ".zip", ".db", ".sqlite"),
+        endings=(".bin", ".zip", ".jar", ".db", ".sqlite"),
     ),
     ReadLimit("is binary, so grep shows none of it", "tested", ("search",), if_binary=True),
     ReadLimit(

@@ -18,6 +18,7 @@ from seeit.assistants.chats.chat import (
     seconds,
 )
 from seeit.assistants.chats.events import (
+    SUMMARY_TEXT,
     Event,
     FileEvent,
     KeysSent,
@@ -185,7 +186,7 @@ class _Reader:
         events: list[Event] = []
         if kind == "assistant":
             reply = self._last_reply = text(message, "id") or uuid
-            if said := _parts(message, "text"):
+            if said := [*_parts(message, "text"), *_parts(message, "thinking")]:
                 events += self._resolved([OtherText(said, "tool", is_own=True)], record)
             for part in _parts(message, "tool_use"):
                 call = _Call(text(part, "name"), part.get("input"), text(record, "cwd"), reply)
@@ -223,13 +224,19 @@ class _Reader:
     def _said(self, said: str, record: dict[str, Any]) -> list[Event]:
         """A user's record: a turn, the user's own `!` command or its output, or text of the program's."""
         if record.get("isCompactSummary"):
-            return [*self._resolved([SentText(said, "attachment")], record)]
+            return [*self._resolved([SentText(said, "attachment", tool=SUMMARY_TEXT)], record)]
         if command := re.search(r"(?s)\A\s*<bash-input>(.*?)</bash-input>", said):
             self._own_command = command[1]
             said = said[command.end() :]
         if said.lstrip().startswith(("<bash-stdout>", "<bash-stderr>")):
             output = re.sub(r"</?bash-std(?:out|err)>", "\n", said)
-            call = ToolCall("", {}, "entered", f"{output}\n{unescape(output)}", cwd=text(record, "cwd"))
+            call = ToolCall(
+                "",
+                {},
+                "entered",
+                "\n".join(dict.fromkeys([output, unescape(output)])),
+                cwd=text(record, "cwd"),
+            )
             return [*self._resolved(command_events(call, self._own_command, None), record)]
         events: list[Event] = [*self._resolved([SentText(said, "paste")], record)]
         if command or record.get("isMeta") or said.lstrip().startswith(_NOT_TYPED):

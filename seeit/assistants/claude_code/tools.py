@@ -101,10 +101,17 @@ _WITH_A_FILES_TEXT: dict[str, Via] = {
 _NOT_SENT = ("prompt_snapshot", "diagnostics", "skill_listing", "agent_listing_delta", "deferred_tools_delta")
 
 
+def _as_sent(attachment: dict[str, Any]) -> object:
+    """A mentioned file is stored bare, and sent with a number before each line."""
+    lines = text(attachment, "content", "file", "content").split("\n")
+    return "\n".join(f"{at}\t{line}" for at, line in enumerate(lines, 1)) if any(lines) else attachment
+
+
 def attachment_events(attachment: dict[str, Any], *, follows_a_summary: bool) -> Iterator[RawEvent]:
     kind, path = text(attachment, "type"), first_text(attachment, "filename", "path")
     if kind in _WITH_A_FILES_TEXT:
-        yield OtherText(attachment, _WITH_A_FILES_TEXT[kind])
+        is_put_back = kind == "file" and follows_a_summary
+        yield OtherText(_as_sent(attachment), "attachment" if is_put_back else _WITH_A_FILES_TEXT[kind])
     if kind == "file":
         file = mapping(attachment, "content", "file")
         lines = line_range(number(file, "startLine"), number(file, "numLines"))

@@ -15,9 +15,11 @@ from seeit.assistants.chats.chat import (
     seconds,
 )
 from seeit.assistants.chats.events import (
+    SUMMARY_TEXT,
     WHOLE_FILE,
     Event,
     FileEvent,
+    OtherText,
     RawEvent,
     Resolve,
     SentText,
@@ -115,7 +117,9 @@ class CodexChat(JsonLinesChat):
             elif kind == "compacted":
                 events.append(Summary(turn=turns))
                 for item in items(payload, "replacement_history"):
-                    events += resolve(reader.item_events(mapping(item)), time)
+                    events += resolve(
+                        reader.item_events(mapping(item), summary=text(payload, "message")), time
+                    )
             elif text(payload, "item", "type") == "CommandExecution":
                 reader.note_command(payload["item"])
             elif kind == "turn_context":
@@ -151,7 +155,7 @@ class _Reader:
                 _Command(shlex.join(texts(item, "command")), cwd, number(item, "exit_code"), sample)
             )
 
-    def item_events(self, item: dict[str, Any]) -> Iterator[RawEvent]:
+    def item_events(self, item: dict[str, Any], summary: str = "") -> Iterator[RawEvent]:
         kind, call_id = text(item, "type"), text(item, "call_id")
         if kind.endswith("_call") and call_id:
             arguments = parse_record(item.get("arguments")) or item.get("input") or item.get("action")
@@ -168,7 +172,11 @@ class _Reader:
             if not self._open_calls:
                 self._commands.clear()
         elif item.get("role") == "user":
-            yield SentText(result_text(item.get("content")), "paste" if _is_turn(item) else "attachment")
+            said = result_text(item.get("content"))
+            tool = SUMMARY_TEXT if summary and summary in said else ""
+            yield SentText(said, "paste" if _is_turn(item) else "attachment", tool=tool)
+        elif item.get("role") == "assistant":
+            yield OtherText(item.get("content"), "tool", is_own=True)
         elif kind not in ("message", *_WITHOUT_TEXT):
             yield SentText(all_text(item), "tool", tool=kind)
 
@@ -189,6 +197,7 @@ class _Reader:
                         is_whole = False
                         yield event
         yield SentText(output, "terminal", suggested, is_whole)
+        yield OtherText(call.arguments, "tool", is_own=True)
 
 
 def _shown(call: ToolCall, script: str, exit_code: int | None) -> Iterator[RawEvent]:

@@ -103,7 +103,7 @@ _READ_LIMITS = (
         "is named as a binary file, so a read is refused",
         "tested",
         ("read", "mention"),
-        endings=(".bin", ".zip"),
+        endings=(".bin", ".zip", ".jar"),
     ),
     ReadLimit("probably has over 2,000 lines, where a read or a mention stops", "estimated", over_lines=2000),
 )

@@ -20,6 +20,7 @@ from seeit.assistants.chats.chat import (
     seconds,
 )
 from seeit.assistants.chats.events import (
+    SUMMARY_TEXT,
     WHOLE_FILE,
     Event,
     Fate,
@@ -224,7 +225,9 @@ class _Reader:
                 self._resolve(self._result_events(result), time),
             )
         said = [part for part in (text(part, "text") for part in parts) if part]
-        if speaker == "user" and said:
+        if speaker != "user" and said:
+            self._put(owner, owner, self._resolve([OtherText(said, "tool", is_own=True)], time))
+        elif said:
             if is_new and not said[0].startswith(("<session_context>", "<state_snapshot>", "<summary>")):
                 self._typed[owner] = hash(said[0])
                 self._put(f"{owner} turn", owner, [Turn()])
@@ -285,4 +288,6 @@ def _said_events(parts: list[str]) -> Iterator[RawEvent]:
         elif "--- Context from: " in part:
             yield from instruction_events(part)
         else:
-            yield SentText(part, "paste")
+            yield SentText(
+                part, "paste", tool=SUMMARY_TEXT if part.startswith(("<state_snapshot>", "<summary>")) else ""
+            )

@@ -1,20 +1,34 @@
 """`seeit context`: the window, how full it is, and what every request starts with."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from itertools import cycle
 
-from seeit.assistants.base import Assistant
-from seeit.assistants.extensions import SKILL_FILE
+from seeit.assistants.chats.events import Fate
 from seeit.cli.output.json_records import Record, chat_record, document, fields_of
-from seeit.cli.output.phrases import chat_name, titles_of, window_share
+from seeit.cli.output.phrases import chat_name, window_share
+from seeit.cli.output.startup import size_phrase
 from seeit.cli.output.terminal import BLANK, COLOURS, Cell, Row, Span, row, table
 from seeit.commands.context import ContextWindow, WindowFile
-from seeit.commands.startup import StartupChange
-from seeit.core.model import ChatInfo, StartupItem
-from seeit.core.words import as_mention, counted, line_list
+from seeit.commands.context.sizes import Item, tokens_in_bytes
+from seeit.core.model import ChatInfo
+from seeit.core.words import as_mention, counted, line_list, listed
 from seeit.presence.wording import WAYS_IN
 
+_MOST_ITEMS = 10
+_KINDS = {
+    "file": "{0}",
+    "instructions": "{0}, sent unasked",
+    "command": "the output of a command",
+    "search": "the results of a search",
+    "mcp": "an MCP result from {1}",
+    "tool": "the result of {1}",
+    "paste": "typed or pasted text",
+    "summary": "the summary of earlier turns",
+    "model": "the model's own replies and calls",
+    "other": "context that the assistant added",
+}
 _HELD = ("attached", "injected", "read")
 
 
@@ -34,6 +48,8 @@ def context_text(window: ContextWindow, *, is_what_if: bool, switched_to: str | 
         yield from ring(chat)
     if window.chat and window.chat.caveat:
         yield row(prose=f"All of this is an estimate: it is {window.chat.caveat}.")
+    yield from _added(window, "That turn adds") if is_what_if else ()
+    yield from _largest(window, chat)
     yield from (BLANK, *_files(window.files, window.summaries))
     if not window.files:
         yield row("  No file's text has entered it.")
@@ -45,12 +61,87 @@ def context_text(window: ContextWindow, *, is_what_if: bool, switched_to: str | 
     yield from _mentions(window)
 
 
-def next_turn_text(window: ContextWindow) -> Iterator[Row]:
-    """What a new chat holds beyond its standing load, and what the old one had."""
-    if added := [file for file in window.files if file.presence in _HELD and file.sent != "always"]:
-        rows = [(Span(file.verdict, file.verdict), file.path, _how(file)) for file in added]
-        yield from (BLANK, row("Its first turn adds:"), *table(rows, indent="  "))
+def next_turn_text(window: ContextWindow, standing: int) -> Iterator[Row]:
+    """What a new chat holds beyond its `standing` load, and what the old one had."""
+    yield from _added(window, "Its first turn adds")
+    if added := sum(each.bytes for each in window.added):
+        yield row(prose=f"With that, the first request has {size_phrase(standing + added)}.")
     yield from _mentions(window)
+
+
+def _added(window: ContextWindow, start: str) -> Iterator[Row]:
+    sizes = {each.path: each.bytes for each in window.added}
+    files = [
+        file
+        for file in window.files
+        if file.presence in _HELD
+        and (file.path in sizes or file.is_new or (file.turn == window.turns and not file.sent))
+    ]
+    if files:
+        rows = [
+            (f"{sizes.get(file.path, 0):>9,}", Span(file.verdict, file.verdict), file.path, _how(file))
+            for file in files
+        ]
+        yield from (
+            BLANK,
+            row(prose=f"{start} {size_phrase(sum(sizes.values()))}:"),
+            *table(rows, indent="  "),
+        )
+
+
+def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
+    """The reads of one file are one row, and so is all that the model wrote."""
+    groups: dict[object, list[Item]] = {}
+    for number, each in enumerate(window.held):
+        groups.setdefault((each.kind, each.path) if each.kind in ("file", "model") else number, []).append(
+            each
+        )
+    ranked = sorted(
+        ((sum(each.bytes for each in group), group) for group in groups.values()), key=lambda pair: -pair[0]
+    )
+    if not (total := sum(size for size, _ in ranked)):
+        return
+    rows: list[list[Cell]] = [
+        [
+            size,
+            f"{size / total:.0%}",
+            listed([str(turn) for turn in sorted({each.turn for each in group if each.turn})], 2),
+            _described(group),
+        ]
+        for size, group in ranked[:_MOST_ITEMS]
+    ]
+    if rest := ranked[_MOST_ITEMS:]:
+        size = sum(size for size, _ in rest)
+        rows.append(
+            [size, f"{size / total:.0%}", "", f"{len(rest):,} smaller items (--format json lists them)"]
+        )
+    yield from (
+        BLANK,
+        row(prose="What fills the window:"),
+        *table(rows, ["bytes", "share", "turn", "what"], "  "),
+    )
+    said = f"These come to {size_phrase(total)}"
+    if chat and chat.tokens_used:
+        said += (
+            f", which is {tokens_in_bytes(total) / chat.tokens_used:.0%} of the "
+            f"{chat.tokens_used:,} that the chat records"
+        )
+    yield row(
+        prose=(
+            f"{said}. The assistant's own prompt and tools are not counted, "
+            "and a token is taken as four bytes."
+        )
+    )
+
+
+def _described(group: list[Item]) -> str:
+    first = group[0]
+    said = _KINDS[first.kind].format(first.path or "several files", first.tool or "a tool")
+    said += f" ({first.path})" if first.path and first.kind in ("command", "search") else ""
+    said += f", read {len(group)} times" if first.kind == "file" and len(group) > 1 else ""
+    return said + " (its size on the disk)" * (
+        first.kind == "file" and any(each.is_estimate for each in group)
+    )
 
 
 def _mentions(window: ContextWindow) -> Iterator[Row]:
@@ -92,26 +183,51 @@ def _how(file: WindowFile) -> str:
 
 
 def context_json(
-    root: str, notices: list[str], window: ContextWindow, standing: list[Record]
+    root: str, notices: list[str], window: ContextWindow, standing: list[Record], *, has_next_turn: bool
 ) -> Iterator[str]:
+    total, sizes = sum(each.bytes for each in window.held), Counter[tuple[str, int, Fate]]()
+    for each in window.items:
+        sizes[each.path, each.turn, each.fate] += each.bytes
+    unasked = {each.path: each.bytes for each in window.held if each.kind == "instructions"}
     files = {file.path: file for file in window.files}
     fields = {
         "chat": window.chat and chat_record(window.chat),
         "turns": window.turns,
         "summaries": [{"after_turn": turn} for turn in window.summaries],
         "injected": [
-            {"path": path, "verdict": files[path].verdict} for path in sorted(files) if files[path].sent
+            {"path": path, "verdict": files[path].verdict, "bytes": unasked.get(path)}
+            for path in sorted(files)
+            if files[path].sent
         ],
         "standing": standing,
         "mentions": window.to_mention,
+        "items": list(map(_item_record, window.items)),
+        "accounted": {
+            "bytes": total,
+            "tokens": tokens_in_bytes(total),
+            "recorded_tokens": window.chat and window.chat.tokens_used,
+        },
+        "adds": list(map(_item_record, window.added)) if has_next_turn else [],
     }
     records = (
         fields_of(each, "path", "turn", "fate", "evidence", "presence", "verdict")
-        | {"via": each.ways, "lines": each.lines or None}
+        | {
+            "via": each.ways,
+            "lines": each.lines or None,
+            "bytes": sizes.get((each.path, each.turn, each.fate)),
+        }
         | {"stale": files[each.path].is_stale, "secret": files[each.path].is_secret}
         for each in window.arrivals
     )
     return document(root, notices, fields, "files", map(json.dumps, records))
+
+
+def _item_record(item: Item) -> Record:
+    record = fields_of(item, "kind", "turn", "bytes", "fate") | {
+        "path": item.path or None,
+        "tool": item.tool or None,
+    }
+    return record | {"estimated": item.is_estimate, "repeated": item.times > 1}
 
 
 _CELLS = 50
@@ -143,86 +259,3 @@ def ring(chat: ChatInfo) -> Iterator[Row]:
         ],
         indent="  ",
     )
-
-
-_BYTES_IN_A_TOKEN = 4
-
-
-def _tokens(size: int) -> int:
-    return -(-size // _BYTES_IN_A_TOKEN)
-
-
-def _label(item: StartupItem) -> str:
-    return f"{item.name} in {item.path}" if item.name else item.path
-
-
-def standing_text(loads: Sequence[tuple[Assistant, list[StartupItem]]]) -> Iterator[Row]:
-    """Assistants that start with the same share a table."""
-    alike: dict[tuple[StartupItem, ...], list[Assistant]] = {}
-    for assistant, load in loads:
-        alike.setdefault(tuple(load), []).append(assistant)
-    for items, assistants in alike.items():
-        yield from (*_load(titles_of(assistants), items), BLANK)
-    said = (
-        "Not counted: the assistant's own prompt and tools, its built-in skills, "
-        "and what an account or team adds."
-    )
-    if any(_is_described(item) for items in alike for item in items):
-        said = f"* Only its description is sent. {said}"
-    yield row(prose=said)
-
-
-def _is_described(item: StartupItem) -> bool:
-    return item.part == "description" and item.bytes is not None
-
-
-def _load(title: str, load: Sequence[StartupItem]) -> Iterator[Row]:
-    heading = Span(f"A new chat with {title}", "bold")
-    if not load:
-        yield row(
-            heading, "  ", prose="starts with no rule, instruction file, skill, subagent or MCP server."
-        )
-        return
-    total = sum(item.bytes or 0 for item in load)
-    said = f"starts with {counted(total, 'byte')}, about {counted(_tokens(total), 'token')}"
-    if servers := sum(item.bytes is None for item in load):
-        said += f", and {counted(servers, 'MCP server')} of unknown size"
-    yield from (row(heading, "  ", prose=f"{said}."), BLANK)
-    rows: list[list[Cell]] = []
-    for item in load:
-        sizes: list[Cell] = ["?", "?"] if item.bytes is None else [item.bytes, _tokens(item.bytes)]
-        kind = f"{item.kind}*" if _is_described(item) else item.kind
-        kind += " (name only)" if item.part == "name" else ""
-        rows.append([*sizes, kind, Span(_label(item).removesuffix(SKILL_FILE), "plain")])
-    yield from table(rows, ["bytes", "tokens", "kind", "file"], "  ")
-
-
-def standing_record(item: StartupItem, assistant: str) -> Record:
-    record = fields_of(item, "path", "kind", "part", "bytes") | {"assistant": assistant}
-    return record | {"name": item.name} if item.name else dict(record)
-
-
-def growth_phrase(changes: Sequence[StartupChange]) -> str:
-    growth = sum(change.growth for change in changes)
-    if not growth:
-        return "changes"
-    size = f"{counted(abs(growth), 'byte')}, about {counted(_tokens(abs(growth)), 'token')}"
-    return f"{'grows' if growth > 0 else 'shrinks'} by {size}"
-
-
-def change_phrase(change: StartupChange) -> tuple[str, str]:
-    """What changed, and how."""
-
-    def side(item: StartupItem | None) -> str:
-        if item is None:
-            return "not sent"
-        return "an MCP server" if item.bytes is None else f"{item.part}, {counted(item.bytes, 'byte')}"
-
-    return _label(change.item), f"{side(change.before)} -> {side(change.after)}"
-
-
-def standing_change_record(change: StartupChange) -> Record:
-    record = standing_record(change.item, change.assistant)
-    del record["part"], record["bytes"]
-    sides = {"before": change.before, "after": change.after}
-    return record | {key: item and {"part": item.part, "bytes": item.bytes} for key, item in sides.items()}

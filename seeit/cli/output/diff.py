@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from seeit.assistants import assistant_named
 from seeit.changes.access import hides_source
-from seeit.cli.output.context import change_phrase, growth_phrase, standing_change_record
 from seeit.cli.output.json_records import change_record, document, fields_of
 from seeit.cli.output.phrases import more_in_json, titles_of
+from seeit.cli.output.startup import change_phrase, growth_phrase, standing_change_record
 from seeit.cli.output.terminal import BLANK, Row, Span, item, row, table
 from seeit.commands.diff import DiffResult
 from seeit.core.model import Change

@@ -106,6 +106,8 @@ def _rules(answer: Answer) -> Iterator[Row]:
     ruled = [_rule_row(reason) for reason in rules if reason.pattern is not None]
     facts = [row("  ", prose=f"It {reason.message}.") for reason in rules if reason.pattern is None]
     disputes = [_dispute_row(each, answer) for each in answer.disputes]
+    if disputes:
+        disputes.append(row("  ", prose="`seeit probe` can settle this for the version that you have."))
     if ruled or facts or disputes:
         yield from (BLANK, *table(ruled, indent="  "), *facts, *disputes)
 

@@ -59,6 +59,8 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
     if outcome.open_ways:
         yield from (BLANK, row(Span("Still open:", "warning")))
         yield from table([(way.assistant.title, way.message) for way in outcome.open_ways], indent="  ")
+    if outcome.is_written or (protection.secrets and not protection.proposals):
+        yield from (BLANK, row(prose="To see the blocks hold in your own assistant, run `seeit probe`."))
 
 
 def _headline(outcome: Outcome) -> str:

@@ -10,9 +10,12 @@ from seeit.commands.probe.case import case_for
 from seeit.commands.probe.twin import Twin
 from seeit.core.environment import Environment
 from seeit.core.model import Answer, Openness
+from seeit.core.names import extension_of
 from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.next_turn import WhatIf
+
+_NOT_SENT_AS_TEXT = ("png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "pdf", "mp3", "mp4", "wav")
 
 
 class Ways(NamedTuple):
@@ -90,7 +93,11 @@ def predicted_files(
     ):
         obstacle = ""
         if path not in twin.markers:
-            obstacle = "it is one of the assistant's own settings files"
+            obstacle = "it is a settings file or an empty instruction file, and cannot be given a marker"
+        elif extension_of(path) in _NOT_SENT_AS_TEXT:
+            obstacle = (
+                "an assistant sends such a file as a picture or a sound, for which no text can stand in"
+            )
         elif not all(ways.against(twin_ways).values()):
             obstacle = (
                 "the twin cannot keep what decides it, such as an absolute path, its size, "

@@ -187,7 +187,10 @@ class Twin:
 
         source = "" if is_secret else text_of(workspace, path)
         text = masked_instructions(source, kept_import, (of_description, f"{NEEDLE} {marker}"))
-        if self._write(path, text, marker) == marker:
+        # An empty file may count as absent, so it gets no marker.
+        if not (is_secret or source.strip()):
+            self._write(path, source)
+        elif self._write(path, text, marker) == marker:
             self.instructions[path] = marker, text.partition(f"{marker}\n")[2]
             self.descriptions[of_description] = sum(map(len, re.findall(f"{of_description}x*", text)))
 

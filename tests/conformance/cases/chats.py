@@ -40,6 +40,19 @@ def _chat(name, names, *turns, settings=None, guarded=(), **options):
     return Chat(Case(f"chat-{name}", files | (settings or {}), ways=(), **options), turns, guarded)
 
 
+def _sizes(*calls, prompt="Carry on."):
+    """Files so long that a program's own words around them hardly count."""
+    files = {
+        name: "".join(
+            f"{name} {NEEDLE if at == 9 else 'has'} row {at} of plain text that no other file has\n"
+            for at in range(60)
+        )
+        + "{MARK}\n"
+        for name in ("read.txt", "printed.txt", "named.txt")
+    }
+    return Chat(Case("chat-sizes", files, ways=()), (_turn(*calls, prompt=prompt),))
+
+
 def _turn(*calls, prompt="Carry on.", errand=()):
     return Turn(prompt, calls, errand)
 
@@ -152,6 +165,9 @@ GEMINI_CLI = [
     ),
 ]
 
+_MENTION = "Start with @named.txt please."
+CLAUDE_CODE.append(_sizes(_claude_read("read.txt"), claude_code.shell("cat printed.txt"), prompt=_MENTION))
+GEMINI_CLI.append(_sizes(gemini_cli.read("read.txt"), gemini_cli.shell("cat printed.txt"), prompt=_MENTION))
 _OTHER_MODEL = ("--model", "scripted")
 CODEX = [
     _chat(
@@ -198,3 +214,4 @@ CODEX = [
         guarded=("live.env",),
     ),
 ]
+CODEX.append(_sizes(codex.shell("cat read.txt"), codex.shell("cat printed.txt")))

@@ -410,7 +410,7 @@ _SIZES = [
     Case(
         "binary",
         {
-            **marked("a.bin", "a.zip", "a.db", "a.sqlite", "a.p12", "a.jks"),
+            **marked("a.bin", "a.zip", "a.jar", "a.db", "a.sqlite", "a.p12", "a.jks"),
             "zeros.txt": f"{NEEDLE} {{MARK}}\n\0\0\0",
         },
         (*CHANNELS, "range"),

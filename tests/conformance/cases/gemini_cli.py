@@ -80,6 +80,7 @@ _BOTH_WAYS = [
             "a.tmp",
             "a.bin",
             "a.zip",
+            "a.jar",
             "yarn.lock",
         ),
     ),

@@ -39,7 +39,25 @@ def record(installed, chat):
             sent[name] = "earlier only" if marker in everything else "never"
     if not store or set(sent.values()) == {"never"}:
         raise RunError("it wrote no chat, or sent no file")
-    return {"sent": sent, "store": store}
+    return {"sent": sent, "store": store} | (
+        {"bytes": _sizes(chat, exchanges[-1].requests[-1])} if chat.name == "chat-sizes" else {}
+    )
+
+
+def _sizes(chat, request):
+    """The size of the text in which each file stood in the request, with the program's words around it."""
+
+    def texts(value):
+        children = (
+            list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+        )
+        return [value] if isinstance(value, str) else [text for child in children for text in texts(child)]
+
+    sizes = {
+        name: sum(len(text.encode()) for text in texts(request) if marker in text)
+        for name, marker in chat.case.markers().items()
+    }
+    return {name: size for name, size in sizes.items() if size}
 
 
 def _store(driver, scrubber):
@@ -82,6 +100,7 @@ def compare(assistant, chat, recording):
             text = content if isinstance(content, str) else "".join(map(_line, content))
             asker.layout.write({_expand(name, asker.layout): _expand(text, asker.layout)})
         answers = asker.explain(list(sent))
+        items = asker.run("context")["items"] if "bytes" in recording else []
         # Each marker looks like a token, which would make every file a secret.
         others = [f"/{name}" for name in sent if name not in chat.guarded]
         asker.layout.write({"~/seeit.toml": f"[secrets]\nclear = {json.dumps(others)}\n"})
@@ -92,6 +111,10 @@ def compare(assistant, chat, recording):
             # Not knowing is excused only for a file that was never sent.
             is_unknown = presence == "unknown" and when == "never"
             yield Difference(name, f"presence (sent {when})", " or ".join(fitting), presence, is_unknown)
+    for name, size in recording.get("bytes", {}).items():
+        said = sum(each["bytes"] for each in items if each["path"] == name and not each["estimated"])
+        if abs(said - size) > size / 10:
+            yield Difference(name, "bytes", str(size), str(said))
     leaked = {name for name in chat.guarded if sent[name] != "never"}
     named = {leak["path"] for leak in leaks if leak["certainty"] in ("certain", "likely")}
     yield from (Difference(name, "leaks", "a leak", "none") for name in sorted(leaked - named))

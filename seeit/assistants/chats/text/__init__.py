@@ -31,6 +31,8 @@ class TextEvidence:
         self.resolver = resolver
         self._asked = asked
         self._all_named = all_named
+        # A question about every file of a chat is also about their sizes.
+        self.measures = all_named
         self._seeks_keys = seeks_keys
         self.is_used = False
         self._about = lru_cache(maxsize=4096)(self._look_up)

@@ -7,6 +7,7 @@ from typing import Any
 
 from seeit.assistants.chats.chat import Chat, Log, seconds
 from seeit.assistants.chats.events import (
+    SUMMARY_TEXT,
     Event,
     FileEvent,
     RawEvent,
@@ -141,7 +142,8 @@ def _result_events(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> 
     if message is None:
         yield UnreadableRecord("the blob of a message is missing or malformed")
     elif is_from_user(message):
-        yield SentText(result_text(field(message, "content")), "attachment")
+        tool = SUMMARY_TEXT if field(message, "providerOptions", "cursor", "isSummary") else ""
+        yield SentText(result_text(field(message, "content")), "attachment", tool=tool)
     for part in parts(message, "tool-result"):
         result, output = part.get("result"), output_of(part)
         failed = (

@@ -7,6 +7,7 @@ from seeit.assistants.chats.chat import seconds
 from seeit.assistants.chats.events import (
     WHOLE_FILE,
     FileEvent,
+    OtherText,
     Outcome,
     RawEvent,
     Resolve,
@@ -54,6 +55,8 @@ def message_of(bubble: Bubble, live: LiveList | None, resolve: Resolve) -> Edito
             turn = Turn(_MODES.get(number(bubble, "unifiedMode") or 0))
     elif tool:
         events = resolve(_call_events(tool, live), seconds(bubble.get("createdAt")))
+    elif typed:
+        events = resolve([OtherText(typed, "tool", is_own=True)], seconds(bubble.get("createdAt")))
     return EditorMessage(
         ids=(text(bubble, "serverBubbleId"), text(bubble, "bubbleId")),
         events=events,

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from seeit.assistants.chats.events import TO_THE_END, Entry, Fate, Via, merge_ranges
+from seeit.commands.context.sizes import Item, items_of
 from seeit.core.model import ChatInfo, Evidence, LineRanges, Presence, Verdict, verdict_of
 from seeit.ignore.access import AccessResult
 from seeit.presence import presence_of
@@ -36,6 +37,8 @@ class WindowFile(NamedTuple):
     sent: str
     is_stale: bool
     is_secret: bool
+    # It is a rule that only the last turn's files bring.
+    is_new: bool
 
 
 class ContextWindow(NamedTuple):
@@ -48,6 +51,21 @@ class ContextWindow(NamedTuple):
     summaries: list[int]
     # The files that were lost or are stale, and that a mention would bring back.
     to_mention: list[str]
+    items: list[Item]
+
+    @property
+    def held(self) -> list[Item]:
+        return [each for each in self.items if each.fate == "kept"]
+
+    @property
+    def added(self) -> list[Item]:
+        """What the last turn brings, if it is one that the user has stated: its files, and their rules."""
+        brought = {file.path for file in self.files if file.sent not in ("", "always") and file.is_new}
+        return [
+            each
+            for each in self.held
+            if each.path in brought or (each.turn == self.turns and each.is_estimate and each.kind == "file")
+        ]
 
 
 def context_window(conversation: Conversation) -> ContextWindow:
@@ -88,6 +106,11 @@ def context_window(conversation: Conversation) -> ContextWindow:
         arrivals,
         [point.after_turn for point in timeline.summaries],
         [file.path for file in wanted if _can_be_mentioned(file.path, results[file.path], conversation)],
+        items_of(
+            conversation,
+            [entry for entries in groups.values() for entry in entries],
+            [file.path for file in shown if file.sent],
+        ),
     )
 
 
@@ -96,11 +119,14 @@ def _window_file(
 ) -> WindowFile:
     result = presence_of(path, access, conversation)
     entries = [entry for entry in entries if entry.fate == "kept"] or entries
-    sent = ""
+    sent, is_new = "", False
     if result.presence == "injected":
         instruction = conversation.instruction(path)
         triggers = instruction and instruction.is_triggered_by
-        sent = "with " + next(filter(triggers, conversation.in_context), "a file") if triggers else "always"
+        cause = next(filter(triggers, conversation.in_context), "") if triggers else ""
+        sent = f"with {cause or 'a file'}" if triggers else "always"
+        kept = (each.turn for each in conversation.entries(cause) if each.fate == "kept") if cause else ()
+        is_new = min(kept, default=0) == conversation.timeline.turns
     return WindowFile(
         path,
         verdict_of(access.access, result.presence, result.is_meant),
@@ -111,6 +137,7 @@ def _window_file(
         sent,
         is_stale=any(reason.effect == "changed" for reason in result.reasons),
         is_secret=secrets_of(conversation.resolver.workspace).of(path, access.target) is not None,
+        is_new=is_new,
     )
 
 

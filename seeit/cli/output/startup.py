@@ -1,0 +1,169 @@
+"""The standing load, and the table of rule files."""
+
+from collections.abc import Iterator, Sequence
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.extensions import SKILL_FILE
+from seeit.cli.output.json_records import Record, fields_of
+from seeit.cli.output.phrases import titles_of
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, row, table
+from seeit.commands.context.rules import Loading, RuleFile
+from seeit.commands.context.sizes import tokens_in_bytes
+from seeit.commands.startup import StartupChange
+from seeit.core.model import StartupItem
+from seeit.core.words import counted
+
+
+def _label(item: StartupItem) -> str:
+    return f"{item.name} in {item.path}" if item.name else item.path
+
+
+def size_phrase(size: int) -> str:
+    return f"{counted(size, 'byte')}, about {counted(tokens_in_bytes(size), 'token')}"
+
+
+Loads = Sequence[tuple[Assistant, list[StartupItem]]]
+
+
+def load_phrase(load: Sequence[StartupItem]) -> str:
+    """It follows "starts with"."""
+    if not load:
+        return "no rule, instruction file, skill, subagent or MCP server"
+    said = size_phrase(sum(item.bytes or 0 for item in load))
+    if servers := sum(item.bytes is None for item in load):
+        said += f", and {counted(servers, 'MCP server')} of unknown size"
+    has_instructions = any(item.part == "whole" for item in load)
+    return said if has_instructions else f"{said}, and no instruction file"
+
+
+def load_phrases(loads: Loads) -> dict[str, list[Assistant]]:
+    """Assistants that start with as much share a sentence."""
+    alike: dict[str, list[Assistant]] = {}
+    for assistant, load in loads:
+        alike.setdefault(load_phrase(load), []).append(assistant)
+    return alike
+
+
+def standing_text(loads: Loads) -> Iterator[Row]:
+    """One table. If the assistants differ, its last column says who gets each item."""
+    takers_of = takers_by_item(loads)
+    do_differ = any(len(takers) < len(loads) for takers in takers_of.values())
+    for said, assistants in load_phrases(loads).items():
+        yield row(
+            Span(f"A new chat with {titles_of(assistants)}", "bold"),
+            "  ",
+            prose=f"starts with {said}.",
+        )
+    rows: list[list[Cell]] = []
+    for item, takers in takers_of.items():
+        sizes: list[Cell] = ["?", "?"] if item.bytes is None else [item.bytes, tokens_in_bytes(item.bytes)]
+        kind = f"{item.kind}*" if _is_described(item) else item.kind
+        kind += " (name only)" if item.part == "name" else ""
+        whom = ["all" if len(takers) == len(loads) else ", ".join(each.name for each in takers)] * do_differ
+        rows.append([*sizes, kind, Span(item_label(item), "plain"), *whom])
+    yield from (
+        (BLANK, *table(rows, ["bytes", "tokens", "kind", "file", *["sent by"] * do_differ], "  "))
+        if rows
+        else ()
+    )
+    said = (
+        "Not counted: the assistant's own prompt and tools, its built-in skills, "
+        "and what an account or team adds. `seeit probe` measures the first two."
+    )
+    if any(map(_is_described, takers_of)):
+        said = f"* Only its description is sent. {said}"
+    yield from (BLANK, row(prose=said))
+
+
+def takers_by_item(loads: Loads) -> dict[StartupItem, list[Assistant]]:
+    """Each item once, at its largest size. Assistants count the same file a little differently."""
+    largest: dict[tuple[str, str, str], StartupItem] = {}
+    takers: dict[StartupItem, list[Assistant]] = {}
+    for item in sorted(
+        (item for _, load in loads for item in load),
+        key=lambda item: (-(item.bytes or 0), item.path, item.name),
+    ):
+        takers.setdefault(largest.setdefault((item.path, item.name, item.part), item), [])
+    for assistant, load in loads:
+        for item in load:
+            takers[largest[item.path, item.name, item.part]].append(assistant)
+    return takers
+
+
+def item_label(item: StartupItem) -> str:
+    return _label(item).removesuffix(SKILL_FILE)
+
+
+def _is_described(item: StartupItem) -> bool:
+    return item.part == "description" and item.bytes is not None
+
+
+_WORDS = {"always": "always", "with a matching file": "if matched", "on request": "on request"}
+
+
+def rules_text(files: Sequence[RuleFile], assistants: Sequence[Assistant]) -> Iterator[Row]:
+    """A file that is not loaded gets the number of its reason."""
+    if not files:
+        yield row(prose="This project has no rule, instruction file or skill.")
+        return
+    reasons: dict[str, int] = {}
+
+    def cell(loading: Loading) -> str:
+        return _WORDS.get(loading.when) or f"no ({reasons.setdefault(loading.why, len(reasons) + 1)})"
+
+    rows: list[list[Cell]] = [
+        [each.bytes, each.kind, *map(cell, each.by_assistant.values()), each.path, each.trigger]
+        for each in files
+    ]
+    unused = sum(all(each.when == "never" for each in file.by_assistant.values()) for file in files)
+    said = f"{len(files):,} rules, instruction files and skills"
+    yield row(
+        prose=f"{said}; {unused:,} of them {'is' if unused == 1 else 'are'} never loaded."
+        if unused
+        else f"{said}."
+    )
+    yield from (
+        BLANK,
+        *table(rows, ["bytes", "kind", *(each.name for each in assistants), "file", "trigger"], "  "),
+    )
+    yield from [BLANK] * bool(reasons)
+    yield from (row(f"  ({number}) ", prose=f"It {why}.") for why, number in reasons.items())
+
+
+def rule_record(file: RuleFile) -> Record:
+    assistants = {name: {"loads": each.when, "why": each.why} for name, each in file.by_assistant.items()}
+    return fields_of(file, "path", "kind", "bytes") | {
+        "trigger": file.trigger or None,
+        "assistants": assistants,
+    }
+
+
+def standing_record(item: StartupItem, assistant: str) -> Record:
+    record = fields_of(item, "path", "kind", "part", "bytes") | {"assistant": assistant}
+    return record | {"name": item.name} if item.name else dict(record)
+
+
+def growth_phrase(changes: Sequence[StartupChange]) -> str:
+    growth = sum(change.growth for change in changes)
+    if not growth:
+        return "changes"
+    size = size_phrase(abs(growth))
+    return f"{'grows' if growth > 0 else 'shrinks'} by {size}"
+
+
+def change_phrase(change: StartupChange) -> tuple[str, str]:
+    """What changed, and how."""
+
+    def side(item: StartupItem | None) -> str:
+        if item is None:
+            return "not sent"
+        return "an MCP server" if item.bytes is None else f"{item.part}, {counted(item.bytes, 'byte')}"
+
+    return _label(change.item), f"{side(change.before)} -> {side(change.after)}"
+
+
+def standing_change_record(change: StartupChange) -> Record:
+    record = standing_record(change.item, change.assistant)
+    del record["part"], record["bytes"]
+    sides = {"before": change.before, "after": change.after}
+    return record | {key: item and {"part": item.part, "bytes": item.bytes} for key, item in sides.items()}
