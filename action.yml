@@ -23,6 +23,9 @@ inputs:
   assistant:
     description: Whose access the summary compares, or `all`. By default, that of each assistant in use.
     default: ""
+  page:
+    description: If set, the overview is uploaded as a web page, in an artifact of this name.
+    default: ""
   python:
     description: The Python to install seeit with. If it is older than 3.11, a newer one is looked for.
     default: python3
@@ -56,6 +59,7 @@ runs:
         CONFIG: ${{ inputs.config }}
         STRICT: ${{ inputs.strict }}
         ASSISTANT: ${{ inputs.assistant }}
+        PAGE: ${{ inputs.page }}
       run: |
         PATH="$RUNNER_TEMP/seeit/bin:$RUNNER_TEMP/seeit/Scripts:$PATH"
         if [ -n "$BASE" ]; then
@@ -63,8 +67,19 @@ runs:
             >> "$GITHUB_STEP_SUMMARY" ||
             echo "::warning title=seeit diff::No summary: the log gives the cause, most often a shallow clone."
         fi
+        if [ -n "$PAGE" ]; then
+          seeit overview --root="$ROOT" ${CONFIG:+--config="$CONFIG"} ${ASSISTANT:+--assistant="$ASSISTANT"} --isolated \
+            --format=html --output="$RUNNER_TEMP/seeit-overview.html"
+        fi
         options=(--root="$ROOT" --format=github)
         if [ -n "$SINCE" ]; then options+=(--since="$SINCE"); fi
         if [ -n "$CONFIG" ]; then options+=(--config="$CONFIG"); fi
         if [ "$STRICT" = true ]; then options+=(--strict); fi
         seeit check "${options[@]}"
+
+    - name: Upload the overview
+      if: ${{ !cancelled() && inputs.page != '' }}
+      uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+      with:
+        name: ${{ inputs.page }}
+        path: ${{ runner.temp }}/seeit-overview.html

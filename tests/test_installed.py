@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 import yaml
@@ -116,7 +117,7 @@ def test_the_actions_script_annotates_and_writes_the_summary(repo, source, tmp_p
         "GITHUB_ACTION_PATH": str(source),
         "GITHUB_STEP_SUMMARY": str(summary),
     }
-    set_up, check = action["runs"]["steps"]
+    set_up, check, upload = action["runs"]["steps"]
 
     def variables(step, **given):
         return runner | {
@@ -139,6 +140,9 @@ def test_the_actions_script_annotates_and_writes_the_summary(repo, source, tmp_p
     path = f"{tmp_path / 'old'}:{os.environ['PATH']}"
     install("bash", "-eo", "pipefail", "-c", set_up["run"], PATH=path, **variables(set_up))
     assert (run().returncode, run(base="missing").returncode) == (0, 0)
+    assert run(page="overview").returncode == 0
+    page = Path(upload["with"]["path"].replace("${{ runner.temp }}", runner["RUNNER_TEMP"]))
+    assert "vault/id_rsa" in page.read_text(encoding="utf-8")
     repo.commit({".cursorignore": ""})
     done = run(strict="true", since=base)
     assert (done.returncode, done.stdout.startswith("::error file=seeit.toml,line=2,")) == (1, True)

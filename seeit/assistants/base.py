@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
+from itertools import takewhile
 from typing import NamedTuple
 
 from seeit.assistants.chats.stores import Store
@@ -10,7 +11,7 @@ from seeit.assistants.instructions import InstructionLoader
 from seeit.assistants.settings import Settings, SettingsFault
 from seeit.core.model import Channel, Evidence
 from seeit.core.names import names_holding
-from seeit.core.text import append_line
+from seeit.core.text import append_line, newline_of, split_lines
 from seeit.core.tree import split
 from seeit.core.words import joined
 from seeit.core.workspace import Workspace
@@ -85,7 +86,7 @@ class Blocker(NamedTuple):
 
     @classmethod
     def ignore_file(cls, name: str) -> "Blocker":
-        return cls(name, str, lambda text, lines: reduce(append_line, lines, text))
+        return cls(name, str, _with_lines)
 
     @property
     def short_place(self) -> str:
@@ -97,6 +98,20 @@ class Blocker(NamedTuple):
         if self.set_up:
             return f"{self.file}, after {', '.join(f'`{line}`' for line in self.set_up)}"
         return f"{self.key} in {self.file}" if self.key else self.file
+
+
+def _with_lines(text: str, lines: Sequence[str]) -> str:
+    """They go at the end. But if the file's last `!` lines are among them, the others go before those."""
+    old = split_lines(text)
+    negations = [at for at, line in enumerate(old) if line.startswith("!")]
+    kept = list(takewhile(lambda at: old[at].rstrip("\r\n") in lines, reversed(negations)))
+    if not kept:
+        return reduce(append_line, lines, text)
+    there = {old[at].rstrip("\r\n") for at in kept}
+    # A line that follows them in `lines` may be meant to overrule them, so it stays last.
+    last = max(at for at, line in enumerate(lines) if line in there)
+    before = [line + newline_of(text) for line in lines[:last] if line not in there]
+    return reduce(append_line, lines[last + 1 :], "".join([*old[: kept[-1]], *before, *old[kept[-1] :]]))
 
 
 class Misspellings(NamedTuple):

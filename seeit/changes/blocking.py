@@ -174,7 +174,7 @@ def _pastes_of(proposal: Proposal) -> list[Paste]:
     """Empty if they would quote a line that may hold a token."""
     file, before, after = proposal
     old, new = (decode_utf8(data or b"").splitlines() for data in (before, after))
-    if not is_settings_file(file):
+    if not is_settings_file(file) and new[: len(old)] == old:
         return [Paste(file, f"to {file}", tuple(new[len(old) :]))]
     from difflib import SequenceMatcher
 
@@ -182,7 +182,7 @@ def _pastes_of(proposal: Proposal) -> list[Paste]:
     for _, start, end, first, last in (
         each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"
     ):
-        if any(map(may_hold_a_value, old[start:end])):
+        if is_settings_file(file) and any(map(may_hold_a_value, old[start:end])):
             return []
         where = f"to {file}, after line {start}" if start else f"to the top of {file}"
         if start < end:
@@ -206,11 +206,17 @@ def blocking_for(
     assistant: Assistant,
     workspace: Workspace,
     is_spared: Callable[[str], bool],
+    given: Sequence[str] = (),
 ) -> Blocking:
-    """Broad lines if they pass the trial, and else narrow ones. Raises `CannotEditError`."""
-    is_meant = partial(is_meant_to_block, secrets, Matcher(state.config.blocked))
+    """The `given` lines; or else broad ones if they pass the trial, or narrow ones.
+
+    Raises `CannotEditError`.
+    """
+    is_meant = partial(is_meant_to_block, secrets, Matcher([*state.config.blocked, *given]))
     for narrow in (False, True):
-        lines = lines_for_secrets(state, secrets, [assistant], narrow=narrow, is_spared=is_spared)
+        lines = list(given) or lines_for_secrets(
+            state, secrets, [assistant], narrow=narrow, is_spared=is_spared
+        )
         proposals = proposals_to_block(lines, assistant, workspace)
         after = resolver_after(workspace, proposals, assistant)
         if all(after.resolve(path).access == "blocked" for path in secrets):

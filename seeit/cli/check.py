@@ -73,6 +73,13 @@ def command(
         results = [_checked(folder, request, where) for folder in dict.fromkeys(folders)]
     else:
         results = [check(opened(root=root, for_every_clone=True, **where)[0], request)]
+    if (
+        staged
+        and output_format == "text"
+        and not any(each.findings or each.has_gaps or each.failure for each in results)
+    ):
+        # A hook that has nothing to say must not say something at every commit.
+        return 0
     notify(notices_of(results))
     if output_format == "text":
         show(check_rows(results), colour)

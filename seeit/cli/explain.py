@@ -20,6 +20,16 @@ from seeit.core.typed_paths import line_in, read_path_list
 from seeit.ignore.walk import SearchableFiles
 
 _MOST_LEADS = 30
+# What people type from their habits with other tools.
+_USUAL_COMMANDS = {
+    **dict.fromkeys(("status", "info", "summary", "report", "doctor", "audit"), "overview"),
+    **dict.fromkeys(("init", "install", "setup"), "protect --write --hook"),
+    **dict.fromkeys(("list", "ls"), "scan"),
+    "tree": "scan --tree",
+    "lint": "check",
+    "fix": "check --fix",
+    "version": "--version",
+}
 
 
 @click.command("explain", short_help="The verdict on each PATH, with its reasons (the default).")
@@ -137,10 +147,13 @@ def _mind_commands(first: str) -> None:
         raise click.UsageError(
             f"put options after the command, `seeit {first} ...`; for the file, write ./{first}"
         )
-    if first.isalpha() and not os.path.lexists(first):
+    if first.isalpha() and first.islower() and not os.path.lexists(first):
         from difflib import get_close_matches
 
-        notify(
-            f"{first} is treated as a path; did you mean `seeit {name}`?"
-            for name in get_close_matches(first, COMMANDS, 1, 0.75)
-        )
+        if meant := _USUAL_COMMANDS.get(first) or next(
+            iter(get_close_matches(first, COMMANDS, 1, 0.75)), None
+        ):
+            raise click.UsageError(
+                f"{first} is no command, and no file here. "
+                f"Did you mean `seeit {meant}`? For a path, write ./{first}"
+            )

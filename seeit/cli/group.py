@@ -11,9 +11,27 @@ from seeit import __version__
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-COMMANDS = ("explain", "scan", "sources", "context", "chats", "leaks", "probe", "protect", "check", "diff")
+COMMANDS = (
+    "overview",
+    "explain",
+    "scan",
+    "sources",
+    "context",
+    "chats",
+    "leaks",
+    "probe",
+    "protect",
+    "check",
+    "diff",
+)
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+def _is_in_a_project() -> bool:
+    from seeit.commands.opening import is_a_project, opened
+
+    return is_a_project(opened(root=None, isolated=True)[0])
 
 
 class _Commands(click.Group):
@@ -25,7 +43,7 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args and not ctx.resilient_parsing:
-            args = ["--help"]
+            args = ["overview" if _is_in_a_project() else "--help"]
         elif args[:1] == ["help"] and set(args[1:]) <= set(COMMANDS) and not os.path.lexists("help"):
             args = [*args[1:2], "--help"]
         elif args and args[0].partition("=")[0] not in (*COMMANDS, *_OWN_OPTIONS):
@@ -53,6 +71,7 @@ def seeit() -> None:
 
     \b
     Examples:
+      seeit                       the state of this project, and what to do next
       seeit src/app.ts            the verdict, its reasons, and what to do
       seeit .env --assistant all  the same for every assistant, in use or not
       seeit scan --tree           the whole repository

@@ -8,8 +8,9 @@ import click
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.json_records import Record
-from seeit.cli.output.scan import scan_json, scan_text, scan_tree
-from seeit.cli.output.terminal import BLANK, Row, row
+from seeit.cli.output.scan import below_the_tree, scan_json, scan_text
+from seeit.cli.output.terminal import Row, row
+from seeit.cli.output.tree import scan_tree
 from seeit.cli.streams import notify, progress, show, write
 from seeit.commands.opening import opened
 from seeit.commands.scan import Scan, access_by_entry, by_exposure, scan
@@ -23,7 +24,7 @@ from seeit.core.model import ACCESSES, STRICTNESS, Access
 @click.option("--noise", is_flag=True, help="Findable bytes by folder, and what looks generated or vendored.")
 @click.option("--tree", is_flag=True, help="Draw the folders, with their counts.")
 @click.option(
-    "--depth", type=click.IntRange(1), default=3, metavar="N", help="How deep --tree goes. Default: 3."
+    "--depth", type=click.IntRange(1), metavar="N", help="How deep --tree goes. Default: what fits a screen."
 )
 @click.option("--list", "only", type=options.one_of(*ACCESSES), help="Print the entries with this access.")
 @click.option("-z", "verbatim", is_flag=True, help="With --list: end each path with NUL, and escape nothing.")
@@ -40,7 +41,7 @@ def command(
     contents: bool,
     noise: bool,
     tree: bool,
-    depth: int,
+    depth: int | None,
     only: Access | None,
     verbatim: bool,
     assistant: tuple[str, ...],
@@ -88,7 +89,7 @@ def command(
         first = by_exposure(scans)[0]
         heading = [row(prose=f"The tree is drawn for {first.assistant.title}, which can read the most.")]
         show(
-            [*(heading if len(scans) > 1 else ()), *scan_tree(first.tally, depth), BLANK, *scan_text(scans)],
+            [*(heading if len(scans) > 1 else ()), *scan_tree(first.tally, depth), *below_the_tree(scans)],
             colour,
         )
     else:

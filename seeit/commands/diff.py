@@ -40,6 +40,7 @@ class DiffResult(NamedTuple):
     standing: list[StartupChange]
     instructions: list[InstructionChange]
     left_out: list[str]
+    touched_submodules: list[str]
     notices: list[str]
 
 
@@ -85,6 +86,7 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
         standing=standing,
         instructions=instructions,
         left_out=sorted({*new.submodules, *new.nested_repositories}),
+        touched_submodules=[each for each in new.submodules if each[:-1] in comparison.origins],
         notices=[f"in {base}, {each}" for each in old.workspace.notices() if each not in notices] + notices,
     )
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from seeit.assistants import DEFAULT, assistant_named
+from seeit.assistants import DEFAULT, NAMES, assistant_named, traces_of
 from seeit.core.environment import Environment
-from seeit.core.files import UnreadableError
+from seeit.core.files import UnreadableError, upwards
 from seeit.core.git_runner import ask_for_git_config
 from seeit.core.model import SeeitError
 from seeit.core.root import folders_listed_in, open_workspace
@@ -70,3 +70,10 @@ def opened(
 
         workspace.reported_secrets |= read_secret_list(workspace, file)
     return workspace, labels
+
+
+def is_a_project(workspace: Workspace) -> bool:
+    """A repository, or a folder with some assistant's files. The home folder has those too, and is none."""
+    signs = (sign for name in NAMES for sign in traces_of(name).signs)
+    is_one = workspace.repository is not None or any(map(workspace.disk.kind, signs))
+    return is_one and workspace.root not in upwards(workspace.environment.home)

@@ -45,6 +45,8 @@ class Scan(NamedTuple):
     method: Method
     # Without those about what a built-in list hides, which every repository has.
     notable_disputes: Counter[Dispute]
+    # With the blocked ones.
+    all_secrets: dict[str, Secret]
 
 
 def scan(
@@ -153,6 +155,7 @@ def _summed_up(
         secrets=exposed,
         method=method,
         notable_disputes=notable,
+        all_secrets=secrets,
     )
 
 

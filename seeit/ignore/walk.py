@@ -1,7 +1,7 @@
 """Walking a tree, with one batch of verdicts for each folder."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -154,6 +154,11 @@ class SearchableFiles:
             for name in batch.files:
                 paths.setdefault(name.lower(), []).append(batch.folder.path + name)
         return paths
+
+    @property
+    def names(self) -> Collection[str]:
+        """In lower case, and with those of excluded files."""
+        return self._by_name.keys()
 
     def named(self, name: str) -> list[str]:
         ending = f"/{name}"

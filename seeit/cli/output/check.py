@@ -34,8 +34,18 @@ def _facts(checked: CheckResult) -> Iterator[Row]:
         f"Commit: `{checked.commit}`, {state}" if checked.commit else "Commit: none",
         f"Policy: {policy_phrase(checked)}",
         f"Assistants: {titles_of(checked.assistants)}",
+        *([f"Blocked by the policy: {_as_code(checked.config.blocked)}"] if checked.config.blocked else []),
+        *(
+            []
+            if checked.request.staged
+            else [f"Secrets that are blocked: {_as_code(checked.protected) or 'none'}"]
+        ),
     )
     return (Row(prose=each, kind="aside") for each in (*facts, *checked.notices))
+
+
+def _as_code(names: Sequence[str]) -> str:
+    return listed([f"`{name}`" for name in names], 20)
 
 
 def _hint(results: Sequence[CheckResult]) -> str:

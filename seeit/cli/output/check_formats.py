@@ -30,7 +30,7 @@ def check_json(results: Sequence[CheckResult]) -> Iterator[str]:
     else:
         root = results[0].root
         fields |= _coverage(results[0])
-    findings = (_finding(finding, checked) for checked in results for finding in checked.findings)
+    findings = (finding_record(finding, checked) for checked in results for finding in checked.findings)
     return document(root, notices_of(results), fields, "findings", map(json.dumps, findings))
 
 
@@ -61,7 +61,7 @@ def _fix(fix: Fix, checked: CheckResult) -> Record:
     }
 
 
-def _finding(finding: Finding, checked: CheckResult) -> Record:
+def finding_record(finding: Finding, checked: CheckResult) -> Record:
     return fields_of(finding, "rule", "severity", "file", "line", "message", "remedy") | {
         "places": [fields_of(each, "file", "line") | {"message": each.detail} for each in finding.places],
         "add": [fields_of(each, "file", "where", "lines") for each in finding.pastes],

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seeit.assistants import assistant_named
+from seeit.assistants import NAMES, assistant_named
 from seeit.changes.access import hides_source
 from seeit.cli.output.json_records import change_record, document, fields_of
 from seeit.cli.output.phrases import more_in_json, titles_of
@@ -12,7 +12,7 @@ from seeit.cli.output.startup import change_phrase, growth_phrase, standing_chan
 from seeit.cli.output.terminal import BLANK, Row, Span, item, row, table
 from seeit.commands.diff import DiffResult
 from seeit.core.model import Change
-from seeit.core.words import counted, listed, why_secret
+from seeit.core.words import counted, joined, listed, why_secret
 
 _MOST_FILES = 8
 _MOST_GROUPS = 100
@@ -58,7 +58,7 @@ def _remark(change: Change) -> str:
 
 
 def _groups(difference: DiffResult) -> list[_Group]:
-    """Assistants for whom one line does the same share a group."""
+    """Assistants for whom the same files open, or close, share a group."""
     own: dict[tuple[str, str, str, str], list[Change]] = {}
     for change in sorted(difference.changes, key=_urgency):
         key = (
@@ -68,13 +68,28 @@ def _groups(difference: DiffResult) -> list[_Group]:
             change.assistant,
         )
         own.setdefault(key, []).append(change)
-    shared: dict[tuple[object, ...], tuple[_Group, list[str]]] = {}
-    for (place, pattern, effect, name), changes in own.items():
-        alike = (place, pattern, effect, *(change.path for change in changes))
-        shared.setdefault(alike, (_Group(place, pattern, effect, changes), []))[1].append(name)
+    shared: dict[tuple[object, ...], list[_Group]] = {}
+    for (place, pattern, effect, _), changes in own.items():
+        alike = (changes[0].before == "blocked", changes[0].opens, *(change.path for change in changes))
+        shared.setdefault(alike, []).append(_Group(place, pattern, effect, changes))
     return [
-        group._replace(effect=group.effect + _for_whom(names, difference)) for group, names in shared.values()
+        first._replace(effect=_effect([each.changes[0] for each in (first, *others)], difference))
+        for first, *others in shared.values()
     ]
+
+
+def _effect(changes: list[Change], difference: DiffResult) -> str:
+    """For one change of each assistant. The first one's line stands before this, and the others' after it."""
+    before, after = (
+        joined(dict.fromkeys(getattr(each, side) for each in changes), "or") for side in ("before", "after")
+    )
+    whom = _for_whom(dict.fromkeys(each.assistant for each in changes), difference)
+    return f"{before} -> {after}{whom}{_other_lines(changes)}"
+
+
+def _other_lines(changes: list[Change]) -> str:
+    others = list(dict.fromkeys(each.cause.source or each.cause.stage for each in changes))[1:]
+    return f" (also {listed(others, 4)})" if others else ""
 
 
 def _for_whom(names: Iterable[str], difference: DiffResult) -> str:
@@ -87,7 +102,7 @@ def _headline(difference: DiffResult) -> str:
         whom = titles_of(difference.assistants)
         if others := _other_news(difference):
             return f"The files that were there keep their access for {whom}, but {' and '.join(others)}."
-        start = "Outside the submodules," if difference.left_out else "Nothing changes:"
+        start = "Outside the submodules," if difference.touched_submodules else "Nothing changes:"
         return f"{start} every file that git sees keeps its access for {whom}."
     whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
@@ -119,10 +134,15 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
         ("Lost protection", f"{each.loss}.") for each in dict.fromkeys(guard for _, guard in difference.lost)
     )
     whom: dict[tuple[str, str], list[str]] = {}
+    unseen: dict[tuple[str, bool], list[Change]] = {}
     for change in difference.unseen:
-        line = f"{_place(change)} `{change.cause.pattern}`"
-        said = f"{line}: a local {change.path} would go from {change.before} to {change.after}"
-        whom.setdefault(("Secret" if change.secret else "Git-ignored", said), []).append(change.assistant)
+        unseen.setdefault((change.path, change.before == "blocked"), []).append(change)
+    for (path, _), changes in unseen.items():
+        line, effect = f"{_place(changes[0])} `{changes[0].cause.pattern}`", _effect(changes, difference)
+        yield (
+            "Secret" if changes[0].secret else "Git-ignored",
+            f"{line}: a local {path} would go from {effect.replace(' -> ', ' to ')}.",
+        )
     for path, name, access, secret, sent in difference.new_secrets:
         label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
         whom.setdefault((label, f"{path} {why_secret(secret)}, and {how}"), []).append(name)
@@ -134,10 +154,10 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     if len(whom) > _MOST_GROUPS:
         yield "More", f"{len(whom) - _MOST_GROUPS:,} like these (--format json lists them)."
     yield from (("Policy", f"{each.file}: {each.message}.") for each in difference.policy)
-    if difference.left_out:
+    if touched := difference.touched_submodules:
         yield (
             "Left out",
-            f"{listed(difference.left_out, _MOST_FILES)}: run `seeit diff` inside a submodule for its files.",
+            f"{listed(touched, _MOST_FILES)}: run `seeit diff` inside a submodule for its files.",
         )
 
 
@@ -147,12 +167,16 @@ def _in_the_past(message: str) -> str:
 
 
 def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-    for name in dict.fromkeys(change.assistant for change in difference.standing):
-        own = [change for change in difference.standing if change.assistant == name]
-        heading = f"What {assistant_named(name).title} sends with every request {growth_phrase(own)}"
-        if len(own) > _MOST_FILES:
-            heading += f" (the largest {_MOST_FILES} of {len(own):,} changes)"
-        yield f"{heading}:", [change_phrase(change) for change in own[:_MOST_FILES]]
+    alike: dict[tuple[tuple[str, str], ...], list[str]] = {}
+    by_name = {name: [each for each in difference.standing if each.assistant == name] for name in NAMES}
+    for name, own in by_name.items():
+        alike.setdefault(tuple(map(change_phrase, own)), []).append(name)
+    for phrases, names in ((phrases, names) for phrases, names in alike.items() if phrases):
+        whom = f"{titles_of(map(assistant_named, names))} send{'s' * (len(names) == 1)}"
+        heading = f"What {whom} with every request {growth_phrase(by_name[names[0]])}"
+        if len(phrases) > _MOST_FILES:
+            heading += f" (the largest {_MOST_FILES} of {len(phrases):,} changes)"
+        yield f"{heading}:", list(phrases[:_MOST_FILES])
 
 
 def diff_rows(difference: DiffResult) -> Iterator[Row]:
@@ -181,9 +205,11 @@ def diff_rows(difference: DiffResult) -> Iterator[Row]:
 
 
 def _method(difference: DiffResult) -> str:
-    if difference.by_contents:
-        return "Secrets were detected by file name, and by the contents of the files that changed."
-    return "Secrets were detected by file name only."
+    how = ", and by the contents of the files that changed" if difference.by_contents else " only"
+    return (
+        f"Secrets were detected by file name{how}."
+        + " Other repositories inside this one were not compared." * bool(difference.left_out)
+    )
 
 
 def diff_json(root: str, difference: DiffResult) -> Iterator[str]:

@@ -37,6 +37,9 @@ def long_forms(report: Report) -> Iterator[Row]:
     for answer in report.files:
         by_path.setdefault(answer.path, {})[answer.assistant] = answer
     for number, answers in enumerate(by_path.values()):
+        if len((first := next(iter(answers.values()))).candidates or ()) > 1 and not first.secret:
+            yield from (*[BLANK] * bool(number), *_several_candidates(list(answers.values())))
+            continue
         groups: dict[Row, list[Answer]] = {}
         for answer in sorted(answers.values(), key=exposure):
             groups.setdefault(_verdict_line(answer, [assistant_named(DEFAULT)]), []).append(answer)
@@ -50,7 +53,7 @@ def long_forms(report: Report) -> Iterator[Row]:
                 line = line._replace(spans=(Span(_titles(group), "bold"), *line.spans[1:]))
             yield from (line, *_details(group, report.chats))
         if len(groups) == 1 < len(answers):
-            yield from (BLANK, row("  ", prose=f"This holds for {_titles(answers.values())}."))
+            yield from (BLANK, row("  ", prose=f"The verdict is the same for {_titles(answers.values())}."))
 
 
 def _assistants(answers: Iterable[Answer]) -> list[Assistant]:
@@ -88,17 +91,44 @@ def _parts(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> list[
     counts = (
         [] if answer.counts is None else [row("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")]
     )
-    brings = [row("  ", prose=f"It brings {listed(answer.brings, 8)}.")] if answer.brings else []
+    brings = (
+        [row("  ", prose=f"It brings {listed(answer.brings, 8)}.")]
+        if answer.brings and not _is_mistyped(answer)
+        else []
+    )
     parts = (
         counts,
         _rules(answer),
         _presence(answer, chat),
         brings,
         _candidates(answer.candidates or ()),
-        _channels(answer, assistant),
+        () if _is_mistyped(answer) else _channels(answer, assistant),
         _advice(answer),
     )
     return list(map(list, parts))
+
+
+def _is_mistyped(answer: Answer) -> bool:
+    return not (answer.exists or answer.secret) and any(
+        each.message.startswith("Did you mean") for each in answer.advice
+    )
+
+
+def _several_candidates(answers: list[Answer]) -> Iterator[Row]:
+    """The user meant one of them, so they are the answer."""
+    accesses = [{each.path: each.access for each in answer.candidates or ()} for answer in answers]
+    paths = list(accesses[0])
+    yield row(
+        Span(answers[0].path, "bold"),
+        "  ",
+        prose=f"{len(paths):,} paths end that way. Give more of the path to choose one:",
+    )
+    rows: list[list[Cell]] = [
+        [*(Span(word := own.get(path, "unknown"), word) for own in accesses), path]
+        for path in paths[:_MOST_CANDIDATES]
+    ]
+    yield from (BLANK, *merged_columns(rows, [each.assistant for each in answers], "  "))
+    yield from more_in_json(len(paths) - len(rows), "  ")
 
 
 def _rules(answer: Answer) -> Iterator[Row]:
@@ -320,7 +350,10 @@ def answers_table(report: Report) -> Iterator[Row]:
         ]
         yield from table(cells, ["file", "verdict", "why"])
         if len(names) > 1:
-            yield from (BLANK, row(prose=f"This holds for {titles_of(assistants_named(*names))}."))
+            yield from (
+                BLANK,
+                row(prose=f"The verdicts are the same for {titles_of(assistants_named(*names))}."),
+            )
     disputes = (dict.fromkeys(one for answer in each for one in answer.disputes) for each in rows)
     yield from shared_disputes(Counter(chain.from_iterable(disputes)), "* ")
     if leaked := list(dict.fromkeys(each.path for each in answers if each.verdict == "leaked")):

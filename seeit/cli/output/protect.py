@@ -11,6 +11,7 @@ from seeit.cli.output.json_records import Record, document, secret_record
 from seeit.cli.output.phrases import more_in_json, titles_of
 from seeit.cli.output.terminal import BLANK, Row, Span, row, table
 from seeit.commands.protect import Protection
+from seeit.commands.protect.hook import Hook
 from seeit.commands.protect.still_open import OpenWay
 from seeit.core.model import Secret
 from seeit.core.words import counted, joined, listed, why_secret
@@ -27,13 +28,14 @@ class Outcome(NamedTuple):
     blocked_only_here: Mapping[str, list[str]]
     is_written: bool
     by_contents: bool
+    hook: Hook | None
 
 
 def protect_text(outcome: Outcome) -> Iterator[Row]:
     protection = outcome.protection
     yield row(prose=_headline(outcome))
     exposed = {path: secret for path, secret in protection.secrets.items() if path in protection.exposed}
-    if exposed:
+    if exposed and not protection.named:
         yield from (BLANK, *_files(exposed, partial(_for_whom, outcome)))
     for proposal in protection.proposals:
         yield from (BLANK, *_diff(proposal))
@@ -53,9 +55,11 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from (BLANK, row(Span("Not done: ", "error"), prose=problem))
     for remark in protection.remarks:
         yield from (BLANK, row(Span("Note: ", "warning"), prose=remark))
-    yield from (BLANK, row(prose=_coverage(outcome)))
+    yield from () if protection.named else (BLANK, row(prose=_coverage(outcome)))
     if protection.proposals:
         yield from (BLANK, row(prose=_next_step(outcome)))
+    if outcome.hook:
+        yield from (BLANK, row(prose=_hook_sentence(outcome.hook, outcome.is_written)))
     if outcome.open_ways:
         yield from (BLANK, row(Span("Still open:", "warning")))
         yield from table([(way.assistant.title, way.message) for way in outcome.open_ways], indent="  ")
@@ -69,6 +73,15 @@ def _headline(outcome: Outcome) -> str:
     readers = [
         one for one in protection.assistants if any(one in each for each in protection.exposed.values())
     ]
+    if protection.named:
+        what = f"{listed(protection.named, 5)} ({counted(len(protection.secrets), 'file')} today)"
+        if protection.proposals or protection.own_lines:
+            return f"These lines block {what} for {whom}:"
+        return (
+            f"{what} cannot be blocked."
+            if protection.problems
+            else f"The project already blocks {what} for {whom}."
+        )
     found, exposed = len(protection.secrets), len(protection.exposed)
     if exposed:
         others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
@@ -122,6 +135,13 @@ def _coverage(outcome: Outcome) -> str:
     return said
 
 
+def _hook_sentence(hook: Hook, is_written: bool) -> str:
+    if not hook.proposals:
+        return f"The commit hook is already in {hook.path}. {hook.remark}".strip()
+    start = "The commit hook is now in" if is_written else "With --write, the commit hook goes into"
+    return f"{start} {hook.path}. It prints nothing unless it finds something. {hook.remark}".strip()
+
+
 def _next_step(outcome: Outcome) -> str:
     if not outcome.is_written:
         return (
@@ -132,6 +152,7 @@ def _next_step(outcome: Outcome) -> str:
     return (
         f"Wrote {files} (checked: no other file is blocked, and nothing is opened). Commit them, "
         "and `seeit check` will enforce the blocks."
+        + ("" if outcome.hook else " Add --hook to run it at each commit.")
     )
 
 
@@ -147,6 +168,8 @@ def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[st
             for assistant, paste in protection.own_lines
         ],
         "problems": protection.problems,
+        "hook": outcome.hook
+        and {"file": outcome.hook.path, "installed": outcome.is_written or not outcome.hook.proposals},
         "remarks": protection.remarks,
         "left_readable": [secret_record(path, each) for path, each in protection.left_readable.items()],
         "not_entered": protection.not_entered,

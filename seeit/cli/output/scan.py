@@ -18,10 +18,9 @@ from seeit.cli.output.phrases import shared_disputes, titles_of
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, row, table
 from seeit.commands.scan import PatternCount, Scan, access_by_entry, by_exposure
 from seeit.core.model import ACCESSES, Access, Secret
-from seeit.core.tree import split
-from seeit.core.words import counted, why_secret
+from seeit.core.words import counted, listed, why_secret
 from seeit.ignore.rules import Citation
-from seeit.ignore.tally import AccessTally, Contents, Decision
+from seeit.ignore.tally import Decision
 
 _MOST_RULES = 10
 _MOST_SECRETS = 10
@@ -39,6 +38,25 @@ def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
     if len(scans) > 1 and not differing:
         yield row(prose=f"This holds for {_titles(scans)}.")
     yield from shared_disputes(reduce(Counter.__or__, (each.notable_disputes for each in scans)))
+    yield from (
+        BLANK,
+        row(
+            prose=(
+                "Run `seeit check` for the ignore lines and rules that do nothing, "
+                "and for secrets that only git ignores."
+            )
+        ),
+    )
+
+
+def below_the_tree(scans: Sequence[Scan]) -> Iterator[Row]:
+    first = by_exposure(scans)[0]
+    yield from (BLANK, *_totals(first))
+    if paths := [path for path, _, _ in first.secrets]:
+        yield row(
+            Span("Secrets that are not blocked: ", "warning"), prose=f"{listed(paths)}. Run `seeit protect`."
+        )
+    yield _how_detected(first)
 
 
 def _titles(scans: Iterable[Scan]) -> str:
@@ -190,94 +208,3 @@ def _records(scan: Scan, only: Access | None) -> Iterator[str]:
 def _rest(scan: Scan, decision: Decision) -> str:
     record = fields_of(decision, "access", "stage") | fields_of(decision.citation, "file", "line", "pattern")
     return json.dumps(record | {"assistant": scan.assistant.name})
-
-
-_BAR_CELLS = 12
-_GLYPHS = {"blocked": "█", "hidden": "▒", "findable": "░"}
-_MOST_FILES_SHOWN = 5
-# It leaves room for two counts in 80 columns.
-_WIDEST_NAMES = 34
-_Cells = tuple[str, str, Counter[str] | Decision | None]
-
-
-def scan_tree(tally: AccessTally, depth: int) -> Iterator[Row]:
-    rows = list(_rows(tally, depth))
-    width = min(max(len(branch + name) for branch, name, _ in rows), _WIDEST_NAMES) + 2
-    for branch, name, about in rows:
-        padding = " " * max(width - len(branch + name), 2)
-        if isinstance(about, Decision):
-            why = f"{about.citation.source} {about.citation.pattern or ''}".rstrip()
-            if name.endswith("/"):
-                why += ", not entered"
-            yield row(
-                Span(branch, "dim"),
-                Span(name, about.access),
-                padding,
-                Span(about.access, about.access),
-                "  ",
-                prose=why,
-            )
-        elif about is None:
-            yield row(Span(branch + name, "dim"))
-        else:
-            counts = ", ".join(f"{about[access]:,} {access}" for access in ACCESSES if about[access])
-            yield row(
-                Span(branch, "dim"),
-                Span(name, "bold"),
-                padding,
-                *_bar(about),
-                "  ",
-                prose=counts or "no files",
-            )
-
-
-def _rows(tally: AccessTally, depth: int) -> Iterator[_Cells]:
-    """A folder is opened only if it holds something that is excluded and something that is not."""
-    totals: dict[str, Counter[str]] = {contents.path: Counter() for contents in tally.folders}
-    children: dict[str, list[Contents]] = {}
-    for contents in reversed(tally.folders):
-        own = totals[contents.path]
-        own.update(contents.special.get(name, contents.common).access for name in contents.files)
-        own["closed"] += len(contents.not_entered)
-        if contents.path != tally.start:
-            parent = split(contents.path[:-1])[0]
-            totals[parent].update(own)
-            children.setdefault(parent, []).append(contents)
-    pending: list[tuple[str, str, int, Contents | _Cells]] = [
-        ("", "", 0, contents) for contents in tally.folders[:1]
-    ]
-    while pending:
-        branch, indent, level, item = pending.pop()
-        if not isinstance(item, Contents):
-            yield branch, item[1], item[2]
-            continue
-        yield branch, (split(item.path[:-1])[1] + "/" if level else item.path or "./"), totals[item.path]
-        if level == 0 or (level < depth and len(+totals[item.path]) > 1):
-            inside: list[Contents | _Cells] = [
-                *reversed(children.get(item.path, [])),
-                *_excluded_entries(item),
-            ]
-            for index, each in reversed(list(enumerate(inside, start=1))):
-                stem, below = ("└─ ", "   ") if index == len(inside) else ("├─ ", "│  ")
-                pending.append((indent + stem, indent + below, level + 1, each))
-
-
-def _excluded_entries(contents: Contents) -> Iterator[_Cells]:
-    yield from (("", path[len(contents.path) :], decision) for path, decision in contents.not_entered.items())
-    files = sorted(
-        name for name, decision in contents.special.items() if decision.access != contents.common.access
-    )
-    yield from (("", name, contents.special[name]) for name in files[:_MOST_FILES_SHOWN])
-    if len(files) > _MOST_FILES_SHOWN:
-        yield "", f"and {len(files) - _MOST_FILES_SHOWN:,} more excluded", None
-
-
-def _bar(counts: Counter[str]) -> Iterator[Span]:
-    total = sum(counts[access] for access in ACCESSES)
-    cells = {
-        access: max(round(_BAR_CELLS * counts[access] / total), 1) for access in ACCESSES if counts[access]
-    }
-    if cells:
-        cells[max(cells, key=lambda access: cells[access])] += _BAR_CELLS - sum(cells.values())
-    yield from (Span(_GLYPHS[access] * number, access) for access, number in cells.items())
-    yield Span(" " * (_BAR_CELLS - sum(cells.values())))

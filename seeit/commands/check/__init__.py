@@ -38,6 +38,7 @@ class Request(NamedTuple):
     fix: bool = False
     dry_run: bool = False
     assistants: Sequence[str] = ()
+    with_lines: bool = True
 
 
 class CheckResult(NamedTuple):
@@ -59,6 +60,10 @@ class CheckResult(NamedTuple):
     searched: int | None = None
     notices: Sequence[str] = ()
     failure: str = ""
+    # The secrets on the disk that are blocked for every assistant.
+    protected: Sequence[str] = ()
+    # Whether a file could not be read, or searched to its end.
+    has_gaps: bool = False
 
     def number_of(self, severity: Severity) -> int:
         return sum(each.severity == severity for each in self.findings)
@@ -92,7 +97,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
                 apply(plan, project)
                 project = plan.result
         hits = hits_in(project, rules, known)
-    findings = findings_of(project, hits)
+    findings = findings_of(project, hits, with_lines=request.with_lines)
     sources = project.workspace.sources.values()
     return CheckResult(
         root=workspace.root,
@@ -106,7 +111,16 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
         ignore_files=sum(each.role == "ignore file" and each.status == "found" for each in sources),
         searched=None if workspace.names_only else len(project.extent.touched),
         notices=list(dict.fromkeys([*workspace.notices(), *project.workspace.notices()])),
+        protected=[] if request.staged else _protected(project),
+        has_gaps=bool(project.workspace.unreadable() or project.known_secrets.not_searched),
     )
+
+
+def _protected(project: Project) -> list[str]:
+    secrets = sorted({*project.secrets, *filter(project.known_secrets.by_name, project.state.ignored)})
+    return [
+        path for path in secrets if all(each.resolve(path).is_surely_blocked for each in project.resolvers)
+    ]
 
 
 def _open_project(workspace: Workspace, git: Git | None, head: str | None, request: Request) -> Project:

@@ -1,18 +1,22 @@
 """Running the rules, and grouping their hits into findings."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from seeit.assistants import ALL, NAMES
+from seeit.changes.blocking import with_their_exceptions
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import Hit, Rule
 from seeit.commands.check.rules import RULES
+from seeit.commands.check.rules.expectation import EXPECTATION
+from seeit.commands.check.rules.exposed_secret import EXPOSED_SECRET
 from seeit.commands.check.rules.new_exposure import NEW_EXPOSURE
 from seeit.commands.check.spared import allowances
 from seeit.core.config import Config, load_config, require_known
 from seeit.core.file_list import FileList
 from seeit.core.model import SEVERITIES, Finding, Paste, Place, Severity
-from seeit.core.words import listed
+from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace
+from seeit.ignore.matcher import Matcher
 
 PLACES_SHOWN: dict[Severity, int] = {"error": 40, "warning": 8, "note": 8}
 _MOST_LINES_TO_ADD = 30
@@ -87,14 +91,15 @@ def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
     }
 
 
-def findings_of(project: Project, hits: list[tuple[Rule, Hit]]) -> list[Finding]:
-    """The worst come first."""
+def findings_of(project: Project, hits: list[tuple[Rule, Hit]], *, with_lines: bool = True) -> list[Finding]:
+    """The worst come first. The lines that mend a finding have to be tried, which takes time."""
     groups: dict[tuple[str, str, Severity], list[Hit]] = {}
-    for rule, hit in hits:
+    for rule, hit in _without_echoes(project, hits):
         file = "" if rule.once_per_repository else hit.file
         groups.setdefault((rule.id, file, hit.severity or rule.severity), []).append(hit)
     findings = [
-        _finding(project, RULES[rule], severity, group) for (rule, _, severity), group in groups.items()
+        _finding(project, RULES[rule] if with_lines else RULES[rule]._replace(pastes=None), severity, group)
+        for (rule, _, severity), group in groups.items()
     ]
     return sorted(
         findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.file, finding.line)
@@ -103,7 +108,7 @@ def findings_of(project: Project, hits: list[tuple[Rule, Hit]]) -> list[Finding]
 
 def _finding(project: Project, rule: Rule, severity: Severity, hits: list[Hit]) -> Finding:
     ordered = sorted(hits, key=lambda hit: (hit.file.count("/"), hit.file, hit.line))
-    places = tuple(Place(hit.file, hit.line, hit.subject, hit.detail) for hit in ordered)
+    places = tuple(_places(ordered))
     details = [place.detail for place in places[: PLACES_SHOWN[severity]]]
     if len(places) > len(details):
         details.append(f"and {len(places) - len(details):,} more")
@@ -113,6 +118,43 @@ def _finding(project: Project, rule: Rule, severity: Severity, hits: list[Hit]) 
     return Finding(
         rule.id, severity, places[0].file, places[0].line, message, rule.consequence, remedy, places, pastes
     )
+
+
+def _places(hits: list[Hit]) -> Iterator[Place]:
+    alike: dict[object, list[Hit]] = {}
+    for number, hit in enumerate(hits):
+        key = (
+            (hit.file, hit.line, hit.detail.replace(f" for {hit.assistant},", "", 1))
+            if hit.assistant
+            else number
+        )
+        alike.setdefault(key, []).append(hit)
+    for first, *others in alike.values():
+        whom = joined(dict.fromkeys(each.assistant for each in (first, *others)))
+        yield Place(
+            first.file,
+            first.line,
+            first.subject,
+            first.detail.replace(f" for {first.assistant},", f" for {whom},", 1),
+        )
+
+
+def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tuple[Rule, Hit]]:
+    """A secret that is open because the policy is broken is that one finding, and has that one remedy."""
+    broken: dict[str, list[str]] = {}
+    for name, entry in (each for rule, hit in hits if rule is EXPECTATION for each in hit.to_block):
+        broken.setdefault(name, []).append(entry)
+    covering = {
+        name: Matcher(with_their_exceptions(entries, project.config.blocked)).covering
+        for name, entries in broken.items()
+    }
+
+    def is_an_echo(hit: Hit) -> bool:
+        return bool(hit.to_block) and all(
+            name in covering and covering[name](path) for name, path in hit.to_block
+        )
+
+    return [(rule, hit) for rule, hit in hits if not (rule is EXPOSED_SECRET and is_an_echo(hit))]
 
 
 def _step(paste: Paste) -> str:

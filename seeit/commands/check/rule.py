@@ -27,6 +27,8 @@ class Hit(NamedTuple):
     to_block: tuple[tuple[str, str], ...] = ()
     # The change brings it, whatever was found before.
     is_new: bool = False
+    # The assistant that its `detail` names. Hits that differ only in that are shown as one.
+    assistant: str = ""
 
 
 class Rule(NamedTuple):

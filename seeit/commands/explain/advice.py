@@ -43,7 +43,13 @@ class Adviser:
 
 def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversation) -> Iterator[Advice]:
     path, resolver, assistant = answer.path, conversation.resolver, conversation.assistant
-    yield from _near_misses(answer, conversation)
+    yield from (guesses := list(_guesses(answer, conversation)))
+    if (guesses or answer.candidates) and not secret and answer.verdict == answer.access:
+        # It was mistyped, so there is nothing to do for the path as it stands.
+        return
+    if answer.access != "blocked" and not is_outside(path):
+        yield from misnamed_files(path, answer.access, resolver, assistant)
+        yield from other_accents(path, answer.access, resolver)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
     is_searched = answer.access == "blocked" and answer.channels.search == "yes"
@@ -70,15 +76,12 @@ def _reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Adv
     return reopening(path, resolver, assistant)
 
 
-def _near_misses(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
+def _guesses(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
     path, resolver = answer.path, conversation.resolver
     if answer.candidates and len(answer.candidates) == 1:
         yield from suggestion([answer.candidates[0].path], resolver.workspace)
     elif not (answer.exists or answer.candidates):
         yield from did_you_mean(path, resolver.workspace, conversation.searchable)
-    if answer.access != "blocked" and not is_outside(path):
-        yield from misnamed_files(path, answer.access, resolver, conversation.assistant)
-        yield from other_accents(path, answer.access, resolver)
 
 
 def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator[Advice]:

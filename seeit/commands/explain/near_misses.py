@@ -40,10 +40,23 @@ def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -
         if name and name not in there and (name.lower() in names or not workspace.tree.kind(guess + name)):
             close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
             if not close:
-                return suggestion(searchable.named(split(path)[1]), workspace)
+                return suggestion(
+                    searchable.named(split(path)[1]) or _spelt_alike(path, searchable), workspace
+                )
             name = names[close[0]]
         guess += f"{name}/"
     return suggestion([guess[:-1]], workspace)
+
+
+def _spelt_alike(path: str, searchable: SearchableFiles) -> list[str]:
+    """The files anywhere whose name has the same letters in another order, the likeliest first."""
+    from difflib import get_close_matches
+
+    name = split(path)[1]
+    twins = [
+        each for each in searchable.names if len(each) == len(name) and sorted(each) == sorted(name.lower())
+    ]
+    return get_close_matches(path, [found for each in twins for found in searchable.ending_in(each)], 3, 0)
 
 
 def _without_extension(stem: str, searchable: SearchableFiles) -> list[str]:

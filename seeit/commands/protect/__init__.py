@@ -7,8 +7,13 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
 from seeit.commands.check.hits import checked_config
 from seeit.commands.check.rules.expectation import sound_entries
-from seeit.commands.protect.edits import harmless_edits, in_the_project, lines_for_own_settings
-from seeit.commands.protect.survey import remarks, survey
+from seeit.commands.protect.edits import (
+    edits_for_lines,
+    harmless_edits,
+    in_the_project,
+    lines_for_own_settings,
+)
+from seeit.commands.protect.survey import remarks, survey, survey_of_named
 from seeit.core.model import Paste, Secret
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
@@ -33,13 +38,22 @@ class Protection(NamedTuple):
     remarks: list[str]
     files_looked_at: int
     not_entered: list[str]
+    # The paths that the user named, if any.
+    named: list[str]
 
 
-def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
-    """With none `chosen`, it is for each assistant that this user or another clone uses."""
+def plan_protection(workspace: Workspace, chosen: Sequence[str], labels: Sequence[str] = ()) -> Protection:
+    """With none `chosen`, it is for each assistant that this user or another clone uses.
+
+    With `labels`, it blocks those files and folders, and looks for no secrets.
+    """
     config = checked_config(workspace)
     assistants = chosen_assistants([workspace.on_this_machine(), workspace], chosen)
-    found = survey(workspace, config, assistants)
+    found = (
+        survey_of_named(workspace, config, assistants, labels)
+        if labels
+        else survey(workspace, config, assistants)
+    )
     state, secrets = found.project.state, found.to_block
     policy = Matcher(sound_entries(config))
     later = {
@@ -47,9 +61,15 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
     }
     targets = {path: each for path, each in (later | secrets).items() if not policy.covering(path)}
     shared, refusals = in_the_project(found.project, assistants, is_asked=bool(chosen))
-    proposals, problems = harmless_edits(found.project, shared, targets, secrets) if shared else ([], [])
+    proposals, problems = list[Proposal](), list[str]()
+    if shared and labels:
+        proposals, problems = edits_for_lines(found.project, shared, list(found.named.values()))
+    elif shared:
+        proposals, problems = harmless_edits(found.project, shared, targets, secrets)
     personal = [each for each in assistants if each.name not in {one.name for one in shared}]
-    own_lines, obstacles = lines_for_own_settings(found.project, personal, targets, secrets)
+    own_lines, obstacles = lines_for_own_settings(
+        found.project, personal, targets, secrets, list(found.named.values())
+    )
     readers = {
         path: [each for each in assistants if state.resolver(each).resolve(path).access != "blocked"]
         for path in secrets
@@ -65,5 +85,6 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str]) -> Protection:
         problems=refusals + problems,
         remarks=[*obstacles, *remarks(found, shared, proposals)],
         files_looked_at=found.files_looked_at,
-        not_entered=state.ignored,
+        not_entered=[] if labels else state.ignored,
+        named=list(found.named),
     )

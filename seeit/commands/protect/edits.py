@@ -60,12 +60,28 @@ def harmless_edits(
     return [] if strays else proposals, problems
 
 
+def edits_for_lines(
+    project: Project, assistants: Sequence[Assistant], lines: list[str]
+) -> tuple[list[Proposal], list[str]]:
+    """For lines that the user chose. All that they match is meant to be blocked."""
+    new = [line for line in lines if line not in project.config.blocked]
+    own = dict.fromkeys((each.name for each in assistants), lines)
+    proposals, problems, strays = _edits(project, assistants, own, new, (), also_meant=lines)
+    if strays:
+        return [], [
+            *problems,
+            f"These lines would also change {listed(list(dict.fromkeys(each.path for each in strays)))}.",
+        ]
+    return proposals, problems
+
+
 def _edits(
     project: Project,
     assistants: Sequence[Assistant],
     own_lines: dict[str, list[str]],
     policy_lines: list[str],
     secrets: Collection[str],
+    also_meant: Sequence[str] = (),
 ) -> tuple[list[Proposal], list[str], list[Change]]:
     """The proposals, what they leave undone, and the changes of access that they are not meant to bring."""
     old_lines = sound_entries(project.config)
@@ -95,7 +111,7 @@ def _edits(
     except CannotEditError as error:
         problems.append(f"The policy is not written: {error}.")
 
-    is_meant = partial(is_meant_to_block, secrets, Matcher(old_lines))
+    is_meant = partial(is_meant_to_block, secrets, Matcher([*old_lines, *also_meant]))
     trial = try_edits(
         project.workspace, [*proposals.values()], assistants, is_meant, links=project.state.links
     )
@@ -181,7 +197,11 @@ def _objection(workspace: Workspace, assistant: Assistant) -> str:
 
 
 def lines_for_own_settings(
-    project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
+    project: Project,
+    assistants: Sequence[Assistant],
+    targets: dict[str, Secret],
+    secrets: Collection[str],
+    named: list[str],
 ) -> tuple[list[tuple[Assistant, Paste]], list[str]]:
     """The lines that the user can paste for each assistant, or why there are none."""
     here, pastes, obstacles = project.workspace.on_this_machine(), [], []
@@ -195,7 +215,7 @@ def lines_for_own_settings(
             if exposed:
                 blocker = assistant.blocker(here)
                 lines = blocking_for(
-                    project.state, exposed, assistant, here, partial(is_spared, project)
+                    project.state, exposed, assistant, here, partial(is_spared, project), named
                 ).lines
                 entries = (*blocker.set_up, *map(blocker.entry, lines))
                 pastes.append((assistant, Paste(blocker.file, f"to {blocker.short_place}", entries)))

@@ -1,6 +1,7 @@
 """The secrets on the disk that `protect` is about. Git-ignored files count too, as most secrets are there."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seeit.assistants import DEFAULT, assistants_named
@@ -12,15 +13,16 @@ from seeit.commands.check.rules.exposed_secret import git_ignored_secrets
 from seeit.commands.check.spared import is_spared
 from seeit.core.config import Config
 from seeit.core.file_list import by_folder
-from seeit.core.model import Secret
+from seeit.core.model import Secret, SeeitError
 from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
-from seeit.core.tree import split
+from seeit.core.tree import is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
+from seeit.ignore.syntax import pasteable
 from seeit.secrets import secrets_of, stays_readable
 from seeit.secrets.names import PRIVATE_FOLDERS, is_in_a_private_folder
 
@@ -35,6 +37,8 @@ class Survey(NamedTuple):
     # This clone does not have them, and `.gitignore` or `[secrets] add` tells of them.
     expected_paths: list[str]
     files_looked_at: int
+    # If the user named the paths, the line for each.
+    named: Mapping[str, str] = {}
 
 
 def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]) -> Survey:
@@ -52,6 +56,8 @@ def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]
         del found[path]
     left_readable = {path: each for path, each in found.items() if stays_readable(path, each, resolver)}
     told_of = [path for *_, paths in git_ignored_secrets(project) for path in paths if path not in found]
+    targets = (_missing_target(link, workspace) for link in found.keys() & state.links)
+    told_of += sorted(path for path in targets if path and not is_outside(path) and secrets.by_name(path))
     added = Matcher(config.add)
     present = {entry.text for path in found if (entry := added.covering(path))}
     for entry in parse_patterns(enumerate(config.add), GIT):
@@ -67,23 +73,69 @@ def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]
     )
 
 
+def _missing_target(link: str, workspace: Workspace) -> str:
+    """A tracked link often leads to a secret that each user makes later."""
+    target = workspace.label(os.path.realpath(workspace.absolute(link)))
+    return "" if workspace.disk.kind(target) else target
+
+
+def survey_of_named(
+    workspace: Workspace, config: Config, assistants: Sequence[Assistant], labels: Sequence[str]
+) -> Survey:
+    """The files and folders that the user names, whatever they hold. A link's target is taken too."""
+    state = all_files(workspace)
+    resolver, paths = state.resolver(), dict[str, None]()
+    for path, _, access in resolver.resolve_all(labels):
+        if not path or is_outside(path):
+            raise SeeitError(
+                f"{path or 'the root'} cannot be blocked: name files or folders inside the project"
+            )
+        paths |= dict.fromkeys(
+            [path, *([access.target] if access.target and not is_outside(access.target) else [])]
+        )
+    lines = [f"/{pasteable(path)}" for path in paths]
+    files = dict.fromkeys(Matcher(lines).covered_in(state.files), Secret("policy"))
+    project = Project(state, config, assistants_named(DEFAULT, *(each.name for each in assistants)))
+    later = [as_file(path) for path in paths if path not in files]
+    return Survey(project, files, {}, [], later, len(files), dict(zip(paths, lines, strict=True)))
+
+
 def _follow(link: str, found: dict[str, Secret], state: State) -> None:
     """Some assistants go by a link's target alone, so that takes the link's place if it is in the project."""
     target = state.resolver().real_path(link)
-    if is_template(target) or target == link or not state.workspace.disk.kind(target):
+    if is_template(target):
         del found[link]
-    elif target in state.files:
+    elif target != link and target in state.files:
         found.setdefault(target, found.pop(link)._replace(by="contents", what=f"the text of {link}"))
 
 
 def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Proposal]) -> Iterator[str]:
-    state, config = found.project.state, found.project.config
+    state = found.project.state
+    if missing := [path for path in found.named if not state.workspace.disk.kind(path.rstrip("/"))]:
+        yield f"There is no {listed(missing)}, so check the spelling. It will be blocked once it exists."
+    yield from () if found.named else _on_other_secrets(found, assistants, state.edited(proposals))
+    edited = {each.file for each in proposals}
+    for each in assistants:
+        if (
+            each.shared_blocker
+            and (blocker := each.blocker(state.workspace)).set_up
+            and blocker.file in edited
+        ):
+            yield (
+                "For everyone who trusts this project, "
+                f"{blocker.file} will replace their own {each.title} profile."
+            )
+    if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
+        yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
+
+
+def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: State) -> Iterator[str]:
+    config = found.project.config
     if found.spared:
         yield f"Left alone because of `exclude` or an allow-comment: {listed(found.spared)}."
     if config.clear:
         cleared = listed([f"`{each}`" for each in config.clear])
         yield f"Not looked at, because {config.file} clears them: {cleared}."
-    after = state.edited(proposals)
     for readers, folders in _telling_folders(after, assistants).items():
         yield (
             f"No secret is known in {listed(folders)}, whose files stay readable to {listed(readers, 5)}. "
@@ -100,19 +152,6 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
             "because it may not be a secret. To block them all, "
             "list the line under `[expect] blocked` and run this again."
         )
-    edited = {each.file for each in proposals}
-    for each in assistants:
-        if (
-            each.shared_blocker
-            and (blocker := each.blocker(state.workspace)).set_up
-            and blocker.file in edited
-        ):
-            yield (
-                "For everyone who trusts this project, "
-                f"{blocker.file} will replace their own {each.title} profile."
-            )
-    if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
-        yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
 
 def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tuple[str, ...], list[str]]:

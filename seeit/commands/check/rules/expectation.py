@@ -156,7 +156,11 @@ def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, sho
     whose = f" for {assistant.name}" if config.assistants or len(project.assistants) > 1 else ""
     detail = f"`{pattern.text}` should be {key}{whose}, but {shown}"
     return Hit(
-        config.file, config.line_of(key, pattern.text), f"{key} {pattern.text} {assistant.name}", detail
+        config.file,
+        config.line_of(key, pattern.text),
+        f"{key} {pattern.text} {assistant.name}",
+        detail,
+        assistant=assistant.name,
     )
 
 

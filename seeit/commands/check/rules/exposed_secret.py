@@ -38,17 +38,21 @@ def find(project: Project) -> Iterator[Hit]:
         hit = _hit_in(path, secret, how)._replace(severity="error" if _is_grave(path, secret) else None)
         yield from _hits(project, path, hit, secret)
     for file, pattern, paths in git_ignored_secrets(project):
-        for path in (path for path in paths if path not in reported):
-            hit = Hit(file.path, pattern.line, pattern.text, _only_ignored(file, pattern, path, paths))
+        real = [path for path in paths if project.workspace.disk.kind(path) and path not in project.secrets]
+        for path in (path for path in dict.fromkeys([*real, *paths]) if path not in reported):
+            hit = Hit(file.path, pattern.line, pattern.text, _only_ignored(file, pattern, path, paths, real))
             if hits := list(_hits(project, path, hit, Secret("name"))):
                 reported.add(path)
                 yield from hits
                 break
 
 
-def _only_ignored(file: IgnoreFile, pattern: Pattern, path: str, paths: list[str]) -> str:
+def _only_ignored(file: IgnoreFile, pattern: Pattern, path: str, paths: list[str], real: list[str]) -> str:
     """If the line's first path is blocked, the reader needs to know which is not."""
-    return f"`{pattern.text}` is only in {file.path}" + ("" if path == paths[0] else f", for {path}")
+    said = f"`{pattern.text}` is only in {file.path}"
+    if path in real:
+        return f"{said}, and this disk has {listed(real[real.index(path) :])}"
+    return said if path == paths[0] else f"{said}, for {path}"
 
 
 def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:

@@ -1,0 +1,122 @@
+"""`seeit overview`: the state of a project, put together from what the other commands find."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seeit.assistants import ALL, assistants_named, open_history
+from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import chosen_assistants
+from seeit.commands.check import Request, check
+from seeit.commands.leaks import Sweep, find_leaks
+from seeit.commands.leaks.records import Leaks
+from seeit.commands.scan import Scan, scan
+from seeit.commands.startup import startup_items
+from seeit.core.model import Access, ChatInfo, Finding, Secret, StartupItem
+from seeit.core.names import is_template
+from seeit.core.workspace import Workspace
+from seeit.presence.conversation import ChatChoice, writer_of_current
+
+# The rules of `check` that are about secrets. The others are about lines and files that do not do their job.
+_ABOUT_SECRETS = ("exposed-secret", "reopened-secret", "expectation")
+
+
+class SecretFile(NamedTuple):
+    path: str
+    secret: Secret
+    # For each assistant, in order.
+    accesses: tuple[Access, ...]
+    is_disputed: bool
+
+    @property
+    def is_open(self) -> bool:
+        return any(each != "blocked" for each in self.accesses)
+
+
+class Overview(NamedTuple):
+    """`leaks` is None if the chats were not searched. With a `failure`, only the first two fields count."""
+
+    root: str
+    name: str
+    assistants: Sequence[Assistant] = ()
+    secrets: Sequence[SecretFile] = ()
+    findings: Sequence[Finding] = ()
+    loads: Sequence[tuple[Assistant, list[StartupItem]]] = ()
+    chat: tuple[Assistant, ChatInfo] | None = None
+    leaks: Leaks | None = None
+    scans: Sequence[Scan] = ()
+    by_contents: bool = True
+    notices: Sequence[str] = ()
+    failure: str = ""
+
+    @property
+    def open_secrets(self) -> list[SecretFile]:
+        return [each for each in self.secrets if each.is_open]
+
+    @property
+    def next_step(self) -> tuple[str, str]:
+        """The one command to run next, and what it does."""
+        serious = [each for each in self.findings if each.severity != "note"]
+        steps = (
+            (
+                self.leaks and (self.leaks.keys or self.leaks.found),
+                "seeit leaks",
+                "lists what has to be rotated",
+            ),
+            (self.open_secrets, "seeit protect", "shows the lines that block the secrets"),
+            (
+                any(each.severity == "error" for each in serious),
+                "seeit check",
+                "explains the errors, and --fix repairs most",
+            ),
+            (
+                any(each.rule in _ABOUT_SECRETS for each in serious),
+                "seeit protect",
+                "blocks the secrets before they are added",
+            ),
+            (serious, "seeit check", "explains each finding"),
+            (self.leaks is None and self.chat, "seeit leaks", "shows whether a key has gone into a chat"),
+            (self.secrets, "seeit probe", "shows whether your assistant keeps to the blocks"),
+        )
+        rest = "seeit context --rules", "shows which rules and skills each assistant loads"
+        return next(((command, what) for is_due, command, what in steps if is_due), rest)
+
+
+def overview(workspace: Workspace, name: str, chosen: Sequence[str], *, with_leaks: bool) -> Overview:
+    """The findings hold for every clone, as those of `check` do.
+
+    The rest takes in the user's own settings.
+    """
+    here = workspace.on_this_machine()
+    assistants = chosen_assistants([here], chosen)
+    checked = check(workspace, Request(assistants=[each.name for each in assistants], with_lines=False))
+    scans = scan(here, assistants, "", everything=False, contents=True)
+    secrets = []
+    for path, secret in sorted(scans[0].all_secrets.items()):
+        results = [each.resolver.resolve(path) for each in scans]
+        is_disputed = any(each.access == "blocked" and not each.is_surely_blocked for each in results)
+        if not is_template(results[0].target or ""):
+            secrets.append(SecretFile(path, secret, tuple(each.access for each in results), is_disputed))
+    leaks = find_leaks(here, assistants_named(ALL), Sweep()) if with_leaks else None
+    if with_leaks and leaks is None:
+        here.add_notice("no chat store was found, so there was nothing to search")
+    return Overview(
+        root=workspace.root,
+        name=name,
+        assistants=assistants,
+        secrets=sorted(secrets, key=lambda each: not each.is_open),
+        findings=checked.findings,
+        loads=[(each.assistant, startup_items(each.resolver, each.assistant)) for each in scans],
+        chat=_latest_chat(here, assistants),
+        leaks=leaks,
+        scans=scans,
+        by_contents=not workspace.names_only,
+        notices=list(dict.fromkeys([*here.notices(), *checked.notices])),
+    )
+
+
+def _latest_chat(workspace: Workspace, assistants: Sequence[Assistant]) -> tuple[Assistant, ChatInfo] | None:
+    if writer := writer_of_current(workspace, assistants, ChatChoice()):
+        history = open_history(workspace, [writer], None)
+        if chat := history.current():
+            return writer, history.info(chat)
+    return None
