@@ -105,8 +105,9 @@ def test_context_ends_with_the_mentions_and_a_what_if_drops_the_title(repo):
 
 def test_a_glob_rule_is_not_labelled_always(repo):
     repo.write({".cursor/rules/c.mdc": "---\nglobs: *.c\n---\nx", "a.c": ""})
-    (line,) = [each for each in repo.run("context", "--mention", "a.c").out.split("\n") if "c.mdc" in each]
-    assert line.split() == ["unasked", "present", ".cursor/rules/c.mdc", "comes", "with", "a.c"]
+    out = repo.run("context", "--mention", "a.c").out
+    assert "unasked present .cursor/rules/c.mdc comes with a.c" in " ".join(out.split())
+    assert "always" not in out
 
 
 def test_little_noise(repo):

@@ -202,7 +202,8 @@ def test_a_remedy_works_when_pasted(repo, files):
     (finding,) = repo.findings()
     for paste in finding["add"]:
         assert "\n".join(["", *paste["lines"], ""]) in repo.run("check").out
-        repo.commit({paste["file"]: files.get(paste["file"], "") + "\n".join(paste["lines"])})
+        parts = [files.get(paste["file"], ""), "\n".join([*paste["lines"], ""])]
+        repo.commit({paste["file"]: "".join(parts[::-1] if "the top" in paste["where"] else parts)})
     assert [each for each in repo.rules() if each[1] != "note"] == []
     changed = {path for path, access in before.items() if repo.everything()[path] != access}
     assert changed == {place["file"] for place in finding["places"]} - {GIT, "seeit.toml"}

@@ -36,7 +36,7 @@ def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
         yield from (*_totals(scans[0]), *_heaviest_rules(scans), *_secrets(scans))
     yield _how_detected(scans[0])
     if len(scans) > 1 and not differing:
-        yield row(prose=f"This holds for {_titles(scans)}.")
+        yield row(prose=f"The counts are the same for {_titles(scans)}.")
     yield from shared_disputes(reduce(Counter.__or__, (each.notable_disputes for each in scans)))
     yield from (
         BLANK,

@@ -53,8 +53,8 @@ def scan_tree(tally: AccessTally, depth: int | None) -> Iterator[Row]:
                 "  ",
                 prose=counts or "no files",
             )
-    legend = (Span(f"{_GLYPHS[access]} {access}{meaning}  ", access) for access, meaning in _MEANINGS.items())
-    yield from (BLANK, row(*legend), row(prose="For more, give a folder or --depth N."))
+    legend = "   ".join(f"{_GLYPHS[access]} {access}{meaning}" for access, meaning in _MEANINGS.items())
+    yield from (BLANK, row(prose=legend), row(prose="For more, give a folder or --depth N."))
 
 
 def _rows(tally: AccessTally, depth: int, most: int | None) -> Iterator[_Cells]:
