@@ -46,7 +46,11 @@ def test_the_main_job_runs_outside_the_checkout(source, tmp_path, how):
         install(pip, "wheel", "--no-deps", "-w", tmp_path, source)
         (requirement,) = tmp_path.glob("seeit-*.whl")
     install(pip, "install", requirement)
-    assert b"BLOCKED" in subprocess.check_output([tmp_path / "venv/bin/seeit", *MAIN_JOB], cwd=tmp_path)
+    seeit = tmp_path / "venv/bin/seeit"
+    assert b"BLOCKED" in subprocess.check_output([seeit, *MAIN_JOB], cwd=tmp_path)
+    assert b"</html>" in subprocess.check_output(
+        [seeit, "overview", MAIN_JOB[1], "--format=html"], cwd=tmp_path
+    )
 
 
 @pytest.fixture(scope="module")

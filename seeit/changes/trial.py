@@ -78,7 +78,9 @@ def try_edits(
             # For other people and other assistants, the edit may well block more than it does here.
             if change is None or not (is_main or change.opens):
                 continue
-            change = change._replace(is_example=workspace.tree.kind(path.rstrip("/")) is None)
+            kind = workspace.tree.kind(path.rstrip("/"))
+            # An invented file may have the name of a real folder.
+            change = change._replace(is_example=not kind or (kind == "folder" and not path.endswith("/")))
             if not (is_meant(change) or is_meant(change._replace(path=access.after.real_path(path)))):
                 trial.harm.append(change)
             elif is_main and not change.is_example:

@@ -104,7 +104,7 @@ def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
     rows: list[list[Cell]] = [
         [
             size,
-            f"{size / total:.0%}",
+            _percent(size / total),
             listed([str(turn) for turn in sorted({each.turn for each in group if each.turn})], 2),
             _described(group),
         ]
@@ -113,7 +113,7 @@ def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
     if rest := ranked[_MOST_ITEMS:]:
         size = sum(size for size, _ in rest)
         rows.append(
-            [size, f"{size / total:.0%}", "", f"{len(rest):,} smaller items (--format json lists them)"]
+            [size, _percent(size / total), "", f"{len(rest):,} smaller items (--format json lists them)"]
         )
     yield from (
         BLANK,
@@ -122,16 +122,18 @@ def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
     )
     said = f"These come to {size_phrase(total)}"
     if chat and chat.tokens_used:
-        said += (
-            f", which is {tokens_in_bytes(total) / chat.tokens_used:.0%} of the "
-            f"{chat.tokens_used:,} that the chat records"
-        )
+        share = _percent(tokens_in_bytes(total) / chat.tokens_used)
+        said += f", which is {share} of the {chat.tokens_used:,} that the chat records"
     yield row(
         prose=(
             f"{said}. The assistant's own prompt and tools are not counted, "
             "and a token is taken as four bytes."
         )
     )
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else "under 1%"
 
 
 def _described(group: list[Item]) -> str:

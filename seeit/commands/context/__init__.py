@@ -125,8 +125,8 @@ def _window_file(
         triggers = instruction and instruction.is_triggered_by
         cause = next(filter(triggers, conversation.in_context), "") if triggers else ""
         sent = f"with {cause or 'a file'}" if triggers else "always"
-        kept = (each.turn for each in conversation.entries(cause) if each.fate == "kept") if cause else ()
-        is_new = min(kept, default=0) == conversation.timeline.turns
+        kept = [each.turn for each in conversation.entries(cause) if each.fate == "kept"] if cause else []
+        is_new = bool(kept) and min(kept) == conversation.timeline.turns
     return WindowFile(
         path,
         verdict_of(access.access, result.presence, result.is_meant),

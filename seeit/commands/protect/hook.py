@@ -54,19 +54,20 @@ def plan_hook(workspace: Workspace) -> Hook:
         output_of(GitRunner(workspace).run("rev-parse", "--git-path", "hooks"))
     ).removesuffix("\n")
     hooks = os.path.realpath(os.path.join(top, listed_as))
+    script = os.path.join(hooks, "pre-commit")
     if os.path.lexists(os.path.join(top, _CONFIGURATION)):
-        is_installed = b"pre-commit" in read_if_possible(os.path.join(hooks, "pre-commit"))
+        is_installed = b"pre-commit" in read_if_possible(script)
         return _in_the_configuration(
             Workspace(top, workspace.environment),
             arguments,
             "" if is_installed else "Run `pre-commit install` to switch it on.",
         )
+    if os.path.isfile(script) and not os.access(script, os.X_OK):
+        raise CannotEditError(f"{script} is switched off; make it executable, or remove it")
     if not is_outside(label_of(common_dir, hooks)):
         # A hook of this clone alone can name this Python, which an editor's git may not have on its PATH.
         command = f"{shlex.quote(sys.executable)} -P -m seeit {arguments}"
-        return _in_a_script(
-            Workspace(common_dir, workspace.environment), os.path.join(hooks, "pre-commit"), command
-        )
+        return _in_a_script(Workspace(common_dir, workspace.environment), script, command)
     if is_outside(label_of(top, hooks)):
         raise CannotEditError(
             f"core.hooksPath names {hooks}, which other repositories may share; "
