@@ -147,6 +147,11 @@ class Bench:
             "diff": (self.job("seeit diff"), {"scan --all": scan}),
             "check --staged, ten files changed": (self.job("seeit check --staged"), {"scan --all": scan}),
             "protect": (self.job("seeit protect"), {"git grep -c PRIVATE": self.job("git grep -c PRIVATE")}),
+            "overview": (self.job("seeit overview"), {"protect": self.job("seeit protect")}),
+            "overview --format html": (
+                self.job("seeit overview --format html"),
+                {"protect": self.job("seeit protect")},
+            ),
             "--prompt with one symbol": (
                 self.job(prompt),
                 {"git grep -lw": self.job(f"git grep -lw {shlex.quote(symbol)}")},

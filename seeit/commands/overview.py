@@ -28,8 +28,12 @@ class SecretFile(NamedTuple):
     is_disputed: bool
 
     @property
+    def open_to(self) -> tuple[bool, ...]:
+        return tuple(each != "blocked" for each in self.accesses)
+
+    @property
     def is_open(self) -> bool:
-        return any(each != "blocked" for each in self.accesses)
+        return any(self.open_to)
 
 
 class Overview(NamedTuple):
@@ -88,7 +92,7 @@ def overview(workspace: Workspace, name: str, chosen: Sequence[str], *, with_lea
     """
     here = workspace.on_this_machine()
     assistants = chosen_assistants([here], chosen)
-    checked = check(workspace, Request(assistants=[each.name for each in assistants], with_lines=False))
+    checked = check(workspace, Request(assistants=chosen, with_lines=False))
     scans = scan(here, assistants, "", everything=False, contents=True)
     secrets = []
     for path, secret in sorted(scans[0].all_secrets.items()):

@@ -183,7 +183,7 @@ def _subject(folder: str | None) -> str:
 
 def place_of(match: Match) -> str:
     citation = match.layer.cite(match.pattern)
-    return citation.source if citation.file else f"the {citation.source}"
+    return citation.source if citation.file or "'s " in citation.source else f"the {citation.source}"
 
 
 def _reason(layer: Layer, pattern: Pattern, applied: bool, message: str) -> Reason:

@@ -97,3 +97,9 @@ def test_the_tree_fits_a_screen_and_has_a_legend(repo):
     assert len(shown.splitlines()) <= 40
     assert ("a.png" in shown, "app11/" in shown, "hidden: skipped by search" in shown) == (False, True, True)
     assert "part9/" in repo.run("scan", "--tree", "--depth", "2").out
+
+
+def test_a_mistyped_path_is_one_answer_where_the_assistants_would_differ(repo):
+    shown = repo.touch("img/logo.png").run("img/lgoo.png", *ALL).out
+    assert shown.startswith("img/lgoo.png  NO SUCH FILE")
+    assert shown.count("Did you mean img/logo.png?") == 1

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.project import posix_only, write_files
+from tests.support.settings import trusting
 
 ALL = ("--assistant", "all")
 FILES = ("exports/2026/orders.txt", "src/exports/index.ts", "exports.md", "notes/plan.txt", "notes/todo.txt")
@@ -15,7 +16,7 @@ def blocked(repo, paths, assistant):
 
 @pytest.mark.parametrize("typed", ["exports", "exports/", "./exports"])
 def test_a_folder_is_blocked_whole_with_its_later_files(repo, home, typed):
-    write_files(home, {".codex/config.toml": f"[projects.'{repo.root}']\ntrust_level = 'trusted'\n"})
+    write_files(home, {".codex/config.toml": trusting(repo.root)})
     result = repo.commit(dict.fromkeys(FILES, "")).run("protect", typed, "notes/plan.txt", "--write", *ALL)
     assert result.code == 0, result.out
     wanted = {"exports/2026/orders.txt", "exports/2027/later.bin", "notes/plan.txt"}

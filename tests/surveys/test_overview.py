@@ -50,7 +50,7 @@ def test_its_records_are_those_of_the_other_commands(repo):
     report = repo.json("overview")
     (secret,) = report["secrets"]
     assert (secret["path"], secret["access"]) == (".env", {"cursor": "blocked", "claude-code": "hidden"})
-    assert [each["message"] for each in report["findings"]] == [each["message"] for each in repo.findings()]
+    assert [each["places"] for each in report["findings"]] == [each["places"] for each in repo.findings()]
     assert report["standing"] == repo.json("context", "--new-chat")["standing"]
 
 
@@ -98,3 +98,10 @@ def test_a_folder_that_cannot_be_read_is_not_shown_as_clean(repo, monkeypatch):
     result = repo.run("overview", "shop", "blog", "--format", "json")
     assert result.code == 2
     assert [bool(each["failure"]) for each in result.json["repositories"]] == [False, True]
+
+
+def test_the_policy_is_enforced_only_for_the_assistants_that_it_names(repo):
+    repo.write({"seeit.toml": "[expect]\nblocked = ['.env']\nassistants = ['cursor']\n"})
+    rules = [each["rule"] for each in repo.json("overview")["findings"]]
+    assert rules == [rule for rule, _ in repo.rules()]
+    assert "expectation" not in rules

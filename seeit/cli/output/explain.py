@@ -46,6 +46,9 @@ def long_forms(report: Report) -> Iterator[Row]:
         yield from [BLANK] if number else []
         if len(groups) > 1:
             yield _difference_line(list(groups.values()))
+            if all(_is_mistyped(each) and each.verdict == each.access for each in answers.values()):
+                yield from _advice(first)
+                continue
         for group in groups.values():
             line = _verdict_line(group[0], _assistants(group))
             if len(groups) > 1:
@@ -67,8 +70,10 @@ def _titles(answers: Iterable[Answer]) -> str:
 def _difference_line(groups: list[list[Answer]]) -> Row:
     first = groups[0][0]
     said = "; ".join(f"{verdict_phrase(group[0])} for {_titles(group)}" for group in groups)
-    word = Span(first.verdict.upper(), first.verdict)
-    return row(Span(first.path, "bold"), "  ", word, "  ", prose=f"The assistants differ: {said}.")
+    word, sentence = Span(first.verdict.upper(), first.verdict), f"The assistants differ: {said}."
+    if not first.exists and first.verdict == first.access:
+        word, sentence = Span("NO SUCH FILE", "bold"), f"If it existed, the assistants would differ: {said}."
+    return row(Span(first.path, "bold"), "  ", word, "  ", prose=sentence)
 
 
 def _details(group: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator[Row]:

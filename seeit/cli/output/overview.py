@@ -13,7 +13,7 @@ from seeit.cli.output.terminal import BLANK, Cell, Row, Span, item, row, table
 from seeit.commands.check import CheckResult
 from seeit.commands.overview import Overview, SecretFile
 from seeit.core.model import SEVERITIES, Access, Finding, Severity
-from seeit.core.words import counted, listed
+from seeit.core.words import counted, joined, listed
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 4
@@ -30,13 +30,11 @@ TABLE_HEADERS = (
 
 def headline(result: Overview) -> str:
     exposed = result.open_secrets
-    readers = [
-        one
-        for at, one in enumerate(result.assistants)
-        if any(each.accesses[at] != "blocked" for each in exposed)
-    ]
+    readers = [one for at, one in enumerate(result.assistants) if any(each.open_to[at] for each in exposed)]
     if exposed:
-        said = f"{counted(len(exposed), 'secret file')} can be read by {titles_of(readers)}"
+        word = "and" if len({each.open_to for each in exposed}) == 1 else "or"
+        titles = joined((each.title for each in readers), word)
+        said = f"{counted(len(exposed), 'secret file')} can be read by {titles}"
     elif result.secrets:
         disputed = sum(each.is_disputed for each in result.secrets)
         said = f"Every secret file that was found ({len(result.secrets):,}) is blocked"

@@ -152,7 +152,7 @@ def _next_step(outcome: Outcome) -> str:
     return (
         f"Wrote {files} (checked: no other file is blocked, and nothing is opened). Commit them, "
         "and `seeit check` will enforce the blocks."
-        + ("" if outcome.hook else " Add --hook to run it at each commit.")
+        + ("" if outcome.hook else " If you have no commit hook for it yet, add --hook.")
     )
 
 
