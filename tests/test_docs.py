@@ -66,10 +66,11 @@ def test_the_example_chat_is_what_its_builder_makes(tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
-        headings = re.findall(
-            r"(?m)^#+ (.*)", (page.parent / file if file else page).read_text(encoding="utf-8")
-        )
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
 def test_the_editors_tasks_run_and_the_matcher_reads_a_finding(repo):
