@@ -8,7 +8,7 @@ import click
 
 from seeit.cli import options
 from seeit.cli.output.markdown import as_markdown
-from seeit.cli.output.overview import overview_json, overview_rows
+from seeit.cli.output.overview import notices_of, overview_json, overview_rows
 from seeit.cli.streams import notify, show, write
 from seeit.commands.opening import opened
 from seeit.commands.overview import Overview, overview
@@ -82,11 +82,7 @@ def command(
         ]
     else:
         results = [overview_of(folders[0] if folders else root)]
-    notify(
-        f"{each.name}: {notice}" if len(results) > 1 else notice
-        for each in results
-        for notice in each.notices
-    )
+    notify(notices_of(results))
     if output_format == "html":
         _write_page(results, file or (_PAGE if sys.stdout and sys.stdout.isatty() else None))
     elif output_format == "json":

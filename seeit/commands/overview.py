@@ -46,6 +46,7 @@ class Overview(NamedTuple):
     findings: Sequence[Finding] = ()
     loads: Sequence[tuple[Assistant, list[StartupItem]]] = ()
     chat: tuple[Assistant, ChatInfo] | None = None
+    with_leaks: bool = False
     leaks: Leaks | None = None
     scans: Sequence[Scan] = ()
     by_contents: bool = True
@@ -111,6 +112,7 @@ def overview(workspace: Workspace, name: str, chosen: Sequence[str], *, with_lea
         findings=checked.findings,
         loads=[(each.assistant, startup_items(each.resolver, each.assistant)) for each in scans],
         chat=_latest_chat(here, assistants),
+        with_leaks=with_leaks,
         leaks=leaks,
         scans=scans,
         by_contents=not workspace.names_only,

@@ -105,3 +105,30 @@ def test_the_policy_is_enforced_only_for_the_assistants_that_it_names(repo):
     rules = [each["rule"] for each in repo.json("overview")["findings"]]
     assert rules == [rule for rule, _ in repo.rules()]
     assert "expectation" not in rules
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_a_table_says_whose_chats_could_not_be_read(repo, home, monkeypatch, form):
+    chat = ClaudeChat(repo.root)
+    chat.add("user", "Fix it.")
+    chat.save(home)
+    (file,) = home.rglob("*.jsonl")
+    file.write_text("damaged\n")
+    monkeypatch.chdir(repo.root.parent)
+    write_files(repo.root.parent, {"blog/a.py": ""})
+    shown = repo.run("overview", "blog", "shop", "--leaks", "--format", form).out
+    assert "shop: No leak was found in the 0 chats read, but 1 could not be read at all" in shown
+    assert "not searched for leaks" not in shown
+
+
+@pytest.mark.parametrize("form", ["markdown", "html"])
+def test_a_shared_table_names_what_is_not_covered(repo, monkeypatch, form):
+    monkeypatch.chdir(repo.root.parent)
+    write_files(repo.root.parent, {"blog/.windsurfrules": "Be brief.\n"})
+    assert "Windsurf" in repo.run("overview", "shop", "blog", "--format", form).out
+
+
+def test_with_no_chat_store_it_does_not_advise_the_option_that_was_given(repo):
+    shown = repo.run("overview", "--leaks").out
+    assert "no chat store to search" in shown
+    assert "--leaks does that" not in shown

@@ -70,12 +70,29 @@ def chat_sentences(result: Overview, *, with_title: bool = True) -> list[str]:
         writer, chat = result.chat
         chat = chat if with_title else chat._replace(name="")
         latest = f"The latest is {chat_phrase(chat)} ({', '.join(filter(None, [writer.title, when(chat)]))})."
+    return [latest, _leaks_sentence(result)]
+
+
+def _leaks_sentence(result: Overview) -> str:
+    if not result.with_leaks:
+        return "The chats were not searched for leaks; --leaks does that."
     if result.leaks is None:
-        return [latest, "The chats were not searched for leaks; --leaks does that."]
+        return "There is no chat store to search for leaks."
     line = leaks_headline(result.leaks)
+    return "".join(each if isinstance(each, str) else each.text for each in (*line.spans, line.prose))
+
+
+def several_leaks_sentences(results: Sequence[Overview]) -> list[str]:
+    """Each folder gets its own, so that one whose chats could not be read does not pass for clean."""
+    searched = [f"{each.name}: {_leaks_sentence(each)}" for each in results if each.with_leaks]
+    return searched or ["The chats were not searched for leaks."]
+
+
+def notices_of(results: Sequence[Overview]) -> list[str]:
     return [
-        latest,
-        "".join(each if isinstance(each, str) else each.text for each in (*line.spans, line.prose)),
+        f"{each.name}: {notice}" if len(results) > 1 else notice
+        for each in results
+        for notice in each.notices
     ]
 
 
@@ -93,9 +110,9 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
             row(prose=several_headline(results)),
             BLANK,
             *table(list(map(summary_row, results)), TABLE_HEADERS),
-        )
-        yield from (
-            (BLANK, row(prose="The chats were not searched for leaks.")) if results[0].leaks is None else ()
+            BLANK,
+            *(row(prose=each) for each in several_leaks_sentences(results)),
+            *(Row(prose=each, kind="aside") for each in notices_of(results)),
         )
         return
     (result,) = results
@@ -186,7 +203,7 @@ def overview_json(results: Sequence[Overview]) -> Iterator[str]:
             {"path": each.name, "failure": each.failure or None, **({} if each.failure else _fields(each))}
             for each in results
         )
-        notices = [f"{each.name}: {notice}" for each in results for notice in each.notices]
+        notices = notices_of(results)
         return document(os.path.realpath(os.curdir), notices, {}, "repositories", map(json.dumps, records))
     fields = _fields(results[0])
     findings = fields.pop("findings")
