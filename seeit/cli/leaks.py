@@ -85,7 +85,7 @@ def command(
         write(leaks_json(workspace.root, workspace.notices(), leaks))
     else:
         show(leaks_text(leaks), colour)
-    if leaks.keys or leaks.found:
+    if leaks.has_leaks:
         return 1
     if leaks.not_searched:
         raise SeeitError(

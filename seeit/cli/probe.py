@@ -63,9 +63,8 @@ def command(
 ) -> int:
     """See which files really reach the model, in a scratch twin of the project that holds nothing real.
 
-    Without a PATH, it takes the secrets and the disputed files. An assistant for the terminal is run against
-    a
-    scripted model on this machine, which costs no tokens. For an editor, you paste one prompt.
+    Without a PATH, it takes the secrets and the disputed files. An assistant for the terminal is run
+    against a scripted model on this machine, which costs no tokens. For an editor, you paste one prompt.
 
     Exits with 1 if the assistant disagrees with seeit, and with 2 if it could not be probed.
 

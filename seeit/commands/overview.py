@@ -62,11 +62,7 @@ class Overview(NamedTuple):
         """The one command to run next, and what it does."""
         serious = [each for each in self.findings if each.severity != "note"]
         steps = (
-            (
-                self.leaks and (self.leaks.keys or self.leaks.found),
-                "seeit leaks",
-                "lists what has to be rotated",
-            ),
+            (self.leaks and self.leaks.has_leaks, "seeit leaks", "lists what has to be rotated"),
             (self.open_secrets, "seeit protect", "shows the lines that block the secrets"),
             (
                 any(each.severity == "error" for each in serious),

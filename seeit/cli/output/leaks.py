@@ -104,7 +104,7 @@ def leaks_headline(leaks: Leaks) -> Row:
     ending = f"{chats}, but {joined(gaps)}." if gaps else f"{chats}."
     if not (gaps or leaks.keys or any(leaks.chats_read.values())):
         return row(prose="No chat of this workspace was found: `seeit sources` shows where seeit looked.")
-    if not (leaks.found or leaks.keys):
+    if not leaks.has_leaks:
         return row(prose=f"No leak was found {ending}")
     certain = {(leak.project, leak.path) for leak in leaks.found if leak.certainty == "certain"}
     possible = {(leak.project, leak.path) for leak in leaks.found} - certain

@@ -45,7 +45,7 @@ def headline(result: Overview) -> str:
         )
     else:
         said = "No secret file was found"
-    if result.leaks and (result.leaks.keys or result.leaks.found):
+    if result.leaks and result.leaks.has_leaks:
         said = f"A secret has gone into a chat. {said}"
     return f"{said}. {_findings_sentence(result)}"
 
@@ -176,7 +176,7 @@ def several_headline(results: Sequence[Overview]) -> str:
         sum(bool(each.failure) for each in results),
     )
     said = f"An assistant can read a secret in {exposed:,} of {counted(len(results) - failed, 'repository')}"
-    if leaked := [each.name for each in results if each.leaks and (each.leaks.keys or each.leaks.found)]:
+    if leaked := [each.name for each in results if each.leaks and each.leaks.has_leaks]:
         said += f". A secret has gone into a chat in {listed(leaked, 10)}"
     return f"{said}; {failed:,} could not be read." if failed else f"{said}."
 

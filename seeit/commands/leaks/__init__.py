@@ -108,15 +108,13 @@ def _summed_up(
         if sightings := [each for result in results for each in result.sightings]:
             _, evidence = projects.reader_of(project).evidence_for(projects.chats[project][0])
             for key, was_sent in keys_to_rotate(sightings, evidence, project, fingerprints):
-                state = (
-                    "handled"
-                    if key.fingerprint in fingerprints.handled
-                    else "sent"
-                    if was_sent
-                    else "unproven"
-                )
-                keys[state].append(key)
-                unsettled |= {key.fingerprint} if state == "unproven" else set()
+                if key.fingerprint in fingerprints.handled:
+                    keys["handled"].append(key)
+                elif was_sent:
+                    keys["sent"].append(key)
+                else:
+                    keys["unproven"].append(key)
+                    unsettled.add(key.fingerprint)
         own = (leak for result in results for leak in result.leaks)
         leaks += sorted(
             (leak for leak in own if _still_counts(leak, fingerprints, unsettled)),

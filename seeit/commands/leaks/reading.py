@@ -191,11 +191,8 @@ def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
     """Of a file that is secret only for a key in it, other lines are no leak."""
     access, workspace = resolver.resolve(event.path), resolver.workspace
     certainty = certainty_of(event, access, workspace)
-    secret = (
-        None
-        if secrets_of(resolver.workspace).is_guarded(event.path, access)
-        else secrets_of(resolver.workspace).of(event.path, access.target)
-    )
+    secrets = secrets_of(workspace)
+    secret = None if secrets.is_guarded(event.path, access) else secrets.of(event.path, access.target)
     if certainty == "none" or secret is None:
         return certainty
     is_unchanged = is_unchanged_since(workspace.absolute(event.path), event.time)

@@ -80,3 +80,7 @@ class Leaks(NamedTuple):
     not_searched: list[str]
     # How many projects have chats, if all were searched.
     projects: int | None
+
+    @property
+    def has_leaks(self) -> bool:
+        return bool(self.keys or self.found)

@@ -1,6 +1,4 @@
-"""`seeit probe`: ask the assistant that the user really has, in a twin of the project that holds nothing
-real.
-"""
+"""`seeit probe`: ask the assistant that the user has, in a twin of the project that holds nothing real."""
 
 import re
 from collections.abc import Sequence

@@ -139,8 +139,7 @@ def _observe(driver: Driver, twin: Twin, workspace: Workspace, control: str) -> 
         if named := {path: markers[path] for path in group if seen["unasked"][path] == "no"}:
             mentioned = driver.mention([os.path.relpath(twin.path_of(path), twin.root) for path in named])
             seen["mention"] |= _arrived(named, json.dumps(mentioned.requests)) if mentioned.requests else {}
-    # Where the control did not arrive, nothing shows that a way works, so the absence of a file proves
-    # nothing.
+    # If the control did not arrive by some way, a file's absence from that way proves nothing.
     for way in (way for way in ("read", "search", "terminal") if seen[way].get(control) != "yes"):
         seen[way] = {path: state for path, state in seen[way].items() if state == "yes"}
     return {
