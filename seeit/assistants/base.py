@@ -1,13 +1,13 @@
 """What seeit has to be told about an assistant."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import takewhile
 from typing import NamedTuple
 
 from seeit.assistants.chats.stores import Store
 from seeit.assistants.extensions import Extensions
-from seeit.assistants.instructions import InstructionLoader
+from seeit.assistants.instructions import InstructionFiles, InstructionLoader
 from seeit.assistants.settings import Settings, SettingsFault
 from seeit.core.model import Channel, Evidence
 from seeit.core.names import names_holding
@@ -18,6 +18,8 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.rules import AccessRules
+from seeit.ignore.walk import SearchableFiles
+from seeit.secrets import Secrets, secrets_of
 
 
 class ReadLimit(NamedTuple):
@@ -224,7 +226,7 @@ class Assistant(NamedTuple):
         paths = sorted(folder + name for name in names_holding([names], self.misnamed.fragments))
         return [(path, meant) for path in paths if (meant := self.misnamed.meant_as(path))]
 
-    def resolver(self, workspace: Workspace) -> AccessResolver:
+    def resolver(self, workspace: Workspace) -> "Resolver":
         parts = {
             "chats": self.stores or None,
             "instruction files": self.instructions,
@@ -233,4 +235,18 @@ class Assistant(NamedTuple):
         }
         if unknown := [name for name, part in parts.items() if part is None]:
             workspace.add_notice(f"seeit does not know the {joined(unknown)} of {self.title}")
-        return AccessResolver(Evaluator(workspace, self.access_rules(workspace)), self.resolver)
+        return Resolver(self, workspace)
+
+
+class Resolver(AccessResolver):
+    """One workspace as one assistant sees it: each path's access, and the files that it sends unasked."""
+
+    def __init__(self, assistant: Assistant, workspace: Workspace) -> None:
+        super().__init__(Evaluator(workspace, assistant.access_rules(workspace)), assistant.resolver)
+        self.assistant = assistant
+        self.instructions = InstructionFiles(self, assistant.instructions, assistant.extensions)
+        self.searchable = SearchableFiles(self)
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return secrets_of(self.workspace)

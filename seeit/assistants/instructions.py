@@ -19,8 +19,7 @@ from seeit.ignore.access import AccessResolver
 from seeit.secrets import secrets_of
 
 if TYPE_CHECKING:
-    from seeit.assistants.base import Assistant
-    from seeit.assistants.extensions import Extension
+    from seeit.assistants.extensions import Extension, Extensions
 
 
 class Instruction(NamedTuple):
@@ -49,6 +48,10 @@ class Instruction(NamedTuple):
     # The documents that it imports and that do not exist.
     missing: tuple[str, ...] = ()
 
+    def is_stopped(self, path: str, resolver: AccessResolver) -> bool:
+        """Whether a block keeps this file from being sent."""
+        return self.if_blocked == "not sent" and resolver.resolve(path).access == "blocked"
+
 
 class Globs(NamedTuple):
     """The globs of a rule, which start from `folder`. `compile` reads some in the assistant's own way."""
@@ -73,10 +76,12 @@ InstructionLoader = Callable[[AccessResolver, str], Mapping[str, Instruction]]
 class InstructionFiles:
     """One assistant's instruction files in a tree. Each folder's are loaded once, when a path leads there."""
 
-    def __init__(self, resolver: AccessResolver, assistant: "Assistant") -> None:
+    def __init__(
+        self, resolver: AccessResolver, load: InstructionLoader | None, extensions: "Extensions | None"
+    ) -> None:
         self._resolver = resolver
-        self._assistant = assistant
-        self._load = assistant.instructions
+        self._load = load
+        self._extensions = extensions
         self._by_folder: dict[str, dict[str, Instruction]] = {}
 
     def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
@@ -91,13 +96,8 @@ class InstructionFiles:
 
     @cached_property
     def extensions(self) -> dict[str, "Extension"]:
-        """The skills, commands and subagents, by their real paths.
-
-        One that is listed hides one that is not.
-        """
-        found = (
-            self._assistant.extensions.load(self._resolver.workspace) if self._assistant.extensions else ()
-        )
+        """The skills, commands and subagents, by their real paths. A listed one outranks an unlisted."""
+        found = self._extensions.load(self._resolver.workspace) if self._extensions else ()
         return {
             self._resolver.real_path(each.path): each
             for each in sorted(found, key=lambda each: not each.why_not)
@@ -217,18 +217,13 @@ def with_imports(
     most_hops: int,
 ) -> dict[str, Instruction]:
     """Add what some files import. `imports_of` takes a file, its text, and the file that began the chain."""
-    workspace = resolver.workspace
+    workspace, secrets = resolver.workspace, secrets_of(resolver.workspace)
     frontier = {path: path for path in loaded}
     for _ in range(most_hops):
         imported = {}
         for importer, origin in frontier.items():
-            access = resolver.resolve(importer)
-            is_withheld = access.access == "blocked" and loaded[importer].if_blocked == "not sent"
-            if (
-                is_withheld
-                or loaded[importer].when == "never"
-                or not secrets_of(resolver.workspace).may_open(importer, access)
-            ):
+            is_withheld = loaded[importer].when == "never" or loaded[importer].is_stopped(importer, resolver)
+            if is_withheld or not secrets.may_open(importer, resolver.resolve(importer)):
                 continue
             for path in imports_of(importer, text_of(workspace, importer), origin):
                 is_news = (
@@ -239,7 +234,7 @@ def with_imports(
                 # A clone lacks the secrets that git ignores, and people's machines have them.
                 if is_news and (
                     existing(workspace, [path])
-                    or (not reads_own_settings(workspace) and secrets_of(resolver.workspace).by_name(path))
+                    or (not reads_own_settings(workspace) and secrets.by_name(path))
                 ):
                     loaded[path] = loaded[importer]._replace(
                         message=f"is imported by {importer}", kind="import", globs=None, faults=(), missing=()

@@ -12,7 +12,7 @@ from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, names_if_possible
 from seeit.core.model import Channel, Severity, Source
 from seeit.core.records import MalformedJsonError, field, mapping, numbered_strings, parse_object
-from seeit.core.text import decode, decode_utf8
+from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.pattern import NumberedLine
@@ -100,7 +100,7 @@ class Settings(NamedTuple):
     fault: MalformedJsonError | None = None
 
     def line_of(self, piece: str) -> int:
-        return self.text.count("\n", 0, max(self.text.find(piece), 0)) + 1
+        return line_at(self.text, self.text.find(piece))
 
     def strings(self, *keys: str) -> list[NumberedLine]:
         return numbered_strings(self.text, keys[-1], field(self.values, *keys))

@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Resolver
 from seeit.changes.examples import files_matching, files_matching_both
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.model import STRICTNESS, Change, Reason
 from seeit.core.names import is_source
+from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.access import AccessResult
 from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import within_reach
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.rules import Layer
 from seeit.ignore.walk import batch_of
-from seeit.secrets import secrets_of
 
 
 class Line(NamedTuple):
@@ -36,7 +36,7 @@ class Line(NamedTuple):
 class ChangedLines:
     """`touched` must have each ignore file below the root that may differ."""
 
-    def __init__(self, before: AccessResolver, after: AccessResolver, touched: Iterable[str]) -> None:
+    def __init__(self, before: Resolver, after: Resolver, touched: Iterable[str]) -> None:
         watched = before.evaluator.watched
         holders = {"", *(folder for folder, name in map(split, touched) if name in watched)}
         old, new = _layers(before, holders), _layers(after, holders)
@@ -71,9 +71,7 @@ class ChangedLines:
 
     def reach(self, files: FileList) -> Iterable[str]:
         """Apart from a symlink, no other file's access can change."""
-        by_base: dict[str, list[Pattern]] = {}
-        for layer, pattern, _ in self.lines:
-            by_base.setdefault(layer.folder, []).append(pattern)
+        by_base = grouped((layer.folder, pattern) for layer, pattern, _ in self.lines)
         # A line above the root may match the root itself.
         if self.is_a_switch or any(map(is_outside, by_base)):
             return files.below("")
@@ -82,11 +80,11 @@ class ChangedLines:
         )
 
 
-def _switches(resolver: AccessResolver) -> list[tuple[str, bool]]:
+def _switches(resolver: Resolver) -> list[tuple[str, bool]]:
     return [(stage.kind, not stage.disabled_because) for stage in resolver.evaluator.rules.stages]
 
 
-def _layers(resolver: AccessResolver, folders: set[str]) -> dict[tuple[str, str, str, str], list[Layer]]:
+def _layers(resolver: Resolver, folders: set[str]) -> dict[tuple[str, str, str, str], list[Layer]]:
     by_source: dict[tuple[str, str, str, str], list[Layer]] = {}
     evaluator = resolver.evaluator
     for folder in folders | {each.folder for each in evaluator.rules.lists if is_outside(each.folder)}:
@@ -124,10 +122,8 @@ def hides_source(change: Change) -> bool:
 class AccessChanges:
     """One assistant's access on two sides. `touched` must have each ignore file that may differ."""
 
-    def __init__(
-        self, before: AccessResolver, after: AccessResolver, assistant: Assistant, touched: Iterable[str]
-    ) -> None:
-        self.assistant, self.before, self.after = assistant, before, after
+    def __init__(self, before: Resolver, after: Resolver, touched: Iterable[str]) -> None:
+        self.assistant, self.before, self.after = after.assistant, before, after
         self.lines = ChangedLines(before, after, touched)
         kept = {each.name for each in after.evaluator.rules.safeguards}
         self.lost = [each for each in before.evaluator.rules.safeguards if each.name not in kept]
@@ -162,7 +158,7 @@ class AccessChanges:
             old.reasons[0],
             False,
             None,
-            secrets_of(self.after.workspace).by_name(path, new.target),
+            self.after.secrets.by_name(path, new.target),
         )
         return change._replace(is_weaker=True)
 
@@ -176,10 +172,10 @@ class AccessChanges:
             is_removed = False
         if origin != path and self.after.resolve(origin).access == old.access:
             cause, is_removed = max(old, new, key=lambda each: STRICTNESS[each.access]).reasons[0], False
-        secret = secrets_of(self.after.workspace).by_name(path, new.target)
+        secret = self.after.secrets.by_name(path, new.target)
         # What the old policy named is a secret still, as is a file that has only lost its telling name.
-        earlier = None if secret else secrets_of(self.before.workspace).by_name(origin, old.target)
-        if earlier and (earlier.by == "policy" or not secrets_of(self.after.workspace).is_cleared(path)):
+        earlier = None if secret else self.before.secrets.by_name(origin, old.target)
+        if earlier and (earlier.by == "policy" or not self.after.secrets.is_cleared(path)):
             secret = earlier
         moved_from = None if origin == path else origin
         return Change(

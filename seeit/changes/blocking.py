@@ -5,15 +5,10 @@ from functools import partial, reduce
 from itertools import chain
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.settings import reads_own_settings
 from seeit.changes.edits import is_settings_file, may_hold_a_value, open_for_editing
-from seeit.changes.examples import (
-    examples,
-    files_matching,
-    files_matching_both,
-    first_example,
-)
+from seeit.changes.examples import examples, files_matching, files_matching_both, first_example
 from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
 from seeit.changes.states import State
 from seeit.changes.trial import resolver_after, resolver_before, try_edits
@@ -24,7 +19,7 @@ from seeit.core.tree import is_outside, split
 from seeit.core.words import line_list
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal, is_writable_place
-from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.access import AccessResult
 from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
@@ -58,7 +53,7 @@ class CannotEditError(Exception):
     """The message says why not."""
 
 
-def not_blocked(lines: Sequence[str], files: FileList, resolver: AccessResolver) -> list[Failure]:
+def not_blocked(lines: Sequence[str], files: FileList, resolver: Resolver) -> list[Failure]:
     """Tried on the real files, and on paths to come."""
     matcher = Matcher(lines)
     paths = chain(matcher.covered_in(files), _invented(lines, files, resolver))
@@ -66,7 +61,7 @@ def not_blocked(lines: Sequence[str], files: FileList, resolver: AccessResolver)
 
 
 def first_failures(
-    matcher: Matcher, paths: Iterable[str], resolver: AccessResolver, wanted: Access
+    matcher: Matcher, paths: Iterable[str], resolver: Resolver, wanted: Access
 ) -> list[Failure]:
     failures: dict[Pattern, Failure] = {}
     for folder, names in by_folder(filter(matcher.covering, dict.fromkeys(paths))):
@@ -78,7 +73,7 @@ def first_failures(
     return sorted(failures.values(), key=lambda failure: failure.pattern.line)
 
 
-def _invented(lines: Sequence[str], files: FileList, resolver: AccessResolver) -> Iterator[str]:
+def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iterator[str]:
     """At the top, deeper down, and wherever a `!` may let one through."""
     wanted = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if not pattern.negated]
     evaluator = resolver.evaluator

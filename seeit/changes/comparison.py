@@ -11,6 +11,7 @@ from seeit.core.file_list import FileList, id_in
 from seeit.core.files import TooLargeError, UnreadableError
 from seeit.core.git import Difference, Git
 from seeit.core.model import SeeitError
+from seeit.core.records import grouped
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
 
@@ -66,9 +67,8 @@ class Comparison:
             path for path, origin in self.origins.items() if origin is None and tree.kind(path) == "file"
         )
         ids = {path: found for path in added if (found := id_in(new.details(path) or ""))}
-        twins: dict[str, list[str]] = {}
-        for path in old.with_ids(ids.values()) if ids and old else ():
-            twins.setdefault(id_in(old.details(path) or ""), []).append(path)
+        alike = old.with_ids(ids.values()) if ids and old else ()
+        twins = grouped((id_in(old.details(path) or ""), path) for path in alike)
         return {path: twins[found] for path, found in ids.items() if found in twins}
 
 

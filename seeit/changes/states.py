@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from seeit.assistants import DEFAULT, assistant_named
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.core.config import Config
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.files import repository_at
@@ -15,10 +15,9 @@ from seeit.core.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
 from seeit.core.tree import EditedTree, split
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Folder
 from seeit.ignore.tools import GITIGNORE
-from seeit.ignore.walk import Batch, SearchableFiles, is_worth_entering, walk
+from seeit.ignore.walk import Batch, is_worth_entering, walk
 from seeit.secrets import secrets_of
 
 _GIT = frozenset([".git"])
@@ -35,9 +34,9 @@ class State:
         self.ignored: list[str] = []
         self.nested_repositories: list[str] = []
         self.edited_files: frozenset[str] = frozenset()
-        self._resolvers: dict[str, AccessResolver] = {}
+        self._resolvers: dict[str, Resolver] = {}
 
-    def resolver(self, assistant: Assistant | None = None) -> AccessResolver:
+    def resolver(self, assistant: Assistant | None = None) -> Resolver:
         assistant = assistant or assistant_named(DEFAULT)
         if assistant.name not in self._resolvers:
             self._resolvers[assistant.name] = assistant.resolver(self.workspace)
@@ -76,7 +75,7 @@ class State:
 def all_files(workspace: Workspace) -> State:
     """Every file on the disk, git-ignored ones too, except in the excluded folders of dependencies."""
     state = State(workspace, FileList())
-    batches = SearchableFiles(state.resolver()).with_excluded
+    batches = state.resolver().searchable.with_excluded
     links = {batch.folder.path + name: LINK_MODE for batch in batches for name in batch.links}
     files = FileList.of(batch.folder.path + name for batch in batches for name in batch.files)
     state.files = files.changing(links)

@@ -1,27 +1,25 @@
 """The trial that every edit must pass before seeit writes or advises it."""
 
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.access import AccessChanges
 from seeit.core import limits
-from seeit.core.files import UnreadableError
 from seeit.core.model import Change
+from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
-from seeit.core.tree import EditedTree, Listing, split
+from seeit.core.tree import EditedTree, listing_if_possible, shallowest_first, split
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.rules import Safeguard
 from seeit.ignore.syntax import escape
-from seeit.ignore.walk import DEPENDENCY_FOLDERS, is_findable
+from seeit.ignore.walk import is_findable
 
 _PATHS_WORTH_A_PROCESS = 100
 
@@ -102,15 +100,13 @@ def try_edits(
     return trial
 
 
-def resolver_before(workspace: Workspace, assistant: Assistant) -> AccessResolver:
+def resolver_before(workspace: Workspace, assistant: Assistant) -> Resolver:
     """It has a record of sources of its own, which tells which files the assistant reads."""
     key = ("before an edit", assistant.name, workspace.isolated, workspace.tree)
     return workspace.cached(key, lambda: assistant.resolver(workspace.with_tree(workspace.tree)))
 
 
-def resolver_after(
-    workspace: Workspace, proposals: Iterable[Proposal], assistant: Assistant
-) -> AccessResolver:
+def resolver_after(workspace: Workspace, proposals: Iterable[Proposal], assistant: Assistant) -> Resolver:
     edits = {file: after for file, _, after in proposals}
     return assistant.resolver(workspace.with_tree(EditedTree(workspace.tree, edits)))
 
@@ -122,7 +118,7 @@ def _compared(view: Workspace, assistant: Assistant, proposals: Sequence[Proposa
     read = {before.real_path(source): None for source in before.workspace.sources} | before.workspace.sources
     if not any(file in read or split(file)[1] in before.evaluator.watched for file in files):
         return None
-    return AccessChanges(before, resolver_after(view, proposals, assistant), assistant, files)
+    return AccessChanges(before, resolver_after(view, proposals, assistant), files)
 
 
 def _real_paths(
@@ -140,7 +136,7 @@ def _real_paths(
     pending = [""] if any(each.lines for each in comparisons) else []
     while pending:
         folder = pending.pop()
-        files, subfolders, _ = _listing(workspace, folder)
+        files, subfolders, _ = listing_if_possible(workspace.tree, folder)
         names = files if lines.covering(top + folder) else lines.scope_in(top + folder).candidates(files)
         yield from (folder + name for name in names)
         for name in subfolders:
@@ -157,24 +153,13 @@ def _real_paths(
                 pending += [path] if any(map(is_meant, changes)) else []
 
 
-def _listing(workspace: Workspace, folder: str) -> Listing:
-    with suppress(UnreadableError):
-        return workspace.tree.listing(folder)
-    return Listing([], [], [])
-
-
 def nearby_links(workspace: Workspace) -> tuple[list[str], bool]:
     """The symlinks in the folders nearest to the root, and whether those were all of the folders."""
 
     def search() -> tuple[list[str], bool]:
-        links, pending = list[str](), deque([""])
-        for _ in range(limits.FOLDERS_SEARCHED_NEARBY):
-            if pending:
-                folder = pending.popleft()
-                _, subfolders, names = _listing(workspace, folder)
-                links += (folder + name for name in sorted(names))
-                skipped = {".git", *DEPENDENCY_FOLDERS}
-                pending += (f"{folder}{name}/" for name in sorted(subfolders) if name not in skipped)
-        return links, not pending
+        most = limits.FOLDERS_SEARCHED_NEARBY
+        listings = list(islice(shallowest_first(workspace.tree, [""]), most + 1))
+        links = [folder + name for folder, each in listings[:most] for name in sorted(each.links)]
+        return links, len(listings) <= most
 
     return workspace.cached(("links", workspace.tree), search)

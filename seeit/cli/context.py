@@ -85,7 +85,7 @@ def command(
     writer = writer_of_current(workspace, assistants, choice) or assistants[0]
     conversation = open_conversation(workspace, writer, choice, what_if)
     timeline, window = conversation.timeline, context_window(conversation)
-    loads = [(each, startup_items(each.resolver(workspace), each)) for each in assistants]
+    loads = [(each, startup_items(each.resolver(workspace))) for each in assistants]
     notify(workspace.notices())
     is_empty = not (timeline.turns or timeline.entries)
     if is_empty and (timeline.unreadable or not conversation.absence_evidence):

@@ -17,7 +17,6 @@ from seeit.cli.streams import notify, show, write
 from seeit.commands.opening import opened
 from seeit.core.model import VERDICTS, Report
 from seeit.core.typed_paths import line_in, read_path_list
-from seeit.ignore.walk import SearchableFiles
 
 _MOST_LEADS = 30
 # What people type from their habits with other tools.
@@ -119,8 +118,7 @@ def _leads(question: dict[str, Any]) -> tuple[str, ...]:
     paths: dict[str, None] = {}
     for assistant in chosen_assistants([workspace], question["assistant"], question["chat_store"]):
         for own in workspace.roots():
-            resolver = assistant.resolver(own)
-            searcher = PromptSearch(question["prompt"], resolver, SearchableFiles(resolver))
+            searcher = PromptSearch(question["prompt"], assistant.resolver(own))
             paths |= dict.fromkeys(map(own.absolute, searcher.leads()))
     if len(paths) > _MOST_LEADS:
         notify([f"the prompt leads to {len(paths):,} files; these are the first {_MOST_LEADS}"])

@@ -1,17 +1,15 @@
 """Keys that were copied from a secret file into a file that the model can read."""
 
-from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from seeit.assistants.chats.text.keys import KeyIndex
 from seeit.core import limits
-from seeit.core.files import UnreadableError
 from seeit.core.model import Secret
 from seeit.core.names import is_code, is_template, is_test_or_doc
-from seeit.core.tree import folders_above
+from seeit.core.text import line_at
+from seeit.core.tree import folders_above, shallowest_first
 from seeit.core.workspace import Workspace
-from seeit.ignore.walk import DEPENDENCY_FOLDERS
 from seeit.secrets import secrets_of
 from seeit.secrets.key import Key
 from seeit.secrets.keys import is_allowed, merged
@@ -41,7 +39,7 @@ def copied_values(
     for path, text in texts.items() if origins else ():
         lines, old = text.split("\n"), index.found_in(before.get(path, ""))
         for key in (key for key in index.found_in(text) if key not in old):
-            number = text.count("\n", 0, max(map(text.find, key.signs))) + 1
+            number = line_at(text, max(map(text.find, key.signs)))
             if not is_allowed(lines[number - 1]):
                 what = f"the value of {key.name or key.kind} from {origins[key]}"
                 found[path] = Secret("contents", what, ((number, number),), is_copied=True)
@@ -50,7 +48,11 @@ def copied_values(
 
 def _keys_on_disk(workspace: Workspace, near: list[str], *, is_thorough: bool) -> dict[Key, str]:
     """With the file that holds each. A value that a template shows is no secret."""
-    secrets, listings = secrets_of(workspace), list(_listings(workspace, near, is_thorough=is_thorough))
+    secrets, above = secrets_of(workspace), {folder: None for path in near for folder in folders_above(path)}
+    most = None if is_thorough else len(above) + limits.FOLDERS_SEARCHED_NEARBY
+    listings = [
+        (folder, each.files) for folder, each in islice(shallowest_first(workspace.disk, above), most)
+    ]
     files = [path for path, secret in secrets.named_among(listings).items() if not is_test_or_doc(path)]
     # Only the names and values are needed, so the scanner's rules are not loaded.
     keys = {key: path for path in files for key in _plain_keys(secrets.text_of(path)[0], is_code(path))}
@@ -66,19 +68,3 @@ def _keys_on_disk(workspace: Workspace, near: list[str], *, is_thorough: bool) -
 
 def _plain_keys(text: str, is_source: bool) -> list[Key]:
     return merged(text, (), passwords_in(text, "other" if is_source else "secret file"))
-
-
-def _listings(workspace: Workspace, near: list[str], *, is_thorough: bool) -> Iterator[tuple[str, list[str]]]:
-    """The folders above the `near` files, and then the others, the shallowest first."""
-    pending = deque(dict.fromkeys(folder for path in near for folder in folders_above(path)))
-    seen, spare = set(pending), len(pending) + limits.FOLDERS_SEARCHED_NEARBY
-    while pending and (is_thorough or (spare := spare - 1) >= 0):
-        folder = pending.popleft()
-        with suppress(UnreadableError):
-            files, subfolders, _ = workspace.disk.listing(folder)
-            yield folder, files
-            below = {
-                f"{folder}{name}/" for name in subfolders if name not in (".git", *DEPENDENCY_FOLDERS)
-            } - seen
-            pending += sorted(below)
-            seen |= below

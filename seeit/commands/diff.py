@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
-from seeit.assistants.instructions import InstructionFiles
 from seeit.changes.comparison import Comparison, compare_commits, compare_work_tree
 from seeit.commands.exposures import NewSecret, exposures
 from seeit.commands.policy_changes import PolicyChange, weakenings
@@ -65,9 +64,7 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
     assistants = chosen_assistants([old.workspace, new.workspace], chosen)
     found = [exposures(comparison, assistant) for assistant in assistants]
     standing = [
-        change
-        for each in assistants
-        for change in startup_changes(old.resolver(each), new.resolver(each), each)
+        change for each in assistants for change in startup_changes(old.resolver(each), new.resolver(each))
     ]
     told = {change.item.path for change in standing}
     instructions = [change for each in assistants for change in instruction_changes(comparison, each, told)]
@@ -99,8 +96,7 @@ def instruction_changes(
     if not paths:
         return
     old, new = (
-        InstructionFiles(side.resolver(assistant), assistant).for_paths(paths)
-        for side in (comparison.old, comparison.new)
+        side.resolver(assistant).instructions.for_paths(paths) for side in (comparison.old, comparison.new)
     )
     for path in paths:
         sides = old.get(path), new.get(path)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import held_to_policy
-from seeit.assistants.instructions import InstructionFiles
 from seeit.changes.access import AccessChanges
 from seeit.changes.comparison import Comparison
 from seeit.changes.examples import first_example, secret_examples
@@ -14,7 +13,6 @@ from seeit.commands.copied_values import copied_values
 from seeit.core.file_list import FileList
 from seeit.core.model import Access, Change, Secret
 from seeit.core.tree import folders_above, is_outside, split
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import lines_of
 from seeit.ignore.pattern import parse_patterns
@@ -50,7 +48,7 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
     old, new, origins = comparison.old, comparison.new, comparison.origins
     touched, links = [*origins, *comparison.gone, *new.ignored], sorted({*old.links, *new.links})
     # A link's target may have changed under it.
-    access = AccessChanges(old.resolver(assistant), new.resolver(assistant), assistant, [*touched, *links])
+    access = AccessChanges(old.resolver(assistant), new.resolver(assistant), [*touched, *links])
     # An edit to a plain file changes where no link leads.
     if not access.lines and all(
         side.workspace.tree.kind(path) == "file" for path in touched for side in (old, new)
@@ -73,12 +71,12 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
 
 def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
     unblocked = [change.path for change in changes if change.before == "blocked" and not change.secret]
-    keys = secrets_of(access.after.workspace).keys_among(unblocked)
+    keys = access.after.secrets.keys_among(unblocked)
     return [change._replace(secret=keys.get(change.path, change.secret)) for change in changes]
 
 
 def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
-    secrets, origins = secrets_of(access.after.workspace), comparison.origins
+    secrets, origins = access.after.secrets, comparison.origins
     is_bound = access.assistant in held_to_policy(secrets.config, [access.assistant])
     found = {
         path: secret
@@ -89,7 +87,7 @@ def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewS
     }
     files = [path for path in origins if comparison.new.workspace.tree.kind(path) == "file"]
     for path, secret in secrets.keys_among(files).items():
-        earlier = secrets_of(access.before.workspace).key_in(origins[path] or "")
+        earlier = access.before.secrets.key_in(origins[path] or "")
         if earlier is None or not secret.keys <= earlier.keys:
             found.setdefault(path, secret)
     for path, secret in _copied(comparison, files).items():
@@ -120,8 +118,8 @@ def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[N
         )
         return secrets.by_name(path) or (Secret("policy") if is_kept else None)
 
-    def imported(resolver: AccessResolver) -> Iterator[NewSecret]:
-        for path, each in InstructionFiles(resolver, access.assistant).for_paths(guides).items():
+    def imported(resolver: Resolver) -> Iterator[NewSecret]:
+        for path, each in resolver.instructions.for_paths(guides).items():
             if each.kind == "import" and (secret := secret_at(path)):
                 now = resolver.resolve(path).access
                 if now != "blocked" or each.if_blocked == "sent":
@@ -193,6 +191,6 @@ def _examples_in(data: bytes) -> list[str]:
 
 
 def _listed_examples(access: AccessChanges) -> Iterator[str]:
-    for config in (secrets_of(access.before.workspace).config, secrets_of(access.after.workspace).config):
+    for config in (access.before.secrets.config, access.after.secrets.config):
         for pattern in parse_patterns(enumerate([*config.blocked, *config.add]), GIT):
             yield from first_example(pattern)

@@ -11,12 +11,13 @@ from seeit.changes.secret_lines import Choice, few_patterns
 from seeit.changes.trial import try_edits
 from seeit.commands.scan import Scan
 from seeit.core.file_list import FileList
-from seeit.core.files import BINARY_PROBE_BYTES, read_if_possible
+from seeit.core.files import read_if_possible
 from seeit.core.git import Git
 from seeit.core.model import Change, Edit, SeeitError
 from seeit.core.names import extension_of
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import append_line
+from seeit.core.records import grouped
+from seeit.core.text import BINARY_PROBE_BYTES, append_line
 from seeit.core.tree import folders_above, split
 from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.syntax import pasteable
@@ -166,12 +167,8 @@ def _with_lines(noise: Noise) -> Noise:
     )
     if not trial.passed:
         return noise
-    changes = [
-        each for each in trial.changes if each.assistant == assistant.name and each.path in noise.signs
-    ]
-    hidden: dict[str, list[str]] = {}
-    for change in changes:
-        hidden.setdefault(change.cause.pattern or "", []).append(change.path)
+    changes = (each for each in trial.changes if each.assistant == assistant.name)
+    hidden = grouped((each.cause.pattern, each.path) for each in changes if each.path in noise.signs)
     weighed = [_weighed(line, hidden[line], noise) for line in lines if line in hidden]
     # No line is a `!`, so what holds for all of them holds for some.
     kept = sorted(weighed, key=lambda each: -each.bytes)[:_MOST_LINES]

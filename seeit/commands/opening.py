@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from typing import Any
 
 from seeit.assistants import DEFAULT, NAMES, assistant_named, traces_of
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, upwards
 from seeit.core.git_runner import ask_for_git_config
 from seeit.core.model import SeeitError
-from seeit.core.root import folders_listed_in, open_workspace
+from seeit.core.root import find_root, folders_listed_in, labels_for
 from seeit.core.typed_paths import given_path
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
@@ -33,35 +34,29 @@ def opened(
     typed: Sequence[str] = (),
     *,
     root: str | None,
-    isolated: bool,
     for_every_clone: bool = False,
     any_root: bool = False,
     verbatim: bool = False,
-    names_only: bool = False,
-    hierarchical: bool | None = None,
-    global_ignore: Sequence[str] = (),
-    config: str | None = None,
     secrets_from: Sequence[str] = (),
+    **options: Any,
 ) -> tuple[Workspace, list[str]]:
-    """The workspace, and the label of each `typed` path. With `any_root` it may be a multi-root one."""
+    """Opens the workspace with its `options`, and gives the label of each `typed` path.
+
+    Only with `any_root` may it be a multi-root workspace.
+    """
     environment = Environment.current()
-    root, folders = root_and_folders(root, environment)
-    workspace, labels = open_workspace(
-        environment,
-        root,
-        typed,
-        folders=folders,
-        root_markers=assistant_named(DEFAULT).root_markers,
-        verbatim=verbatim,
-        isolated=isolated or for_every_clone,
-        names_only=names_only,
-        hierarchical=hierarchical,
-        global_ignores=global_ignore,
-        config_file=config,
-    )
-    if workspace.repository and not (isolated or for_every_clone):
+    given, folders = root_and_folders(root, environment)
+    found = find_root(environment, given, typed, assistant_named(DEFAULT).root_markers, verbatim=verbatim)
+    workspace = Workspace(found, environment, root_is_given=given is not None, **options)
+    if for_every_clone and not workspace.isolated:
+        workspace.isolated = workspace.for_every_clone = True
+    if workspace.repository and not workspace.isolated:
         ask_for_git_config(workspace, workspace.repository)
-    workspace.for_every_clone = for_every_clone and not isolated
+    for folder in folders:
+        workspace.add_folder(folder)
+        if not os.path.isdir(folder):
+            missing = workspace.label(os.path.normpath(folder))
+            workspace.add_notice(f"the workspace's folder {missing} is not there")
     if workspace.folders and not any_root:
         names = listed([workspace.label(each) or "." for each in workspace.folders], 9)
         raise SeeitError(f"this command takes one of the workspace's folders as --root: {names}")
@@ -69,7 +64,7 @@ def opened(
         from seeit.secrets.reports import read_secret_list
 
         workspace.reported_secrets |= read_secret_list(workspace, file)
-    return workspace, labels
+    return workspace, labels_for(typed, workspace, verbatim=verbatim)
 
 
 def is_a_project(workspace: Workspace) -> bool:

@@ -106,7 +106,7 @@ def overview(workspace: Workspace, name: str, chosen: Sequence[str], *, with_lea
         assistants=assistants,
         secrets=sorted(secrets, key=lambda each: not each.is_open),
         findings=checked.findings,
-        loads=[(each.assistant, startup_items(each.resolver, each.assistant)) for each in scans],
+        loads=[(each.assistant, startup_items(each.resolver)) for each in scans],
         chat=_latest_chat(here, assistants),
         with_leaks=with_leaks,
         leaks=leaks,

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from seeit.assistants import open_history
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.text import TextEvidence
 from seeit.core import limits
 from seeit.core.file_list import by_folder
@@ -15,7 +15,6 @@ from seeit.core.model import Access, Dispute, Secret, SeeitError, Source
 from seeit.core.names import is_source_or_media
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace, size_of
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.rules import Citation
 from seeit.ignore.tally import AccessTally, counts_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk
@@ -36,7 +35,7 @@ class Scan(NamedTuple):
     """`patterns` has the heaviest first. `secrets` are the secret-looking files that are not blocked."""
 
     assistant: Assistant
-    resolver: AccessResolver
+    resolver: Resolver
     tally: AccessTally
     counts: dict[str, int]
     patterns: list[PatternCount]
@@ -112,7 +111,7 @@ def access_by_entry(scans: Sequence[Scan]) -> dict[str, list[Access]]:
 
 def _summed_up(
     assistant: Assistant,
-    resolver: AccessResolver,
+    resolver: Resolver,
     tally: AccessTally,
     secrets: dict[str, Secret],
     method: Method,

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Resolver
 from seeit.core.model import StartupItem
 from seeit.core.workspace import size_of
-from seeit.ignore.access import AccessResolver
 
 
 class StartupChange(NamedTuple):
@@ -23,23 +22,23 @@ class StartupChange(NamedTuple):
         return after - before
 
 
-def startup_items(resolver: AccessResolver, assistant: Assistant) -> list[StartupItem]:
+def startup_items(resolver: Resolver) -> list[StartupItem]:
     """Largest first. A file that is reached under several names, or from several folders, counts once."""
     found: dict[tuple[str, str], StartupItem] = {}
     for root in resolver.workspace.roots():
-        own = resolver if root is resolver.workspace else assistant.resolver(root)
-        for item in _items(own, assistant):
+        own = resolver if root is resolver.workspace else resolver.assistant.resolver(root)
+        for item in _items(own):
             found.setdefault(
                 (root.shown(own.real_path(item.path)), item.name), item._replace(path=root.shown(item.path))
             )
     return sorted(found.values(), key=lambda item: (-(item.bytes or 0), item.path, item.name))
 
 
-def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[StartupItem]:
-    workspace = resolver.workspace
+def _items(resolver: Resolver) -> Iterator[StartupItem]:
+    workspace, assistant = resolver.workspace, resolver.assistant
     for path, each in (assistant.instructions(resolver, "") if assistant.instructions else {}).items():
         size = each.standing_bytes
-        if each.if_blocked == "not sent" and resolver.resolve(path).access == "blocked":
+        if each.is_stopped(path, resolver):
             continue
         if each.when == "always":
             size = size_of(workspace, path) if size is None else size
@@ -51,12 +50,10 @@ def _items(resolver: AccessResolver, assistant: Assistant) -> Iterator[StartupIt
             yield StartupItem(one.path, one.kind, part, one.bytes, one.name if one.kind == "mcp" else "")
 
 
-def startup_changes(old: AccessResolver, new: AccessResolver, assistant: Assistant) -> list[StartupChange]:
-    before, after = (
-        {(item.path, item.name): item for item in startup_items(each, assistant)} for each in (old, new)
-    )
+def startup_changes(old: Resolver, new: Resolver) -> list[StartupChange]:
+    before, after = ({(item.path, item.name): item for item in startup_items(each)} for each in (old, new))
     changes = [
-        StartupChange(assistant.name, item, before.get(key), after.get(key))
+        StartupChange(new.assistant.name, item, before.get(key), after.get(key))
         for key, item in (before | after).items()
         if before.get(key) != after.get(key)
     ]

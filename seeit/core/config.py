@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from seeit.core.files import UnreadableError
 from seeit.core.model import SeeitError
 from seeit.core.records import load_toml
-from seeit.core.text import decode
+from seeit.core.text import decode, line_at
 from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
 
@@ -39,7 +39,7 @@ class Config(NamedTuple):
     def line_of(self, key: str, entry: str) -> int:
         start = max(self.text.find(f"\n{key}"), 0)
         found = [at for quote in "\"'" if (at := self.text.find(quote + entry + quote, start)) >= 0]
-        return self.text.count("\n", 0, min(found, default=start + 1)) + 1
+        return line_at(self.text, min(found, default=start + 1))
 
 
 def load_config(workspace: Workspace) -> Config:

@@ -11,8 +11,6 @@ from seeit.core.model import SeeitError
 
 # Without O_NONBLOCK, opening a pipe waits for a writer.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-# A NUL among this many first bytes makes a file binary.
-BINARY_PROBE_BYTES = 8192
 _JUNCTION_TAG = 0xA0000003
 ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
 

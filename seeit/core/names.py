@@ -27,6 +27,16 @@ _TEST_AND_DOC_WORDS = frozenset(
     "test tests testing testdata testutil testutils spec specs e2e fixture fixtures mock mocks snapshots "  # noqa: SIM905
     "cassettes example examples sample samples demo doc docs documentation".split()
 )
+# These hold other people's code, and often more files than all the rest.
+DEPENDENCY_FOLDERS = frozenset(
+    ["node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", "Pods"]
+)
+# A search near the root enters none of these.
+SKIPPED_FOLDERS = DEPENDENCY_FOLDERS | {".git"}
+VENDORED_FOLDERS = DEPENDENCY_FOLDERS | {"vendor", "third_party"}
+GENERATED_FOLDERS = frozenset(["dist", "generated", "__generated__", ".next", ".nuxt", ".turbo", ".cache"])
+# A folder with one of the added names may also hold source.
+BUILD_FOLDERS = GENERATED_FOLDERS | {"build", "out", "target", "coverage", "bin", "obj"}
 _EXAMPLE_WORDS = {"example", "examples", "sample"}
 TEMPLATE_WORDS = {*_EXAMPLE_WORDS, "template", "tpl", "tmpl", "dist", "defaults", "schema"}
 

@@ -1,14 +1,25 @@
-"""Parsing JSON and TOML, and reading records in which any field may be missing or of another type."""
+"""Parsing JSON and TOML, and working with records in which any field may be missing or of another type."""
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 from seeit.core import limits
 from seeit.core.files import UnreadableError
 from seeit.core.model import SeeitError
-from seeit.core.text import decode_utf8
+from seeit.core.text import decode_utf8, line_at
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
+    """The values of each key, in the order in which they came."""
+    groups: dict[K, list[V]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
 
 
 def field(record: Any, *keys: str) -> Any:
@@ -122,7 +133,7 @@ def numbered_strings(text: str, key: str, values: object) -> list[tuple[int, str
     """The strings of the array under `key`, each with the line that holds it."""
     strings = [value for value in values if isinstance(value, str)] if isinstance(values, list) else []
     position = max(text.rfind(f'"{key}"'), 0)
-    line = text.count("\n", 0, position) + 1
+    line = line_at(text, position)
     numbered = []
     for string in strings:
         found = text.find(json.dumps(string, ensure_ascii=False), position)

@@ -1,7 +1,8 @@
 """From what the user typed to a workspace: which folder is its root, and the label of each path."""
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 
 from seeit.core import limits
 from seeit.core.environment import Environment, from_uri
@@ -14,79 +15,46 @@ from seeit.core.typed_paths import absolute_path, given_path, label_for, tidy
 from seeit.core.workspace import Workspace
 
 _PATHS_THAT_CHOOSE_THE_ROOT = 20
-_PATHS_AT_ONCE = 32
-_SIGNS_OF_WORK = ("//", "/./", "/../", "\\", ":", "#", "\0", '"', "'", " /")
+# Most paths in a long list are like this, and need neither tidying nor normalizing.
+_PLAIN_PATH = re.compile(r"(?a)(?:\.?\w[\w.-]*+/)*+\.?\w[\w.-]*+")
 
 
-def open_workspace(
-    environment: Environment,
-    root: str | None,
-    typed: Sequence[str] = (),
-    *,
-    root_markers: Sequence[str],
-    folders: Sequence[str] = (),
-    verbatim: bool = False,
-    isolated: bool = False,
-    names_only: bool = False,
-    hierarchical: bool | None = None,
-    global_ignores: Iterable[str] = (),
-    config_file: str | None = None,
-) -> tuple[Workspace, list[str]]:
-    def cleaned(path: str, base: str | None) -> str:
-        return path if verbatim else tidy(path, environment, base)
-
-    first = [absolute_path(cleaned(path, root), environment) for path in typed[:_PATHS_THAT_CHOOSE_THE_ROOT]]
-    workspace = Workspace(
-        _find_root(environment, root, first, root_markers),
-        environment,
-        root_is_given=root is not None,
-        isolated=isolated,
-        names_only=names_only,
-        hierarchical=hierarchical,
-        global_ignores=global_ignores,
-        config_file=config_file,
-    )
-    for folder in folders:
-        workspace.add_folder(folder)
-        if not os.path.isdir(folder):
-            workspace.add_notice(
-                f"the workspace's folder {workspace.label(os.path.normpath(folder))} is not there"
-            )
+def labels_for(typed: Sequence[str], workspace: Workspace, *, verbatim: bool) -> list[str]:
+    environment = workspace.environment
     here = workspace.folder_label(os.path.realpath(environment.cwd))
     can_skip = environment.platform == "linux" and not is_outside(here)
-    labels = []
-    for start in range(0, len(typed), _PATHS_AT_ONCE):
-        some = typed[start : start + _PATHS_AT_ONCE]
-        if can_skip and _are_plain(some):
-            labels += [here + path for path in some]
-        else:
-            labels += [label_for(cleaned(path, workspace.root), workspace) for path in some]
-    for label in filter(is_outside, labels[:_PATHS_THAT_CHOOSE_THE_ROOT]):
-        if workspace.folder_holding(label) != workspace.root:
-            continue
-        if (other := repository_around(os.path.dirname(label))) and other != workspace.repository:
+
+    def label(path: str) -> str:
+        if can_skip and len(path) < limits.PATH_DEPTH and _PLAIN_PATH.fullmatch(path):
+            return here + path
+        return label_for(path if verbatim else tidy(path, environment, workspace.root), workspace)
+
+    labels = list(map(label, typed))
+    for outside in filter(is_outside, labels[:_PATHS_THAT_CHOOSE_THE_ROOT]):
+        other = repository_around(os.path.dirname(outside))
+        if other and other != workspace.repository and workspace.folder_holding(outside) == workspace.root:
             workspace.add_notice(
                 f"{other.top} is another project, and its ignore files are not applied: run seeit there"
             )
-    return workspace, labels
+    return labels
 
 
-def _are_plain(paths: Sequence[str]) -> bool:
-    """Whether relative paths need neither tidying nor normalizing, which is true of most long lists."""
-    text = "/".join(["", *paths, ""])
-    if not (text.isascii() and text.isprintable()) or max(map(len, paths)) > limits.PATH_DEPTH:
-        return False
-    return not any(sign in text for sign in _SIGNS_OF_WORK) and not any(path[0] in "@~ " for path in paths)
-
-
-def _find_root(
-    environment: Environment, given: str | None, paths: Sequence[str], markers: Sequence[str]
+def find_root(
+    environment: Environment,
+    given: str | None,
+    typed: Sequence[str],
+    markers: Sequence[str],
+    *,
+    verbatim: bool,
 ) -> str:
-    """The real path of the root: the `given` one, or the project around the absolute `paths`."""
+    """The real path of the root: the `given` one, or the project around the `typed` paths."""
     if given is not None:
         root = os.path.realpath(given_path(given or os.curdir, environment))
     else:
-        root = _discover(environment, paths, markers)
+        first = (
+            path if verbatim else tidy(path, environment) for path in typed[:_PATHS_THAT_CHOOSE_THE_ROOT]
+        )
+        root = _discover(environment, [absolute_path(path, environment) for path in first], markers)
     try:
         os.scandir(root).close()
     except OSError as error:

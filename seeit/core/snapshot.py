@@ -2,12 +2,13 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 
 from seeit.core.file_list import FileList, id_in
 from seeit.core.files import UnreadableError
 from seeit.core.git import Git
+from seeit.core.records import grouped
 from seeit.core.tree import Kind, Listing, Tree, is_outside, label_of, split
 from seeit.core.workspace import Workspace
 
@@ -59,8 +60,9 @@ class Snapshot:
 
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         if names not in self._holders:
-            paths = (path for path in self.files.named(*names) if split(path)[1] in names)
-            self._holders[names] = _names_by_folder(paths)
+            self._holders[names] = grouped(
+                each for each in map(split, self.files.named(*names)) if each[1] in names
+            )
         return self._holders[names].get(folder, ())
 
     @cached_property
@@ -69,7 +71,7 @@ class Snapshot:
 
     @cached_property
     def _links(self) -> dict[str, list[str]]:
-        return _names_by_folder(sorted(self._all_links))
+        return grouped(map(split, sorted(self._all_links)))
 
     def links(self, folder: str, names: Collection[str]) -> Collection[str]:
         return [name for name in self._links.get(self._prefix + folder, ()) if name in names]
@@ -105,13 +107,6 @@ class Snapshot:
                 resolved = "/" if target.startswith("/") else resolved
                 pending += target.split("/")[::-1]
         return resolved
-
-
-def _names_by_folder(paths: Iterable[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for folder, name in map(split, paths):
-        found.setdefault(folder, []).append(name)
-    return found
 
 
 class SparseTree:

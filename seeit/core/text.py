@@ -3,6 +3,9 @@
 import codecs
 import json
 
+# A NUL among this many first bytes makes a file binary.
+BINARY_PROBE_BYTES = 8192
+
 
 def decode(data: bytes) -> str:
     """Text as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
@@ -28,6 +31,15 @@ def as_text(data: bytes) -> str:
 
 def as_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def is_binary(data: bytes) -> bool:
+    return data.find(0, 0, BINARY_PROBE_BYTES) >= 0
+
+
+def line_at(text: str, position: int) -> int:
+    """The number of the line that holds a position. It is 1 for the -1 of a failed `find`."""
+    return text.count("\n", 0, max(position, 0)) + 1
 
 
 def split_lines(text: str) -> list[str]:

@@ -6,11 +6,14 @@ in `/`, and the root's is empty.
 
 import os
 import stat
-from collections.abc import Collection, Iterable, Mapping
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
 from seeit.core.files import ABSENT, UnreadableError, cause_of, is_link_status, read_file
+from seeit.core.names import SKIPPED_FOLDERS
+from seeit.core.records import grouped
 
 Kind = Literal["file", "folder", "link"]
 _IS_WINDOWS = os.name == "nt"
@@ -73,6 +76,22 @@ def folders_above(path: str) -> list[str]:
     return ["", *(path[: index + 1] for index, character in enumerate(path) if character == "/")]
 
 
+def listing_if_possible(tree: Tree, folder: str) -> Listing:
+    with suppress(UnreadableError):
+        return tree.listing(folder)
+    return Listing([], [], [])
+
+
+def shallowest_first(tree: Tree, starts: Collection[str]) -> Iterator[tuple[str, Listing]]:
+    """Lists some folders, and then the folders below them, except those of git and of dependencies."""
+    pending = deque(starts)
+    while pending:
+        folder = pending.popleft()
+        yield folder, (listing := listing_if_possible(tree, folder))
+        below = (f"{folder}{name}/" for name in sorted(listing.folders) if name not in SKIPPED_FOLDERS)
+        pending += (each for each in below if each not in starts)
+
+
 class DiskTree:
     """The files on the disk.
 
@@ -88,8 +107,7 @@ class DiskTree:
         return path if is_outside(path) else self._prefix + path
 
     def preload(self, folder: str) -> None:
-        with suppress(UnreadableError):
-            self.listing(folder)
+        listing_if_possible(self, folder)
 
     def forget(self, folder: str) -> None:
         self._listings.pop(folder, None)
@@ -170,9 +188,7 @@ class EditedTree:
     def __init__(self, base: Tree, edits: Mapping[str, bytes | None]) -> None:
         self._base = base
         self._edits = edits
-        self._names: dict[str, set[str]] = {}
-        for folder, name in map(split, edits):
-            self._names.setdefault(folder, set()).add(name)
+        self._names = grouped(map(split, edits))
 
     def read(self, path: str, first: int | None = None) -> bytes | None:
         if path not in self._edits:

@@ -32,8 +32,8 @@ class Workspace:
         isolated: bool = False,
         names_only: bool = False,
         hierarchical: bool | None = None,
-        global_ignores: Iterable[str] = (),
-        config_file: str | None = None,
+        global_ignore: Iterable[str] = (),
+        config: str | None = None,
     ) -> None:
         self.root = root
         self.root_is_given = root_is_given
@@ -46,9 +46,9 @@ class Workspace:
         # No blocked or secret-looking file may be opened.
         self.names_only = names_only
         self.hierarchical = hierarchical
-        self.global_ignores = tuple(global_ignores)
+        self.global_ignore = tuple(global_ignore)
         # As it was typed.
-        self.config_file = config_file
+        self.config_file = config
         # The labels of the files that a secret scanner reported.
         self.reported_secrets: frozenset[str] = frozenset()
         self.repository = repository_around(root)
@@ -68,6 +68,11 @@ class Workspace:
         other = object.__new__(Workspace)
         vars(other).update(vars(self), tree=tree, sources={}, _notices={}, _roots={})
         return other
+
+    def for_another_project(self, root: str, environment: Environment) -> "Workspace":
+        """A new workspace, with those of this one's options that are not about its own project."""
+        options: dict[str, Any] = {"hierarchical": self.hierarchical, "global_ignore": self.global_ignore}
+        return Workspace(root, environment, root_is_given=True, names_only=self.names_only, **options)
 
     def with_isolation(self, isolated: bool) -> "Workspace":
         other = self.with_tree(self.tree)

@@ -1,10 +1,10 @@
 """Step 1, access: what the patterns say of a path, and what symlinks and the root's edge add to that."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from seeit.core.model import STRICTNESS, Access, Channels, Dispute, Reason, Source
+from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.evaluator import Evaluator
@@ -81,21 +81,14 @@ class AccessResolver:
 
     def resolve_all(self, paths: Sequence[str]) -> list[tuple[str, bool, AccessResult]]:
         """Each path's label (a folder's ends in `/`), whether it is on the disk, and its access."""
-        by_folder: defaultdict[str, list[str]] = defaultdict(list)
-        for path in paths:
-            folder, slash, name = path.rpartition("/")
-            by_folder[folder + slash].append(name)
         found = {}
-        for folder, names in by_folder.items():
+        for folder, names in grouped(map(split, paths)).items():
             kinds = self.workspace.disk.kinds(folder, names)
             for name, kind, result in zip(names, kinds, self.resolve_in(folder, names), strict=True):
                 path = folder + name
                 if not name:
-                    found[path] = (
-                        path,
-                        self._tree.kind(path.rstrip("/") or path) is not None,
-                        self.resolve(path),
-                    )
+                    exists = self._tree.kind(path.rstrip("/") or path) is not None
+                    found[path] = (path, exists, self.resolve(path))
                 elif kind == "folder":
                     found[path] = (f"{path}/", True, self.resolve(f"{path}/"))
                 else:

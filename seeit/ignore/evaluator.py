@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from seeit.core import limits
 from seeit.core.model import SeeitError
+from seeit.core.records import grouped
 from seeit.core.text import decode_utf8
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
@@ -120,9 +121,6 @@ def _in_git_syntax(line: str, dialect: Dialect) -> list[str]:
     return dialect.to_git_syntax(line) if dialect.to_git_syntax else [line]
 
 
-# A single path, a scan, a revision in git and a proposed edit all go through it.
-
-
 class Folder(NamedTuple):
     """A folder: what matched on the way down to it, and what can still match inside it.
 
@@ -156,9 +154,7 @@ class Evaluator:
     def __init__(self, workspace: Workspace, rules: AccessRules) -> None:
         self.workspace = workspace
         self.rules = rules
-        self._anchored: dict[str, list[IgnoreList]] = {}
-        for ignore_list in rules.lists:
-            self._anchored.setdefault(ignore_list.folder, []).append(ignore_list)
+        self._anchored = grouped((each.folder, each) for each in rules.lists)
         self.watched = frozenset(stage.file_name for stage in rules.stages if stage.nested) | {".git"}
         self._start = MatchChain(rules)
         self._folders: dict[str, Folder] = {}

@@ -6,17 +6,15 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from seeit.core.files import UnreadableError
+from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
+from seeit.core.records import grouped
 from seeit.core.tree import split
 from seeit.core.workspace import Records
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
 
-# Other people's code, and often more files than all the rest.
-DEPENDENCY_FOLDERS = frozenset(
-    ["node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", "Pods"]
-)
 # Which subfolders to enter. None is all of them.
 Enters = Callable[[Folder], bool] | None
 
@@ -149,11 +147,9 @@ class SearchableFiles:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        paths: dict[str, list[str]] = {}
-        for batch in self.with_excluded:
-            for name in batch.files:
-                paths.setdefault(name.lower(), []).append(batch.folder.path + name)
-        return paths
+        return grouped(
+            (name.lower(), each.folder.path + name) for each in self.with_excluded for name in each.files
+        )
 
     @property
     def names(self) -> Collection[str]:

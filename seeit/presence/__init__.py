@@ -21,7 +21,6 @@ from seeit.presence.wording import (
     way_in,
     without_text,
 )
-from seeit.secrets import secrets_of
 
 # An edit by the agent reaches the disk a little after its message is stamped.
 _EDIT_SLACK_SECONDS = 120
@@ -101,9 +100,7 @@ def _is_sent_as_meant(
     if instruction is None or instruction.kind == "import" or access.access != "blocked":
         return False
     stages = {each.stage for each in access.reasons if each.effect == "blocks" and each.applied}
-    return stages <= {GITIGNORE, "outside"} and not secrets_of(conversation.resolver.workspace).of(
-        path, access.target
-    )
+    return stages <= {GITIGNORE, "outside"} and not conversation.resolver.secrets.of(path, access.target)
 
 
 def _up_to_the_cut(result: PresenceResult, instruction: Instruction | None) -> PresenceResult:
@@ -128,9 +125,7 @@ def _at_line(line: int, result: PresenceResult) -> PresenceResult:
 def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
     timeline = conversation.timeline
     entries = conversation.entries(path)
-    certainties = {
-        entry: certainty_of(entry.event, access, conversation.resolver.workspace) for entry in entries
-    }
+    certainties = {entry: certainty_of(entry.event, access, conversation.workspace) for entry in entries}
     entered = [entry for entry in entries if certainties[entry] in ("certain", "likely")]
     doubtful = [
         entry
@@ -152,11 +147,9 @@ def _still_there(
     path: str, access: AccessResult, kept: list[Entry], conversation: Conversation
 ) -> PresenceResult:
     timeline, last = conversation.timeline, kept[-1]
-    workspace = conversation.resolver.workspace
+    workspace = conversation.workspace
     file = workspace.absolute(path)
-    may_open = access.access != "blocked" and secrets_of(conversation.resolver.workspace).may_open(
-        path, access
-    )
+    may_open = access.access != "blocked" and conversation.resolver.secrets.may_open(path, access)
     lines, total = _lines_held(kept, file if may_open else None)
     told = story(last, timeline)
     if lines:
@@ -212,7 +205,7 @@ def _never_there(
         message = f"its text was not looked for in the chat: {cause}"
         return PresenceResult("unknown", (Reason("chat", "unknown", "observed", message),))
     found = Elsewhere(left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
-    if found and certainty_of(found.entry.event, access, conversation.resolver.workspace) != "unproven":
+    if found and certainty_of(found.entry.event, access, conversation.workspace) != "unproven":
         entry, where, _ = found
         message = f"{way_in(entry.event.via, entry.event.tool)} only {where}"
         return PresenceResult("elsewhere", (Reason("chat", "elsewhere", entry.fate_evidence, message),))

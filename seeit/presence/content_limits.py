@@ -4,20 +4,20 @@ from typing import Literal
 
 from seeit.assistants.base import ReadLimit
 from seeit.assistants.chats.events import FileEvent
-from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError, modified, read_if_possible, regular_size
+from seeit.core.files import UnreadableError, modified, read_if_possible, regular_size
 from seeit.core.model import Reason
+from seeit.core.text import BINARY_PROBE_BYTES
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
 from seeit.presence.conversation import Conversation
-from seeit.secrets import secrets_of
 
 
 def with_content_limits(path: str, access: AccessResult, conversation: Conversation) -> AccessResult:
-    limits, workspace = conversation.assistant.read_limits, conversation.resolver.workspace
+    limits, workspace = conversation.assistant.read_limits, conversation.workspace
     if not limits or access.access == "blocked" or not split(access.target or path)[1]:
         return access
-    if not secrets_of(workspace).may_open(path, access):
+    if not conversation.resolver.secrets.may_open(path, access):
         return access
     file = workspace.absolute(path)
     try:
@@ -34,12 +34,8 @@ def with_content_limits(path: str, access: AccessResult, conversation: Conversat
 
 def has_line(path: str, line: int, access: AccessResult, conversation: Conversation) -> bool:
     """Says so in a notice if the file is too short. One that may not be opened is taken to have it."""
-    resolver, workspace = conversation.resolver, conversation.resolver.workspace
-    total = (
-        line_count(workspace.absolute(path))
-        if secrets_of(resolver.workspace).may_open(path, access)
-        else None
-    )
+    resolver, workspace = conversation.resolver, conversation.workspace
+    total = line_count(workspace.absolute(path)) if resolver.secrets.may_open(path, access) else None
     if total is None or line <= total:
         return True
     workspace.add_notice(f"{path} ends at line {total:,}, so it has no line {line:,}")

@@ -7,21 +7,19 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history, writer_of
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.chat import Chat, Log
 from seeit.assistants.chats.events import Entry, FileEvent, Timeline
 from seeit.assistants.chats.history import LATEST, NO_CHAT, History
 from seeit.assistants.extensions import Extension
-from seeit.assistants.instructions import Instruction, InstructionFiles
+from seeit.assistants.instructions import Instruction
 from seeit.core.files import identity_of
 from seeit.core.model import Evidence, SeeitError
 from seeit.core.tree import split
 from seeit.core.typed_paths import label_for, tidy
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.walk import SearchableFiles
+from seeit.ignore.access import AccessResult
 from seeit.presence.next_turn import MentionResolver, WhatIf, with_what_if
-from seeit.secrets import secrets_of
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
@@ -50,18 +48,16 @@ class Conversation:
 
     def __init__(
         self,
-        resolver: AccessResolver,
-        assistant: Assistant,
+        resolver: Resolver,
         history: History | None,
         chat: Chat | None,
         what_if: WhatIf,
-        asked: Sequence[str] = (),
+        asked: Sequence[str],
     ) -> None:
         self.resolver = resolver
-        self.searchable = SearchableFiles(resolver)
-        self.assistant = assistant
+        self.workspace = resolver.workspace
+        self.assistant = assistant = resolver.assistant
         self.what_if = what_if
-        self._instruction_files = InstructionFiles(resolver, assistant)
         self._history = history
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
@@ -74,7 +70,7 @@ class Conversation:
                 f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
             )
             what_if = what_if._replace(mode=None)
-        mentioned = MentionResolver(resolver, assistant, self.searchable, asked).file_events(what_if)
+        mentioned = MentionResolver(resolver, asked).file_events(what_if)
         mentioned += (event for chat_id in what_if.mentioned_chats for event in self._from_chat(chat_id))
         self.info = history.info(chat) if history and chat else None
         events, is_fresh = with_what_if(log.events, what_if, asked, mentioned, self.info and self.info.mode)
@@ -99,16 +95,14 @@ class Conversation:
 
     def moved_to(self, workspace: Workspace, asked: Sequence[str]) -> "Conversation":
         """The same chat, seen from another folder of its window."""
-        whole = self.resolver.workspace
+        whole = self.workspace
         mentions = (
             whole.absolute(label_for(tidy(each, whole.environment, whole.root), whole))
             for each in self.what_if.mentions
         )
         what_if = self.what_if._replace(mentions=tuple(mentions))
         history = self._history and self._history.seen_from(workspace)
-        return Conversation(
-            self.assistant.resolver(workspace), self.assistant, history, self._chat, what_if, asked
-        )
+        return Conversation(self.assistant.resolver(workspace), history, self._chat, what_if, asked)
 
     def _from_chat(self, chat_id: str) -> Iterator[FileEvent]:
         """What a mentioned chat still holds. How much of it comes along is not documented."""
@@ -136,7 +130,7 @@ class Conversation:
         """Why a file's text may be in the chat without having been found."""
         if self.absence_evidence == "stated" or not self._chat or not self._text_evidence.is_used:
             return None
-        if not secrets_of(self.resolver.workspace).may_open(path, access):
+        if not self.resolver.secrets.may_open(path, access):
             return "--names-only does not let seeit open it"
         if (access.target or path) in self._text_evidence.skipped:
             return "it is too large or not readable, or too many files were asked about"
@@ -165,7 +159,7 @@ class Conversation:
         return sorted(found, key=lambda entry: entry.position)
 
     def _identity(self, path: str) -> object:
-        return identity_of(self.resolver.workspace.disk.absolute(path)) or path
+        return identity_of(self.workspace.disk.absolute(path)) or path
 
     @cached_property
     def in_context(self) -> list[str]:
@@ -186,19 +180,21 @@ class Conversation:
     def instruction(self, path: str) -> Instruction | None:
         if path in self.instructions_in_play or not path.endswith((".md", ".mdc")):
             return self.instructions_in_play.get(path)
-        return self._instruction_files.for_paths([path]).get(path)
+        return self.resolver.instructions.for_paths([path]).get(path)
 
     def listing_of(self, path: str) -> Extension | None:
         """For a skill, command or subagent, its entry in every request, or why it has none."""
         is_likely = path.endswith((".md", ".toml")) and re.search(
             "/(?:skills|agents|commands|plugins)/", path
         )
-        return self._instruction_files.extensions.get(self.resolver.real_path(path)) if is_likely else None
+        return self.resolver.instructions.extensions.get(self.resolver.real_path(path)) if is_likely else None
 
     def importers_of(self, path: str) -> list[str]:
         """The instruction files that import a file which does not exist."""
         return [
-            file for file, each in self._instruction_files.for_paths([path]).items() if path in each.missing
+            file
+            for file, each in self.resolver.instructions.for_paths([path]).items()
+            if path in each.missing
         ]
 
     def brought_by(self, path: str) -> tuple[str, ...]:
@@ -206,16 +202,16 @@ class Conversation:
         if (folder := split(path)[0]) not in self._triggers:
             self._triggers[folder] = {
                 other: each.is_triggered_by
-                for other, each in self._instruction_files.for_paths([path]).items()
+                for other, each in self.resolver.instructions.for_paths([path]).items()
                 if each.is_triggered_by
-                if each.if_blocked != "not sent" or self.resolver.resolve(other).access != "blocked"
+                if not each.is_stopped(other, self.resolver)
             }
         triggered = (other for other, fits in self._triggers[folder].items() if other != path and fits(path))
         return tuple(sorted(set(map(self.resolver.real_path, triggered))))
 
     @cached_property
     def instructions_in_play(self) -> dict[str, Instruction]:
-        return self._instruction_files.for_paths(self.in_context)
+        return self.resolver.instructions.for_paths(self.in_context)
 
     @cached_property
     def _other_chats(self) -> list[Chat]:
@@ -285,7 +281,7 @@ def open_conversation(
 ) -> Conversation:
     resolver = assistant.resolver(workspace)
     if choice.chat == NO_CHAT or not assistant.stores:
-        return Conversation(resolver, assistant, None, None, what_if, asked)
+        return Conversation(resolver, None, None, what_if, asked)
     history = open_history(workspace, [assistant], choice.store_file)
     current = history.current(choice.chat)
     writer = current and (
@@ -296,4 +292,4 @@ def open_conversation(
             f"that chat is {writer.title}'s, but {assistant.title}'s ignore files are applied: "
             f"add --assistant {writer.name}"
         )
-    return Conversation(resolver, assistant, history, current, what_if, asked)
+    return Conversation(resolver, history, current, what_if, asked)

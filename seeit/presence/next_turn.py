@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Resolver
 from seeit.assistants.chats.chat import mentions_in
 from seeit.assistants.chats.events import WHOLE_FILE, Event, FileEvent, FreshWindow, Summary, Turn
-from seeit.assistants.instructions import InstructionFiles
 from seeit.core import limits
 from seeit.core.model import SeeitError
 from seeit.core.tree import split
 from seeit.core.typed_paths import label_for, tidy
 from seeit.core.words import listed
-from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import SearchableFiles
 
 
 class WhatIf(NamedTuple):
@@ -86,24 +83,16 @@ def _woven(recorded: list[Event], history: list[tuple[int, Event]]) -> list[Even
 class MentionResolver:
     """Turns `--mention` and the `@` words of `--prompt` into events."""
 
-    def __init__(
-        self,
-        resolver: AccessResolver,
-        assistant: Assistant,
-        searchable: SearchableFiles,
-        asked: Sequence[str],
-    ) -> None:
+    def __init__(self, resolver: Resolver, asked: Sequence[str]) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
-        self._assistant = assistant
-        self._searchable = searchable
+        self._searchable = resolver.searchable
         self._asked = asked
 
     def file_events(self, what_if: WhatIf) -> list[FileEvent]:
         paths = [self._meant(typed) for typed in what_if.mentions]
-        paths += filter(
-            None, map(self._resolve, mentions_in(what_if.prompt or "", self._assistant.reserved_mentions))
-        )
+        words = mentions_in(what_if.prompt or "", self._resolver.assistant.reserved_mentions)
+        paths += filter(None, map(self._resolve, words))
         return [self._file_event(path) for path in dict.fromkeys(paths)]
 
     def _meant(self, typed: str) -> str:
@@ -143,7 +132,7 @@ class MentionResolver:
         return next(iter(owners or self._rules_named(mention) or asked), None)
 
     def _rules_named(self, name: str) -> list[str]:
-        found = InstructionFiles(self._resolver, self._assistant).for_paths(())
+        found = self._resolver.instructions.for_paths(())
         return [path for path in found if split(path)[1].rpartition(".")[0] == name]
 
     def _file_event(self, path: str) -> FileEvent:

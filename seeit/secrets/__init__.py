@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 
 from seeit.core import limits
 from seeit.core.config import config_if_readable
-from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError
+from seeit.core.files import UnreadableError
 from seeit.core.model import Secret
-from seeit.core.model import SeeitError as SeeitError
 from seeit.core.names import is_code, is_guide, is_settings, is_source, is_template, names_holding
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import decode
+from seeit.core.text import BINARY_PROBE_BYTES, decode
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace

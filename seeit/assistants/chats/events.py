@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from seeit.core.model import Evidence, LineRanges
+from seeit.core.records import grouped
 
 if TYPE_CHECKING:
     from seeit.secrets.key import Key
@@ -197,9 +198,7 @@ class Timeline:
         # Text of any kind meets the same fates as a file's, so it is told apart only now.
         self.pieces = [entry for entry in self.entries if entry.event.outcome == "measured"]
         self.entries = [entry for entry in self.entries if entry.event.outcome != "measured"]
-        self.by_path: dict[str, list[Entry]] = {}
-        for entry in self.entries:
-            self.by_path.setdefault(entry.event.path, []).append(entry)
+        self.by_path = grouped((entry.event.path, entry) for entry in self.entries)
 
     def _play(self, position: int, event: Event) -> None:
         match event:

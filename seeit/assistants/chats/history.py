@@ -128,7 +128,7 @@ class History:
 
     def log(self, chat: Chat, evidence: "TextEvidence", keys: "KeyWatch | None" = None) -> Log:
         """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
-        from seeit.assistants.chats.locate import Resolver
+        from seeit.assistants.chats.locate import EventResolver
 
         try:
             for folder in chat.window_folders():
@@ -137,7 +137,7 @@ class History:
             if keys:
                 keys.search_the_store(chat)
             started = self._attempt(chat, chat.started, None)
-            log = chat.read(Resolver(locator, evidence, started, keys).resolve)
+            log = chat.read(EventResolver(locator, evidence, started, keys).resolve)
         except Exception as error:
             self._failed(chat, cause := cause_of_failure(error))
             return Log([UnreadableRecord(str(cause))])

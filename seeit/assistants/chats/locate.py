@@ -196,7 +196,7 @@ _TOO_COMPLEX = UnreadableRecord(
 )
 
 
-class Resolver:
+class EventResolver:
     """For one chat. `started` is the time to go by for a record that has none."""
 
     def __init__(

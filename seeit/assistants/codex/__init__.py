@@ -5,9 +5,7 @@ import os
 from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
 from seeit.assistants.chats.stores import Store, belongs_here, files_in_store, look_in
-from seeit.assistants.chats.stores import names_in_store as names_in_store
 from seeit.core.environment import Environment
-from seeit.core.files import is_link as is_link
 from seeit.core.files import repository_at
 from seeit.core.workspace import Workspace
 

@@ -116,8 +116,6 @@ EXTENSIONS = Extensions(
 )
 
 
-# It has no read or search tool and takes no mentions. A read is `cat`, and its ordinary search is `rg`.
-
 ASSISTANT = Assistant(
     name="codex",
     title="Codex",

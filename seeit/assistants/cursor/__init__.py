@@ -9,7 +9,7 @@ from seeit.core.workspace import Workspace
 
 def _may_be_used(workspace: Workspace) -> bool:
     """Cursor needs no files in a project, and Tab leaves no chat. Only a machine without it rules it out."""
-    has_its_options = workspace.hierarchical is not None or bool(workspace.global_ignores)
+    has_its_options = workspace.hierarchical is not None or bool(workspace.global_ignore)
     return not reads_own_settings(workspace) or has_its_options or is_installed(workspace.environment)
 
 

@@ -26,9 +26,9 @@ from seeit.assistants.settings import (
     reads_own_settings,
     unknown_settings,
 )
+from seeit.core.records import grouped
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
-from seeit.ignore.pattern import NumberedLine
 from seeit.ignore.rules import AccessRules, Alternative, IgnoreList, IgnoreSource, Safeguard
 
 _PROJECT_SETTINGS = ".cursor/cli.json"
@@ -87,10 +87,8 @@ def access_rules(workspace: Workspace) -> AccessRules:
     )
     lists = []
     for settings in own:
-        by_folder: dict[str, list[NumberedLine]] = {}
-        for line in settings.strings("permissions", "deny"):
-            if glob := read_permission(line[1]):
-                by_folder.setdefault(_anchor(glob, workspace), []).append(line)
+        globs = ((read_permission(line[1]), line) for line in settings.strings("permissions", "deny"))
+        by_folder = grouped((_anchor(glob, workspace), line) for glob, line in globs if glob)
         lists += [
             IgnoreList(_DENY, settings.file, folder, tuple(lines)) for folder, lines in by_folder.items()
         ]

@@ -17,11 +17,7 @@ from seeit.assistants.cursor.settings import (
     sandbox_safeguards,
     sandbox_settings,
 )
-from seeit.assistants.extensions import (
-    Extensions,
-    Shelf,
-    SkillRules,
-)
+from seeit.assistants.extensions import Extensions, Shelf, SkillRules
 from seeit.assistants.settings import Place, in_home, read_layers, read_lenient, unknown_settings
 from seeit.core.records import mapping
 from seeit.core.workspace import Workspace

@@ -60,7 +60,7 @@ def editor_settings(workspace: Workspace) -> Settings:
 def global_list(workspace: Workspace, settings: Settings) -> list[IgnoreList]:
     if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
         workspace.record_unreadable(settings.file, "settings", f"{_GLOBAL_LIST} is not a list")
-    stated = tuple(enumerate(workspace.global_ignores, start=1))
+    stated = tuple(enumerate(workspace.global_ignore, start=1))
     return [
         IgnoreList(GLOBAL, settings.file, "", tuple(settings.strings(_GLOBAL_LIST))),
         IgnoreList(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list"),

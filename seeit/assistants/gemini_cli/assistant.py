@@ -13,13 +13,7 @@ from seeit.assistants.base import (
     RuleNote,
     UnreadIgnoreFile,
 )
-from seeit.assistants.extensions import (
-    Extension,
-    Extensions,
-    Shelf,
-    SkillRules,
-    one_for_each_name,
-)
+from seeit.assistants.extensions import Extension, Extensions, Shelf, SkillRules, one_for_each_name
 from seeit.assistants.gemini_cli import STORE, user_folder
 from seeit.assistants.gemini_cli.ignore_sources import GEMINIIGNORE, GITIGNORE_FOR_READS, access_rules
 from seeit.assistants.gemini_cli.settings import all_settings, has_ripgrep, project_folders, setting

@@ -13,6 +13,7 @@ from seeit.commands.check.repairs import Block, Combined, LineEdit, Repair, Rewr
 from seeit.commands.check.rule import Hit, Rule, is_an_error
 from seeit.commands.check.rules.negations import CANCELLED_NEGATION, reopenable
 from seeit.core.model import Change
+from seeit.core.records import grouped
 from seeit.core.tree import folders_above, is_outside
 from seeit.core.words import listed
 from seeit.core.writing import Proposal, is_writable_place, write_files
@@ -224,10 +225,11 @@ class RepairTrial:
         return dict.fromkeys(self._repairs if lost else (), f"it would switch off {lost}")
 
     def _blamed(self, paths: list[str], objection: str, start: str = "") -> dict[int, str]:
-        harm: dict[int, list[str]] = {}
-        for path in dict.fromkeys(paths):
-            for number in self._intending.of(path) or self._preparing.of(path) or self._repairs:
-                harm.setdefault(number, []).append(path)
+        harm = grouped(
+            (number, path)
+            for path in dict.fromkeys(paths)
+            for number in self._intending.of(path) or self._preparing.of(path) or self._repairs
+        )
         return {
             number: objection.format(start + own[0] if start else listed(own)) for number, own in harm.items()
         }

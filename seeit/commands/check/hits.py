@@ -14,6 +14,7 @@ from seeit.commands.check.spared import allowances
 from seeit.core.config import Config, load_config, require_known
 from seeit.core.file_list import FileList
 from seeit.core.model import SEVERITIES, Finding, Paste, Place, Severity
+from seeit.core.records import grouped
 from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace
 from seeit.ignore.matcher import Matcher
@@ -141,9 +142,7 @@ def _places(hits: list[Hit]) -> Iterator[Place]:
 
 def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tuple[Rule, Hit]]:
     """A secret that is open because the policy is broken is that one finding, and has that one remedy."""
-    broken: dict[str, list[str]] = {}
-    for name, entry in (each for rule, hit in hits if rule is EXPECTATION for each in hit.to_block):
-        broken.setdefault(name, []).append(entry)
+    broken = grouped(each for rule, hit in hits if rule is EXPECTATION for each in hit.to_block)
     covering = {
         name: Matcher(with_their_exceptions(entries, project.config.blocked)).covering
         for name, entries in broken.items()

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
-from seeit.assistants.instructions import Instruction, InstructionFiles
+from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants.instructions import Instruction
 from seeit.changes.comparison import Comparison
 from seeit.changes.states import State
 from seeit.commands.copied_values import copied_values
@@ -17,7 +17,6 @@ from seeit.core.model import Secret
 from seeit.core.names import is_template
 from seeit.core.text import decode, decode_utf8
 from seeit.core.tree import is_outside, split
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import ignore_file_data, is_private, lines_of
 from seeit.ignore.index import compile_patterns
 from seeit.ignore.match_chain import MatchChain
@@ -116,7 +115,7 @@ class Project:
         return not (self.config.exclude and self._excluded.covering(path))
 
     @property
-    def resolvers(self) -> list[AccessResolver]:
+    def resolvers(self) -> list[Resolver]:
         return [self.state.resolver(each) for each in self.assistants]
 
     @cached_property
@@ -223,7 +222,7 @@ class Project:
         return [
             (assistant, path, found[path])
             for assistant, resolver in zip(self.assistants, self.resolvers, strict=True)
-            for found in [InstructionFiles(resolver, assistant).with_skills(paths) if paths else {}]
+            for found in [resolver.instructions.with_skills(paths) if paths else {}]
             for path in paths
             if path in found
         ]

@@ -5,11 +5,7 @@ from typing import NamedTuple
 
 from seeit.assistants import assistant_named
 from seeit.assistants.base import Assistant
-from seeit.changes.blocking import (
-    CannotEditError,
-    proposals_to_block,
-    with_their_exceptions,
-)
+from seeit.changes.blocking import CannotEditError, proposals_to_block, with_their_exceptions
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.core.text import encode_like, newline_of, split_lines
 from seeit.core.writing import Proposal

@@ -6,10 +6,10 @@ An allow-comment is `# seeit: allow RULE[, RULE] -- reason`, above a pattern.
 import re
 from collections.abc import Collection, Iterator
 
+from seeit.assistants.base import Resolver
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.core.model import STRICTNESS
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.match_chain import access_of, exclusions
 from seeit.ignore.pattern import numbered_lines
 
@@ -49,7 +49,7 @@ def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
     )
 
 
-def reopeners_for(resolver: AccessResolver, path: str) -> Iterator[tuple[str, int]]:
+def reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
     chain, matches = resolver.chain(path), resolver.own_matches(path)
     for match in matches:
         if match.pattern.negated and match.layer.file:

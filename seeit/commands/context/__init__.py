@@ -9,7 +9,6 @@ from seeit.ignore.access import AccessResult
 from seeit.presence import presence_of
 from seeit.presence.content_limits import certainty_of, with_content_limits
 from seeit.presence.conversation import Conversation
-from seeit.secrets import secrets_of
 
 
 class FileArrival(NamedTuple):
@@ -136,7 +135,7 @@ def _window_file(
         result.lines or (),
         sent,
         is_stale=any(reason.effect == "changed" for reason in result.reasons),
-        is_secret=secrets_of(conversation.resolver.workspace).of(path, access.target) is not None,
+        is_secret=conversation.resolver.secrets.of(path, access.target) is not None,
         is_new=is_new,
     )
 
@@ -147,7 +146,7 @@ def _is_missed(file: WindowFile, entries: list[Entry]) -> bool:
 
 
 def _can_be_mentioned(path: str, access: AccessResult, conversation: Conversation) -> bool:
-    exists = conversation.resolver.workspace.tree.kind(path) is not None
+    exists = conversation.workspace.tree.kind(path) is not None
     return exists and with_content_limits(path, access, conversation).channels.mention == "yes"
 
 

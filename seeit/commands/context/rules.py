@@ -4,13 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.base import Assistant
-from seeit.assistants.instructions import InstructionFiles
+from seeit.assistants.base import Assistant, Resolver
 from seeit.core.model import StartupKind
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace, size_of
-from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import SearchableFiles
 
 When = Literal["always", "with a matching file", "on request", "never"]
 
@@ -42,7 +39,7 @@ def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[Ru
 
     A file that is only for an assistant not in use is listed too.
     """
-    batches = SearchableFiles(assistants[0].resolver(workspace)).with_excluded
+    batches = assistants[0].resolver(workspace).searchable.with_excluded
     guides = [
         each.folder.path + name for each in batches for name in each.files if name.endswith((".md", ".mdc"))
     ]
@@ -50,7 +47,7 @@ def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[Ru
     for assistant in assistants_named(ALL):
         # What an assistant that is not in use reads is no source of the answer.
         own = workspace if assistant in assistants else workspace.with_isolation(True)
-        for path, each in _loaded_by(assistant, assistant.resolver(own), guides):
+        for path, each in _loaded_by(assistant.resolver(own), guides):
             found.setdefault(path, {})[assistant.name] = each
     files = []
     for path, by_name in found.items():
@@ -74,10 +71,8 @@ def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[Ru
 _NOT_LOOKED_AT = Loading("never", "is not in a place where this assistant looks")
 
 
-def _loaded_by(
-    assistant: Assistant, resolver: AccessResolver, guides: list[str]
-) -> Iterator[tuple[str, _Found]]:
-    files = InstructionFiles(resolver, assistant)
+def _loaded_by(resolver: Resolver, guides: list[str]) -> Iterator[tuple[str, _Found]]:
+    files = resolver.instructions
     for path, one in files.extensions.items():
         if one.kind != "mcp":
             loading = (
@@ -91,10 +86,6 @@ def _loaded_by(
         trigger = "" if each.when == "never" else str(each.when)
         if each.when == "with a matching file":
             trigger = listed(each.globs.written, 2) if each.globs else f"files in {each.folder}"
-        if (
-            each.when != "never"
-            and each.if_blocked == "not sent"
-            and resolver.resolve(path).access == "blocked"
-        ):
+        if each.when != "never" and each.is_stopped(path, resolver):
             loading = Loading("never", "is not sent, because it is blocked")
         yield path, _Found(each.kind, trigger, loading)

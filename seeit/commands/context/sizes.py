@@ -52,7 +52,7 @@ def items_of(conversation: Conversation, entered: list[Entry], unasked: list[str
     for path in (path for path in unasked if path not in recorded):
         instruction = conversation.instruction(path)
         size = instruction.standing_bytes if instruction and instruction.when != "on request" else None
-        size = size_of(conversation.resolver.workspace, path) if size is None else size
+        size = size_of(conversation.workspace, path) if size is None else size
         items.append(Item("instructions", path, "", 0, size, "kept", is_estimate=True))
     times = Counter((each.path, each.fate) for each in items if each.kind == "file")
     items = [
@@ -74,7 +74,7 @@ def _of_a_piece(entry: Entry) -> Item:
 
 def _from_the_disk(conversation: Conversation, entered: list[Entry], measured: list[Item]) -> list[Item]:
     """The reads and mentions whose text is not recorded."""
-    workspace, items = conversation.resolver.workspace, []
+    workspace, items = conversation.workspace, []
     spare = Counter((each.path, each.turn) for each in measured)
     # Text of several files in one piece has no path.
     mixed = {each.turn for each in measured if each.kind == "other" and each.bytes > 1000}

@@ -8,6 +8,7 @@ from seeit.assistants.base import Assistant
 from seeit.commands.explain.advice import Adviser
 from seeit.commands.explain.near_misses import candidates_for
 from seeit.core.model import Answer, ChatInfo, Reason, Report, Search, Secret, verdict_of
+from seeit.core.records import grouped
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
@@ -17,7 +18,6 @@ from seeit.presence import PresenceResult, presence_of
 from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, choices_for, open_conversation, what_if_for
 from seeit.presence.next_turn import WhatIf
-from seeit.secrets import secrets_of
 
 _PATHS_WORTH_LISTING = 200
 
@@ -34,7 +34,7 @@ class Question(NamedTuple):
 
 
 def answers_for(paths: Sequence[str], conversation: Conversation, question: Question) -> Iterator[Answer]:
-    resolver, secrets = conversation.resolver, secrets_of(conversation.resolver.workspace)
+    resolver, secrets = conversation.resolver, conversation.resolver.secrets
     search_for, adviser = _searcher(conversation), Adviser(conversation, question.wants_advice)
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
     resolved = resolver.resolve_all(paths)
@@ -57,7 +57,7 @@ def _searcher(conversation: Conversation) -> Callable[[str, AccessResult], Pulle
         return lambda path, access: (None, ())
     from seeit.commands.explain.search import PromptSearch
 
-    return PromptSearch(conversation.what_if.prompt, conversation.resolver, conversation.searchable).pull
+    return PromptSearch(conversation.what_if.prompt, conversation.resolver).pull
 
 
 def _verdict(
@@ -72,7 +72,7 @@ def _verdict(
     resolver, (search, search_reasons) = conversation.resolver, pulled
     verdict = verdict_of(access.access, presence.presence, presence.is_meant)
     first, second = (presence, access) if verdict in ("present", "summarized") else (access, presence)
-    candidates = None if exists else candidates_for(path, resolver, conversation.searchable)
+    candidates = None if exists else candidates_for(path, resolver)
     return Answer(
         path=path or "./",
         assistant=conversation.assistant.name,
@@ -134,10 +134,8 @@ def answer_all(
 
 def _folder_by_folder(paths: Sequence[str], conversation: Conversation, question: Question) -> list[Answer]:
     """In a multi-root window, each path is answered with its own folder as the root, and the same chat."""
-    whole, answers = conversation.resolver.workspace, dict[str, Answer]()
-    by_root: dict[str, list[str]] = {}
-    for path in dict.fromkeys(paths):
-        by_root.setdefault(whole.folder_holding(path), []).append(path)
+    whole, answers = conversation.workspace, dict[str, Answer]()
+    by_root = grouped((whole.folder_holding(path), path) for path in dict.fromkeys(paths))
     for root, labels in by_root.items():
         if root not in whole.folders:
             whole.add_notice(f"these paths are in none of the workspace's folders: {listed(labels)}")

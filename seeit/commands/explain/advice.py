@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import count
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Resolver
 from seeit.commands.explain.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
 from seeit.core import limits
-from seeit.core.files import BINARY_PROBE_BYTES, read_if_possible
+from seeit.core.files import read_if_possible
 from seeit.core.model import MANY_RIVALS, Advice, Answer, Search, Secret
+from seeit.core.text import BINARY_PROBE_BYTES
 from seeit.core.tree import is_outside
 from seeit.core.words import as_mention
-from seeit.ignore.access import AccessResolver
 from seeit.presence.conversation import Conversation
 
 _NO_EDIT = "There is no clean edit: every line that lets this {} through also changes something else."
@@ -35,20 +35,20 @@ class Adviser:
             return answer
         needs_a_trial = secret or answer.access != "findable" or not answer.exists
         if needs_a_trial and next(self._trials) >= limits.ADVISED_PATHS:
-            self._conversation.resolver.workspace.add_notice(_NO_MORE_ADVICE)
+            self._conversation.workspace.add_notice(_NO_MORE_ADVICE)
             return answer
         as_labelled = answer._replace(path="") if answer.path == "./" else answer
         return answer._replace(advice=tuple(_advice_for(as_labelled, secret, self._conversation)))
 
 
 def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversation) -> Iterator[Advice]:
-    path, resolver, assistant = answer.path, conversation.resolver, conversation.assistant
+    path, resolver = answer.path, conversation.resolver
     yield from (guesses := list(_guesses(answer, conversation)))
     if (guesses or answer.candidates) and not secret and answer.verdict == answer.access:
         # It was mistyped, so there is nothing to do for the path as it stands.
         return
     if answer.access != "blocked" and not is_outside(path):
-        yield from misnamed_files(path, answer.access, resolver, assistant)
+        yield from misnamed_files(path, answer.access, resolver)
         yield from other_accents(path, answer.access, resolver)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
@@ -58,22 +58,22 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         from seeit.commands.explain.blocking import blocking, closing_search
 
         if secret and answer.access != "blocked":
-            yield from blocking(answer, secret, resolver, assistant)
+            yield from blocking(answer, secret, resolver)
         elif is_searched or answer.channels.terminal == "unknown":
-            yield from closing_search(answer.target or path, resolver, assistant)
+            yield from closing_search(answer.target or path, resolver)
     if secret or not path:
         return
     if not path.endswith("/"):
-        yield from _getting_it_in(answer, resolver, assistant)
+        yield from _getting_it_in(answer, resolver)
         yield from _mentioning_its_chat(answer, conversation)
     elif answer.access != "findable" and not is_outside(path) and answer.target is None:
-        yield _reopening(path, resolver, assistant) or Advice(_NO_EDIT.format("folder"))
+        yield _reopening(path, resolver) or Advice(_NO_EDIT.format("folder"))
 
 
-def _reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice | None:
+def _reopening(path: str, resolver: Resolver) -> Advice | None:
     from seeit.commands.explain.reopening import reopening
 
-    return reopening(path, resolver, assistant)
+    return reopening(path, resolver)
 
 
 def _guesses(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
@@ -81,7 +81,7 @@ def _guesses(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
     if answer.candidates and len(answer.candidates) == 1:
         yield from suggestion([answer.candidates[0].path], resolver.workspace)
     elif not (answer.exists or answer.candidates):
-        yield from did_you_mean(path, resolver.workspace, conversation.searchable)
+        yield from did_you_mean(path, resolver.workspace, resolver.searchable)
 
 
 def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
@@ -99,7 +99,7 @@ def _after_a_leak(answer: Answer) -> Advice:
     return Advice("Its text has left this machine. Rotate any secret that it holds, and start a new chat.")
 
 
-def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistant) -> Iterator[Advice]:
+def _getting_it_in(answer: Answer, resolver: Resolver) -> Iterator[Advice]:
     mention = as_mention(answer.path)
     can_mention = answer.channels.mention == "yes" and not _is_binary(answer.path, resolver)
     if answer.verdict == "summarized" or any(reason.effect == "changed" for reason in answer.reasons):
@@ -118,19 +118,17 @@ def _getting_it_in(answer: Answer, resolver: AccessResolver, assistant: Assistan
         )
         yield Advice(f"{start} mention it: {mention}")
     elif answer.verdict == "present" and answer.access == "blocked":
-        yield from filter(
-            None, [None if is_outside(answer.path) else _reopening(answer.path, resolver, assistant)]
-        )
+        yield from filter(None, [None if is_outside(answer.path) else _reopening(answer.path, resolver)])
     elif answer.verdict in ("blocked", "hidden"):
         edit = None
         if not is_outside(answer.path) and answer.target is None:
-            edit = _reopening(answer.path, resolver, assistant)
+            edit = _reopening(answer.path, resolver)
             yield edit or Advice(_NO_EDIT.format("file"))
         if answer.verdict == "hidden" and can_mention:
             yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
 
 
-def _is_binary(path: str, resolver: AccessResolver) -> bool:
+def _is_binary(path: str, resolver: Resolver) -> bool:
     return b"\0" in read_if_possible(resolver.workspace.absolute(path), BINARY_PROBE_BYTES)
 
 

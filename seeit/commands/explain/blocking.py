@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Resolver
 from seeit.changes.blocking import CannotEditError, blocking_for
 from seeit.changes.edits import edit_of, open_for_editing
 from seeit.changes.states import all_files
@@ -10,16 +10,14 @@ from seeit.changes.trial import resolver_after, try_edits
 from seeit.core.model import Advice, Answer, Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import listed, why_secret
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.secrets import stays_readable
 
 
-def blocking(
-    answer: Answer, secret: Secret, resolver: AccessResolver, assistant: Assistant
-) -> Iterator[Advice]:
+def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:
     """The lines are those that `protect` would choose."""
     path, workspace = answer.target or answer.path, resolver.workspace
+    assistant = resolver.assistant
     warning = f"It {why_secret(secret)}, and {assistant.title} can read it."
     if stays_readable(path, secret, resolver):
         yield Advice(
@@ -52,10 +50,10 @@ def blocking(
         yield Advice(message, tuple(line[1:] for line in lines if line[0] == "!"), edit_of(each, workspace))
 
 
-def closing_search(path: str, resolver: AccessResolver, assistant: Assistant) -> Iterator[Advice]:
+def closing_search(path: str, resolver: Resolver) -> Iterator[Advice]:
+    workspace, assistant = resolver.workspace, resolver.assistant
     if assistant.close_search is None:
         return
-    workspace = resolver.workspace
     file = open_for_editing(workspace, assistant.blocker(workspace).file)
     remedy = assistant.close_search(resolver, path, file.text if file else "")
     if file and remedy.text:

@@ -4,26 +4,25 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.core.files import names_if_possible, read_if_possible
 from seeit.core.model import STRICTNESS, Access, Advice, Candidate
 from seeit.core.tree import EditedTree, folders_above, is_outside, split
 from seeit.core.words import listed, location
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import is_private
 from seeit.ignore.walk import SearchableFiles
 
 _SIMILARITY = 0.65
 
 
-def candidates_for(path: str, resolver: AccessResolver, searchable: SearchableFiles) -> tuple[Candidate, ...]:
+def candidates_for(path: str, resolver: Resolver) -> tuple[Candidate, ...]:
     """The files whose path ends as was typed, excluded ones too, but none of a dependency's."""
     workspace = resolver.workspace
     if is_outside(path):
         return ()
     here = workspace.folder_label(os.path.realpath(workspace.environment.cwd))
-    found = searchable.ending_in(path.removeprefix(here))
+    found = resolver.searchable.ending_in(path.removeprefix(here))
     return tuple(Candidate(each, resolver.resolve(each).access) for each in found)
 
 
@@ -77,7 +76,7 @@ def suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
     return [Advice(f"Did you mean {listed(labels).replace(os.sep, '/')}?")] if labels else []
 
 
-def other_accents(path: str, access: Access, resolver: AccessResolver) -> Iterator[Advice]:
+def other_accents(path: str, access: Access, resolver: Resolver) -> Iterator[Advice]:
     """An accent is one character or two, which look alike and do not match each other."""
     if path.isascii():
         return
@@ -90,10 +89,8 @@ def other_accents(path: str, access: Access, resolver: AccessResolver) -> Iterat
             yield Advice(f"{rule.source} ({rule.pattern}) misses it, as its accents are encoded another way.")
 
 
-def misnamed_files(
-    path: str, access: Access, resolver: AccessResolver, assistant: Assistant
-) -> Iterator[Advice]:
-    workspace = resolver.workspace
+def misnamed_files(path: str, access: Access, resolver: Resolver) -> Iterator[Advice]:
+    workspace, assistant = resolver.workspace, resolver.assistant
     along = partial(_misnamed_along, folder := split(path)[0], workspace, assistant)
     for misnamed, meant in workspace.cached(("misnamed along", assistant.name, folder), along):
         key = ("renamed", assistant.name, misnamed, meant)
@@ -111,7 +108,7 @@ def misnamed_files(
             )
 
 
-def _if_renamed(misnamed: str, meant: str, workspace: Workspace, assistant: Assistant) -> AccessResolver:
+def _if_renamed(misnamed: str, meant: str, workspace: Workspace, assistant: Assistant) -> Resolver:
     renamed = EditedTree(workspace.tree, {meant: read_if_possible(workspace.absolute(misnamed))})
     return assistant.resolver(workspace.with_tree(renamed))
 

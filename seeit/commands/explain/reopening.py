@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import count
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Resolver
 from seeit.changes.edits import EditableFile, edit_of, open_for_editing
 from seeit.changes.examples import as_file
 from seeit.changes.trial import nearby_links, resolver_after, try_edits
@@ -15,11 +15,10 @@ from seeit.core.text import append_line, newline_of, split_lines
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.writing import Proposal
-from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.access import AccessResult
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.rules import Layer, Match
 from seeit.ignore.syntax import anchored, escape, pasteable
-from seeit.secrets import secrets_of
 
 
 class Checked(NamedTuple):
@@ -32,10 +31,10 @@ class Checked(NamedTuple):
     claim: str
 
 
-def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: Assistant) -> Checked | None:
+def checked(proposal: Proposal, path: str, resolver: Resolver) -> Checked | None:
     """None if the edit would not change the path, would change any other, or would open a secret."""
     workspace, is_folder = resolver.workspace, path.endswith("/")
-    after = resolver_after(workspace, [proposal], assistant).resolve(as_file(path))
+    after = resolver_after(workspace, [proposal], resolver.assistant).resolve(as_file(path))
     if after.access == resolver.resolve(as_file(path)).access:
         return None
     searched = count()
@@ -48,10 +47,10 @@ def checked(proposal: Proposal, path: str, resolver: AccessResolver, assistant: 
         if change.is_example or not change.opens:
             return True
         may_search = next(searched) < limits.SEARCHED_IN_A_FOLDER
-        return not (change.secret or (may_search and secrets_of(resolver.workspace).key_in(change.path)))
+        return not (change.secret or (may_search and resolver.secrets.key_in(change.path)))
 
     links, found_all = nearby_links(workspace)
-    trial = try_edits(workspace, [proposal], [assistant], is_meant, links=links)
+    trial = try_edits(workspace, [proposal], [resolver.assistant], is_meant, links=links)
     if not trial.passed:
         return None
     claim = "no file outside it changes" if is_folder else "no other file changes"
@@ -71,14 +70,14 @@ class Attempt(NamedTuple):
     lines: tuple[str, ...] = ()
 
 
-def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advice | None:
+def reopening(path: str, resolver: Resolver) -> Advice | None:
     """None if no edit of one file changes this file's access alone."""
     chain = resolver.chain(path)
     if chain.decider is None:
         return None
     partial = None
-    for proposal, action, lines in _attempts(path, chain.decider, resolver, assistant):
-        result = checked(proposal, path, resolver, assistant)
+    for proposal, action, lines in _attempts(path, chain.decider, resolver):
+        result = checked(proposal, path, resolver)
         if result is None or STRICTNESS[access := result.after.access] >= STRICTNESS[chain.access]:
             continue
         goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
@@ -94,8 +93,8 @@ def reopening(path: str, resolver: AccessResolver, assistant: Assistant) -> Advi
     return partial
 
 
-def _attempts(path: str, decider: Match, resolver: AccessResolver, assistant: Assistant) -> Iterator[Attempt]:
-    names = assistant.reopeners.get(decider.layer.stage.name, ())
+def _attempts(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt]:
+    names = resolver.assistant.reopeners.get(decider.layer.stage.name, ())
     own = decider.layer.file
     if split(own)[1] in names and not is_outside(own):
         names = (own, *names)
@@ -119,7 +118,7 @@ def _removal(file: EditableFile, line: int) -> Attempt:
     return Attempt(file.with_text("".join(lines)), f"remove line {line} of")
 
 
-def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator[list[str]]:
+def _reopening_lines(path: str, base: str, resolver: Resolver) -> Iterator[list[str]]:
     """Reopen each excluded folder on the way: first alone, then closing it for all else that it holds."""
     folders = [folder for folder in folders_above(path) if len(folder) > len(base) and folder != path]
     excluded = [folder for folder in folders if resolver.chain(folder).access != "findable"]
@@ -136,7 +135,7 @@ def _reopening_lines(path: str, base: str, resolver: AccessResolver) -> Iterator
             yield [*(line for glob in globs for line in (f"!{anchored(glob)}", anchored(f"{glob}*"))), itself]
 
 
-def _dead_negation(path: str, file: str, resolver: AccessResolver) -> int | None:
+def _dead_negation(path: str, file: str, resolver: Resolver) -> int | None:
     """The line of a `!` that already names the file, if lines put before it can wake no other."""
     for layer, pattern, _ in resolver.chain(path).matches:
         if layer.file == file and pattern.negated and _spells_out(pattern, layer, path):

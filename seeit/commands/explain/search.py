@@ -8,16 +8,15 @@ from itertools import filterfalse
 from typing import NamedTuple
 from unicodedata import normalize
 
+from seeit.assistants.base import Resolver
 from seeit.assistants.chats.chat import without_mentions
-from seeit.core.files import BINARY_PROBE_BYTES, READ_FLAGS
+from seeit.core.files import READ_FLAGS
 from seeit.core.model import Evidence, Reason, Search
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import as_bytes
+from seeit.core.text import as_bytes, is_binary
 from seeit.core.tree import folders_above, split
 from seeit.core.words import counted, listed
-from seeit.ignore.access import AccessResolver, AccessResult
-from seeit.ignore.walk import SearchableFiles
-from seeit.secrets import secrets_of
+from seeit.ignore.access import AccessResult
 
 _QUOTED = r"""`([^`\n]+)`|["\u201c]([^"\u201d\n]+)["\u201d]|(?<!\w)'([^'\n]+)'(?!\w)"""
 _UNSPACED = r"\u2e80-\ud7ff\uf900-\uffef"
@@ -90,7 +89,7 @@ def words_in(file: str, words: Sequence[bytes], *, any_case: bool = False) -> se
         size, start = _BLOCK_BYTES + overlap, 0
         while True:
             block = os.read(descriptor, size)
-            if not start and block.find(0, 0, BINARY_PROBE_BYTES) >= 0:
+            if not start and is_binary(block):
                 return found
             text, is_last = block.lower() if any_case else block, len(block) < size
             for word in words:
@@ -134,18 +133,18 @@ _LETTERS = r"0-9A-Za-z_\u00c0-\u07ff"
 class PromptSearch:
     """The names, symbols and words of one prompt, to look for in files."""
 
-    def __init__(self, text: str, resolver: AccessResolver, searchable: SearchableFiles) -> None:
+    def __init__(self, text: str, resolver: Resolver) -> None:
         self._text = _composed(text)
         self._terms = terms_in(self._text)
         self._workspace = resolver.workspace
         self._resolver = resolver
-        self._searchable = searchable
+        self._searchable = resolver.searchable
 
     @cached_property
     def _hits(self) -> dict[str, set[bytes]]:
         paths = self._searchable.paths
         if self._workspace.names_only:
-            paths = list(filterfalse(secrets_of(self._resolver.workspace).by_name, paths))
+            paths = list(filterfalse(self._resolver.secrets.by_name, paths))
         return search_files(self._workspace.root, paths, list(map(as_bytes, self._terms.exact)))
 
     def pull(self, path: str, access: AccessResult) -> tuple[Search, tuple[Reason, ...]]:
@@ -154,7 +153,7 @@ class PromptSearch:
             return self._by_name(path, name)
         if access.access != "findable":
             return _result(Search("none"), "documented", "search skips it, and the prompt does not name it")
-        if not secrets_of(self._resolver.workspace).may_open(path, access):
+        if not self._resolver.secrets.may_open(path, access):
             return _result(
                 Search("none"),
                 "estimated",

@@ -17,6 +17,7 @@ from seeit.commands.leaks.reading import ChatResult
 from seeit.commands.leaks.records import Leak, LeakedKey, Leaks
 from seeit.core.model import SeeitError
 from seeit.core.processes import map_on_all_cores
+from seeit.core.records import grouped
 from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice
 from seeit.secrets.fingerprints import Fingerprints
@@ -82,9 +83,7 @@ def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> dict[st
     batches = [run[start : start + size] for run in runs for start in range(0, len(run), size)]
     for done in map_on_all_cores(lambda batch: list(map(read, batch)), batches, least_for_a_core=4):
         results += done
-    by_project: dict[str | None, list[ChatResult]] = {}
-    for (project, _), result in zip(tasks, results, strict=True):
-        by_project.setdefault(project, []).append(result)
+    by_project = grouped((project, result) for (project, _), result in zip(tasks, results, strict=True))
     return dict(sorted(by_project.items(), key=lambda each: each[0] or "~"))
 
 

@@ -1,6 +1,7 @@
 """From the keys that were seen in a project's chats to the list of those to rotate."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from seeit.assistants import NAMES
@@ -11,8 +12,8 @@ from seeit.core import limits
 from seeit.core.files import read_if_possible
 from seeit.core.names import is_template, is_test_or_doc
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import decode
-from seeit.secrets import secrets_of
+from seeit.core.records import grouped
+from seeit.core.text import decode, line_at
 from seeit.secrets.fingerprints import Fingerprints
 from seeit.secrets.key import Key
 from seeit.secrets.keys import is_allowed
@@ -30,9 +31,7 @@ def keys_to_rotate(
     sightings: Sequence[Sighting], evidence: TextEvidence, project: str | None, fingerprints: Fingerprints
 ) -> Iterator[tuple[LeakedKey, bool]]:
     """Each real key once, with whether it is proven to have been sent."""
-    by_value: dict[str, list[Sighting]] = {}
-    for each in sightings:
-        by_value.setdefault(each.key.value, []).append(each)
+    by_value = grouped((each.key.value, each) for each in sightings)
     holders = _holders([own[0].key for own in by_value.values()], evidence)
     for value, seen in by_value.items():
         key, path, line = seen[0].key, seen[0].path, seen[0].key.line
@@ -69,7 +68,7 @@ def _is_made_up(key: Key, holders: list[_Holder], *, is_known: bool) -> bool:
 def _holders(keys: list[Key], evidence: TextEvidence) -> dict[str, list[_Holder]]:
     """By a key's value. This reads the whole tree, so it is done only once some key has been seen."""
     workspace, index = evidence.resolver.workspace, KeyIndex(keys)
-    secrets, paths = secrets_of(workspace), list(evidence.files.all_paths())
+    secrets, paths = evidence.resolver.secrets, list(evidence.files.all_paths())
 
     def held_by(path: str) -> list[tuple[str, _Holder]]:
         text = decode(read_if_possible(workspace.absolute(path), limits.COMPARED_BYTES))
@@ -78,11 +77,7 @@ def _holders(keys: list[Key], evidence: TextEvidence) -> dict[str, list[_Holder]
             at = max(map(text.find, key.signs))
             line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
             is_marked = is_allowed(line) or secrets.is_cleared(path)
-            held.append((key.value, _Holder(path, text.count("\n", 0, at) + 1, is_marked)))
+            held.append((key.value, _Holder(path, line_at(text, at), is_marked)))
         return held
 
-    holders: dict[str, list[_Holder]] = {}
-    for held in map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE):
-        for value, holder in held:
-            holders.setdefault(value, []).append(holder)
-    return holders
+    return grouped(chain.from_iterable(map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE)))

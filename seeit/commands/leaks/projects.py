@@ -56,14 +56,7 @@ class Projects:
 
     def _workspace_of(self, project: str | None) -> Workspace:
         machine = self._history.workspace
-        workspace = Workspace(
-            project or machine.environment.home,
-            machine.environment,
-            root_is_given=True,
-            names_only=machine.names_only,
-            hierarchical=machine.hierarchical,
-            global_ignores=machine.global_ignores,
-        )
+        workspace = machine.for_another_project(project or machine.environment.home, machine.environment)
         for chat in self.chats[project]:
             workspace.record(Source(workspace.label(chat.store), "chat store", "found"))
         return workspace

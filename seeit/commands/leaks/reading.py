@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from seeit.assistants import writer_of
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.chat import Chat, Log, LooseFile
 from seeit.assistants.chats.events import (
     TO_THE_END,
@@ -21,7 +21,7 @@ from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
 from seeit.commands.leaks.records import Leak, Sighting
 from seeit.core.files import is_unchanged_since
-from seeit.ignore.access import AccessResolver
+from seeit.core.records import grouped
 from seeit.presence.content_limits import Certainty, certainty_of
 from seeit.secrets import secrets_of
 from seeit.secrets.key import Key
@@ -83,7 +83,10 @@ class ProjectReader:
         watch = None if self.workspace.names_only else KeyWatch(self.known_keys(evidence))
         log = self._history.log(chat, evidence, watch)
         info = cache(lambda: self._history.info(chat))
-        leaks, times = [], _times_of_keys(log)
+        leaks = []
+        times = grouped(
+            (key, each.time) for each in log.events if isinstance(each, KeysSent) for key in each.keys
+        )
         for (path, turn, via), (event, certainty) in _best_events(log, evidence).items():
             keys = event.keys or self._keys_on_its_lines(event, certainty, evidence)
             for key in keys:
@@ -160,15 +163,6 @@ class ProjectReader:
         )
 
 
-def _times_of_keys(log: Log) -> dict[Key, list[float | None]]:
-    times: dict[Key, list[float | None]] = {}
-    for event in log.events:
-        if isinstance(event, KeysSent):
-            for key in event.keys:
-                times.setdefault(key, []).append(event.time)
-    return times
-
-
 def _best_events(log: Log, evidence: TextEvidence) -> dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]:
     """For each guarded file, turn and way in, the surest event, with the lines and keys of all of them."""
     turn, best = 0, dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]()
@@ -187,7 +181,7 @@ def _best_events(log: Log, evidence: TextEvidence) -> dict[tuple[str, int, Via],
     return best
 
 
-def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
+def _certainty(event: FileEvent, resolver: Resolver) -> Certainty:
     """Of a file that is secret only for a key in it, other lines are no leak."""
     access, workspace = resolver.resolve(event.path), resolver.workspace
     certainty = certainty_of(event, access, workspace)

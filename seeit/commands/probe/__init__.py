@@ -4,14 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import chain, islice
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.changes.examples import as_file
 from seeit.core import limits
 from seeit.core.model import SeeitError
 from seeit.core.workspace import Workspace, size_of
-from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import SearchableFiles, is_findable, walk
-from seeit.secrets import secrets_of
+from seeit.ignore.walk import is_findable, walk
 
 # More would not fit in one prompt, or in the result of one search.
 _MOST_PATHS = 60
@@ -28,9 +26,9 @@ def paths_to_probe(workspace: Workspace, assistant: Assistant, asked: Sequence[s
     return list(dict.fromkeys([*paths, _control(resolver, paths)]))
 
 
-def _worth_probing(resolver: AccessResolver) -> list[str]:
-    workspace, batches = resolver.workspace, SearchableFiles(resolver).with_excluded
-    secrets = sorted(secrets_of(workspace).in_folders([(each.folder.path, each.files) for each in batches]))
+def _worth_probing(resolver: Resolver) -> list[str]:
+    workspace, batches = resolver.workspace, resolver.searchable.with_excluded
+    secrets = sorted(resolver.secrets.in_folders([(each.folder.path, each.files) for each in batches]))
     # One file stands for all that share a dispute and a deciding line.
     disputed: dict[object, str] = {}
     for batch in batches:
@@ -47,7 +45,7 @@ def _worth_probing(resolver: AccessResolver) -> list[str]:
     return paths[:_MOST_PATHS]
 
 
-def _control(resolver: AccessResolver, taken: Sequence[str]) -> str:
+def _control(resolver: Resolver, taken: Sequence[str]) -> str:
     """An ordinary file near the top that nothing excludes."""
     workspace = resolver.workspace
     batches = islice(
@@ -61,7 +59,7 @@ def _control(resolver: AccessResolver, taken: Sequence[str]) -> str:
         [_INVENTED_CONTROL],
     ):
         access = resolver.resolve(path)
-        is_ordinary = not (access.reasons or access.disputes or secrets_of(workspace).of(path))
+        is_ordinary = not (access.reasons or access.disputes or resolver.secrets.of(path))
         if is_ordinary and path not in taken and size_of(workspace, path) < limits.SMALL_FILE_BYTES:
             return path
     return _INVENTED_CONTROL

@@ -79,13 +79,7 @@ def predicted_files(
 
     If its answer differs, the twin has lost something that matters, and can show nothing about that file.
     """
-    copy = Workspace(
-        twin.root,
-        environment,
-        root_is_given=True,
-        hierarchical=workspace.hierarchical,
-        global_ignores=workspace.global_ignores,
-    )
+    copy = workspace.for_another_project(twin.root, environment)
     in_the_twin = predictions(copy, assistant, [copy.label(twin.path_of(path)) for path in paths])
     files = []
     for path, (answer, ways), (_, twin_ways) in zip(

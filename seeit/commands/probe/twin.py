@@ -14,7 +14,6 @@ from contextlib import suppress
 from typing import Any
 
 from seeit.assistants.base import Assistant
-from seeit.assistants.instructions import InstructionFiles
 from seeit.assistants.program import NEEDLE, Json
 from seeit.assistants.settings import Settings
 from seeit.commands.probe.masking import known_settings, masked_ignore_file, masked_instructions
@@ -81,7 +80,7 @@ class Twin:
             )
         for path in _ignore_files(workspace, targets):
             self._add_ignore_file(path)
-        found = InstructionFiles(resolver, assistant)
+        found = resolver.instructions
         listed = (path for path in found.extensions if path.endswith(".md") and "/plugins/" not in path)
         for path in (*found.for_paths(targets), *listed):
             self._add_instructions(path)

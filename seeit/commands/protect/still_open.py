@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
-from seeit.assistants.instructions import InstructionFiles
+from seeit.assistants.base import Assistant, Resolver
 from seeit.changes.trial import resolver_before
 from seeit.commands.protect import Protection
+from seeit.core.records import grouped
 from seeit.core.tree import EditedTree
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResolver
 
 
 class OpenWay(NamedTuple):
@@ -28,13 +27,12 @@ def still_open(workspace: Workspace, protection: Protection) -> list[OpenWay]:
     return [
         way
         for assistant in (protection.assistants if paths else ())
-        for way in _ways(assistant, assistant.resolver(workspace.with_tree(edited)), paths, protection)
+        for way in _ways(assistant.resolver(workspace.with_tree(edited)), paths, protection)
     ]
 
 
-def _ways(
-    assistant: Assistant, resolver: AccessResolver, paths: list[str], protection: Protection
-) -> Iterator[OpenWay]:
+def _ways(resolver: Resolver, paths: list[str], protection: Protection) -> Iterator[OpenWay]:
+    assistant = resolver.assistant
     results = {path: resolver.resolve(path) for path in paths}
     if readable := [path for path, result in results.items() if result.access != "blocked"]:
         idle = (each for each in results[readable[0]].reasons if each.effect == "blocks" and not each.applied)
@@ -43,7 +41,7 @@ def _ways(
         if any(each is assistant for each, _ in protection.own_lines):
             cause = ", until you add the lines above"
         yield OpenWay(assistant, "read", f"It can read {files} on this machine{cause}.")
-    for path, instruction in InstructionFiles(resolver, assistant).for_paths(()).items():
+    for path, instruction in resolver.instructions.for_paths(()).items():
         if path in protection.secrets and instruction.if_blocked == "sent":
             yield OpenWay(assistant, "instructions", f"{path} {instruction.message}, whatever blocks it.")
     blocked = {path: result.channels for path, result in results.items() if result.access == "blocked"}
@@ -66,11 +64,9 @@ def _ways(
 
 def blocked_only_here(workspace: Workspace, protection: Protection) -> dict[str, list[str]]:
     """For each exposed secret, the user's own settings that block it where the project's files do not."""
-    found: dict[str, list[str]] = {}
-    for path, readers in protection.exposed.items():
-        for assistant in readers:
-            if (result := resolver_before(workspace, assistant).resolve(path)).access == "blocked":
-                found.setdefault(path, []).append(
-                    f"{result.reasons[0].source} blocks it for {assistant.title}"
-                )
-    return found
+    return grouped(
+        (path, f"{result.reasons[0].source} blocks it for {assistant.title}")
+        for path, readers in protection.exposed.items()
+        for assistant in readers
+        if (result := resolver_before(workspace, assistant).resolve(path)).access == "blocked"
+    )

@@ -163,7 +163,7 @@ def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tupl
         if folder in found or is_harmless or extension_of(path) in DOCUMENT_EXTENSIONS:
             continue
         is_telling = is_in_a_private_folder(path) and resolver.chain(path).access == "blocked"
-        if is_telling and not secrets_of(resolver.workspace).is_cleared(path):
+        if is_telling and not resolver.secrets.is_cleared(path):
             accesses = {each.title: after.resolver(each).resolve(path).access for each in assistants}
             if readers := tuple(title for title, access in accesses.items() if access != "blocked"):
                 found[folder] = readers

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from seeit.assistants.base import Resolver
 from seeit.assistants.chats.events import FileEvent, SentText
 from seeit.assistants.chats.text.files import ComparedFiles
 from seeit.assistants.chats.text.needles import FileText, Needle, as_printed
 from seeit.core.files import is_unchanged_since
-from seeit.ignore.access import AccessResolver
-from seeit.secrets import secrets_of
 
 Found = dict[str, set[Needle]]
 
@@ -22,7 +21,7 @@ class TextEvidence:
 
     def __init__(
         self,
-        resolver: AccessResolver,
+        resolver: Resolver,
         asked: Sequence[str] = (),
         *,
         all_named: bool = False,
@@ -75,9 +74,9 @@ class TextEvidence:
 
     def _look_up(self, path: str) -> "_About":
         access = self.resolver.resolve(path)
-        guarded = secrets_of(self.resolver.workspace).is_guarded(path, access)
+        guarded = self.resolver.secrets.is_guarded(path, access)
         if not guarded and (self._seeks_keys or path in self._asked_paths):
-            guarded = secrets_of(self.resolver.workspace).of(path, access.target) is not None
+            guarded = self.resolver.secrets.of(path, access.target) is not None
         return _About(access.target or path, guarded, access.access == "findable" and not guarded)
 
     def _is_about_other_files(self, sent: SentText) -> bool:

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 
+from seeit.assistants.base import Resolver
 from seeit.assistants.chats.text.needles import FileText, Needle, NeedleIndex
 from seeit.core import limits
-from seeit.core.files import BINARY_PROBE_BYTES, UnreadableError, read_file, read_if_possible, upwards
+from seeit.core.files import UnreadableError, read_file, read_if_possible, upwards
 from seeit.core.names import is_code, is_template
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import as_text, decode
+from seeit.core.records import grouped
+from seeit.core.text import BINARY_PROBE_BYTES, as_text, decode, is_binary
 from seeit.core.tree import is_outside
-from seeit.ignore.access import AccessResolver
-from seeit.ignore.walk import Batch, SearchableFiles, is_worth_entering, walk
-from seeit.secrets import secrets_of
+from seeit.ignore.walk import Batch, is_worth_entering, walk
 from seeit.secrets.home import credential_files
 
 _FILES_FOR_A_CORE = 2000
@@ -25,7 +25,7 @@ class ComparedFiles:
 
     def __init__(
         self,
-        resolver: AccessResolver,
+        resolver: Resolver,
         asked: Sequence[str],
         *,
         with_guarded: bool = True,
@@ -33,12 +33,13 @@ class ComparedFiles:
     ) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
+        self._secrets = resolver.secrets
         self.guarded: set[str] = set()
         self.secrets: list[str] = []
         # Files that should have been compared, and were too many, too large or closed to us.
         self.skipped: set[str] = set()
         self.texts: dict[str, FileText] = {}
-        self.keys_of = cache(secrets_of(self._workspace).values_in)
+        self.keys_of = cache(self._secrets.values_in)
         self._spare_bytes = limits.COMPARED_BYTES
         if with_guarded and not self._workspace.names_only:
             for path in self._guarded_paths(seeks_keys):
@@ -48,10 +49,7 @@ class ComparedFiles:
         for path in map(resolver.real_path, asked):
             if path not in self.texts:
                 self._add(path)
-        self._owners: dict[Needle, list[str]] = {}
-        for path, text in self.texts.items():
-            for needle in text.numbers:
-                self._owners.setdefault(needle, []).append(path)
+        self._owners = grouped((needle, path) for path, text in self.texts.items() for needle in text.numbers)
         self._index = NeedleIndex(self._owners)
 
     @cached_property
@@ -63,7 +61,7 @@ class ComparedFiles:
         workspace = self._workspace
         if workspace.root in upwards(workspace.environment.home):
             return list(islice(walk(self._resolver.evaluator, "", is_worth_entering), 1))
-        batches = SearchableFiles(self._resolver).with_excluded
+        batches = self._resolver.searchable.with_excluded
         stores = tuple(
             each.path
             for each in workspace.sources.values()
@@ -76,11 +74,10 @@ class ComparedFiles:
 
     def _guarded_paths(self, seeks_keys: bool) -> list[str]:
         """Secrets go first, in case there is no room for all."""
-        known = secrets_of(self._workspace)
         listings = [(batch.folder.path, batch.files) for batch in self._batches]
-        secrets = dict(sorted(known.in_folders(listings, lambda _: seeks_keys).items()))
+        secrets = dict(sorted(self._secrets.in_folders(listings, lambda _: seeks_keys).items()))
         at_home = credential_files(self._workspace) if seeks_keys else []
-        secrets |= {path: secret for path in at_home if (secret := known.of(path))}
+        secrets |= {path: secret for path in at_home if (secret := self._secrets.of(path))}
         self.secrets = list(secrets)
         blocked = (
             batch.folder.path + name
@@ -108,12 +105,13 @@ class ComparedFiles:
         """None for what has no text to compare, or may not be opened."""
         access = self._resolver.resolve(path)
         file = self._workspace.absolute(path)
-        if not os.path.isfile(file) or not secrets_of(self._resolver.workspace).may_open(path, access):
+        if not os.path.isfile(file) or not self._secrets.may_open(path, access):
             return None
-        secrets = secrets_of(self._workspace)
-        secret = secrets.of(path, access.target)
+        secret = self._secrets.of(path, access.target)
         is_secret = secret is not None and secret.by != "policy" and not is_code(path)
-        limit = limits.COMPARED_BYTES if is_secret and secrets.by_name(path) else limits.COMPARED_FILE_BYTES
+        limit = (
+            limits.COMPARED_BYTES if is_secret and self._secrets.by_name(path) else limits.COMPARED_FILE_BYTES
+        )
         try:
             data = read_file(file, first=limit + 1) or b""
         except UnreadableError:
@@ -162,7 +160,7 @@ class ComparedFiles:
 
         def needles_in(path: str) -> set[Needle] | None:
             data = read_if_possible(self._workspace.disk.absolute(path), limits.COMPARED_FILE_BYTES)
-            return None if b"\0" in data[:BINARY_PROBE_BYTES] else self._index.found_in(as_text(data)) or None
+            return None if is_binary(data) else self._index.found_in(as_text(data)) or None
 
         holders: dict[Needle, list[str]] = {}
         held = map_on_all_cores(needles_in, paths, least_for_a_core=_FILES_FOR_A_CORE)
@@ -176,11 +174,7 @@ class ComparedFiles:
         for batch in self._batches:
             for name in batch.files:
                 path, access = batch.folder.path + name, batch.chain(name).access
-                if (
-                    name in batch.links
-                    or path in self.guarded
-                    or secrets_of(self._resolver.workspace).by_name(path)
-                ):
+                if name in batch.links or path in self.guarded or self._secrets.by_name(path):
                     continue
                 may_open = access != "blocked" or not self._workspace.names_only
                 if access == "findable" or (may_open and is_template(path)):

@@ -9,12 +9,11 @@ from seeit.assistants.chats.locate import relation_of, twin_roots
 from seeit.assistants.chats.stores import Store, look_in, names_in_store
 from seeit.assistants.cursor.folders import cli_folder, global_store
 from seeit.core.files import may_exist, read_if_possible, upwards
+from seeit.core.names import SKIPPED_FOLDERS
 from seeit.core.records import parse_record, text
 from seeit.core.workspace import Workspace
-from seeit.ignore.walk import DEPENDENCY_FOLDERS
 
 _CLI_TABLES = {"meta", "blobs"}
-_SKIPPED = {".git", *DEPENDENCY_FOLDERS}
 
 # After an `@`, these are not files.
 RESERVED_MENTIONS = ("branch", "commit", "terminals", "chats", "browser")
@@ -95,7 +94,7 @@ def _folders_in(folder: str) -> list[str]:
             return [
                 each.path
                 for each in entries
-                if each.is_dir(follow_symlinks=False) and each.name not in _SKIPPED
+                if each.is_dir(follow_symlinks=False) and each.name not in SKIPPED_FOLDERS
             ]
     except OSError:
         return []

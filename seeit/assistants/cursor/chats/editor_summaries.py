@@ -8,6 +8,7 @@ from typing import NamedTuple
 from seeit.assistants.chats.events import Fate, Summary
 from seeit.assistants.cursor.chats.editor_messages import EditorMessage
 from seeit.assistants.cursor.chats.live_list import LIVE, LiveList
+from seeit.core.records import grouped
 
 
 class MessageFates(NamedTuple):
@@ -49,9 +50,7 @@ def _from_live_list(messages: list[EditorMessage], live: LiveList) -> MessageFat
         elif live.summaries:
             fates[index] = "unknown"
     ends = {archive: index for index, archive in archives.items()}
-    summaries: dict[int, list[Summary]] = {}
-    for archive in range(live.summaries):
-        summaries.setdefault(ends.get(archive, -1), []).append(Summary())
+    summaries = grouped((ends.get(archive, -1), Summary()) for archive in range(live.summaries))
     return MessageFates(
         fates, summaries, "" if live.is_whole else "a blob of its conversation state is missing or malformed"
     )

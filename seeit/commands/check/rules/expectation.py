@@ -5,7 +5,6 @@ from functools import partial
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use, held_to_policy
-from seeit.assistants.instructions import InstructionFiles
 from seeit.changes.blocking import (
     Failure,
     first_failures,
@@ -107,7 +106,7 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
 def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
     """The block holds, so these are no errors; but the file's text gets in without a read."""
     resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
-    for path, instruction in InstructionFiles(resolver, assistant).for_paths(()).items():
+    for path, instruction in resolver.instructions.for_paths(()).items():
         is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
         if is_sent and not is_outside(path) and (pattern := to_block.covering(path)):
             hit = _hit(

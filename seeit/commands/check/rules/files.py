@@ -14,7 +14,7 @@ from seeit.commands.check.repairs import Repair, Rewrite
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
 from seeit.core.config import KEYS, OWN_FILE, SHARED_FILE
 from seeit.core.model import Severity
-from seeit.core.text import append_line, as_text, encode_like, newline_of
+from seeit.core.text import append_line, as_text, encode_like, line_at, newline_of
 from seeit.core.tree import split
 from seeit.core.words import listed
 from seeit.core.workspace import LINK_NOT_FOLLOWED, text_of
@@ -27,7 +27,7 @@ from seeit.ignore.pattern import parse_patterns
 def _find_bad_encoding(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
         if "\0" in file.text:
-            line = file.text.count("\n", 0, file.text.index("\0")) + 1
+            line = line_at(file.text, file.text.index("\0"))
             detail = "the whole file is UTF-16" if line == 1 else "UTF-16 text is appended from here on"
             severity: Severity | None = "warning" if file.is_gitignore else None
             yield Hit(file.path, line, "UTF-16", detail, severity, partial(_as_utf_8, file))
@@ -223,7 +223,7 @@ _TABLE = rf"(?im)^[ \t]*\[+[ \t]*(?:(?:tools?\.)?see[-_]?it\b[^\]\n]*|{'|'.join(
 def _find_unread_config(project: Project) -> Iterator[Hit]:
     config, workspace = project.config, project.workspace
     for name in config.unknown:
-        line = config.text.count("\n", 0, max(config.text.find(f"[{name}"), 0)) + 1
+        line = line_at(config.text, config.text.find(f"[{name}"))
         if workspace.config_file is None:
             yield Hit(config.file, line, name, f"[{name}] is none of seeit's tables: {', '.join(KEYS)}")
     if workspace.config_file is not None:
@@ -234,7 +234,7 @@ def _find_unread_config(project: Project) -> Iterator[Hit]:
             yield Hit(path, 1, path, f"{path} is not read: only {OWN_FILE} at the root is")
     text = text_of(workspace, SHARED_FILE) if SHARED_FILE in project.files else ""
     for table in re.finditer(_TABLE, text):
-        header, line = table[0].strip(), text.count("\n", 0, table.start()) + 1
+        header, line = table[0].strip(), line_at(text, table.start())
         if not re.match(r"\[\s*tool\.seeit[.\]\s]", header):
             yield Hit(SHARED_FILE, line, header, f"{header} is not read: its name must start with tool.seeit")
         elif config.file == OWN_FILE:

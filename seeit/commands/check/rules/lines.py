@@ -10,7 +10,7 @@ from seeit.commands.check.repairs import rewriting
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, hit_at
 from seeit.commands.check.syntax import Surroundings, diagnose, is_in_doubt, is_whole_pattern
 from seeit.core.file_list import FileList
-from seeit.core.names import is_source
+from seeit.core.names import GENERATED_FOLDERS, VENDORED_FOLDERS, is_source
 from seeit.core.words import counted
 from seeit.ignore.dialects import GIT, Dialect, expand_braces, with_npm_quirks
 from seeit.ignore.matcher import Matcher, within_reach
@@ -177,19 +177,6 @@ DISPUTED_PATTERN = Rule(
 )
 
 
-# People exclude these at every depth on purpose.
-_THIRD_PARTY = {
-    "node_modules",
-    "vendor",
-    "third_party",
-    "dist",
-    "generated",
-    "__generated__",
-    "venv",
-    ".venv",
-}
-
-
 def _find_swallowed_source(project: Project) -> Iterator[Hit]:
     sources = list(filter(is_source, project.files.below("")))
     hits = {
@@ -223,9 +210,10 @@ def _find_for(project: Project, assistant: Assistant, sources: list[str]) -> Ite
 
 def _is_loose(match: Match) -> bool:
     pattern, stage = match.pattern, match.layer.stage
-    if not pattern.floats or not match.layer.file or pattern.segments[1] in _THIRD_PARTY:
+    name = pattern.segments[-1]
+    # People exclude vendored and generated code at every depth on purpose.
+    if not pattern.floats or not match.layer.file or name in VENDORED_FOLDERS | GENERATED_FOLDERS:
         return False
-    name = pattern.segments[1]
     if stage.name == GITIGNORE:
         return name != "*"
     # With `**/`, every depth is plainly meant.

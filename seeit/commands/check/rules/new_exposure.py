@@ -8,15 +8,9 @@ from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
 from seeit.commands.check.spared import is_spared
 from seeit.commands.policy_changes import weakenings
 from seeit.core.model import Change, Severity
-from seeit.core.names import is_source, is_template
+from seeit.core.names import BUILD_FOLDERS, DEPENDENCY_FOLDERS, is_source, is_template
 from seeit.core.words import listed
-from seeit.ignore.walk import DEPENDENCY_FOLDERS
 from seeit.secrets.names import is_in_a_private_folder
-
-_BUILD_FOLDERS = {
-    *("dist", "build", "out", "target", "coverage", "bin", "obj"),
-    *(".next", ".nuxt", ".turbo", ".cache"),
-}
 
 
 def find(project: Project) -> Iterator[Hit]:
@@ -60,7 +54,7 @@ def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity
     if change.before != "blocked" or change.secret or is_spared(project, change.path):
         return None
     path = change.path
-    if not is_in_git and not (DEPENDENCY_FOLDERS | _BUILD_FOLDERS).isdisjoint(path.split("/")):
+    if not is_in_git and not (DEPENDENCY_FOLDERS | BUILD_FOLDERS).isdisjoint(path.split("/")):
         return None
     is_let_through = change.cause.effect == "reincludes" or is_template(path)
     if is_in_git and change.moved_from is None and (is_let_through or not is_in_a_private_folder(path)):
