@@ -51,7 +51,7 @@ def explain(
         read_turns_ago=read_turns_ago,
         summarized_turns_ago=summarized_turns_ago,
         new_chat=new_chat,
-        mode=mode and mode.lower(),
+        mode=mode,
         mentioned_chats=tuple(_strings(mention_chat)),
     )
     if chat == "":
@@ -74,7 +74,7 @@ def explain(
         )
     store = None if chat_store is None else os.fspath(chat_store)
     assistants = chosen_assistants([workspace], _strings(assistant), store)
-    what_if.validate([known for each in assistants for known in each.modes])
+    what_if = what_if.checked_for(assistants)
     lines = {label: line for path, label in zip(typed, labels, strict=True) if (line := line_in(path, label))}
     report = answer_all(
         workspace, assistants, labels, ChatChoice(chat, store), what_if, Question(lines, advice)

@@ -1,6 +1,5 @@
 """`seeit chats`"""
 
-import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,12 +8,12 @@ import click
 from seeit.assistants import open_history
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output.json_records import chat_record, document
+from seeit.cli.output.json_records import chat_record
 from seeit.cli.output.phrases import SHORT_ID, when, window_share
 from seeit.cli.output.terminal import BLANK, Row, Span, row, table
-from seeit.cli.streams import notify, show, write
+from seeit.cli.streams import Response
 from seeit.commands.opening import opened
-from seeit.core.model import ChatInfo, SeeitError
+from seeit.core.model import ChatInfo
 
 
 class ListedChat(NamedTuple):
@@ -31,28 +30,13 @@ def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
     length = SHORT_ID if len({each[:SHORT_ID] for each in ids}) == len(ids) else None
     rows = []
     for info, is_current, is_child in chats:
-        share = window_share(info)
         chat_id = info.id[:length] if len(info.id) > 2 * SHORT_ID else info.id
+        chat_id += " *" if is_current else ""
+        full = f"{share:.0%}" if (share := window_share(info)) else ""
         name = f"{info.name} (subagent or side chat)" if is_child else info.name
-        rows.append(
-            (
-                f"{chat_id} *" if is_current else chat_id,
-                when(info),
-                info.layout,
-                info.mode or "",
-                f"{share:.0%}" if share else "",
-                name,
-            )
-        )
+        rows.append((chat_id, when(info), info.layout, info.mode or "", full, name))
     yield from table(rows, ["id", "updated", "store", "mode", "window", "name"])
     yield from (BLANK, row(Span("* is the current chat. Pick another with --chat ID.", "dim")))
-
-
-def chats_json(root: str, notices: list[str], chats: list[ListedChat]) -> Iterator[str]:
-    records = (
-        chat_record(chat.info) | {"current": chat.is_current, "child": chat.is_child} for chat in chats
-    )
-    return document(root, notices, {}, "chats", map(json.dumps, records))
 
 
 @click.command("chats", short_help="This workspace's chats, newest first.")
@@ -60,9 +44,7 @@ def chats_json(root: str, notices: list[str], chats: list[ListedChat]) -> Iterat
 @options.workspace
 @options.chat_store
 @options.output()
-def command(
-    assistant: tuple[str, ...], chat_store: str | None, output_format: str, colour: str, **where: Any
-) -> None:
+def command(assistant: tuple[str, ...], chat_store: str | None, **where: Any) -> Response:
     """List this workspace's chats, newest first. The start of an id is enough for --chat."""
     workspace, _ = opened(any_root=True, **where)
     history = open_history(workspace, chosen_assistants([workspace], assistant, chat_store), chat_store)
@@ -70,10 +52,9 @@ def command(
     chats = [
         ListedChat(history.info(chat), chat is current, history.is_child(chat)) for chat in history.chats()
     ]
-    notify(workspace.notices())
     if not chats and history.failures():
-        raise SeeitError("no chat store could be read")
-    if output_format == "json":
-        write(chats_json(workspace.root, workspace.notices(), chats))
-    else:
-        show(chats_text(chats), colour)
+        return Response(workspace.root, workspace.notices(), failures=["no chat store could be read"])
+    records = (
+        chat_record(each.info) | {"current": each.is_current, "child": each.is_child} for each in chats
+    )
+    return Response(workspace.root, workspace.notices(), chats_text(chats), lambda: {"chats": records})

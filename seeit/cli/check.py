@@ -2,40 +2,37 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import click
 
 from seeit.cli import options
 from seeit.cli.output.check import check_rows, explanation
-from seeit.cli.output.check_formats import FORMATS
-from seeit.cli.streams import notify, show, write
-from seeit.commands.check import CheckResult, Request, check, notices_of
+from seeit.cli.output.check_formats import FORMATS, check_json
+from seeit.cli.output.phrases import failures_of, notices_of
+from seeit.cli.streams import Response, respond
+from seeit.commands.check import CheckResult, Request, check
 from seeit.commands.check.rules import RULES
 from seeit.commands.opening import opened
 from seeit.core.config import require_known
 from seeit.core.model import SeeitError
 from seeit.core.tree import label_of
-from seeit.core.words import listed
 
 
 @click.command("check", short_help="The gate for pre-commit and CI.")
-@click.argument("folders", nargs=-1, type=options.ANY_PATH, callback=options.expanded, metavar="[DIR]...")
-@click.option(
-    "--staged", is_flag=True, help="Judge the index: fail on errors, and on what this commit exposes."
-)
+@options.paths("folders", "[DIR]...")
+@click.option("--staged", is_flag=True, help="Check the staged files. A newly readable secret is an error.")
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option("--since", metavar="REV", help="Report only what is new since this revision.")
 @click.option("--fix", is_flag=True, help="Repair the errors that have an obvious fix.")
 @click.option("--dry-run", is_flag=True, help="With --fix: show the repairs, and write nothing.")
 @click.option("--explain", "rule", metavar="RULE", help="Describe a rule, with an example.")
 @options.assistant()
-@options.config
-@options.secrets_from
-@options.names_only
+@options.secrets
 @options.root
 @options.always_isolated
-@options.output("text", *FORMATS)
+@options.output("markdown", *FORMATS)
 def command(
     folders: tuple[str, ...],
     staged: bool,
@@ -46,10 +43,8 @@ def command(
     rule: str | None,
     assistant: tuple[str, ...],
     root: str | None,
-    output_format: str,
-    colour: str,
     **where: Any,
-) -> int:
+) -> Response:
     """Check a repository's ignore files, using nothing outside it. Errors exit with 1.
 
     With DIR..., each is checked as a repository, and a table of them follows.
@@ -65,29 +60,32 @@ def command(
     """
     if rule is not None:
         require_known(rule, RULES, "unknown rule")
-        show(explanation(RULES[rule]), colour)
-        return 0
+        respond(
+            Response("", [], explanation(RULES[rule])), "text", click.get_current_context().params["color"]
+        )
+        return Response("", [])
     request = Request(staged=staged, since=since, fix=fix, dry_run=dry_run, assistants=assistant)
     _refuse_conflicts(request, folders, root)
     if folders:
         results = [_checked(folder, request, where) for folder in dict.fromkeys(folders)]
     else:
         results = [check(opened(root=root, for_every_clone=True, **where)[0], request)]
-    if (
-        staged
-        and output_format == "text"
-        and not any(each.findings or each.has_gaps or each.failure for each in results)
-    ):
+    # For `check DIR...`, paths are from the current folder.
+    root = os.path.realpath(os.curdir) if folders else results[0].root
+    has_news = any(each.findings or each.has_gaps or each.coverage.gaps or each.failure for each in results)
+    if staged and options.chosen_format() == "text" and not has_news:
         # A hook that has nothing to say must not say something at every commit.
-        return 0
-    notify(notices_of(results))
-    if output_format == "text":
-        show(check_rows(results), colour)
-    else:
-        write(FORMATS[output_format](results))
-    if failures := [f"{each.name}: {each.failure}" for each in results if each.failure]:
-        raise SeeitError(f"not checked, so this is not a clean result: {listed(failures)}")
-    return int(any(each.fails(strict=strict) for each in results))
+        return Response(root, [])
+    failures = failures_of(results)
+    return Response(
+        root,
+        notices_of(results),
+        check_rows(results),
+        partial(check_json, results),
+        failures,
+        status=int(not failures and any(each.fails(strict=strict) for each in results)),
+        other=lambda name: FORMATS[name](results),
+    )
 
 
 def _refuse_conflicts(request: Request, folders: Sequence[str], root: str | None) -> None:

@@ -1,22 +1,19 @@
 """`seeit context`"""
 
-import json
+from functools import partial
 from typing import Any
 
 import click
 
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output.context import context_json, context_text, next_turn_text
-from seeit.cli.output.json_records import document
-from seeit.cli.output.startup import rule_record, rules_text, standing_record, standing_text
-from seeit.cli.output.terminal import BLANK, row
-from seeit.cli.streams import notify, show, write
+from seeit.cli.output.context import context_json, context_text, new_chat_text
+from seeit.cli.output.startup import rule_record, rules_text
+from seeit.cli.streams import Response
 from seeit.commands.context import context_window
 from seeit.commands.context.rules import rule_files
 from seeit.commands.opening import opened
 from seeit.commands.startup import startup_items
-from seeit.core.model import SeeitError
 from seeit.core.words import joined
 from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
 from seeit.presence.next_turn import WhatIf
@@ -26,7 +23,8 @@ from seeit.presence.next_turn import WhatIf
 @click.option("--rules", is_flag=True, help="List every rule, instruction file and skill, and who loads it.")
 @options.assistant()
 @options.workspace
-@options.chat
+@options.chat()
+@options.names_only
 @options.next_turn
 @options.output()
 def command(
@@ -39,10 +37,8 @@ def command(
     mention_chat: tuple[str, ...],
     new_chat: bool,
     mode: str | None,
-    output_format: str,
-    colour: str,
     **where: Any,
-) -> None:
+) -> Response:
     """Show what fills the chat's window, largest first, and its files turn by turn.
 
     The default is the latest chat of any assistant in use. With --new-chat it needs no chat, and lists what
@@ -63,51 +59,28 @@ def command(
             for root in workspace.roots()
             for each in rule_files(root, assistants)
         ]
-        notify(workspace.notices())
-        if output_format == "json":
-            write(
-                document(
-                    workspace.root,
-                    workspace.notices(),
-                    {},
-                    "rules",
-                    (json.dumps(rule_record(each)) for each in files),
-                )
-            )
-        else:
-            show(rules_text(files, assistants), colour)
-        return
-    what_if = WhatIf(
-        prompt, mention, new_chat=new_chat, mode=mode and mode.lower(), mentioned_chats=mention_chat
-    )
-    what_if.validate([known for each in assistants for known in each.modes])
+        records = {"rules": map(rule_record, files)}
+        return Response(workspace.root, workspace.notices(), rules_text(files, assistants), lambda: records)
+    what_if = WhatIf(prompt, mention, new_chat=new_chat, mode=mode, mentioned_chats=mention_chat)
+    what_if = what_if.checked_for(assistants)
     choice = ChatChoice(chat, chat_store)
     writer = writer_of_current(workspace, assistants, choice) or assistants[0]
     conversation = open_conversation(workspace, writer, choice, what_if)
     timeline, window = conversation.timeline, context_window(conversation)
     loads = [(each, startup_items(each.resolver(workspace))) for each in assistants]
-    notify(workspace.notices())
     is_empty = not (timeline.turns or timeline.entries)
     if is_empty and (timeline.unreadable or not conversation.absence_evidence):
-        raise SeeitError(
-            f"no chat of {joined((each.title for each in assistants), 'or')} could be read: "
-            "`seeit sources` shows where seeit looked, "
-            "and `seeit context --new-chat` what a chat starts with"
+        failure = (
+            f"no chat of {joined((each.title for each in assistants), 'or')} could be read: `seeit sources` "
+            "shows where seeit looked, and `seeit context --new-chat` what a chat starts with"
         )
-    if output_format == "json":
-        standing = [standing_record(item, each.name) for each, load in loads for item in load]
-        write(
-            context_json(
-                workspace.root, workspace.notices(), window, standing, has_next_turn=what_if.has_next_turn
-            )
-        )
-    elif new_chat:
-        size = sum(item.bytes or 0 for each, load in loads if each.name == writer.name for item in load)
-        whose = (
-            [BLANK, row(prose=f"The rest is for {writer.title}.")] if len(loads) > 1 and window.added else []
-        )
-        show([*standing_text(loads), *whose, *next_turn_text(window, size)], colour)
+        return Response(workspace.root, workspace.notices(), failures=[failure])
+    if new_chat:
+        rows = new_chat_text(window, loads, writer)
     else:
         switched_to = what_if.mode if conversation.absence_evidence == "stated" else None
-        is_what_if = what_if.has_next_turn or bool(switched_to)
-        show(context_text(window, is_what_if=is_what_if, switched_to=switched_to), colour)
+        rows = context_text(
+            window, is_what_if=what_if.has_next_turn or bool(switched_to), switched_to=switched_to
+        )
+    as_json = partial(context_json, window, loads, has_next_turn=what_if.has_next_turn)
+    return Response(workspace.root, workspace.notices(), rows, as_json)

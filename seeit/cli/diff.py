@@ -1,13 +1,13 @@
 """`seeit diff`"""
 
+from functools import partial
 from typing import Any
 
 import click
 
 from seeit.cli import options
 from seeit.cli.output.diff import diff_json, diff_rows
-from seeit.cli.output.markdown import as_markdown
-from seeit.cli.streams import notify, show, write
+from seeit.cli.streams import Response
 from seeit.commands.diff import diff
 from seeit.commands.opening import opened
 from seeit.core.model import ACCESSES
@@ -18,21 +18,17 @@ from seeit.core.model import ACCESSES
 @click.argument("head", required=False)
 @options.assistant()
 @options.root
-@options.config
-@options.secrets_from
-@options.names_only
+@options.secrets
 @options.always_isolated
 @options.fail_on(*ACCESSES)
-@options.output("text", "json", "markdown")
+@options.output("markdown")
 def command(
     base: str,
     head: str | None,
     assistant: tuple[str, ...],
     fail_on: frozenset[str],
-    output_format: str,
-    colour: str,
     **where: Any,
-) -> int:
+) -> Response:
     """List the files whose access differs between BASE and HEAD, by the line responsible.
 
     The defaults are the last commit and the work tree. Nothing is checked out, and nothing outside the
@@ -45,11 +41,6 @@ def command(
     """
     workspace, _ = opened(for_every_clone=True, **where)
     difference = diff(workspace, assistant, base, head)
-    notify(difference.notices)
-    if output_format == "json":
-        write(diff_json(workspace.root, difference))
-    elif output_format == "markdown":
-        write(as_markdown(diff_rows(difference)))
-    else:
-        show(diff_rows(difference), colour)
-    return int(any(change.after in fail_on for change in difference.changes + difference.unseen))
+    fails = any(change.after in fail_on for change in difference.changes + difference.unseen)
+    as_json = partial(diff_json, difference)
+    return Response(workspace.root, difference.notices, diff_rows(difference), as_json, status=int(fails))

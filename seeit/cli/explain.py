@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import click
@@ -12,8 +14,9 @@ from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.group import COMMANDS, IS_IMPLIED
 from seeit.cli.output.explain import answers_table, leads_table, long_forms
+from seeit.cli.output.json_records import report_json
 from seeit.cli.output.terminal import BLANK, Row, row
-from seeit.cli.streams import notify, show, write
+from seeit.cli.streams import Response, notify
 from seeit.commands.opening import opened
 from seeit.core.model import VERDICTS, Report
 from seeit.core.typed_paths import line_in, read_path_list
@@ -32,7 +35,7 @@ _USUAL_COMMANDS = {
 
 
 @click.command("explain", short_help="The verdict on each PATH, with its reasons (the default).")
-@click.argument("paths", nargs=-1, type=options.ANY_PATH, callback=options.expanded, metavar="PATH...")
+@options.paths("paths", "PATH...")
 @click.option("-v", "--verbose", is_flag=True, help="Give each of several files the long form.")
 @click.option("--stdin", "from_stdin", is_flag=True, help="Read paths from standard input, one on each line.")
 @click.option(
@@ -40,7 +43,8 @@ _USUAL_COMMANDS = {
 )
 @options.assistant()
 @options.workspace
-@options.chat
+@options.chat()
+@options.names_only
 @options.secrets_from
 @options.next_turn
 @click.option("--read-turns-ago", type=int, metavar="N", help="State that the files were read N turns ago.")
@@ -54,10 +58,8 @@ def command(
     verbose: bool,
     from_stdin: bool,
     fail_on: frozenset[str],
-    output_format: str,
-    colour: str,
     **question: Any,
-) -> int:
+) -> Response:
     """Say whether the model will see each PATH, why, and what to do.
 
     \b
@@ -75,36 +77,20 @@ def command(
         paths = _leads(question)
     if paths and not is_a_search and click.get_current_context().meta.get(IS_IMPLIED):
         _mind_commands(paths[0])
-    piped = (
-        read_path_list(sys.stdin.buffer.read(), verbatim=question["verbatim"])
-        if from_stdin and sys.stdin
-        else []
-    )
-    shows_advice = verbose or output_format == "json" or len(paths) + len(piped) == 1
+    data = sys.stdin.buffer.read() if from_stdin and sys.stdin else b""
+    piped = read_path_list(data, verbatim=question["verbatim"])
+    is_json = options.chosen_format() == "json"
+    shows_advice = verbose or is_json or len(paths) + len(piped) == 1
     report = explain([*paths, *piped], **question, advice=shows_advice)
-    notify(report.notices)
-    if output_format == "json":
-        from seeit.cli.output.json_records import report_json
-
-        write(report_json(report))
-    elif is_a_search and not verbose:
-        show(leads_table(report), colour)
-    elif len(paths) == 1 and not piped and (meant := _only_candidate(report)):
-        shown = explain(
-            [os.path.join(report.root, meant) + (f":{line}" if (line := line_in(paths[0], meant)) else "")],
-            **question,
+    rows = leads_table(report) if is_a_search and not verbose else _answers(report, verbose)
+    if len(paths) == 1 and not (piped or is_json or is_a_search) and (meant := _only_candidate(report)):
+        suffix = f":{line}" if (line := line_in(paths[0], meant)) else ""
+        said = row(prose=f"There is no {report.files[0].path}; this is the only path that ends that way:")
+        rows = chain(
+            [said, BLANK], _answers(explain(os.path.join(report.root, meant) + suffix, **question), verbose)
         )
-        show(
-            [
-                row(prose=f"There is no {report.files[0].path}; this is the only path that ends that way:"),
-                BLANK,
-            ],
-            colour,
-        )
-        show(_answers(shown, verbose), colour)
-    else:
-        show(_answers(report, verbose), colour)
-    return int(bool(fail_on) and any(answer.verdict in fail_on for answer in report.files))
+    fails = bool(fail_on) and any(answer.verdict in fail_on for answer in report.files)
+    return Response(report.root, report.notices, rows, partial(report_json, report), status=int(fails))
 
 
 def _leads(question: dict[str, Any]) -> tuple[str, ...]:
@@ -112,7 +98,9 @@ def _leads(question: dict[str, Any]) -> tuple[str, ...]:
     from seeit.commands.explain.search import PromptSearch
 
     if question["prompt"] is None:
-        raise click.UsageError("give a PATH, --stdin or --prompt")
+        raise click.UsageError(
+            "give a PATH, --stdin or --prompt; for the whole project, run `seeit overview`"
+        )
     keys = ("root", "isolated", "hierarchical", "global_ignore", "names_only", "secrets_from")
     workspace, _ = opened(any_root=True, **{key: question[key] for key in keys})
     paths: dict[str, None] = {}
@@ -126,12 +114,9 @@ def _leads(question: dict[str, Any]) -> tuple[str, ...]:
 
 
 def _only_candidate(report: Report) -> str | None:
-    candidates = report.files[0].candidates or ()
-    return (
-        candidates[0].path
-        if len(candidates) == 1 and report.files[0].verdict == report.files[0].access
-        else None
-    )
+    answer = report.files[0]
+    is_clear = len(answer.candidates or ()) == 1 and answer.verdict == answer.access
+    return answer.candidates[0].path if answer.candidates and is_clear else None
 
 
 def _answers(report: Report, verbose: bool) -> Iterator[Row]:
@@ -148,10 +133,9 @@ def _mind_commands(first: str) -> None:
     if first.isalpha() and first.islower() and not os.path.lexists(first):
         from difflib import get_close_matches
 
-        if meant := _USUAL_COMMANDS.get(first) or next(
-            iter(get_close_matches(first, COMMANDS, 1, 0.75)), None
-        ):
+        close = _USUAL_COMMANDS.get(first) or next(iter(get_close_matches(first, COMMANDS, 1, 0.75)), None)
+        if close:
             raise click.UsageError(
-                f"{first} is no command, and no file here. "
-                f"Did you mean `seeit {meant}`? For a path, write ./{first}"
+                f"{first} is not a command or a file. "
+                f"Did you mean `seeit {close}`? For a path, write ./{first}"
             )

@@ -81,7 +81,7 @@ def seeit() -> None:
       seeit protect               the lines that block this repository's secrets
       seeit check                 the gate for pre-commit and CI
 
-    `seeit explain --help` lists the options for PATH. A command's name wins over a file's: write ./check.
+    `seeit explain --help` lists the options for PATH. If a file has a command's name, write it as ./check.
 
     Exit codes: 0 answered or clean; 1 a match for --fail-on, an error found, or a leak; 2 no answer.
     """

@@ -1,19 +1,20 @@
 """`seeit leaks`"""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import click
 
 from seeit.assistants import ALL
+from seeit.assistants.chats.history import NO_CHAT
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.leaks import leaks_json, leaks_text
-from seeit.cli.streams import notify, progress, show, write
+from seeit.cli.streams import Response, progress
 from seeit.commands.leaks import Sweep, find_leaks
 from seeit.commands.opening import opened
 from seeit.core.files import upwards
-from seeit.core.model import SeeitError
 from seeit.core.words import listed
 from seeit.presence.conversation import ChatChoice
 from seeit.secrets.fingerprints import Fingerprints
@@ -32,11 +33,8 @@ _FOR_ONE_PROJECT = ("root", "isolated", "config", "secrets_from", "chat_store")
 )
 @options.assistant(default=ALL)
 @options.workspace
-@click.option("--chat", metavar="ID|latest", help="Look in this chat only. Default: all of them.")
-@options.chat_store
-@options.names_only
-@options.config
-@options.secrets_from
+@options.chat(default="all of them")
+@options.secrets
 @options.output()
 def command(
     all_projects: bool,
@@ -44,10 +42,8 @@ def command(
     handled: tuple[str, ...],
     assistant: tuple[str, ...],
     chat: str | None,
-    output_format: str,
-    colour: str,
     **where: Any,
-) -> int:
+) -> Response:
     """List the keys that went to a model, and the blocked or secret files whose text did.
 
     Exits with 1 if there are any. Otherwise it exits with 2 if it could not search everything.
@@ -77,23 +73,20 @@ def command(
             choice, after.timestamp() if after else None, lambda done, total: show_progress(_bar(done, total))
         )
         leaks = find_leaks(workspace, chosen, sweep)
-    notify(workspace.notices())
     if leaks is None:
         whose = chosen[0].title if len(chosen) == 1 else "any assistant"
-        raise SeeitError(f"no chat store of {whose} was found: `seeit sources` shows where seeit looked")
-    if output_format == "json":
-        write(leaks_json(workspace.root, workspace.notices(), leaks))
-    else:
-        show(leaks_text(leaks), colour)
-    if leaks.has_leaks:
-        return 1
+        failure = f"no chat store of {whose} was found: `seeit sources` shows where seeit looked"
+        if chat == NO_CHAT or (workspace.isolated and choice.store_file is None):
+            failure = "--isolated and --chat none leave no chat store to search"
+        return Response(workspace.root, workspace.notices(), failures=[failure])
+    doubt = "a chat store holds a key that may have been sent" if leaks.unproven_keys else ""
     if leaks.not_searched:
-        raise SeeitError(
-            f"this is not a clean result, as these were not searched in full: {listed(leaks.not_searched)}"
-        )
-    if leaks.unproven_keys:
-        raise SeeitError("this is not a clean result, as a chat store holds a key that may have been sent")
-    return 0
+        doubt = f"these were not searched in full: {listed(leaks.not_searched)}"
+    failures = [f"this is not a clean result, as {doubt}"] if doubt and not leaks.has_leaks else []
+    as_json = partial(leaks_json, leaks)
+    return Response(
+        workspace.root, workspace.notices(), leaks_text(leaks), as_json, failures, int(leaks.has_leaks)
+    )
 
 
 def _bar(done: int, total: int) -> str:

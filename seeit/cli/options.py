@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import Any, TypeVar
 
 import click
 
 from seeit.assistants import ALL, NAMES
 from seeit.assistants.chats.history import LATEST, NO_CHAT
+from seeit.cli.streams import Response, respond
 from seeit.core.environment import Environment
 from seeit.core.model import VERDICTS
 from seeit.core.typed_paths import with_wildcards_expanded
@@ -31,22 +33,34 @@ def one_of(*choices: str) -> Any:
 
 
 def output(*formats: str) -> Decorator[Any]:
+    """Adds `--format` and `--color`, and prints the `Response` that the command returns."""
+
+    def printing(command: Callable[..., Response]) -> Callable[..., int]:
+        @wraps(command)
+        def run(output_format: str, color: str, **others: Any) -> int:
+            return respond(command(**others), output_format, color)
+
+        return run
+
+    choices, colours = one_of("text", "json", *formats), one_of("auto", "always", "never")
     return _all_of(
-        click.option(
-            "--format",
-            "output_format",
-            type=one_of(*formats or ("text", "json")),
-            default="text",
-            help="Default: text.",
-        ),
-        click.option(
-            "--color",
-            "colour",
-            type=one_of("auto", "always", "never"),
-            default="auto",
-            help="Default: auto.",
-        ),
+        click.option("--format", "output_format", type=choices, default="text", help="Default: text."),
+        click.option("--color", type=colours, default="auto", help="Default: auto."),
+        printing,
     )
+
+
+def chosen_format() -> str:
+    return str(click.get_current_context().params["output_format"])
+
+
+def paths(name: str, metavar: str) -> Decorator[Any]:
+    """Any number of paths as arguments."""
+    return click.argument(name, nargs=-1, type=ANY_PATH, callback=_expanded, metavar=metavar)
+
+
+def path(*names: str, metavar: str = "FILE", **attributes: Any) -> Decorator[Any]:
+    return click.option(*names, type=ANY_PATH, metavar=metavar, **attributes)
 
 
 def assistant(default: str = "every assistant that the project uses") -> Decorator[Any]:
@@ -72,7 +86,7 @@ def fail_on(*verdicts: str) -> Decorator[Any]:
     )
 
 
-def expanded(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> tuple[str, ...]:
+def _expanded(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> tuple[str, ...]:
     return tuple(with_wildcards_expanded(given, Environment.current()))
 
 
@@ -80,11 +94,10 @@ def _chat(context: click.Context, parameter: click.Parameter, given: str | None)
     return given.lower() if given and given.lower() in (LATEST, NO_CHAT) else given
 
 
-root = click.option(
+root = path(
     "--root",
-    type=ANY_PATH,
     metavar="DIR",
-    help="The folder, or .code-workspace file, open in the editor. Default: the git work tree.",
+    help="The folder, or .code-workspace file, that is open in the editor. Default: the git work tree.",
 )
 workspace = _all_of(
     root,
@@ -92,47 +105,46 @@ workspace = _all_of(
     click.option(
         "--hierarchical/--no-hierarchical",
         default=None,
-        help="Override the switch for parents' ignore files.",
+        help="Set whether the ignore files of parent folders apply.",
     ),
     click.option("--global-ignore", multiple=True, metavar="PATTERN", help="Add to the global ignore list."),
 )
 # `check` and `diff` take the flag, so that one set of options serves every command.
 always_isolated = click.option("--isolated", is_flag=True, hidden=True)
-names_only = click.option("--names-only", is_flag=True, help="Open no blocked or secret-looking file.")
-config = click.option("--config", type=ANY_PATH, metavar="FILE", help="Use this in place of seeit.toml.")
-secrets_from = click.option(
-    "--secrets-from",
-    type=ANY_PATH,
-    multiple=True,
-    metavar="FILE",
-    help="More secrets: a scanner's SARIF, or a list of paths.",
+isolated = click.option("--isolated", is_flag=True, help="Do not read your own settings or chats.")
+names_only = click.option("--names-only", is_flag=True, help="Do not open blocked files or secrets.")
+config = path("--config", help="Use this file in place of seeit.toml.")
+secrets_from = path(
+    "--secrets-from", multiple=True, help="Add the secrets from a scanner's SARIF or a list of paths."
 )
-chat_store = click.option(
-    "--chat-store", type=ANY_PATH, metavar="FILE", help="Read the chats in this file instead."
-)
-chat = _all_of(
-    click.option(
-        "--chat", metavar="ID|latest|none", callback=_chat, help="Which chat. Default: the one in focus."
-    ),
-    chat_store,
-    names_only,
-)
+# The options that decide what counts as a secret.
+secrets = _all_of(config, secrets_from, names_only)
+chat_store = path("--chat-store", help="Read the chats in this file, and no others.")
+
+
+def chat(default: str = "the one in focus") -> Decorator[Any]:
+    choice = click.option(
+        "--chat", metavar="ID|latest|none", callback=_chat, help=f"Which chat. Default: {default}."
+    )
+    return _all_of(choice, chat_store)
+
+
 next_turn = _all_of(
     click.option(
         "--prompt",
         metavar="TEXT",
-        help="Suppose that this is your next message. An @path in it is a mention.",
+        help="Answer as if this were your next message. An @path in it is a mention.",
     ),
-    click.option(
+    path(
         "--mention",
-        type=ANY_PATH,
+        metavar="PATH",
         multiple=True,
-        callback=expanded,
-        help="Mention a file or folder on the next turn.",
+        callback=_expanded,
+        help="Answer as if you mentioned this next.",
     ),
     click.option(
-        "--mention-chat", multiple=True, metavar="ID", help="Mention another chat on the next turn."
+        "--mention-chat", multiple=True, metavar="ID", help="Answer as if you mentioned this chat next."
     ),
-    click.option("--new-chat", is_flag=True, help="Ask what a new chat would leave."),
-    click.option("--mode", metavar="MODE", help="Ask what a switch to this mode would leave."),
+    click.option("--new-chat", is_flag=True, help="Answer as if you had started a new chat."),
+    click.option("--mode", metavar="MODE", help="Answer as if you had switched to this mode."),
 )

@@ -4,14 +4,15 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import click
 
 from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named, assistants_named
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output.probe import guide_json, guide_text, probes_json, probes_text, title_of
-from seeit.cli.streams import notify, show, write
+from seeit.cli.output.probe import guide_json, guide_text, probe_record, probes_text, title_of
+from seeit.cli.streams import Response
 from seeit.commands.opening import opened
 from seeit.commands.probe import paths_to_probe
 from seeit.commands.probe.automatic import run_probe
@@ -22,19 +23,9 @@ from seeit.core.workspace import Workspace
 
 
 @click.command("probe", short_help="Ask the assistant that you really have, and compare it with seeit.")
-@click.argument("paths", nargs=-1, type=options.ANY_PATH, callback=options.expanded, metavar="[PATH]...")
-@click.option(
-    "--assistant",
-    multiple=True,
-    metavar="NAME",
-    help="May be repeated. Default: every assistant that the project uses.",
-)
-@click.option(
-    "--program",
-    type=options.ANY_PATH,
-    metavar="FILE",
-    help="Run this file. Default: the program on your PATH.",
-)
+@options.paths("paths", "[PATH]...")
+@click.option("--assistant", multiple=True, metavar="NAME", help="May be repeated. Default: those in use.")
+@options.path("--program", help="Run this file. Default: the program on your PATH.")
 @click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
@@ -43,9 +34,7 @@ from seeit.core.workspace import Workspace
     help="How long the program may stay silent. Default: 30.",
 )
 @click.option("--guided", is_flag=True, help="Run no program, and give a prompt to paste.")
-@click.option(
-    "--result", type=options.ANY_PATH, metavar="DIR", help="Read the chat of a guided probe's folder."
-)
+@options.path("--result", metavar="DIR", help="Read the chat of a guided probe's folder.")
 @click.option("--stdin", "from_stdin", is_flag=True, help="With --result: read the reply as you paste it.")
 @options.root
 @options.output()
@@ -58,10 +47,8 @@ def command(
     result: str | None,
     from_stdin: bool,
     root: str | None,
-    output_format: str,
-    colour: str,
-) -> int:
-    """See which files really reach the model, in a scratch twin of the project that holds nothing real.
+) -> Response:
+    """See which files really reach the model, in a temporary copy of the project with dummy contents.
 
     Without a PATH, it takes the secrets and the disputed files. An assistant for the terminal is run
     against a scripted model on this machine, which costs no tokens. For an editor, you paste one prompt.
@@ -83,12 +70,7 @@ def command(
     elif by_hand := _guided_one(workspace, names := _names(workspace, assistant), guided=guided):
         known = assistant_named(by_hand if by_hand in NAMES else DEFAULT)
         guide = prepare(workspace, by_hand, paths_to_probe(workspace, known, labels))
-        notify(workspace.notices())
-        if output_format == "json":
-            write(guide_json(workspace, guide))
-        else:
-            show(guide_text(guide), colour)
-        return 0
+        return Response(workspace.root, workspace.notices(), guide_text(guide), partial(guide_json, guide))
     else:
         runnable = [each for each in assistants_named(*filter(NAMES.__contains__, names)) if each.can_be_run]
         if program and len(runnable) > 1:
@@ -102,22 +84,18 @@ def command(
         probes = [
             each._replace(files=[file for file in each.files if file.path != each.control]) for each in probes
         ]
-    notify(workspace.notices())
-    if output_format == "json":
-        write(probes_json(workspace, probes))
-    else:
-        show(probes_text(probes), colour)
-    notify(
-        (
-            f"{title_of(each.assistant)} could not be probed: {each.failure}"
+    return Response(
+        workspace.root,
+        workspace.notices(),
+        probes_text(probes),
+        lambda: {"probes": map(probe_record, probes)},
+        [
+            f"{title_of(each.assistant)} could not be probed: {each.why_void}"
             for each in probes
-            if each.failure
-        ),
-        "error",
+            if each.why_void
+        ],
+        status=int(any(file.agrees is False for each in probes for file in each.files)),
     )
-    if any(file.agrees is False for each in probes for file in each.files):
-        return 1
-    return 2 if any(each.failure for each in probes) else 0
 
 
 def _names(workspace: Workspace, given: Sequence[str]) -> list[str]:

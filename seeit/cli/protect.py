@@ -1,5 +1,6 @@
 """`seeit protect`"""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -7,7 +8,7 @@ import click
 from seeit.changes.blocking import CannotEditError
 from seeit.cli import options
 from seeit.cli.output.protect import Outcome, protect_json, protect_text
-from seeit.cli.streams import notify, show, write
+from seeit.cli.streams import Response
 from seeit.commands.opening import opened
 from seeit.commands.protect import plan_protection
 from seeit.commands.protect.hook import install, plan_hook
@@ -16,16 +17,14 @@ from seeit.core.writing import write_files
 
 
 @click.command("protect", short_help="The lines that block this repository's secrets; --write adds them.")
-@click.argument("paths", nargs=-1, type=options.ANY_PATH, callback=options.expanded, metavar="[PATH]...")
+@options.paths("paths", "[PATH]...")
 @click.option("--write", "writes", is_flag=True, help="Make the edits.")
 @click.option("--dry-run", is_flag=True, help="Only show them, which is the default.")
 @click.option("--hook", "adds_hook", is_flag=True, help="Install the commit hook too.")
 @options.assistant()
 @options.root
-@options.config
-@options.secrets_from
-@options.names_only
-@click.option("--isolated", is_flag=True, help="Do not read your own settings or chats.")
+@options.secrets
+@options.isolated
 @options.output()
 def command(
     paths: tuple[str, ...],
@@ -33,10 +32,8 @@ def command(
     adds_hook: bool,
     dry_run: bool,
     assistant: tuple[str, ...],
-    output_format: str,
-    colour: str,
     **where: Any,
-) -> int:
+) -> Response:
     """Find the secrets, and show the lines that block them for each assistant, with a policy for CI.
 
     With PATH..., it blocks those files and folders instead. The edits are tried on the tree first. Exits with
@@ -63,10 +60,9 @@ def command(
         write_files(workspace, protection.proposals)
     if is_written and hook:
         install(hook)
-    notify(workspace.notices())
-    outcome = Outcome(protection, ways, only_here, is_written, not workspace.names_only, hook)
-    if output_format == "json":
-        write(protect_json(workspace.root, workspace.notices(), outcome))
-    else:
-        show(protect_text(outcome), colour)
-    return int(bool(protection.problems))
+    outcome = Outcome(protection, ways, only_here, is_written, hook)
+    notices = list(dict.fromkeys([*workspace.notices(), *here.notices()]))
+    status = int(bool(protection.problems))
+    return Response(
+        workspace.root, notices, protect_text(outcome), partial(protect_json, outcome), status=status
+    )

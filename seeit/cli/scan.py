@@ -1,6 +1,7 @@
 """`seeit scan`"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -11,7 +12,7 @@ from seeit.cli.output.json_records import Record
 from seeit.cli.output.scan import below_the_tree, scan_json, scan_text
 from seeit.cli.output.terminal import Row, row
 from seeit.cli.output.tree import scan_tree
-from seeit.cli.streams import notify, progress, show, write
+from seeit.cli.streams import Response, progress, write
 from seeit.commands.opening import opened
 from seeit.commands.scan import Scan, access_by_entry, by_exposure, scan
 from seeit.core.model import ACCESSES, STRICTNESS, Access
@@ -30,9 +31,7 @@ from seeit.core.model import ACCESSES, STRICTNESS, Access
 @click.option("-z", "verbatim", is_flag=True, help="With --list: end each path with NUL, and escape nothing.")
 @options.assistant()
 @options.workspace
-@options.config
-@options.secrets_from
-@options.names_only
+@options.secrets
 @options.fail_on(*ACCESSES)
 @options.output()
 def command(
@@ -46,10 +45,8 @@ def command(
     verbatim: bool,
     assistant: tuple[str, ...],
     fail_on: frozenset[str],
-    output_format: str,
-    colour: str,
     **where: Any,
-) -> int:
+) -> Response:
     """Judge every file under DIR, or under the root. It never enters .git.
 
     \b
@@ -77,27 +74,25 @@ def command(
             contents=contents,
             on_progress=lambda files: show_progress(f"Scanning: over {files:,} files"),
         )
-    noise_rows, more = _noise(scans[0]) if noise else ([], {})
-    notify(workspace.notices())
-    if output_format == "json":
-        write(scan_json(workspace.root, workspace.notices(), scans, only, more))
-    elif noise:
-        show(noise_rows, colour)
+    rows: Iterable[Row] = scan_text(scans)
+    more: Record = {}
+    if noise:
+        rows, more = _noise(scans[0])
     elif only:
-        _list(scans, only, verbatim)
+        rows = _list(scans, only, verbatim)
     elif tree:
-        first = by_exposure(scans)[0]
-        heading = [row(prose=f"The tree is drawn for {first.assistant.title}, which can read the most.")]
-        show(
-            [*(heading if len(scans) > 1 else ()), *scan_tree(first.tally, depth), *below_the_tree(scans)],
-            colour,
-        )
-    else:
-        show(scan_text(scans), colour)
-    return int(
-        bool(fail_on)
-        and any(decision.access in fail_on for each in scans for _, decision in each.tally.entries())
-    )
+        rows = _tree(scans, depth)
+    entries = (decision for each in scans for _, decision in each.tally.entries())
+    fails = bool(fail_on) and any(each.access in fail_on for each in entries)
+    as_json = partial(scan_json, scans, only, more)
+    return Response(workspace.root, workspace.notices(), rows, as_json, status=int(fails))
+
+
+def _tree(scans: Sequence[Scan], depth: int | None) -> Iterator[Row]:
+    first = by_exposure(scans)[0]
+    if len(scans) > 1:
+        yield row(prose=f"The tree is drawn for {first.assistant.title}, which can read the most.")
+    yield from (*scan_tree(first.tally, depth), *below_the_tree(scans))
 
 
 def _noise(result: Scan) -> tuple[list[Row], Record]:
@@ -109,7 +104,7 @@ def _noise(result: Scan) -> tuple[list[Row], Record]:
     return list(noise_text(found)), {"noise": noise_record(found)}
 
 
-def _list(scans: Sequence[Scan], only: Access, verbatim: bool) -> None:
+def _list(scans: Sequence[Scan], only: Access, verbatim: bool) -> Iterator[Row]:
     """With several assistants, an entry has the access of the one to which it is most open."""
     paths = (
         path for path, each in access_by_entry(scans).items() if min(each, key=STRICTNESS.__getitem__) == only
@@ -117,4 +112,4 @@ def _list(scans: Sequence[Scan], only: Access, verbatim: bool) -> None:
     if verbatim:
         write((f"{path}\0" for path in paths), raw=True)
     else:
-        show(map(row, paths), "never")
+        yield from map(row, paths)

@@ -1,20 +1,19 @@
 """`seeit sources`"""
 
-import json
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 import click
 
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
-from seeit.cli.output.json_records import document
+from seeit.cli.output.json_records import fields_of
 from seeit.cli.output.terminal import BLANK, Row, Span, row, table
-from seeit.cli.streams import notify, show, write
+from seeit.cli.streams import Response
 from seeit.commands.opening import opened
 from seeit.commands.scan import sources
 from seeit.core.model import Source
+from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 
 _ORDER = ("unreadable", "found", "absent")
@@ -28,10 +27,8 @@ def sources_text(root: str, sources: list[Source]) -> Iterator[Row]:
         for each in ordered
         if each.status != "absent"
     ]
-    for role, absent in groupby(
-        (each for each in ordered if each.status == "absent"), lambda each: each.role
-    ):
-        rows.append(("absent", role, _folded([each.path for each in absent])))
+    absent = grouped((each.role, each.path) for each in ordered if each.status == "absent")
+    rows += (("absent", role, _folded(paths)) for role, paths in absent.items())
     yield from table(rows, ["status", "kind", "path"])
 
 
@@ -44,30 +41,18 @@ def _folded(paths: list[str]) -> str:
     )
 
 
-def sources_json(root: str, notices: list[str], sources: list[Source]) -> Iterator[str]:
-    records = (
-        {"path": each.path, "kind": each.role, "status": each.status, "detail": each.detail}
-        for each in sources
-    )
-    return document(root, notices, {}, "sources", map(json.dumps, records))
-
-
 @click.command("sources", short_help="Every ignore file, setting and chat store looked for.")
 @options.assistant()
 @options.workspace
 @options.chat_store
 @options.output()
-def command(
-    assistant: tuple[str, ...], chat_store: str | None, output_format: str, colour: str, **where: Any
-) -> None:
+def command(assistant: tuple[str, ...], chat_store: str | None, **where: Any) -> Response:
     """List every ignore file, setting and chat store that seeit looks for: found, absent or unreadable.
 
     Below the root, only the ignore files that exist are listed, and excluded folders are not entered.
     """
     workspace, _ = opened(names_only=True, **where)
     found = sources(workspace, chosen_assistants([workspace], assistant, chat_store), chat_store)
-    notify(workspace.notices())
-    if output_format == "json":
-        write(sources_json(workspace.root, workspace.notices(), found))
-    else:
-        show(sources_text(workspace.root, found), colour)
+    records = (fields_of(each, "path", "status", "detail") | {"kind": each.role} for each in found)
+    rows = sources_text(workspace.root, found)
+    return Response(workspace.root, workspace.notices(), rows, lambda: {"sources": records})

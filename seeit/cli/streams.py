@@ -4,10 +4,13 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
+from seeit.cli.main import CANNOT_ANSWER
+from seeit.cli.output.json_records import Record, document
+from seeit.cli.output.markdown import as_markdown
 from seeit.cli.output.terminal import Row, Terminal, row
 from seeit.core.files import cause_of
 from seeit.core.model import SeeitError
@@ -48,8 +51,36 @@ def _switch_colour_on(terminal: TextIO) -> bool:
     return bool(kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL))
 
 
-def show(lines: Iterable[Row], colour: str) -> None:
-    write(terminal_for(sys.stdout, colour).render(lines), for_people=True)
+class Response(NamedTuple):
+    """What a command has to say. Of its forms, only the one that was asked for is worked out."""
+
+    root: str
+    notices: Sequence[str]
+    # For a terminal and for Markdown. With None there is no result to print, in any format.
+    rows: Iterable[Row] | None = None
+    json: Callable[[], Record] = dict
+    # Why the answer is missing or incomplete. The exit code is then 2, unless there is a `status`.
+    failures: Sequence[str] = ()
+    status: int = 0
+    # Given the name of any other format, the text in that format.
+    other: Callable[[str], Iterable[str]] = lambda name: ()
+
+
+def respond(response: Response, output_format: str, colour: str) -> int:
+    """Prints a response, and gives the exit code."""
+    notify(response.notices)
+    if response.rows is not None:
+        write(_rendered(response, response.rows, output_format, colour), for_people=output_format == "text")
+    notify(response.failures, "error")
+    return response.status or (CANNOT_ANSWER if response.failures else 0)
+
+
+def _rendered(response: Response, rows: Iterable[Row], output_format: str, colour: str) -> Iterable[str]:
+    if output_format == "text":
+        return terminal_for(sys.stdout, colour).render(rows)
+    if output_format == "json":
+        return document(response.root, response.notices, response.json())
+    return as_markdown(rows) if output_format == "markdown" else response.other(output_format)
 
 
 def write(chunks: Iterable[str], *, for_people: bool = False, raw: bool = False) -> None:

@@ -13,6 +13,7 @@ from seeit.core.git import Git
 from seeit.core.model import Change, SeeitError
 from seeit.core.workspace import Workspace
 from seeit.ignore.rules import Safeguard
+from seeit.secrets import Coverage, coverage_of
 
 
 class InstructionChange(NamedTuple):
@@ -34,7 +35,9 @@ class DiffResult(NamedTuple):
     unseen: list[Change]
     new_secrets: list[NewSecret]
     lost: list[tuple[str, Safeguard]]
-    by_contents: bool
+    coverage: Coverage
+    # Some ignore line or deny rule differs, whether or not that changes a file.
+    has_new_lines: bool
     policy: list[PolicyChange]
     standing: list[StartupChange]
     instructions: list[InstructionChange]
@@ -78,7 +81,8 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
         unseen=[change for each in found for change in each.unseen],
         new_secrets=[secret for each in found for secret in each.new_secrets],
         lost=[(one.name, guard) for one, each in zip(assistants, found, strict=True) for guard in each.lost],
-        by_contents=not workspace.names_only,
+        coverage=coverage_of(new.workspace, "the files that changed"),
+        has_new_lines=any(each.has_new_lines for each in found),
         policy=policy,
         standing=standing,
         instructions=instructions,

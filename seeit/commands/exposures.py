@@ -42,6 +42,7 @@ class Exposures(NamedTuple):
     unseen: list[Change]
     new_secrets: list[NewSecret]
     lost: list[Safeguard]
+    has_new_lines: bool
 
 
 def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
@@ -66,7 +67,9 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
     known = {change.path for change in changes if change.opens_a_secret and change.before == "blocked"}
     fresh = [each for each in _new_secrets(comparison, access) if each.path not in known]
     fresh += _newly_imported(comparison, access)
-    return Exposures(sorted(changes, key=lambda change: change.path), unseen, fresh, access.lost)
+    return Exposures(
+        sorted(changes, key=lambda change: change.path), unseen, fresh, access.lost, bool(access.lines)
+    )
 
 
 def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:

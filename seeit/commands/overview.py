@@ -1,10 +1,11 @@
 """`seeit overview`: the state of a project, put together from what the other commands find."""
 
+import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import chosen_assistants
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
@@ -12,24 +13,29 @@ from seeit.commands.leaks.records import Leaks
 from seeit.commands.scan import Scan, scan
 from seeit.commands.startup import startup_items
 from seeit.core.model import Access, ChatInfo, Finding, Secret, StartupItem
-from seeit.core.names import is_template
 from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice, writer_of_current
+from seeit.secrets import Coverage
 
 # The rules of `check` that are about secrets. The others are about lines and files that do not do their job.
 _ABOUT_SECRETS = ("exposed-secret", "reopened-secret", "expectation")
 
 
+Exposure = Literal["sent unasked", "open", "search shows it", "blocked"]
+
+
 class SecretFile(NamedTuple):
+    """`accesses` and `states` have one item for each assistant."""
+
     path: str
     secret: Secret
-    # For each assistant, in order.
     accesses: tuple[Access, ...]
+    states: tuple[Exposure, ...]
     is_disputed: bool
 
     @property
     def open_to(self) -> tuple[bool, ...]:
-        return tuple(each != "blocked" for each in self.accesses)
+        return tuple(each in ("open", "sent unasked") for each in self.states)
 
     @property
     def is_open(self) -> bool:
@@ -37,10 +43,11 @@ class SecretFile(NamedTuple):
 
 
 class Overview(NamedTuple):
-    """`leaks` is None if the chats were not searched. With a `failure`, only the first two fields count."""
+    """`leaks` is None if the chats were not searched. With a `failure`, only `root` and `name` count."""
 
     root: str
-    name: str
+    # As it was typed, if it is one of several folders.
+    name: str = ""
     assistants: Sequence[Assistant] = ()
     secrets: Sequence[SecretFile] = ()
     findings: Sequence[Finding] = ()
@@ -49,31 +56,36 @@ class Overview(NamedTuple):
     with_leaks: bool = False
     leaks: Leaks | None = None
     scans: Sequence[Scan] = ()
-    by_contents: bool = True
+    coverage: Coverage = Coverage()
+    # The findings are for these too, as other people may use them.
+    other_assistants: Sequence[Assistant] = ()
     notices: Sequence[str] = ()
     failure: str = ""
+
+    @property
+    def title(self) -> str:
+        return os.path.basename(self.root)
 
     @property
     def open_secrets(self) -> list[SecretFile]:
         return [each for each in self.secrets if each.is_open]
 
     @property
+    def searched_secrets(self) -> list[SecretFile]:
+        """They are blocked, but an assistant's ordinary search still prints them."""
+        return [each for each in self.secrets if "search shows it" in each.states]
+
+    @property
     def next_step(self) -> tuple[str, str]:
         """The one command to run next, and what it does."""
         serious = [each for each in self.findings if each.severity != "note"]
+        has_errors = any(each.severity == "error" for each in serious)
+        is_about_secrets = any(each.rule in _ABOUT_SECRETS for each in serious)
         steps = (
             (self.leaks and self.leaks.has_leaks, "seeit leaks", "lists what has to be rotated"),
             (self.open_secrets, "seeit protect", "shows the lines that block the secrets"),
-            (
-                any(each.severity == "error" for each in serious),
-                "seeit check",
-                "explains the errors, and --fix repairs most",
-            ),
-            (
-                any(each.rule in _ABOUT_SECRETS for each in serious),
-                "seeit protect",
-                "blocks the secrets before they are added",
-            ),
+            (has_errors, "seeit check", "explains the errors, and --fix repairs most"),
+            (is_about_secrets or self.searched_secrets, "seeit protect", "shows what is left to block"),
             (serious, "seeit check", "explains each finding"),
             (self.leaks is None and self.chat, "seeit leaks", "shows whether a key has gone into a chat"),
             (self.secrets, "seeit probe", "shows whether your assistant keeps to the blocks"),
@@ -82,11 +94,8 @@ class Overview(NamedTuple):
         return next(((command, what) for is_due, command, what in steps if is_due), rest)
 
 
-def overview(workspace: Workspace, name: str, chosen: Sequence[str], *, with_leaks: bool) -> Overview:
-    """The findings hold for every clone, as those of `check` do.
-
-    The rest takes in the user's own settings.
-    """
+def overview(workspace: Workspace, chosen: Sequence[str], *, with_leaks: bool) -> Overview:
+    """The findings hold for every clone, as those of `check` do. The rest is for this machine."""
     here = workspace.on_this_machine()
     assistants = chosen_assistants([here], chosen)
     checked = check(workspace, Request(assistants=chosen, with_lines=False))
@@ -95,14 +104,13 @@ def overview(workspace: Workspace, name: str, chosen: Sequence[str], *, with_lea
     for path, secret in sorted(scans[0].all_secrets.items()):
         results = [each.resolver.resolve(path) for each in scans]
         is_disputed = any(each.access == "blocked" and not each.is_surely_blocked for each in results)
-        if not is_template(results[0].target or ""):
-            secrets.append(SecretFile(path, secret, tuple(each.access for each in results), is_disputed))
+        states = tuple(_state(path, each.resolver) for each in scans)
+        secrets.append(SecretFile(path, secret, tuple(each.access for each in results), states, is_disputed))
     leaks = find_leaks(here, assistants_named(ALL), Sweep()) if with_leaks else None
     if with_leaks and leaks is None:
         here.add_notice("no chat store was found, so there was nothing to search")
     return Overview(
         root=workspace.root,
-        name=name,
         assistants=assistants,
         secrets=sorted(secrets, key=lambda each: not each.is_open),
         findings=checked.findings,
@@ -111,9 +119,19 @@ def overview(workspace: Workspace, name: str, chosen: Sequence[str], *, with_lea
         with_leaks=with_leaks,
         leaks=leaks,
         scans=scans,
-        by_contents=not workspace.names_only,
+        coverage=scans[0].coverage,
+        other_assistants=[each for each in checked.assistants if each not in assistants],
         notices=list(dict.fromkeys([*here.notices(), *checked.notices])),
     )
+
+
+def _state(path: str, resolver: Resolver) -> Exposure:
+    access, instruction = resolver.resolve(path), resolver.instructions.for_paths(()).get(path)
+    if instruction and instruction.when == "always" and not instruction.is_stopped(path, resolver):
+        return "sent unasked"
+    if access.access != "blocked":
+        return "open"
+    return "search shows it" if access.channels.search == "yes" else "blocked"
 
 
 def _latest_chat(workspace: Workspace, assistants: Sequence[Assistant]) -> tuple[Assistant, ChatInfo] | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from seeit.assistants import open_history
 from seeit.assistants.base import Assistant, Resolver
@@ -18,10 +18,9 @@ from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.rules import Citation
 from seeit.ignore.tally import AccessTally, counts_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk
-from seeit.secrets import secrets_of
+from seeit.secrets import Coverage, coverage_of, secrets_of
 
-# How secrets were detected: besides their names, by the contents of no file, of some, or of all.
-Method = Literal["names", "small files", "contents"]
+SMALL_FILES = "small files that are not source (--contents reads every file)"
 
 
 class PatternCount(NamedTuple):
@@ -41,7 +40,7 @@ class Scan(NamedTuple):
     patterns: list[PatternCount]
     disputes: Counter[Dispute]
     secrets: list[tuple[str, Access, Secret]]
-    method: Method
+    coverage: Coverage
     # Without those about what a built-in list hides, which every repository has.
     notable_disputes: Counter[Dispute]
     # With the blocked ones.
@@ -80,8 +79,8 @@ def scan(
     below = (path for path in skipped if is_worth_entering(first.evaluator.folder(path)))
     batches = (batch for path in below for batch in walk(first.evaluator, path, is_worth_entering))
     secrets = tallies[0].found | find([(each.folder.path, each.files) for each in batches])
-    method: Method = "names" if workspace.names_only else "contents" if contents else "small files"
-    return [_summed_up(*each, secrets, method) for each in zip(assistants, resolvers, tallies, strict=True)]
+    coverage = coverage_of(workspace) if contents else coverage_of(workspace, SMALL_FILES)
+    return [_summed_up(*each, secrets, coverage) for each in zip(resolvers, tallies, strict=True)]
 
 
 def _is_worth_opening(workspace: Workspace, path: str) -> bool:
@@ -110,11 +109,7 @@ def access_by_entry(scans: Sequence[Scan]) -> dict[str, list[Access]]:
 
 
 def _summed_up(
-    assistant: Assistant,
-    resolver: Resolver,
-    tally: AccessTally,
-    secrets: dict[str, Secret],
-    method: Method,
+    resolver: Resolver, tally: AccessTally, secrets: dict[str, Secret], coverage: Coverage
 ) -> Scan:
     files, folders = tally.totals()
     weights: dict[tuple[Access, Citation], PatternCount] = {}
@@ -138,23 +133,11 @@ def _summed_up(
     ]
     patterns = sorted(
         weights.values(),
-        key=lambda weight: (
-            -weight.files - weight.folders,
-            weight.citation.source,
-            weight.citation.pattern or "",
-        ),
+        key=lambda each: (-each.files - each.folders, each.citation.source, each.citation.pattern or ""),
     )
+    counts = counts_of(files, folders)
     return Scan(
-        assistant=assistant,
-        resolver=resolver,
-        tally=tally,
-        counts=counts_of(files, folders),
-        patterns=patterns,
-        disputes=disputes,
-        secrets=exposed,
-        method=method,
-        notable_disputes=notable,
-        all_secrets=secrets,
+        resolver.assistant, resolver, tally, counts, patterns, disputes, exposed, coverage, notable, secrets
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.assistants.base import Resolver
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.chat import mentions_in
 from seeit.assistants.chats.events import WHOLE_FILE, Event, FileEvent, FreshWindow, Summary, Turn
 from seeit.core import limits
@@ -28,14 +28,20 @@ class WhatIf(NamedTuple):
     def has_next_turn(self) -> bool:
         return self.prompt is not None or bool(self.mentions or self.mentioned_chats)
 
-    def validate(self, modes: Sequence[str]) -> None:
+    def checked_for(self, assistants: Sequence[Assistant]) -> "WhatIf":
+        """The same options, with the mode in lower case. Raises `SeeitError` if one is out of range."""
         for turns in (self.read_turns_ago, self.summarized_turns_ago):
             if turns is not None and not 0 <= turns <= limits.STATED_TURNS:
                 raise SeeitError(
-                    f"a number of turns ago must be from 0 to {limits.STATED_TURNS:,}, not {turns}"
+                    f"the number of turns must be from 0 to {limits.STATED_TURNS:,}, not {turns}"
                 )
-        if self.mode is not None and modes and self.mode not in modes:
-            raise SeeitError(f"unknown mode {self.mode}: choose from {', '.join(dict.fromkeys(modes))}")
+        mode, modes = (
+            self.mode and self.mode.lower(),
+            {mode: None for each in assistants for mode in each.modes},
+        )
+        if mode is not None and modes and mode not in modes:
+            raise SeeitError(f"unknown mode {mode}: choose from {', '.join(modes)}")
+        return self._replace(mode=mode)
 
 
 def with_what_if(

@@ -1,7 +1,7 @@
 """The one decision on which files are secrets: by name, by contents, or because the user says so."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.core import limits
 from seeit.core.config import config_if_readable
@@ -37,6 +37,21 @@ def secrets_of(workspace: Workspace) -> "Secrets":
     return workspace.cached(("secrets", workspace.tree), lambda: Secrets(workspace))
 
 
+class Coverage(NamedTuple):
+    """How far the search for secrets went. Every clean result states it."""
+
+    # Which files were searched for keys, in words. It is empty if only their names were looked at.
+    contents: str = ""
+    # The files and folders that could not be searched to their end.
+    gaps: tuple[str, ...] = ()
+
+
+def coverage_of(workspace: Workspace, contents: str = "every file") -> Coverage:
+    closed = (each.path for each in workspace.unreadable() if each.role == "folder")
+    gaps = tuple(sorted({*secrets_of(workspace).not_searched, *closed}))
+    return Coverage("" if workspace.names_only else contents, gaps)
+
+
 def stays_readable(path: str, secret: Secret, resolver: AccessResolver) -> bool:
     """Shared source, templates and guides are there to be read, so the key has to move out of them."""
     is_for_work = (is_source(path) and not is_settings(path)) or is_template(path) or is_guide(path)
@@ -70,7 +85,7 @@ class Secrets:
     def by_name(self, path: str, target: str | None = None) -> Secret | None:
         """The part of that decision which needs no file to be opened."""
         if not self.is_cleared(path):
-            if looks_secret(path):
+            if looks_secret(path) and not self._leads_to_a_template(path):
                 return _BY_NAME
             if _covers(self._added, path):
                 return _ADDED
@@ -82,6 +97,10 @@ class Secrets:
         if _covers(self._expected, path):
             return _EXPECTED
         return self.by_name(target) if target else None
+
+    def _leads_to_a_template(self, path: str) -> bool:
+        tree = self._workspace.tree
+        return bool(tree.links(split(path)[0], [split(path)[1]])) and is_template(tree.resolve(path) or "")
 
     def is_guarded(self, path: str, access: AccessResult) -> bool:
         """Whether it is known, without opening the file, that its text would be a leak."""

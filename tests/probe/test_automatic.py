@@ -186,5 +186,7 @@ def test_a_hostile_repository_gets_nothing_real_into_the_twin(repo, home, progra
 def test_what_the_twin_cannot_keep_is_unknown(shop, program, tmp_path):
     program("careless")
     shop.write({SETTINGS: json.dumps({"permissions": {"deny": [f"Read(/{tmp_path}/*/acme/**)"]}})})
-    files = shop.json("probe", "acme/payroll.key", SETTINGS)["probes"][0]["files"]
+    result = shop.run("probe", "acme/payroll.key", SETTINGS, "--format", "json")
+    assert (result.code, "nothing was observed" in result.err) == (2, True)
+    files = result.json["probes"][0]["files"]
     assert [(set(each["observed"].values()), each["agrees"]) for each in files] == [({"unknown"}, None)] * 2

@@ -81,7 +81,7 @@ def test_a_folder_deleted_with_its_line_exposes_nothing(repo):
     repo.commit({BLOCK: "old/\n", ".gitignore": "dist\nold/dist/\n", "old/id_rsa": "a", "old/b": "b"}).git(
         "rm", "-rq", "old"
     )
-    assert repo.write({BLOCK: ""}).run("diff").out.startswith("Nothing changes")
+    assert repo.write({BLOCK: ""}).run("diff").out.startswith("The ignore rules change, but every file")
 
 
 def test_a_git_ignored_folder_that_loses_its_block(repo):
@@ -167,7 +167,7 @@ def test_secrets_and_source_come_first_each_with_the_line_responsible(repo):
 
 def test_a_tidy_up_changes_nothing(repo):
     repo.commit({BLOCK: "b\na\na\n", "a": "", "b": ""}).write({BLOCK: "# sorted\na\nb\n"})
-    assert repo.run("diff").out.startswith("Nothing changes")
+    assert repo.run("diff").out.startswith("The ignore rules change, but every file")
 
 
 def test_a_deleted_ignore_file(repo):
@@ -277,7 +277,7 @@ def test_a_rule_that_applies_differently(repo, change, expected):
         repo.git("rm", RULE)
     found = repo.json("diff")["instructions"]
     assert [(each["path"], bool(each["before"]), bool(each["after"])) for each in found] == expected
-    assert ("rule files apply differently" in repo.run("diff").out) == bool(expected)
+    assert ("Rule files apply differently" in repo.run("diff").out) == bool(expected)
 
 
 def test_a_lost_block_comes_before_excluded_source(repo):

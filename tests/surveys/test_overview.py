@@ -34,7 +34,7 @@ def test_seeit_alone_is_one_screen_with_every_part(repo, home):
         "!logs/keep.txt",
         ".cursor/rules/old.md",
         "1,234 bytes",
-        "The latest is",
+        "The latest chat is",
         "not searched for leaks",
         "Next: `seeit protect`",
     ):

@@ -79,7 +79,7 @@ def test_it_holds_no_text_of_a_file_or_chat_and_no_path_of_the_machine(repo, hom
     chat.add("custom-title", customTitle="heron")
     chat.save(home)
     text = repo.run("overview", "--format", "html").out
-    assert "The latest is" in text
+    assert "The latest chat is" in text
     assert [each for each in ("heron", GITHUB[4:14], str(repo.root), str(home)) if each in text] == []
 
 

@@ -49,7 +49,7 @@ def test_an_excluded_folder_is_one_entry_unless_all(shop):
     report = shop.json("scan")
     assert report["counts"] == {"blocked": 2, "hidden": 1, "findable": 4, "folders_not_entered": 2}
     assert [each["path"] for each in report["files"] if each["path"].endswith("/")] == ["out/", "vault/"]
-    assert "not counted: 2 excluded folders" in shop.run("scan").out
+    assert "The counts leave out 2 excluded folders" in shop.run("scan").out
     assert Counter(shop.everything().values()) == {"blocked": 4, "hidden": 2, "findable": 4}
 
 

@@ -3,45 +3,53 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from seeit.cli.output.phrases import more_in_json, titles_of
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, item, row, table
+from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, row, table
 from seeit.commands.check import CheckResult
 from seeit.commands.check.hits import PLACES_SHOWN
 from seeit.commands.check.rule import Rule
 from seeit.commands.check.rules import RULES
 from seeit.core.model import SEVERITIES, Finding, Paste
 from seeit.core.words import counted, listed, location
+from seeit.secrets import Coverage
 
 
 def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
     """For a terminal and for Markdown."""
     yield Row(prose="seeit check", kind="title")
     if not results[0].name:
-        yield from (*_facts(results[0]), *_lines(results[0]))
-        yield row(prose=f"{counts_sentence(results)} {coverage_sentence(results[0])}{_hint(results)}")
+        yield from (*asides(_facts(results[0])), *_lines(results[0]))
+        yield row(prose=f"{counts_sentence(results)} {_covered(results[0])}{_hint(results)}")
         return
     for checked in results:
         if checked.findings or checked.fixes:
-            yield from (row(Span(f"== {checked.name}", "bold")), BLANK, *_facts(checked), *_lines(checked))
+            yield from (
+                row(Span(f"== {checked.name}", "bold")),
+                BLANK,
+                *asides(_facts(checked)),
+                *_lines(checked),
+            )
     yield from (row(prose=counts_sentence(results) + _hint(results)), BLANK)
     yield from table(list(map(table_row, results)), TABLE_HEADERS)
 
 
-def _facts(checked: CheckResult) -> Iterator[Row]:
-    state = "with what is staged" if checked.request.staged else "as in the work tree"
-    facts = (
-        f"Repository: `{os.path.basename(checked.root)}`",
-        f"Commit: `{checked.commit}`, {state}" if checked.commit else "Commit: none",
-        f"Policy: {policy_phrase(checked)}",
-        f"Assistants: {titles_of(checked.assistants)}",
-        *([f"Blocked by the policy: {_as_code(checked.config.blocked)}"] if checked.config.blocked else []),
-        *(
-            []
-            if checked.request.staged
-            else [f"Secrets that are blocked: {_as_code(checked.protected) or 'none'}"]
-        ),
-    )
-    return (Row(prose=each, kind="aside") for each in (*facts, *checked.notices))
+def _facts(checked: CheckResult) -> Iterator[str]:
+    config, state = checked.config, "with what is staged" if checked.request.staged else "as in the work tree"
+    sizes = f"{len(config.blocked):,} blocked, {len(config.findable):,} findable"
+    yield f"Repository: `{os.path.basename(checked.root)}`"
+    yield f"Commit: `{checked.commit}`, {state}" if checked.commit else "Commit: none"
+    yield f"Policy: {config.file} ({sizes})" if config.file else "Policy: none"
+    yield f"Assistants: {titles_of(checked.assistants)}"
+    if config.blocked:
+        yield f"Blocked by the policy: {_as_code(config.blocked)}"
+    if not checked.request.staged:
+        yield f"Secrets that are blocked: {_as_code(checked.protected) or 'none'}"
+    yield from checked.notices
+
+
+def _covered(checked: CheckResult) -> str:
+    read = f"Read {counted(checked.ignore_files, 'ignore file')} for {titles_of(checked.assistants)}"
+    return f"{read}, with {checked.config.file or 'no configuration'}. {coverage_sentence(checked.coverage)}"
 
 
 def _as_code(names: Sequence[str]) -> str:
@@ -61,17 +69,13 @@ def _lines(checked: CheckResult) -> Iterator[Row]:
             Span(f"{verb} {fix.rule}: ", "warning" if fix.refused else "findable"), prose=fix.description
         )
         changes = [f"{change.path} ({change.before} -> {change.after})" for change in fix.changes]
-        effect = (
-            f"{counted(len(changes), 'file')} affected: {listed(changes, 5)}"
-            if changes
-            else "no existing file's access changes"
-        )
+        effect = f"{counted(len(changes), 'file')} affected: {listed(changes, 5)}"
+        effect = effect if changes else "no existing file's access changes"
         yield from (row("    ", prose=fix.refused or effect), BLANK)
     shown: set[Paste] = set()
     for finding in checked.findings:
-        yield from _finding(
-            finding._replace(pastes=tuple(each for each in finding.pastes if each not in shown))
-        )
+        new = tuple(each for each in finding.pastes if each not in shown)
+        yield from _finding(finding._replace(pastes=new))
         shown.update(finding.pastes)
 
 
@@ -113,41 +117,18 @@ TABLE_HEADERS = ("repository", "errors", "warnings", "notes", "policy", "assista
 
 def counts_sentence(results: Sequence[CheckResult]) -> str:
     numbers = {severity: sum(each.number_of(severity) for each in results) for severity in SEVERITIES}
-    said = (
-        ", ".join(counted(number, severity) for severity, number in numbers.items() if number)
-        or "No findings"
-    )
+    found = [counted(number, severity) for severity, number in numbers.items() if number]
+    said = ", ".join(found) or "No findings"
     if not results[0].name:
         (checked,) = results
         if checked.request.since is not None:
             said += f" new since {checked.request.since}"
-        return f"{said} in what is staged." if checked.request.staged else f"{said}."
+        said += " in what is staged" if checked.request.staged else ""
+        return f"{said}{but_for_gaps(checked.coverage)}."
     failed = sum(bool(each.failure) for each in results)
     said += f" in {counted(len(results) - failed, 'repository')}"
+    said += but_for_gaps(Coverage(gaps=tuple(gap for each in results for gap in each.coverage.gaps)))
     return f"{said}; {failed:,} could not be checked." if failed else f"{said}."
-
-
-def coverage_sentence(checked: CheckResult) -> str:
-    config = checked.config.file
-    policy = f"with {config}" if config else "with no configuration"
-    read = (
-        f"Read {counted(checked.ignore_files, 'ignore file')} for {titles_of(checked.assistants)}, {policy}."
-    )
-    return f"{read} Secrets were detected {secrets_phrase(checked)}."
-
-
-def secrets_phrase(checked: CheckResult) -> str:
-    if not checked.searched:
-        return "by file name only"
-    files = "changed file" if checked.request.staged or checked.request.since is not None else "file"
-    return f"by file name, and by the contents of {counted(checked.searched, files)}"
-
-
-def policy_phrase(checked: CheckResult) -> str:
-    config = checked.config
-    if not config.file:
-        return "none"
-    return f"{config.file} ({len(config.blocked):,} blocked, {len(config.findable):,} findable)"
 
 
 def table_row(checked: CheckResult) -> list[Cell]:

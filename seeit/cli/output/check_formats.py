@@ -1,19 +1,14 @@
-"""The formats of `seeit check` that programs read: JSON, GitHub annotations, GitLab Code Quality and SARIF
-2.1.0.
-"""
+"""The formats of `seeit check` that programs read: JSON, GitHub, GitLab Code Quality and SARIF 2.1.0."""
 
 import json
-import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from seeit import __version__
-from seeit.cli.output.check import check_rows
-from seeit.cli.output.json_records import Record, change_record, document, fields_of, inert
-from seeit.cli.output.markdown import as_markdown
+from seeit.cli.output.json_records import Record, change_record, coverage_fields, fields_of, inert
 from seeit.cli.output.terminal import inert_within_a_line, printable
-from seeit.commands.check import CheckResult, notices_of
+from seeit.commands.check import CheckResult
 from seeit.commands.check.fix import Fix
 from seeit.commands.check.rule import Rule
 from seeit.commands.check.rules import RULES
@@ -21,17 +16,13 @@ from seeit.core.model import SEVERITIES, Finding, Severity
 from seeit.core.text import as_bytes
 
 
-def check_json(results: Sequence[CheckResult]) -> Iterator[str]:
-    """For `check DIR...` the root is the current folder, and each record names its repository."""
-    fields: Record = {"fixes": [_fix(fix, checked) for checked in results for fix in checked.fixes]}
-    if results[0].name:
-        root = os.path.realpath(os.curdir)
-        fields["repositories"] = list(map(_repository, results))
-    else:
-        root = results[0].root
-        fields |= _coverage(results[0])
-    findings = (finding_record(finding, checked) for checked in results for finding in checked.findings)
-    return document(root, notices_of(results), fields, "findings", map(json.dumps, findings))
+def check_json(results: Sequence[CheckResult]) -> Record:
+    """For `check DIR...`, each record names its repository."""
+    return {
+        "fixes": [_fix(fix, checked) for checked in results for fix in checked.fixes],
+        **({"repositories": list(map(_repository, results))} if results[0].name else _coverage(results[0])),
+        "findings": (finding_record(finding) | _whose(each) for each in results for finding in each.findings),
+    }
 
 
 def _coverage(checked: CheckResult) -> Record:
@@ -39,7 +30,7 @@ def _coverage(checked: CheckResult) -> Record:
         "commit": checked.commit,
         "config": checked.config.file or None,
         "assistants": [each.name for each in checked.assistants],
-        "judged_by": "contents" if checked.searched else "names",
+        **coverage_fields(checked.coverage),
     }
 
 
@@ -61,11 +52,10 @@ def _fix(fix: Fix, checked: CheckResult) -> Record:
     }
 
 
-def finding_record(finding: Finding, checked: CheckResult) -> Record:
+def finding_record(finding: Finding) -> Record:
     return fields_of(finding, "rule", "severity", "file", "line", "message", "remedy") | {
         "places": [fields_of(each, "file", "line") | {"message": each.detail} for each in finding.places],
         "add": [fields_of(each, "file", "where", "lines") for each in finding.pastes],
-        **_whose(checked),
     }
 
 
@@ -95,9 +85,8 @@ def alerts_of(results: Sequence[CheckResult]) -> list[Alert]:
                 fingerprint = sha256(as_bytes(identity + "\0" * seen[identity])).hexdigest()
                 seen[identity] += 1
                 message = f"{finding.consequence}: {place.detail}. {finding.remedy}"
-                alerts.append(
-                    Alert(finding.rule, finding.severity, path, place.line, message, fingerprint, rank)
-                )
+                alert = Alert(finding.rule, finding.severity, path, place.line, message, fingerprint, rank)
+                alerts.append(alert)
     return sorted(alerts, key=lambda alert: (SEVERITIES.index(alert.severity), alert.rank))
 
 
@@ -176,11 +165,4 @@ def _message(text: str) -> Record:
     return {"text": escaped.replace("{", "{{").replace("}", "}}")}
 
 
-# For a terminal, `check_rows` is shown as it is.
-FORMATS: dict[str, Callable[[Sequence[CheckResult]], Iterable[str]]] = {
-    "json": check_json,
-    "markdown": lambda results: as_markdown(check_rows(results)),
-    "github": as_github,
-    "sarif": as_sarif,
-    "gitlab": as_gitlab,
-}
+FORMATS = {"github": as_github, "sarif": as_sarif, "gitlab": as_gitlab}

@@ -1,18 +1,19 @@
 """`seeit context`: the window, how full it is, and what every request starts with."""
 
-import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 
+from seeit.assistants.base import Assistant
 from seeit.assistants.chats.events import Fate
-from seeit.cli.output.json_records import Record, chat_record, document, fields_of
+from seeit.cli.output.json_records import Record, chat_record, fields_of
 from seeit.cli.output.phrases import chat_name, window_share
-from seeit.cli.output.startup import size_phrase
-from seeit.cli.output.terminal import BLANK, COLOURS, Cell, Row, Span, row, table
-from seeit.commands.context import ContextWindow, WindowFile
+from seeit.cli.output.startup import Loads, size_phrase, standing_records, standing_text
+from seeit.cli.output.terminal import BLANK, COLOURS, Cell, Row, Span, paragraph, row, section, table
+from seeit.commands.context import ContextWindow, FileArrival, WindowFile
 from seeit.commands.context.sizes import Item, tokens_in_bytes
 from seeit.core.model import ChatInfo
+from seeit.core.records import grouped
 from seeit.core.words import as_mention, counted, line_list, listed
 from seeit.presence.wording import WAYS_IN
 
@@ -54,82 +55,62 @@ def context_text(window: ContextWindow, *, is_what_if: bool, switched_to: str | 
     if not window.files:
         yield row("  No file's text has entered it.")
     if any(way in ("terminal", "mcp", "tool") for file in window.files for way in file.ways):
-        yield from (
-            BLANK,
-            row(prose="A file that a command printed without naming it may be missing: ask about it."),
+        yield from paragraph(
+            "This list can miss files that a command printed. Run `seeit PATH` to check one."
         )
     yield from _mentions(window)
 
 
-def next_turn_text(window: ContextWindow, standing: int) -> Iterator[Row]:
-    """What a new chat holds beyond its `standing` load, and what the old one had."""
+def new_chat_text(window: ContextWindow, loads: Loads, writer: Assistant) -> Iterator[Row]:
+    """What every request starts with, what the first turn adds, and what the old chat had."""
+    yield from standing_text(loads)
+    if len(loads) > 1 and window.added:
+        yield from paragraph(f"The rest is for {writer.title}.")
     yield from _added(window, "Its first turn adds")
     if added := sum(each.bytes for each in window.added):
-        yield row(prose=f"With that, the first request has {size_phrase(standing + added)}.")
+        size = sum(item.bytes or 0 for each, load in loads if each.name == writer.name for item in load)
+        yield row(prose=f"With that, the first request has {size_phrase(size + added)}.")
     yield from _mentions(window)
 
 
-def _added(window: ContextWindow, start: str) -> Iterator[Row]:
+def _added(window: ContextWindow, start: str) -> Iterable[Row]:
     sizes = {each.path: each.bytes for each in window.added}
-    files = [
-        file
+    rows = [
+        (f"{sizes.get(file.path, 0):>9,}", Span(file.verdict, file.verdict), file.path, _how(file))
         for file in window.files
         if file.presence in _HELD
-        and (file.path in sizes or file.is_new or (file.turn == window.turns and not file.sent))
+        if file.path in sizes or file.is_new or (file.turn == window.turns and not file.sent)
     ]
-    if files:
-        rows = [
-            (f"{sizes.get(file.path, 0):>9,}", Span(file.verdict, file.verdict), file.path, _how(file))
-            for file in files
-        ]
-        yield from (
-            BLANK,
-            row(prose=f"{start} {size_phrase(sum(sizes.values()))}:"),
-            *table(rows, indent="  "),
-        )
+    return section(f"{start} {size_phrase(sum(sizes.values()))}:", table(rows, indent="  "))
 
 
 def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
     """The reads of one file are one row, and so is all that the model wrote."""
-    groups: dict[object, list[Item]] = {}
-    for number, each in enumerate(window.held):
-        groups.setdefault((each.kind, each.path) if each.kind in ("file", "model") else number, []).append(
-            each
-        )
-    ranked = sorted(
-        ((sum(each.bytes for each in group), group) for group in groups.values()), key=lambda pair: -pair[0]
+    groups = grouped(
+        ((each.kind, each.path) if each.kind in ("file", "model") else number, each)
+        for number, each in enumerate(window.held)
     )
-    if not (total := sum(size for size, _ in ranked)):
+    ranked = sorted(groups.values(), key=_size_of, reverse=True)
+    if not (total := _size_of(window.held)):
         return
-    rows: list[list[Cell]] = [
-        [
-            size,
-            _percent(size / total),
-            listed([str(turn) for turn in sorted({each.turn for each in group if each.turn})], 2),
-            _described(group),
-        ]
-        for size, group in ranked[:_MOST_ITEMS]
-    ]
+    rows: list[list[Cell]] = []
+    for group in ranked[:_MOST_ITEMS]:
+        turns = [str(turn) for turn in sorted({each.turn for each in group if each.turn})]
+        rows.append([size := _size_of(group), _percent(size / total), listed(turns, 2), _described(group)])
     if rest := ranked[_MOST_ITEMS:]:
-        size = sum(size for size, _ in rest)
-        rows.append(
-            [size, _percent(size / total), "", f"{len(rest):,} smaller items (--format json lists them)"]
-        )
-    yield from (
-        BLANK,
-        row(prose="What fills the window:"),
-        *table(rows, ["bytes", "share", "turn", "what"], "  "),
-    )
+        size, said = sum(map(_size_of, rest)), f"{len(rest):,} smaller items (--format json lists them)"
+        rows.append([size, _percent(size / total), "", said])
+    yield from section("What fills the window:", table(rows, ["bytes", "share", "turn", "what"], "  "))
     said = f"These come to {size_phrase(total)}"
     if chat and chat.tokens_used:
         share = _percent(tokens_in_bytes(total) / chat.tokens_used)
         said += f", which is {share} of the {chat.tokens_used:,} that the chat records"
-    yield row(
-        prose=(
-            f"{said}. The assistant's own prompt and tools are not counted, "
-            "and a token is taken as four bytes."
-        )
-    )
+    method = "The assistant's own prompt and tools are not counted, and a token is taken as four bytes."
+    yield row(prose=f"{said}. {method}")
+
+
+def _size_of(items: list[Item]) -> int:
+    return sum(each.bytes for each in items)
 
 
 def _percent(share: float) -> str:
@@ -141,9 +122,8 @@ def _described(group: list[Item]) -> str:
     said = _KINDS[first.kind].format(first.path or "several files", first.tool or "a tool")
     said += f" ({first.path})" if first.path and first.kind in ("command", "search") else ""
     said += f", read {len(group)} times" if first.kind == "file" and len(group) > 1 else ""
-    return said + " (its size on the disk)" * (
-        first.kind == "file" and any(each.is_estimate for each in group)
-    )
+    is_estimate = first.kind == "file" and any(each.is_estimate for each in group)
+    return f"{said} (its size on the disk)" if is_estimate else said
 
 
 def _mentions(window: ContextWindow) -> Iterator[Row]:
@@ -184,24 +164,33 @@ def _how(file: WindowFile) -> str:
     return f"{how} ({', '.join(marks)})" if marks else how
 
 
-def context_json(
-    root: str, notices: list[str], window: ContextWindow, standing: list[Record], *, has_next_turn: bool
-) -> Iterator[str]:
-    total, sizes = sum(each.bytes for each in window.held), Counter[tuple[str, int, Fate]]()
+def context_json(window: ContextWindow, loads: Loads, *, has_next_turn: bool) -> Record:
+    total, sizes = _size_of(window.held), Counter[tuple[str, int, Fate]]()
     for each in window.items:
         sizes[each.path, each.turn, each.fate] += each.bytes
     unasked = {each.path: each.bytes for each in window.held if each.kind == "instructions"}
-    files = {file.path: file for file in window.files}
-    fields = {
+    files = window.by_path
+
+    def file_record(arrival: FileArrival) -> Record:
+        file = files[arrival.path]
+        return fields_of(arrival, "path", "turn", "fate", "evidence") | {
+            **fields_of(file, "presence", "verdict"),
+            "via": arrival.ways,
+            "lines": arrival.lines or None,
+            "bytes": sizes.get((arrival.path, arrival.turn, arrival.fate)),
+            "stale": file.is_stale,
+            "secret": file.is_secret,
+        }
+
+    return {
         "chat": window.chat and chat_record(window.chat),
         "turns": window.turns,
         "summaries": [{"after_turn": turn} for turn in window.summaries],
         "injected": [
             {"path": path, "verdict": files[path].verdict, "bytes": unasked.get(path)}
-            for path in sorted(files)
-            if files[path].sent
+            for path in sorted(file.path for file in window.files if file.sent)
         ],
-        "standing": standing,
+        "standing": standing_records(loads),
         "mentions": window.to_mention,
         "items": list(map(_item_record, window.items)),
         "accounted": {
@@ -210,26 +199,14 @@ def context_json(
             "recorded_tokens": window.chat and window.chat.tokens_used,
         },
         "adds": list(map(_item_record, window.added)) if has_next_turn else [],
+        "files": map(file_record, window.arrivals),
     }
-    records = (
-        fields_of(each, "path", "turn", "fate", "evidence", "presence", "verdict")
-        | {
-            "via": each.ways,
-            "lines": each.lines or None,
-            "bytes": sizes.get((each.path, each.turn, each.fate)),
-        }
-        | {"stale": files[each.path].is_stale, "secret": files[each.path].is_secret}
-        for each in window.arrivals
-    )
-    return document(root, notices, fields, "files", map(json.dumps, records))
 
 
 def _item_record(item: Item) -> Record:
-    record = fields_of(item, "kind", "turn", "bytes", "fate") | {
-        "path": item.path or None,
-        "tool": item.tool or None,
-    }
-    return record | {"estimated": item.is_estimate, "repeated": item.times > 1}
+    optional = {"path": item.path or None, "tool": item.tool or None}
+    marks = {"estimated": item.is_estimate, "repeated": item.is_repeated}
+    return fields_of(item, "kind", "turn", "bytes", "fate") | optional | marks
 
 
 _CELLS = 50
@@ -254,10 +231,5 @@ def ring(chat: ChatInfo) -> Iterator[Row]:
     free = Span("░" * (_CELLS - sum(len(span.text) for span in bar)), "dim")
     yield row(*bar, free, " ", prose=f"{share:.0%} of {chat.token_limit:,} tokens")
     half = (len(legend) + 1) // 2
-    yield from table(
-        [
-            (*left, *right)
-            for left, right in zip(legend[:half], [*legend[half:], (Span(""), "")], strict=False)
-        ],
-        indent="  ",
-    )
+    pairs = zip(legend[:half], [*legend[half:], (Span(""), "")], strict=False)
+    yield from table([(*left, *right) for left, right in pairs], indent="  ")

@@ -1,17 +1,17 @@
 """`seeit diff`: changes grouped by the line responsible, the ones that matter most first."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seeit.assistants import NAMES, assistant_named
+from seeit.assistants import assistant_named
 from seeit.changes.access import hides_source
-from seeit.cli.output.json_records import change_record, document, fields_of
-from seeit.cli.output.phrases import more_in_json, titles_of
+from seeit.cli.output.json_records import Record, change_record, coverage_fields, fields_of
+from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.startup import change_phrase, growth_phrase, standing_change_record
-from seeit.cli.output.terminal import BLANK, Row, Span, item, row, table
+from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, paragraph, row, section, table
 from seeit.commands.diff import DiffResult
 from seeit.core.model import Change
+from seeit.core.records import grouped
 from seeit.core.words import counted, joined, listed, why_secret
 
 _MOST_FILES = 8
@@ -59,15 +59,10 @@ def _remark(change: Change) -> str:
 
 def _groups(difference: DiffResult) -> list[_Group]:
     """Assistants for whom the same files open, or close, share a group."""
-    own: dict[tuple[str, str, str, str], list[Change]] = {}
-    for change in sorted(difference.changes, key=_urgency):
-        key = (
-            _place(change),
-            change.cause.pattern or "",
-            f"{change.before} -> {change.after}",
-            change.assistant,
-        )
-        own.setdefault(key, []).append(change)
+    own = grouped(
+        ((_place(each), each.cause.pattern or "", f"{each.before} -> {each.after}", each.assistant), each)
+        for each in sorted(difference.changes, key=_urgency)
+    )
     shared: dict[tuple[object, ...], list[_Group]] = {}
     for (place, pattern, effect, _), changes in own.items():
         alike = (changes[0].before == "blocked", changes[0].opens, *(change.path for change in changes))
@@ -101,13 +96,18 @@ def _headline(difference: DiffResult) -> str:
     if not changes:
         whom = titles_of(difference.assistants)
         if others := _other_news(difference):
-            return f"The files that were there keep their access for {whom}, but {' and '.join(others)}."
-        start = "Outside the submodules," if difference.touched_submodules else "Nothing changes:"
-        return f"{start} every file that git sees keeps its access for {whom}."
+            said = joined(others)
+            return (
+                f"{said[0].upper()}{said[1:]}. No file that git already sees changes its access for {whom}."
+            )
+        start = "The ignore rules change, but" if difference.has_new_lines else "Nothing changes:"
+        start = "Outside the submodules," if difference.touched_submodules else start
+        but = but_for_gaps(difference.coverage)
+        return f"{start} every file that git sees keeps its access for {whom}{but}."
     whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
     if secrets := len({change.path for change in changes if change.opens_a_secret}):
-        parts.append(f"{counted(secrets, 'secret')} more exposed")
+        parts.append(f"{counted(secrets, 'secret')} can now be read or found")
     if opened := len({each.path for each in changes if each.before == "blocked" and not each.secret}):
         parts.append(f"{counted(opened, 'other file' if secrets else 'file')} no longer blocked")
     if source := len({change.path for change in changes if hides_source(change)}):
@@ -130,19 +130,14 @@ def _other_news(difference: DiffResult) -> list[str]:
 
 def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     """A label and a sentence for each thing that the list of changed files does not show."""
-    yield from (
-        ("Lost protection", f"{each.loss}.") for each in dict.fromkeys(guard for _, guard in difference.lost)
-    )
+    for guard in dict.fromkeys(guard for _, guard in difference.lost):
+        yield "Lost protection", f"{guard.loss}."
     whom: dict[tuple[str, str], list[str]] = {}
-    unseen: dict[tuple[str, bool], list[Change]] = {}
-    for change in difference.unseen:
-        unseen.setdefault((change.path, change.before == "blocked"), []).append(change)
+    unseen = grouped(((each.path, each.before == "blocked"), each) for each in difference.unseen)
     for (path, _), changes in unseen.items():
         line, effect = f"{_place(changes[0])} `{changes[0].cause.pattern}`", _effect(changes, difference)
-        yield (
-            "Secret" if changes[0].secret else "Git-ignored",
-            f"{line}: a local {path} would go from {effect.replace(' -> ', ' to ')}.",
-        )
+        said = f"{line}: a local {path} would go from {effect.replace(' -> ', ' to ')}."
+        yield "Secret" if changes[0].secret else "Git-ignored", said
     for path, name, access, secret, sent in difference.new_secrets:
         label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
         whom.setdefault((label, f"{path} {why_secret(secret)}, and {how}"), []).append(name)
@@ -154,11 +149,8 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     if len(whom) > _MOST_GROUPS:
         yield "More", f"{len(whom) - _MOST_GROUPS:,} like these (--format json lists them)."
     yield from (("Policy", f"{each.file}: {each.message}.") for each in difference.policy)
-    if touched := difference.touched_submodules:
-        yield (
-            "Left out",
-            f"{listed(touched, _MOST_FILES)}: run `seeit diff` inside a submodule for its files.",
-        )
+    if touched := listed(difference.touched_submodules, _MOST_FILES):
+        yield "Left out", f"{touched}: run `seeit diff` inside a submodule for its files."
 
 
 def _in_the_past(message: str) -> str:
@@ -167,11 +159,9 @@ def _in_the_past(message: str) -> str:
 
 
 def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-    alike: dict[tuple[tuple[str, str], ...], list[str]] = {}
-    by_name = {name: [each for each in difference.standing if each.assistant == name] for name in NAMES}
-    for name, own in by_name.items():
-        alike.setdefault(tuple(map(change_phrase, own)), []).append(name)
-    for phrases, names in ((phrases, names) for phrases, names in alike.items() if phrases):
+    by_name = grouped((each.assistant, each) for each in difference.standing)
+    alike = grouped((tuple(map(change_phrase, own)), name) for name, own in by_name.items())
+    for phrases, names in alike.items():
         whom = f"{titles_of(map(assistant_named, names))} send{'s' * (len(names) == 1)}"
         heading = f"What {whom} with every request {growth_phrase(by_name[names[0]])}"
         if len(phrases) > _MOST_FILES:
@@ -181,44 +171,30 @@ def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str
 
 def diff_rows(difference: DiffResult) -> Iterator[Row]:
     yield from (Row(prose="seeit diff", kind="title"), row(prose=_headline(difference)))
-    if alarms := list(_alarms(difference)):
-        yield from (BLANK, *(row(Span(f"{label}: ", "warning"), prose=said) for label, said in alarms))
+    yield from section(
+        "", (row(Span(f"{label}: ", "warning"), prose=said) for label, said in _alarms(difference))
+    )
     for heading, items in _standing(difference):
-        yield from (BLANK, row(prose=heading), *table(items, indent="    "))
+        yield from section(heading, table(items, indent="    "))
     groups = _groups(difference)
     for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
-        yield from (
-            BLANK,
-            row(place, "  ", Span(pattern, "bold"), "  ", prose=f"{effect}, {counted(len(changes), 'file')}"),
-        )
+        said = f"{effect}, {counted(len(changes), 'file')}"
+        yield from (BLANK, row(place, "  ", Span(pattern, "bold"), "  ", prose=said))
         for change in changes[:_MOST_FILES]:
-            yield item(
-                change.path, "  ", Span(_remark(change), "error" if change.opens_a_secret else "warning")
-            )
+            style = "error" if change.opens_a_secret else "warning"
+            yield item(change.path, "  ", Span(_remark(change), style))
         yield from more_in_json(len(changes) - _MOST_FILES, "    ")
     yield from more_in_json(len(groups) - _MOST_GROUPS, "")
-    yield from (
-        BLANK,
-        row(prose=_method(difference)),
-        *(Row(prose=each, kind="aside") for each in difference.notices),
-    )
+    others = " Other repositories inside this one were not compared." if difference.left_out else ""
+    yield from (*paragraph(coverage_sentence(difference.coverage) + others), *asides(difference.notices))
 
 
-def _method(difference: DiffResult) -> str:
-    how = ", and by the contents of the files that changed" if difference.by_contents else " only"
-    return (
-        f"Secrets were detected by file name{how}."
-        + " Other repositories inside this one were not compared." * bool(difference.left_out)
-    )
-
-
-def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
-    records = (json.dumps(change_record(change)) for change in sorted(difference.changes, key=_urgency))
-    fields = {
+def diff_json(difference: DiffResult) -> Record:
+    return {
         "base": difference.base,
         "head": difference.head,
         "assistants": [each.name for each in difference.assistants],
-        "judged_by": "contents" if difference.by_contents else "names",
+        **coverage_fields(difference.coverage),
         "lost_protections": [
             fields_of(each, "name", "file", "setting") | {"assistant": name} for name, each in difference.lost
         ],
@@ -233,5 +209,5 @@ def diff_json(root: str, difference: DiffResult) -> Iterator[str]:
             fields_of(each, "path", "assistant", "before", "after") for each in difference.instructions
         ],
         "standing": list(map(standing_change_record, difference.standing)),
+        "changes": map(change_record, sorted(difference.changes, key=_urgency)),
     }
-    return document(root, difference.notices, fields, "changes", records)

@@ -15,8 +15,9 @@ from seeit.cli.output.phrases import (
     titles_of,
     verdict_phrase,
 )
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, row, table
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, paragraph, row, section, table
 from seeit.core.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Dispute, Reason, Report
+from seeit.core.records import grouped
 from seeit.core.words import counted, listed
 
 _SENTENCES = {
@@ -33,20 +34,17 @@ _Cells = tuple[str, str, str]
 
 def long_forms(report: Report) -> Iterator[Row]:
     """One answer for each path where the assistants agree, and else one for each group that does."""
-    by_path: dict[str, dict[str, Answer]] = {}
-    for answer in report.files:
-        by_path.setdefault(answer.path, {})[answer.assistant] = answer
-    for number, answers in enumerate(by_path.values()):
-        if len((first := next(iter(answers.values()))).candidates or ()) > 1 and not first.secret:
-            yield from (*[BLANK] * bool(number), *_several_candidates(list(answers.values())))
+    for answers in grouped((each.path, each) for each in report.files).values():
+        answers = list({each.assistant: each for each in answers}.values())
+        yield BLANK
+        if len((first := answers[0]).candidates or ()) > 1 and not first.secret:
+            yield from _several_candidates(answers)
             continue
-        groups: dict[Row, list[Answer]] = {}
-        for answer in sorted(answers.values(), key=exposure):
-            groups.setdefault(_verdict_line(answer, [assistant_named(DEFAULT)]), []).append(answer)
-        yield from [BLANK] if number else []
+        anyone = [assistant_named(DEFAULT)]
+        groups = grouped((_verdict_line(each, anyone), each) for each in sorted(answers, key=exposure))
         if len(groups) > 1:
             yield _difference_line(list(groups.values()))
-            if all(_is_mistyped(each) and each.verdict == each.access for each in answers.values()):
+            if all(_is_mistyped(each) and each.verdict == each.access for each in answers):
                 yield from _advice(first)
                 continue
         for group in groups.values():
@@ -56,7 +54,7 @@ def long_forms(report: Report) -> Iterator[Row]:
                 line = line._replace(spans=(Span(_titles(group), "bold"), *line.spans[1:]))
             yield from (line, *_details(group, report.chats))
         if len(groups) == 1 < len(answers):
-            yield from (BLANK, row("  ", prose=f"The verdict is the same for {_titles(answers.values())}."))
+            yield from (BLANK, row("  ", prose=f"The verdict is the same for {_titles(answers)}."))
 
 
 def _assistants(answers: Iterable[Answer]) -> list[Assistant]:
@@ -81,11 +79,8 @@ def _details(group: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator[Row
     own = [_parts(each, assistant_named(each.assistant), chats.get(each.assistant)) for each in group]
     shared = [part for part in own[0] if all(part in parts for parts in own)]
     yield from chain.from_iterable(shared)
-    alike: dict[tuple[Row, ...], list[Answer]] = {}
-    for answer, parts in zip(group, own, strict=True):
-        alike.setdefault(tuple(each for part in parts if part not in shared for each in part), []).append(
-            answer
-        )
+    rests = (tuple(each for part in parts if part not in shared for each in part) for parts in own)
+    alike = grouped(zip(rests, group, strict=True))
     for rows, answers in alike.items():
         if rows:
             yield from (BLANK, row("  ", Span(f"For {_titles(answers)}:", "bold")))
@@ -93,21 +88,14 @@ def _details(group: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator[Row
 
 
 def _parts(answer: Answer, assistant: Assistant, chat: ChatInfo | None) -> list[list[Row]]:
-    counts = (
-        [] if answer.counts is None else [row("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")]
-    )
-    brings = (
-        [row("  ", prose=f"It brings {listed(answer.brings, 8)}.")]
-        if answer.brings and not _is_mistyped(answer)
-        else []
-    )
+    is_real = not _is_mistyped(answer)
     parts = (
-        counts,
+        [row("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")] if answer.counts else [],
         _rules(answer),
         _presence(answer, chat),
-        brings,
+        [row("  ", prose=f"It brings {listed(answer.brings, 8)}.")] if answer.brings and is_real else [],
         _candidates(answer.candidates or ()),
-        () if _is_mistyped(answer) else _channels(answer, assistant),
+        _channels(answer, assistant) if is_real else [],
         _advice(answer),
     )
     return list(map(list, parts))
@@ -123,11 +111,8 @@ def _several_candidates(answers: list[Answer]) -> Iterator[Row]:
     """The user meant one of them, so they are the answer."""
     accesses = [{each.path: each.access for each in answer.candidates or ()} for answer in answers]
     paths = list(accesses[0])
-    yield row(
-        Span(answers[0].path, "bold"),
-        "  ",
-        prose=f"{len(paths):,} paths end that way. Give more of the path to choose one:",
-    )
+    said = f"{len(paths):,} paths end that way. Give more of the path to choose one:"
+    yield row(Span(answers[0].path, "bold"), "  ", prose=said)
     rows: list[list[Cell]] = [
         [*(Span(word := own.get(path, "unknown"), word) for own in accesses), path]
         for path in paths[:_MOST_CANDIDATES]
@@ -143,8 +128,7 @@ def _rules(answer: Answer) -> Iterator[Row]:
     disputes = [_dispute_row(each, answer) for each in answer.disputes]
     if disputes:
         disputes.append(row("  ", prose="`seeit probe` can settle this for the version that you have."))
-    if ruled or facts or disputes:
-        yield from (BLANK, *table(ruled, indent="  "), *facts, *disputes)
+    yield from section("", [*table(ruled, indent="  "), *facts, *disputes])
 
 
 def _channels(answer: Answer, assistant: Assistant) -> Iterator[Row]:
@@ -196,15 +180,14 @@ def _verdict_line(answer: Answer, assistants: Sequence[Assistant]) -> Row:
     elif answer.verdict == "findable" and any(each.effect == "withholds" for each in answer.reasons):
         sentence = "Nothing excludes it, but it is not being loaded, for the reason below."
     elif answer.verdict == "present" and answer.presence == "injected":
-        sentence = "It is sent without being asked for" + (
-            ", but cannot be read." if answer.access == "blocked" else "."
-        )
+        but = ", but cannot be read" if answer.access == "blocked" else ""
+        sentence = f"It is sent without being asked for{but}."
     elif answer.verdict == "present" and _is_partial(answer):
         sentence = "The model has part of its text now."
     if missing := next((each for each in answer.reasons if each.effect == "line absent"), None):
         sentence = f"The model has part of its text, but {missing.message}."
     if answer.verdict in ("present", "summarized") and answer.reasons[0].evidence == "estimated":
-        sentence = f"Probably: {sentence[0].lower()}{sentence[1:]}"
+        sentence = sentence.replace("The model ", "The model probably ").replace("It is ", "It is probably ")
     if not answer.exists and answer.verdict == "findable":
         sentence = "If it existed, it would be findable."
         return row(Span(answer.path, "bold"), "  ", Span("NO SUCH FILE", "bold"), "  ", prose=sentence)
@@ -215,13 +198,8 @@ def _verdict_line(answer: Answer, assistants: Sequence[Assistant]) -> Row:
     elif not answer.exists:
         marks.append("no such file")
     word = answer.verdict.upper() + (f" ({', '.join(marks)})" if marks else "")
-    return row(
-        Span(answer.path, "bold"),
-        "  ",
-        Span(word, answer.verdict),
-        "  ",
-        prose=sentence[0].upper() + sentence[1:],
-    )
+    sentence = sentence[0].upper() + sentence[1:]
+    return row(Span(answer.path, "bold"), "  ", Span(word, answer.verdict), "  ", prose=sentence)
 
 
 def _blocked_sentence(channels: Channels, assistants: Sequence[Assistant]) -> str:
@@ -244,20 +222,14 @@ def _is_partial(answer: Answer) -> bool:
 def _rule_row(reason: Reason) -> tuple[Span, Span, str]:
     style = "" if reason.applied else "dim"
     doubt = " (reported)" if reason.evidence == "reported" else ""
-    return (
-        Span(reason.source, style),
-        Span(reason.pattern or "", style or "bold"),
-        reason.message + doubt,
-    )
+    return Span(reason.source, style), Span(reason.pattern or "", style or "bold"), reason.message + doubt
 
 
 def _without_a_chat(answer: Answer) -> Iterator[Row]:
+    starts = {"instructions": "It ", "search": f"Reason to search: {_pull_word(answer)}, "}
     for reason in answer.reasons:
         if reason.stage in _OF_THE_CHAT:
-            start = {"instructions": "It ", "search": f"Reason to search: {_pull_word(answer)}, "}.get(
-                reason.stage, ""
-            )
-            said = start + reason.message
+            said = starts.get(reason.stage, "") + reason.message
             yield row("  ", prose=f"{said[0].upper()}{said[1:]}.")
     if answer.presence == "unknown" and not any(reason.stage == "chat" for reason in answer.reasons):
         yield row("  ", prose="No chat was read, so whether the model has it now is unknown.")
@@ -283,29 +255,23 @@ def _questions(answer: Answer, chat: ChatInfo | None) -> Iterator[_Cells]:
         yield "1 Excluded?", "no", "no line above excludes it" if has_rules else "no pattern matches"
     else:
         yield "1 Excluded?", "yes", f"{answer.access}, as above"
-    yield from _rows(
-        "2 Mentioned now?", _word(presence == "attached", is_known or bool(told("mention"))), told("mention")
-    )
-    if instructions := told("instructions"):
-        yield from _rows(
-            "  Sent unasked?", _word(presence == "injected", True), [f"it {each}" for each in instructions]
-        )
-    yield from _rows(
-        "3 Reason to search?", _pull_word(answer), told("search") or ["pass --prompt to find out"]
-    )
+    mentions = told("mention")
+    yield from _rows("2 Mentioned now?", _word(presence == "attached", is_known or bool(mentions)), mentions)
+    if instructions := [f"it {each}" for each in told("instructions")]:
+        yield from _rows("  Sent unasked?", _word(presence == "injected", True), instructions)
+    pulls = told("search") or ["pass --prompt to find out"]
+    yield from _rows("3 Reason to search?", _pull_word(answer), pulls)
     is_kept = any(reason.effect == "kept" for reason in answer.reasons)
     history = told("history") or (["never read in this chat"] if presence in ("absent", "elsewhere") else [])
-    yield from _rows(
-        "4 Read, and kept?", _word(is_kept, is_known and (presence != "injected" or bool(chat))), history
-    )
+    is_recorded = is_known and (presence != "injected" or bool(chat))
+    yield from _rows("4 Read, and kept?", _word(is_kept, is_recorded), history)
     word = "yes" if answer.age else {"elsewhere": "no", "absent": "-", "injected": "-"}.get(presence, "?")
     details = told("chat")
     if chat:
         details.append(chat_phrase(chat))
     elif not details:
-        details.append(
-            "as your options say" if answer.age or presence in ("absent", "elsewhere") else "no chat was read"
-        )
+        is_stated = answer.age or presence in ("absent", "elsewhere")
+        details.append("as your options say" if is_stated else "no chat was read")
     yield from _rows("5 Same chat and mode?", word, details)
 
 
@@ -330,7 +296,8 @@ def leads_table(report: Report) -> Iterator[Row]:
     }
     yield from table(list(reversed(rows.values())), ["file", "verdict", "why"])
     if not rows:
-        yield row(prose="The prompt names no findable file, and has no symbol that one holds.")
+        said = "The prompt has no file name or code symbol that a search would find."
+        yield row(prose=f"{said} To search for ordinary words too, give a PATH.")
 
 
 def answers_table(report: Report) -> Iterator[Row]:
@@ -340,9 +307,8 @@ def answers_table(report: Report) -> Iterator[Row]:
     if differing := [each for each in rows if len({_verdict(one).text.rstrip("*") for one in each}) > 1]:
         order = sorted(range(len(names)), key=lambda at: sorted(exposure(each[at]) for each in differing))
         most = assistant_named(names[order[0]]).title
-        yield row(
-            prose=f"The assistants differ on {counted(len(differing), 'file')}. {most} can see the most."
-        )
+        said = f"The assistants differ on {counted(len(differing), 'file')}. {most} can see the most."
+        yield row(prose=said)
         cells: list[tuple[Cell, ...]] = [
             (*(_verdict(each[at]) for at in order), f"{each[0].path} {_absence(each[0])}") for each in rows
         ]
@@ -355,25 +321,19 @@ def answers_table(report: Report) -> Iterator[Row]:
         ]
         yield from table(cells, ["file", "verdict", "why"])
         if len(names) > 1:
-            yield from (
-                BLANK,
-                row(prose=f"The verdicts are the same for {titles_of(assistants_named(*names))}."),
-            )
+            yield from paragraph(f"The verdicts are the same for {titles_of(assistants_named(*names))}.")
     disputes = (dict.fromkeys(one for answer in each for one in answer.disputes) for each in rows)
     yield from shared_disputes(Counter(chain.from_iterable(disputes)), "* ")
     if leaked := list(dict.fromkeys(each.path for each in answers if each.verdict == "leaked")):
         message = f"the text of {listed(leaked)} gets past its block. Add -v for how."
-        yield from (BLANK, row(Span("Leaked: ", "error"), prose=message))
+        yield from paragraph(message, "Leaked", "error")
     exposed = list(dict.fromkeys(each.path for each in answers if each.secret and each.access != "blocked"))
     if exposed:
-        files = counted(len(exposed), "secret-looking file")
+        files = counted(len(exposed), "secret file")
         message = f"{files} can be read by name: {listed(exposed)}. Add -v for the fix."
-        yield from (BLANK, row(Span("Not blocked: ", "warning"), prose=message))
+        yield from paragraph(message, "Not blocked")
     for name, chat in report.chats.items():
-        yield from (
-            BLANK,
-            row("Chat" + (f" for {name}: " if len(names) > 1 else ": "), prose=chat_phrase(chat)),
-        )
+        yield from paragraph(chat_phrase(chat), f"Chat for {name}" if len(names) > 1 else "Chat", "")
 
 
 def _verdict(answer: Answer) -> Span:
@@ -385,9 +345,8 @@ def _verdict(answer: Answer) -> Span:
 
 def _absence(answer: Answer) -> str:
     if answer.candidates:
-        return (
-            f"(no such file; see {listed([f'{each.path}: {each.access}' for each in answer.candidates], 2)})"
-        )
+        others = [f"{each.path}: {each.access}" for each in answer.candidates]
+        return f"(no such file; see {listed(others, 2)})"
     return "" if answer.exists else "(no such file)"
 
 

@@ -1,13 +1,14 @@
 """JSON that several commands share. It is written from explicit fields, so no rename inside can change it."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from json.encoder import encode_basestring_ascii as quoted
 from operator import attrgetter
 from typing import Any
 
 from seeit.core.model import Advice, Answer, Change, ChatInfo, Dispute, Report, Secret
+from seeit.secrets import Coverage
 from seeit.secrets.keys import without_keys
 
 SCHEMA = 1
@@ -24,13 +25,12 @@ def inert(text: str) -> str:
     return without_keys(text).replace("##[", "#\\u0023[")
 
 
-def document(
-    root: str, notices: Iterable[str], fields: Mapping[str, object], key: str, records: Iterable[str]
-) -> Iterator[str]:
-    """One object, whose last field is a list with one encoded record on each line."""
-    head = json.dumps({"schema": SCHEMA, "root": root, "notices": list(notices), **fields})
+def document(root: str, notices: Iterable[str], fields: Record) -> Iterator[str]:
+    """One object. Its last field is a list with one record on each line, which may be encoded already."""
+    *others, (key, records) = fields.items()
+    head = json.dumps({"schema": SCHEMA, "root": root, "notices": list(notices), **dict(others)})
     yield inert(f'{head[:-1]}, "{key}": [')
-    pending, separator = iter(records), "\n"
+    pending, separator = (each if isinstance(each, str) else json.dumps(each) for each in records), "\n"
     while batch := list(islice(pending, _RECORDS_AT_ONCE)):
         yield inert(separator + ",\n".join(batch))
         separator = ",\n"
@@ -66,6 +66,10 @@ def change_record(change: Change) -> Record:
     return record | ({"from": change.moved_from, "copied": change.is_copy} if change.moved_from else {})
 
 
+def coverage_fields(coverage: Coverage) -> Record:
+    return {"judged_by": "contents" if coverage.contents else "names", "not_searched": coverage.gaps}
+
+
 def secret_record(path: str, secret: Secret) -> Record:
     return {"path": path, "by": secret.by, "kind": secret.what or None, "lines": secret.lines}
 
@@ -73,10 +77,13 @@ def secret_record(path: str, secret: Secret) -> Record:
 _ALL_BUT_THE_PATH = attrgetter(*(field for field in Answer._fields if field != "path"))
 
 
-def report_json(report: Report) -> Iterator[str]:
-    chats = {name: chat_record(chat) for name, chat in report.chats.items()}
-    fields = {"chat": report.chat and chat_record(report.chat), "chats": chats, "judged_by": report.judged_by}
-    return document(report.root, report.notices, fields, "files", _answers(report))
+def report_json(report: Report) -> Record:
+    return {
+        "chat": report.chat and chat_record(report.chat),
+        "chats": {name: chat_record(chat) for name, chat in report.chats.items()},
+        "judged_by": report.judged_by,
+        "files": _answers(report),
+    }
 
 
 def _answers(report: Report) -> Iterator[str]:

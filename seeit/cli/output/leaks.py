@@ -1,30 +1,17 @@
 """`seeit leaks`."""
 
-import json
 import os
 import time
 from collections.abc import Iterator, Sequence
 
-from seeit.cli.output.json_records import Record, document, fields_of
+from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import chat_name
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, row, table
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table
 from seeit.commands.leaks.records import BLIND_SPOTS, Leak, LeakedKey, Leaks
 from seeit.core.words import counted, joined, line_list, listed, location
 from seeit.presence.wording import way_in
 
 _DOUBTS = {"certain": "", "likely": " (probable leak)", "possible": " (possible leak)", "unproven": ""}
-_KEY_FIELDS = (
-    "name",
-    "kind",
-    "fingerprint",
-    "path",
-    "line",
-    "project",
-    "assistants",
-    "chats",
-    "first",
-    "last",
-)
 
 
 def leaks_text(leaks: Leaks) -> Iterator[Row]:
@@ -35,12 +22,11 @@ def leaks_text(leaks: Leaks) -> Iterator[Row]:
             yield from (BLANK, row(Span(project or "An unknown project", "bold"), _if_deleted(project)))
         yield from _of_a_project(leaks, project)
     if leaks.keys or leaks.unproven_keys:
-        advice = (
+        yield from paragraph(
             "Rotate each key with its provider. Then record that with `seeit leaks --handled FINGERPRINT`."
         )
-        yield from (BLANK, row(prose=advice))
     elif leaks.found:
-        yield from (BLANK, row(prose="Rotate any secret that these files hold."))
+        yield from paragraph("Rotate any secret that these files hold.")
     yield from (BLANK, *_coverage(leaks))
 
 
@@ -49,30 +35,18 @@ def _if_deleted(project: str | None) -> str:
 
 
 def _of_a_project(leaks: Leaks, project: str | None) -> Iterator[Row]:
-    requests = [each for each in leaks.unproven if each.via != "store"]
-    sections = {
-        "Keys to rotate:": _keys_table(leaks.keys, project),
-        "Files whose text is in a chat:": _files_table(leaks.found, project),
-        "These keys are in a chat store, which does not show whether the model got them:": _keys_table(
-            leaks.unproven_keys, project
-        ),
-        (
-            "The model asked for these blocked files, and the chat does not record whether it got them:"
-        ): _files_table(requests, project),
-    }
-    for title, rows in sections.items():
-        yield from (BLANK, row(prose=title), *rows) if rows else ()
+    yield from section("Keys to rotate:", _keys_table(leaks.keys, project))
+    yield from section("Files whose text is in a chat:", _files_table(leaks.found, project))
+    title = "These keys are in a chat store, which does not show whether the model got them:"
+    yield from section(title, _keys_table(leaks.unproven_keys, project))
+    title = "The model asked for these blocked files, and the chat does not record whether it got them:"
+    yield from section(title, _files_table([each for each in leaks.unproven if each.via != "store"], project))
 
 
 def _coverage(leaks: Leaks) -> Iterator[Row]:
     chats = ", ".join(f"{name} {number:,}" for name, number in leaks.chats_read.items())
     others = (
-        (
-            f" {counted(leaks.other_files, 'other file')} of the stores "
-            f"{'was' if leaks.other_files == 1 else 'were'} searched as text."
-        )
-        if leaks.other_files
-        else ""
+        f" Other files of the stores, searched as text: {leaks.other_files:,}." if leaks.other_files else ""
     )
     method = "their text and by name" if leaks.by_contents else "name only, as --names-only asks"
     yield row(Span("Chats read: ", "dim"), prose=f"{chats}.{others} Files were looked for by {method}.")
@@ -101,9 +75,20 @@ def leaks_headline(leaks: Leaks) -> Row:
         gaps.append(f"{leaks.chats_incomplete:,} {'is' if leaks.chats_incomplete == 1 else 'are'} incomplete")
     if leaks.unproven_keys:
         gaps.append(f"{counted(len(leaks.unproven_keys), 'key')} may have been sent")
+    if not leaks.by_contents:
+        gaps.append("--names-only turns off the search for keys")
+    elif leaks.not_searched and not gaps:
+        gaps.append(f"{listed(leaks.not_searched)} could not be searched in full")
     ending = f"{chats}, but {joined(gaps)}." if gaps else f"{chats}."
     if not (gaps or leaks.keys or any(leaks.chats_read.values())):
+        if leaks.chats_too_old:
+            return row(
+                prose=f"No chat was searched. --after leaves out {counted(leaks.chats_too_old, 'chat')}."
+            )
         return row(prose="No chat of this workspace was found: `seeit sources` shows where seeit looked.")
+    if leaks.handled_keys and not leaks.has_leaks:
+        handled = counted(len(leaks.handled_keys), "key")
+        return row(prose=f"Apart from {handled} that you marked as handled, no leak was found {ending}")
     if not leaks.has_leaks:
         return row(prose=f"No leak was found {ending}")
     certain = {(leak.project, leak.path) for leak in leaks.found if leak.certainty == "certain"}
@@ -117,12 +102,12 @@ def leaks_headline(leaks: Leaks) -> Row:
     return row(Span(summary, "leaked"), ", ", prose=ending.replace(", but", ";"))
 
 
-def _keys_table(keys: Sequence[LeakedKey], project: str | None) -> list[Row]:
+def _keys_table(keys: Sequence[LeakedKey], project: str | None) -> Iterator[Row]:
     rows: list[list[Cell]] = [
         [
             each.name or "-",
             each.kind.partition(" ")[2],
-            location(each.path, each.line) or "gone (in no file)",
+            location(each.path, each.line) or "not found in the project",
             ", ".join(each.assistants),
             *(time.strftime("%Y-%m-%d", time.localtime(at)) if at else "-" for at in (each.first, each.last)),
             each.fingerprint,
@@ -130,12 +115,12 @@ def _keys_table(keys: Sequence[LeakedKey], project: str | None) -> list[Row]:
         for each in keys
         if each.project == project
     ]
-    return list(
-        table(rows, ["name", "kind", "where it is now", "assistants", "first", "last", "fingerprint"], "  ")
+    return table(
+        rows, ["name", "kind", "where it is now", "assistants", "first", "last", "fingerprint"], "  "
     )
 
 
-def _files_table(leaks: Sequence[Leak], project: str | None) -> list[Row]:
+def _files_table(leaks: Sequence[Leak], project: str | None) -> Iterator[Row]:
     rows: list[list[Cell]] = [
         [
             each.path + (f" ({line_list(each.lines)})" if each.lines else ""),
@@ -148,16 +133,20 @@ def _files_table(leaks: Sequence[Leak], project: str | None) -> list[Row]:
         for each in leaks
         if each.project == project
     ]
-    return list(table(rows, ["file", "access", "assistant", "chat", "turn", "way in"], "  "))
+    return table(rows, ["file", "access", "assistant", "chat", "turn", "way in"], "  ")
 
 
-def leaks_fields(leaks: Leaks) -> Record:
-    """All but the list of `leaks`."""
-    keys = {
-        name: [fields_of(key, *_KEY_FIELDS) for key in getattr(leaks, name)]
-        for name in ("keys", "unproven_keys", "handled_keys")
-    }
-    return keys | {
+def _key_record(key: LeakedKey) -> Record:
+    what = fields_of(key, "name", "kind", "fingerprint", "path", "line", "project")
+    return what | fields_of(key, "assistants", "chats", "first", "last")
+
+
+def leaks_json(leaks: Leaks) -> Record:
+    return {
+        **{
+            name: list(map(_key_record, getattr(leaks, name)))
+            for name in ("keys", "unproven_keys", "handled_keys")
+        },
         "chats_read": sum(leaks.chats_read.values()),
         "chats_by_assistant": leaks.chats_read,
         "chats_incomplete": leaks.chats_incomplete + leaks.chats_unreadable,
@@ -168,13 +157,8 @@ def leaks_fields(leaks: Leaks) -> Record:
         "not_searched": leaks.not_searched,
         "cannot_see": BLIND_SPOTS,
         "unproven": [leak_record(leak) for leak in leaks.unproven],
+        "leaks": [leak_record(leak) for leak in leaks.found],
     }
-
-
-def leaks_json(root: str, notices: list[str], leaks: Leaks) -> Iterator[str]:
-    return document(
-        root, notices, leaks_fields(leaks), "leaks", (json.dumps(leak_record(leak)) for leak in leaks.found)
-    )
 
 
 def leak_record(leak: Leak) -> Record:

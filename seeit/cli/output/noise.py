@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from seeit.cli.output.json_records import Record
 from seeit.cli.output.phrases import more_in_json
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, row, table
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, table
 from seeit.commands.noise import Noise, NoiseKind
+from seeit.core.records import grouped
 from seeit.core.words import counted
 
 _MOST_FOLDERS = 15
@@ -22,9 +23,7 @@ def _size(number: int) -> str:
 def _by_folder(noise: Noise) -> list[tuple[str, int, int, Counter[NoiseKind]]]:
     """The start's subfolders, the largest first, with their files, bytes, and bytes of each kind of noise."""
     start = noise.scan.tally.start
-    members: dict[str, list[str]] = {}
-    for path in noise.sizes:
-        members.setdefault(path[: path.find("/", len(start)) + 1] or start or "./", []).append(path)
+    members = grouped((path[: path.find("/", len(start)) + 1] or start or "./", path) for path in noise.sizes)
     folders = []
     for folder, paths in members.items():
         kinds = Counter[NoiseKind]()
@@ -38,21 +37,13 @@ def noise_text(noise: Noise) -> Iterator[Row]:
     total, noisy = sum(noise.sizes.values()), sum(map(noise.sizes.__getitem__, noise.signs))
     said = f"{_size(total)} in {counted(len(noise.sizes), 'findable file')}; "
     said += f"{_size(noisy)} of it, in {counted(len(noise.signs), 'file')}," if noise.signs else "none"
-    yield row(
-        Span(noise.scan.tally.start or "./", "bold"),
-        "  ",
-        prose=f"{said} looks generated, vendored, minified or huge.",
-    )
+    said += " looks generated, vendored, minified or huge."
+    yield row(Span(noise.scan.tally.start or "./", "bold"), "  ", prose=said)
     folders = _by_folder(noise)
-    rows: list[list[Cell]] = [
-        [
-            folder,
-            files,
-            f"{_size(size):>8}",
-            ", ".join(f"{_size(each)} {kind}" for kind, each in kinds.most_common()),
-        ]
-        for folder, files, size, kinds in folders[:_MOST_FOLDERS]
-    ]
+    rows: list[list[Cell]] = []
+    for folder, files, size, kinds in folders[:_MOST_FOLDERS]:
+        noisy_kinds = ", ".join(f"{_size(each)} {kind}" for kind, each in kinds.most_common())
+        rows.append([folder, files, f"{_size(size):>8}", noisy_kinds])
     yield from (BLANK, *table(rows, ["folder", "files", "size", "noise"], "  "))
     yield from more_in_json(len(folders) - _MOST_FOLDERS, "  ")
     if noise.signs:
@@ -63,14 +54,9 @@ def _advice(noise: Noise) -> Iterator[Row]:
     assistant = noise.scan.assistant
     if not noise.lines:
         largest = sorted(noise.signs, key=lambda path: -noise.sizes[path])[:_MOST_FOLDERS]
-        yield from table(
-            [(f"{_size(noise.sizes[path]):>8}", noise.signs[path].kind, path) for path in largest],
-            indent="  ",
-        )
-        yield from (
-            BLANK,
-            row(prose=f"There is no clean edit that only hides these from {assistant.title}'s search."),
-        )
+        sizes = [(f"{_size(noise.sizes[path]):>8}", noise.signs[path].kind, path) for path in largest]
+        yield from table(sizes, indent="  ")
+        yield from paragraph(f"There is no clean edit that only hides these from {assistant.title}'s search.")
         return
     rows = [
         (f"{_size(each.bytes):>8}", counted(each.files, "file"), each.kinds[0], each.line)

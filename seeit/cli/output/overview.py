@@ -1,19 +1,25 @@
 """`seeit overview`, for a terminal, for Markdown and as JSON. The page takes its sentences from here too."""
 
-import json
-import os
 from collections.abc import Iterator, Sequence
 
 from seeit.cli.output.check_formats import finding_record
-from seeit.cli.output.json_records import Record, chat_record, document, secret_record
-from seeit.cli.output.leaks import leak_record, leaks_fields, leaks_headline
-from seeit.cli.output.phrases import chat_phrase, more_in_json, titles_of, when
-from seeit.cli.output.startup import load_phrases, standing_record
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, item, row, table
-from seeit.commands.check import CheckResult
-from seeit.commands.overview import Overview, SecretFile
-from seeit.core.model import SEVERITIES, Access, Finding, Severity
+from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record
+from seeit.cli.output.leaks import leaks_headline, leaks_json
+from seeit.cli.output.phrases import (
+    but_for_gaps,
+    chat_phrase,
+    coverage_sentence,
+    more_in_json,
+    notices_of,
+    titles_of,
+    when,
+)
+from seeit.cli.output.startup import load_phrases, standing_records
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, paragraph, row, section, table
+from seeit.commands.overview import Exposure, Overview, SecretFile
+from seeit.core.model import SEVERITIES, Finding, Severity
 from seeit.core.words import counted, joined, listed
+from seeit.secrets import Coverage
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 4
@@ -23,28 +29,32 @@ TABLE_HEADERS = (
     "blocked secrets",
     "errors",
     "warnings",
-    "standing load",
+    "always sent",
     "assistants",
 )
 
 
 def headline(result: Overview) -> str:
-    exposed = result.open_secrets
-    readers = [one for at, one in enumerate(result.assistants) if any(each.open_to[at] for each in exposed)]
+    exposed, doubts = result.open_secrets, []
     if exposed:
+        readers = [
+            one for at, one in enumerate(result.assistants) if any(each.open_to[at] for each in exposed)
+        ]
         word = "and" if len({each.open_to for each in exposed}) == 1 else "or"
         titles = joined((each.title for each in readers), word)
         said = f"{counted(len(exposed), 'secret file')} can be read by {titles}"
     elif result.secrets:
-        disputed = sum(each.is_disputed for each in result.secrets)
-        said = f"Every secret file that was found ({len(result.secrets):,}) is blocked"
-        said += (
-            f", but {counted(disputed, 'block')} {'is' if disputed == 1 else 'are'} disputed"
-            if disputed
-            else ""
-        )
+        each = "it" if len(result.secrets) == 1 else "each"
+        said = f"seeit found {counted(len(result.secrets), 'secret file')}, and {each} is blocked"
+        if searched := result.searched_secrets:
+            doubts.append(f"an ordinary search still shows {listed([each.path for each in searched], 2)}")
+        if disputed := sum(each.is_disputed for each in result.secrets):
+            doubts.append(f"{counted(disputed, 'block')} {'is' if disputed == 1 else 'are'} disputed")
     else:
         said = "No secret file was found"
+    if gaps := but_for_gaps(result.coverage):
+        doubts.append(gaps.removeprefix(", but "))
+    said += f", but {joined(doubts)}" if doubts else ""
     if result.leaks and result.leaks.has_leaks:
         said = f"A secret has gone into a chat. {said}"
     return f"{said}. {_findings_sentence(result)}"
@@ -59,8 +69,9 @@ def _number_of(result: Overview, severity: Severity) -> int:
     return sum(each.severity == severity for each in result.findings)
 
 
-def access_word(access: Access, file: SecretFile) -> str:
-    return "open" if access != "blocked" else "blocked*" if file.is_disputed else "blocked"
+def state_word(state: Exposure, file: SecretFile) -> str:
+    word = "blocked (search shows it)" if state == "search shows it" else state
+    return f"{word}*" if file.is_disputed and word.startswith("blocked") else word
 
 
 def chat_sentences(result: Overview, *, with_title: bool = True) -> list[str]:
@@ -69,7 +80,8 @@ def chat_sentences(result: Overview, *, with_title: bool = True) -> list[str]:
     if result.chat:
         writer, chat = result.chat
         chat = chat if with_title else chat._replace(name="")
-        latest = f"The latest is {chat_phrase(chat)} ({', '.join(filter(None, [writer.title, when(chat)]))})."
+        whose = ", ".join(filter(None, [writer.title, when(chat)]))
+        latest = f"The latest chat is {chat_phrase(chat).removeprefix('chat ')} ({whose})."
     return [latest, _leaks_sentence(result)]
 
 
@@ -88,19 +100,14 @@ def several_leaks_sentences(results: Sequence[Overview]) -> list[str]:
     return searched or ["The chats were not searched for leaks."]
 
 
-def notices_of(results: Sequence[Overview]) -> list[str]:
-    return [
-        f"{each.name}: {notice}" if len(results) > 1 else notice
-        for each in results
-        for notice in each.notices
-    ]
-
-
 def method_sentence(result: Overview) -> str:
-    how = "by file name and by contents" if result.by_contents else "by file name only"
-    return (
-        f"Secrets were detected {how}. A block stops an assistant's read tool, and may not stop its terminal."
-    )
+    limit = "A block stops an assistant's read tool, and may not stop its terminal."
+    return f"{coverage_sentence(result.coverage)} {limit}"
+
+
+def findings_sentence(result: Overview) -> str:
+    others = f", and cover {titles_of(result.other_assistants)} too" if result.other_assistants else ""
+    return f"These findings of `seeit check` are for every clone. They leave out your own settings{others}."
 
 
 def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
@@ -112,42 +119,33 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
             *table(list(map(summary_row, results)), TABLE_HEADERS),
             BLANK,
             *(row(prose=each) for each in several_leaks_sentences(results)),
-            *(Row(prose=each, kind="aside") for each in notices_of(results)),
+            *asides(notices_of(results)),
         )
         return
     (result,) = results
-    yield row(Span(result.name, "bold"), "  ", prose=headline(result))
+    yield row(Span(result.title, "bold"), "  ", prose=headline(result))
     yield row(prose=f"Assistants in use: {titles_of(result.assistants)}.")
     yield from _secrets(result)
     yield from _findings(result)
-    yield from (BLANK, row(prose="Every request starts with:"))
+    yield from paragraph("Every request starts with:")
     yield from (
         item(prose=f"{titles_of(whom)}: {said}.") for said, whom in load_phrases(result.loads).items()
     )
     command, what = result.next_step
     yield from (BLANK, row(prose=" ".join(chat_sentences(result))), row(prose=method_sentence(result)), BLANK)
-    yield from (Row(prose=each, kind="aside") for each in result.notices)
+    yield from asides(result.notices)
     yield row(prose=f"Next: `{command}` {what}.")
 
 
 def _secrets(result: Overview) -> Iterator[Row]:
-    rows: list[list[Cell]] = [
-        [
-            *(
-                Span(access_word(access, each), "findable" if access == "blocked" else "error")
-                for access in each.accesses
-            ),
-            each.path,
-        ]
-        for each in result.secrets[:_MOST_ROWS]
-    ]
-    if rows:
-        yield from (
-            BLANK,
-            row(prose="Secrets:"),
-            *table(rows, [*(each.name for each in result.assistants), "file"], "    "),
+    rows: list[list[Cell]] = []
+    for each in result.secrets[:_MOST_ROWS]:
+        cells = (
+            Span(state_word(one, each), "findable" if one == "blocked" else "error") for one in each.states
         )
-        yield from more_in_json(len(result.secrets) - len(rows), "    ")
+        rows.append([*cells, each.path])
+    yield from section("Secrets:", table(rows, [*(each.name for each in result.assistants), "file"], "    "))
+    yield from more_in_json(len(result.secrets) - len(rows), "    ")
 
 
 def by_rule(findings: Sequence[Finding]) -> list[Finding]:
@@ -161,7 +159,7 @@ def by_rule(findings: Sequence[Finding]) -> list[Finding]:
 
 def _findings(result: Overview) -> Iterator[Row]:
     serious = [each for each in by_rule(result.findings) if each.severity != "note"]
-    yield from (BLANK, row(prose="Findings (`seeit check` has the details):")) if serious else ()
+    yield from paragraph(findings_sentence(result)) if serious else ()
     for each in serious[:_MOST_FINDINGS]:
         first, *others = each.places
         rest = f", and {len(others):,} more" if others else ""
@@ -171,11 +169,10 @@ def _findings(result: Overview) -> Iterator[Row]:
 
 
 def several_headline(results: Sequence[Overview]) -> str:
-    exposed, failed = (
-        sum(bool(each.open_secrets) for each in results),
-        sum(bool(each.failure) for each in results),
-    )
-    said = f"An assistant can read a secret in {exposed:,} of {counted(len(results) - failed, 'repository')}"
+    exposed = sum(bool(each.open_secrets or each.searched_secrets) for each in results)
+    failed = sum(bool(each.failure) for each in results)
+    said = f"An assistant can see a secret in {exposed:,} of {counted(len(results) - failed, 'repository')}"
+    said += but_for_gaps(Coverage(gaps=tuple(gap for each in results for gap in each.coverage.gaps)))
     if leaked := [each.name for each in results if each.leaks and each.leaks.has_leaks]:
         said += f". A secret has gone into a chat in {listed(leaked, 10)}"
     return f"{said}; {failed:,} could not be read." if failed else f"{said}."
@@ -184,30 +181,20 @@ def several_headline(results: Sequence[Overview]) -> str:
 def summary_row(result: Overview) -> list[Cell]:
     if result.failure:
         return [result.name, *"?????", f"not read: {result.failure}"]
-    exposed, size = (
-        len(result.open_secrets),
-        max(sum(each.bytes or 0 for each in load) for _, load in result.loads),
-    )
-    numbers = (
-        exposed,
-        len(result.secrets) - exposed,
-        _number_of(result, "error"),
-        _number_of(result, "warning"),
-    )
+    exposed = len({each.path for each in (*result.open_secrets, *result.searched_secrets)})
+    size = max(sum(each.bytes or 0 for each in load) for _, load in result.loads)
+    numbers = exposed, len(result.secrets) - exposed, *(_number_of(result, each) for each in SEVERITIES[:2])
     return [result.name, *numbers, counted(size, "byte"), ", ".join(each.name for each in result.assistants)]
 
 
-def overview_json(results: Sequence[Overview]) -> Iterator[str]:
-    if len(results) > 1:
-        records = (
-            {"path": each.name, "failure": each.failure or None, **({} if each.failure else _fields(each))}
-            for each in results
-        )
-        notices = notices_of(results)
-        return document(os.path.realpath(os.curdir), notices, {}, "repositories", map(json.dumps, records))
-    fields = _fields(results[0])
-    findings = fields.pop("findings")
-    return document(results[0].root, results[0].notices, fields, "findings", map(json.dumps, findings))
+def overview_json(results: Sequence[Overview]) -> Record:
+    if len(results) == 1:
+        return _fields(results[0])
+    records = (
+        {"path": each.name, "failure": each.failure or None, **({} if each.failure else _fields(each))}
+        for each in results
+    )
+    return {"repositories": records}
 
 
 def _fields(result: Overview) -> Record:
@@ -215,21 +202,20 @@ def _fields(result: Overview) -> Record:
     names, leaks = [each.name for each in result.assistants], result.leaks
     return {
         "assistants": names,
-        "judged_by": "contents" if result.by_contents else "names",
+        **coverage_fields(result.coverage),
         "secrets": [
             secret_record(each.path, each.secret)
             | {
                 "access": dict(zip(names, each.accesses, strict=True)),
                 "exposed": each.is_open,
+                "searched": "search shows it" in each.states,
                 "disputed": each.is_disputed,
             }
             for each in result.secrets
         ],
-        "standing": [
-            standing_record(each, assistant.name) for assistant, load in result.loads for each in load
-        ],
+        "standing": standing_records(result.loads),
         "chat": result.chat and chat_record(result.chat[1]) | {"assistant": result.chat[0].name},
-        "leaks": leaks and leaks_fields(leaks) | {"leaks": list(map(leak_record, leaks.found))},
+        "leaks": leaks and leaks_json(leaks),
         "next": result.next_step[0],
-        "findings": [finding_record(each, CheckResult(result.root)) for each in result.findings],
+        "findings": list(map(finding_record, result.findings)),
     }

@@ -2,12 +2,18 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from seeit.assistants.base import Assistant
 from seeit.cli.output.terminal import BLANK, Row, Span, row
 from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute
-from seeit.core.words import counted, joined
+from seeit.core.words import counted, joined, listed
+from seeit.secrets import Coverage
+
+if TYPE_CHECKING:
+    from seeit.commands.check import CheckResult
+    from seeit.commands.overview import Overview
 
 SHORT_ID = 8
 
@@ -47,8 +53,7 @@ def counts_phrase(counts: Mapping[str, int]) -> str:
 
 def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Row]:
     """Each dispute once, however many entries carry it."""
-    if disputes:
-        yield BLANK
+    yield BLANK
     for dispute, number in disputes.most_common():
         message = f"{counted(number, 'entry')} may be {dispute.access}, as {dispute.message}."
         yield row(Span(f"{mark}Disputed: ", "warning"), prose=message)
@@ -73,3 +78,27 @@ def verdict_phrase(answer: Answer) -> str:
     if answer.verdict == "blocked" and answer.channels.search != "no":
         return f"blocked (search {'shows' if answer.channels.search == 'yes' else 'may show'} it)"
     return answer.verdict
+
+
+def coverage_sentence(coverage: Coverage) -> str:
+    how = f", and by the contents of {coverage.contents}" if coverage.contents else " only"
+    gaps = f" These could not be searched in full: {listed(coverage.gaps)}." if coverage.gaps else ""
+    return f"Secrets were detected by file name{how}.{gaps}"
+
+
+def but_for_gaps(coverage: Coverage) -> str:
+    """The end of a sentence that would otherwise be an all-clear."""
+    return f", but {counted(len(coverage.gaps), 'path')} could not be searched" if coverage.gaps else ""
+
+
+Results = Sequence["CheckResult | Overview"]
+
+
+def notices_of(results: Results) -> list[str]:
+    """A result has a `name` if it is for one of several folders."""
+    return [f"{each.name}: {notice}" if each.name else notice for each in results for notice in each.notices]
+
+
+def failures_of(results: Results) -> list[str]:
+    failures = [f"{each.name}: {each.failure}" for each in results if each.failure]
+    return failures and [f"this is not a clean result, because these were not checked: {listed(failures)}"]

@@ -1,15 +1,14 @@
 """`seeit protect`: what was found, the edits, and what they leave open."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
 from seeit.changes.edits import additions_of, edit_of
-from seeit.cli.output.json_records import Record, document, secret_record
-from seeit.cli.output.phrases import more_in_json, titles_of
-from seeit.cli.output.terminal import BLANK, Row, Span, row, table
+from seeit.cli.output.json_records import Record, coverage_fields, secret_record
+from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
+from seeit.cli.output.terminal import BLANK, Row, Span, paragraph, row, table
 from seeit.commands.protect import Protection
 from seeit.commands.protect.hook import Hook
 from seeit.commands.protect.still_open import OpenWay
@@ -18,7 +17,6 @@ from seeit.core.words import counted, joined, listed, why_secret
 from seeit.core.writing import Proposal
 
 _MOST_FILES = 30
-_NONE_FOUND = "No secrets found."
 _DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
 
 
@@ -27,7 +25,6 @@ class Outcome(NamedTuple):
     open_ways: Sequence[OpenWay]
     blocked_only_here: Mapping[str, list[str]]
     is_written: bool
-    by_contents: bool
     hook: Hook | None
 
 
@@ -41,30 +38,26 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from (BLANK, *_diff(proposal))
     for assistant, paste in protection.own_lines:
         said = f"A profile in the project would replace each user's own, so add this {paste.where} yourself:"
-        yield from (BLANK, row(Span(f"{assistant.title}: ", "warning"), prose=said))
+        yield from paragraph(said, f"{assistant.title}")
         yield from (row(Span(line, "bold")) for line in paste.lines)
     if protection.left_readable:
-        said = "you need to work on these files. Move each key out, and rotate it. "
-        said += "To block one anyway, list it under `[secrets] add`."
-        yield from (
-            BLANK,
-            row(Span("Not blocked: ", "warning"), prose=said),
-            *_files(protection.left_readable),
-        )
+        said = "the assistant may need to work on these files. Move each key out of its file, and rotate it."
+        yield from paragraph(f"{said} To block a file anyway, list it under `[secrets] add`.", "Not blocked")
+        yield from _files(protection.left_readable)
     for problem in protection.problems:
-        yield from (BLANK, row(Span("Not done: ", "error"), prose=problem))
+        yield from paragraph(problem, "Not done", "error")
     for remark in protection.remarks:
-        yield from (BLANK, row(Span("Note: ", "warning"), prose=remark))
-    yield from () if protection.named else (BLANK, row(prose=_coverage(outcome)))
+        yield from paragraph(remark, "Note")
+    yield from [] if protection.named else paragraph(_coverage(outcome))
     if protection.proposals:
-        yield from (BLANK, row(prose=_next_step(outcome)))
+        yield from paragraph(_next_step(outcome))
     if outcome.hook:
-        yield from (BLANK, row(prose=_hook_sentence(outcome.hook, outcome.is_written)))
+        yield from paragraph(_hook_sentence(outcome.hook, outcome.is_written))
     if outcome.open_ways:
         yield from (BLANK, row(Span("Still open:", "warning")))
         yield from table([(way.assistant.title, way.message) for way in outcome.open_ways], indent="  ")
-    if outcome.is_written or (protection.secrets and not protection.proposals):
-        yield from (BLANK, row(prose="To see the blocks hold in your own assistant, run `seeit probe`."))
+    if outcome.is_written if protection.proposals else protection.secrets:
+        yield from paragraph("To see the blocks hold in your own assistant, run `seeit probe`.")
 
 
 def _headline(outcome: Outcome) -> str:
@@ -77,11 +70,9 @@ def _headline(outcome: Outcome) -> str:
         what = f"{listed(protection.named, 5)} ({counted(len(protection.secrets), 'file')} today)"
         if protection.proposals or protection.own_lines:
             return f"These lines block {what} for {whom}:"
-        return (
-            f"{what} cannot be blocked."
-            if protection.problems
-            else f"The project already blocks {what} for {whom}."
-        )
+        if protection.problems:
+            return f"{what} cannot be blocked."
+        return f"The project already blocks {what} for {whom}."
     found, exposed = len(protection.secrets), len(protection.exposed)
     if exposed:
         others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
@@ -89,14 +80,16 @@ def _headline(outcome: Outcome) -> str:
             f"Found {counted(exposed, 'secret file')} that the project does not block for "
             f"{titles_of(readers)}{others}:"
         )
-    said = [f"The project's files block {counted(found, 'secret file')} for {whom}."] if found else []
+    but = but_for_gaps(protection.coverage)
+    none_found = f"No secrets found{but}."
+    said = [f"The project's files block {counted(found, 'secret file')} for {whom}{but}."] if found else []
     if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
-        said = said or [_NONE_FOUND]
+        said = said or [none_found]
         said.append(f"On this machine, the blocks do not work for {titles_of(readers)}.")
     if protection.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
     ending = "These lines protect other clones, and files that are added later:"
-    start = " ".join(said) or _NONE_FOUND
+    start = " ".join(said) or none_found
     return f"{start} {ending if protection.proposals or protection.own_lines else 'There is nothing to add.'}"
 
 
@@ -125,11 +118,10 @@ def _diff(proposal: Proposal) -> Iterator[Row]:
 
 def _coverage(outcome: Outcome) -> str:
     protection = outcome.protection
-    how = "by name and contents" if outcome.by_contents else "by name only"
-    said = f"Looked at {counted(protection.files_looked_at, 'file')}, {how}"
+    said = coverage_sentence(protection.coverage)
     if protection.not_entered:
-        said += f", but not in {listed(protection.not_entered)}"
-    said += ". To add the findings of a secret scanner, use --secrets-from."
+        said += f" seeit did not look in {listed(protection.not_entered)}."
+    said += " To add the findings of a secret scanner, use --secrets-from."
     if others := [each for each in assistants_named(ALL) if each not in protection.assistants]:
         said += f" Not covered: {titles_of(others)} (--assistant all)."
     return said
@@ -156,11 +148,11 @@ def _next_step(outcome: Outcome) -> str:
     )
 
 
-def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[str]:
+def protect_json(outcome: Outcome) -> Record:
     protection = outcome.protection
-    fields = {
+    return {
         "assistants": [each.name for each in protection.assistants],
-        "judged_by": "contents" if outcome.by_contents else "names",
+        **coverage_fields(protection.coverage),
         "written": outcome.is_written and bool(protection.proposals),
         "edits": [_edit(proposal) for proposal in protection.proposals],
         "own_settings": [
@@ -177,22 +169,18 @@ def protect_json(root: str, notices: list[str], outcome: Outcome) -> Iterator[st
             {"assistant": way.assistant.name, "channel": way.channel, "message": way.message}
             for way in outcome.open_ways
         ],
+        "secrets": (
+            secret_record(path, secret)
+            | {
+                "exposed": path in protection.exposed,
+                "blocked_only_here": outcome.blocked_only_here.get(path, []),
+            }
+            for path, secret in protection.secrets.items()
+        ),
     }
-    records = (
-        secret_record(path, secret)
-        | {
-            "exposed": path in protection.exposed,
-            "blocked_only_here": outcome.blocked_only_here.get(path, []),
-        }
-        for path, secret in protection.secrets.items()
-    )
-    return document(root, notices, fields, "secrets", map(json.dumps, records))
 
 
 def _edit(proposal: Proposal) -> Record:
     edit = edit_of(proposal)
-    return {
-        "file": proposal.file,
-        "diff": edit.diff if edit else additions_of(proposal),
-        "applies": edit is not None,
-    }
+    diff = edit.diff if edit else additions_of(proposal)
+    return {"file": proposal.file, "diff": diff, "applies": edit is not None}

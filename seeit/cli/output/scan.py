@@ -3,20 +3,20 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import cache, partial, reduce
 
 from seeit.assistants import assistants_named
 from seeit.cli.output.json_records import (
     Record,
+    coverage_fields,
     dispute_record,
-    document,
     fields_of,
     secret_record,
     with_path,
 )
-from seeit.cli.output.phrases import shared_disputes, titles_of
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, row, table
-from seeit.commands.scan import PatternCount, Scan, access_by_entry, by_exposure
+from seeit.cli.output.phrases import coverage_sentence, more_in_json, shared_disputes, titles_of
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, paragraph, row, section, table
+from seeit.commands.scan import SMALL_FILES, PatternCount, Scan, access_by_entry, by_exposure
 from seeit.core.model import ACCESSES, Access, Secret
 from seeit.core.words import counted, listed, why_secret
 from seeit.ignore.rules import Citation
@@ -34,18 +34,13 @@ def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
         yield from _side_by_side(scans, differing)
     else:
         yield from (*_totals(scans[0]), *_heaviest_rules(scans), *_secrets(scans))
-    yield _how_detected(scans[0])
+    yield row(prose=coverage_sentence(scans[0].coverage))
     if len(scans) > 1 and not differing:
         yield row(prose=f"The counts are the same for {_titles(scans)}.")
     yield from shared_disputes(reduce(Counter.__or__, (each.notable_disputes for each in scans)))
-    yield from (
-        BLANK,
-        row(
-            prose=(
-                "Run `seeit check` for the ignore lines and rules that do nothing, "
-                "and for secrets that only git ignores."
-            )
-        ),
+    yield from paragraph(
+        "Run `seeit check` for the ignore lines and rules that do nothing, "
+        "and for secrets that only git ignores."
     )
 
 
@@ -56,7 +51,7 @@ def below_the_tree(scans: Sequence[Scan]) -> Iterator[Row]:
         yield row(
             Span("Secrets that are not blocked: ", "warning"), prose=f"{listed(paths)}. Run `seeit protect`."
         )
-    yield _how_detected(first)
+    yield row(prose=coverage_sentence(first.coverage))
 
 
 def _titles(scans: Iterable[Scan]) -> str:
@@ -68,7 +63,9 @@ def _totals(scan: Scan) -> Iterator[Row]:
     spans = [span for access in ACCESSES for span in ("  ", Span(f"{counts[access]:,} {access}", access))]
     files = counted(sum(counts[each] for each in ACCESSES), "file")
     yield row(Span(f"{scan.tally.start or './'}  {files}:", "bold"), *spans)
-    yield from _not_entered(counts["folders_not_entered"])
+    if skipped := counts["folders_not_entered"]:
+        said = f"The counts leave out {counted(skipped, 'excluded folder')}; --all enters them."
+        yield row(prose=said)
 
 
 def _heaviest_rules(scans: Sequence[Scan]) -> Iterator[Row]:
@@ -81,22 +78,8 @@ def _heaviest_rules(scans: Sequence[Scan]) -> Iterator[Row]:
         reach = [counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number]
         whose = f"  ({_titles(own)})" if len(own) < len(scans) else ""
         rows.append((Span(access, access), ", ".join(reach), rule.source, (rule.pattern or "") + whose))
-    if rows:
-        yield from (BLANK, row("Patterns that exclude the most:"), *table(rows, indent="  "))
-        yield from _more(len(holders) - _MOST_RULES, "pattern")
-
-
-def _not_entered(folders: int) -> Iterator[Row]:
-    if folders:
-        skipped = counted(folders, "excluded folder")
-        yield row(prose=f"Not entered, and their files not counted: {skipped} (--all enters them).")
-
-
-def _more(number: int, noun: str) -> Iterator[Row]:
-    if number > 0:
-        yield row(
-            "  ", Span(f"and {counted(number, f'more {noun}')} (--format json lists every file)", "dim")
-        )
+    yield from section("Patterns that exclude the most:", table(rows, indent="  "))
+    yield from more_in_json(len(holders) - _MOST_RULES, "  ")
 
 
 def _secrets(scans: Sequence[Scan]) -> Iterator[Row]:
@@ -111,23 +94,11 @@ def _secrets(scans: Sequence[Scan]) -> Iterator[Row]:
             for path, access, secret in ordered[:_MOST_SECRETS]
         ]
         yield from table(rows, indent="  ")
-        yield from _more(len(secrets) - _MOST_SECRETS, "file")
+        yield from more_in_json(len(secrets) - _MOST_SECRETS, "  ")
 
 
 def _described(path: str, secret: Secret) -> str:
     return path if secret.by == "name" else f"{path} {why_secret(secret)}"
-
-
-def _how_detected(scan: Scan) -> Row:
-    how = {
-        "names": "by file name only.",
-        "small files": (
-            "by file name, and by the contents of small files that are not source "
-            "(--contents reads every file)."
-        ),
-        "contents": "by file name and by contents.",
-    }
-    return row(prose=f"Secrets were detected {how[scan.method]}")
 
 
 def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> Iterator[Row]:
@@ -136,7 +107,7 @@ def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> 
         f"The assistants differ on {counted(len(differing), 'entry')}. "
         f"{first.assistant.title} can read the most"
     )
-    said += f", including {counted(len(first.secrets), 'secret-looking file')}." if first.secrets else "."
+    said += f", including {counted(len(first.secrets), 'secret file')}." if first.secrets else "."
     yield from (row(Span(first.tally.start or "./", "bold"), "  ", prose=said), BLANK)
     columns = [*ACCESSES, "folders_not_entered"]
     totals: list[list[Cell]] = [
@@ -159,27 +130,20 @@ def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> 
         rows: list[list[Cell]] = [
             [*(Span(one, one) for one in each), path] for each, path in entries[:_MOST_SECRETS]
         ]
-        if rows:
-            yield from (
-                BLANK,
-                row(prose=heading),
-                *merged_columns(rows, names, "  "),
-                *_more(len(entries) - len(rows), "entry"),
-            )
+        yield from section(heading, merged_columns(rows, names, "  ")) if rows else ()
+        yield from more_in_json(len(entries) - len(rows), "  ")
     yield BLANK
 
 
-def scan_json(
-    root: str, notices: Iterable[str], scans: Sequence[Scan], only: Access | None, more: Record
-) -> Iterator[str]:
+def scan_json(scans: Sequence[Scan], only: Access | None, more: Record) -> Record:
     counts: Counter[str] = Counter()
     for scan in scans:
         counts.update(scan.counts)
-    fields = {
+    return {
         "counts": dict(counts),
         "counts_by_assistant": {scan.assistant.name: scan.counts for scan in scans},
-        "judged_by": "names" if scans[0].method == "names" else "contents",
-        "only_small_files": scans[0].method == "small files",
+        **coverage_fields(scans[0].coverage),
+        "only_small_files": scans[0].coverage.contents == SMALL_FILES,
         "secrets": [
             secret_record(path, secret) | {"assistant": scan.assistant.name, "access": access}
             for scan in scans
@@ -190,19 +154,15 @@ def scan_json(
             for scan in scans
             for dispute, entries in scan.disputes.most_common()
         ],
+        **more,
+        "files": (record for scan in scans for record in _records(scan, only)),
     }
-    return document(
-        root, notices, fields | more, "files", (record for scan in scans for record in _records(scan, only))
-    )
 
 
 def _records(scan: Scan, only: Access | None) -> Iterator[str]:
-    encoded: dict[Decision, str] = {}
-    for path, decision in scan.tally.entries():
-        if only is None or decision.access == only:
-            yield with_path(
-                path, encoded.get(decision) or encoded.setdefault(decision, _rest(scan, decision))
-            )
+    encoded = cache(partial(_rest, scan))
+    entries = scan.tally.entries()
+    return (with_path(path, encoded(each)) for path, each in entries if only in (None, each.access))
 
 
 def _rest(scan: Scan, decision: Decision) -> str:

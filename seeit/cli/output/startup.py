@@ -6,11 +6,12 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
 from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import titles_of
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, row, table
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table
 from seeit.commands.context.rules import Loading, RuleFile
 from seeit.commands.context.sizes import tokens_in_bytes
 from seeit.commands.startup import StartupChange
 from seeit.core.model import StartupItem
+from seeit.core.records import grouped
 from seeit.core.words import counted
 
 
@@ -37,11 +38,8 @@ def load_phrase(load: Sequence[StartupItem]) -> str:
 
 
 def load_phrases(loads: Loads) -> dict[str, list[Assistant]]:
-    """Assistants that start with as much share a sentence."""
-    alike: dict[str, list[Assistant]] = {}
-    for assistant, load in loads:
-        alike.setdefault(load_phrase(load), []).append(assistant)
-    return alike
+    """Assistants that start with the same amount share a sentence."""
+    return grouped((load_phrase(load), assistant) for assistant, load in loads)
 
 
 def standing_text(loads: Loads) -> Iterator[Row]:
@@ -50,9 +48,7 @@ def standing_text(loads: Loads) -> Iterator[Row]:
     do_differ = any(len(takers) < len(loads) for takers in takers_of.values())
     for said, assistants in load_phrases(loads).items():
         yield row(
-            Span(f"A new chat with {titles_of(assistants)}", "bold"),
-            "  ",
-            prose=f"starts with {said}.",
+            Span(f"A new chat with {titles_of(assistants)}", "bold"), "  ", prose=f"starts with {said}."
         )
     rows: list[list[Cell]] = []
     for item, takers in takers_of.items():
@@ -61,33 +57,26 @@ def standing_text(loads: Loads) -> Iterator[Row]:
         kind += " (name only)" if item.part == "name" else ""
         whom = ["all" if len(takers) == len(loads) else ", ".join(each.name for each in takers)] * do_differ
         rows.append([*sizes, kind, Span(item_label(item), "plain"), *whom])
-    yield from (
-        (BLANK, *table(rows, ["bytes", "tokens", "kind", "file", *["sent by"] * do_differ], "  "))
-        if rows
-        else ()
-    )
+    yield from section("", table(rows, ["bytes", "tokens", "kind", "file", *["sent by"] * do_differ], "  "))
     said = (
         "Not counted: the assistant's own prompt and tools, its built-in skills, "
         "and what an account or team adds. `seeit probe` measures the first two."
     )
     if any(map(_is_described, takers_of)):
         said = f"* Only its description is sent. {said}"
-    yield from (BLANK, row(prose=said))
+    yield from paragraph(said)
 
 
 def takers_by_item(loads: Loads) -> dict[StartupItem, list[Assistant]]:
     """Each item once, at its largest size. Assistants count the same file a little differently."""
-    largest: dict[tuple[str, str, str], StartupItem] = {}
-    takers: dict[StartupItem, list[Assistant]] = {}
-    for item in sorted(
-        (item for _, load in loads for item in load),
-        key=lambda item: (-(item.bytes or 0), item.path, item.name),
-    ):
-        takers.setdefault(largest.setdefault((item.path, item.name, item.part), item), [])
-    for assistant, load in loads:
-        for item in load:
-            takers[largest[item.path, item.name, item.part]].append(assistant)
-    return takers
+    largest: dict[tuple[str, ...], StartupItem] = {}
+    items = (item for _, load in loads for item in load)
+    for item in sorted(items, key=lambda item: (-(item.bytes or 0), item.path, item.name)):
+        largest.setdefault((item.path, item.name, item.part), item)
+    takers = grouped(
+        (largest[item.path, item.name, item.part], each) for each, load in loads for item in load
+    )
+    return {item: takers[item] for item in largest.values()}
 
 
 def item_label(item: StartupItem) -> str:
@@ -116,31 +105,30 @@ def rules_text(files: Sequence[RuleFile], assistants: Sequence[Assistant]) -> It
         for each in files
     ]
     unused = sum(all(each.when == "never" for each in file.by_assistant.values()) for file in files)
-    said = f"{len(files):,} rules, instruction files and skills"
-    yield row(
-        prose=f"{said}; {unused:,} of them {'is' if unused == 1 else 'are'} never loaded."
-        if unused
-        else f"{said}."
-    )
-    yield from (
-        BLANK,
-        *table(rows, ["bytes", "kind", *(each.name for each in assistants), "file", "trigger"], "  "),
-    )
-    yield from [BLANK] * bool(reasons)
+    never = f" {unused:,} of them {'is' if unused == 1 else 'are'} never loaded." if unused else ""
+    yield row(prose=f"Found {counted(len(files), 'file')} with rules, instructions or skills.{never}")
+    headers = ["bytes", "kind", *(each.name for each in assistants), "file", "trigger"]
+    yield from (*section("", table(rows, headers, "  ")), BLANK)
     yield from (row(f"  ({number}) ", prose=f"It {why}.") for why, number in reasons.items())
 
 
 def rule_record(file: RuleFile) -> Record:
-    assistants = {name: {"loads": each.when, "why": each.why} for name, each in file.by_assistant.items()}
-    return fields_of(file, "path", "kind", "bytes") | {
-        "trigger": file.trigger or None,
-        "assistants": assistants,
-    }
+    loads = {name: {"loads": each.when, "why": each.why} for name, each in file.by_assistant.items()}
+    return fields_of(file, "path", "kind", "bytes") | {"trigger": file.trigger or None, "assistants": loads}
 
 
-def standing_record(item: StartupItem, assistant: str) -> Record:
-    record = fields_of(item, "path", "kind", "part", "bytes") | {"assistant": assistant}
-    return record | {"name": item.name} if item.name else dict(record)
+def standing_records(loads: Loads) -> list[Record]:
+    return [
+        _record(item, each.name) | fields_of(item, "part", "bytes") for each, load in loads for item in load
+    ]
+
+
+def _record(item: StartupItem, assistant: str) -> Record:
+    return (
+        fields_of(item, "path", "kind")
+        | {"assistant": assistant}
+        | ({"name": item.name} if item.name else {})
+    )
 
 
 def growth_phrase(changes: Sequence[StartupChange]) -> str:
@@ -163,7 +151,5 @@ def change_phrase(change: StartupChange) -> tuple[str, str]:
 
 
 def standing_change_record(change: StartupChange) -> Record:
-    record = standing_record(change.item, change.assistant)
-    del record["part"], record["bytes"]
-    sides = {"before": change.before, "after": change.after}
-    return record | {key: item and {"part": item.part, "bytes": item.bytes} for key, item in sides.items()}
+    before, after = (each and fields_of(each, "part", "bytes") for each in (change.before, change.after))
+    return _record(change.item, change.assistant) | {"before": before, "after": after}

@@ -5,10 +5,12 @@ All text is escaped here, so no report can forget.
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, groupby
 from typing import Any, Literal, NamedTuple
 
 import click
 
+from seeit.core.records import grouped
 from seeit.secrets.keys import without_keys
 
 
@@ -19,15 +21,13 @@ def printable(text: str) -> str:
     All output but JSON passes through here, so this is also where keys are taken out of it.
     """
     text = without_keys(text)
-    return (
-        text
-        if text.isprintable()
-        else "".join(each if each.isprintable() else _escape(each) for each in text)
-    )
+    return text if text.isprintable() else "".join(map(_escape, text))
 
 
 def _escape(character: str) -> str:
     code = ord(character)
+    if character.isprintable():
+        return character
     if 0xDC80 <= code <= 0xDCFF:
         return f"\\x{code - 0xDC00:02x}"
     return character.encode("unicode_escape").decode()
@@ -90,6 +90,28 @@ def item(*spans: Span | str, prose: str = "") -> Row:
     return Row(("    ", *spans), prose, "item")
 
 
+def paragraph(prose: str, label: str = "", style: str = "warning") -> list[Row]:
+    """Text after a blank line. A `label` stands before it, in a style of its own."""
+    return [BLANK, Row((Span(f"{label}: ", style),) if label else (), prose)]
+
+
+def section(title: str, rows: Iterable[Row]) -> list[Row]:
+    """Some rows after a blank line and any title. If there are no rows, nothing is shown."""
+    body = list(rows)
+    return body and [*(paragraph(title) if title else [BLANK]), *body]
+
+
+def asides(notes: Iterable[str]) -> Iterator[Row]:
+    return (Row(prose=each, kind="aside") for each in notes)
+
+
+def _spaced(rows: Iterable[Row]) -> Iterator[Row]:
+    """One blank line wherever there are some between two rows, and none at either end."""
+    runs = (run for is_blank, run in groupby(rows, key=BLANK.__eq__) if not is_blank)
+    for number, run in enumerate(runs):
+        yield from chain([BLANK], run) if number else run
+
+
 def escaped(cell: Span | str) -> Span:
     if isinstance(cell, str):
         return Span(printable(cell))
@@ -125,7 +147,7 @@ class Terminal(NamedTuple):
     ascii_only: bool = False
 
     def render(self, rows: Iterable[Row]) -> Iterator[str]:
-        for each in (each for each in rows if each.kind not in ("title", "aside")):
+        for each in _spaced(each for each in rows if each.kind not in ("title", "aside")):
             spans = [escaped(span) for span in each.spans]
             start = "".join(span.text for span in spans)
             first, *rest = self._wrapped(printable(each.prose), width_of(start))
@@ -173,9 +195,7 @@ def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: s
 
 def merged_columns(rows: Sequence[Sequence[Cell]], names: Sequence[str], indent: str = "") -> Iterator[Row]:
     """A column for each assistant and a last one for the file. Those that agree throughout share one."""
-    groups: dict[tuple[Cell, ...], list[str]] = {}
-    for name, column in zip(names, zip(*rows, strict=True), strict=False):
-        groups.setdefault(column, []).append(name)
+    groups = grouped(zip(zip(*rows, strict=True), names, strict=False))
     headers = ["all" if len(groups) == 1 else ", ".join(group) for group in groups.values()]
     yield from table(list(zip(*groups, (each[-1] for each in rows), strict=True)), [*headers, "file"], indent)
 

@@ -33,26 +33,14 @@ def scan_tree(tally: AccessTally, depth: int | None) -> Iterator[Row]:
             why = f"{about.citation.source} {about.citation.pattern or ''}".rstrip()
             if name.endswith("/"):
                 why += ", not entered"
-            yield row(
-                Span(branch, "dim"),
-                Span(name, about.access),
-                padding,
-                Span(about.access, about.access),
-                "  ",
-                prose=why,
-            )
+            access = Span(about.access, about.access)
+            yield row(Span(branch, "dim"), Span(name, about.access), padding, access, "  ", prose=why)
         elif about is None:
             yield row(Span(branch + name, "dim"))
         else:
             counts = ", ".join(f"{about[access]:,} {access}" for access in ACCESSES if about[access])
-            yield row(
-                Span(branch, "dim"),
-                Span(name, "bold"),
-                padding,
-                *_bar(about),
-                "  ",
-                prose=counts or "no files",
-            )
+            start = Span(branch, "dim"), Span(name, "bold"), padding
+            yield row(*start, *_bar(about), "  ", prose=counts or "no files")
     legend = "   ".join(f"{_GLYPHS[access]} {access}{meaning}" for access, meaning in _MEANINGS.items())
     yield from (BLANK, row(prose=legend), row(prose="For more, give a folder or --depth N."))
 

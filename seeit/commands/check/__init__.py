@@ -1,6 +1,6 @@
 """One run of `seeit check`, from start to end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -27,7 +27,9 @@ from seeit.core.file_list import FileList
 from seeit.core.git import Git
 from seeit.core.model import Finding, SeeitError, Severity
 from seeit.core.tree import is_outside
+from seeit.core.words import counted
 from seeit.core.workspace import Workspace
+from seeit.secrets import Coverage, coverage_of
 
 
 class Request(NamedTuple):
@@ -56,13 +58,12 @@ class CheckResult(NamedTuple):
     config: Config = Config()
     assistants: Sequence[Assistant] = ()
     ignore_files: int = 0
-    # How many files were searched for keys; None under `--names-only`.
-    searched: int | None = None
+    coverage: Coverage = Coverage()
     notices: Sequence[str] = ()
     failure: str = ""
     # The secrets on the disk that are blocked for every assistant.
     protected: Sequence[str] = ()
-    # Whether a file could not be read, or searched to its end.
+    # Whether an ignore file, a setting or a folder could not be read.
     has_gaps: bool = False
 
     def number_of(self, severity: Severity) -> int:
@@ -73,10 +74,6 @@ class CheckResult(NamedTuple):
 
     def from_top(self, file: str) -> str:
         return file if is_outside(file) else self.prefix + file
-
-
-def notices_of(results: Iterable[CheckResult]) -> list[str]:
-    return [f"{each.name}: {notice}" if each.name else notice for each in results for notice in each.notices]
 
 
 def check(workspace: Workspace, request: Request) -> CheckResult:
@@ -109,11 +106,16 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
         config=project.config,
         assistants=project.assistants,
         ignore_files=sum(each.role == "ignore file" and each.status == "found" for each in sources),
-        searched=None if workspace.names_only else len(project.extent.touched),
+        coverage=coverage_of(project.workspace, _searched(project)),
         notices=list(dict.fromkeys([*workspace.notices(), *project.workspace.notices()])),
         protected=[] if request.staged else _protected(project),
-        has_gaps=bool(project.workspace.unreadable() or project.known_secrets.not_searched),
+        has_gaps=bool(project.workspace.unreadable()),
     )
+
+
+def _searched(project: Project) -> str:
+    number = len(set(project.extent.touched) - project.known_secrets.not_searched)
+    return counted(number, "changed file" if project.is_about_the_change else "file") if number else ""
 
 
 def _protected(project: Project) -> list[str]:

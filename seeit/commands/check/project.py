@@ -14,7 +14,6 @@ from seeit.commands.exposures import Exposures, exposures
 from seeit.core.config import Config
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.model import Secret
-from seeit.core.names import is_template
 from seeit.core.text import decode, decode_utf8
 from seeit.core.tree import is_outside, split
 from seeit.ignore.evaluator import ignore_file_data, is_private, lines_of
@@ -123,9 +122,6 @@ class Project:
         """By name among all the files, and by contents among the touched ones. A policy has its own rule."""
         found = self.known_secrets.named_in(self.files)
         found = {path: each for path, each in found.items() if each.by != "policy"}
-        for link in found.keys() & self.state.links:
-            if is_template(self.state.resolver().real_path(link)):
-                del found[link]
         for path, key in self.known_secrets.keys_among(self.extent.touched).items():
             is_news = not (self.comparison and self.is_about_the_change) or self.comparison.is_changed(path)
             if is_news and self.workspace.tree.kind(path) == "file":

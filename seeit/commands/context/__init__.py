@@ -1,5 +1,6 @@
 """`seeit context`: what is in a chat's window, turn by turn, and what has left it."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from seeit.assistants.chats.events import TO_THE_END, Entry, Fate, Via, merge_ranges
@@ -12,7 +13,7 @@ from seeit.presence.conversation import Conversation
 
 
 class FileArrival(NamedTuple):
-    """A file's text coming in on one turn. `fate` is that text's; `presence` is the file's now."""
+    """A file's text coming in on one turn. `fate` says what has become of that text."""
 
     path: str
     turn: int
@@ -20,8 +21,6 @@ class FileArrival(NamedTuple):
     lines: LineRanges
     fate: Fate
     evidence: Evidence
-    presence: Presence
-    verdict: Verdict
 
 
 class WindowFile(NamedTuple):
@@ -46,6 +45,8 @@ class ContextWindow(NamedTuple):
     chat: ChatInfo | None
     turns: int
     files: list[WindowFile]
+    # With the files that are not shown, because they are not in the window.
+    by_path: dict[str, WindowFile]
     arrivals: list[FileArrival]
     summaries: list[int]
     # The files that were lost or are stale, and that a mention would bring back.
@@ -83,16 +84,7 @@ def context_window(conversation: Conversation) -> ContextWindow:
         path: _window_file(path, entries, results[path], conversation) for path, entries in by_path.items()
     }
     arrivals = [
-        FileArrival(
-            path,
-            turn,
-            tuple(dict.fromkeys(entry.event.via for entry in entries)),
-            _lines(entries),
-            fate,
-            entries[-1].fate_evidence,
-            files[path].presence,
-            files[path].verdict,
-        )
+        FileArrival(path, turn, _ways(entries), _lines(entries), fate, entries[-1].fate_evidence)
         for (turn, path, fate), entries in groups.items()
     ]
     shown = [file for file in files.values() if file.turn is not None or file.presence == "injected"]
@@ -102,14 +94,11 @@ def context_window(conversation: Conversation) -> ContextWindow:
         conversation.info,
         timeline.turns,
         shown,
+        files,
         arrivals,
         [point.after_turn for point in timeline.summaries],
         [file.path for file in wanted if _can_be_mentioned(file.path, results[file.path], conversation)],
-        items_of(
-            conversation,
-            [entry for entries in groups.values() for entry in entries],
-            [file.path for file in shown if file.sent],
-        ),
+        items_of(conversation, list(chain(*groups.values())), [file.path for file in shown if file.sent]),
     )
 
 
@@ -131,7 +120,7 @@ def _window_file(
         verdict_of(access.access, result.presence, result.is_meant),
         result.presence,
         entries[-1].turn if entries else None,
-        tuple(dict.fromkeys(entry.event.via for entry in entries)),
+        _ways(entries),
         result.lines or (),
         sent,
         is_stale=any(reason.effect == "changed" for reason in result.reasons),
@@ -148,6 +137,10 @@ def _is_missed(file: WindowFile, entries: list[Entry]) -> bool:
 def _can_be_mentioned(path: str, access: AccessResult, conversation: Conversation) -> bool:
     exists = conversation.workspace.tree.kind(path) is not None
     return exists and with_content_limits(path, access, conversation).channels.mention == "yes"
+
+
+def _ways(entries: list[Entry]) -> tuple[Via, ...]:
+    return tuple(dict.fromkeys(entry.event.via for entry in entries))
 
 
 def _lines(entries: list[Entry]) -> LineRanges:

@@ -33,8 +33,8 @@ class Item(NamedTuple):
     fate: Fate
     # The store does not keep the text, so the size is that of the file on the disk.
     is_estimate: bool = False
-    # How many times the file came in, of the times that share this one's fate.
-    times: int = 1
+    # The window holds the same file more than once, or has lost it more than once.
+    is_repeated: bool = False
 
 
 def tokens_in_bytes(size: int) -> int:
@@ -56,7 +56,7 @@ def items_of(conversation: Conversation, entered: list[Entry], unasked: list[str
         items.append(Item("instructions", path, "", 0, size, "kept", is_estimate=True))
     times = Counter((each.path, each.fate) for each in items if each.kind == "file")
     items = [
-        each._replace(times=times[each.path, each.fate]) if each.kind == "file" else each for each in items
+        each._replace(is_repeated=each.kind == "file" and times[each.path, each.fate] > 1) for each in items
     ]
     return sorted(
         (each for each in items if each.bytes), key=lambda each: (-each.bytes, each.turn, each.path)
@@ -81,25 +81,10 @@ def _from_the_disk(conversation: Conversation, entered: list[Entry], measured: l
     for entry in entered:
         event = entry.event
         spare[event.path, entry.turn] -= 1
-        if (
-            event.via in ("read", "mention", "selection")
-            and spare[event.path, entry.turn] < 0
-            and (event.via == "read" or entry.turn not in mixed)
-        ):
-            size, total = (
-                size_of(workspace, event.path),
-                event.total_lines or line_count(workspace.absolute(event.path)) or 1,
-            )
+        may_count = event.via == "read" or (event.via in ("mention", "selection") and entry.turn not in mixed)
+        if may_count and spare[event.path, entry.turn] < 0:
+            total = event.total_lines or line_count(workspace.absolute(event.path)) or 1
             lines = sum(min(last, total) - first + 1 for first, last in event.lines) if event.lines else total
-            items.append(
-                Item(
-                    "file",
-                    event.path,
-                    "",
-                    entry.turn,
-                    size * max(lines, 0) // total,
-                    entry.fate,
-                    is_estimate=True,
-                )
-            )
+            size = size_of(workspace, event.path) * max(lines, 0) // total
+            items.append(Item("file", event.path, "", entry.turn, size, entry.fate, is_estimate=True))
     return items

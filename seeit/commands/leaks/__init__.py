@@ -39,7 +39,8 @@ def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Swe
     if not assistants or sweep.choice.chat == NO_CHAT:
         return None
     history = open_history(workspace, assistants, sweep.choice.store_file)
-    chats = _chosen(history, sweep)
+    chosen, after = _chosen(history, sweep.choice.chat), sweep.after
+    chats = [chat for chat in chosen if after is None or (history.last_active(chat) or after) >= after]
     stores = [source for source in workspace.sources.values() if source.role == "chat store"]
     if not chats and all(source.status == "absent" for source in stores):
         return None
@@ -47,16 +48,13 @@ def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Swe
     closed = [each.path for each in stores if each.status == "unreadable" and each.path not in own_stores]
     projects = Projects(history, assistants, chats)
     results = _read_all(projects, workspace, sweep)
-    return _summed_up(workspace, assistants, projects, results, closed)
+    return _summed_up(workspace, assistants, projects, results, closed, len(chosen) - len(chats))
 
 
-def _chosen(history: History, sweep: Sweep) -> list[Chat]:
-    if sweep.choice.chat is None:
-        chats = history.with_other_files()
-    else:
-        chats = history.parts_of(chosen) if (chosen := history.current(sweep.choice.chat)) else []
-    after = sweep.after
-    return [chat for chat in chats if after is None or (history.last_active(chat) or after) >= after]
+def _chosen(history: History, wanted: str | None) -> list[Chat]:
+    if wanted is None:
+        return history.with_other_files()
+    return history.parts_of(chat) if (chat := history.current(wanted)) else []
 
 
 def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> dict[str | None, list[ChatResult]]:
@@ -97,6 +95,7 @@ def _summed_up(
     projects: Projects,
     by_project: dict[str | None, list[ChatResult]],
     closed_stores: list[str],
+    too_old: int,
 ) -> Leaks:
     fingerprints = Fingerprints(workspace)
     keys: dict[str, list[LeakedKey]] = {"sent": [], "unproven": [], "handled": []}
@@ -148,6 +147,7 @@ def _summed_up(
         chats_read={assistant.name: read_by[assistant.name] for assistant in assistants},
         chats_incomplete=states["incomplete"] + states["damaged"],
         chats_unreadable=states["unreadable"] + len(closed_stores),
+        chats_too_old=too_old,
         other_files=states["no chat"],
         by_contents=not workspace.names_only,
         not_compared=sorted(not_compared),

@@ -23,7 +23,7 @@ from seeit.commands.leaks.records import Leak, Sighting
 from seeit.core.files import is_unchanged_since
 from seeit.core.records import grouped
 from seeit.presence.content_limits import Certainty, certainty_of
-from seeit.secrets import secrets_of
+from seeit.secrets import coverage_of, secrets_of
 from seeit.secrets.key import Key
 
 _BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
@@ -84,63 +84,40 @@ class ProjectReader:
         log = self._history.log(chat, evidence, watch)
         info = cache(lambda: self._history.info(chat))
         leaks = []
+
+        def leak(turn: int, event: FileEvent, certainty: Certainty) -> Leak:
+            access = evidence.resolver.resolve(event.path).access
+            lines = tuple(each for each in event.lines if each[1] != TO_THE_END)
+            where = self._project, event.path, access, assistant.name, info(), turn
+            return Leak(*where, event.via, event.tool, certainty, lines, event.keys)
+
         times = grouped(
             (key, each.time) for each in log.events if isinstance(each, KeysSent) for key in each.keys
         )
-        for (path, turn, via), (event, certainty) in _best_events(log, evidence).items():
+        for (path, turn, _), (event, certainty) in _best_events(log, evidence).items():
             keys = event.keys or self._keys_on_its_lines(event, certainty, evidence)
             for key in keys:
                 times.setdefault(key, [event.time])
-            access = evidence.resolver.resolve(path).access
-            secret = secrets_of(self.workspace).of(path)
-            keys = keys if (secret and secret.by != "policy") or access != "blocked" else ()
-            lines = tuple(each for each in event.lines if each[1] != TO_THE_END)
-            leaks.append(
-                Leak(
-                    self._project,
-                    path,
-                    access,
-                    assistant.name,
-                    info(),
-                    turn,
-                    via,
-                    event.tool,
-                    certainty,
-                    lines,
-                    keys,
-                )
-            )
+            secret = evidence.resolver.secrets.of(path)
+            is_a_secret = secret is not None and secret.by != "policy"
+            keys = keys if is_a_secret or evidence.resolver.resolve(path).access != "blocked" else ()
+            leaks.append(leak(turn, event._replace(keys=keys), certainty))
         sightings = [self._sighting(key, assistant, chat, own) for key, own in times.items()]
         sent = {key.value for key in times}
         for key in (key for key in watch.stored.values() if key.value not in sent) if watch else ():
             if (path := self._paths.get(key.value, "")) or key.is_certain:
                 sightings.append(self._sighting(key, assistant, chat, []))
             if path:
-                access, lines = evidence.resolver.resolve(path).access, ((key.line, key.last_line),)
-                leaks.append(
-                    Leak(
-                        self._project,
-                        path,
-                        access,
-                        assistant.name,
-                        info(),
-                        0,
-                        "store",
-                        "",
-                        "unproven",
-                        lines,
-                        (key,),
-                    )
-                )
+                stored = FileEvent(path, "store", lines=((key.line, key.last_line),), keys=(key,))
+                leaks.append(leak(0, stored, "unproven"))
         state = _state_of(log, chat)
         gaps = sorted(
-            evidence.skipped.intersection(evidence.files.secrets) | secrets_of(self.workspace).not_searched
+            evidence.skipped.intersection(evidence.files.secrets).union(coverage_of(self.workspace).gaps)
         )
-        gaps += (
-            [self.workspace.label(chat.store) if isinstance(chat, LooseFile) else f"chat {chat.id}"]
-            if state in ("damaged", "unreadable")
-            else []
-        )
+        if state in ("damaged", "unreadable"):
+            gaps.append(
+                self.workspace.label(chat.store) if isinstance(chat, LooseFile) else f"chat {chat.id}"
+            )
         notices = [notice for notice in self.workspace.notices() if notice not in self._passed_on]
         self._passed_on.update(notices)
         return ChatResult(assistant.name, state, leaks, sightings, sorted(evidence.skipped), gaps, notices)

@@ -11,7 +11,7 @@ BLIND_SPOTS = (
     "Tab completions",
     "deleted chats",
     "text that a script re-encoded",
-    "a password that no file holds and that stood under no name",
+    "a password that is in no file and has no label such as PASSWORD=",
 )
 
 
@@ -71,6 +71,8 @@ class Leaks(NamedTuple):
     chats_read: dict[str, int]
     chats_incomplete: int
     chats_unreadable: int
+    # They ended before the date of `--after`.
+    chats_too_old: int
     # The files of the stores that are no chats, and were searched as text.
     other_files: int
     by_contents: bool

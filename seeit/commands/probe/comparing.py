@@ -62,6 +62,12 @@ class Probe(NamedTuple):
     # The bytes of the first request, by part.
     first_request: Mapping[str, int] = {}
 
+    @property
+    def why_void(self) -> str:
+        """Why the probe shows nothing at all. It is empty if some file was observed."""
+        is_blank = all(each.observed == Ways() for each in self.files)
+        return self.failure or ("nothing was observed of any file" if is_blank else "")
+
 
 def predictions(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str]

@@ -18,7 +18,7 @@ from seeit.core.model import Paste, Secret
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.matcher import Matcher
-from seeit.secrets import secrets_of
+from seeit.secrets import Coverage, secrets_of
 
 
 class Protection(NamedTuple):
@@ -36,7 +36,7 @@ class Protection(NamedTuple):
     proposals: list[Proposal]
     problems: list[str]
     remarks: list[str]
-    files_looked_at: int
+    coverage: Coverage
     not_entered: list[str]
     # The paths that the user named, if any.
     named: list[str]
@@ -84,7 +84,7 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str], labels: Sequenc
         proposals=proposals,
         problems=refusals + problems,
         remarks=[*obstacles, *remarks(found, shared, proposals)],
-        files_looked_at=found.files_looked_at,
+        coverage=found.coverage,
         not_entered=[] if labels else state.ignored,
         named=list(found.named),
     )

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
-from seeit.changes.trial import resolver_before
+from seeit.changes.trial import resolver_after, resolver_before
 from seeit.commands.protect import Protection
 from seeit.core.records import grouped
-from seeit.core.tree import EditedTree
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 
@@ -22,13 +21,13 @@ class OpenWay(NamedTuple):
 
 def still_open(workspace: Workspace, protection: Protection) -> list[OpenWay]:
     """`workspace` takes in the user's own settings, which the plan leaves out."""
-    edited = EditedTree(workspace.tree, {file: after for file, _, after in protection.proposals})
-    paths = list(protection.secrets or protection.expected_paths)
-    return [
-        way
-        for assistant in (protection.assistants if paths else ())
-        for way in _ways(assistant.resolver(workspace.with_tree(edited)), paths, protection)
-    ]
+    paths, ways = list(protection.secrets or protection.expected_paths), list[OpenWay]()
+    for assistant in protection.assistants if paths else ():
+        resolver = resolver_after(workspace, protection.proposals, assistant)
+        ways += _ways(resolver, paths, protection)
+        for notice in resolver.workspace.notices():
+            workspace.add_notice(notice)
+    return ways
 
 
 def _ways(resolver: Resolver, paths: list[str], protection: Protection) -> Iterator[OpenWay]:

@@ -16,14 +16,14 @@ from seeit.core.file_list import by_folder
 from seeit.core.model import Secret, SeeitError
 from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
 from seeit.core.tree import is_outside, split
-from seeit.core.words import listed
+from seeit.core.words import counted, listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.syntax import pasteable
-from seeit.secrets import secrets_of, stays_readable
+from seeit.secrets import Coverage, coverage_of, secrets_of, stays_readable
 from seeit.secrets.names import PRIVATE_FOLDERS, is_in_a_private_folder
 
 
@@ -36,7 +36,7 @@ class Survey(NamedTuple):
     spared: list[str]
     # This clone does not have them, and `.gitignore` or `[secrets] add` tells of them.
     expected_paths: list[str]
-    files_looked_at: int
+    coverage: Coverage
     # If the user named the paths, the line for each.
     named: Mapping[str, str] = {}
 
@@ -69,7 +69,10 @@ def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]
         left_readable=left_readable,
         spared=spared,
         expected_paths=[path for path in told_of if not is_spared(project, path)],
-        files_looked_at=sum(1 for _ in state.files.below("")),
+        coverage=coverage_of(
+            workspace,
+            counted(sum(path not in secrets.not_searched for path in state.files.below("")), "file"),
+        ),
     )
 
 
@@ -97,15 +100,13 @@ def survey_of_named(
     files = dict.fromkeys(Matcher(lines).covered_in(state.files), Secret("policy"))
     project = Project(state, config, assistants_named(DEFAULT, *(each.name for each in assistants)))
     later = [as_file(path) for path in paths if path not in files]
-    return Survey(project, files, {}, [], later, len(files), dict(zip(paths, lines, strict=True)))
+    return Survey(project, files, {}, [], later, coverage_of(workspace), dict(zip(paths, lines, strict=True)))
 
 
 def _follow(link: str, found: dict[str, Secret], state: State) -> None:
     """Some assistants go by a link's target alone, so that takes the link's place if it is in the project."""
     target = state.resolver().real_path(link)
-    if is_template(target):
-        del found[link]
-    elif target != link and target in state.files:
+    if target != link and target in state.files:
         found.setdefault(target, found.pop(link)._replace(by="contents", what=f"the text of {link}"))
 
 

@@ -16,6 +16,7 @@ from seeit.cli.output.terminal import printable
 from seeit.commands.check.rules import RULES
 from seeit.commands.overview import Overview
 from seeit.commands.scan import Scan
+from seeit.core.records import grouped
 from seeit.core.tree import split
 from seeit.core.words import why_secret
 from seeit.ignore.access import AccessResult
@@ -74,12 +75,11 @@ def _map(scans: Sequence[Scan]) -> dict[str, Any]:
     for path in sorted({*listings, *closed}):
         parent, name = split(path[:-1])
         own = answers.setdefault(tuple(each.resolver.resolve(path) for each in scans), len(answers))
-        by_answer: dict[int, list[str]] = {}
         names = sorted(listings.get(path, ()))
-        for file, *results in zip(
-            names, *(each.resolver.resolve_in(path, names) for each in scans), strict=True
-        ):
-            by_answer.setdefault(answers.setdefault(tuple(results), len(answers)), []).append(file)
+        results = zip(*(each.resolver.resolve_in(path, names) for each in scans), strict=True)
+        by_answer = grouped(
+            zip((answers.setdefault(each, len(answers)) for each in results), names, strict=True)
+        )
         files = [[answer, printable("/".join(group))] for answer, group in by_answer.items()]
         folders.append([numbers.get(parent), printable(name), own, files if path in listings else None])
         numbers[path] = len(numbers)
@@ -94,9 +94,5 @@ def _reasons(result: AccessResult) -> list[str]:
         f"{each.source}: {each.pattern} {each.message}." if each.pattern else f"It {each.message}."
         for each in result.reasons
     ]
-    return list(
-        map(
-            printable,
-            [*said, *(f"Disputed: it may be {each.access}, as {each.message}." for each in result.disputes)],
-        )
-    )
+    said += (f"Disputed: it may be {each.access}, as {each.message}." for each in result.disputes)
+    return list(map(printable, said))
