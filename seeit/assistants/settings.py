@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from seeit.core.environment import Environment
-from seeit.core.files import UnreadableError, names_if_possible
+from seeit.core.files import UnreadableError, names_in
 from seeit.core.model import Channel, Severity, Source
 from seeit.core.records import MalformedJsonError, field, mapping, numbered_strings, parse_object
 from seeit.core.text import decode, decode_utf8, line_at
@@ -28,8 +28,8 @@ class Place(NamedTuple):
     # The folder that it is in, if that is outside the project.
     folder: Callable[[Environment], str] | None = None
     scope: SettingsScope = "project"
-    # The folders in which it is looked for, if not only in the root.
-    search: Callable[[Workspace], list[str]] | None = None
+    # The folders in which it is looked for, if it is in the project.
+    search: Callable[[Workspace], list[str]] = lambda workspace: [""]
     # It is in the project, but is not committed.
     is_local: bool = False
     # Few people have it, so it is not listed among the sources if it is absent.
@@ -62,25 +62,22 @@ def labels_of(workspace: Workspace, *places: Place) -> list[str]:
     for name, folder, _, search, is_local, is_rare in places:
         if (folder or is_local) and not reads_own_settings(workspace):
             continue
-        starts = (
-            [workspace.folder_label(folder(workspace.environment))]
-            if folder
-            else (search or _root)(workspace)
-        )
+        starts = [workspace.folder_label(folder(workspace.environment))] if folder else search(workspace)
         labels = [start + name for start in starts]
         if name.endswith("*.json"):
-            holder = split(labels[0])[0]
-            labels = [
-                holder + each
-                for each in names_if_possible(workspace.absolute(holder))[::-1]
-                if each.endswith(".json")
-            ]
+            labels = _json_files_in(split(labels[0])[0], workspace)
         found += filter(workspace.tree.kind, labels) if is_rare else labels
     return list(dict.fromkeys(found))
 
 
-def _root(workspace: Workspace) -> list[str]:
-    return [""]
+def _json_files_in(folder: str, workspace: Workspace) -> list[str]:
+    try:
+        return [
+            folder + name for name in names_in(workspace.absolute(folder))[::-1] if name.endswith(".json")
+        ]
+    except UnreadableError as error:
+        workspace.record_unreadable(folder, "settings", error)
+        return []
 
 
 def leaves_the_project(workspace: Workspace, path: str) -> bool:

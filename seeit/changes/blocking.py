@@ -1,6 +1,6 @@
 """Making some patterns hold for an assistant: which of them fail, and the edit that mends that."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from itertools import chain
 from typing import NamedTuple
@@ -200,18 +200,12 @@ def blocking_for(
     secrets: Mapping[str, Secret],
     assistant: Assistant,
     workspace: Workspace,
-    is_spared: Callable[[str], bool],
     given: Sequence[str] = (),
 ) -> Blocking:
-    """The `given` lines; or else broad ones if they pass the trial, or narrow ones.
-
-    Raises `CannotEditError`.
-    """
+    """Tries the `given` lines, or else broad ones and then narrow ones. Raises `CannotEditError`."""
     is_meant = partial(is_meant_to_block, secrets, Matcher([*state.config.blocked, *given]))
     for narrow in (False, True):
-        lines = list(given) or lines_for_secrets(
-            state, secrets, [assistant], narrow=narrow, is_spared=is_spared
-        )
+        lines = list(given) or lines_for_secrets(state, secrets, [assistant], narrow=narrow)
         proposals = proposals_to_block(lines, assistant, workspace)
         after = resolver_after(workspace, proposals, assistant)
         if all(after.resolve(path).access == "blocked" for path in secrets):

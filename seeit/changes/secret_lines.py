@@ -5,9 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
+from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.examples import CERTIFICATES
+from seeit.changes.spared import is_spared
 from seeit.changes.states import State
+from seeit.changes.trial import resolver_before
 from seeit.core.file_list import FileList
 from seeit.core.model import Change, Secret
 from seeit.core.names import TEMPLATE_WORDS, extension_of, is_template
@@ -33,7 +37,7 @@ def few_patterns(
     may_block: Callable[[str], bool],
     choices: Callable[[str], Iterable[Choice]],
 ) -> list[str]:
-    """Each target gets the first of its `choices` that takes in only fair `files`, or else its own path."""
+    """Each target gets the first of its `choices` that blocks no wrong file, or else its own path."""
 
     @cache
     def fits(choice: Choice) -> bool:
@@ -55,29 +59,22 @@ def few_patterns(
     return [line for choice in ordered for line in choice]
 
 
-def patterns_for_secrets(
-    secrets: Mapping[str, Secret],
-    files: FileList,
-    may_block: Callable[[str], bool],
-    *,
-    templates: Collection[str] | None,
-    in_use: Callable[[str], str | None],
-) -> list[str]:
-    """They take in the files of the same kind that may come, where that catches no other today.
+def _choices(
+    secrets: Mapping[str, Secret], templates: Collection[str], in_use: Callable[[str], str | None]
+) -> Callable[[str], Iterator[Choice]]:
+    """The patterns to try for a secret. The first ones also take in later files of the same kind.
 
-    `templates` are the names that a `!` may take out, if there can be a `!`.
-    `in_use` gives a path's present line.
+    `templates` are the names that a `!` may take out. `in_use` gives the line that blocks a path today.
     """
     in_folder = Counter(split(path)[0] for path in secrets)
     alike = Counter((split(path)[0], extension_of(path)) for path in secrets)
     names_with = Counter(map(extension_of, {split(path)[1] for path in secrets}))
+    spared = _sparing([each for each in sorted(templates) if each.startswith(".env")])
 
     def choices(path: str) -> Iterator[Choice]:
         folder, name = split(path)
         is_named, suffix = secrets[path].by == "name", "." + name.rpartition(".")[2]
-        is_env = is_named and (name == ".env" or name.startswith(".env."))
-        if is_env:
-            spared = _sparing([each for each in sorted(templates or ()) if each.startswith(".env")])
+        if is_named and (name == ".env" or name.startswith(".env.")):
             yield (".env*", *spared)
             yield (".env", ".env.*", *spared)
             yield _USUAL_ENV_FILES
@@ -92,7 +89,7 @@ def patterns_for_secrets(
         if folder and extension_of(path) and alike[folder, extension_of(path)] >= _LEAST_ALIKE:
             yield (f"/{pasteable(folder)}*{pasteable(suffix)}",)
 
-    return few_patterns(secrets, files, may_block, choices)
+    return choices
 
 
 def _sparing(templates: list[str]) -> list[str]:
@@ -103,51 +100,35 @@ def _sparing(templates: list[str]) -> list[str]:
 
 
 def lines_for_secrets(
-    state: State,
-    secrets: Mapping[str, Secret],
-    assistants: Sequence[Assistant],
-    *,
-    narrow: bool = False,
-    is_spared: Callable[[str], bool] = lambda path: False,
+    state: State, secrets: Mapping[str, Secret], assistants: Sequence[Assistant], *, narrow: bool
 ) -> list[str]:
-    """`narrow` lines have no `!`, and are not copied from the project's own.
-
-    `is_spared` files stay as they are.
-    """
-    known = secrets_of(state.workspace)
+    """`narrow` lines have no `!`, and are not copied from the project's own ignore files."""
+    workspace, known = state.workspace, secrets_of(state.workspace)
     unseen = [path + CERTIFICATES if path.endswith("/") else path for path in state.ignored]
     files = state.files.changing({path: "" for path in (*unseen, *secrets) if path not in state.files})
-
-    def may_block(path: str) -> bool:
-        return path in secrets or (known.by_name(path) is not None and not is_spared(path))
-
-    templates = None
-    if not narrow and all(assistant.blocker(state.workspace).can_negate for assistant in assistants):
-        found = [path for path in files.named(".env") if is_template(path)]
-        # A `!` would also reopen one that is blocked on purpose, or bring one with a key into search.
-        kept_out = {split(path)[1] for path in found if path in secrets or known.of(path)}
-        templates = {
-            name
-            for path in found
-            if (name := split(path)[1]) not in kept_out and re.fullmatch(r"[\w.-]+", name)
-        }
-
+    everyone = [assistant_named(DEFAULT), *assistants_in_use([workspace]), *assistants]
+    resolvers = list(dict.fromkeys(resolver_before(workspace, each) for each in everyone))
     added = Matcher(state.config.add)
 
+    def may_block(path: str) -> bool:
+        return path in secrets or (known.by_name(path) is not None and not is_spared(resolvers, path))
+
     def line_in_use(path: str) -> str | None:
-        if not narrow and (entry := added.covering(path)):
+        if entry := added.covering(path):
             return entry.text
         decider = state.resolver().chain(path).decider
-        if (
-            narrow
-            or decider is None
-            or decider.layer.stage.effect != "blocks"
-            or is_outside(decider.layer.folder)
-        ):
+        if decider is None or decider.layer.stage.effect != "blocks" or is_outside(decider.layer.folder):
             return None
         return None if decider.pattern.text == CONCEALED else decider.pattern.from_root(decider.layer.folder)
 
-    return patterns_for_secrets(secrets, files, may_block, templates=templates, in_use=line_in_use)
+    templates: set[str] = set()
+    if not narrow and all(assistant.blocker(workspace).can_negate for assistant in assistants):
+        found = [path for path in files.named(".env") if is_template(path)]
+        # A `!` would also reopen one that is blocked on purpose, or bring one with a key into search.
+        kept_out = {split(path)[1] for path in found if path in secrets or known.of(path)}
+        templates = {name for _, name in map(split, found) if re.fullmatch(r"[\w.-]+", name)} - kept_out
+    choices = _choices(secrets, templates, (lambda path: None) if narrow else line_in_use)
+    return few_patterns(secrets, files, may_block, choices)
 
 
 def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change) -> bool:

@@ -1,6 +1,6 @@
 """All that a change opens or closes for one assistant: files, what git never sees, and new secrets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from seeit.assistants.in_use import held_to_policy
 from seeit.changes.access import AccessChanges
 from seeit.changes.comparison import Comparison
 from seeit.changes.examples import first_example, secret_examples
+from seeit.changes.states import State
 from seeit.commands.copied_values import copied_values
 from seeit.core.file_list import FileList
 from seeit.core.model import Access, Change, Secret
@@ -109,27 +110,26 @@ def _copied(comparison: Comparison, files: list[str]) -> dict[str, Secret]:
     return comparison.new.workspace.cached(("copied values", comparison), find)
 
 
+def imported_secrets(resolver: Resolver, guides: Iterable[str], new: State) -> Iterator[NewSecret]:
+    """The secrets that instruction files import, and that are sent. `new` decides what is a secret."""
+    secrets = secrets_of(new.workspace)
+    for path, each in resolver.instructions.for_paths(guides).items():
+        if each.kind != "import":
+            continue
+        is_private = is_in_a_private_folder(path) and new.resolver().chain(path).access == "blocked"
+        secret = secrets.by_name(path) or (
+            Secret("policy") if is_private and not secrets.is_cleared(path) else None
+        )
+        if secret and not each.is_stopped(path, resolver):
+            yield NewSecret(
+                path, resolver.assistant.name, resolver.resolve(path).access, secret, each.message
+            )
+
+
 def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
     guides = [path for path in comparison.origins if path.endswith(".md")]
-
-    def secret_at(path: str) -> Secret | None:
-        secrets = secrets_of(comparison.new.workspace)
-        is_kept = (
-            is_in_a_private_folder(path)
-            and comparison.new.resolver().chain(path).access == "blocked"
-            and not secrets.is_cleared(path)
-        )
-        return secrets.by_name(path) or (Secret("policy") if is_kept else None)
-
-    def imported(resolver: Resolver) -> Iterator[NewSecret]:
-        for path, each in resolver.instructions.for_paths(guides).items():
-            if each.kind == "import" and (secret := secret_at(path)):
-                now = resolver.resolve(path).access
-                if now != "blocked" or each.if_blocked == "sent":
-                    yield NewSecret(path, access.assistant.name, now, secret, each.message)
-
-    if found := list(imported(access.after)):
-        before = {each.path for each in imported(access.before)}
+    if found := list(imported_secrets(access.after, guides, comparison.new)):
+        before = {each.path for each in imported_secrets(access.before, guides, comparison.new)}
         yield from (each for each in found if each.path not in before)
 
 

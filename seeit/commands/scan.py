@@ -79,6 +79,7 @@ def scan(
     below = (path for path in skipped if is_worth_entering(first.evaluator.folder(path)))
     batches = (batch for path in below for batch in walk(first.evaluator, path, is_worth_entering))
     secrets = tallies[0].found | find([(each.folder.path, each.files) for each in batches])
+    secrets |= {} if real else first.secrets.in_git_config()
     coverage = coverage_of(workspace) if contents else coverage_of(workspace, SMALL_FILES)
     return [_summed_up(*each, secrets, coverage) for each in zip(resolvers, tallies, strict=True)]
 

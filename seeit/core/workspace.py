@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from seeit.core.environment import Environment
 from seeit.core.files import TooLargeError, UnreadableError, regular_size, repository_around, upwards
 from seeit.core.model import Role, Source
+from seeit.core.records import parse_record
 from seeit.core.text import decode
 from seeit.core.tree import DiskTree, Tree, is_outside, label_of
 
@@ -218,10 +219,21 @@ class Workspace:
 
 
 def text_of(workspace: Workspace, path: str) -> str:
-    """Empty if it cannot be read."""
-    with suppress(UnreadableError, TooLargeError):
+    """Empty if there is no such file. A file that is there and cannot be read gets a notice."""
+    try:
         return decode(workspace.tree.read(path) or b"")
-    return ""
+    except (UnreadableError, TooLargeError) as error:
+        if workspace.tree.kind(workspace.tree.resolve(path) or "") == "file":
+            workspace.add_notice(f"cannot read {path}, so what it imports or sets is not known: {error}")
+        return ""
+
+
+def json_of(workspace: Workspace, path: str) -> Any:
+    """For a file that does not decide access. One that is not JSON gets a notice."""
+    text = text_of(workspace, path)
+    if (value := parse_record(text)) is None and text.strip():
+        workspace.add_notice(f"{path} is not valid JSON, so what it sets is not known")
+    return value
 
 
 def size_of(workspace: Workspace, path: str) -> int:

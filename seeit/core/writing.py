@@ -25,6 +25,11 @@ class Proposal(NamedTuple):
     after: bytes | None
 
 
+def merge_into(proposals: dict[str, Proposal], later: Proposal) -> None:
+    """Two edits of one file become one, from the first old text to the last new one."""
+    proposals[later.file] = proposals.get(later.file, later)._replace(after=later.after)
+
+
 def is_writable_place(workspace: Workspace, file: str) -> bool:
     path = workspace.absolute(file)
     return not is_outside(workspace.label(path)) and os.path.realpath(path) == path

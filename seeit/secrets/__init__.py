@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 _FILES_FOR_A_CORE = 500
+_GIT_CONFIG = (".git/", "config")
 # Most large files are binary, which their start shows.
 _FIRST_BYTES = 1 << 20
 _UNREAD = "these files cannot be read, so they were not searched for keys"
@@ -53,13 +54,10 @@ def coverage_of(workspace: Workspace, contents: str = "every file") -> Coverage:
 
 
 def stays_readable(path: str, secret: Secret, resolver: AccessResolver) -> bool:
-    """Shared source, templates and guides are there to be read, so the key has to move out of them."""
+    """Whether a block would get in the way of work, so that the key has to move out of the file instead."""
     is_for_work = (is_source(path) and not is_settings(path)) or is_template(path) or is_guide(path)
-    return (
-        secret.by in ("contents", "scanner")
-        and is_for_work
-        and GITIGNORE not in resolver.chain(path).excluded_by
-    )
+    is_shared = is_for_work and GITIGNORE not in resolver.chain(path).excluded_by
+    return secret.by in ("contents", "scanner") and (is_shared or split(path) == _GIT_CONFIG)
 
 
 class Secrets:
@@ -68,8 +66,9 @@ class Secrets:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.config = config = config_if_readable(workspace)
-        self._added, self._cleared, self._expected = (
-            Matcher(lines) if lines else None for lines in (config.add, config.clear, config.blocked)
+        self._added, self._cleared, self._expected, self._excluded = (
+            Matcher(lines) if lines else None
+            for lines in (config.add, config.clear, config.blocked, config.exclude)
         )
         self._keys: dict[str, Secret | None] = {}
         # The files that could not be searched to their end.
@@ -77,6 +76,10 @@ class Secrets:
 
     def is_cleared(self, path: str) -> bool:
         return _covers(self._cleared, path)
+
+    def is_excluded(self, path: str) -> bool:
+        """Whether `[check] exclude` lists it."""
+        return _covers(self._excluded, path)
 
     def of(self, path: str, target: str | None = None) -> Secret | None:
         """Why a file, or the `target` that it links to, counts as a secret. Every command decides by this."""
@@ -166,6 +169,10 @@ class Secrets:
         paths = (folder + name for folder, names in listings for name in names)
         keys = self.keys_among([path for path in paths if path not in found and may_open(path)])
         return found | {path: secret for path, secret in keys.items() if tree.kind(path) != "link"}
+
+    def in_git_config(self) -> dict[str, Secret]:
+        """No walk enters `.git`, but the URL of a remote may hold a token."""
+        return self.keys_among(["".join(_GIT_CONFIG)])
 
     def named_among(self, listings: Sequence[tuple[str, list[str]]]) -> dict[str, Secret]:
         """As `named_in`, for the names in some folders."""

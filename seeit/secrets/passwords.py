@@ -11,7 +11,7 @@ from seeit.secrets.plain_values import is_label, is_plain
 from seeit.secrets.random_text import may_hold_a_token, random_words
 
 # The less a text is like settings, the more random a value has to look.
-TextKind = Literal["secret file", "settings", "other"]
+TextKind = Literal["secret file", "settings", "output", "other"]
 # A key, and where it stands in the text.
 Placed = tuple[int, Key]
 
@@ -82,7 +82,9 @@ def _under_a_name(text: str, hit: re.Match[str], kind: TextKind) -> Placed | Non
     value = _value_of(hit, text, name, before)
     # A variable of the environment and a connection string are settings in any text.
     is_in_a_string = hit["link"] == "=" and before.rstrip(" ").endswith(";")
-    if kind == "other" and (is_in_a_string or _is_a_variable(name, hit["link"])):
+    # Programs print variables as YAML too.
+    link = "=" if kind == "output" and hit["link"].strip() == ":" else hit["link"]
+    if kind in ("output", "other") and (is_in_a_string or _is_a_variable(name, link)):
         kind = "settings"
     what = _what_it_is(name, value, text, kind) if value else ""
     if not what or (before.endswith(("?", "&")) and what != "a password" and kind != "secret file"):

@@ -121,9 +121,12 @@ def test_a_policy_says_when_text_gets_past_the_block(repo):
     policy = '[expect]\nblocked = [".env"]\nassistants = ["claude-code", "gemini-cli"]\n'
     repo.write({"seeit.toml": policy, CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n"})
     findings = repo.write({".env": "", "GEMINI.md": "@.env\n"}).findings()
-    assert [each["severity"] for each in findings] == ["warning", "note"]
+    assert [each["severity"] for each in findings] == ["error", "note"]
     assert "imported by GEMINI.md" in findings[0]["message"]
     assert "grep -r still shows .env" in findings[1]["message"]
+    repo.write({"seeit.toml": policy.replace(".env", "plan.md"), "GEMINI.md": "@plan.md\n", "plan.md": ""})
+    repo.write({CLAUDE: denying("Read(plan.md)"), ".geminiignore": "plan.md\n", ".cursorignore": "plan.md\n"})
+    assert any("sent although it is blocked" in each["message"] for each in repo.findings())
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from seeit.core.text import as_text
 
 
 class Log(NamedTuple):
-    """A chat's events. `evidence` is what it is worth that a file is not among them."""
+    """A chat's events. `evidence` says how far a file's absence from them can be trusted."""
 
     events: list[Event]
     evidence: Evidence = "observed"
@@ -38,17 +38,19 @@ class Chat(ABC):
     # Whether all that was sent stands in `stored_bytes` as plain text or JSON.
     is_stored_plainly = False
 
-    def __init__(self, chat_id: str, store: str, updated: float | None, *, is_child: bool = False) -> None:
+    def __init__(
+        self, chat_id: str, store: str, updated: float | None, folder: str = "", *, is_child: bool = False
+    ) -> None:
         self.id = chat_id
         self.store = store
         self.updated = updated
         self.in_focus = False
         # The folder that its place in the store stands for, in case its records name none.
-        self.filed_under = ""
+        self.filed_under = folder
         self._is_child = is_child
 
-    @abstractmethod
-    def info(self) -> ChatInfo: ...
+    def info(self) -> ChatInfo:
+        return ChatInfo(self.id, "", self.store, self.layout, self.updated)
 
     @abstractmethod
     def read(self, resolve: Resolve) -> Log:
@@ -67,7 +69,7 @@ class Chat(ABC):
 
     def folder(self) -> str:
         """Where it ran, which its relative paths start from; empty if that is not known."""
-        return ""
+        return self.filed_under
 
     def started(self) -> float | None:
         """The time to go by for a record that has none. An early one errs towards "the file has changed"."""
@@ -143,9 +145,9 @@ class BrokenLine:
 class JsonLinesChat(Chat):
     is_stored_plainly = True
 
-    def __init__(self, path: str, *, is_child: bool = False) -> None:
+    def __init__(self, path: str, folder: str = "", *, is_child: bool = False) -> None:
         name = os.path.basename(path).partition(".jsonl")[0]
-        super().__init__(name, path, modified(path), is_child=is_child)
+        super().__init__(name, path, modified(path), folder, is_child=is_child)
 
     def last_active(self) -> float | None:
         """A copied file has a new time, so the records are asked first."""
@@ -159,9 +161,6 @@ class LooseFile(Chat):
     def __init__(self, path: str, layout: str) -> None:
         super().__init__(os.path.basename(path), path, modified(path), is_child=True)
         self.layout = layout
-
-    def info(self) -> ChatInfo:
-        return ChatInfo(self.id, "", self.store, self.layout, self.updated)
 
     def read(self, resolve: Resolve) -> Log:
         return Log([])

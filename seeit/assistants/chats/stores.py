@@ -66,10 +66,19 @@ def names_in_store(workspace: Workspace, folder: str) -> list[str]:
         return []
 
 
+def is_ours(folder: str, workspace: Workspace) -> bool:
+    """Whether the folder where a chat ran is in or around the root. A notice tells if none is recorded."""
+    if not (folder or workspace.spans_the_machine):
+        workspace.add_notice(
+            "a chat does not record its project, so it is left out; `seeit leaks --all-projects` searches it"
+        )
+    return workspace.spans_the_machine or relation_of(folder, workspace) is not None
+
+
 def belongs_here(chat: Chat, workspace: Workspace) -> bool:
-    """Whether a chat ran in, below or above the root. One that cannot be read may have."""
+    """A chat that cannot be read may belong here, so it counts."""
     try:
-        return workspace.spans_the_machine or relation_of(chat.folder(), workspace) is not None
+        return bool(chat.folder() or not chat.is_draft()) and is_ours(chat.folder(), workspace)
     except UnreadableError:
         return True
 

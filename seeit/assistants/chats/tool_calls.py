@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats.events import (
@@ -164,6 +164,16 @@ def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
 
 def _guess_for(key: str) -> Guess:
     return "unless a folder" if re.search("(?i)(path|file|filename)s?$", key) else "if it exists"
+
+
+def unknown_record(kind: str, record: Any) -> SentText:
+    """A kind of record that seeit does not know may have been sent, so its text counts."""
+    return SentText(all_text(record), "tool", tool=kind[:_LONGEST_NAME])
+
+
+def unanswered(tools: Iterable[str]) -> Iterator[UnreadableRecord]:
+    for name in dict.fromkeys(tools):
+        yield UnreadableRecord(f"the result of a call of {name} is not recorded", is_intact=True)
 
 
 def relayed_text(call: ToolCall) -> Iterator[RawEvent]:

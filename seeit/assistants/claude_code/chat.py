@@ -23,6 +23,7 @@ from seeit.assistants.chats.events import (
     FileEvent,
     KeysSent,
     OtherText,
+    Outcome,
     RawEvent,
     Resolve,
     ResolvedEvent,
@@ -32,7 +33,13 @@ from seeit.assistants.chats.events import (
     UnreadableRecord,
     with_fate,
 )
-from seeit.assistants.chats.tool_calls import ToolCall, command_events, result_text
+from seeit.assistants.chats.tool_calls import (
+    ToolCall,
+    command_events,
+    result_text,
+    unanswered,
+    unknown_record,
+)
 from seeit.assistants.claude_code.tools import attachment_events, tool_events
 from seeit.core.model import ChatInfo
 from seeit.core.records import first_text, items, mapping, number, text, texts
@@ -133,9 +140,7 @@ class ClaudeChat(JsonLinesChat):
             for record in last_records_with(self.store, "usage")
             if self.is_child() or not record.get("isSidechain")
         )
-        return ChatInfo(
-            self.id, name, self.store, self.layout, self.updated, tokens_used=next(filter(None, sizes), None)
-        )
+        return super().info()._replace(name=name, tokens_used=next(filter(None, sizes), None))
 
     def children(self) -> Sequence[Chat]:
         folder = os.path.join(self.store.removesuffix(".jsonl"), "subagents")
@@ -151,15 +156,8 @@ class ClaudeChat(JsonLinesChat):
         return Log([*reader.events(), *reader.unreadable])
 
 
-class _Call(NamedTuple):
-    name: str
-    arguments: Any
-    # The folder before the command. The result's record has the one after it.
-    cwd: str
-    reply: str
-
-
-_MISSING_CALL = _Call("(unrecorded)", {}, "", "")
+# A result whose call is not in the file, and the reply that it belongs to.
+_MISSING_CALL = ToolCall("(unrecorded)", {}, "entered", None), ""
 
 
 class _Reader:
@@ -168,7 +166,7 @@ class _Reader:
     def __init__(self, resolve: Resolve) -> None:
         self._resolve = resolve
         self._nodes: dict[str, Node] = {}
-        self._open_calls: dict[str, _Call] = {}
+        self._open_calls: dict[str, tuple[ToolCall, str]] = {}
         self._trimmed_calls: set[str] = set()
         self.unreadable: list[ResolvedEvent] = []
         self._last_reply = ""
@@ -186,16 +184,11 @@ class _Reader:
         events: list[Event] = []
         if kind == "assistant":
             reply = self._last_reply = text(message, "id") or uuid
-            if said := [*_parts(message, "text"), *_parts(message, "thinking")]:
-                events += self._resolved([OtherText(said, "tool", is_own=True)], record)
-            for part in _parts(message, "tool_use"):
-                call = _Call(text(part, "name"), part.get("input"), text(record, "cwd"), reply)
-                self._open_calls[text(part, "id")] = call
+            events += self._reply_events(message, record, reply)
         elif results := _parts(message, "tool_result"):
             for result in results:
                 call_id = text(result, "tool_use_id")
-                call = self._open_calls.pop(call_id, _MISSING_CALL)
-                reply = call.reply
+                call, reply = self._open_calls.pop(call_id, _MISSING_CALL)
                 events += self._resolved(_result_events(call, result, record), record)
             if len(results) < len(message["content"]):
                 events += self._resolved([SentText(result_text(message["content"]), "attachment")], record)
@@ -206,8 +199,10 @@ class _Reader:
             events += self._resolved(raw, record)
         elif record.get("subtype") == "compact_boundary":
             compaction, self._follows_a_summary = mapping(record, "compactMetadata"), True
-        else:
+        elif kind in ("system", "progress"):
             self._trimmed_calls.update(texts(record, "microcompactMetadata", "compactedToolIds"))
+        else:
+            events += self._resolved([unknown_record(text(record, "type"), record)], record)
         self._nodes[uuid] = Node(
             parent=first_text(record, "parentUuid", "logicalParentUuid"),
             events=tuple(events),
@@ -217,6 +212,16 @@ class _Reader:
             is_progress=kind == "progress",
             compaction=compaction,
         )
+
+    def _reply_events(
+        self, message: dict[str, Any], record: dict[str, Any], reply: str
+    ) -> list[ResolvedEvent]:
+        for part in _parts(message, "tool_use"):
+            # The result's record has the folder after the command, so this one is kept.
+            call = ToolCall(text(part, "name"), part.get("input"), "entered", None, cwd=text(record, "cwd"))
+            self._open_calls[text(part, "id")] = call, reply
+        said = [*_parts(message, "text"), *_parts(message, "thinking")]
+        return self._resolved([OtherText(said, "tool", is_own=True)], record) if said else []
 
     def _resolved(self, raw: Iterable[RawEvent], record: dict[str, Any]) -> list[ResolvedEvent]:
         return self._resolve(raw, seconds(record.get("timestamp")))
@@ -230,13 +235,8 @@ class _Reader:
             said = said[command.end() :]
         if said.lstrip().startswith(("<bash-stdout>", "<bash-stderr>")):
             output = re.sub(r"</?bash-std(?:out|err)>", "\n", said)
-            call = ToolCall(
-                "",
-                {},
-                "entered",
-                "\n".join(dict.fromkeys([output, unescape(output)])),
-                cwd=text(record, "cwd"),
-            )
+            output = "\n".join(dict.fromkeys([output, unescape(output)]))
+            call = ToolCall("", {}, "entered", output, cwd=text(record, "cwd"))
             return [*self._resolved(command_events(call, self._own_command, None), record)]
         events: list[Event] = [*self._resolved([SentText(said, "paste")], record)]
         if command or record.get("isMeta") or said.lstrip().startswith(_NOT_TYPED):
@@ -265,23 +265,15 @@ class _Reader:
                 yield from with_fate(node.events, "summarized" if is_gone else "kept")
         # The latest calls may still be running.
         answered = {nodes[uuid].reply for uuid in conversation} - {self._last_reply}
-        for name in dict.fromkeys(call.name for call in self._open_calls.values() if call.reply in answered):
-            yield UnreadableRecord(f"the result of a call of {name} is not recorded", is_intact=True)
+        yield from unanswered(call.name for call, reply in self._open_calls.values() if reply in answered)
 
 
 def _parts(message: dict[str, Any], kind: str) -> list[dict[str, Any]]:
     return [part for part in items(message, "content") if isinstance(part, dict) and part.get("type") == kind]
 
 
-def _result_events(call: _Call, result: dict[str, Any], record: dict[str, Any]) -> Iterator[RawEvent]:
+def _result_events(call: ToolCall, result: dict[str, Any], record: dict[str, Any]) -> Iterator[RawEvent]:
     """The model got `content`. `toolUseResult` is the store's own, and may hold much more."""
-    return tool_events(
-        ToolCall(
-            name=call.name,
-            arguments=call.arguments,
-            outcome="refused" if result.get("is_error") else "entered",
-            output=result_text(result["content"]) if result.get("content") is not None else None,
-            result=record.get("toolUseResult"),
-            cwd=call.cwd,
-        )
-    )
+    output = None if result.get("content") is None else result_text(result["content"])
+    outcome: Outcome = "refused" if result.get("is_error") else "entered"
+    return tool_events(call._replace(outcome=outcome, output=output, result=record.get("toolUseResult")))

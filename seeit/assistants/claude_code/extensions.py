@@ -19,8 +19,8 @@ from seeit.assistants.extensions import (
 )
 from seeit.assistants.instructions import existing
 from seeit.assistants.settings import Place, Settings, first_set, labels_of, read_settings, root_and_above
-from seeit.core.records import items, mapping, parse_record, text, texts
-from seeit.core.workspace import Workspace, text_of
+from seeit.core.records import items, mapping, text, texts
+from seeit.core.workspace import Workspace, json_of
 
 _SKILLS = SkillRules(
     needs=(), depths=range(1, 2), skips_hidden_folders=False, can_hold_back=True, is_named_by_folder=True
@@ -77,7 +77,7 @@ def _within_the_budget(
 
 def _from_plugins(workspace: Workspace, files: list[Settings]) -> Iterator[Extension]:
     listings = labels_of(workspace, Place("plugins/installed_plugins.json", user_folder))
-    installed = mapping(parse_record(text_of(workspace, listings[0])), "plugins") if listings else {}
+    installed = mapping(json_of(workspace, listings[0]), "plugins") if listings else {}
     for name, installs in installed.items():
         here = (
             each
@@ -91,7 +91,7 @@ def _from_plugins(workspace: Workspace, files: list[Settings]) -> Iterator[Exten
 
 def _in_a_plugin(workspace: Workspace, folder: str) -> Iterator[Extension]:
     """Its manifest adds to the usual folder of skills, and replaces those of commands and subagents."""
-    manifest = parse_record(text_of(workspace, f"{folder}.claude-plugin/plugin.json"))
+    manifest = json_of(workspace, f"{folder}.claude-plugin/plugin.json")
 
     def named(key: str) -> list[str]:
         written = texts(manifest, key) or filter(None, [text(manifest, key)])
@@ -118,7 +118,7 @@ def _servers(workspace: Workspace) -> list[tuple[str, dict[str, Any]]]:
     for file in labels_of(
         workspace, Place(".claude.json", lambda environment: environment.folder("CLAUDE_CONFIG_DIR"))
     ):
-        own = parse_record(text_of(workspace, file))
+        own = json_of(workspace, file)
         local = mapping(own, "projects", workspace.root, "mcpServers")
         tables = [(file, local), *tables, (file, mapping(own, "mcpServers"))]
     return tables

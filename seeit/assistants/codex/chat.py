@@ -25,6 +25,7 @@ from seeit.assistants.chats.events import (
     SentText,
     Summary,
     Turn,
+    UnreadableRecord,
 )
 from seeit.assistants.chats.shell import join, may_alter_text
 from seeit.assistants.chats.tool_calls import (
@@ -36,6 +37,8 @@ from seeit.assistants.chats.tool_calls import (
     relayed_text,
     result_text,
     tool_table,
+    unanswered,
+    unknown_record,
 )
 from seeit.core.environment import from_uri
 from seeit.core.files import UnreadableError
@@ -61,6 +64,13 @@ _WITHOUT_TEXT = (
     "image_generation_call",
     "ghost_snapshot",
 )
+_NOT_SENT = (
+    "session_meta",
+    "event_msg",
+    "world_state",
+    "token_usage_record",
+    "inter_agent_communication_metadata",
+)
 _SAMPLE = 200
 
 
@@ -69,9 +79,11 @@ class CodexChat(JsonLinesChat):
 
     def __init__(self, path: str) -> None:
         super().__init__(path)
-        self._folder, self._failure = "", None
+        self._folder = self._failure = ""
         try:
-            meta = mapping(next(first_records(path), None), "payload")
+            # If the first record is damaged, a turn's record names the folder too.
+            payloads = (mapping(record, "payload") for record in first_records(path))
+            meta = next((each for each in payloads if text(each, "cwd")), {})
         except UnreadableError as error:
             self._failure = str(error)
             return
@@ -83,20 +95,16 @@ class CodexChat(JsonLinesChat):
             raise UnreadableError(self._failure)
         return self._folder
 
+    def is_draft(self) -> bool:
+        return not self._folder and next(records_in(self.store), None) is None
+
     def info(self) -> ChatInfo:
         counts = (
             mapping(record, "payload", "info") for record in last_records_with(self.store, "token_count")
         )
         count = next(filter(None, counts), {})
-        return ChatInfo(
-            id=self.id,
-            name="",
-            store=self.store,
-            layout=self.layout,
-            updated=self.updated,
-            tokens_used=number(count, "last_token_usage", "total_tokens"),
-            token_limit=number(count, "model_context_window"),
-        )
+        used, limit = number(count, "last_token_usage", "total_tokens"), number(count, "model_context_window")
+        return super().info()._replace(tokens_used=used, token_limit=limit)
 
     def read(self, resolve: Resolve) -> Log:
         reader, events, turns = _Reader(), list[Event](), 0
@@ -104,26 +112,23 @@ class CodexChat(JsonLinesChat):
             if isinstance(record, BrokenLine):
                 events += record.events(resolve)
                 continue
-            kind, payload, time = (
-                record.get("type"),
-                mapping(record, "payload"),
-                seconds(record.get("timestamp")),
-            )
+            kind, payload = text(record, "type"), mapping(record, "payload")
+            time = seconds(record.get("timestamp"))
             if kind == "response_item":
                 if _is_turn(payload):
-                    events.append(Turn())
+                    events += [*reader.abandoned_calls(), Turn()]
                     turns += 1
                 events += resolve(reader.item_events(payload), time)
             elif kind == "compacted":
                 events.append(Summary(turn=turns))
-                for item in items(payload, "replacement_history"):
-                    events += resolve(
-                        reader.item_events(mapping(item), summary=text(payload, "message")), time
-                    )
+                for item in map(mapping, items(payload, "replacement_history")):
+                    events += resolve(reader.item_events(item, summary=text(payload, "message")), time)
             elif text(payload, "item", "type") == "CommandExecution":
                 reader.note_command(payload["item"])
             elif kind == "turn_context":
                 reader.cwd = text(payload, "cwd")
+            elif kind not in _NOT_SENT:
+                events += resolve([unknown_record(kind, record)], time)
         return Log(events)
 
 
@@ -146,6 +151,11 @@ class _Reader:
         self._open_calls: dict[str, tuple[str, Any]] = {}
         self._commands: list[_Command] = []
 
+    def abandoned_calls(self) -> Iterator[UnreadableRecord]:
+        """When a new turn starts, a call that is still open will get no result."""
+        calls, self._open_calls = self._open_calls, {}
+        return unanswered(name for name, _ in calls.values())
+
     def note_command(self, item: dict[str, Any]) -> None:
         sample = max(text(item, "aggregated_output")[:10_000].split("\n"), key=len).strip()[:_SAMPLE]
         if sample:
@@ -164,11 +174,10 @@ class _Reader:
             name, arguments = self._open_calls.pop(call_id, ("(unrecorded)", None))
             output = item.get("output")
             sent = all_text(
-                output if isinstance(output, str) else [text(part, "text") for part in items(output)]
+                output if isinstance(output, str) else [text(each, "text") for each in items(output)]
             )
-            yield from self._call_events(
-                ToolCall(name, arguments, "entered", sent if "output" in item else None, cwd=self.cwd)
-            )
+            call = ToolCall(name, arguments, "entered", sent if "output" in item else None, cwd=self.cwd)
+            yield from self._script_events(call) if name in ("exec", "wait") else tool_events(call)
             if not self._open_calls:
                 self._commands.clear()
         elif item.get("role") == "user":
@@ -178,10 +187,7 @@ class _Reader:
         elif item.get("role") == "assistant":
             yield OtherText(item.get("content"), "tool", is_own=True)
         elif kind not in ("message", *_WITHOUT_TEXT):
-            yield SentText(all_text(item), "tool", tool=kind)
-
-    def _call_events(self, call: ToolCall) -> Iterator[RawEvent]:
-        return self._script_events(call) if call.name in ("exec", "wait") else tool_events(call)
+            yield unknown_record(kind, item)
 
     def _script_events(self, call: ToolCall) -> Iterator[RawEvent]:
         """The default model runs its commands from JavaScript, which may keep their output to itself."""

@@ -4,12 +4,14 @@ import os
 
 from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.locate import relation_of, twin_roots
-from seeit.assistants.chats.stores import Store, look_in, names_in_store
+from seeit.assistants.chats.locate import twin_roots
+from seeit.assistants.chats.stores import Store, is_ours, look_in, names_in_store
 from seeit.core.environment import Environment
 from seeit.core.files import read_if_possible
 from seeit.core.records import mapping, parse_record
 from seeit.core.workspace import Workspace
+
+_HASH_LENGTH = 64
 
 
 def user_folder(environment: Environment) -> str:
@@ -46,7 +48,9 @@ def _places(workspace: Workspace) -> dict[str, str]:
     for name in set(names_in_store(workspace, os.path.join(user, "tmp"))) - {"bin"}:
         place = os.path.join(user, "tmp", name)
         folder = project_root_in(place) or folders.get(name, "")
-        if workspace.spans_the_machine or relation_of(folder, workspace):
+        # An unknown hash is that of another project, and a folder without chats holds only logs.
+        is_in_doubt = len(name) != _HASH_LENGTH and os.path.isdir(os.path.join(place, "chats"))
+        if (folder or is_in_doubt or workspace.spans_the_machine) and is_ours(folder, workspace):
             places[place] = folder
     return dict(sorted(places.items()))
 

@@ -50,6 +50,8 @@ from seeit.core.model import ChatInfo
 from seeit.core.records import field, first_text, items, mapping, number, parse_record, text, texts
 from seeit.core.text import decode
 
+_SUMMARY_TAGS = ("<state_snapshot>", "<summary>")
+
 
 def read_event(path: str, via: Via, output: str) -> FileEvent:
     """A read or a mention that was cut short says which lines it holds."""
@@ -91,12 +93,8 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
 
 
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
-    yield FileEvent(
-        text(call.arguments, "file_path"),
-        "edit",
-        call.outcome,
-        WHOLE_FILE if call.name == "write_file" else (),
-    )
+    lines = WHOLE_FILE if call.name == "write_file" else ()
+    yield FileEvent(text(call.arguments, "file_path"), "edit", call.outcome, lines)
 
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
@@ -129,8 +127,7 @@ class GeminiChat(JsonLinesChat):
     layout = "gemini-cli"
 
     def __init__(self, path: str, folder: str = "", *, is_child: bool = False) -> None:
-        super().__init__(path, is_child=is_child)
-        self._folder = folder
+        super().__init__(path, folder, is_child=is_child)
         with suppress(UnreadableError):
             self.id = text(next(self._records(), None), "sessionId") or self.id
 
@@ -144,20 +141,18 @@ class GeminiChat(JsonLinesChat):
         return map(mapping, [whole | {"messages": None}, *whole["messages"]])
 
     def folder(self) -> str:
-        if self._folder:
-            return self._folder
         above = islice(upwards(os.path.dirname(self.store)), 3)
-        return next(filter(None, map(project_root_in, above)), "")
+        return self.filed_under or next(filter(None, map(project_root_in, above)), "")
 
     def info(self) -> ChatInfo:
         recent = list(last_records_with(self.store, "tokens", "summary"))
         used = next(filter(None, (number(record, "tokens", "input") for record in recent)), None)
         name = next(filter(None, (text(record, "$set", "summary") for record in recent)), "")
-        return ChatInfo(self.id, name, self.store, self.layout, self.updated, tokens_used=used)
+        return super().info()._replace(name=name, tokens_used=used)
 
     def children(self) -> Sequence[Chat]:
         paths = json_lines_in(os.path.join(os.path.dirname(self.store), os.path.basename(self.id)))
-        return [GeminiChat(path, self._folder, is_child=True) for path in paths]
+        return [GeminiChat(path, self.filed_under, is_child=True) for path in paths]
 
     def read(self, resolve: Resolve) -> Log:
         reader = _Reader(resolve)
@@ -219,16 +214,13 @@ class _Reader:
                 }
         results = [mapping(part, "functionResponse") for call in calls for part in items(call, "result")]
         for result in filter(None, [*results, *(mapping(part, "functionResponse") for part in parts)]):
-            self._put(
-                text(result, "id") or f"{owner}/{len(self._pieces)}",
-                owner,
-                self._resolve(self._result_events(result), time),
-            )
+            key = text(result, "id") or f"{owner}/{len(self._pieces)}"
+            self._put(key, owner, self._resolve(self._result_events(result), time))
         said = [part for part in (text(part, "text") for part in parts) if part]
         if speaker != "user" and said:
             self._put(owner, owner, self._resolve([OtherText(said, "tool", is_own=True)], time))
         elif said:
-            if is_new and not said[0].startswith(("<session_context>", "<state_snapshot>", "<summary>")):
+            if is_new and not said[0].startswith(("<session_context>", *_SUMMARY_TAGS)):
                 self._typed[owner] = hash(said[0])
                 self._put(f"{owner} turn", owner, [Turn()])
             self._put(owner, owner, self._resolve(_said_events(said), time))
@@ -288,6 +280,4 @@ def _said_events(parts: list[str]) -> Iterator[RawEvent]:
         elif "--- Context from: " in part:
             yield from instruction_events(part)
         else:
-            yield SentText(
-                part, "paste", tool=SUMMARY_TEXT if part.startswith(("<state_snapshot>", "<summary>")) else ""
-            )
+            yield SentText(part, "paste", tool=SUMMARY_TEXT if part.startswith(_SUMMARY_TAGS) else "")

@@ -16,7 +16,7 @@ from seeit.core.model import Change
 from seeit.core.records import grouped
 from seeit.core.tree import folders_above, is_outside
 from seeit.core.words import listed
-from seeit.core.writing import Proposal, is_writable_place, write_files
+from seeit.core.writing import Proposal, is_writable_place, merge_into, write_files
 from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
 
@@ -87,13 +87,9 @@ def _best_of(candidates: list[_Candidate], plan: Plan) -> tuple[Plan | None, lis
             del remaining[number]
         if not objections:
             fixes = [
-                Fix(
-                    candidates[number].rule.id,
-                    candidates[number].hit.file,
-                    description,
-                    trial.changes_of(number),
-                )
-                for number, description in sorted(combined.descriptions.items())
+                Fix(rule.id, hit.file, combined.descriptions[number], trial.changes.get(number, []))
+                for number, (rule, hit, _) in enumerate(candidates)
+                if number in tried
             ]
             return _extended(plan, fixes, tried, combined.proposals, after), refusals
     return None, refusals
@@ -124,7 +120,7 @@ def _extended(
 ) -> Plan:
     merged, renamed = dict(plan.proposals), dict(plan.renamed_from)
     for proposal in proposals:
-        merged[proposal.file] = merged.get(proposal.file, proposal)._replace(after=proposal.after)
+        merge_into(merged, proposal)
     for edit in (repair.edit for repair in repairs.values()):
         if isinstance(edit, Rewrite):
             renamed.setdefault(edit.proposals[0].file, edit.proposals[-1].file)
@@ -191,11 +187,9 @@ class RepairTrial:
         files = [each.file or "" for each in resolver.resolve(change.path).reasons if each.effect == "blocks"]
         return any(map(is_outside, files))
 
-    def changes_of(self, number: int) -> list[Change]:
-        return self._changes_by_repair.get(number, [])
-
     @cached_property
-    def _changes_by_repair(self) -> dict[int, list[Change]]:
+    def changes(self) -> dict[int, list[Change]]:
+        """The files that each repair changes."""
         found: dict[int, list[Change]] = {}
         for change in self._trial.changes:
             real_path = self._after.state.resolver().real_path(change.path)

@@ -1,19 +1,21 @@
 """Running the rules, and grouping their hits into findings."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 
-from seeit.assistants import ALL, NAMES
-from seeit.changes.blocking import with_their_exceptions
+from seeit.assistants import ALL, NAMES, assistant_named
+from seeit.changes.blocking import pastes_to_block, with_their_exceptions
+from seeit.changes.secret_lines import lines_for_secrets
+from seeit.changes.spared import allowances
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import Hit, Rule
 from seeit.commands.check.rules import RULES
 from seeit.commands.check.rules.expectation import EXPECTATION
 from seeit.commands.check.rules.exposed_secret import EXPOSED_SECRET
 from seeit.commands.check.rules.new_exposure import NEW_EXPOSURE
-from seeit.commands.check.spared import allowances
 from seeit.core.config import Config, load_config, require_known
 from seeit.core.file_list import FileList
-from seeit.core.model import SEVERITIES, Finding, Paste, Place, Severity
+from seeit.core.model import SEVERITIES, Finding, Paste, Place, Secret, Severity
 from seeit.core.records import grouped
 from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace
@@ -53,7 +55,11 @@ def wanted_hits(
 ) -> list[tuple[Rule, Hit]]:
     """Without those that are excluded, allowed by a comment, or already `known`."""
     files = project.ignore_files
-    allowed = {file.path: allowances(file, RULES, project.workspace) for file in files}
+
+    def complain(file: str, line: int) -> None:
+        project.workspace.add_notice(f"{file}:{line} allows nothing: write `# seeit: allow RULE -- reason`")
+
+    allowed = {file.path: allowances(file.text, RULES, partial(complain, file.path)) for file in files}
     private = {file.path for file in files if file.is_private}
     shown = ((rule, _concealed(hit) if hit.file in private else hit) for rule, hit in hits)
     return [
@@ -94,26 +100,46 @@ def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
 
 def findings_of(project: Project, hits: list[tuple[Rule, Hit]], *, with_lines: bool = True) -> list[Finding]:
     """The worst come first. The lines that mend a finding have to be tried, which takes time."""
-    groups: dict[tuple[str, str, Severity], list[Hit]] = {}
-    for rule, hit in _without_echoes(project, hits):
-        file = "" if rule.once_per_repository else hit.file
-        groups.setdefault((rule.id, file, hit.severity or rule.severity), []).append(hit)
-    findings = [
-        _finding(project, RULES[rule] if with_lines else RULES[rule]._replace(pastes=None), severity, group)
-        for (rule, _, severity), group in groups.items()
-    ]
-    return sorted(
-        findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.file, finding.line)
+    hits = _without_echoes(project, hits)
+    pastes = _pastes(project, hits) if with_lines else {}
+    groups = grouped(
+        ((rule.id, "" if rule.once_per_repository else hit.file, hit.severity or rule.severity), hit)
+        for rule, hit in hits
     )
+    findings = [_finding(RULES[rule], severity, own, pastes) for (rule, _, severity), own in groups.items()]
+    return sorted(findings, key=lambda each: (SEVERITIES.index(each.severity), each.file, each.line))
 
 
-def _finding(project: Project, rule: Rule, severity: Severity, hits: list[Hit]) -> Finding:
+def _pastes(project: Project, hits: list[tuple[Rule, Hit]]) -> dict[str, list[Paste]]:
+    """By assistant. All findings share one edit, because two edits of one file could undo each other."""
+    found = {}
+    for name, own in grouped(
+        (name, (rule, each)) for rule, hit in hits for name, each in hit.to_block
+    ).items():
+        assistant, known = assistant_named(name), project.known_secrets
+        policy = with_their_exceptions(
+            (each for rule, each in own if rule is EXPECTATION), project.config.blocked
+        )
+        secrets = {
+            path: known.by_name(path) or Secret("contents") for rule, path in own if rule is EXPOSED_SECRET
+        }
+        for narrow in (False, True) if secrets else (False,):
+            lines = lines_for_secrets(project.state, secrets, [assistant], narrow=narrow) if secrets else []
+            if pastes := pastes_to_block([*policy, *lines], assistant, project.workspace):
+                found[name] = pastes
+                break
+    return found
+
+
+def _finding(rule: Rule, severity: Severity, hits: list[Hit], by_name: dict[str, list[Paste]]) -> Finding:
     ordered = sorted(hits, key=lambda hit: (hit.file.count("/"), hit.file, hit.line))
     places = tuple(_places(ordered))
     details = [place.detail for place in places[: PLACES_SHOWN[severity]]]
     if len(places) > len(details):
         details.append(f"and {len(places) - len(details):,} more")
-    pastes = tuple(rule.pastes(project, ordered)) if rule.pastes else ()
+    own = [paste for hit in ordered for name, _ in hit.to_block for paste in by_name.get(name, ())]
+    # Two assistants may share a file.
+    pastes = tuple(same[0] for same in grouped(((each.file, each.where), each) for each in own).values())
     remedy = " ".join([rule.remedy, *map(_step, pastes)])
     message = f"{rule.consequence}: {'; '.join(details)}. {remedy}"
     return Finding(
@@ -122,22 +148,15 @@ def _finding(project: Project, rule: Rule, severity: Severity, hits: list[Hit]) 
 
 
 def _places(hits: list[Hit]) -> Iterator[Place]:
-    alike: dict[object, list[Hit]] = {}
-    for number, hit in enumerate(hits):
-        key = (
-            (hit.file, hit.line, hit.detail.replace(f" for {hit.assistant},", "", 1))
-            if hit.assistant
-            else number
-        )
-        alike.setdefault(key, []).append(hit)
-    for first, *others in alike.values():
+    """Hits that differ only in their assistant are one place."""
+
+    def detail(hit: Hit, whom: str) -> str:
+        return hit.detail.replace(f" for {hit.assistant},", f" for {whom},", 1)
+
+    keys = ((hit.file, hit.line, detail(hit, "")) if hit.assistant else at for at, hit in enumerate(hits))
+    for first, *others in grouped(zip(keys, hits, strict=True)).values():
         whom = joined(dict.fromkeys(each.assistant for each in (first, *others)))
-        yield Place(
-            first.file,
-            first.line,
-            first.subject,
-            first.detail.replace(f" for {first.assistant},", f" for {whom},", 1),
-        )
+        yield Place(first.file, first.line, first.subject, detail(first, whom))
 
 
 def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tuple[Rule, Hit]]:

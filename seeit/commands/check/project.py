@@ -97,7 +97,6 @@ class Project:
         self.assistants = assistants
         self.known_secrets = secrets_of(state.workspace)
         self.files = state.files if extent.focus is None else extent.focus
-        self._excluded = Matcher(config.exclude)
 
     def changing(self, state: State | None = None, extent: Extent | None = None) -> "Project":
         state, extent = state or self.state, extent or self.extent
@@ -111,7 +110,7 @@ class Project:
         )
 
     def is_linted(self, path: str) -> bool:
-        return not (self.config.exclude and self._excluded.covering(path))
+        return not self.known_secrets.is_excluded(path)
 
     @property
     def resolvers(self) -> list[Resolver]:

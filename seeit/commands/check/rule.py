@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_named
-from seeit.assistants.base import Assistant, RuleNote
+from seeit.assistants.base import RuleNote
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.repairs import Repair
-from seeit.core.model import Paste, Severity
+from seeit.core.model import Severity
 from seeit.ignore.pattern import Pattern
 
 # The ignore file in the rules' examples.
@@ -44,8 +44,6 @@ class Rule(NamedTuple):
     after: Mapping[str, str] = {}
     once_per_repository: bool = False
     on_by_default: bool = True
-    # The lines that mend some of its hits.
-    pastes: Callable[[Project, list[Hit]], list[Paste]] | None = None
     # For a rule about a change, the files of its example's last commit.
     committed: Mapping[str, str] = {}
 
@@ -77,13 +75,6 @@ def hit_at(
     """A fault in a `.gitignore` is never more than a warning."""
     severity = "warning" if file.is_gitignore else severity
     return Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` {detail}", severity, repair)
-
-
-def to_block_by_assistant(hits: list[Hit]) -> list[tuple[Assistant, list[str]]]:
-    wanted: dict[str, list[str]] = {}
-    for name, target in (each for hit in hits for each in hit.to_block):
-        wanted.setdefault(name, []).append(target)
-    return [(assistant_named(name), targets) for name, targets in wanted.items()]
 
 
 def is_an_error(rule: Rule, hit: Hit) -> bool:

@@ -10,7 +10,6 @@ from seeit.changes.trial import resolver_after, try_edits
 from seeit.core.model import Advice, Answer, Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import listed, why_secret
-from seeit.ignore.matcher import Matcher
 from seeit.secrets import stays_readable
 
 
@@ -20,9 +19,7 @@ def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Adv
     assistant = resolver.assistant
     warning = f"It {why_secret(secret)}, and {assistant.title} can read it."
     if stays_readable(path, secret, resolver):
-        yield Advice(
-            f"{warning} You need to work on this file, so move the key out of it, and rotate the key."
-        )
+        yield Advice(f"{warning} A block would get in the way of work, so move the key out, and rotate it.")
         return
     idle = next((each.source for each in answer.reasons if each.effect == "blocks" and not each.applied), "")
     how = f"Fix what keeps {idle} from blocking it" if idle else ""
@@ -32,10 +29,7 @@ def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Adv
         state = workspace.cached(
             ("all files", workspace.tree), lambda: all_files(workspace.with_tree(workspace.tree))
         )
-        is_excluded = Matcher(state.config.exclude).covering
-        lines, (proposal, *hiding), changes = blocking_for(
-            state, {path: secret}, assistant, workspace, lambda other: bool(is_excluded(other))
-        )
+        lines, (proposal, *hiding), changes = blocking_for(state, {path: secret}, assistant, workspace)
     except CannotEditError as error:
         yield Advice(f"{warning} {how}." if how else f"{warning} seeit cannot block it: {error}.")
         return

@@ -29,14 +29,14 @@ from seeit.secrets.key import Key
 _BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
 # For these, a store may say which lines were sent without keeping them.
 _WITH_KNOWN_LINES = ("read", "mention", "attachment", "selection", "instructions", "search")
-State = Literal["whole", "incomplete", "damaged", "unreadable", "no chat"]
+ChatState = Literal["whole", "incomplete", "damaged", "unreadable", "no chat"]
 
 
 class ChatResult(NamedTuple):
     """All that reading one chat gives, as it may come from another process."""
 
     assistant: str
-    state: State
+    state: ChatState
     leaks: Sequence[Leak] = ()
     sightings: Sequence[Sighting] = ()
     not_compared: Sequence[str] = ()
@@ -175,7 +175,7 @@ def _certainty(event: FileEvent, resolver: Resolver) -> Certainty:
     return "none" if is_unchanged else "possible"
 
 
-def _state_of(log: Log, chat: Chat) -> State:
+def _state_of(log: Log, chat: Chat) -> ChatState:
     gaps = [event for event in log.events if isinstance(event, UnreadableRecord)]
     if not all(each.is_intact for each in gaps):
         return "unreadable" if len(gaps) == len(log.events) else "damaged"

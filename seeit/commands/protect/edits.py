@@ -22,14 +22,13 @@ from seeit.changes.states import State
 from seeit.changes.trial import resolver_before, try_edits
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import not_findable, sound_entries
-from seeit.commands.check.spared import is_spared
 from seeit.core.config import OWN_FILE
 from seeit.core.editing import toml_with
 from seeit.core.model import Change, Paste, Secret
 from seeit.core.text import decode_utf8
 from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace
-from seeit.core.writing import Proposal, is_writable_place
+from seeit.core.writing import Proposal, is_writable_place, merge_into
 from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
 
@@ -39,7 +38,7 @@ def harmless_edits(
 ) -> tuple[list[Proposal], list[str]]:
     """Try broad patterns, then narrow ones. Drop any that affect other files."""
     negating = [each for each in assistants if each.blocker(project.workspace).can_negate]
-    choose = partial(lines_for_secrets, project.state, targets, is_spared=partial(is_spared, project))
+    choose = partial(lines_for_secrets, project.state, targets)
     for narrow in (False, True):
         lines = wider = choose(assistants, narrow=narrow)
         # The policy must hold for all, but one that has no `!` does not narrow the lines of the others.
@@ -68,10 +67,8 @@ def edits_for_lines(
     own = dict.fromkeys((each.name for each in assistants), lines)
     proposals, problems, strays = _edits(project, assistants, own, new, (), also_meant=lines)
     if strays:
-        return [], [
-            *problems,
-            f"These lines would also change {listed(list(dict.fromkeys(each.path for each in strays)))}.",
-        ]
+        others = listed(list(dict.fromkeys(each.path for each in strays)))
+        return [], [*problems, f"These lines would also change {others}."]
     return proposals, problems
 
 
@@ -90,12 +87,10 @@ def _edits(
     for assistant in assistants:
         try:
             for proposal in _blocking(state, assistant, [*old_lines, *own_lines[assistant.name]]):
-                proposals[proposal.file] = proposals.get(proposal.file, proposal)._replace(
-                    after=proposal.after
-                )
+                merge_into(proposals, proposal)
                 state = state.edited([proposal])
         except CannotEditError as error:
-            problems.append(f"Nothing is blocked for {assistant.title}: {error}.")
+            problems.append(f"Nothing is blocked for {assistant.title}, because {error}.")
             continue
         failures = not_blocked(lines, state.files, state.resolver(assistant))
         problems += (f"For {assistant.title}, {each.path} stays {each.state}." for each in failures)
@@ -115,6 +110,12 @@ def _edits(
     trial = try_edits(
         project.workspace, [*proposals.values()], assistants, is_meant, links=project.state.links
     )
+    if trial.lost:
+        return (
+            [],
+            [*problems, f"The edits would switch off {listed([each.name for each in trial.lost])}."],
+            [],
+        )
     return list(proposals.values()), problems, trial.harm
 
 
@@ -214,9 +215,7 @@ def lines_for_own_settings(
                 raise CannotEditError("they belong in your own settings, which --isolated leaves unread")
             if exposed:
                 blocker = assistant.blocker(here)
-                lines = blocking_for(
-                    project.state, exposed, assistant, here, partial(is_spared, project), named
-                ).lines
+                lines = blocking_for(project.state, exposed, assistant, here, named).lines
                 entries = (*blocker.set_up, *map(blocker.entry, lines))
                 pastes.append((assistant, Paste(blocker.file, f"to {blocker.short_place}", entries)))
         except CannotEditError as error:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.changes.examples import UNUSUAL_ENV_FILE, as_file, first_example, secret_examples
+from seeit.changes.spared import is_spared
 from seeit.changes.states import State, all_files
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.exposed_secret import git_ignored_secrets
-from seeit.commands.check.spared import is_spared
 from seeit.core.config import Config
 from seeit.core.file_list import by_folder
 from seeit.core.model import Secret, SeeitError
@@ -46,12 +46,14 @@ def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]
     state = all_files(workspace)
     resolver = state.resolver()
     found = secrets.in_folders(list(by_folder(state.files.below(""))))
-    found = dict(sorted(found.items()))
+    found = dict(sorted((found | secrets.in_git_config()).items()))
     for link in sorted(found.keys() & state.links):
         _follow(link, found, state)
 
     project = Project(state, config, assistants_named(DEFAULT, *(each.name for each in assistants)))
-    spared = [path for path, each in found.items() if each.by != "policy" and is_spared(project, path)]
+    spared = [
+        path for path, each in found.items() if each.by != "policy" and is_spared(project.resolvers, path)
+    ]
     for path in spared:
         del found[path]
     left_readable = {path: each for path, each in found.items() if stays_readable(path, each, resolver)}
@@ -68,7 +70,7 @@ def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]
         to_block={path: each for path, each in found.items() if path not in left_readable},
         left_readable=left_readable,
         spared=spared,
-        expected_paths=[path for path in told_of if not is_spared(project, path)],
+        expected_paths=[path for path in told_of if not is_spared(project.resolvers, path)],
         coverage=coverage_of(
             workspace,
             counted(sum(path not in secrets.not_searched for path in state.files.below("")), "file"),
@@ -182,7 +184,7 @@ def _kinds_left_open(found: Survey, after: State) -> list[str]:
         for pattern in file.patterns
         if not pattern.negated and "*" in pattern.text
         for path in (file.folder + each for each in secret_examples(pattern)[-1:])
-        if resolver.resolve(path).access != "blocked" and not is_spared(found.project, path)
+        if resolver.resolve(path).access != "blocked" and not is_spared(found.project.resolvers, path)
     )
     return list(dict.fromkeys(lines))
 

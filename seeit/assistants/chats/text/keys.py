@@ -63,7 +63,7 @@ class KeyWatch:
 
     def in_sent_text(self, sent: SentText, *, is_guarded: bool) -> tuple[Key, ...]:
         is_real = is_guarded or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
-        passwords = passwords_in(sent.text, "settings" if is_guarded else "other") if is_real else ()
+        passwords = passwords_in(sent.text, "settings" if is_guarded else "output") if is_real else ()
         return self._keys_in(sent.text, passwords, with_weak_signs=is_real)
 
     def in_other_text(self, other: OtherText) -> tuple[Key, ...]:

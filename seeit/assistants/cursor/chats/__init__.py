@@ -5,8 +5,8 @@ import re
 from functools import partial
 
 from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.locate import relation_of, twin_roots
-from seeit.assistants.chats.stores import Store, look_in, names_in_store
+from seeit.assistants.chats.locate import twin_roots
+from seeit.assistants.chats.stores import Store, is_ours, look_in, names_in_store
 from seeit.assistants.cursor.folders import cli_folder, global_store
 from seeit.core.files import may_exist, read_if_possible, upwards
 from seeit.core.names import SKIPPED_FOLDERS
@@ -68,15 +68,14 @@ def _acp_chats(workspace: Workspace) -> list[Chat]:
     def chats(store: str) -> list[Chat]:
         from seeit.assistants.cursor.chats.cli_store import CliChat
 
-        sessions = [os.path.join(store, name) for name in os.listdir(store)]
-        folders = (
-            text(parse_record(read_if_possible(os.path.join(each, "meta.json"))), "cwd") for each in sessions
+        sessions = (os.path.join(store, name) for name in os.listdir(store))
+        found = (
+            CliChat(
+                f"{each}{os.sep}store.db", text(parse_record(read_if_possible(f"{each}/meta.json")), "cwd")
+            )
+            for each in sessions
         )
-        return [
-            CliChat(os.path.join(session, "store.db"), folder)
-            for session, folder in zip(sessions, folders, strict=True)
-            if relation_of(folder, workspace)
-        ]
+        return [chat for chat in found if may_exist(chat.store) and is_ours(chat.folder(), workspace)]
 
     store = os.path.join(workspace.environment.home, ".cursor", "acp-sessions")
     return look_in(workspace, store, chats) if may_exist(store) else []

@@ -47,8 +47,7 @@ class CliChat(Chat):
 
     def __init__(self, path: str, folder: str = "") -> None:
         updated = max(modified(path) or 0, modified(f"{path}-wal") or 0)
-        super().__init__(os.path.basename(os.path.dirname(path)), path, updated)
-        self._folder = folder
+        super().__init__(os.path.basename(os.path.dirname(path)), path, updated, folder)
 
     @cached_property
     def _meta(self) -> dict[str, Any]:
@@ -68,9 +67,6 @@ class CliChat(Chat):
             raise UnreadableError("its root blob is missing")
         return ConversationState(from_hex_or_raw(root), blob)
 
-    def folder(self) -> str:
-        return self._folder
-
     def started(self) -> float | None:
         return seconds(self._meta.get("createdAt")) or self.updated
 
@@ -84,15 +80,17 @@ class CliChat(Chat):
         meta = self._meta
         with Database(self.store) as database:
             state = self._state(database)
-        return ChatInfo(
-            id=text(meta, "agentId") or self.id,
-            name=text(meta, "name"),
-            store=self.store,
-            layout=self.layout,
-            updated=self.updated or seconds(meta.get("createdAt")),
-            mode=state.mode or text(meta, "mode").replace("default", "agent") or None,
-            tokens_used=state.tokens_used,
-            token_limit=state.token_limit,
+        return (
+            super()
+            .info()
+            ._replace(
+                id=text(meta, "agentId") or self.id,
+                name=text(meta, "name"),
+                updated=self.updated or seconds(meta.get("createdAt")),
+                mode=state.mode or text(meta, "mode").replace("default", "agent") or None,
+                tokens_used=state.tokens_used,
+                token_limit=state.token_limit,
+            )
         )
 
     def read(self, resolve: Resolve) -> Log:

@@ -52,10 +52,9 @@ class EditorChat(Chat):
 
     def __init__(self, database: Database, chat_id: str, header: dict[str, Any], folder: str = "") -> None:
         updated = seconds(header.get("lastUpdatedAt")) or seconds(header.get("createdAt"))
-        super().__init__(chat_id, database.path, updated, is_child=bool(header.get("isSubagent")))
+        super().__init__(chat_id, database.path, updated, folder, is_child=bool(header.get("isSubagent")))
         self._database = database
         self._header = header
-        self._folder = folder
 
     def _record(self) -> dict[str, Any]:
         return mapping(self._database.json(RECORDS, f"composerData:{self.id}"))
@@ -67,7 +66,7 @@ class EditorChat(Chat):
         return self._header | own | {"is_draft": _is_draft(record)}
 
     def folder(self) -> str:
-        return text(self._fields, "gitWorktree", "worktreePath") or self._folder
+        return text(self._fields, "gitWorktree", "worktreePath") or self.filed_under
 
     def started(self) -> float | None:
         return seconds(self._fields.get("createdAt")) or self.updated
@@ -95,19 +94,20 @@ class EditorChat(Chat):
 
     def info(self) -> ChatInfo:
         fields, ring = self._fields, mapping(self._fields, "promptTokenBreakdown")
-        return ChatInfo(
-            id=self.id,
-            name=text(fields, "name"),
-            store=self.store,
-            layout=self.layout,
-            updated=self.updated or seconds(fields.get("lastUpdatedAt")),
-            mode=text(fields, "unifiedMode").replace("chat", "ask") or None,
-            tokens_used=number(ring, "totalUsedTokens") or number(fields, "contextTokensUsed"),
-            token_limit=number(ring, "maxTokens") or number(fields, "contextTokenLimit"),
-            categories=tuple(
-                (first_text(each, "label", "id"), max(number(each, "estimatedTokens") or 0, 0))
-                for each in items(ring, "categories")
-            ),
+        return (
+            super()
+            .info()
+            ._replace(
+                name=text(fields, "name"),
+                updated=self.updated or seconds(fields.get("lastUpdatedAt")),
+                mode=text(fields, "unifiedMode").replace("chat", "ask") or None,
+                tokens_used=number(ring, "totalUsedTokens") or number(fields, "contextTokensUsed"),
+                token_limit=number(ring, "maxTokens") or number(fields, "contextTokenLimit"),
+                categories=tuple(
+                    (first_text(each, "label", "id"), max(number(each, "estimatedTokens") or 0, 0))
+                    for each in items(ring, "categories")
+                ),
+            )
         )
 
     def stored_bytes(self) -> Iterator[bytes]:

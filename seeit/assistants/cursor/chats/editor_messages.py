@@ -23,6 +23,13 @@ from seeit.core.records import field, first_text, items, mapping, number, parse_
 
 Bubble = dict[str, Any]
 
+# With any other status, the call may have worked.
+_OUTCOMES: dict[str, Outcome] = {
+    "completed": "entered",
+    "error": "refused",
+    "cancelled": "refused",
+    "loading": "refused",
+}
 _USER = 1
 _SUMMARY_CAPABILITY = 22
 _MODES = {1: "ask", 2: "agent", 3: "edit", 4: "custom", 5: "plan", 6: "debug"}
@@ -48,15 +55,15 @@ class EditorMessage(NamedTuple):
 def message_of(bubble: Bubble, live: LiveList | None, resolve: Resolve) -> EditorMessage:
     typed = text(bubble, "text").strip()
     tool = mapping(bubble, "toolFormerData")
-    events, turn = [], None
+    events, turn, time = [], None, seconds(bubble.get("createdAt"))
     if bubble.get("type") == _USER:
-        events = resolve(_user_events(bubble, typed, live), seconds(bubble.get("createdAt")))
+        events = resolve(_user_events(bubble, typed, live), time)
         if not (bubble.get("isSimulatedMsg") or typed.startswith("<system_notification>")):
             turn = Turn(_MODES.get(number(bubble, "unifiedMode") or 0))
     elif tool:
-        events = resolve(_call_events(tool, live), seconds(bubble.get("createdAt")))
+        events = resolve(_call_events(tool, live), time)
     elif typed:
-        events = resolve([OtherText(typed, "tool", is_own=True)], seconds(bubble.get("createdAt")))
+        events = resolve([OtherText(typed, "tool", is_own=True)], time)
     return EditorMessage(
         ids=(text(bubble, "serverBubbleId"), text(bubble, "bubbleId")),
         events=events,
@@ -77,16 +84,13 @@ def missing_message(header: Any) -> EditorMessage:
 
 
 def summary_end_of(summary: object) -> str | None:
-    return (
-        text(mapping(summary) or parse_record(summary), "truncationLastBubbleIdInclusive")
-        if summary
-        else None
-    )
+    record = mapping(summary) or parse_record(summary)
+    return text(record, "truncationLastBubbleIdInclusive") if summary else None
 
 
 def _call_events(tool: Bubble, live: LiveList | None) -> Iterator[RawEvent]:
     name = text(tool, "name")
-    outcome: Outcome = "entered" if tool.get("status") == "completed" else "refused"
+    outcome = _OUTCOMES.get(text(tool, "status"), "requested")
     if not name:
         if outcome == "entered":
             yield UnreadableRecord("a tool call has no name")
@@ -95,9 +99,8 @@ def _call_events(tool: Bubble, live: LiveList | None) -> Iterator[RawEvent]:
     if not first_text(arguments, "targetFile", "relativeWorkspacePath", "command"):
         arguments = _record(tool, "rawArgs") | arguments
     # A patch is given as plain text. Anything else that is not JSON has lost what it was asked to do.
-    if not arguments and (
-        given := [text(tool, key) for key in ("params", "rawArgs") if text(tool, key) not in ("", "{}")]
-    ):
+    given = [text(tool, key) for key in ("params", "rawArgs") if text(tool, key) not in ("", "{}")]
+    if given and not arguments:
         arguments = {"patch": "\n".join(str(parse_record(each) or each) for each in given)}
         if "*** Begin Patch" not in arguments["patch"] and outcome == "entered":
             yield UnreadableRecord("a message's row is missing or malformed")

@@ -39,19 +39,12 @@ class Transcript(JsonLinesChat):
     layout = "transcript"
     rank = 2
 
-    def __init__(self, path: str, folder: str = "", *, is_child: bool = False) -> None:
-        super().__init__(path, is_child=is_child)
-        self._folder = folder
-
-    def folder(self) -> str:
-        return self._folder
-
     def info(self) -> ChatInfo:
-        return ChatInfo(self.id, "", self.store, self.layout, self.updated, caveat=_CAVEAT)
+        return super().info()._replace(caveat=_CAVEAT)
 
     def children(self) -> Sequence[Chat]:
         subagents = json_lines_in(os.path.join(os.path.dirname(self.store), "subagents"))
-        return [Transcript(path, self._folder, is_child=True) for path in subagents]
+        return [Transcript(path, self.folder(), is_child=True) for path in subagents]
 
     def read(self, resolve: Resolve) -> Log:
         events: list[Event] = []

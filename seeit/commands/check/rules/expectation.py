@@ -5,20 +5,14 @@ from functools import partial
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use, held_to_policy
-from seeit.changes.blocking import (
-    Failure,
-    first_failures,
-    not_blocked,
-    pastes_to_block,
-    with_their_exceptions,
-)
+from seeit.changes.blocking import Failure, first_failures, not_blocked
 from seeit.changes.states import State
 from seeit.commands.check.project import Project
 from seeit.commands.check.repairs import Block, Repair
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, to_block_by_assistant
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
 from seeit.commands.check.syntax import plain_fault
 from seeit.core.config import Config
-from seeit.core.model import Paste
+from seeit.core.model import Secret
 from seeit.core.snapshot import Snapshot
 from seeit.core.tree import is_outside
 from seeit.core.words import counted
@@ -108,10 +102,11 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
     resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
     for path, instruction in resolver.instructions.for_paths(()).items():
         is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
-        if is_sent and not is_outside(path) and (pattern := to_block.covering(path)):
-            hit = _hit(
-                project, "blocked", assistant, pattern, f"{path} {instruction.message}, whatever blocks it"
-            )
+        # `exposed-secret` reports an import of a file that is a secret in its own right.
+        is_reported = instruction.kind == "import" and project.known_secrets.by_name(path) != Secret("policy")
+        if is_sent and not (is_reported or is_outside(path)) and (pattern := to_block.covering(path)):
+            said = f"{path} {instruction.message}, and is sent although it is blocked"
+            hit = _hit(project, "blocked", assistant, pattern, said)
             yield hit._replace(subject=f"{hit.subject} sent", severity="warning")
     yield from _still_searched(project, assistant, to_block) if assistant.close_search else ()
 
@@ -163,17 +158,6 @@ def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, sho
     )
 
 
-def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
-    pastes = (
-        paste
-        for assistant, entries in to_block_by_assistant(hits)
-        for paste in pastes_to_block(
-            with_their_exceptions(entries, project.config.blocked), assistant, project.workspace
-        )
-    )
-    return list(dict.fromkeys(pastes))
-
-
 EXPECTATION = Rule(
     "expectation",
     "error",
@@ -186,7 +170,6 @@ EXPECTATION = Rule(
     before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
     after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},
     find=find,
-    pastes=_pastes,
 )
 
 

@@ -1,18 +1,16 @@
 """A secret that is not blocked."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from seeit.assistants import assistant_named
-from seeit.changes.blocking import pastes_to_block
 from seeit.changes.examples import secret_examples
-from seeit.changes.secret_lines import lines_for_secrets
+from seeit.changes.spared import is_spared, reopeners
 from seeit.commands.check.project import IgnoreFile, Project
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, to_block_by_assistant
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
 from seeit.commands.check.rules.new_exposure import hit_for
-from seeit.commands.check.spared import is_spared, reopeners, reopeners_for
+from seeit.commands.exposures import NewSecret, imported_secrets
 from seeit.core.file_list import FileList
-from seeit.core.model import Paste, Secret, Severity
+from seeit.core.model import Secret, Severity
 from seeit.core.names import is_test_or_doc
 from seeit.core.tree import split
 from seeit.core.words import listed, location, why_secret
@@ -27,6 +25,16 @@ _BOILERPLATE = (".pypirc", ".envrc")
 def find(project: Project) -> Iterator[Hit]:
     # A run with a focus is the last part of `--staged`, which has these already.
     fresh = list(newly_exposed(project, "warning")) if project.extent.focus is None else []
+    if not project.is_about_the_change:
+        guides = [path for _, path, _ in project.instructions]
+        sent = (each for one in project.resolvers for each in imported_secrets(one, guides, project.state))
+        # A file that only the policy names is left to `expectation`.
+        hits = {each.path: _import_hit(each) for each in sent if each.secret.by != "policy"}
+        fresh += (
+            hit._replace(severity="error")
+            for path, hit in hits.items()
+            if not is_spared(project.resolvers, path)
+        )
     yield from fresh
     reported = {hit.subject for hit in fresh}
     for path, secret in project.secrets.items():
@@ -41,9 +49,9 @@ def find(project: Project) -> Iterator[Hit]:
         real = [path for path in paths if project.workspace.disk.kind(path) and path not in project.secrets]
         for path in (path for path in dict.fromkeys([*real, *paths]) if path not in reported):
             hit = Hit(file.path, pattern.line, pattern.text, _only_ignored(file, pattern, path, paths, real))
-            if hits := list(_hits(project, path, hit, Secret("name"))):
+            if own := list(_hits(project, path, hit, Secret("name"))):
                 reported.add(path)
-                yield from hits
+                yield from own
                 break
 
 
@@ -82,10 +90,9 @@ def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit
     readers = [
         assistant.name
         for assistant, resolver in zip(project.assistants, project.resolvers, strict=True)
-        if resolver.resolve(path).access != "blocked"
-        and (hit.severity or not any(reopeners_for(resolver, path)))
+        if resolver.resolve(path).access != "blocked" and (hit.severity or not reopeners([resolver], path))
     ]
-    if readers and not is_spared(project, path):
+    if readers and not is_spared(project.resolvers, path):
         yield _for_readers(project, hit, readers, path, secret)
 
 
@@ -94,10 +101,10 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
     found: dict[str, tuple[Hit, Secret, list[str]]] = {}
     imported: dict[str, Hit] = {}
     for exposures in project.exposures:
-        for path, assistant, _, secret, sent in exposures.new_secrets:
+        for new in exposures.new_secrets:
+            path, assistant, _, secret, sent = new
             if sent:
-                said = f"{sent}, so {assistant_named(assistant).title} sends it unasked; remove the import"
-                imported.setdefault(path, _hit_in(path, secret, said))
+                imported.setdefault(path, _import_hit(new))
             else:
                 hit = _hit_in(path, secret, f"{why_secret(secret)}, new in this change")
                 found.setdefault(path, (hit, secret, []))[2].append(assistant)
@@ -109,7 +116,7 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
         _for_readers(project, hit, readers, path, secret) for path, (hit, secret, readers) in found.items()
     ]
     for hit in (*hits, *imported.values()):
-        if not is_spared(project, hit.subject):
+        if not is_spared(project.resolvers, hit.subject):
             is_grave = _is_grave(hit.subject, project.known_secrets.key_in(hit.subject))
             yield hit._replace(severity="error" if is_grave else severity, is_new=True)
 
@@ -120,30 +127,18 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
     if stays_readable(path, secret, project.state.resolver()):
         return hit._replace(detail=f"{detail}; move the key out of it")
-    if lines := [location(*each) for each in reopeners(project, path)]:
+    if lines := [location(*each) for each in reopeners(project.resolvers, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
     return hit._replace(detail=detail, to_block=tuple((name, path) for name in readers))
 
 
+def _import_hit(new: NewSecret) -> Hit:
+    said = f"{new.sent}, so {assistant_named(new.assistant).title} sends it unasked; remove the import"
+    return _hit_in(new.path, new.secret, said)
+
+
 def _hit_in(path: str, secret: Secret, said: str) -> Hit:
     return Hit(path, secret.lines[0][0] if secret.lines else 1, path, f"{path} {said}")
-
-
-def _pastes(project: Project, hits: list[Hit]) -> list[Paste]:
-    pastes: dict[tuple[str, str], Paste] = {}
-    for assistant, paths in to_block_by_assistant(hits):
-        secrets = {path: project.known_secrets.by_name(path) or Secret("contents") for path in paths}
-        choices = (
-            lines_for_secrets(
-                project.state, secrets, [assistant], narrow=narrow, is_spared=partial(is_spared, project)
-            )
-            for narrow in (False, True)
-        )
-        for paste in next(
-            filter(None, (pastes_to_block(lines, assistant, project.workspace) for lines in choices)), []
-        ):
-            pastes.setdefault((paste.file, paste.where), paste)
-    return list(pastes.values())
 
 
 EXPOSED_SECRET = Rule(
@@ -151,15 +146,13 @@ EXPOSED_SECRET = Rule(
     "warning",
     "The model can read these secrets",
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
-    "Files are judged by name and by contents, for each assistant in use. "
-    "A private key or a provider's token "
-    "is an error. It is a warning in tests, fixtures and docs, "
-    "and so is a weaker sign, such as the file's name. "
+    "A private key, a provider's token, or a secret that an instruction file imports is an error. "
+    "A key in tests, fixtures or docs is a warning, and so is a weaker sign, such as the file's name. "
     "With `--staged`, every secret that the commit exposes is an error.",
-    "`seeit protect` blocks them, except for source. List what is no secret under `[secrets] clear`.",
+    "Run `seeit protect` to block them; it leaves source code readable. "
+    "If a file is not a secret, list it under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", IGNORE_FILE: ".env\n"},
     find=find,
     once_per_repository=True,
-    pastes=_pastes,
 )

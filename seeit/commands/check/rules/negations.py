@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from seeit.changes.examples import examples, first_example, secret_examples
+from seeit.changes.spared import REOPENED_SECRET_ID, reopeners
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.repairs import Repair, rewriting
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, hit_at
-from seeit.commands.check.spared import REOPENED_SECRET_ID, reopeners, reopeners_for
 from seeit.core.tree import split
 from seeit.ignore.glob import Glob
 from seeit.ignore.matcher import Matcher
@@ -153,16 +153,16 @@ _MOST_NAMES = 20
 def _find_reopened_secret(project: Project) -> Iterator[Hit]:
     existing: dict[tuple[str, int], str] = {}
     for path in project.secrets:
-        existing |= dict.fromkeys(reopeners(project, path), path)
+        existing |= dict.fromkeys(reopeners(project.resolvers, path), path)
     for file, pattern, paths in _invented_by_line(project):
         key = (file.path, pattern.line)
         telling = (
             path
             for path in paths
-            if key in reopeners(project, path) and _is_telling(project, file, pattern, path)
+            if key in reopeners(project.resolvers, path) and _is_telling(project, file, pattern, path)
         )
         if secret := existing.get(key) or next(telling, None):
-            affected = (each for each in project.resolvers if key in reopeners_for(each, secret))
+            affected = (each for each in project.resolvers if key in reopeners([each], secret))
             is_disputed = all(each.chain(secret).access == "blocked" for each in affected)
             yield hit_at(file, pattern, f"{'may reopen' if is_disputed else 'reopens'} {secret}")
 

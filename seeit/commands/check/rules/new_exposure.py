@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
+from seeit.changes.spared import is_spared
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
-from seeit.commands.check.spared import is_spared
 from seeit.commands.policy_changes import weakenings
 from seeit.core.model import Change, Severity
 from seeit.core.names import BUILD_FOLDERS, DEPENDENCY_FOLDERS, is_source, is_template
@@ -51,7 +51,7 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
 
 def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:
     # `exposed-secret` reports a secret.
-    if change.before != "blocked" or change.secret or is_spared(project, change.path):
+    if change.before != "blocked" or change.secret or is_spared(project.resolvers, change.path):
         return None
     path = change.path
     if not is_in_git and not (DEPENDENCY_FOLDERS | BUILD_FOLDERS).isdisjoint(path.split("/")):

@@ -4,12 +4,12 @@ An allow-comment is `# seeit: allow RULE[, RULE] -- reason`, above a pattern.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from seeit.assistants.base import Resolver
-from seeit.commands.check.project import IgnoreFile, Project
 from seeit.core.model import STRICTNESS
-from seeit.core.workspace import Workspace
+from seeit.core.tree import is_outside
+from seeit.core.workspace import text_of
 from seeit.ignore.match_chain import access_of, exclusions
 from seeit.ignore.pattern import numbered_lines
 
@@ -17,12 +17,12 @@ _COMMENT = r"#\s*seeit:\s*allow\s+([\w-]*\w(?:\s*,\s*[\w-]*\w)*)[\s:-]*(.*)"
 
 
 def allowances(
-    file: IgnoreFile, known: Collection[str] | None = None, workspace: Workspace | None = None
+    text: str, known: Collection[str] | None = None, complain: Callable[[int], None] = lambda line: None
 ) -> set[tuple[int, str]]:
-    """Each line with a rule that is allowed there. A comment that cannot be honoured gets a notice."""
+    """Each line with a rule that is allowed there. `complain` gets the line of each faulty comment."""
     allowed: set[tuple[int, str]] = set()
     pending: list[str] = []
-    for number, line in numbered_lines(file.text) if b"seeit:" in file.data else ():
+    for number, line in numbered_lines(text) if "seeit:" in text else ():
         line = line.strip()
         if not line.startswith("#"):
             allowed.update((number, rule) for rule in pending)
@@ -32,24 +32,20 @@ def allowances(
             rules = re.split(r"\s*,\s*", comment[1]) if comment else []
             if comment and comment[2] and all(known is None or rule in known for rule in rules):
                 pending += rules
-            elif workspace:
-                workspace.add_notice(
-                    f"{file.path}:{number} allows nothing: write `# seeit: allow RULE -- reason`"
-                )
+            else:
+                complain(number)
     return allowed
 
 
 REOPENED_SECRET_ID = "reopened-secret"
 
 
-def reopeners(project: Project, path: str) -> list[tuple[str, int]]:
-    """The `!` lines without which a path would be less open than it is, or than a dispute has it."""
-    return list(
-        dict.fromkeys(line for resolver in project.resolvers for line in reopeners_for(resolver, path))
-    )
+def reopeners(resolvers: Iterable[Resolver], path: str) -> list[tuple[str, int]]:
+    """The file and line of each `!` that opens a path, or that may open it according to a dispute."""
+    return list(dict.fromkeys(line for resolver in resolvers for line in _reopeners_for(resolver, path)))
 
 
-def reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
+def _reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
     chain, matches = resolver.chain(path), resolver.own_matches(path)
     for match in matches:
         if match.pattern.negated and match.layer.file:
@@ -62,13 +58,10 @@ def reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
                 yield match.layer.file, match.pattern.line
 
 
-def is_spared(project: Project, path: str) -> bool:
-    """Whether the project wants it left alone: by `clear`, `exclude`, or a `!` with an allow-comment."""
-    if project.known_secrets.is_cleared(path) or not project.is_linted(path):
+def is_spared(resolvers: Sequence[Resolver], path: str) -> bool:
+    """Whether the project wants a file left alone: by `clear`, `exclude`, or a `!` with an allow-comment."""
+    workspace, secrets = resolvers[0].workspace, resolvers[0].secrets
+    if secrets.is_cleared(path) or secrets.is_excluded(path):
         return True
-    lines = reopeners(project, path)
-    files = (file for file in project.ignore_files if lines and file.path in dict(lines))
-    allowed = {
-        (file.path, line) for file in files for line, rule in allowances(file) if rule == REOPENED_SECRET_ID
-    }
-    return not allowed.isdisjoint(lines)
+    lines = ((file, line) for file, line in reopeners(resolvers, path) if not is_outside(file))
+    return any((line, REOPENED_SECRET_ID) in allowances(text_of(workspace, file)) for file, line in lines)
