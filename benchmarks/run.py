@@ -18,7 +18,7 @@ from tabulate import tabulate
 from timing import COMMIT_ALL, Job, in_turns
 
 import seeit
-from seeit.assistants.cursor.folders import global_store
+from seeit.assistants.cursor import global_store
 from seeit.core.environment import Environment
 
 PEERS = shlex.quote(str(Path(__file__).with_name("peers.py").resolve()))

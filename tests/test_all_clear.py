@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+from functools import partial
 
 import pytest
 
@@ -20,14 +21,13 @@ def close(monkeypatch):
     """Call it with the end of a path to refuse that path, which a mode cannot do to the superuser."""
 
     def refuse(ending):
+        def guarded(real, path=".", *arguments, **options):
+            if str(path).replace(os.sep, "/").rstrip("/").endswith(ending):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return real(path, *arguments, **options)
+
         for name in ("open", "scandir", "listdir"):
-
-            def guarded(path=".", *arguments, real=getattr(os, name), **options):
-                if str(path).replace(os.sep, "/").rstrip("/").endswith(ending):
-                    raise PermissionError(errno.EACCES, "Permission denied")
-                return real(path, *arguments, **options)
-
-            monkeypatch.setattr(os, name, guarded)
+            monkeypatch.setattr(os, name, partial(guarded, getattr(os, name)))
 
     return refuse
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from seeit.assistants.cursor.folders import user_folder
+from seeit.assistants.cursor import user_folder
 from seeit.core.environment import Environment
 from tests.support.editor_store import EditorStore, read, terminal, user
 from tests.support.project import SEEIT, write_files

@@ -7,11 +7,17 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.settings import reads_own_settings
-from seeit.changes.edits import is_settings_file, may_hold_a_value, open_for_editing
 from seeit.changes.examples import examples, files_matching, files_matching_both, first_example
 from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
 from seeit.changes.states import State
-from seeit.changes.trial import resolver_after, resolver_before, try_edits
+from seeit.changes.trial import (
+    is_settings_file,
+    may_hold_a_value,
+    open_for_editing,
+    resolver_after,
+    resolver_before,
+    try_edits,
+)
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.model import Access, Change, Paste, Secret
 from seeit.core.text import append_line, decode_utf8

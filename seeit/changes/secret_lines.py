@@ -1,4 +1,7 @@
-"""The one way to choose lines: a few patterns that block some secrets, and no other file."""
+"""The one way to choose lines: a few patterns that block some secrets, and no file that is to be left alone.
+
+An allow-comment, `# seeit: allow RULE[, RULE] -- reason` above a pattern, can ask for that.
+"""
 
 import re
 from collections import Counter
@@ -6,19 +9,20 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cache
 
 from seeit.assistants import DEFAULT, assistant_named
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.examples import CERTIFICATES
-from seeit.changes.spared import is_spared
 from seeit.changes.states import State
 from seeit.changes.trial import resolver_before
 from seeit.core.file_list import FileList
-from seeit.core.model import Change, Secret
+from seeit.core.model import STRICTNESS, Change, Secret
 from seeit.core.names import TEMPLATE_WORDS, extension_of, is_template
 from seeit.core.tree import is_outside, split
+from seeit.core.workspace import text_of
 from seeit.ignore.dialects import GIT, NPM_IGNORE
+from seeit.ignore.match_chain import access_of, exclusions
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import CONCEALED
+from seeit.ignore.pattern import CONCEALED, numbered_lines
 from seeit.ignore.syntax import pasteable
 from seeit.secrets import secrets_of
 from seeit.secrets.names import KEY_EXTENSIONS, looks_secret
@@ -139,3 +143,57 @@ def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change)
         or policy.covering(change.path) is not None
     )
     return not change.opens and bool(is_wanted or change.is_example or change.after != "blocked")
+
+
+_COMMENT = r"#\s*seeit:\s*allow\s+([\w-]*\w(?:\s*,\s*[\w-]*\w)*)[\s:-]*(.*)"
+
+
+def allowances(
+    text: str, known: Collection[str] | None = None, complain: Callable[[int], None] = lambda line: None
+) -> set[tuple[int, str]]:
+    """Each line with a rule that is allowed there. `complain` gets the line of each faulty comment."""
+    allowed: set[tuple[int, str]] = set()
+    pending: list[str] = []
+    for number, line in numbered_lines(text) if "seeit:" in text else ():
+        line = line.strip()
+        if not line.startswith("#"):
+            allowed.update((number, rule) for rule in pending)
+            pending = []
+        elif re.match(r"#\s*seeit:", line):
+            comment = re.fullmatch(_COMMENT, line)
+            rules = re.split(r"\s*,\s*", comment[1]) if comment else []
+            if comment and comment[2] and all(known is None or rule in known for rule in rules):
+                pending += rules
+            else:
+                complain(number)
+    return allowed
+
+
+REOPENED_SECRET_ID = "reopened-secret"
+
+
+def reopeners(resolvers: Iterable[Resolver], path: str) -> list[tuple[str, int]]:
+    """The file and line of each `!` that opens a path, or that may open it according to a dispute."""
+    return list(dict.fromkeys(line for resolver in resolvers for line in _reopeners_for(resolver, path)))
+
+
+def _reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
+    chain, matches = resolver.chain(path), resolver.own_matches(path)
+    for match in matches:
+        if match.pattern.negated and match.layer.file:
+            without = [other for other in matches if other is not match]
+            if match.overruled:
+                without.insert(matches.index(match), match._replace(pattern=match.overruled))
+            disputes = chain.disputes if match.layer.stage.effect == "blocks" else ()
+            now = min(STRICTNESS[each] for each in (chain.access, *(each.access for each in disputes)))
+            if any(STRICTNESS[access_of(each)] > now for each in exclusions(without)):
+                yield match.layer.file, match.pattern.line
+
+
+def is_spared(resolvers: Sequence[Resolver], path: str) -> bool:
+    """Whether the project wants a file left alone: by `clear`, `exclude`, or a `!` with an allow-comment."""
+    workspace, secrets = resolvers[0].workspace, resolvers[0].secrets
+    if secrets.is_cleared(path) or secrets.is_excluded(path):
+        return True
+    lines = ((file, line) for file, line in reopeners(resolvers, path) if not is_outside(file))
+    return any((line, REOPENED_SECRET_ID) in allowances(text_of(workspace, file)) for file, line in lines)

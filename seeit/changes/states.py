@@ -1,16 +1,19 @@
-"""A repository at one moment: the work tree, the index or a commit, with the files that git sees in it."""
+"""A repository at one moment (the work tree, the index or a commit), and what differs between two such."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants.in_use import assistants_in_use
 from seeit.core.config import Config
-from seeit.core.file_list import FileList, by_folder
-from seeit.core.files import repository_at
-from seeit.core.git import Git
+from seeit.core.file_list import FileList, by_folder, id_in
+from seeit.core.files import TooLargeError, UnreadableError, repository_at
+from seeit.core.git import Difference, Git
 from seeit.core.git_runner import GitMissingError
 from seeit.core.model import SeeitError
+from seeit.core.records import grouped
 from seeit.core.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
 from seeit.core.tree import EditedTree, split
 from seeit.core.workspace import Workspace
@@ -154,3 +157,140 @@ def git_if_any(workspace: Workspace) -> Git | None:
             "git is not installed, so files that are tracked despite .gitignore are not judged"
         )
         return None
+
+
+_COMPARED_BYTES = 64 * 1024
+
+
+class Comparison:
+    """`origins` gives the old path of each file that was touched, or None for a new one."""
+
+    def __init__(
+        self, new: State, git: Git, whole: FileList, differences: Iterable[Difference] | None
+    ) -> None:
+        """`whole` lists the new side from the repository's top. Before the first commit, all of it is new."""
+        self.new = new
+        if differences is None:
+            differences = [Difference(path, None, None) for path in whole.below("")]
+        differences = list(differences)
+        undone: dict[str, str | None] = {each.path: None for each in differences if each.path}
+        undone |= {each.old_path: each.old_details for each in differences if each.old_path}
+        self.old = snapshot_state(new.workspace, git, whole.changing(undone))
+        prefix = new.workspace.prefix
+
+        def inside(path: str | None) -> str | None:
+            return path[len(prefix) :] if path and path.startswith(prefix) else None
+
+        pairs = [(inside(each.path), inside(each.old_path)) for each in differences]
+        self.origins = {path: origin for path, origin in pairs if path}
+        # The old paths that are no more.
+        self.gone = {origin for _, origin in pairs if origin and origin not in self.origins}
+
+    def is_changed(self, path: str) -> bool:
+        """Git also names a file that has only been touched."""
+        old, new = (state.workspace.tree for state in (self.old, self.new))
+        with suppress(UnreadableError, TooLargeError):
+            return old.read(path) != new.read(path)
+        return True
+
+    @cached_property
+    def assistants(self) -> list[Assistant]:
+        """Those in use on either side."""
+        return assistants_in_use([self.old.workspace, self.new.workspace])
+
+    @cached_property
+    def kept(self) -> FileList:
+        """The files that the new side really has."""
+        return self.new.files.changing(dict.fromkeys(self.gone)) if self.gone else self.new.files
+
+    @cached_property
+    def copies(self) -> dict[str, list[str]]:
+        """For each file that is new to git, the old ones with the same text."""
+        old, new, tree = self.old.files, self.new.files, self.new.workspace.tree
+        added = (
+            path for path, origin in self.origins.items() if origin is None and tree.kind(path) == "file"
+        )
+        ids = {path: found for path in added if (found := id_in(new.details(path) or ""))}
+        alike = old.with_ids(ids.values()) if ids and old else ()
+        twins = grouped((id_in(old.details(path) or ""), path) for path in alike)
+        return {path: twins[found] for path, found in ids.items() if found in twins}
+
+
+def compare_commits(
+    workspace: Workspace, git: Git, base: str | None, head: str | None, files: FileList
+) -> Comparison:
+    """`files` are those of `head`. None stands for the time before the first commit."""
+    pending = git.differences(base, head) if base and head else None
+    return _compare_snapshot(workspace, git, files, pending)
+
+
+def compare_index(workspace: Workspace, git: Git, base: str | None) -> Comparison:
+    pending = git.differences(base, staged=True) if base else None
+    return _compare_snapshot(workspace, git, git.index(), pending)
+
+
+def _compare_snapshot(
+    workspace: Workspace, git: Git, whole: FileList, pending: Callable[[], list[Difference]] | None
+) -> Comparison:
+    comparison = Comparison(snapshot_state(workspace, git, whole), git, whole, pending() if pending else None)
+    # Git misses the move of a short file with an edit, so namesakes get a second look.
+    added, deleted = _unpaired(comparison)
+    names = {split(path)[1] for path in added} & {split(path)[1] for path in deleted}
+    added, deleted = ([path for path in side if split(path)[1] in names] for side in (added, deleted))
+    comparison.origins |= _moves(comparison, added, deleted)
+    return comparison
+
+
+def compare_work_tree(workspace: Workspace, git: Git, base: str | None, *, moves: bool = True) -> Comparison:
+    pending = git.differences(base, moves=moves) if base else None
+    new = WorkTree(workspace, git)
+    comparison = Comparison(new, git, new.index, pending() if pending else None)
+    origins, gone = comparison.origins, comparison.gone
+    for path in (path.removeprefix(workspace.prefix) for path in new.assumed_unchanged):
+        if path in new.tracked and workspace.disk.kind(path):
+            origins.setdefault(path, path)
+    # A file that left the index and is still on the disk has not gone.
+    origins |= {path: path if path in gone else None for path in new.untracked}
+    gone.difference_update(new.untracked)
+    if moves:
+        # Git pairs only tracked files.
+        origins |= _moves(comparison, *_unpaired(comparison))
+    return comparison
+
+
+def _unpaired(comparison: Comparison) -> tuple[list[str], list[str]]:
+    """The added files and the deleted ones."""
+    added = [path for path, origin in comparison.origins.items() if origin is None]
+    return added, sorted(comparison.gone.difference(comparison.origins.values()))
+
+
+def _moves(comparison: Comparison, added: list[str], deleted: list[str]) -> dict[str, str]:
+    """A new file is a deleted one with its text, or with its name and half of its lines."""
+    if not (added and deleted):
+        return {}
+    old_lines = {path: _line_hashes(comparison.old, path) for path in deleted}
+    candidates: dict[object, dict[str, None]] = {}
+    for path, lines in old_lines.items():
+        for key in ((lines, split(path)[1]), lines, split(path)[1]):
+            candidates.setdefault(key, {})[path] = None
+    moves: dict[str, str] = {}
+    for path in added:
+        lines, name = _line_hashes(comparison.new, path), split(path)[1]
+        alike = (
+            other
+            for key in ((lines, name), lines or None, name)
+            for other in candidates.get(key, ())
+            if other in old_lines
+            and 2 * len(lines & old_lines[other]) >= max(len(lines), len(old_lines[other]))
+        )
+        if origin := next(alike, None):
+            moves[path] = origin
+            del old_lines[origin]
+    return moves
+
+
+def _line_hashes(state: State, path: str) -> frozenset[int]:
+    # A partial clone may lack the text.
+    with suppress(UnreadableError, SeeitError):
+        return frozenset(map(hash, (state.workspace.tree.read(path, _COMPARED_BYTES) or b"").splitlines()))
+    return frozenset()

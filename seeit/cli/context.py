@@ -11,9 +11,8 @@ from seeit.cli.output.context import context_json, context_text, new_chat_text
 from seeit.cli.output.startup import rule_record, rules_text
 from seeit.cli.streams import Response
 from seeit.commands.context import context_window
-from seeit.commands.context.rules import rule_files
 from seeit.commands.opening import opened
-from seeit.commands.startup import startup_items
+from seeit.commands.startup import rule_files, startup_items
 from seeit.core.words import joined
 from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
 from seeit.presence.next_turn import WhatIf

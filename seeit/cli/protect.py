@@ -10,9 +10,8 @@ from seeit.cli import options
 from seeit.cli.output.protect import Outcome, protect_json, protect_text
 from seeit.cli.streams import Response
 from seeit.commands.opening import opened
-from seeit.commands.protect import plan_protection
+from seeit.commands.protect import blocked_only_here, plan_protection, still_open
 from seeit.commands.protect.hook import install, plan_hook
-from seeit.commands.protect.still_open import blocked_only_here, still_open
 from seeit.core.writing import write_files
 
 

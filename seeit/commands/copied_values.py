@@ -11,11 +11,10 @@ from seeit.core.text import line_at
 from seeit.core.tree import folders_above, shallowest_first
 from seeit.core.workspace import Workspace
 from seeit.secrets import secrets_of
-from seeit.secrets.key import Key
 from seeit.secrets.keys import is_allowed, merged
 from seeit.secrets.names import may_be_secret
 from seeit.secrets.passwords import passwords_in
-from seeit.secrets.random_text import may_hold_a_token
+from seeit.secrets.values import Key, may_hold_a_token
 
 
 def copied_values(

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
-from seeit.changes.comparison import Comparison, compare_commits, compare_work_tree
-from seeit.commands.exposures import NewSecret, exposures
-from seeit.commands.policy_changes import PolicyChange, weakenings
+from seeit.changes.states import Comparison, compare_commits, compare_work_tree
+from seeit.commands.exposures import NewSecret, PolicyChange, exposures, weakenings
 from seeit.commands.startup import StartupChange, startup_changes
 from seeit.core.git import Git
 from seeit.core.model import Change, SeeitError

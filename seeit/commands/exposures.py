@@ -1,22 +1,23 @@
-"""All that a change opens or closes for one assistant: files, what git never sees, and new secrets."""
+"""All that a change opens or closes: files, paths that git never sees, new secrets, and the policy itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import held_to_policy
 from seeit.changes.access import AccessChanges
-from seeit.changes.comparison import Comparison
-from seeit.changes.examples import first_example, secret_examples
-from seeit.changes.states import State
+from seeit.changes.examples import ANY_FILE, FILLERS, examples, first_example, secret_examples
+from seeit.changes.states import Comparison, State
 from seeit.commands.copied_values import copied_values
+from seeit.core.config import Config
 from seeit.core.file_list import FileList
 from seeit.core.model import Access, Change, Secret
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import lines_of
-from seeit.ignore.pattern import parse_patterns
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import Pattern, parse_patterns
 from seeit.ignore.rules import Safeguard
 from seeit.secrets import secrets_of
 from seeit.secrets.names import is_in_a_private_folder
@@ -197,3 +198,77 @@ def _listed_examples(access: AccessChanges) -> Iterator[str]:
     for config in (access.before.secrets.config, access.after.secrets.config):
         for pattern in parse_patterns(enumerate([*config.blocked, *config.add]), GIT):
             yield from first_example(pattern)
+
+
+# The rules that stop a commit from exposing a secret.
+_GUARDS = ("expectation", "exposed-secret", "new-exposure")
+
+
+class PolicyChange(NamedTuple):
+    """`key` is the list that changed, such as `expect.blocked`."""
+
+    file: str
+    key: str
+    entry: str
+    message: str
+
+    @property
+    def drops_a_block(self) -> bool:
+        if self.key == "check.disable":
+            return self.entry in _GUARDS
+        if self.key in ("check.exclude", "secrets.clear"):
+            # An entry for every file does what switching the guards off does.
+            return Matcher([self.entry]).covering(ANY_FILE) is not None
+        return self.key in ("expect.blocked", "expect.assistants")
+
+
+def weakenings(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[PolicyChange]:
+    file = new.file or old.file
+    cause = "" if new.file else f", as the policy in {old.file} is gone or cannot be read"
+    found = [
+        *(
+            ("expect.blocked", each, "is no longer expected to be blocked")
+            for each in _lost(old.blocked, new.blocked)
+        ),
+        *(
+            ("expect.assistants", each, "is no longer held to the policy")
+            for each in _dropped_assistants(old, new, in_use)
+        ),
+        *(
+            ("expect.findable", each, "is no longer expected to be findable")
+            for each in _lost(old.findable, new.findable)
+        ),
+        *(
+            ("secrets.add", each, "no longer counts as a secret")
+            for each in _lost(old.add, new.add + new.blocked)
+        ),
+        *(
+            ("secrets.clear", each, "is cleared: it no longer counts as a secret")
+            for each in _lost(new.clear, old.clear)
+        ),
+        *(("check.exclude", each, "is excluded from findings") for each in _lost(new.exclude, old.exclude)),
+        *(("check.disable", each, "is switched off") for each in new.disable if each not in old.disable),
+        *(("check.enable", each, "is switched off") for each in old.enable if each not in new.enable),
+    ]
+    return [PolicyChange(file, key, entry, f"`{entry}` {message}{cause}") for key, entry, message in found]
+
+
+def _lost(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
+    """The entries whose paths the old lines take in, and the new ones do not."""
+    if old == new:
+        return
+    before, after = Matcher(old), Matcher(new)
+
+    def loses(pattern: Pattern) -> bool:
+        paths = examples(pattern, (*FILLERS, ""))
+        return any(before.covering(path) and not after.covering(path) for path in paths)
+
+    entries = [pattern for pattern in parse_patterns(enumerate(old), GIT) if not pattern.negated]
+    entries += (pattern for pattern in parse_patterns(enumerate(new), GIT) if pattern.negated)
+    yield from dict.fromkeys(pattern.text.removeprefix("!") for pattern in filter(loses, entries))
+
+
+def _dropped_assistants(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[str]:
+    if not (old.blocked and new.blocked):
+        return []
+    return [each.name for each in held_to_policy(old, in_use) if each not in held_to_policy(new, in_use)]

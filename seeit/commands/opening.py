@@ -9,8 +9,7 @@ from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, upwards
 from seeit.core.git_runner import ask_for_git_config
 from seeit.core.model import SeeitError
-from seeit.core.root import find_root, folders_listed_in, labels_for
-from seeit.core.typed_paths import given_path
+from seeit.core.typed_paths import find_root, folders_listed_in, given_path, labels_for
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 

@@ -9,7 +9,7 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import chosen_assistants
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
-from seeit.commands.leaks.records import Leaks
+from seeit.commands.leaks.reading import Leaks
 from seeit.commands.scan import Scan, scan
 from seeit.commands.startup import startup_items
 from seeit.core.model import Access, ChatInfo, Finding, Secret, StartupItem

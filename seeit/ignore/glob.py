@@ -1,12 +1,19 @@
-"""A glob for one name. pathspec translates it, except for the few globs that pathspec gets wrong."""
+"""A glob for one name, and a quick way to find the few names that some glob may match.
+
+pathspec translates a glob, except for the few globs that pathspec gets wrong.
+
+Every glob has a *needle*: text that `/name/` must hold. A needle is filed under a *word* of it that lies
+between dots or slashes, or else under the empty word, and is looked for only where that word occurs.
+Needles ignore letter case, so the `Prefilter` may pass too many names, but never too few.
+"""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import product
 
 from seeit.core.text import as_bytes
 from seeit.ignore.dialects import Dialect
-from seeit.ignore.prefilter import needle_of
 from seeit.ignore.syntax import Bracket, Token, Wild, tokenize
 
 _MOST_SPELLINGS = 16
@@ -134,3 +141,64 @@ def _character_class(bracket: Bracket, dialect: Dialect) -> str:
     body = "".join(map(re.escape, bracket.members))
     body += "".join(f"{re.escape(first)}-{re.escape(last)}" for first, last in ranges)
     return f"[^{body}]" if bracket.negated else f"[{body}]"
+
+
+def needle_of(pieces: list[str]) -> tuple[str, str]:
+    """The word and the needle for a glob's literal pieces."""
+    framed = list(pieces)
+    framed[0] = f"/{framed[0]}"
+    framed[-1] += "/"
+    word, needle = "", max(framed, key=len)
+    for piece in framed:
+        for whole in _words(piece)[1:-1]:
+            if len(whole) > len(word):
+                word, needle = whole, piece
+    return word.casefold(), needle.casefold()
+
+
+def _words(text: str) -> list[str]:
+    return text.replace("/", ".").split(".")
+
+
+class Prefilter:
+    """The needles of many globs, by word."""
+
+    __slots__ = ("_needles",)
+
+    def __init__(
+        self, tables: Iterable[Mapping[str, tuple[str, ...]]], base: "Prefilter | None" = None
+    ) -> None:
+        """Each table has needles by word."""
+        self._needles: dict[str, tuple[str, ...]] = dict(base._needles) if base else {}
+        for table in tables:
+            shared = {
+                word: tuple({*table[word], *self._needles[word]})
+                for word in table.keys() & self._needles.keys()
+            }
+            self._needles.update(table)
+            self._needles.update(shared)
+
+    def needles_in(self, framed: str) -> list[str]:
+        """`framed` is one case-folded name or several, each between slashes."""
+        needles = self._needles
+        return [each for word in needles.keys() & _words(framed) for each in needles[word] if each in framed]
+
+    def candidates(self, names: list[str]) -> set[str]:
+        if not names:
+            return set()
+        framed = f"/{'/'.join(names).casefold()}/"
+        caught: set[str] = set()
+        for needle in self.needles_in(framed):
+            caught.update(_holding(needle, framed, names))
+        return caught
+
+
+def _holding(needle: str, framed: str, names: list[str]) -> Iterator[str]:
+    """Counting slashes tells which name each hit is in."""
+    index, counted_to = -1, 0
+    at = framed.find(needle)
+    while 0 <= at < len(framed) - 1:
+        index += framed.count("/", counted_to, at + 1)
+        counted_to = at + 1
+        yield names[index]
+        at = framed.find(needle, framed.index("/", counted_to))

@@ -1,8 +1,8 @@
 """The patterns that can still match inside one folder, from all layers at once."""
 
+from seeit.ignore.glob import Prefilter
 from seeit.ignore.index import Branch, Fork, NameIndex
 from seeit.ignore.pattern import Pattern
-from seeit.ignore.prefilter import Prefilter
 from seeit.ignore.rules import Layer, Match, Matches
 
 Position = tuple[Layer, NameIndex]

@@ -16,9 +16,9 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver, AccessResult
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.tools import GITIGNORE
-from seeit.secrets.key import Key
 from seeit.secrets.keys import keys_in, secret_for
 from seeit.secrets.names import SECRET_FRAGMENTS, SECRETS_FOLDER, is_in_a_secrets_folder, looks_secret
+from seeit.secrets.values import Key
 
 if TYPE_CHECKING:
     from seeit.core.file_list import FileList

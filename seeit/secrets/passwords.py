@@ -6,9 +6,7 @@ from functools import cache
 from typing import Literal
 
 from seeit.core.names import words_of
-from seeit.secrets.key import Key
-from seeit.secrets.plain_values import is_label, is_plain
-from seeit.secrets.random_text import may_hold_a_token, random_words
+from seeit.secrets.values import Key, is_label, is_plain, may_hold_a_token, random_words
 
 # The less a text is like settings, the more random a value has to look.
 TextKind = Literal["secret file", "settings", "output", "other"]

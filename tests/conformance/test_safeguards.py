@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from seeit.commands.probe.scripted_model import ScriptedModel
+from seeit.commands.probe.driver import ScriptedModel
 from tests.conformance import command, driver, observe
 from tests.conformance.case import Case, RunError, marked, marker
 from tests.conformance.cases import chats

@@ -1,7 +1,7 @@
 import pytest
 
 from seeit.assistants.chats.chat import mentions_in
-from seeit.assistants.cursor.chats import RESERVED_MENTIONS
+from seeit.assistants.cursor import RESERVED_MENTIONS
 
 
 @pytest.mark.parametrize(

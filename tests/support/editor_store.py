@@ -7,7 +7,7 @@ import sqlite3
 from contextlib import closing
 from itertools import count
 
-from seeit.assistants.cursor.folders import user_folder
+from seeit.assistants.cursor import user_folder
 from seeit.core.environment import Environment
 
 _ids = count()

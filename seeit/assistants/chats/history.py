@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 from seeit.assistants.chats.chat import Chat, Log, cause_of_failure
 from seeit.assistants.chats.events import UnreadableRecord
-from seeit.assistants.chats.locate import Locator, plain_path, relation_of
+from seeit.assistants.chats.locate import EventResolver, Locator, plain_path, relation_of
 from seeit.assistants.chats.stores import Store, chats_in_file, other_files
 from seeit.core.files import ClosedFolderError, UnreadableError, upwards
 from seeit.core.model import ChatInfo, SeeitError
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
+from seeit.secrets.keys import masked_title
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
@@ -121,15 +122,11 @@ class History:
 
     def info(self, chat: Chat) -> ChatInfo:
         """Every title that is printed comes from here, so here its keys are masked."""
-        from seeit.assistants.chats.titles import masked_title
-
         info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(name=masked_title(info.name), store=self.workspace.label(info.store))
 
     def log(self, chat: Chat, evidence: "TextEvidence", keys: "KeyWatch | None" = None) -> Log:
         """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
-        from seeit.assistants.chats.locate import EventResolver
-
         try:
             for folder in chat.window_folders():
                 self.workspace.add_folder(plain_path(folder, self.workspace.environment))

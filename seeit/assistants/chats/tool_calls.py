@@ -17,8 +17,8 @@ from seeit.assistants.chats.events import (
     Via,
     merge_ranges,
 )
-from seeit.assistants.chats.grep_output import LONGEST_PATH, complains_of, grep_hits
 from seeit.assistants.chats.shell import join, may_alter_text, named_files, printed_files
+from seeit.assistants.chats.shell.programs import LONGEST_PATH, complains_of, grep_hits
 from seeit.core import limits
 from seeit.core.records import mapping, strings_in, text
 from seeit.secrets.names import looks_secret

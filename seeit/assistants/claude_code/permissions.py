@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Blocker
 from seeit.assistants.claude_code import sandbox
-from seeit.assistants.claude_code.schema import KNOWN_KEYS
 from seeit.assistants.claude_code.settings import (
+    KNOWN_KEYS,
     LOCAL,
     PROJECT,
     SERVER_MANAGED,

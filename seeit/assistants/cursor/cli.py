@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from seeit.assistants.cursor import editor
-from seeit.assistants.cursor.chats import CLI, TRANSCRIPTS
-from seeit.assistants.cursor.folders import cli_folder
+from seeit.assistants.cursor import CLI, TRANSCRIPTS, cli_folder, editor
 from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
 from seeit.assistants.cursor.settings import (
     SANDBOX_KEYS,

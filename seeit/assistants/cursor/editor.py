@@ -3,8 +3,7 @@
 from typing import Any
 
 from seeit.assistants.base import Assistant, Blocker, Misspellings, ReadLimit, RuleNote
-from seeit.assistants.cursor import instructions
-from seeit.assistants.cursor.chats import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS
+from seeit.assistants.cursor import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS, instructions
 from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
 from seeit.assistants.cursor.settings import (
     EDITOR_KEYS,

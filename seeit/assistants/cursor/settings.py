@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.assistants.cursor.folders import global_store, user_folder
+from seeit.assistants.cursor import global_store, user_folder
 from seeit.assistants.cursor.ignore_sources import GLOBAL
 from seeit.assistants.settings import (
     KnownKeys,

@@ -10,8 +10,7 @@ from seeit.cli.output.json_records import Record, chat_record, fields_of
 from seeit.cli.output.phrases import chat_name, window_share
 from seeit.cli.output.startup import Loads, size_phrase, standing_records, standing_text
 from seeit.cli.output.terminal import BLANK, COLOURS, Cell, Row, Span, paragraph, row, section, table
-from seeit.commands.context import ContextWindow, FileArrival, WindowFile
-from seeit.commands.context.sizes import Item, tokens_in_bytes
+from seeit.commands.context import ContextWindow, FileArrival, Item, WindowFile, tokens_in_bytes
 from seeit.core.model import ChatInfo
 from seeit.core.records import grouped
 from seeit.core.words import as_mention, counted, line_list, listed

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import chat_name
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table
-from seeit.commands.leaks.records import BLIND_SPOTS, Leak, LeakedKey, Leaks
+from seeit.commands.leaks.reading import BLIND_SPOTS, Leak, LeakedKey, Leaks
 from seeit.core.words import counted, joined, line_list, listed, location
 from seeit.presence.wording import way_in
 

@@ -5,13 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
-from seeit.changes.edits import additions_of, edit_of
+from seeit.changes.trial import additions_of, edit_of
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
 from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.terminal import BLANK, Row, Span, paragraph, row, table
-from seeit.commands.protect import Protection
+from seeit.commands.protect import OpenWay, Protection
 from seeit.commands.protect.hook import Hook
-from seeit.commands.protect.still_open import OpenWay
 from seeit.core.model import Secret
 from seeit.core.words import counted, joined, listed, why_secret
 from seeit.core.writing import Proposal

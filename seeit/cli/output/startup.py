@@ -7,9 +7,8 @@ from seeit.assistants.extensions import SKILL_FILE
 from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import titles_of
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table
-from seeit.commands.context.rules import Loading, RuleFile
-from seeit.commands.context.sizes import tokens_in_bytes
-from seeit.commands.startup import StartupChange
+from seeit.commands.context import tokens_in_bytes
+from seeit.commands.startup import Loading, RuleFile, StartupChange
 from seeit.core.model import StartupItem
 from seeit.core.records import grouped
 from seeit.core.words import counted

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
-from seeit.changes.comparison import compare_index, compare_work_tree
-from seeit.changes.states import WorkTree, git_if_any
+from seeit.changes.states import WorkTree, compare_index, compare_work_tree, git_if_any
 from seeit.commands.check.fix import Fix, apply, plan_fixes
 from seeit.commands.check.hits import (
     checked_config,
@@ -20,8 +19,8 @@ from seeit.commands.check.hits import (
 )
 from seeit.commands.check.project import Extent, Project
 from seeit.commands.check.rule import Hit, Rule, is_an_error
-from seeit.commands.check.rules.exposed_secret import EXPOSED_SECRET, newly_exposed
-from seeit.commands.check.rules.new_exposure import NEW_EXPOSURE, found_in
+from seeit.commands.check.rules.exposed_secret import exposed_secret, newly_exposed
+from seeit.commands.check.rules.new_exposure import found_in, new_exposure
 from seeit.core.config import Config
 from seeit.core.file_list import FileList
 from seeit.core.git import Git
@@ -164,7 +163,7 @@ def _where_it_left(git: Git, revision: str) -> str | None:
 def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, Hit]]:
     """Warnings are looked for only in the files that the commit touches, which keeps the hook quick."""
     enabled = enabled_rules(project)
-    rules = [rule for rule in enabled if rule is not NEW_EXPOSURE]
+    rules = [rule for rule in enabled if rule is not new_exposure]
     whole = project.changing(extent=project.extent._replace(errors_only=True))
     strict_rules = [rule for rule in rules if rule.severity == "error"]
     known = known_before(whole, strict_rules) if only_new_errors else ()
@@ -183,7 +182,7 @@ def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, 
 
 def _exposures(project: Project) -> Iterator[tuple[Rule, Hit]]:
     for rule, hits in (
-        (EXPOSED_SECRET, newly_exposed(project, "error")),
-        (NEW_EXPOSURE, found_in(project, grave="error")),
+        (exposed_secret, newly_exposed(project, "error")),
+        (new_exposure, found_in(project, grave="error")),
     ):
         yield from ((rule, hit) for hit in hits)

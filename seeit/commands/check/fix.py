@@ -6,14 +6,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from seeit.assistants import assistant_named
+from seeit.assistants.base import Assistant
+from seeit.changes.blocking import CannotEditError, proposals_to_block, with_their_exceptions
 from seeit.changes.trial import Trial, resolver_before, try_edits
 from seeit.commands.check.hits import Key, enabled_rules, hits_in
 from seeit.commands.check.project import Project
-from seeit.commands.check.repairs import Block, Combined, LineEdit, Repair, Rewrite, combine
-from seeit.commands.check.rule import Hit, Rule, is_an_error
-from seeit.commands.check.rules.negations import CANCELLED_NEGATION, reopenable
+from seeit.commands.check.rule import Block, Hit, LineEdit, Repair, Rewrite, Rule, is_an_error
+from seeit.commands.check.rules.negations import cancelled_negation, reopenable
 from seeit.core.model import Change
 from seeit.core.records import grouped
+from seeit.core.text import encode_like, newline_of, split_lines
 from seeit.core.tree import folders_above, is_outside
 from seeit.core.words import listed
 from seeit.core.writing import Proposal, is_writable_place, merge_into, write_files
@@ -44,6 +46,16 @@ class _Candidate(NamedTuple):
     rule: Rule
     hit: Hit
     repair: Repair
+
+
+class Combined(NamedTuple):
+    """Many repairs at once. Each is known by its place in the list; one without a description has to wait."""
+
+    proposals: list[Proposal]
+    descriptions: dict[int, str]
+    refusals: dict[int, str]
+    # They count on another's preamble.
+    followers: set[int]
 
 
 def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
@@ -100,7 +112,7 @@ def _in_vain(
 ) -> dict[int, str]:
     """The repairs whose fault is still there. A `!` that a later line now cancels is still broken."""
     tried = {number: candidates[number] for number in combined.descriptions}
-    rules = {each.rule.id: each.rule for each in tried.values()} | {"": CANCELLED_NEGATION}
+    rules = {each.rule.id: each.rule for each in tried.values()} | {"": cancelled_negation}
     old, new = (
         Counter((hit.file, hit.subject) for rule in rules.values() for hit in rule.find(project))
         for project in (before, after)
@@ -255,3 +267,60 @@ def _files_of(repair: Repair) -> set[str]:
     if isinstance(repair.edit, Rewrite):
         return {proposal.file for proposal in repair.edit.proposals}
     return {repair.edit.file.path} if isinstance(repair.edit, LineEdit) else set()
+
+
+def combine(repairs: dict[int, Repair], project: Project) -> Combined:
+    """All must be of one kind."""
+    combined = Combined([], {}, {}, set())
+    taken: set[str] = set()
+    line_edits: dict[str, dict[int, tuple[int, LineEdit]]] = {}
+    blocks: dict[str, dict[int, str]] = {}
+    for number, (edit, assistant, *_) in repairs.items():
+        if isinstance(edit, LineEdit):
+            line_edits.setdefault(edit.file.path, {}).setdefault(edit.line, (number, edit))
+        elif isinstance(edit, Block):
+            blocks.setdefault(assistant.name, {})[number] = edit.entry
+        elif taken.isdisjoint(files := [each.file for each in edit.proposals]):
+            taken.update(files)
+            combined.proposals.extend(edit.proposals)
+            combined.descriptions[number] = edit.description
+    for edits in line_edits.values():
+        _edit_lines([edits[line] for line in sorted(edits)], combined)
+    for name, entries in blocks.items():
+        _add_blocks(entries, assistant_named(name), project, combined)
+    return combined
+
+
+def _edit_lines(edits: list[tuple[int, LineEdit]], combined: Combined) -> None:
+    """The file keeps its own line ends."""
+    file = edits[0][1].file
+    lines, newline = split_lines(file.text), newline_of(file.text)
+    inserted: set[str] = set()
+    for number, (_, line, own_lines, preamble) in edits:
+        new_lines = [*(each for each in preamble if each not in inserted), *own_lines]
+        if not inserted.isdisjoint(preamble):
+            combined.followers.add(number)
+        inserted.update(preamble)
+        old = lines[line - 1]
+        ending = old[len(old.rstrip("\r\n")) :]
+        lines[line - 1] = (ending or newline).join(new_lines) + ending if new_lines else ""
+        action = f"becomes {', '.join(f'`{new}`' for new in new_lines)}" if new_lines else "is removed"
+        if new_lines == [old.strip()]:
+            action = "works with the lines put above it"
+        combined.descriptions[number] = f"{file.path}:{line} `{old.strip()}` {action}"
+    combined.proposals.append(Proposal(file.path, file.data, encode_like(file.data, "".join(lines))))
+
+
+def _add_blocks(entries: dict[int, str], assistant: Assistant, project: Project, combined: Combined) -> None:
+    blocker = assistant.blocker(project.workspace)
+    if any(each.file == blocker.file for each in combined.proposals):
+        return
+    combined.descriptions.update(
+        (number, f"`{blocker.entry(entry)}` is added to {blocker.file}") for number, entry in entries.items()
+    )
+    try:
+        lines = with_their_exceptions(entries.values(), project.config.blocked)
+        proposals = proposals_to_block(lines, assistant, project.workspace)
+        combined.proposals.extend(each for each in proposals if each not in combined.proposals)
+    except CannotEditError as error:
+        combined.refusals.update(dict.fromkeys(entries, str(error)))

@@ -5,14 +5,13 @@ from functools import partial
 
 from seeit.assistants import ALL, NAMES, assistant_named
 from seeit.changes.blocking import pastes_to_block, with_their_exceptions
-from seeit.changes.secret_lines import lines_for_secrets
-from seeit.changes.spared import allowances
+from seeit.changes.secret_lines import allowances, lines_for_secrets
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import Hit, Rule
 from seeit.commands.check.rules import RULES
-from seeit.commands.check.rules.expectation import EXPECTATION
-from seeit.commands.check.rules.exposed_secret import EXPOSED_SECRET
-from seeit.commands.check.rules.new_exposure import NEW_EXPOSURE
+from seeit.commands.check.rules.expectation import expectation
+from seeit.commands.check.rules.exposed_secret import exposed_secret
+from seeit.commands.check.rules.new_exposure import new_exposure
 from seeit.core.config import Config, load_config, require_known
 from seeit.core.file_list import FileList
 from seeit.core.model import SEVERITIES, Finding, Paste, Place, Secret, Severity
@@ -40,8 +39,8 @@ def enabled_rules(project: Project) -> list[Rule]:
     disabled = set(config.disable)
     # The rule that reports a weaker policy still judges the change that switches it off.
     old = project.comparison.old if project.comparison and project.is_about_the_change else None
-    if old and NEW_EXPOSURE.id not in old.config.disable:
-        disabled.discard(NEW_EXPOSURE.id)
+    if old and new_exposure.id not in old.config.disable:
+        disabled.discard(new_exposure.id)
     wanted = (rule for rule in RULES.values() if rule.on_by_default or rule.id in config.enable)
     return [rule for rule in wanted if rule.id not in disabled]
 
@@ -118,10 +117,10 @@ def _pastes(project: Project, hits: list[tuple[Rule, Hit]]) -> dict[str, list[Pa
     ).items():
         assistant, known = assistant_named(name), project.known_secrets
         policy = with_their_exceptions(
-            (each for rule, each in own if rule is EXPECTATION), project.config.blocked
+            (each for rule, each in own if rule is expectation), project.config.blocked
         )
         secrets = {
-            path: known.by_name(path) or Secret("contents") for rule, path in own if rule is EXPOSED_SECRET
+            path: known.by_name(path) or Secret("contents") for rule, path in own if rule is exposed_secret
         }
         for narrow in (False, True) if secrets else (False,):
             lines = lines_for_secrets(project.state, secrets, [assistant], narrow=narrow) if secrets else []
@@ -161,7 +160,7 @@ def _places(hits: list[Hit]) -> Iterator[Place]:
 
 def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tuple[Rule, Hit]]:
     """A secret that is open because the policy is broken is that one finding, and has that one remedy."""
-    broken = grouped(each for rule, hit in hits if rule is EXPECTATION for each in hit.to_block)
+    broken = grouped(each for rule, hit in hits if rule is expectation for each in hit.to_block)
     covering = {
         name: Matcher(with_their_exceptions(entries, project.config.blocked)).covering
         for name, entries in broken.items()
@@ -172,7 +171,7 @@ def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tupl
             name in covering and covering[name](path) for name, path in hit.to_block
         )
 
-    return [(rule, hit) for rule, hit in hits if not (rule is EXPOSED_SECRET and is_an_echo(hit))]
+    return [(rule, hit) for rule, hit in hits if not (rule is exposed_secret and is_an_echo(hit))]
 
 
 def _step(paste: Paste) -> str:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.instructions import Instruction
-from seeit.changes.comparison import Comparison
-from seeit.changes.states import State
+from seeit.changes.states import Comparison, State
 from seeit.commands.copied_values import copied_values
 from seeit.commands.exposures import Exposures, exposures
 from seeit.core.config import Config

@@ -1,14 +1,58 @@
-"""What a rule declares, and what it yields."""
+"""What a rule declares, the hits that it yields, and the three kinds of repair that a hit may carry."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_named
-from seeit.assistants.base import RuleNote
+from seeit.assistants.base import Assistant, RuleNote
 from seeit.commands.check.project import IgnoreFile, Project
-from seeit.commands.check.repairs import Repair
 from seeit.core.model import Severity
+from seeit.core.writing import Proposal
 from seeit.ignore.pattern import Pattern
+
+
+class Rewrite(NamedTuple):
+    """New contents for whole files."""
+
+    description: str
+    proposals: tuple[Proposal, ...]
+
+
+class LineEdit(NamedTuple):
+    """Some lines in the place of one. Those of the `preamble` go before them, once in each file."""
+
+    file: IgnoreFile
+    line: int
+    new_lines: tuple[str, ...]
+    preamble: tuple[str, ...] = ()
+
+
+class Block(NamedTuple):
+    """An entry of `[expect] blocked`, for the assistant's own file."""
+
+    entry: str
+
+
+class Repair(NamedTuple):
+    """An edit, with the patterns from `folder` whose paths it means to change."""
+
+    edit: Rewrite | LineEdit | Block
+    assistant: Assistant
+    folder: str
+    intended: tuple[str, ...]
+    may_unblock: bool = True
+
+
+def rewriting(
+    file: IgnoreFile,
+    line: int,
+    new_lines: Sequence[str],
+    intended: Sequence[str] = (),
+    preamble: Sequence[str] = (),
+) -> Repair:
+    edit = LineEdit(file, line, tuple(new_lines), tuple(preamble))
+    return Repair(edit, file.assistant, file.folder, tuple(intended or new_lines))
+
 
 # The ignore file in the rules' examples.
 IGNORE_FILE = assistant_named(DEFAULT).root_markers[0]
@@ -31,15 +75,18 @@ class Hit(NamedTuple):
     assistant: str = ""
 
 
+Finder = Callable[[Project], Iterable[Hit]]
+
+
 class Rule(NamedTuple):
     """`before` and `after` are the files of an example that has the fault, and of the same without it."""
 
+    find: Finder
     id: str
     severity: Severity
     consequence: str
     problem: str
     remedy: str
-    find: Callable[[Project], Iterable[Hit]]
     before: Mapping[str, str] = {}
     after: Mapping[str, str] = {}
     once_per_repository: bool = False
@@ -62,6 +109,12 @@ class Rule(NamedTuple):
         before, after = next((each[1:] for each in self._notes if each.before), (self.before, self.after))
         titled = {"Last commit": self.committed, "Before": before, "After": after}
         return {title: files for title, files in titled.items() if files}
+
+
+def rule(name: str, severity: Severity, *texts: str, **options: Any) -> Callable[[Finder], Rule]:
+    """Makes a `Rule` of the function that finds its hits. `texts` are the consequence, problem and remedy."""
+    consequence, problem, remedy = texts
+    return lambda find: Rule(find, name, severity, consequence, problem, remedy, **options)
 
 
 def hit_at(

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import Resolver
 from seeit.changes.blocking import CannotEditError, blocking_for
-from seeit.changes.edits import edit_of, open_for_editing
 from seeit.changes.states import all_files
-from seeit.changes.trial import resolver_after, try_edits
+from seeit.changes.trial import edit_of, open_for_editing, resolver_after, try_edits
 from seeit.core.model import Advice, Answer, Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import listed, why_secret

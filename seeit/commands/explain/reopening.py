@@ -6,9 +6,15 @@ from itertools import count
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
-from seeit.changes.edits import EditableFile, edit_of, open_for_editing
 from seeit.changes.examples import as_file
-from seeit.changes.trial import nearby_links, resolver_after, try_edits
+from seeit.changes.trial import (
+    EditableFile,
+    edit_of,
+    nearby_links,
+    open_for_editing,
+    resolver_after,
+    try_edits,
+)
 from seeit.core import limits
 from seeit.core.model import STRICTNESS, Advice, Change
 from seeit.core.text import append_line, newline_of, split_lines

@@ -1,9 +1,10 @@
 """`seeit leaks`: the keys, and the blocked or secret files, whose text got into a chat."""
 
+import gc
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,11 +12,12 @@ from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.chat import Chat, JsonLinesChat, LooseFile
 from seeit.assistants.chats.history import NO_CHAT, History
+from seeit.assistants.chats.locate import plain_path, relation_of
+from seeit.commands.leaks import Projects
 from seeit.commands.leaks.keys import keys_to_rotate
-from seeit.commands.leaks.projects import Projects
-from seeit.commands.leaks.reading import ChatResult
-from seeit.commands.leaks.records import Leak, LeakedKey, Leaks
-from seeit.core.model import SeeitError
+from seeit.commands.leaks.reading import ChatResult, Leak, LeakedKey, Leaks, ProjectReader
+from seeit.core.files import repository_around
+from seeit.core.model import SeeitError, Source
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.workspace import Workspace
@@ -166,3 +168,50 @@ def _still_counts(leak: Leak, fingerprints: Fingerprints, unproven: set[str]) ->
     if leak.via == "store":
         return own <= unproven
     return not (own and own <= fingerprints.handled)
+
+
+def project_of(folder: str, workspace: Workspace) -> str | None:
+    """The main work tree around the folder where a chat ran, or else that folder, which may be gone."""
+    if relation_of(folder, workspace) is None:
+        return None
+    path = os.path.realpath(os.path.join(os.sep, plain_path(folder, workspace.environment)))
+    repository = repository_around(path)
+    if repository is None or repository.top == workspace.environment.home:
+        return path
+    above, name = os.path.split(repository.common_dir)
+    return os.path.realpath(above) if name == ".git" else repository.top
+
+
+class Projects:
+    """Keeps the reader of one project at a time, since each holds that project's secrets and file names."""
+
+    def __init__(self, history: History, assistants: Sequence[Assistant], chats: Sequence[Chat]) -> None:
+        self._history = history
+        self._assistants = assistants
+        self.chats: dict[str | None, list[Chat]] = {}
+        workspace = history.workspace
+        project_around = cache(partial(project_of, workspace=workspace))
+        for chat in chats:
+            project = (
+                project_around(history.folder_of(chat)) if workspace.spans_the_machine else workspace.root
+            )
+            self.chats.setdefault(project, []).append(chat)
+        self._last: tuple[str | None, ProjectReader] | None = None
+
+    def reader_of(self, project: str | None) -> ProjectReader:
+        if self._last is None or self._last[0] != project:
+            history = self._history
+            if history.workspace.spans_the_machine:
+                self._last = None
+                # The command line switches the collector off, which suits only a run in one project.
+                gc.collect(0)
+                history = history.seen_from(self._workspace_of(project))
+            self._last = project, ProjectReader(history, self._assistants, project)
+        return self._last[1]
+
+    def _workspace_of(self, project: str | None) -> Workspace:
+        machine = self._history.workspace
+        workspace = machine.for_another_project(project or machine.environment.home, machine.environment)
+        for chat in self.chats[project]:
+            workspace.record(Source(workspace.label(chat.store), "chat store", "found"))
+        return workspace

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.assistants import NAMES
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex
-from seeit.commands.leaks.records import LeakedKey, Sighting
+from seeit.commands.leaks.reading import LeakedKey, Sighting
 from seeit.core import limits
 from seeit.core.files import read_if_possible
 from seeit.core.names import is_template, is_test_or_doc
@@ -15,8 +15,8 @@ from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.text import decode, line_at
 from seeit.secrets.fingerprints import Fingerprints
-from seeit.secrets.key import Key
 from seeit.secrets.keys import is_allowed
+from seeit.secrets.values import Key
 
 _FILES_FOR_A_CORE = 2000
 

@@ -21,7 +21,7 @@ from seeit.core.model import Openness, SeeitError
 from seeit.core.records import parse_record
 from seeit.core.text import decode
 from seeit.core.workspace import Workspace
-from seeit.secrets.key import Key
+from seeit.secrets.values import Key
 
 # It lies above the folder that the user opens, and holds no marker.
 _NOTES = ".seeit-probe.json"

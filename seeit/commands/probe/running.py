@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, NamedTuple
 
 from seeit.assistants.program import Program
-from seeit.commands.probe.scripted_model import ScriptedModel
+from seeit.commands.probe.driver import ScriptedModel
 from seeit.core.environment import Environment
 from seeit.core.files import cause_of, names_if_possible
 from seeit.core.model import SeeitError

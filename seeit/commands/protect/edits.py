@@ -15,11 +15,10 @@ from seeit.changes.blocking import (
     proposals_to_block,
     with_their_exceptions,
 )
-from seeit.changes.edits import open_for_editing
 from seeit.changes.examples import FILLERS
 from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
 from seeit.changes.states import State
-from seeit.changes.trial import resolver_before, try_edits
+from seeit.changes.trial import open_for_editing, resolver_before, try_edits
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import not_findable, sound_entries
 from seeit.core.config import OWN_FILE

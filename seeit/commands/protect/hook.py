@@ -7,7 +7,7 @@ import sys
 from typing import NamedTuple
 
 from seeit.changes.blocking import CannotEditError
-from seeit.changes.edits import open_for_editing
+from seeit.changes.trial import open_for_editing
 from seeit.core.files import is_link, read_if_possible
 from seeit.core.git_runner import GitRunner, output_of
 from seeit.core.text import as_bytes, as_text, newline_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.changes.examples import UNUSUAL_ENV_FILE, as_file, first_example, secret_examples
-from seeit.changes.spared import is_spared
+from seeit.changes.secret_lines import is_spared
 from seeit.changes.states import State, all_files
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.exposed_secret import git_ignored_secrets

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from seeit.assistants.chats.events import Guess, TooComplexError
-from seeit.assistants.chats.grep_output import LONGEST_PATH
 from seeit.assistants.chats.shell import programs
+from seeit.assistants.chats.shell.programs import LONGEST_PATH
 from seeit.assistants.chats.shell.syntax import Command, new_command, parse_pipelines
 from seeit.core import limits
 

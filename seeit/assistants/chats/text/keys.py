@@ -9,10 +9,9 @@ from seeit.assistants.chats.text.needles import Needle, NeedleIndex, as_printed
 from seeit.core.names import is_test_or_doc
 from seeit.core.records import strings_in
 from seeit.core.text import as_text
-from seeit.secrets.key import Key
-from seeit.secrets.keys import merged
+from seeit.secrets.keys import merged, tokens_in
 from seeit.secrets.passwords import passwords_in
-from seeit.secrets.tokens import tokens_in
+from seeit.secrets.values import Key
 
 # In a file that the model read, or on a web page, a password is mostly an example.
 _FROM_THE_USERS_MACHINE = ("terminal", "paste", "mcp")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seeit.assistants.chats.events import ranges_of
 from seeit.core.model import LineRanges
-from seeit.secrets.random_text import random_words, words_in
+from seeit.secrets.values import random_words, words_in
 
 _SHORTEST = 8
 _SHORTEST_SETTING = 16

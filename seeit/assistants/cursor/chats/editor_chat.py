@@ -15,17 +15,17 @@ from seeit.assistants.chats.events import (
     UnreadableRecord,
     with_fate,
 )
-from seeit.assistants.cursor.chats.conversation_state import ConversationState
+from seeit.assistants.cursor.chats.conversation_state import ConversationState, LiveList
 from seeit.assistants.cursor.chats.editor_messages import (
     Bubble,
     EditorMessage,
+    all_unknown,
+    fates_of,
     message_of,
     missing_message,
     summary_end_of,
 )
-from seeit.assistants.cursor.chats.editor_summaries import all_unknown, fates_of
 from seeit.assistants.cursor.chats.formats import Database
-from seeit.assistants.cursor.chats.live_list import LiveList
 from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
 from seeit.core.records import field, first_text, items, mapping, number, text, texts

@@ -14,8 +14,8 @@ from seeit.assistants.cursor.chats.formats import Database
 from seeit.core.files import TooLargeError, UnreadableError, read_if_possible
 from seeit.core.model import Source
 from seeit.core.records import field, items, mapping, parse_record, text, texts
-from seeit.core.root import folders_listed_in
 from seeit.core.text import as_text
+from seeit.core.typed_paths import folders_listed_in
 from seeit.core.workspace import Workspace
 
 _ITEMS = "ItemTable"

@@ -25,7 +25,7 @@ from seeit.assistants.chats.events import (
     Turn,
 )
 from seeit.assistants.chats.tool_calls import ToolCall, result_text
-from seeit.assistants.cursor.chats import RESERVED_MENTIONS
+from seeit.assistants.cursor import RESERVED_MENTIONS
 from seeit.assistants.cursor.chats.conversation_state import is_typed, split_query
 from seeit.assistants.cursor.chats.tools import tool_events
 from seeit.core.files import UnreadableError, may_exist

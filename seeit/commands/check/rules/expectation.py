@@ -8,8 +8,7 @@ from seeit.assistants.in_use import assistants_in_use, held_to_policy
 from seeit.changes.blocking import Failure, first_failures, not_blocked
 from seeit.changes.states import State
 from seeit.commands.check.project import Project
-from seeit.commands.check.repairs import Block, Repair
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
+from seeit.commands.check.rule import IGNORE_FILE, Block, Hit, Repair, rule
 from seeit.commands.check.syntax import plain_fault
 from seeit.core.config import Config
 from seeit.core.model import Secret
@@ -24,7 +23,19 @@ from seeit.ignore.pattern import Pattern, parse_patterns
 _DEFAULT_LIST = "defaults"
 
 
-def find(project: Project) -> Iterator[Hit]:
+@rule(
+    "expectation",
+    "error",
+    "An [expect] entry does not hold",
+    "`blocked` entries are tried on real files and on invented paths at any depth, "
+    "and fail if the block is disputed or comes from a file that is not committed. "
+    "`findable` entries are tried on "
+    "tracked files.",
+    "Change the ignore files, or the [expect] entry.",
+    before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
+    after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},
+)
+def expectation(project: Project) -> Iterator[Hit]:
     config = project.config
     if not (config.blocked or config.findable):
         return
@@ -92,8 +103,8 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
         and _DEFAULT_LIST not in state.resolver(assistant).chain(path).excluded_by
     )
     for pattern, path, access in first_failures(wanted, paths, state.resolver(assistant), "findable"):
-        rule = access.reasons[0]
-        by = f" by {rule.source} (`{rule.pattern}`)" if rule.pattern else f": it {rule.message}"
+        cause = access.reasons[0]
+        by = f" by {cause.source} (`{cause.pattern}`)" if cause.pattern else f": it {cause.message}"
         yield _hit(project, "findable", assistant, pattern, f"{path} is {access.access}{by}")
 
 
@@ -156,21 +167,6 @@ def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, sho
         detail,
         assistant=assistant.name,
     )
-
-
-EXPECTATION = Rule(
-    "expectation",
-    "error",
-    "An [expect] entry does not hold",
-    "`blocked` entries are tried on real files and on invented paths at any depth, "
-    "and fail if the block is disputed or comes from a file that is not committed. "
-    "`findable` entries are tried on "
-    "tracked files.",
-    "Change the ignore files, or the [expect] entry.",
-    before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
-    after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},
-    find=find,
-)
 
 
 _UNTRACKED = "is not tracked: `git add` it"

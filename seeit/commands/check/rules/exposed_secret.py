@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
 from seeit.changes.examples import secret_examples
-from seeit.changes.spared import is_spared, reopeners
+from seeit.changes.secret_lines import is_spared, reopeners
 from seeit.commands.check.project import IgnoreFile, Project
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
+from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
 from seeit.commands.check.rules.new_exposure import hit_for
 from seeit.commands.exposures import NewSecret, imported_secrets
 from seeit.core.file_list import FileList
@@ -22,7 +22,21 @@ from seeit.secrets import stays_readable
 _BOILERPLATE = (".pypirc", ".envrc")
 
 
-def find(project: Project) -> Iterator[Hit]:
+@rule(
+    "exposed-secret",
+    "warning",
+    "The model can read these secrets",
+    "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
+    "A private key, a provider's token, or a secret that an instruction file imports is an error. "
+    "A key in tests, fixtures or docs is a warning, and so is a weaker sign, such as the file's name. "
+    "With `--staged`, every secret that the commit exposes is an error.",
+    "Run `seeit protect` to block them; it leaves source code readable. "
+    "If a file is not a secret, list it under `[secrets] clear`.",
+    before={".gitignore": ".env\n"},
+    after={".gitignore": ".env\n", IGNORE_FILE: ".env\n"},
+    once_per_repository=True,
+)
+def exposed_secret(project: Project) -> Iterator[Hit]:
     # A run with a focus is the last part of `--staged`, which has these already.
     fresh = list(newly_exposed(project, "warning")) if project.extent.focus is None else []
     if not project.is_about_the_change:
@@ -139,20 +153,3 @@ def _import_hit(new: NewSecret) -> Hit:
 
 def _hit_in(path: str, secret: Secret, said: str) -> Hit:
     return Hit(path, secret.lines[0][0] if secret.lines else 1, path, f"{path} {said}")
-
-
-EXPOSED_SECRET = Rule(
-    "exposed-secret",
-    "warning",
-    "The model can read these secrets",
-    "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
-    "A private key, a provider's token, or a secret that an instruction file imports is an error. "
-    "A key in tests, fixtures or docs is a warning, and so is a weaker sign, such as the file's name. "
-    "With `--staged`, every secret that the commit exposes is an error.",
-    "Run `seeit protect` to block them; it leaves source code readable. "
-    "If a file is not a secret, list it under `[secrets] clear`.",
-    before={".gitignore": ".env\n"},
-    after={".gitignore": ".env\n", IGNORE_FILE: ".env\n"},
-    find=find,
-    once_per_repository=True,
-)

@@ -8,10 +8,9 @@ from functools import partial, reduce
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant, Blocker, Misspellings, UnreadIgnoreFile
 from seeit.assistants.in_use import UNREAD_IGNORE_FILES
-from seeit.changes.edits import EditableFile, open_for_editing
+from seeit.changes.trial import EditableFile, open_for_editing
 from seeit.commands.check.project import IgnoreFile, Project
-from seeit.commands.check.repairs import Repair, Rewrite
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, Rewrite, rule
 from seeit.core.config import KEYS, OWN_FILE, SHARED_FILE
 from seeit.core.model import Severity
 from seeit.core.text import append_line, as_text, encode_like, line_at, newline_of
@@ -24,7 +23,17 @@ from seeit.ignore.evaluator import LONE_CR, is_private, lines_of
 from seeit.ignore.pattern import parse_patterns
 
 
-def _find_bad_encoding(project: Project) -> Iterator[Hit]:
+@rule(
+    "bad-encoding",
+    "error",
+    "The file cannot be read as UTF-8 text, so its lines do not work",
+    "Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. Lines that end with CR "
+    "alone are read as one line. A file that cannot be read at all is reported here too.",
+    "Save it as a plain UTF-8 file, with LF or CRLF line ends.",
+    before={IGNORE_FILE: "dist/\n" + as_text("keys/\n".encode("utf-16-le"))},
+    after={IGNORE_FILE: "dist/\nkeys/\n"},
+)
+def bad_encoding(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
         if "\0" in file.text:
             line = line_at(file.text, file.text.index("\0"))
@@ -80,20 +89,14 @@ def _as_utf_8(file: IgnoreFile) -> Repair | None:
     return Repair(edit, file.assistant, file.folder, tuple(text.splitlines()))
 
 
-BAD_ENCODING = Rule(
-    "bad-encoding",
+@rule(
+    "misnamed-file",
     "error",
-    "The file cannot be read as UTF-8 text, so its lines do not work",
-    "Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. Lines that end with CR "
-    "alone are read as one line. A file that cannot be read at all is reported here too.",
-    "Save it as a plain UTF-8 file, with LF or CRLF line ends.",
-    before={IGNORE_FILE: "dist/\n" + as_text("keys/\n".encode("utf-16-le"))},
-    after={IGNORE_FILE: "dist/\nkeys/\n"},
-    find=_find_bad_encoding,
+    "The assistant never reads this file, so nothing in it is excluded",
+    "An ignore file is read only if its name is spelt exactly right.",
+    "Rename it, or move its lines into the right file.",
 )
-
-
-def _find_misnamed_file(project: Project) -> Iterator[Hit]:
+def misnamed_file(project: Project) -> Iterator[Hit]:
     # A misnamed file is no sign that its assistant is in use, so every assistant's names are tried.
     owners = {
         each.misnamed.word: (each, each.misnamed) for each in reversed(assistants_named(ALL)) if each.misnamed
@@ -132,17 +135,14 @@ def _renaming(project: Project, assistant: Assistant, file: EditableFile, meant:
     return Repair(edit, assistant, split(meant)[0], lines, may_unblock=False)
 
 
-MISNAMED_FILE = Rule(
-    "misnamed-file",
-    "error",
-    "The assistant never reads this file, so nothing in it is excluded",
-    "An ignore file is read only if its name is spelt exactly right.",
-    "Rename it, or move its lines into the right file.",
-    find=_find_misnamed_file,
+@rule(
+    "placebo-file",
+    "warning",
+    "This ignore file protects nothing",
+    "The file looks like protection, but its assistant does not read it, or reads it only in special cases.",
+    "Move its lines to a file that the assistant reads.",
 )
-
-
-def _find_placebo_file(project: Project) -> Iterator[Hit]:
+def placebo_file(project: Project) -> Iterator[Hit]:
     known: dict[str, tuple[UnreadIgnoreFile, Assistant | None]] = {
         placebo.name: (placebo, None) for placebo in UNREAD_IGNORE_FILES
     }
@@ -178,17 +178,14 @@ def _instead(blocker: Blocker, lines: list[str]) -> str:
     return f"; put {listed([f'`{blocker.entry(line)}`' for line in lines], 20)} in {blocker.place}"
 
 
-PLACEBO_FILE = Rule(
-    "placebo-file",
-    "warning",
-    "This ignore file protects nothing",
-    "The file looks like protection, but its assistant does not read it, or reads it only in special cases.",
-    "Move its lines to a file that the assistant reads.",
-    find=_find_placebo_file,
+@rule(
+    "void-settings",
+    "error",
+    "These settings do not block what they seem to",
+    "A settings file that the assistant rejects is an error. An entry that does nothing is a warning.",
+    "Make the file strict JSON with values of the right types, and deny with Read(path).",
 )
-
-
-def _find_void_settings(project: Project) -> Iterator[Hit]:
+def void_settings(project: Project) -> Iterator[Hit]:
     paths = project.files.named(".json")
     faulted = set()
     for assistant in assistants_named(ALL):
@@ -203,16 +200,6 @@ def _find_void_settings(project: Project) -> Iterator[Hit]:
             yield Hit(source.path, 1, "unreadable", f"cannot be read: {source.detail}")
 
 
-VOID_SETTINGS = Rule(
-    "void-settings",
-    "error",
-    "These settings do not block what they seem to",
-    "A settings file that the assistant rejects is an error. An entry that does nothing is a warning.",
-    "Make the file strict JSON with values of the right types, and deny with Read(path).",
-    find=_find_void_settings,
-)
-
-
 _FILE = (
     r"(?i)(?:\.\w+/)?\.?see[-_]?it(?:rc|\.config|\.conf)?"
     r"(?:\.(?:to?ml|ya?ml|json|cfg|ini))?(?:\.txt)?"
@@ -220,7 +207,17 @@ _FILE = (
 _TABLE = rf"(?im)^[ \t]*\[+[ \t]*(?:(?:tools?\.)?see[-_]?it\b[^\]\n]*|{'|'.join(KEYS)})\]+"
 
 
-def _find_unread_config(project: Project) -> Iterator[Hit]:
+@rule(
+    "unread-config",
+    "warning",
+    "seeit does not read this configuration, so it has no effect",
+    "The configuration is `seeit.toml` at the root or, without one, `[tool.seeit]` in `pyproject.toml`.",
+    "Move it to one of those.",
+    before={".seeit.toml": '[expect]\nfindable = ["/src/"]\n'},
+    after={"seeit.toml": '[expect]\nfindable = ["/src/"]\n'},
+    once_per_repository=True,
+)
+def unread_config(project: Project) -> Iterator[Hit]:
     config, workspace = project.config, project.workspace
     for name in config.unknown:
         line = line_at(config.text, config.text.find(f"[{name}"))
@@ -239,16 +236,3 @@ def _find_unread_config(project: Project) -> Iterator[Hit]:
             yield Hit(SHARED_FILE, line, header, f"{header} is not read: its name must start with tool.seeit")
         elif config.file == OWN_FILE:
             yield Hit(SHARED_FILE, line, header, f"{header} is not read, as {OWN_FILE} takes its place")
-
-
-UNREAD_CONFIG = Rule(
-    "unread-config",
-    "warning",
-    "seeit does not read this configuration, so it has no effect",
-    "The configuration is `seeit.toml` at the root or, without one, `[tool.seeit]` in `pyproject.toml`.",
-    "Move it to one of those.",
-    before={".seeit.toml": '[expect]\nfindable = ["/src/"]\n'},
-    after={"seeit.toml": '[expect]\nfindable = ["/src/"]\n'},
-    find=_find_unread_config,
-    once_per_repository=True,
-)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from seeit.assistants.instructions import Globs
 from seeit.commands.check.project import Project
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
+from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
 from seeit.core.tree import is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace, size_of, text_of
@@ -16,7 +16,17 @@ from seeit.presence.wording import widenings
 _FATES = {"not sent": "not sent", "sent": "sent anyway", "probably sent": "probably sent anyway"}
 
 
-def _find_blocked_instructions(project: Project) -> Iterator[Hit]:
+@rule(
+    "blocked-instructions",
+    "warning",
+    "Instructions for the agent are blocked",
+    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent anyway, but the "
+    "agent cannot open or edit it.",
+    "Let them through with a !, or delete them if they are not wanted.",
+    before={IGNORE_FILE: "*.md\n", "AGENTS.md": "Use tabs.\n"},
+    after={IGNORE_FILE: "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},
+)
+def blocked_instructions(project: Project) -> Iterator[Hit]:
     hits: dict[tuple[str, str], Hit] = {}
     for assistant, path, instruction in project.instructions:
         resolver = project.state.resolver(assistant)
@@ -32,20 +42,15 @@ def _find_blocked_instructions(project: Project) -> Iterator[Hit]:
     return iter(hits.values())
 
 
-BLOCKED_INSTRUCTIONS = Rule(
-    "blocked-instructions",
+@rule(
+    "inert-rule-file",
     "warning",
-    "Instructions for the agent are blocked",
-    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent anyway, but the "
-    "agent cannot open or edit it.",
-    "Let them through with a !, or delete them if they are not wanted.",
-    before={IGNORE_FILE: "*.md\n", "AGENTS.md": "Use tabs.\n"},
-    after={IGNORE_FILE: "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},
-    find=_find_blocked_instructions,
+    "These rule files and skills are never loaded",
+    "A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
+    "Rename or move each file, or give it the front matter that it lacks.",
+    once_per_repository=True,
 )
-
-
-def _find_inert_rule_file(project: Project) -> Iterator[Hit]:
+def inert_rule_file(project: Project) -> Iterator[Hit]:
     loaded = {path for _, path, instruction in project.instructions if instruction.when != "never"}
     found: dict[str, Hit] = {}
     for assistant, path, instruction in project.instructions:
@@ -56,18 +61,15 @@ def _find_inert_rule_file(project: Project) -> Iterator[Hit]:
     return iter(found.values())
 
 
-INERT_RULE_FILE = Rule(
-    "inert-rule-file",
+@rule(
+    "unmatched-globs",
     "warning",
-    "These rule files and skills are never loaded",
-    "A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
-    "Rename or move each file, or give it the front matter that it lacks.",
-    find=_find_inert_rule_file,
+    "These rule files never apply, because their globs match no file",
+    "A rule's `globs` or `paths` match no file that git sees.",
+    "Correct the globs, or delete the rule.",
     once_per_repository=True,
 )
-
-
-def _find_unmatched_globs(project: Project) -> Iterator[Hit]:
+def unmatched_globs(project: Project) -> Iterator[Hit]:
     for path, globs in {path: each.globs for _, path, each in project.instructions if each.globs}.items():
         if not any(_has_match(project, globs, glob) for glob in globs.written):
             yield Hit(path, globs.line, path, f"{path}: {_diagnosis(project, globs)}")
@@ -88,39 +90,34 @@ def _diagnosis(project: Project, globs: Globs) -> str:
     return f"no file matches {shown}" + (f", but some match `{hint}`" if hint else "")
 
 
-UNMATCHED_GLOBS = Rule(
-    "unmatched-globs",
+@rule(
+    "bad-front-matter",
     "warning",
-    "These rule files never apply, because their globs match no file",
-    "A rule's `globs` or `paths` match no file that git sees.",
-    "Correct the globs, or delete the rule.",
-    find=_find_unmatched_globs,
+    "These rule files do not apply when they are meant to",
+    "A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
+    "Correct the front matter.",
     once_per_repository=True,
 )
-
-
-def _find_bad_front_matter(project: Project) -> Iterator[Hit]:
+def bad_front_matter(project: Project) -> Iterator[Hit]:
     faults = ((path, *fault) for _, path, instruction in project.instructions for fault in instruction.faults)
     return (
         Hit(path, line, f"{path} {fault}", f"{path} {fault}") for path, line, fault in dict.fromkeys(faults)
     )
 
 
-BAD_FRONT_MATTER = Rule(
-    "bad-front-matter",
-    "warning",
-    "These rule files do not apply when they are meant to",
-    "A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
-    "Correct the front matter.",
-    find=_find_bad_front_matter,
-    once_per_repository=True,
-)
-
-
 _LONGEST_LINK = 200
 
 
-def _find_broken_link(project: Project) -> Iterator[Hit]:
+@rule(
+    "broken-link",
+    "warning",
+    "These links and imports send no instructions",
+    "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
+    "Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
+    "Fix the link or the import, or make it a file that imports or repeats its target.",
+    once_per_repository=True,
+)
+def broken_link(project: Project) -> Iterator[Hit]:
     paths = filter(project.is_linted, project.files.named(".md", "rules"))
     faults = {path: fault for path in paths if (fault := _fault(project.workspace, path))}
     # A rule that cannot be read is not loaded, so it is told by its folder.
@@ -146,15 +143,3 @@ def _fault(workspace: Workspace, path: str) -> str:
     if target.isprintable() and not target.startswith(("/", "../")) and tree.kind(target) in ("file", "link"):
         return f"holds only the path of {target}: it is a symlink that was checked out as text"
     return ""
-
-
-BROKEN_LINK = Rule(
-    "broken-link",
-    "warning",
-    "These links and imports send no instructions",
-    "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
-    "Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
-    "Fix the link or the import, or make it a file that imports or repeats its target.",
-    find=_find_broken_link,
-    once_per_repository=True,
-)

@@ -6,8 +6,7 @@ from functools import cache, partial
 
 from seeit.assistants.base import Assistant
 from seeit.commands.check.project import Project
-from seeit.commands.check.repairs import rewriting
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, hit_at
+from seeit.commands.check.rule import IGNORE_FILE, Hit, hit_at, rewriting, rule
 from seeit.commands.check.syntax import Surroundings, diagnose, is_in_doubt, is_whole_pattern
 from seeit.core.file_list import FileList
 from seeit.core.names import GENERATED_FOLDERS, VENDORED_FOLDERS, is_source
@@ -24,7 +23,16 @@ def split_comment(text: str) -> tuple[str, str]:
     return (text[: start.start()].rstrip(), text[start.start() + 1 :]) if start else (text, "")
 
 
-def _find_inline_comment(project: Project) -> Iterator[Hit]:
+@rule(
+    "inline-comment",
+    "error",
+    "A comment after a pattern is part of it, so the line matches nothing",
+    "`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
+    "Move the comment to a line of its own.",
+    before={IGNORE_FILE: "keys.json # signing keys\n"},
+    after={IGNORE_FILE: "# signing keys\nkeys.json\n"},
+)
+def inline_comment(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
         for pattern in file.patterns:
             glob, comment = split_comment(pattern.text)
@@ -39,19 +47,18 @@ def _find_inline_comment(project: Project) -> Iterator[Hit]:
                     )
 
 
-INLINE_COMMENT = Rule(
-    "inline-comment",
+@rule(
+    "unmatchable-pattern",
     "error",
-    "A comment after a pattern is part of it, so the line matches nothing",
-    "`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
-    "Move the comment to a line of its own.",
-    before={IGNORE_FILE: "keys.json # signing keys\n"},
-    after={IGNORE_FILE: "# signing keys\nkeys.json\n"},
-    find=_find_inline_comment,
+    "A line matches nothing, so it protects nothing",
+    "Ignore files take globs with `/`. They know no `./`, `~/`, absolute paths, variables, backslash "
+    "separators, braces, quotes, bullets, lists, `Read(...)` or regular expressions. A broken bracket, an "
+    "invisible character or a lone `!` voids the line, and a conflict's markers leave both sides in force.",
+    "Write it as a plain glob, one pattern on each line.",
+    before={IGNORE_FILE: "./keys\n*.{pem,p12}\n"},
+    after={IGNORE_FILE: "/keys\n*.pem\n*.p12\n"},
 )
-
-
-def _find_unmatchable_pattern(project: Project) -> Iterator[Hit]:
+def unmatchable_pattern(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
         around = Surroundings(
             file.stage.dialect.to_git_syntax is expand_braces,
@@ -77,21 +84,16 @@ def _is_folder(project: Project, parent: str, name: str) -> bool:
     return project.workspace.tree.kind(parent + name) == "folder"
 
 
-UNMATCHABLE_PATTERN = Rule(
-    "unmatchable-pattern",
+@rule(
+    "unescaped-brackets",
     "error",
-    "A line matches nothing, so it protects nothing",
-    "Ignore files take globs with `/`. They know no `./`, `~/`, absolute paths, variables, backslash "
-    "separators, braces, quotes, bullets, lists, `Read(...)` or regular expressions. A broken bracket, an "
-    "invisible character or a lone `!` voids the line, and a conflict's markers leave both sides in force.",
-    "Write it as a plain glob, one pattern on each line.",
-    before={IGNORE_FILE: "./keys\n*.{pem,p12}\n"},
-    after={IGNORE_FILE: "/keys\n*.pem\n*.p12\n"},
-    find=_find_unmatchable_pattern,
+    "Brackets are a character class, so the path of that very name is not matched",
+    "`[id]` matches `i` or `d`, and not the folder `[id]`.",
+    "Put a backslash before each bracket.",
+    before={IGNORE_FILE: "app/[id]/\n", "app/[id]/page.tsx": ""},
+    after={IGNORE_FILE: "app/\\[id\\]/\n", "app/[id]/page.tsx": ""},
 )
-
-
-def _find_unescaped_brackets(project: Project) -> Iterator[Hit]:
+def unescaped_brackets(project: Project) -> Iterator[Hit]:
     bracketed = cache(lambda: FileList.of(project.state.files.holding(["["])))
     for file in project.ignore_files:
         candidates = [pattern for pattern in file.patterns if "[" in pattern.text]
@@ -118,19 +120,17 @@ def _first_missed(paths: list[str], written: str, meant: str, dialect: Dialect) 
     return next((path for path in paths if as_meant.covering(path) and not as_written.covering(path)), None)
 
 
-UNESCAPED_BRACKETS = Rule(
-    "unescaped-brackets",
-    "error",
-    "Brackets are a character class, so the path of that very name is not matched",
-    "`[id]` matches `i` or `d`, and not the folder `[id]`.",
-    "Put a backslash before each bracket.",
-    before={IGNORE_FILE: "app/[id]/\n", "app/[id]/page.tsx": ""},
-    after={IGNORE_FILE: "app/\\[id\\]/\n", "app/[id]/page.tsx": ""},
-    find=_find_unescaped_brackets,
+@rule(
+    "disputed-pattern",
+    "note",
+    "Git and the assistant read a line differently",
+    "Unlike git, some assistants ignore letter case and indentation, and misread `[!a]`, "
+    "POSIX classes and some uses of `**`.",
+    "Write it so that both agree.",
+    before={IGNORE_FILE: "  keys/\n"},
+    after={IGNORE_FILE: "keys/\n"},
 )
-
-
-def _find_disputed_pattern(project: Project) -> Iterator[Hit]:
+def disputed_pattern(project: Project) -> Iterator[Hit]:
     by_case = _matched_only_by_folding(project)
     for file in project.ignore_files:
         if not file.stage.dialect.trims:
@@ -164,20 +164,18 @@ def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     return found
 
 
-DISPUTED_PATTERN = Rule(
-    "disputed-pattern",
-    "note",
-    "Git and the assistant read a line differently",
-    "Unlike git, some assistants ignore letter case and indentation, and misread `[!a]`, "
-    "POSIX classes and some uses of `**`.",
-    "Write it so that both agree.",
-    before={IGNORE_FILE: "  keys/\n"},
-    after={IGNORE_FILE: "keys/\n"},
-    find=_find_disputed_pattern,
+@rule(
+    "swallowed-source",
+    "warning",
+    "These lines match at every depth, and keep tracked source from the agent",
+    "A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
+    "`src/data/`; and a `.gitignore` line hides a file from search even if git tracks it.",
+    "Anchor the line with a leading / or, if it must match deeper too, let the source through with a !.",
+    before={IGNORE_FILE: "models/\n", "models/large.bin": "", "src/models/user.py": ""},
+    after={IGNORE_FILE: "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
+    once_per_repository=True,
 )
-
-
-def _find_swallowed_source(project: Project) -> Iterator[Hit]:
+def swallowed_source(project: Project) -> Iterator[Hit]:
     sources = list(filter(is_source, project.files.below("")))
     hits = {
         (hit.file, hit.subject): hit
@@ -218,17 +216,3 @@ def _is_loose(match: Match) -> bool:
         return name != "*"
     # With `**/`, every depth is plainly meant.
     return name.replace("_", "").replace("-", "").isalnum() and "**/" not in pattern.text
-
-
-SWALLOWED_SOURCE = Rule(
-    "swallowed-source",
-    "warning",
-    "These lines match at every depth, and keep tracked source from the agent",
-    "A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
-    "`src/data/`; and a `.gitignore` line hides a file from search even if git tracks it.",
-    "Anchor the line with a leading / or, if it must match deeper too, let the source through with a !.",
-    before={IGNORE_FILE: "models/\n", "models/large.bin": "", "src/models/user.py": ""},
-    after={IGNORE_FILE: "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
-    find=_find_swallowed_source,
-    once_per_repository=True,
-)

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from seeit.changes.examples import examples, first_example, secret_examples
-from seeit.changes.spared import REOPENED_SECRET_ID, reopeners
+from seeit.changes.secret_lines import REOPENED_SECRET_ID, reopeners
 from seeit.commands.check.project import IgnoreFile, Project
-from seeit.commands.check.repairs import Repair, rewriting
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, hit_at
+from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, hit_at, rewriting, rule
 from seeit.core.tree import split
 from seeit.ignore.glob import Glob
 from seeit.ignore.matcher import Matcher
@@ -20,7 +19,17 @@ _PLACEHOLDERS = (".gitkeep", ".keep", ".gitignore")
 _TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
 
 
-def _find_dead_negation(project: Project) -> Iterator[Hit]:
+@rule(
+    "dead-negation",
+    "error",
+    "A ! does nothing, because an excluded folder is never entered",
+    "A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same file "
+    "excludes the folder, and a warning if another source does.",
+    "Reopen each folder on the way, and exclude its contents instead.",
+    before={IGNORE_FILE: "public/*\n!public/assets/style.css\n"},
+    after={IGNORE_FILE: "public/*\n!public/assets/\npublic/assets/*\n!public/assets/style.css\n"},
+)
+def dead_negation(project: Project) -> Iterator[Hit]:
     for file in project.pattern_lists:
         dead = {
             pattern: parent
@@ -95,20 +104,16 @@ def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher
     return rewriting(file, pattern.line, [pattern.text], preamble=lines)
 
 
-DEAD_NEGATION = Rule(
-    "dead-negation",
-    "error",
-    "A ! does nothing, because an excluded folder is never entered",
-    "A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same file "
-    "excludes the folder, and a warning if another source does.",
-    "Reopen each folder on the way, and exclude its contents instead.",
-    before={IGNORE_FILE: "public/*\n!public/assets/style.css\n"},
-    after={IGNORE_FILE: "public/*\n!public/assets/\npublic/assets/*\n!public/assets/style.css\n"},
-    find=_find_dead_negation,
+@rule(
+    "cancelled-negation",
+    "warning",
+    "A ! does nothing, because a later line excludes its paths again",
+    "Within a file, the last line that matches wins.",
+    "Move the ! below that line, or remove it.",
+    before={IGNORE_FILE: "!schema.json\n*.json\n"},
+    after={IGNORE_FILE: "*.json\n!schema.json\n"},
 )
-
-
-def _find_cancelled_negation(project: Project) -> Iterator[Hit]:
+def cancelled_negation(project: Project) -> Iterator[Hit]:
     for file in project.pattern_lists:
         for pattern in file.negations:
             winners = [_last_match(project, file, example) for example in examples(pattern)]
@@ -135,22 +140,20 @@ def _works_for_folder(project: Project, file: IgnoreFile, pattern: Pattern) -> b
     return last is not None and last.position == pattern.position
 
 
-CANCELLED_NEGATION = Rule(
-    "cancelled-negation",
-    "warning",
-    "A ! does nothing, because a later line excludes its paths again",
-    "Within a file, the last line that matches wins.",
-    "Move the ! below that line, or remove it.",
-    before={IGNORE_FILE: "!schema.json\n*.json\n"},
-    after={IGNORE_FILE: "*.json\n!schema.json\n"},
-    find=_find_cancelled_negation,
-)
-
-
 _MOST_NAMES = 20
 
 
-def _find_reopened_secret(project: Project) -> Iterator[Hit]:
+@rule(
+    REOPENED_SECRET_ID,
+    "warning",
+    "A ! lets the model read a file that is named like a secret",
+    "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "
+    "such a file exists yet.",
+    "Remove the !, or narrow it to the file that is meant.",
+    before={IGNORE_FILE: ".env*\n!.env.*\n"},
+    after={IGNORE_FILE: ".env*\n!.env.example\n"},
+)
+def reopened_secret(project: Project) -> Iterator[Hit]:
     existing: dict[tuple[str, int], str] = {}
     for path in project.secrets:
         existing |= dict.fromkeys(reopeners(project.resolvers, path), path)
@@ -211,16 +214,3 @@ def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]
     names = list(filter(last.matches, names)) if folders else []
     paths = [*secret_examples(pattern), *(folder + name for folder in folders for name in names)]
     return [file.folder + path for path in paths]
-
-
-REOPENED_SECRET = Rule(
-    REOPENED_SECRET_ID,
-    "warning",
-    "A ! lets the model read a file that is named like a secret",
-    "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "
-    "such a file exists yet.",
-    "Remove the !, or narrow it to the file that is meant.",
-    before={IGNORE_FILE: ".env*\n!.env.*\n"},
-    after={IGNORE_FILE: ".env*\n!.env.example\n"},
-    find=_find_reopened_secret,
-)

@@ -3,17 +3,32 @@
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
-from seeit.changes.spared import is_spared
+from seeit.changes.secret_lines import is_spared
 from seeit.commands.check.project import Project
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule
-from seeit.commands.policy_changes import weakenings
+from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
+from seeit.commands.exposures import weakenings
 from seeit.core.model import Change, Severity
 from seeit.core.names import BUILD_FOLDERS, DEPENDENCY_FOLDERS, is_source, is_template
 from seeit.core.words import listed
 from seeit.secrets.names import is_in_a_private_folder
 
 
-def find(project: Project) -> Iterator[Hit]:
+@rule(
+    "new-exposure",
+    "warning",
+    "This change opens what was blocked",
+    "This rule runs only with `--staged` or `--since`. It reports a file that is moved or copied out of a "
+    "blocked folder, a git-ignored path that loses its block, a sandbox that is switched off, and a weaker "
+    "policy. With `--staged` these are errors, except for source files and for narrow new entries under "
+    "`[check]` or `[secrets]`. An ordinary file that loses its block is a note.",
+    "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
+    "`[secrets] clear` lists may be opened.",
+    committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},
+    before={IGNORE_FILE: "*.log\n", ".gitignore": "exports/\n"},
+    after={IGNORE_FILE: "*.log\nexports/\n", ".gitignore": "exports/\n"},
+    once_per_repository=True,
+)
+def new_exposure(project: Project) -> Iterator[Hit]:
     return found_in(project, grave="warning")
 
 
@@ -75,21 +90,3 @@ def hit_for(change: Change, *, is_in_git: bool) -> Hit:
     return Hit(
         cause.file, 1 if change.is_removed else cause.line or 1, path, f"a local file such as {path} {how}"
     )
-
-
-NEW_EXPOSURE = Rule(
-    "new-exposure",
-    "warning",
-    "This change opens what was blocked",
-    "This rule runs only with `--staged` or `--since`. It reports a file that is moved or copied out of a "
-    "blocked folder, a git-ignored path that loses its block, a sandbox that is switched off, and a weaker "
-    "policy. With `--staged` these are errors, except for source files and for narrow new entries under "
-    "`[check]` or `[secrets]`. An ordinary file that loses its block is a note.",
-    "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
-    "`[secrets] clear` lists may be opened.",
-    committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},
-    before={IGNORE_FILE: "*.log\n", ".gitignore": "exports/\n"},
-    after={IGNORE_FILE: "*.log\nexports/\n", ".gitignore": "exports/\n"},
-    find=find,
-    once_per_repository=True,
-)

@@ -5,11 +5,21 @@ from itertools import groupby
 
 from seeit.changes.examples import FILLERS, examples
 from seeit.commands.check.project import IgnoreFile, Project
-from seeit.commands.check.rule import IGNORE_FILE, Hit, Rule, hit_at
+from seeit.commands.check.rule import IGNORE_FILE, Hit, hit_at, rule
 from seeit.ignore.pattern import Pattern
 
 
-def _find_duplicate_line(project: Project) -> Iterator[Hit]:
+@rule(
+    "duplicate-line",
+    "warning",
+    "A line is repeated",
+    "The same pattern stands twice, with no line of the opposite kind between the two.",
+    "Remove the copy.",
+    before={IGNORE_FILE: "dist/\n*.log\ndist/\n"},
+    after={IGNORE_FILE: "dist/\n*.log\n"},
+    on_by_default=False,
+)
+def duplicate_line(project: Project) -> Iterator[Hit]:
     for file in project.pattern_lists:
         first_lines: dict[str, int] = {}
         negated = False
@@ -21,20 +31,17 @@ def _find_duplicate_line(project: Project) -> Iterator[Hit]:
                 yield hit_at(file, pattern, f"repeats line {first_lines[pattern.text]}")
 
 
-DUPLICATE_LINE = Rule(
-    "duplicate-line",
+@rule(
+    "shadowed-line",
     "warning",
-    "A line is repeated",
-    "The same pattern stands twice, with no line of the opposite kind between the two.",
-    "Remove the copy.",
-    before={IGNORE_FILE: "dist/\n*.log\ndist/\n"},
-    after={IGNORE_FILE: "dist/\n*.log\n"},
-    find=_find_duplicate_line,
+    "A line adds nothing to a wider one",
+    "Another line of the same file already excludes everything that this one does.",
+    "Remove it.",
+    before={IGNORE_FILE: "*.log\ndebug.log\n"},
+    after={IGNORE_FILE: "*.log\n"},
     on_by_default=False,
 )
-
-
-def _find_shadowed_line(project: Project) -> Iterator[Hit]:
+def shadowed_line(project: Project) -> Iterator[Hit]:
     for file in project.pattern_lists:
         # A `!` between two lines can make both of them matter, so only an unbroken run is compared.
         for negated, run in groupby(file.patterns, key=lambda pattern: pattern.negated):
@@ -54,20 +61,19 @@ def _shadowed(file: IgnoreFile, run: list[Pattern]) -> Iterator[Hit]:
             yield hit_at(file, pattern, f"is already covered by line {other.line} (`{other.text}`)")
 
 
-SHADOWED_LINE = Rule(
-    "shadowed-line",
+@rule(
+    "unused-pattern",
     "warning",
-    "A line adds nothing to a wider one",
-    "Another line of the same file already excludes everything that this one does.",
-    "Remove it.",
-    before={IGNORE_FILE: "*.log\ndebug.log\n"},
-    after={IGNORE_FILE: "*.log\n"},
-    find=_find_shadowed_line,
+    "A line matches no file",
+    "Nothing in the work tree matches it today. "
+    "Most such lines are there for files that are added later, which is why "
+    "this rule is off.",
+    "Remove it, if it guards against nothing.",
+    before={IGNORE_FILE: "legacy/\n*.log\n", "build.log": ""},
+    after={IGNORE_FILE: "*.log\n", "build.log": ""},
     on_by_default=False,
 )
-
-
-def _find_unused_pattern(project: Project) -> Iterator[Hit]:
+def unused_pattern(project: Project) -> Iterator[Hit]:
     # Git-ignored entries count too, or every line of a .gitignore would look unused.
     entries = [*project.state.files.below(""), *project.state.ignored, *project.state.nested_repositories]
     for file in project.pattern_lists:
@@ -81,18 +87,3 @@ def _find_unused_pattern(project: Project) -> Iterator[Hit]:
             for number, pattern in enumerate(file.patterns, start=1)
             if number not in used
         )
-
-
-UNUSED_PATTERN = Rule(
-    "unused-pattern",
-    "warning",
-    "A line matches no file",
-    "Nothing in the work tree matches it today. "
-    "Most such lines are there for files that are added later, which is why "
-    "this rule is off.",
-    "Remove it, if it guards against nothing.",
-    before={IGNORE_FILE: "legacy/\n*.log\n", "build.log": ""},
-    after={IGNORE_FILE: "*.log\n", "build.log": ""},
-    find=_find_unused_pattern,
-    on_by_default=False,
-)
