@@ -3,16 +3,16 @@
 import os
 import sys
 from collections.abc import Iterable
-from functools import cache
 
 from seeit.assistants.in_use import chosen_assistants
 from seeit.commands.explain import Question, answer_all
 from seeit.commands.opening import opened
 from seeit.core.model import Answer, Report, SeeitError
+from seeit.core.records import strings_in
 from seeit.core.typed_paths import line_in
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.next_turn import WhatIf
-from seeit.secrets.keys import redacted
+from seeit.secrets.keys import redacted, without_keys
 
 StrPath = str | os.PathLike[str]
 
@@ -83,12 +83,10 @@ def explain(
 
 
 def _without_keys(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
-    """For a caller in Python, this is the output. Most answers share their reasons, so each is done once."""
-    clean = cache(redacted)
-    return tuple(
-        each if clean(parts := (each.reasons, each.disputes, each.advice)) == parts else redacted(each)
-        for each in answers
-    )
+    """For a caller in Python, this is the output. One search of all its text is far quicker than many."""
+    parts = {part for each in answers for part in (*each.reasons, *each.disputes, *each.advice)}
+    text = "\n".join({string: None for _, string in strings_in(list(parts))})
+    return answers if without_keys(text) == text else redacted(answers)
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:

@@ -83,6 +83,7 @@ class InstructionFiles:
         self._load = load
         self._extensions = extensions
         self._by_folder: dict[str, dict[str, Instruction]] = {}
+        self._triggers: dict[str, list[tuple[str, str, Callable[[str], bool]]]] = {}
 
     def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
         """Those of the root and of the folders that lead to some paths. A file's outermost entry counts."""
@@ -93,6 +94,22 @@ class InstructionFiles:
                 if path not in found or found[path].when == "never":
                     found[path] = instruction
         return found
+
+    def triggers_in(self, folder: str) -> list[tuple[str, str, Callable[[str], bool]]]:
+        """What a folder's files can bring in: its path, its real path, and which files bring it."""
+        if folder not in self._triggers:
+            # Most folders have no instruction file, and so share the list of the nearest folder that has.
+            holder = next(each for each in reversed(folders_above(folder)) if not each or self._in(each))
+            self._triggers[folder] = (
+                self.triggers_in(holder)
+                if holder != folder
+                else [
+                    (path, self._resolver.real_path(path), each.is_triggered_by)
+                    for path, each in self.for_paths([folder]).items()
+                    if each.is_triggered_by and not each.is_stopped(path, self._resolver)
+                ]
+            )
+        return self._triggers[folder]
 
     @cached_property
     def extensions(self) -> dict[str, "Extension"]:

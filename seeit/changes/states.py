@@ -110,7 +110,6 @@ class WorkTree(State):
         self.untracked: dict[str, str] = {}
         for batch in walk(self.resolver().evaluator, "", self._enters):
             self._sort_out(batch)
-            workspace.disk.forget(batch.folder.path)
         self._names.clear()
         self.files = self.tracked.changing(self.untracked)
         for source in workspace.unreadable():

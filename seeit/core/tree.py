@@ -17,6 +17,8 @@ from seeit.core.records import grouped
 
 Kind = Literal["file", "folder", "link"]
 _IS_WINDOWS = os.name == "nt"
+# This bounds the memory that the listings of a very large tree take.
+_MOST_NAMES_KEPT = 150_000
 
 
 class Listing(NamedTuple):
@@ -102,15 +104,13 @@ class DiskTree:
         self._root = root
         self._prefix = root.rstrip(os.sep) + os.sep
         self._listings: dict[str, Listing] = {}
+        self._spare_names = _MOST_NAMES_KEPT
 
     def absolute(self, path: str) -> str:
         return path if is_outside(path) else self._prefix + path
 
     def preload(self, folder: str) -> None:
         listing_if_possible(self, folder)
-
-    def forget(self, folder: str) -> None:
-        self._listings.pop(folder, None)
 
     def preload_around(self, paths: Iterable[str]) -> None:
         """List the folders of many paths and their parents, which is quicker than asking after each path."""
@@ -156,7 +156,12 @@ class DiskTree:
         return True
 
     def listing(self, folder: str) -> Listing:
-        return self._listings.get(folder) or self._listings.setdefault(folder, self._list(folder))
+        if (listing := self._listings.get(folder)) is None:
+            listing = self._list(folder)
+            self._spare_names -= len(listing.files) + len(listing.folders)
+            if self._spare_names > 0:
+                self._listings[folder] = listing
+        return listing
 
     def _list(self, folder: str) -> Listing:
         files, folders, links = [], [], []

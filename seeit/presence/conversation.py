@@ -1,7 +1,7 @@
 """The chat that a question is about: the recorded one, with whatever the user stated on top."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,7 +15,7 @@ from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import Instruction
 from seeit.core.files import identity_of
 from seeit.core.model import Evidence, SeeitError
-from seeit.core.tree import split
+from seeit.core.tree import is_outside, split
 from seeit.core.typed_paths import label_for, tidy
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
@@ -62,7 +62,6 @@ class Conversation:
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
         self._others: dict[Chat, Timeline] = {}
-        self._triggers: dict[str, dict[str, Callable[[str], bool]]] = {}
         self._asked = asked
         log = history.log(chat, self._text_evidence) if history and chat else Log([])
         if what_if.mode and not assistant.modes:
@@ -199,15 +198,8 @@ class Conversation:
 
     def brought_by(self, path: str) -> tuple[str, ...]:
         """The rules and instruction files that are sent once a file is in the window."""
-        if (folder := split(path)[0]) not in self._triggers:
-            self._triggers[folder] = {
-                other: each.is_triggered_by
-                for other, each in self.resolver.instructions.for_paths([path]).items()
-                if each.is_triggered_by
-                if not each.is_stopped(other, self.resolver)
-            }
-        triggered = (other for other, fits in self._triggers[folder].items() if other != path and fits(path))
-        return tuple(sorted(set(map(self.resolver.real_path, triggered))))
+        triggers = self.resolver.instructions.triggers_in("" if is_outside(path) else split(path)[0])
+        return tuple(sorted({real for other, real, fits in triggers if other != path and fits(path)}))
 
     @cached_property
     def instructions_in_play(self) -> dict[str, Instruction]:

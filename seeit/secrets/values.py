@@ -1,7 +1,6 @@
 """What a key's value looks like: made by a machine, and not a placeholder or a reference."""
 
 import re
-import string
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -79,7 +78,7 @@ def is_label(value: str, text: str) -> bool:
     )
 
 
-_LETTERS_AND_DIGITS = (string.ascii_letters + string.digits).encode()
+_LETTERS_AND_DIGITS = bytes(byte for byte in range(128) if chr(byte).isalnum())
 _ONLY_WORDS, _ONLY_TOKENS = (
     bytes(byte if byte in kept else ord(" ") for byte in range(256))
     for kept in (_LETTERS_AND_DIGITS + bytes(range(128, 256)), _LETTERS_AND_DIGITS + b"-_")

@@ -74,7 +74,7 @@ def secret_record(path: str, secret: Secret) -> Record:
     return {"path": path, "by": secret.by, "kind": secret.what or None, "lines": secret.lines}
 
 
-_ALL_BUT_THE_PATH = attrgetter(*(field for field in Answer._fields if field != "path"))
+_SHARED_FIELDS = attrgetter(*(field for field in Answer._fields if field not in ("path", "advice")))
 
 
 def report_json(report: Report) -> Record:
@@ -87,13 +87,15 @@ def report_json(report: Report) -> Record:
 
 
 def _answers(report: Report) -> Iterator[str]:
-    """In a long list most files differ only in their path, so the rest is encoded once."""
+    """In a long list, most files differ only in their path and advice, so the rest is encoded once."""
     encoded: dict[object, str] = {}
     for answer in report.files:
-        key = _ALL_BUT_THE_PATH(answer) if answer.counts is None else (answer.path, answer.assistant)
+        key = _SHARED_FIELDS(answer) if answer.counts is None else (answer.path, answer.assistant)
         if key not in encoded:
-            encoded[key] = json.dumps(_answer(answer, answer.assistant in report.chats))
-        yield with_path(answer.path, encoded[key])
+            encoded[key] = json.dumps(_answer(answer, answer.assistant in report.chats))[:-1]
+        yield with_path(
+            answer.path, f'{encoded[key]}, "advice": {json.dumps(list(map(_advice, answer.advice)))}}}'
+        )
 
 
 def _answer(answer: Answer, has_chat: bool) -> Record:
@@ -101,7 +103,6 @@ def _answer(answer: Answer, has_chat: bool) -> Record:
         "channels": fields_of(answer.channels, "read", "search", "mention", "terminal"),
         "reasons": [fields_of(reason, *_REASON_FIELDS) for reason in answer.reasons],
         "disputes": list(map(dispute_record, answer.disputes)),
-        "advice": list(map(_advice, answer.advice)),
     }
     if has_chat or answer.age:
         record |= fields_of(answer, "lines", "total_lines")

@@ -7,7 +7,7 @@ from functools import partial
 from seeit.assistants.base import Assistant, Resolver
 from seeit.core.files import names_if_possible, read_if_possible
 from seeit.core.model import STRICTNESS, Access, Advice, Candidate
-from seeit.core.tree import EditedTree, folders_above, is_outside, split
+from seeit.core.tree import EditedTree, folders_above, is_outside, listing_if_possible, split
 from seeit.core.words import listed, location
 from seeit.core.workspace import Workspace
 from seeit.ignore.evaluator import is_private
@@ -91,7 +91,7 @@ def other_accents(path: str, access: Access, resolver: Resolver) -> Iterator[Adv
 
 def misnamed_files(path: str, access: Access, resolver: Resolver) -> Iterator[Advice]:
     workspace, assistant = resolver.workspace, resolver.assistant
-    along = partial(_misnamed_along, folder := split(path)[0], workspace, assistant)
+    along = partial(_misnamed_along, folder := split(path)[0], resolver)
     for misnamed, meant in workspace.cached(("misnamed along", assistant.name, folder), along):
         key = ("renamed", assistant.name, misnamed, meant)
         chain = workspace.cached(key, partial(_if_renamed, misnamed, meant, workspace, assistant)).chain(path)
@@ -113,19 +113,23 @@ def _if_renamed(misnamed: str, meant: str, workspace: Workspace, assistant: Assi
     return assistant.resolver(workspace.with_tree(renamed))
 
 
-def _misnamed_along(folder: str, workspace: Workspace, assistant: Assistant) -> list[tuple[str, str]]:
-    if assistant.misnamed is None:
-        return []
-    settings = assistant.misnamed.settings_folder
+def _misnamed_along(folder: str, resolver: Resolver) -> list[tuple[str, str]]:
+    """The misnamed files of the folders that lead to a folder, and of the settings folders in those."""
+    assistant, tree = resolver.assistant, resolver.workspace.tree
+
+    def misnamed_in(place: str) -> list[tuple[str, str]]:
+        files, folders, links = listing_if_possible(tree, place)
+        found = assistant.misnamed_among(place, files)
+        if assistant.misnamed and (settings := assistant.misnamed.settings_folder)[:-1] in (*folders, *links):
+            found += assistant.misnamed_among(
+                place + settings, listing_if_possible(tree, place + settings).files
+            )
+        return found
+
+    cached = resolver.workspace.cached
+    places = folders_above(folder) if assistant.misnamed else ()
     return [
         each
-        for above in folders_above(folder)
-        for place in (above, above + settings)
-        for each in workspace.cached(
-            ("misnamed", assistant.name, place), partial(_misnamed_in, place, workspace, assistant)
-        )
+        for place in places
+        for each in cached(("misnamed", assistant.name, place), partial(misnamed_in, place))
     ]
-
-
-def _misnamed_in(folder: str, workspace: Workspace, assistant: Assistant) -> list[tuple[str, str]]:
-    return assistant.misnamed_among(folder, names_if_possible(workspace.absolute(folder)))
