@@ -11,13 +11,14 @@ from seeit.assistants.instructions import InstructionFiles, InstructionLoader
 from seeit.assistants.settings import Settings, SettingsFault
 from seeit.core.model import Channel, Evidence
 from seeit.core.names import names_holding
-from seeit.core.text import append_line, newline_of, split_lines
+from seeit.core.text import append_line, is_binary, newline_of, split_lines
 from seeit.core.tree import split
 from seeit.core.words import joined
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.dialects import Dialect
 from seeit.ignore.evaluator import Evaluator
-from seeit.ignore.rules import AccessRules
+from seeit.ignore.rules import AccessRules, IgnoreSource
 from seeit.ignore.walk import SearchableFiles
 from seeit.secrets import Secrets, secrets_of
 
@@ -40,16 +41,10 @@ class ReadLimit(NamedTuple):
     def applies_to(self, name: str, size: int, start: bytes) -> bool:
         """Characters and lines are estimated from the file's `start`."""
         scale = size / max(len(start), 1)
-        return (
-            name.lower().endswith(self.endings)
-            or (self.if_binary and b"\0" in start)
-            or size > self.over_bytes
-            or (
-                size > self.over_characters
-                and len(start.decode("utf-8", "replace")) * scale > self.over_characters
-            )
-            or start.count(b"\n") * scale > self.over_lines
-        )
+        characters = len(start.decode("utf-8", "replace")) * scale if size > self.over_characters else 0
+        is_large = size > self.over_bytes or characters > self.over_characters
+        is_of_that_kind = name.lower().endswith(self.endings) or (self.if_binary and is_binary(start))
+        return is_of_that_kind or is_large or start.count(b"\n") * scale > self.over_lines
 
 
 class RuleNote(NamedTuple):
@@ -150,6 +145,12 @@ class UnreadIgnoreFile(NamedTuple):
     name: str
     why: str
     only_below_root: bool = False
+
+
+def unread_source(name: str, title: str, dialect: Dialect) -> IgnoreSource:
+    """An ignore file that does nothing. Its matches are still shown, with that reason."""
+    why = f"{title} does not read that file"
+    return IgnoreSource(name, name, "blocks", "tested", dialect, f".{name}", disabled_because=why)
 
 
 class Traces(NamedTuple):

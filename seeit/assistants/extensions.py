@@ -89,14 +89,12 @@ def skills_in(workspace: Workspace, folders: Iterable[str], rules: SkillRules) -
             is_in_a_skill = any(
                 above + SKILL_FILE in files for above in folders_above(name)[1:] if above + SKILL_FILE != name
             )
-            if not (
-                is_flat or file == SKILL_FILE or (file.lower() == SKILL_FILE.lower() and not is_in_a_skill)
-            ):
+            is_misspelt = file.lower() == SKILL_FILE.lower() and not is_in_a_skill
+            if not (is_flat or is_misspelt or file == SKILL_FILE):
                 continue
             if why := _why_not_a_skill(name, workspace.tree.kind(path) == "link", rules):
-                yield Extension(
-                    path, "skill", name, 0, why, is_mistake=not is_in_a_skill and "/." not in f"/{own}"
-                )
+                is_mistake = not is_in_a_skill and "/." not in f"/{own}"
+                yield Extension(path, "skill", name, 0, why, is_mistake)
             else:
                 yield from described_files(workspace, [path], "skill", rules, split(own[:-1])[1])
 
@@ -126,21 +124,15 @@ def described_files(
             continue
         text = text_of(workspace, path)
         front = parse_front_matter(text) or FrontMatter({}, text, 1)
-        by_place = folder_name or (
-            path.rpartition("commands/")[2] if kind == "command" else split(path)[1]
-        ).removesuffix(".md")
+        file_name = path.rpartition("commands/")[2] if kind == "command" else split(path)[1]
+        by_place = folder_name or file_name.removesuffix(".md")
         name = by_place if rules.is_named_by_folder else front.text("name") or by_place
         description = front.text("description") or front.body.strip().partition("\n")[0]
-        entry = Extension(
-            path,
-            kind,
-            name,
-            len(as_bytes(front.text("name") + (path if rules.lists_the_path else description))),
-        )
+        size = len(as_bytes(front.text("name") + (path if rules.lists_the_path else description)))
+        entry = Extension(path, kind, name, size)
         if missing := [f"`{key}`" for key in rules.needs if not front.text(key)]:
-            yield entry._replace(
-                why_not=f"its front matter has no {joined(missing, 'or')}", is_mistake=kind == "skill"
-            )
+            why = f"its front matter has no {joined(missing, 'or')}"
+            yield entry._replace(why_not=why, is_mistake=kind == "skill")
         elif rules.can_hold_back and front.is_true("disable-model-invocation"):
             yield entry._replace(why_not="disable-model-invocation keeps it back until you call it")
         elif rules.can_hold_back and front.globs("paths"):

@@ -51,14 +51,10 @@ def chosen_assistants(
 
 def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = None) -> list[Assistant]:
     """`workspaces` are views of one project, such as the two sides of a change."""
-    names = [
-        name
-        for each in workspaces
-        for name in each.cached(
-            ("in use", each.tree, reads_own_settings(each), store_file),
-            partial(_names_in_use, each, store_file),
-        )
-    ]
+    names = []
+    for each in workspaces:
+        key = ("in use", each.tree, reads_own_settings(each), store_file)
+        names += each.cached(key, partial(_names_in_use, each, store_file))
     return assistants_named(*names or [DEFAULT])
 
 
@@ -84,11 +80,8 @@ def _named_by(config: Config) -> list[str]:
 
 def _first_present(signs: Sequence[str], workspace: Workspace) -> str | None:
     """Looks in the root, above it within the repository, and in the other folders of a multi-root window."""
-    folders = [
-        "",
-        *workspace.ancestors(within_repository=True),
-        *map(workspace.folder_label, workspace.folders),
-    ]
+    folders = ["", *workspace.ancestors(within_repository=True)]
+    folders += map(workspace.folder_label, workspace.folders)
     return next(filter(workspace.tree.kind, (folder + sign for folder in folders for sign in signs)), None)
 
 

@@ -22,10 +22,13 @@ if TYPE_CHECKING:
     from seeit.assistants.extensions import Extension, Extensions
 
 
+When = Literal["always", "with a matching file", "on request", "never"]
+
+
 class Instruction(NamedTuple):
     """A file that may be sent without being asked for."""
 
-    when: Literal["always", "with a matching file", "on request", "never"]
+    when: When
     evidence: Evidence
     message: str
     # For "with a matching file": whether a file in context brings this one in.
@@ -50,7 +53,7 @@ class Instruction(NamedTuple):
 
     def is_stopped(self, path: str, resolver: AccessResolver) -> bool:
         """Whether a block keeps this file from being sent."""
-        return self.if_blocked == "not sent" and resolver.resolve(path).access == "blocked"
+        return self.if_blocked == "not sent" and resolver.blocks(path)
 
 
 class Globs(NamedTuple):
@@ -69,6 +72,8 @@ class Globs(NamedTuple):
         )
 
 
+# An instruction file's path, its real path, and whether some other file brings it in.
+Trigger = tuple[str, str, Callable[[str], bool]]
 # The instruction files of one folder, with their imports. The root's take in those above, and the user's.
 InstructionLoader = Callable[[AccessResolver, str], Mapping[str, Instruction]]
 
@@ -83,7 +88,7 @@ class InstructionFiles:
         self._load = load
         self._extensions = extensions
         self._by_folder: dict[str, dict[str, Instruction]] = {}
-        self._triggers: dict[str, list[tuple[str, str, Callable[[str], bool]]]] = {}
+        self._triggers: dict[str, list[Trigger]] = {}
 
     def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
         """Those of the root and of the folders that lead to some paths. A file's outermost entry counts."""
@@ -95,21 +100,22 @@ class InstructionFiles:
                     found[path] = instruction
         return found
 
-    def triggers_in(self, folder: str) -> list[tuple[str, str, Callable[[str], bool]]]:
-        """What a folder's files can bring in: its path, its real path, and which files bring it."""
+    def triggers_in(self, folder: str) -> list[Trigger]:
+        """The instruction files that some file in a folder could bring in."""
         if folder not in self._triggers:
             # Most folders have no instruction file, and so share the list of the nearest folder that has.
             holder = next(each for each in reversed(folders_above(folder)) if not each or self._in(each))
             self._triggers[folder] = (
-                self.triggers_in(holder)
-                if holder != folder
-                else [
-                    (path, self._resolver.real_path(path), each.is_triggered_by)
-                    for path, each in self.for_paths([folder]).items()
-                    if each.is_triggered_by and not each.is_stopped(path, self._resolver)
-                ]
+                self._load_triggers(folder) if holder == folder else self.triggers_in(holder)
             )
         return self._triggers[folder]
+
+    def _load_triggers(self, folder: str) -> list[Trigger]:
+        return [
+            (path, self._resolver.real_path(path), each.is_triggered_by)
+            for path, each in self.for_paths([folder]).items()
+            if each.is_triggered_by and not each.is_stopped(path, self._resolver)
+        ]
 
     @cached_property
     def extensions(self) -> dict[str, "Extension"]:
@@ -169,9 +175,7 @@ def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instru
 
 
 def folders_up_to(workspace: Workspace, markers: Sequence[str]) -> list[str]:
-    """From the top down: the nearest folder that holds one of the markers, and the folders from there to the
-    root.
-    """
+    """The folders from the nearest one that holds a marker down to the root."""
     folders = ["", *reversed(workspace.ancestors())]
     marked = (
         at
@@ -243,16 +247,11 @@ def with_imports(
             if is_withheld or not secrets.may_open(importer, resolver.resolve(importer)):
                 continue
             for path in imports_of(importer, text_of(workspace, importer), origin):
-                is_news = (
-                    path not in loaded
-                    or loaded[path].when == "never"
-                    or loaded[importer].when == "always" != loaded[path].when
-                )
+                old = loaded[path].when if path in loaded else "never"
+                is_news = old == "never" or loaded[importer].when == "always" != old
                 # A clone lacks the secrets that git ignores, and people's machines have them.
-                if is_news and (
-                    existing(workspace, [path])
-                    or (not reads_own_settings(workspace) and secrets.by_name(path))
-                ):
+                may_be_local = not reads_own_settings(workspace) and secrets.by_name(path)
+                if is_news and (may_be_local or existing(workspace, [path])):
                     loaded[path] = loaded[importer]._replace(
                         message=f"is imported by {importer}", kind="import", globs=None, faults=(), missing=()
                     )

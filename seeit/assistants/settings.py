@@ -177,6 +177,11 @@ def first_set(files: Iterable[Settings], *keys: str) -> tuple[Any, str]:
     return next(((value, file) for value, file in found if value is not None), (None, ""))
 
 
+def all_listed(files: Iterable[Settings], *keys: str) -> list[str]:
+    """The strings of a list that every file adds to."""
+    return all_listed(files, *keys)
+
+
 def audit_syntax(
     workspace: Workspace, file: str, severity: Severity, consequence: str
 ) -> list[SettingsFault]:
@@ -203,6 +208,12 @@ def meant_permission(entry: str) -> str | None:
 
 def note_hooks(workspace: Workspace, file: str) -> None:
     workspace.add_notice(f"the hook scripts in {file} may block more files; seeit does not run them")
+
+
+def note_hooks_in(workspace: Workspace, files: Iterable[Settings]) -> None:
+    for file in files:
+        if file.values.get("hooks") and not file.fault:
+            note_hooks(workspace, file.file)
 
 
 def note_hooks_file(workspace: Workspace, file: str) -> None:

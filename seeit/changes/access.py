@@ -61,9 +61,7 @@ class ChangedLines:
             # Reopening a folder can wake a `!` below it.
             paths += files_matching(each for each in others if each[1].negated)
             added = [
-                (layer.folder, pattern)
-                for layer, pattern, is_old in self.lines
-                if pattern.negated and not is_old
+                (each.layer.folder, each.pattern) for each in self.lines if each.may_open and not each.is_old
             ]
             paths += files_matching_both(added, (each for each in others if not each[1].negated), workspace)
         labels = (workspace.label(workspace.absolute(path)) if is_outside(path) else path for path in paths)
@@ -150,16 +148,11 @@ class AccessChanges:
         change = self.of_a_move(path, path)
         if not (new.channels.has_opened_since(old.channels) or old.is_surely_blocked > new.is_surely_blocked):
             return change
-        change = change or Change(
-            path,
-            self.assistant.name,
-            old.access,
-            new.access,
-            old.reasons[0],
-            False,
-            None,
-            self.after.secrets.by_name(path, new.target),
-        )
+        if change is None:
+            secret = self.after.secrets.by_name(path, new.target)
+            change = Change(
+                path, self.assistant.name, old.access, new.access, old.reasons[0], False, None, secret
+            )
         return change._replace(is_weaker=True)
 
     def of_a_move(self, origin: str, path: str) -> Change | None:
@@ -185,10 +178,7 @@ class AccessChanges:
 
 def _cause(old: AccessResult, new: AccessResult) -> tuple[Reason, bool]:
     """The line that came into force, or else the one that went out of it."""
-    was, now = (
-        {(reason.file, reason.pattern): reason for reason in access_result.reasons}
-        for access_result in (old, new)
-    )
+    was, now = ({(each.file, each.pattern): each for each in side.reasons} for side in (old, new))
     if STRICTNESS[new.access] > STRICTNESS[old.access]:
         rule = new.reasons[0]
         for key, reason in was.items():

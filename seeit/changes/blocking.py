@@ -87,14 +87,14 @@ def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iter
         stage.file_name for stage in evaluator.rules.stages if stage.effect == "blocks" and stage.nested
     ]
     holders = ["", *(split(path)[0] for path in files.named(*blocking))]
+    layers = dict.fromkeys(layer for folder in holders for layer in evaluator.folder(folder).scope.layers)
+    own = (
+        each
+        for each in layers
+        if each.stage.effect == "blocks" and not (each.variant or is_outside(each.folder))
+    )
     negations = [
-        (layer.folder, pattern)
-        for layer in dict.fromkeys(
-            layer for folder in holders for layer in evaluator.folder(folder).scope.layers
-        )
-        if layer.stage.effect == "blocks" and not (layer.variant or is_outside(layer.folder))
-        for pattern in layer.index.patterns
-        if pattern.negated
+        (layer.folder, pattern) for layer in own for pattern in layer.index.patterns if pattern.negated
     ]
     yield from files_matching_both(negations, (("", pattern) for pattern in wanted), resolver.workspace)
     reopened = (folder + split(path)[0] for folder, pattern in negations for path in first_example(pattern))
@@ -123,10 +123,8 @@ def proposals_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wo
     for view in (workspace, workspace.on_this_machine()) if negations and assistant.hider else ():
         before, after = resolver_before(view, assistant), resolver_after(view, [proposal], assistant)
         for pattern in negations:
-            if any(
-                (before.chain(path).access, after.chain(path).access) == ("hidden", "findable")
-                for path in examples(pattern)
-            ):
+            changes = ((before.chain(path).access, after.chain(path).access) for path in examples(pattern))
+            if ("hidden", "findable") in changes:
                 found[pattern.text[1:]] = None
     if found and (file := open_for_editing(workspace, assistant.hider)):
         return [proposal, file.with_text(reduce(append_line, [_STILL_HIDDEN, *found], file.text))]
@@ -151,7 +149,7 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
         raise CannotEditError(f"{blocker.file} is behind a symlink, is not UTF-8, or cannot be read")
     text = blocker.add(file.text, [blocker.entry(line) for line in lines])
     if text is None:
-        raise CannotEditError(f"{blocker.file} is not valid, so the assistant ignores it")
+        raise CannotEditError(f"{blocker.file} is not valid; correct it, and run this again")
     return file.with_text(text)
 
 
@@ -180,9 +178,8 @@ def _pastes_of(proposal: Proposal) -> list[Paste]:
     from difflib import SequenceMatcher
 
     pastes = []
-    for _, start, end, first, last in (
-        each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"
-    ):
+    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    for _, start, end, first, last in (each for each in steps if each[0] != "equal"):
         if is_settings_file(file) and any(map(may_hold_a_value, old[start:end])):
             return []
         where = f"to {file}, after line {start}" if start else f"to the top of {file}"
@@ -214,7 +211,7 @@ def blocking_for(
         lines = list(given) or lines_for_secrets(state, secrets, [assistant], narrow=narrow)
         proposals = proposals_to_block(lines, assistant, workspace)
         after = resolver_after(workspace, proposals, assistant)
-        if all(after.resolve(path).access == "blocked" for path in secrets):
+        if all(after.blocks(path) for path in secrets):
             trial = try_edits(workspace, proposals, [assistant], is_meant, links=state.links)
             if trial.passed:
                 return Blocking(lines, proposals, trial.changes)

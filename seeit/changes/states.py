@@ -112,8 +112,8 @@ class WorkTree(State):
             self._sort_out(batch)
         self._names.clear()
         self.files = self.tracked.changing(self.untracked)
-        for source in workspace.unreadable():
-            if source.role == "folder" and self.tracked.has_folder(source.path):
+        for source in workspace.unreadable("folder"):
+            if self.tracked.has_folder(source.path):
                 raise SeeitError(f"cannot read the folder {source.path}: {source.detail}")
 
     def _enters(self, folder: Folder) -> bool:
@@ -219,8 +219,7 @@ def compare_commits(
     workspace: Workspace, git: Git, base: str | None, head: str | None, files: FileList
 ) -> Comparison:
     """`files` are those of `head`. None stands for the time before the first commit."""
-    pending = git.differences(base, head) if base and head else None
-    return _compare_snapshot(workspace, git, files, pending)
+    return _compare_snapshot(workspace, git, files, git.differences(base, head) if base and head else None)
 
 
 def compare_index(workspace: Workspace, git: Git, base: str | None) -> Comparison:

@@ -50,7 +50,8 @@ def command(assistant: tuple[str, ...], chat_store: str | None, **where: Any) ->
     history = open_history(workspace, chosen_assistants([workspace], assistant, chat_store), chat_store)
     current = history.current()
     chats = [
-        ListedChat(history.info(chat), chat is current, history.is_child(chat)) for chat in history.chats()
+        ListedChat(history.info(chat), chat is current, history.ask(chat, chat.is_child, False))
+        for chat in history.chats()
     ]
     if not chats and history.failures():
         return Response(workspace.root, workspace.notices(), failures=["no chat store could be read"])

@@ -14,7 +14,6 @@ from seeit.cli.output.leaks import leaks_json, leaks_text
 from seeit.cli.streams import Response, progress
 from seeit.commands.leaks import Sweep, find_leaks
 from seeit.commands.opening import opened
-from seeit.core.files import upwards
 from seeit.core.words import listed
 from seeit.presence.conversation import ChatChoice
 from seeit.secrets.fingerprints import Fingerprints
@@ -63,7 +62,7 @@ def command(
     if handled:
         (fingerprints := Fingerprints(workspace)).mark_as_handled(handled)
         workspace.add_notice(f"the handled keys are listed in {fingerprints.settings_file}")
-    is_at_home = workspace.root in upwards(workspace.environment.home) and choice.store_file is None
+    is_at_home = workspace.is_home and choice.store_file is None
     if is_at_home and not all_projects:
         workspace.add_notice("the home folder is no project, so the chats of all projects were searched")
     workspace.spans_the_machine = all_projects or is_at_home

@@ -121,11 +121,9 @@ def notify(messages: Iterable[str], kind: str = "note") -> None:
     lines = (row(f"seeit: {kind}: ", prose=message) for message in messages)
     # In a log, a notice stays one line.
     width = terminal_for(sys.stderr, "never").width if sys.stderr and sys.stderr.isatty() else None
+    encoding = getattr(sys.stderr, "encoding", "utf-8")
     with suppress(OSError):
-        _write(
-            sys.stderr,
-            _encoded(Terminal(width=width).render(lines), getattr(sys.stderr, "encoding", "utf-8")),
-        )
+        _write(sys.stderr, _encoded(Terminal(width=width).render(lines), encoding))
 
 
 _QUIET_SECONDS = 0.5

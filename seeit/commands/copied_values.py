@@ -29,11 +29,8 @@ def copied_values(
     )
     # Looking through a whole monorepo would slow every commit, so it waits for text that looks like a key.
     is_thorough = any(may_hold_a_token(text) or any(passwords_in(text, "settings")) for text in added)
-    origins = (
-        _keys_on_disk(workspace.with_tree(workspace.disk), list(texts), is_thorough=is_thorough)
-        if texts
-        else {}
-    )
+    on_disk = workspace.with_tree(workspace.disk)
+    origins = _keys_on_disk(on_disk, list(texts), is_thorough=is_thorough) if texts else {}
     index, found = KeyIndex(origins), {}
     for path, text in texts.items() if origins else ():
         lines, old = text.split("\n"), index.found_in(before.get(path, ""))
@@ -55,12 +52,8 @@ def _keys_on_disk(workspace: Workspace, near: list[str], *, is_thorough: bool) -
     files = [path for path, secret in secrets.named_among(listings).items() if not is_test_or_doc(path)]
     # Only the names and values are needed, so the scanner's rules are not loaded.
     keys = {key: path for path in files for key in _plain_keys(secrets.text_of(path)[0], is_code(path))}
-    templates = (
-        folder + name
-        for folder, names in listings
-        for name in names
-        if may_be_secret(name) and is_template(name)
-    )
+    paths = (folder + name for folder, names in listings for name in names if may_be_secret(name))
+    templates = filter(is_template, paths)
     shown = KeyIndex(keys).found_in("\n".join(secrets.text_of(path)[0] for path in templates)) if keys else []
     return {key: path for key, path in keys.items() if key.value not in {each.value for each in shown}}
 

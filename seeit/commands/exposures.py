@@ -139,7 +139,7 @@ def _copies(comparison: Comparison, access: AccessChanges) -> dict[str, Change]:
     changes = (
         access.of_a_move(twins[0], path)
         for path, twins in comparison.copies.items()
-        if all(access.before.resolve(twin).access == "blocked" for twin in twins)
+        if all(access.before.blocks(twin) for twin in twins)
     )
     tree = comparison.new.workspace.tree
     return {
@@ -225,32 +225,21 @@ class PolicyChange(NamedTuple):
 def weakenings(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[PolicyChange]:
     file = new.file or old.file
     cause = "" if new.file else f", as the policy in {old.file} is gone or cannot be read"
-    found = [
-        *(
-            ("expect.blocked", each, "is no longer expected to be blocked")
-            for each in _lost(old.blocked, new.blocked)
-        ),
-        *(
-            ("expect.assistants", each, "is no longer held to the policy")
-            for each in _dropped_assistants(old, new, in_use)
-        ),
-        *(
-            ("expect.findable", each, "is no longer expected to be findable")
-            for each in _lost(old.findable, new.findable)
-        ),
-        *(
-            ("secrets.add", each, "no longer counts as a secret")
-            for each in _lost(old.add, new.add + new.blocked)
-        ),
-        *(
-            ("secrets.clear", each, "is cleared: it no longer counts as a secret")
-            for each in _lost(new.clear, old.clear)
-        ),
-        *(("check.exclude", each, "is excluded from findings") for each in _lost(new.exclude, old.exclude)),
-        *(("check.disable", each, "is switched off") for each in new.disable if each not in old.disable),
-        *(("check.enable", each, "is switched off") for each in old.enable if each not in new.enable),
+    found: list[tuple[str, Iterable[str], str]] = [
+        ("expect.blocked", _lost(old.blocked, new.blocked), "is no longer expected to be blocked"),
+        ("expect.assistants", _dropped_assistants(old, new, in_use), "is no longer held to the policy"),
+        ("expect.findable", _lost(old.findable, new.findable), "is no longer expected to be findable"),
+        ("secrets.add", _lost(old.add, new.add + new.blocked), "no longer counts as a secret"),
+        ("secrets.clear", _lost(new.clear, old.clear), "is cleared: it no longer counts as a secret"),
+        ("check.exclude", _lost(new.exclude, old.exclude), "is excluded from findings"),
+        ("check.disable", (each for each in new.disable if each not in old.disable), "is switched off"),
+        ("check.enable", (each for each in old.enable if each not in new.enable), "is switched off"),
     ]
-    return [PolicyChange(file, key, entry, f"`{entry}` {message}{cause}") for key, entry, message in found]
+    return [
+        PolicyChange(file, key, each, f"`{each}` {said}{cause}")
+        for key, entries, said in found
+        for each in entries
+    ]
 
 
 def _lost(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from seeit.assistants import DEFAULT, NAMES, assistant_named, traces_of
 from seeit.core.environment import Environment
-from seeit.core.files import UnreadableError, upwards
+from seeit.core.files import UnreadableError
 from seeit.core.git_runner import ask_for_git_config
 from seeit.core.model import SeeitError
 from seeit.core.typed_paths import find_root, folders_listed_in, given_path, labels_for
@@ -70,4 +70,4 @@ def is_a_project(workspace: Workspace) -> bool:
     """A repository, or a folder with some assistant's files. The home folder has those too, and is none."""
     signs = (sign for name in NAMES for sign in traces_of(name).signs)
     is_one = workspace.repository is not None or any(map(workspace.disk.kind, signs))
-    return is_one and workspace.root not in upwards(workspace.environment.home)
+    return is_one and not workspace.is_home

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants.instructions import When
 from seeit.core.model import StartupItem, StartupKind
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace, size_of
@@ -62,9 +63,6 @@ def startup_changes(old: Resolver, new: Resolver) -> list[StartupChange]:
     return sorted(changes, key=lambda change: -abs(change.growth))
 
 
-When = Literal["always", "with a matching file", "on request", "never"]
-
-
 class Loading(NamedTuple):
     when: When
     # It follows the file's name.
@@ -105,20 +103,21 @@ def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[Ru
     files = []
     for path, by_name in found.items():
         chosen = [by_name[each.name] for each in assistants if each.name in by_name] or list(by_name.values())
-        best = min(chosen, key=lambda each: get_args(When).index(each.loading.when))
+        best = min(chosen, key=lambda each: _readiness(each.loading))
         loadings = {
             each.name: by_name[each.name].loading if each.name in by_name else _NOT_LOOKED_AT
             for each in assistants
         }
         files.append(RuleFile(path, best.kind, best.trigger, size_of(workspace, path), loadings))
-    return sorted(
-        files,
-        key=lambda file: (
-            min(get_args(When).index(each.when) for each in file.by_assistant.values()),
-            -file.bytes,
-            file.path,
-        ),
-    )
+
+    def order(file: RuleFile) -> tuple[int, int, str]:
+        return min(map(_readiness, file.by_assistant.values())), -file.bytes, file.path
+
+    return sorted(files, key=order)
+
+
+def _readiness(loading: Loading) -> int:
+    return get_args(When).index(loading.when)
 
 
 _NOT_LOOKED_AT = Loading("never", "is not in a place where this assistant looks")
@@ -128,11 +127,9 @@ def _loaded_by(resolver: Resolver, guides: list[str]) -> Iterator[tuple[str, _Fo
     files = resolver.instructions
     for path, one in files.extensions.items():
         if one.kind != "mcp":
-            loading = (
-                Loading("never", f"is not listed, because {one.why_not}")
-                if one.why_not
-                else Loading("on request", "has its description sent, and its body on demand")
-            )
+            loading = Loading("on request", "has its description sent, and its body on demand")
+            if one.why_not:
+                loading = Loading("never", f"is not listed, because {one.why_not}")
             yield path, _Found(one.kind, "" if one.why_not else "on request", loading)
     for path, each in files.for_paths(guides).items():
         loading = Loading(each.when, each.message)

@@ -132,4 +132,6 @@ def require_known(name: str, known: Collection[str], complaint: str) -> None:
     if name not in known:
         from difflib import get_close_matches
 
-        raise SeeitError(f"{complaint} {name!r}; did you mean {get_close_matches(name, known, 1, 0)[0]!r}?")
+        close = get_close_matches(name, known, 1, 0.4)
+        hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
+        raise SeeitError(f"{complaint} {name!r}; {hint}")

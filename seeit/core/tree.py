@@ -67,6 +67,11 @@ def is_outside(label: str) -> bool:
     return label[:1] == "/" or (_IS_WINDOWS and label[1:2] == ":")
 
 
+def is_inside(folder: str, path: str) -> bool:
+    """For two absolute paths. A folder is inside itself."""
+    return not is_outside(label_of(folder, path))
+
+
 def split(path: str) -> tuple[str, str]:
     """A path's folder label and its name."""
     cut = path.rfind("/") + 1

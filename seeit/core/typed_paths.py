@@ -18,7 +18,7 @@ from seeit.core.files import (
 from seeit.core.model import SeeitError
 from seeit.core.records import first_text, items, parse_object
 from seeit.core.text import as_bytes, as_text, decode
-from seeit.core.tree import is_outside, label_of
+from seeit.core.tree import is_inside, is_outside
 from seeit.core.workspace import Workspace
 
 _LINE_SUFFIX = r"(?::(\d+)(?:[:-]\d+)?:?|#L(\d+)(?:-L?\d+)?)$"
@@ -126,11 +126,8 @@ def label_for(path: str, workspace: Workspace) -> str:
     environment = workspace.environment
     absolute = absolute_path(path, environment)
     label = _through_linked_root(absolute, workspace)
-    if (
-        is_outside(label)
-        and not os.path.isabs(path)
-        and (workspace.root_is_given or not os.path.lexists(absolute))
-    ):
+    may_be_from_root = is_outside(label) and not os.path.isabs(path)
+    if may_be_from_root and (workspace.root_is_given or not os.path.lexists(absolute)):
         from_root = workspace.label(os.path.normpath(os.path.join(workspace.root, path)))
         label = label if is_outside(from_root) else from_root
     if not label.isascii() or environment.platform != "linux":
@@ -230,14 +227,14 @@ def _discover(environment: Environment, paths: Sequence[str], markers: Sequence[
         return here or cwd
     # From a superproject, a file in its submodule is judged by the superproject's rules too.
     from_work_tree = here and here != environment.home and repository_around(here)
-    if here and from_work_tree and any(_is_inside(here, path) for path in paths):
+    if (
+        here
+        and from_work_tree
+        and any(is_inside(here, each) for each in [*paths, *map(os.path.realpath, paths)])
+    ):
         return here
     start = paths[0] if os.path.isdir(paths[0]) and not is_link(paths[0]) else os.path.dirname(paths[0])
     return _project_around(os.path.realpath(start), environment.home, markers) or here or cwd
-
-
-def _is_inside(folder: str, path: str) -> bool:
-    return not is_outside(label_of(folder, path)) or not is_outside(label_of(folder, os.path.realpath(path)))
 
 
 def _project_around(folder: str, home: str, markers: Sequence[str]) -> str | None:

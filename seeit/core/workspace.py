@@ -10,7 +10,7 @@ from seeit.core.files import TooLargeError, UnreadableError, regular_size, repos
 from seeit.core.model import Role, Source
 from seeit.core.records import parse_record
 from seeit.core.text import decode
-from seeit.core.tree import DiskTree, Tree, is_outside, label_of
+from seeit.core.tree import DiskTree, Tree, is_inside, label_of
 
 T = TypeVar("T")
 LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
@@ -91,7 +91,7 @@ class Workspace:
     def folder_holding(self, label: str) -> str:
         """The innermost folder of the window that holds a path, or else the root."""
         path = self.absolute(label)
-        holders = (folder for folder in (*self.folders, self.root) if not is_outside(label_of(folder, path)))
+        holders = (folder for folder in (*self.folders, self.root) if is_inside(folder, path))
         return max(holders, key=len, default=self.root)
 
     def at(self, root: str) -> "Workspace":
@@ -125,6 +125,11 @@ class Workspace:
         label = self.label(absolute)
         return label.rstrip("/") + "/" if label else ""
 
+    @property
+    def is_home(self) -> bool:
+        """Whether the root is the home folder, or a folder above it."""
+        return is_inside(self.root, self.environment.home)
+
     def written_folder(self, written: str) -> str:
         """The label of a folder as a setting names it: absolute, from `~`, or from the root."""
         path = os.path.join(self.root, self.environment.expand_home(written.replace("\0", "")))
@@ -135,6 +140,9 @@ class Workspace:
         """The root's path from the top of its repository, as a folder's label."""
         inside = label_of(self.repository.top, self.root) if self.repository else ""
         return inside and f"{inside}/"
+
+    def home_folder(self) -> str:
+        return self.folder_label(self.environment.home)
 
     def top_folder(self) -> str:
         """The label of the file system's root."""
@@ -171,7 +179,7 @@ class Workspace:
             raise UnreadableError(LINK_NOT_FOLLOWED)
         top = self.repository.top if self.repository else self.root
         target = self.tree.resolve(path)
-        if target is not None and is_outside(label_of(top, self.absolute(target))):
+        if target is not None and not is_inside(top, self.absolute(target)):
             raise UnreadableError("it is a symlink that leaves the repository")
 
     def record(self, source: Source) -> None:
@@ -184,8 +192,15 @@ class Workspace:
     def is_unreadable(self, path: str) -> bool:
         return path in self.sources and self.sources[path].status == "unreadable"
 
-    def unreadable(self) -> list[Source]:
-        return [source for source in self.sources.values() if source.status == "unreadable"]
+    def unreadable(self, *roles: Role) -> list[Source]:
+        """Those with one of some roles, or with any."""
+        return [each for each in self._with_status("unreadable") if not roles or each.role in roles]
+
+    def found(self, *roles: Role) -> list[str]:
+        return [each.path for each in self._with_status("found") if each.role in roles]
+
+    def _with_status(self, status: str) -> list[Source]:
+        return [each for each in self.sources.values() if each.status == status]
 
     def add_notice(self, message: str) -> None:
         self._notices[message] = None

@@ -70,6 +70,9 @@ class AccessResolver:
             target = target.rstrip("/") + "/"
         return self._through_link(own, target)
 
+    def blocks(self, path: str) -> bool:
+        return self.resolve(path).access == "blocked"
+
     def _in_other_folder(self, path: str, root: str) -> AccessResult:
         if root not in self._others:
             self._others[root] = self._resolver_for(self.workspace.at(root))

@@ -32,8 +32,7 @@ def read_ignore_file(
     if folder and stage.nested_dialect:
         stage = stage._replace(dialect=stage.nested_dialect)
     if conceal or is_private(workspace, file):
-        variants = tuple((name, dialect._replace(conceals=True)) for name, dialect in stage.variants)
-        stage = stage._replace(dialect=stage.dialect._replace(conceals=True), variants=variants)
+        stage = stage.with_dialects(conceals=True)
     return [IgnoreList(stage, file, folder, lines_of(data))]
 
 

@@ -32,11 +32,8 @@ def lifter_of(match: Match, rivals: list[Match]) -> Match | None:
     """The `!` from another stage that lifts an exclusion."""
     lifted_by = match.layer.stage.lifted_by
     for rival in rivals:
-        if (
-            rival.pattern.negated
-            and rival.layer.stage.kind in lifted_by
-            and not rival.layer.stage.disabled_because
-        ):
+        stage = rival.layer.stage
+        if rival.pattern.negated and stage.kind in lifted_by and not stage.disabled_because:
             return rival
     return None
 

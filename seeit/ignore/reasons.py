@@ -96,14 +96,10 @@ def _excluded_parent(match: Match, level: _Level) -> ExcludedParent | None:
     lifted = [rival.layer for rival in _lifted_by(match, level)] + ([layer] if match.overruled else [])
     if any(each.stage.effect == "blocks" for each in lifted):
         return None
-    return next(
-        (
-            parent
-            for parent in level.above.values()
-            if layer.stage.kind in parent.exclusion.layer.stage.lifted_by
-        ),
-        None,
+    lifts = (
+        each for each in level.above.values() if layer.stage.kind in each.exclusion.layer.stage.lifted_by
     )
+    return next(lifts, None)
 
 
 def _lifted_by(match: Match, level: _Level) -> list[Match]:
@@ -146,11 +142,8 @@ def _negation(match: Match, level: _Level, everything: list[Match]) -> tuple[boo
         culprit = f"line {outer.pattern.line}" if outer.layer is layer else place_of(outer)
         return False, f"does nothing: {culprit} excludes a folder above it"
     for rival in everything:
-        if (
-            layer.stage.independent
-            and rival.layer is not layer
-            and rival.layer.stage.kind == layer.stage.kind
-        ):
+        is_a_sibling = rival.layer is not layer and rival.layer.stage.kind == layer.stage.kind
+        if layer.stage.independent and is_a_sibling:
             return False, f"does nothing: a ! cannot undo another file, and {place_of(rival)} excludes it"
     if match not in level.winners:
         winner = next(

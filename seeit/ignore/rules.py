@@ -1,7 +1,7 @@
 """What an assistant declares about its ignore files. The evaluator knows assistants only through this."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from seeit.core.model import Access, Channel, Channels, Dispute, Evidence
 from seeit.ignore.dialects import Dialect
@@ -52,9 +52,16 @@ class IgnoreSource(NamedTuple):
     restart: Callable[[str], "SourceStart | None"] | None = None
 
     def narrow(self, channels: Channels) -> Channels:
-        return channels.closing(
-            _USUALLY_CLOSED[self.effect] if self.closes is None else self.closes, self.may_close
-        )
+        closed = _USUALLY_CLOSED[self.effect] if self.closes is None else self.closes
+        return channels.closing(closed, self.may_close)
+
+    def disabled(self, why: str) -> "IgnoreSource":
+        return self._replace(disabled_because=why)
+
+    def with_dialects(self, **changes: Any) -> "IgnoreSource":
+        """With the same change to its own dialect and to that of each variant."""
+        variants = tuple((name, dialect._replace(**changes)) for name, dialect in self.variants)
+        return self._replace(dialect=self.dialect._replace(**changes), variants=variants)
 
 
 class IgnoreList(NamedTuple):
@@ -204,9 +211,8 @@ class AccessRules(NamedTuple):
 
     def allowing_for_doubts(self, channels: Channels) -> Channels:
         is_in_doubt = any("terminal" in each.may_open for each in self.unknown_settings)
-        return (
-            channels._replace(terminal="unknown") if is_in_doubt and channels.terminal == "no" else channels
-        )
+        is_reopened = is_in_doubt and channels.terminal == "no"
+        return channels._replace(terminal="unknown") if is_reopened else channels
 
     def rank(self, stage_name: str) -> int:
         names = [stage.name for stage in self.stages]
@@ -216,3 +222,8 @@ class AccessRules(NamedTuple):
 def dropping(unwanted: Callable[[Match], bool]) -> Callable[[Matches], Iterable[Match]]:
     """A `rewrite_matches` under which some matches do not count."""
     return lambda matches: [match for match in matches if not unwanted(match)]
+
+
+def counting_as(stage: IgnoreSource, chosen: Callable[[Match], bool]) -> Callable[[Matches], Iterable[Match]]:
+    """A `rewrite_matches` under which some matches have the effect of another source."""
+    return lambda matches: [match.with_stage(stage) if chosen(match) else match for match in matches]

@@ -126,9 +126,5 @@ def _link_decision(resolver: AccessResolver, path: str) -> Decision:
     if access == "findable":
         return Decision(access, disputes, None, _NO_PATTERN)
     first = reasons[0]
-    return Decision(
-        access,
-        disputes,
-        first.stage,
-        Citation(first.file, first.line, first.pattern, first.source or "symlink"),
-    )
+    citation = Citation(first.file, first.line, first.pattern, first.source or "symlink")
+    return Decision(access, disputes, first.stage, citation)

@@ -36,8 +36,7 @@ def _start(workspace: Workspace, stage: IgnoreSource, repository: Repository) ->
         return SourceStart(stage, [])
     config = read_git_config(workspace, repository)
     if config.ignores_case:
-        variants = tuple((name, dialect._replace(ignores_case=True)) for name, dialect in stage.variants)
-        stage = stage._replace(dialect=stage.dialect._replace(ignores_case=True), variants=variants)
+        stage = stage.with_dialects(ignores_case=True)
     lists: list[IgnoreList] = []
     if config.excludes_file not in ("", os.devnull):
         path = os.path.normpath(os.path.join(repository.top, config.excludes_file))

@@ -63,16 +63,9 @@ def _of_the_file(path: str, access: AccessResult, conversation: Conversation) ->
     if instruction is None:
         listing = conversation.listing_of(path)
         notes = [described(listing)] if listing else []
-        notes += (
-            Reason(
-                "instructions",
-                "withholds",
-                "observed",
-                f"is imported by {importer}, but does not exist",
-                False,
-            )
-            for importer in (conversation.importers_of(path) if path.endswith(".md") else ())
-        )
+        for importer in conversation.importers_of(path) if path.endswith(".md") else ():
+            message = f"is imported by {importer}, but does not exist"
+            notes.append(Reason("instructions", "withholds", "observed", message, applied=False))
         return result._replace(reasons=(*result.reasons, *notes))
     reason, disputes = injection(instruction, access.access, conversation.in_context)
     if reason.effect == "injects" and conversation.records_instructions:
@@ -112,9 +105,8 @@ def _at_line(line: int, result: PresenceResult) -> PresenceResult:
     if result.presence not in ("attached", "injected", "read"):
         return result
     effect, message = "line unknown", f"whether line {line:,} is among what it has is not recorded"
-    if (result.presence == "injected" and not result.lines) or any(
-        first <= line <= last for first, last in result.lines or ()
-    ):
+    is_whole = result.presence == "injected" and not result.lines
+    if is_whole or any(first <= line <= last for first, last in result.lines or ()):
         effect, message = "line kept", f"line {line:,} is in the window"
     elif result.lines:
         effect, message = "line absent", f"line {line:,} is not in the window"
@@ -127,11 +119,8 @@ def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> P
     entries = conversation.entries(path)
     certainties = {entry: certainty_of(entry.event, access, conversation.workspace) for entry in entries}
     entered = [entry for entry in entries if certainties[entry] in ("certain", "likely")]
-    doubtful = [
-        entry
-        for entry in entries
-        if certainties[entry] in ("possible", "unproven") and entry.fate != "elsewhere"
-    ]
+    own = (entry for entry in entries if entry.fate != "elsewhere")
+    doubtful = [entry for entry in own if certainties[entry] in ("possible", "unproven")]
     if kept := [entry for entry in entered if entry.fate == "kept"]:
         result = _still_there(path, access, kept, conversation)
     elif lost := [entry for entry in entered if entry.fate != "elsewhere"]:
@@ -197,13 +186,9 @@ def _never_there(
 ) -> PresenceResult:
     causes = [cause for _, cause in conversation.timeline.unreadable]
     if causes := causes or ([] if conversation.absence_evidence else conversation.failures):
-        return PresenceResult(
-            "unknown",
-            (Reason("chat", "unknown", "observed", f"the chat cannot be read in full: {causes[0]}"),),
-        )
+        return _unknown(f"the chat cannot be read in full: {causes[0]}")
     if cause := conversation.why_not_compared(path, access):
-        message = f"its text was not looked for in the chat: {cause}"
-        return PresenceResult("unknown", (Reason("chat", "unknown", "observed", message),))
+        return _unknown(f"its text was not looked for in the chat: {cause}")
     found = Elsewhere(left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
     if found and certainty_of(found.entry.event, access, conversation.workspace) != "unproven":
         entry, where, _ = found
@@ -213,6 +198,10 @@ def _never_there(
         message = "is not in what this store records, which is not everything"
         return PresenceResult("absent", (Reason("history", "absent", "estimated", message),))
     return PresenceResult("absent") if conversation.absence_evidence else UNKNOWN
+
+
+def _unknown(message: str) -> PresenceResult:
+    return PresenceResult("unknown", (Reason("chat", "unknown", "observed", message),))
 
 
 def _lines_held(entries: list[Entry], file: str | None) -> tuple[LineRanges | None, int | None]:

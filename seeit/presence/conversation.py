@@ -112,11 +112,8 @@ class Conversation:
             raise SeeitError(f"the chat {chat_id} cannot be read: `seeit chats` lists them")
         timeline = self._timeline_of(chat)
         for entry in timeline.entries:
-            if entry.fate in ("kept", "summarized") and entry.event.outcome in (
-                "entered",
-                "requested",
-                "possible",
-            ):
+            may_have_entered = entry.event.outcome in ("entered", "requested", "possible")
+            if may_have_entered and entry.fate in ("kept", "summarized"):
                 yield entry.event._replace(via="chat", evidence="estimated", fate=entry.fate)
 
     def _timeline_of(self, chat: Chat) -> Timeline:
@@ -150,12 +147,8 @@ class Conversation:
             by_file = self._by_file[timeline] = {}
             for name, entries in timeline.by_path.items():
                 by_file.setdefault(self._identity(name), []).extend(entries)
-        found = (
-            entry
-            for entry in self._by_file[timeline].get(self._identity(path), ())
-            if entry.fate != "discarded"
-        )
-        return sorted(found, key=lambda entry: entry.position)
+        own = self._by_file[timeline].get(self._identity(path), ())
+        return sorted((each for each in own if each.fate != "discarded"), key=lambda each: each.position)
 
     def _identity(self, path: str) -> object:
         return identity_of(self.workspace.disk.absolute(path)) or path
@@ -163,18 +156,10 @@ class Conversation:
     @cached_property
     def in_context(self) -> list[str]:
         """The files that the assistant knows to be in the window, and that can bring in instruction files."""
-        kept = (
-            entry.event
-            for entry in self.timeline.entries
-            if entry.fate == "kept" and entry.event.via in _BY_NAME
+        kept = (entry.event for entry in self.timeline.entries if entry.fate == "kept")
+        return list(
+            dict.fromkeys(each.path for each in kept if each.via in _BY_NAME and _counts_as_held(each))
         )
-        held = (
-            each
-            for each in kept
-            if each.outcome in ("entered", "requested")
-            or (each.via == "mention" and each.outcome != "refused")
-        )
-        return list(dict.fromkeys(each.path for each in held))
 
     def instruction(self, path: str) -> Instruction | None:
         if path in self.instructions_in_play or not path.endswith((".md", ".mdc")):
@@ -219,13 +204,17 @@ class Conversation:
             assert self._history
             for entry in reversed(self.entries(path, self._timeline_of(chat))):
                 if entry.event.outcome in ("entered", "requested"):
-                    kind = "a subagent" if self._history.is_child(chat) else "another chat"
-                    kind = "a side chat" if self._history.is_side_chat(chat) else kind
+                    kind = "a subagent" if self._history.ask(chat, chat.is_child, False) else "another chat"
+                    kind = "a side chat" if self._history.ask(chat, chat.is_side_chat, False) else kind
                     name = self._history.info(chat).name
                     where = f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
                     helps = self.assistant.mentions_chats and kind != "a subagent" and entry.fate == "kept"
                     return Elsewhere(entry, where, chat.id if helps else "")
         return None
+
+
+def _counts_as_held(event: FileEvent) -> bool:
+    return event.outcome != "refused" if event.via == "mention" else event.outcome in ("entered", "requested")
 
 
 def writer_of_current(
@@ -251,10 +240,7 @@ def choices_for(
 
 
 def _with_own_stores(assistant: Assistant, assistants: Sequence[Assistant]) -> Assistant:
-    """Alone, an assistant also answers from a relative's chats.
-
-    Beside that relative, it leaves them to it.
-    """
+    """If two assistants that share a store are both asked, each keeps to its own chats."""
     taken = [each.stores[0] for each in assistants if each.stores and each is not assistant]
     return assistant._replace(stores=tuple(store for store in assistant.stores if store not in taken))
 

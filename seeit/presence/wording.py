@@ -60,12 +60,8 @@ def summarized(entry: Entry, timeline: Timeline, lines: LineRanges | None) -> Re
 
 def attached(entry: Entry, timeline: Timeline) -> Reason:
     evidence = entry.event.evidence
-    return Reason(
-        "mention",
-        "attaches",
-        evidence,
-        "mentioned on the next turn" if evidence == "stated" else story(entry, timeline),
-    )
+    message = "mentioned on the next turn" if evidence == "stated" else story(entry, timeline)
+    return Reason("mention", "attaches", evidence, message)
 
 
 def unsure(entry: Entry, timeline: Timeline) -> Reason:
@@ -137,13 +133,8 @@ def injection(
 
 def described(listing: Extension) -> Reason:
     if listing.why_not:
-        return Reason(
-            "instructions",
-            "withholds",
-            "tested",
-            f"is not listed as a {listing.kind}, because {listing.why_not}",
-            False,
-        )
+        message = f"is not listed as a {listing.kind}, because {listing.why_not}"
+        return Reason("instructions", "withholds", "tested", message, applied=False)
     entry = f"only its name, because {listing.only_named}" if listing.only_named else "it"
     message = f"is a {listing.kind}: every request lists {entry}, and its text is sent once it is used"
     return Reason("instructions", "describes", "documented", message, applied=False)

@@ -48,7 +48,7 @@ class Coverage(NamedTuple):
 
 
 def coverage_of(workspace: Workspace, contents: str = "every file") -> Coverage:
-    closed = (each.path for each in workspace.unreadable() if each.role == "folder")
+    closed = (each.path for each in workspace.unreadable("folder"))
     gaps = tuple(sorted({*secrets_of(workspace).not_searched, *closed}))
     return Coverage("" if workspace.names_only else contents, gaps)
 

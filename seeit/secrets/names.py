@@ -88,12 +88,8 @@ def is_in_a_secrets_folder(path: str) -> bool:
         return False
     *folders, name = path.lower().split("/")
     is_for_work = is_source(path) or is_template(path) or is_guide(path) or is_media(path)
-    is_plain = _NOT_PLAIN_TEXT.isdisjoint(words_of(name)) and extension_of(name) not in (
-        *DOCUMENT_EXTENSIONS,
-        "age",
-        "gpg",
-        "pub",
-    )
+    is_data = extension_of(name) not in (*DOCUMENT_EXTENSIONS, "age", "gpg", "pub")
+    is_plain = is_data and _NOT_PLAIN_TEXT.isdisjoint(words_of(name))
     is_inside = not {"secrets", ".secrets"}.isdisjoint(folders) and _FOLDERS_ABOUT_SECRETS.isdisjoint(folders)
     return is_inside and is_plain and not is_for_work and name[:1] not in ("", ".")
 

@@ -153,9 +153,8 @@ def _in_a_url(text: str, hit: re.Match[str], kind: TextKind) -> Placed | None:
     if not (kind == "secret file" or (is_strong and is_chosen) or (is_remote and is_chosen)):
         return None
     name = name_before(text[max(hit.start() - 300, 0) : hit.start()].rpartition("\n")[2])
-    return hit.start(), Key(
-        password, "a password in a URL", 0, 0, name, False, (_sign(password, f":{password}@"),)
-    )
+    sign = _sign(password, f":{password}@")
+    return hit.start(), Key(password, "a password in a URL", 0, 0, name, signs=(sign,))
 
 
 def _other_values(text: str) -> Iterator[Placed]:
@@ -167,7 +166,5 @@ def _other_values(text: str) -> Iterator[Placed]:
             yield hit.end(), Key(value, "a secret", 0, 0, name, False, (value,))
     for hit in re.finditer(_BARE_PASSWORD, text):
         if not is_plain(value := hit[1] or hit[2]):
-            yield (
-                hit.end(hit.lastindex or 0),
-                Key(value, "a password", 0, 0, "", False, (_sign(value, hit[0].strip()),)),
-            )
+            sign = _sign(value, hit[0].strip())
+            yield hit.end(hit.lastindex or 0), Key(value, "a password", 0, 0, signs=(sign,))

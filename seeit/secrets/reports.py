@@ -40,11 +40,8 @@ def labels_in(data: bytes, file: str, workspace: Workspace) -> frozenset[str]:
     entries = list(dict.fromkeys(entries))
     if not content:
         workspace.add_notice(f"{file} is empty: the scanner found nothing, or did not run")
-    bases = [
-        workspace.environment.cwd,
-        workspace.root,
-        *([workspace.repository.top] if workspace.repository else []),
-    ]
+    bases = [workspace.environment.cwd, workspace.root]
+    bases += [workspace.repository.top] if workspace.repository else []
     readings = [
         [label for each in entries if (label := _label(each, base, workspace))] for base in set(bases)
     ]

@@ -136,10 +136,8 @@ class BrokenLine:
     def events(self, resolve: Resolve) -> list[ResolvedEvent]:
         """Its text may well have been sent."""
         unreadable = UnreadableRecord(f"line {self._number} of the chat is not JSON")
-        return resolve(
-            [SentText(as_text(self._data).replace("\\n", "\n").replace('\\"', '"'), "terminal"), unreadable],
-            None,
-        )
+        text = as_text(self._data).replace("\\n", "\n").replace('\\"', '"')
+        return resolve([SentText(text, "terminal"), unreadable], None)
 
 
 class JsonLinesChat(Chat):

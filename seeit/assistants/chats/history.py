@@ -43,7 +43,7 @@ class History:
 
     def chats(self) -> Iterator[Chat]:
         """Those that hold a message, newest first."""
-        return (chat for chat in self._chats if not self._is_draft(chat))
+        return (chat for chat in self._chats if not self.ask(chat, chat.is_draft, False))
 
     def with_children(self) -> list[Chat]:
         chats = {_key(chat): chat for chat in self.chats()}
@@ -63,10 +63,7 @@ class History:
         return chats
 
     def folder_of(self, chat: Chat) -> str:
-        return self._attempt(chat, chat.folder, "") or chat.filed_under
-
-    def last_active(self, chat: Chat) -> float | None:
-        return self._attempt(chat, chat.last_active, None)
+        return self.ask(chat, chat.folder, "") or chat.filed_under
 
     def parts_of(self, chat: Chat) -> list[Chat]:
         """It, and the other files that have its id."""
@@ -80,7 +77,7 @@ class History:
         ranked = sorted(self._chats, key=lambda chat: (not (follows_focus and chat.in_focus), chat.rank))
         from_another_folder = None
         for chat in ranked:
-            if self._is_draft(chat) or not self._attempt(chat, chat.can_be_current, True):
+            if self.ask(chat, chat.is_draft, False) or not self.ask(chat, chat.can_be_current, True):
                 continue
             folder = self.folder_of(chat)
             relation = relation_of(folder, self.workspace)
@@ -106,23 +103,15 @@ class History:
         return chats[0] if chats else None
 
     def failures(self) -> list[str]:
-        return [source.detail for source in self.workspace.unreadable() if source.role == "chat store"]
-
-    def is_child(self, chat: Chat) -> bool:
-        return self._attempt(chat, chat.is_child, False)
-
-    def is_side_chat(self, chat: Chat) -> bool:
-        return self._attempt(chat, chat.is_side_chat, False)
-
-    def _is_draft(self, chat: Chat) -> bool:
-        return self._attempt(chat, chat.is_draft, False)
+        return [source.detail for source in self.workspace.unreadable("chat store")]
 
     def children(self, chat: Chat) -> Sequence[Chat]:
-        return self._attempt(chat, chat.children, ())
+        none: Sequence[Chat] = ()
+        return self.ask(chat, chat.children, none)
 
     def info(self, chat: Chat) -> ChatInfo:
         """Every title that is printed comes from here, so here its keys are masked."""
-        info = self._attempt(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
+        info = self.ask(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(name=masked_title(info.name), store=self.workspace.label(info.store))
 
     def log(self, chat: Chat, evidence: "TextEvidence", keys: "KeyWatch | None" = None) -> Log:
@@ -133,7 +122,7 @@ class History:
             locator = Locator(self.workspace, self.folder_of(chat))
             if keys:
                 keys.search_the_store(chat)
-            started = self._attempt(chat, chat.started, None)
+            started = self.ask(chat, chat.started, None)
             log = chat.read(EventResolver(locator, evidence, started, keys).resolve)
         except Exception as error:
             self._failed(chat, cause := cause_of_failure(error))
@@ -147,9 +136,10 @@ class History:
             self.workspace.add_notice(f"chat {chat.id} is incomplete: {listed(list(dict.fromkeys(causes)))}")
         return log
 
-    def _attempt(self, chat: Chat, ask: Callable[[], T], fallback: T) -> T:
+    def ask(self, chat: Chat, question: Callable[[], T], fallback: T) -> T:
+        """Calls one of a chat's methods. If the chat cannot be read, that is recorded."""
         try:
-            return ask()
+            return question()
         except Exception as error:
             self._failed(chat, cause_of_failure(error))
             return fallback

@@ -256,29 +256,18 @@ def _measured(raws: list[RawEvent], events: list[ResolvedEvent]) -> Iterator[Fil
     """The size of each text of one record. It has a path if it is all about one file."""
     for raw in raws:
         if isinstance(raw, OtherText):
-            size = sum(
-                len(each.encode(errors="replace"))
-                for key, each in strings_in(raw.content)
-                if key not in _NOT_TEXT
-            )
+            strings = (each for key, each in strings_in(raw.content) if key not in _NOT_TEXT)
+            size = sum(len(each.encode(errors="replace")) for each in strings)
             tool = OWN_TEXT if raw.is_own else raw.tool
         elif isinstance(raw, SentText):
             size, tool = len(raw.text.encode(errors="replace")), raw.tool
         else:
             continue
-        own = {
-            each.path
-            for each in events
-            if isinstance(each, FileEvent) and (each.via, each.outcome) == (raw.via, "entered")
-        }
+        files = (each for each in events if isinstance(each, FileEvent) and each.outcome == "entered")
+        own = {each.path for each in files if each.via == raw.via}
+        path = own.pop() if len(own) == 1 and tool != OWN_TEXT else ""
         if size:
-            yield FileEvent(
-                own.pop() if len(own) == 1 and tool != OWN_TEXT else "",
-                raw.via,
-                "measured",
-                tool=tool,
-                bytes=size,
-            )
+            yield FileEvent(path, raw.via, "measured", tool=tool, bytes=size)
 
 
 def _stamped(event: ResolvedEvent, time: float | None) -> ResolvedEvent:

@@ -43,16 +43,15 @@ def _likely_places(workspace: Workspace) -> dict[str, str]:
     above = set(map(slug, upwards(workspace.root))) | set(map(slug, roots))
     below = tuple(f"{slug(root)}-"[:LONGEST_SLUG] for root in roots)
     chosen = workspace.environment.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
-    names = {
-        name: ""
-        for name in names_in_store(workspace, projects)
-        if workspace.spans_the_machine
-        or name[:LONGEST_SLUG] in above
-        or name.startswith(below)
-        or name == chosen
-        or not re.match("-|[A-Za-z]--", name)
-        if not os.path.isfile(os.path.join(projects, name))
-    }
+
+    def may_be_ours(name: str) -> bool:
+        is_chosen = name == chosen or not re.match("-|[A-Za-z]--", name)
+        return (
+            workspace.spans_the_machine or is_chosen or name[:LONGEST_SLUG] in above or name.startswith(below)
+        )
+
+    likely = filter(may_be_ours, names_in_store(workspace, projects))
+    names = {name: "" for name in likely if not os.path.isfile(os.path.join(projects, name))}
     names |= {} if workspace.spans_the_machine else {slug(workspace.root): workspace.root}
     return {os.path.join(projects, name): folder for name, folder in names.items()}
 

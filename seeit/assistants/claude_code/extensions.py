@@ -18,7 +18,15 @@ from seeit.assistants.extensions import (
     skills_in,
 )
 from seeit.assistants.instructions import existing
-from seeit.assistants.settings import Place, Settings, first_set, labels_of, read_settings, root_and_above
+from seeit.assistants.settings import (
+    Place,
+    Settings,
+    all_listed,
+    first_set,
+    labels_of,
+    read_settings,
+    root_and_above,
+)
 from seeit.core.records import items, mapping, text, texts
 from seeit.core.workspace import Workspace, json_of
 
@@ -79,11 +87,8 @@ def _from_plugins(workspace: Workspace, files: list[Settings]) -> Iterator[Exten
     listings = labels_of(workspace, Place("plugins/installed_plugins.json", user_folder))
     installed = mapping(json_of(workspace, listings[0]), "plugins") if listings else {}
     for name, installs in installed.items():
-        here = (
-            each
-            for each in items(installs)
-            if text(each, "projectPath") in ("", workspace.root, main_checkout(workspace))
-        )
+        projects = ("", workspace.root, main_checkout(workspace))
+        here = (each for each in items(installs) if text(each, "projectPath") in projects)
         path = text(next(here, None), "installPath")
         if path and first_set(files, "enabledPlugins", name)[0]:
             yield from _in_a_plugin(workspace, workspace.written_folder(path))
@@ -110,14 +115,13 @@ def _in_a_plugin(workspace: Workspace, folder: str) -> Iterator[Extension]:
 
 def _servers(workspace: Workspace) -> list[tuple[str, dict[str, Any]]]:
     shared = read_settings(workspace, ".mcp.json")
-    refused = {name for each in in_force(workspace) for name in texts(each.values, "disabledMcpjsonServers")}
+    refused = all_listed(in_force(workspace), "disabledMcpjsonServers")
     allowed = {
         name: each for name, each in mapping(shared.values, "mcpServers").items() if name not in refused
     }
     tables = [(shared.file, allowed)]
-    for file in labels_of(
-        workspace, Place(".claude.json", lambda environment: environment.folder("CLAUDE_CONFIG_DIR"))
-    ):
+    own_file = Place(".claude.json", lambda environment: environment.folder("CLAUDE_CONFIG_DIR"))
+    for file in labels_of(workspace, own_file):
         own = json_of(workspace, file)
         local = mapping(own, "projects", workspace.root, "mcpServers")
         tables = [(file, local), *tables, (file, mapping(own, "mcpServers"))]

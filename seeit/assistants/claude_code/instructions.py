@@ -20,11 +20,11 @@ from seeit.assistants.instructions import (
     with_imports,
     without_code,
 )
-from seeit.assistants.settings import Place, first_set, in_scope, labels_of, reads_own_settings
+from seeit.assistants.settings import Place, all_listed, first_set, in_scope, labels_of, reads_own_settings
 from seeit.core.front_matter import FrontMatter
-from seeit.core.records import text, texts
+from seeit.core.records import text
 from seeit.core.text import as_bytes
-from seeit.core.tree import is_outside, label_of
+from seeit.core.tree import is_inside, is_outside
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.dialects import NPM_IGNORE, expand_braces
@@ -38,7 +38,8 @@ _USER_FILES = (Place("CLAUDE.md", managed_folder), Place("CLAUDE.md", user_folde
 _USER_RULES = (Place("rules/", user_folder), Place(_RULES, managed_folder))
 _MOST_HOPS = 4
 _PLUGIN = "agents-md@builtin"
-_OLDER_CHOICES = {"both": "claude-md-and-agents-md", "claude": "claude-md", "none": "managed-only"}
+_BOTH = "claude-md-and-agents-md"
+_OLDER_CHOICES = {"both": _BOTH, "claude": "claude-md", "none": "managed-only"}
 # What other assistants call the keys that limit a rule.
 _BORROWED_KEYS = ("globs", "glob", "path", "applyTo", "alwaysApply")
 # It imports only the kinds of file that it takes for text. These were seen to be left out.
@@ -56,9 +57,8 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     users = [] if folder else existing(workspace, labels_of(workspace, *_USER_FILES))
     paths = [*users, *_present(workspace, places, (*_OWN_FILES, *_STAND_INS))]
     found = dict.fromkeys(paths, always_below(folder, "tested"))
-    rule_folders = [place + _RULES for place in places] + (
-        [] if folder else labels_of(workspace, *_USER_RULES)
-    )
+    rule_folders = [place + _RULES for place in places]
+    rule_folders += [] if folder else labels_of(workspace, *_USER_RULES)
     for path in (path for each in rule_folders for path in files_below(workspace, each)):
         if path.endswith((".md", ".mdc")):
             found[path] = _rule(workspace, path, folder)
@@ -72,9 +72,8 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         for written in re.findall(r"(?:^|\s)@((?:\\ |[^\s#])+)", _prose(markdown)):
             path = imported_path(workspace, importer, written.rstrip(".,;:!?)").replace("\\ ", " "))
             # A project's import from outside waits for the user's consent.
-            if not (_NOT_IMPORTED.search(path) or is_excluded(path)) and (
-                origin in users or not is_outside(path)
-            ):
+            has_consent = origin in users or not is_outside(path)
+            if has_consent and not (_NOT_IMPORTED.search(path) or is_excluded(path)):
                 yield path
 
     return with_imports(resolver, found, imports_of, _MOST_HOPS) | memory
@@ -95,11 +94,7 @@ def _held_back(
             yield path, "the option instructionFiles is managed-only"
         elif _is_in_the_main_checkout(workspace, path):
             yield path, "Claude Code skips the main checkout's files in a worktree below it"
-        elif (
-            instruction.kind == "rule"
-            or not path.endswith("AGENTS.md")
-            or choice == "claude-md-and-agents-md"
-        ):
+        elif instruction.kind == "rule" or not path.endswith("AGENTS.md") or choice == _BOTH:
             continue
         elif choice in ("claude-md", "managed-only"):
             yield path, "your settings switch AGENTS.md off"
@@ -121,21 +116,18 @@ def _choice(workspace: Workspace) -> str:
 
 
 def _is_in_the_main_checkout(workspace: Workspace, path: str) -> bool:
-    """Whether it is a file of the repository that this worktree lies inside.
-
-    The user's local file is still sent.
-    """
+    """Whether it is a shared file of the checkout that this worktree lies inside."""
     repository = workspace.repository
     if repository is None or repository.git_dir == repository.common_dir or path.endswith("CLAUDE.local.md"):
         return False
     main, file = main_checkout(workspace), workspace.absolute(path)
     folder = re.sub(r"(?:\.claude/.*|[^/]*)$", "", file.replace(os.sep, "/"), count=1)
-    is_above = not is_outside(label_of(os.path.normpath(folder), repository.top))
-    return is_above and not is_outside(label_of(main, file)) and is_outside(label_of(repository.top, file))
+    is_above = is_inside(os.path.normpath(folder), repository.top)
+    return is_above and is_inside(main, file) and not is_inside(repository.top, file)
 
 
 def _says_something(resolver: AccessResolver, path: str) -> bool:
-    is_blocked = resolver.resolve(path).access == "blocked"
+    is_blocked = resolver.blocks(path)
     return not is_blocked and bool(re.sub(r"(?s)<!--.*?-->", "", text_of(resolver.workspace, path)).strip())
 
 
@@ -172,18 +164,14 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
         faults = tuple((front.values[key].line, fault.format(key)) for key in keys[:1])
         return always_below(folder, "tested")._replace(kind="rule", faults=faults)
     dialect = NPM_IGNORE._replace(to_git_syntax=expand_braces)
-    globs = Globs(
-        tuple(front.globs("paths")),
-        front.values["paths"].line,
-        folder,
-        lambda some: Matcher(some, dialect).covering,
-    )
+    written, line = tuple(front.globs("paths")), front.values["paths"].line
+    globs = Globs(written, line, folder, lambda some: Matcher(some, dialect).covering)
     return by_globs(globs, "tested", "is read")
 
 
 def _excludes(workspace: Workspace) -> Callable[[str], bool]:
     """`claudeMdExcludes` is matched against the whole path."""
-    globs = [glob for file in in_force(workspace) for glob in texts(file.values, "claudeMdExcludes")]
+    globs = all_listed(in_force(workspace), "claudeMdExcludes")
     matcher = Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
     return lambda path: matcher.names(workspace.from_top(path))
 
@@ -205,19 +193,14 @@ def main_checkout(workspace: Workspace) -> str:
 def auto_memory(workspace: Workspace) -> dict[str, Instruction]:
     files, variables = in_force(workspace), workspace.environment.variables
     chosen_name = variables.get("CLAUDE_CONFIG_DIR") and variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
-    usual = os.path.join(
-        user_folder(workspace.environment),
-        "projects",
-        chosen_name or slug(main_checkout(workspace)),
-        "memory",
-    )
+    project = chosen_name or slug(main_checkout(workspace))
+    usual = os.path.join(user_folder(workspace.environment), "projects", project, "memory")
     path = workspace.written_folder(text(first_set(files, "autoMemoryDirectory")[0]) or usual) + "MEMORY.md"
     if not (reads_own_settings(workspace) and existing(workspace, [path])):
         return {}
     switch = variable(workspace, "CLAUDE_CODE_DISABLE_AUTO_MEMORY")
-    if switch in ("1", "true") or (
-        switch not in ("0", "false") and first_set(files, "autoMemoryEnabled")[0] is False
-    ):
+    is_set_off = first_set(files, "autoMemoryEnabled")[0] is False
+    if switch in ("1", "true") or (is_set_off and switch not in ("0", "false")):
         return {path: never("auto memory is switched off")}
     data = as_bytes(text_of(workspace, path))
     size = len(b"".join(data[:_MOST_BYTES].splitlines(keepends=True)[:_MOST_LINES]))

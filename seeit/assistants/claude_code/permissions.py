@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.assistants.base import Blocker
+from seeit.assistants.base import Blocker, unread_source
 from seeit.assistants.claude_code import sandbox
 from seeit.assistants.claude_code.settings import (
     KNOWN_KEYS,
@@ -25,7 +25,7 @@ from seeit.assistants.settings import (
     SettingsFault,
     in_scope,
     meant_permission,
-    note_hooks,
+    note_hooks_in,
     read_permission,
     reads_own_settings,
     unknown_settings,
@@ -73,15 +73,7 @@ _DENY = IgnoreSource(
 _ASK = _DENY._replace(kind="ask", effect="asks", closes=())
 _GITIGNORE = IgnoreSource(GITIGNORE, GITIGNORE, "hides", "tested", GIT, ".gitignore", nested="tested")
 _BUILT_IN = IgnoreSource("builtin", "builtin", "hides", "tested", GIT)
-_CLAUDEIGNORE = IgnoreSource(
-    "claudeignore",
-    "claudeignore",
-    "blocks",
-    "tested",
-    NPM_IGNORE,
-    ".claudeignore",
-    disabled_because="Claude Code does not read that file",
-)
+_CLAUDEIGNORE = unread_source("claudeignore", "Claude Code", NPM_IGNORE)
 
 _SIGNED_OUT = Alternative(
     "server-managed settings apply only while you are signed in to that organization",
@@ -92,31 +84,23 @@ _SIGNED_OUT = Alternative(
 def access_rules(workspace: Workspace) -> AccessRules:
     files = all_settings(workspace)
     _add_notices(workspace, files)
-    only_managed = next(
-        (each.file for each in in_scope(files, "managed") if each.values.get(_ONLY_MANAGED) is True), ""
-    )
+    managed = in_scope(files, "managed")
+    only_managed = next((each.file for each in managed if each.values.get(_ONLY_MANAGED) is True), "")
     lists = [built_in(_BUILT_IN, _VERSION_CONTROL, "built-in list")]
     sound = []
     for file in files:
         if file.fault:
-            lists += _rule_lists(workspace, _DENY._replace(disabled_because=f"{file.fault}, {VOID}"), file)
+            lists += _rule_lists(workspace, _DENY.disabled(f"{file.fault}, {VOID}"), file)
         elif only_managed and file.scope != "managed":
-            lists += _rule_lists(
-                workspace,
-                _DENY._replace(
-                    disabled_because=f"{_ONLY_MANAGED} in {only_managed} allows only managed rules"
-                ),
-                file,
-            )
+            why = f"{_ONLY_MANAGED} in {only_managed} allows only managed rules"
+            lists += _rule_lists(workspace, _DENY.disabled(why), file)
         else:
             sound.append(file)
             lists += [*_rule_lists(workspace, _DENY, file), *_rule_lists(workspace, _ASK, file)]
         lists += (_idle_list(workspace, file, idle) for idle in _idle_entries(workspace, file))
     if workspace.repository and workspace.prefix and reads_own_settings(workspace):
         above = read_one(workspace, workspace.folder_label(workspace.repository.top) + PROJECT)
-        unloaded = _DENY._replace(
-            disabled_because="started below the repository's top, Claude Code does not load that file"
-        )
+        unloaded = _DENY.disabled("started below the repository's top, Claude Code does not load that file")
         lists += _rule_lists(workspace, unloaded, above)
     valid = [each for each in files if not each.fault]
     beyond = outside_root(valid, is_shell_closed=sandbox.closes_the_shell(workspace, valid))
@@ -144,17 +128,12 @@ def _add_notices(workspace: Workspace, files: list[Settings]) -> None:
         if fault := settings.fault:
             consequence = "so Claude Code does not start" if settings.scope == "managed" else VOID
             workspace.add_notice(f"{settings.file}: {fault}, {consequence}")
-        elif settings.values.get("hooks"):
-            note_hooks(workspace, settings.file)
+    note_hooks_in(workspace, files)
 
 
 def _rule_lists(workspace: Workspace, stage: IgnoreSource, file: Settings) -> list[IgnoreList]:
     """One list for each anchor, since a `!` lifts only the relative rules of its own file."""
-    anchors = {
-        "//": workspace.top_folder(),
-        "~/": workspace.folder_label(workspace.environment.home),
-        "/": base_of(file),
-    }
+    anchors = {"//": workspace.top_folder(), "~/": workspace.home_folder(), "/": base_of(file)}
     by_anchor: dict[str, list[NumberedLine]] = {}
     for line, entry in file.strings("permissions", stage.kind):
         if (glob := read_permission(entry)) is not None:
@@ -186,12 +165,8 @@ def _idle_entries(workspace: Workspace, file: Settings) -> Iterator[_Idle]:
         elif meant := meant_permission(entry):
             yield _Idle(line, entry, "a space, quote, bracket or capital is amiss", meant)
         elif glob and _looks_absolute(glob, workspace):
-            yield _Idle(
-                line,
-                entry,
-                "a path with one leading / is relative, and only // makes it absolute",
-                f"Read(/{glob})",
-            )
+            why = "a path with one leading / is relative, and only // makes it absolute"
+            yield _Idle(line, entry, why, f"Read(/{glob})")
         elif glob and file.scope == "user" and re.match("/[^/]", glob):
             yield _Idle(line, entry, "in user settings a leading / means ~/.claude", f"Read(**{glob})")
         elif glob and len(globs := [each for one in expand_braces(glob) for each in one.split(", ")]) > 1:
@@ -216,10 +191,10 @@ def _looks_absolute(glob: str, workspace: Workspace) -> bool:
 
 
 def _idle_list(workspace: Workspace, file: Settings, idle: _Idle) -> IgnoreList:
-    stage = _DENY._replace(disabled_because=f"{idle.why}: write {idle.meant}")
+    stage = _DENY.disabled(f"{idle.why}: write {idle.meant}")
     folder = workspace.top_folder() if idle.meant.startswith("Read(//") else ""
     if idle.meant.startswith("Read(~/"):
-        folder = workspace.folder_label(workspace.environment.home)
+        folder = workspace.home_folder()
     return one_entry(stage, file.file, folder, (idle.line, idle.entry), _as_gitignore(idle.meant))
 
 
@@ -232,13 +207,12 @@ def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
             yield SettingsFault("error", path, fault.line, "syntax", f"{fault.cause}, {VOID}")
             continue
         for line, entry, why, meant in _idle_entries(workspace, file):
+            said = f"does nothing, as {why}; write {meant}"
             if entry.startswith("Write("):
-                yield SettingsFault(
-                    "warning", path, line, entry, f"does nothing; write Edit{meant.removeprefix('Read')}"
-                )
+                said = f"does nothing; write Edit{meant.removeprefix('Read')}"
             # An Edit() rule does what it says.
-            elif not entry.startswith("Edit("):
-                yield SettingsFault("warning", path, line, entry, f"does nothing, as {why}; write {meant}")
+            if not entry.startswith("Edit("):
+                yield SettingsFault("warning", path, line, entry, said)
 
 
 def _deny_entry(pattern: str) -> str:
@@ -248,9 +222,8 @@ def _deny_entry(pattern: str) -> str:
     # The sandbox reads a bare name as one in the start folder.
     if not sign and "/" not in glob.rstrip("/"):
         glob = f"**/{glob}"
-    return json.dumps(
-        f"Read({sign}{glob}**)" if glob.endswith("/") else f"Read({sign}{glob})", ensure_ascii=False
-    )
+    glob += "**" if glob.endswith("/") else ""
+    return json.dumps(f"Read({sign}{glob})", ensure_ascii=False)
 
 
 BLOCKER = Blocker(

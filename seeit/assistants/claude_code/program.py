@@ -33,10 +33,8 @@ def _reply(path: str, request: Json, calls: list[Call]) -> Json | list[Json]:
     for index, block in enumerate(blocks):
         start, delta = block | {"text": ""}, {"type": "text_delta", "text": LAST_WORD}
         if calls:
-            start, delta = (
-                block | {"input": {}},
-                {"type": "input_json_delta", "partial_json": json.dumps(block["input"])},
-            )
+            start = block | {"input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
         events += [
             {"type": "content_block_start", "index": index, "content_block": start},
             {"type": "content_block_delta", "index": index, "delta": delta},

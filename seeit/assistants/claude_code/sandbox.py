@@ -10,6 +10,7 @@ from seeit.assistants.base import Remedy
 from seeit.assistants.claude_code.settings import PROJECT, WHOLE_TOOL, base_of, edited, in_force
 from seeit.assistants.settings import (
     Settings,
+    all_listed,
     first_set,
     in_home,
     in_scope,
@@ -34,25 +35,19 @@ _PLATFORMS = {"linux": "linux", "darwin": "macos"}
 # These two were seen to be hidden. Its docs list more.
 _HIDDEN_BY_DEFAULT = ("/.ssh/id_*", "!/.ssh/*.pub", "/.aws/credentials")
 _SHELLS = ("bash", "sh", "zsh")
+# An entry of a settings file, the folder at which it is anchored, and its glob from there.
+_Entry = tuple[Settings, NumberedLine, tuple[str, str]]
 
 
 def lists(workspace: Workspace, files: list[Settings], with_rules: list[Settings]) -> list[IgnoreList]:
     """What it keeps from the shell, and what `allowRead` gives back. Only `with_rules` give rules."""
     if not _is_on(workspace, files):
         return []
-    denied = [
-        (file, entry, _of_a_rule(workspace, file, glob))
-        for file in with_rules
-        for entry in file.strings("permissions", "deny")
-        if (glob := read_permission(entry[1])) and entry[1] not in WHOLE_TOOL
-    ]
+    denied = [each for file in with_rules for each in _deny_rules(workspace, file)]
     denied += _paths_under("denyRead", workspace, files)
-    only_managed = first_set(
-        in_scope(files, "managed"), "sandbox", "filesystem", "allowManagedReadPathsOnly"
-    )[0]
-    allowed = _paths_under(
-        "allowRead", workspace, [each for each in files if each.scope == "managed" or not only_managed]
-    )
+    managed = in_scope(files, "managed")
+    only_managed, _ = first_set(managed, "sandbox", "filesystem", "allowManagedReadPathsOnly")
+    allowed = _paths_under("allowRead", workspace, managed if only_managed else files)
     stage = _stage(workspace, files)._replace(dialect=GIT._replace(files_only=bool(allowed)))
     top = workspace.top_folder()
     entries = [
@@ -91,10 +86,8 @@ def _depth(line: str) -> tuple[int, bool]:
 
 
 def _is_on(workspace: Workspace, files: list[Settings]) -> bool:
-    if any(
-        field(each.values, "sandbox", "filesystem", "disabled") is True
-        for each in in_scope(files, "managed", "user")
-    ):
+    own = in_scope(files, "managed", "user")
+    if any(field(each.values, "sandbox", "filesystem", "disabled") is True for each in own):
         return False
     platforms = first_set(in_scope(files, "managed"), "sandbox", "enabledPlatforms")[0]
     if platforms is not None and _PLATFORMS.get(workspace.environment.platform) not in texts(platforms):
@@ -135,17 +128,14 @@ def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
             "or on Linux with bwrap and socat"
         )
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
-    excluded = [each for file in files for each in texts(file.values, "sandbox", "excludedCommands")]
+    excluded = all_listed(files, "sandbox", "excludedCommands")
     programs = {each.replace(":", " ").partition(" ")[0].rpartition("/")[2] for each in excluded}
     if any(each.startswith(("grep", "rg", "*")) for each in programs):
         return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
     if not programs.isdisjoint(_SHELLS):
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
-    return (
-        STAGE._replace(closes=("search",), may_close=("terminal",))
-        if excluded or not _retry_ban(files)
-        else STAGE
-    )
+    may_be_left = excluded or not _retry_ban(files)
+    return STAGE._replace(closes=("search",), may_close=("terminal",)) if may_be_left else STAGE
 
 
 def _of_a_rule(workspace: Workspace, file: Settings, glob: str) -> tuple[str, str]:
@@ -153,13 +143,17 @@ def _of_a_rule(workspace: Workspace, file: Settings, glob: str) -> tuple[str, st
     if glob.startswith("//"):
         return workspace.top_folder(), glob[2:]
     if glob.startswith("~/"):
-        return workspace.folder_label(workspace.environment.home), glob[2:]
+        return workspace.home_folder(), glob[2:]
     return (base_of(file), glob[1:]) if glob.startswith("/") else ("", glob.removeprefix("./"))
 
 
-def _paths_under(
-    key: str, workspace: Workspace, files: list[Settings]
-) -> list[tuple[Settings, NumberedLine, tuple[str, str]]]:
+def _deny_rules(workspace: Workspace, file: Settings) -> Iterator[_Entry]:
+    for entry in file.strings("permissions", "deny"):
+        if (glob := read_permission(entry[1])) and entry[1] not in WHOLE_TOOL:
+            yield file, entry, _of_a_rule(workspace, file, glob)
+
+
+def _paths_under(key: str, workspace: Workspace, files: list[Settings]) -> list[_Entry]:
     return [
         (file, entry, _of_a_path(workspace, file, entry[1]))
         for file in files
@@ -221,26 +215,16 @@ def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
 
 def _holds(workspace: Workspace, files: list[Settings], path: str) -> bool:
     """Whether the sandbox, once it is on, keeps the shell from a path."""
-    for file in files:
-        for _, entry in file.strings("permissions", "deny"):
-            folder, glob = _of_a_rule(workspace, file, read_permission(entry) or "")
-            if (
-                glob
-                and entry not in WHOLE_TOOL
-                and not folder
-                and Matcher(_as_gitignore(glob)).covering(path)
-            ):
-                return True
-    return False
+    entries = (each for file in files for each in _deny_rules(workspace, file))
+    return any(
+        Matcher(_as_gitignore(glob)).covering(path) for *_, (folder, glob) in entries if glob and not folder
+    )
 
 
 def _for_the_sandbox(decider: Match, path: str) -> str:
     """The same rule with `**/` before it where that will do, and else the file's own path."""
     glob = (read_permission(decider.pattern.text) or "").removeprefix("./")
-    if (
-        decider.pattern.floats
-        and not decider.layer.folder
-        and Matcher(_as_gitignore(f"**/{glob}")).covering(path)
-    ):
+    floats = decider.pattern.floats and not decider.layer.folder
+    if floats and Matcher(_as_gitignore(f"**/{glob}")).covering(path):
         return f"**/{glob}"
     return "/" + re.sub(r"[\[*?]", lambda special: f"[{special[0]}]", path)

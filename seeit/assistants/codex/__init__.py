@@ -21,9 +21,7 @@ def _chats(workspace: Workspace) -> list[Chat]:
         paths = (path for path in files_in_store(workspace, store) if path.endswith((".jsonl", ".jsonl.zst")))
         found = map(CodexChat, paths)
         return [
-            chat
-            for chat in found
-            if belongs_here(chat, workspace) or _is_from_an_old_worktree(chat, workspace)
+            each for each in found if belongs_here(each, workspace) or _is_from_a_worktree(each, workspace)
         ]
 
     sessions, archived = _places(workspace)
@@ -36,7 +34,7 @@ def _places(workspace: Workspace) -> dict[str, str]:
     return {os.path.join(folder, name): "" for name in ("sessions", "archived_sessions")}
 
 
-def _is_from_an_old_worktree(chat: Chat, workspace: Workspace) -> bool:
+def _is_from_a_worktree(chat: Chat, workspace: Workspace) -> bool:
     """Codex removes the worktrees that it made. Git then forgets them, but they had the project's name."""
     above, name = os.path.split(chat.folder())
     is_its_own = os.path.dirname(above) == os.path.join(user_folder(workspace.environment), "worktrees")

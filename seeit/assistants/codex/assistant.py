@@ -67,7 +67,7 @@ def load_instructions(resolver: AccessResolver, folder: str) -> dict[str, Instru
         else:
             data = as_bytes(text_of(workspace, first)) if size > spare else b""
             found[first] = cut_at(always, data, spare, "the limit is project_doc_max_bytes")
-        if resolver.resolve(first).access == "blocked":
+        if resolver.blocks(first):
             workspace.add_notice(f"{first} is denied, so Codex does not start")
         spare -= size
     return found

@@ -18,10 +18,7 @@ _OLDER_TABLE = "sandbox_workspace_write"
 
 
 def blocker(workspace: Workspace) -> Blocker:
-    """The project's file if it chooses a profile.
-
-    Otherwise the user's, as a project's would replace theirs.
-    """
+    """The project's file if that chooses a profile. Otherwise the user's, whose profile it would replace."""
     config = read_config(workspace)
     own = next((file for file in config.files if file.file == PROJECT), None)
     if own and "default_permissions" in own.values:
@@ -71,15 +68,8 @@ def _blocker(config: Config, file: str, start: str, below: tuple[str, ...]) -> B
         "so move those into a profile first"
     )
     entry = partial(_entry, start.replace(os.sep, "/"))
-    return Blocker(
-        file,
-        entry,
-        add,
-        header,
-        set_up if name != chosen else (),
-        can_negate=False,
-        obstacle=obstacle if older else "",
-    )
+    found = Blocker(file, entry, add, header, set_up if name != chosen else (), can_negate=False)
+    return found._replace(obstacle=obstacle) if older else found
 
 
 def _without_sandbox_mode(content: str) -> str | None:

@@ -121,7 +121,7 @@ REQUIREMENT_KEYS = (
     KnownKeys("permissions", "filesystem", EVERY_CHANNEL),
     KnownKeys("permissions/filesystem", "deny_read", EVERY_CHANNEL),
 )
-_SPECIAL_PATHS = ":minimal :project_roots :root :slash_tmp :tmpdir :workspace_roots"
+_FILESYSTEM_KEYS = "glob_scan_max_depth :minimal :project_roots :root :slash_tmp :tmpdir :workspace_roots"
 
 
 def known_keys(config: Config, profiles: list[str]) -> Iterator[KnownKeys]:
@@ -134,9 +134,4 @@ def known_keys(config: Config, profiles: list[str]) -> Iterator[KnownKeys]:
             f"permissions/{name}", "description extends filesystem network workspace_roots", EVERY_CHANNEL
         )
         # Any other key there is a path.
-        yield KnownKeys(
-            f"permissions/{name}/filesystem",
-            f"glob_scan_max_depth {_SPECIAL_PATHS}",
-            EVERY_CHANNEL,
-            r"^:|^\w+$",
-        )
+        yield KnownKeys(f"permissions/{name}/filesystem", _FILESYSTEM_KEYS, EVERY_CHANNEL, r"^:|^\w+$")

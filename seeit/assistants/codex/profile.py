@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from seeit.assistants.base import unread_source
 from seeit.assistants.codex.config import (
     PROJECT,
     REQUIREMENT_KEYS,
@@ -16,7 +17,7 @@ from seeit.assistants.codex.config import (
     read_toml,
     user_file,
 )
-from seeit.assistants.settings import Settings, note_hooks, note_hooks_file, read_layers, unknown_settings
+from seeit.assistants.settings import Settings, note_hooks_file, note_hooks_in, read_layers, unknown_settings
 from seeit.core.editing import toml_key
 from seeit.core.model import EVERY_CHANNEL, Channels
 from seeit.core.records import mapping, number, parse_record, text, texts
@@ -39,15 +40,8 @@ _PATHS = IgnoreSource("permissions", "paths", "blocks", "tested", GIT, closes=EV
 _GLOBS = _PATHS._replace(kind="globs", dialect=GIT._replace(files_only=True))
 # rg cannot get through a denied folder to one that is reopened below it.
 _ON_THE_WAY = IgnoreSource("permissions", "denied folders", "hides", "tested", GIT)
-_CODEXIGNORE = IgnoreSource(
-    "codexignore",
-    "codexignore",
-    "blocks",
-    "tested",
-    GIT,
-    ".codexignore",
-    disabled_because="Codex does not read that file",
-)
+_OUTSIDE = FixedOutcome("hides", "tested", "is outside the start folder: not searched, but readable")
+_CODEXIGNORE = unread_source("codexignore", "Codex", GIT)
 
 
 class _Entry(NamedTuple):
@@ -82,7 +76,9 @@ def _first_lines(content: str) -> dict[str, int]:
 
 def access_rules(workspace: Workspace) -> AccessRules:
     config = read_config(workspace)
-    _note_hooks(workspace, config)
+    note_hooks_in(workspace, config.files)
+    for file in config.files:
+        note_hooks_file(workspace, f"{split(file.file)[0]}hooks.json")
     chosen, why_not = chosen_profile(config)
     active = _family(config.files, chosen)
     if chosen[:1] not in ("", ":") and not any(
@@ -111,9 +107,7 @@ def access_rules(workspace: Workspace) -> AccessRules:
         stages=(_PATHS, *search_stages, _CODEXIGNORE),
         lists=(*lists, *search_lists),
         alternatives=(),
-        outside_root=FixedOutcome(
-            "hides", "tested", "is outside the start folder: not searched, but readable"
-        ),
+        outside_root=_OUTSIDE,
         judges_link_names=False,
         channels=Channels(mention="no"),
         unknown_settings=unknown,
@@ -195,14 +189,11 @@ def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Ite
             yield _full_path(workspace, file, key, value)
         elif isinstance(value, dict) and (key in _SPELLINGS_OF_ROOTS or not key.startswith(":")):
             for below, access in value.items():
-                entry = _Entry(file, below, str(access), "", below.rstrip("/"))
-                yield (
-                    entry
-                    if key in _SPELLINGS_OF_ROOTS
-                    else _full_path(workspace, file, f"{key}/{below}", str(access))._replace(
-                        key=below, is_nested=True
-                    )
-                )
+                if key in _SPELLINGS_OF_ROOTS:
+                    yield _Entry(file, below, str(access), "", below.rstrip("/"))
+                else:
+                    entry = _full_path(workspace, file, f"{key}/{below}", str(access))
+                    yield entry._replace(key=below, is_nested=True)
 
 
 def _full_path(workspace: Workspace, file: Settings, key: str, access: str) -> _Entry:
@@ -233,9 +224,7 @@ def _entry_lists(
     """The deepest path that covers a file decides, but only `write` reopens what is below a denied folder."""
 
     def listed_as(stage: IgnoreSource, entry: _Entry, meaning: list[str]) -> IgnoreList:
-        return one_entry(
-            stage._replace(disabled_because=why_not), entry.file.file, entry.folder, entry.line, meaning
-        )
+        return one_entry(stage.disabled(why_not), entry.file.file, entry.folder, entry.line, meaning)
 
     denied = [entry for entry in entries if entry.access in _DENIALS]
     lists = [listed_as(_GLOBS, entry, _glob_lines(entry.path, depth)) for entry in denied if entry.is_glob]
@@ -281,10 +270,3 @@ def _within(levels: list[str], depth: int) -> Iterator[list[str]]:
     least = 1 if at == len(levels) - 1 else 0
     for stars in range(least, depth - sum(level != "**" for level in levels) + 1):
         yield from _within([*levels[:at], *["*"] * stars, *levels[at + 1 :]], depth)
-
-
-def _note_hooks(workspace: Workspace, config: Config) -> None:
-    for file in config.files:
-        if file.values.get("hooks"):
-            note_hooks(workspace, file.file)
-        note_hooks_file(workspace, f"{split(file.file)[0]}hooks.json")

@@ -109,12 +109,12 @@ def _acp_chats(workspace: Workspace) -> list[Chat]:
     def chats(store: str) -> list[Chat]:
         from seeit.assistants.cursor.chats.cli_store import CliChat
 
-        sessions = (os.path.join(store, name) for name in os.listdir(store))
+        sessions = {
+            os.path.join(store, name, "store.db"): f"{store}/{name}/meta.json" for name in os.listdir(store)
+        }
         found = (
-            CliChat(
-                f"{each}{os.sep}store.db", text(parse_record(read_if_possible(f"{each}/meta.json")), "cwd")
-            )
-            for each in sessions
+            CliChat(path, text(parse_record(read_if_possible(meta)), "cwd"))
+            for path, meta in sessions.items()
         )
         return [chat for chat in found if may_exist(chat.store) and is_ours(chat.folder(), workspace)]
 
@@ -131,11 +131,8 @@ def _subfolders(workspace: Workspace) -> list[str]:
 def _folders_in(folder: str) -> list[str]:
     try:
         with os.scandir(folder) as entries:
-            return [
-                each.path
-                for each in entries
-                if each.is_dir(follow_symlinks=False) and each.name not in SKIPPED_FOLDERS
-            ]
+            folders = (each for each in entries if each.is_dir(follow_symlinks=False))
+            return [each.path for each in folders if each.name not in SKIPPED_FOLDERS]
     except OSError:
         return []
 

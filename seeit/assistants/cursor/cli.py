@@ -72,7 +72,7 @@ _ALTERNATIVES = (
 
 def _anchor(glob: str, workspace: Workspace) -> str:
     if glob.startswith("~/"):
-        return workspace.folder_label(workspace.environment.home)
+        return workspace.home_folder()
     is_absolute = glob.startswith("/") or (glob.startswith("**/") and reads_own_settings(workspace))
     return workspace.top_folder() if is_absolute else ""
 
@@ -80,9 +80,8 @@ def _anchor(glob: str, workspace: Workspace) -> str:
 def access_rules(workspace: Workspace) -> AccessRules:
     note_cursor_hooks(workspace)
     sandbox, own = sandbox_settings(workspace), read_layers(workspace, _SETTINGS)
-    unknown = unknown_settings(workspace, own, _KNOWN_KEYS) + unknown_settings(
-        workspace, sandbox, [SANDBOX_KEYS]
-    )
+    unknown = unknown_settings(workspace, own, _KNOWN_KEYS)
+    unknown += unknown_settings(workspace, sandbox, [SANDBOX_KEYS])
     lists = []
     for settings in own:
         globs = ((read_permission(line[1]), line) for line in settings.strings("permissions", "deny"))
@@ -109,9 +108,8 @@ def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
 def _misspelt_rules(workspace: Workspace, path: str) -> Iterator[SettingsFault]:
     for line, entry in read_settings(workspace, path).strings("permissions", "deny"):
         if meant := meant_permission(entry):
-            yield SettingsFault(
-                "warning", path, line, entry, f"is not spelt as in Cursor's docs; write {meant}"
-            )
+            message = f"is not spelt as in Cursor's docs; write {meant}"
+            yield SettingsFault("warning", path, line, entry, message)
 
 
 ASSISTANT = editor.ASSISTANT._replace(

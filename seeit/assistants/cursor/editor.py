@@ -20,7 +20,7 @@ from seeit.assistants.extensions import Extensions, Shelf, SkillRules
 from seeit.assistants.settings import Place, in_home, read_layers, read_lenient, unknown_settings
 from seeit.core.records import mapping
 from seeit.core.workspace import Workspace
-from seeit.ignore.rules import AccessRules, Alternative
+from seeit.ignore.rules import AccessRules, Alternative, counting_as
 
 _RULES = SkillRules(skips_hidden_folders=False, can_hold_back=True)
 
@@ -100,26 +100,18 @@ _SPELLINGS = {
 def access_rules(workspace: Workspace) -> AccessRules:
     note_cursor_hooks(workspace)
     switch = hierarchical_switch(workspace)
-    parent = PARENT if switch else PARENT._replace(disabled_because="the hierarchical switch is off")
+    parent = PARENT if switch else PARENT.disabled("the hierarchical switch is off")
     alternatives: tuple[Alternative, ...] = ()
     if switch is None:
-        parent = parent._replace(
-            disabled_because="the hierarchical switch cannot be read, and is off by default"
-        )
-        switched_on = Alternative(
-            "the hierarchical switch may be on",
-            rewrite_matches=lambda matches: [
-                m.with_stage(PARENT) if m.layer.stage is parent else m for m in matches
-            ],
-        )
-        alternatives = (switched_on,)
+        parent = parent.disabled("the hierarchical switch cannot be read, and is off by default")
+        switched_on = counting_as(PARENT, lambda match: match.layer.stage is parent)
+        alternatives = (Alternative("the hierarchical switch may be on", rewrite_matches=switched_on),)
     settings, sandbox = editor_settings(workspace), sandbox_settings(workspace)
     rules = cursor_rules(
         workspace, parent, global_list(workspace, settings), alternatives, outside_root(sandbox)
     )
-    unknown = unknown_settings(workspace, [settings], [EDITOR_KEYS]) + unknown_settings(
-        workspace, sandbox, [SANDBOX_KEYS]
-    )
+    unknown = unknown_settings(workspace, [settings], [EDITOR_KEYS])
+    unknown += unknown_settings(workspace, sandbox, [SANDBOX_KEYS])
     return rules._replace(unknown_settings=unknown, safeguards=tuple(sandbox_safeguards(sandbox)))
 
 

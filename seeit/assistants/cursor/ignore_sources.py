@@ -16,6 +16,7 @@ from seeit.ignore.rules import (
     IgnoreSource,
     Match,
     Matches,
+    counting_as,
     dropping,
 )
 from seeit.ignore.tools import DOT_IGNORE, GITIGNORE, NO_REPOSITORY, RGIGNORE, RIPGREP, git_source
@@ -109,24 +110,15 @@ def _may_not_be_found(match: Match) -> bool:
     return layer.stage.name == CURSORIGNORE.name and bool(layer.folder) and unsearched
 
 
-def _gitignore_wins(matches: Matches) -> Iterable[Match]:
-    unlifted = _GITIGNORE._replace(lifted_by=(_RGIGNORE.kind, _DOT_IGNORE.kind))
-    return [match.with_stage(unlifted) if match.layer.stage.kind == GITIGNORE else match for match in matches]
-
-
-def _only_search_expands(matches: Matches) -> Iterable[Match]:
-    searched = CURSORIGNORE._replace(effect="hides")
-    return [match.with_stage(searched) if _is_cursorignore(match) else match for match in matches]
-
-
-def _env_files_block(matches: Matches) -> Iterable[Match]:
-    blocking = _DEFAULTS._replace(effect="blocks")
-    return [
-        match.with_stage(blocking)
-        if match.layer.stage is _DEFAULTS and match.pattern.text == ".env*"
-        else match
-        for match in matches
-    ]
+_GITIGNORE_WINS = counting_as(
+    _GITIGNORE._replace(lifted_by=(_RGIGNORE.kind, _DOT_IGNORE.kind)),
+    lambda match: match.layer.stage.kind == GITIGNORE,
+)
+_ONLY_SEARCH_EXPANDS = counting_as(CURSORIGNORE._replace(effect="hides"), _is_cursorignore)
+_ENV_FILES_BLOCK = counting_as(
+    _DEFAULTS._replace(effect="blocks"),
+    lambda match: match.layer.stage is _DEFAULTS and match.pattern.text == ".env*",
+)
 
 
 _ALTERNATIVES = (
@@ -138,7 +130,7 @@ _ALTERNATIVES = (
     ),
     Alternative("Cursor's matcher, npm `ignore`, departs from git on this syntax", "quirks"),
     Alternative(
-        "ripgrep expands {a,b}, so search alone skips it", _BRACES, _only_search_expands, only="hidden"
+        "ripgrep expands {a,b}, so search alone skips it", _BRACES, _ONLY_SEARCH_EXPANDS, only="hidden"
     ),
     Alternative("outside a git repository, grep is reported to skip .gitignore", NO_REPOSITORY),
     Alternative(
@@ -150,7 +142,7 @@ _ALTERNATIVES = (
     ),
     Alternative(
         "Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore",
-        rewrite_matches=_gitignore_wins,
+        rewrite_matches=_GITIGNORE_WINS,
     ),
     Alternative(
         "an allow-list's !*/ may not reopen the folders that other lists hide",
@@ -165,7 +157,7 @@ _ALTERNATIVES = (
     ),
     Alternative(
         "one of Cursor's help pages says that .env is ignored, and that ignored files are blocked",
-        rewrite_matches=_env_files_block,
+        rewrite_matches=_ENV_FILES_BLOCK,
         only="blocked",
     ),
     Alternative(
@@ -188,10 +180,8 @@ def cursor_rules(
     for folder in workspace.ancestors():
         lists += read_ignore_file(workspace, parent, folder + CURSORIGNORE.file_name, folder)
     lists += lists_above(workspace, _RGIGNORE, _DOT_IGNORE)
-    lists += [
-        built_in(_DEFAULTS, DEFAULT_PATTERNS, "default list"),
-        built_in(_GIT_FOLDER, [".git/"], "default list"),
-    ]
+    lists.append(built_in(_DEFAULTS, DEFAULT_PATTERNS, "default list"))
+    lists.append(built_in(_GIT_FOLDER, [".git/"], "default list"))
     return AccessRules(
         stages=(CURSORIGNORE, parent, GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
         lists=tuple(lists),

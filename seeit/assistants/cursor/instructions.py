@@ -74,11 +74,8 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
         value = front.values["globs"]
         rule = by_globs(Globs(tuple(globs), value.line, folder, _compile), "documented", "is in context")
         if not value.is_bare:
-            rule = rule._replace(
-                doubt=(
-                    "a published test found that globs in quotes or in a list never match; write them without"
-                )
-            )
+            doubt = "a published test found that globs in quotes or in a list never match; write them without"
+            rule = rule._replace(doubt=doubt)
     elif description := front.text("description").strip():
         message = "has its description sent, and its body on demand"
         rule = Instruction("on request", "documented", message, standing_bytes=len(as_bytes(description)))

@@ -29,7 +29,7 @@ from seeit.assistants.instructions import (
 )
 from seeit.assistants.settings import Place, first_set, labels_of
 from seeit.core.records import mapping, texts
-from seeit.core.tree import is_outside, label_of
+from seeit.core.tree import is_inside
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 
@@ -58,7 +58,7 @@ def load_instructions(resolver: AccessResolver, folder: str) -> dict[str, Instru
         within = workspace.absolute(user) if origin.startswith(user) else project
         for written in re.findall(r"(?:^|\s)@([./A-Za-z]\S*)", without_code(markdown)):
             path = imported_path(workspace, importer, written)
-            if not is_outside(label_of(within, workspace.absolute(path))):
+            if is_inside(within, workspace.absolute(path)):
                 yield path
 
     paths = existing(workspace, (place + name for place in places for name in names))

@@ -12,7 +12,15 @@ from seeit.assistants.gemini_cli.settings import (
     setting,
     why_untrusted,
 )
-from seeit.assistants.settings import Settings, in_scope, note_hooks, reads_own_settings, unknown_settings
+from seeit.assistants.settings import (
+    Settings,
+    all_listed,
+    in_scope,
+    note_hooks_in,
+    reads_own_settings,
+    unknown_settings,
+)
+from seeit.core.model import Channel
 from seeit.core.records import texts
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
@@ -58,24 +66,14 @@ _NEW_RG = Alternative("rg 15 and later match a pattern of .geminiignore from the
 
 def access_rules(workspace: Workspace) -> AccessRules:
     files = all_settings(workspace)
-    for file in files:
-        if file.values.get("hooks"):
-            note_hooks(workspace, file.file)
+    note_hooks_in(workspace, files)
     with_rg = has_ripgrep(workspace)
-    git, own, custom = (
-        # With rg, what a read refuses is dropped from grep's results too.
-        stage._replace(closes=("read", "search")) if with_rg else stage
-        for stage in (
-            _switched(GITIGNORE_FOR_READS, files, "respectGitIgnore"),
-            _switched(GEMINIIGNORE, files, "respectGeminiIgnore"),
-            _CUSTOM,
-        )
-    )
-    added = [
-        workspace.written_folder(each)
-        for file in files
-        for each in texts(file.values, "context", "includeDirectories")
-    ]
+    # With rg, what a read refuses is dropped from grep's results too.
+    closes: tuple[Channel, ...] = ("read", "search") if with_rg else ("read",)
+    git = _switched(GITIGNORE_FOR_READS, files, "respectGitIgnore")._replace(closes=closes)
+    own = _switched(GEMINIIGNORE, files, "respectGeminiIgnore")._replace(closes=closes)
+    custom = _CUSTOM._replace(closes=closes)
+    added = list(map(workspace.written_folder, all_listed(files, "context", "includeDirectories")))
     stages = [_BUILT_IN, own, _for_mentions(own), custom]
     lists = [built_in(_BUILT_IN, _ALWAYS_BLOCKED, "built-in list", folder) for folder in ["", *added]]
     lists.append(built_in(_UNMENTIONED, _NOT_MENTIONED, "built-in list"))
@@ -111,9 +109,7 @@ def _custom_lists(workspace: Workspace, stage: IgnoreSource, files: list[Setting
 
 def _switched(stage: IgnoreSource, files: list[Settings], key: str) -> IgnoreSource:
     value, file = setting(files, "fileFiltering", key)
-    return (
-        stage._replace(disabled_because=f"{file} switches {key} off") if value in (False, "false") else stage
-    )
+    return stage.disabled(f"{file} switches {key} off") if value in (False, "false") else stage
 
 
 def _for_mentions(stage: IgnoreSource) -> IgnoreSource:

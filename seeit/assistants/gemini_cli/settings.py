@@ -21,7 +21,7 @@ from seeit.assistants.settings import (
 from seeit.core.environment import Environment
 from seeit.core.model import EVERY_CHANNEL
 from seeit.core.records import field, texts
-from seeit.core.tree import is_outside, label_of
+from seeit.core.tree import is_inside
 from seeit.core.workspace import Workspace
 from seeit.ignore.rules import Safeguard
 
@@ -80,25 +80,14 @@ def why_untrusted(workspace: Workspace) -> str:
     path = variables.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or os.path.join(
         user_folder(workspace.environment), "trustedFolders.json"
     )
-    if (
-        not os.path.lexists(path)
-        or first_set(in_scope(layers(workspace), "managed", "user"), "security", "folderTrust", "enabled")[0]
-        is False
-    ):
+    is_on, _ = first_set(in_scope(layers(workspace), "managed", "user"), "security", "folderTrust", "enabled")
+    if is_on is False or not os.path.lexists(path):
         return ""
     marks = read_settings(workspace, workspace.label(path), lenient=True)
     for folder in sorted(marks.values, key=len, reverse=True):
-        real = os.path.realpath(folder.replace("\0", ""))
-        if not is_outside(
-            label_of(
-                os.path.dirname(real) if marks.values[folder] == "TRUST_PARENT" else real, workspace.root
-            )
-        ):
-            return (
-                f"{marks.file} marks the project as untrusted"
-                if marks.values[folder] == "DO_NOT_TRUST"
-                else ""
-            )
+        real, mark = os.path.realpath(folder.replace("\0", "")), marks.values[folder]
+        if is_inside(os.path.dirname(real) if mark == "TRUST_PARENT" else real, workspace.root):
+            return f"{marks.file} marks the project as untrusted" if mark == "DO_NOT_TRUST" else ""
     return ""
 
 

@@ -23,12 +23,8 @@ def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
         return
     for checked in results:
         if checked.findings or checked.fixes:
-            yield from (
-                row(Span(f"== {checked.name}", "bold")),
-                BLANK,
-                *asides(_facts(checked)),
-                *_lines(checked),
-            )
+            yield from (row(Span(f"== {checked.name}", "bold")), BLANK)
+            yield from (*asides(_facts(checked)), *_lines(checked))
     yield from (row(prose=counts_sentence(results) + _hint(results)), BLANK)
     yield from table(list(map(table_row, results)), TABLE_HEADERS)
 

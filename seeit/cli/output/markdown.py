@@ -53,11 +53,8 @@ def as_markdown(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def _spans(row: Row) -> list[Span]:
-    return [
-        span
-        for span in (Span(each) if isinstance(each, str) else each for each in row.spans)
-        if span.text.strip()
-    ]
+    spans = (Span(each) if isinstance(each, str) else each for each in row.spans)
+    return [span for span in spans if span.text.strip()]
 
 
 def _inline(row: Row) -> str:

@@ -113,14 +113,10 @@ def findings_sentence(result: Overview) -> str:
 def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
     yield Row(prose="seeit overview", kind="title")
     if len(results) > 1:
-        yield from (
-            row(prose=several_headline(results)),
-            BLANK,
-            *table(list(map(summary_row, results)), TABLE_HEADERS),
-            BLANK,
-            *(row(prose=each) for each in several_leaks_sentences(results)),
-            *asides(notices_of(results)),
-        )
+        yield row(prose=several_headline(results))
+        yield from section("", table(list(map(summary_row, results)), TABLE_HEADERS))
+        yield from section("", (row(prose=each) for each in several_leaks_sentences(results)))
+        yield from asides(notices_of(results))
         return
     (result,) = results
     yield row(Span(result.title, "bold"), "  ", prose=headline(result))

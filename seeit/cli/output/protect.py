@@ -30,8 +30,10 @@ class Outcome(NamedTuple):
 def protect_text(outcome: Outcome) -> Iterator[Row]:
     protection = outcome.protection
     yield row(prose=_headline(outcome))
-    exposed = {path: secret for path, secret in protection.secrets.items() if path in protection.exposed}
-    if exposed and not protection.named:
+    exposed = {
+        path: secret for path, secret in protection.found.to_block.items() if path in protection.exposed
+    }
+    if exposed and not protection.found.named:
         yield from (BLANK, *_files(exposed, partial(_for_whom, outcome)))
     for proposal in protection.proposals:
         yield from (BLANK, *_diff(proposal))
@@ -39,15 +41,15 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         said = f"A profile in the project would replace each user's own, so add this {paste.where} yourself:"
         yield from paragraph(said, f"{assistant.title}")
         yield from (row(Span(line, "bold")) for line in paste.lines)
-    if protection.left_readable:
+    if protection.found.left_readable:
         said = "the assistant may need to work on these files. Move each key out of its file, and rotate it."
         yield from paragraph(f"{said} To block a file anyway, list it under `[secrets] add`.", "Not blocked")
-        yield from _files(protection.left_readable)
+        yield from _files(protection.found.left_readable)
     for problem in protection.problems:
         yield from paragraph(problem, "Not done", "error")
     for remark in protection.remarks:
         yield from paragraph(remark, "Note")
-    yield from [] if protection.named else paragraph(_coverage(outcome))
+    yield from [] if protection.found.named else paragraph(_coverage(outcome))
     if protection.proposals:
         yield from paragraph(_next_step(outcome))
     if outcome.hook:
@@ -55,7 +57,7 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
     if outcome.open_ways:
         yield from (BLANK, row(Span("Still open:", "warning")))
         yield from table([(way.assistant.title, way.message) for way in outcome.open_ways], indent="  ")
-    if outcome.is_written if protection.proposals else protection.secrets:
+    if outcome.is_written if protection.proposals else protection.found.to_block:
         yield from paragraph("To see the blocks hold in your own assistant, run `seeit probe`.")
 
 
@@ -65,28 +67,29 @@ def _headline(outcome: Outcome) -> str:
     readers = [
         one for one in protection.assistants if any(one in each for each in protection.exposed.values())
     ]
-    if protection.named:
-        what = f"{listed(protection.named, 5)} ({counted(len(protection.secrets), 'file')} today)"
+    if protection.found.named:
+        files = counted(len(protection.found.to_block), "file")
+        what = f"{listed(list(protection.found.named), 5)} ({files} today)"
         if protection.proposals or protection.own_lines:
             return f"These lines block {what} for {whom}:"
         if protection.problems:
             return f"{what} cannot be blocked."
         return f"The project already blocks {what} for {whom}."
-    found, exposed = len(protection.secrets), len(protection.exposed)
+    found, exposed = len(protection.found.to_block), len(protection.exposed)
     if exposed:
         others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
         return (
             f"Found {counted(exposed, 'secret file')} that the project does not block for "
             f"{titles_of(readers)}{others}:"
         )
-    but = but_for_gaps(protection.coverage)
+    but = but_for_gaps(protection.found.coverage)
     none_found = f"No secrets found{but}."
     said = [f"The project's files block {counted(found, 'secret file')} for {whom}{but}."] if found else []
     if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
         said = said or [none_found]
         said.append(f"On this machine, the blocks do not work for {titles_of(readers)}.")
-    if protection.left_readable:
-        said.append(f"A key stays readable in {counted(len(protection.left_readable), 'file')}.")
+    if protection.found.left_readable:
+        said.append(f"A key stays readable in {counted(len(protection.found.left_readable), 'file')}.")
     ending = "These lines protect other clones, and files that are added later:"
     start = " ".join(said) or none_found
     return f"{start} {ending if protection.proposals or protection.own_lines else 'There is nothing to add.'}"
@@ -117,9 +120,9 @@ def _diff(proposal: Proposal) -> Iterator[Row]:
 
 def _coverage(outcome: Outcome) -> str:
     protection = outcome.protection
-    said = coverage_sentence(protection.coverage)
-    if protection.not_entered:
-        said += f" seeit did not look in {listed(protection.not_entered)}."
+    said = coverage_sentence(protection.found.coverage)
+    if protection.found.not_entered:
+        said += f" seeit did not look in {listed(protection.found.not_entered)}."
     said += " To add the findings of a secret scanner, use --secrets-from."
     if others := [each for each in assistants_named(ALL) if each not in protection.assistants]:
         said += f" Not covered: {titles_of(others)} (--assistant all)."
@@ -151,7 +154,7 @@ def protect_json(outcome: Outcome) -> Record:
     protection = outcome.protection
     return {
         "assistants": [each.name for each in protection.assistants],
-        **coverage_fields(protection.coverage),
+        **coverage_fields(protection.found.coverage),
         "written": outcome.is_written and bool(protection.proposals),
         "edits": [_edit(proposal) for proposal in protection.proposals],
         "own_settings": [
@@ -162,8 +165,8 @@ def protect_json(outcome: Outcome) -> Record:
         "hook": outcome.hook
         and {"file": outcome.hook.path, "installed": outcome.is_written or not outcome.hook.proposals},
         "remarks": protection.remarks,
-        "left_readable": [secret_record(path, each) for path, each in protection.left_readable.items()],
-        "not_entered": protection.not_entered,
+        "left_readable": [secret_record(path, each) for path, each in protection.found.left_readable.items()],
+        "not_entered": protection.found.not_entered,
         "still_open": [
             {"assistant": way.assistant.name, "channel": way.channel, "message": way.message}
             for way in outcome.open_ways
@@ -174,7 +177,7 @@ def protect_json(outcome: Outcome) -> Record:
                 "exposed": path in protection.exposed,
                 "blocked_only_here": outcome.blocked_only_here.get(path, []),
             }
-            for path, secret in protection.secrets.items()
+            for path, secret in protection.found.to_block.items()
         ),
     }
 

@@ -123,11 +123,8 @@ def standing_records(loads: Loads) -> list[Record]:
 
 
 def _record(item: StartupItem, assistant: str) -> Record:
-    return (
-        fields_of(item, "path", "kind")
-        | {"assistant": assistant}
-        | ({"name": item.name} if item.name else {})
-    )
+    name = {"name": item.name} if item.name else {}
+    return fields_of(item, "path", "kind") | {"assistant": assistant} | name
 
 
 def growth_phrase(changes: Sequence[StartupChange]) -> str:

@@ -94,7 +94,6 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
                 project = plan.result
         hits = hits_in(project, rules, known)
     findings = findings_of(project, hits, with_lines=request.with_lines)
-    sources = project.workspace.sources.values()
     return CheckResult(
         root=workspace.root,
         prefix=workspace.prefix,
@@ -104,7 +103,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
         commit=commit,
         config=project.config,
         assistants=project.assistants,
-        ignore_files=sum(each.role == "ignore file" and each.status == "found" for each in sources),
+        ignore_files=len(project.workspace.found("ignore file")),
         coverage=coverage_of(project.workspace, _searched(project)),
         notices=list(dict.fromkeys([*workspace.notices(), *project.workspace.notices()])),
         protected=[] if request.staged else _protected(project),
@@ -114,7 +113,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
 
 def _searched(project: Project) -> str:
     number = len(set(project.extent.touched) - project.known_secrets.not_searched)
-    return counted(number, "changed file" if project.is_about_the_change else "file") if number else ""
+    return counted(number, "changed file" if project.change else "file") if number else ""
 
 
 def _protected(project: Project) -> list[str]:
@@ -143,12 +142,7 @@ def _open_project(workspace: Workspace, git: Git | None, head: str | None, reque
         sides, touched = [state], list(state.files.below(""))
     assistants = chosen_assistants([side.workspace for side in sides], request.assistants)
     return Project(
-        state,
-        config,
-        assistants,
-        Extent(touched=touched),
-        comparison,
-        is_about_the_change=is_about_the_change,
+        state, config, assistants, Extent(touched=touched, is_a_change=is_about_the_change), comparison
     )
 
 
@@ -164,7 +158,7 @@ def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, 
     """Warnings are looked for only in the files that the commit touches, which keeps the hook quick."""
     enabled = enabled_rules(project)
     rules = [rule for rule in enabled if rule is not new_exposure]
-    whole = project.changing(extent=project.extent._replace(errors_only=True))
+    whole = project.changing(errors_only=True)
     strict_rules = [rule for rule in rules if rule.severity == "error"]
     known = known_before(whole, strict_rules) if only_new_errors else ()
     errors = [each for each in hits_in(whole, strict_rules, known) if is_an_error(*each)]
@@ -172,7 +166,7 @@ def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, 
     exposures = wanted_hits(whole, (each for each in _exposures(whole) if each[0] in enabled))
     stopped = {hit.subject for _, hit in exposures}
 
-    touched = project.changing(extent=project.extent._replace(focus=FileList.of(project.extent.touched)))
+    touched = project.changing(focus=FileList.of(project.extent.touched))
     others = [
         each for each in hits_in(touched, rules) if not is_an_error(*each) and each[1].subject not in stopped
     ]
@@ -181,8 +175,5 @@ def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, 
 
 
 def _exposures(project: Project) -> Iterator[tuple[Rule, Hit]]:
-    for rule, hits in (
-        (exposed_secret, newly_exposed(project, "error")),
-        (new_exposure, found_in(project, grave="error")),
-    ):
-        yield from ((rule, hit) for hit in hits)
+    yield from ((exposed_secret, hit) for hit in newly_exposed(project, "error"))
+    yield from ((new_exposure, hit) for hit in found_in(project, grave="error"))

@@ -60,7 +60,7 @@ class Combined(NamedTuple):
 
 def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
     """A repair can reveal a fault, mend another, or make a refused repair sound: so the rules run again."""
-    plan = Plan([], {}, {}, project.changing(extent=project.extent._replace(errors_only=True)))
+    plan = Plan([], {}, {}, project.changing(errors_only=True))
     rules = [rule for rule in enabled_rules(project) if rule.severity == "error"]
     while True:
         candidates = [
@@ -216,21 +216,17 @@ class RepairTrial:
             each.file for each in self._proposals if not is_writable_place(self._before.workspace, each.file)
         }
         if linked:
-            return {
-                number: "the file is a symlink"
-                for number, each in self._repairs.items()
-                if linked & _files_of(each)
-            }
+            refused = (number for number, each in self._repairs.items() if linked & _files_of(each))
+            return dict.fromkeys(refused, "the file is a symlink")
         for objection in (_OPENS_A_SECRET, _UNBLOCKS, _ALSO_CHANGES):
             if harm := [each for each in self._trial.harm if self._objection(each) == objection]:
                 real = [each.path for each in harm if not each.is_example]
-                return self._blamed(real, objection) or self._blamed(
-                    [each.path for each in harm], objection, "a file such as "
-                )
+                paths, start = (real, "") if real else ([each.path for each in harm], "a file such as ")
+                return self._blamed(paths, objection, start)
         lost = listed([each.name for each in self._trial.lost])
         return dict.fromkeys(self._repairs if lost else (), f"it would switch off {lost}")
 
-    def _blamed(self, paths: list[str], objection: str, start: str = "") -> dict[int, str]:
+    def _blamed(self, paths: list[str], objection: str, start: str) -> dict[int, str]:
         harm = grouped(
             (number, path)
             for path in dict.fromkeys(paths)
@@ -248,9 +244,8 @@ class _Owners:
         self._numbers: dict[str, dict[str, set[int]]] = {}
         for number, (folder, own) in lines.items():
             for line in own:
-                self._numbers.setdefault(folder, {}).setdefault(line.strip().removeprefix("!"), set()).add(
-                    number
-                )
+                glob = line.strip().removeprefix("!")
+                self._numbers.setdefault(folder, {}).setdefault(glob, set()).add(number)
         self._matchers = {
             folder: (Matcher(own, NPM_IGNORE), list(own.values())) for folder, own in self._numbers.items()
         }

@@ -38,8 +38,7 @@ def enabled_rules(project: Project) -> list[Rule]:
     config = project.config
     disabled = set(config.disable)
     # The rule that reports a weaker policy still judges the change that switches it off.
-    old = project.comparison.old if project.comparison and project.is_about_the_change else None
-    if old and new_exposure.id not in old.config.disable:
+    if project.change and new_exposure.id not in project.change.old.config.disable:
         disabled.discard(new_exposure.id)
     wanted = (rule for rule in RULES.values() if rule.on_by_default or rule.id in config.enable)
     return [rule for rule in wanted if rule.id not in disabled]
@@ -91,10 +90,8 @@ def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
     keys = [
         key_of(rule, hit) for rule, hit in hits_in(Project(old, config, project.assistants, extent), rules)
     ]
-    return {
-        *keys,
-        *((rule, moved_to.get(file, file), moved_to.get(subject, subject)) for rule, file, subject in keys),
-    }
+    moved = ((rule, moved_to.get(file, file), moved_to.get(subject, subject)) for rule, file, subject in keys)
+    return {*keys, *moved}
 
 
 def findings_of(project: Project, hits: list[tuple[Rule, Hit]], *, with_lines: bool = True) -> list[Finding]:

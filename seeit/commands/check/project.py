@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.instructions import Instruction
@@ -15,6 +15,7 @@ from seeit.core.file_list import FileList, by_folder
 from seeit.core.model import Secret
 from seeit.core.text import decode, decode_utf8
 from seeit.core.tree import is_outside, split
+from seeit.ignore.dialects import Dialect
 from seeit.ignore.evaluator import ignore_file_data, is_private, lines_of
 from seeit.ignore.index import compile_patterns
 from seeit.ignore.match_chain import MatchChain
@@ -55,9 +56,14 @@ class IgnoreFile(NamedTuple):
     def negations(self) -> list[Pattern]:
         return [pattern for pattern in self.patterns if pattern.negated and pattern.segments]
 
+    @property
+    def dialect(self) -> Dialect:
+        """How its assistant reads a line that is already in git's syntax."""
+        return self.stage.dialect._replace(to_git_syntax=None)
+
     def matcher(self, patterns: Iterable[Pattern]) -> Matcher:
         """Matches what some of its patterns match, whatever their sign."""
-        return Matcher([each.glob for each in patterns], self.stage.dialect._replace(to_git_syntax=None))
+        return Matcher([each.glob for each in patterns], self.dialect)
 
 
 class Extent(NamedTuple):
@@ -67,15 +73,14 @@ class Extent(NamedTuple):
     focus: FileList | None = None
     # The files whose contents are searched for keys.
     touched: Sequence[str] = ()
+    # The run is about what has changed since some commit, as with `--staged` and `--since`.
+    is_a_change: bool = False
     # A `.gitignore` can then be left unread, as it never has an error.
     errors_only: bool = False
 
 
 class Project:
-    """One state of a repository, as the rules of `check` see it.
-
-    `comparison` is with the last commit, or with an earlier one if the run `is_about_the_change`.
-    """
+    """One state of a repository, as the rules see it. Its `comparison` is with an earlier commit."""
 
     def __init__(
         self,
@@ -84,29 +89,22 @@ class Project:
         assistants: Sequence[Assistant],
         extent: Extent = Extent(),  # noqa: B008
         comparison: Comparison | None = None,
-        *,
-        is_about_the_change: bool = False,
     ) -> None:
         self.state = state
         self.workspace = state.workspace
         self.config = config
         self.extent = extent
         self.comparison = comparison
-        self.is_about_the_change = is_about_the_change
+        # The same, if the run is about the change.
+        self.change = comparison if extent.is_a_change else None
         self.assistants = assistants
         self.known_secrets = secrets_of(state.workspace)
         self.files = state.files if extent.focus is None else extent.focus
 
-    def changing(self, state: State | None = None, extent: Extent | None = None) -> "Project":
-        state, extent = state or self.state, extent or self.extent
-        return Project(
-            state,
-            self.config,
-            self.assistants,
-            extent,
-            self.comparison,
-            is_about_the_change=self.is_about_the_change,
-        )
+    def changing(self, state: State | None = None, **extent: Any) -> "Project":
+        """The same project in another state, or with some fields of its `extent` replaced."""
+        part = self.extent._replace(**extent)
+        return Project(state or self.state, self.config, self.assistants, part, self.comparison)
 
     def is_linted(self, path: str) -> bool:
         return not self.known_secrets.is_excluded(path)
@@ -121,10 +119,10 @@ class Project:
         found = self.known_secrets.named_in(self.files)
         found = {path: each for path, each in found.items() if each.by != "policy"}
         for path, key in self.known_secrets.keys_among(self.extent.touched).items():
-            is_news = not (self.comparison and self.is_about_the_change) or self.comparison.is_changed(path)
+            is_news = self.change is None or self.change.is_changed(path)
             if is_news and self.workspace.tree.kind(path) == "file":
                 found[path] = key._replace(by=found.get(path, key).by)
-        if not self.is_about_the_change:
+        if self.change is None:
             # Of all the files that a value may be copied into, only these are sent without being asked for.
             sent = {path: None for _, path, _ in self.instructions}
             found = copied_values(self.workspace, list(sent)) | found
@@ -133,9 +131,7 @@ class Project:
     @cached_property
     def exposures(self) -> list[Exposures]:
         """What the change opens, for each assistant in use."""
-        if self.comparison is None or not self.is_about_the_change:
-            return []
-        return [exposures(self.comparison, assistant) for assistant in self.assistants]
+        return [exposures(self.change, assistant) for assistant in self.assistants] if self.change else []
 
     def excluded(self, assistant: Assistant, paths: Iterable[str]) -> dict[MatchChain, list[str]]:
         """Those of some files that are not findable, by what matches them."""
@@ -151,10 +147,10 @@ class Project:
     def ignore_files(self) -> list[IgnoreFile]:
         """Those that some assistant in use reads."""
         readers: dict[str, tuple[IgnoreSource, Assistant]] = {}
-        for assistant, resolver in zip(self.assistants, self.resolvers, strict=True):
+        for resolver in self.resolvers:
             for stage in resolver.evaluator.rules.stages:
                 if not (stage.disabled_because or (self.extent.errors_only and stage.name == GITIGNORE)):
-                    readers.setdefault(stage.file_name, (stage, assistant))
+                    readers.setdefault(stage.file_name, (stage, resolver.assistant))
         paths = [*self.files.named("ignore"), *(self.state.ignored if self.extent.focus is None else ())]
         return [
             file
@@ -167,16 +163,12 @@ class Project:
     def pattern_lists(self) -> list[IgnoreFile]:
         """The ignore files, and the deny rules in the project's settings."""
         lists = {(file.path, file.folder): file for file in self.ignore_files}
-        for assistant, resolver in zip(self.assistants, self.resolvers, strict=True):
+        for resolver in self.resolvers:
             for stage, file, folder, lines, _ in resolver.evaluator.rules.lists:
-                if (
-                    stage.effect == "blocks"
-                    and not (stage.disabled_because or is_outside(folder))
-                    and file in self.files
-                ):
-                    own = lists.setdefault(
-                        (file, folder), IgnoreFile(file, folder, stage, b"", [], assistant)
-                    )
+                is_in_force = stage.effect == "blocks" and not stage.disabled_because
+                if is_in_force and not is_outside(folder) and file in self.files:
+                    empty = IgnoreFile(file, folder, stage, b"", [], resolver.assistant)
+                    own = lists.setdefault((file, folder), empty)
                     own.patterns.extend(() if own.data else compile_patterns(lines, stage.dialect).patterns)
         return list(lists.values())
 
@@ -186,9 +178,7 @@ class Project:
             return None
         if stage.name != GITIGNORE and self.workspace.repository and self.state.is_git_ignored(path):
             self.workspace.add_notice(f"{path} is git-ignored, so CI and other clones will not have it")
-        lines = (
-            tuple(line for line in lines_of(data) if "\0" not in line[1]) if b"\0" in data else lines_of(data)
-        )
+        lines = tuple(line for line in lines_of(data) if "\0" not in line[1])
         patterns = compile_patterns(lines, stage.dialect._replace(to_git_syntax=None)).patterns
         return IgnoreFile(
             path, split(path)[0], stage, data, patterns, assistant, is_private(self.workspace, path)
@@ -201,9 +191,7 @@ class Project:
         if is_plain and "[" not in glob and self.workspace.tree.kind(file.folder + glob.strip("/")):
             return True
         odd = self._odd_paths.under(file.folder)
-        return bool(odd) and any(
-            Matcher([glob], file.stage.dialect._replace(to_git_syntax=None)).covered_in(odd)
-        )
+        return bool(odd) and any(Matcher([glob], file.dialect).covered_in(odd))
 
     @cached_property
     def _odd_paths(self) -> FileList:
@@ -214,8 +202,8 @@ class Project:
         """The instruction files, rules and skills that each assistant in use comes across."""
         paths = list(filter(self.is_linted, self.files.named(".md", "rules")))
         return [
-            (assistant, path, found[path])
-            for assistant, resolver in zip(self.assistants, self.resolvers, strict=True)
+            (resolver.assistant, path, found[path])
+            for resolver in self.resolvers
             for found in [resolver.instructions.with_skills(paths) if paths else {}]
             for path in paths
             if path in found

@@ -77,9 +77,8 @@ def _pasted(glob: str) -> Diagnosis | None:
             return f"starts with a list's bullet{_MAY_BE_A_NAME}", None
         return "starts with a list's bullet, which counts as part of the name", [bullet[1]]
     if quoted := re.fullmatch(_QUOTED, glob):
-        return "has quotes, which count as part of the name", re.split(
-            r"""["'\u201d], *["'\u201c]""", quoted[1]
-        )
+        names = re.split(r"""["'\u201d], *["'\u201c]""", quoted[1])
+        return "has quotes, which count as part of the name", names
     if rule := re.fullmatch(r"(?i)read\((.+)\),?", glob):
         return "is a deny rule, which belongs in a settings file", [re.sub(r"^\./", "/", rule[1])]
     return _listed(glob)
@@ -105,17 +104,10 @@ def _outside(glob: str, around: Surroundings) -> Diagnosis | None:
         return "has a variable, which is not expanded", [re.sub(_ROOT_VARIABLE, "", glob)]
     if re.match(_VARIABLE, glob):
         return "has a variable, which is not expanded", None
-    if (
-        len(around.path) > 1
-        and glob.startswith(around.path)
-        and glob != around.path
-        and not around.is_folder(top)
-    ):
-        return "is an absolute path, but a leading / stands for the file's own folder", [
-            glob[len(around.path) - 1 :]
-        ]
-    if around.path and re.match(_HOME_FOLDERS, glob) and not around.is_folder(top):
-        return "is an absolute path, but a leading / stands for the file's own folder", None
+    is_in_full = len(around.path) > 1 and glob.startswith(around.path) and glob != around.path
+    if (is_in_full or (around.path and re.match(_HOME_FOLDERS, glob))) and not around.is_folder(top):
+        meant = [glob[len(around.path) - 1 :]] if is_in_full else None
+        return "is an absolute path, but a leading / stands for the file's own folder", meant
     if glob.startswith(("~/", "../", "..\\")) or re.match(r"[A-Za-z]:[\\/]", glob):
         return "points outside the ignore file's folder", None
     return None
@@ -125,9 +117,8 @@ def _other_syntax(pattern: Pattern, glob: str, around: Surroundings) -> Diagnosi
     if re.search(_REGEX, glob) and not re.fullmatch(_REAL_EXTENSION, glob):
         return "is a regular expression, not a glob", None
     if _has_backslash_separator(glob, around.is_folder):
-        return "has a backslash, which escapes and does not separate", [
-            re.sub(r"^\./", "/", glob.replace("\\", "/"))
-        ]
+        meant = re.sub(r"^\./", "/", glob.replace("\\", "/"))
+        return "has a backslash, which escapes and does not separate", [meant]
     if glob.startswith("./"):
         return "starts with ./, which no path does", [glob[1:]] if glob != "./" else None
     if not around.expands_braces and len(alternatives := expand_braces(glob)) > 1:

@@ -8,7 +8,7 @@ from seeit.commands.explain.near_misses import did_you_mean, misnamed_files, oth
 from seeit.core import limits
 from seeit.core.files import read_if_possible
 from seeit.core.model import MANY_RIVALS, Advice, Answer, Search, Secret
-from seeit.core.text import BINARY_PROBE_BYTES
+from seeit.core.text import BINARY_PROBE_BYTES, is_binary
 from seeit.core.tree import is_outside
 from seeit.core.words import as_mention
 from seeit.presence.conversation import Conversation
@@ -110,12 +110,9 @@ def _getting_it_in(answer: Answer, resolver: Resolver) -> Iterator[Advice]:
         if can_mention and (advice := _better_prompt(mention, answer.search)):
             yield advice
     elif answer.verdict == "findable" and answer.exists and can_mention:
-        is_withheld = any(reason.effect == "withholds" for reason in answer.reasons)
-        start = (
-            "If it should apply here, change what is named above. For one request,"
-            if is_withheld
-            else "To be sure that the model sees it,"
-        )
+        start = "To be sure that the model sees it,"
+        if any(reason.effect == "withholds" for reason in answer.reasons):
+            start = "To have it sent by itself, correct the cause that is given above. To send it once,"
         yield Advice(f"{start} mention it: {mention}")
     elif answer.verdict == "present" and answer.access == "blocked":
         yield from filter(None, [None if is_outside(answer.path) else _reopening(answer.path, resolver)])
@@ -129,7 +126,7 @@ def _getting_it_in(answer: Answer, resolver: Resolver) -> Iterator[Advice]:
 
 
 def _is_binary(path: str, resolver: Resolver) -> bool:
-    return b"\0" in read_if_possible(resolver.workspace.absolute(path), BINARY_PROBE_BYTES)
+    return is_binary(read_if_possible(resolver.workspace.absolute(path), BINARY_PROBE_BYTES))
 
 
 def _better_prompt(mention: str, search: Search) -> Advice | None:

@@ -39,7 +39,9 @@ def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Adv
     message = f"{warning} {f'{how}, or' if how else 'To block it,'} add this to {place} (checked: {claim}):"
     yield Advice(message, (*blocker.set_up, *map(blocker.entry, lines)), edit_of(proposal, workspace))
     for each in hiding:
-        message = f"So that search still skips the templates, also add this to {workspace.shown(each.file)}:"
+        message = (
+            f"To keep the templates out of search results, also add this to {workspace.shown(each.file)}:"
+        )
         yield Advice(message, tuple(line[1:] for line in lines if line[0] == "!"), edit_of(each, workspace))
 
 
@@ -55,10 +57,7 @@ def closing_search(path: str, resolver: Resolver) -> Iterator[Advice]:
         # A sandbox closes the shell to every file that a rule names, which is what it is for.
         trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
         if trial.passed and before.channels.has_opened_since(after.channels):
-            yield Advice(
-                f"{remedy.message} Merge this into {workspace.shown(file.path)}:",
-                remedy.lines,
-                edit_of(proposal, workspace),
-            )
+            message = f"{remedy.message} Merge this into {workspace.shown(file.path)}:"
+            yield Advice(message, remedy.lines, edit_of(proposal, workspace))
             return
     yield Advice(remedy.message)

@@ -95,11 +95,8 @@ def misnamed_files(path: str, access: Access, resolver: Resolver) -> Iterator[Ad
     for misnamed, meant in workspace.cached(("misnamed along", assistant.name, folder), along):
         key = ("renamed", assistant.name, misnamed, meant)
         chain = workspace.cached(key, partial(_if_renamed, misnamed, meant, workspace, assistant)).chain(path)
-        if (
-            chain.decider
-            and chain.decider.layer.file == meant
-            and STRICTNESS[chain.access] > STRICTNESS[access]
-        ):
+        is_stricter = STRICTNESS[chain.access] > STRICTNESS[access]
+        if is_stricter and chain.decider and chain.decider.layer.file == meant:
             pattern = chain.decider.pattern
             shown = "" if is_private(workspace, misnamed) else f" ({pattern.text})"
             yield Advice(

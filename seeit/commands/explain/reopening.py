@@ -16,32 +16,25 @@ from seeit.changes.trial import (
     try_edits,
 )
 from seeit.core import limits
-from seeit.core.model import STRICTNESS, Advice, Change
+from seeit.core.model import STRICTNESS, Access, Advice, Change
 from seeit.core.text import append_line, newline_of, split_lines
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.writing import Proposal
-from seeit.ignore.access import AccessResult
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.rules import Layer, Match
 from seeit.ignore.syntax import anchored, escape, pasteable
 
 
-class Checked(NamedTuple):
-    """An edit that passed.
+def _checked(proposal: Proposal, path: str, resolver: Resolver) -> tuple[Access, str] | None:
+    """The path's access after an edit, and what was checked in words.
 
-    `after` is the path's access once it is made, and `claim` says what was checked.
+    It is None if the edit would not loosen that access, would change any other path, or would open a secret.
     """
-
-    after: AccessResult
-    claim: str
-
-
-def checked(proposal: Proposal, path: str, resolver: Resolver) -> Checked | None:
-    """None if the edit would not change the path, would change any other, or would open a secret."""
     workspace, is_folder = resolver.workspace, path.endswith("/")
     after = resolver_after(workspace, [proposal], resolver.assistant).resolve(as_file(path))
-    if after.access == resolver.resolve(as_file(path)).access:
+    is_looser = STRICTNESS[after.access] < STRICTNESS[resolver.chain(path).access]
+    if not is_looser or after.access == resolver.resolve(as_file(path)).access:
         return None
     searched = count()
 
@@ -65,7 +58,7 @@ def checked(proposal: Proposal, path: str, resolver: Resolver) -> Checked | None
         claim += f", except {listed(linked)}, which {'links' if len(linked) == 1 else 'link'} to it"
     elif not found_all:
         claim += ", except any symlink to it"
-    return Checked(after, f"checked: {claim}")
+    return after.access, claim
 
 
 class Attempt(NamedTuple):
@@ -83,16 +76,12 @@ def reopening(path: str, resolver: Resolver) -> Advice | None:
         return None
     partial = None
     for proposal, action, lines in _attempts(path, chain.decider, resolver):
-        result = checked(proposal, path, resolver)
-        if result is None or STRICTNESS[access := result.after.access] >= STRICTNESS[chain.access]:
+        if (result := _checked(proposal, path, resolver)) is None:
             continue
+        (access, claim), file = result, resolver.workspace.shown(proposal.file)
         goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
-        action += f" {resolver.workspace.shown(proposal.file)}"
-        advice = Advice(
-            f"{goal}, {action} ({result.claim}){':' if lines else '.'}",
-            lines,
-            edit_of(proposal, resolver.workspace),
-        )
+        message = f"{goal}, {action} {file} (checked: {claim}){':' if lines else '.'}"
+        advice = Advice(message, lines, edit_of(proposal, resolver.workspace))
         if access == "findable":
             return advice
         partial = partial or advice

@@ -154,11 +154,8 @@ class PromptSearch:
         if access.access != "findable":
             return _result(Search("none"), "documented", "search skips it, and the prompt does not name it")
         if not self._resolver.secrets.may_open(path, access):
-            return _result(
-                Search("none"),
-                "estimated",
-                "the prompt does not name it; because of --names-only, seeit did not open it",
-            )
+            message = "the prompt does not name it; because of --names-only, seeit did not open it"
+            return _result(Search("none"), "estimated", message)
         return self._by_text(path)
 
     def leads(self) -> list[str]:
@@ -212,10 +209,7 @@ class PromptSearch:
         found = {forms[form] for form in words_in(file, list(forms), any_case=True)}
         found.update(word.lower() for word in re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+", _composed(path)))
         if plain := tuple(word for word in self._terms.plain if word in found):
-            message = (
-                f"only plain words match ({listed(plain)}); this is an estimate, "
-                "because the agent ranks the results itself"
-            )
+            message = f"only ordinary words match ({listed(plain)}), so the agent may not rank it high"
             return _result(Search("topical", plain), "estimated", message)
         return _result(Search("none"), "estimated", "no word of the prompt is in its path or text")
 

@@ -88,7 +88,11 @@ def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Swe
         return None
     history = open_history(workspace, assistants, sweep.choice.store_file)
     chosen, after = _chosen(history, sweep.choice.chat), sweep.after
-    chats = [chat for chat in chosen if after is None or (history.last_active(chat) or after) >= after]
+    chats = [
+        chat
+        for chat in chosen
+        if after is None or (history.ask(chat, chat.last_active, None) or after) >= after
+    ]
     stores = [source for source in workspace.sources.values() if source.role == "chat store"]
     if not chats and all(source.status == "absent" for source in stores):
         return None
@@ -177,15 +181,7 @@ def _summed_up(
     states = Counter(result.state for result in results)
     read_by = Counter(result.assistant for result in results if result.state not in ("unreadable", "no chat"))
     for found in keys.values():
-        found.sort(
-            key=lambda key: (
-                key.project or "~",
-                key.path is None,
-                key.path or "",
-                key.line or 0,
-                key.name or "",
-            )
-        )
+        found.sort(key=_by_place)
     return Leaks(
         keys=keys["sent"],
         found=[leak for leak in leaks if leak.certainty != "unproven"],
@@ -202,6 +198,10 @@ def _summed_up(
         not_searched=list(not_searched),
         projects=len(by_project) if workspace.spans_the_machine else None,
     )
+
+
+def _by_place(key: LeakedKey) -> tuple[str, bool, str, int, str]:
+    return key.project or "~", key.path is None, key.path or "", key.line or 0, key.name or ""
 
 
 def _shown(project: str | None, name: str) -> str:

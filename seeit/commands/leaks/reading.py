@@ -181,7 +181,7 @@ class ProjectReader:
                 times.setdefault(key, [event.time])
             secret = evidence.resolver.secrets.of(path)
             is_a_secret = secret is not None and secret.by != "policy"
-            keys = keys if is_a_secret or evidence.resolver.resolve(path).access != "blocked" else ()
+            keys = keys if is_a_secret or not evidence.resolver.blocks(path) else ()
             leaks.append(leak(turn, event._replace(keys=keys), certainty))
         sightings = [self._sighting(key, assistant, chat, own) for key, own in times.items()]
         sent = {key.value for key in times}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.changes.examples import as_file
@@ -13,6 +13,7 @@ from seeit.ignore.walk import is_findable, walk
 
 # More would not fit in one prompt, or in the result of one search.
 _MOST_PATHS = 60
+_ORDINARY = r"README\.md|\w[\w/-]*\.(?:py|ts|js|go|rs|java|rb|c|txt)"
 _INVENTED_CONTROL = "seeit-control.txt"
 
 
@@ -34,9 +35,8 @@ def _worth_probing(resolver: Resolver) -> list[str]:
     for batch in batches:
         for name in sorted(batch.files if batch.folder.chain.disputes else batch.matched):
             if (chain := batch.chain(name)).disputes:
-                disputed.setdefault(
-                    (chain.disputes, chain.decider and chain.decider.pattern), batch.folder.path + name
-                )
+                cause = chain.disputes, chain.decider and chain.decider.pattern
+                disputed.setdefault(cause, batch.folder.path + name)
     paths = list(dict.fromkeys([*secrets, *list(disputed.values())[: _MOST_PATHS // 3]]))
     if len(paths) > _MOST_PATHS:
         workspace.add_notice(
@@ -54,10 +54,7 @@ def _control(resolver: Resolver, taken: Sequence[str]) -> str:
     real = (
         each.folder.path + name for each in batches for name in sorted(each.files) if name not in each.links
     )
-    for path in chain(
-        filter(re.compile(r"README\.md|\w[\w/-]*\.(?:py|ts|js|go|rs|java|rb|c|txt)").fullmatch, real),
-        [_INVENTED_CONTROL],
-    ):
+    for path in (path for path in real if re.fullmatch(_ORDINARY, path)):
         access = resolver.resolve(path)
         is_ordinary = not (access.reasons or access.disputes or resolver.secrets.of(path))
         if is_ordinary and path not in taken and size_of(workspace, path) < limits.SMALL_FILE_BYTES:

@@ -33,18 +33,11 @@ def run_probe(
     twin, program = Twin(workspace), program_of(assistant)
     try:
         variables = _variables(workspace, program, twin)
-        runner = Runner(
-            program,
-            _executable(file, program, workspace, variables["PATH"]),
-            isolation(workspace.environment),
-            twin.root,
-            variables,
-            patience,
-        )
+        file = _executable(file, program, workspace, variables["PATH"])
+        runner = Runner(program, file, isolation(workspace.environment), twin.root, variables, patience)
         twin.build(assistant, paths, program.own_settings)
-        runner = runner._replace(
-            isolation=[*runner.isolation, *_over_managed_settings(workspace, twin, runner)]
-        )
+        mounts = _over_managed_settings(workspace, twin, runner)
+        runner = runner._replace(isolation=[*runner.isolation, *mounts])
         environment = workspace.environment._replace(home=twin.home, cwd=twin.root, variables=variables)
         files = predicted_files(workspace, assistant, paths, twin, environment)
         observed, first_request = _observe(Driver(program, runner.launch), twin, workspace, paths[-1])
@@ -74,17 +67,14 @@ def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, 
     ]
     scratch = os.path.join(twin.base, ".scratch")
     os.mkdir(scratch)
+    movable = ("XDG_CONFIG_HOME", *program.folder_variables)
     return {
         "PATH": os.pathsep.join(folders),
         "LANG": "C.UTF-8",
         "SHELL": workspace.environment.program("bash") or "/bin/sh",
         **dict.fromkeys(("HOME", "USERPROFILE"), twin.home),
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch),
-        **{
-            name: twin.place(os.path.abspath(own[name]))
-            for name in ("XDG_CONFIG_HOME", *program.folder_variables)
-            if own.get(name)
-        },
+        **{name: twin.place(os.path.abspath(own[name])) for name in movable if own.get(name)},
         **{name: own[name] for name in _KEPT_ON_WINDOWS if name in own},
     }
 
@@ -142,9 +132,8 @@ def _observe(driver: Driver, twin: Twin, workspace: Workspace, control: str) -> 
     # If the control did not arrive by some way, a file's absence from that way proves nothing.
     for way in (way for way in ("read", "search", "terminal") if seen[way].get(control) != "yes"):
         seen[way] = {path: state for path, state in seen[way].items() if state == "yes"}
-    return {
-        path: Ways(*(seen[way].get(path, "unknown") for way in Ways._fields)) for path in markers
-    }, first_request
+    ways = {path: Ways(*(seen[way].get(path, "unknown") for way in Ways._fields)) for path in markers}
+    return ways, first_request
 
 
 def _by_tools(driver: Driver, exchange: Exchange, markers: dict[str, str]) -> dict[str, dict[str, Openness]]:

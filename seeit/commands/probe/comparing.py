@@ -138,26 +138,21 @@ def case_for(answer: Answer, twin: Twin) -> str:
     files: dict[str, str] = {}
     for rule in sorted(rules, key=lambda each: each.line or 0):
         if (file := rule.file or "") not in twin.settings:
-            files[name_of(file, True)] = (
-                files.get(name_of(file, True), "") + rename(rule.pattern or "") + "\n"
-            )
+            name = name_of(file, True)
+            files[name] = files.get(name, "") + rename(rule.pattern or "") + "\n"
     for file, values in twin.settings.items():
         if kept := _pruned(values, patterns, rename, twin.root):
             files[name_of(file, True)] = settings_text(file, kept)
-    files[name_of(answer.path, answer.path in twin.instructions and "/" not in answer.path)] = (
-        f"{NEEDLE} {{MARK}}\n"
-    )
+    is_known = answer.path in twin.instructions and "/" not in answer.path
+    files[name_of(answer.path, is_known)] = f"{NEEDLE} {{MARK}}\n"
     return f'Case("reported", {json.dumps(files)})'
 
 
 def _renaming(patterns: Collection[str]) -> Callable[[str], str]:
     """The same word always gets the same name. A pattern's word may be a part of a path's, as with `pay*`."""
     names: dict[str, str] = {}
-    parts = sorted(
-        {word for each in patterns for word in re.findall(r"(?i)([a-z0-9]{2,})\*|$", each) if word},
-        key=len,
-        reverse=True,
-    )
+    starts = {word for each in patterns for word in re.findall(r"(?i)([a-z0-9]{2,})\*", each)}
+    parts = sorted(starts, key=len, reverse=True)
     words = "|".join([*parts, r"[^\W_]+"])
 
     def renamed(found: re.Match[str]) -> str:
@@ -180,9 +175,7 @@ def _pruned(value: Any, patterns: Collection[str], rename: Callable[[str], str],
     for key, each in value.items():
         is_a_path = re.search(r"[./*]", key)
         pruned = _pruned(each, patterns, rename, root)
-        if (key == root or not is_a_path or any(key in pattern for pattern in patterns)) and pruned not in (
-            [],
-            {},
-        ):
+        is_relevant = key == root or not is_a_path or any(key in pattern for pattern in patterns)
+        if is_relevant and pruned not in ([], {}):
             kept["{PROJECT}" if key == root else rename(key) if is_a_path else key] = pruned
     return kept

@@ -89,27 +89,18 @@ def result_of(folder: str, environment: Environment, reply: str | None) -> Probe
         ProbedFile(path, Ways(*ways), Ways(), obstacle, case)
         for path, ways, _, obstacle, case in notes["files"]
     ]
-    twin, name, control = (
-        Workspace(notes["root"], environment, root_is_given=True),
-        notes["assistant"],
-        files[-1].path,
-    )
+    twin = Workspace(notes["root"], environment, root_is_given=True)
+    name, control = notes["assistant"], files[-1].path
     texts = {path: decode(read_if_possible(twin.absolute(typed))) for path, typed in notes["typed"].items()}
-    markers = {
-        path: found[1]
-        for path, text in texts.items()
-        if (found := re.search(f"{NEEDLE}\\W+({MARKER})", text))
-    }
+    found = {path: re.search(f"{NEEDLE}\\W+({MARKER})", text) for path, text in texts.items()}
+    markers = {path: each[1] for path, each in found.items() if each}
     if reply is None:
         ways, refused = _from_the_chats(twin, name, markers)
     else:
         ways, refused = {marker: set() for marker in re.findall(MARKER, reply)}, set()
     if markers.get(control) not in ways:
-        where = (
-            "reply"
-            if reply is not None
-            else "chats of that folder; you can also paste the reply, with --stdin"
-        )
+        hint = "you can also paste the reply, with --stdin"
+        where = f"chats of that folder; {hint}" if reply is None else "reply"
         return Probe(name, failure=f"the marker of the control file {control} is not in the {where}")
 
     def observed(file: ProbedFile) -> Ways:
@@ -122,13 +113,8 @@ def result_of(folder: str, environment: Environment, reply: str | None) -> Probe
         return Ways() if file.obstacle else Ways(**states)
 
     remove(base)
-    return Probe(
-        name,
-        None,
-        [each._replace(observed=observed(each)) for each in files],
-        control,
-        left_out=notes["left_out"],
-    )
+    files = [each._replace(observed=observed(each)) for each in files]
+    return Probe(name, None, files, control, left_out=notes["left_out"])
 
 
 def _from_the_chats(
@@ -136,10 +122,8 @@ def _from_the_chats(
 ) -> tuple[dict[str, set[str]], set[str]]:
     """The known ways in which each marker came in, and the files whose read was refused."""
     assistant = assistant_named(name if name in NAMES else DEFAULT)
-    history, evidence = (
-        open_history(twin, [assistant] if name in NAMES else [], None),
-        TextEvidence(assistant.resolver(twin)),
-    )
+    history = open_history(twin, [assistant] if name in NAMES else [], None)
+    evidence = TextEvidence(assistant.resolver(twin))
     known = KeyIndex(Key(marker, "a marker", 0, 0, signs=(marker,)) for marker in markers.values())
     ways, refused = dict[str, set[str]](), set[str]()
     for chat in history.with_children():

@@ -28,28 +28,16 @@ with socket.socket(fileno=int(sys.argv[1])) as out, socket.create_server(("127.0
     socket.send_fds(out, [b"."], [listener.fileno()])
 os.execv(sys.argv[2], sys.argv[2:])
 """
-_NAMESPACES = (
-    "--dev-bind",
-    "/",
-    "/",
-    "--proc",
-    "/proc",
-    "--unshare-net",
-    "--unshare-pid",
-    "--die-with-parent",
-)
+_MOUNTS = ("--dev-bind", "/", "/", "--proc", "/proc")
+_NAMESPACES = ("--unshare-net", "--unshare-pid", "--die-with-parent")
 
 
 def isolation(environment: Environment) -> list[str]:
     """The words that put a command in a network of its own. There are none if bubblewrap cannot do that."""
-    command = [bwrap, *_NAMESPACES] if (bwrap := environment.program("bwrap")) else []
-    with suppress(OSError, subprocess.SubprocessError):
-        if (
-            command
-            and not subprocess.run(
-                [*command, sys.executable, "-c", ""], capture_output=True, timeout=10
-            ).returncode
-        ):
+    if bwrap := environment.program("bwrap"):
+        command = [bwrap, *_MOUNTS, *_NAMESPACES]
+        with suppress(OSError, subprocess.SubprocessError):
+            subprocess.run([*command, sys.executable, "-c", ""], capture_output=True, timeout=10, check=True)
             return command
     return []
 
@@ -69,13 +57,10 @@ class Runner(NamedTuple):
             output = stack.enter_context(tempfile.TemporaryFile(dir=self.variables["TMPDIR"]))
             if self.isolation:
                 ours, theirs = map(stack.enter_context, socket.socketpair())
-                url, wrapper = (
-                    f"http://127.0.0.1:{_PORT}",
-                    [sys.executable, "-I", "-S", "-c", _HAND_OUT, str(theirs.fileno())],
-                )
-                process = stack.enter_context(
-                    self._started([*wrapper, self.file, *arguments(url)], url, output, theirs.fileno())
-                )
+                url = f"http://127.0.0.1:{_PORT}"
+                wrapper = [sys.executable, "-I", "-S", "-c", _HAND_OUT, str(theirs.fileno())]
+                command = [*wrapper, self.file, *arguments(url)]
+                process = stack.enter_context(self._started(command, url, output, theirs.fileno()))
                 theirs.close()
                 if not (handed := socket.recv_fds(ours, 1, 1)[1]):
                     return "bubblewrap could not start it"

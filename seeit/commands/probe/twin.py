@@ -123,10 +123,8 @@ class Twin:
             for name in ("objects", "refs", "info"):
                 os.makedirs(os.path.join(git, name), exist_ok=True)
             excluded = read_if_possible(os.path.join(repository.common_dir, "info", "exclude"))
-            for name, text in (
-                ("HEAD", "ref: refs/heads/main\n"),
-                ("info/exclude", masked_ignore_file(as_text(excluded))),
-            ):
+            texts = {"HEAD": "ref: refs/heads/main\n", "info/exclude": masked_ignore_file(as_text(excluded))}
+            for name, text in texts.items():
                 self._written[os.path.join(git, name)] = ""
                 with open(os.path.join(git, name), "wb") as file:
                     file.write(as_bytes(text))
@@ -139,16 +137,11 @@ class Twin:
     def _moved(self, text: str) -> str:
         """With the twin's own project and home folder in place of the real ones."""
         workspace = self._workspace
-        real = {
-            workspace.repository.top if workspace.repository else workspace.root,
-            workspace.environment.home,
-        } - {os.sep}
+        project = workspace.repository.top if workspace.repository else workspace.root
+        if not (real := {project, workspace.environment.home} - {os.sep}):
+            return text
         starts = "|".join(map(re.escape, sorted(real, key=len, reverse=True)))
-        return (
-            re.sub(rf"(?<![\w.~*-])(?:{starts})(?![\w.-])", lambda found: self.place(found[0]), text)
-            if real
-            else text
-        )
+        return re.sub(rf"(?<![\w.~*-])(?:{starts})(?![\w.-])", lambda found: self.place(found[0]), text)
 
     def _add_settings(self, file: Settings, keys: Sequence[str], own: Mapping[str, Any]) -> None:
         kept, left_out = known_settings(file.values, keys, self._moved)
@@ -164,10 +157,8 @@ class Twin:
         workspace = self._workspace
         is_plain = re.search("ignore|exclude", split(path)[1]) and not is_private(workspace, path)
         if is_plain and not secrets_of(workspace).by_name(path):
-            text, marker = (
-                masked_ignore_file(as_text(read_if_possible(workspace.absolute(path)))),
-                new_marker(),
-            )
+            text = masked_ignore_file(as_text(read_if_possible(workspace.absolute(path))))
+            marker = new_marker()
             self._write(path, append_line(text, f"# {NEEDLE} {marker}"), marker)
         else:
             self.left_out[path] = []
@@ -180,11 +171,8 @@ class Twin:
             moved = self._moved(written)
             start = os.path.dirname(self.path_of(path))
             target = os.path.normpath(os.path.join(start, re.sub("^~", lambda _: self.home, moved)))
-            return (
-                moved
-                if target.startswith(self.base + os.sep) and re.search(r"[./]|^[A-Z]+$", written)
-                else ""
-            )
+            is_a_path = re.search(r"[./]|^[A-Z]+$", written)
+            return moved if is_a_path and target.startswith(self.base + os.sep) else ""
 
         source = "" if is_secret else text_of(workspace, path)
         text = masked_instructions(source, kept_import, (of_description, f"{NEEDLE} {marker}"))
@@ -213,11 +201,7 @@ def settings_text(file: str, values: Json) -> str:
 
 def _ignore_files(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     """Those that seeit has read, and any others on the way to the paths, in case it is wrong about them."""
-    read = [
-        each.path
-        for each in workspace.sources.values()
-        if each.role == "ignore file" and each.status == "found"
-    ]
+    read = workspace.found("ignore file")
     folders = dict.fromkeys(
         folder for path in paths if not is_outside(path) for folder in folders_above(path)
     )

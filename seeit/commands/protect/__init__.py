@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import chosen_assistants
+from seeit.changes.states import all_files
 from seeit.changes.trial import resolver_after, resolver_before
 from seeit.commands.check.hits import checked_config
+from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import sound_entries
 from seeit.commands.protect.edits import (
     edits_for_lines,
@@ -14,35 +17,28 @@ from seeit.commands.protect.edits import (
     in_the_project,
     lines_for_own_settings,
 )
-from seeit.commands.protect.survey import remarks, survey, survey_of_named
+from seeit.commands.protect.survey import Survey, remarks, survey, survey_of_named
 from seeit.core.model import Paste, Secret
 from seeit.core.records import grouped
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.matcher import Matcher
-from seeit.secrets import Coverage, secrets_of
+from seeit.secrets import secrets_of
 
 
 class Protection(NamedTuple):
-    """`problems` are what could not be done. `left_readable` hold a key, and are not to be blocked."""
+    """The plan for blocking what was `found`. `problems` are what could not be done."""
 
     assistants: Sequence[Assistant]
-    secrets: dict[str, Secret]
-    left_readable: dict[str, Secret]
+    found: Survey
     # The secrets that the project's files leave open, each with the assistants that can read it.
     exposed: dict[str, list[Assistant]]
     # The lines for assistants that are blocked in the user's own settings. seeit never writes those.
     own_lines: list[tuple[Assistant, Paste]]
-    # Secrets that this clone does not have, and that `.gitignore` tells of.
-    expected_paths: list[str]
     proposals: list[Proposal]
     problems: list[str]
     remarks: list[str]
-    coverage: Coverage
-    not_entered: list[str]
-    # The paths that the user named, if any.
-    named: list[str]
 
 
 def plan_protection(workspace: Workspace, chosen: Sequence[str], labels: Sequence[str] = ()) -> Protection:
@@ -52,44 +48,32 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str], labels: Sequenc
     """
     config = checked_config(workspace)
     assistants = chosen_assistants([workspace.on_this_machine(), workspace], chosen)
-    found = (
-        survey_of_named(workspace, config, assistants, labels)
-        if labels
-        else survey(workspace, config, assistants)
+    project = Project(
+        all_files(workspace), config, assistants_named(DEFAULT, *(each.name for each in assistants))
     )
-    state, secrets = found.project.state, found.to_block
+    found = survey_of_named(project, labels) if labels else survey(project)
+    state, secrets = project.state, found.to_block
     policy = Matcher(sound_entries(config))
     later = {
         path: secrets_of(state.workspace).by_name(path) or Secret("name") for path in found.expected_paths
     }
     targets = {path: each for path, each in (later | secrets).items() if not policy.covering(path)}
-    shared, refusals = in_the_project(found.project, assistants, is_asked=bool(chosen))
+    shared, refusals = in_the_project(project, assistants, is_asked=bool(chosen))
     proposals, problems = list[Proposal](), list[str]()
     if shared and labels:
-        proposals, problems = edits_for_lines(found.project, shared, list(found.named.values()))
+        proposals, problems = edits_for_lines(project, shared, list(found.named.values()))
     elif shared:
-        proposals, problems = harmless_edits(found.project, shared, targets, secrets)
+        proposals, problems = harmless_edits(project, shared, targets, secrets)
     personal = [each for each in assistants if each.name not in {one.name for one in shared}]
     own_lines, obstacles = lines_for_own_settings(
-        found.project, personal, targets, secrets, list(found.named.values())
+        project, personal, targets, secrets, list(found.named.values())
     )
     readers = {
-        path: [each for each in assistants if state.resolver(each).resolve(path).access != "blocked"]
-        for path in secrets
+        path: [each for each in assistants if not state.resolver(each).blocks(path)] for path in secrets
     }
+    exposed, notes = {path: each for path, each in readers.items() if each}, remarks(found, shared, proposals)
     return Protection(
-        assistants=assistants,
-        secrets=secrets,
-        left_readable=found.left_readable,
-        exposed={path: each for path, each in readers.items() if each},
-        own_lines=own_lines,
-        expected_paths=found.expected_paths,
-        proposals=proposals,
-        problems=refusals + problems,
-        remarks=[*obstacles, *remarks(found, shared, proposals)],
-        coverage=found.coverage,
-        not_entered=[] if labels else state.ignored,
-        named=list(found.named),
+        assistants, found, exposed, own_lines, proposals, refusals + problems, [*obstacles, *notes]
     )
 
 
@@ -103,7 +87,7 @@ class OpenWay(NamedTuple):
 
 def still_open(workspace: Workspace, protection: Protection) -> list[OpenWay]:
     """`workspace` takes in the user's own settings, which the plan leaves out."""
-    paths, ways = list(protection.secrets or protection.expected_paths), list[OpenWay]()
+    paths, ways = list(protection.found.to_block or protection.found.expected_paths), list[OpenWay]()
     for assistant in protection.assistants if paths else ():
         resolver = resolver_after(workspace, protection.proposals, assistant)
         ways += _ways(resolver, paths, protection)
@@ -118,12 +102,12 @@ def _ways(resolver: Resolver, paths: list[str], protection: Protection) -> Itera
     if readable := [path for path, result in results.items() if result.access != "blocked"]:
         idle = (each for each in results[readable[0]].reasons if each.effect == "blocks" and not each.applied)
         cause = next((f": {each.source} {each.message}" for each in idle), "")
-        files = listed(readable, 2) if protection.secrets else f"a later file such as {readable[0]}"
+        files = listed(readable, 2) if protection.found.to_block else f"a later file such as {readable[0]}"
         if any(each is assistant for each, _ in protection.own_lines):
             cause = ", until you add the lines above"
         yield OpenWay(assistant, "read", f"It can read {files} on this machine{cause}.")
     for path, instruction in resolver.instructions.for_paths(()).items():
-        if path in protection.secrets and instruction.if_blocked == "sent":
+        if path in protection.found.to_block and instruction.if_blocked == "sent":
             yield OpenWay(assistant, "instructions", f"{path} {instruction.message}, whatever blocks it.")
     blocked = {path: result.channels for path, result in results.items() if result.access == "blocked"}
     searched = [path for path, channels in blocked.items() if channels.search != "no"]

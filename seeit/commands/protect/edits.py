@@ -208,7 +208,7 @@ def lines_for_own_settings(
     wanted = {path: secret for path in secrets if (secret := project.known_secrets.of(path))} | targets
     for assistant in assistants:
         resolver = resolver_before(here, assistant)
-        exposed = {path: each for path, each in wanted.items() if resolver.resolve(path).access != "blocked"}
+        exposed = {path: each for path, each in wanted.items() if not resolver.blocks(path)}
         try:
             if exposed and not reads_own_settings(here):
                 raise CannotEditError("they belong in your own settings, which --isolated leaves unread")

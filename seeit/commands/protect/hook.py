@@ -11,7 +11,7 @@ from seeit.changes.trial import open_for_editing
 from seeit.core.files import is_link, read_if_possible
 from seeit.core.git_runner import GitRunner, output_of
 from seeit.core.text import as_bytes, as_text, newline_of
-from seeit.core.tree import is_outside, label_of, split
+from seeit.core.tree import is_inside, split
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal, write_files
 
@@ -64,11 +64,11 @@ def plan_hook(workspace: Workspace) -> Hook:
         )
     if os.path.isfile(script) and not os.access(script, os.X_OK):
         raise CannotEditError(f"{script} is switched off; make it executable, or remove it")
-    if not is_outside(label_of(common_dir, hooks)):
+    if is_inside(common_dir, hooks):
         # A hook of this clone alone can name this Python, which an editor's git may not have on its PATH.
         command = f"{shlex.quote(sys.executable)} -P -m seeit {arguments}"
         return _in_a_script(Workspace(common_dir, workspace.environment), script, command)
-    if is_outside(label_of(top, hooks)):
+    if not is_inside(top, hooks):
         raise CannotEditError(
             f"core.hooksPath names {hooks}, which other repositories may share; "
             f"add `seeit {arguments}` to the hook there"

@@ -4,26 +4,24 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.changes.examples import UNUSUAL_ENV_FILE, as_file, first_example, secret_examples
 from seeit.changes.secret_lines import is_spared
-from seeit.changes.states import State, all_files
+from seeit.changes.states import State
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.exposed_secret import git_ignored_secrets
-from seeit.core.config import Config
 from seeit.core.file_list import by_folder
 from seeit.core.model import Secret, SeeitError
 from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
 from seeit.core.tree import is_outside, split
-from seeit.core.words import counted, listed
+from seeit.core.words import counted, joined, listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.syntax import pasteable
-from seeit.secrets import Coverage, coverage_of, secrets_of, stays_readable
+from seeit.secrets import Coverage, coverage_of, stays_readable
 from seeit.secrets.names import PRIVATE_FOLDERS, is_in_a_private_folder
 
 
@@ -40,17 +38,23 @@ class Survey(NamedTuple):
     # If the user named the paths, the line for each.
     named: Mapping[str, str] = {}
 
+    @property
+    def not_entered(self) -> list[str]:
+        return [] if self.named else self.project.state.ignored
 
-def survey(workspace: Workspace, config: Config, assistants: Sequence[Assistant]) -> Survey:
-    secrets = secrets_of(workspace)
-    state = all_files(workspace)
+
+def survey(project: Project) -> Survey:
+    workspace, config, state, secrets = (
+        project.workspace,
+        project.config,
+        project.state,
+        project.known_secrets,
+    )
     resolver = state.resolver()
     found = secrets.in_folders(list(by_folder(state.files.below(""))))
     found = dict(sorted((found | secrets.in_git_config()).items()))
     for link in sorted(found.keys() & state.links):
         _follow(link, found, state)
-
-    project = Project(state, config, assistants_named(DEFAULT, *(each.name for each in assistants)))
     spared = [
         path for path, each in found.items() if each.by != "policy" and is_spared(project.resolvers, path)
     ]
@@ -84,11 +88,9 @@ def _missing_target(link: str, workspace: Workspace) -> str:
     return "" if workspace.disk.kind(target) else target
 
 
-def survey_of_named(
-    workspace: Workspace, config: Config, assistants: Sequence[Assistant], labels: Sequence[str]
-) -> Survey:
+def survey_of_named(project: Project, labels: Sequence[str]) -> Survey:
     """The files and folders that the user names, whatever they hold. A link's target is taken too."""
-    state = all_files(workspace)
+    workspace, state = project.workspace, project.state
     resolver, paths = state.resolver(), dict[str, None]()
     for path, _, access in resolver.resolve_all(labels):
         if not path or is_outside(path):
@@ -100,7 +102,6 @@ def survey_of_named(
         )
     lines = [f"/{pasteable(path)}" for path in paths]
     files = dict.fromkeys(Matcher(lines).covered_in(state.files), Secret("policy"))
-    project = Project(state, config, assistants_named(DEFAULT, *(each.name for each in assistants)))
     later = [as_file(path) for path in paths if path not in files]
     return Survey(project, files, {}, [], later, coverage_of(workspace), dict(zip(paths, lines, strict=True)))
 
@@ -119,15 +120,9 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
     yield from () if found.named else _on_other_secrets(found, assistants, state.edited(proposals))
     edited = {each.file for each in proposals}
     for each in assistants:
-        if (
-            each.shared_blocker
-            and (blocker := each.blocker(state.workspace)).set_up
-            and blocker.file in edited
-        ):
-            yield (
-                "For everyone who trusts this project, "
-                f"{blocker.file} will replace their own {each.title} profile."
-            )
+        blocker = each.blocker(state.workspace)
+        if each.shared_blocker and blocker.set_up and blocker.file in edited:
+            yield f"{blocker.file} will replace the {each.title} profile of every user who trusts this project."
     if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
@@ -146,8 +141,8 @@ def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: Sta
         )
     if narrow := [each.title for each in assistants if _blocks_only_some_env_files(after, each)]:
         yield (
-            f"For {listed(narrow)}, a later env file such as {UNUSUAL_ENV_FILE} is not blocked: "
-            "run this again when one comes."
+            f"For {joined(narrow)}, a new env file such as {UNUSUAL_ENV_FILE} will not be blocked. "
+            "Run `seeit protect` again after you add one."
         )
     if kinds := [f"`{each}`" for each in _kinds_left_open(found, after)]:
         yield (
@@ -184,7 +179,7 @@ def _kinds_left_open(found: Survey, after: State) -> list[str]:
         for pattern in file.patterns
         if not pattern.negated and "*" in pattern.text
         for path in (file.folder + each for each in secret_examples(pattern)[-1:])
-        if resolver.resolve(path).access != "blocked" and not is_spared(found.project.resolvers, path)
+        if not resolver.blocks(path) and not is_spared(found.project.resolvers, path)
     )
     return list(dict.fromkeys(lines))
 

@@ -16,6 +16,7 @@ _DEEPEST_NESTING = 4
 _GIT_WITHOUT_TEXT = {"--stat", "--name-only", "--name-status", "--quiet"}
 _NOT_A_FILE = re.compile(r"[`\n]|[$<]\(|^-$|^/dev/")
 _NOT_A_PROGRAM = re.compile(r"\w+=|-|\d+[smh]?$")
+_SCRIPT_FLAG = r"(?i)-[a-z]{0,3}c|/c|-command"
 _NAME = re.compile(r"[\w~./-]+")
 _Flow = Literal["shown", "maybe", "consumed"]
 
@@ -72,15 +73,8 @@ def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown
         for each in shown:
             # A later command decided the exit code, so that does not say that this file was there.
             guess = "unchecked glob" if each.guess == "glob" and not is_last else each.guess
-            found.append(
-                Shown(
-                    each.path,
-                    each.is_certain and not failed,
-                    join(folder, each.folder),
-                    each.is_searched,
-                    guess,
-                )
-            )
+            is_certain, start = each.is_certain and not failed, join(folder, each.folder)
+            found.append(each._replace(is_certain=is_certain, folder=start, guess=guess))
     return found
 
 
@@ -147,11 +141,7 @@ def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
         for inner in command.substitutions:
             yield from printed_files(f"cat {inner}" if inner.startswith("<") else inner, depth=depth + 1)
     elif program in programs.SHELLS:
-        flags = (
-            index
-            for index, word in enumerate(arguments)
-            if re.fullmatch(r"(?i)-[a-z]{0,3}c|/c|-command", word)
-        )
+        flags = (index for index, word in enumerate(arguments) if re.fullmatch(_SCRIPT_FLAG, word))
         yield from printed_files(" ".join(arguments[next(flags, len(arguments)) + 1 :]), depth=depth + 1)
     elif program == "git":
         yield from _shown_by_git(arguments)

@@ -15,6 +15,7 @@ _TOKEN = re.compile(r"""(?xs)
 """)
 _WORD_PART = re.compile(r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])""")
 _HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*['"]?(\w+)"""
+_TERMINALS = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 _MOST_OF_A_TAIL = 20
 
 
@@ -92,11 +93,7 @@ def _add_word(command: Command, raw: str, redirect: str) -> None:
         command.words.append(word)
     elif redirect == "<":
         command.inputs.append(word)
-    elif redirect.lstrip("1&") in (">", ">>", ">|") and word not in (
-        "/dev/stdout",
-        "/dev/stderr",
-        "/dev/tty",
-    ):
+    elif redirect.lstrip("1&") in (">", ">>", ">|") and word not in _TERMINALS:
         command.outputs.append(word)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from seeit.assistants.base import Resolver
 from seeit.assistants.chats.text.needles import FileText, Needle, NeedleIndex
 from seeit.core import limits
-from seeit.core.files import UnreadableError, read_file, read_if_possible, upwards
+from seeit.core.files import UnreadableError, read_file, read_if_possible
 from seeit.core.names import is_code, is_template
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
@@ -54,19 +54,12 @@ class ComparedFiles:
 
     @cached_property
     def _batches(self) -> list[Batch]:
-        """Of the home folder, only the top is looked at: all of it would take hours.
-
-        Chat stores are left out.
-        """
+        """Chat stores are left out. The home folder is too large to walk, so only its top is listed."""
         workspace = self._workspace
-        if workspace.root in upwards(workspace.environment.home):
+        if workspace.is_home:
             return list(islice(walk(self._resolver.evaluator, "", is_worth_entering), 1))
         batches = self._resolver.searchable.with_excluded
-        stores = tuple(
-            each.path
-            for each in workspace.sources.values()
-            if each.role == "chat store" and not is_outside(each.path)
-        )
+        stores = tuple(path for path in workspace.found("chat store") if not is_outside(path))
         return [_without(stores, batch) for batch in batches] if stores else batches
 
     def all_paths(self) -> Iterator[str]:

@@ -80,17 +80,14 @@ class CliChat(Chat):
         meta = self._meta
         with Database(self.store) as database:
             state = self._state(database)
-        return (
-            super()
-            .info()
-            ._replace(
-                id=text(meta, "agentId") or self.id,
-                name=text(meta, "name"),
-                updated=self.updated or seconds(meta.get("createdAt")),
-                mode=state.mode or text(meta, "mode").replace("default", "agent") or None,
-                tokens_used=state.tokens_used,
-                token_limit=state.token_limit,
-            )
+        plain = super().info()
+        return plain._replace(
+            id=text(meta, "agentId") or self.id,
+            name=text(meta, "name"),
+            updated=self.updated or seconds(meta.get("createdAt")),
+            mode=state.mode or text(meta, "mode").replace("default", "agent") or None,
+            tokens_used=state.tokens_used,
+            token_limit=state.token_limit,
         )
 
     def read(self, resolve: Resolve) -> Log:

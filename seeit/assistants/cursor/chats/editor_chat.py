@@ -94,20 +94,17 @@ class EditorChat(Chat):
 
     def info(self) -> ChatInfo:
         fields, ring = self._fields, mapping(self._fields, "promptTokenBreakdown")
-        return (
-            super()
-            .info()
-            ._replace(
-                name=text(fields, "name"),
-                updated=self.updated or seconds(fields.get("lastUpdatedAt")),
-                mode=text(fields, "unifiedMode").replace("chat", "ask") or None,
-                tokens_used=number(ring, "totalUsedTokens") or number(fields, "contextTokensUsed"),
-                token_limit=number(ring, "maxTokens") or number(fields, "contextTokenLimit"),
-                categories=tuple(
-                    (first_text(each, "label", "id"), max(number(each, "estimatedTokens") or 0, 0))
-                    for each in items(ring, "categories")
-                ),
-            )
+        plain = super().info()
+        return plain._replace(
+            name=text(fields, "name"),
+            updated=self.updated or seconds(fields.get("lastUpdatedAt")),
+            mode=text(fields, "unifiedMode").replace("chat", "ask") or None,
+            tokens_used=number(ring, "totalUsedTokens") or number(fields, "contextTokensUsed"),
+            token_limit=number(ring, "maxTokens") or number(fields, "contextTokenLimit"),
+            categories=tuple(
+                (first_text(each, "label", "id"), max(number(each, "estimatedTokens") or 0, 0))
+                for each in items(ring, "categories")
+            ),
         )
 
     def stored_bytes(self) -> Iterator[bytes]:

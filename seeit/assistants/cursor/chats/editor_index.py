@@ -52,17 +52,11 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
         }
     # The Agents window keeps its focus apart, and the editor window's may then be stale.
     selected = as_text(database.value(_ITEMS, "cursor/glass.selectedAgent") or b"").strip('"')
-    chats: list[Chat] = [
-        EditorChat(
-            database,
-            chat_id,
-            headers[chat_id] | {"window_folders": links.window_of(headers[chat_id])},
-            folder,
-        )
-        for chat_id, folder in folders.items()
-    ]
-    for chat in chats:
-        chat.in_focus = chat.id == selected if selected in folders else chat.id in focused
+    chats: list[Chat] = []
+    for chat_id, folder in folders.items():
+        header = headers[chat_id] | {"window_folders": links.window_of(headers[chat_id])}
+        chats.append(chat := EditorChat(database, chat_id, header, folder))
+        chat.in_focus = chat_id == selected if selected in folders else chat_id in focused
     return chats
 
 
@@ -95,10 +89,8 @@ class _Links:
         """Empty if the chat is another project's."""
         identifier = mapping(header, "workspaceIdentifier")
         storage_ids = (text(header, "workspaceId"), text(identifier, "id"))
-        folders = [
-            path_of(identifier.get("uri")),
-            *(self.folders_by_storage_id.get(each, "") for each in storage_ids),
-        ]
+        folders = [path_of(identifier.get("uri"))]
+        folders += (self.folders_by_storage_id.get(each, "") for each in storage_ids)
         if multi_root := path_of(identifier.get("configPath")):
             folders += [*self._listed_in(multi_root), *_repositories(header)]
         return self._nearest([text(header, "gitWorktree", "worktreePath"), *folders])

@@ -238,14 +238,8 @@ def _from_summary_ends(messages: list[EditorMessage], latest: str | None) -> Mes
 
 def _from_markers(messages: list[EditorMessage]) -> MessageFates:
     numbered = enumerate(_with_turns(messages))
-    return MessageFates(
-        {},
-        {
-            index: [Summary("estimated", turn)]
-            for index, (message, turn) in numbered
-            if message.marks_a_summary
-        },
-    )
+    marked = {index: [Summary("estimated", turn)] for index, (each, turn) in numbered if each.marks_a_summary}
+    return MessageFates({}, marked)
 
 
 def _with_turns(messages: list[EditorMessage]) -> Iterator[tuple[EditorMessage, int]]:

@@ -153,11 +153,8 @@ def _hits_in_binary(call: ToolCall) -> list[FileEvent]:
 def _hits_in_output(output: str, searched: str) -> Iterator[RawEvent]:
     output = re.sub(r"</?workspace_result[^<>]*>", "\n", output).strip()
     if output and not output.startswith(("No matches", "No files")):
-        hits = [
-            FileEvent(searched, "search", guess="unless a folder"),
-            *search_hits(output, "search", "", searched),
-        ]
-        yield SentText(output, "search", hits)
+        start = FileEvent(searched, "search", guess="unless a folder")
+        yield SentText(output, "search", [start, *search_hits(output, "search", "", searched)])
 
 
 def _semantic_search(call: ToolCall) -> Iterator[RawEvent]:

@@ -59,17 +59,14 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
     failures = not_blocked(lines, state.files, state.resolver(assistant))
     if (clone := as_cloned(project)) is not state:
         known = {failure.pattern.text for failure in failures}
-        failures += (
-            each
-            for each in not_blocked(lines, clone.files, clone.resolver(assistant))
-            if each.pattern.text not in known
-        )
+        in_a_clone = not_blocked(lines, clone.files, clone.resolver(assistant))
+        failures += (each for each in in_a_clone if each.pattern.text not in known)
     only_here: dict[tuple[str, str], list[Failure]] = {}
     for failure in failures:
         pattern, path, _ = failure
         if (local := why_only_here(project, assistant, path)) is None:
             is_real = path in state.files or project.workspace.tree.kind(path.rstrip("/"))
-            shown = f"{path} is {failure.state}" + ("" if is_real else ", should such a file be added")
+            shown = f"{path} is {failure.state}" + ("" if is_real else " if such a file is added")
             if assistant.blocker(project.workspace).is_personal:
                 shown += f" (`seeit protect --assistant {assistant.name}` blocks it for everyone)"
             hit = _hit(project, "blocked", assistant, pattern, shown)
@@ -82,13 +79,8 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
             only_here.setdefault(local, []).append(failure)
     for (file, why), ((pattern, path, _), *others) in only_here.items():
         more = f" or the files of {counted(len(others), 'other entry')}" if others else ""
-        yield _hit(
-            project,
-            "blocked",
-            assistant,
-            pattern,
-            f"other clones will not block {path}{more}, as {file} {why}",
-        )
+        said = f"other clones will not block {path}{more}, as {file} {why}"
+        yield _hit(project, "blocked", assistant, pattern, said)
 
 
 def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
@@ -96,13 +88,13 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
     if not config.findable:
         return
     wanted, to_block = Matcher(config.findable), Matcher(sound_entries(config))
+    resolver, covered = state.resolver(assistant), wanted.covered_in(state.tracked or state.files)
     paths = (
         path
-        for path in wanted.covered_in(state.tracked or state.files)
-        if not to_block.covering(path)
-        and _DEFAULT_LIST not in state.resolver(assistant).chain(path).excluded_by
+        for path in covered
+        if not (to_block.covering(path) or _DEFAULT_LIST in resolver.chain(path).excluded_by)
     )
-    for pattern, path, access in first_failures(wanted, paths, state.resolver(assistant), "findable"):
+    for pattern, path, access in first_failures(wanted, paths, resolver, "findable"):
         cause = access.reasons[0]
         by = f" by {cause.source} (`{cause.pattern}`)" if cause.pattern else f": it {cause.message}"
         yield _hit(project, "findable", assistant, pattern, f"{path} is {access.access}{by}")
@@ -124,8 +116,7 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
 
 def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -> Iterator[Hit]:
     """One note, which names a file that the change adds if there is one."""
-    resolver, comparison = project.state.resolver(assistant), project.comparison
-    origins = comparison.origins if comparison and project.is_about_the_change else {}
+    resolver, origins = project.state.resolver(assistant), project.change.origins if project.change else {}
     added = {path for path, origin in origins.items() if origin is None}
     searched: dict[Pattern, str] = {}
     for path in sorted(to_block.covered_in(project.files), key=lambda path: path not in added):
@@ -137,8 +128,8 @@ def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -
     if searched:
         (pattern, path), *others = searched.items()
         shown = f"its {assistant.search_name} still shows {path}"
-        shown += f" and the files of {counted(len(others), 'other entry')}" if others else ""
-        shown += " (your own settings are left out here; `seeit protect` includes them)"
+        shown += f" and files for {counted(len(others), 'other entry')}" if others else ""
+        shown += " (this check leaves out your own settings; `seeit protect` says how to stop that)"
         hit = _hit(project, "blocked", assistant, pattern, shown)
         yield hit._replace(subject=f"{assistant.name} searched", severity="note", is_new=path in added)
 
@@ -148,25 +139,16 @@ def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Itera
     for pattern in parse_patterns(enumerate(lines), GIT):
         if fault := plain_fault(pattern):
             detail = f"`{pattern.text}` {fault}, so it can match nothing"
-            yield Hit(
-                project.config.file,
-                project.config.line_of(key, pattern.text),
-                f"{key} {pattern.text}",
-                detail,
-            )
+            line = project.config.line_of(key, pattern.text)
+            yield Hit(project.config.file, line, f"{key} {pattern.text}", detail)
 
 
 def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, shown: str) -> Hit:
     config = project.config
     whose = f" for {assistant.name}" if config.assistants or len(project.assistants) > 1 else ""
     detail = f"`{pattern.text}` should be {key}{whose}, but {shown}"
-    return Hit(
-        config.file,
-        config.line_of(key, pattern.text),
-        f"{key} {pattern.text} {assistant.name}",
-        detail,
-        assistant=assistant.name,
-    )
+    subject, line = f"{key} {pattern.text} {assistant.name}", config.line_of(key, pattern.text)
+    return Hit(config.file, line, subject, detail, assistant=assistant.name)
 
 
 _UNTRACKED = "is not tracked: `git add` it"
@@ -174,18 +156,11 @@ _UNTRACKED = "is not tracked: `git add` it"
 
 def as_cloned(project: Project) -> State:
     """The state without such files, of those that have been read so far."""
-    state = project.state
+    state, real_path = project.state, project.state.resolver().real_path
     if project.comparison is None or state.tracked is state.files:
         return state
-    sources = (
-        each for each in list(state.workspace.sources.values()) if each.role in ("ignore file", "settings")
-    )
-    found = (each.path for each in sources if each.status == "found" and not is_outside(each.path))
-    local = [
-        path
-        for path in found
-        if path not in state.tracked or state.resolver().real_path(path) not in state.tracked
-    ]
+    found = (path for path in state.workspace.found("ignore file", "settings") if not is_outside(path))
+    local = [path for path in found if path not in state.tracked or real_path(path) not in state.tracked]
     return state.edited(Proposal(path, None, None) for path in local) if local else state
 
 
@@ -202,11 +177,9 @@ def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[st
     if file is None or project.comparison is None:
         return None
     if file in state.tracked:
-        is_link = resolver.real_path(file) not in state.tracked
-        return (
-            file,
-            "is a symlink to a file that is not tracked" if is_link else "has changes that are not staged",
-        )
+        if resolver.real_path(file) not in state.tracked:
+            return file, "is a symlink to a file that is not tracked"
+        return file, "has changes that are not staged"
     if file in project.comparison.old.files:
         return file, "has been removed from git"
     return file, "is git-ignored: `git add -f` it" if state.is_git_ignored(file) else _UNTRACKED

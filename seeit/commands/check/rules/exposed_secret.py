@@ -39,7 +39,7 @@ _BOILERPLATE = (".pypirc", ".envrc")
 def exposed_secret(project: Project) -> Iterator[Hit]:
     # A run with a focus is the last part of `--staged`, which has these already.
     fresh = list(newly_exposed(project, "warning")) if project.extent.focus is None else []
-    if not project.is_about_the_change:
+    if project.change is None:
         guides = [path for _, path, _ in project.instructions]
         sent = (each for one in project.resolvers for each in imported_secrets(one, guides, project.state))
         # A file that only the policy names is left to `expectation`.
@@ -101,11 +101,8 @@ def _is_grave(path: str, secret: Secret | None) -> bool:
 
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
     """A warning about a file that a `!` reopens is left to `reopened-secret`, where it can be allowed."""
-    readers = [
-        assistant.name
-        for assistant, resolver in zip(project.assistants, project.resolvers, strict=True)
-        if resolver.resolve(path).access != "blocked" and (hit.severity or not reopeners([resolver], path))
-    ]
+    open_to = (each for each in project.resolvers if not each.blocks(path))
+    readers = [each.assistant.name for each in open_to if hit.severity or not reopeners([each], path)]
     if readers and not is_spared(project.resolvers, path):
         yield _for_readers(project, hit, readers, path, secret)
 

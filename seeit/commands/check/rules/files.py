@@ -35,41 +35,28 @@ from seeit.ignore.pattern import parse_patterns
 )
 def bad_encoding(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
+        severity: Severity | None = "warning" if file.is_gitignore else None
         if "\0" in file.text:
             line = line_at(file.text, file.text.index("\0"))
             detail = "the whole file is UTF-16" if line == 1 else "UTF-16 text is appended from here on"
-            severity: Severity | None = "warning" if file.is_gitignore else None
             yield Hit(file.path, line, "UTF-16", detail, severity, partial(_as_utf_8, file))
         elif lone := LONE_CR.search(file.data):
             line = file.data.count(b"\n", 0, lone.start()) + 1
             detail = "lines end with CR alone, so they are read as one line"
-            yield Hit(
-                file.path,
-                line,
-                "CR",
-                detail,
-                "warning" if file.is_gitignore else None,
-                partial(_with_line_feeds, file),
-            )
-    for source in project.workspace.unreadable():
-        if source.role == "ignore file":
-            # Git's refusal to follow a symlink is a known reading; any other failure leaves the answer open.
-            is_known = source.detail == LINK_NOT_FOLLOWED
-            yield Hit(
-                source.path,
-                1,
-                "unreadable",
-                f"cannot be read: {source.detail}",
-                "warning" if is_known else None,
-            )
+            yield Hit(file.path, line, "CR", detail, severity, partial(_with_line_feeds, file))
+    for source in project.workspace.unreadable("ignore file"):
+        # Git's refusal to follow a symlink is a known reading; any other failure leaves the answer open.
+        severity = "warning" if source.detail == LINK_NOT_FOLLOWED else None
+        yield Hit(source.path, 1, "unreadable", f"cannot be read: {source.detail}", severity)
 
 
 def _with_line_feeds(file: IgnoreFile) -> Repair:
     text = re.sub(r"\r\n?", newline_of(file.text), file.text)
-    edit = Rewrite(
-        f"{file.path} gets ordinary line ends",
-        (Proposal(file.path, file.data, encode_like(file.data, text)),),
-    )
+    return _with_text(file, "gets ordinary line ends", text, encode_like(file.data, text))
+
+
+def _with_text(file: IgnoreFile, action: str, text: str, data: bytes) -> Repair:
+    edit = Rewrite(f"{file.path} {action}", (Proposal(file.path, file.data, data),))
     return Repair(edit, file.assistant, file.folder, tuple(text.splitlines()))
 
 
@@ -83,10 +70,7 @@ def _as_utf_8(file: IgnoreFile) -> Repair | None:
             text = re.sub(runs, lambda run: run[1].decode("utf-16-le").encode(), data).decode()
     except UnicodeError:
         return None
-    if "\0" in text:
-        return None
-    edit = Rewrite(f"{file.path} is saved as UTF-8", (Proposal(file.path, data, text.encode()),))
-    return Repair(edit, file.assistant, file.folder, tuple(text.splitlines()))
+    return None if "\0" in text else _with_text(file, "is saved as UTF-8", text, text.encode())
 
 
 @rule(
@@ -157,24 +141,17 @@ def placebo_file(project: Project) -> Iterator[Hit]:
         # One in the assistant's own folder is meant for the folder above.
         above, own = split(folder[:-1])
         folder = above if own and name.startswith(own) else folder
-        if patterns and is_private(project.workspace, path):
-            yield Hit(path, 1, path, placebo.why)
-        elif patterns:
+        if patterns:
             lines = [pattern.from_root(folder) for pattern in patterns]
-            yield Hit(
-                path,
-                1,
-                path,
-                placebo.why + (_instead(owner.blocker(project.workspace), lines) if owner else ""),
-            )
+            may_quote = not is_private(project.workspace, path)
+            instead = _instead(owner.blocker(project.workspace), lines) if owner and may_quote else ""
+            yield Hit(path, 1, path, placebo.why + instead)
 
 
 def _instead(blocker: Blocker, lines: list[str]) -> str:
     if blocker.is_personal:
-        return (
-            f"; list {listed([f'`{line}`' for line in lines], 20)} under `[secrets] add`, "
-            "and run `seeit protect`"
-        )
+        entries = listed([f"`{line}`" for line in lines], 20)
+        return f"; list {entries} under `[secrets] add`, and run `seeit protect`"
     return f"; put {listed([f'`{blocker.entry(line)}`' for line in lines], 20)} in {blocker.place}"
 
 
@@ -195,8 +172,8 @@ def void_settings(project: Project) -> Iterator[Hit]:
             faulted.add(fault.file)
             detail = fault.message if fault.entry == "syntax" else f"`{fault.entry}` {fault.message}"
             yield Hit(fault.file, fault.line, fault.entry, detail, fault.severity)
-    for source in project.workspace.unreadable():
-        if source.role == "settings" and source.path not in faulted:
+    for source in project.workspace.unreadable("settings"):
+        if source.path not in faulted:
             yield Hit(source.path, 1, "unreadable", f"cannot be read: {source.detail}")
 
 
@@ -219,12 +196,11 @@ _TABLE = rf"(?im)^[ \t]*\[+[ \t]*(?:(?:tools?\.)?see[-_]?it\b[^\]\n]*|{'|'.join(
 )
 def unread_config(project: Project) -> Iterator[Hit]:
     config, workspace = project.config, project.workspace
-    for name in config.unknown:
-        line = line_at(config.text, config.text.find(f"[{name}"))
-        if workspace.config_file is None:
-            yield Hit(config.file, line, name, f"[{name}] is none of seeit's tables: {', '.join(KEYS)}")
     if workspace.config_file is not None:
         return
+    for name in config.unknown:
+        line = line_at(config.text, config.text.find(f"[{name}"))
+        yield Hit(config.file, line, name, f"[{name}] is none of seeit's tables: {', '.join(KEYS)}")
     for path in project.files.named("seeit", "see-it", "see_it"):
         is_named_so = re.fullmatch(_FILE, path) and "." in path and path != config.file
         if is_named_so and path != OWN_FILE and not project.is_blank(path):

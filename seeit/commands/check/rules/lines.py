@@ -42,9 +42,8 @@ def inline_comment(project: Project) -> Iterator[Hit]:
                 if re.search(r"^#\d|\.\w{1,5}$|/$", comment) and not is_whole_pattern(glob):
                     yield hit_at(file, pattern, detail, severity="warning")
                 else:
-                    yield hit_at(
-                        file, pattern, detail, repair=partial(rewriting, file, pattern.line, [comment, glob])
-                    )
+                    repair = partial(rewriting, file, pattern.line, [comment, glob])
+                    yield hit_at(file, pattern, detail, repair=repair)
 
 
 @rule(
@@ -75,9 +74,8 @@ def unmatchable_pattern(project: Project) -> Iterator[Hit]:
                 continue
             lines = [pattern.sign + glob for glob in meant]
             advice = f"write {' and '.join(f'`{line}`' for line in lines)}" if lines else "remove it"
-            yield hit_at(
-                file, pattern, f"{fault}; {advice}", repair=partial(rewriting, file, pattern.line, lines)
-            )
+            repair = partial(rewriting, file, pattern.line, lines)
+            yield hit_at(file, pattern, f"{fault}; {advice}", repair=repair)
 
 
 def _is_folder(project: Project, parent: str, name: str) -> bool:
@@ -103,14 +101,11 @@ def unescaped_brackets(project: Project) -> Iterator[Hit]:
             escaped = re.sub(r"(?<!\\)([\[\]])", r"\\\1", glob)
             # A git-ignored path is not among the project's files, but is on the disk.
             on_disk = [glob.lstrip("/")] if project.workspace.tree.kind(file.folder + glob.strip("/")) else []
-            if missed := _first_missed(
-                paths + on_disk, glob, escaped, file.stage.dialect._replace(to_git_syntax=None)
-            ):
+            if missed := _first_missed(paths + on_disk, glob, escaped, file.dialect):
                 line = pattern.sign + escaped
                 repair = partial(rewriting, file, pattern.line, [line], [escaped, glob])
-                yield hit_at(
-                    file, pattern, f"does not match {file.folder}{missed}; write `{line}`", repair=repair
-                )
+                said = f"does not match {file.folder}{missed}; write `{line}`"
+                yield hit_at(file, pattern, said, repair=repair)
 
 
 def _first_missed(paths: list[str], written: str, meant: str, dialect: Dialect) -> str | None:
@@ -141,11 +136,8 @@ def disputed_pattern(project: Project) -> Iterator[Hit]:
             if trim(line, GIT) != pattern.text:
                 yield hit_at(file, pattern, f"has white space around it, which {title} drops and git keeps")
             elif line != pattern.text and with_npm_quirks(line) not in ([line], [pattern.text]):
-                yield hit_at(
-                    file,
-                    pattern,
-                    f"ends in a space, which ties it to this folder in {title}: remove the space",
-                )
+                said = f"ends in a space, which ties it to this folder in {title}: remove the space"
+                yield hit_at(file, pattern, said)
             elif pattern.segments and with_npm_quirks(line) != [line]:
                 yield hit_at(file, pattern, f"uses syntax on which {title}'s matcher departs from git")
             elif path := by_case.get((file.path, pattern.line)):

@@ -40,13 +40,9 @@ def dead_negation(project: Project) -> Iterator[Hit]:
         for pattern, (exclusion, folder) in dead.items():
             is_own = exclusion.layer.file == file.path
             culprit = f"line {exclusion.pattern.line}" if is_own else place_of(exclusion)
-            yield hit_at(
-                file,
-                pattern,
-                f"is under {folder}, which {culprit} (`{exclusion.pattern.text}`) excludes",
-                severity=None if is_own else "warning",
-                repair=partial(_repair, file, pattern, folder, reopened),
-            )
+            said = f"is under {folder}, which {culprit} (`{exclusion.pattern.text}`) excludes"
+            repair = partial(_repair, file, pattern, folder, reopened)
+            yield hit_at(file, pattern, said, severity=None if is_own else "warning", repair=repair)
 
 
 def _is_boilerplate(file: IgnoreFile, pattern: Pattern) -> bool:
@@ -82,11 +78,8 @@ def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
         for start in (example.rstrip("/").split("/") for example in examples(other, deep=False)):
             for kept in range(1, len(names)):
                 path = "/".join(start + names[kept:])
-                if (
-                    other is not pattern
-                    and matcher.covering(path)
-                    and not matcher.covering("/".join(start) + "/")
-                ):
+                is_wider = matcher.covering("/".join(start) + "/")
+                if other is not pattern and matcher.covering(path) and not is_wider:
                     yield path
 
 
@@ -120,11 +113,8 @@ def cancelled_negation(project: Project) -> Iterator[Hit]:
             cancelling = [
                 each for each in winners if each and not each.negated and each.position > pattern.position
             ]
-            if (
-                cancelling
-                and len(cancelling) == len(winners)
-                and not _works_for_folder(project, file, pattern)
-            ):
+            is_undone = cancelling and len(cancelling) == len(winners)
+            if is_undone and not _works_for_folder(project, file, pattern):
                 yield hit_at(
                     file, pattern, f"is undone by line {cancelling[0].line} (`{cancelling[0].text}`)"
                 )
@@ -159,11 +149,8 @@ def reopened_secret(project: Project) -> Iterator[Hit]:
         existing |= dict.fromkeys(reopeners(project.resolvers, path), path)
     for file, pattern, paths in _invented_by_line(project):
         key = (file.path, pattern.line)
-        telling = (
-            path
-            for path in paths
-            if key in reopeners(project.resolvers, path) and _is_telling(project, file, pattern, path)
-        )
+        reopened = (path for path in paths if key in reopeners(project.resolvers, path))
+        telling = (path for path in reopened if _is_telling(project, file, pattern, path))
         if secret := existing.get(key) or next(telling, None):
             affected = (each for each in project.resolvers if key in reopeners([each], secret))
             is_disputed = all(each.chain(secret).access == "blocked" for each in affected)
@@ -176,17 +163,11 @@ def _is_telling(project: Project, file: IgnoreFile, pattern: Pattern, path: str)
         return False
     if path[len(file.folder) :] in secret_examples(pattern):
         return True
-    overruled = (
-        match.overruled
-        for match in project.state.resolver(file.assistant).own_matches(path)
-        if match.layer.file == file.path
-    )
+    matches = project.state.resolver(file.assistant).own_matches(path)
+    overruled = (match.overruled for match in matches if match.layer.file == file.path)
     is_plain = not any("*" in segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS)
-    return (
-        is_plain
-        and file.stage.effect == "blocks"
-        and any(each and secret_examples(each) for each in overruled)
-    )
+    undoes_a_guard = any(each and secret_examples(each) for each in overruled)
+    return is_plain and undoes_a_guard and file.stage.effect == "blocks"
 
 
 def reopenable(project: Project) -> list[str]:

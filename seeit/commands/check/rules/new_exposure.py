@@ -34,7 +34,7 @@ def new_exposure(project: Project) -> Iterator[Hit]:
 
 def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
     """What may well be a secret gets the severity `grave`."""
-    if project.comparison is None or not project.is_about_the_change:
+    if (comparison := project.change) is None:
         return
     found: dict[str, tuple[Hit, list[str]]] = {}
     for exposures in project.exposures:
@@ -42,26 +42,17 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
             for change in changes:
                 if severity := _severity(project, change, is_in_git, grave):
                     hit = hit_for(change, is_in_git=is_in_git)._replace(severity=severity)
-                    found.setdefault(change.path, (hit, []))[1].append(
-                        assistant_named(change.assistant).title
-                    )
+                    _, titles = found.setdefault(change.path, (hit, []))
+                    titles.append(assistant_named(change.assistant).title)
     for hit, titles in found.values():
         yield hit._replace(detail=f"{hit.detail} (open to {listed(titles, 5)})")
     way_out = " (if that is meant, commit with --no-verify)" if grave == "error" else ""
     for guard in dict.fromkeys(guard for each in project.exposures for guard in each.lost):
         yield Hit(guard.file, 1, guard.name, f"Lost protection: {guard.loss}{way_out}", grave)
-    for each in weakenings(
-        project.comparison.old.config, project.comparison.new.config, project.comparison.assistants
-    ):
+    for each in weakenings(comparison.old.config, comparison.new.config, comparison.assistants):
         line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
-        severity = grave if each.drops_a_block else None
-        yield Hit(
-            each.file,
-            line,
-            f"{each.key} {each.entry}",
-            each.message + (way_out if severity else ""),
-            severity,
-        )
+        severity, ending = (grave, way_out) if each.drops_a_block else (None, "")
+        yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + ending, severity)
 
 
 def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:

@@ -65,9 +65,7 @@ def _shadowed(file: IgnoreFile, run: list[Pattern]) -> Iterator[Hit]:
     "unused-pattern",
     "warning",
     "A line matches no file",
-    "Nothing in the work tree matches it today. "
-    "Most such lines are there for files that are added later, which is why "
-    "this rule is off.",
+    "Nothing in the work tree matches it today. Most such lines are for files that are added later.",
     "Remove it, if it guards against nothing.",
     before={IGNORE_FILE: "legacy/\n*.log\n", "build.log": ""},
     after={IGNORE_FILE: "*.log\n", "build.log": ""},
@@ -82,8 +80,6 @@ def unused_pattern(project: Project) -> Iterator[Hit]:
         for path in entries:
             if path.startswith(file.folder):
                 used |= matcher.lines_covering(path[len(file.folder) :])
-        yield from (
-            hit_at(file, pattern, "matches nothing")
-            for number, pattern in enumerate(file.patterns, start=1)
-            if number not in used
-        )
+        for number, pattern in enumerate(file.patterns, start=1):
+            if number not in used:
+                yield hit_at(file, pattern, "matches nothing")
