@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, names_in
 from seeit.core.model import Channel, Severity, Source
-from seeit.core.records import MalformedJsonError, field, mapping, numbered_strings, parse_object
+from seeit.core.records import MalformedJsonError, field, mapping, numbered_strings, parse_object, texts
 from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
@@ -179,7 +179,7 @@ def first_set(files: Iterable[Settings], *keys: str) -> tuple[Any, str]:
 
 def all_listed(files: Iterable[Settings], *keys: str) -> list[str]:
     """The strings of a list that every file adds to."""
-    return all_listed(files, *keys)
+    return [item for file in files for item in texts(file.values, *keys)]
 
 
 def audit_syntax(

@@ -122,7 +122,7 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
     for each in assistants:
         blocker = each.blocker(state.workspace)
         if each.shared_blocker and blocker.set_up and blocker.file in edited:
-            yield f"{blocker.file} will replace the {each.title} profile of every user who trusts this project."
+            yield f"{blocker.file} will replace the {each.title} profile of each user who trusts the project."
     if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
