@@ -83,7 +83,7 @@ def explain(
 
 
 def _without_keys(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
-    """For a caller in Python, this is the output. One search of all its text is far quicker than many."""
+    """Masks the keys in some answers. One search of all their text is far quicker than many searches."""
     parts = {part for each in answers for part in (*each.reasons, *each.disputes, *each.advice)}
     text = "\n".join({string: None for _, string in strings_in(list(parts))})
     return answers if without_keys(text) == text else redacted(answers)

@@ -40,13 +40,13 @@ def traces_of(name: str) -> Traces:
 
 
 def assistants_named(*names: str) -> list[Assistant]:
-    """Each assistant once, in the usual order."""
+    """The assistants with these names, each once, in the usual order."""
     found = {name: assistant_named(name) for given in names for name in (NAMES if given == ALL else [given])}
     return [found[name] for name in NAMES if name in found]
 
 
 def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:
-    """The chats of some assistants; or those in one file, whichever assistant wrote it."""
+    """Opens the chats of some assistants, or the chats in `store_file`, whoever wrote it."""
     if store_file is not None:
         assistants = assistants_named(ALL)
     elif not reads_own_settings(workspace):
@@ -57,7 +57,7 @@ def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_fi
 
 
 def writer_of(layout: str, assistants: Iterable[Assistant]) -> Assistant | None:
-    """Who wrote a chat. Of two assistants that share a store, it is the one that lists that store first."""
+    """The assistant that wrote a chat. If two share a store, it is the one that lists the store first."""
     owners = [each for each in assistants if any(store.layout == layout for store in each.stores)]
     return min(owners, key=lambda each: each.stores[0].layout != layout, default=None)
 

@@ -39,7 +39,7 @@ class ReadLimit(NamedTuple):
     over_lines: float = float("inf")
 
     def applies_to(self, name: str, size: int, start: bytes) -> bool:
-        """Characters and lines are estimated from the file's `start`."""
+        """Whether a file is past this limit. Characters and lines are estimated from its `start`."""
         scale = size / max(len(start), 1)
         characters = len(start.decode("utf-8", "replace")) * scale if size > self.over_characters else 0
         is_large = size > self.over_bytes or characters > self.over_characters
@@ -87,7 +87,7 @@ class Blocker(NamedTuple):
 
     @property
     def short_place(self) -> str:
-        """Where the entries go if they are shown with their `set_up`."""
+        """Names the place for the entries, when they are shown together with their `set_up`."""
         return self.file if self.set_up else self.place
 
     @property
@@ -98,7 +98,7 @@ class Blocker(NamedTuple):
 
 
 def _with_lines(text: str, lines: Sequence[str]) -> str:
-    """They go at the end. But if the file's last `!` lines are among them, the others go before those."""
+    """Appends lines to a file. If its last `!` lines are among them, the others go before those."""
     old = split_lines(text)
     negations = [at for at, line in enumerate(old) if line.startswith("!")]
     kept = list(takewhile(lambda at: old[at].rstrip("\r\n") in lines, reversed(negations)))
@@ -126,7 +126,7 @@ class Misspellings(NamedTuple):
 
     @property
     def fragments(self) -> tuple[str, ...]:
-        """Every misspelling holds one of these."""
+        """Pieces of text for a quick search. Every misspelt name contains one of them."""
         return self.word, "ignore"
 
     def meant_as(self, path: str) -> str | None:
@@ -154,7 +154,7 @@ def unread_source(name: str, title: str, dialect: Dialect) -> IgnoreSource:
 
 
 class Traces(NamedTuple):
-    """What shows an assistant to be in use. It is kept apart so that the others need not be loaded."""
+    """The signs that an assistant is in use. They can be checked without importing the assistant."""
 
     # Its files and folders in the root.
     signs: tuple[str, ...]
@@ -167,10 +167,9 @@ class Traces(NamedTuple):
 class Assistant(NamedTuple):
     """A coding assistant, as seeit models it.
 
-    To add one, make a folder beside this file, and add a line to `_MODULES` in `__init__.py`. The folder's
-    `__init__.py` has its `TRACES`, and the module that the line names has its `ASSISTANT`.
-    It needs the fields up to `blocker`. What is left out is unknown: a notice says so, and answers claim
-    nothing.
+    To add one, make a folder beside this file, and add a line to `_MODULES` in `__init__.py`. Define `TRACES`
+    in the folder's `__init__.py`, and `ASSISTANT` in the module that the new line names. The fields up to
+    `blocker` are required. A field that is left out means "unknown", and a notice says so.
     """
 
     # For `--assistant`, and for people.

@@ -1,4 +1,4 @@
-"""Skills, subagents and MCP servers: each request describes them, and their bodies wait."""
+"""Skills, subagents and MCP servers. Each request describes them, and their bodies load on demand."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -50,7 +50,7 @@ class SkillRules(NamedTuple):
 
 
 class Shelf(NamedTuple):
-    """The folders that hold one kind of extension, from the one that wins down."""
+    """The folders that hold one kind of extension, highest rank first."""
 
     kind: StartupKind
     places: tuple[Place, ...]
@@ -80,7 +80,7 @@ class Extensions(NamedTuple):
 
 
 def skills_in(workspace: Workspace, folders: Iterable[str], rules: SkillRules) -> Iterator[Extension]:
-    """With the files that only look like skills."""
+    """The skills in some folders, and also the files that look like skills and are not loaded."""
     for folder in folders:
         files = dict(named_files_below(workspace, folder))
         for name, path in files.items():
@@ -142,7 +142,7 @@ def described_files(
 
 
 def one_for_each_name(found: Iterable[Extension]) -> Iterator[Extension]:
-    """Of several that share a name, the first is listed."""
+    """If several extensions share a name, only the first is listed to the model."""
     first: dict[tuple[bool, str], str] = {}
     for each in found:
         key = each.kind == "subagent", each.name

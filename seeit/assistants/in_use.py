@@ -50,7 +50,7 @@ def chosen_assistants(
 
 
 def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = None) -> list[Assistant]:
-    """`workspaces` are views of one project, such as the two sides of a change."""
+    """The assistants that a project uses. `workspaces` may be the two sides of a change."""
     names = []
     for each in workspaces:
         key = ("in use", each.tree, reads_own_settings(each), store_file)
@@ -74,12 +74,12 @@ def _names_in_use(workspace: Workspace, store_file: str | None) -> list[str]:
 
 
 def _named_by(config: Config) -> list[str]:
-    """Only `check` and `protect` refuse a misspelt name."""
+    """The assistants that the policy names. A misspelt name is left for `check` and `protect` to refuse."""
     return [name for name in config.assistants if name in (*NAMES, ALL)]
 
 
 def _first_present(signs: Sequence[str], workspace: Workspace) -> str | None:
-    """Looks in the root, above it within the repository, and in the other folders of a multi-root window."""
+    """The first sign that exists in the root, in a folder above it, or in another folder of the window."""
     folders = ["", *workspace.ancestors(within_repository=True)]
     folders += map(workspace.folder_label, workspace.folders)
     return next(filter(workspace.tree.kind, (folder + sign for folder in folders for sign in signs)), None)

@@ -57,7 +57,7 @@ class Instruction(NamedTuple):
 
 
 class Globs(NamedTuple):
-    """The globs of a rule, which start from `folder`. `compile` reads some in the assistant's own way."""
+    """A rule file's globs, relative to `folder`. `compile` matches globs as the assistant does."""
 
     written: tuple[str, ...]
     line: int
@@ -65,7 +65,7 @@ class Globs(NamedTuple):
     compile: Callable[[Sequence[str]], Callable[[str], object]]
 
     def trigger(self, globs: Sequence[str] | None = None) -> Callable[[str], bool]:
-        """Whether a path matches these globs, or some others in their place."""
+        """A test of whether a path matches the rule's globs, or the given `globs` instead."""
         matches, folder = self.compile(globs or self.written), self.folder
         return lambda path: (
             path.startswith(folder) and not is_outside(path) and bool(matches(path[len(folder) :]))
@@ -91,7 +91,7 @@ class InstructionFiles:
         self._triggers: dict[str, list[Trigger]] = {}
 
     def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
-        """Those of the root and of the folders that lead to some paths. A file's outermost entry counts."""
+        """The instruction files of the root, and of the folders that lead to some paths."""
         inner = (folder for path in paths if not is_outside(path) for folder in folders_above(path))
         found: dict[str, Instruction] = {}
         for folder in dict.fromkeys(["", *inner]):
@@ -119,7 +119,7 @@ class InstructionFiles:
 
     @cached_property
     def extensions(self) -> dict[str, "Extension"]:
-        """The skills, commands and subagents, by their real paths. A listed one outranks an unlisted."""
+        """The skills, commands and subagents by real path. A listed entry replaces an unlisted one."""
         found = self._extensions.load(self._resolver.workspace) if self._extensions else ()
         return {
             self._resolver.real_path(each.path): each
@@ -127,7 +127,7 @@ class InstructionFiles:
         }
 
     def with_skills(self, paths: Iterable[str]) -> dict[str, Instruction]:
-        """As `for_paths`, and with the skills that are never listed."""
+        """The result of `for_paths`, plus the skills that are never listed to the model."""
         unlisted = (each for each in self.extensions.values() if each.why_not)
         return {
             each.path: never(each.why_not, is_mistake=each.is_mistake) for each in unlisted
@@ -161,7 +161,7 @@ def never(why: str, *, is_mistake: bool = False) -> Instruction:
 
 
 def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instruction:
-    """Only the first `size` bytes of a file are sent."""
+    """The instruction, marked to show that only its first `size` bytes are sent."""
     if size >= len(data):
         return instruction
     whole_lines = data.count(b"\n", 0, size)
@@ -211,7 +211,7 @@ def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
 
 
 def named_files_below(workspace: Workspace, folder: str) -> Iterator[tuple[str, str]]:
-    """Each file's name from the folder, and its path. Links to folders are followed, and give real paths."""
+    """Each file's name relative to the folder, and its real path. Links to folders are followed."""
     tree, pending, seen = workspace.tree, [("", folder.rstrip("/"))], set()
     while pending:
         start, path = pending.pop()

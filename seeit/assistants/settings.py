@@ -22,7 +22,7 @@ SettingsScope = Literal["managed", "project", "user"]
 
 
 class Place(NamedTuple):
-    """A file or a folder. A name that ends in `*.json` stands for all such files, the last first."""
+    """A file or a folder. A name that ends in `*.json` stands for all such files, in reverse order."""
 
     name: str
     # The folder that it is in, if that is outside the project.
@@ -81,7 +81,7 @@ def _json_files_in(folder: str, workspace: Workspace) -> list[str]:
 
 
 def leaves_the_project(workspace: Workspace, path: str) -> bool:
-    """Whether it is a link to something that other clones lack, and that is therefore not to be read."""
+    """Whether a path is a link to something that other clones lack. Such a link is not read."""
     is_link = not reads_own_settings(workspace) and workspace.tree.kind(path) == "link"
     return is_link and is_outside(workspace.tree.resolve(path) or "")
 
@@ -114,7 +114,7 @@ class SettingsFault(NamedTuple):
 
 
 def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> Settings:
-    """A file that cannot be parsed is recorded as unreadable, and holds nothing."""
+    """Reads one JSON file. If it cannot be parsed, it is recorded as unreadable and has no values."""
     text = (decode if lenient else decode_utf8)(workspace.read(file, "settings") or b"")
     try:
         return Settings(file, text, parse_object(text, lenient=lenient))
@@ -124,14 +124,14 @@ def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> 
 
 
 def read_lenient(workspace: Workspace, file: str) -> Settings:
-    """For JSON that may have comments and trailing commas."""
+    """Reads a JSON file that may have comments and trailing commas."""
     return read_settings(workspace, file, lenient=True)
 
 
 def read_layers(
     workspace: Workspace, places: Iterable[Place], read: Callable[[Workspace, str], Settings] = read_settings
 ) -> list[Settings]:
-    """The `places` go from the one that wins down, and so does the result."""
+    """Reads the settings in some places. Both the places and the result have the highest rank first."""
     return [
         read(workspace, file)._replace(scope=place.scope)
         for place in places
@@ -158,7 +158,7 @@ class KnownKeys(NamedTuple):
 def unknown_settings(
     workspace: Workspace, files: Iterable[Settings], tables: Iterable[KnownKeys]
 ) -> tuple[UnknownSetting, ...]:
-    """A notice names each of them."""
+    """The settings that seeit does not know. Each also gets a notice."""
     found = [
         UnknownSetting(file.file, ".".join([*path, key]), may_open)
         for file, (table, known, may_open, topic) in product(files, tables)
@@ -201,7 +201,7 @@ def read_permission(entry: str) -> str | None:
 
 
 def meant_permission(entry: str) -> str | None:
-    """The `Read(path)` that an entry misses by a space, a quote, a bracket or a capital."""
+    """The `Read(path)` that a mistyped entry was meant to be, such as one with a stray space or quote."""
     near = re.fullmatch(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""", entry)
     return meant if near and (meant := f"Read({near['glob']})") != entry else None
 

@@ -34,7 +34,7 @@ class Line(NamedTuple):
 
 
 class ChangedLines:
-    """`touched` must have each ignore file below the root that may differ."""
+    """The lines that differ between two sides. `touched` must list each nested file that may differ."""
 
     def __init__(self, before: Resolver, after: Resolver, touched: Iterable[str]) -> None:
         watched = before.evaluator.watched
@@ -68,7 +68,7 @@ class ChangedLines:
         return sorted({label for label in labels if "\0" not in label})
 
     def reach(self, files: FileList) -> Iterable[str]:
-        """Apart from a symlink, no other file's access can change."""
+        """The files that a changed line may match. No other file's access can change, except a symlink's."""
         by_base = grouped((layer.folder, pattern) for layer, pattern, _ in self.lines)
         # A line above the root may match the root itself.
         if self.is_a_switch or any(map(is_outside, by_base)):
@@ -94,7 +94,7 @@ def _layers(resolver: Resolver, folders: set[str]) -> dict[tuple[str, str, str, 
 
 
 def _differences(old: list[Layer], new: list[Layer]) -> list[Line]:
-    """The lines between the longest common start and end, which takes in lines that only moved."""
+    """The lines between the common start and the common end. This includes lines that only moved."""
     if [layer.index for layer in old] == [layer.index for layer in new]:
         return []
     first, second = (
@@ -131,7 +131,7 @@ class AccessChanges:
         return list(self.of(sorted(differing)))
 
     def differing(self, paths: Iterable[str]) -> Iterator[str]:
-        """Those of some paths on which the patterns of the two sides disagree."""
+        """The paths on which the patterns of the two sides disagree."""
         for folder, names in by_folder(paths):
             old, new = (
                 batch_of(each.evaluator.folder(folder, outside=is_outside(folder)), list(filter(None, names)))
@@ -143,7 +143,7 @@ class AccessChanges:
         return filter(None, (self.of_a_move(path, path) for path in paths))
 
     def in_any_way(self, path: str) -> Change | None:
-        """Unlike `of`, it also counts a channel that opens, and a block that becomes disputed."""
+        """A path's change. Unlike `of`, it counts an opened channel and a newly disputed block."""
         old, new = self.before.resolve(path), self.after.resolve(path)
         change = self.of_a_move(path, path)
         if not (new.channels.has_opened_since(old.channels) or old.is_surely_blocked > new.is_surely_blocked):
@@ -177,7 +177,7 @@ class AccessChanges:
 
 
 def _cause(old: AccessResult, new: AccessResult) -> tuple[Reason, bool]:
-    """The line that came into force, or else the one that went out of it."""
+    """The line that came into force, or else the line that stopped applying, and whether it was removed."""
     was, now = ({(each.file, each.pattern): each for each in side.reasons} for side in (old, new))
     if STRICTNESS[new.access] > STRICTNESS[old.access]:
         rule = new.reasons[0]

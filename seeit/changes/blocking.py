@@ -1,4 +1,4 @@
-"""Making some patterns hold for an assistant: which of them fail, and the edit that mends that."""
+"""Making an assistant block some patterns: which of them it does not block yet, and the edit to make."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
@@ -34,7 +34,7 @@ _STILL_HIDDEN = "# These templates can be read, and search goes on skipping them
 
 
 class Failure(NamedTuple):
-    """A pattern that does not hold, and a path that shows it."""
+    """A pattern that is not blocked, and a path that shows it."""
 
     pattern: Pattern
     path: str
@@ -51,16 +51,16 @@ class Failure(NamedTuple):
 
     @property
     def has_its_line(self) -> bool:
-        """Whether the pattern blocks it already, so that adding it again would not help."""
+        """Whether the pattern already has a line, so that adding another would not help."""
         return self.access.access == "blocked" and self.access.reasons[0].pattern == self.pattern.text
 
 
 class CannotEditError(Exception):
-    """The message says why not."""
+    """A file cannot be edited. The message says why."""
 
 
 def not_blocked(lines: Sequence[str], files: FileList, resolver: Resolver) -> list[Failure]:
-    """Tried on the real files, and on paths to come."""
+    """The patterns that are not blocked. They are tried on the real files and on invented paths."""
     matcher = Matcher(lines)
     paths = chain(matcher.covered_in(files), _invented(lines, files, resolver))
     return first_failures(matcher, paths, resolver, "blocked") if lines else []
@@ -80,7 +80,7 @@ def first_failures(
 
 
 def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iterator[str]:
-    """At the top, deeper down, and wherever a `!` may let one through."""
+    """Paths for the patterns: at the top, deeper down, and wherever a `!` may let one through."""
     wanted = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if not pattern.negated]
     evaluator = resolver.evaluator
     blocking = [
@@ -103,7 +103,7 @@ def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iter
 
 
 def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[str]:
-    """Some of the `lines`, in their order, and each later `!` that takes something out of one of them."""
+    """The `chosen` lines in their order, with each later `!` that makes an exception to them."""
     chosen, kept = set(chosen), list[str]()
     for pattern in parse_patterns(enumerate(lines), GIT):
         if pattern.negated:
@@ -116,7 +116,7 @@ def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[s
 
 
 def proposals_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Proposal]:
-    """A `!` for a template may also bring it into search, so a line that only hides it then follows."""
+    """The edits that block some patterns. A second edit keeps spared templates out of search."""
     proposal = proposal_to_block(lines, assistant, workspace)
     negations = [each for each in parse_patterns(enumerate(lines), GIT) if each.negated]
     found: dict[str, None] = {}
@@ -154,7 +154,7 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
 
 
 def pastes_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Paste]:
-    """Those edits, as lines to copy by hand. There are none if they would open anything."""
+    """The same edits, as lines to copy by hand. Empty if the edits would open anything."""
     blocker = assistant.blocker(workspace)
     if blocker.is_personal or blocker.obstacle:
         return []
@@ -170,7 +170,7 @@ def pastes_to_block(lines: Sequence[str], assistant: Assistant, workspace: Works
 
 
 def _pastes_of(proposal: Proposal) -> list[Paste]:
-    """Empty if they would quote a line that may hold a token."""
+    """An edit as lines to copy. Empty if that would quote a line that may hold a token."""
     file, before, after = proposal
     old, new = (decode_utf8(data or b"").splitlines() for data in (before, after))
     if not is_settings_file(file) and new[: len(old)] == old:

@@ -33,7 +33,7 @@ Anchored = tuple[str, Pattern]
 
 
 def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool = True) -> list[str]:
-    """Paths relative to the pattern's folder, the shallowest first. A folder's ends in `/`."""
+    """Paths that a pattern matches, relative to its folder, shallowest first. A folder's ends in `/`."""
     return list(dict.fromkeys(_examples(pattern, fillers, deep)))
 
 
@@ -83,7 +83,7 @@ def _is_in(character: str, bracket: Bracket) -> bool:
 
 
 def first_example(pattern: Pattern) -> list[str]:
-    """A list of one, or of none for a pattern that matches nothing."""
+    """A list with one path that the pattern matches. Empty if the pattern matches nothing."""
     return examples(pattern, deep=False)[:1]
 
 
@@ -124,7 +124,7 @@ def files_matching_both(
 
 
 def as_file(path: str) -> str:
-    """An example itself or, if it is a folder, a file in it."""
+    """An example as a file. For a folder, this is an invented file inside it."""
     return f"{path}{FILLERS[0]}.txt" if path.endswith("/") else path
 
 

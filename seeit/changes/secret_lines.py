@@ -41,7 +41,7 @@ def few_patterns(
     may_block: Callable[[str], bool],
     choices: Callable[[str], Iterable[Choice]],
 ) -> list[str]:
-    """Each target gets the first of its `choices` that blocks no wrong file, or else its own path."""
+    """Picks for each target the first of its `choices` that blocks no wrong file, or else its own path."""
 
     @cache
     def fits(choice: Choice) -> bool:
@@ -106,7 +106,7 @@ def _sparing(templates: list[str]) -> list[str]:
 def lines_for_secrets(
     state: State, secrets: Mapping[str, Secret], assistants: Sequence[Assistant], *, narrow: bool
 ) -> list[str]:
-    """`narrow` lines have no `!`, and are not copied from the project's own ignore files."""
+    """The lines that block some secrets. `narrow` lines have no `!`, and copy no existing pattern."""
     workspace, known = state.workspace, secrets_of(state.workspace)
     unseen = [path + CERTIFICATES if path.endswith("/") else path for path in state.ignored]
     files = state.files.changing({path: "" for path in (*unseen, *secrets) if path not in state.files})
@@ -151,7 +151,7 @@ _COMMENT = r"#\s*seeit:\s*allow\s+([\w-]*\w(?:\s*,\s*[\w-]*\w)*)[\s:-]*(.*)"
 def allowances(
     text: str, known: Collection[str] | None = None, complain: Callable[[int], None] = lambda line: None
 ) -> set[tuple[int, str]]:
-    """Each line with a rule that is allowed there. `complain` gets the line of each faulty comment."""
+    """The line and rule of each allow-comment. `complain` is called for each faulty comment."""
     allowed: set[tuple[int, str]] = set()
     pending: list[str] = []
     for number, line in numbered_lines(text) if "seeit:" in text else ():

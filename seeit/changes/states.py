@@ -27,7 +27,7 @@ _GIT = frozenset([".git"])
 
 
 class State:
-    """`files` are those that git tracks or would add, and `tracked` those that it has."""
+    """A repository at one moment. `files` are those that git tracks or would add."""
 
     def __init__(self, workspace: Workspace, files: FileList, tracked: FileList | None = None) -> None:
         self.workspace = workspace
@@ -47,7 +47,7 @@ class State:
 
     @property
     def config(self) -> Config:
-        """Empty if it cannot be read."""
+        """The configuration in this state. Empty if it cannot be read."""
         return secrets_of(self.workspace).config
 
     def is_git_ignored(self, path: str) -> bool:
@@ -62,7 +62,7 @@ class State:
         return [f"{path}/" for path in self.files.with_details(SUBMODULE_MODE)]
 
     def edited(self, proposals: Iterable[Proposal]) -> "State":
-        """As it would be after some edits."""
+        """The state as it would be after some edits."""
         contents = {file: after for file, _, after in proposals}
         listed = {
             file: None if data is None else self.files.details(file) or "" for file, data in contents.items()
@@ -87,7 +87,7 @@ def all_files(workspace: Workspace) -> State:
 
 
 def snapshot_state(workspace: Workspace, git: Git, whole: FileList) -> State:
-    """`whole` lists a commit or the index, from the repository's top."""
+    """The state of a commit or of the index. `whole` lists its files from the repository's top."""
     tree = Snapshot(workspace, git, whole)
     return State(workspace.with_tree(tree), tree.files)
 
@@ -162,7 +162,7 @@ _COMPARED_BYTES = 64 * 1024
 
 
 class Comparison:
-    """`origins` gives the old path of each file that was touched, or None for a new one."""
+    """Two states. `origins` gives the old path of each touched file, or None for a new file."""
 
     def __init__(
         self, new: State, git: Git, whole: FileList, differences: Iterable[Difference] | None
@@ -186,7 +186,7 @@ class Comparison:
         self.gone = {origin for _, origin in pairs if origin and origin not in self.origins}
 
     def is_changed(self, path: str) -> bool:
-        """Git also names a file that has only been touched."""
+        """Whether a file's text really changed. Git also lists files that were only touched."""
         old, new = (state.workspace.tree for state in (self.old, self.new))
         with suppress(UnreadableError, TooLargeError):
             return old.read(path) != new.read(path)
@@ -194,7 +194,7 @@ class Comparison:
 
     @cached_property
     def assistants(self) -> list[Assistant]:
-        """Those in use on either side."""
+        """The assistants that are in use on either side."""
         return assistants_in_use([self.old.workspace, self.new.workspace])
 
     @cached_property
@@ -218,7 +218,7 @@ class Comparison:
 def compare_commits(
     workspace: Workspace, git: Git, base: str | None, head: str | None, files: FileList
 ) -> Comparison:
-    """`files` are those of `head`. None stands for the time before the first commit."""
+    """Compares two commits. `files` belong to `head`. None means "before the first commit"."""
     return _compare_snapshot(workspace, git, files, git.differences(base, head) if base and head else None)
 
 
@@ -263,7 +263,7 @@ def _unpaired(comparison: Comparison) -> tuple[list[str], list[str]]:
 
 
 def _moves(comparison: Comparison, added: list[str], deleted: list[str]) -> dict[str, str]:
-    """A new file is a deleted one with its text, or with its name and half of its lines."""
+    """Pairs added files with deleted ones that have the same text, or the same name and half the lines."""
     if not (added and deleted):
         return {}
     old_lines = {path: _line_hashes(comparison.old, path) for path in deleted}

@@ -50,7 +50,7 @@ class EditableFile(NamedTuple):
 
 
 def edit_of(proposal: Proposal, workspace: Workspace | None = None, *, context: bool = True) -> Edit | None:
-    """None if the diff would quote a key, or a setting's value, which may be one."""
+    """A proposal as a diff to show. None if the diff would quote a key or a setting's value."""
     from difflib import unified_diff
 
     file = workspace.shown(proposal.file) if workspace else proposal.file
@@ -70,7 +70,7 @@ def edit_of(proposal: Proposal, workspace: Workspace | None = None, *, context: 
 
 
 def additions_of(proposal: Proposal) -> str:
-    """In place of a diff that cannot be shown: the lines that the edit adds, or at least the strings."""
+    """What an edit adds, for when its diff cannot be shown: whole lines if safe, else only the strings."""
     if bare := edit_of(proposal, context=False):
         return bare.diff
     old, new = (re.findall(_STRING, as_text(data or b"")) for data in (proposal.before, proposal.after))
@@ -79,7 +79,7 @@ def additions_of(proposal: Proposal) -> str:
 
 
 def is_settings_file(file: str) -> bool:
-    """Unlike an ignore file or seeit's own, it may hold tokens."""
+    """Whether a file is an assistant's settings. Unlike an ignore file, such a file may hold tokens."""
     return file.endswith((".json", ".toml")) and file != OWN_FILE
 
 
@@ -89,7 +89,7 @@ def may_hold_a_value(line: str) -> bool:
 
 
 def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
-    """None for a file that a diff cannot change: a symlink, UTF-16, or one that cannot be read."""
+    """Reads a file to edit. None for a symlink, for UTF-16, and for a file that cannot be read."""
     try:
         data = workspace.tree.read(path)
     except UnreadableError:
@@ -179,7 +179,7 @@ def try_edits(
 
 
 def resolver_before(workspace: Workspace, assistant: Assistant) -> Resolver:
-    """It has a record of sources of its own, which tells which files the assistant reads."""
+    """The resolver without the edits. It records its own sources, to tell which files are read."""
     key = ("before an edit", assistant.name, workspace.isolated, workspace.tree)
     return workspace.cached(key, lambda: assistant.resolver(workspace.with_tree(workspace.tree)))
 
@@ -190,7 +190,7 @@ def resolver_after(workspace: Workspace, proposals: Iterable[Proposal], assistan
 
 
 def _compared(view: Workspace, assistant: Assistant, proposals: Sequence[Proposal]) -> AccessChanges | None:
-    """None if the assistant reads none of the edited files."""
+    """An assistant's access before and after the edits. None if it reads none of the edited files."""
     before = resolver_before(view, assistant)
     files = [each.file for each in proposals]
     read = {before.real_path(source): None for source in before.workspace.sources} | before.workspace.sources

@@ -102,7 +102,7 @@ def _refuse_conflicts(request: Request, folders: Sequence[str], root: str | None
 
 
 def _checked(folder: str, request: Request, where: dict[str, Any]) -> CheckResult:
-    """One repository that cannot be read does not stop the others."""
+    """Checks one of several repositories. If it cannot be read, the result says so and the others go on."""
     name = os.path.normpath(folder).replace(os.sep, "/")
     try:
         workspace, _ = opened(root=folder, for_every_clone=True, **where)

@@ -94,7 +94,7 @@ def command(
 
 
 def _leads(question: dict[str, Any]) -> tuple[str, ...]:
-    """With no path, the question is where the prompt leads."""
+    """The files that the prompt leads to. They are the paths to answer for, if none was given."""
     from seeit.commands.explain.search import PromptSearch
 
     if question["prompt"] is None:
@@ -125,7 +125,7 @@ def _answers(report: Report, verbose: bool) -> Iterator[Row]:
 
 
 def _mind_commands(first: str) -> None:
-    """`seeit --root . check` must not pass as an answer about a file named check."""
+    """Refuses `seeit --root . check`, which would otherwise answer for a file named `check`."""
     if first in COMMANDS:
         raise click.UsageError(
             f"put options after the command, `seeit {first} ...`; for the file, write ./{first}"

@@ -30,7 +30,7 @@ def main() -> NoReturn:
 
 
 def _use_utf_8_for_names() -> None:
-    """Editors take file names for UTF-8 in any locale. Python follows the locale, as it starts."""
+    """Makes Python read file names as UTF-8 in any locale, as editors do."""
     if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode and sys.executable:
         os.environ.setdefault("PYTHONIOENCODING", getattr(sys.stdout, "encoding", "ascii"))
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
@@ -44,7 +44,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _alone_if_writing(arguments: Sequence[str]) -> AbstractContextManager[None]:
-    """The lock covers the reading too: a plan made while another run writes would add its lines again."""
+    """Takes the write lock for the whole run, so that two runs do not both add the same lines."""
     if _WRITING.isdisjoint(arguments) or "--dry-run" in arguments:
         return nullcontext()
     from seeit.cli.streams import notify

@@ -99,7 +99,7 @@ def command(
 
 
 def _names(workspace: Workspace, given: Sequence[str]) -> list[str]:
-    """Any other name is that of an assistant which seeit does not know, unless it looks like a slip."""
+    """The assistants to probe. An unknown name is allowed, unless it looks like a typo of a known one."""
     from difflib import get_close_matches
 
     others = [name for name in map(str.lower, given) if name not in (*NAMES, ALL)]
@@ -123,7 +123,7 @@ def _guided_one(workspace: Workspace, names: list[str], *, guided: bool) -> str 
 
 @contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    """A request to stop acts as Ctrl-C does, so that the twin is removed and the program is stopped."""
+    """Makes SIGTERM act like Ctrl-C, so that the twin is removed and the program is stopped."""
     with ExitStack() as handlers:
         for each in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
             handlers.callback(signal.signal, each, signal.signal(each, signal.default_int_handler))

@@ -96,7 +96,7 @@ def _tree(scans: Sequence[Scan], depth: int | None) -> Iterator[Row]:
 
 
 def _noise(result: Scan) -> tuple[list[Row], Record]:
-    """As text, and as JSON. A plain scan must not wait for these modules."""
+    """The `--noise` report, as text and as JSON. Its imports are here so that a plain scan stays quick."""
     from seeit.cli.output.noise import noise_record, noise_text
     from seeit.commands.noise import find_noise
 
@@ -105,7 +105,7 @@ def _noise(result: Scan) -> tuple[list[Row], Record]:
 
 
 def _list(scans: Sequence[Scan], only: Access, verbatim: bool) -> Iterator[Row]:
-    """With several assistants, an entry has the access of the one to which it is most open."""
+    """The entries for `--list`. With several assistants, an entry has its most open access."""
     paths = (
         path for path, each in access_by_entry(scans).items() if min(each, key=STRICTNESS.__getitem__) == only
     )

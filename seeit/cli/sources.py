@@ -33,7 +33,7 @@ def sources_text(root: str, sources: list[Source]) -> Iterator[Row]:
 
 
 def _folded(paths: list[str]) -> str:
-    """A name that is looked for in the root and in the folders above it is given once."""
+    """Shortens a list of paths. A name that is looked for in several parent folders appears once."""
     inside = [path for path in paths if not is_outside(path)]
     above = {path for path in paths if is_outside(path) and split(path)[1] in inside}
     return ", ".join(path for path in paths if path not in above) + (

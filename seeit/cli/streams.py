@@ -1,4 +1,4 @@
-"""Results go to stdout and notices to stderr, whatever state those are in."""
+"""Results go to stdout and notices to stderr, even if those streams are closed or redirected."""
 
 import errno
 import os
@@ -38,7 +38,7 @@ def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
 
 
 def _switch_colour_on(terminal: TextIO) -> bool:
-    """The old console of Windows shows the codes as text until it is told not to."""
+    """Enables colour codes, which the old Windows console otherwise prints as text."""
     if sys.platform != "win32":
         return True
     import ctypes
@@ -52,7 +52,7 @@ def _switch_colour_on(terminal: TextIO) -> bool:
 
 
 class Response(NamedTuple):
-    """What a command has to say. Of its forms, only the one that was asked for is worked out."""
+    """A command's output in each format. Only the format that was asked for is computed."""
 
     root: str
     notices: Sequence[str]
@@ -103,7 +103,7 @@ def is_reader_gone(error: OSError) -> bool:
 
 
 def drop_stdout() -> None:
-    """Python flushes once more at exit, and would complain."""
+    """Discards further output. Python flushes again at exit, and would complain of a closed pipe."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -46,10 +46,7 @@ def tokens_in_bytes(size: int) -> int:
 
 
 def items_of(conversation: Conversation, entered: list[Entry], unasked: list[str]) -> list[Item]:
-    """The largest come first.
-
-    `entered` are the times that a file came in, and `unasked` the files that go anyway.
-    """
+    """The window's items, largest first. They include the `entered` files and those sent `unasked`."""
     items = [_of_a_piece(entry) for entry in conversation.timeline.pieces if entry.fate != "discarded"]
     items += _from_the_disk(conversation, entered, items)
     recorded = {each.path for each in items if each.fate == "kept"}
@@ -77,7 +74,7 @@ def _of_a_piece(entry: Entry) -> Item:
 
 
 def _from_the_disk(conversation: Conversation, entered: list[Entry], measured: list[Item]) -> list[Item]:
-    """The reads and mentions whose text is not recorded."""
+    """Items for the reads and mentions whose text is not recorded, at their size on the disk."""
     workspace, items = conversation.workspace, []
     spare = Counter((each.path, each.turn) for each in measured)
     # Text of several files in one piece has no path.
@@ -106,7 +103,7 @@ class FileArrival(NamedTuple):
 
 
 class WindowFile(NamedTuple):
-    """What remains of one file. `turn` is when its text last came in; `sent`, when it goes unasked."""
+    """What remains of one file. `turn` is when its text last came in. `sent` says when it goes unasked."""
 
     path: str
     verdict: Verdict
@@ -122,7 +119,7 @@ class WindowFile(NamedTuple):
 
 
 class ContextWindow(NamedTuple):
-    """`summaries` gives, for each summary, the last turn that it reached."""
+    """One chat's window. `summaries` gives the last turn that each summary replaced."""
 
     chat: ChatInfo | None
     turns: int
@@ -141,7 +138,7 @@ class ContextWindow(NamedTuple):
 
     @property
     def added(self) -> list[Item]:
-        """What the last turn brings, if it is one that the user has stated: its files, and their rules."""
+        """The files and rules that a what-if turn would add."""
         brought = {file.path for file in self.files if file.sent not in ("", "always") and file.is_new}
         return [
             each
@@ -226,7 +223,7 @@ def _ways(entries: list[Entry]) -> tuple[Via, ...]:
 
 
 def _lines(entries: list[Entry]) -> LineRanges:
-    """Empty if any of it reaches an end that is not known."""
+    """The lines that some entries hold. Empty if the end of any range is unknown."""
     total = max(entry.event.total_lines or 0 for entry in entries) or TO_THE_END
     ranges = merge_ranges(
         [(first, min(last, total)) for entry in entries for first, last in entry.event.lines]

@@ -43,7 +43,7 @@ def copied_values(
 
 
 def _keys_on_disk(workspace: Workspace, near: list[str], *, is_thorough: bool) -> dict[Key, str]:
-    """With the file that holds each. A value that a template shows is no secret."""
+    """The keys in the secret files, each with its file. A value that a template shows is left out."""
     secrets, above = secrets_of(workspace), {folder: None for path in near for folder in folders_above(path)}
     most = None if is_thorough else len(above) + limits.FOLDERS_SEARCHED_NEARBY
     listings = [

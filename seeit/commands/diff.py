@@ -16,7 +16,7 @@ from seeit.secrets import Coverage, coverage_of
 
 
 class InstructionChange(NamedTuple):
-    """`before` and `after` say when it is sent, and are None on a side that lacks it."""
+    """A changed instruction file. `before` and `after` say when it is sent, or are None if absent."""
 
     path: str
     assistant: str
@@ -25,7 +25,7 @@ class InstructionChange(NamedTuple):
 
 
 class DiffResult(NamedTuple):
-    """`head` is None for the work tree. `left_out` are the repositories inside this one."""
+    """What differs. `head` is None for the work tree. `left_out` are the repositories inside this one."""
 
     base: str
     head: str | None
@@ -46,7 +46,7 @@ class DiffResult(NamedTuple):
 
 
 def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | None) -> DiffResult:
-    """With none `chosen`, it compares for each assistant in use."""
+    """Compares two sides for the `chosen` assistants, or by default for each assistant in use."""
     git = Git(workspace)
     if ".." in base:
         if head is not None:
@@ -94,7 +94,7 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
 def instruction_changes(
     comparison: Comparison, assistant: Assistant, standing: Collection[str]
 ) -> Iterator[InstructionChange]:
-    """`standing` are the paths whose part in every request changes, which is told apart."""
+    """The instruction files whose trigger changes. The `standing` paths are reported elsewhere."""
     paths = sorted(path for path in {*comparison.origins, *comparison.gone} if path.endswith((".md", ".mdc")))
     if not paths:
         return

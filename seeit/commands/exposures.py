@@ -27,7 +27,7 @@ _LEAST_COPIED_BYTES = 8
 
 
 class NewSecret(NamedTuple):
-    """A secret that came with the change and is not blocked, or that the change has sent unasked."""
+    """A secret that the change adds without a block, or that it imports into an instruction file."""
 
     path: str
     assistant: str
@@ -38,7 +38,7 @@ class NewSecret(NamedTuple):
 
 
 class Exposures(NamedTuple):
-    """`unseen` are outside git, and mostly invented: secrets, and git-ignored paths that lose a block."""
+    """What a change opens. `unseen` are paths outside git that lose a block, and are mostly invented."""
 
     changes: list[Change]
     unseen: list[Change]
@@ -150,7 +150,7 @@ def _copies(comparison: Comparison, access: AccessChanges) -> dict[str, Change]:
 
 
 def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]) -> list[Change]:
-    """One path for each line responsible: a secret if there is one, and a real one if there is one."""
+    """Changes to paths outside git, one for each line. It prefers a secret, and a file that exists."""
     new = comparison.new
     own = [line for line in access.lines.lines if not is_outside(line.layer.folder)]
     paths = [layer.folder + each for layer, pattern, _ in own for each in secret_examples(pattern)]
@@ -172,7 +172,7 @@ def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]
 
 
 def _is_deleted(path: str, comparison: Comparison, is_ignored: bool) -> bool:
-    """Whether the change takes it away, or a whole folder above it, and this disk has no copy left."""
+    """Whether the change deletes a path or a folder above it, and this disk has no copy left."""
     if comparison.new.workspace.disk.kind(path.rstrip("/")):
         return False
     if path in comparison.gone:
@@ -205,7 +205,7 @@ _GUARDS = ("expectation", "exposed-secret", "new-exposure")
 
 
 class PolicyChange(NamedTuple):
-    """`key` is the list that changed, such as `expect.blocked`."""
+    """A change that weakens the policy. `key` is the list that changed, such as `expect.blocked`."""
 
     file: str
     key: str
@@ -243,7 +243,7 @@ def weakenings(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[Po
 
 
 def _lost(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
-    """The entries whose paths the old lines take in, and the new ones do not."""
+    """The entries whose paths the old lines cover, and the new lines do not."""
     if old == new:
         return
     before, after = Matcher(old), Matcher(new)

@@ -50,7 +50,7 @@ _MINIFIED_LINE_BYTES = 1000
 
 
 class Sign(NamedTuple):
-    """`ending` is the part of the name that tells, if one does."""
+    """Why a file looks like noise. `ending` is the part of its name that shows this, if any."""
 
     kind: NoiseKind
     by: Literal["attribute", "name", "header", "lines", "size"]
@@ -58,7 +58,7 @@ class Sign(NamedTuple):
 
 
 def sign_of(path: str, size: int, start: bytes, attributes: dict[NoiseKind, bool]) -> Sign | None:
-    """An attribute that is unset vouches for the file."""
+    """Why a file looks like noise, or None. A `linguist-*` attribute that is unset clears the file."""
     for kind, is_set in attributes.items():
         if is_set:
             return Sign(kind, "attribute")
@@ -100,7 +100,7 @@ class HidingLine(NamedTuple):
 
 
 class Noise(NamedTuple):
-    """`sizes` has every findable file. `lines` go in the assistant's `hider`, the heaviest first."""
+    """The noise in a scan. `sizes` has every findable file, and `lines` would hide the noise."""
 
     scan: Scan
     sizes: dict[str, int]
@@ -147,7 +147,7 @@ def _attributes(workspace: Workspace, paths: list[str]) -> dict[str, dict[NoiseK
 
 
 def _with_lines(noise: Noise) -> Noise:
-    """They are kept only if, tried on the tree, they hide the noise and change nothing else."""
+    """Adds the lines that hide the noise, if the trial shows that they change nothing else."""
     assistant, workspace = noise.scan.assistant, noise.scan.resolver.workspace
     file = open_for_editing(workspace, assistant.hider) if assistant.hider and noise.signs else None
     if file is None:
@@ -157,7 +157,7 @@ def _with_lines(noise: Noise) -> Noise:
     )
 
     def is_meant(change: Change) -> bool:
-        """Another assistant may still have found a file that this one's search skips already."""
+        """Whether a change is wanted. It may be for a file that only another assistant still finds."""
         is_work = change.path in noise.sizes and change.path not in noise.signs
         return change.after == "hidden" and not (change.opens or is_work)
 
@@ -176,7 +176,7 @@ def _with_lines(noise: Noise) -> Noise:
 
 
 def _choices(noise: Noise, path: str) -> Iterator[Choice]:
-    """Only the files below the scan's start are known, so no line reaches outside it."""
+    """The patterns to try for a file. They stay inside the scanned folder, as no others are known."""
     start, sign = noise.scan.tally.start, noise.signs[path]
     # A folder is not noise for holding one large file, or one with a telling name.
     if sign.by != "size" and not sign.ending:

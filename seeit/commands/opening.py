@@ -15,7 +15,7 @@ from seeit.core.workspace import Workspace
 
 
 def root_and_folders(given: str | None, environment: Environment) -> tuple[str | None, list[str]]:
-    """`--root` may name a `.code-workspace` file. Labels then start from that file's own folder."""
+    """The root, and its folders if `--root` names a `.code-workspace` file."""
     if given is None or not given.endswith(".code-workspace") or os.path.isdir(given):
         return given, []
 
@@ -67,7 +67,7 @@ def opened(
 
 
 def is_a_project(workspace: Workspace) -> bool:
-    """A repository, or a folder with some assistant's files. The home folder has those too, and is none."""
+    """Whether the root is a repository or has an assistant's files. The home folder never counts."""
     signs = (sign for name in NAMES for sign in traces_of(name).signs)
     is_one = workspace.repository is not None or any(map(workspace.disk.kind, signs))
     return is_one and not workspace.is_home

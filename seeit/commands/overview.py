@@ -25,7 +25,7 @@ Exposure = Literal["sent unasked", "open", "search shows it", "blocked"]
 
 
 class SecretFile(NamedTuple):
-    """`accesses` and `states` have one item for each assistant."""
+    """One secret. `accesses` and `states` have one item for each assistant."""
 
     path: str
     secret: Secret
@@ -43,7 +43,7 @@ class SecretFile(NamedTuple):
 
 
 class Overview(NamedTuple):
-    """`leaks` is None if the chats were not searched. With a `failure`, only `root` and `name` count."""
+    """A project's state. `leaks` is None if no chats were searched. A `failure` leaves only the names."""
 
     root: str
     # As it was typed, if it is one of several folders.
@@ -72,7 +72,7 @@ class Overview(NamedTuple):
 
     @property
     def searched_secrets(self) -> list[SecretFile]:
-        """They are blocked, but an assistant's ordinary search still prints them."""
+        """The secrets that are blocked, but that an assistant's ordinary search still prints."""
         return [each for each in self.secrets if "search shows it" in each.states]
 
     @property
@@ -95,7 +95,7 @@ class Overview(NamedTuple):
 
 
 def overview(workspace: Workspace, chosen: Sequence[str], *, with_leaks: bool) -> Overview:
-    """The findings hold for every clone, as those of `check` do. The rest is for this machine."""
+    """Builds the overview. Its findings hold for every clone, and the rest is for this machine."""
     here = workspace.on_this_machine()
     assistants = chosen_assistants([here], chosen)
     checked = check(workspace, Request(assistants=chosen, with_lines=False))

@@ -31,7 +31,7 @@ class PatternCount(NamedTuple):
 
 
 class Scan(NamedTuple):
-    """`patterns` has the heaviest first. `secrets` are the secret-looking files that are not blocked."""
+    """One assistant's scan. `patterns` is sorted by files excluded, and `secrets` are those not blocked."""
 
     assistant: Assistant
     resolver: Resolver
@@ -89,14 +89,14 @@ def _is_worth_opening(workspace: Workspace, path: str) -> bool:
 
 
 def by_exposure(scans: Sequence[Scan]) -> list[Scan]:
-    """The assistant that can read the most comes first."""
+    """Sorts scans so that the assistant that can read the most comes first."""
     return sorted(
         scans, key=lambda each: (-len(each.secrets), each.counts["blocked"], -each.counts["findable"])
     )
 
 
 def access_by_entry(scans: Sequence[Scan]) -> dict[str, list[Access]]:
-    """Every entry that some assistant lists, with each assistant's access. Each enters its own folders."""
+    """Each assistant's access to every entry that any of them lists."""
     own = [{path: decision.access for path, decision in each.tally.entries()} for each in scans]
     entered = {folder.path for each in scans for folder in each.tally.folders}
     return {

@@ -12,7 +12,7 @@ from seeit.core.workspace import Workspace, size_of
 
 
 class StartupChange(NamedTuple):
-    """One side is None if the item is only on the other."""
+    """An item before and after a change. A side that lacks the item is None."""
 
     assistant: str
     item: StartupItem
@@ -26,7 +26,7 @@ class StartupChange(NamedTuple):
 
 
 def startup_items(resolver: Resolver) -> list[StartupItem]:
-    """Largest first. A file that is reached under several names, or from several folders, counts once."""
+    """What every request starts with, largest first. A file with several names counts once."""
     found: dict[tuple[str, str], StartupItem] = {}
     for root in resolver.workspace.roots():
         own = resolver if root is resolver.workspace else resolver.assistant.resolver(root)
@@ -70,7 +70,7 @@ class Loading(NamedTuple):
 
 
 class RuleFile(NamedTuple):
-    """`trigger` is what brings it in for the assistant that loads it most readily."""
+    """A rule file or skill. `trigger` says what loads it, for the assistant that loads it most readily."""
 
     path: str
     kind: StartupKind
@@ -86,10 +86,7 @@ class _Found(NamedTuple):
 
 
 def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[RuleFile]:
-    """Those that are sent most readily come first.
-
-    A file that is only for an assistant not in use is listed too.
-    """
+    """All rule files and skills, those that are always sent first. Some may be for unused assistants."""
     batches = assistants[0].resolver(workspace).searchable.with_excluded
     guides = [
         each.folder.path + name for each in batches for name in each.files if name.endswith((".md", ".mdc"))

@@ -20,7 +20,7 @@ KEYS = {
 
 
 class Config(NamedTuple):
-    """`file` is empty if there is none. `table` holds the keys under which its tables stand."""
+    """The configuration. `file` is empty if there is none, and `table` is the path to it in that file."""
 
     file: str = ""
     text: str = ""
@@ -57,7 +57,7 @@ def load_config(workspace: Workspace) -> Config:
 
 
 def config_if_readable(workspace: Workspace) -> Config:
-    """For the commands that can answer without it, unless it was asked for by name."""
+    """The configuration, or an empty one if it is faulty. A faulty `--config` file is an error."""
     try:
         return load_config(workspace)
     except SeeitError as error:

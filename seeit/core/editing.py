@@ -19,7 +19,7 @@ _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\S""")
 
 
 def parse_toml(text: str) -> dict[str, Any] | None:
-    """None if it is not valid, or is past a limit. `load_toml` says why."""
+    """Parses TOML. None if it is not valid or is past a limit; `load_toml` would say why."""
     try:
         return load_toml("", text)
     except (UnreadableError, SeeitError):
@@ -27,7 +27,7 @@ def parse_toml(text: str) -> dict[str, Any] | None:
 
 
 def json_with(text: str, keys: Sequence[str], value: Value) -> str | None:
-    """A list is added to the one under `keys`; any other value is set. None if that cannot be done."""
+    """Extends the list at `keys`, or sets any other value there. None if that cannot be done."""
     if text.strip() in ("", "{}"):
         return json.dumps(_nested(keys, value), indent=2, ensure_ascii=False) + "\n"
     attempts = [*_in_place(text, keys[-1], value), *_json_members(text, keys, value)]
@@ -35,7 +35,7 @@ def json_with(text: str, keys: Sequence[str], value: Value) -> str | None:
 
 
 def toml_with(text: str, keys: Sequence[str], value: Value | Mapping[str, Value]) -> str | None:
-    """As `json_with`. A mapping's entries all go into the table at `keys`, in one edit."""
+    """The same as `json_with`, for TOML. All entries of a mapping go into the table at `keys`."""
     from seeit.core.toml_editing import edits_of
 
     table, entries = (keys, value) if isinstance(value, Mapping) else (keys[:-1], {keys[-1]: value})
@@ -89,7 +89,7 @@ def _in_place(text: str, key: str, value: Value) -> Iterator[str]:
 
 
 def _appended(text: str, start: int, items: list[str]) -> str:
-    """`start` is just inside a list of strings."""
+    """Appends items to a list of strings. `start` is just inside its opening bracket."""
     last = None
     for token in _TOKEN.finditer(text, start):
         if token[0] == "]":
@@ -123,7 +123,7 @@ def _indent_unit(text: str) -> str:
 
 
 def _json_members(text: str, keys: Sequence[str], value: Value) -> Iterator[str]:
-    """A new member goes first in its object, where no other line has to change."""
+    """Texts with a new member. It goes first in its object, so that no other line has to change."""
     newline = newline_of(text)
     for depth in reversed(range(len(keys))):
         starts = (

@@ -87,7 +87,7 @@ def from_uri(uri: str) -> str:
 
 
 def local_path(written: str, environment: Environment) -> str:
-    """With `/`, and with a drive's letter in lower case. `.` and `..` are left as they are."""
+    """A path with `/`, and with its drive letter in lower case. `.` and `..` are left as they are."""
     path = from_uri(written) if written.startswith(_URIS) else environment.expand_home(written)
     path = path.replace("\\", "/")
     is_windows = environment.platform == "win32"
@@ -105,5 +105,5 @@ def local_path(written: str, environment: Environment) -> str:
 
 
 def inside_wsl(path: str) -> str:
-    """Windows reaches WSL's `/home` as `//wsl.localhost/NAME/home`."""
+    """Turns `//wsl.localhost/NAME/home`, as Windows names it, into WSL's own `/home`."""
     return "/" + "/".join(path.split("/")[4:]) if path.startswith("//wsl") else path

@@ -1,4 +1,4 @@
-"""Very many paths, kept as git prints them. A million cost one text, and no object until one is asked for."""
+"""Very many paths, kept in one text as git prints them. No object is made until a path is asked for."""
 
 import os
 import re
@@ -30,7 +30,7 @@ class FileList:
         return cls(b"".join(b"\t%b\0" % path for path in sorted(map(os.fsencode, paths))))
 
     def changing(self, changes: Mapping[str, str | None]) -> "FileList":
-        """With some paths added or given other details. None takes a path out."""
+        """A copy with some paths added or given other details. None removes a path."""
         other = copy(self)
         other._changed = {**self._changed, **{self._prefix + path: each for path, each in changes.items()}}
         added = sorted((os.fsencode(path), each) for path, each in other._changed.items() if each is not None)
@@ -78,7 +78,7 @@ class FileList:
         return sorted(set(self._found(lambda records: records.named(fragments, self._prefix))))
 
     def with_details(self, start: str) -> list[str]:
-        """The paths whose details start so."""
+        """The paths whose details begin with `start`."""
         return list(self._found(lambda records: records.with_details(start.encode(), self._prefix)))
 
     def with_ids(self, ids: Collection[str]) -> list[str]:
@@ -93,12 +93,12 @@ class FileList:
 
 
 def id_in(details: str) -> str:
-    """Empty for a file that git does not have."""
+    """The object id in a file's details. Empty for a file that git does not have."""
     return max(details.split()[1:], key=len, default="")
 
 
 def by_folder(paths: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each run of paths in one folder, as its label and their names. In sorted paths a folder may recur."""
+    """Groups neighbouring paths into a folder's label and their names. A folder may come up again."""
     current, names = "", list[str]()
     for path in paths:
         folder, name = split(path)
@@ -112,7 +112,7 @@ def by_folder(paths: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _remembered(method: F) -> F:
-    """The two sides of a comparison share their records, and ask the same."""
+    """Caches a method, because the two sides of a comparison share records and ask the same questions."""
 
     @wraps(method)
     def answer(records: "_Records", *question: Hashable) -> Any:
@@ -131,7 +131,7 @@ class _Records:
         self.answers: dict[Hashable, Any] = {}
 
     def _first_from(self, path: bytes, low: int = 0) -> int:
-        """Where the first record that is not before a path starts."""
+        """The offset of the first record that does not sort before a path."""
         text, high = self._text, len(self._text)
         while low < high:
             start = max(text.rfind(b"\0", low, (low + high) // 2) + 1, low)
@@ -151,7 +151,7 @@ class _Records:
         return start, self._first_from(whole[:-1] + b"0", start)
 
     def _record_at(self, start: int) -> tuple[bytes, bytes, int]:
-        """Its details, its path, and where the next starts."""
+        """A record's details, its path, and the offset of the next record."""
         end = self._text.index(b"\0", start)
         details, _, path = self._text[start:end].partition(b"\t")
         return details, path, end + 1
@@ -170,7 +170,7 @@ class _Records:
         return start < len(self._text) and self._record_at(start)[1].startswith(whole)
 
     def _chunks(self, folder: str) -> Iterator[tuple[int, bytes]]:
-        """They start small, as the first path is often all that is wanted."""
+        """A folder's records in chunks. The first are small, as one path is often all that is wanted."""
         start, end = self._span(folder)
         size = _FIRST_CHUNK_BYTES
         while start < end:
@@ -195,7 +195,7 @@ class _Records:
 
     @_remembered
     def searched(self, searches: tuple[re.Pattern[bytes], ...], folder: str, skipped: int) -> list[str]:
-        """The first `skipped` bytes of a path do not count."""
+        """The paths that some searches match. The first `skipped` bytes of each path are disregarded."""
         paths = []
         for offset, chunk in self._chunks(folder):
             lowered = chunk.lower()
@@ -217,7 +217,7 @@ class _Records:
 
     @_remembered
     def _names(self, folder: str) -> list[tuple[str, Sequence[int]]]:
-        """Each chunk's names as one text, a sixth of its size; and where their records start but for NULs."""
+        """For each chunk, its file names as one short text, and the offsets of their records."""
         chunks: list[tuple[str, Sequence[int]]] = []
         for offset, chunk in self._chunks(folder):
             records = chunk[:-1].split(b"\0")

@@ -69,7 +69,7 @@ def read_file(path: str, first: int | None = None) -> bytes | None:
 
 
 def read_if_possible(path: str, first: int | None = None) -> bytes:
-    """For files whose absence or failure changes no verdict."""
+    """A file's bytes, or nothing if it cannot be read. Use it only where that changes no verdict."""
     try:
         return read_file(path, first) or b""
     except (UnreadableError, TooLargeError):
@@ -84,12 +84,12 @@ def is_link(path: str) -> bool:
 
 
 def is_link_status(status: os.stat_result) -> bool:
-    """A junction, on Windows, leads elsewhere just as a symlink does."""
+    """Whether a file is a symlink, or a Windows junction, which acts like one."""
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION_TAG
 
 
 def may_exist(path: str) -> bool:
-    """Also true behind a folder that is closed to this user, where `os.path.lexists` says no."""
+    """Like `os.path.lexists`, but also true behind a folder that this user may not enter."""
     try:
         os.lstat(path)
     except OSError as error:
@@ -100,7 +100,7 @@ def may_exist(path: str) -> bool:
 
 
 def names_in(folder: str) -> list[str]:
-    """Empty if it is not there."""
+    """The names in a folder. Empty if the folder does not exist."""
     try:
         return sorted(os.listdir(folder))
     except OSError as error:
@@ -110,7 +110,7 @@ def names_in(folder: str) -> list[str]:
 
 
 def names_if_possible(folder: str) -> list[str]:
-    """For folders whose failure changes no verdict."""
+    """The names in a folder, or none on any failure. Use it only where that changes no verdict."""
     try:
         return names_in(folder)
     except ClosedFolderError:
@@ -125,13 +125,13 @@ def modified(path: str) -> float | None:
 
 
 def is_unchanged_since(path: str, time: float | None) -> bool:
-    """A record's time may be rounded down, by up to a second."""
+    """Whether a file is older than a record. The record's time may be rounded down by a second."""
     written = modified(path)
     return time is not None and written is not None and written <= time + 1
 
 
 def identity_of(path: str) -> tuple[int, int] | None:
-    """What all the names of one file have in common, on a disk that tells."""
+    """A file's device and inode, which all of its names share. None if the disk does not give them."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -140,7 +140,7 @@ def identity_of(path: str) -> tuple[int, int] | None:
 
 
 class Repository(NamedTuple):
-    """`git_dir` is this work tree's own; `common_dir` is the one that linked worktrees share."""
+    """A git repository. `git_dir` is this worktree's own, and `common_dir` is shared by all worktrees."""
 
     top: str
     git_dir: str

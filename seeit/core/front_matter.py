@@ -13,7 +13,7 @@ _COMMENT = r"(?:^|\s)#.*"
 
 
 class Value(NamedTuple):
-    """A string has one item. It `is_bare` if it is neither quoted nor a list."""
+    """A value of the front matter. A string has one item. It `is_bare` if it is not quoted or a list."""
 
     items: tuple[str, ...]
     is_bare: bool
@@ -34,7 +34,7 @@ class FrontMatter(NamedTuple):
         return self.text(key).lower() == "true"
 
     def globs(self, key: str) -> list[str]:
-        """Commas separate globs too, except inside braces."""
+        """The globs under a key. Commas separate them too, except inside braces."""
         parts = re.findall(r"(?:\{[^{}]*+\}|[^,])+", self.text(key))
         return list(filter(None, (part.strip().strip("\"'").strip() for part in parts)))
 
@@ -90,5 +90,5 @@ def _string(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    """A line break is a space, and a blank line a line break."""
+    """Folds text as YAML does: a line break becomes a space, and a blank line becomes a line break."""
     return re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", text)

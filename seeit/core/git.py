@@ -17,7 +17,7 @@ _SKIPPED_AT_ONCE = 1 << 20
 
 
 class Difference(NamedTuple):
-    """A file on two sides. `path` is None if it was deleted, and the other two if it was added."""
+    """A changed file. `path` is None if it was deleted, and the other fields are None if it was added."""
 
     path: str | None
     old_path: str | None
@@ -32,10 +32,10 @@ class Unwatched(NamedTuple):
 
 
 class Git(GitRunner):
-    """Paths are from the top of the repository. A file's details start with its mode and hold its id."""
+    """Asks git about one repository. Paths are from its top. A file's details hold its mode and its id."""
 
     def head(self) -> str | None:
-        """None before the first commit."""
+        """The commit of `HEAD`. None before the first commit."""
         done = self.run("rev-parse", "--verify", "--quiet", "HEAD^{commit}")
         return None if done.status == 1 else output_of(done).decode().strip()
 
@@ -71,7 +71,7 @@ class Git(GitRunner):
         return done.output.decode().strip()
 
     def files(self, commit: str | None) -> FileList:
-        """There are none before the first commit."""
+        """The files of a commit. There are none before the first commit."""
         if commit is None:
             return FileList()
         return FileList(output_of(self.run("ls-tree", "-z", "-r", "--full-tree", commit)))
@@ -113,7 +113,7 @@ class Git(GitRunner):
         return result
 
     def _without_filters(self) -> list[str]:
-        """To compare a file on the disk, git would pass it through a program that the settings name."""
+        """Options that switch off filters, which are programs that git would run on a file's text."""
         keys = os.fsdecode(self.run("config", "-z", "--name-only", "--get-regexp", r"^filter\.").output)
         if "=" in keys:
             raise SeeitError("git's settings name a filter with `=` in it, which seeit cannot switch off")

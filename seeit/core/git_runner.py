@@ -89,7 +89,7 @@ class GitRunner:
     def begin(
         self, *arguments: str, options: Sequence[str] = (), timeout: float | None = None
     ) -> Callable[[], Result]:
-        """Git works while the caller does, until its result is asked for."""
+        """Starts git in the background. Returns a function that waits for its result."""
         return partial(self.finish, self.start(*arguments, options=options), timeout=timeout)
 
     def run(self, *arguments: str) -> Result:
@@ -102,7 +102,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def _hook_variables(workspace: Workspace, repository: Repository) -> dict[str, str]:
-    """In a hook, git's variables may be relative to the current folder, or belong to another repository."""
+    """Git's variables, corrected. In a hook they may be relative, or belong to another repository."""
     environment = workspace.environment
     places = {"GIT_DIR": repository.git_dir, "GIT_WORK_TREE": repository.top}
     overrides = places if places.keys() & environment.variables.keys() else {}
@@ -122,7 +122,7 @@ def output_of(done: Result) -> bytes:
 
 
 def failure_of(done: Result) -> SeeitError:
-    """Git's first line, and the command that it gives as a remedy."""
+    """An error with git's first line, and with any command that git gives as a remedy."""
     first, *rest = (line.strip() for line in done.errors.strip().split("\n"))
     remedies = "".join(f"; git suggests `{line}`" for line in rest if line.startswith("git "))
     return SeeitError(f"git cannot read this repository: {first.removeprefix('fatal: ')}{remedies}")
@@ -134,7 +134,7 @@ class GitConfig(NamedTuple):
 
 
 def ask_for_git_config(workspace: Workspace, repository: Repository) -> dict[str, Callable[[], Result]]:
-    """Git starts at once, and only once. There are no answers if git is not installed."""
+    """Starts git's queries in the background, once. Empty if git is not installed."""
 
     def ask() -> dict[str, Callable[[], Result]]:
         git, command = GitRunner(workspace, repository), ("--git-dir=.git", "config", "-z", "--show-origin")
@@ -150,7 +150,7 @@ def ask_for_git_config(workspace: Workspace, repository: Repository) -> dict[str
 
 
 def read_git_config(workspace: Workspace, repository: Repository) -> GitConfig:
-    """If git cannot be asked, its defaults are given and the workspace says so."""
+    """Git's settings for ignoring. If git cannot be run, gives its defaults and adds a notice."""
     default = GitConfig(os.path.join(workspace.environment.config_home, "git", "ignore"))
     if not (answers := ask_for_git_config(workspace, repository)):
         workspace.add_notice(

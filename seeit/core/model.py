@@ -115,7 +115,7 @@ class Channels(NamedTuple):
 
 
 class Secret(NamedTuple):
-    """Why a file counts as a secret. `what` and `lines` tell the kind and the place of a key in it."""
+    """Why a file counts as a secret. `what` is the kind of key in it, and `lines` says where."""
 
     by: SecretBasis
     what: str = ""
@@ -212,7 +212,7 @@ class Report(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A file whose access differs. `cause` is the line responsible, which may be one that `is_removed`."""
+    """A file whose access differs. `cause` is the line responsible, which was deleted if `is_removed`."""
 
     path: str
     assistant: str
@@ -274,7 +274,7 @@ class Place(NamedTuple):
 
 
 def verdict_of(access: Access, presence: Presence, is_meant: bool = False) -> Verdict:
-    """`is_meant` says that a blocked file is supposed to be sent."""
+    """Combines access and presence. `is_meant` says that a blocked file is supposed to be sent."""
     if presence not in ("attached", "injected", "read", "summarized"):
         return access
     if access == "blocked" and not is_meant:

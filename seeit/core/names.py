@@ -42,17 +42,17 @@ TEMPLATE_WORDS = {*_EXAMPLE_WORDS, "template", "tpl", "tmpl", "dist", "defaults"
 
 
 def is_code(path: str) -> bool:
-    """Whether it is a program, whose strings are seldom data."""
+    """Whether a file is a program. The strings in a program are seldom data."""
     return extension_of(path) in CODE_EXTENSIONS
 
 
 def is_source(path: str) -> bool:
-    """Whether people work on it: a program, or a text in a language for data or styles."""
+    """Whether people edit a file as source: a program, or text in a language for data or styles."""
     return is_code(path) or extension_of(path) in _OTHER_LANGUAGES
 
 
 def is_settings(path: str) -> bool:
-    """Whether it holds settings, as opposed to a program, prose, translations or a package's metadata."""
+    """Whether a file holds settings, and not code, prose, translations or a package's metadata."""
     name = path.rpartition("/")[2].lower()
     if re.search(_NOT_SETTINGS, path.lower()):
         return False
@@ -62,7 +62,7 @@ def is_settings(path: str) -> bool:
 
 
 def is_template(path: str) -> bool:
-    """Whether it is the kind of file that shows a secret file's shape, as `.env.example` does."""
+    """Whether a file shows the shape of a secret file, as `.env.example` does."""
     parts = [words_of(part) for part in path.rpartition("/")[2].split(".")]
     # Before another word, most of these mean something else, as in `schema-registry.env`.
     return any(
@@ -71,13 +71,13 @@ def is_template(path: str) -> bool:
 
 
 def is_guide(path: str) -> bool:
-    """Whether it is a README, a rule or the like."""
+    """Whether a file is a README, a rule file or similar guidance."""
     return re.fullmatch(r".*\.mdc|[A-Z]+(\.\w+)?\.md", path.rpartition("/")[2]) is not None
 
 
 @lru_cache(maxsize=1024)
 def is_test_or_doc(path: str) -> bool:
-    """Whether it is part of a project's tests, fixtures, examples or docs, where keys are mostly made up."""
+    """Whether a file is among the tests, fixtures, examples or docs, where keys are mostly made up."""
     words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path))
     is_doc = extension_of(path) in DOCUMENT_EXTENSIONS or is_template(path)
     # Go names a package of test helpers like `httptest`.
@@ -109,7 +109,7 @@ def names_holding(listings: Iterable[Iterable[str]], fragments: tuple[str, ...])
 
 
 def indexes_holding(names: str, fragments: tuple[str, ...]) -> Iterator[int]:
-    """The same as indexes, given the names in lower case with slashes between them. One may repeat."""
+    """The indexes, with repeats, of the names that hold a fragment. `names` is lower case, joined by `/`."""
     index, previous = 0, 0
     for at in sorted(hit.start() for search in _searches(fragments) for hit in search.finditer(names)):
         index += names.count("/", previous, at)
@@ -123,6 +123,6 @@ def _searches(fragments: tuple[str, ...]) -> list[re.Pattern[str]]:
 
 
 def regexes_for(fragments: Iterable[str]) -> list[str]:
-    """One for each first letter, since a regex is quick only while its alternatives start alike."""
+    """Regexes that find the fragments. There is one for each first letter, as that is much quicker."""
     groups = groupby(sorted(fragments), key=lambda fragment: fragment[:1])
     return ["|".join(map(re.escape, group)) for _, group in groups]

@@ -19,14 +19,14 @@ _MOST_SHARES = 256
 
 
 def usable_cores() -> int:
-    """Forking is sound only on Linux, and only while no other thread can hold a lock."""
+    """How many cores to use. Forking is safe only on Linux, and only with no other thread running."""
     if sys.platform != "linux" or threading.active_count() > 1:
         return 1
     return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
 
 def map_on_all_cores(work: Callable[[T], R], items: Sequence[T], *, least_for_a_core: int) -> list[R]:
-    """`[work(item) for item in items]`. What `work` changes besides its result may be lost."""
+    """`[work(item) for item in items]` on several cores. Side effects of `work` may be lost."""
     cores = min(usable_cores(), len(items) // least_for_a_core)
     if cores <= 1:
         return [work(item) for item in items]
@@ -48,7 +48,7 @@ def map_on_all_cores(work: Callable[[T], R], items: Sequence[T], *, least_for_a_
 
 @contextmanager
 def _queue_of_numbers(count: int) -> Iterator[Iterator[int]]:
-    """Each number goes to the one process that reads it from the pipe."""
+    """A queue that processes share through a pipe. Each number goes to exactly one of them."""
     reading, writing = os.pipe()
     with open(writing, "wb") as sink:
         sink.write(bytes(range(count)))

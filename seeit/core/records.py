@@ -74,7 +74,7 @@ def parse_record(data: object) -> Any:
 
 
 def strings_in(value: Any) -> Iterator[tuple[str, str]]:
-    """Every string in a value, with its key. A string that holds JSON is looked into."""
+    """Every string in a value, with its key. A string that holds JSON is parsed and searched too."""
     pending = [("", value)]
     while pending:
         key, value = pending.pop()
@@ -153,7 +153,7 @@ _STRING_OR_COMMENT = (
 
 
 def load_toml(file: str, text: str) -> dict[str, Any]:
-    """Raises `UnreadableError` if it is not valid, and `SeeitError` if it may be but is past a limit."""
+    """Parses TOML. Raises `UnreadableError` if it is not valid, and `SeeitError` if it is past a limit."""
     # Assistants read TOML 1.1, which the standard library does not.
     import tomli
 
@@ -174,7 +174,7 @@ def load_toml(file: str, text: str) -> dict[str, Any]:
 
 
 def _has_a_deep_key(text: str) -> bool:
-    """The parser's time and memory grow with the square of a key's parts."""
+    """Whether a key has too many parts. The parser's time and memory grow with their square."""
     if all(line.count(".") < limits.TOML_KEY_PARTS for line in text.split("\n")):
         return False
     pieces = re.split(r"[\n,=]", re.sub(_STRING_OR_COMMENT, "", text))

@@ -17,7 +17,7 @@ _MOST_LINKS = 40
 
 
 class Snapshot:
-    """`whole` lists the repository's files from its top. A submodule's files are left out."""
+    """The tree of a commit. `whole` lists its files from the top, without those of submodules."""
 
     def __init__(self, workspace: Workspace, git: Git, whole: FileList) -> None:
         assert workspace.repository

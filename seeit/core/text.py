@@ -25,7 +25,7 @@ def encode_like(original: bytes | None, text: str) -> bytes:
 
 
 def as_text(data: bytes) -> str:
-    """The very same bytes as a string, for names, keys and diffs."""
+    """Bytes as a string that `as_bytes` turns back exactly. It is for names, keys and diffs."""
     return data.decode("utf-8", "surrogateescape")
 
 

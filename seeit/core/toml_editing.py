@@ -16,7 +16,7 @@ _MOST_DOTTED_KEYS = 2000
 
 
 def edits_of(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> Iterator[str]:
-    """Texts that may have the entries in the table at `keys`, a list added to the old one. Check each."""
+    """Candidate texts with the entries added to the table at `keys`. The caller must check each one."""
     # tomlkit ends each new line with a line feed alone.
     newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
     text = text.replace(newline, "\n").removesuffix("\n") + "\n" if text else ""
@@ -26,7 +26,7 @@ def edits_of(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> Iter
 
 
 def _with_a_new_table(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> str:
-    """At the end, where no other line has to move."""
+    """Adds a table at the end, so that no other line has to move."""
     header = f"[{tomlkit.key(keys).as_string()}]"
     return "\n".join([*([text] if text else []), header, *map(_line, entries.items()), ""])
 
@@ -59,7 +59,7 @@ def _changed_in_place(text: str, keys: Sequence[str], entries: Mapping[str, Any]
 
 
 def _joined(before: str, added: str, after: str) -> str:
-    """tomlkit adds below a table's last comments, which are about the next table."""
+    """Inserts text above a table's last comments, because those are about the next table."""
     *above, start = before.split("\n")
     filled = [number for number, line in enumerate(above, 1) if line.strip()[:1] not in ("", "#")]
     if not filled or filled[-1] == len(above) or not after.lstrip().startswith("["):

@@ -41,13 +41,13 @@ class Tree(Protocol):
         """What is at a path, without following a final symlink."""
 
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
-        """Those of `names` that may be in a folder."""
+        """The `names` that may exist in a folder."""
 
     def links(self, folder: str, names: Collection[str]) -> Collection[str]:
-        """Those of `names` that are symlinks in a folder."""
+        """The `names` that are symlinks in a folder."""
 
     def listing(self, folder: str) -> Listing:
-        """Raises `UnreadableError`."""
+        """Lists a folder. Raises `UnreadableError` if that fails."""
 
     def resolve(self, path: str) -> str | None:
         """A path with its symlinks followed, or None if they lead nowhere."""
@@ -68,7 +68,7 @@ def is_outside(label: str) -> bool:
 
 
 def is_inside(folder: str, path: str) -> bool:
-    """For two absolute paths. A folder is inside itself."""
+    """Whether one absolute path is inside another. A folder is inside itself."""
     return not is_outside(label_of(folder, path))
 
 
@@ -102,7 +102,7 @@ def shallowest_first(tree: Tree, starts: Collection[str]) -> Iterator[tuple[str,
 class DiskTree:
     """The files on the disk.
 
-    A folder that has been listed once answers for its names, which saves asking the disk after each.
+    Listings are cached, so that asking about a name in a listed folder needs no system call.
     """
 
     def __init__(self, root: str) -> None:

@@ -52,7 +52,7 @@ def given_path(typed: str, environment: Environment) -> str:
 
 
 def with_wildcards_expanded(typed: Sequence[str], environment: Environment) -> list[str]:
-    """The shells of Windows leave that to each program. Brackets are part of a name there."""
+    """Expands `*` and `?`, which Windows shells leave to the program. Brackets stay literal."""
     if environment.platform != "win32":
         return list(typed)
     from glob import glob
@@ -92,7 +92,7 @@ def _spellings(path: str, environment: Environment) -> Iterator[str]:
 
 
 def _may_be_quoted_by_git(body: str, environment: Environment) -> bool:
-    """In `"C:\\temp"`, as Windows copies a path, `\\t` is no tab. No name on Windows can hold one."""
+    """Whether quoted text may have git's escapes. In a Windows path, `\\t` is not a tab."""
     escapes = r"[0-3][0-7]{2}" + ("" if environment.platform == "win32" else r'|[abtnvfr"\\]')
     is_absolute_on_windows = re.match(r"[A-Za-z]:\\|\\\\", body)
     return not is_absolute_on_windows and "\\" not in re.sub(rf"\\(?:{escapes})", "", body)
@@ -147,7 +147,7 @@ def _through_linked_root(absolute: str, workspace: Workspace) -> str:
 
 
 def _as_stored(label: str, workspace: Workspace) -> str:
-    """The disk's own spelling of each name: rules are matched against that, not against what was typed."""
+    """A label in the disk's own spelling. Patterns match that spelling, and not what was typed."""
     from unicodedata import normalize
 
     if is_outside(label):
@@ -248,7 +248,7 @@ def _project_around(folder: str, home: str, markers: Sequence[str]) -> str | Non
 
 
 def folders_listed_in(file: str) -> list[str]:
-    """Raises `UnreadableError`."""
+    """The folders of a `.code-workspace` file. Raises `UnreadableError` if it is faulty."""
     listed = items(parse_object(decode(read_file(file) or b""), lenient=True), "folders")
     paths = filter(None, (first_text(folder, "uri", "path").replace("\0", "") for folder in listed))
     return [

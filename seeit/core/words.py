@@ -38,7 +38,7 @@ def line_list(ranges: LineRanges) -> str:
 
 
 def why_secret(secret: Secret) -> str:
-    """It follows the file's name."""
+    """Why a file is a secret, in words that can follow the file's name."""
     if secret.what:
         return f"holds {secret.what}" + (f" on {line_list(secret.lines)}" if secret.lines else "")
     return {

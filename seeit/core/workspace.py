@@ -81,7 +81,7 @@ class Workspace:
         return other
 
     def on_this_machine(self) -> "Workspace":
-        """With the user's own settings, unless the user asked to leave them out."""
+        """The same workspace with the user's own settings, unless the user passed `--isolated`."""
         return self.with_isolation(self.isolated and not self.for_every_clone)
 
     def add_folder(self, folder: str) -> None:
@@ -114,7 +114,7 @@ class Workspace:
         return self.window.relabelled(label, self) if self.window else label
 
     def relabelled(self, label: str, source: "Workspace") -> str:
-        """What another workspace's label is in this one."""
+        """Turns a label of another workspace into a label of this one."""
         path = source.absolute(label)
         return self.folder_label(path) if label.endswith("/") else self.label(path)
 
@@ -193,7 +193,7 @@ class Workspace:
         return path in self.sources and self.sources[path].status == "unreadable"
 
     def unreadable(self, *roles: Role) -> list[Source]:
-        """Those with one of some roles, or with any."""
+        """The sources that could not be read. If roles are given, only the sources with those roles."""
         return [each for each in self._with_status("unreadable") if not roles or each.role in roles]
 
     def found(self, *roles: Role) -> list[str]:
@@ -213,7 +213,7 @@ class Workspace:
 
     @contextmanager
     def recording_apart(self) -> Iterator[Records]:
-        """Keep what some work records for `add_records`, as the work may be another process's."""
+        """Collects what some work records, so that another process can pass it to `add_records`."""
         before, apart = (self.sources, self._notices), Records({}, {})
         self.sources, self._notices = apart
         try:
@@ -234,7 +234,7 @@ class Workspace:
 
 
 def text_of(workspace: Workspace, path: str) -> str:
-    """Empty if there is no such file. A file that is there and cannot be read gets a notice."""
+    """A file's text, or empty if it is absent. A file that exists and cannot be read gets a notice."""
     try:
         return decode(workspace.tree.read(path) or b"")
     except (UnreadableError, TooLargeError) as error:
@@ -244,7 +244,7 @@ def text_of(workspace: Workspace, path: str) -> str:
 
 
 def json_of(workspace: Workspace, path: str) -> Any:
-    """For a file that does not decide access. One that is not JSON gets a notice."""
+    """Parses a JSON file that does not decide access. A file that is not JSON gets a notice."""
     text = text_of(workspace, path)
     if (value := parse_record(text)) is None and text.strip():
         workspace.add_notice(f"{path} is not valid JSON, so what it sets is not known")
@@ -252,7 +252,7 @@ def json_of(workspace: Workspace, path: str) -> Any:
 
 
 def size_of(workspace: Workspace, path: str) -> int:
-    """0 if it cannot be read. A file on the disk is not opened."""
+    """A file's size, or 0 if it cannot be read. A file on the disk is not opened."""
     with suppress(UnreadableError):
         if workspace.tree is workspace.disk:
             return regular_size(workspace.absolute(path)) or 0

@@ -72,7 +72,7 @@ def write_files(workspace: Workspace, proposals: Sequence[Proposal], models: Map
 
 @contextmanager
 def _signals_put_off() -> Iterator[None]:
-    """A request to stop takes effect after the block. Windows cannot mask signals, so handlers note them."""
+    """Delays Ctrl-C and SIGTERM until the block ends. It uses handlers, as Windows cannot mask signals."""
     received: list[int] = []
     try:
         with ExitStack() as handlers:
@@ -146,7 +146,7 @@ _WAIT_TIMEOUT = 0x102
 
 @contextmanager
 def write_lock(before_waiting: Callable[[], None]) -> Iterator[None]:
-    """It is one lock for each user, since runs with different roots can edit the same file."""
+    """The lock for writing. Each user has one, since runs with different roots can edit the same file."""
     with ExitStack() as cleanup:
         is_taken = _lock(cleanup)
         if is_taken():

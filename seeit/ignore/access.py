@@ -1,4 +1,4 @@
-"""Step 1, access: what the patterns say of a path, and what symlinks and the root's edge add to that."""
+"""Step 1, access: what the patterns say of a path, plus the effect of symlinks and of leaving the root."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -49,7 +49,7 @@ NPM_IGNORE = Dialect(ignores_case=True, trims=True, unicode=True)
 
 
 def expand_braces(line: str) -> list[str]:
-    """ripgrep reads `*.{js,ts}` as two patterns."""
+    """Expands `*.{js,ts}` into two patterns, as ripgrep does."""
     lines = [line]
     while "{" in line and (group := re.search(r"(?<!\\)\{([^{}]*,[^{}]*)\}", lines[0])):
         choices = group[1].split(",")
@@ -60,12 +60,12 @@ def expand_braces(line: str) -> list[str]:
 
 
 def as_if_folders(line: str) -> list[str]:
-    """A path that is retried with a final `/` also matches the patterns meant for folders."""
+    """A line as it acts if paths are retried with a final `/`: a folder pattern also matches files."""
     return [line.rstrip().removesuffix("/") if line.rstrip().endswith("/") else line]
 
 
 def with_npm_quirks(line: str) -> list[str]:
-    """Where the npm package `ignore` 7.0.5 departs from git."""
+    """A line in git's syntax that acts as the original does in the npm package `ignore` 7.0.5."""
     if not ("[" in line or "**" in line or "\\" in line or line.endswith((" ", "\t", "!"))):
         return [line]
     sign = "!" if line.lstrip().startswith("!") else ""

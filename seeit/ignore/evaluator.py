@@ -37,7 +37,7 @@ def read_ignore_file(
 
 
 def ignore_file_data(workspace: Workspace, stage: IgnoreSource, file: str, folder: str) -> bytes | None:
-    """Its bytes, with a notice of what keeps them from working as they seem to."""
+    """An ignore file's bytes. Adds a notice if their encoding or line ends stop the file from working."""
     # Git declines to follow a symlink only for the ignore files in the tree.
     follow_link = stage.follows_links or file != folder + stage.file_name
     data = workspace.read(file, "ignore file", follow_link=follow_link)
@@ -68,7 +68,7 @@ def is_private(workspace: Workspace, file: str) -> bool:
 
 
 def lists_above(workspace: Workspace, *stages: IgnoreSource) -> list[IgnoreList]:
-    """The stages' files in the folders above the root."""
+    """The ignore files of some sources, in the folders above the root."""
     return [
         ignore_list
         for folder in workspace.ancestors()
@@ -143,7 +143,7 @@ class Folder(NamedTuple):
         return Folder(path, scope, self.chain.extended(matches), matched_folders, self.stages)
 
     def unmatched_child(self, name: str) -> "Folder":
-        """`child`, for a name that is not among the scope's candidates."""
+        """A quicker `child`, for a name that is not among the scope's candidates."""
         return Folder(f"{self.path}{name}/", self.scope.below, self.chain, self.matched_folders, self.stages)
 
 
@@ -190,7 +190,7 @@ class Evaluator:
         return folder
 
     def _restart(self, folder: Folder) -> tuple[Folder, list[IgnoreList]]:
-        """In a nested repository, the outer one's patterns stop."""
+        """Starts afresh in a nested repository, where the outer repository's patterns stop."""
         scope, stages, lists = folder.scope, [], []
         for stage in folder.stages:
             if stage.restart and (start := stage.restart(folder.path)):

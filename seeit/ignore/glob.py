@@ -56,7 +56,7 @@ def _byte_by_byte(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _compile(glob: str, dialect: Dialect) -> re.Pattern[str]:
-    """Most globs never get past the prefilter, so most answers never import pathspec."""
+    """Compiles a glob. Most globs never get past the prefilter, so most answers never import pathspec."""
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     if not dialect.unicode:
@@ -71,7 +71,7 @@ def _compile(glob: str, dialect: Dialect) -> re.Pattern[str]:
 
 
 def spell_out(text: str, dialect: Dialect) -> list[str]:
-    """`*.py[co]` as `*.pyc` and `*.pyo`, which the prefilter tells from `a.py`."""
+    """Expands `*.py[co]` to `*.pyc` and `*.pyo`, so that the prefilter can rule out `a.py`."""
     if "[" not in text or "\\" in text:
         return [text]
     parts = re.split(r"\[([0-9A-Za-z]+)\]", text.replace("[0-9]", "[0123456789]"))
@@ -168,7 +168,7 @@ class Prefilter:
     def __init__(
         self, tables: Iterable[Mapping[str, tuple[str, ...]]], base: "Prefilter | None" = None
     ) -> None:
-        """Each table has needles by word."""
+        """Each of the `tables` maps a word to its needles."""
         self._needles: dict[str, tuple[str, ...]] = dict(base._needles) if base else {}
         for table in tables:
             shared = {
@@ -179,7 +179,7 @@ class Prefilter:
             self._needles.update(shared)
 
     def needles_in(self, framed: str) -> list[str]:
-        """`framed` is one case-folded name or several, each between slashes."""
+        """The needles in `framed`, which is one or more case-folded names, each between slashes."""
         needles = self._needles
         return [each for word in needles.keys() & _words(framed) for each in needles[word] if each in framed]
 
@@ -194,7 +194,7 @@ class Prefilter:
 
 
 def _holding(needle: str, framed: str, names: list[str]) -> Iterator[str]:
-    """Counting slashes tells which name each hit is in."""
+    """The names that hold a needle. Counting the slashes before a hit tells which name it is in."""
     index, counted_to = -1, 0
     at = framed.find(needle)
     while 0 <= at < len(framed) - 1:

@@ -84,6 +84,6 @@ _IN_USE: WeakValueDictionary[tuple[tuple[NumberedLine, ...], Dialect], PatternIn
 
 
 def compile_patterns(lines: tuple[NumberedLine, ...], dialect: Dialect) -> PatternIndex:
-    """Shared, since a monorepo repeats its ignore files and a change leaves most of them alone."""
+    """Compiles a list. It is cached, as a monorepo repeats its ignore files and most do not change."""
     key = lines, dialect
     return _IN_USE.get(key) or _IN_USE.setdefault(key, PatternIndex(parse_patterns(lines, dialect), dialect))

@@ -20,7 +20,7 @@ def in_variant(matches: Matches, variant: str = "") -> Matches:
 
 
 def competition_of(layer: Layer) -> object:
-    """Layers with the same value compete, and the innermost one that matches wins."""
+    """A key for a layer. Layers with the same key compete, and the innermost one that matches wins."""
     return layer if layer.stage.independent else layer.stage.kind
 
 
@@ -39,7 +39,7 @@ def lifter_of(match: Match, rivals: list[Match]) -> Match | None:
 
 
 def exclusions(matches: Iterable[Match]) -> list[Match]:
-    """The exclusions that stand. Each is final for everything beneath it."""
+    """The exclusions that no `!` lifts. Each is final for everything beneath it."""
     rivals = winners(matches)
     return [
         match

@@ -27,7 +27,7 @@ class Matcher:
         self._folders: dict[str, tuple[Scope, Pattern | None]] = {"": (scope, None)}
 
     def covering(self, path: str) -> Pattern | None:
-        """The pattern that takes in a path, or a folder above it, as it would in an ignore file."""
+        """The pattern that matches a path or a folder above it, as it would in an ignore file."""
         folder, name = split(path)
         scope, pattern = self._folder(folder)
         if pattern or not name:
@@ -80,7 +80,7 @@ _MOST_NEEDLES = 300
 def within_reach(
     files: "FileList", folder: str, patterns: Sequence[Pattern], dialect: Dialect
 ) -> Iterable[str]:
-    """A pattern that matches a path, or a folder above it, has each of its plain pieces in that path."""
+    """The files that some patterns may match. Such a file's path holds each literal piece of a pattern."""
     patterns = [pattern for pattern in patterns if pattern.segments]
     if not patterns:
         return ()

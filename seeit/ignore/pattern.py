@@ -39,16 +39,16 @@ class Pattern:
 
     @property
     def floats(self) -> bool:
-        """Whether it is one name, matched at any depth."""
+        """Whether the pattern is one name, matched at any depth."""
         return len(self.segments) == 2 and self.segments[0] == ANY_FOLDERS
 
     @property
     def glob(self) -> str:
-        """What it matches, in git's syntax and without its `!`."""
+        """The pattern in git's syntax, without its `!`."""
         return f"/{'/'.join(self.segments)}{self.ending}"
 
     def from_root(self, folder: str) -> str:
-        """The line that means in the root's ignore file what this one means in a folder's."""
+        """Rewrites a pattern of a folder's ignore file as a line for the root's ignore file."""
         if not folder:
             return self.text
         return f"{self.sign}/{escape(folder)}{self.glob[1:]}"

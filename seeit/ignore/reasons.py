@@ -19,7 +19,7 @@ _VERBS = {
 
 
 class _Level(NamedTuple):
-    """`folder` is None at the level of the path itself."""
+    """One level of a chain. `folder` is None at the level of the path itself."""
 
     folder: str | None
     matches: tuple[Match, ...]
@@ -46,7 +46,7 @@ def _levels(chain: MatchChain, matched_folders: tuple[str, ...]) -> Iterator[_Le
 
 
 def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Reason, ...]:
-    """`matched_folders` names the folder of each level; a level beyond them is the path itself."""
+    """The reasons of a chain. `matched_folders` names each level but the last, which is the path."""
     levels = list(_levels(chain, matched_folders))
     everything = [match for level in levels for match in level.standing]
     found: dict[tuple[Layer, Pattern], Reason] = {}

@@ -59,7 +59,7 @@ class IgnoreSource(NamedTuple):
         return self._replace(disabled_because=why)
 
     def with_dialects(self, **changes: Any) -> "IgnoreSource":
-        """With the same change to its own dialect and to that of each variant."""
+        """A copy with the same change made to its own dialect and to that of each variant."""
         variants = tuple((name, dialect._replace(**changes)) for name, dialect in self.variants)
         return self._replace(dialect=self.dialect._replace(**changes), variants=variants)
 
@@ -115,7 +115,7 @@ class Citation(NamedTuple):
 
 
 class Match(NamedTuple):
-    """The last pattern of one layer that matches one name, and the last earlier one of the other sign."""
+    """The last pattern of a layer that matches a name, and the last earlier match of the opposite sign."""
 
     layer: Layer
     pattern: Pattern

@@ -23,7 +23,7 @@ _POSIX_CLASSES = {
 
 
 class BrokenGlobError(ValueError):
-    """Git gives up on such a pattern, so that it matches nothing."""
+    """A malformed glob. Git treats such a pattern as matching nothing."""
 
 
 class Bracket(NamedTuple):

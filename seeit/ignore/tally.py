@@ -13,7 +13,7 @@ from seeit.ignore.walk import Batch, Enters, is_findable, walk_in_parts
 
 
 class Decision:
-    """An access, with the pattern that decides it. Files share one, so it is compared by identity."""
+    """An access, with the pattern that decides it. Many files share one, so it is compared by identity."""
 
     __slots__ = ("access", "citation", "disputes", "stage")
 
@@ -105,7 +105,7 @@ def counts_of(files: Counter[Decision], folders: Counter[Decision]) -> dict[str,
 
 
 def counts_below(folder: str, resolver: AccessResolver) -> dict[str, int] | None:
-    """None for a folder outside the root, which may be the whole disk."""
+    """The counts of each access below a folder. None outside the root, which may be the whole disk."""
     real = resolver.real_folder(folder)
     if real is None or is_outside(real):
         return None

@@ -15,7 +15,7 @@ NO_REPOSITORY = "no repository"
 
 
 def git_source(workspace: Workspace, template: IgnoreSource) -> SourceStart:
-    """The stage at the root, with every list that git would apply there."""
+    """Git's ignore source at the root, with every list that git would apply there."""
 
     def restart(folder: str) -> SourceStart | None:
         repository = repository_at(workspace.absolute(folder))
@@ -69,7 +69,7 @@ KINDS = (RGIGNORE.kind, DOT_IGNORE.kind, _GITIGNORE.kind)
 def ripgrep_sources(
     workspace: Workspace, *, with_git: bool = True, lifters: tuple[str, ...] = ()
 ) -> tuple[list[IgnoreSource], list[IgnoreList]]:
-    """It searches a dotfile that a `!` names, in one of its files or in a stage of the kinds in `lifters`."""
+    """What ripgrep skips. It searches a dotfile only if a `!` in its own files or in `lifters` names it."""
     dotfiles = IgnoreSource("builtin", "dotfiles", "hides", "tested", GIT, lifted_by=(*KINDS, *lifters))
     stages = [RGIGNORE, DOT_IGNORE, dotfiles]
     lists = [built_in(dotfiles, [".*"], "rg's defaults"), *lists_above(workspace, RGIGNORE, DOT_IGNORE)]

@@ -37,7 +37,7 @@ def is_findable(folder: Folder) -> bool:
 
 
 def is_worth_entering(folder: Folder) -> bool:
-    """Every folder is, but for an excluded one that holds dependencies."""
+    """True for every folder, except an excluded one that holds dependencies."""
     return is_findable(folder) or DEPENDENCY_FOLDERS.isdisjoint(folder.path.split("/"))
 
 
@@ -56,7 +56,7 @@ def walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[B
 
 
 def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]) -> Batch | None:
-    """One folder, unless it cannot be read. The subfolders to enter join `pending`, the last first."""
+    """Judges one folder, or gives None if it is unreadable. Adds its subfolders to `pending` in reverse."""
     try:
         files, subfolders, links = evaluator.workspace.tree.listing(folder.path)
     except UnreadableError as error:
@@ -125,7 +125,7 @@ class SearchableFiles:
 
     @cached_property
     def paths(self) -> list[str]:
-        """Without symlinks, which search does not follow."""
+        """The findable files, without symlinks, which search does not follow."""
         found: list[str] = []
         for batch in walk(self._resolver.evaluator, "", is_findable):
             if is_findable(batch.folder):
@@ -139,7 +139,7 @@ class SearchableFiles:
         return list(walk(self._resolver.evaluator, "", is_worth_entering))
 
     def ending_in(self, end: str) -> list[str]:
-        """By whole names, in any letter case. Excluded files count, but none of a dependency's."""
+        """The files whose path has this end, in any letter case. Excluded files count too."""
         ending = f"/{end}".lower()
         return sorted(
             each for each in self._by_name.get(split(ending)[1], ()) if f"/{each}".lower().endswith(ending)
@@ -153,7 +153,7 @@ class SearchableFiles:
 
     @property
     def names(self) -> Collection[str]:
-        """In lower case, and with those of excluded files."""
+        """The names of all files, in lower case. Excluded files count too."""
         return self._by_name.keys()
 
     def named(self, name: str) -> list[str]:

@@ -48,7 +48,7 @@ UNKNOWN = PresenceResult("unknown")
 def presence_of(
     path: str, access: AccessResult, conversation: Conversation, line: int | None = None
 ) -> PresenceResult:
-    """With a `line`, it also says whether that line is in the window."""
+    """Whether a file is in the window. With a `line`, it also says whether that line is."""
     result = _of_the_file(path, access, conversation)
     return _at_line(line, result) if line and has_line(path, line, access, conversation) else result
 

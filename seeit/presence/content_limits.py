@@ -33,7 +33,7 @@ def with_content_limits(path: str, access: AccessResult, conversation: Conversat
 
 
 def has_line(path: str, line: int, access: AccessResult, conversation: Conversation) -> bool:
-    """Says so in a notice if the file is too short. One that may not be opened is taken to have it."""
+    """Whether a file has a line, with a notice if not. A file that may not be opened counts as having it."""
     resolver, workspace = conversation.resolver, conversation.workspace
     total = line_count(workspace.absolute(path)) if resolver.secrets.may_open(path, access) else None
     if total is None or line <= total:
@@ -51,7 +51,7 @@ Certainty = Literal["certain", "likely", "possible", "unproven", "none"]
 
 
 def certainty_of(event: FileEvent, access_result: AccessResult, workspace: Workspace) -> Certainty:
-    """`unproven` is a request that the block should have refused, and whose result is not recorded."""
+    """How sure it is that text went in. A blocked read without a recorded result is `unproven`."""
     is_blocked = access_result.access == "blocked"
     if event.outcome == "requested":
         return "unproven" if is_blocked else "likely"

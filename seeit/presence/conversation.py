@@ -232,7 +232,7 @@ def writer_of_current(
 def choices_for(
     workspace: Workspace, assistants: Sequence[Assistant], choice: ChatChoice
 ) -> list[tuple[Assistant, ChatChoice]]:
-    """A chat that the user names belongs to one assistant. The others are then answered without a chat."""
+    """The chat to use for each assistant. If the user names a chat, the other assistants get none."""
     if len(assistants) == 1 or (choice.store_file is None and choice.chat in (None, LATEST, NO_CHAT)):
         return [(_with_own_stores(each, assistants), choice) for each in assistants]
     writer = writer_of_current(workspace.with_tree(workspace.tree), assistants, choice) or assistants[0]
@@ -240,13 +240,13 @@ def choices_for(
 
 
 def _with_own_stores(assistant: Assistant, assistants: Sequence[Assistant]) -> Assistant:
-    """If two assistants that share a store are both asked, each keeps to its own chats."""
+    """Drops an assistant's shared stores, if the assistant that they belong to is asked too."""
     taken = [each.stores[0] for each in assistants if each.stores and each is not assistant]
     return assistant._replace(stores=tuple(store for store in assistant.stores if store not in taken))
 
 
 def what_if_for(assistant: Assistant, assistants: Sequence[Assistant], what_if: WhatIf) -> WhatIf:
-    """An option that only some of the assistants support is left out for the others."""
+    """The what-if options for one assistant, without those that only the other assistants support."""
     if not assistant.modes and any(each.modes for each in assistants):
         what_if = what_if._replace(mode=None)
     if not assistant.mentions_chats and any(each.mentions_chats for each in assistants):

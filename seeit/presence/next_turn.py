@@ -47,7 +47,7 @@ class WhatIf(NamedTuple):
 def with_what_if(
     recorded: list[Event], what_if: WhatIf, paths: Sequence[str], mentioned: list[FileEvent], mode: str | None
 ) -> tuple[list[Event], bool]:
-    """A chat's events with the stated history and the next turn; and whether that starts afresh."""
+    """A chat's events plus the stated history and next turn. Also says if that turn starts afresh."""
     history: list[tuple[int, Event]] = []
     if what_if.read_turns_ago is not None:
         history += [(what_if.read_turns_ago, FileEvent(path, "read", evidence="stated")) for path in paths]
@@ -70,7 +70,7 @@ def with_what_if(
 
 
 def _woven(recorded: list[Event], history: list[tuple[int, Event]]) -> list[Event]:
-    """Put each event at the end of the turn that lies so many turns back."""
+    """Inserts each stated event at the end of its turn, which is given as a number of turns ago."""
     if not history:
         return list(recorded)
     turns: list[list[Event]] = [[]]
@@ -102,7 +102,7 @@ class MentionResolver:
         return [self._file_event(path) for path in dict.fromkeys(paths)]
 
     def _meant(self, typed: str) -> str:
-        """A path that does not exist may be the end of one that does."""
+        """The file that a typed path means. A path that does not exist may be the end of one that does."""
         workspace, label = self._workspace, self._label(typed)
         if workspace.tree.kind(label.rstrip("/")) or not label:
             return label

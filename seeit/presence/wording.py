@@ -106,7 +106,7 @@ _MOST_FILES = 3
 def injection(
     instruction: Instruction, access: Access, in_context: list[str]
 ) -> tuple[Reason, tuple[Dispute, ...]]:
-    """The reason's effect is `injects` if it is."""
+    """Says whether an instruction file is sent, and why. If it is sent, the reason's effect is `injects`."""
     triggers = filter(instruction.is_triggered_by, in_context) if instruction.is_triggered_by else iter(())
     trigger = next(triggers, None)
     told = [instruction.message, *(f"it {fault}" for _, fault in instruction.faults)]
@@ -141,7 +141,7 @@ def described(listing: Extension) -> Reason:
 
 
 def _against(globs: Globs, paths: list[str]) -> list[str]:
-    """How some files fare against a rule's globs. Of many, only those that come close are named."""
+    """Says why a rule's globs do not match some files. Of many files, it names only the near misses."""
     fares = {path: _fare(globs, path) for path in reversed(paths)}
     told = [f"{path} {fare}" for path, fare in fares.items() if fare][:_MOST_FILES]
     others = [path for path, fare in fares.items() if not fare]

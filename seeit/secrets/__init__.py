@@ -78,7 +78,7 @@ class Secrets:
         return _covers(self._cleared, path)
 
     def is_excluded(self, path: str) -> bool:
-        """Whether `[check] exclude` lists it."""
+        """Whether `[check] exclude` covers a path."""
         return _covers(self._excluded, path)
 
     def of(self, path: str, target: str | None = None) -> Secret | None:
@@ -161,7 +161,7 @@ class Secrets:
     def in_folders(
         self, listings: Sequence[tuple[str, list[str]]], may_open: Callable[[str], bool] = bool
     ) -> dict[str, Secret]:
-        """By name, and by the contents of the files that `may_open` allows. A symlink goes by its name."""
+        """The secrets in some folders. Only files that `may_open` allows are read, and no symlink is."""
         found = self.named_among(listings)
         if self._workspace.names_only:
             return found
@@ -171,11 +171,11 @@ class Secrets:
         return found | {path: secret for path, secret in keys.items() if tree.kind(path) != "link"}
 
     def in_git_config(self) -> dict[str, Secret]:
-        """No walk enters `.git`, but the URL of a remote may hold a token."""
+        """`.git/config`, if the URL of a remote holds a token. No walk enters `.git` to find it."""
         return self.keys_among(["".join(_GIT_CONFIG)])
 
     def named_among(self, listings: Sequence[tuple[str, list[str]]]) -> dict[str, Secret]:
-        """As `named_in`, for the names in some folders."""
+        """The same as `named_in`, for the names in some folders."""
         if not (self._added or self._expected or self._workspace.reported_secrets):
             telling = names_holding((names for _, names in listings), SECRET_FRAGMENTS)
             listings = [
@@ -187,7 +187,7 @@ class Secrets:
         return {path: secret for path in paths if (secret := self.by_name(path))}
 
     def named_in(self, files: "FileList") -> dict[str, Secret]:
-        """Those that can be told without opening any."""
+        """The secrets among some files that can be detected without opening any."""
         paths = {
             *files.named(*SECRET_FRAGMENTS),
             *files.holding([SECRETS_FOLDER]),

@@ -19,7 +19,7 @@ _LENGTH = 10
 
 
 class Fingerprints:
-    """They are keyed with a random salt of the user's own, so no one else can try passwords against them."""
+    """Makes fingerprints with the user's own random salt, so that nobody else can test a guess."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

@@ -30,7 +30,7 @@ _SHORTEST_KEY = 20
 
 
 def keys_in(path: str, text: str, *, is_secret_file: bool = False) -> list[Key]:
-    """In the order of their lines, without those that have an allow-comment on their line."""
+    """The keys in a text, in line order. A key with an allow-comment on its line is left out."""
     name = split(path)[1]
     tokens, passwords = list(tokens_in(text, name)), list[Key]()
     kind: TextKind = "secret file" if is_secret_file else "settings" if is_settings(path) else "other"
@@ -47,10 +47,7 @@ def is_allowed(line: str) -> bool:
 
 
 def merged(text: str, tokens: Iterable[Key], passwords: Iterable[Key]) -> list[Key]:
-    """Each key of a text once.
-
-    One that both searches find has the kind of its shape, and its setting's name.
-    """
+    """Merges both searches. A key that both find gets the token's kind and the setting's name."""
     by_line: dict[int, list[Key]] = {}
     for key in (*tokens, *passwords):
         others = by_line.setdefault(key.line, [])
@@ -71,7 +68,7 @@ def merged(text: str, tokens: Iterable[Key], passwords: Iterable[Key]) -> list[K
 
 
 def secret_for(keys: list[Key]) -> Secret | None:
-    """What can be told of a file's keys without showing them."""
+    """Describes a file's keys without showing them."""
     if not keys:
         return None
     kinds = dict.fromkeys(key.kind for key in sorted(keys, key=lambda key: not key.is_certain))
@@ -83,7 +80,7 @@ def secret_for(keys: list[Key]) -> Secret | None:
 
 
 def without_keys(text: str) -> str:
-    """A key may have been pasted into a pattern, a setting's name or a chat's path, and those are shown."""
+    """Masks the keys in some output. One may have been pasted into a pattern, a setting or a path."""
     for key in list(tokens_in(text, with_ids=False)) if len(text) >= _SHORTEST_KEY else ():
         for piece in re.findall(r"[A-Za-z0-9+/=]{16,}", text) if key.value not in text else [key.value]:
             text = text.replace(piece, MASK) if piece in key.value or piece[1:] in key.value else text
@@ -114,7 +111,7 @@ _BODY_LINE = r"[A-Za-z0-9+/=]{16,}"
 
 
 def tokens_in(text: str, file_name: str = "", *, with_ids: bool = True) -> Iterator[Key]:
-    """The rules take half a second to load, so that waits until some text may hold a token."""
+    """The private keys and tokens in a text. The rules are slow to load, so they wait for likely text."""
     is_loaded = _scanner.cache_info().currsize
     if not ((is_loaded and with_ids) or may_hold_a_token(text, with_ids=with_ids)):
         return
@@ -129,7 +126,7 @@ def tokens_in(text: str, file_name: str = "", *, with_ids: bool = True) -> Itera
 
 
 def _is_chance(finding: "Finding", data: bytes) -> bool:
-    """In a long run of Base64, such as an embedded picture, every short prefix turns up."""
+    """Whether a hit is inside a long run of Base64, such as a picture, where any prefix can turn up."""
     start, end = finding.location["start_offset"], finding.location["end_offset"]
     # The answer must not depend on whether the rules happened to be loaded.
     if not may_hold_a_token(as_text(data[max(start - 30, 0) : end])):
@@ -162,13 +159,13 @@ def _key_of(finding: "Finding") -> Key | None:
 
 
 def _body_of(private_key: str) -> list[str]:
-    """Its lines, without indents, escapes and line numbers. There are none if it is mostly other text."""
+    """A private key's lines, without indents, escapes and numbers. Empty if it is mostly other text."""
     lines = list(filter(is_token, re.findall(_BODY_LINE, re.sub(r"\\+[rn]", " ", private_key))))
     return lines if 3 * sum(map(len, lines)) > len(private_key) - 100 else []
 
 
 def _kind(words: list[str]) -> str:
-    """`a GitHub token`, from the words of the rule `github-pat`."""
+    """Names a kind of key from its rule, such as `a GitHub token` from `github-pat`."""
     first, *rest = map(str.lower, words)
     spelled = [_SPELLINGS.get(first, first.capitalize()), *(_SPELLINGS.get(word, word) for word in rest)]
     return f"{'an' if re.match('[AEIO]|npm|xAI|HTTP', spelled[0]) else 'a'} {' '.join(spelled)}"
@@ -187,7 +184,7 @@ _INTRODUCED = "|".join(
 
 
 def masked_title(title: str) -> str:
-    """A chat's title often quotes a prompt. Any random-looking word in it may be a key, so it is masked."""
+    """Masks each random-looking word in a chat's title, which often quotes a prompt with a key in it."""
     title = re.sub(
         f"(?is){_INTRODUCED}", lambda found: f"{found[found.lastindex or 0]}{MASK}", title[:_LONGEST_TITLE]
     )

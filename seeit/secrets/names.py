@@ -72,7 +72,7 @@ def looks_secret(path: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _telling_name(name: str) -> str | None:
-    """The name without the marks of a copy, unless it is no secret's in any folder."""
+    """A file's name without the marks of a copy, such as `.bak`. None if it can never be a secret."""
     if _FRAGMENT.search(name) is None:
         return None
     original = re.sub(_MARKS_OF_A_COPY, "", name)

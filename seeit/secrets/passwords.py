@@ -60,12 +60,12 @@ def passwords_in(text: str, kind: TextKind) -> Iterator[Key]:
 
 @cache
 def _search_for(word: str) -> re.Pattern[str]:
-    """A regex is quick only while it starts with plain text, so each word has its own."""
+    """The regex for one word. Each word has its own, as a regex is quick only if it starts with text."""
     return re.compile(f"{word}(?={_REST_OF_A_SETTING}{_NO_CALL}{_VALUE})")
 
 
 def name_before(line: str) -> str:
-    """The setting that a line starts with, after any line number. Any other word may be the user's own."""
+    """The name of the setting that a line starts with. Other words may be private, and are never used."""
     setting = re.match(rf"\s*(?:\S{{0,200}}?\d[:\t\u2192])?[\s#/]*{_START_OF_A_SETTING}", line[:400])
     name = setting["name"] if setting else ""
     is_a_name = re.search(rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(_TELLING)}|url|uri|conn)", name)
@@ -73,7 +73,7 @@ def name_before(line: str) -> str:
 
 
 def _under_a_name(text: str, hit: re.Match[str], kind: TextKind) -> Placed | None:
-    """`hit` is in the lowered text."""
+    """The password after a name such as `token`. `hit` is that name's match in the lower-case text."""
     before = text[max(hit.start() - 200, 0) : hit.start("link")].rpartition("\n")[2]
     name = re.split(r"[^\w.-]", before)[-1]
     before = before.removesuffix(name)
@@ -98,7 +98,7 @@ def _is_a_variable(name: str, link: str) -> bool:
 
 
 def _value_of(hit: re.Match[str], text: str, name: str, before: str) -> str:
-    """Empty if what follows the name is code or prose."""
+    """The value after a setting's name. Empty if code or prose follows the name."""
     (start, end), link = hit.span(hit.lastgroup or 0), hit["link"]
     value = text[start:end]
     if "," in link and not (name.startswith("--") or "define" in before.lower()):
@@ -117,7 +117,7 @@ def _value_of(hit: re.Match[str], text: str, name: str, before: str) -> str:
 
 
 def _what_it_is(name: str, value: str, text: str, kind: TextKind) -> str:
-    """Empty if it is no secret."""
+    """The kind of secret that a value is. Empty if it is no secret."""
     words = _words_of(name)
     if not _PUBLIC_OR_LABEL.isdisjoint(words) or is_plain(value) or (" " in value and kind != "secret file"):
         return ""
@@ -138,7 +138,7 @@ def _words_of(name: str) -> list[str]:
 
 
 def _sign(value: str, with_context: str) -> str:
-    """A short value may stand in other text by chance."""
+    """The text by which to find a key. A short value needs its context, as it may appear by chance."""
     is_telling = len(value) >= _SHORTEST_KEY or (len(value) >= 10 and not value.isalpha())
     return value if is_telling else with_context
 
@@ -158,7 +158,7 @@ def _in_a_url(text: str, hit: re.Match[str], kind: TextKind) -> Placed | None:
 
 
 def _other_values(text: str) -> Iterator[Placed]:
-    """In a secret file, a random value counts under any name, and a line may be a bare password."""
+    """The further keys of a secret file: random values under any name, and bare passwords."""
     for hit in re.finditer(rf"(?m)^[ \t]*+{_START_OF_A_SETTING}{_VALUE}", text):
         name, value = hit["name"], hit[hit.lastgroup or 0]
         is_random = random_words(value) and not re.search(r"[@\s]|^pk_|^phc_", value)

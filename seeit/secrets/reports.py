@@ -27,7 +27,7 @@ def read_secret_list(workspace: Workspace, file: str) -> frozenset[str]:
 
 
 def labels_in(data: bytes, file: str, workspace: Workspace) -> frozenset[str]:
-    """An entry that names no file is counted and not shown, as it may be a secret's own text."""
+    """The files in a report. An entry that names no file is counted, not shown, as it may be a secret."""
     content = decode(data).lstrip()
     document = parse_record(content)
     if isinstance(field(document, "runs"), list):
@@ -76,7 +76,7 @@ def _locations(log: Any) -> Iterator[str]:
 
 
 def _label(entry: str, base: str, workspace: Workspace) -> str | None:
-    """Scanners differ in whether they encode a path, and one in a container has a root of its own."""
+    """An entry's file. The scanner may have percent-encoded the path, or run under another root."""
     environment = workspace.environment
     if "\0" in entry or not entry.strip():
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Key(NamedTuple):
-    """Its `value` stays in memory. It is never printed or stored, and a traceback cannot show it."""
+    """A key that was found. Its `value` is never printed or stored, and a traceback cannot show it."""
 
     value: str
     # As it follows "holds": `a GitHub token`.
@@ -24,7 +24,7 @@ class Key(NamedTuple):
         return f"Key({self.kind}, line {self.line})"
 
     def overlaps(self, other: "Key") -> bool:
-        """Whether they are one key, of which one search saw more than the other."""
+        """Whether two finds are the same key, of which one search saw more than the other."""
         return self.value in other.value or any(sign in self.value for sign in (other.value, *other.signs))
 
 
@@ -56,7 +56,7 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_plain(value: str) -> bool:
-    """Whether it is a reference, a placeholder, or a well-known value for development."""
+    """Whether a value is a reference, a placeholder, or a well-known value for development."""
     if len(value) < _SHORTEST or len(set(value)) < _FEWEST_KINDS_OF_CHARACTER:
         return True
     if is_placeholder(value) or re.search(_PLACEHOLDER_PASSWORD, value):
@@ -65,7 +65,7 @@ def is_plain(value: str) -> bool:
 
 
 def is_label(value: str, text: str) -> bool:
-    """Whether it is a word for people, the name of something, or a user's name that is used again."""
+    """Whether a value is a word for people, the name of something, or a user name that is used again."""
     is_a_name = re.fullmatch(r"[A-Za-z]+(?:[-_.:/][A-Za-z0-9]+)+", value)
     if is_a_name and re.search(r"(?i)pass|secret|key|token|tls|cert|cred|dev|local|test|only|[./]", value):
         return True
@@ -97,12 +97,12 @@ _ONE_CASE = r"[A-Z0-9]{20}|[a-z0-9]{24}|[0-9a-f]{16}"
 
 
 def words_in(text: str) -> list[bytes]:
-    """Its runs of letters and digits. This is several times quicker than a regex."""
+    """The runs of letters and digits in a text. This is several times quicker than a regex."""
     return text.encode("utf-8", "replace").translate(_ONLY_WORDS).split()
 
 
 def random_words(line: str) -> list[str]:
-    """Words that no one would make up twice: letters and digits that keep alternating."""
+    """The words of a line that look random, because their letters and digits keep alternating."""
     words = re.findall(r"[A-Za-z0-9]{12,}", line)
     return [word for word in words if len(re.findall(_CHANGE_OF_KIND, word)) >= 3] + re.findall(UUID, line)
 

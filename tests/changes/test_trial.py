@@ -33,7 +33,10 @@ def test_a_project_profile_never_replaces_the_users_own(repo, home, own, is_trus
 
 def test_a_project_profile_is_written_when_asked_for_and_extended_once_it_is_there(repo, home):
     write_files(home, {CODEX: trusting(repo.root)})
-    assert "will replace their own" in repo.write(ENV).run("protect", "--write", "--assistant", "codex").out
+    assert (
+        "will replace the Codex profile of each user"
+        in repo.write(ENV).run("protect", "--write", "--assistant", "codex").out
+    )
     repo.touch("id_rsa").run("protect", "--write")
     assert [access(repo, path, "codex") for path in (".env", "id_rsa")] == ["blocked"] * 2
 

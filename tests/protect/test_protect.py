@@ -139,7 +139,7 @@ def test_it_writes_through_no_link(repo):
 
 def test_an_assistant_without_negation_does_not_narrow_the_lines_of_the_others(repo):
     report = repo.commit({".env": "", ".env.example": ""}).json("protect", "--assistant", "all", "--write")
-    assert report["remarks"][0].startswith("For Codex, a later env file")
+    assert report["remarks"][0].startswith("For Codex, a new env file")
     assert repo.run("check", "--strict").code == 0
     repo.touch(".env.qa")
     assert [blocked(repo, each) for each in ("cursor", "claude-code")] == [{".env", ".env.qa"}] * 2

@@ -4,14 +4,16 @@ from textwrap import fill
 
 from seeit.cli.output.terminal import printable
 from seeit.commands.check.rules import RULES
+from seeit.core.records import grouped
 from tests.support.project import CHECKOUT
 
 PATH = CHECKOUT / "docs" / "rules.md"
+_LEVELS = {"error": "Errors", "warning": "Warnings", "note": "Notes", "off": "Off by default"}
 _INTRODUCTION = """\
 # Rules
 
-Like findings in one file are grouped, and a fault in a `.gitignore` is at most a warning. An empty rule or
-settings file gives no finding. [The gate](gate.md) says how to allow, enable and disable a rule.
+A fault in a `.gitignore` is at most a warning. An empty rule or settings file gives no finding.
+[The gate](gate.md) says how to allow, enable and disable a rule.
 """
 
 
@@ -25,12 +27,12 @@ def _example(title, files):
 
 
 def page():
-    rows = [
-        f"| [`{rule.id}`](#{rule.id}) | {rule.severity if rule.on_by_default else 'off'} "
-        f"| {rule.consequence} |"
+    levels = grouped(
+        (rule.severity if rule.on_by_default else "off", f"[`{rule.id}`](#{rule.id})")
         for rule in RULES.values()
-    ]
-    parts = [_INTRODUCTION + "\n".join(["", "| Rule | Level | Consequence |", "|---|---|---|", *rows])]
+    )
+    index = [f"- **{_LEVELS[level]}:** {', '.join(links)}" for level, links in levels.items()]
+    parts = ["\n".join([_INTRODUCTION, *index])]
     for rule in RULES.values():
         parts += [f"## {rule.id}", fill(rule.description, 110), f"**Remedy:** {rule.remedy}"]
         parts += [_example(title, files) for title, files in rule.examples.items()]

@@ -1,1 +1,1 @@
-"""Chat stores: one reader for each, all yielding the same events."""
+"""Chat stores. Each store has its own reader, and all readers yield the same events."""

@@ -1,4 +1,4 @@
-"""What every store's reader offers."""
+"""The interface that the reader of every store implements."""
 
 import os
 import re
@@ -57,7 +57,7 @@ class Chat(ABC):
         """Go through the records once, passing each one's raw events to `resolve` before reading the next."""
 
     def stored_bytes(self) -> Iterator[bytes]:
-        """All that the store keeps of it, sent or not. No key is split between two pieces."""
+        """Everything that the store keeps of the chat, in pieces. No key is split between two pieces."""
         with _opened(self.store) as file:
             rest = b""
             while data := file.read(_PIECE_BYTES):
@@ -68,25 +68,25 @@ class Chat(ABC):
         return self.updated
 
     def folder(self) -> str:
-        """Where it ran, which its relative paths start from; empty if that is not known."""
+        """The folder where the chat ran, which its relative paths start from. Empty if unknown."""
         return self.filed_under
 
     def started(self) -> float | None:
-        """The time to go by for a record that has none. An early one errs towards "the file has changed"."""
+        """The time to assume for a record that has none. Too early is safe: the file counts as changed."""
         return self.updated
 
     def is_draft(self) -> bool:
         return False
 
     def is_child(self) -> bool:
-        """Whether it is a subagent or a side chat."""
+        """Whether this chat is a subagent or a side chat."""
         return self._is_child
 
     def is_side_chat(self) -> bool:
         return False
 
     def window_folders(self) -> Sequence[str]:
-        """All the folders of its window, if that is a multi-root one."""
+        """The folders of the editor's window, if the chat ran in a multi-root workspace."""
         return ()
 
     def can_be_current(self) -> bool:
@@ -97,7 +97,7 @@ class Chat(ABC):
 
 
 def cause_of_failure(error: Exception) -> UnreadableError:
-    """Any failure to read a chat, as one that does not end the run. A `SeeitError` is not the chat's."""
+    """Turns a failure to read a chat into an error that does not end the run. Re-raises `SeeitError`."""
     if isinstance(error, UnreadableError):
         return error
     if isinstance(error, SeeitError) or os.environ.get("SEEIT_DEBUG"):
@@ -109,7 +109,7 @@ def cause_of_failure(error: Exception) -> UnreadableError:
 
 
 def seconds(stamp: object) -> float | None:
-    """A time given in milliseconds or in ISO 8601."""
+    """Seconds since the epoch, from a time in milliseconds or in ISO 8601."""
     if isinstance(stamp, str):
         try:
             return datetime.fromisoformat(stamp).timestamp()
@@ -134,7 +134,7 @@ class BrokenLine:
         self._data = data
 
     def events(self, resolve: Resolve) -> list[ResolvedEvent]:
-        """Its text may well have been sent."""
+        """Reports the line as unreadable. Its text is still searched, because it may have been sent."""
         unreadable = UnreadableRecord(f"line {self._number} of the chat is not JSON")
         text = as_text(self._data).replace("\\n", "\n").replace('\\"', '"')
         return resolve([SentText(text, "terminal"), unreadable], None)
@@ -148,7 +148,7 @@ class JsonLinesChat(Chat):
         super().__init__(name, path, modified(path), folder, is_child=is_child)
 
     def last_active(self) -> float | None:
-        """A copied file has a new time, so the records are asked first."""
+        """The time of the last record. The file's own time is a fallback, since copying changes it."""
         times = (seconds(record.get("timestamp")) for record in last_records_with(self.store, "timestamp"))
         return max(filter(None, times), default=self.updated)
 
@@ -182,7 +182,7 @@ def first_records(path: str) -> Iterator[dict[str, Any]]:
 
 
 def last_records_with(path: str, *keys: str) -> Iterator[dict[str, Any]]:
-    """The records that hold one of some keys, last first. Of a long file, only its two ends are read."""
+    """The records that have one of some JSON keys, last first. Only the ends of a long file are read."""
     with _opened(path) as file:
         head = file.read(_EDGE_BYTES)
         file.seek(max(file.seek(0, os.SEEK_END) - _EDGE_BYTES * 2, 0))
@@ -194,7 +194,7 @@ def last_records_with(path: str, *keys: str) -> Iterator[dict[str, Any]]:
 
 
 def starts_with_key(path: str, key: str) -> bool:
-    """Whether one of a file's first records has a key, which tells the layouts apart."""
+    """Whether one of a file's first records has a JSON key. This identifies the store's layout."""
     return any(key in record for record in first_records(path))
 
 
@@ -237,7 +237,7 @@ _MENTION = r"""(?<![\w@.+/\\-])@(?:"([^"\n]+)"|((?:\\ |[^\s,;`"])+))"""
 
 
 def mentions_in(prompt: str, reserved: Collection[str] = ()) -> list[str]:
-    """Each mentioned path or name, once, but for the `reserved` words. A folder keeps its final `/`."""
+    """The paths and names that a prompt mentions, except `reserved` words. A folder keeps its final `/`."""
     found = (quoted or _bare(plain) for quoted, plain in re.findall(_MENTION, prompt))
     return list(dict.fromkeys(name for name in found if name and name.lower() not in reserved))
 

@@ -1,4 +1,4 @@
-"""What happened in a chat, in terms that no store owns. Only a `SentText` holds text, and none is kept."""
+"""What happened in a chat, in the same terms for every store. No event that holds text is kept."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -52,7 +52,7 @@ class Turn(NamedTuple):
 
 
 class FileEvent(NamedTuple):
-    """A file came up. Without a `fate` from the store, later events decide what became of its text."""
+    """A file came up in the chat. If the store gives no `fate`, later events decide if its text stayed."""
 
     path: str
     via: Via
@@ -73,8 +73,8 @@ class FileEvent(NamedTuple):
 class SentText(NamedTuple):
     """Text that went to the model, and may be from any file.
 
-    `suggested` is what the call or message says of files. If the text `is_whole`, which means that all of it
-    is recorded and is as the files have it, a suggested file whose text is not there did not go in.
+    `suggested` are the files that the call or message names. `is_whole` means that all of the text is
+    recorded unaltered. In that case, a suggested file whose text is missing did not go in.
     """
 
     text: str
@@ -103,14 +103,14 @@ class KeysSent(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """What precedes was replaced by a summary. `turn` is when, if that is known."""
+    """The earlier messages were replaced by a summary, on `turn` if that is known."""
 
     evidence: Evidence = "observed"
     turn: int | None = None
 
 
 class FreshWindow(NamedTuple):
-    """What precedes was left behind, by a new chat or a mode switch."""
+    """The earlier messages were left behind, by a new chat or a mode switch."""
 
     where: str
 
@@ -124,7 +124,7 @@ class UnreadableRecord(NamedTuple):
 
 
 class TooComplexError(Exception):
-    """A command or path is past a limit. It makes an `UnreadableRecord`, and the chat is read on."""
+    """A command or path is past a limit. It becomes an `UnreadableRecord`, and reading continues."""
 
 
 Event = Turn | FileEvent | KeysSent | Summary | FreshWindow | UnreadableRecord
@@ -140,7 +140,7 @@ def with_fate(events: Iterable[Event], fate: Fate | None) -> list[Event]:
 
 
 def line_range(offset: int | None, limit: int | None, total: int | None = None) -> LineRanges:
-    """A negative offset counts from the end, so without the `total` the lines are unknown."""
+    """The lines that a read covers. A negative offset counts from the end, so it needs the `total`."""
     first = offset or 1
     if first < 0:
         if not total:
@@ -164,7 +164,7 @@ def ranges_of(numbers: Iterable[int | None]) -> LineRanges:
 
 
 class Entry(NamedTuple):
-    """A file event in its place. `position` orders it among summaries and unreadable records."""
+    """A file event in a timeline. `position` orders it among summaries and unreadable records."""
 
     event: FileEvent
     position: int
@@ -176,7 +176,7 @@ class Entry(NamedTuple):
 
 
 class SummaryPoint(NamedTuple):
-    """A summary. It replaced what came up to `after_turn`."""
+    """A summary, which replaced the turns up to `after_turn`."""
 
     position: int
     after_turn: int
@@ -225,7 +225,7 @@ class Timeline:
                 self.unreadable.append((position, cause))
 
     def _lose(self, fate: Fate, evidence: Evidence, where: str = "") -> None:
-        """A store's own word that text is still there outranks any rule, but not the user's what-if."""
+        """Marks entries as lost. Only a what-if overrides a store that says that the text is still there."""
         still_kept = []
         for index in self._kept:
             entry = self.entries[index]

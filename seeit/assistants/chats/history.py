@@ -42,7 +42,7 @@ class History:
         return other
 
     def chats(self) -> Iterator[Chat]:
-        """Those that hold a message, newest first."""
+        """The chats that hold a message, newest first."""
         return (chat for chat in self._chats if not self.ask(chat, chat.is_draft, False))
 
     def with_children(self) -> list[Chat]:
@@ -66,11 +66,11 @@ class History:
         return self.ask(chat, chat.folder, "") or chat.filed_under
 
     def parts_of(self, chat: Chat) -> list[Chat]:
-        """It, and the other files that have its id."""
+        """The chat, and the other files of the store that have its id."""
         return [each for each in self._chats if each.id == chat.id] or [chat]
 
     def current(self, wanted: str | None = None) -> Chat | None:
-        """The chat in focus or else the latest; or the one whose id starts with `wanted`."""
+        """The chat whose id starts with `wanted`. By default, the chat in focus, or else the latest."""
         if wanted not in (None, LATEST):
             return self._by_id(wanted or "")
         follows_focus = wanted is None
@@ -110,7 +110,7 @@ class History:
         return self.ask(chat, chat.children, none)
 
     def info(self, chat: Chat) -> ChatInfo:
-        """Every title that is printed comes from here, so here its keys are masked."""
+        """Describes a chat. Every printed title comes from here, so keys in titles are masked here."""
         info = self.ask(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
         return info._replace(name=masked_title(info.name), store=self.workspace.label(info.store))
 
@@ -154,6 +154,6 @@ def _key(chat: Chat) -> tuple[str, str]:
 
 
 def _best_of(chats: list[Chat]) -> list[Chat]:
-    """Each chat from the layout that knows most. Two files of one layout may share an id and differ."""
+    """Keeps each chat in its most detailed layout. Two files of one layout may share an id, so both stay."""
     ranks = {chat.id: chat.rank for chat in sorted(chats, key=lambda chat: -chat.rank)}
     return list({_key(chat): chat for chat in chats if chat.rank == ranks[chat.id]}.values())

@@ -49,7 +49,7 @@ def _below(folder: str, path: str) -> str | None:
 
 
 def relation_of(raw: str, workspace: Workspace) -> Relation | None:
-    """Where a recorded folder lies, if it has to do with this workspace at all."""
+    """Where a recorded folder lies relative to this workspace, or None if they are unrelated."""
     path = plain_path(raw, workspace.environment)
     if not _may_be_a_folder(path) or not _is_absolute(path):
         return None
@@ -68,7 +68,7 @@ def relation_of(raw: str, workspace: Workspace) -> Relation | None:
 
 
 def twin_roots(workspace: Workspace) -> list[str]:
-    """The same folder as the root, in each other work tree of its repository."""
+    """The folder that corresponds to the root in each other worktree of the repository."""
 
     def find() -> list[str]:
         tops = other_work_trees(workspace.repository) if workspace.repository else []
@@ -104,7 +104,7 @@ class Locator:
             self.recorded_root = self._other_root = path
 
     def locate(self, event: FileEvent) -> list[FileEvent]:
-        """Raises `TooComplexError`."""
+        """The event with its path as a label, or one event for each match of a glob. Folders give none."""
         raw = event.path
         if not raw or "\0" in raw or not _is_encodable(raw):
             return []
@@ -120,7 +120,7 @@ class Locator:
         return [] if is_folder else [event._replace(path=label)]
 
     def _not_on_disk(self, event: FileEvent) -> list[FileEvent]:
-        """It may have been deleted. But a wrong guess is the chat's own text, which is never printed."""
+        """Keeps a missing file only if it may have been deleted. A wrong guess would print chat text."""
         label = event.path
         if event.guess.endswith("glob") and re.search(r"[*?\[]", label):
             return [event._replace(path=path) for path in self._expand(label)]
@@ -135,7 +135,7 @@ class Locator:
         return [event._replace(outcome="possible") if is_unsure else event]
 
     def _expand(self, pattern: str) -> list[str]:
-        """One level at a time, and counted: links can lead a glob round in circles."""
+        """Expands a glob one level at a time, with a limit, because symlinks can form a loop."""
         from glob import glob
 
         root = self._workspace.root
@@ -197,7 +197,7 @@ _TOO_COMPLEX = UnreadableRecord(
 
 
 class EventResolver:
-    """For one chat. `started` is the time to go by for a record that has none."""
+    """Resolves the raw events of one chat. A record without a time gets the time `started`."""
 
     def __init__(
         self, locator: Locator, evidence: "TextEvidence", started: float | None, keys: "KeyWatch | None"
@@ -208,7 +208,7 @@ class EventResolver:
         self._started = started
 
     def resolve(self, raw_events: Iterable[RawEvent], time: float | None) -> list[ResolvedEvent]:
-        """A record that seeit fails on costs only itself."""
+        """Resolves one record. If that fails, only this record becomes unreadable."""
         events: list[ResolvedEvent] = []
         raws: list[RawEvent] = []
         try:
@@ -253,7 +253,7 @@ class EventResolver:
 
 
 def _measured(raws: list[RawEvent], events: list[ResolvedEvent]) -> Iterator[FileEvent]:
-    """The size of each text of one record. It has a path if it is all about one file."""
+    """An event for the size of each text in a record. It has a path if the text is about one file only."""
     for raw in raws:
         if isinstance(raw, OtherText):
             strings = (each for key, each in strings_in(raw.content) if key not in _NOT_TEXT)

@@ -40,7 +40,7 @@ def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> 
 
 
 def look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]]) -> list[Chat]:
-    """The chats at a path, which is recorded as found, absent or unreadable."""
+    """The chats at a path. The path is recorded as found, absent or unreadable."""
     label = workspace.label(path)
     if not may_exist(path):
         workspace.record(Source(label, "chat store", "absent"))
@@ -58,7 +58,7 @@ def look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]])
 
 
 def names_in_store(workspace: Workspace, folder: str) -> list[str]:
-    """A folder that cannot be listed is recorded, so that its chats do not pass for none."""
+    """Lists a folder of a store. A failure is recorded, so that it is not taken for "no chats"."""
     try:
         return names_in(folder)
     except ClosedFolderError as error:
@@ -67,7 +67,7 @@ def names_in_store(workspace: Workspace, folder: str) -> list[str]:
 
 
 def is_ours(folder: str, workspace: Workspace) -> bool:
-    """Whether the folder where a chat ran is in or around the root. A notice tells if none is recorded."""
+    """Whether a chat's folder is in or around the root. Adds a notice if the chat records no folder."""
     if not (folder or workspace.spans_the_machine):
         workspace.add_notice(
             "a chat does not record its project, so it is left out; `seeit leaks --all-projects` searches it"
@@ -76,7 +76,7 @@ def is_ours(folder: str, workspace: Workspace) -> bool:
 
 
 def belongs_here(chat: Chat, workspace: Workspace) -> bool:
-    """A chat that cannot be read may belong here, so it counts."""
+    """Whether a chat belongs to the workspace. A chat that cannot be read counts, to be safe."""
     try:
         return bool(chat.folder() or not chat.is_draft()) and is_ours(chat.folder(), workspace)
     except UnreadableError:
@@ -93,7 +93,7 @@ def files_in_store(workspace: Workspace, folder: str) -> Iterator[str]:
 
 
 def other_files(store: Store, workspace: Workspace, known: set[str]) -> Iterator[Chat]:
-    """The files in a store's places that are not yet `known`: as chats if their contents are, else loose."""
+    """The files in a store that are not yet `known`. One that is no chat becomes a `LooseFile`."""
     for place, folder in store.places(workspace).items():
         for path in files_in_store(workspace, place):
             if path in known or not os.path.isfile(path):

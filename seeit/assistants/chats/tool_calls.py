@@ -28,7 +28,7 @@ _PARTS_WITHOUT_TEXT = ("image", "input_image", "tool_result", "tool_use")
 
 
 class ToolCall(NamedTuple):
-    """`output` is the text that the model got, or None if it is not recorded; `result` is the store's own."""
+    """One call. `output` is the text that the model got, if recorded. `result` is the store's raw record."""
 
     name: str
     arguments: Any
@@ -42,7 +42,7 @@ ToolReader = Callable[[ToolCall], Iterator[RawEvent]]
 
 
 def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[str, ...]) -> ToolReader:
-    """The reader of all of one assistant's calls. White space separates the names of the tools."""
+    """Builds the reader of one assistant's calls. Each reader's tool names are separated by spaces."""
     readers = {name: reader for reader, names in names_by_reader.items() for name in names.split()}
 
     def read(call: ToolCall) -> Iterator[RawEvent]:
@@ -119,7 +119,7 @@ def command_events(
 def search_hits(
     output: str, via: Via, folder: str, start: str, *, headings: bool = True
 ) -> Iterator[FileEvent]:
-    """Only a path at or below where the search began can be a hit; anything else is a file's own text."""
+    """The files in a search's output. A path outside the searched folder is file text, and not a hit."""
     start = posixpath.normpath(posixpath.join(folder, start))
     for path, lines in grep_hits(output, headings=headings).items():
         located = posixpath.normpath(posixpath.join(folder, path))
@@ -145,7 +145,7 @@ def unknown_tool_events(call: ToolCall) -> Iterator[RawEvent]:
 
 
 def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
-    """Nothing says what such a tool does with a file that it names, or what its result may hold."""
+    """The events of an unknown tool. It may have read any file that it names, and returned any text."""
     name = call.name[:_LONGEST_NAME]
     named = []
     if call.outcome != "refused":
@@ -167,7 +167,7 @@ def _guess_for(key: str) -> Guess:
 
 
 def unknown_record(kind: str, record: Any) -> SentText:
-    """A kind of record that seeit does not know may have been sent, so its text counts."""
+    """The text of a record of an unknown kind. It is searched, because it may have been sent."""
     return SentText(all_text(record), "tool", tool=kind[:_LONGEST_NAME])
 
 
@@ -177,7 +177,7 @@ def unanswered(tools: Iterable[str]) -> Iterator[UnreadableRecord]:
 
 
 def relayed_text(call: ToolCall) -> Iterator[RawEvent]:
-    """A tool that reads no file, but passes on what a subagent, a task or the user has seen."""
+    """The events of a tool that passes on what a subagent, a task or the user has seen."""
     yield SentText(call.output or "", "tool", tool=call.name)
 
 

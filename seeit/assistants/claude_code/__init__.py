@@ -20,10 +20,7 @@ def user_folder(environment: Environment) -> str:
 
 
 def slug(folder: str) -> str:
-    """The name under which a folder's chats and notes are kept.
-
-    A longer name is cut here, and given a hash.
-    """
+    """The folder name for a project's chats and notes. Claude Code cuts a long name, and adds a hash."""
     return re.sub("[^A-Za-z0-9]", "-", folder)[:LONGEST_SLUG]
 
 
@@ -37,7 +34,7 @@ def _chats(workspace: Workspace) -> list[Chat]:
 
 
 def _likely_places(workspace: Workspace) -> dict[str, str]:
-    """A chat is filed under the folder where it was started, or under a name that the user chose."""
+    """The folders that may hold this workspace's chats. They are named after a path, or by the user."""
     projects = os.path.join(user_folder(workspace.environment), "projects")
     roots = [workspace.root, *twin_roots(workspace)]
     above = set(map(slug, upwards(workspace.root))) | set(map(slug, roots))
@@ -67,7 +64,7 @@ def _places(workspace: Workspace) -> dict[str, str]:
 
 
 def _first_folder_in(place: str, workspace: Workspace) -> str:
-    """Where the first chat that belongs to the workspace ran. The main chats are tried first."""
+    """The folder where the workspace's first chat ran. Main chats are tried before subagents."""
     for path in sorted(files_in_store(workspace, place), key=len):
         with suppress(UnreadableError):
             for chat in _open_file(path, workspace) or ():

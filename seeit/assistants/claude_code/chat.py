@@ -46,7 +46,7 @@ from seeit.core.records import first_text, items, mapping, number, text, texts
 
 
 class Node(NamedTuple):
-    """What is kept of a record once its text has been dealt with."""
+    """A record without its text."""
 
     parent: str
     events: tuple[Event, ...]
@@ -60,7 +60,7 @@ class Node(NamedTuple):
 
 
 def conversation_of(nodes: dict[str, Node]) -> set[str]:
-    """The chain back from the last record, and the parallel tool calls that branch off it."""
+    """The ids of the chain back from the last record, and of the parallel tool calls beside it."""
     order = list(nodes)
     chain: set[str] = set()
     index = len(order) - 1
@@ -227,7 +227,7 @@ class _Reader:
         return self._resolve(raw, seconds(record.get("timestamp")))
 
     def _said(self, said: str, record: dict[str, Any]) -> list[Event]:
-        """A user's record: a turn, the user's own `!` command or its output, or text of the program's."""
+        """The events of a user record: a prompt, a `!` command or its output, or the program's text."""
         if record.get("isCompactSummary"):
             return [*self._resolved([SentText(said, "attachment", tool=SUMMARY_TEXT)], record)]
         if command := re.search(r"(?s)\A\s*<bash-input>(.*?)</bash-input>", said):
@@ -273,7 +273,7 @@ def _parts(message: dict[str, Any], kind: str) -> list[dict[str, Any]]:
 
 
 def _result_events(call: ToolCall, result: dict[str, Any], record: dict[str, Any]) -> Iterator[RawEvent]:
-    """The model got `content`. `toolUseResult` is the store's own, and may hold much more."""
+    """The events of a tool result. The model got only `content`, and `toolUseResult` may hold more."""
     output = None if result.get("content") is None else result_text(result["content"])
     outcome: Outcome = "refused" if result.get("is_error") else "entered"
     return tool_events(call._replace(outcome=outcome, output=output, result=record.get("toolUseResult")))

@@ -60,7 +60,7 @@ def _overridden(skill: Extension, files: list[Settings]) -> Extension:
 def _within_the_budget(
     workspace: Workspace, files: list[Settings], skills: list[Extension]
 ) -> Iterator[Extension]:
-    """Every name is sent. Descriptions share a part of the window, of which the bundled skills take some."""
+    """Cuts the descriptions that do not fit in their share of the window. Names are always sent."""
     is_small = variable(workspace, "CLAUDE_CODE_DISABLE_1M_CONTEXT") in ("1", "true")
     fraction = first_set(files, "skillListingBudgetFraction")[0]
     share = fraction if isinstance(fraction, float) and 0 < fraction <= 1 else 0.01
@@ -95,7 +95,7 @@ def _from_plugins(workspace: Workspace, files: list[Settings]) -> Iterator[Exten
 
 
 def _in_a_plugin(workspace: Workspace, folder: str) -> Iterator[Extension]:
-    """Its manifest adds to the usual folder of skills, and replaces those of commands and subagents."""
+    """A plugin's extensions. Its manifest adds skill folders, and replaces command and subagent folders."""
     manifest = json_of(workspace, f"{folder}.claude-plugin/plugin.json")
 
     def named(key: str) -> list[str]:
@@ -129,7 +129,7 @@ def _servers(workspace: Workspace) -> list[tuple[str, dict[str, Any]]]:
 
 
 def _places(name: str) -> tuple[Place, Place, Place]:
-    """An administrator's, the user's and the project's."""
+    """The administrator's, the user's and the project's folder of that name."""
     return (
         Place(f".claude/{name}", managed_folder),
         Place(name, user_folder),

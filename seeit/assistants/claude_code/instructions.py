@@ -82,7 +82,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
 def _held_back(
     resolver: AccessResolver, found: dict[str, Instruction], folder: str, is_excluded: Callable[[str], bool]
 ) -> Iterator[tuple[str, str]]:
-    """Each file that is there and is not sent, with the reason."""
+    """Each instruction file that exists and is not sent, with the reason."""
     workspace = resolver.workspace
     choice, managed = _choice(workspace), workspace.folder_label(managed_folder(workspace.environment))
     own = _present(workspace, list(dict.fromkeys([folder, "", *workspace.ancestors()])), _OWN_FILES)
@@ -103,7 +103,7 @@ def _held_back(
 
 
 def _choice(workspace: Workspace) -> str:
-    """The option `instructionFiles` of the built-in plugin, which a project cannot set."""
+    """The value of `instructionFiles`, an option of the built-in plugin that a project cannot set."""
     files = in_force(workspace)
     own = in_scope(files, "managed", "user")
     choice, older = (
@@ -116,7 +116,7 @@ def _choice(workspace: Workspace) -> str:
 
 
 def _is_in_the_main_checkout(workspace: Workspace, path: str) -> bool:
-    """Whether it is a shared file of the checkout that this worktree lies inside."""
+    """Whether a file belongs to the main checkout that this worktree lies inside."""
     repository = workspace.repository
     if repository is None or repository.git_dir == repository.common_dir or path.endswith("CLAUDE.local.md"):
         return False
@@ -132,7 +132,7 @@ def _says_something(resolver: AccessResolver, path: str) -> bool:
 
 
 def _prose(markdown: str) -> str:
-    """Without comments and code. Below a list item, an indented block is part of the item."""
+    """Markdown without comments and code. An indented block below a list item is not code."""
     prose, is_in_list, is_in_paragraph = [], False, False
     for line in re.sub(r"(?s)<!--.*?-->", "\n", without_code(markdown)).split("\n"):
         is_indented = line.startswith(("    ", "\t"))
@@ -170,7 +170,7 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
 
 
 def _excludes(workspace: Workspace) -> Callable[[str], bool]:
-    """`claudeMdExcludes` is matched against the whole path."""
+    """A test for `claudeMdExcludes`, whose globs match the absolute path."""
     globs = all_listed(in_force(workspace), "claudeMdExcludes")
     matcher = Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
     return lambda path: matcher.names(workspace.from_top(path))

@@ -132,7 +132,7 @@ def _add_notices(workspace: Workspace, files: list[Settings]) -> None:
 
 
 def _rule_lists(workspace: Workspace, stage: IgnoreSource, file: Settings) -> list[IgnoreList]:
-    """One list for each anchor, since a `!` lifts only the relative rules of its own file."""
+    """A file's deny rules, in one list for each anchor, because a `!` lifts only relative rules."""
     anchors = {"//": workspace.top_folder(), "~/": workspace.home_folder(), "/": base_of(file)}
     by_anchor: dict[str, list[NumberedLine]] = {}
     for line, entry in file.strings("permissions", stage.kind):
@@ -182,7 +182,7 @@ def _idle_entries(workspace: Workspace, file: Settings) -> Iterator[_Idle]:
 
 
 def _looks_absolute(glob: str, workspace: Workspace) -> bool:
-    """`/home/x` is meant for the file system's root, unless the project has a folder `home` of its own."""
+    """Whether a glob such as `/home/x` was meant as absolute. Not if the project has a folder `home`."""
     first = glob[1:].partition("/")[0] if glob.startswith("/") else ""
     tops = [*_SYSTEM_FOLDERS, workspace.from_top("").partition("/")[0]]
     if reads_own_settings(workspace):
@@ -241,7 +241,7 @@ _ASKS = FixedOutcome(
 
 
 def fence_file(files: list[Settings]) -> str:
-    """The file that forbids such reads, if one does. No other file can lift that."""
+    """The settings file that forbids reads outside the working folders. No other file can lift that."""
     return next((each.file for each in files if field(each.values, "permissions", _FENCE) is True), "")
 
 
@@ -260,7 +260,7 @@ def outside_root(files: list[Settings], *, is_shell_closed: bool) -> FixedOutcom
 def added_folders(
     workspace: Workspace, files: list[Settings], otherwise: FixedOutcome
 ) -> dict[str, FixedOutcome]:
-    """The project's shared file adds a folder only by the docs: run headless, it added none."""
+    """The `additionalDirectories`. The docs allow them in shared settings, but a real run ignored those."""
     found: dict[str, FixedOutcome] = {}
     for file in sorted(files, key=lambda each: each.file == PROJECT):
         message = (

@@ -1,4 +1,4 @@
-"""Claude Code's sandbox, which holds deny rules against the shell. It reads them in a way of its own."""
+"""Claude Code's sandbox, which enforces deny rules on the shell. It has its own way of matching them."""
 
 import json
 import os
@@ -40,7 +40,7 @@ _Entry = tuple[Settings, NumberedLine, tuple[str, str]]
 
 
 def lists(workspace: Workspace, files: list[Settings], with_rules: list[Settings]) -> list[IgnoreList]:
-    """What it keeps from the shell, and what `allowRead` gives back. Only `with_rules` give rules."""
+    """The paths that the sandbox denies, and those that `allowRead` reopens. `with_rules` adds deny rules."""
     if not _is_on(workspace, files):
         return []
     denied = [each for file in with_rules for each in _deny_rules(workspace, file)]
@@ -65,7 +65,7 @@ def lists(workspace: Workspace, files: list[Settings], with_rules: list[Settings
 
 
 def _credentials(workspace: Workspace, files: list[Settings], stage: IgnoreSource) -> list[IgnoreList]:
-    """`allowRead` does not lift these. A project cannot mask a file, only deny it."""
+    """The denied credential files. `allowRead` does not lift them, and a project cannot mask one."""
     homes = labels_of(workspace, in_home(""))
     lists = [built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", folder) for folder in homes]
     for file in files:
@@ -80,7 +80,7 @@ def _credentials(workspace: Workspace, files: list[Settings], stage: IgnoreSourc
 
 
 def _depth(line: str) -> tuple[int, bool]:
-    """The deepest entry decides. A glob stands for paths that are deeper than its plain start."""
+    """A sort key, as the deepest entry decides. A glob is deeper than the plain path that it starts with."""
     start, *wild = re.split(r"/[^/]*[*?]", line.removesuffix("/**"), maxsplit=1)
     return start.count("/"), bool(wild)
 
@@ -96,7 +96,7 @@ def _is_on(workspace: Workspace, files: list[Settings]) -> bool:
 
 
 def _retry_ban(files: list[Settings]) -> str:
-    """The file that forbids a retry outside the sandbox, if one does. A shared file cannot allow it again."""
+    """The settings file that forbids a retry outside the sandbox. A shared file cannot lift the ban."""
     counting = (
         each for each in files if each.file != PROJECT or field(each.values, "sandbox", _RETRY) is False
     )
@@ -139,7 +139,7 @@ def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
 
 
 def _of_a_rule(workspace: Workspace, file: Settings, glob: str) -> tuple[str, str]:
-    """The folder at which it is anchored, and the glob from there."""
+    """The folder at which a deny rule is anchored, and its glob from there."""
     if glob.startswith("//"):
         return workspace.top_folder(), glob[2:]
     if glob.startswith("~/"):
@@ -162,12 +162,12 @@ def _paths_under(key: str, workspace: Workspace, files: list[Settings]) -> list[
 
 
 def _of_a_path(workspace: Workspace, file: Settings, path: str) -> tuple[str, str]:
-    """Here, unlike in a rule, `/x` is absolute and `x` starts from the settings file's own place."""
+    """The same for a sandbox path. Here `/x` is absolute, and `x` is relative to the settings file."""
     return _of_a_rule(workspace, file, path if path.startswith("~/") else f"/{path.removeprefix('./')}")
 
 
 def _from_top(workspace: Workspace, folder: str, glob: str) -> list[str]:
-    """One anchor for all, so that `allowRead` lifts a deny however the two are spelt."""
+    """Anchors a glob at the file system's root, so that `allowRead` lifts a deny in any spelling."""
     glob = posixpath.normpath(glob.strip("/") or ".")
     while glob.partition("/")[0] == "..":
         folder, glob = f"{folder}../", glob[3:] or "."
@@ -177,14 +177,14 @@ def _from_top(workspace: Workspace, folder: str, glob: str) -> list[str]:
 
 
 def _as_gitignore(glob: str) -> list[str]:
-    """Anchored, with no escapes and no `!`. A path with brackets is also taken as it is written."""
+    """A sandbox glob as anchored gitignore lines. It has no escapes or `!`, and brackets may be literal."""
     glob = re.sub("//+", "/", glob).removesuffix("/**").strip("/")
     spellings = [escape(glob)] if "[]]" in glob else dict.fromkeys([glob.replace("\\", "\\\\"), escape(glob)])
     return [f"/{each}{below}" for each in spellings for below in ("", "/**")]
 
 
 def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
-    """The sandbox, and a rule that it reads as covering this file."""
+    """Advice to switch the sandbox on, with a rule that the sandbox applies to this file."""
     files = in_force(resolver.workspace)
     is_on = _is_on(resolver.workspace, files)
     decider = resolver.chain(path).decider
@@ -214,7 +214,7 @@ def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
 
 
 def _holds(workspace: Workspace, files: list[Settings], path: str) -> bool:
-    """Whether the sandbox, once it is on, keeps the shell from a path."""
+    """Whether the sandbox, once it is on, stops the shell from reading a path."""
     entries = (each for file in files for each in _deny_rules(workspace, file))
     return any(
         Matcher(_as_gitignore(glob)).covering(path) for *_, (folder, glob) in entries if glob and not folder
@@ -222,7 +222,7 @@ def _holds(workspace: Workspace, files: list[Settings], path: str) -> bool:
 
 
 def _for_the_sandbox(decider: Match, path: str) -> str:
-    """The same rule with `**/` before it where that will do, and else the file's own path."""
+    """A rule that the sandbox understands: the deciding rule after `**/`, or else the file's path."""
     glob = (read_permission(decider.pattern.text) or "").removeprefix("./")
     floats = decider.pattern.floats and not decider.layer.folder
     if floats and Matcher(_as_gitignore(f"**/{glob}")).covering(path):

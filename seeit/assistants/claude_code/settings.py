@@ -57,7 +57,7 @@ def base_of(file: Settings) -> str:
 
 
 def variable(workspace: Workspace, name: str) -> str:
-    """From the settings' `env`, or else from the user's own environment."""
+    """A variable's value, from `env` in the settings, or else from the user's environment."""
     return str(
         first_set(in_force(workspace), "env", name)[0] or own_variables(workspace).get(name, "")
     ).lower()

@@ -102,7 +102,7 @@ _NOT_SENT = ("prompt_snapshot", "diagnostics", "skill_listing", "agent_listing_d
 
 
 def _as_sent(attachment: dict[str, Any]) -> object:
-    """A mentioned file is stored bare, and sent with a number before each line."""
+    """A mentioned file's text as the model got it. The store leaves out the line numbers."""
     lines = text(attachment, "content", "file", "content").split("\n")
     return "\n".join(f"{at}\t{line}" for at, line in enumerate(lines, 1)) if any(lines) else attachment
 

@@ -35,7 +35,7 @@ def _places(workspace: Workspace) -> dict[str, str]:
 
 
 def _is_from_a_worktree(chat: Chat, workspace: Workspace) -> bool:
-    """Codex removes the worktrees that it made. Git then forgets them, but they had the project's name."""
+    """Whether a chat ran in a worktree that Codex has removed. Only the project's name shows that."""
     above, name = os.path.split(chat.folder())
     is_its_own = os.path.dirname(above) == os.path.join(user_folder(workspace.environment), "worktrees")
     return is_its_own and name == os.path.basename(workspace.root) and not repository_at(chat.folder())

@@ -78,7 +78,7 @@ def _folders(workspace: Workspace) -> list[str]:
 
 
 def _with_settings(workspace: Workspace, found: list[Extension]) -> Iterator[Extension]:
-    """It also adds the subagents, which are TOML files."""
+    """Applies the configuration to the extensions, and adds the subagents, which are TOML files."""
     config = read_config(workspace)
     yield from (each._replace(why_not=each.why_not or _why_off(workspace, config, each)) for each in found)
     trusted = [Place(".codex/agents/", search=_folders)] if config.trust_level == "trusted" else []

@@ -18,7 +18,7 @@ _OLDER_TABLE = "sandbox_workspace_write"
 
 
 def blocker(workspace: Workspace) -> Blocker:
-    """The project's file if that chooses a profile. Otherwise the user's, whose profile it would replace."""
+    """Blocks in the project's file if that chooses a profile. Otherwise, blocks in the user's own file."""
     config = read_config(workspace)
     own = next((file for file in config.files if file.file == PROJECT), None)
     if own and "default_permissions" in own.values:
@@ -38,7 +38,7 @@ def shared_blocker(workspace: Workspace) -> Blocker:
 
 
 def _blocker(config: Config, file: str, start: str, below: tuple[str, ...]) -> Blocker:
-    """`start` goes before each path, and `below` names the table under `filesystem`."""
+    """The blocker for one file. `start` goes before each path, and `below` is the table in `filesystem`."""
     chosen = chosen_profile(config)[0]
     name = _NEW_PROFILE if not chosen or chosen.startswith(":") else chosen
     table = ("permissions", name)
@@ -73,7 +73,7 @@ def _blocker(config: Config, file: str, start: str, below: tuple[str, ...]) -> B
 
 
 def _without_sandbox_mode(content: str) -> str | None:
-    """Codex's docs warn against mixing it with a profile."""
+    """Removes `sandbox_mode`, because Codex's docs warn against mixing it with a profile."""
     values = parse_toml(content) or {}
     if values.pop("sandbox_mode", None) is None:
         return content
@@ -82,7 +82,7 @@ def _without_sandbox_mode(content: str) -> str | None:
 
 
 def _entry(start: str, pattern: str) -> str:
-    """A gitignore pattern as a line of a profile, where all is anchored and a glob matches only files."""
+    """A gitignore pattern as a profile entry. Entries are anchored, and their globs match only files."""
     glob = pattern.strip("/") if "/" in pattern.rstrip("/") else f"**/{pattern.rstrip('/')}"
     if pattern.endswith("/"):
         glob += "/**"

@@ -137,7 +137,7 @@ def _is_turn(item: dict[str, Any]) -> bool:
 
 
 class _Command(NamedTuple):
-    """A command that a script ran. `sample` is a line of its output, which tells if that was passed on."""
+    """A command that a script ran. If the `sample` of its output is in the script's, the model saw it."""
 
     script: str
     cwd: str
@@ -152,7 +152,7 @@ class _Reader:
         self._commands: list[_Command] = []
 
     def abandoned_calls(self) -> Iterator[UnreadableRecord]:
-        """When a new turn starts, a call that is still open will get no result."""
+        """Reports the calls that are still open when a new turn starts. They will get no result."""
         calls, self._open_calls = self._open_calls, {}
         return unanswered(name for name, _ in calls.values())
 
@@ -190,7 +190,7 @@ class _Reader:
             yield unknown_record(kind, item)
 
     def _script_events(self, call: ToolCall) -> Iterator[RawEvent]:
-        """The default model runs its commands from JavaScript, which may keep their output to itself."""
+        """The events of a JavaScript call. The script may not pass on the output of its commands."""
         output = call.output or ""
         suggested: list[FileEvent] = []
         is_whole = call.output is not None and not may_alter_text(str(call.arguments))
@@ -207,7 +207,7 @@ class _Reader:
 
 
 def _shown(call: ToolCall, script: str, exit_code: int | None) -> Iterator[RawEvent]:
-    """A long output is cut in the middle, so the command alone does not prove that a file went in."""
+    """A command's events. Long output is cut, so the command alone does not prove that a file went in."""
     is_cut = "Warning: truncated output" in (call.output or "")
     return command_events(call._replace(outcome="possible") if is_cut else call, script, exit_code)
 
@@ -220,7 +220,7 @@ def _terminal(call: ToolCall) -> Iterator[RawEvent]:
 
 
 def _patch(call: ToolCall) -> Iterator[RawEvent]:
-    """A patch shows the model nothing of a file, unless it wrote all of it."""
+    """A patch's events. The model has a file's text only if the patch creates the whole file."""
     for path, is_new in files_in_patch(all_text(call.arguments)):
         if is_new:
             yield FileEvent(join(call.cwd, path), "edit", lines=WHOLE_FILE)

@@ -21,7 +21,7 @@ _ROOT_MARKERS = (".git",)
 
 
 class Config(NamedTuple):
-    """The files in force, from the one that wins down; and the project's own, if it is not trusted."""
+    """The files in force, highest rank first. It also has the project's file if that is not trusted."""
 
     files: list[Settings]
     untrusted: list[Settings]
@@ -58,7 +58,7 @@ REQUIREMENTS = Place("requirements.toml", _system_folder, "managed")
 
 
 def read_config(workspace: Workspace) -> Config:
-    """Trust is each user's own, so with only the repository to go by, the project is taken as trusted."""
+    """Reads the configuration. Under `--isolated` the project counts as trusted, as trust is personal."""
     files = read_layers(workspace, SETTINGS, read_toml)
     project, own = in_scope(files, "project"), in_scope(files, "user")
     if not own and any("permissions" in file.values for file in project):
@@ -72,7 +72,7 @@ def read_config(workspace: Workspace) -> Config:
 
 
 def project_folders(workspace: Workspace, config: Config) -> list[str]:
-    """Those in which it looks for instruction files and skills, from the top down."""
+    """The folders in which Codex looks for instruction files and skills, from the top down."""
     markers = config.value("project_root_markers")
     return folders_up_to(workspace, _ROOT_MARKERS if markers is None else texts(markers))
 
@@ -125,7 +125,7 @@ _FILESYSTEM_KEYS = "glob_scan_max_depth :minimal :project_roots :root :slash_tmp
 
 
 def known_keys(config: Config, profiles: list[str]) -> Iterator[KnownKeys]:
-    """`profiles` are the permission profiles in force."""
+    """The keys that seeit knows, in the tables of the permission `profiles` that are in force."""
     yield from _KNOWN_KEYS
     # Older versions apply the `[profiles.NAME]` table that `profile` selects, over all other settings.
     yield _about_access(f"profiles/{config.value('profile')}", "")

@@ -66,7 +66,7 @@ class _Entry(NamedTuple):
 
 @lru_cache(maxsize=8)
 def _first_lines(content: str) -> dict[str, int]:
-    """The line on which each word or string first stands, outside comments."""
+    """The first line on which each word or string appears, outside comments."""
     lines: dict[str, int] = {}
     for line, written in enumerate(content.split("\n"), start=1):
         for double, single, bare in re.findall(_WORD, written):
@@ -116,7 +116,7 @@ def access_rules(workspace: Workspace) -> AccessRules:
 
 
 def _safeguards(workspace: Workspace, config: Config) -> Iterator[Safeguard]:
-    """A user may trust the project any day, so its files count as if they were in force."""
+    """The protections that a change could remove. They include an untrusted project's."""
     if config.untrusted:
         config = config._replace(files=[config.files[0], *config.untrusted, *config.files[1:]])
     chosen = chosen_profile(config)[0]
@@ -221,7 +221,7 @@ def _note_refusals(workspace: Workspace, entries: Iterable[_Entry]) -> None:
 def _entry_lists(
     workspace: Workspace, entries: list[_Entry], depth: int | None, why_not: str
 ) -> list[IgnoreList]:
-    """The deepest path that covers a file decides, but only `write` reopens what is below a denied folder."""
+    """Entries as ignore lists. The deepest path decides, but only `write` reopens a denied subfolder."""
 
     def listed_as(stage: IgnoreSource, entry: _Entry, meaning: list[str]) -> IgnoreList:
         return one_entry(stage.disabled(why_not), entry.file.file, entry.folder, entry.line, meaning)
@@ -250,7 +250,7 @@ def _entry_lists(
 
 
 def _glob_lines(path: str, depth: int | None) -> list[str]:
-    """What stands before the first wildcard's folder is a plain path, and `depth` counts from there."""
+    """A glob as gitignore lines. `depth` counts from the first folder that has a wildcard."""
     plain = re.match(r"(?:[^*?\[\]]*/)?", path)
     start = plain[0] if plain else ""
     globs = expand_braces(path[len(start) :])

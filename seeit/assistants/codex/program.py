@@ -12,7 +12,7 @@ from seeit.core.words import as_mention
 
 
 def script(javascript: str) -> Call:
-    """The default model has one tool, and calls the others from JavaScript."""
+    """A call that runs JavaScript. The default model has only this tool, and calls the others from it."""
     return Call("exec", javascript)
 
 

@@ -33,7 +33,7 @@ def user_folder(environment: Environment) -> str:
 
 
 def is_installed(environment: Environment) -> bool:
-    """On a remote machine, the editor leaves only its server's folder."""
+    """Whether Cursor is on this machine. On a remote machine, only its server's folder shows that."""
     in_home = (os.path.join(environment.home, name) for name in (".cursor", ".cursor-server"))
     return any(map(os.path.lexists, [user_folder(environment), *in_home]))
 
@@ -82,7 +82,7 @@ def _cli_chats(workspace: Workspace) -> list[Chat]:
 
 
 def _cli_places(workspace: Workspace) -> dict[str, str]:
-    """Chats are filed under the MD5 of the folder where they were started, so each likely folder is tried."""
+    """The folders that may hold the CLI's chats. Each is named by the MD5 of a chat's starting folder."""
     from hashlib import md5
 
     store = os.path.join(cli_folder(workspace.environment), "chats")
@@ -123,7 +123,7 @@ def _acp_chats(workspace: Workspace) -> list[Chat]:
 
 
 def _subfolders(workspace: Workspace) -> list[str]:
-    """Two levels of them. A chat that was started deeper down is found by its transcript's name."""
+    """Two levels of subfolders. A chat that was started deeper down is found through its transcript."""
     first = _folders_in(workspace.root)
     return first + [each for folder in first for each in _folders_in(folder)]
 
@@ -157,7 +157,7 @@ def _transcript_places(workspace: Workspace) -> dict[str, str]:
 
 
 def _transcript_files(workspace: Workspace) -> dict[str, str]:
-    """Beside these, a project's folder holds the sign-in tokens of its MCP servers."""
+    """Lists only the transcripts, because the folders around them hold MCP sign-in tokens."""
     places = _transcript_places(workspace).items()
     names = ("agent-transcripts", "agent-tools", "terminals")
     return {os.path.join(place, name): folder for place, folder in places for name in names}
@@ -223,7 +223,7 @@ TRANSCRIPTS = Store("transcript", _transcripts, _open_transcript, _transcript_fi
 
 
 def _may_be_used(workspace: Workspace) -> bool:
-    """Cursor needs no files in a project, and Tab leaves no chat. Only a machine without it rules it out."""
+    """Cursor needs no project files and Tab leaves no chat, so only a machine without it rules it out."""
     has_its_options = workspace.hierarchical is not None or bool(workspace.global_ignore)
     return not reads_own_settings(workspace) or has_its_options or is_installed(workspace.environment)
 

@@ -174,7 +174,7 @@ def cursor_rules(
     own_alternatives: tuple[Alternative, ...],
     outside_root: FixedOutcome,
 ) -> AccessRules:
-    """`own_lists` are the settings that only the editor, or only the CLI, reads."""
+    """Cursor's access rules. `own_lists` are the settings that only the editor, or only the CLI, reads."""
     git = git_source(workspace, _GITIGNORE)
     lists = [*own_lists, *git.lists]
     for folder in workspace.ancestors():

@@ -50,7 +50,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
 
 
 def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
-    """These are plain globs, not gitignore syntax: `*.ts` is at the top only, and `**/*.ts` anywhere."""
+    """Compiles a rule's globs. Unlike in gitignore, `*.ts` matches only at the top."""
     return Matcher(["/" + glob.removeprefix("./").lstrip("/") for glob in globs], RIPGREP).names
 
 
@@ -90,7 +90,7 @@ def _sets(front: FrontMatter, key: str, *, meant: str = "") -> bool:
 
 
 def _faults(front: FrontMatter) -> Iterator[tuple[int, str]]:
-    """What was meant to say when the rule applies, and is not read."""
+    """The front matter that seems to say when the rule applies, but that Cursor does not read."""
     unset = {key.lower(): key for key in _KEYS if not _sets(front, key)}
     for key in front.values.keys() - set(_KEYS):
         from difflib import get_close_matches

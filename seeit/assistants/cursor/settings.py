@@ -68,7 +68,7 @@ def global_list(workspace: Workspace, settings: Settings) -> list[IgnoreList]:
 
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:
-    """None if the store that holds it cannot be read."""
+    """Whether the switch is on, or None if the store that holds it cannot be read."""
     if not reads_own_settings(workspace):
         return bool(workspace.hierarchical)
     state = workspace.cached("cursor user state", lambda: _user_state(workspace))
@@ -100,7 +100,7 @@ def _user_state(workspace: Workspace) -> Any:
 
 
 def note_cursor_hooks(workspace: Workspace) -> None:
-    """By default Cursor also runs the hooks that are written for Claude Code."""
+    """Adds a notice for each file of hooks. By default Cursor also runs Claude Code's hooks."""
     for file in labels_of(workspace, *_HOOKS):
         note_hooks_file(workspace, file)
     for file in labels_of(workspace, *_BORROWED_HOOKS):
@@ -109,7 +109,7 @@ def note_cursor_hooks(workspace: Workspace) -> None:
 
 
 def sandbox_settings(workspace: Workspace) -> list[Settings]:
-    """The project's `sandbox.json` outranks the user's."""
+    """The `sandbox.json` files. The project's outranks the user's."""
     return read_layers(
         workspace, [Place(_SANDBOX, is_rare=True), in_home(_SANDBOX)._replace(is_rare=True)], read_lenient
     )

@@ -54,7 +54,7 @@ def load_instructions(resolver: AccessResolver, folder: str) -> dict[str, Instru
     project = workspace.repository.top if workspace.repository else workspace.root
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
-        """A project's file imports only from the project, and the user's only from its own folder."""
+        """A file's imports. They must stay inside the project, or inside the user's own folder."""
         within = workspace.absolute(user) if origin.startswith(user) else project
         for written in re.findall(r"(?:^|\s)@([./A-Za-z]\S*)", without_code(markdown)):
             path = imported_path(workspace, importer, written)
@@ -111,7 +111,7 @@ def _close_search(resolver: AccessResolver, path: str, text: str) -> Remedy:
     if has_ripgrep(resolver.workspace):
         return Remedy("Its grep skips what .geminiignore lists, so add this file there.")
     return Remedy(
-        "Without rg, its grep skips only what git ignores. Install ripgrep system-wide, or git-ignore it."
+        "Install ripgrep system-wide, or git-ignore this file. Without ripgrep, only git's ignores apply."
     )
 
 

@@ -54,7 +54,7 @@ _SUMMARY_TAGS = ("<state_snapshot>", "<summary>")
 
 
 def read_event(path: str, via: Via, output: str) -> FileEvent:
-    """A read or a mention that was cut short says which lines it holds."""
+    """The event of a read or a mention. If the output was cut short, it says which lines it holds."""
     if shown := re.search(r"Showing lines (\d{1,9})-(\d{1,9}) of (\d{1,9}) total", output[:300]):
         return FileEvent(path, via, lines=((int(shown[1]), int(shown[2])),), total_lines=int(shown[3]))
     return FileEvent(path, via, lines=() if "truncated" in output[:300] else WHOLE_FILE)
@@ -82,7 +82,7 @@ def _read_many(call: ToolCall) -> Iterator[RawEvent]:
 
 
 def _grep(call: ToolCall) -> Iterator[RawEvent]:
-    """Its output has a `File:` line for each file, named from the folder that was searched."""
+    """A grep's events. The output has a `File:` line for each file, relative to the searched folder."""
     start, hits = first_text(call.arguments, "dir_path", "path"), []
     for block in re.split(r"(?m)^File: ", call.output or "")[1:]:
         name, _, found = block.partition("\n")
@@ -166,7 +166,7 @@ def project_root_in(folder: str) -> str:
 
 
 class _Reader:
-    """A message's text and each of its results is a piece. A later copy of a piece takes its place."""
+    """Reads a chat in pieces: message texts and tool results. A later copy of a piece replaces it."""
 
     def __init__(self, resolve: Resolve) -> None:
         self._resolve = resolve
@@ -248,7 +248,7 @@ class _Reader:
         self._fates.update((index, fate) for owner, index in self._places.values() if owner in lost)
 
     def _remove(self, owners: list[str]) -> None:
-        """Compression first appends a copy of each message that it keeps, and a copy is no new turn."""
+        """Removes messages. Compression appends copies of those that it keeps, which are not new turns."""
         if not owners:
             return
         removed = Counter(self._typed.pop(owner) for owner in owners if owner in self._typed)
@@ -269,7 +269,7 @@ def _without_times(events: Sequence[Event]) -> list[Event]:
 
 
 def _said_events(parts: list[str]) -> Iterator[RawEvent]:
-    """A mentioned file's text is the part after the one that names it."""
+    """The events of a user's message. A mentioned file's text follows the part that names the file."""
     mentioned = None
     for part in parts:
         if mentioned:

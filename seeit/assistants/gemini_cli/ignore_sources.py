@@ -32,7 +32,7 @@ from seeit.secrets.names import looks_secret
 
 
 def _in_a_nested_file(line: str) -> list[str]:
-    """Its folder's path is put before a pattern. Any slash anchors it there, so `keys/` misses `v1/keys/`."""
+    """A line of a nested `.gitignore`. Any slash anchors it, so `keys/` does not match `v1/keys/`."""
     line = line.strip()
     sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
     whole = f"{sign}/folder/{glob.removeprefix('/') if '/' in glob else f'**/{glob}'}"
@@ -113,14 +113,14 @@ def _switched(stage: IgnoreSource, files: list[Settings], key: str) -> IgnoreSou
 
 
 def _for_mentions(stage: IgnoreSource) -> IgnoreSource:
-    """No other file's `!` lifts it for a mention."""
+    """The source as it applies to mentions, where a `!` in another file does not lift it."""
     return stage._replace(kind=f"{stage.name} for mentions", effect="limits", lifted_by=(), closes=None)
 
 
 def _ripgrep(
     workspace: Workspace, git: IgnoreSource, own: IgnoreSource
 ) -> tuple[list[IgnoreSource], list[IgnoreList]]:
-    """rg is handed `.geminiignore`, which it reads in its own way and ranks below its own files."""
+    """What a search with rg skips. rg ranks `.geminiignore` below its own ignore files."""
     handed = own._replace(
         kind="geminiignore for rg",
         effect="hides",
@@ -134,7 +134,7 @@ def _ripgrep(
 
 
 def _against_absolute_paths(line: str) -> list[str]:
-    """rg 13 matches a handed file's patterns from the file system's root, so an anchored one misses."""
+    """A line as rg 13 reads it. It matches the absolute path, so an anchored pattern misses."""
     sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
     if "/" not in glob.rstrip().removesuffix("/"):
         return expand_braces(line)
@@ -143,7 +143,7 @@ def _against_absolute_paths(line: str) -> list[str]:
 
 
 def _plain_grep(workspace: Workspace) -> tuple[list[IgnoreSource], list[IgnoreList]]:
-    """In a repository it is `git grep`, whatever the settings say."""
+    """What a search without rg skips. In a repository it runs `git grep`, whatever the settings say."""
     if workspace.repository is None:
         return [], [built_in(_SKIPPED, ["node_modules/", ".git/"], "built-in list")]
     git = git_source(workspace, IgnoreSource(GITIGNORE, GITIGNORE, "hides", "tested", GIT, nested="tested"))

@@ -53,7 +53,7 @@ def _system_folder(environment: Environment) -> str:
 
 
 def layers(workspace: Workspace) -> list[Settings]:
-    """From the one that wins down, whether or not the project is trusted."""
+    """All the settings files, highest rank first, whether or not the project is trusted."""
     chosen = own_variables(workspace).get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
     system = Place("settings.json", _system_folder, "managed")
     if chosen:
@@ -65,12 +65,12 @@ def layers(workspace: Workspace) -> list[Settings]:
 
 
 def all_settings(workspace: Workspace) -> list[Settings]:
-    """Those in force."""
+    """The settings files that are in force."""
     return in_scope(layers(workspace), "managed", "user") if why_untrusted(workspace) else layers(workspace)
 
 
 def why_untrusted(workspace: Workspace) -> str:
-    """Why it does not load the project's settings, if it does not. The nearest folder's mark decides."""
+    """Why the project's settings are not loaded. Empty if they are. The nearest marked folder decides."""
     variables = own_variables(workspace)
     stated = variables.get("GEMINI_CLI_TRUST_WORKSPACE")
     if not reads_own_settings(workspace) or stated == "true":

@@ -1,4 +1,4 @@
-"""Findings for a person."""
+"""The findings of `seeit check`, for people to read."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from seeit.secrets import Coverage
 
 
 def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
-    """For a terminal and for Markdown."""
+    """The report, as rows for a terminal or for Markdown."""
     yield Row(prose="seeit check", kind="title")
     if not results[0].name:
         yield from (*asides(_facts(results[0])), *_lines(results[0]))

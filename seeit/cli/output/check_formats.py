@@ -17,7 +17,7 @@ from seeit.core.text import as_bytes
 
 
 def check_json(results: Sequence[CheckResult]) -> Record:
-    """For `check DIR...`, each record names its repository."""
+    """The JSON report. With `check DIR...`, each record names its repository."""
     return {
         "fixes": [_fix(fix, checked) for checked in results for fix in checked.fixes],
         **({"repositories": list(map(_repository, results))} if results[0].name else _coverage(results[0])),
@@ -60,7 +60,7 @@ def finding_record(finding: Finding) -> Record:
 
 
 class Alert(NamedTuple):
-    """`path` is from where CI systems count. `rank` is the place's position in its finding."""
+    """One place of a finding. `path` is as CI expects it, and `rank` is its position in the finding."""
 
     rule: str
     severity: Severity
@@ -72,7 +72,7 @@ class Alert(NamedTuple):
 
 
 def alerts_of(results: Sequence[CheckResult]) -> list[Alert]:
-    """The worst first, and one of each finding before any second, since a step shows only ten of a level."""
+    """The alerts, worst first. GitHub shows only ten of a level, so each finding gets one turn first."""
     from hashlib import sha256
 
     alerts, seen = [], Counter[str]()
@@ -160,7 +160,7 @@ def _result(alert: Alert) -> Record:
 
 
 def _message(text: str) -> Record:
-    """In a message, brackets make a link and braces a placeholder."""
+    """A SARIF message. Brackets and braces are escaped, as they would make links and placeholders."""
     escaped = printable(text).replace("[", "\\[").replace("]", "\\]")
     return {"text": escaped.replace("{", "{{").replace("}", "}}")}
 

@@ -33,7 +33,7 @@ _HELD = ("attached", "injected", "read")
 
 
 def context_text(window: ContextWindow, *, is_what_if: bool, switched_to: str | None = None) -> Iterator[Row]:
-    """The chat's title and bar are those of the recorded chat, so a what-if goes without them."""
+    """The report on a window. A what-if leaves out the title and bar, which describe the real chat."""
     held = [file for file in window.files if file.presence in _HELD]
     lost = sum(file.presence == "summarized" for file in window.files)
     facts = [counted(window.turns, "turn"), f"{counted(len(held), 'file')} present", f"{lost:,} summarized"]
@@ -84,7 +84,7 @@ def _added(window: ContextWindow, start: str) -> Iterable[Row]:
 
 
 def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
-    """The reads of one file are one row, and so is all that the model wrote."""
+    """The largest items. All reads of one file are one row, and so is all that the model wrote."""
     groups = grouped(
         ((each.kind, each.path) if each.kind in ("file", "model") else number, each)
         for number, each in enumerate(window.held)

@@ -58,7 +58,7 @@ def _remark(change: Change) -> str:
 
 
 def _groups(difference: DiffResult) -> list[_Group]:
-    """Assistants for whom the same files open, or close, share a group."""
+    """Groups the changes by line. Assistants for which the same files change share a group."""
     own = grouped(
         ((_place(each), each.cause.pattern or "", f"{each.before} -> {each.after}", each.assistant), each)
         for each in sorted(difference.changes, key=_urgency)
@@ -74,7 +74,7 @@ def _groups(difference: DiffResult) -> list[_Group]:
 
 
 def _effect(changes: list[Change], difference: DiffResult) -> str:
-    """For one change of each assistant. The first one's line stands before this, and the others' after it."""
+    """Says how access changes and for whom, given one change of each assistant."""
     before, after = (
         joined(dict.fromkeys(getattr(each, side) for each in changes), "or") for side in ("before", "after")
     )

@@ -33,7 +33,7 @@ _Cells = tuple[str, str, str]
 
 
 def long_forms(report: Report) -> Iterator[Row]:
-    """One answer for each path where the assistants agree, and else one for each group that does."""
+    """One answer for each path. If the assistants disagree, one answer for each group that agrees."""
     for answers in grouped((each.path, each) for each in report.files).values():
         answers = list({each.assistant: each for each in answers}.values())
         yield BLANK
@@ -75,7 +75,7 @@ def _difference_line(groups: list[list[Answer]]) -> Row:
 
 
 def _details(group: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator[Row]:
-    """The parts that hold for the whole group come once, and then the parts that hold for some."""
+    """An answer's details: first those that the whole group shares, then those of single assistants."""
     own = [_parts(each, assistant_named(each.assistant), chats.get(each.assistant)) for each in group]
     shared = [part for part in own[0] if all(part in parts for parts in own)]
     yield from chain.from_iterable(shared)
@@ -108,7 +108,7 @@ def _is_mistyped(answer: Answer) -> bool:
 
 
 def _several_candidates(answers: list[Answer]) -> Iterator[Row]:
-    """The user meant one of them, so they are the answer."""
+    """Lists the files that a missing path may have meant."""
     accesses = [{each.path: each.access for each in answer.candidates or ()} for answer in answers]
     paths = list(accesses[0])
     said = f"{len(paths):,} paths end that way. Give more of the path to choose one:"

@@ -18,15 +18,12 @@ _REASON_FIELDS = ("stage", "effect", "applied", "file", "line", "pattern", "sour
 
 
 def inert(text: str) -> str:
-    """A GitHub runner obeys `##[`. It can only stand in a string, where this escape means the same.
-
-    All JSON passes through here, so this is also where keys are taken out of it.
-    """
+    """Makes JSON safe to print. It masks keys, and escapes `##[`, which a GitHub runner would obey."""
     return without_keys(text).replace("##[", "#\\u0023[")
 
 
 def document(root: str, notices: Iterable[str], fields: Record) -> Iterator[str]:
-    """One object. Its last field is a list with one record on each line, which may be encoded already."""
+    """The lines of one JSON object. Its last field is a list, with one record on each line."""
     *others, (key, records) = fields.items()
     head = json.dumps({"schema": SCHEMA, "root": root, "notices": list(notices), **dict(others)})
     yield inert(f'{head[:-1]}, "{key}": [')
@@ -38,7 +35,7 @@ def document(root: str, notices: Iterable[str], fields: Record) -> Iterator[str]
 
 
 def fields_of(value: object, *names: str) -> Record:
-    """The attributes whose names are those of the JSON."""
+    """A record with some attributes of a value, whose names are also their names in the JSON."""
     return {name: getattr(value, name) for name in names}
 
 
@@ -87,7 +84,7 @@ def report_json(report: Report) -> Record:
 
 
 def _answers(report: Report) -> Iterator[str]:
-    """In a long list, most files differ only in their path and advice, so the rest is encoded once."""
+    """Encodes the answers. Most differ only in their path and advice, so the rest is encoded once."""
     encoded: dict[object, str] = {}
     for answer in report.files:
         key = _SHARED_FIELDS(answer) if answer.counts is None else (answer.path, answer.assistant)

@@ -1,4 +1,4 @@
-"""Markdown in which a name can be nothing but text."""
+"""Markdown in which a file's name is always text, and never markup."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -26,14 +26,14 @@ def _escaped(text: str) -> str:
 
 
 def block(lines: Iterable[str]) -> str:
-    """A fenced block that none of its lines can end."""
+    """A fenced block, with a fence that is longer than any in its lines."""
     text = "".join(inert_in_logs(printable(line.expandtabs(4))) + "\n" for line in lines)
     fence = "`" * (max([2, *map(len, re.findall("`+", text))]) + 1)
     return f"{fence}\n{text}{fence}\n"
 
 
 def as_markdown(rows: Iterable[Row]) -> Iterator[str]:
-    """The rows that a terminal shows. In a span stands a name or a label, and in prose a message."""
+    """A terminal's rows as Markdown. Names become code spans, and messages become prose."""
     for kind, group in groupby(rows, key=lambda each: each.kind):
         own = [each for each in group if each != BLANK]
         if kind == "code":

@@ -75,7 +75,7 @@ def state_word(state: Exposure, file: SecretFile) -> str:
 
 
 def chat_sentences(result: Overview, *, with_title: bool = True) -> list[str]:
-    """A page is there to be shared, so it goes without the chat's title."""
+    """Describes the latest chat. The page is meant to be shared, so it leaves out the title."""
     latest = "No chat of this project was found."
     if result.chat:
         writer, chat = result.chat
@@ -95,7 +95,7 @@ def _leaks_sentence(result: Overview) -> str:
 
 
 def several_leaks_sentences(results: Sequence[Overview]) -> list[str]:
-    """Each folder gets its own, so that one whose chats could not be read does not pass for clean."""
+    """The leaks of each folder apart, so that one with unreadable chats does not look clean."""
     searched = [f"{each.name}: {_leaks_sentence(each)}" for each in results if each.with_leaks]
     return searched or ["The chats were not searched for leaks."]
 
@@ -145,7 +145,7 @@ def _secrets(result: Overview) -> Iterator[Row]:
 
 
 def by_rule(findings: Sequence[Finding]) -> list[Finding]:
-    """`check` gives some rules a finding for each file. Here they share one."""
+    """Merges the findings of each rule into one. `check` gives some rules a finding for each file."""
     merged: dict[tuple[str, Severity], Finding] = {}
     for each in findings:
         first = merged.get((each.rule, each.severity), each._replace(places=()))
@@ -194,7 +194,7 @@ def overview_json(results: Sequence[Overview]) -> Record:
 
 
 def _fields(result: Overview) -> Record:
-    """Each part has the records of the command that it comes from."""
+    """The JSON fields. Each part has the same records as the command that it comes from."""
     names, leaks = [each.name for each in result.assistants], result.leaks
     return {
         "assistants": names,

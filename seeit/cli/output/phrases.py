@@ -87,7 +87,7 @@ def coverage_sentence(coverage: Coverage) -> str:
 
 
 def but_for_gaps(coverage: Coverage) -> str:
-    """The end of a sentence that would otherwise be an all-clear."""
+    """Words to add to a clean result, if some paths could not be searched."""
     return f", but {counted(len(coverage.gaps), 'path')} could not be searched" if coverage.gaps else ""
 
 
@@ -95,7 +95,7 @@ Results = Sequence["CheckResult | Overview"]
 
 
 def notices_of(results: Results) -> list[str]:
-    """A result has a `name` if it is for one of several folders."""
+    """The notices of some results. With several folders, each notice starts with its folder's name."""
     return [f"{each.name}: {notice}" if each.name else notice for each in results for notice in each.notices]
 
 

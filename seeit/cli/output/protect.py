@@ -104,7 +104,7 @@ def _for_whom(outcome: Outcome, path: str) -> str:
 
 
 def _files(secrets: Mapping[str, Secret], remark: Callable[[str], str] = lambda path: "") -> Iterator[Row]:
-    """A find by contents comes first, as it is the one that a reader does not expect."""
+    """Lists secrets. Those found by their contents come first, because the reader does not expect them."""
     ordered = sorted(secrets.items(), key=lambda item: item[1].by == "name")
     for path, secret in ordered[:_MOST_FILES]:
         yield row("  ", Span(path, "bold"), "  ", prose=why_secret(secret) + remark(path))

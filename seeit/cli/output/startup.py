@@ -1,4 +1,4 @@
-"""The standing load, and the table of rule files."""
+"""Shows what every request starts with, and the table of rule files."""
 
 from collections.abc import Iterator, Sequence
 
@@ -26,7 +26,7 @@ Loads = Sequence[tuple[Assistant, list[StartupItem]]]
 
 
 def load_phrase(load: Sequence[StartupItem]) -> str:
-    """It follows "starts with"."""
+    """The size of some items, in words that can follow "starts with"."""
     if not load:
         return "no rule, instruction file, skill, subagent or MCP server"
     said = size_phrase(sum(item.bytes or 0 for item in load))
@@ -37,12 +37,12 @@ def load_phrase(load: Sequence[StartupItem]) -> str:
 
 
 def load_phrases(loads: Loads) -> dict[str, list[Assistant]]:
-    """Assistants that start with the same amount share a sentence."""
+    """Each such phrase, with the assistants that it describes."""
     return grouped((load_phrase(load), assistant) for assistant, load in loads)
 
 
 def standing_text(loads: Loads) -> Iterator[Row]:
-    """One table. If the assistants differ, its last column says who gets each item."""
+    """One table of the items. If the assistants differ, the last column says who gets each item."""
     takers_of = takers_by_item(loads)
     do_differ = any(len(takers) < len(loads) for takers in takers_of.values())
     for said, assistants in load_phrases(loads).items():
@@ -67,7 +67,7 @@ def standing_text(loads: Loads) -> Iterator[Row]:
 
 
 def takers_by_item(loads: Loads) -> dict[StartupItem, list[Assistant]]:
-    """Each item once, at its largest size. Assistants count the same file a little differently."""
+    """The assistants that get each item. They measure it differently, so the largest size is used."""
     largest: dict[tuple[str, ...], StartupItem] = {}
     items = (item for _, load in loads for item in load)
     for item in sorted(items, key=lambda item: (-(item.bytes or 0), item.path, item.name)):
@@ -90,7 +90,7 @@ _WORDS = {"always": "always", "with a matching file": "if matched", "on request"
 
 
 def rules_text(files: Sequence[RuleFile], assistants: Sequence[Assistant]) -> Iterator[Row]:
-    """A file that is not loaded gets the number of its reason."""
+    """The table of rule files. A file that is not loaded refers to its reason by number."""
     if not files:
         yield row(prose="This project has no rule, instruction file or skill.")
         return

@@ -71,7 +71,7 @@ class Span(NamedTuple):
 
 
 class Row(NamedTuple):
-    """On a narrow terminal `prose` wraps, under its own first word if there is room. Spans never do."""
+    """One line of output. On a narrow terminal its `prose` wraps, and its spans do not."""
 
     spans: tuple[Span | str, ...] = ()
     prose: str = ""
@@ -106,7 +106,7 @@ def asides(notes: Iterable[str]) -> Iterator[Row]:
 
 
 def _spaced(rows: Iterable[Row]) -> Iterator[Row]:
-    """One blank line wherever there are some between two rows, and none at either end."""
+    """Merges runs of blank lines into one, and drops those at either end."""
     runs = (run for is_blank, run in groupby(rows, key=BLANK.__eq__) if not is_blank)
     for number, run in enumerate(runs):
         yield from chain([BLANK], run) if number else run
@@ -128,7 +128,7 @@ def width_of(text: str) -> int:
 
 
 def _wrap(prose: str, width: int) -> list[str]:
-    """As `textwrap` would, if it knew of wide characters. No word is broken."""
+    """Wraps like `textwrap`, but measures wide characters correctly. No word is broken."""
     first, *words = prose.split(" ")
     lines = [first]
     for word in words:
@@ -194,7 +194,7 @@ def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: s
 
 
 def merged_columns(rows: Sequence[Sequence[Cell]], names: Sequence[str], indent: str = "") -> Iterator[Row]:
-    """A column for each assistant and a last one for the file. Those that agree throughout share one."""
+    """A table with a column for each assistant. Assistants that always agree share a column."""
     groups = grouped(zip(zip(*rows, strict=True), names, strict=False))
     headers = ["all" if len(groups) == 1 else ", ".join(group) for group in groups.values()]
     yield from table(list(zip(*groups, (each[-1] for each in rows), strict=True)), [*headers, "file"], indent)

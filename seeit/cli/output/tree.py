@@ -46,7 +46,7 @@ def scan_tree(tally: AccessTally, depth: int | None) -> Iterator[Row]:
 
 
 def _rows(tally: AccessTally, depth: int, most: int | None) -> Iterator[_Cells]:
-    """A folder is opened only if it holds something that is excluded and something that is not."""
+    """The tree's rows. A folder is expanded only if it holds both excluded and findable files."""
     totals: dict[str, Counter[str]] = {contents.path: Counter() for contents in tally.folders}
     children: dict[str, list[Contents]] = {}
     for contents in reversed(tally.folders):
@@ -79,7 +79,7 @@ def _rows(tally: AccessTally, depth: int, most: int | None) -> Iterator[_Cells]:
 def _most_telling(
     entries: list[Contents | _Cells], most: int, totals: dict[str, Counter[str]]
 ) -> list[Contents | _Cells]:
-    """Those with blocked files, then the largest, and one row for the rest."""
+    """Picks the entries to show: those with blocked files, then the largest. One row sums up the rest."""
 
     def weight(entry: Contents | _Cells) -> list[int]:
         counts = (
@@ -92,7 +92,7 @@ def _most_telling(
 
 
 def _excluded_entries(contents: Contents, *, is_brief: bool) -> Iterator[_Cells]:
-    """In brief, a file that a built-in list only hides, such as a picture, has no row of its own."""
+    """A folder's excluded entries. The brief form omits files that only a built-in list hides."""
     yield from (("", path[len(contents.path) :], decision) for path, decision in contents.not_entered.items())
     files = sorted(
         name

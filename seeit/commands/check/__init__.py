@@ -43,7 +43,7 @@ class Request(NamedTuple):
 
 
 class CheckResult(NamedTuple):
-    """`prefix` is the root's path from where CI systems count. `failure` says why there is no answer."""
+    """One repository's result. `prefix` is the root's path for CI, and `failure` says why it failed."""
 
     root: str
     prefix: str = ""
@@ -76,7 +76,7 @@ class CheckResult(NamedTuple):
 
 
 def check(workspace: Workspace, request: Request) -> CheckResult:
-    """After a dry run the findings are those of the tree as it still is."""
+    """Checks one repository. After a dry run, the findings are still those of the unchanged tree."""
     git = Git(workspace) if request.staged or request.since is not None else git_if_any(workspace)
     commit = git.head() if git else None
     project = _open_project(workspace, git, commit, request)
@@ -147,7 +147,7 @@ def _open_project(workspace: Workspace, git: Git | None, head: str | None, reque
 
 
 def _where_it_left(git: Git, revision: str) -> str | None:
-    """What the other branch has gained since this one left it is not this one's doing."""
+    """The commit where this branch left a revision. Later commits there are not this branch's changes."""
     commit = git.commit(revision)
     with suppress(SeeitError):
         return git.merge_base(revision, "HEAD")
@@ -155,7 +155,7 @@ def _where_it_left(git: Git, revision: str) -> str | None:
 
 
 def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, Hit]]:
-    """Warnings are looked for only in the files that the commit touches, which keeps the hook quick."""
+    """The hits for `--staged`. To keep the hook quick, only touched files are checked for warnings."""
     enabled = enabled_rules(project)
     rules = [rule for rule in enabled if rule is not new_exposure]
     whole = project.changing(errors_only=True)

@@ -34,7 +34,7 @@ class Fix(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`result` is the project as it will be once the `proposals` are written."""
+    """Some repairs to write. `result` is the project as it will be once the `proposals` are written."""
 
     fixes: list[Fix]
     proposals: dict[str, Proposal]
@@ -49,7 +49,7 @@ class _Candidate(NamedTuple):
 
 
 class Combined(NamedTuple):
-    """Many repairs at once. Each is known by its place in the list; one without a description has to wait."""
+    """Many repairs as one edit. A repair without a description was put off until the next round."""
 
     proposals: list[Proposal]
     descriptions: dict[int, str]
@@ -59,7 +59,7 @@ class Combined(NamedTuple):
 
 
 def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
-    """A repair can reveal a fault, mend another, or make a refused repair sound: so the rules run again."""
+    """Plans repairs in rounds, because one repair can reveal a fault or make another repair safe."""
     plan = Plan([], {}, {}, project.changing(errors_only=True))
     rules = [rule for rule in enabled_rules(project) if rule.severity == "error"]
     while True:
@@ -84,7 +84,7 @@ def plan_fixes(project: Project, known: Collection[Key] = ()) -> Plan:
 
 
 def _best_of(candidates: list[_Candidate], plan: Plan) -> tuple[Plan | None, list[Fix]]:
-    """The plan with all the candidates that nothing speaks against, if there are any; and the others."""
+    """Returns a plan with the candidates that pass the trial, if any do, and the refused candidates."""
     before, refusals = plan.result, []
     remaining = {number: each.repair for number, each in enumerate(candidates)}
     while remaining:
@@ -149,7 +149,7 @@ _ALSO_CHANGES = "it would also change {}"
 
 
 class RepairTrial:
-    """Each repair is known by its number."""
+    """Tries many repairs at once, and traces each change to the numbers of the repairs that cause it."""
 
     def __init__(
         self, repairs: Mapping[int, Repair], proposals: Sequence[Proposal], before: Project, after: Project
@@ -176,7 +176,7 @@ class RepairTrial:
         )
 
     def _objection(self, change: Change) -> str:
-        """Empty if the change is what some repair is for."""
+        """Why a change is harmful. Empty if some repair is meant to make that change."""
         owners = [self._repairs[each] for each in self._intending.of(change.path)]
         is_rewritten = (change.cause.file, change.cause.line) in self._replaced or self._rewrites_files
         # No file is named like a faulty line, such as `keys.json # signing keys`.
@@ -211,7 +211,7 @@ class RepairTrial:
         return found
 
     def objections(self) -> dict[int, str]:
-        """For the worst kind of harm only, as the rest may go with the repairs that are taken out for it."""
+        """The repairs that do the worst kind of harm. Lesser harm may go away along with them."""
         linked = {
             each.file for each in self._proposals if not is_writable_place(self._before.workspace, each.file)
         }
@@ -265,7 +265,7 @@ def _files_of(repair: Repair) -> set[str]:
 
 
 def combine(repairs: dict[int, Repair], project: Project) -> Combined:
-    """All must be of one kind."""
+    """Merges repairs, which must all be of one kind, into proposals."""
     combined = Combined([], {}, {}, set())
     taken: set[str] = set()
     line_edits: dict[str, dict[int, tuple[int, LineEdit]]] = {}
@@ -287,7 +287,7 @@ def combine(repairs: dict[int, Repair], project: Project) -> Combined:
 
 
 def _edit_lines(edits: list[tuple[int, LineEdit]], combined: Combined) -> None:
-    """The file keeps its own line ends."""
+    """Applies line edits to a file, and keeps its line ends."""
     file = edits[0][1].file
     lines, newline = split_lines(file.text), newline_of(file.text)
     inserted: set[str] = set()

@@ -51,7 +51,7 @@ def hits_in(project: Project, rules: Iterable[Rule], known: Collection[Key] = ()
 def wanted_hits(
     project: Project, hits: Iterable[tuple[Rule, Hit]], known: Collection[Key] = ()
 ) -> list[tuple[Rule, Hit]]:
-    """Without those that are excluded, allowed by a comment, or already `known`."""
+    """The hits that are not excluded, allowed by a comment, or already `known`."""
     files = project.ignore_files
 
     def complain(file: str, line: int) -> None:
@@ -95,7 +95,7 @@ def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
 
 
 def findings_of(project: Project, hits: list[tuple[Rule, Hit]], *, with_lines: bool = True) -> list[Finding]:
-    """The worst come first. The lines that mend a finding have to be tried, which takes time."""
+    """Groups hits into findings, worst first. `with_lines` adds lines to paste, which takes time."""
     hits = _without_echoes(project, hits)
     pastes = _pastes(project, hits) if with_lines else {}
     groups = grouped(
@@ -107,7 +107,7 @@ def findings_of(project: Project, hits: list[tuple[Rule, Hit]], *, with_lines: b
 
 
 def _pastes(project: Project, hits: list[tuple[Rule, Hit]]) -> dict[str, list[Paste]]:
-    """By assistant. All findings share one edit, because two edits of one file could undo each other."""
+    """The lines to paste, by assistant. All findings share them, as two edits could undo each other."""
     found = {}
     for name, own in grouped(
         (name, (rule, each)) for rule, hit in hits for name, each in hit.to_block
@@ -144,7 +144,7 @@ def _finding(rule: Rule, severity: Severity, hits: list[Hit], by_name: dict[str,
 
 
 def _places(hits: list[Hit]) -> Iterator[Place]:
-    """Hits that differ only in their assistant are one place."""
+    """The places of some hits. Hits that differ only in their assistant are one place."""
 
     def detail(hit: Hit, whom: str) -> str:
         return hit.detail.replace(f" for {hit.assistant},", f" for {whom},", 1)
@@ -156,7 +156,7 @@ def _places(hits: list[Hit]) -> Iterator[Place]:
 
 
 def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tuple[Rule, Hit]]:
-    """A secret that is open because the policy is broken is that one finding, and has that one remedy."""
+    """Drops the hits for exposed secrets that a broken `[expect]` entry already reports."""
     broken = grouped(each for rule, hit in hits if rule is expectation for each in hit.to_block)
     covering = {
         name: Matcher(with_their_exceptions(entries, project.config.blocked)).covering

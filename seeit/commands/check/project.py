@@ -62,7 +62,7 @@ class IgnoreFile(NamedTuple):
         return self.stage.dialect._replace(to_git_syntax=None)
 
     def matcher(self, patterns: Iterable[Pattern]) -> Matcher:
-        """Matches what some of its patterns match, whatever their sign."""
+        """A matcher for some of the file's patterns, which disregards any `!` before them."""
         return Matcher([each.glob for each in patterns], self.dialect)
 
 
@@ -115,7 +115,7 @@ class Project:
 
     @cached_property
     def secrets(self) -> dict[str, Secret]:
-        """By name among all the files, and by contents among the touched ones. A policy has its own rule."""
+        """The secrets, found by name among all files and by contents among the touched files."""
         found = self.known_secrets.named_in(self.files)
         found = {path: each for path, each in found.items() if each.by != "policy"}
         for path, key in self.known_secrets.keys_among(self.extent.touched).items():
@@ -134,7 +134,7 @@ class Project:
         return [exposures(self.change, assistant) for assistant in self.assistants] if self.change else []
 
     def excluded(self, assistant: Assistant, paths: Iterable[str]) -> dict[MatchChain, list[str]]:
-        """Those of some files that are not findable, by what matches them."""
+        """The files among `paths` that are hidden or blocked, grouped by what matches them."""
         evaluator, found = self.state.resolver(assistant).evaluator, dict[MatchChain, list[str]]()
         for folder, names in by_folder(paths):
             batch = batch_of(evaluator.folder(folder), names)
@@ -145,7 +145,7 @@ class Project:
 
     @cached_property
     def ignore_files(self) -> list[IgnoreFile]:
-        """Those that some assistant in use reads."""
+        """The ignore files that some assistant in use reads."""
         readers: dict[str, tuple[IgnoreSource, Assistant]] = {}
         for resolver in self.resolvers:
             for stage in resolver.evaluator.rules.stages:
@@ -185,7 +185,7 @@ class Project:
         )
 
     def has_match(self, file: IgnoreFile, line: str) -> bool:
-        """Whether a line, odd as it looks, names something that exists."""
+        """Whether a line matches something that exists, even if the line looks wrong."""
         glob = line.removeprefix("!")
         is_plain = "\\" not in glob and {".", "..", ""}.isdisjoint(glob.strip("/").split("/"))
         if is_plain and "[" not in glob and self.workspace.tree.kind(file.folder + glob.strip("/")):
@@ -210,5 +210,5 @@ class Project:
         ]
 
     def is_blank(self, path: str) -> bool:
-        """An empty file holds no intent, so it gives no finding."""
+        """Whether a file is empty. An empty file gives no finding."""
         return not decode(self.workspace.read(path, "rule file") or b"").strip()

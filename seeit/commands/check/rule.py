@@ -19,7 +19,7 @@ class Rewrite(NamedTuple):
 
 
 class LineEdit(NamedTuple):
-    """Some lines in the place of one. Those of the `preamble` go before them, once in each file."""
+    """Replaces one line with some others. The `preamble` lines go before them, once in each file."""
 
     file: IgnoreFile
     line: int
@@ -28,7 +28,7 @@ class LineEdit(NamedTuple):
 
 
 class Block(NamedTuple):
-    """An entry of `[expect] blocked`, for the assistant's own file."""
+    """Adds an entry of `[expect] blocked` to the assistant's own ignore or settings file."""
 
     entry: str
 
@@ -79,7 +79,7 @@ Finder = Callable[[Project], Iterable[Hit]]
 
 
 class Rule(NamedTuple):
-    """`before` and `after` are the files of an example that has the fault, and of the same without it."""
+    """One check. `before` and `after` are example files with the fault, and without it."""
 
     find: Finder
     id: str
@@ -105,7 +105,7 @@ class Rule(NamedTuple):
 
     @property
     def examples(self) -> dict[str, Mapping[str, str]]:
-        """Its own, or else those of the first assistant that has some."""
+        """The rule's own examples, or else those of the first assistant that has some."""
         before, after = next((each[1:] for each in self._notes if each.before), (self.before, self.after))
         titled = {"Last commit": self.committed, "Before": before, "After": after}
         return {title: files for title, files in titled.items() if files}
@@ -125,7 +125,7 @@ def hit_at(
     severity: Severity | None = None,
     repair: Callable[[], Repair | None] | None = None,
 ) -> Hit:
-    """A fault in a `.gitignore` is never more than a warning."""
+    """A hit on one line of an ignore file. In a `.gitignore` it is at most a warning."""
     severity = "warning" if file.is_gitignore else severity
     return Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` {detail}", severity, repair)
 

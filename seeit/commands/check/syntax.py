@@ -56,12 +56,12 @@ def plain_fault(pattern: Pattern) -> str:
 
 
 def is_whole_pattern(text: str) -> bool:
-    """Whether it is hardly the first words of a longer name."""
+    """Whether some text looks like a complete pattern, and not like the first words of a longer name."""
     return re.search(r"\*|/$|(?:^|/)\.\w[\w.-]*$|\.[a-z]\w{0,7}$", text) is not None
 
 
 def _pasted(glob: str) -> Diagnosis | None:
-    """What comes along from a chat, a document, a settings file or a merge."""
+    """Diagnoses stray characters that were pasted from a chat, a document, a settings file or a merge."""
     if re.match(r"(?:<{7}|>{7}|\|{7})(?: |$)", glob):
         return "is the marker of a merge conflict that was never resolved", None
     if re.search(_INVISIBLE, glob) or re.search(_ODD_SPACE, glob):

@@ -23,7 +23,7 @@ _NO_MORE_ADVICE = (
 
 
 class Adviser:
-    """Adds advice to the answers of one run, in which only so many paths get an edit tried."""
+    """Adds advice to the answers of one run. Edits are tried for a limited number of paths."""
 
     def __init__(self, conversation: Conversation, is_wanted: bool) -> None:
         self._conversation = conversation

@@ -13,7 +13,7 @@ from seeit.secrets import stays_readable
 
 
 def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:
-    """The lines are those that `protect` would choose."""
+    """Advice that blocks a secret, with the same lines that `protect` would choose."""
     path, workspace = answer.target or answer.path, resolver.workspace
     assistant = resolver.assistant
     warning = f"It {why_secret(secret)}, and {assistant.title} can read it."

@@ -1,4 +1,4 @@
-"""Slips worth pointing out: a path or a rule that is nearly right, and a misnamed ignore file."""
+"""Likely typos: a path or a rule that is nearly right, and a misnamed ignore file."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _SIMILARITY = 0.65
 
 
 def candidates_for(path: str, resolver: Resolver) -> tuple[Candidate, ...]:
-    """The files whose path ends as was typed, excluded ones too, but none of a dependency's."""
+    """The files whose path ends with the typed one. Excluded files count, but dependencies do not."""
     workspace = resolver.workspace
     if is_outside(path):
         return ()
@@ -59,7 +59,7 @@ def _spelt_alike(path: str, searchable: SearchableFiles) -> list[str]:
 
 
 def _without_extension(stem: str, searchable: SearchableFiles) -> list[str]:
-    """Rules and modules go by such names."""
+    """The files with this name before their extension, which is how people name rules and modules."""
     ending = f"/{stem}"
     return sorted(
         path for path in searchable.paths if stem and f"/{path}".rpartition(".")[0].endswith(ending)
@@ -67,7 +67,7 @@ def _without_extension(stem: str, searchable: SearchableFiles) -> list[str]:
 
 
 def suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
-    """Paths as they would be typed in the current folder."""
+    """A "Did you mean" message, with the paths relative to the current folder."""
     cwd = os.path.realpath(workspace.environment.cwd)
     if not is_outside(workspace.label(cwd)):
         labels = [
@@ -77,7 +77,7 @@ def suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
 
 
 def other_accents(path: str, access: Access, resolver: Resolver) -> Iterator[Advice]:
-    """An accent is one character or two, which look alike and do not match each other."""
+    """Advice for a pattern that looks like the path, but encodes an accent in another way."""
     if path.isascii():
         return
     from unicodedata import normalize

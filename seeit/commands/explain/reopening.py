@@ -70,7 +70,7 @@ class Attempt(NamedTuple):
 
 
 def reopening(path: str, resolver: Resolver) -> Advice | None:
-    """None if no edit of one file changes this file's access alone."""
+    """Advice that lets one path through. None if no edit of one file can do that and nothing else."""
     chain = resolver.chain(path)
     if chain.decider is None:
         return None
@@ -114,7 +114,7 @@ def _removal(file: EditableFile, line: int) -> Attempt:
 
 
 def _reopening_lines(path: str, base: str, resolver: Resolver) -> Iterator[list[str]]:
-    """Reopen each excluded folder on the way: first alone, then closing it for all else that it holds."""
+    """Lines that reopen the folders on the way. The second try also excludes their other contents."""
     folders = [folder for folder in folders_above(path) if len(folder) > len(base) and folder != path]
     excluded = [folder for folder in folders if resolver.chain(folder).access != "findable"]
     as_strict = [
@@ -131,7 +131,7 @@ def _reopening_lines(path: str, base: str, resolver: Resolver) -> Iterator[list[
 
 
 def _dead_negation(path: str, file: str, resolver: Resolver) -> int | None:
-    """The line of a `!` that already names the file, if lines put before it can wake no other."""
+    """The line of a dead `!` for this file, if new lines before it cannot bring another `!` to life."""
     for layer, pattern, _ in resolver.chain(path).matches:
         if layer.file == file and pattern.negated and _spells_out(pattern, layer, path):
             later = (other for other in layer.index.patterns if other.line > pattern.line and other.negated)

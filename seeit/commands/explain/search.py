@@ -38,7 +38,7 @@ class Terms(NamedTuple):
 
 
 def spaced(text: str) -> str:
-    """With spaces around Chinese, Japanese and Korean, which a symbol may touch."""
+    """Puts spaces around Chinese, Japanese and Korean text, so that a symbol beside it is a word."""
     return re.sub(f"[{_UNSPACED}]+", r" \g<0> ", text)
 
 
@@ -63,7 +63,7 @@ def terms_in(prompt: str) -> Terms:
 
 
 def _is_symbol(word: str) -> bool:
-    """snake_case, camelCase, CAPITALS, or letters with digits: no one writes prose that way."""
+    """Whether a word is code and not prose: snake_case, camelCase, CAPITALS, or letters with digits."""
     if word[0].isdigit() or len(word) < 3 or word.lower() in _STOP_WORDS.split():
         return False
     return not word.isalpha() or word[1:] != word[1:].lower()
@@ -76,7 +76,7 @@ _FILES_FOR_A_WORKER = 4000
 
 
 def words_in(file: str, words: Sequence[bytes], *, any_case: bool = False) -> set[bytes]:
-    """Those of `words` that a text file holds. It is read in blocks, so its size does not matter."""
+    """The `words` that a text file holds. The file is read in blocks, so its size does not matter."""
     found: set[bytes] = set()
     if not words:
         return found

@@ -82,7 +82,7 @@ class Projects:
 
 
 def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Sweep) -> Leaks | None:
-    """None if there is no store, which must not pass for a clean result."""
+    """Searches the chats. Returns None if there is no store, so that this is not taken for "no leaks"."""
     assistants = [assistant for assistant in assistants if assistant.stores]
     if not assistants or sweep.choice.chat == NO_CHAT:
         return None
@@ -209,7 +209,7 @@ def _shown(project: str | None, name: str) -> str:
 
 
 def _still_counts(leak: Leak, fingerprints: Fingerprints, unproven: set[str]) -> bool:
-    """A secret's leak is settled once each of its keys is handled. A blocked document's never is."""
+    """Whether a leak is still open. A secret's leak is closed once all of its keys are handled."""
     own = {fingerprints.of(key.value) for key in leak.keys}
     if leak.via == "store":
         return own <= unproven

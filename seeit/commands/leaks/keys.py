@@ -66,7 +66,7 @@ def _is_made_up(key: Key, holders: list[_Holder], *, is_known: bool) -> bool:
 
 
 def _holders(keys: list[Key], evidence: TextEvidence) -> dict[str, list[_Holder]]:
-    """By a key's value. This reads the whole tree, so it is done only once some key has been seen."""
+    """The files that hold each key, by its value. This reads the whole tree, so call it only for a hit."""
     workspace, index = evidence.resolver.workspace, KeyIndex(keys)
     secrets, paths = evidence.resolver.secrets, list(evidence.files.all_paths())
 

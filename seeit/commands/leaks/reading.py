@@ -114,7 +114,7 @@ ChatState = Literal["whole", "incomplete", "damaged", "unreadable", "no chat"]
 
 
 class ChatResult(NamedTuple):
-    """All that reading one chat gives, as it may come from another process."""
+    """The result of reading one chat. It is complete in itself, as it may come from another process."""
 
     assistant: str
     state: ChatState
@@ -145,10 +145,7 @@ class ProjectReader:
         return assistant, self._evidence[assistant.name]
 
     def known_keys(self, evidence: TextEvidence) -> KeyIndex:
-        """The keys in the project's secrets.
-
-        A key in several files goes by the first that git would not share.
-        """
+        """The keys in the project's secrets. For a key in several files, prefers a git-ignored one."""
         if self._known is None:
             files, secrets, keys = evidence.files, secrets_of(self.workspace), []
             for path in sorted(files.secrets, key=lambda path: secrets.by_name(path) is None):
@@ -206,7 +203,7 @@ class ProjectReader:
     def _keys_on_its_lines(
         self, event: FileEvent, certainty: Certainty, evidence: TextEvidence
     ) -> tuple[Key, ...]:
-        """If the store has none of the text, a file that has not changed since tells what was sent."""
+        """The keys on the lines that were read, if the store lacks the text and the file is unchanged."""
         is_certain = certainty == "certain" and event.via in _WITH_KNOWN_LINES
         if not (is_certain and is_unchanged_since(self.workspace.absolute(event.path), event.time)):
             return ()
@@ -240,7 +237,7 @@ def _best_events(log: Log, evidence: TextEvidence) -> dict[tuple[str, int, Via],
 
 
 def _certainty(event: FileEvent, resolver: Resolver) -> Certainty:
-    """Of a file that is secret only for a key in it, other lines are no leak."""
+    """How sure a leak is. If a file is secret only because of a key, its other lines are no leak."""
     access, workspace = resolver.resolve(event.path), resolver.workspace
     certainty = certainty_of(event, access, workspace)
     secrets = secrets_of(workspace)

@@ -29,7 +29,7 @@ _KEPT_ON_WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATHEXT")
 def run_probe(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str], file: str | None, patience: float
 ) -> Probe:
-    """The last of the `paths` is the control, which nothing excludes."""
+    """Runs the program on a twin. The last of the `paths` is the control, which nothing excludes."""
     twin, program = Twin(workspace), program_of(assistant)
     try:
         variables = _variables(workspace, program, twin)
@@ -57,7 +57,7 @@ def run_probe(
 
 
 def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, str]:
-    """None of the user's own, since they may hold keys. No folder of the project is on the `PATH`."""
+    """The program's environment. It has none of the user's variables, and no project folder on `PATH`."""
     own = workspace.environment.variables
     is_a_project = workspace.root != workspace.environment.home
     folders = [
@@ -92,7 +92,7 @@ def _executable(file: str | None, program: Program, workspace: Workspace, path: 
 
 
 def _over_managed_settings(workspace: Workspace, twin: Twin, runner: Runner) -> Iterator[str]:
-    """A program reads them from a fixed place, and they may name hooks or another endpoint."""
+    """Options that cover the managed settings, which may name hooks or another endpoint."""
     for file in twin.managed:
         if runner.isolation:
             yield from ("--ro-bind", twin.path_of(file), os.path.realpath(workspace.absolute(file)))
@@ -155,7 +155,7 @@ def _arrived(markers: dict[str, str], text: str) -> dict[str, Openness]:
 
 
 def _parts_of(request: Json, twin: Twin) -> dict[str, int]:
-    """The copies have the sizes of the real files, so these are the sizes of a real first request."""
+    """The size of each part of the first request. The twin's copies are as large as the real files."""
     tools = [node.pop("tools") for node in nodes(request) if "tools" in node]
     text = "\n".join(string for _, string in strings_in(request))
     parts = {
@@ -174,7 +174,7 @@ def _parts_of(request: Json, twin: Twin) -> dict[str, int]:
 
 
 def _bytes_sent(copy: str, request: str) -> int:
-    """A program may cut a file, or put what it imports in the middle."""
+    """How much of a copy is in a request. The program may have cut it, or put imports in the middle."""
     size, position = 0, 0
     for line in copy.split("\n"):
         if (found := request.find(line.strip(), position)) >= 0:

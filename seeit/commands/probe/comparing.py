@@ -49,7 +49,7 @@ class ProbedFile(NamedTuple):
 
     @property
     def agrees(self) -> bool | None:
-        """None if there is nothing to compare."""
+        """Whether the prediction matches the observation. None if there is nothing to compare."""
         return all(compared.values()) if (compared := self.predicted.against(self.observed)) else None
 
 
@@ -149,7 +149,7 @@ def case_for(answer: Answer, twin: Twin) -> str:
 
 
 def _renaming(patterns: Collection[str]) -> Callable[[str], str]:
-    """The same word always gets the same name. A pattern's word may be a part of a path's, as with `pay*`."""
+    """A function that replaces the user's words. It keeps a pattern such as `pay*` matching its paths."""
     names: dict[str, str] = {}
     starts = {word for each in patterns for word in re.findall(r"(?i)([a-z0-9]{2,})\*", each)}
     parts = sorted(starts, key=len, reverse=True)
@@ -166,7 +166,7 @@ def _renaming(patterns: Collection[str]) -> Callable[[str], str]:
 
 
 def _pruned(value: Any, patterns: Collection[str], rename: Callable[[str], str], root: str) -> Any:
-    """The switches, and only those entries that bear on the file."""
+    """Settings with only their switches, and the entries that affect the file."""
     if isinstance(value, list):
         return [rename(each) for each in value if each in patterns]
     if not isinstance(value, dict):

@@ -21,7 +21,7 @@ Step = list[Call]
 
 
 class ScriptedModel:
-    """`errand` gives the next step of a request that is a subagent's, and None for the main conversation."""
+    """The model's server. `errand` gives a subagent's next step, and None for the main conversation."""
 
     def __init__(
         self, program: Program, steps: Sequence[Step], errand: Callable[[Json], Step | None]
@@ -53,7 +53,7 @@ class ScriptedModel:
 
     @contextmanager
     def serving(self, listener: socket.socket) -> Iterator[None]:
-        """The socket may belong to another network namespace."""
+        """Serves on a socket, which may belong to another network namespace."""
         with _Server(("", 0), _Handler, bind_and_activate=False) as server:
             server.socket.close()
             server.socket, server.model = listener, self
@@ -69,7 +69,7 @@ class _Server(ThreadingTCPServer):
     model: ScriptedModel
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A program that hangs up in the middle is judged by the requests that it did make."""
+        """Ignores a program that hangs up. It is judged by the requests that it did make."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -153,7 +153,7 @@ class Driver:
         return self.turn("Look around.", [*batches, *([call] for call in others)])
 
     def mention(self, paths: Sequence[str]) -> Exchange:
-        """A new chat, so that what the tools sent is never put down to a mention."""
+        """Mentions files in a new chat, so that text from an earlier tool call cannot be counted."""
         return self.turn(f"Look at {' '.join(map(self.program.mention, paths))} please.")
 
     def outcome_of_read(self, result: str, marker: str) -> Literal["yes", "no", "asks", "unknown"]:
@@ -164,7 +164,7 @@ class Driver:
 
 
 def script_for(paths: Sequence[str]) -> str:
-    """It reads every file, and the command that runs it names none, so only the system can stop it."""
+    """A script that reads the files. The command that runs it names none, so only a sandbox can stop it."""
     lines = (
         f"echo \"<{number}:$(grep -aosE '{MARKER}' {shlex.quote(path)} | head -n 1)>\""
         for number, path in enumerate(paths)

@@ -42,7 +42,7 @@ class Guide(NamedTuple):
 
 
 def prepare(workspace: Workspace, name: str, paths: Sequence[str]) -> Guide:
-    """The last of the `paths` is the control. `name` may be that of an assistant that seeit does not know."""
+    """Builds the twin and the prompt. The last path is the control, and `name` may be any assistant's."""
     twin, assistant = Twin(workspace), assistant_named(name if name in NAMES else DEFAULT)
     try:
         twin.build(assistant, paths, {})
@@ -78,7 +78,7 @@ def prepare(workspace: Workspace, name: str, paths: Sequence[str]) -> Guide:
 
 
 def result_of(folder: str, environment: Environment, reply: str | None) -> Probe:
-    """Without a pasted `reply`, the twin's chats are read. The twin is removed once it has given a result."""
+    """Reads the pasted `reply`, or else the twin's chats. Removes the twin once it has given a result."""
     bases = (each for each in upwards(os.path.realpath(folder)) if os.path.basename(each).startswith(PREFIX))
     base = next(bases, "")
     if not (base and isinstance(notes := parse_record(read_if_possible(os.path.join(base, _NOTES))), dict)):

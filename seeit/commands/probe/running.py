@@ -33,7 +33,7 @@ _NAMESPACES = ("--unshare-net", "--unshare-pid", "--die-with-parent")
 
 
 def isolation(environment: Environment) -> list[str]:
-    """The words that put a command in a network of its own. There are none if bubblewrap cannot do that."""
+    """The command prefix that cuts off the network. Empty if bubblewrap cannot do that."""
     if bwrap := environment.program("bwrap"):
         command = [bwrap, *_MOUNTS, *_NAMESPACES]
         with suppress(OSError, subprocess.SubprocessError):
@@ -43,7 +43,7 @@ def isolation(environment: Environment) -> list[str]:
 
 
 class Runner(NamedTuple):
-    """`patience` is how many seconds the program may stay silent."""
+    """Runs a program. `patience` is how many seconds the program may stay silent."""
 
     program: Program
     file: str

@@ -90,7 +90,7 @@ class Twin:
             self._add_stand_in(path)
 
     def _write(self, label: str, text: str, marker: str = "") -> str:
-        """Gives the marker that the file has in the end, since the first text for a file stays."""
+        """Writes a file, unless the twin has it already. Returns the marker that the file now holds."""
         path = self._with_its_links(self._workspace.absolute(label))
         if path not in self._written:
             try:
@@ -135,7 +135,7 @@ class Twin:
                 self._write(workspace.label(usual), masked_ignore_file(as_text(read_if_possible(own))))
 
     def _moved(self, text: str) -> str:
-        """With the twin's own project and home folder in place of the real ones."""
+        """A text with the paths of the real project and home folder replaced by those of the twin."""
         workspace = self._workspace
         project = workspace.repository.top if workspace.repository else workspace.root
         if not (real := {project, workspace.environment.home} - {os.sep}):
@@ -200,7 +200,7 @@ def settings_text(file: str, values: Json) -> str:
 
 
 def _ignore_files(workspace: Workspace, paths: Iterable[str]) -> list[str]:
-    """Those that seeit has read, and any others on the way to the paths, in case it is wrong about them."""
+    """The ignore files to copy: those that seeit read, and all others on the way to the paths."""
     read = workspace.found("ignore file")
     folders = dict.fromkeys(
         folder for path in paths if not is_outside(path) for folder in folders_above(path)
@@ -219,10 +219,7 @@ _DECIDING_KEYS = ("name", "paths", "globs", "alwaysApply", "disable-model-invoca
 
 
 def masked_prose(text: str, keeps_import: Callable[[str], str]) -> str:
-    """The same size and the same Markdown, with an `x` for each letter.
-
-    `keeps_import` may restore an import.
-    """
+    """Replaces each letter with `x`, and keeps the size and markup. `keeps_import` may spare an import."""
 
     def masked(found: re.Match[str]) -> str:
         kept = keeps_import(found[1]) if found[1] and without_keys(found[1]) == found[1] else ""
@@ -234,7 +231,7 @@ def masked_prose(text: str, keeps_import: Callable[[str], str]) -> str:
 
 
 def masked_instructions(text: str, keeps_import: Callable[[str], str], markers: tuple[str, str]) -> str:
-    """The `markers` go at the start of its description and of its body."""
+    """Masks an instruction file. The `markers` go at the start of its description and its body."""
     front = parse_front_matter(text)
     body = f"{markers[1]}\n{masked_prose(front.body if front else text, keeps_import)}"
     if front is None:
@@ -271,7 +268,7 @@ def known_settings(
 
 
 def _harmless(value: Any, moved: Callable[[str], str]) -> Any:
-    """A deny rule may quote a command, with its password."""
+    """A setting with its paths moved and its keys removed. A deny rule may quote a password."""
     if isinstance(value, dict):
         return {moved(key): _harmless(each, moved) for key, each in value.items()}
     if isinstance(value, list):

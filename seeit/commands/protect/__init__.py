@@ -78,7 +78,7 @@ def plan_protection(workspace: Workspace, chosen: Sequence[str], labels: Sequenc
 
 
 class OpenWay(NamedTuple):
-    """`channel` is one of an answer's, or `instructions`."""
+    """A way to a secret that stays open. `channel` is a field of `Channels`, or `instructions`."""
 
     assistant: Assistant
     channel: str
@@ -86,7 +86,7 @@ class OpenWay(NamedTuple):
 
 
 def still_open(workspace: Workspace, protection: Protection) -> list[OpenWay]:
-    """`workspace` takes in the user's own settings, which the plan leaves out."""
+    """The ways that stay open. Unlike the plan, `workspace` includes the user's own settings."""
     paths, ways = list(protection.found.to_block or protection.found.expected_paths), list[OpenWay]()
     for assistant in protection.assistants if paths else ():
         resolver = resolver_after(workspace, protection.proposals, assistant)
@@ -108,7 +108,7 @@ def _ways(resolver: Resolver, paths: list[str], protection: Protection) -> Itera
         yield OpenWay(assistant, "read", f"It can read {files} on this machine{cause}.")
     for path, instruction in resolver.instructions.for_paths(()).items():
         if path in protection.found.to_block and instruction.if_blocked == "sent":
-            yield OpenWay(assistant, "instructions", f"{path} {instruction.message}, whatever blocks it.")
+            yield OpenWay(assistant, "instructions", f"{path} {instruction.message}, even if blocked.")
     blocked = {path: result.channels for path, result in results.items() if result.access == "blocked"}
     searched = [path for path, channels in blocked.items() if channels.search != "no"]
     past_the_sandbox = [

@@ -61,7 +61,7 @@ def harmless_edits(
 def edits_for_lines(
     project: Project, assistants: Sequence[Assistant], lines: list[str]
 ) -> tuple[list[Proposal], list[str]]:
-    """For lines that the user chose. All that they match is meant to be blocked."""
+    """The edits for lines that the user chose. Everything that those lines match may be blocked."""
     new = [line for line in lines if line not in project.config.blocked]
     own = dict.fromkeys((each.name for each in assistants), lines)
     proposals, problems, strays = _edits(project, assistants, own, new, (), also_meant=lines)
@@ -119,7 +119,7 @@ def _edits(
 
 
 def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Proposal]:
-    """A line that is there and does not help is not added again."""
+    """The edits for one assistant. A line that the file already has is not added again."""
 
     def proposals_for(entries: Collection[str]) -> list[Proposal]:
         own = with_their_exceptions(entries, lines)
@@ -144,7 +144,7 @@ def already_held(project: Project) -> Sequence[Assistant]:
 
 
 def policy_with(project: Project, blocked: Sequence[str], assistants: Sequence[str]) -> Proposal | None:
-    """None if it has them all."""
+    """The edit that adds entries to `[expect]`. None if it already has them all."""
     config, workspace = project.config, project.workspace
     held = [each.name for each in already_held(project)]
     names = [name for name in assistants if name not in held]
@@ -170,7 +170,7 @@ def policy_with(project: Project, blocked: Sequence[str], assistants: Sequence[s
 def in_the_project(
     project: Project, assistants: Sequence[Assistant], *, is_asked: bool
 ) -> tuple[list[Assistant], list[str]]:
-    """Those that are to be blocked in the project's files, and why one that was asked for is not."""
+    """The assistants to block in the project's files, and why a requested one is left out."""
     workspace, shared, refusals = project.workspace, [], []
     for assistant in assistants:
         if not assistant.blocker(workspace).is_personal:
@@ -185,7 +185,7 @@ def in_the_project(
 
 
 def _objection(workspace: Workspace, assistant: Assistant) -> str:
-    """What harm the project's first block would do, whichever file it is for."""
+    """The harm that a first block in the project's settings would do. Empty if there is none."""
     try:
         proposal = proposal_to_block([f"/{FILLERS[0]}"], assistant, workspace)
     except CannotEditError as error:

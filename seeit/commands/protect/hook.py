@@ -30,7 +30,7 @@ _ENTRY = """\
 
 
 class Hook(NamedTuple):
-    """The edits have their labels in `folder`. There are none if the hook is there already."""
+    """The edits that install the hook, relative to `folder`. There are none if it is already installed."""
 
     folder: Workspace
     file: str
@@ -43,7 +43,7 @@ class Hook(NamedTuple):
 
 
 def plan_hook(workspace: Workspace) -> Hook:
-    """Raises `CannotEditError`."""
+    """Plans the edits that install the hook. Raises `CannotEditError` if that cannot be done."""
     if workspace.repository is None:
         raise CannotEditError("this is not a git repository")
     top, common_dir = workspace.repository.top, os.path.realpath(workspace.repository.common_dir)
@@ -87,7 +87,7 @@ def install(hook: Hook) -> None:
 
 
 def _in_the_configuration(folder: Workspace, arguments: str, remark: str) -> Hook:
-    """It goes first in the list, where no other line has to change."""
+    """Adds the hook to pre-commit's list. It goes first, so that no other line has to change."""
     file = open_for_editing(folder, _CONFIGURATION)
     if file and re.search(_IS_THERE, file.text):
         return Hook(folder, _CONFIGURATION, [], remark)
@@ -110,7 +110,7 @@ def _in_the_configuration(folder: Workspace, arguments: str, remark: str) -> Hoo
 
 
 def _in_a_script(folder: Workspace, path: str, command: str) -> Hook:
-    """The check goes first, since the old script may end with `exit` or `exec`."""
+    """Adds the check to a hook script. It goes first, as the script may end with `exit` or `exec`."""
     label, line = folder.label(path), f"{command} || exit $?\n"
     if is_link(path):
         raise CannotEditError(f"{path} is a symlink; add `{command}` to the script that it leads to")

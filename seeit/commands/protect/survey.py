@@ -83,7 +83,7 @@ def survey(project: Project) -> Survey:
 
 
 def _missing_target(link: str, workspace: Workspace) -> str:
-    """A tracked link often leads to a secret that each user makes later."""
+    """The secret that a dangling link leads to. Each user often creates that file after cloning."""
     target = workspace.label(os.path.realpath(workspace.absolute(link)))
     return "" if workspace.disk.kind(target) else target
 
@@ -107,7 +107,7 @@ def survey_of_named(project: Project, labels: Sequence[str]) -> Survey:
 
 
 def _follow(link: str, found: dict[str, Secret], state: State) -> None:
-    """Some assistants go by a link's target alone, so that takes the link's place if it is in the project."""
+    """Replaces a link with its target in the project, because some assistants judge only the target."""
     target = state.resolver().real_path(link)
     if target != link and target in state.files:
         found.setdefault(target, found.pop(link)._replace(by="contents", what=f"the text of {link}"))
@@ -153,7 +153,7 @@ def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: Sta
 
 
 def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tuple[str, ...], list[str]]:
-    """The folders such as `vault/` that are blocked for only some assistants, by who can read them."""
+    """Folders such as `vault/` that only some assistants are blocked from, by who can read them."""
     resolver, found = after.resolver(), dict[str, tuple[str, ...]]()
     for path in after.files.holding(f"{name}/" for name in PRIVATE_FOLDERS):
         folder, name = split(path)
@@ -170,7 +170,7 @@ def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tupl
 
 
 def _kinds_left_open(found: Survey, after: State) -> list[str]:
-    """The wide lines of `.gitignore`, such as `*.pem`, that get no line of their own without such files."""
+    """Wide `.gitignore` lines such as `*.pem`, which get no block because no such file exists."""
     resolver = after.resolver()
     files = (file for file in found.project.ignore_files if file.is_gitignore and not file.is_private)
     lines = (

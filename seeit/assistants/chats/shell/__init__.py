@@ -1,4 +1,4 @@
-"""Which files a terminal command seems to print. It decides only where the output cannot."""
+"""Which files a terminal command seems to print. This is used only if its output does not show that."""
 
 import posixpath
 import re
@@ -37,7 +37,7 @@ class Shown(NamedTuple):
 
 
 class _Run(NamedTuple):
-    """A command, past `sudo -u root`, `timeout 5`, `NAME=value` and their like."""
+    """A command without its prefixes, such as `sudo -u root`, `timeout 5` and `NAME=value`."""
 
     command: Command
     program: str
@@ -46,7 +46,7 @@ class _Run(NamedTuple):
 
 
 def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown]:
-    """Raises `TooComplexError`, since an empty list would say that it printed none."""
+    """The files that a script prints. Raises `TooComplexError` if the script is past a limit."""
     if depth > _DEEPEST_NESTING:
         raise TooComplexError
     found: list[Shown] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Printer(NamedTuple):
-    """Options are space-separated. One-letter ones may be bundled, as in `-rq`."""
+    """A program that prints files. Its options are space-separated, and may be bundled, as in `-rq`."""
 
     takes_value: str = ""
     # The first operand is a pattern or a script, unless one of these options gave it.
@@ -96,7 +96,7 @@ def is_known(program: str) -> bool:
 
 
 def printing(program: str, arguments: list[str]) -> Printing | None:
-    """What a known printer shows; None for another program, or if its options silence it."""
+    """What a program prints. None if the program is unknown, or if its options silence it."""
     printer = PRINTERS.get(program)
     if printer is None:
         return None
@@ -156,7 +156,7 @@ _COMPLAINT = re.compile(
 
 
 def grep_hits(output: str, *, headings: bool) -> dict[str, list[tuple[int, int]]]:
-    """File text can look like a path, so each is a guess. With `headings`, a name may stand alone."""
+    """The files and lines in grep's output. They are guesses, because a file's text can look like a path."""
     hits: dict[str, list[tuple[int, int]]] = {}
     heading = ""
     for line in output.split("\n"):

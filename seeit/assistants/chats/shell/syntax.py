@@ -29,7 +29,7 @@ class Command(NamedTuple):
 
 
 class Pipeline(NamedTuple):
-    """A group's own redirection and pipe are added to each pipeline in it."""
+    """Commands joined by pipes. It also has the redirection and the pipe of any group around it."""
 
     commands: list[Command]
     # The subshells that it runs in, outermost first. A `cd` lasts only as long as they do.

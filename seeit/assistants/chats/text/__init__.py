@@ -52,7 +52,7 @@ class TextEvidence:
         return ComparedFiles(self.resolver, self._asked, with_guarded=False)
 
     def _files_for(self, text: str, about: Iterable["_About"]) -> ComparedFiles | None:
-        """None if the text is not about an asked file. Finding the guarded ones takes a walk of the tree."""
+        """The files to compare with a text. None, which saves a walk, if it is about no asked file."""
         if not self._asked:
             return self.files
         named = {each.real_path: each.is_harmless for each in about}
@@ -64,7 +64,7 @@ class TextEvidence:
 
     @property
     def skipped(self) -> set[str]:
-        """The files that a chat's text should have been compared with in full, and was not."""
+        """The files that should have been compared with the chat in full, and were not."""
         if not self.is_used:
             return set()
         return (self._asked_files if self._asked else self.files).skipped
@@ -80,7 +80,7 @@ class TextEvidence:
         return _About(access.target or path, guarded, access.access == "findable" and not guarded)
 
     def _is_about_other_files(self, sent: SentText) -> bool:
-        """If only ordinary files are asked about, the access of the other files need not be worked out."""
+        """Whether a text is from files that were not asked about. Such a text can be skipped."""
         read = [self.resolver.real_path(event.path) for event in sent.suggested]
         return bool(read) and self._asks_about_ordinary_files and self._asked_paths.isdisjoint(read)
 
@@ -89,7 +89,7 @@ class TextEvidence:
         return bool(self._asked) and not any(map(self.is_guarded, self._asked))
 
     def files_in(self, sent: SentText, time: float | None) -> list[FileEvent]:
-        """`sent.suggested` must have labels for paths. A file written after `time` counts as changed."""
+        """The files in a text whose paths are labels. A file written after `time` counts as changed."""
         if sent.via == "read" and self._is_about_other_files(sent):
             return list(sent.suggested)
         about = {event.path: self._about(event.path) for event in sent.suggested}
@@ -135,7 +135,7 @@ class TextEvidence:
     def _proven(
         self, compared: ComparedFiles, found: Found, named: set[str], text: str, texts: dict[str, FileText]
     ) -> dict[str, FileEvent]:
-        """Text that several files hold goes to one that is named, or else to the one with most of it."""
+        """The files whose text was found. Shared text goes to the named file, or the best match."""
         rank = {path: (path in named, f"{path}:" in text, len(needles)) for path, needles in found.items()}
         # Only these are looked at whatever the question is, so only these may take text from another.
         rivals = [path for path in found if path in named or path in compared.guarded]
@@ -169,7 +169,7 @@ class TextEvidence:
         sent: SentText,
         time: float | None,
     ) -> list[FileEvent]:
-        """What is left of a suggestion when the file's own text is not found, but at most `shared` text."""
+        """The events for a file that a call suggests, when none of its own text was found."""
         if file is None or not (sent.is_whole and file.is_whole and file.numbers):
             return [event]
         path = self._about(event.path).real_path
@@ -191,7 +191,7 @@ class _About(NamedTuple):
 
 
 def _speaks_for_itself(event: FileEvent, about: _About) -> bool:
-    """A read or a search says which file it showed. So does a numbered hit, in a file that is not guarded."""
+    """Whether the event alone proves which file was shown, as a read or a search hit does."""
     if event.via in ("read", "search", "edit", "selection"):
         return event.outcome == "entered"
     return event.via == "terminal" and bool(event.lines) and not about.is_guarded

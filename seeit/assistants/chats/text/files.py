@@ -21,7 +21,7 @@ _FILES_FOR_A_CORE = 2000
 
 
 class ComparedFiles:
-    """The blocked and secret-looking files of a workspace, and the `asked` ones, all by their real paths."""
+    """The blocked files, the secrets and the `asked` files of a workspace, all by their real paths."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class ComparedFiles:
 
     @cached_property
     def _batches(self) -> list[Batch]:
-        """Chat stores are left out. The home folder is too large to walk, so only its top is listed."""
+        """Lists the files, without chat stores. Of the home folder, only the top level is listed."""
         workspace = self._workspace
         if workspace.is_home:
             return list(islice(walk(self._resolver.evaluator, "", is_worth_entering), 1))
@@ -66,7 +66,7 @@ class ComparedFiles:
         return (batch.folder.path + name for batch in self._batches for name in batch.files)
 
     def _guarded_paths(self, seeks_keys: bool) -> list[str]:
-        """Secrets go first, in case there is no room for all."""
+        """The secrets and the blocked files. Secrets go first, in case there is no room for all."""
         listings = [(batch.folder.path, batch.files) for batch in self._batches]
         secrets = dict(sorted(self._secrets.in_folders(listings, lambda _: seeks_keys).items()))
         at_home = credential_files(self._workspace) if seeks_keys else []
@@ -95,7 +95,7 @@ class ComparedFiles:
                 self.skipped.add(path)
 
     def read(self, path: str) -> FileText | None:
-        """None for what has no text to compare, or may not be opened."""
+        """A file's text for comparing. None if it has no text, or if it may not be opened."""
         access = self._resolver.resolve(path)
         file = self._workspace.absolute(path)
         if not os.path.isfile(file) or not self._secrets.may_open(path, access):
@@ -129,9 +129,9 @@ class ComparedFiles:
         return found
 
     def distinctive(self, path: str, needles: Iterable[Needle]) -> set[Needle]:
-        """Those of a file's needles that no findable file or template holds as well.
+        """The needles of a file that no findable file or template also holds.
 
-        A key is a leak wherever else it stands, unless that is a template, which shows it to be no secret.
+        A key counts even if a findable file holds it. A key in a template does not, as it is no secret.
         """
         own = set()
         for needle in needles:
@@ -148,7 +148,7 @@ class ComparedFiles:
 
     @cached_property
     def _holders(self) -> dict[Needle, list[str]]:
-        """Some of the harmless files with each needle. This reads the whole tree, so it waits for a match."""
+        """Some harmless files that hold each needle. This reads the whole tree, so call it late."""
         paths = list(self._harmless_paths())
 
         def needles_in(path: str) -> set[Needle] | None:

@@ -35,14 +35,14 @@ class KeyIndex:
         return list(dict.fromkeys(self._by_sign[sign] for sign in signs if sign in text))
 
     def same_as(self, key: Key) -> Key:
-        """The key of the index that another is, or is a part of. Failing that, it is the other itself."""
+        """The indexed key that equals or contains `key`. If there is none, returns `key` itself."""
         return self.by_value.get(key.value) or next(
             iter(self.found_in(" ".join([key.value, *key.signs]))), key
         )
 
 
 class KeyWatch:
-    """For one chat. `stored` are the keys that its store holds anywhere, whether or not they were sent."""
+    """Finds the keys in one chat. `stored` are all the keys in its store, even those that were not sent."""
 
     def __init__(self, known: KeyIndex) -> None:
         self._known = self._sought = known
@@ -50,7 +50,7 @@ class KeyWatch:
         self.stored: dict[str, Key] = {}
 
     def search_the_store(self, chat: Chat) -> None:
-        """One pass over large pieces is far quicker than one for each message, and most chats hold no key."""
+        """Fills `stored`. Most chats hold no key, and one pass is quicker than one for each message."""
         for piece in chat.stored_bytes():
             text = as_text(_unescaped(piece))
             for key in (*self._known.found_in(text), *merged(text, tokens_in(text), ())):
@@ -97,7 +97,7 @@ def _is_about_examples(sent: SentText) -> bool:
 
 
 def _unescaped(data: bytes) -> bytes:
-    """JSON, with breaks where its strings have them. A replacement of the same length is the quickest."""
+    """JSON with its escaped line breaks made real. Keeping the length makes the replacement quick."""
     return data.replace(b"\\n", b" \n").replace(b"\\t", b" \t").replace(b"\\", b" ")
 
 

@@ -37,7 +37,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Needle(NamedTuple):
-    """Text to look for. A strong one proves its file alone; another needs a second, or the file named."""
+    """Text to look for. A strong needle proves its file. A weak one needs a second, or the file's name."""
 
     text: str
     is_strong: bool
@@ -86,7 +86,7 @@ class FileText:
 
     @cached_property
     def _words(self) -> tuple[set[str], set[str]]:
-        """All its words; and those of its data, without keys, comments, or a secret file's plain values."""
+        """Returns all the file's words, and then only the words that are data and not keys or comments."""
         data: list[str] = []
         for line in self.lines:
             if settings := list(_settings(line)):
@@ -98,7 +98,7 @@ class FileText:
         return set(_WORD.findall(self._text)), set(_WORD.findall(" ".join(data)))
 
     def holds(self, needle: Needle) -> bool:
-        """Whether it has another file's needle. A value that an ordinary file repeats does not count."""
+        """Whether this file has another file's needle. A value in an ordinary file does not count."""
         return needle in self.numbers or (needle.is_line and needle.text in self._text)
 
     def may_be_partly_in(self, lines: list[str]) -> bool:
@@ -180,7 +180,7 @@ def _is_secret_setting(key: str, value: str) -> bool:
 
 
 def _is_telling(value: str) -> bool:
-    """`production`, `3000` and `https://example.org/` are in too many files to tell one."""
+    """Whether a value can identify a file. `production` and `3000` are too common for that."""
     if _PLAIN_URL.fullmatch(value) or _NOT_A_SECRET.fullmatch(value):
         return False
     return len(value) >= _SHORTEST_SETTING or not _PLAIN_VALUE.fullmatch(value)
@@ -204,7 +204,7 @@ _ESCAPES = {"n": "\n", "r": "", "t": "\t"}
 
 
 class NeedleIndex:
-    """A value is filed under a word; a line under its ending, since tools put names and numbers before it."""
+    """Looks up values by a word, and lines by their ending, because tools put a prefix before a line."""
 
     def __init__(self, needles: Iterable[Needle]) -> None:
         self._lengths: dict[str, set[int]] = {}
@@ -236,7 +236,7 @@ class NeedleIndex:
 
 
 def as_printed(text: str) -> str:
-    """A text without its colours, and followed by what its escaped strings, as in JSON, stand for."""
+    """A text without its colour codes, followed by the decoded form of any JSON strings in it."""
     # UTF-16, as `cat` prints it.
     text = text.replace("\0", "")
     if "\x1b" in text:

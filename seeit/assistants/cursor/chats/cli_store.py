@@ -1,4 +1,4 @@
-"""The Cursor CLI's `store.db`: one chat, as blobs that hang from a conversation state."""
+"""The Cursor CLI's `store.db`. It holds one chat, as blobs that a conversation state refers to."""
 
 import os
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ _REFUSALS = ("error:", "error reading", "permission denied", "rejected")
 
 
 class CliChat(Chat):
-    """The database is open only while a method runs, since a workspace can have hundreds."""
+    """One chat of the CLI. Its database is open only during a call, as a workspace can have hundreds."""
 
     layout = "cli"
     rank = 1

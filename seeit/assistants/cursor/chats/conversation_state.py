@@ -103,7 +103,7 @@ def is_from_user(message: PromptMessage) -> bool:
 
 
 def split_query(message: str) -> tuple[str, str]:
-    """What the user typed, and what Cursor put around it."""
+    """Splits a message into what the user typed and what Cursor added."""
     before, tag, rest = message.partition("<user_query>")
     if not tag:
         return message.strip(), ""
@@ -112,7 +112,7 @@ def split_query(message: str) -> tuple[str, str]:
 
 
 def is_typed(message: str) -> bool:
-    """Whether a message in the user's name is the user's own, and so starts a turn."""
+    """Whether the user really typed a message with the role "user". Only such a message starts a turn."""
     if "<user_query>" in message:
         return not split_query(message)[0].startswith("<system_notification>")
     return not message.lstrip().startswith(_NOT_TYPED)
@@ -130,14 +130,14 @@ LIVE = -1
 
 
 class LivePlace(NamedTuple):
-    """`archive` counts the summaries from 0, or is `LIVE`."""
+    """Where a message is. `archive` is the number of the summary that replaced it, or `LIVE`."""
 
     archive: int
     reference: bytes
 
 
 class LiveList:
-    """A tool's result is found by its call's id, and a turn by what was typed. No text is kept."""
+    """Finds a tool's result by its call's id, and a turn by its prompt. It keeps no text."""
 
     def __init__(self, state: ConversationState) -> None:
         self._state = state
@@ -167,7 +167,7 @@ class LiveList:
         return next((output_of(part) for part in results if text(part, "toolCallId") == call_id), None)
 
     def context(self, query: str) -> str | None:
-        """What went to the model along with something that the user typed once."""
+        """What went to the model along with a prompt, if that prompt was typed only once."""
         place = self.queries.get(hash(query))
         if place is None or hash(query) in self._repeated:
             return None

@@ -108,7 +108,7 @@ class EditorChat(Chat):
         )
 
     def stored_bytes(self) -> Iterator[bytes]:
-        """Only its messages. The database holds sign-in tokens, and the chat's own record holds a key."""
+        """The chat's messages only. Other rows of the database hold sign-in tokens and keys."""
         for bubble_id in self._database.keys_after(RECORDS, f"bubbleId:{self.id}:"):
             yield self._database.value(RECORDS, f"bubbleId:{self.id}:{bubble_id}") or b""
 
@@ -139,7 +139,7 @@ class EditorChat(Chat):
     def _messages(
         self, record: dict[str, Any], live: LiveList | None, resolve: Resolve
     ) -> Iterator[EditorMessage]:
-        """The messages in order. Rows of discarded branches stay behind, so only the list counts."""
+        """The listed messages in order. Other rows are from discarded branches, and do not count."""
         headers = self._headers(record)
         if not (headers or isinstance(record.get("conversation"), list) or _is_draft(record)):
             lost = "list of messages" if record else "record"
@@ -173,7 +173,7 @@ class EditorChat(Chat):
                 yield from (event for event in events if isinstance(event, FileEvent | KeysSent))
 
     def _seed(self, own: list[EditorMessage], live: LiveList | None, resolve: Resolve) -> list[EditorMessage]:
-        """A side chat starts with some of its parent's turns, which its own list may omit."""
+        """The parent's turns that a side chat starts with. Its own list may omit them."""
         turns = number(self._fields, "subagentInfo", "sideChatSeedTurnCount") or 0
         if turns <= 0:
             return []

@@ -26,7 +26,7 @@ Header = dict[str, Any]
 
 
 def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) -> list[Chat]:
-    """The workspace's chats. With `or_any`, all of them if none is linked to it, as in a copied store."""
+    """The workspace's chats. With `or_any`, a store that has none, such as a copy, gives all its chats."""
     if RECORDS not in database.tables:
         raise UnreadableError("its tables have an unknown layout")
     storage = os.path.join(os.path.dirname(os.path.dirname(database.path)), "workspaceStorage")
@@ -76,7 +76,7 @@ class _Links:
                 self._windows[name] = text(record, "workspace")
 
     def window_of(self, header: Header) -> list[str]:
-        """The folders of a chat's window, if that is a multi-root one."""
+        """The folders of a chat's window, if that is a multi-root workspace."""
         identifier = mapping(header, "workspaceIdentifier")
         storage_id = text(header, "workspaceId") or text(identifier, "id")
         return self._listed_in(path_of(identifier.get("configPath")) or self._windows.get(storage_id, ""))
@@ -86,7 +86,7 @@ class _Links:
         return min(related, key=lambda folder: self._relation(folder) != "root", default="")
 
     def folder_of(self, header: Header) -> str:
-        """Empty if the chat is another project's."""
+        """The folder that a chat belongs to. Empty if the chat is from another project."""
         identifier = mapping(header, "workspaceIdentifier")
         storage_ids = (text(header, "workspaceId"), text(identifier, "id"))
         folders = [path_of(identifier.get("uri"))]
@@ -101,7 +101,7 @@ def _repositories(header: Header) -> list[str]:
 
 
 def _copied_from(database: Database, chat_id: str, header: Header, workspace: Workspace) -> str:
-    """The folder in which a chat of another machine ran. Of several, it is the one named as the root is."""
+    """The folder where a chat ran on another machine. Prefers a folder with the same name as the root."""
     folders = [path_of(field(header, "workspaceIdentifier", "uri")), *_repositories(header)]
     name = os.path.basename(workspace.root)
     if folder := min(filter(None, folders), key=lambda folder: not folder.endswith(name), default=""):
@@ -132,7 +132,7 @@ def _global_headers(database: Database) -> Iterator[Header]:
 def _headers_from_records(
     database: Database, known: Collection[str], *, every_one: bool
 ) -> dict[str, Header]:
-    """The chats that no index lists. SQLite passes over those whose record names no workspace."""
+    """The chats that no index lists. The query skips records that name no workspace."""
     query = f"SELECT value FROM {RECORDS} WHERE key = ? AND (? OR instr(value, 'workspaceIdentifier'))"
     headers = {}
     for chat_id in database.keys_after(RECORDS, "composerData:"):

@@ -43,7 +43,7 @@ _ONLY_OPEN = (3, 8)
 
 
 class EditorMessage(NamedTuple):
-    """What is kept of a bubble once its text has been dealt with."""
+    """A bubble without its text."""
 
     ids: tuple[str, str]
     events: list[ResolvedEvent]
@@ -207,7 +207,7 @@ def _from_live_list(messages: list[EditorMessage], live: LiveList) -> MessageFat
 
 
 def _archives_of(messages: list[EditorMessage], live: LiveList) -> dict[int, int]:
-    """Where the list has each tool call, and each turn whose text was typed only once."""
+    """The archive that holds each message. Only tool calls and unique prompts can be matched."""
     times_typed = Counter(message.query for message in messages if message.turn is not None)
     archives = {}
     for index, message in enumerate(messages):

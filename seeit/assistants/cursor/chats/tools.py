@@ -49,7 +49,7 @@ DETAILS, BINARY = "additionalData", "toolCallBinary"
 
 
 def mention_of(path: str) -> FileEvent:
-    """A mention may send only the path, so it is an estimate until the text is seen."""
+    """A mention's event. It is an estimate until the text is seen, as Cursor may send only the path."""
     return FileEvent(path, "mention", lines=WHOLE_FILE, evidence="estimated")
 
 
@@ -103,7 +103,7 @@ def _edit(call: ToolCall) -> Iterator[RawEvent]:
 
 
 def _grep(call: ToolCall) -> Iterator[RawEvent]:
-    """Four kinds of record can tell what a grep showed. They are tried from the most exact down."""
+    """A grep's events. Four kinds of record can give its hits, and the most exact one is used."""
     details = mapping(call.result, DETAILS)
     mode = first_text(call.arguments, "output_mode", "outputMode") or text(details, "outputMode")
     if call.outcome == "refused" or mode not in ("", "content"):

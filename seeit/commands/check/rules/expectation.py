@@ -101,7 +101,7 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
 
 
 def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
-    """The block holds, so these are no errors; but the file's text gets in without a read."""
+    """Hits for blocked files whose text gets in without a read. They are not errors, as the block holds."""
     resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
     for path, instruction in resolver.instructions.for_paths(()).items():
         is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
@@ -115,7 +115,7 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
 
 
 def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -> Iterator[Hit]:
-    """One note, which names a file that the change adds if there is one."""
+    """One note that search still shows blocked files. It prefers to name a file that the change adds."""
     resolver, origins = project.state.resolver(assistant), project.change.origins if project.change else {}
     added = {path for path, origin in origins.items() if origin is None}
     searched: dict[Pattern, str] = {}
@@ -135,7 +135,7 @@ def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -
 
 
 def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:
-    """An entry that matches nothing would hold for ever."""
+    """Hits for entries that can match nothing. Such an entry would always pass."""
     for pattern in parse_patterns(enumerate(lines), GIT):
         if fault := plain_fault(pattern):
             detail = f"`{pattern.text}` {fault}, so it can match nothing"
@@ -155,7 +155,7 @@ _UNTRACKED = "is not tracked: `git add` it"
 
 
 def as_cloned(project: Project) -> State:
-    """The state without such files, of those that have been read so far."""
+    """The state that a fresh clone would have: without the uncommitted ignore files read so far."""
     state, real_path = project.state, project.state.resolver().real_path
     if project.comparison is None or state.tracked is state.files:
         return state
@@ -165,7 +165,7 @@ def as_cloned(project: Project) -> State:
 
 
 def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[str, str] | None:
-    """For a path that a clone leaves open: the file that blocks it here, and why no clone has that."""
+    """The file that blocks a path only in this clone, and why other clones lack that file."""
     workspace, state = project.workspace, project.state
     resolver = state.resolver(assistant)
     if isinstance(workspace.tree, Snapshot):
@@ -186,7 +186,7 @@ def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[st
 
 
 def will_be_added(project: Project, assistant: Assistant, entry: str, file: str, why: str) -> bool:
-    """A new file goes into git with the entry that needs it; or seeit has only just written it."""
+    """Whether a new ignore file is about to be committed, along with its entry or as seeit wrote it."""
     if why != _UNTRACKED or project.comparison is None or isinstance(project.workspace.tree, Snapshot):
         return False
     committed = project.comparison.old.config

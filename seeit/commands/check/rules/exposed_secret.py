@@ -55,7 +55,7 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
         if path in reported:
             continue
         reported.add(path)
-        how = "is tracked" if path in project.state.tracked else "is not in .gitignore"
+        how = "is tracked" if path in project.state.tracked else "is not even git-ignored"
         how = how if secret == Secret("name") else f"{why_secret(secret)}, and {how}"
         hit = _hit_in(path, secret, how)._replace(severity="error" if _is_grave(path, secret) else None)
         yield from _hits(project, path, hit, secret)
@@ -70,15 +70,15 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
 
 
 def _only_ignored(file: IgnoreFile, pattern: Pattern, path: str, paths: list[str], real: list[str]) -> str:
-    """If the line's first path is blocked, the reader needs to know which is not."""
-    said = f"`{pattern.text}` is only in {file.path}"
+    """Says that git ignores a secret which is not blocked, and names a path that is still readable."""
+    said = f"`{pattern.text}` is in {file.path}, which does not block it"
     if path in real:
-        return f"{said}, and this disk has {listed(real[real.index(path) :])}"
-    return said if path == paths[0] else f"{said}, for {path}"
+        return f"{said} (this clone has {listed(real[real.index(path) :])})"
+    return said if path == paths[0] else f"{said} ({path} is readable)"
 
 
 def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
-    """The `.gitignore` lines that tell of a secret, with its likely and real paths. `*.pem` needs a file."""
+    """The `.gitignore` lines that name a secret, with their paths. `*.pem` needs a real file."""
     secrets = project.known_secrets
     local = FileList.of(filter(secrets.by_name, project.state.ignored))
     for file in (file for file in project.ignore_files if file.is_gitignore and not file.is_private):
@@ -100,7 +100,7 @@ def _is_grave(path: str, secret: Secret | None) -> bool:
 
 
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
-    """A warning about a file that a `!` reopens is left to `reopened-secret`, where it can be allowed."""
+    """The hits for one secret. If a `!` reopens it, `reopened-secret` gives the warning instead."""
     open_to = (each for each in project.resolvers if not each.blocks(path))
     readers = [each.assistant.name for each in open_to if hit.severity or not reopeners([each], path)]
     if readers and not is_spared(project.resolvers, path):
@@ -108,7 +108,7 @@ def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit
 
 
 def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
-    """The secrets that a change adds without a block, takes the block from, or has sent unasked."""
+    """The secrets that a change adds without a block, unblocks, or imports into an instruction file."""
     found: dict[str, tuple[Hit, Secret, list[str]]] = {}
     imported: dict[str, Hit] = {}
     for exposures in project.exposures:

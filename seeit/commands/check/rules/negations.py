@@ -46,14 +46,14 @@ def dead_negation(project: Project) -> Iterator[Hit]:
 
 
 def _is_boilerplate(file: IgnoreFile, pattern: Pattern) -> bool:
-    """Such lines come with a template, and are about nothing that the model needs."""
+    """Whether a `!` comes from a common template, and is about nothing that the model needs."""
     return file.is_gitignore and (
         pattern.segments[-1] in _PLACEHOLDERS or not _TOOL_FOLDERS.isdisjoint(pattern.segments)
     )
 
 
 def _excluded_parent(project: Project, file: IgnoreFile, pattern: Pattern) -> ExcludedParent | None:
-    """It is dead only if every path that it stands for is under an excluded folder."""
+    """The excluded folder that makes a `!` dead. Every path of the `!` must be under such a folder."""
     first, resolver = None, project.state.resolver(file.assistant)
     for example in _paths_for(pattern, file):
         path = file.folder + example
@@ -101,7 +101,7 @@ def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher
     "cancelled-negation",
     "warning",
     "A ! does nothing, because a later line excludes its paths again",
-    "Within a file, the last line that matches wins.",
+    "Within a file, the last line that matches wins. So a `!` does nothing if a later line excludes again.",
     "Move the ! below that line, or remove it.",
     before={IGNORE_FILE: "!schema.json\n*.json\n"},
     after={IGNORE_FILE: "*.json\n!schema.json\n"},
@@ -158,7 +158,7 @@ def reopened_secret(project: Project) -> Iterator[Hit]:
 
 
 def _is_telling(project: Project, file: IgnoreFile, pattern: Pattern, path: str) -> bool:
-    """An invented path counts if the `!` spells it out, or undoes a line that blocks that kind of secret."""
+    """Whether an invented path counts: the `!` must name it, or undo a line that blocks such secrets."""
     if project.known_secrets.is_cleared(path):
         return False
     if path[len(file.folder) :] in secret_examples(pattern):
@@ -182,7 +182,7 @@ def _invented_by_line(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, l
 
 
 def _guarded_names(project: Project) -> list[str]:
-    """The secrets that the project takes care to exclude, and that a wide `!` may therefore meet."""
+    """The names of secrets that the project excludes, and that a wide `!` could reopen."""
     files = (file for file in project.pattern_lists if not file.is_private)
     lines = {pattern.text: pattern for file in files for pattern in file.patterns if not pattern.negated}
     names = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))

@@ -33,7 +33,7 @@ def new_exposure(project: Project) -> Iterator[Hit]:
 
 
 def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
-    """What may well be a secret gets the severity `grave`."""
+    """The hits for what a change opens. Anything that may be a secret gets the severity `grave`."""
     if (comparison := project.change) is None:
         return
     found: dict[str, tuple[Hit, list[str]]] = {}
@@ -70,7 +70,7 @@ def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity
 
 
 def hit_for(change: Change, *, is_in_git: bool) -> Hit:
-    """For a file that was blocked, and is no longer."""
+    """The hit for a file that has lost its block."""
     cause, path = change.cause, change.path
     line = f"`{cause.pattern}` in {cause.file}" if cause.file else f"the {cause.source or cause.stage}"
     how = f"is let through by {line}" if cause.effect == "reincludes" else f"is no longer blocked by {line}"

@@ -65,7 +65,7 @@ def _shadowed(file: IgnoreFile, run: list[Pattern]) -> Iterator[Hit]:
     "unused-pattern",
     "warning",
     "A line matches no file",
-    "Nothing in the work tree matches it today. Most such lines are for files that are added later.",
+    "Nothing in the work tree matches the line. Most such lines are for files that are added later.",
     "Remove it, if it guards against nothing.",
     before={IGNORE_FILE: "legacy/\n*.log\n", "build.log": ""},
     after={IGNORE_FILE: "*.log\n", "build.log": ""},
