@@ -110,9 +110,7 @@ _RULE_NOTES = {
 def _close_search(resolver: AccessResolver, path: str, text: str) -> Remedy:
     if has_ripgrep(resolver.workspace):
         return Remedy("Its grep skips what .geminiignore lists, so add this file there.")
-    return Remedy(
-        "Install ripgrep system-wide, or git-ignore this file. Without ripgrep, only git's ignores apply."
-    )
+    return Remedy("Install ripgrep system-wide. Without ripgrep, its grep skips only git-ignored files.")
 
 
 ASSISTANT = Assistant(

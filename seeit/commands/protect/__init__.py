@@ -108,7 +108,8 @@ def _ways(resolver: Resolver, paths: list[str], protection: Protection) -> Itera
         yield OpenWay(assistant, "read", f"It can read {files} on this machine{cause}.")
     for path, instruction in resolver.instructions.for_paths(()).items():
         if path in protection.found.to_block and instruction.if_blocked == "sent":
-            yield OpenWay(assistant, "instructions", f"{path} {instruction.message}, even if blocked.")
+            said = f"{path} {instruction.message}, and is sent even if it is blocked."
+            yield OpenWay(assistant, "instructions", said)
     blocked = {path: result.channels for path, result in results.items() if result.access == "blocked"}
     searched = [path for path, channels in blocked.items() if channels.search != "no"]
     past_the_sandbox = [

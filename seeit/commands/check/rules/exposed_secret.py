@@ -71,10 +71,10 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
 
 def _only_ignored(file: IgnoreFile, pattern: Pattern, path: str, paths: list[str], real: list[str]) -> str:
     """Says that git ignores a secret which is not blocked, and names a path that is still readable."""
-    said = f"`{pattern.text}` is in {file.path}, which does not block it"
+    said = f"`{pattern.text}` is in {file.path}, which does not block"
     if path in real:
-        return f"{said} (this clone has {listed(real[real.index(path) :])})"
-    return said if path == paths[0] else f"{said} ({path} is readable)"
+        return f"{said} {listed(real[real.index(path) :])} on this disk"
+    return f"{said} {'it' if path == paths[0] else path}"
 
 
 def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
