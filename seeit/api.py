@@ -2,13 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from seeit.assistants.in_use import chosen_assistants
 from seeit.commands.explain import Question, answer_all
 from seeit.commands.opening import opened
 from seeit.core.model import Answer, Report, SeeitError
-from seeit.core.records import strings_in
 from seeit.core.typed_paths import line_in
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.next_turn import WhatIf
@@ -85,8 +84,16 @@ def explain(
 def _without_keys(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
     """Masks the keys in some answers. One search of all their text is far quicker than many searches."""
     parts = {part for each in answers for part in (*each.reasons, *each.disputes, *each.advice)}
-    text = "\n".join({string: None for _, string in strings_in(list(parts))})
+    text = "\n".join(set(_strings_of(tuple(parts))))
     return answers if without_keys(text) == text else redacted(answers)
+
+
+def _strings_of(record: tuple[object, ...]) -> Iterator[str]:
+    for field in record:
+        if isinstance(field, str):
+            yield field
+        elif isinstance(field, tuple):
+            yield from _strings_of(field)
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:

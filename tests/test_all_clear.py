@@ -3,10 +3,13 @@
 import errno
 import json
 import os
+import random
 from functools import partial
+from string import ascii_letters, digits
 
 import pytest
 
+import seeit
 from tests.support.claude_chat import ClaudeChat
 from tests.support.project import needs_git, posix_only, write_files
 
@@ -174,3 +177,22 @@ def test_a_link_to_a_template_is_no_secret_to_any_command(repo):
     os.symlink(".env.example", ".env")
     assert not repo.answer(".env")["secret"]
     assert [repo.json(command)["secrets"] for command in ("scan", "protect", "overview")] == [[], [], []]
+
+
+@posix_only
+def test_python_gets_no_key_from_a_pattern_that_looks_like_json(repo):
+    token = "ghp_" + "".join(random.Random(1).choices(ascii_letters + digits, k=36))
+    name = json.dumps({token: 1}, separators=(",", ":"))
+    repo.write({".cursorignore": f"{name}\n"})
+    (answer,) = seeit.explain(name, root=repo.root, isolated=True, verbatim=True, advice=False).files
+    assert answer.verdict == "blocked"
+    assert token not in repr(answer)
+
+
+@needs_git
+def test_the_hook_for_one_assistant_does_not_open_the_settings_of_another(repo):
+    policy = '[expect]\nblocked = [".env"]\nassistants = ["claude-code"]\n'
+    deny = json.dumps({"permissions": {"deny": ["Read(.env)"]}})
+    repo.write({"seeit.toml": policy, SETTINGS: deny, ".cursor/sandbox.json": "{"}).commit()
+    repo.write({"notes.txt": "hello\n"}).git("add", "notes.txt")
+    assert repo.run("check", "--staged", "--assistant", "claude-code").code == 0

@@ -116,7 +116,7 @@ def _choice(workspace: Workspace) -> str:
 
 
 def _is_in_the_main_checkout(workspace: Workspace, path: str) -> bool:
-    """Whether a file belongs to the main checkout that this worktree lies inside."""
+    """Whether a file, other than `CLAUDE.local.md`, is in the main checkout around this worktree."""
     repository = workspace.repository
     if repository is None or repository.git_dir == repository.common_dir or path.endswith("CLAUDE.local.md"):
         return False

@@ -132,7 +132,7 @@ def _add_notices(workspace: Workspace, files: list[Settings]) -> None:
 
 
 def _rule_lists(workspace: Workspace, stage: IgnoreSource, file: Settings) -> list[IgnoreList]:
-    """A file's deny rules, in one list for each anchor, because a `!` lifts only relative rules."""
+    """A file's deny or ask rules, in one list for each anchor, as a `!` lifts only relative rules."""
     anchors = {"//": workspace.top_folder(), "~/": workspace.home_folder(), "/": base_of(file)}
     by_anchor: dict[str, list[NumberedLine]] = {}
     for line, entry in file.strings("permissions", stage.kind):

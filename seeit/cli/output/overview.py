@@ -75,7 +75,7 @@ def state_word(state: Exposure, file: SecretFile) -> str:
 
 
 def chat_sentences(result: Overview, *, with_title: bool = True) -> list[str]:
-    """Describes the latest chat. The page is meant to be shared, so it leaves out the title."""
+    """Describes the latest chat. Pass `with_title=False` for output that is meant to be shared."""
     latest = "No chat of this project was found."
     if result.chat:
         writer, chat = result.chat

@@ -92,7 +92,7 @@ def _most_telling(
 
 
 def _excluded_entries(contents: Contents, *, is_brief: bool) -> Iterator[_Cells]:
-    """A folder's excluded entries. The brief form omits files that only a built-in list hides."""
+    """A folder's excluded entries. The brief form omits media files that a built-in list hides."""
     yield from (("", path[len(contents.path) :], decision) for path, decision in contents.not_entered.items())
     files = sorted(
         name

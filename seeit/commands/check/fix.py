@@ -176,7 +176,7 @@ class RepairTrial:
         )
 
     def _objection(self, change: Change) -> str:
-        """Why a change is harmful. Empty if some repair is meant to make that change."""
+        """Why a change is harmful. Empty if a repair is meant to make it, and it opens no secret."""
         owners = [self._repairs[each] for each in self._intending.of(change.path)]
         is_rewritten = (change.cause.file, change.cause.line) in self._replaced or self._rewrites_files
         # No file is named like a faulty line, such as `keys.json # signing keys`.

@@ -145,7 +145,7 @@ class ProjectReader:
         return assistant, self._evidence[assistant.name]
 
     def known_keys(self, evidence: TextEvidence) -> KeyIndex:
-        """The keys in the project's secrets. For a key in several files, prefers a git-ignored one."""
+        """The keys in the project's secrets. A key goes by a file with a secret's name, if it has one."""
         if self._known is None:
             files, secrets, keys = evidence.files, secrets_of(self.workspace), []
             for path in sorted(files.secrets, key=lambda path: secrets.by_name(path) is None):

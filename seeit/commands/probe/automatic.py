@@ -57,7 +57,7 @@ def run_probe(
 
 
 def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, str]:
-    """The program's environment. It has none of the user's variables, and no project folder on `PATH`."""
+    """The program's environment. Of the user's variables it keeps only paths, as others may hold keys."""
     own = workspace.environment.variables
     is_a_project = workspace.root != workspace.environment.home
     folders = [

@@ -59,7 +59,8 @@ class ComparedFiles:
         if workspace.is_home:
             return list(islice(walk(self._resolver.evaluator, "", is_worth_entering), 1))
         batches = self._resolver.searchable.with_excluded
-        stores = tuple(path for path in workspace.found("chat store") if not is_outside(path))
+        stores = tuple(each.path for each in workspace.sources.values() if each.role == "chat store")
+        stores = tuple(path for path in stores if not is_outside(path))
         return [_without(stores, batch) for batch in batches] if stores else batches
 
     def all_paths(self) -> Iterator[str]:

@@ -156,10 +156,11 @@ _UNTRACKED = "is not tracked: `git add` it"
 
 def as_cloned(project: Project) -> State:
     """The state that a fresh clone would have: without the uncommitted ignore files read so far."""
-    state, real_path = project.state, project.state.resolver().real_path
+    state = project.state
     if project.comparison is None or state.tracked is state.files:
         return state
-    found = (path for path in state.workspace.found("ignore file", "settings") if not is_outside(path))
+    found = [path for path in state.workspace.found("ignore file", "settings") if not is_outside(path)]
+    real_path = project.resolvers[0].real_path
     local = [path for path in found if path not in state.tracked or real_path(path) not in state.tracked]
     return state.edited(Proposal(path, None, None) for path in local) if local else state
 
