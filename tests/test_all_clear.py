@@ -196,3 +196,13 @@ def test_the_hook_for_one_assistant_does_not_open_the_settings_of_another(repo):
     repo.write({"seeit.toml": policy, SETTINGS: deny, ".cursor/sandbox.json": "{"}).commit()
     repo.write({"notes.txt": "hello\n"}).git("add", "notes.txt")
     assert repo.run("check", "--staged", "--assistant", "claude-code").code == 0
+
+
+@needs_git
+def test_a_key_is_found_in_every_batch_of_files(repo, monkeypatch):
+    monkeypatch.setattr("seeit.secrets._BATCH_SIZE", 2)
+    planted = ["0.yml", "3.yml", "4.yml", "8.yml"]
+    repo.write({f"{number}.yml": "port: 80\n" for number in range(9)})
+    repo.write(dict.fromkeys(planted, f"password: {PASSWORD}\n"))
+    (finding,) = repo.json("check")["findings"]
+    assert [place["file"] for place in finding["places"]] == planted

@@ -1,6 +1,7 @@
 """The one decision on which files are secrets: by name, by contents, or because the user says so."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.core import limits
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from seeit.core.file_list import FileList
 
 
+_BATCH_SIZE = 100_000
 _FILES_FOR_A_CORE = 500
 _GIT_CONFIG = (".git/", "config")
 # Most large files are binary, which their start shows.
@@ -115,7 +117,16 @@ class Secrets:
     def key_in(self, path: str) -> Secret | None:
         return self._keys[path] if path in self._keys else self.keys_among([path]).get(path)
 
-    def keys_among(self, wanted: Sequence[str]) -> dict[str, Secret]:
+    def keys_among(self, paths: Iterable[str]) -> dict[str, Secret]:
+        """The files that hold a key. They are searched in batches, to limit the memory for a huge tree."""
+        found, remaining = dict[str, Secret](), iter(paths)
+        while batch := list(islice(remaining, _BATCH_SIZE)):
+            if len(self._keys) > _BATCH_SIZE:
+                self._keys = {path: secret for path, secret in self._keys.items() if secret}
+            found |= self._keys_in_batch(batch)
+        return found
+
+    def _keys_in_batch(self, wanted: list[str]) -> dict[str, Secret]:
         paths = [path for path in dict.fromkeys(wanted) if path not in self._keys]
 
         def search(path: str) -> tuple[Secret | None, str] | None:

@@ -112,7 +112,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
 
 
 def _searched(project: Project) -> str:
-    number = len(set(project.extent.touched) - project.known_secrets.not_searched)
+    number = sum(path not in project.known_secrets.not_searched for path in project.extent.touched.below(""))
     return counted(number, "changed file" if project.change else "file") if number else ""
 
 
@@ -137,9 +137,9 @@ def _open_project(workspace: Workspace, git: Git | None, head: str | None, reque
     if request.assistants:
         config = config._replace(assistants=tuple(request.assistants))
     if comparison and is_about_the_change:
-        sides, touched = [comparison.old, state], sorted(comparison.origins)
+        sides, touched = [comparison.old, state], FileList.of(comparison.origins)
     else:
-        sides, touched = [state], list(state.files.below(""))
+        sides, touched = [state], state.files
     assistants = chosen_assistants([side.workspace for side in sides], request.assistants)
     return Project(
         state, config, assistants, Extent(touched=touched, is_a_change=is_about_the_change), comparison
@@ -166,7 +166,7 @@ def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, 
     exposures = wanted_hits(whole, (each for each in _exposures(whole) if each[0] in enabled))
     stopped = {hit.subject for _, hit in exposures}
 
-    touched = project.changing(focus=FileList.of(project.extent.touched))
+    touched = project.changing(focus=project.extent.touched)
     others = [
         each for each in hits_in(touched, rules) if not is_an_error(*each) and each[1].subject not in stopped
     ]

@@ -84,8 +84,8 @@ def known_before(project: Project, rules: Iterable[Rule]) -> set[Key]:
     old, origins = project.comparison.old, project.comparison.origins
     # An expectation that is new must hold, even if the old tree would have broken it too.
     config = old.config._replace(file=project.config.file)
-    touched = [origin for origin in origins.values() if origin]
-    extent = project.extent._replace(touched=touched, focus=project.extent.focus and FileList.of(touched))
+    touched = FileList.of(filter(None, origins.values()))
+    extent = project.extent._replace(touched=touched, focus=project.extent.focus and touched)
     moved_to = {origin: path for path, origin in origins.items() if origin}
     keys = [
         key_of(rule, hit) for rule, hit in hits_in(Project(old, config, project.assistants, extent), rules)

@@ -72,7 +72,7 @@ class Extent(NamedTuple):
     # Only these files can get a finding; None for all.
     focus: FileList | None = None
     # The files whose contents are searched for keys.
-    touched: Sequence[str] = ()
+    touched: FileList = FileList()
     # The run is about what has changed since some commit, as with `--staged` and `--since`.
     is_a_change: bool = False
     # A `.gitignore` can then be left unread, as it never has an error.
@@ -118,7 +118,7 @@ class Project:
         """The secrets, found by name among all files and by contents among the touched files."""
         found = self.known_secrets.named_in(self.files)
         found = {path: each for path, each in found.items() if each.by != "policy"}
-        for path, key in self.known_secrets.keys_among(self.extent.touched).items():
+        for path, key in self.known_secrets.keys_among(self.extent.touched.below("")).items():
             is_news = self.change is None or self.change.is_changed(path)
             if is_news and self.workspace.tree.kind(path) == "file":
                 found[path] = key._replace(by=found.get(path, key).by)
