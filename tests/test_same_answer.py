@@ -61,3 +61,10 @@ def test_a_file_gets_the_same_answer_alone_and_among_others(repo, number):
     assert among["presence"] == "elsewhere"
     details = {"advice": [], "brings": []}
     assert among | details == alone | details
+
+
+def test_a_scan_prints_the_same_on_every_run(repo):
+    """Python orders a set differently in each process. Here each file has a dispute of its own."""
+    repo.write({".cursorignore": "UPPER\n*.{js,ts}\nbuild/\n"}).touch("upper", "a.js", "build", "logo.png")
+    (output,) = outputs("scan")
+    assert len(json.loads(output)["disputes"]) == 4

@@ -75,13 +75,16 @@ def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Fo
             pending.append(child)
         else:
             not_entered.insert(0, child)
-    matched = {name: folder.file(name) for name in candidates.intersection(files)} if candidates else {}
+    # A set's order differs from run to run, and would reach the output.
+    likely = sorted(candidates.intersection(files)) if candidates else ()
+    matched = {name: folder.file(name) for name in likely}
     return Batch(folder, files, matched, links, not_entered)
 
 
 def batch_of(folder: Folder, files: list[str]) -> Batch:
     """The verdicts on some names in a folder, whether or not they exist."""
-    return Batch(folder, files, {name: folder.file(name) for name in folder.scope.candidates(files)}, [], [])
+    matched = {name: folder.file(name) for name in sorted(folder.scope.candidates(files))}
+    return Batch(folder, files, matched, [], [])
 
 
 R = TypeVar("R")
