@@ -206,3 +206,20 @@ def test_a_key_is_found_in_every_batch_of_files(repo, monkeypatch):
     repo.write(dict.fromkeys(planted, f"password: {PASSWORD}\n"))
     (finding,) = repo.json("check")["findings"]
     assert [place["file"] for place in finding["places"]] == planted
+
+
+@needs_git
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("", ("exposed-secret", "error")),
+        ('disable = ["exposed-secret"]', ("expectation", "warning")),
+        ('exclude = [".env"]', ("expectation", "warning")),
+    ],
+)
+def test_an_import_of_a_file_that_should_be_blocked_is_always_one_finding(repo, setting, expected):
+    policy = f'[expect]\nblocked = [".env"]\n[check]\n{setting}\n'
+    repo.commit(
+        {"seeit.toml": policy, ".gitignore": ".env\n", ".cursorignore": ".env\n", "GEMINI.md": "@.env\n"}
+    )
+    assert repo.write({".env": "A=b\n"}).rules() == [expected]

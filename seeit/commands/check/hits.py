@@ -156,19 +156,21 @@ def _places(hits: list[Hit]) -> Iterator[Place]:
 
 
 def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tuple[Rule, Hit]]:
-    """Drops the hits for exposed secrets that a broken `[expect]` entry already reports."""
+    """Where `expectation` and `exposed-secret` both report one cause, keeps the hit that says more."""
     broken = grouped(each for rule, hit in hits if rule is expectation for each in hit.to_block)
     covering = {
         name: Matcher(with_their_exceptions(entries, project.config.blocked)).covering
         for name, entries in broken.items()
     }
 
-    def is_an_echo(hit: Hit) -> bool:
-        return bool(hit.to_block) and all(
-            name in covering and covering[name](path) for name, path in hit.to_block
-        )
+    imported = {hit.sent for rule, hit in hits if rule is exposed_secret and hit.sent}
 
-    return [(rule, hit) for rule, hit in hits if not (rule is exposed_secret and is_an_echo(hit))]
+    def is_an_echo(rule: Rule, hit: Hit) -> bool:
+        if rule is exposed_secret and hit.to_block:
+            return all(name in covering and covering[name](path) for name, path in hit.to_block)
+        return rule is expectation and hit.sent in imported
+
+    return [each for each in hits if not is_an_echo(*each)]
 
 
 def _step(paste: Paste) -> str:

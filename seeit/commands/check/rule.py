@@ -71,6 +71,8 @@ class Hit(NamedTuple):
     to_block: tuple[tuple[str, str], ...] = ()
     # The change brings it, whatever was found before.
     is_new: bool = False
+    # The file that it reports as being sent unasked.
+    sent: str = ""
     # The assistant that its `detail` names. Hits that differ only in that are shown as one.
     assistant: str = ""
 

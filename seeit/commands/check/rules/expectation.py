@@ -11,7 +11,6 @@ from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Block, Hit, Repair, rule
 from seeit.commands.check.syntax import plain_fault
 from seeit.core.config import Config
-from seeit.core.model import Secret
 from seeit.core.snapshot import Snapshot
 from seeit.core.tree import is_outside
 from seeit.core.words import counted
@@ -105,12 +104,10 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
     resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
     for path, instruction in resolver.instructions.for_paths(()).items():
         is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
-        # `exposed-secret` reports an import of a file that is a secret in its own right.
-        is_reported = instruction.kind == "import" and project.known_secrets.by_name(path) != Secret("policy")
-        if is_sent and not (is_reported or is_outside(path)) and (pattern := to_block.covering(path)):
+        if is_sent and not is_outside(path) and (pattern := to_block.covering(path)):
             said = f"{path} {instruction.message}, and is sent although it is blocked"
             hit = _hit(project, "blocked", assistant, pattern, said)
-            yield hit._replace(subject=f"{hit.subject} sent", severity="warning")
+            yield hit._replace(subject=f"{hit.subject} sent", severity="warning", sent=path)
     yield from _still_searched(project, assistant, to_block) if assistant.close_search else ()
 
 

@@ -145,7 +145,7 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
 
 def _import_hit(new: NewSecret) -> Hit:
     said = f"{new.sent}, so {assistant_named(new.assistant).title} sends it unasked; remove the import"
-    return _hit_in(new.path, new.secret, said)
+    return _hit_in(new.path, new.secret, said)._replace(sent=new.path)
 
 
 def _hit_in(path: str, secret: Secret, said: str) -> Hit:
