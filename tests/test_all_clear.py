@@ -223,3 +223,16 @@ def test_an_import_of_a_file_that_should_be_blocked_is_always_one_finding(repo, 
         {"seeit.toml": policy, ".gitignore": ".env\n", ".cursorignore": ".env\n", "GEMINI.md": "@.env\n"}
     )
     assert repo.write({".env": "A=b\n"}).rules() == [expected]
+
+
+@posix_only
+def test_the_overview_says_so_if_a_search_may_get_past_a_block(repo):
+    settings = {
+        "permissions": {"deny": ["Read(**/.env)"]},
+        "sandbox": {"enabled": True, "excludedCommands": ["grep"]},
+    }
+    repo.write({".env": "A=b\n", SETTINGS: json.dumps(settings)})
+    only = ("--assistant", "claude-code")
+    assert repo.answer(".env", *only)["channels"]["search"] == "unknown"
+    assert "an ordinary search may still show .env" in repo.run("overview", *only).out.split("\n")[0]
+    assert repo.json("overview", *only)["secrets"][0]["searched"] is True

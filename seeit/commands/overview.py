@@ -21,7 +21,12 @@ from seeit.secrets import Coverage
 _ABOUT_SECRETS = ("exposed-secret", "reopened-secret", "expectation")
 
 
-Exposure = Literal["sent unasked", "open", "search shows it", "blocked"]
+Exposure = Literal["sent unasked", "open", "search shows it", "search may show it", "blocked"]
+_IF_BLOCKED: dict[str, Exposure] = {
+    "yes": "search shows it",
+    "unknown": "search may show it",
+    "no": "blocked",
+}
 
 
 class SecretFile(NamedTuple):
@@ -36,6 +41,10 @@ class SecretFile(NamedTuple):
     @property
     def open_to(self) -> tuple[bool, ...]:
         return tuple(each in ("open", "sent unasked") for each in self.states)
+
+    @property
+    def is_searched(self) -> bool:
+        return any(each in ("search shows it", "search may show it") for each in self.states)
 
     @property
     def is_open(self) -> bool:
@@ -72,8 +81,8 @@ class Overview(NamedTuple):
 
     @property
     def searched_secrets(self) -> list[SecretFile]:
-        """The secrets that are blocked, but that an assistant's ordinary search still prints."""
-        return [each for each in self.secrets if "search shows it" in each.states]
+        """The secrets that are blocked, but that an assistant's ordinary search may still print."""
+        return [each for each in self.secrets if each.is_searched]
 
     @property
     def next_step(self) -> tuple[str, str]:
@@ -129,9 +138,7 @@ def _state(path: str, resolver: Resolver) -> Exposure:
     access, instruction = resolver.resolve(path), resolver.instructions.for_paths(()).get(path)
     if instruction and instruction.when == "always" and not instruction.is_stopped(path, resolver):
         return "sent unasked"
-    if access.access != "blocked":
-        return "open"
-    return "search shows it" if access.channels.search == "yes" else "blocked"
+    return _IF_BLOCKED[access.channels.search] if access.access == "blocked" else "open"
 
 
 def _latest_chat(workspace: Workspace, assistants: Sequence[Assistant]) -> tuple[Assistant, ChatInfo] | None:

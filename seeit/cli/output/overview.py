@@ -47,7 +47,9 @@ def headline(result: Overview) -> str:
         each = "it" if len(result.secrets) == 1 else "each"
         said = f"seeit found {counted(len(result.secrets), 'secret file')}, and {each} is blocked"
         if searched := result.searched_secrets:
-            doubts.append(f"an ordinary search still shows {listed([each.path for each in searched], 2)}")
+            is_sure = all("search shows it" in each.states for each in searched)
+            shows = "still shows" if is_sure else "may still show"
+            doubts.append(f"an ordinary search {shows} {listed([each.path for each in searched], 2)}")
         if disputed := sum(each.is_disputed for each in result.secrets):
             doubts.append(f"{counted(disputed, 'block')} {'is' if disputed == 1 else 'are'} disputed")
     else:
@@ -70,7 +72,7 @@ def _number_of(result: Overview, severity: Severity) -> int:
 
 
 def state_word(state: Exposure, file: SecretFile) -> str:
-    word = "blocked (search shows it)" if state == "search shows it" else state
+    word = f"blocked ({state})" if state.startswith("search") else state
     return f"{word}*" if file.is_disputed and word.startswith("blocked") else word
 
 
@@ -204,7 +206,7 @@ def _fields(result: Overview) -> Record:
             | {
                 "access": dict(zip(names, each.accesses, strict=True)),
                 "exposed": each.is_open,
-                "searched": "search shows it" in each.states,
+                "searched": each.is_searched,
                 "disputed": each.is_disputed,
             }
             for each in result.secrets
