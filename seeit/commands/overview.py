@@ -14,6 +14,7 @@ from seeit.commands.scan import Scan, scan
 from seeit.commands.startup import startup_items
 from seeit.core.model import Access, ChatInfo, Finding, Secret, StartupItem
 from seeit.core.workspace import Workspace
+from seeit.ignore.access import AccessResult
 from seeit.presence.conversation import ChatChoice, writer_of_current
 from seeit.secrets import Coverage
 
@@ -113,7 +114,7 @@ def overview(workspace: Workspace, chosen: Sequence[str], *, with_leaks: bool) -
     for path, secret in sorted(scans[0].all_secrets.items()):
         results = [each.resolver.resolve(path) for each in scans]
         is_disputed = any(each.access == "blocked" and not each.is_surely_blocked for each in results)
-        states = tuple(_state(path, each.resolver) for each in scans)
+        states = tuple(_state(path, one, each.resolver) for one, each in zip(results, scans, strict=True))
         secrets.append(SecretFile(path, secret, tuple(each.access for each in results), states, is_disputed))
     leaks = find_leaks(here, assistants_named(ALL), Sweep()) if with_leaks else None
     if with_leaks and leaks is None:
@@ -134,8 +135,8 @@ def overview(workspace: Workspace, chosen: Sequence[str], *, with_leaks: bool) -
     )
 
 
-def _state(path: str, resolver: Resolver) -> Exposure:
-    access, instruction = resolver.resolve(path), resolver.instructions.for_paths(()).get(path)
+def _state(path: str, access: AccessResult, resolver: Resolver) -> Exposure:
+    instruction = resolver.instructions.for_paths(()).get(path)
     if instruction and instruction.when == "always" and not instruction.is_stopped(path, resolver):
         return "sent unasked"
     return _IF_BLOCKED[access.channels.search] if access.access == "blocked" else "open"

@@ -82,7 +82,7 @@ def strings_in(value: Any) -> Iterator[tuple[str, str]]:
             value = parse_record(value) or value
         if isinstance(value, dict):
             pending += reversed(value.items())
-        elif isinstance(value, list | tuple):
+        elif isinstance(value, list):
             pending += ((key, item) for item in reversed(value))
         elif isinstance(value, str):
             yield key, value

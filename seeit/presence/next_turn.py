@@ -35,10 +35,8 @@ class WhatIf(NamedTuple):
                 raise SeeitError(
                     f"the number of turns must be from 0 to {limits.STATED_TURNS:,}, not {turns}"
                 )
-        mode, modes = (
-            self.mode and self.mode.lower(),
-            {mode: None for each in assistants for mode in each.modes},
-        )
+        mode = self.mode and self.mode.lower()
+        modes = dict.fromkeys(known for each in assistants for known in each.modes)
         if mode is not None and modes and mode not in modes:
             raise SeeitError(f"unknown mode {mode}: choose from {', '.join(modes)}")
         return self._replace(mode=mode)

@@ -181,6 +181,10 @@ class Secrets:
         keys = self.keys_among([path for path in paths if path not in found and may_open(path)])
         return found | {path: secret for path, secret in keys.items() if tree.kind(path) != "link"}
 
+    def number_searched(self, files: "FileList") -> int:
+        """How many of some files were searched to their end, once they have all been tried."""
+        return sum(path not in self.not_searched for path in files.below(""))
+
     def in_git_config(self) -> dict[str, Secret]:
         """`.git/config`, if the URL of a remote holds a token. No walk enters `.git` to find it."""
         return self.keys_among(["".join(_GIT_CONFIG)])

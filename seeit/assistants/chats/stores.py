@@ -78,7 +78,8 @@ def is_ours(folder: str, workspace: Workspace) -> bool:
 def belongs_here(chat: Chat, workspace: Workspace) -> bool:
     """Whether a chat belongs to the workspace. A chat that cannot be read counts, to be safe."""
     try:
-        return bool(chat.folder() or not chat.is_draft()) and is_ours(chat.folder(), workspace)
+        folder = chat.folder()
+        return bool(folder or not chat.is_draft()) and is_ours(folder, workspace)
     except UnreadableError:
         return True
 

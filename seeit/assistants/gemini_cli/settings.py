@@ -80,8 +80,10 @@ def why_untrusted(workspace: Workspace) -> str:
     path = variables.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or os.path.join(
         user_folder(workspace.environment), "trustedFolders.json"
     )
+    if not os.path.lexists(path):
+        return ""
     is_on, _ = first_set(in_scope(layers(workspace), "managed", "user"), "security", "folderTrust", "enabled")
-    if is_on is False or not os.path.lexists(path):
+    if is_on is False:
         return ""
     marks = read_settings(workspace, workspace.label(path), lenient=True)
     for folder in sorted(marks.values, key=len, reverse=True):

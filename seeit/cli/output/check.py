@@ -11,7 +11,6 @@ from seeit.commands.check.rule import Rule
 from seeit.commands.check.rules import RULES
 from seeit.core.model import SEVERITIES, Finding, Paste
 from seeit.core.words import counted, listed, location
-from seeit.secrets import Coverage
 
 
 def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
@@ -123,7 +122,7 @@ def counts_sentence(results: Sequence[CheckResult]) -> str:
         return f"{said}{but_for_gaps(checked.coverage)}."
     failed = sum(bool(each.failure) for each in results)
     said += f" in {counted(len(results) - failed, 'repository')}"
-    said += but_for_gaps(Coverage(gaps=tuple(gap for each in results for gap in each.coverage.gaps)))
+    said += but_for_gaps(*(each.coverage for each in results))
     return f"{said}; {failed:,} could not be checked." if failed else f"{said}."
 
 

@@ -19,7 +19,6 @@ from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, para
 from seeit.commands.overview import Exposure, Overview, SecretFile
 from seeit.core.model import SEVERITIES, Finding, Severity
 from seeit.core.words import counted, joined, listed
-from seeit.secrets import Coverage
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 4
@@ -170,7 +169,7 @@ def several_headline(results: Sequence[Overview]) -> str:
     exposed = sum(bool(each.open_secrets or each.searched_secrets) for each in results)
     failed = sum(bool(each.failure) for each in results)
     said = f"An assistant can see a secret in {exposed:,} of {counted(len(results) - failed, 'repository')}"
-    said += but_for_gaps(Coverage(gaps=tuple(gap for each in results for gap in each.coverage.gaps)))
+    said += but_for_gaps(*(each.coverage for each in results))
     if leaked := [each.name for each in results if each.leaks and each.leaks.has_leaks]:
         said += f". A secret has gone into a chat in {listed(leaked, 10)}"
     return f"{said}; {failed:,} could not be read." if failed else f"{said}."

@@ -86,9 +86,10 @@ def coverage_sentence(coverage: Coverage) -> str:
     return f"Secrets were detected by file name{how}.{gaps}"
 
 
-def but_for_gaps(coverage: Coverage) -> str:
+def but_for_gaps(*coverages: Coverage) -> str:
     """Words to add to a clean result, if some paths could not be searched."""
-    return f", but {counted(len(coverage.gaps), 'path')} could not be searched" if coverage.gaps else ""
+    gaps = sum(len(each.gaps) for each in coverages)
+    return f", but {counted(gaps, 'path')} could not be searched" if gaps else ""
 
 
 Results = Sequence["CheckResult | Overview"]

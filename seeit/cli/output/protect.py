@@ -39,7 +39,7 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from (BLANK, *_diff(proposal))
     for assistant, paste in protection.own_lines:
         said = f"A profile in the project would replace each user's own, so add this {paste.where} yourself:"
-        yield from paragraph(said, f"{assistant.title}")
+        yield from paragraph(said, assistant.title)
         yield from (row(Span(line, "bold")) for line in paste.lines)
     if protection.found.left_readable:
         said = "the assistant may need to work on these files. Move each key out of its file, and rotate it."

@@ -112,7 +112,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
 
 
 def _searched(project: Project) -> str:
-    number = sum(path not in project.known_secrets.not_searched for path in project.extent.touched.below(""))
+    number = project.known_secrets.number_searched(project.extent.touched)
     return counted(number, "changed file" if project.change else "file") if number else ""
 
 

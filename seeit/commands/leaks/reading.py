@@ -240,7 +240,7 @@ def _certainty(event: FileEvent, resolver: Resolver) -> Certainty:
     """How sure a leak is. If a file is secret only because of a key, its other lines are no leak."""
     access, workspace = resolver.resolve(event.path), resolver.workspace
     certainty = certainty_of(event, access, workspace)
-    secrets = secrets_of(workspace)
+    secrets = resolver.secrets
     secret = None if secrets.is_guarded(event.path, access) else secrets.of(event.path, access.target)
     if certainty == "none" or secret is None:
         return certainty

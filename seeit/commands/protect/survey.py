@@ -44,12 +44,8 @@ class Survey(NamedTuple):
 
 
 def survey(project: Project) -> Survey:
-    workspace, config, state, secrets = (
-        project.workspace,
-        project.config,
-        project.state,
-        project.known_secrets,
-    )
+    workspace, config, state = project.workspace, project.config, project.state
+    secrets = project.known_secrets
     resolver = state.resolver()
     found = secrets.in_folders(list(by_folder(state.files.below(""))))
     found = dict(sorted((found | secrets.in_git_config()).items()))
@@ -75,10 +71,7 @@ def survey(project: Project) -> Survey:
         left_readable=left_readable,
         spared=spared,
         expected_paths=[path for path in told_of if not is_spared(project.resolvers, path)],
-        coverage=coverage_of(
-            workspace,
-            counted(sum(path not in secrets.not_searched for path in state.files.below("")), "file"),
-        ),
+        coverage=coverage_of(workspace, counted(secrets.number_searched(state.files), "file")),
     )
 
 

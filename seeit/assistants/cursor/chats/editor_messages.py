@@ -88,8 +88,9 @@ def missing_message(header: Any) -> EditorMessage:
 
 
 def summary_end_of(summary: object) -> str | None:
-    record = mapping(summary) or parse_record(summary)
-    return text(record, "truncationLastBubbleIdInclusive") if summary else None
+    if not summary:
+        return None
+    return text(mapping(summary) or parse_record(summary), "truncationLastBubbleIdInclusive")
 
 
 def _call_events(tool: Bubble, live: LiveList | None) -> Iterator[RawEvent]:
@@ -103,8 +104,8 @@ def _call_events(tool: Bubble, live: LiveList | None) -> Iterator[RawEvent]:
     if not first_text(arguments, "targetFile", "relativeWorkspacePath", "command"):
         arguments = _record(tool, "rawArgs") | arguments
     # A patch is given as plain text. Anything else that is not JSON has lost what it was asked to do.
-    given = [text(tool, key) for key in ("params", "rawArgs") if text(tool, key) not in ("", "{}")]
-    if given and not arguments:
+    raw = () if arguments else (text(tool, "params"), text(tool, "rawArgs"))
+    if given := [each for each in raw if each not in ("", "{}")]:
         arguments = {"patch": "\n".join(str(parse_record(each) or each) for each in given)}
         if "*** Begin Patch" not in arguments["patch"] and outcome == "entered":
             yield UnreadableRecord("a message's row is missing or malformed")

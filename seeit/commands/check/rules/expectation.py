@@ -28,8 +28,7 @@ _DEFAULT_LIST = "defaults"
     "An [expect] entry does not hold",
     "`blocked` entries are tried on real files and on invented paths at any depth, "
     "and fail if the block is disputed or comes from a file that is not committed. "
-    "`findable` entries are tried on "
-    "tracked files.",
+    "`findable` entries are tried on tracked files.",
     "Change the ignore files, or the [expect] entry.",
     before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
     after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},

@@ -76,11 +76,9 @@ def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
     names = own[0].split("/")
     for other in file.negations[:_MOST_REOPENINGS_TRIED]:
         for start in (example.rstrip("/").split("/") for example in examples(other, deep=False)):
-            for kept in range(1, len(names)):
-                path = "/".join(start + names[kept:])
-                is_wider = matcher.covering("/".join(start) + "/")
-                if other is not pattern and matcher.covering(path) and not is_wider:
-                    yield path
+            if other is not pattern and not matcher.covering("/".join(start) + "/"):
+                paths = ("/".join(start + names[kept:]) for kept in range(1, len(names)))
+                yield from filter(matcher.covering, paths)
 
 
 def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher | None) -> Repair | None:
