@@ -5,8 +5,10 @@ import string
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import islice, product
+from itertools import product, takewhile
 
+from seeit.core.model import SeeitError
+from seeit.core.records import grouped
 from seeit.core.tree import folders_above
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import NPM_IGNORE
@@ -20,16 +22,24 @@ FILLERS = ("example", "zz9")
 # Between them they turn `.env*`, `.env.*` and `*.pem` into names that people really use.
 _SECRET_FILLERS = ("", "local", ".local", "production", ".production")
 _DEEPER = "any/folder"
+_SPECIAL = r"[*?\[\\]"
 ANY_FILE = f"{FILLERS[1]}/{FILLERS[1]}"
 UNUSUAL_ENV_FILE = ".env.qa"
 # Taken to be in each dependency folder, which rules out `*.pem`: a sandbox that denied this file would
 # break every download in Python.
 CERTIFICATES = "cacert.pem"
-# Comparing two patterns is quick, but a large edit of a large file has many pairs.
-_MOST_PAIRS = 200_000
+# Comparing this many pairs of patterns takes about half a minute.
+MOST_PAIRS = 2_000_000
 
 # A pattern, and the label of the folder at which it is anchored.
 Anchored = tuple[str, Pattern]
+# A pattern's globs from the file system's root, and then `/` if it matches only folders, or else "".
+_Levels = tuple[str, ...]
+
+
+class TooManyPairsError(SeeitError):
+    def __init__(self) -> None:
+        super().__init__(f"there are over {MOST_PAIRS:,} pairs of a `!` and another pattern to compare")
 
 
 def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool = True) -> list[str]:
@@ -105,22 +115,42 @@ def _with_neighbours(pattern: Pattern) -> list[str]:
 def files_matching_both(
     some: Iterable[Anchored], others: Iterable[Anchored], workspace: Workspace
 ) -> Iterator[str]:
-    """For each pair of patterns that overlap, a file that both match."""
+    """For each pair of patterns that overlap, a file that both match. Raises `TooManyPairsError`."""
 
     @cache
     def names_above(folder: str) -> tuple[str, ...]:
         return tuple(filter(None, escape(workspace.from_top(folder)).split("/")))
 
-    sides = (
-        dict.fromkeys(
-            (*names_above(folder), *each.segments, each.ending) for folder, each in side if each.segments
+    def levels_of(side: Iterable[Anchored]) -> dict[_Levels, None]:
+        return dict.fromkeys(
+            (*names_above(folder), *pattern.segments, pattern.ending)
+            for folder, pattern in side
+            if pattern.segments
         )
-        for side in (some, others)
-    )
-    for first, second in islice(product(*sides), _MOST_PAIRS):
+
+    for first, second in _pairs_that_nest(levels_of(some), levels_of(others)):
         if names := common_path(first[:-1], second[:-1]):
             path = as_file(workspace.top_folder() + "/".join(names) + (first[-1] or second[-1]))
             yield workspace.label(workspace.absolute(path))
+
+
+def _pairs_that_nest(some: Iterable[_Levels], others: Iterable[_Levels]) -> Iterator[tuple[_Levels, _Levels]]:
+    """The pairs in which one pattern starts in or below the other's folder. No other pair can overlap."""
+    firsts = grouped((_plain_start(levels), levels) for levels in some)
+    seconds = grouped((_plain_start(levels), levels) for levels in others)
+    starts = [(start, start[:depth]) for start in firsts for depth in range(len(start) + 1)]
+    starts += [(start[:depth], start) for start in seconds for depth in range(len(start))]
+    groups = [(firsts[one], seconds[other]) for one, other in starts if one in firsts and other in seconds]
+    if sum(len(left) * len(right) for left, right in groups) > MOST_PAIRS:
+        raise TooManyPairsError
+    for left, right in groups:
+        yield from product(left, right)
+
+
+def _plain_start(levels: _Levels) -> _Levels:
+    """The names with which every matching path starts, without regard to letter case."""
+    plain = takewhile(lambda glob: not re.search(_SPECIAL, glob), levels[:-1])
+    return tuple(name.casefold() for name in plain)
 
 
 def as_file(path: str) -> str:
@@ -150,7 +180,7 @@ def common_path(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, .
 def _common_name(first: str, second: str) -> str | None:
     """The shortest name that two globs match, found by stepping through both at once."""
     for name, glob in ((first, second), (second, first)):
-        if not re.search(r"[*?\[\\]", name):
+        if not re.search(_SPECIAL, name):
             return name if _compiled(glob).matches(name) else None
     one, other = ([token for token, _ in tokenize(glob)] for glob in (first, second))
     pending, seen = deque([(0, 0, "")]), set()

@@ -10,6 +10,7 @@ from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.access import AccessChanges
+from seeit.changes.examples import TooManyPairsError
 from seeit.core import limits
 from seeit.core.config import OWN_FILE
 from seeit.core.files import UnreadableError
@@ -18,6 +19,7 @@ from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
 from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.core.tree import EditedTree, listing_if_possible, shallowest_first, split
+from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.dialects import NPM_IGNORE
@@ -111,10 +113,19 @@ class Trial(NamedTuple):
     harm: list[Change]
     # The sandboxes and other protections that would be switched off.
     lost: list[Safeguard]
+    # Why the trial could not be finished, if it could not.
+    gap: str = ""
 
     @property
     def passed(self) -> bool:
-        return not (self.harm or self.lost)
+        return not (self.harm or self.objection)
+
+    @property
+    def objection(self) -> str:
+        """What speaks against the edits, apart from the changes in `harm`. It can follow "because"."""
+        if self.lost:
+            return f"it would switch off {listed([guard.name for guard in self.lost])}"
+        return self.gap and f"it cannot be checked: {self.gap}"
 
 
 def try_edits(
@@ -148,7 +159,10 @@ def try_edits(
     def judged(access: AccessChanges) -> Trial:
         trial = Trial([], [], access.lost)
         is_main = access.before.workspace.isolated == workspace.isolated and access.assistant.name in in_use
-        paths = [*real, *extra, *access.lines.invented_paths(workspace)] if access.lines else []
+        try:
+            paths = [*real, *extra, *access.lines.invented_paths(workspace)] if access.lines else []
+        except TooManyPairsError as error:
+            return trial._replace(gap=str(error))
         for path in dict.fromkeys([*access.differing(paths), *(links if access.lines else ())]):
             change = access.in_any_way(path)
             # For other people and other assistants, the edit may well block more than it does here.
@@ -172,6 +186,7 @@ def try_edits(
         trial.changes.extend(part.changes)
         trial.harm.extend(part.harm)
         trial.lost.extend(each for each in part.lost if each not in trial.lost)
+        trial = trial._replace(gap=part.gap)
         if not trial.passed:
             break
     trial.harm.sort(key=lambda change: change.is_example)

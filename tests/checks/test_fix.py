@@ -180,3 +180,24 @@ def test_gits_remedy_for_another_users_repository_is_given_whole(repo):
     os.chown(repo.commit().root, 1234, 1234)
     result = repo.run("check")
     assert (result.code, f"--add safe.directory {repo.root}`" in result.err) == (2, True)
+
+
+REOPENING = {"zz/.cursorignore": "*.pem\n!deploy* # keep these\n"}
+
+
+def test_a_repair_that_unblocks_a_key_is_refused_among_hundreds_of_others(repo):
+    packages = {
+        f"p{number}/.cursorignore": "public/*\n!public/assets/b.css\n"
+        + "".join(f"*.x{n}\n" for n in range(3))
+        for number in range(250)
+    }
+    fixes = repo.write(packages | REOPENING).json("check", "--fix")["fixes"]
+    assert [fix["file"] for fix in fixes if fix["refused"]] == ["zz/.cursorignore"]
+    assert repo.access(["zz/deploy.pem"]) == {"zz/deploy.pem": "blocked"}
+
+
+def test_a_repair_is_refused_if_there_are_too_many_patterns_to_compare(repo, monkeypatch):
+    monkeypatch.setattr("seeit.changes.examples.MOST_PAIRS", 0)
+    (fix,) = repo.write(REOPENING).json("check", "--fix")["fixes"]
+    assert fix["refused"].startswith("it cannot be checked")
+    assert repo.read("zz/.cursorignore") == REOPENING["zz/.cursorignore"]

@@ -223,8 +223,7 @@ class RepairTrial:
                 real = [each.path for each in harm if not each.is_example]
                 paths, start = (real, "") if real else ([each.path for each in harm], "a file such as ")
                 return self._blamed(paths, objection, start)
-        lost = listed([each.name for each in self._trial.lost])
-        return dict.fromkeys(self._repairs if lost else (), f"it would switch off {lost}")
+        return dict.fromkeys(self._repairs if self._trial.objection else (), self._trial.objection)
 
     def _blamed(self, paths: list[str], objection: str, start: str) -> dict[int, str]:
         harm = grouped(

@@ -109,12 +109,8 @@ def _edits(
     trial = try_edits(
         project.workspace, [*proposals.values()], assistants, is_meant, links=project.state.links
     )
-    if trial.lost:
-        return (
-            [],
-            [*problems, f"The edits would switch off {listed([each.name for each in trial.lost])}."],
-            [],
-        )
+    if trial.objection:
+        return [], [*problems, f"No edit is made, because {trial.objection}."], []
     return list(proposals.values()), problems, trial.harm
 
 
