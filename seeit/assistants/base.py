@@ -8,7 +8,9 @@ from typing import NamedTuple
 from seeit.assistants.chats.stores import Store
 from seeit.assistants.extensions import Extensions
 from seeit.assistants.instructions import InstructionFiles, InstructionLoader
+from seeit.assistants.remedies import Remedies
 from seeit.assistants.settings import Settings, SettingsFault
+from seeit.core.environment import Environment
 from seeit.core.model import Channel, Evidence
 from seeit.core.names import names_holding
 from seeit.core.text import append_line, is_binary, newline_of, split_lines
@@ -55,14 +57,6 @@ class RuleNote(NamedTuple):
     after: Mapping[str, str] = {}
 
 
-class Remedy(NamedTuple):
-    """How to stop a search that gets past a block: in words, and as the edited text of the blocker's file."""
-
-    message: str
-    lines: tuple[str, ...] = ()
-    text: str | None = None
-
-
 class Blocker(NamedTuple):
     """How to block a file: `entry` turns a gitignore pattern into this assistant's own syntax."""
 
@@ -74,12 +68,16 @@ class Blocker(NamedTuple):
     key: str = ""
     # The lines that must stand before the first entry, or it does nothing.
     set_up: tuple[str, ...] = ()
-    # Whether an entry can be a `!` that takes a file out of an earlier one.
-    can_negate: bool = True
-    # The file is the user's own, so seeit shows the lines and never writes them.
+    # An entry keeps every command from a file, git included, and no `!` can make an exception to it.
+    stops_commands: bool = False
+    # The file is the user's own, so `protect` writes it only with --home.
     is_personal: bool = False
     # Why no entry can be added, if none can.
     obstacle: str = ""
+    # What stops working once the entries are added, as a sentence.
+    cost: str = ""
+    # The file's text with some patterns taken out of a sandbox's reach, if the assistant can do that.
+    spare: Callable[[str, Sequence[str]], str | None] | None = None
 
     @classmethod
     def ignore_file(cls, name: str) -> "Blocker":
@@ -162,6 +160,9 @@ class Traces(NamedTuple):
     store: Store
     # Whether it counts as in use even without such files or chats.
     may_be_used: Callable[[Workspace], bool] = lambda workspace: False
+    # Files that several assistants read. They are a sign only if its `user_folder` is on this machine.
+    shared_signs: tuple[str, ...] = ()
+    user_folder: Callable[[Environment], str] | None = None
 
 
 class Assistant(NamedTuple):
@@ -179,17 +180,18 @@ class Assistant(NamedTuple):
     access_rules: Callable[[Workspace], AccessRules]
     # Where and how to block a file, in this workspace.
     blocker: Callable[[Workspace], Blocker]
-    # If that is the user's own file, the project's file in which to block when the user asks for it.
+    # For an assistant whose `blocker` is one of two files: the project's file, and the user's own.
     shared_blocker: Callable[[Workspace], Blocker] | None = None
+    personal_blocker: Callable[[Workspace], Blocker] | None = None
+    # What closes each way that a block leaves open, and the ways to a file outside the project.
+    remedies: Remedies = lambda resolver, way, paths: iter(())
+    # The file that it loads into the environment of its shell.
+    loaded_env_file: Callable[[Workspace], str | None] = lambda workspace: None
     # What it calls its ordinary search; and what the channels leave unsaid about a blocked file.
     search_name: str = "search"
     caveat: str = ""
-    # What keeps its terminal from a blocked file.
-    close_terminal: str = ""
     # The root's file in which a line hides a file from its search, and does no more.
     hider: str = ""
-    # Given a blocked file that search still finds, and the text of the blocker's file.
-    close_search: Callable[[AccessResolver, str, str], Remedy] | None = None
     # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
     reopeners: Mapping[str, tuple[str, ...]] = {}
     # Where it keeps its chats.

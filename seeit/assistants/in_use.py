@@ -1,11 +1,13 @@
 """Which assistants a project uses. Every command answers for these unless `--assistant` names others."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 
 from seeit.assistants import ALL, DEFAULT, NAMES, assistants_named, open_history, traces_of, writer_of
 from seeit.assistants.base import Assistant, Traces, UnreadIgnoreFile
 from seeit.assistants.chats.history import History
+from seeit.assistants.nested_signs import nested_signs
 from seeit.assistants.settings import reads_own_settings
 from seeit.core.config import Config, config_if_readable
 from seeit.core.words import joined
@@ -68,6 +70,7 @@ def _names_in_use(workspace: Workspace, store_file: str | None) -> list[str]:
     workspace = workspace.with_tree(workspace.tree)
     names = _named_by(config_if_readable(workspace))
     names += (name for name in NAMES if _has_left_traces(traces_of(name), workspace))
+    names += _used_in_subfolders(workspace, [name for name in NAMES if name not in names])
     chat = next(open_history(workspace, (), store_file).chats(), None) if store_file else None
     writer = chat and writer_of(chat.layout, assistants_named(ALL))
     return [*names, writer.name] if writer else names
@@ -88,11 +91,22 @@ def _first_present(signs: Sequence[str], workspace: Workspace) -> str | None:
 def _has_left_traces(traces: Traces, workspace: Workspace) -> bool:
     if _first_present(traces.signs, workspace) or traces.may_be_used(workspace):
         return True
+    is_installed = traces.user_folder and os.path.isdir(traces.user_folder(workspace.environment))
+    if is_installed and reads_own_settings(workspace) and _first_present(traces.shared_signs, workspace):
+        return True
     # A store that cannot be read may hold chats.
     history = History(
         workspace.with_tree(workspace.tree), [traces.store] if reads_own_settings(workspace) else []
     )
     return bool(history.current() or history.failures())
+
+
+def _used_in_subfolders(workspace: Workspace, names: list[str]) -> list[str]:
+    """Those of some assistants that have files below the root. Started there, they can read above it too."""
+    signs = {name: traces_of(name).signs for name in names}
+    everyones = tuple(sign for name in NAMES for sign in traces_of(name).signs)
+    found = nested_signs(workspace, everyones) if names else ()
+    return [name for name in names if not set(signs[name]).isdisjoint(found)]
 
 
 def _note_unsupported(workspace: Workspace) -> None:

@@ -1,35 +1,50 @@
 """Making an assistant block some patterns: which of them it does not block yet, and the edit to make."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants.remedies import TextEdit
 from seeit.assistants.settings import reads_own_settings
 from seeit.changes.examples import examples, files_matching, files_matching_both, first_example
-from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
+from seeit.changes.secret_lines import (
+    few_patterns,
+    is_meant_to_block,
+    lines_by_name,
+    lines_for_secrets,
+    without_exceptions,
+)
 from seeit.changes.states import State
 from seeit.changes.trial import (
+    has_a_sandbox,
     is_settings_file,
     may_hold_a_value,
+    newly_denied,
     open_for_editing,
     resolver_after,
     resolver_before,
     try_edits,
+    with_edits,
 )
+from seeit.core.committed import tracked_files
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.model import Access, Change, Paste, Secret
+from seeit.core.names import TEMPLATE_WORDS, is_template
 from seeit.core.text import append_line, decode_utf8
-from seeit.core.tree import is_outside, split
+from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import line_list
 from seeit.core.workspace import Workspace
-from seeit.core.writing import Proposal, is_writable_place
+from seeit.core.writing import Proposal, is_writable_place, merge_into
 from seeit.ignore.access import AccessResult
 from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.ignore.syntax import pasteable
 
+# With so many tracked files, a folder gets one line.
+_MANY_FILES = 10
 _STILL_HIDDEN = "# These templates can be read, and search goes on skipping them."
 
 
@@ -61,8 +76,8 @@ class CannotEditError(Exception):
 
 def not_blocked(lines: Sequence[str], files: FileList, resolver: Resolver) -> list[Failure]:
     """The patterns that are not blocked. They are tried on the real files and on invented paths."""
-    matcher = Matcher(lines)
-    paths = chain(matcher.covered_in(files), _invented(lines, files, resolver))
+    matcher, own = Matcher(lines), lines_for(resolver.assistant, lines, files, resolver.workspace)
+    paths = chain(matcher.covered_in(files), _invented(own, files, resolver))
     return first_failures(matcher, paths, resolver, "blocked") if lines else []
 
 
@@ -102,33 +117,45 @@ def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iter
         yield from files_matching((folder, pattern) for pattern in wanted if pattern.floats or not folder)
 
 
-def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[str]:
-    """The `chosen` lines in their order, with each later `!` that makes an exception to them."""
-    chosen, kept = set(chosen), list[str]()
-    for pattern in parse_patterns(enumerate(lines), GIT):
-        if pattern.negated:
-            is_wanted = any(map(Matcher(kept).covering, examples(pattern)))
-        else:
-            is_wanted = pattern.text in chosen
-        if is_wanted:
-            kept.append(pattern.text)
-    return kept
+def lines_for(assistant: Assistant, lines: Sequence[str], files: FileList, workspace: Workspace) -> list[str]:
+    """Some lines as near as an assistant can take them."""
+    stops_commands = assistant.blocker(workspace).stops_commands
+    return without_exceptions(lines, files, workspace) if stops_commands else list(lines)
 
 
-def proposals_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Proposal]:
+def proposals_to_block(
+    lines: Sequence[str], assistant: Assistant, workspace: Workspace, files: FileList
+) -> list[Proposal]:
     """The edits that block some patterns. A second edit keeps spared templates out of search."""
-    proposal = proposal_to_block(lines, assistant, workspace)
-    negations = [each for each in parse_patterns(enumerate(lines), GIT) if each.negated]
+    own = lines_for(assistant, lines, files, workspace)
+    if not own:
+        raise CannotEditError(tracked_obstacle(assistant))
+    proposals = with_work_spared(
+        [proposal_to_block(own, assistant, workspace)], assistant, workspace, lambda: files
+    )
+    negations = [pattern for pattern in parse_patterns(enumerate(own), GIT) if pattern.negated]
     found: dict[str, None] = {}
     for view in (workspace, workspace.on_this_machine()) if negations and assistant.hider else ():
-        before, after = resolver_before(view, assistant), resolver_after(view, [proposal], assistant)
+        before, after = resolver_before(view, assistant), resolver_after(view, proposals, assistant)
         for pattern in negations:
             changes = ((before.chain(path).access, after.chain(path).access) for path in examples(pattern))
             if ("hidden", "findable") in changes:
                 found[pattern.text[1:]] = None
     if found and (file := open_for_editing(workspace, assistant.hider)):
-        return [proposal, file.with_text(reduce(append_line, [_STILL_HIDDEN, *found], file.text))]
-    return [proposal]
+        proposals.append(file.with_text(reduce(append_line, [_STILL_HIDDEN, *found], file.text)))
+    return proposals
+
+
+def is_kept_open_by_git(path: str, assistant: Assistant, workspace: Workspace) -> bool:
+    """Whether git tracks a file, and the assistant's only block would keep git from reading it."""
+    return assistant.blocker(workspace).stops_commands and path in tracked_files(workspace)
+
+
+def tracked_obstacle(assistant: Assistant) -> str:
+    return (
+        f"a block on a file that git tracks makes `git diff` fail in {assistant.title}, "
+        "so take the file out of git first, with `git rm --cached`"
+    )
 
 
 def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> Proposal:
@@ -138,32 +165,72 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
         raise CannotEditError(blocker.obstacle)
     if blocker.is_personal and not reads_own_settings(workspace):
         raise CannotEditError(
-            f"the lines belong in your own settings of {assistant.title}, and `seeit protect` shows them"
+            f"the project has no profile for {assistant.title}; "
+            f"`seeit protect --write --assistant {assistant.name}` adds one"
         )
-    if not blocker.can_negate and any(line.startswith("!") for line in lines):
-        raise CannotEditError(
-            f"{assistant.title} knows no `!`, so the policy must name the files without one"
-        )
-    file = open_for_editing(workspace, blocker.file)
-    if file is None or not (blocker.is_personal or is_writable_place(workspace, blocker.file)):
-        raise CannotEditError(f"{blocker.file} is behind a symlink, is not UTF-8, or cannot be read")
-    text = blocker.add(file.text, [blocker.entry(line) for line in lines])
+    entries = [blocker.entry(line) for line in lines]
+    return proposal_to_edit(workspace, blocker.file, lambda text: blocker.add(text, entries))
+
+
+def proposal_to_edit(workspace: Workspace, path: str, edit: TextEdit) -> Proposal:
+    file = open_for_editing(workspace, path)
+    if file is None or not (is_outside(path) or is_writable_place(workspace, path)):
+        raise CannotEditError(f"{path} is behind a symlink, is not UTF-8, or cannot be read")
+    text = edit(file.text)
     if text is None:
-        raise CannotEditError(f"{blocker.file} is not valid; correct it, and run this again")
+        raise CannotEditError(f"{path} is not valid; correct it, and run this again")
     return file.with_text(text)
 
 
-def pastes_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> list[Paste]:
+def with_work_spared(
+    proposals: Sequence[Proposal], assistant: Assistant, workspace: Workspace, files: Callable[[], FileList]
+) -> list[Proposal]:
+    """Some edits, and what keeps a sandbox from denying templates and tracked files after them."""
+    blocker = assistant.blocker(workspace)
+    if blocker.spare is None:
+        return list(proposals)
+    tracked, needed = tracked_files(workspace), set[str]()
+    for view in (workspace.with_isolation(True), workspace.on_this_machine()):
+        before, after = resolver_before(view, assistant), resolver_after(view, proposals, assistant)
+        if not has_a_sandbox(after):
+            continue
+        needed.update(newly_denied(before, after))
+        templates = FileList.of(filter(is_template, files().named(*TEMPLATE_WORDS)))
+        needed.update(path for path in newly_denied(before, after, templates) if not after.blocks(path))
+    if not needed:
+        return list(proposals)
+
+    def choices(path: str) -> Iterator[tuple[str]]:
+        if is_template(path):
+            yield (pasteable(split(path)[1]),)
+        for folder in folders_above(path)[1:]:
+            if len(list(islice(tracked.below(folder), _MANY_FILES))) == _MANY_FILES:
+                yield (f"/{pasteable(folder)}",)
+
+    lines = few_patterns(needed, files(), needed.__contains__, choices)
+    merged = {proposal.file: proposal for proposal in proposals}
+    edited = with_edits(workspace, proposals)
+    merge_into(merged, proposal_to_edit(edited, blocker.file, partial(_sparing, blocker.spare, lines)))
+    return list(merged.values())
+
+
+def _sparing(spare: Callable[[str, Sequence[str]], str | None], lines: list[str], text: str) -> str | None:
+    return spare(text, lines)
+
+
+def pastes_to_block(
+    lines: Sequence[str], assistant: Assistant, workspace: Workspace, files: FileList
+) -> list[Paste]:
     """The same edits, as lines to copy by hand. Empty if the edits would open anything."""
     blocker = assistant.blocker(workspace)
     if blocker.is_personal or blocker.obstacle:
         return []
-    entries = [blocker.entry(line) for line in lines if blocker.can_negate or not line.startswith("!")]
-    plain = [Paste(blocker.file, f"to {blocker.place}", tuple(entries))]
+    own = lines_for(assistant, lines, files, workspace)
+    plain = [Paste(blocker.file, f"to {blocker.place}", tuple(map(blocker.entry, own)))]
     try:
-        proposals = proposals_to_block(lines, assistant, workspace)
+        proposals = proposals_to_block(lines, assistant, workspace, files)
     except CannotEditError:
-        return [] if any(line.startswith("!") for line in lines) and blocker.can_negate else plain
+        return [] if not own or any(line.startswith("!") for line in own) else plain
     if not try_edits(workspace, proposals, [assistant], lambda change: not change.opens).passed:
         return []
     return [paste for proposal in proposals for paste in _pastes_of(proposal) or plain]
@@ -206,15 +273,24 @@ def blocking_for(
     given: Sequence[str] = (),
 ) -> Blocking:
     """Tries the `given` lines, or else broad ones and then narrow ones. Raises `CannotEditError`."""
+    blocker, files = assistant.blocker(workspace), state.files
+    wanted = [path for path in secrets if not is_kept_open_by_git(path, assistant, workspace)]
+    if secrets and not wanted:
+        raise CannotEditError(tracked_obstacle(assistant))
+
+    def candidates() -> Iterator[list[str]]:
+        if given:
+            yield list(given)
+        elif blocker.is_personal:
+            yield lines_by_name({path: secrets[path] for path in wanted}, files, workspace)
+        else:
+            yield from (lines_for_secrets(state, secrets, [assistant], narrow=each) for each in (False, True))
+
     is_meant = partial(is_meant_to_block, secrets, Matcher([*state.config.blocked, *given]))
-    for narrow in (False, True):
-        lines = list(given) or lines_for_secrets(state, secrets, [assistant], narrow=narrow)
-        proposals = proposals_to_block(lines, assistant, workspace)
-        after = resolver_after(workspace, proposals, assistant)
-        if all(after.blocks(path) for path in secrets):
+    for lines in candidates():
+        proposals = proposals_to_block(lines, assistant, workspace, files)
+        if all(map(resolver_after(workspace, proposals, assistant).blocks, wanted)):
             trial = try_edits(workspace, proposals, [assistant], is_meant, links=state.links)
             if trial.passed:
-                return Blocking(lines, proposals, trial.changes)
-    raise CannotEditError(
-        f"no line in {assistant.blocker(workspace).file} does that and leaves other files as they are"
-    )
+                return Blocking(lines_for(assistant, lines, files, workspace), proposals, trial.changes)
+    raise CannotEditError(f"no line in {blocker.file} does that and leaves other files as they are")

@@ -11,18 +11,19 @@ from functools import cache
 from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
-from seeit.changes.examples import CERTIFICATES
+from seeit.changes.examples import CERTIFICATES, examples
 from seeit.changes.states import State
 from seeit.changes.trial import resolver_before
+from seeit.core.committed import tracked_files
 from seeit.core.file_list import FileList
 from seeit.core.model import STRICTNESS, Change, Secret
 from seeit.core.names import TEMPLATE_WORDS, extension_of, is_template
 from seeit.core.tree import is_outside, split
-from seeit.core.workspace import text_of
+from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.dialects import GIT, NPM_IGNORE
 from seeit.ignore.match_chain import access_of, exclusions
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import CONCEALED, numbered_lines
+from seeit.ignore.pattern import CONCEALED, numbered_lines, parse_patterns
 from seeit.ignore.syntax import pasteable
 from seeit.secrets import secrets_of
 from seeit.secrets.names import KEY_EXTENSIONS, looks_secret
@@ -31,6 +32,7 @@ from seeit.secrets.names import KEY_EXTENSIONS, looks_secret
 Choice = tuple[str, ...]
 _TELLING_EXTENSIONS = {*KEY_EXTENSIONS, "tfvars", "tfstate", "env"}
 _LEAST_ALIKE = 3
+_PLAIN_NAME = r"[\w.][\w.-]*"
 # Where no `!` can take the templates out of `.env*`.
 _USUAL_ENV_FILES = (".env", ".env*.local", ".env.development", ".env.staging", ".env.production")
 
@@ -88,8 +90,8 @@ def _choices(
             yield (f"*{suffix}",)
         if folder and in_folder[folder] >= _LEAST_ALIKE:
             yield (f"/{pasteable(folder)}",)
-        if is_named and re.fullmatch(r"[\w.][\w.-]*", name) and looks_secret(name):
-            yield (name,)
+        if is_named:
+            yield from _by_name(path)
         if folder and extension_of(path) and alike[folder, extension_of(path)] >= _LEAST_ALIKE:
             yield (f"/{pasteable(folder)}*{pasteable(suffix)}",)
 
@@ -126,13 +128,73 @@ def lines_for_secrets(
         return None if decider.pattern.text == CONCEALED else decider.pattern.from_root(decider.layer.folder)
 
     templates: set[str] = set()
-    if not narrow and all(assistant.blocker(workspace).can_negate for assistant in assistants):
+    if not narrow:
         found = [path for path in files.named(".env") if is_template(path)]
         # A `!` would also reopen one that is blocked on purpose, or bring one with a key into search.
         kept_out = {split(path)[1] for path in found if path in secrets or known.of(path)}
         templates = {name for _, name in map(split, found) if re.fullmatch(r"[\w.-]+", name)} - kept_out
     choices = _choices(secrets, templates, (lambda path: None) if narrow else line_in_use)
     return few_patterns(secrets, files, may_block, choices)
+
+
+def lines_by_name(secrets: Mapping[str, Secret], files: FileList, workspace: Workspace) -> list[str]:
+    """The narrowest lines for some secrets. They suit settings that serve every project."""
+    known, tracked = secrets_of(workspace), tracked_files(workspace)
+
+    def may_block(path: str) -> bool:
+        return path not in tracked and (path in secrets or known.by_name(path) is not None)
+
+    return few_patterns(secrets, files, may_block, _by_name)
+
+
+def _by_name(path: str) -> Iterator[Choice]:
+    name = split(path)[1]
+    if re.fullmatch(_PLAIN_NAME, name) and looks_secret(name):
+        yield (name,)
+
+
+def without_exceptions(lines: Sequence[str], files: FileList, workspace: Workspace) -> list[str]:
+    """Some lines for a sandbox that knows no `!`, and so must not be given a line that covers too much.
+
+    A line with an exception, or one that covers a tracked file, gives way to lines for its other files.
+    """
+    wanted, tracked = Matcher(lines), tracked_files(workspace)
+
+    def may_block(path: str) -> bool:
+        return wanted.covering(path) is not None and path not in tracked
+
+    found: list[str] = []
+    for pattern in parse_patterns(enumerate(lines), GIT):
+        if pattern.negated:
+            continue
+        own = Matcher([pattern.text])
+        covered = list(own.covered_in(files))
+        if with_their_exceptions([pattern.text], lines) == [pattern.text] and all(map(may_block, covered)):
+            found.append(pattern.text)
+            continue
+        names = (
+            line
+            for line in _USUAL_ENV_FILES
+            if own.covering(name := line.replace("*", "")) and may_block(name)
+        )
+        usual = [line for line in names if all(map(may_block, Matcher([line]).covered_in(files)))]
+        is_usual = Matcher(usual).covering
+        others = [path for path in covered if may_block(path) and not is_usual(path)]
+        found += [*usual, *few_patterns(others, files, may_block, _by_name)]
+    return list(dict.fromkeys(found))
+
+
+def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[str]:
+    """The `chosen` lines in their order, with each later `!` that makes an exception to them."""
+    chosen, kept = set(chosen), list[str]()
+    for pattern in parse_patterns(enumerate(lines), GIT):
+        if pattern.negated:
+            is_wanted = any(map(Matcher(kept).covering, examples(pattern)))
+        else:
+            is_wanted = pattern.text in chosen
+        if is_wanted:
+            kept.append(pattern.text)
+    return kept
 
 
 def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change) -> bool:

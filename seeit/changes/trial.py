@@ -12,13 +12,15 @@ from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.access import AccessChanges
 from seeit.changes.examples import TooManyPairsError
 from seeit.core import limits
+from seeit.core.committed import tracked_files
 from seeit.core.config import OWN_FILE
+from seeit.core.file_list import FileList, by_folder
 from seeit.core.files import UnreadableError
-from seeit.core.model import Change, Edit
+from seeit.core.model import Change, Channels, Edit
 from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
 from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
-from seeit.core.tree import EditedTree, listing_if_possible, shallowest_first, split
+from seeit.core.tree import EditedTree, is_outside, listing_if_possible, shallowest_first, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
@@ -26,7 +28,7 @@ from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.rules import Safeguard
 from seeit.ignore.syntax import escape
-from seeit.ignore.walk import is_findable
+from seeit.ignore.walk import batch_of, is_findable
 from seeit.secrets.keys import without_keys
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -91,12 +93,13 @@ def may_hold_a_value(line: str) -> bool:
 
 
 def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
-    """Reads a file to edit. None for a symlink, for UTF-16, and for a file that cannot be read."""
+    """Reads a file to edit. None for a symlink in the project, for UTF-16, and if it cannot be read."""
     try:
         data = workspace.tree.read(path)
     except UnreadableError:
         return None
-    if workspace.tree.kind(path) == "link" or b"\0" in (data or b""):
+    is_a_link = workspace.tree.kind(path) == "link" and not is_outside(path)
+    if is_a_link or b"\0" in (data or b""):
         return None
     return EditableFile(path, data)
 
@@ -113,8 +116,8 @@ class Trial(NamedTuple):
     harm: list[Change]
     # The sandboxes and other protections that would be switched off.
     lost: list[Safeguard]
-    # Why the trial could not be finished, if it could not.
-    gap: str = ""
+    # Anything else that rules the edits out, such as a trial that could not be finished.
+    obstacle: str = ""
 
     @property
     def passed(self) -> bool:
@@ -125,7 +128,7 @@ class Trial(NamedTuple):
         """What speaks against the edits, apart from the changes in `harm`. It can follow "because"."""
         if self.lost:
             return f"it would switch off {listed([guard.name for guard in self.lost])}"
-        return self.gap and f"it cannot be checked: {self.gap}"
+        return self.obstacle
 
 
 def try_edits(
@@ -157,25 +160,16 @@ def try_edits(
     extra = list(examples)
 
     def judged(access: AccessChanges) -> Trial:
-        trial = Trial([], [], access.lost)
-        is_main = access.before.workspace.isolated == workspace.isolated and access.assistant.name in in_use
+        is_used = access.assistant.name in in_use
+        if is_used and (obstacle := _side_effect(access)):
+            return Trial([], [], [], obstacle)
         try:
             paths = [*real, *extra, *access.lines.invented_paths(workspace)] if access.lines else []
         except TooManyPairsError as error:
-            return trial._replace(gap=str(error))
-        for path in dict.fromkeys([*access.differing(paths), *(links if access.lines else ())]):
-            change = access.in_any_way(path)
-            # For other people and other assistants, the edit may well block more than it does here.
-            if change is None or not (is_main or change.opens):
-                continue
-            kind = workspace.tree.kind(path.rstrip("/"))
-            # An invented file may have the name of a real folder.
-            change = change._replace(is_example=not kind or (kind == "folder" and not path.endswith("/")))
-            if not (is_meant(change) or is_meant(change._replace(path=access.after.real_path(path)))):
-                trial.harm.append(change)
-            elif is_main and not change.is_example:
-                trial.changes.append(change)
-        return trial
+            return Trial([], [], [], f"it cannot be checked: {error}")
+        changed = dict.fromkeys([*access.differing(paths), *(links if access.lines else ())])
+        is_main = is_used and access.before.workspace.isolated == workspace.isolated
+        return _sorted_out(access, changed, is_meant, is_main=is_main)
 
     trial = Trial([], [], [])
     # A snapshot is read through one pipe, which processes cannot share.
@@ -186,11 +180,66 @@ def try_edits(
         trial.changes.extend(part.changes)
         trial.harm.extend(part.harm)
         trial.lost.extend(each for each in part.lost if each not in trial.lost)
-        trial = trial._replace(gap=part.gap)
+        trial = trial._replace(obstacle=part.obstacle)
         if not trial.passed:
             break
     trial.harm.sort(key=lambda change: change.is_example)
     return trial
+
+
+def _sorted_out(
+    access: AccessChanges, paths: Iterable[str], is_meant: Callable[[Change], bool], *, is_main: bool
+) -> Trial:
+    """Sorts the changes of some paths into those that are meant, and harm."""
+    trial = Trial([], [], access.lost)
+    for path in paths:
+        change = access.in_any_way(path)
+        # For other people and other assistants, the edit may well block more than it does here.
+        if change is None or not (is_main or change.opens):
+            continue
+        kind = access.before.workspace.tree.kind(path.rstrip("/"))
+        # An invented file may have the name of a real folder.
+        change = change._replace(is_example=not kind or (kind == "folder" and not path.endswith("/")))
+        if not (is_meant(change) or is_meant(change._replace(path=access.after.real_path(path)))):
+            trial.harm.append(change)
+        elif is_main and not change.is_example:
+            trial.changes.append(change)
+    return trial
+
+
+def _side_effect(access: AccessChanges) -> str:
+    """The harm that edits would do to an assistant without changing any file's access."""
+    title = access.assistant.title
+    if denied := newly_denied(access.before, access.after):
+        return f"git tracks {listed(denied)}, so `git diff` would fail in {title}'s sandbox"
+    old, new = (access.assistant.loaded_env_file(side.workspace) for side in (access.before, access.after))
+    return f"{title} would load {new} into its shell instead" if new not in (None, old) else ""
+
+
+def has_a_sandbox(resolver: Resolver) -> bool:
+    """Whether some pattern can keep a command from a file."""
+    rules = resolver.evaluator.rules
+    stages = [stage for stage in rules.stages if stage.file_name]
+    stages += [ignore_list.stage for ignore_list in rules.lists]
+    return any(stage.narrow(Channels()).terminal != "yes" and not stage.disabled_because for stage in stages)
+
+
+def denied_to_commands(resolver: Resolver, files: FileList) -> list[str]:
+    """Those of some files that a sandbox keeps from every command, git included."""
+    denied = []
+    for folder, names in by_folder(files.below("")):
+        batch = batch_of(resolver.evaluator.folder(folder), names)
+        suspects = batch.matched if batch.folder.chain.channels.terminal == "yes" else names
+        denied += [folder + name for name in suspects if batch.chain(name).channels.terminal != "yes"]
+    return [path for path in denied if resolver.workspace.tree.kind(path) == "file"]
+
+
+def newly_denied(before: Resolver, after: Resolver, files: FileList | None = None) -> list[str]:
+    """The files that a sandbox denies only after an edit. By default, it is about those that git tracks."""
+    if not has_a_sandbox(after):
+        return []
+    denied = denied_to_commands(after, tracked_files(after.workspace) if files is None else files)
+    return [path for path in denied if before.chain(path).channels.terminal == "yes"]
 
 
 def resolver_before(workspace: Workspace, assistant: Assistant) -> Resolver:
@@ -200,8 +249,12 @@ def resolver_before(workspace: Workspace, assistant: Assistant) -> Resolver:
 
 
 def resolver_after(workspace: Workspace, proposals: Iterable[Proposal], assistant: Assistant) -> Resolver:
+    return assistant.resolver(with_edits(workspace, proposals))
+
+
+def with_edits(workspace: Workspace, proposals: Iterable[Proposal]) -> Workspace:
     edits = {file: after for file, _, after in proposals}
-    return assistant.resolver(workspace.with_tree(EditedTree(workspace.tree, edits)))
+    return workspace.with_tree(EditedTree(workspace.tree, edits) if edits else workspace.tree)
 
 
 def _compared(view: Workspace, assistant: Assistant, proposals: Sequence[Proposal]) -> AccessChanges | None:

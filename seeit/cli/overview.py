@@ -1,6 +1,7 @@
 """`seeit overview`, which is also what `seeit` alone does in a project."""
 
 import os
+import shlex
 import sys
 from functools import partial
 from typing import Any
@@ -54,10 +55,13 @@ def command(
     if file is not None and options.chosen_format() != "html":
         raise click.UsageError("--output needs --format html")
 
+    is_for_sharing = options.chosen_format() in ("markdown", "html")
+
     def overview_of(folder: str | None) -> Overview:
         try:
             workspace, _ = opened(root=folder, for_every_clone=True, **where)
-            return overview(workspace, assistant, with_leaks=with_leaks)
+            result = overview(workspace, assistant, with_leaks=with_leaks, with_machine=not is_for_sharing)
+            return result if is_for_sharing else _with_options(result, folder, assistant, where)
         except SeeitError as error:
             if len(set(folders)) < 2:
                 raise
@@ -79,6 +83,21 @@ def command(
         failures_of(results),
         other=lambda _: _page(results, file or (_PAGE if sys.stdout and sys.stdout.isatty() else None)),
     )
+
+
+def _with_options(
+    result: Overview, root: str | None, assistants: tuple[str, ...], where: dict[str, Any]
+) -> Overview:
+    """Gives the next command the options of this one, so that it does what the overview expects of it."""
+    if result.next_step is None:
+        return result
+    words = [] if root is None else [f"--root={root}"]
+    words += (f"--assistant={name}" for name in assistants)
+    words += (f"--secrets-from={file}" for file in where["secrets_from"])
+    words += [] if where["config"] is None else [f"--config={where['config']}"]
+    words += (f"--{name.replace('_', '-')}" for name in ("names_only", "isolated") if where[name])
+    command = " ".join([result.next_step.command, *map(shlex.quote, words)])
+    return result._replace(next_step=result.next_step._replace(command=command))
 
 
 def _page(results: list[Overview], file: str | None) -> list[str]:

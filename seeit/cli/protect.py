@@ -6,13 +6,16 @@ from typing import Any
 import click
 
 from seeit.changes.blocking import CannotEditError
+from seeit.changes.closing import HOME, SANDBOX
 from seeit.cli import options
 from seeit.cli.output.protect import Outcome, protect_json, protect_text
-from seeit.cli.streams import Response
+from seeit.cli.streams import Response, notify
 from seeit.commands.opening import opened
-from seeit.commands.protect import blocked_only_here, plan_protection, still_open
-from seeit.commands.protect.hook import install, plan_hook
-from seeit.core.writing import write_files
+from seeit.commands.protect import Protection, blocked_only_here, plan_protection
+from seeit.commands.protect.hook import Hook, install, plan_hook
+from seeit.core.model import SeeitError
+from seeit.core.workspace import Workspace
+from seeit.core.writing import NotWrittenError, write_files
 
 
 @click.command("protect", short_help="The lines that block this repository's secrets; --write adds them.")
@@ -20,6 +23,12 @@ from seeit.core.writing import write_files
 @click.option("--write", "writes", is_flag=True, help="Make the edits.")
 @click.option("--dry-run", is_flag=True, help="Only show them, which is the default.")
 @click.option("--hook", "adds_hook", is_flag=True, help="Install the commit hook too.")
+@click.option(
+    "--sandbox", is_flag=True, help="Close the terminal too, by turning each assistant's sandbox on."
+)
+@click.option(
+    "--home", is_flag=True, help="Edit your own settings too, and block the keys in your home folder."
+)
 @options.assistant()
 @options.root
 @options.secrets
@@ -30,38 +39,53 @@ def command(
     writes: bool,
     adds_hook: bool,
     dry_run: bool,
+    sandbox: bool,
+    home: bool,
     assistant: tuple[str, ...],
     **where: Any,
 ) -> Response:
     """Find the secrets, and show the lines that block them for each assistant, with a policy for CI.
 
     With PATH..., it blocks those files and folders instead. The edits are tried on the tree first. Exits with
-    1 if a secret that should be blocked cannot be.
+    1 if a secret that should be blocked cannot be. Only --home changes a setting outside the project.
 
     \b
     Examples:
       seeit protect
       seeit protect --write --hook
+      seeit protect --write --sandbox --home
       seeit protect exports/ --write --assistant all
       seeit protect --secrets-from gitleaks.sarif
     """
-    # Other clones must be safe too, so the user's own settings count for nothing in the plan.
+    if home and where["isolated"]:
+        raise click.UsageError("--home edits your own settings, which --isolated leaves out")
+    # Other clones must be safe too, so the user's own settings count for nothing in the project's blocks.
     workspace, labels = opened(paths, for_every_clone=True, **where)
-    protection, hook = plan_protection(workspace, assistant, labels), None
-    try:
-        hook = plan_hook(workspace) if adds_hook else None
-    except CannotEditError as error:
-        protection.problems.append(f"The commit hook is not installed, because {error}.")
-    here = workspace.on_this_machine()
-    ways, only_here = still_open(here, protection), blocked_only_here(here, protection)
+    allowed = frozenset(name for name, is_given in ((SANDBOX, sandbox), (HOME, home)) if is_given)
+    protection = plan_protection(workspace, assistant, labels, allowed)
     is_written = writes and not dry_run
+    here = workspace.on_this_machine()
+    only_here = blocked_only_here(here, protection)
     if is_written:
-        write_files(workspace, protection.proposals)
-    if is_written and hook:
-        install(hook)
-    outcome = Outcome(protection, ways, only_here, is_written, hook)
+        notify([f"before writing: {cost}" for cost in protection.lockdown.costs])
+        write_files(workspace, protection.proposals, may_leave_the_root=home)
+    hook = _hook(workspace, protection, is_written=is_written) if adds_hook else None
+    outcome = Outcome(protection, only_here, is_written, hook)
     notices = list(dict.fromkeys([*workspace.notices(), *here.notices()]))
     status = int(bool(protection.problems))
     return Response(
         workspace.root, notices, protect_text(outcome), partial(protect_json, outcome), status=status
     )
+
+
+def _hook(workspace: Workspace, protection: Protection, *, is_written: bool) -> Hook | None:
+    """Plans or installs the hook. The other edits are written by now, so a failure is only a problem."""
+    try:
+        hook = plan_hook(workspace)
+        if is_written:
+            install(hook)
+    except (CannotEditError, SeeitError) as error:
+        cause = error.cause if isinstance(error, NotWrittenError) else error
+        protection.problems.append(f"The commit hook is not installed: {cause}.")
+        return None
+    return hook

@@ -1,55 +1,66 @@
 """`seeit overview`: the state of a project, put together from what the other commands find."""
 
 import os
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import chosen_assistants
+from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_to
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
 from seeit.commands.leaks.reading import Leaks
+from seeit.commands.next_steps import NextStep, left_to_you, next_command
+from seeit.commands.protect import plan_protection
+from seeit.commands.protect.hook import HookStatus, hook_status
 from seeit.commands.scan import Scan, scan
 from seeit.commands.startup import startup_items
-from seeit.core.model import Access, ChatInfo, Finding, Secret, StartupItem
+from seeit.core.model import Access, ChatInfo, Finding, OpenWay, Secret, StartupItem
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResult
 from seeit.presence.conversation import ChatChoice, writer_of_current
 from seeit.secrets import Coverage
-
-# The rules of `check` that are about secrets. The others are about lines and files that do not do their job.
-_ABOUT_SECRETS = ("exposed-secret", "reopened-secret", "expectation")
-
-
-Exposure = Literal["sent unasked", "open", "search shows it", "search may show it", "blocked"]
-_IF_BLOCKED: dict[str, Exposure] = {
-    "yes": "search shows it",
-    "unknown": "search may show it",
-    "no": "blocked",
-}
+from seeit.secrets.machine import credential_files, variables_with_keys
 
 
 class SecretFile(NamedTuple):
-    """One secret. `accesses` and `states` have one item for each assistant."""
+    """One secret. `accesses` and `ways` have one item for each assistant."""
 
     path: str
     secret: Secret
     accesses: tuple[Access, ...]
-    states: tuple[Exposure, ...]
+    ways: tuple[Ways, ...]
     is_disputed: bool
 
     @property
     def open_to(self) -> tuple[bool, ...]:
-        return tuple(each in ("open", "sent unasked") for each in self.states)
+        """For each assistant, whether it is not blocked, or is sent in spite of its block."""
+        return tuple(
+            access != "blocked" or any(way.way == "instructions" for way in ways)
+            for access, ways in zip(self.accesses, self.ways, strict=True)
+        )
+
+    @property
+    def ways_round_blocks(self) -> list[OpenWay]:
+        blocked = (ways for access, ways in zip(self.accesses, self.ways, strict=True) if access == "blocked")
+        return [way for ways in blocked for way in ways if way.way != "read"]
 
     @property
     def is_searched(self) -> bool:
-        return any(each in ("search shows it", "search may show it") for each in self.states)
+        return any(way.way == "search" for way in self.ways_round_blocks)
 
     @property
     def is_open(self) -> bool:
         return any(self.open_to)
+
+
+class Machine(NamedTuple):
+    """The keys outside the project that an assistant can get at."""
+
+    # Each credential file's label and its name for people, with each assistant's access.
+    files: Sequence[tuple[str, str, tuple[Access, ...]]]
+    readers: Sequence[Assistant]
+    variables: Sequence[str]
 
 
 class Overview(NamedTuple):
@@ -71,6 +82,12 @@ class Overview(NamedTuple):
     other_assistants: Sequence[Assistant] = ()
     notices: Sequence[str] = ()
     failure: str = ""
+    # None in output that is meant to be shared.
+    machine: Machine | None = None
+    hook: HookStatus | None = None
+    # None once no command can do more.
+    next_step: NextStep | None = None
+    left_to_you: Sequence[str] = ()
 
     @property
     def title(self) -> str:
@@ -85,61 +102,83 @@ class Overview(NamedTuple):
         """The secrets that are blocked, but that an assistant's ordinary search may still print."""
         return [each for each in self.secrets if each.is_searched]
 
-    @property
-    def next_step(self) -> tuple[str, str]:
-        """The one command to run next, and what it does."""
-        serious = [each for each in self.findings if each.severity != "note"]
-        has_errors = any(each.severity == "error" for each in serious)
-        is_about_secrets = any(each.rule in _ABOUT_SECRETS for each in serious)
-        steps = (
-            (self.leaks and self.leaks.has_leaks, "seeit leaks", "lists what has to be rotated"),
-            (self.open_secrets, "seeit protect", "shows the lines that block the secrets"),
-            (has_errors, "seeit check", "explains the errors, and --fix repairs most"),
-            (is_about_secrets or self.searched_secrets, "seeit protect", "shows what is left to block"),
-            (serious, "seeit check", "explains each finding"),
-            (self.leaks is None and self.chat, "seeit leaks", "shows whether a key has gone into a chat"),
-            (self.secrets, "seeit probe", "shows whether your assistant keeps to the blocks"),
-        )
-        rest = "seeit context --rules", "shows which rules and skills each assistant loads"
-        return next(((command, what) for is_due, command, what in steps if is_due), rest)
 
-
-def overview(workspace: Workspace, chosen: Sequence[str], *, with_leaks: bool) -> Overview:
+def overview(
+    workspace: Workspace, chosen: Sequence[str], *, with_leaks: bool, with_machine: bool
+) -> Overview:
     """Builds the overview. Its findings hold for every clone, and the rest is for this machine."""
     here = workspace.on_this_machine()
     assistants = chosen_assistants([here], chosen)
     checked = check(workspace, Request(assistants=chosen, with_lines=False))
     scans = scan(here, assistants, "", everything=False, contents=True)
-    secrets = []
-    for path, secret in sorted(scans[0].all_secrets.items()):
-        results = [each.resolver.resolve(path) for each in scans]
-        is_disputed = any(each.access == "blocked" and not each.is_surely_blocked for each in results)
-        states = tuple(_state(path, one, each.resolver) for one, each in zip(results, scans, strict=True))
-        secrets.append(SecretFile(path, secret, tuple(each.access for each in results), states, is_disputed))
+    resolvers = [one.resolver for one in scans]
+    secrets = _secret_files(scans[0].all_secrets, resolvers)
     leaks = find_leaks(here, assistants_named(ALL), Sweep()) if with_leaks else None
     if with_leaks and leaks is None:
         here.add_notice("no chat store was found, so there was nothing to search")
+    machine = _machine(here, resolvers) if with_machine and not here.isolated else None
+    hook = hook_status(workspace)
+    protection = plan_protection(workspace.with_tree(workspace.tree), chosen, with_machine=with_machine)
+    next_step = next_command(protection, checked, hook)
+    left = left_to_you(
+        protection,
+        checked=None if next_step else checked,
+        hook=hook,
+        open_secrets=[file.path for file in secrets if file.is_open],
+        gaps=scans[0].coverage.gaps,
+        variables=machine.variables if machine else (),
+        has_leaks=bool(leaks and leaks.has_leaks),
+    )
     return Overview(
         root=workspace.root,
         assistants=assistants,
-        secrets=sorted(secrets, key=lambda each: not each.is_open),
+        secrets=sorted(secrets, key=lambda file: not file.is_open),
         findings=checked.findings,
-        loads=[(each.assistant, startup_items(each.resolver)) for each in scans],
+        loads=[(resolver.assistant, startup_items(resolver)) for resolver in resolvers],
         chat=_latest_chat(here, assistants),
         with_leaks=with_leaks,
         leaks=leaks,
         scans=scans,
         coverage=scans[0].coverage,
-        other_assistants=[each for each in checked.assistants if each not in assistants],
+        other_assistants=[assistant for assistant in checked.assistants if assistant not in assistants],
         notices=list(dict.fromkeys([*here.notices(), *checked.notices])),
+        machine=machine,
+        hook=hook,
+        next_step=next_step,
+        left_to_you=left,
     )
 
 
-def _state(path: str, access: AccessResult, resolver: Resolver) -> Exposure:
-    instruction = resolver.instructions.for_paths(()).get(path)
-    if instruction and instruction.when == "always" and not instruction.is_stopped(path, resolver):
-        return "sent unasked"
-    return _IF_BLOCKED[access.channels.search] if access.access == "blocked" else "open"
+def _secret_files(found: Mapping[str, Secret], resolvers: Sequence[Resolver]) -> list[SecretFile]:
+    accesses = [{path: resolver.resolve(path) for path in found} for resolver in resolvers]
+    ways = [open_ways(resolver, own) for resolver, own in zip(resolvers, accesses, strict=True)]
+    return [
+        SecretFile(
+            path=path,
+            secret=secret,
+            accesses=tuple(own[path].access for own in accesses),
+            ways=tuple(own[path] for own in ways),
+            is_disputed=any(
+                own[path].access == "blocked" and not own[path].is_surely_blocked for own in accesses
+            ),
+        )
+        for path, secret in sorted(found.items())
+    ]
+
+
+def _machine(workspace: Workspace, resolvers: Sequence[Resolver]) -> Machine:
+    paths = list(credential_files(workspace))
+    unasked = {
+        resolver: [path for path, ways in ways_to(resolver, paths).items() if needs_no_approval(ways)]
+        for resolver in resolvers
+    }
+    files = [
+        (path, workspace.for_people(path), tuple(resolver.resolve(path).access for resolver in resolvers))
+        for path in paths
+        if any(path in own for own in unasked.values())
+    ]
+    readers = [resolver.assistant for resolver, own in unasked.items() if own]
+    return Machine(files, readers, variables_with_keys(workspace))
 
 
 def _latest_chat(workspace: Workspace, assistants: Sequence[Assistant]) -> tuple[Assistant, ChatInfo] | None:

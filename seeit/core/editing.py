@@ -6,12 +6,13 @@ An edit counts only if the text then parses to what was meant.
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from seeit.core.files import UnreadableError
 from seeit.core.model import SeeitError
-from seeit.core.records import load_toml, parse_record
+from seeit.core.records import items, load_toml, parse_object
 from seeit.core.text import newline_of
 
 Value = list[str] | str | bool
@@ -26,12 +27,45 @@ def parse_toml(text: str) -> dict[str, Any] | None:
         return None
 
 
-def json_with(text: str, keys: Sequence[str], value: Value) -> str | None:
-    """Extends the list at `keys`, or sets any other value there. None if that cannot be done."""
+def json_with(text: str, keys: Sequence[str], value: Value, *, lenient: bool = False) -> str | None:
+    """Extends the list at `keys`, or sets any other value there. None if that cannot be done.
+
+    With `lenient`, the text may have comments and trailing commas.
+    """
     if text.strip() in ("", "{}"):
         return json.dumps(_nested(keys, value), indent=2, ensure_ascii=False) + "\n"
     attempts = [*_in_place(text, keys[-1], value), *_json_members(text, keys, value)]
-    return _first_right(text, attempts, parse_record, keys[:-1], {keys[-1]: value})
+    return _first_right(text, attempts, partial(parse_json, lenient=lenient), keys[:-1], {keys[-1]: value})
+
+
+def json_without(text: str, keys: Sequence[str], item: str) -> str | None:
+    """Takes a string out of the list at `keys`. None if that cannot be done."""
+    meant = parse_json(text)
+    if item not in items(meant, *keys):
+        return text
+    items(meant, *keys).remove(item)
+    literal = re.escape(_literal(item))
+    places = chain(re.finditer(rf"{literal}\s*,\s*", text), re.finditer(rf"(?:,\s*)?{literal}", text))
+    attempts = (text[: place.start()] + text[place.end() :] for place in places)
+    return next((attempt for attempt in attempts if parse_json(attempt) == meant), None)
+
+
+def parse_json(text: str, *, lenient: bool = False) -> dict[str, Any] | None:
+    """Parses a settings object. None if it is not valid."""
+    try:
+        return parse_object(text, lenient=lenient)
+    except UnreadableError:
+        return None
+
+
+def additions(old: Any, new: Any) -> Any:
+    """The part of some parsed settings that the old ones lack. It is empty if nothing was added."""
+    if isinstance(old, list) and isinstance(new, list):
+        return [item for item in new if item not in old]
+    if isinstance(old, dict) and isinstance(new, dict):
+        changed = {key: additions(old.get(key), value) for key, value in new.items() if old.get(key) != value}
+        return {key: value for key, value in changed.items() if value not in ([], {})}
+    return new
 
 
 def toml_with(text: str, keys: Sequence[str], value: Value | Mapping[str, Value]) -> str | None:
@@ -88,8 +122,8 @@ def _in_place(text: str, key: str, value: Value) -> Iterator[str]:
             yield text[: found.start(1)] + _literal(value) + text[found.end() :]
 
 
-def _appended(text: str, start: int, items: list[str]) -> str:
-    """Appends items to a list of strings. `start` is just inside its opening bracket."""
+def _appended(text: str, start: int, strings: list[str]) -> str:
+    """Appends to a list of strings. `start` is just inside its opening bracket."""
     last = None
     for token in _TOKEN.finditer(text, start):
         if token[0] == "]":
@@ -97,7 +131,7 @@ def _appended(text: str, start: int, items: list[str]) -> str:
         last = token
     else:
         return text
-    close, newline, literals = token.start(), newline_of(text), list(map(_literal, items))
+    close, newline, literals = token.start(), newline_of(text), list(map(_literal, strings))
     end = last.end() if last else start
     comma = "," if last else ""
     if last and "\n" in text[end:close]:

@@ -13,6 +13,7 @@ Evidence = Literal["tested", "documented", "reported", "observed", "stated", "es
 Pull = Literal["named", "exact", "topical", "none"]
 Severity = Literal["error", "warning", "note"]
 Channel = Literal["read", "search", "mention", "terminal"]
+Way = Literal["read", "search", "mention", "terminal", "git", "environment", "instructions", "subfolder"]
 StartupKind = Literal["rule", "instructions", "import", "skill", "command", "subagent", "mcp"]
 SecretBasis = Literal["name", "folder", "contents", "configuration", "scanner", "policy"]
 Openness = Literal["yes", "no", "unknown"]
@@ -23,6 +24,7 @@ Role = Literal[
 ]
 
 EVERY_CHANNEL: tuple[Channel, ...] = get_args(Channel)
+EVERY_WAY: tuple[Way, ...] = get_args(Way)
 ACCESSES: tuple[Access, ...] = get_args(Access)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -114,6 +116,18 @@ class Channels(NamedTuple):
         )
 
 
+class OpenWay(NamedTuple):
+    """A way by which a file's text can reach the model. If it is not `certain`, it may be closed."""
+
+    way: Way
+    certain: bool
+    message: str
+    # For a file outside the project: the assistant asks the user before it takes this way.
+    asks: bool = False
+    # For `subfolder`: the ways that open when the assistant starts there.
+    opens: tuple[Way, ...] = ()
+
+
 class Secret(NamedTuple):
     """Why a file counts as a secret. `what` is the kind of key in it, and `lines` says where."""
 
@@ -160,6 +174,7 @@ class Answer(NamedTuple):
     # For a path that does not exist, the files whose path ends so.
     candidates: tuple[Candidate, ...] | None = None
     secret_by: SecretBasis | None = None
+    open_ways: tuple[OpenWay, ...] = ()
 
 
 class ChatInfo(NamedTuple):

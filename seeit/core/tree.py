@@ -7,7 +7,7 @@ in `/`, and the root's is empty.
 import os
 import stat
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
@@ -196,33 +196,61 @@ class EditedTree:
     """Another tree, with some files replaced, added or (as None) removed."""
 
     def __init__(self, base: Tree, edits: Mapping[str, bytes | None]) -> None:
-        self._base = base
+        self.base = base
         self._edits = edits
         self._names = grouped(map(split, edits))
 
     def read(self, path: str, first: int | None = None) -> bytes | None:
         if path not in self._edits:
-            return self._base.read(path, first)
+            return self.base.read(path, first)
         data = self._edits[path]
         return data and data[:first]
 
     def kind(self, path: str) -> Kind | None:
         if path in self._edits:
             return None if self._edits[path] is None else "file"
-        return self._base.kind(path)
+        return self.base.kind(path)
 
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
-        return {*self._base.among(folder, names), *names.intersection(self._names.get(folder, ()))}
+        return {*self.base.among(folder, names), *names.intersection(self._names.get(folder, ()))}
 
     def links(self, folder: str, names: Collection[str]) -> Collection[str]:
-        return self._base.links(folder, names)
+        return self.base.links(folder, names)
 
     def listing(self, folder: str) -> Listing:
-        listing = self._base.listing(folder)
+        listing = self.base.listing(folder)
         if not (edited := self._names.get(folder)):
             return listing
         kept = [name for name in sorted(edited) if self._edits[folder + name] is not None]
         return listing._replace(files=[name for name in listing.files if name not in edited] + kept)
 
     def resolve(self, path: str) -> str | None:
-        return self._base.resolve(path)
+        return self.base.resolve(path)
+
+
+class ShiftedTree:
+    """Another tree, seen from one of its folders. The two functions turn labels there and back."""
+
+    def __init__(self, base: Tree, to_base: Callable[[str], str], from_base: Callable[[str], str]) -> None:
+        self._base = base
+        self._to_base = to_base
+        self._from_base = from_base
+
+    def read(self, path: str, first: int | None = None) -> bytes | None:
+        return self._base.read(self._to_base(path), first)
+
+    def kind(self, path: str) -> Kind | None:
+        return self._base.kind(self._to_base(path))
+
+    def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
+        return self._base.among(self._to_base(folder or "./"), names)
+
+    def links(self, folder: str, names: Collection[str]) -> Collection[str]:
+        return self._base.links(self._to_base(folder or "./"), names)
+
+    def listing(self, folder: str) -> Listing:
+        return self._base.listing(self._to_base(folder or "./"))
+
+    def resolve(self, path: str) -> str | None:
+        target = self._base.resolve(self._to_base(path))
+        return None if target is None else self._from_base(target)

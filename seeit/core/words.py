@@ -2,7 +2,18 @@
 
 from collections.abc import Iterable
 
-from seeit.core.model import LineRanges, Secret
+from seeit.core.model import LineRanges, Secret, Way
+
+_WAYS: dict[Way, str] = {
+    "read": "a read",
+    "search": "a search",
+    "mention": "an @-mention",
+    "terminal": "the terminal",
+    "git": "git",
+    "environment": "the shell's environment",
+    "instructions": "its instructions",
+    "subfolder": "a start in a subfolder",
+}
 
 
 def counted(number: int, noun: str) -> str:
@@ -21,6 +32,12 @@ def joined(items: Iterable[str], word: str = "and") -> str:
     """`a, b and c`."""
     *others, last = items
     return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def ways_phrase(ways: Iterable[Way], word: str = "and") -> str:
+    """`a search, the terminal and git`. It can follow "through"."""
+    chosen = set(ways)
+    return joined((phrase for way, phrase in _WAYS.items() if way in chosen), word)
 
 
 def as_mention(path: str) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from seeit.core.environment import Environment
@@ -10,7 +11,7 @@ from seeit.core.files import TooLargeError, UnreadableError, regular_size, repos
 from seeit.core.model import Role, Source
 from seeit.core.records import parse_record
 from seeit.core.text import decode
-from seeit.core.tree import DiskTree, Tree, is_inside, label_of
+from seeit.core.tree import DiskTree, ShiftedTree, Tree, is_inside, is_outside, label_of
 
 T = TypeVar("T")
 LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
@@ -105,6 +106,17 @@ class Workspace:
             other.reported_secrets = frozenset(other.relabelled(each, self) for each in self.reported_secrets)
         return self._roots[root]
 
+    def started_in(self, folder: str) -> "Workspace":
+        """The same files and options, for an assistant that is started in a folder below the root."""
+        other = self.with_tree(self.tree)
+        other.root = self.absolute(folder)
+        other.repository = repository_around(other.root)
+        other.disk = DiskTree(other.root)
+        other.folders, other.window = [], None
+        to_base, from_base = partial(self.relabelled, source=other), partial(other.relabelled, source=self)
+        other.tree = ShiftedTree(self.tree, to_base, from_base)
+        return other
+
     def roots(self) -> "list[Workspace]":
         """Each folder of a multi-root window is judged by its own rules."""
         return list(map(self.at, self.folders)) or [self]
@@ -143,6 +155,11 @@ class Workspace:
 
     def home_folder(self) -> str:
         return self.folder_label(self.environment.home)
+
+    def for_people(self, label: str) -> str:
+        """A label, with `~/` for the home folder if that lies outside the root."""
+        home = self.home_folder()
+        return f"~/{label[len(home) :]}" if is_outside(label) and label.startswith(home) else label
 
     def top_folder(self) -> str:
         """The label of the file system's root."""

@@ -1,4 +1,4 @@
-"""The one place where seeit writes: whole files, all or none, inside the root, never through a link."""
+"""The one place where seeit writes: whole files, all or none, and never through a link of the project."""
 
 import os
 import signal
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from seeit.core.files import UnreadableError, cause_of, read_file
 from seeit.core.model import SeeitError
 from seeit.core.tree import is_outside
+from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 
 _STOPPING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
@@ -35,39 +36,66 @@ def is_writable_place(workspace: Workspace, file: str) -> bool:
     return not is_outside(workspace.label(path)) and os.path.realpath(path) == path
 
 
-def write_files(workspace: Workspace, proposals: Sequence[Proposal], models: Mapping[str, str] = {}) -> None:
+class NotWrittenError(SeeitError):
+    """A failed write. `cause` is true whatever else the command wrote; the message is about this write."""
+
+    def __init__(self, cause: str, changed: Sequence[str] = ()) -> None:
+        outcome = f"{listed(list(changed))} could not be put back" if changed else "nothing was changed"
+        super().__init__(f"{cause}, and {outcome}" if changed else f"{cause}, so {outcome}")
+        self.cause = str(self) if changed else cause
+
+
+def write_files(
+    workspace: Workspace,
+    proposals: Sequence[Proposal],
+    models: Mapping[str, str] = {},
+    *,
+    may_leave_the_root: bool = False,
+) -> None:
     """Nothing is replaced until all the new text is on the disk, and each file is seen to be as it was.
 
     A file keeps its mode and owner. A new one takes those of the file that `models` names.
     """
-    file = ""
+    paths = {file: _path_to_write(workspace, file, may_leave_the_root) for file, _, _ in proposals}
+    file, changed = "", list[str]()
+
+    def put_back(file: str, before: bytes | None) -> None:
+        with suppress(OSError):
+            _restore(paths[file], before)
+            changed.remove(file)
+
     try:
         with _signals_put_off(), ExitStack() as cleanup, ExitStack() as undo:
             staged = {}
             for file, _, after in proposals:
-                if not is_writable_place(workspace, file):
-                    raise SeeitError(f"will not write {file}: it is a symlink, or outside the root")
                 if after is not None:
-                    path = workspace.absolute(file)
+                    path = paths[file]
                     _make_folder(os.path.dirname(path), cleanup)
                     model = path if os.path.exists(path) else workspace.absolute(models.get(file, file))
                     staged[file] = _stage(path, after, model, cleanup)
             for file, before, _ in proposals:
-                if read_file(workspace.absolute(file)) != before:
-                    raise SeeitError(
-                        f"{file} was changed while seeit ran, so nothing was written: run it again"
-                    )
-            for file, before, after in sorted(proposals, key=lambda each: each.after is None):
-                path = workspace.absolute(file)
+                if read_file(paths[file]) != before:
+                    raise NotWrittenError(f"{file} was changed while seeit ran (run it again)")
+            for file, before, after in sorted(proposals, key=lambda proposal: proposal.after is None):
                 if after is None:
-                    os.remove(path)
+                    os.remove(paths[file])
                 else:
-                    os.replace(staged[file], path)
-                undo.callback(_restore, path, before)
+                    os.replace(staged[file], paths[file])
+                changed.append(file)
+                undo.callback(put_back, file, before)
             undo.pop_all()
     except (OSError, UnreadableError) as error:
         cause = cause_of(error) if isinstance(error, OSError) else error
-        raise SeeitError(f"cannot write {file}, so nothing was changed: {cause}") from None
+        raise NotWrittenError(f"cannot write {file} ({cause})", changed) from None
+
+
+def _path_to_write(workspace: Workspace, file: str, may_leave_the_root: bool) -> str:
+    if may_leave_the_root and is_outside(file):
+        # People keep their own settings in a repository of dotfiles, and link to them.
+        return os.path.realpath(workspace.absolute(file))
+    if not is_writable_place(workspace, file):
+        raise NotWrittenError(f"{file} is a symlink, or outside the root")
+    return workspace.absolute(file)
 
 
 @contextmanager
@@ -89,6 +117,7 @@ def _signals_put_off() -> Iterator[None]:
 
 def _make_folder(folder: str, cleanup: ExitStack) -> None:
     if not os.path.isdir(folder):
+        _make_folder(os.path.dirname(folder), cleanup)
         os.mkdir(folder)
         cleanup.callback(_discard_if_empty, folder)
         with suppress(PermissionError):

@@ -128,9 +128,7 @@ class AccessResolver:
         result = self._of_chain(self.chain(path), self.matched_folders(path))
         if not is_outside(path):
             return result
-        rules = self.evaluator.rules
-        added = (outcome for folder, outcome in rules.added_folders.items() if path.startswith(folder))
-        outcome = next(added, rules.outside_root)
+        outcome = self.evaluator.rules.outcome_outside(path)
         return _with_outcome(result, "outside", outcome) if outcome else result
 
     def real_path(self, path: str) -> str:

@@ -148,9 +148,14 @@ class FixedOutcome(NamedTuple):
     also_closes: tuple[Channel, ...] = ()
     # Why the file may be readable all the same.
     doubt: str = ""
+    # The assistant asks the user before it reads the file.
+    asks: bool = False
+    # The channels that stay open, although its effect usually closes them.
+    leaves_open: tuple[Channel, ...] = ()
 
     def narrow(self, channels: Channels) -> Channels:
-        return channels.closing((*_USUALLY_CLOSED[self.effect], *self.also_closes))
+        closed = {*_USUALLY_CLOSED[self.effect], *self.also_closes}
+        return channels.closing(closed.difference(self.leaves_open))
 
 
 class UnknownSetting(NamedTuple):
@@ -213,6 +218,11 @@ class AccessRules(NamedTuple):
         is_in_doubt = any("terminal" in each.may_open for each in self.unknown_settings)
         is_reopened = is_in_doubt and channels.terminal == "no"
         return channels._replace(terminal="unknown") if is_reopened else channels
+
+    def outcome_outside(self, path: str) -> FixedOutcome | None:
+        """The outcome for a path outside the root. None if its folder counts as inside."""
+        added = (outcome for folder, outcome in self.added_folders.items() if path.startswith(folder))
+        return next(added, self.outside_root)
 
     def rank(self, stage_name: str) -> int:
         names = [stage.name for stage in self.stages]

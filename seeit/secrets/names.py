@@ -3,11 +3,9 @@
 The list is short on purpose: a warning that is mostly wrong gets the tool switched off.
 """
 
-import os
 import re
 from functools import lru_cache
 
-from seeit.core.files import names_if_possible
 from seeit.core.names import (
     CODE_EXTENSIONS,
     DOCUMENT_EXTENSIONS,
@@ -19,7 +17,6 @@ from seeit.core.names import (
     words_of,
 )
 from seeit.core.tree import is_outside
-from seeit.core.workspace import Workspace
 
 # Nobody writes a template of these.
 _KEY_STORES = {"p12", "pfx", "jks", "keystore", "kdbx"}
@@ -140,18 +137,3 @@ def _is_private_key(folder: str, name: str, extension: str) -> bool:
     if words & {"pub", "public"} or set(words_of(folder[:-1].rpartition("/")[2])) >= {"public", "keys"}:
         return False
     return bool(words & _PRIVATE_WORDS) or not words & _PUBLIC_WORDS
-
-
-# An assistant's terminal can print these from any project.
-_AT_HOME = (
-    *(".aws/credentials", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"),
-    *(".docker/config.json", ".kube/config", ".config/gh/hosts.yml"),
-)
-
-
-def credential_files(workspace: Workspace) -> list[str]:
-    """The usual credential files that the home folder has. Not all of them hold a key."""
-    home = workspace.environment.home
-    names = [*_AT_HOME, *(f".ssh/{name}" for name in names_if_possible(os.path.join(home, ".ssh")))]
-    paths = (os.path.normpath(os.path.join(home, name)) for name in names)
-    return [] if workspace.isolated else [workspace.label(path) for path in paths if os.path.isfile(path)]

@@ -86,4 +86,5 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
 
 
 STORE = Store("claude-code", _chats, _open_file, _places)
-TRACES = {"claude-code": Traces((".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore"), STORE)}
+_SIGNS = (".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore")
+TRACES = {"claude-code": Traces(_SIGNS, STORE, shared_signs=("AGENTS.md",), user_folder=user_folder)}

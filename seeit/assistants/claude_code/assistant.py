@@ -1,9 +1,10 @@
 """Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
 
 from seeit.assistants.base import Assistant, ReadLimit, RuleNote, UnreadIgnoreFile
-from seeit.assistants.claude_code import STORE, instructions, sandbox
+from seeit.assistants.claude_code import STORE, instructions
+from seeit.assistants.claude_code.blocking import BLOCKER, remedies
 from seeit.assistants.claude_code.extensions import EXTENSIONS
-from seeit.assistants.claude_code.permissions import BLOCKER, access_rules, audit
+from seeit.assistants.claude_code.permissions import access_rules, audit
 from seeit.assistants.claude_code.settings import PROJECT, all_settings
 
 _READ_LIMITS = (
@@ -52,9 +53,7 @@ ASSISTANT = Assistant(
     access_rules=access_rules,
     blocker=lambda workspace: BLOCKER,
     search_name="grep -r",
-    close_terminal='Turn its sandbox on: put "sandbox": {"enabled": true, "allowUnsandboxedCommands": false} '
-    "in .claude/settings.json.",
-    close_search=sandbox.remedy,
+    remedies=remedies,
     # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.
     stores=(STORE,),
     instructions=instructions.load,

@@ -1,11 +1,10 @@
 """Claude Code's `Read(...)` rules, what its grep skips, and the entries that only seem to block."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.assistants.base import Blocker, unread_source
+from seeit.assistants.base import unread_source
 from seeit.assistants.claude_code import sandbox
 from seeit.assistants.claude_code.settings import (
     KNOWN_KEYS,
@@ -16,7 +15,6 @@ from seeit.assistants.claude_code.settings import (
     WHOLE_TOOL,
     all_settings,
     base_of,
-    edited,
     read_one,
     with_type_fault,
 )
@@ -215,28 +213,9 @@ def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
                 yield SettingsFault("warning", path, line, entry, said)
 
 
-def _deny_entry(pattern: str) -> str:
-    sign, glob = ("!", pattern[1:].lstrip("/")) if pattern.startswith("!") else ("", pattern)
-    # The sandbox knows no escapes, but a bracket can hold a bracket.
-    glob = re.sub(r"\\([\[\]])", lambda escaped: "]" if escaped[1] == "]" else "[[]", glob)
-    # The sandbox reads a bare name as one in the start folder.
-    if not sign and "/" not in glob.rstrip("/"):
-        glob = f"**/{glob}"
-    glob += "**" if glob.endswith("/") else ""
-    return json.dumps(f"Read({sign}{glob})", ensure_ascii=False)
-
-
-BLOCKER = Blocker(
-    PROJECT,
-    _deny_entry,
-    lambda text, entries: edited(text, deny=list(map(json.loads, entries))),
-    "permissions.deny",
-)
-
-
 _FENCE = "blockReadsOutsideWorkingDirectories"
 _ASKS = FixedOutcome(
-    "hides", "tested", "is outside the start folder: not searched, and read once you allow it"
+    "hides", "tested", "is outside the start folder: not searched, and read once you allow it", asks=True
 )
 
 

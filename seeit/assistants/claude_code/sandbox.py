@@ -1,13 +1,11 @@
 """Claude Code's sandbox, which enforces deny rules on the shell. It has its own way of matching them."""
 
-import json
 import os
 import posixpath
 import re
 from collections.abc import Iterator
 
-from seeit.assistants.base import Remedy
-from seeit.assistants.claude_code.settings import PROJECT, WHOLE_TOOL, base_of, edited, in_force
+from seeit.assistants.claude_code.settings import PROJECT, WHOLE_TOOL, base_of
 from seeit.assistants.settings import (
     Settings,
     all_listed,
@@ -20,17 +18,16 @@ from seeit.assistants.settings import (
 )
 from seeit.core.records import field, items, text, texts
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import built_in, one_entry
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import NumberedLine
-from seeit.ignore.rules import IgnoreList, IgnoreSource, Match, Safeguard
+from seeit.ignore.rules import IgnoreList, IgnoreSource, Safeguard
 from seeit.ignore.syntax import escape
 
 STAGE = IgnoreSource("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
 _LINUX_TOOLS = ("bwrap", "socat")
-_RETRY = "allowUnsandboxedCommands"
+RETRY = "allowUnsandboxedCommands"
 _PLATFORMS = {"linux": "linux", "darwin": "macos"}
 # These two were seen to be hidden. Its docs list more.
 _HIDDEN_BY_DEFAULT = ("/.ssh/id_*", "!/.ssh/*.pub", "/.aws/credentials")
@@ -41,7 +38,7 @@ _Entry = tuple[Settings, NumberedLine, tuple[str, str]]
 
 def lists(workspace: Workspace, files: list[Settings], with_rules: list[Settings]) -> list[IgnoreList]:
     """The paths that the sandbox denies, and those that `allowRead` reopens. `with_rules` adds deny rules."""
-    if not _is_on(workspace, files):
+    if not is_on(workspace, files):
         return []
     denied = [each for file in with_rules for each in _deny_rules(workspace, file)]
     denied += _paths_under("denyRead", workspace, files)
@@ -85,7 +82,7 @@ def _depth(line: str) -> tuple[int, bool]:
     return start.count("/"), bool(wild)
 
 
-def _is_on(workspace: Workspace, files: list[Settings]) -> bool:
+def is_on(workspace: Workspace, files: list[Settings]) -> bool:
     own = in_scope(files, "managed", "user")
     if any(field(each.values, "sandbox", "filesystem", "disabled") is True for each in own):
         return False
@@ -95,34 +92,39 @@ def _is_on(workspace: Workspace, files: list[Settings]) -> bool:
     return first_set(files, "sandbox", "enabled")[0] is True
 
 
-def _retry_ban(files: list[Settings]) -> str:
+def retry_ban(files: list[Settings]) -> str:
     """The settings file that forbids a retry outside the sandbox. A shared file cannot lift the ban."""
     counting = (
-        each for each in files if each.file != PROJECT or field(each.values, "sandbox", _RETRY) is False
+        each for each in files if each.file != PROJECT or field(each.values, "sandbox", RETRY) is False
     )
-    allowed, file = first_set(counting, "sandbox", _RETRY)
+    allowed, file = first_set(counting, "sandbox", RETRY)
     return file if allowed is False else ""
 
 
 def closes_the_shell(workspace: Workspace, files: list[Settings]) -> bool:
-    return _is_on(workspace, files) and "terminal" in (_stage(workspace, files).closes or ())
+    return is_on(workspace, files) and "terminal" in (_stage(workspace, files).closes or ())
 
 
 def safeguards(workspace: Workspace, files: list[Settings]) -> Iterator[Safeguard]:
-    if _is_on(workspace, files):
+    if is_on(workspace, files):
         file = first_set(files, "sandbox", "enabled")[1]
         yield Safeguard("Claude Code's sandbox", file, "sandbox.enabled", STAGE.name)
-        if ban := _retry_ban(files):
-            yield Safeguard("Claude Code's ban on commands outside its sandbox", ban, f"sandbox.{_RETRY}")
+        if ban := retry_ban(files):
+            yield Safeguard("Claude Code's ban on commands outside its sandbox", ban, f"sandbox.{RETRY}")
 
 
-def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
+def cannot_run(workspace: Workspace) -> bool:
+    """Whether this machine lacks what the sandbox needs."""
     environment = workspace.environment
     path = [*environment.variables.get("PATH", "").split(os.pathsep), "/usr/bin"]
     lacks_tools = environment.platform == "linux" and not all(
         environment.has_program(name, path) for name in _LINUX_TOOLS
     )
-    if reads_own_settings(workspace) and (lacks_tools or environment.platform == "win32"):
+    return reads_own_settings(workspace) and (lacks_tools or environment.platform == "win32")
+
+
+def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
+    if cannot_run(workspace):
         workspace.add_notice(
             "Claude Code's sandbox is switched on, but it works only on macOS, "
             "or on Linux with bwrap and socat"
@@ -134,7 +136,7 @@ def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
         return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
     if not programs.isdisjoint(_SHELLS):
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
-    may_be_left = excluded or not _retry_ban(files)
+    may_be_left = excluded or not retry_ban(files)
     return STAGE._replace(closes=("search",), may_close=("terminal",)) if may_be_left else STAGE
 
 
@@ -183,48 +185,13 @@ def _as_gitignore(glob: str) -> list[str]:
     return [f"/{each}{below}" for each in spellings for below in ("", "/**")]
 
 
-def remedy(resolver: AccessResolver, path: str, text: str) -> Remedy:
-    """Advice to switch the sandbox on, with a rule that the sandbox applies to this file."""
-    files = in_force(resolver.workspace)
-    is_on = _is_on(resolver.workspace, files)
-    decider = resolver.chain(path).decider
-    rules = []
-    if decider and not _holds(resolver.workspace, files, path):
-        rules.append(f"Read({_for_the_sandbox(decider, path)})")
-    lines = [f'"permissions": {{"deny": [{json.dumps(rule, ensure_ascii=False)}]}}' for rule in rules]
-    switches = {} if is_on else {"enabled": True}
-    switches |= {} if _retry_ban(files) else {_RETRY: False}
-    lines += [f'"sandbox": {json.dumps(switches)}'] if switches else []
-    enabled, switched_in = first_set(files, "sandbox", "enabled")
-    if not is_on:
-        message = "To stop grep -r and scripts, turn the sandbox on"
-        message += f", which {switched_in} switches off." if enabled is False else "."
-    elif rules:
-        message = "The sandbox matches a deny rule only from the start folder, and is case-sensitive."
-    elif switches:
-        message = (
-            f"A command that the sandbox stops may be retried outside it, unless sandbox.{_RETRY} is false."
-        )
-    else:
-        message = (
-            "The sandbox is on, but it may not stop every command: "
-            "see its allowRead and excludedCommands settings."
-        )
-    return Remedy(message, tuple(lines), edited(text, deny=rules, sandbox=switches))
+def holds(workspace: Workspace, files: list[Settings], path: str) -> bool:
+    """Whether a deny rule stops the shell from reading a path, once the sandbox is on."""
+    entries = (entry for file in files for entry in _deny_rules(workspace, file))
+    lines = [line for *_, (folder, glob) in entries if glob for line in _from_top(workspace, folder, glob)]
+    return Matcher(lines).covering(workspace.from_top(path)) is not None
 
 
-def _holds(workspace: Workspace, files: list[Settings], path: str) -> bool:
-    """Whether the sandbox, once it is on, stops the shell from reading a path."""
-    entries = (each for file in files for each in _deny_rules(workspace, file))
-    return any(
-        Matcher(_as_gitignore(glob)).covering(path) for *_, (folder, glob) in entries if glob and not folder
-    )
-
-
-def _for_the_sandbox(decider: Match, path: str) -> str:
-    """A rule that the sandbox understands: the deciding rule after `**/`, or else the file's path."""
-    glob = (read_permission(decider.pattern.text) or "").removeprefix("./")
-    floats = decider.pattern.floats and not decider.layer.folder
-    if floats and Matcher(_as_gitignore(f"**/{glob}")).covering(path):
-        return f"**/{glob}"
-    return "/" + re.sub(r"[\[*?]", lambda special: f"[{special[0]}]", path)
+def matches(glob: str, path: str) -> bool:
+    """Whether the sandbox takes a glob from the start folder to cover a path."""
+    return Matcher(_as_gitignore(glob)).covering(path) is not None

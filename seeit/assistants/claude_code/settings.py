@@ -1,15 +1,14 @@
 """Claude Code's settings files: which are in force, and which it rejects."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from seeit.assistants.claude_code import user_folder
 from seeit.assistants.settings import KnownKeys, Place, Settings, first_set, own_variables, read_layers
 from seeit.core.environment import Environment
-from seeit.core.files import UnreadableError
 from seeit.core.model import EVERY_CHANNEL, Channel
-from seeit.core.records import MalformedJsonError, field, mapping, parse_object, text
+from seeit.core.records import MalformedJsonError, field, items, mapping, parse_object, text
 from seeit.core.text import decode, decode_utf8
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
@@ -17,6 +16,7 @@ from seeit.core.workspace import Workspace
 PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
 # The user's copy of the settings that an organization sends from its server.
 SERVER_MANAGED = "remote-settings.json"
+DENY, ALLOW_READ = "permissions.deny", "sandbox.filesystem.allowRead"
 WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 VOID = "so Claude Code ignores the whole file"
 
@@ -87,19 +87,23 @@ def with_type_fault(file: Settings) -> Settings:
     )
 
 
-def edited(text: str, *, deny: Sequence[str] = (), sandbox: Mapping[str, bool] = {}) -> str | None:
-    """A settings file with more deny rules, or with the sandbox on. None if it cannot be edited."""
-    try:
-        values = parse_object(text)
-    except UnreadableError:
-        return None
-    if first_fault(values):
-        return None
-    from seeit.core.editing import json_with
+def edited(text: str, changes: Mapping[str, list[str] | bool], *, repeats: bool = False) -> str | None:
+    """A settings file with some dotted keys set, or their lists extended. None if it cannot be edited.
 
-    result = json_with(text, ("permissions", "deny"), list(deny)) if deny else text or "{}"
-    for key, value in sandbox.items():
-        result = result and json_with(result, ("sandbox", key), value)
+    An item that a list already has is added only with `repeats`.
+    """
+    from seeit.core.editing import json_with, parse_json
+
+    values = parse_json(text)
+    if values is None or first_fault(values):
+        return None
+    result: str | None = text
+    for name, value in changes.items():
+        keys = name.split(".")
+        if isinstance(value, list) and not repeats:
+            value = [item for item in value if item not in items(values, *keys)]
+        if result is not None and value != []:
+            result = json_with(result, keys, value)
     return result
 
 

@@ -48,4 +48,5 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
 
 
 STORE = Store("codex", _chats, _open_file, _places)
-TRACES = {"codex": Traces((".codex", ".codexignore", "AGENTS.override.md"), STORE)}
+_SIGNS = (".codex", ".codexignore", "AGENTS.override.md")
+TRACES = {"codex": Traces(_SIGNS, STORE, shared_signs=("AGENTS.md", ".agents"), user_folder=user_folder)}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant, RuleNote, UnreadIgnoreFile
 from seeit.assistants.codex import STORE, user_folder
-from seeit.assistants.codex.blocking import blocker, shared_blocker
+from seeit.assistants.codex.blocking import blocker, personal_blocker, remedies, shared_blocker
 from seeit.assistants.codex.config import (
     REQUIREMENTS,
     SETTINGS,
@@ -122,6 +122,8 @@ ASSISTANT = Assistant(
     access_rules=access_rules,
     blocker=blocker,
     shared_blocker=shared_blocker,
+    personal_blocker=personal_blocker,
+    remedies=remedies,
     search_name="rg",
     caveat="A --sandbox or --profile flag can set the permission profile aside, and its denies with it.",
     hider=".ignore",

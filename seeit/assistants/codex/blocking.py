@@ -1,48 +1,83 @@
-"""Adding a deny to Codex's configuration."""
+"""Adding a deny to Codex's configuration. One deny closes the read, the search and the terminal."""
 
 import json
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from seeit.assistants.base import Blocker
 from seeit.assistants.codex.config import PROJECT, Config, read_config, user_file
 from seeit.assistants.codex.profile import ROOTS, chosen_profile, is_read_only
+from seeit.assistants.remedies import Remedy, from_home
+from seeit.assistants.settings import in_scope
 from seeit.core.editing import parse_toml, toml_key, toml_with
+from seeit.core.model import Way
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
+from seeit.ignore.access import AccessResolver
+from seeit.ignore.syntax import escape
 
 _NEW_PROFILE = "guarded"
 _OLDER_TABLE = "sandbox_workspace_write"
+_IN_EVERY_PROJECT = (
+    "Your own Codex profile applies to every project. "
+    "In a project where git tracks a file that it denies, Codex's `git diff` fails."
+)
 
 
 def blocker(workspace: Workspace) -> Blocker:
     """Blocks in the project's file if that chooses a profile. Otherwise, blocks in the user's own file."""
     config = read_config(workspace)
     own = next((file for file in config.files if file.file == PROJECT), None)
-    if own and "default_permissions" in own.values:
-        return shared_blocker(workspace)
-    personal = _blocker(config, user_file(workspace), f"{workspace.root}/", ())._replace(is_personal=True)
-    if own and "sandbox_mode" in own.values and not personal.obstacle:
-        obstacle = (
-            f"sandbox_mode in {PROJECT} outranks your own profile (`seeit protect "
-            "--assistant codex` replaces it)"
-        )
-        return personal._replace(obstacle=obstacle)
-    return personal
+    is_shared = own is not None and "default_permissions" in own.values
+    return shared_blocker(workspace) if is_shared else personal_blocker(workspace)
 
 
 def shared_blocker(workspace: Workspace) -> Blocker:
-    return _blocker(read_config(workspace.with_isolation(True)), PROJECT, "", (ROOTS,))
+    config = read_config(workspace.with_isolation(True))
+    return _blocker(config, PROJECT, (ROOTS,))
 
 
-def _blocker(config: Config, file: str, start: str, below: tuple[str, ...]) -> Blocker:
-    """The blocker for one file. `start` goes before each path, and `below` is the table in `filesystem`."""
+def personal_blocker(workspace: Workspace, below: tuple[str, ...] = (ROOTS,)) -> Blocker:
+    """Blocks in the user's own profile, and in the one that the project puts in its place."""
+    config = read_config(workspace)
+    own = config._replace(files=in_scope(config.files, "managed", "user"))
+    in_force, why_none = chosen_profile(config)
+    found = _blocker(own, user_file(workspace), below, in_force)._replace(is_personal=True)
+    if below:
+        cost = f"{found.cost} {_IN_EVERY_PROJECT}".strip()
+        found = found._replace(entry=lambda pattern: _entry(pattern, as_glob=True), cost=cost)
+    is_outranked = (in_force, why_none) != chosen_profile(own) and in_force[:1] in ("", ":")
+    if is_outranked and not found.obstacle:
+        setting = "default_permissions" if in_force else "sandbox_mode"
+        command = "`seeit protect --write --assistant codex`"
+        return found._replace(
+            obstacle=f"{setting} in {PROJECT} outranks your own profile ({command} replaces it)"
+        )
+    return found
+
+
+def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
+    if way == "read" and (at_home := from_home(resolver.workspace, paths)):
+        own = personal_blocker(resolver.workspace, below=())
+        if own.obstacle:
+            yield Remedy(f"seeit cannot deny it, because {own.obstacle}.")
+            return
+        entries = [own.entry(escape(path)) for path in at_home]
+        yield Remedy("Deny it in your own profile.", {own.file: partial(_adding, own, entries)}, own.cost)
+
+
+def _adding(own: Blocker, entries: Sequence[str], text: str) -> str | None:
+    return own.add(text, entries)
+
+
+def _blocker(config: Config, file: str, below: tuple[str, ...], also_in: str = "") -> Blocker:
+    """The blocker for one file. `below` is the table in `filesystem`, and `also_in` a second profile."""
     chosen = chosen_profile(config)[0]
-    name = _NEW_PROFILE if not chosen or chosen.startswith(":") else chosen
+    name = _NEW_PROFILE if chosen[:1] in ("", ":") else chosen
     table = ("permissions", name)
-    section = (*table, "filesystem", *below)
+    profiles = [name] if also_in[:1] in ("", ":") else dict.fromkeys([name, also_in])
+    sections = [("permissions", profile, "filesystem", *below) for profile in profiles]
     # No profile can extend full access.
     base = ":read-only" if is_read_only(config) else ":workspace"
 
@@ -50,43 +85,49 @@ def _blocker(config: Config, file: str, start: str, below: tuple[str, ...]) -> B
         denials = dict.fromkeys(parse_toml("\n".join(dict.fromkeys(entries))) or (), "deny")
         choice = [((), {"default_permissions": name}), (table, {"extends": base})] if name != chosen else []
         edited = _without_sandbox_mode(content) if choice else content
-        for keys, values in [*choice, (section, denials)]:
+        for keys, values in [*choice, *((section, denials) for section in sections)]:
             edited = None if edited is None else toml_with(edited, keys, values)
         return edited
 
+    header = f"[{toml_key(*sections[0])}]"
+    found = Blocker(file, _entry, add, header, stops_commands=True)
+    if name == chosen:
+        return found
     replaced = chosen or ("sandbox_mode" if config.value("sandbox_mode") else "")
-    where, header = f"in place of {replaced}" if replaced else "above any [table]", f"[{toml_key(*section)}]"
+    where = f"in place of {replaced}" if replaced else "above any [table]"
     set_up = (
         f'default_permissions = "{name}"  # {where}',
         f"[{toml_key(*table)}]",
         f'extends = "{base}"',
         header,
     )
-    older = [each.file for each in config.files if _OLDER_TABLE in each.values and not chosen]
+    writing = "cannot write files" if base == ":read-only" else "can write only inside the project"
+    cost = f"Under the new profile, Codex's commands {writing}, and have no network."
+    older = [settings.file for settings in config.files if _OLDER_TABLE in settings.values and not chosen]
     obstacle = (
         f"a profile would drop the settings under [{_OLDER_TABLE}] in {listed(older)}, "
         "so move those into a profile first"
     )
-    entry = partial(_entry, start.replace(os.sep, "/"))
-    found = Blocker(file, entry, add, header, set_up if name != chosen else (), can_negate=False)
-    return found._replace(obstacle=obstacle) if older else found
+    return found._replace(set_up=set_up, cost=cost, obstacle=obstacle if older else "")
 
 
 def _without_sandbox_mode(content: str) -> str | None:
-    """Removes `sandbox_mode`, because Codex's docs warn against mixing it with a profile."""
+    """Makes a comment of `sandbox_mode`, because Codex's docs warn against mixing it with a profile."""
     values = parse_toml(content) or {}
     if values.pop("sandbox_mode", None) is None:
         return content
-    edited = re.sub(r"""(?m)^[ \t]*["']?sandbox_mode["']?[ \t]*=.*\n?""", "", content, count=1)
+    edited = re.sub(r"""(?m)^(?=[ \t]*["']?sandbox_mode["']?[ \t]*=)""", "# ", content, count=1)
     return edited if parse_toml(edited) == values else None
 
 
-def _entry(start: str, pattern: str) -> str:
+def _entry(pattern: str, *, as_glob: bool = False) -> str:
     """A gitignore pattern as a profile entry. Entries are anchored, and their globs match only files."""
-    glob = pattern.strip("/") if "/" in pattern.rstrip("/") else f"**/{pattern.rstrip('/')}"
+    path = pattern.strip("/") if "/" in pattern.rstrip("/") else f"**/{pattern.rstrip('/')}"
     if pattern.endswith("/"):
-        glob += "/**"
+        path += "/**"
     # It knows no escapes, but a bracket can hold a special character.
-    path = re.sub(r"[\[\]*?]", r"\\\g<0>", start) + glob
     path = re.sub(r"\\(.)", lambda escaped: f"[{escaped[1]}]" if escaped[1] in "[]*?" else escaped[1], path)
+    if as_glob and not re.search(r"[*?\[]", path):
+        # For a plain path that is missing, Codex puts an empty file into each project while a command runs.
+        path = re.sub(r"[A-Za-z0-9](?=[^A-Za-z0-9]*$)", r"[\g<0>]", path)
     return f'{json.dumps(path, ensure_ascii=False)} = "deny"'

@@ -126,8 +126,10 @@ def _safeguards(workspace: Workspace, config: Config) -> Iterator[Safeguard]:
         yield Safeguard("Codex's sandbox", file, setting)
     if is_read_only(config):
         yield Safeguard("Codex's read-only mode", file, setting)
-    if chosen[:1] not in ("", ":") and file == user_file(workspace):
-        yield Safeguard(f"your own Codex profile, {chosen}", file, setting)
+    # A project's profile of the same name is merged with the user's, and does not replace it.
+    own = next((each for each in config.files if each.file == user_file(workspace)), None)
+    if own and chosen[:1] not in ("", ":") and text(own.values, setting) == chosen:
+        yield Safeguard(f"your own Codex profile, {chosen}", own.file, setting)
 
 
 def _base_of(config: Config) -> str:

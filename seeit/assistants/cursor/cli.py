@@ -6,6 +6,7 @@ from seeit.assistants.cursor import CLI, TRANSCRIPTS, cli_folder, editor
 from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
 from seeit.assistants.cursor.settings import (
     SANDBOX_KEYS,
+    added_folders,
     note_cursor_hooks,
     outside_root,
     sandbox_safeguards,
@@ -90,11 +91,19 @@ def access_rules(workspace: Workspace) -> AccessRules:
             IgnoreList(_DENY, settings.file, folder, tuple(lines)) for folder, lines in by_folder.items()
         ]
     rules = cursor_rules(
-        workspace, PARENT._replace(evidence="reported"), lists, _ALTERNATIVES, outside_root(sandbox)
+        workspace,
+        PARENT._replace(evidence="reported"),
+        lists,
+        _ALTERNATIVES,
+        outside_root(sandbox, is_searched=True),
     )
     mode, file = first_set(own, "sandbox", "mode")
     switched_on = [Safeguard("the Cursor CLI's sandbox", file, "sandbox.mode")] if mode == "enabled" else []
-    return rules._replace(unknown_settings=unknown, safeguards=(*sandbox_safeguards(sandbox), *switched_on))
+    return rules._replace(
+        added_folders=added_folders(workspace, sandbox),
+        unknown_settings=unknown,
+        safeguards=(*sandbox_safeguards(sandbox), *switched_on),
+    )
 
 
 def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:

@@ -5,9 +5,11 @@ from typing import Any
 from seeit.assistants.base import Assistant, Blocker, Misspellings, ReadLimit, RuleNote
 from seeit.assistants.cursor import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS, instructions
 from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
+from seeit.assistants.cursor.remedies import remedies
 from seeit.assistants.cursor.settings import (
     EDITOR_KEYS,
     SANDBOX_KEYS,
+    added_folders,
     editor_settings,
     global_list,
     hierarchical_switch,
@@ -112,7 +114,11 @@ def access_rules(workspace: Workspace) -> AccessRules:
     )
     unknown = unknown_settings(workspace, [settings], [EDITOR_KEYS])
     unknown += unknown_settings(workspace, sandbox, [SANDBOX_KEYS])
-    return rules._replace(unknown_settings=unknown, safeguards=tuple(sandbox_safeguards(sandbox)))
+    return rules._replace(
+        added_folders=added_folders(workspace, sandbox),
+        unknown_settings=unknown,
+        safeguards=tuple(sandbox_safeguards(sandbox)),
+    )
 
 
 ASSISTANT = Assistant(
@@ -124,7 +130,7 @@ ASSISTANT = Assistant(
         "Tab completion skips it too. The terminal can read it unless Cursor's sandbox is "
         "on, and MCP servers always can."
     ),
-    close_terminal="Turn its sandbox on: that stops the commands that run inside it, though not MCP.",
+    remedies=remedies,
     hider=".ignore",
     reopeners={
         "cursorignore": (".cursorignore",),

@@ -10,6 +10,7 @@ from seeit.assistants.settings import (
     KnownKeys,
     Place,
     Settings,
+    all_listed,
     first_set,
     in_home,
     labels_of,
@@ -21,12 +22,13 @@ from seeit.assistants.settings import (
 )
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError
-from seeit.core.records import field, parse_record
+from seeit.core.records import field, parse_record, texts
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.rules import FixedOutcome, IgnoreList, Safeguard
 
 _GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
-_SANDBOX = ".cursor/sandbox.json"
+SANDBOX = ".cursor/sandbox.json"
+_PERMISSIONS = ".cursor/permissions.json"
 EDITOR_KEYS = KnownKeys("", _GLOBAL_LIST, ("read",), r"^cursor\..*(?:ignore|permission|sandbox)")
 SANDBOX_KEYS = KnownKeys(
     "",
@@ -111,14 +113,14 @@ def note_cursor_hooks(workspace: Workspace) -> None:
 def sandbox_settings(workspace: Workspace) -> list[Settings]:
     """The `sandbox.json` files. The project's outranks the user's."""
     return read_layers(
-        workspace, [Place(_SANDBOX, is_rare=True), in_home(_SANDBOX)._replace(is_rare=True)], read_lenient
+        workspace, [Place(SANDBOX, is_rare=True), in_home(SANDBOX)._replace(is_rare=True)], read_lenient
     )
 
 
 def sandbox_safeguards(files: list[Settings]) -> Iterator[Safeguard]:
     kind, file = first_set(files, "type")
     if kind != "insecure_none":
-        yield Safeguard("Cursor's sandbox", file or _SANDBOX, "type")
+        yield Safeguard("Cursor's sandbox", file or SANDBOX, "type")
     if kind == "workspace_readonly":
         yield Safeguard("Cursor's read-only sandbox", file, "type")
     boundary, file = first_set(files, "readBoundary")
@@ -126,15 +128,33 @@ def sandbox_safeguards(files: list[Settings]) -> Iterator[Safeguard]:
         yield Safeguard("Cursor's limit on reads outside the project", file, "readBoundary")
 
 
-def outside_root(files: list[Settings]) -> FixedOutcome:
+def allowlisted_commands(workspace: Workspace) -> dict[str, int]:
+    """How many commands each `permissions.json` lets run at once, outside the sandbox."""
+    files = read_layers(workspace, [Place(_PERMISSIONS), in_home(_PERMISSIONS)], read_lenient)
+    return {
+        file.file: len(commands) for file in files if (commands := texts(file.values, "terminalAllowlist"))
+    }
+
+
+def outside_root(files: list[Settings], *, is_searched: bool = False) -> FixedOutcome:
     boundary, file = first_set(files, "readBoundary")
     if boundary == "workspace":
-        message = (
-            f"is outside the root: never searched, and readBoundary in {file} makes a read ask first, "
-            "unless additionalReadPaths lists it"
-        )
-        return FixedOutcome("hides", "documented", message)
+        message = f"is outside the root: not searched, and readBoundary in {file} makes a read ask first"
+        return FixedOutcome("hides", "documented", message, asks=True)
+    if is_searched:
+        message = "is outside the root, but can be read and searched, as sandbox.json sets no readBoundary"
+        return FixedOutcome("limits", "documented", message, leaves_open=("mention",))
     message = (
         "is outside the root: never searched, but readable by name, as sandbox.json sets no readBoundary"
     )
     return FixedOutcome("hides", "reported", message)
+
+
+def added_folders(workspace: Workspace, files: list[Settings]) -> dict[str, FixedOutcome]:
+    """The folders that `readBoundary` does not keep it from."""
+    if not outside_root(files).asks:
+        return {}
+    outcome = FixedOutcome("hides", "documented", "is outside the root, in a folder that sandbox.json adds")
+    keys = ("additionalReadPaths", "additionalReadonlyPaths", "additionalReadwritePaths")
+    written = (path for key in keys for path in all_listed(files, key))
+    return dict.fromkeys(map(workspace.written_folder, written), outcome)

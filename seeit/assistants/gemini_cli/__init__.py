@@ -62,4 +62,5 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
 
 
 STORE = Store("gemini-cli", _chats, _open_file, _places)
-TRACES = {"gemini-cli": Traces((".gemini", "GEMINI.md", ".geminiignore"), STORE)}
+_SIGNS = (".gemini", "GEMINI.md", ".geminiignore")
+TRACES = {"gemini-cli": Traces(_SIGNS, STORE, shared_signs=(".agents",), user_folder=user_folder)}

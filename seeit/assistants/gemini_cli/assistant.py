@@ -9,14 +9,14 @@ from seeit.assistants.base import (
     Blocker,
     Misspellings,
     ReadLimit,
-    Remedy,
     RuleNote,
     UnreadIgnoreFile,
 )
 from seeit.assistants.extensions import Extension, Extensions, Shelf, SkillRules, one_for_each_name
 from seeit.assistants.gemini_cli import STORE, user_folder
 from seeit.assistants.gemini_cli.ignore_sources import GEMINIIGNORE, GITIGNORE_FOR_READS, access_rules
-from seeit.assistants.gemini_cli.settings import all_settings, has_ripgrep, project_folders, setting
+from seeit.assistants.gemini_cli.remedies import remedies
+from seeit.assistants.gemini_cli.settings import all_settings, project_folders, setting
 from seeit.assistants.instructions import (
     Instruction,
     always_below,
@@ -107,12 +107,6 @@ _RULE_NOTES = {
 }
 
 
-def _close_search(resolver: AccessResolver, path: str, text: str) -> Remedy:
-    if has_ripgrep(resolver.workspace):
-        return Remedy("Its grep skips what .geminiignore lists, so add this file there.")
-    return Remedy("Install ripgrep system-wide. Without ripgrep, its grep skips only git-ignored files.")
-
-
 ASSISTANT = Assistant(
     name="gemini-cli",
     title="Gemini CLI",
@@ -120,9 +114,8 @@ ASSISTANT = Assistant(
     blocker=lambda workspace: Blocker.ignore_file(".geminiignore"),
     search_name="grep",
     caveat="The model may switch the ignore files off for a search.",
-    close_terminal="No ignore file stops its shell: approve each command, or keep the files elsewhere.",
     hider=".ignore",
-    close_search=_close_search,
+    remedies=remedies,
     reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
     stores=(STORE,),
     instructions=load_instructions,

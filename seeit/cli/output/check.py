@@ -3,7 +3,13 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
+from seeit.cli.output.phrases import (
+    but_for_gaps,
+    coverage_sentence,
+    more_in_json,
+    still_open_phrase,
+    titles_of,
+)
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, row, table
 from seeit.commands.check import CheckResult
 from seeit.commands.check.hits import PLACES_SHOWN
@@ -38,7 +44,10 @@ def _facts(checked: CheckResult) -> Iterator[str]:
     if config.blocked:
         yield f"Blocked by the policy: {_as_code(config.blocked)}"
     if not checked.request.staged:
-        yield f"Secrets that are blocked: {_as_code(checked.protected) or 'none'}"
+        protected = checked.protected()
+        yield f"Secrets that are blocked: {_as_code(list(protected)) or 'none'}"
+        if ways := [way for own in protected.values() for way in own]:
+            yield f"Their text {still_open_phrase(ways)}."
     yield from checked.notices
 
 

@@ -12,11 +12,13 @@ from seeit.cli.output.phrases import (
     exposure,
     more_in_json,
     shared_disputes,
+    still_open_phrase,
     titles_of,
     verdict_phrase,
+    ways_round_the_block,
 )
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, paragraph, row, section, table
-from seeit.core.model import MANY_RIVALS, Answer, Candidate, Channels, ChatInfo, Dispute, Reason, Report
+from seeit.core.model import MANY_RIVALS, Answer, Candidate, ChatInfo, Dispute, Reason, Report
 from seeit.core.records import grouped
 from seeit.core.words import counted, listed
 
@@ -135,6 +137,10 @@ def _channels(answer: Answer, assistant: Assistant) -> Iterator[Row]:
     if answer.access != "findable":
         ways = zip(("read", assistant.search_name, "@-mention", "terminal"), answer.channels, strict=True)
         yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
+    # Where the terminal is open to an ordinary file, the other ways add nothing.
+    if answer.secret or answer.channels.terminal != "yes":
+        others = (way for way in answer.open_ways if way.way in ("git", "environment", "subfolder"))
+        yield from (row("  ", prose=way.message) for way in others)
     if answer.access == "blocked" and assistant.caveat:
         yield row("  ", prose=assistant.caveat)
 
@@ -172,7 +178,7 @@ def _candidates(candidates: tuple[Candidate, ...]) -> Iterator[Row]:
 def _verdict_line(answer: Answer, assistants: Sequence[Assistant]) -> Row:
     sentence = _SENTENCES.get(answer.verdict, "").format(title=titles_of(assistants))
     if answer.verdict == "blocked":
-        sentence = _blocked_sentence(answer.channels, assistants)
+        sentence = _blocked_sentence(answer, assistants)
     elif answer.counts is not None and answer.verdict == "findable":
         sentence = "Nothing excludes this folder."
         if not answer.counts["findable"]:
@@ -202,14 +208,10 @@ def _verdict_line(answer: Answer, assistants: Sequence[Assistant]) -> Row:
     return row(Span(answer.path, "bold"), "  ", Span(word, answer.verdict), "  ", prose=sentence)
 
 
-def _blocked_sentence(channels: Channels, assistants: Sequence[Assistant]) -> str:
-    title = titles_of(assistants)
-    if channels.search != "no":
-        verb = "still shows" if channels.search == "yes" else "may still show"
-        search = f"its ordinary {assistants[0].search_name}" if len(assistants) == 1 else "an ordinary search"
-        return f"{title} will not read it, but {search} {verb} its text."
-    if channels.mention != "no":
-        return f"{title} cannot read or search it, but an @-mention attaches it."
+def _blocked_sentence(answer: Answer, assistants: Sequence[Assistant]) -> str:
+    title, ways = titles_of(assistants), ways_round_the_block(answer)
+    if ways:
+        return f"{title} will not read it, but its text {still_open_phrase(ways)}."
     return f"{title} cannot read, search or attach it."
 
 

@@ -7,7 +7,7 @@ from json.encoder import encode_basestring_ascii as quoted
 from operator import attrgetter
 from typing import Any
 
-from seeit.core.model import Advice, Answer, Change, ChatInfo, Dispute, Report, Secret
+from seeit.core.model import Advice, Answer, Change, ChatInfo, Dispute, OpenWay, Report, Secret
 from seeit.secrets import Coverage
 from seeit.secrets.keys import without_keys
 
@@ -46,6 +46,10 @@ def with_path(path: str, encoded_rest: str) -> str:
 
 def dispute_record(dispute: Dispute) -> Record:
     return fields_of(dispute, "access", "message")
+
+
+def way_record(way: OpenWay) -> Record:
+    return fields_of(way, "way", "certain", "message")
 
 
 def chat_record(chat: ChatInfo) -> Record:
@@ -98,6 +102,7 @@ def _answers(report: Report) -> Iterator[str]:
 def _answer(answer: Answer, has_chat: bool) -> Record:
     record = fields_of(answer, "assistant", "exists", "verdict", "access", "presence", "secret") | {
         "channels": fields_of(answer.channels, "read", "search", "mention", "terminal"),
+        "open_ways": list(map(way_record, answer.open_ways)),
         "reasons": [fields_of(reason, *_REASON_FIELDS) for reason in answer.reasons],
         "disputes": list(map(dispute_record, answer.disputes)),
     }

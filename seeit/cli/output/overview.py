@@ -3,20 +3,23 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.cli.output.check_formats import finding_record
-from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record
+from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record, way_record
 from seeit.cli.output.leaks import leaks_headline, leaks_json
 from seeit.cli.output.phrases import (
+    blocked_phrase,
     but_for_gaps,
     chat_phrase,
     coverage_sentence,
     more_in_json,
     notices_of,
+    still_open_phrase,
     titles_of,
     when,
 )
 from seeit.cli.output.startup import load_phrases, standing_records
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, paragraph, row, section, table
-from seeit.commands.overview import Exposure, Overview, SecretFile
+from seeit.commands.overview import Machine, Overview, SecretFile
+from seeit.commands.protect.hook import HookStatus
 from seeit.core.model import SEVERITIES, Finding, Severity
 from seeit.core.words import counted, joined, listed
 
@@ -45,10 +48,9 @@ def headline(result: Overview) -> str:
     elif result.secrets:
         each = "it" if len(result.secrets) == 1 else "each"
         said = f"seeit found {counted(len(result.secrets), 'secret file')}, and {each} is blocked"
-        if searched := result.searched_secrets:
-            is_sure = all("search shows it" in each.states for each in searched)
-            shows = "still shows" if is_sure else "may still show"
-            doubts.append(f"an ordinary search {shows} {listed([each.path for each in searched], 2)}")
+        if ways := [way for file in result.secrets for way in file.ways_round_blocks]:
+            paths = [file.path for file in result.secrets if file.ways_round_blocks]
+            doubts.append(f"{listed(paths, 2)} {still_open_phrase(ways)}")
         if disputed := sum(each.is_disputed for each in result.secrets):
             doubts.append(f"{counted(disputed, 'block')} {'is' if disputed == 1 else 'are'} disputed")
     else:
@@ -70,9 +72,16 @@ def _number_of(result: Overview, severity: Severity) -> int:
     return sum(each.severity == severity for each in result.findings)
 
 
-def state_word(state: Exposure, file: SecretFile) -> str:
-    word = f"blocked ({state})" if state.startswith("search") else state
-    return f"{word}*" if file.is_disputed and word.startswith("blocked") else word
+def state_words(file: SecretFile) -> Iterator[str]:
+    """For each assistant, how a secret stands."""
+    for access, ways in zip(file.accesses, file.ways, strict=True):
+        if any(way.way == "instructions" for way in ways):
+            yield "sent unasked"
+        elif access != "blocked":
+            yield "open"
+        else:
+            is_disputed = any(way.way == "read" for way in ways)
+            yield blocked_phrase(ways) + ("*" if is_disputed else "")
 
 
 def chat_sentences(result: Overview, *, with_title: bool = True) -> list[str]:
@@ -101,11 +110,6 @@ def several_leaks_sentences(results: Sequence[Overview]) -> list[str]:
     return searched or ["The chats were not searched for leaks."]
 
 
-def method_sentence(result: Overview) -> str:
-    limit = "A block stops an assistant's read tool, and may not stop its terminal."
-    return f"{coverage_sentence(result.coverage)} {limit}"
-
-
 def findings_sentence(result: Overview) -> str:
     others = f", and cover {titles_of(result.other_assistants)} too" if result.other_assistants else ""
     return f"These findings of `seeit check` are for every clone. They leave out your own settings{others}."
@@ -128,18 +132,44 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
     yield from (
         item(prose=f"{titles_of(whom)}: {said}.") for said, whom in load_phrases(result.loads).items()
     )
-    command, what = result.next_step
-    yield from (BLANK, row(prose=" ".join(chat_sentences(result))), row(prose=method_sentence(result)), BLANK)
-    yield from asides(result.notices)
-    yield row(prose=f"Next: `{command}` {what}.")
+    yield from section("", (row(prose=said) for said in _machine_sentences(result.machine)))
+    yield from (
+        BLANK,
+        row(prose=" ".join(chat_sentences(result))),
+        row(prose=coverage_sentence(result.coverage)),
+    )
+    yield from section("", [row(prose=hook_sentence(result.hook))] if result.hook else [])
+    yield from (BLANK, *asides(result.notices))
+    yield from section("Left to you:", (item(prose=step) for step in result.left_to_you))
+    yield from paragraph(next_sentence(result))
+
+
+def next_sentence(result: Overview) -> str:
+    if result.next_step:
+        return f"Next: `{result.next_step.command}` {result.next_step.effect}."
+    if result.left_to_you:
+        return "seeit can close no more. The rest is left to you."
+    return f"Nothing is open to {titles_of(result.assistants)}. seeit does not judge MCP servers."
+
+
+def hook_sentence(hook: HookStatus) -> str:
+    offer = " `seeit protect --write --hook` adds one." if hook.can_install and not hook.file else ""
+    return hook.message + offer
+
+
+def _machine_sentences(machine: Machine | None) -> Iterator[str]:
+    if machine and machine.files:
+        who, names = titles_of(machine.readers), listed([name for _, name, _ in machine.files], 4)
+        yield f"On this machine, {who} can read these without asking: {names}."
+    if machine and machine.variables:
+        names = listed(list(machine.variables), 4)
+        yield f"These exported variables hold a key, which `env` prints: {names}."
 
 
 def _secrets(result: Overview) -> Iterator[Row]:
     rows: list[list[Cell]] = []
     for each in result.secrets[:_MOST_ROWS]:
-        cells = (
-            Span(state_word(one, each), "findable" if one == "blocked" else "error") for one in each.states
-        )
+        cells = (Span(word, "findable" if word == "blocked" else "error") for word in state_words(each))
         rows.append([*cells, each.path])
     yield from section("Secrets:", table(rows, [*(each.name for each in result.assistants), "file"], "    "))
     yield from more_in_json(len(result.secrets) - len(rows), "    ")
@@ -207,12 +237,27 @@ def _fields(result: Overview) -> Record:
                 "exposed": each.is_open,
                 "searched": each.is_searched,
                 "disputed": each.is_disputed,
+                "open_ways": {
+                    name: list(map(way_record, ways)) for name, ways in zip(names, each.ways, strict=True)
+                },
             }
             for each in result.secrets
         ],
         "standing": standing_records(result.loads),
         "chat": result.chat and chat_record(result.chat[1]) | {"assistant": result.chat[0].name},
         "leaks": leaks and leaks_json(leaks),
-        "next": result.next_step[0],
+        "machine": result.machine and _machine_record(result.machine, names),
+        "hook": result.hook
+        and {"runs": result.hook.runs, "file": result.hook.file or None, "message": result.hook.message},
+        "next": result.next_step.command if result.next_step else "",
+        "left_to_you": result.left_to_you,
         "findings": list(map(finding_record, result.findings)),
     }
+
+
+def _machine_record(machine: Machine, names: Sequence[str]) -> Record:
+    files = [
+        {"path": path, "access": dict(zip(names, accesses, strict=True))}
+        for path, _, accesses in machine.files
+    ]
+    return {"files": files, "variables": machine.variables}

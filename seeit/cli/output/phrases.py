@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from seeit.assistants.base import Assistant
 from seeit.cli.output.terminal import BLANK, Row, Span, row
-from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute
-from seeit.core.words import counted, joined, listed
+from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute, OpenWay
+from seeit.core.words import counted, joined, listed, ways_phrase
 from seeit.secrets import Coverage
 
 if TYPE_CHECKING:
@@ -71,13 +71,34 @@ def more_in_json(number: int, indent: str) -> Iterator[Row]:
 def exposure(answer: Answer) -> tuple[int, bool, bool]:
     """A key that sorts the most exposed answer first."""
     order = ("leaked", "present", "summarized", "findable", "hidden", "blocked")
-    return order.index(answer.verdict), answer.channels.search == "no", answer.channels.mention == "no"
+    ways = {way.way for way in answer.open_ways}
+    return order.index(answer.verdict), "search" not in ways, "mention" not in ways
+
+
+def ways_round_the_block(answer: Answer) -> list[OpenWay]:
+    """The ways to name beside the word "blocked". Unless it is a secret, only the everyday ones count."""
+    ways = [way for way in answer.open_ways if way.way != "read"]
+    return ways if answer.secret else [way for way in ways if way.way in ("search", "mention")]
+
+
+def blocked_phrase(ways: Iterable[OpenWay]) -> str:
+    """`blocked`, or `blocked (open: terminal, git?)`. A `?` marks a way that may be closed."""
+    names = [way.way if way.certain else f"{way.way}?" for way in ways if way.way != "read"]
+    return f"blocked (open: {', '.join(names)})" if names else "blocked"
+
+
+def still_open_phrase(ways: Sequence[OpenWay]) -> str:
+    """`can still get through the terminal and git`. There must be at least one way."""
+    certain = {way.way for way in ways if way.certain}
+    doubtful = {way.way for way in ways} - certain
+    if not certain:
+        return f"may still get through {ways_phrase(doubtful, 'or')}"
+    perhaps = f", and perhaps {ways_phrase(doubtful, 'or')}" if doubtful else ""
+    return f"can still get through {ways_phrase(certain)}{perhaps}"
 
 
 def verdict_phrase(answer: Answer) -> str:
-    if answer.verdict == "blocked" and answer.channels.search != "no":
-        return f"blocked (search {'shows' if answer.channels.search == 'yes' else 'may show'} it)"
-    return answer.verdict
+    return blocked_phrase(ways_round_the_block(answer)) if answer.verdict == "blocked" else answer.verdict
 
 
 def coverage_sentence(coverage: Coverage) -> str:

@@ -1,17 +1,21 @@
 """`seeit protect`: what was found, the edits, and what they leave open."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
+from seeit.assistants.base import Assistant
 from seeit.changes.trial import additions_of, edit_of
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
 from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
-from seeit.cli.output.terminal import BLANK, Row, Span, paragraph, row, table
-from seeit.commands.protect import OpenWay, Protection
+from seeit.cli.output.terminal import BLANK, Row, Span, item, paragraph, row, section
+from seeit.commands.protect import Protection
 from seeit.commands.protect.hook import Hook
+from seeit.commands.protect.lockdown import Opening
+from seeit.commands.protect.steps import left_to_the_user, sentences, write_command
 from seeit.core.model import Secret
+from seeit.core.tree import is_outside
 from seeit.core.words import counted, joined, listed, why_secret
 from seeit.core.writing import Proposal
 
@@ -21,7 +25,6 @@ _DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
 
 class Outcome(NamedTuple):
     protection: Protection
-    open_ways: Sequence[OpenWay]
     blocked_only_here: Mapping[str, list[str]]
     is_written: bool
     hook: Hook | None
@@ -37,28 +40,50 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from (BLANK, *_files(exposed, partial(_for_whom, outcome)))
     for proposal in protection.proposals:
         yield from (BLANK, *_diff(proposal))
-    for assistant, paste in protection.own_lines:
-        said = f"A profile in the project would replace each user's own, so add this {paste.where} yourself:"
+    for assistant, paste in protection.lockdown.own_lines:
+        said = f"Its blocks go in your own settings. With --home, seeit adds this {paste.where}:"
         yield from paragraph(said, assistant.title)
         yield from (row(Span(line, "bold")) for line in paste.lines)
     if protection.found.left_readable:
         said = "the assistant may need to work on these files. Move each key out of its file, and rotate it."
         yield from paragraph(f"{said} To block a file anyway, list it under `[secrets] add`.", "Not blocked")
         yield from _files(protection.found.left_readable)
+    # With --write, they were given before anything was written.
+    if not outcome.is_written:
+        yield from section("What this costs:", (item(prose=cost) for cost in protection.lockdown.costs))
     for problem in protection.problems:
         yield from paragraph(problem, "Not done", "error")
     for remark in protection.remarks:
         yield from paragraph(remark, "Note")
     yield from [] if protection.found.named else paragraph(_coverage(outcome))
     if protection.proposals:
-        yield from paragraph(_next_step(outcome))
+        yield from paragraph(_what_was_done(outcome))
     if outcome.hook:
         yield from paragraph(_hook_sentence(outcome.hook, outcome.is_written))
-    if outcome.open_ways:
-        yield from (BLANK, row(Span("Still open:", "warning")))
-        yield from table([(way.assistant.title, way.message) for way in outcome.open_ways], indent="  ")
-    if outcome.is_written if protection.proposals else protection.found.to_block:
-        yield from paragraph("To see the blocks hold in your own assistant, run `seeit probe`.")
+    still_open = [opening for opening in protection.lockdown.still_open if _is_news(opening)]
+    yield from section("Still open:", (item(prose=said) for said in sentences(still_open, protection)))
+    if last_line := _last_line(outcome):
+        yield from paragraph(last_line)
+
+
+def _is_news(opening: Opening) -> bool:
+    """Whether a way needs its own line. The line about git covers most ways to a tracked file."""
+    return opening.way == "read" or not opening.waits_for_git
+
+
+def _last_line(outcome: Outcome) -> str:
+    protection, further = outcome.protection, outcome.protection.lockdown.further_options
+    if protection.proposals and not outcome.is_written:
+        return "Nothing is written until you add --write."
+    if further:
+        return (
+            f"Next: `{write_command(further)}`. Without --write, it only shows the edits and what they cost."
+        )
+    if protection.problems or protection.lockdown.still_open or protection.found.left_readable:
+        return "seeit can close no more. The steps above are left to you."
+    if protection.found.to_block:
+        return "Nothing is open. To see the blocks hold in your own assistant, run `seeit probe`."
+    return ""
 
 
 def _headline(outcome: Outcome) -> str:
@@ -70,7 +95,7 @@ def _headline(outcome: Outcome) -> str:
     if protection.found.named:
         files = counted(len(protection.found.to_block), "file")
         what = f"{listed(list(protection.found.named), 5)} ({files} today)"
-        if protection.proposals or protection.own_lines:
+        if protection.proposals or protection.lockdown.own_lines:
             return f"These lines block {what} for {whom}:"
         if protection.problems:
             return f"{what} cannot be blocked."
@@ -85,14 +110,28 @@ def _headline(outcome: Outcome) -> str:
     but = but_for_gaps(protection.found.coverage)
     none_found = f"No secrets found{but}."
     said = [f"The project's files block {counted(found, 'secret file')} for {whom}{but}."] if found else []
-    if readers := [way.assistant for way in outcome.open_ways if way.channel == "read"]:
+    if readers := _readers_here(protection):
         said = said or [none_found]
         said.append(f"On this machine, the blocks do not work for {titles_of(readers)}.")
     if protection.found.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.found.left_readable), 'file')}.")
-    ending = "These lines protect other clones, and files that are added later:"
-    start = " ".join(said) or none_found
-    return f"{start} {ending if protection.proposals or protection.own_lines else 'There is nothing to add.'}"
+    ending = "There is nothing to add."
+    if protection.proposals or protection.lockdown.own_lines:
+        ending = "These edits protect more:"
+    elif protection.lockdown.further_options:
+        ending = "The project's files need no more lines."
+    return f"{' '.join(said) or none_found} {ending}"
+
+
+def _readers_here(protection: Protection) -> list[Assistant]:
+    """The assistants that can read a secret on this machine, whatever the project's files say."""
+    return [
+        opening.assistant
+        for opening in protection.lockdown.still_open
+        if opening.way == "read"
+        and opening.is_certain
+        and not protection.found.to_block.keys().isdisjoint(opening.paths)
+    ]
 
 
 def _for_whom(outcome: Outcome, path: str) -> str:
@@ -136,18 +175,18 @@ def _hook_sentence(hook: Hook, is_written: bool) -> str:
     return f"{start} {hook.path}. It prints nothing unless it finds something. {hook.remark}".strip()
 
 
-def _next_step(outcome: Outcome) -> str:
+def _what_was_done(outcome: Outcome) -> str:
     if not outcome.is_written:
-        return (
-            "Checked: no other file is blocked, and nothing is opened. "
-            "Nothing is written until you add --write."
-        )
-    files = listed([proposal.file for proposal in outcome.protection.proposals], 9)
-    return (
-        f"Wrote {files} (checked: no other file is blocked, and nothing is opened). Commit them, "
-        "and `seeit check` will enforce the blocks."
-        + ("" if outcome.hook else " If you have no commit hook for it yet, add --hook.")
-    )
+        return "Checked: no other file is blocked, and nothing is opened."
+    state = outcome.protection.found.project.state.edited(outcome.protection.proposals)
+    files = [proposal.file for proposal in outcome.protection.proposals]
+    shared = [file for file in files if not (is_outside(file) or state.is_git_ignored(file))]
+    written = listed(list(map(state.workspace.for_people, files)), len(files))
+    said = f"Wrote {written} (checked: no other file is blocked, and nothing is opened)."
+    if shared:
+        which = "them" if shared == files else joined(shared)
+        said += f" Commit {which}, and `seeit check` will enforce the blocks."
+    return said
 
 
 def protect_json(outcome: Outcome) -> Record:
@@ -159,7 +198,7 @@ def protect_json(outcome: Outcome) -> Record:
         "edits": [_edit(proposal) for proposal in protection.proposals],
         "own_settings": [
             {"assistant": assistant.name, "file": paste.file, "lines": paste.lines}
-            for assistant, paste in protection.own_lines
+            for assistant, paste in protection.lockdown.own_lines
         ],
         "problems": protection.problems,
         "hook": outcome.hook
@@ -168,9 +207,12 @@ def protect_json(outcome: Outcome) -> Record:
         "left_readable": [secret_record(path, each) for path, each in protection.found.left_readable.items()],
         "not_entered": protection.found.not_entered,
         "still_open": [
-            {"assistant": way.assistant.name, "channel": way.channel, "message": way.message}
-            for way in outcome.open_ways
+            {"assistant": opening.assistant.name, "channel": opening.way, "message": message}
+            for opening in protection.lockdown.still_open
+            for message in sentences([opening], protection)
         ],
+        "costs": protection.lockdown.costs,
+        "left_to_you": left_to_the_user(protection),
         "secrets": (
             secret_record(path, secret)
             | {

@@ -1,11 +1,13 @@
 """One run of `seeit check`, from start to end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
+from seeit.assistants.ways import ways_to
 from seeit.changes.states import WorkTree, compare_index, compare_work_tree, git_if_any
 from seeit.commands.check.fix import Fix, apply, plan_fixes
 from seeit.commands.check.hits import (
@@ -24,7 +26,7 @@ from seeit.commands.check.rules.new_exposure import found_in, new_exposure
 from seeit.core.config import Config
 from seeit.core.file_list import FileList
 from seeit.core.git import Git
-from seeit.core.model import Finding, SeeitError, Severity
+from seeit.core.model import Finding, OpenWay, SeeitError, Severity
 from seeit.core.tree import is_outside
 from seeit.core.words import counted
 from seeit.core.workspace import Workspace
@@ -60,8 +62,10 @@ class CheckResult(NamedTuple):
     coverage: Coverage = Coverage()
     notices: Sequence[str] = ()
     failure: str = ""
-    # The secrets on the disk that are blocked for every assistant.
-    protected: Sequence[str] = ()
+    # Gives the secrets that are blocked for every assistant, with the ways that stay open to each.
+    protected: Callable[[], Mapping[str, Sequence[OpenWay]]] = dict
+    # Says whether `--fix` would write anything.
+    can_be_fixed: Callable[[], bool] = bool
     # Whether an ignore file, a setting or a folder could not be read.
     has_gaps: bool = False
 
@@ -106,7 +110,8 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
         ignore_files=len(project.workspace.found("ignore file")),
         coverage=coverage_of(project.workspace, _searched(project)),
         notices=list(dict.fromkeys([*workspace.notices(), *project.workspace.notices()])),
-        protected=[] if request.staged else _protected(project),
+        protected=partial(_protected, project),
+        can_be_fixed=lambda: bool(plan_fixes(project).proposals),
         has_gaps=bool(project.workspace.unreadable()),
     )
 
@@ -116,11 +121,15 @@ def _searched(project: Project) -> str:
     return counted(number, "changed file" if project.change else "file") if number else ""
 
 
-def _protected(project: Project) -> list[str]:
+def _protected(project: Project) -> dict[str, list[OpenWay]]:
     secrets = sorted({*project.secrets, *filter(project.known_secrets.by_name, project.state.ignored)})
-    return [
-        path for path in secrets if all(each.resolve(path).is_surely_blocked for each in project.resolvers)
+    blocked = [
+        path
+        for path in secrets
+        if all(resolver.resolve(path).is_surely_blocked for resolver in project.resolvers)
     ]
+    ways = [ways_to(resolver, blocked) for resolver in project.resolvers]
+    return {path: [way for own in ways for way in own[path]] for path in blocked}
 
 
 def _open_project(workspace: Workspace, git: Git | None, head: str | None, request: Request) -> Project:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from seeit.assistants import assistant_named
 from seeit.assistants.base import Assistant
-from seeit.changes.blocking import CannotEditError, proposals_to_block, with_their_exceptions
+from seeit.changes.blocking import CannotEditError, proposals_to_block
+from seeit.changes.secret_lines import with_their_exceptions
 from seeit.changes.trial import Trial, resolver_before, try_edits
 from seeit.commands.check.hits import Key, enabled_rules, hits_in
 from seeit.commands.check.project import Project
@@ -314,7 +315,7 @@ def _add_blocks(entries: dict[int, str], assistant: Assistant, project: Project,
     )
     try:
         lines = with_their_exceptions(entries.values(), project.config.blocked)
-        proposals = proposals_to_block(lines, assistant, project.workspace)
+        proposals = proposals_to_block(lines, assistant, project.workspace, project.state.files)
         combined.proposals.extend(each for each in proposals if each not in combined.proposals)
     except CannotEditError as error:
         combined.refusals.update(dict.fromkeys(entries, str(error)))

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from seeit.assistants import ALL, NAMES, assistant_named
-from seeit.changes.blocking import pastes_to_block, with_their_exceptions
-from seeit.changes.secret_lines import allowances, lines_for_secrets
+from seeit.changes.blocking import pastes_to_block
+from seeit.changes.secret_lines import allowances, lines_for_secrets, with_their_exceptions
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import Hit, Rule
 from seeit.commands.check.rules import RULES
@@ -121,7 +121,9 @@ def _pastes(project: Project, hits: list[tuple[Rule, Hit]]) -> dict[str, list[Pa
         }
         for narrow in (False, True) if secrets else (False,):
             lines = lines_for_secrets(project.state, secrets, [assistant], narrow=narrow) if secrets else []
-            if pastes := pastes_to_block([*policy, *lines], assistant, project.workspace):
+            if pastes := pastes_to_block(
+                [*policy, *lines], assistant, project.workspace, project.state.files
+            ):
                 found[name] = pastes
                 break
     return found
@@ -136,7 +138,8 @@ def _finding(rule: Rule, severity: Severity, hits: list[Hit], by_name: dict[str,
     own = [paste for hit in ordered for name, _ in hit.to_block for paste in by_name.get(name, ())]
     # Two assistants may share a file.
     pastes = tuple(same[0] for same in grouped(((each.file, each.where), each) for each in own).values())
-    remedy = " ".join([rule.remedy, *map(_step, pastes)])
+    remedies = dict.fromkeys(hit.remedy or rule.remedy for hit in ordered)
+    remedy = " ".join([*remedies, *map(_step, pastes)])
     message = f"{rule.consequence}: {'; '.join(details)}. {remedy}"
     return Finding(
         rule.id, severity, places[0].file, places[0].line, message, rule.consequence, remedy, places, pastes

@@ -75,6 +75,8 @@ class Hit(NamedTuple):
     sent: str = ""
     # The assistant that its `detail` names. Hits that differ only in that are shown as one.
     assistant: str = ""
+    # What to do, where the rule's own remedy would not help.
+    remedy: str = ""
 
 
 Finder = Callable[[Project], Iterable[Hit]]

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
+from seeit.assistants.ways import Ways, open_ways
 from seeit.commands.explain.advice import Adviser
 from seeit.commands.explain.near_misses import candidates_for
 from seeit.core.model import Answer, ChatInfo, Reason, Report, Search, Secret, verdict_of
@@ -37,17 +38,21 @@ def answers_for(paths: Sequence[str], conversation: Conversation, question: Ques
     resolver, secrets = conversation.resolver, conversation.resolver.secrets
     search_for, adviser = _searcher(conversation), Adviser(conversation, question.wants_advice)
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
+    # From that follow the ways by which the file can reach the model.
     resolved = resolver.resolve_all(paths)
     secrets.keys_among([access.target or path for path, _, access in resolved])
-    for path, exists, by_patterns in resolved:
-        access = with_content_limits(path, by_patterns, conversation)
-        secret = secrets.of(path, access.target)
+    accesses = {path: with_content_limits(path, access, conversation) for path, _, access in resolved}
+    known = {path: secrets.of(path, access.target) for path, access in accesses.items()}
+    guarded = {path for path, access in accesses.items() if known[path] or access.access == "blocked"}
+    ways = open_ways(resolver, accesses, guarded)
+    for path, exists, _ in resolved:
+        access, secret = accesses[path], known[path]
         # 2. Presence: is it mentioned or sent unasked? Was it read, and has it been summarized since?
         presence = presence_of(path, access, conversation, question.lines.get(path))
         # 3. Search: does the prompt give the agent a reason to look for it?
         search = search_for(path, access)
         # 4. Verdict: one word from access and presence, with the deciding reason first.
-        answer = _verdict(path, exists, secret, access, presence, search, conversation)
+        answer = _verdict(path, exists, secret, access, presence, search, ways[path], conversation)
         # 5. Advice: what to do. An edit is tried on the tree before it is shown.
         yield adviser.advised(answer, secret)
 
@@ -67,6 +72,7 @@ def _verdict(
     access: AccessResult,
     presence: PresenceResult,
     pulled: Pulled,
+    ways: Ways,
     conversation: Conversation,
 ) -> Answer:
     resolver, (search, search_reasons) = conversation.resolver, pulled
@@ -85,6 +91,7 @@ def _verdict(
         secret=secret is not None,
         secret_by=secret.by if secret else None,
         channels=access.channels,
+        open_ways=ways,
         target=access.target,
         lines=presence.lines,
         total_lines=presence.total_lines,

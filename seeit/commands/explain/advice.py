@@ -52,15 +52,14 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield from other_accents(path, answer.access, resolver)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
-    is_searched = answer.access == "blocked" and answer.channels.search == "yes"
+    is_searched = answer.access == "blocked" and any(
+        way.way == "search" and way.certain for way in answer.open_ways
+    )
     if secret or (is_searched and not path.endswith("/")):
         # Most answers try no edit, so the trial's modules are imported late.
-        from seeit.commands.explain.blocking import blocking, closing_search
+        from seeit.commands.explain.blocking import protecting
 
-        if secret and answer.access != "blocked":
-            yield from blocking(answer, secret, resolver)
-        elif is_searched or answer.channels.terminal == "unknown":
-            yield from closing_search(answer.target or path, resolver)
+        yield from protecting(answer, secret, resolver)
     if secret or not path:
         return
     if not path.endswith("/"):

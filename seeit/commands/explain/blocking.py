@@ -1,18 +1,43 @@
-"""Advice that keeps a secret from the model: the lines that block it, or that close a search to it."""
+"""Advice that keeps a secret from the model: the lines that block it, or that close a way to it."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Resolver
 from seeit.changes.blocking import CannotEditError, blocking_for
-from seeit.changes.states import all_files
-from seeit.changes.trial import edit_of, open_for_editing, resolver_after, try_edits
-from seeit.core.model import Advice, Answer, Secret
+from seeit.changes.closing import Closer, Step
+from seeit.changes.states import State, all_files
+from seeit.changes.trial import edit_of, is_settings_file
+from seeit.core.committed import tracked_files
+from seeit.core.editing import additions, parse_json
+from seeit.core.model import EVERY_WAY, Advice, Answer, Secret, Way
+from seeit.core.text import decode_utf8
 from seeit.core.tree import is_outside
 from seeit.core.words import listed, why_secret
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
 from seeit.secrets import stays_readable
 
 
-def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:
+def protecting(answer: Answer, secret: Secret | None, resolver: Resolver) -> Iterator[Advice]:
+    """Advice for a secret, or for another blocked file that a search shows."""
+    wanted: Sequence[Way] = EVERY_WAY if secret else ["search"]
+    if secret and answer.access != "blocked":
+        yield from _blocking(answer, secret, resolver)
+        wanted = ["git"]
+    # An import is dealt with as a leak.
+    ways = [way.way for way in answer.open_ways if way.way in wanted and way.way != "instructions"]
+    if ways and not answer.path.endswith("/"):
+        yield from dict.fromkeys(_closing(answer, ways, resolver))
+
+
+def _all_files(workspace: Workspace) -> State:
+    return workspace.cached(
+        ("all files", workspace.tree), lambda: all_files(workspace.with_tree(workspace.tree))
+    )
+
+
+def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:
     """Advice that blocks a secret, with the same lines that `protect` would choose."""
     path, workspace = answer.target or answer.path, resolver.workspace
     assistant = resolver.assistant
@@ -25,10 +50,9 @@ def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Adv
     try:
         if is_outside(path):
             raise CannotEditError("it is outside the project")
-        state = workspace.cached(
-            ("all files", workspace.tree), lambda: all_files(workspace.with_tree(workspace.tree))
+        lines, (proposal, *hiding), changes = blocking_for(
+            _all_files(workspace), {path: secret}, assistant, workspace
         )
-        lines, (proposal, *hiding), changes = blocking_for(state, {path: secret}, assistant, workspace)
     except CannotEditError as error:
         yield Advice(f"{warning} {how}." if how else f"{warning} seeit cannot block it: {error}.")
         return
@@ -36,8 +60,13 @@ def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Adv
     place = blocker._replace(file=workspace.shown(blocker.file)).short_place
     others = listed(list(dict.fromkeys(each.path for each in changes if each.path != path)))
     claim = f"it also blocks {others}, and nothing else" if others else "no other file changes"
-    message = f"{warning} {f'{how}, or' if how else 'To block it,'} add this to {place} (checked: {claim}):"
-    yield Advice(message, (*blocker.set_up, *map(blocker.entry, lines)), edit_of(proposal, workspace))
+    action, entries = f"add this to {place}", (*blocker.set_up, *map(blocker.entry, lines))
+    if len(merged := _added_lines(proposal)) > 1 and proposal.file.endswith(".json"):
+        # The edit also keeps a sandbox from denying what the agent needs.
+        action, entries = f"merge this into {workspace.shown(blocker.file)}", merged
+    start = f"{how}, or" if how else "To block it,"
+    message = " ".join(filter(None, [warning, blocker.cost, f"{start} {action} (checked: {claim}):"]))
+    yield Advice(message, entries, edit_of(proposal, workspace))
     for each in hiding:
         message = (
             f"To keep the templates out of search results, also add this to {workspace.shown(each.file)}:"
@@ -45,19 +74,32 @@ def blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Adv
         yield Advice(message, tuple(line[1:] for line in lines if line[0] == "!"), edit_of(each, workspace))
 
 
-def closing_search(path: str, resolver: Resolver) -> Iterator[Advice]:
-    workspace, assistant = resolver.workspace, resolver.assistant
-    if assistant.close_search is None:
-        return
-    file = open_for_editing(workspace, assistant.blocker(workspace).file)
-    remedy = assistant.close_search(resolver, path, file.text if file else "")
-    if file and remedy.text:
-        proposal = file.with_text(remedy.text)
-        before, after = resolver.resolve(path), resolver_after(workspace, [proposal], assistant).resolve(path)
-        # A sandbox closes the shell to every file that a rule names, which is what it is for.
-        trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
-        if trial.passed and before.channels.has_opened_since(after.channels):
-            message = f"{remedy.message} Merge this into {workspace.shown(file.path)}:"
-            yield Advice(message, remedy.lines, edit_of(proposal, workspace))
-            return
-    yield Advice(remedy.message)
+def _closing(answer: Answer, ways: Sequence[Way], resolver: Resolver) -> Iterator[Advice]:
+    workspace, path = resolver.workspace, answer.target or answer.path
+    closer = Closer(workspace, resolver.assistant, lambda: _all_files(workspace).files)
+    is_tracked = "git" in ways and path in tracked_files(workspace)
+    for way in ways:
+        if step := closer.step(way, {path: answer.open_ways}):
+            yield from _advice_for(step, workspace)
+        # A sandbox has to spare a tracked file, so leaving git comes first. A dispute speaks for itself.
+        elif way == "git" or not (is_tracked or way == "read"):
+            yield Advice(closer.by_hand(way, [path]))
+
+
+def _advice_for(step: Step, workspace: Workspace) -> Iterator[Advice]:
+    start = f"{step.remedy.message} {step.remedy.cost}".strip()
+    for proposal in step.proposals:
+        lines, file = _added_lines(proposal), workspace.for_people(workspace.shown(proposal.file))
+        action = f"Merge this into {file}:" if is_settings_file(proposal.file) else f"Add this to {file}:"
+        message = f"{start} {action if lines else f'It is in {file}.'}".strip()
+        yield Advice(message, lines, edit_of(proposal, workspace))
+        start = ""
+
+
+def _added_lines(proposal: Proposal) -> tuple[str, ...]:
+    """What an edit adds, to be copied by hand. For JSON, there is one line for each top-level key."""
+    old, new = (decode_utf8(data or b"") for data in (proposal.before, proposal.after))
+    if proposal.file.endswith(".json"):
+        added = additions(parse_json(old, lenient=True), parse_json(new, lenient=True))
+        return tuple(json.dumps({key: value}, ensure_ascii=False)[1:-1] for key, value in added.items())
+    return tuple(line for line in new.splitlines() if line and line not in set(old.splitlines()))

@@ -6,24 +6,23 @@ from functools import partial
 from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use, held_to_policy
-from seeit.assistants.settings import reads_own_settings
 from seeit.changes.blocking import (
     CannotEditError,
-    blocking_for,
+    is_kept_open_by_git,
     not_blocked,
     proposal_to_block,
     proposals_to_block,
-    with_their_exceptions,
+    tracked_obstacle,
 )
 from seeit.changes.examples import FILLERS
-from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets
+from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets, with_their_exceptions
 from seeit.changes.states import State
-from seeit.changes.trial import open_for_editing, resolver_before, try_edits
+from seeit.changes.trial import open_for_editing, try_edits
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import not_findable, sound_entries
 from seeit.core.config import OWN_FILE
 from seeit.core.editing import toml_with
-from seeit.core.model import Change, Paste, Secret
+from seeit.core.model import Change, Secret
 from seeit.core.text import decode_utf8
 from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace
@@ -36,22 +35,16 @@ def harmless_edits(
     project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
 ) -> tuple[list[Proposal], list[str]]:
     """Try broad patterns, then narrow ones. Drop any that affect other files."""
-    negating = [each for each in assistants if each.blocker(project.workspace).can_negate]
-    choose = partial(lines_for_secrets, project.state, targets)
     for narrow in (False, True):
-        lines = wider = choose(assistants, narrow=narrow)
-        # The policy must hold for all, but one that has no `!` does not narrow the lines of the others.
-        if 0 < len(negating) < len(assistants):
-            wider = choose(negating, narrow=narrow)
-        own = {each.name: wider if each in negating else lines for each in assistants}
-        proposals, problems, strays = _edits(project, assistants, own, lines, secrets)
+        lines = lines_for_secrets(project.state, targets, assistants, narrow=narrow)
+        proposals, problems, strays = _edits(project, assistants, lines, secrets)
         if not strays:
             return proposals, problems
     others = list(dict.fromkeys(change.path for change in strays))
     matcher = Matcher(lines, NPM_IGNORE)
     harmful = {number for path in others for number in matcher.lines_covering(path)}
     lines = [line for number, line in enumerate(lines, start=1) if number not in harmful]
-    proposals, problems, strays = _edits(project, assistants, dict.fromkeys(own, lines), lines, secrets)
+    proposals, problems, strays = _edits(project, assistants, lines, secrets)
     covering = Matcher([] if strays else lines).covering
     left = listed([path for path in targets if not covering(path)] or ["the policy's files"])
     problems.append(f"No line blocks {left} and leaves {listed(others)} as it is.")
@@ -63,8 +56,7 @@ def edits_for_lines(
 ) -> tuple[list[Proposal], list[str]]:
     """The edits for lines that the user chose. Everything that those lines match may be blocked."""
     new = [line for line in lines if line not in project.config.blocked]
-    own = dict.fromkeys((each.name for each in assistants), lines)
-    proposals, problems, strays = _edits(project, assistants, own, new, (), also_meant=lines)
+    proposals, problems, strays = _edits(project, assistants, new, (), also_meant=lines)
     if strays:
         others = listed(list(dict.fromkeys(each.path for each in strays)))
         return [], [*problems, f"These lines would also change {others}."]
@@ -74,7 +66,6 @@ def edits_for_lines(
 def _edits(
     project: Project,
     assistants: Sequence[Assistant],
-    own_lines: dict[str, list[str]],
     policy_lines: list[str],
     secrets: Collection[str],
     also_meant: Sequence[str] = (),
@@ -85,15 +76,26 @@ def _edits(
     state, proposals, problems, for_the_policy = project.state, dict[str, Proposal](), [], []
     for assistant in assistants:
         try:
-            for proposal in _blocking(state, assistant, [*old_lines, *own_lines[assistant.name]]):
+            for proposal in _blocking(state, assistant, lines):
                 merge_into(proposals, proposal)
                 state = state.edited([proposal])
         except CannotEditError as error:
             problems.append(f"Nothing is blocked for {assistant.title}, because {error}.")
             continue
         failures = not_blocked(lines, state.files, state.resolver(assistant))
-        problems += (f"For {assistant.title}, {each.path} stays {each.state}." for each in failures)
-        if assistant in already_held(project) or not any(not_findable(project.changing(state), assistant)):
+        tracked = [
+            failure.path
+            for failure in failures
+            if is_kept_open_by_git(failure.path, assistant, state.workspace)
+        ]
+        problems += (
+            f"For {assistant.title}, {failure.path} stays {failure.state}."
+            for failure in failures
+            if failure.path not in tracked
+        )
+        if tracked:
+            problems.append(f"{listed(tracked)} cannot be blocked: {tracked_obstacle(assistant)}.")
+        elif assistant in already_held(project) or not any(not_findable(project.changing(state), assistant)):
             for_the_policy.append(assistant.name)
         else:
             problems.append(
@@ -119,7 +121,8 @@ def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Prop
 
     def proposals_for(entries: Collection[str]) -> list[Proposal]:
         own = with_their_exceptions(entries, lines)
-        return proposals_to_block(own, assistant, state.workspace) if own else []
+        proposals = proposals_to_block(own, assistant, state.workspace, state.files) if own else []
+        return [proposal for proposal in proposals if proposal.after != proposal.before]
 
     def failing(side: State) -> set[str]:
         return {failure.pattern.text for failure in not_blocked(lines, side.files, side.resolver(assistant))}
@@ -189,30 +192,4 @@ def _objection(workspace: Workspace, assistant: Assistant) -> str:
     trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
     harm = [f"switch off {each.name} ({each.setting} in {each.file})" for each in trial.lost]
     harm += (f"open what {each.cause.source} denies (`{each.cause.pattern}`)" for each in trial.harm[:1])
-    return f"it would {joined(harm)}" if harm else ""
-
-
-def lines_for_own_settings(
-    project: Project,
-    assistants: Sequence[Assistant],
-    targets: dict[str, Secret],
-    secrets: Collection[str],
-    named: list[str],
-) -> tuple[list[tuple[Assistant, Paste]], list[str]]:
-    """The lines that the user can paste for each assistant, or why there are none."""
-    here, pastes, obstacles = project.workspace.on_this_machine(), [], []
-    wanted = {path: secret for path in secrets if (secret := project.known_secrets.of(path))} | targets
-    for assistant in assistants:
-        resolver = resolver_before(here, assistant)
-        exposed = {path: each for path, each in wanted.items() if not resolver.blocks(path)}
-        try:
-            if exposed and not reads_own_settings(here):
-                raise CannotEditError("they belong in your own settings, which --isolated leaves unread")
-            if exposed:
-                blocker = assistant.blocker(here)
-                lines = blocking_for(project.state, exposed, assistant, here, named).lines
-                entries = (*blocker.set_up, *map(blocker.entry, lines))
-                pastes.append((assistant, Paste(blocker.file, f"to {blocker.short_place}", entries)))
-        except CannotEditError as error:
-            obstacles.append(f"There are no lines for {assistant.title}: {error}.")
-    return pastes, obstacles
+    return f"it would {joined(harm)}" if harm else trial.obstacle

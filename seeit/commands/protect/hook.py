@@ -42,6 +42,18 @@ class Hook(NamedTuple):
         return self.folder.absolute(self.file)
 
 
+class HookStatus(NamedTuple):
+    runs: bool = False
+    file: str = ""
+    message: str = "No commit hook is installed."
+    can_install: bool = True
+    step_for_the_user: str = ""
+
+
+def hook_status(workspace: Workspace) -> HookStatus:
+    return HookStatus()
+
+
 def plan_hook(workspace: Workspace) -> Hook:
     """Plans the edits that install the hook. Raises `CannotEditError` if that cannot be done."""
     if workspace.repository is None:

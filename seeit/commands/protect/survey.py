@@ -39,6 +39,11 @@ class Survey(NamedTuple):
     named: Mapping[str, str] = {}
 
     @property
+    def present_or_expected(self) -> dict[str, Secret]:
+        known = self.project.known_secrets
+        return {path: known.by_name(path) or Secret("name") for path in self.expected_paths} | self.to_block
+
+    @property
     def not_entered(self) -> list[str]:
         return [] if self.named else self.project.state.ignored
 
@@ -179,4 +184,4 @@ def _kinds_left_open(found: Survey, after: State) -> list[str]:
 
 def _blocks_only_some_env_files(after: State, assistant: Assistant) -> bool:
     usual, unusual = (after.resolver(assistant).resolve(each).access for each in (".env", UNUSUAL_ENV_FILE))
-    return usual == "blocked" != unusual
+    return usual == "blocked" and unusual != "blocked"

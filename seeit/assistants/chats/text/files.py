@@ -15,7 +15,7 @@ from seeit.core.records import grouped
 from seeit.core.text import BINARY_PROBE_BYTES, as_text, decode, is_binary
 from seeit.core.tree import is_outside
 from seeit.ignore.walk import Batch, is_worth_entering, walk
-from seeit.secrets.names import credential_files
+from seeit.secrets.machine import credential_files
 
 _FILES_FOR_A_CORE = 2000
 

@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from seeit import __version__
+from seeit.assistants.ways import Ways, open_ways
 from seeit.cli.output import overview, startup
 from seeit.cli.output.phrases import titles_of
 from seeit.cli.output.terminal import printable
@@ -22,6 +23,7 @@ from seeit.core.words import why_secret
 from seeit.ignore.access import AccessResult
 
 _MOST_BARS = 12
+_Answer = tuple[AccessResult, Ways]
 
 
 def page(results: Sequence[Overview]) -> str:
@@ -70,29 +72,43 @@ def _map(scans: Sequence[Scan]) -> dict[str, Any]:
     """
     listings = {contents.path: contents.files for scan in scans for contents in scan.tally.folders}
     closed = {path for scan in scans for contents in scan.tally.folders for path in contents.not_entered}
-    answers: dict[tuple[AccessResult, ...], int] = {}
-    numbers, folders = dict[str, int](), list[list[Any]]()
-    for path in sorted({*listings, *closed}):
-        parent, name = split(path[:-1])
-        own = answers.setdefault(tuple(each.resolver.resolve(path) for each in scans), len(answers))
-        names = sorted(listings.get(path, ()))
-        results = zip(*(each.resolver.resolve_in(path, names) for each in scans), strict=True)
-        by_answer = grouped(
-            zip((answers.setdefault(each, len(answers)) for each in results), names, strict=True)
-        )
-        files = [[answer, printable("/".join(group))] for answer, group in by_answer.items()]
-        folders.append([numbers.get(parent), printable(name), own, files if path in listings else None])
-        numbers[path] = len(numbers)
+    folders = sorted({*listings, *closed})
+    paths = [*folders, *(folder + name for folder, names in listings.items() for name in names)]
+    columns = [_answers(scan, folders, listings) for scan in scans]
+    answers: dict[tuple[_Answer, ...], int] = {}
+    number_of = {
+        path: answers.setdefault(tuple(own[path] for own in columns), len(answers)) for path in paths
+    }
+    places = {folder: place for place, folder in enumerate(folders)}
+    records: list[list[Any]] = []
+    for folder in folders:
+        parent, name = split(folder[:-1])
+        by_answer = grouped((number_of[folder + file], file) for file in sorted(listings.get(folder, ())))
+        files = [[answer, printable("/".join(names))] for answer, names in by_answer.items()]
+        place = places[parent] if folder else None
+        records.append([place, printable(name), number_of[folder], files if folder in listings else None])
     return {
-        "folders": folders,
-        "answers": [[[each.access, _reasons(each)] for each in results] for results in answers],
+        "folders": records,
+        "answers": [[[result.access, _reasons(result, ways)] for result, ways in own] for own in answers],
     }
 
 
-def _reasons(result: AccessResult) -> list[str]:
+def _answers(scan: Scan, folders: list[str], listings: dict[str, list[str]]) -> dict[str, _Answer]:
+    """One assistant's answer for each path. The ways are given only where they get round a block."""
+    accesses = {folder: scan.resolver.resolve(folder) for folder in folders}
+    for folder, names in listings.items():
+        results = scan.resolver.resolve_in(folder, names)
+        accesses.update(zip((folder + name for name in names), results, strict=True))
+    blocked = {path: result for path, result in accesses.items() if result.access == "blocked"}
+    ways = open_ways(scan.resolver, blocked)
+    return {path: (result, ways.get(path, ())) for path, result in accesses.items()}
+
+
+def _reasons(result: AccessResult, ways: Ways) -> list[str]:
     said = [
         f"{each.source}: {each.pattern} {each.message}." if each.pattern else f"It {each.message}."
         for each in result.reasons
     ]
     said += (f"Disputed: it may be {each.access}, as {each.message}." for each in result.disputes)
+    said += (way.message for way in ways if way.way != "read")
     return list(map(printable, said))

@@ -5,7 +5,8 @@ from functools import partial
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use, held_to_policy
-from seeit.changes.blocking import Failure, first_failures, not_blocked
+from seeit.assistants.ways import open_ways
+from seeit.changes.blocking import Failure, first_failures, is_kept_open_by_git, not_blocked, tracked_obstacle
 from seeit.changes.states import State
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Block, Hit, Repair, rule
@@ -65,8 +66,10 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
         if (local := why_only_here(project, assistant, path)) is None:
             is_real = path in state.files or project.workspace.tree.kind(path.rstrip("/"))
             shown = f"{path} is {failure.state}" + ("" if is_real else " if such a file is added")
-            if assistant.blocker(project.workspace).is_personal:
-                shown += f" (`seeit protect --assistant {assistant.name}` blocks it for everyone)"
+            if is_kept_open_by_git(path, assistant, project.workspace):
+                shown += f" ({tracked_obstacle(assistant)})"
+            elif assistant.blocker(project.workspace).is_personal:
+                shown += f" (`seeit protect --write --assistant {assistant.name}` blocks it for everyone)"
             hit = _hit(project, "blocked", assistant, pattern, shown)
             repair = partial(Repair, Block(pattern.text), assistant, "", (pattern.text,), may_unblock=False)
             to_block = () if failure.has_its_line else ((assistant.name, pattern.text),)
@@ -101,33 +104,32 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
 def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
     """Hits for blocked files whose text gets in without a read. They are not errors, as the block holds."""
     resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
-    for path, instruction in resolver.instructions.for_paths(()).items():
-        is_sent = instruction.when == "always" and instruction.if_blocked == "sent"
-        if is_sent and not is_outside(path) and (pattern := to_block.covering(path)):
-            said = f"{path} {instruction.message}, and is sent although it is blocked"
+    origins = project.change.origins if project.change else {}
+    added = {path for path, origin in origins.items() if origin is None}
+    present = sorted(to_block.covered_in(project.files), key=lambda path: path not in added)
+    sent = (path for path in resolver.instructions.for_paths(()) if not is_outside(path))
+    accesses = {path: resolver.resolve(path) for path in (*present, *filter(to_block.covering, sent))}
+    searched: dict[Pattern, str] = {}
+    for path, ways in open_ways(resolver, accesses, guarded=()).items():
+        pattern, certain = to_block.covering(path), {way.way: way for way in ways if way.certain}
+        if pattern is None or accesses[path].access != "blocked":
+            continue
+        if way := certain.get("instructions"):
+            said = f"{path} {way.message.removeprefix('It ').rstrip('.')}, and is sent although it is blocked"
             hit = _hit(project, "blocked", assistant, pattern, said)
             yield hit._replace(subject=f"{hit.subject} sent", severity="warning", sent=path)
-    yield from _still_searched(project, assistant, to_block) if assistant.close_search else ()
-
-
-def _still_searched(project: Project, assistant: Assistant, to_block: Matcher) -> Iterator[Hit]:
-    """One note that search still shows blocked files. It prefers to name a file that the change adds."""
-    resolver, origins = project.state.resolver(assistant), project.change.origins if project.change else {}
-    added = {path for path, origin in origins.items() if origin is None}
-    searched: dict[Pattern, str] = {}
-    for path in sorted(to_block.covered_in(project.files), key=lambda path: path not in added):
-        access = resolver.resolve(path)
         # Search follows no link.
-        is_shown = access.channels.search == "yes" and project.workspace.tree.kind(path) != "link"
-        if access.access == "blocked" and is_shown and (pattern := to_block.covering(path)):
+        if "search" in certain and path in project.files and project.workspace.tree.kind(path) != "link":
             searched.setdefault(pattern, path)
     if searched:
         (pattern, path), *others = searched.items()
         shown = f"its {assistant.search_name} still shows {path}"
         shown += f" and files for {counted(len(others), 'other entry')}" if others else ""
-        shown += " (this check leaves out your own settings; `seeit protect` says how to stop that)"
         hit = _hit(project, "blocked", assistant, pattern, shown)
-        yield hit._replace(subject=f"{assistant.name} searched", severity="note", is_new=path in added)
+        remedy = "This check leaves out your own settings. Run `seeit` to see what is open on this machine."
+        yield hit._replace(
+            subject=f"{assistant.name} searched", severity="note", is_new=path in added, remedy=remedy
+        )
 
 
 def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:

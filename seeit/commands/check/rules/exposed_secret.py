@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
+from seeit.changes.blocking import is_kept_open_by_git, tracked_obstacle
 from seeit.changes.examples import secret_examples
 from seeit.changes.secret_lines import is_spared, reopeners
 from seeit.commands.check.project import IgnoreFile, Project
@@ -30,7 +31,7 @@ _BOILERPLATE = (".pypirc", ".envrc")
     "A private key, a provider's token, or a secret that an instruction file imports is an error. "
     "A key in tests, fixtures or docs is a warning, and so is a weaker sign, such as the file's name. "
     "With `--staged`, every secret that the commit exposes is an error.",
-    "Run `seeit protect` to block them; it leaves source code readable. "
+    "Run `seeit protect --write` to block them; it leaves source code readable. "
     "If a file is not a secret, list it under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", IGNORE_FILE: ".env\n"},
@@ -140,7 +141,24 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
         return hit._replace(detail=f"{detail}; move the key out of it")
     if lines := [location(*each) for each in reopeners(project.resolvers, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
-    return hit._replace(detail=detail, to_block=tuple((name, path) for name in readers))
+    to_block = tuple((name, path) for name in readers)
+    return hit._replace(detail=detail, to_block=to_block, remedy=_beyond_protect(project, readers, path))
+
+
+def _beyond_protect(project: Project, readers: list[str], path: str) -> str:
+    """What to do if a plain `seeit protect` blocks the file for none of its readers. Otherwise empty."""
+    steps = []
+    for assistant in map(assistant_named, readers):
+        if is_kept_open_by_git(path, assistant, project.workspace):
+            steps.append(f"Rotate its keys. No edit helps, because {tracked_obstacle(assistant)}.")
+        elif assistant.blocker(project.workspace).is_personal:
+            steps.append(
+                f"{assistant.title} is blocked in each user's own settings, which this check leaves out. "
+                f"To block it for everyone, run `seeit protect --write --assistant {assistant.name}`."
+            )
+        else:
+            return ""
+    return " ".join(steps)
 
 
 def _import_hit(new: NewSecret) -> Hit:

@@ -1,0 +1,65 @@
+"""Finding an assistant's files below the root, without walking the whole of a large tree."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from seeit.core.names import VENDORED_FOLDERS
+from seeit.core.tree import EditedTree, Tree, shallowest_first
+from seeit.core.workspace import Workspace
+from seeit.ignore.dialects import GIT
+from seeit.ignore.evaluator import Evaluator
+from seeit.ignore.rules import AccessRules, FixedOutcome, IgnoreSource
+from seeit.ignore.tools import GITIGNORE
+from seeit.secrets import secrets_of
+
+# Past these, git's index names the rest. An assistant that was really started deeper down has chats.
+_FOLDERS_LISTED = 100
+_GITIGNORE = IgnoreSource(GITIGNORE, GITIGNORE, "hides", "tested", GIT, ".gitignore", nested="tested")
+_GIT_RULES = AccessRules((_GITIGNORE,), (), (), FixedOutcome("hides", "tested", ""))
+_SAMPLE_FOLDERS = {"fixtures", "__fixtures__", "testdata"}
+
+
+def nested_signs(workspace: Workspace, signs: tuple[str, ...]) -> set[str]:
+    """The signs that a subfolder holds. Other people's code and what git ignores do not count."""
+    tree = workspace.tree
+    while isinstance(tree, EditedTree):
+        tree = tree.base
+    unedited = workspace.with_tree(tree)
+    return workspace.cached(("nested signs", tree, signs), lambda: _counting(unedited, signs))
+
+
+def _counting(workspace: Workspace, signs: Sequence[str]) -> set[str]:
+    ignored, found = Evaluator(workspace, _GIT_RULES), set()
+    for folder, sign in _places(workspace, workspace.tree, signs):
+        names = folder.split("/")
+        is_apart = any(name.startswith(".") or name in VENDORED_FOLDERS | _SAMPLE_FOLDERS for name in names)
+        if sign in found or is_apart or secrets_of(workspace).is_excluded(folder + sign):
+            continue
+        if ignored.folder(folder).chain.access == "findable":
+            found.add(sign)
+    return found
+
+
+def _places(workspace: Workspace, tree: Tree, signs: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each subfolder that holds a sign, with that sign."""
+    if workspace.is_home:
+        return
+    listings = list(islice(shallowest_first(tree, [""]), _FOLDERS_LISTED + 1))
+    for folder, listing in listings[1:]:
+        names = {*listing.files, *listing.folders}
+        for sign in signs:
+            if sign.partition("/")[0] in names and tree.kind(folder + sign):
+                yield folder, sign
+    if len(listings) > _FOLDERS_LISTED:
+        for path in _tracked_below(workspace, signs):
+            for sign in signs:
+                if (at := f"{path}/".find(f"/{sign}/")) >= 0:
+                    yield path[: at + 1], sign
+
+
+def _tracked_below(workspace: Workspace, signs: Sequence[str]) -> list[str]:
+    from seeit.core.committed import tracked_files
+    from seeit.core.snapshot import Snapshot
+
+    files = workspace.tree.files if isinstance(workspace.tree, Snapshot) else tracked_files(workspace)
+    return files.holding(f"/{sign}" for sign in signs)

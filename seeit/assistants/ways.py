@@ -1,0 +1,170 @@
+"""How a file's text can reach the model. Every command prints what `open_ways` gives, and decides nothing."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, cached_property
+
+from seeit.assistants.base import Resolver
+from seeit.core.model import EVERY_CHANNEL, Channel, Channels, OpenWay, Way
+from seeit.core.names import DEPENDENCY_FOLDERS
+from seeit.core.tree import folders_above, is_outside, split
+from seeit.core.words import ways_phrase
+from seeit.ignore.access import AccessResult
+
+Ways = tuple[OpenWay, ...]
+
+_BY_CHANNEL: Mapping[Channel, str] = {
+    "read": "The assistant {can} read it.",
+    "search": "An ordinary search {can} show its text.",
+    "mention": "An @-mention {can} attach it.",
+    "terminal": "A command in the terminal {can} print it.",
+}
+_BY_GIT = {
+    "tracked": OpenWay("git", True, "Git tracks it, so `git show` prints it."),
+    "in history": OpenWay("git", True, "It was committed once, so `git log -p` prints it."),
+    "unknown": OpenWay("git", False, "Git could not say whether it was ever committed."),
+}
+_BY_ENVIRONMENT = OpenWay("environment", True, "It is loaded into the shell, so `env` prints its values.")
+
+
+def open_ways(
+    resolver: Resolver, accesses: Mapping[str, AccessResult], guarded: Collection[str] | None = None
+) -> dict[str, Ways]:
+    """The ways that are open to each of some files, given its access.
+
+    `git` and `subfolder` only matter as ways round a block, and take time to find. So they are looked for
+    only for the `guarded` paths, which are all of them by default.
+    """
+    guarded = accesses if guarded is None else guarded
+    direct, subfolders = _DirectWays(resolver), _Subfolders(resolver)
+    by_git = _by_git(resolver, {path: accesses[path].target or path for path in guarded})
+    found = {}
+    for path, access in accesses.items():
+        ways = direct.to(path, access)
+        if path in by_git:
+            ways += (by_git[path],)
+        if path in guarded and access.access == "blocked":
+            ways += subfolders.to(path, ways)
+        found[path] = ways
+    return found
+
+
+def ways_to(resolver: Resolver, paths: Iterable[str]) -> dict[str, Ways]:
+    """`open_ways` for paths whose access is not known yet."""
+    return open_ways(resolver, {path: resolver.resolve(path) for path in paths})
+
+
+def worth_naming(ways: Ways) -> Ways:
+    """A file's ways, without those that go without saying once it can be read."""
+    can_be_read = any(way.way == "read" and way.certain for way in ways)
+    return tuple(way for way in ways if not (can_be_read and way.way in ("search", "mention", "terminal")))
+
+
+def needs_no_approval(ways: Ways) -> bool:
+    """Whether an assistant can take one of the ways to a file without asking the user."""
+    return any(not way.asks for way in ways if way.way in EVERY_CHANNEL)
+
+
+class _DirectWays:
+    """The ways that an assistant has when it starts in the root, apart from git."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self._instructions_for = cache(lambda folder: resolver.instructions.for_paths([folder]))
+        loaded = resolver.assistant.loaded_env_file(resolver.workspace)
+        self._env_file = loaded and resolver.real_path(loaded)
+
+    def to(self, path: str, access: AccessResult) -> Ways:
+        ways = _by_channels(access.channels)
+        if access.access == "blocked" and not access.is_surely_blocked:
+            doubt = next(dispute for dispute in access.disputes if dispute.access != "blocked")
+            ways = (OpenWay("read", False, f"The block may not hold, as {doubt.message}."), *ways)
+        if is_outside(path):
+            ways = tuple(way._replace(asks=self._asks_first(path, way)) for way in ways)
+        if self._env_file == (access.target or path):
+            ways += (_BY_ENVIRONMENT,)
+        return ways + self._by_instructions(path, access)
+
+    def _by_instructions(self, path: str, access: AccessResult) -> Ways:
+        instructions = self._instructions_for(split(path)[0])
+        instruction = instructions.get(path) or instructions.get(access.target or path)
+        if instruction is None or instruction.when == "never" or instruction.is_stopped(path, self.resolver):
+            return ()
+        is_sure = access.access != "blocked" or instruction.if_blocked == "sent"
+        return (OpenWay("instructions", is_sure and not instruction.doubt, f"It {instruction.message}."),)
+
+    def _asks_first(self, path: str, way: OpenWay) -> bool:
+        if self._skips_approval:
+            return False
+        outcome = self.resolver.evaluator.rules.outcome_outside(path)
+        # Where the read tool is refused, a command still needs the user's approval.
+        return way.way == "mention" or (outcome is not None and (outcome.asks or outcome.effect == "blocks"))
+
+    @cached_property
+    def _skips_approval(self) -> bool:
+        return False
+
+
+@cache
+def _by_channels(channels: Channels) -> Ways:
+    return tuple(
+        OpenWay(channel, state == "yes", _BY_CHANNEL[channel].format(can="can" if state == "yes" else "may"))
+        for channel, state in zip(EVERY_CHANNEL, channels, strict=True)
+        if state != "no"
+    )
+
+
+def _by_git(resolver: Resolver, targets: Mapping[str, str]) -> dict[str, OpenWay]:
+    """The `git` way of each path. `targets` gives the file that holds each path's text."""
+    if not targets or resolver.resolve(".git/objects/pack").channels.terminal == "no":
+        return {}
+    from seeit.core.committed import in_git
+
+    states = in_git(resolver.workspace, targets.values())
+    return {path: _BY_GIT[states[target]] for path, target in targets.items() if target in states}
+
+
+class _Subfolders:
+    """What opens if the assistant is started in a folder that holds the file, or in the current folder."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._workspace = workspace = resolver.workspace
+        self._current = workspace.folder_label(workspace.environment.cwd)
+        self._started_in = cache(self._start)
+
+    def to(self, path: str, at_the_root: Ways) -> Ways:
+        holders = [] if is_outside(path) else folders_above(path.rstrip("/"))
+        opened: dict[Way, bool] = {}
+        first = ""
+        for folder in dict.fromkeys([self._current, *holders]):
+            if "read" not in opened and (start := self._started_in(folder)):
+                label = start.resolver.workspace.relabelled(path, self._workspace)
+                there = start.to(label, start.resolver.resolve(label))
+                new = {way.way: way.certain for way in there if _is_more_open(way, at_the_root)}
+                if new and (not first or "read" in new):
+                    first, opened = folder, {}
+                opened |= new
+        if not opened:
+            return ()
+        if "read" in opened:
+            result = "can read it" if opened["read"] else "may read it"
+        else:
+            result = f"gets it through {ways_phrase(opened)}"
+        message = f"Started in {first}, the assistant {result}."
+        return (OpenWay("subfolder", any(opened.values()), message, opens=tuple(opened)),)
+
+    def _start(self, folder: str) -> _DirectWays | None:
+        """None for a folder in which nobody starts an assistant."""
+        names = folder.split("/")
+        is_for_tools = any(name.startswith(".") or name in DEPENDENCY_FOLDERS for name in names)
+        if not folder or is_outside(folder):
+            return None
+        if folder != self._current:
+            is_there = self._workspace.tree.kind(folder[:-1]) == "folder"
+            if is_for_tools or not is_there or self._resolver.chain(folder).access == "blocked":
+                return None
+        return _DirectWays(self._resolver.assistant.resolver(self._workspace.started_in(folder)))
+
+
+def _is_more_open(way: OpenWay, others: Ways) -> bool:
+    return not any(other.way == way.way and other.certain >= way.certain for other in others)

@@ -1,0 +1,72 @@
+"""What to do next in a project. A command is named only if it would change something, so the advice ends."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from seeit.changes.closing import HOME, SANDBOX
+from seeit.commands.check import CheckResult
+from seeit.commands.protect import Protection
+from seeit.commands.protect.hook import HookStatus
+from seeit.commands.protect.steps import left_to_the_user, write_command
+from seeit.core.words import counted, joined, listed
+
+_EFFECTS = {SANDBOX: "closes the terminal", HOME: "adds blocks to your own settings"}
+_PREVIEW = "Without --write, it only shows the edits"
+
+
+class NextStep(NamedTuple):
+    command: str
+    # What it does, in words that follow the command.
+    effect: str
+
+
+def next_command(protection: Protection, checked: CheckResult, hook: HookStatus) -> NextStep | None:
+    if protection.proposals:
+        return NextStep(write_command(), f"blocks the secrets. {_PREVIEW}")
+    if checked.number_of("error") and checked.can_be_fixed():
+        return NextStep("seeit check --fix", "repairs the errors whose intent is plain")
+    if options := protection.lockdown.further_options:
+        effects = joined(effect for option, effect in _EFFECTS.items() if option in options)
+        return NextStep(write_command(options), f"{effects}. {_PREVIEW} and what they cost")
+    # Going without a hook is a choice, but one that is there and does not run is a fault.
+    if hook.file and hook.can_install:
+        return NextStep(f"{write_command()} --hook", "puts the commit hook where it runs")
+    return None
+
+
+def left_to_you(
+    protection: Protection,
+    *,
+    checked: CheckResult | None,
+    hook: HookStatus,
+    open_secrets: Sequence[str],
+    gaps: Sequence[str],
+    variables: Sequence[str],
+    has_leaks: bool,
+) -> list[str]:
+    """The steps that only the user can take. Pass `checked` once no command can change its findings."""
+    found = protection.found
+    steps = ["A secret has gone into a chat. Rotate the keys that `seeit leaks` lists."] if has_leaks else []
+    steps += left_to_the_user(protection)
+    steps += protection.problems
+    if spared := [
+        path for path in open_secrets if path not in found.to_block and path not in found.left_readable
+    ]:
+        steps.append(
+            f"The project's configuration leaves {listed(spared)} readable. Check that this is meant."
+        )
+    if gaps:
+        steps.append(f"seeit could not search {listed(list(gaps))}, so look there for keys yourself.")
+    if variables:
+        steps.append("Unset the exported keys in the shell from which you start an assistant.")
+    if hook.file and hook.step_for_the_user:
+        steps.append(hook.step_for_the_user)
+    return list(dict.fromkeys([*steps, *(_findings(checked) if checked else ())]))
+
+
+def _findings(checked: CheckResult) -> Iterator[str]:
+    numbers = [
+        counted(number, level) for level in ("error", "warning") if (number := checked.number_of(level))
+    ]
+    if numbers:
+        yield f"`seeit check` lists {joined(numbers)} that seeit cannot repair for you."

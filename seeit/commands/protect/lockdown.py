@@ -1,0 +1,235 @@
+"""Closing the ways round the blocks on this machine, step by step, until only the user can do more."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.remedies import Remedy
+from seeit.assistants.settings import reads_own_settings
+from seeit.assistants.ways import Ways, needs_no_approval, ways_to, worth_naming
+from seeit.changes.blocking import CannotEditError, blocking_for, is_kept_open_by_git, tracked_obstacle
+from seeit.changes.closing import HOME, SANDBOX, Closer, Step, options_for
+from seeit.changes.trial import with_edits
+from seeit.commands.protect.survey import Survey
+from seeit.core.committed import tracked_files
+from seeit.core.model import EVERY_WAY, Paste, Way
+from seeit.core.records import grouped
+from seeit.core.words import joined, listed
+from seeit.core.writing import Proposal, merge_into
+from seeit.secrets.machine import credential_files
+
+_EVERY_OPTION = frozenset([SANDBOX, HOME])
+# A sandbox has to spare a file for as long as git tracks it.
+_NEED_A_SANDBOX: tuple[Way, ...] = ("read", "search", "terminal", "subfolder")
+
+
+class Opening(NamedTuple):
+    """A way that stays open to some files, and what closes it."""
+
+    assistant: Assistant
+    way: Way
+    paths: tuple[str, ...]
+    is_certain: bool
+    # What the user has to do. It is empty if `protect` closes the way when it is given more options.
+    by_hand: str = ""
+    # It can be closed only once the files have left git.
+    waits_for_git: bool = False
+
+
+class Lockdown(NamedTuple):
+    """The edits for the options that were given, and what they leave to do."""
+
+    proposals: list[Proposal]
+    # What stops working because of the edits.
+    costs: list[str]
+    problems: list[str]
+    still_open: list[Opening]
+    # The options with which a later run closes more, and the lines that --home would add for each assistant.
+    further_options: frozenset[str]
+    own_lines: list[tuple[Assistant, Paste]]
+    # What is open even after such a run.
+    left: list[Opening]
+
+
+def lock_down(
+    found: Survey,
+    assistants: Sequence[Assistant],
+    blocks: Sequence[Proposal],
+    options: frozenset[str],
+    *,
+    with_machine: bool,
+) -> Lockdown:
+    """Adds to the edits of the project's `blocks`, and then works out what a run with every option adds."""
+    progress = _Progress(found, assistants, blocks, with_machine=with_machine)
+    # What needs no option comes first, so that the result does not depend on the order of the commands.
+    for allowed in dict.fromkeys([frozenset(), options]):
+        progress.close(allowed, is_asked=bool(allowed))
+    proposals, costs, problems = (
+        list(progress.proposals.values()),
+        list(progress.costs),
+        list(progress.problems),
+    )
+    now = progress.open_ways()
+    for notice in progress.notices():
+        found.project.workspace.add_notice(notice)
+
+    progress.used_options.clear()
+    progress.own_lines.clear()
+    progress.close(_EVERY_OPTION, is_asked=False)
+    left = list(progress.left())
+    further = frozenset(progress.used_options)
+    return Lockdown(proposals, costs, problems, list(_openings(now, left)), further, progress.own_lines, left)
+
+
+def _openings(now: Sequence[Opening], left: Sequence[Opening]) -> Iterator[Opening]:
+    """The ways that are open now, split into what a later run closes and what only the user can."""
+    for opening in now:
+        paths = set(opening.paths)
+        for other in left:
+            if (other.assistant, other.way) == (opening.assistant, opening.way):
+                if shared := tuple(path for path in other.paths if path in paths):
+                    yield other._replace(paths=shared, is_certain=opening.is_certain)
+                paths.difference_update(other.paths)
+        if paths:
+            yield opening._replace(paths=tuple(path for path in opening.paths if path in paths))
+
+
+class _Progress:
+    """This machine as the edits so far would leave it."""
+
+    def __init__(
+        self,
+        found: Survey,
+        assistants: Sequence[Assistant],
+        blocks: Sequence[Proposal],
+        *,
+        with_machine: bool,
+    ) -> None:
+        self._found = found
+        self._assistants = assistants
+        self._state = found.project.state
+        self._here = found.project.workspace.on_this_machine()
+        self._at_home = credential_files(self._here) if with_machine else {}
+        self.proposals = {proposal.file: proposal for proposal in blocks}
+        self._workspace = with_edits(self._here, blocks)
+        self._closers: dict[str, Closer] = {}
+        self._ways: dict[str, dict[str, Ways]] = {}
+        self.costs: dict[str, None] = {}
+        self.problems: dict[str, None] = {}
+        self.used_options: set[str] = set()
+        self.own_lines: list[tuple[Assistant, Paste]] = []
+
+    def close(self, allowed: frozenset[str], *, is_asked: bool) -> None:
+        """Takes each step that the options allow. If the user `is_asked` for them, they do all they can."""
+        for assistant in self._assistants:
+            if HOME in allowed:
+                self._block_in_own_settings(assistant, is_asked=is_asked)
+            if is_asked and SANDBOX in allowed and (step := self._closer(assistant).sandbox()):
+                self._take(step, options_for(step.remedy))
+            for way in EVERY_WAY:
+                self._close_way(assistant, way, allowed, is_asked=is_asked)
+
+    def _close_way(self, assistant: Assistant, way: Way, allowed: frozenset[str], *, is_asked: bool) -> None:
+        while True:
+            closer = self._closer(assistant)
+            ways = self._ways_of(assistant, all_at_home=is_asked and HOME in allowed and way == "read")
+            if way != "read":
+                ways = {path: own for path, own in ways.items() if self._is_past_a_block(closer, path, way)}
+            step = closer.step(way, ways, lambda remedy: options_for(remedy) <= allowed)
+            if step is None:
+                break
+            self._take(step, options_for(step.remedy))
+            if way == "read":
+                self._note_what_stops(assistant, [path for path in ways if path in self._at_home])
+        if is_asked and (fault := closer.faults.get(way)):
+            self.problems[f"A way stays open for {assistant.title}, because {fault}."] = None
+
+    def _is_past_a_block(self, closer: Closer, path: str, way: Way) -> bool:
+        return way == "environment" or path in self._at_home or closer.resolver.blocks(path)
+
+    def _block_in_own_settings(self, assistant: Assistant, *, is_asked: bool) -> None:
+        if assistant.personal_blocker is None or not reads_own_settings(self._here):
+            return
+        own, workspace = assistant._replace(blocker=assistant.personal_blocker), self._workspace
+        resolver, blocker = self._closer(assistant).resolver, assistant.personal_blocker(workspace)
+        readable = {
+            path: secret
+            for path, secret in self._found.present_or_expected.items()
+            if not resolver.blocks(path)
+        }
+        tracked = [path for path in readable if is_kept_open_by_git(path, own, workspace)]
+        if tracked and is_asked:
+            self.problems[f"{listed(tracked)} cannot be blocked: {tracked_obstacle(assistant)}."] = None
+        if len(tracked) == len(readable):
+            return
+        try:
+            blocking = blocking_for(self._state, readable, own, workspace, list(self._found.named.values()))
+        except CannotEditError as error:
+            self._closer(assistant).faults["read"] = str(error)
+            return
+        entries = (*blocker.set_up, *map(blocker.entry, blocking.lines))
+        self.own_lines.append((assistant, Paste(blocker.file, f"to {blocker.short_place}", entries)))
+        self._take(Step(assistant, Remedy("", cost=blocker.cost), blocking.proposals), frozenset([HOME]))
+
+    def _take(self, step: Step, options: frozenset[str]) -> None:
+        for proposal in step.proposals:
+            merge_into(self.proposals, proposal)
+        self._workspace = with_edits(self._here, self.proposals.values())
+        for closer in self._closers.values():
+            closer.go_on_from(self._workspace)
+        self._ways.clear()
+        self.used_options |= options
+        if step.remedy.cost:
+            self.costs[step.remedy.cost] = None
+
+    def _note_what_stops(self, assistant: Assistant, paths: Sequence[str]) -> None:
+        resolver = self._closer(assistant).resolver
+        if uses := dict.fromkeys(self._at_home[path] for path in paths if resolver.blocks(path)):
+            self.costs[f"In {assistant.title}'s sandbox, these stop working: {joined(uses)}."] = None
+
+    def _closer(self, assistant: Assistant) -> Closer:
+        if assistant.name not in self._closers:
+            self._closers[assistant.name] = Closer(self._workspace, assistant, lambda: self._state.files)
+        return self._closers[assistant.name]
+
+    def _ways_of(self, assistant: Assistant, *, all_at_home: bool = False) -> dict[str, Ways]:
+        """The ways to the secrets, and to those files at home that it can read without asking."""
+        if assistant.name not in self._ways:
+            resolver = self._closer(assistant).resolver
+            self._ways[assistant.name] = ways_to(resolver, [*self._found.to_block, *self._at_home])
+        found = {}
+        for path, ways in self._ways[assistant.name].items():
+            if path in self._found.to_block:
+                found[path] = ways
+            elif all_at_home or needs_no_approval(ways):
+                found[path] = tuple(way for way in ways if way.way in ("read", "terminal"))
+        return found
+
+    def open_ways(self) -> list[Opening]:
+        return [opening for assistant in self._assistants for opening in self._open_to(assistant)]
+
+    def _open_to(self, assistant: Assistant) -> Iterator[Opening]:
+        ways: Mapping[str, Ways] = self._ways_of(assistant)
+        by_way = grouped((way.way, (path, way.certain)) for path in ways for way in worth_naming(ways[path]))
+        for way in filter(by_way.__contains__, EVERY_WAY):
+            paths = tuple(path for path, _ in by_way[way])
+            yield Opening(assistant, way, paths, any(is_certain for _, is_certain in by_way[way]))
+
+    def left(self) -> Iterator[Opening]:
+        """What is open now, with what the user has to do about it."""
+        tracked = tracked_files(self._here)
+        for assistant in self._assistants:
+            closer = self._closer(assistant)
+            for opening in self._open_to(assistant):
+                waits = opening.way in _NEED_A_SANDBOX
+                in_git = tuple(path for path in opening.paths if waits and path in tracked)
+                if others := tuple(path for path in opening.paths if path not in in_git):
+                    yield opening._replace(paths=others, by_hand=closer.by_hand(opening.way, others))
+                if in_git:
+                    yield opening._replace(
+                        paths=in_git, by_hand="First take it out of git.", waits_for_git=True
+                    )
+
+    def notices(self) -> Iterator[str]:
+        for assistant in self._assistants:
+            yield from self._closer(assistant).resolver.workspace.notices()

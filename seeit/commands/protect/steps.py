@@ -1,0 +1,52 @@
+"""What `protect` leaves open, and what is left to the user, in words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from seeit.assistants.base import Assistant
+from seeit.changes.closing import HOME, SANDBOX
+from seeit.commands.protect import Protection
+from seeit.commands.protect.lockdown import Opening
+from seeit.core.records import grouped
+from seeit.core.words import joined, listed, ways_phrase
+from seeit.core.workspace import Workspace
+
+
+def write_command(options: Iterable[str] = ()) -> str:
+    return " ".join(["seeit protect --write", *filter(set(options).__contains__, (SANDBOX, HOME))])
+
+
+def sentences(openings: Sequence[Opening], protection: Protection) -> Iterator[str]:
+    """What is open, and what closes it. Assistants and ways with the same remedy share a sentence."""
+    workspace = protection.found.project.workspace
+    later = f"`{write_command(protection.lockdown.further_options)}` closes that."
+    for (by_hand, _), alike in grouped(((one.by_hand, one.way == "git"), one) for one in openings).items():
+        if by_hand:
+            yield f"{_what_is_open(alike, workspace)} {by_hand}"
+            continue
+        by_assistant = grouped((opening.assistant.name, opening) for opening in alike).values()
+        yield " ".join([*(_what_is_open(own, workspace) for own in by_assistant), later])
+
+
+def _what_is_open(openings: Sequence[Opening], workspace: Workspace) -> str:
+    assistants: dict[str, Assistant] = {opening.assistant.name: opening.assistant for opening in openings}
+    who = joined(assistant.title for assistant in assistants.values())
+    files = listed(list(dict.fromkeys(workspace.for_people(path) for one in openings for path in one.paths)))
+    can = "can" if any(opening.is_certain for opening in openings) else "may"
+    ways = {opening.way for opening in openings}
+    if ways == {"read"}:
+        said = f"{who} {can} read {files}."
+    elif ways == {"subfolder"}:
+        said = f"Started in a subfolder, {who} {can} get {files}."
+    else:
+        said = f"{who} {can} get {files} through {ways_phrase(ways, 'or')}."
+    return said[0].upper() + said[1:]
+
+
+def left_to_the_user(protection: Protection) -> list[str]:
+    """The steps that no run of `protect` can take. Each is given once."""
+    steps = list(sentences([one for one in protection.lockdown.left if not one.waits_for_git], protection))
+    if files := list(protection.found.left_readable):
+        steps.append(
+            f"Move the keys out of {listed(files)}, and rotate them. A block would get in the way of work."
+        )
+    return steps
