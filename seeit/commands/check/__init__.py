@@ -150,9 +150,8 @@ def _open_project(workspace: Workspace, git: Git | None, head: str | None, reque
     else:
         sides, touched = [state], state.files
     assistants = chosen_assistants([side.workspace for side in sides], request.assistants)
-    return Project(
-        state, config, assistants, Extent(touched=touched, is_a_change=is_about_the_change), comparison
-    )
+    extent = Extent(touched=touched, is_a_change=is_about_the_change, chosen=request.assistants)
+    return Project(state, config, assistants, extent, comparison)
 
 
 def _where_it_left(git: Git, revision: str) -> str | None:

@@ -77,6 +77,8 @@ class Extent(NamedTuple):
     is_a_change: bool = False
     # A `.gitignore` can then be left unread, as it never has an error.
     errors_only: bool = False
+    # The names that `--assistant` gave, if any.
+    chosen: Sequence[str] = ()
 
 
 class Project:
