@@ -11,6 +11,7 @@ from seeit.core.model import SeeitError
 from seeit.core.workspace import Workspace
 
 if TYPE_CHECKING:
+    from seeit.assistants.loosening import Permissions
     from seeit.assistants.program import Program
 
 # Answers come in this order.
@@ -25,6 +26,9 @@ NAMES = tuple(_MODULES)
 # It answers when no other assistant is in use.
 DEFAULT = NAMES[0]
 ALL = "all"
+# These let the gate pass over other files without loading any vendor's `loosening.py`.
+_SETTINGS_NAMES = (".cursor", ".claude", ".mcp.json", ".gemini", ".codex")
+SETTINGS_ENDINGS = (".json", ".toml", ".rules")
 
 
 def assistant_named(name: str) -> Assistant:
@@ -67,3 +71,14 @@ def program_of(assistant: Assistant) -> "Program":
         f"{__name__}.{_MODULES[assistant.name].partition('.')[0]}.program"
     ).PROGRAM
     return program
+
+
+def is_among_settings(path: str) -> bool:
+    """Whether a path is, or is inside, one of the files and folders that hold assistants' settings."""
+    return any(name in _SETTINGS_NAMES for name in path.lower().split("/"))
+
+
+def permissions_of(name: str) -> "Permissions":
+    module = import_module(f"{__name__}.{_MODULES[name].partition('.')[0]}.loosening")
+    permissions: Permissions = module.PERMISSIONS[name]
+    return permissions

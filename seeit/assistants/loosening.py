@@ -1,0 +1,224 @@
+"""What a settings file grants an assistant, and what a new version of the file grants beyond the old one.
+
+Each vendor's `loosening.py` turns its files into `Grant` records. All the comparing is done here.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from seeit.assistants import permissions_of
+from seeit.assistants.allow_rules import Action, calling, is_in_the_project, opening, quoted
+from seeit.assistants.base import Assistant
+from seeit.assistants.settings import Settings
+from seeit.core.records import field, mapping, text, texts
+from seeit.core.text import line_at
+from seeit.core.workspace import Workspace
+from seeit.ignore.rules import Safeguard
+
+
+class Loosening(NamedTuple):
+    """A changed setting that gives an assistant more reach."""
+
+    assistant: str
+    file: str
+    line: int
+    setting: str
+    message: str
+    is_wide: bool
+
+
+class Grant(NamedTuple):
+    """One thing that a settings file allows. A limit is the opposite: it is its loss that loosens."""
+
+    setting: str
+    # It is compared, and never printed. With a final `*` it covers all that start alike.
+    reach: str
+    # What follows the setting's name in the message. With none, it only serves to cover others.
+    news: str
+    is_wide: bool = True
+    # It lets the assistant print any file, or read outside the project, without asking.
+    reads_any_file: bool = False
+    is_limit: bool = False
+    # It also covers the same reach with a lower rank.
+    rank: int = 0
+    # Where it stands: the key or string to look for after the setting, or else its line.
+    entry: str = ""
+    line: int = 0
+
+    def covers(self, other: "Grant") -> bool:
+        if self.is_limit != other.is_limit or self.rank < other.rank:
+            return False
+        if self.reach.endswith("*"):
+            return other.reach.startswith(self.reach[:-1])
+        return other.reach == self.reach
+
+
+class SettingsKind(NamedTuple):
+    """One kind of settings file. `ending` is a regex for the end of its path."""
+
+    ending: str
+    read: Callable[[Workspace, str], Settings]
+    grants: Callable[[Settings], Iterable[Grant]]
+
+    def matches(self, path: str) -> bool:
+        # Letter case does not matter on most Macs, or on Windows.
+        return re.search(rf"(?i)(?:^|/){self.ending}$", path) is not None
+
+
+class Permissions(NamedTuple):
+    """One assistant's kinds of settings file, and what the files in force on this machine grant."""
+
+    kinds: tuple[SettingsKind, ...]
+    in_force: Callable[[Workspace], Iterable[Grant]]
+
+
+def skips_approval(assistant: Assistant, workspace: Workspace) -> bool:
+    """Whether the settings in force let it print any file, or read outside the project, without asking."""
+    grants = permissions_of(assistant.name).in_force(workspace.on_this_machine())
+    return any(grant.reads_any_file for grant in grants)
+
+
+def compare(assistant: str, kind: SettingsKind, old: Settings, new: Settings) -> Iterator[Loosening]:
+    """The grants that the new version adds, and the limits that it drops."""
+    before, after = list(kind.grants(old)), list(kind.grants(new))
+    added = [grant for grant in _not_covered(after, before) if not grant.is_limit]
+    dropped = [grant._replace(line=0) for grant in _not_covered(before, after) if grant.is_limit]
+    code = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", new.text)
+    for grant in (*added, *dropped):
+        if grant.news:
+            line = grant.line or _line_of(code, [*grant.setting.split("."), grant.entry])
+            message = f"`{grant.setting}` {grant.news}"
+            yield Loosening(assistant, new.file, line, grant.setting, message, grant.is_wide)
+
+
+def _not_covered(grants: list[Grant], others: list[Grant]) -> list[Grant]:
+    unchanged = set(others)
+    changed = (grant for grant in grants if grant not in unchanged)
+    return [grant for grant in changed if not any(other.covers(grant) for other in others)]
+
+
+def _line_of(code: str, names: list[str]) -> int:
+    """Looks for each key or string after the one before it, in JSON or TOML. It passes over missing ones."""
+    position = 0
+    for name in filter(None, names):
+        plain, as_json = re.escape(name), re.escape(json.dumps(name, ensure_ascii=False))
+        spellings = re.compile(rf"{as_json}|'{plain}'|(?<![\w-]){plain}(?=\s*[=.\]])")
+        if found := spellings.search(code, position):
+            position = found.end()
+    return line_at(code, position)
+
+
+def project_of(path: str) -> str:
+    """The folder that a settings file is for, which holds its hidden folder."""
+    return path[: f"/{path}".rfind("/.")]
+
+
+def value_of(file: Settings, setting: str) -> Any:
+    return field(file.values, *setting.split("."))
+
+
+def allowed(setting: str, action: Action, how: str = "without asking") -> Grant:
+    news = f"now lets the assistant {action.words} {how}".rstrip()
+    return Grant(setting, action.reach, news, action.is_wide, action.reads_any_file)
+
+
+def withheld(setting: str, action: Action) -> Grant:
+    """A rule that forbids an action, or that makes the assistant ask first."""
+    news = f"has lost a rule, so the assistant may be free to {action.words}"
+    return Grant(setting, action.reach, news, action.is_wide, is_limit=True)
+
+
+def rules(
+    file: Settings, setting: str, as_grant: Callable[[str, Action], Grant], parse: Callable[[str], Action]
+) -> list[Grant]:
+    """The entries of a list of rules. `as_grant` is `allowed` or `withheld`."""
+    entries = texts(value_of(file, setting))
+    return [as_grant(setting, parse(entry))._replace(entry=entry) for entry in entries if entry.strip()]
+
+
+def switch(file: Settings, setting: str, value: object, news: str, *, is_wide: bool = True) -> list[Grant]:
+    """The grant that a setting makes if it has one certain value."""
+    return [Grant(setting, setting, news, is_wide)] if value_of(file, setting) == value else []
+
+
+def ban(file: Settings, setting: str, value: object, news: str) -> list[Grant]:
+    """The limit that a setting makes if it has one certain value."""
+    return [grant._replace(is_limit=True) for grant in switch(file, setting, value, news)]
+
+
+class Mode(NamedTuple):
+    """A mode in which an assistant asks less often. `words` can follow "lets the assistant"."""
+
+    words: str
+    is_wide: bool = True
+    reads_any_file: bool = False
+
+
+EDITS_FREELY = Mode("edit files without asking", is_wide=False)
+NEVER_ASKS = Mode("use every tool without asking", reads_any_file=True)
+
+
+def mode(setting: str, name: object, modes: Mapping[str, Mode]) -> list[Grant]:
+    """The grant of the mode with this name. `modes` has the loosest last, and lacks those that always ask."""
+    if not isinstance(name, str) or name not in modes:
+        return []
+    words, is_wide, reads_any_file = modes[name]
+    news = f"is now `{name}`, which lets the assistant {words}"
+    return [Grant(setting, "mode", news, is_wide, reads_any_file, rank=list(modes).index(name))]
+
+
+def folders(file: Settings, setting: str, verb: str, written: Iterable[str] | None = None) -> Iterator[Grant]:
+    """The folders outside the project that a setting lists. `verb` is `read` or `change`."""
+    for folder in texts(value_of(file, setting)) if written is None else written:
+        action = opening(verb, f"{folder.rstrip('/') if folder else '.'}/**", project_of(file.file))
+        if not is_in_the_project(action):
+            grant = allowed(setting, action, how="")
+            # A folder that may be changed may be read too.
+            reach = grant.reach.replace(verb, "folder", 1)
+            yield grant._replace(reach=reach, rank=int(verb == "change"), entry=folder, reads_any_file=False)
+
+
+def protections(safeguards: Iterable[Safeguard]) -> Iterator[Grant]:
+    """Safeguards as limits. The root's own files need none, as those are reported as a lost protection."""
+    for guard in safeguards:
+        yield Grant(guard.setting, guard.name, f"no longer keeps {guard.name} on", is_limit=True)
+
+
+_REACHING = "file-?system|files?|fs|shell|bash|terminal|commands?|exec|ssh|git|text-editor"
+_REACHING_NAME = re.compile(rf"(?i)(?:^|[-_ ])(?:{_REACHING})(?:$|[-_ ])")
+_REACHING_ARGUMENT = re.compile(
+    rf"(?i)file-?system|desktop-?commander|serena|wcgw|\b(?:mcp|server)[-_/](?:{_REACHING})\b"
+    rf"|\b(?:{_REACHING})[-_](?:mcp|server)"
+    # It is given the home folder or the whole disk.
+    r"|(?:^|=)(?:/|~/?|\$\{?(?:env:|user)?HOME\}?/?)(?:$|[:,])"
+)
+_ABOUT_REACH = re.compile("(?i)dir|path|root|allow")
+
+
+def servers(file: Settings, setting: str) -> Iterator[Grant]:
+    """The MCP servers that run on this machine. Their arguments, addresses and variables are never shown."""
+    for name, server in mapping(file.values, setting).items():
+        command = text(server, "command")
+        if field(server, "enabled") is False or field(server, "disabled") is True:
+            continue
+        words = [command, *texts(server, "args")]
+        if _REACHING_NAME.search(name) or any(map(_REACHING_ARGUMENT.search, words)):
+            news = f"has a new or changed MCP server {quoted(name)}, which can reach files or a shell"
+            variables = mapping(server, "env").items()
+            words += (f"{key}={value}" for key, value in variables if _ABOUT_REACH.search(key))
+            # With a grant for each word, dropping or moving one is no news. Nor is a new version.
+            for word in words:
+                unversioned = re.sub(r"(?<=\w)(?:@|==)(?:latest|v?\d[\w.-]*)$", "", word)
+                yield Grant(setting, f"server {name} {unversioned} ", news, entry=name)
+        elif command:
+            news = f"has a new MCP server {quoted(name)}, and seeit does not know which files it can reach"
+            yield Grant(setting, f"server {name} ", news, is_wide=False, entry=name)
+
+
+def trusted_servers(file: Settings, setting: str, key: str, value: object) -> Iterator[Grant]:
+    """The MCP servers whose tools need no approval, because their `key` has this value."""
+    for name, server in mapping(file.values, setting).items():
+        if field(server, key) == value:
+            yield allowed(f"{setting}.{name}.{key}", calling(name, "*"))
