@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
+from seeit.assistants.loosening import Loosening
+from seeit.changes.loosenings import loosenings
 from seeit.changes.states import Comparison, compare_commits, compare_work_tree
 from seeit.commands.exposures import NewSecret, PolicyChange, exposures, weakenings
 from seeit.commands.startup import StartupChange, startup_changes
@@ -34,6 +36,7 @@ class DiffResult(NamedTuple):
     unseen: list[Change]
     new_secrets: list[NewSecret]
     lost: list[tuple[str, Safeguard]]
+    loosenings: list[Loosening]
     coverage: Coverage
     # Some ignore line or deny rule differs, whether or not that changes a file.
     has_new_lines: bool
@@ -71,6 +74,7 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
     told = {change.item.path for change in standing}
     instructions = [change for each in assistants for change in instruction_changes(comparison, each, told)]
     policy = weakenings(old.config, new.config, comparison.assistants)
+    loosened = loosenings(comparison, chosen)
     notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
     return DiffResult(
         base=base,
@@ -80,6 +84,7 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
         unseen=[change for each in found for change in each.unseen],
         new_secrets=[secret for each in found for secret in each.new_secrets],
         lost=[(one.name, guard) for one, each in zip(assistants, found, strict=True) for guard in each.lost],
+        loosenings=loosened,
         coverage=coverage_of(new.workspace, "the files that changed"),
         has_new_lines=any(each.has_new_lines for each in found),
         policy=policy,

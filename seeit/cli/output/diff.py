@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from seeit.assistants import assistant_named
 from seeit.changes.access import hides_source
+from seeit.changes.loosenings import with_titles
 from seeit.cli.output.json_records import Record, change_record, coverage_fields, fields_of
 from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.startup import change_phrase, growth_phrase, standing_change_record
@@ -12,7 +13,7 @@ from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, paragraph,
 from seeit.commands.diff import DiffResult
 from seeit.core.model import Change
 from seeit.core.records import grouped
-from seeit.core.words import counted, joined, listed, why_secret
+from seeit.core.words import counted, joined, listed, location, why_secret
 
 _MOST_FILES = 8
 _MOST_GROUPS = 100
@@ -118,6 +119,7 @@ def _headline(difference: DiffResult) -> str:
 def _other_news(difference: DiffResult) -> list[str]:
     news = (
         (difference.lost, "a protection is switched off"),
+        (difference.loosenings, "a setting gives an assistant more reach"),
         (difference.unseen, "git-ignored files lose their block"),
         (any(each.sent for each in difference.new_secrets), "a secret is sent unasked"),
         (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
@@ -132,6 +134,7 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     """A label and a sentence for each thing that the list of changed files does not show."""
     for guard in dict.fromkeys(guard for _, guard in difference.lost):
         yield "Lost protection", f"{guard.loss}."
+    yield from _loosenings(difference)
     whom: dict[tuple[str, str], list[str]] = {}
     unseen = grouped(((each.path, each.before == "blocked"), each) for each in difference.unseen)
     for (path, _), changes in unseen.items():
@@ -151,6 +154,15 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     yield from (("Policy", f"{each.file}: {each.message}.") for each in difference.policy)
     if touched := listed(difference.touched_submodules, _MOST_FILES):
         yield "Left out", f"{touched}: run `seeit diff` inside a submodule for its files."
+
+
+def _loosenings(difference: DiffResult) -> Iterator[tuple[str, str]]:
+    found = with_titles(difference.loosenings)
+    for loosening, whom in found[:_MOST_GROUPS]:
+        label = "More reach" if loosening.is_wide else "A little more reach"
+        yield label, f"{location(loosening.file, loosening.line)}: {loosening.message} ({whom})."
+    if len(found) > _MOST_GROUPS:
+        yield "More", f"{len(found) - _MOST_GROUPS:,} like these (--format json lists them)."
 
 
 def _in_the_past(message: str) -> str:
@@ -197,6 +209,10 @@ def diff_json(difference: DiffResult) -> Record:
         **coverage_fields(difference.coverage),
         "lost_protections": [
             fields_of(each, "name", "file", "setting") | {"assistant": name} for name, each in difference.lost
+        ],
+        "loosenings": [
+            fields_of(loosening, "assistant", "file", "line", "setting", "message")
+            for loosening in difference.loosenings
         ],
         "secret_names": list(map(change_record, difference.unseen)),
         "new_secrets": [

@@ -1,8 +1,9 @@
-"""A change that takes a block away without naming what was behind it, or that weakens the policy."""
+"""A change that takes a block away without naming what was behind it, or loosens a setting or the policy."""
 
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
+from seeit.changes.loosenings import loosenings, with_titles
 from seeit.changes.secret_lines import is_spared
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
@@ -16,11 +17,14 @@ from seeit.secrets.names import is_in_a_private_folder
 @rule(
     "new-exposure",
     "warning",
-    "This change opens what was blocked",
+    "This change opens what was blocked, or loosens a setting",
     "This rule runs only with `--staged` or `--since`. It reports a file that is moved or copied out of a "
     "blocked folder, a git-ignored path that loses its block, a sandbox that is switched off, and a weaker "
     "policy. With `--staged` these are errors, except for source files and for narrow new entries under "
-    "`[check]` or `[secrets]`. An ordinary file that loses its block is a note.",
+    "`[check]` or `[secrets]`. An ordinary file that loses its block is a note. It also reports a setting "
+    "that gives an assistant more reach: a wide allow rule, a mode that skips approvals, a folder outside "
+    "the project, or an MCP server that reaches files or a shell. That is a warning, with `--staged` too. A "
+    "narrow allow rule is a note.",
     "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
     "`[secrets] clear` lists may be opened.",
     committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},
@@ -53,6 +57,10 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
         line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
         severity, ending = (grave, way_out) if each.drops_a_block else (None, "")
         yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + ending, severity)
+    for loosening, whom in with_titles(loosenings(comparison, project.extent.chosen)):
+        detail = f"{loosening.message} ({whom})"
+        level: Severity = "warning" if loosening.is_wide else "note"
+        yield Hit(loosening.file, loosening.line, loosening.message, detail, level)
 
 
 def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:
