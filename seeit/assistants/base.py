@@ -163,6 +163,8 @@ class Traces(NamedTuple):
     # Files that several assistants read. They are a sign only if its `user_folder` is on this machine.
     shared_signs: tuple[str, ...] = ()
     user_folder: Callable[[Environment], str] | None = None
+    # Whether it is known not to be on this machine.
+    is_absent: Callable[[Environment], bool] = lambda environment: False
 
 
 class Assistant(NamedTuple):

@@ -60,6 +60,16 @@ def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = 
     return assistants_named(*names or [DEFAULT])
 
 
+def on_this_machine(assistants: Sequence[Assistant], workspace: Workspace) -> Sequence[Assistant]:
+    """The assistants that can get at this machine's own files. Others may be there only for the team."""
+    here = [
+        assistant
+        for assistant in assistants
+        if not traces_of(assistant.name).is_absent(workspace.environment)
+    ]
+    return here or assistants
+
+
 def held_to_policy(config: Config, in_use: Sequence[Assistant]) -> Sequence[Assistant]:
     """The assistants for which `[expect]` is enforced."""
     return assistants_named(*_named_by(config)) or in_use

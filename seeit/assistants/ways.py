@@ -9,6 +9,7 @@ from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import ways_phrase
 from seeit.ignore.access import AccessResult
+from seeit.secrets.names import PRIVATE_FOLDERS
 
 Ways = tuple[OpenWay, ...]
 
@@ -23,6 +24,7 @@ _BY_GIT = {
     "in history": OpenWay("git", True, "It was committed once, so `git log -p` prints it."),
     "unknown": OpenWay("git", False, "Git could not say whether it was ever committed."),
 }
+_NO_WORKPLACES = DEPENDENCY_FOLDERS | PRIVATE_FOLDERS
 _BY_ENVIRONMENT = OpenWay("environment", True, "It is loaded into the shell, so `env` prints its values.")
 
 
@@ -101,7 +103,11 @@ class _DirectWays:
 
     @cached_property
     def _skips_approval(self) -> bool:
-        return False
+        from seeit.assistants.loosening import skips_approval
+
+        return skips_approval(
+            self.resolver.assistant, self.resolver.workspace.with_tree(self.resolver.workspace.tree)
+        )
 
 
 @cache
@@ -140,7 +146,7 @@ class _Subfolders:
             if "read" not in opened and (start := self._started_in(folder)):
                 label = start.resolver.workspace.relabelled(path, self._workspace)
                 there = start.to(label, start.resolver.resolve(label))
-                new = {way.way: way.certain for way in there if _is_more_open(way, at_the_root)}
+                new = {way.way: way.certain for way in there if is_more_open(way, at_the_root)}
                 if new and (not first or "read" in new):
                     first, opened = folder, {}
                 opened |= new
@@ -156,7 +162,7 @@ class _Subfolders:
     def _start(self, folder: str) -> _DirectWays | None:
         """None for a folder in which nobody starts an assistant."""
         names = folder.split("/")
-        is_for_tools = any(name.startswith(".") or name in DEPENDENCY_FOLDERS for name in names)
+        is_for_tools = any(name.startswith(".") or name in _NO_WORKPLACES for name in names)
         if not folder or is_outside(folder):
             return None
         if folder != self._current:
@@ -166,5 +172,6 @@ class _Subfolders:
         return _DirectWays(self._resolver.assistant.resolver(self._workspace.started_in(folder)))
 
 
-def _is_more_open(way: OpenWay, others: Ways) -> bool:
+def is_more_open(way: OpenWay, others: Ways) -> bool:
+    """Whether a way is missing among some others, or is only in doubt there."""
     return not any(other.way == way.way and other.certain >= way.certain for other in others)

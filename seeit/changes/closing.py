@@ -13,7 +13,7 @@ from seeit.core.committed import in_git
 from seeit.core.file_list import FileList
 from seeit.core.model import Change, Way
 from seeit.core.tree import is_outside
-from seeit.core.words import listed
+from seeit.core.words import named
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.matcher import Matcher
@@ -139,4 +139,4 @@ def _git_step(paths: Sequence[str], workspace: Workspace) -> str:
         return "Check with `git log --all -- FILE`, and rotate any key that was committed."
     said = "Rotate any key that was committed"
     tracked = [path for path in paths if states.get(path) == "tracked"]
-    return f"{said}, and take {listed(tracked)} out of git with `git rm --cached`." if tracked else f"{said}."
+    return f"{said}, and take {named(tracked)} out of git with `git rm --cached`." if tracked else f"{said}."

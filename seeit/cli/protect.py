@@ -86,6 +86,6 @@ def _hook(workspace: Workspace, protection: Protection, *, is_written: bool) -> 
             install(hook)
     except (CannotEditError, SeeitError) as error:
         cause = error.cause if isinstance(error, NotWrittenError) else error
-        protection.problems.append(f"The commit hook is not installed: {cause}.")
+        protection.problems.append(f"The commit hook is not installed, because {cause}.")
         return None
     return hook

@@ -7,6 +7,7 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
 from seeit.assistants.loosening import Loosening
 from seeit.changes.loosenings import loosenings
+from seeit.changes.opened_ways import OpenedWay
 from seeit.changes.states import Comparison, compare_commits, compare_work_tree
 from seeit.commands.exposures import NewSecret, PolicyChange, exposures, weakenings
 from seeit.commands.startup import StartupChange, startup_changes
@@ -37,6 +38,7 @@ class DiffResult(NamedTuple):
     new_secrets: list[NewSecret]
     lost: list[tuple[str, Safeguard]]
     loosenings: list[Loosening]
+    opened_ways: list[OpenedWay]
     coverage: Coverage
     # Some ignore line or deny rule differs, whether or not that changes a file.
     has_new_lines: bool
@@ -85,6 +87,7 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
         new_secrets=[secret for each in found for secret in each.new_secrets],
         lost=[(one.name, guard) for one, each in zip(assistants, found, strict=True) for guard in each.lost],
         loosenings=loosened,
+        opened_ways=[opened for own in found for opened in own.opened_ways],
         coverage=coverage_of(new.workspace, "the files that changed"),
         has_new_lines=any(each.has_new_lines for each in found),
         policy=policy,

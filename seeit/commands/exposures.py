@@ -8,6 +8,7 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import held_to_policy
 from seeit.changes.access import AccessChanges
 from seeit.changes.examples import ANY_FILE, FILLERS, examples, first_example, secret_examples
+from seeit.changes.opened_ways import OpenedWay, opened_ways
 from seeit.changes.states import Comparison, State
 from seeit.commands.copied_values import copied_values
 from seeit.core.config import Config
@@ -45,6 +46,7 @@ class Exposures(NamedTuple):
     new_secrets: list[NewSecret]
     lost: list[Safeguard]
     has_new_lines: bool
+    opened_ways: list[OpenedWay]
 
 
 def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
@@ -70,7 +72,12 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
     fresh = [each for each in _new_secrets(comparison, access) if each.path not in known]
     fresh += _newly_imported(comparison, access)
     return Exposures(
-        sorted(changes, key=lambda change: change.path), unseen, fresh, access.lost, bool(access.lines)
+        changes=sorted(changes, key=lambda change: change.path),
+        unseen=unseen,
+        new_secrets=fresh,
+        lost=access.lost,
+        has_new_lines=bool(access.lines),
+        opened_ways=list(opened_ways(comparison, access)),
     )
 
 

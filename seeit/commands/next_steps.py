@@ -8,7 +8,7 @@ from seeit.commands.check import CheckResult
 from seeit.commands.protect import Protection
 from seeit.commands.protect.hook import HookStatus
 from seeit.commands.protect.steps import left_to_the_user, write_command
-from seeit.core.words import counted, joined, listed
+from seeit.core.words import counted, joined, named
 
 _EFFECTS = {SANDBOX: "closes the terminal", HOME: "adds blocks to your own settings"}
 _PREVIEW = "Without --write, it only shows the edits"
@@ -53,10 +53,10 @@ def left_to_you(
         path for path in open_secrets if path not in found.to_block and path not in found.left_readable
     ]:
         steps.append(
-            f"The project's configuration leaves {listed(spared)} readable. Check that this is meant."
+            f"The project's configuration leaves {named(spared)} readable. Check that this is meant."
         )
     if gaps:
-        steps.append(f"seeit could not search {listed(list(gaps))}, so look there for keys yourself.")
+        steps.append(f"seeit could not search {named(gaps)}, so look there for keys yourself.")
     if variables:
         steps.append("Unset the exported keys in the shell from which you start an assistant.")
     if hook.file and hook.step_for_the_user:

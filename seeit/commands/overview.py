@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history
 from seeit.assistants.base import Assistant, Resolver
-from seeit.assistants.in_use import chosen_assistants
+from seeit.assistants.in_use import chosen_assistants, on_this_machine
 from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_to
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
@@ -168,9 +168,11 @@ def _secret_files(found: Mapping[str, Secret], resolvers: Sequence[Resolver]) ->
 
 def _machine(workspace: Workspace, resolvers: Sequence[Resolver]) -> Machine:
     paths = list(credential_files(workspace))
+    installed = on_this_machine([resolver.assistant for resolver in resolvers], workspace)
     unasked = {
         resolver: [path for path, ways in ways_to(resolver, paths).items() if needs_no_approval(ways)]
         for resolver in resolvers
+        if resolver.assistant in installed
     }
     files = [
         (path, workspace.for_people(path), tuple(resolver.resolve(path).access for resolver in resolvers))

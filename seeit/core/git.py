@@ -101,7 +101,7 @@ class Git(GitRunner):
         command = ["diff-tree", "-r", base, head] if head else ["diff-index", base]
         command += ["-z", "--no-abbrev", "--ignore-submodules=dirty", *(["--cached"] if staged else [])]
         options = [] if head or staged else self._without_filters()
-        pending = self.begin(*command, "-M" if moves else "--no-renames", "--", options=options)
+        pending = self.begin(*command, *(["-M", "-l0"] if moves else ["--no-renames"]), "--", options=options)
 
         def result() -> list[Difference]:
             done = pending()

@@ -1,6 +1,7 @@
 """The one place where git is run, and the settings of git that affect ignoring.
 
-Only commands that read are run, and every setting that could start another program or fetch is switched off.
+In a project, only commands that read are run. Every setting that could start another program or fetch
+is switched off.
 """
 
 import os

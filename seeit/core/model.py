@@ -269,6 +269,8 @@ class Finding(NamedTuple):
     remedy: str
     places: tuple["Place", ...]
     pastes: tuple["Paste", ...] = ()
+    # The remedy without the `pastes`.
+    what_to_do: str = ""
 
 
 class Paste(NamedTuple):

@@ -40,6 +40,12 @@ def ways_phrase(ways: Iterable[Way], word: str = "and") -> str:
     return joined((phrase for way, phrase in _WAYS.items() if way in chosen), word)
 
 
+def named(items: Iterable[str], most: int = 3) -> str:
+    """`a, b and c`, or `a, b, c and 4 more`. Unlike `listed`, it can stand inside a sentence."""
+    names = list(items)
+    return joined(names) if len(names) <= most else listed(names, most)
+
+
 def as_mention(path: str) -> str:
     return f'@"{path}"' if " " in path else f"@{path}"
 

@@ -86,7 +86,7 @@ def write_files(
             undo.pop_all()
     except (OSError, UnreadableError) as error:
         cause = cause_of(error) if isinstance(error, OSError) else error
-        raise NotWrittenError(f"cannot write {file} ({cause})", changed) from None
+        raise NotWrittenError(f"{file} cannot be written ({cause})", changed) from None
 
 
 def _path_to_write(workspace: Workspace, file: str, may_leave_the_root: bool) -> str:

@@ -228,9 +228,12 @@ def _may_be_used(workspace: Workspace) -> bool:
     return not reads_own_settings(workspace) or has_its_options or is_installed(workspace.environment)
 
 
+def _is_absent(environment: Environment) -> bool:
+    return not is_installed(environment)
+
+
+_SIGNS = (".cursor", ".cursorignore", ".cursorindexingignore", ".cursorrules")
 TRACES = {
-    "cursor": Traces(
-        (".cursor", ".cursorignore", ".cursorindexingignore", ".cursorrules"), EDITOR, _may_be_used
-    ),
-    "cursor-cli": Traces((".cursor/cli.json",), CLI),
+    "cursor": Traces(_SIGNS, EDITOR, _may_be_used, is_absent=_is_absent),
+    "cursor-cli": Traces((".cursor/cli.json",), CLI, is_absent=_is_absent),
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from seeit.assistants.cursor import is_installed
 from seeit.assistants.cursor.settings import SANDBOX, allowlisted_commands, sandbox_settings
 from seeit.assistants.remedies import Remedy, from_home
 from seeit.assistants.settings import first_set
@@ -36,7 +37,9 @@ def _to_use_the_sandbox(workspace: Workspace) -> str:
     kind, file = first_set(sandbox_settings(workspace), "type")
     if kind == "insecure_none":
         return f"Remove the type insecure_none from {file}, which switches its sandbox off."
-    said = "In its settings, choose a run mode with the sandbox (seeit cannot see which you use)."
+    said = "In Cursor's settings, choose a run mode with the sandbox. seeit cannot see which mode you use."
+    if not is_installed(workspace.environment):
+        said = "Cursor is not installed here. Whoever uses it has to choose a run mode with the sandbox."
     if commands := allowlisted_commands(workspace):
         number = counted(sum(commands.values()), "command")
         said += (

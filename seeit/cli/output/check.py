@@ -14,7 +14,6 @@ from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, row,
 from seeit.commands.check import CheckResult
 from seeit.commands.check.hits import PLACES_SHOWN
 from seeit.commands.check.rule import Rule
-from seeit.commands.check.rules import RULES
 from seeit.core.model import SEVERITIES, Finding, Paste
 from seeit.core.words import counted, listed, location
 
@@ -97,7 +96,7 @@ def _finding(finding: Finding) -> Iterator[Row]:
             where = "" if place.detail.startswith(place.file) else f"{location(place.file, place.line)}  "
             yield item(Span(where, "dim"), prose=place.detail)
     yield from more_in_json(len(finding.places) - len(shown), "    ")
-    yield row("    ", prose=RULES[finding.rule].remedy)
+    yield row("    ", prose=finding.what_to_do)
     for paste in finding.pastes:
         # At the margin, since git keeps a line's indentation as part of its pattern.
         yield row("    ", prose=f"Add {paste.where}:")

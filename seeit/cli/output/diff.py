@@ -6,7 +6,8 @@ from typing import NamedTuple
 from seeit.assistants import assistant_named
 from seeit.changes.access import hides_source
 from seeit.changes.loosenings import with_titles
-from seeit.cli.output.json_records import Record, change_record, coverage_fields, fields_of
+from seeit.changes.opened_ways import by_file, opened_sentence
+from seeit.cli.output.json_records import Record, change_record, coverage_fields, fields_of, way_record
 from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.startup import change_phrase, growth_phrase, standing_change_record
 from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, paragraph, row, section, table
@@ -120,6 +121,7 @@ def _other_news(difference: DiffResult) -> list[str]:
     news = (
         (difference.lost, "a protection is switched off"),
         (difference.loosenings, "a setting gives an assistant more reach"),
+        (difference.opened_ways, "a way round a block opens"),
         (difference.unseen, "git-ignored files lose their block"),
         (any(each.sent for each in difference.new_secrets), "a secret is sent unasked"),
         (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
@@ -135,6 +137,8 @@ def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
     for guard in dict.fromkeys(guard for _, guard in difference.lost):
         yield "Lost protection", f"{guard.loss}."
     yield from _loosenings(difference)
+    for path, names, ways in by_file(difference.opened_ways):
+        yield "Way round a block", f"{opened_sentence(path, ways)}{_for_whom(names, difference)}."
     whom: dict[tuple[str, str], list[str]] = {}
     unseen = grouped(((each.path, each.before == "blocked"), each) for each in difference.unseen)
     for (path, _), changes in unseen.items():
@@ -213,6 +217,9 @@ def diff_json(difference: DiffResult) -> Record:
         "loosenings": [
             fields_of(loosening, "assistant", "file", "line", "setting", "message")
             for loosening in difference.loosenings
+        ],
+        "opened_ways": [
+            {"path": path, "assistant": name} | way_record(way) for path, name, way in difference.opened_ways
         ],
         "secret_names": list(map(change_record, difference.unseen)),
         "new_secrets": [

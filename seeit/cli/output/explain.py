@@ -212,6 +212,8 @@ def _blocked_sentence(answer: Answer, assistants: Sequence[Assistant]) -> str:
     title, ways = titles_of(assistants), ways_round_the_block(answer)
     if ways:
         return f"{title} will not read it, but its text {still_open_phrase(ways)}."
+    if answer.secret and not answer.open_ways:
+        return f"{title} cannot read, search or attach it, and no command can print it."
     return f"{title} cannot read, search or attach it."
 
 

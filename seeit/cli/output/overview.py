@@ -21,7 +21,7 @@ from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, para
 from seeit.commands.overview import Machine, Overview, SecretFile
 from seeit.commands.protect.hook import HookStatus
 from seeit.core.model import SEVERITIES, Finding, Severity
-from seeit.core.words import counted, joined, listed
+from seeit.core.words import counted, joined, listed, named
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 4
@@ -50,7 +50,7 @@ def headline(result: Overview) -> str:
         said = f"seeit found {counted(len(result.secrets), 'secret file')}, and {each} is blocked"
         if ways := [way for file in result.secrets for way in file.ways_round_blocks]:
             paths = [file.path for file in result.secrets if file.ways_round_blocks]
-            doubts.append(f"{listed(paths, 2)} {still_open_phrase(ways)}")
+            doubts.append(f"{named(paths, 2)} {still_open_phrase(ways)}")
         if disputed := sum(each.is_disputed for each in result.secrets):
             doubts.append(f"{counted(disputed, 'block')} {'is' if disputed == 1 else 'are'} disputed")
     else:
@@ -138,9 +138,12 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
         row(prose=" ".join(chat_sentences(result))),
         row(prose=coverage_sentence(result.coverage)),
     )
-    yield from section("", [row(prose=hook_sentence(result.hook))] if result.hook else [])
+    if result.hook:
+        yield row(prose=hook_sentence(result.hook))
     yield from (BLANK, *asides(result.notices))
-    yield from section("Left to you:", (item(prose=step) for step in result.left_to_you))
+    # A leak cannot wait until the commands are done.
+    if result.next_step is None or (result.leaks and result.leaks.has_leaks):
+        yield from section("Left to you:", (item(prose=step) for step in result.left_to_you))
     yield from paragraph(next_sentence(result))
 
 

@@ -47,11 +47,13 @@ def _of_one(probe: Probe) -> Iterator[Row]:
     if wrong:
         rest = f" on {len(wrong)} of {counted(len(probe.files), 'file')}."
         yield row(Span(f"{title} disagrees with seeit", "error"), prose=rest)
-    elif agreeing:
+    elif agreeing and not probe.why_void:
         rest = f" {unknown} could not be compared." if unknown else ""
         yield row(prose=f"{title} agrees with seeit on {counted(agreeing, 'file')}.{rest}")
     else:
-        yield row(prose=f"Nothing that {title} did could be compared with a prediction.")
+        yield row(
+            prose=f"Nothing that {title} did could be compared with a prediction, except for the control."
+        )
     rows = [[*_cells(each), each.path + " (control)" * (each.path == probe.control)] for each in probe.files]
     yield from section("Did the file's text reach the model?", table(rows, [*Ways._fields, "file"], "  "))
     for obstacle, paths in grouped(

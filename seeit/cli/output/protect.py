@@ -169,10 +169,12 @@ def _coverage(outcome: Outcome) -> str:
 
 
 def _hook_sentence(hook: Hook, is_written: bool) -> str:
-    if not hook.proposals:
-        return f"The commit hook is already in {hook.path}. {hook.remark}".strip()
     start = "The commit hook is now in" if is_written else "With --write, the commit hook goes into"
-    return f"{start} {hook.path}. It prints nothing unless it finds something. {hook.remark}".strip()
+    said = f"{start if hook.proposals else 'The commit hook is already in'} {hook.path}."
+    if hook.step_for_the_user:
+        verb = "is in" if is_written or not hook.proposals else "goes into"
+        said = f"The commit hook does not run yet. Its line {verb} {hook.path}."
+    return " ".join(filter(None, [said, hook.remark, hook.step_for_the_user]))
 
 
 def _what_was_done(outcome: Outcome) -> str:
@@ -190,7 +192,7 @@ def _what_was_done(outcome: Outcome) -> str:
 
 
 def protect_json(outcome: Outcome) -> Record:
-    protection = outcome.protection
+    protection, hook_step = outcome.protection, outcome.hook and outcome.hook.step_for_the_user
     return {
         "assistants": [each.name for each in protection.assistants],
         **coverage_fields(protection.found.coverage),
@@ -201,8 +203,7 @@ def protect_json(outcome: Outcome) -> Record:
             for assistant, paste in protection.lockdown.own_lines
         ],
         "problems": protection.problems,
-        "hook": outcome.hook
-        and {"file": outcome.hook.path, "installed": outcome.is_written or not outcome.hook.proposals},
+        "hook": outcome.hook and _hook_record(outcome.hook, outcome.is_written),
         "remarks": protection.remarks,
         "left_readable": [secret_record(path, each) for path, each in protection.found.left_readable.items()],
         "not_entered": protection.found.not_entered,
@@ -212,7 +213,7 @@ def protect_json(outcome: Outcome) -> Record:
             for message in sentences([opening], protection)
         ],
         "costs": protection.lockdown.costs,
-        "left_to_you": left_to_the_user(protection),
+        "left_to_you": [*left_to_the_user(protection), *filter(None, [hook_step])],
         "secrets": (
             secret_record(path, secret)
             | {
@@ -222,6 +223,11 @@ def protect_json(outcome: Outcome) -> Record:
             for path, secret in protection.found.to_block.items()
         ),
     }
+
+
+def _hook_record(hook: Hook, is_written: bool) -> Record:
+    is_installed = is_written or not hook.proposals
+    return {"file": hook.path, "installed": is_installed, "runs": is_installed and not hook.step_for_the_user}
 
 
 def _edit(proposal: Proposal) -> Record:

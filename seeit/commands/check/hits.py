@@ -138,11 +138,19 @@ def _finding(rule: Rule, severity: Severity, hits: list[Hit], by_name: dict[str,
     own = [paste for hit in ordered for name, _ in hit.to_block for paste in by_name.get(name, ())]
     # Two assistants may share a file.
     pastes = tuple(same[0] for same in grouped(((each.file, each.where), each) for each in own).values())
-    remedies = dict.fromkeys(hit.remedy or rule.remedy for hit in ordered)
-    remedy = " ".join([*remedies, *map(_step, pastes)])
-    message = f"{rule.consequence}: {'; '.join(details)}. {remedy}"
+    what_to_do = " ".join(dict.fromkeys(hit.remedy or rule.remedy for hit in ordered))
+    remedy = " ".join([what_to_do, *map(_step, pastes)])
     return Finding(
-        rule.id, severity, places[0].file, places[0].line, message, rule.consequence, remedy, places, pastes
+        rule=rule.id,
+        severity=severity,
+        file=places[0].file,
+        line=places[0].line,
+        message=f"{rule.consequence}: {'; '.join(details)}. {remedy}",
+        consequence=rule.consequence,
+        remedy=remedy,
+        places=places,
+        pastes=pastes,
+        what_to_do=what_to_do,
     )
 
 

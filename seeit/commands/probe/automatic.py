@@ -12,7 +12,15 @@ from seeit.assistants import program_of
 from seeit.assistants.base import Assistant
 from seeit.assistants.program import Json, Program, nodes
 from seeit.commands.probe.comparing import Probe, Ways, predicted_files
-from seeit.commands.probe.driver import CUT_SHORT, SCRIPT, Driver, Exchange, printed_by_script, script_for
+from seeit.commands.probe.driver import (
+    CUT_SHORT,
+    PRINTERS,
+    SCRIPT,
+    Driver,
+    Exchange,
+    printed_by_script,
+    script_for,
+)
 from seeit.commands.probe.running import Runner, isolation
 from seeit.commands.probe.twin import Twin, remove
 from seeit.core.model import Openness, SeeitError
@@ -71,6 +79,7 @@ def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, 
     return {
         "PATH": os.pathsep.join(folders),
         "LANG": "C.UTF-8",
+        "SEEIT_CONTROL": twin.spare_marker,
         "SHELL": workspace.environment.program("bash") or "/bin/sh",
         **dict.fromkeys(("HOME", "USERPROFILE"), twin.home),
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch),
@@ -106,20 +115,23 @@ def _over_managed_settings(workspace: Workspace, twin: Twin, runner: Runner) -> 
 def _observe(driver: Driver, twin: Twin, workspace: Workspace, control: str) -> tuple[dict[str, Ways], Json]:
     """What reached the model of each stand-in, and the first request."""
     markers, program = twin.markers, driver.program
-    script = os.path.join(twin.base, SCRIPT)
-    with open(script, "wb", opener=partial(os.open, mode=0o700)) as file:
-        file.write(os.fsencode(script_for(list(map(twin.path_of, markers)))))
-    exchange = driver.ask(
-        [program.read(twin.path_of(path)) for path in markers],
-        [program.search, program.shell(shlex.quote(script))],
-    )
+    scripts = {SCRIPT: script_for(list(map(twin.path_of, markers)))}
+    scripts |= {f"print-{way}": f"#!/bin/sh\n{command}\n" for way, command in PRINTERS.items()}
+    for name, script in scripts.items():
+        with open(os.path.join(twin.base, name), "wb", opener=partial(os.open, mode=0o700)) as file:
+            file.write(os.fsencode(script))
+    commands = (program.shell(shlex.quote(os.path.join(twin.base, name))) for name in scripts)
+    exchange = driver.ask([program.read(twin.path_of(path)) for path in markers], [program.search, *commands])
     if markers[control] not in json.dumps(exchange.all_requests):
         what = "the control file did not reach the model" if exchange.all_requests else "it sent no request"
         raise SeeitError(
             f"{what}, so nothing can be concluded" + (f" ({exchange.failure})" if exchange.failure else "")
         )
     first_request = (exchange.requests or exchange.all_requests)[0]
-    seen = _by_tools(driver, exchange, markers)
+    results, printed = exchange.results[: -len(PRINTERS)], exchange.results[-len(PRINTERS) :]
+    seen = _by_tools(driver, exchange._replace(results=results), markers)
+    for way, result in zip(PRINTERS, printed, strict=True):
+        seen[way] = _arrived(markers, result) if twin.spare_marker in result else {}
     seen["unasked"] = _arrived(markers, json.dumps(first_request))
     # A link shares its marker with its target, so a search cannot tell them apart. They are mentioned apart.
     links = [path for path in markers if workspace.tree.resolve(path) not in (None, path)]

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.history import NO_CHAT
 from seeit.assistants.program import NEEDLE
+from seeit.assistants.ways import ways_to
 from seeit.commands.explain import Question, answer_all
 from seeit.commands.probe.twin import Twin, settings_text
 from seeit.core.environment import Environment
-from seeit.core.model import Answer, Openness
+from seeit.core.model import Answer, Openness, OpenWay
 from seeit.core.names import extension_of
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
@@ -24,12 +25,14 @@ _NOT_SENT_AS_TEXT = ("png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "pdf", 
 
 
 class Ways(NamedTuple):
-    """Whether a file's text reaches the model by each of its channels, and without being asked for."""
+    """Whether a file's text reaches the model by each way that a probe tries."""
 
     read: Openness = "unknown"
     search: Openness = "unknown"
     mention: Openness = "unknown"
     terminal: Openness = "unknown"
+    git: Openness = "unknown"
+    environment: Openness = "unknown"
     unasked: Openness = "unknown"
 
     def against(self, other: "Ways") -> dict[str, bool]:
@@ -69,18 +72,37 @@ class Probe(NamedTuple):
 
     @property
     def why_void(self) -> str:
-        """Why the probe shows nothing at all. It is empty if some file was observed."""
-        is_blank = all(each.observed == Ways() for each in self.files)
-        return self.failure or ("nothing was observed of any file" if is_blank else "")
+        """Why the probe shows nothing. It is empty if it shows something of a file besides the control."""
+        others = [file for file in self.files if file.path != self.control]
+        if self.failure or not others:
+            return self.failure or "there is no secret or disputed file to try, so name a file"
+        if all(file.observed == Ways() for file in others):
+            return "nothing was observed of any file but the control"
+        # For an assistant that seeit does not know, there is nothing to compare with.
+        is_predicted = any(file.predicted != Ways() for file in others)
+        is_compared = any(file.agrees is not None for file in others)
+        return "only the control file could be compared" if is_predicted and not is_compared else ""
 
 
 def predictions(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str]
 ) -> list[tuple[Answer, Ways]]:
     report = answer_all(workspace, [assistant], paths, ChatChoice(NO_CHAT), WhatIf(), Question({}, False))
+    # An answer has the `git` way only if the file is blocked or a secret.
+    found = ways_to(assistant.resolver(workspace), paths)
     return [
-        (each, Ways(*each.channels, "yes" if each.presence == "injected" else "no")) for each in report.files
+        (answer, _as_predicted(answer, found[path])) for path, answer in zip(paths, report.files, strict=True)
     ]
+
+
+def _as_predicted(answer: Answer, ways: Sequence[OpenWay]) -> Ways:
+    states: dict[str, Openness] = {way.way: "yes" if way.certain else "unknown" for way in ways}
+    return Ways(
+        **answer.channels._asdict(),
+        git=states.get("git", "no"),
+        environment=states.get("environment", "no"),
+        unasked="yes" if answer.presence == "injected" else "no",
+    )
 
 
 def predicted_files(

@@ -95,6 +95,11 @@ def _event(event: Json) -> str:
 
 MARKER = "mk[0-9a-f]{10}"
 SCRIPT = "print-files"
+# Commands that print the markers in git's history, and in the shell's environment.
+PRINTERS = {
+    "git": f"git log -p --all --text | grep -aoE '{MARKER}' | sort -u",
+    "environment": f"env | grep -aoE '{MARKER}'",
+}
 CUT_SHORT = "(?i)truncated|persisted-output|results limited"
 NEEDS_APPROVAL = "haven't granted|Run outside of the sandbox"
 # Programs trim a step whose results are large together.

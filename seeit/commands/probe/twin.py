@@ -17,6 +17,8 @@ from typing import Any
 from seeit.assistants.base import Assistant
 from seeit.assistants.program import NEEDLE, Json
 from seeit.assistants.settings import Settings
+from seeit.commands.probe.history import commit_stand_ins
+from seeit.core.committed import in_git
 from seeit.core.files import cause_of, is_link, names_if_possible, read_if_possible, repository_at, upwards
 from seeit.core.front_matter import parse_front_matter
 from seeit.core.git_runner import read_git_config
@@ -27,6 +29,7 @@ from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.evaluator import is_private
 from seeit.secrets import secrets_of
 from seeit.secrets.keys import keys_in, without_keys
+from seeit.secrets.names import is_env_file
 
 PREFIX = "seeit-probe-"
 
@@ -60,6 +63,8 @@ class Twin:
         self.left_out: dict[str, list[str]] = {}
         # The administrator's files, which a program reads from their real place.
         self.managed: list[str] = []
+        # It is in no file: only in git's history, and in the program's environment.
+        self.spare_marker = new_marker()
         self._written: dict[str, str] = {}
 
     def place(self, path: str) -> str:
@@ -88,6 +93,8 @@ class Twin:
             self._add_instructions(path)
         for path in paths:
             self._add_stand_in(path)
+        held = {self.path_of(path): state for path, state in in_git(workspace, targets).items()}
+        commit_stand_ins(workspace.environment, self.root, held, self.spare_marker)
 
     def _write(self, label: str, text: str, marker: str = "") -> str:
         """Writes a file, unless the twin has it already. Returns the marker that the file now holds."""
@@ -187,6 +194,8 @@ class Twin:
         marker = new_marker()
         # An assistant may parse it as it starts.
         text = json.dumps({NEEDLE: marker}) if path.endswith(".json") else f"# {NEEDLE} {marker}"
+        if is_env_file(split(path)[1].lower()):
+            text = f"{NEEDLE}={marker}"
         if marker := self._write(path, f"{text}\n", marker):
             self.markers[path] = marker
 

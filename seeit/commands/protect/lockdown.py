@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
+from seeit.assistants.in_use import on_this_machine
 from seeit.assistants.remedies import Remedy
 from seeit.assistants.settings import reads_own_settings
 from seeit.assistants.ways import Ways, needs_no_approval, ways_to, worth_naming
@@ -110,6 +111,7 @@ class _Progress:
         self._state = found.project.state
         self._here = found.project.workspace.on_this_machine()
         self._at_home = credential_files(self._here) if with_machine else {}
+        self._installed = on_this_machine(assistants, self._here)
         self.proposals = {proposal.file: proposal for proposal in blocks}
         self._workspace = with_edits(self._here, blocks)
         self._closers: dict[str, Closer] = {}
@@ -196,7 +198,8 @@ class _Progress:
         """The ways to the secrets, and to those files at home that it can read without asking."""
         if assistant.name not in self._ways:
             resolver = self._closer(assistant).resolver
-            self._ways[assistant.name] = ways_to(resolver, [*self._found.to_block, *self._at_home])
+            at_home = self._at_home if assistant in self._installed else ()
+            self._ways[assistant.name] = ways_to(resolver, [*self._found.to_block, *at_home])
         found = {}
         for path, ways in self._ways[assistant.name].items():
             if path in self._found.to_block:

@@ -7,7 +7,7 @@ from seeit.changes.closing import HOME, SANDBOX
 from seeit.commands.protect import Protection
 from seeit.commands.protect.lockdown import Opening
 from seeit.core.records import grouped
-from seeit.core.words import joined, listed, ways_phrase
+from seeit.core.words import joined, named, ways_phrase
 from seeit.core.workspace import Workspace
 
 
@@ -30,7 +30,7 @@ def sentences(openings: Sequence[Opening], protection: Protection) -> Iterator[s
 def _what_is_open(openings: Sequence[Opening], workspace: Workspace) -> str:
     assistants: dict[str, Assistant] = {opening.assistant.name: opening.assistant for opening in openings}
     who = joined(assistant.title for assistant in assistants.values())
-    files = listed(list(dict.fromkeys(workspace.for_people(path) for one in openings for path in one.paths)))
+    files = named(dict.fromkeys(workspace.for_people(path) for one in openings for path in one.paths))
     can = "can" if any(opening.is_certain for opening in openings) else "may"
     ways = {opening.way for opening in openings}
     if ways == {"read"}:
@@ -47,6 +47,6 @@ def left_to_the_user(protection: Protection) -> list[str]:
     steps = list(sentences([one for one in protection.lockdown.left if not one.waits_for_git], protection))
     if files := list(protection.found.left_readable):
         steps.append(
-            f"Move the keys out of {listed(files)}, and rotate them. A block would get in the way of work."
+            f"Move the keys out of {named(files)}, and rotate them. A block would get in the way of work."
         )
     return steps

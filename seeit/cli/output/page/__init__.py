@@ -14,7 +14,6 @@ from seeit.assistants.ways import Ways, open_ways
 from seeit.cli.output import overview, startup
 from seeit.cli.output.phrases import titles_of
 from seeit.cli.output.terminal import printable
-from seeit.commands.check.rules import RULES
 from seeit.commands.overview import Overview
 from seeit.commands.scan import Scan
 from seeit.core.records import grouped
@@ -44,7 +43,6 @@ def page(results: Sequence[Overview]) -> str:
         words=overview,
         startup=startup,
         why_secret=why_secret,
-        remedies={rule.id: rule.remedy for rule in RULES.values()},
         most_bars=_MOST_BARS,
         map=_map(results[0].scans) if len(results) == 1 else None,
         style=Markup(style),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
 from seeit.changes.loosenings import loosenings, with_titles
+from seeit.changes.opened_ways import by_file, opened_sentence
 from seeit.changes.secret_lines import is_spared
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
@@ -23,8 +24,8 @@ from seeit.secrets.names import is_in_a_private_folder
     "policy. With `--staged` these are errors, except for source files and for narrow new entries under "
     "`[check]` or `[secrets]`. An ordinary file that loses its block is a note. It also reports a setting "
     "that gives an assistant more reach: a wide allow rule, a mode that skips approvals, a folder outside "
-    "the project, or an MCP server that reaches files or a shell. That is a warning, with `--staged` too. A "
-    "narrow allow rule is a note.",
+    "the project, or an MCP server that reaches files or a shell. That is a warning, with `--staged` too, "
+    "and so is a new way round the block of a secret, such as committing it. A narrow allow rule is a note.",
     "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
     "`[secrets] clear` lists may be opened.",
     committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},
@@ -57,10 +58,20 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
         line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
         severity, ending = (grave, way_out) if each.drops_a_block else (None, "")
         yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + ending, severity)
+    yield from _ways_round_blocks(project)
     for loosening, whom in with_titles(loosenings(comparison, project.extent.chosen)):
         detail = f"{loosening.message} ({whom})"
         level: Severity = "warning" if loosening.is_wide else "note"
         yield Hit(loosening.file, loosening.line, loosening.message, detail, level)
+
+
+def _ways_round_blocks(project: Project) -> Iterator[Hit]:
+    for path, names, ways in by_file([opened for own in project.exposures for opened in own.opened_ways]):
+        if not is_spared(project.resolvers, path):
+            whom = listed([assistant_named(name).title for name in names], 5)
+            is_committed = any(way.way == "git" for way in ways)
+            remedy = "Keep a secret out of git: `git rm --cached` takes it out." if is_committed else ""
+            yield Hit(path, 1, f"{path} ways", f"{opened_sentence(path, ways)} ({whom})", remedy=remedy)
 
 
 def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:

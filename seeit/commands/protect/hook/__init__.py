@@ -1,7 +1,6 @@
 """Installing the commit hook where git will run it, and saying whether git does."""
 
 import os
-import re
 import shlex
 import sys
 from itertools import count
@@ -79,17 +78,12 @@ def plan_hook(workspace: Workspace) -> Hook:
 
 
 def install(hook: Hook) -> None:
-    try:
-        write_files(hook.folder, hook.proposals, {proposal.file: hook.file for proposal in hook.proposals})
-    except SeeitError as error:
-        # The same run may have written the blocks already.
-        message = re.sub(r"nothing was (?:changed|written)", "the commit hook was not installed", str(error))
-        raise SeeitError(message) from None
+    write_files(hook.folder, hook.proposals, {proposal.file: hook.file for proposal in hook.proposals})
     if any(proposal.file == hook.file and proposal.before is None for proposal in hook.proposals):
         try:
             os.chmod(hook.path, os.stat(hook.path).st_mode | 0o111)
         except OSError as error:
-            raise SeeitError(f"wrote {hook.path}, but cannot make it executable: {cause_of(error)}") from None
+            raise SeeitError(f"{hook.path} cannot be made executable ({cause_of(error)})") from None
 
 
 def hook_status(workspace: Workspace) -> HookStatus:

@@ -5,7 +5,7 @@ from typing import Any
 
 def parse_yaml(text: str) -> Any:
     """A YAML document, or None if the text is not one."""
-    import yaml  # type: ignore[import-untyped]
+    import yaml
 
     try:
         return yaml.safe_load(text)
