@@ -2,6 +2,8 @@
 
 FILE_BYTES = 10 * 1024 * 1024
 IGNORE_FILE_LINES = 100_000
+# How many patterns seeit spells out for one line, such as `*.{js,ts}`.
+PATTERNS_FOR_A_LINE = 1000
 TOML_BYTES = 1024 * 1024
 TOML_KEY_PARTS = 32
 PATH_DEPTH = 2_000
@@ -14,6 +16,8 @@ COMMAND_FILES = 1000
 COMMAND_WORK = 50_000_000
 GLOB_MATCHES = 10_000
 RECORDED_PATH_CHARACTERS = 4096
+# A file that is not in the current chat is looked for in this many of the latest others.
+OTHER_CHATS = 10
 STATED_TURNS = 100_000
 # In one run, edits are tried for at most this many paths.
 ADVISED_PATHS = 200
@@ -22,10 +26,13 @@ COMPARED_FILE_BYTES = 1024 * 1024
 COMPARED_BYTES = 16 * 1024 * 1024
 # How much of a file is searched for a key.
 SEARCHED_FOR_KEYS_BYTES = 256 * 1024 * 1024
-# Before advice opens a folder, so many of its files are searched for keys; the rest go by name.
+# Advice opens no folder with more files, as each must first be searched for keys.
 SEARCHED_IN_A_FOLDER = 1000
-# A quick search for symlinks, or for the secret that a value was copied from, looks in
-# this many folders, the shallowest first.
+# A quick search for symlinks looks in this many folders, the shallowest first.
 FOLDERS_SEARCHED_NEARBY = 500
+# A change in which nothing looks like a key is compared with the secrets in this many folders.
+FOLDERS_SEARCHED_FOR_A_COPY = 2000
 # Without --contents, a scan searches only the files up to this size for keys.
 SMALL_FILE_BYTES = 64 * 1024
+# GitHub rejects a SARIF run that has more.
+SARIF_RESULTS = 25_000

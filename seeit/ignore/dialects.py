@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-_MOST_ALTERNATIVES = 64
+from seeit.core import limits
+from seeit.core.model import SeeitError
+
 _ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 
 
@@ -48,14 +50,27 @@ GIT = Dialect()
 NPM_IGNORE = Dialect(ignores_case=True, trims=True, unicode=True)
 
 
+class TooManyPatternsError(SeeitError):
+    """Braces stand for more patterns than seeit spells out. To skip them would change what matches."""
+
+    def __init__(self, file: str = "a list of patterns") -> None:
+        super().__init__(
+            f"the braces in {file} stand for too many patterns: "
+            f"the limit is {limits.PATTERNS_FOR_A_LINE:,} for a line, "
+            f"and {limits.IGNORE_FILE_LINES:,} more patterns than lines in all"
+        )
+
+
 def expand_braces(line: str) -> list[str]:
-    """Expands `*.{js,ts}` into two patterns, as ripgrep does."""
+    """Expands `*.{js,ts}` into two patterns, as ripgrep does. Raises `TooManyPatternsError`."""
     lines = [line]
     while "{" in line and (group := re.search(r"(?<!\\)\{([^{}]*,[^{}]*)\}", lines[0])):
         choices = group[1].split(",")
-        if len(lines) * len(choices) > _MOST_ALTERNATIVES:
-            return [line]
-        lines = [each.replace(group[0], choice, 1) for each in lines for choice in choices]
+        number = len(lines) * len(choices)
+        size = number * (len(lines[0]) - len(group[0]))
+        if number > limits.PATTERNS_FOR_A_LINE or size > limits.FILE_BYTES:
+            raise TooManyPatternsError
+        lines = [partial.replace(group[0], choice, 1) for partial in lines for choice in choices]
     return lines
 
 

@@ -11,7 +11,7 @@ from seeit.core.records import grouped
 from seeit.core.text import decode_utf8
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
-from seeit.ignore.dialects import Dialect
+from seeit.ignore.dialects import Dialect, TooManyPatternsError
 from seeit.ignore.index import compile_patterns
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.pattern import NumberedLine, numbered_lines
@@ -97,12 +97,15 @@ def lines_of(data: bytes) -> tuple[NumberedLine, ...]:
 def layers_of(ignore_list: IgnoreList, beneath: frozenset[str]) -> list[Layer]:
     """A list's main layer, and one more for each variant that reads it differently."""
     stage, lines = ignore_list.stage, ignore_list.lines
-    layers = [Layer(ignore_list, compile_patterns(lines, stage.dialect))]
-    layers += [
-        Layer(ignore_list, compile_patterns(lines, dialect), name)
-        for name, dialect in stage.variants
-        if _may_differ(lines, stage.dialect, dialect)
-    ]
+    try:
+        layers = [Layer(ignore_list, compile_patterns(lines, stage.dialect))]
+        layers += [
+            Layer(ignore_list, compile_patterns(lines, dialect), name)
+            for name, dialect in stage.variants
+            if _may_differ(lines, stage.dialect, dialect)
+        ]
+    except TooManyPatternsError:
+        raise TooManyPatternsError(ignore_list.file or ignore_list.title) from None
     layers[0].other_variants = tuple(layer.variant for layer in layers[1:])
     for layer in layers:
         layer.beneath = beneath

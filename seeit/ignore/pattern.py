@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from seeit.ignore.dialects import Dialect
+from seeit.core import limits
+from seeit.ignore.dialects import Dialect, TooManyPatternsError
 from seeit.ignore.syntax import BrokenGlobError, escape, tokenize
 
 ANY_FOLDERS = "**"
@@ -73,6 +74,8 @@ def parse_patterns(lines: Iterable[NumberedLine], dialect: Dialect) -> list[Patt
             patterns += (
                 Pattern(number, text, trim(new, dialect), position) for new in dialect.to_git_syntax(line)
             )
+        if len(patterns) - position > limits.IGNORE_FILE_LINES:
+            raise TooManyPatternsError
     return patterns
 
 

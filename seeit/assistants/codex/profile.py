@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from math import comb
 from typing import Any, NamedTuple
 
 from seeit.assistants.base import unread_source
@@ -18,15 +19,16 @@ from seeit.assistants.codex.config import (
     user_file,
 )
 from seeit.assistants.settings import Settings, note_hooks_file, note_hooks_in, read_layers, unknown_settings
+from seeit.core import limits
 from seeit.core.editing import toml_key
 from seeit.core.model import EVERY_CHANNEL, Channels
 from seeit.core.records import mapping, number, parse_record, text, texts
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
-from seeit.ignore.dialects import GIT, expand_braces
+from seeit.ignore.dialects import GIT, TooManyPatternsError, expand_braces
 from seeit.ignore.evaluator import one_entry
 from seeit.ignore.pattern import NumberedLine
-from seeit.ignore.rules import AccessRules, FixedOutcome, IgnoreList, IgnoreSource, Safeguard
+from seeit.ignore.rules import AccessRules, Alternative, FixedOutcome, IgnoreList, IgnoreSource, Safeguard
 from seeit.ignore.syntax import escape
 from seeit.ignore.tools import ripgrep_sources
 
@@ -34,7 +36,13 @@ ROOTS = ":workspace_roots"
 _SPELLINGS_OF_ROOTS = (ROOTS, ":project_roots")
 _WORD = r"""#.*|("(?:[^"\\]|\\.)*+"?)|'([^']*+)'?|([\w-]+)"""
 _DENIALS = ("deny", "none")
-_DEEPEST_LIMIT = 12
+# Each level up to `glob_scan_max_depth` takes a line of its own, so only this many are spelled out.
+_DEEPEST_SPELLED = 32
+_DEEPER = Alternative(
+    "seeit does not follow glob_scan_max_depth this deep, so a deny glob may still reach the file",
+    variant="any depth",
+    only="blocked",
+)
 _PATHS = IgnoreSource("permissions", "paths", "blocks", "tested", GIT, closes=EVERY_CHANNEL)
 # A glob stands for the files that it matches when Codex starts, and nothing reopens those.
 _GLOBS = _PATHS._replace(kind="globs", dialect=GIT._replace(files_only=True))
@@ -106,7 +114,7 @@ def access_rules(workspace: Workspace) -> AccessRules:
     return AccessRules(
         stages=(_PATHS, *search_stages, _CODEXIGNORE),
         lists=(*lists, *search_lists),
-        alternatives=(),
+        alternatives=(_DEEPER,),
         outside_root=_OUTSIDE,
         judges_link_names=False,
         channels=Channels(mention="no"),
@@ -174,10 +182,6 @@ def _lists(
                 entries.setdefault(workspace.from_top(entry.folder + entry.path), entry)
     if not why_not:
         _note_refusals(workspace, entries.values())
-    if depth and depth > _DEEPEST_LIMIT and not why_not:
-        workspace.add_notice(
-            f"seeit takes a glob_scan_max_depth over {_DEEPEST_LIMIT} for none, but deeper files are open"
-        )
     if ":workspace" in profiles:
         entries.setdefault(
             workspace.from_top(""), _Entry(Settings("", "", {}), ":workspace", "write", "", ".")
@@ -229,7 +233,7 @@ def _entry_lists(
         return one_entry(stage.disabled(why_not), entry.file.file, entry.folder, entry.line, meaning)
 
     denied = [entry for entry in entries if entry.access in _DENIALS]
-    lists = [listed_as(_GLOBS, entry, _glob_lines(entry.path, depth)) for entry in denied if entry.is_glob]
+    lists = [_glob_list(entry, depth, why_not) for entry in denied if entry.is_glob]
     # One anchor for all, so that they compare however they are spelt.
     paths = {
         workspace.from_top(entry.folder + entry.path): entry._replace(folder=workspace.top_folder())
@@ -251,12 +255,34 @@ def _entry_lists(
     return lists
 
 
+def _glob_list(entry: _Entry, depth: int | None, why_not: str) -> IgnoreList:
+    """A deny glob as an ignore list. Below the levels that are spelled out, a file is open, and disputed."""
+    stage = _GLOBS.disabled(why_not)
+    try:
+        at_any_depth = _glob_lines(entry.path, None)
+    except TooManyPatternsError:
+        raise TooManyPatternsError(entry.file.file) from None
+    spelled = depth and _levels_to_spell(entry.path, depth)
+    if spelled != depth:
+        dialect = stage.dialect._replace(to_git_syntax=lambda _: at_any_depth)
+        stage = stage._replace(variants=((_DEEPER.variant, dialect),))
+    return one_entry(stage, entry.file.file, entry.folder, entry.line, _glob_lines(entry.path, spelled))
+
+
+def _levels_to_spell(glob: str, depth: int) -> int:
+    """How many levels of `depth` can be spelled out. Each further `**` multiplies the lines."""
+    stars, levels = glob.count("**"), min(depth, _DEEPEST_SPELLED)
+    while levels > 1 and comb(levels + stars, stars) > limits.PATTERNS_FOR_A_LINE:
+        levels -= 1
+    return levels
+
+
 def _glob_lines(path: str, depth: int | None) -> list[str]:
     """A glob as gitignore lines. `depth` counts from the first folder that has a wildcard."""
     plain = re.match(r"(?:[^*?\[\]]*/)?", path)
     start = plain[0] if plain else ""
     globs = expand_braces(path[len(start) :])
-    if depth and depth <= _DEEPEST_LIMIT:
+    if depth:
         globs = [re.sub(r"(?:\*\*/)+", "**/", glob) for glob in globs]
         globs = ["/".join(levels) for glob in globs for levels in _within(glob.split("/"), depth) if levels]
     return [f"/{escape(start)}{glob}" for glob in globs]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from seeit.ignore.dialects import expand_braces
+from seeit.ignore.dialects import TooManyPatternsError, expand_braces
 from seeit.ignore.pattern import Pattern
 
 _SUSPECT = re.compile(
@@ -21,6 +21,7 @@ _VARIABLE = r"\$(?:HOME|USER|XDG_\w+)\b|\$\{\w+\}|%[A-Z_]{3,}%"
 _HOME_FOLDERS = r"/(?:home|Users|root|mnt/[a-z]|[A-Za-z]/Users)/[^/]+/."
 
 _MAY_BE_A_NAME = ", unless that is the file's name"
+_HAS_BRACES = "has braces, which are not expanded"
 
 # What is wrong, and the lines that were meant if that is plain.
 Diagnosis = tuple[str, list[str] | None]
@@ -121,8 +122,11 @@ def _other_syntax(pattern: Pattern, glob: str, around: Surroundings) -> Diagnosi
         return "has a backslash, which escapes and does not separate", [meant]
     if glob.startswith("./"):
         return "starts with ./, which no path does", [glob[1:]] if glob != "./" else None
-    if not around.expands_braces and len(alternatives := expand_braces(glob)) > 1:
-        return "has braces, which are not expanded", alternatives
+    try:
+        if not around.expands_braces and len(alternatives := expand_braces(glob)) > 1:
+            return _HAS_BRACES, alternatives
+    except TooManyPatternsError:
+        return _HAS_BRACES, None
     if not pattern.segments or {".", ".."}.intersection(pattern.segments):
         return "has a broken bracket" if "[" in glob else "has an empty name, `.` or `..` in its path", None
     return None
