@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import count
+from itertools import islice
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
@@ -24,19 +24,45 @@ from seeit.core.writing import Proposal
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.rules import Layer, Match
 from seeit.ignore.syntax import anchored, escape, pasteable
+from seeit.ignore.walk import is_worth_entering, walk
+
+_TOO_MANY_FILES = (
+    f"seeit suggests no edit: the folder holds more than {limits.SEARCHED_IN_A_FOLDER:,} files, and each "
+    "would have to be searched for keys first. Ask about the subfolder or the file that you need."
+)
+
+
+class _TooManyFilesError(Exception):
+    """An edit would open a folder whose files are too many to search for keys."""
+
+
+def _search_for_keys(folder: str, before: Resolver, after: Resolver) -> None:
+    """Searches the files that an edit may open, all at once. Raises `_TooManyFilesError`."""
+    if before.workspace.names_only:
+        return
+    batches = walk(after.evaluator, folder, is_worth_entering)
+    paths = (batch.folder.path + name for batch in batches for name in batch.files)
+    first_paths = list(islice(paths, limits.SEARCHED_IN_A_FOLDER + 1))
+    if len(first_paths) > limits.SEARCHED_IN_A_FOLDER:
+        raise _TooManyFilesError
+    before.secrets.keys_among(first_paths)
 
 
 def _checked(proposal: Proposal, path: str, resolver: Resolver) -> tuple[Access, str] | None:
     """The path's access after an edit, and what was checked in words.
 
     It is None if the edit would not loosen that access, would change any other path, or would open a secret.
+    A file that cannot be searched to its end may be a secret.
     """
     workspace, is_folder = resolver.workspace, path.endswith("/")
-    after = resolver_after(workspace, [proposal], resolver.assistant).resolve(as_file(path))
+    edited = resolver_after(workspace, [proposal], resolver.assistant)
+    after = edited.resolve(as_file(path))
     is_looser = STRICTNESS[after.access] < STRICTNESS[resolver.chain(path).access]
     if not is_looser or after.access == resolver.resolve(as_file(path)).access:
         return None
-    searched = count()
+    secrets = resolver.secrets
+    if is_folder:
+        _search_for_keys(path, resolver, edited)
 
     def is_meant(change: Change) -> bool:
         if not (is_folder and change.path.startswith(path)):
@@ -45,8 +71,7 @@ def _checked(proposal: Proposal, path: str, resolver: Resolver) -> tuple[Access,
             )
         if change.is_example or not change.opens:
             return True
-        may_search = next(searched) < limits.SEARCHED_IN_A_FOLDER
-        return not (change.secret or (may_search and resolver.secrets.key_in(change.path)))
+        return not (change.secret or secrets.key_in(change.path) or change.path in secrets.not_searched)
 
     links, found_all = nearby_links(workspace)
     trial = try_edits(workspace, [proposal], [resolver.assistant], is_meant, links=links)
@@ -76,7 +101,11 @@ def reopening(path: str, resolver: Resolver) -> Advice | None:
         return None
     partial = None
     for proposal, action, lines in _attempts(path, chain.decider, resolver):
-        if (result := _checked(proposal, path, resolver)) is None:
+        try:
+            result = _checked(proposal, path, resolver)
+        except _TooManyFilesError:
+            return Advice(_TOO_MANY_FILES)
+        if result is None:
             continue
         (access, claim), file = result, resolver.workspace.shown(proposal.file)
         goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
