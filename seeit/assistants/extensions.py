@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from seeit.assistants.instructions import files_below, named_files_below
 from seeit.assistants.settings import Place, labels_of, leaves_the_project
+from seeit.core import limits
 from seeit.core.front_matter import FrontMatter, parse_front_matter
 from seeit.core.model import StartupKind
 from seeit.core.names import is_guide
@@ -37,7 +38,7 @@ class SkillRules(NamedTuple):
     # The keys that the front matter must have.
     needs: tuple[str, ...] = ("description",)
     # How many folders may lie between `skills/` and `SKILL.md`.
-    depths: range = range(100)
+    depths: range = range(limits.PATH_DEPTH)
     skips_hidden_folders: bool = True
     # Whether `SKILL.md` itself may be a symlink. A linked folder always counts.
     follows_file_links: bool = True

@@ -7,6 +7,7 @@ from functools import cached_property
 from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
+from seeit.core import limits
 from seeit.core.config import Config
 from seeit.core.file_list import FileList, by_folder, id_in
 from seeit.core.files import TooLargeError, UnreadableError, repository_at
@@ -158,9 +159,6 @@ def git_if_any(workspace: Workspace) -> Git | None:
         return None
 
 
-_COMPARED_BYTES = 64 * 1024
-
-
 class Comparison:
     """Two states. `origins` gives the old path of each touched file, or None for a new file."""
 
@@ -266,14 +264,14 @@ def _moves(comparison: Comparison, added: list[str], deleted: list[str]) -> dict
     """Pairs added files with deleted ones that have the same text, or the same name and half the lines."""
     if not (added and deleted):
         return {}
-    old_lines = {path: _line_hashes(comparison.old, path) for path in deleted}
+    old_lines = {path: _line_hashes(comparison, comparison.old, path) for path in deleted}
     candidates: dict[object, dict[str, None]] = {}
     for path, lines in old_lines.items():
         for key in ((lines, split(path)[1]), lines, split(path)[1]):
             candidates.setdefault(key, {})[path] = None
     moves: dict[str, str] = {}
     for path in added:
-        lines, name = _line_hashes(comparison.new, path), split(path)[1]
+        lines, name = _line_hashes(comparison, comparison.new, path), split(path)[1]
         alike = (
             other
             for key in ((lines, name), lines or None, name)
@@ -287,8 +285,15 @@ def _moves(comparison: Comparison, added: list[str], deleted: list[str]) -> dict
     return moves
 
 
-def _line_hashes(state: State, path: str) -> frozenset[int]:
-    # A partial clone may lack the text.
-    with suppress(UnreadableError, SeeitError):
-        return frozenset(map(hash, (state.workspace.tree.read(path, _COMPARED_BYTES) or b"").splitlines()))
-    return frozenset()
+def _line_hashes(comparison: Comparison, side: State, path: str) -> frozenset[int]:
+    try:
+        data = side.workspace.tree.read(path, limits.FILE_BYTES + 1) or b""
+    except (UnreadableError, SeeitError):
+        # A partial clone may lack the text.
+        return frozenset()
+    if len(data) > limits.FILE_BYTES:
+        comparison.new.workspace.add_notice(
+            f"only the first {limits.FILE_BYTES >> 20} MB of {path} were compared with other files, "
+            "so seeit may miss that it was moved"
+        )
+    return frozenset(map(hash, data.splitlines()))

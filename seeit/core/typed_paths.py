@@ -186,8 +186,9 @@ def labels_for(typed: Sequence[str], workspace: Workspace, *, verbatim: bool) ->
         return label_for(path if verbatim else tidy(path, environment, workspace.root), workspace)
 
     labels = list(map(label, typed))
-    for outside in filter(is_outside, labels[:_PATHS_THAT_CHOOSE_THE_ROOT]):
-        other = repository_around(os.path.dirname(outside))
+    one_for_each_folder = {os.path.dirname(outside): outside for outside in filter(is_outside, labels)}
+    for folder, outside in one_for_each_folder.items():
+        other = repository_around(folder)
         if other and other != workspace.repository and workspace.folder_holding(outside) == workspace.root:
             workspace.add_notice(
                 f"{other.top} is another project, and its ignore files are not applied: run seeit there"

@@ -14,7 +14,6 @@ from seeit.ignore.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.reasons import ExcludedParent, excluded_parent_of, place_of
 from seeit.ignore.syntax import anchored
 
-_MOST_REOPENINGS_TRIED = 50
 _PLACEHOLDERS = (".gitkeep", ".keep", ".gitignore")
 _TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
 
@@ -31,10 +30,12 @@ _TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
 )
 def dead_negation(project: Project) -> Iterator[Hit]:
     for file in project.pattern_lists:
+        reopenings = _reopenings(file)
         dead = {
             pattern: parent
             for pattern in file.negations
-            if not _is_boilerplate(file, pattern) and (parent := _excluded_parent(project, file, pattern))
+            if not _is_boilerplate(file, pattern)
+            and (parent := _excluded_parent(project, file, pattern, reopenings))
         }
         reopened = file.matcher(dead) if dead else None
         for pattern, (exclusion, folder) in dead.items():
@@ -52,10 +53,22 @@ def _is_boilerplate(file: IgnoreFile, pattern: Pattern) -> bool:
     )
 
 
-def _excluded_parent(project: Project, file: IgnoreFile, pattern: Pattern) -> ExcludedParent | None:
+def _reopenings(file: IgnoreFile) -> list[str]:
+    """The folders that the `!` lines of a file may reopen. One that the file still excludes cannot help."""
+    if not file.negations:
+        return []
+    whole = Matcher([pattern.sign + pattern.glob for pattern in file.patterns], file.dialect)
+    paths = (example for pattern in file.negations for example in examples(pattern, deep=False))
+    folders = dict.fromkeys(path.rstrip("/") + "/" for path in paths)
+    return [folder for folder in folders if not whole.covering(folder)]
+
+
+def _excluded_parent(
+    project: Project, file: IgnoreFile, pattern: Pattern, reopenings: list[str]
+) -> ExcludedParent | None:
     """The excluded folder that makes a `!` dead. Every path of the `!` must be under such a folder."""
     first, resolver = None, project.state.resolver(file.assistant)
-    for example in _paths_for(pattern, file):
+    for example in _paths_for(pattern, file, reopenings):
         path = file.folder + example
         parent = excluded_parent_of(
             resolver.chain(path), resolver.matched_folders(path), file.path, pattern.line
@@ -66,7 +79,7 @@ def _excluded_parent(project: Project, file: IgnoreFile, pattern: Pattern) -> Ex
     return first
 
 
-def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
+def _paths_for(pattern: Pattern, file: IgnoreFile, reopenings: list[str]) -> Iterator[str]:
     own = examples(pattern)
     yield from own
     if not own or not any("*" in segment or "?" in segment for segment in pattern.segments[:-1]):
@@ -74,11 +87,10 @@ def _paths_for(pattern: Pattern, file: IgnoreFile) -> Iterator[str]:
     # A wildcard folder may stand for one that another `!` reopens by name.
     matcher = file.matcher([pattern])
     names = own[0].split("/")
-    for other in file.negations[:_MOST_REOPENINGS_TRIED]:
-        for start in (example.rstrip("/").split("/") for example in examples(other, deep=False)):
-            if other is not pattern and not matcher.covering("/".join(start) + "/"):
-                paths = ("/".join(start + names[kept:]) for kept in range(1, len(names)))
-                yield from filter(matcher.covering, paths)
+    ends = ["/".join(names[kept:]) for kept in range(1, len(names))]
+    for folder in reopenings:
+        if matcher.scope_in(folder).can_match and not matcher.covering(folder):
+            yield from filter(matcher.covering, (folder + end for end in ends))
 
 
 def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher | None) -> Repair | None:
@@ -126,9 +138,6 @@ def _last_match(project: Project, file: IgnoreFile, example: str) -> Pattern | N
 def _works_for_folder(project: Project, file: IgnoreFile, pattern: Pattern) -> bool:
     last = _last_match(project, file, examples(pattern)[0].rstrip("/") + "/")
     return last is not None and last.position == pattern.position
-
-
-_MOST_NAMES = 20
 
 
 @rule(
@@ -184,7 +193,7 @@ def _guarded_names(project: Project) -> list[str]:
     files = (file for file in project.pattern_lists if not file.is_private)
     lines = {pattern.text: pattern for file in files for pattern in file.patterns if not pattern.negated}
     names = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))
-    return list(dict.fromkeys([*names, ".env"]))[:_MOST_NAMES]
+    return list(dict.fromkeys([*names, ".env"]))
 
 
 def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
