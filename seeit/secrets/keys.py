@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 MASK = "(a key, not shown)"
 T = TypeVar("T")
 _ALLOWED = r"(?:seeit|gitleaks|betterleaks): ?allow\b"
-_MOST_PLACES = 1000
+# A key is compared with this many others on its line. Past that, it may be listed twice.
+_MOST_NEIGHBOURS = 1000
 _SHORTEST_KEY = 20
 
 
@@ -51,7 +52,7 @@ def merged(text: str, tokens: Iterable[Key], passwords: Iterable[Key]) -> list[K
     by_line: dict[int, list[Key]] = {}
     for key in (*tokens, *passwords):
         others = by_line.setdefault(key.line, [])
-        recent = range(max(len(others) - _MOST_PLACES, 0), len(others))
+        recent = range(max(len(others) - _MOST_NEIGHBOURS, 0), len(others))
         same = next((index for index in recent if key.overlaps(others[index])), None)
         if same is None:
             others.append(key)
@@ -72,7 +73,7 @@ def secret_for(keys: list[Key]) -> Secret | None:
     if not keys:
         return None
     kinds = dict.fromkeys(key.kind for key in sorted(keys, key=lambda key: not key.is_certain))
-    lines = dict.fromkeys((key.line, key.last_line) for key in keys[:_MOST_PLACES])
+    lines = dict.fromkeys((key.line, key.last_line) for key in keys)
     hashes = frozenset(hash(key.value) for key in keys)
     return Secret(
         "contents", listed(list(kinds), 2), tuple(lines), hashes, any(key.is_certain for key in keys)

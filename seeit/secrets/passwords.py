@@ -14,19 +14,21 @@ TextKind = Literal["secret file", "settings", "output", "other"]
 Placed = tuple[int, Key]
 
 _TELLING = ("pass", "pwd", "secret", "token", "key", "auth", "salt", "credential")
-_VALUE = r"""(?x: "(?P<double> (?:[^"\\\n]|\\.){1,4000}+ )" | '(?P<single> [^'\n]{1,4000}+ )'
-    | (?P<bare> [^\s"'=>] \S{0,4000} ))"""
+# A value without quotes may run on over many names. So a longer one is known by its start.
+_LONGEST_BARE = 4001
+_VALUE = rf"""(?x: "(?P<double> (?:[^"\\\n]|\\.)++ )" | '(?P<single> [^'\n]++ )'
+    | (?P<bare> [^\s"'=>] \S{{0,{_LONGEST_BARE - 1}}} ))"""
 _REST_OF_A_SETTING = r"""(?x:
 (?: word | wd | phrase | s | orization | [_-]?base )?+ (?: [_.-]?\d{1,3} )?+ (?P<link>
-      ["']? :? [ ]? \{? \s{1,80}+ "?value"?: [ ]      # Kubernetes and Terraform
-    | ["']? \]? [ \t]{0,40}+ (?: => | := | = | :(?![:/]) ) [ \t]{0,40}+
-    | ["'] , \s{0,40}+ (?=["'])                       # PHP's define(), and a list of arguments
+      ["']? :? [ ]? \{? \s++ "?value"?: [ ]           # Kubernetes and Terraform
+    | ["']? \]? [ \t]*+ (?: => | := | = | :(?![:/]) ) [ \t]*+
+    | ["'] , \s*+ (?=["'])                            # PHP's define(), and a list of arguments
     | ["'] [ ]value= | >                              # XML
 ))"""
 _NO_CALL = r"(?![a-z_.]++\()"
-_URL = r"""://(?P<user>[^/:@\s"']{0,80}+):(?P<password>[^/@\s"']{1,200}+)@(?P<host>[\w.-]*)"""
+_URL = r"""://(?P<user>[^/:@\s"']*+):(?P<password>[^/@\s"']++)@(?P<host>[\w.-]*)"""
 _START_OF_A_SETTING = (
-    r"""(?:export |const |let |- )?["'$]?(?P<name>[A-Za-z_][\w.-]{0,80}+)["']?[ \t]*+[=:][ \t]*+"""
+    r"""(?:export |const |let |- )?["'$]?(?P<name>[A-Za-z_][\w.-]*+)["']?[ \t]*+[=:][ \t]*+"""
 )
 # The forms of `.netrc`, of `.pgpass`, and of a file that holds one value.
 _BARE_PASSWORD = r"(?m)(?:\bpassword[ \t]+|^(?:[^:\s]++:){4})(\S+)|\A\s*+([^\s=:]++=*+)\s*+\Z"
@@ -112,6 +114,9 @@ def _value_of(hit: re.Match[str], text: str, name: str, before: str) -> str:
         return value.partition("<")[0] if "</" in value else ""
     if link == "=" and before.rstrip(" ").endswith((";", "?", "&", '"', "'", "`")):
         return re.split("""[;&"'`<]""", value)[0]
+    # It was cut. With no `=` or `:` in it, it is one long token, and not a run of settings.
+    if len(value) == _LONGEST_BARE and re.fullmatch(r"[\w+/.-]+", value):
+        return value
     ends_its_line = re.match(r"[ \t]*(?:$|[\r\n#])", text[end : end + 80]) and not value.endswith((",", ";"))
     return value if ends_its_line or _is_a_variable(name, link) else ""
 
