@@ -9,11 +9,12 @@ import click
 
 from seeit.cli import options
 from seeit.cli.output.check import check_rows, explanation
-from seeit.cli.output.check_formats import FORMATS, check_json
+from seeit.cli.output.check_formats import FORMATS, check_json, sarif_notices
 from seeit.cli.output.phrases import failures_of, notices_of
 from seeit.cli.streams import Response, respond
 from seeit.commands.check import CheckResult, Request, check
 from seeit.commands.check.rules import RULES
+from seeit.commands.copied_values import SEARCH_WAS_CUT
 from seeit.commands.opening import opened
 from seeit.core.config import require_known
 from seeit.core.model import SeeitError
@@ -73,13 +74,16 @@ def command(
     # For `check DIR...`, paths are from the current folder.
     root = os.path.realpath(os.curdir) if folders else results[0].root
     has_news = any(each.findings or each.has_gaps or each.coverage.gaps or each.failure for each in results)
+    notices = list(notices_of(results))
     if staged and options.chosen_format() == "text" and not has_news:
         # A hook that has nothing to say must not say something at every commit.
-        return Response(root, [])
+        return Response(root, [notice for notice in notices if SEARCH_WAS_CUT in notice])
     failures = failures_of(results)
+    if options.chosen_format() == "sarif":
+        notices += sarif_notices(results)
     return Response(
         root,
-        notices_of(results),
+        notices,
         check_rows(results),
         partial(check_json, results),
         failures,

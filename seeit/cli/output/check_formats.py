@@ -12,6 +12,7 @@ from seeit.commands.check import CheckResult
 from seeit.commands.check.fix import Fix
 from seeit.commands.check.rule import Rule
 from seeit.commands.check.rules import RULES
+from seeit.core import limits
 from seeit.core.model import SEVERITIES, Finding, Severity
 from seeit.core.text import as_bytes
 
@@ -126,9 +127,24 @@ def as_gitlab(results: Sequence[CheckResult]) -> Iterator[str]:
     yield inert(json.dumps(issues, indent=2)) + "\n"
 
 
+def sarif_notices(results: Sequence[CheckResult]) -> list[str]:
+    """Says how many results the SARIF leaves out, if it leaves out any."""
+    total = sum(len(finding.places) for checked in results for finding in checked.findings)
+    if total <= limits.SARIF_RESULTS:
+        return []
+    return [
+        f"GitHub takes at most {limits.SARIF_RESULTS:,} results in a SARIF run, so this one has the worst "
+        f"and leaves out {total - limits.SARIF_RESULTS:,} of {total:,}; `--format json` lists them all"
+    ]
+
+
 def as_sarif(results: Sequence[CheckResult]) -> Iterator[str]:
     driver = {"name": "seeit", "version": __version__, "rules": [_rule(rule) for rule in RULES.values()]}
-    run = {"tool": {"driver": driver}, "results": list(map(_result, alerts_of(results)))}
+    worst = alerts_of(results)[: limits.SARIF_RESULTS]
+    run: Record = {"tool": {"driver": driver}, "results": list(map(_result, worst))}
+    if notices := sarif_notices(results):
+        notifications = [{"level": "warning", "message": _message(notice)} for notice in notices]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notifications}]
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     yield inert(json.dumps(log, indent=2)) + "\n"
 
