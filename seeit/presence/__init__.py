@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from seeit.assistants.chats.events import TO_THE_END, Entry, Timeline, merge_ranges
 from seeit.assistants.instructions import Instruction
+from seeit.core import limits
 from seeit.core.files import modified
 from seeit.core.model import Age, Dispute, LineRanges, Presence, Reason
 from seeit.core.words import line_list
@@ -194,6 +195,12 @@ def _never_there(
         entry, where, _ = found
         message = f"{way_in(entry.event.via, entry.event.tool)} only {where}"
         return PresenceResult("elsewhere", (Reason("chat", "elsewhere", entry.fate_evidence, message),))
+    # It is not in the window either way. But for a secret, `absent` could be read as "never sent".
+    if conversation.has_unsearched_chats and conversation.resolver.secrets.is_guarded(path, access):
+        conversation.workspace.add_notice(
+            f"only the {limits.OTHER_CHATS} latest other chats of {conversation.assistant.title} "
+            "were searched; `seeit leaks` searches them all"
+        )
     if conversation.absence_evidence == "estimated":
         message = "is not in what this store records, which is not everything"
         return PresenceResult("absent", (Reason("history", "absent", "estimated", message),))

@@ -13,6 +13,7 @@ from seeit.assistants.chats.events import Entry, FileEvent, Timeline
 from seeit.assistants.chats.history import LATEST, NO_CHAT, History
 from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import Instruction
+from seeit.core import limits
 from seeit.core.files import identity_of
 from seeit.core.model import Evidence, SeeitError
 from seeit.core.tree import is_outside, split
@@ -24,7 +25,6 @@ from seeit.presence.next_turn import MentionResolver, WhatIf, with_what_if
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
 
-_OTHER_CHATS = 10
 _BY_NAME = ("mention", "selection", "attachment", "read", "search", "edit")
 
 
@@ -191,12 +191,22 @@ class Conversation:
         return self.resolver.instructions.for_paths(self.in_context)
 
     @cached_property
-    def _other_chats(self) -> list[Chat]:
+    def _latest_other_chats(self) -> list[Chat]:
+        """One more than are searched, to tell whether any is left out."""
         history, current = self._history, self._chat
         if not (history and current):
             return []
         others = (chat for chat in history.chats() if chat.id != current.id)
-        return [*history.children(current), *islice(others, _OTHER_CHATS)]
+        return list(islice(others, limits.OTHER_CHATS + 1))
+
+    @property
+    def has_unsearched_chats(self) -> bool:
+        return len(self._latest_other_chats) > limits.OTHER_CHATS
+
+    @cached_property
+    def _other_chats(self) -> list[Chat]:
+        children = self._history.children(self._chat) if self._history and self._chat else ()
+        return [*children, *self._latest_other_chats[: limits.OTHER_CHATS]]
 
     def elsewhere(self, path: str) -> Elsewhere | None:
         """The file's entry in a child or in one of the latest other chats."""

@@ -4,10 +4,9 @@ import os
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
-from functools import partial
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple, cast
 
@@ -61,8 +60,10 @@ class Chat(ABC):
         with _opened(self.store) as file:
             rest = b""
             while data := file.read(_PIECE_BYTES):
+                # A key in JSON lies within one line. In plain text it may run on, so the pieces overlap.
+                data += file.readline(limits.CHAT_RECORD_BYTES)
                 yield rest + data
-                rest = data[-_LONGEST_KEY_BYTES:] if len(data) == _PIECE_BYTES else b""
+                rest = _overlap(data)
 
     def last_active(self) -> float | None:
         return self.updated
@@ -123,7 +124,15 @@ _RECORDS_TO_TELL_BY = 200
 _EDGE_BYTES = 64 * 1024
 _BUFFER_BYTES = 64 * 1024
 _PIECE_BYTES = 2 * 1024 * 1024
-_LONGEST_KEY_BYTES = 16 * 1024
+_OVERLAP_BYTES = 16 * 1024
+
+
+def _overlap(piece: bytes) -> bytes:
+    """The end of a piece, which is searched again with the next. It takes in an unfinished private key."""
+    last_key = piece.rfind(b"-----BEGIN ")
+    if last_key >= 0 and piece.find(b"-----END ", last_key) < 0:
+        return piece[max(last_key - _OVERLAP_BYTES, 0) :]
+    return piece[-_OVERLAP_BYTES:]
 
 
 class BrokenLine:
@@ -164,38 +173,51 @@ class LooseFile(Chat):
         return Log([])
 
 
-def records_in(path: str) -> Iterator[dict[str, Any] | BrokenLine]:
+def _lines_in(path: str) -> Iterator[bytes]:
     with _opened(path) as file:
-        lines = iter(partial(file.readline, limits.CHAT_RECORD_BYTES + 1), b"")
-        for line_number, line in enumerate(lines, start=1):
+        while line := file.readline(limits.CHAT_RECORD_BYTES + 1):
             if len(line) > limits.CHAT_RECORD_BYTES:
                 raise UnreadableError(f"a record is over the limit of {limits.CHAT_RECORD_BYTES >> 20} MB")
-            record = parse_record(line)
-            if isinstance(record, dict):
-                yield record
-            elif line.strip():
-                yield BrokenLine(line_number, line)
+            yield line
 
 
-def first_records(path: str) -> Iterator[dict[str, Any]]:
-    return (record for record in islice(records_in(path), _RECORDS_TO_TELL_BY) if isinstance(record, dict))
+def records_in(path: str) -> Iterator[dict[str, Any] | BrokenLine]:
+    for line_number, line in enumerate(_lines_in(path), start=1):
+        record = parse_record(line)
+        if isinstance(record, dict):
+            yield record
+        elif line.strip():
+            yield BrokenLine(line_number, line)
 
 
-def last_records_with(path: str, *keys: str) -> Iterator[dict[str, Any]]:
-    """The records that have one of some JSON keys, last first. Only the ends of a long file are read."""
+def records_with(path: str, key: str) -> Iterator[dict[str, Any]]:
+    """The records that have a JSON key, first to last."""
+    return _having([key], _lines_in(path))
+
+
+def last_records_with(path: str, *keys: str, then_first: bool = False) -> Iterator[dict[str, Any]]:
+    """The records near the end that have one of some JSON keys, last first.
+
+    With `then_first`, those near the start follow. They may be long out of date.
+    """
     with _opened(path) as file:
-        head = file.read(_EDGE_BYTES)
+        head = file.read(_EDGE_BYTES) if then_first else b""
         file.seek(max(file.seek(0, os.SEEK_END) - _EDGE_BYTES * 2, 0))
         edges = head + b"\n" + file.read(_EDGE_BYTES * 2)
+    return _having(keys, reversed(edges.split(b"\n")))
+
+
+def _having(keys: Sequence[str], lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
     quoted = [f'"{key}"'.encode() for key in keys]
-    for line in reversed(edges.split(b"\n")):
+    for line in lines:
         if any(key in line for key in quoted) and isinstance(record := parse_record(line), dict):
             yield record
 
 
 def starts_with_key(path: str, key: str) -> bool:
     """Whether one of a file's first records has a JSON key. This identifies the store's layout."""
-    return any(key in record for record in first_records(path))
+    records = islice(records_in(path), _RECORDS_TO_TELL_BY)
+    return any(isinstance(record, dict) and key in record for record in records)
 
 
 @contextmanager

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure
 from seeit.assistants.chats.locate import relation_of
-from seeit.core.files import ClosedFolderError, UnreadableError, cause_of, is_link, may_exist, names_in
+from seeit.core.files import (
+    ClosedFolderError,
+    TooLargeError,
+    UnreadableError,
+    cause_of,
+    is_link,
+    may_exist,
+    names_in,
+    read_file,
+)
 from seeit.core.model import SeeitError, Source
 from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
@@ -64,6 +73,15 @@ def names_in_store(workspace: Workspace, folder: str) -> list[str]:
     except ClosedFolderError as error:
         workspace.record_unreadable(workspace.label(folder), "chat store", error)
         return []
+
+
+def read_in_store(workspace: Workspace, path: str) -> bytes:
+    """Reads a file that says whose chats a store holds. A failure is recorded, as chats may be missed."""
+    try:
+        return read_file(path) or b""
+    except (UnreadableError, TooLargeError) as error:
+        workspace.record_unreadable(workspace.label(path), "chat store", str(error))
+        return b""
 
 
 def is_ours(folder: str, workspace: Workspace) -> bool:

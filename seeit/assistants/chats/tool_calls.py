@@ -110,7 +110,7 @@ def command_events(
             outcome: Outcome = "entered" if shown.is_certain and call.outcome == "entered" else "possible"
             suggested.append(FileEvent(join(call.cwd, shown.located), "terminal", outcome, guess=shown.guess))
     if "diff --git a/" in output:
-        changed = re.findall(r"(?m)^diff --git a/(\S+) .*\n(?:.*\n){0,5}?@@", output)
+        changed = re.findall(r"(?m)^diff --git a/(\S+) .*\n(?:(?!diff --git ).*\n)*?@@", output)
         suggested += (FileEvent(path, "terminal", "possible", guess="unless a folder") for path in changed)
     is_comparable = call.output is not None and not (output.strip() and may_alter_text(command))
     yield SentText(output, "terminal", suggested, is_whole and is_comparable)

@@ -11,10 +11,10 @@ from seeit.assistants.chats.chat import (
     Chat,
     JsonLinesChat,
     Log,
-    first_records,
     json_lines_in,
     last_records_with,
     records_in,
+    records_with,
     seconds,
 )
 from seeit.assistants.chats.events import (
@@ -118,7 +118,7 @@ class ClaudeChat(JsonLinesChat):
     @cached_property
     def _start(self) -> tuple[str, bool]:
         """The first message's folder, and whether that message is a subagent's."""
-        first = next((record for record in first_records(self.store) if text(record, "cwd")), {})
+        first = next((record for record in records_with(self.store, "cwd") if text(record, "cwd")), {})
         return text(first, "cwd"), bool(first.get("isSidechain"))
 
     def folder(self) -> str:
@@ -133,7 +133,7 @@ class ClaudeChat(JsonLinesChat):
         )
 
     def info(self) -> ChatInfo:
-        titled = last_records_with(self.store, "customTitle", "aiTitle")
+        titled = last_records_with(self.store, "customTitle", "aiTitle", then_first=True)
         name = next(filter(None, (first_text(record, "customTitle", "aiTitle") for record in titled)), "")
         sizes = (
             sum(number(record, "message", "usage", each) or 0 for each in _WINDOW_FIELDS)

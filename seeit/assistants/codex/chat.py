@@ -9,9 +9,9 @@ from seeit.assistants.chats.chat import (
     BrokenLine,
     JsonLinesChat,
     Log,
-    first_records,
     last_records_with,
     records_in,
+    records_with,
     seconds,
 )
 from seeit.assistants.chats.events import (
@@ -82,7 +82,7 @@ class CodexChat(JsonLinesChat):
         self._folder = self._failure = ""
         try:
             # If the first record is damaged, a turn's record names the folder too.
-            payloads = (mapping(record, "payload") for record in first_records(path))
+            payloads = (mapping(record, "payload") for record in records_with(path, "cwd"))
             meta = next((each for each in payloads if text(each, "cwd")), {})
         except UnreadableError as error:
             self._failure = str(error)

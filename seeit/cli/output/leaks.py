@@ -107,7 +107,7 @@ def _keys_table(keys: Sequence[LeakedKey], project: str | None) -> Iterator[Row]
         [
             each.name or "-",
             each.kind.partition(" ")[2],
-            location(each.path, each.line) or "not found in the project",
+            location(each.path, each.line) or "in no file that was searched",
             ", ".join(each.assistants),
             *(time.strftime("%Y-%m-%d", time.localtime(at)) if at else "-" for at in (each.first, each.last)),
             each.fingerprint,

@@ -154,10 +154,11 @@ def _summed_up(
     leaks, not_compared, not_searched = list[Leak](), dict[str, None](), dict.fromkeys(closed_stores)
     for project, results in by_project.items():
         shown = partial(_shown, project if workspace.spans_the_machine else None)
+        notify = partial(_add_notice, workspace, project)
         unsettled = set()
         if sightings := [each for result in results for each in result.sightings]:
             _, evidence = projects.reader_of(project).evidence_for(projects.chats[project][0])
-            for key, was_sent in keys_to_rotate(sightings, evidence, project, fingerprints):
+            for key, was_sent in keys_to_rotate(sightings, evidence, project, fingerprints, notify):
                 if key.fingerprint in fingerprints.handled:
                     keys["handled"].append(key)
                 elif was_sent:
@@ -174,9 +175,7 @@ def _summed_up(
             not_compared |= dict.fromkeys(map(shown, result.not_compared))
             not_searched |= dict.fromkeys(map(shown, result.not_searched))
             for notice in result.notices:
-                workspace.add_notice(
-                    f"{project}: {notice}" if workspace.spans_the_machine and project else notice
-                )
+                notify(notice)
     results = [result for own in by_project.values() for result in own]
     states = Counter(result.state for result in results)
     read_by = Counter(result.assistant for result in results if result.state not in ("unreadable", "no chat"))
@@ -198,6 +197,10 @@ def _summed_up(
         not_searched=list(not_searched),
         projects=len(by_project) if workspace.spans_the_machine else None,
     )
+
+
+def _add_notice(workspace: Workspace, project: str | None, notice: str) -> None:
+    workspace.add_notice(f"{project}: {notice}" if workspace.spans_the_machine and project else notice)
 
 
 def _by_place(key: LeakedKey) -> tuple[str, bool, str, int, str]:

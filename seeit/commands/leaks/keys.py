@@ -1,6 +1,7 @@
 """From the keys that were seen in a project's chats to the list of those to rotate."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,11 +10,13 @@ from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex
 from seeit.commands.leaks.reading import LeakedKey, Sighting
 from seeit.core import limits
-from seeit.core.files import read_if_possible
+from seeit.core.files import UnreadableError
 from seeit.core.names import is_template, is_test_or_doc
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
-from seeit.core.text import decode, line_at
+from seeit.core.text import decode, is_binary, line_at
+from seeit.core.words import listed
+from seeit.core.workspace import Workspace
 from seeit.secrets.fingerprints import Fingerprints
 from seeit.secrets.keys import is_allowed
 from seeit.secrets.values import Key
@@ -28,11 +31,15 @@ class _Holder(NamedTuple):
 
 
 def keys_to_rotate(
-    sightings: Sequence[Sighting], evidence: TextEvidence, project: str | None, fingerprints: Fingerprints
+    sightings: Sequence[Sighting],
+    evidence: TextEvidence,
+    project: str | None,
+    fingerprints: Fingerprints,
+    notify: Callable[[str], None],
 ) -> Iterator[tuple[LeakedKey, bool]]:
     """Each real key once, with whether it is proven to have been sent."""
     by_value = grouped((each.key.value, each) for each in sightings)
-    holders = _holders([own[0].key for own in by_value.values()], evidence)
+    holders, gaps = _holders([own[0].key for own in by_value.values()], evidence)
     for value, seen in by_value.items():
         key, path, line = seen[0].key, seen[0].path, seen[0].key.line
         others = holders.get(value, [])
@@ -40,6 +47,11 @@ def keys_to_rotate(
             continue
         if path is None and others:
             path, line, _ = others[0]
+        if path is None and gaps:
+            notify(
+                "a key that was found in no file may still be in one of these places, "
+                f"which were not searched in full: {listed(gaps)}"
+            )
         sent = [each for each in seen if each.was_sent]
         seen = sent or seen
         leaked = LeakedKey(
@@ -65,19 +77,40 @@ def _is_made_up(key: Key, holders: list[_Holder], *, is_known: bool) -> bool:
     return not is_known and bool(holders) and all(is_harmless)
 
 
-def _holders(keys: list[Key], evidence: TextEvidence) -> dict[str, list[_Holder]]:
-    """The files that hold each key, by its value. This reads the whole tree, so call it only for a hit."""
+def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_Holder]], list[str]]:
+    """The files that hold each key, by its value; and the files and folders that were not searched in full.
+
+    This reads the whole tree, so call it only for a hit.
+    """
     workspace, index = evidence.resolver.workspace, KeyIndex(keys)
     secrets, paths = evidence.resolver.secrets, list(evidence.files.all_paths())
 
-    def held_by(path: str) -> list[tuple[str, _Holder]]:
-        text = decode(read_if_possible(workspace.absolute(path), limits.COMPARED_BYTES))
+    def held_by(path: str) -> tuple[list[tuple[str, _Holder]], bool]:
+        text, is_whole = _text_of(workspace, path)
         held = []
         for key in index.found_in(text):
             at = max(map(text.find, key.signs))
             line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
             is_marked = is_allowed(line) or secrets.is_cleared(path)
             held.append((key.value, _Holder(path, line_at(text, at), is_marked)))
-        return held
+        return held, is_whole
 
-    return grouped(chain.from_iterable(map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE)))
+    results = list(map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE))
+    cut = (path for path, (_, is_whole) in zip(paths, results, strict=True) if not is_whole)
+    closed = (folder.path for folder in workspace.unreadable("folder"))
+    gaps = sorted({*cut, *closed, *evidence.files.folders_left_out()})
+    return grouped(chain.from_iterable(held for held, _ in results)), gaps
+
+
+def _text_of(workspace: Workspace, path: str) -> tuple[str, bool]:
+    """A file's text, and whether that is all of it. Less is read of a binary file."""
+    limit = limits.COMPARED_BYTES
+    try:
+        data = workspace.disk.read(path, limit + 1) or b""
+        if len(data) > limit and not is_binary(data):
+            limit = limits.SEARCHED_FOR_KEYS_BYTES
+            data = workspace.disk.read(path, limit + 1) or b""
+    except UnreadableError:
+        # A pipe, or a link to a folder or to nothing, has no text.
+        return "", not os.path.isfile(workspace.absolute(path))
+    return decode(data), len(data) <= limit

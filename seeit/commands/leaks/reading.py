@@ -64,7 +64,7 @@ class Sighting(NamedTuple):
 
 
 class LeakedKey(NamedTuple):
-    """A key to rotate, without its value. `path` is None if no file holds it now."""
+    """A key to rotate, without its value. `path` is None if no file that was searched holds it now."""
 
     name: str | None
     kind: str

@@ -80,7 +80,8 @@ SHELLS = {"sh", "bash", "zsh", "dash", "cmd", "powershell", "pwsh"}
 # What these print cannot be compared with a file: it is encoded, or is an older version.
 NOT_AS_ON_DISK = re.compile(
     r"(?<![\w.-])(?:base64|base32|xxd|od|hexdump|rev|openssl)\b(?![/.-])|b64encode|ToBase64"
-    r"|\bgit\b[^|;&]{0,200}?\b(?:show|diff|cat-file)\b"
+    # Only the first `git` of each command is tried, which keeps the search linear.
+    r"|(?:^|[|;&])(?>[^|;&]*?\bgit\b)[^|;&]*?\b(?:show|diff|cat-file)\b"
 )
 # They take a file and print none of its text.
 _SILENT = """

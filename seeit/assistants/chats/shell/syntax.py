@@ -16,6 +16,7 @@ _TOKEN = re.compile(r"""(?xs)
 _WORD_PART = re.compile(r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])""")
 _HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*['"]?(\w+)"""
 _TERMINALS = ("/dev/stdout", "/dev/stderr", "/dev/tty")
+# The commands that follow a group are copied to each of its pipelines.
 _MOST_OF_A_TAIL = 20
 
 
@@ -66,9 +67,11 @@ def parse_pipelines(script: str) -> list[Pipeline]:
     stand_ins = {id(tail) for tail, _ in tails}
     own = [each for each in pipelines if id(each) not in stand_ins and _does_something(each)]
     for tail, members in tails:
+        if len(tail.commands) > _MOST_OF_A_TAIL:
+            raise TooComplexError
         if tail.commands != [new_command("cat")]:
             for member in members:
-                member.commands.extend(tail.commands[:_MOST_OF_A_TAIL])
+                member.commands.extend(tail.commands)
     return [each._replace(commands=[c for c in each.commands if c.words or c.inputs]) for each in own]
 
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import islice
 
 from seeit.assistants.base import Resolver
 from seeit.assistants.chats.text.needles import FileText, Needle, NeedleIndex
@@ -14,7 +13,7 @@ from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.text import BINARY_PROBE_BYTES, as_text, decode, is_binary
 from seeit.core.tree import is_outside
-from seeit.ignore.walk import Batch, is_worth_entering, walk
+from seeit.ignore.walk import Batch, walk
 from seeit.secrets.machine import credential_files
 
 _FILES_FOR_A_CORE = 2000
@@ -57,7 +56,11 @@ class ComparedFiles:
         """Lists the files, without chat stores. Of the home folder, only the top level is listed."""
         workspace = self._workspace
         if workspace.is_home:
-            return list(islice(walk(self._resolver.evaluator, "", is_worth_entering), 1))
+            workspace.add_notice(
+                "the folders below the home folder were not searched for secrets and blocked files, "
+                "so the text of such a file is recognized only if the chat names the file"
+            )
+            return list(walk(self._resolver.evaluator, "", lambda folder: False))
         batches = self._resolver.searchable.with_excluded
         stores = tuple(each.path for each in workspace.sources.values() if each.role == "chat store")
         stores = tuple(path for path in stores if not is_outside(path))
@@ -65,6 +68,10 @@ class ComparedFiles:
 
     def all_paths(self) -> Iterator[str]:
         return (batch.folder.path + name for batch in self._batches for name in batch.files)
+
+    def folders_left_out(self) -> Iterator[str]:
+        """The folders whose files `all_paths` lacks, such as those of dependencies."""
+        return (folder.path for batch in self._batches for folder in batch.not_entered)
 
     def _guarded_paths(self, seeks_keys: bool) -> list[str]:
         """The secrets and the blocked files. Secrets go first, in case there is no room for all."""

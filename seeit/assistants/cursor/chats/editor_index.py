@@ -7,11 +7,11 @@ from typing import Any
 
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.locate import plain_path, relation_of
-from seeit.assistants.chats.stores import names_in_store
+from seeit.assistants.chats.stores import names_in_store, read_in_store
 from seeit.assistants.cursor.chats.editor_chat import RECORDS, EditorChat
 from seeit.assistants.cursor.chats.editor_messages import path_of
 from seeit.assistants.cursor.chats.formats import Database
-from seeit.core.files import TooLargeError, UnreadableError, read_if_possible
+from seeit.core.files import TooLargeError, UnreadableError
 from seeit.core.model import Source
 from seeit.core.records import field, items, mapping, parse_record, text, texts
 from seeit.core.text import as_text
@@ -70,7 +70,7 @@ class _Links:
         self.folders_by_storage_id = {}
         self._windows: dict[str, str] = {}
         for name in names_in_store(workspace, storage):
-            record = parse_record(read_if_possible(os.path.join(storage, name, "workspace.json")))
+            record = parse_record(read_in_store(workspace, os.path.join(storage, name, "workspace.json")))
             if folder := self._nearest([text(record, "folder"), *self._listed_in(text(record, "workspace"))]):
                 self.folders_by_storage_id[name] = folder
                 self._windows[name] = text(record, "workspace")
