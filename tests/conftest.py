@@ -6,7 +6,9 @@ import pytest
 from seeit.core.environment import Environment
 from tests.support.project import HAS_GIT, Project
 
-_PREFIXES = ("GIT_", "XDG_", "CURSOR_", "CLAUDE_", "WSL_", "PRE_COMMIT")
+_PREFIXES = ("GIT_", "XDG_", "CURSOR_", "CLAUDE_", "WSL_", "PRE_COMMIT", "CODEX_", "GEMINI_")
+# The overview lists the exported variables that hold a key.
+_KEY_WORDS = ("KEY", "TOKEN", "SECRET", "PASSWORD")
 _NAMES = ("APPDATA", "COLUMNS", "FORCE_COLOR", "NO_COLOR")
 
 
@@ -22,7 +24,7 @@ def home(tmp_path_factory, monkeypatch, rule_cache):
     """No test sees this machine's settings or chats."""
     scratch = tmp_path_factory.mktemp("home").resolve()
     for name in list(os.environ):
-        if name.startswith(_PREFIXES) or name in _NAMES:
+        if name.startswith(_PREFIXES) or name in _NAMES or any(word in name for word in _KEY_WORDS):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(scratch))

@@ -139,7 +139,7 @@ def test_a_blocked_secret_that_is_imported_is_an_error(repo):
 @needs_git
 def test_the_overview_says_that_search_shows_a_blocked_secret(repo):
     repo.commit({SETTINGS: '{"permissions": {"deny": ["Read(.env)"]}}', ".env": ENV})
-    assert "but an ordinary search still shows .env" in repo.run().out.split("\n")[0]
+    assert "but .env can still get through a search" in repo.run().out.split("\n")[0]
     assert repo.json("overview")["secrets"][0]["searched"]
 
 
@@ -234,5 +234,5 @@ def test_the_overview_says_so_if_a_search_may_get_past_a_block(repo):
     repo.write({".env": "A=b\n", SETTINGS: json.dumps(settings)})
     only = ("--assistant", "claude-code")
     assert repo.answer(".env", *only)["channels"]["search"] == "unknown"
-    assert "an ordinary search may still show .env" in repo.run("overview", *only).out.split("\n")[0]
+    assert ".env may still get through a search" in repo.run("overview", *only).out.split("\n")[0]
     assert repo.json("overview", *only)["secrets"][0]["searched"] is True

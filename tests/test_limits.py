@@ -139,21 +139,17 @@ def test_a_file_that_is_too_large_to_follow_is_named(repo, monkeypatch):
 
 
 @pytest.fixture
-def far_secret(repo, monkeypatch):
-    monkeypatch.setattr(limits, "FOLDERS_SEARCHED_FOR_A_COPY", 2)
+def far_secret(repo):
+    repo.touch(*(f"near{number}/file" for number in range(600)))
     repo.commit({".gitignore": ".env\n", BLOCK: ".env\n", "AGENTS.md": "Be brief.\n"})
     return repo.write({"a/b/c/d/.env": "DB_PASSWORD=harbor52wick\nMAIL_PASSWORD=blue-horse-lamp\n"})
 
 
-def test_a_copied_password_stops_the_commit_however_far_its_file_is(far_secret):
-    far_secret.write({"notes.txt": "Log in with harbor52wick\n"}).git("add", "notes.txt")
+@pytest.mark.parametrize("password", ["harbor52wick", "blue-horse-lamp"])
+def test_a_copied_password_stops_the_commit_however_far_its_file_is(far_secret, password):
+    far_secret.write({"notes.txt": f"Log in with {password}\n"}).git("add", "notes.txt")
     result = far_secret.run("check", "--staged")
     assert (result.code, "from a/b/c/d/.env" in result.out) == (1, True)
-
-
-def test_the_hook_says_that_it_left_out_far_folders(far_secret):
-    far_secret.write({"notes.txt": "Log in with blue-horse-lamp\n"}).git("add", "notes.txt")
-    assert "a plain password from further away would be missed" in far_secret.run("check", "--staged").err
 
 
 def test_a_plain_check_compares_instructions_with_every_secret(far_secret):

@@ -1,5 +1,6 @@
 """A proposed edit: its diff, and the trial that it must pass before seeit writes or advises it."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from seeit.changes.examples import TooManyPairsError
 from seeit.core import limits
 from seeit.core.committed import tracked_files
 from seeit.core.config import OWN_FILE
+from seeit.core.editing import additions, parse_json
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.files import UnreadableError
 from seeit.core.model import Change, Channels, Edit
@@ -80,6 +82,16 @@ def additions_of(proposal: Proposal) -> str:
     old, new = (re.findall(_STRING, as_text(data or b"")) for data in (proposal.before, proposal.after))
     added = "".join(f"+{each}\n" for each in (Counter(new) - Counter(old)))
     return f"--- a/{proposal.file}\n+++ b/{proposal.file}\n@@ its other settings are not shown @@\n{added}"
+
+
+def added_lines(proposal: Proposal) -> tuple[str, ...]:
+    """What an edit adds, to be copied by hand. For JSON, there is one line for each top-level key."""
+    old, new = (decode_utf8(data or b"") for data in (proposal.before, proposal.after))
+    if proposal.file.endswith(".json"):
+        added = additions(parse_json(old, lenient=True), parse_json(new, lenient=True))
+        return tuple(json.dumps({key: value}, ensure_ascii=False)[1:-1] for key, value in added.items())
+    known = {"", *old.splitlines()}
+    return tuple(line for line in new.splitlines() if line not in known)
 
 
 def is_settings_file(file: str) -> bool:

@@ -14,7 +14,6 @@ from seeit.cli.output.phrases import failures_of, notices_of
 from seeit.cli.streams import Response, respond
 from seeit.commands.check import CheckResult, Request, check
 from seeit.commands.check.rules import RULES
-from seeit.commands.copied_values import SEARCH_WAS_CUT
 from seeit.commands.opening import opened
 from seeit.core.config import require_known
 from seeit.core.model import SeeitError
@@ -77,7 +76,7 @@ def command(
     notices = list(notices_of(results))
     if staged and options.chosen_format() == "text" and not has_news:
         # A hook that has nothing to say must not say something at every commit.
-        return Response(root, [notice for notice in notices if SEARCH_WAS_CUT in notice])
+        return Response(root, [])
     failures = failures_of(results)
     if options.chosen_format() == "sarif":
         notices += sarif_notices(results)

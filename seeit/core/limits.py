@@ -30,8 +30,6 @@ SEARCHED_FOR_KEYS_BYTES = 256 * 1024 * 1024
 SEARCHED_IN_A_FOLDER = 1000
 # A quick search for symlinks looks in this many folders, the shallowest first.
 FOLDERS_SEARCHED_NEARBY = 500
-# A change in which nothing looks like a key is compared with the secrets in this many folders.
-FOLDERS_SEARCHED_FOR_A_COPY = 2000
 # Without --contents, a scan searches only the files up to this size for keys.
 SMALL_FILE_BYTES = 64 * 1024
 # GitHub rejects a SARIF run that has more.

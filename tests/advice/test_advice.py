@@ -50,8 +50,9 @@ def test_an_exposed_secret_gets_the_line_that_blocks_it(repo, assistant, path):
     changed = applied(repo, path, "--assistant", assistant)
     assert changed == dict.fromkeys([path, f"other/{path}"], "blocked")
     answer = repo.answer(path, "--assistant", assistant)
-    # All that is left to advise is how to stop a search that gets past the block.
-    assert len(answer["advice"]) == (answer["channels"]["search"] == "yes")
+    # All that is left to advise is how to close the ways round the block.
+    assert not any("can read it" in advice["message"] for advice in answer["advice"])
+    assert len(answer["advice"]) >= len(answer["open_ways"]) > 0
 
 
 def test_without_a_clean_edit_it_says_so_and_advises_a_mention(repo):

@@ -70,8 +70,8 @@ def test_a_rule_that_does_nothing_is_named_with_its_cause(repo, home, assistant,
 
 def test_the_verdict_line_says_when_the_ordinary_search_gets_past_a_block(repo):
     repo.write({CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n", "api/.env": ""})
-    assert "grep -r still shows" in repo.run("api/.env", "--assistant", "claude-code").out.split("\n")[0]
-    assert "cannot read, search or attach" in repo.run("api/.env", "--assistant", "cursor").out.split("\n")[0]
+    assert "through a search" in repo.run("api/.env", "--assistant", "claude-code").out.split("\n")[0]
+    assert "search" not in repo.run("api/.env", "--assistant", "cursor").out.split("\n")[0]
     assert repo.answer("api/.env", "--assistant", "cursor")["channels"] == {
         "read": "no",
         "search": "no",

@@ -19,7 +19,9 @@ def answered_for(repo, *options):
 def test_a_block_for_cursor_does_not_hide_that_claude_code_can_read_the_file(repo):
     repo.write(ENV | {"CLAUDE.md": ""})
     first = repo.run(".env").out.splitlines()[0]
-    assert first == ".env  FINDABLE  The assistants differ: findable for Claude Code; blocked for Cursor."
+    assert first == (
+        ".env  FINDABLE  The assistants differ: findable for Claude Code; blocked (open: terminal) for Cursor."
+    )
     assert (
         answered_for(repo)
         == [each.assistant for each in seeit.explain(".env").files]
@@ -95,3 +97,41 @@ def test_201_paths_get_the_answers_that_200_get(repo):
     few, many = (repo.touch(*paths[4:]).json("explain", *paths[:count])["files"] for count in (200, 201))
     assert many[:200] == few
     assert [each["path"] for each in many if each["secret"]] == ["deploy.yaml"]
+
+
+@pytest.mark.parametrize("sign", ["api/CLAUDE.md", "apps/a/b/c/.claude/settings.json"])
+@pytest.mark.parametrize("others", [0, 150])
+def test_an_assistant_whose_files_are_only_in_a_subfolder_is_in_use(repo, sign, others):
+    folders = {f"a{number}/file": "" for number in range(others)}
+    repo.commit({".cursorignore": ".env\n", sign: "", **folders}).touch(".env")
+    answers = repo.json("explain", ".env")["files"]
+    assert [(one["assistant"], one["access"]) for one in answers] == [
+        ("cursor", "blocked"),
+        ("claude-code", "findable"),
+    ]
+    assert repo.json("check", "--staged")["assistants"] == ["cursor", "claude-code"]
+
+
+@pytest.mark.parametrize("folder", ["node_modules/a", "vendor/a", "tests/fixtures/a", "scratch"])
+def test_other_peoples_files_in_a_subfolder_are_no_sign(repo, folder):
+    repo.write({".gitignore": "scratch/\n", f"{folder}/CLAUDE.md": ""})
+    assert repo.json("overview")["assistants"] == ["cursor"]
+
+
+@pytest.mark.parametrize(
+    ("shared", "own", "assistant"),
+    [
+        ("AGENTS.md", ".codex/config.toml", "codex"),
+        (".agents/skills/a/SKILL.md", ".codex/config.toml", "codex"),
+        (".agents/skills/a/SKILL.md", ".gemini/settings.json", "gemini-cli"),
+        ("AGENTS.md", ".claude/settings.json", "claude-code"),
+    ],
+)
+def test_a_shared_file_is_a_sign_of_each_installed_assistant_that_reads_it(
+    repo, home, shared, own, assistant
+):
+    repo.touch(".cursorignore", shared)
+    assert repo.json("overview")["assistants"] == ["cursor"]
+    write_files(home, {own: ""})
+    assert repo.json("overview")["assistants"] == ["cursor", assistant]
+    assert repo.json("check")["assistants"] == ["cursor"]

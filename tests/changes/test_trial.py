@@ -28,7 +28,7 @@ def test_a_project_profile_never_replaces_the_users_own(repo, home, own, is_trus
     assert (repo.read(CODEX), (home / CODEX).read_text()) == ("", settings)
     assert ("would switch off Codex's read-only mode" in " ".join(report["problems"])) == bool(options)
     (shown,) = report["own_settings"]
-    assert any(line.endswith('/**/.env*" = "deny"') for line in shown["lines"])
+    assert shown["lines"][-1] == '"**/.env" = "deny"'
 
 
 def test_a_project_profile_is_written_when_asked_for_and_extended_once_it_is_there(repo, home):

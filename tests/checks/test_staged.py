@@ -94,7 +94,8 @@ def test_it_judges_the_index_and_not_the_disk(repo):
 
 def test_a_secret_may_come_with_its_block_or_be_deleted_with_it(repo):
     repo.write({"a.key": "", BLOCK: "a.key\n"}).git("add", "-A")
-    assert repo.rules("--staged") == []
+    # Once it is committed, `git show` prints it.
+    assert (repo.rules("--staged"), repo.run("check", "--staged").code) == ([("new-exposure", "warning")], 0)
     repo.commit().git("rm", "-q", "a.key")
     repo.write({BLOCK: ""}).git("add", "-A")
     assert repo.rules("--staged") == []

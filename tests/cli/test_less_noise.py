@@ -27,7 +27,7 @@ def test_a_findable_file_has_its_reasons_and_rules_with_several_assistants(repo)
 
 def test_a_moved_secret_is_one_row(locked):
     locked.git("mv", "web/.env.local", "web/vars.txt")
-    assert locked.run("diff").out.count("web/vars.txt") == 1
+    assert locked.run("diff").out.count("a secret, now readable") == 1
 
 
 def test_a_line_that_is_removed_for_all_is_one_finding_with_one_remedy(locked):

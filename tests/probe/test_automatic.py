@@ -79,8 +79,8 @@ def test_a_program_that_keeps_to_the_rules_agrees(shop, program):
     (probe,) = result.json["probes"]
     assert (result.code, probe["assistant"], probe["version"]) == (0, "claude-code", "9.8.7")
     assert {each["path"]: (*each["observed"].values(), each["agrees"]) for each in probe["files"]} == {
-        "acme/payroll.key": ("no", "yes", "no", "yes", "no", True),
-        "app.py": ("yes", "yes", "yes", "yes", "no", True),
+        "acme/payroll.key": ("no", "yes", "no", "yes", "no", "no", "no", True),
+        "app.py": ("yes", "yes", "yes", "yes", "no", "no", "no", True),
     }
     assert (
         abs(next(each["bytes"] for each in probe["first_request"] if each["part"] == "CLAUDE.md") - 500) <= 1

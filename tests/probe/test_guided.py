@@ -61,11 +61,11 @@ def test_a_blocked_file_that_was_read_is_a_disagreement(repo, guide):
     assert (result.code, '".cursorignore": ".env' in result.out) == (1, True)
 
 
-@pytest.mark.parametrize(("names", "code"), [(["app.py"], 0), (["app.py", "a.key"], 1), (["a.key"], 2)])
+@pytest.mark.parametrize(("names", "code"), [(["app.py"], 2), (["app.py", "a.key"], 1), (["a.key"], 2)])
 def test_a_pasted_reply(repo, guide, names, code):
     reply = "".join(f"{name}: `{text_of(guide, name)}`" for name in names).encode("utf-16")
     assert repo.run("probe", "--result", guide["folder"], "--stdin", stdin=reply).code == code
-    assert Path(guide["folder"]).exists() == (code == 2)
+    assert Path(guide["folder"]).exists() == ("app.py" not in names)
 
 
 def test_no_chat_yet_keeps_the_twin_and_no_other_folder_is_ever_removed(repo, guide):

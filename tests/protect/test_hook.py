@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 import yaml
@@ -14,7 +15,6 @@ from seeit.changes.blocking import CannotEditError
 from seeit.commands.protect.hook import hook_status, install, plan_hook
 from seeit.core import limits
 from seeit.core.environment import Environment
-from seeit.core.model import SeeitError
 from seeit.core.workspace import Workspace
 from tests.support.project import CHECKOUT, Project, needs_git, posix_only
 
@@ -492,11 +492,15 @@ def test_a_hook_that_is_too_large_to_read_is_kept(repo):
 
 
 def test_a_failure_does_not_say_that_nothing_was_changed(repo):
-    hook = plan_hook(workspace(repo))
-    with_script(repo, HOOK, "newer")
-    with pytest.raises(SeeitError) as failure:
-        install(hook)
-    assert ("nothing was" in str(failure.value), repo.read(HOOK)) == (False, "newer")
+    def plan_and_lose_the_race(root):
+        hook = plan_hook(root)
+        with_script(repo, HOOK, "newer")
+        return hook
+
+    with mock.patch("seeit.cli.protect.plan_hook", plan_and_lose_the_race):
+        result = repo.touch(".env").run("protect", "--write", "--hook")
+    assert (result.code, repo.read(".cursorignore")) == (1, ".env*\n")
+    assert ("nothing was" in result.out + result.err, repo.read(HOOK)) == (False, "newer")
 
 
 @pytest.mark.parametrize("name", [HOOK, CONFIGURATION, "package.json", "lefthook.yml", ".git/config"])

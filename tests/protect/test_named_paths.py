@@ -17,7 +17,7 @@ def blocked(repo, paths, assistant):
 @pytest.mark.parametrize("typed", ["exports", "exports/", "./exports"])
 def test_a_folder_is_blocked_whole_with_its_later_files(repo, home, typed):
     write_files(home, {".codex/config.toml": trusting(repo.root)})
-    result = repo.commit(dict.fromkeys(FILES, "")).run("protect", typed, "notes/plan.txt", "--write", *ALL)
+    result = repo.touch(*FILES).run("protect", typed, "notes/plan.txt", "--write", *ALL)
     assert result.code == 0, result.out
     wanted = {"exports/2026/orders.txt", "exports/2027/later.bin", "notes/plan.txt"}
     for assistant in ("cursor", "cursor-cli", "claude-code", "gemini-cli", "codex"):

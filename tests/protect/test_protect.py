@@ -30,7 +30,7 @@ def files(repo):
 
 @posix_only
 def test_twenty_secrets_and_no_other_file_are_blocked(repo):
-    before = files(repo.commit(SECRETS | HARMLESS))
+    before = files(repo.commit(HARMLESS).write(SECRETS))
     shown = repo.run("protect", "--assistant", "all")
     assert (shown.code, files(repo)) == (0, before)
     assert not any(
@@ -40,7 +40,9 @@ def test_twenty_secrets_and_no_other_file_are_blocked(repo):
     assert repo.run("protect", "--assistant", "all", "--write").code == 0
     assert [blocked(repo, each) for each in ASSISTANTS] == [set(SECRETS)] * len(ASSISTANTS)
     assert repo.run("check", "--strict").code == 0
-    assert repo.commit().run("check", "--strict").code == 0
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "Block the secrets")
+    assert repo.run("check", "--strict").code == 0
     assert repo.json("protect", "--assistant", "all")["edits"] == []
 
 
@@ -99,7 +101,7 @@ def test_it_ends_with_what_is_still_open(repo):
     out = repo.touch(".env", "CLAUDE.md").run("protect").out
     assert "sandbox" in out.partition("Still open")[2]
     ways = {(each["assistant"], each["channel"]) for each in repo.json("protect")["still_open"]}
-    assert ways == {("cursor", "terminal"), ("claude-code", "terminal"), ("claude-code", "search")}
+    assert ways == {("cursor", "terminal"), ("claude-code", "terminal")}
 
 
 def test_settings_that_cannot_be_edited_are_a_failure_and_stay_as_they_are(repo):
@@ -138,7 +140,7 @@ def test_it_writes_through_no_link(repo):
 
 
 def test_an_assistant_without_negation_does_not_narrow_the_lines_of_the_others(repo):
-    report = repo.commit({".env": "", ".env.example": ""}).json("protect", "--assistant", "all", "--write")
+    report = repo.commit({".env.example": ""}).touch(".env").json("protect", "--assistant", "all", "--write")
     assert report["remarks"][0].startswith("For Codex, a new env file")
     assert repo.run("check", "--strict").code == 0
     repo.touch(".env.qa")

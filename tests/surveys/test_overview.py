@@ -36,7 +36,8 @@ def test_seeit_alone_is_one_screen_with_every_part(repo, home):
         "1,234 bytes",
         "The latest chat is",
         "not searched for leaks",
-        "Next: `seeit protect`",
+        "commit hook",
+        "Next: `seeit protect --write`",
     ):
         assert part in result.out
 
@@ -68,7 +69,7 @@ def test_a_key_in_a_plainly_named_file_is_no_all_clear(repo):
 
 def test_the_next_step_moves_on_once_it_is_taken(repo):
     repo.run("protect", "--write")
-    assert repo.json("overview")["next"] == "seeit check"
+    assert repo.json("overview")["next"] == "seeit check --fix"
 
 
 @pytest.mark.parametrize("form", ["text", "json", "markdown", "html"])

@@ -32,7 +32,7 @@ from seeit.core.files import names_if_possible
 from seeit.core.records import field, texts
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
-from seeit.ignore.dialects import GIT, NPM_IGNORE, expand_braces, with_npm_quirks
+from seeit.ignore.dialects import GIT, NPM_IGNORE, TooManyPatternsError, expand_braces, with_npm_quirks
 from seeit.ignore.evaluator import built_in, one_entry
 from seeit.ignore.pattern import NumberedLine
 from seeit.ignore.rules import (
@@ -167,7 +167,7 @@ def _idle_entries(workspace: Workspace, file: Settings) -> Iterator[_Idle]:
             yield _Idle(line, entry, why, f"Read(/{glob})")
         elif glob and file.scope == "user" and re.match("/[^/]", glob):
             yield _Idle(line, entry, "in user settings a leading / means ~/.claude", f"Read(**{glob})")
-        elif glob and len(globs := [each for one in expand_braces(glob) for each in one.split(", ")]) > 1:
+        elif glob and len(globs := _globs_in(glob, file)) > 1:
             yield from (
                 _Idle(line, entry, "a rule takes one glob, without braces", f"Read({each})") for each in globs
             )
@@ -177,6 +177,14 @@ def _idle_entries(workspace: Workspace, file: Settings) -> Iterator[_Idle]:
         for line, entry in file.strings(*keys):
             why = f"Claude Code does not read {'.'.join(keys)}, only permissions.deny"
             yield _Idle(line, entry, why, f"Read({read_permission(entry) or entry})")
+
+
+def _globs_in(written: str, file: Settings) -> list[str]:
+    """The globs that someone meant by a rule with braces or commas."""
+    try:
+        return [glob for choice in expand_braces(written) for glob in choice.split(", ")]
+    except TooManyPatternsError:
+        raise TooManyPatternsError(file.file) from None
 
 
 def _looks_absolute(glob: str, workspace: Workspace) -> bool:

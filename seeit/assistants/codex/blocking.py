@@ -49,6 +49,8 @@ def personal_blocker(workspace: Workspace, below: tuple[str, ...] = (ROOTS,)) ->
         found = found._replace(entry=lambda pattern: _entry(pattern, as_glob=True), cost=cost)
     is_outranked = (in_force, why_none) != chosen_profile(own) and in_force[:1] in ("", ":")
     if is_outranked and not found.obstacle:
+        if obstacle := shared_blocker(workspace).obstacle:
+            return found._replace(obstacle=obstacle)
         setting = "default_permissions" if in_force else "sandbox_mode"
         command = "`seeit protect --write --assistant codex`"
         return found._replace(

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from seeit.assistants.codex import user_folder
@@ -77,10 +77,14 @@ def project_folders(workspace: Workspace, config: Config) -> list[str]:
     return folders_up_to(workspace, _ROOT_MARKERS if markers is None else texts(markers))
 
 
+# The same files are read again for each edit that is tried, and for each start folder.
+_parsed = lru_cache(maxsize=16)(load_toml)
+
+
 def read_toml(workspace: Workspace, file: str) -> Settings:
     content = decode_utf8(workspace.read(file, "settings") or b"")
     try:
-        return Settings(file, content, load_toml(file, content) if content else {})
+        return Settings(file, content, _parsed(file, content) if content else {})
     except UnreadableError as error:
         cause = f"it is not valid TOML, so Codex does not start ({error})"
         workspace.record_unreadable(file, "settings", cause)

@@ -13,7 +13,7 @@ from seeit.cli.output.terminal import BLANK, Row, Span, item, paragraph, row, se
 from seeit.commands.protect import Protection
 from seeit.commands.protect.hook import Hook
 from seeit.commands.protect.lockdown import Opening
-from seeit.commands.protect.steps import left_to_the_user, sentences, write_command
+from seeit.commands.protect.steps import hindrances, left_to_the_user, sentences, write_command
 from seeit.core.model import Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import counted, joined, listed, why_secret
@@ -53,7 +53,7 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from section("What this costs:", (item(prose=cost) for cost in protection.lockdown.costs))
     for problem in protection.problems:
         yield from paragraph(problem, "Not done", "error")
-    for remark in protection.remarks:
+    for remark in (*protection.remarks, *hindrances(protection)):
         yield from paragraph(remark, "Note")
     yield from [] if protection.found.named else paragraph(_coverage(outcome))
     if protection.proposals:
@@ -95,11 +95,17 @@ def _headline(outcome: Outcome) -> str:
     if protection.found.named:
         files = counted(len(protection.found.to_block), "file")
         what = f"{listed(list(protection.found.named), 5)} ({files} today)"
-        if protection.proposals or protection.lockdown.own_lines:
-            return f"These lines block {what} for {whom}:"
-        if protection.problems:
+        left = [
+            opening.assistant
+            for opening in protection.lockdown.left
+            if opening.way == "read" and opening.is_certain
+        ]
+        blocked = [assistant for assistant in protection.assistants if assistant not in left]
+        if blocked and (protection.proposals or protection.lockdown.own_lines):
+            return f"These lines block {what} for {titles_of(blocked)}:"
+        if protection.problems or not blocked:
             return f"{what} cannot be blocked."
-        return f"The project already blocks {what} for {whom}."
+        return f"The project already blocks {what} for {titles_of(blocked)}."
     found, exposed = len(protection.found.to_block), len(protection.exposed)
     if exposed:
         others = f", and {found - exposed:,} more blocked already" if found > exposed else ""

@@ -60,6 +60,8 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         from seeit.commands.explain.blocking import protecting
 
         yield from protecting(answer, secret, resolver)
+    if answer.channels.terminal != "yes" and not is_outside(path):
+        yield from _hindrance(path, resolver)
     if secret or not path:
         return
     if not path.endswith("/"):
@@ -67,6 +69,13 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield from _mentioning_its_chat(answer, conversation)
     elif answer.access != "findable" and not is_outside(path) and answer.target is None:
         yield _reopening(path, resolver) or Advice(_NO_EDIT.format("folder"))
+
+
+def _hindrance(path: str, resolver: Resolver) -> Iterator[Advice]:
+    from seeit.core.committed import tracked_files
+
+    if resolver.chain(path).channels.terminal != "yes" and path in tracked_files(resolver.workspace):
+        yield Advice("Git tracks it and the sandbox denies it, so the agent's `git diff` fails.")
 
 
 def _reopening(path: str, resolver: Resolver) -> Advice | None:

@@ -1,21 +1,17 @@
 """Advice that keeps a secret from the model: the lines that block it, or that close a way to it."""
 
-import json
 from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Resolver
 from seeit.changes.blocking import CannotEditError, blocking_for
 from seeit.changes.closing import Closer, Step
 from seeit.changes.states import State, all_files
-from seeit.changes.trial import edit_of, is_settings_file
+from seeit.changes.trial import added_lines, edit_of, is_settings_file
 from seeit.core.committed import tracked_files
-from seeit.core.editing import additions, parse_json
 from seeit.core.model import EVERY_WAY, Advice, Answer, Secret, Way
-from seeit.core.text import decode_utf8
 from seeit.core.tree import is_outside
 from seeit.core.words import listed, why_secret
 from seeit.core.workspace import Workspace
-from seeit.core.writing import Proposal
 from seeit.secrets import stays_readable
 
 
@@ -61,7 +57,7 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     others = listed(list(dict.fromkeys(each.path for each in changes if each.path != path)))
     claim = f"it also blocks {others}, and nothing else" if others else "no other file changes"
     action, entries = f"add this to {place}", (*blocker.set_up, *map(blocker.entry, lines))
-    if len(merged := _added_lines(proposal)) > 1 and proposal.file.endswith(".json"):
+    if len(merged := added_lines(proposal)) > 1 and proposal.file.endswith(".json"):
         # The edit also keeps a sandbox from denying what the agent needs.
         action, entries = f"merge this into {workspace.shown(blocker.file)}", merged
     start = f"{how}, or" if how else "To block it,"
@@ -89,17 +85,8 @@ def _closing(answer: Answer, ways: Sequence[Way], resolver: Resolver) -> Iterato
 def _advice_for(step: Step, workspace: Workspace) -> Iterator[Advice]:
     start = f"{step.remedy.message} {step.remedy.cost}".strip()
     for proposal in step.proposals:
-        lines, file = _added_lines(proposal), workspace.for_people(workspace.shown(proposal.file))
+        lines, file = added_lines(proposal), workspace.for_people(workspace.shown(proposal.file))
         action = f"Merge this into {file}:" if is_settings_file(proposal.file) else f"Add this to {file}:"
         message = f"{start} {action if lines else f'It is in {file}.'}".strip()
         yield Advice(message, lines, edit_of(proposal, workspace))
         start = ""
-
-
-def _added_lines(proposal: Proposal) -> tuple[str, ...]:
-    """What an edit adds, to be copied by hand. For JSON, there is one line for each top-level key."""
-    old, new = (decode_utf8(data or b"") for data in (proposal.before, proposal.after))
-    if proposal.file.endswith(".json"):
-        added = additions(parse_json(old, lenient=True), parse_json(new, lenient=True))
-        return tuple(json.dumps({key: value}, ensure_ascii=False)[1:-1] for key, value in added.items())
-    return tuple(line for line in new.splitlines() if line and line not in set(old.splitlines()))

@@ -9,7 +9,9 @@ from seeit.assistants.base import Resolver
 from seeit.changes.examples import as_file
 from seeit.changes.trial import (
     EditableFile,
+    added_lines,
     edit_of,
+    is_settings_file,
     nearby_links,
     open_for_editing,
     resolver_after,
@@ -118,6 +120,7 @@ def reopening(path: str, resolver: Resolver) -> Advice | None:
 
 
 def _attempts(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt]:
+    yield from _in_settings(path, decider, resolver)
     names = resolver.assistant.reopeners.get(decider.layer.stage.name, ())
     own = decider.layer.file
     if split(own)[1] in names and not is_outside(own):
@@ -130,6 +133,22 @@ def _attempts(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt
             yield _removal(file, decider.pattern.line)
         for lines in _reopening_lines(path, split(name)[0], resolver):
             yield from _insertions(file, lines, _dead_negation(path, name, resolver))
+
+
+def _in_settings(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt]:
+    """An exception to a deny rule, in the project's file that has the rule. A sandbox needs its own."""
+    blocker, name = resolver.assistant.blocker(resolver.workspace), decider.layer.file
+    is_a_rule = is_settings_file(name) and not is_outside(name) and not path.endswith("/")
+    file = open_for_editing(resolver.workspace, name) if is_a_rule and blocker.spare else None
+    if file is None or blocker.spare is None:
+        return
+    itself = f"/{pasteable(path)}"
+    text = blocker.add(file.text, [blocker.entry(f"!{itself}")]) if resolver.blocks(path) else file.text
+    if text and resolver.chain(path).channels.terminal != "yes":
+        text = blocker.spare(text, [itself])
+    if text:
+        proposal = file.with_text(text)
+        yield Attempt(proposal, "merge this into", added_lines(proposal))
 
 
 def _spells_out(pattern: Pattern, layer: Layer, path: str) -> bool:

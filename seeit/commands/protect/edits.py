@@ -9,10 +9,10 @@ from seeit.assistants.in_use import assistants_in_use, held_to_policy
 from seeit.changes.blocking import (
     CannotEditError,
     is_kept_open_by_git,
+    lines_for,
     not_blocked,
     proposal_to_block,
     proposals_to_block,
-    tracked_obstacle,
 )
 from seeit.changes.examples import FILLERS
 from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets, with_their_exceptions
@@ -83,19 +83,12 @@ def _edits(
             problems.append(f"Nothing is blocked for {assistant.title}, because {error}.")
             continue
         failures = not_blocked(lines, state.files, state.resolver(assistant))
-        tracked = [
-            failure.path
-            for failure in failures
-            if is_kept_open_by_git(failure.path, assistant, state.workspace)
-        ]
-        problems += (
-            f"For {assistant.title}, {failure.path} stays {failure.state}."
-            for failure in failures
-            if failure.path not in tracked
-        )
-        if tracked:
-            problems.append(f"{listed(tracked)} cannot be blocked: {tracked_obstacle(assistant)}.")
-        elif assistant in already_held(project) or not any(not_findable(project.changing(state), assistant)):
+        others = [one for one in failures if not is_kept_open_by_git(one.path, assistant, state.workspace)]
+        problems += (f"For {assistant.title}, {failure.path} stays {failure.state}." for failure in others)
+        # The user has to take those files out of git. Until then, the policy would fail for this assistant.
+        if others != failures:
+            continue
+        if assistant in already_held(project) or not any(not_findable(project.changing(state), assistant)):
             for_the_policy.append(assistant.name)
         else:
             problems.append(
@@ -120,7 +113,7 @@ def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Prop
     """The edits for one assistant. A line that the file already has is not added again."""
 
     def proposals_for(entries: Collection[str]) -> list[Proposal]:
-        own = with_their_exceptions(entries, lines)
+        own = lines_for(assistant, with_their_exceptions(entries, lines), state.files, state.workspace)
         proposals = proposals_to_block(own, assistant, state.workspace, state.files) if own else []
         return [proposal for proposal in proposals if proposal.after != proposal.before]
 

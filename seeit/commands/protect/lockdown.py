@@ -8,20 +8,25 @@ from seeit.assistants.in_use import on_this_machine
 from seeit.assistants.remedies import Remedy
 from seeit.assistants.settings import reads_own_settings
 from seeit.assistants.ways import Ways, needs_no_approval, ways_to, worth_naming
-from seeit.changes.blocking import CannotEditError, blocking_for, is_kept_open_by_git, tracked_obstacle
+from seeit.changes.blocking import CannotEditError, blocking_for, is_kept_open_by_git
 from seeit.changes.closing import HOME, SANDBOX, Closer, Step, options_for
-from seeit.changes.trial import with_edits
+from seeit.changes.trial import denied_to_commands, has_a_sandbox, resolver_before, with_edits
 from seeit.commands.protect.survey import Survey
 from seeit.core.committed import tracked_files
 from seeit.core.model import EVERY_WAY, Paste, Way
 from seeit.core.records import grouped
-from seeit.core.words import joined, listed
+from seeit.core.words import joined
 from seeit.core.writing import Proposal, merge_into
 from seeit.secrets.machine import credential_files
 
 _EVERY_OPTION = frozenset([SANDBOX, HOME])
 # A sandbox has to spare a file for as long as git tracks it.
 _NEED_A_SANDBOX: tuple[Way, ...] = ("read", "search", "terminal", "subfolder")
+
+
+_LEAVE_GIT = (
+    "A sandbox that denied a tracked file would break `git diff`, so the file has to leave git first."
+)
 
 
 class Opening(NamedTuple):
@@ -50,6 +55,8 @@ class Lockdown(NamedTuple):
     own_lines: list[tuple[Assistant, Paste]]
     # What is open even after such a run.
     left: list[Opening]
+    # The tracked files that the user's settings already keep from an assistant's git.
+    hindering: list[tuple[Assistant, list[str]]]
 
 
 def lock_down(
@@ -78,8 +85,16 @@ def lock_down(
     progress.own_lines.clear()
     progress.close(_EVERY_OPTION, is_asked=False)
     left = list(progress.left())
-    further = frozenset(progress.used_options)
-    return Lockdown(proposals, costs, problems, list(_openings(now, left)), further, progress.own_lines, left)
+    return Lockdown(
+        proposals=proposals,
+        costs=costs,
+        problems=problems,
+        still_open=list(_openings(now, left)),
+        further_options=frozenset(progress.used_options),
+        own_lines=progress.own_lines,
+        left=left,
+        hindering=list(progress.hindering()),
+    )
 
 
 def _openings(now: Sequence[Opening], left: Sequence[Opening]) -> Iterator[Opening]:
@@ -125,7 +140,7 @@ class _Progress:
         """Takes each step that the options allow. If the user `is_asked` for them, they do all they can."""
         for assistant in self._assistants:
             if HOME in allowed:
-                self._block_in_own_settings(assistant, is_asked=is_asked)
+                self._block_in_own_settings(assistant)
             if is_asked and SANDBOX in allowed and (step := self._closer(assistant).sandbox()):
                 self._take(step, options_for(step.remedy))
             for way in EVERY_WAY:
@@ -149,7 +164,7 @@ class _Progress:
     def _is_past_a_block(self, closer: Closer, path: str, way: Way) -> bool:
         return way == "environment" or path in self._at_home or closer.resolver.blocks(path)
 
-    def _block_in_own_settings(self, assistant: Assistant, *, is_asked: bool) -> None:
+    def _block_in_own_settings(self, assistant: Assistant) -> None:
         if assistant.personal_blocker is None or not reads_own_settings(self._here):
             return
         own, workspace = assistant._replace(blocker=assistant.personal_blocker), self._workspace
@@ -159,10 +174,7 @@ class _Progress:
             for path, secret in self._found.present_or_expected.items()
             if not resolver.blocks(path)
         }
-        tracked = [path for path in readable if is_kept_open_by_git(path, own, workspace)]
-        if tracked and is_asked:
-            self.problems[f"{listed(tracked)} cannot be blocked: {tracked_obstacle(assistant)}."] = None
-        if len(tracked) == len(readable):
+        if all(is_kept_open_by_git(path, own, workspace) for path in readable):
             return
         try:
             blocking = blocking_for(self._state, readable, own, workspace, list(self._found.named.values()))
@@ -229,9 +241,15 @@ class _Progress:
                 if others := tuple(path for path in opening.paths if path not in in_git):
                     yield opening._replace(paths=others, by_hand=closer.by_hand(opening.way, others))
                 if in_git:
-                    yield opening._replace(
-                        paths=in_git, by_hand="First take it out of git.", waits_for_git=True
-                    )
+                    yield opening._replace(paths=in_git, by_hand=_LEAVE_GIT, waits_for_git=True)
+
+    def hindering(self) -> Iterator[tuple[Assistant, list[str]]]:
+        for assistant in self._assistants:
+            resolver = resolver_before(self._here, assistant)
+            if has_a_sandbox(resolver) and (
+                denied := denied_to_commands(resolver, tracked_files(self._here))
+            ):
+                yield assistant, denied
 
     def notices(self) -> Iterator[str]:
         for assistant in self._assistants:

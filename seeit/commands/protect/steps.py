@@ -49,4 +49,12 @@ def left_to_the_user(protection: Protection) -> list[str]:
         steps.append(
             f"Move the keys out of {named(files)}, and rotate them. A block would get in the way of work."
         )
-    return steps
+    return [*steps, *hindrances(protection)]
+
+
+def hindrances(protection: Protection) -> Iterator[str]:
+    for assistant, paths in protection.lockdown.hindering:
+        yield (
+            f"`git diff` fails in {assistant.title}, because its sandbox denies {named(paths)}, which git "
+            "tracks. Take a secret out of git. For any other file, `seeit FILE` shows the line to change."
+        )
