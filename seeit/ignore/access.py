@@ -68,7 +68,7 @@ class AccessResolver:
             return _with_outcome(own, "symlink", broken) if broken else own
         if is_link and target and self._tree.kind(target) == "folder":
             target = target.rstrip("/") + "/"
-        return self._through_link(own, target)
+        return self._through_link(self._by_name_of_link(path), target)
 
     def blocks(self, path: str) -> bool:
         return self.resolve(path).access == "blocked"
@@ -125,7 +125,16 @@ class AccessResolver:
         return self._results[chain, matched_folders]
 
     def _by_name(self, path: str) -> AccessResult:
-        result = self._of_chain(self.chain(path), self.matched_folders(path))
+        return self._allowing_for_place(path, self._of_chain(self.chain(path), self.matched_folders(path)))
+
+    def _by_name_of_link(self, path: str) -> AccessResult:
+        """`_by_name`, without the stages that see only where a symlink leads."""
+        chain, folders = self.chain(path).keeping(
+            lambda match: match.layer.stage.sees_link_names, self.matched_folders(path)
+        )
+        return self._allowing_for_place(path, self._of_chain(chain, folders))
+
+    def _allowing_for_place(self, path: str, result: AccessResult) -> AccessResult:
         if not is_outside(path):
             return result
         outcome = self.evaluator.rules.outcome_outside(path)

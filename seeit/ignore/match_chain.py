@@ -1,6 +1,6 @@
 """Which of the patterns that match a path has the last word, and the access that follows from that."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from seeit.core.model import STRICTNESS, Access, Channels, Dispute
@@ -111,6 +111,19 @@ class MatchChain:
             levels.append(chain)
             chain = chain.above
         return levels[::-1]
+
+    def keeping(
+        self, is_kept: Callable[[Match], bool], matched_folders: tuple[str, ...]
+    ) -> tuple["MatchChain", tuple[str, ...]]:
+        """The chain with only some of its matches, and the folders of the levels that are left."""
+        levels = self.levels()
+        chain = levels[0].above if levels and levels[0].above else self
+        folders: list[str] = []
+        for depth, level in enumerate(levels):
+            if kept := tuple(filter(is_kept, level._all_matches)):
+                chain = chain.extended(kept)
+                folders += matched_folders[depth : depth + 1]
+        return chain, tuple(folders)
 
     @cached_property
     def outcome(self) -> tuple[Access, Channels, frozenset[Access]]:

@@ -130,7 +130,7 @@ def _exclusion(match: Match, level: _Level) -> tuple[bool, str]:
         return False, f"would match {_subject(level.folder)}, but {stage.disabled_because}"
     if lifter := lifter_of(match, level.winners):
         return False, f"is overridden by {place_of(lifter)}"
-    return True, f"{_VERBS[stage.effect]} {_subject(level.folder)}"
+    return True, f"{stage.verb or _VERBS[stage.effect]} {_subject(level.folder)}"
 
 
 def _negation(match: Match, level: _Level, everything: list[Match]) -> tuple[bool, str] | None:

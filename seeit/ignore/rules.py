@@ -48,6 +48,10 @@ class IgnoreSource(NamedTuple):
     # The channels that it closes, if not the usual ones for its effect; and those that it may close.
     closes: tuple[Channel, ...] | None = None
     may_close: tuple[Channel, ...] = ()
+    # What it does to a file, if the usual words for its effect would mislead.
+    verb: str = ""
+    # Whether it applies to a symlink's own path as well as to its target.
+    sees_link_names: bool = True
     # The stage as it starts afresh in a nested repository, given that repository's folder.
     restart: Callable[[str], "SourceStart | None"] | None = None
 
@@ -152,10 +156,12 @@ class FixedOutcome(NamedTuple):
     asks: bool = False
     # The channels that stay open, although its effect usually closes them.
     leaves_open: tuple[Channel, ...] = ()
+    # Those of them that it may close all the same.
+    may_close: tuple[Channel, ...] = ()
 
     def narrow(self, channels: Channels) -> Channels:
         closed = {*_USUALLY_CLOSED[self.effect], *self.also_closes}
-        return channels.closing(closed.difference(self.leaves_open))
+        return channels.closing(closed.difference(self.leaves_open), self.may_close)
 
 
 class UnknownSetting(NamedTuple):
