@@ -66,7 +66,7 @@ _ALL = (
         ),
         (".gemini/projects.json", ".gemini/tmp/*/.project_root", ".gemini/tmp/*/chats/**/*.jsonl"),
         {"cat": lambda path: gemini_cli.shell(f"cat {shlex.quote(path)}")},
-        {"search-all": gemini_cli.grep(no_ignore=True)},
+        {"search-all": gemini_cli.grep(no_ignore=True), "env": gemini_cli.shell("env")},
         user_settings="~/.gemini/settings.json",
     ),
     Pinned(
