@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from seeit.assistants.settings import leaves_the_project, reads_own_settings
-from seeit.core.files import UnreadableError
+from seeit.core.files import UnreadableError, upwards
 from seeit.core.front_matter import FrontMatter, parse_front_matter
 from seeit.core.model import Evidence, StartupKind
 from seeit.core.text import decode
@@ -174,9 +174,12 @@ def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instru
     )
 
 
-def folders_up_to(workspace: Workspace, markers: Sequence[str]) -> list[str]:
-    """The folders from the nearest one that holds a marker down to the root."""
-    folders = ["", *reversed(workspace.ancestors())]
+def folders_up_to(workspace: Workspace, markers: Sequence[str], start: str = "") -> list[str]:
+    """The folders from the nearest one that holds a marker down to `start`, which is the root by default."""
+    if is_outside(start):
+        folders = list(map(workspace.folder_label, upwards(workspace.absolute(start))))
+    else:
+        folders = [*workspace.ancestors(), *folders_above(start)][::-1]
     marked = (
         at
         for at, folder in enumerate(folders)
@@ -259,6 +262,8 @@ def with_imports(
                 # In prose, most other words after an `@` are names of people and packages.
                 elif is_news and path.endswith(".md") and not is_outside(path):
                     loaded[importer] = loaded[importer]._replace(missing=(*loaded[importer].missing, path))
+        if not imported:
+            break
         frontier = imported
     return loaded
 
