@@ -14,6 +14,7 @@ from seeit.assistants.allow_rules import (
     using,
 )
 from seeit.assistants.gemini_cli import user_folder
+from seeit.assistants.gemini_cli.policies import read_policy
 from seeit.assistants.gemini_cli.settings import all_settings, safeguards, why_untrusted
 from seeit.assistants.instructions import files_below
 from seeit.assistants.loosening import (
@@ -36,9 +37,8 @@ from seeit.assistants.loosening import (
     withheld,
 )
 from seeit.assistants.settings import Place, Settings, labels_of, read_lenient
-from seeit.core.files import UnreadableError
-from seeit.core.records import field, items, load_toml, text, texts
-from seeit.core.text import decode_utf8, line_at
+from seeit.core.records import field, items, text, texts
+from seeit.core.text import line_at
 from seeit.core.workspace import Workspace
 
 _MODES = {"auto_edit": EDITS_FREELY, "yolo": NEVER_ASKS}
@@ -127,15 +127,6 @@ def _policy(file: Settings) -> Iterator[Grant]:
             yield as_grant("rule", action)._replace(line=line, rank=rank)
 
 
-def _read_policy(workspace: Workspace, path: str) -> Settings:
-    content = decode_utf8(workspace.read(path, "settings") or b"")
-    try:
-        return Settings(path, content, load_toml(path, content))
-    except UnreadableError as error:
-        workspace.record_unreadable(path, "settings", f"it is not valid TOML ({error})")
-        return Settings(path, content, {})
-
-
 def _in_force(workspace: Workspace) -> Iterator[Grant]:
     for file in all_settings(workspace):
         yield from _settings(file)
@@ -143,11 +134,11 @@ def _in_force(workspace: Workspace) -> Iterator[Grant]:
     for folder in labels_of(workspace, *shared, Place("policies/", user_folder)):
         for path in files_below(workspace, folder):
             if path.endswith(".toml"):
-                yield from _policy(_read_policy(workspace, path))
+                yield from _policy(read_policy(workspace, path))
 
 
 _KINDS = (
     SettingsKind(r"\.gemini/settings\.json", read_lenient, _settings),
-    SettingsKind(r"\.gemini/policies/[^/]+\.toml", _read_policy, _policy),
+    SettingsKind(r"\.gemini/policies/[^/]+\.toml", read_policy, _policy),
 )
 PERMISSIONS = {"gemini-cli": Permissions(_KINDS, _in_force)}

@@ -1,17 +1,19 @@
 """Gemini CLI's settings."""
 
 import os
+import stat
 from collections.abc import Iterator
 from typing import Any
 
 from seeit.assistants.gemini_cli import user_folder
-from seeit.assistants.instructions import folders_up_to
 from seeit.assistants.settings import (
     KnownKeys,
     Place,
     Settings,
+    all_listed,
     first_set,
     in_scope,
+    labels_of,
     own_variables,
     read_layers,
     read_lenient,
@@ -19,15 +21,20 @@ from seeit.assistants.settings import (
     reads_own_settings,
 )
 from seeit.core.environment import Environment
+from seeit.core.files import names_if_possible, upwards
 from seeit.core.model import EVERY_CHANNEL
-from seeit.core.records import field, texts
+from seeit.core.records import field, mapping, text
 from seeit.core.tree import is_inside
-from seeit.core.workspace import Workspace
+from seeit.core.workspace import Workspace, json_of
 from seeit.ignore.rules import Safeguard
 
 # It runs only an `rg` that is in one of these.
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin")
 PROJECT = ".gemini/settings.json"
+EXTENSIONS_FOLDER = Place("extensions/", user_folder)
+TOOL_SANDBOXING = ("security", "toolSandboxing")
+IGNORE_LOCAL_ENV = ("advanced", "ignoreLocalEnv")
+SANDBOX_STAGE = "sandbox"
 KNOWN_KEYS = (
     KnownKeys(
         "context",
@@ -46,7 +53,7 @@ KNOWN_KEYS = (
 )
 
 
-def _system_folder(environment: Environment) -> str:
+def system_folder(environment: Environment) -> str:
     return environment.system_folder(
         linux="etc/gemini-cli", darwin="Library/Application Support/GeminiCli", win32="ProgramData/gemini-cli"
     )
@@ -54,14 +61,46 @@ def _system_folder(environment: Environment) -> str:
 
 def layers(workspace: Workspace) -> list[Settings]:
     """All the settings files, highest rank first, whether or not the project is trusted."""
-    chosen = own_variables(workspace).get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
-    system = Place("settings.json", _system_folder, "managed")
-    if chosen:
-        folder, name = os.path.split(os.path.join(workspace.environment.cwd, chosen))
-        system = Place(name, lambda _: folder, "managed")
-    return read_layers(
-        workspace, (system, Place(PROJECT), Place("settings.json", user_folder, "user")), read_lenient
+    variables, environment = own_variables(workspace), workspace.environment
+    usual = os.path.join(system_folder(environment), "settings.json")
+    system = variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
+    beside = os.path.join(os.path.dirname(system), "system-defaults.json")
+    defaults = variables.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or beside
+    places = (
+        _system_place(system, environment),
+        Place(PROJECT),
+        Place("settings.json", user_folder, "user"),
+        _system_place(defaults, environment)._replace(is_rare=True),
     )
+    files = []
+    for file in read_layers(workspace, places, read_lenient):
+        if file.scope == "managed" and file.values and not _is_protected(workspace, file.file):
+            workspace.add_notice(
+                f"Gemini CLI skips {file.file}, as others than root can change it or a folder above it"
+            )
+        else:
+            files.append(file)
+    return files
+
+
+def _system_place(path: str, environment: Environment) -> Place:
+    folder, name = os.path.split(os.path.join(environment.cwd, path))
+    return Place(name, lambda _: folder, "managed")
+
+
+def _is_protected(workspace: Workspace, file: str) -> bool:
+    """Whether only the owner of the file system can change a file. Windows' access lists are not checked."""
+    if os.name == "nt":
+        return True
+    top, path = workspace.environment.system_root, workspace.absolute(file)
+    steps = {*upwards(path), *upwards(os.path.realpath(path))}
+    try:
+        owner = os.stat(top).st_uid
+        statuses = [os.stat(step) for step in steps if is_inside(top, step)]
+    except OSError:
+        return False
+    shared = stat.S_IWGRP | stat.S_IWOTH
+    return all(status.st_uid == owner and not status.st_mode & shared for status in statuses)
 
 
 def all_settings(workspace: Workspace) -> list[Settings]:
@@ -70,9 +109,11 @@ def all_settings(workspace: Workspace) -> list[Settings]:
 
 
 def why_untrusted(workspace: Workspace) -> str:
-    """Why the project's settings are not loaded. Empty if they are. The nearest marked folder decides."""
+    """Why the project's own files are not loaded. Empty if they are. The nearest marked folder decides."""
     variables = own_variables(workspace)
     stated = variables.get("GEMINI_CLI_TRUST_WORKSPACE")
+    if variables.get("GEMINI_RESTRICTED_MODE") == "true":
+        return "GEMINI_RESTRICTED_MODE marks the project as untrusted"
     if not reads_own_settings(workspace) or stated == "true":
         return ""
     if stated == "false":
@@ -82,8 +123,8 @@ def why_untrusted(workspace: Workspace) -> str:
     )
     if not os.path.lexists(path):
         return ""
-    is_on, _ = first_set(in_scope(layers(workspace), "managed", "user"), "security", "folderTrust", "enabled")
-    if is_on is False:
+    asks, _ = first_set(in_scope(layers(workspace), "managed", "user"), "security", "folderTrust", "enabled")
+    if asks is False:
         return ""
     marks = read_settings(workspace, workspace.label(path), lenient=True)
     for folder in sorted(marks.values, key=len, reverse=True):
@@ -98,17 +139,42 @@ def setting(files: list[Settings], *keys: str) -> tuple[Any, str]:
     return first_set(files, "context", *keys)
 
 
-def project_folders(workspace: Workspace) -> list[str]:
-    markers = setting(all_settings(workspace), "memoryBoundaryMarkers")[0]
-    return folders_up_to(workspace, [".git"] if markers is None else texts(markers))
+def is_on(files: list[Settings], table: str, key: str, *, default: bool = False) -> bool:
+    """Whether a switch is on. It takes the text "true" as well."""
+    for file in files:
+        if key in mapping(file.values, table):
+            return file.values[table][key] in (True, "true")
+    return default
+
+
+def included_folders(workspace: Workspace, files: list[Settings]) -> list[str]:
+    return list(map(workspace.written_folder, all_listed(files, "context", "includeDirectories")))
+
+
+def extension_folders(workspace: Workspace) -> Iterator[str]:
+    """The folder of each of the user's extensions. A linked extension stays where it was written."""
+    for extensions in labels_of(workspace, EXTENSIONS_FOLDER):
+        for name in names_if_possible(workspace.absolute(extensions)):
+            install = json_of(workspace, f"{extensions}{name}/.gemini-extension-install.json")
+            is_linked = text(install, "type") == "link"
+            yield workspace.written_folder(text(install, "source")) if is_linked else f"{extensions}{name}/"
 
 
 def safeguards(files: list[Settings]) -> Iterator[Safeguard]:
-    for keys in (("tools", "sandbox"), ("security", "toolSandboxing")):
-        value, file = first_set(files, *keys)
-        if value not in (None, False, "false", "") and field(value, "enabled") is not False:
-            yield Safeguard("Gemini CLI's sandbox", file, ".".join(keys))
+    container, file = first_set(files, "tools", "sandbox")
+    if container not in (None, False, "false", "") and field(container, "enabled") is not False:
+        yield Safeguard("Gemini CLI's sandbox", file, "tools.sandbox")
+    switches = (
+        ("Gemini CLI's sandbox", TOOL_SANDBOXING, SANDBOX_STAGE),
+        ("Gemini CLI's ban on loading .env into its shell", IGNORE_LOCAL_ENV, ""),
+    )
+    for name, keys, stage in switches:
+        if is_on(files, *keys):
+            yield Safeguard(name, first_set(files, *keys)[1], ".".join(keys), stage)
 
 
 def has_ripgrep(workspace: Workspace) -> bool:
-    return reads_own_settings(workspace) and workspace.environment.has_program("rg", _SYSTEM_FOLDERS)
+    """Whether its grep tool runs ripgrep."""
+    if not (reads_own_settings(workspace) and workspace.environment.has_program("rg", _SYSTEM_FOLDERS)):
+        return False
+    return is_on(all_settings(workspace), "tools", "useRipgrep", default=True)

@@ -227,6 +227,36 @@ CLAUDE_CODE = [
 _CONTEXT = marked(
     "GEMINI.md", "api/GEMINI.md", "api/v1/GEMINI.md", "web/GEMINI.md", "../GEMINI.md", "api/v1/a"
 )
+_FENCES = {
+    "tildes": "~~~\n@./tildes.md\n~~~\n",
+    "lines": "A ` mark.\n\n@./lines.md\n\nAnother ` mark.\n",
+    "inner": "````\n```\n@./inner.md\n```\n````\n",
+    "touching": "`a`@./touching.md\n",
+    "unclosed": "```\n@./unclosed.md\n",
+}
+_FLAT = {".gemini/settings.json": gemini_settings(importFormat="flat")}
+_NESTED_CHAIN = {f"api/{name}": text for name, text in _chain("GEMINI.md", 7).items()}
+_INCLUDED = {
+    "../next/.git/HEAD": "ref: refs/heads/main\n",
+    "../next/lib/GEMINI.md": _importing("../.env"),
+    **marked("../next/GEMINI.md", "../next/.env", "../next/lib/deep/GEMINI.md", "api/GEMINI.md"),
+}
+
+
+def _private_memory(project, folder, *names):
+    place = f"~/.gemini/tmp/{project}"
+    return {f"{place}/.project_root": folder, **marked(*(f"{place}/memory/{name}" for name in names))}
+
+
+def _gemini_extension(folder, *files, **manifest):
+    manifest = {"name": folder.rpartition("/")[2], "version": "1.0.0", **manifest}
+    return {
+        f"{folder}/gemini-extension.json": json.dumps(manifest),
+        **marked(*(f"{folder}/{name}" for name in files)),
+    }
+
+
+_INSTALLED = "~/.gemini/extensions"
 GEMINI_CLI = [
     _unasked(
         "memory",
@@ -267,6 +297,76 @@ GEMINI_CLI = [
     ),
     _unasked("import-hops", _chain("GEMINI.md", 7)),
     _unasked("import-syntax", _quoted_imports("GEMINI.md")),
+    _unasked(
+        "import-fences",
+        {"GEMINI.md": "\n".join(_FENCES.values()), **marked(*(f"{name}.md" for name in _FENCES))},
+    ),
+    _unasked(
+        "import-flat",
+        {**_FLAT, **_chain("GEMINI.md", 8), **_NESTED_CHAIN, "api/a": TEXT},
+        after_reading="api/a",
+    ),
+    _unasked(
+        "import-bounds",
+        {
+            "~/.git/HEAD": "ref: refs/heads/main\n",
+            "~/.gemini/GEMINI.md": _importing("../.aws/credentials"),
+            "GEMINI.md": _importing("./out.md"),
+            "out.md": Link("../next/a.md"),
+            "api/GEMINI.md": _importing("../top.md", "./own.md"),
+            **marked("~/.aws/credentials", "../next/a.md", "top.md", "api/own.md", "api/a"),
+        },
+        git=False,
+        after_reading="api/a",
+    ),
+    _unasked(
+        "private-memory",
+        {
+            "~/.gemini/projects.json": json.dumps({"projects": {"{PROJECT}": "ours"}}),
+            **_private_memory("ours", "{PROJECT}", "GEMINI.md", "topic.md", "imported.md"),
+            "~/.gemini/tmp/ours/memory/MEMORY.md": _importing("./imported.md"),
+            **_private_memory("orchard", "{PARENT}/next", "MEMORY.md"),
+            **marked("MEMORY.md", ".gemini/MEMORY.md", "~/.gemini/MEMORY.md"),
+        },
+    ),
+    _unasked("private-memory-by-its-old-name", _private_memory("ours", "{PROJECT}", "GEMINI.md")),
+    _unasked(
+        "extension-context",
+        {
+            **_gemini_extension(f"{_INSTALLED}/plain", "imported.md", "README.md"),
+            f"{_INSTALLED}/plain/GEMINI.md": _importing("./imported.md"),
+            **_gemini_extension(f"{_INSTALLED}/one", "GEMINI.md", "a.md", contextFileName="a.md"),
+            **_gemini_extension(f"{_INSTALLED}/two", "a.md", "b/c.md", contextFileName=["a.md", "b/c.md"]),
+            **_gemini_extension(f"{_INSTALLED}/leaves", "../a.md", contextFileName="../a.md"),
+            f"{_INSTALLED}/no-manifest/GEMINI.md": TEXT,
+            f"{_INSTALLED}/linked/.gemini-extension-install.json": json.dumps(
+                {"type": "link", "source": "{PARENT}/linked"}
+            ),
+            **_gemini_extension("../linked", "GEMINI.md"),
+            **_gemini_extension(".gemini/extensions/ours", "GEMINI.md"),
+        },
+    ),
+    _unasked(
+        "extension-switches",
+        {
+            f"{_INSTALLED}/extension-enablement.json": json.dumps(
+                {
+                    "off": {"overrides": ["!{PARENT}/*"]},
+                    "off-here": {"overrides": ["!{PROJECT}/"]},
+                    "off-above": {"overrides": ["!{PARENT}/"]},
+                    "on-again": {"overrides": ["!{PARENT}/*", "{PROJECT}/*"]},
+                }
+            ),
+            **_gemini_extension(f"{_INSTALLED}/off", "GEMINI.md"),
+            **_gemini_extension(f"{_INSTALLED}/off-here", "GEMINI.md"),
+            **_gemini_extension(f"{_INSTALLED}/off-above", "GEMINI.md"),
+            **_gemini_extension(f"{_INSTALLED}/on-again", "GEMINI.md"),
+        },
+    ),
+    _unasked(
+        "memory-of-included-folders",
+        {".gemini/settings.json": gemini_settings(includeDirectories=["../next/lib", "api"]), **_INCLUDED},
+    ),
     _unasked("skills-and-subagents", {**_EXTENSIONS, "api/a": TEXT}, after_reading="api/a"),
     _unasked("skills-above-the-start", _EXTENSIONS, start="api"),
     _unasked("skills-linked", _linked_skills(".gemini")),
