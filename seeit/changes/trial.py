@@ -22,7 +22,14 @@ from seeit.core.model import Change, Channels, Edit
 from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
 from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
-from seeit.core.tree import EditedTree, is_outside, listing_if_possible, shallowest_first, split
+from seeit.core.tree import (
+    EditedTree,
+    folders_above,
+    is_outside,
+    listing_if_possible,
+    shallowest_first,
+    split,
+)
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
@@ -203,13 +210,15 @@ def _sorted_out(
     access: AccessChanges, paths: Iterable[str], is_meant: Callable[[Change], bool], *, is_main: bool
 ) -> Trial:
     """Sorts the changes of some paths into those that are meant, and harm."""
-    trial = Trial([], [], access.lost)
+    trial, workspace = Trial([], [], access.lost), access.before.workspace
     for path in paths:
         change = access.in_any_way(path)
         # For other people and other assistants, the edit may well block more than it does here.
         if change is None or not (is_main or change.opens):
             continue
-        kind = access.before.workspace.tree.kind(path.rstrip("/"))
+        kind = workspace.tree.kind(path.rstrip("/"))
+        if kind is None and _is_below_a_tracked_file(path, workspace):
+            continue
         # An invented file may have the name of a real folder.
         change = change._replace(is_example=not kind or (kind == "folder" and not path.endswith("/")))
         if not (is_meant(change) or is_meant(change._replace(path=access.after.real_path(path)))):
@@ -217,6 +226,12 @@ def _sorted_out(
         elif is_main and not change.is_example:
             trial.changes.append(change)
     return trial
+
+
+def _is_below_a_tracked_file(path: str, workspace: Workspace) -> bool:
+    """Whether no clone can have an invented path, because one of its folders is a file in all of them."""
+    files = (folder[:-1] for folder in folders_above(path)[1:] if workspace.tree.kind(folder[:-1]) == "file")
+    return any(file in tracked_files(workspace) for file in files)
 
 
 def _side_effect(access: AccessChanges) -> str:

@@ -46,6 +46,9 @@ class Environment(NamedTuple):
         paths = (os.path.join(self.system_root, folder.lstrip("/"), name) for folder in folders)
         return any(os.path.isfile(path) or os.path.isfile(f"{path}.exe") for path in paths)
 
+    def has_on_its_path(self, name: str) -> bool:
+        return self.has_program(name, [*self.variables.get("PATH", "").split(os.pathsep), "/usr/bin"])
+
     def system_folder(self, *, linux: str, darwin: str, win32: str) -> str:
         below_root = {"darwin": darwin, "win32": win32}.get(self.platform, linux)
         return os.path.abspath(os.path.join(self.system_root, below_root))

@@ -19,9 +19,8 @@ def answered_for(repo, *options):
 def test_a_block_for_cursor_does_not_hide_that_claude_code_can_read_the_file(repo):
     repo.write(ENV | {"CLAUDE.md": ""})
     first = repo.run(".env").out.splitlines()[0]
-    assert first == (
-        ".env  FINDABLE  The assistants differ: findable for Claude Code; blocked (open: terminal) for Cursor."
-    )
+    differences = "findable for Claude Code; blocked (open: terminal) for Cursor"
+    assert first == f".env  FINDABLE  The assistants differ: {differences}."
     assert (
         answered_for(repo)
         == [each.assistant for each in seeit.explain(".env").files]
@@ -112,9 +111,9 @@ def test_an_assistant_whose_files_are_only_in_a_subfolder_is_in_use(repo, sign, 
     assert repo.json("check", "--staged")["assistants"] == ["cursor", "claude-code"]
 
 
-@pytest.mark.parametrize("folder", ["node_modules/a", "vendor/a", "tests/fixtures/a", "scratch"])
-def test_other_peoples_files_in_a_subfolder_are_no_sign(repo, folder):
-    repo.write({".gitignore": "scratch/\n", f"{folder}/CLAUDE.md": ""})
+@pytest.mark.parametrize("place", ["node_modules/a", "vendor/a", "tests/fixtures/a", "scratch"])
+def test_other_peoples_files_in_a_subfolder_are_no_sign(repo, place):
+    repo.write({".gitignore": "scratch/\n", f"{place}/CLAUDE.md": ""})
     assert repo.json("overview")["assistants"] == ["cursor"]
 
 

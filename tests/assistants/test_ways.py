@@ -144,7 +144,7 @@ def test_a_disputed_block_leaves_the_read_in_doubt(repo):
 
 def test_one_file_is_let_through_a_deny_rule(repo):
     repo.write({CLAUDE: claude(".env*")}).touch(".env", ".env.example", "sub/.env.example")
-    (advice,) = repo.answer(".env.example", "--assistant", "claude-code")["advice"]
+    advice = repo.answer(".env.example", "--assistant", "claude-code")["advice"][-1]
     assert advice["lines"] == ['"permissions": {"deny": ["Read(!/.env.example)"]}']
 
 

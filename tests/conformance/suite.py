@@ -13,11 +13,13 @@ from tests.conformance.cases import (
     gemini_cli,
     instructions,
     loading,
+    lockdown,
     protect,
 )
 from tests.conformance.cases.random_rules import random_cases
 from tests.conformance.checks import advice as advice_check
 from tests.conformance.checks import chats as chats_check
+from tests.conformance.checks import lockdown as lockdown_check
 from tests.conformance.checks import protect as protect_check
 from tests.conformance.checks import ways
 from tests.conformance.checks.base import Difference
@@ -30,6 +32,7 @@ _KINDS = {
     "random": ways,
     "advice": advice_check,
     "protect": protect_check,
+    "lockdown": lockdown_check,
     "chats": chats_check,
 }
 _SUBJECTS = {
@@ -38,6 +41,7 @@ _SUBJECTS = {
         "loading": loading.CLAUDE_CODE,
         "advice": advice.CLAUDE_CODE,
         "protect": protect.CASES,
+        "lockdown": lockdown.CLAUDE_CODE,
         "chats": chats.CLAUDE_CODE,
     },
     "gemini-cli": {
@@ -45,6 +49,7 @@ _SUBJECTS = {
         "loading": loading.GEMINI_CLI,
         "advice": advice.GEMINI_CLI,
         "protect": protect.CASES,
+        "lockdown": lockdown.GEMINI_CLI,
         "chats": chats.GEMINI_CLI,
     },
     "codex": {
@@ -52,6 +57,7 @@ _SUBJECTS = {
         "loading": loading.CODEX,
         "advice": advice.CODEX,
         "protect": protect.CASES,
+        "lockdown": lockdown.CODEX,
         "chats": chats.CODEX,
     },
 }
@@ -61,7 +67,7 @@ class Check(NamedTuple):
     assistant: str
     # Also the name of the file that holds its recording.
     group: str
-    subject: Case | chats.Chat
+    subject: Case | chats.Chat | lockdown.Lockdown
 
     @property
     def name(self):

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+import seeit
 from tests.support.planted import PLAIN, PRIVATE_KEY
 from tests.support.project import needs_git, write_files
 from tests.support.settings import CLAUDE, CODEX, GEMINI, STRICT_SANDBOX, claude, codex_profile, trusting
@@ -50,7 +51,7 @@ def lay_out(repo, home, random):
     settings = {name: random.choice(SETTINGS[name]) for name in some(random, SETTINGS, 0.4)}
     tracked = {name: SECRETS[name] for name in some(random, secrets, 0.2)}
     repo.commit(settings | tracked | dict.fromkeys(some(random, OTHERS, 0.7), "text\n"))
-    repo.write({name: SECRETS[name] for name in secrets})
+    repo.write({name: SECRETS[name] for name in secrets}).touch("api/main.py")
     profile = random.choice(["", codex_profile("~/.kube"), 'sandbox_mode = "read-only"\n'])
     own = {
         CODEX: profile + random.choice(["", trusting(repo.root)]),
@@ -65,23 +66,24 @@ def lay_out(repo, home, random):
 
 
 def open_ways(repo, paths):
-    """Each way that is open to each file, for every assistant. `subfolder` is open if the root is."""
-    answers = repo.json("explain", *paths, "--assistant", "all", "--chat", "none")["files"]
+    """Each way that is open to each file, for every assistant, when it starts in the root or in `api/`."""
     found = set()
-    for answer in answers:
-        ways = {way["way"] for way in answer["open_ways"]}
-        ways |= {"subfolder", "git"} if answer["access"] != "blocked" else set()
-        found |= {(answer["path"], answer["assistant"], way) for way in ways}
+    for start in (".", "api"):
+        files = [repo.root / path for path in paths]
+        report = seeit.explain(files, root=repo.root / start, assistant="all", chat="none", advice=False)
+        # No edit can open `git`, and the second start stands for `subfolder`.
+        ways = ((answer, way.way) for answer in report.files for way in answer.open_ways)
+        found |= {
+            (start, one.path, one.assistant, way) for one, way in ways if way not in ("git", "subfolder")
+        }
     return found
 
 
 def denied_tracked_files(repo):
     """The tracked files that some sandbox denies. The agent's `git diff` fails if there is one."""
     tracked = repo.git("ls-files", "-z").split("\0")[:-1]
-    answers = (
-        repo.json("explain", *tracked, "--assistant", "all", "--chat", "none")["files"] if tracked else []
-    )
-    return {(one["path"], one["assistant"]) for one in answers if one["channels"]["terminal"] != "yes"}
+    answers = seeit.explain(tracked, root=repo.root, assistant="all", chat="none", advice=False).files
+    return {(answer.path, answer.assistant) for answer in answers if answer.channels.terminal != "yes"}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -126,4 +128,5 @@ def test_the_order_of_the_commands_does_not_change_the_result(repo, home, tmp_pa
             for path in folder.iterdir():
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
             shutil.copytree(copy, folder, dirs_exist_ok=True)
-    assert results[0] == results[1]
+    (first_ways, first_rules), (ways, rules) = results
+    assert (first_ways ^ ways, first_rules) == (set(), rules)

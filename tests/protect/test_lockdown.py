@@ -114,7 +114,7 @@ def test_bad_settings_get_a_clear_error_and_keep_every_byte(shop, home, file, da
     assert any(name in problem for problem in result.json["problems"])
     assert "nothing was" not in result.out + result.err
     overview = shop.json("overview")
-    assert (overview["next"], any(name in step for step in overview["left_to_you"])) == ("", True)
+    assert (overview["next"], name in " ".join(overview["left_to_you"] + overview["notices"])) == ("", True)
 
 
 def test_a_write_that_cannot_be_undone_does_not_say_that_nothing_was_changed(shop, monkeypatch):

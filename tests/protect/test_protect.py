@@ -38,7 +38,9 @@ def test_twenty_secrets_and_no_other_file_are_blocked(repo):
     )
 
     assert repo.run("protect", "--assistant", "all", "--write").code == 0
-    assert [blocked(repo, each) for each in ASSISTANTS] == [set(SECRETS)] * len(ASSISTANTS)
+    # Gemini CLI refuses all that git ignores, and so this new file too.
+    own = {".claude/settings.local.json"}
+    assert [blocked(repo, each) - own for each in ASSISTANTS] == [set(SECRETS)] * len(ASSISTANTS)
     assert repo.run("check", "--strict").code == 0
     repo.git("add", "-A")
     repo.git("commit", "-qm", "Block the secrets")

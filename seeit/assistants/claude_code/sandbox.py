@@ -1,6 +1,5 @@
 """Claude Code's sandbox, which enforces deny rules on the shell. It has its own way of matching them."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -116,10 +115,7 @@ def safeguards(workspace: Workspace, files: list[Settings]) -> Iterator[Safeguar
 def cannot_run(workspace: Workspace) -> bool:
     """Whether this machine lacks what the sandbox needs."""
     environment = workspace.environment
-    path = [*environment.variables.get("PATH", "").split(os.pathsep), "/usr/bin"]
-    lacks_tools = environment.platform == "linux" and not all(
-        environment.has_program(name, path) for name in _LINUX_TOOLS
-    )
+    lacks_tools = environment.platform == "linux" and not all(map(environment.has_on_its_path, _LINUX_TOOLS))
     return reads_own_settings(workspace) and (lacks_tools or environment.platform == "win32")
 
 

@@ -13,6 +13,7 @@ from seeit.assistants.base import (
 )
 from seeit.assistants.extensions import Extension, Extensions, Shelf, SkillRules, one_for_each_name
 from seeit.assistants.gemini_cli import STORE, user_folder
+from seeit.assistants.gemini_cli.environment import loaded_env_file
 from seeit.assistants.gemini_cli.ignore_sources import GEMINIIGNORE, GITIGNORE_FOR_READS, access_rules
 from seeit.assistants.gemini_cli.instructions import load_instructions
 from seeit.assistants.gemini_cli.remedies import remedies
@@ -75,6 +76,7 @@ ASSISTANT = Assistant(
     caveat="The model may switch the ignore files off for a search.",
     hider=".ignore",
     remedies=remedies,
+    loaded_env_file=loaded_env_file,
     reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
     stores=(STORE,),
     instructions=load_instructions,

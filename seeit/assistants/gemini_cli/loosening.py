@@ -15,7 +15,7 @@ from seeit.assistants.allow_rules import (
 )
 from seeit.assistants.gemini_cli import user_folder
 from seeit.assistants.gemini_cli.policies import read_policy
-from seeit.assistants.gemini_cli.settings import all_settings, safeguards, why_untrusted
+from seeit.assistants.gemini_cli.settings import all_settings, safeguards
 from seeit.assistants.instructions import files_below
 from seeit.assistants.loosening import (
     EDITS_FREELY,
@@ -130,8 +130,8 @@ def _policy(file: Settings) -> Iterator[Grant]:
 def _in_force(workspace: Workspace) -> Iterator[Grant]:
     for file in all_settings(workspace):
         yield from _settings(file)
-    shared = [] if why_untrusted(workspace) else [Place(".gemini/policies/")]
-    for folder in labels_of(workspace, *shared, Place("policies/", user_folder)):
+    # It does not load a project's policies.
+    for folder in labels_of(workspace, Place("policies/", user_folder)):
         for path in files_below(workspace, folder):
             if path.endswith(".toml"):
                 yield from _policy(read_policy(workspace, path))

@@ -1,18 +1,110 @@
 """What closes the ways round Gemini CLI's blocks."""
 
+import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from seeit.assistants.gemini_cli.settings import has_ripgrep
-from seeit.assistants.remedies import Remedy, appending, ignoring_in_git, lines_naming
+from seeit.assistants.gemini_cli import user_folder
+from seeit.assistants.gemini_cli.settings import IGNORE_LOCAL_ENV, PROJECT, all_settings, has_ripgrep, is_on
+from seeit.assistants.remedies import Remedy, TextEdit, appending, ignoring_in_git, lines_naming
 from seeit.core.model import Way
+from seeit.core.tree import is_outside, split
+from seeit.core.words import named
+from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.walk import is_worth_entering, walk
+from seeit.secrets import secrets_of
+
+_SANDBOX = ("security", "toolSandboxing")
+_SANDBOX_COST = (
+    "In Gemini CLI's sandbox, a command can write only inside the project, and needs your approval for the "
+    "network. The sandbox needs bubblewrap, and fails once a symlink leaves the project, as in a new `.venv`."
+)
+_ENV_COST = "Gemini CLI's commands then no longer get the variables of `.env`."
+_OWN_KEYS = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT")
+_CHECK_EACH = "Check each command before you approve it."
 
 
 def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
     workspace = resolver.workspace
+    listing = {".geminiignore": appending(lines_naming(paths))}
     if way in ("search", "mention"):
-        edits = {".geminiignore": appending(lines_naming(paths))}
-        yield Remedy("Its grep and its mentions skip what .geminiignore lists.", edits)
+        yield Remedy("Its grep and its mentions skip what .geminiignore lists.", listing)
     if way == "search" and not has_ripgrep(workspace):
         yield from ignoring_in_git(workspace, paths)
-        yield Remedy("Install ripgrep system-wide. Without it, its grep skips only what git ignores.")
+        yield Remedy("Install ripgrep system-wide. Without it, its grep does not go by .geminiignore.")
+    if way == "terminal":
+        yield from _in_the_sandbox(resolver, paths)
+    if way == "environment":
+        yield from _without_the_env_file(workspace, paths, PROJECT)
+    if way == "subfolder" and is_on(all_settings(workspace), *IGNORE_LOCAL_ENV):
+        own = workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
+        yield from (remedy for remedy in _without_the_env_file(workspace, paths, own) if remedy.edits)
+
+
+def _switching_on(keys: Sequence[str]) -> TextEdit:
+    from seeit.core.editing import json_with
+
+    return partial(json_with, keys=keys, value=True, lenient=True)
+
+
+def _without_the_env_file(workspace: Workspace, paths: Sequence[str], settings: str) -> Iterator[Remedy]:
+    texts = [secrets_of(workspace).text_of(path)[0] for path in paths if split(path)[1] == ".env"]
+    if needed := [name for name in _OWN_KEYS if any(name in text for text in texts)]:
+        yield Remedy(f"It needs {named(needed)} from there, so export that in your shell instead.")
+        return
+    edits = {settings: _switching_on(IGNORE_LOCAL_ENV)}
+    yield Remedy("Tell it not to load `.env`.", edits, _ENV_COST, is_a_sandbox=True)
+
+
+def _in_the_sandbox(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[Remedy]:
+    workspace = resolver.workspace
+    if workspace.environment.platform != "linux":
+        yield Remedy(f"seeit has tried its sandbox, {'.'.join(_SANDBOX)}, only on Linux. {_CHECK_EACH}")
+        return
+    # The sandbox hides what .geminiignore lists, and not all that is blocked.
+    unlisted = [path for path in paths if resolver.blocks(path) and not _is_hidden(resolver, path)]
+    edits = {".geminiignore": appending(lines_naming(unlisted))}
+    if obstacle := _what_breaks_the_sandbox(resolver, unlisted):
+        yield Remedy(f"In its sandbox every command would fail, because {obstacle}. {_CHECK_EACH}")
+    elif is_on(all_settings(workspace), *_SANDBOX):
+        yield Remedy("Its sandbox hides what .geminiignore lists.", edits)
+    elif not workspace.environment.has_on_its_path("bwrap"):
+        yield Remedy("Install bubblewrap, which its sandbox needs, and run `seeit` again.")
+    elif not has_ripgrep(workspace):
+        yield Remedy(
+            "Install ripgrep system-wide, and run `seeit` again. Without it, its sandbox lets grep see more."
+        )
+    else:
+        edits[PROJECT] = _switching_on(_SANDBOX)
+        yield Remedy("To stop scripts, turn its sandbox on.", edits, _SANDBOX_COST, is_a_sandbox=True)
+
+
+def _is_listed(resolver: AccessResolver, path: str) -> bool:
+    return "geminiignore" in resolver.chain(path).excluded_by
+
+
+def _is_hidden(resolver: AccessResolver, path: str) -> bool:
+    return _is_listed(resolver, path) or resolver.resolve(path).channels.terminal == "no"
+
+
+def _what_breaks_the_sandbox(resolver: AccessResolver, added: Sequence[str]) -> str:
+    """What makes bubblewrap fail to start a command, once the `added` files are listed too."""
+    tree, is_added = resolver.workspace.tree, Matcher(lines_naming(added)).covering
+    for batch in walk(resolver.evaluator, "", is_worth_entering):
+        folder = batch.folder.path
+        if _is_listed(resolver, folder):
+            if env_files := [name for name in batch.files if name == ".env" or name.startswith(".env.")]:
+                return f"{folder}{env_files[0]} lies in a folder that .geminiignore lists"
+            continue
+        for link in (folder + name for name in batch.links):
+            target = tree.resolve(link) or link
+            if is_outside(target):
+                return f"the symlink {link} leaves the project"
+            if any(_is_listed(resolver, path) or is_added(path) for path in (link, target)):
+                return f".geminiignore lists the symlink {link} or its target"
+        for skipped in batch.not_entered:
+            if tree.kind(f"{skipped.path}bin/python") == "link" and not _is_listed(resolver, skipped.path):
+                return f"the symlink {skipped.path}bin/python leaves the project"
+    return ""

@@ -59,5 +59,4 @@ def _doubt(workspace: Workspace) -> str:
         return ""
     if environment.platform != "linux":
         return "what it hides was tested only on Linux"
-    path = [*environment.variables.get("PATH", "").split(os.pathsep), "/usr/bin"]
-    return "" if environment.has_program("bwrap", path) else "its commands fail until bwrap is installed"
+    return "" if environment.has_on_its_path("bwrap") else "its commands fail until bwrap is installed"

@@ -68,9 +68,9 @@ def _checked(proposal: Proposal, path: str, resolver: Resolver) -> tuple[Access,
 
     def is_meant(change: Change) -> bool:
         if not (is_folder and change.path.startswith(path)):
-            return change.path == path or (
-                change.is_example and change.path.startswith(f"{path}/") and not change.opens
-            )
+            # A sandbox cannot tell a file from a folder of the same name.
+            is_below = change.is_example and change.path.startswith(f"{path}/")
+            return change.path == path or (is_below and (is_settings_file(proposal.file) or not change.opens))
         if change.is_example or not change.opens:
             return True
         return not (change.secret or secrets.key_in(change.path) or change.path in secrets.not_searched)

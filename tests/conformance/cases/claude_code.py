@@ -418,3 +418,9 @@ _SIZES = [
 ]
 
 CASES = [*_RULES, *_PLACES, *_SEARCH, *_SANDBOX, *_RETRY, *_SANDBOX_PATHS, *_FOLDERS, *_SIZES]
+CASES.append(
+    Case(
+        "one-file-let-through",
+        {PROJECT: deny(".env*", "!/.env.example"), **marked(".env", ".env.example", "sub/.env.example")},
+    )
+)

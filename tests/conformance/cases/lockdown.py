@@ -1,0 +1,62 @@
+"""Projects with a git history, before and after `seeit protect`. Every everyday way in is tried."""
+
+from typing import NamedTuple
+
+from tests.conformance.case import Case, marked
+from tests.conformance.cases import claude_code, codex
+
+EVERYTHING = ("--sandbox", "--home")
+
+
+class Lockdown(NamedTuple):
+    case: Case
+    # The files that are committed, and those of them that a later commit takes out of git.
+    tracked: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    # The options for `seeit protect --write`. With None, it is not run.
+    options: tuple[str, ...] | None = None
+    # The files that must arrive in no way at all afterwards.
+    sealed: tuple[str, ...] = ()
+
+    @property
+    def name(self):
+        return self.case.name
+
+
+def _project(name, installed, files=(), start=".", **details):
+    common = {
+        ".env": "heron={MARK}\n",
+        "api/.env": "heron={MARK}\n",
+        **marked("keys/prod.pem", "old.key", "api/app.py", "~/.aws/credentials"),
+    }
+    case = Case(f"lockdown-{name}", common | dict(files), start=start, installed=installed)
+    tracked = ("keys/prod.pem", "old.key", "api/app.py", *(name for name in dict(files) if "example" in name))
+    return Lockdown(case, tracked, ("old.key",), **details)
+
+
+_TEMPLATES = marked(".env.example", "api/.env.example")
+_SEALED = (".env", "api/.env", "~/.aws/credentials")
+_TOOLS = claude_code.SANDBOX_TOOLS
+_DENYING = claude_code.deny("**/.env")
+
+CLAUDE_CODE = [
+    _project("everything", _TOOLS, _TEMPLATES, options=EVERYTHING, sealed=_SEALED),
+    _project("everything-from-below", _TOOLS, _TEMPLATES, "api", options=EVERYTHING, sealed=_SEALED),
+    _project("no-sandbox", _TOOLS, _TEMPLATES, options=()),
+    _project("project-rule-from-below", (), {claude_code.PROJECT: _DENYING}, "api"),
+    _project("local-rule-from-below", (), {".claude/settings.local.json": _DENYING}, "api"),
+]
+CODEX = [
+    _project("everything", (), _TEMPLATES, options=EVERYTHING, sealed=_SEALED),
+    _project("everything-from-below", (), _TEMPLATES, "api", options=EVERYTHING, sealed=_SEALED[1:]),
+    _project("denied-and-committed", (), {codex.USER: codex.profile(codex.deny("**/*.key"))}),
+]
+_GEMINI_TOOLS = ("rg", "bwrap")
+GEMINI_CLI = [
+    _project("nothing", ("rg",)),
+    # A tracked file that its sandbox hides would break `git diff`, so the sandbox stays off.
+    _project("with-templates", _GEMINI_TOOLS, _TEMPLATES, options=EVERYTHING),
+    _project("everything", _GEMINI_TOOLS, options=EVERYTHING, sealed=_SEALED[:2])._replace(
+        tracked=("old.key", "api/app.py")
+    ),
+]
