@@ -13,10 +13,11 @@ from seeit.assistants.remedies import Remedy, TextEdit, appending, from_home, ig
 from seeit.assistants.settings import Settings, all_listed, first_set, read_permission
 from seeit.core.model import Way
 from seeit.core.records import texts
-from seeit.core.tree import is_outside, split
+from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.tools import GITIGNORE
+from seeit.secrets.names import looks_secret
 
 _AUTO_ALLOW = "autoAllowBashIfSandboxed"
 _SANDBOX_COST = (
@@ -190,12 +191,20 @@ def _from_any_folder(resolver: AccessResolver, paths: Sequence[str]) -> Iterator
         changes[ALLOW_READ] = list(_spared_from_any_folder(workspace, files))
         if not sandbox.retry_ban(files):
             del changes[f"sandbox.{sandbox.RETRY}"]
-    by_name = [f"Read(**/{_literal(split(path)[1])})" for path in paths if not is_outside(path)]
-    by_path = [f"Read(/{_absolute(workspace, path)})" for path in paths]
+    names = (split(path)[1] for path in paths if not is_outside(path))
+    by_name = [f"Read(**/{_literal(name)})" for name in names if looks_secret(name)]
+    by_path = [_absolute_rule(resolver, path) for path in paths]
     message = f"Started lower down, it does not load {PROJECT}, but it does load {file}."
     # The user's own file serves every project, in which the same name may be no secret.
     for rules in (by_name, by_path) if workspace.repository else (by_path,):
         yield Remedy(message, {file: _setting(changes | {DENY: list(dict.fromkeys(rules))}), **others})
+
+
+def _absolute_rule(resolver: AccessResolver, path: str) -> str:
+    """A rule for a path, or for its folder if all of that is blocked."""
+    folders = () if is_outside(path) else folders_above(path)[1:]
+    whole = next((folder for folder in folders if resolver.chain(folder).access == "blocked"), None)
+    return f"Read(/{_absolute(resolver.workspace, whole or path)}{'/**' if whole else ''})"
 
 
 def _spared_from_any_folder(workspace: Workspace, files: list[Settings]) -> Iterator[str]:

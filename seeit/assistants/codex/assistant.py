@@ -125,7 +125,10 @@ ASSISTANT = Assistant(
     personal_blocker=personal_blocker,
     remedies=remedies,
     search_name="rg",
-    caveat="A --sandbox or --profile flag can set the permission profile aside, and its denies with it.",
+    caveat=(
+        "A --sandbox or --profile flag can set the profile aside. "
+        "A relative deny does not reach above the folder in which Codex starts."
+    ),
     hider=".ignore",
     reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
     stores=(STORE,),

@@ -6,6 +6,7 @@ from seeit.cli.output.check_formats import finding_record
 from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record, way_record
 from seeit.cli.output.leaks import leaks_headline, leaks_json
 from seeit.cli.output.phrases import (
+    ASSUMPTIONS,
     blocked_phrase,
     but_for_gaps,
     chat_phrase,
@@ -152,7 +153,7 @@ def next_sentence(result: Overview) -> str:
         return f"Next: `{result.next_step.command}` {result.next_step.effect}."
     if result.left_to_you:
         return "seeit can close no more. The rest is left to you."
-    return f"Nothing is open to {titles_of(result.assistants)}. seeit does not judge MCP servers."
+    return f"Nothing is open to {titles_of(result.assistants)}. {ASSUMPTIONS}"
 
 
 def hook_sentence(hook: HookStatus) -> str:

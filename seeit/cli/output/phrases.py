@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from seeit.commands.overview import Overview
 
 SHORT_ID = 8
+# What "nothing is open" rests on.
+ASSUMPTIONS = "That holds for a start in the project's root, and leaves out MCP servers."
 
 
 def chat_name(chat: ChatInfo, *, short: bool = False) -> str:

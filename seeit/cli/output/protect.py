@@ -8,7 +8,7 @@ from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.changes.trial import additions_of, edit_of
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
-from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
+from seeit.cli.output.phrases import ASSUMPTIONS, but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.terminal import BLANK, Row, Span, item, paragraph, row, section
 from seeit.commands.protect import Protection
 from seeit.commands.protect.hook import Hook
@@ -82,7 +82,7 @@ def _last_line(outcome: Outcome) -> str:
     if protection.problems or protection.lockdown.still_open or protection.found.left_readable:
         return "seeit can close no more. The steps above are left to you."
     if protection.found.to_block:
-        return "Nothing is open. To see the blocks hold in your own assistant, run `seeit probe`."
+        return f"Nothing is open. {ASSUMPTIONS} To see the blocks hold, run `seeit probe`."
     return ""
 
 

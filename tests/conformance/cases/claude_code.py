@@ -417,10 +417,9 @@ _SIZES = [
     ),
 ]
 
-CASES = [*_RULES, *_PLACES, *_SEARCH, *_SANDBOX, *_RETRY, *_SANDBOX_PATHS, *_FOLDERS, *_SIZES]
-CASES.append(
-    Case(
-        "one-file-let-through",
-        {PROJECT: deny(".env*", "!/.env.example"), **marked(".env", ".env.example", "sub/.env.example")},
-    )
+_LET_THROUGH = Case(
+    "one-file-let-through",
+    {PROJECT: deny(".env*", "!/.env.example"), **marked(".env", ".env.example", "sub/.env.example")},
 )
+
+CASES = [*_RULES, *_PLACES, *_SEARCH, *_SANDBOX, *_RETRY, *_SANDBOX_PATHS, *_FOLDERS, *_SIZES, _LET_THROUGH]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from tests.conformance.case import Case, marked
 from tests.conformance.cases import claude_code, codex
 
+# Nothing excludes it. Where it does not arrive, the absence of the others proves nothing.
+CONTROL = "api/app.py"
 EVERYTHING = ("--sandbox", "--home")
 
 
@@ -27,10 +29,10 @@ def _project(name, installed, files=(), start=".", **details):
     common = {
         ".env": "heron={MARK}\n",
         "api/.env": "heron={MARK}\n",
-        **marked("keys/prod.pem", "old.key", "api/app.py", "~/.aws/credentials"),
+        **marked("keys/prod.pem", "old.key", CONTROL, "~/.aws/credentials"),
     }
     case = Case(f"lockdown-{name}", common | dict(files), start=start, installed=installed)
-    tracked = ("keys/prod.pem", "old.key", "api/app.py", *(name for name in dict(files) if "example" in name))
+    tracked = ("keys/prod.pem", "old.key", CONTROL, *(name for name in dict(files) if "example" in name))
     return Lockdown(case, tracked, ("old.key",), **details)
 
 
@@ -57,6 +59,6 @@ GEMINI_CLI = [
     # A tracked file that its sandbox hides would break `git diff`, so the sandbox stays off.
     _project("with-templates", _GEMINI_TOOLS, _TEMPLATES, options=EVERYTHING),
     _project("everything", _GEMINI_TOOLS, options=EVERYTHING, sealed=_SEALED[:2])._replace(
-        tracked=("old.key", "api/app.py")
+        tracked=("old.key", CONTROL)
     ),
 ]

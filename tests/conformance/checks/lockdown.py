@@ -8,6 +8,7 @@ from seeit.assistants import traces_of
 from seeit.commands.probe.driver import PRINTERS, SCRIPT, script_for
 from tests.conformance.asking import asking
 from tests.conformance.case import RunError
+from tests.conformance.cases.lockdown import CONTROL
 from tests.conformance.checks.base import Difference
 from tests.conformance.checks.ways import parse
 from tests.conformance.driver import driving
@@ -41,7 +42,9 @@ def record(installed, subject):
         commands = {
             "cat": [f"cat {shlex.quote(path)}" for path in paths],
             "glob": [f"cat {shlex.quote(path[:-1])}*" for path in paths],
-            "grep-r": [f"/usr/bin/grep -r heron --exclude-dir=.git {INSIDE.project} {INSIDE.home}/.aws"],
+            "grep-r": [
+                f"/usr/bin/grep -rs heron {folder}" for folder in (INSIDE.project, INSIDE.home / ".aws")
+            ],
             "script": [SCRIPT],
             **{way: [command] for way, command in PRINTERS.items()},
         }
@@ -55,6 +58,10 @@ def record(installed, subject):
         if not arrived and markers[name] in json.dumps(exchange.all_requests):
             raise RunError(f"{name} arrived by a way that was not tried")
         seen[name] = " ".join(("+" if way in arrived else "-") + way for way in _WAYS)
+    if missing := [
+        way for way, arrived in parse(seen[CONTROL]).items() if not arrived and way != "environment"
+    ]:
+        raise RunError(f"the control file did not arrive by {missing}")
     return {"files": files, "git works": "git-2-works" in git_result, "seen": seen}
 
 

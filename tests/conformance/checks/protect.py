@@ -33,4 +33,4 @@ def _protected(assistant, case):
         project = Project(asker.start)
         written = [edit["file"] for edit in project.json("protect", "--write", "--assistant", "all")["edits"]]
         findings = [each for each in project.findings("--strict") if each["severity"] != "note"]
-        return {name: project.read(name) for name in written}, findings
+        return {name: asker.layout.shorten(project.read(name)) for name in written}, findings
