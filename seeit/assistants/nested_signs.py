@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from seeit.core.names import VENDORED_FOLDERS
-from seeit.core.tree import EditedTree, Tree, shallowest_first
+from seeit.core.tree import Tree, shallowest_first
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import Evaluator
@@ -21,9 +21,7 @@ _SAMPLE_FOLDERS = {"fixtures", "__fixtures__", "testdata"}
 
 def nested_signs(workspace: Workspace, signs: tuple[str, ...]) -> set[str]:
     """The signs that a subfolder holds. Other people's code and what git ignores do not count."""
-    tree = workspace.tree
-    while isinstance(tree, EditedTree):
-        tree = tree.base
+    tree = workspace.unedited_tree
     unedited = workspace.with_tree(tree)
     return workspace.cached(("nested signs", tree, signs), lambda: _counting(unedited, signs))
 

@@ -6,12 +6,15 @@ from functools import cache, cached_property
 from seeit.assistants.base import Resolver
 from seeit.core.model import EVERY_CHANNEL, Channel, Channels, OpenWay, Way
 from seeit.core.names import DEPENDENCY_FOLDERS
+from seeit.core.processes import map_on_all_cores
+from seeit.core.records import grouped
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import ways_phrase
 from seeit.ignore.access import AccessResult
 from seeit.secrets.names import PRIVATE_FOLDERS
 
 Ways = tuple[OpenWay, ...]
+ROUND_A_BLOCK: tuple[Way, ...] = ("git", "subfolder")
 
 _BY_CHANNEL: Mapping[Channel, str] = {
     "read": "The assistant {can} read it.",
@@ -24,6 +27,7 @@ _BY_GIT = {
     "in history": OpenWay("git", True, "It was committed once, so `git log -p` prints it."),
     "unknown": OpenWay("git", False, "Git could not say whether it was ever committed."),
 }
+_PATHS_WORTH_A_PROCESS = 10
 _NO_WORKPLACES = DEPENDENCY_FOLDERS | PRIVATE_FOLDERS
 _BY_ENVIRONMENT = OpenWay("environment", True, "It is loaded into the shell, so `env` prints its values.")
 
@@ -37,22 +41,18 @@ def open_ways(
     only for the `guarded` paths, which are all of them by default.
     """
     guarded = accesses if guarded is None else guarded
-    direct, subfolders = _DirectWays(resolver), _Subfolders(resolver)
+    direct = _DirectWays(resolver)
     by_git = _by_git(resolver, {path: accesses[path].target or path for path in guarded})
-    found = {}
-    for path, access in accesses.items():
-        ways = direct.to(path, access)
-        if path in by_git:
-            ways += (by_git[path],)
-        if path in guarded and access.access == "blocked":
-            ways += subfolders.to(path, ways)
-        found[path] = ways
+    found = {path: direct.to(path, access) for path, access in accesses.items()}
+    blocked = {path: found[path] for path in guarded if accesses[path].access == "blocked"}
+    for path, way in (*by_git.items(), *_Subfolders(resolver).to_each(blocked)):
+        found[path] += (way,)
     return found
 
 
-def ways_to(resolver: Resolver, paths: Iterable[str]) -> dict[str, Ways]:
-    """`open_ways` for paths whose access is not known yet."""
-    return open_ways(resolver, {path: resolver.resolve(path) for path in paths})
+def ways_to(resolver: Resolver, paths: Iterable[str], *, only_direct: bool = False) -> dict[str, Ways]:
+    """`open_ways` for paths whose access is not known yet. `only_direct` leaves out `ROUND_A_BLOCK`."""
+    return open_ways(resolver, {path: resolver.resolve(path) for path in paths}, () if only_direct else None)
 
 
 def worth_naming(ways: Ways) -> Ways:
@@ -138,7 +138,19 @@ class _Subfolders:
         self._current = workspace.folder_label(workspace.environment.cwd)
         self._started_in = cache(self._start)
 
-    def to(self, path: str, at_the_root: Ways) -> Ways:
+    def to_each(self, at_the_root: Mapping[str, Ways]) -> list[tuple[str, OpenWay]]:
+        """The way to each path that has one, given the ways that it has at the root."""
+
+        def among(paths: list[str]) -> list[tuple[str, OpenWay]]:
+            return [(path, way) for path in paths if (way := self._to(path, at_the_root[path]))]
+
+        # Paths below the same two folders share most of the starts, and each start takes time.
+        groups = list(grouped((tuple(path.split("/")[:-1][:2]), path) for path in at_the_root).values())
+        if len(at_the_root) < _PATHS_WORTH_A_PROCESS or not self._workspace.can_be_shared:
+            return among(list(at_the_root))
+        return [each for part in map_on_all_cores(among, groups, least_for_a_core=1) for each in part]
+
+    def _to(self, path: str, at_the_root: Ways) -> OpenWay | None:
         holders = [] if is_outside(path) else folders_above(path.rstrip("/"))
         opened: dict[Way, bool] = {}
         first = ""
@@ -151,13 +163,13 @@ class _Subfolders:
                     first, opened = folder, {}
                 opened |= new
         if not opened:
-            return ()
+            return None
         if "read" in opened:
             result = "can read it" if opened["read"] else "may read it"
         else:
             result = f"gets it through {ways_phrase(opened)}"
         message = f"Started in {first}, the assistant {result}."
-        return (OpenWay("subfolder", any(opened.values()), message, opens=tuple(opened)),)
+        return OpenWay("subfolder", any(opened.values()), message, opens=tuple(opened))
 
     def _start(self, folder: str) -> _DirectWays | None:
         """None for a folder in which nobody starts an assistant."""

@@ -41,7 +41,9 @@ class ChangedLines:
         holders = {"", *(folder for folder, name in map(split, touched) if name in watched)}
         old, new = _layers(before, holders), _layers(after, holders)
         keys = sorted(old.keys() | new.keys())
-        self._layers = [layer for side in (old, new) for layers in side.values() for layer in layers]
+        self._old, self._new = (
+            [layer for layers in side.values() for layer in layers] for side in (old, new)
+        )
         self.lines = [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
         # A setting can switch a whole kind of ignore file off.
         self.is_a_switch = _switches(before) != _switches(after)
@@ -54,16 +56,19 @@ class ChangedLines:
         return self.is_a_switch or any(line.may_unblock for line in self.lines)
 
     def invented_paths(self, workspace: Workspace) -> list[str]:
-        """Paths on which to try the lines. A `!` is also tried wherever it meets an exclusion."""
+        """Paths on which to try the lines. A `!` is also tried wherever it meets an earlier exclusion."""
         paths = list(files_matching((line.layer.folder, line.pattern) for line in self.lines))
         if any(line.may_open for line in self.lines):
-            others = [(layer.folder, pattern) for layer in self._layers for pattern in layer.index.patterns]
+            old, new = (
+                [(layer.folder, pattern) for layer in side for pattern in layer.index.patterns]
+                for side in (self._old, self._new)
+            )
             # Reopening a folder can wake a `!` below it.
-            paths += files_matching(each for each in others if each[1].negated)
+            paths += files_matching(each for each in (*old, *new) if each[1].negated)
             added = [
                 (each.layer.folder, each.pattern) for each in self.lines if each.may_open and not each.is_old
             ]
-            paths += files_matching_both(added, (each for each in others if not each[1].negated), workspace)
+            paths += files_matching_both(added, (each for each in old if not each[1].negated), workspace)
         labels = (workspace.label(workspace.absolute(path)) if is_outside(path) else path for path in paths)
         return sorted({label for label in labels if "\0" not in label})
 

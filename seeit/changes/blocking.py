@@ -9,6 +9,7 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.remedies import TextEdit
 from seeit.assistants.settings import reads_own_settings
 from seeit.changes.examples import examples, files_matching, files_matching_both, first_example
+from seeit.changes.sandboxed import has_a_sandbox, newly_denied
 from seeit.changes.secret_lines import (
     few_patterns,
     is_meant_to_block,
@@ -18,10 +19,8 @@ from seeit.changes.secret_lines import (
 )
 from seeit.changes.states import State
 from seeit.changes.trial import (
-    has_a_sandbox,
     is_settings_file,
     may_hold_a_value,
-    newly_denied,
     open_for_editing,
     resolver_after,
     resolver_before,

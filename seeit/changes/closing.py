@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.remedies import Remedy
-from seeit.assistants.ways import Ways, ways_to
+from seeit.assistants.ways import ROUND_A_BLOCK, Ways, ways_to
 from seeit.changes.blocking import CannotEditError, proposal_to_edit, with_work_spared
 from seeit.changes.secret_lines import is_meant_to_block
 from seeit.changes.trial import resolver_after, resolver_before, try_edits
@@ -71,7 +71,8 @@ class Closer:
         paths = [path for path in ways if _openness(way, {path: ways[path]})]
         for remedy in filter(is_allowed, self._edits_for(way, paths)) if paths else ():
             if proposals := self._proposals(way, remedy):
-                after = ways_to(resolver_after(self._workspace, proposals, self._assistant), paths)
+                edited = resolver_after(self._workspace, proposals, self._assistant)
+                after = ways_to(edited, paths, only_direct=way not in ROUND_A_BLOCK)
                 if _openness(way, after) < _openness(way, ways) and self._passes(way, proposals, paths):
                     return Step(self._assistant, remedy, proposals)
         return None

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,19 +13,18 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.access import AccessChanges
 from seeit.changes.examples import TooManyPairsError
+from seeit.changes.sandboxed import newly_denied
 from seeit.core import limits
 from seeit.core.committed import tracked_files
 from seeit.core.config import OWN_FILE
 from seeit.core.editing import additions, parse_json
-from seeit.core.file_list import FileList, by_folder
 from seeit.core.files import UnreadableError
-from seeit.core.model import Change, Channels, Edit
+from seeit.core.model import Change, Edit
 from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
 from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.core.tree import (
     EditedTree,
-    folders_above,
     is_outside,
     listing_if_possible,
     shallowest_first,
@@ -37,7 +37,7 @@ from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.rules import Safeguard
 from seeit.ignore.syntax import escape
-from seeit.ignore.walk import batch_of, is_findable
+from seeit.ignore.walk import is_findable
 from seeit.secrets.keys import without_keys
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -178,21 +178,30 @@ def try_edits(
     real = sorted({*_real_paths(workspace, comparisons, is_meant)})
     extra = list(examples)
 
+    @cache
+    def can_exist(folder: str) -> bool:
+        """False for a folder that no clone can have, because git tracks a file in its place."""
+        if not folder or is_outside(folder):
+            return True
+        if workspace.tree.kind(folder[:-1]) == "file":
+            return folder[:-1] not in tracked_files(workspace)
+        return can_exist(split(folder[:-1])[0])
+
     def judged(access: AccessChanges) -> Trial:
         is_used = access.assistant.name in in_use
         if is_used and (obstacle := _side_effect(access)):
             return Trial([], [], [], obstacle)
         try:
-            paths = [*real, *extra, *access.lines.invented_paths(workspace)] if access.lines else []
+            invented = [*extra, *access.lines.invented_paths(workspace)] if access.lines else []
         except TooManyPairsError as error:
             return Trial([], [], [], f"it cannot be checked: {error}")
-        changed = dict.fromkeys([*access.differing(paths), *(links if access.lines else ())])
+        paths = [*real, *(path for path in invented if can_exist(split(path)[0]))]
+        changed = dict.fromkeys([*access.differing(paths), *links] if access.lines else ())
         is_main = is_used and access.before.workspace.isolated == workspace.isolated
         return _sorted_out(access, changed, is_meant, is_main=is_main)
 
     trial = Trial([], [], [])
-    # A snapshot is read through one pipe, which processes cannot share.
-    is_large = len(real) >= _PATHS_WORTH_A_PROCESS and workspace.tree is workspace.disk
+    is_large = len(real) >= _PATHS_WORTH_A_PROCESS and workspace.can_be_shared
     for part in (
         map_on_all_cores(judged, comparisons, least_for_a_core=1) if is_large else map(judged, comparisons)
     ):
@@ -217,8 +226,6 @@ def _sorted_out(
         if change is None or not (is_main or change.opens):
             continue
         kind = workspace.tree.kind(path.rstrip("/"))
-        if kind is None and _is_below_a_tracked_file(path, workspace):
-            continue
         # An invented file may have the name of a real folder.
         change = change._replace(is_example=not kind or (kind == "folder" and not path.endswith("/")))
         if not (is_meant(change) or is_meant(change._replace(path=access.after.real_path(path)))):
@@ -228,12 +235,6 @@ def _sorted_out(
     return trial
 
 
-def _is_below_a_tracked_file(path: str, workspace: Workspace) -> bool:
-    """Whether no clone can have an invented path, because one of its folders is a file in all of them."""
-    files = (folder[:-1] for folder in folders_above(path)[1:] if workspace.tree.kind(folder[:-1]) == "file")
-    return any(file in tracked_files(workspace) for file in files)
-
-
 def _side_effect(access: AccessChanges) -> str:
     """The harm that edits would do to an assistant without changing any file's access."""
     title = access.assistant.title
@@ -241,32 +242,6 @@ def _side_effect(access: AccessChanges) -> str:
         return f"git tracks {listed(denied)}, so `git diff` would fail in {title}'s sandbox"
     old, new = (access.assistant.loaded_env_file(side.workspace) for side in (access.before, access.after))
     return f"{title} would load {new} into its shell instead" if new not in (None, old) else ""
-
-
-def has_a_sandbox(resolver: Resolver) -> bool:
-    """Whether some pattern can keep a command from a file."""
-    rules = resolver.evaluator.rules
-    stages = [stage for stage in rules.stages if stage.file_name]
-    stages += [ignore_list.stage for ignore_list in rules.lists]
-    return any(stage.narrow(Channels()).terminal != "yes" and not stage.disabled_because for stage in stages)
-
-
-def denied_to_commands(resolver: Resolver, files: FileList) -> list[str]:
-    """Those of some files that a sandbox keeps from every command, git included."""
-    denied = []
-    for folder, names in by_folder(files.below("")):
-        batch = batch_of(resolver.evaluator.folder(folder), names)
-        suspects = batch.matched if batch.folder.chain.channels.terminal == "yes" else names
-        denied += [folder + name for name in suspects if batch.chain(name).channels.terminal != "yes"]
-    return [path for path in denied if resolver.workspace.tree.kind(path) == "file"]
-
-
-def newly_denied(before: Resolver, after: Resolver, files: FileList | None = None) -> list[str]:
-    """The files that a sandbox denies only after an edit. By default, it is about those that git tracks."""
-    if not has_a_sandbox(after):
-        return []
-    denied = denied_to_commands(after, tracked_files(after.workspace) if files is None else files)
-    return [path for path in denied if before.chain(path).channels.terminal == "yes"]
 
 
 def resolver_before(workspace: Workspace, assistant: Assistant) -> Resolver:

@@ -43,7 +43,7 @@ def tracked_files(workspace: Workspace) -> FileList:
 
 def in_git(workspace: Workspace, paths: Collection[str]) -> dict[str, InGit]:
     """The paths that git holds, or may hold. A folder counts if a file below it does."""
-    if isinstance(workspace.tree, Snapshot):
+    if isinstance(workspace.unedited_tree, Snapshot):
         return dict.fromkeys(filter(workspace.tree.kind, paths), "tracked")
     # Each clone has stashes and branches of its own.
     with_history = not workspace.for_every_clone

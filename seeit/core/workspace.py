@@ -11,7 +11,7 @@ from seeit.core.files import TooLargeError, UnreadableError, regular_size, repos
 from seeit.core.model import Role, Source
 from seeit.core.records import parse_record
 from seeit.core.text import decode
-from seeit.core.tree import DiskTree, ShiftedTree, Tree, is_inside, is_outside, label_of
+from seeit.core.tree import DiskTree, EditedTree, ShiftedTree, Tree, is_inside, is_outside, label_of
 
 T = TypeVar("T")
 LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
@@ -70,6 +70,19 @@ class Workspace:
         other = object.__new__(Workspace)
         vars(other).update(vars(self), tree=tree, sources={}, _notices={}, _roots={})
         return other
+
+    @property
+    def unedited_tree(self) -> Tree:
+        """The disk or the snapshot that lies under any proposed edits."""
+        tree = self.tree
+        while isinstance(tree, EditedTree):
+            tree = tree.base
+        return tree
+
+    @property
+    def can_be_shared(self) -> bool:
+        """Whether several processes can read the tree. A snapshot is read through one pipe."""
+        return self.unedited_tree is self.disk
 
     def for_another_project(self, root: str, environment: Environment) -> "Workspace":
         """A new workspace, with those of this one's options that are not about its own project."""

@@ -85,8 +85,13 @@ def one_entry(
     stage: IgnoreSource, file: str, folder: str, entry: NumberedLine, meaning: list[str]
 ) -> IgnoreList:
     """A setting's entry as a list of its own, given what it means in git's syntax."""
-    dialect = stage.dialect._replace(to_git_syntax=lambda _: meaning)
-    return IgnoreList(stage._replace(dialect=dialect), file, folder, (entry,))
+    return IgnoreList(stage._replace(dialect=_meaning(stage.dialect, *meaning)), file, folder, (entry,))
+
+
+@lru_cache(maxsize=4096)
+def _meaning(dialect: Dialect, *lines: str) -> Dialect:
+    """A dialect in which any line means `lines`. Equal entries share one, and so are compiled once."""
+    return dialect._replace(to_git_syntax=lambda _: list(lines))
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from seeit.assistants.claude_code import user_folder
@@ -64,7 +65,11 @@ def variable(workspace: Workspace, name: str) -> str:
 
 
 def read_one(workspace: Workspace, file: str) -> Settings:
-    data = workspace.read(file, "settings") or b""
+    return _parsed(file, workspace.read(file, "settings") or b"")
+
+
+@lru_cache(maxsize=256)
+def _parsed(file: str, data: bytes) -> Settings:
     text, values, fault = decode(data), {}, None
     try:
         values = parse_object(decode_utf8(data))
@@ -232,13 +237,15 @@ _TYPES = {
 }
 
 
+_TYPED_KEYS = [(name.split("."), expected) for names, expected in _TYPES.items() for name in names.split()]
+
+
 def first_fault(values: dict[str, Any]) -> tuple[list[str], str] | None:
     """The keys that lead to a value of the wrong type, and what it must be."""
-    for names, expected in _TYPES.items():
-        for keys in (name.split(".") for name in names.split()):
-            holder = mapping(values, *keys[:-1])
-            if keys[-1] in holder and not expected.accepts(holder[keys[-1]]):
-                return keys, expected.description
+    for keys, expected in (each for each in _TYPED_KEYS if each[0][0] in values):
+        holder = mapping(values, *keys[:-1])
+        if keys[-1] in holder and not expected.accepts(holder[keys[-1]]):
+            return keys, expected.description
     return None
 
 

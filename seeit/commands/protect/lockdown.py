@@ -7,10 +7,11 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import on_this_machine
 from seeit.assistants.remedies import Remedy
 from seeit.assistants.settings import reads_own_settings
-from seeit.assistants.ways import Ways, needs_no_approval, ways_to, worth_naming
+from seeit.assistants.ways import ROUND_A_BLOCK, Ways, needs_no_approval, ways_to, worth_naming
 from seeit.changes.blocking import CannotEditError, blocking_for, is_kept_open_by_git
 from seeit.changes.closing import HOME, SANDBOX, Closer, Step, options_for
-from seeit.changes.trial import denied_to_commands, has_a_sandbox, resolver_before, with_edits
+from seeit.changes.sandboxed import denied_to_commands
+from seeit.changes.trial import resolver_before, with_edits
 from seeit.commands.protect.survey import Survey
 from seeit.core.committed import tracked_files
 from seeit.core.model import EVERY_WAY, Paste, Way
@@ -130,7 +131,7 @@ class _Progress:
         self.proposals = {proposal.file: proposal for proposal in blocks}
         self._workspace = with_edits(self._here, blocks)
         self._closers: dict[str, Closer] = {}
-        self._ways: dict[str, dict[str, Ways]] = {}
+        self._ways: dict[tuple[str, bool], dict[str, Ways]] = {}
         self.costs: dict[str, None] = {}
         self.problems: dict[str, None] = {}
         self.used_options: set[str] = set()
@@ -149,7 +150,8 @@ class _Progress:
     def _close_way(self, assistant: Assistant, way: Way, allowed: frozenset[str], *, is_asked: bool) -> None:
         while True:
             closer = self._closer(assistant)
-            ways = self._ways_of(assistant, all_at_home=is_asked and HOME in allowed and way == "read")
+            all_at_home = is_asked and HOME in allowed and way == "read"
+            ways = self._ways_of(assistant, all_at_home=all_at_home, only_direct=way not in ROUND_A_BLOCK)
             if way != "read":
                 ways = {path: own for path, own in ways.items() if self._is_past_a_block(closer, path, way)}
             step = closer.step(way, ways, lambda remedy: options_for(remedy) <= allowed)
@@ -206,14 +208,17 @@ class _Progress:
             self._closers[assistant.name] = Closer(self._workspace, assistant, lambda: self._state.files)
         return self._closers[assistant.name]
 
-    def _ways_of(self, assistant: Assistant, *, all_at_home: bool = False) -> dict[str, Ways]:
+    def _ways_of(
+        self, assistant: Assistant, *, all_at_home: bool = False, only_direct: bool = False
+    ) -> dict[str, Ways]:
         """The ways to the secrets, and to those files at home that it can read without asking."""
-        if assistant.name not in self._ways:
+        key = assistant.name, only_direct
+        if key not in self._ways:
             resolver = self._closer(assistant).resolver
             at_home = self._at_home if assistant in self._installed else ()
-            self._ways[assistant.name] = ways_to(resolver, [*self._found.to_block, *at_home])
+            self._ways[key] = ways_to(resolver, [*self._found.to_block, *at_home], only_direct=only_direct)
         found = {}
-        for path, ways in self._ways[assistant.name].items():
+        for path, ways in self._ways[key].items():
             if path in self._found.to_block:
                 found[path] = ways
             elif all_at_home or needs_no_approval(ways):
@@ -245,10 +250,7 @@ class _Progress:
 
     def hindering(self) -> Iterator[tuple[Assistant, list[str]]]:
         for assistant in self._assistants:
-            resolver = resolver_before(self._here, assistant)
-            if has_a_sandbox(resolver) and (
-                denied := denied_to_commands(resolver, tracked_files(self._here))
-            ):
+            if denied := denied_to_commands(resolver_before(self._here, assistant)):
                 yield assistant, denied
 
     def notices(self) -> Iterator[str]:
