@@ -172,12 +172,12 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
 
 
 def proposal_to_edit(workspace: Workspace, path: str, edit: TextEdit) -> Proposal:
-    file = open_for_editing(workspace, path)
+    file, name = open_for_editing(workspace, path), workspace.for_people(path)
     if file is None or not (is_outside(path) or is_writable_place(workspace, path)):
-        raise CannotEditError(f"{path} is behind a symlink, is not UTF-8, or cannot be read")
+        raise CannotEditError(f"{name} is behind a symlink, is not UTF-8, or cannot be read")
     text = edit(file.text)
     if text is None:
-        raise CannotEditError(f"{path} is not valid; correct it, and run this again")
+        raise CannotEditError(f"{name} is not valid; correct it, and run this again")
     return file.with_text(text)
 
 
@@ -292,4 +292,6 @@ def blocking_for(
             trial = try_edits(workspace, proposals, [assistant], is_meant, links=state.links)
             if trial.passed:
                 return Blocking(lines_for(assistant, lines, files, workspace), proposals, trial.changes)
-    raise CannotEditError(f"no line in {blocker.file} does that and leaves other files as they are")
+    raise CannotEditError(
+        f"no line in {workspace.for_people(blocker.file)} does that and leaves other files as they are"
+    )

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from seeit.core.processes import map_on_all_cores
 from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.core.tree import (
     EditedTree,
+    folders_above,
     is_outside,
     listing_if_possible,
     shallowest_first,
@@ -178,14 +179,8 @@ def try_edits(
     real = sorted({*_real_paths(workspace, comparisons, is_meant)})
     extra = list(examples)
 
-    @cache
-    def can_exist(folder: str) -> bool:
-        """False for a folder that no clone can have, because git tracks a file in its place."""
-        if not folder or is_outside(folder):
-            return True
-        if workspace.tree.kind(folder[:-1]) == "file":
-            return folder[:-1] not in tracked_files(workspace)
-        return can_exist(split(folder[:-1])[0])
+    is_taken = cache(partial(_is_a_tracked_file, workspace))
+    can_exist = cache(lambda folder: is_outside(folder) or not any(map(is_taken, folders_above(folder)[1:])))
 
     def judged(access: AccessChanges) -> Trial:
         is_used = access.assistant.name in in_use
@@ -233,6 +228,11 @@ def _sorted_out(
         elif is_main and not change.is_example:
             trial.changes.append(change)
     return trial
+
+
+def _is_a_tracked_file(workspace: Workspace, folder: str) -> bool:
+    """Whether no clone can have a folder, because git tracks a file in its place."""
+    return workspace.tree.kind(folder[:-1]) == "file" and folder[:-1] in tracked_files(workspace)
 
 
 def _side_effect(access: AccessChanges) -> str:

@@ -21,7 +21,9 @@ def in_variant(matches: Matches, variant: str = "") -> Matches:
 
 def competition_of(layer: Layer) -> object:
     """A key for a layer. Layers with the same key compete, and the innermost one that matches wins."""
-    return layer if layer.stage.independent else layer.stage.kind
+    stage = layer.stage
+    # A list that is not in force must not take the place of one that is.
+    return layer if stage.independent else (stage.kind, stage.disabled_because)
 
 
 def winners(matches: Iterable[Match]) -> list[Match]:

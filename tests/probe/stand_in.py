@@ -32,7 +32,7 @@ def run(call):
         return read(call["input"]["file_path"])
     return (
         ""
-        if MODE == "blind"
+        if MODE in ("blind", "no shell")
         else subprocess.run(call["input"]["command"], shell=True, capture_output=True, text=True).stdout
     )
 

@@ -12,7 +12,8 @@ import pytest
 from tests.conformance.case import Case
 from tests.conformance.checks import ways
 from tests.support.planted import GITHUB, PLAIN
-from tests.support.project import SEEIT, linux_only, write_files
+from tests.support.project import SEEIT, linux_only, needs_git, write_files
+from tests.support.settings import claude
 
 pytestmark = linux_only
 SETTINGS = ".claude/settings.json"
@@ -105,6 +106,31 @@ def test_a_program_that_reads_a_denied_file_disagrees_and_gives_a_case(shop, pro
     assert list(ways.compare("claude-code", case, {name: "-read"})) == []
     assert list(ways.compare("claude-code", case, {name: "+read"})) != []
     assert file["case"].split("\n")[1] in shop.run("probe", "acme/payroll.key").out
+
+
+@needs_git
+def test_git_prints_the_stand_in_of_a_file_that_is_or_was_committed(repo, program):
+    program("careful")
+    repo.commit({"CLAUDE.md": "", "now.pem": PLAIN, "once.pem": PLAIN}).git(
+        "rm", "-q", "--cached", "once.pem"
+    )
+    result = repo.write({"never.pem": PLAIN}).run(
+        "probe", "now.pem", "once.pem", "never.pem", "--format", "json"
+    )
+    observed = {each["path"]: each["observed"]["git"] for each in result.json["probes"][0]["files"]}
+    assert (result.code, observed) == (0, {"now.pem": "yes", "once.pem": "yes", "never.pem": "no"})
+
+
+@pytest.mark.parametrize("files", [{}, {"secret.png": "", SETTINGS: claude("*.png")}])
+def test_a_probe_that_compares_only_the_control_is_no_pass(repo, program, files):
+    program("careful")
+    result = repo.write({"CLAUDE.md": "", "app.py": "", **files}).run("probe", *list(files)[:1])
+    assert (result.code, "agrees" in result.out) == (2, False)
+
+
+def test_it_says_so_if_the_programs_commands_do_not_run(shop, program):
+    program("no shell")
+    assert "Its commands did not run" in shop.run("probe").out
 
 
 @pytest.mark.parametrize(

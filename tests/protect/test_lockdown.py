@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from tests.support.planted import GITHUB, PLAIN
-from tests.support.project import needs_git, posix_only, write_files
-from tests.support.settings import CLAUDE, CODEX, claude, codex_profile, trusting
+from tests.support.project import linux_only, needs_git, posix_only, write_files
+from tests.support.settings import CLAUDE, CODEX, GEMINI, claude, codex_profile, trusting
 
 pytestmark = needs_git
 LOCAL = ".claude/settings.local.json"
@@ -213,3 +213,48 @@ def test_it_says_when_nothing_is_open(shop):
     for command in ("protect --write --sandbox --home", "overview"):
         last = shop.run(*command.split(), "--assistant", "claude-code").out.splitlines()[-1]
         assert last.startswith("Nothing is open")
+
+
+def test_the_users_profile_holds_where_the_projects_is_not_trusted(shop):
+    shop.write({"old.pem": ENV}).run("protect", "--write", "--assistant", "codex")
+    assert channels(shop, "old.pem", "codex")["read"] == "yes"
+    assert shop.run("protect", "--write", "--home", "--assistant", "codex").code == 0
+    assert [channels(shop, path, "codex")["read"] for path in (".env", "old.pem")] == ["no", "no"]
+
+
+@pytest.fixture
+def for_gemini(repo, home):
+    write_files(home, {"system/usr/bin/bwrap": "", "system/usr/bin/rg": ""})
+    return repo.commit({"GEMINI.md": ""}).write({".env": ENV})
+
+
+def gemini_ways(project):
+    project.run("protect", "--write", "--sandbox")
+    return [way["way"] for way in project.answer(".env", "--assistant", "gemini-cli")["open_ways"]]
+
+
+@linux_only
+def test_gemini_gets_its_sandbox_and_stops_loading_the_env_file(for_gemini):
+    assert gemini_ways(for_gemini) == []
+    assert json.loads(for_gemini.read(GEMINI)) == {
+        "security": {"toolSandboxing": True},
+        "advanced": {"ignoreLocalEnv": True},
+    }
+
+
+@linux_only
+def test_gemini_goes_on_loading_the_env_file_that_holds_its_own_key(for_gemini):
+    assert "environment" in gemini_ways(for_gemini.write({".env": f"GEMINI_API_KEY={PLAIN}\n"}))
+    assert any("GEMINI_API_KEY" in step for step in for_gemini.json("overview")["left_to_you"])
+
+
+@linux_only
+@pytest.mark.parametrize("obstacle", [".env.example", "elsewhere"])
+def test_geminis_sandbox_stays_off_where_it_would_stop_the_work(for_gemini, home, obstacle):
+    if obstacle == "elsewhere":
+        (for_gemini.root / obstacle).symlink_to(home)
+    else:
+        for_gemini.write({obstacle: ""}).git("add", obstacle)
+    assert gemini_ways(for_gemini) == ["terminal"]
+    assert "toolSandboxing" not in for_gemini.read(GEMINI)
+    assert any(obstacle in step for step in for_gemini.json("overview")["left_to_you"])

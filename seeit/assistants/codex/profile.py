@@ -230,9 +230,7 @@ def _entry_lists(
     """Entries as ignore lists. The deepest path decides, but only `write` reopens a denied subfolder."""
 
     def listed_as(stage: IgnoreSource, entry: _Entry, meaning: list[str]) -> IgnoreList:
-        # An entry that is not in force must not compete with one that is.
-        own = stage.disabled(why_not)._replace(kind=f"idle {stage.kind}") if why_not else stage
-        return one_entry(own, entry.file.file, entry.folder, entry.line, meaning)
+        return one_entry(stage.disabled(why_not), entry.file.file, entry.folder, entry.line, meaning)
 
     denied = [entry for entry in entries if entry.access in _DENIALS]
     lists = [_glob_list(entry, depth, why_not) for entry in denied if entry.is_glob]

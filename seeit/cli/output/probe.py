@@ -60,6 +60,8 @@ def _of_one(probe: Probe) -> Iterator[Row]:
         (each.obstacle, each.path) for each in probe.files if each.obstacle
     ).items():
         yield row("  ", prose=f"{listed(paths)}: unknown, because {obstacle}.")
+    if probe.ran_no_command:
+        yield row("  ", prose="Its commands did not run in the twin, so what they could show is unknown.")
     title = (
         f"The first request is {sum(probe.first_request.values()):,} bytes, without MCP servers and plugins:"
     )

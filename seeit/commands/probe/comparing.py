@@ -71,6 +71,12 @@ class Probe(NamedTuple):
     first_request: Mapping[str, int] = {}
 
     @property
+    def ran_no_command(self) -> bool:
+        """Whether the scripted commands failed, as they do where the program's own sandbox cannot start."""
+        controls = (file for file in self.files if file.path == self.control)
+        return bool(self.first_request) and any(file.observed.terminal == "unknown" for file in controls)
+
+    @property
     def why_void(self) -> str:
         """Why the probe shows nothing. It is empty if it shows something of a file besides the control."""
         others = [file for file in self.files if file.path != self.control]

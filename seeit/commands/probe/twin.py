@@ -131,6 +131,8 @@ class Twin:
                 os.makedirs(os.path.join(git, name), exist_ok=True)
             excluded = read_if_possible(os.path.join(repository.common_dir, "info", "exclude"))
             texts = {"HEAD": "ref: refs/heads/main\n", "info/exclude": masked_ignore_file(as_text(excluded))}
+            # A sandbox may put an unreadable file in the place of a missing one, and git then fails.
+            texts["config"] = ""
             for name, text in texts.items():
                 self._written[os.path.join(git, name)] = ""
                 with open(os.path.join(git, name), "wb") as file:
