@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Resolver
 from seeit.changes.blocking import CannotEditError, blocking_for
-from seeit.changes.closing import Closer, Step
+from seeit.changes.closing import HOME, Closer, Step
 from seeit.changes.states import State, all_files
 from seeit.changes.trial import added_lines, edit_of, is_settings_file
 from seeit.core.committed import tracked_files
@@ -53,13 +53,15 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
         yield Advice(f"{warning} {how}." if how else f"{warning} seeit cannot block it: {error}.")
         return
     blocker = assistant.blocker(workspace)
-    place = blocker._replace(file=workspace.shown(blocker.file)).short_place
+    place = blocker._replace(file=workspace.for_people(workspace.shown(blocker.file))).short_place
     others = listed(list(dict.fromkeys(each.path for each in changes if each.path != path)))
     claim = f"it also blocks {others}, and nothing else" if others else "no other file changes"
     action, entries = f"add this to {place}", (*blocker.set_up, *map(blocker.entry, lines))
     if len(merged := added_lines(proposal)) > 1 and proposal.file.endswith(".json"):
         # The edit also keeps a sandbox from denying what the agent needs.
         action, entries = f"merge this into {workspace.shown(blocker.file)}", merged
+    if blocker.is_personal:
+        action = f"run `seeit protect --write {HOME}`, or {action}"
     start = f"{how}, or" if how else "To block it,"
     message = " ".join(filter(None, [warning, blocker.cost, f"{start} {action} (checked: {claim}):"]))
     yield Advice(message, entries, edit_of(proposal, workspace))
