@@ -28,6 +28,7 @@ from seeit.changes.trial import (
     with_edits,
 )
 from seeit.core.committed import tracked_files
+from seeit.core.editing import why_not_edited
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.model import Access, Change, Paste, Secret
 from seeit.core.names import TEMPLATE_WORDS, is_template
@@ -177,7 +178,7 @@ def proposal_to_edit(workspace: Workspace, path: str, edit: TextEdit) -> Proposa
         raise CannotEditError(f"{name} is behind a symlink, is not UTF-8, or cannot be read")
     text = edit(file.text)
     if text is None:
-        raise CannotEditError(f"{name} is not valid; correct it, and run this again")
+        raise CannotEditError(f"{name} has to be corrected first ({why_not_edited(path, file.text, edit)})")
     return file.with_text(text)
 
 

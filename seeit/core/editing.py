@@ -12,7 +12,7 @@ from typing import Any
 
 from seeit.core.files import UnreadableError
 from seeit.core.model import SeeitError
-from seeit.core.records import items, load_toml, parse_object
+from seeit.core.records import MalformedJsonError, items, load_toml, parse_object
 from seeit.core.text import newline_of
 
 Value = list[str] | str | bool
@@ -56,6 +56,22 @@ def parse_json(text: str, *, lenient: bool = False) -> dict[str, Any] | None:
         return parse_object(text, lenient=lenient)
     except UnreadableError:
         return None
+
+
+def why_not_edited(path: str, text: str, edit: Callable[[str], str | None]) -> str:
+    """What is wrong with a settings file on which an `edit` has failed."""
+    try:
+        if path.endswith(".toml"):
+            load_toml(path, text)
+        elif edit(json.dumps(parse_object(text, lenient=True), indent=2)) is not None:
+            parse_object(text)
+            return "its layout is one that seeit cannot add to"
+    except MalformedJsonError as error:
+        has_extras = parse_json(text, lenient=True) is not None
+        return f"it has a comment or a trailing comma near line {error.line}" if has_extras else str(error)
+    except (UnreadableError, SeeitError) as error:
+        return f"it is not valid TOML: {error}"
+    return "one of its settings has the wrong type"
 
 
 def additions(old: Any, new: Any) -> Any:

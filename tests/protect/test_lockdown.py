@@ -95,23 +95,24 @@ def test_the_keys_at_home_stay_denied_under_the_projects_profile(shop, home):
 
 
 @pytest.mark.parametrize(
-    ("file", "data"),
+    ("file", "data", "cause"),
     [
-        (f"~/{CLAUDE}", b'{"model": "m",}'),
-        (f"~/{CLAUDE}", b'{"permissions": {"deny": "Read(a)"}}'),
-        (f"~/{CLAUDE}", '{"model": "m"}'.encode("utf-16")),
-        (f"~/{CODEX}", b"model = \n"),
-        (f"~/{CODEX}", b'permissions = "all"\n'),
-        (CLAUDE, b'{"sandbox": true}'),
-        (LOCAL, b"[]"),
+        (f"~/{CLAUDE}", b'{"model": "m",}', "trailing comma near line 1"),
+        (f"~/{CLAUDE}", b'{\n"model" "m"}', "not valid JSON on line 2"),
+        (f"~/{CLAUDE}", b'{"permissions": {"deny": "Read(a)"}}', "wrong type"),
+        (f"~/{CLAUDE}", '{"model": "m"}'.encode("utf-16"), "UTF-8"),
+        (f"~/{CODEX}", b"model = \n", "line 1"),
+        (f"~/{CODEX}", b'permissions = "all"\n', "wrong type"),
+        (CLAUDE, b'{"sandbox": true}', "wrong type"),
+        (LOCAL, b"[]", "other than a JSON object"),
     ],
 )
-def test_bad_settings_get_a_clear_error_and_keep_every_byte(shop, home, file, data):
+def test_bad_settings_get_a_clear_error_and_keep_every_byte(shop, home, file, data, cause):
     folder, name = (home, file[2:]) if file[0] == "~" else (shop.root, file)
     write_files(folder, {name: data})
     result = shop.run("protect", "--write", "--sandbox", "--home", "--format", "json")
     assert (result.code, (folder / name).read_bytes()) == (1, data)
-    assert any(name in problem for problem in result.json["problems"])
+    assert any(name in problem and cause in problem for problem in result.json["problems"])
     assert "nothing was" not in result.out + result.err
     overview = shop.json("overview")
     assert (overview["next"], name in " ".join(overview["left_to_you"] + overview["notices"])) == ("", True)

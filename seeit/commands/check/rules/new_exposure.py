@@ -62,7 +62,8 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
     for loosening, whom in with_titles(loosenings(comparison, project.extent.chosen)):
         detail = f"{loosening.message} ({whom})"
         level: Severity = "warning" if loosening.is_wide else "note"
-        yield Hit(loosening.file, loosening.line, loosening.message, detail, level)
+        remedy = "Narrow the setting, or move it to your own settings if only you need it."
+        yield Hit(loosening.file, loosening.line, loosening.message, detail, level, remedy=remedy)
 
 
 def _ways_round_blocks(project: Project) -> Iterator[Hit]:
