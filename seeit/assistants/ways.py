@@ -25,6 +25,9 @@ _BY_CHANNEL: Mapping[Channel, str] = {
 _BY_GIT = {
     "tracked": OpenWay("git", True, "Git tracks it, so `git show` prints it."),
     "in history": OpenWay("git", True, "It was committed once, so `git log -p` prints it."),
+    "under another name": OpenWay(
+        "git", True, "Its text was committed under another name, so git prints it."
+    ),
     "unknown": OpenWay("git", False, "Git could not say whether it was ever committed."),
 }
 _PATHS_WORTH_A_PROCESS = 10
@@ -55,6 +58,17 @@ def ways_to(resolver: Resolver, paths: Iterable[str], *, only_direct: bool = Fal
     return open_ways(resolver, {path: resolver.resolve(path) for path in paths}, () if only_direct else None)
 
 
+def ways_on_the_machine(resolver: Resolver, credential_files: Iterable[str]) -> dict[str, Ways]:
+    """The ways that matter to the user's credential files, and to an env file from outside the project."""
+    wanted: dict[str, tuple[Way, ...]] = dict.fromkeys(credential_files, ("read", "terminal"))
+    if (loaded := resolver.assistant.loaded_env_file(resolver.workspace)) and is_outside(loaded):
+        wanted[loaded] = ("environment",)
+    return {
+        path: tuple(way for way in ways if way.way in wanted[path])
+        for path, ways in ways_to(resolver, wanted, only_direct=True).items()
+    }
+
+
 def worth_naming(ways: Ways) -> Ways:
     """A file's ways, without those that go without saying once it can be read."""
     can_be_read = any(way.way == "read" and way.certain for way in ways)
@@ -63,7 +77,7 @@ def worth_naming(ways: Ways) -> Ways:
 
 def needs_no_approval(ways: Ways) -> bool:
     """Whether an assistant can take one of the ways to a file without asking the user."""
-    return any(not way.asks for way in ways if way.way in EVERY_CHANNEL)
+    return any(not way.asks for way in ways)
 
 
 class _DirectWays:

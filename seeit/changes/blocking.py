@@ -1,5 +1,7 @@
 """Making an assistant block some patterns: which of them it does not block yet, and the edit to make."""
 
+import os
+import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from itertools import chain, islice
@@ -9,6 +11,7 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.remedies import TextEdit
 from seeit.assistants.settings import reads_own_settings
 from seeit.changes.examples import examples, files_matching, files_matching_both, first_example
+from seeit.changes.proposals import is_settings_file, may_hold_a_value, open_for_editing
 from seeit.changes.sandboxed import has_a_sandbox, newly_denied
 from seeit.changes.secret_lines import (
     few_patterns,
@@ -18,15 +21,7 @@ from seeit.changes.secret_lines import (
     without_exceptions,
 )
 from seeit.changes.states import State
-from seeit.changes.trial import (
-    is_settings_file,
-    may_hold_a_value,
-    open_for_editing,
-    resolver_after,
-    resolver_before,
-    try_edits,
-    with_edits,
-)
+from seeit.changes.trial import resolver_after, resolver_before, try_edits, with_edits
 from seeit.core.committed import tracked_files
 from seeit.core.editing import why_not_edited
 from seeit.core.file_list import FileList, by_folder
@@ -42,6 +37,7 @@ from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
 from seeit.ignore.syntax import pasteable
+from seeit.secrets.names import is_in_a_private_folder
 
 # With so many tracked files, a folder gets one line.
 _MANY_FILES = 10
@@ -174,8 +170,12 @@ def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Wor
 
 def proposal_to_edit(workspace: Workspace, path: str, edit: TextEdit) -> Proposal:
     file, name = open_for_editing(workspace, path), workspace.for_people(path)
-    if file is None or not (is_outside(path) or is_writable_place(workspace, path)):
-        raise CannotEditError(f"{name} is behind a symlink, is not UTF-8, or cannot be read")
+    if not (is_outside(path) or is_writable_place(workspace, path)):
+        raise CannotEditError(f"{name} is behind a symlink")
+    if file is None:
+        raise CannotEditError(f"{name} is not UTF-8, is a broken symlink, or cannot be read")
+    if is_outside(path) and os.path.exists(path) and not os.stat(path).st_mode & stat.S_IWUSR:
+        raise CannotEditError(f"{name} is read-only")
     text = edit(file.text)
     if text is None:
         raise CannotEditError(f"{name} has to be corrected first ({why_not_edited(path, file.text, edit)})")
@@ -187,7 +187,7 @@ def with_work_spared(
 ) -> list[Proposal]:
     """Some edits, and what keeps a sandbox from denying templates and tracked files after them."""
     blocker = assistant.blocker(workspace)
-    if blocker.spare is None:
+    if (spare := blocker.spare) is None:
         return list(proposals)
     tracked, needed = tracked_files(workspace), set[str]()
     for view in (workspace.with_isolation(True), workspace.on_this_machine()):
@@ -203,19 +203,16 @@ def with_work_spared(
     def choices(path: str) -> Iterator[tuple[str]]:
         if is_template(path):
             yield (pasteable(split(path)[1]),)
-        for folder in folders_above(path)[1:]:
+        # A later secret in the folder would be spared too.
+        for folder in () if is_in_a_private_folder(path) else folders_above(path)[1:]:
             if len(list(islice(tracked.below(folder), _MANY_FILES))) == _MANY_FILES:
                 yield (f"/{pasteable(folder)}",)
 
     lines = few_patterns(needed, files(), needed.__contains__, choices)
     merged = {proposal.file: proposal for proposal in proposals}
     edited = with_edits(workspace, proposals)
-    merge_into(merged, proposal_to_edit(edited, blocker.file, partial(_sparing, blocker.spare, lines)))
+    merge_into(merged, proposal_to_edit(edited, blocker.file, lambda text: spare(text, lines)))
     return list(merged.values())
-
-
-def _sparing(spare: Callable[[str, Sequence[str]], str | None], lines: list[str], text: str) -> str | None:
-    return spare(text, lines)
 
 
 def pastes_to_block(

@@ -11,7 +11,7 @@ from seeit.changes.secret_lines import is_meant_to_block
 from seeit.changes.trial import resolver_after, resolver_before, try_edits
 from seeit.core.committed import in_git
 from seeit.core.file_list import FileList
-from seeit.core.model import Change, Way
+from seeit.core.model import EVERY_WAY, Change, OpenWay, Way
 from seeit.core.tree import is_outside
 from seeit.core.words import named
 from seeit.core.workspace import Workspace
@@ -19,6 +19,7 @@ from seeit.core.writing import Proposal
 from seeit.ignore.matcher import Matcher
 
 SANDBOX, HOME = "--sandbox", "--home"
+EVERY_OPTION = frozenset([SANDBOX, HOME])
 # What the user has to do where a vendor has no answer of its own.
 _BY_HAND: Mapping[Way, str] = {
     "read": "Run `seeit` on the file, to see why it is not blocked.",
@@ -29,6 +30,7 @@ _BY_HAND: Mapping[Way, str] = {
     "instructions": "Remove the import, or move the keys out of the file.",
     "subfolder": "Always start it in the project's root.",
 }
+_ELSEWHERE = "Deny it in the assistant's own settings."
 
 
 class Step(NamedTuple):
@@ -64,13 +66,13 @@ class Closer:
         """Takes the workspace as it is after some edits."""
         self._workspace = workspace
 
-    def step(
-        self, way: Way, ways: Mapping[str, Ways], is_allowed: Callable[[Remedy], bool] = bool
-    ) -> Step | None:
-        """The first remedy that leaves a way less open than it is in `ways`, and does no harm."""
+    def step(self, way: Way, ways: Mapping[str, Ways], options: frozenset[str] = EVERY_OPTION) -> Step | None:
+        """The first remedy that the `options` allow, that does no harm, and that leaves a way less open."""
         paths = [path for path in ways if _openness(way, {path: ways[path]})]
-        for remedy in filter(is_allowed, self._edits_for(way, paths)) if paths else ():
-            if proposals := self._proposals(way, remedy):
+        if not paths:
+            return None
+        for remedy in self._edits_for(way, paths):
+            if options_for(remedy) <= options and (proposals := self._proposals(way, remedy)):
                 edited = resolver_after(self._workspace, proposals, self._assistant)
                 after = ways_to(edited, paths, only_direct=way not in ROUND_A_BLOCK)
                 if _openness(way, after) < _openness(way, ways) and self._passes(way, proposals, paths):
@@ -94,7 +96,8 @@ class Closer:
         if fault := self.faults.get(way):
             return f"seeit cannot close that, because {fault}."
         remedies = self._assistant.remedies(self.resolver, way, paths)
-        said = next((remedy.message for remedy in remedies if not remedy.edits), _BY_HAND[way])
+        usual = _ELSEWHERE if way == "read" and all(map(is_outside, paths)) else _BY_HAND[way]
+        said = next((remedy.message for remedy in remedies if not remedy.edits), usual)
         objection = self._objections.get(way)
         return f"seeit does not close that, because {objection}. {said}" if objection else said
 
@@ -105,7 +108,9 @@ class Closer:
         try:
             proposals = [proposal_to_edit(self._workspace, file, edit) for file, edit in remedy.edits.items()]
             changing = [proposal for proposal in proposals if proposal.after != (proposal.before or b"")]
-            return changing and with_work_spared(changing, self._assistant, self._workspace, self._files)
+            if not changing:
+                return []
+            return with_work_spared(changing, self._assistant, self._workspace, self._files)
         except CannotEditError as error:
             self.faults.setdefault(way, str(error))
             return []
@@ -120,17 +125,24 @@ class Closer:
         trial = try_edits(self._workspace, proposals, [self._assistant], is_meant)
         if trial.objection:
             self._objections.setdefault(way, trial.objection)
+        elif trial.harm:
+            effect = "open a way to" if trial.harm[0].opens else "also block"
+            self._objections.setdefault(
+                way, f"it would {effect} {trial.harm[0].path}, here or in another clone"
+            )
         return trial.passed
 
 
 def _openness(way: Way, ways: Mapping[str, Ways]) -> int:
     """How open a way is to some files. Each step lowers it, so the steps come to an end."""
-    return sum(
-        1 + found.certain + (not found.asks) + len(found.opens) + 10 * ("read" in found.opens)
-        for own in ways.values()
-        for found in own
-        if found.way == way
-    )
+    return sum(_weight(found) for own in ways.values() for found in own if found.way == way)
+
+
+def _weight(way: OpenWay) -> int:
+    """A way weighs less if it is in doubt, if it needs approval, and if it opens fewer other ways."""
+    # Closing the read counts as a gain even if other ways then show behind it.
+    for_the_read = len(EVERY_WAY) if "read" in way.opens else 0
+    return 1 + way.certain + (not way.asks) + len(way.opens) + for_the_read
 
 
 def _git_step(paths: Sequence[str], workspace: Workspace) -> str:

@@ -1,8 +1,5 @@
-"""A proposed edit: its diff, and the trial that it must pass before seeit writes or advises it."""
+"""The trial that an edit must pass before seeit writes or advises it."""
 
-import json
-import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
@@ -16,13 +13,9 @@ from seeit.changes.examples import TooManyPairsError
 from seeit.changes.sandboxed import newly_denied
 from seeit.core import limits
 from seeit.core.committed import tracked_files
-from seeit.core.config import OWN_FILE
-from seeit.core.editing import additions, parse_json
-from seeit.core.files import UnreadableError
-from seeit.core.model import Change, Edit
+from seeit.core.model import Change
 from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
 from seeit.core.tree import (
     EditedTree,
     folders_above,
@@ -39,90 +32,6 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.rules import Safeguard
 from seeit.ignore.syntax import escape
 from seeit.ignore.walk import is_findable
-from seeit.secrets.keys import without_keys
-
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_HARMLESS = (
-    r'''"?(?:\$schema|model|defaultMode|default_permissions|sandbox_mode|extends)"?\s*[:=]\s*"[^"]*"'''
-    r"""|"[^"]*"\s*(?:= "(?:deny|none|read|write)"|[:=])|"(?:Read|Edit|Write)\([^"]*\)"|^\[.*\]\s*$"""
-    r"""|^(?:blocked|findable|assistants)\s*=.*"""
-)
-
-
-class EditableFile(NamedTuple):
-    """A text file that an edit may change. `data` is None if it does not exist yet."""
-
-    path: str
-    data: bytes | None
-
-    @property
-    def text(self) -> str:
-        return decode_utf8(self.data or b"")
-
-    def with_text(self, text: str) -> Proposal:
-        return Proposal(self.path, self.data, encode_like(self.data, text))
-
-
-def edit_of(proposal: Proposal, workspace: Workspace | None = None, *, context: bool = True) -> Edit | None:
-    """A proposal as a diff to show. None if the diff would quote a key or a setting's value."""
-    from difflib import unified_diff
-
-    file = workspace.shown(proposal.file) if workspace else proposal.file
-    name = file.lstrip("/")
-    if " " in name:
-        name += "\t"
-    is_settings = is_settings_file(proposal.file)
-    old, new = (split_lines(as_text(data or b"")) for data in (proposal.before, proposal.after))
-    first = "/dev/null" if proposal.before is None else f"a/{name}"
-    around = 1 if is_settings else 3
-    lines = list(unified_diff(old, new, first, f"b/{name}", n=around if context else 0))
-    quoted = [line[1:] for line in lines[2:] if line[0] in " -"]
-    if any(without_keys(line) != line or (is_settings and may_hold_a_value(line)) for line in quoted):
-        return None
-    ended = (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
-    return Edit(file, "".join(ended))
-
-
-def additions_of(proposal: Proposal) -> str:
-    """What an edit adds, for when its diff cannot be shown: whole lines if safe, else only the strings."""
-    if bare := edit_of(proposal, context=False):
-        return bare.diff
-    old, new = (re.findall(_STRING, as_text(data or b"")) for data in (proposal.before, proposal.after))
-    added = "".join(f"+{each}\n" for each in (Counter(new) - Counter(old)))
-    return f"--- a/{proposal.file}\n+++ b/{proposal.file}\n@@ its other settings are not shown @@\n{added}"
-
-
-def added_lines(proposal: Proposal) -> tuple[str, ...]:
-    """What an edit adds, to be copied by hand. For JSON, there is one line for each top-level key."""
-    old, new = (decode_utf8(data or b"") for data in (proposal.before, proposal.after))
-    if proposal.file.endswith(".json"):
-        added = additions(parse_json(old, lenient=True), parse_json(new, lenient=True))
-        return tuple(json.dumps({key: value}, ensure_ascii=False)[1:-1] for key, value in added.items())
-    known = {"", *old.splitlines()}
-    return tuple(line for line in new.splitlines() if line not in known)
-
-
-def is_settings_file(file: str) -> bool:
-    """Whether a file is an assistant's settings. Unlike an ignore file, such a file may hold tokens."""
-    return file.endswith((".json", ".toml")) and file != OWN_FILE
-
-
-def may_hold_a_value(line: str) -> bool:
-    """Whether a line of settings has more than keys, switches, paths to guard and a few known values."""
-    return re.search(r"""["'#\d]""", re.sub(_HARMLESS, "", line)) is not None
-
-
-def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
-    """Reads a file to edit. None for a symlink in the project, for UTF-16, and if it cannot be read."""
-    try:
-        data = workspace.tree.read(path)
-    except UnreadableError:
-        return None
-    is_a_link = workspace.tree.kind(path) == "link" and not is_outside(path)
-    if is_a_link or b"\0" in (data or b""):
-        return None
-    return EditableFile(path, data)
-
 
 _PATHS_WORTH_A_PROCESS = 100
 
@@ -293,12 +202,15 @@ def _real_paths(
             if not (is_reached or lines.covering(top + path)) or name == ".git":
                 continue
             if name in DEPENDENCY_FOLDERS and not is_findable(comparisons[0].after.evaluator.folder(path)):
-                yield from () if is_reached else [path]
+                if not is_reached:
+                    yield path
             elif is_reached:
                 pending.append(path)
             elif changes := [change for each in comparisons if (change := each.in_any_way(path))]:
-                yield from () if all(map(is_meant, changes)) else [path]
-                pending += [path] if any(map(is_meant, changes)) else []
+                if not all(map(is_meant, changes)):
+                    yield path
+                if any(map(is_meant, changes)):
+                    pending.append(path)
 
 
 def nearby_links(workspace: Workspace) -> tuple[list[str], bool]:

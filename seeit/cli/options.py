@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, TypeVar
@@ -148,3 +149,13 @@ next_turn = _all_of(
     click.option("--new-chat", is_flag=True, help="Answer as if you had started a new chat."),
     click.option("--mode", metavar="MODE", help="Answer as if you had switched to this mode."),
 )
+
+
+def repeated(assistants: Sequence[str], **where: Any) -> list[str]:
+    """The options that choose a project and its assistants, as a shell takes them in another command."""
+    words = [] if where["root"] is None else [f"--root={where['root']}"]
+    words += (f"--assistant={name}" for name in assistants)
+    words += (f"--secrets-from={file}" for file in where["secrets_from"])
+    words += [] if where["config"] is None else [f"--config={where['config']}"]
+    words += (f"--{name.replace('_', '-')}" for name in ("names_only", "isolated") if where[name])
+    return list(map(shlex.quote, words))

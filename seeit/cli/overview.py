@@ -1,7 +1,6 @@
 """`seeit overview`, which is also what `seeit` alone does in a project."""
 
 import os
-import shlex
 import sys
 from functools import partial
 from typing import Any
@@ -91,12 +90,7 @@ def _with_options(
     """Gives the next command the options of this one, so that it does what the overview expects of it."""
     if result.next_step is None:
         return result
-    words = [] if root is None else [f"--root={root}"]
-    words += (f"--assistant={name}" for name in assistants)
-    words += (f"--secrets-from={file}" for file in where["secrets_from"])
-    words += [] if where["config"] is None else [f"--config={where['config']}"]
-    words += (f"--{name.replace('_', '-')}" for name in ("names_only", "isolated") if where[name])
-    command = " ".join([result.next_step.command, *map(shlex.quote, words)])
+    command = " ".join([result.next_step.command, *options.repeated(assistants, **where, root=root)])
     return result._replace(next_step=result.next_step._replace(command=command))
 
 

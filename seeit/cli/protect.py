@@ -70,7 +70,7 @@ def command(
         notify([f"before writing: {cost}" for cost in protection.lockdown.costs])
         write_files(workspace, protection.proposals, may_leave_the_root=home)
     hook = _hook(workspace, protection, is_written=is_written) if adds_hook else None
-    outcome = Outcome(protection, only_here, is_written, hook)
+    outcome = Outcome(protection, only_here, is_written, hook, options.repeated(assistant, **where))
     notices = list(dict.fromkeys([*workspace.notices(), *here.notices()]))
     status = int(bool(protection.problems))
     return Response(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from seeit.assistants.base import Assistant
 from seeit.changes.closing import HOME, SANDBOX
 from seeit.commands.check import CheckResult
 from seeit.commands.protect import Protection
@@ -22,7 +23,8 @@ class NextStep(NamedTuple):
 
 def next_command(protection: Protection, checked: CheckResult, hook: HookStatus) -> NextStep | None:
     if protection.proposals:
-        return NextStep(write_command(), f"blocks the secrets. {_PREVIEW}")
+        effect = "blocks the secrets" if protection.exposed else "closes more ways to the secrets"
+        return NextStep(write_command(), f"{effect}. {_PREVIEW}")
     if checked.number_of("error") and checked.can_be_fixed():
         return NextStep("seeit check --fix", "repairs the errors whose intent is plain")
     if options := protection.lockdown.further_options:
@@ -40,6 +42,7 @@ def left_to_you(
     checked: CheckResult | None,
     hook: HookStatus,
     open_secrets: Sequence[str],
+    not_here: Sequence[Assistant],
     gaps: Sequence[str],
     variables: Sequence[str],
     has_leaks: bool,
@@ -47,13 +50,13 @@ def left_to_you(
     """The steps that only the user can take. Pass `checked` once no command can change its findings."""
     found = protection.found
     steps = ["A secret has gone into a chat. Rotate the keys that `seeit leaks` lists."] if has_leaks else []
-    steps += left_to_the_user(protection)
+    steps += left_to_the_user(protection, not_here)
     steps += protection.problems
     if spared := [
         path for path in open_secrets if path not in found.to_block and path not in found.left_readable
     ]:
         steps.append(
-            f"The project's configuration leaves {named(spared)} readable. Check that this is meant."
+            f"The project's configuration leaves a way open to {named(spared)}. Check that this is meant."
         )
     if gaps:
         steps.append(f"seeit could not search {named(gaps)}, so look there for keys yourself.")

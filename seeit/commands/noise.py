@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from typing import Literal, NamedTuple
 
+from seeit.changes.proposals import edit_of, open_for_editing
 from seeit.changes.secret_lines import Choice, few_patterns
-from seeit.changes.trial import edit_of, open_for_editing, try_edits
+from seeit.changes.trial import try_edits
 from seeit.commands.scan import Scan
 from seeit.core.file_list import FileList
 from seeit.core.files import read_if_possible

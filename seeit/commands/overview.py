@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.assistants import ALL, assistants_named, open_history
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import chosen_assistants, on_this_machine
-from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_to
+from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_on_the_machine
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
 from seeit.commands.leaks.reading import Leaks
@@ -88,6 +88,8 @@ class Overview(NamedTuple):
     # None once no command can do more.
     next_step: NextStep | None = None
     left_to_you: Sequence[str] = ()
+    # They are in use for the team's sake, and are not on this machine.
+    not_here: Sequence[Assistant] = ()
 
     @property
     def title(self) -> str:
@@ -98,9 +100,8 @@ class Overview(NamedTuple):
         return [each for each in self.secrets if each.is_open]
 
     @property
-    def searched_secrets(self) -> list[SecretFile]:
-        """The secrets that are blocked, but that an assistant's ordinary search may still print."""
-        return [each for each in self.secrets if each.is_searched]
+    def ways_round_blocks(self) -> list[OpenWay]:
+        return [way for file in self.secrets for way in file.ways_round_blocks]
 
 
 def overview(
@@ -120,11 +121,14 @@ def overview(
     hook = hook_status(workspace)
     protection = plan_protection(workspace.with_tree(workspace.tree), chosen, with_machine=with_machine)
     next_step = next_command(protection, checked, hook)
+    installed = on_this_machine(assistants, here) if machine else assistants
+    not_here = [assistant for assistant in assistants if assistant not in installed]
     left = left_to_you(
         protection,
         checked=None if next_step else checked,
         hook=hook,
-        open_secrets=[file.path for file in secrets if file.is_open],
+        open_secrets=[file.path for file in secrets if any(file.ways)],
+        not_here=not_here,
         gaps=scans[0].coverage.gaps,
         variables=machine.variables if machine else (),
         has_leaks=bool(leaks and leaks.has_leaks),
@@ -146,6 +150,7 @@ def overview(
         hook=hook,
         next_step=next_step,
         left_to_you=left,
+        not_here=not_here,
     )
 
 
@@ -167,17 +172,20 @@ def _secret_files(found: Mapping[str, Secret], resolvers: Sequence[Resolver]) ->
 
 
 def _machine(workspace: Workspace, resolvers: Sequence[Resolver]) -> Machine:
-    paths = list(credential_files(workspace))
+    credentials = credential_files(workspace)
     installed = on_this_machine([resolver.assistant for resolver in resolvers], workspace)
     unasked = {
-        resolver: [path for path, ways in ways_to(resolver, paths).items() if needs_no_approval(ways)]
+        resolver: [
+            path
+            for path, ways in ways_on_the_machine(resolver, credentials).items()
+            if needs_no_approval(ways)
+        ]
         for resolver in resolvers
         if resolver.assistant in installed
     }
     files = [
         (path, workspace.for_people(path), tuple(resolver.resolve(path).access for resolver in resolvers))
-        for path in paths
-        if any(path in own for own in unasked.values())
+        for path in sorted(set().union(*unasked.values()))
     ]
     readers = [resolver.assistant for resolver, own in unasked.items() if own]
     return Machine(files, readers, variables_with_keys(workspace))

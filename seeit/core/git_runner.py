@@ -5,6 +5,7 @@ is switched off.
 """
 
 import os
+import re
 import subprocess
 import weakref
 from collections.abc import Callable, Sequence
@@ -114,6 +115,11 @@ def _hook_variables(workspace: Workspace, repository: Repository) -> dict[str, s
         )
         overrides["GIT_INDEX_FILE"] = own_index
     return overrides
+
+
+def quoted(path: str) -> bytes:
+    """A path as git reads it from a line of its input."""
+    return b'"%b"' % re.sub(rb'["\\\n]', lambda byte: b"\\%03o" % ord(byte[0]), os.fsencode(path))
 
 
 def output_of(done: Result) -> bytes:

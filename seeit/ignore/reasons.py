@@ -161,6 +161,8 @@ def _live_negation(match: Match, level: _Level) -> tuple[bool, str] | None:
         names.insert(0, f"line {match.overruled.line} ({match.overruled.text})")
     message = f"overrides {' and '.join(names)}" if names else "lets it through"
     if others := [each for each in level.standing if place_of(each) not in names]:
+        if "terminal" in (match.layer.stage.closes or ()):
+            message = "lets commands read it"
         message += f", but cannot override {place_of(others[0])}"
     elif level.standing:
         ways = dict.fromkeys(

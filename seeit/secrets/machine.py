@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Iterator
 
-from seeit.core.files import names_if_possible
+from seeit.core.environment import Environment
+from seeit.core.files import TooLargeError, UnreadableError, read_file
 from seeit.core.workspace import Workspace
 from seeit.secrets.keys import keys_in
 
@@ -30,22 +32,62 @@ _CREDENTIAL_FILES = {
     "_netrc": "logins through netrc",
     ".pgpass": "`psql` without a password",
 }
+# Each variable that moves some of those files, and the start of their paths that it takes the place of.
+_MOVED_BY = {
+    "AWS_SHARED_CREDENTIALS_FILE": ".aws/credentials",
+    "GOOGLE_APPLICATION_CREDENTIALS": ".config/gcloud/application_default_credentials.json",
+    "CLOUDSDK_CONFIG": ".config/gcloud",
+    "AZURE_CONFIG_DIR": ".azure",
+    "NPM_CONFIG_USERCONFIG": ".npmrc",
+    "CARGO_HOME": ".cargo",
+    "GH_CONFIG_DIR": ".config/gh",
+    "XDG_CONFIG_HOME": ".config",
+    "DOCKER_CONFIG": ".docker",
+    "KUBECONFIG": ".kube/config",
+    "NETRC": ".netrc",
+    "PGPASSFILE": ".pgpass",
+}
+# These often hold settings alone, which a block would take away for no gain.
+_MAY_BE_SETTINGS = (".npmrc", ".pypirc", ".config/gh/hosts.yml", ".docker/config.json", ".kube/config")
+_SIGN_OF_A_KEY = rb'(?i)auth(?!s"|or)|token|passw|secret|key'
 _NO_SSH_KEY = (
-    r".*\.pub|(?:known_hosts|authorized_keys|allowed_signers|config|environment|rc|\.DS_Store)\w*(?:\.\w+)?"
+    r".*\.(?:pub|conf)|(?:known_hosts|authorized_keys|allowed_signers).*|config(?:\.\w+)?|environment|rc|\..*"
 )
 
 
 def credential_files(workspace: Workspace) -> dict[str, str]:
-    """The usual credential files in the home folder, and what needs each. Not all of them hold a key."""
+    """The usual credential files of this user, and what needs each."""
     if workspace.isolated:
         return {}
-    home = workspace.environment.home
-    ssh_keys = (
-        name for name in names_if_possible(os.path.join(home, ".ssh")) if not re.fullmatch(_NO_SSH_KEY, name)
-    )
-    uses = _CREDENTIAL_FILES | {f".ssh/{name}": "`git push` over SSH" for name in ssh_keys}
-    paths = {os.path.normpath(os.path.join(home, name)): use for name, use in uses.items()}
-    return {workspace.label(path): use for path, use in paths.items() if os.path.isfile(path)}
+    found = dict.fromkeys(_ssh_keys(workspace.environment.home), "`git push` over SSH")
+    for name, use in _CREDENTIAL_FILES.items():
+        for path in filter(os.path.isfile, _places_of(name, workspace.environment)):
+            if name not in _MAY_BE_SETTINGS or workspace.names_only or _may_hold_a_key(path):
+                found[path] = use
+    return {workspace.label(os.path.normpath(path)): use for path, use in sorted(found.items())}
+
+
+def _places_of(name: str, environment: Environment) -> Iterator[str]:
+    yield os.path.join(environment.home, name)
+    for variable, start in _MOVED_BY.items():
+        if f"{name}/".startswith(f"{start}/"):
+            # KUBECONFIG is a list.
+            for moved in filter(os.path.isabs, environment.variables.get(variable, "").split(os.pathsep)):
+                yield moved + name.removeprefix(start)
+
+
+def _may_hold_a_key(path: str) -> bool:
+    try:
+        return re.search(_SIGN_OF_A_KEY, read_file(path) or b"") is not None
+    except (UnreadableError, TooLargeError):
+        return True
+
+
+def _ssh_keys(home: str) -> Iterator[str]:
+    for folder, subfolders, names in os.walk(os.path.join(home, ".ssh")):
+        subfolders[:] = [name for name in subfolders if not re.fullmatch(_NO_SSH_KEY, name)]
+        paths = (os.path.join(folder, name) for name in names if not re.fullmatch(_NO_SSH_KEY, name))
+        yield from filter(os.path.isfile, paths)
 
 
 def variables_with_keys(workspace: Workspace) -> list[str]:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from seeit.commands.probe.driver import Driver
+from seeit.commands.probe.twin import overlaid
+from seeit.core.editing import parse_json
 from tests.conformance.case import ERRAND, RunError
 from tests.conformance.isolation import INSIDE, PACKAGES, PORT, SOCKET, run_isolated
 from tests.conformance.layout import lay_out
@@ -67,7 +69,10 @@ def driving(installed, case):
     with tempfile.TemporaryDirectory(prefix="seeit-case-") as folder:
         layout = lay_out(case, Path(folder), seen_as=INSIDE)
         if name := installed.pinned.user_settings:
-            # The text is spliced, since a case's settings may hold comments.
-            own, theirs = json.dumps(installed.pinned.program.own_settings), case.files.get(name)
-            layout.write({name: theirs.replace("{", own[:-1] + ",", 1) if theirs else own})
+            own, theirs = installed.pinned.program.own_settings, case.files.get(name) or "{}"
+            if (values := parse_json(theirs)) is not None:
+                layout.write({name: json.dumps(overlaid(values, own))})
+            else:
+                # The text is spliced, so that its comments stay.
+                layout.write({name: theirs.replace("{", json.dumps(own)[:-1] + ",", 1)})
         yield CaseDriver(installed, case, layout)

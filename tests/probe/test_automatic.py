@@ -114,7 +114,7 @@ def test_git_prints_the_stand_in_of_a_file_that_is_or_was_committed(repo, progra
     repo.commit({"CLAUDE.md": "", "now.pem": PLAIN, "once.pem": PLAIN}).git(
         "rm", "-q", "--cached", "once.pem"
     )
-    result = repo.write({"never.pem": PLAIN}).run(
+    result = repo.write({"never.pem": PLAIN[::-1]}).run(
         "probe", "now.pem", "once.pem", "never.pem", "--format", "json"
     )
     observed = {each["path"]: each["observed"]["git"] for each in result.json["probes"][0]["files"]}

@@ -211,9 +211,10 @@ def test_the_next_command_keeps_the_options_of_the_overview(shop, monkeypatch):
 
 
 def test_it_says_when_nothing_is_open(shop):
-    for command in ("protect --write --sandbox --home", "overview"):
+    endings = {"protect --write --sandbox --home": "No way to the blocked", "overview": "Nothing is open"}
+    for command, ending in endings.items():
         last = shop.run(*command.split(), "--assistant", "claude-code").out.splitlines()[-1]
-        assert last.startswith("Nothing is open")
+        assert last.startswith(ending)
 
 
 def test_the_users_profile_holds_where_the_projects_is_not_trusted(shop):

@@ -10,7 +10,7 @@ from seeit.assistants.base import Blocker
 from seeit.assistants.claude_code import sandbox, user_folder
 from seeit.assistants.claude_code.settings import ALLOW_READ, DENY, LOCAL, PROJECT, edited, in_force
 from seeit.assistants.remedies import Remedy, TextEdit, appending, from_home, ignoring_in_git
-from seeit.assistants.settings import Settings, all_listed, first_set, read_permission
+from seeit.assistants.settings import Settings, all_listed, first_set, in_scope, read_permission
 from seeit.core.model import Way
 from seeit.core.records import texts
 from seeit.core.tree import folders_above, is_outside, split
@@ -98,7 +98,13 @@ def _in_the_sandbox(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[
     changes = _switches(workspace, files) | {DENY: list(dict.fromkeys(rules))}
     edits = {PROJECT: _setting(changes)}
     if not sandbox.is_on(workspace, files):
-        yield Remedy("To stop grep -r and scripts, turn its sandbox on.", edits, _SANDBOX_COST, True)
+        is_unasked, file = first_set(in_scope(files, "managed", "project"), "sandbox", _AUTO_ALLOW)
+        unasked = (
+            f" Its commands then run without asking, as {file} sets {_AUTO_ALLOW}." if is_unasked else ""
+        )
+        yield Remedy(
+            "To stop grep -r and scripts, turn its sandbox on.", edits, _SANDBOX_COST + unasked, True
+        )
     elif not sandbox.retry_ban(files):
         cost = "Claude Code can then no longer run a command outside its sandbox, even if you agree."
         yield Remedy("A command that the sandbox stops may be retried outside it.", edits, cost, True)
@@ -115,7 +121,7 @@ def _switches(workspace: Workspace, files: list[Settings]) -> dict[str, list[str
     if not sandbox.is_on(workspace, files):
         switches["sandbox.enabled"] = True
         # By its docs, a sandboxed command otherwise needs no approval.
-        if first_set(files, "sandbox", _AUTO_ALLOW)[0] is None:
+        if first_set(in_scope(files, "project"), "sandbox", _AUTO_ALLOW)[0] is None:
             switches[f"sandbox.{_AUTO_ALLOW}"] = False
     if not sandbox.retry_ban(files):
         switches[f"sandbox.{sandbox.RETRY}"] = False
@@ -138,7 +144,11 @@ def _no_longer_spared(workspace: Workspace, files: list[Settings], paths: Sequen
     from seeit.core.editing import json_without
 
     untracked = [path for path in paths if path not in tracked_files(workspace)]
-    entries = [entry for path in untracked for entry in (f"./{_literal(path)}", _absolute(workspace, path))]
+    # If a whole folder is spared, its tracked files are spared again one by one.
+    spared = dict.fromkeys(
+        each.rstrip("/") for path in untracked for each in (path, *folders_above(path)[1:])
+    )
+    entries = [entry for path in spared for entry in (f"./{_literal(path)}", _absolute(workspace, path))]
 
     def without_them(text: str) -> str | None:
         result: str | None = text
@@ -178,6 +188,8 @@ def _absolute(workspace: Workspace, path: str) -> str:
 
 def _from_any_folder(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[Remedy]:
     """Started lower down, it skips the project's settings, but loads the clone's and the user's."""
+    from seeit.core.committed import tracked_files
+
     workspace, files = resolver.workspace, in_force(resolver.workspace)
     file = _user_file(workspace)
     others: dict[str, TextEdit] = {}
@@ -196,7 +208,12 @@ def _from_any_folder(resolver: AccessResolver, paths: Sequence[str]) -> Iterator
     by_path = [_absolute_rule(resolver, path) for path in paths]
     message = f"Started lower down, it does not load {PROJECT}, but it does load {file}."
     # The user's own file serves every project, in which the same name may be no secret.
-    for rules in (by_name, by_path) if workspace.repository else (by_path,):
+    candidates = [by_name, by_path] if workspace.repository else [by_path]
+    if file in tracked_files(workspace):
+        # This machine's paths do not belong in a committed file.
+        candidates.remove(by_path)
+        changes.pop(ALLOW_READ, None)
+    for rules in candidates:
         yield Remedy(message, {file: _setting(changes | {DENY: list(dict.fromkeys(rules))}), **others})
 
 

@@ -223,7 +223,10 @@ def audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
 
 _FENCE = "blockReadsOutsideWorkingDirectories"
 _ASKS = FixedOutcome(
-    "hides", "tested", "is outside the start folder: not searched, and read once you allow it", asks=True
+    "hides",
+    "tested",
+    "is outside the start folder: not searched, but read if you or your settings allow it",
+    asks=True,
 )
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from seeit.assistants.base import Blocker
 from seeit.assistants.codex.config import PROJECT, Config, read_config, user_file
@@ -12,7 +11,7 @@ from seeit.assistants.remedies import Remedy, from_home
 from seeit.assistants.settings import in_scope
 from seeit.core.editing import parse_toml, toml_key, toml_with
 from seeit.core.model import Way
-from seeit.core.words import listed
+from seeit.core.records import mapping
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.syntax import escape
@@ -66,11 +65,9 @@ def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterat
             yield Remedy(f"seeit cannot deny it, because {own.obstacle}.")
             return
         entries = [own.entry(escape(path)) for path in at_home]
-        yield Remedy("Deny it in your own profile.", {own.file: partial(_adding, own, entries)}, own.cost)
-
-
-def _adding(own: Blocker, entries: Sequence[str], text: str) -> str | None:
-    return own.add(text, entries)
+        yield Remedy(
+            "Deny it in your own profile.", {own.file: lambda text: own.add(text, entries)}, own.cost
+        )
 
 
 def _blocker(config: Config, file: str, below: tuple[str, ...], also_in: str = "") -> Blocker:
@@ -105,12 +102,25 @@ def _blocker(config: Config, file: str, below: tuple[str, ...], also_in: str = "
     )
     writing = "cannot write files" if base == ":read-only" else "can write only inside the project"
     cost = f"Under the new profile, Codex's commands {writing}, and have no network."
-    older = [settings.file for settings in config.files if _OLDER_TABLE in settings.values and not chosen]
-    obstacle = (
-        f"a profile would drop the settings under [{_OLDER_TABLE}] in {listed(older)}, "
-        "so move those into a profile first"
-    )
-    return found._replace(set_up=set_up, cost=cost, obstacle=obstacle if older else "")
+    if replaced == "sandbox_mode":
+        cost += " It takes the place of sandbox_mode, which becomes a comment."
+    return found._replace(set_up=set_up, cost=cost, obstacle="" if chosen else _older_settings(config, name))
+
+
+def _older_settings(config: Config, name: str) -> str:
+    """What keeps seeit from making a first profile, because the profile would undo it."""
+    selected = config.value("profile")
+    for file in config.files:
+        if "sandbox_mode" in mapping(file.values, "profiles", str(selected)):
+            return f"the profile {selected} in {file.file} sets sandbox_mode, so remove that first"
+        if any(mapping(file.values, _OLDER_TABLE).values()):
+            return (
+                f"a profile would drop the settings under [{_OLDER_TABLE}] in {file.file}. Remove that table "
+                f"and run this again. Then, to get the network back, add `enabled = true` under "
+                f'[permissions.{name}.network], and for a writable folder, `"FOLDER" = "write"` under '
+                f"[permissions.{name}.filesystem]"
+            )
+    return ""
 
 
 def _without_sandbox_mode(content: str) -> str | None:

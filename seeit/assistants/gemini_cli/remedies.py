@@ -21,6 +21,9 @@ _SANDBOX_COST = (
     "In Gemini CLI's sandbox, a command can write only inside the project, and needs your approval for the "
     "network. The sandbox needs bubblewrap, and fails once a symlink leaves the project, as in a new `.venv`."
 )
+_IN_EVERY_PROJECT = (
+    "It is on in every project, and where git tracks a `.env.example`, `git diff` fails in it."
+)
 _ENV_COST = "Gemini CLI's commands then no longer get the variables of `.env`."
 _OWN_KEYS = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT")
 _CHECK_EACH = "Check each command before you approve it."
@@ -39,8 +42,12 @@ def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterat
     if way == "environment":
         yield from _without_the_env_file(workspace, paths, PROJECT)
     if way == "subfolder" and is_on(all_settings(workspace), *IGNORE_LOCAL_ENV):
-        own = workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
+        own = _user_file(workspace)
         yield from (remedy for remedy in _without_the_env_file(workspace, paths, own) if remedy.edits)
+
+
+def _user_file(workspace: Workspace) -> str:
+    return workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
 
 
 def _switching_on(keys: Sequence[str]) -> TextEdit:
@@ -77,8 +84,11 @@ def _in_the_sandbox(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[
             "Install ripgrep system-wide, and run `seeit` again. Without it, its sandbox lets grep see more."
         )
     else:
-        edits[PROJECT] = _switching_on(_SANDBOX)
-        yield Remedy("To stop scripts, turn its sandbox on.", edits, _SANDBOX_COST, is_a_sandbox=True)
+        # In the project's file, it shows git-ignored secrets to the grep of anyone who has no ripgrep.
+        costs = {PROJECT: _SANDBOX_COST, _user_file(workspace): f"{_SANDBOX_COST} {_IN_EVERY_PROJECT}"}
+        for file, cost in costs.items():
+            switched_on = edits | {file: _switching_on(_SANDBOX)}
+            yield Remedy("To stop scripts, turn its sandbox on.", switched_on, cost, is_a_sandbox=True)
 
 
 def _is_listed(resolver: AccessResolver, path: str) -> bool:

@@ -48,7 +48,8 @@ def context_text(window: ContextWindow, *, is_what_if: bool, switched_to: str | 
         yield from ring(chat)
     if window.chat and window.chat.caveat:
         yield row(prose=f"All of this is an estimate: it is {window.chat.caveat}.")
-    yield from _added(window, "That turn adds") if is_what_if else ()
+    if is_what_if:
+        yield from _added(window, "That turn adds")
     yield from _largest(window, chat)
     yield from (BLANK, *_files(window.files, window.summaries))
     if not window.files:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from seeit.assistants.base import Assistant
 from seeit.cli.output.check_formats import finding_record
 from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record, way_record
 from seeit.cli.output.leaks import leaks_headline, leaks_json
@@ -21,7 +22,7 @@ from seeit.cli.output.startup import load_phrases, standing_records
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, paragraph, row, section, table
 from seeit.commands.overview import Machine, Overview, SecretFile
 from seeit.commands.protect.hook import HookStatus
-from seeit.core.model import SEVERITIES, Finding, Severity
+from seeit.core.model import EVERY_WAY, SEVERITIES, Finding, Severity
 from seeit.core.words import counted, joined, listed, named
 
 _MOST_ROWS = 5
@@ -30,6 +31,7 @@ TABLE_HEADERS = (
     "repository",
     "open secrets",
     "blocked secrets",
+    "ways round blocks",
     "errors",
     "warnings",
     "always sent",
@@ -49,9 +51,11 @@ def headline(result: Overview) -> str:
     elif result.secrets:
         each = "it" if len(result.secrets) == 1 else "each"
         said = f"seeit found {counted(len(result.secrets), 'secret file')}, and {each} is blocked"
-        if ways := [way for file in result.secrets for way in file.ways_round_blocks]:
+        if ways := result.ways_round_blocks:
             paths = [file.path for file in result.secrets if file.ways_round_blocks]
-            doubts.append(f"{named(paths, 2)} {still_open_phrase(ways)}")
+            whom = _with_a_way(result)
+            ending = "" if len(whom) == len(result.assistants) else f" for {titles_of(whom)}"
+            doubts.append(f"{named(paths, 2)} {still_open_phrase(ways)}{ending}")
         if disputed := sum(each.is_disputed for each in result.secrets):
             doubts.append(f"{counted(disputed, 'block')} {'is' if disputed == 1 else 'are'} disputed")
     else:
@@ -62,6 +66,11 @@ def headline(result: Overview) -> str:
     if result.leaks and result.leaks.has_leaks:
         said = f"A secret has gone into a chat. {said}"
     return f"{said}. {_findings_sentence(result)}"
+
+
+def _with_a_way(result: Overview) -> list[Assistant]:
+    """The assistants that have some way to a secret."""
+    return [one for at, one in enumerate(result.assistants) if any(file.ways[at] for file in result.secrets)]
 
 
 def _findings_sentence(result: Overview) -> str:
@@ -142,9 +151,7 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
     if result.hook:
         yield row(prose=hook_sentence(result.hook))
     yield from (BLANK, *asides(result.notices))
-    # A leak cannot wait until the commands are done.
-    if result.next_step is None or (result.leaks and result.leaks.has_leaks):
-        yield from section("Left to you:", (item(prose=step) for step in result.left_to_you))
+    yield from section("Left to you:", (item(prose=step) for step in result.left_to_you))
     yield from paragraph(next_sentence(result))
 
 
@@ -153,7 +160,12 @@ def next_sentence(result: Overview) -> str:
         return f"Next: `{result.next_step.command}` {result.next_step.effect}."
     if result.left_to_you:
         return "seeit can close no more. The rest is left to you."
-    return f"Nothing is open to {titles_of(result.assistants)}. {ASSUMPTIONS}"
+    others = [assistant for assistant in _with_a_way(result) if assistant in result.not_here]
+    closed = titles_of([assistant for assistant in result.assistants if assistant not in others])
+    said = f"Nothing {'' if result.machine else 'in this project '}is open to {closed}. {ASSUMPTIONS}"
+    if others:
+        said += f" Whoever uses {titles_of(others)} on another machine has to run `seeit` there."
+    return said
 
 
 def hook_sentence(hook: HookStatus) -> str:
@@ -190,7 +202,8 @@ def by_rule(findings: Sequence[Finding]) -> list[Finding]:
 
 def _findings(result: Overview) -> Iterator[Row]:
     serious = [each for each in by_rule(result.findings) if each.severity != "note"]
-    yield from paragraph(findings_sentence(result)) if serious else ()
+    if serious:
+        yield from paragraph(findings_sentence(result))
     for each in serious[:_MOST_FINDINGS]:
         first, *others = each.places
         rest = f", and {len(others):,} more" if others else ""
@@ -200,10 +213,12 @@ def _findings(result: Overview) -> Iterator[Row]:
 
 
 def several_headline(results: Sequence[Overview]) -> str:
-    exposed = sum(bool(each.open_secrets or each.searched_secrets) for each in results)
+    exposed = sum(bool(each.open_secrets) for each in results)
     failed = sum(bool(each.failure) for each in results)
-    said = f"An assistant can see a secret in {exposed:,} of {counted(len(results) - failed, 'repository')}"
+    said = f"An assistant can read a secret in {exposed:,} of {counted(len(results) - failed, 'repository')}"
     said += but_for_gaps(*(each.coverage for each in results))
+    if with_ways := sum(bool(each.ways_round_blocks) for each in results):
+        said += f". In {with_ways:,}, there is a way round the block of a secret"
     if leaked := [each.name for each in results if each.leaks and each.leaks.has_leaks]:
         said += f". A secret has gone into a chat in {listed(leaked, 10)}"
     return f"{said}; {failed:,} could not be read." if failed else f"{said}."
@@ -211,11 +226,18 @@ def several_headline(results: Sequence[Overview]) -> str:
 
 def summary_row(result: Overview) -> list[Cell]:
     if result.failure:
-        return [result.name, *"?????", f"not read: {result.failure}"]
-    exposed = len({each.path for each in (*result.open_secrets, *result.searched_secrets)})
-    size = max(sum(each.bytes or 0 for each in load) for _, load in result.loads)
-    numbers = exposed, len(result.secrets) - exposed, *(_number_of(result, each) for each in SEVERITIES[:2])
-    return [result.name, *numbers, counted(size, "byte"), ", ".join(each.name for each in result.assistants)]
+        return [result.name, *"??????", f"not read: {result.failure}"]
+    exposed = len(result.open_secrets)
+    ways = {way.way for way in result.ways_round_blocks}
+    return [
+        result.name,
+        exposed,
+        len(result.secrets) - exposed,
+        ", ".join(filter(ways.__contains__, EVERY_WAY)) or "none",
+        *(_number_of(result, severity) for severity in SEVERITIES[:2]),
+        counted(max(sum(each.bytes or 0 for each in load) for _, load in result.loads), "byte"),
+        ", ".join(assistant.name for assistant in result.assistants),
+    ]
 
 
 def overview_json(results: Sequence[Overview]) -> Record:

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 SHORT_ID = 8
 # What "nothing is open" rests on.
-ASSUMPTIONS = "That holds for a start in the project's root, and leaves out MCP servers."
+ASSUMPTIONS = (
+    "That holds for a start in the project's root. It leaves out MCP servers, what you approve outside the "
+    "project, and keys in old versions of ordinary files."
+)
 
 
 def chat_name(chat: ChatInfo, *, short: bool = False) -> str:

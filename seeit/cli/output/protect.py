@@ -1,19 +1,26 @@
 """`seeit protect`: what was found, the edits, and what they leave open."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant
-from seeit.changes.trial import additions_of, edit_of
+from seeit.changes.proposals import edit_of, summary_of
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
 from seeit.cli.output.phrases import ASSUMPTIONS, but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.terminal import BLANK, Row, Span, item, paragraph, row, section
 from seeit.commands.protect import Protection
 from seeit.commands.protect.hook import Hook
 from seeit.commands.protect.lockdown import Opening
-from seeit.commands.protect.steps import hindrances, left_to_the_user, sentences, write_command
+from seeit.commands.protect.steps import (
+    deleted_secrets,
+    hindrances,
+    left_to_the_user,
+    open_on_approval,
+    sentences,
+    write_command,
+)
 from seeit.core.model import Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import counted, joined, listed, why_secret
@@ -28,6 +35,8 @@ class Outcome(NamedTuple):
     blocked_only_here: Mapping[str, list[str]]
     is_written: bool
     hook: Hook | None
+    # The options that chose the project and its assistants, as the next command needs them too.
+    repeated_options: Sequence[str]
 
 
 def protect_text(outcome: Outcome) -> Iterator[Row]:
@@ -53,15 +62,17 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from section("What this costs:", (item(prose=cost) for cost in protection.lockdown.costs))
     for problem in protection.problems:
         yield from paragraph(problem, "Not done", "error")
-    for remark in (*protection.remarks, *hindrances(protection)):
+    for remark in (*protection.remarks, *hindrances(protection), *open_on_approval(protection)):
         yield from paragraph(remark, "Note")
-    yield from [] if protection.found.named else paragraph(_coverage(outcome))
+    if not protection.found.named:
+        yield from paragraph(_coverage(outcome))
     if protection.proposals:
         yield from paragraph(_what_was_done(outcome))
     if outcome.hook:
         yield from paragraph(_hook_sentence(outcome.hook, outcome.is_written))
     still_open = [opening for opening in protection.lockdown.still_open if _is_news(opening)]
-    yield from section("Still open:", (item(prose=said) for said in sentences(still_open, protection)))
+    said_of_each = [*sentences(still_open, protection), *deleted_secrets(protection)]
+    yield from section("Still open:", (item(prose=said) for said in said_of_each))
     if last_line := _last_line(outcome):
         yield from paragraph(last_line)
 
@@ -74,15 +85,19 @@ def _is_news(opening: Opening) -> bool:
 def _last_line(outcome: Outcome) -> str:
     protection, further = outcome.protection, outcome.protection.lockdown.further_options
     if protection.proposals and not outcome.is_written:
-        return "Nothing is written until you add --write."
+        is_guessed = protection.exposed and not protection.found.named
+        hint = " If a file is no secret, list it under `[secrets] clear`." if is_guessed else ""
+        return f"Nothing is written until you add --write.{hint}"
     if further:
-        return (
-            f"Next: `{write_command(further)}`. Without --write, it only shows the edits and what they cost."
-        )
-    if protection.problems or protection.lockdown.still_open or protection.found.left_readable:
+        command = " ".join([write_command(further), *outcome.repeated_options])
+        return f"Next: `{command}`. Without --write, it only shows the edits and what they cost."
+    if protection.problems or left_to_the_user(protection):
         return "seeit can close no more. The steps above are left to you."
     if protection.found.to_block:
-        return f"Nothing is open. {ASSUMPTIONS} To see the blocks hold, run `seeit probe`."
+        return (
+            f"No way to the blocked files is open. {ASSUMPTIONS} "
+            "Run `seeit` to see if anything else is left, and `seeit probe` to see the blocks hold."
+        )
     return ""
 
 
@@ -158,7 +173,7 @@ def _files(secrets: Mapping[str, Secret], remark: Callable[[str], str] = lambda 
 
 def _diff(proposal: Proposal) -> Iterator[Row]:
     edit = edit_of(proposal)
-    for number, line in enumerate((edit.diff if edit else additions_of(proposal)).split("\n")[:-1]):
+    for number, line in enumerate((edit.diff if edit else summary_of(proposal)).split("\n")[:-1]):
         style = "bold" if number < 2 else _DIFF_STYLES.get(line[:1], "")
         yield row(Span(line.rstrip("\r").expandtabs(4), style))
 
@@ -191,7 +206,7 @@ def _what_was_done(outcome: Outcome) -> str:
     shared = [file for file in files if not (is_outside(file) or state.is_git_ignored(file))]
     written = listed(list(map(state.workspace.for_people, files)), len(files))
     said = f"Wrote {written} (checked: no other file is blocked, and nothing is opened)."
-    if shared:
+    if shared and state.workspace.repository:
         which = "them" if shared == files else joined(shared)
         said += f" Commit {which}, and `seeit check` will enforce the blocks."
     return said
@@ -210,7 +225,7 @@ def protect_json(outcome: Outcome) -> Record:
         ],
         "problems": protection.problems,
         "hook": outcome.hook and _hook_record(outcome.hook, outcome.is_written),
-        "remarks": protection.remarks,
+        "remarks": [*protection.remarks, *open_on_approval(protection)],
         "left_readable": [secret_record(path, each) for path, each in protection.found.left_readable.items()],
         "not_entered": protection.found.not_entered,
         "still_open": [
@@ -238,5 +253,5 @@ def _hook_record(hook: Hook, is_written: bool) -> Record:
 
 def _edit(proposal: Proposal) -> Record:
     edit = edit_of(proposal)
-    diff = edit.diff if edit else additions_of(proposal)
+    diff = edit.diff if edit else summary_of(proposal)
     return {"file": proposal.file, "diff": diff, "applies": edit is not None}

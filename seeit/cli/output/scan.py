@@ -130,7 +130,8 @@ def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> 
         rows: list[list[Cell]] = [
             [*(Span(one, one) for one in each), path] for each, path in entries[:_MOST_SECRETS]
         ]
-        yield from section(heading, merged_columns(rows, names, "  ")) if rows else ()
+        if rows:
+            yield from section(heading, merged_columns(rows, names, "  "))
         yield from more_in_json(len(entries) - len(rows), "  ")
     yield BLANK
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from seeit.assistants.base import Resolver
 from seeit.changes.blocking import CannotEditError, blocking_for
 from seeit.changes.closing import HOME, Closer, Step
+from seeit.changes.proposals import added_lines, edit_of, is_settings_file
 from seeit.changes.states import State, all_files
-from seeit.changes.trial import added_lines, edit_of, is_settings_file
 from seeit.core.committed import tracked_files
 from seeit.core.model import EVERY_WAY, Advice, Answer, Secret, Way
 from seeit.core.tree import is_outside
@@ -19,7 +19,8 @@ def protecting(answer: Answer, secret: Secret | None, resolver: Resolver) -> Ite
     """Advice for a secret, or for another blocked file that a search shows."""
     wanted: Sequence[Way] = EVERY_WAY if secret else ["search"]
     if secret and answer.access != "blocked":
-        yield from _blocking(answer, secret, resolver)
+        is_elsewhere = is_outside(answer.target or answer.path)
+        yield from (_blocking_elsewhere if is_elsewhere else _blocking)(answer, secret, resolver)
         wanted = ["git"]
     # An import is dealt with as a leak.
     ways = [way.way for way in answer.open_ways if way.way in wanted and way.way != "instructions"]
@@ -44,8 +45,6 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     idle = next((each.source for each in answer.reasons if each.effect == "blocks" and not each.applied), "")
     how = f"Fix what keeps {idle} from blocking it" if idle else ""
     try:
-        if is_outside(path):
-            raise CannotEditError("it is outside the project")
         lines, (proposal, *hiding), changes = blocking_for(
             _all_files(workspace), {path: secret}, assistant, workspace
         )
@@ -70,6 +69,18 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
             f"To keep the templates out of search results, also add this to {workspace.shown(each.file)}:"
         )
         yield Advice(message, tuple(line[1:] for line in lines if line[0] == "!"), edit_of(each, workspace))
+
+
+def _blocking_elsewhere(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:
+    """Advice for a secret outside the project, which only the user's own settings can block."""
+    workspace, path = resolver.workspace, answer.target or answer.path
+    warning = f"It {why_secret(secret)}, and {resolver.assistant.title} can read it."
+    closer = Closer(workspace, resolver.assistant, lambda: _all_files(workspace).files)
+    if step := closer.step("read", {path: answer.open_ways}):
+        remedy = step.remedy._replace(message=f"{warning} {step.remedy.message}")
+        yield from _advice_for(step._replace(remedy=remedy), workspace)
+    else:
+        yield Advice(f"{warning} {closer.by_hand('read', [path])}")
 
 
 def _closing(answer: Answer, ways: Sequence[Way], resolver: Resolver) -> Iterator[Advice]:

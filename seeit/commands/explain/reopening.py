@@ -7,16 +7,8 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
 from seeit.changes.examples import as_file
-from seeit.changes.trial import (
-    EditableFile,
-    added_lines,
-    edit_of,
-    is_settings_file,
-    nearby_links,
-    open_for_editing,
-    resolver_after,
-    try_edits,
-)
+from seeit.changes.proposals import EditableFile, added_lines, edit_of, is_settings_file, open_for_editing
+from seeit.changes.trial import nearby_links, resolver_after, try_edits
 from seeit.core import limits
 from seeit.core.model import STRICTNESS, Access, Advice, Change
 from seeit.core.text import append_line, newline_of, split_lines

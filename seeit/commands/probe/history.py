@@ -1,14 +1,13 @@
 """Giving a twin a git history, which holds the stand-ins of the files that the real history holds."""
 
 import os
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 
 from seeit.core.committed import InGit
 from seeit.core.environment import Environment
 from seeit.core.files import read_if_possible, repository_around
-from seeit.core.git_runner import GitMissingError, GitRunner, output_of
+from seeit.core.git_runner import GitMissingError, GitRunner, output_of, quoted
 from seeit.core.records import grouped
 from seeit.core.tree import label_of
 from seeit.core.workspace import Workspace
@@ -39,11 +38,6 @@ def commit_stand_ins(environment: Environment, root: str, held: Mapping[str, InG
 def _fast_import(texts: Mapping[str, bytes], removed: list[str]) -> bytes:
     """Two commits, in the form that `git fast-import` reads."""
     added = (
-        b"M 100644 inline %b\ndata %d\n%b\n" % (_quoted(path), len(text), text)
-        for path, text in texts.items()
+        b"M 100644 inline %b\ndata %d\n%b\n" % (quoted(path), len(text), text) for path, text in texts.items()
     )
-    return b"".join([_COMMIT, *added, _COMMIT, *(b"D %b\n" % _quoted(path) for path in removed)])
-
-
-def _quoted(path: str) -> bytes:
-    return b'"%b"' % re.sub(rb'["\\\n]', lambda byte: b"\\%03o" % ord(byte[0]), os.fsencode(path))
+    return b"".join([_COMMIT, *added, _COMMIT, *(b"D %b\n" % quoted(path) for path in removed)])

@@ -160,7 +160,7 @@ class Twin:
             if not self.path_of(file.file).startswith((self.home, self.root)) and file.scope != "project":
                 self.managed.append(file.file)
             self.settings[file.file] = kept
-            self._write(file.file, settings_text(file.file, {**own, **kept}))
+            self._write(file.file, settings_text(file.file, overlaid(kept, own)))
 
     def _add_ignore_file(self, path: str) -> None:
         workspace = self._workspace
@@ -260,6 +260,12 @@ def masked_instructions(text: str, keeps_import: Callable[[str], str], markers: 
 
 def masked_ignore_file(text: str) -> str:
     return without_keys(re.sub(r"(?m)^#[^\r\n]*", "#", text))
+
+
+def overlaid(settings: Mapping[str, Any], others: Mapping[str, Any]) -> Json:
+    """Some settings with others laid over them. A table that both have keeps the keys of each."""
+    shared = (key for key in others if isinstance(settings.get(key), dict) and isinstance(others[key], dict))
+    return {**settings, **others, **{key: overlaid(settings[key], others[key]) for key in shared}}
 
 
 def known_settings(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from seeit.assistants import DEFAULT, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
+from seeit.changes.closing import HOME
 from seeit.changes.states import all_files
 from seeit.changes.trial import resolver_before
 from seeit.commands.check.hits import checked_config
@@ -61,6 +62,8 @@ def plan_protection(
     }
     shared, refusals = in_the_project(project, assistants, is_asked=bool(chosen))
     proposals, problems = list[Proposal](), list[str]()
+    # With --home, the blocks that the project's file cannot take go in the user's own.
+    refusals, asides = ([], refusals) if HOME in options else (refusals, [])
     if shared and labels:
         proposals, problems = edits_for_lines(project, shared, list(found.named.values()))
     elif shared:
@@ -76,7 +79,7 @@ def plan_protection(
         exposed={path: own for path, own in readers.items() if own},
         lockdown=lockdown,
         problems=list(dict.fromkeys([*refusals, *problems, *lockdown.problems])),
-        remarks=list(remarks(found, shared, proposals)),
+        remarks=[*asides, *remarks(found, shared, proposals)],
     )
 
 

@@ -15,9 +15,10 @@ from seeit.changes.blocking import (
     proposals_to_block,
 )
 from seeit.changes.examples import FILLERS
+from seeit.changes.proposals import open_for_editing
 from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets, with_their_exceptions
 from seeit.changes.states import State
-from seeit.changes.trial import open_for_editing, try_edits
+from seeit.changes.trial import try_edits
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import not_findable, sound_entries
 from seeit.core.config import OWN_FILE
@@ -170,7 +171,7 @@ def in_the_project(
         elif is_asked and assistant.shared_blocker:
             in_project = assistant._replace(blocker=assistant.shared_blocker)
             if why := _objection(workspace, in_project):
-                refusals.append(f"{in_project.blocker(workspace).file} is not written: {why}.")
+                refusals.append(f"The project's {in_project.blocker(workspace).file} is not written: {why}.")
             else:
                 shared.append(in_project)
     return shared, refusals

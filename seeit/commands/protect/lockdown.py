@@ -7,9 +7,16 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import on_this_machine
 from seeit.assistants.remedies import Remedy
 from seeit.assistants.settings import reads_own_settings
-from seeit.assistants.ways import ROUND_A_BLOCK, Ways, needs_no_approval, ways_to, worth_naming
+from seeit.assistants.ways import (
+    ROUND_A_BLOCK,
+    Ways,
+    needs_no_approval,
+    ways_on_the_machine,
+    ways_to,
+    worth_naming,
+)
 from seeit.changes.blocking import CannotEditError, blocking_for, is_kept_open_by_git
-from seeit.changes.closing import HOME, SANDBOX, Closer, Step, options_for
+from seeit.changes.closing import EVERY_OPTION, HOME, SANDBOX, Closer, Step, options_for
 from seeit.changes.sandboxed import denied_to_commands
 from seeit.changes.trial import resolver_before, with_edits
 from seeit.commands.protect.survey import Survey
@@ -20,13 +27,10 @@ from seeit.core.words import joined
 from seeit.core.writing import Proposal, merge_into
 from seeit.secrets.machine import credential_files
 
-_EVERY_OPTION = frozenset([SANDBOX, HOME])
-# A sandbox has to spare a file for as long as git tracks it.
+# Only a sandbox closes these for good, and it has to spare a file for as long as git tracks it.
 _NEED_A_SANDBOX: tuple[Way, ...] = ("read", "search", "terminal", "subfolder")
-
-
 _LEAVE_GIT = (
-    "A sandbox that denied a tracked file would break `git diff`, so the file has to leave git first."
+    "A sandbox that denied a tracked file would break `git diff`, so run `git rm --cached` on it first."
 )
 
 
@@ -39,7 +43,7 @@ class Opening(NamedTuple):
     is_certain: bool
     # What the user has to do. It is empty if `protect` closes the way when it is given more options.
     by_hand: str = ""
-    # It can be closed only once the files have left git.
+    # It can be closed only once the files have left git, which the opening of the `git` way says too.
     waits_for_git: bool = False
 
 
@@ -58,6 +62,8 @@ class Lockdown(NamedTuple):
     left: list[Opening]
     # The tracked files that the user's settings already keep from an assistant's git.
     hindering: list[tuple[Assistant, list[str]]]
+    # The machine's files that --home was meant to block, and that an assistant still gets if the user agrees.
+    open_on_approval: list[tuple[Assistant, list[str]]]
 
 
 def lock_down(
@@ -79,12 +85,13 @@ def lock_down(
         list(progress.problems),
     )
     now = progress.open_ways()
+    open_on_approval = list(progress.open_on_approval()) if HOME in options else []
     for notice in progress.notices():
         found.project.workspace.add_notice(notice)
 
     progress.used_options.clear()
     progress.own_lines.clear()
-    progress.close(_EVERY_OPTION, is_asked=False)
+    progress.close(EVERY_OPTION, is_asked=False)
     left = list(progress.left())
     return Lockdown(
         proposals=proposals,
@@ -95,6 +102,7 @@ def lock_down(
         own_lines=progress.own_lines,
         left=left,
         hindering=list(progress.hindering()),
+        open_on_approval=open_on_approval,
     )
 
 
@@ -126,6 +134,7 @@ class _Progress:
         self._assistants = assistants
         self._state = found.project.state
         self._here = found.project.workspace.on_this_machine()
+        self._with_machine = with_machine and not self._here.isolated
         self._at_home = credential_files(self._here) if with_machine else {}
         self._installed = on_this_machine(assistants, self._here)
         self.proposals = {proposal.file: proposal for proposal in blocks}
@@ -138,7 +147,11 @@ class _Progress:
         self.own_lines: list[tuple[Assistant, Paste]] = []
 
     def close(self, allowed: frozenset[str], *, is_asked: bool) -> None:
-        """Takes each step that the options allow. If the user `is_asked` for them, they do all they can."""
+        """Takes each step that the `allowed` options permit.
+
+        With `is_asked`, the user gave those options. They then also do what is not yet urgent, such as
+        turning a sandbox on that has nothing to hide, and a step that cannot be taken is a problem.
+        """
         for assistant in self._assistants:
             if HOME in allowed:
                 self._block_in_own_settings(assistant)
@@ -154,14 +167,14 @@ class _Progress:
             ways = self._ways_of(assistant, all_at_home=all_at_home, only_direct=way not in ROUND_A_BLOCK)
             if way != "read":
                 ways = {path: own for path, own in ways.items() if self._is_past_a_block(closer, path, way)}
-            step = closer.step(way, ways, lambda remedy: options_for(remedy) <= allowed)
+            step = closer.step(way, ways, allowed)
             if step is None:
                 break
             self._take(step, options_for(step.remedy))
             if way == "read":
                 self._note_what_stops(assistant, [path for path in ways if path in self._at_home])
         if is_asked and (fault := closer.faults.get(way)):
-            self.problems[f"A way stays open for {assistant.title}, because {fault}."] = None
+            self.problems[f"Some blocks for {assistant.title} are not written, because {fault}."] = None
 
     def _is_past_a_block(self, closer: Closer, path: str, way: Way) -> bool:
         return way == "environment" or path in self._at_home or closer.resolver.blocks(path)
@@ -211,19 +224,25 @@ class _Progress:
     def _ways_of(
         self, assistant: Assistant, *, all_at_home: bool = False, only_direct: bool = False
     ) -> dict[str, Ways]:
-        """The ways to the secrets, and to those files at home that it can read without asking."""
+        """The ways to the secrets, and to those of the machine's files that it gets without asking."""
         key = assistant.name, only_direct
         if key not in self._ways:
             resolver = self._closer(assistant).resolver
-            at_home = self._at_home if assistant in self._installed else ()
-            self._ways[key] = ways_to(resolver, [*self._found.to_block, *at_home], only_direct=only_direct)
-        found = {}
-        for path, ways in self._ways[key].items():
-            if path in self._found.to_block:
-                found[path] = ways
-            elif all_at_home or needs_no_approval(ways):
-                found[path] = tuple(way for way in ways if way.way in ("read", "terminal"))
-        return found
+            self._ways[key] = ways_to(resolver, self._found.to_block, only_direct=only_direct)
+        on_the_machine = self._machine_ways(assistant).items()
+        wanted = {path: ways for path, ways in on_the_machine if all_at_home or needs_no_approval(ways)}
+        return self._ways[key] | wanted
+
+    def _machine_ways(self, assistant: Assistant) -> dict[str, Ways]:
+        if not (self._with_machine and assistant in self._installed):
+            return {}
+        return ways_on_the_machine(self._closer(assistant).resolver, self._at_home)
+
+    def open_on_approval(self) -> Iterator[tuple[Assistant, list[str]]]:
+        for assistant in self._assistants:
+            on_the_machine = self._machine_ways(assistant).items()
+            if paths := [path for path, ways in on_the_machine if ways and not needs_no_approval(ways)]:
+                yield assistant, paths
 
     def open_ways(self) -> list[Opening]:
         return [opening for assistant in self._assistants for opening in self._open_to(assistant)]
@@ -240,13 +259,17 @@ class _Progress:
         tracked = tracked_files(self._here)
         for assistant in self._assistants:
             closer = self._closer(assistant)
-            for opening in self._open_to(assistant):
+            openings = list(self._open_to(assistant))
+            by_git = {path for opening in openings if opening.way == "git" for path in opening.paths}
+            for opening in openings:
                 waits = opening.way in _NEED_A_SANDBOX
                 in_git = tuple(path for path in opening.paths if waits and path in tracked)
                 if others := tuple(path for path in opening.paths if path not in in_git):
                     yield opening._replace(paths=others, by_hand=closer.by_hand(opening.way, others))
                 if in_git:
-                    yield opening._replace(paths=in_git, by_hand=_LEAVE_GIT, waits_for_git=True)
+                    yield opening._replace(
+                        paths=in_git, by_hand=_LEAVE_GIT, waits_for_git=by_git.issuperset(in_git)
+                    )
 
     def hindering(self) -> Iterator[tuple[Assistant, list[str]]]:
         for assistant in self._assistants:

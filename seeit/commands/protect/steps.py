@@ -10,6 +10,9 @@ from seeit.core.records import grouped
 from seeit.core.words import joined, named, ways_phrase
 from seeit.core.workspace import Workspace
 
+# Each user closes these ways on their own machine.
+_PERSONAL = ("terminal", "subfolder")
+
 
 def write_command(options: Iterable[str] = ()) -> str:
     return " ".join(["seeit protect --write", *filter(set(options).__contains__, (SANDBOX, HOME))])
@@ -42,14 +45,38 @@ def _what_is_open(openings: Sequence[Opening], workspace: Workspace) -> str:
     return said[0].upper() + said[1:]
 
 
-def left_to_the_user(protection: Protection) -> list[str]:
-    """The steps that no run of `protect` can take. Each is given once."""
-    steps = list(sentences([one for one in protection.lockdown.left if not one.waits_for_git], protection))
+def left_to_the_user(protection: Protection, not_here: Sequence[Assistant] = ()) -> list[str]:
+    """The steps that no run of `protect` can take. Each is given once.
+
+    The user cannot change the settings of the assistants that are `not_here`, so those steps are left out.
+    """
+    openings = [
+        opening
+        for opening in protection.lockdown.left
+        if not opening.waits_for_git and (opening.assistant not in not_here or opening.way not in _PERSONAL)
+    ]
+    steps = [*sentences(openings, protection), *deleted_secrets(protection)]
     if files := list(protection.found.left_readable):
         steps.append(
             f"Move the keys out of {named(files)}, and rotate them. A block would get in the way of work."
         )
     return [*steps, *hindrances(protection)]
+
+
+def deleted_secrets(protection: Protection) -> Iterator[str]:
+    if protection.found.deleted is None:
+        yield "Git could not list its whole history, so search that for deleted keys with a secret scanner."
+    elif protection.found.deleted:
+        yield (
+            f"Git's history still holds {named(protection.found.deleted)}, which `git log -p` prints. "
+            "Rotate those keys, and then list the files under `[secrets] clear`."
+        )
+
+
+def open_on_approval(protection: Protection) -> Iterator[str]:
+    for assistant, paths in protection.lockdown.open_on_approval:
+        files = named(map(protection.found.project.workspace.for_people, paths))
+        yield f"{assistant.title} can still get {files} if you approve a command that prints it."
 
 
 def hindrances(protection: Protection) -> Iterator[str]:

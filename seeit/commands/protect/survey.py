@@ -10,6 +10,7 @@ from seeit.changes.secret_lines import is_spared
 from seeit.changes.states import State
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.exposed_secret import git_ignored_secrets
+from seeit.core.committed import no_longer_tracked
 from seeit.core.file_list import by_folder
 from seeit.core.model import Secret, SeeitError
 from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
@@ -37,6 +38,8 @@ class Survey(NamedTuple):
     coverage: Coverage
     # If the user named the paths, the line for each.
     named: Mapping[str, str] = {}
+    # The secrets that are gone from the disk, and that git's history still holds. None if git cannot say.
+    deleted: Sequence[str] | None = ()
 
     @property
     def present_or_expected(self) -> dict[str, Secret]:
@@ -77,7 +80,16 @@ def survey(project: Project) -> Survey:
         spared=spared,
         expected_paths=[path for path in told_of if not is_spared(project.resolvers, path)],
         coverage=coverage_of(workspace, counted(secrets.number_searched(state.files), "file")),
+        deleted=_deleted_secrets(project),
     )
+
+
+def _deleted_secrets(project: Project) -> list[str] | None:
+    known, paths = project.known_secrets, no_longer_tracked(project.workspace)
+    if paths is None:
+        return None
+    secrets = (path for path in paths if (secret := known.by_name(path)) and secret.by != "policy")
+    return [path for path in secrets if not (known.is_excluded(path) or project.workspace.disk.kind(path))]
 
 
 def _missing_target(link: str, workspace: Workspace) -> str:
@@ -115,7 +127,8 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
     state = found.project.state
     if missing := [path for path in found.named if not state.workspace.disk.kind(path.rstrip("/"))]:
         yield f"There is no {listed(missing)}, so check the spelling. It will be blocked once it exists."
-    yield from () if found.named else _on_other_secrets(found, assistants, state.edited(proposals))
+    if not found.named:
+        yield from _on_other_secrets(found, assistants, state.edited(proposals))
     edited = {each.file for each in proposals}
     for each in assistants:
         blocker = each.blocker(state.workspace)

@@ -61,4 +61,8 @@ GEMINI_CLI = [
     _project("everything", _GEMINI_TOOLS, options=EVERYTHING, sealed=_SEALED[:2])._replace(
         tracked=("old.key", CONTROL)
     ),
+    # With a secret that git ignores, the sandbox goes in the user's own settings.
+    _project(
+        "git-ignored", _GEMINI_TOOLS, {".gitignore": ".env\n"}, options=EVERYTHING, sealed=_SEALED[:2]
+    )._replace(tracked=("old.key", ".gitignore", CONTROL)),
 ]

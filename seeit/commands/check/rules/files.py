@@ -8,7 +8,7 @@ from functools import partial, reduce
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant, Blocker, Misspellings, UnreadIgnoreFile
 from seeit.assistants.in_use import UNREAD_IGNORE_FILES
-from seeit.changes.trial import EditableFile, open_for_editing
+from seeit.changes.proposals import EditableFile, open_for_editing
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, Rewrite, rule
 from seeit.core.config import KEYS, OWN_FILE, SHARED_FILE

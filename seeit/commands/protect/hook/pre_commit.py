@@ -7,7 +7,7 @@ import re
 import shlex
 from typing import Any, NamedTuple
 
-from seeit.changes.trial import EditableFile
+from seeit.changes.proposals import EditableFile
 from seeit.commands.protect.hook.clone import (
     Check,
     Clone,
