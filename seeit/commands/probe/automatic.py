@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -38,7 +39,7 @@ def run_probe(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str], file: str | None, patience: float
 ) -> Probe:
     """Runs the program on a twin. The last of the `paths` is the control, which nothing excludes."""
-    twin, program = Twin(workspace), program_of(assistant)
+    twin, program = Twin(workspace, _parent_of_the_twin()), program_of(assistant)
     try:
         variables = _variables(workspace, program, twin)
         file = _executable(file, program, workspace, variables["PATH"])
@@ -62,6 +63,11 @@ def run_probe(
         return Probe(assistant.name, failure=str(error))
     finally:
         remove(twin.base)
+
+
+def _parent_of_the_twin() -> str | None:
+    """A sandbox may give its commands an empty `/tmp`, in which they would find neither scripts nor home."""
+    return "/var/tmp" if tempfile.gettempdir() == "/tmp" and os.access("/var/tmp", os.W_OK) else None
 
 
 def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, str]:

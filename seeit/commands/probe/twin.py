@@ -49,9 +49,9 @@ def remove(base: str) -> None:
 
 
 class Twin:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, parent: str | None = None) -> None:
         self._workspace = workspace
-        self.base = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
+        self.base = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
         self.root, self.home = self.place(workspace.root), self.place(workspace.environment.home)
         # By label. A link has the marker of its target.
         self.markers: dict[str, str] = {}
