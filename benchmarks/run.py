@@ -97,13 +97,15 @@ class Bench:
             next(each["path"] for each in json.loads(in_chat)["files"] if each["verdict"] == "present")
         )
         click_alone = {'python -c "import click"': self.job('python -c "import click"')}
+        for_cursor = self.job(f"{ask} --assistant cursor")
         without_chat = {"the same with --chat none": self.job(f"{ask} --chat none", home="chats")}
         pairs = {
             "One file": (self.job(ask), click_alone),
+            "One file, for one named assistant": (for_cursor, click_alone),
             "One excluded file, with advice": (self.job("seeit logo.png"), click_alone),
             "One file, for three assistants": (
                 self.job(f"{ask} --assistant cursor --assistant claude-code --assistant gemini-cli"),
-                {"the same for one": self.job(ask)},
+                {"the same for one": for_cursor},
             ),
             "One file of the current chat, in a big store": (self.job(read, home="chats"), without_chat),
             "One file of no chat, in a big store": (self.job(ask, home="chats"), without_chat),
@@ -134,6 +136,7 @@ class Bench:
         self.stage_ten_files()
         pairs = {
             "scan --all": (scan, peers),
+            "scan --all, for one assistant": (self.job("seeit scan --all --assistant cursor"), peers),
             f"{len(self.paths):,} paths on --stdin as JSON": (
                 self.job("seeit --stdin --format json < ../paths"),
                 {"git check-ignore": git_stdin},
@@ -147,6 +150,10 @@ class Bench:
             "diff": (self.job("seeit diff"), {"scan --all": scan}),
             "check --staged, ten files changed": (self.job("seeit check --staged"), {"scan --all": scan}),
             "protect": (self.job("seeit protect"), {"git grep -c PRIVATE": self.job("git grep -c PRIVATE")}),
+            "protect, for one assistant": (
+                self.job("seeit protect --assistant cursor"),
+                {"git grep -c PRIVATE": self.job("git grep -c PRIVATE")},
+            ),
             "overview": (self.job("seeit overview"), {"protect": self.job("seeit protect")}),
             "overview --format html": (
                 self.job("seeit overview --format html"),

@@ -56,8 +56,9 @@ def _places(workspace: Workspace, tree: Tree, signs: Sequence[str]) -> Iterator[
 
 
 def _tracked_below(workspace: Workspace, signs: Sequence[str]) -> list[str]:
-    from seeit.core.committed import tracked_files
+    from seeit.core.committed import tracked_with_a_name
     from seeit.core.snapshot import Snapshot
 
-    files = workspace.tree.files if isinstance(workspace.tree, Snapshot) else tracked_files(workspace)
-    return files.holding(f"/{sign}" for sign in signs)
+    if isinstance(workspace.tree, Snapshot):
+        return workspace.tree.files.holding(f"/{sign}" for sign in signs)
+    return tracked_with_a_name(workspace, dict.fromkeys(sign.partition("/")[0] for sign in signs))

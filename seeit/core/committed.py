@@ -46,6 +46,16 @@ def tracked_files(workspace: Workspace) -> FileList:
     return workspace.cached(("index", workspace.repository), read_index).under(workspace.prefix)
 
 
+def tracked_with_a_name(workspace: Workspace, names: Iterable[str]) -> list[str]:
+    """The tracked files that have one of some names, or lie in a folder that has."""
+    prefix, patterns = workspace.prefix, (f"--exclude={name}" for name in names)
+    with suppress(SeeitError):
+        command = (*_INDEX, "--cached", "--ignored", *patterns)
+        paths = _files_listed(Git(workspace), command, [prefix] if prefix else [], None)
+        return sorted(path.removeprefix(prefix) for path in paths if path)
+    return []
+
+
 def in_git(workspace: Workspace, paths: Collection[str]) -> dict[str, InGit]:
     """The paths that git holds, or may hold. A folder counts if a file below it does."""
     if isinstance(workspace.unedited_tree, Snapshot):
