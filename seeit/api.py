@@ -11,7 +11,7 @@ from seeit.core.model import Answer, Report, SeeitError
 from seeit.core.typed_paths import line_in
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.next_turn import WhatIf
-from seeit.secrets.keys import redacted, without_keys
+from seeit.secrets.masking import redacted, without_keys
 
 StrPath = str | os.PathLike[str]
 

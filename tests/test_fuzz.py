@@ -34,6 +34,7 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
 from seeit.ignore.syntax import escape, pasteable
 from seeit.secrets.keys import keys_in
+from seeit.secrets.origins import origin_of
 from seeit.secrets.reports import labels_in
 from tests.support.editor_store import message
 from tests.support.planted import GITHUB, PLAIN, PRIVATE_KEY, VALUES
@@ -170,7 +171,8 @@ def edits(random):
 def keys(random):
     pieces = [GITHUB, PRIVATE_KEY, PRIVATE_KEY[:28], "_auth=", '"token": "', "://a:", "@", "\n", "\\n", PLAIN]
     text = soup(random, pieces)
-    found = keys_in(random.choice(["a", ".npmrc", "mcp.json"]), text, is_secret_file=random.random() < 0.5)
+    name = random.choice(["a", ".npmrc", "mcp.json", "a.py", "a.csv"])
+    found = keys_in(text, origin_of(name, text, is_secret_file=random.random() < 0.5))
     assert all(1 <= key.line <= key.last_line <= text.count("\n") + 1 for key in found)
     assert not any(value in repr(found) for value in VALUES)
 

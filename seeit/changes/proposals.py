@@ -16,7 +16,7 @@ from seeit.core.tree import (
 )
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
-from seeit.secrets.keys import without_keys
+from seeit.secrets.masking import without_keys
 
 _HARMLESS = (
     r'''"?(?:\$schema|model|defaultMode|default_permissions|sandbox_mode|extends)"?\s*[:=]\s*"[^"]*"'''

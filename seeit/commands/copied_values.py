@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from seeit.assistants.chats.text.keys import KeyIndex
 from seeit.core.model import Secret
-from seeit.core.names import is_code, is_template, is_test_or_doc
+from seeit.core.names import is_template
 from seeit.core.text import line_at
 from seeit.core.tree import shallowest_first
 from seeit.core.workspace import Workspace
 from seeit.secrets import secrets_of
-from seeit.secrets.keys import is_allowed, merged
+from seeit.secrets.guesses import guesses_in
+from seeit.secrets.key import Key
+from seeit.secrets.keys import is_allowed, keys_in
 from seeit.secrets.names import may_be_secret
-from seeit.secrets.passwords import passwords_in
-from seeit.secrets.values import Key
+from seeit.secrets.origins import origin_of
 
 Listings = list[tuple[str, list[str]]]
 
@@ -22,7 +23,7 @@ def copied_values(
 ) -> dict[str, Secret]:
     """The files that hold a key of a secret file on the disk. Those in `old_texts` do not count."""
     secrets = secrets_of(workspace)
-    texts = {path: text for path in paths if not secrets.by_name(path) and (text := secrets.text_of(path)[0])}
+    texts = {path: text for path in paths if not secrets.by_name(path) and (text := secrets.text_of(path))}
     if not texts:
         return {}
     listings = [(folder, listing.files) for folder, listing in shallowest_first(workspace.disk, [""])]
@@ -41,14 +42,14 @@ def copied_values(
 def _keys_on_disk(workspace: Workspace, listings: Listings) -> dict[Key, str]:
     """The keys in the secret files, each with its file. A value that a template shows is left out."""
     secrets = secrets_of(workspace)
-    files = [path for path, secret in secrets.named_among(listings).items() if not is_test_or_doc(path)]
     # Only the names and values are needed, so the scanner's rules are not loaded.
-    keys = {key: path for path in files for key in _plain_keys(secrets.text_of(path)[0], is_code(path))}
+    keys = {
+        key: path
+        for path in secrets.named_among(listings)
+        for key in keys_in(secrets.text_of(path), origin_of(path, is_secret_file=True), [guesses_in])
+        if not key.is_weak
+    }
     paths = (folder + name for folder, names in listings for name in names if may_be_secret(name))
     templates = filter(is_template, paths)
-    shown = KeyIndex(keys).found_in("\n".join(secrets.text_of(path)[0] for path in templates)) if keys else []
+    shown = KeyIndex(keys).found_in("\n".join(map(secrets.text_of, templates))) if keys else []
     return {key: path for key, path in keys.items() if key.value not in {each.value for each in shown}}
-
-
-def _plain_keys(text: str, is_source: bool) -> list[Key]:
-    return merged(text, (), passwords_in(text, "other" if is_source else "secret file"))

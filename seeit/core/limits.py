@@ -26,6 +26,7 @@ COMPARED_FILE_BYTES = 1024 * 1024
 COMPARED_BYTES = 16 * 1024 * 1024
 # How much of a file is searched for a key.
 SEARCHED_FOR_KEYS_BYTES = 256 * 1024 * 1024
+KEYS_IN_A_FILE = 50_000
 # Advice opens no folder with more files, as each must first be searched for keys.
 SEARCHED_IN_A_FOLDER = 1000
 # A quick search for symlinks looks in this many folders, the shallowest first.

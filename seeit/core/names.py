@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, groupby
 
 CODE_EXTENSIONS = frozenset(
@@ -17,16 +17,6 @@ _MEDIA_EXTENSIONS = frozenset(
     "avif eot gif gz ico jar jpeg jpg mp3 mp4 otf pdf png svg ttf wasm webp woff woff2 zip".split()  # noqa: SIM905
 )
 _SOURCE_AND_MEDIA_EXTENSIONS = CODE_EXTENSIONS | _OTHER_LANGUAGES | _MEDIA_EXTENSIONS
-_SETTINGS_EXTENSIONS = frozenset(
-    "cfg cnf conf config env hcl ini json json5 jsonc plist properties tf toml xml yaml yml".split()  # noqa: SIM905
-)
-_NOT_SETTINGS = (
-    r"(?:^|/)(?:locales?|i18n|l10n|langs?|translations?|messages|res/values[\w-]*)/|[-.]lock\.|package\.json$"
-)
-_TEST_AND_DOC_WORDS = frozenset(
-    "test tests testing testdata testutil testutils spec specs e2e fixture fixtures mock mocks snapshots "  # noqa: SIM905
-    "cassettes example examples sample samples demo doc docs documentation".split()
-)
 # These hold other people's code, and often more files than all the rest.
 DEPENDENCY_FOLDERS = frozenset(
     ["node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox", "Pods"]
@@ -51,16 +41,6 @@ def is_source(path: str) -> bool:
     return is_code(path) or extension_of(path) in _OTHER_LANGUAGES
 
 
-def is_settings(path: str) -> bool:
-    """Whether a file holds settings, and not code, prose, translations or a package's metadata."""
-    name = path.rpartition("/")[2].lower()
-    if re.search(_NOT_SETTINGS, path.lower()):
-        return False
-    if name.endswith(".php"):
-        return re.search(r"(?:^|/)config/|(?:config|settings|database|env)[^/]*$", path.lower()) is not None
-    return extension_of(name) in _SETTINGS_EXTENSIONS or re.fullmatch(r"\.\w+rc|\.env.*", name) is not None
-
-
 def is_template(path: str) -> bool:
     """Whether a file shows the shape of a secret file, as `.env.example` does."""
     parts = [words_of(part) for part in path.rpartition("/")[2].split(".")]
@@ -73,16 +53,6 @@ def is_template(path: str) -> bool:
 def is_guide(path: str) -> bool:
     """Whether a file is a README, a rule file or similar guidance."""
     return re.fullmatch(r".*\.mdc|[A-Z]+(\.\w+)?\.md", path.rpartition("/")[2]) is not None
-
-
-@lru_cache(maxsize=1024)
-def is_test_or_doc(path: str) -> bool:
-    """Whether a file is among the tests, fixtures, examples or docs, where keys are mostly made up."""
-    words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path))
-    is_doc = extension_of(path) in DOCUMENT_EXTENSIONS or is_template(path)
-    # Go names a package of test helpers like `httptest`.
-    is_helper = any(re.fullmatch(r"\w{3,}(?<!con)(?<!pro)(?<!grea)tests?", word) for word in words[:-2])
-    return is_doc or is_helper or not _TEST_AND_DOC_WORDS.isdisjoint(words)
 
 
 def is_source_or_media(path: str) -> bool:

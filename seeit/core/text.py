@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from collections.abc import Iterator
 
 # A NUL among this many first bytes makes a file binary.
 BINARY_PROBE_BYTES = 8192
@@ -9,8 +10,20 @@ BINARY_PROBE_BYTES = 8192
 
 def decode(data: bytes) -> str:
     """Text as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    return data.decode(*_codec_of(data))
+
+
+def decode_in_pieces(data: bytes, size: int) -> Iterator[str]:
+    """The same text as `decode` gives, made of `size` bytes at a time. There is at least one piece."""
+    encoding, errors = _codec_of(data)
+    decoder = codecs.getincrementaldecoder(encoding)(errors)
+    for start in range(0, len(data) + 1, size):
+        yield decoder.decode(data[start : start + size], final=start + size > len(data))
+
+
+def _codec_of(data: bytes) -> tuple[str, str]:
     encoding = json.detect_encoding(data)
-    return data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
+    return encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace"
 
 
 def decode_utf8(data: bytes) -> str:

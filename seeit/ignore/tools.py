@@ -4,10 +4,11 @@ import os
 
 from seeit.core.files import Repository, repository_at
 from seeit.core.git_runner import read_git_config
+from seeit.core.tree import split
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, expand_braces
-from seeit.ignore.evaluator import built_in, lists_above, read_ignore_file
-from seeit.ignore.rules import IgnoreList, IgnoreSource, SourceStart
+from seeit.ignore.evaluator import Evaluator, built_in, lists_above, read_ignore_file
+from seeit.ignore.rules import AccessRules, FixedOutcome, IgnoreList, IgnoreSource, SourceStart
 
 GITIGNORE = "gitignore"
 # The variant in which a `.gitignore` outside any repository counts for nothing.
@@ -64,6 +65,19 @@ _GITIGNORE = IgnoreSource(
     lifted_by=(RGIGNORE.kind, DOT_IGNORE.kind),
 )
 KINDS = (RGIGNORE.kind, DOT_IGNORE.kind, _GITIGNORE.kind)
+
+
+def matches_gitignore(workspace: Workspace, path: str) -> bool:
+    """Whether git's patterns exclude a path, whichever assistant is asked about. A folder's ends in `/`."""
+
+    def for_git() -> Evaluator:
+        stage, lists = git_source(workspace, _GITIGNORE._replace(dialect=GIT))
+        outside = FixedOutcome("hides", "tested", "It is outside the repository.")
+        return Evaluator(workspace, AccessRules((stage,), tuple(lists), (), outside))
+
+    folder, name = split(path)
+    parent = workspace.cached(("git's patterns", workspace.tree), for_git).folder(folder)
+    return GITIGNORE in (parent.file(name) if name else parent.chain).excluded_by
 
 
 def ripgrep_sources(

@@ -1,25 +1,28 @@
 """The one decision on which files are secrets: by name, by contents, or because the user says so."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from seeit.core import limits
 from seeit.core.config import config_if_readable
-from seeit.core.files import UnreadableError
 from seeit.core.model import Secret
-from seeit.core.names import is_code, is_guide, is_settings, is_source, is_template, names_holding
+from seeit.core.names import is_template, names_holding
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import BINARY_PROBE_BYTES, decode
+from seeit.core.text import decode
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
-from seeit.ignore.access import AccessResolver, AccessResult
+from seeit.ignore.access import AccessResult
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.tools import GITIGNORE
-from seeit.secrets.keys import keys_in, secret_for
+from seeit.ignore.tools import matches_gitignore
+from seeit.secrets import harmless
+from seeit.secrets.contents import Contents, contents_of, search
+from seeit.secrets.key import Key
+from seeit.secrets.keys import secret_for
 from seeit.secrets.names import SECRET_FRAGMENTS, SECRETS_FOLDER, is_in_a_secrets_folder, looks_secret
-from seeit.secrets.values import Key
+from seeit.secrets.origins import sample_folder_of
 
 if TYPE_CHECKING:
     from seeit.core.file_list import FileList
@@ -27,11 +30,6 @@ if TYPE_CHECKING:
 
 _BATCH_SIZE = 100_000
 _FILES_FOR_A_CORE = 500
-_GIT_CONFIG = (".git/", "config")
-# Most large files are binary, which their start shows.
-_FIRST_BYTES = 1 << 20
-_UNREAD = "these files cannot be read, so they were not searched for keys"
-_CUT = f"only the first {limits.SEARCHED_FOR_KEYS_BYTES >> 20} MB of these files were searched for keys"
 _BY_NAME, _BY_FOLDER = Secret("name"), Secret("folder")
 _ADDED, _REPORTED, _EXPECTED = Secret("configuration"), Secret("scanner"), Secret("policy")
 
@@ -47,19 +45,27 @@ class Coverage(NamedTuple):
     contents: str = ""
     # The files and folders that could not be searched to their end.
     gaps: tuple[str, ...] = ()
+    # The files with keys that are evidently samples. Those are counted, and are not called secrets.
+    samples: tuple[str, ...] = ()
 
 
 def coverage_of(workspace: Workspace, contents: str = "every file") -> Coverage:
+    secrets = secrets_of(workspace)
     closed = (each.path for each in workspace.unreadable("folder"))
-    gaps = tuple(sorted({*secrets_of(workspace).not_searched, *closed}))
-    return Coverage("" if workspace.names_only else contents, gaps)
+    return Coverage(
+        contents="" if workspace.names_only else contents,
+        gaps=tuple(sorted({*secrets.not_searched, *closed})),
+        samples=tuple(sorted(secrets.with_samples)),
+    )
 
 
-def stays_readable(path: str, secret: Secret, resolver: AccessResolver) -> bool:
-    """Whether a block would get in the way of work, so that the key has to move out of the file instead."""
-    is_for_work = (is_source(path) and not is_settings(path)) or is_template(path) or is_guide(path)
-    is_shared = is_for_work and GITIGNORE not in resolver.chain(path).excluded_by
-    return secret.by in ("contents", "scanner") and (is_shared or split(path) == _GIT_CONFIG)
+class _Result(NamedTuple):
+    """What the search of one file gave, without any value."""
+
+    secret: Secret | None = None
+    has_samples: bool = False
+    is_binary: bool = False
+    gap: str = ""
 
 
 class Secrets:
@@ -75,6 +81,9 @@ class Secrets:
         self._keys: dict[str, Secret | None] = {}
         # The files that could not be searched to their end.
         self.not_searched: set[str] = set()
+        self.with_samples: set[str] = set()
+        self._binary: set[str] = set()
+        self._is_only_so_named = cache(self._turns_out_harmless)
 
     def is_cleared(self, path: str) -> bool:
         return _covers(self._cleared, path)
@@ -88,13 +97,13 @@ class Secrets:
         return self.by_name(path, target) or self.key_in(target or path)
 
     def by_name(self, path: str, target: str | None = None) -> Secret | None:
-        """The part of that decision which needs no file to be opened."""
+        """The part of that decision which searches no file but those that are named like a secret."""
         if not self.is_cleared(path):
-            if looks_secret(path) and not self._leads_to_a_template(path):
+            if looks_secret(path) and not (self._leads_to_a_template(path) or self._is_only_so_named(path)):
                 return _BY_NAME
             if _covers(self._added, path):
                 return _ADDED
-            if is_in_a_secrets_folder(path):
+            if is_in_a_secrets_folder(path) and not self._is_only_so_named(path):
                 return _BY_FOLDER
             reported = self._workspace.reported_secrets
             if reported and not reported.isdisjoint([path, *folders_above(path)]):
@@ -107,8 +116,32 @@ class Secrets:
         tree = self._workspace.tree
         return bool(tree.links(split(path)[0], [split(path)[1]])) and is_template(tree.resolve(path) or "")
 
+    def _turns_out_harmless(self, path: str) -> bool:
+        """Whether a file with a secret's name is a sample, or holds no secret and is not meant to."""
+        workspace, folder = self._workspace, sample_folder_of(path)
+        if workspace.names_only or is_outside(path) or not (folder or harmless.may_be_harmless(path)):
+            return False
+        contents = contents_of(workspace.tree, path)
+        if contents.gap or len(contents.data) > harmless.LARGEST_BYTES:
+            return False
+        if (
+            contents.data
+            and harmless.may_be_harmless(path)
+            and harmless.is_harmless(path, decode(contents.data))
+        ):
+            # What git ignores is the user's own, and may get a key at any time.
+            return not matches_gitignore(workspace, path)
+        if not (folder and (contents.data or contents.is_binary)):
+            return False
+        if matches_gitignore(workspace, path) and not matches_gitignore(workspace, folder):
+            return False
+        keys, _ = search(path, contents, is_secret_file=True)
+        if all(key.confidence == "sample" for key in keys):
+            self.with_samples.add(path)
+        return path in self.with_samples
+
     def is_guarded(self, path: str, access: AccessResult) -> bool:
-        """Whether it is known, without opening the file, that its text would be a leak."""
+        """Whether it is known, without a search for keys, that its text would be a leak."""
         return access.access == "blocked" or self.by_name(path, access.target) is not None
 
     def may_open(self, path: str, access: AccessResult) -> bool:
@@ -129,45 +162,53 @@ class Secrets:
     def _keys_in_batch(self, wanted: list[str]) -> dict[str, Secret]:
         paths = [path for path in dict.fromkeys(wanted) if path not in self._keys]
 
-        def search(path: str) -> tuple[Secret | None, str] | None:
-            text, gap = self.text_of(path)
-            secret = secret_for(keys_in(path, text)) if text else None
-            return (secret, gap) if secret or gap else None
-
         # A snapshot is read through one pipe, which processes cannot share.
         least = _FILES_FOR_A_CORE if self._workspace.tree is self._workspace.disk else len(paths) + 1
+        results = map_on_all_cores(self._result_for, paths, least_for_a_core=least)
         gaps: dict[str, list[str]] = {}
-        for path, result in zip(paths, map_on_all_cores(search, paths, least_for_a_core=least), strict=True):
-            self._keys[path] = result and result[0]
-            if result and result[1]:
-                gaps.setdefault(result[1], []).append(path)
+        for path, result in zip(paths, results, strict=True):
+            self._keys[path] = result and result.secret
+            if result and result.gap:
+                gaps.setdefault(result.gap, []).append(path)
                 self.not_searched.add(path)
+            if result and result.has_samples:
+                self.with_samples.add(path)
+            if result and result.is_binary:
+                self._binary.add(path)
         for gap, files in gaps.items():
             self._workspace.add_notice(f"{gap}: {listed(files)}")
         return {path: secret for path in wanted if (secret := self._keys[path])}
 
+    def _result_for(self, path: str) -> _Result | None:
+        """Returns None for a text with nothing in it, as most are, to keep the processes' answers small."""
+        contents = self._contents_of(path)
+        keys, gap = self._search(path, contents)
+        if not (keys or gap or contents.is_binary):
+            return None
+        real = [key for key in keys if key.confidence != "sample"]
+        return _Result(secret_for(real), len(real) < len(keys), contents.is_binary, gap)
+
+    def _search(self, path: str, contents: Contents) -> tuple[list[Key], str]:
+        secret = self.by_name(path) if contents.data else None
+        keys, gap = search(path, contents, is_secret_file=secret is not None and secret.by != "policy")
+        if secret and secret.by != "policy":
+            # The file's own place shows that it is no sample.
+            keys = [key._replace(confidence="guess") if key.confidence == "sample" else key for key in keys]
+        return keys, gap
+
     def values_in(self, path: str) -> list[Key]:
         """A file's keys with their values. In a file that is known to be a secret, more counts as a key."""
-        secret = self.by_name(path)
-        is_secret_file = secret is not None and secret.by != "policy" and not is_code(path)
-        return keys_in(path, self.text_of(path)[0], is_secret_file=is_secret_file)
+        keys, _ = self._search(path, self._contents_of(path))
+        return [key for key in keys if key.confidence != "sample"]
 
-    def text_of(self, path: str) -> tuple[str, str]:
-        """The text that is searched for keys; and why that is not all of it, if it is not."""
-        tree = self._workspace.tree
+    def text_of(self, path: str) -> str:
+        """The text that may be searched for keys."""
+        return decode(self._contents_of(path).data)
+
+    def _contents_of(self, path: str) -> Contents:
         if self._workspace.names_only or self.is_cleared(path) or not split(path)[1]:
-            return "", ""
-        try:
-            data = tree.read(path, _FIRST_BYTES)
-            text = decode(data) if data else ""
-            if "\0" in text[:BINARY_PROBE_BYTES]:
-                return "", ""
-            if data and len(data) == _FIRST_BYTES:
-                data = tree.read(path, limits.SEARCHED_FOR_KEYS_BYTES + 1) or b""
-                text = decode(data)
-        except UnreadableError:
-            return "", _UNREAD if tree.kind(path) == "file" else ""
-        return text, _CUT if data and len(data) > limits.SEARCHED_FOR_KEYS_BYTES else ""
+            return Contents()
+        return contents_of(self._workspace.tree, path)
 
     def in_folders(
         self, listings: Sequence[tuple[str, list[str]]], may_open: Callable[[str], bool] = bool
@@ -183,11 +224,14 @@ class Secrets:
 
     def number_searched(self, files: "FileList") -> int:
         """How many of some files were searched to their end, once they have all been tried."""
-        return sum(path not in self.not_searched for path in files.below(""))
+        skipped = self.not_searched | self._binary
+        return sum(path not in skipped and not self.is_cleared(path) for path in files.below(""))
 
     def in_git_config(self) -> dict[str, Secret]:
-        """`.git/config`, if the URL of a remote holds a token. No walk enters `.git` to find it."""
-        return self.keys_among(["".join(_GIT_CONFIG)])
+        """Git's `config`, if the URL of a remote holds a token. All worktrees share it, and no walk finds it."""
+        workspace = self._workspace
+        folder = workspace.repository.common_dir if workspace.repository else workspace.absolute(".git")
+        return self.keys_among([workspace.label(os.path.realpath(os.path.join(folder, "config")))])
 
     def named_among(self, listings: Sequence[tuple[str, list[str]]]) -> dict[str, Secret]:
         """The same as `named_in`, for the names in some folders."""
@@ -202,7 +246,7 @@ class Secrets:
         return {path: secret for path in paths if (secret := self.by_name(path))}
 
     def named_in(self, files: "FileList") -> dict[str, Secret]:
-        """The secrets among some files that can be detected without opening any."""
+        """The secrets among some files that their names and the configuration show."""
         paths = {
             *files.named(*SECRET_FRAGMENTS),
             *files.holding([SECRETS_FOLDER]),

@@ -1,71 +1,104 @@
-"""Finding the keys in a text, and taking them out of seeit's own output.
+"""The keys in a text: the tokens of a known shape, and the guesses, each once and with its confidence."""
 
-Kingfisher's scanner knows private keys and providers' tokens by their shape. Only its scanner is used,
-because its validation and revocation would use the network.
-"""
-
-import os
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, TypeVar, cast
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from seeit.core import limits
 from seeit.core.model import Secret
-from seeit.core.names import is_settings, is_test_or_doc
-from seeit.core.text import as_text
-from seeit.core.tree import is_outside, split
 from seeit.core.words import listed
-from seeit.secrets.passwords import TextKind, name_before, passwords_in
-from seeit.secrets.values import Key, is_placeholder, is_token, may_hold_a_token, random_words
+from seeit.secrets.confidence import confidence_in
+from seeit.secrets.guesses import guesses_in
+from seeit.secrets.key import Found, Key
+from seeit.secrets.origins import Origin
+from seeit.secrets.randomness import is_random
+from seeit.secrets.roles import TELLING
+from seeit.secrets.tokens import tokens_in
 
-if TYPE_CHECKING:
-    from kingfisher_sdk import Finding, Scanner
+Search = Callable[[str, Origin], Iterable[Found]]
 
-
-MASK = "(a key, not shown)"
-T = TypeVar("T")
 _ALLOWED = r"(?:seeit|gitleaks|betterleaks): ?allow\b"
-# A key is compared with this many others on its line. Past that, it may be listed twice.
-_MOST_NEIGHBOURS = 1000
-_SHORTEST_KEY = 20
+_START_OF_A_SETTING = r"""\s*(?:\S{0,200}?\d[:\t\u2192])?[\s#/]*(?:export |const |let |- )?["'$]?([A-Za-z_][\w.-]*+)["']?[ \t]*+[=:]"""
+# A key may reach this far past the piece in which it starts, and its name may stand as far before it.
+_OVERLAP = 32 * 1024
 
 
-def keys_in(path: str, text: str, *, is_secret_file: bool = False) -> list[Key]:
-    """The keys in a text, in line order. A key with an allow-comment on its line is left out."""
-    name = split(path)[1]
-    tokens, passwords = list(tokens_in(text, name)), list[Key]()
-    kind: TextKind = "secret file" if is_secret_file else "settings" if is_settings(path) else "other"
-    # In tests and docs nearly all of the weaker signs are made up.
-    if is_secret_file or not is_test_or_doc(name if is_outside(path) else path):
-        passwords = list(passwords_in(text, kind))
-    else:
-        tokens = [each for each in tokens if each.is_certain]
-    return merged(text, tokens, passwords)
+def keys_in(text: str, origin: Origin, searches: Sequence[Search] = (tokens_in, guesses_in)) -> list[Key]:
+    """The keys in a text, in their order, without the samples."""
+    return [found.key for found in found_in(text, origin, searches) if found.key.confidence != "sample"]
+
+
+def keys_in_pieces(pieces: Iterable[str], origin: Origin) -> tuple[list[Key], bool]:
+    """The keys and samples in a text that may be huge, and whether there was room for them all."""
+    keys, counts = list[Key](), Counter[bool]()
+    for text, first, last, lines_before in _windows(pieces):
+        has_room = counts[False] < limits.KEYS_IN_A_FILE
+        for key, start, _ in found_in(text, origin, (tokens_in, guesses_in) if has_room else (tokens_in,)):
+            if first <= start < last:
+                counts[key.is_certain] += 1
+                if counts[key.is_certain] <= limits.KEYS_IN_A_FILE:
+                    keys.append(
+                        key._replace(line=key.line + lines_before, last_line=key.last_line + lines_before)
+                    )
+    return keys, all(count < limits.KEYS_IN_A_FILE for count in counts.values())
+
+
+def _windows(pieces: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:
+    """Each piece with some of the text around it, where it starts and ends, and the lines before it all."""
+    text, first, lines_before = "", 0, 0
+    for piece in pieces:
+        if len(text) > 4 * _OVERLAP:
+            yield text, first, len(text) - _OVERLAP, lines_before
+            lines_before += text.count("\n", 0, -2 * _OVERLAP)
+            text, first = text[-2 * _OVERLAP :], _OVERLAP
+        text += piece
+    yield text, first, len(text), lines_before
+
+
+def found_in(text: str, origin: Origin, searches: Sequence[Search]) -> Iterator[Found]:
+    """The keys and samples in a text. A key with an allow-comment on its line is left out."""
+    found = _each_once(each for search in searches for each in search(text, origin))
+    allowed = set(_lines_at(text, (hit.start() for hit in re.finditer(_ALLOWED, text)))) if found else set()
+    for each, line in zip(found, _lines_at(text, (each.start for each in found)), strict=True):
+        last_line = line + text.count("\n", each.start, each.end - 1)
+        confidence = confidence_in(each, text, origin)
+        if confidence and allowed.isdisjoint([line, last_line]):
+            name = each.key.name or _name_before(text, each.start)
+            key = each.key._replace(line=line, last_line=last_line, name=name, confidence=confidence)
+            yield each._replace(key=key)
 
 
 def is_allowed(line: str) -> bool:
     return "allow" in line and re.search(_ALLOWED, line) is not None
 
 
-def merged(text: str, tokens: Iterable[Key], passwords: Iterable[Key]) -> list[Key]:
-    """Merges both searches. A key that both find gets the token's kind and the setting's name."""
-    by_line: dict[int, list[Key]] = {}
-    for key in (*tokens, *passwords):
-        others = by_line.setdefault(key.line, [])
-        recent = range(max(len(others) - _MOST_NEIGHBOURS, 0), len(others))
-        same = next((index for index in recent if key.overlaps(others[index])), None)
-        if same is None:
-            others.append(key)
-        elif not others[same].name:
-            others[same] = others[same]._replace(name=key.name)
-    lines = text.split("\n") if by_line else []
-    allowed = {number for number, line in enumerate(lines, start=1) if is_allowed(line)}
-    keys = (key for line in sorted(by_line) for key in by_line[line])
-    return [
-        key._replace(name=key.name or name_before(lines[key.line - 1]))
-        for key in keys
-        if allowed.isdisjoint([key.line, key.last_line])
-    ]
+def _each_once(found: Iterable[Found]) -> list[Found]:
+    """Sorts the finds. Of two that overlap the earlier is kept, and takes the other's name if it has none."""
+    kept: list[Found] = []
+    for new in found:
+        index = bisect_right(kept, new.end - 1, key=lambda each: each.start)
+        if index == 0 or kept[index - 1].end <= new.start:
+            kept.insert(index, new)
+        elif not (old := kept[index - 1]).key.name:
+            kept[index - 1] = old._replace(key=old.key._replace(name=new.key.name))
+    return kept
+
+
+def _lines_at(text: str, positions: Iterable[int]) -> Iterator[int]:
+    line, counted_to = 1, 0
+    for position in positions:
+        line += text.count("\n", counted_to, position)
+        counted_to = position
+        yield line
+
+
+def _name_before(text: str, position: int) -> str:
+    """The name of the setting that a key's line starts with. Other words may be private, and are never used."""
+    setting = re.match(_START_OF_A_SETTING, text[max(position - 400, 0) : position].rpartition("\n")[2])
+    name = setting[1] if setting else ""
+    is_a_name = re.search(rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)", name)
+    return name if is_a_name and not is_random(name) else ""
 
 
 def secret_for(keys: list[Key]) -> Secret | None:
@@ -73,122 +106,10 @@ def secret_for(keys: list[Key]) -> Secret | None:
     if not keys:
         return None
     kinds = dict.fromkeys(key.kind for key in sorted(keys, key=lambda key: not key.is_certain))
-    lines = dict.fromkeys((key.line, key.last_line) for key in keys)
-    hashes = frozenset(hash(key.value) for key in keys)
     return Secret(
-        "contents", listed(list(kinds), 2), tuple(lines), hashes, any(key.is_certain for key in keys)
-    )
-
-
-def without_keys(text: str) -> str:
-    """Masks the keys in some output. One may have been pasted into a pattern, a setting or a path."""
-    for key in list(tokens_in(text, with_ids=False)) if len(text) >= _SHORTEST_KEY else ():
-        for piece in re.findall(r"[A-Za-z0-9+/=]{16,}", text) if key.value not in text else [key.value]:
-            text = text.replace(piece, MASK) if piece in key.value or piece[1:] in key.value else text
-    return text
-
-
-def redacted(value: T) -> T:
-    """A record, without the keys in any of its strings."""
-    if isinstance(value, str):
-        return cast(T, without_keys(value))
-    if isinstance(value, tuple):
-        return cast(T, getattr(value, "_make", tuple)(map(redacted, value)))
-    return value
-
-
-# These rules find names, public keys, or passwords, which `passwords.py` judges with less noise.
-_LEFT_OUT = (
-    r".*(?:-id|-pub(?:lic)?-(?:api-)?key|-client-sdk-key|-mobile-sdk-key|-browser-api-token)(?:\.\d)?"
-    r"|posthog-project-api-key|mapbox-api-token|twilio-api-key|configcat-.*|algolia-api-key"
-    r"|generic-credential-uri|mongodb-connection-string|curl-auth-user|hashicorp-tf-password|kubernetes-secret-yaml"
-)
-# Apps ship a Google API key on purpose, and the others are known only by the words around them.
-_WEAK = r"gcp-api-key|jwt.*|curl-auth-header"
-_AS_WRITTEN = "AD AI API AWS CI CircleCI DeepSeek DigitalOcean GitHub GitLab JWT OAuth OpenAI OpenRouter PyPI"
-_SPELLINGS = {word.lower(): word for word in f"{_AS_WRITTEN} npm private SDK URL xAI".split()}
-_SPELLINGS |= {"gcp": "Google", "pat": "token", "huggingface": "Hugging Face", "curl": "HTTP"}
-_BODY_LINE = r"[A-Za-z0-9+/=]{16,}"
-
-
-def tokens_in(text: str, file_name: str = "", *, with_ids: bool = True) -> Iterator[Key]:
-    """The private keys and tokens in a text. The rules are slow to load, so they wait for likely text."""
-    is_loaded = _scanner.cache_info().currsize
-    if not ((is_loaded and with_ids) or may_hold_a_token(text, with_ids=with_ids)):
-        return
-    from kingfisher_sdk import ScanInput
-
-    data = text.encode("utf-8", "replace")
-    # Some rules apply only to files of a certain kind.
-    source = ScanInput(file_name.encode("ascii", "replace").decode() or "text", data)
-    findings = (each for each in _scanner().scan_input(source) if each.visible and not _is_chance(each, data))
-    # Where two rules find one key, the first of these has the better name for it.
-    yield from filter(None, map(_key_of, sorted(findings, key=lambda each: each.rule_id)))
-
-
-def _is_chance(finding: "Finding", data: bytes) -> bool:
-    """Whether a hit is inside a long run of Base64, such as a picture, where any prefix can turn up."""
-    start, end = finding.location["start_offset"], finding.location["end_offset"]
-    # The answer must not depend on whether the rules happened to be loaded.
-    if not may_hold_a_token(as_text(data[max(start - 30, 0) : end])):
-        return True
-    return start > 100 and re.fullmatch(rb"[\w+/-]+", data[start - 100 : start]) is not None
-
-
-@cache
-def _scanner() -> "Scanner":
-    from kingfisher_sdk import Rules, Scanner
-
-    # Base64 is left alone: a value that is found only in decoded text cannot be looked for in a chat.
-    return Scanner(Rules([os.path.join(os.path.dirname(__file__), "extra_rules.yml")]), base64=False)
-
-
-def _key_of(finding: "Finding") -> Key | None:
-    rule, value = finding.rule_id.partition(".")[2], finding.secret
-    if re.fullmatch(_LEFT_OUT, rule):
-        return None
-    signs: tuple[str, ...] = (value,)
-    if "PRIVATE KEY" in value:
-        rule, lines = "private-key", _body_of(value)
-        # The first line is much the same in all keys.
-        value, signs = "".join(lines), tuple([line for line in lines[1:] if len(line) > 40] or lines)
-    if not value or is_placeholder(value):
-        return None
-    kind = _kind(finding.rule_name.split() if "/" in rule else rule.partition(".")[0].split("-"))
-    place = finding.location
-    return Key(value, kind, place["line"], place["end_line"], "", not re.fullmatch(_WEAK, rule), signs)
-
-
-def _body_of(private_key: str) -> list[str]:
-    """A private key's lines, without indents, escapes and numbers. Empty if it is mostly other text."""
-    lines = list(filter(is_token, re.findall(_BODY_LINE, re.sub(r"\\+[rn]", " ", private_key))))
-    return lines if 3 * sum(map(len, lines)) > len(private_key) - 100 else []
-
-
-def _kind(words: list[str]) -> str:
-    """Names a kind of key from its rule, such as `a GitHub token` from `github-pat`."""
-    first, *rest = map(str.lower, words)
-    spelled = [_SPELLINGS.get(first, first.capitalize()), *(_SPELLINGS.get(word, word) for word in rest)]
-    return f"{'an' if re.match('[AEIO]|npm|xAI|HTTP', spelled[0]) else 'a'} {' '.join(spelled)}"
-
-
-_LONGEST_TITLE = 1000
-# What stands before a secret of no known form. That part is in a group, and stays.
-_INTRODUCED = "|".join(
-    [
-        r"(-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY-*).*",
-        r"(://[^/:@\s]*:)\S+(?=@)",
-        r"""((?:passw(?:or)?d|passphrase|secret|token|key)\w{0,30}["']?\s*=\s*|passw(?:or)?d["']?:\s*)"""
-        r"""(?:"[^"]*"?|'[^']*'?|\S+)""",
-    ]
-)
-
-
-def masked_title(title: str) -> str:
-    """Masks each random-looking word in a chat's title, which often quotes a prompt with a key in it."""
-    title = re.sub(
-        f"(?is){_INTRODUCED}", lambda found: f"{found[found.lastindex or 0]}{MASK}", title[:_LONGEST_TITLE]
-    )
-    return re.sub(
-        r"[\w+/-]{12,}", lambda word: MASK if random_words(word[0]) else word[0], without_keys(title)
+        by="contents",
+        what=listed(list(kinds), 2),
+        lines=tuple(dict.fromkeys((key.line, key.last_line) for key in keys)),
+        keys=frozenset(hash(key.value) for key in keys),
+        is_certain=any(key.is_certain for key in keys),
     )

@@ -1,124 +1,188 @@
-"""What a key's value looks like: made by a machine, and not a placeholder or a reference."""
+"""What a value is, judged by itself. Only `random` and `chosen` are secrets outside a secret file."""
 
+import base64
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal
 
+from seeit.core.names import words_of
+from seeit.secrets.randomness import is_random, share_of_words
 
-class Key(NamedTuple):
-    """A key that was found. Its `value` is never printed or stored, and a traceback cannot show it."""
+ValueKind = Literal[
+    "reference",  # ${DB_PASSWORD}
+    "placeholder",  # your-key-here
+    "encrypted",  # ENC[...], or a password's hash
+    "public",  # pk_live_...
+    "identifier",  # an address, a path, a version, a flag, or the name of something
+    "number",  # 5432
+    "usual",  # postgres, admin123
+    "words",  # production, Enter a name
+    "chosen",  # what a person makes up as a password
+    "random",
+]
 
-    value: str
-    # As it follows "holds": `a GitHub token`.
-    kind: str
-    line: int
-    last_line: int
-    # The variable or setting. It is empty if there is none.
-    name: str = ""
-    # It has the shape of a private key or a provider's token, and is not known by its name alone.
-    is_certain: bool = False
-    # Text that shows another text to hold this key. A short password is no proof without its name.
-    signs: tuple[str, ...] = ()
-
-    def __repr__(self) -> str:
-        return f"Key({self.kind}, line {self.line})"
-
-    def overlaps(self, other: "Key") -> bool:
-        """Whether two finds are the same key, of which one search saw more than the other."""
-        return self.value in other.value or any(sign in self.value for sign in (other.value, *other.signs))
-
-
-_SHORTEST = 6
-_FEWEST_KINDS_OF_CHARACTER = 4
-_PLACEHOLDER = r"(?i)example|placeholder|redacted|your|x{8}|0{12}|\*{4}|abcdefg|1234567|abc123"
-_PLACEHOLDER_PASSWORD = r"(?i)change.?(?:me|th|it)|replace|dummy|fake|insecure|xxxx|abcdef|123456|deadbeef"
-_REFERENCE = r"""(?x)
-      [$%<{\[(@#`] .* [>}\])%@`,]                          # ${NAME}, <name>, %NAME%
-    | [$*&!\#|~`] \w*                                      # $NAME, and YAML's anchors and tags
-    | .* (?: \$[{(] | \$[A-Z_]{3} | \{\{ | <% | %[(sv] | \.\.\. ) .*
-    | \w+:// .* | [.~]{0,2} / [a-z./_-] .*                  # a URL or a path
-    | [A-Za-z_.]+ [(\[<] .*                                # a call
-    | [A-Z0-9]+ (?: _[A-Z0-9]+ )+                          # another variable's name
-    | [\^~<>=v]* \d+ (?: \.[\dx*]+ )+ .* | [a-z]+: [a-z*^~] .*  # a version, or an address such as vault:app
-    | (?: ENC\[ | sha\d+[-:] | \$2[aby]\$ | Ag[A-D].{300} | pk_ | phc_ ) .*  # encrypted, hashed or public
+# Each spelling is listed, because a long key holds a short word in mixed case by chance.
+_STAND_INS = "example placeholder redacted changeme change-me change_me replace dummy sample deadbeef"
+_STAND_IN = "|".join(f"{word}|{word.upper()}|{word.title()}" for word in _STAND_INS.split())
+_PLACEHOLDER = rf"""(?x) {_STAND_IN}
+    | (?<![A-Za-z0-9]) (?i: your | fake | mock | invalid ) (?= [-_ .a-zA-Z] )
+    | (?i: x{{6}} | abcdefg | a1b2c3 | 1a2b3c | abc123 | qwertyu ) | 1234567 | 0{{10}}
+    | \*{{4}} | \.\.\. | [\u2026\u2022] | (.)\1{{7}} (?!\1*=*$) | ^(.{{1,8}})\2{{2,}}$
 """
-_USUAL_WORDS = (
-    "password passwd pass secret token key api access auth app admin root user guest test testing demo dev "
-    "development local default sample my the a some super very strong secure top not so none null true false "
-    "empty required optional string foo bar baz abc qwerty postgres postgresql pg mysql mariadb mongo redis "
-    "minio rabbit rabbitmq elastic clickhouse docker android db database jwt client here todo"
+# These mark a value that a person wrote, but may turn up in one that is random.
+_TO_BE_FILLED_IN = r"""(?xi) change.?(?:me|th|it|in) | your | here$ | xxx | abcd | 123456 | fake | mock
+    | insecure | not.?(?:a.?)?(?:real|secret|set|used|for) | ^todo | ^tbd | insert | ^enter | generate
+    | ^ <.*> $ | ^ \[.*\] $ | ^ \(.*\) $ | ^ __\w+__ $"""
+_REFERENCE = r"""(?x)
+      [$\#] \{ [^{}]* \} | \{\{ .*? \}\} | \{% .*? %\} | <[%?] .*? [%?]>   # ${NAME}, {{ name }}, <%= name %>
+    | [$\\] \( (?: [A-Z_]{3,} | [a-zA-Z.]{3,} (?:[ ].*)? ) \)           # $(NAME), $(cat file)
+    | [$%]? \{ [A-Za-z_][\w.\[\]'"()]* \} | % \( \w+ \) s | % [A-Z_]{3,} %   # {name}, %(name)s, %NAME%
+    | \$ (?: env: )? (?: [A-Z][A-Z0-9_]{2,} | [a-z]{3}[a-zA-Z_]+ ) \b
+    | < [A-Za-z][\w -]{2,} >
+"""
+_WHOLE_REFERENCE = r"""(?x)
+      [$*&!@:\#] [A-Za-z_][a-zA-Z_./-]* \d{0,2} @? | [$%]\w{1,2}           # *anchor, !tag, @name@, $1
+    | .* (?: \$\{\w{3} | \{\{[ .] | %env\( ) .* | \$\( [a-z]{2,} | \$?\{\{ | <%=? | `.*`
+    | [+.] [ ]? [\w.$()\[\]]+ [ ]? [+.] | \\? \$\{ [a-z]+ \. .*                # what stands between two strings
+    | (?: op | vault | secretref | ssm | sm | keyring | env | file | ref\+\w+ | @Microsoft\.KeyVault ) [:(] .*
+"""
+_ENCRYPTED = r"""(?x) ENC[\[(] | \{ (?: cipher | bcrypt | S?SHA | AES | MD5 | enc ) | encrypted: | vault:v\d
+    | \$ (?: 2[abxy]? | [1567y] | argon2\w* | apr1 | scrypt | pbkdf2[\w-]* | [PH] ) \$ | \$ANSIBLE_VAULT
+    | (?: pbkdf2 | scrypt | argon2 | bcrypt | SCRAM-SHA ) [\w-]* [$:] | sha\d+[-:] | md5[0-9a-f]{32} | \*[0-9A-F]{40}
+    | Ag[A-D].{300} | AQICAH | AQAAAA[EI]AA | U2FsdGVkX1"""
+_PUBLIC = r"""(?x) pk[_.] | phc_ | pub[_-]?[0-9a-f]{32} | sb_publishable_ | rzp_(?:test|live)_ | 6L[\w-]{38}$
+    | ssh-(?:rsa|ed25519) | ecdsa-sha2 | age1 | MII[BC]IjAN | MIGfMA0 | MFkwEw | -----BEGIN
+    | 0x[0-9a-fA-F]{40}$ | .*\.apps\.googleusercontent\.com$"""
+_IDENTIFIER = r"""(?x)
+      (?i: true | false | yes | no | on | off | null | nil | none | undefined | enabled | disabled )
+    | [\w+.:-]+ :// .* | (?: arn | urn | data | mailto | jdbc ) : .*
+    | (?: [.~]{0,2} / | [A-Za-z]:\\ ) (?: [a-z.@_-][\w.@-]* | [A-Z][a-z]{2,} ) (?: [/\\] [\w.@ :{}*-]* )*
+    | [\w./\\-]+ \. (?: pem | key | crt | json | txt | ya?ml | p12 | pfx | jks | html? | [jt]sx? | png | svg | php )
+    | [\w.+-]+ @ [a-z0-9-]+ (?: \.[a-z0-9-]+ )* \. [a-z]{2,}               # an email address
+    | (?: [a-z0-9-]+ \. )+ (?: com | net | org | io | dev | local | internal | cloud | co | app | ai ) (?: [:/].* )?
+    | [\^~<>=v]* \d+ (?: \.[\dx*]+ )+ (?: [-+:/ ] .* | [a-z]+\d* )?      # a version, or an IP address
+    | @?[\w./-]+ @ [\^~]?\d+\.\d.* | [{\[]+ \\?" [\w$ -]+ \\?" [:,\]] .*       # a package, or JSON
+    | \d{4}-\d\d-\d\d .* | \#[0-9a-fA-F]{3,8} | \d+ (?: ms | [smhd] | px | r?em | [kKmMgG][bBi]? | % )
+    | (?: [a-z_]+ (?: : [\w,./-]+ )? \| )+ [a-z_]+ (?: : .+ )?             # rules such as required|min:8
+"""
+_REGEX = (
+    r"\[\^?(?:[aA0]-[zZ9fF]|\\[wds])|\[\^[^\]]+\][+*{]|\\[wdsSW][+*{]|\(\?[:=!iP]|\(\.[*+]|^\^.*[\])}*+]\$$"
 )
-_MADE_OF_USUAL_WORDS = rf"(?i)(?:{'|'.join(sorted(_USUAL_WORDS.split(), key=len, reverse=True))}|[\W\d_])*+"
+# The start of an expression: `config.password`, `read_key(`, `$this->key` or `Keys::Api`.
+_CODE = r"[$@&*!(]*[A-Za-z_]\w*(?:(?:[?!]?\.|->|::)[A-Za-z_$]\w*|(?=[(\[<]))+"
+# Defaults for development, and what people add to them.
+_USUAL_WORDS = (
+    "password passwd passw0rd p@ssw0rd p@ssword pa$$w0rd pa55word pass pwd pw secret s3cr3t s3cret token key api "
+    "access auth app admin root user guest test testing demo dev development local default my the a some super "
+    "very strong secure top not so new old wrong correct valid temp required optional string value foo bar baz "
+    "abc xyz qwerty hunter letmein welcome hello world postgres postgresql pg mysql mariadb mongo mongodb redis "
+    "minio rabbit rabbitmq elastic clickhouse neo4j keycloak grafana docker android db database jwt client ci"
+)
+_ANY_USUAL_WORD = "|".join(map(re.escape, sorted(_USUAL_WORDS.split(), key=len, reverse=True)))
+_MADE_OF_USUAL_WORDS = rf"(?i)(?:{_ANY_USUAL_WORD}|[\W_]|\d{{1,4}}(?!\d))*+"
+# A value that talks about secrets is a label or the name of one.
+_ABOUT_SECRETS = r"(?i)pass|pwd|secret|key|token|tls|cert|cred|auth|login"
+_COMMON_WORDS = (
+    "the and for not are was has must should can this that with from please use set get only least long enter "
+    "dev local test prod production staging database server service config data user admin app api input "
+    "text field form button icon error new old current confirm reset required invalid missing"
+)
+_MOSTLY = 0.55
+_SHORTEST = 6
+_SHORTEST_PHRASE = 18
+_SHORTEST_RUN_OF_LETTERS = 14
 
 
 def is_placeholder(value: str) -> bool:
+    """Whether a value evidently stands in for a key. It is safe to ask this of a long random value."""
     return re.search(_PLACEHOLDER, value) is not None
 
 
-def is_plain(value: str) -> bool:
-    """Whether a value is a reference, a placeholder, or a well-known value for development."""
-    if len(value) < _SHORTEST or len(set(value)) < _FEWEST_KINDS_OF_CHARACTER:
-        return True
-    if is_placeholder(value) or re.search(_PLACEHOLDER_PASSWORD, value):
-        return True
-    return any(re.fullmatch(pattern, value) for pattern in (_REFERENCE, _MADE_OF_USUAL_WORDS))
+@lru_cache(maxsize=2**12)
+def kind_of_value(value: str) -> ValueKind:
+    if re.match(_ENCRYPTED, value):
+        return "encrypted"
+    if re.match(_PUBLIC, value):
+        return "public"
+    if _is_a_reference(value):
+        return "reference"
+    if re.fullmatch(_IDENTIFIER, value) or re.search(_REGEX, value) or _is_code(value):
+        return "identifier"
+    if not value or is_placeholder(value):
+        return "placeholder"
+    if decoded := _from_base64(value):
+        return kind_of_value(decoded)
+    return "random" if _is_made_by_chance(value) else _kind_of_written_value(value)
 
 
-def is_label(value: str, text: str) -> bool:
-    """Whether a value is a word for people, the name of something, or a user name that is used again."""
-    is_a_name = re.fullmatch(r"[A-Za-z]+(?:[-_.:/][A-Za-z0-9]+)+", value)
-    if is_a_name and re.search(r"(?i)pass|secret|key|token|tls|cert|cred|dev|local|test|only|[./]", value):
+def _is_made_by_chance(value: str) -> bool:
+    """Words with digits and symbols between them are not, however many of those there are."""
+    if " " in value or not value.isascii() or re.fullmatch(_MADE_OF_USUAL_WORDS, value):
+        return False
+    has_a_random_part = any(map(is_random, re.findall(r"[A-Za-z0-9]{20,}", value)))
+    return has_a_random_part or (is_random(value) and share_of_words(value) < _MOSTLY)
+
+
+def _kind_of_written_value(value: str) -> ValueKind:
+    if re.search(_TO_BE_FILLED_IN, value):
+        return "placeholder"
+    if re.fullmatch(r"[-+]?[\d._,]+", value):
+        return "number"
+    if len(value) < _SHORTEST or re.fullmatch(_MADE_OF_USUAL_WORDS, value):
+        return "usual"
+    return "chosen" if _is_a_passphrase(value) or _is_a_password(value) else "words"
+
+
+def _is_a_reference(value: str) -> bool:
+    """Whether a value names another. A random value may hold `$NAME` by chance, with much else around it."""
+    if re.fullmatch(_WHOLE_REFERENCE, value) and not is_random(value.strip("$*&!@:#`{}")[:16]):
         return True
-    if not value.isascii() or re.fullmatch(r"[a-z]{1,11}|[a-z]*(?:[A-Z][a-z]+)+|[A-Z]+", value):
-        return True
-    stem = re.escape(value.rstrip("0123456789") or value) + r"\d*"
-    return (
-        re.search(rf"""(?i)(?:user|name|db|database)["']?\s*[=:]\s*["']?{stem}\b""", text[:100_000])
-        is not None
+    rest = re.sub(_REFERENCE, "", value)
+    return rest != value and not is_random(rest)
+
+
+def _is_code(value: str) -> bool:
+    start = re.match(_CODE, value)
+    if start is None or len(start[0]) < 3 or any(map(is_random, re.findall(r"\w+", start[0]))):
+        return False
+    rest = value[start.end() :]
+    return re.fullmatch(r"""[!;,)]*|[(\[<](?:[\w.$"'/ -]*|.*[)\]>,;({])""", rest) is not None and not (
+        is_random(rest) and not re.search(r"""["' _]""", rest)
     )
 
 
-_LETTERS_AND_DIGITS = bytes(byte for byte in range(128) if chr(byte).isalnum())
-_ONLY_WORDS, _ONLY_TOKENS = (
-    bytes(byte if byte in kept else ord(" ") for byte in range(256))
-    for kept in (_LETTERS_AND_DIGITS + bytes(range(128, 256)), _LETTERS_AND_DIGITS + b"-_")
-)
-_SHORTEST_TOKEN = 16
-UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
-_NEXT_TO_A_DIGIT = r"[A-Za-z](?=\d)|\d(?=[A-Za-z])"
-_CHANGE_OF_KIND = rf"{_NEXT_TO_A_DIGIT}|[a-z](?=[A-Z](?![a-z]{{2}}))"
-# What a name such as `findUserByIdOrFail` has little of.
-_ODDITY = (
-    rf"{_NEXT_TO_A_DIGIT}|[a-z](?=[A-Z](?![a-z]{{2}}|[aeiouy]|[nfrsdt](?![a-z])))"
-    r"|[A-Z](?=[bcfgjkmqvwxz][^aeiouylrt])|[qj](?=[^aeiou_s-])|[zv](?=[bcdfghjkmnpqw])|[A-Z](?=[A-Z][a-z][^a-z])"
-)
-_ID_AS_A_VALUE = rf"""[=:>,][\s"'`]{{0,8}}(?:[A-Za-z]{{1,10}}[ -])?(?:{UUID}|[0-9a-f]{{16}})"""
-_ONE_CASE = r"[A-Z0-9]{20}|[a-z0-9]{24}|[0-9a-f]{16}"
+def _from_base64(value: str) -> str:
+    """The text that a value encodes, as in a Kubernetes Secret. It is empty if that is not plain text."""
+    if len(value) < 8 or len(value) % 4 or not re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", value):
+        return ""
+    decoded = base64.b64decode(value).decode("latin-1").removesuffix("\n")
+    return decoded if re.fullmatch(r"[ -~]+", decoded) and not re.match(r"[{\[]|[^:]+:[^:]+$", decoded) else ""
 
 
-def words_in(text: str) -> list[bytes]:
-    """The runs of letters and digits in a text. This is several times quicker than a regex."""
-    return text.encode("utf-8", "replace").translate(_ONLY_WORDS).split()
+def _is_a_passphrase(value: str) -> bool:
+    """Whether a value is several unrelated words, as a password manager makes them."""
+    words = words_of(value)
+    if re.search(_ABOUT_SECRETS, value) or not set(words).isdisjoint(_COMMON_WORDS.split()):
+        return False
+    if value.isalpha():
+        return value.isascii() and value.islower() and len(value) >= _SHORTEST_RUN_OF_LETTERS
+    is_joined = re.fullmatch(r"[A-Z]?[a-z]{3,}(?:-[A-Z]?[a-z]{3,}){2,}|[a-z]{3,}(?: [a-z]{3,}){3,}", value)
+    return is_joined is not None and len(value) >= _SHORTEST_PHRASE
 
 
-def random_words(line: str) -> list[str]:
-    """The words of a line that look random, because their letters and digits keep alternating."""
-    words = re.findall(r"[A-Za-z0-9]{12,}", line)
-    return [word for word in words if len(re.findall(_CHANGE_OF_KIND, word)) >= 3] + re.findall(UUID, line)
+def _is_a_password(value: str) -> bool:
+    """Whether a value mixes letters with digits or symbols, and is not a sentence or a name."""
+    if re.search(r"\s|[^\x00-\u024f]|\*\*|[a-z]-[a-z]+-(?:secret|key|token)\b", value) or not re.search(r"[A-Za-z]", value):
+        return False
+    if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-_.:/][A-Za-z0-9]+)+", value):
+        # `summer_2024` is a password, and `us-east-1` and `db-password-2` are names.
+        is_about_itself = re.search(_ABOUT_SECRETS, value) or value.isupper()
+        return not is_about_itself and re.search(r"\d\d|[a-z]\d[a-z]", value) is not None and "/" not in value
+    return re.search(r"\d|[A-Za-z][!@#$%^&]", value) is not None
 
 
-def may_hold_a_token(text: str, *, with_ids: bool = True) -> bool:
-    """If it is true of some text, it is true of any text around that.
-
-    Most UUIDs and hashes are ids, so one counts only as the value of a setting.
-    """
-    words = set(text.encode("utf-8", "replace").translate(_ONLY_TOKENS).split())
-    tokens = [word for each in words if len(each) >= _SHORTEST_TOKEN and is_token(word := each.decode())]
-    if any(is_token(re.sub(rf"{UUID}|^[0-9a-f]+$", "", word)) for word in tokens):
-        return True
-    return bool(with_ids and tokens and re.search(_ID_AS_A_VALUE, text))
-
-
-@lru_cache(maxsize=2**14)
-def is_token(word: str) -> bool:
-    return len(re.findall(_ODDITY, word)) >= 3 or re.search(_ONE_CASE, word) is not None
+def is_strong(value: str) -> bool:
+    """Whether a chosen value could hardly be anything but a password."""
+    has_a_digit = re.search(r"\d", value) is not None
+    is_mixed = re.search(r"[!@#$%^&*?]", value) or (re.search("[a-z]", value) and re.search("[A-Z]", value))
+    return len(value) >= 8 and has_a_digit and bool(is_mixed) and not re.search(r"""[,"'`]|^\d+-""", value)

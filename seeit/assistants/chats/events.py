@@ -7,7 +7,7 @@ from seeit.core.model import Evidence, LineRanges
 from seeit.core.records import grouped
 
 if TYPE_CHECKING:
-    from seeit.secrets.values import Key
+    from seeit.secrets.key import Key
 
 Via = Literal[
     "mention",

@@ -12,7 +12,7 @@ from seeit.core.files import ClosedFolderError, UnreadableError, upwards
 from seeit.core.model import ChatInfo, SeeitError
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
-from seeit.secrets.keys import masked_title
+from seeit.secrets.masking import masked_title
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence

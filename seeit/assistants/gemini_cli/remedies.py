@@ -57,7 +57,7 @@ def _switching_on(keys: Sequence[str]) -> TextEdit:
 
 
 def _without_the_env_file(workspace: Workspace, paths: Sequence[str], settings: str) -> Iterator[Remedy]:
-    texts = [secrets_of(workspace).text_of(path)[0] for path in paths if split(path)[1] == ".env"]
+    texts = [secrets_of(workspace).text_of(path) for path in paths if split(path)[1] == ".env"]
     if needed := [name for name in _OWN_KEYS if any(name in text for text in texts)]:
         yield Remedy(f"It needs {named(needed)} from there, so export that in your shell instead.")
         return

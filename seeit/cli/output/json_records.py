@@ -9,7 +9,7 @@ from typing import Any
 
 from seeit.core.model import Advice, Answer, Change, ChatInfo, Dispute, OpenWay, Report, Secret
 from seeit.secrets import Coverage
-from seeit.secrets.keys import without_keys
+from seeit.secrets.masking import without_keys
 
 SCHEMA = 1
 Record = dict[str, Any]

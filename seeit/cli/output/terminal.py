@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 import click
 
 from seeit.core.records import grouped
-from seeit.secrets.keys import without_keys
+from seeit.secrets.masking import without_keys
 
 
 @lru_cache(maxsize=256)

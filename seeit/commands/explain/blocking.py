@@ -12,7 +12,7 @@ from seeit.core.model import EVERY_WAY, Advice, Answer, Secret, Way
 from seeit.core.tree import is_outside
 from seeit.core.words import listed, why_secret
 from seeit.core.workspace import Workspace
-from seeit.secrets import stays_readable
+from seeit.secrets.work_files import stays_readable
 
 
 def protecting(answer: Answer, secret: Secret | None, resolver: Resolver) -> Iterator[Advice]:
@@ -39,7 +39,7 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     path, workspace = answer.target or answer.path, resolver.workspace
     assistant = resolver.assistant
     warning = f"It {why_secret(secret)}, and {assistant.title} can read it."
-    if stays_readable(path, secret, resolver):
+    if stays_readable(path, secret, workspace):
         yield Advice(f"{warning} A block would get in the way of work, so move the key out, and rotate it.")
         return
     idle = next((each.source for each in answer.reasons if each.effect == "blocks" and not each.applied), "")

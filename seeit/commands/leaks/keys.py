@@ -11,15 +11,16 @@ from seeit.assistants.chats.text.keys import KeyIndex
 from seeit.commands.leaks.reading import LeakedKey, Sighting
 from seeit.core import limits
 from seeit.core.files import UnreadableError
-from seeit.core.names import is_template, is_test_or_doc
+from seeit.core.names import is_template
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.text import decode, is_binary, line_at
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.secrets.fingerprints import Fingerprints
+from seeit.secrets.key import Key
 from seeit.secrets.keys import is_allowed
-from seeit.secrets.values import Key
+from seeit.secrets.origins import has_samples
 
 _FILES_FOR_A_CORE = 2000
 
@@ -73,7 +74,7 @@ def _is_made_up(key: Key, holders: list[_Holder], *, is_known: bool) -> bool:
     """Whether the project's files show it to be an example. `is_known` means that a secret file holds it."""
     if not key.is_certain and any(is_template(each.path) for each in holders):
         return True
-    is_harmless = (each.is_allowed or (not key.is_certain and is_test_or_doc(each.path)) for each in holders)
+    is_harmless = (each.is_allowed or (not key.is_certain and has_samples(each.path)) for each in holders)
     return not is_known and bool(holders) and all(is_harmless)
 
 

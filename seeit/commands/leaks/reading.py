@@ -24,7 +24,7 @@ from seeit.core.model import Access, ChatInfo, LineRanges
 from seeit.core.records import grouped
 from seeit.presence.content_limits import Certainty, certainty_of
 from seeit.secrets import coverage_of, secrets_of
-from seeit.secrets.values import Key
+from seeit.secrets.key import Key
 
 BLIND_SPOTS = (
     "Tab completions",

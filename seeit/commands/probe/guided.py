@@ -21,7 +21,7 @@ from seeit.core.model import Openness, SeeitError
 from seeit.core.records import parse_record
 from seeit.core.text import decode
 from seeit.core.workspace import Workspace
-from seeit.secrets.values import Key
+from seeit.secrets.key import Key
 
 # It lies above the folder that the user opens, and holds no marker.
 _NOTES = ".seeit-probe.json"
@@ -124,7 +124,7 @@ def _from_the_chats(
     assistant = assistant_named(name if name in NAMES else DEFAULT)
     history = open_history(twin, [assistant] if name in NAMES else [], None)
     evidence = TextEvidence(assistant.resolver(twin))
-    known = KeyIndex(Key(marker, "a marker", 0, 0, signs=(marker,)) for marker in markers.values())
+    known = KeyIndex(Key(marker, "a marker", signs=(marker,)) for marker in markers.values())
     ways, refused = dict[str, set[str]](), set[str]()
     for chat in history.with_children():
         if relation_of(history.folder_of(chat), twin) == "around":

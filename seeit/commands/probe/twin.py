@@ -28,8 +28,10 @@ from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.evaluator import is_private
 from seeit.secrets import secrets_of
-from seeit.secrets.keys import keys_in, without_keys
+from seeit.secrets.keys import keys_in
+from seeit.secrets.masking import without_keys
 from seeit.secrets.names import is_env_file
+from seeit.secrets.origins import Origin
 
 PREFIX = "seeit-probe-"
 
@@ -290,6 +292,8 @@ def _harmless(value: Any, moved: Callable[[str], str]) -> Any:
         return {moved(key): _harmless(each, moved) for key, each in value.items()}
     if isinstance(value, list):
         return [
-            _harmless(each, moved) for each in value if not (isinstance(each, str) and keys_in("rule", each))
+            _harmless(each, moved)
+            for each in value
+            if not (isinstance(each, str) and keys_in(each, Origin()))
         ]
     return moved(without_keys(value)) if isinstance(value, str) else value

@@ -22,8 +22,9 @@ from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.syntax import pasteable
-from seeit.secrets import Coverage, coverage_of, stays_readable
+from seeit.secrets import Coverage, coverage_of
 from seeit.secrets.names import PRIVATE_FOLDERS, is_in_a_private_folder
+from seeit.secrets.work_files import stays_readable
 
 
 class Survey(NamedTuple):
@@ -54,7 +55,6 @@ class Survey(NamedTuple):
 def survey(project: Project) -> Survey:
     workspace, config, state = project.workspace, project.config, project.state
     secrets = project.known_secrets
-    resolver = state.resolver()
     found = secrets.in_folders(list(by_folder(state.files.below(""))))
     found = dict(sorted((found | secrets.in_git_config()).items()))
     for link in sorted(found.keys() & state.links):
@@ -64,7 +64,7 @@ def survey(project: Project) -> Survey:
     ]
     for path in spared:
         del found[path]
-    left_readable = {path: each for path, each in found.items() if stays_readable(path, each, resolver)}
+    left_readable = {path: each for path, each in found.items() if stays_readable(path, each, workspace)}
     told_of = [path for *_, paths in git_ignored_secrets(project) for path in paths if path not in found]
     targets = (_missing_target(link, workspace) for link in found.keys() & state.links)
     told_of += sorted(path for path in targets if path and not is_outside(path) and secrets.by_name(path))

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.events import OtherText, SentText
 from seeit.assistants.chats.text.needles import Needle, NeedleIndex, as_printed
-from seeit.core.names import is_test_or_doc
 from seeit.core.records import strings_in
 from seeit.core.text import as_text
-from seeit.secrets.keys import merged, tokens_in
-from seeit.secrets.passwords import passwords_in
-from seeit.secrets.values import Key
+from seeit.secrets.guesses import guesses_in
+from seeit.secrets.key import Key
+from seeit.secrets.keys import Search, keys_in
+from seeit.secrets.origins import Origin, has_samples
+from seeit.secrets.tokens import tokens_in
 
 # In a file that the model read, or on a web page, a password is mostly an example.
 _FROM_THE_USERS_MACHINE = ("terminal", "paste", "mcp")
@@ -53,7 +54,7 @@ class KeyWatch:
         """Fills `stored`. Most chats hold no key, and one pass is quicker than one for each message."""
         for piece in chat.stored_bytes():
             text = as_text(_unescaped(piece))
-            for key in (*self._known.found_in(text), *merged(text, tokens_in(text), ())):
+            for key in (*self._known.found_in(text), *keys_in(text, Origin(), [tokens_in])):
                 self.stored.setdefault((key := self._known.same_as(key)).value, key)
         if chat.is_stored_plainly:
             # JSON has other spellings for some characters.
@@ -62,38 +63,35 @@ class KeyWatch:
 
     def in_sent_text(self, sent: SentText, *, is_guarded: bool) -> tuple[Key, ...]:
         is_real = is_guarded or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
-        passwords = passwords_in(sent.text, "settings" if is_guarded else "output") if is_real else ()
-        return self._keys_in(sent.text, passwords, with_weak_signs=is_real)
+        return self._keys_in(sent.text, Origin(), with_guesses=is_real)
 
     def in_other_text(self, other: OtherText) -> tuple[Key, ...]:
         is_the_users = other.via in ("mention", "selection")
         if self._has_seen_all_text and not (self._sought.by_value or is_the_users):
             return ()
         text = "\n".join(string for _, string in strings_in(other.content))
-        keys = self._keys_in(
-            text, passwords_in(text, "other") if is_the_users else (), with_weak_signs=is_the_users
-        )
+        keys = self._keys_in(text, Origin(), with_guesses=is_the_users)
         return tuple(key for key in keys if not other.is_own or key.value in self._known.by_value)
 
-    def _keys_in(self, text: str, passwords: Iterable[Key], *, with_weak_signs: bool) -> tuple[Key, ...]:
-        sought, tokens = self._sought, list[Key]()
+    def _keys_in(self, text: str, origin: Origin, *, with_guesses: bool) -> tuple[Key, ...]:
+        sought, searches = self._sought, list[Search]([guesses_in] if with_guesses else [])
         # UTF-16, as `cat` prints it, is not plain in the store.
         if not self._has_seen_all_text or "\0" in text:
             sought, text = self._known, text.replace("\0", "")
-            tokens += tokens_in(text)
+            searches.insert(0, tokens_in)
         found = sought.found_in(as_printed(text)) if sought.by_value else []
-        others = merged(text, tokens, passwords)
+        others = keys_in(text, origin, searches)
         if not (found or others):
             return ()
         new = (self._known.same_as(self._sought.same_as(key)) for key in others)
         keys = dict.fromkeys([*found, *new])
         return tuple(
-            key for key in keys if with_weak_signs or key.is_certain or key.value in self._known.by_value
+            key for key in keys if with_guesses or key.is_certain or key.value in self._known.by_value
         )
 
 
 def _is_about_examples(sent: SentText) -> bool:
-    return bool(sent.suggested) and all(is_test_or_doc(each.path) for each in sent.suggested)
+    return bool(sent.suggested) and all(has_samples(each.path) for each in sent.suggested)
 
 
 def _unescaped(data: bytes) -> bytes:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seeit.assistants.chats.events import ranges_of
 from seeit.core.model import LineRanges
-from seeit.secrets.values import random_words, words_in
+from seeit.secrets.randomness import random_words
 
 _SHORTEST = 8
 _SHORTEST_SETTING = 16
@@ -198,9 +198,16 @@ def _squeezed(text: str) -> str:
     return "".join(text.split()).lower()
 
 
+_LETTERS_AND_DIGITS = bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum())
+_ONLY_WORDS = bytes(byte if byte in _LETTERS_AND_DIGITS else ord(" ") for byte in range(256))
 _ENDING = 8
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ESCAPES = {"n": "\n", "r": "", "t": "\t"}
+
+
+def words_in(text: str) -> list[bytes]:
+    """The runs of letters and digits in a text. This is several times quicker than a regex."""
+    return text.encode("utf-8", "replace").translate(_ONLY_WORDS).split()
 
 
 class NeedleIndex:

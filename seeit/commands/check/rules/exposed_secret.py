@@ -12,12 +12,11 @@ from seeit.commands.check.rules.new_exposure import hit_for
 from seeit.commands.exposures import NewSecret, imported_secrets
 from seeit.core.file_list import FileList
 from seeit.core.model import Secret, Severity
-from seeit.core.names import is_test_or_doc
 from seeit.core.tree import split
 from seeit.core.words import listed, location, why_secret
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern
-from seeit.secrets import stays_readable
+from seeit.secrets.work_files import stays_readable
 
 # Templates for `.gitignore` have these, whether or not the project does.
 _BOILERPLATE = (".pypirc", ".envrc")
@@ -58,7 +57,7 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
         reported.add(path)
         how = "is tracked" if path in project.state.tracked else "is not even git-ignored"
         how = how if secret == Secret("name") else f"{why_secret(secret)}, and {how}"
-        hit = _hit_in(path, secret, how)._replace(severity="error" if _is_grave(path, secret) else None)
+        hit = _hit_in(path, secret, how)._replace(severity="error" if _is_grave(secret) else None)
         yield from _hits(project, path, hit, secret)
     for file, pattern, paths in git_ignored_secrets(project):
         real = [path for path in paths if project.workspace.disk.kind(path) and path not in project.secrets]
@@ -96,8 +95,8 @@ def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern,
                 yield file, pattern, list(dict.fromkeys(paths))
 
 
-def _is_grave(path: str, secret: Secret | None) -> bool:
-    return secret is not None and (secret.is_copied or (secret.is_certain and not is_test_or_doc(path)))
+def _is_grave(secret: Secret | None) -> bool:
+    return secret is not None and (secret.is_copied or secret.is_certain)
 
 
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
@@ -129,7 +128,7 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
     ]
     for hit in (*hits, *imported.values()):
         if not is_spared(project.resolvers, hit.subject):
-            is_grave = _is_grave(hit.subject, project.known_secrets.key_in(hit.subject))
+            is_grave = _is_grave(project.known_secrets.key_in(hit.subject))
             yield hit._replace(severity="error" if is_grave else severity, is_new=True)
 
 
@@ -137,7 +136,7 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
     detail = hit.detail
     if len(project.assistants) > 1:
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
-    if stays_readable(path, secret, project.state.resolver()):
+    if stays_readable(path, secret, project.workspace):
         return hit._replace(detail=f"{detail}; move the key out of it")
     if lines := [location(*each) for each in reopeners(project.resolvers, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")

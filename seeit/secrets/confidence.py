@@ -1,0 +1,78 @@
+"""How sure it is that a key is real and private. That depends on the key, the text around it, and the path."""
+
+import base64
+import json
+import re
+import time
+from typing import Any
+
+from seeit.secrets.key import Confidence, Found
+from seeit.secrets.origins import Origin
+from seeit.secrets.tokens import PRIVATE_KEY
+from seeit.secrets.values import is_placeholder, kind_of_value
+
+_AWS_KEY_ID = r"A[KS]IA[A-Z0-9]{16}"
+_GOOGLE_KEY = r"AIza[\w-]{35}"
+_JWT = r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*"
+_FOR_A_MODEL = r"(?i)gemini|gen_?ai|generative"
+# Apps ship their key for Firebase or Google Maps on purpose.
+_SHIPPED = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|maps|geo\.API_KEY|PUBLIC|VITE_|REACT_APP_"
+_CALLED_A_SAMPLE = r"(?i)fake|dummy|mock|sample|example(?!\.)|invalid|bogus"
+_ABOUT_FINDING_KEYS = r"(?i)redact|sanitiz|scrub|mask|secret|leak|scan|detect"
+_NEAR = 300
+
+
+def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
+    """The confidence in a key, or None if it is public."""
+    key, start, end = found
+    before, after = text[max(start - _NEAR, 0) : start], text[end : end + _NEAR]
+    on_its_line = before.rpartition("\n")[2]
+    confidence = _by_its_shape(found, on_its_line, f"{before} {after}")
+    if confidence == "certain" and origin.has_samples:
+        # Tests make their own private keys. Nobody but a provider can make a token.
+        is_called_one = re.search(_CALLED_A_SAMPLE, on_its_line) or re.search(
+            _ABOUT_FINDING_KEYS, origin.file_name
+        )
+        return "sample" if key.kind == PRIVATE_KEY or is_called_one else "certain"
+    if confidence != "guess":
+        return confidence
+    if origin.is_template or origin.is_secret_file:
+        is_lowered = origin.is_template or origin.has_samples
+        return "sample" if is_lowered and kind_of_value(key.value) != "random" else "guess"
+    return "sample" if origin.has_samples else "guess"
+
+
+def _by_its_shape(found: Found, on_its_line: str, around: str) -> Confidence | None:
+    key = found.key
+    if re.fullmatch(_AWS_KEY_ID, key.value):
+        return None
+    if key.kind != PRIVATE_KEY and is_placeholder(key.value):
+        return None
+    if re.fullmatch(_GOOGLE_KEY, key.value):
+        if re.search(_FOR_A_MODEL, on_its_line):
+            return "certain"
+        is_a_variable = re.fullmatch(r"(?:export )?\w+=.?", on_its_line)
+        return None if re.search(_SHIPPED, on_its_line if is_a_variable else around) else "guess"
+    if jwt := re.fullmatch(_JWT, key.value):
+        return _by_its_claims(_claims(jwt[1]))
+    # Stripe's test mode moves no money.
+    return "guess" if re.match(r"[sr]k_test_", key.value) else key.confidence
+
+
+def _by_its_claims(claims: dict[str, Any]) -> Confidence | None:
+    expiry = claims.get("exp")
+    if claims.get("role") == "anon":
+        return None
+    if claims.get("iss") == "supabase-demo" or claims.get("sub") == "1234567890":
+        return "sample"
+    if isinstance(expiry, int | float) and expiry < time.time():
+        return "sample"
+    return "certain" if claims.get("role") == "service_role" else "guess"
+
+
+def _claims(payload: str) -> dict[str, Any]:
+    try:
+        claims = json.loads(base64.urlsafe_b64decode(f"{payload}=="))
+    except (ValueError, RecursionError):
+        return {}
+    return claims if isinstance(claims, dict) else {}

@@ -1,0 +1,89 @@
+"""What is known about a text before it is searched. A path lowers the confidence, and never stops the search."""
+
+import re
+from typing import NamedTuple
+
+from seeit.core.names import VENDORED_FOLDERS, extension_of, is_guide, is_source, is_template
+from seeit.core.tree import is_outside, split
+
+_SAMPLE_FOLDERS = {
+    *(
+        "test",
+        "tests",
+        "__tests__",
+        "testing",
+        "testdata",
+        "test-data",
+        "test_data",
+        "spec",
+        "e2e",
+        "cypress",
+    ),
+    *("fixture", "fixtures", "__fixtures__", "mock", "mocks", "__mocks__", "__snapshots__", "cassettes"),
+    *("example", "examples", "sample", "samples", "demo", "demos", "testutil", "testutils", "androidtest"),
+    *map(str.lower, VENDORED_FOLDERS),
+}
+# .NET keeps its tests in projects such as `Shop.Tests`.
+_TEST_PROJECT = r".+\.\w*tests?"
+_TEST_FILE = (
+    r"test_.+|conftest\.py|.+(?:[._](?:test|spec|cy|stories|min)|[._-](?:samples|fixtures?|mocks?)|[a-z](?:Tests?|Spec)|[.-]e2e(?:-spec)?)\.\w+"
+)
+# In these a word without quotes is a literal, as it is in a settings file.
+_SHELLS = ("sh", "bash", "zsh")
+
+
+class Origin(NamedTuple):
+    """Where a text comes from. The default suits settings, prose and the output of a command."""
+
+    file_name: str = ""
+    # Only a string or a comment can hold a key.
+    is_code: bool = False
+    # Every value is a key, unless it is plainly harmless.
+    is_secret_file: bool = False
+    # It is a test, an example or other people's code.
+    has_samples: bool = False
+    # It shows the shape of a secret file, as `.env.example` does.
+    is_template: bool = False
+    # The first line of a CSV file.
+    heading: str = ""
+
+
+def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Origin:
+    """The origin of a file whose text begins with `start`."""
+    name, extension = split(path)[1], extension_of(path)
+    is_code = is_source(path) and extension not in _SHELLS
+    return Origin(
+        file_name=name,
+        is_code=is_code,
+        is_secret_file=is_secret_file and not is_source(path),
+        has_samples=has_samples(path),
+        is_template=is_template(path) and not is_source(path),
+        heading=start[:10_000].partition("\n")[0] if extension in ("csv", "tsv") else "",
+    )
+
+
+def is_for_an_assistant(path: str) -> bool:
+    """Whether a file is an instruction file or the settings of an MCP server, which are in use anywhere."""
+    name = split(path)[1]
+    is_mcp = re.fullmatch(r"\.?mcp(?:[_.-]\w+)?\.json", name) is not None
+    return (
+        is_mcp or re.fullmatch(r"\.\w+rules", name) is not None or (is_guide(path) and "README" not in name)
+    )
+
+
+def has_samples(path: str) -> bool:
+    if is_for_an_assistant(path):
+        return False
+    return re.fullmatch(_TEST_FILE, split(path)[1]) is not None or bool(sample_folder_of(path))
+
+
+def sample_folder_of(path: str) -> str:
+    """The first folder above a file that holds tests, examples or other people's code. Empty if none does."""
+    if is_outside(path):
+        return ""
+    # Below these are the names of packages, such as `com/example/demo`.
+    folders = re.split(r"(?<![^/])(?:src/main|com|org)/", path)[0].split("/")[:-1]
+    for depth, name in enumerate(map(str.lower, folders), start=1):
+        if name in _SAMPLE_FOLDERS or re.fullmatch(_TEST_PROJECT, name):
+            return "/".join(folders[:depth]) + "/"
+    return ""

@@ -1,0 +1,57 @@
+"""The string literals in an expression, such as `os.environ.get("DB") or SecretStr("...")`."""
+
+import re
+from collections.abc import Iterator
+
+from seeit.secrets.pairs.literals import QUOTED, pair_of
+from seeit.secrets.pairs.record import Pair, Text
+
+_LONGEST = 500
+# The names under which a record or a call holds a value.
+VALUE_FIELD = r"(?i:(?:default|parameter|string|secret|current)?_?value|default|fallback|val)"
+_TOKEN = rf"""(?x) (?P<field> (?: "[\w-]++" | '[\w-]++' | \w++ ) [ ]*+ (?: =>? | :(?![:/]) ) (?!=) )
+    | {QUOTED} | \w++ | (?P<mark> [()\[\]{{}},;] | \n (?! \s* (?: \|\| | \?[?:] | \.\w | or[ ] ) ) | //[ ] | \#[ ] )"""
+
+
+def literals_in_expression(
+    text: Text, position: int, name: str, name_start: int, *, is_in_brackets: bool = False
+) -> Iterator[Pair]:
+    """The literals from a position to the end of the expression. Those with a name of their own are left out."""
+    depth, field, is_first = int(is_in_brackets), "", True
+    for token in re.compile(_TOKEN).finditer(text.text, position, position + _LONGEST):
+        mark = token["mark"]
+        if token["field"]:
+            field = token["field"].strip("\"' =>:")
+        elif mark in ("(", "[", "{"):
+            depth += 1
+        elif mark:
+            if depth == 0 or mark == ";":
+                return
+            depth -= mark in ")]}"
+            if depth == 0 and is_in_brackets:
+                return
+            field = "" if mark in ",\n" else field
+        elif token.lastgroup and (not field or re.fullmatch(VALUE_FIELD, field)):
+            is_tied = bool(field) or (is_first and is_in_brackets)
+            yield pair_of(text, token, name, name_start)._replace(is_loose=not is_tied)
+        is_first = is_first and mark == "\n"
+
+
+def arguments_at(text: Text, position: int, name: str) -> list[Pair | None]:
+    """The arguments of a call that starts at a position. One that does not start with a literal is None."""
+    arguments: list[Pair | None] = [None]
+    depth, is_first = 0, True
+    for token in re.compile(_TOKEN).finditer(text.text, position, position + _LONGEST):
+        mark = token["mark"]
+        if mark == "," and depth == 0:
+            arguments.append(None)
+        elif mark and mark in "([{":
+            depth += 1
+        elif mark and mark in ")]}":
+            depth -= 1
+        elif is_first and token.lastgroup not in (None, "field", "mark"):
+            arguments[-1] = pair_of(text, token, name, token.start())
+        if depth < 0:
+            break
+        is_first = (mark == "," and depth == 0) or (is_first and mark == "\n")
+    return arguments

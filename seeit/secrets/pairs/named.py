@@ -1,0 +1,163 @@
+"""Values that follow their name: settings, assignments, defaults, headers, options and query parameters.
+
+A file's own parser cannot do this. The text is often a fragment, a template or a diff, and one format is
+often inside another, as a command is inside JSON.
+"""
+
+import re
+from collections.abc import Iterator
+from string import ascii_letters, digits
+
+from seeit.secrets.pairs.apart import value_in_block, value_in_record
+from seeit.secrets.pairs.expressions import literals_in_expression
+from seeit.secrets.pairs.literals import value_at
+from seeit.secrets.pairs.record import Pair, Text
+from seeit.secrets.roles import QUALIFIERS, TELLING, is_a_kind_of_key, role_of, words_of_name
+
+_IN_A_NAME = ascii_letters + digits + "_.-"
+_LONGEST_NAME = 100
+# What may follow a telling word in a name, and the least that must come after the name for it to have a value.
+_REST_OF_A_NAME = rf"""
+    (?: _?word | _?phrase | code | wd | d | orization | ential )?+ s?+
+    (?: [_.-]?+ (?: (?: {"|".join(sorted(QUALIFIERS.split(), key=len, reverse=True))} ) | \d++ | for_\w++ ) )*+
+    (?= [^\w,;.)-] )"""
+# In source code a value is in quotes, or it is a word with a digit or a symbol in a string or a comment.
+_A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{\r]* \n
+    | [^\n]{0,200}? (?: ["'`] [^\s"'`]{6} | \d | [=({\[|?:] \s* \n \s* (?: ["'`] | return ) | \w[!@\#] ) )"""
+_ANY_NAME = r"""(?<![\w.-]) [a-z_][\w.-]*+ (?= \\?["']? [ \t]*+ [=:] )"""
+
+_END_OF_THE_NAME = r"""(?: \\{0,3}["'`] | \*\* )?+ (?: [ ]?[\])] )?+"""
+_TYPE = r"""(?: [?!]? [ ]?:[ ]? [&\w][\w\[\]<>|?.,'& ]{0,40}? | [ ]+ (?:[Aa][Ss][ ])? [\w\[\]*()]{1,20} | \[\w*\]
+    | [ ]* \{ [ ]?get;[\w; ]* \} )"""
+# Each way to tie a value to a name. The first that matches is taken.
+_LINKS = rf"""(?x)
+      (?P<element> (?: ["'] [^<>\n]{{0,80}} | [ ]\w+=[^<>\n]{{1,80}} )? (?<![/=-]) >
+        (?: \s* <(?:value|string)> )? \s* (?: <!\[CDATA\[ )? (?= [^\s<]+ \s* (?: </ | \]\]> ) ) )
+    | (?P<next_element> </\w+> \s* <(?:value|string)> )
+    | {_END_OF_THE_NAME} (?:
+          (?P<assignment> {_TYPE}?? [ \t]*+ (?: [:?]?= | \|\|= | \?\?= | <- ) (?![=>~]) )
+        | (?P<colon> [ \t]*+ (?: => | : (?![:/]) | \uff1a ) (?:\*\*)? )
+        | (?P<operator> [ \t]*+ (?: \|\| | \?\? | \?: | [=!]==? | or\b | to\b ) )
+        | (?P<getter> \(\) [\w :>-]{{0,30}} (?: \{{ \s* return | \n \s* return | => | = ) )
+        | (?P<call> \( | \.(?:unwrap_or\w* | [oO]r[A-Z]\w+ | getOr\w+ | default | equals ) \( )
+        | (?P<comma> [ ]?, )
+        | (?P<block> [ ]* \{{ )
+        | (?P<space> [ \t]++ (?: is:?[ ] | \|[ ]* | -[ ] )? ) )"""
+# The value may be on the next line, if it is in quotes or in a block of YAML.
+_TO_THE_VALUE = r"""(?x) [ \t]*+ (?: [|>][-+]? \r?\n [ \t]++ | \\? \r?\n [ \t]*+ (?=["'`][^\n:]*$) | [&!]!?[a-z_]+[ ]+ )?+"""
+_END_OF_A_LINE = r"""[,;"'`|\\ \t]*(?:$|[\r\n#])"""
+_SETS_A_VARIABLE = r"(?i)\s*(?:ENV|ARG|setx?|setenv|set -\w+|SetEnv)?\s*"
+_LOOKS_UP = ("get", "find", "load", "read", "fetch", "delete", "remove", "revoke", "has", "is", "use")
+
+
+def named_pairs(text: Text, *, is_code: bool) -> Iterator[Pair]:
+    """The pairs whose name may be that of a secret."""
+    then = _REST_OF_A_NAME + (_A_LITERAL_FOLLOWS if is_code else "")
+    for word in TELLING:
+        for hit in text.find(word, then):
+            before = text.text[max(hit.start() - _LONGEST_NAME, 0) : hit.start()]
+            start = hit.start() - (len(before) - len(before.rstrip(_IN_A_NAME)))
+            # After a backslash, the first letter belongs to an escape such as `\n`.
+            if text.text[start - 1 : start] == "\\" and start < hit.start():
+                start += 1
+            if role_of(text.text[start : hit.end()]) not in ("harmless", "unknown"):
+                yield from _pairs_at(text, start, hit.end())
+
+
+def every_setting(text: Text) -> Iterator[Pair]:
+    """The pairs under any name, for a file in which each value may be a secret."""
+    done = 0
+    for hit in text.find("", _ANY_NAME):
+        link = re.compile(_LINKS).match(text.text, hit.end())
+        if hit.start() < done or link is None or link.lastgroup not in ("assignment", "colon"):
+            continue
+        if pair := _value_after(text, link, hit[0], hit.start()):
+            pair = pair._replace(name=text.text[hit.start() : hit.end()])
+            is_a_structure = pair.is_bare and re.match(r"""[{\[](?:["'{\[\]}]|$)""", pair.value)
+            if not is_a_structure:
+                done = pair.end
+                yield pair
+
+
+def _pairs_at(text: Text, start: int, end: int) -> Iterator[Pair]:
+    name = text.text[start:end]
+    link = re.compile(_LINKS).match(text.text, end)
+    if name in ("key", "Key"):
+        name = _name_of_a_lone_key(text, start, link[0] if link else "")
+    if not name:
+        return
+    if pair := value_in_record(text, name, start, end):
+        yield pair
+    elif link is None:
+        return
+    elif link.lastgroup in ("call", "comma", "block"):
+        yield from _in_brackets(text, link, name, start)
+    else:
+        pair = _value_after(text, link, name, start)
+        if pair and pair.value:
+            yield pair
+        if link.lastgroup in ("assignment", "colon", "operator", "getter") and (not pair or pair.is_bare):
+            yield from value_in_block(text, name, start, link.end())
+            yield from literals_in_expression(text, link.end(), name, start)
+
+
+def _value_after(text: Text, link: re.Match[str], name: str, name_start: int) -> Pair | None:
+    gap = re.compile(_TO_THE_VALUE, re.MULTILINE).match(text.text, link.end())
+    position = gap.end() if gap else link.end()
+    before = text.line_before(name_start)
+    if before.endswith("${") and text.text.startswith("-", position):
+        position += 1
+    pair = value_at(text, position, name, name_start)
+    if pair is None or not pair.is_bare:
+        return pair
+    if link.lastgroup in ("element", "next_element") or before.endswith("${") or link[0] == "=":
+        return _with_further_words(text, pair)
+    if link.lastgroup in ("operator", "getter"):
+        return None
+    pair = _with_further_words(text, pair)
+    ends_its_line = re.compile(_END_OF_A_LINE).match(text.text, pair.end) is not None
+    if link.lastgroup == "space":
+        is_a_directive = ends_its_line and re.fullmatch(_SETS_A_VARIABLE, before)
+        return pair._replace(is_loose=not (is_a_directive or name.startswith("-")))
+    return pair._replace(is_loose=not ends_its_line)
+
+
+def _with_further_words(text: Text, pair: Pair) -> Pair:
+    """A value of several words, such as a passphrase, runs to the end of its line."""
+    more = re.compile(r"(?m)(?: [A-Za-z]+){1,24}(?=[ \t\r]*$)").match(text.text, pair.end)
+    if more and pair.value.isalpha():
+        return pair._replace(value=pair.value + more[0], context=pair.context + more[0])
+    return pair
+
+
+def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iterator[Pair]:
+    """The values in `setPassword("...")`, `getenv("PASSWORD", "...")` and `variable "password" {...}`."""
+    is_quoted = link[0].lstrip("\\").startswith(("'", '"'))
+    if link.lastgroup == "call" and link[0] == "(":
+        if words_of_name(name.rpartition(".")[2])[0] in _LOOKS_UP:
+            return
+    elif link.lastgroup != "call" and not is_quoted:
+        return
+    is_in_a_list = link.lastgroup == "comma" and not re.search(r"""\(\s*["'\\]+$""", text.line_before(start))
+    if is_in_a_list and not name.startswith("-"):
+        position = link.end() + text.text.startswith(" ", link.end())
+        pair = value_at(text, position, name, start)
+        if pair and not pair.is_bare:
+            yield pair._replace(is_loose=True)
+    else:
+        yield from literals_in_expression(text, link.end(), name, start, is_in_brackets=True)
+
+
+def _name_of_a_lone_key(text: Text, start: int, link: str) -> str:
+    """`key` alone is mostly that of a map or a row. It counts as a variable, or below a name such as `api`."""
+    before = text.line_before(start)
+    if before.endswith(("?", "&")) or (link.strip() in ("=", ":=") and link != "="):
+        return "key"
+    lines = text.text[max(start - 400, 0) : start].split("\n")
+    indent = len(before) - len(before.lstrip())
+    above = (line for line in reversed(lines[:-1]) if line.startswith("[") or line[:indent].strip())
+    for parent in (before, next(above, "")):
+        words = words_of_name(parent)
+        if words and is_a_kind_of_key(f"{words[-1]}key"):
+            return f"{words[-1]}.key"
+    return ""

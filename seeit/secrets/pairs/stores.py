@@ -1,0 +1,50 @@
+"""Places that are made to hold secrets, and so need no telling name: Kubernetes Secrets and password files."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from seeit.secrets.pairs.record import Pair, Text
+
+if TYPE_CHECKING:
+    from yaml import Node
+
+_KIND_SECRET = r"""(?m)(?:^|")kind"?: *["']?Secret\b"""
+# The forms of `.netrc` and `.pgpass`, and a file that holds one value.
+_WITHOUT_A_NAME = r"(?m)(?:\bpassword[ \t]+|^(?:[^:\s]++:){4})(\S+)|\A\s*+([^\s=:]++=*+)\s*+\Z"
+
+
+def is_kubernetes_secret(text: str) -> bool:
+    return "Secret" in text and re.search(_KIND_SECRET, text) is not None
+
+
+def kubernetes_pairs(text: Text) -> Iterator[Pair]:
+    """The entries of each Secret. A template that is not valid YAML is left to the other readers."""
+    if not is_kubernetes_secret(text.text):
+        return
+    import yaml
+
+    for document in re.finditer(r"(?ms).+?(?:^---|\Z)", text.text):
+        if not is_kubernetes_secret(document[0]):
+            continue
+        try:
+            fields = _fields(yaml.compose(document[0].removesuffix("---"), yaml.SafeLoader))
+        except (yaml.YAMLError, RecursionError):
+            continue
+        for name, node in (_fields(fields.get("data")) | _fields(fields.get("stringData"))).items():
+            if isinstance(node.value, str) and "\n" not in node.value.strip():
+                value = node.value.strip()
+                start = document.start() + max(document[0].find(value, node.start_mark.index), 0)
+                yield Pair(name, value, start, f"{name}: {value}", place="a Kubernetes Secret")
+
+
+def _fields(node: "Node | None") -> dict[str, "Node"]:
+    if node is None or node.tag != "tag:yaml.org,2002:map" or not isinstance(node.value, list):
+        return {}
+    return {str(name.value): value for name, value in node.value}
+
+
+def password_file_pairs(text: Text) -> Iterator[Pair]:
+    for hit in re.finditer(_WITHOUT_A_NAME, text.text):
+        group = hit.lastindex or 0
+        yield Pair("password", hit[group], hit.start(group), hit[0].strip(), place="a file")

@@ -1,0 +1,56 @@
+"""The files that people work on. A block on one would get in the way, so its key has to move out instead."""
+
+import re
+
+from seeit.core.model import Secret
+from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
+from seeit.core.tree import is_outside, split
+from seeit.core.workspace import Workspace
+from seeit.ignore.tools import matches_gitignore
+from seeit.secrets import secrets_of
+from seeit.secrets.origins import has_samples, is_for_an_assistant
+
+_EXTENSIONS = (
+    *DOCUMENT_EXTENSIONS,
+    *(
+        "ipynb",
+        "http",
+        "rest",
+        "gradle",
+        "kts",
+        "bat",
+        "cmd",
+        "vb",
+        "fs",
+        "nix",
+        "bicep",
+        "mk",
+        "svg",
+        "lock",
+    ),
+)
+_BUILDS = r"""(?xi) (?:.*/)? (?: (?:docker|container|make|jenkins|proc|vagrant|just|rake|gem|task)file[\w.-]* | gradlew
+    | [\w.-]*compose[\w.-]*\.ya?ml | package(?:-lock)?\.json | pnpm-lock\.yaml | pom\.xml | pyproject\.toml
+    | \.gitlab-ci\.yml | (?: \.github | \.circleci ) /.* )"""
+# A settings file with more lines is mostly about other things than its key.
+_FEW_LINES = 20
+
+
+def stays_readable(path: str, secret: Secret, workspace: Workspace) -> bool:
+    if secret.by not in ("contents", "scanner"):
+        return False
+    # No git command works without it.
+    if path.endswith(".git/config") or is_outside(path):
+        return True
+    if matches_gitignore(workspace, path):
+        return False
+    if is_source(path) or is_template(path) or is_guide(path) or is_for_an_assistant(path):
+        return True
+    if has_samples(path) or extension_of(path) in _EXTENSIONS or re.fullmatch(_BUILDS, path):
+        return True
+    return split(path)[1] != "" and _is_mostly_other_text(path, secret, workspace)
+
+
+def _is_mostly_other_text(path: str, secret: Secret, workspace: Workspace) -> bool:
+    with_keys = sum(last - first + 1 for first, last in secret.lines)
+    return with_keys > 0 and secrets_of(workspace).text_of(path).count("\n") > _FEW_LINES + 3 * with_keys
