@@ -14,6 +14,8 @@
   description: Stop a commit that exposes a secret to a coding assistant, or breaks an ignore file.
   entry: seeit check --staged
   language: python
+  # A guessed password is only a warning, and pre-commit hides the output of a hook that passes.
+  verbose: true
   always_run: true
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]

@@ -103,7 +103,8 @@ def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewS
         if earlier is None or not secret.keys <= earlier.keys:
             found.setdefault(path, secret)
     for path, secret in _copied(comparison, files).items():
-        found.setdefault(path, secret)
+        if path not in found or found[path].is_a_guess:
+            found[path] = secret
     for path, secret in sorted(found.items()):
         if (now := access.after.resolve(path).access) != "blocked":
             yield NewSecret(path, access.assistant.name, now, secret)

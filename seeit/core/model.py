@@ -141,6 +141,11 @@ class Secret(NamedTuple):
     # Its key is one that a secret file of this project holds.
     is_copied: bool = False
 
+    @property
+    def is_a_guess(self) -> bool:
+        """Whether it counts only because some value in it looks like a password or a key."""
+        return self.by == "contents" and not (self.is_certain or self.is_copied)
+
 
 class Candidate(NamedTuple):
     """A file that may be the one meant."""

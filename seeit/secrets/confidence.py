@@ -1,4 +1,4 @@
-"""How sure it is that a key is real and private. That depends on the key, the text around it, and the path."""
+"""How sure it is that a key is real and private, by the key, the text around it, and the path."""
 
 import base64
 import json
@@ -6,7 +6,7 @@ import re
 import time
 from typing import Any
 
-from seeit.secrets.key import Confidence, Found
+from seeit.secrets.key import Confidence, Found, Key
 from seeit.secrets.origins import Origin
 from seeit.secrets.tokens import PRIVATE_KEY
 from seeit.secrets.values import is_placeholder, kind_of_value
@@ -17,9 +17,11 @@ _JWT = r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*"
 _FOR_A_MODEL = r"(?i)gemini|gen_?ai|generative"
 # Apps ship their key for Firebase or Google Maps on purpose.
 _SHIPPED = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|maps|geo\.API_KEY|PUBLIC|VITE_|REACT_APP_"
-_CALLED_A_SAMPLE = r"(?i)fake|dummy|mock|sample|example(?!\.)|invalid|bogus"
+_CALLED_A_SAMPLE = r"(?i)(?:fake|dummy|mock|sample|example|invalid|bogus)[\w: &']*\s*[=:]+\W*$"
 _ABOUT_FINDING_KEYS = r"(?i)redact|sanitiz|scrub|mask|secret|leak|scan|detect"
+_FOR_TESTS = r"(?i)(?<![a-z])test"
 _NEAR = 300
+_LONGEST_NAME = 60
 
 
 def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
@@ -27,23 +29,31 @@ def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
     key, start, end = found
     before, after = text[max(start - _NEAR, 0) : start], text[end : end + _NEAR]
     on_its_line = before.rpartition("\n")[2]
-    confidence = _by_its_shape(found, on_its_line, f"{before} {after}")
-    if confidence == "certain" and origin.has_samples:
-        # Tests make their own private keys. Nobody but a provider can make a token.
-        is_called_one = re.search(_CALLED_A_SAMPLE, on_its_line) or re.search(
-            _ABOUT_FINDING_KEYS, origin.file_name
-        )
-        return "sample" if key.kind == PRIVATE_KEY or is_called_one else "certain"
+    confidence = _by_its_shape(key, on_its_line, f"{before} {after}")
+    if confidence == "certain":
+        return _in_a_token(key, before, origin)
     if confidence != "guess":
         return confidence
-    if origin.is_template or origin.is_secret_file:
-        is_lowered = origin.is_template or origin.has_samples
-        return "sample" if is_lowered and kind_of_value(key.value) != "random" else "guess"
-    return "sample" if origin.has_samples else "guess"
+    if origin.has_samples and not origin.is_secret_file:
+        return "sample"
+    is_lowered = origin.is_template or origin.has_samples
+    return "sample" if is_lowered and kind_of_value(key.value) != "random" else "guess"
 
 
-def _by_its_shape(found: Found, on_its_line: str, around: str) -> Confidence | None:
-    key = found.key
+def _in_a_token(key: Key, before: str, origin: Origin) -> Confidence:
+    """A key of a known shape stays certain in any file, unless its name or its file calls it a sample."""
+    is_called_one = re.search(_CALLED_A_SAMPLE, before.rstrip().rpartition("\n")[2][-_LONGEST_NAME:])
+    if key.kind == PRIVATE_KEY:
+        # Tests make their own private keys. Nobody but a provider can make a token.
+        if origin.has_samples:
+            return "sample"
+        is_called_one = is_called_one or re.search(_FOR_TESTS, f"{origin.file_name} {before[-_LONGEST_NAME:]}")
+    if origin.has_samples and (is_called_one or re.search(_ABOUT_FINDING_KEYS, origin.file_name)):
+        return "sample"
+    return "guess" if is_called_one else "certain"
+
+
+def _by_its_shape(key: Key, on_its_line: str, around: str) -> Confidence | None:
     if re.fullmatch(_AWS_KEY_ID, key.value):
         return None
     if key.kind != PRIVATE_KEY and is_placeholder(key.value):

@@ -8,34 +8,60 @@ from seeit.secrets.origins import Origin
 from seeit.secrets.pairs import pairs_in
 from seeit.secrets.pairs.lexer import Strings
 from seeit.secrets.pairs.record import Pair
+from seeit.secrets.pairs.stores import KUBERNETES
 from seeit.secrets.randomness import UUID, is_random
 from seeit.secrets.roles import Role, role_of
 from seeit.secrets.values import ValueKind, is_strong, kind_of_value
 
 _KINDS = {"password": "a password", "token": "a token", "key": "a key", "vague": "a key"}
 _SHORTEST_KEY = 16
+_SHORTEST_VAGUE_KEY = 20
 _NAMES_A_SECRET = ("password", "secret", "token", "key")
+_IN_A_TOKEN = r"[\w+/=.:~|!@#$%^&*-]+"
+# Without quotes around them, these show that a value runs on into code or data.
+_RUNS_ON = r"""["'`]\s*[:,;)\]}]|[,:(\[=]\\*["']|\(\)|\[\]|\{\}|\)[.{;]|\]\)|\.\w+\("""
 
 
 def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
     strings = Strings(origin.file_name, text)
     for pair in pairs_in(text, origin):
+        if len(pair.value) < 3 or _is_part_of_something(pair, text, origin):
+            continue
         role, kind = role_of(pair.name), kind_of_value(pair.value)
-        is_secret = _is_secret(pair, role, kind)
-        is_stored = origin.is_secret_file or pair.place == "a Kubernetes Secret"
-        if not (is_secret or (is_stored and _may_be_secret(pair, role, kind))):
+        if kind == "chosen" and _repeats_a_name(pair, text):
+            kind = "usual"
+        is_weak = kind in ("words", "usual", "number")
+        is_stored = origin.is_secret_file or (pair.place == KUBERNETES and not is_weak)
+        if not (_is_secret(pair, role, kind) or (is_stored and _may_be_secret(pair, role, kind))):
             continue
-        if pair.is_bare and origin.is_code and not strings.hold(pair.start):
-            continue
-        is_weak = kind not in ("random", "chosen", "identifier")
-        if not (is_weak and not origin.is_secret_file):
+        if not (pair.is_bare and origin.is_code) or strings.hold(pair.start):
             yield Found(_key_of(pair, role, is_weak), pair.start, pair.end)
+
+
+def _is_part_of_something(pair: Pair, text: str, origin: Origin) -> bool:
+    if pair.is_bare and re.search(r"(?:arn:[\w:-]*|checksum/[\w-]+: )$", text[max(pair.start - 100, 0) : pair.start]):
+        return True
+    if pair.is_loose and pair.is_bare:
+        return re.fullmatch(_IN_A_TOKEN, pair.value) is None
+    # What follows a closing quote starts like this.
+    if not pair.is_bare:
+        return re.match(r"[)\]}]+[,;.)}]", pair.value) is not None
+    return not origin.is_secret_file and re.search(_RUNS_ON, pair.value) is not None
+
+
+def _repeats_a_name(pair: Pair, text: str) -> bool:
+    """Whether a password is the name of its user or database, as it is in a set-up for development."""
+    around = text[max(pair.start - 500, 0) : pair.start + 500]
+    names = re.findall(r"""(?i)(?:user|name|db|database)["']?\s*[=:]\s*["']?([a-z]+)\d*\b""", around)
+    return pair.value.rstrip("0123456789") in names
 
 
 def _is_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:
     """Whether a pair is a secret in any text. A vaguer name or a looser tie needs a more telling value."""
-    if kind == "chosen":
-        return role in ("password", "secret") and (not pair.is_loose or is_strong(pair.value))
+    if kind == "chosen" and role in ("password", "secret"):
+        # Under `secret`, words alone are the name of one.
+        is_a_name = role == "secret" and re.fullmatch(r"[a-z-]+", pair.value)
+        return is_strong(pair.value) if pair.is_loose else not is_a_name
     if kind != "random" or role in ("harmless", "unknown"):
         return False
     if role in ("password", "secret") and not pair.is_loose:
@@ -43,12 +69,12 @@ def _is_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:
     # A UUID is mostly the id of a request or a row.
     if re.search(UUID, pair.value) and (pair.is_loose or role == "vague" or pair.name.lower() == "token"):
         return False
-    return len(pair.value) >= _SHORTEST_KEY or role == "password"
+    return role == "password" or len(pair.value) >= (_SHORTEST_VAGUE_KEY if role == "vague" else _SHORTEST_KEY)
 
 
 def _may_be_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:
     """Whether a value in a secret file is anything but plainly harmless."""
-    if pair.is_loose or is_random(pair.name) or len(pair.value) < 3:
+    if pair.is_loose or is_random(pair.name):
         return False
     if kind == "identifier":
         return _is_an_address_with_a_key(pair)
@@ -71,7 +97,7 @@ def _is_an_address_with_a_key(pair: Pair) -> bool:
 
 def _key_of(pair: Pair, role: Role, is_weak: bool) -> Key:
     kind = _KINDS.get(role, "a secret")
-    is_named = pair.place in ("", "a Kubernetes Secret") and not is_random(pair.name)
+    is_named = pair.place in ("", KUBERNETES) and not is_random(pair.name)
     # A short or plain value may be in another text by chance, so it is known only with its context.
     is_telling = len(pair.value) >= _SHORTEST_KEY or (len(pair.value) >= 10 and not pair.value.isalpha())
     return Key(

@@ -1,4 +1,4 @@
-"""What is known about a text before it is searched. A path lowers the confidence, and never stops the search."""
+"""What is known about a text before it is searched. A path may lower the confidence, and does no more."""
 
 import re
 from typing import NamedTuple
@@ -7,27 +7,17 @@ from seeit.core.names import VENDORED_FOLDERS, extension_of, is_guide, is_source
 from seeit.core.tree import is_outside, split
 
 _SAMPLE_FOLDERS = {
-    *(
-        "test",
-        "tests",
-        "__tests__",
-        "testing",
-        "testdata",
-        "test-data",
-        "test_data",
-        "spec",
-        "e2e",
-        "cypress",
-    ),
-    *("fixture", "fixtures", "__fixtures__", "mock", "mocks", "__mocks__", "__snapshots__", "cassettes"),
-    *("example", "examples", "sample", "samples", "demo", "demos", "testutil", "testutils", "androidtest"),
-    *map(str.lower, VENDORED_FOLDERS),
+    *("test", "tests", "__tests__", "testing", "testdata", "test-data", "test_data", "testutil", "testutils"),
+    *("spec", "e2e", "cypress", "androidtest", "__snapshots__", "cassettes"),
+    *("fixture", "fixtures", "__fixtures__", "mock", "mocks", "__mocks__"),
+    *("example", "examples", "sample", "samples", "demo", "demos", "locales", "i18n", "translations"),
+    *(".yarn", *map(str.lower, VENDORED_FOLDERS)),
 }
 # .NET keeps its tests in projects such as `Shop.Tests`.
 _TEST_PROJECT = r".+\.\w*tests?"
-_TEST_FILE = (
-    r"test_.+|conftest\.py|.+(?:[._](?:test|spec|cy|stories|min)|[._-](?:samples|fixtures?|mocks?)|[a-z](?:Tests?|Spec)|[.-]e2e(?:-spec)?)\.\w+"
-)
+_TEST_FILE = r"""(?x) test_.+ | conftest\.py | .+ \.min\. .+
+    | .+ (?: _test | _spec | \.(?: \w*test | spec | cy | stories ) | [a-z](?: Tests? | Spec )
+           | [._-](?: e2e | e2e-spec | samples | fixtures? | mocks? ) ) \.\w+"""
 # In these a word without quotes is a literal, as it is in a settings file.
 _SHELLS = ("sh", "bash", "zsh")
 

@@ -1,4 +1,7 @@
-"""What a name says about its value. The last word decides: `HOST_PASSWORD` is a password, `PASSWORD_HOST` not."""
+"""What a name says about its value.
+
+The last word decides: `HOST_PASSWORD` is a password, and `PASSWORD_HOST` is not.
+"""
 
 import re
 from functools import lru_cache
@@ -15,53 +18,44 @@ Role = Literal[
 ]
 
 PROVIDERS = (
-    "openai anthropic claude gemini google github gitlab aws azure stripe slack discord telegram twilio sendgrid "
-    "mailgun groq deepseek"
+    "openai anthropic claude gemini google github gitlab aws azure stripe slack discord telegram twilio "
+    "sendgrid mailgun groq deepseek"
 )
 # These may follow the telling word, as in `DB_PASSWORD_PROD` and `SECRET_KEY_BASE`.
 QUALIFIERS = (
     "prod production live staging stage dev development local test qa uat sandbox old new default primary "
     f"secondary backup admin root base b value val str string plain plaintext raw hex bytes v {PROVIDERS}"
 )
-# Every name of a secret has one of these at the start of its last word, or is one of a few short words.
-TELLING = (
-    "pass",
-    "pw",
-    "secret",
-    "token",
-    "key",
-    "auth",
-    "cred",
-    "salt",
-    "mnemonic",
-    "cookie",
-    "_pat",
-    "psk",
-)
+# The last word of each name for a secret has one of these in it.
+TELLING = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "mnemonic", "_pat", "psk")
 
-_PASSWORD = r".*(?:password|passwd|passphrase|passcode)s?|(?:db|my|user|admin|root|store|key|require|ssh|smtp|mail)?(?:pass|pwd|pw)|mnemonic|psk"
+_PASSWORD = r"""(?x) .* (?: password | passwd | passphrase | passcode ) s? | mnemonic | psk
+    | (?: db | my | user | admin | root | store | key | require | ssh | smtp | mail )? (?: pass | pwd? )"""
 _KINDS_OF_KEY = (
-    "api|access|secret|priv|private|account|auth|signing|sign|encryption|encrypt|crypto|master|licen[cs]e|app|"
-    "application|subscription|service|admin|hmac|aes|jwt|consumer|shared|deploy|role|server|webhook|security"
+    "api access secret priv private account auth signing sign encryption encrypt crypto master licence "
+    "license app application subscription service admin hmac aes jwt consumer shared deploy role server "
+    f"webhook security {PROVIDERS}"
 )
-_PUBLIC = "public pub publishable anon site recaptcha"
+_PUBLIC = "public pub publishable anon site"
 # Right before `token` or `key`, these make it a position, a name or an id.
 _NO_SECRET = (
     "cache sort row partition primary foreign unique idempotency page next previous prev continuation sync "
     "pagination cancel cancellation csrf xsrf storage object s bucket file map item index lookup group hash "
-    "translation message label field column query routing project issue event flag feature dedupe dedup lock "
-    "correlation trace request design color theme host gpg pgp by of is has existing max min instrumentation "
-    "version amz from to input output base quote pad eos bos unk"
+    "translation message label field column query routing project issue event flag feature dedupe dedup "
+    "lock correlation trace request req design color theme host gpg pgp by of is has existing max min "
+    "instrumentation version amz from to input output base quote pad eos bos unk write"
 )
-# With these before it, `pass` is a step, and `secret` is the name of a stored one.
-_NO_PASSWORD = "first second render shader multi single by low high boarding existing pull tls is has no"
+# With these before it, `pass` is a step or a server, and `secret` is the name of a stored one.
+_NO_PASSWORD = "first second render multi single by low high fastcgi uwsgi"
+_NAMES_A_STORED_SECRET = "existing pull tls"
 _HARMLESS = (
-    "id ids sid uuid arn name names user username email from host hostname server domain port url uri endpoint "
-    "origin origins address addr path dir directory folder file region zone location bucket project env "
-    "environment mode level type driver provider model version tag image format algorithm alg locale language "
-    "lang timezone tz prefix suffix scope scopes schema database db table queue topic channel namespace title "
-    "description label timeout ttl expiry expires in interval limit size length count enabled debug hash sha "
-    "checksum digest fingerprint etag issuer audience header connection mailer encryption disk store engine"
+    "id ids sid uid uuid arn name names user username email from host hostname server domain port url uri "
+    "endpoint origin origins address addr path dir directory folder file region zone location bucket "
+    "project env environment mode level type driver provider model version tag image format algorithm alg "
+    "locale language lang timezone tz prefix suffix scope scopes schema database db table queue topic "
+    "channel namespace title description label timeout ttl expiry expires in interval limit size length "
+    "count enabled debug hash sha checksum digest fingerprint etag issuer audience header connection "
+    "mailer encryption disk store engine opts options args flags"
 )
 
 
@@ -82,26 +76,28 @@ def role_of(name: str) -> Role:
     if re.fullmatch(_PASSWORD, last) or before + last in ("password", "passphrase"):
         # The shell keeps the working folder in these.
         is_folder = name in ("PWD", "OLDPWD")
-        return "harmless" if is_folder or before in _NO_PASSWORD.split() else "password"
+        is_a_step = last == "pass" and before in _NO_PASSWORD.split()
+        return "harmless" if is_folder or is_a_step else "password"
     if re.fullmatch(r".*secrets?", last) or re.search(r"secret ?key$", " ".join(words)):
-        return "harmless" if before in _NO_PASSWORD.split() else "secret"
-    if not set(words).isdisjoint(_PUBLIC.split()) or last == "pubkey" or last in _HARMLESS.split():
+        return "harmless" if before in _NAMES_A_STORED_SECRET.split() else "secret"
+    if not set(words).isdisjoint(_PUBLIC.split()) or last in ("pubkey", "sitekey") or last in _HARMLESS.split():
         return "harmless"
     return _role_of_a_key(before, last)
 
 
 def _role_of_a_key(before: str, last: str) -> Role:
-    if not re.fullmatch(r".*(?:token|key)s?|auth(?:orization)?|cred(?:ential)?s?|salt|cookie|pat", last):
+    # Most plurals count something, as `total_tokens` does.
+    if last in ("keys", "tokens") and before in _KINDS_OF_KEY.split():
+        last = last[:-1]
+    if not re.fullmatch(r".*(?:token|key)|auth(?:orization)?|cred(?:ential)?s?|salt|pat", last):
         return "unknown"
     if before in _NO_SECRET.split():
         return "harmless"
     if last.endswith("token") or last in ("authorization", "pat"):
         return "token"
-    return "key" if is_a_kind_of_key(before + last) or is_a_kind_of_key(last) else "vague"
+    return "key" if last.endswith("key") and is_a_kind_of_key(last[:-3] or before) else "vague"
 
 
-def is_a_kind_of_key(joined_words: str) -> bool:
-    """Whether some words in lower case, such as `apikey`, name a key that opens something."""
-    return (
-        re.fullmatch(rf"x?(?:{_KINDS_OF_KEY}|{PROVIDERS.replace(' ', '|')})keys?", joined_words) is not None
-    )
+def is_a_kind_of_key(word: str) -> bool:
+    """Whether a word before `key`, such as `api`, makes it a key that opens something."""
+    return word.removeprefix("x") in _KINDS_OF_KEY.split()

@@ -25,68 +25,82 @@ ValueKind = Literal[
 _STAND_INS = "example placeholder redacted changeme change-me change_me replace dummy sample deadbeef"
 _STAND_IN = "|".join(f"{word}|{word.upper()}|{word.title()}" for word in _STAND_INS.split())
 _PLACEHOLDER = rf"""(?x) {_STAND_IN}
-    | (?<![A-Za-z0-9]) (?i: your | fake | mock | invalid ) (?= [-_ .a-zA-Z] )
-    | (?i: x{{6}} | abcdefg | a1b2c3 | 1a2b3c | abc123 | qwertyu ) | 1234567 | 0{{10}}
-    | \*{{4}} | \.\.\. | [\u2026\u2022] | (.)\1{{7}} (?!\1*=*$) | ^(.{{1,8}})\2{{2,}}$
+    | (?<![A-Za-z0-9]) (?i: your | fake | mock | invalid | xxxx ) (?= [-_ .a-zA-Z] | $ )
+    | (?i: x{{6}} | qwertyu | a1b2c3 | 1a2b3c | abcd?123 | c\d*d\d*e\d*f\d*g\d*h ) | 1234567 | 0{{10}}
+    | \*{{4}} | \.\.\. | [\u2026\u2022]
+    | (.)\1{{7}} (?!\1*=*$) | ^(.{{1,8}})\2{{2,}}$                   # a character or a group, repeated
+    | ^Eby8vdM02xNOcqFl | ^C2y6yDjf5/R\+ob0N                        # the published keys of Azure's emulators
 """
 # These mark a value that a person wrote, but may turn up in one that is random.
 _TO_BE_FILLED_IN = r"""(?xi) change.?(?:me|th|it|in) | your | here$ | xxx | abcd | 123456 | fake | mock
     | insecure | not.?(?:a.?)?(?:real|secret|set|used|for) | ^todo | ^tbd | insert | ^enter | generate
     | ^ <.*> $ | ^ \[.*\] $ | ^ \(.*\) $ | ^ __\w+__ $"""
 _REFERENCE = r"""(?x)
-      [$\#] \{ [^{}]* \} | \{\{ .*? \}\} | \{% .*? %\} | <[%?] .*? [%?]>   # ${NAME}, {{ name }}, <%= name %>
-    | [$\\] \( (?: [A-Z_]{3,} | [a-zA-Z.]{3,} (?:[ ].*)? ) \)           # $(NAME), $(cat file)
-    | [$%]? \{ [A-Za-z_][\w.\[\]'"()]* \} | % \( \w+ \) s | % [A-Z_]{3,} %   # {name}, %(name)s, %NAME%
+      [$\#] \{ [^{}]* \} | \{\{ .*? \}\} | \{% .*? %\} | <[%?] .*? [%?]>  # ${NAME}, {{ name }}, <%= name %>
+    | [$\\] \( (?: [A-Z_]{3,} | [a-zA-Z.]{3,} (?:[ (].*)? | [a-z\d]+(?:[-_.][a-z\d]+)+ ) \)  # $(NAME), $(cat file)
+    | [$%]? \{ \$? [A-Za-z_][\w.\[\]'"()>-]* \}                           # {name}, {$user->name}
+    | % \( \w+ \) s | [%!] [A-Z_]{3,} [%!] | (?<![^:/|_-]) %[sdvt] \b           # %(name)s, %NAME%, %s
     | \$ (?: env: )? (?: [A-Z][A-Z0-9_]{2,} | [a-z]{3}[a-zA-Z_]+ ) \b
     | < [A-Za-z][\w -]{2,} >
 """
 _WHOLE_REFERENCE = r"""(?x)
-      [$*&!@:\#] [A-Za-z_][a-zA-Z_./-]* \d{0,2} @? | [$%]\w{1,2}           # *anchor, !tag, @name@, $1
-    | .* (?: \$\{\w{3} | \{\{[ .] | %env\( ) .* | \$\( [a-z]{2,} | \$?\{\{ | <%=? | `.*`
-    | [+.] [ ]? [\w.$()\[\]]+ [ ]? [+.] | \\? \$\{ [a-z]+ \. .*                # what stands between two strings
-    | (?: op | vault | secretref | ssm | sm | keyring | env | file | ref\+\w+ | @Microsoft\.KeyVault ) [:(] .*
+      [$*&!@:\#] [A-Za-z_][a-zA-Z_./-]* \d{0,2} @? | [$%]\w{1,2}          # *anchor, !tag, @name@, $1
+    | \$\( [a-z]{2,}\d* | \$?\{\{ | <%=? | `.*`                           # the first word of a command
+    | [+.] [ ]? [\w.$()\[\]]+ [ ]? [+.]                                   # what stands between two strings
+    | (?: op | vault | secretref | ssm | sm | keyring | env | file | ref\+\w+ | @Microsoft\.\w+ ) [:(] .*
 """
-_ENCRYPTED = r"""(?x) ENC[\[(] | \{ (?: cipher | bcrypt | S?SHA | AES | MD5 | enc ) | encrypted: | vault:v\d
-    | \$ (?: 2[abxy]? | [1567y] | argon2\w* | apr1 | scrypt | pbkdf2[\w-]* | [PH] ) \$ | \$ANSIBLE_VAULT
-    | (?: pbkdf2 | scrypt | argon2 | bcrypt | SCRAM-SHA ) [\w-]* [$:] | sha\d+[-:] | md5[0-9a-f]{32} | \*[0-9A-F]{40}
-    | Ag[A-D].{300} | AQICAH | AQAAAA[EI]AA | U2FsdGVkX1"""
-_PUBLIC = r"""(?x) pk[_.] | phc_ | pub[_-]?[0-9a-f]{32} | sb_publishable_ | rzp_(?:test|live)_ | 6L[\w-]{38}$
+_START_OF_A_REFERENCE = r"\$\{(?:[A-Z_]{4}|[a-z]{4})|\{\{[ .]|%env\("
+_ENCRYPTED = r"""(?x)
+      ENC[\[(] | \{ (?: cipher | bcrypt | S?SHA | AES | MD5 | enc ) | encrypted: | vault:v\d | \$ANSIBLE_VAULT
+    | Ag[A-D].{300} | AQICAH | U2FsdGVkX1                                 # Sealed Secrets, AWS KMS, OpenSSL
+    | \$ (?: 2[abxy]? | [1567y] | argon2\w* | apr1 | scrypt | pbkdf2[\w-]* | [PH] ) \$
+    | (?: pbkdf2 | scrypt | argon2 | bcrypt | SCRAM-SHA ) [\w-]* [$:] | sha\d+[-:]
+    | md5[0-9a-f]{32} | \*[0-9A-F]{40} | AQAAAA[EI]AA                     # PostgreSQL, MySQL, ASP.NET
+"""
+_PUBLIC = r"""(?x)
+      pk[_.-] | phc_ | pub[_-]?[0-9a-f]{32} | sb_publishable_ | rzp_(?:test|live)_
+    | 0x[0-9a-fA-F]{40}$ | .*\.apps\.googleusercontent\.com$              # a wallet's address, a client's id
     | ssh-(?:rsa|ed25519) | ecdsa-sha2 | age1 | MII[BC]IjAN | MIGfMA0 | MFkwEw | -----BEGIN
-    | 0x[0-9a-fA-F]{40}$ | .*\.apps\.googleusercontent\.com$"""
+"""
 _IDENTIFIER = r"""(?x)
       (?i: true | false | yes | no | on | off | null | nil | none | undefined | enabled | disabled )
-    | [\w+.:-]+ :// .* | (?: arn | urn | data | mailto | jdbc ) : .*
-    | (?: [.~]{0,2} / | [A-Za-z]:\\ ) (?: [a-z.@_-][\w.@-]* | [A-Z][a-z]{2,} ) (?: [/\\] [\w.@ :{}*-]* )*
-    | [\w./\\-]+ \. (?: pem | key | crt | json | txt | ya?ml | p12 | pfx | jks | html? | [jt]sx? | png | svg | php )
-    | [\w.+-]+ @ [a-z0-9-]+ (?: \.[a-z0-9-]+ )* \. [a-z]{2,}               # an email address
-    | (?: [a-z0-9-]+ \. )+ (?: com | net | org | io | dev | local | internal | cloud | co | app | ai ) (?: [:/].* )?
-    | [\^~<>=v]* \d+ (?: \.[\dx*]+ )+ (?: [-+:/ ] .* | [a-z]+\d* )?      # a version, or an IP address
-    | @?[\w./-]+ @ [\^~]?\d+\.\d.* | [{\[]+ \\?" [\w$ -]+ \\?" [:,\]] .*       # a package, or JSON
-    | \d{4}-\d\d-\d\d .* | \#[0-9a-fA-F]{3,8} | \d+ (?: ms | [smhd] | px | r?em | [kKmMgG][bBi]? | % )
-    | (?: [a-z_]+ (?: : [\w,./-]+ )? \| )+ [a-z_]+ (?: : .+ )?             # rules such as required|min:8
+    | [\w+.:-]+ :// .* | (?: arn | urn | data | mailto | jdbc | npm | workspace ) : .*
+    | (?: [.~]{0,2} / | [A-Za-z]:\\ ) (?: [a-z.@_-][a-z\d_.@-]* | [A-Z][a-z]+ ) (?: [/\\] [\w.@ :{}*-]* )*
+    | [\w./\\-]+ \. (?: pem | key | crt | json | txt | ya?ml | p12 | pfx | jks | html? | [jt]sx? | png | svg )
+    | [\w.+-]+ @ [a-z0-9-]+ (?: \.[a-z0-9-]+ )* \. [a-z]{2,}              # an email address
+    | (?: [a-z0-9-]+ \. )+ (?: com | net | org | io | dev | local | internal | co | app | ai ) (?: [:/].* )?
+    | (?: (?: \d@ )? [a-z][a-z0-9.-]* : \d{2,5} ,? )+                     # hosts with their ports
+    | (?: @?[\w./-]+ @ )? [\^~<>=v]* \d+ (?: \.[\dx*]+ )+ (?: [-+:/( ] .* | [a-z]+\d* )?   # a version
+    | \d{4}-\d\d-\d\d .* | \#[0-9a-fA-F]{3,8} | 0x[0-9a-fA-F]{1,8}[UL]* | rgba?\(.*
+    | \d+ (?: ms | [smhd] | px | r?em | [kKmMgG][bBi]? | % )
+    | (?: [a-z_]+ (?: : [\w,./-]+ )? \| )+ [a-z_]+ (?: : .+ )?            # rules such as required|min:8
+    | [{\[]+ \\?" [\w$ -]+ \\?" [:,\]] .* | .* \\u[0-9a-fA-F]{4} .*       # JSON, or text with escapes
 """
-_REGEX = (
-    r"\[\^?(?:[aA0]-[zZ9fF]|\\[wds])|\[\^[^\]]+\][+*{]|\\[wdsSW][+*{]|\(\?[:=!iP]|\(\.[*+]|^\^.*[\])}*+]\$$"
-)
+_REGEX = r"""(?x) \[ \^? (?: [aA0]-[zZ9fF] | \\[wds] ) | \[ \^ [^\]]+ \] [+*{] | \\[wdsSW] [+*{]
+    | \( \? [:=!iP] | \( \. [*+] | ^ \^ .* [\])}*+] \$ $"""
 # The start of an expression: `config.password`, `read_key(`, `$this->key` or `Keys::Api`.
 _CODE = r"[$@&*!(]*[A-Za-z_]\w*(?:(?:[?!]?\.|->|::)[A-Za-z_$]\w*|(?=[(\[<]))+"
 # Defaults for development, and what people add to them.
 _USUAL_WORDS = (
-    "password passwd passw0rd p@ssw0rd p@ssword pa$$w0rd pa55word pass pwd pw secret s3cr3t s3cret token key api "
-    "access auth app admin root user guest test testing demo dev development local default my the a some super "
-    "very strong secure top not so new old wrong correct valid temp required optional string value foo bar baz "
-    "abc xyz qwerty hunter letmein welcome hello world postgres postgresql pg mysql mariadb mongo mongodb redis "
-    "minio rabbit rabbitmq elastic clickhouse neo4j keycloak grafana docker android db database jwt client ci"
+    "password passwd passw0rd p@ssw0rd p@ssword pa$$w0rd pa55word pass pwd pw secret s3cr3t s3cret token "
+    "key api access auth app admin root user guest test testing demo dev development local default my the "
+    "a some super very strong secure top not so new old wrong correct valid temp required optional string "
+    "value foo bar baz abc xyz qwerty hunter letmein welcome hello world postgres postgresql pg mysql "
+    "mariadb mongo mongodb redis minio rabbit rabbitmq elastic clickhouse neo4j keycloak grafana docker "
+    "android db database jwt client ci"
 )
 _ANY_USUAL_WORD = "|".join(map(re.escape, sorted(_USUAL_WORDS.split(), key=len, reverse=True)))
 _MADE_OF_USUAL_WORDS = rf"(?i)(?:{_ANY_USUAL_WORD}|[\W_]|\d{{1,4}}(?!\d))*+"
 # A value that talks about secrets is a label or the name of one.
 _ABOUT_SECRETS = r"(?i)pass|pwd|secret|key|token|tls|cert|cred|auth|login"
+_TERM_WITH_A_NUMBER = r"(?i)base(?:32|64)|(?:sha|aes|[hr]s)-?\d{1,3}|utf-?8|oauth2|pbkdf2|argon2|md5|x509|2fa"
 _COMMON_WORDS = (
-    "the and for not are was has must should can this that with from please use set get only least long enter "
-    "dev local test prod production staging database server service config data user admin app api input "
-    "text field form button icon error new old current confirm reset required invalid missing"
+    "the and for not are was has must should can this that with from please use set get only least long "
+    "enter dev local test prod production staging database server service config data user admin app api "
+    "input text field form button icon error new old current confirm reset required invalid missing very"
 )
+# Base64 of JSON, or of a user and a password, is a credential whatever the words in it.
+_CREDENTIALS = r'\{\s*"|[^:]+:[^:/]+$'
 _MOSTLY = 0.55
 _SHORTEST = 6
 _SHORTEST_PHRASE = 18
@@ -135,6 +149,8 @@ def _kind_of_written_value(value: str) -> ValueKind:
 
 def _is_a_reference(value: str) -> bool:
     """Whether a value names another. A random value may hold `$NAME` by chance, with much else around it."""
+    if re.search(_START_OF_A_REFERENCE, value):
+        return True
     if re.fullmatch(_WHOLE_REFERENCE, value) and not is_random(value.strip("$*&!@:#`{}")[:16]):
         return True
     rest = re.sub(_REFERENCE, "", value)
@@ -156,7 +172,7 @@ def _from_base64(value: str) -> str:
     if len(value) < 8 or len(value) % 4 or not re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", value):
         return ""
     decoded = base64.b64decode(value).decode("latin-1").removesuffix("\n")
-    return decoded if re.fullmatch(r"[ -~]+", decoded) and not re.match(r"[{\[]|[^:]+:[^:]+$", decoded) else ""
+    return decoded if re.fullmatch(r"[ -~]+", decoded) and not re.match(_CREDENTIALS, decoded) else ""
 
 
 def _is_a_passphrase(value: str) -> bool:
@@ -172,12 +188,15 @@ def _is_a_passphrase(value: str) -> bool:
 
 def _is_a_password(value: str) -> bool:
     """Whether a value mixes letters with digits or symbols, and is not a sentence or a name."""
-    if re.search(r"\s|[^\x00-\u024f]|\*\*|[a-z]-[a-z]+-(?:secret|key|token)\b", value) or not re.search(r"[A-Za-z]", value):
+    value = re.sub(_TERM_WITH_A_NUMBER, "term", value)
+    if re.search(r"\s|[^\x00-\u024f]|\*\*|\]\(", value) or not re.search(r"[A-Za-z]", value):
         return False
-    if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-_.:/][A-Za-z0-9]+)+", value):
+    if re.search(r"[a-z]-[a-z]+-(?:secret|key|token)\b", value):
+        return False
+    if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-_.:/]+[A-Za-z0-9]*)+", value):
         # `summer_2024` is a password, and `us-east-1` and `db-password-2` are names.
-        is_about_itself = re.search(_ABOUT_SECRETS, value) or value.isupper()
-        return not is_about_itself and re.search(r"\d\d|[a-z]\d[a-z]", value) is not None and "/" not in value
+        is_a_name = re.search(_ABOUT_SECRETS, value) or value.isupper() or "/" in value
+        return not is_a_name and re.search(r"\d\d|[a-z]\d[a-z]", value) is not None
     return re.search(r"\d|[A-Za-z][!@#$%^&]", value) is not None
 
 

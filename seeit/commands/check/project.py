@@ -127,7 +127,9 @@ class Project:
         if self.change is None:
             # Of all the files that a value may be copied into, only these are sent without being asked for.
             sent = {path: None for _, path, _ in self.instructions}
-            found = copied_values(self.workspace, list(sent)) | found
+            for path, copy in copied_values(self.workspace, list(sent)).items():
+                if path not in found or found[path].is_a_guess:
+                    found[path] = copy
         return found
 
     @cached_property

@@ -18,7 +18,10 @@ _EDGE = r"(?<![$\w])\{\s|\{(?=\\?[\"']|\w+[:=])|(?<=[\s\"'])[})]|/>|<\w+ |\n[ \t
 
 def value_in_record(text: Text, name: str, start: int, end: int) -> Pair | None:
     """The value of a record such as `{name: DB_PASSWORD, value: ...}`. The fields may be in any order."""
-    if not re.search(_NAME_FIELD, text.line_before(start)[-60:]):
+    before = text.line_before(start)
+    if "forHTTPHeaderField" in before and (call := re.search(r'Value\(\s*"', before)):
+        return value_at(text, start - len(before) + call.end() - 1, name, start)
+    if not re.search(_NAME_FIELD, before[-60:]):
         return None
     edges, field = re.compile(_EDGE), re.compile(_VALUE_FIELD)
     earliest, latest = max(start - _LONGEST_RECORD, 0), end + _LONGEST_RECORD

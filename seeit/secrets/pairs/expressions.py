@@ -8,7 +8,7 @@ from seeit.secrets.pairs.record import Pair, Text
 
 _LONGEST = 500
 # The names under which a record or a call holds a value.
-VALUE_FIELD = r"(?i:(?:default|parameter|string|secret|current)?_?value|default|fallback|val)"
+VALUE_FIELD = r"(?i:(?:default|parameter|string|secret|current)?_?value|(?:env-?)?default|fallback|val)"
 _TOKEN = rf"""(?x) (?P<field> (?: "[\w-]++" | '[\w-]++' | \w++ ) [ ]*+ (?: =>? | :(?![:/]) ) (?!=) )
     | {QUOTED} | \w++ | (?P<mark> [()\[\]{{}},;] | \n (?! \s* (?: \|\| | \?[?:] | \.\w | or[ ] ) ) | //[ ] | \#[ ] )"""
 
@@ -33,7 +33,9 @@ def literals_in_expression(
             field = "" if mark in ",\n" else field
         elif token.lastgroup and (not field or re.fullmatch(VALUE_FIELD, field)):
             is_tied = bool(field) or (is_first and is_in_brackets)
-            yield pair_of(text, token, name, name_start)._replace(is_loose=not is_tied)
+            # In `settings["Api:Token2"]`, the literal is what is looked up.
+            if not re.fullmatch(r"\w\[", text.text[max(token.start() - 2, 0) : token.start()]):
+                yield pair_of(text, token, name, name_start)._replace(is_loose=not is_tied)
         is_first = is_first and mark == "\n"
 
 

@@ -50,7 +50,8 @@ def _without_what_follows(value: str, before: str) -> str:
     if before.endswith(("?", "&", "&amp;")):
         return re.split(r"""[&"'`<>#)\]\\]""", value)[0]
     for quote in "\"'`":
-        if before.count(quote) % 2:
+        escaped = before.count(f"\\{quote}")
+        if escaped % 2 or (before.count(quote) - escaped) % 2:
             value = re.split(rf"\\*{quote}|\\n", value)[0]
     if before.rstrip(" ").endswith(";") or re.search(r";[A-Za-z]{3,}(?:=|$)", value):
         value = value.partition(";")[0]

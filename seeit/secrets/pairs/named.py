@@ -22,12 +22,12 @@ _REST_OF_A_NAME = rf"""
     (?: [_.-]?+ (?: (?: {"|".join(sorted(QUALIFIERS.split(), key=len, reverse=True))} ) | \d++ | for_\w++ ) )*+
     (?= [^\w,;.)-] )"""
 # In source code a value is in quotes, or it is a word with a digit or a symbol in a string or a comment.
-_A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{\r]* \n
+_A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{)\r]* \n
     | [^\n]{0,200}? (?: ["'`] [^\s"'`]{6} | \d | [=({\[|?:] \s* \n \s* (?: ["'`] | return ) | \w[!@\#] ) )"""
 _ANY_NAME = r"""(?<![\w.-]) [a-z_][\w.-]*+ (?= \\?["']? [ \t]*+ [=:] )"""
 
 _END_OF_THE_NAME = r"""(?: \\{0,3}["'`] | \*\* )?+ (?: [ ]?[\])] )?+"""
-_TYPE = r"""(?: [?!]? [ ]?:[ ]? [&\w][\w\[\]<>|?.,'& ]{0,40}? | [ ]+ (?:[Aa][Ss][ ])? [\w\[\]*()]{1,20} | \[\w*\]
+_TYPE = r"""(?: [?!]? [ ]?:[ ]? [&\w][\w\[\]<>|?.,'& ]{0,40}? | [ ]+ (?:[Aa][Ss][ ])? [\w\[\]*()]{1,20} | \[\w*\] (?:[ ][A-Z]+)?
     | [ ]* \{ [ ]?get;[\w; ]* \} )"""
 # Each way to tie a value to a name. The first that matches is taken.
 _LINKS = rf"""(?x)
@@ -38,6 +38,7 @@ _LINKS = rf"""(?x)
           (?P<assignment> {_TYPE}?? [ \t]*+ (?: [:?]?= | \|\|= | \?\?= | <- ) (?![=>~]) )
         | (?P<colon> [ \t]*+ (?: => | : (?![:/]) | \uff1a ) (?:\*\*)? )
         | (?P<operator> [ \t]*+ (?: \|\| | \?\? | \?: | [=!]==? | or\b | to\b ) )
+        | (?P<tag> [ ] (?: env-?)? [dD]efault : )
         | (?P<getter> \(\) [\w :>-]{{0,30}} (?: \{{ \s* return | \n \s* return | => | = ) )
         | (?P<call> \( | \.(?:unwrap_or\w* | [oO]r[A-Z]\w+ | getOr\w+ | default | equals ) \( )
         | (?P<comma> [ ]?, )
@@ -45,7 +46,8 @@ _LINKS = rf"""(?x)
         | (?P<space> [ \t]++ (?: is:?[ ] | \|[ ]* | -[ ] )? ) )"""
 # The value may be on the next line, if it is in quotes or in a block of YAML.
 _TO_THE_VALUE = r"""(?x) [ \t]*+ (?: [|>][-+]? \r?\n [ \t]++ | \\? \r?\n [ \t]*+ (?=["'`][^\n:]*$) | [&!]!?[a-z_]+[ ]+ )?+"""
-_END_OF_A_LINE = r"""[,;"'`|\\ \t]*(?:$|[\r\n#])"""
+# After a value that is a part of a sentence, there is a space and a word.
+_END_OF_A_LINE = r"""\S|[|\\ \t]*(?:$|[\r\n#])"""
 _SETS_A_VARIABLE = r"(?i)\s*(?:ENV|ARG|setx?|setenv|set -\w+|SetEnv)?\s*"
 _LOOKS_UP = ("get", "find", "load", "read", "fetch", "delete", "remove", "revoke", "has", "is", "use")
 
@@ -136,11 +138,13 @@ def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iter
     if link.lastgroup == "call" and link[0] == "(":
         if words_of_name(name.rpartition(".")[2])[0] in _LOOKS_UP:
             return
-    elif link.lastgroup != "call" and not is_quoted:
+    elif link.lastgroup != "call" and not is_quoted and link[0] != "{":
         return
     is_in_a_list = link.lastgroup == "comma" and not re.search(r"""\(\s*["'\\]+$""", text.line_before(start))
     if is_in_a_list and not name.startswith("-"):
         position = link.end() + text.text.startswith(" ", link.end())
+        # Gradle puts one string inside another.
+        position += text.text.startswith(('"\\"', "'\""), position)
         pair = value_at(text, position, name, start)
         if pair and not pair.is_bare:
             yield pair._replace(is_loose=True)
@@ -158,6 +162,6 @@ def _name_of_a_lone_key(text: Text, start: int, link: str) -> str:
     above = (line for line in reversed(lines[:-1]) if line.startswith("[") or line[:indent].strip())
     for parent in (before, next(above, "")):
         words = words_of_name(parent)
-        if words and is_a_kind_of_key(f"{words[-1]}key"):
+        if words and is_a_kind_of_key(words[-1]):
             return f"{words[-1]}.key"
     return ""

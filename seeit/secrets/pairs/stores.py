@@ -1,4 +1,4 @@
-"""Places that are made to hold secrets, and so need no telling name: Kubernetes Secrets and password files."""
+"""Kubernetes Secrets and password files. They are made to hold secrets, and so need no telling name."""
 
 import re
 from collections.abc import Iterator
@@ -9,9 +9,11 @@ from seeit.secrets.pairs.record import Pair, Text
 if TYPE_CHECKING:
     from yaml import Node
 
+KUBERNETES = "a Kubernetes Secret"
 _KIND_SECRET = r"""(?m)(?:^|")kind"?: *["']?Secret\b"""
 # The forms of `.netrc` and `.pgpass`, and a file that holds one value.
-_WITHOUT_A_NAME = r"(?m)(?:\bpassword[ \t]+|^(?:[^:\s]++:){4})(\S+)|\A\s*+([^\s=:]++=*+)\s*+\Z"
+_WITHOUT_A_NAME = r"""(?mx) (?: (?: ^[ \t]* | \b(?:login|machine)[ ]\S+[ ] ) password [ \t]+ (?![=:]) | ^(?:[^:\s]++:){4} )
+    (\S+) | \A \s*+ ([^\s=:]++ =*+) \s*+ \Z"""
 
 
 def is_kubernetes_secret(text: str) -> bool:
@@ -35,7 +37,7 @@ def kubernetes_pairs(text: Text) -> Iterator[Pair]:
             if isinstance(node.value, str) and "\n" not in node.value.strip():
                 value = node.value.strip()
                 start = document.start() + max(document[0].find(value, node.start_mark.index), 0)
-                yield Pair(name, value, start, f"{name}: {value}", place="a Kubernetes Secret")
+                yield Pair(name, value, start, f"{name}: {value}", place=KUBERNETES)
 
 
 def _fields(node: "Node | None") -> dict[str, "Node"]:

@@ -20,6 +20,10 @@ from seeit.secrets.work_files import stays_readable
 
 # Templates for `.gitignore` have these, whether or not the project does.
 _BOILERPLATE = (".pypirc", ".envrc")
+_MOVE_IT_OUT = (
+    "Move each key to a file that is blocked, such as `.env`, and rotate it. "
+    "If a key is made up, put `seeit: allow` in a comment on its line."
+)
 
 
 @rule(
@@ -28,8 +32,8 @@ _BOILERPLATE = (".pypirc", ".envrc")
     "The model can read these secrets",
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
     "A private key, a provider's token, or a secret that an instruction file imports is an error. "
-    "A key in tests, fixtures or docs is a warning, and so is a weaker sign, such as the file's name. "
-    "With `--staged`, every secret that the commit exposes is an error.",
+    "A file's name is a warning, and with `--staged` an error. A value that only looks like a password "
+    "is always a warning. Samples in tests and examples are counted, and are not reported.",
     "Run `seeit protect --write` to block them; it leaves source code readable. "
     "If a file is not a secret, list it under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
@@ -118,6 +122,7 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
                 imported.setdefault(path, _import_hit(new))
             else:
                 hit = _hit_in(path, secret, f"{why_secret(secret)}, new in this change")
+                hit = hit._replace(severity="warning" if secret.is_a_guess else None)
                 found.setdefault(path, (hit, secret, []))[2].append(assistant)
         for change in (*exposures.changes, *exposures.unseen):
             if change.secret and change.before == "blocked":
@@ -129,7 +134,7 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
     for hit in (*hits, *imported.values()):
         if not is_spared(project.resolvers, hit.subject):
             is_grave = _is_grave(project.known_secrets.key_in(hit.subject))
-            yield hit._replace(severity="error" if is_grave else severity, is_new=True)
+            yield hit._replace(severity="error" if is_grave else hit.severity or severity, is_new=True)
 
 
 def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secret: Secret) -> Hit:
@@ -137,7 +142,7 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
     if len(project.assistants) > 1:
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
     if stays_readable(path, secret, project.workspace):
-        return hit._replace(detail=f"{detail}; move the key out of it")
+        return hit._replace(detail=f"{detail}; move the key out of it", remedy=_MOVE_IT_OUT)
     if lines := [location(*each) for each in reopeners(project.resolvers, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
     to_block = tuple((name, path) for name in readers)
