@@ -36,7 +36,9 @@ def by_credsweeper(tree: Path) -> set[str]:
 
 
 def by_detect_secrets(tree: Path) -> set[str]:
-    return set(json.loads(output_of(["detect-secrets", "scan", "--all-files", "--no-verify"], tree))["results"])
+    return set(
+        json.loads(output_of(["detect-secrets", "scan", "--all-files", "--no-verify"], tree))["results"]
+    )
 
 
 TOOLS: dict[str, Callable[[Path], set[str]]] = {

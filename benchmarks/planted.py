@@ -55,11 +55,20 @@ class Values:
 
     def chosen(self) -> str:
         word, number = self.random.choice(WORDS.split()), self.random.randint(10, 2030)
-        return self.random.choice([f"{word.title()}{number}!", f"{word}{number}Kx", f"{word.title()}_{number}"])
+        return self.random.choice(
+            [f"{word.title()}{number}!", f"{word}{number}Kx", f"{word.title()}_{number}"]
+        )
 
     def harmless(self) -> list[str]:
         return [
-            *("${DB_PASSWORD}", "{{vault_password}}", "<your-key>", "changeme", "your_api_key_here", "********"),
+            *(
+                "${DB_PASSWORD}",
+                "{{vault_password}}",
+                "<your-key>",
+                "changeme",
+                "your_api_key_here",
+                "********",
+            ),
             *("xxxxxxxxxxxxxxxxxxxxxxxx", "/run/secrets/db_password", "REPLACE_WITH_TOKEN", "postgres"),
             f"ENC[AES256_GCM,data:{self.some(24)},type:str]",
             f"$2b$12${self.some(53)}",
@@ -115,7 +124,10 @@ def _secrets(values: Values) -> Iterator[Case]:
 def _lookalikes(values: Values) -> Iterator[Case]:
     choose = values.random.choice
     for file_name, form in _forms("named"):
-        pairs = [(choose(PASSWORD_NAMES + KEY_NAMES), value) for value in values.random.sample(values.harmless(), 3)]
+        pairs = [
+            (choose(PASSWORD_NAMES + KEY_NAMES), value)
+            for value in values.random.sample(values.harmless(), 3)
+        ]
         if "«base64»" not in form:
             pairs.append((choose(OTHER_NAMES), values.some(32, "0123456789abcdef")))
         for name, value in pairs:

@@ -1,5 +1,6 @@
 """`seeit leaks`"""
 
+import os
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -15,8 +16,9 @@ from seeit.cli.streams import Response, progress
 from seeit.commands.leaks import Sweep, find_leaks
 from seeit.commands.opening import opened
 from seeit.core.words import listed
+from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice
-from seeit.secrets.fingerprints import Fingerprints
+from seeit.secrets.fingerprints import Fingerprints, is_a_fingerprint
 
 _DATES = ["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]
 _FOR_ONE_PROJECT = ("root", "isolated", "config", "secrets_from", "chat_store")
@@ -28,7 +30,10 @@ _FOR_ONE_PROJECT = ("root", "isolated", "config", "secrets_from", "chat_store")
     "--after", type=click.DateTime(_DATES), metavar="DATE", help="Skip the chats that ended before this date."
 )
 @click.option(
-    "--handled", multiple=True, metavar="FINGERPRINT", help="Record that you have rotated this key."
+    "--handled",
+    multiple=True,
+    metavar="KEY",
+    help="Record that you have rotated a key. Give its name, its fingerprint, or its file.",
 )
 @options.assistant(default=ALL)
 @options.workspace
@@ -51,7 +56,7 @@ def command(
     Examples:
       seeit leaks
       seeit leaks --all-projects --after 2026-11-01
-      seeit leaks --handled 3fa9c01b7e
+      seeit leaks --handled STRIPE_KEY --handled 3fa9c01b7e
     """
     if all_projects and (given := [name for name in _FOR_ONE_PROJECT if where[name]]):
         raise click.UsageError(
@@ -59,9 +64,6 @@ def command(
         )
     choice = ChatChoice(chat, where.pop("chat_store"))
     workspace, _ = opened(any_root=True, **where)
-    if handled:
-        (fingerprints := Fingerprints(workspace)).mark_as_handled(handled)
-        workspace.add_notice(f"the handled keys are listed in {fingerprints.settings_file}")
     is_at_home = workspace.is_home and choice.store_file is None
     if is_at_home and not all_projects:
         workspace.add_notice("the home folder is no project, so the chats of all projects were searched")
@@ -69,10 +71,15 @@ def command(
     chosen = chosen_assistants([workspace], assistant or [ALL])
     with progress() as show_progress:
         sweep = Sweep(
-            choice, after.timestamp() if after else None, lambda done, total: show_progress(_bar(done, total))
+            choice,
+            after.timestamp() if after else None,
+            lambda done, total: show_progress(_bar(done, total)),
+            handled,
         )
         leaks = find_leaks(workspace, chosen, sweep)
     if leaks is None:
+        # Without a store no name is known, but a fingerprint can still be recorded.
+        Fingerprints(workspace).mark_as_handled(list(filter(is_a_fingerprint, handled)))
         whose = chosen[0].title if len(chosen) == 1 else "any assistant"
         failure = f"no chat store of {whose} was found: `seeit sources` shows where seeit looked"
         if chat == NO_CHAT or (workspace.isolated and choice.store_file is None):
@@ -84,8 +91,17 @@ def command(
     failures = [f"this is not a clean result, as {doubt}"] if doubt and not leaks.has_leaks else []
     as_json = partial(leaks_json, leaks)
     return Response(
-        workspace.root, workspace.notices(), leaks_text(leaks), as_json, failures, int(leaks.has_leaks)
+        workspace.root,
+        workspace.notices(),
+        leaks_text(leaks, partial(_for_people, workspace)),
+        as_json,
+        failures,
+        int(leaks.has_leaks),
     )
+
+
+def _for_people(workspace: Workspace, path: str) -> str:
+    return workspace.for_people(workspace.label(path) if os.path.isabs(path) else path)
 
 
 def _bar(done: int, total: int) -> str:

@@ -10,7 +10,7 @@ from seeit.assistants.in_use import chosen_assistants, on_this_machine
 from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_on_the_machine
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
-from seeit.commands.leaks.reading import Leaks
+from seeit.commands.leaks.records import Leaks
 from seeit.commands.next_steps import NextStep, left_to_you, next_command
 from seeit.commands.protect import plan_protection
 from seeit.commands.protect.hook import HookStatus, hook_status
@@ -20,6 +20,7 @@ from seeit.core.model import Access, ChatInfo, Finding, OpenWay, Secret, Startup
 from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice, writer_of_current
 from seeit.secrets import Coverage
+from seeit.secrets.dumps import dumps_among
 from seeit.secrets.machine import credential_files, variables_with_keys
 
 
@@ -90,6 +91,8 @@ class Overview(NamedTuple):
     left_to_you: Sequence[str] = ()
     # They are in use for the team's sake, and are not on this machine.
     not_here: Sequence[Assistant] = ()
+    # The database dumps that hold rows, with each assistant's access.
+    dumps: Mapping[str, tuple[Access, ...]] = {}
 
     @property
     def title(self) -> str:
@@ -151,6 +154,11 @@ def overview(
         next_step=next_step,
         left_to_you=left,
         not_here=not_here,
+        dumps={
+            path: tuple(resolver.resolve(path).access for resolver in resolvers)
+            for path in dumps_among(protection.found.project.state.files, here)
+            if not resolvers[0].secrets.is_cleared(path)
+        },
     )
 
 

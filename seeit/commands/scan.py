@@ -19,6 +19,7 @@ from seeit.ignore.rules import Citation
 from seeit.ignore.tally import AccessTally, counts_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk
 from seeit.secrets import Coverage, coverage_of, secrets_of
+from seeit.secrets.origins import is_for_an_assistant
 
 SMALL_FILES = "small files that are not source (--contents reads every file)"
 
@@ -85,6 +86,8 @@ def scan(
 
 
 def _is_worth_opening(workspace: Workspace, path: str) -> bool:
+    if is_for_an_assistant(path):
+        return True
     return not is_source_or_media(path) and 0 < size_of(workspace, path) <= limits.SMALL_FILE_BYTES
 
 

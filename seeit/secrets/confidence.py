@@ -47,7 +47,9 @@ def _in_a_token(key: Key, before: str, origin: Origin) -> Confidence:
         # Tests make their own private keys. Nobody but a provider can make a token.
         if origin.has_samples:
             return "sample"
-        is_called_one = is_called_one or re.search(_FOR_TESTS, f"{origin.file_name} {before[-_LONGEST_NAME:]}")
+        is_called_one = is_called_one or re.search(
+            _FOR_TESTS, f"{origin.file_name} {before[-_LONGEST_NAME:]}"
+        )
     if origin.has_samples and (is_called_one or re.search(_ABOUT_FINDING_KEYS, origin.file_name)):
         return "sample"
     return "guess" if is_called_one else "certain"

@@ -2,6 +2,7 @@
 
 import hmac
 import os
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -16,6 +17,10 @@ from seeit.core.writing import Proposal, write_files
 _SETTINGS, _SALT = "config.toml", "fingerprint-salt"
 _KEYS = ("leaks", "handled")
 _LENGTH = 10
+
+
+def is_a_fingerprint(typed: str) -> bool:
+    return re.fullmatch(f"[0-9a-f]{{{_LENGTH}}}", typed.strip().lower()) is not None
 
 
 class Fingerprints:
@@ -61,12 +66,10 @@ class Fingerprints:
 
     def mark_as_handled(self, fingerprints: Sequence[str]) -> None:
         wanted = dict.fromkeys(each.strip().lower() for each in fingerprints)
-        # The argument is not quoted, as the user may have given the key itself.
-        if not all(len(each) == _LENGTH and not each.strip("0123456789abcdef") for each in wanted):
-            raise SeeitError(
-                f"a fingerprint is the {_LENGTH} letters and digits that `seeit leaks` shows for a key"
-            )
+        if not wanted:
+            return
         before, handled = self._settings()
+        self.handled.update(wanted)
         if new := [each for each in wanted if each not in handled]:
             text = toml_with(decode(before or b""), _KEYS, new)
             if text is None:

@@ -39,7 +39,9 @@ def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
 
 
 def _is_part_of_something(pair: Pair, text: str, origin: Origin) -> bool:
-    if pair.is_bare and re.search(r"(?:arn:[\w:-]*|checksum/[\w-]+: )$", text[max(pair.start - 100, 0) : pair.start]):
+    if pair.is_bare and re.search(
+        r"(?:arn:[\w:-]*|checksum/[\w-]+: )$", text[max(pair.start - 100, 0) : pair.start]
+    ):
         return True
     if pair.is_loose and pair.is_bare:
         return re.fullmatch(_IN_A_TOKEN, pair.value) is None
@@ -69,7 +71,9 @@ def _is_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:
     # A UUID is mostly the id of a request or a row.
     if re.search(UUID, pair.value) and (pair.is_loose or role == "vague" or pair.name.lower() == "token"):
         return False
-    return role == "password" or len(pair.value) >= (_SHORTEST_VAGUE_KEY if role == "vague" else _SHORTEST_KEY)
+    return role == "password" or len(pair.value) >= (
+        _SHORTEST_VAGUE_KEY if role == "vague" else _SHORTEST_KEY
+    )
 
 
 def _may_be_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:

@@ -55,6 +55,8 @@ def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Or
 def is_for_an_assistant(path: str) -> bool:
     """Whether a file is an instruction file or the settings of an MCP server, which are in use anywhere."""
     name = split(path)[1]
+    if not name.endswith((".md", ".mdc", ".json", "rules")):
+        return False
     is_mcp = re.fullmatch(r"\.?mcp(?:[_.-]\w+)?\.json", name) is not None
     return (
         is_mcp or re.fullmatch(r"\.\w+rules", name) is not None or (is_guide(path) and "README" not in name)

@@ -80,7 +80,11 @@ def role_of(name: str) -> Role:
         return "harmless" if is_folder or is_a_step else "password"
     if re.fullmatch(r".*secrets?", last) or re.search(r"secret ?key$", " ".join(words)):
         return "harmless" if before in _NAMES_A_STORED_SECRET.split() else "secret"
-    if not set(words).isdisjoint(_PUBLIC.split()) or last in ("pubkey", "sitekey") or last in _HARMLESS.split():
+    if (
+        not set(words).isdisjoint(_PUBLIC.split())
+        or last in ("pubkey", "sitekey")
+        or last in _HARMLESS.split()
+    ):
         return "harmless"
     return _role_of_a_key(before, last)
 

@@ -170,7 +170,7 @@ def test_a_pasted_key(shop, home):
     [
         ("notes.md", "grep DB_PASSWORD .env", 1),
         ("deploy.sh", "echo DB_PASSWORD=$DB_PASSWORD", 1),
-        (".env.example", "grep DB_PASSWORD .env", 0),
+        (".env.example", "grep DB_PASSWORD .env", 1),
     ],
 )
 def test_a_value_that_another_file_holds_too(shop, home, holder, command, expected):
@@ -183,7 +183,7 @@ def test_a_value_that_another_file_holds_too(shop, home, holder, command, expect
 def test_made_up_keys_are_no_leak(shop, home):
     files = {
         "tests/a.py": f"TOKEN = '{GITHUB}'  # seeit: allow\n",
-        "README.md": "SMTP_PASSWORD=harbor52Lwick\n",
+        "tests/mail.txt": "SMTP_PASSWORD=harbor52Lwick\n",
     }
     printing(shop.write(files).root, f"{GITHUB}\nSMTP_PASSWORD=harbor52Lwick\n", "./build").save(home)
     assert swept(shop) == (0, [])

@@ -42,7 +42,7 @@ def kinds(seed=0):
         "github-oauth": "gho_" + some(36),
         "github-fine": "github_pat_" + some(22) + "_" + some(59),
         "gitlab": "glpat-" + some(20, URL_SAFE),
-        "aws": "AKIA" + some(16, ascii_uppercase + "234567"),
+        "aws": f"AKIA{some(16, ascii_uppercase + '234567')},{some(40)}",
         "google": "AIza" + some(34, URL_SAFE) + some(1),
         "google-client": "GOCSPX-" + some(28, URL_SAFE),
         "stripe": "sk_live_" + some(24),

@@ -10,7 +10,8 @@ def noise(length, alphabet=ascii_letters + digits):
 
 
 GITHUB = "gh" + "p_" + noise(36)
-AWS = "AK" + "IA" + noise(16, ascii_uppercase)
+AWS_ID = "AK" + "IA" + noise(16, ascii_uppercase)
+AWS = f"{AWS_ID},{noise(40)}"
 STRIPE = "sk_" + "live_" + noise(24)
 SLACK = "xo" + "xb-" + noise(12, digits) + "-" + noise(25)
 PLAIN = noise(29) + "7"

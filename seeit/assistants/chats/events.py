@@ -92,6 +92,8 @@ class OtherText(NamedTuple):
     # The model wrote it, so a key in it may be made up.
     is_own: bool = False
     tool: str = ""
+    # The file that it comes from, as the chat spells it. It is empty if that is not known.
+    path: str = ""
 
 
 class KeysSent(NamedTuple):

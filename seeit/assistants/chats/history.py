@@ -41,6 +41,11 @@ class History:
         other.workspace = workspace
         return other
 
+    def only(self, is_wanted: Callable[[Chat], bool]) -> "History":
+        other = copy(self)
+        other._chats = list(filter(is_wanted, self._chats))
+        return other
+
     def chats(self) -> Iterator[Chat]:
         """The chats that hold a message, newest first."""
         return (chat for chat in self._chats if not self.ask(chat, chat.is_draft, False))

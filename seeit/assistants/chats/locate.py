@@ -25,6 +25,7 @@ from seeit.core.records import strings_in
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.secrets.names import looks_secret
+from seeit.secrets.origins import Origin, origin_of
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
@@ -230,7 +231,7 @@ class EventResolver:
             yield raw
             return
         if isinstance(raw, OtherText):
-            if self._keys and (keys := self._keys.in_other_text(raw)):
+            if self._keys and (keys := self._keys.in_other_text(raw, self._origin_of(raw))):
                 yield KeysSent(keys, raw.via, time)
             return
         located: list[FileEvent] = []
@@ -243,13 +244,29 @@ class EventResolver:
             except TooComplexError:
                 is_complete = False
         if isinstance(raw, SentText):
-            located = self._evidence.files_in(raw._replace(suggested=located), time or self._started)
+            named, located = (
+                located,
+                self._evidence.files_in(raw._replace(suggested=located), time or self._started),
+            )
             is_guarded = any(self._evidence.is_guarded(each.path) for each in located if self._keys)
-            if self._keys and (keys := self._keys.in_sent_text(raw, is_guarded=is_guarded)):
+            if self._keys and (
+                keys := self._keys.in_sent_text(raw, self._origin(named), is_guarded=is_guarded)
+            ):
                 yield KeysSent(keys, raw.via, time)
         yield from located
         if not is_complete:
             yield _TOO_COMPLEX
+
+    def _origin_of(self, other: OtherText) -> Origin:
+        return self._origin(self._locator.locate(FileEvent(other.path, other.via)))
+
+    def _origin(self, files: list[FileEvent]) -> Origin:
+        """What is known about a text that comes from some files."""
+        secrets = (self._evidence.resolver.secrets.by_name(file.path) for file in files)
+        is_secret = bool(files) and all(secret and secret.by != "policy" for secret in secrets)
+        if len({file.path for file in files}) == 1:
+            return origin_of(files[0].path, is_secret_file=is_secret)
+        return Origin(is_secret_file=is_secret)
 
 
 def _measured(raws: list[RawEvent], events: list[ResolvedEvent]) -> Iterator[FileEvent]:

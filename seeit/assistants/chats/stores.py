@@ -1,12 +1,13 @@
 """What a chat store is, and how one is opened."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure
 from seeit.assistants.chats.locate import relation_of
+from seeit.core.environment import Environment
 from seeit.core.files import (
     ClosedFolderError,
     TooLargeError,
@@ -22,6 +23,14 @@ from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
 
 
+class Copies(NamedTuple):
+    """A file or folder in which an assistant keeps text that it does not send from there."""
+
+    path: str
+    # It has the shell's variables, which belong to no one project.
+    has_variables: bool = False
+
+
 class Store(NamedTuple):
     """One place and layout in which an assistant keeps chats."""
 
@@ -32,6 +41,7 @@ class Store(NamedTuple):
     open_file: Callable[[str, Workspace], list[Chat] | None]
     # The folders that hold only this workspace's files, each with the folder where its chats ran.
     places: Callable[[Workspace], Mapping[str, str]] = lambda workspace: {}
+    copies: Callable[[Environment], Sequence[Copies]] = lambda environment: ()
 
 
 def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> list[Chat]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
 from seeit.assistants.chats.locate import relation_of, twin_roots
-from seeit.assistants.chats.stores import Store, belongs_here, files_in_store, look_in, names_in_store
+from seeit.assistants.chats.stores import Copies, Store, belongs_here, files_in_store, look_in, names_in_store
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, upwards
 from seeit.core.workspace import Workspace
@@ -85,6 +85,12 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
     return [ClaudeChat(path)] if starts_with_key(path, "uuid") else None
 
 
-STORE = Store("claude-code", _chats, _open_file, _places)
+def _copies(environment: Environment) -> list[Copies]:
+    """Its backups of the files that it edits, and of what the user typed or pasted."""
+    names = ("file-history", "paste-cache", "history.jsonl")
+    return [Copies(os.path.join(user_folder(environment), name)) for name in names]
+
+
+STORE = Store("claude-code", _chats, _open_file, _places, _copies)
 _SIGNS = (".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore")
 TRACES = {"claude-code": Traces(_SIGNS, STORE, shared_signs=("AGENTS.md",), user_folder=user_folder)}

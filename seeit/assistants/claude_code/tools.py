@@ -111,7 +111,9 @@ def attachment_events(attachment: dict[str, Any], *, follows_a_summary: bool) ->
     kind, path = text(attachment, "type"), first_text(attachment, "filename", "path")
     if kind in _WITH_A_FILES_TEXT:
         is_put_back = kind == "file" and follows_a_summary
-        yield OtherText(_as_sent(attachment), "attachment" if is_put_back else _WITH_A_FILES_TEXT[kind])
+        yield OtherText(
+            _as_sent(attachment), "attachment" if is_put_back else _WITH_A_FILES_TEXT[kind], path=path
+        )
     if kind == "file":
         file = mapping(attachment, "content", "file")
         lines = line_range(number(file, "startLine"), number(file, "numLines"))

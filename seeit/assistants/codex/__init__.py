@@ -4,9 +4,8 @@ import os
 
 from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.stores import Store, belongs_here, files_in_store, look_in
+from seeit.assistants.chats.stores import Copies, Store, belongs_here, files_in_store, look_in
 from seeit.core.environment import Environment
-from seeit.core.files import repository_at
 from seeit.core.workspace import Workspace
 
 
@@ -19,10 +18,7 @@ def _chats(workspace: Workspace) -> list[Chat]:
         from seeit.assistants.codex.chat import CodexChat
 
         paths = (path for path in files_in_store(workspace, store) if path.endswith((".jsonl", ".jsonl.zst")))
-        found = map(CodexChat, paths)
-        return [
-            each for each in found if belongs_here(each, workspace) or _is_from_a_worktree(each, workspace)
-        ]
+        return [chat for chat in map(CodexChat, paths) if belongs_here(chat, workspace)]
 
     sessions, archived = _places(workspace)
     found = look_in(workspace, sessions, chats)
@@ -34,11 +30,11 @@ def _places(workspace: Workspace) -> dict[str, str]:
     return {os.path.join(folder, name): "" for name in ("sessions", "archived_sessions")}
 
 
-def _is_from_a_worktree(chat: Chat, workspace: Workspace) -> bool:
-    """Whether a chat ran in a worktree that Codex has removed. Only the project's name shows that."""
-    above, name = os.path.split(chat.folder())
-    is_its_own = os.path.dirname(above) == os.path.join(user_folder(workspace.environment), "worktrees")
-    return is_its_own and name == os.path.basename(workspace.root) and not repository_at(chat.folder())
+def _copies(environment: Environment) -> list[Copies]:
+    """The exported variables of each session (openai/codex#30971), and what the user typed."""
+    folder = user_folder(environment)
+    snapshots = Copies(os.path.join(folder, "shell_snapshots"), has_variables=True)
+    return [snapshots, Copies(os.path.join(folder, "history.jsonl"))]
 
 
 def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
@@ -47,6 +43,6 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
     return [CodexChat(path)] if starts_with_key(path, "payload") else None
 
 
-STORE = Store("codex", _chats, _open_file, _places)
+STORE = Store("codex", _chats, _open_file, _places, _copies)
 _SIGNS = (".codex", ".codexignore", "AGENTS.override.md")
 TRACES = {"codex": Traces(_SIGNS, STORE, shared_signs=("AGENTS.md", ".agents"), user_folder=user_folder)}

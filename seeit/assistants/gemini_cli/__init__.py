@@ -18,26 +18,37 @@ def user_folder(environment: Environment) -> str:
     return os.path.join(environment.variables.get("GEMINI_CLI_HOME") or environment.home, ".gemini")
 
 
+def _folders_with_chats(environment: Environment) -> list[str]:
+    """Under its sandbox on macOS, it cannot write to its own folder, and uses one in the cache."""
+    sandboxed = os.path.join(environment.home, ".cache", ".gemini")
+    return [user_folder(environment), *filter(os.path.isdir, [sandboxed])]
+
+
 def _chats(workspace: Workspace) -> list[Chat]:
     def chats(store: str) -> list[Chat]:
         from seeit.assistants.gemini_cli.chat import GeminiChat
 
         return [
             GeminiChat(os.path.join(place, "chats", name), folder)
-            for place, folder in _places(workspace).items()
+            for place, folder in _places_in(os.path.dirname(store), workspace).items()
             for name in names_in_store(workspace, os.path.join(place, "chats"))
             if name.endswith((".jsonl", ".json"))
         ]
 
-    return look_in(workspace, os.path.join(user_folder(workspace.environment), "tmp"), chats)
+    stores = (os.path.join(user, "tmp") for user in _folders_with_chats(workspace.environment))
+    return [chat for store in stores for chat in look_in(workspace, store, chats)]
 
 
 def _places(workspace: Workspace) -> dict[str, str]:
+    users = _folders_with_chats(workspace.environment)
+    return {place: folder for user in users for place, folder in _places_in(user, workspace).items()}
+
+
+def _places_in(user: str, workspace: Workspace) -> dict[str, str]:
     from hashlib import sha256
 
     from seeit.assistants.gemini_cli.chat import project_root_in
 
-    user = user_folder(workspace.environment)
     listed = mapping(parse_record(read_if_possible(os.path.join(user, "projects.json"))), "projects")
     folders = {str(name): folder for folder, name in listed.items()}
     # Older versions named a project by its hash.

@@ -68,7 +68,8 @@ def change_record(change: Change) -> Record:
 
 
 def coverage_fields(coverage: Coverage) -> Record:
-    return {"judged_by": "contents" if coverage.contents else "names", "not_searched": coverage.gaps}
+    judged_by = "contents" if coverage.contents else "names"
+    return {"judged_by": judged_by, "not_searched": coverage.gaps, "samples": coverage.samples}
 
 
 def secret_record(path: str, secret: Secret) -> Record:

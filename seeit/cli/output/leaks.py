@@ -2,45 +2,77 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from seeit.assistants import NAMES
 from seeit.cli.output.json_records import Record, fields_of
-from seeit.cli.output.phrases import chat_name
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table
-from seeit.commands.leaks.reading import BLIND_SPOTS, Leak, LeakedKey, Leaks
+from seeit.cli.output.phrases import chat_name, more_in_json
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, item, paragraph, row, section, table
+from seeit.commands.leaks.records import BLIND_SPOTS, Leak, LeakedKey, Leaks, Place, Sending
+from seeit.core.records import grouped
 from seeit.core.words import counted, joined, line_list, listed, location
 from seeit.presence.wording import way_in
+from seeit.secrets.rotation import where_to_rotate
 
 _DOUBTS = {"certain": "", "likely": " (probable leak)", "possible": " (possible leak)", "unproven": ""}
+_MOST_STORED_FILES = 10
 
 
-def leaks_text(leaks: Leaks) -> Iterator[Row]:
+def leaks_text(leaks: Leaks, for_people: Callable[[str], str]) -> Iterator[Row]:
+    """`for_people` shortens a path in the home folder."""
+
+    def place_name(place: Place) -> str:
+        path = place.path if leaks.projects is None else os.path.join(place.project or "", place.path)
+        return location(for_people(path), place.line)
+
     yield leaks_headline(leaks)
-    everything: list[Leak | LeakedKey] = [*leaks.keys, *leaks.found, *leaks.unproven_keys, *leaks.unproven]
-    for project in dict.fromkeys(each.project for each in everything):
+    yield from section("Keys to rotate:", _keys_table(leaks.keys, place_name))
+    title = "These keys are in a chat store, which does not show whether the model got them:"
+    yield from section(title, _keys_table(leaks.unproven_keys, place_name))
+    asked_for = [leak for leak in leaks.unproven if leak.via != "store"]
+    for project in dict.fromkeys(leak.project for leak in (*leaks.found, *asked_for)):
         if leaks.projects is not None:
             yield from (BLANK, row(Span(project or "An unknown project", "bold"), _if_deleted(project)))
-        yield from _of_a_project(leaks, project)
-    if leaks.keys or leaks.unproven_keys:
+        yield from section("Files whose text is in a chat:", _files_table(leaks.found, project))
+        title = "The model asked for these blocked files, and the chat does not record whether it got them:"
+        yield from section(title, _files_table(asked_for, project))
+    waiting = [*leaks.keys, *leaks.unproven_keys]
+    yield from section("Where to rotate them:", _providers(waiting))
+    title = "These files on your disk still hold the keys. seeit does not change them:"
+    yield from section(title, _stored_files(waiting, for_people))
+    title = "These files hold keys that were stored, and not sent to a model:"
+    yield from section(title, _stored_files(leaks.stored_keys, for_people))
+    yield from (BLANK, *_coverage(leaks))
+    yield from _next_step(leaks)
+
+
+def _next_step(leaks: Leaks) -> Iterator[Row]:
+    if waiting := [*leaks.keys, *leaks.unproven_keys]:
+        example = waiting[0].key.name if waiting[0].key.name.isidentifier() else waiting[0].fingerprint
         yield from paragraph(
-            "Rotate each key with its provider. Then record that with `seeit leaks --handled FINGERPRINT`."
+            f"Rotate each key. Then record that by its name or fingerprint: `seeit leaks --handled {example}`."
         )
     elif leaks.found:
-        yield from paragraph("Rotate any secret that these files hold.")
-    yield from (BLANK, *_coverage(leaks))
+        yield from paragraph(
+            "Rotate any secret that these files held. Then record that with `seeit leaks --handled FILE`."
+        )
 
 
 def _if_deleted(project: str | None) -> str:
     return " (deleted)" if project and not os.path.isdir(project) else ""
 
 
-def _of_a_project(leaks: Leaks, project: str | None) -> Iterator[Row]:
-    yield from section("Keys to rotate:", _keys_table(leaks.keys, project))
-    yield from section("Files whose text is in a chat:", _files_table(leaks.found, project))
-    title = "These keys are in a chat store, which does not show whether the model got them:"
-    yield from section(title, _keys_table(leaks.unproven_keys, project))
-    title = "The model asked for these blocked files, and the chat does not record whether it got them:"
-    yield from section(title, _files_table([each for each in leaks.unproven if each.via != "store"], project))
+def _providers(keys: Sequence[LeakedKey]) -> Iterator[Row]:
+    for page, titles in grouped((where_to_rotate(key.key), key.title) for key in keys).items():
+        if page:
+            yield item(prose=f"{listed(list(dict.fromkeys(titles)), 5)}: {page}")
+
+
+def _stored_files(keys: Sequence[LeakedKey], for_people: Callable[[str], str]) -> Iterator[Row]:
+    by_file = list(grouped((path, key.title) for key in keys for path in key.stored_in).items())
+    for path, titles in by_file[:_MOST_STORED_FILES]:
+        yield item(prose=f"{for_people(path)} ({listed(titles)})")
+    yield from more_in_json(len(by_file) - _MOST_STORED_FILES, "  ")
 
 
 def _coverage(leaks: Leaks) -> Iterator[Row]:
@@ -52,10 +84,16 @@ def _coverage(leaks: Leaks) -> Iterator[Row]:
     yield row(Span("Chats read: ", "dim"), prose=f"{chats}.{others} Files were looked for by {method}.")
     if leaks.handled_keys:
         names = [
-            (key.name or key.kind) + (f" (still in {key.path})" if key.path else "")
+            key.title + (f" (still in {listed([place.path for place in key.places])})" if key.places else "")
             for key in leaks.handled_keys
         ]
         yield row(Span("Marked as handled: ", "dim"), prose=f"{listed(names, 5)}.")
+    if leaks.chats_left_out:
+        said = (
+            f"{counted(leaks.chats_left_out, 'chat')} from folders that are gone, with none of this project's keys. "
+            "--all-projects searches those too."
+        )
+        yield row(Span("Left out: ", "dim"), prose=said)
     if leaks.not_searched:
         yield row(Span("Not searched in full: ", "dim"), prose=f"{listed(leaks.not_searched, 5)}.")
     if files := [path for path in leaks.not_compared if path not in leaks.not_searched]:
@@ -86,8 +124,8 @@ def leaks_headline(leaks: Leaks) -> Row:
                 prose=f"No chat was searched. --after leaves out {counted(leaks.chats_too_old, 'chat')}."
             )
         return row(prose="No chat of this workspace was found: `seeit sources` shows where seeit looked.")
-    if leaks.handled_keys and not leaks.has_leaks:
-        handled = counted(len(leaks.handled_keys), "key")
+    if (leaks.handled_keys or leaks.handled_leaks) and not leaks.has_leaks:
+        handled = counted(len(leaks.handled_keys), "key") if leaks.handled_keys else "the files"
         return row(prose=f"Apart from {handled} that you marked as handled, no leak was found {ending}")
     if not leaks.has_leaks:
         return row(prose=f"No leak was found {ending}")
@@ -102,22 +140,25 @@ def leaks_headline(leaks: Leaks) -> Row:
     return row(Span(summary, "leaked"), ", ", prose=ending.replace(", but", ";"))
 
 
-def _keys_table(keys: Sequence[LeakedKey], project: str | None) -> Iterator[Row]:
-    rows: list[list[Cell]] = [
-        [
-            each.name or "-",
-            each.kind.partition(" ")[2],
-            location(each.path, each.line) or "in no file that was searched",
-            ", ".join(each.assistants),
-            *(time.strftime("%Y-%m-%d", time.localtime(at)) if at else "-" for at in (each.first, each.last)),
-            each.fingerprint,
-        ]
-        for each in keys
-        if each.project == project
-    ]
-    return table(
-        rows, ["name", "kind", "where it is now", "assistants", "first", "last", "fingerprint"], "  "
-    )
+def _keys_table(keys: Sequence[LeakedKey], place_name: Callable[[Place], str]) -> Iterator[Row]:
+    rows: list[list[Cell]] = []
+    for key in keys:
+        first, *later = key.sendings
+        other_chats = len({sending.chat.id for sending in later} - {first.chat.id})
+        rows.append(
+            [
+                key.key.name or key.key.kind.partition(" ")[2],
+                key.fingerprint,
+                time.strftime("%Y-%m-%d", time.localtime(first.time)) if first.time else "-",
+                first.assistant,
+                chat_name(first.chat, short=True) + (f" and {other_chats:,} more" if other_chats else ""),
+                "-" if first.turn is None else str(first.turn),
+                "in the store" if first.via == "store" else way_in(first.via),
+                ", ".join(map(place_name, key.places)) or "in no file that was searched",
+            ]
+        )
+    headers = ["key", "fingerprint", "first", "assistant", "chat", "turn", "way in", "where it is now"]
+    return table(rows, headers, "  ")
 
 
 def _files_table(leaks: Sequence[Leak], project: str | None) -> Iterator[Row]:
@@ -137,20 +178,43 @@ def _files_table(leaks: Sequence[Leak], project: str | None) -> Iterator[Row]:
 
 
 def _key_record(key: LeakedKey) -> Record:
-    what = fields_of(key, "name", "kind", "fingerprint", "path", "line", "project")
-    return what | fields_of(key, "assistants", "chats", "first", "last")
+    first = key.places[0] if key.places else None
+    times = [sending.time for sending in key.sendings if sending.time]
+    assistants = {sending.assistant for sending in key.sendings}
+    return {
+        "name": key.key.name or None,
+        "kind": key.key.kind,
+        "fingerprint": key.fingerprint,
+        "path": first and first.path,
+        "line": first and first.line,
+        "project": first.project if first else key.project,
+        "assistants": [name for name in NAMES if name in assistants],
+        "chats": sorted({sending.chat.id for sending in key.sendings}),
+        "first": min(times, default=None),
+        "last": max(times, default=None),
+        "places": [fields_of(place, "project", "path", "line") for place in key.places],
+        "sent": list(map(_sending_record, key.sendings)),
+        "rotate_at": where_to_rotate(key.key),
+        "stored_in": key.stored_in,
+    }
+
+
+def _sending_record(sending: Sending) -> Record:
+    chat = {"chat": sending.chat.id, "chat_name": sending.chat.name}
+    return chat | fields_of(sending, "assistant", "turn", "via", "time")
 
 
 def leaks_json(leaks: Leaks) -> Record:
     return {
         **{
             name: list(map(_key_record, getattr(leaks, name)))
-            for name in ("keys", "unproven_keys", "handled_keys")
+            for name in ("keys", "unproven_keys", "handled_keys", "stored_keys")
         },
         "chats_read": sum(leaks.chats_read.values()),
         "chats_by_assistant": leaks.chats_read,
         "chats_incomplete": leaks.chats_incomplete + leaks.chats_unreadable,
         "chats_unreadable": leaks.chats_unreadable,
+        "chats_left_out": leaks.chats_left_out,
         "other_files": leaks.other_files,
         "judged_by": "contents" if leaks.by_contents else "names",
         "not_compared": leaks.not_compared,

@@ -60,12 +60,27 @@ def headline(result: Overview) -> str:
             doubts.append(f"{counted(disputed, 'block')} {'is' if disputed == 1 else 'are'} disputed")
     else:
         said = "No secret file was found"
+        if any(finding.rule == "exposed-secret" for finding in result.findings):
+            doubts.append("one that is added later would not be blocked")
     if gaps := but_for_gaps(result.coverage):
         doubts.append(gaps.removeprefix(", but "))
     said += f", but {joined(doubts)}" if doubts else ""
     if result.leaks and result.leaks.has_leaks:
         said = f"A secret has gone into a chat. {said}"
-    return f"{said}. {_findings_sentence(result)}"
+    chats = "" if exposed else _doubt_about_chats(result)
+    return " ".join(filter(None, [f"{said}.", chats, _findings_sentence(result)]))
+
+
+def _doubt_about_chats(result: Overview) -> str:
+    """A block says nothing about the past, so a clean result must not seem to cover the chats."""
+    leaks = result.leaks
+    if not result.with_leaks:
+        return (
+            "The chats were not searched: `seeit leaks` lists the keys that were sent." if result.chat else ""
+        )
+    if leaks and not leaks.has_leaks and (leaks.not_searched or leaks.unproven_keys or not leaks.by_contents):
+        return "The search of the chats is not conclusive: `seeit leaks` says why."
+    return ""
 
 
 def _with_a_way(result: Overview) -> list[Assistant]:
@@ -137,6 +152,7 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
     yield row(Span(result.title, "bold"), "  ", prose=headline(result))
     yield row(prose=f"Assistants in use: {titles_of(result.assistants)}.")
     yield from _secrets(result)
+    yield from section("", (row(prose=said) for said in dumps_sentences(result)))
     yield from _findings(result)
     yield from paragraph("Every request starts with:")
     yield from (
@@ -165,7 +181,17 @@ def next_sentence(result: Overview) -> str:
     said = f"Nothing {'' if result.machine else 'in this project '}is open to {closed}. {ASSUMPTIONS}"
     if others:
         said += f" Whoever uses {titles_of(others)} on another machine has to run `seeit` there."
-    return said
+    return f"{said} {_doubt_about_chats(result)}".rstrip()
+
+
+def dumps_sentences(result: Overview) -> list[str]:
+    paths = [path for path, accesses in result.dumps.items() if set(accesses) != {"blocked"}]
+    if not paths:
+        return []
+    return [
+        f"These database files hold rows, and are not blocked: {listed(paths, 5)}. "
+        "If the data is private, block each with `seeit protect --write FILE`."
+    ]
 
 
 def hook_sentence(hook: HookStatus) -> str:
@@ -268,6 +294,10 @@ def _fields(result: Overview) -> Record:
                 },
             }
             for each in result.secrets
+        ],
+        "dumps": [
+            {"path": path, "access": dict(zip(names, accesses, strict=True))}
+            for path, accesses in result.dumps.items()
         ],
         "standing": standing_records(result.loads),
         "chat": result.chat and chat_record(result.chat[1]) | {"assistant": result.chat[0].name},

@@ -109,7 +109,11 @@ def verdict_phrase(answer: Answer) -> str:
 def coverage_sentence(coverage: Coverage) -> str:
     how = f", and by the contents of {coverage.contents}" if coverage.contents else " only"
     gaps = f" These could not be searched in full: {listed(coverage.gaps)}." if coverage.gaps else ""
-    return f"Secrets were detected by file name{how}.{gaps}"
+    samples = ""
+    if coverage.samples:
+        files = f"{counted(len(coverage.samples), 'file')} ({listed(coverage.samples, 2)})"
+        samples = f" Sample keys in {files} are not counted as secrets."
+    return f"Secrets were detected by file name{how}.{gaps}{samples}"
 
 
 def but_for_gaps(*coverages: Coverage) -> str:

@@ -140,13 +140,15 @@ def _finding(rule: Rule, severity: Severity, hits: list[Hit], by_name: dict[str,
     pastes = tuple(same[0] for same in grouped(((each.file, each.where), each) for each in own).values())
     what_to_do = " ".join(dict.fromkeys(hit.remedy or rule.remedy for hit in ordered))
     remedy = " ".join([what_to_do, *map(_step, pastes)])
+    consequences = {hit.consequence or rule.consequence for hit in hits}
+    consequence = consequences.pop() if len(consequences) == 1 else rule.consequence
     return Finding(
         rule=rule.id,
         severity=severity,
         file=places[0].file,
         line=places[0].line,
-        message=f"{rule.consequence}: {'; '.join(details)}. {remedy}",
-        consequence=rule.consequence,
+        message=f"{consequence}: {'; '.join(details)}. {remedy}",
+        consequence=consequence,
         remedy=remedy,
         places=places,
         pastes=pastes,

@@ -77,6 +77,8 @@ class Hit(NamedTuple):
     assistant: str = ""
     # What to do, where the rule's own remedy would not help.
     remedy: str = ""
+    # What follows from it, where the rule's own words would claim too much.
+    consequence: str = ""
 
 
 Finder = Callable[[Project], Iterable[Hit]]

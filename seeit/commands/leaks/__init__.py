@@ -1,10 +1,9 @@
 """`seeit leaks`: the keys, and the blocked or secret files, whose text got into a chat."""
 
-import gc
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,11 +11,16 @@ from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.chat import Chat, JsonLinesChat, LooseFile
 from seeit.assistants.chats.history import NO_CHAT, History
-from seeit.assistants.chats.locate import plain_path, relation_of
-from seeit.commands.leaks.keys import keys_to_rotate
-from seeit.commands.leaks.reading import ChatResult, Leak, LeakedKey, Leaks, ProjectReader
-from seeit.core.files import repository_around
-from seeit.core.model import SeeitError, Source
+from seeit.assistants.chats.text.keys import KeyIndex
+from seeit.assistants.settings import reads_own_settings
+from seeit.commands.leaks.copies import keys_in_copies
+from seeit.commands.leaks.handled import fingerprints_for, still_open
+from seeit.commands.leaks.keys import as_one, keys_to_rotate
+from seeit.commands.leaks.projects import Projects
+from seeit.commands.leaks.reading import ChatResult
+from seeit.commands.leaks.records import Leak, LeakedKey, Leaks
+from seeit.commands.leaks.removed import chats_in_gone_folders, holds_a_key, is_named_like_a_worktree
+from seeit.core.model import SeeitError
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.workspace import Workspace
@@ -32,53 +36,11 @@ class Sweep(NamedTuple):
     choice: ChatChoice = ChatChoice()
     after: float | None = None
     on_progress: Callable[[int, int], None] = lambda done, total: None
+    # The names, fingerprints or files that the user has dealt with. They are recorded.
+    handled: Sequence[str] = ()
 
 
-def project_of(folder: str, workspace: Workspace) -> str | None:
-    """The main work tree around the folder where a chat ran, or else that folder, which may be gone."""
-    if relation_of(folder, workspace) is None:
-        return None
-    path = os.path.realpath(os.path.join(os.sep, plain_path(folder, workspace.environment)))
-    repository = repository_around(path)
-    if repository is None or repository.top == workspace.environment.home:
-        return path
-    above, name = os.path.split(repository.common_dir)
-    return os.path.realpath(above) if name == ".git" else repository.top
-
-
-class Projects:
-    """Keeps the reader of one project at a time, since each holds that project's secrets and file names."""
-
-    def __init__(self, history: History, assistants: Sequence[Assistant], chats: Sequence[Chat]) -> None:
-        self._history = history
-        self._assistants = assistants
-        self.chats: dict[str | None, list[Chat]] = {}
-        workspace = history.workspace
-        project_around = cache(partial(project_of, workspace=workspace))
-        for chat in chats:
-            project = (
-                project_around(history.folder_of(chat)) if workspace.spans_the_machine else workspace.root
-            )
-            self.chats.setdefault(project, []).append(chat)
-        self._last: tuple[str | None, ProjectReader] | None = None
-
-    def reader_of(self, project: str | None) -> ProjectReader:
-        if self._last is None or self._last[0] != project:
-            history = self._history
-            if history.workspace.spans_the_machine:
-                self._last = None
-                # The command line switches the collector off, which suits only a run in one project.
-                gc.collect(0)
-                history = history.seen_from(self._workspace_of(project))
-            self._last = project, ProjectReader(history, self._assistants, project)
-        return self._last[1]
-
-    def _workspace_of(self, project: str | None) -> Workspace:
-        machine = self._history.workspace
-        workspace = machine.for_another_project(project or machine.environment.home, machine.environment)
-        for chat in self.chats[project]:
-            workspace.record(Source(workspace.label(chat.store), "chat store", "found"))
-        return workspace
+Results = dict[str | None, list[ChatResult]]
 
 
 def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Sweep) -> Leaks | None:
@@ -87,7 +49,14 @@ def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Swe
     if not assistants or sweep.choice.chat == NO_CHAT:
         return None
     history = open_history(workspace, assistants, sweep.choice.store_file)
-    chosen, after = _chosen(history, sweep.choice.chat), sweep.after
+    chosen = _chosen(history, sweep.choice.chat)
+    projects = Projects(history, assistants)
+    is_everything = sweep.choice == ChatChoice() and reads_own_settings(workspace)
+    left_out = 0
+    if is_everything and not workspace.spans_the_machine:
+        removed, left_out = _of_removed_worktrees(workspace, assistants, chosen, projects)
+        chosen += removed
+    after = sweep.after
     chats = [
         chat
         for chat in chosen
@@ -98,9 +67,35 @@ def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Swe
         return None
     own_stores = {workspace.label(chat.store) for chat in chats}
     closed = [each.path for each in stores if each.status == "unreadable" and each.path not in own_stores]
-    projects = Projects(history, assistants, chats)
+    projects.add(chats)
     results = _read_all(projects, workspace, sweep)
-    return _summed_up(workspace, assistants, projects, results, closed, len(chosen) - len(chats))
+    fingerprints = Fingerprints(workspace)
+    keys = list(_keys_of(results, projects, workspace, fingerprints))
+    if is_everything and not workspace.names_only:
+        keys += _in_copies(history, assistants, projects, keys, fingerprints)
+    keys = sorted(map(as_one, grouped((key.fingerprint, key) for key in keys).values()), key=_by_place)
+    leaks = list(_leaks_of(results))
+    if sweep.handled:
+        meant = (fingerprints_for(typed, keys, leaks, fingerprints) for typed in sweep.handled)
+        fingerprints.mark_as_handled([fingerprint for own in meant for fingerprint in own])
+        workspace.add_notice(f"the handled keys are listed in {fingerprints.settings_file}")
+    summary = _summed_up(workspace, assistants, results, closed, keys, leaks, fingerprints)
+    return summary._replace(chats_too_old=len(chosen) - len(chats), chats_left_out=left_out)
+
+
+def _of_removed_worktrees(
+    workspace: Workspace, assistants: Sequence[Assistant], own: Sequence[Chat], projects: Projects
+) -> tuple[list[Chat], int]:
+    """The chats in folders that are gone and seem to be this project's, and the number of the others."""
+    history = chats_in_gone_folders(workspace, assistants, own)
+    gone = [chat for chat in history.with_children() if not isinstance(chat, LooseFile)]
+    if not gone:
+        return [], 0
+    keys = KeyIndex(key for key in projects.own_keys() if not key.is_weak)
+    ours = [
+        chat for chat in gone if is_named_like_a_worktree(chat, history) or holds_a_key(chat, history, keys)
+    ]
+    return ours, len(gone) - len(ours)
 
 
 def _chosen(history: History, wanted: str | None) -> list[Chat]:
@@ -109,7 +104,7 @@ def _chosen(history: History, wanted: str | None) -> list[Chat]:
     return history.parts_of(chat) if (chat := history.current(wanted)) else []
 
 
-def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> dict[str | None, list[ChatResult]]:
+def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> Results:
     tasks = [(project, chat) for project, chats in projects.chats.items() for chat in chats]
     # A database's connection must stay in the process that opened it, so those chats come first.
     tasks.sort(key=lambda task: _is_a_file(task[1]))
@@ -141,62 +136,86 @@ def _is_a_file(chat: Chat) -> bool:
     return isinstance(chat, JsonLinesChat | LooseFile)
 
 
+def _keys_of(
+    results: Results, projects: Projects, workspace: Workspace, fingerprints: Fingerprints
+) -> Iterator[LeakedKey]:
+    for project, own in results.items():
+        if sightings := [sighting for result in own for sighting in result.sightings]:
+            _, evidence = projects.reader_of(project).evidence_for(projects.chats[project][0])
+            notify = partial(_add_notice, workspace, project)
+            yield from keys_to_rotate(sightings, evidence, project, fingerprints, notify)
+
+
+def _in_copies(
+    history: History,
+    assistants: Sequence[Assistant],
+    projects: Projects,
+    leaked: Sequence[LeakedKey],
+    fingerprints: Fingerprints,
+) -> list[LeakedKey]:
+    workspace = history.workspace
+    own = [] if workspace.spans_the_machine else projects.own_keys()
+    sought = KeyIndex(key for key in (*own, *(each.key for each in leaked)) if not key.is_weak)
+    return [
+        LeakedKey(key, fingerprints.of(key.value), project=None, places=[], sendings=[], stored_in=[path])
+        for key, path in keys_in_copies(history, assistants, sought)
+    ]
+
+
+def _leaks_of(results: Results) -> Iterator[Leak]:
+    for own in results.values():
+        leaks = (leak for result in own for leak in result.leaks)
+        yield from sorted(leaks, key=lambda leak: (leak.certainty != "certain", leak.path))
+
+
 def _summed_up(
     workspace: Workspace,
     assistants: Sequence[Assistant],
-    projects: Projects,
-    by_project: dict[str | None, list[ChatResult]],
+    by_project: Results,
     closed_stores: list[str],
-    too_old: int,
+    keys: list[LeakedKey],
+    all_leaks: list[Leak],
+    fingerprints: Fingerprints,
 ) -> Leaks:
-    fingerprints = Fingerprints(workspace)
-    keys: dict[str, list[LeakedKey]] = {"sent": [], "unproven": [], "handled": []}
-    leaks, not_compared, not_searched = list[Leak](), dict[str, None](), dict.fromkeys(closed_stores)
+    not_compared, not_searched = dict[str, None](), dict.fromkeys(closed_stores)
     for project, results in by_project.items():
         shown = partial(_shown, project if workspace.spans_the_machine else None)
-        notify = partial(_add_notice, workspace, project)
-        unsettled = set()
-        if sightings := [each for result in results for each in result.sightings]:
-            _, evidence = projects.reader_of(project).evidence_for(projects.chats[project][0])
-            for key, was_sent in keys_to_rotate(sightings, evidence, project, fingerprints, notify):
-                if key.fingerprint in fingerprints.handled:
-                    keys["handled"].append(key)
-                elif was_sent:
-                    keys["sent"].append(key)
-                else:
-                    keys["unproven"].append(key)
-                    unsettled.add(key.fingerprint)
-        own = (leak for result in results for leak in result.leaks)
-        leaks += sorted(
-            (leak for leak in own if _still_counts(leak, fingerprints, unsettled)),
-            key=lambda leak: (leak.certainty != "certain", leak.path),
-        )
         for result in results:
             not_compared |= dict.fromkeys(map(shown, result.not_compared))
             not_searched |= dict.fromkeys(map(shown, result.not_searched))
             for notice in result.notices:
-                notify(notice)
+                _add_notice(workspace, project, notice)
     results = [result for own in by_project.values() for result in own]
     states = Counter(result.state for result in results)
     read_by = Counter(result.assistant for result in results if result.state not in ("unreadable", "no chat"))
-    for found in keys.values():
-        found.sort(key=_by_place)
+    waiting = [key for key in keys if key.fingerprint not in fingerprints.handled]
+    unproven = [key for key in waiting if key.sendings and not key.was_sent]
+    leaks = still_open(all_leaks, fingerprints)
+    in_doubt = {key.key.value for key in unproven}
     return Leaks(
-        keys=keys["sent"],
+        keys=[key for key in waiting if key.was_sent],
         found=[leak for leak in leaks if leak.certainty != "unproven"],
-        unproven_keys=keys["unproven"],
-        unproven=[leak for leak in leaks if leak.certainty == "unproven"],
-        handled_keys=keys["handled"],
+        unproven_keys=unproven,
+        unproven=[leak for leak in leaks if leak.certainty == "unproven" and _is_in_doubt(leak, in_doubt)],
+        handled_keys=[key for key in keys if key.fingerprint in fingerprints.handled],
+        stored_keys=[key for key in waiting if not key.sendings],
         chats_read={assistant.name: read_by[assistant.name] for assistant in assistants},
         chats_incomplete=states["incomplete"] + states["damaged"],
         chats_unreadable=states["unreadable"] + len(closed_stores),
-        chats_too_old=too_old,
+        chats_too_old=0,
+        chats_left_out=0,
         other_files=states["no chat"],
         by_contents=not workspace.names_only,
         not_compared=sorted(not_compared),
         not_searched=list(not_searched),
         projects=len(by_project) if workspace.spans_the_machine else None,
+        handled_leaks=len(all_leaks) - len(leaks),
     )
+
+
+def _is_in_doubt(leak: Leak, unproven_values: set[str]) -> bool:
+    """A key that is only stored in one chat is in doubt unless another chat shows that it was sent."""
+    return leak.via != "store" or all(key.value in unproven_values for key in leak.keys)
 
 
 def _add_notice(workspace: Workspace, project: str | None, notice: str) -> None:
@@ -204,16 +223,9 @@ def _add_notice(workspace: Workspace, project: str | None, notice: str) -> None:
 
 
 def _by_place(key: LeakedKey) -> tuple[str, bool, str, int, str]:
-    return key.project or "~", key.path is None, key.path or "", key.line or 0, key.name or ""
+    path, line = (key.places[0].path, key.places[0].line) if key.places else ("", 0)
+    return key.project or "~", not key.places, path, line, key.key.name
 
 
 def _shown(project: str | None, name: str) -> str:
     return os.path.join(project, name) if project and not name.startswith("chat ") else name
-
-
-def _still_counts(leak: Leak, fingerprints: Fingerprints, unproven: set[str]) -> bool:
-    """Whether a leak is still open. A secret's leak is closed once all of its keys are handled."""
-    own = {fingerprints.of(key.value) for key in leak.keys}
-    if leak.via == "store":
-        return own <= unproven
-    return not (own and own <= fingerprints.handled)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from seeit.assistants import NAMES
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex
-from seeit.commands.leaks.reading import LeakedKey, Sighting
+from seeit.commands.leaks.reading import Sighting
+from seeit.commands.leaks.records import LeakedKey, Place
 from seeit.core import limits
 from seeit.core.files import UnreadableError
 from seeit.core.names import is_template
@@ -29,6 +29,7 @@ class _Holder(NamedTuple):
     path: str
     line: int
     is_allowed: bool
+    is_secret: bool
 
 
 def keys_to_rotate(
@@ -37,45 +38,56 @@ def keys_to_rotate(
     project: str | None,
     fingerprints: Fingerprints,
     notify: Callable[[str], None],
-) -> Iterator[tuple[LeakedKey, bool]]:
-    """Each real key once, with whether it is proven to have been sent."""
-    by_value = grouped((each.key.value, each) for each in sightings)
-    holders, gaps = _holders([own[0].key for own in by_value.values()], evidence)
+) -> Iterator[LeakedKey]:
+    """Each real key that was seen in one project's chats."""
+    by_value = grouped((sighting.key.value, sighting) for sighting in sightings)
+    holders, gaps = _holders([seen[0].key for seen in by_value.values()], evidence)
     for value, seen in by_value.items():
-        key, path, line = seen[0].key, seen[0].path, seen[0].key.line
-        others = holders.get(value, [])
+        key, path = seen[0].key, seen[0].path
+        others = [holder for holder in holders.get(value, []) if holder.path != path]
         if _is_made_up(key, others, is_known=path is not None):
             continue
-        if path is None and others:
-            path, line, _ = others[0]
-        if path is None and gaps:
+        places = [Place(project, path, key.line)] if path else []
+        places += (Place(project, holder.path, holder.line) for holder in others)
+        if not places and gaps:
             notify(
                 "a key that was found in no file may still be in one of these places, "
                 f"which were not searched in full: {listed(gaps)}"
             )
-        sent = [each for each in seen if each.was_sent]
-        seen = sent or seen
-        leaked = LeakedKey(
-            name=next(filter(None, (each.key.name for each in seen)), None),
-            kind=key.kind,
+        yield LeakedKey(
+            key=key._replace(name=next(filter(None, (sighting.key.name for sighting in seen)), "")),
             fingerprint=fingerprints.of(value),
-            path=path,
-            line=line if path else None,
             project=project,
-            assistants=sorted({each.assistant for each in seen}, key=NAMES.index),
-            chats=sorted({each.chat for each in seen}),
-            first=min(filter(None, (each.first for each in seen)), default=None),
-            last=max(filter(None, (each.last for each in seen)), default=None),
+            places=places,
+            sendings=[sending for sighting in seen for sending in sighting.sendings],
+            stored_in=[sighting.store for sighting in seen if sighting.store],
         )
-        yield leaked, bool(sent)
 
 
-def _is_made_up(key: Key, holders: list[_Holder], *, is_known: bool) -> bool:
-    """Whether the project's files show it to be an example. `is_known` means that a secret file holds it."""
-    if not key.is_certain and any(is_template(each.path) for each in holders):
+def as_one(same: Sequence[LeakedKey]) -> LeakedKey:
+    """One record for a key that several projects, chats or stored files have."""
+    sendings = [sending for key in same for sending in key.sendings]
+    proven = [sending for sending in sendings if sending.via != "store"] or sendings
+    earliest_first = sorted(dict.fromkeys(proven), key=lambda sending: (sending.time or 0, sending.turn or 0))
+    return max(same, key=lambda key: (bool(key.places), bool(key.key.name)))._replace(
+        places=list(dict.fromkeys(place for key in same for place in key.places)),
+        sendings=earliest_first,
+        stored_in=sorted({path for key in same for path in key.stored_in}),
+    )
+
+
+def _is_made_up(key: Key, others: list[_Holder], *, is_known: bool) -> bool:
+    """Whether other files show it to be an example. `is_known` means that a secret file holds it."""
+    # A word such as `postgres` is no secret if the project says it openly.
+    if key.is_weak and any(not holder.is_secret for holder in others):
         return True
-    is_harmless = (each.is_allowed or (not key.is_certain and has_samples(each.path)) for each in holders)
-    return not is_known and bool(holders) and all(is_harmless)
+
+    def is_an_example(holder: _Holder) -> bool:
+        return holder.is_allowed or (
+            not key.is_certain and (has_samples(holder.path) or is_template(holder.path))
+        )
+
+    return not is_known and bool(others) and all(map(is_an_example, others))
 
 
 def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_Holder]], list[str]]:
@@ -93,7 +105,9 @@ def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_H
             at = max(map(text.find, key.signs))
             line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
             is_marked = is_allowed(line) or secrets.is_cleared(path)
-            held.append((key.value, _Holder(path, line_at(text, at), is_marked)))
+            held.append(
+                (key.value, _Holder(path, line_at(text, at), is_marked, secrets.by_name(path) is not None))
+            )
         return held, is_whole
 
     results = list(map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE))

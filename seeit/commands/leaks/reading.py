@@ -1,6 +1,6 @@
 """The leaks in one chat. Each chat is judged by the ignore files of the assistant that wrote it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.chat import Chat, Log, LooseFile
 from seeit.assistants.chats.events import (
     TO_THE_END,
+    Event,
     FileEvent,
     KeysSent,
     Turn,
@@ -19,36 +20,11 @@ from seeit.assistants.chats.events import (
 from seeit.assistants.chats.history import History
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
+from seeit.commands.leaks.records import Leak, Sending
 from seeit.core.files import is_unchanged_since
-from seeit.core.model import Access, ChatInfo, LineRanges
-from seeit.core.records import grouped
 from seeit.presence.content_limits import Certainty, certainty_of
 from seeit.secrets import coverage_of, secrets_of
 from seeit.secrets.key import Key
-
-BLIND_SPOTS = (
-    "Tab completions",
-    "deleted chats",
-    "text that a script re-encoded",
-    "a password that is in no file and has no label such as PASSWORD=",
-)
-
-
-class Leak(NamedTuple):
-    """A file's text in one turn of a chat. With `via` "store", the turn is not known."""
-
-    project: str | None
-    path: str
-    access: Access
-    assistant: str
-    chat: ChatInfo
-    turn: int
-    via: Via
-    tool: str
-    certainty: Certainty
-    lines: LineRanges = ()
-    # The keys that came with the text.
-    keys: tuple[Key, ...] = ()
 
 
 class Sighting(NamedTuple):
@@ -56,55 +32,9 @@ class Sighting(NamedTuple):
 
     key: Key
     path: str | None
-    assistant: str
-    chat: str
-    first: float | None
-    last: float | None
-    was_sent: bool
-
-
-class LeakedKey(NamedTuple):
-    """A key to rotate, without its value. `path` is None if no file that was searched holds it now."""
-
-    name: str | None
-    kind: str
-    fingerprint: str
-    path: str | None
-    line: int | None
-    project: str | None
-    assistants: list[str]
-    chats: list[str]
-    first: float | None
-    last: float | None
-
-
-class Leaks(NamedTuple):
-    """What the chats hold, and how much was covered."""
-
-    keys: list[LeakedKey]
-    found: list[Leak]
-    # They are in a store, which does not show whether the model got them.
-    unproven_keys: list[LeakedKey]
-    unproven: list[Leak]
-    handled_keys: list[LeakedKey]
-    chats_read: dict[str, int]
-    chats_incomplete: int
-    chats_unreadable: int
-    # They ended before the date of `--after`.
-    chats_too_old: int
-    # The files of the stores that are no chats, and were searched as text.
-    other_files: int
-    by_contents: bool
-    # The files whose text was not looked for in full.
-    not_compared: list[str]
-    # The chats and secrets that were not searched in full, so that no result is clean.
-    not_searched: list[str]
-    # How many projects have chats, if all were searched.
-    projects: int | None
-
-    @property
-    def has_leaks(self) -> bool:
-        return bool(self.keys or self.found)
+    sendings: list[Sending]
+    # The file of the store, if it keeps the key's text.
+    store: str | None
 
 
 _BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
@@ -140,9 +70,18 @@ class ProjectReader:
 
     def evidence_for(self, chat: Chat) -> tuple[Assistant, TextEvidence]:
         assistant = writer_of(chat.layout, self._assistants) or self._assistants[0]
+        return assistant, self._evidence_of(assistant)
+
+    def _evidence_of(self, assistant: Assistant) -> TextEvidence:
         if assistant.name not in self._evidence:
             self._evidence[assistant.name] = TextEvidence(assistant.resolver(self.workspace), seeks_keys=True)
-        return assistant, self._evidence[assistant.name]
+        return self._evidence[assistant.name]
+
+    def own_keys(self) -> list[Key]:
+        if self.workspace.names_only:
+            return []
+        known = self._known or self.known_keys(self._evidence_of(self._assistants[0]))
+        return list(known.by_value.values())
 
     def known_keys(self, evidence: TextEvidence) -> KeyIndex:
         """The keys in the project's secrets. A key goes by a file with a secret's name, if it has one."""
@@ -161,7 +100,14 @@ class ProjectReader:
         watch = None if self.workspace.names_only else KeyWatch(self.known_keys(evidence))
         log = self._history.log(chat, evidence, watch)
         info = cache(lambda: self._history.info(chat))
-        leaks = []
+        sent: dict[Key, list[Sending]] = {}
+        for turn, event in _with_turns(log):
+            if isinstance(event, KeysSent):
+                for key in event.keys:
+                    sent.setdefault(key, []).append(
+                        Sending(assistant.name, info(), turn, event.via, event.time)
+                    )
+        stored = {key.value: key for key in (*(watch.stored.values() if watch else ()), *sent)}
 
         def leak(turn: int, event: FileEvent, certainty: Certainty) -> Leak:
             access = evidence.resolver.resolve(event.path).access
@@ -169,25 +115,31 @@ class ProjectReader:
             where = self._project, event.path, access, assistant.name, info(), turn
             return Leak(*where, event.via, event.tool, certainty, lines, event.keys)
 
-        times = grouped(
-            (key, each.time) for each in log.events if isinstance(each, KeysSent) for key in each.keys
-        )
+        leaks = []
         for (path, turn, _), (event, certainty) in _best_events(log, evidence).items():
             keys = event.keys or self._keys_on_its_lines(event, certainty, evidence)
             for key in keys:
-                times.setdefault(key, [event.time])
+                sent.setdefault(key, [Sending(assistant.name, info(), turn, event.via, event.time)])
             secret = evidence.resolver.secrets.of(path)
             is_a_secret = secret is not None and secret.by != "policy"
             keys = keys if is_a_secret or not evidence.resolver.blocks(path) else ()
             leaks.append(leak(turn, event._replace(keys=keys), certainty))
-        sightings = [self._sighting(key, assistant, chat, own) for key, own in times.items()]
-        sent = {key.value for key in times}
-        for key in (key for key in watch.stored.values() if key.value not in sent) if watch else ():
+        sent_values = {key.value for key in sent}
+        for key in (key for key in stored.values() if key.value not in sent_values):
             if (path := self._paths.get(key.value, "")) or key.is_certain:
-                sightings.append(self._sighting(key, assistant, chat, []))
+                sent[key] = [Sending(assistant.name, info(), None, "store", None)]
             if path:
-                stored = FileEvent(path, "store", lines=((key.line, key.last_line),), keys=(key,))
-                leaks.append(leak(0, stored, "unproven"))
+                in_the_store = FileEvent(path, "store", lines=((key.line, key.last_line),), keys=(key,))
+                leaks.append(leak(0, in_the_store, "unproven"))
+        sightings = [
+            Sighting(
+                key=key,
+                path=self._paths.get(key.value),
+                sendings=[each._replace(time=each.time or chat.updated) for each in sendings],
+                store=chat.store if key.value in stored else None,
+            )
+            for key, sendings in sent.items()
+        ]
         state = _state_of(log, chat)
         gaps = sorted(
             evidence.skipped.intersection(evidence.files.secrets).union(coverage_of(self.workspace).gaps)
@@ -210,19 +162,18 @@ class ProjectReader:
         keys = evidence.files.keys_of(evidence.resolver.real_path(event.path))
         return tuple(key for key in keys if any(first <= key.line <= last for first, last in event.lines))
 
-    def _sighting(self, key: Key, assistant: Assistant, chat: Chat, times: list[float | None]) -> Sighting:
-        known = [time for time in times if time] or [chat.updated or 0]
-        path = self._paths.get(key.value)
-        return Sighting(
-            key, path, assistant.name, chat.id, min(known) or None, max(known) or None, bool(times)
-        )
+
+def _with_turns(log: Log) -> Iterator[tuple[int, Event]]:
+    turn = 0
+    for event in log.events:
+        turn += isinstance(event, Turn)
+        yield turn, event
 
 
 def _best_events(log: Log, evidence: TextEvidence) -> dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]:
     """For each guarded file, turn and way in, the surest event, with the lines and keys of all of them."""
-    turn, best = 0, dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]()
-    for event in log.events:
-        turn += isinstance(event, Turn)
+    best: dict[tuple[str, int, Via], tuple[FileEvent, Certainty]] = {}
+    for turn, event in _with_turns(log):
         if not (isinstance(event, FileEvent) and evidence.is_guarded(event.path)):
             continue
         if (certainty := _certainty(event, evidence.resolver)) != "none":
@@ -230,8 +181,7 @@ def _best_events(log: Log, evidence: TextEvidence) -> dict[tuple[str, int, Via],
             old = best.get(place, new)
             surest, certainty = min(old, new, key=lambda each: _BEST_FIRST.index(each[1]))
             lines = merge_ranges([*old[0].lines, *event.lines]) if old[0].lines and event.lines else ()
-            # Text with no key may hold a secret that seeit does not know, so such a leak is never settled.
-            keys = tuple(dict.fromkeys(old[0].keys + event.keys)) if old[0].keys and event.keys else ()
+            keys = tuple(dict.fromkeys(old[0].keys + event.keys))
             best[place] = surest._replace(lines=lines, keys=keys), certainty
     return best
 

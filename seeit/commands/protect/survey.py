@@ -15,7 +15,7 @@ from seeit.core.file_list import by_folder
 from seeit.core.model import Secret, SeeitError
 from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
 from seeit.core.tree import is_outside, split
-from seeit.core.words import counted, joined, listed
+from seeit.core.words import counted, joined, listed, location
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.dialects import GIT
@@ -129,6 +129,8 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         yield f"There is no {listed(missing)}, so check the spelling. It will be blocked once it exists."
     if not found.named:
         yield from _on_other_secrets(found, assistants, state.edited(proposals))
+    if proposals:
+        yield from _on_overruled_lines(found, assistants)
     edited = {each.file for each in proposals}
     for each in assistants:
         blocker = each.blocker(state.workspace)
@@ -136,6 +138,24 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
             yield f"{blocker.file} will replace the {each.title} profile of each user who trusts the project."
     if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
+
+
+def _on_overruled_lines(found: Survey, assistants: Sequence[Assistant]) -> Iterator[str]:
+    """A `!` shows that the owner wants a file to be seen, so a block on that file must not come unannounced."""
+    state = found.project.state
+    resolvers = [state.resolver(assistant) for assistant in assistants]
+    for path in found.to_block:
+        if all(resolver.blocks(path) for resolver in resolvers):
+            continue
+        matches = (match for resolver in resolvers for match in resolver.own_matches(path))
+        negations = (match for match in matches if match.pattern.negated and match.layer.file)
+        if lines := list(
+            dict.fromkeys(location(match.layer.file, match.pattern.line) for match in negations)
+        ):
+            yield (
+                f"The `!` at {listed(lines)} lets {path} through, and this block overrules it. "
+                "To keep the file readable, list it under `[secrets] clear`."
+            )
 
 
 def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: State) -> Iterator[str]:

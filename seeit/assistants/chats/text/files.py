@@ -137,19 +137,16 @@ class ComparedFiles:
         return found
 
     def distinctive(self, path: str, needles: Iterable[Needle]) -> set[Needle]:
-        """The needles of a file that no findable file or template also holds.
-
-        A key counts even if a findable file holds it. A key in a template does not, as it is no secret.
-        """
-        own = set()
-        for needle in needles:
-            others = [holder for holder in self._holders.get(needle, ()) if holder != path]
-            if not others or (not any(map(is_template, others)) and self._holds_a_key(path, needle)):
-                own.add(needle)
-        return own
+        """The needles of a file that no findable file or template also holds. A key counts even so."""
+        return {
+            needle
+            for needle in needles
+            if all(holder == path for holder in self._holders.get(needle, ()))
+            or self._holds_a_key(path, needle)
+        }
 
     def _holds_a_key(self, path: str, needle: Needle) -> bool:
-        keys = self.keys_of(path) if path in self.secrets else []
+        keys = [key for key in self.keys_of(path) if not key.is_weak] if path in self.secrets else []
         return any(
             key.value in needle.text or (not needle.is_line and needle.text in key.value) for key in keys
         )
@@ -167,7 +164,7 @@ class ComparedFiles:
         held = map_on_all_cores(needles_in, paths, least_for_a_core=_FILES_FOR_A_CORE)
         for path, needles in zip(paths, held, strict=True):
             for needle in needles or ():
-                if len(holders.setdefault(needle, [])) < 2 or is_template(path):
+                if len(holders.setdefault(needle, [])) < 2:
                     holders[needle].append(path)
         return holders
 

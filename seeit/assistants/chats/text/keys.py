@@ -35,6 +35,11 @@ class KeyIndex:
         signs = sorted(each.text for each in self._index.found_in(text)) if self._index else self._by_sign
         return list(dict.fromkeys(self._by_sign[sign] for sign in signs if sign in text))
 
+    def stored_in(self, chat: Chat) -> list[Key]:
+        """The keys that the store has anywhere in a chat, whether or not they were sent."""
+        pieces = (as_text(_unescaped(piece)) for piece in chat.stored_bytes())
+        return list(dict.fromkeys(key for text in pieces for key in self.found_in(text)))
+
     def same_as(self, key: Key) -> Key:
         """The indexed key that equals or contains `key`. If there is none, returns `key` itself."""
         return self.by_value.get(key.value) or next(
@@ -61,16 +66,16 @@ class KeyWatch:
             escaped = (key for key in self._known.by_value.values() if not _is_plain(key))
             self._sought, self._has_seen_all_text = KeyIndex([*self.stored.values(), *escaped]), True
 
-    def in_sent_text(self, sent: SentText, *, is_guarded: bool) -> tuple[Key, ...]:
+    def in_sent_text(self, sent: SentText, origin: Origin, *, is_guarded: bool) -> tuple[Key, ...]:
         is_real = is_guarded or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
-        return self._keys_in(sent.text, Origin(), with_guesses=is_real)
+        return self._keys_in(sent.text, origin, with_guesses=is_real)
 
-    def in_other_text(self, other: OtherText) -> tuple[Key, ...]:
-        is_the_users = other.via in ("mention", "selection")
-        if self._has_seen_all_text and not (self._sought.by_value or is_the_users):
+    def in_other_text(self, other: OtherText, origin: Origin) -> tuple[Key, ...]:
+        is_real = origin.is_secret_file or other.via in ("mention", "selection")
+        if self._has_seen_all_text and not (self._sought.by_value or is_real):
             return ()
         text = "\n".join(string for _, string in strings_in(other.content))
-        keys = self._keys_in(text, Origin(), with_guesses=is_the_users)
+        keys = self._keys_in(text, origin, with_guesses=is_real)
         return tuple(key for key in keys if not other.is_own or key.value in self._known.by_value)
 
     def _keys_in(self, text: str, origin: Origin, *, with_guesses: bool) -> tuple[Key, ...]:
@@ -80,13 +85,16 @@ class KeyWatch:
             sought, text = self._known, text.replace("\0", "")
             searches.insert(0, tokens_in)
         found = sought.found_in(as_printed(text)) if sought.by_value else []
-        others = keys_in(text, origin, searches)
-        if not (found or others):
-            return ()
-        new = (self._known.same_as(self._sought.same_as(key)) for key in others)
-        keys = dict.fromkeys([*found, *new])
+        keys = {key.value: key for key in found}
+        # A plain word with no name is more likely a message than a password.
+        for new in (key for key in keys_in(text, origin, searches) if key.name or not key.is_weak):
+            same = self._known.same_as(self._sought.same_as(new))
+            is_known = same.value in self._known.by_value
+            keys[same.value] = same if is_known or same.name else same._replace(name=new.name)
         return tuple(
-            key for key in keys if with_guesses or key.is_certain or key.value in self._known.by_value
+            key
+            for key in keys.values()
+            if with_guesses or key.is_certain or key.value in self._known.by_value
         )
 
 

@@ -20,6 +20,7 @@ from seeit.secrets.work_files import stays_readable
 
 # Templates for `.gitignore` have these, whether or not the project does.
 _BOILERPLATE = (".pypirc", ".envrc")
+_IF_IT_IS_THERE = "In a clone that has such a file, the model can read it"
 _MOVE_IT_OUT = (
     "Move each key to a file that is blocked, such as `.env`, and rotate it. "
     "If a key is made up, put `seeit: allow` in a comment on its line."
@@ -67,6 +68,7 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
         real = [path for path in paths if project.workspace.disk.kind(path) and path not in project.secrets]
         for path in (path for path in dict.fromkeys([*real, *paths]) if path not in reported):
             hit = Hit(file.path, pattern.line, pattern.text, _only_ignored(file, pattern, path, paths, real))
+            hit = hit._replace(consequence="" if path in real else _IF_IT_IS_THERE)
             if own := list(_hits(project, path, hit, Secret("name"))):
                 reported.add(path)
                 yield from own

@@ -1,0 +1,49 @@
+"""The keys in files that an assistant keeps beside its chats and does not send, such as backups."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from seeit.assistants.base import Assistant
+from seeit.assistants.chats.chat import LooseFile
+from seeit.assistants.chats.history import History
+from seeit.assistants.chats.stores import Copies, files_in_store
+from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
+from seeit.core.processes import map_on_all_cores
+from seeit.secrets.key import Key
+
+_FILES_FOR_A_CORE = 200
+
+
+def keys_in_copies(
+    history: History, assistants: Sequence[Assistant], keys: KeyIndex
+) -> Iterator[tuple[Key, str]]:
+    """Each key that such a file holds, with the file. A backup is searched only for the given keys."""
+    workspace = history.workspace
+    stores = dict.fromkeys(store for assistant in assistants for store in assistant.stores)
+    files = [
+        (path, copies)
+        for store in stores
+        for copies in store.copies(workspace.environment)
+        if copies.has_variables or keys.by_value
+        for path in ([copies.path] if os.path.isfile(copies.path) else files_in_store(workspace, copies.path))
+        if os.path.isfile(path)
+    ]
+
+    def search(file: tuple[str, Copies]) -> list[Key] | None:
+        path, copies = file
+        loose, watch = LooseFile(path, ""), KeyWatch(keys)
+
+        def read() -> list[Key] | None:
+            if not copies.has_variables:
+                return keys.stored_in(loose)
+            watch.search_the_store(loose)
+            return list(watch.stored.values())
+
+        return history.ask(loose, read, None)
+
+    for (path, _), found in zip(
+        files, map_on_all_cores(search, files, least_for_a_core=_FILES_FOR_A_CORE), strict=True
+    ):
+        if found is None:
+            workspace.add_notice(f"{path} cannot be read, and may hold a copy of a key")
+        yield from ((key, path) for key in found or ())

@@ -1,0 +1,60 @@
+"""What the user has dealt with: keys that are rotated, and files whose leak is accepted."""
+
+import os
+from collections.abc import Sequence
+
+from seeit.commands.leaks.records import Leak, LeakedKey
+from seeit.core.model import SeeitError
+from seeit.core.words import listed
+from seeit.secrets.fingerprints import Fingerprints, is_a_fingerprint
+
+
+def fingerprints_for(
+    typed: str, keys: Sequence[LeakedKey], leaks: Sequence[Leak], fingerprints: Fingerprints
+) -> list[str]:
+    """The fingerprints that an argument of `--handled` stands for. It may be a key's name, or a file."""
+    if is_a_fingerprint(typed):
+        return [typed]
+    if named := [key for key in keys if key.key.name.lower() == typed.strip().lower() != ""]:
+        waiting = [key for key in named if key.fingerprint not in fingerprints.handled] or named[:1]
+        if len(waiting) > 1:
+            choices = listed([key.fingerprint for key in waiting], 10)
+            raise SeeitError(
+                f"{len(waiting)} keys are named {named[0].key.name}, so give a fingerprint: {choices}"
+            )
+        return [waiting[0].fingerprint]
+    own = [leak for leak in leaks if _is_about(typed, leak)]
+    found = [fingerprints.of(key.value) for leak in own for key in leak.keys]
+    found += (_of_a_leak(leak, fingerprints) for leak in own if not leak.keys)
+    if not found:
+        # The argument is not quoted, as the user may have given the key itself.
+        raise SeeitError("--handled takes a name, a fingerprint or a file that `seeit leaks` lists")
+    return found
+
+
+def _is_about(typed: str, leak: Leak) -> bool:
+    file = os.path.normpath(os.path.join(leak.project or "", leak.path))
+    return typed == leak.path or os.path.abspath(os.path.expanduser(typed)) == file
+
+
+def _of_a_leak(leak: Leak, fingerprints: Fingerprints) -> str:
+    """It names the chat and the turn, so that a later leak of the same file is reported again."""
+    return fingerprints.of(f"{leak.path}\n{leak.chat.id}\n{leak.turn}")
+
+
+def still_open(leaks: Sequence[Leak], fingerprints: Fingerprints) -> list[Leak]:
+    """The leaks that still count. One that showed no key is closed with the keys of its file in its chat."""
+    of_a_file: dict[tuple[str | None, str, str], set[str]] = {}
+    for leak in leaks:
+        own = of_a_file.setdefault((leak.project, leak.path, leak.chat.id), set())
+        own.update(fingerprints.of(key.value) for key in leak.keys)
+
+    def is_closed(leak: Leak) -> bool:
+        keys = {fingerprints.of(key.value) for key in leak.keys} or of_a_file[
+            leak.project, leak.path, leak.chat.id
+        ]
+        return (bool(keys) and keys <= fingerprints.handled) or _of_a_leak(
+            leak, fingerprints
+        ) in fingerprints.handled
+
+    return [leak for leak in leaks if not is_closed(leak)] if fingerprints.handled else list(leaks)

@@ -1,0 +1,222 @@
+"""What is an error, what is a warning, and what is only a sample."""
+
+import base64
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.planted import AWS, AWS_ID, GITHUB, PLAIN, PRIVATE_KEY, noise
+from tests.support.project import Project
+
+GOOGLE = "AI" + "za" + noise(35)
+DISCORD = f"https://discord.com/api/webhooks/{'8642097531' * 2}/{noise(68)}"
+UUID = "3f9a1c52-7be4-4d08-9a61-c20e5d7f84b3"
+
+
+def jwt(**claims):
+    parts = (base64.urlsafe_b64encode(json.dumps(each).encode()) for each in ({"alg": "HS256"}, claims))
+    return ".".join([*(part.decode().rstrip("=") for part in parts), noise(43)])
+
+
+def standing(repo, path, text, *options):
+    """The severity of a file's finding, or `sample`, or None."""
+    repo.commit({"a.txt": "a"}).write({path: text})
+    repo.git("add", "-f", ".")
+    result = repo.run("check", "--format", "json", *options)
+    report = result.json
+    severities = [
+        finding["severity"]
+        for finding in report["findings"]
+        if finding["rule"] == "exposed-secret" and finding["file"] == path
+    ]
+    assert result.code == ("error" in severities)
+    assert not any(value in result.out + result.err for value in (GITHUB, PLAIN, GOOGLE, DISCORD))
+    return severities[0] if severities else "sample" if path in report["samples"] else None
+
+
+@pytest.mark.parametrize("options", [(), ("--staged",)], ids=["check", "staged"])
+@pytest.mark.parametrize(
+    "path",
+    ["README.md", "CLAUDE.md", ".env.example", "tests/a.py", "package-lock.json", "gradlew", "logo.svg"],
+)
+def test_a_token_is_an_error_wherever_it_stands(repo, path, options):
+    assert standing(repo, path, f"{GITHUB}\n", *options) == "error"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("notify.py", f"URL = '{DISCORD}'"),
+        ("docs/setup.md", PRIVATE_KEY),
+        ("deploy.txt", AWS),
+        (".env.example", f"GEMINI_API_KEY={GOOGLE}"),
+        ("db.js", f"createClient(url, '{jwt(iss='supabase', role='service_role', ref=PLAIN)}')"),
+    ],
+    ids=range(5),
+)
+def test_other_errors(repo, path, text):
+    assert standing(repo, path, text) == "error"
+
+
+@pytest.mark.parametrize("options", [(), ("--staged",)], ids=["check", "staged"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("CLAUDE.md", "examples/shop/AGENTS.md", "tests/.mcp.json", "doc-service/app.py", "backtest/app.py"),
+        *("src/main/java/com/example/demo/App.java", "job_template.py", "docs/deploy.md", ".env.example"),
+    ],
+)
+def test_a_guess_is_a_warning_and_no_path_hides_it(repo, path, options):
+    assert standing(repo, path, f'api_key = "{PLAIN}"\n', *options) == "warning"
+
+
+def test_a_google_key_of_unknown_use_is_a_guess(repo):
+    assert standing(repo, ".env.example", f"GOOGLE_API_KEY={GOOGLE}\n") == "warning"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("examples/client.py", f'api_key = "{PLAIN}"'),
+        ("server/login_test.go", f'password := "{PLAIN}"'),
+        ("vendor/lib/config.yml", f"password: {PLAIN}"),
+        ("vendor/lib/certs/server.key", PRIVATE_KEY),
+        ("tests/fixtures/server.key", PRIVATE_KEY),
+        ("tests/a.py", f"FAKE_TOKEN = '{GITHUB}'"),
+        (".env.example", "DB_PASSWORD=Marigold2024!"),
+        ("api.http", f"Authorization: Bearer {jwt(sub=PLAIN, exp=1_600_000_000)}"),
+    ],
+    ids=range(8),
+)
+def test_a_sample_is_counted_and_is_not_called_a_secret(repo, path, text):
+    assert standing(repo, path, f"{text}\n") == "sample"
+    assert repo.json("overview")["secrets"] == []
+    assert "Sample keys in 1 file" in " ".join(repo.run("overview").out.split())
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("user.go", "package a\n\nvar user = User{\n\tPassword: newPass2024\n}"),
+        ("urls.py", r'ADDRESS = re.compile(r"postgres://[^:]+:[^@\s]+@[\w.]+")'),
+        ("hook.json", f'{{"x-hubspot-correlation-id": "{UUID}"}}'),
+        ("k8s/db-secret.yml", "kind: Secret\nmetadata:\n  name: db\nstringData:\n  password: ${DB_PASSWORD}"),
+        (".env", "# Tools\nNODE_VERSION=22.11.0\nPYTHON_VERSION=3.12"),
+        (
+            "firebase.js",
+            f"const config = {{\n  apiKey: '{GOOGLE}',\n  authDomain: 'shop.firebaseapp.com',\n}}",
+        ),
+        ("notes.md", f"aws_access_key_id = {AWS_ID}"),
+        ("db.js", f"createClient(url, '{jwt(iss='supabase', role='anon', ref=PLAIN)}')"),
+        ("README.md", f"export GITHUB_TOKEN=ghp_{'x' * 36}"),
+    ],
+    ids=range(9),
+)
+def test_no_secret(repo, path, text):
+    assert standing(repo, path, f"{text}\n") is None
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".env", ""),
+        (".env", "PORT=3000\n"),
+        (".env", "NODE_VERSION=22.11.0\nAPI_KEY=\n"),
+        (".env", "NODE_VERSION=22.11.0\nDB_PASSWORD=postgres\n"),
+        (".env", "NODE_VERSION=22.11.0\nthe door code is 4711\n"),
+        ("db-secret.yml", "user: ${USER}\npassword: marigold\n"),
+        ("apps/vendor/.env", f"SESSION={PLAIN}\n"),
+    ],
+    ids=range(7),
+)
+def test_in_doubt_the_name_of_a_file_stands(repo, path, text):
+    assert standing(repo, path, text) == "warning"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [(".env", "NODE_VERSION=22.11.0\n"), ("examples/shop/.env", "DB_PASSWORD=tidal47Kmarsh9\n")],
+)
+def test_a_file_that_git_ignores_is_the_users_own_secret(repo, path, text):
+    assert repo.commit({".gitignore": ".env\n"}).write({path: text}).answer(path)["secret"]
+
+
+def test_a_binary_file_is_not_counted_as_searched(repo):
+    repo.write({"a.txt": "a", "b.txt": "b", "c.bin": b"\x89PNG\r\n\x1a\n\0\0\0\r"})
+    assert "by the contents of 2 files" in " ".join(repo.run("protect").out.split())
+
+
+def test_a_scan_searches_an_instruction_file_of_any_size(repo):
+    repo.write({"AGENTS.md": "Be brief.\n" * 10_000 + GITHUB})
+    assert [secret["path"] for secret in repo.json("scan")["secrets"]] == ["AGENTS.md"]
+
+
+def test_a_token_in_the_config_of_git_is_found_from_a_linked_worktree(repo, tmp_path, monkeypatch):
+    repo.commit({"a.txt": "a"}).git("remote", "add", "origin", f"https://{GITHUB}@github.com/a/b.git")
+    repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    monkeypatch.chdir(tmp_path / "linked")
+    secrets = Project(tmp_path / "linked").json("overview")["secrets"]
+    assert [secret["path"] for secret in secrets] == [(repo.root / ".git/config").as_posix()]
+
+
+def test_the_overview_does_not_say_that_a_missing_secret_can_be_read(repo):
+    said = " ".join(repo.commit({".gitignore": ".env\n"}).run("overview").out.split())
+    assert "No secret file was found, but one that is added later would not be blocked." in said
+    assert "can read these secrets" not in said
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docker-compose.yml", f"environment:\n  DB_PASSWORD: {PLAIN}\n"),
+        ("Dockerfile", f"ENV API_KEY {PLAIN}\n"),
+        ("main.tf", f'password = "{PLAIN}"\n'),
+        ("docs/deploy.md", f"API_KEY={PLAIN}\n"),
+        (".github/workflows/ci.yml", f"token: {PLAIN}\n"),
+        ("application.yml", "".join(f"size{number}: 1\n" for number in range(40)) + f"password: {PLAIN}\n"),
+    ],
+    ids=range(6),
+)
+def test_protect_leaves_a_file_that_people_work_on(repo, path, text):
+    report = repo.commit({path: text}).json("protect", "--write")
+    assert ([each["path"] for each in report["left_readable"]], report["secrets"]) == ([path], [])
+    assert repo.answer(path)["access"] != "blocked"
+
+
+@pytest.mark.parametrize("file", [".gitignore", ".cursorignore"])
+def test_protect_says_when_it_overrules_the_owner(repo, file):
+    repo.commit({file: ".env*\n!.env\n", ".env": f"API_KEY={PLAIN}\n"})
+    said = " ".join(repo.run("protect").out.split())
+    assert f"The `!` at {file}:2 lets .env through, and this block overrules it." in said
+
+
+def test_dumps_with_rows_are_named_and_never_fail_the_gate(repo):
+    rows = "INSERT INTO `customers` VALUES (1,'a@shop.net');\n"
+    schema = "-- PostgreSQL database dump\nCREATE TABLE a (id int);\n"
+    repo.write(
+        {
+            "db/shop.sql": f"-- MySQL dump 10.13\n{rows}",
+            "db/nightly.sql.gz": gzip.compress(f"{schema}COPY a (id) FROM stdin;\n1\n\\.\n".encode()),
+            "backup.sql": rows,
+            "db/structure.sql": f"{schema}COPY a (id) FROM stdin;\n\\.\nINSERT INTO schema_migrations VALUES (1);\n",
+            "db/migrations/002.sql": rows,
+            "tests/dump.sql": rows,
+        }
+    )
+    for name, script in {"full.db": "INSERT INTO a VALUES (1);", "empty.db": ""}.items():
+        with closing(sqlite3.connect(repo.root / name)) as database:
+            database.executescript(f"CREATE TABLE a (id int); {script}")
+    report = repo.json("overview")
+    assert {dump["path"] for dump in report["dumps"]} == {
+        "db/shop.sql",
+        "db/nightly.sql.gz",
+        "backup.sql",
+        "full.db",
+    }
+    assert (report["secrets"], repo.run("check", "--strict").code) == ([], 0)
+    assert "hold rows" in repo.run("overview").out
+    repo.run("protect", "--write", *(dump["path"] for dump in report["dumps"]))
+    assert "hold rows" not in repo.run("overview").out
