@@ -1,6 +1,7 @@
 """Made-up secrets in the forms that people write, and lookalikes that hold none.
 
-In a form, `«UPPER»`, `«snake»`, `«camel»`, `«Pascal»` and `«kebab»` stand for a name, and `«value»` for the value.
+In a form, `«value»` stands for the value. `«UPPER»`, `«snake»`, `«camel»`, `«Pascal»` and `«kebab»` stand for
+the name.
 """
 
 import base64

@@ -23,8 +23,8 @@ def files_with(pattern):
 
 
 def test_no_vendor_is_named_outside_its_folder():
-    """One file lists the folders, and the other the assistants that have none."""
-    assert files_with(VENDORS) == ["assistants/__init__.py", "assistants/in_use.py"]
+    """These list the folders, the assistants that have none, and the providers of keys."""
+    assert files_with(VENDORS) == ["assistants/__init__.py", "assistants/in_use.py", "secrets/providers.py"]
 
 
 def test_no_vendor_asks_about_isolation():

@@ -186,7 +186,8 @@ class Secrets:
         if not (keys or gap or contents.is_binary):
             return None
         real = [key for key in keys if key.confidence != "sample"]
-        return _Result(secret_for(real), len(real) < len(keys), contents.is_binary, gap)
+        secret = secret_for([key for key in real if not key.is_weak])
+        return _Result(secret, len(real) < len(keys), contents.is_binary, gap)
 
     def _search(self, path: str, contents: Contents) -> tuple[list[Key], str]:
         secret = self.by_name(path) if contents.data else None
@@ -228,7 +229,7 @@ class Secrets:
         return sum(path not in skipped and not self.is_cleared(path) for path in files.below(""))
 
     def in_git_config(self) -> dict[str, Secret]:
-        """Git's `config`, if the URL of a remote holds a token. All worktrees share it, and no walk finds it."""
+        """Git's `config`, if it holds a token. All worktrees share it, and no walk finds it."""
         workspace = self._workspace
         folder = workspace.repository.common_dir if workspace.repository else workspace.absolute(".git")
         return self.keys_among([workspace.label(os.path.realpath(os.path.join(folder, "config")))])

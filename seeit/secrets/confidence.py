@@ -8,13 +8,13 @@ from typing import Any
 
 from seeit.secrets.key import Confidence, Found, Key
 from seeit.secrets.origins import Origin
+from seeit.secrets.providers import GOOGLES_MODELS
 from seeit.secrets.tokens import PRIVATE_KEY
 from seeit.secrets.values import is_placeholder, kind_of_value
 
 _AWS_KEY_ID = r"A[KS]IA[A-Z0-9]{16}"
 _GOOGLE_KEY = r"AIza[\w-]{35}"
 _JWT = r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*"
-_FOR_A_MODEL = r"(?i)gemini|gen_?ai|generative"
 # Apps ship their key for Firebase or Google Maps on purpose.
 _SHIPPED = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|maps|geo\.API_KEY|PUBLIC|VITE_|REACT_APP_"
 _CALLED_A_SAMPLE = r"(?i)(?:fake|dummy|mock|sample|example|invalid|bogus)[\w: &']*\s*[=:]+\W*$"
@@ -61,7 +61,7 @@ def _by_its_shape(key: Key, on_its_line: str, around: str) -> Confidence | None:
     if key.kind != PRIVATE_KEY and is_placeholder(key.value):
         return None
     if re.fullmatch(_GOOGLE_KEY, key.value):
-        if re.search(_FOR_A_MODEL, on_its_line):
+        if re.search(GOOGLES_MODELS, on_its_line):
             return "certain"
         is_a_variable = re.fullmatch(r"(?:export )?\w+=.?", on_its_line)
         return None if re.search(_SHIPPED, on_its_line if is_a_variable else around) else "guess"

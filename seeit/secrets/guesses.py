@@ -11,7 +11,7 @@ from seeit.secrets.pairs.record import Pair
 from seeit.secrets.pairs.stores import KUBERNETES
 from seeit.secrets.randomness import UUID, is_random
 from seeit.secrets.roles import Role, role_of
-from seeit.secrets.values import ValueKind, is_strong, kind_of_value
+from seeit.secrets.values import ValueKind, is_a_label, is_strong, kind_of_value
 
 _KINDS = {"password": "a password", "token": "a token", "key": "a key", "vague": "a key"}
 _SHORTEST_KEY = 16
@@ -30,7 +30,8 @@ def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
         role, kind = role_of(pair.name), kind_of_value(pair.value)
         if kind == "chosen" and _repeats_a_name(pair, text):
             kind = "usual"
-        is_weak = kind in ("words", "usual", "number")
+        is_a_plain_word = kind == "words" and (role not in _NAMES_A_SECRET or is_a_label(pair.value))
+        is_weak = is_a_plain_word or kind in ("usual", "number")
         is_stored = origin.is_secret_file or (pair.place == KUBERNETES and not is_weak)
         if not (_is_secret(pair, role, kind) or (is_stored and _may_be_secret(pair, role, kind))):
             continue

@@ -19,7 +19,8 @@ from seeit.secrets.tokens import tokens_in
 Search = Callable[[str, Origin], Iterable[Found]]
 
 _ALLOWED = r"(?:seeit|gitleaks|betterleaks): ?allow\b"
-_START_OF_A_SETTING = r"""\s*(?:\S{0,200}?\d[:\t\u2192])?[\s#/]*(?:export |const |let |- )?["'$]?([A-Za-z_][\w.-]*+)["']?[ \t]*+[=:]"""
+_START_OF_A_SETTING = r"""(?x) \s* (?: \S{0,200}? \d [:\t\u2192] )?     # a line's number
+    [\s#/]* (?: (?: export | const | let | - ) [ ] )? ["'$]? ([A-Za-z_][\w.-]*+) ["']? [ \t]*+ [=:]"""
 # A key may reach this far past the piece in which it starts, and its name may stand as far before it.
 _OVERLAP = 32 * 1024
 
@@ -94,7 +95,7 @@ def _lines_at(text: str, positions: Iterable[int]) -> Iterator[int]:
 
 
 def _name_before(text: str, position: int) -> str:
-    """The name of the setting that a key's line starts with. Other words may be private, and are never used."""
+    """The name of the setting that a key's line starts with. Other words may be private."""
     setting = re.match(_START_OF_A_SETTING, text[max(position - 400, 0) : position].rpartition("\n")[2])
     name = setting[1] if setting else ""
     is_a_name = re.search(rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)", name)

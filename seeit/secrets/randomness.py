@@ -38,6 +38,8 @@ _SHORTEST = 12
 _FEWEST_SURPRISES = 4
 # Of neighbouring characters, 40 to 80% surprise in a key, and under 15% in most names.
 _LEAST_SHARE = 0.25
+# For a value of which something else already suggests that it is a key.
+LOW_SHARE = 0.15
 # The start of a long value is enough to judge it by.
 _JUDGED = 400
 _NUMBER_OR_HEX = rf"{UUID}|[0-9a-f]{{16}}|[0-9A-F]{{16}}"
@@ -56,20 +58,18 @@ def _surprise() -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=2**14)
-def is_random(value: str) -> bool:
+def is_random(value: str, least_share: float = _LEAST_SHARE) -> bool:
     """Whether a value, or a long part of it, was made by chance. Symbols count as random."""
     value = value[:_JUDGED]
     if len(value) < _SHORTEST:
         return False
     if re.search(_NUMBER_OR_HEX, value):
         return True
-    parts = re.findall(r"[A-Za-z0-9]{16,}", value)
-    return any(map(_has_many_surprises, {value, *parts}))
-
-
-def _has_many_surprises(text: str) -> bool:
-    surprises = len(_surprise().findall(text))
-    return surprises >= max(_FEWEST_SURPRISES, _LEAST_SHARE * len(text))
+    for part in {value, *re.findall(r"[A-Za-z0-9]{16,}", value)}:
+        surprises = len(_surprise().findall(part))
+        if surprises >= max(_FEWEST_SURPRISES, least_share * len(part)):
+            return True
+    return False
 
 
 def share_of_words(value: str) -> float:

@@ -7,6 +7,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from seeit.secrets.providers import PROVIDERS
+
 Role = Literal[
     "password",  # A person may have chosen it.
     "secret",  # The same, but it is as often the name of a stored secret.
@@ -17,10 +19,6 @@ Role = Literal[
     "unknown",
 ]
 
-PROVIDERS = (
-    "openai anthropic claude gemini google github gitlab aws azure stripe slack discord telegram twilio "
-    "sendgrid mailgun groq deepseek"
-)
 # These may follow the telling word, as in `DB_PASSWORD_PROD` and `SECRET_KEY_BASE`.
 QUALIFIERS = (
     "prod production live staging stage dev development local test qa uat sandbox old new default primary "

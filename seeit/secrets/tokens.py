@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from seeit.secrets.key import Found, Key
 from seeit.secrets.origins import Origin
-from seeit.secrets.randomness import UUID, is_random
+from seeit.secrets.randomness import LOW_SHARE, UUID, is_random
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Finding, Scanner
@@ -53,7 +53,7 @@ def may_hold_a_token(text: str) -> bool:
     """Whether a text has a long random word that is more than a UUID or a hash."""
     runs = set(text.encode("utf-8", "replace").translate(_ONLY_TOKENS).split())
     words = (run.decode() for run in runs if len(run) >= _SHORTEST)
-    return any(is_random(word) and not re.fullmatch(_AN_ID, word) for word in words)
+    return any(is_random(word, LOW_SHARE) and not re.fullmatch(_AN_ID, word) for word in words)
 
 
 @cache
@@ -65,7 +65,7 @@ def _scanner() -> "Scanner":
 
 
 def _findings_in(text: str) -> Iterator[tuple["Finding", int, int]]:
-    """The scanner's findings, with their positions in the text. Where two overlap, the first is better named."""
+    """The scanner's findings, with their positions. Of two in one place, the first has the better name."""
     data = text.encode("utf-8", "replace")
     # The scanner is given no file name, because it would skip lock files, SVG and others by their name.
     findings = [finding for finding in _scanner().scan(data) if finding.visible]

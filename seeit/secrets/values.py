@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from seeit.core.names import words_of
-from seeit.secrets.randomness import is_random, share_of_words
+from seeit.secrets.randomness import LOW_SHARE, is_random, share_of_words
 
 ValueKind = Literal[
     "reference",  # ${DB_PASSWORD}
@@ -37,7 +37,8 @@ _TO_BE_FILLED_IN = r"""(?xi) change.?(?:me|th|it|in) | your | here$ | xxx | abcd
     | ^ <.*> $ | ^ \[.*\] $ | ^ \(.*\) $ | ^ __\w+__ $"""
 _REFERENCE = r"""(?x)
       [$\#] \{ [^{}]* \} | \{\{ .*? \}\} | \{% .*? %\} | <[%?] .*? [%?]>  # ${NAME}, {{ name }}, <%= name %>
-    | [$\\] \( (?: [A-Z_]{3,} | [a-zA-Z.]{3,} (?:[ (].*)? | [a-z\d]+(?:[-_.][a-z\d]+)+ ) \)  # $(NAME), $(cat file)
+    | \$ \( (?: [A-Z_]{3,} | [a-z\d]+ (?:[-_.][a-z\d]+)+ ) \)             # $(NAME), $(my-name)
+    | [$\\] \( [a-zA-Z.]{3,} (?:[ (].*)? \)                               # $(cat file), \(name)
     | [$%]? \{ \$? [A-Za-z_][\w.\[\]'"()>-]* \}                           # {name}, {$user->name}
     | % \( \w+ \) s | [%!] [A-Z_]{3,} [%!] | (?<![^:/|_-]) %[sdvt] \b           # %(name)s, %NAME%, %s
     | \$ (?: env: )? (?: [A-Z][A-Z0-9_]{2,} | [a-z]{3}[a-zA-Z_]+ ) \b
@@ -101,7 +102,7 @@ _COMMON_WORDS = (
 )
 # Base64 of JSON, or of a user and a password, is a credential whatever the words in it.
 _CREDENTIALS = r'\{\s*"|[^:]+:[^:/]+$'
-_MOSTLY = 0.55
+_MOSTLY, _HARDLY = 0.55, 0.3
 _SHORTEST = 6
 _SHORTEST_PHRASE = 18
 _SHORTEST_RUN_OF_LETTERS = 14
@@ -134,7 +135,10 @@ def _is_made_by_chance(value: str) -> bool:
     if " " in value or not value.isascii() or re.fullmatch(_MADE_OF_USUAL_WORDS, value):
         return False
     has_a_random_part = any(map(is_random, re.findall(r"[A-Za-z0-9]{20,}", value)))
-    return has_a_random_part or (is_random(value) and share_of_words(value) < _MOSTLY)
+    # A long value with hardly a word in it needs fewer surprises.
+    words = share_of_words(value)
+    is_long_noise = len(value) >= 20 and words < _HARDLY and is_random(value, LOW_SHARE)
+    return has_a_random_part or is_long_noise or (is_random(value) and words < _MOSTLY)
 
 
 def _kind_of_written_value(value: str) -> ValueKind:
@@ -175,10 +179,15 @@ def _from_base64(value: str) -> str:
     return decoded if re.fullmatch(r"[ -~]+", decoded) and not re.match(_CREDENTIALS, decoded) else ""
 
 
+def is_a_label(words: str) -> bool:
+    """Whether some words describe a value, as `local-database-secret` does, rather than being one."""
+    is_common = not set(words_of(words)).isdisjoint(_COMMON_WORDS.split())
+    return is_common or re.search(_ABOUT_SECRETS, words) is not None
+
+
 def _is_a_passphrase(value: str) -> bool:
     """Whether a value is several unrelated words, as a password manager makes them."""
-    words = words_of(value)
-    if re.search(_ABOUT_SECRETS, value) or not set(words).isdisjoint(_COMMON_WORDS.split()):
+    if is_a_label(value):
         return False
     if value.isalpha():
         return value.isascii() and value.islower() and len(value) >= _SHORTEST_RUN_OF_LETTERS

@@ -8,30 +8,17 @@ from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.tools import matches_gitignore
 from seeit.secrets import secrets_of
-from seeit.secrets.origins import has_samples, is_for_an_assistant
+from seeit.secrets.origins import has_samples
 
-_EXTENSIONS = (
+_EXTENSIONS = {
     *DOCUMENT_EXTENSIONS,
-    *(
-        "ipynb",
-        "http",
-        "rest",
-        "gradle",
-        "kts",
-        "bat",
-        "cmd",
-        "vb",
-        "fs",
-        "nix",
-        "bicep",
-        "mk",
-        "svg",
-        "lock",
-    ),
-)
-_BUILDS = r"""(?xi) (?:.*/)? (?: (?:docker|container|make|jenkins|proc|vagrant|just|rake|gem|task)file[\w.-]* | gradlew
-    | [\w.-]*compose[\w.-]*\.ya?ml | package(?:-lock)?\.json | pnpm-lock\.yaml | pom\.xml | pyproject\.toml
-    | \.gitlab-ci\.yml | (?: \.github | \.circleci ) /.* )"""
+    *("ipynb", "http", "rest", "svg", "lock"),
+    *("gradle", "kts", "bat", "cmd", "vb", "fs", "nix", "bicep", "mk"),
+}
+_BUILDS = r"""(?xi) (?:.*/)? (?:
+      (?: docker | container | make | jenkins | proc | vagrant | just | rake | gem | task ) file [\w.-]*
+    | [\w.-]*compose[\w.-]*\.ya?ml | gradlew | pom\.xml | pyproject\.toml
+    | package(?:-lock)?\.json | pnpm-lock\.yaml | \.gitlab-ci\.yml | (?: \.github | \.circleci ) /.* )"""
 # A settings file with more lines is mostly about other things than its key.
 _FEW_LINES = 20
 
@@ -44,11 +31,11 @@ def stays_readable(path: str, secret: Secret, workspace: Workspace) -> bool:
         return True
     if matches_gitignore(workspace, path):
         return False
-    if is_source(path) or is_template(path) or is_guide(path) or is_for_an_assistant(path):
+    if is_source(path) or is_template(path) or is_guide(path) or re.fullmatch(r"\.\w+rules", split(path)[1]):
         return True
     if has_samples(path) or extension_of(path) in _EXTENSIONS or re.fullmatch(_BUILDS, path):
         return True
-    return split(path)[1] != "" and _is_mostly_other_text(path, secret, workspace)
+    return _is_mostly_other_text(path, secret, workspace)
 
 
 def _is_mostly_other_text(path: str, secret: Secret, workspace: Workspace) -> bool:

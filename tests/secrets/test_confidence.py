@@ -201,7 +201,8 @@ def test_dumps_with_rows_are_named_and_never_fail_the_gate(repo):
             "db/shop.sql": f"-- MySQL dump 10.13\n{rows}",
             "db/nightly.sql.gz": gzip.compress(f"{schema}COPY a (id) FROM stdin;\n1\n\\.\n".encode()),
             "backup.sql": rows,
-            "db/structure.sql": f"{schema}COPY a (id) FROM stdin;\n\\.\nINSERT INTO schema_migrations VALUES (1);\n",
+            "db/structure.sql": f"{schema}COPY a (id) FROM stdin;\n\\.\n",
+            "db/versions.sql": f"{schema}INSERT INTO schema_migrations VALUES (1);\n",
             "db/migrations/002.sql": rows,
             "tests/dump.sql": rows,
         }

@@ -116,8 +116,8 @@ def test_a_chat_in_a_worktree_that_was_removed(shop, home, assistant, place):
 
 
 def test_a_removed_worktree_had_keys_of_its_own(shop, home):
-    printing(shop.root.with_name(f"{shop.root.name}-fix"), f"SESSION={PLAIN}\n").save(home)
-    assert swept(shop) == (1, [("SESSION", None, None)])
+    printing(shop.root.with_name(f"{shop.root.name}-fix"), f"API_KEY={PLAIN}\n").save(home)
+    assert swept(shop) == (1, [("API_KEY", None, None)])
 
 
 def test_the_chats_of_other_deleted_folders_are_counted(shop, home):

@@ -75,7 +75,11 @@ def test_a_key_has_its_chats_assistants_and_dates(shop, home):
     printing(shop.root, f"STRIPE_KEY={STRIPE}", "grep STRIPE .env", JUNE).save(home, "one")
     report = shop.json("leaks")
     stripe, password = report["keys"]
-    assert stripe | {"fingerprint": ""} == {
+    assert [each["chat"] for each in stripe.pop("sent")] == ["all", "one"]
+    assert stripe | {"fingerprint": "", "stored_in": []} == {
+        "places": [{"project": str(shop.root), "path": ".env", "line": 2}],
+        "rotate_at": "dashboard.stripe.com/apikeys",
+        "stored_in": [],
         "name": "STRIPE_KEY",
         "kind": "a Stripe access token",
         "fingerprint": "",

@@ -140,7 +140,7 @@ def test_no_token_key_prompt_or_file_text_is_ever_printed(repo, store, home, tmp
         for given in stores
         for form in ("text", "json")
     ]
-    assert all(result.code < 2 and result.out for result in results)
+    assert [result.err for result in results if result.code == 2 or not result.out] == []
     assert [result for result in results if secret in result.out + result.err] == []
 
 

@@ -12,7 +12,7 @@ from seeit.commands.leaks.records import BLIND_SPOTS, Leak, LeakedKey, Leaks, Pl
 from seeit.core.records import grouped
 from seeit.core.words import counted, joined, line_list, listed, location
 from seeit.presence.wording import way_in
-from seeit.secrets.rotation import where_to_rotate
+from seeit.secrets.providers import where_to_rotate
 
 _DOUBTS = {"certain": "", "likely": " (probable leak)", "possible": " (possible leak)", "unproven": ""}
 _MOST_STORED_FILES = 10
@@ -50,7 +50,7 @@ def _next_step(leaks: Leaks) -> Iterator[Row]:
     if waiting := [*leaks.keys, *leaks.unproven_keys]:
         example = waiting[0].key.name if waiting[0].key.name.isidentifier() else waiting[0].fingerprint
         yield from paragraph(
-            f"Rotate each key. Then record that by its name or fingerprint: `seeit leaks --handled {example}`."
+            f"Rotate each key. Then record it by name or fingerprint: `seeit leaks --handled {example}`."
         )
     elif leaks.found:
         yield from paragraph(
@@ -90,8 +90,8 @@ def _coverage(leaks: Leaks) -> Iterator[Row]:
         yield row(Span("Marked as handled: ", "dim"), prose=f"{listed(names, 5)}.")
     if leaks.chats_left_out:
         said = (
-            f"{counted(leaks.chats_left_out, 'chat')} from folders that are gone, with none of this project's keys. "
-            "--all-projects searches those too."
+            f"{counted(leaks.chats_left_out, 'chat')} from folders that are gone, and that hold no key of "
+            "this project. --all-projects searches those too."
         )
         yield row(Span("Left out: ", "dim"), prose=said)
     if leaks.not_searched:

@@ -19,7 +19,7 @@ from seeit.commands.leaks.keys import as_one, keys_to_rotate
 from seeit.commands.leaks.projects import Projects
 from seeit.commands.leaks.reading import ChatResult
 from seeit.commands.leaks.records import Leak, LeakedKey, Leaks
-from seeit.commands.leaks.removed import chats_in_gone_folders, holds_a_key, is_named_like_a_worktree
+from seeit.commands.leaks.removed import chats_in_gone_folders, is_ours
 from seeit.core.model import SeeitError
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
@@ -88,13 +88,11 @@ def _of_removed_worktrees(
 ) -> tuple[list[Chat], int]:
     """The chats in folders that are gone and seem to be this project's, and the number of the others."""
     history = chats_in_gone_folders(workspace, assistants, own)
-    gone = [chat for chat in history.with_children() if not isinstance(chat, LooseFile)]
+    gone = history.with_children()
     if not gone:
         return [], 0
     keys = KeyIndex(key for key in projects.own_keys() if not key.is_weak)
-    ours = [
-        chat for chat in gone if is_named_like_a_worktree(chat, history) or holds_a_key(chat, history, keys)
-    ]
+    ours = [chat for chat in gone if is_ours(chat, history, keys)]
     return ours, len(gone) - len(ours)
 
 

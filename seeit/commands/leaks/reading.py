@@ -125,7 +125,7 @@ class ProjectReader:
             keys = keys if is_a_secret or not evidence.resolver.blocks(path) else ()
             leaks.append(leak(turn, event._replace(keys=keys), certainty))
         sent_values = {key.value for key in sent}
-        for key in (key for key in stored.values() if key.value not in sent_values):
+        for key in (key for key in stored.values() if key.value not in sent_values and not key.is_weak):
             if (path := self._paths.get(key.value, "")) or key.is_certain:
                 sent[key] = [Sending(assistant.name, info(), None, "store", None)]
             if path:

@@ -9,7 +9,7 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.history import History
 from seeit.assistants.chats.locate import plain_path
-from seeit.assistants.chats.text.keys import KeyIndex
+from seeit.assistants.chats.text.keys import KeyIndex, holds_any_key
 from seeit.core.names import words_of
 from seeit.core.workspace import Workspace
 
@@ -32,23 +32,26 @@ def chats_in_gone_folders(
     return history.only(is_gone)
 
 
-def is_named_like_a_worktree(chat: Chat, history: History) -> bool:
-    """Whether a chat ran in a folder such as `~/.tool/worktrees/shop/1a2b`, or `shop-fix` beside `shop`."""
-    workspace = history.workspace
-    repository = workspace.repository
-    if repository is None:
-        return False
-    above, name = os.path.split(repository.common_dir)
-    main = above if name == ".git" else repository.top
+def is_ours(chat: Chat, history: History, keys: KeyIndex) -> bool:
+    """Whether a chat from a folder that is gone has to be searched for this project.
+
+    One that holds a key of the project does, whatever it was about, because that key has to be rotated.
+    """
+    main = _main_work_tree(history.workspace)
+    name = "-".join(words_of(os.path.basename(main)))
+    folder = history.folder_of(chat)
     # Some stores keep only a name that is made of the folder's words.
-    place = "-".join(words_of(history.folder_of(chat) or os.path.dirname(chat.store)))
-    own_name, own_path = ("-".join(words_of(path)) for path in (os.path.basename(main), main))
-    in_worktrees = rf"\bworktrees?-(?:\w+-)?{own_name}\b|\b{own_name}-worktrees?\b"
-    return (
-        bool(own_name) and re.search(rf"{in_worktrees}|\b{own_path}-(?!agent-transcripts)", place) is not None
-    )
-
-
-def holds_a_key(chat: Chat, history: History, keys: KeyIndex) -> bool:
-    """Whether a chat holds one of the project's keys. That key has to be rotated, whatever the chat was about."""
+    words = "-".join(words_of(folder or os.path.dirname(chat.store)))
+    if name and re.search(rf"\bworktrees?-(?:\w+-)?{name}\b|\b{name}-worktrees?\b", words):
+        return True
+    # `shop-fix` beside `shop` may have been a worktree, or another project.
+    if name and re.match(rf"{re.escape(main)}[-_.]", folder):
+        return history.ask(chat, lambda: bool(keys.stored_in(chat)) or holds_any_key(chat), True)
     return bool(keys.by_value) and history.ask(chat, lambda: bool(keys.stored_in(chat)), False)
+
+
+def _main_work_tree(workspace: Workspace) -> str:
+    if workspace.repository is None:
+        return ""
+    above, name = os.path.split(workspace.repository.common_dir)
+    return plain_path(above if name == ".git" else workspace.repository.top, workspace.environment)

@@ -141,7 +141,7 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
 
 
 def _on_overruled_lines(found: Survey, assistants: Sequence[Assistant]) -> Iterator[str]:
-    """A `!` shows that the owner wants a file to be seen, so a block on that file must not come unannounced."""
+    """A `!` shows that the owner wants a file to be seen, so a block on that file is announced."""
     state = found.project.state
     resolvers = [state.resolver(assistant) for assistant in assistants]
     for path in found.to_block:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from seeit.secrets.pairs.record import Pair, Text
 
 # A password may hold an `@` or a `#` that was not escaped, so the host is what follows the last `@`.
-_USER_AND_PASSWORD = r"""(?P<user>[^/:@\s"'`]{0,200}+) (?: : (?P<password>[^\s"'`]{1,300}) )?
+_USER_AND_PASSWORD = r"""(?P<user>[^/:@\s"'`]{0,200}+) (?: : (?P<password> [^\s"'`]{1,200} | [^\s"'`/@]++ ) )?
     @ (?P<host>[\w.${-]++) (?![^\s"'`/?,]*@)"""
 # Go's driver for MySQL has no scheme.
 _BEFORE_TCP = r"""([\w.-]+):([^\s"'`]+)$"""

@@ -9,14 +9,18 @@ from seeit.secrets.pairs.record import Pair, Text
 _LONGEST = 500
 # The names under which a record or a call holds a value.
 VALUE_FIELD = r"(?i:(?:default|parameter|string|secret|current)?_?value|(?:env-?)?default|fallback|val)"
-_TOKEN = rf"""(?x) (?P<field> (?: "[\w-]++" | '[\w-]++' | \w++ ) [ ]*+ (?: =>? | :(?![:/]) ) (?!=) )
-    | {QUOTED} | \w++ | (?P<mark> [()\[\]{{}},;] | \n (?! \s* (?: \|\| | \?[?:] | \.\w | or[ ] ) ) | //[ ] | \#[ ] )"""
+# An expression goes on in a line that starts with one of these.
+_GOES_ON = r"\s* (?: \|\| | \?[?:] | \.\w | or[ ] )"
+_TOKEN = rf"""(?x)
+      (?P<field> (?: "[\w-]++" | '[\w-]++' | \w++ ) [ ]*+ (?: =>? | :(?![:/]) ) (?!=) )
+    | {QUOTED} | \w++
+    | (?P<mark> [()\[\]{{}},;] | \n (?!{_GOES_ON}) | //[ ] | \#[ ] )"""
 
 
 def literals_in_expression(
     text: Text, position: int, name: str, name_start: int, *, is_in_brackets: bool = False
 ) -> Iterator[Pair]:
-    """The literals from a position to the end of the expression. Those with a name of their own are left out."""
+    """The literals up to the end of an expression, without those that have a name of their own."""
     depth, field, is_first = int(is_in_brackets), "", True
     for token in re.compile(_TOKEN).finditer(text.text, position, position + _LONGEST):
         mark = token["mark"]

@@ -1,4 +1,4 @@
-"""Which parts of a program are strings and comments. Lexing is slow, so it is asked only about likely keys."""
+"""Which parts of a program are strings and comments. Lexing is slow, so ask only about likely keys."""
 
 from bisect import bisect_right
 from collections.abc import Iterator

@@ -32,7 +32,7 @@ def value_at(text: Text, position: int, name: str, name_start: int) -> Pair | No
 
 
 def pair_of(text: Text, quoted: re.Match[str], name: str, name_start: int) -> Pair:
-    """The pair for a match of `QUOTED`. The scheme of a header, such as `Bearer`, is not part of the value."""
+    """The pair for a match of `QUOTED`. A header's scheme, such as `Bearer`, is not part of the value."""
     start, end = quoted.span(quoted.lastgroup or 0)
     if scheme := re.compile(_SCHEME).match(text.text, start, end):
         start = scheme.end()

@@ -16,10 +16,11 @@ from seeit.secrets.roles import QUALIFIERS, TELLING, is_a_kind_of_key, role_of, 
 
 _IN_A_NAME = ascii_letters + digits + "_.-"
 _LONGEST_NAME = 100
-# What may follow a telling word in a name, and the least that must come after the name for it to have a value.
+_QUALIFIER = "|".join(sorted(QUALIFIERS.split(), key=len, reverse=True))
+# What may follow a telling word in a name that has a value.
 _REST_OF_A_NAME = rf"""
     (?: _?word | _?phrase | code | wd | d | orization | ential )?+ s?+
-    (?: [_.-]?+ (?: (?: {"|".join(sorted(QUALIFIERS.split(), key=len, reverse=True))} ) | \d++ | for_\w++ ) )*+
+    (?: [_.-]?+ (?: {_QUALIFIER} | \d++ | for_\w++ ) )*+
     (?= [^\w,;.)-] )"""
 # In source code a value is in quotes, or it is a word with a digit or a symbol in a string or a comment.
 _A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{)\r]* \n
@@ -27,8 +28,10 @@ _A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{)\r]* \n
 _ANY_NAME = r"""(?<![\w.-]) [a-z_][\w.-]*+ (?= \\?["']? [ \t]*+ [=:] )"""
 
 _END_OF_THE_NAME = r"""(?: \\{0,3}["'`] | \*\* )?+ (?: [ ]?[\])] )?+"""
-_TYPE = r"""(?: [?!]? [ ]?:[ ]? [&\w][\w\[\]<>|?.,'& ]{0,40}? | [ ]+ (?:[Aa][Ss][ ])? [\w\[\]*()]{1,20} | \[\w*\] (?:[ ][A-Z]+)?
-    | [ ]* \{ [ ]?get;[\w; ]* \} )"""
+_TYPE = r"""(?: [?!]? [ ]?:[ ]? [&\w][\w\[\]<>|?.,'& ]{0,40}?     # name: str
+    | [ ]+ (?:[Aa][Ss][ ])? [\w\[\]*()]{1,20}                        # name string
+    | \[\w*\] (?:[ ][A-Z]+)? | [ ]* \{ [ ]?get;[\w; ]* \}            # name[], Name { get; }
+)"""
 # Each way to tie a value to a name. The first that matches is taken.
 _LINKS = rf"""(?x)
       (?P<element> (?: ["'] [^<>\n]{{0,80}} | [ ]\w+=[^<>\n]{{1,80}} )? (?<![/=-]) >
@@ -45,7 +48,11 @@ _LINKS = rf"""(?x)
         | (?P<block> [ ]* \{{ )
         | (?P<space> [ \t]++ (?: is:?[ ] | \|[ ]* | -[ ] )? ) )"""
 # The value may be on the next line, if it is in quotes or in a block of YAML.
-_TO_THE_VALUE = r"""(?x) [ \t]*+ (?: [|>][-+]? \r?\n [ \t]++ | \\? \r?\n [ \t]*+ (?=["'`][^\n:]*$) | [&!]!?[a-z_]+[ ]+ )?+"""
+_TO_THE_VALUE = r"""(?x) [ \t]*+ (?:
+      [|>][-+]? \r?\n [ \t]++
+    | \\? \r?\n [ \t]*+ (?= ["'`] ) (?! .[^"'\n]*["'] [ ]* [:=] )
+    | [&!]!?[a-z_]+ [ ]+                                             # an anchor or a tag of YAML
+)?+"""
 # After a value that is a part of a sentence, there is a space and a word.
 _END_OF_A_LINE = r"""\S|[|\\ \t]*(?:$|[\r\n#])"""
 _SETS_A_VARIABLE = r"(?i)\s*(?:ENV|ARG|setx?|setenv|set -\w+|SetEnv)?\s*"
@@ -104,7 +111,7 @@ def _pairs_at(text: Text, start: int, end: int) -> Iterator[Pair]:
 
 
 def _value_after(text: Text, link: re.Match[str], name: str, name_start: int) -> Pair | None:
-    gap = re.compile(_TO_THE_VALUE, re.MULTILINE).match(text.text, link.end())
+    gap = re.compile(_TO_THE_VALUE).match(text.text, link.end())
     position = gap.end() if gap else link.end()
     before = text.line_before(name_start)
     if before.endswith("${") and text.text.startswith("-", position):
@@ -153,7 +160,7 @@ def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iter
 
 
 def _name_of_a_lone_key(text: Text, start: int, link: str) -> str:
-    """`key` alone is mostly that of a map or a row. It counts as a variable, or below a name such as `api`."""
+    """`key` alone is mostly that of a map. It counts as a variable, or below a name such as `api`."""
     before = text.line_before(start)
     if before.endswith(("?", "&")) or (link.strip() in ("=", ":=") and link != "="):
         return "key"

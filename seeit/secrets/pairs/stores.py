@@ -11,9 +11,10 @@ if TYPE_CHECKING:
 
 KUBERNETES = "a Kubernetes Secret"
 _KIND_SECRET = r"""(?m)(?:^|")kind"?: *["']?Secret\b"""
-# The forms of `.netrc` and `.pgpass`, and a file that holds one value.
-_WITHOUT_A_NAME = r"""(?mx) (?: (?: ^[ \t]* | \b(?:login|machine)[ ]\S+[ ] ) password [ \t]+ (?![=:]) | ^(?:[^:\s]++:){4} )
-    (\S+) | \A \s*+ ([^\s=:]++ =*+) \s*+ \Z"""
+_WITHOUT_A_NAME = r"""(?mx)
+      (?: ^[ \t]* | \b(?:login|machine)[ ]\S+[ ] ) password [ \t]+ (?![=:]) (\S+)   # .netrc
+    | ^ (?:[^:\s]++:){4} (\S+)                                                      # .pgpass
+    | \A \s*+ ([^\s=:]++ =*+) \s*+ \Z                                               # one value"""
 
 
 def is_kubernetes_secret(text: str) -> bool:

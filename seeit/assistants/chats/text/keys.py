@@ -1,7 +1,7 @@
 """Finding keys in a chat: those that a project's files hold, and any others by their shape or their name."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.events import OtherText, SentText
@@ -37,8 +37,7 @@ class KeyIndex:
 
     def stored_in(self, chat: Chat) -> list[Key]:
         """The keys that the store has anywhere in a chat, whether or not they were sent."""
-        pieces = (as_text(_unescaped(piece)) for piece in chat.stored_bytes())
-        return list(dict.fromkeys(key for text in pieces for key in self.found_in(text)))
+        return list(dict.fromkeys(key for text in _stored_text(chat) for key in self.found_in(text)))
 
     def same_as(self, key: Key) -> Key:
         """The indexed key that equals or contains `key`. If there is none, returns `key` itself."""
@@ -57,8 +56,7 @@ class KeyWatch:
 
     def search_the_store(self, chat: Chat) -> None:
         """Fills `stored`. Most chats hold no key, and one pass is quicker than one for each message."""
-        for piece in chat.stored_bytes():
-            text = as_text(_unescaped(piece))
+        for text in _stored_text(chat):
             for key in (*self._known.found_in(text), *keys_in(text, Origin(), [tokens_in])):
                 self.stored.setdefault((key := self._known.same_as(key)).value, key)
         if chat.is_stored_plainly:
@@ -102,9 +100,14 @@ def _is_about_examples(sent: SentText) -> bool:
     return bool(sent.suggested) and all(has_samples(each.path) for each in sent.suggested)
 
 
-def _unescaped(data: bytes) -> bytes:
-    """JSON with its escaped line breaks made real. Keeping the length makes the replacement quick."""
-    return data.replace(b"\\n", b" \n").replace(b"\\t", b" \t").replace(b"\\", b" ")
+def holds_any_key(chat: Chat) -> bool:
+    return any(keys_in(text, Origin()) for text in _stored_text(chat))
+
+
+def _stored_text(chat: Chat) -> Iterator[str]:
+    """A chat's JSON with real line breaks. Keeping the length makes the replacement quick."""
+    for piece in chat.stored_bytes():
+        yield as_text(piece.replace(b"\\n", b" \n").replace(b"\\t", b" \t").replace(b"\\", b" "))
 
 
 def _is_plain(key: Key) -> bool:

@@ -1,9 +1,16 @@
-"""Where the common providers let a user replace a key."""
+"""The common providers of keys: their names, and where each lets a user replace a key."""
 
 import re
 
 from seeit.secrets.key import Key
 
+# As they stand in the names of variables.
+PROVIDERS = (
+    "openai anthropic claude gemini google github gitlab aws azure stripe slack discord telegram twilio "
+    "sendgrid mailgun groq deepseek"
+)
+# A Google key with one of these in its name pays for a model, and so is never public.
+GOOGLES_MODELS = r"(?i)gemini|gen_?ai|generative"
 # For each provider, the words that show it in a key's kind or name, and its page for keys.
 _PAGES = {
     r"anthropic|claude": "console.anthropic.com/settings/keys",
