@@ -1,17 +1,16 @@
 """Keys that were copied from a secret file into a file that the model can read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from seeit.assistants.chats.text.keys import KeyIndex
 from seeit.core.model import Secret
 from seeit.core.names import is_template
-from seeit.core.text import line_at
 from seeit.core.tree import shallowest_first
 from seeit.core.workspace import Workspace
 from seeit.secrets import secrets_of
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.key import Key
-from seeit.secrets.keys import is_allowed, keys_in
+from seeit.secrets.keys import keys_in
 from seeit.secrets.names import may_be_secret
 from seeit.secrets.origins import origin_of
 
@@ -19,23 +18,24 @@ Listings = list[tuple[str, list[str]]]
 
 
 def copied_values(
-    workspace: Workspace, paths: Sequence[str], old_texts: Mapping[str, str] = {}
+    workspace: Workspace, paths: Sequence[str], old_text: Callable[[str], Iterable[str]] = lambda path: ()
 ) -> dict[str, Secret]:
-    """The files that hold a key of a secret file on the disk. Those in `old_texts` do not count."""
+    """The files that hold a key of a secret file on the disk. A key in a file's `old_text` does not count."""
     secrets = secrets_of(workspace)
-    texts = {path: text for path in paths if not secrets.by_name(path) and (text := secrets.text_of(path))}
-    if not texts:
+    paths = [path for path in paths if not secrets.by_name(path)]
+    if not paths or workspace.names_only:
         return {}
     listings = [(folder, listing.files) for folder, listing in shallowest_first(workspace.disk, [""])]
     origins = _keys_on_disk(workspace.with_tree(workspace.disk), listings)
+    if not origins:
+        return {}
     index, found = KeyIndex(origins), {}
-    for path, text in texts.items() if origins else ():
-        lines, old = text.split("\n"), index.found_in(old_texts.get(path, ""))
-        for key in (key for key in index.found_in(text) if key not in old):
-            number = line_at(text, max(map(text.find, key.signs)))
-            if not is_allowed(lines[number - 1]):
-                what = f"the value of {key.name or key.kind} from {origins[key]}"
-                found[path] = Secret("contents", what, ((number, number),), is_copied=True)
+    for path in paths:
+        places = [place for place in index.places_in(secrets.pieces_of(path)) if not place.is_allowed]
+        old = {place.key for place in index.places_in(old_text(path))} if places else set()
+        for key, line, _ in (place for place in places if place.key not in old):
+            what = f"the value of {key.name or key.kind} from {origins[key]}"
+            found[path] = Secret("contents", what, ((line, line),), is_copied=True)
     return found
 
 

@@ -113,8 +113,8 @@ def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewS
 def _copied(comparison: Comparison, files: list[str]) -> dict[str, Secret]:
     def find() -> dict[str, Secret]:
         old = secrets_of(comparison.old.workspace)
-        before = {path: old.text_of(origin) for path in files if (origin := comparison.origins[path])}
-        return copied_values(comparison.new.workspace, files, before)
+        origins = comparison.origins
+        return copied_values(comparison.new.workspace, files, lambda path: old.pieces_of(origins[path] or ""))
 
     return comparison.new.workspace.cached(("copied values", comparison), find)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 # A NUL among this many first bytes makes a file binary.
 BINARY_PROBE_BYTES = 8192
+# A huge text takes up to four times its bytes in memory, so it is decoded in pieces.
+PIECE_BYTES = 1 << 20
 
 
 def decode(data: bytes) -> str:
@@ -13,7 +15,7 @@ def decode(data: bytes) -> str:
     return data.decode(*_codec_of(data))
 
 
-def decode_in_pieces(data: bytes, size: int) -> Iterator[str]:
+def decode_in_pieces(data: bytes, size: int = PIECE_BYTES) -> Iterator[str]:
     """The same text as `decode` gives, made of `size` bytes at a time. There is at least one piece."""
     encoding, errors = _codec_of(data)
     decoder = codecs.getincrementaldecoder(encoding)(errors)

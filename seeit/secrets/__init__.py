@@ -1,7 +1,7 @@
 """The one decision on which files are secrets: by name, by contents, or because the user says so."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +10,7 @@ from seeit.core.config import config_if_readable
 from seeit.core.model import Secret
 from seeit.core.names import is_template, names_holding
 from seeit.core.processes import map_on_all_cores
-from seeit.core.text import decode
+from seeit.core.text import decode, decode_in_pieces
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
@@ -205,6 +205,10 @@ class Secrets:
     def text_of(self, path: str) -> str:
         """The text that may be searched for keys."""
         return decode(self._contents_of(path).data)
+
+    def pieces_of(self, path: str) -> Iterator[str]:
+        """The same text in pieces, for a file that may be huge."""
+        return decode_in_pieces(self._contents_of(path).data)
 
     def _contents_of(self, path: str) -> Contents:
         if self._workspace.names_only or self.is_cleared(path) or not split(path)[1]:

@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 from seeit.core import limits
 from seeit.core.files import UnreadableError
-from seeit.core.text import BINARY_PROBE_BYTES, decode, decode_in_pieces
+from seeit.core.text import BINARY_PROBE_BYTES, PIECE_BYTES, decode, decode_in_pieces
 from seeit.core.tree import Tree
 from seeit.secrets.key import Key
 from seeit.secrets.keys import keys_in_pieces
 from seeit.secrets.origins import origin_of
 
-# Most large files are binary, which their start shows. The rest is decoded in pieces of this size.
-_PIECE_BYTES = 1 << 20
 _UNREAD = "these files cannot be read, so they were not searched for keys"
 _CUT = f"only the first {limits.SEARCHED_FOR_KEYS_BYTES >> 20} MB of these files were searched for keys"
 _TOO_MANY = f"only the first {limits.KEYS_IN_A_FILE:,} keys of each of these files were taken"
@@ -27,12 +25,13 @@ class Contents(NamedTuple):
 
 def contents_of(tree: Tree, path: str) -> Contents:
     try:
-        data = tree.read(path, _PIECE_BYTES) or b""
+        # Most large files are binary, which their start shows.
+        data = tree.read(path, PIECE_BYTES) or b""
         start = data[: 4 * BINARY_PROBE_BYTES]
         # UTF-16 and UTF-32 have NUL bytes too.
         if 0 in start and "\0" in next(decode_in_pieces(start, len(start)))[:BINARY_PROBE_BYTES]:
             return Contents(is_binary=True)
-        if len(data) == _PIECE_BYTES:
+        if len(data) == PIECE_BYTES:
             data = tree.read(path, limits.SEARCHED_FOR_KEYS_BYTES + 1) or b""
     except UnreadableError:
         return Contents(gap=_UNREAD if tree.kind(path) == "file" else "")
@@ -44,8 +43,8 @@ def search(path: str, contents: Contents, *, is_secret_file: bool) -> tuple[list
     data = contents.data
     if not data:
         return [], contents.gap
-    is_small = len(data) <= _PIECE_BYTES
-    text = decode(data) if is_small else next(decode_in_pieces(data, _PIECE_BYTES))
-    pieces = [text] if is_small else decode_in_pieces(data, _PIECE_BYTES)
+    is_small = len(data) <= PIECE_BYTES
+    text = decode(data) if is_small else next(decode_in_pieces(data))
+    pieces = [text] if is_small else decode_in_pieces(data)
     keys, is_whole = keys_in_pieces(pieces, origin_of(path, text, is_secret_file=is_secret_file))
     return keys, contents.gap or ("" if is_whole else _TOO_MANY)

@@ -9,7 +9,7 @@ from seeit.core import limits
 from seeit.core.file_list import FileList
 from seeit.core.files import UnreadableError
 from seeit.core.names import extension_of
-from seeit.core.text import decode_in_pieces
+from seeit.core.text import PIECE_BYTES, decode_in_pieces
 from seeit.core.workspace import Workspace
 from seeit.secrets.origins import sample_folder_of
 
@@ -32,7 +32,6 @@ _MADE_BY_A_TOOL = r"(?i)(?:MySQL|MariaDB|database|SQL) dump|Navicat|HeidiSQL|PRA
 # Tools keep their own version in such a table, also in a dump of the schema alone.
 _OWN_TABLES = r"\S*(?:migration|alembic_version|flyway|sqlite_)"
 _ROWS = rf"(?im)^(?:INSERT (?:INTO )?+(?!{_OWN_TABLES})|COPY (?!{_OWN_TABLES}).* FROM stdin;\r?\n(?!\\\.))"
-_PIECE_BYTES = 1 << 20
 
 
 def dumps_among(files: FileList, workspace: Workspace) -> list[str]:
@@ -46,13 +45,13 @@ def dumps_among(files: FileList, workspace: Workspace) -> list[str]:
 def _holds_rows(workspace: Workspace, path: str) -> bool:
     """A script that fills a database, as a migration or a seed does, is not a dump."""
     try:
-        start = workspace.disk.read(path, _PIECE_BYTES) or b""
+        start = workspace.disk.read(path, PIECE_BYTES) or b""
         if start.startswith(b"SQLite format 3\0"):
             return _sqlite_has_rows(workspace.absolute(path))
         if start.startswith(b"\x1f\x8b"):
-            start = zlib.decompressobj(wbits=31).decompress(start, 16 * _PIECE_BYTES)
+            start = zlib.decompressobj(wbits=31).decompress(start, 16 * PIECE_BYTES)
             return _shows_rows(path, start)
-        if len(start) == _PIECE_BYTES and _is_sql_dump(path, start) and not _shows_rows(path, start):
+        if len(start) == PIECE_BYTES and _is_sql_dump(path, start) and not _shows_rows(path, start):
             # A large schema comes before the rows.
             start = workspace.disk.read(path, limits.SEARCHED_FOR_KEYS_BYTES) or b""
     except (UnreadableError, zlib.error):
@@ -65,9 +64,7 @@ def _shows_rows(path: str, data: bytes) -> bool:
         return b"TABLE DATA" in data
     if data.startswith(b"REDIS0") or path.endswith((".bson", ".bson.gz")):
         return bool(data)
-    return _is_sql_dump(path, data) and any(
-        re.search(_ROWS, text) for text in decode_in_pieces(data, _PIECE_BYTES)
-    )
+    return _is_sql_dump(path, data) and any(re.search(_ROWS, text) for text in decode_in_pieces(data))
 
 
 def _is_sql_dump(path: str, data: bytes) -> bool:

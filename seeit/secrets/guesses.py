@@ -9,7 +9,7 @@ from seeit.secrets.pairs import pairs_in
 from seeit.secrets.pairs.lexer import Strings
 from seeit.secrets.pairs.record import Pair
 from seeit.secrets.pairs.stores import KUBERNETES
-from seeit.secrets.randomness import UUID, is_random
+from seeit.secrets.randomness import JUDGED, UUID, is_random
 from seeit.secrets.roles import Role, role_of
 from seeit.secrets.values import ValueKind, is_a_label, is_strong, kind_of_value
 
@@ -35,7 +35,8 @@ def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
         is_stored = origin.is_secret_file or (pair.place == KUBERNETES and not is_weak)
         if not (_is_secret(pair, role, kind) or (is_stored and _may_be_secret(pair, role, kind))):
             continue
-        if not (pair.is_bare and origin.is_code) or strings.hold(pair.start):
+        # Among samples, a find is not worth the lexer's time.
+        if not (pair.is_bare and origin.is_code) or (not origin.has_samples and strings.hold(pair.start)):
             yield Found(_key_of(pair, role, is_weak), pair.start, pair.end)
 
 
@@ -49,7 +50,7 @@ def _is_part_of_something(pair: Pair, text: str, origin: Origin) -> bool:
     # What follows a closing quote starts like this.
     if not pair.is_bare:
         return re.match(r"[)\]}]+[,;.)}]", pair.value) is not None
-    return not origin.is_secret_file and re.search(_RUNS_ON, pair.value) is not None
+    return not origin.is_secret_file and re.search(_RUNS_ON, pair.value[:JUDGED]) is not None
 
 
 def _repeats_a_name(pair: Pair, text: str) -> bool:

@@ -33,7 +33,7 @@ def keys_in(text: str, origin: Origin, searches: Sequence[Search] = (tokens_in, 
 def keys_in_pieces(pieces: Iterable[str], origin: Origin) -> tuple[list[Key], bool]:
     """The keys and samples in a text that may be huge, and whether there was room for them all."""
     keys, counts = list[Key](), Counter[bool]()
-    for text, first, last, lines_before in _windows(pieces):
+    for text, first, last, lines_before in windows_of(pieces):
         has_room = counts[False] < limits.KEYS_IN_A_FILE
         for key, start, _ in found_in(text, origin, (tokens_in, guesses_in) if has_room else (tokens_in,)):
             if first <= start < last:
@@ -45,7 +45,7 @@ def keys_in_pieces(pieces: Iterable[str], origin: Origin) -> tuple[list[Key], bo
     return keys, all(count < limits.KEYS_IN_A_FILE for count in counts.values())
 
 
-def _windows(pieces: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:
+def windows_of(pieces: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:
     """Each piece with some of the text around it, where it starts and ends, and the lines before it all."""
     text, first, lines_before = "", 0, 0
     for piece in pieces:

@@ -1,6 +1,7 @@
 """What is known about a text before it is searched. A path may lower the confidence, and does no more."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from seeit.core.names import VENDORED_FOLDERS, extension_of, is_guide, is_source, is_template
@@ -41,13 +42,13 @@ class Origin(NamedTuple):
 def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Origin:
     """The origin of a file whose text begins with `start`."""
     name, extension = split(path)[1], extension_of(path)
-    is_code = is_source(path) and extension not in _SHELLS
+    is_a_program = is_source(path)
     return Origin(
         file_name=name,
-        is_code=is_code,
-        is_secret_file=is_secret_file and not is_source(path),
+        is_code=is_a_program and extension not in _SHELLS,
+        is_secret_file=is_secret_file and not is_a_program,
         has_samples=has_samples(path),
-        is_template=is_template(path) and not is_source(path),
+        is_template=not is_a_program and is_template(path),
         heading=start[:10_000].partition("\n")[0] if extension in ("csv", "tsv") else "",
     )
 
@@ -73,8 +74,13 @@ def sample_folder_of(path: str) -> str:
     """The first folder above a file that holds tests, examples or other people's code. Empty if none does."""
     if is_outside(path):
         return ""
+    return _sample_folder(split(path)[0])
+
+
+@lru_cache(maxsize=256)
+def _sample_folder(folder: str) -> str:
     # Below these are the names of packages, such as `com/example/demo`.
-    folders = re.split(r"(?<![^/])(?:src/main|com|org)/", path)[0].split("/")[:-1]
+    folders = re.split(r"(?<![^/])(?:src/main|com|org)/", folder)[0].split("/")[:-1]
     for depth, name in enumerate(map(str.lower, folders), start=1):
         if name in _SAMPLE_FOLDERS or re.fullmatch(_TEST_PROJECT, name):
             return "/".join(folders[:depth]) + "/"

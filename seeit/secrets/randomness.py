@@ -41,7 +41,7 @@ _LEAST_SHARE = 0.25
 # For a value of which something else already suggests that it is a key.
 LOW_SHARE = 0.15
 # The start of a long value is enough to judge it by.
-_JUDGED = 400
+JUDGED = 400
 _NUMBER_OR_HEX = rf"{UUID}|[0-9a-f]{{16}}|[0-9A-F]{{16}}"
 
 
@@ -60,7 +60,7 @@ def _surprise() -> re.Pattern[str]:
 @lru_cache(maxsize=2**14)
 def is_random(value: str, least_share: float = _LEAST_SHARE) -> bool:
     """Whether a value, or a long part of it, was made by chance. Symbols count as random."""
-    value = value[:_JUDGED]
+    value = value[:JUDGED]
     if len(value) < _SHORTEST:
         return False
     if re.search(_NUMBER_OR_HEX, value):
@@ -74,9 +74,9 @@ def is_random(value: str, least_share: float = _LEAST_SHARE) -> bool:
 
 def share_of_words(value: str) -> float:
     """How much of a value is words of four letters or more that a person could have written."""
-    runs = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}", value[:_JUDGED])
+    runs = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}", value[:JUDGED])
     words = [run for run in runs if len(run) >= 4 and 8 * len(_surprise().findall(run)) <= len(run)]
-    return sum(map(len, words)) / len(value[:_JUDGED])
+    return sum(map(len, words)) / len(value[:JUDGED])
 
 
 def random_words(line: str) -> list[str]:

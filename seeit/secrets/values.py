@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from seeit.core.names import words_of
-from seeit.secrets.randomness import LOW_SHARE, is_random, share_of_words
+from seeit.secrets.randomness import JUDGED, LOW_SHARE, is_random, share_of_words
 
 ValueKind = Literal[
     "reference",  # ${DB_PASSWORD}
@@ -115,13 +115,16 @@ def is_placeholder(value: str) -> bool:
 
 @lru_cache(maxsize=2**12)
 def kind_of_value(value: str) -> ValueKind:
+    value = value[:JUDGED]
     if re.match(_ENCRYPTED, value):
         return "encrypted"
     if re.match(_PUBLIC, value):
         return "public"
-    if _is_a_reference(value):
+    # Most keys are one long word, which can be none of the next two.
+    has_parts = len(value) < 20 or not value.isalnum()
+    if has_parts and _is_a_reference(value):
         return "reference"
-    if re.fullmatch(_IDENTIFIER, value) or re.search(_REGEX, value) or _is_code(value):
+    if has_parts and (re.fullmatch(_IDENTIFIER, value) or re.search(_REGEX, value) or _is_code(value)):
         return "identifier"
     if not value or is_placeholder(value):
         return "placeholder"
@@ -134,11 +137,12 @@ def _is_made_by_chance(value: str) -> bool:
     """Words with digits and symbols between them are not, however many of those there are."""
     if " " in value or not value.isascii() or re.fullmatch(_MADE_OF_USUAL_WORDS, value):
         return False
-    has_a_random_part = any(map(is_random, re.findall(r"[A-Za-z0-9]{20,}", value)))
+    if any(map(is_random, re.findall(r"[A-Za-z0-9]{20,}", value))):
+        return True
     # A long value with hardly a word in it needs fewer surprises.
     words = share_of_words(value)
     is_long_noise = len(value) >= 20 and words < _HARDLY and is_random(value, LOW_SHARE)
-    return has_a_random_part or is_long_noise or (is_random(value) and words < _MOSTLY)
+    return is_long_noise or (is_random(value) and words < _MOSTLY)
 
 
 def _kind_of_written_value(value: str) -> ValueKind:

@@ -7,7 +7,7 @@ from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_sou
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.tools import matches_gitignore
-from seeit.secrets import secrets_of
+from seeit.secrets.contents import contents_of
 from seeit.secrets.origins import has_samples
 
 _EXTENSIONS = {
@@ -40,4 +40,4 @@ def stays_readable(path: str, secret: Secret, workspace: Workspace) -> bool:
 
 def _is_mostly_other_text(path: str, secret: Secret, workspace: Workspace) -> bool:
     with_keys = sum(last - first + 1 for first, last in secret.lines)
-    return with_keys > 0 and secrets_of(workspace).text_of(path).count("\n") > _FEW_LINES + 3 * with_keys
+    return with_keys > 0 and contents_of(workspace.tree, path).data.count(b"\n") > _FEW_LINES + 3 * with_keys

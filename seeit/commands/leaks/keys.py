@@ -14,12 +14,11 @@ from seeit.core.files import UnreadableError
 from seeit.core.names import is_template
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
-from seeit.core.text import decode, is_binary, line_at
+from seeit.core.text import decode_in_pieces, is_binary
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.secrets.fingerprints import Fingerprints
 from seeit.secrets.key import Key
-from seeit.secrets.keys import is_allowed
 from seeit.secrets.origins import has_samples
 
 _FILES_FOR_A_CORE = 2000
@@ -99,15 +98,11 @@ def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_H
     secrets, paths = evidence.resolver.secrets, list(evidence.files.all_paths())
 
     def held_by(path: str) -> tuple[list[tuple[str, _Holder]], bool]:
-        text, is_whole = _text_of(workspace, path)
+        data, is_whole = _data_of(workspace, path)
         held = []
-        for key in index.found_in(text):
-            at = max(map(text.find, key.signs))
-            line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
-            is_marked = is_allowed(line) or secrets.is_cleared(path)
-            held.append(
-                (key.value, _Holder(path, line_at(text, at), is_marked, secrets.by_name(path) is not None))
-            )
+        for key, line, is_allowed in index.places_in(decode_in_pieces(data)):
+            is_marked = is_allowed or secrets.is_cleared(path)
+            held.append((key.value, _Holder(path, line, is_marked, secrets.by_name(path) is not None)))
         return held, is_whole
 
     results = list(map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE))
@@ -117,8 +112,8 @@ def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_H
     return grouped(chain.from_iterable(held for held, _ in results)), gaps
 
 
-def _text_of(workspace: Workspace, path: str) -> tuple[str, bool]:
-    """A file's text, and whether that is all of it. Less is read of a binary file."""
+def _data_of(workspace: Workspace, path: str) -> tuple[bytes, bool]:
+    """A file's bytes, and whether that is all of it. Less is read of a binary file."""
     limit = limits.COMPARED_BYTES
     try:
         data = workspace.disk.read(path, limit + 1) or b""
@@ -127,5 +122,5 @@ def _text_of(workspace: Workspace, path: str) -> tuple[str, bool]:
             data = workspace.disk.read(path, limit + 1) or b""
     except UnreadableError:
         # A pipe, or a link to a folder or to nothing, has no text.
-        return "", not os.path.isfile(workspace.absolute(path))
-    return decode(data), len(data) <= limit
+        return b"", not os.path.isfile(workspace.absolute(path))
+    return data, len(data) <= limit

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from seeit.core.names import extension_of
 from seeit.secrets.origins import Origin
 from seeit.secrets.pairs.addresses import address_pairs
 from seeit.secrets.pairs.arguments import call_pairs, command_pairs
@@ -10,6 +11,8 @@ from seeit.secrets.pairs.record import Pair, Text
 from seeit.secrets.pairs.stores import kubernetes_pairs, password_file_pairs
 from seeit.secrets.pairs.tables import csv_pairs, markdown_pairs, sql_pairs
 
+_ONLY_DATA = ("json", "yaml", "yml", "lock", "csv", "tsv", "svg")
+
 
 def pairs_in(string: str, origin: Origin) -> Iterator[Pair]:
     """The pairs that may hold a secret. Where two overlap, the earlier one is the more exact."""
@@ -17,8 +20,9 @@ def pairs_in(string: str, origin: Origin) -> Iterator[Pair]:
     yield from address_pairs(text)
     yield from named_pairs(text, is_code=origin.is_code)
     yield from command_pairs(text)
-    yield from call_pairs(text)
-    yield from sql_pairs(text)
+    if extension_of(origin.file_name) not in _ONLY_DATA:
+        yield from call_pairs(text)
+        yield from sql_pairs(text)
     if origin.heading:
         yield from csv_pairs(text, origin.heading)
     if not origin.is_code:

@@ -21,7 +21,8 @@ def value_in_record(text: Text, name: str, start: int, end: int) -> Pair | None:
     before = text.line_before(start)
     if "forHTTPHeaderField" in before and (call := re.search(r'Value\(\s*"', before)):
         return value_at(text, start - len(before) + call.end() - 1, name, start)
-    if not re.search(_NAME_FIELD, before[-60:]):
+    is_a_value = before.rstrip("\"'\\ ").endswith((":", "=", "=>", "/"))
+    if not (is_a_value and re.search(_NAME_FIELD, before[-60:])):
         return None
     edges, field = re.compile(_EDGE), re.compile(_VALUE_FIELD)
     earliest, latest = max(start - _LONGEST_RECORD, 0), end + _LONGEST_RECORD

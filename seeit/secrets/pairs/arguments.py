@@ -7,27 +7,27 @@ from seeit.secrets.pairs.expressions import arguments_at
 from seeit.secrets.pairs.literals import value_at
 from seeit.secrets.pairs.record import Pair, Text
 
-_OPTIONS = r"(?:[^\n|;&]|\\\r?\n){0,300}? [\s\"']"
 _THEN = r"""(?: ["'],[ ]* | [ ]+ )"""
 _USER = r"""[ =]* ["']? [\w.@$%{}\\-]* [:%]"""
-# For each word of a command, what stands between it and the password.
-_COMMANDS = {
-    "sshpass": r"[ ]+ -p [ ]*",
-    "mysql": rf"(?:dump|admin)? (?=[ ]) {_OPTIONS} -p (?=\S)",
-    "mariadb": rf"(?:-dump)? (?=[ ]) {_OPTIONS} -p (?=\S)",
-    "mongo": rf"(?:sh|dump|restore|import|export)? (?=[ ]) {_OPTIONS} -p {_THEN}",
-    "redis-cli": rf"{_OPTIONS} -a {_THEN}",
-    "sqlcmd": rf"{_OPTIONS} -P [ ]*",
-    "ldap": rf"[a-z]+ (?=[ ]) {_OPTIONS} -w {_THEN}",
-    "mosquitto_": rf"{_OPTIONS} -P {_THEN}",
-    "smbclient": rf"{_OPTIONS} -U {_USER}",
-    "curl ": rf"(?:{_OPTIONS})?? (?:-u|--user) {_USER}",
-    " login ": rf"(?:{_OPTIONS})?? -p {_THEN}",
-    "htpasswd": r"[ ]+ -\w*b\w* [ ]+ \S+ [ ]+ \S+ [ ]+",
-    "identified ": r"(?i: with [ ] \w+ [ ] )? (?i:by) [ ]+",
-    "-securestring": r"[ ]+ (?: -String [ ]+ )?",
-    "echo ": r"""(?: ["']? \w+ : (?= \S+ [ ]*\|[ ]* (?:sudo[ ])? chpasswd )
-        | (?= \S+ [ ]*\|[ ]* (?: sudo[ ]-S | [^\n|]{0,100} --password-stdin ) ) )""",
+# Each option, the programs that take a password by it, and what stands between it and the password.
+_OPTIONS = (
+    ("-p", r"sshpass\W*$", rf"{_THEN}?"),
+    ("-p", r"(?:mysql|mariadb)(?:-?dump|admin)?\s", r"(?![\s,])"),
+    ("-p", r"(?:mongo(?:sh|dump|restore|import|export)?|\w login)\s", _THEN),
+    ("-P", r"(?:sqlcmd|mosquitto_\w+)\s", rf"{_THEN}?"),
+    ("-a", r"redis-cli\s", _THEN),
+    ("-w", r"ldap[a-z]+\s", _THEN),
+    ("-U", r"smbclient\s", _USER),
+    ("-u", r"curl\s", _USER),
+    ("--user", r"curl\s", _USER),
+    ("-b", r"htpasswd\s", r"\w* [ ]+ \S+ [ ]+ \S+ [ ]+"),
+)
+# Each word that a password follows, and what stands between them.
+_WORDS = {
+    "identified ": r"(?: with [ ] \w+ [ ] )? by [ ]+",
+    "-securestring": r"[ ]+ (?: -string [ ]+ )?",
+    "echo ": r"""(?: ["']? \w+ : (?= \S{1,200} [ ]*\|[ ]* (?:sudo[ ])? chpasswd )
+        | (?= \S{1,200} [ ]*\|[ ]* (?: sudo[ ]-s | [^\n|]{0,100} --password-stdin ) ) )""",
 }
 # For each ending of a function's name, the place of the password among its arguments.
 _FUNCTIONS = {
@@ -53,32 +53,30 @@ _FUNCTIONS = {
     "fernet": 0,
 }
 # Every function above has one of these in its name.
-_IN_A_FUNCTION = (
-    "login",
-    "auth",
-    "credential",
-    "connect",
-    "mysqli",
-    "pdo",
-    "sequelize",
-    "jwt.",
-    "hmac",
-    "keyspec",
-    "fernet",
-)
+_IN_A_FUNCTION = "login auth credential connect mysqli pdo sequelize jwt. createhmac keyspec fernet"
 
 
 def command_pairs(text: Text) -> Iterator[Pair]:
-    for word, to_the_password in _COMMANDS.items():
-        for hit in text.find(word):
-            gap = re.compile(to_the_password, re.VERBOSE).match(text.text, hit.end())
-            if gap and (pair := value_at(text, gap.end(), "password", gap.end())):
-                context = text.text[hit.start() : pair.end]
-                yield pair._replace(context=context, place="a command")
+    places = [hit.span() for word, then in _WORDS.items() for hit in text.find(word, then)]
+    for start, end in (*places, *_after_options(text)):
+        if pair := value_at(text, end, "password", end):
+            yield pair._replace(context=text.text[start : pair.end], place="a command")
+
+
+def _after_options(text: Text) -> Iterator[tuple[int, int]]:
+    """Where each option for a password starts, and where its password does."""
+    for hit in text.find("-", r"""(?<= [\s"']- ) (?: [pawub] | -user\b )"""):
+        before = text.text[max(hit.start() - 300, 0) : hit.start()]
+        command = re.split(r"(?<![\\\r])\r?\n|[|;]|&&", before)[-1]
+        for option, program, to_the_password in _OPTIONS:
+            if not (text.text.startswith(option, hit.start()) and re.search(program, command)):
+                continue
+            if gap := re.compile(to_the_password, re.VERBOSE).match(text.text, hit.end()):
+                yield hit.start(), gap.end()
 
 
 def call_pairs(text: Text) -> Iterator[Pair]:
-    for word in _IN_A_FUNCTION:
+    for word in _IN_A_FUNCTION.split():
         for hit in text.find(word, r"""[a-z]{0,10}+ =? \( (?= [^;]{0,200}? ["'] [^\s"']{6} )"""):
             function = text.lowered[max(hit.start() - 20, 0) : hit.end() - 1]
             ending = max(filter(function.endswith, _FUNCTIONS), key=len, default=None)

@@ -3,28 +3,37 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
+# The lexer starts at most this far before a position. Few strings are longer.
+_RUN_UP = 10_000
+
 
 class Strings:
-    """Reads a program as far as it is asked about."""
+    """Reads the parts of a program that it is asked about."""
 
     def __init__(self, file_name: str, text: str) -> None:
-        self._tokens = _tokens(file_name, text)
-        self._starts = [-1]
-        self._is_text = [True]
+        self._file_name = file_name
+        self._text = text
+        self._read_from(0)
 
     def hold(self, position: int) -> bool:
         """Whether a position is in a string or a comment. It is, for all we know, in an unknown language."""
+        if not self._starts[0] <= position <= self._starts[-1] + _RUN_UP:
+            earliest = max(position - _RUN_UP, 0)
+            self._read_from(earliest and (self._text.find("\n", earliest, position) + 1 or earliest))
         while self._starts[-1] <= position and (token := next(self._tokens, None)):
             self._starts.append(token[0])
             self._is_text.append(token[1])
         return self._is_text[bisect_right(self._starts, position) - 1]
 
+    def _read_from(self, start: int) -> None:
+        self._tokens = self._tokens_from(start)
+        self._starts, self._is_text = [start], [True]
 
-def _tokens(file_name: str, text: str) -> Iterator[tuple[int, bool]]:
-    from pygments.lexers import find_lexer_class_for_filename
-    from pygments.token import Comment, Other, String, is_token_subtype
+    def _tokens_from(self, start: int) -> Iterator[tuple[int, bool]]:
+        from pygments.lexers import find_lexer_class_for_filename
+        from pygments.token import Comment, Other, String, is_token_subtype
 
-    lexer = find_lexer_class_for_filename(file_name)
-    if lexer is not None:
-        for start, kind, _ in lexer().get_tokens_unprocessed(text):
-            yield start, any(is_token_subtype(kind, text_kind) for text_kind in (String, Comment, Other))
+        lexer = find_lexer_class_for_filename(self._file_name)
+        if lexer is not None:
+            for offset, kind, _ in lexer().get_tokens_unprocessed(self._text[start:]):
+                yield start + offset, any(is_token_subtype(kind, each) for each in (String, Comment, Other))

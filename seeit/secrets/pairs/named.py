@@ -21,7 +21,9 @@ _QUALIFIER = "|".join(sorted(QUALIFIERS.split(), key=len, reverse=True))
 _REST_OF_A_NAME = rf"""
     (?: _?word | _?phrase | code | wd | d | orization | ential )?+ s?+
     (?: [_.-]?+ (?: {_QUALIFIER} | \d++ | for_\w++ ) )*+
-    (?= [^\w,;.)-] )"""
+    (?= [^\w,;.)-] ) (?! \(\) [;,.)] | \( [a-z_]+ [ ,.)] )   # A call without a literal.
+    (?! [ ] [a-z]{{3,14}} (?: [ ][a-z] | [,.]\s ) )   # A sentence goes on.
+"""
 # In source code a value is in quotes, or it is a word with a digit or a symbol in a string or a comment.
 _A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{)\r]* \n
     | [^\n]{0,200}? (?: ["'`] [^\s"'`]{6} | \d | [=({\[|?:] \s* \n \s* (?: ["'`] | return ) | \w[!@\#] ) )"""
@@ -55,6 +57,7 @@ _TO_THE_VALUE = r"""(?x) [ \t]*+ (?:
 )?+"""
 # After a value that is a part of a sentence, there is a space and a word.
 _END_OF_A_LINE = r"""\S|[|\\ \t]*(?:$|[\r\n#])"""
+_A_LONG_VALUE = r"""[ \tb]*["'`]?[^\s"'`]{16}"""
 _SETS_A_VARIABLE = r"(?i)\s*(?:ENV|ARG|setx?|setenv|set -\w+|SetEnv)?\s*"
 _LOOKS_UP = ("get", "find", "load", "read", "fetch", "delete", "remove", "revoke", "has", "is", "use")
 
@@ -92,7 +95,8 @@ def _pairs_at(text: Text, start: int, end: int) -> Iterator[Pair]:
     name = text.text[start:end]
     link = re.compile(_LINKS).match(text.text, end)
     if name in ("key", "Key"):
-        name = _name_of_a_lone_key(text, start, link[0] if link else "")
+        is_long = link and re.compile(_A_LONG_VALUE).match(text.text, link.end())
+        name = _name_of_a_lone_key(text, start, link[0]) if link and is_long else ""
     if not name:
         return
     if pair := value_in_record(text, name, start, end):

@@ -35,12 +35,13 @@ class Text:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        # Of all letters, only this one is longer in lower case.
-        self.lowered = text.replace("\u0130", "I").lower()
+        # It has the same positions. ASCII is several times quicker to search.
+        self.lowered = text.encode("ascii", "replace").lower().decode()
 
     def find(self, word: str, then: str = "") -> Iterator[re.Match[str]]:
         """Where a word stands, in any letter case, with the regex `then` after it."""
-        return _regex(word, then).finditer(self.lowered) if word in self.lowered else iter(())
+        first = self.lowered.find(word)
+        return _regex(word, then).finditer(self.lowered, first) if first >= 0 else iter(())
 
     def line_before(self, position: int) -> str:
         """The start of a position's line, or the nearest part of it if the line is long."""

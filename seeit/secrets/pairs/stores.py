@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from yaml import Node
 
 KUBERNETES = "a Kubernetes Secret"
-_KIND_SECRET = r"""(?m)(?:^|")kind"?: *["']?Secret\b"""
+_BETWEEN_DOCUMENTS = "\n---"
+_KIND_SECRET = r"""kind(?<![^\n"]kind)"?: *["']?Secret\b"""
 _WITHOUT_A_NAME = r"""(?mx)
       (?: ^[ \t]* | \b(?:login|machine)[ ]\S+[ ] ) password [ \t]+ (?![=:]) (\S+)   # .netrc
     | ^ (?:[^:\s]++:){4} (\S+)                                                      # .pgpass
@@ -18,7 +19,7 @@ _WITHOUT_A_NAME = r"""(?mx)
 
 
 def is_kubernetes_secret(text: str) -> bool:
-    return "Secret" in text and re.search(_KIND_SECRET, text) is not None
+    return re.search(_KIND_SECRET, text) is not None
 
 
 def kubernetes_pairs(text: Text) -> Iterator[Pair]:
@@ -27,17 +28,19 @@ def kubernetes_pairs(text: Text) -> Iterator[Pair]:
         return
     import yaml
 
-    for document in re.finditer(r"(?ms).+?(?:^---|\Z)", text.text):
-        if not is_kubernetes_secret(document[0]):
+    end = 0
+    for document in text.text.split(_BETWEEN_DOCUMENTS):
+        first, end = end, end + len(document) + len(_BETWEEN_DOCUMENTS)
+        if not is_kubernetes_secret(document):
             continue
         try:
-            fields = _fields(yaml.compose(document[0].removesuffix("---"), yaml.SafeLoader))
+            fields = _fields(yaml.compose(document, yaml.SafeLoader))
         except (yaml.YAMLError, RecursionError):
             continue
         for name, node in (_fields(fields.get("data")) | _fields(fields.get("stringData"))).items():
             if isinstance(node.value, str) and "\n" not in node.value.strip():
                 value = node.value.strip()
-                start = document.start() + max(document[0].find(value, node.start_mark.index), 0)
+                start = first + max(document.find(value, node.start_mark.index), 0)
                 yield Pair(name, value, start, f"{name}: {value}", place=KUBERNETES)
 
 

@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.events import OtherText, SentText
 from seeit.assistants.chats.text.needles import Needle, NeedleIndex, as_printed
 from seeit.core.records import strings_in
-from seeit.core.text import as_text
+from seeit.core.text import as_text, line_at
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.key import Key
-from seeit.secrets.keys import Search, keys_in
+from seeit.secrets.keys import Search, is_allowed, keys_in, windows_of
 from seeit.secrets.origins import Origin, has_samples
 from seeit.secrets.tokens import tokens_in
 
@@ -20,6 +21,13 @@ _FROM_THE_USERS_MACHINE = ("terminal", "paste", "mcp")
 
 # For this many, a search for each is quicker than cutting the text into words.
 _FEW = 60
+
+
+class KeyPlace(NamedTuple):
+    key: Key
+    line: int
+    # Its line has an allow-comment.
+    is_allowed: bool
 
 
 class KeyIndex:
@@ -34,6 +42,16 @@ class KeyIndex:
     def found_in(self, text: str) -> list[Key]:
         signs = sorted(each.text for each in self._index.found_in(text)) if self._index else self._by_sign
         return list(dict.fromkeys(self._by_sign[sign] for sign in signs if sign in text))
+
+    def places_in(self, pieces: Iterable[str]) -> list[KeyPlace]:
+        """Where each key first stands in a text that may be huge."""
+        places: dict[Key, KeyPlace] = {}
+        for text, _, _, lines_before in windows_of(pieces):
+            for key in (key for key in self.found_in(text) if key not in places):
+                at = max(map(text.find, key.signs))
+                line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
+                places[key] = KeyPlace(key, lines_before + line_at(text, at), is_allowed(line))
+        return list(places.values())
 
     def stored_in(self, chat: Chat) -> list[Key]:
         """The keys that the store has anywhere in a chat, whether or not they were sent."""
