@@ -104,6 +104,8 @@ def test_a_sample_is_counted_and_is_not_called_a_secret(repo, path, text):
         ("urls.py", r'ADDRESS = re.compile(r"postgres://[^:]+:[^@\s]+@[\w.]+")'),
         ("hook.json", f'{{"x-hubspot-correlation-id": "{UUID}"}}'),
         ("k8s/db-secret.yml", "kind: Secret\nmetadata:\n  name: db\nstringData:\n  password: ${DB_PASSWORD}"),
+        ("k8s/tls-secret.yml", "kind: Secret\nmetadata:\n  name: tls\ntype: Opaque"),
+        ("prod.tfvars", 'region = "us-east-1"\nproject_id = "shop"\nreplicas = 3'),
         (".env", "# Tools\nNODE_VERSION=22.11.0\nPYTHON_VERSION=3.12"),
         (
             "firebase.js",
@@ -113,7 +115,7 @@ def test_a_sample_is_counted_and_is_not_called_a_secret(repo, path, text):
         ("db.js", f"createClient(url, '{jwt(iss='supabase', role='anon', ref=PLAIN)}')"),
         ("README.md", f"export GITHUB_TOKEN=ghp_{'x' * 36}"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_no_secret(repo, path, text):
     assert standing(repo, path, f"{text}\n") is None
