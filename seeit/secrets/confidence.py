@@ -16,9 +16,13 @@ _AWS_KEY_ID = r"A[KS]IA[A-Z0-9]{16}"
 _GOOGLE_KEY = r"AIza[\w-]{35}"
 _JWT = r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*"
 # Apps ship their key for Firebase or Google Maps on purpose.
-_SHIPPED = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|maps|geo\.API_KEY|PUBLIC|VITE_|REACT_APP_"
-_CALLED_A_SAMPLE = r"(?i)(?:fake|dummy|mock|sample|example|invalid|bogus)[\w: &']*\s*[=:]+\W*$"
-_ABOUT_FINDING_KEYS = r"(?i)redact|sanitiz|scrub|mask|secret|leak|scan|detect"
+_FOR_AN_APP = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|maps|geo\.API_KEY"
+_FOR_A_BROWSER = r"_PUBLIC_|\bVITE_|\bREACT_APP_"
+# In the name of a key, or in a comment above it.
+_CALLED_A_SAMPLE = r"""(?ix)
+      (?: fake | dummy | mock | sample | example | invalid | bogus ) [\w: &']* [=:]+ \W* $
+    | (?://|\#) [ ] (?:an?[ ])? (?: fake | dummy | revoked | expired | invalid ) \b .* \n .* $"""
+_ABOUT_HIDING_KEYS = r"(?i)redact|sanitiz|scrub|secret.?(?:scan|detect)"
 _FOR_TESTS = r"(?i)(?<![a-z])test"
 _NEAR = 300
 _LONGEST_NAME = 60
@@ -28,29 +32,27 @@ def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
     """The confidence in a key, or None if it is public."""
     key, start, end = found
     before, after = text[max(start - _NEAR, 0) : start], text[end : end + _NEAR]
-    on_its_line = before.rpartition("\n")[2]
-    confidence = _by_its_shape(key, on_its_line, f"{before} {after}")
+    confidence = _by_its_shape(key, before.rpartition("\n")[2], f"{before} {after}")
+    is_among_samples = origin.has_samples or start > origin.tests_start
     if confidence == "certain":
-        return _in_a_token(key, before, origin)
+        return _in_a_token(key, before, origin.file_name, is_among_samples=is_among_samples)
     if confidence != "guess":
         return confidence
-    if origin.has_samples and not origin.is_secret_file:
-        return "sample"
-    is_lowered = origin.is_template or origin.has_samples
-    return "sample" if is_lowered and kind_of_value(key.value) != "random" else "guess"
+    if origin.is_secret_file:
+        return "sample" if is_among_samples and key.is_weak else "guess"
+    is_made_up = origin.is_template and kind_of_value(key.value) != "random"
+    return "sample" if is_among_samples or origin.is_manual or is_made_up else "guess"
 
 
-def _in_a_token(key: Key, before: str, origin: Origin) -> Confidence:
+def _in_a_token(key: Key, before: str, file_name: str, *, is_among_samples: bool) -> Confidence:
     """A key of a known shape stays certain in any file, unless its name or its file calls it a sample."""
-    is_called_one = re.search(_CALLED_A_SAMPLE, before.rstrip().rpartition("\n")[2][-_LONGEST_NAME:])
+    is_called_one = re.search(_CALLED_A_SAMPLE, before.rstrip()[-2 * _LONGEST_NAME :])
     if key.kind == PRIVATE_KEY:
         # Tests make their own private keys. Nobody but a provider can make a token.
-        if origin.has_samples:
+        if is_among_samples:
             return "sample"
-        is_called_one = is_called_one or re.search(
-            _FOR_TESTS, f"{origin.file_name} {before[-_LONGEST_NAME:]}"
-        )
-    if origin.has_samples and (is_called_one or re.search(_ABOUT_FINDING_KEYS, origin.file_name)):
+        is_called_one = is_called_one or re.search(_FOR_TESTS, f"{file_name} {before[-_LONGEST_NAME:]}")
+    if is_among_samples and (is_called_one or re.search(_ABOUT_HIDING_KEYS, file_name)):
         return "sample"
     return "guess" if is_called_one else "certain"
 
@@ -58,17 +60,25 @@ def _in_a_token(key: Key, before: str, origin: Origin) -> Confidence:
 def _by_its_shape(key: Key, on_its_line: str, around: str) -> Confidence | None:
     if re.fullmatch(_AWS_KEY_ID, key.value):
         return None
-    if key.kind != PRIVATE_KEY and is_placeholder(key.value):
+    if key.kind != PRIVATE_KEY and key.is_certain and is_placeholder(key.value):
         return None
     if re.fullmatch(_GOOGLE_KEY, key.value):
-        if re.search(GOOGLES_MODELS, on_its_line):
-            return "certain"
-        is_a_variable = re.fullmatch(r"(?:export )?\w+=.?", on_its_line)
-        return None if re.search(_SHIPPED, on_its_line if is_a_variable else around) else "guess"
+        return _in_a_google_key(on_its_line, around)
     if jwt := re.fullmatch(_JWT, key.value):
         return _by_its_claims(_claims(jwt[1]))
     # Stripe's test mode moves no money.
     return "guess" if re.match(r"[sr]k_test_", key.value) else key.confidence
+
+
+def _in_a_google_key(on_its_line: str, around: str) -> Confidence | None:
+    """One shape serves both public apps and paid services, so only its use can tell."""
+    if re.search(GOOGLES_MODELS, on_its_line):
+        return "certain"
+    if re.search(r"(?i)server|secret|private_?key", on_its_line):
+        return "guess"
+    is_a_variable = re.fullmatch(r"(?:export )?\w+=.?", on_its_line)
+    is_for_an_app = re.search(_FOR_AN_APP, on_its_line if is_a_variable else around)
+    return None if is_for_an_app or re.search(_FOR_A_BROWSER, on_its_line) else "guess"
 
 
 def _by_its_claims(claims: dict[str, Any]) -> Confidence | None:

@@ -10,7 +10,7 @@ from seeit.secrets.origins import Origin
 from seeit.secrets.pairs.named import every_setting
 from seeit.secrets.pairs.record import Text
 from seeit.secrets.pairs.stores import is_kubernetes_secret
-from seeit.secrets.roles import role_of
+from seeit.secrets.roles import may_name_a_secret, role_of
 from seeit.secrets.values import kind_of_value
 
 LARGEST_BYTES = 64 * 1024
@@ -31,14 +31,26 @@ def may_be_harmless(path: str) -> bool:
 
 def is_harmless(path: str, text: str) -> bool:
     """Whether a file holds no key, and shows that it has another purpose than to hold one."""
-    extension = extension_of(path)
-    if extension in ("yml", "yaml"):
-        if re.search(_KEPT_ELSEWHERE, text) or _is_an_empty_secret(text):
-            return not keys_in(text, Origin())
-        has_a_purpose = _has_references(text)
-    else:
+    extension, origin = extension_of(path), Origin(is_secret_file=True)
+    if extension not in ("yml", "yaml"):
         has_a_purpose = _describes_resources(text) if extension == "tfvars" else _has_only_settings(text)
-    return has_a_purpose and not keys_in(text, Origin(is_secret_file=True))
+    elif re.search(_KEPT_ELSEWHERE, text) or _is_an_empty_secret(text):
+        # In these, a plain word under `secretKey` is the name of a key. What SOPS adds is public.
+        has_a_purpose, origin, text = True, Origin(), text.partition("\nsops:")[0]
+    else:
+        has_a_purpose = _has_references(text)
+    return has_a_purpose and not _has_unexplained_words(text) and not keys_in(text, origin)
+
+
+def _has_unexplained_words(text: str) -> bool:
+    """Whether anything looks like a key, also where no reader finds a name for it, as in a list."""
+    rest, done = [], 0
+    for pair in every_setting(Text(text)):
+        is_explained = kind_of_value(pair.value) in ("encrypted", "reference", "public", "identifier")
+        rest.append(text[done : pair.start].rstrip("\"' =:").removesuffix(pair.name))
+        done = pair.end if is_explained or role_of(pair.name) == "public" else pair.start
+    words = re.findall(r"""[^\s"'`,()\[\]]+""", " ".join([*rest, text[done:]]))
+    return any(kind_of_value(word) in ("random", "chosen") for word in words)
 
 
 def _is_an_empty_secret(text: str) -> bool:
@@ -51,8 +63,9 @@ def _has_references(text: str) -> bool:
 
 
 def _describes_resources(text: str) -> bool:
-    roles = [role_of(pair.name) for pair in every_setting(Text(text))]
-    return roles.count("harmless") >= _FEWEST_SETTINGS and set(roles) <= {"harmless", "unknown"}
+    names = [pair.name for pair in every_setting(Text(text))]
+    known = [name for name in names if role_of(name) != "unknown"]
+    return len(known) >= _FEWEST_SETTINGS and not any(map(may_name_a_secret, names))
 
 
 def _has_only_settings(text: str) -> bool:
@@ -62,7 +75,7 @@ def _has_only_settings(text: str) -> bool:
         if setting := re.fullmatch(_SETTING, line):
             name, value = setting[1], setting[2].strip("\"'")
             is_a_reference = kind_of_value(value) == "reference"
-            if role_of(name) not in ("harmless", "unknown") and not is_a_reference:
+            if may_name_a_secret(name) and not is_a_reference:
                 return False
             is_for_tools = re.search(
                 r"(?:VERSION|TAG|IMAGE)$|PUBLIC_|^VITE_|^REACT_APP_|^COMPOSE_|ANON_KEY$", name

@@ -65,7 +65,7 @@ def found_in(text: str, origin: Origin, searches: Sequence[Search]) -> Iterator[
         last_line = line + text.count("\n", each.start, each.end - 1)
         confidence = confidence_in(each, text, origin)
         if confidence and allowed.isdisjoint([line, last_line]):
-            name = each.key.name or _name_before(text, each.start)
+            name = _printable(each.key.name or _name_before(text, each.start))
             key = each.key._replace(line=line, last_line=last_line, name=name, confidence=confidence)
             yield each._replace(key=key)
 
@@ -99,7 +99,13 @@ def _name_before(text: str, position: int) -> str:
     setting = re.match(_START_OF_A_SETTING, text[max(position - 400, 0) : position].rpartition("\n")[2])
     name = setting[1] if setting else ""
     is_a_name = re.search(rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)", name)
-    return name if is_a_name and not is_random(name) else ""
+    return name if is_a_name else ""
+
+
+def _printable(name: str) -> str:
+    """A name is printed, so one that may itself be a password is left out."""
+    has_a_digit_inside = re.search(r"\d[A-Za-z]{2}", name) and "_" not in name
+    return "" if has_a_digit_inside or is_random(name) else name
 
 
 def secret_for(keys: list[Key]) -> Secret | None:

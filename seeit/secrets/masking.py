@@ -3,7 +3,9 @@
 import re
 from typing import TypeVar, cast
 
-from seeit.secrets.randomness import random_words
+from seeit.secrets.guesses import guesses_in
+from seeit.secrets.origins import Origin
+from seeit.secrets.randomness import is_random, random_words
 from seeit.secrets.tokens import may_hold_a_token, tokens_in
 from seeit.secrets.values import is_placeholder
 
@@ -25,7 +27,8 @@ _INTRODUCED = "|".join(
 def without_keys(text: str) -> str:
     if len(text) < _SHORTEST_KEY or not may_hold_a_token(text):
         return text
-    for value in [found.key.value for found in tokens_in(text)]:
+    guesses = (found for found in guesses_in(text, Origin()) if is_random(found.key.value))
+    for value in [found.key.value for found in (*tokens_in(text), *guesses)]:
         if value not in text:
             # It is a private key, whose lines were joined.
             for piece in re.findall(r"[A-Za-z0-9+/=]{16,}", text):

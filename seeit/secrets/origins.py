@@ -1,10 +1,18 @@
 """What is known about a text before it is searched. A path may lower the confidence, and does no more."""
 
+import math
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from seeit.core.names import VENDORED_FOLDERS, extension_of, is_guide, is_source, is_template
+from seeit.core.names import (
+    GENERATED_FOLDERS,
+    VENDORED_FOLDERS,
+    extension_of,
+    is_guide,
+    is_source,
+    is_template,
+)
 from seeit.core.tree import is_outside, split
 
 _SAMPLE_FOLDERS = {
@@ -12,13 +20,15 @@ _SAMPLE_FOLDERS = {
     *("spec", "e2e", "cypress", "androidtest", "__snapshots__", "cassettes"),
     *("fixture", "fixtures", "__fixtures__", "mock", "mocks", "__mocks__"),
     *("example", "examples", "sample", "samples", "demo", "demos", "locales", "i18n", "translations"),
-    *(".yarn", *map(str.lower, VENDORED_FOLDERS)),
+    *(".yarn", "playwright-report", *map(str.lower, VENDORED_FOLDERS | GENERATED_FOLDERS)),
 }
-# .NET keeps its tests in projects such as `Shop.Tests`.
-_TEST_PROJECT = r".+\.\w*tests?"
-_TEST_FILE = r"""(?x) test_.+ | conftest\.py | .+ \.min\. .+
+# Some keep their tests in a project such as `Shop.UnitTests` or `shop-tests`.
+_TEST_PROJECT = r".+(?:\.\w*|[-_])tests?"
+_TEST_FILE = r"""(?x) test_.+ | tests?\.\w+ | conftest\.py | i18n\..+ | .+\.pb\.go | .+ \.min\. .+
     | .+ (?: _test | _spec | \.(?: \w*test | spec | cy | stories ) | [a-z](?: Tests? | Spec )
            | [._-](?: e2e | e2e-spec | samples | fixtures? | mocks? ) ) \.\w+"""
+_RUST_TESTS = "#[cfg(test)]\nmod tests {"
+_MANUAL = r"(?:^|/)(?:docs?|documentation)/.+/|\.(?:mdx|rst|adoc)$"
 # In these a word without quotes is a literal, as it is in a settings file.
 _SHELLS = ("sh", "bash", "zsh")
 
@@ -35,6 +45,10 @@ class Origin(NamedTuple):
     has_samples: bool = False
     # It shows the shape of a secret file, as `.env.example` does.
     is_template: bool = False
+    # It is a page of a manual, whose passwords are made up. A single page of notes is not.
+    is_manual: bool = False
+    # Where the tests begin, in a language that keeps them at the end of a file.
+    tests_start: float = math.inf
     # The first line of a CSV file.
     heading: str = ""
 
@@ -49,6 +63,8 @@ def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Or
         is_secret_file=is_secret_file and not is_a_program,
         has_samples=has_samples(path),
         is_template=not is_a_program and is_template(path),
+        is_manual=re.search(_MANUAL, path) is not None and not is_for_an_assistant(path),
+        tests_start=start.index(_RUST_TESTS) if extension == "rs" and _RUST_TESTS in start else math.inf,
         heading=start[:10_000].partition("\n")[0] if extension in ("csv", "tsv") else "",
     )
 

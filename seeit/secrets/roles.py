@@ -15,7 +15,8 @@ Role = Literal[
     "token",  # A machine made it.
     "key",  # The same.
     "vague",  # It may be a key, or an id: `STRIPE_KEY` and `ROW_KEY` look alike.
-    "harmless",  # It is an address, a name, a setting or public.
+    "public",  # It is an id, a hash, an address or a public key, however random it looks.
+    "setting",  # It is a name, a size or a position. In a secret file, a random one is still a key.
     "unknown",
 ]
 
@@ -34,26 +35,29 @@ _KINDS_OF_KEY = (
     "license app application subscription service admin hmac aes jwt consumer shared deploy role server "
     f"webhook security {PROVIDERS}"
 )
-_PUBLIC = "public pub publishable anon site"
+_PUBLIC = "public pub publishable anon"
 # Right before `token` or `key`, these make it a position, a name or an id.
 _NO_SECRET = (
-    "cache sort row partition primary foreign unique idempotency page next previous prev continuation sync "
-    "pagination cancel cancellation csrf xsrf storage object s bucket file map item index lookup group hash "
-    "translation message label field column query routing project issue event flag feature dedupe dedup "
-    "lock correlation trace request req design color theme host gpg pgp by of is has existing max min "
-    "instrumentation version amz from to input output base quote pad eos bos unk write"
+    "cache sort row partition foreign unique idempotency page next previous prev continuation sync "
+    "pagination cancel cancellation csrf xsrf map item index lookup translation message label field column "
+    "query issue flag feature dedupe dedup lock correlation trace request req design color theme host gpg "
+    "pgp by of is has existing max min instrumentation version amz from to input output quote pad eos bos "
+    "unk object file hash"
 )
 # With these before it, `pass` is a step or a server, and `secret` is the name of a stored one.
 _NO_PASSWORD = "first second render multi single by low high fastcgi uwsgi"
 _NAMES_A_STORED_SECRET = "existing pull tls"
-_HARMLESS = (
-    "id ids sid uid uuid arn name names user username email from host hostname server domain port url uri "
-    "endpoint origin origins address addr path dir directory folder file region zone location bucket "
-    "project env environment mode level type driver provider model version tag image format algorithm alg "
+_IDS = (
+    "id ids sid uid uuid arn hash sha checksum digest fingerprint etag version tag image commit pubkey "
+    "sitekey host hostname domain endpoint bucket name user username"
+)
+_SETTINGS = (
+    "names email from server port url uri origin origins address addr path dir directory folder file region "
+    "zone location project env environment mode level type driver provider model format algorithm alg "
     "locale language lang timezone tz prefix suffix scope scopes schema database db table queue topic "
     "channel namespace title description label timeout ttl expiry expires in interval limit size length "
-    "count enabled debug hash sha checksum digest fingerprint etag issuer audience header connection "
-    "mailer encryption disk store engine opts options args flags"
+    "count enabled debug issuer audience header connection mailer encryption disk store engine opts "
+    "options args flags"
 )
 
 
@@ -75,16 +79,12 @@ def role_of(name: str) -> Role:
         # The shell keeps the working folder in these.
         is_folder = name in ("PWD", "OLDPWD")
         is_a_step = last == "pass" and before in _NO_PASSWORD.split()
-        return "harmless" if is_folder or is_a_step else "password"
+        return "setting" if is_folder or is_a_step else "password"
     if re.fullmatch(r".*secrets?", last) or re.search(r"secret ?key$", " ".join(words)):
-        return "harmless" if before in _NAMES_A_STORED_SECRET.split() else "secret"
-    if (
-        not set(words).isdisjoint(_PUBLIC.split())
-        or last in ("pubkey", "sitekey")
-        or last in _HARMLESS.split()
-    ):
-        return "harmless"
-    return _role_of_a_key(before, last)
+        return "setting" if before in _NAMES_A_STORED_SECRET.split() else "secret"
+    if last in _IDS.split() or before + last == "sitekey" or not set(words).isdisjoint(_PUBLIC.split()):
+        return "public"
+    return "setting" if last in _SETTINGS.split() else _role_of_a_key(before, last)
 
 
 def _role_of_a_key(before: str, last: str) -> Role:
@@ -94,7 +94,7 @@ def _role_of_a_key(before: str, last: str) -> Role:
     if not re.fullmatch(r".*(?:token|key)|auth(?:orization)?|cred(?:ential)?s?|salt|pat", last):
         return "unknown"
     if before in _NO_SECRET.split():
-        return "harmless"
+        return "setting"
     if last.endswith("token") or last in ("authorization", "pat"):
         return "token"
     return "key" if last.endswith("key") and is_a_kind_of_key(last[:-3] or before) else "vague"
@@ -103,3 +103,7 @@ def _role_of_a_key(before: str, last: str) -> Role:
 def is_a_kind_of_key(word: str) -> bool:
     """Whether a word before `key`, such as `api`, makes it a key that opens something."""
     return word.removeprefix("x") in _KINDS_OF_KEY.split()
+
+
+def may_name_a_secret(name: str) -> bool:
+    return role_of(name) not in ("public", "setting", "unknown")

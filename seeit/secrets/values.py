@@ -14,6 +14,7 @@ ValueKind = Literal[
     "encrypted",  # ENC[...], or a password's hash
     "public",  # pk_live_...
     "identifier",  # an address, a path, a version, a flag, or the name of something
+    "expression",  # config.password or *anchor, though a password may look the same
     "number",  # 5432
     "usual",  # postgres, admin123
     "words",  # production, Enter a name
@@ -32,7 +33,8 @@ _PLACEHOLDER = rf"""(?x) {_STAND_IN}
     | ^Eby8vdM02xNOcqFl | ^C2y6yDjf5/R\+ob0N                        # the published keys of Azure's emulators
 """
 # These mark a value that a person wrote, but may turn up in one that is random.
-_TO_BE_FILLED_IN = r"""(?xi) change.?(?:me|th|it|in) | your | here$ | xxx | abcd | 123456 | fake | mock
+_TO_BE_FILLED_IN = r"""(?xi) change.?(?:me|th|it|in) | your | (?:[\W_]h|(?-i:H))ere$
+    | xxx | abcd | 123456 | fake | mock
     | insecure | not.?(?:a.?)?(?:real|secret|set|used|for) | ^todo | ^tbd | insert | ^enter | generate
     | ^ <.*> $ | ^ \[.*\] $ | ^ \(.*\) $ | ^ __\w+__ $"""
 _REFERENCE = r"""(?x)
@@ -41,11 +43,12 @@ _REFERENCE = r"""(?x)
     | [$\\] \( [a-zA-Z.]{3,} (?:[ (].*)? \)                               # $(cat file), \(name)
     | [$%]? \{ \$? [A-Za-z_][\w.\[\]'"()>-]* \}                           # {name}, {$user->name}
     | % \( \w+ \) s | [%!] [A-Z_]{3,} [%!] | (?<![^:/|_-]) %[sdvt] \b           # %(name)s, %NAME%, %s
-    | \$ (?: env: )? (?: [A-Z][A-Z0-9_]{2,} | [a-z]{3}[a-zA-Z_]+ ) \b
+    | \$ (?: env: )? (?: [A-Z]{2,}\d? | [A-Z\d]+ _[A-Z\d_]+ ) \b            # $NAME
+    | \$ (?: [a-z]{3}[a-zA-Z_]+ | [a-z]+ (?:_[a-z\d]+)+ ) \b              # $name
     | < [A-Za-z][\w -]{2,} >
 """
 _WHOLE_REFERENCE = r"""(?x)
-      [$*&!@:\#] [A-Za-z_][a-zA-Z_./-]* \d{0,2} @? | [$%]\w{1,2}          # *anchor, !tag, @name@, $1
+      [$%]\w{1,2} | [@%] [A-Za-z_.-]+ [@%]                                # $1, @name@, %name%
     | \$\( [a-z]{2,}\d* | \$?\{\{ | <%=? | `.*`                           # the first word of a command
     | [+.] [ ]? [\w.$()\[\]]+ [ ]? [+.]                                   # what stands between two strings
     | (?: op | vault | secretref | ssm | sm | keyring | env | file | ref\+\w+ | @Microsoft\.\w+ ) [:(] .*
@@ -59,7 +62,7 @@ _ENCRYPTED = r"""(?x)
     | md5[0-9a-f]{32} | \*[0-9A-F]{40} | AQAAAA[EI]AA                     # PostgreSQL, MySQL, ASP.NET
 """
 _PUBLIC = r"""(?x)
-      pk[_.-] | phc_ | pub[_-]?[0-9a-f]{32} | sb_publishable_ | rzp_(?:test|live)_
+      pk_(?:live|test)_ | pk\.ey | pk-lf- | phc_ | pub[_-]?[0-9a-f]{32} | sb_publishable_ | rzp_(?:test|live)_
     | 0x[0-9a-fA-F]{40}$ | .*\.apps\.googleusercontent\.com$              # a wallet's address, a client's id
     | ssh-(?:rsa|ed25519) | ecdsa-sha2 | age1 | MII[BC]IjAN | MIGfMA0 | MFkwEw | -----BEGIN
 """
@@ -75,12 +78,15 @@ _IDENTIFIER = r"""(?x)
     | \d{4}-\d\d-\d\d .* | \#[0-9a-fA-F]{3,8} | 0x[0-9a-fA-F]{1,8}[UL]* | rgba?\(.*
     | \d+ (?: ms | [smhd] | px | r?em | [kKmMgG][bBi]? | % )
     | (?: [a-z_]+ (?: : [\w,./-]+ )? \| )+ [a-z_]+ (?: : .+ )?            # rules such as required|min:8
-    | [{\[]+ \\?" [\w$ -]+ \\?" [:,\]] .* | .* \\u[0-9a-fA-F]{4} .*       # JSON, or text with escapes
+    | [{\[]+ \\?" [\w$ -]+ \\?" [:,\]] .*                                # JSON
+    | .* \\ (?: u[0-9a-fA-F]{4} | x[01][0-9a-f] ) .*                      # text with escapes
 """
 _REGEX = r"""(?x) \[ \^? (?: [aA0]-[zZ9fF] | \\[wds] ) | \[ \^ [^\]]+ \] [+*{] | \\[wdsSW] [+*{]
     | \( \? [:=!iP] | \( \. [*+] | ^ \^ .* [\])}*+] \$ $"""
 # The start of an expression: `config.password`, `read_key(`, `$this->key` or `Keys::Api`.
 _CODE = r"[$@&*!(]*[A-Za-z_]\w*(?:(?:[?!]?\.|->|::)[A-Za-z_$]\w*|(?=[(\[<]))+"
+# A variable, or an anchor or a tag of YAML.
+_WITH_A_SIGIL = r"[$*&!@:#][A-Za-z_][a-zA-Z_./-]*\d{0,2}"
 # Defaults for development, and what people add to them.
 _USUAL_WORDS = (
     "password passwd passw0rd p@ssw0rd p@ssword pa$$w0rd pa55word pass pwd pw secret s3cr3t s3cret token "
@@ -124,8 +130,10 @@ def kind_of_value(value: str) -> ValueKind:
     has_parts = len(value) < 20 or not value.isalnum()
     if has_parts and _is_a_reference(value):
         return "reference"
-    if has_parts and (re.fullmatch(_IDENTIFIER, value) or re.search(_REGEX, value) or _is_code(value)):
+    if has_parts and re.fullmatch(_IDENTIFIER, value):
         return "identifier"
+    if has_parts and _is_code(value):
+        return "expression"
     if not value or is_placeholder(value):
         return "placeholder"
     if decoded := _from_base64(value):
@@ -152,6 +160,8 @@ def _kind_of_written_value(value: str) -> ValueKind:
         return "number"
     if len(value) < _SHORTEST or re.fullmatch(_MADE_OF_USUAL_WORDS, value):
         return "usual"
+    if value.lower().replace("-", " ") == "correct horse battery staple" or _only_describes(value):
+        return "usual"
     return "chosen" if _is_a_passphrase(value) or _is_a_password(value) else "words"
 
 
@@ -166,6 +176,8 @@ def _is_a_reference(value: str) -> bool:
 
 
 def _is_code(value: str) -> bool:
+    if re.search(_REGEX, value) or (re.fullmatch(_WITH_A_SIGIL, value) and not is_random(value[1:])):
+        return True
     start = re.match(_CODE, value)
     if start is None or len(start[0]) < 3 or any(map(is_random, re.findall(r"\w+", start[0]))):
         return False
@@ -189,6 +201,15 @@ def is_a_label(words: str) -> bool:
     return is_common or re.search(_ABOUT_SECRETS, words) is not None
 
 
+def _only_describes(value: str) -> bool:
+    """Whether a value is only words about itself, as `local-database-secret` and `shoppass123` are."""
+    if re.fullmatch(r"[a-z_-]+123", value) and re.search(_ABOUT_SECRETS, value):
+        return True
+    words = words_of(re.sub(_TERM_WITH_A_NUMBER, " ", value))
+    others = [word for word in words if word not in _COMMON_WORDS.split()]
+    return value.isascii() and re.fullmatch(_MADE_OF_USUAL_WORDS, " ".join(others)) is not None
+
+
 def _is_a_passphrase(value: str) -> bool:
     """Whether a value is several unrelated words, as a password manager makes them."""
     if is_a_label(value):
@@ -202,7 +223,7 @@ def _is_a_passphrase(value: str) -> bool:
 def _is_a_password(value: str) -> bool:
     """Whether a value mixes letters with digits or symbols, and is not a sentence or a name."""
     value = re.sub(_TERM_WITH_A_NUMBER, "term", value)
-    if re.search(r"\s|[^\x00-\u024f]|\*\*|\]\(", value) or not re.search(r"[A-Za-z]", value):
+    if re.search(r"\s|[^\x00-\u024f]|\*\*|\]\(|^\w+=\w", value) or not re.search(r"[A-Za-z]", value):
         return False
     if re.search(r"[a-z]-[a-z]+-(?:secret|key|token)\b", value):
         return False

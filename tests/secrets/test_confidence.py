@@ -52,10 +52,11 @@ def test_a_token_is_an_error_wherever_it_stands(repo, path, options):
         ("notify.py", f"URL = '{DISCORD}'"),
         ("docs/setup.md", PRIVATE_KEY),
         ("deploy.txt", AWS),
+        ("examples/object_detection.py", f"TOKEN = '{GITHUB}'"),
         (".env.example", f"GEMINI_API_KEY={GOOGLE}"),
         ("db.js", f"createClient(url, '{jwt(iss='supabase', role='service_role', ref=PLAIN)}')"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_other_errors(repo, path, text):
     assert standing(repo, path, text) == "error"
@@ -73,8 +74,21 @@ def test_a_guess_is_a_warning_and_no_path_hides_it(repo, path, options):
     assert standing(repo, path, f'api_key = "{PLAIN}"\n', *options) == "warning"
 
 
-def test_a_google_key_of_unknown_use_is_a_guess(repo):
-    assert standing(repo, ".env.example", f"GOOGLE_API_KEY={GOOGLE}\n") == "warning"
+@pytest.mark.parametrize(
+    ("path", "form"),
+    [
+        (".env.example", "GOOGLE_API_KEY={}"),
+        ("A.java", 'public static String apiKey = "{}";'),
+        ("run.sh", "GOOGLE_MAPS_SERVER_KEY={}"),
+    ],
+)
+def test_a_google_key_of_unknown_use_is_a_guess(repo, path, form):
+    assert standing(repo, path, form.format(GOOGLE)) == "warning"
+
+
+def test_a_key_of_no_known_shape_is_masked_in_the_output(repo):
+    result = repo.write({".cursorignore": f"cloudflare_api_token={PLAIN} # mine\n"}).run("check")
+    assert ("(a key, not shown)" in " ".join(result.out.split()), PLAIN in result.out) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -85,11 +99,14 @@ def test_a_google_key_of_unknown_use_is_a_guess(repo):
         ("vendor/lib/config.yml", f"password: {PLAIN}"),
         ("vendor/lib/certs/server.key", PRIVATE_KEY),
         ("tests/fixtures/server.key", PRIVATE_KEY),
+        ("tests/a.py", f"# A revoked token\ntoken = '{GITHUB}'"),
+        ("docs/setup/database.md", f"PASSWORD = '{PLAIN}'"),
+        ("src/lib.rs", f'#[cfg(test)]\nmod tests {{\n    let password = "{PLAIN}";\n}}'),
         ("tests/a.py", f"FAKE_TOKEN = '{GITHUB}'"),
         (".env.example", "DB_PASSWORD=Marigold2024!"),
         ("api.http", f"Authorization: Bearer {jwt(sub=PLAIN, exp=1_600_000_000)}"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_sample_is_counted_and_is_not_called_a_secret(repo, path, text):
     assert standing(repo, path, f"{text}\n") == "sample"
@@ -131,8 +148,12 @@ def test_no_secret(repo, path, text):
         (".env", "NODE_VERSION=22.11.0\nthe door code is 4711\n"),
         ("db-secret.yml", "user: ${USER}\npassword: marigold\n"),
         ("apps/vendor/.env", f"SESSION={PLAIN}\n"),
+        ("demo/.env", "DB_PASSWORD=Winter2024!x\n"),
+        ("prod.tfvars", f'region = "eu"\nbucket = "a"\nlogins = ["{PLAIN}"]\n'),
+        ("secrets.yml", f"host: ${{DB_HOST}}\ncodes:\n  - {PLAIN}\n"),
+        ("secrets.yml", f"stripe: {PLAIN}\nsops:\n  version: 3.9.0\n"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_in_doubt_the_name_of_a_file_stands(repo, path, text):
     assert standing(repo, path, text) == "warning"

@@ -114,3 +114,66 @@ def test_a_file_with_too_many_keys_is_named_and_its_tokens_are_still_found(repo,
     rows = "".join(f"{number},{PLAIN}{number}\n" for number in range(40_000))
     result = repo.write({"users.csv": f"id,api_key\n{rows}{GITHUB}\n"}).run("check", "--format", "json")
     assert (result.code, result.json["not_searched"]) == (1, ["users.csv"])
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(
+            (name, PLAIN)
+            for name in ("AZURE_STORAGE_KEY", "S3_KEY", "PROJECT_TOKEN", "AUTH_HEADER", "CACHE_KEY")
+        ),
+        *(
+            ("DB_PASSWORD", value)
+            for value in ("Hunter.Green42", "@Marigold77", "Somewhere", "Marigold_Hill_Pass")
+        ),
+        *(("CLIENT_SECRET", form.format(PLAIN)) for form in ("~{}", "={}", "{};abc", "{},", "~I_5xWd:{}<]")),
+        ("KLAVIYO_PRIVATE_KEY", f"pk_{PLAIN}"),
+    ],
+    ids=range(15),
+)
+def test_a_line_of_an_env_file_is_taken_as_it_stands(name, value):
+    keys = keys_in(f"PORT=80\n{name}={value}\n", Origin(is_secret_file=True))
+    assert [(key.name, key.value, key.is_weak) for key in keys] == [(name, value, False)]
+
+
+@pytest.mark.parametrize("rest", ["/db?host=/cloudsql/shop", "[::1]/db", "db.shop.net/db?user=a@shop.net"])
+@pytest.mark.parametrize("password", [PLAIN, f"a@{PLAIN}", f"a/{PLAIN}"], ids=range(3))
+def test_the_password_of_a_url(password, rest):
+    assert values_in("app.yml", f"url: postgres://shop:{password}@{rest}") == [password]
+
+
+@pytest.mark.parametrize(
+    ("form", "value"),
+    [
+        ("db.password={}", "Marigold_Hill"),
+        ("db.password={}", "correcthorse"),
+        ("url=postgres://u:{}@db.shop.net/x", "marigoldhill"),
+    ],
+)
+def test_a_password_of_words_in_settings(form, value):
+    assert values_in("app.properties", form.format(value)) == [value]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("logins.csv", f"bob,Marigold7pass\nann,{PASSWORD}"), ("users", f"ann:Sunny7pass:{PASSWORD}")],
+)
+def test_a_name_that_may_be_a_password_is_not_given(path, text):
+    names = [key.name for key in keys_in(text, origin_of(path, text, is_secret_file=True))]
+    assert names
+    assert [name for name in names if "7pass" in name] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'token.1("abcdefgh1")',
+        'kind: Secret\ndata:\n  a: "\\U99999999"',
+        "Pass `top_k=100` to the `CoreV1Api`.",
+        'password="$service_s3_secret"',
+        'password: "correct horse battery staple"',
+    ],
+)
+def test_odd_text_gives_no_key(text):
+    assert values_in("notes.txt", text) == []

@@ -124,7 +124,10 @@ def test_the_chats_of_other_deleted_folders_are_counted(shop, home):
     printing(shop.root, "a.txt", "ls").save(home)
     printing(home / "gone", f"TOKEN={GITHUB}\n").save(home, "other")
     result = shop.run("leaks")
-    assert (result.code, "Left out: 1 chat from folders that are gone" in result.out) == (0, True)
+    assert (result.code, "left out 1 chat from folders that are gone" in " ".join(result.out.split())) == (
+        0,
+        True,
+    )
 
 
 def test_gemini_in_its_sandbox_on_macos(shop, home):

@@ -89,11 +89,8 @@ def _coverage(leaks: Leaks) -> Iterator[Row]:
         ]
         yield row(Span("Marked as handled: ", "dim"), prose=f"{listed(names, 5)}.")
     if leaks.chats_left_out:
-        said = (
-            f"{counted(leaks.chats_left_out, 'chat')} from folders that are gone, and that hold no key of "
-            "this project. --all-projects searches those too."
-        )
-        yield row(Span("Left out: ", "dim"), prose=said)
+        said = "the chats from folders that are gone and that hold no key of this project"
+        yield row(Span("Left out: ", "dim"), prose=f"{said}. --all-projects searches those too.")
     if leaks.not_searched:
         yield row(Span("Not searched in full: ", "dim"), prose=f"{listed(leaks.not_searched, 5)}.")
     if files := [path for path in leaks.not_compared if path not in leaks.not_searched]:
@@ -113,6 +110,8 @@ def leaks_headline(leaks: Leaks) -> Row:
         gaps.append(f"{leaks.chats_incomplete:,} {'is' if leaks.chats_incomplete == 1 else 'are'} incomplete")
     if leaks.unproven_keys:
         gaps.append(f"{counted(len(leaks.unproven_keys), 'key')} may have been sent")
+    if leaks.chats_left_out and not leaks.has_leaks:
+        gaps.append(f"seeit left out {counted(leaks.chats_left_out, 'chat')} from folders that are gone")
     if not leaks.by_contents:
         gaps.append("--names-only turns off the search for keys")
     elif leaks.not_searched and not gaps:

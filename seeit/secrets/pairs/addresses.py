@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from seeit.secrets.pairs.record import Pair, Text
 
-# A password may hold an `@` or a `#` that was not escaped, so the host is what follows the last `@`.
-_USER_AND_PASSWORD = r"""(?P<user>[^/:@\s"'`]{0,200}+) (?: : (?P<password> [^\s"'`]{1,200} | [^\s"'`/@]++ ) )?
-    @ (?P<host>[\w.${-]++) (?![^\s"'`/?,]*@)"""
+# A password may hold an `@` or a `/` that was not escaped.
+_USER_AND_PASSWORD = r"""(?P<user> [^/:@\s"'`]{0,200}+ )
+    (?: : (?P<password> [^\s"'`/,]{1,200} | [^\s"'`/@]++ | [^\s"'`@]{1,200}+ ) )?
+    @ (?P<host> [\w.${-]*+ )"""
 # Go's driver for MySQL has no scheme.
 _BEFORE_TCP = r"""([\w.-]+):([^\s"'`]+)$"""
 _NOWHERE = r"localhost|127\.0\.0\.1|0\.0\.0\.0|host(?:name)?|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid)"

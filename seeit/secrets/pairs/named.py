@@ -12,7 +12,7 @@ from seeit.secrets.pairs.apart import value_in_block, value_in_record
 from seeit.secrets.pairs.expressions import literals_in_expression
 from seeit.secrets.pairs.literals import value_at
 from seeit.secrets.pairs.record import Pair, Text
-from seeit.secrets.roles import QUALIFIERS, TELLING, is_a_kind_of_key, role_of, words_of_name
+from seeit.secrets.roles import QUALIFIERS, TELLING, is_a_kind_of_key, may_name_a_secret, words_of_name
 
 _IN_A_NAME = ascii_letters + digits + "_.-"
 _LONGEST_NAME = 100
@@ -58,6 +58,8 @@ _TO_THE_VALUE = r"""(?x) [ \t]*+ (?:
 # After a value that is a part of a sentence, there is a space and a word.
 _END_OF_A_LINE = r"""\S|[|\\ \t]*(?:$|[\r\n#])"""
 _A_LONG_VALUE = r"""[ \tb]*["'`]?[^\s"'`]{16}"""
+_BEFORE_A_VARIABLE = r"\s*(?:\d+[\t\u2192])?(?:export |- )?"
+_TO_THE_END_OF_THE_LINE = r"""=([^\s"'`]{1,4001}+)(?=[ \t]*(?:[\r\n]|\Z)| +#)"""
 _SETS_A_VARIABLE = r"(?i)\s*(?:ENV|ARG|setx?|setenv|set -\w+|SetEnv)?\s*"
 _LOOKS_UP = ("get", "find", "load", "read", "fetch", "delete", "remove", "revoke", "has", "is", "use")
 
@@ -72,7 +74,7 @@ def named_pairs(text: Text, *, is_code: bool) -> Iterator[Pair]:
             # After a backslash, the first letter belongs to an escape such as `\n`.
             if text.text[start - 1 : start] == "\\" and start < hit.start():
                 start += 1
-            if role_of(text.text[start : hit.end()]) not in ("harmless", "unknown"):
+            if may_name_a_secret(text.text[start : hit.end()]):
                 yield from _pairs_at(text, start, hit.end())
 
 
@@ -80,15 +82,29 @@ def every_setting(text: Text) -> Iterator[Pair]:
     """The pairs under any name, for a file in which each value may be a secret."""
     done = 0
     for hit in text.find("", _ANY_NAME):
-        link = re.compile(_LINKS).match(text.text, hit.end())
-        if hit.start() < done or link is None or link.lastgroup not in ("assignment", "colon"):
-            continue
-        if pair := _value_after(text, link, hit[0], hit.start()):
-            pair = pair._replace(name=text.text[hit.start() : hit.end()])
-            is_a_structure = pair.is_bare and re.match(r"""[{\[](?:["'{\[\]}]|$)""", pair.value)
-            if not is_a_structure:
-                done = pair.end
-                yield pair
+        if hit.start() >= done and (
+            pair := _variable_at(text, *hit.span()) or _setting_at(text, *hit.span())
+        ):
+            done = pair.end
+            yield pair
+
+
+def _setting_at(text: Text, start: int, end: int) -> Pair | None:
+    link = re.compile(_LINKS).match(text.text, end)
+    if link is None or link.lastgroup not in ("assignment", "colon"):
+        return None
+    pair = _value_after(text, link, text.text[start:end], start)
+    is_a_structure = pair and pair.is_bare and re.match(r"""[{\[](?:["'{\[\]}]|$)""", pair.value)
+    return None if is_a_structure else pair
+
+
+def _variable_at(text: Text, start: int, end: int) -> Pair | None:
+    """A line such as `NAME=value`, whose value is taken as it stands, whatever symbols it has."""
+    name = text.text[start:end]
+    value = re.compile(_TO_THE_END_OF_THE_LINE).match(text.text, end) if name.isupper() else None
+    if not (value and re.fullmatch(_BEFORE_A_VARIABLE, text.line_before(start))):
+        return None
+    return Pair(name, value[1], value.start(1), name + value[0], is_bare=True)
 
 
 def _pairs_at(text: Text, start: int, end: int) -> Iterator[Pair]:
@@ -97,9 +113,10 @@ def _pairs_at(text: Text, start: int, end: int) -> Iterator[Pair]:
     if name in ("key", "Key"):
         is_long = link and re.compile(_A_LONG_VALUE).match(text.text, link.end())
         name = _name_of_a_lone_key(text, start, link[0]) if link and is_long else ""
-    if not name:
+    # In a sentence, `pass` is a verb.
+    if not name or (name.lower() == "pass" and link and link.lastgroup in ("space", "operator")):
         return
-    if pair := value_in_record(text, name, start, end):
+    if pair := _variable_at(text, start, end) or value_in_record(text, name, start, end):
         yield pair
     elif link is None:
         return
@@ -147,7 +164,7 @@ def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iter
     """The values in `setPassword("...")`, `getenv("PASSWORD", "...")` and `variable "password" {...}`."""
     is_quoted = link[0].lstrip("\\").startswith(("'", '"'))
     if link.lastgroup == "call" and link[0] == "(":
-        if words_of_name(name.rpartition(".")[2])[0] in _LOOKS_UP:
+        if next(iter(words_of_name(name.rpartition(".")[2])), "") in _LOOKS_UP:
             return
     elif link.lastgroup != "call" and not is_quoted and link[0] != "{":
         return

@@ -35,7 +35,7 @@ def kubernetes_pairs(text: Text) -> Iterator[Pair]:
             continue
         try:
             fields = _fields(yaml.compose(document, yaml.SafeLoader))
-        except (yaml.YAMLError, RecursionError):
+        except (yaml.YAMLError, RecursionError, OverflowError, ValueError):
             continue
         for name, node in (_fields(fields.get("data")) | _fields(fields.get("stringData"))).items():
             if isinstance(node.value, str) and "\n" not in node.value.strip():
