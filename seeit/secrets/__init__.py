@@ -130,15 +130,21 @@ class Secrets:
             and harmless.is_harmless(path, decode(contents.data))
         ):
             # What git ignores is the user's own, and may get a key at any time.
-            return not matches_gitignore(workspace, path)
+            return not self._is_git_ignored(path)
         if not (folder and (contents.data or contents.is_binary)):
             return False
-        if matches_gitignore(workspace, path) and not matches_gitignore(workspace, folder):
+        if self._is_git_ignored(path) and not matches_gitignore(workspace, folder):
             return False
         keys, _ = search(path, contents, is_secret_file=True)
         if all(key.confidence == "sample" for key in keys):
             self.with_samples.add(path)
         return path in self.with_samples
+
+    def _is_git_ignored(self, path: str) -> bool:
+        # This is rarely asked, and git's modules are slow to load.
+        from seeit.core.committed import tracked_files
+
+        return matches_gitignore(self._workspace, path) and path not in tracked_files(self._workspace)
 
     def is_guarded(self, path: str, access: AccessResult) -> bool:
         """Whether it is known, without a search for keys, that its text would be a leak."""

@@ -43,7 +43,7 @@ def _is_part_of_something(pair: Pair, text: str, origin: Origin) -> bool:
     if not pair.is_bare:
         # What follows a closing quote starts like this.
         return re.match(r"[)\]}]+[,;.)}]", pair.value) is not None
-    if re.search(r"(?:arn:[\w:-]*|checksum/[\w-]+: )$", text[max(pair.start - 100, 0) : pair.start]):
+    if re.search(r"(?:arn:aws\S*|checksum/[\w-]+: )$", text[max(pair.start - 100, 0) : pair.start]):
         return True
     if pair.is_loose:
         return re.fullmatch(_IN_A_TOKEN, pair.value) is None

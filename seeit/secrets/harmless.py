@@ -70,8 +70,9 @@ def _describes_resources(text: str) -> bool:
 
 def _has_only_settings(text: str) -> bool:
     """A name for a secret shows that one will be put in. So does a file that has nothing but a port yet."""
-    has_a_purpose = False
-    for line in filter(None, map(str.strip, text.splitlines())):
+    lines = list(filter(None, map(str.strip, text.splitlines())))
+    has_a_purpose = len(lines) > _FEWEST_SETTINGS and all(line.startswith("#") for line in lines)
+    for line in lines:
         if setting := re.fullmatch(_SETTING, line):
             name, value = setting[1], setting[2].strip("\"'")
             is_a_reference = kind_of_value(value) == "reference"

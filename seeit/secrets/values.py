@@ -203,7 +203,7 @@ def is_a_label(words: str) -> bool:
 
 def _only_describes(value: str) -> bool:
     """Whether a value is only words about itself, as `local-database-secret` and `shoppass123` are."""
-    if re.fullmatch(r"[a-z_-]+123", value) and re.search(_ABOUT_SECRETS, value):
+    if re.fullmatch(r"[a-z_-]+123", value) and re.search(f"{_ABOUT_SECRETS}|^dev|test|local", value):
         return True
     words = words_of(re.sub(_TERM_WITH_A_NUMBER, " ", value))
     others = [word for word in words if word not in _COMMON_WORDS.split()]
