@@ -140,6 +140,8 @@ class Secret(NamedTuple):
     is_certain: bool = False
     # Its key is one that a secret file of this project holds.
     is_copied: bool = False
+    # All that it holds is of a kind that is mostly made up.
+    is_doubtful: bool = False
 
     @property
     def is_a_guess(self) -> bool:

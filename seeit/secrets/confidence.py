@@ -39,9 +39,14 @@ def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
     if confidence != "guess":
         return confidence
     if origin.is_secret_file:
-        return "sample" if is_among_samples and key.is_weak else "guess"
-    is_made_up = origin.is_template and kind_of_value(key.value) != "random"
-    return "sample" if is_among_samples or origin.is_manual or is_made_up else "guess"
+        if is_among_samples and key.is_weak:
+            return "sample"
+        return "doubtful" if origin.purpose == "tests" else "guess"
+    is_chosen = kind_of_value(key.value) != "random"
+    if is_among_samples or origin.is_manual or (origin.is_template and is_chosen):
+        return "sample"
+    is_doubtful = origin.purpose == "tests" or (is_chosen and origin.purpose in ("development", "prose"))
+    return "doubtful" if is_doubtful else "guess"
 
 
 def _in_a_token(key: Key, before: str, file_name: str, *, is_among_samples: bool) -> Confidence:
@@ -66,6 +71,11 @@ def _by_its_shape(key: Key, on_its_line: str, around: str) -> Confidence | None:
         return _in_a_google_key(on_its_line, around)
     if jwt := re.fullmatch(_JWT, key.value):
         return _by_its_claims(_claims(jwt[1]))
+    # Algolia's key for searching is public. The shape of a Square token is that of any Base64.
+    if re.fullmatch("[0-9a-f]{32}", key.value) and re.search(r"(?i)algolia|indexName", around):
+        return "doubtful"
+    if key.is_certain and key.value.startswith("EAAA"):
+        return "guess" if on_its_line.strip() else "doubtful"
     # Stripe's test mode moves no money.
     return "guess" if re.match(r"[sr]k_test_", key.value) else key.confidence
 

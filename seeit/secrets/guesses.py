@@ -107,10 +107,13 @@ def _key_of(pair: Pair, role: Role, kind: ValueKind) -> Key:
     is_weak = kind in ("usual", "number") or (kind == "words" and role not in _NAMES_A_SECRET)
     # A short or plain value may be in another text by chance, so it is known only with its context.
     is_telling = len(pair.value) >= 16 or (len(pair.value) >= 10 and not pair.value.isalpha())
+    is_in_a_sentence = pair.is_loose and pair.is_bare
+    is_an_id = role == "password" and re.fullmatch(UUID, pair.value)
     return Key(
         value=pair.value,
         kind=f"{what} in {pair.place}" if pair.place in ("a URL", "a command") else what,
         name=pair.name.lstrip("-.") if pair.place in ("", KUBERNETES) else "",
         signs=(pair.value if is_telling and not is_weak else pair.context or pair.value,),
         is_weak=is_weak,
+        confidence="doubtful" if is_in_a_sentence or is_an_id else "guess",
     )

@@ -42,6 +42,14 @@ def is_harmless(path: str, text: str) -> bool:
     return has_a_purpose and not _has_unexplained_words(text) and not keys_in(text, origin)
 
 
+def has_no_key_yet(text: str) -> bool:
+    """Whether a file has several settings, and nothing in it looks like a key or a real password."""
+    if len(text) > LARGEST_BYTES or len(list(every_setting(Text(text)))) <= _FEWEST_SETTINGS:
+        return False
+    keys = keys_in(text, Origin(is_secret_file=True))
+    return all(key.is_weak for key in keys) and not _has_unexplained_words(text)
+
+
 def _has_unexplained_words(text: str) -> bool:
     """Whether anything looks like a key, also where no reader finds a name for it, as in a list."""
     rest, done = [], 0

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 Confidence = Literal[
     "certain",  # It has the shape of a private key or a provider's token.
     "guess",  # It is known by its name or its place.
+    "doubtful",  # It is a guess of a kind that is mostly made up, such as a password in a CI job.
     "sample",  # It is evidently made up, or it is a guess among tests and examples.
 ]
 

@@ -119,4 +119,5 @@ def secret_for(keys: list[Key]) -> Secret | None:
         lines=tuple(dict.fromkeys((key.line, key.last_line) for key in keys)),
         keys=frozenset(hash(key.value) for key in keys),
         is_certain=any(key.is_certain for key in keys),
+        is_doubtful=all(key.confidence == "doubtful" for key in keys),
     )

@@ -3,15 +3,17 @@
 import math
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from seeit.core.names import (
+    DOCUMENT_EXTENSIONS,
     GENERATED_FOLDERS,
     VENDORED_FOLDERS,
     extension_of,
     is_guide,
     is_source,
     is_template,
+    words_of,
 )
 from seeit.core.tree import is_outside, split
 
@@ -33,6 +35,13 @@ _MANUAL = r"(?:^|/)(?:docs?|documentation)/.+/|\.(?:mdx|rst|adoc)$"
 _SHELLS = ("sh", "bash", "zsh")
 
 
+Purpose = Literal["tests", "development", "prose", ""]
+# With one of these words in its path, a file mostly has made-up values. Its keys are still reported.
+_FOR_TESTS = "test tests testing e2e ci workflows mock seed seeds seeder seeders benchmark benchmarks"
+_MADE_BY_A_PROGRAM = ("log", "map")
+_FOR_DEVELOPMENT = "dev development compose"
+
+
 class Origin(NamedTuple):
     """Where a text comes from. The default suits settings, prose and the output of a command."""
 
@@ -47,6 +56,7 @@ class Origin(NamedTuple):
     is_template: bool = False
     # It is a page of a manual, whose passwords are made up. A single page of notes is not.
     is_manual: bool = False
+    purpose: Purpose = ""
     # Where the tests begin, in a language that keeps them at the end of a file.
     tests_start: float = math.inf
     # The first line of a CSV file.
@@ -64,9 +74,21 @@ def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Or
         has_samples=has_samples(path),
         is_template=not is_a_program and is_template(path),
         is_manual=re.search(_MANUAL, path) is not None and not is_for_an_assistant(path),
+        purpose=_purpose_of(path),
         tests_start=start.index(_RUST_TESTS) if extension == "rs" and _RUST_TESTS in start else math.inf,
         heading=start[:10_000].partition("\n")[0] if extension in ("csv", "tsv") else "",
     )
+
+
+def _purpose_of(path: str) -> Purpose:
+    if is_for_an_assistant(path):
+        return ""
+    words = set(words_of(split(path)[1] if is_outside(path) else path))
+    if extension_of(path) in _MADE_BY_A_PROGRAM or not words.isdisjoint(_FOR_TESTS.split()):
+        return "tests"
+    if not words.isdisjoint(_FOR_DEVELOPMENT.split()):
+        return "development"
+    return "prose" if extension_of(path) in DOCUMENT_EXTENSIONS else ""
 
 
 def is_for_an_assistant(path: str) -> bool:

@@ -31,6 +31,7 @@ _PLACEHOLDER = rf"""(?x) {_STAND_IN}
     | \*{{4}} | \.\.\. | [\u2026\u2022]
     | (.)\1{{7}} (?!\1*=*$) | ^(.{{1,8}})\2{{2,}}$                   # a character or a group, repeated
     | ^Eby8vdM02xNOcqFl | ^C2y6yDjf5/R\+ob0N                        # the published keys of Azure's emulators
+    | ^(?:0x)?ac0974bec39a17e3                                      # and of Hardhat's first account
 """
 # These mark a value that a person wrote, but may turn up in one that is random.
 _TO_BE_FILLED_IN = r"""(?xi) change.?(?:me|th|it|in) | your | (?:[\W_]h|(?-i:H))ere$

@@ -86,6 +86,28 @@ def test_a_google_key_of_unknown_use_is_a_guess(repo, path, form):
     assert standing(repo, path, form.format(GOOGLE)) == "warning"
 
 
+@pytest.mark.parametrize("options", [(), ("--staged",)], ids=["check", "staged"])
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".github/workflows/e2e.yml", f"SECRET_KEY: {PLAIN}"),
+        ("scripts/seed.py", f"password = '{PLAIN}'"),
+        ("docker-compose.yml", "DB_PASSWORD: Marigold2024!"),
+        ("README.md", "Password: Marigold2024!"),
+        ("app.json", f'{{"description": "Your client secret - {PLAIN} or so"}}'),
+    ],
+    ids=range(5),
+)
+def test_a_guess_of_a_kind_that_is_mostly_made_up_is_a_note(repo, path, text, options):
+    assert standing(repo, path, f"{text}\n", *options) == "note"
+    assert repo.answer(path)["secret"]
+
+
+def test_a_tracked_env_file_with_no_key_yet_is_a_note_and_is_still_blocked(repo):
+    assert standing(repo, ".env", "PORT=3000\nDB_USER=shop\nDB_PASSWORD=\nDEBUG=true\n") == "note"
+    assert [secret["path"] for secret in repo.json("protect")["secrets"]] == [".env"]
+
+
 def test_a_key_of_no_known_shape_is_masked_in_the_output(repo):
     result = repo.write({".cursorignore": f"cloudflare_api_token={PLAIN} # mine\n"}).run("check")
     assert ("(a key, not shown)" in " ".join(result.out.split()), PLAIN in result.out) == (True, False)

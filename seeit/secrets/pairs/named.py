@@ -40,7 +40,7 @@ _LINKS = rf"""(?x)
         (?: \s* <(?:value|string)> )? \s* (?: <!\[CDATA\[ )? (?= [^\s<]+ \s* (?: </ | \]\]> ) ) )
     | (?P<next_element> </\w+> \s* <(?:value|string)> )
     | {_END_OF_THE_NAME} (?:
-          (?P<assignment> {_TYPE}?? [ \t]*+ (?: [:?]?= | \|\|= | \?\?= | <- ) (?![=>~]) )
+          (?P<assignment> (?: (?<!["']) {_TYPE} )?? [ \t]*+ (?: [:?]?= | \|\|= | \?\?= | <- ) (?![=>~]) )
         | (?P<colon> [ \t]*+ (?: => | : (?![:/]) | \uff1a ) (?:\*\*)? )
         | (?P<operator> [ \t]*+ (?: \|\| | \?\? | \?: | [=!]==? | or\b | to\b ) )
         | (?P<tag> [ ] (?: env-?)? [dD]efault : )
@@ -177,7 +177,9 @@ def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iter
         if pair and not pair.is_bare:
             yield pair._replace(is_loose=True)
     else:
-        yield from literals_in_expression(text, link.end(), name, start, is_in_brackets=True)
+        pairs = literals_in_expression(text, link.end(), name, start, is_in_brackets=True)
+        # An option may be followed by another, and have no value.
+        yield from (pair for pair in pairs if not re.match(r"--?[a-z]+[-=]", pair.value))
 
 
 def _name_of_a_lone_key(text: Text, start: int, link: str) -> str:

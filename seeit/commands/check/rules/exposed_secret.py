@@ -16,6 +16,7 @@ from seeit.core.tree import split
 from seeit.core.words import listed, location, why_secret
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern
+from seeit.secrets.harmless import has_no_key_yet
 from seeit.secrets.work_files import stays_readable
 
 # Templates for `.gitignore` have these, whether or not the project does.
@@ -34,7 +35,8 @@ _MOVE_IT_OUT = (
     "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
     "A private key, a provider's token, or a secret that an instruction file imports is an error. "
     "A file's name is a warning, and with `--staged` an error. A value that only looks like a password "
-    "is always a warning. Samples in tests and examples are counted, and are not reported.",
+    "is a warning, or a note where such values are mostly made up, as in a CI job. "
+    "Samples in tests and examples are counted, and are not reported.",
     "Run `seeit protect --write` to block them; it leaves source code readable. "
     "If a file is not a secret, list it under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
@@ -61,8 +63,11 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
             continue
         reported.add(path)
         how = "is tracked" if path in project.state.tracked else "is not even git-ignored"
-        how = how if secret == Secret("name") else f"{why_secret(secret)}, and {how}"
-        hit = _hit_in(path, secret, how)._replace(severity="error" if _is_grave(secret) else None)
+        if secret != Secret("name"):
+            how = f"{why_secret(secret)}, and {how}"
+        elif path in project.state.tracked and has_no_key_yet(project.known_secrets.text_of(path)):
+            how, secret = "is tracked, and holds no key yet", secret._replace(is_doubtful=True)
+        hit = _hit_in(path, secret, how)._replace(severity=_severity_of(secret))
         yield from _hits(project, path, hit, secret)
     for file, pattern, paths in git_ignored_secrets(project):
         real = [path for path in paths if project.workspace.disk.kind(path) and path not in project.secrets]
@@ -105,10 +110,19 @@ def _is_grave(secret: Secret | None) -> bool:
     return secret is not None and (secret.is_copied or secret.is_certain)
 
 
+def _severity_of(secret: Secret) -> Severity | None:
+    """The severity of a secret, if it is not the rule's own."""
+    if _is_grave(secret):
+        return "error"
+    return "note" if secret.is_doubtful else None
+
+
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
     """The hits for one secret. If a `!` reopens it, `reopened-secret` gives the warning instead."""
     open_to = (each for each in project.resolvers if not each.blocks(path))
-    readers = [each.assistant.name for each in open_to if hit.severity or not reopeners([each], path)]
+    readers = [
+        each.assistant.name for each in open_to if hit.severity == "error" or not reopeners([each], path)
+    ]
     if readers and not is_spared(project.resolvers, path):
         yield _for_readers(project, hit, readers, path, secret)
 
@@ -124,7 +138,9 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
                 imported.setdefault(path, _import_hit(new))
             else:
                 hit = _hit_in(path, secret, f"{why_secret(secret)}, new in this change")
-                hit = hit._replace(severity="warning" if secret.is_a_guess else None)
+                hit = hit._replace(
+                    severity=(_severity_of(secret) or "warning") if secret.is_a_guess else None
+                )
                 found.setdefault(path, (hit, secret, []))[2].append(assistant)
         for change in (*exposures.changes, *exposures.unseen):
             if change.secret and change.before == "blocked":
