@@ -17,6 +17,8 @@ from seeit.core.words import named
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.matcher import Matcher
+from seeit.secrets import secrets_of
+from seeit.secrets.work_files import stays_readable
 
 SANDBOX, HOME = "--sandbox", "--home"
 EVERY_OPTION = frozenset([SANDBOX, HOME])
@@ -151,5 +153,9 @@ def _git_step(paths: Sequence[str], workspace: Workspace) -> str:
     if set(states.values()) == {"unknown"}:
         return "Check with `git log --all -- FILE`, and rotate any key that was committed."
     said = "Rotate any key that was committed"
-    tracked = [path for path in paths if states.get(path) == "tracked"]
+    secrets = {path: secrets_of(workspace).of(path) for path in paths if states.get(path) == "tracked"}
+    # A file that people work on stays in git, and only its key goes.
+    tracked = [
+        path for path, secret in secrets.items() if not (secret and stays_readable(path, secret, workspace))
+    ]
     return f"{said}, and take {named(tracked)} out of git with `git rm --cached`." if tracked else f"{said}."

@@ -11,7 +11,7 @@ from seeit.secrets.pairs.record import Pair
 from seeit.secrets.pairs.stores import KUBERNETES
 from seeit.secrets.randomness import JUDGED, UUID, is_random
 from seeit.secrets.roles import Role, role_of
-from seeit.secrets.values import ValueKind, is_a_label, is_strong, kind_of_value
+from seeit.secrets.values import ValueKind, from_base64, is_a_label, is_strong, kind_of_value
 
 _KINDS = {"password": "a password", "token": "a token", "key": "a key", "vague": "a key"}
 _NAMES_A_SECRET = ("password", "secret", "token", "key")
@@ -107,13 +107,16 @@ def _key_of(pair: Pair, role: Role, kind: ValueKind) -> Key:
     is_weak = kind in ("usual", "number") or (kind == "words" and role not in _NAMES_A_SECRET)
     # A short or plain value may be in another text by chance, so it is known only with its context.
     is_telling = len(pair.value) >= 16 or (len(pair.value) >= 10 and not pair.value.isalpha())
+    sign = pair.value if is_telling and not is_weak else pair.context or pair.value
+    # A Kubernetes Secret is mostly read through `base64 -d`.
+    decoded = from_base64(pair.value)
     is_in_a_sentence = pair.is_loose and pair.is_bare
     is_an_id = role == "password" and re.fullmatch(UUID, pair.value)
     return Key(
         value=pair.value,
         kind=f"{what} in {pair.place}" if pair.place in ("a URL", "a command") else what,
         name=pair.name.lstrip("-.") if pair.place in ("", KUBERNETES) else "",
-        signs=(pair.value if is_telling and not is_weak else pair.context or pair.value,),
+        signs=(sign, decoded) if len(decoded) >= 10 and not is_weak else (sign,),
         is_weak=is_weak,
         confidence="doubtful" if is_in_a_sentence or is_an_id else "guess",
     )

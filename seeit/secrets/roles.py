@@ -35,7 +35,7 @@ _KINDS_OF_KEY = (
     "license app application subscription service admin hmac aes jwt consumer shared deploy role server "
     f"webhook security {PROVIDERS}"
 )
-_PUBLIC = "public pub publishable anon"
+_PUBLIC = "public pub publishable anon amplitude mixpanel"
 # Right before `token` or `key`, these make it a position, a name or an id.
 _NO_SECRET = (
     "cache sort row partition foreign unique idempotency page next previous prev continuation sync "

@@ -137,7 +137,7 @@ def kind_of_value(value: str) -> ValueKind:
         return "expression"
     if not value or is_placeholder(value):
         return "placeholder"
-    if decoded := _from_base64(value):
+    if decoded := from_base64(value):
         return kind_of_value(decoded)
     return "random" if _is_made_by_chance(value) else _kind_of_written_value(value)
 
@@ -188,7 +188,7 @@ def _is_code(value: str) -> bool:
     )
 
 
-def _from_base64(value: str) -> str:
+def from_base64(value: str) -> str:
     """The text that a value encodes, as in a Kubernetes Secret. It is empty if that is not plain text."""
     if len(value) < 8 or len(value) % 4 or not re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", value):
         return ""

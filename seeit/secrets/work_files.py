@@ -17,8 +17,10 @@ _EXTENSIONS = {
 }
 _BUILDS = r"""(?xi) (?:.*/)? (?:
       (?: docker | container | make | jenkins | proc | vagrant | just | rake | gem | task ) file [\w.-]*
-    | [\w.-]*compose[\w.-]*\.ya?ml | gradlew | pom\.xml | pyproject\.toml
+    | [\w.-]*compose[\w.-]*\.ya?ml | gradlew | pom\.xml | pyproject\.toml | values\.ya?ml
     | package(?:-lock)?\.json | pnpm-lock\.yaml | \.gitlab-ci\.yml | (?: \.github | \.circleci ) /.* )"""
+# A resource of Kubernetes, other than a Secret.
+_DEPLOYS = rb"\nkind: (?!Secret\b|Config\b)[A-Z]"
 # A settings file with more lines is mostly about other things than its key.
 _FEW_LINES = 20
 
@@ -39,5 +41,8 @@ def stays_readable(path: str, secret: Secret, workspace: Workspace) -> bool:
 
 
 def _is_mostly_other_text(path: str, secret: Secret, workspace: Workspace) -> bool:
+    data = contents_of(workspace.tree, path).data
+    if re.search(_DEPLOYS, data):
+        return True
     with_keys = sum(last - first + 1 for first, last in secret.lines)
-    return with_keys > 0 and contents_of(workspace.tree, path).data.count(b"\n") > _FEW_LINES + 3 * with_keys
+    return with_keys > 0 and data.count(b"\n") > _FEW_LINES + 3 * with_keys

@@ -218,17 +218,19 @@ def test_the_overview_does_not_say_that_a_missing_secret_can_be_read(repo):
     [
         ("docker-compose.yml", f"environment:\n  DB_PASSWORD: {PLAIN}\n"),
         ("Dockerfile", f"ENV API_KEY {PLAIN}\n"),
+        ("k8s/web.yaml", f"apiVersion: apps/v1\nkind: Deployment\ntoken: {PLAIN}\n"),
         ("main.tf", f'password = "{PLAIN}"\n'),
         ("docs/deploy.md", f"API_KEY={PLAIN}\n"),
         (".github/workflows/ci.yml", f"token: {PLAIN}\n"),
         ("application.yml", "".join(f"size{number}: 1\n" for number in range(40)) + f"password: {PLAIN}\n"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_protect_leaves_a_file_that_people_work_on(repo, path, text):
     report = repo.commit({path: text}).json("protect", "--write")
     assert ([each["path"] for each in report["left_readable"]], report["secrets"]) == ([path], [])
     assert repo.answer(path)["access"] != "blocked"
+    assert "git rm" not in " ".join(repo.run(path).out.split())
 
 
 @pytest.mark.parametrize("file", [".gitignore", ".cursorignore"])

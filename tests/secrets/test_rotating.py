@@ -1,6 +1,9 @@
 """From a leak to its end: one row for each key, where to rotate it, and marking it as handled."""
 
+import base64
+import os
 import re
+import time
 
 import pytest
 
@@ -169,3 +172,28 @@ def test_the_overview_does_not_sound_clean_about_chats_that_it_did_not_search(sh
     first_paragraph = " ".join(shop.run("overview").out.partition("\n\n")[0].split())
     assert "is blocked" in first_paragraph
     assert "The chats were not searched: `seeit leaks`" in first_paragraph
+
+
+def test_moving_a_key_out_of_its_file_does_not_undo_its_leak(shop, home):
+    chat = printing(shop.root, "a.txt", "ls")
+    chat.call("Read", {"file_path": str(shop.root / "settings.py")}, output=f"1\tMAIL_PASSWORD = '{PLAIN}'")
+    chat.lines[-1]["timestamp"] = JUNE.isoformat()
+    chat.save(home)
+    shop.write({"settings.py": "MAIL_PASSWORD = os.environ['MAIL_PASSWORD']\n"})
+    assert swept(shop) == (1, [("MAIL_PASSWORD", None, None)])
+
+
+@pytest.mark.parametrize("is_older", [True, False])
+def test_a_key_in_an_instruction_file_went_with_each_later_chat(shop, home, is_older):
+    shop.write({"GEMINI.md": f"GH_TOKEN={GITHUB}\n"})
+    write_files(home / ".gemini/tmp/shop", gemini_files(shop.root, "hello"))
+    written = time.time() + (-60 if is_older else 60)
+    os.utime(shop.root / "GEMINI.md", (written, written))
+    assert swept(shop) == ((1, [("GH_TOKEN", "GEMINI.md", 1)]) if is_older else (0, []))
+
+
+def test_a_kubernetes_secret_that_a_command_decodes(shop, home):
+    encoded = base64.b64encode(PLAIN.encode()).decode()
+    shop.write({"db.yaml": f"kind: Secret\ndata:\n  password: {encoded}\n"})
+    printing(shop.root, PLAIN, "./show-secret | base64 -d").save(home)
+    assert swept(shop) == (1, [("password", "db.yaml", 3)])

@@ -132,4 +132,4 @@ def test_a_shared_table_names_what_is_not_covered(repo, monkeypatch, form):
 def test_with_no_chat_store_it_does_not_advise_the_option_that_was_given(repo):
     shown = repo.run("overview", "--leaks").out
     assert "no chat store to search" in shown
-    assert "--leaks does that" not in shown
+    assert "`seeit leaks` does that" not in shown

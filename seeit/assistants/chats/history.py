@@ -135,7 +135,7 @@ class History:
         if locator.recorded_root:
             self.workspace.add_notice(
                 f"a chat was recorded in {locator.recorded_root}, "
-                "so seeit treats that folder as this project's root"
+                "which seeit takes for another copy of this project"
             )
         if causes := [event.cause for event in log.events if isinstance(event, UnreadableRecord)]:
             self.workspace.add_notice(f"chat {chat.id} is incomplete: {listed(list(dict.fromkeys(causes)))}")

@@ -20,7 +20,7 @@ from seeit.assistants.chats.events import (
 )
 from seeit.core import limits
 from seeit.core.environment import Environment, inside_wsl, local_path
-from seeit.core.files import UnreadableError, other_work_trees
+from seeit.core.files import UnreadableError, is_unchanged_since, other_work_trees
 from seeit.core.records import strings_in
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
@@ -248,14 +248,21 @@ class EventResolver:
                 located,
                 self._evidence.files_in(raw._replace(suggested=located), time or self._started),
             )
-            is_guarded = any(self._evidence.is_guarded(each.path) for each in located if self._keys)
-            if self._keys and (
-                keys := self._keys.in_sent_text(raw, self._origin(named), is_guarded=is_guarded)
-            ):
-                yield KeysSent(keys, raw.via, time)
+            if self._keys:
+                may_hold_keys = any(self._evidence.is_guarded(each.path) for each in located) or (
+                    raw.via == "read" and self._has_changed(named, time or self._started)
+                )
+                if keys := self._keys.in_sent_text(raw, self._origin(named), may_hold_keys=may_hold_keys):
+                    yield KeysSent(keys, raw.via, time)
         yield from located
         if not is_complete:
             yield _TOO_COMPLEX
+
+    def _has_changed(self, files: list[FileEvent], time: float | None) -> bool:
+        """Whether a file of the project has changed since it was read, and so may have lost a key."""
+        workspace = self._evidence.resolver.workspace
+        own = (file.path for file in files if not is_outside(file.path))
+        return any(not is_unchanged_since(workspace.absolute(path), time) for path in own)
 
     def _origin_of(self, other: OtherText) -> Origin:
         return self._origin(self._locator.locate(FileEvent(other.path, other.via)))

@@ -48,7 +48,11 @@ def leaks_text(leaks: Leaks, for_people: Callable[[str], str]) -> Iterator[Row]:
 
 def _next_step(leaks: Leaks) -> Iterator[Row]:
     if waiting := [*leaks.keys, *leaks.unproven_keys]:
-        example = waiting[0].key.name if waiting[0].key.name.isidentifier() else waiting[0].fingerprint
+        name = waiting[0].key.name
+        is_its_own = (
+            name.isidentifier() and [key.key.name.lower() for key in waiting].count(name.lower()) == 1
+        )
+        example = name if is_its_own else waiting[0].fingerprint
         yield from paragraph(
             f"Rotate each key. Then record it by name or fingerprint: `seeit leaks --handled {example}`."
         )
@@ -83,14 +87,11 @@ def _coverage(leaks: Leaks) -> Iterator[Row]:
     method = "their text and by name" if leaks.by_contents else "name only, as --names-only asks"
     yield row(Span("Chats read: ", "dim"), prose=f"{chats}.{others} Files were looked for by {method}.")
     if leaks.handled_keys:
-        names = [
-            key.title + (f" (still in {listed([place.path for place in key.places])})" if key.places else "")
-            for key in leaks.handled_keys
-        ]
+        names = list(map(_handled_key, leaks.handled_keys))
         yield row(Span("Marked as handled: ", "dim"), prose=f"{listed(names, 5)}.")
     if leaks.chats_left_out:
-        said = "the chats from folders that are gone and that hold no key of this project"
-        yield row(Span("Left out: ", "dim"), prose=f"{said}. --all-projects searches those too.")
+        said = f"{counted(leaks.chats_left_out, 'chat')} from deleted folders, which may hold other keys."
+        yield row(Span("Left out: ", "dim"), prose=f"{said} `seeit leaks --all-projects` searches all chats.")
     if leaks.not_searched:
         yield row(Span("Not searched in full: ", "dim"), prose=f"{listed(leaks.not_searched, 5)}.")
     if files := [path for path in leaks.not_compared if path not in leaks.not_searched]:
@@ -98,6 +99,11 @@ def _coverage(leaks: Leaks) -> Iterator[Row]:
             Span("By name only: ", "dim"), prose=f"{listed(files)} (too large, too many, or not readable)."
         )
     yield row(Span("seeit cannot see: ", "dim"), prose=f"{'; '.join(BLIND_SPOTS)}.")
+
+
+def _handled_key(key: LeakedKey) -> str:
+    places = f" (still in {listed([place.path for place in key.places])})" if key.places else ""
+    return f"{key.title}{places or f' ({key.fingerprint})'}"
 
 
 def leaks_headline(leaks: Leaks) -> Row:

@@ -122,7 +122,7 @@ def chat_sentences(result: Overview, *, with_title: bool = True) -> list[str]:
 
 def _leaks_sentence(result: Overview) -> str:
     if not result.with_leaks:
-        return "The chats were not searched for leaks; --leaks does that."
+        return "The chats were not searched for leaks. `seeit leaks` does that."
     if result.leaks is None:
         return "There is no chat store to search for leaks."
     line = leaks_headline(result.leaks)
@@ -232,7 +232,7 @@ def _findings(result: Overview) -> Iterator[Row]:
         yield from paragraph(findings_sentence(result))
     for each in serious[:_MOST_FINDINGS]:
         first, *others = each.places
-        rest = f", and {len(others):,} more" if others else ""
+        rest = f" (and {counted(len(others), 'more place')})" if others else ""
         said = f"{each.consequence}: {first.detail}{rest}."
         yield item(Span(f"{each.severity}: ", each.severity), prose=said)
     yield from more_in_json(len(serious) - _MOST_FINDINGS, "    ")

@@ -21,6 +21,7 @@ from seeit.assistants.chats.history import History
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
 from seeit.commands.leaks.records import Leak, Sending
+from seeit.commands.startup import startup_items
 from seeit.core.files import is_unchanged_since
 from seeit.presence.content_limits import Certainty, certainty_of
 from seeit.secrets import coverage_of, secrets_of
@@ -40,6 +41,8 @@ class Sighting(NamedTuple):
 _BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
 # For these, a store may say which lines were sent without keeping them.
 _WITH_KNOWN_LINES = ("read", "mention", "attachment", "selection", "instructions", "search")
+# For each file, turn and way in, the event that shows it best.
+BestEvents = dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]
 ChatState = Literal["whole", "incomplete", "damaged", "unreadable", "no chat"]
 
 
@@ -66,6 +69,7 @@ class ProjectReader:
         self._evidence: dict[str, TextEvidence] = {}
         self._paths: dict[str, str] = {}
         self._known: KeyIndex | None = None
+        self._always_sent = cache(self._secrets_always_sent)
         self._passed_on: set[str] = set()
 
     def evidence_for(self, chat: Chat) -> tuple[Assistant, TextEvidence]:
@@ -99,6 +103,7 @@ class ProjectReader:
         assistant, evidence = self.evidence_for(chat)
         watch = None if self.workspace.names_only else KeyWatch(self.known_keys(evidence))
         log = self._history.log(chat, evidence, watch)
+        unrecorded = self._in_instructions(chat, log, evidence) if watch else {}
         info = cache(lambda: self._history.info(chat))
         sent: dict[Key, list[Sending]] = {}
         for turn, event in _with_turns(log):
@@ -116,7 +121,7 @@ class ProjectReader:
             return Leak(*where, event.via, event.tool, certainty, lines, event.keys)
 
         leaks = []
-        for (path, turn, _), (event, certainty) in _best_events(log, evidence).items():
+        for (path, turn, _), (event, certainty) in (_best_events(log, evidence) | unrecorded).items():
             keys = event.keys or self._keys_on_its_lines(event, certainty, evidence)
             for key in keys:
                 sent.setdefault(key, [Sending(assistant.name, info(), turn, event.via, event.time)])
@@ -152,6 +157,24 @@ class ProjectReader:
         self._passed_on.update(notices)
         return ChatResult(assistant.name, state, leaks, sightings, sorted(evidence.skipped), gaps, notices)
 
+    def _in_instructions(self, chat: Chat, log: Log, evidence: TextEvidence) -> BestEvents:
+        """The keys in files that every request starts with, for a store that does not record those files."""
+        events = (event for event in log.events if isinstance(event, FileEvent))
+        if chat.is_child() or not log.events or any(event.via == "instructions" for event in events):
+            return {}
+        found: BestEvents = {}
+        for path in self._always_sent(evidence):
+            started = self._history.ask(chat, chat.started, None)
+            keys = tuple(evidence.files.keys_of(path))
+            if keys and is_unchanged_since(self.workspace.absolute(path), started):
+                event = FileEvent(path, "instructions", time=started, evidence="estimated", keys=keys)
+                found[path, 1, "instructions"] = event, "likely"
+        return found
+
+    def _secrets_always_sent(self, evidence: TextEvidence) -> list[str]:
+        whole = (item.path for item in startup_items(evidence.resolver) if item.part == "whole")
+        return [path for path in whole if evidence.resolver.secrets.of(path)]
+
     def _keys_on_its_lines(
         self, event: FileEvent, certainty: Certainty, evidence: TextEvidence
     ) -> tuple[Key, ...]:
@@ -170,9 +193,9 @@ def _with_turns(log: Log) -> Iterator[tuple[int, Event]]:
         yield turn, event
 
 
-def _best_events(log: Log, evidence: TextEvidence) -> dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]:
+def _best_events(log: Log, evidence: TextEvidence) -> BestEvents:
     """For each guarded file, turn and way in, the surest event, with the lines and keys of all of them."""
-    best: dict[tuple[str, int, Via], tuple[FileEvent, Certainty]] = {}
+    best: BestEvents = {}
     for turn, event in _with_turns(log):
         if not (isinstance(event, FileEvent) and evidence.is_guarded(event.path)):
             continue

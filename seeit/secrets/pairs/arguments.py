@@ -39,6 +39,7 @@ _FUNCTIONS = {
     "credential": 1,
     "credentials": 1,
     "plainauth": 2,
+    "create_superuser": 2,
     "getconnection": 2,
     "connect": 2,
     "mysqli": 2,
@@ -53,7 +54,7 @@ _FUNCTIONS = {
     "fernet": 0,
 }
 # Every function above has one of these in its name.
-_IN_A_FUNCTION = "login auth credential connect mysqli pdo sequelize jwt. createhmac keyspec fernet"
+_IN_A_FUNCTION = "login auth credential connect mysqli pdo sequelize jwt. createhmac keyspec fernet superuser"
 
 
 def command_pairs(text: Text) -> Iterator[Pair]:

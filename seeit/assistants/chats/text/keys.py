@@ -82,8 +82,8 @@ class KeyWatch:
             escaped = (key for key in self._known.by_value.values() if not _is_plain(key))
             self._sought, self._has_seen_all_text = KeyIndex([*self.stored.values(), *escaped]), True
 
-    def in_sent_text(self, sent: SentText, origin: Origin, *, is_guarded: bool) -> tuple[Key, ...]:
-        is_real = is_guarded or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
+    def in_sent_text(self, sent: SentText, origin: Origin, *, may_hold_keys: bool) -> tuple[Key, ...]:
+        is_real = may_hold_keys or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
         return self._keys_in(sent.text, origin, with_guesses=is_real)
 
     def in_other_text(self, other: OtherText, origin: Origin) -> tuple[Key, ...]:
