@@ -30,7 +30,7 @@ def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
         role, kind = role_of(pair.name), kind_of_value(pair.value)
         if kind in ("chosen", "words") and _repeats_a_name(pair, text):
             kind = "usual"
-        is_stored = origin.is_secret_file or (pair.place == KUBERNETES and kind != "usual")
+        is_stored = origin.is_secret_file or (pair.place == KUBERNETES and kind in ("random", "chosen"))
         if not (_is_secret(pair, role, kind, origin) or (is_stored and _may_be_secret(pair, role, kind))):
             continue
         # Among samples, a find is not worth the lexer's time.

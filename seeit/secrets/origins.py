@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -59,8 +60,8 @@ class Origin(NamedTuple):
     purpose: Purpose = ""
     # Where the tests begin, in a language that keeps them at the end of a file.
     tests_start: float = math.inf
-    # The first line of a CSV file.
-    heading: str = ""
+    # The first lines of a CSV file. A title may stand above its heading.
+    first_lines: Sequence[str] = ()
 
 
 def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Origin:
@@ -76,7 +77,7 @@ def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Or
         is_manual=re.search(_MANUAL, path) is not None and not is_for_an_assistant(path),
         purpose=_purpose_of(path),
         tests_start=start.index(_RUST_TESTS) if extension == "rs" and _RUST_TESTS in start else math.inf,
-        heading=start[:10_000].partition("\n")[0] if extension in ("csv", "tsv") else "",
+        first_lines=start[:10_000].splitlines()[:8] if extension in ("csv", "tsv") else (),
     )
 
 

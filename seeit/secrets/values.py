@@ -198,8 +198,13 @@ def from_base64(value: str) -> str:
 
 def is_a_label(words: str) -> bool:
     """Whether some words describe a value, as `local-database-secret` does, rather than being one."""
-    is_common = not set(words_of(words)).isdisjoint(_COMMON_WORDS.split())
-    return is_common or re.search(_ABOUT_SECRETS, words) is not None
+    are_common = [word in _COMMON_WORDS.split() for word in words_of(words)]
+    return 4 * sum(are_common) > len(are_common) or re.search(_ABOUT_SECRETS, words) is not None
+
+
+def may_be_a_default(value: str) -> bool:
+    """Whether a value is so plain that a template which shows it too is no leak."""
+    return kind_of_value(value) in ("words", "usual", "number")
 
 
 def _only_describes(value: str) -> bool:

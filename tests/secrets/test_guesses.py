@@ -74,6 +74,11 @@ def test_symbols_count_as_random(prefix, length, alphabet):
     assert sum(values_in("settings.py", f"SECRET_KEY = '{value}'") == [value] for value in made) >= 297
 
 
+@pytest.mark.parametrize("value", [f"{PLAIN}=", f"{PLAIN}==", f"ab={PLAIN}"])
+def test_a_value_with_an_equals_sign_is_not_taken_for_a_type(value):
+    assert values_in("app.yml", f"password: {value}\n") == [value]
+
+
 def test_in_source_only_a_string_or_a_comment_holds_a_value():
     text = (
         f'login(\n  password={PASSWORD}\n)\nNOTE = """\npassword={PASSWORD}x\n"""\n# password: {PASSWORD}y\n'
@@ -169,7 +174,6 @@ def test_a_name_that_may_be_a_password_is_not_given(path, text):
     "text",
     [
         'token.1("abcdefgh1")',
-        'kind: Secret\ndata:\n  a: "\\U99999999"',
         "Pass `top_k=100` to the `CoreV1Api`.",
         'password="$service_s3_secret"',
         'password: "correct horse battery staple"',
@@ -177,3 +181,19 @@ def test_a_name_that_may_be_a_password_is_not_given(path, text):
 )
 def test_odd_text_gives_no_key(text):
     assert values_in("notes.txt", text) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "form"),
+    [
+        ("users.csv", "sep=;\nOur users\n\nhost;password\ndb1;{}\n"),
+        ("notes.md", "```yaml\nkind: Secret\nstringData:\n\tdb: {}\n```\n"),
+        ("db.json", '{{"kind": "Secret", "stringData": {{"db": "{}"}}}}'),
+        ("app.json", '{{"password": " {} "}}'),
+        ("app.py", 'password:str="{}"'),
+        ("admin.py", "User.objects.create_superuser('admin', 'a@shop.net', '{}')"),
+    ],
+    ids=range(6),
+)
+def test_a_password_as_people_save_it(path, form):
+    assert values_in(path, form.format(PASSWORD)) == [PASSWORD]

@@ -20,6 +20,7 @@ from seeit.core.workspace import Workspace
 from seeit.secrets.fingerprints import Fingerprints
 from seeit.secrets.key import Key
 from seeit.secrets.origins import has_samples
+from seeit.secrets.values import may_be_a_default
 
 _FILES_FOR_A_CORE = 2000
 
@@ -79,6 +80,8 @@ def _is_made_up(key: Key, others: list[_Holder], *, is_known: bool) -> bool:
     """Whether other files show it to be an example. `is_known` means that a secret file holds it."""
     # A word such as `postgres` is no secret if the project says it openly.
     if key.is_weak and any(not holder.is_secret for holder in others):
+        return True
+    if may_be_a_default(key.value) and any(is_template(holder.path) for holder in others):
         return True
 
     def is_an_example(holder: _Holder) -> bool:

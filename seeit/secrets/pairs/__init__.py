@@ -23,8 +23,8 @@ def pairs_in(string: str, origin: Origin) -> Iterator[Pair]:
     if extension_of(origin.file_name) not in _ONLY_DATA:
         yield from call_pairs(text)
         yield from sql_pairs(text)
-    if origin.heading:
-        yield from csv_pairs(text, origin.heading)
+    if origin.first_lines:
+        yield from csv_pairs(text, origin.first_lines)
     if not origin.is_code:
         yield from markdown_pairs(text)
         yield from kubernetes_pairs(text)

@@ -36,7 +36,8 @@ def pair_of(text: Text, quoted: re.Match[str], name: str, name_start: int) -> Pa
     start, end = quoted.span(quoted.lastgroup or 0)
     if scheme := re.compile(_SCHEME).match(text.text, start, end):
         start = scheme.end()
-    return Pair(name, text.text[start:end], start, _context(text, name_start, end))
+    value = text.text[start:end]
+    return Pair(name, value.strip(), end - len(value.lstrip()), _context(text, name_start, end))
 
 
 def _context(text: Text, name_start: int, end: int) -> str:

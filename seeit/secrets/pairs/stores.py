@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from seeit.secrets.pairs.named import every_setting
 from seeit.secrets.pairs.record import Pair, Text
-
-if TYPE_CHECKING:
-    from yaml import Node
 
 KUBERNETES = "a Kubernetes Secret"
 _BETWEEN_DOCUMENTS = "\n---"
 _KIND_SECRET = r"""kind(?<![^\n"]kind)"?: *["']?Secret\b"""
+_DATA = r"""(?mx)
+      ^ ([ \t]*+) (?:data|stringData): [ \t\r]*+ \n (?P<block> (?: \1[ \t].*+\n? | [ \t\r]*+\n )++ )
+    | \b (?:data|stringData) "?: [ ]*+ \{ (?P<braces> [^{}]*+ ) \}"""
 _WITHOUT_A_NAME = r"""(?mx)
       (?: ^[ \t]* | \b(?:login|machine)[ ]\S+[ ] ) password [ \t]+ (?![=:]) (\S+)   # .netrc
     | ^ (?:[^:\s]++:){4} (\S+)                                                      # .pgpass
@@ -23,31 +23,16 @@ def is_kubernetes_secret(text: str) -> bool:
 
 
 def kubernetes_pairs(text: Text) -> Iterator[Pair]:
-    """The entries of each Secret. A template that is not valid YAML is left to the other readers."""
+    """The entries of each Secret. It may be in a template or in Markdown, and so need not be valid YAML."""
     if not is_kubernetes_secret(text.text):
         return
-    import yaml
-
     end = 0
     for document in text.text.split(_BETWEEN_DOCUMENTS):
         first, end = end, end + len(document) + len(_BETWEEN_DOCUMENTS)
-        if not is_kubernetes_secret(document):
-            continue
-        try:
-            fields = _fields(yaml.compose(document, yaml.SafeLoader))
-        except (yaml.YAMLError, RecursionError, OverflowError, ValueError):
-            continue
-        for name, node in (_fields(fields.get("data")) | _fields(fields.get("stringData"))).items():
-            if isinstance(node.value, str) and "\n" not in node.value.strip():
-                value = node.value.strip()
-                start = first + max(document.find(value, node.start_mark.index), 0)
-                yield Pair(name, value, start, f"{name}: {value}", place=KUBERNETES)
-
-
-def _fields(node: "Node | None") -> dict[str, "Node"]:
-    if node is None or node.tag != "tag:yaml.org,2002:map" or not isinstance(node.value, list):
-        return {}
-    return {str(name.value): value for name, value in node.value}
+        for data in re.finditer(_DATA, document) if is_kubernetes_secret(document) else ():
+            entries = data.lastgroup or 0
+            for pair in every_setting(Text(data[entries])):
+                yield pair._replace(start=first + data.start(entries) + pair.start, place=KUBERNETES)
 
 
 def password_file_pairs(text: Text) -> Iterator[Pair]:

@@ -2,11 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from seeit.secrets.pairs.record import Pair, Text
 from seeit.secrets.roles import role_of
 
+_MOST_WORDS = 3
 _LONGEST_ROW = 100_000
 _MARKDOWN_RULE = r"(?m)^\|?[ :]*-{3,}[ :]*\|[-|: ]*\r?\n((?:.*\|.*\n?)+)"
 _INSERT = r"""[^\n(]{1,100} \( ([^()]{1,2000}) \) \s* values \s*"""
@@ -16,11 +17,14 @@ _SQL_ROW = r"""\s*,?\s*\(((?:'[^']*+'|\([^()]*+\)|[^'()])*+)\)"""
 Row = tuple[int, str]
 
 
-def csv_pairs(text: Text, heading: str) -> Iterator[Pair]:
-    """`heading` is the file's first line, which a later piece of a large file does not have."""
-    delimiter = max(",;\t", key=heading.count)
-    rows = ((row.start(), row[0]) for row in re.finditer(r"[^\r\n]+", text.text))
-    return _in_columns(heading, rows, delimiter)
+def csv_pairs(text: Text, first_lines: Sequence[str]) -> Iterator[Pair]:
+    """The heading is one of the file's first lines, which a later piece of a large file does not have."""
+    for heading in first_lines:
+        delimiter = max(",;\t", key=heading.count)
+        if _secret_columns(heading, delimiter):
+            rows = ((row.start(), row[0]) for row in re.finditer(r"[^\r\n]+", text.text))
+            return _in_columns(heading, rows, delimiter)
+    return iter(())
 
 
 def markdown_pairs(text: Text) -> Iterator[Pair]:
@@ -44,20 +48,24 @@ def _rows_from(text: Text, position: int) -> Iterator[Row]:
 
 
 def _in_columns(heading: str, rows: Iterable[Row], delimiter: str, quote: str = '"') -> Iterator[Pair]:
-    def cells_of(row: str) -> list[str]:
-        line = re.sub(r"[\r\n]", " ", row[:_LONGEST_ROW])
-        cells = next(csv.reader([line], delimiter=delimiter, quotechar=quote, skipinitialspace=True), [])
-        return [cell.strip().strip('`"') for cell in cells]
-
-    columns = {
-        index: name.strip("*")
-        for index, name in enumerate(cells_of(heading))
-        if role_of(name) in ("password", "secret", "token", "key")
-    }
+    columns = _secret_columns(heading, delimiter)
     if not columns:
         return
     for start, row in rows:
-        cells = cells_of(row)
+        cells = _cells_of(row, delimiter, quote)
         for index, name in columns.items():
             if index < len(cells) and cells[index]:
                 yield Pair(name, cells[index], start + max(row.find(cells[index]), 0), row.strip())
+
+
+def _secret_columns(heading: str, delimiter: str) -> dict[int, str]:
+    names = enumerate(cell.strip("*") for cell in _cells_of(heading, delimiter, '"'))
+    # A title or a sentence that ends in such a word names no column.
+    short = ((index, name) for index, name in names if len(name.split()) <= _MOST_WORDS)
+    return {index: name for index, name in short if role_of(name) in ("password", "secret", "token", "key")}
+
+
+def _cells_of(row: str, delimiter: str, quote: str) -> list[str]:
+    line = re.sub(r"[\r\n]", " ", row[:_LONGEST_ROW])
+    cells = next(csv.reader([line], delimiter=delimiter, quotechar=quote, skipinitialspace=True), [])
+    return [cell.strip().strip('`"') for cell in cells]

@@ -14,7 +14,9 @@ from seeit.core.records import grouped
 from seeit.core.text import BINARY_PROBE_BYTES, as_text, decode, is_binary
 from seeit.core.tree import is_outside
 from seeit.ignore.walk import Batch, walk
+from seeit.secrets.key import Key
 from seeit.secrets.machine import credential_files
+from seeit.secrets.values import may_be_a_default
 
 _FILES_FOR_A_CORE = 2000
 
@@ -138,18 +140,23 @@ class ComparedFiles:
 
     def distinctive(self, path: str, needles: Iterable[Needle]) -> set[Needle]:
         """The needles of a file that no findable file or template also holds. A key counts even so."""
-        return {
-            needle
-            for needle in needles
-            if all(holder == path for holder in self._holders.get(needle, ()))
-            or self._holds_a_key(path, needle)
-        }
+        own = set()
+        for needle in needles:
+            others = [holder for holder in self._holders.get(needle, ()) if holder != path]
+            keys = self._keys_in(path, needle) if others else []
+            if any(map(is_template, others)):
+                keys = [key for key in keys if not may_be_a_default(key.value)]
+            if keys or not others:
+                own.add(needle)
+        return own
 
-    def _holds_a_key(self, path: str, needle: Needle) -> bool:
+    def _keys_in(self, path: str, needle: Needle) -> list[Key]:
         keys = [key for key in self.keys_of(path) if not key.is_weak] if path in self.secrets else []
-        return any(
-            key.value in needle.text or (not needle.is_line and needle.text in key.value) for key in keys
-        )
+        return [
+            key
+            for key in keys
+            if key.value in needle.text or (not needle.is_line and needle.text in key.value)
+        ]
 
     @cached_property
     def _holders(self) -> dict[Needle, list[str]]:
@@ -164,7 +171,7 @@ class ComparedFiles:
         held = map_on_all_cores(needles_in, paths, least_for_a_core=_FILES_FOR_A_CORE)
         for path, needles in zip(paths, held, strict=True):
             for needle in needles or ():
-                if len(holders.setdefault(needle, [])) < 2:
+                if len(holders.setdefault(needle, [])) < 2 or is_template(path):
                     holders[needle].append(path)
         return holders
 
