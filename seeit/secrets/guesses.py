@@ -15,8 +15,8 @@ from seeit.secrets.values import ValueKind, from_base64, is_a_label, is_strong, 
 
 _KINDS = {"password": "a password", "token": "a token", "key": "a key", "vague": "a key"}
 _NAMES_A_SECRET = ("password", "secret", "token", "key")
-# The least length of a random value under each kind of name.
-_SHORTEST = {"password": 0, "secret": 12, "token": 16, "key": 16, "vague": 20}
+# The least length of a value under each kind of name.
+_SHORTEST = {"password": 6, "secret": 6, "token": 16, "key": 16, "vague": 20}
 _IN_A_TOKEN = r"[\w+/=.:~|!@#$%^&*-]+"
 # Without quotes around them, these show that a value runs on into code or data.
 _RUNS_ON = r"""["'`]\s*[:,;)\]}]|[,:(\[=]\\*["']|\(\)|\[\]|\{\}|\)[.{;]|\]\)|\.\w+\("""
@@ -25,9 +25,10 @@ _RUNS_ON = r"""["'`]\s*[:,;)\]}]|[,:(\[=]\\*["']|\(\)|\[\]|\{\}|\)[.{;]|\]\)|\.\
 def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
     strings = Strings(origin.file_name, text)
     for pair in pairs_in(text, origin):
-        if len(pair.value) < 3 or _is_part_of_something(pair, text, origin):
+        role = role_of(pair.name)
+        if _is_too_short(pair, role, origin) or _is_part_of_something(pair, text, origin):
             continue
-        role, kind = role_of(pair.name), kind_of_value(pair.value)
+        kind = kind_of_value(pair.value)
         if kind in ("chosen", "words") and _repeats_a_name(pair, text):
             kind = "usual"
         is_stored = origin.is_secret_file or (pair.place == KUBERNETES and kind in ("random", "chosen"))
@@ -36,6 +37,12 @@ def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
         # Among samples, a find is not worth the lexer's time.
         if not (pair.is_bare and origin.is_code) or (not origin.has_samples and strings.hold(pair.start)):
             yield Found(_key_of(pair, role, kind), pair.start, pair.end)
+
+
+def _is_too_short(pair: Pair, role: Role, origin: Origin) -> bool:
+    if origin.is_secret_file or pair.place == KUBERNETES:
+        return len(pair.value) < 3
+    return len(pair.value) < _SHORTEST.get(role, 0)
 
 
 def _is_part_of_something(pair: Pair, text: str, origin: Origin) -> bool:
@@ -64,7 +71,7 @@ def _is_secret(pair: Pair, role: Role, kind: ValueKind, origin: Origin) -> bool:
     if kind == "random" and role in _SHORTEST:
         # A UUID is mostly the id of a request or a row.
         is_vague = pair.is_loose or role == "vague" or pair.name.lower() == "token"
-        return len(pair.value) >= _SHORTEST[role] and not (is_vague and re.search(UUID, pair.value))
+        return not (is_vague and re.search(UUID, pair.value))
     if kind == "chosen" and role in ("password", "secret"):
         # Under `secret`, words alone are the name of one.
         is_a_name = role == "secret" and re.fullmatch(r"[a-z-]+", pair.value)

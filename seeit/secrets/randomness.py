@@ -49,7 +49,7 @@ _NUMBER_OR_HEX = rf"{UUID}|[0-9a-f]{{16}}|[0-9A-F]{{16}}"
 def _surprise() -> re.Pattern[str]:
     rare_pair = "|".join(f"{letter}[^{usual}]" for letter, usual in _FOLLOWERS.items())
     return re.compile(
-        rf"""(?x) [A-Za-z](?=\d) | \d(?=[A-Za-z])
+        rf"""(?ax) [A-Za-z](?=\d) | \d(?=[A-Za-z])
         | [a-z](?=[A-Z]) (?! [A-Z](?:[aeiouy]|[a-z][aeiouy]|[nfrsdt](?![a-z])|[a-z]{{3}}|[A-Z]{{2}}) )
         | (?= [A-Za-z][a-z] | [A-Z]{{2}}(?![a-z]) ) (?=(?i:{rare_pair})) .
         | [A-Z](?=[A-Z][a-z](?![a-z]))

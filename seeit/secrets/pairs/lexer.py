@@ -2,6 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
+
+from seeit.core.names import extension_of
 
 # The lexer starts at most this far before a position. Few strings are longer.
 _RUN_UP = 10_000
@@ -30,10 +33,19 @@ class Strings:
         self._starts, self._is_text = [start], [True]
 
     def _tokens_from(self, start: int) -> Iterator[tuple[int, bool]]:
-        from pygments.lexers import find_lexer_class_for_filename
+        from pygments.lexers import get_lexer_by_name
         from pygments.token import Comment, Other, String, is_token_subtype
 
-        lexer = find_lexer_class_for_filename(self._file_name)
-        if lexer is not None:
-            for offset, kind, _ in lexer().get_tokens_unprocessed(self._text[start:]):
+        if language := _language_of(extension_of(self._file_name)):
+            for offset, kind, _ in get_lexer_by_name(language).get_tokens_unprocessed(self._text[start:]):
                 yield start + offset, any(is_token_subtype(kind, each) for each in (String, Comment, Other))
+
+
+@cache
+def _language_of(extension: str) -> str:
+    """Pygments' own search by file name compiles a pattern for each of its languages, which is slow."""
+    from pygments.lexers import get_all_lexers
+
+    lexers = get_all_lexers(plugins=False)
+    names = [name for _, aliases, files, _ in lexers if f"*.{extension}" in files for name in aliases]
+    return extension if extension in names else next(iter(names), "")
