@@ -152,7 +152,7 @@ def _keys_table(keys: Sequence[LeakedKey], place_name: Callable[[Place], str]) -
         other_chats = len({sending.chat.id for sending in later} - {first.chat.id})
         rows.append(
             [
-                key.key.name or key.key.kind.partition(" ")[2],
+                key.title,
                 key.fingerprint,
                 time.strftime("%Y-%m-%d", time.localtime(first.time)) if first.time else "-",
                 first.assistant,
