@@ -41,11 +41,14 @@ def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
     if origin.is_secret_file:
         if is_among_samples and key.is_weak:
             return "sample"
-        return "doubtful" if origin.purpose == "tests" else "guess"
+        return "doubtful" if origin.purpose == "show" else "guess"
     is_chosen = kind_of_value(key.value) != "random"
     if is_among_samples or origin.is_manual or (origin.is_template and is_chosen):
         return "sample"
-    is_doubtful = origin.purpose == "tests" or (is_chosen and origin.purpose in ("development", "prose"))
+    # Templates often have a random default. A key with a provider's shape is there by mistake.
+    if origin.is_template and not re.match(f"{_GOOGLE_KEY}|{_JWT}|[sr]k[_-]", key.value):
+        return "doubtful"
+    is_doubtful = origin.purpose == "show" or (is_chosen and origin.purpose in ("development", "prose"))
     return "doubtful" if is_doubtful else "guess"
 
 

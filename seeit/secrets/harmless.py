@@ -43,11 +43,11 @@ def is_harmless(path: str, text: str) -> bool:
 
 
 def has_no_key_yet(text: str) -> bool:
-    """Whether a file has several settings or a placeholder, and nothing in it looks like a key."""
+    """Whether a file has several settings, a placeholder or an address, and nothing like a key."""
     if len(text) > LARGEST_BYTES:
         return False
     kinds = [kind_of_value(pair.value) for pair in every_setting(Text(text))]
-    if len(kinds) <= _FEWEST_SETTINGS and "placeholder" not in kinds:
+    if len(kinds) <= _FEWEST_SETTINGS and "placeholder" not in kinds and not re.search(r"=.?https?://", text):
         return False
     keys = keys_in(text, Origin(is_secret_file=True))
     return all(key.is_weak for key in keys) and not _has_unexplained_words(text)

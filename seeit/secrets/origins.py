@@ -36,9 +36,15 @@ _MANUAL = r"(?:^|/)(?:docs?|documentation)/.+/|\.(?:mdx|rst|adoc)$"
 _SHELLS = ("sh", "bash", "zsh")
 
 
-Purpose = Literal["tests", "development", "prose", ""]
+Purpose = Literal[
+    "show",  # It tests or explains something, so even a random value is mostly made up.
+    "development",  # A chosen password is mostly made up.
+    "prose",  # The same.
+    "",
+]
 # With one of these words in its path, a file mostly has made-up values. Its keys are still reported.
 _FOR_TESTS = "test tests testing e2e ci workflows mock seed seeds seeder seeders benchmark benchmarks"
+_FOR_SHOW = r"(?:^|/)(?:docs?|scripts/dev)/"
 _MADE_BY_A_PROGRAM = ("log", "map")
 _FOR_DEVELOPMENT = "dev development compose"
 
@@ -85,8 +91,9 @@ def _purpose_of(path: str) -> Purpose:
     if is_for_an_assistant(path):
         return ""
     words = set(words_of(split(path)[1] if is_outside(path) else path))
-    if extension_of(path) in _MADE_BY_A_PROGRAM or not words.isdisjoint(_FOR_TESTS.split()):
-        return "tests"
+    is_for_show = re.search(_FOR_SHOW, path) or extension_of(path) in _MADE_BY_A_PROGRAM
+    if is_for_show or not words.isdisjoint(_FOR_TESTS.split()):
+        return "show"
     if not words.isdisjoint(_FOR_DEVELOPMENT.split()):
         return "development"
     return "prose" if extension_of(path) in DOCUMENT_EXTENSIONS else ""

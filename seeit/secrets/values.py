@@ -37,7 +37,7 @@ _PLACEHOLDER = rf"""(?x) {_STAND_IN}
 _TO_BE_FILLED_IN = r"""(?xi) change.?(?:me|th|it|in) | your | (?:[\W_]h|(?-i:H))ere$
     | xxx | abcd | 123456 | fake | mock
     | insecure | not.?(?:a.?)?(?:real|secret|set|used|for) | ^todo | ^tbd | insert | ^enter | generate
-    | ^ <.*> $ | ^ \[.*\] $ | ^ \(.*\) $ | ^ __\w+__ $"""
+    | ^ <.*> $ | ^ \[.*\] $ | ^ \(.*\) $ | ^ __\w+__ $ | ^[sr]k_test_\w{,12}$"""
 _REFERENCE = r"""(?x)
       [$\#] \{ [^{}]* \} | \{\{ .*? \}\} | \{% .*? %\} | <[%?] .*? [%?]>  # ${NAME}, {{ name }}, <%= name %>
     | \$ \( (?: [A-Z_]{3,} | [a-z\d]+ (?:[-_.][a-z\d]+)+ ) \)             # $(NAME), $(my-name)

@@ -67,7 +67,7 @@ def test_other_errors(repo, path, text):
     "path",
     [
         *("CLAUDE.md", "examples/shop/AGENTS.md", "tests/.mcp.json", "doc-service/app.py", "backtest/app.py"),
-        *("src/main/java/com/example/demo/App.java", "job_template.py", "docs/deploy.md", ".env.example"),
+        *("src/main/java/com/example/demo/App.java", "job_template.py", "DEPLOY.md"),
     ],
 )
 def test_a_guess_is_a_warning_and_no_path_hides_it(repo, path, options):
@@ -91,12 +91,14 @@ def test_a_google_key_of_unknown_use_is_a_guess(repo, path, form):
     ("path", "text"),
     [
         (".github/workflows/e2e.yml", f"SECRET_KEY: {PLAIN}"),
+        ("docs/deploy.md", f"API_KEY={PLAIN}"),
+        (".env.example", f"APP_KEY={PLAIN}"),
         ("scripts/seed.py", f"password = '{PLAIN}'"),
         ("docker-compose.yml", "DB_PASSWORD: Marigold2024!"),
         ("README.md", "Password: Marigold2024!"),
         ("app.json", f'{{"description": "Your client secret - {PLAIN} or so"}}'),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_guess_of_a_kind_that_is_mostly_made_up_is_a_note(repo, path, text, options):
     assert standing(repo, path, f"{text}\n", *options) == "note"
