@@ -22,6 +22,8 @@ _FOR_A_BROWSER = r"_PUBLIC_|\bVITE_|\bREACT_APP_"
 _CALLED_A_SAMPLE = r"""(?ix)
       (?: fake | dummy | mock | sample | example | invalid | bogus ) [\w: &']* [=:]+ \W* $
     | (?://|\#) [ ] (?:an?[ ])? (?: fake | dummy | revoked | expired | invalid ) \b .* \n .* $"""
+# The grey text in an empty field of a form.
+_IN_A_FORM = r"(?i)(?:place|data)_?holder\w*\s*[=:][\s{\"'`]*$"
 _ABOUT_HIDING_KEYS = r"(?i)redact|sanitiz|scrub|secret.?(?:scan|detect)"
 _FOR_TESTS = r"(?i)(?<![a-z])test"
 _NEAR = 300
@@ -54,6 +56,8 @@ def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
 
 def _in_a_token(key: Key, before: str, file_name: str, *, is_among_samples: bool) -> Confidence:
     """A key of a known shape stays certain in any file, unless its name or its file calls it a sample."""
+    if re.search(_IN_A_FORM, before):
+        return "sample"
     is_called_one = re.search(_CALLED_A_SAMPLE, before.rstrip()[-2 * _LONGEST_NAME :])
     if key.kind == PRIVATE_KEY:
         # Tests make their own private keys. Nobody but a provider can make a token.

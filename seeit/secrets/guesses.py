@@ -49,7 +49,7 @@ def _is_part_of_something(pair: Pair, text: str, origin: Origin) -> bool:
     """Whether what looks like a value is a piece of code, of data or of another name."""
     if not pair.is_bare:
         # What follows a closing quote starts like this.
-        return re.match(r"[)\]}]+[,;.)}]", pair.value) is not None
+        return re.match(r"[)\]}]+(?:[,;.)}]|\[\d\])", pair.value) is not None
     if re.search(r"(?:arn:aws\S*|checksum/[\w-]+: )$", text[max(pair.start - 100, 0) : pair.start]):
         return True
     if pair.is_loose:

@@ -27,7 +27,7 @@ _SAMPLE_FOLDERS = {
 }
 # Some keep their tests in a project such as `Shop.UnitTests` or `shop-tests`.
 _TEST_PROJECT = r".+(?:\.\w*|[-_])tests?"
-_TEST_FILE = r"""(?x) test_.+ | tests?\.\w+ | conftest\.py | i18n\..+ | .+\.pb\.go | .+ \.min\. .+
+_TEST_FILE = r"""(?x) test_.+ | (?:test|example)s?\.\w+ | conftest\.py | i18n\..+ | .+\.pb\.go | .+ \.min\. .+
     | .+ (?: _test | _spec | \.(?: \w*test | spec | cy | stories ) | [a-z](?: Tests? | Spec )
            | [._-](?: e2e | e2e-spec | samples | fixtures? | mocks? ) ) \.\w+"""
 _RUST_TESTS = "#[cfg(test)]\nmod tests {"

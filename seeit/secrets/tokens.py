@@ -27,6 +27,8 @@ _AS_WRITTEN = "AD AI API AWS CI CircleCI DeepSeek DigitalOcean GitHub GitLab JWT
 _SPELLINGS = {word.lower(): word for word in f"{_AS_WRITTEN} npm private SDK URL xAI".split()}
 _SPELLINGS |= {"gcp": "Google", "pat": "token", "huggingface": "Hugging Face"}
 _BODY_LINE = r"[A-Za-z0-9+/=]{16,}"
+# That is 32 bytes in Base64, the least for any kind of private key.
+_SHORTEST_BODY = 43
 _AWS_SECRET = r"(?<![\w/+])[A-Za-z0-9/+]{40}(?![\w/+=])"
 _NEAR = 400
 
@@ -111,9 +113,10 @@ def _aws_secret_near(text: str, start: int, end: int) -> Iterator[Found]:
 
 
 def _body_of(private_key: str) -> list[str]:
-    """A private key's lines, without indents, escapes and numbers. Empty if it is mostly other text."""
+    """A private key's lines, without indents, escapes and numbers. Empty if it is cut or mostly text."""
     lines = list(filter(is_random, re.findall(_BODY_LINE, re.sub(r"\\+[rn]", " ", private_key))))
-    return lines if 3 * sum(map(len, lines)) > len(private_key) - 100 else []
+    length = sum(map(len, lines))
+    return lines if length >= _SHORTEST_BODY and 3 * length > len(private_key) - 100 else []
 
 
 def _kind(words: list[str]) -> str:

@@ -177,6 +177,8 @@ def _is_a_reference(value: str) -> bool:
 
 
 def _is_code(value: str) -> bool:
+    if re.search(r"\w::[A-Za-z]{4}", value):
+        return True
     if re.search(_REGEX, value) or (re.fullmatch(_WITH_A_SIGIL, value) and not is_random(value[1:])):
         return True
     start = re.match(_CODE, value)

@@ -126,11 +126,12 @@ def test_a_key_of_no_known_shape_is_masked_in_the_output(repo):
         ("tests/a.py", f"# A revoked token\ntoken = '{GITHUB}'"),
         ("docs/setup/database.md", f"PASSWORD = '{PLAIN}'"),
         ("src/lib.rs", f'#[cfg(test)]\nmod tests {{\n    let password = "{PLAIN}";\n}}'),
+        ("form.tsx", f'<Input placeholder="{GITHUB}" />'),
         ("tests/a.py", f"FAKE_TOKEN = '{GITHUB}'"),
         (".env.example", "DB_PASSWORD=Marigold2024!"),
         ("api.http", f"Authorization: Bearer {jwt(sub=PLAIN, exp=1_600_000_000)}"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_sample_is_counted_and_is_not_called_a_secret(repo, path, text):
     assert standing(repo, path, f"{text}\n") == "sample"
@@ -154,9 +155,10 @@ def test_a_sample_is_counted_and_is_not_called_a_secret(repo, path, text):
         ),
         ("notes.md", f"aws_access_key_id = {AWS_ID}"),
         ("db.js", f"createClient(url, '{jwt(iss='supabase', role='anon', ref=PLAIN)}')"),
+        ("form.tsx", PRIVATE_KEY.replace(noise(64), noise(20))),
         ("README.md", f"export GITHUB_TOKEN=ghp_{'x' * 36}"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_no_secret(repo, path, text):
     assert standing(repo, path, f"{text}\n") is None

@@ -176,6 +176,8 @@ def test_a_name_that_may_be_a_password_is_not_given(path, text):
         'token.1("abcdefgh1")',
         "Pass `top_k=100` to the `CoreV1Api`.",
         'password="$service_s3_secret"',
+        "password: $10::BYTEA",
+        'uri.split("secret=")[1]?.split("&")',
         'password: "correct horse battery staple"',
     ],
 )
