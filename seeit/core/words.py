@@ -63,7 +63,8 @@ def line_list(ranges: LineRanges) -> str:
 def why_secret(secret: Secret) -> str:
     """Why a file is a secret, in words that can follow the file's name."""
     if secret.what:
-        return f"holds {secret.what}" + (f" on {line_list(secret.lines)}" if secret.lines else "")
+        verb = "seems to hold" if secret.is_a_guess and secret.lines else "holds"
+        return f"{verb} {secret.what}" + (f" on {line_list(secret.lines)}" if secret.lines else "")
     return {
         "name": "is named like a secret",
         "folder": "is in a folder named secrets",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.core.config import config_if_readable
 from seeit.core.model import Secret
-from seeit.core.names import is_template, names_holding
+from seeit.core.names import extension_of, is_template, names_holding
 from seeit.core.processes import map_on_all_cores
 from seeit.core.text import decode, decode_in_pieces
 from seeit.core.tree import folders_above, is_outside, split
@@ -21,8 +21,14 @@ from seeit.secrets import harmless
 from seeit.secrets.contents import Contents, contents_of, search
 from seeit.secrets.key import Key
 from seeit.secrets.keys import secret_for
-from seeit.secrets.names import SECRET_FRAGMENTS, SECRETS_FOLDER, is_in_a_secrets_folder, looks_secret
-from seeit.secrets.origins import sample_folder_of
+from seeit.secrets.names import (
+    KEY_EXTENSIONS,
+    SECRET_FRAGMENTS,
+    SECRETS_FOLDER,
+    is_in_a_secrets_folder,
+    looks_secret,
+)
+from seeit.secrets.origins import is_vendored, sample_folder_of
 
 if TYPE_CHECKING:
     from seeit.core.file_list import FileList
@@ -133,10 +139,13 @@ class Secrets:
             return not self._is_git_ignored(path)
         if not (folder and (contents.data or contents.is_binary)):
             return False
-        if self._is_git_ignored(path) and not matches_gitignore(workspace, folder):
+        # Git may ignore other people's code as a whole. Anything else that it ignores is the user's own.
+        if self._is_git_ignored(path) and not (is_vendored(folder) and matches_gitignore(workspace, folder)):
             return False
         keys, _ = search(path, contents, is_secret_file=True)
-        if all(key.confidence == "sample" for key in keys):
+        # A file in which nothing was recognized may hold anything, unless it is a test's own key store.
+        is_recognized = bool(keys) or extension_of(path) in KEY_EXTENSIONS
+        if is_recognized and all(key.confidence == "sample" for key in keys):
             self.with_samples.add(path)
         return path in self.with_samples
 

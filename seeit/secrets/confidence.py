@@ -16,7 +16,7 @@ _AWS_KEY_ID = r"A[KS]IA[A-Z0-9]{16}"
 _GOOGLE_KEY = r"AIza[\w-]{35}"
 _JWT = r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*"
 # Apps ship their key for Firebase or Google Maps on purpose.
-_FOR_AN_APP = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|maps|geo\.API_KEY"
+_FOR_AN_APP = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|(?:google|(?<![a-z]))maps|geo\.API_KEY"
 _FOR_A_BROWSER = r"_PUBLIC_|\bVITE_|\bREACT_APP_"
 # In the name of a key, or in a comment above it.
 _CALLED_A_SAMPLE = r"""(?ix)

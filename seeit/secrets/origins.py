@@ -18,12 +18,13 @@ from seeit.core.names import (
 )
 from seeit.core.tree import is_outside, split
 
+_VENDORED = {".yarn", *map(str.lower, VENDORED_FOLDERS)}
 _SAMPLE_FOLDERS = {
     *("test", "tests", "__tests__", "testing", "testdata", "test-data", "test_data", "testutil", "testutils"),
     *("spec", "e2e", "cypress", "androidtest", "__snapshots__", "cassettes"),
     *("fixture", "fixtures", "__fixtures__", "mock", "mocks", "__mocks__"),
-    *("example", "examples", "sample", "samples", "demo", "demos", "locales", "i18n", "translations"),
-    *(".yarn", "playwright-report", *map(str.lower, VENDORED_FOLDERS | GENERATED_FOLDERS)),
+    *("example", "examples", "sample", "samples", "demo", "demos"),
+    *_VENDORED,
 }
 # Some keep their tests in a project such as `Shop.UnitTests` or `shop-tests`.
 _TEST_PROJECT = r".+(?:\.\w*|[-_])tests?"
@@ -31,7 +32,7 @@ _TEST_FILE = r"""(?x) test_.+ | (?:test|example)s?\.\w+ | conftest\.py | i18n\..
     | .+ (?: _test | _spec | \.(?: \w*test | spec | cy | stories ) | [a-z](?: Tests? | Spec )
            | [._-](?: e2e | e2e-spec | samples | fixtures? | mocks? ) ) \.\w+"""
 _RUST_TESTS = "#[cfg(test)]\nmod tests {"
-_MANUAL = r"(?:^|/)(?:docs?|documentation)/.+/|\.(?:mdx|rst|adoc)$"
+_MANUAL = r"(?:^|/)(?:(?:docs?|documentation)/.+|locales|i18n|translations)/|\.(?:mdx|rst|adoc)$"
 # In these a word without quotes is a literal, as it is in a settings file.
 _SHELLS = ("sh", "bash", "zsh")
 
@@ -45,6 +46,7 @@ Purpose = Literal[
 # With one of these words in its path, a file mostly has made-up values. Its keys are still reported.
 _FOR_TESTS = "test tests testing e2e ci workflows mock seed seeds seeder seeders benchmark benchmarks"
 _FOR_SHOW = r"(?:^|/)(?:docs?|scripts/dev)/"
+_GENERATED = GENERATED_FOLDERS | {"playwright-report"}
 _MADE_BY_A_PROGRAM = ("log", "map")
 _FOR_DEVELOPMENT = "dev development compose"
 
@@ -61,7 +63,7 @@ class Origin(NamedTuple):
     has_samples: bool = False
     # It shows the shape of a secret file, as `.env.example` does.
     is_template: bool = False
-    # It is a page of a manual, whose passwords are made up. A single page of notes is not.
+    # It is a manual or a translation, whose passwords are made up. A single page of notes is not.
     is_manual: bool = False
     purpose: Purpose = ""
     # Where the tests begin, in a language that keeps them at the end of a file.
@@ -91,8 +93,8 @@ def _purpose_of(path: str) -> Purpose:
     if is_for_an_assistant(path):
         return ""
     words = set(words_of(split(path)[1] if is_outside(path) else path))
-    is_for_show = re.search(_FOR_SHOW, path) or extension_of(path) in _MADE_BY_A_PROGRAM
-    if is_for_show or not words.isdisjoint(_FOR_TESTS.split()):
+    is_generated = extension_of(path) in _MADE_BY_A_PROGRAM or not _GENERATED.isdisjoint(path.split("/")[:-1])
+    if is_generated or re.search(_FOR_SHOW, path) or not words.isdisjoint(_FOR_TESTS.split()):
         return "show"
     if not words.isdisjoint(_FOR_DEVELOPMENT.split()):
         return "development"
@@ -108,6 +110,10 @@ def is_for_an_assistant(path: str) -> bool:
     return (
         is_mcp or re.fullmatch(r"\.\w+rules", name) is not None or (is_guide(path) and "README" not in name)
     )
+
+
+def is_vendored(folder: str) -> bool:
+    return split(folder.rstrip("/"))[1].lower() in _VENDORED
 
 
 def has_samples(path: str) -> bool:

@@ -272,3 +272,26 @@ def test_dumps_with_rows_are_named_and_never_fail_the_gate(repo):
     assert "hold rows" in repo.run("overview").out
     repo.run("protect", "--write", *(dump["path"] for dump in report["dumps"]))
     assert "hold rows" not in repo.run("overview").out
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "ignored"),
+    [
+        ("demo/secrets/payroll.txt", "the pay of the first clerk is 4,100\n", ""),
+        ("examples/shop/.env", "the door code is 4711\n", ""),
+        ("generated/tls.key", PRIVATE_KEY, ""),
+        ("dist/app.js", PRIVATE_KEY, ""),
+        ("locales/key.txt", PRIVATE_KEY, ""),
+        ("demo/server.key", PRIVATE_KEY, "demo/\n"),
+        ("build.js", f"const sourcemaps = true\nconst apiKey = '{GOOGLE}'\n", ""),
+    ],
+    ids=range(7),
+)
+def test_what_is_not_evidently_a_sample_stays_a_secret(repo, path, text, ignored):
+    assert repo.commit({".gitignore": ignored}).write({path: text}).answer(path)["secret"]
+
+
+def test_a_guess_is_not_stated_as_a_fact(repo):
+    repo.commit({"a.py": f"password = '{PLAIN}'\n", "b.py": f"{GITHUB}\n"})
+    said = " ".join(repo.run("check").out.split())
+    assert ("a.py seems to hold a password" in said, "b.py holds a GitHub token" in said) == (True, True)

@@ -78,7 +78,9 @@ def _doubt_about_chats(result: Overview) -> str:
         return (
             "The chats were not searched: `seeit leaks` lists the keys that were sent." if result.chat else ""
         )
-    if leaks and not leaks.has_leaks and (leaks.not_searched or leaks.unproven_keys or not leaks.by_contents):
+    if leaks is None or leaks.has_leaks:
+        return ""
+    if leaks.not_searched or leaks.unproven_keys or leaks.chats_left_out or not leaks.by_contents:
         return "The search of the chats is not conclusive: `seeit leaks` says why."
     return ""
 

@@ -66,7 +66,10 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
         if secret != Secret("name"):
             how = f"{why_secret(secret)}, and {how}"
         elif path in project.state.tracked and has_no_key_yet(project.known_secrets.text_of(path)):
-            how, secret = "is tracked, and holds no key yet", secret._replace(is_doubtful=True)
+            how, secret = (
+                "is tracked, and nothing in it looks like a real key",
+                secret._replace(is_doubtful=True),
+            )
         hit = _hit_in(path, secret, how)._replace(severity=_severity_of(secret))
         yield from _hits(project, path, hit, secret)
     for file, pattern, paths in git_ignored_secrets(project):
