@@ -1,6 +1,6 @@
 """Keys that were copied from a secret file into a file that the model can read."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from seeit.assistants.chats.text.keys import KeyIndex
 from seeit.core.model import Secret
@@ -37,6 +37,13 @@ def copied_values(
             what = f"the value of {key.name or key.kind} from {origins[key]}"
             found[path] = Secret("contents", what, ((line, line),), is_copied=True)
     return found
+
+
+def with_copies(found: Mapping[str, Secret], copies: Mapping[str, Secret]) -> dict[str, Secret]:
+    """Adds the files with a copied key to some secrets. A copy takes the place of a guess."""
+    return dict(found) | {
+        path: copy for path, copy in copies.items() if path not in found or found[path].is_a_guess
+    }
 
 
 def _keys_on_disk(workspace: Workspace, listings: Listings) -> dict[Key, str]:

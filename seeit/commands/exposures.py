@@ -10,7 +10,7 @@ from seeit.changes.access import AccessChanges
 from seeit.changes.examples import ANY_FILE, FILLERS, examples, first_example, secret_examples
 from seeit.changes.opened_ways import OpenedWay, opened_ways
 from seeit.changes.states import Comparison, State
-from seeit.commands.copied_values import copied_values
+from seeit.commands.copied_values import copied_values, with_copies
 from seeit.core.config import Config
 from seeit.core.file_list import FileList
 from seeit.core.model import Access, Change, Secret
@@ -102,9 +102,7 @@ def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewS
         earlier = access.before.secrets.key_in(origins[path] or "")
         if earlier is None or not secret.keys <= earlier.keys:
             found.setdefault(path, secret)
-    for path, secret in _copied(comparison, files).items():
-        if path not in found or found[path].is_a_guess:
-            found[path] = secret
+    found = with_copies(found, _copied(comparison, files))
     for path, secret in sorted(found.items()):
         if (now := access.after.resolve(path).access) != "blocked":
             yield NewSecret(path, access.assistant.name, now, secret)

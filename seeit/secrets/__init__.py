@@ -206,8 +206,9 @@ class Secrets:
 
     def _search(self, path: str, contents: Contents) -> tuple[list[Key], str]:
         secret = self.by_name(path) if contents.data else None
-        keys, gap = search(path, contents, is_secret_file=secret is not None and secret.by != "policy")
-        if secret and secret.by != "policy":
+        is_secret_file = secret is not None and secret.by != "policy"
+        keys, gap = search(path, contents, is_secret_file=is_secret_file)
+        if is_secret_file:
             # The file's own place shows that it is no sample.
             keys = [key._replace(confidence="guess") if key.confidence == "sample" else key for key in keys]
         return keys, gap

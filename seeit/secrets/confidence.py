@@ -50,7 +50,7 @@ def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
     # Templates often have a random default. A key with a provider's shape is there by mistake.
     if origin.is_template and not re.match(f"{_GOOGLE_KEY}|{_JWT}|[sr]k[_-]", key.value):
         return "doubtful"
-    is_doubtful = origin.purpose == "show" or (is_chosen and origin.purpose in ("development", "prose"))
+    is_doubtful = origin.purpose == "show" or (is_chosen and origin.purpose == "illustration")
     return "doubtful" if is_doubtful else "guess"
 
 

@@ -1,10 +1,11 @@
 """Reading one file, and searching it for keys."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from seeit.core import limits
 from seeit.core.files import UnreadableError
-from seeit.core.text import BINARY_PROBE_BYTES, PIECE_BYTES, decode, decode_in_pieces
+from seeit.core.text import BINARY_PROBE_BYTES, PIECE_BYTES, decode_in_pieces
 from seeit.core.tree import Tree
 from seeit.secrets.key import Key
 from seeit.secrets.keys import keys_in_pieces
@@ -40,11 +41,10 @@ def contents_of(tree: Tree, path: str) -> Contents:
 
 def search(path: str, contents: Contents, *, is_secret_file: bool) -> tuple[list[Key], str]:
     """A file's keys and samples; and why there may be more, if there may."""
-    data = contents.data
-    if not data:
+    if not contents.data:
         return [], contents.gap
-    is_small = len(data) <= PIECE_BYTES
-    text = decode(data) if is_small else next(decode_in_pieces(data))
-    pieces = [text] if is_small else decode_in_pieces(data)
-    keys, is_whole = keys_in_pieces(pieces, origin_of(path, text, is_secret_file=is_secret_file))
+    pieces = decode_in_pieces(contents.data)
+    first = next(pieces)
+    origin = origin_of(path, first, is_secret_file=is_secret_file)
+    keys, is_whole = keys_in_pieces(chain([first], pieces), origin)
     return keys, contents.gap or ("" if is_whole else _TOO_MANY)

@@ -39,8 +39,7 @@ _SHELLS = ("sh", "bash", "zsh")
 
 Purpose = Literal[
     "show",  # It tests or explains something, so even a random value is mostly made up.
-    "development",  # A chosen password is mostly made up.
-    "prose",  # The same.
+    "illustration",  # It is prose or a set-up for development, so a chosen password is mostly made up.
     "",
 ]
 # With one of these words in its path, a file mostly has made-up values. Its keys are still reported.
@@ -96,9 +95,8 @@ def _purpose_of(path: str) -> Purpose:
     is_generated = extension_of(path) in _MADE_BY_A_PROGRAM or not _GENERATED.isdisjoint(path.split("/")[:-1])
     if is_generated or re.search(_FOR_SHOW, path) or not words.isdisjoint(_FOR_TESTS.split()):
         return "show"
-    if not words.isdisjoint(_FOR_DEVELOPMENT.split()):
-        return "development"
-    return "prose" if extension_of(path) in DOCUMENT_EXTENSIONS else ""
+    is_prose = extension_of(path) in DOCUMENT_EXTENSIONS
+    return "illustration" if is_prose or not words.isdisjoint(_FOR_DEVELOPMENT.split()) else ""
 
 
 def is_for_an_assistant(path: str) -> bool:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from seeit.assistants.chats.chat import cause_of_failure
@@ -244,30 +244,31 @@ class EventResolver:
             except TooComplexError:
                 is_complete = False
         if isinstance(raw, SentText):
-            named, located = (
-                located,
-                self._evidence.files_in(raw._replace(suggested=located), time or self._started),
-            )
+            sent = raw._replace(suggested=located)
+            located = self._evidence.files_in(sent, time or self._started)
             if self._keys:
-                may_hold_keys = any(self._evidence.is_guarded(each.path) for each in located) or (
-                    raw.via == "read" and self._has_changed(named, time or self._started)
-                )
-                if keys := self._keys.in_sent_text(raw, self._origin(named), may_hold_keys=may_hold_keys):
+                may_hold_keys = self._may_hold_keys(sent, located, time or self._started)
+                origin = self._origin(sent.suggested)
+                if keys := self._keys.in_sent_text(raw, origin, may_hold_keys=may_hold_keys):
                     yield KeysSent(keys, raw.via, time)
         yield from located
         if not is_complete:
             yield _TOO_COMPLEX
 
-    def _has_changed(self, files: list[FileEvent], time: float | None) -> bool:
-        """Whether a file of the project has changed since it was read, and so may have lost a key."""
+    def _may_hold_keys(self, sent: SentText, files: list[FileEvent], time: float | None) -> bool:
+        """A file that has changed since it was read counts too, as a key may have been moved out of it."""
+        if any(self._evidence.is_guarded(file.path) for file in files):
+            return True
         workspace = self._evidence.resolver.workspace
-        own = (file.path for file in files if not is_outside(file.path))
-        return any(not is_unchanged_since(workspace.absolute(path), time) for path in own)
+        own = (file.path for file in sent.suggested if not is_outside(file.path))
+        return sent.via == "read" and any(
+            not is_unchanged_since(workspace.absolute(path), time) for path in own
+        )
 
     def _origin_of(self, other: OtherText) -> Origin:
         return self._origin(self._locator.locate(FileEvent(other.path, other.via)))
 
-    def _origin(self, files: list[FileEvent]) -> Origin:
+    def _origin(self, files: Sequence[FileEvent]) -> Origin:
         """What is known about a text that comes from some files."""
         secrets = (self._evidence.resolver.secrets.by_name(file.path) for file in files)
         is_secret = bool(files) and all(secret and secret.by != "policy" for secret in secrets)

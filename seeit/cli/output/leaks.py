@@ -102,8 +102,9 @@ def _coverage(leaks: Leaks) -> Iterator[Row]:
 
 
 def _handled_key(key: LeakedKey) -> str:
-    places = f" (still in {listed([place.path for place in key.places])})" if key.places else ""
-    return f"{key.title}{places or f' ({key.fingerprint})'}"
+    if key.places:
+        return f"{key.title} (still in {listed([place.path for place in key.places])})"
+    return f"{key.title} ({key.fingerprint})"
 
 
 def leaks_headline(leaks: Leaks) -> Row:

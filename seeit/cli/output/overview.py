@@ -234,7 +234,7 @@ def _findings(result: Overview) -> Iterator[Row]:
         yield from paragraph(findings_sentence(result))
     for each in serious[:_MOST_FINDINGS]:
         first, *others = each.places
-        rest = f" (and {counted(len(others), 'more place')})" if others else ""
+        rest = f"; and {counted(len(others), 'more place')}" if others else ""
         said = f"{each.consequence}: {first.detail}{rest}."
         yield item(Span(f"{each.severity}: ", each.severity), prose=said)
     yield from more_in_json(len(serious) - _MOST_FINDINGS, "    ")

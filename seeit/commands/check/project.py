@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.instructions import Instruction
 from seeit.changes.states import Comparison, State
-from seeit.commands.copied_values import copied_values
+from seeit.commands.copied_values import copied_values, with_copies
 from seeit.commands.exposures import Exposures, exposures
 from seeit.core.config import Config
 from seeit.core.file_list import FileList, by_folder
@@ -127,9 +127,7 @@ class Project:
         if self.change is None:
             # Of all the files that a value may be copied into, only these are sent without being asked for.
             sent = {path: None for _, path, _ in self.instructions}
-            for path, copy in copied_values(self.workspace, list(sent)).items():
-                if path not in found or found[path].is_a_guess:
-                    found[path] = copy
+            found = with_copies(found, copied_values(self.workspace, list(sent)))
         return found
 
     @cached_property

@@ -31,19 +31,19 @@ def keys_in_copies(
 
     def search(file: tuple[str, Copies]) -> list[Key] | None:
         path, copies = file
-        loose, watch = LooseFile(path, ""), KeyWatch(keys)
+        loose = LooseFile(path, "")
+        return history.ask(loose, lambda: _keys_in(loose, copies, keys), None)
 
-        def read() -> list[Key] | None:
-            if not copies.has_variables:
-                return keys.stored_in(loose)
-            watch.search_the_store(loose)
-            return list(watch.stored.values())
-
-        return history.ask(loose, read, None)
-
-    for (path, _), found in zip(
-        files, map_on_all_cores(search, files, least_for_a_core=_FILES_FOR_A_CORE), strict=True
-    ):
+    results = map_on_all_cores(search, files, least_for_a_core=_FILES_FOR_A_CORE)
+    for (path, _), found in zip(files, results, strict=True):
         if found is None:
             workspace.add_notice(f"{path} cannot be read, and may hold a copy of a key")
         yield from ((key, path) for key in found or ())
+
+
+def _keys_in(file: LooseFile, copies: Copies, keys: KeyIndex) -> list[Key]:
+    if not copies.has_variables:
+        return keys.stored_in(file)
+    watch = KeyWatch(keys)
+    watch.search_the_store(file)
+    return list(watch.stored.values())

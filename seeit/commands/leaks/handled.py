@@ -15,7 +15,8 @@ def fingerprints_for(
     """The fingerprints that an argument of `--handled` stands for. It may be a key's name, or a file."""
     if is_a_fingerprint(typed):
         return [typed]
-    if named := [key for key in keys if key.key.name.lower() == typed.strip().lower() != ""]:
+    name = typed.strip().lower()
+    if named := [key for key in keys if name and key.key.name.lower() == name]:
         waiting = [key for key in named if key.fingerprint not in fingerprints.handled] or named[:1]
         if len(waiting) > 1:
             choices = listed([key.fingerprint for key in waiting], 10)
@@ -50,11 +51,10 @@ def still_open(leaks: Sequence[Leak], fingerprints: Fingerprints) -> list[Leak]:
         own.update(fingerprints.of(key.value) for key in leak.keys)
 
     def is_closed(leak: Leak) -> bool:
-        keys = {fingerprints.of(key.value) for key in leak.keys} or of_a_file[
-            leak.project, leak.path, leak.chat.id
-        ]
-        return (bool(keys) and keys <= fingerprints.handled) or _of_a_leak(
-            leak, fingerprints
-        ) in fingerprints.handled
+        if _of_a_leak(leak, fingerprints) in fingerprints.handled:
+            return True
+        own = {fingerprints.of(key.value) for key in leak.keys}
+        keys = own or of_a_file[leak.project, leak.path, leak.chat.id]
+        return bool(keys) and keys <= fingerprints.handled
 
     return [leak for leak in leaks if not is_closed(leak)] if fingerprints.handled else list(leaks)

@@ -10,6 +10,7 @@ from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.history import History
 from seeit.assistants.chats.locate import plain_path
 from seeit.assistants.chats.text.keys import KeyIndex, holds_any_key
+from seeit.commands.leaks.projects import project_of
 from seeit.core.names import words_of
 from seeit.core.workspace import Workspace
 
@@ -37,7 +38,9 @@ def is_ours(chat: Chat, history: History, keys: KeyIndex) -> bool:
 
     One that holds a key of the project does, whatever it was about, because that key has to be rotated.
     """
-    main = _main_work_tree(history.workspace)
+    workspace = history.workspace
+    project = project_of(workspace.root, workspace) if workspace.repository else None
+    main = plain_path(project, workspace.environment) if project else ""
     name = "-".join(words_of(os.path.basename(main)))
     folder = history.folder_of(chat)
     # Some stores keep only a name that is made of the folder's words.
@@ -48,10 +51,3 @@ def is_ours(chat: Chat, history: History, keys: KeyIndex) -> bool:
     if name and re.match(rf"{re.escape(main)}[-_.]", folder):
         return history.ask(chat, lambda: bool(keys.stored_in(chat)) or holds_any_key(chat), True)
     return bool(keys.by_value) and history.ask(chat, lambda: bool(keys.stored_in(chat)), False)
-
-
-def _main_work_tree(workspace: Workspace) -> str:
-    if workspace.repository is None:
-        return ""
-    above, name = os.path.split(workspace.repository.common_dir)
-    return plain_path(above if name == ".git" else workspace.repository.top, workspace.environment)
