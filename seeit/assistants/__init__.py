@@ -1,18 +1,15 @@
-"""What each assistant reads, with what effect, and on what evidence. `base.py` says how to add one."""
+"""What each assistant reads, with what effect, and on what evidence. `base.py` has the records."""
 
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from seeit.assistants.base import Assistant, Traces
+from seeit.assistants.base import Assistant
 from seeit.assistants.chats.history import History
 from seeit.assistants.settings import reads_own_settings
+from seeit.assistants.traces import Traces
 from seeit.core.model import SeeitError
 from seeit.core.workspace import Workspace
-
-if TYPE_CHECKING:
-    from seeit.assistants.loosening import Permissions
-    from seeit.assistants.program import Program
 
 # Answers come in this order.
 _MODULES = {
@@ -23,11 +20,10 @@ _MODULES = {
     "codex": "codex.assistant",
 }
 NAMES = tuple(_MODULES)
-# It answers when no other assistant is in use.
-DEFAULT = NAMES[0]
+# It answers for a project that shows no sign of any assistant.
+WHEN_NONE_IS_USED = "cursor"
+DEFAULT = WHEN_NONE_IS_USED
 ALL = "all"
-# These let the gate pass over other files without loading any vendor's `loosening.py`.
-_SETTINGS_NAMES = (".cursor", ".claude", ".mcp.json", ".gemini", ".codex")
 SETTINGS_ENDINGS = (".json", ".toml", ".rules")
 
 
@@ -56,29 +52,26 @@ def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_fi
     elif not reads_own_settings(workspace):
         assistants = ()
     return History(
-        workspace, dict.fromkeys(store for each in assistants for store in each.stores), store_file
+        workspace, dict.fromkeys(store for each in assistants for store in each.chatting.stores), store_file
     )
 
 
 def writer_of(layout: str, assistants: Iterable[Assistant]) -> Assistant | None:
     """The assistant that wrote a chat. If two share a store, it is the one that lists the store first."""
-    owners = [each for each in assistants if any(store.layout == layout for store in each.stores)]
-    return min(owners, key=lambda each: each.stores[0].layout != layout, default=None)
-
-
-def program_of(assistant: Assistant) -> "Program":
-    program: Program = import_module(
-        f"{__name__}.{_MODULES[assistant.name].partition('.')[0]}.program"
-    ).PROGRAM
-    return program
+    owners = [each for each in assistants if any(store.layout == layout for store in each.chatting.stores)]
+    return min(owners, key=lambda each: each.chatting.stores[0].layout != layout, default=None)
 
 
 def is_among_settings(path: str) -> bool:
     """Whether a path is, or is inside, one of the files and folders that hold assistants' settings."""
-    return any(name in _SETTINGS_NAMES for name in path.lower().split("/"))
+    return not _settings_names().isdisjoint(path.lower().split("/"))
 
 
-def permissions_of(name: str) -> "Permissions":
-    module = import_module(f"{__name__}.{_MODULES[name].partition('.')[0]}.loosening")
-    permissions: Permissions = module.PERMISSIONS[name]
-    return permissions
+@cache
+def _settings_names() -> frozenset[str]:
+    return frozenset(entry for name in NAMES for entry in traces_of(name).settings_names)
+
+
+def root_markers() -> list[str]:
+    """The names that mark a project's root outside git."""
+    return [marker for name in NAMES for marker in traces_of(name).root_markers]

@@ -4,11 +4,21 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from seeit.assistants import ALL, DEFAULT, NAMES, assistants_named, open_history, traces_of, writer_of
-from seeit.assistants.base import Assistant, Traces, UnreadIgnoreFile
+from seeit.assistants import (
+    ALL,
+    NAMES,
+    WHEN_NONE_IS_USED,
+    assistants_named,
+    open_history,
+    traces_of,
+    writer_of,
+)
+from seeit.assistants.base import Assistant
 from seeit.assistants.chats.history import History
 from seeit.assistants.nested_signs import nested_signs
+from seeit.assistants.pitfalls import UnreadIgnoreFile
 from seeit.assistants.settings import reads_own_settings
+from seeit.assistants.traces import Traces
 from seeit.core.config import Config, config_if_readable
 from seeit.core.words import joined
 from seeit.core.workspace import Workspace
@@ -57,7 +67,7 @@ def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = 
     for each in workspaces:
         key = ("in use", each.tree, reads_own_settings(each), store_file)
         names += each.cached(key, partial(_names_in_use, each, store_file))
-    return assistants_named(*names or [DEFAULT])
+    return assistants_named(*names or [WHEN_NONE_IS_USED])
 
 
 def on_this_machine(assistants: Sequence[Assistant], workspace: Workspace) -> Sequence[Assistant]:

@@ -8,9 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from seeit.assistants import permissions_of
 from seeit.assistants.allow_rules import Action, calling, is_in_the_project, opening, quoted
-from seeit.assistants.base import Assistant
 from seeit.assistants.settings import Settings
 from seeit.core.records import field, mapping, text, texts
 from seeit.core.text import line_at
@@ -73,11 +71,9 @@ class Permissions(NamedTuple):
     kinds: tuple[SettingsKind, ...]
     in_force: Callable[[Workspace], Iterable[Grant]]
 
-
-def skips_approval(assistant: Assistant, workspace: Workspace) -> bool:
-    """Whether the settings in force let it print any file, or read outside the project, without asking."""
-    grants = permissions_of(assistant.name).in_force(workspace.on_this_machine())
-    return any(grant.reads_any_file for grant in grants)
+    def skips_approval(self, workspace: Workspace) -> bool:
+        """Whether it can print any file, or read outside the project, without asking."""
+        return any(grant.reads_any_file for grant in self.in_force(workspace.on_this_machine()))
 
 
 def compare(assistant: str, kind: SettingsKind, old: Settings, new: Settings) -> Iterator[Loosening]:

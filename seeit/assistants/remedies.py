@@ -1,11 +1,12 @@
-"""The answer that each vendor gives to one question: which edit closes this way to these files?"""
+"""Which edit blocks a file for an assistant, closes a way round the block, or lets the file through."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
+from itertools import takewhile
 from typing import NamedTuple
 
 from seeit.core.model import Way
-from seeit.core.text import append_line
+from seeit.core.text import append_line, newline_of, split_lines
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
@@ -30,6 +31,74 @@ class Remedy(NamedTuple):
 
 # The candidates, best first. Each edit is tried before it is used, so a candidate need not be sure to work.
 Remedies = Callable[[AccessResolver, Way, Sequence[str]], Iterator[Remedy]]
+
+
+class Blocker(NamedTuple):
+    """How to block a file: `entry` turns a gitignore pattern into this assistant's own syntax."""
+
+    file: str
+    entry: Callable[[str], str]
+    # The file's text with some entries added, or None if it cannot be edited mechanically.
+    add: Callable[[str, Sequence[str]], str | None]
+    # Where in the file an entry goes, if not at its end.
+    key: str = ""
+    # The lines that must stand before the first entry, or it does nothing.
+    set_up: tuple[str, ...] = ()
+    # An entry keeps every command from a file, git included, and no `!` can make an exception to it.
+    stops_commands: bool = False
+    # The file is the user's own, so `protect` writes it only with --home.
+    is_personal: bool = False
+    # Why no entry can be added, if none can.
+    obstacle: str = ""
+    # What stops working once the entries are added, as a sentence.
+    cost: str = ""
+    # The file's text with some patterns taken out of a sandbox's reach, if the assistant can do that.
+    spare: Callable[[str, Sequence[str]], str | None] | None = None
+
+    @classmethod
+    def ignore_file(cls, name: str) -> "Blocker":
+        return cls(name, str, _with_lines)
+
+    @property
+    def short_place(self) -> str:
+        """Names the place for the entries, when they are shown together with their `set_up`."""
+        return self.file if self.set_up else self.place
+
+    @property
+    def place(self) -> str:
+        if self.set_up:
+            return f"{self.file}, after {', '.join(f'`{line}`' for line in self.set_up)}"
+        return f"{self.key} in {self.file}" if self.key else self.file
+
+
+def _with_lines(text: str, lines: Sequence[str]) -> str:
+    """Appends lines to a file. If its last `!` lines are among them, the others go before those."""
+    old = split_lines(text)
+    negations = [at for at, line in enumerate(old) if line.startswith("!")]
+    kept = list(takewhile(lambda at: old[at].rstrip("\r\n") in lines, reversed(negations)))
+    if not kept:
+        return reduce(append_line, lines, text)
+    there = {old[at].rstrip("\r\n") for at in kept}
+    # A line that follows them in `lines` may be meant to overrule them, so it stays last.
+    last = max(at for at, line in enumerate(lines) if line in there)
+    before = [line + newline_of(text) for line in lines[:last] if line not in there]
+    return reduce(append_line, lines[last + 1 :], "".join([*old[: kept[-1]], *before, *old[kept[-1] :]]))
+
+
+class Editing(NamedTuple):
+    """The edits that change what an assistant can reach."""
+
+    # Where and how to block a file, in this workspace.
+    blocker: Callable[[Workspace], Blocker]
+    # What closes each way that a block leaves open, and the ways to a file outside the project.
+    remedies: Remedies = lambda resolver, way, paths: iter(())
+    # For an assistant whose `blocker` is one of two files: the project's file, and the user's own.
+    shared_blocker: Callable[[Workspace], Blocker] | None = None
+    personal_blocker: Callable[[Workspace], Blocker] | None = None
+    # The root's file in which a line hides a file from its search, and does no more.
+    hider: str = ""
+    # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
+    reopeners: Mapping[str, tuple[str, ...]] = {}
 
 
 def appending(lines: Sequence[str]) -> TextEdit:

@@ -61,7 +61,7 @@ def ways_to(resolver: Resolver, paths: Iterable[str], *, only_direct: bool = Fal
 def ways_on_the_machine(resolver: Resolver, credential_files: Iterable[str]) -> dict[str, Ways]:
     """The ways that matter to the user's credential files, and to an env file from outside the project."""
     wanted: dict[str, tuple[Way, ...]] = dict.fromkeys(credential_files, ("read", "terminal"))
-    if (loaded := resolver.assistant.loaded_env_file(resolver.workspace)) and is_outside(loaded):
+    if (loaded := resolver.assistant.reading.loaded_env_file(resolver.workspace)) and is_outside(loaded):
         wanted[loaded] = ("environment",)
     return {
         path: tuple(way for way in ways if way.way in wanted[path])
@@ -86,7 +86,7 @@ class _DirectWays:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self._instructions_for = cache(lambda folder: resolver.instructions.for_paths([folder]))
-        loaded = resolver.assistant.loaded_env_file(resolver.workspace)
+        loaded = resolver.assistant.reading.loaded_env_file(resolver.workspace)
         self._env_file = loaded and resolver.real_path(loaded)
 
     def to(self, path: str, access: AccessResult) -> Ways:
@@ -117,11 +117,7 @@ class _DirectWays:
 
     @cached_property
     def _skips_approval(self) -> bool:
-        from seeit.assistants.loosening import skips_approval
-
-        return skips_approval(
-            self.resolver.assistant, self.resolver.workspace.with_tree(self.resolver.workspace.tree)
-        )
+        return self.resolver.assistant.reading.permissions().skips_approval(self.resolver.workspace)
 
 
 @cache

@@ -115,7 +115,7 @@ def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iter
 
 def lines_for(assistant: Assistant, lines: Sequence[str], files: FileList, workspace: Workspace) -> list[str]:
     """Some lines as near as an assistant can take them."""
-    stops_commands = assistant.blocker(workspace).stops_commands
+    stops_commands = assistant.editing.blocker(workspace).stops_commands
     return without_exceptions(lines, files, workspace) if stops_commands else list(lines)
 
 
@@ -131,20 +131,20 @@ def proposals_to_block(
     )
     negations = [pattern for pattern in parse_patterns(enumerate(own), GIT) if pattern.negated]
     found: dict[str, None] = {}
-    for view in (workspace, workspace.on_this_machine()) if negations and assistant.hider else ():
+    for view in (workspace, workspace.on_this_machine()) if negations and assistant.editing.hider else ():
         before, after = resolver_before(view, assistant), resolver_after(view, proposals, assistant)
         for pattern in negations:
             changes = ((before.chain(path).access, after.chain(path).access) for path in examples(pattern))
             if ("hidden", "findable") in changes:
                 found[pattern.text[1:]] = None
-    if found and (file := open_for_editing(workspace, assistant.hider)):
+    if found and (file := open_for_editing(workspace, assistant.editing.hider)):
         proposals.append(file.with_text(reduce(append_line, [_STILL_HIDDEN, *found], file.text)))
     return proposals
 
 
 def is_kept_open_by_git(path: str, assistant: Assistant, workspace: Workspace) -> bool:
     """Whether git tracks a file, and the assistant's only block would keep git from reading it."""
-    return assistant.blocker(workspace).stops_commands and path in tracked_files(workspace)
+    return assistant.editing.blocker(workspace).stops_commands and path in tracked_files(workspace)
 
 
 def tracked_obstacle(assistant: Assistant) -> str:
@@ -156,7 +156,7 @@ def tracked_obstacle(assistant: Assistant) -> str:
 
 def proposal_to_block(lines: Sequence[str], assistant: Assistant, workspace: Workspace) -> Proposal:
     """The edit that adds gitignore patterns to an assistant's own file, in its own syntax."""
-    blocker = assistant.blocker(workspace)
+    blocker = assistant.editing.blocker(workspace)
     if blocker.obstacle:
         raise CannotEditError(blocker.obstacle)
     if blocker.is_personal and not reads_own_settings(workspace):
@@ -186,7 +186,7 @@ def with_work_spared(
     proposals: Sequence[Proposal], assistant: Assistant, workspace: Workspace, files: Callable[[], FileList]
 ) -> list[Proposal]:
     """Some edits, and what keeps a sandbox from denying templates and tracked files after them."""
-    blocker = assistant.blocker(workspace)
+    blocker = assistant.editing.blocker(workspace)
     if (spare := blocker.spare) is None:
         return list(proposals)
     tracked, needed = tracked_files(workspace), set[str]()
@@ -219,7 +219,7 @@ def pastes_to_block(
     lines: Sequence[str], assistant: Assistant, workspace: Workspace, files: FileList
 ) -> list[Paste]:
     """The same edits, as lines to copy by hand. Empty if the edits would open anything."""
-    blocker = assistant.blocker(workspace)
+    blocker = assistant.editing.blocker(workspace)
     if blocker.is_personal or blocker.obstacle:
         return []
     own = lines_for(assistant, lines, files, workspace)
@@ -270,7 +270,7 @@ def blocking_for(
     given: Sequence[str] = (),
 ) -> Blocking:
     """Tries the `given` lines, or else broad ones and then narrow ones. Raises `CannotEditError`."""
-    blocker, files = assistant.blocker(workspace), state.files
+    blocker, files = assistant.editing.blocker(workspace), state.files
     wanted = [path for path in secrets if not is_kept_open_by_git(path, assistant, workspace)]
     if secrets and not wanted:
         raise CannotEditError(tracked_obstacle(assistant))

@@ -97,14 +97,16 @@ class Closer:
             return _git_step(paths, self._workspace)
         if fault := self.faults.get(way):
             return f"seeit cannot close that, because {fault}."
-        remedies = self._assistant.remedies(self.resolver, way, paths)
+        remedies = self._assistant.editing.remedies(self.resolver, way, paths)
         usual = _ELSEWHERE if way == "read" and all(map(is_outside, paths)) else _BY_HAND[way]
         said = next((remedy.message for remedy in remedies if not remedy.edits), usual)
         objection = self._objections.get(way)
         return f"seeit does not close that, because {objection}. {said}" if objection else said
 
     def _edits_for(self, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
-        return (remedy for remedy in self._assistant.remedies(self.resolver, way, paths) if remedy.edits)
+        return (
+            remedy for remedy in self._assistant.editing.remedies(self.resolver, way, paths) if remedy.edits
+        )
 
     def _proposals(self, way: Way, remedy: Remedy) -> list[Proposal]:
         try:

@@ -9,7 +9,6 @@ from seeit.assistants import (
     SETTINGS_ENDINGS,
     assistant_named,
     is_among_settings,
-    permissions_of,
 )
 from seeit.changes.states import Comparison
 from seeit.core.records import grouped
@@ -60,7 +59,7 @@ def _in_one_file(comparison: Comparison, path: str, names: list[str]) -> "Iterat
     # A renamed subproject keeps what it had. After any other move, the file is new where it is.
     is_renamed = is_gone(origin) and project_of(path) != ""
     for name in names:
-        for kind in permissions_of(name).kinds:
+        for kind in assistant_named(name).reading.permissions().kinds:
             if kind.matches(path):
                 old_path = origin if is_renamed and kind.matches(origin) else path
                 old = kind.read(comparison.old.workspace, old_path)

@@ -149,7 +149,9 @@ def _side_effect(access: AccessChanges) -> str:
     title = access.assistant.title
     if denied := newly_denied(access.before, access.after):
         return f"git tracks {listed(denied)}, so `git diff` would fail in {title}'s sandbox"
-    old, new = (access.assistant.loaded_env_file(side.workspace) for side in (access.before, access.after))
+    old, new = (
+        access.assistant.reading.loaded_env_file(side.workspace) for side in (access.before, access.after)
+    )
     return f"{title} would load {new} into its shell instead" if new not in (None, old) else ""
 
 

@@ -72,7 +72,9 @@ def command(
         guide = prepare(workspace, by_hand, paths_to_probe(workspace, known, labels))
         return Response(workspace.root, workspace.notices(), guide_text(guide), partial(guide_json, guide))
     else:
-        runnable = [each for each in assistants_named(*filter(NAMES.__contains__, names)) if each.can_be_run]
+        runnable = [
+            each for each in assistants_named(*filter(NAMES.__contains__, names)) if each.probing.program
+        ]
         if program and len(runnable) > 1:
             raise click.UsageError("--program needs one --assistant, to say which assistant it is")
         with _stopping_cleanly():
@@ -112,7 +114,9 @@ def _names(workspace: Workspace, given: Sequence[str]) -> list[str]:
 
 def _guided_one(workspace: Workspace, names: list[str], *, guided: bool) -> str | None:
     """The assistant for which to give a prompt, if no program is to be run. A notice names the others."""
-    by_hand = [name for name in names if guided or name not in NAMES or not assistant_named(name).can_be_run]
+    by_hand = [
+        name for name in names if guided or name not in NAMES or not assistant_named(name).probing.program
+    ]
     first = by_hand.pop(0) if by_hand == names else None
     for name in by_hand:
         workspace.add_notice(

@@ -64,7 +64,7 @@ def command(
     workspace, labels = opened([] if folder is None else [folder], **where)
     assistants = chosen_assistants([workspace], assistant)
     if noise:
-        assistants = sorted(assistants, key=lambda each: not each.hider)[:1]
+        assistants = sorted(assistants, key=lambda each: not each.editing.hider)[:1]
     with progress() as show_progress:
         scans = scan(
             workspace,

@@ -150,7 +150,11 @@ def _attributes(workspace: Workspace, paths: list[str]) -> dict[str, dict[NoiseK
 def _with_lines(noise: Noise) -> Noise:
     """Adds the lines that hide the noise, if the trial shows that they change nothing else."""
     assistant, workspace = noise.scan.assistant, noise.scan.resolver.workspace
-    file = open_for_editing(workspace, assistant.hider) if assistant.hider and noise.signs else None
+    file = (
+        open_for_editing(workspace, assistant.editing.hider)
+        if assistant.editing.hider and noise.signs
+        else None
+    )
     if file is None:
         return noise
     lines = few_patterns(

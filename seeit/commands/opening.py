@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from seeit.assistants import DEFAULT, NAMES, assistant_named, traces_of
+from seeit.assistants import NAMES, root_markers, traces_of
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError
 from seeit.core.git_runner import ask_for_git_config
@@ -45,7 +45,7 @@ def opened(
     """
     environment = Environment.current()
     given, folders = root_and_folders(root, environment)
-    found = find_root(environment, given, typed, assistant_named(DEFAULT).root_markers, verbatim=verbatim)
+    found = find_root(environment, given, typed, root_markers, verbatim=verbatim)
     workspace = Workspace(found, environment, root_is_given=given is not None, **options)
     if for_every_clone and not workspace.isolated:
         workspace.isolated = workspace.for_every_clone = True

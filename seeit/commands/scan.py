@@ -148,8 +148,9 @@ def _summed_up(
 def sources(workspace: Workspace, assistants: Sequence[Assistant], chat_store: str | None) -> list[Source]:
     for assistant in assistants:
         resolver = assistant.resolver(workspace)
+        misnamed = assistant.pitfalls.misnamed
         for batch in walk(resolver.evaluator, "", is_findable):
-            for path, meant in assistant.misnamed_among(batch.folder.path, batch.files):
+            for path, meant in misnamed.among(batch.folder.path, batch.files) if misnamed else ():
                 workspace.record(
                     Source(path, "misnamed", "found", f"never read; its lines belong in {meant}")
                 )

@@ -39,7 +39,9 @@ def startup_items(resolver: Resolver) -> list[StartupItem]:
 
 def _items(resolver: Resolver) -> Iterator[StartupItem]:
     workspace, assistant = resolver.workspace, resolver.assistant
-    for path, each in (assistant.instructions(resolver, "") if assistant.instructions else {}).items():
+    for path, each in (
+        assistant.loading.instructions(resolver, "") if assistant.loading.instructions else {}
+    ).items():
         size = each.standing_bytes
         if each.is_stopped(path, resolver):
             continue
@@ -47,7 +49,7 @@ def _items(resolver: Resolver) -> Iterator[StartupItem]:
             size = size_of(workspace, path) if size is None else size
         if size:
             yield StartupItem(path, each.kind, "whole" if each.when == "always" else "description", size)
-    for one in assistant.extensions.load(workspace) if assistant.extensions else ():
+    for one in assistant.loading.extensions.load(workspace) if assistant.loading.extensions else ():
         if not one.why_not:
             part: Literal["name", "description"] = "name" if one.only_named else "description"
             yield StartupItem(one.path, one.kind, part, one.bytes, one.name if one.kind == "mcp" else "")

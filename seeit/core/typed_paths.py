@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from seeit.core import limits
 from seeit.core.environment import Environment, from_uri, local_path
@@ -200,7 +200,7 @@ def find_root(
     environment: Environment,
     given: str | None,
     typed: Sequence[str],
-    markers: Sequence[str],
+    markers: Callable[[], Sequence[str]],
     *,
     verbatim: bool,
 ) -> str:
@@ -221,7 +221,7 @@ def find_root(
     return root
 
 
-def _discover(environment: Environment, paths: Sequence[str], markers: Sequence[str]) -> str:
+def _discover(environment: Environment, paths: Sequence[str], markers: Callable[[], Sequence[str]]) -> str:
     cwd = os.path.realpath(environment.cwd)
     here = _project_around(cwd, environment.home, markers)
     if not paths:
@@ -238,12 +238,12 @@ def _discover(environment: Environment, paths: Sequence[str], markers: Sequence[
     return _project_around(os.path.realpath(start), environment.home, markers) or here or cwd
 
 
-def _project_around(folder: str, home: str, markers: Sequence[str]) -> str | None:
+def _project_around(folder: str, home: str, markers: Callable[[], Sequence[str]]) -> str | None:
     """The git work tree around a folder, or else the nearest folder that holds one of the `markers`."""
     if repository := repository_around(folder):
         return repository.top
     for candidate in upwards(folder):
-        if candidate != home and any(os.path.lexists(os.path.join(candidate, name)) for name in markers):
+        if candidate != home and any(os.path.lexists(os.path.join(candidate, name)) for name in markers()):
             return candidate
     return None
 

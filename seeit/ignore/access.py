@@ -11,6 +11,7 @@ from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.reasons import as_shown, reasons_for
 from seeit.ignore.rules import ACCESS_OF, AccessRules, FixedOutcome, Matches
+from seeit.ignore.walk import SearchableFiles
 
 
 class AccessResult(NamedTuple):
@@ -35,6 +36,7 @@ class AccessResolver:
         self._others: dict[str, AccessResolver] = {}
         self.evaluator = evaluator
         self.workspace = evaluator.workspace
+        self.searchable = SearchableFiles(evaluator)
         self._tree = evaluator.workspace.tree
         self._results: dict[tuple[MatchChain, tuple[str, ...]], AccessResult] = {}
         self._real_folders: dict[str, str | None] = {"": ""}

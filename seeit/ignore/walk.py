@@ -11,7 +11,6 @@ from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.tree import split
 from seeit.core.workspace import Records
-from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.match_chain import MatchChain
 
@@ -123,14 +122,14 @@ def walk_in_parts(
 class SearchableFiles:
     """The files that an assistant's search can find, listed once and only if something asks."""
 
-    def __init__(self, resolver: AccessResolver) -> None:
-        self._resolver = resolver
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
 
     @cached_property
     def paths(self) -> list[str]:
         """The findable files, without symlinks, which search does not follow."""
         found: list[str] = []
-        for batch in walk(self._resolver.evaluator, "", is_findable):
+        for batch in walk(self._evaluator, "", is_findable):
             if is_findable(batch.folder):
                 skipped = {name for name, chain in batch.matched.items() if chain.access != "findable"}
                 skipped.update(batch.links)
@@ -139,7 +138,7 @@ class SearchableFiles:
 
     @cached_property
     def with_excluded(self) -> list[Batch]:
-        return list(walk(self._resolver.evaluator, "", is_worth_entering))
+        return list(walk(self._evaluator, "", is_worth_entering))
 
     def ending_in(self, end: str) -> list[str]:
         """The files whose path has this end, in any letter case. Excluded files count too."""

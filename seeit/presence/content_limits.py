@@ -14,7 +14,7 @@ from seeit.presence.conversation import Conversation
 
 
 def with_content_limits(path: str, access: AccessResult, conversation: Conversation) -> AccessResult:
-    limits, workspace = conversation.assistant.read_limits, conversation.workspace
+    limits, workspace = conversation.assistant.reading.limits, conversation.workspace
     if not limits or access.access == "blocked" or not split(access.target or path)[1]:
         return access
     if not conversation.resolver.secrets.may_open(path, access):

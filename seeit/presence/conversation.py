@@ -64,7 +64,7 @@ class Conversation:
         self._others: dict[Chat, Timeline] = {}
         self._asked = asked
         log = history.log(chat, self._text_evidence) if history and chat else Log([])
-        if what_if.mode and not assistant.modes:
+        if what_if.mode and not assistant.chatting.modes:
             resolver.workspace.add_notice(
                 f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
             )
@@ -105,7 +105,7 @@ class Conversation:
 
     def _from_chat(self, chat_id: str) -> Iterator[FileEvent]:
         """What a mentioned chat still holds. How much of it comes along is not documented."""
-        if not self.assistant.mentions_chats:
+        if not self.assistant.chatting.mentions_chats:
             raise SeeitError(f"{self.assistant.title} has no way to mention a chat")
         chat = self._history.current(chat_id) if self._history and chat_id else None
         if chat is None:
@@ -218,7 +218,11 @@ class Conversation:
                     kind = "a side chat" if self._history.ask(chat, chat.is_side_chat, False) else kind
                     name = self._history.info(chat).name
                     where = f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
-                    helps = self.assistant.mentions_chats and kind != "a subagent" and entry.fate == "kept"
+                    helps = (
+                        self.assistant.chatting.mentions_chats
+                        and kind != "a subagent"
+                        and entry.fate == "kept"
+                    )
                     return Elsewhere(entry, where, chat.id if helps else "")
         return None
 
@@ -251,15 +255,16 @@ def choices_for(
 
 def _with_own_stores(assistant: Assistant, assistants: Sequence[Assistant]) -> Assistant:
     """Drops an assistant's shared stores, if the assistant that they belong to is asked too."""
-    taken = [each.stores[0] for each in assistants if each.stores and each is not assistant]
-    return assistant._replace(stores=tuple(store for store in assistant.stores if store not in taken))
+    taken = [each.chatting.stores[0] for each in assistants if each.chatting.stores and each is not assistant]
+    stores = tuple(store for store in assistant.chatting.stores if store not in taken)
+    return assistant._replace(chatting=assistant.chatting._replace(stores=stores))
 
 
 def what_if_for(assistant: Assistant, assistants: Sequence[Assistant], what_if: WhatIf) -> WhatIf:
     """The what-if options for one assistant, without those that only the other assistants support."""
-    if not assistant.modes and any(each.modes for each in assistants):
+    if not assistant.chatting.modes and any(each.chatting.modes for each in assistants):
         what_if = what_if._replace(mode=None)
-    if not assistant.mentions_chats and any(each.mentions_chats for each in assistants):
+    if not assistant.chatting.mentions_chats and any(each.chatting.mentions_chats for each in assistants):
         what_if = what_if._replace(mentioned_chats=())
     return what_if
 
@@ -268,7 +273,7 @@ def open_conversation(
     workspace: Workspace, assistant: Assistant, choice: ChatChoice, what_if: WhatIf, asked: Sequence[str] = ()
 ) -> Conversation:
     resolver = assistant.resolver(workspace)
-    if choice.chat == NO_CHAT or not assistant.stores:
+    if choice.chat == NO_CHAT or not assistant.chatting.stores:
         return Conversation(resolver, None, None, what_if, asked)
     history = open_history(workspace, [assistant], choice.store_file)
     current = history.current(choice.chat)

@@ -36,7 +36,7 @@ class WhatIf(NamedTuple):
                     f"the number of turns must be from 0 to {limits.STATED_TURNS:,}, not {turns}"
                 )
         mode = self.mode and self.mode.lower()
-        modes = dict.fromkeys(known for each in assistants for known in each.modes)
+        modes = dict.fromkeys(known for each in assistants for known in each.chatting.modes)
         if mode is not None and modes and mode not in modes:
             raise SeeitError(f"unknown mode {mode}: choose from {', '.join(modes)}")
         return self._replace(mode=mode)
@@ -95,7 +95,7 @@ class MentionResolver:
 
     def file_events(self, what_if: WhatIf) -> list[FileEvent]:
         paths = [self._meant(typed) for typed in what_if.mentions]
-        words = mentions_in(what_if.prompt or "", self._resolver.assistant.reserved_mentions)
+        words = mentions_in(what_if.prompt or "", self._resolver.assistant.chatting.reserved_mentions)
         paths += filter(None, map(self._resolve, words))
         return [self._file_event(path) for path in dict.fromkeys(paths)]
 

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from seeit.assistants import assistant_named
-from seeit.assistants.loosening import skips_approval
 from seeit.commands.opening import opened
 from tests.support.project import posix_only, write_files
 
@@ -303,4 +302,4 @@ def test_whether_the_settings_in_force_skip_approval(repo, home, name, own, shar
     write_files(home, {file: written(settings) for file, settings in own.items()})
     repo.write({file: written(settings) for file, settings in shared.items()})
     workspace, _ = opened(root=None)
-    assert skips_approval(assistant_named(name), workspace) is expected
+    assert assistant_named(name).reading.permissions().skips_approval(workspace) is expected

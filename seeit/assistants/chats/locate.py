@@ -270,7 +270,7 @@ class EventResolver:
 
     def _origin(self, files: Sequence[FileEvent]) -> Origin:
         """What is known about a text that comes from some files."""
-        secrets = (self._evidence.resolver.secrets.by_name(file.path) for file in files)
+        secrets = (self._evidence.secrets.by_name(file.path) for file in files)
         is_secret = bool(files) and all(secret and secret.by != "policy" for secret in secrets)
         if len({file.path for file in files}) == 1:
             return origin_of(files[0].path, is_secret_file=is_secret)

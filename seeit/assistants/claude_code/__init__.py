@@ -4,10 +4,10 @@ import os
 import re
 from contextlib import suppress
 
-from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
 from seeit.assistants.chats.locate import relation_of, twin_roots
 from seeit.assistants.chats.stores import Copies, Store, belongs_here, files_in_store, look_in, names_in_store
+from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, upwards
 from seeit.core.workspace import Workspace
@@ -93,4 +93,12 @@ def _copies(environment: Environment) -> list[Copies]:
 
 STORE = Store("claude-code", _chats, _open_file, _places, _copies)
 _SIGNS = (".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore")
-TRACES = {"claude-code": Traces(_SIGNS, STORE, shared_signs=("AGENTS.md",), user_folder=user_folder)}
+TRACES = {
+    "claude-code": Traces(
+        signs=_SIGNS,
+        store=STORE,
+        settings_names=(".claude", ".mcp.json"),
+        shared_signs=("AGENTS.md",),
+        user_folder=user_folder,
+    )
+}

@@ -1,11 +1,13 @@
 """Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
 
-from seeit.assistants.base import Assistant, ReadLimit, RuleNote, UnreadIgnoreFile
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit, imported_late
 from seeit.assistants.claude_code import STORE, instructions
 from seeit.assistants.claude_code.blocking import BLOCKER, remedies
 from seeit.assistants.claude_code.extensions import EXTENSIONS
 from seeit.assistants.claude_code.permissions import access_rules, audit
 from seeit.assistants.claude_code.settings import PROJECT, all_settings
+from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
+from seeit.assistants.remedies import Editing
 
 _READ_LIMITS = (
     ReadLimit(
@@ -47,28 +49,31 @@ _RULE_NOTES = {
     ),
 }
 
+_COPIED_KEYS = """
+    permissions.deny permissions.ask permissions.blockReadsOutsideWorkingDirectories
+    allowManagedPermissionRulesOnly claudeMdExcludes autoMemoryEnabled disableBundledSkills skillOverrides
+    sandbox.enabled sandbox.enabledPlatforms sandbox.failIfUnavailable sandbox.allowUnsandboxedCommands
+    sandbox.autoAllowBashIfSandboxed sandbox.excludedCommands sandbox.filesystem sandbox.credentials.files
+    sandbox.enableWeakerNestedSandbox pluginConfigs.agents-md@builtin
+"""
+
 ASSISTANT = Assistant(
     name="claude-code",
     title="Claude Code",
-    access_rules=access_rules,
-    blocker=lambda workspace: BLOCKER,
-    search_name="grep -r",
-    remedies=remedies,
+    reading=Reading(
+        rules=access_rules,
+        permissions=imported_late(f"{__package__}.loosening", "PERMISSIONS"),
+        limits=_READ_LIMITS,
+        search_name="grep -r",
+    ),
     # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.
-    stores=(STORE,),
-    instructions=instructions.load,
-    extensions=EXTENSIONS,
-    read_limits=_READ_LIMITS,
-    rule_notes=_RULE_NOTES,
-    audit=audit,
-    settings=all_settings,
-    copied_keys="""
-        permissions.deny permissions.ask permissions.blockReadsOutsideWorkingDirectories
-        allowManagedPermissionRulesOnly claudeMdExcludes autoMemoryEnabled disableBundledSkills skillOverrides
-        sandbox.enabled sandbox.enabledPlatforms sandbox.failIfUnavailable sandbox.allowUnsandboxedCommands
-        sandbox.autoAllowBashIfSandboxed sandbox.excludedCommands sandbox.filesystem sandbox.credentials.files
-        sandbox.enableWeakerNestedSandbox pluginConfigs.agents-md@builtin
-    """,
-    can_be_run=True,
-    unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),
+    editing=Editing(blocker=lambda workspace: BLOCKER, remedies=remedies),
+    loading=Loading(instructions.load, EXTENSIONS),
+    chatting=Chatting(stores=(STORE,)),
+    pitfalls=Pitfalls(
+        unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),
+        audit=audit,
+        rule_notes=_RULE_NOTES,
+    ),
+    probing=Probing(all_settings, _COPIED_KEYS, imported_late(f"{__package__}.program", "PROGRAM")),
 )

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from seeit.assistants.base import Blocker
 from seeit.assistants.claude_code import sandbox, user_folder
 from seeit.assistants.claude_code.settings import ALLOW_READ, DENY, LOCAL, PROJECT, edited, in_force
-from seeit.assistants.remedies import Remedy, TextEdit, appending, from_home, ignoring_in_git
+from seeit.assistants.remedies import Blocker, Remedy, TextEdit, appending, from_home, ignoring_in_git
 from seeit.assistants.settings import Settings, all_listed, first_set, in_scope, read_permission
 from seeit.core.model import Way
 from seeit.core.records import texts

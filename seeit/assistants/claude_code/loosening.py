@@ -150,4 +150,4 @@ _KINDS = (
     SettingsKind(r"\.claude/settings(?:\.local)?\.json", _read_valid, _grants),
     SettingsKind(r"\.mcp\.json", read_settings, lambda file: servers(file, "mcpServers")),
 )
-PERMISSIONS = {"claude-code": Permissions(_KINDS, _in_force)}
+PERMISSIONS = Permissions(_KINDS, _in_force)

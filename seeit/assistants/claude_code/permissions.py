@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.assistants.base import unread_source
 from seeit.assistants.claude_code import sandbox
 from seeit.assistants.claude_code.settings import (
     KNOWN_KEYS,
@@ -18,6 +17,7 @@ from seeit.assistants.claude_code.settings import (
     read_one,
     with_type_fault,
 )
+from seeit.assistants.pitfalls import unread_source
 from seeit.assistants.settings import (
     Settings,
     SettingsFault,

@@ -2,9 +2,9 @@
 
 import os
 
-from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
 from seeit.assistants.chats.stores import Copies, Store, belongs_here, files_in_store, look_in
+from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.workspace import Workspace
 
@@ -45,4 +45,12 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
 
 STORE = Store("codex", _chats, _open_file, _places, _copies)
 _SIGNS = (".codex", ".codexignore", "AGENTS.override.md")
-TRACES = {"codex": Traces(_SIGNS, STORE, shared_signs=("AGENTS.md", ".agents"), user_folder=user_folder)}
+TRACES = {
+    "codex": Traces(
+        signs=_SIGNS,
+        store=STORE,
+        settings_names=(".codex",),
+        shared_signs=("AGENTS.md", ".agents"),
+        user_folder=user_folder,
+    )
+}

@@ -6,7 +6,7 @@ It reads with `cat`, searches with `rg`, and takes no mentions.
 import re
 from collections.abc import Iterator
 
-from seeit.assistants.base import Assistant, RuleNote, UnreadIgnoreFile
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, imported_late
 from seeit.assistants.codex import STORE, user_folder
 from seeit.assistants.codex.blocking import blocker, personal_blocker, remedies, shared_blocker
 from seeit.assistants.codex.config import (
@@ -28,6 +28,8 @@ from seeit.assistants.instructions import (
     files_below,
     never,
 )
+from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
+from seeit.assistants.remedies import Editing
 from seeit.assistants.settings import Place, in_home, labels_of, read_layers
 from seeit.core.editing import parse_toml
 from seeit.core.records import field, items, mapping, number, text, texts
@@ -116,32 +118,42 @@ EXTENSIONS = Extensions(
 )
 
 
+_COPIED_KEYS = """
+    default_permissions permissions sandbox_mode sandbox_workspace_write projects skills.config
+    project_doc_fallback_filenames project_doc_max_bytes project_root_markers
+"""
+
 ASSISTANT = Assistant(
     name="codex",
     title="Codex",
-    access_rules=access_rules,
-    blocker=blocker,
-    shared_blocker=shared_blocker,
-    personal_blocker=personal_blocker,
-    remedies=remedies,
-    search_name="rg",
-    caveat=(
-        "A --sandbox or --profile flag can set the profile aside. "
-        "A relative deny does not reach above the folder in which Codex starts."
+    reading=Reading(
+        rules=access_rules,
+        permissions=imported_late(f"{__package__}.loosening", "PERMISSIONS"),
+        # It reads with `cat`, which has no limits.
+        limits=(),
+        search_name="rg",
+        caveat=(
+            "A --sandbox or --profile flag can set the profile aside. "
+            "A relative deny does not reach above the folder in which Codex starts."
+        ),
     ),
-    hider=".ignore",
-    reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
-    stores=(STORE,),
-    instructions=load_instructions,
-    extensions=EXTENSIONS,
-    # It reads with `cat`.
-    read_limits=(),
-    settings=lambda workspace: read_layers(workspace, [*SETTINGS, REQUIREMENTS], read_toml),
-    copied_keys="""
-        default_permissions permissions sandbox_mode sandbox_workspace_write projects skills.config
-        project_doc_fallback_filenames project_doc_max_bytes project_root_markers
-    """,
-    can_be_run=True,
-    rule_notes={"placebo-file": RuleNote("Codex has no ignore file, so `.codexignore` does nothing.")},
-    unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),
+    editing=Editing(
+        blocker=blocker,
+        remedies=remedies,
+        shared_blocker=shared_blocker,
+        personal_blocker=personal_blocker,
+        hider=".ignore",
+        reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
+    ),
+    loading=Loading(load_instructions, EXTENSIONS),
+    chatting=Chatting(stores=(STORE,)),
+    pitfalls=Pitfalls(
+        unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),
+        rule_notes={"placebo-file": RuleNote("Codex has no ignore file, so `.codexignore` does nothing.")},
+    ),
+    probing=Probing(
+        settings=lambda workspace: read_layers(workspace, [*SETTINGS, REQUIREMENTS], read_toml),
+        copied_keys=_COPIED_KEYS,
+        program=imported_late(f"{__package__}.program", "PROGRAM"),
+    ),
 )

@@ -4,10 +4,9 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from seeit.assistants.base import Blocker
 from seeit.assistants.codex.config import PROJECT, Config, read_config, user_file
 from seeit.assistants.codex.profile import ROOTS, chosen_profile, is_read_only
-from seeit.assistants.remedies import Remedy, from_home
+from seeit.assistants.remedies import Blocker, Remedy, from_home
 from seeit.assistants.settings import in_scope
 from seeit.core.editing import parse_toml, toml_key, toml_with
 from seeit.core.model import Way

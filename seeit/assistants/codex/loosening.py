@@ -122,4 +122,4 @@ _KINDS = (
     SettingsKind(r"\.codex/rules/[^/]+\.rules", _read_rules, _rules),
 )
 # Codex reads with `cat`, so it asks before that under no policy. Only a profile's denies stop it.
-PERMISSIONS = {"codex": Permissions(_KINDS, lambda workspace: [allowed("approval_policy", ANY_COMMAND)])}
+PERMISSIONS = Permissions(_KINDS, lambda workspace: [allowed("approval_policy", ANY_COMMAND)])

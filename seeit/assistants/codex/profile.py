@@ -7,7 +7,6 @@ from functools import lru_cache
 from math import comb
 from typing import Any, NamedTuple
 
-from seeit.assistants.base import unread_source
 from seeit.assistants.codex.config import (
     PROJECT,
     REQUIREMENT_KEYS,
@@ -18,6 +17,7 @@ from seeit.assistants.codex.config import (
     read_toml,
     user_file,
 )
+from seeit.assistants.pitfalls import unread_source
 from seeit.assistants.settings import Settings, note_hooks_file, note_hooks_in, read_layers, unknown_settings
 from seeit.core import limits
 from seeit.core.editing import toml_key

@@ -7,11 +7,11 @@ import os
 import re
 from functools import partial
 
-from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
 from seeit.assistants.chats.locate import twin_roots
 from seeit.assistants.chats.stores import Store, is_ours, look_in, names_in_store
 from seeit.assistants.settings import reads_own_settings
+from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.files import may_exist, read_if_possible, upwards
 from seeit.core.names import SKIPPED_FOLDERS
@@ -234,6 +234,15 @@ def _is_absent(environment: Environment) -> bool:
 
 _SIGNS = (".cursor", ".cursorignore", ".cursorindexingignore", ".cursorrules")
 TRACES = {
-    "cursor": Traces(_SIGNS, EDITOR, _may_be_used, is_absent=_is_absent),
-    "cursor-cli": Traces((".cursor/cli.json",), CLI, is_absent=_is_absent),
+    "cursor": Traces(
+        signs=_SIGNS,
+        store=EDITOR,
+        settings_names=(".cursor",),
+        root_markers=(".cursorignore", ".cursor"),
+        may_be_used=_may_be_used,
+        is_absent=_is_absent,
+    ),
+    "cursor-cli": Traces(
+        signs=(".cursor/cli.json",), store=CLI, settings_names=(".cursor",), is_absent=_is_absent
+    ),
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from seeit.assistants.base import imported_late
 from seeit.assistants.cursor import CLI, TRANSCRIPTS, cli_folder, editor
 from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
 from seeit.assistants.cursor.settings import (
@@ -12,6 +13,7 @@ from seeit.assistants.cursor.settings import (
     sandbox_safeguards,
     sandbox_settings,
 )
+from seeit.assistants.pitfalls import Pitfalls
 from seeit.assistants.settings import (
     KnownKeys,
     Place,
@@ -121,13 +123,18 @@ def _misspelt_rules(workspace: Workspace, path: str) -> Iterator[SettingsFault]:
             yield SettingsFault("warning", path, line, entry, message)
 
 
-ASSISTANT = editor.ASSISTANT._replace(
+_EDITOR = editor.ASSISTANT
+ASSISTANT = _EDITOR._replace(
     name="cursor-cli",
     title="the Cursor CLI",
-    access_rules=access_rules,
-    caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
-    stores=(CLI, TRANSCRIPTS),
-    audit=_audit,
-    settings=lambda workspace: [*sandbox_settings(workspace), *read_layers(workspace, _SETTINGS)],
-    rule_notes={},
+    reading=_EDITOR.reading._replace(
+        rules=access_rules,
+        permissions=imported_late(f"{__package__}.loosening", "IN_THE_CLI"),
+        caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
+    ),
+    chatting=_EDITOR.chatting._replace(stores=(CLI, TRANSCRIPTS)),
+    pitfalls=Pitfalls(misnamed=_EDITOR.pitfalls.misnamed, audit=_audit),
+    probing=_EDITOR.probing._replace(
+        settings=lambda workspace: [*sandbox_settings(workspace), *read_layers(workspace, _SETTINGS)]
+    ),
 )

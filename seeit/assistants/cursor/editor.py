@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from seeit.assistants.base import Assistant, Blocker, Misspellings, ReadLimit, RuleNote
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit, imported_late
 from seeit.assistants.cursor import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS, instructions
 from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
 from seeit.assistants.cursor.remedies import remedies
@@ -19,6 +19,8 @@ from seeit.assistants.cursor.settings import (
     sandbox_settings,
 )
 from seeit.assistants.extensions import Extensions, Shelf, SkillRules
+from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote
+from seeit.assistants.remedies import Blocker, Editing
 from seeit.assistants.settings import Place, in_home, read_layers, read_lenient, unknown_settings
 from seeit.core.records import mapping
 from seeit.core.workspace import Workspace
@@ -124,33 +126,38 @@ def access_rules(workspace: Workspace) -> AccessRules:
 ASSISTANT = Assistant(
     name="cursor",
     title="Cursor",
-    access_rules=access_rules,
-    blocker=lambda workspace: Blocker.ignore_file(".cursorignore"),
-    caveat=(
-        "Tab completion skips it too. The terminal can read it unless Cursor's sandbox is "
-        "on, and MCP servers always can."
+    reading=Reading(
+        rules=access_rules,
+        permissions=imported_late(f"{__package__}.loosening", "IN_THE_EDITOR"),
+        limits=_READ_LIMITS,
+        caveat=(
+            "Tab completion skips it too. The terminal can read it unless Cursor's sandbox is "
+            "on, and MCP servers always can."
+        ),
     ),
-    remedies=remedies,
-    hider=".ignore",
-    reopeners={
-        "cursorignore": (".cursorignore",),
-        "global": (".cursorignore",),
-        # In .ignore, the lines that keep its siblings out only hide them; in .cursorignore they would block.
-        "gitignore": (".ignore", ".cursorignore"),
-        "rgignore": (".ignore", ".rgignore"),
-        "defaults": (".cursorignore",),
-        "indexingignore": (".cursorindexingignore", ".cursorignore"),
-    },
-    settings=sandbox_settings,
-    copied_keys="type readBoundary permissions.deny sandbox.mode",
-    stores=(EDITOR, CLI, TRANSCRIPTS),
-    mentions_chats=True,
-    reserved_mentions=RESERVED_MENTIONS,
-    root_markers=(".cursorignore", ".cursor"),
-    modes=("agent", "ask", "plan", "debug", "edit", "custom"),
-    instructions=instructions.load,
-    extensions=EXTENSIONS,
-    read_limits=_READ_LIMITS,
-    rule_notes=_RULE_NOTES,
-    misnamed=Misspellings(_SPELLINGS, "cursor", is_also_misplaced=True),
+    editing=Editing(
+        blocker=lambda workspace: Blocker.ignore_file(".cursorignore"),
+        remedies=remedies,
+        hider=".ignore",
+        reopeners={
+            "cursorignore": (".cursorignore",),
+            "global": (".cursorignore",),
+            # The lines that keep its siblings out only hide them in .ignore, and block them in .cursorignore.
+            "gitignore": (".ignore", ".cursorignore"),
+            "rgignore": (".ignore", ".rgignore"),
+            "defaults": (".cursorignore",),
+            "indexingignore": (".cursorindexingignore", ".cursorignore"),
+        },
+    ),
+    loading=Loading(instructions.load, EXTENSIONS),
+    chatting=Chatting(
+        stores=(EDITOR, CLI, TRANSCRIPTS),
+        modes=("agent", "ask", "plan", "debug", "edit", "custom"),
+        mentions_chats=True,
+        reserved_mentions=RESERVED_MENTIONS,
+    ),
+    pitfalls=Pitfalls(
+        misnamed=Misspellings(_SPELLINGS, "cursor", is_also_misplaced=True), rule_notes=_RULE_NOTES
+    ),
+    probing=Probing(sandbox_settings, copied_keys="type readBoundary permissions.deny sandbox.mode"),
 )

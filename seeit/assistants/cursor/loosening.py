@@ -100,11 +100,7 @@ _SHARED = (
     SettingsKind(r"\.cursor/sandbox\.json", read_lenient, _sandbox),
     SettingsKind(r"\.cursor/mcp\.json", read_lenient, lambda file: servers(file, "mcpServers")),
 )
-PERMISSIONS = {
-    "cursor": Permissions(
-        (*_SHARED, SettingsKind(r"\.cursor/permissions\.json", read_lenient, _allowlists)), _in_the_editor
-    ),
-    "cursor-cli": Permissions(
-        (*_SHARED, SettingsKind(r"\.cursor/cli\.json", read_lenient, _cli)), _in_the_cli
-    ),
-}
+IN_THE_EDITOR = Permissions(
+    (*_SHARED, SettingsKind(r"\.cursor/permissions\.json", read_lenient, _allowlists)), _in_the_editor
+)
+IN_THE_CLI = Permissions((*_SHARED, SettingsKind(r"\.cursor/cli\.json", read_lenient, _cli)), _in_the_cli)

@@ -2,10 +2,10 @@
 
 import os
 
-from seeit.assistants.base import Traces
 from seeit.assistants.chats.chat import Chat, starts_with_key
 from seeit.assistants.chats.locate import twin_roots
 from seeit.assistants.chats.stores import Store, is_ours, look_in, names_in_store
+from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.files import read_if_possible
 from seeit.core.records import mapping, parse_record
@@ -74,4 +74,12 @@ def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
 
 STORE = Store("gemini-cli", _chats, _open_file, _places)
 _SIGNS = (".gemini", "GEMINI.md", ".geminiignore")
-TRACES = {"gemini-cli": Traces(_SIGNS, STORE, shared_signs=(".agents",), user_folder=user_folder)}
+TRACES = {
+    "gemini-cli": Traces(
+        signs=_SIGNS,
+        store=STORE,
+        settings_names=(".gemini",),
+        shared_signs=(".agents",),
+        user_folder=user_folder,
+    )
+}

@@ -3,14 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from seeit.assistants.base import (
-    Assistant,
-    Blocker,
-    Misspellings,
-    ReadLimit,
-    RuleNote,
-    UnreadIgnoreFile,
-)
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit, imported_late
 from seeit.assistants.extensions import Extension, Extensions, Shelf, SkillRules, one_for_each_name
 from seeit.assistants.gemini_cli import STORE, user_folder
 from seeit.assistants.gemini_cli.environment import loaded_env_file
@@ -18,6 +11,8 @@ from seeit.assistants.gemini_cli.ignore_sources import GEMINIIGNORE, GITIGNORE_F
 from seeit.assistants.gemini_cli.instructions import load_instructions
 from seeit.assistants.gemini_cli.remedies import remedies
 from seeit.assistants.gemini_cli.settings import all_settings, why_untrusted
+from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote, UnreadIgnoreFile
+from seeit.assistants.remedies import Blocker, Editing
 from seeit.assistants.settings import Place, first_set
 from seeit.core.records import mapping, texts
 from seeit.core.tree import is_outside
@@ -61,39 +56,43 @@ _READ_LIMITS = (
     ),
     ReadLimit("probably has over 2,000 lines, where a read or a mention stops", "estimated", over_lines=2000),
 )
-_RULE_NOTES = {
-    "placebo-file": RuleNote("Gemini CLI does not read a `.geminiignore` below the root."),
-    "disputed-pattern": RuleNote("Gemini CLI was seen to do so."),
-}
-
-
-ASSISTANT = Assistant(
-    name="gemini-cli",
-    title="Gemini CLI",
-    access_rules=access_rules,
-    blocker=lambda workspace: Blocker.ignore_file(".geminiignore"),
-    search_name="grep",
-    caveat="The model may switch the ignore files off for a search.",
-    hider=".ignore",
-    remedies=remedies,
-    loaded_env_file=loaded_env_file,
-    reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
-    stores=(STORE,),
-    instructions=load_instructions,
-    extensions=EXTENSIONS,
-    read_limits=_READ_LIMITS,
-    rule_notes=_RULE_NOTES,
-    settings=all_settings,
-    copied_keys="""
-        context.fileName context.fileFiltering context.importFormat context.includeDirectoryTree
-        context.discoveryMaxDirs context.memoryBoundaryMarkers skills.enabled skills.disabled
-        security.toolSandboxing advanced.ignoreLocalEnv tools.useRipgrep
-    """,
-    can_be_run=True,
+_PITFALLS = Pitfalls(
     misnamed=Misspellings({"geminiignore": ".geminiignore", "geminiingore": ".geminiignore"}, "gemini"),
     unread_ignore_files=(
         UnreadIgnoreFile(
             ".geminiignore", "Gemini CLI reads only the one in its start folder", only_below_root=True
         ),
     ),
+    rule_notes={
+        "placebo-file": RuleNote("Gemini CLI does not read a `.geminiignore` below the root."),
+        "disputed-pattern": RuleNote("Gemini CLI was seen to do so."),
+    },
+)
+_COPIED_KEYS = """
+    context.fileName context.fileFiltering context.importFormat context.includeDirectoryTree
+    context.discoveryMaxDirs context.memoryBoundaryMarkers skills.enabled skills.disabled
+    security.toolSandboxing advanced.ignoreLocalEnv tools.useRipgrep
+"""
+
+ASSISTANT = Assistant(
+    name="gemini-cli",
+    title="Gemini CLI",
+    reading=Reading(
+        rules=access_rules,
+        permissions=imported_late(f"{__package__}.loosening", "PERMISSIONS"),
+        limits=_READ_LIMITS,
+        loaded_env_file=loaded_env_file,
+        search_name="grep",
+        caveat="The model may switch the ignore files off for a search.",
+    ),
+    editing=Editing(
+        blocker=lambda workspace: Blocker.ignore_file(".geminiignore"),
+        remedies=remedies,
+        hider=".ignore",
+        reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
+    ),
+    loading=Loading(load_instructions, EXTENSIONS),
+    chatting=Chatting(stores=(STORE,)),
+    pitfalls=_PITFALLS,
+    probing=Probing(all_settings, _COPIED_KEYS, imported_late(f"{__package__}.program", "PROGRAM")),
 )

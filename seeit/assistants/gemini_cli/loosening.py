@@ -141,4 +141,4 @@ _KINDS = (
     SettingsKind(r"\.gemini/settings\.json", read_lenient, _settings),
     SettingsKind(r"\.gemini/policies/[^/]+\.toml", read_policy, _policy),
 )
-PERMISSIONS = {"gemini-cli": Permissions(_KINDS, _in_force)}
+PERMISSIONS = Permissions(_KINDS, _in_force)

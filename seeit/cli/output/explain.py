@@ -135,14 +135,16 @@ def _rules(answer: Answer) -> Iterator[Row]:
 
 def _channels(answer: Answer, assistant: Assistant) -> Iterator[Row]:
     if answer.access != "findable":
-        ways = zip(("read", assistant.search_name, "@-mention", "terminal"), answer.channels, strict=True)
+        ways = zip(
+            ("read", assistant.reading.search_name, "@-mention", "terminal"), answer.channels, strict=True
+        )
         yield from (BLANK, row("  ", prose=" · ".join(f"{way} {state}" for way, state in ways)))
     # Where the terminal is open to an ordinary file, the other ways add nothing.
     if answer.secret or answer.channels.terminal != "yes":
         others = (way for way in answer.open_ways if way.way in ("git", "environment", "subfolder"))
         yield from (row("  ", prose=way.message) for way in others)
-    if answer.access == "blocked" and assistant.caveat:
-        yield row("  ", prose=assistant.caveat)
+    if answer.access == "blocked" and assistant.reading.caveat:
+        yield row("  ", prose=assistant.reading.caveat)
 
 
 def _advice(answer: Answer) -> Iterator[Row]:

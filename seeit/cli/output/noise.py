@@ -65,7 +65,8 @@ def _advice(noise: Noise) -> Iterator[Row]:
     yield from (*table(rows, indent="  "), BLANK)
     gain = _size(sum(each.bytes for each in noise.lines))
     yield row(
-        prose=f"To hide {gain} from search, add these to {assistant.hider} (checked: no other file changes). "
+        prose=f"To hide {gain} from search, add these to {assistant.editing.hider} "
+        "(checked: no other file changes). "
         f"{assistant.title} can still read them by name, and your own rg skips them too."
     )
     yield from (row(Span(each.line, "bold")) for each in noise.lines)

@@ -307,7 +307,7 @@ def _edit_lines(edits: list[tuple[int, LineEdit]], combined: Combined) -> None:
 
 
 def _add_blocks(entries: dict[int, str], assistant: Assistant, project: Project, combined: Combined) -> None:
-    blocker = assistant.blocker(project.workspace)
+    blocker = assistant.editing.blocker(project.workspace)
     if any(each.file == blocker.file for each in combined.proposals):
         return
     combined.descriptions.update(

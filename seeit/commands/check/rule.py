@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from seeit.assistants import ALL, DEFAULT, assistant_named, assistants_named
-from seeit.assistants.base import Assistant, RuleNote
+from seeit.assistants import ALL, WHEN_NONE_IS_USED, assistants_named, traces_of
+from seeit.assistants.base import Assistant
+from seeit.assistants.pitfalls import RuleNote
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.core.model import Severity
 from seeit.core.writing import Proposal
@@ -55,7 +56,7 @@ def rewriting(
 
 
 # The ignore file in the rules' examples.
-IGNORE_FILE = assistant_named(DEFAULT).root_markers[0]
+IGNORE_FILE = traces_of(WHEN_NONE_IS_USED).root_markers[0]
 
 
 class Hit(NamedTuple):
@@ -102,7 +103,11 @@ class Rule(NamedTuple):
 
     @property
     def _notes(self) -> list[RuleNote]:
-        return [each.rule_notes[self.id] for each in assistants_named(ALL) if self.id in each.rule_notes]
+        return [
+            each.pitfalls.rule_notes[self.id]
+            for each in assistants_named(ALL)
+            if self.id in each.pitfalls.rule_notes
+        ]
 
     @property
     def description(self) -> str:

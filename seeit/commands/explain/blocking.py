@@ -51,7 +51,7 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     except CannotEditError as error:
         yield Advice(f"{warning} {how}." if how else f"{warning} seeit cannot block it: {error}.")
         return
-    blocker = assistant.blocker(workspace)
+    blocker = assistant.editing.blocker(workspace)
     place = blocker._replace(file=workspace.for_people(workspace.shown(blocker.file))).short_place
     others = listed(list(dict.fromkeys(each.path for each in changes if each.path != path)))
     claim = f"it also blocks {others}, and nothing else" if others else "no other file changes"

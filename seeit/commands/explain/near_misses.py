@@ -112,21 +112,20 @@ def _if_renamed(misnamed: str, meant: str, workspace: Workspace, assistant: Assi
 
 def _misnamed_along(folder: str, resolver: Resolver) -> list[tuple[str, str]]:
     """The misnamed files of the folders that lead to a folder, and of the settings folders in those."""
-    assistant, tree = resolver.assistant, resolver.workspace.tree
+    workspace, misnamed = resolver.workspace, resolver.assistant.pitfalls.misnamed
+    if misnamed is None:
+        return []
 
     def misnamed_in(place: str) -> list[tuple[str, str]]:
-        files, folders, links = listing_if_possible(tree, place)
-        found = assistant.misnamed_among(place, files)
-        if assistant.misnamed and (settings := assistant.misnamed.settings_folder)[:-1] in (*folders, *links):
-            found += assistant.misnamed_among(
-                place + settings, listing_if_possible(tree, place + settings).files
-            )
+        files, folders, links = listing_if_possible(workspace.tree, place)
+        found = misnamed.among(place, files)
+        if misnamed.settings_folder.rstrip("/") in (*folders, *links):
+            settings = place + misnamed.settings_folder
+            found += misnamed.among(settings, listing_if_possible(workspace.tree, settings).files)
         return found
 
-    cached = resolver.workspace.cached
-    places = folders_above(folder) if assistant.misnamed else ()
     return [
-        each
-        for place in places
-        for each in cached(("misnamed", assistant.name, place), partial(misnamed_in, place))
+        pair
+        for place in folders_above(folder)
+        for pair in workspace.cached(("misnamed", misnamed.word, place), partial(misnamed_in, place))
     ]

@@ -113,7 +113,7 @@ def reopening(path: str, resolver: Resolver) -> Advice | None:
 
 def _attempts(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt]:
     yield from _in_settings(path, decider, resolver)
-    names = resolver.assistant.reopeners.get(decider.layer.stage.name, ())
+    names = resolver.assistant.editing.reopeners.get(decider.layer.stage.name, ())
     own = decider.layer.file
     if split(own)[1] in names and not is_outside(own):
         names = (own, *names)
@@ -129,7 +129,7 @@ def _attempts(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt
 
 def _in_settings(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt]:
     """An exception to a deny rule, in the project's file that has the rule. A sandbox needs its own."""
-    blocker, name = resolver.assistant.blocker(resolver.workspace), decider.layer.file
+    blocker, name = resolver.assistant.editing.blocker(resolver.workspace), decider.layer.file
     is_a_rule = is_settings_file(name) and not is_outside(name) and not path.endswith("/")
     file = open_for_editing(resolver.workspace, name) if is_a_rule and blocker.spare else None
     if file is None or blocker.spare is None:

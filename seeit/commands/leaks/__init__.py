@@ -45,7 +45,7 @@ Results = dict[str | None, list[ChatResult]]
 
 def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Sweep) -> Leaks | None:
     """Searches the chats. Returns None if there is no store, so that this is not taken for "no leaks"."""
-    assistants = [assistant for assistant in assistants if assistant.stores]
+    assistants = [assistant for assistant in assistants if assistant.chatting.stores]
     if not assistants or sweep.choice.chat == NO_CHAT:
         return None
     history = open_history(workspace, assistants, sweep.choice.store_file)

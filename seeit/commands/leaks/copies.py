@@ -19,7 +19,7 @@ def keys_in_copies(
 ) -> Iterator[tuple[Key, str]]:
     """Each key that such a file holds, with the file. A backup is searched only for the given keys."""
     workspace = history.workspace
-    stores = dict.fromkeys(store for assistant in assistants for store in assistant.stores)
+    stores = dict.fromkeys(store for assistant in assistants for store in assistant.chatting.stores)
     files = [
         (path, copies)
         for store in stores

@@ -98,7 +98,7 @@ def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_H
     This reads the whole tree, so call it only for a hit.
     """
     workspace, index = evidence.resolver.workspace, KeyIndex(keys)
-    secrets, paths = evidence.resolver.secrets, list(evidence.files.all_paths())
+    secrets, paths = evidence.secrets, list(evidence.files.all_paths())
 
     def held_by(path: str) -> tuple[list[tuple[str, _Holder]], bool]:
         data, is_whole = _data_of(workspace, path)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from seeit.assistants import writer_of
-from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants import assistant_named, writer_of
+from seeit.assistants.base import Assistant
 from seeit.assistants.chats.chat import Chat, Log, LooseFile
 from seeit.assistants.chats.events import (
     TO_THE_END,
@@ -23,6 +23,7 @@ from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
 from seeit.commands.leaks.records import Leak, Sending
 from seeit.commands.startup import startup_items
 from seeit.core.files import is_unchanged_since
+from seeit.ignore.access import AccessResolver
 from seeit.presence.content_limits import Certainty, certainty_of
 from seeit.secrets import coverage_of, secrets_of
 from seeit.secrets.key import Key
@@ -125,7 +126,7 @@ class ProjectReader:
             keys = event.keys or self._keys_on_its_lines(event, certainty, evidence)
             for key in keys:
                 sent.setdefault(key, [Sending(assistant.name, info(), turn, event.via, event.time)])
-            secret = evidence.resolver.secrets.of(path)
+            secret = evidence.secrets.of(path)
             is_a_secret = secret is not None and secret.by != "policy"
             keys = keys if is_a_secret or not evidence.resolver.blocks(path) else ()
             leaks.append(leak(turn, event._replace(keys=keys), certainty))
@@ -163,7 +164,7 @@ class ProjectReader:
         if chat.is_child() or not log.events or any(event.via == "instructions" for event in events):
             return {}
         found: BestEvents = {}
-        for path in self._always_sent(evidence):
+        for path in self._always_sent(self.evidence_for(chat)[0].name):
             started = self._history.ask(chat, chat.started, None)
             keys = tuple(evidence.files.keys_of(path))
             if keys and is_unchanged_since(self.workspace.absolute(path), started):
@@ -171,9 +172,10 @@ class ProjectReader:
                 found[path, 1, "instructions"] = event, "likely"
         return found
 
-    def _secrets_always_sent(self, evidence: TextEvidence) -> list[str]:
-        whole = (item.path for item in startup_items(evidence.resolver) if item.part == "whole")
-        return [path for path in whole if evidence.resolver.secrets.of(path)]
+    def _secrets_always_sent(self, name: str) -> list[str]:
+        resolver = assistant_named(name).resolver(self.workspace)
+        whole = (item.path for item in startup_items(resolver) if item.part == "whole")
+        return [path for path in whole if resolver.secrets.of(path)]
 
     def _keys_on_its_lines(
         self, event: FileEvent, certainty: Certainty, evidence: TextEvidence
@@ -209,11 +211,11 @@ def _best_events(log: Log, evidence: TextEvidence) -> BestEvents:
     return best
 
 
-def _certainty(event: FileEvent, resolver: Resolver) -> Certainty:
+def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
     """How sure a leak is. If a file is secret only because of a key, its other lines are no leak."""
     access, workspace = resolver.resolve(event.path), resolver.workspace
     certainty = certainty_of(event, access, workspace)
-    secrets = resolver.secrets
+    secrets = secrets_of(workspace)
     secret = None if secrets.is_guarded(event.path, access) else secrets.of(event.path, access.target)
     if certainty == "none" or secret is None:
         return certainty

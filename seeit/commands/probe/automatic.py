@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from seeit.assistants import program_of
 from seeit.assistants.base import Assistant
 from seeit.assistants.program import Json, Program, nodes
 from seeit.commands.probe.comparing import Probe, Ways, predicted_files
@@ -39,7 +38,8 @@ def run_probe(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str], file: str | None, patience: float
 ) -> Probe:
     """Runs the program on a twin. The last of the `paths` is the control, which nothing excludes."""
-    twin, program = Twin(workspace, _parent_of_the_twin()), program_of(assistant)
+    assert assistant.probing.program
+    twin, program = Twin(workspace, _parent_of_the_twin()), assistant.probing.program()
     try:
         variables = _variables(workspace, program, twin)
         file = _executable(file, program, workspace, variables["PATH"])

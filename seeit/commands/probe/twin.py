@@ -83,9 +83,9 @@ class Twin:
         for folder in (self.root, self.home):
             os.makedirs(folder, exist_ok=True)
         self._add_repositories(workspace, targets)
-        for file in assistant.settings(workspace):
+        for file in assistant.probing.settings(workspace):
             self._add_settings(
-                file, assistant.copied_keys.split(), own_settings if file.scope == "user" else {}
+                file, assistant.probing.copied_keys.split(), own_settings if file.scope == "user" else {}
             )
         for path in _ignore_files(workspace, targets):
             self._add_ignore_file(path)

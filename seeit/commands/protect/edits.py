@@ -124,7 +124,7 @@ def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Prop
     entries = failing(state)
     if not (proposals := proposals_for(entries)):
         return []
-    blocker, text = assistant.blocker(state.workspace), decode_utf8(proposals[0].before or b"")
+    blocker, text = assistant.editing.blocker(state.workspace), decode_utf8(proposals[0].before or b"")
     futile = {entry for entry in failing(state.edited(proposals)) if blocker.entry(entry) in text}
     return proposals_for(entries - futile) if futile else proposals
 
@@ -166,12 +166,14 @@ def in_the_project(
     """The assistants to block in the project's files, and why a requested one is left out."""
     workspace, shared, refusals = project.workspace, [], []
     for assistant in assistants:
-        if not assistant.blocker(workspace).is_personal:
+        if not assistant.editing.blocker(workspace).is_personal:
             shared.append(assistant)
-        elif is_asked and assistant.shared_blocker:
-            in_project = assistant._replace(blocker=assistant.shared_blocker)
+        elif is_asked and assistant.editing.shared_blocker:
+            in_project = assistant.blocking_with(assistant.editing.shared_blocker)
             if why := _objection(workspace, in_project):
-                refusals.append(f"The project's {in_project.blocker(workspace).file} is not written: {why}.")
+                refusals.append(
+                    f"The project's {in_project.editing.blocker(workspace).file} is not written: {why}."
+                )
             else:
                 shared.append(in_project)
     return shared, refusals

@@ -180,10 +180,10 @@ class _Progress:
         return way == "environment" or path in self._at_home or closer.resolver.blocks(path)
 
     def _block_in_own_settings(self, assistant: Assistant) -> None:
-        if assistant.personal_blocker is None or not reads_own_settings(self._here):
+        if assistant.editing.personal_blocker is None or not reads_own_settings(self._here):
             return
-        own, workspace = assistant._replace(blocker=assistant.personal_blocker), self._workspace
-        resolver, blocker = self._closer(assistant).resolver, assistant.personal_blocker(workspace)
+        own, workspace = assistant.blocking_with(assistant.editing.personal_blocker), self._workspace
+        resolver, blocker = self._closer(assistant).resolver, assistant.editing.personal_blocker(workspace)
         readable = {
             path: secret
             for path, secret in self._found.present_or_expected.items()

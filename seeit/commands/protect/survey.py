@@ -133,8 +133,8 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         yield from _on_overruled_lines(found, assistants)
     edited = {each.file for each in proposals}
     for each in assistants:
-        blocker = each.blocker(state.workspace)
-        if each.shared_blocker and blocker.set_up and blocker.file in edited:
+        blocker = each.editing.blocker(state.workspace)
+        if each.editing.shared_blocker and blocker.set_up and blocker.file in edited:
             yield f"{blocker.file} will replace the {each.title} profile of each user who trusts the project."
     if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."

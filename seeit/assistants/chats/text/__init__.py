@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from seeit.assistants.base import Resolver
 from seeit.assistants.chats.events import FileEvent, SentText
 from seeit.assistants.chats.text.files import ComparedFiles
 from seeit.assistants.chats.text.needles import FileText, Needle, as_printed
 from seeit.core.files import is_unchanged_since
+from seeit.ignore.access import AccessResolver
+from seeit.secrets import secrets_of
 
 Found = dict[str, set[Needle]]
 
@@ -21,13 +22,14 @@ class TextEvidence:
 
     def __init__(
         self,
-        resolver: Resolver,
+        resolver: AccessResolver,
         asked: Sequence[str] = (),
         *,
         all_named: bool = False,
         seeks_keys: bool = False,
     ) -> None:
         self.resolver = resolver
+        self.secrets = secrets_of(resolver.workspace)
         self._asked = asked
         self._all_named = all_named
         # A question about every file of a chat is also about their sizes.
@@ -74,9 +76,9 @@ class TextEvidence:
 
     def _look_up(self, path: str) -> "_About":
         access = self.resolver.resolve(path)
-        guarded = self.resolver.secrets.is_guarded(path, access)
+        guarded = self.secrets.is_guarded(path, access)
         if not guarded and (self._seeks_keys or path in self._asked_paths):
-            guarded = self.resolver.secrets.of(path, access.target) is not None
+            guarded = self.secrets.of(path, access.target) is not None
         return _About(access.target or path, guarded, access.access == "findable" and not guarded)
 
     def _is_about_other_files(self, sent: SentText) -> bool:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
-from seeit.assistants.base import Resolver
 from seeit.assistants.chats.text.needles import FileText, Needle, NeedleIndex
 from seeit.core import limits
 from seeit.core.files import UnreadableError, read_file, read_if_possible
@@ -13,7 +12,9 @@ from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.text import BINARY_PROBE_BYTES, as_text, decode, is_binary
 from seeit.core.tree import is_outside
+from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import Batch, walk
+from seeit.secrets import secrets_of
 from seeit.secrets.key import Key
 from seeit.secrets.machine import credential_files
 from seeit.secrets.values import may_be_a_default
@@ -26,7 +27,7 @@ class ComparedFiles:
 
     def __init__(
         self,
-        resolver: Resolver,
+        resolver: AccessResolver,
         asked: Sequence[str],
         *,
         with_guarded: bool = True,
@@ -34,7 +35,7 @@ class ComparedFiles:
     ) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
-        self._secrets = resolver.secrets
+        self._secrets = secrets_of(resolver.workspace)
         self.guarded: set[str] = set()
         self.secrets: list[str] = []
         # Files that should have been compared, and were too many, too large or closed to us.

@@ -68,7 +68,7 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
             shown = f"{path} is {failure.state}" + ("" if is_real else " if such a file is added")
             if is_kept_open_by_git(path, assistant, project.workspace):
                 shown += f" ({tracked_obstacle(assistant)})"
-            elif assistant.blocker(project.workspace).is_personal:
+            elif assistant.editing.blocker(project.workspace).is_personal:
                 shown += f" (`seeit protect --write --assistant {assistant.name}` blocks it for everyone)"
             hit = _hit(project, "blocked", assistant, pattern, shown)
             repair = partial(Repair, Block(pattern.text), assistant, "", (pattern.text,), may_unblock=False)
@@ -123,7 +123,7 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
             searched.setdefault(pattern, path)
     if searched:
         (pattern, path), *others = searched.items()
-        shown = f"its {assistant.search_name} still shows {path}"
+        shown = f"its {assistant.reading.search_name} still shows {path}"
         shown += f" and files for {counted(len(others), 'other entry')}" if others else ""
         hit = _hit(project, "blocked", assistant, pattern, shown)
         remedy = "This check leaves out your own settings. Run `seeit` to see what is open on this machine."

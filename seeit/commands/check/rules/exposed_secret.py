@@ -176,7 +176,7 @@ def _beyond_protect(project: Project, readers: list[str], path: str) -> str:
     for assistant in map(assistant_named, readers):
         if is_kept_open_by_git(path, assistant, project.workspace):
             steps.append(f"Rotate its keys. No edit helps, because {tracked_obstacle(assistant)}.")
-        elif assistant.blocker(project.workspace).is_personal:
+        elif assistant.editing.blocker(project.workspace).is_personal:
             steps.append(
                 f"{assistant.title} is blocked in each user's own settings, which this check leaves out. "
                 f"To block it for everyone, run `seeit protect --write --assistant {assistant.name}`."

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.base import Assistant, Blocker, Misspellings, UnreadIgnoreFile
+from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import UNREAD_IGNORE_FILES
+from seeit.assistants.pitfalls import Misspellings, UnreadIgnoreFile
+from seeit.assistants.remedies import Blocker
 from seeit.changes.proposals import EditableFile, open_for_editing
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, Rewrite, rule
@@ -83,7 +85,9 @@ def _as_utf_8(file: IgnoreFile) -> Repair | None:
 def misnamed_file(project: Project) -> Iterator[Hit]:
     # A misnamed file is no sign that its assistant is in use, so every assistant's names are tried.
     owners = {
-        each.misnamed.word: (each, each.misnamed) for each in reversed(assistants_named(ALL)) if each.misnamed
+        each.pitfalls.misnamed.word: (each, each.pitfalls.misnamed)
+        for each in reversed(assistants_named(ALL))
+        if each.pitfalls.misnamed
     }
     for assistant, misspellings in owners.values():
         yield from _find_for(project, assistant, misspellings)
@@ -131,7 +135,7 @@ def placebo_file(project: Project) -> Iterator[Hit]:
         placebo.name: (placebo, None) for placebo in UNREAD_IGNORE_FILES
     }
     for assistant in assistants_named(ALL):
-        known |= {placebo.name: (placebo, assistant) for placebo in assistant.unread_ignore_files}
+        known |= {placebo.name: (placebo, assistant) for placebo in assistant.pitfalls.unread_ignore_files}
     for path in project.files.named(*known):
         folder, name = split(path)
         if name not in known or (known[name][0].only_below_root and not folder):
@@ -144,7 +148,7 @@ def placebo_file(project: Project) -> Iterator[Hit]:
         if patterns:
             lines = [pattern.from_root(folder) for pattern in patterns]
             may_quote = not is_private(project.workspace, path)
-            instead = _instead(owner.blocker(project.workspace), lines) if owner and may_quote else ""
+            instead = _instead(owner.editing.blocker(project.workspace), lines) if owner and may_quote else ""
             yield Hit(path, 1, path, placebo.why + instead)
 
 
@@ -166,9 +170,9 @@ def void_settings(project: Project) -> Iterator[Hit]:
     paths = project.files.named(".json")
     faulted = set()
     for assistant in assistants_named(ALL):
-        if assistant.audit is None:
+        if assistant.pitfalls.audit is None:
             continue
-        for fault in assistant.audit(project.workspace, paths):
+        for fault in assistant.pitfalls.audit(project.workspace, paths):
             faulted.add(fault.file)
             detail = fault.message if fault.entry == "syntax" else f"`{fault.entry}` {fault.message}"
             yield Hit(fault.file, fault.line, fault.entry, detail, fault.severity)

@@ -178,7 +178,7 @@ def swallowed_source(project: Project) -> Iterator[Hit]:
 
 
 def _find_for(project: Project, assistant: Assistant, sources: list[str]) -> Iterator[Hit]:
-    resolver, blocker = project.state.resolver(assistant), assistant.blocker(project.workspace)
+    resolver, blocker = project.state.resolver(assistant), assistant.editing.blocker(project.workspace)
     caught: dict[tuple[Layer, Pattern], list[str]] = {}
     for chain, paths in project.excluded(assistant, sources).items():
         if not (chain.decider and _is_loose(chain.decider)):
