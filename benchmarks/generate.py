@@ -1,8 +1,11 @@
 """A made-up monorepo and chat store for the benchmark. The same seed always gives the same files."""
 
 import json
+import shutil
 import sqlite3
+import sysconfig
 from collections.abc import Iterator
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -14,6 +17,7 @@ _EXTENSIONS = ["ts"] * 8 + ["tsx"] * 4 + ["py"] * 4 + ["json", "md", "css", "png
 _GITIGNORE = "node_modules/ /dist/ *.log .env .env.* !.env.example coverage/ *.py[cod] /tmp/* **/cache/*.json"
 _CURSORIGNORE = ".env* !.env.example secrets/ *.pem *.snap /docs/internal/** **/fixtures/*.json"
 _FILES_IN_A_PACKAGE = 400
+_TEXT_SUFFIXES = (".py", ".pyi", ".js", ".ts", ".c", ".h", ".json", ".toml", ".yaml", ".md", ".rst", ".txt")
 
 
 def tree(root: Path, files: int, extra_rules: int = 0, *, empty: bool = False) -> None:
@@ -44,6 +48,26 @@ def tree(root: Path, files: int, extra_rules: int = 0, *, empty: bool = False) -
             (package / ".cursorignore").write_text(rules(_CURSORIGNORE, 3))
 
 
+def tree_with_real_contents(root: Path, files: int) -> None:
+    """Source, data and docs from this Python's own library and packages, repeated until there are enough."""
+    library, packages = Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_path("purelib"))
+    originals = [(file, file.relative_to(packages)) for file in sorted(packages.rglob("*"))]
+    originals += [
+        (file, file.relative_to(library))
+        for file in sorted(library.rglob("*"))
+        if "site-packages" not in file.parts
+    ]
+    originals = [(file, path) for file, path in originals if file.suffix in _TEXT_SUFFIXES and file.is_file()]
+    for number, (file, path) in enumerate(islice(cycle(originals), files)):
+        copy = root / f"service{number // len(originals)}" / path
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    (root / ".gitignore").write_text("\n".join(_GITIGNORE.split()) + "\n")
+    (root / ".cursorignore").write_text("\n".join(_CURSORIGNORE.split()) + "\n")
+    (root / "CLAUDE.md").write_text("Use tabs.\n")
+    (root / ".env").write_text(f"API_KEY={Random(4).randbytes(16).hex()}\n")
+
+
 def packages(root: Path, number: int, *rules: str) -> None:
     """Each has five files, and a .cursorignore with the next of the `rules`."""
     for index in range(number):
@@ -61,8 +85,8 @@ def faulty_packages(root: Path, number: int) -> None:
     )
 
 
-def chat_store(path: Path, root: Path, files: list[str], messages: int, each: int = 500) -> None:
-    """Chats of `each` messages, of which the newest twenty belong to `root`."""
+def chat_store(path: Path, root: Path, files: list[str], messages: int, length: int = 500) -> None:
+    """Chats of `length` messages, of which the newest twenty belong to `root`."""
     random = Random(2)
     path.parent.mkdir(parents=True, exist_ok=True)
     database = sqlite3.connect(path)
@@ -70,9 +94,9 @@ def chat_store(path: Path, root: Path, files: list[str], messages: int, each: in
     for table in ("ItemTable", "cursorDiskKV"):
         database.execute(f"CREATE TABLE {table} (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)")
     headers = []
-    for number in range(messages // each):
+    for number in range(messages // length):
         chat = f"{random.getrandbits(128):032x}"
-        bubbles = [_message(index, root, random.choice(files)) for index in range(each)]
+        bubbles = [_message(index, root, random.choice(files)) for index in range(length)]
         order = [{"bubbleId": bubble["bubbleId"], "type": bubble["type"]} for bubble in bubbles]
         rows = [(f"bubbleId:{chat}:{bubble['bubbleId']}", json.dumps(bubble)) for bubble in bubbles]
         rows.append(

@@ -1,8 +1,10 @@
-"""The Python peers, each as a process of its own: `python peers.py walk|pathspec`, in the tree."""
+"""The Python peers, each as a process of its own: `python peers.py walk|pathspec|chats`, in the tree."""
 
+import json
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 
 def walk() -> Iterator[str]:
@@ -24,5 +26,13 @@ def plain_pathspec() -> Iterator[str]:
         return filter(GitIgnoreSpec.from_lines(lines).match_file, walk())
 
 
+def parsed_chats() -> Iterator[object]:
+    """The floor for reading chats: parse every record, and look at none."""
+    for chat in Path.home().glob(".claude/projects/*/*.jsonl"):
+        with chat.open("rb") as lines:
+            yield from map(json.loads, lines)
+
+
 if __name__ == "__main__":
-    print(sum(1 for _ in {"walk": walk, "pathspec": plain_pathspec}[sys.argv[1]]()))
+    peer = {"walk": walk, "pathspec": plain_pathspec, "chats": parsed_chats}[sys.argv[1]]
+    print(sum(1 for _ in peer()))
