@@ -4,19 +4,21 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
-from seeit.changes.examples import files_matching, files_matching_both
+from seeit.changes.examples import Anchored, files_matching, files_matching_both
 from seeit.core.file_list import FileList, by_folder
-from seeit.core.model import STRICTNESS, Change, Reason
+from seeit.core.model import STRICTNESS, Change, Channels, Reason
 from seeit.core.names import is_source
 from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
 from seeit.ignore.dialects import NPM_IGNORE
+from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.matcher import within_reach
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.rules import Layer
-from seeit.ignore.walk import batch_of
+from seeit.ignore.syntax import is_literal
+from seeit.ignore.walk import Batch, batch_of
 
 
 class Line(NamedTuple):
@@ -26,6 +28,7 @@ class Line(NamedTuple):
 
     @property
     def may_open(self) -> bool:
+        """Whether it is an exclusion that goes, or a `!` that comes."""
         return self.is_old != self.pattern.negated
 
     @property
@@ -41,9 +44,8 @@ class ChangedLines:
         holders = {"", *(folder for folder, name in map(split, touched) if name in watched)}
         old, new = _layers(before, holders), _layers(after, holders)
         keys = sorted(old.keys() | new.keys())
-        self._old, self._new = (
-            [layer for layers in side.values() for layer in layers] for side in (old, new)
-        )
+        self._old = [layer for layers in old.values() for layer in layers]
+        self._new = [layer for layers in new.values() for layer in layers]
         self.lines = [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
         # A setting can switch a whole kind of ignore file off.
         self.is_a_switch = _switches(before) != _switches(after)
@@ -59,16 +61,17 @@ class ChangedLines:
         """Paths on which to try the lines. A `!` is also tried wherever it meets an earlier exclusion."""
         paths = list(files_matching((line.layer.folder, line.pattern) for line in self.lines))
         if any(line.may_open for line in self.lines):
-            old, new = (
-                [(layer.folder, pattern) for layer in side for pattern in layer.index.patterns]
-                for side in (self._old, self._new)
-            )
+            old, new = _anchored(self._old), _anchored(self._new)
             # Reopening a folder can wake a `!` below it.
-            paths += files_matching(each for each in (*old, *new) if each[1].negated)
+            paths += files_matching((folder, pattern) for folder, pattern in (*old, *new) if pattern.negated)
             added = [
-                (each.layer.folder, each.pattern) for each in self.lines if each.may_open and not each.is_old
+                (line.layer.folder, line.pattern) for line in self.lines if line.may_open and not line.is_old
             ]
-            paths += files_matching_both(added, (each for each in old if not each[1].negated), workspace)
+            excluding = [(folder, pattern) for folder, pattern in old if not pattern.negated]
+            # A plain path is among the paths already. Only a pattern for folders adds one below it.
+            if all(is_literal(pattern.glob) and not pattern.folders_only for _, pattern in added):
+                excluding = [(folder, pattern) for folder, pattern in excluding if pattern.folders_only]
+            paths += files_matching_both(added, excluding, workspace)
         labels = (workspace.label(workspace.absolute(path)) if is_outside(path) else path for path in paths)
         return sorted({label for label in labels if "\0" not in label})
 
@@ -81,6 +84,10 @@ class ChangedLines:
         return sorted(
             {path for base, own in by_base.items() for path in within_reach(files, base, own, NPM_IGNORE)}
         )
+
+
+def _anchored(layers: list[Layer]) -> list[Anchored]:
+    return [(layer.folder, pattern) for layer in layers for pattern in layer.index.patterns]
 
 
 def _switches(resolver: Resolver) -> list[tuple[str, bool]]:
@@ -102,20 +109,19 @@ def _differences(old: list[Layer], new: list[Layer]) -> list[Line]:
     """The lines between the common start and the common end. This includes lines that only moved."""
     if [layer.index for layer in old] == [layer.index for layer in new]:
         return []
-    first, second = (
-        [Line(layer, each, side is old) for layer in side for each in layer.index.patterns]
-        for side in (old, new)
-    )
+    before = [(layer, pattern) for layer in old for pattern in layer.index.patterns]
+    after = [(layer, pattern) for layer in new for pattern in layer.index.patterns]
     for _ in ("from the end", "from the start"):
-        while first and second and _meaning(first[-1]) == _meaning(second[-1]):
-            del first[-1], second[-1]
-        first, second = first[::-1], second[::-1]
-    return first + second
+        while before and after and _meaning(*before[-1]) == _meaning(*after[-1]):
+            del before[-1], after[-1]
+        before.reverse()
+        after.reverse()
+    removed = [Line(layer, pattern, is_old=True) for layer, pattern in before]
+    return removed + [Line(layer, pattern, is_old=False) for layer, pattern in after]
 
 
-def _meaning(line: Line) -> tuple[object, ...]:
-    pattern = line.pattern
-    return pattern.segments, pattern.negated, pattern.folders_only, line.layer.index.dialect.files_only
+def _meaning(layer: Layer, pattern: Pattern) -> tuple[object, ...]:
+    return pattern.segments, pattern.negated, pattern.folders_only, layer.index.dialect.files_only
 
 
 def hides_source(change: Change) -> bool:
@@ -132,17 +138,24 @@ class AccessChanges:
         self.lost = [each for each in before.evaluator.rules.safeguards if each.name not in kept]
 
     def among(self, files: FileList, links: Iterable[str]) -> list[Change]:
-        differing = {*self.differing(self.lines.reach(files)), *filter(files.__contains__, links)}
+        differing = {*self.differing(self.lines.reach(files)), *(link for link in links if link in files)}
         return list(self.of(sorted(differing)))
 
-    def differing(self, paths: Iterable[str]) -> Iterator[str]:
-        """The paths on which the patterns of the two sides disagree."""
+    def differing(self, paths: Iterable[str], *, only_looser: bool = False) -> Iterator[str]:
+        """The paths on which the patterns of the two sides disagree.
+
+        `only_looser` leaves out those that were open in every way, as they cannot have opened further.
+        """
+        most_open = self.after.evaluator.rules.channels
         for folder, names in by_folder(paths):
-            old, new = (
-                batch_of(each.evaluator.folder(folder, outside=is_outside(folder)), list(filter(None, names)))
-                for each in (self.before, self.after)
-            )
-            yield from (folder + name for name in names if old.chain(name).outcome != new.chain(name).outcome)
+            old = _batch(self.before, folder, names)
+            if only_looser:
+                names = [name for name in names if _is_restricted(old.chain(name), most_open)]
+            if names:
+                new = _batch(self.after, folder, names)
+                yield from (
+                    folder + name for name in names if old.chain(name).outcome != new.chain(name).outcome
+                )
 
     def of(self, paths: Iterable[str]) -> Iterator[Change]:
         return filter(None, (self.of_a_move(path, path) for path in paths))
@@ -150,35 +163,61 @@ class AccessChanges:
     def in_any_way(self, path: str) -> Change | None:
         """A path's change. Unlike `of`, it counts an opened channel and a newly disputed block."""
         old, new = self.before.resolve(path), self.after.resolve(path)
-        change = self.of_a_move(path, path)
-        if not (new.channels.has_opened_since(old.channels) or old.is_surely_blocked > new.is_surely_blocked):
+        change = self._change(path, old, path, new)
+        is_newly_disputed = old.is_surely_blocked and not new.is_surely_blocked
+        if not (is_newly_disputed or new.channels.has_opened_since(old.channels)):
             return change
         if change is None:
-            secret = self.after.secrets.by_name(path, new.target)
             change = Change(
-                path, self.assistant.name, old.access, new.access, old.reasons[0], False, None, secret
+                path=path,
+                assistant=self.assistant.name,
+                before=old.access,
+                after=new.access,
+                cause=old.reasons[0],
+                secret=self.after.secrets.by_name(path, new.target),
             )
         return change._replace(is_weaker=True)
 
     def of_a_move(self, origin: str, path: str) -> Change | None:
-        old, new = self.before.resolve(origin), self.after.resolve(path)
+        return self._change(origin, self.before.resolve(origin), path, self.after.resolve(path))
+
+    def _change(self, origin: str, old: AccessResult, path: str, new: AccessResult) -> Change | None:
         if old.access == new.access:
             return None
         cause, is_removed = _cause(old, new)
-        if guard := next((each for each in self.lost if is_removed and each.stage == cause.stage), None):
-            cause = Reason(*cause[:4], False, guard.file, None, guard.setting, guard.file)
+        guard = next((guard for guard in self.lost if guard.stage == cause.stage), None)
+        if guard and is_removed:
+            cause = cause._replace(
+                applied=False, file=guard.file, line=None, pattern=guard.setting, source=guard.file
+            )
             is_removed = False
         if origin != path and self.after.resolve(origin).access == old.access:
-            cause, is_removed = max(old, new, key=lambda each: STRICTNESS[each.access]).reasons[0], False
+            stricter = max(old, new, key=lambda result: STRICTNESS[result.access])
+            cause, is_removed = stricter.reasons[0], False
         secret = self.after.secrets.by_name(path, new.target)
         # What the old policy named is a secret still, as is a file that has only lost its telling name.
         earlier = None if secret else self.before.secrets.by_name(origin, old.target)
         if earlier and (earlier.by == "policy" or not self.after.secrets.is_cleared(path)):
             secret = earlier
-        moved_from = None if origin == path else origin
         return Change(
-            path, self.assistant.name, old.access, new.access, cause, is_removed, moved_from, secret
+            path=path,
+            assistant=self.assistant.name,
+            before=old.access,
+            after=new.access,
+            cause=cause,
+            is_removed=is_removed,
+            moved_from=None if origin == path else origin,
+            secret=secret,
         )
+
+
+def _batch(resolver: Resolver, folder: str, names: list[str]) -> Batch:
+    # An empty name stands for the folder itself.
+    return batch_of(resolver.evaluator.folder(folder, outside=is_outside(folder)), list(filter(None, names)))
+
+
+def _is_restricted(chain: MatchChain, most_open: Channels) -> bool:
+    return chain.access != "findable" or most_open.has_opened_since(chain.channels)
 
 
 def _cause(old: AccessResult, new: AccessResult) -> tuple[Reason, bool]:

@@ -1,41 +1,38 @@
-"""Making an assistant block some patterns: which of them it does not block yet, and the edit to make."""
+"""The edits that make an assistant block some patterns, or some secrets."""
 
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial, reduce
-from itertools import chain, islice
+from itertools import islice, product
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants.base import Assistant
 from seeit.assistants.remedies import TextEdit
 from seeit.assistants.settings import reads_own_settings
-from seeit.changes.examples import examples, files_matching, files_matching_both, first_example
+from seeit.changes.examples import examples
+from seeit.changes.goals import Goal, find_edit, meant_to_block
 from seeit.changes.proposals import is_settings_file, may_hold_a_value, open_for_editing
 from seeit.changes.sandboxed import has_a_sandbox, newly_denied
 from seeit.changes.secret_lines import (
     few_patterns,
-    is_meant_to_block,
     lines_by_name,
     lines_for_secrets,
     without_exceptions,
 )
 from seeit.changes.states import State
-from seeit.changes.trial import resolver_after, resolver_before, try_edits, with_edits
+from seeit.changes.trial import resolver_of, with_edits
 from seeit.core.committed import tracked_files
 from seeit.core.editing import why_not_edited
-from seeit.core.file_list import FileList, by_folder
-from seeit.core.model import Access, Change, Paste, Secret
+from seeit.core.file_list import FileList
+from seeit.core.model import Change, Paste, Secret
 from seeit.core.names import TEMPLATE_WORDS, is_template
-from seeit.core.text import append_line, decode_utf8
+from seeit.core.text import decode_utf8
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import line_list
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal, is_writable_place, merge_into
-from seeit.ignore.access import AccessResult
 from seeit.ignore.dialects import GIT
-from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.syntax import pasteable
 from seeit.secrets.names import is_in_a_private_folder
 
@@ -44,73 +41,15 @@ _MANY_FILES = 10
 _STILL_HIDDEN = "# These templates can be read, and search goes on skipping them."
 
 
-class Failure(NamedTuple):
-    """A pattern that is not blocked, and a path that shows it."""
+class Blocking(NamedTuple):
+    """Some lines as one assistant can take them, and the edits that add them."""
 
-    pattern: Pattern
-    path: str
-    access: AccessResult
-
-    @property
-    def state(self) -> str:
-        if self.access.access == "blocked" and self.access.disputes:
-            lines = "".join(
-                f"; see {each.source}" for each in self.access.reasons if each.effect == "reincludes"
-            )
-            return f"blocked only on a disputed reading ({self.access.disputes[0].message}{lines})"
-        return self.access.access
-
-    @property
-    def has_its_line(self) -> bool:
-        """Whether the pattern already has a line, so that adding another would not help."""
-        return self.access.access == "blocked" and self.access.reasons[0].pattern == self.pattern.text
+    lines: list[str]
+    proposals: list[Proposal]
 
 
 class CannotEditError(Exception):
     """A file cannot be edited. The message says why."""
-
-
-def not_blocked(lines: Sequence[str], files: FileList, resolver: Resolver) -> list[Failure]:
-    """The patterns that are not blocked. They are tried on the real files and on invented paths."""
-    matcher, own = Matcher(lines), lines_for(resolver.assistant, lines, files, resolver.workspace)
-    paths = chain(matcher.covered_in(files), _invented(own, files, resolver))
-    return first_failures(matcher, paths, resolver, "blocked") if lines else []
-
-
-def first_failures(
-    matcher: Matcher, paths: Iterable[str], resolver: Resolver, wanted: Access
-) -> list[Failure]:
-    failures: dict[Pattern, Failure] = {}
-    for folder, names in by_folder(filter(matcher.covering, dict.fromkeys(paths))):
-        for name, access in zip(names, resolver.resolve_in(folder, names), strict=True):
-            if not (access.is_surely_blocked if wanted == "blocked" else access.access == wanted):
-                pattern = matcher.covering(folder + name)
-                assert pattern
-                failures.setdefault(pattern, Failure(pattern, folder + name, access))
-    return sorted(failures.values(), key=lambda failure: failure.pattern.line)
-
-
-def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iterator[str]:
-    """Paths for the patterns: at the top, deeper down, and wherever a `!` may let one through."""
-    wanted = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if not pattern.negated]
-    evaluator = resolver.evaluator
-    blocking = [
-        stage.file_name for stage in evaluator.rules.stages if stage.effect == "blocks" and stage.nested
-    ]
-    holders = ["", *(split(path)[0] for path in files.named(*blocking))]
-    layers = dict.fromkeys(layer for folder in holders for layer in evaluator.folder(folder).scope.layers)
-    own = (
-        each
-        for each in layers
-        if each.stage.effect == "blocks" and not (each.variant or is_outside(each.folder))
-    )
-    negations = [
-        (layer.folder, pattern) for layer in own for pattern in layer.index.patterns if pattern.negated
-    ]
-    yield from files_matching_both(negations, (("", pattern) for pattern in wanted), resolver.workspace)
-    reopened = (folder + split(path)[0] for folder, pattern in negations for path in first_example(pattern))
-    for folder in dict.fromkeys(["", *reopened]):
-        yield from files_matching((folder, pattern) for pattern in wanted if pattern.floats or not folder)
 
 
 def lines_for(assistant: Assistant, lines: Sequence[str], files: FileList, workspace: Workspace) -> list[str]:
@@ -129,17 +68,25 @@ def proposals_to_block(
     proposals = with_work_spared(
         [proposal_to_block(own, assistant, workspace)], assistant, workspace, lambda: files
     )
-    negations = [pattern for pattern in parse_patterns(enumerate(own), GIT) if pattern.negated]
-    found: dict[str, None] = {}
-    for view in (workspace, workspace.on_this_machine()) if negations and assistant.editing.hider else ():
-        before, after = resolver_before(view, assistant), resolver_after(view, proposals, assistant)
-        for pattern in negations:
-            changes = ((before.chain(path).access, after.chain(path).access) for path in examples(pattern))
-            if ("hidden", "findable") in changes:
-                found[pattern.text[1:]] = None
-    if found and (file := open_for_editing(workspace, assistant.editing.hider)):
-        proposals.append(file.with_text(reduce(append_line, [_STILL_HIDDEN, *found], file.text)))
+    hider = assistant.editing.hider
+    found_again = _found_again(own, proposals, assistant, workspace) if hider else []
+    if found_again and (file := open_for_editing(workspace, hider)):
+        proposals.append(file.with_lines([_STILL_HIDDEN, *found_again]))
     return proposals
+
+
+def _found_again(
+    lines: Sequence[str], proposals: list[Proposal], assistant: Assistant, workspace: Workspace
+) -> list[str]:
+    """The patterns that a `!` among the lines would bring into search."""
+    negations = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if pattern.negated]
+    found: dict[str, None] = {}
+    for view, pattern in product((workspace, workspace.on_this_machine()), negations):
+        before, after = resolver_of(view, assistant), resolver_of(with_edits(view, proposals), assistant)
+        changes = ((before.chain(path).access, after.chain(path).access) for path in examples(pattern))
+        if ("hidden", "findable") in changes:
+            found[pattern.text[1:]] = None
+    return list(found)
 
 
 def is_kept_open_by_git(path: str, assistant: Assistant, workspace: Workspace) -> bool:
@@ -191,7 +138,7 @@ def with_work_spared(
         return list(proposals)
     tracked, needed = tracked_files(workspace), set[str]()
     for view in (workspace.with_isolation(True), workspace.on_this_machine()):
-        before, after = resolver_before(view, assistant), resolver_after(view, proposals, assistant)
+        before, after = resolver_of(view, assistant), resolver_of(with_edits(view, proposals), assistant)
         if not has_a_sandbox(after):
             continue
         needed.update(newly_denied(before, after))
@@ -204,11 +151,13 @@ def with_work_spared(
         if is_template(path):
             yield (pasteable(split(path)[1]),)
         # A later secret in the folder would be spared too.
-        for folder in () if is_in_a_private_folder(path) else folders_above(path)[1:]:
+        if is_in_a_private_folder(path):
+            return
+        for folder in folders_above(path)[1:]:
             if len(list(islice(tracked.below(folder), _MANY_FILES))) == _MANY_FILES:
                 yield (f"/{pasteable(folder)}",)
 
-    lines = few_patterns(needed, files(), needed.__contains__, choices)
+    lines = few_patterns(needed, files(), lambda path: path in needed, choices)
     merged = {proposal.file: proposal for proposal in proposals}
     edited = with_edits(workspace, proposals)
     merge_into(merged, proposal_to_edit(edited, blocker.file, lambda text: spare(text, lines)))
@@ -216,21 +165,28 @@ def with_work_spared(
 
 
 def pastes_to_block(
-    lines: Sequence[str], assistant: Assistant, workspace: Workspace, files: FileList
+    candidates: Iterable[Sequence[str]], assistant: Assistant, workspace: Workspace, files: FileList
 ) -> list[Paste]:
-    """The same edits, as lines to copy by hand. Empty if the edits would open anything."""
+    """The edits for the first lines that open nothing, to copy by hand."""
     blocker = assistant.editing.blocker(workspace)
     if blocker.is_personal or blocker.obstacle:
         return []
-    own = lines_for(assistant, lines, files, workspace)
-    plain = [Paste(blocker.file, f"to {blocker.place}", tuple(map(blocker.entry, own)))]
-    try:
-        proposals = proposals_to_block(lines, assistant, workspace, files)
-    except CannotEditError:
-        return [] if not own or any(line.startswith("!") for line in own) else plain
-    if not try_edits(workspace, proposals, [assistant], lambda change: not change.opens).passed:
+
+    def blockings() -> Iterator[Blocking]:
+        for lines in candidates:
+            try:
+                yield _blocking(lines, assistant, workspace, files)
+            except CannotEditError:
+                # Lines without a `!` can open nothing, so they are shown even if the file cannot be edited.
+                own = lines_for(assistant, lines, files, workspace)
+                if own and not any(line.startswith("!") for line in own):
+                    yield Blocking(own, proposals=[])
+
+    found = find_edit(workspace, blockings(), Goal([assistant])).found
+    if found is None:
         return []
-    return [paste for proposal in proposals for paste in _pastes_of(proposal) or plain]
+    plain = [Paste(blocker.file, f"to {blocker.place}", tuple(map(blocker.entry, found.lines)))]
+    return [paste for proposal in found.proposals for paste in _pastes_of(proposal) or plain] or plain
 
 
 def _pastes_of(proposal: Proposal) -> list[Paste]:
@@ -242,8 +198,9 @@ def _pastes_of(proposal: Proposal) -> list[Paste]:
     from difflib import SequenceMatcher
 
     pastes = []
-    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    for _, start, end, first, last in (each for each in steps if each[0] != "equal"):
+    for action, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if action == "equal":
+            continue
         if is_settings_file(file) and any(map(may_hold_a_value, old[start:end])):
             return []
         where = f"to {file}, after line {start}" if start else f"to the top of {file}"
@@ -254,42 +211,40 @@ def _pastes_of(proposal: Proposal) -> list[Paste]:
     return pastes[::-1]
 
 
-class Blocking(NamedTuple):
-    """Lines that block some secrets for one assistant, their edits, and the files that they change."""
-
-    lines: list[str]
-    proposals: list[Proposal]
-    changes: list[Change]
-
-
 def blocking_for(
     state: State,
     secrets: Mapping[str, Secret],
     assistant: Assistant,
     workspace: Workspace,
     given: Sequence[str] = (),
-) -> Blocking:
-    """Tries the `given` lines, or else broad ones and then narrow ones. Raises `CannotEditError`."""
+) -> tuple[Blocking, list[Change]]:
+    """Lines that block some secrets, and the files that they change. Raises `CannotEditError`."""
     blocker, files = assistant.editing.blocker(workspace), state.files
     wanted = [path for path in secrets if not is_kept_open_by_git(path, assistant, workspace)]
     if secrets and not wanted:
         raise CannotEditError(tracked_obstacle(assistant))
-
-    def candidates() -> Iterator[list[str]]:
-        if given:
-            yield list(given)
-        elif blocker.is_personal:
-            yield lines_by_name({path: secrets[path] for path in wanted}, files, workspace)
-        else:
-            yield from (lines_for_secrets(state, secrets, [assistant], narrow=each) for each in (False, True))
-
-    is_meant = partial(is_meant_to_block, secrets, Matcher([*state.config.blocked, *given]))
-    for lines in candidates():
-        proposals = proposals_to_block(lines, assistant, workspace, files)
-        if all(map(resolver_after(workspace, proposals, assistant).blocks, wanted)):
-            trial = try_edits(workspace, proposals, [assistant], is_meant, links=state.links)
-            if trial.passed:
-                return Blocking(lines_for(assistant, lines, files, workspace), proposals, trial.changes)
-    raise CannotEditError(
-        f"no line in {workspace.for_people(blocker.file)} does that and leaves other files as they are"
+    candidates: Iterable[Sequence[str]]
+    if given:
+        candidates = [given]
+    elif blocker.is_personal:
+        candidates = [lines_by_name({path: secrets[path] for path in wanted}, files, workspace)]
+    else:
+        candidates = lines_for_secrets(state, secrets, [assistant])
+    goal = Goal(
+        assistants=[assistant],
+        is_meant=meant_to_block(secrets, [*state.config.blocked, *given]),
+        is_reached=lambda after: all(map(after.blocks, wanted)),
+        links=state.links,
     )
+    outcome = find_edit(
+        workspace, (_blocking(lines, assistant, workspace, files) for lines in candidates), goal
+    )
+    if outcome.found is None:
+        file = workspace.for_people(blocker.file)
+        raise CannotEditError(f"no line in {file} does that and leaves other files as they are")
+    return outcome.found, outcome.changes
+
+
+def _blocking(lines: Sequence[str], assistant: Assistant, workspace: Workspace, files: FileList) -> Blocking:
+    proposals = proposals_to_block(lines, assistant, workspace, files)
+    return Blocking(lines_for(assistant, lines, files, workspace), proposals)

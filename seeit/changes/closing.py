@@ -1,14 +1,14 @@
 """Closing a way to some files: the vendor's remedies in order, and one test of whether each does the job."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.remedies import Remedy
 from seeit.assistants.ways import ROUND_A_BLOCK, Ways, ways_to
 from seeit.changes.blocking import CannotEditError, proposal_to_edit, with_work_spared
-from seeit.changes.secret_lines import is_meant_to_block
-from seeit.changes.trial import resolver_after, resolver_before, try_edits
+from seeit.changes.goals import Goal, find_edit, meant_to_block
+from seeit.changes.trial import resolver_of
 from seeit.core.committed import in_git
 from seeit.core.file_list import FileList
 from seeit.core.model import EVERY_WAY, Change, OpenWay, Way
@@ -16,7 +16,6 @@ from seeit.core.tree import is_outside
 from seeit.core.words import named
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
-from seeit.ignore.matcher import Matcher
 from seeit.secrets import secrets_of
 from seeit.secrets.work_files import stays_readable
 
@@ -36,7 +35,7 @@ _ELSEWHERE = "Deny it in the assistant's own settings."
 
 
 class Step(NamedTuple):
-    """Some edits that close a way. They have passed the trial."""
+    """A remedy, with the edits that carry it out."""
 
     assistant: Assistant
     remedy: Remedy
@@ -62,7 +61,7 @@ class Closer:
 
     @property
     def resolver(self) -> Resolver:
-        return resolver_before(self._workspace, self._assistant)
+        return resolver_of(self._workspace, self._assistant)
 
     def go_on_from(self, workspace: Workspace) -> None:
         """Takes the workspace as it is after some edits."""
@@ -73,23 +72,22 @@ class Closer:
         paths = [path for path in ways if _openness(way, {path: ways[path]})]
         if not paths:
             return None
-        for remedy in self._edits_for(way, paths):
-            if options_for(remedy) <= options and (proposals := self._proposals(way, remedy)):
-                edited = resolver_after(self._workspace, proposals, self._assistant)
-                after = ways_to(edited, paths, only_direct=way not in ROUND_A_BLOCK)
-                if _openness(way, after) < _openness(way, ways) and self._passes(way, proposals, paths):
-                    return Step(self._assistant, remedy, proposals)
-        return None
+
+        def is_less_open(after: Resolver) -> bool:
+            left = ways_to(after, paths, only_direct=way not in ROUND_A_BLOCK)
+            return _openness(way, left) < _openness(way, ways)
+
+        remedies = (remedy for remedy in self._remedies(way, paths) if options_for(remedy) <= options)
+        return self._first_of(remedies, way, paths, is_less_open)
 
     def sandbox(self) -> Step | None:
         """The step that switches the sandbox on, even if it has nothing to keep out yet."""
-        for remedy in self._edits_for("terminal", []):
-            if remedy.is_a_sandbox and (proposals := self._proposals("terminal", remedy)):
-                after = resolver_after(self._workspace, proposals, self._assistant)
-                gains = len(after.evaluator.rules.safeguards) > len(self.resolver.evaluator.rules.safeguards)
-                if gains and self._passes("terminal", proposals, []):
-                    return Step(self._assistant, remedy, proposals)
-        return None
+
+        def has_more_safeguards(after: Resolver) -> bool:
+            return len(after.evaluator.rules.safeguards) > len(self.resolver.evaluator.rules.safeguards)
+
+        remedies = (remedy for remedy in self._remedies("terminal", []) if remedy.is_a_sandbox)
+        return self._first_of(remedies, "terminal", [], has_more_safeguards)
 
     def by_hand(self, way: Way, paths: Sequence[str]) -> str:
         """What the user has to do about a way that no edit closes."""
@@ -97,16 +95,38 @@ class Closer:
             return _git_step(paths, self._workspace)
         if fault := self.faults.get(way):
             return f"seeit cannot close that, because {fault}."
-        remedies = self._assistant.editing.remedies(self.resolver, way, paths)
+        remedies = self._remedies(way, paths)
         usual = _ELSEWHERE if way == "read" and all(map(is_outside, paths)) else _BY_HAND[way]
         said = next((remedy.message for remedy in remedies if not remedy.edits), usual)
         objection = self._objections.get(way)
         return f"seeit does not close that, because {objection}. {said}" if objection else said
 
-    def _edits_for(self, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
-        return (
-            remedy for remedy in self._assistant.editing.remedies(self.resolver, way, paths) if remedy.edits
+    def _remedies(self, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
+        return self._assistant.editing.remedies(self.resolver, way, paths)
+
+    def _first_of(
+        self,
+        remedies: Iterable[Remedy],
+        way: Way,
+        paths: Sequence[str],
+        is_reached: Callable[[Resolver], bool],
+    ) -> Step | None:
+        # An edit may also keep the assistant from the very file that it writes.
+        meant = set(paths)
+
+        def steps() -> Iterator[Step]:
+            for remedy in remedies:
+                if proposals := self._proposals(way, remedy):
+                    meant.update(proposal.file for proposal in proposals)
+                    yield Step(self._assistant, remedy, proposals)
+
+        goal = Goal(
+            [self._assistant], meant_to_block(meant, self.resolver.secrets.config.blocked), is_reached
         )
+        outcome = find_edit(self._workspace, steps(), goal)
+        for _, trial in outcome.refused:
+            self._objections.setdefault(way, trial.objection or _harm_in_words(trial.harm[0]))
+        return outcome.found
 
     def _proposals(self, way: Way, remedy: Remedy) -> list[Proposal]:
         try:
@@ -119,22 +139,10 @@ class Closer:
             self.faults.setdefault(way, str(error))
             return []
 
-    def _passes(self, way: Way, proposals: list[Proposal], paths: Sequence[str]) -> bool:
-        meant = {*paths, *(proposal.file for proposal in proposals)}
-        policy = Matcher(self.resolver.secrets.config.blocked)
 
-        def is_meant(change: Change) -> bool:
-            return is_meant_to_block(meant, policy, change)
-
-        trial = try_edits(self._workspace, proposals, [self._assistant], is_meant)
-        if trial.objection:
-            self._objections.setdefault(way, trial.objection)
-        elif trial.harm:
-            effect = "open a way to" if trial.harm[0].opens else "also block"
-            self._objections.setdefault(
-                way, f"it would {effect} {trial.harm[0].path}, here or in another clone"
-            )
-        return trial.passed
+def _harm_in_words(change: Change) -> str:
+    effect = "open a way to" if change.opens else "also block"
+    return f"it would {effect} {change.path}, here or in another clone"
 
 
 def _openness(way: Way, ways: Mapping[str, Ways]) -> int:
@@ -146,7 +154,7 @@ def _weight(way: OpenWay) -> int:
     """A way weighs less if it is in doubt, if it needs approval, and if it opens fewer other ways."""
     # Closing the read counts as a gain even if other ways then show behind it.
     for_the_read = len(EVERY_WAY) if "read" in way.opens else 0
-    return 1 + way.certain + (not way.asks) + len(way.opens) + for_the_read
+    return 1 + int(way.certain) + int(not way.asks) + len(way.opens) + for_the_read
 
 
 def _git_step(paths: Sequence[str], workspace: Workspace) -> str:

@@ -1,9 +1,8 @@
 """Invented paths. They stand for the files that this clone lacks, and for those that will be added later."""
 
-import re
 import string
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product, takewhile
 
@@ -12,9 +11,9 @@ from seeit.core.records import grouped
 from seeit.core.tree import folders_above
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import NPM_IGNORE
-from seeit.ignore.glob import Glob
+from seeit.ignore.glob import glob_for
 from seeit.ignore.pattern import ANY_FOLDERS, CONCEALED, Pattern
-from seeit.ignore.syntax import Bracket, Token, Wild, escape, tokenize
+from seeit.ignore.syntax import Bracket, Token, Wild, escape, is_literal, tokenize
 from seeit.secrets.names import looks_secret, may_be_secret
 
 # Two unlike names, so that no narrower pattern happens to match both.
@@ -22,7 +21,6 @@ FILLERS = ("example", "zz9")
 # Between them they turn `.env*`, `.env.*` and `*.pem` into names that people really use.
 _SECRET_FILLERS = ("", "local", ".local", "production", ".production")
 _DEEPER = "any/folder"
-_SPECIAL = r"[*?\[\\]"
 ANY_FILE = f"{FILLERS[1]}/{FILLERS[1]}"
 UNUSUAL_ENV_FILE = ".env.qa"
 # Taken to be in each dependency folder, which rules out `*.pem`: a sandbox that denied this file would
@@ -113,9 +111,12 @@ def _with_neighbours(pattern: Pattern) -> list[str]:
 
 
 def files_matching_both(
-    some: Iterable[Anchored], others: Iterable[Anchored], workspace: Workspace
+    some: Sequence[Anchored], others: Sequence[Anchored], workspace: Workspace
 ) -> Iterator[str]:
     """For each pair of patterns that overlap, a file that both match. Raises `TooManyPairsError`."""
+
+    if not some or not others:
+        return
 
     @cache
     def names_above(folder: str) -> tuple[str, ...]:
@@ -149,7 +150,7 @@ def _pairs_that_nest(some: Iterable[_Levels], others: Iterable[_Levels]) -> Iter
 
 def _plain_start(levels: _Levels) -> _Levels:
     """The names with which every matching path starts, without regard to letter case."""
-    plain = takewhile(lambda glob: not re.search(_SPECIAL, glob), levels[:-1])
+    plain = takewhile(is_literal, levels[:-1])
     return tuple(name.casefold() for name in plain)
 
 
@@ -170,7 +171,8 @@ def common_path(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, .
         first, second = second, first
     # The `**` stands for the last few levels of the other pattern.
     for kept in range(len(second), -1, -1):
-        for start in dict.fromkeys([kept, kept + (second[kept : kept + 1] == (ANY_FOLDERS,))]):
+        # If the next of those is a `**` too, it may also stand for levels above.
+        for start in (kept, kept + 1) if second[kept : kept + 1] == (ANY_FOLDERS,) else (kept,):
             if (above := common_path(first[:-1], second[:start])) is not None:
                 below = (_name(each, FILLERS[0]) for each in second[start:] if each != ANY_FOLDERS)
                 return (*above, *below)
@@ -180,28 +182,36 @@ def common_path(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, .
 def _common_name(first: str, second: str) -> str | None:
     """The shortest name that two globs match, found by stepping through both at once."""
     for name, glob in ((first, second), (second, first)):
-        if not re.search(_SPECIAL, name):
-            return name if _compiled(glob).matches(name) else None
-    one, other = ([token for token, _ in tokenize(glob)] for glob in (first, second))
+        if is_literal(name):
+            return name if glob_for(glob, NPM_IGNORE).matches(name) else None
+    left = [token for token, _ in tokenize(first)]
+    right = [token for token, _ in tokenize(second)]
+    # Each step has a position in either glob, and the name so far.
     pending, seen = deque([(0, 0, "")]), set()
     while pending:
         i, j, name = pending.popleft()
-        if (i, j) == (len(one), len(other)) and name.strip("."):
+        is_a_name = bool(name.strip("."))
+        if (i, j) == (len(left), len(right)) and is_a_name:
             return name
-        if (state := (i, j, bool(name.strip(".")))) in seen:
+        if (i, j, is_a_name) in seen:
             continue
-        seen.add(state)
-        a, b = one[i : i + 1], other[j : j + 1]
-        pending.extendleft([(i + 1, j, name)] * (a == [Wild.RUN]) + [(i, j + 1, name)] * (b == [Wild.RUN]))
-        for character in (_text(token, "x") for token in a + b) if a and b else ():
-            if _accepts(a[0], character) and _accepts(b[0], character):
-                pending.append((i + (a != [Wild.RUN]), j + (b != [Wild.RUN]), name + character))
+        seen.add((i, j, is_a_name))
+        left_is_a_star, right_is_a_star = left[i : i + 1] == [Wild.RUN], right[j : j + 1] == [Wild.RUN]
+        # A star may stand for nothing. That adds no character, so it is tried first.
+        if left_is_a_star:
+            pending.appendleft((i + 1, j, name))
+        if right_is_a_star:
+            pending.appendleft((i, j + 1, name))
+        if i == len(left) or j == len(right):
+            continue
+        following = (i if left_is_a_star else i + 1, j if right_is_a_star else j + 1)
+        characters = (_text(left[i], "x"), _text(right[j], "x"))
+        pending += (
+            (*following, name + new)
+            for new in characters
+            if _accepts(left[i], new) and _accepts(right[j], new)
+        )
     return None
-
-
-@lru_cache(maxsize=2**12)
-def _compiled(glob: str) -> Glob:
-    return Glob(glob, NPM_IGNORE)
 
 
 def _accepts(token: Token, character: str) -> bool:

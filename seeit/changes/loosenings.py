@@ -10,7 +10,7 @@ from seeit.assistants import (
     assistant_named,
     is_among_settings,
 )
-from seeit.changes.states import Comparison
+from seeit.changes.comparison import Comparison
 from seeit.core.records import grouped
 from seeit.core.words import joined
 from seeit.secrets import secrets_of

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from seeit.assistants.ways import Ways, is_more_open, open_ways, ways_to
 from seeit.changes.access import AccessChanges
-from seeit.changes.states import Comparison, State
+from seeit.changes.comparison import Comparison
+from seeit.changes.states import State
 from seeit.core.model import OpenWay
 from seeit.core.records import grouped
 from seeit.core.words import ways_phrase

@@ -3,17 +3,16 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any, NamedTuple
 
 from seeit.core.config import OWN_FILE
 from seeit.core.editing import additions, parse_json, parse_toml, toml_key
 from seeit.core.files import UnreadableError
 from seeit.core.model import Edit
-from seeit.core.text import as_text, decode_utf8, encode_like, split_lines
-from seeit.core.tree import (
-    is_outside,
-)
+from seeit.core.text import append_line, as_text, decode_utf8, encode_like, split_lines
+from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.secrets.masking import without_keys
@@ -37,6 +36,10 @@ class EditableFile(NamedTuple):
 
     def with_text(self, text: str) -> Proposal:
         return Proposal(self.path, self.data, encode_like(self.data, text))
+
+    def with_lines(self, lines: Iterable[str]) -> Proposal:
+        """The edit that appends some lines."""
+        return self.with_text(reduce(append_line, lines, self.text))
 
 
 def edit_of(proposal: Proposal, workspace: Workspace | None = None, *, context: bool = True) -> Edit | None:
@@ -87,8 +90,8 @@ def _flattened(value: Any, *keys: str) -> Iterator[str]:
             yield from _flattened(inner, *keys, key)
     elif keys:
         sign, values = ("has", value) if isinstance(value, list) else ("=", [value])
-        for one in values:
-            yield f"{toml_key(*keys)} {sign} {json.dumps(one, ensure_ascii=False, default=str)}"
+        for item in values:
+            yield f"{toml_key(*keys)} {sign} {json.dumps(item, ensure_ascii=False, default=str)}"
 
 
 def added_lines(proposal: Proposal) -> tuple[str, ...]:

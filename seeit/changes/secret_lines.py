@@ -1,30 +1,27 @@
-"""The one way to choose lines: a few patterns that block some secrets, and no file that is to be left alone.
-
-An allow-comment, `# seeit: allow RULE[, RULE] -- reason` above a pattern, can ask for that.
-"""
+"""Choosing a few patterns that block some secrets, and no file that is to be left alone."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
-from seeit.assistants import DEFAULT, assistant_named
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
+from seeit.changes.allowances import is_spared
 from seeit.changes.examples import CERTIFICATES, examples
 from seeit.changes.states import State
-from seeit.changes.trial import resolver_before
+from seeit.changes.trial import resolver_of
 from seeit.core.committed import tracked_files
 from seeit.core.file_list import FileList
-from seeit.core.model import STRICTNESS, Change, Secret
+from seeit.core.model import Secret
 from seeit.core.names import TEMPLATE_WORDS, extension_of, is_template
 from seeit.core.tree import is_outside, split
-from seeit.core.workspace import Workspace, text_of
+from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, NPM_IGNORE
-from seeit.ignore.match_chain import access_of, exclusions
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import CONCEALED, numbered_lines, parse_patterns
+from seeit.ignore.pattern import CONCEALED, parse_patterns
 from seeit.ignore.syntax import pasteable
+from seeit.ignore.tools import GITIGNORE
 from seeit.secrets import secrets_of
 from seeit.secrets.names import KEY_EXTENSIONS, looks_secret
 
@@ -106,35 +103,49 @@ def _sparing(templates: list[str]) -> list[str]:
 
 
 def lines_for_secrets(
-    state: State, secrets: Mapping[str, Secret], assistants: Sequence[Assistant], *, narrow: bool
-) -> list[str]:
-    """The lines that block some secrets. `narrow` lines have no `!`, and copy no existing pattern."""
+    state: State, secrets: Mapping[str, Secret], assistants: Sequence[Assistant]
+) -> Iterator[list[str]]:
+    """The candidates for lines that block some secrets: broad ones, and then narrow ones.
+
+    Narrow lines have no `!`, and copy no pattern that is in use.
+    """
     workspace, known = state.workspace, secrets_of(state.workspace)
     unseen = [path + CERTIFICATES if path.endswith("/") else path for path in state.ignored]
     files = state.files.changing({path: "" for path in (*unseen, *secrets) if path not in state.files})
-    everyone = [assistant_named(DEFAULT), *assistants_in_use([workspace]), *assistants]
-    resolvers = list(dict.fromkeys(resolver_before(workspace, each) for each in everyone))
+    everyone = [*assistants_in_use([workspace]), *assistants]
+    resolvers = list(dict.fromkeys(resolver_of(workspace, assistant) for assistant in everyone))
     added = Matcher(state.config.add)
 
+    @cache
     def may_block(path: str) -> bool:
         return path in secrets or (known.by_name(path) is not None and not is_spared(resolvers, path))
 
     def line_in_use(path: str) -> str | None:
         if entry := added.covering(path):
             return entry.text
-        decider = state.resolver().chain(path).decider
-        if decider is None or decider.layer.stage.effect != "blocks" or is_outside(decider.layer.folder):
-            return None
-        return None if decider.pattern.text == CONCEALED else decider.pattern.from_root(decider.layer.folder)
+        return next(filter(None, (_line_that_blocks(path, resolver) for resolver in resolvers)), None)
 
-    templates: set[str] = set()
-    if not narrow:
-        found = [path for path in files.named(".env") if is_template(path)]
-        # A `!` would also reopen one that is blocked on purpose, or bring one with a key into search.
-        kept_out = {split(path)[1] for path in found if path in secrets or known.of(path)}
-        templates = {name for _, name in map(split, found) if re.fullmatch(r"[\w.-]+", name)} - kept_out
-    choices = _choices(secrets, templates, (lambda path: None) if narrow else line_in_use)
-    return few_patterns(secrets, files, may_block, choices)
+    templates = [path for path in files.named(".env") if is_template(path)]
+    # A `!` would also reopen one that is blocked on purpose, or bring one with a key into search.
+    kept_out = {split(path)[1] for path in templates if path in secrets or known.of(path)}
+    spared = {name for _, name in map(split, templates) if re.fullmatch(r"[\w.-]+", name)} - kept_out
+    broad = few_patterns(secrets, files, may_block, _choices(secrets, spared, line_in_use))
+    yield broad
+    narrow = few_patterns(secrets, files, may_block, _choices(secrets, (), lambda path: None))
+    if narrow != broad:
+        yield narrow
+
+
+def _line_that_blocks(path: str, resolver: Resolver) -> str | None:
+    """The line of an ignore file that is there to block a path, as it would stand in the root."""
+    if (decider := resolver.chain(path).decider) is None:
+        return None
+    layer, pattern = decider.layer, decider.pattern
+    is_meant_to_block = layer.stage.effect == "blocks" and layer.stage.name != GITIGNORE
+    is_in_an_ignore_file = bool(layer.stage.file_name) and not is_outside(layer.folder)
+    if is_meant_to_block and is_in_an_ignore_file and pattern.text != CONCEALED:
+        return pattern.from_root(layer.folder)
+    return None
 
 
 def lines_by_name(secrets: Mapping[str, Secret], files: FileList, workspace: Workspace) -> list[str]:
@@ -163,6 +174,9 @@ def without_exceptions(lines: Sequence[str], files: FileList, workspace: Workspa
     def may_block(path: str) -> bool:
         return wanted.covering(path) is not None and path not in tracked
 
+    def fits(line: str) -> bool:
+        return all(map(may_block, [line.replace("*", ""), *Matcher([line]).covered_in(files)]))
+
     found: list[str] = []
     for pattern in parse_patterns(enumerate(lines), GIT):
         if pattern.negated:
@@ -172,12 +186,7 @@ def without_exceptions(lines: Sequence[str], files: FileList, workspace: Workspa
         if with_their_exceptions([pattern.text], lines) == [pattern.text] and all(map(may_block, covered)):
             found.append(pattern.text)
             continue
-        names = (
-            line
-            for line in _USUAL_ENV_FILES
-            if own.covering(name := line.replace("*", "")) and may_block(name)
-        )
-        usual = [line for line in names if all(map(may_block, Matcher([line]).covered_in(files)))]
+        usual = [line for line in _USUAL_ENV_FILES if own.covering(line.replace("*", "")) and fits(line)]
         is_usual = Matcher(usual).covering
         others = [path for path in covered if may_block(path) and not is_usual(path)]
         found += [*usual, *few_patterns(others, files, may_block, _by_name)]
@@ -195,67 +204,3 @@ def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[s
         if is_wanted:
             kept.append(pattern.text)
     return kept
-
-
-def is_meant_to_block(secrets: Collection[str], policy: Matcher, change: Change) -> bool:
-    """Whether lines that are added for some secrets may make a change."""
-    is_wanted = (
-        change.path in secrets
-        or (change.secret and change.secret.by != "policy")
-        or policy.covering(change.path) is not None
-    )
-    return not change.opens and bool(is_wanted or change.is_example or change.after != "blocked")
-
-
-_COMMENT = r"#\s*seeit:\s*allow\s+([\w-]*\w(?:\s*,\s*[\w-]*\w)*)[\s:-]*(.*)"
-
-
-def allowances(
-    text: str, known: Collection[str] | None = None, complain: Callable[[int], None] = lambda line: None
-) -> set[tuple[int, str]]:
-    """The line and rule of each allow-comment. `complain` is called for each faulty comment."""
-    allowed: set[tuple[int, str]] = set()
-    pending: list[str] = []
-    for number, line in numbered_lines(text) if "seeit:" in text else ():
-        line = line.strip()
-        if not line.startswith("#"):
-            allowed.update((number, rule) for rule in pending)
-            pending = []
-        elif re.match(r"#\s*seeit:", line):
-            comment = re.fullmatch(_COMMENT, line)
-            rules = re.split(r"\s*,\s*", comment[1]) if comment else []
-            if comment and comment[2] and all(known is None or rule in known for rule in rules):
-                pending += rules
-            else:
-                complain(number)
-    return allowed
-
-
-REOPENED_SECRET_ID = "reopened-secret"
-
-
-def reopeners(resolvers: Iterable[Resolver], path: str) -> list[tuple[str, int]]:
-    """The file and line of each `!` that opens a path, or that may open it according to a dispute."""
-    return list(dict.fromkeys(line for resolver in resolvers for line in _reopeners_for(resolver, path)))
-
-
-def _reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
-    chain, matches = resolver.chain(path), resolver.own_matches(path)
-    for match in matches:
-        if match.pattern.negated and match.layer.file:
-            without = [other for other in matches if other is not match]
-            if match.overruled:
-                without.insert(matches.index(match), match._replace(pattern=match.overruled))
-            disputes = chain.disputes if match.layer.stage.effect == "blocks" else ()
-            now = min(STRICTNESS[each] for each in (chain.access, *(each.access for each in disputes)))
-            if any(STRICTNESS[access_of(each)] > now for each in exclusions(without)):
-                yield match.layer.file, match.pattern.line
-
-
-def is_spared(resolvers: Sequence[Resolver], path: str) -> bool:
-    """Whether the project wants a file left alone: by `clear`, `exclude`, or a `!` with an allow-comment."""
-    workspace, secrets = resolvers[0].workspace, resolvers[0].secrets
-    if secrets.is_cleared(path) or secrets.is_excluded(path):
-        return True
-    lines = ((file, line) for file, line in reopeners(resolvers, path) if not is_outside(file))
-    return any((line, REOPENED_SECRET_ID) in allowances(text_of(workspace, file)) for file, line in lines)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
 from seeit.assistants.loosening import Loosening
+from seeit.changes.comparison import Comparison, compare_commits, compare_work_tree
 from seeit.changes.loosenings import loosenings
 from seeit.changes.opened_ways import OpenedWay
-from seeit.changes.states import Comparison, compare_commits, compare_work_tree
 from seeit.commands.exposures import NewSecret, PolicyChange, exposures, weakenings
 from seeit.commands.startup import StartupChange, startup_changes
 from seeit.core.git import Git

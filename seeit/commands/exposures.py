@@ -7,9 +7,10 @@ from typing import NamedTuple
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import held_to_policy
 from seeit.changes.access import AccessChanges
+from seeit.changes.comparison import Comparison
 from seeit.changes.examples import ANY_FILE, FILLERS, examples, first_example, secret_examples
 from seeit.changes.opened_ways import OpenedWay, opened_ways
-from seeit.changes.states import Comparison, State
+from seeit.changes.states import State
 from seeit.commands.copied_values import copied_values, with_copies
 from seeit.core.config import Config
 from seeit.core.file_list import FileList
@@ -21,7 +22,6 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
 from seeit.ignore.rules import Safeguard
 from seeit.secrets import secrets_of
-from seeit.secrets.names import is_in_a_private_folder
 
 # Shorter files are alike by chance.
 _LEAST_COPIED_BYTES = 8
@@ -123,10 +123,7 @@ def imported_secrets(resolver: Resolver, guides: Iterable[str], new: State) -> I
     for path, each in resolver.instructions.for_paths(guides).items():
         if each.kind != "import":
             continue
-        is_private = is_in_a_private_folder(path) and new.resolver().chain(path).access == "blocked"
-        secret = secrets.by_name(path) or (
-            Secret("policy") if is_private and not secrets.is_cleared(path) else None
-        )
+        secret = secrets.by_name(path) or (Secret("policy") if new.keeps_private(path) else None)
         if secret and not each.is_stopped(path, resolver):
             yield NewSecret(
                 path, resolver.assistant.name, resolver.resolve(path).access, secret, each.message

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import partial
 from typing import Literal, NamedTuple
 
 from seeit.changes.proposals import edit_of, open_for_editing
@@ -17,7 +17,7 @@ from seeit.core.model import Change, Edit, SeeitError
 from seeit.core.names import extension_of
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
-from seeit.core.text import BINARY_PROBE_BYTES, append_line
+from seeit.core.text import BINARY_PROBE_BYTES
 from seeit.core.tree import folders_above, split
 from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.syntax import pasteable
@@ -127,20 +127,18 @@ def find_noise(scan: Scan) -> Noise:
         start = read_if_possible(workspace.absolute(path), BINARY_PROBE_BYTES)
         return size, sign_of(path, size, start, attributes.get(path, {}))
 
-    found = dict(
-        zip(paths, map_on_all_cores(look_at, paths, least_for_a_core=_FILES_FOR_A_CORE), strict=True)
-    )
+    results = map_on_all_cores(look_at, paths, least_for_a_core=_FILES_FOR_A_CORE, activity="Reading files")
+    found = dict(zip(paths, results, strict=True))
     sizes = {path: size for path, (size, _) in found.items()}
     signs = {path: sign for path, (_, sign) in found.items() if sign}
-    return _with_lines(Noise(scan, sizes, signs, [], None))
+    return _with_lines(Noise(scan, sizes, signs, lines=[], edit=None))
 
 
 def _attributes(workspace: Workspace, paths: list[str]) -> dict[str, dict[NoiseKind, bool]]:
     found: dict[str, dict[NoiseKind, bool]] = {}
     try:
-        for path, name, is_set in Git(workspace).attributes(
-            (workspace.prefix + each for each in paths), ATTRIBUTES
-        ):
+        from_the_top = (workspace.prefix + path for path in paths)
+        for path, name, is_set in Git(workspace).attributes(from_the_top, ATTRIBUTES):
             found.setdefault(path.removeprefix(workspace.prefix), {})[ATTRIBUTES[name]] = is_set
     except SeeitError as error:
         workspace.add_notice(f"the linguist attributes are not read: {error}")
@@ -150,15 +148,12 @@ def _attributes(workspace: Workspace, paths: list[str]) -> dict[str, dict[NoiseK
 def _with_lines(noise: Noise) -> Noise:
     """Adds the lines that hide the noise, if the trial shows that they change nothing else."""
     assistant, workspace = noise.scan.assistant, noise.scan.resolver.workspace
-    file = (
-        open_for_editing(workspace, assistant.editing.hider)
-        if assistant.editing.hider and noise.signs
-        else None
-    )
+    hider = assistant.editing.hider
+    file = open_for_editing(workspace, hider) if hider and noise.signs else None
     if file is None:
         return noise
     lines = few_patterns(
-        noise.signs, FileList.of(noise.sizes), noise.signs.__contains__, partial(_choices, noise)
+        noise.signs, FileList.of(noise.sizes), lambda path: path in noise.signs, partial(_choices, noise)
     )
 
     def is_meant(change: Change) -> bool:
@@ -166,9 +161,7 @@ def _with_lines(noise: Noise) -> Noise:
         is_work = change.path in noise.sizes and change.path not in noise.signs
         return change.after == "hidden" and not (change.opens or is_work)
 
-    trial = try_edits(
-        workspace, [file.with_text(reduce(append_line, lines, file.text))], [assistant], is_meant
-    )
+    trial = try_edits(workspace, [file.with_lines(lines)], [assistant], is_meant)
     if not trial.passed:
         return noise
     changes = (each for each in trial.changes if each.assistant == assistant.name)
@@ -176,7 +169,7 @@ def _with_lines(noise: Noise) -> Noise:
     weighed = [_weighed(line, hidden[line], noise) for line in lines if line in hidden]
     # No line is a `!`, so what holds for all of them holds for some.
     kept = sorted(weighed, key=lambda each: -each.bytes)[:_MOST_LINES]
-    proposal = file.with_text(reduce(append_line, (each.line for each in kept), file.text))
+    proposal = file.with_lines(hiding.line for hiding in kept)
     return noise._replace(lines=kept, edit=edit_of(proposal) if kept else None)
 
 
@@ -193,5 +186,5 @@ def _choices(noise: Noise, path: str) -> Iterator[Choice]:
 def _weighed(line: str, paths: list[str], noise: Noise) -> HidingLine:
     kinds = Counter(noise.signs[path].kind for path in paths)
     return HidingLine(
-        line, len(paths), sum(map(noise.sizes.__getitem__, paths)), [each for each, _ in kinds.most_common()]
+        line, len(paths), sum(noise.sizes[path] for path in paths), [each for each, _ in kinds.most_common()]
     )

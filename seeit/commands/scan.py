@@ -72,7 +72,7 @@ def scan(
     enters = None if everything else is_findable
     first, *others = resolvers
     tallies = [
-        AccessTally(first, real, enters, on_progress, find),
+        AccessTally(first, real, enters, find),
         *(AccessTally(each, real, enters) for each in others),
     ]
     # An excluded folder may still be readable, and is where secrets mostly are.

@@ -29,6 +29,7 @@ ACCESSES: tuple[Access, ...] = get_args(Access)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 STRICTNESS: dict[Access, int] = {"findable": 0, "hidden": 1, "blocked": 2}
+_FROM_CLOSED_TO_OPEN: tuple[Openness, ...] = ("no", "unknown", "yes")
 # With so many other hits, a search may well pass a file over.
 MANY_RIVALS = 10
 
@@ -108,11 +109,11 @@ class Channels(NamedTuple):
         return Channels(**states)
 
     def has_opened_since(self, before: "Channels") -> bool:
-        return self.stricter(before) != self
+        return self != before and self.stricter(before) != self
 
     def stricter(self, other: "Channels") -> "Channels":
         return Channels(
-            *(min(pair, key=("no", "unknown", "yes").index) for pair in zip(self, other, strict=True))
+            *(min(pair, key=_FROM_CLOSED_TO_OPEN.index) for pair in zip(self, other, strict=True))
         )
 
 
@@ -241,7 +242,7 @@ class Change(NamedTuple):
     before: Access
     after: Access
     cause: Reason
-    is_removed: bool
+    is_removed: bool = False
     moved_from: str | None = None
     secret: Secret | None = None
     # The file that it is `moved_from` is still there.

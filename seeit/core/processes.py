@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO, TypeVar
 
+from seeit.core import progress
+
 T = TypeVar("T")
 R = TypeVar("R")
 _MOST_PROCESSES = 8
@@ -25,15 +27,22 @@ def usable_cores() -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
 
-def map_on_all_cores(work: Callable[[T], R], items: Sequence[T], *, least_for_a_core: int) -> list[R]:
-    """`[work(item) for item in items]` on several cores. Side effects of `work` may be lost."""
+def map_on_all_cores(
+    work: Callable[[T], R], items: Sequence[T], *, least_for_a_core: int, activity: str = ""
+) -> list[R]:
+    """`[work(item) for item in items]` on several cores. Side effects of `work` may be lost.
+
+    With an `activity`, it reports its progress.
+    """
     cores = min(usable_cores(), len(items) // least_for_a_core)
     if cores <= 1:
-        return [work(item) for item in items]
+        return [work(item) for item in (progress.reporting(activity, items) if activity else items)]
     size = len(items) // _MOST_SHARES + 1
     shares = [items[start : start + size] for start in range(0, len(items), size)]
 
     def results_of(number: int) -> list[R]:
+        if activity:
+            progress.report(activity, number * size, len(items))
         return [work(item) for item in shares[number]]
 
     with _queue_of_numbers(len(shares)) as queue, ExitStack() as children:

@@ -4,14 +4,16 @@ A *label* names a path: relative to the root with `/`, or absolute if it is outs
 in `/`, and the root's is empty.
 """
 
+import errno
 import os
 import stat
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import accumulate
 from typing import Literal, NamedTuple, Protocol
 
-from seeit.core.files import ABSENT, UnreadableError, cause_of, is_link_status, read_file
+from seeit.core.files import UnreadableError, cause_of, is_link_status, read_file
 from seeit.core.names import SKIPPED_FOLDERS
 from seeit.core.records import grouped
 
@@ -80,7 +82,7 @@ def split(path: str) -> tuple[str, str]:
 
 def folders_above(path: str) -> list[str]:
     """The labels of the folders that lead to a path, from the top down."""
-    return ["", *(path[: index + 1] for index, character in enumerate(path) if character == "/")]
+    return list(accumulate((f"{name}/" for name in path.split("/")[:-1]), initial=""))
 
 
 def listing_if_possible(tree: Tree, folder: str) -> Listing:
@@ -94,7 +96,8 @@ def shallowest_first(tree: Tree, starts: Collection[str]) -> Iterator[tuple[str,
     pending = deque(starts)
     while pending:
         folder = pending.popleft()
-        yield folder, (listing := listing_if_possible(tree, folder))
+        listing = listing_if_possible(tree, folder)
+        yield folder, listing
         below = (f"{folder}{name}/" for name in sorted(listing.folders) if name not in SKIPPED_FOLDERS)
         pending += (each for each in below if each not in starts)
 
@@ -119,7 +122,7 @@ class DiskTree:
 
     def preload_around(self, paths: Iterable[str]) -> None:
         """List the folders of many paths and their parents, which is quicker than asking after each path."""
-        folders = {path[: path.rfind("/") + 1] for path in paths}
+        folders = {split(path)[0] for path in paths}
         for folder in folders | {split(folder[:-1])[0] for folder in folders}:
             self.preload(folder)
 
@@ -150,6 +153,9 @@ class DiskTree:
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         if listing := self._listings.get(folder):
             return names.intersection(listing.files + listing.folders)
+        # A trial asks about many invented folders, and one look at the folder settles all the names.
+        if not self._may_exist(folder):
+            return ()
         return [name for name in names if self._may_exist(folder + name)]
 
     def _may_exist(self, path: str) -> bool:
@@ -179,7 +185,7 @@ class DiskTree:
                 else:
                     files.append(entry.name)
         except OSError as error:
-            if error.errno not in ABSENT[:2]:
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR):
                 raise UnreadableError(cause_of(error)) from None
         return Listing(files + links if links else files, folders, links)
 
@@ -197,18 +203,18 @@ class EditedTree:
 
     def __init__(self, base: Tree, edits: Mapping[str, bytes | None]) -> None:
         self.base = base
-        self._edits = edits
+        self.edits = edits
         self._names = grouped(map(split, edits))
 
     def read(self, path: str, first: int | None = None) -> bytes | None:
-        if path not in self._edits:
+        if path not in self.edits:
             return self.base.read(path, first)
-        data = self._edits[path]
+        data = self.edits[path]
         return data and data[:first]
 
     def kind(self, path: str) -> Kind | None:
-        if path in self._edits:
-            return None if self._edits[path] is None else "file"
+        if path in self.edits:
+            return None if self.edits[path] is None else "file"
         return self.base.kind(path)
 
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
@@ -221,7 +227,7 @@ class EditedTree:
         listing = self.base.listing(folder)
         if not (edited := self._names.get(folder)):
             return listing
-        kept = [name for name in sorted(edited) if self._edits[folder + name] is not None]
+        kept = [name for name in sorted(edited) if self.edits[folder + name] is not None]
         return listing._replace(files=[name for name in listing.files if name not in edited] + kept)
 
     def resolve(self, path: str) -> str | None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -67,8 +68,9 @@ class Workspace:
 
     def with_tree(self, tree: Tree) -> "Workspace":
         """The same workspace as it would be with other files in it."""
-        other = object.__new__(Workspace)
-        vars(other).update(vars(self), tree=tree, sources={}, _notices={}, _roots={})
+        other = copy(self)
+        other.tree = tree
+        other.sources, other._notices, other._roots = {}, {}, {}
         return other
 
     @property
@@ -80,14 +82,28 @@ class Workspace:
         return tree
 
     @property
+    def edited_files(self) -> list[str]:
+        tree, files = self.tree, list[str]()
+        while isinstance(tree, EditedTree):
+            files += tree.edits
+            tree = tree.base
+        return files
+
+    @property
     def can_be_shared(self) -> bool:
         """Whether several processes can read the tree. A snapshot is read through one pipe."""
         return self.unedited_tree is self.disk
 
     def for_another_project(self, root: str, environment: Environment) -> "Workspace":
         """A new workspace, with those of this one's options that are not about its own project."""
-        options: dict[str, Any] = {"hierarchical": self.hierarchical, "global_ignore": self.global_ignore}
-        return Workspace(root, environment, root_is_given=True, names_only=self.names_only, **options)
+        return Workspace(
+            root,
+            environment,
+            root_is_given=True,
+            names_only=self.names_only,
+            hierarchical=self.hierarchical,
+            global_ignore=self.global_ignore,
+        )
 
     def with_isolation(self, isolated: bool) -> "Workspace":
         other = self.with_tree(self.tree)
@@ -111,23 +127,24 @@ class Workspace:
     def at(self, root: str) -> "Workspace":
         """The same options, for one folder of the window."""
         if root not in self._roots:
-            other = self._roots[root] = self.with_tree(disk := DiskTree(root))
-            vars(other).update(
-                root=root, disk=disk, repository=repository_around(root), folders=[], _cache={}
-            )
+            other = self._moved_to(root)
+            other.tree, other._cache = other.disk, {}
             other.root_is_given, other.window = True, self
-            other.reported_secrets = frozenset(other.relabelled(each, self) for each in self.reported_secrets)
+            other.reported_secrets = frozenset(other.relabelled(path, self) for path in self.reported_secrets)
+            self._roots[root] = other
         return self._roots[root]
 
     def started_in(self, folder: str) -> "Workspace":
         """The same files and options, for an assistant that is started in a folder below the root."""
-        other = self.with_tree(self.tree)
-        other.root = self.absolute(folder)
-        other.repository = repository_around(other.root)
-        other.disk = DiskTree(other.root)
-        other.folders, other.window = [], None
+        other = self._moved_to(self.absolute(folder))
         to_base, from_base = partial(self.relabelled, source=other), partial(other.relabelled, source=self)
         other.tree = ShiftedTree(self.tree, to_base, from_base)
+        return other
+
+    def _moved_to(self, root: str) -> "Workspace":
+        other = self.with_tree(self.tree)
+        other.root, other.repository, other.disk = root, repository_around(root), DiskTree(root)
+        other.folders, other.window = [], None
         return other
 
     def roots(self) -> "list[Workspace]":
@@ -224,13 +241,15 @@ class Workspace:
 
     def unreadable(self, *roles: Role) -> list[Source]:
         """The sources that could not be read. If roles are given, only the sources with those roles."""
-        return [each for each in self._with_status("unreadable") if not roles or each.role in roles]
+        unreadable = (source for source in self.sources.values() if source.status == "unreadable")
+        return [source for source in unreadable if not roles or source.role in roles]
 
     def found(self, *roles: Role) -> list[str]:
-        return [each.path for each in self._with_status("found") if each.role in roles]
-
-    def _with_status(self, status: str) -> list[Source]:
-        return [each for each in self.sources.values() if each.status == status]
+        return [
+            source.path
+            for source in self.sources.values()
+            if source.status == "found" and source.role in roles
+        ]
 
     def add_notice(self, message: str) -> None:
         self._notices[message] = None

@@ -36,16 +36,11 @@ class AccessResolver:
         self._others: dict[str, AccessResolver] = {}
         self.evaluator = evaluator
         self.workspace = evaluator.workspace
+        self.chain = evaluator.chain
         self.searchable = SearchableFiles(evaluator)
         self._tree = evaluator.workspace.tree
         self._results: dict[tuple[MatchChain, tuple[str, ...]], AccessResult] = {}
         self._real_folders: dict[str, str | None] = {"": ""}
-
-    def chain(self, path: str) -> MatchChain:
-        """What the patterns say of a path as it is written. A folder's label ends in `/`."""
-        folder, name = split(path)
-        parent = self.evaluator.folder(folder, outside=is_outside(path))
-        return parent.file(name) if name else parent.chain
 
     def own_matches(self, path: str) -> Matches:
         """The patterns that match a path's own name, as opposed to a folder above it."""
@@ -76,9 +71,9 @@ class AccessResolver:
         return self.resolve(path).access == "blocked"
 
     def _in_other_folder(self, path: str, root: str) -> AccessResult:
-        if root not in self._others:
-            self._others[root] = self._resolver_for(self.workspace.at(root))
         own = self.workspace.at(root)
+        if root not in self._others:
+            self._others[root] = self._resolver_for(own)
         result = self._others[root].resolve(own.relabelled(path, self.workspace))
         return result._replace(
             reasons=as_shown(result.reasons, own), target=result.target and own.shown(result.target)
@@ -169,7 +164,9 @@ class AccessResolver:
                 real += name
                 if self._tree.kind(real) == "link":
                     real = self._tree.resolve(real)
-            self._real_folders[folder] = real = real and real.rstrip("/") + "/"
+            if real:
+                real = real.rstrip("/") + "/"
+            self._real_folders[folder] = real
         return real
 
     def _through_link(self, own: AccessResult, target: str) -> AccessResult:

@@ -9,7 +9,7 @@ from seeit.core import limits
 from seeit.core.model import SeeitError
 from seeit.core.records import grouped
 from seeit.core.text import decode_utf8
-from seeit.core.tree import split
+from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import Dialect, TooManyPatternsError
 from seeit.ignore.index import compile_patterns
@@ -61,7 +61,8 @@ def ignore_file_data(workspace: Workspace, stage: IgnoreSource, file: str, folde
 
 def is_private(workspace: Workspace, file: str) -> bool:
     """Whether an ignore file is a link to some other kind of file, such as `.env`."""
-    if not workspace.tree.links(split(file)[0], [split(file)[1]]):
+    folder, name = split(file)
+    if not workspace.tree.links(folder, [name]):
         return False
     target = split(workspace.tree.resolve(file) or "")[1].lower()
     return "ignore" not in target or "env" in target
@@ -78,7 +79,7 @@ def lists_above(workspace: Workspace, *stages: IgnoreSource) -> list[IgnoreList]
 
 
 def built_in(stage: IgnoreSource, patterns: Iterable[str], title: str, folder: str = "") -> IgnoreList:
-    return IgnoreList(stage, "", folder, tuple(enumerate(patterns)), title)
+    return IgnoreList(stage, file="", folder=folder, lines=tuple(enumerate(patterns)), title=title)
 
 
 def one_entry(
@@ -96,7 +97,8 @@ def _meaning(dialect: Dialect, *lines: str) -> Dialect:
 
 @lru_cache(maxsize=256)
 def lines_of(data: bytes) -> tuple[NumberedLine, ...]:
-    return tuple(line for line in numbered_lines(decode_utf8(data)) if line[1] and line[1][0] != "#")
+    lines = numbered_lines(decode_utf8(data))
+    return tuple((number, line) for number, line in lines if line and not line.startswith("#"))
 
 
 def layers_of(ignore_list: IgnoreList, beneath: frozenset[str]) -> list[Layer]:
@@ -164,6 +166,7 @@ class Evaluator:
         self._anchored = grouped((each.folder, each) for each in rules.lists)
         self.watched = frozenset(stage.file_name for stage in rules.stages if stage.nested) | {".git"}
         self._start = MatchChain(rules)
+        self._has_met_local_files = False
         self._folders: dict[str, Folder] = {}
         above = self.folder(workspace.root.replace("\\", "/").rstrip("/") + "/", outside=True)
         root = above._replace(path="")
@@ -176,7 +179,7 @@ class Evaluator:
         while path not in self._folders:
             parent, name = split(path[:-1])
             if outside and not parent:
-                top = Folder(path, Scope(), self._start, (), self.rules.stages)
+                top = Folder(path, Scope(), self._start, matched_folders=(), stages=self.rules.stages)
                 self._folders[path] = self._with_lists(top, [])
                 break
             pending.append(name)
@@ -187,15 +190,32 @@ class Evaluator:
             folder = self.open(child, () if outside else self.workspace.tree.among(child.path, self.watched))
         return folder
 
+    def chain(self, path: str) -> MatchChain:
+        """What the patterns say of a path as it is written. A folder's label ends in `/`."""
+        folder, name = split(path)
+        parent = self.folder(folder, outside=is_outside(path))
+        return parent.file(name) if name else parent.chain
+
     def open(self, folder: Folder, found: Collection[str]) -> Folder:
         """Read a subfolder's ignore files, given those of the `watched` names that it holds."""
         if folder.path in self._folders:
             return self._folders[folder.path]
         if found or folder.path in self._anchored:
+            # The user's own settings bear on a nested repository, and on where a symlink may lead.
+            if ".git" in found or self.workspace.tree.links(folder.path, found):
+                self._has_met_local_files = True
             folder, lists = self._restart(folder) if ".git" in found else (folder, [])
             folder = self._with_lists(folder, lists + self._read(folder, found))
         self._folders[folder.path] = folder
         return folder
+
+    def stands_for(self, other: "Evaluator") -> bool:
+        """Whether another view of the same tree would judge alike every path that this one has judged."""
+        return not self._has_met_local_files and self._at_the_root() == other._at_the_root()
+
+    def _at_the_root(self) -> tuple[object, ...]:
+        layers = [(layer.stage.kind, layer.folder, layer.index) for layer in self._folders[""].scope.layers]
+        return self.rules.comparable(), [layer for layer in layers if layer[-1].patterns]
 
     def _restart(self, folder: Folder) -> tuple[Folder, list[IgnoreList]]:
         """Starts afresh in a nested repository, where the outer repository's patterns stop."""

@@ -10,8 +10,9 @@ Needles ignore letter case, so the `Prefilter` may pass too many names, but neve
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 
+from seeit.core import limits
 from seeit.core.text import as_bytes
 from seeit.ignore.dialects import Dialect
 from seeit.ignore.syntax import Bracket, Token, Wild, tokenize
@@ -37,10 +38,17 @@ class Glob:
         if self._literal is not None:
             return dialect.fold(name) == self._literal
         if self._regex is None:
+            # Compiling is slow, and most names lack the needle.
+            if self.needle not in f"/{name.casefold()}/":
+                return False
             self._regex = _compile(self._text, dialect)
         if not dialect.unicode:
             name = _byte_by_byte(dialect.fold(name))
         return self._regex.match(f"{name}/") is not None
+
+
+# Most ignore files have much the same lines, and an edit to a long one changes few of them.
+glob_for = lru_cache(maxsize=limits.IGNORE_FILE_LINES)(Glob)
 
 
 def _with_wildcards_as_slashes(text: str) -> str:
@@ -81,10 +89,8 @@ def spell_out(text: str, dialect: Dialect) -> list[str]:
         # Git compares the lowered name with a bracket's members as they are written.
         parts[1::2] = [re.sub("[A-Z]", "", members) for members in parts[1::2]]
     choices = [list(part) if index % 2 else [part] for index, part in enumerate(parts)]
-    spellings = 1
-    for choice in choices:
-        spellings = min(spellings * len(choice), _MOST_SPELLINGS + 1)
-    return [text] if spellings > _MOST_SPELLINGS else ["".join(chosen) for chosen in product(*choices)]
+    spellings = ["".join(chosen) for chosen in islice(product(*choices), _MOST_SPELLINGS + 1)]
+    return [text] if len(spellings) > _MOST_SPELLINGS else spellings
 
 
 # tests/ignore/test_pathspec.py runs pathspec on each such case, and fails once pathspec gets one right.
@@ -180,8 +186,10 @@ class Prefilter:
 
     def needles_in(self, framed: str) -> list[str]:
         """The needles in `framed`, which is one or more case-folded names, each between slashes."""
-        needles = self._needles
-        return [each for word in needles.keys() & _words(framed) for each in needles[word] if each in framed]
+        by_word = self._needles
+        return [
+            needle for word in by_word.keys() & _words(framed) for needle in by_word[word] if needle in framed
+        ]
 
     def candidates(self, names: list[str]) -> set[str]:
         if not names:

@@ -4,17 +4,14 @@ No pattern ever sees a whole path. That keeps `**` linear, and lets a folder's w
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 from weakref import WeakValueDictionary
 
 from seeit.ignore.dialects import Dialect
-from seeit.ignore.glob import Glob, spell_out
+from seeit.ignore.glob import Glob, glob_for, spell_out
 from seeit.ignore.pattern import ANY_FOLDERS, NumberedLine, Pattern, parse_patterns
 
 # A pattern, and the position of its next glob.
 Tail = tuple[Pattern, int]
-# Most ignore files have much the same lines.
-_glob = lru_cache(maxsize=2048)(Glob)
 
 
 class NameIndex:
@@ -26,7 +23,7 @@ class NameIndex:
         branches: dict[str, list[Branch]] = {}
         needles: dict[str, set[str]] = {}
         for text, tails in tails_by_glob.items():
-            glob = _glob(text, dialect)
+            glob = glob_for(text, dialect)
             branches.setdefault(glob.needle, []).append(Branch(glob, tails))
             needles.setdefault(glob.word, set()).add(glob.needle)
         # A large repository has very many, mostly of one item, and tuples are the smallest.
@@ -86,4 +83,6 @@ _IN_USE: WeakValueDictionary[tuple[tuple[NumberedLine, ...], Dialect], PatternIn
 def compile_patterns(lines: tuple[NumberedLine, ...], dialect: Dialect) -> PatternIndex:
     """Compiles a list. It is cached, as a monorepo repeats its ignore files and most do not change."""
     key = lines, dialect
-    return _IN_USE.get(key) or _IN_USE.setdefault(key, PatternIndex(parse_patterns(lines, dialect), dialect))
+    if (index := _IN_USE.get(key)) is None:
+        index = _IN_USE[key] = PatternIndex(parse_patterns(lines, dialect), dialect)
+    return index

@@ -101,9 +101,9 @@ class MatchChain:
         ).union(above.excluded_by if above else ())
 
     def extended(self, matches: Matches) -> "MatchChain":
-        return self._longer.get(matches) or self._longer.setdefault(
-            matches, MatchChain(self.rules, self, matches)
-        )
+        if matches not in self._longer:
+            self._longer[matches] = MatchChain(self.rules, self, matches)
+        return self._longer[matches]
 
     def levels(self) -> list["MatchChain"]:
         """The chain as it stood after each of its levels, from the top down."""
@@ -141,12 +141,12 @@ class MatchChain:
     def disputes(self) -> tuple[Dispute, ...]:
         by_level = [level._own_strictness for level in self.levels()]
         accesses = [_ACCESS_BY_STRICTNESS[max(column)] for column in zip(*by_level, strict=True)]
-        return self.rules.doubts(self.access, self.channels) + tuple(
-            Dispute(access, alternative.message)
-            for alternative, access in zip(self.rules.alternatives, accesses, strict=False)
-            if access != self.access
-            and (
-                not alternative.only
-                or (access == alternative.only and STRICTNESS[access] > STRICTNESS[self.access])
-            )
-        )
+        disputes = list(self.rules.doubts(self.access, self.channels))
+        for alternative, access in zip(self.rules.alternatives, accesses, strict=False):
+            if alternative.only:
+                differs = access == alternative.only and STRICTNESS[access] > STRICTNESS[self.access]
+            else:
+                differs = access != self.access
+            if differs:
+                disputes.append(Dispute(access, alternative.message))
+        return tuple(disputes)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from seeit.core.tree import folders_above, split
 from seeit.ignore.dialects import GIT, Dialect
 from seeit.ignore.evaluator import layers_of
-from seeit.ignore.glob import Glob
+from seeit.ignore.glob import glob_for
 from seeit.ignore.pattern import Pattern
 from seeit.ignore.rules import IgnoreList, IgnoreSource
 from seeit.ignore.scope import Scope
+from seeit.ignore.syntax import is_literal
 
 if TYPE_CHECKING:
     from seeit.core.file_list import FileList
@@ -20,8 +21,8 @@ class Matcher:
     """Matches paths against some lines of gitignore syntax."""
 
     def __init__(self, lines: Iterable[str], dialect: Dialect = GIT) -> None:
-        stage = IgnoreSource("list", "list", "hides", "stated", dialect)
-        ignore_list = IgnoreList(stage, "", "", tuple(enumerate(lines, start=1)))
+        stage = IgnoreSource(name="list", kind="list", effect="hides", evidence="stated", dialect=dialect)
+        ignore_list = IgnoreList(stage, file="", folder="", lines=tuple(enumerate(lines, start=1)))
         (self._layer,) = layers_of(ignore_list, frozenset())
         scope = Scope().adding([self._layer])
         self._folders: dict[str, tuple[Scope, Pattern | None]] = {"": (scope, None)}
@@ -35,7 +36,6 @@ class Matcher:
         return next((match.pattern for match in scope.match_file(name) if not match.pattern.negated), None)
 
     def covered_in(self, files: "FileList") -> Iterator[str]:
-
         index = self._layer.index
         wanted = [pattern for pattern in index.patterns if not pattern.negated]
         return filter(self.covering, within_reach(files, "", wanted, index.dialect))
@@ -74,7 +74,7 @@ class Matcher:
 
 
 # Past this, looking for each takes longer than judging every file.
-_MOST_NEEDLES = 300
+MOST_NEEDLES = 300
 
 
 def within_reach(
@@ -86,16 +86,15 @@ def within_reach(
         return ()
     if len(patterns) == 1 and not dialect.ignores_case:
         *folders, last = patterns[0].segments
-        plain = list(takewhile(_is_plain, folders))
+        plain = list(takewhile(is_literal, folders))
         folder += "".join(f"{name}/" for name in plain)
-        if plain == folders and _is_plain(last):
-            return chain(filter(files.__contains__, [folder + last]), files.below(f"{folder}{last}/"))
-    needles = {
-        max((Glob(segment, dialect).needle.strip("/") for segment in pattern.segments), key=len)
-        for pattern in patterns
-    }
-    return files.below(folder) if len(needles) > _MOST_NEEDLES else files.holding(needles, folder)
+        if plain == folders and is_literal(last):
+            path = folder + last
+            return chain([path] if path in files else [], files.below(f"{path}/"))
+    needles = {longest_needle(pattern, dialect) for pattern in patterns}
+    return files.below(folder) if len(needles) > MOST_NEEDLES else files.holding(needles, folder)
 
 
-def _is_plain(glob: str) -> bool:
-    return not any(sign in glob for sign in "*?[\\")
+def longest_needle(pattern: Pattern, dialect: Dialect) -> str:
+    """Text that some name holds in every path that a pattern matches. It is case-folded, and may be empty."""
+    return max((glob_for(segment, dialect).needle.strip("/") for segment in pattern.segments), key=len)

@@ -65,14 +65,13 @@ def parse_patterns(lines: Iterable[NumberedLine], dialect: Dialect) -> list[Patt
         text = trim(line, dialect)
         if not text or text[0] == "#":
             continue
-        if dialect.conceals:
-            meant = dialect.to_git_syntax(line) if dialect.to_git_syntax else [line]
-            patterns += (Pattern(number, CONCEALED, trim(new, dialect), position) for new in meant)
-        elif dialect.to_git_syntax is None:
-            patterns.append(Pattern(number, text, position=position))
+        shown = CONCEALED if dialect.conceals else text
+        if dialect.to_git_syntax is None:
+            patterns.append(Pattern(number, shown, text, position))
         else:
             patterns += (
-                Pattern(number, text, trim(new, dialect), position) for new in dialect.to_git_syntax(line)
+                Pattern(number, shown, trim(meant, dialect), position)
+                for meant in dialect.to_git_syntax(line)
             )
         if len(patterns) - position > limits.IGNORE_FILE_LINES:
             raise TooManyPatternsError
@@ -86,6 +85,7 @@ def trim(line: str, dialect: Dialect) -> str:
         # For JavaScript, U+FEFF is white space too.
         line = line.lstrip().lstrip("\ufeff")
     trimmed = line.rstrip(None if dialect.trims else " ")
+    # After an odd number of backslashes, the first space is escaped.
     if trimmed != line and (len(trimmed) - len(trimmed.rstrip("\\"))) % 2:
         return line[: len(trimmed) + 1]
     return trimmed

@@ -54,7 +54,7 @@ def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Re
         for layer, pattern, reason in _reasons_at(level, everything):
             if (layer, pattern) not in found or (reason.applied and not found[layer, pattern].applied):
                 found[layer, pattern] = reason
-    deciding = found.get(chain.decider[:2]) if chain.decider else None
+    deciding = found.get((chain.decider.layer, chain.decider.pattern)) if chain.decider else None
 
     def order(reason: Reason) -> tuple[bool, bool, int]:
         return reason is not deciding, not reason.applied, chain.rules.rank(reason.stage)
@@ -68,22 +68,24 @@ def reasons_for(chain: MatchChain, matched_folders: tuple[str, ...]) -> tuple[Re
 
 def as_shown(reasons: tuple[Reason, ...], workspace: Workspace) -> tuple[Reason, ...]:
     """Reasons from one folder of a multi-root window, in the labels of the whole window."""
-    return tuple(
-        each._replace(file=(file := workspace.shown(each.file)), source=location(file, each.line))
-        if each.file
-        else each
-        for each in reasons
-    )
+
+    def relabelled(reason: Reason) -> Reason:
+        if not reason.file:
+            return reason
+        file = workspace.shown(reason.file)
+        return reason._replace(file=file, source=location(file, reason.line))
+
+    return tuple(map(relabelled, reasons))
 
 
 def excluded_parent_of(
     chain: MatchChain, matched_folders: tuple[str, ...], file: str, line: int
 ) -> ExcludedParent | None:
     """The folder that makes the `!` on one line dead, where that matches the last level of a chain."""
-    for level in list(_levels(chain, matched_folders))[-1:]:
-        for match in level.matches:
-            if (match.layer.file, match.pattern.line) == (file, line):
-                return _excluded_parent(match, level)
+    for match in chain.matches:
+        if (match.layer.file, match.pattern.line) == (file, line):
+            *_, last_level = _levels(chain, matched_folders)
+            return _excluded_parent(match, last_level)
     return None
 
 
@@ -185,4 +187,4 @@ def _reason(layer: Layer, pattern: Pattern, applied: bool, message: str) -> Reas
     stage = layer.stage
     effect = "reincludes" if pattern.negated else stage.effect
     evidence = stage.nested if stage.nested and layer.folder else stage.evidence
-    return Reason(stage.name, effect, evidence, message, applied, *layer.cite(pattern))
+    return Reason(stage.name, effect, evidence, message, applied=applied, **layer.cite(pattern)._asdict())

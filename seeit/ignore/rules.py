@@ -106,7 +106,7 @@ class Layer:
     def cite(self, pattern: Pattern) -> "Citation":
         if self.file:
             return Citation(self.file, pattern.line, pattern.text, f"{self.file}:{pattern.line}")
-        return Citation(None, None, pattern.text, self.title)
+        return Citation(file=None, line=None, pattern=pattern.text, source=self.title)
 
 
 class Citation(NamedTuple):
@@ -126,8 +126,9 @@ class Match(NamedTuple):
     overruled: Pattern | None = None
 
     def with_stage(self, stage: IgnoreSource) -> "Match":
-        ignore_list = IgnoreList(stage, self.layer.file, self.layer.folder, (), self.layer.title)
-        return self._replace(layer=Layer(ignore_list, self.layer.index))
+        layer = self.layer
+        ignore_list = IgnoreList(stage, layer.file, layer.folder, lines=(), title=layer.title)
+        return self._replace(layer=Layer(ignore_list, layer.index))
 
 
 Matches = tuple[Match, ...]
@@ -229,6 +230,15 @@ class AccessRules(NamedTuple):
         """The outcome for a path outside the root. None if its folder counts as inside."""
         added = (outcome for folder, outcome in self.added_folders.items() if path.startswith(folder))
         return next(added, self.outside_root)
+
+    def comparable(self) -> "AccessRules":
+        """The rules without their empty lists, and without the functions that are made anew each time."""
+        lists = (ignore_list for ignore_list in self.lists if ignore_list.lines)
+        return self._replace(
+            stages=tuple(stage._replace(restart=None) for stage in self.stages),
+            lists=tuple(kept._replace(stage=kept.stage._replace(restart=None)) for kept in lists),
+            alternatives=tuple(account._replace(rewrite_matches=None) for account in self.alternatives),
+        )
 
     def rank(self, stage_name: str) -> int:
         names = [stage.name for stage in self.stages]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+_SPECIAL = frozenset("*?[\\")
 # Each pair of characters is a range.
 _POSIX_CLASSES = {
     "alnum": "09AZaz",
@@ -63,6 +64,11 @@ def tokenize(text: str) -> Iterator[tuple[Token, str]]:
         start = end
 
 
+def is_literal(glob: str) -> bool:
+    """Whether a glob has no wildcard, bracket or escape."""
+    return _SPECIAL.isdisjoint(glob)
+
+
 def escape(path: str) -> str:
     """A glob that matches this path and no other."""
     escaped = "".join(f"\\{character}" if character in "\\[]{*?" else character for character in path)
@@ -92,7 +98,9 @@ def parse_bracket(text: str, start: int) -> Bracket:
     """The bracket expression that opens at `start`, with git's escapes, POSIX classes and leading `]`."""
     position = start + 1
     negated = text.startswith(("!", "^"), position)
-    first = position = position + negated
+    if negated:
+        position += 1
+    first = position
     members: list[str] = []
     ranges: list[tuple[str, str]] = []
     previous = ""
@@ -114,7 +122,8 @@ def parse_bracket(text: str, start: int) -> Bracket:
 
 
 def _character(text: str, position: int) -> tuple[str, int]:
-    position += text.startswith("\\", position)
+    if text.startswith("\\", position):
+        position += 1
     if position >= len(text):
         raise BrokenGlobError("a bracket is never closed")
     return text[position], position + 1

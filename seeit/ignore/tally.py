@@ -26,7 +26,7 @@ class Decision:
         self.citation = citation
 
 
-_NO_PATTERN = Citation(None, None, None, "")
+_NO_PATTERN = Citation(file=None, line=None, pattern=None, source="")
 
 
 class Contents(NamedTuple):
@@ -51,25 +51,20 @@ class AccessTally:
         resolver: AccessResolver,
         start: str,
         enters: Enters,
-        on_progress: Callable[[int], None] | None = None,
         find: Callable[[list[tuple[str, list[str]]]], dict[str, Any]] = lambda listings: {},
     ) -> None:
         self.start = start
         decisions = _Decisions()
-        seen = 0
 
         def contents_of(batch: Batch) -> Contents:
-            nonlocal seen
             folder, files, matched, links, not_entered = batch
-            if on_progress:
-                on_progress(seen := seen + len(files))
             special = {name: decisions[chain] for name, chain in matched.items()} if matched else {}
             closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
             return Contents(folder.path, files, decisions[folder.chain], special, closed, links)
 
         def tally(batches: Iterable[Batch]) -> tuple[list[Contents], dict[str, Any]]:
             folders = list(map(contents_of, batches))
-            return folders, find([each[:2] for each in folders])
+            return folders, find([(folder.path, folder.files) for folder in folders])
 
         parts = walk_in_parts(tally, resolver.evaluator, start, enters)
         self.folders = [contents for folders, _ in parts for contents in folders]
@@ -122,9 +117,9 @@ class _Decisions(dict[MatchChain, Decision]):
 
 
 def _link_decision(resolver: AccessResolver, path: str) -> Decision:
-    access, reasons, disputes, _, _ = resolver.resolve(path)
-    if access == "findable":
-        return Decision(access, disputes, None, _NO_PATTERN)
-    first = reasons[0]
+    result = resolver.resolve(path)
+    if result.access == "findable":
+        return Decision(result.access, result.disputes, None, _NO_PATTERN)
+    first = result.reasons[0]
     citation = Citation(first.file, first.line, first.pattern, first.source or "symlink")
-    return Decision(access, disputes, first.stage, citation)
+    return Decision(result.access, result.disputes, first.stage, citation)

@@ -4,7 +4,6 @@ import os
 
 from seeit.core.files import Repository, repository_at
 from seeit.core.git_runner import read_git_config
-from seeit.core.tree import split
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, expand_braces
 from seeit.ignore.evaluator import Evaluator, built_in, lists_above, read_ignore_file
@@ -24,12 +23,16 @@ def git_source(workspace: Workspace, template: IgnoreSource) -> SourceStart:
 
     template = template._replace(file_name=".gitignore", follows_links=False, restart=restart)
     if workspace.repository is None:
-        unread = (NO_REPOSITORY, template.dialect._replace(to_git_syntax=lambda line: []))
+        unread = (NO_REPOSITORY, template.dialect._replace(to_git_syntax=_as_nothing))
         return SourceStart(template._replace(variants=(*template.variants, unread)), [])
     stage, lists = _start(workspace, template, workspace.repository)
     for folder in workspace.ancestors(within_repository=True):
         lists += read_ignore_file(workspace, stage, f"{folder}.gitignore", folder)
     return SourceStart(stage, lists)
+
+
+def _as_nothing(line: str) -> list[str]:
+    return []
 
 
 def _start(workspace: Workspace, stage: IgnoreSource, repository: Repository) -> SourceStart:
@@ -53,38 +56,46 @@ def info_exclude(workspace: Workspace, stage: IgnoreSource, repository: Reposito
 
 
 RIPGREP = GIT._replace(to_git_syntax=expand_braces)
-RGIGNORE = IgnoreSource("rgignore", ".rgignore", "hides", "tested", RIPGREP, ".rgignore", nested="tested")
-DOT_IGNORE = RGIGNORE._replace(kind=".ignore", file_name=".ignore", lifted_by=(RGIGNORE.kind,))
-_GITIGNORE = IgnoreSource(
-    GITIGNORE,
-    GITIGNORE,
-    "hides",
-    "tested",
-    RIPGREP,
+RGIGNORE = IgnoreSource(
+    name="rgignore",
+    kind=".rgignore",
+    effect="hides",
+    evidence="tested",
+    dialect=RIPGREP,
+    file_name=".rgignore",
     nested="tested",
-    lifted_by=(RGIGNORE.kind, DOT_IGNORE.kind),
 )
+DOT_IGNORE = RGIGNORE._replace(kind=".ignore", file_name=".ignore", lifted_by=(RGIGNORE.kind,))
+_GITIGNORE = RGIGNORE._replace(name=GITIGNORE, kind=GITIGNORE, lifted_by=(RGIGNORE.kind, DOT_IGNORE.kind))
 KINDS = (RGIGNORE.kind, DOT_IGNORE.kind, _GITIGNORE.kind)
+_BUILT_IN = RGIGNORE._replace(name="builtin", kind="builtin", dialect=GIT, file_name="", nested=None)
+# A tool fills these folders, so they are not the project's own even if git does not ignore them.
+_INSTALLED = ("node_modules/", ".venv/", "__pycache__/", ".tox/")
+
+
+def project_evaluator(workspace: Workspace) -> Evaluator:
+    """Tells the project's own files from the rest, for no assistant in particular."""
+    stage, lists = git_source(workspace, _GITIGNORE._replace(dialect=GIT))
+    rules = AccessRules(
+        stages=(stage,),
+        lists=(*lists, built_in(_BUILT_IN, _INSTALLED, "installed packages")),
+        alternatives=(),
+        outside_root=FixedOutcome("hides", "tested", "is outside the project"),
+    )
+    return Evaluator(workspace, rules)
 
 
 def matches_gitignore(workspace: Workspace, path: str) -> bool:
-    """Whether git's patterns exclude a path, whichever assistant is asked about. A folder's ends in `/`."""
-
-    def for_git() -> Evaluator:
-        stage, lists = git_source(workspace, _GITIGNORE._replace(dialect=GIT))
-        outside = FixedOutcome("hides", "tested", "It is outside the repository.")
-        return Evaluator(workspace, AccessRules((stage,), tuple(lists), (), outside))
-
-    folder, name = split(path)
-    parent = workspace.cached(("git's patterns", workspace.tree), for_git).folder(folder)
-    return GITIGNORE in (parent.file(name) if name else parent.chain).excluded_by
+    """Whether git's patterns exclude a path. A folder's label ends in `/`."""
+    key = ("git's patterns", workspace.tree, workspace.isolated)
+    return GITIGNORE in workspace.cached(key, lambda: project_evaluator(workspace)).chain(path).excluded_by
 
 
 def ripgrep_sources(
     workspace: Workspace, *, with_git: bool = True, lifters: tuple[str, ...] = ()
 ) -> tuple[list[IgnoreSource], list[IgnoreList]]:
     """What ripgrep skips. It searches a dotfile only if a `!` in its own files or in `lifters` names it."""
-    dotfiles = IgnoreSource("builtin", "dotfiles", "hides", "tested", GIT, lifted_by=(*KINDS, *lifters))
+    dotfiles = _BUILT_IN._replace(kind="dotfiles", lifted_by=(*KINDS, *lifters))
     stages = [RGIGNORE, DOT_IGNORE, dotfiles]
     lists = [built_in(dotfiles, [".*"], "rg's defaults"), *lists_above(workspace, RGIGNORE, DOT_IGNORE)]
     if with_git and workspace.repository:

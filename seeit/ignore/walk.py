@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from seeit.core import progress
 from seeit.core.files import UnreadableError
 from seeit.core.names import DEPENDENCY_FOLDERS
 from seeit.core.processes import map_on_all_cores
@@ -42,20 +43,20 @@ def is_worth_entering(folder: Folder) -> bool:
 
 def walk(evaluator: Evaluator, start: str, enters: Enters) -> Iterator[Batch]:
     """Every folder below `start` that `enters` allows, in order of name, and never `.git`."""
-    return (
-        walk_from(evaluator, evaluator.folder(start), enters) if ".git" not in start.split("/") else iter(())
-    )
+    if ".git" not in start.split("/"):
+        yield from _walk_from(evaluator, evaluator.folder(start), enters)
 
 
-def walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[Batch]:
+def _walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[Batch]:
     pending = [start]
     while pending:
-        if batch := visit(evaluator, pending.pop(), enters, pending):
+        if batch := _visit(evaluator, pending.pop(), enters, pending):
             yield batch
 
 
-def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]) -> Batch | None:
+def _visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]) -> Batch | None:
     """Judges one folder, or gives None if it is unreadable. Adds its subfolders to `pending` in reverse."""
+    progress.report("Reading folders")
     try:
         files, subfolders, links = evaluator.workspace.tree.listing(folder.path)
     except UnreadableError as error:
@@ -65,7 +66,9 @@ def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Fo
     notable = evaluator.watched.intersection(names)
     folder = evaluator.open(folder, notable)
     if ".git" in notable:
-        files, subfolders, links = ([n for n in group if n != ".git"] for group in (files, subfolders, links))
+        files, subfolders, links = (
+            [name for name in group if name != ".git"] for group in (files, subfolders, links)
+        )
     candidates = folder.scope.candidates(names)
     not_entered: list[Folder] = []
     for name in sorted(subfolders, reverse=True):
@@ -82,8 +85,10 @@ def visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Fo
 
 def batch_of(folder: Folder, files: list[str]) -> Batch:
     """The verdicts on some names in a folder, whether or not they exist."""
-    matched = {name: folder.file(name) for name in sorted(folder.scope.candidates(files))}
-    return Batch(folder, files, matched, [], [])
+    # For one name, the prefilter costs as much as it saves.
+    likely = files if len(files) == 1 else sorted(folder.scope.candidates(files))
+    matched = {name: folder.file(name) for name in likely}
+    return Batch(folder, files, matched, links=[], not_entered=[])
 
 
 R = TypeVar("R")
@@ -104,13 +109,13 @@ def walk_in_parts(
     subtrees = deque([] if ".git" in start.split("/") else [evaluator.folder(start)])
     while 0 < len(subtrees) < _SUBTREES:
         below: list[Folder] = []
-        if batch := visit(evaluator, subtrees.popleft(), enters, below):
+        if batch := _visit(evaluator, subtrees.popleft(), enters, below):
             results[batch.folder.path] = work([batch])
         subtrees += reversed(below)
 
     def work_below(folder: Folder) -> tuple[str, R, Records]:
         with workspace.recording_apart() as records:
-            return folder.path, work(walk_from(evaluator, folder, enters)), records
+            return folder.path, work(_walk_from(evaluator, folder, enters)), records
 
     done = map_on_all_cores(work_below, list(subtrees), least_for_a_core=_SUBTREES_FOR_A_CORE)
     for path, result, records in done:

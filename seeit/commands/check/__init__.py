@@ -8,7 +8,8 @@ from typing import NamedTuple
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
 from seeit.assistants.ways import ways_to
-from seeit.changes.states import WorkTree, compare_index, compare_work_tree, git_if_any
+from seeit.changes.comparison import compare_index, compare_work_tree
+from seeit.changes.states import WorkTree, git_if_any
 from seeit.commands.check.fix import Fix, apply, plan_fixes
 from seeit.commands.check.hits import (
     checked_config,

@@ -9,7 +9,7 @@ from seeit.assistants import assistant_named
 from seeit.assistants.base import Assistant
 from seeit.changes.blocking import CannotEditError, proposals_to_block
 from seeit.changes.secret_lines import with_their_exceptions
-from seeit.changes.trial import Trial, resolver_before, try_edits
+from seeit.changes.trial import Trial, resolver_of, try_edits
 from seeit.commands.check.hits import Key, enabled_rules, hits_in
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import Block, Hit, LineEdit, Repair, Rewrite, Rule, is_an_error
@@ -194,9 +194,7 @@ class RepairTrial:
         return "" if owners or (change.is_example and not change.opens) else _ALSO_CHANGES
 
     def _is_blocked_by_the_user(self, change: Change) -> bool:
-        resolver = resolver_before(
-            self._before.workspace.on_this_machine(), assistant_named(change.assistant)
-        )
+        resolver = resolver_of(self._before.workspace.on_this_machine(), assistant_named(change.assistant))
         files = [each.file or "" for each in resolver.resolve(change.path).reasons if each.effect == "blocks"]
         return any(map(is_outside, files))
 
@@ -205,7 +203,7 @@ class RepairTrial:
         """The files that each repair changes."""
         found: dict[int, list[Change]] = {}
         for change in self._trial.changes:
-            real_path = self._after.state.resolver().real_path(change.path)
+            real_path = self._after.resolvers[0].real_path(change.path)
             for number in self._intending.of(change.path) or self._intending.of(real_path):
                 if self._repairs[number].assistant.name == change.assistant:
                     found.setdefault(number, []).append(change)

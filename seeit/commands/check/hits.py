@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from seeit.assistants import ALL, NAMES, assistant_named
+from seeit.changes.allowances import allowances
 from seeit.changes.blocking import pastes_to_block
-from seeit.changes.secret_lines import allowances, lines_for_secrets, with_their_exceptions
+from seeit.changes.secret_lines import lines_for_secrets, with_their_exceptions
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import Hit, Rule
 from seeit.commands.check.rules import RULES
@@ -106,26 +107,22 @@ def findings_of(project: Project, hits: list[tuple[Rule, Hit]], *, with_lines: b
     return sorted(findings, key=lambda each: (SEVERITIES.index(each.severity), each.file, each.line))
 
 
+def _to_block(hits: list[tuple[Rule, Hit]], wanted: Rule) -> dict[str, list[str]]:
+    """The paths or patterns that one rule's hits want blocked, by assistant."""
+    return grouped(pair for rule, hit in hits if rule is wanted for pair in hit.to_block)
+
+
 def _pastes(project: Project, hits: list[tuple[Rule, Hit]]) -> dict[str, list[Paste]]:
     """The lines to paste, by assistant. All findings share them, as two edits could undo each other."""
+    entries, paths = _to_block(hits, expectation), _to_block(hits, exposed_secret)
     found = {}
-    for name, own in grouped(
-        (name, (rule, each)) for rule, hit in hits for name, each in hit.to_block
-    ).items():
+    for name in entries | paths:
         assistant, known = assistant_named(name), project.known_secrets
-        policy = with_their_exceptions(
-            (each for rule, each in own if rule is expectation), project.config.blocked
-        )
-        secrets = {
-            path: known.by_name(path) or Secret("contents") for rule, path in own if rule is exposed_secret
-        }
-        for narrow in (False, True) if secrets else (False,):
-            lines = lines_for_secrets(project.state, secrets, [assistant], narrow=narrow) if secrets else []
-            if pastes := pastes_to_block(
-                [*policy, *lines], assistant, project.workspace, project.state.files
-            ):
-                found[name] = pastes
-                break
+        policy = with_their_exceptions(entries.get(name, ()), project.config.blocked)
+        secrets = {path: known.by_name(path) or Secret("contents") for path in paths.get(name, ())}
+        for_secrets = lines_for_secrets(project.state, secrets, [assistant]) if secrets else iter([[]])
+        candidates = ([*policy, *lines] for lines in for_secrets)
+        found[name] = pastes_to_block(candidates, assistant, project.workspace, project.state.files)
     return found
 
 
@@ -162,20 +159,20 @@ def _places(hits: list[Hit]) -> Iterator[Place]:
     def detail(hit: Hit, whom: str) -> str:
         return hit.detail.replace(f" for {hit.assistant},", f" for {whom},", 1)
 
-    keys = ((hit.file, hit.line, detail(hit, "")) if hit.assistant else at for at, hit in enumerate(hits))
-    for first, *others in grouped(zip(keys, hits, strict=True)).values():
-        whom = joined(dict.fromkeys(each.assistant for each in (first, *others)))
+    def place_of(number: int, hit: Hit) -> object:
+        return (hit.file, hit.line, detail(hit, "")) if hit.assistant else number
+
+    for alike in grouped((place_of(number, hit), hit) for number, hit in enumerate(hits)).values():
+        first, whom = alike[0], joined(dict.fromkeys(hit.assistant for hit in alike))
         yield Place(first.file, first.line, first.subject, detail(first, whom))
 
 
 def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tuple[Rule, Hit]]:
     """Where `expectation` and `exposed-secret` both report one cause, keeps the hit that says more."""
-    broken = grouped(each for rule, hit in hits if rule is expectation for each in hit.to_block)
     covering = {
         name: Matcher(with_their_exceptions(entries, project.config.blocked)).covering
-        for name, entries in broken.items()
+        for name, entries in _to_block(hits, expectation).items()
     }
-
     imported = {hit.sent for rule, hit in hits if rule is exposed_secret and hit.sent}
 
     def is_an_echo(rule: Rule, hit: Hit) -> bool:
@@ -183,7 +180,7 @@ def _without_echoes(project: Project, hits: list[tuple[Rule, Hit]]) -> list[tupl
             return all(name in covering and covering[name](path) for name, path in hit.to_block)
         return rule is expectation and hit.sent in imported
 
-    return [each for each in hits if not is_an_echo(*each)]
+    return [(rule, hit) for rule, hit in hits if not is_an_echo(rule, hit)]
 
 
 def _step(paste: Paste) -> str:

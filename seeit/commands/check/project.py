@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.instructions import Instruction
-from seeit.changes.states import Comparison, State
+from seeit.changes.comparison import Comparison
+from seeit.changes.states import State
 from seeit.commands.copied_values import copied_values, with_copies
 from seeit.commands.exposures import Exposures, exposures
 from seeit.core.config import Config

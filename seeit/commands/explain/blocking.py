@@ -45,12 +45,11 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     idle = next((each.source for each in answer.reasons if each.effect == "blocks" and not each.applied), "")
     how = f"Fix what keeps {idle} from blocking it" if idle else ""
     try:
-        lines, (proposal, *hiding), changes = blocking_for(
-            _all_files(workspace), {path: secret}, assistant, workspace
-        )
+        blocking, changes = blocking_for(_all_files(workspace), {path: secret}, assistant, workspace)
     except CannotEditError as error:
         yield Advice(f"{warning} {how}." if how else f"{warning} seeit cannot block it: {error}.")
         return
+    lines, (proposal, *hiding) = blocking.lines, blocking.proposals
     blocker = assistant.editing.blocker(workspace)
     place = blocker._replace(file=workspace.for_people(workspace.shown(blocker.file))).short_place
     others = listed(list(dict.fromkeys(each.path for each in changes if each.path != path)))

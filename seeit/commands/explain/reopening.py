@@ -1,17 +1,18 @@
 """The smallest edit that lets one excluded file or folder through."""
 
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
 from seeit.changes.examples import as_file
+from seeit.changes.goals import Goal, find_edit
 from seeit.changes.proposals import EditableFile, added_lines, edit_of, is_settings_file, open_for_editing
-from seeit.changes.trial import nearby_links, resolver_after, try_edits
+from seeit.changes.reach import nearby_links
 from seeit.core import limits
 from seeit.core.model import STRICTNESS, Access, Advice, Change
-from seeit.core.text import append_line, newline_of, split_lines
+from seeit.core.text import newline_of, split_lines
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.writing import Proposal
@@ -42,44 +43,6 @@ def _search_for_keys(folder: str, before: Resolver, after: Resolver) -> None:
     before.secrets.keys_among(first_paths)
 
 
-def _checked(proposal: Proposal, path: str, resolver: Resolver) -> tuple[Access, str] | None:
-    """The path's access after an edit, and what was checked in words.
-
-    It is None if the edit would not loosen that access, would change any other path, or would open a secret.
-    A file that cannot be searched to its end may be a secret.
-    """
-    workspace, is_folder = resolver.workspace, path.endswith("/")
-    edited = resolver_after(workspace, [proposal], resolver.assistant)
-    after = edited.resolve(as_file(path))
-    is_looser = STRICTNESS[after.access] < STRICTNESS[resolver.chain(path).access]
-    if not is_looser or after.access == resolver.resolve(as_file(path)).access:
-        return None
-    secrets = resolver.secrets
-    if is_folder:
-        _search_for_keys(path, resolver, edited)
-
-    def is_meant(change: Change) -> bool:
-        if not (is_folder and change.path.startswith(path)):
-            # A sandbox cannot tell a file from a folder of the same name.
-            is_below = change.is_example and change.path.startswith(f"{path}/")
-            return change.path == path or (is_below and (is_settings_file(proposal.file) or not change.opens))
-        if change.is_example or not change.opens:
-            return True
-        return not (change.secret or secrets.key_in(change.path) or change.path in secrets.not_searched)
-
-    links, found_all = nearby_links(workspace)
-    trial = try_edits(workspace, [proposal], [resolver.assistant], is_meant, links=links)
-    if not trial.passed:
-        return None
-    claim = "no file outside it changes" if is_folder else "no other file changes"
-    others = (each.path for each in trial.changes if not (is_folder and each.path.startswith(path)))
-    if linked := [each for each in dict.fromkeys(others) if each != path]:
-        claim += f", except {listed(linked)}, which {'links' if len(linked) == 1 else 'link'} to it"
-    elif not found_all:
-        claim += ", except any symlink to it"
-    return after.access, claim
-
-
 class Attempt(NamedTuple):
     """An edit to try, with its lines. `action` is followed by the name of the file."""
 
@@ -87,28 +50,80 @@ class Attempt(NamedTuple):
     action: str
     lines: tuple[str, ...] = ()
 
+    @property
+    def proposals(self) -> list[Proposal]:
+        return [self.proposal]
+
+
+_PURPOSES: Mapping[Access, str] = {
+    "findable": "To let it through",
+    "hidden": "To unblock it (search will still skip it)",
+}
+
 
 def reopening(path: str, resolver: Resolver) -> Advice | None:
     """Advice that lets one path through. None if no edit of one file can do that and nothing else."""
-    chain = resolver.chain(path)
+    chain, workspace = resolver.chain(path), resolver.workspace
     if chain.decider is None:
         return None
-    partial = None
-    for proposal, action, lines in _attempts(path, chain.decider, resolver):
+    links, found_all_links = nearby_links(workspace)
+    for wanted, purpose in _PURPOSES.items():
+        if STRICTNESS[wanted] >= STRICTNESS[chain.access] or wanted == resolver.resolve(as_file(path)).access:
+            continue
+        goal = Goal(
+            assistants=[resolver.assistant],
+            is_meant=partial(_is_meant, path, chain.decider, resolver),
+            is_reached=partial(_gives, wanted, path, resolver),
+            links=links,
+        )
         try:
-            result = _checked(proposal, path, resolver)
+            attempt, changes, _ = find_edit(workspace, _attempts(path, chain.decider, resolver), goal)
         except _TooManyFilesError:
             return Advice(_TOO_MANY_FILES)
-        if result is None:
-            continue
-        (access, claim), file = result, resolver.workspace.shown(proposal.file)
-        goal = "To let it through" if access == "findable" else "To unblock it (search will still skip it)"
-        message = f"{goal}, {action} {file} (checked: {claim}){':' if lines else '.'}"
-        advice = Advice(message, lines, edit_of(proposal, resolver.workspace))
-        if access == "findable":
-            return advice
-        partial = partial or advice
-    return partial
+        if attempt:
+            claim = _claim(path, changes, found_all_links=found_all_links)
+            message = (
+                f"{purpose}, {attempt.action} {workspace.shown(attempt.proposal.file)} (checked: {claim})"
+            )
+            return Advice(
+                message + (":" if attempt.lines else "."), attempt.lines, edit_of(attempt.proposal, workspace)
+            )
+    return None
+
+
+def _gives(wanted: Access, path: str, before: Resolver, after: Resolver) -> bool:
+    if after.resolve(as_file(path)).access != wanted:
+        return False
+    if path.endswith("/"):
+        _search_for_keys(path, before, after)
+    return True
+
+
+def _is_meant(path: str, decider: Match, resolver: Resolver, change: Change) -> bool:
+    """Whether a change is to the path itself, and opens no secret inside it."""
+    if not path.endswith("/"):
+        # A sandbox cannot tell a file from a folder of the same name.
+        is_below = change.is_example and change.path.startswith(f"{path}/")
+        return change.path == path or (
+            is_below and (is_settings_file(decider.layer.file) or not change.opens)
+        )
+    if not change.path.startswith(path):
+        return False
+    if change.is_example or not change.opens:
+        return True
+    # A file that cannot be searched to its end may be a secret.
+    secrets = resolver.secrets
+    return not (change.secret or secrets.key_in(change.path) or change.path in secrets.not_searched)
+
+
+def _claim(path: str, changes: list[Change], *, found_all_links: bool) -> str:
+    """What the trial has shown, in words."""
+    is_folder = path.endswith("/")
+    claim = "no file outside it changes" if is_folder else "no other file changes"
+    changed = dict.fromkeys(change.path for change in changes)
+    if linked := [other for other in changed if other != path and not (is_folder and other.startswith(path))]:
+        return f"{claim}, except {listed(linked)}, which {'links' if len(linked) == 1 else 'link'} to it"
+    return claim if found_all_links else f"{claim}, except any symlink to it"
 
 
 def _attempts(path: str, decider: Match, resolver: Resolver) -> Iterator[Attempt]:
@@ -131,8 +146,7 @@ def _in_settings(path: str, decider: Match, resolver: Resolver) -> Iterator[Atte
     """An exception to a deny rule, in the project's file that has the rule. A sandbox needs its own."""
     blocker, name = resolver.assistant.editing.blocker(resolver.workspace), decider.layer.file
     is_a_rule = is_settings_file(name) and not is_outside(name) and not path.endswith("/")
-    file = open_for_editing(resolver.workspace, name) if is_a_rule and blocker.spare else None
-    if file is None or blocker.spare is None:
+    if not is_a_rule or blocker.spare is None or (file := open_for_editing(resolver.workspace, name)) is None:
         return
     itself = f"/{pasteable(path)}"
     text = blocker.add(file.text, [blocker.entry(f"!{itself}")]) if resolver.blocks(path) else file.text
@@ -191,7 +205,7 @@ def _insertions(file: EditableFile, lines: list[str], dead_line: int | None) -> 
         action = f"put {_these(folder_lines)} before line {dead_line} of"
         yield Attempt(file.with_text("".join(edited)), action, tuple(folder_lines))
     where = "a new" if file.data is None else "the end of"
-    appended = file.with_text(reduce(append_line, lines, file.text))
+    appended = file.with_lines(lines)
     yield Attempt(appended, f"add {_these(lines)} to {where}", tuple(lines))
 
 

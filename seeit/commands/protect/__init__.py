@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from seeit.assistants import DEFAULT, assistants_named
+from seeit.assistants import assistants_named
 from seeit.assistants.base import Assistant
-from seeit.assistants.in_use import chosen_assistants
+from seeit.assistants.in_use import assistants_in_use, chosen_assistants
 from seeit.changes.closing import HOME
 from seeit.changes.states import all_files
-from seeit.changes.trial import resolver_before
+from seeit.changes.trial import resolver_of
 from seeit.commands.check.hits import checked_config
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import sound_entries
@@ -52,16 +52,19 @@ def plan_protection(
     """
     config = checked_config(workspace)
     assistants = chosen_assistants([workspace.on_this_machine(), workspace], chosen)
-    project = Project(
-        all_files(workspace), config, assistants_named(DEFAULT, *(assistant.name for assistant in assistants))
+    # The ignore files of an assistant that was not chosen may still say which files to leave alone.
+    everyone = assistants_named(
+        *(assistant.name for assistant in (*assistants_in_use([workspace]), *assistants))
     )
+    project = Project(all_files(workspace), config, everyone)
     found = survey_of_named(project, labels) if labels else survey(project)
     policy = Matcher(sound_entries(config))
     targets = {
         path: secret for path, secret in found.present_or_expected.items() if not policy.covering(path)
     }
     shared, refusals = in_the_project(project, assistants, is_asked=bool(chosen))
-    proposals, problems = list[Proposal](), list[str]()
+    proposals: list[Proposal] = []
+    problems: list[str] = []
     # With --home, the blocks that the project's file cannot take go in the user's own.
     refusals, asides = ([], refusals) if HOME in options else (refusals, [])
     if shared and labels:
@@ -89,5 +92,5 @@ def blocked_only_here(workspace: Workspace, protection: Protection) -> dict[str,
         (path, f"{result.reasons[0].source} blocks it for {assistant.title}")
         for path, readers in protection.exposed.items()
         for assistant in readers
-        if (result := resolver_before(workspace, assistant).resolve(path)).access == "blocked"
+        if (result := resolver_of(workspace, assistant).resolve(path)).access == "blocked"
     )

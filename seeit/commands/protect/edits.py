@@ -1,29 +1,30 @@
-"""The edits that `protect` proposes. Each is proven on the tree."""
+"""The edits that `protect` proposes. Each has passed the trial."""
 
-from collections.abc import Collection, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
-from seeit.assistants import DEFAULT, assistants_named
+from seeit.assistants import WHEN_NONE_IS_USED, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use, held_to_policy
 from seeit.changes.blocking import (
     CannotEditError,
     is_kept_open_by_git,
     lines_for,
-    not_blocked,
     proposal_to_block,
     proposals_to_block,
 )
 from seeit.changes.examples import FILLERS
+from seeit.changes.failures import not_blocked
+from seeit.changes.goals import Goal, find_edit, meant_to_block
 from seeit.changes.proposals import open_for_editing
-from seeit.changes.secret_lines import is_meant_to_block, lines_for_secrets, with_their_exceptions
+from seeit.changes.secret_lines import lines_for_secrets, with_their_exceptions
 from seeit.changes.states import State
 from seeit.changes.trial import try_edits
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.expectation import not_findable, sound_entries
 from seeit.core.config import OWN_FILE
 from seeit.core.editing import toml_with
-from seeit.core.model import Change, Secret
+from seeit.core.model import Secret
 from seeit.core.text import decode_utf8
 from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace
@@ -32,49 +33,65 @@ from seeit.ignore.dialects import NPM_IGNORE
 from seeit.ignore.matcher import Matcher
 
 
+class _Plan(NamedTuple):
+    """The edits for some lines, and what they leave undone."""
+
+    lines: list[str]
+    proposals: list[Proposal]
+    problems: list[str]
+
+
 def harmless_edits(
     project: Project, assistants: Sequence[Assistant], targets: dict[str, Secret], secrets: Collection[str]
 ) -> tuple[list[Proposal], list[str]]:
-    """Try broad patterns, then narrow ones. Drop any that affect other files."""
-    for narrow in (False, True):
-        lines = lines_for_secrets(project.state, targets, assistants, narrow=narrow)
-        proposals, problems, strays = _edits(project, assistants, lines, secrets)
-        if not strays:
-            return proposals, problems
-    others = list(dict.fromkeys(change.path for change in strays))
-    matcher = Matcher(lines, NPM_IGNORE)
+    """The edits that block the `targets`, and the problems. A line that changes other files is dropped."""
+    goal = Goal(assistants, meant_to_block(secrets, sound_entries(project.config)), links=project.state.links)
+    candidates = lines_for_secrets(project.state, targets, assistants)
+    plan, others = _first_harmless(project, candidates, goal)
+    if not others:
+        return plan.proposals, plan.problems
+    matcher = Matcher(plan.lines, NPM_IGNORE)
     harmful = {number for path in others for number in matcher.lines_covering(path)}
-    lines = [line for number, line in enumerate(lines, start=1) if number not in harmful]
-    proposals, problems, strays = _edits(project, assistants, lines, secrets)
-    covering = Matcher([] if strays else lines).covering
+    lines = [line for number, line in enumerate(plan.lines, start=1) if number not in harmful]
+    plan, still_changed = _first_harmless(project, [lines], goal)
+    covering = Matcher([] if still_changed else lines).covering
     left = listed([path for path in targets if not covering(path)] or ["the policy's files"])
-    problems.append(f"No line blocks {left} and leaves {listed(others)} as it is.")
-    return [] if strays else proposals, problems
+    return plan.proposals, [*plan.problems, f"No line blocks {left} and leaves {listed(others)} as it is."]
 
 
 def edits_for_lines(
     project: Project, assistants: Sequence[Assistant], lines: list[str]
 ) -> tuple[list[Proposal], list[str]]:
     """The edits for lines that the user chose. Everything that those lines match may be blocked."""
+    goal = Goal(
+        assistants, meant_to_block((), [*sound_entries(project.config), *lines]), links=project.state.links
+    )
     new = [line for line in lines if line not in project.config.blocked]
-    proposals, problems, strays = _edits(project, assistants, new, (), also_meant=lines)
-    if strays:
-        others = listed(list(dict.fromkeys(each.path for each in strays)))
-        return [], [*problems, f"These lines would also change {others}."]
-    return proposals, problems
+    plan, others = _first_harmless(project, [new], goal)
+    if others:
+        plan.problems.append(f"These lines would also change {listed(others)}.")
+    return plan.proposals, plan.problems
 
 
-def _edits(
-    project: Project,
-    assistants: Sequence[Assistant],
-    policy_lines: list[str],
-    secrets: Collection[str],
-    also_meant: Sequence[str] = (),
-) -> tuple[list[Proposal], list[str], list[Change]]:
-    """The proposals, what they leave undone, and the changes of access that they are not meant to bring."""
-    old_lines = sound_entries(project.config)
-    lines = [*old_lines, *policy_lines]
-    state, proposals, problems, for_the_policy = project.state, dict[str, Proposal](), [], []
+def _first_harmless(project: Project, candidates: Iterable[list[str]], goal: Goal) -> tuple[_Plan, list[str]]:
+    """The first plan that passes. Otherwise, the last one without its edits, and the files that it harms."""
+    outcome = find_edit(
+        project.workspace, (_plan(project, goal.assistants, lines) for lines in candidates), goal
+    )
+    if outcome.found:
+        return outcome.found, []
+    plan, trial = outcome.refused[-1]
+    plan = plan._replace(proposals=[])
+    if trial.objection:
+        plan.problems.append(f"No edit is made, because {trial.objection}.")
+        return plan, []
+    return plan, list(dict.fromkeys(change.path for change in trial.harm))
+
+
+def _plan(project: Project, assistants: Sequence[Assistant], policy_lines: list[str]) -> _Plan:
+    state, lines = project.state, [*sound_entries(project.config), *policy_lines]
+    proposals: dict[str, Proposal] = {}
+    problems, for_the_policy = [], []
     for assistant in assistants:
         try:
             for proposal in _blocking(state, assistant, lines):
@@ -84,7 +101,11 @@ def _edits(
             problems.append(f"Nothing is blocked for {assistant.title}, because {error}.")
             continue
         failures = not_blocked(lines, state.files, state.resolver(assistant))
-        others = [one for one in failures if not is_kept_open_by_git(one.path, assistant, state.workspace)]
+        others = [
+            failure
+            for failure in failures
+            if not is_kept_open_by_git(failure.path, assistant, state.workspace)
+        ]
         problems += (f"For {assistant.title}, {failure.path} stays {failure.state}." for failure in others)
         # The user has to take those files out of git. Until then, the policy would fail for this assistant.
         if others != failures:
@@ -100,14 +121,7 @@ def _edits(
             proposals[policy.file] = policy
     except CannotEditError as error:
         problems.append(f"The policy is not written: {error}.")
-
-    is_meant = partial(is_meant_to_block, secrets, Matcher([*old_lines, *also_meant]))
-    trial = try_edits(
-        project.workspace, [*proposals.values()], assistants, is_meant, links=project.state.links
-    )
-    if trial.objection:
-        return [], [*problems, f"No edit is made, because {trial.objection}."], []
-    return list(proposals.values()), problems, trial.harm
+    return _Plan(policy_lines, list(proposals.values()), problems)
 
 
 def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Proposal]:
@@ -144,7 +158,9 @@ def policy_with(project: Project, blocked: Sequence[str], assistants: Sequence[s
     # A list takes the place of the default, so it must also name those that were held by default.
     if names and not config.assistants:
         names = [each.name for each in assistants_named(*held, *names)]
-        names = [] if names == [DEFAULT] == [each.name for each in assistants_in_use([workspace])] else names
+        in_use = [assistant.name for assistant in assistants_in_use([workspace])]
+        if names == in_use and in_use == [WHEN_NONE_IS_USED]:
+            names = []
     if not (blocked or names):
         return None
     path = config.file or OWN_FILE

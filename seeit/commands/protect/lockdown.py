@@ -18,7 +18,7 @@ from seeit.assistants.ways import (
 from seeit.changes.blocking import CannotEditError, blocking_for, is_kept_open_by_git
 from seeit.changes.closing import EVERY_OPTION, HOME, SANDBOX, Closer, Step, options_for
 from seeit.changes.sandboxed import denied_to_commands
-from seeit.changes.trial import resolver_before, with_edits
+from seeit.changes.trial import resolver_of, with_edits
 from seeit.commands.protect.survey import Survey
 from seeit.core.committed import tracked_files
 from seeit.core.model import EVERY_WAY, Paste, Way
@@ -75,33 +75,30 @@ def lock_down(
     with_machine: bool,
 ) -> Lockdown:
     """Adds to the edits of the project's `blocks`, and then works out what a run with every option adds."""
-    progress = _Progress(found, assistants, blocks, with_machine=with_machine)
+    machine = _Machine(found, assistants, blocks, with_machine=with_machine)
     # What needs no option comes first, so that the result does not depend on the order of the commands.
     for allowed in dict.fromkeys([frozenset(), options]):
-        progress.close(allowed, is_asked=bool(allowed))
-    proposals, costs, problems = (
-        list(progress.proposals.values()),
-        list(progress.costs),
-        list(progress.problems),
-    )
-    now = progress.open_ways()
-    open_on_approval = list(progress.open_on_approval()) if HOME in options else []
-    for notice in progress.notices():
+        machine.close(allowed, is_asked=bool(allowed))
+    proposals = list(machine.proposals.values())
+    costs, problems = list(machine.costs), list(machine.problems)
+    now = machine.open_ways()
+    open_on_approval = list(machine.open_on_approval()) if HOME in options else []
+    for notice in machine.notices():
         found.project.workspace.add_notice(notice)
 
-    progress.used_options.clear()
-    progress.own_lines.clear()
-    progress.close(EVERY_OPTION, is_asked=False)
-    left = list(progress.left())
+    machine.used_options.clear()
+    machine.own_lines.clear()
+    machine.close(EVERY_OPTION, is_asked=False)
+    left = list(machine.left())
     return Lockdown(
         proposals=proposals,
         costs=costs,
         problems=problems,
         still_open=list(_openings(now, left)),
-        further_options=frozenset(progress.used_options),
-        own_lines=progress.own_lines,
+        further_options=frozenset(machine.used_options),
+        own_lines=machine.own_lines,
         left=left,
-        hindering=list(progress.hindering()),
+        hindering=list(machine.hindering()),
         open_on_approval=open_on_approval,
     )
 
@@ -119,7 +116,7 @@ def _openings(now: Sequence[Opening], left: Sequence[Opening]) -> Iterator[Openi
             yield opening._replace(paths=tuple(path for path in opening.paths if path in paths))
 
 
-class _Progress:
+class _Machine:
     """This machine as the edits so far would leave it."""
 
     def __init__(
@@ -156,7 +153,7 @@ class _Progress:
             if HOME in allowed:
                 self._block_in_own_settings(assistant)
             if is_asked and SANDBOX in allowed and (step := self._closer(assistant).sandbox()):
-                self._take(step, options_for(step.remedy))
+                self._take(step)
             for way in EVERY_WAY:
                 self._close_way(assistant, way, allowed, is_asked=is_asked)
 
@@ -170,7 +167,7 @@ class _Progress:
             step = closer.step(way, ways, allowed)
             if step is None:
                 break
-            self._take(step, options_for(step.remedy))
+            self._take(step)
             if way == "read":
                 self._note_what_stops(assistant, [path for path in ways if path in self._at_home])
         if is_asked and (fault := closer.faults.get(way)):
@@ -192,22 +189,25 @@ class _Progress:
         if all(is_kept_open_by_git(path, own, workspace) for path in readable):
             return
         try:
-            blocking = blocking_for(self._state, readable, own, workspace, list(self._found.named.values()))
+            blocking, _ = blocking_for(
+                self._state, readable, own, workspace, list(self._found.named.values())
+            )
         except CannotEditError as error:
             self._closer(assistant).faults["read"] = str(error)
             return
         entries = (*blocker.set_up, *map(blocker.entry, blocking.lines))
         self.own_lines.append((assistant, Paste(blocker.file, f"to {blocker.short_place}", entries)))
-        self._take(Step(assistant, Remedy("", cost=blocker.cost), blocking.proposals), frozenset([HOME]))
+        self.used_options.add(HOME)
+        self._take(Step(assistant, Remedy("", cost=blocker.cost), blocking.proposals))
 
-    def _take(self, step: Step, options: frozenset[str]) -> None:
+    def _take(self, step: Step) -> None:
         for proposal in step.proposals:
             merge_into(self.proposals, proposal)
         self._workspace = with_edits(self._here, self.proposals.values())
         for closer in self._closers.values():
             closer.go_on_from(self._workspace)
         self._ways.clear()
-        self.used_options |= options
+        self.used_options |= options_for(step.remedy)
         if step.remedy.cost:
             self.costs[step.remedy.cost] = None
 
@@ -250,9 +250,9 @@ class _Progress:
     def _open_to(self, assistant: Assistant) -> Iterator[Opening]:
         ways: Mapping[str, Ways] = self._ways_of(assistant)
         by_way = grouped((way.way, (path, way.certain)) for path in ways for way in worth_naming(ways[path]))
-        for way in filter(by_way.__contains__, EVERY_WAY):
+        for way in sorted(by_way, key=EVERY_WAY.index):
             paths = tuple(path for path, _ in by_way[way])
-            yield Opening(assistant, way, paths, any(is_certain for _, is_certain in by_way[way]))
+            yield Opening(assistant, way, paths, is_certain=any(is_certain for _, is_certain in by_way[way]))
 
     def left(self) -> Iterator[Opening]:
         """What is open now, with what the user has to do about it."""
@@ -273,7 +273,7 @@ class _Progress:
 
     def hindering(self) -> Iterator[tuple[Assistant, list[str]]]:
         for assistant in self._assistants:
-            if denied := denied_to_commands(resolver_before(self._here, assistant)):
+            if denied := denied_to_commands(resolver_of(self._here, assistant)):
                 yield assistant, denied
 
     def notices(self) -> Iterator[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
+from seeit.changes.allowances import is_spared
 from seeit.changes.examples import UNUSUAL_ENV_FILE, as_file, first_example, secret_examples
-from seeit.changes.secret_lines import is_spared
 from seeit.changes.states import State
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.exposed_secret import git_ignored_secrets
@@ -14,6 +14,7 @@ from seeit.core.committed import no_longer_tracked
 from seeit.core.file_list import by_folder
 from seeit.core.model import Secret, SeeitError
 from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
+from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 from seeit.core.words import counted, joined, listed, location
 from seeit.core.workspace import Workspace
@@ -23,7 +24,7 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.syntax import pasteable
 from seeit.secrets import Coverage, coverage_of
-from seeit.secrets.names import PRIVATE_FOLDERS, is_in_a_private_folder
+from seeit.secrets.names import PRIVATE_FOLDERS
 from seeit.secrets.work_files import stays_readable
 
 
@@ -101,25 +102,34 @@ def _missing_target(link: str, workspace: Workspace) -> str:
 def survey_of_named(project: Project, labels: Sequence[str]) -> Survey:
     """The files and folders that the user names, whatever they hold. A link's target is taken too."""
     workspace, state = project.workspace, project.state
-    resolver, paths = state.resolver(), dict[str, None]()
-    for path, _, access in resolver.resolve_all(labels):
+    paths: dict[str, None] = {}
+    # Where a link leads is the same for every assistant.
+    for path, _, access in project.resolvers[0].resolve_all(labels):
         if not path or is_outside(path):
             raise SeeitError(
                 f"{path or 'the root'} cannot be blocked: name files or folders inside the project"
             )
-        paths |= dict.fromkeys(
-            [path, *([access.target] if access.target and not is_outside(access.target) else [])]
-        )
+        paths[path] = None
+        if access.target and not is_outside(access.target):
+            paths[access.target] = None
     lines = [f"/{pasteable(path)}" for path in paths]
     files = dict.fromkeys(Matcher(lines).covered_in(state.files), Secret("policy"))
     later = [as_file(path) for path in paths if path not in files]
-    return Survey(project, files, {}, [], later, coverage_of(workspace), dict(zip(paths, lines, strict=True)))
+    return Survey(
+        project=project,
+        to_block=files,
+        left_readable={},
+        spared=[],
+        expected_paths=later,
+        coverage=coverage_of(workspace),
+        named=dict(zip(paths, lines, strict=True)),
+    )
 
 
 def _follow(link: str, found: dict[str, Secret], state: State) -> None:
     """Replaces a link with its target in the project, because some assistants judge only the target."""
-    target = state.resolver().real_path(link)
-    if target != link and target in state.files:
+    target = state.workspace.tree.resolve(link)
+    if target and target != link and target in state.files:
         found.setdefault(target, found.pop(link)._replace(by="contents", what=f"the text of {link}"))
 
 
@@ -149,9 +159,8 @@ def _on_overruled_lines(found: Survey, assistants: Sequence[Assistant]) -> Itera
             continue
         matches = (match for resolver in resolvers for match in resolver.own_matches(path))
         negations = (match for match in matches if match.pattern.negated and match.layer.file)
-        if lines := list(
-            dict.fromkeys(location(match.layer.file, match.pattern.line) for match in negations)
-        ):
+        places = (location(match.layer.file, match.pattern.line) for match in negations)
+        if lines := list(dict.fromkeys(places)):
             yield (
                 f"The `!` at {listed(lines)} lets {path} through, and this block overrules it. "
                 "To keep the file readable, list it under `[secrets] clear`."
@@ -175,7 +184,7 @@ def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: Sta
             f"For {joined(narrow)}, a new env file such as {UNUSUAL_ENV_FILE} will not be blocked. "
             "Run `seeit protect` again after you add one."
         )
-    if kinds := [f"`{each}`" for each in _kinds_left_open(found, after)]:
+    if kinds := [f"`{each}`" for each in _kinds_left_open(found, after, assistants)]:
         yield (
             f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, "
             "because it may not be a secret. To block them all, "
@@ -183,26 +192,24 @@ def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: Sta
         )
 
 
-def _telling_folders(after: State, assistants: Sequence[Assistant]) -> dict[tuple[str, ...], list[str]]:
+def _telling_folders(state: State, assistants: Sequence[Assistant]) -> dict[tuple[str, ...], list[str]]:
     """Folders such as `vault/` that only some assistants are blocked from, by who can read them."""
-    resolver, found = after.resolver(), dict[str, tuple[str, ...]]()
-    for path in after.files.holding(f"{name}/" for name in PRIVATE_FOLDERS):
+    found: dict[str, tuple[str, ...]] = {}
+    for path in state.files.holding(f"{name}/" for name in PRIVATE_FOLDERS):
         folder, name = split(path)
         is_harmless = is_source(path) or is_template(path) or is_guide(path) or name.startswith(".")
         if folder in found or is_harmless or extension_of(path) in DOCUMENT_EXTENSIONS:
             continue
-        is_telling = is_in_a_private_folder(path) and resolver.chain(path).access == "blocked"
-        if is_telling and not resolver.secrets.is_cleared(path):
-            accesses = {each.title: after.resolver(each).resolve(path).access for each in assistants}
-            if readers := tuple(title for title, access in accesses.items() if access != "blocked"):
-                found[folder] = readers
-    groups = dict.fromkeys(found.values())
-    return {readers: [each for each in found if found[each] == readers] for readers in groups}
+        if state.keeps_private(path):
+            readers = (assistant for assistant in assistants if not state.resolver(assistant).blocks(path))
+            if titles := tuple(reader.title for reader in readers):
+                found[folder] = titles
+    return grouped((titles, folder) for folder, titles in found.items())
 
 
-def _kinds_left_open(found: Survey, after: State) -> list[str]:
+def _kinds_left_open(found: Survey, after: State, assistants: Sequence[Assistant]) -> list[str]:
     """Wide `.gitignore` lines such as `*.pem`, which get no block because no such file exists."""
-    resolver = after.resolver()
+    resolvers = [after.resolver(assistant) for assistant in assistants]
     files = (file for file in found.project.ignore_files if file.is_gitignore and not file.is_private)
     lines = (
         pattern.text
@@ -210,11 +217,12 @@ def _kinds_left_open(found: Survey, after: State) -> list[str]:
         for pattern in file.patterns
         if not pattern.negated and "*" in pattern.text
         for path in (file.folder + each for each in secret_examples(pattern)[-1:])
-        if not resolver.blocks(path) and not is_spared(found.project.resolvers, path)
+        if not all(resolver.blocks(path) for resolver in resolvers)
+        and not is_spared(found.project.resolvers, path)
     )
     return list(dict.fromkeys(lines))
 
 
 def _blocks_only_some_env_files(after: State, assistant: Assistant) -> bool:
-    usual, unusual = (after.resolver(assistant).resolve(each).access for each in (".env", UNUSUAL_ENV_FILE))
-    return usual == "blocked" and unusual != "blocked"
+    resolver = after.resolver(assistant)
+    return resolver.blocks(".env") and not resolver.blocks(UNUSUAL_ENV_FILE)

@@ -6,7 +6,8 @@ from functools import partial
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use, held_to_policy
 from seeit.assistants.ways import open_ways
-from seeit.changes.blocking import Failure, first_failures, is_kept_open_by_git, not_blocked, tracked_obstacle
+from seeit.changes.blocking import is_kept_open_by_git, tracked_obstacle
+from seeit.changes.failures import Failure, first_failures, not_blocked
 from seeit.changes.states import State
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Block, Hit, Repair, rule
@@ -192,4 +193,4 @@ def will_be_added(project: Project, assistant: Assistant, entry: str, file: str,
     is_new = entry not in committed.blocked or assistant not in held_to_policy(
         committed, assistants_in_use([project.comparison.old.workspace])
     )
-    return is_new or file in project.state.edited_files or not project.state.tracked
+    return is_new or file in project.workspace.edited_files or not project.state.tracked

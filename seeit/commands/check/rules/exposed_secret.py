@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
+from seeit.changes.allowances import is_spared, reopeners
 from seeit.changes.blocking import is_kept_open_by_git, tracked_obstacle
 from seeit.changes.examples import secret_examples
-from seeit.changes.secret_lines import is_spared, reopeners
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
 from seeit.commands.check.rules.new_exposure import hit_for

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import partial
 
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant
@@ -15,7 +15,7 @@ from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, Rewrite, rule
 from seeit.core.config import KEYS, OWN_FILE, SHARED_FILE
 from seeit.core.model import Severity
-from seeit.core.text import append_line, as_text, encode_like, line_at, newline_of
+from seeit.core.text import as_text, encode_like, line_at, newline_of
 from seeit.core.tree import split
 from seeit.core.words import listed
 from seeit.core.workspace import LINK_NOT_FOLLOWED, text_of
@@ -84,16 +84,14 @@ def _as_utf_8(file: IgnoreFile) -> Repair | None:
 )
 def misnamed_file(project: Project) -> Iterator[Hit]:
     # A misnamed file is no sign that its assistant is in use, so every assistant's names are tried.
-    owners = {
-        each.pitfalls.misnamed.word: (each, each.pitfalls.misnamed)
-        for each in reversed(assistants_named(ALL))
-        if each.pitfalls.misnamed
-    }
-    for assistant, misspellings in owners.values():
-        yield from _find_for(project, assistant, misspellings)
+    tried = []
+    for assistant in assistants_named(ALL):
+        if (misspellings := assistant.pitfalls.misnamed) and misspellings not in tried:
+            tried.append(misspellings)
+            yield from _misnamed_for(project, assistant, misspellings)
 
 
-def _find_for(project: Project, assistant: Assistant, misspellings: Misspellings) -> Iterator[Hit]:
+def _misnamed_for(project: Project, assistant: Assistant, misspellings: Misspellings) -> Iterator[Hit]:
     for path in project.files.named(*misspellings.fragments):
         meant = misspellings.meant_as(path)
         if not meant or not project.workspace.tree.kind(path):
@@ -117,7 +115,7 @@ def _renaming(project: Project, assistant: Assistant, file: EditableFile, meant:
     if target.data is None:
         action, data = "is renamed to", file.data
     else:
-        action, data = "is merged into", target.with_text(reduce(append_line, lines, target.text)).after
+        action, data = "is merged into", target.with_lines(lines).after
     proposals = (Proposal(meant, target.data, data), Proposal(file.path, file.data, None))
     edit = Rewrite(f"{file.path} {action} {meant}", proposals)
     return Repair(edit, assistant, split(meant)[0], lines, may_unblock=False)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from seeit.changes.allowances import REOPENED_SECRET_ID, reopeners
 from seeit.changes.examples import examples, first_example, secret_examples
-from seeit.changes.secret_lines import REOPENED_SECRET_ID, reopeners
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, hit_at, rewriting, rule
 from seeit.core.tree import split

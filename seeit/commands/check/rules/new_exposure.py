@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
+from seeit.changes.allowances import is_spared
 from seeit.changes.loosenings import loosenings, with_titles
 from seeit.changes.opened_ways import by_file, opened_sentence
-from seeit.changes.secret_lines import is_spared
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
 from seeit.commands.exposures import weakenings

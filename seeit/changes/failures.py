@@ -1,0 +1,81 @@
+"""Whether some patterns hold for an assistant, on the real files and on those that may be added later."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from seeit.assistants.base import Resolver
+from seeit.changes.blocking import lines_for
+from seeit.changes.examples import files_matching, files_matching_both, first_example
+from seeit.core.file_list import FileList, by_folder
+from seeit.core.model import Access
+from seeit.core.tree import is_outside, split
+from seeit.ignore.access import AccessResult
+from seeit.ignore.dialects import GIT
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.pattern import Pattern, parse_patterns
+
+
+class Failure(NamedTuple):
+    """A pattern that is not blocked, and a path that shows it."""
+
+    pattern: Pattern
+    path: str
+    access: AccessResult
+
+    @property
+    def state(self) -> str:
+        if self.access.access == "blocked" and self.access.disputes:
+            lines = "".join(
+                f"; see {each.source}" for each in self.access.reasons if each.effect == "reincludes"
+            )
+            return f"blocked only on a disputed reading ({self.access.disputes[0].message}{lines})"
+        return self.access.access
+
+    @property
+    def has_its_line(self) -> bool:
+        """Whether the pattern already has a line, so that adding another would not help."""
+        return self.access.access == "blocked" and self.access.reasons[0].pattern == self.pattern.text
+
+
+def not_blocked(lines: Sequence[str], files: FileList, resolver: Resolver) -> list[Failure]:
+    """The patterns that are not blocked. They are tried on the real files and on invented paths."""
+    matcher, own = Matcher(lines), lines_for(resolver.assistant, lines, files, resolver.workspace)
+    paths = chain(matcher.covered_in(files), _invented(own, files, resolver))
+    return first_failures(matcher, paths, resolver, "blocked") if lines else []
+
+
+def first_failures(
+    matcher: Matcher, paths: Iterable[str], resolver: Resolver, wanted: Access
+) -> list[Failure]:
+    failures: dict[Pattern, Failure] = {}
+    for folder, names in by_folder(filter(matcher.covering, dict.fromkeys(paths))):
+        for name, access in zip(names, resolver.resolve_in(folder, names), strict=True):
+            if not (access.is_surely_blocked if wanted == "blocked" else access.access == wanted):
+                pattern = matcher.covering(folder + name)
+                assert pattern
+                failures.setdefault(pattern, Failure(pattern, folder + name, access))
+    return sorted(failures.values(), key=lambda failure: failure.pattern.line)
+
+
+def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iterator[str]:
+    """Paths for the patterns: at the top, deeper down, and wherever a `!` may let one through."""
+    wanted = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if not pattern.negated]
+    evaluator = resolver.evaluator
+    blocking = [
+        stage.file_name for stage in evaluator.rules.stages if stage.effect == "blocks" and stage.nested
+    ]
+    holders = ["", *(split(path)[0] for path in files.named(*blocking))]
+    layers = dict.fromkeys(layer for folder in holders for layer in evaluator.folder(folder).scope.layers)
+    own = (
+        each
+        for each in layers
+        if each.stage.effect == "blocks" and not (each.variant or is_outside(each.folder))
+    )
+    negations = [
+        (layer.folder, pattern) for layer in own for pattern in layer.index.patterns if pattern.negated
+    ]
+    yield from files_matching_both(negations, [("", pattern) for pattern in wanted], resolver.workspace)
+    reopened = (folder + split(path)[0] for folder, pattern in negations for path in first_example(pattern))
+    for folder in dict.fromkeys(["", *reopened]):
+        yield from files_matching((folder, pattern) for pattern in wanted if pattern.floats or not folder)
