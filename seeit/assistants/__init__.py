@@ -41,7 +41,8 @@ def traces_of(name: str) -> Traces:
 
 def assistants_named(*names: str) -> list[Assistant]:
     """The assistants with these names, each once, in the usual order."""
-    found = {name: assistant_named(name) for given in names for name in (NAMES if given == ALL else [given])}
+    wanted = [*NAMES, *names] if ALL in names else names
+    found = {name: assistant_named(name) for name in wanted if name != ALL}
     return [found[name] for name in NAMES if name in found]
 
 
@@ -51,15 +52,18 @@ def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_fi
         assistants = assistants_named(ALL)
     elif not reads_own_settings(workspace):
         assistants = ()
-    return History(
-        workspace, dict.fromkeys(store for each in assistants for store in each.chatting.stores), store_file
-    )
+    stores = dict.fromkeys(store for assistant in assistants for store in assistant.chatting.stores)
+    return History(workspace, stores, store_file)
 
 
 def writer_of(layout: str, assistants: Iterable[Assistant]) -> Assistant | None:
     """The assistant that wrote a chat. If two share a store, it is the one that lists the store first."""
-    owners = [each for each in assistants if any(store.layout == layout for store in each.chatting.stores)]
-    return min(owners, key=lambda each: each.chatting.stores[0].layout != layout, default=None)
+    owners = [
+        assistant
+        for assistant in assistants
+        if any(store.layout == layout for store in assistant.chatting.stores)
+    ]
+    return min(owners, key=lambda owner: owner.chatting.stores[0].layout != layout, default=None)
 
 
 def is_among_settings(path: str) -> bool:

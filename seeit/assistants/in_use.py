@@ -23,8 +23,8 @@ from seeit.core.config import Config, config_if_readable
 from seeit.core.words import joined
 from seeit.core.workspace import Workspace
 
-# The files and folders at the root that show each to be in use.
-SIGNS = {
+# The assistants that seeit does not know, with the files in the root that show them to be in use.
+_UNSUPPORTED = {
     "Aider": (".aider.conf.yml", ".aiderignore"),
     "Amazon Q": (".amazonq",),
     "Augment": (".augment", ".augmentignore", ".augment-guidelines"),
@@ -64,19 +64,16 @@ def chosen_assistants(
 def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = None) -> list[Assistant]:
     """The assistants that a project uses. `workspaces` may be the two sides of a change."""
     names = []
-    for each in workspaces:
-        key = ("in use", each.tree, reads_own_settings(each), store_file)
-        names += each.cached(key, partial(_names_in_use, each, store_file))
+    for workspace in workspaces:
+        key = ("in use", workspace.tree, reads_own_settings(workspace), store_file)
+        names += workspace.cached(key, partial(_names_in_use, workspace, store_file))
     return assistants_named(*names or [WHEN_NONE_IS_USED])
 
 
 def on_this_machine(assistants: Sequence[Assistant], workspace: Workspace) -> Sequence[Assistant]:
     """The assistants that can get at this machine's own files. Others may be there only for the team."""
-    here = [
-        assistant
-        for assistant in assistants
-        if not traces_of(assistant.name).is_absent(workspace.environment)
-    ]
+    environment = workspace.environment
+    here = [assistant for assistant in assistants if not traces_of(assistant.name).is_absent(environment)]
     return here or assistants
 
 
@@ -115,9 +112,8 @@ def _has_left_traces(traces: Traces, workspace: Workspace) -> bool:
     if is_installed and reads_own_settings(workspace) and _first_present(traces.shared_signs, workspace):
         return True
     # A store that cannot be read may hold chats.
-    history = History(
-        workspace.with_tree(workspace.tree), [traces.store] if reads_own_settings(workspace) else []
-    )
+    stores = [traces.store] if reads_own_settings(workspace) else []
+    history = History(workspace.with_tree(workspace.tree), stores)
     return bool(history.current() or history.failures())
 
 
@@ -130,7 +126,7 @@ def _used_in_subfolders(workspace: Workspace, names: list[str]) -> list[str]:
 
 
 def _note_unsupported(workspace: Workspace) -> None:
-    found = {title: _first_present(signs, workspace) for title, signs in SIGNS.items()}
+    found = {title: _first_present(signs, workspace) for title, signs in _UNSUPPORTED.items()}
     if others := [f"{title} ({sign})" for title, sign in found.items() if sign]:
         workspace.add_notice(
             f"not covered: this project also uses {joined(others)}, which seeit does not know"

@@ -38,7 +38,7 @@ class InstructionFiles:
         """The instruction files that some file in a folder could bring in."""
         if folder not in self._triggers:
             # Most folders have no instruction file, and so share the list of the nearest folder that has.
-            holder = next(each for each in reversed(folders_above(folder)) if not each or self._in(each))
+            holder = next(above for above in reversed(folders_above(folder)) if not above or self._in(above))
             self._triggers[folder] = (
                 self._load_triggers(folder) if holder == folder else self.triggers_in(holder)
             )
@@ -46,9 +46,9 @@ class InstructionFiles:
 
     def _load_triggers(self, folder: str) -> list[Trigger]:
         return [
-            (path, self._resolver.real_path(path), each.is_triggered_by)
-            for path, each in self.for_paths([folder]).items()
-            if each.is_triggered_by and not each.is_stopped(path, self._resolver)
+            (path, self._resolver.real_path(path), instruction.is_triggered_by)
+            for path, instruction in self.for_paths([folder]).items()
+            if instruction.is_triggered_by and not instruction.is_stopped(path, self._resolver)
         ]
 
     @cached_property
@@ -56,15 +56,16 @@ class InstructionFiles:
         """The skills, commands and subagents by real path. A listed entry replaces an unlisted one."""
         found = self._extensions.load(self._resolver.workspace) if self._extensions else ()
         return {
-            self._resolver.real_path(each.path): each
-            for each in sorted(found, key=lambda each: not each.why_not)
+            self._resolver.real_path(extension.path): extension
+            for extension in sorted(found, key=lambda extension: not extension.why_not)
         }
 
     def with_skills(self, paths: Iterable[str]) -> dict[str, Instruction]:
         """The result of `for_paths`, plus the skills that are never listed to the model."""
-        unlisted = (each for each in self.extensions.values() if each.why_not)
+        unlisted = (extension for extension in self.extensions.values() if extension.why_not)
         return {
-            each.path: never(each.why_not, is_mistake=each.is_mistake) for each in unlisted
+            extension.path: never(extension.why_not, is_mistake=extension.is_mistake)
+            for extension in unlisted
         } | self.for_paths(paths)
 
     def _in(self, folder: str) -> dict[str, Instruction]:
@@ -72,10 +73,14 @@ class InstructionFiles:
             own = dict(self._load(self._resolver, folder)) if self._load else {}
             # The target of a symlink is what is sent.
             real = {path: self._resolver.real_path(path) for path in own}
-            sent = {real[path]: each for path, each in own.items() if each.when != "never"}
-            by_name = {
-                path: sent.get(real[path], each) if each.when == "never" else each
-                for path, each in own.items()
+            sent = {
+                real[path]: instruction for path, instruction in own.items() if instruction.when != "never"
             }
-            self._by_folder[folder] = {real[path]: each for path, each in own.items()} | sent | by_name
+            by_name = {
+                path: sent.get(real[path], instruction) if instruction.when == "never" else instruction
+                for path, instruction in own.items()
+            }
+            self._by_folder[folder] = (
+                {real[path]: instruction for path, instruction in own.items()} | sent | by_name
+            )
         return self._by_folder[folder]

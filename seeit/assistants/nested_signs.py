@@ -14,8 +14,18 @@ from seeit.secrets import secrets_of
 
 # Past these, git's index names the rest. An assistant that was really started deeper down has chats.
 _FOLDERS_LISTED = 100
-_GITIGNORE = IgnoreSource(GITIGNORE, GITIGNORE, "hides", "tested", GIT, ".gitignore", nested="tested")
-_GIT_RULES = AccessRules((_GITIGNORE,), (), (), FixedOutcome("hides", "tested", ""))
+_GITIGNORE = IgnoreSource(
+    name=GITIGNORE,
+    kind=GITIGNORE,
+    effect="hides",
+    evidence="tested",
+    dialect=GIT,
+    file_name=".gitignore",
+    nested="tested",
+)
+_GIT_RULES = AccessRules(
+    stages=(_GITIGNORE,), lists=(), alternatives=(), outside_root=FixedOutcome("hides", "tested", "")
+)
 _SAMPLE_FOLDERS = {"fixtures", "__fixtures__", "testdata"}
 
 

@@ -57,7 +57,7 @@ class Blocker(NamedTuple):
 
     @classmethod
     def ignore_file(cls, name: str) -> "Blocker":
-        return cls(name, str, _with_lines)
+        return cls(file=name, entry=lambda pattern: pattern, add=_with_lines)
 
     @property
     def short_place(self) -> str:
@@ -118,9 +118,8 @@ def ignoring_in_git(workspace: Workspace, paths: Sequence[str]) -> Iterator[Reme
         secret = secrets.by_name(path)
         return (secret is not None and secret.by != "policy") or secrets.key_in(path) is not None
 
-    if lines := lines_naming(
-        [path for path in paths if workspace.disk.kind(path) and is_a_real_secret(path)]
-    ):
+    real_secrets = [path for path in paths if workspace.disk.kind(path) and is_a_real_secret(path)]
+    if lines := lines_naming(real_secrets):
         yield Remedy("Its search skips what git ignores.", {".gitignore": appending(lines)})
 
 

@@ -23,16 +23,16 @@ _BY_CHANNEL: Mapping[Channel, str] = {
     "terminal": "A command in the terminal {can} print it.",
 }
 _BY_GIT = {
-    "tracked": OpenWay("git", True, "Git tracks it, so `git show` prints it."),
-    "in history": OpenWay("git", True, "It was committed once, so `git log -p` prints it."),
-    "under another name": OpenWay(
-        "git", True, "Its text was committed under another name, so git prints it."
-    ),
-    "unknown": OpenWay("git", False, "Git could not say whether it was ever committed."),
+    "tracked": "Git tracks it, so `git show` prints it.",
+    "in history": "It was committed once, so `git log -p` prints it.",
+    "under another name": "Its text was committed under another name, so git prints it.",
+    "unknown": "Git could not say whether it was ever committed.",
 }
 _PATHS_WORTH_A_PROCESS = 10
 _NO_WORKPLACES = DEPENDENCY_FOLDERS | PRIVATE_FOLDERS
-_BY_ENVIRONMENT = OpenWay("environment", True, "It is loaded into the shell, so `env` prints its values.")
+_BY_ENVIRONMENT = OpenWay(
+    "environment", certain=True, message="It is loaded into the shell, so `env` prints its values."
+)
 
 
 def open_ways(
@@ -93,7 +93,10 @@ class _DirectWays:
         ways = _by_channels(access.channels)
         if access.access == "blocked" and not access.is_surely_blocked:
             doubt = next(dispute for dispute in access.disputes if dispute.access != "blocked")
-            ways = (OpenWay("read", False, f"The block may not hold, as {doubt.message}."), *ways)
+            ways = (
+                OpenWay("read", certain=False, message=f"The block may not hold, as {doubt.message}."),
+                *ways,
+            )
         if is_outside(path):
             ways = tuple(way._replace(asks=self._asks_first(path, way)) for way in ways)
         if self._env_file == (access.target or path):
@@ -136,7 +139,11 @@ def _by_git(resolver: Resolver, targets: Mapping[str, str]) -> dict[str, OpenWay
     from seeit.core.committed import in_git
 
     states = in_git(resolver.workspace, targets.values())
-    return {path: _BY_GIT[states[target]] for path, target in targets.items() if target in states}
+    return {
+        path: OpenWay("git", certain=state != "unknown", message=_BY_GIT[state])
+        for path, target in targets.items()
+        if (state := states.get(target))
+    }
 
 
 class _Subfolders:
@@ -158,7 +165,13 @@ class _Subfolders:
         groups = list(grouped((tuple(path.split("/")[:-1][:2]), path) for path in at_the_root).values())
         if len(at_the_root) < _PATHS_WORTH_A_PROCESS or not self._workspace.can_be_shared:
             return among(list(at_the_root))
-        return [each for part in map_on_all_cores(among, groups, least_for_a_core=1) for each in part]
+        return [
+            pair
+            for part in map_on_all_cores(
+                among, groups, least_for_a_core=1, activity="Trying other start folders"
+            )
+            for pair in part
+        ]
 
     def _to(self, path: str, at_the_root: Ways) -> OpenWay | None:
         holders = [] if is_outside(path) else folders_above(path.rstrip("/"))
@@ -196,4 +209,4 @@ class _Subfolders:
 
 def is_more_open(way: OpenWay, others: Ways) -> bool:
     """Whether a way is missing among some others, or is only in doubt there."""
-    return not any(other.way == way.way and other.certain >= way.certain for other in others)
+    return not any(other.way == way.way and (other.certain or not way.certain) for other in others)

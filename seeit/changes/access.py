@@ -97,7 +97,9 @@ def _switches(resolver: Resolver) -> list[tuple[str, bool]]:
 def _layers(resolver: Resolver, folders: set[str]) -> dict[tuple[str, str, str, str], list[Layer]]:
     by_source: dict[tuple[str, str, str, str], list[Layer]] = {}
     evaluator = resolver.evaluator
-    for folder in folders | {each.folder for each in evaluator.rules.lists if is_outside(each.folder)}:
+    for folder in folders | {
+        ignore_list.folder for ignore_list in evaluator.rules.lists if is_outside(ignore_list.folder)
+    }:
         for layer in evaluator.folder(folder, outside=is_outside(folder)).scope.layers:
             stage = layer.stage
             if layer.folder == folder and not (layer.variant or stage.disabled_because):
@@ -134,8 +136,8 @@ class AccessChanges:
     def __init__(self, before: Resolver, after: Resolver, touched: Iterable[str]) -> None:
         self.assistant, self.before, self.after = after.assistant, before, after
         self.lines = ChangedLines(before, after, touched)
-        kept = {each.name for each in after.evaluator.rules.safeguards}
-        self.lost = [each for each in before.evaluator.rules.safeguards if each.name not in kept]
+        kept = {guard.name for guard in after.evaluator.rules.safeguards}
+        self.lost = [guard for guard in before.evaluator.rules.safeguards if guard.name not in kept]
 
     def among(self, files: FileList, links: Iterable[str]) -> list[Change]:
         differing = {*self.differing(self.lines.reach(files)), *(link for link in links if link in files)}
@@ -222,7 +224,7 @@ def _is_restricted(chain: MatchChain, most_open: Channels) -> bool:
 
 def _cause(old: AccessResult, new: AccessResult) -> tuple[Reason, bool]:
     """The line that came into force, or else the line that stopped applying, and whether it was removed."""
-    was, now = ({(each.file, each.pattern): each for each in side.reasons} for side in (old, new))
+    was, now = ({(reason.file, reason.pattern): reason for reason in side.reasons} for side in (old, new))
     if STRICTNESS[new.access] > STRICTNESS[old.access]:
         rule = new.reasons[0]
         for key, reason in was.items():

@@ -56,7 +56,7 @@ def _reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
             if match.layer.stage.effect == "blocks":
                 accesses += (dispute.access for dispute in chain.disputes)
             now = min(STRICTNESS[access] for access in accesses)
-            if any(STRICTNESS[access_of(each)] > now for each in exclusions(without)):
+            if any(STRICTNESS[access_of(exclusion)] > now for exclusion in exclusions(without)):
                 yield match.layer.file, match.pattern.line
 
 

@@ -28,15 +28,19 @@ class Comparison:
         if differences is None:
             differences = [Difference(path, None, None) for path in whole.below("")]
         differences = list(differences)
-        undone: dict[str, str | None] = {each.path: None for each in differences if each.path}
-        undone |= {each.old_path: each.old_details for each in differences if each.old_path}
+        undone: dict[str, str | None] = {
+            difference.path: None for difference in differences if difference.path
+        }
+        undone |= {
+            difference.old_path: difference.old_details for difference in differences if difference.old_path
+        }
         self.old = snapshot_state(new.workspace, git, whole.changing(undone))
         prefix = new.workspace.prefix
 
         def inside(path: str | None) -> str | None:
             return path[len(prefix) :] if path and path.startswith(prefix) else None
 
-        pairs = [(inside(each.path), inside(each.old_path)) for each in differences]
+        pairs = [(inside(difference.path), inside(difference.old_path)) for difference in differences]
         self.origins = {path: origin for path, origin in pairs if path}
         # The old paths that are no more.
         self.gone = {origin for _, origin in pairs if origin and origin not in self.origins}

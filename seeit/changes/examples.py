@@ -59,8 +59,8 @@ def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterato
     for folders in depths:
         for filler in fillers:
             names = [
-                folders if each == ANY_FOLDERS else _name(each, filler) or FILLERS[0]
-                for each in pattern.segments
+                folders if segment == ANY_FOLDERS else _name(segment, filler) or FILLERS[0]
+                for segment in pattern.segments
             ]
             path = "/".join(filter(None, names))
             if not {".", ".."}.intersection(path.split("/")):
@@ -79,7 +79,12 @@ def _text(token: Token, filler: str) -> str:
             string.ascii_letters + string.digits + token.members + "".join(first for first, _ in token.ranges)
         )
         return next(
-            (each for each in candidates if _is_in(each, token) != token.negated and each != "/"), "_"
+            (
+                character
+                for character in candidates
+                if _is_in(character, token) != token.negated and character != "/"
+            ),
+            "_",
         )
     if isinstance(token, str):
         return token
@@ -174,7 +179,7 @@ def common_path(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, .
         # If the next of those is a `**` too, it may also stand for levels above.
         for start in (kept, kept + 1) if second[kept : kept + 1] == (ANY_FOLDERS,) else (kept,):
             if (above := common_path(first[:-1], second[:start])) is not None:
-                below = (_name(each, FILLERS[0]) for each in second[start:] if each != ANY_FOLDERS)
+                below = (_name(segment, FILLERS[0]) for segment in second[start:] if segment != ANY_FOLDERS)
                 return (*above, *below)
     return None
 

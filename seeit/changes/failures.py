@@ -27,7 +27,7 @@ class Failure(NamedTuple):
     def state(self) -> str:
         if self.access.access == "blocked" and self.access.disputes:
             lines = "".join(
-                f"; see {each.source}" for each in self.access.reasons if each.effect == "reincludes"
+                f"; see {reason.source}" for reason in self.access.reasons if reason.effect == "reincludes"
             )
             return f"blocked only on a disputed reading ({self.access.disputes[0].message}{lines})"
         return self.access.access
@@ -68,9 +68,9 @@ def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iter
     holders = ["", *(split(path)[0] for path in files.named(*blocking))]
     layers = dict.fromkeys(layer for folder in holders for layer in evaluator.folder(folder).scope.layers)
     own = (
-        each
-        for each in layers
-        if each.stage.effect == "blocks" and not (each.variant or is_outside(each.folder))
+        layer
+        for layer in layers
+        if layer.stage.effect == "blocks" and not (layer.variant or is_outside(layer.folder))
     )
     negations = [
         (layer.folder, pattern) for layer in own for pattern in layer.index.patterns if pattern.negated

@@ -61,7 +61,9 @@ def _by_other_settings(comparison: Comparison, access: AccessChanges) -> Iterato
         resolver = side.edited(missing).resolver(access.assistant)
         return open_ways(resolver, {path: resolver.resolve(path) for path in paths}, guarded=())
 
-    before, after = (ways_in(side) if paths else {} for side in (comparison.old, new))
+    if not paths:
+        return
+    before, after = ways_in(comparison.old), ways_in(new)
     for path, ways in after.items():
         # `exposed-secret` reports an import.
         opened = (way for way in ways if way.way != "instructions" and is_more_open(way, before[path]))
@@ -70,8 +72,9 @@ def _by_other_settings(comparison: Comparison, access: AccessChanges) -> Iterato
 
 def by_file(opened: list[OpenedWay]) -> Iterator[tuple[str, list[str], list[OpenWay]]]:
     """Each file with the names of the assistants, and the ways that open."""
-    for path, own in grouped((one.path, one) for one in opened).items():
-        yield path, list(dict.fromkeys(one.assistant for one in own)), [one.way for one in own]
+    for path, openings in grouped((opening.path, opening) for opening in opened).items():
+        names = dict.fromkeys(opening.assistant for opening in openings)
+        yield path, list(names), [opening.way for opening in openings]
 
 
 def opened_sentence(path: str, ways: list[OpenWay]) -> str:

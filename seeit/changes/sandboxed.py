@@ -47,7 +47,7 @@ def _sandbox_rules(resolver: Resolver) -> AccessRules:
     rules = resolver.evaluator.rules
     return rules._replace(
         stages=tuple(filter(_stops_commands, rules.stages)),
-        lists=tuple(each for each in rules.lists if _stops_commands(each.stage)),
+        lists=tuple(ignore_list for ignore_list in rules.lists if _stops_commands(ignore_list.stage)),
     )
 
 

@@ -54,7 +54,7 @@ def few_patterns(
     wanted = FileList.of(targets)
     for path in targets:
         if path not in covered:
-            fitting = (each for each in choices(path) if Matcher(each).covering(path) and fits(each))
+            fitting = (option for option in choices(path) if Matcher(option).covering(path) and fits(option))
             choice = next(fitting, (f"/{pasteable(path)}",))
             chosen[choice] = None
             covered.update(Matcher(choice).covered_in(wanted))
@@ -72,7 +72,7 @@ def _choices(
     in_folder = Counter(split(path)[0] for path in secrets)
     alike = Counter((split(path)[0], extension_of(path)) for path in secrets)
     names_with = Counter(map(extension_of, {split(path)[1] for path in secrets}))
-    spared = _sparing([each for each in sorted(templates) if each.startswith(".env")])
+    spared = _sparing([name for name in sorted(templates) if name.startswith(".env")])
 
     def choices(path: str) -> Iterator[Choice]:
         folder, name = split(path)
@@ -97,9 +97,11 @@ def _choices(
 
 def _sparing(templates: list[str]) -> list[str]:
     endings = Counter(name.rpartition(".")[2] for name in templates)
-    usual = [each for each, number in endings.items() if number >= _LEAST_ALIKE and each in TEMPLATE_WORDS]
+    usual = [
+        ending for ending, number in endings.items() if number >= _LEAST_ALIKE and ending in TEMPLATE_WORDS
+    ]
     others = [name for name in templates if name.rpartition(".")[2] not in usual]
-    return [*(f"!.env*.{each}" for each in usual), *(f"!{name}" for name in others)]
+    return [*(f"!.env*.{ending}" for ending in usual), *(f"!{name}" for name in others)]
 
 
 def lines_for_secrets(

@@ -9,7 +9,8 @@ from seeit.assistants.loosening import Loosening
 from seeit.changes.comparison import Comparison, compare_commits, compare_work_tree
 from seeit.changes.loosenings import loosenings
 from seeit.changes.opened_ways import OpenedWay
-from seeit.commands.exposures import NewSecret, PolicyChange, exposures, weakenings
+from seeit.changes.policy import PolicyChange, weakenings
+from seeit.commands.exposures import NewSecret, exposures
 from seeit.commands.startup import StartupChange, startup_changes
 from seeit.core.git import Git
 from seeit.core.model import Change, SeeitError
@@ -69,12 +70,17 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
 
     old, new = comparison.old, comparison.new
     assistants = chosen_assistants([old.workspace, new.workspace], chosen)
-    found = [exposures(comparison, assistant) for assistant in assistants]
+    by_name = {assistant.name: exposures(comparison, assistant) for assistant in assistants}
+    found = by_name.values()
     standing = [
-        change for each in assistants for change in startup_changes(old.resolver(each), new.resolver(each))
+        change
+        for assistant in assistants
+        for change in startup_changes(old.resolver(assistant), new.resolver(assistant))
     ]
     told = {change.item.path for change in standing}
-    instructions = [change for each in assistants for change in instruction_changes(comparison, each, told)]
+    instructions = [
+        change for assistant in assistants for change in _instruction_changes(comparison, assistant, told)
+    ]
     policy = weakenings(old.config, new.config, comparison.assistants)
     loosened = loosenings(comparison, chosen)
     notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
@@ -82,40 +88,40 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
         base=base,
         head=head,
         assistants=assistants,
-        changes=[change for each in found for change in each.changes],
-        unseen=[change for each in found for change in each.unseen],
-        new_secrets=[secret for each in found for secret in each.new_secrets],
-        lost=[(one.name, guard) for one, each in zip(assistants, found, strict=True) for guard in each.lost],
+        changes=[change for result in found for change in result.changes],
+        unseen=[change for result in found for change in result.unseen],
+        new_secrets=[secret for result in found for secret in result.new_secrets],
+        lost=[(name, guard) for name, result in by_name.items() for guard in result.lost],
         loosenings=loosened,
-        opened_ways=[opened for own in found for opened in own.opened_ways],
+        opened_ways=[opened for result in found for opened in result.opened_ways],
         coverage=coverage_of(new.workspace, "the files that changed"),
-        has_new_lines=any(each.has_new_lines for each in found),
+        has_new_lines=any(result.has_new_lines for result in found),
         policy=policy,
         standing=standing,
         instructions=instructions,
         left_out=sorted({*new.submodules, *new.nested_repositories}),
-        touched_submodules=[each for each in new.submodules if each[:-1] in comparison.origins],
-        notices=[f"in {base}, {each}" for each in old.workspace.notices() if each not in notices] + notices,
+        touched_submodules=[folder for folder in new.submodules if folder[:-1] in comparison.origins],
+        notices=[f"in {base}, {notice}" for notice in old.workspace.notices() if notice not in notices]
+        + notices,
     )
 
 
-def instruction_changes(
+def _instruction_changes(
     comparison: Comparison, assistant: Assistant, standing: Collection[str]
 ) -> Iterator[InstructionChange]:
     """The instruction files whose trigger changes. The `standing` paths are reported elsewhere."""
     paths = sorted(path for path in {*comparison.origins, *comparison.gone} if path.endswith((".md", ".mdc")))
     if not paths:
         return
-    old, new = (
-        side.resolver(assistant).instructions.for_paths(paths) for side in (comparison.old, comparison.new)
-    )
+    old = comparison.old.resolver(assistant).instructions.for_paths(paths)
+    new = comparison.new.resolver(assistant).instructions.for_paths(paths)
     for path in paths:
         sides = old.get(path), new.get(path)
-        if all(each is None or (each.when == "never" and not each.is_mistake) for each in sides):
+        if all(side is None or (side.when == "never" and not side.is_mistake) for side in sides):
             continue
-        before, after = (each and each.message for each in sides)
-        is_scoped = any(each and each.when == "with a matching file" for each in sides)
+        before, after = (side and side.message for side in sides)
+        is_scoped = any(side and side.when == "with a matching file" for side in sides)
         # The message names only the first few globs.
-        globs = {each.globs.written if each and each.globs else () for each in sides}
+        globs = {side.globs.written if side and side.globs else () for side in sides}
         if (before != after or len(globs) > 1) and (is_scoped or path not in standing):
             yield InstructionChange(path, assistant.name, before, after)

@@ -1,6 +1,6 @@
-"""All that a change opens or closes: files, paths that git never sees, new secrets, and the policy itself."""
+"""All that a change opens or closes: files, paths that git never sees, and new secrets."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,18 +8,16 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import held_to_policy
 from seeit.changes.access import AccessChanges
 from seeit.changes.comparison import Comparison
-from seeit.changes.examples import ANY_FILE, FILLERS, examples, first_example, secret_examples
+from seeit.changes.examples import first_example, secret_examples
 from seeit.changes.opened_ways import OpenedWay, opened_ways
 from seeit.changes.states import State
 from seeit.commands.copied_values import copied_values, with_copies
-from seeit.core.config import Config
 from seeit.core.file_list import FileList
 from seeit.core.model import Access, Change, Secret
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import lines_of
-from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import Pattern, parse_patterns
+from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.rules import Safeguard
 from seeit.secrets import secrets_of
 
@@ -55,9 +53,8 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
     # A link's target may have changed under it.
     access = AccessChanges(old.resolver(assistant), new.resolver(assistant), [*touched, *links])
     # An edit to a plain file changes where no link leads.
-    if not access.lines and all(
-        side.workspace.tree.kind(path) == "file" for path in touched for side in (old, new)
-    ):
+    kinds = (side.workspace.tree.kind(path) for path in touched for side in (old, new))
+    if not access.lines and all(kind == "file" for kind in kinds):
         links = []
     moves = {path: origin for path, origin in origins.items() if origin not in (None, path)}
     submodules = new.submodules if access.lines else []
@@ -69,7 +66,7 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
     unseen = _unseen(comparison, access, changes) if access.lines else []
     changes, unseen = _with_keys(changes, access), _with_keys(unseen, access)
     known = {change.path for change in changes if change.opens_a_secret and change.before == "blocked"}
-    fresh = [each for each in _new_secrets(comparison, access) if each.path not in known]
+    fresh = [secret for secret in _new_secrets(comparison, access) if secret.path not in known]
     fresh += _newly_imported(comparison, access)
     return Exposures(
         changes=sorted(changes, key=lambda change: change.path),
@@ -120,21 +117,20 @@ def _copied(comparison: Comparison, files: list[str]) -> dict[str, Secret]:
 def imported_secrets(resolver: Resolver, guides: Iterable[str], new: State) -> Iterator[NewSecret]:
     """The secrets that instruction files import, and that are sent. `new` decides what is a secret."""
     secrets = secrets_of(new.workspace)
-    for path, each in resolver.instructions.for_paths(guides).items():
-        if each.kind != "import":
+    for path, instruction in resolver.instructions.for_paths(guides).items():
+        if instruction.kind != "import":
             continue
         secret = secrets.by_name(path) or (Secret("policy") if new.keeps_private(path) else None)
-        if secret and not each.is_stopped(path, resolver):
-            yield NewSecret(
-                path, resolver.assistant.name, resolver.resolve(path).access, secret, each.message
-            )
+        if secret and not instruction.is_stopped(path, resolver):
+            access = resolver.resolve(path).access
+            yield NewSecret(path, resolver.assistant.name, access, secret, sent=instruction.message)
 
 
 def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[NewSecret]:
     guides = [path for path in comparison.origins if path.endswith(".md")]
     if found := list(imported_secrets(access.after, guides, comparison.new)):
-        before = {each.path for each in imported_secrets(access.before, guides, comparison.new)}
-        yield from (each for each in found if each.path not in before)
+        before = {secret.path for secret in imported_secrets(access.before, guides, comparison.new)}
+        yield from (secret for secret in found if secret.path not in before)
 
 
 def _copies(comparison: Comparison, access: AccessChanges) -> dict[str, Change]:
@@ -156,9 +152,9 @@ def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]
     """Changes to paths outside git, one for each line. It prefers a secret, and a file that exists."""
     new = comparison.new
     own = [line for line in access.lines.lines if not is_outside(line.layer.folder)]
-    paths = [layer.folder + each for layer, pattern, _ in own for each in secret_examples(pattern)]
+    paths = [layer.folder + example for layer, pattern, _ in own for example in secret_examples(pattern)]
     if access.lines.may_unblock:
-        named = (layer.folder + each for layer, pattern, _ in own for each in first_example(pattern))
+        named = (layer.folder + example for layer, pattern, _ in own for example in first_example(pattern))
         others = FileList.of({*_ignored_examples(comparison), *_listed_examples(access)})
         paths = [*access.lines.reach(FileList.of(new.ignored)), *paths, *named, *access.lines.reach(others)]
     covered = {(change.cause.file, change.cause.pattern) for change in changes if change.opens_a_secret}
@@ -180,7 +176,9 @@ def _is_deleted(path: str, comparison: Comparison, is_ignored: bool) -> bool:
         return False
     if path in comparison.gone:
         return not is_ignored
-    above = (each for each in folders_above(path.rstrip("/"))[1:] if comparison.old.files.has_folder(each))
+    above = (
+        folder for folder in folders_above(path.rstrip("/"))[1:] if comparison.old.files.has_folder(folder)
+    )
     return any(not comparison.kept.under(folder) for folder in above)
 
 
@@ -194,73 +192,10 @@ def _ignored_examples(comparison: Comparison) -> Iterator[str]:
 @lru_cache(maxsize=256)
 def _examples_in(data: bytes) -> list[str]:
     patterns = (pattern for pattern in parse_patterns(lines_of(data), GIT) if not pattern.negated)
-    return [path for each in patterns for path in secret_examples(each) or first_example(each)]
+    return [path for pattern in patterns for path in secret_examples(pattern) or first_example(pattern)]
 
 
 def _listed_examples(access: AccessChanges) -> Iterator[str]:
     for config in (access.before.secrets.config, access.after.secrets.config):
         for pattern in parse_patterns(enumerate([*config.blocked, *config.add]), GIT):
             yield from first_example(pattern)
-
-
-# The rules that stop a commit from exposing a secret.
-_GUARDS = ("expectation", "exposed-secret", "new-exposure")
-
-
-class PolicyChange(NamedTuple):
-    """A change that weakens the policy. `key` is the list that changed, such as `expect.blocked`."""
-
-    file: str
-    key: str
-    entry: str
-    message: str
-
-    @property
-    def drops_a_block(self) -> bool:
-        if self.key == "check.disable":
-            return self.entry in _GUARDS
-        if self.key in ("check.exclude", "secrets.clear"):
-            # An entry for every file does what switching the guards off does.
-            return Matcher([self.entry]).covering(ANY_FILE) is not None
-        return self.key in ("expect.blocked", "expect.assistants")
-
-
-def weakenings(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[PolicyChange]:
-    file = new.file or old.file
-    cause = "" if new.file else f", as the policy in {old.file} is gone or cannot be read"
-    found: list[tuple[str, Iterable[str], str]] = [
-        ("expect.blocked", _lost(old.blocked, new.blocked), "is no longer expected to be blocked"),
-        ("expect.assistants", _dropped_assistants(old, new, in_use), "is no longer held to the policy"),
-        ("expect.findable", _lost(old.findable, new.findable), "is no longer expected to be findable"),
-        ("secrets.add", _lost(old.add, new.add + new.blocked), "no longer counts as a secret"),
-        ("secrets.clear", _lost(new.clear, old.clear), "is cleared: it no longer counts as a secret"),
-        ("check.exclude", _lost(new.exclude, old.exclude), "is excluded from findings"),
-        ("check.disable", (each for each in new.disable if each not in old.disable), "is switched off"),
-        ("check.enable", (each for each in old.enable if each not in new.enable), "is switched off"),
-    ]
-    return [
-        PolicyChange(file, key, each, f"`{each}` {said}{cause}")
-        for key, entries, said in found
-        for each in entries
-    ]
-
-
-def _lost(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
-    """The entries whose paths the old lines cover, and the new lines do not."""
-    if old == new:
-        return
-    before, after = Matcher(old), Matcher(new)
-
-    def loses(pattern: Pattern) -> bool:
-        paths = examples(pattern, (*FILLERS, ""))
-        return any(before.covering(path) and not after.covering(path) for path in paths)
-
-    entries = [pattern for pattern in parse_patterns(enumerate(old), GIT) if not pattern.negated]
-    entries += (pattern for pattern in parse_patterns(enumerate(new), GIT) if pattern.negated)
-    yield from dict.fromkeys(pattern.text.removeprefix("!") for pattern in filter(loses, entries))
-
-
-def _dropped_assistants(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[str]:
-    if not (old.blocked and new.blocked):
-        return []
-    return [each.name for each in held_to_policy(old, in_use) if each not in held_to_policy(new, in_use)]

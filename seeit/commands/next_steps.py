@@ -52,9 +52,8 @@ def left_to_you(
     steps = ["A secret has gone into a chat. Rotate the keys that `seeit leaks` lists."] if has_leaks else []
     steps += left_to_the_user(protection, not_here)
     steps += protection.problems
-    if spared := [
-        path for path in open_secrets if path not in found.to_block and path not in found.left_readable
-    ]:
+    dealt_with = found.to_block | found.left_readable
+    if spared := [path for path in open_secrets if path not in dealt_with]:
         steps.append(
             f"The project's configuration leaves a way open to {named(spared)}. Check that this is meant."
         )
@@ -64,7 +63,9 @@ def left_to_you(
         steps.append("Unset the exported keys in the shell from which you start an assistant.")
     if hook.file and hook.step_for_the_user:
         steps.append(hook.step_for_the_user)
-    return list(dict.fromkeys([*steps, *(_findings(checked) if checked else ())]))
+    if checked:
+        steps += _findings(checked)
+    return list(dict.fromkeys(steps))
 
 
 def _findings(checked: CheckResult) -> Iterator[str]:

@@ -164,11 +164,11 @@ def _with_lines(noise: Noise) -> Noise:
     trial = try_edits(workspace, [file.with_lines(lines)], [assistant], is_meant)
     if not trial.passed:
         return noise
-    changes = (each for each in trial.changes if each.assistant == assistant.name)
-    hidden = grouped((each.cause.pattern, each.path) for each in changes if each.path in noise.signs)
+    changes = (change for change in trial.changes if change.assistant == assistant.name)
+    hidden = grouped((change.cause.pattern, change.path) for change in changes if change.path in noise.signs)
     weighed = [_weighed(line, hidden[line], noise) for line in lines if line in hidden]
     # No line is a `!`, so what holds for all of them holds for some.
-    kept = sorted(weighed, key=lambda each: -each.bytes)[:_MOST_LINES]
+    kept = sorted(weighed, key=lambda hiding: -hiding.bytes)[:_MOST_LINES]
     proposal = file.with_lines(hiding.line for hiding in kept)
     return noise._replace(lines=kept, edit=edit_of(proposal) if kept else None)
 
@@ -178,7 +178,9 @@ def _choices(noise: Noise, path: str) -> Iterator[Choice]:
     start, sign = noise.scan.tally.start, noise.signs[path]
     # A folder is not noise for holding one large file, or one with a telling name.
     if sign.by != "size" and not sign.ending:
-        yield from ((f"/{pasteable(each)}",) for each in folders_above(path)[1:] if each.startswith(start))
+        yield from (
+            (f"/{pasteable(folder)}",) for folder in folders_above(path)[1:] if folder.startswith(start)
+        )
     if sign.ending:
         yield (f"/{pasteable(start)}**/*{sign.ending}" if start else f"*{sign.ending}",)
 
@@ -186,5 +188,5 @@ def _choices(noise: Noise, path: str) -> Iterator[Choice]:
 def _weighed(line: str, paths: list[str], noise: Noise) -> HidingLine:
     kinds = Counter(noise.signs[path].kind for path in paths)
     return HidingLine(
-        line, len(paths), sum(noise.sizes[path] for path in paths), [each for each, _ in kinds.most_common()]
+        line, len(paths), sum(noise.sizes[path] for path in paths), [kind for kind, _ in kinds.most_common()]
     )

@@ -57,7 +57,7 @@ def opened(
             missing = workspace.label(os.path.normpath(folder))
             workspace.add_notice(f"the workspace's folder {missing} is not there")
     if workspace.folders and not any_root:
-        names = listed([workspace.label(each) or "." for each in workspace.folders], 9)
+        names = listed([workspace.label(folder) or "." for folder in workspace.folders], 9)
         raise SeeitError(f"this command takes one of the workspace's folders as --root: {names}")
     for file in secrets_from:
         from seeit.secrets.reports import read_secret_list

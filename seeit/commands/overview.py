@@ -100,7 +100,7 @@ class Overview(NamedTuple):
 
     @property
     def open_secrets(self) -> list[SecretFile]:
-        return [each for each in self.secrets if each.is_open]
+        return [file for file in self.secrets if file.is_open]
 
     @property
     def ways_round_blocks(self) -> list[OpenWay]:
@@ -115,7 +115,7 @@ def overview(
     assistants = chosen_assistants([here], chosen)
     checked = check(workspace, Request(assistants=chosen, with_lines=False))
     scans = scan(here, assistants, "", everything=False, contents=True)
-    resolvers = [one.resolver for one in scans]
+    resolvers = [result.resolver for result in scans]
     secrets = _secret_files(scans[0].all_secrets, resolvers)
     leaks = find_leaks(here, assistants_named(ALL), Sweep()) if with_leaks else None
     if with_leaks and leaks is None:

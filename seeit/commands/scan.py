@@ -42,9 +42,9 @@ class Scan(NamedTuple):
     disputes: Counter[Dispute]
     secrets: list[tuple[str, Access, Secret]]
     coverage: Coverage
-    # Without those about what a built-in list hides, which every repository has.
+    # The disputes, without those about what a built-in list hides, which every repository has.
     notable_disputes: Counter[Dispute]
-    # With the blocked ones.
+    # The secrets, with those that are blocked.
     all_secrets: dict[str, Secret]
 
 
@@ -66,23 +66,27 @@ def scan(
     if is_outside(real):
         raise SeeitError(f"{real} is outside the root, {workspace.root}")
 
-    find = partial(
-        secrets_of(workspace).in_folders, may_open=bool if contents else partial(_is_worth_opening, workspace)
-    )
+    find = secrets_of(workspace).in_folders
+    if not contents:
+        find = partial(find, may_open=partial(_is_worth_opening, workspace))
     enters = None if everything else is_findable
     first, *others = resolvers
     tallies = [
         AccessTally(first, real, enters, find),
-        *(AccessTally(each, real, enters) for each in others),
+        *(AccessTally(resolver, real, enters) for resolver in others),
     ]
     # An excluded folder may still be readable, and is where secrets mostly are.
-    skipped = (path for each in tallies[0].folders for path in each.not_entered)
+    skipped = (path for folder in tallies[0].folders for path in folder.not_entered)
     below = (path for path in skipped if is_worth_entering(first.evaluator.folder(path)))
     batches = (batch for path in below for batch in walk(first.evaluator, path, is_worth_entering))
-    secrets = tallies[0].found | find([(each.folder.path, each.files) for each in batches])
-    secrets |= {} if real else first.secrets.in_git_config()
+    secrets = tallies[0].found | find([(batch.folder.path, batch.files) for batch in batches])
+    if not real:
+        secrets |= first.secrets.in_git_config()
     coverage = coverage_of(workspace) if contents else coverage_of(workspace, SMALL_FILES)
-    return [_summed_up(*each, secrets, coverage) for each in zip(resolvers, tallies, strict=True)]
+    return [
+        _summed_up(resolver, tally, secrets, coverage)
+        for resolver, tally in zip(resolvers, tallies, strict=True)
+    ]
 
 
 def _is_worth_opening(workspace: Workspace, path: str) -> bool:
@@ -94,18 +98,18 @@ def _is_worth_opening(workspace: Workspace, path: str) -> bool:
 def by_exposure(scans: Sequence[Scan]) -> list[Scan]:
     """Sorts scans so that the assistant that can read the most comes first."""
     return sorted(
-        scans, key=lambda each: (-len(each.secrets), each.counts["blocked"], -each.counts["findable"])
+        scans, key=lambda result: (-len(result.secrets), result.counts["blocked"], -result.counts["findable"])
     )
 
 
 def access_by_entry(scans: Sequence[Scan]) -> dict[str, list[Access]]:
     """Each assistant's access to every entry that any of them lists."""
-    own = [{path: decision.access for path, decision in each.tally.entries()} for each in scans]
-    entered = {folder.path for each in scans for folder in each.tally.folders}
+    own = [{path: decision.access for path, decision in result.tally.entries()} for result in scans]
+    entered = {folder.path for result in scans for folder in result.tally.folders}
     return {
         path: [
-            known.get(path) or each.resolver.resolve(path).access
-            for known, each in zip(own, scans, strict=True)
+            known.get(path) or result.resolver.resolve(path).access
+            for known, result in zip(own, scans, strict=True)
         ]
         for path in dict.fromkeys(chain.from_iterable(own))
         if path not in entered
@@ -127,8 +131,10 @@ def _summed_up(
                 notable[dispute] += entries
         if decision.stage:
             key = decision.access, decision.citation
-            *_, file_count, folder_count = weights.get(key, (0, 0))
-            weights[key] = PatternCount(*key, file_count + files[decision], folder_count + folders[decision])
+            count = weights.get(key) or PatternCount(*key, files=0, folders=0)
+            weights[key] = count._replace(
+                files=count.files + files[decision], folders=count.folders + folders[decision]
+            )
     exposed: list[tuple[str, Access, Secret]] = [
         (folder + name, result.access, secrets[folder + name])
         for folder, names in by_folder(sorted(secrets))
@@ -137,23 +143,31 @@ def _summed_up(
     ]
     patterns = sorted(
         weights.values(),
-        key=lambda each: (-each.files - each.folders, each.citation.source, each.citation.pattern or ""),
+        key=lambda count: (-count.files - count.folders, count.citation.source, count.citation.pattern or ""),
     )
-    counts = counts_of(files, folders)
     return Scan(
-        resolver.assistant, resolver, tally, counts, patterns, disputes, exposed, coverage, notable, secrets
+        assistant=resolver.assistant,
+        resolver=resolver,
+        tally=tally,
+        counts=counts_of(files, folders),
+        patterns=patterns,
+        disputes=disputes,
+        secrets=exposed,
+        coverage=coverage,
+        notable_disputes=notable,
+        all_secrets=secrets,
     )
 
 
 def sources(workspace: Workspace, assistants: Sequence[Assistant], chat_store: str | None) -> list[Source]:
     for assistant in assistants:
         resolver = assistant.resolver(workspace)
-        misnamed = assistant.pitfalls.misnamed
+        # The walk records each ignore file that it reads.
         for batch in walk(resolver.evaluator, "", is_findable):
-            for path, meant in misnamed.among(batch.folder.path, batch.files) if misnamed else ():
-                workspace.record(
-                    Source(path, "misnamed", "found", f"never read; its lines belong in {meant}")
-                )
+            if misnamed := assistant.pitfalls.misnamed:
+                for path, meant in misnamed.among(batch.folder.path, batch.files):
+                    detail = f"never read; its lines belong in {meant}"
+                    workspace.record(Source(path, "misnamed", "found", detail))
         history = open_history(workspace, [assistant], chat_store)
         if current := history.current():
             history.log(current, TextEvidence(resolver))

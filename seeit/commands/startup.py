@@ -21,7 +21,7 @@ class StartupChange(NamedTuple):
 
     @property
     def growth(self) -> int:
-        before, after = ((each and each.bytes) or 0 for each in (self.before, self.after))
+        before, after = ((item and item.bytes) or 0 for item in (self.before, self.after))
         return after - before
 
 
@@ -31,32 +31,34 @@ def startup_items(resolver: Resolver) -> list[StartupItem]:
     for root in resolver.workspace.roots():
         own = resolver if root is resolver.workspace else resolver.assistant.resolver(root)
         for item in _items(own):
-            found.setdefault(
-                (root.shown(own.real_path(item.path)), item.name), item._replace(path=root.shown(item.path))
-            )
+            key = root.shown(own.real_path(item.path)), item.name
+            found.setdefault(key, item._replace(path=root.shown(item.path)))
     return sorted(found.values(), key=lambda item: (-(item.bytes or 0), item.path, item.name))
 
 
 def _items(resolver: Resolver) -> Iterator[StartupItem]:
-    workspace, assistant = resolver.workspace, resolver.assistant
-    for path, each in (
-        assistant.loading.instructions(resolver, "") if assistant.loading.instructions else {}
-    ).items():
-        size = each.standing_bytes
-        if each.is_stopped(path, resolver):
+    workspace, loading = resolver.workspace, resolver.assistant.loading
+    instructions = loading.instructions(resolver, "") if loading.instructions else {}
+    for path, instruction in instructions.items():
+        is_whole, size = instruction.when == "always", instruction.standing_bytes
+        if instruction.is_stopped(path, resolver):
             continue
-        if each.when == "always":
-            size = size_of(workspace, path) if size is None else size
+        if is_whole and size is None:
+            size = size_of(workspace, path)
         if size:
-            yield StartupItem(path, each.kind, "whole" if each.when == "always" else "description", size)
-    for one in assistant.loading.extensions.load(workspace) if assistant.loading.extensions else ():
-        if not one.why_not:
-            part: Literal["name", "description"] = "name" if one.only_named else "description"
-            yield StartupItem(one.path, one.kind, part, one.bytes, one.name if one.kind == "mcp" else "")
+            yield StartupItem(path, instruction.kind, "whole" if is_whole else "description", size)
+    extensions = loading.extensions.load(workspace) if loading.extensions else []
+    for extension in extensions:
+        if not extension.why_not:
+            part: Literal["name", "description"] = "name" if extension.only_named else "description"
+            name = extension.name if extension.kind == "mcp" else ""
+            yield StartupItem(extension.path, extension.kind, part, extension.bytes, name)
 
 
 def startup_changes(old: Resolver, new: Resolver) -> list[StartupChange]:
-    before, after = ({(item.path, item.name): item for item in startup_items(each)} for each in (old, new))
+    before, after = (
+        {(item.path, item.name): item for item in startup_items(resolver)} for resolver in (old, new)
+    )
     changes = [
         StartupChange(new.assistant.name, item, before.get(key), after.get(key))
         for key, item in (before | after).items()
@@ -91,21 +93,26 @@ def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[Ru
     """All rule files and skills, those that are always sent first. Some may be for unused assistants."""
     batches = assistants[0].resolver(workspace).searchable.with_excluded
     guides = [
-        each.folder.path + name for each in batches for name in each.files if name.endswith((".md", ".mdc"))
+        batch.folder.path + name
+        for batch in batches
+        for name in batch.files
+        if name.endswith((".md", ".mdc"))
     ]
     found: dict[str, dict[str, _Found]] = {}
     for assistant in assistants_named(ALL):
         # What an assistant that is not in use reads is no source of the answer.
         own = workspace if assistant in assistants else workspace.with_isolation(True)
-        for path, each in _loaded_by(assistant.resolver(own), guides):
-            found.setdefault(path, {})[assistant.name] = each
+        for path, entry in _loaded_by(assistant.resolver(own), guides):
+            found.setdefault(path, {})[assistant.name] = entry
     files = []
     for path, by_name in found.items():
-        chosen = [by_name[each.name] for each in assistants if each.name in by_name] or list(by_name.values())
-        best = min(chosen, key=lambda each: _readiness(each.loading))
+        chosen = [by_name[assistant.name] for assistant in assistants if assistant.name in by_name] or list(
+            by_name.values()
+        )
+        best = min(chosen, key=lambda entry: _readiness(entry.loading))
         loadings = {
-            each.name: by_name[each.name].loading if each.name in by_name else _NOT_LOOKED_AT
-            for each in assistants
+            assistant.name: by_name[assistant.name].loading if assistant.name in by_name else _NOT_LOOKED_AT
+            for assistant in assistants
         }
         files.append(RuleFile(path, best.kind, best.trigger, size_of(workspace, path), loadings))
 
@@ -124,17 +131,21 @@ _NOT_LOOKED_AT = Loading("never", "is not in a place where this assistant looks"
 
 def _loaded_by(resolver: Resolver, guides: list[str]) -> Iterator[tuple[str, _Found]]:
     files = resolver.instructions
-    for path, one in files.extensions.items():
-        if one.kind != "mcp":
+    for path, extension in files.extensions.items():
+        if extension.kind != "mcp":
             loading = Loading("on request", "has its description sent, and its body on demand")
-            if one.why_not:
-                loading = Loading("never", f"is not listed, because {one.why_not}")
-            yield path, _Found(one.kind, "" if one.why_not else "on request", loading)
-    for path, each in files.for_paths(guides).items():
-        loading = Loading(each.when, each.message)
-        trigger = "" if each.when == "never" else str(each.when)
-        if each.when == "with a matching file":
-            trigger = listed(each.globs.written, 2) if each.globs else f"files in {each.folder}"
-        if each.when != "never" and each.is_stopped(path, resolver):
+            if extension.why_not:
+                loading = Loading("never", f"is not listed, because {extension.why_not}")
+            yield path, _Found(extension.kind, "" if extension.why_not else "on request", loading)
+    for path, instruction in files.for_paths(guides).items():
+        loading = Loading(instruction.when, instruction.message)
+        trigger = "" if instruction.when == "never" else str(instruction.when)
+        if instruction.when == "with a matching file":
+            trigger = (
+                listed(instruction.globs.written, 2)
+                if instruction.globs
+                else f"files in {instruction.folder}"
+            )
+        if instruction.when != "never" and instruction.is_stopped(path, resolver):
             loading = Loading("never", "is not sent, because it is blocked")
-        yield path, _Found(each.kind, trigger, loading)
+        yield path, _Found(instruction.kind, trigger, loading)

@@ -100,9 +100,8 @@ def _look_up(
         if with_history and (others := names.difference(found)):
             found |= dict.fromkeys(_listed_by(git, _HISTORY, others, HISTORY_SECONDS), "in history")
             if not workspace.names_only:
-                found |= dict.fromkeys(
-                    _with_a_committed_text(git, names.difference(found)), "under another name"
-                )
+                renamed = _with_a_committed_text(git, names.difference(found))
+                found |= dict.fromkeys(renamed, "under another name")
     except (SeeitError, subprocess.TimeoutExpired):
         found |= dict.fromkeys(names.difference(found), "unknown")
     return found

@@ -32,9 +32,14 @@ class FileList:
     def changing(self, changes: Mapping[str, str | None]) -> "FileList":
         """A copy with some paths added or given other details. None removes a path."""
         other = copy(self)
-        other._changed = {**self._changed, **{self._prefix + path: each for path, each in changes.items()}}
-        added = sorted((os.fsencode(path), each) for path, each in other._changed.items() if each is not None)
-        other._added = _Records(b"".join(b"%b\t%b\0" % (each.encode(), path) for path, each in added))
+        other._changed = {
+            **self._changed,
+            **{self._prefix + path: details for path, details in changes.items()},
+        }
+        added = sorted(
+            (os.fsencode(path), details) for path, details in other._changed.items() if details is not None
+        )
+        other._added = _Records(b"".join(b"%b\t%b\0" % (details.encode(), path) for path, details in added))
         return other
 
     def under(self, folder: str) -> "FileList":
@@ -66,10 +71,10 @@ class FileList:
     def holding(self, fragments: Iterable[str], folder: str = "") -> list[str]:
         """The paths below a folder that may hold one of some fragments, in any letter case."""
         # Bytes have letter case only within ASCII, so that part of a fragment stands for it.
-        plain = {max(re.split(r"[^ -~]", each), key=len).lower() for each in fragments}
+        plain = {max(re.split(r"[^ -~]", fragment), key=len).lower() for fragment in fragments}
         if "" in plain:
             return sorted(self.below(folder))
-        searches = tuple(re.compile(each.encode()) for each in regexes_for(plain))
+        searches = tuple(re.compile(regex.encode()) for regex in regexes_for(plain))
         whole, skipped = self._prefix + folder, len(os.fsencode(self._prefix))
         return sorted(set(self._found(lambda records: records.searched(searches, whole, skipped))))
 
@@ -221,7 +226,7 @@ class _Records:
         chunks: list[tuple[str, Sequence[int]]] = []
         for offset, chunk in self._chunks(folder):
             records = chunk[:-1].split(b"\0")
-            names = [each[each.rfind(b"/") + 1 or each.index(b"\t") + 1 :] for each in records]
+            names = [record[record.rfind(b"/") + 1 or record.index(b"\t") + 1 :] for record in records]
             starts = array("I", accumulate(map(len, records), initial=offset))
             chunks.append((os.fsdecode(b"/".join(names)).lower(), starts))
         return chunks

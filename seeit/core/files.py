@@ -178,9 +178,11 @@ def other_work_trees(repository: Repository) -> list[str]:
     """The tops of the main work tree and the linked ones. Git lists a deleted one until it is pruned."""
     store = os.path.join(repository.common_dir, "worktrees")
     folders = [os.path.join(store, name) for name in names_if_possible(store)]
-    dot_gits = [os.path.join(each, link) for each in folders if (link := _first_line(f"{each}/gitdir"))]
-    dot_gits += [repository.common_dir] if os.path.basename(repository.common_dir) == ".git" else []
-    return [top for each in dot_gits if (top := os.path.dirname(os.path.normpath(each))) != repository.top]
+    dot_gits = [os.path.join(folder, link) for folder in folders if (link := _first_line(f"{folder}/gitdir"))]
+    if os.path.basename(repository.common_dir) == ".git":
+        dot_gits.append(repository.common_dir)
+    tops = (os.path.dirname(os.path.normpath(dot_git)) for dot_git in dot_gits)
+    return [top for top in tops if top != repository.top]
 
 
 def is_bare(folder: str) -> bool:

@@ -110,10 +110,8 @@ def _hook_variables(workspace: Workspace, repository: Repository) -> dict[str, s
     overrides = places if places.keys() & environment.variables.keys() else {}
     if index := environment.variables.get("GIT_INDEX_FILE"):
         is_ours = repository_around(os.path.realpath(environment.cwd)) == repository
-        own_index = (
-            os.path.join(repository.top, index) if is_ours else os.path.join(repository.git_dir, "index")
-        )
-        overrides["GIT_INDEX_FILE"] = own_index
+        usual_index = os.path.join(repository.git_dir, "index")
+        overrides["GIT_INDEX_FILE"] = os.path.join(repository.top, index) if is_ours else usual_index
     return overrides
 
 
@@ -165,7 +163,9 @@ def read_git_config(workspace: Workspace, repository: Repository) -> GitConfig:
         )
         return default
     try:
-        excludes_file, ignores_case = (_value(workspace, repository, *each) for each in answers.items())
+        excludes_file, ignores_case = (
+            _value(workspace, repository, key, answer) for key, answer in answers.items()
+        )
     except UnreadableError as error:
         label = workspace.label(os.path.join(repository.common_dir, "config"))
         workspace.record_unreadable(label, "git configuration", error)

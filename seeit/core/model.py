@@ -104,8 +104,8 @@ class Channels(NamedTuple):
 
     def closing(self, closed: Collection[Channel], doubtful: Collection[Channel] = ()) -> "Channels":
         states = self._asdict()
-        states.update((each, "unknown") for each in doubtful if states[each] == "yes")
-        states.update((each, "no") for each in closed)
+        states.update((channel, "unknown") for channel in doubtful if states[channel] == "yes")
+        states.update((channel, "no") for channel in closed)
         return Channels(**states)
 
     def has_opened_since(self, before: "Channels") -> bool:

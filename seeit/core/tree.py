@@ -99,7 +99,7 @@ def shallowest_first(tree: Tree, starts: Collection[str]) -> Iterator[tuple[str,
         listing = listing_if_possible(tree, folder)
         yield folder, listing
         below = (f"{folder}{name}/" for name in sorted(listing.folders) if name not in SKIPPED_FOLDERS)
-        pending += (each for each in below if each not in starts)
+        pending += (subfolder for subfolder in below if subfolder not in starts)
 
 
 class DiskTree:

@@ -58,10 +58,10 @@ def with_wildcards_expanded(typed: Sequence[str], environment: Environment) -> l
     from glob import glob
 
     paths: list[str] = []
-    for each in typed:
-        is_wild = "*" in each or "?" in each
-        found = glob(each.replace("[", "[[]"), recursive=True, include_hidden=True) if is_wild else []
-        paths += sorted(found) or [each]
+    for path in typed:
+        is_wild = "*" in path or "?" in path
+        found = glob(path.replace("[", "[[]"), recursive=True, include_hidden=True) if is_wild else []
+        paths += sorted(found) or [path]
     return paths
 
 
@@ -75,18 +75,24 @@ def _spellings(path: str, environment: Environment) -> Iterator[str]:
     """The path as typed, then with one more kind of decoration removed at each step."""
     yield path
     if path != path.strip():
-        yield (path := path.strip())
-    if len(path) > 2 and path[0] == path[-1] in "\"'":
-        path, as_windows = path[1:-1], local_path(path[1:-1], environment)
+        path = path.strip()
+        yield path
+    if len(path) > 2 and path[0] in "\"'" and path[-1] == path[0]:
+        path = path[1:-1]
         if _may_be_quoted_by_git(path, environment):
-            yield from (path := _unquote_as_git(path), as_windows)
+            as_on_windows = local_path(path, environment)
+            path = _unquote_as_git(path)
+            yield from (path, as_on_windows)
         yield path
     if path.startswith("@") and not os.path.isdir(os.path.join(environment.cwd, path.partition("/")[0])):
-        yield (path := path[1:])
+        path = path[1:]
+        yield path
     if path.startswith("~"):
-        yield (path := environment.expand_home(path))
+        path = environment.expand_home(path)
+        yield path
     if "\\" in path or path.startswith(("file://", "//wsl")) or ":/" in path[1:4]:
-        yield (path := local_path(path, environment))
+        path = local_path(path, environment)
+        yield path
     if (":" in path or "#" in path) and (suffix := re.search(_LINE_SUFFIX, path)):
         yield path[: suffix.start()]
 
@@ -228,11 +234,8 @@ def _discover(environment: Environment, paths: Sequence[str], markers: Callable[
         return here or cwd
     # From a superproject, a file in its submodule is judged by the superproject's rules too.
     from_work_tree = here and here != environment.home and repository_around(here)
-    if (
-        here
-        and from_work_tree
-        and any(is_inside(here, each) for each in [*paths, *map(os.path.realpath, paths)])
-    ):
+    spellings = [*paths, *map(os.path.realpath, paths)]
+    if here and from_work_tree and any(is_inside(here, path) for path in spellings):
         return here
     start = paths[0] if os.path.isdir(paths[0]) and not is_link(paths[0]) else os.path.dirname(paths[0])
     return _project_around(os.path.realpath(start), environment.home, markers) or here or cwd

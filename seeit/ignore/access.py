@@ -25,7 +25,7 @@ class AccessResult(NamedTuple):
 
     @property
     def is_surely_blocked(self) -> bool:
-        return self.access == "blocked" and all(each.access == "blocked" for each in self.disputes)
+        return self.access == "blocked" and all(dispute.access == "blocked" for dispute in self.disputes)
 
 
 class AccessResolver:

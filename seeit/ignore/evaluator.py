@@ -163,7 +163,7 @@ class Evaluator:
     def __init__(self, workspace: Workspace, rules: AccessRules) -> None:
         self.workspace = workspace
         self.rules = rules
-        self._anchored = grouped((each.folder, each) for each in rules.lists)
+        self._anchored = grouped((ignore_list.folder, ignore_list) for ignore_list in rules.lists)
         self.watched = frozenset(stage.file_name for stage in rules.stages if stage.nested) | {".git"}
         self._start = MatchChain(rules)
         self._has_met_local_files = False

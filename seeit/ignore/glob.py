@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice, product
 
-from seeit.core import limits
 from seeit.core.text import as_bytes
 from seeit.ignore.dialects import Dialect
 from seeit.ignore.syntax import Bracket, Token, Wild, tokenize
@@ -48,7 +47,7 @@ class Glob:
 
 
 # Most ignore files have much the same lines, and an edit to a long one changes few of them.
-glob_for = lru_cache(maxsize=limits.IGNORE_FILE_LINES)(Glob)
+glob_for = lru_cache(maxsize=2**18)(Glob)
 
 
 def _with_wildcards_as_slashes(text: str) -> str:

@@ -27,8 +27,8 @@ class NameIndex:
             branches.setdefault(glob.needle, []).append(Branch(glob, tails))
             needles.setdefault(glob.word, set()).add(glob.needle)
         # A large repository has very many, mostly of one item, and tuples are the smallest.
-        self.branches = {needle: tuple(each) for needle, each in branches.items()}
-        self.needles = {word: tuple(each) for word, each in needles.items()}
+        self.branches = {needle: tuple(group) for needle, group in branches.items()}
+        self.needles = {word: tuple(group) for word, group in needles.items()}
 
 
 class Branch:

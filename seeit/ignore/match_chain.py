@@ -130,7 +130,11 @@ class MatchChain:
     @cached_property
     def outcome(self) -> tuple[Access, Channels, frozenset[Access]]:
         """All that can differ between two chains, apart from their reasons."""
-        doubts = frozenset(each.access for each in self.disputes) if self.access == "blocked" else frozenset()
+        doubts = (
+            frozenset(dispute.access for dispute in self.disputes)
+            if self.access == "blocked"
+            else frozenset()
+        )
         return self.access, self.channels, doubts
 
     @cached_property

@@ -96,10 +96,12 @@ def _excluded_parent(match: Match, level: _Level) -> ExcludedParent | None:
         return own
     # Under a folder that is only hidden, lifting a block still does something.
     lifted = [rival.layer for rival in _lifted_by(match, level)] + ([layer] if match.overruled else [])
-    if any(each.stage.effect == "blocks" for each in lifted):
+    if any(loser.stage.effect == "blocks" for loser in lifted):
         return None
     lifts = (
-        each for each in level.above.values() if layer.stage.kind in each.exclusion.layer.stage.lifted_by
+        parent
+        for parent in level.above.values()
+        if layer.stage.kind in parent.exclusion.layer.stage.lifted_by
     )
     return next(lifts, None)
 
@@ -162,13 +164,13 @@ def _live_negation(match: Match, level: _Level) -> tuple[bool, str] | None:
     if match.overruled:
         names.insert(0, f"line {match.overruled.line} ({match.overruled.text})")
     message = f"overrides {' and '.join(names)}" if names else "lets it through"
-    if others := [each for each in level.standing if place_of(each) not in names]:
+    if others := [rival for rival in level.standing if place_of(rival) not in names]:
         if "terminal" in (match.layer.stage.closes or ()):
             message = "lets commands read it"
         message += f", but cannot override {place_of(others[0])}"
     elif level.standing:
         ways = dict.fromkeys(
-            "an @-mention" if each.layer.stage.effect == "limits" else "search" for each in level.standing
+            "an @-mention" if rival.layer.stage.effect == "limits" else "search" for rival in level.standing
         )
         message += f" for a read, but not for {joined(ways, 'or')}"
     return True, message

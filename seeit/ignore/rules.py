@@ -222,7 +222,7 @@ class AccessRules(NamedTuple):
         return tuple(disputes)
 
     def allowing_for_doubts(self, channels: Channels) -> Channels:
-        is_in_doubt = any("terminal" in each.may_open for each in self.unknown_settings)
+        is_in_doubt = any("terminal" in setting.may_open for setting in self.unknown_settings)
         is_reopened = is_in_doubt and channels.terminal == "no"
         return channels._replace(terminal="unknown") if is_reopened else channels
 

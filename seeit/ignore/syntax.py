@@ -85,7 +85,7 @@ def pasteable(path: str) -> str:
     # These would read as a comment, a regular expression, a variable or a list.
     special = r"(?<= )#|\$(?=$|[A-Z\\/{])|\||(?<=\.)\+|,(?=[ .*/]|$)|(?<![^/]),| $"
     glob = re.sub(r"[\[\]{]", r"\\\g<0>", re.sub(r"[*?\\\0-\x1f\x7f]", "?", path))
-    glob = re.sub(r"\*+", "*", "".join(each if each.isprintable() else "*" for each in glob))
+    glob = re.sub(r"\*+", "*", "".join(character if character.isprintable() else "*" for character in glob))
     return re.sub(special, r"[\g<0>]", glob)
 
 

@@ -68,7 +68,7 @@ class AccessTally:
 
         parts = walk_in_parts(tally, resolver.evaluator, start, enters)
         self.folders = [contents for folders, _ in parts for contents in folders]
-        self.found = {path: each for _, found in parts for path, each in found.items()}
+        self.found = {path: item for _, found in parts for path, item in found.items()}
         # A link leads into another process's share, so links wait until all are done.
         for contents in self.folders:
             for name in contents.links:

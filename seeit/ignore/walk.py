@@ -149,13 +149,13 @@ class SearchableFiles:
         """The files whose path has this end, in any letter case. Excluded files count too."""
         ending = f"/{end}".lower()
         return sorted(
-            each for each in self._by_name.get(split(ending)[1], ()) if f"/{each}".lower().endswith(ending)
+            path for path in self._by_name.get(split(ending)[1], ()) if f"/{path}".lower().endswith(ending)
         )
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         return grouped(
-            (name.lower(), each.folder.path + name) for each in self.with_excluded for name in each.files
+            (name.lower(), batch.folder.path + name) for batch in self.with_excluded for name in batch.files
         )
 
     @property

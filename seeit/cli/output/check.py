@@ -12,7 +12,7 @@ from seeit.cli.output.phrases import (
 )
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, row, table
 from seeit.commands.check import CheckResult
-from seeit.commands.check.hits import PLACES_SHOWN
+from seeit.commands.check.findings import PLACES_SHOWN
 from seeit.commands.check.rule import Rule
 from seeit.core.model import SEVERITIES, Finding, Paste
 from seeit.core.words import counted, listed, location

@@ -10,11 +10,11 @@ from seeit.assistants.in_use import chosen_assistants
 from seeit.assistants.ways import ways_to
 from seeit.changes.comparison import compare_index, compare_work_tree
 from seeit.changes.states import WorkTree, git_if_any
-from seeit.commands.check.fix import Fix, apply, plan_fixes
+from seeit.commands.check.findings import findings_of
+from seeit.commands.check.fix import Fix, plan_fixes
 from seeit.commands.check.hits import (
     checked_config,
     enabled_rules,
-    findings_of,
     hits_in,
     key_of,
     known_before,
@@ -31,6 +31,7 @@ from seeit.core.model import Finding, OpenWay, SeeitError, Severity
 from seeit.core.tree import is_outside
 from seeit.core.words import counted
 from seeit.core.workspace import Workspace
+from seeit.core.writing import write_files
 from seeit.secrets import Coverage, coverage_of
 
 
@@ -66,12 +67,12 @@ class CheckResult(NamedTuple):
     # Gives the secrets that are blocked for every assistant, with the ways that stay open to each.
     protected: Callable[[], Mapping[str, Sequence[OpenWay]]] = dict
     # Says whether `--fix` would write anything.
-    can_be_fixed: Callable[[], bool] = bool
+    can_be_fixed: Callable[[], bool] = lambda: False
     # Whether an ignore file, a setting or a folder could not be read.
     has_gaps: bool = False
 
     def number_of(self, severity: Severity) -> int:
-        return sum(each.severity == severity for each in self.findings)
+        return sum(finding.severity == severity for finding in self.findings)
 
     def fails(self, *, strict: bool) -> bool:
         return bool(self.number_of("error") or (strict and self.number_of("warning")))
@@ -87,7 +88,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
     project = _open_project(workspace, git, commit, request)
     fixes = []
     if request.staged:
-        hits = staged_hits(project, only_new_errors=request.since is not None)
+        hits = _staged_hits(project, only_new_errors=request.since is not None)
     else:
         rules = enabled_rules(project)
         known = known_before(project, rules) if request.since is not None else set()
@@ -95,7 +96,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
             plan = plan_fixes(project, known)
             fixes = plan.fixes
             if not request.dry_run:
-                apply(plan, project)
+                write_files(project.workspace, list(plan.proposals.values()), plan.renamed_from)
                 project = plan.result
         hits = hits_in(project, rules, known)
     findings = findings_of(project, hits, with_lines=request.with_lines)
@@ -163,24 +164,26 @@ def _where_it_left(git: Git, revision: str) -> str | None:
     return commit
 
 
-def staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, Hit]]:
+def _staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule, Hit]]:
     """The hits for `--staged`. To keep the hook quick, only touched files are checked for warnings."""
     enabled = enabled_rules(project)
     rules = [rule for rule in enabled if rule is not new_exposure]
     whole = project.changing(errors_only=True)
     strict_rules = [rule for rule in rules if rule.severity == "error"]
     known = known_before(whole, strict_rules) if only_new_errors else ()
-    errors = [each for each in hits_in(whole, strict_rules, known) if is_an_error(*each)]
+    errors = [(rule, hit) for rule, hit in hits_in(whole, strict_rules, known) if is_an_error(rule, hit)]
 
-    exposures = wanted_hits(whole, (each for each in _exposures(whole) if each[0] in enabled))
+    exposures = wanted_hits(whole, ((rule, hit) for rule, hit in _exposures(whole) if rule in enabled))
     stopped = {hit.subject for _, hit in exposures}
 
     touched = project.changing(focus=project.extent.touched)
     others = [
-        each for each in hits_in(touched, rules) if not is_an_error(*each) and each[1].subject not in stopped
+        (rule, hit)
+        for rule, hit in hits_in(touched, rules)
+        if not (is_an_error(rule, hit) or hit.subject in stopped)
     ]
     old = known_before(touched, {rule.id: rule for rule, _ in others}.values()) if others else set()
-    return [*errors, *exposures, *(each for each in others if key_of(*each) not in old)]
+    return [*errors, *exposures, *((rule, hit) for rule, hit in others if key_of(rule, hit) not in old)]
 
 
 def _exposures(project: Project) -> Iterator[tuple[Rule, Hit]]:

@@ -29,7 +29,7 @@ from seeit.secrets import secrets_of
 
 
 class IgnoreFile(NamedTuple):
-    """`patterns` has one for each line, without the lines that are not UTF-8 text.
+    """An ignore file. It has one pattern for each line, apart from the lines that are not UTF-8 text.
 
     The deny rules of a settings file take this form too, and have no `data`.
     """
@@ -64,7 +64,7 @@ class IgnoreFile(NamedTuple):
 
     def matcher(self, patterns: Iterable[Pattern]) -> Matcher:
         """A matcher for some of the file's patterns, which disregards any `!` before them."""
-        return Matcher([each.glob for each in patterns], self.dialect)
+        return Matcher([pattern.glob for pattern in patterns], self.dialect)
 
 
 class Extent(NamedTuple):
@@ -82,6 +82,9 @@ class Extent(NamedTuple):
     chosen: Sequence[str] = ()
 
 
+_EVERYTHING = Extent()
+
+
 class Project:
     """One state of a repository, as the rules see it. Its `comparison` is with an earlier commit."""
 
@@ -90,7 +93,7 @@ class Project:
         state: State,
         config: Config,
         assistants: Sequence[Assistant],
-        extent: Extent = Extent(),  # noqa: B008
+        extent: Extent = _EVERYTHING,
         comparison: Comparison | None = None,
     ) -> None:
         self.state = state
@@ -114,13 +117,13 @@ class Project:
 
     @property
     def resolvers(self) -> list[Resolver]:
-        return [self.state.resolver(each) for each in self.assistants]
+        return [self.state.resolver(assistant) for assistant in self.assistants]
 
     @cached_property
     def secrets(self) -> dict[str, Secret]:
         """The secrets, found by name among all files and by contents among the touched files."""
         found = self.known_secrets.named_in(self.files)
-        found = {path: each for path, each in found.items() if each.by != "policy"}
+        found = {path: secret for path, secret in found.items() if secret.by != "policy"}
         for path, key in self.known_secrets.keys_among(self.extent.touched.below("")).items():
             is_news = self.change is None or self.change.is_changed(path)
             if is_news and self.workspace.tree.kind(path) == "file":
@@ -138,10 +141,13 @@ class Project:
 
     def excluded(self, assistant: Assistant, paths: Iterable[str]) -> dict[MatchChain, list[str]]:
         """The files among `paths` that are hidden or blocked, grouped by what matches them."""
-        evaluator, found = self.state.resolver(assistant).evaluator, dict[MatchChain, list[str]]()
+        evaluator = self.state.resolver(assistant).evaluator
+        found: dict[MatchChain, list[str]] = {}
         for folder, names in by_folder(paths):
             batch = batch_of(evaluator.folder(folder), names)
-            for name in names if batch.matched or batch.folder.chain.decider else ():
+            if not (batch.matched or batch.folder.chain.decider):
+                continue
+            for name in names:
                 if (chain := batch.chain(name)).decider:
                     found.setdefault(chain, []).append(folder + name)
         return found
@@ -154,13 +160,16 @@ class Project:
             for stage in resolver.evaluator.rules.stages:
                 if not (stage.disabled_because or (self.extent.errors_only and stage.name == GITIGNORE)):
                     readers.setdefault(stage.file_name, (stage, resolver.assistant))
-        paths = [*self.files.named("ignore"), *(self.state.ignored if self.extent.focus is None else ())]
-        return [
-            file
-            for folder, name in sorted(map(split, paths))
-            if name and name in readers and (readers[name][0].nested or not folder)
-            if (file := self._opened(folder + name, *readers[name]))
-        ]
+        paths = self.files.named("ignore")
+        if self.extent.focus is None:
+            paths += self.state.ignored
+        files = []
+        for folder, name in sorted(map(split, paths)):
+            if name and name in readers:
+                stage, assistant = readers[name]
+                if (stage.nested or not folder) and (file := self._opened(folder + name, stage, assistant)):
+                    files.append(file)
+        return files
 
     @cached_property
     def pattern_lists(self) -> list[IgnoreFile]:
@@ -170,22 +179,24 @@ class Project:
             for stage, file, folder, lines, _ in resolver.evaluator.rules.lists:
                 is_in_force = stage.effect == "blocks" and not stage.disabled_because
                 if is_in_force and not is_outside(folder) and file in self.files:
-                    empty = IgnoreFile(file, folder, stage, b"", [], resolver.assistant)
-                    own = lists.setdefault((file, folder), empty)
-                    own.patterns.extend(() if own.data else compile_patterns(lines, stage.dialect).patterns)
+                    empty = IgnoreFile(
+                        file, folder, stage, data=b"", patterns=[], assistant=resolver.assistant
+                    )
+                    deny_list = lists.setdefault((file, folder), empty)
+                    if not deny_list.data:
+                        deny_list.patterns.extend(compile_patterns(lines, stage.dialect).patterns)
         return list(lists.values())
 
     def _opened(self, path: str, stage: IgnoreSource, assistant: Assistant) -> IgnoreFile | None:
-        data = ignore_file_data(self.workspace, stage, path, split(path)[0])
+        folder, _ = split(path)
+        data = ignore_file_data(self.workspace, stage, path, folder)
         if data is None or not self.is_linted(path):
             return None
         if stage.name != GITIGNORE and self.workspace.repository and self.state.is_git_ignored(path):
             self.workspace.add_notice(f"{path} is git-ignored, so CI and other clones will not have it")
-        lines = tuple(line for line in lines_of(data) if "\0" not in line[1])
+        lines = tuple((number, line) for number, line in lines_of(data) if "\0" not in line)
         patterns = compile_patterns(lines, stage.dialect._replace(to_git_syntax=None)).patterns
-        return IgnoreFile(
-            path, split(path)[0], stage, data, patterns, assistant, is_private(self.workspace, path)
-        )
+        return IgnoreFile(path, folder, stage, data, patterns, assistant, is_private(self.workspace, path))
 
     def has_match(self, file: IgnoreFile, line: str) -> bool:
         """Whether a line matches something that exists, even if the line looks wrong."""
@@ -204,12 +215,13 @@ class Project:
     def instructions(self) -> list[tuple[Assistant, str, Instruction]]:
         """The instruction files, rules and skills that each assistant in use comes across."""
         paths = list(filter(self.is_linted, self.files.named(".md", "rules")))
+        if not paths:
+            return []
+        loaded = [
+            (resolver.assistant, resolver.instructions.with_skills(paths)) for resolver in self.resolvers
+        ]
         return [
-            (resolver.assistant, path, found[path])
-            for resolver in self.resolvers
-            for found in [resolver.instructions.with_skills(paths) if paths else {}]
-            for path in paths
-            if path in found
+            (assistant, path, found[path]) for assistant, found in loaded for path in paths if path in found
         ]
 
     def is_blank(self, path: str) -> bool:

@@ -55,7 +55,7 @@ def rewriting(
     return Repair(edit, file.assistant, file.folder, tuple(intended or new_lines))
 
 
-# The ignore file in the rules' examples.
+# The ignore file in the rules' examples. It is the one that is read in a project with no other files.
 IGNORE_FILE = traces_of(WHEN_NONE_IS_USED).root_markers[0]
 
 
@@ -103,29 +103,25 @@ class Rule(NamedTuple):
 
     @property
     def _notes(self) -> list[RuleNote]:
-        return [
-            each.pitfalls.rule_notes[self.id]
-            for each in assistants_named(ALL)
-            if self.id in each.pitfalls.rule_notes
-        ]
+        notes = (assistant.pitfalls.rule_notes.get(self.id) for assistant in assistants_named(ALL))
+        return [note for note in notes if note]
 
     @property
     def description(self) -> str:
         """The problem, with what each assistant adds to it."""
-        return " ".join(filter(None, [self.problem, *(each.text for each in self._notes)]))
+        return " ".join(filter(None, [self.problem, *(note.text for note in self._notes)]))
 
     @property
     def examples(self) -> dict[str, Mapping[str, str]]:
-        """The rule's own examples, or else those of the first assistant that has some."""
-        before, after = next((each[1:] for each in self._notes if each.before), (self.before, self.after))
-        titled = {"Last commit": self.committed, "Before": before, "After": after}
+        """The examples of the first assistant that has some, or else the rule's own."""
+        example: Rule | RuleNote = next((note for note in self._notes if note.before), self)
+        titled = {"Last commit": self.committed, "Before": example.before, "After": example.after}
         return {title: files for title, files in titled.items() if files}
 
 
-def rule(name: str, severity: Severity, *texts: str, **options: Any) -> Callable[[Finder], Rule]:
-    """Makes a `Rule` of the function that finds its hits. `texts` are the consequence, problem and remedy."""
-    consequence, problem, remedy = texts
-    return lambda find: Rule(find, name, severity, consequence, problem, remedy, **options)
+def rule(name: str, severity: Severity, **fields: Any) -> Callable[[Finder], Rule]:
+    """Makes a `Rule` of the function that finds its hits."""
+    return lambda find: Rule(find, name, severity, **fields)
 
 
 def hit_at(

@@ -151,7 +151,7 @@ def _folder_by_folder(paths: Sequence[str], conversation: Conversation, question
         lines = {own.relabelled(path, whole): line for path, line in question.lines.items()}
         other = conversation if root == whole.root else conversation.moved_to(own, asked)
         found = answers_for(asked, other, question._replace(lines=lines))
-        answers.update(zip(labels, (_as_shown(each, own) for each in found), strict=True))
+        answers.update(zip(labels, (_as_shown(answer, own) for answer in found), strict=True))
     return [answers[path] for path in paths]
 
 
@@ -163,5 +163,6 @@ def _as_shown(answer: Answer, own: Workspace) -> Answer:
         reasons=as_shown(answer.reasons, own),
         search=search and search._replace(namesakes=tuple(map(own.shown, search.namesakes))),
         brings=answer.brings and tuple(map(own.shown, answer.brings)),
-        candidates=candidates and tuple(each._replace(path=own.shown(each.path)) for each in candidates),
+        candidates=candidates
+        and tuple(candidate._replace(path=own.shown(candidate.path)) for candidate in candidates),
     )

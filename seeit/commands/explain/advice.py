@@ -14,8 +14,6 @@ from seeit.core.words import as_mention
 from seeit.presence.conversation import Conversation
 
 _NO_EDIT = "There is no clean edit: every line that lets this {} through also changes something else."
-
-
 _NO_MORE_ADVICE = (
     f"only the first {limits.ADVISED_PATHS} excluded, secret or missing paths get advice; "
     "ask about the others separately"
@@ -43,7 +41,8 @@ class Adviser:
 
 def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversation) -> Iterator[Advice]:
     path, resolver = answer.path, conversation.resolver
-    yield from (guesses := list(_guesses(answer, conversation)))
+    guesses = _guesses(answer, resolver)
+    yield from guesses
     if (guesses or answer.candidates) and not secret and answer.verdict == answer.access:
         # It was mistyped, so there is nothing to do for the path as it stands.
         return
@@ -52,10 +51,7 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield from other_accents(path, answer.access, resolver)
     if answer.verdict == "leaked" or (answer.secret and answer.verdict in ("present", "summarized")):
         yield _after_a_leak(answer)
-    is_searched = answer.access == "blocked" and any(
-        way.way == "search" and way.certain for way in answer.open_ways
-    )
-    if secret or (is_searched and not path.endswith("/")):
+    if secret or _is_searched_despite_a_block(answer):
         # Most answers try no edit, so the trial's modules are imported late.
         from seeit.commands.explain.blocking import protecting
 
@@ -71,6 +67,12 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield _reopening(path, resolver) or Advice(_NO_EDIT.format("folder"))
 
 
+def _is_searched_despite_a_block(answer: Answer) -> bool:
+    if answer.access != "blocked" or answer.path.endswith("/"):
+        return False
+    return any(way.way == "search" and way.certain for way in answer.open_ways)
+
+
 def _hindrance(path: str, resolver: Resolver) -> Iterator[Advice]:
     from seeit.core.committed import tracked_files
 
@@ -84,12 +86,12 @@ def _reopening(path: str, resolver: Resolver) -> Advice | None:
     return reopening(path, resolver)
 
 
-def _guesses(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
-    path, resolver = answer.path, conversation.resolver
+def _guesses(answer: Answer, resolver: Resolver) -> list[Advice]:
     if answer.candidates and len(answer.candidates) == 1:
-        yield from suggestion([answer.candidates[0].path], resolver.workspace)
-    elif not (answer.exists or answer.candidates):
-        yield from did_you_mean(path, resolver.workspace, resolver.searchable)
+        return suggestion([answer.candidates[0].path], resolver.workspace)
+    if answer.exists or answer.candidates:
+        return []
+    return did_you_mean(answer.path, resolver.workspace, resolver.searchable)
 
 
 def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
@@ -112,8 +114,7 @@ def _getting_it_in(answer: Answer, resolver: Resolver) -> Iterator[Advice]:
     can_mention = answer.channels.mention == "yes" and not _is_binary(answer.path, resolver)
     if answer.verdict == "summarized" or any(reason.effect == "changed" for reason in answer.reasons):
         if answer.access != "blocked":
-            again = f"Mention it again: {mention}" if can_mention else "Ask for it again."
-            yield Advice(again)
+            yield Advice(f"Mention it again: {mention}" if can_mention else "Ask for it again.")
     elif answer.verdict == "findable" and answer.search:
         if can_mention and (advice := _better_prompt(mention, answer.search)):
             yield advice
@@ -123,7 +124,8 @@ def _getting_it_in(answer: Answer, resolver: Resolver) -> Iterator[Advice]:
             start = "To have it sent by itself, correct the cause that is given above. To send it once,"
         yield Advice(f"{start} mention it: {mention}")
     elif answer.verdict == "present" and answer.access == "blocked":
-        yield from filter(None, [None if is_outside(answer.path) else _reopening(answer.path, resolver)])
+        if not is_outside(answer.path) and (edit := _reopening(answer.path, resolver)):
+            yield edit
     elif answer.verdict in ("blocked", "hidden"):
         edit = None
         if not is_outside(answer.path) and answer.target is None:

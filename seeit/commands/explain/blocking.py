@@ -19,8 +19,10 @@ def protecting(answer: Answer, secret: Secret | None, resolver: Resolver) -> Ite
     """Advice for a secret, or for another blocked file that a search shows."""
     wanted: Sequence[Way] = EVERY_WAY if secret else ["search"]
     if secret and answer.access != "blocked":
-        is_elsewhere = is_outside(answer.target or answer.path)
-        yield from (_blocking_elsewhere if is_elsewhere else _blocking)(answer, secret, resolver)
+        if is_outside(answer.target or answer.path):
+            yield from _blocking_elsewhere(answer, secret, resolver)
+        else:
+            yield from _blocking(answer, secret, resolver)
         wanted = ["git"]
     # An import is dealt with as a leak.
     ways = [way.way for way in answer.open_ways if way.way in wanted and way.way != "instructions"]
@@ -29,9 +31,8 @@ def protecting(answer: Answer, secret: Secret | None, resolver: Resolver) -> Ite
 
 
 def _all_files(workspace: Workspace) -> State:
-    return workspace.cached(
-        ("all files", workspace.tree), lambda: all_files(workspace.with_tree(workspace.tree))
-    )
+    key = ("all files", workspace.tree)
+    return workspace.cached(key, lambda: all_files(workspace.with_tree(workspace.tree)))
 
 
 def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:
@@ -42,7 +43,9 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     if stays_readable(path, secret, workspace):
         yield Advice(f"{warning} A block would get in the way of work, so move the key out, and rotate it.")
         return
-    idle = next((each.source for each in answer.reasons if each.effect == "blocks" and not each.applied), "")
+    idle = next(
+        (reason.source for reason in answer.reasons if reason.effect == "blocks" and not reason.applied), ""
+    )
     how = f"Fix what keeps {idle} from blocking it" if idle else ""
     try:
         blocking, changes = blocking_for(_all_files(workspace), {path: secret}, assistant, workspace)
@@ -52,7 +55,7 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     lines, (proposal, *hiding) = blocking.lines, blocking.proposals
     blocker = assistant.editing.blocker(workspace)
     place = blocker._replace(file=workspace.for_people(workspace.shown(blocker.file))).short_place
-    others = listed(list(dict.fromkeys(each.path for each in changes if each.path != path)))
+    others = listed(list(dict.fromkeys(change.path for change in changes if change.path != path)))
     claim = f"it also blocks {others}, and nothing else" if others else "no other file changes"
     action, entries = f"add this to {place}", (*blocker.set_up, *map(blocker.entry, lines))
     if len(merged := added_lines(proposal)) > 1 and proposal.file.endswith(".json"):
@@ -63,11 +66,11 @@ def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Ad
     start = f"{how}, or" if how else "To block it,"
     message = " ".join(filter(None, [warning, blocker.cost, f"{start} {action} (checked: {claim}):"]))
     yield Advice(message, entries, edit_of(proposal, workspace))
-    for each in hiding:
+    for hider in hiding:
         message = (
-            f"To keep the templates out of search results, also add this to {workspace.shown(each.file)}:"
+            f"To keep the templates out of search results, also add this to {workspace.shown(hider.file)}:"
         )
-        yield Advice(message, tuple(line[1:] for line in lines if line[0] == "!"), edit_of(each, workspace))
+        yield Advice(message, tuple(line[1:] for line in lines if line[0] == "!"), edit_of(hider, workspace))
 
 
 def _blocking_elsewhere(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:

@@ -23,7 +23,7 @@ def candidates_for(path: str, resolver: Resolver) -> tuple[Candidate, ...]:
         return ()
     here = workspace.folder_label(os.path.realpath(workspace.environment.cwd))
     found = resolver.searchable.ending_in(path.removeprefix(here))
-    return tuple(Candidate(each, resolver.resolve(each).access) for each in found)
+    return tuple(Candidate(file, resolver.resolve(file).access) for file in found)
 
 
 def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -> list[Advice]:
@@ -39,9 +39,8 @@ def did_you_mean(path: str, workspace: Workspace, searchable: SearchableFiles) -
         if name and name not in there and (name.lower() in names or not workspace.tree.kind(guess + name)):
             close = get_close_matches(name.lower(), names, 1, _SIMILARITY)
             if not close:
-                return suggestion(
-                    searchable.named(split(path)[1]) or _spelt_alike(path, searchable), workspace
-                )
+                elsewhere = searchable.named(split(path)[1]) or _spelt_alike(path, searchable)
+                return suggestion(elsewhere, workspace)
             name = names[close[0]]
         guess += f"{name}/"
     return suggestion([guess[:-1]], workspace)
@@ -53,9 +52,11 @@ def _spelt_alike(path: str, searchable: SearchableFiles) -> list[str]:
 
     name = split(path)[1]
     twins = [
-        each for each in searchable.names if len(each) == len(name) and sorted(each) == sorted(name.lower())
+        other
+        for other in searchable.names
+        if len(other) == len(name) and sorted(other) == sorted(name.lower())
     ]
-    return get_close_matches(path, [found for each in twins for found in searchable.ending_in(each)], 3, 0)
+    return get_close_matches(path, [found for twin in twins for found in searchable.ending_in(twin)], 3, 0)
 
 
 def _without_extension(stem: str, searchable: SearchableFiles) -> list[str]:
@@ -71,7 +72,8 @@ def suggestion(labels: list[str], workspace: Workspace) -> list[Advice]:
     cwd = os.path.realpath(workspace.environment.cwd)
     if not is_outside(workspace.label(cwd)):
         labels = [
-            each if is_outside(each) else os.path.relpath(workspace.absolute(each), cwd) for each in labels
+            label if is_outside(label) else os.path.relpath(workspace.absolute(label), cwd)
+            for label in labels
         ]
     return [Advice(f"Did you mean {listed(labels).replace(os.sep, '/')}?")] if labels else []
 
@@ -91,7 +93,8 @@ def other_accents(path: str, access: Access, resolver: Resolver) -> Iterator[Adv
 
 def misnamed_files(path: str, access: Access, resolver: Resolver) -> Iterator[Advice]:
     workspace, assistant = resolver.workspace, resolver.assistant
-    along = partial(_misnamed_along, folder := split(path)[0], resolver)
+    folder, _ = split(path)
+    along = partial(_misnamed_along, folder, resolver)
     for misnamed, meant in workspace.cached(("misnamed along", assistant.name, folder), along):
         key = ("renamed", assistant.name, misnamed, meant)
         chain = workspace.cached(key, partial(_if_renamed, misnamed, meant, workspace, assistant)).chain(path)

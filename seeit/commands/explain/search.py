@@ -92,9 +92,9 @@ def words_in(file: str, words: Sequence[bytes], *, any_case: bool = False) -> se
             if not start and is_binary(block):
                 return found
             text, is_last = block.lower() if any_case else block, len(block) < size
-            for word in words:
-                if _holds(text, word, start, len(text) - (not is_last)):
-                    found.add(word)
+            # Unless the file ends here, the last byte is there only to show where a word ends.
+            end = len(text) if is_last else len(text) - 1
+            found.update(word for word in words if _holds(text, word, start, end))
             if is_last:
                 return found
             # Read the end again, for a word that straddles the edge and the byte before it.
@@ -109,9 +109,7 @@ def words_in(file: str, words: Sequence[bytes], *, any_case: bool = False) -> se
 def _holds(text: bytes, word: bytes, start: int, end: int) -> bool:
     while (at := text.find(word, start, end)) >= 0:
         after = at + len(word)
-        if (at == 0 or text[at - 1] not in _WORD_BYTES) and (
-            after == len(text) or text[after] not in _WORD_BYTES
-        ):
+        if _WORD_BYTES.isdisjoint(text[max(at - 1, 0) : at] + text[after : after + 1]):
             return True
         start = at + 1
     return False
@@ -121,7 +119,10 @@ def search_files(root: str, paths: Sequence[str], words: Sequence[bytes]) -> dic
     """The files that hold any of the words, with those that each holds."""
     prefix = os.path.join(root, "")
     held = map_on_all_cores(
-        lambda path: words_in(prefix + path, words) or None, paths, least_for_a_core=_FILES_FOR_A_WORKER
+        lambda path: words_in(prefix + path, words) or None,
+        paths,
+        least_for_a_core=_FILES_FOR_A_WORKER,
+        activity="Searching files",
     )
     return {path: found for path, found in zip(paths, held, strict=True) if found}
 
@@ -167,16 +168,15 @@ class PromptSearch:
             split(path)[1]: endings[path] for path in sorted(paths, key=lambda path: len(endings[path]))
         }
         named = sorted(path for path in paths if endings[path] == longest[split(path)[1]])
-        return list(
-            dict.fromkeys([*named, *sorted(self._hits, key=lambda path: (-len(self._hits[path]), path))])
-        )
+        holders = sorted(self._hits, key=lambda path: (-len(self._hits[path]), path))
+        return list(dict.fromkeys([*named, *holders]))
 
     def _by_name(self, path: str, name: str) -> tuple[Search, tuple[Reason, ...]]:
         namesakes = tuple(other for other in self._searchable.named(name) if other != path)
         ending = self._ending(path)
         rivals = [other for other in namesakes if f"/{other}".endswith(f"/{ending}")]
         message = f"the prompt gives {'its name' if ending == name else 'the end of its path'}"
-        if ending == path != name:
+        if ending == path and path != name:
             rivals, message = [], "the prompt gives its path"
         elif rivals:
             message += f", which it shares with {listed(rivals)}"

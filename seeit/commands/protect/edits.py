@@ -153,11 +153,11 @@ def already_held(project: Project) -> Sequence[Assistant]:
 def policy_with(project: Project, blocked: Sequence[str], assistants: Sequence[str]) -> Proposal | None:
     """The edit that adds entries to `[expect]`. None if it already has them all."""
     config, workspace = project.config, project.workspace
-    held = [each.name for each in already_held(project)]
+    held = [assistant.name for assistant in already_held(project)]
     names = [name for name in assistants if name not in held]
     # A list takes the place of the default, so it must also name those that were held by default.
     if names and not config.assistants:
-        names = [each.name for each in assistants_named(*held, *names)]
+        names = [assistant.name for assistant in assistants_named(*held, *names)]
         in_use = [assistant.name for assistant in assistants_in_use([workspace])]
         if names == in_use and in_use == [WHEN_NONE_IS_USED]:
             names = []
@@ -202,6 +202,8 @@ def _objection(workspace: Workspace, assistant: Assistant) -> str:
     except CannotEditError as error:
         return str(error)
     trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
-    harm = [f"switch off {each.name} ({each.setting} in {each.file})" for each in trial.lost]
-    harm += (f"open what {each.cause.source} denies (`{each.cause.pattern}`)" for each in trial.harm[:1])
+    harm = [f"switch off {guard.name} ({guard.setting} in {guard.file})" for guard in trial.lost]
+    harm += (
+        f"open what {change.cause.source} denies (`{change.cause.pattern}`)" for change in trial.harm[:1]
+    )
     return f"it would {joined(harm)}" if harm else trial.obstacle

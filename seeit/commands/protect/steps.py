@@ -1,6 +1,6 @@
 """What `protect` leaves open, and what is left to the user, in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from seeit.assistants.base import Assistant
 from seeit.changes.closing import HOME, SANDBOX
@@ -14,15 +14,16 @@ from seeit.core.workspace import Workspace
 _PERSONAL = ("terminal", "subfolder")
 
 
-def write_command(options: Iterable[str] = ()) -> str:
-    return " ".join(["seeit protect --write", *filter(set(options).__contains__, (SANDBOX, HOME))])
+def write_command(options: Collection[str] = ()) -> str:
+    return " ".join(["seeit protect --write", *(option for option in (SANDBOX, HOME) if option in options)])
 
 
 def sentences(openings: Sequence[Opening], protection: Protection) -> Iterator[str]:
     """What is open, and what closes it. Assistants and ways with the same remedy share a sentence."""
     workspace = protection.found.project.workspace
     later = f"`{write_command(protection.lockdown.further_options)}` closes that."
-    for (by_hand, _), alike in grouped(((one.by_hand, one.way == "git"), one) for one in openings).items():
+    by_remedy = grouped(((opening.by_hand, opening.way == "git"), opening) for opening in openings)
+    for (by_hand, _), alike in by_remedy.items():
         if by_hand:
             yield f"{_what_is_open(alike, workspace)} {by_hand}"
             continue
@@ -33,7 +34,7 @@ def sentences(openings: Sequence[Opening], protection: Protection) -> Iterator[s
 def _what_is_open(openings: Sequence[Opening], workspace: Workspace) -> str:
     assistants: dict[str, Assistant] = {opening.assistant.name: opening.assistant for opening in openings}
     who = joined(assistant.title for assistant in assistants.values())
-    files = named(dict.fromkeys(workspace.for_people(path) for one in openings for path in one.paths))
+    files = named(dict.fromkeys(workspace.for_people(path) for opening in openings for path in opening.paths))
     can = "can" if any(opening.is_certain for opening in openings) else "may"
     ways = {opening.way for opening in openings}
     if ways == {"read"}:

@@ -61,11 +61,13 @@ def survey(project: Project) -> Survey:
     for link in sorted(found.keys() & state.links):
         _follow(link, found, state)
     spared = [
-        path for path, each in found.items() if each.by != "policy" and is_spared(project.resolvers, path)
+        path for path, secret in found.items() if secret.by != "policy" and is_spared(project.resolvers, path)
     ]
     for path in spared:
         del found[path]
-    left_readable = {path: each for path, each in found.items() if stays_readable(path, each, workspace)}
+    left_readable = {
+        path: secret for path, secret in found.items() if stays_readable(path, secret, workspace)
+    }
     told_of = [path for *_, paths in git_ignored_secrets(project) for path in paths if path not in found]
     targets = (_missing_target(link, workspace) for link in found.keys() & state.links)
     told_of += sorted(path for path in targets if path and not is_outside(path) and secrets.by_name(path))
@@ -76,7 +78,7 @@ def survey(project: Project) -> Survey:
             told_of += filter(added.covering, map(as_file, first_example(entry)))
     return Survey(
         project=project,
-        to_block={path: each for path, each in found.items() if path not in left_readable},
+        to_block={path: secret for path, secret in found.items() if path not in left_readable},
         left_readable=left_readable,
         spared=spared,
         expected_paths=[path for path in told_of if not is_spared(project.resolvers, path)],
@@ -141,12 +143,13 @@ def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Prop
         yield from _on_other_secrets(found, assistants, state.edited(proposals))
     if proposals:
         yield from _on_overruled_lines(found, assistants)
-    edited = {each.file for each in proposals}
-    for each in assistants:
-        blocker = each.editing.blocker(state.workspace)
-        if each.editing.shared_blocker and blocker.set_up and blocker.file in edited:
-            yield f"{blocker.file} will replace the {each.title} profile of each user who trusts the project."
-    if ignored := [each.file for each in proposals if state.is_git_ignored(each.file)]:
+    edited = {proposal.file for proposal in proposals}
+    for assistant in assistants:
+        blocker = assistant.editing.blocker(state.workspace)
+        if assistant.editing.shared_blocker and blocker.set_up and blocker.file in edited:
+            profile = f"the {assistant.title} profile"
+            yield f"{blocker.file} will replace {profile} of each user who trusts the project."
+    if ignored := [proposal.file for proposal in proposals if state.is_git_ignored(proposal.file)]:
         yield f"Git ignores {listed(ignored)}: use `git add -f`, or other clones will lack the lines."
 
 
@@ -172,19 +175,21 @@ def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: Sta
     if found.spared:
         yield f"Left alone because of `exclude` or an allow-comment: {listed(found.spared)}."
     if config.clear:
-        cleared = listed([f"`{each}`" for each in config.clear])
+        cleared = listed([f"`{entry}`" for entry in config.clear])
         yield f"Not looked at, because {config.file} clears them: {cleared}."
     for readers, folders in _telling_folders(after, assistants).items():
         yield (
             f"No secret is known in {listed(folders)}, whose files stay readable to {listed(readers, 5)}. "
             "If they are secret, list the folder under `[secrets] add`."
         )
-    if narrow := [each.title for each in assistants if _blocks_only_some_env_files(after, each)]:
+    if narrow := [
+        assistant.title for assistant in assistants if _blocks_only_some_env_files(after, assistant)
+    ]:
         yield (
             f"For {joined(narrow)}, a new env file such as {UNUSUAL_ENV_FILE} will not be blocked. "
             "Run `seeit protect` again after you add one."
         )
-    if kinds := [f"`{each}`" for each in _kinds_left_open(found, after, assistants)]:
+    if kinds := [f"`{line}`" for line in _kinds_left_open(found, after, assistants)]:
         yield (
             f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, "
             "because it may not be a secret. To block them all, "
@@ -216,7 +221,7 @@ def _kinds_left_open(found: Survey, after: State, assistants: Sequence[Assistant
         for file in files
         for pattern in file.patterns
         if not pattern.negated and "*" in pattern.text
-        for path in (file.folder + each for each in secret_examples(pattern)[-1:])
+        for path in (file.folder + example for example in secret_examples(pattern)[-1:])
         if not all(resolver.blocks(path) for resolver in resolvers)
         and not is_spared(found.project.resolvers, path)
     )

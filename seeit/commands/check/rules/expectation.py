@@ -27,11 +27,11 @@ _DEFAULT_LIST = "defaults"
 @rule(
     "expectation",
     "error",
-    "An [expect] entry does not hold",
-    "`blocked` entries are tried on real files and on invented paths at any depth, "
-    "and fail if the block is disputed or comes from a file that is not committed. "
-    "`findable` entries are tried on tracked files.",
-    "Change the ignore files, or the [expect] entry.",
+    consequence="An [expect] entry does not hold",
+    problem="`blocked` entries are tried on real files and on invented paths at any depth, and fail if the "
+    "block is disputed or comes from a file that is not committed. `findable` entries are tried on tracked "
+    "files.",
+    remedy="Change the ignore files, or the [expect] entry.",
     before={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "/*.pem\n"},
     after={"seeit.toml": '[expect]\nblocked = ["*.pem"]\n', IGNORE_FILE: "*.pem\n"},
 )
@@ -57,14 +57,14 @@ def sound_entries(config: Config) -> list[str]:
 def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
     state, lines = project.state, sound_entries(project.config)
     failures = not_blocked(lines, state.files, state.resolver(assistant))
-    if (clone := as_cloned(project)) is not state:
+    if (clone := _as_cloned(project)) is not state:
         known = {failure.pattern.text for failure in failures}
         in_a_clone = not_blocked(lines, clone.files, clone.resolver(assistant))
-        failures += (each for each in in_a_clone if each.pattern.text not in known)
+        failures += (failure for failure in in_a_clone if failure.pattern.text not in known)
     only_here: dict[tuple[str, str], list[Failure]] = {}
     for failure in failures:
-        pattern, path, _ = failure
-        if (local := why_only_here(project, assistant, path)) is None:
+        pattern, path = failure.pattern, failure.path
+        if (local := _why_only_here(project, assistant, path)) is None:
             is_real = path in state.files or project.workspace.tree.kind(path.rstrip("/"))
             shown = f"{path} is {failure.state}" + ("" if is_real else " if such a file is added")
             if is_kept_open_by_git(path, assistant, project.workspace):
@@ -72,17 +72,19 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
             elif assistant.editing.blocker(project.workspace).is_personal:
                 shown += f" (`seeit protect --write --assistant {assistant.name}` blocks it for everyone)"
             hit = _hit(project, "blocked", assistant, pattern, shown)
-            repair = partial(Repair, Block(pattern.text), assistant, "", (pattern.text,), may_unblock=False)
+            repair = partial(
+                Repair, Block(pattern.text), assistant, folder="", intended=(pattern.text,), may_unblock=False
+            )
             to_block = () if failure.has_its_line else ((assistant.name, pattern.text),)
             yield hit._replace(repair=repair, to_block=to_block)
-        elif will_be_added(project, assistant, pattern.text, *local):
+        elif _will_be_added(project, assistant, pattern.text, *local):
             project.workspace.add_notice(f"{local[0]} is not in git yet: the policy holds only if you add it")
         else:
             only_here.setdefault(local, []).append(failure)
-    for (file, why), ((pattern, path, _), *others) in only_here.items():
+    for (file, why), (first, *others) in only_here.items():
         more = f" or the files of {counted(len(others), 'other entry')}" if others else ""
-        said = f"other clones will not block {path}{more}, as {file} {why}"
-        yield _hit(project, "blocked", assistant, pattern, said)
+        said = f"other clones will not block {first.path}{more}, as {file} {why}"
+        yield _hit(project, "blocked", assistant, first.pattern, said)
 
 
 def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
@@ -153,7 +155,7 @@ def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, sho
 _UNTRACKED = "is not tracked: `git add` it"
 
 
-def as_cloned(project: Project) -> State:
+def _as_cloned(project: Project) -> State:
     """The state that a fresh clone would have: without the uncommitted ignore files read so far."""
     state = project.state
     if project.comparison is None or state.tracked is state.files:
@@ -164,7 +166,7 @@ def as_cloned(project: Project) -> State:
     return state.edited(Proposal(path, None, None) for path in local) if local else state
 
 
-def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[str, str] | None:
+def _why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[str, str] | None:
     """The file that blocks a path only in this clone, and why other clones lack that file."""
     workspace, state = project.workspace, project.state
     resolver = state.resolver(assistant)
@@ -185,12 +187,11 @@ def why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[st
     return file, "is git-ignored: `git add -f` it" if state.is_git_ignored(file) else _UNTRACKED
 
 
-def will_be_added(project: Project, assistant: Assistant, entry: str, file: str, why: str) -> bool:
+def _will_be_added(project: Project, assistant: Assistant, entry: str, file: str, why: str) -> bool:
     """Whether a new ignore file is about to be committed, along with its entry or as seeit wrote it."""
     if why != _UNTRACKED or project.comparison is None or isinstance(project.workspace.tree, Snapshot):
         return False
     committed = project.comparison.old.config
-    is_new = entry not in committed.blocked or assistant not in held_to_policy(
-        committed, assistants_in_use([project.comparison.old.workspace])
-    )
+    in_use = assistants_in_use([project.comparison.old.workspace])
+    is_new = entry not in committed.blocked or assistant not in held_to_policy(committed, in_use)
     return is_new or file in project.workspace.edited_files or not project.state.tracked

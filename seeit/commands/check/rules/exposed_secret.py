@@ -1,5 +1,6 @@
 """A secret that is not blocked."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
@@ -31,14 +32,14 @@ _MOVE_IT_OUT = (
 @rule(
     "exposed-secret",
     "warning",
-    "The model can read these secrets",
-    "`.gitignore` and the default list only hide a file from search; the agent can still read it by name. "
-    "A private key, a provider's token, or a secret that an instruction file imports is an error. "
-    "A file's name is a warning, and with `--staged` an error. A value that only looks like a password "
-    "is a warning, or a note where such values are mostly made up, as in a CI job. "
-    "Samples in tests and examples are counted, and are not reported.",
-    "Run `seeit protect --write` to block them; it leaves source code readable. "
-    "If a file is not a secret, list it under `[secrets] clear`.",
+    consequence="The model can read these secrets",
+    problem="`.gitignore` and the default list only hide a file from search; the agent can still read it by "
+    "name. A private key, a provider's token, or a secret that an instruction file imports is an error. A "
+    "file's name is a warning, and with `--staged` an error. A value that only looks like a password is a "
+    "warning, or a note where such values are mostly made up, as in a CI job. Samples in tests and examples "
+    "are counted, and are not reported.",
+    remedy="Run `seeit protect --write` to block them; it leaves source code readable. If a file is not a "
+    "secret, list it under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", IGNORE_FILE: ".env\n"},
     once_per_repository=True,
@@ -47,39 +48,56 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
     # A run with a focus is the last part of `--staged`, which has these already.
     fresh = list(newly_exposed(project, "warning")) if project.extent.focus is None else []
     if project.change is None:
-        guides = [path for _, path, _ in project.instructions]
-        sent = (each for one in project.resolvers for each in imported_secrets(one, guides, project.state))
-        # A file that only the policy names is left to `expectation`.
-        hits = {each.path: _import_hit(each) for each in sent if each.secret.by != "policy"}
-        fresh += (
-            hit._replace(severity="error")
-            for path, hit in hits.items()
-            if not is_spared(project.resolvers, path)
-        )
+        fresh += _imported(project)
     yield from fresh
     reported = {hit.subject for hit in fresh}
     for path, secret in project.secrets.items():
-        if path in reported:
-            continue
-        reported.add(path)
-        how = "is tracked" if path in project.state.tracked else "is not even git-ignored"
-        if secret != Secret("name"):
-            how = f"{why_secret(secret)}, and {how}"
-        elif path in project.state.tracked and has_no_key_yet(project.known_secrets.text_of(path)):
-            how, secret = (
-                "is tracked, and nothing in it looks like a real key",
-                secret._replace(is_doubtful=True),
-            )
-        hit = _hit_in(path, secret, how)._replace(severity=_severity_of(secret))
-        yield from _hits(project, path, hit, secret)
+        if path not in reported:
+            yield from _in_the_repository(project, path, secret)
+    yield from _git_ignored(project, reported.union(project.secrets))
+
+
+def _imported(project: Project) -> list[Hit]:
+    guides = [path for _, path, _ in project.instructions]
+    sent = (
+        new for resolver in project.resolvers for new in imported_secrets(resolver, guides, project.state)
+    )
+    # A file that only the policy names is left to `expectation`.
+    hits = {new.path: _import_hit(new) for new in sent if new.secret.by != "policy"}
+    return [
+        hit._replace(severity="error") for path, hit in hits.items() if not is_spared(project.resolvers, path)
+    ]
+
+
+def _in_the_repository(project: Project, path: str, secret: Secret) -> Iterator[Hit]:
+    is_tracked = path in project.state.tracked
+    how = "is tracked" if is_tracked else "is not even git-ignored"
+    if secret != Secret("name"):
+        how = f"{why_secret(secret)}, and {how}"
+    elif is_tracked and has_no_key_yet(project.known_secrets.text_of(path)):
+        how += ", and nothing in it looks like a real key"
+        secret = secret._replace(is_doubtful=True)
+    return _hits(project, path, _hit_in(path, secret, how)._replace(severity=_severity_of(secret)), secret)
+
+
+def _git_ignored(project: Project, reported: set[str]) -> Iterator[Hit]:
+    """One hit for each `.gitignore` line that names a readable secret. A file on this disk is preferred."""
     for file, pattern, paths in git_ignored_secrets(project):
         real = [path for path in paths if project.workspace.disk.kind(path) and path not in project.secrets]
-        for path in (path for path in dict.fromkeys([*real, *paths]) if path not in reported):
-            hit = Hit(file.path, pattern.line, pattern.text, _only_ignored(file, pattern, path, paths, real))
-            hit = hit._replace(consequence="" if path in real else _IF_IT_IS_THERE)
-            if own := list(_hits(project, path, hit, Secret("name"))):
+        for path in dict.fromkeys([*real, *paths]):
+            if path in reported:
+                continue
+            detail = _only_ignored(file, pattern, path, paths, real)
+            hit = Hit(
+                file.path,
+                pattern.line,
+                pattern.text,
+                detail,
+                consequence="" if path in real else _IF_IT_IS_THERE,
+            )
+            if hits := list(_hits(project, path, hit, Secret("name"))):
                 reported.add(path)
-                yield from own
+                yield from hits
                 break
 
 
@@ -97,9 +115,9 @@ def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern,
     local = FileList.of(filter(secrets.by_name, project.state.ignored))
     for file in (file for file in project.ignore_files if file.is_gitignore and not file.is_private):
         for pattern in file.patterns:
-            paths = [] if pattern.negated else [each.strip() for each in secret_examples(pattern)]
-            if not paths:
+            if pattern.negated or not secret_examples(pattern):
                 continue
+            paths = [example.strip() for example in secret_examples(pattern)]
             name = split(paths[0])[1]
             if name in _BOILERPLATE or ("*" in pattern.segments[-1] and ".env" not in name):
                 paths = []
@@ -122,9 +140,11 @@ def _severity_of(secret: Secret) -> Severity | None:
 
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
     """The hits for one secret. If a `!` reopens it, `reopened-secret` gives the warning instead."""
-    open_to = (each for each in project.resolvers if not each.blocks(path))
+    open_to = (resolver for resolver in project.resolvers if not resolver.blocks(path))
     readers = [
-        each.assistant.name for each in open_to if hit.severity == "error" or not reopeners([each], path)
+        resolver.assistant.name
+        for resolver in open_to
+        if hit.severity == "error" or not reopeners([resolver], path)
     ]
     if readers and not is_spared(project.resolvers, path):
         yield _for_readers(project, hit, readers, path, secret)
@@ -132,7 +152,8 @@ def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit
 
 def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
     """The secrets that a change adds without a block, unblocks, or imports into an instruction file."""
-    found: dict[str, tuple[Hit, Secret, list[str]]] = {}
+    found: dict[str, tuple[Hit, Secret]] = {}
+    readers: dict[str, list[str]] = defaultdict(list)
     imported: dict[str, Hit] = {}
     for exposures in project.exposures:
         for new in exposures.new_secrets:
@@ -141,17 +162,16 @@ def newly_exposed(project: Project, severity: Severity) -> Iterator[Hit]:
                 imported.setdefault(path, _import_hit(new))
             else:
                 hit = _hit_in(path, secret, f"{why_secret(secret)}, new in this change")
-                hit = hit._replace(
-                    severity=(_severity_of(secret) or "warning") if secret.is_a_guess else None
-                )
-                found.setdefault(path, (hit, secret, []))[2].append(assistant)
+                if secret.is_a_guess:
+                    hit = hit._replace(severity=_severity_of(secret) or "warning")
+                found.setdefault(path, (hit, secret))
+                readers[path].append(assistant)
         for change in (*exposures.changes, *exposures.unseen):
             if change.secret and change.before == "blocked":
                 hit = hit_for(change, is_in_git=change in exposures.changes)
-                found.setdefault(change.path, (hit, change.secret, []))[2].append(change.assistant)
-    hits = [
-        _for_readers(project, hit, readers, path, secret) for path, (hit, secret, readers) in found.items()
-    ]
+                found.setdefault(change.path, (hit, change.secret))
+                readers[change.path].append(change.assistant)
+    hits = [_for_readers(project, hit, readers[path], path, secret) for path, (hit, secret) in found.items()]
     for hit in (*hits, *imported.values()):
         if not is_spared(project.resolvers, hit.subject):
             is_grave = _is_grave(project.known_secrets.key_in(hit.subject))
@@ -164,7 +184,7 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
     if stays_readable(path, secret, project.workspace):
         return hit._replace(detail=f"{detail}; move the key out of it", remedy=_MOVE_IT_OUT)
-    if lines := [location(*each) for each in reopeners(project.resolvers, path)]:
+    if lines := [location(file, line) for file, line in reopeners(project.resolvers, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
     to_block = tuple((name, path) for name in readers)
     return hit._replace(detail=detail, to_block=to_block, remedy=_beyond_protect(project, readers, path))

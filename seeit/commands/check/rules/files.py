@@ -28,10 +28,10 @@ from seeit.ignore.pattern import parse_patterns
 @rule(
     "bad-encoding",
     "error",
-    "The file cannot be read as UTF-8 text, so its lines do not work",
-    "Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. Lines that end with CR "
-    "alone are read as one line. A file that cannot be read at all is reported here too.",
-    "Save it as a plain UTF-8 file, with LF or CRLF line ends.",
+    consequence="The file cannot be read as UTF-8 text, so its lines do not work",
+    problem="Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. Lines that end "
+    "with CR alone are read as one line. A file that cannot be read at all is reported here too.",
+    remedy="Save it as a plain UTF-8 file, with LF or CRLF line ends.",
     before={IGNORE_FILE: "dist/\n" + as_text("keys/\n".encode("utf-16-le"))},
     after={IGNORE_FILE: "dist/\nkeys/\n"},
 )
@@ -78,9 +78,9 @@ def _as_utf_8(file: IgnoreFile) -> Repair | None:
 @rule(
     "misnamed-file",
     "error",
-    "The assistant never reads this file, so nothing in it is excluded",
-    "An ignore file is read only if its name is spelt exactly right.",
-    "Rename it, or move its lines into the right file.",
+    consequence="The assistant never reads this file, so nothing in it is excluded",
+    problem="An ignore file is read only if its name is spelt exactly right.",
+    remedy="Rename it, or move its lines into the right file.",
 )
 def misnamed_file(project: Project) -> Iterator[Hit]:
     # A misnamed file is no sign that its assistant is in use, so every assistant's names are tried.
@@ -124,9 +124,10 @@ def _renaming(project: Project, assistant: Assistant, file: EditableFile, meant:
 @rule(
     "placebo-file",
     "warning",
-    "This ignore file protects nothing",
-    "The file looks like protection, but its assistant does not read it, or reads it only in special cases.",
-    "Move its lines to a file that the assistant reads.",
+    consequence="This ignore file protects nothing",
+    problem="The file looks like protection, but its assistant does not read it, or reads it only in special "
+    "cases.",
+    remedy="Move its lines to a file that the assistant reads.",
 )
 def placebo_file(project: Project) -> Iterator[Hit]:
     known: dict[str, tuple[UnreadIgnoreFile, Assistant | None]] = {
@@ -160,9 +161,10 @@ def _instead(blocker: Blocker, lines: list[str]) -> str:
 @rule(
     "void-settings",
     "error",
-    "These settings do not block what they seem to",
-    "A settings file that the assistant rejects is an error. An entry that does nothing is a warning.",
-    "Make the file strict JSON with values of the right types, and deny with Read(path).",
+    consequence="These settings do not block what they seem to",
+    problem="A settings file that the assistant rejects is an error. An entry that does nothing is a "
+    "warning.",
+    remedy="Make the file strict JSON with values of the right types, and deny with Read(path).",
 )
 def void_settings(project: Project) -> Iterator[Hit]:
     paths = project.files.named(".json")
@@ -189,9 +191,9 @@ _TABLE = rf"(?im)^[ \t]*\[+[ \t]*(?:(?:tools?\.)?see[-_]?it\b[^\]\n]*|{'|'.join(
 @rule(
     "unread-config",
     "warning",
-    "seeit does not read this configuration, so it has no effect",
-    "seeit reads only `seeit.toml` at the root or, without one, `[tool.seeit]` in `pyproject.toml`.",
-    "Move the configuration to one of those.",
+    consequence="seeit does not read this configuration, so it has no effect",
+    problem="seeit reads only `seeit.toml` at the root or, without one, `[tool.seeit]` in `pyproject.toml`.",
+    remedy="Move the configuration to one of those.",
     before={".seeit.toml": '[expect]\nfindable = ["/src/"]\n'},
     after={"seeit.toml": '[expect]\nfindable = ["/src/"]\n'},
     once_per_repository=True,

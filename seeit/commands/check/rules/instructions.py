@@ -19,10 +19,10 @@ _FATES = {"not sent": "not sent", "sent": "sent anyway", "probably sent": "proba
 @rule(
     "blocked-instructions",
     "warning",
-    "Instructions for the agent are blocked",
-    "A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent anyway, but the "
-    "agent cannot open or edit it.",
-    "Let them through with a !, or delete them if they are not wanted.",
+    consequence="Instructions for the agent are blocked",
+    problem="A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent anyway, but the agent "
+    "cannot open or edit it.",
+    remedy="Let them through with a !, or delete them if they are not wanted.",
     before={IGNORE_FILE: "*.md\n", "AGENTS.md": "Use tabs.\n"},
     after={IGNORE_FILE: "*.md\n!AGENTS.md\n", "AGENTS.md": "Use tabs.\n"},
 )
@@ -45,9 +45,9 @@ def blocked_instructions(project: Project) -> Iterator[Hit]:
 @rule(
     "inert-rule-file",
     "warning",
-    "These rule files and skills are never loaded",
-    "A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
-    "Rename or move each file, or give it the front matter that it lacks.",
+    consequence="These rule files and skills are never loaded",
+    problem="A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
+    remedy="Rename or move each file, or give it the front matter that it lacks.",
     once_per_repository=True,
 )
 def inert_rule_file(project: Project) -> Iterator[Hit]:
@@ -64,13 +64,14 @@ def inert_rule_file(project: Project) -> Iterator[Hit]:
 @rule(
     "unmatched-globs",
     "warning",
-    "These rule files never apply, because their globs match no file",
-    "A rule's `globs` or `paths` match no file that git sees.",
-    "Correct the globs, or delete the rule.",
+    consequence="These rule files never apply, because their globs match no file",
+    problem="A rule's `globs` or `paths` match no file that git sees.",
+    remedy="Correct the globs, or delete the rule.",
     once_per_repository=True,
 )
 def unmatched_globs(project: Project) -> Iterator[Hit]:
-    for path, globs in {path: each.globs for _, path, each in project.instructions if each.globs}.items():
+    scoped = {path: instruction.globs for _, path, instruction in project.instructions if instruction.globs}
+    for path, globs in scoped.items():
         if not any(_has_match(project, globs, glob) for glob in globs.written):
             yield Hit(path, globs.line, path, f"{path}: {_diagnosis(project, globs)}")
 
@@ -85,7 +86,12 @@ def _diagnosis(project: Project, globs: Globs) -> str:
     shown = listed([f"`{glob}`" for glob in globs.written])
     if any(" " in glob and not re.search(r"[*/]", glob) for glob in globs.written):
         return f"{shown} is prose and matches no file; it belongs in the description"
-    wider = (each for glob in globs.written for each in widenings(glob) if _has_match(project, globs, each))
+    wider = (
+        widened
+        for glob in globs.written
+        for widened in widenings(glob)
+        if _has_match(project, globs, widened)
+    )
     hint = next(wider, None)
     return f"no file matches {shown}" + (f", but some match `{hint}`" if hint else "")
 
@@ -93,9 +99,9 @@ def _diagnosis(project: Project, globs: Globs) -> str:
 @rule(
     "bad-front-matter",
     "warning",
-    "These rule files do not apply when they are meant to",
-    "A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
-    "Correct the front matter.",
+    consequence="These rule files do not apply when they are meant to",
+    problem="A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
+    remedy="Correct the front matter.",
     once_per_repository=True,
 )
 def bad_front_matter(project: Project) -> Iterator[Hit]:
@@ -111,10 +117,10 @@ _LONGEST_LINK = 200
 @rule(
     "broken-link",
     "warning",
-    "These links and imports send no instructions",
-    "A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does on "
-    "Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
-    "Fix the link or the import, or make it a file that imports or repeats its target.",
+    consequence="These links and imports send no instructions",
+    problem="A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does "
+    "on Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
+    remedy="Fix the link or the import, or make it a file that imports or repeats its target.",
     once_per_repository=True,
 )
 def broken_link(project: Project) -> Iterator[Hit]:
@@ -124,7 +130,9 @@ def broken_link(project: Project) -> Iterator[Hit]:
     loaded = {path for path in faults if "/rules/" in path and path.startswith(".")}
     loaded.update(path for _, path, _ in project.instructions if path in faults)
     yield from (Hit(path, 1, path, f"{path} {faults[path]}") for path in sorted(loaded))
-    imports = ((path, target) for _, path, each in project.instructions for target in each.missing)
+    imports = (
+        (path, target) for _, path, instruction in project.instructions for target in instruction.missing
+    )
     for path, target in dict.fromkeys(imports):
         # A git-ignored file is each user's own, and may well be absent.
         if not project.state.is_git_ignored(target) and project.workspace.tree.kind(path) == "file":

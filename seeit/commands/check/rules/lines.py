@@ -18,7 +18,7 @@ from seeit.ignore.rules import Layer, Match
 from seeit.ignore.tools import GITIGNORE
 
 
-def split_comment(text: str) -> tuple[str, str]:
+def _split_comment(text: str) -> tuple[str, str]:
     start = re.search(r"(?<!\\)[ \t]#", text) if "#" in text else None
     return (text[: start.start()].rstrip(), text[start.start() + 1 :]) if start else (text, "")
 
@@ -26,16 +26,16 @@ def split_comment(text: str) -> tuple[str, str]:
 @rule(
     "inline-comment",
     "error",
-    "A comment after a pattern is part of it, so the line matches nothing",
-    "`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
-    "Move the comment to a line of its own.",
+    consequence="A comment after a pattern is part of it, so the line matches nothing",
+    problem="`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
+    remedy="Move the comment to a line of its own.",
     before={IGNORE_FILE: "keys.json # signing keys\n"},
     after={IGNORE_FILE: "# signing keys\nkeys.json\n"},
 )
 def inline_comment(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
         for pattern in file.patterns:
-            glob, comment = split_comment(pattern.text)
+            glob, comment = _split_comment(pattern.text)
             if comment and glob and not project.has_match(file, pattern.text):
                 detail = f"does not match {glob.lstrip('!')}"
                 # `Issue #12.txt` may well be a name.
@@ -49,11 +49,11 @@ def inline_comment(project: Project) -> Iterator[Hit]:
 @rule(
     "unmatchable-pattern",
     "error",
-    "A line matches nothing, so it protects nothing",
-    "Ignore files take globs with `/`. They know no `./`, `~/`, absolute paths, variables, backslash "
+    consequence="A line matches nothing, so it protects nothing",
+    problem="Ignore files take globs with `/`. They know no `./`, `~/`, absolute paths, variables, backslash "
     "separators, braces, quotes, bullets, lists, `Read(...)` or regular expressions. A broken bracket, an "
     "invisible character or a lone `!` voids the line, and a conflict's markers leave both sides in force.",
-    "Write it as a plain glob, one pattern on each line.",
+    remedy="Write it as a plain glob, one pattern on each line.",
     before={IGNORE_FILE: "./keys\n*.{pem,p12}\n"},
     after={IGNORE_FILE: "/keys\n*.pem\n*.p12\n"},
 )
@@ -66,7 +66,7 @@ def unmatchable_pattern(project: Project) -> Iterator[Hit]:
         )
         for pattern in file.patterns:
             diagnosis = diagnose(pattern, around)
-            if diagnosis is None or split_comment(pattern.text)[1] or project.has_match(file, pattern.text):
+            if diagnosis is None or _split_comment(pattern.text)[1] or project.has_match(file, pattern.text):
                 continue
             fault, meant = diagnosis
             if meant is None:
@@ -85,9 +85,9 @@ def _is_folder(project: Project, parent: str, name: str) -> bool:
 @rule(
     "unescaped-brackets",
     "error",
-    "Brackets are a character class, so the path of that very name is not matched",
-    "`[id]` matches `i` or `d`, and not the folder `[id]`.",
-    "Put a backslash before each bracket.",
+    consequence="Brackets are a character class, so the path of that very name is not matched",
+    problem="`[id]` matches `i` or `d`, and not the folder `[id]`.",
+    remedy="Put a backslash before each bracket.",
     before={IGNORE_FILE: "app/[id]/\n", "app/[id]/page.tsx": ""},
     after={IGNORE_FILE: "app/\\[id\\]/\n", "app/[id]/page.tsx": ""},
 )
@@ -111,17 +111,19 @@ def unescaped_brackets(project: Project) -> Iterator[Hit]:
 def _first_missed(paths: list[str], written: str, meant: str, dialect: Dialect) -> str | None:
     brackets = written[written.index("[") :].partition("]")[0].lower()
     paths = [path for path in paths if "*" in brackets or brackets in path.lower()]
-    as_written, as_meant = (Matcher([each] if paths else [], dialect) for each in (written, meant))
+    if not paths:
+        return None
+    as_written, as_meant = Matcher([written], dialect), Matcher([meant], dialect)
     return next((path for path in paths if as_meant.covering(path) and not as_written.covering(path)), None)
 
 
 @rule(
     "disputed-pattern",
     "note",
-    "Git and the assistant read a line differently",
-    "Unlike git, some assistants ignore letter case and indentation, and misread `[!a]`, "
-    "POSIX classes and some uses of `**`.",
-    "Write it so that both agree.",
+    consequence="Git and the assistant read a line differently",
+    problem="Unlike git, some assistants ignore letter case and indentation, and misread `[!a]`, POSIX "
+    "classes and some uses of `**`.",
+    remedy="Write it so that both agree.",
     before={IGNORE_FILE: "  keys/\n"},
     after={IGNORE_FILE: "keys/\n"},
 )
@@ -146,11 +148,11 @@ def disputed_pattern(project: Project) -> Iterator[Hit]:
 
 def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     found = {}
-    for file in (each for each in project.ignore_files if each.stage.dialect.ignores_case):
+    for file in (file for file in project.ignore_files if file.stage.dialect.ignores_case):
         reached = within_reach(project.files, file.folder, file.patterns, file.stage.dialect)
-        for chain, (*_, path) in project.excluded(file.assistant, reached).items():
+        for chain, paths in project.excluded(file.assistant, reached).items():
             if chain.decider and chain.decider.layer.file == file.path:
-                pattern = chain.decider.pattern
+                pattern, path = chain.decider.pattern, paths[-1]
                 if not Matcher([pattern.glob]).covering(path[len(file.folder) :]):
                     found[file.path, pattern.line] = path
     return found
@@ -159,10 +161,11 @@ def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
 @rule(
     "swallowed-source",
     "warning",
-    "These lines match at every depth, and keep tracked source from the agent",
-    "A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
+    consequence="These lines match at every depth, and keep tracked source from the agent",
+    problem="A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
     "`src/data/`; and a `.gitignore` line hides a file from search even if git tracks it.",
-    "Anchor the line with a leading / or, if it must match deeper too, let the source through with a !.",
+    remedy="Anchor the line with a leading / or, if it must match deeper too, let the source through with a "
+    "!.",
     before={IGNORE_FILE: "models/\n", "models/large.bin": "", "src/models/user.py": ""},
     after={IGNORE_FILE: "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
     once_per_repository=True,
@@ -171,13 +174,13 @@ def swallowed_source(project: Project) -> Iterator[Hit]:
     sources = list(filter(is_source, project.files.below("")))
     hits = {
         (hit.file, hit.subject): hit
-        for each in reversed(project.assistants)
-        for hit in _find_for(project, each, sources)
+        for assistant in reversed(project.assistants)
+        for hit in _swallowed_for(project, assistant, sources)
     }
     return iter(hits.values())
 
 
-def _find_for(project: Project, assistant: Assistant, sources: list[str]) -> Iterator[Hit]:
+def _swallowed_for(project: Project, assistant: Assistant, sources: list[str]) -> Iterator[Hit]:
     resolver, blocker = project.state.resolver(assistant), assistant.editing.blocker(project.workspace)
     caught: dict[tuple[Layer, Pattern], list[str]] = {}
     for chain, paths in project.excluded(assistant, sources).items():

@@ -8,7 +8,7 @@ from seeit.changes.examples import examples, first_example, secret_examples
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, hit_at, rewriting, rule
 from seeit.core.tree import split
-from seeit.ignore.glob import Glob
+from seeit.ignore.glob import glob_for
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import ANY_FOLDERS, Pattern
 from seeit.ignore.reasons import ExcludedParent, excluded_parent_of, place_of
@@ -21,10 +21,10 @@ _TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
 @rule(
     "dead-negation",
     "error",
-    "A ! does nothing, because an excluded folder is never entered",
-    "A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same file "
-    "excludes the folder, and a warning if another source does.",
-    "Reopen each folder on the way, and exclude its contents instead.",
+    consequence="A ! does nothing, because an excluded folder is never entered",
+    problem="A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same "
+    "file excludes the folder, and a warning if another source does.",
+    remedy="Reopen each folder on the way, and exclude its contents instead.",
     before={IGNORE_FILE: "public/*\n!public/assets/style.css\n"},
     after={IGNORE_FILE: "public/*\n!public/assets/\npublic/assets/*\n!public/assets/style.css\n"},
 )
@@ -110,9 +110,10 @@ def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher
 @rule(
     "cancelled-negation",
     "warning",
-    "A ! does nothing, because a later line excludes its paths again",
-    "Within a file, the last line that matches wins. So a `!` does nothing if a later line excludes again.",
-    "Move the ! below that line, or remove it.",
+    consequence="A ! does nothing, because a later line excludes its paths again",
+    problem="Within a file, the last line that matches wins. So a `!` does nothing if a later line excludes "
+    "again.",
+    remedy="Move the ! below that line, or remove it.",
     before={IGNORE_FILE: "!schema.json\n*.json\n"},
     after={IGNORE_FILE: "*.json\n!schema.json\n"},
 )
@@ -121,13 +122,14 @@ def cancelled_negation(project: Project) -> Iterator[Hit]:
         for pattern in file.negations:
             winners = [_last_match(project, file, example) for example in examples(pattern)]
             cancelling = [
-                each for each in winners if each and not each.negated and each.position > pattern.position
+                winner
+                for winner in winners
+                if winner and not winner.negated and winner.position > pattern.position
             ]
             is_undone = cancelling and len(cancelling) == len(winners)
             if is_undone and not _works_for_folder(project, file, pattern):
-                yield hit_at(
-                    file, pattern, f"is undone by line {cancelling[0].line} (`{cancelling[0].text}`)"
-                )
+                later = cancelling[0]
+                yield hit_at(file, pattern, f"is undone by line {later.line} (`{later.text}`)")
 
 
 def _last_match(project: Project, file: IgnoreFile, example: str) -> Pattern | None:
@@ -143,10 +145,10 @@ def _works_for_folder(project: Project, file: IgnoreFile, pattern: Pattern) -> b
 @rule(
     REOPENED_SECRET_ID,
     "warning",
-    "A ! lets the model read a file that is named like a secret",
-    "A `!` that is wider than it needs to be reopens real secrets along with their templates, whether or not "
-    "such a file exists yet.",
-    "Remove the !, or narrow it to the file that is meant.",
+    consequence="A ! lets the model read a file that is named like a secret",
+    problem="A `!` that is wider than it needs to be reopens real secrets along with their templates, "
+    "whether or not such a file exists yet.",
+    remedy="Remove the !, or narrow it to the file that is meant.",
     before={IGNORE_FILE: ".env*\n!.env.*\n"},
     after={IGNORE_FILE: ".env*\n!.env.example\n"},
 )
@@ -159,8 +161,8 @@ def reopened_secret(project: Project) -> Iterator[Hit]:
         reopened = (path for path in paths if key in reopeners(project.resolvers, path))
         telling = (path for path in reopened if _is_telling(project, file, pattern, path))
         if secret := existing.get(key) or next(telling, None):
-            affected = (each for each in project.resolvers if key in reopeners([each], secret))
-            is_disputed = all(each.chain(secret).access == "blocked" for each in affected)
+            affected = (resolver for resolver in project.resolvers if key in reopeners([resolver], secret))
+            is_disputed = all(resolver.chain(secret).access == "blocked" for resolver in affected)
             yield hit_at(file, pattern, f"{'may reopen' if is_disputed else 'reopens'} {secret}")
 
 
@@ -173,7 +175,7 @@ def _is_telling(project: Project, file: IgnoreFile, pattern: Pattern, path: str)
     matches = project.state.resolver(file.assistant).own_matches(path)
     overruled = (match.overruled for match in matches if match.layer.file == file.path)
     is_plain = not any("*" in segment for segment in pattern.segments[:-1] if segment != ANY_FOLDERS)
-    undoes_a_guard = any(each and secret_examples(each) for each in overruled)
+    undoes_a_guard = any(undone and secret_examples(undone) for undone in overruled)
     return is_plain and undoes_a_guard and file.stage.effect == "blocks"
 
 
@@ -197,8 +199,13 @@ def _guarded_names(project: Project) -> list[str]:
 
 
 def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
-    folders = [split(example)[0] for example in first_example(pattern) if "*" in pattern.text]
-    last = Glob(pattern.segments[-1], file.stage.dialect)
-    names = list(filter(last.matches, names)) if folders else []
-    paths = [*secret_examples(pattern), *(folder + name for folder in folders for name in names)]
+    paths = list(secret_examples(pattern))
+    if "*" in pattern.text:
+        last = glob_for(pattern.segments[-1], file.stage.dialect)
+        paths += (
+            split(example)[0] + name
+            for example in first_example(pattern)
+            for name in names
+            if last.matches(name)
+        )
     return [file.folder + path for path in paths]

@@ -6,9 +6,9 @@ from seeit.assistants import assistant_named
 from seeit.changes.allowances import is_spared
 from seeit.changes.loosenings import loosenings, with_titles
 from seeit.changes.opened_ways import by_file, opened_sentence
+from seeit.changes.policy import weakenings
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
-from seeit.commands.exposures import weakenings
 from seeit.core.model import Change, Severity
 from seeit.core.names import BUILD_FOLDERS, DEPENDENCY_FOLDERS, is_source, is_template
 from seeit.core.words import listed
@@ -18,16 +18,17 @@ from seeit.secrets.names import is_in_a_private_folder
 @rule(
     "new-exposure",
     "warning",
-    "This change opens what was blocked, or loosens a setting",
-    "This rule runs only with `--staged` or `--since`. It reports a file that is moved or copied out of a "
-    "blocked folder, a git-ignored path that loses its block, a sandbox that is switched off, and a weaker "
-    "policy. With `--staged` these are errors, except for source files and for narrow new entries under "
-    "`[check]` or `[secrets]`. An ordinary file that loses its block is a note. It also reports a setting "
-    "that gives an assistant more reach: a wide allow rule, a mode that skips approvals, a folder outside "
-    "the project, or an MCP server that reaches files or a shell. That is a warning, with `--staged` too, "
-    "and so is a new way round the block of a secret, such as committing it. A narrow allow rule is a note.",
-    "Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file that "
-    "`[secrets] clear` lists may be opened.",
+    consequence="This change opens what was blocked, or loosens a setting",
+    problem="This rule runs only with `--staged` or `--since`. It reports a file that is moved or copied out "
+    "of a blocked folder, a git-ignored path that loses its block, a sandbox that is switched off, and a "
+    "weaker policy. With `--staged` these are errors, except for source files and for narrow new entries "
+    "under `[check]` or `[secrets]`. An ordinary file that loses its block is a note. It also reports a "
+    "setting that gives an assistant more reach: a wide allow rule, a mode that skips approvals, a folder "
+    "outside the project, or an MCP server that reaches files or a shell. That is a warning, with `--staged` "
+    "too, and so is a new way round the block of a secret, such as committing it. A narrow allow rule is a "
+    "note.",
+    remedy="Undo it, unless it is meant. `[expect] blocked` makes the loss of a block an error, and a file "
+    "that `[secrets] clear` lists may be opened.",
     committed={IGNORE_FILE: "exports/\n", ".gitignore": "exports/\n"},
     before={IGNORE_FILE: "*.log\n", ".gitignore": "exports/\n"},
     after={IGNORE_FILE: "*.log\nexports/\n", ".gitignore": "exports/\n"},
@@ -43,21 +44,27 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
         return
     found: dict[str, tuple[Hit, list[str]]] = {}
     for exposures in project.exposures:
-        for is_in_git, changes in ((True, exposures.changes), (False, exposures.unseen)):
-            for change in changes:
-                if severity := _severity(project, change, is_in_git, grave):
-                    hit = hit_for(change, is_in_git=is_in_git)._replace(severity=severity)
-                    _, titles = found.setdefault(change.path, (hit, []))
-                    titles.append(assistant_named(change.assistant).title)
+        for change in (*exposures.changes, *exposures.unseen):
+            is_in_git = change not in exposures.unseen
+            if severity := _severity(project, change, grave, is_in_git=is_in_git):
+                hit = hit_for(change, is_in_git=is_in_git)._replace(severity=severity)
+                _, titles = found.setdefault(change.path, (hit, []))
+                titles.append(assistant_named(change.assistant).title)
     for hit, titles in found.values():
         yield hit._replace(detail=f"{hit.detail} (open to {listed(titles, 5)})")
     way_out = " (if that is meant, commit with --no-verify)" if grave == "error" else ""
-    for guard in dict.fromkeys(guard for each in project.exposures for guard in each.lost):
+    for guard in dict.fromkeys(guard for exposures in project.exposures for guard in exposures.lost):
         yield Hit(guard.file, 1, guard.name, f"Lost protection: {guard.loss}{way_out}", grave)
-    for each in weakenings(comparison.old.config, comparison.new.config, comparison.assistants):
-        line = project.config.line_of(each.key.partition(".")[2], each.entry) if project.config.file else 1
-        severity, ending = (grave, way_out) if each.drops_a_block else (None, "")
-        yield Hit(each.file, line, f"{each.key} {each.entry}", each.message + ending, severity)
+    for weakening in weakenings(comparison.old.config, comparison.new.config, comparison.assistants):
+        line = (
+            project.config.line_of(weakening.key.partition(".")[2], weakening.entry)
+            if project.config.file
+            else 1
+        )
+        severity, ending = (grave, way_out) if weakening.drops_a_block else (None, "")
+        yield Hit(
+            weakening.file, line, f"{weakening.key} {weakening.entry}", weakening.message + ending, severity
+        )
     yield from _ways_round_blocks(project)
     for loosening, whom in with_titles(loosenings(comparison, project.extent.chosen)):
         detail = f"{loosening.message} ({whom})"
@@ -75,7 +82,7 @@ def _ways_round_blocks(project: Project) -> Iterator[Hit]:
             yield Hit(path, 1, f"{path} ways", f"{opened_sentence(path, ways)} ({whom})", remedy=remedy)
 
 
-def _severity(project: Project, change: Change, is_in_git: bool, grave: Severity) -> Severity | None:
+def _severity(project: Project, change: Change, grave: Severity, *, is_in_git: bool) -> Severity | None:
     # `exposed-secret` reports a secret.
     if change.before != "blocked" or change.secret or is_spared(project.resolvers, change.path):
         return None
@@ -98,6 +105,5 @@ def hit_for(change: Change, *, is_in_git: bool) -> Hit:
         return Hit(path, 1, path, f"{path} was {change.arrival} from {change.moved_from}, and {how}")
     if is_in_git or cause.file is None:
         return Hit(path, 1, path, f"{path} {how}")
-    return Hit(
-        cause.file, 1 if change.is_removed else cause.line or 1, path, f"a local file such as {path} {how}"
-    )
+    number = cause.line if cause.line and not change.is_removed else 1
+    return Hit(cause.file, number, path, f"a local file such as {path} {how}")
