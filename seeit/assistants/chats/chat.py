@@ -1,4 +1,4 @@
-"""The interface that the reader of every store implements."""
+"""The interface that the reader of every store implements, and the means to read a file of JSON lines."""
 
 import os
 import re
@@ -14,8 +14,17 @@ from seeit.assistants.chats.events import Event, Resolve, ResolvedEvent, SentTex
 from seeit.core import limits
 from seeit.core.files import READ_FLAGS, UnreadableError, cause_of, modified, names_in, regular_size
 from seeit.core.model import ChatInfo, Evidence, SeeitError
-from seeit.core.records import number, parse_record
+from seeit.core.records import number, parse_record, text
 from seeit.core.text import as_text
+
+_RECORDS_TO_TELL_BY = 200
+_EDGE_BYTES = 64 * 1024
+_BUFFER_BYTES = 64 * 1024
+_PIECE_BYTES = 2 * 1024 * 1024
+_OVERLAP_BYTES = 16 * 1024
+# An `@` inside a word is an address, as in me@example.org.
+_MENTION = r"""(?<![\w@.+/\\-])@(?:"([^"\n]+)"|((?:\\ |[^\s,;`"])+))"""
+_OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
 class Log(NamedTuple):
@@ -49,7 +58,7 @@ class Chat(ABC):
         self._is_child = is_child
 
     def info(self) -> ChatInfo:
-        return ChatInfo(self.id, "", self.store, self.layout, self.updated)
+        return ChatInfo(id=self.id, name="", store=self.store, layout=self.layout, updated=self.updated)
 
     @abstractmethod
     def read(self, resolve: Resolve) -> Log:
@@ -120,13 +129,6 @@ def seconds(stamp: object) -> float | None:
     return milliseconds / 1000 if milliseconds and 0 < milliseconds < 2**45 else None
 
 
-_RECORDS_TO_TELL_BY = 200
-_EDGE_BYTES = 64 * 1024
-_BUFFER_BYTES = 64 * 1024
-_PIECE_BYTES = 2 * 1024 * 1024
-_OVERLAP_BYTES = 16 * 1024
-
-
 def _overlap(piece: bytes) -> bytes:
     """The end of a piece, which is searched again with the next. It takes in an unfinished private key."""
     last_key = piece.rfind(b"-----BEGIN ")
@@ -135,18 +137,17 @@ def _overlap(piece: bytes) -> bytes:
     return piece[-_OVERLAP_BYTES:]
 
 
-class BrokenLine:
+class BrokenLine(NamedTuple):
     """A line that is not JSON, mostly because it was cut short."""
 
-    def __init__(self, number: int, data: bytes) -> None:
-        self._number = number
-        self._data = data
+    number: int
+    data: bytes
 
     def events(self, resolve: Resolve) -> list[ResolvedEvent]:
         """Reports the line as unreadable. Its text is still searched, because it may have been sent."""
-        unreadable = UnreadableRecord(f"line {self._number} of the chat is not JSON")
-        text = as_text(self._data).replace("\\n", "\n").replace('\\"', '"')
-        return resolve([SentText(text, "terminal"), unreadable], None)
+        unreadable = UnreadableRecord(f"line {self.number} of the chat is not JSON")
+        unescaped = as_text(self.data).replace("\\n", "\n").replace('\\"', '"')
+        return resolve([SentText(unescaped, "terminal"), unreadable], None)
 
 
 class JsonLinesChat(Chat):
@@ -165,7 +166,7 @@ class JsonLinesChat(Chat):
 class LooseFile(Chat):
     """A file in a store that no reader understands. It is searched as text, which cannot prove a leak."""
 
-    def __init__(self, path: str, layout: str) -> None:
+    def __init__(self, path: str, layout: str = "") -> None:
         super().__init__(os.path.basename(path), path, modified(path), is_child=True)
         self.layout = layout
 
@@ -190,9 +191,10 @@ def records_in(path: str) -> Iterator[dict[str, Any] | BrokenLine]:
             yield BrokenLine(line_number, line)
 
 
-def records_with(path: str, key: str) -> Iterator[dict[str, Any]]:
-    """The records that have a JSON key, first to last."""
-    return _having([key], _lines_in(path))
+def first_record_with(path: str, *keys: str) -> dict[str, Any]:
+    """The first record that has some text under a path of keys. It is empty if there is none."""
+    records = _having(keys[-1:], _lines_in(path))
+    return next((record for record in records if text(record, *keys)), {})
 
 
 def last_records_with(path: str, *keys: str, then_first: bool = False) -> Iterator[dict[str, Any]]:
@@ -224,11 +226,9 @@ def starts_with_key(path: str, key: str) -> bool:
 def _opened(path: str) -> Iterator[BinaryIO]:
     if regular_size(path) is None:
         raise UnreadableError("it is gone")
+    decode = _decompressed if path.endswith(".zst") else nullcontext
     try:
-        with (
-            open(os.open(path, READ_FLAGS), "rb", _BUFFER_BYTES) as file,
-            (_decompressed if path.endswith(".zst") else nullcontext)(file) as plain,
-        ):
+        with open(os.open(path, READ_FLAGS), "rb", _BUFFER_BYTES) as file, decode(file) as plain:
             yield plain
     except OSError as error:
         raise UnreadableError(cause_of(error)) from None
@@ -251,17 +251,10 @@ def json_lines_in(folder: str) -> list[str]:
     return [os.path.join(folder, name) for name in names_in(folder) if name.endswith(".jsonl")]
 
 
-_CLOSERS = {")": "(", "]": "[", "}": "{"}
-
-
-# An `@` inside a word is an address, as in me@example.org.
-_MENTION = r"""(?<![\w@.+/\\-])@(?:"([^"\n]+)"|((?:\\ |[^\s,;`"])+))"""
-
-
 def mentions_in(prompt: str, reserved: Collection[str] = ()) -> list[str]:
     """The paths and names that a prompt mentions, except `reserved` words. A folder keeps its final `/`."""
-    found = (quoted or _bare(plain) for quoted, plain in re.findall(_MENTION, prompt))
-    return list(dict.fromkeys(name for name in found if name and name.lower() not in reserved))
+    names = (quoted or _bare(plain) for quoted, plain in re.findall(_MENTION, prompt))
+    return list(dict.fromkeys(name for name in names if name and name.lower() not in reserved))
 
 
 def without_mentions(prompt: str) -> str:
@@ -271,7 +264,7 @@ def without_mentions(prompt: str) -> str:
 def _bare(word: str) -> str:
     """Drop the sentence's punctuation, but not a path's own, as in `app/(auth)` or `[id]`."""
     end = len(word)
-    surplus = {closer: word.count(closer) - word.count(opener) for closer, opener in _CLOSERS.items()}
+    surplus = {closer: word.count(closer) - word.count(opener) for closer, opener in _OPENERS.items()}
     while end and (word[end - 1] in ".:!?'>*\u2019\u201d" or surplus.get(word[end - 1], 0) > 0):
         end -= 1
         if word[end] in surplus:

@@ -39,8 +39,9 @@ Fate = Literal["kept", "summarized", "elsewhere", "discarded", "unknown"]
 # How a path that a record does not give outright is checked against the disk.
 Guess = Literal["", "glob", "unchecked glob", "doubtful glob", "hit", "if it exists", "unless a folder"]
 
-# In place of a tool's name, these tell two kinds of text that come from no tool.
-SUMMARY_TEXT, OWN_TEXT = "(summary)", "(the model)"
+# These stand in place of a tool's name, for two kinds of text that come from no tool.
+SUMMARY_TEXT = "(summary)"
+OWN_TEXT = "(the model)"
 TO_THE_END = 2**62
 WHOLE_FILE: LineRanges = ((1, TO_THE_END),)
 
@@ -141,6 +142,16 @@ def with_fate(events: Iterable[Event], fate: Fate | None) -> list[Event]:
     return [event._replace(fate=fate) if isinstance(event, FileEvent) else event for event in events]
 
 
+def outside_the_chat(events: Iterable[Event], fate: Fate) -> list[Event]:
+    """What counts of a discarded branch or a subagent: its files and keys, but not its turns."""
+    return with_fate((event for event in events if isinstance(event, FileEvent | KeysSent)), fate)
+
+
+def own_text(content: object) -> OtherText:
+    """What the model wrote: a reply, or the arguments of a call."""
+    return OtherText(content, "tool", is_own=True)
+
+
 def line_range(offset: int | None, limit: int | None, total: int | None = None) -> LineRanges:
     """The lines that a read covers. A negative offset counts from the end, so it needs the `total`."""
     first = offset or 1
@@ -148,7 +159,8 @@ def line_range(offset: int | None, limit: int | None, total: int | None = None) 
         if not total:
             return ()
         first = max(total + first + 1, 1)
-    return ((first, first + limit - 1 if limit and limit > 0 else TO_THE_END),)
+    last = first + limit - 1 if limit and limit > 0 else TO_THE_END
+    return ((first, last),)
 
 
 def merge_ranges(ranges: Iterable[tuple[int, int]]) -> LineRanges:
@@ -194,10 +206,11 @@ class Timeline:
         self.entries: list[Entry] = []
         self.summaries: list[SummaryPoint] = []
         self.unreadable: list[tuple[int, str]] = []
+        # The indexes of the entries that a summary or a fresh window would take away.
         self._kept: list[int] = []
         for position, event in enumerate(events):
             self._play(position, event)
-        # Text of any kind meets the same fates as a file's, so it is told apart only now.
+        # A measured piece of text meets the same fates as a file, so the two are separated after the replay.
         self.pieces = [entry for entry in self.entries if entry.event.outcome == "measured"]
         self.entries = [entry for entry in self.entries if entry.event.outcome != "measured"]
         self.by_path = grouped((entry.event.path, entry) for entry in self.entries)
@@ -213,7 +226,15 @@ class Timeline:
                 if fate in (None, "kept"):
                     self._kept.append(len(self.entries))
                 where = "by a subagent" if fate == "elsewhere" else ""
-                self.entries.append(Entry(event, position, self.turns, fate or "kept", event.evidence, where))
+                entry = Entry(
+                    event,
+                    position,
+                    self.turns,
+                    fate=fate or "kept",
+                    fate_evidence=event.evidence,
+                    where=where,
+                )
+                self.entries.append(entry)
             case Summary(evidence):
                 self.summaries.append(SummaryPoint(position, self.turns, event))
                 self._lose("summarized", evidence)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 from seeit.assistants.chats.chat import Chat, Log, cause_of_failure
 from seeit.assistants.chats.events import UnreadableRecord
 from seeit.assistants.chats.locate import EventResolver, Locator, plain_path, relation_of
-from seeit.assistants.chats.stores import Store, chats_in_file, other_files
-from seeit.core.files import ClosedFolderError, UnreadableError, upwards
+from seeit.assistants.chats.stores import Store, chats_in_file, note_unreadable, other_files
+from seeit.core.files import ClosedFolderError, upwards
 from seeit.core.model import ChatInfo, SeeitError
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
@@ -28,12 +28,12 @@ class History:
     def __init__(self, workspace: Workspace, stores: Iterable[Store], store_file: str | None = None) -> None:
         self.workspace = workspace
         self._is_given = store_file is not None
-        self._stores = stores = list(stores)
+        self.stores = list(stores)
         if store_file is not None:
-            found = chats_in_file(workspace, store_file, stores)
+            chats = chats_in_file(workspace, store_file, self.stores)
         else:
-            found = [chat for store in stores for chat in store.find(workspace)]
-        self._chats = sorted(_best_of(found), key=lambda chat: (-(chat.updated or 0), chat.id))
+            chats = [chat for store in self.stores for chat in store.find(workspace)]
+        self._chats = sorted(_best_of(chats), key=lambda chat: (-(chat.updated or 0), chat.id))
 
     def seen_from(self, workspace: Workspace) -> "History":
         """The same chats, with the labels of another folder of their window."""
@@ -48,7 +48,10 @@ class History:
 
     def chats(self) -> Iterator[Chat]:
         """The chats that hold a message, newest first."""
-        return (chat for chat in self._chats if not self.ask(chat, chat.is_draft, False))
+        return (chat for chat in self._chats if not self._is_draft(chat))
+
+    def _is_draft(self, chat: Chat) -> bool:
+        return self.ask(chat, chat.is_draft, fallback=False)
 
     def with_children(self) -> list[Chat]:
         chats = {_key(chat): chat for chat in self.chats()}
@@ -62,46 +65,49 @@ class History:
     def with_other_files(self) -> list[Chat]:
         """Every chat, and every other file that the stores keep for this workspace, at any depth."""
         chats = self.with_children()
-        known = {chat.store for chat in chats}
-        for store in () if self._is_given else self._stores:
-            chats += other_files(store, self.workspace, known)
+        if not self._is_given:
+            known = {chat.store for chat in chats}
+            for store in self.stores:
+                chats += other_files(store, self.workspace, known)
         return chats
 
     def folder_of(self, chat: Chat) -> str:
-        return self.ask(chat, chat.folder, "") or chat.filed_under
+        return self.ask(chat, chat.folder, fallback="") or chat.filed_under
 
     def parts_of(self, chat: Chat) -> list[Chat]:
         """The chat, and the other files of the store that have its id."""
-        return [each for each in self._chats if each.id == chat.id] or [chat]
+        return [part for part in self._chats if part.id == chat.id] or [chat]
 
     def current(self, wanted: str | None = None) -> Chat | None:
         """The chat whose id starts with `wanted`. By default, the chat in focus, or else the latest."""
-        if wanted not in (None, LATEST):
-            return self._by_id(wanted or "")
+        if wanted is not None and wanted != LATEST:
+            return self._by_id(wanted)
         follows_focus = wanted is None
         ranked = sorted(self._chats, key=lambda chat: (not (follows_focus and chat.in_focus), chat.rank))
         from_another_folder = None
         for chat in ranked:
-            if self.ask(chat, chat.is_draft, False) or not self.ask(chat, chat.can_be_current, True):
+            if self._is_draft(chat) or not self.ask(chat, chat.can_be_current, fallback=True):
                 continue
             folder = self.folder_of(chat)
             relation = relation_of(folder, self.workspace)
             if relation != "around" and (relation != "worktree" or chat.in_focus):
                 return chat
-            # One that was started in the home folder could be about any project.
+            # A chat that was started in the home folder could be about any project.
             if not from_another_folder and folder not in upwards(self.workspace.environment.home):
                 from_another_folder = chat
-        return from_another_folder or (next(self.chats(), None) if self._is_given else None)
+        if self._is_given and not from_another_folder:
+            return next(self.chats(), None)
+        return from_another_folder
 
     def _by_id(self, wanted: str) -> Chat | None:
         chats = [chat for chat in self._chats if chat.id == wanted]
         if not chats:
-            ids = {chat: (chat.id, self.info(chat).id) for chat in self.with_children()}
-            chats = [chat for chat, own in ids.items() if wanted in own]
-            chats = chats or [
-                chat for chat, own in ids.items() if any(each.startswith(wanted) for each in own)
-            ]
-        if len(meant := list(dict.fromkeys(chat.id for chat in chats))) > 1:
+            # A chat's own record may give it a second id.
+            ids = [(name, chat) for chat in self.with_children() for name in (chat.id, self.info(chat).id)]
+            exact = [chat for name, chat in ids if name == wanted]
+            chats = exact or [chat for name, chat in ids if name.startswith(wanted)]
+        meant = list(dict.fromkeys(chat.id for chat in chats))
+        if len(meant) > 1:
             raise SeeitError(f"{wanted} could be any of the chats {listed(meant)}")
         if not chats and not self.failures():
             raise SeeitError(f"this workspace has no chat {wanted}: `seeit chats` lists them")
@@ -111,12 +117,12 @@ class History:
         return [source.detail for source in self.workspace.unreadable("chat store")]
 
     def children(self, chat: Chat) -> Sequence[Chat]:
-        none: Sequence[Chat] = ()
-        return self.ask(chat, chat.children, none)
+        return self.ask(chat, chat.children, fallback=None) or ()
 
     def info(self, chat: Chat) -> ChatInfo:
         """Describes a chat. Every printed title comes from here, so keys in titles are masked here."""
-        info = self.ask(chat, chat.info, ChatInfo(chat.id, "", chat.store, "unreadable", chat.updated))
+        unreadable = ChatInfo(chat.id, name="", store=chat.store, layout="unreadable", updated=chat.updated)
+        info = self.ask(chat, chat.info, fallback=unreadable)
         return info._replace(name=masked_title(info.name), store=self.workspace.label(info.store))
 
     def log(self, chat: Chat, evidence: "TextEvidence", keys: "KeyWatch | None" = None) -> Log:
@@ -127,11 +133,10 @@ class History:
             locator = Locator(self.workspace, self.folder_of(chat))
             if keys:
                 keys.search_the_store(chat)
-            started = self.ask(chat, chat.started, None)
+            started = self.ask(chat, chat.started, fallback=None)
             log = chat.read(EventResolver(locator, evidence, started, keys).resolve)
         except Exception as error:
-            self._failed(chat, cause := cause_of_failure(error))
-            return Log([UnreadableRecord(str(cause))])
+            return Log([UnreadableRecord(self._note_failure(chat, error))])
         if locator.recorded_root:
             self.workspace.add_notice(
                 f"a chat was recorded in {locator.recorded_root}, "
@@ -146,12 +151,15 @@ class History:
         try:
             return question()
         except Exception as error:
-            self._failed(chat, cause_of_failure(error))
+            self._note_failure(chat, error)
             return fallback
 
-    def _failed(self, chat: Chat, error: UnreadableError) -> None:
+    def _note_failure(self, chat: Chat, error: Exception) -> str:
+        """Records that a chat cannot be read, and returns the cause."""
+        cause = str(cause_of_failure(error))
         path = error.folder if isinstance(error, ClosedFolderError) else chat.store
-        self.workspace.record_unreadable(self.workspace.label(path), "chat store", error)
+        note_unreadable(self.workspace, path, cause)
+        return cause
 
 
 def _key(chat: Chat) -> tuple[str, str]:

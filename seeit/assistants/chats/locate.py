@@ -30,6 +30,7 @@ from seeit.secrets.origins import Origin, origin_of
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
     from seeit.assistants.chats.text.keys import KeyWatch
+    from seeit.secrets.key import Key
 
 Relation = Literal["root", "inside", "around", "worktree"]
 
@@ -44,7 +45,9 @@ def _is_absolute(path: str) -> bool:
 
 
 def _below(folder: str, path: str) -> str | None:
-    fold = str.lower if folder[1:2] == ":" or re.match(r"/mnt/\w/", folder) else str
+    """A path relative to a folder, or None if it is outside. Letter case is ignored on a Windows drive."""
+    is_on_a_drive = folder[1:2] == ":" or re.match(r"/mnt/\w/", folder)
+    fold = str.lower if is_on_a_drive else str
     prefix = folder.rstrip("/") + "/"
     return path[len(prefix) :] if fold(f"{path}/").startswith(fold(prefix)) else None
 
@@ -92,13 +95,14 @@ class Locator:
         self._workspace = workspace
         self._root = self._start = plain_path(workspace.root, workspace.environment)
         self._labels: dict[str, str] = {}
-        self.recorded_root = ""
+        # The root of the copy or worktree in which the chat ran. Only a copy is a `recorded_root` too.
+        self._other_root = self.recorded_root = ""
         path = plain_path(folder, workspace.environment)
         is_in_the_window = _may_be_a_folder(path) and os.path.realpath(path) in workspace.folders
         relation = relation_of(folder, workspace)
-        self._other_root = ""
         if relation == "worktree":
-            self._start, self._other_root = path, _worktree_holding(path, workspace)
+            self._start = path
+            self._other_root = _worktree_holding(path, workspace)
         elif folder and (is_in_the_window or relation):
             self._start = path
         elif folder:
@@ -106,12 +110,9 @@ class Locator:
 
     def locate(self, event: FileEvent) -> list[FileEvent]:
         """The event with its path as a label, or one event for each match of a glob. Folders give none."""
-        raw = event.path
-        if not raw or "\0" in raw or not _is_encodable(raw):
+        label = self.label(event.path)
+        if label is None:
             return []
-        if raw not in self._labels:
-            self._labels[raw] = self._checked_label(raw)
-        label = self._labels[raw]
         if event.via == "folder":
             return [event._replace(path=f"{label}/" if label else "")]
         kind = self._workspace.disk.kind(label) if event.guess else "file"
@@ -141,7 +142,8 @@ class Locator:
 
         root = self._workspace.root
         first, *levels = pattern.split("/") if is_outside(pattern) else (root, *pattern.split("/"))
-        paths, count = [first.rstrip(os.sep) + os.sep], 0
+        paths = [first.rstrip(os.sep) + os.sep]
+        count = 0
         for level in levels:
             folders, paths = paths, []
             for folder in folders:
@@ -151,13 +153,18 @@ class Locator:
             count += len(paths)
         return [self._workspace.label(path) for path in sorted(paths) if os.path.isfile(path)]
 
-    def _checked_label(self, raw: str) -> str:
-        if len(raw) > limits.RECORDED_PATH_CHARACTERS:
-            raise TooComplexError
-        label = self._label(raw)
-        if label.count("/") >= limits.PATH_DEPTH:
-            raise TooComplexError
-        return label
+    def label(self, raw: str) -> str | None:
+        """A recorded path's label, or None if no file can have that path. Raises `TooComplexError`."""
+        if raw not in self._labels:
+            if not raw or not _may_name_a_file(raw):
+                return None
+            if len(raw) > limits.RECORDED_PATH_CHARACTERS:
+                raise TooComplexError
+            label = self._label(raw)
+            if label.count("/") >= limits.PATH_DEPTH:
+                raise TooComplexError
+            self._labels[raw] = label
+        return self._labels[raw]
 
     def _label(self, raw: str) -> str:
         workspace = self._workspace
@@ -165,11 +172,7 @@ class Locator:
             return raw[len(self._root) + 1 :]
         path = plain_path(raw, workspace.environment)
         if not _is_absolute(path):
-            first, _, rest = path.partition("/")
-            may_be_the_roots_name = self._start == self._root and first == posixpath.basename(self._root)
-            if rest and may_be_the_roots_name and not workspace.disk.kind(path):
-                path = rest if workspace.disk.kind(rest) or not workspace.disk.kind(first) else path
-            path = posixpath.normpath(posixpath.join(self._start, path))
+            path = posixpath.normpath(posixpath.join(self._start, self._without_the_roots_name(path)))
         for root in filter(None, (self._root, self._other_root)):
             if (inside := _below(root, path)) is not None:
                 return inside
@@ -178,17 +181,24 @@ class Locator:
         through_links = workspace.label(os.path.realpath(path))
         return workspace.label(path) if is_outside(through_links) else through_links
 
+    def _without_the_roots_name(self, path: str) -> str:
+        """A relative path may start with the root's own name. The disk tells whether that is a subfolder."""
+        first, _, rest = path.partition("/")
+        exists = self._workspace.disk.kind
+        if not rest or self._start != self._root or first != posixpath.basename(self._root) or exists(path):
+            return path
+        return rest if exists(rest) or not exists(first) else path
+
 
 def _may_be_a_folder(path: str) -> bool:
-    return "\0" not in path and len(path) <= limits.RECORDED_PATH_CHARACTERS and _is_encodable(path)
+    return len(path) <= limits.RECORDED_PATH_CHARACTERS and _may_name_a_file(path)
 
 
-def _is_encodable(path: str) -> bool:
+def _may_name_a_file(path: str) -> bool:
     try:
-        os.fsencode(path)
+        return b"\0" not in os.fsencode(path)
     except UnicodeError:
         return False
-    return True
 
 
 _NOT_TEXT = ("type", "filename", "filePath", "displayPath", "signature")
@@ -215,58 +225,58 @@ class EventResolver:
         try:
             for raw in raw_events:
                 raws.append(raw)
-                events += (_stamped(event, time) for event in self._resolved(raw, time))
+                events += self._resolved(raw, time)
         except UnreadableError:
             raise
         except Exception as error:
             events.append(UnreadableRecord(str(cause_of_failure(error))))
         if self._evidence.measures:
             events += list(_measured(raws, events))
-        if keys := tuple(key for event in events if isinstance(event, KeysSent) for key in event.keys):
+        if self._keys:
+            keys = tuple(key for event in events if isinstance(event, KeysSent) for key in event.keys)
             return [event._replace(keys=keys) if isinstance(event, FileEvent) else event for event in events]
         return events
 
-    def _resolved(self, raw: RawEvent, time: float | None) -> Iterator[ResolvedEvent]:
+    def _resolved(self, raw: RawEvent, time: float | None) -> list[ResolvedEvent]:
         if isinstance(raw, UnreadableRecord):
-            yield raw
-            return
+            return [raw]
+        keys: tuple[Key, ...] = ()
         if isinstance(raw, OtherText):
-            if self._keys and (keys := self._keys.in_other_text(raw, self._origin_of(raw))):
-                yield KeysSent(keys, raw.via, time)
-            return
+            if self._keys:
+                origin = self._origin(self._locator.locate(FileEvent(raw.path, raw.via)))
+                keys = self._keys.in_other_text(raw, origin)
+            return [KeysSent(keys, raw.via, time)] if keys else []
+        files, is_complete = self._located(raw.suggested if isinstance(raw, SentText) else [raw])
+        if isinstance(raw, SentText):
+            sent = raw._replace(suggested=files)
+            files = self._evidence.files_in(sent, time or self._started)
+            if self._keys:
+                may_hold_keys = self._may_hold_keys(sent, files, time or self._started)
+                keys = self._keys.in_sent_text(raw, self._origin(sent.suggested), may_hold_keys=may_hold_keys)
+        events: list[ResolvedEvent] = [KeysSent(keys, raw.via, time)] if keys else []
+        events += [file._replace(time=time) for file in files]
+        return events if is_complete else [*events, _TOO_COMPLEX]
+
+    def _located(self, events: Iterable[FileEvent]) -> tuple[list[FileEvent], bool]:
+        """The events with labels, and whether all are there. After one limit is hit, no glob is expanded."""
         located: list[FileEvent] = []
         is_complete = True
-        for event in raw.suggested if isinstance(raw, SentText) else [raw]:
+        for event in events:
             if not is_complete and event.guess.endswith("glob") and "*" in event.path:
                 continue
             try:
                 located += self._locator.locate(event)
             except TooComplexError:
                 is_complete = False
-        if isinstance(raw, SentText):
-            sent = raw._replace(suggested=located)
-            located = self._evidence.files_in(sent, time or self._started)
-            if self._keys:
-                may_hold_keys = self._may_hold_keys(sent, located, time or self._started)
-                origin = self._origin(sent.suggested)
-                if keys := self._keys.in_sent_text(raw, origin, may_hold_keys=may_hold_keys):
-                    yield KeysSent(keys, raw.via, time)
-        yield from located
-        if not is_complete:
-            yield _TOO_COMPLEX
+        return located, is_complete
 
     def _may_hold_keys(self, sent: SentText, files: list[FileEvent], time: float | None) -> bool:
         """A file that has changed since it was read counts too, as a key may have been moved out of it."""
         if any(self._evidence.is_guarded(file.path) for file in files):
             return True
         workspace = self._evidence.resolver.workspace
-        own = (file.path for file in sent.suggested if not is_outside(file.path))
-        return sent.via == "read" and any(
-            not is_unchanged_since(workspace.absolute(path), time) for path in own
-        )
-
-    def _origin_of(self, other: OtherText) -> Origin:
-        return self._origin(self._locator.locate(FileEvent(other.path, other.via)))
+        inside = (workspace.absolute(file.path) for file in sent.suggested if not is_outside(file.path))
+        return sent.via == "read" and not all(is_unchanged_since(path, time) for path in inside)
 
     def _origin(self, files: Sequence[FileEvent]) -> Origin:
         """What is known about a text that comes from some files."""
@@ -279,21 +289,16 @@ class EventResolver:
 
 def _measured(raws: list[RawEvent], events: list[ResolvedEvent]) -> Iterator[FileEvent]:
     """An event for the size of each text in a record. It has a path if the text is about one file only."""
+    entered = [event for event in events if isinstance(event, FileEvent) and event.outcome == "entered"]
     for raw in raws:
         if isinstance(raw, OtherText):
-            strings = (each for key, each in strings_in(raw.content) if key not in _NOT_TEXT)
-            size = sum(len(each.encode(errors="replace")) for each in strings)
+            strings = [string for key, string in strings_in(raw.content) if key not in _NOT_TEXT]
             tool = OWN_TEXT if raw.is_own else raw.tool
         elif isinstance(raw, SentText):
-            size, tool = len(raw.text.encode(errors="replace")), raw.tool
+            strings, tool = [raw.text], raw.tool
         else:
             continue
-        files = (each for each in events if isinstance(each, FileEvent) and each.outcome == "entered")
-        own = {each.path for each in files if each.via == raw.via}
-        path = own.pop() if len(own) == 1 and tool != OWN_TEXT else ""
-        if size:
+        paths = {file.path for file in entered if file.via == raw.via}
+        path = paths.pop() if len(paths) == 1 and tool != OWN_TEXT else ""
+        if size := sum(len(string.encode(errors="replace")) for string in strings):
             yield FileEvent(path, raw.via, "measured", tool=tool, bytes=size)
-
-
-def _stamped(event: ResolvedEvent, time: float | None) -> ResolvedEvent:
-    return event if isinstance(event, UnreadableRecord) else event._replace(time=time)

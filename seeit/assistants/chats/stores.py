@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure
+from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure, starts_with_key
 from seeit.assistants.chats.locate import relation_of
 from seeit.core.environment import Environment
 from seeit.core.files import (
@@ -22,6 +22,9 @@ from seeit.core.model import SeeitError, Source
 from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
 
+# Gives the chats in a file that the user names, or None if the file has another layout.
+FileOpener = Callable[[str, Workspace], list[Chat] | None]
+
 
 class Copies(NamedTuple):
     """A file or folder in which an assistant keeps text that it does not send from there."""
@@ -37,11 +40,15 @@ class Store(NamedTuple):
     layout: str
     # The workspace's chats, in the place where the assistant puts them.
     find: Callable[[Workspace], list[Chat]]
-    # The chats in a file that the user names, or None if the file has another layout.
-    open_file: Callable[[str, Workspace], list[Chat] | None]
+    open_file: FileOpener
     # The folders that hold only this workspace's files, each with the folder where its chats ran.
     places: Callable[[Workspace], Mapping[str, str]] = lambda workspace: {}
     copies: Callable[[Environment], Sequence[Copies]] = lambda environment: ()
+
+
+def json_lines_opener(key: str, chat_at: Callable[[str], Chat]) -> FileOpener:
+    """Opens the files of JSON lines that have `key` in one of their first records."""
+    return lambda path, workspace: [chat_at(path)] if starts_with_key(path, key) else None
 
 
 def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> list[Chat]:
@@ -58,22 +65,23 @@ def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> 
     return look_in(workspace, path, by_content)
 
 
-def look_in(workspace: Workspace, path: str, chats: Callable[[str], list[Chat]]) -> list[Chat]:
+def look_in(workspace: Workspace, path: str, chats_at: Callable[[str], list[Chat]]) -> list[Chat]:
     """The chats at a path. The path is recorded as found, absent or unreadable."""
-    label = workspace.label(path)
     if not may_exist(path):
-        workspace.record(Source(label, "chat store", "absent"))
+        workspace.record(Source(workspace.label(path), "chat store", "absent"))
         return []
     try:
-        found = chats(path)
-    except OSError as error:
-        workspace.record_unreadable(label, "chat store", cause_of(error))
-        return []
+        chats = chats_at(path)
     except Exception as error:
-        workspace.record_unreadable(label, "chat store", cause_of_failure(error))
+        cause = cause_of(error) if isinstance(error, OSError) else cause_of_failure(error)
+        note_unreadable(workspace, path, cause)
         return []
-    workspace.record(Source(label, "chat store", "found"))
-    return found
+    workspace.record(Source(workspace.label(path), "chat store", "found"))
+    return chats
+
+
+def note_unreadable(workspace: Workspace, path: str, cause: Exception | str) -> None:
+    workspace.record_unreadable(workspace.label(path), "chat store", str(cause))
 
 
 def names_in_store(workspace: Workspace, folder: str) -> list[str]:
@@ -81,7 +89,7 @@ def names_in_store(workspace: Workspace, folder: str) -> list[str]:
     try:
         return names_in(folder)
     except ClosedFolderError as error:
-        workspace.record_unreadable(workspace.label(folder), "chat store", error)
+        note_unreadable(workspace, folder, error)
         return []
 
 
@@ -90,24 +98,27 @@ def read_in_store(workspace: Workspace, path: str) -> bytes:
     try:
         return read_file(path) or b""
     except (UnreadableError, TooLargeError) as error:
-        workspace.record_unreadable(workspace.label(path), "chat store", str(error))
+        note_unreadable(workspace, path, error)
         return b""
 
 
 def is_ours(folder: str, workspace: Workspace) -> bool:
     """Whether a chat's folder is in or around the root. Adds a notice if the chat records no folder."""
-    if not (folder or workspace.spans_the_machine):
+    if workspace.spans_the_machine:
+        return True
+    if not folder:
         workspace.add_notice(
             "a chat does not record its project, so it is left out; `seeit leaks --all-projects` searches it"
         )
-    return workspace.spans_the_machine or relation_of(folder, workspace) is not None
+    return relation_of(folder, workspace) is not None
 
 
 def belongs_here(chat: Chat, workspace: Workspace) -> bool:
     """Whether a chat belongs to the workspace. A chat that cannot be read counts, to be safe."""
     try:
         folder = chat.folder()
-        return bool(folder or not chat.is_draft()) and is_ours(folder, workspace)
+        is_empty = not folder and chat.is_draft()
+        return not is_empty and is_ours(folder, workspace)
     except UnreadableError:
         return True
 

@@ -16,6 +16,7 @@ from seeit.assistants.chats.events import (
     UnreadableRecord,
     Via,
     merge_ranges,
+    own_text,
 )
 from seeit.assistants.chats.shell import join, may_alter_text, named_files, printed_files
 from seeit.assistants.chats.shell.programs import LONGEST_PATH, complains_of, grep_hits
@@ -23,6 +24,8 @@ from seeit.core import limits
 from seeit.core.records import mapping, strings_in, text
 from seeit.secrets.names import looks_secret
 
+# It stands for the tool of a result whose call is not in the store.
+UNRECORDED = "(unrecorded)"
 _LONGEST_NAME = 80
 _PARTS_WITHOUT_TEXT = ("image", "input_image", "tool_result", "tool_use")
 
@@ -47,13 +50,14 @@ def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[st
 
     def read(call: ToolCall) -> Iterator[RawEvent]:
         is_mcp = call.name.lower().startswith(mcp_prefixes)
+        reader = mcp_events if is_mcp else readers.get(call.name, unknown_tool_events)
         has_text = False
-        for event in (mcp_events if is_mcp else readers.get(call.name, unknown_tool_events))(call):
+        for event in reader(call):
             has_text |= isinstance(event, SentText)
             yield event
         if not has_text:
             yield OtherText(call.output, "tool", tool=call.name[:_LONGEST_NAME])
-        yield OtherText(call.arguments, "tool", is_own=True)
+        yield own_text(call.arguments)
 
     return read
 
@@ -73,8 +77,8 @@ def all_text(value: Any) -> str:
     return "\n".join([value, *strings] if isinstance(value, str) and strings != [value] else strings)
 
 
-def exit_code_in(output: str | None) -> int | None:
-    stated = re.match(r"\s*Exit code:? (-?\d{1,9})", output or "")
+def exit_code_in(output: str | None, pattern: str = r"\A\s*Exit code:? (-?\d{1,9})") -> int | None:
+    stated = re.search(pattern, output or "")
     return int(stated[1]) if stated else None
 
 
@@ -84,7 +88,7 @@ def command_events(
     """A terminal command: its output, and the files that it seems to print."""
     output = call.output or ""
     if call.outcome == "refused" and not exit_code:
-        # One that timed out or was stopped may have printed something first.
+        # A command that timed out or was stopped may have printed something first.
         yield SentText(output, "terminal")
         return
     suggested: list[FileEvent] = []
@@ -96,11 +100,10 @@ def command_events(
         yield UnreadableRecord(
             "a command is too long or too deeply nested for seeit to follow", is_intact=True
         )
-        named = named_files(command)[: limits.COMMAND_FILES]
-        suggested += (
-            FileEvent(join(call.cwd, each.path), "terminal", "possible", guess=each.guess) for each in named
-        )
-        files, is_whole = [], False
+        paths = (join(call.cwd, named.path) for named in named_files(command)[: limits.COMMAND_FILES])
+        suggested += (FileEvent(path, "terminal", "possible", guess="if it exists") for path in paths)
+        files = []
+        is_whole = False
     for shown in files:
         if shown.is_searched:
             suggested += search_hits(output, "terminal", join(call.cwd, shown.folder), shown.path)
@@ -113,7 +116,7 @@ def command_events(
         changed = re.findall(r"(?m)^diff --git a/(\S+) .*\n(?:(?!diff --git ).*\n)*?@@", output)
         suggested += (FileEvent(path, "terminal", "possible", guess="unless a folder") for path in changed)
     is_comparable = call.output is not None and not (output.strip() and may_alter_text(command))
-    yield SentText(output, "terminal", suggested, is_whole and is_comparable)
+    yield SentText(output, "terminal", suggested, is_whole=is_whole and is_comparable)
 
 
 def search_hits(
@@ -124,16 +127,13 @@ def search_hits(
     for path, lines in grep_hits(output, headings=headings).items():
         located = posixpath.normpath(posixpath.join(folder, path))
         is_comparable = start.startswith("/") == located.startswith("/") and "*" not in start
-        if start == "." or f"{located}/".startswith(f"{start.rstrip('/')}/") or not is_comparable:
-            # A file's own `host.org:5432:` looks like a hit too, so one that is not on the disk needs more.
-            is_plain = (
-                "/" in path
-                or (bool(lines) and via == "search")
-                or (looks_secret(path) and (bool(lines) or path[0] == "."))
-            )
-            yield FileEvent(
-                located, via, lines=merge_ranges(lines), guess="hit" if is_plain else "if it exists"
-            )
+        if start != "." and is_comparable and not f"{located}/".startswith(f"{start.rstrip('/')}/"):
+            continue
+        # A line such as `host.org:5432:` looks like a hit too, so a doubtful path has to be on the disk.
+        is_numbered_hit = bool(lines) and via == "search"
+        is_a_secret = looks_secret(path) and (bool(lines) or path.startswith("."))
+        guess: Guess = "hit" if "/" in path or is_numbered_hit or is_a_secret else "if it exists"
+        yield FileEvent(located, via, lines=merge_ranges((line, line) for line in lines), guess=guess)
 
 
 def mcp_events(call: ToolCall) -> Iterator[RawEvent]:
@@ -159,7 +159,9 @@ def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
                 f"seeit does not know the tool {name}, and its result is not recorded", is_intact=True
             )
     # An MCP result is all that the model gets. A tool of the assistant's own may send more than it records.
-    yield SentText(call.output or "", via, named, via == "mcp" and call.output is not None, name)
+    yield SentText(
+        call.output or "", via, named, is_whole=via == "mcp" and call.output is not None, tool=name
+    )
 
 
 def _guess_for(key: str) -> Guess:

@@ -4,15 +4,23 @@ import os
 import re
 from contextlib import suppress
 
-from seeit.assistants.chats.chat import Chat, starts_with_key
+from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.locate import relation_of, twin_roots
-from seeit.assistants.chats.stores import Copies, Store, belongs_here, files_in_store, look_in, names_in_store
+from seeit.assistants.chats.stores import (
+    Copies,
+    Store,
+    belongs_here,
+    files_in_store,
+    json_lines_opener,
+    look_in,
+    names_in_store,
+)
 from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, upwards
 from seeit.core.workspace import Workspace
 
-LONGEST_SLUG = 200
+_LONGEST_SLUG = 200
 
 
 def user_folder(environment: Environment) -> str:
@@ -21,15 +29,15 @@ def user_folder(environment: Environment) -> str:
 
 def slug(folder: str) -> str:
     """The folder name for a project's chats and notes. Claude Code cuts a long name, and adds a hash."""
-    return re.sub("[^A-Za-z0-9]", "-", folder)[:LONGEST_SLUG]
+    return re.sub("[^A-Za-z0-9]", "-", folder)[:_LONGEST_SLUG]
 
 
 def _chats(workspace: Workspace) -> list[Chat]:
     chats: list[Chat] = []
     for place, folder in _likely_places(workspace).items():
-        found = look_in(workspace, place, _chats_in)
+        filed = look_in(workspace, place, _chats_in)
         # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
-        chats += found if folder else (chat for chat in found if belongs_here(chat, workspace))
+        chats += (chat for chat in filed if folder or belongs_here(chat, workspace))
     return chats
 
 
@@ -38,28 +46,27 @@ def _likely_places(workspace: Workspace) -> dict[str, str]:
     projects = os.path.join(user_folder(workspace.environment), "projects")
     roots = [workspace.root, *twin_roots(workspace)]
     above = set(map(slug, upwards(workspace.root))) | set(map(slug, roots))
-    below = tuple(f"{slug(root)}-"[:LONGEST_SLUG] for root in roots)
+    below = tuple(f"{slug(root)}-"[:_LONGEST_SLUG] for root in roots)
     chosen = workspace.environment.variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
 
     def may_be_ours(name: str) -> bool:
         is_chosen = name == chosen or not re.match("-|[A-Za-z]--", name)
-        return (
-            workspace.spans_the_machine or is_chosen or name[:LONGEST_SLUG] in above or name.startswith(below)
-        )
+        is_related = name[:_LONGEST_SLUG] in above or name.startswith(below)
+        return workspace.spans_the_machine or is_chosen or is_related
 
     likely = filter(may_be_ours, names_in_store(workspace, projects))
     names = {name: "" for name in likely if not os.path.isfile(os.path.join(projects, name))}
-    names |= {} if workspace.spans_the_machine else {slug(workspace.root): workspace.root}
+    if not workspace.spans_the_machine:
+        names[slug(workspace.root)] = workspace.root
     return {os.path.join(projects, name): folder for name, folder in names.items()}
 
 
 def _places(workspace: Workspace) -> dict[str, str]:
     places = {}
-    for place, own in _likely_places(workspace).items():
-        if folder := own or _first_folder_in(place, workspace):
+    for place, known_folder in _likely_places(workspace).items():
+        folder = known_folder or _first_folder_in(place, workspace)
+        if folder or workspace.spans_the_machine:
             places[place] = folder
-        elif workspace.spans_the_machine:
-            places[place] = ""
     return places
 
 
@@ -74,15 +81,16 @@ def _first_folder_in(place: str, workspace: Workspace) -> str:
 
 
 def _chats_in(folder: str) -> list[Chat]:
+    return [_chat_at(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")]
+
+
+def _chat_at(path: str) -> Chat:
     from seeit.assistants.claude_code.chat import ClaudeChat
 
-    return [ClaudeChat(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".jsonl")]
+    return ClaudeChat(path)
 
 
-def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
-    from seeit.assistants.claude_code.chat import ClaudeChat
-
-    return [ClaudeChat(path)] if starts_with_key(path, "uuid") else None
+_open_file = json_lines_opener("uuid", _chat_at)
 
 
 def _copies(environment: Environment) -> list[Copies]:
@@ -91,11 +99,10 @@ def _copies(environment: Environment) -> list[Copies]:
     return [Copies(os.path.join(user_folder(environment), name)) for name in names]
 
 
-STORE = Store("claude-code", _chats, _open_file, _places, _copies)
-_SIGNS = (".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore")
+STORE = Store("claude-code", find=_chats, open_file=_open_file, places=_places, copies=_copies)
 TRACES = {
     "claude-code": Traces(
-        signs=_SIGNS,
+        signs=(".claude", "CLAUDE.md", "CLAUDE.local.md", ".claudeignore"),
         store=STORE,
         settings_names=(".claude", ".mcp.json"),
         shared_signs=("AGENTS.md",),

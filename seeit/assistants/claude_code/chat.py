@@ -5,24 +5,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from html import unescape
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats.chat import (
     Chat,
     JsonLinesChat,
     Log,
+    first_record_with,
     json_lines_in,
     last_records_with,
     records_in,
-    records_with,
     seconds,
 )
 from seeit.assistants.chats.events import (
     SUMMARY_TEXT,
     Event,
-    FileEvent,
-    KeysSent,
-    OtherText,
     Outcome,
     RawEvent,
     Resolve,
@@ -31,9 +29,12 @@ from seeit.assistants.chats.events import (
     Summary,
     Turn,
     UnreadableRecord,
+    outside_the_chat,
+    own_text,
     with_fate,
 )
 from seeit.assistants.chats.tool_calls import (
+    UNRECORDED,
     ToolCall,
     command_events,
     result_text,
@@ -43,6 +44,17 @@ from seeit.assistants.chats.tool_calls import (
 from seeit.assistants.claude_code.tools import attachment_events, tool_events
 from seeit.core.model import ChatInfo
 from seeit.core.records import first_text, items, mapping, number, text, texts
+
+_NOT_TYPED = (
+    "<command-name>",
+    "<command-message>",
+    "<local-command-stdout>",
+    "<bash-",
+    "<task-notification>",
+    "[Request interrupted",
+)
+_WINDOW_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_MISSING_CALL = ToolCall(UNRECORDED, arguments={}, outcome="entered", output=None)
 
 
 class Node(NamedTuple):
@@ -59,15 +71,11 @@ class Node(NamedTuple):
     compaction: dict[str, Any] | None
 
 
-def conversation_of(nodes: dict[str, Node]) -> set[str]:
+def _conversation_of(nodes: dict[str, Node]) -> set[str]:
     """The ids of the chain back from the last record, and of the parallel tool calls beside it."""
-    order = list(nodes)
+    previous = {later: earlier for earlier, later in pairwise(nodes)}
     chain: set[str] = set()
-    index = len(order) - 1
-    while index >= 0 and nodes[order[index]].is_progress:
-        index -= 1
-    uuid = order[index] if index >= 0 else ""
-    previous: dict[str, str] = {}
+    uuid = next((uuid for uuid in reversed(nodes) if not nodes[uuid].is_progress), "")
     while uuid and uuid not in chain:
         chain.add(uuid)
         node = nodes[uuid]
@@ -75,22 +83,20 @@ def conversation_of(nodes: dict[str, Node]) -> set[str]:
             uuid = node.parent
         elif node.parent or node.compaction is not None:
             # A parent can be missing, and the record before it in the file then stands in.
-            previous = previous or dict(zip(order[1:], order, strict=False))
             uuid = previous.get(uuid, "")
-    replies = {nodes[each].reply for each in chain} - {""}
-    chain.update(each for each, node in nodes.items() if node.reply in replies)
-    return chain
+    replies = {nodes[uuid].reply for uuid in chain} - {""}
+    return chain | {uuid for uuid, node in nodes.items() if node.reply in replies}
 
 
-def compacted(conversation: Iterable[str], nodes: dict[str, Node]) -> set[str]:
+def _compacted(conversation: Iterable[str], nodes: dict[str, Node]) -> set[str]:
     """The records that some compaction replaced."""
     lost: set[str] = set()
     remaining: list[str] = []
     for uuid in conversation:
         if (metadata := nodes[uuid].compaction) is not None:
             spared = _preserved(metadata, remaining)
-            lost.update(each for each in remaining if each not in spared)
-            remaining = [each for each in remaining if each in spared]
+            lost.update(set(remaining) - spared)
+            remaining = [earlier for earlier in remaining if earlier in spared]
         remaining.append(uuid)
     return lost
 
@@ -101,24 +107,13 @@ def _preserved(metadata: dict[str, Any], order: list[str]) -> set[str]:
     return {*segment, *texts(metadata, "preservedMessages", "uuids")}
 
 
-_NOT_TYPED = (
-    "<command-name>",
-    "<command-message>",
-    "<local-command-stdout>",
-    "<bash-",
-    "<task-notification>",
-    "[Request interrupted",
-)
-_WINDOW_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-
-
 class ClaudeChat(JsonLinesChat):
     layout = "claude-code"
 
     @cached_property
     def _start(self) -> tuple[str, bool]:
         """The first message's folder, and whether that message is a subagent's."""
-        first = next((record for record in records_with(self.store, "cwd") if text(record, "cwd")), {})
+        first = first_record_with(self.store, "cwd")
         return text(first, "cwd"), bool(first.get("isSidechain"))
 
     def folder(self) -> str:
@@ -136,7 +131,7 @@ class ClaudeChat(JsonLinesChat):
         titled = last_records_with(self.store, "customTitle", "aiTitle", then_first=True)
         name = next(filter(None, (first_text(record, "customTitle", "aiTitle") for record in titled)), "")
         sizes = (
-            sum(number(record, "message", "usage", each) or 0 for each in _WINDOW_FIELDS)
+            sum(number(record, "message", "usage", field) or 0 for field in _WINDOW_FIELDS)
             for record in last_records_with(self.store, "usage")
             if self.is_child() or not record.get("isSidechain")
         )
@@ -156,16 +151,13 @@ class ClaudeChat(JsonLinesChat):
         return Log([*reader.events(), *reader.unreadable])
 
 
-# A result whose call is not in the file, and the reply that it belongs to.
-_MISSING_CALL = ToolCall("(unrecorded)", {}, "entered", None), ""
-
-
 class _Reader:
     """Takes the records in the order of the file, and keeps a `Node` of each."""
 
     def __init__(self, resolve: Resolve) -> None:
         self._resolve = resolve
         self._nodes: dict[str, Node] = {}
+        # By its id, each call that has no result yet, with the reply that made it.
         self._open_calls: dict[str, tuple[ToolCall, str]] = {}
         self._trimmed_calls: set[str] = set()
         self.unreadable: list[ResolvedEvent] = []
@@ -184,11 +176,11 @@ class _Reader:
         events: list[Event] = []
         if kind == "assistant":
             reply = self._last_reply = text(message, "id") or uuid
-            events += self._reply_events(message, record, reply)
+            events += self._reply_events(record, reply)
         elif results := _parts(message, "tool_result"):
             for result in results:
                 call_id = text(result, "tool_use_id")
-                call, reply = self._open_calls.pop(call_id, _MISSING_CALL)
+                call, reply = self._open_calls.pop(call_id, (_MISSING_CALL, ""))
                 events += self._resolved(_result_events(call, result, record), record)
             if len(results) < len(message["content"]):
                 events += self._resolved([SentText(result_text(message["content"]), "attachment")], record)
@@ -198,7 +190,8 @@ class _Reader:
             raw = attachment_events(attachment, follows_a_summary=self._follows_a_summary)
             events += self._resolved(raw, record)
         elif record.get("subtype") == "compact_boundary":
-            compaction, self._follows_a_summary = mapping(record, "compactMetadata"), True
+            compaction = mapping(record, "compactMetadata")
+            self._follows_a_summary = True
         elif kind in ("system", "progress"):
             self._trimmed_calls.update(texts(record, "microcompactMetadata", "compactedToolIds"))
         else:
@@ -213,15 +206,14 @@ class _Reader:
             compaction=compaction,
         )
 
-    def _reply_events(
-        self, message: dict[str, Any], record: dict[str, Any], reply: str
-    ) -> list[ResolvedEvent]:
+    def _reply_events(self, record: dict[str, Any], reply: str) -> list[ResolvedEvent]:
+        message, cwd = mapping(record, "message"), text(record, "cwd")
         for part in _parts(message, "tool_use"):
             # The result's record has the folder after the command, so this one is kept.
-            call = ToolCall(text(part, "name"), part.get("input"), "entered", None, cwd=text(record, "cwd"))
+            call = ToolCall(text(part, "name"), part.get("input"), "entered", output=None, cwd=cwd)
             self._open_calls[text(part, "id")] = call, reply
         said = [*_parts(message, "text"), *_parts(message, "thinking")]
-        return self._resolved([OtherText(said, "tool", is_own=True)], record) if said else []
+        return self._resolved([own_text(said)], record) if said else []
 
     def _resolved(self, raw: Iterable[RawEvent], record: dict[str, Any]) -> list[ResolvedEvent]:
         return self._resolve(raw, seconds(record.get("timestamp")))
@@ -236,8 +228,8 @@ class _Reader:
         if said.lstrip().startswith(("<bash-stdout>", "<bash-stderr>")):
             output = re.sub(r"</?bash-std(?:out|err)>", "\n", said)
             output = "\n".join(dict.fromkeys([output, unescape(output)]))
-            call = ToolCall("", {}, "entered", output, cwd=text(record, "cwd"))
-            return [*self._resolved(command_events(call, self._own_command, None), record)]
+            call = ToolCall(name="", arguments={}, outcome="entered", output=output, cwd=text(record, "cwd"))
+            return [*self._resolved(command_events(call, self._own_command, exit_code=None), record)]
         events: list[Event] = [*self._resolved([SentText(said, "paste")], record)]
         if command or record.get("isMeta") or said.lstrip().startswith(_NOT_TYPED):
             return events
@@ -246,17 +238,14 @@ class _Reader:
 
     def events(self) -> Iterator[Event]:
         nodes = self._nodes
-        is_subagent = all(node.is_sidechain for node in nodes.values())
-        own = nodes
-        if not is_subagent and any(node.is_sidechain for node in nodes.values()):
-            own = {uuid: node for uuid, node in nodes.items() if not node.is_sidechain}
-        conversation = conversation_of(own)
-        lost = compacted(filter(conversation.__contains__, own), own)
+        # In a subagent's own file, every record is marked as a side chain.
+        main = {uuid: node for uuid, node in nodes.items() if not node.is_sidechain} or nodes
+        conversation = _conversation_of(main)
+        lost = _compacted((uuid for uuid in main if uuid in conversation), main)
         turn = 0
         for uuid, node in nodes.items():
             if uuid not in conversation:
-                files = (event for event in node.events if isinstance(event, FileEvent | KeysSent))
-                yield from with_fate(files, "discarded" if uuid in own else "elsewhere")
+                yield from outside_the_chat(node.events, "discarded" if uuid in main else "elsewhere")
             elif node.compaction is not None:
                 yield Summary(turn=turn)
             elif node.events:

@@ -2,8 +2,15 @@
 
 import os
 
-from seeit.assistants.chats.chat import Chat, starts_with_key
-from seeit.assistants.chats.stores import Copies, Store, belongs_here, files_in_store, look_in
+from seeit.assistants.chats.chat import Chat
+from seeit.assistants.chats.stores import (
+    Copies,
+    Store,
+    belongs_here,
+    files_in_store,
+    json_lines_opener,
+    look_in,
+)
 from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.workspace import Workspace
@@ -14,15 +21,13 @@ def user_folder(environment: Environment) -> str:
 
 
 def _chats(workspace: Workspace) -> list[Chat]:
-    def chats(store: str) -> list[Chat]:
-        from seeit.assistants.codex.chat import CodexChat
-
+    def chats_in(store: str) -> list[Chat]:
         paths = (path for path in files_in_store(workspace, store) if path.endswith((".jsonl", ".jsonl.zst")))
-        return [chat for chat in map(CodexChat, paths) if belongs_here(chat, workspace)]
+        return [chat for chat in map(_chat_at, paths) if belongs_here(chat, workspace)]
 
     sessions, archived = _places(workspace)
-    found = look_in(workspace, sessions, chats)
-    return found + look_in(workspace, archived, chats) if os.path.lexists(archived) else found
+    stores = [sessions, archived] if os.path.lexists(archived) else [sessions]
+    return [chat for store in stores for chat in look_in(workspace, store, chats_in)]
 
 
 def _places(workspace: Workspace) -> dict[str, str]:
@@ -37,17 +42,16 @@ def _copies(environment: Environment) -> list[Copies]:
     return [snapshots, Copies(os.path.join(folder, "history.jsonl"))]
 
 
-def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
+def _chat_at(path: str) -> Chat:
     from seeit.assistants.codex.chat import CodexChat
 
-    return [CodexChat(path)] if starts_with_key(path, "payload") else None
+    return CodexChat(path)
 
 
-STORE = Store("codex", _chats, _open_file, _places, _copies)
-_SIGNS = (".codex", ".codexignore", "AGENTS.override.md")
+STORE = Store("codex", _chats, json_lines_opener("payload", _chat_at), places=_places, copies=_copies)
 TRACES = {
     "codex": Traces(
-        signs=_SIGNS,
+        signs=(".codex", ".codexignore", "AGENTS.override.md"),
         store=STORE,
         settings_names=(".codex",),
         shared_signs=("AGENTS.md", ".agents"),

@@ -1,6 +1,5 @@
 """One chat of Codex. Its `response_item` records are the window; the others only say what happened."""
 
-import re
 import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -9,9 +8,9 @@ from seeit.assistants.chats.chat import (
     BrokenLine,
     JsonLinesChat,
     Log,
+    first_record_with,
     last_records_with,
     records_in,
-    records_with,
     seconds,
 )
 from seeit.assistants.chats.events import (
@@ -19,19 +18,21 @@ from seeit.assistants.chats.events import (
     WHOLE_FILE,
     Event,
     FileEvent,
-    OtherText,
     RawEvent,
     Resolve,
     SentText,
     Summary,
     Turn,
     UnreadableRecord,
+    own_text,
 )
 from seeit.assistants.chats.shell import join, may_alter_text
 from seeit.assistants.chats.tool_calls import (
+    UNRECORDED,
     ToolCall,
     all_text,
     command_events,
+    exit_code_in,
     files_in_patch,
     no_text,
     relayed_text,
@@ -72,6 +73,7 @@ _NOT_SENT = (
     "inter_agent_communication_metadata",
 )
 _SAMPLE = 200
+_EXIT_CODE = r"(?:exited with code|Exit code:) (-?\d{1,9})"
 
 
 class CodexChat(JsonLinesChat):
@@ -82,12 +84,12 @@ class CodexChat(JsonLinesChat):
         self._folder = self._failure = ""
         try:
             # If the first record is damaged, a turn's record names the folder too.
-            payloads = (mapping(record, "payload") for record in records_with(path, "cwd"))
-            meta = next((each for each in payloads if text(each, "cwd")), {})
+            meta = mapping(first_record_with(path, "payload", "cwd"), "payload")
         except UnreadableError as error:
             self._failure = str(error)
             return
-        self.id, self._folder = text(meta, "id") or self.id, text(meta, "cwd")
+        self.id = text(meta, "id") or self.id
+        self._folder = text(meta, "cwd")
         self._is_child = "subagent" in mapping(meta, "source")
 
     def folder(self) -> str:
@@ -99,15 +101,15 @@ class CodexChat(JsonLinesChat):
         return not self._folder and next(records_in(self.store), None) is None
 
     def info(self) -> ChatInfo:
-        counts = (
-            mapping(record, "payload", "info") for record in last_records_with(self.store, "token_count")
-        )
-        count = next(filter(None, counts), {})
-        used, limit = number(count, "last_token_usage", "total_tokens"), number(count, "model_context_window")
-        return super().info()._replace(tokens_used=used, token_limit=limit)
+        records = last_records_with(self.store, "token_count")
+        count = next(filter(None, (mapping(record, "payload", "info") for record in records)), {})
+        used = number(count, "last_token_usage", "total_tokens")
+        return super().info()._replace(tokens_used=used, token_limit=number(count, "model_context_window"))
 
     def read(self, resolve: Resolve) -> Log:
-        reader, events, turns = _Reader(), list[Event](), 0
+        reader = _Reader()
+        events: list[Event] = []
+        turns = 0
         for record in records_in(self.store):
             if isinstance(record, BrokenLine):
                 events += record.events(resolve)
@@ -161,9 +163,8 @@ class _Reader:
         if sample:
             cwd = text(item, "cwd")
             cwd = from_uri(cwd) if cwd.startswith("file://") else cwd
-            self._commands.append(
-                _Command(shlex.join(texts(item, "command")), cwd, number(item, "exit_code"), sample)
-            )
+            script = shlex.join(texts(item, "command"))
+            self._commands.append(_Command(script, cwd, exit_code=number(item, "exit_code"), sample=sample))
 
     def item_events(self, item: dict[str, Any], summary: str = "") -> Iterator[RawEvent]:
         kind, call_id = text(item, "type"), text(item, "call_id")
@@ -171,13 +172,10 @@ class _Reader:
             arguments = parse_record(item.get("arguments")) or item.get("input") or item.get("action")
             self._open_calls[call_id] = (text(item, "name") or "shell", arguments)
         elif kind.endswith("_call_output"):
-            name, arguments = self._open_calls.pop(call_id, ("(unrecorded)", None))
-            output = item.get("output")
-            sent = all_text(
-                output if isinstance(output, str) else [text(each, "text") for each in items(output)]
-            )
-            call = ToolCall(name, arguments, "entered", sent if "output" in item else None, cwd=self.cwd)
-            yield from self._script_events(call) if name in ("exec", "wait") else tool_events(call)
+            name, arguments = self._open_calls.pop(call_id, (UNRECORDED, None))
+            call = ToolCall(name, arguments, "entered", output=_output_of(item), cwd=self.cwd)
+            read = self._script_events if name in ("exec", "wait") else _tool_events
+            yield from read(call)
             if not self._open_calls:
                 self._commands.clear()
         elif item.get("role") == "user":
@@ -185,7 +183,7 @@ class _Reader:
             tool = SUMMARY_TEXT if summary and summary in said else ""
             yield SentText(said, "paste" if _is_turn(item) else "attachment", tool=tool)
         elif item.get("role") == "assistant":
-            yield OtherText(item.get("content"), "tool", is_own=True)
+            yield own_text(item.get("content"))
         elif kind not in ("message", *_WITHOUT_TEXT):
             yield unknown_record(kind, item)
 
@@ -202,8 +200,14 @@ class _Reader:
                     else:
                         is_whole = False
                         yield event
-        yield SentText(output, "terminal", suggested, is_whole)
-        yield OtherText(call.arguments, "tool", is_own=True)
+        yield SentText(output, "terminal", suggested, is_whole=is_whole)
+        yield own_text(call.arguments)
+
+
+def _output_of(item: dict[str, Any]) -> str | None:
+    if "output" not in item:
+        return None
+    return all_text(text(item, "output") or [text(part, "text") for part in items(item, "output")])
 
 
 def _shown(call: ToolCall, script: str, exit_code: int | None) -> Iterator[RawEvent]:
@@ -214,9 +218,9 @@ def _shown(call: ToolCall, script: str, exit_code: int | None) -> Iterator[RawEv
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     script = first_text(call.arguments, "cmd", "command") or shlex.join(texts(call.arguments, "command"))
-    code = re.search(r"(?:exited with code|Exit code:) (-?\d{1,9})", (call.output or "")[:300])
+    code = exit_code_in((call.output or "")[:300], _EXIT_CODE)
     cwd = join(call.cwd, text(call.arguments, "workdir"))
-    return _shown(call._replace(cwd=cwd), script, int(code[1]) if code else None)
+    return _shown(call._replace(cwd=cwd), script, code)
 
 
 def _patch(call: ToolCall) -> Iterator[RawEvent]:
@@ -230,7 +234,7 @@ def _image(call: ToolCall) -> Iterator[RawEvent]:
     yield FileEvent(text(call.arguments, "path"), "read")
 
 
-tool_events = tool_table(
+_tool_events = tool_table(
     {
         _terminal: "exec_command shell shell_command",
         _patch: "apply_patch",

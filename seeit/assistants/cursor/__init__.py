@@ -7,9 +7,9 @@ import os
 import re
 from functools import partial
 
-from seeit.assistants.chats.chat import Chat, starts_with_key
+from seeit.assistants.chats.chat import Chat, json_lines_in
 from seeit.assistants.chats.locate import twin_roots
-from seeit.assistants.chats.stores import Store, is_ours, look_in, names_in_store
+from seeit.assistants.chats.stores import Store, is_ours, json_lines_opener, look_in, names_in_store
 from seeit.assistants.settings import reads_own_settings
 from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
@@ -17,6 +17,10 @@ from seeit.core.files import may_exist, read_if_possible, upwards
 from seeit.core.names import SKIPPED_FOLDERS
 from seeit.core.records import parse_record, text
 from seeit.core.workspace import Workspace
+
+# After an `@`, these are not files.
+RESERVED_MENTIONS = ("branch", "commit", "terminals", "chats", "browser")
+_CLI_TABLES = {"meta", "blobs"}
 
 
 def user_folder(environment: Environment) -> str:
@@ -28,8 +32,11 @@ def user_folder(environment: Environment) -> str:
     else:
         base = environment.config_home
     bases = [base, *(os.path.join(home, "AppData", "Roaming") for home in environment.windows_homes())]
-    candidates = [os.path.join(folder, "Cursor", "User") for folder in bases]
-    return next(filter(os.path.isdir, candidates), candidates[0])
+    return _first_that_exists([os.path.join(folder, "Cursor", "User") for folder in bases])
+
+
+def _first_that_exists(folders: list[str]) -> str:
+    return next(filter(os.path.isdir, folders), folders[0])
 
 
 def is_installed(environment: Environment) -> bool:
@@ -48,36 +55,27 @@ def cli_folder(environment: Environment) -> str:
     default = os.path.join(environment.home, ".cursor")
     if base := environment.variables.get("XDG_CONFIG_HOME"):
         # The variable may be set in this shell and not in the one that ran the CLI.
-        return next(
-            filter(os.path.isdir, [os.path.join(base, "cursor"), default]), os.path.join(base, "cursor")
-        )
+        return _first_that_exists([os.path.join(base, "cursor"), default])
     return default
 
 
-_CLI_TABLES = {"meta", "blobs"}
-
-# After an `@`, these are not files.
-RESERVED_MENTIONS = ("branch", "commit", "terminals", "chats", "browser")
-
-
 def _editor_chats(workspace: Workspace) -> list[Chat]:
-    def chats(path: str) -> list[Chat]:
+    def chats_at(path: str) -> list[Chat]:
+        from seeit.assistants.chats.database import Database
         from seeit.assistants.cursor.chats.editor_index import chats_in
-        from seeit.assistants.cursor.chats.formats import Database
 
         return chats_in(Database(path), workspace)
 
-    return look_in(workspace, global_store(workspace.environment), chats)
+    return look_in(workspace, global_store(workspace.environment), chats_at)
 
 
 def _cli_chats(workspace: Workspace) -> list[Chat]:
     store = os.path.join(cli_folder(workspace.environment), "chats")
     if not names_in_store(workspace, store):
         return look_in(workspace, store, lambda _: []) + _acp_chats(workspace)
-    places = _cli_places(workspace).items()
-    chats = [
-        chat for place, folder in places for chat in look_in(workspace, place, partial(_cli_chats_in, folder))
-    ]
+    chats = []
+    for place, folder in _cli_places(workspace).items():
+        chats += look_in(workspace, place, partial(_cli_chats_in, folder))
     return chats + _acp_chats(workspace)
 
 
@@ -97,58 +95,68 @@ def _cli_places(workspace: Workspace) -> dict[str, str]:
 
 
 def _cli_chats_in(folder: str, store: str) -> list[Chat]:
-    from seeit.assistants.cursor.chats.cli_store import CliChat
-
-    paths = (os.path.join(store, name, "store.db") for name in os.listdir(store))
-    return [CliChat(path, folder) for path in paths if may_exist(path)]
+    return [_cli_chat_at(path, folder) for path in _databases_in(store)]
 
 
 def _acp_chats(workspace: Workspace) -> list[Chat]:
     """The CLI's chats from another editor, which name their folder in a file beside the database."""
 
-    def chats(store: str) -> list[Chat]:
-        from seeit.assistants.cursor.chats.cli_store import CliChat
-
-        sessions = {
-            os.path.join(store, name, "store.db"): f"{store}/{name}/meta.json" for name in os.listdir(store)
-        }
-        found = (
-            CliChat(path, text(parse_record(read_if_possible(meta)), "cwd"))
-            for path, meta in sessions.items()
-        )
-        return [chat for chat in found if may_exist(chat.store) and is_ours(chat.folder(), workspace)]
+    def chats_in(store: str) -> list[Chat]:
+        chats = []
+        for path in _databases_in(store):
+            meta = parse_record(read_if_possible(os.path.join(os.path.dirname(path), "meta.json")))
+            if is_ours(text(meta, "cwd"), workspace):
+                chats.append(_cli_chat_at(path, text(meta, "cwd")))
+        return chats
 
     store = os.path.join(workspace.environment.home, ".cursor", "acp-sessions")
-    return look_in(workspace, store, chats) if may_exist(store) else []
+    return look_in(workspace, store, chats_in) if may_exist(store) else []
+
+
+def _databases_in(store: str) -> list[str]:
+    return list(filter(may_exist, (os.path.join(store, name, "store.db") for name in os.listdir(store))))
+
+
+def _cli_chat_at(path: str, folder: str = "") -> Chat:
+    from seeit.assistants.cursor.chats.cli_store import CliChat
+
+    return CliChat(path, folder)
 
 
 def _subfolders(workspace: Workspace) -> list[str]:
     """Two levels of subfolders. A chat that was started deeper down is found through its transcript."""
-    first = _folders_in(workspace.root)
-    return first + [each for folder in first for each in _folders_in(folder)]
+    folders = _folders_in(workspace.root)
+    return folders + [subfolder for folder in folders for subfolder in _folders_in(folder)]
 
 
 def _folders_in(folder: str) -> list[str]:
     try:
         with os.scandir(folder) as entries:
-            folders = (each for each in entries if each.is_dir(follow_symlinks=False))
-            return [each.path for each in folders if each.name not in SKIPPED_FOLDERS]
+            folders = (entry for entry in entries if entry.is_dir(follow_symlinks=False))
+            return [entry.path for entry in folders if entry.name not in SKIPPED_FOLDERS]
     except OSError:
         return []
 
 
 def _transcripts(workspace: Workspace) -> list[Chat]:
-    def chats(folder: str, store: str) -> list[Chat]:
-        from seeit.assistants.cursor.chats.transcript import transcripts_in
+    usual_place = {os.path.join(_projects_folder(workspace), _slug(workspace.root)): workspace.root}
+    chats = []
+    for place, folder in (_transcript_places(workspace) or usual_place).items():
+        chats += look_in(
+            workspace, os.path.join(place, "agent-transcripts"), partial(_transcripts_in, folder)
+        )
+    return chats
 
-        return transcripts_in(store, folder)
 
-    own = {os.path.join(_projects_folder(workspace), _slug(workspace.root)): workspace.root}
-    return [
-        chat
-        for place, folder in (_transcript_places(workspace) or own).items()
-        for chat in look_in(workspace, os.path.join(place, "agent-transcripts"), partial(chats, folder))
-    ]
+def _transcripts_in(folder: str, store: str) -> list[Chat]:
+    nested = [os.path.join(store, name, f"{name}.jsonl") for name in os.listdir(store)]
+    return [_transcript_at(path, folder) for path in [*filter(may_exist, nested), *json_lines_in(store)]]
+
+
+def _transcript_at(path: str, folder: str = "") -> Chat:
+    from seeit.assistants.cursor.chats.transcript import Transcript
+
+    return Transcript(path, folder)
 
 
 def _transcript_places(workspace: Workspace) -> dict[str, str]:
@@ -171,23 +179,27 @@ def _transcript_folders(workspace: Workspace) -> dict[str, str]:
     """The folder, in or around the workspace, that each name under `projects/` stands for."""
     above = {_slug(folder).lower(): folder for folder in upwards(workspace.root)}
     starts = [workspace.root, *twin_roots(workspace)]
-    starts += list(upwards(workspace.root))[-1:] if workspace.spans_the_machine else []
-    found = {}
+    if workspace.spans_the_machine:
+        starts.append(list(upwards(workspace.root))[-1])
+    folders = {}
     for name in names_in_store(workspace, _projects_folder(workspace)):
         slug = _slug(name).lower()
-        folder = above.get(slug) or next(filter(None, (_below_with_slug(each, slug) for each in starts)), "")
+        folder = above.get(slug) or _folder_with_slug(slug, starts)
         if folder or workspace.spans_the_machine:
-            found[name] = folder
-    return found
+            folders[name] = folder
+    return folders
 
 
-def _below_with_slug(folder: str, slug: str) -> str | None:
-    own = _slug(folder).lower()
-    if own == slug:
-        return folder
-    if own and not slug.startswith(f"{own}-"):
-        return None
-    return next(filter(None, (_below_with_slug(each, slug) for each in _folders_in(folder))), None)
+def _folder_with_slug(slug: str, starts: list[str]) -> str:
+    """The first folder that has this slug, in or below some folders. It is empty if there is none."""
+    for folder in starts:
+        prefix = _slug(folder).lower()
+        if prefix == slug:
+            return folder
+        may_be_below = not prefix or slug.startswith(f"{prefix}-")
+        if may_be_below and (below := _folder_with_slug(slug, _folders_in(folder))):
+            return below
+    return ""
 
 
 def _slug(path: str) -> str:
@@ -195,8 +207,8 @@ def _slug(path: str) -> str:
 
 
 def _open_editor_store(path: str, workspace: Workspace) -> list[Chat] | None:
+    from seeit.assistants.chats.database import Database, is_database
     from seeit.assistants.cursor.chats.editor_index import chats_in
-    from seeit.assistants.cursor.chats.formats import Database, is_database
 
     if not is_database(path):
         return None
@@ -205,21 +217,14 @@ def _open_editor_store(path: str, workspace: Workspace) -> list[Chat] | None:
 
 
 def _open_cli_store(path: str, workspace: Workspace) -> list[Chat] | None:
-    from seeit.assistants.cursor.chats.cli_store import CliChat
-    from seeit.assistants.cursor.chats.formats import Database, is_database
+    from seeit.assistants.chats.database import Database, is_database
 
-    return [CliChat(path)] if is_database(path) and _CLI_TABLES.issubset(Database(path).tables) else None
-
-
-def _open_transcript(path: str, workspace: Workspace) -> list[Chat] | None:
-    from seeit.assistants.cursor.chats.transcript import Transcript
-
-    return [Transcript(path)] if starts_with_key(path, "role") else None
+    return [_cli_chat_at(path)] if is_database(path) and _CLI_TABLES.issubset(Database(path).tables) else None
 
 
 EDITOR = Store("editor", _editor_chats, _open_editor_store)
-CLI = Store("cli", _cli_chats, _open_cli_store, _cli_places)
-TRANSCRIPTS = Store("transcript", _transcripts, _open_transcript, _transcript_files)
+CLI = Store("cli", _cli_chats, _open_cli_store, places=_cli_places)
+TRANSCRIPTS = Store("transcript", _transcripts, json_lines_opener("role", _transcript_at), _transcript_files)
 
 
 def _may_be_used(workspace: Workspace) -> bool:
@@ -232,10 +237,9 @@ def _is_absent(environment: Environment) -> bool:
     return not is_installed(environment)
 
 
-_SIGNS = (".cursor", ".cursorignore", ".cursorindexingignore", ".cursorrules")
 TRACES = {
     "cursor": Traces(
-        signs=_SIGNS,
+        signs=(".cursor", ".cursorignore", ".cursorindexingignore", ".cursorrules"),
         store=EDITOR,
         settings_names=(".cursor",),
         root_markers=(".cursorignore", ".cursor"),

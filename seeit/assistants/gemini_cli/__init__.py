@@ -2,13 +2,14 @@
 
 import os
 
-from seeit.assistants.chats.chat import Chat, starts_with_key
+from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.locate import twin_roots
-from seeit.assistants.chats.stores import Store, is_ours, look_in, names_in_store
+from seeit.assistants.chats.stores import Store, is_ours, json_lines_opener, look_in, names_in_store
 from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.files import read_if_possible
 from seeit.core.records import mapping, parse_record
+from seeit.core.text import decode
 from seeit.core.workspace import Workspace
 
 _HASH_LENGTH = 64
@@ -25,18 +26,16 @@ def _folders_with_chats(environment: Environment) -> list[str]:
 
 
 def _chats(workspace: Workspace) -> list[Chat]:
-    def chats(store: str) -> list[Chat]:
-        from seeit.assistants.gemini_cli.chat import GeminiChat
-
+    def chats_in(store: str) -> list[Chat]:
         return [
-            GeminiChat(os.path.join(place, "chats", name), folder)
+            _chat_at(os.path.join(place, "chats", name), folder)
             for place, folder in _places_in(os.path.dirname(store), workspace).items()
             for name in names_in_store(workspace, os.path.join(place, "chats"))
             if name.endswith((".jsonl", ".json"))
         ]
 
     stores = (os.path.join(user, "tmp") for user in _folders_with_chats(workspace.environment))
-    return [chat for store in stores for chat in look_in(workspace, store, chats)]
+    return [chat for store in stores for chat in look_in(workspace, store, chats_in)]
 
 
 def _places(workspace: Workspace) -> dict[str, str]:
@@ -44,10 +43,12 @@ def _places(workspace: Workspace) -> dict[str, str]:
     return {place: folder for user in users for place, folder in _places_in(user, workspace).items()}
 
 
+def project_root_in(folder: str) -> str:
+    return decode(read_if_possible(os.path.join(folder, ".project_root"), 4096)).strip()
+
+
 def _places_in(user: str, workspace: Workspace) -> dict[str, str]:
     from hashlib import sha256
-
-    from seeit.assistants.gemini_cli.chat import project_root_in
 
     listed = mapping(parse_record(read_if_possible(os.path.join(user, "projects.json"))), "projects")
     folders = {str(name): folder for folder, name in listed.items()}
@@ -66,17 +67,16 @@ def _places_in(user: str, workspace: Workspace) -> dict[str, str]:
     return dict(sorted(places.items()))
 
 
-def _open_file(path: str, workspace: Workspace) -> list[Chat] | None:
+def _chat_at(path: str, folder: str = "") -> Chat:
     from seeit.assistants.gemini_cli.chat import GeminiChat
 
-    return [GeminiChat(path)] if starts_with_key(path, "projectHash") else None
+    return GeminiChat(path, folder)
 
 
-STORE = Store("gemini-cli", _chats, _open_file, _places)
-_SIGNS = (".gemini", "GEMINI.md", ".geminiignore")
+STORE = Store("gemini-cli", _chats, json_lines_opener("projectHash", _chat_at), places=_places)
 TRACES = {
     "gemini-cli": Traces(
-        signs=_SIGNS,
+        signs=(".gemini", "GEMINI.md", ".geminiignore"),
         store=STORE,
         settings_names=(".gemini",),
         shared_signs=(".agents",),

@@ -34,6 +34,7 @@ from seeit.assistants.chats.events import (
     Turn,
     UnreadableRecord,
     Via,
+    own_text,
     ranges_of,
     with_fate,
 )
@@ -41,26 +42,28 @@ from seeit.assistants.chats.tool_calls import (
     ToolCall,
     all_text,
     command_events,
+    exit_code_in,
     no_text,
     relayed_text,
     tool_table,
 )
+from seeit.assistants.gemini_cli import project_root_in
 from seeit.core.files import UnreadableError, read_if_possible, upwards
 from seeit.core.model import ChatInfo
 from seeit.core.records import field, first_text, items, mapping, number, parse_record, text, texts
-from seeit.core.text import decode
 
 _SUMMARY_TAGS = ("<state_snapshot>", "<summary>")
 
 
-def read_event(path: str, via: Via, output: str) -> FileEvent:
+def _read_event(path: str, via: Via, output: str) -> FileEvent:
     """The event of a read or a mention. If the output was cut short, it says which lines it holds."""
     if shown := re.search(r"Showing lines (\d{1,9})-(\d{1,9}) of (\d{1,9}) total", output[:300]):
-        return FileEvent(path, via, lines=((int(shown[1]), int(shown[2])),), total_lines=int(shown[3]))
+        first, last, total = map(int, shown.groups())
+        return FileEvent(path, via, lines=((first, last),), total_lines=total)
     return FileEvent(path, via, lines=() if "truncated" in output[:300] else WHOLE_FILE)
 
 
-def instruction_events(message: str) -> Iterator[RawEvent]:
+def _instruction_events(message: str) -> Iterator[RawEvent]:
     """The instruction files that a message or a result carries. Their imports are known by their text."""
     start = message.find("--- Context from: ")
     if start >= 0:
@@ -71,8 +74,8 @@ def instruction_events(message: str) -> Iterator[RawEvent]:
 
 def _read(call: ToolCall) -> Iterator[RawEvent]:
     path, output = first_text(call.arguments, "file_path", "absolute_path"), call.output or ""
-    yield SentText(output, "read", [read_event(path, "read", output)._replace(outcome=call.outcome)])
-    yield from instruction_events(output)
+    yield SentText(output, "read", [_read_event(path, "read", output)._replace(outcome=call.outcome)])
+    yield from _instruction_events(output)
 
 
 def _read_many(call: ToolCall) -> Iterator[RawEvent]:
@@ -83,10 +86,11 @@ def _read_many(call: ToolCall) -> Iterator[RawEvent]:
 
 def _grep(call: ToolCall) -> Iterator[RawEvent]:
     """A grep's events. The output has a `File:` line for each file, relative to the searched folder."""
-    start, hits = first_text(call.arguments, "dir_path", "path"), []
+    start = first_text(call.arguments, "dir_path", "path")
+    hits = []
     for block in re.split(r"(?m)^File: ", call.output or "")[1:]:
-        name, _, found = block.partition("\n")
-        if lines := ranges_of(map(int, re.findall(r"(?m)^L(\d{1,9})[:-]", found))):
+        name, _, matches = block.partition("\n")
+        if lines := ranges_of(map(int, re.findall(r"(?m)^L(\d{1,9})[:-]", matches))):
             path = start if posixpath.basename(start) == name else posixpath.join(start, name)
             hits.append(FileEvent(path, "search", lines=lines, guess="hit"))
     yield SentText(call.output or "", "search", hits)
@@ -94,18 +98,18 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
 
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
     lines = WHOLE_FILE if call.name == "write_file" else ()
-    yield FileEvent(text(call.arguments, "file_path"), "edit", call.outcome, lines)
+    yield FileEvent(text(call.arguments, "file_path"), "edit", call.outcome, lines=lines)
 
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
-    code = re.search(r"(?m)^Exit Code: (-?\d{1,9})$", call.output or "")
+    code = exit_code_in(call.output, r"(?m)^Exit Code: (-?\d{1,9})$")
     cwd = first_text(call.arguments, "dir_path", "directory")
     output = call.output and re.sub(r"(?m)^Output: (?:\(empty\)$)?", "", call.output, count=1)
     call = call._replace(cwd=cwd, output=output)
-    return command_events(call, text(call.arguments, "command"), int(code[1]) if code else None)
+    return command_events(call, text(call.arguments, "command"), code)
 
 
-tool_events = tool_table(
+_tool_events = tool_table(
     {
         _read: "read_file",
         _read_many: "read_many_files",
@@ -161,10 +165,6 @@ class GeminiChat(JsonLinesChat):
         return Log(list(reader.events()))
 
 
-def project_root_in(folder: str) -> str:
-    return decode(read_if_possible(os.path.join(folder, ".project_root"), 4096)).strip()
-
-
 class _Reader:
     """Reads a chat in pieces: message texts and tool results. A later copy of a piece replaces it."""
 
@@ -175,6 +175,7 @@ class _Reader:
         # By a message's or a call's id: the message that holds it now, and its place among the pieces.
         self._places: dict[str, tuple[str, int]] = {}
         self._arguments: dict[str, Any] = {}
+        # By a message's id: who wrote it, and for a prompt, the hash of its text.
         self._speakers: dict[str, str] = {}
         self._typed: dict[str, int] = {}
 
@@ -189,11 +190,11 @@ class _Reader:
             self._remove(texts(record, "$patch", "removeIds"))
         elif "$rewindTo" in record:
             order = list(self._speakers)
-            start = order.index(record["$rewindTo"]) if record["$rewindTo"] in order else len(order)
-            self._lose(order[start:], "discarded")
+            if record["$rewindTo"] in order:
+                self._lose(order[order.index(record["$rewindTo"]) :], "discarded")
         elif messages := items(record, "$set", "messages"):
             kept = {text(message, "id") for message in messages}
-            gone = [each for each in self._speakers if each not in kept]
+            gone = [owner for owner in self._speakers if owner not in kept]
             for message in messages:
                 self._add_message(mapping(message))
             self._remove(gone)
@@ -209,16 +210,15 @@ class _Reader:
         calls = items(message, "toolCalls")
         for call in [*calls, *(field(part, "functionCall") for part in parts)]:
             if arguments := mapping(call, "args"):
-                self._arguments[text(call, "id")] = {
-                    key: value for key, value in arguments.items() if key != "content"
-                }
+                # The content of a written file is not needed, and may be large.
+                self._arguments[text(call, "id")] = arguments | {"content": None}
         results = [mapping(part, "functionResponse") for call in calls for part in items(call, "result")]
         for result in filter(None, [*results, *(mapping(part, "functionResponse") for part in parts)]):
             key = text(result, "id") or f"{owner}/{len(self._pieces)}"
             self._put(key, owner, self._resolve(self._result_events(result), time))
-        said = [part for part in (text(part, "text") for part in parts) if part]
+        said = [text(part, "text") for part in parts if text(part, "text")]
         if speaker != "user" and said:
-            self._put(owner, owner, self._resolve([OtherText(said, "tool", is_own=True)], time))
+            self._put(owner, owner, self._resolve([own_text(said)], time))
         elif said:
             if is_new and not said[0].startswith(("<session_context>", *_SUMMARY_TAGS)):
                 self._typed[owner] = hash(said[0])
@@ -230,7 +230,7 @@ class _Reader:
         outcome: Outcome = "refused" if "error" in response else "entered"
         output = first_text(response, "output", "error") or all_text(response)
         arguments = self._arguments.get(text(result, "id"), {})
-        return tool_events(ToolCall(text(result, "name"), arguments, outcome, output if response else None))
+        return _tool_events(ToolCall(text(result, "name"), arguments, outcome, output if response else None))
 
     def _put(self, key: str, owner: str, events: Sequence[Event]) -> None:
         if key in self._places:
@@ -273,11 +273,12 @@ def _said_events(parts: list[str]) -> Iterator[RawEvent]:
     mentioned = None
     for part in parts:
         if mentioned:
-            yield from (read_event(mentioned, "mention", part), OtherText(part, "mention"))
+            yield _read_event(mentioned, "mention", part)
+            yield OtherText(part, "mention")
             mentioned = None
         elif heading := re.fullmatch(r"\s*Content from @(.+):\s*", part):
             mentioned = heading[1]
         elif "--- Context from: " in part:
-            yield from instruction_events(part)
+            yield from _instruction_events(part)
         else:
             yield SentText(part, "paste", tool=SUMMARY_TEXT if part.startswith(_SUMMARY_TAGS) else "")

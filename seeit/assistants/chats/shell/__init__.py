@@ -49,7 +49,8 @@ def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown
     """The files that a script prints. Raises `TooComplexError` if the script is past a limit."""
     if depth > _DEEPEST_NESTING:
         raise TooComplexError
-    found: list[Shown] = []
+    files: list[Shown] = []
+    # For each subshell, its working folder and the one before it.
     folders: dict[tuple[int, ...], tuple[str, str]] = {(): ("", "")}
     pipelines = parse_pipelines(script)
     for pipeline in pipelines:
@@ -63,19 +64,19 @@ def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown
             target = "-" if program == "popd" else ["~", *runs[0].arguments][-1]
             folders[pipeline.subshells] = (previous if target == "-" else join(folder, target), folder)
         shown = list(islice(_printed_by(runs, depth), limits.COMMAND_FILES + 1))
-        if len(found) + len(shown) > limits.COMMAND_FILES or len(folder) > LONGEST_PATH:
+        if len(files) + len(shown) > limits.COMMAND_FILES or len(folder) > LONGEST_PATH:
             raise TooComplexError
         is_last = pipeline is pipelines[-1]
         failed = exit_code != 0 and not (is_last and program == "diff" and exit_code == 1)
         # An exit code speaks for the last pipeline only, and not for each of several files.
         if failed and is_last and len(shown) == 1:
             continue
-        for each in shown:
-            # A later command decided the exit code, so that does not say that this file was there.
-            guess = "unchecked glob" if each.guess == "glob" and not is_last else each.guess
-            is_certain, start = each.is_certain and not failed, join(folder, each.folder)
-            found.append(each._replace(is_certain=is_certain, folder=start, guess=guess))
-    return found
+        for file in shown:
+            # A later command decided the exit code, so the code does not show that this file was there.
+            guess = "unchecked glob" if file.guess == "glob" and not is_last else file.guess
+            is_certain = file.is_certain and not failed
+            files.append(file._replace(is_certain=is_certain, folder=join(folder, file.folder), guess=guess))
+    return files
 
 
 def named_files(text: str) -> list[Shown]:
@@ -105,13 +106,13 @@ def _printed_by(runs: list[_Run], depth: int) -> Iterator[Shown]:
         if run.command.outputs or downstream == "consumed":
             return
         flow = _flow_through(run)
-        inputs = [Shown(path, flow == "shown") for path in run.command.inputs if flow != "consumed"]
+        paths = [] if flow == "consumed" else run.command.inputs
+        inputs = [Shown(path, is_certain=flow == "shown") for path in paths]
         for shown in (*inputs, *_shown_by(run, depth)):
             if shown.path and not _NOT_A_FILE.search(shown.path):
                 is_certain = shown.is_certain and downstream == "shown"
-                yield from (
-                    shown._replace(path=path, is_certain=is_certain) for path in _spellings(shown.path)
-                )
+                for path in _spellings(shown.path):
+                    yield shown._replace(path=path, is_certain=is_certain)
         if flow != "shown":
             downstream = flow
 
@@ -147,19 +148,21 @@ def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
         yield from _shown_by_git(arguments)
     elif program == "for":
         yield from (Shown(word, is_certain=False) for word in arguments[2:] if "*" in word)
-    elif not programs.is_known(program):
+    elif program not in programs.KNOWN:
         yield from named_files(" ".join(arguments))
 
 
 def _shown_by_git(arguments: list[str]) -> Iterator[Shown]:
     subcommand, *operands = [word for word in arguments if not word.startswith("-")] or [""]
     if subcommand == "grep":
-        yield from _shown_by(_run_of(new_command("grep", "-r", *arguments[arguments.index("grep") + 1 :])), 0)
+        grep = new_command("grep", "-r", *arguments[arguments.index("grep") + 1 :])
+        yield from _shown_by(_run_of(grep), depth=0)
     elif subcommand == "show":
         yield from (Shown(operand.partition(":")[2]) for operand in operands)
     elif subcommand in ("blame", "diff") and _GIT_WITHOUT_TEXT.isdisjoint(arguments):
         # A diff prints the file only if it has changed.
-        yield from (Shown(operand, subcommand == "blame") for operand in operands[-1:] if ".." not in operand)
+        is_certain = subcommand == "blame"
+        yield from (Shown(path, is_certain) for path in operands[-1:] if ".." not in path)
 
 
 def _flow_through(run: _Run) -> _Flow:
@@ -178,4 +181,4 @@ def _run_of(command: Command) -> _Run:
             program = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
             arguments = command.words[index + 1 :]
             return _Run(command, program, arguments, programs.printing(program, arguments))
-    return _Run(command, "", [], None)
+    return _Run(command, program="", arguments=[], printing=None)

@@ -4,6 +4,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+LONGEST_PATH = 1024
+_COMPLAINT = re.compile(
+    r"(?i): (?:operation not permitted|permission denied|no such file|is a directory|binary file)"
+)
+
 
 class Printer(NamedTuple):
     """A program that prints files. Its options are space-separated, and may be bundled, as in `-rq`."""
@@ -17,6 +22,8 @@ class Printer(NamedTuple):
     recurses_with: str = ""
     # Its options are whole words after one dash, in any letter case.
     is_powershell: bool = False
+    # Its options may start with a slash, as on Windows.
+    has_slash_options: bool = False
 
 
 class Printing(NamedTuple):
@@ -27,22 +34,26 @@ class Printing(NamedTuple):
 
 
 _GREP = Printer(
-    "-A -B -C -m -e -f -d -D --include --exclude --exclude-dir --max-count --regexp --file --context "
-    "--after-context --before-context",
-    "-e -f --regexp --file",
-    "-q -l -L -c --quiet --silent --count --files-with-matches --files-without-match",
-    "-r -R --recursive",
+    takes_value="-A -B -C -m -e -f -d -D --include --exclude --exclude-dir --max-count --regexp --file "
+    "--context --after-context --before-context",
+    script_options="-e -f --regexp --file",
+    silent_with="-q -l -L -c --quiet --silent --count --files-with-matches --files-without-match",
+    recurses_with="-r -R --recursive",
 )
 _RIPGREP = _GREP._replace(
     takes_value=f"{_GREP.takes_value} -g -t -T -r -j -M -E --glob --iglob --type --type-not --replace",
     silent_with=f"{_GREP.silent_with.replace('-L ', '')} --files",
     recurses_with="*",
 )
-_AWK = Printer("-F -v -f", "-f", "-i")
+_AWK = Printer("-F -v -f", script_options="-f", silent_with="-i")
+_JQ = Printer("-f --indent --arg --argjson", script_options="-f", silent_with="-i")
+_SED_SCRIPT = "-e -f --expression --file"
 _GET_CONTENT = Printer(
     "-totalcount -tail -head -first -last -encoding -readcount -delimiter", is_powershell=True
 )
-_SELECT_STRING = Printer("-pattern -context -encoding", "-pattern", "-quiet", is_powershell=True)
+_SELECT_STRING = Printer(
+    "-pattern -context -encoding", script_options="-pattern", silent_with="-quiet", is_powershell=True
+)
 
 PRINTERS = {
     **dict.fromkeys(["cat", "tac", "less", "more", "type", "rev", "uniq", "zcat", "expand"], Printer()),
@@ -50,9 +61,9 @@ PRINTERS = {
     **dict.fromkeys(["bat", "batcat"], Printer("-l -r --style --language --line-range --paging")),
     **dict.fromkeys(["grep", "egrep", "fgrep", "zgrep"], _GREP),
     **dict.fromkeys(["awk", "gawk", "mawk"], _AWK),
-    **dict.fromkeys(["jq", "yq"], Printer("-f --indent --arg --argjson", "-f", "-i")),
+    **dict.fromkeys(["jq", "yq"], _JQ),
     "rg": _RIPGREP,
-    "sed": Printer("-e -f --expression --file", "-e -f --expression --file", "-i --in-place"),
+    "sed": Printer(_SED_SCRIPT, script_options=_SED_SCRIPT, silent_with="-i --in-place"),
     "sort": Printer("-k -t -S -T", silent_with="-o -c -C --output --check"),
     "cut": Printer("-d -f -c -b"),
     "nl": Printer("-b -s -w -v -n"),
@@ -65,7 +76,7 @@ PRINTERS = {
     "xxd": Printer("-l -s -c -g"),
     "od": Printer("-A -t -N -j"),
     "hexdump": Printer("-n -s -e"),
-    "findstr": Printer(script_options="/c"),
+    "findstr": Printer(script_options="/c", has_slash_options=True),
     **dict.fromkeys(["get-content", "gc"], _GET_CONTENT),
     **dict.fromkeys(["select-string", "sls"], _SELECT_STRING),
 }
@@ -89,11 +100,7 @@ _SILENT = """
     mkdir rmdir touch rm del cp mv ln chmod chown tar zip open code export
     get-childitem test-path remove-item copy-item
 """
-_KNOWN = {*PRINTERS, *FILTERS, *SINKS, *_SILENT.split()}
-
-
-def is_known(program: str) -> bool:
-    return program in _KNOWN
+KNOWN = {*PRINTERS, *FILTERS, *SINKS, *_SILENT.split()}
 
 
 def printing(program: str, arguments: list[str]) -> Printing | None:
@@ -101,12 +108,11 @@ def printing(program: str, arguments: list[str]) -> Printing | None:
     printer = PRINTERS.get(program)
     if printer is None:
         return None
-    takes_value = printer.takes_value.split()
-    options, operands = _read_arguments(arguments, takes_value, printer.is_powershell, program == "findstr")
+    options, operands = _read_arguments(arguments, printer)
     if options.intersection(printer.silent_with.split()):
         return None
     has_script_operand = printer.script_options and not options.intersection(printer.script_options.split())
-    recurses = not {"*", *options}.isdisjoint(printer.recurses_with.split())
+    recurses = printer.recurses_with == "*" or not options.isdisjoint(printer.recurses_with.split())
     given = set(operands)
     is_in_doubt = bool(printer.script_options) and any(
         option.startswith("--") and option[2:] and "=" not in option and word in given
@@ -115,58 +121,54 @@ def printing(program: str, arguments: list[str]) -> Printing | None:
     return Printing(operands[1:] if has_script_operand else operands, recurses, is_in_doubt)
 
 
-def _read_arguments(
-    arguments: list[str], takes_value: list[str], by_word: bool, slash_options: bool
-) -> tuple[set[str], list[str]]:
+def _read_arguments(arguments: list[str], printer: Printer) -> tuple[set[str], list[str]]:
+    """Splits a program's arguments into its options and its operands."""
+    takes_value = printer.takes_value.split()
     options: set[str] = set()
     operands: list[str] = []
     remaining = iter(arguments)
     for argument in remaining:
         if argument == "--":
             operands += remaining
-        elif slash_options and argument.startswith("/"):
+        elif printer.has_slash_options and argument.startswith("/"):
             options.add(argument[:2].lower())
         elif not argument.startswith(("-", "+")):
             operands.append(argument)
         else:
-            given, has_value = _options_in(argument.lower() if by_word else argument, takes_value, by_word)
+            given, has_value = _options_in(argument, printer)
             options.update(given)
             if given and given[-1] in takes_value and not has_value:
-                # jq's take a name as well as a value.
+                # The `--arg` options of jq take a name as well as a value.
                 for _ in range(2 if given[-1].startswith("--arg") else 1):
                     next(remaining, None)
     return options, operands
 
 
-def _options_in(argument: str, takes_value: list[str], by_word: bool) -> tuple[list[str], bool]:
-    if by_word or argument.startswith("--"):
-        name, equals, _ = argument.partition("=")
+def _options_in(argument: str, printer: Printer) -> tuple[list[str], bool]:
+    """The options in one argument, and whether the value of the last one is attached to it."""
+    if printer.is_powershell or argument.startswith("--"):
+        name, equals, _ = (argument.lower() if printer.is_powershell else argument).partition("=")
         return [name], bool(equals)
     given = []
     for index, letter in enumerate(argument[1:], start=2):
         given.append(f"-{letter}")
-        if given[-1] in takes_value:
+        if given[-1] in printer.takes_value.split():
             return given, index < len(argument)
     return given, False
 
 
-LONGEST_PATH = 1024
-_COMPLAINT = re.compile(
-    r"(?i): (?:operation not permitted|permission denied|no such file|is a directory|binary file)"
-)
-
-
-def grep_hits(output: str, *, headings: bool) -> dict[str, list[tuple[int, int]]]:
+def grep_hits(output: str, *, headings: bool) -> dict[str, list[int]]:
     """The files and lines in grep's output. They are guesses, because a file's text can look like a path."""
-    hits: dict[str, list[tuple[int, int]]] = {}
+    hits: dict[str, list[int]] = {}
     heading = ""
     for line in output.split("\n"):
         line = line[:LONGEST_PATH].strip()
         if heading and (numbered := re.match(r"(\d{1,9})[:|-]", line)):
-            hits.setdefault(heading, []).append((int(numbered[1]),) * 2)
+            hits.setdefault(heading, []).append(int(numbered[1]))
         elif prefixed := re.match(r"((?:\w:)?[^:]+):(?:(\d{1,9}):)?", line):
-            if not _COMPLAINT.match(line, len(prefixed[1])):
-                hits.setdefault(prefixed[1], []).extend([(int(prefixed[2]),) * 2] if prefixed[2] else [])
+            path, number = prefixed.groups()
+            if not _COMPLAINT.match(line, len(path)):
+                hits.setdefault(path, []).extend([int(number)] if number else [])
         elif headings and line != "--":
             heading = line
     return hits
@@ -176,7 +178,5 @@ def complains_of(output: str, path: str) -> bool:
     """Whether a program said that it could not read a path."""
     if f"{path}:" not in output and f"{path}'" not in output:
         return False
-    said = re.finditer(
-        rf"(?m)^(?:\S+: )?(?:can(?:'t|not) \w+ )?'?{re.escape(path)}'?(?: for reading)?(?=:)", output
-    )
-    return any(_COMPLAINT.match(output, each.end()) for each in said)
+    subject = rf"(?m)^(?:\S+: )?(?:can(?:'t|not) \w+ )?'?{re.escape(path)}'?(?: for reading)?(?=:)"
+    return any(_COMPLAINT.match(output, match.end()) for match in re.finditer(subject, output))

@@ -38,11 +38,12 @@ class Pipeline(NamedTuple):
 
 
 def new_command(*words: str) -> Command:
-    return Command(list(words), [], [], [])
+    return Command(list(words), inputs=[], outputs=[], substitutions=[])
 
 
 def parse_pipelines(script: str) -> list[Pipeline]:
     pipelines = [Pipeline([new_command()], ())]
+    # For each open bracket, the index of its first pipeline and whether it starts a subshell.
     groups: list[tuple[int, bool]] = []
     # What follows each closed group, with the pipelines in that group.
     tails: list[tuple[Pipeline, list[Pipeline]]] = []
@@ -64,15 +65,20 @@ def parse_pipelines(script: str) -> list[Pipeline]:
             if members:
                 tails.append((pipelines[-1], members))
         redirect = next_redirect or ""
-    stand_ins = {id(tail) for tail, _ in tails}
-    own = [each for each in pipelines if id(each) not in stand_ins and _does_something(each)]
+    return _with_tails(pipelines, tails)
+
+
+def _with_tails(pipelines: list[Pipeline], tails: list[tuple[Pipeline, list[Pipeline]]]) -> list[Pipeline]:
+    """Appends what follows a group, as in `(a; b) | c`, to each of its pipelines. Drops empty commands."""
+    tail_ids = {id(tail) for tail, _ in tails}
+    kept = [pipeline for pipeline in pipelines if id(pipeline) not in tail_ids and _real_commands(pipeline)]
     for tail, members in tails:
         if len(tail.commands) > _MOST_OF_A_TAIL:
             raise TooComplexError
         if tail.commands != [new_command("cat")]:
             for member in members:
                 member.commands.extend(tail.commands)
-    return [each._replace(commands=[c for c in each.commands if c.words or c.inputs]) for each in own]
+    return [pipeline._replace(commands=_real_commands(pipeline)) for pipeline in kept]
 
 
 def _tokens(script: str) -> Iterator[re.Match[str]]:
@@ -82,8 +88,8 @@ def _tokens(script: str) -> Iterator[re.Match[str]]:
     return _TOKEN.finditer(script.replace("\\\n", " "))
 
 
-def _does_something(pipeline: Pipeline) -> bool:
-    return any(command.words or command.inputs for command in pipeline.commands)
+def _real_commands(pipeline: Pipeline) -> list[Command]:
+    return [command for command in pipeline.commands if command.words or command.inputs]
 
 
 def _add_word(command: Command, raw: str, redirect: str) -> None:
@@ -101,7 +107,8 @@ def _add_word(command: Command, raw: str, redirect: str) -> None:
 
 
 def _without_here_documents(text: str) -> str:
-    kept, terminator = [], ""
+    kept = []
+    terminator = ""
     for line in text.split("\n"):
         if terminator:
             terminator = "" if line.strip() == terminator else terminator

@@ -1,4 +1,4 @@
-"""Which files a piece of a chat holds. Match file contents, and fall back on the call's arguments."""
+"""Which files a piece of a chat holds. Their contents decide, and the call's arguments are the fallback."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -11,7 +11,15 @@ from seeit.core.files import is_unchanged_since
 from seeit.ignore.access import AccessResolver
 from seeit.secrets import secrets_of
 
+# For each file, its needles that a text holds.
 Found = dict[str, set[Needle]]
+
+
+class _About(NamedTuple):
+    real_path: str
+    is_guarded: bool
+    # It is findable, and is no secret.
+    is_harmless: bool
 
 
 class TextEvidence:
@@ -31,12 +39,12 @@ class TextEvidence:
         self.resolver = resolver
         self.secrets = secrets_of(resolver.workspace)
         self._asked = asked
-        self._all_named = all_named
         # A question about every file of a chat is also about their sizes.
-        self.measures = all_named
+        self._all_named = self.measures = all_named
         self._seeks_keys = seeks_keys
         self.is_used = False
         self._about = lru_cache(maxsize=4096)(self._look_up)
+        self._real_path = lru_cache(maxsize=4096)(resolver.real_path)
         self._read = lru_cache(maxsize=64)(ComparedFiles.read)
 
     @cached_property
@@ -53,11 +61,11 @@ class TextEvidence:
         self.is_used = True
         return ComparedFiles(self.resolver, self._asked, with_guarded=False)
 
-    def _files_for(self, text: str, about: Iterable["_About"]) -> ComparedFiles | None:
+    def _files_for(self, text: str, suggested: Iterable[_About]) -> ComparedFiles | None:
         """The files to compare with a text. None, which saves a walk, if it is about no asked file."""
         if not self._asked:
             return self.files
-        named = {each.real_path: each.is_harmless for each in about}
+        named = {file.real_path: file.is_harmless for file in suggested}
         concerned = {*self._asked_files.found_in(text), *self._asked_paths.intersection(named)}
         if not concerned:
             return None
@@ -74,17 +82,20 @@ class TextEvidence:
     def is_guarded(self, path: str) -> bool:
         return self._about(path).is_guarded
 
-    def _look_up(self, path: str) -> "_About":
+    def _look_up(self, path: str) -> _About:
         access = self.resolver.resolve(path)
         guarded = self.secrets.is_guarded(path, access)
         if not guarded and (self._seeks_keys or path in self._asked_paths):
             guarded = self.secrets.of(path, access.target) is not None
-        return _About(access.target or path, guarded, access.access == "findable" and not guarded)
+        is_harmless = access.access == "findable" and not guarded
+        return _About(real_path=access.target or path, is_guarded=guarded, is_harmless=is_harmless)
 
-    def _is_about_other_files(self, sent: SentText) -> bool:
-        """Whether a text is from files that were not asked about. Such a text can be skipped."""
-        read = [self.resolver.real_path(event.path) for event in sent.suggested]
-        return bool(read) and self._asks_about_ordinary_files and self._asked_paths.isdisjoint(read)
+    def can_ignore_text_of(self, paths: list[str]) -> bool:
+        """Whether a read of some files counts for those alone, whatever text it gave."""
+        if self._asks_about_ordinary_files and self._asked_paths.isdisjoint(map(self._real_path, paths)):
+            return True
+        # The text of a findable file proves no other.
+        return all(self._about(path).is_harmless for path in paths)
 
     @cached_property
     def _asks_about_ordinary_files(self) -> bool:
@@ -92,30 +103,19 @@ class TextEvidence:
 
     def files_in(self, sent: SentText, time: float | None) -> list[FileEvent]:
         """The files in a text whose paths are labels. A file written after `time` counts as changed."""
-        if sent.via == "read" and self._is_about_other_files(sent):
+        paths = [event.path for event in sent.suggested]
+        if sent.via == "read" and paths and self.can_ignore_text_of(paths):
             return list(sent.suggested)
-        about = {event.path: self._about(event.path) for event in sent.suggested}
-        # The text of a findable file proves no other.
-        if sent.via == "read" and about and all(each.is_harmless for each in about.values()):
-            return list(sent.suggested)
+        about = {path: self._about(path) for path in paths}
         if not sent.text and not sent.is_whole:
             return list(sent.suggested)
-        text = as_printed(sent.text)
-        named = {each.real_path for each in about.values()}
-        compared = self._files_for(text, about.values())
+        sent = sent._replace(text=as_printed(sent.text))
+        compared = self._files_for(sent.text, about.values())
         if compared is None:
             return list(sent.suggested)
-        found = compared.found_in(text)
-        # A file that nobody asks about is opened only if it may explain another's text.
-        texts = {
-            real: file
-            for real, guarded, _ in about.values()
-            if (file := self._text_of(compared, real, guarded or self._all_named or bool(found)))
-        }
-        for path, file in texts.items():
-            if path not in found and (needles := {each for each in file.numbers if each.text in text}):
-                found[path] = needles
-        proven = self._proven(compared, found, named, text, texts) if found else {}
+        found, texts = self._search(compared, sent.text, about.values())
+        named = {file.real_path for file in about.values()}
+        proven = self._proven(compared, found, named, sent.text, texts)
         events = []
         for event in sent.suggested:
             path = about[event.path].real_path
@@ -123,16 +123,30 @@ class TextEvidence:
                 proven.pop(path, None)
                 events.append(event)
             elif path not in proven:
-                events += self._unproven(
-                    compared, event, texts.get(path), found.get(path, set()), sent._replace(text=text), time
-                )
+                events += self._unproven(compared, event, texts.get(path), found.get(path, set()), sent, time)
         mentioned = {about[event.path].real_path for event in sent.suggested if event.via == "mention"}
         for path, event in proven.items():
             events.append(event._replace(via="mention" if path in mentioned else sent.via, tool=sent.tool))
         return events
 
-    def _text_of(self, compared: ComparedFiles, path: str, is_wanted: bool) -> FileText | None:
-        return compared.texts.get(path) or (self._read(compared, path) if is_wanted else None)
+    def _search(
+        self, compared: ComparedFiles, text: str, suggested: Iterable[_About]
+    ) -> tuple[Found, dict[str, FileText]]:
+        """The needles in a text, and the contents of the suggested files that had to be opened."""
+        found = compared.found_in(text)
+        texts = {}
+        for about in suggested:
+            path = about.real_path
+            file = compared.texts.get(path)
+            # A file that nobody asks about is opened only if it may explain another's text.
+            if file is None and (about.is_guarded or self._all_named or found):
+                file = self._read(compared, path)
+            if file:
+                texts[path] = file
+        for path, file in texts.items():
+            if path not in found and (needles := {needle for needle in file.numbers if needle.text in text}):
+                found[path] = needles
+        return found, texts
 
     def _proven(
         self, compared: ComparedFiles, found: Found, named: set[str], text: str, texts: dict[str, FileText]
@@ -147,11 +161,12 @@ class TextEvidence:
             if named != {path} or self._about(path).is_guarded:
                 better = [files[rival] for rival in rivals if rank[rival] > rank[path]]
                 needles = {needle for needle in needles if not any(file.holds(needle) for file in better)}
-                needles = compared.distinctive(path, needles) if needles else needles
+                needles = compared.distinctive(path, needles)
             file = files[path]
-            is_named = any(rank[path][:2])
+            is_named = path in named or f"{path}:" in text
             is_strong = any(needle.is_strong for needle in needles)
-            if needles and (is_named or is_strong or len({file.numbers[each][0] for each in needles}) > 1):
+            has_several_lines = len({file.numbers[needle][0] for needle in needles}) > 1
+            if needles and (is_named or is_strong or has_several_lines):
                 is_tied = any(rival != path and needles <= found[rival] for rival in rivals)
                 proven[path] = FileEvent(
                     path,
@@ -184,12 +199,6 @@ class TextEvidence:
         if is_hit_in_plain_text or file.may_be_partly_in(others):
             return [event._replace(outcome="possible")]
         return [event._replace(outcome="named", evidence="observed")] if event.via == "mention" else []
-
-
-class _About(NamedTuple):
-    real_path: str
-    is_guarded: bool
-    is_harmless: bool
 
 
 def _speaks_for_itself(event: FileEvent, about: _About) -> bool:

@@ -44,9 +44,10 @@ class ComparedFiles:
         self.keys_of = cache(self._secrets.values_in)
         self._spare_bytes = limits.COMPARED_BYTES
         if with_guarded and not self._workspace.names_only:
-            for path in self._guarded_paths(seeks_keys):
+            for path in self._guarded_paths(seeks_keys=seeks_keys):
                 self.guarded.add(path)
                 self._add(path)
+        # The asked files have their own allowance.
         self._spare_bytes = limits.COMPARED_BYTES
         for path in map(resolver.real_path, asked):
             if path not in self.texts:
@@ -65,8 +66,8 @@ class ComparedFiles:
             )
             return list(walk(self._resolver.evaluator, "", lambda folder: False))
         batches = self._resolver.searchable.with_excluded
-        stores = tuple(each.path for each in workspace.sources.values() if each.role == "chat store")
-        stores = tuple(path for path in stores if not is_outside(path))
+        paths = (source.path for source in workspace.sources.values() if source.role == "chat store")
+        stores = tuple(f"{path}/" for path in paths if not is_outside(path))
         return [_without(stores, batch) for batch in batches] if stores else batches
 
     def all_paths(self) -> Iterator[str]:
@@ -76,24 +77,19 @@ class ComparedFiles:
         """The folders whose files `all_paths` lacks, such as those of dependencies."""
         return (folder.path for batch in self._batches for folder in batch.not_entered)
 
-    def _guarded_paths(self, seeks_keys: bool) -> list[str]:
+    def _guarded_paths(self, *, seeks_keys: bool) -> list[str]:
         """The secrets and the blocked files. Secrets go first, in case there is no room for all."""
         listings = [(batch.folder.path, batch.files) for batch in self._batches]
         secrets = dict(sorted(self._secrets.in_folders(listings, lambda _: seeks_keys).items()))
-        at_home = credential_files(self._workspace) if seeks_keys else []
-        secrets |= {path: secret for path in at_home if (secret := self._secrets.of(path))}
+        if seeks_keys:
+            at_home = credential_files(self._workspace)
+            secrets |= {path: secret for path in at_home if (secret := self._secrets.of(path))}
         self.secrets = list(secrets)
-        blocked = (
-            batch.folder.path + name
-            for batch in self._batches
-            for name in (batch.files if batch.folder.chain.access == "blocked" else batch.matched)
-            if batch.chain(name).access == "blocked"
-        )
+        blocked = [path for batch in self._batches for path in _blocked_in(batch)]
         links = {batch.folder.path + name for batch in self._batches for name in batch.links}
         paths = (*sorted(secrets, key=lambda path: secrets[path].by == "policy"), *sorted(blocked))
-        return list(
-            dict.fromkeys(self._resolver.real_path(path) if path in links else path for path in paths)
-        )
+        real_paths = (self._resolver.real_path(path) if path in links else path for path in paths)
+        return list(dict.fromkeys(real_paths))
 
     def _add(self, path: str) -> None:
         if self._spare_bytes <= 0:
@@ -113,9 +109,8 @@ class ComparedFiles:
             return None
         secret = self._secrets.of(path, access.target)
         is_secret = secret is not None and secret.by != "policy" and not is_code(path)
-        limit = (
-            limits.COMPARED_BYTES if is_secret and self._secrets.by_name(path) else limits.COMPARED_FILE_BYTES
-        )
+        is_named_secret = is_secret and self._secrets.by_name(path)
+        limit = limits.COMPARED_BYTES if is_named_secret else limits.COMPARED_FILE_BYTES
         try:
             data = read_file(file, first=limit + 1) or b""
         except UnreadableError:
@@ -141,23 +136,22 @@ class ComparedFiles:
 
     def distinctive(self, path: str, needles: Iterable[Needle]) -> set[Needle]:
         """The needles of a file that no findable file or template also holds. A key counts even so."""
-        own = set()
+        distinctive = set()
         for needle in needles:
             others = [holder for holder in self._holders.get(needle, ()) if holder != path]
             keys = self._keys_in(path, needle) if others else []
             if any(map(is_template, others)):
                 keys = [key for key in keys if not may_be_a_default(key.value)]
             if keys or not others:
-                own.add(needle)
-        return own
+                distinctive.add(needle)
+        return distinctive
 
     def _keys_in(self, path: str, needle: Needle) -> list[Key]:
-        keys = [key for key in self.keys_of(path) if not key.is_weak] if path in self.secrets else []
-        return [
-            key
-            for key in keys
-            if key.value in needle.text or (not needle.is_line and needle.text in key.value)
-        ]
+        def overlaps(key: Key) -> bool:
+            return key.value in needle.text or (not needle.is_line and needle.text in key.value)
+
+        keys = self.keys_of(path) if path in self.secrets else []
+        return [key for key in keys if not key.is_weak and overlaps(key)]
 
     @cached_property
     def _holders(self) -> dict[Needle, list[str]]:
@@ -166,7 +160,9 @@ class ComparedFiles:
 
         def needles_in(path: str) -> set[Needle] | None:
             data = read_if_possible(self._workspace.disk.absolute(path), limits.COMPARED_FILE_BYTES)
-            return None if is_binary(data) else self._index.found_in(as_text(data)) or None
+            if is_binary(data):
+                return None
+            return self._index.found_in(as_text(data)) or None
 
         holders: dict[Needle, list[str]] = {}
         held = map_on_all_cores(needles_in, paths, least_for_a_core=_FILES_FOR_A_CORE)
@@ -179,7 +175,8 @@ class ComparedFiles:
     def _harmless_paths(self) -> Iterator[str]:
         for batch in self._batches:
             for name in batch.files:
-                path, access = batch.folder.path + name, batch.chain(name).access
+                path = batch.folder.path + name
+                access = batch.chain(name).access
                 if name in batch.links or path in self.guarded or self._secrets.by_name(path):
                     continue
                 may_open = access != "blocked" or not self._workspace.names_only
@@ -187,9 +184,12 @@ class ComparedFiles:
                     yield path
 
 
-def _without(stores: tuple[str, ...], batch: Batch) -> Batch:
-    prefixes = tuple(f"{store}/" for store in stores)
+def _blocked_in(batch: Batch) -> list[str]:
+    names = batch.files if batch.folder.chain.access == "blocked" else batch.matched
+    return [batch.folder.path + name for name in names if batch.chain(name).access == "blocked"]
+
+
+def _without(prefixes: tuple[str, ...], batch: Batch) -> Batch:
     files = [name for name in batch.files if not f"{batch.folder.path}{name}/".startswith(prefixes)]
-    return batch._replace(
-        files=files, matched={name: batch.matched[name] for name in batch.matched.keys() & files}
-    )
+    matched = {name: batch.matched[name] for name in batch.matched.keys() & files}
+    return batch._replace(files=files, matched=matched)

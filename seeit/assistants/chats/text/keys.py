@@ -17,9 +17,7 @@ from seeit.secrets.tokens import tokens_in
 
 # In a file that the model read, or on a web page, a password is mostly an example.
 _FROM_THE_USERS_MACHINE = ("terminal", "paste", "mcp")
-
-
-# For this many, a search for each is quicker than cutting the text into words.
+# Up to this many signs, a search for each is quicker than cutting the text into words.
 _FEW = 60
 
 
@@ -36,21 +34,22 @@ class KeyIndex:
     def __init__(self, keys: Iterable[Key]) -> None:
         self.by_value = {key.value: key for key in keys}
         self._by_sign = {sign: key for key in self.by_value.values() for sign in key.signs}
-        many = self._by_sign if len(self._by_sign) > _FEW else ()
-        self._index = NeedleIndex(Needle(sign, is_strong=True) for sign in many) if many else None
+        needles = (Needle(sign, is_strong=True) for sign in self._by_sign)
+        self._index = NeedleIndex(needles) if len(self._by_sign) > _FEW else None
 
     def found_in(self, text: str) -> list[Key]:
-        signs = sorted(each.text for each in self._index.found_in(text)) if self._index else self._by_sign
+        signs = sorted(hit.text for hit in self._index.found_in(text)) if self._index else self._by_sign
         return list(dict.fromkeys(self._by_sign[sign] for sign in signs if sign in text))
 
     def places_in(self, pieces: Iterable[str]) -> list[KeyPlace]:
         """Where each key first stands in a text that may be huge."""
         places: dict[Key, KeyPlace] = {}
         for text, _, _, lines_before in windows_of(pieces):
-            for key in (key for key in self.found_in(text) if key not in places):
-                at = max(map(text.find, key.signs))
-                line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0]
-                places[key] = KeyPlace(key, lines_before + line_at(text, at), is_allowed(line))
+            for key in self.found_in(text):
+                if key not in places:
+                    start = max(map(text.find, key.signs))
+                    line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+                    places[key] = KeyPlace(key, lines_before + line_at(text, start), is_allowed(line))
         return list(places.values())
 
     def stored_in(self, chat: Chat) -> list[Key]:
@@ -59,9 +58,9 @@ class KeyIndex:
 
     def same_as(self, key: Key) -> Key:
         """The indexed key that equals or contains `key`. If there is none, returns `key` itself."""
-        return self.by_value.get(key.value) or next(
-            iter(self.found_in(" ".join([key.value, *key.signs]))), key
-        )
+        if key.value in self.by_value:
+            return self.by_value[key.value]
+        return next(iter(self.found_in(" ".join([key.value, *key.signs]))), key)
 
 
 class KeyWatch:
@@ -76,11 +75,13 @@ class KeyWatch:
         """Fills `stored`. Most chats hold no key, and one pass is quicker than one for each message."""
         for text in _stored_text(chat):
             for key in (*self._known.found_in(text), *keys_in(text, Origin(), [tokens_in])):
-                self.stored.setdefault((key := self._known.same_as(key)).value, key)
+                same = self._known.same_as(key)
+                self.stored.setdefault(same.value, same)
         if chat.is_stored_plainly:
             # JSON has other spellings for some characters.
             escaped = (key for key in self._known.by_value.values() if not _is_plain(key))
-            self._sought, self._has_seen_all_text = KeyIndex([*self.stored.values(), *escaped]), True
+            self._sought = KeyIndex([*self.stored.values(), *escaped])
+            self._has_seen_all_text = True
 
     def in_sent_text(self, sent: SentText, origin: Origin, *, may_hold_keys: bool) -> tuple[Key, ...]:
         is_real = may_hold_keys or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
@@ -95,27 +96,25 @@ class KeyWatch:
         return tuple(key for key in keys if not other.is_own or key.value in self._known.by_value)
 
     def _keys_in(self, text: str, origin: Origin, *, with_guesses: bool) -> tuple[Key, ...]:
-        sought, searches = self._sought, list[Search]([guesses_in] if with_guesses else [])
+        sought = self._sought
+        searches: list[Search] = [guesses_in] if with_guesses else []
         # UTF-16, as `cat` prints it, is not plain in the store.
         if not self._has_seen_all_text or "\0" in text:
-            sought, text = self._known, text.replace("\0", "")
+            sought = self._known
+            text = text.replace("\0", "")
             searches.insert(0, tokens_in)
-        found = sought.found_in(as_printed(text)) if sought.by_value else []
-        keys = {key.value: key for key in found}
-        # A plain word with no name is more likely a message than a password.
-        for new in (key for key in keys_in(text, origin, searches) if key.name or not key.is_weak):
-            same = self._known.same_as(self._sought.same_as(new))
-            is_known = same.value in self._known.by_value
-            keys[same.value] = same if is_known or same.name else same._replace(name=new.name)
-        return tuple(
-            key
-            for key in keys.values()
-            if with_guesses or key.is_certain or key.value in self._known.by_value
-        )
+        keys = {key.value: key for key in sought.found_in(as_printed(text))} if sought.by_value else {}
+        known = self._known.by_value
+        for new in keys_in(text, origin, searches):
+            # A plain word with no name is more likely a message than a password.
+            if new.name or not new.is_weak:
+                same = self._known.same_as(self._sought.same_as(new))
+                keys[same.value] = same if same.value in known or same.name else same._replace(name=new.name)
+        return tuple(key for key in keys.values() if with_guesses or key.is_certain or key.value in known)
 
 
 def _is_about_examples(sent: SentText) -> bool:
-    return bool(sent.suggested) and all(has_samples(each.path) for each in sent.suggested)
+    return bool(sent.suggested) and all(has_samples(file.path) for file in sent.suggested)
 
 
 def holds_any_key(chat: Chat) -> bool:

@@ -24,6 +24,8 @@ _ONLY_A_KEY = re.compile(
     r"""(?:export\s+|-\s+)?["']?[\w.-]+["']?\s*[=:]\s*[{\[|>]?-?|\[[^\]]*\]|-----.*-----"""
 )
 _IN_ANY_PROGRAM = re.compile(r"(?:import|using|package|use|#include|if __name__)\b|from \S+ import ")
+# This is wider than `secrets.roles`, which decides what is a key. Here the file is already known to be
+# guarded, so the value of a `PIN`, a `PASSWORD_HASH` or a `GPG_KEY` shows that its text has leaked.
 _SECRET_KEY = re.compile(
     r"(?i)passw|secret(?![_.-]?(?:name|path|file|id))"
     r"|(?:pass|pwd|token|key|credentials?|salt|auth|(?<![a-z])p(?:w|in))\d*$"
@@ -60,6 +62,7 @@ class FileText:
         self._text = text
         self.lines = [line.strip() for line in text.removesuffix("\n").split("\n")]
         self.numbers: dict[Needle, list[int]] = {}
+        # The two ends of each secret value, which show when it was printed only in part.
         self._fragments: set[str] = set()
         for number, line in enumerate(self.lines, start=1):
             needles = list(_of_a_secret(line) if is_secret else _of_a_line(line))
@@ -70,7 +73,8 @@ class FileText:
         self._is_data = is_secret or (has_values and not is_code)
 
     def _values(self, line: str, *, in_settings: bool) -> Iterator[Needle]:
-        secrets, keys = _PASSWORD_IN_A_URL.findall(line), ""
+        secrets = _PASSWORD_IN_A_URL.findall(line)
+        keys = ""
         if in_settings:
             for key, value in _settings(line):
                 keys += f" {key}"
@@ -90,12 +94,13 @@ class FileText:
         data: list[str] = []
         for line in self.lines:
             if settings := list(_settings(line)):
-                data += (
-                    value for key, value in settings if not self.is_secret or _is_worth_hiding(key, value)
-                )
+                data += (value for key, value in settings if self._is_worth_hiding(key, value))
             elif not (_ONLY_A_KEY.fullmatch(line) or _COMMENT.match(line)):
                 data.append(line)
         return set(_WORD.findall(self._text)), set(_WORD.findall(" ".join(data)))
+
+    def _is_worth_hiding(self, key: str, value: str) -> bool:
+        return not self.is_secret or _is_secret_setting(key, value) or _is_telling(value)
 
     def holds(self, needle: Needle) -> bool:
         """Whether this file has another file's needle. A value in an ordinary file does not count."""
@@ -105,8 +110,10 @@ class FileText:
         """Whether some lines hold a piece of a secret, or are made of this file's data, as `cut` gives it."""
         squeezed = list(map(_squeezed, lines))
         joined = "".join(squeezed)
-        if any(each in (joined if len(each) >= _FRAGMENT else squeezed) for each in self._fragments):
-            return True
+        for fragment in self._fragments:
+            # A short fragment counts only as a whole line.
+            if fragment in (joined if len(fragment) >= _FRAGMENT else squeezed):
+                return True
         if not self._is_data:
             return False
         every_word, data = self._words
@@ -119,22 +126,23 @@ class FileText:
     def lines_in(self, text: str, needles: set[Needle]) -> LineRanges:
         """The lines that hold the needles, and the lines next to those that the text has too."""
         places = [self.numbers[needle] for needle in needles]
-        seeds = {each[0] for each in places if len(each) == 1} or {each[0] for each in places}
-        found = set(seeds)
+        unique = {numbers[0] for numbers in places if len(numbers) == 1}
+        seeds = unique or {numbers[0] for numbers in places}
+        shown = set(seeds)
         ended = text.replace("\r", "") + "\n"
         # A line that the file repeats counts only as often as the text has it.
         spare: dict[str, int] = {}
         for seed in sorted(seeds):
             for step in (-1, 1):
                 number = seed + step
-                while number not in found and 1 <= number <= len(self.lines):
+                while number not in shown and 1 <= number <= len(self.lines):
                     line = self.lines[number - 1]
                     spare[line] = (spare[line] if line in spare else ended.count(f"{line}\n")) - 1
                     if spare[line] < 0:
                         break
-                    found.add(number)
+                    shown.add(number)
                     number += step
-        return tuple(self._without_blank_ends(first, last) for first, last in ranges_of(found))
+        return tuple(self._without_blank_ends(first, last) for first, last in ranges_of(shown))
 
     def _without_blank_ends(self, first: int, last: int) -> tuple[int, int]:
         """A blank line is in any text, so it counts only between others or at the file's edge."""
@@ -149,7 +157,7 @@ def _of_a_line(line: str) -> Iterator[Needle]:
     if _ONLY_A_KEY.fullmatch(line) or _IN_ANY_PROGRAM.match(line):
         return
     if sum(map(str.isalnum, line[:_LONGEST])) >= _SHORTEST:
-        yield Needle(line, len(line) >= _LONG_LINE or any(random_words(line)), is_line=True)
+        yield Needle(line, is_strong=len(line) >= _LONG_LINE or any(random_words(line)), is_line=True)
 
 
 def _of_a_secret(line: str) -> Iterator[Needle]:
@@ -159,7 +167,7 @@ def _of_a_secret(line: str) -> Iterator[Needle]:
     if any(_is_secret_setting(key, value) for key, value in settings):
         yield Needle(line.rstrip(","), is_strong=True)
     elif any(_is_telling(value) for _, value in settings) or not (settings or _COMMENT.match(line)):
-        yield Needle(line.rstrip(","), len(line) >= _LONG_LINE)
+        yield Needle(line.rstrip(","), is_strong=len(line) >= _LONG_LINE)
 
 
 def _settings(line: str) -> Iterator[tuple[str, str]]:
@@ -186,10 +194,6 @@ def _is_telling(value: str) -> bool:
     return len(value) >= _SHORTEST_SETTING or not _PLAIN_VALUE.fullmatch(value)
 
 
-def _is_worth_hiding(key: str, value: str) -> bool:
-    return _is_secret_setting(key, value) or _is_telling(value)
-
-
 def _is_mixed(value: str) -> bool:
     return len(value) >= _SHORTEST + 2 and not value.isalpha() and not value.isdigit()
 
@@ -205,7 +209,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ESCAPES = {"n": "\n", "r": "", "t": "\t"}
 
 
-def words_in(text: str) -> list[bytes]:
+def _words_in(text: str) -> list[bytes]:
     """The runs of letters and digits in a text. This is several times quicker than a regex."""
     return text.encode("utf-8", "replace").translate(_ONLY_WORDS).split()
 
@@ -221,25 +225,21 @@ class NeedleIndex:
             if needle.is_line:
                 self._lines[needle.text] = needle
                 self._lengths.setdefault(needle.text[-_ENDING:], set()).add(len(needle.text))
-            elif words := words_in(needle.text):
+            elif words := _words_in(needle.text):
                 self._values.setdefault(max(words, key=len), []).append(needle)
         self._words = frozenset(self._values)
 
     def found_in(self, text: str) -> set[Needle]:
         found: set[Needle] = set()
         if self._values:
-            for word in self._words.intersection(words_in(text)):
+            for word in self._words.intersection(_words_in(text)):
                 found.update(needle for needle in self._values[word] if needle.text in text)
         if self._lines:
-            endings = self._lengths
-            for line in [line for line in map(str.rstrip, text.split("\n")) if line[-_ENDING:] in endings]:
-                found.update(self._ending(line))
+            for line in map(str.rstrip, text.split("\n")):
+                for length in self._lengths.get(line[-_ENDING:], ()):
+                    if needle := self._lines.get(line[-length:]):
+                        found.add(needle)
         return found
-
-    def _ending(self, line: str) -> Iterator[Needle]:
-        for length in self._lengths[line[-_ENDING:]]:
-            if needle := self._lines.get(line[-length:]):
-                yield needle
 
 
 def as_printed(text: str) -> str:

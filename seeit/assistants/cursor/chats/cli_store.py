@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from seeit.assistants.chats.chat import Chat, Log, seconds
+from seeit.assistants.chats.database import Database
 from seeit.assistants.chats.events import (
-    SUMMARY_TEXT,
     Event,
     FileEvent,
+    Outcome,
     RawEvent,
     Resolve,
     SentText,
@@ -18,11 +19,12 @@ from seeit.assistants.chats.events import (
     UnreadableRecord,
     with_fate,
 )
-from seeit.assistants.chats.tool_calls import ToolCall, result_text
+from seeit.assistants.chats.tool_calls import ToolCall
 from seeit.assistants.cursor.chats.conversation_state import (
     ConversationState,
     PromptMessage,
     UserTurn,
+    content_of,
     from_hex_or_raw,
     is_from_user,
     is_typed,
@@ -30,7 +32,6 @@ from seeit.assistants.cursor.chats.conversation_state import (
     parts,
     split_query,
 )
-from seeit.assistants.cursor.chats.formats import Database
 from seeit.assistants.cursor.chats.tools import mention_of, tool_events
 from seeit.core.files import UnreadableError, modified
 from seeit.core.model import ChatInfo
@@ -59,8 +60,7 @@ class CliChat(Chat):
 
     def _state(self, database: Database) -> ConversationState:
         def blob(blob_id: str) -> bytes | None:
-            found = database.rows("SELECT data FROM blobs WHERE id = ?", [blob_id])
-            return found[0][0] if found and isinstance(found[0][0], bytes) else None
+            return database.cell("SELECT data FROM blobs WHERE id = ?", [blob_id])
 
         root = blob(text(self._meta, "latestRootBlobId"))
         if root is None:
@@ -99,10 +99,11 @@ def _events(state: ConversationState, resolve: Resolve) -> Iterator[Event]:
     if not state.has_list:
         raise UnreadableError("its root blob lists no messages")
     lists = [*state.archives(), state.live()]
-    # The list of turns and the list of messages end together.
     turns = state.turns()
     typed = sum(_is_turn(state.message(reference)) for references in lists for reference in references)
-    pending = iter([*[UserTurn(None, [], [])] * typed, *turns][len(turns) :])
+    # The list of turns and the list of messages end together, so the first turns may be extra or missing.
+    padded = [*[UserTurn()] * typed, *turns]
+    pending = iter(padded[len(turns) :])
     calls: dict[str, dict[str, Any]] = {}
     for references in lists:
         is_live = references is lists[-1]
@@ -111,7 +112,7 @@ def _events(state: ConversationState, resolve: Resolve) -> Iterator[Event]:
             if _is_turn(message):
                 turn = next(pending)
                 yield Turn(turn.mode if turn else None)
-                raw = _turn_events(turn, result_text(field(message, "content")))
+                raw = _turn_events(turn, content_of(message))
             else:
                 raw = _result_events(message, calls)
             yield from with_fate(resolve(raw, None), "kept" if is_live else "summarized")
@@ -120,13 +121,13 @@ def _events(state: ConversationState, resolve: Resolve) -> Iterator[Event]:
 
 
 def _is_turn(message: PromptMessage) -> bool:
-    return is_from_user(message) and is_typed(result_text(field(message, "content")))
+    return is_from_user(message) and is_typed(content_of(message))
 
 
 def _turn_events(turn: UserTurn | None, message: str) -> Iterator[RawEvent]:
     if turn is None:
         yield UnreadableRecord("the blob of a turn is missing or malformed")
-        turn = UserTurn(None, [], [])
+        turn = UserTurn()
     query, context = split_query(message)
     yield SentText(query, "paste")
     yield SentText(context, "attachment", [mention_of(path) for path in turn.files], is_whole=True)
@@ -137,8 +138,7 @@ def _result_events(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> 
     if message is None:
         yield UnreadableRecord("the blob of a message is missing or malformed")
     elif is_from_user(message):
-        tool = SUMMARY_TEXT if field(message, "providerOptions", "cursor", "isSummary") else ""
-        yield SentText(result_text(field(message, "content")), "attachment", tool=tool)
+        yield SentText(content_of(message), "attachment")
     for part in parts(message, "tool-result"):
         result, output = part.get("result"), output_of(part)
         failed = (
@@ -149,6 +149,5 @@ def _result_events(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> 
         )
         call = calls.pop(text(part, "toolCallId"), None)
         name = text(part, "toolName") or text(call, "toolName")
-        yield from tool_events(
-            ToolCall(name, field(call, "args"), "refused" if failed else "entered", output, result)
-        )
+        outcome: Outcome = "refused" if failed else "entered"
+        yield from tool_events(ToolCall(name, field(call, "args"), outcome, output=output, result=result))

@@ -1,6 +1,6 @@
 """Cursor's own list of what goes to the model, which is the one direct proof of what a window holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats.tool_calls import all_text, result_text
@@ -8,7 +8,7 @@ from seeit.assistants.cursor.chats.formats import Message
 from seeit.core.files import UnreadableError
 from seeit.core.records import field, items, parse_record, text
 
-# Field numbers.
+# The field numbers of the protobuf, with one line for each kind of message.
 _LIVE_MESSAGES, _TOKENS, _TURNS, _MODE, _OLD_ARCHIVE, _ARCHIVES = 1, 5, 8, 10, 11, 13
 _ARCHIVED_MESSAGES = 1
 _TOKENS_USED, _TOKEN_LIMIT = 1, 2
@@ -25,9 +25,9 @@ PromptMessage = dict[str, Any] | None
 
 
 class UserTurn(NamedTuple):
-    mode: str | None
-    files: list[str]
-    folders: list[str]
+    mode: str | None = None
+    files: Sequence[str] = ()
+    folders: Sequence[str] = ()
 
 
 class ConversationState:
@@ -43,7 +43,8 @@ class ConversationState:
         self.has_list = bool(self._state.blobs(_LIVE_MESSAGES) or self._archives)
         self.mode = _MODES.get(self._state.number(_MODE) or 0)
         tokens = Message(self._state.blob(_TOKENS))
-        self.tokens_used, self.token_limit = tokens.number(_TOKENS_USED), tokens.number(_TOKEN_LIMIT)
+        self.tokens_used = tokens.number(_TOKENS_USED)
+        self.token_limit = tokens.number(_TOKEN_LIMIT)
 
     def live(self) -> list[bytes]:
         return self._state.blobs(_LIVE_MESSAGES)
@@ -55,6 +56,7 @@ class ConversationState:
             try:
                 archives.append(self._follow(reference).blobs(_ARCHIVED_MESSAGES))
             except UnreadableError:
+                # No blob has this reference, so the archive reads as one missing message.
                 archives.append([b""])
         return archives
 
@@ -80,10 +82,8 @@ class ConversationState:
 
 def _user_turn(message: Message) -> UserTurn:
     context = Message(message.blob(_SELECTED_CONTEXT))
-    files, folders = (
-        [item.text(path) for item in context.messages(group)]
-        for group, path in ((_FILES, _FILE_PATH), (_FOLDERS, _FOLDER_PATH))
-    )
+    files = [file.text(_FILE_PATH) for file in context.messages(_FILES)]
+    folders = [folder.text(_FOLDER_PATH) for folder in context.messages(_FOLDERS)]
     return UserTurn(_MODES.get(message.number(_TURN_MODE) or 0), files, folders)
 
 
@@ -96,6 +96,10 @@ def from_hex_or_raw(data: bytes) -> bytes:
 
 def parts(message: PromptMessage, kind: str) -> list[dict[str, Any]]:
     return [part for part in items(message, "content") if text(part, "type") == kind]
+
+
+def content_of(message: PromptMessage) -> str:
+    return result_text(field(message, "content"))
 
 
 def is_from_user(message: PromptMessage) -> bool:
@@ -121,9 +125,7 @@ def is_typed(message: str) -> bool:
 def output_of(part: dict[str, Any]) -> str | None:
     """The text of a tool's result."""
     result = part.get("result")
-    if result is None:
-        return None
-    return result if isinstance(result, str) else all_text(result)
+    return result if result is None or isinstance(result, str) else all_text(result)
 
 
 LIVE = -1
@@ -149,16 +151,18 @@ class LiveList:
         self.summaries = len(archives)
         for archive, references in [*enumerate(archives), (LIVE, state.live())]:
             for reference in references:
-                message, place = state.message(reference), LivePlace(archive, reference)
-                self.is_whole &= message is not None
-                self.results.update(
-                    (text(part, "toolCallId"), place) for part in parts(message, "tool-result")
-                )
-                if is_from_user(message):
-                    query = hash(split_query(result_text(field(message, "content")))[0])
-                    if self.queries.setdefault(query, place) != place:
-                        self._repeated.add(query)
-                        self.queries[query] = place
+                self._add(state.message(reference), LivePlace(archive, reference))
+
+    def _add(self, message: PromptMessage, place: LivePlace) -> None:
+        if message is None:
+            self.is_whole = False
+        for part in parts(message, "tool-result"):
+            self.results[text(part, "toolCallId")] = place
+        if is_from_user(message):
+            query = hash(split_query(content_of(message))[0])
+            if self.queries.get(query, place) != place:
+                self._repeated.add(query)
+            self.queries[query] = place
 
     def output(self, call_id: str) -> str | None:
         """What a tool call returned to the model."""
@@ -171,4 +175,4 @@ class LiveList:
         place = self.queries.get(hash(query))
         if place is None or hash(query) in self._repeated:
             return None
-        return split_query(result_text(field(self._state.message(place.reference), "content")))[1]
+        return split_query(content_of(self._state.message(place.reference)))[1]

@@ -6,15 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from seeit.assistants.chats.chat import Chat, Log, seconds
-from seeit.assistants.chats.events import (
-    Event,
-    FileEvent,
-    KeysSent,
-    Resolve,
-    Turn,
-    UnreadableRecord,
-    with_fate,
-)
+from seeit.assistants.chats.database import Database
+from seeit.assistants.chats.events import Event, Resolve, Turn, UnreadableRecord, outside_the_chat, with_fate
 from seeit.assistants.cursor.chats.conversation_state import ConversationState, LiveList
 from seeit.assistants.cursor.chats.editor_messages import (
     Bubble,
@@ -25,7 +18,6 @@ from seeit.assistants.cursor.chats.editor_messages import (
     missing_message,
     summary_end_of,
 )
-from seeit.assistants.cursor.chats.formats import Database
 from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
 from seeit.core.records import field, first_text, items, mapping, number, text, texts
@@ -55,6 +47,7 @@ class EditorChat(Chat):
         super().__init__(chat_id, database.path, updated, folder, is_child=bool(header.get("isSubagent")))
         self._database = database
         self._header = header
+        self._bubble_prefix = f"bubbleId:{chat_id}:"
 
     def _record(self) -> dict[str, Any]:
         return mapping(self._database.json(RECORDS, f"composerData:{self.id}"))
@@ -62,8 +55,8 @@ class EditorChat(Chat):
     @cached_property
     def _fields(self) -> dict[str, Any]:
         record = self._record()
-        own = {key: record[key] for key in _LISTED_FIELDS if record.get(key)}
-        return self._header | own | {"is_draft": _is_draft(record)}
+        listed = {key: record[key] for key in _LISTED_FIELDS if record.get(key)}
+        return self._header | listed | {"is_draft": _is_draft(record)}
 
     def folder(self) -> str:
         return text(self._fields, "gitWorktree", "worktreePath") or self.filed_under
@@ -93,7 +86,8 @@ class EditorChat(Chat):
         return [EditorChat(self._database, child, {"isSubagent": True}, self.folder()) for child in ids]
 
     def info(self) -> ChatInfo:
-        fields, ring = self._fields, mapping(self._fields, "promptTokenBreakdown")
+        fields = self._fields
+        ring = mapping(fields, "promptTokenBreakdown")
         plain = super().info()
         return plain._replace(
             name=text(fields, "name"),
@@ -102,23 +96,22 @@ class EditorChat(Chat):
             tokens_used=number(ring, "totalUsedTokens") or number(fields, "contextTokensUsed"),
             token_limit=number(ring, "maxTokens") or number(fields, "contextTokenLimit"),
             categories=tuple(
-                (first_text(each, "label", "id"), max(number(each, "estimatedTokens") or 0, 0))
-                for each in items(ring, "categories")
+                (first_text(category, "label", "id"), max(number(category, "estimatedTokens") or 0, 0))
+                for category in items(ring, "categories")
             ),
         )
 
     def stored_bytes(self) -> Iterator[bytes]:
         """The chat's messages only. Other rows of the database hold sign-in tokens and keys."""
-        for bubble_id in self._database.keys_after(RECORDS, f"bubbleId:{self.id}:"):
-            yield self._database.value(RECORDS, f"bubbleId:{self.id}:{bubble_id}") or b""
+        for bubble_id in self._database.keys_after(RECORDS, self._bubble_prefix):
+            yield self._database.value(RECORDS, self._bubble_prefix + bubble_id) or b""
 
     def read(self, resolve: Resolve) -> Log:
         record = self._record()
-        live, failure = None, ""
         try:
-            live = self._live_list(record)
+            live, failure = self._live_list(record), ""
         except UnreadableError as error:
-            failure = str(error)
+            live, failure = None, str(error)
         own = list(self._messages(record, live, resolve))
         messages = self._seed(own, live, resolve) + own
         latest_end = summary_end_of(field(record, "latestConversationSummary", "summary"))
@@ -131,7 +124,7 @@ class EditorChat(Chat):
             events += fates.summaries.get(index, ())
         if fates.doubt:
             events.append(UnreadableRecord(fates.doubt))
-        events += with_fate(self._discarded(own, resolve), "discarded")
+        events += outside_the_chat(self._unlisted(own, resolve), "discarded")
         # The newest builds keep the live list in a row whose encoding is not known.
         is_opaque = not fates.fates and self._database.value(RECORDS, f"composerConversationState:{self.id}")
         return Log(events, "estimated" if is_opaque else "observed")
@@ -139,17 +132,19 @@ class EditorChat(Chat):
     def _messages(
         self, record: dict[str, Any], live: LiveList | None, resolve: Resolve
     ) -> Iterator[EditorMessage]:
-        """The listed messages in order. Other rows are from discarded branches, and do not count."""
+        """The messages that the chat lists, in order."""
         headers = self._headers(record)
         if not (headers or isinstance(record.get("conversation"), list) or _is_draft(record)):
-            lost = "list of messages" if record else "record"
-            raise UnreadableError(f"the {lost} of chat {self.id} is missing or malformed")
+            raise self._missing("the list of messages" if record else "the record")
         for header in headers or items(record, "conversation"):
             bubble = self._bubble(text(header, "bubbleId")) if headers else mapping(header)
             yield message_of(mapping(header) | bubble, live, resolve) if bubble else missing_message(header)
 
+    def _missing(self, part: str) -> UnreadableError:
+        return UnreadableError(f"{part} of chat {self.id} is missing or malformed")
+
     def _bubble(self, bubble_id: str) -> Bubble:
-        return mapping(self._database.json(RECORDS, f"bubbleId:{self.id}:{bubble_id}"))
+        return mapping(self._database.json(RECORDS, self._bubble_prefix + bubble_id))
 
     def _headers(self, record: dict[str, Any]) -> list[Any]:
         chunk_count = number(record, "headerLog", "chunkCount")
@@ -159,18 +154,16 @@ class EditorChat(Chat):
         for index in range(chunk_count):
             chunk = self._database.json(RECORDS, f"composerConvHeaders:{self.id}:{index:06}")
             if not isinstance(chunk, list):
-                raise UnreadableError(
-                    f"part of the list of messages of chat {self.id} is missing or malformed"
-                )
+                raise self._missing("part of the list of messages")
             headers += chunk
         return headers[: number(record, "headerLog", "count")]
 
-    def _discarded(self, messages: list[EditorMessage], resolve: Resolve) -> Iterator[Event]:
-        listed = {each for message in messages for each in message.ids}
-        for bubble_id in self._database.keys_after(RECORDS, f"bubbleId:{self.id}:"):
+    def _unlisted(self, messages: list[EditorMessage], resolve: Resolve) -> Iterator[Event]:
+        """The events in the rows that discarded branches leave behind."""
+        listed = {bubble_id for message in messages for bubble_id in (message.id, message.server_id)}
+        for bubble_id in self._database.keys_after(RECORDS, self._bubble_prefix):
             if bubble_id not in listed:
-                events = message_of(self._bubble(bubble_id), None, resolve).events
-                yield from (event for event in events if isinstance(event, FileEvent | KeysSent))
+                yield from message_of(self._bubble(bubble_id), None, resolve).events
 
     def _seed(self, own: list[EditorMessage], live: LiveList | None, resolve: Resolve) -> list[EditorMessage]:
         """The parent's turns that a side chat starts with. Its own list may omit them."""
@@ -178,7 +171,7 @@ class EditorChat(Chat):
         if turns <= 0:
             return []
         parent = EditorChat(self._database, text(self._fields, "subagentInfo", "parentComposerId"), {})
-        listed = {message.ids[-1] for message in own}
+        listed = {message.id for message in own}
         seed = []
         for message in parent._messages(parent._record(), live, resolve):
             if message.turn is not None:
@@ -187,7 +180,7 @@ class EditorChat(Chat):
                 message = message._replace(turn=Turn())
             if turns < 0:
                 break
-            if message.ids[-1] not in listed:
+            if message.id not in listed:
                 seed.append(message)
         return seed
 

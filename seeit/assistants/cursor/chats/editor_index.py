@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 from seeit.assistants.chats.chat import Chat
+from seeit.assistants.chats.database import Database, key_range
 from seeit.assistants.chats.locate import plain_path, relation_of
-from seeit.assistants.chats.stores import names_in_store, read_in_store
+from seeit.assistants.chats.stores import names_in_store, note_unreadable, read_in_store
 from seeit.assistants.cursor.chats.editor_chat import RECORDS, EditorChat
 from seeit.assistants.cursor.chats.editor_messages import path_of
-from seeit.assistants.cursor.chats.formats import Database
 from seeit.core.files import TooLargeError, UnreadableError
 from seeit.core.model import Source
 from seeit.core.records import field, items, mapping, parse_record, text, texts
@@ -47,16 +47,16 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
     if workspace.spans_the_machine:
         folders = dict.fromkeys(headers, "") | folders
     elif or_any and not folders:
-        folders = {
-            chat_id: _copied_from(database, chat_id, header, workspace) for chat_id, header in headers.items()
-        }
+        for chat_id, header in headers.items():
+            folders[chat_id] = _copied_from(database, chat_id, header, workspace)
     # The Agents window keeps its focus apart, and the editor window's may then be stale.
     selected = as_text(database.value(_ITEMS, "cursor/glass.selectedAgent") or b"").strip('"')
     chats: list[Chat] = []
     for chat_id, folder in folders.items():
         header = headers[chat_id] | {"window_folders": links.window_of(headers[chat_id])}
-        chats.append(chat := EditorChat(database, chat_id, header, folder))
-        chat.in_focus = chat_id == selected if selected in folders else chat_id in focused
+        chat = EditorChat(database, chat_id, header, folder)
+        chat.in_focus = (chat_id == selected) if selected in folders else (chat_id in focused)
+        chats.append(chat)
     return chats
 
 
@@ -90,7 +90,7 @@ class _Links:
         identifier = mapping(header, "workspaceIdentifier")
         storage_ids = (text(header, "workspaceId"), text(identifier, "id"))
         folders = [path_of(identifier.get("uri"))]
-        folders += (self.folders_by_storage_id.get(each, "") for each in storage_ids)
+        folders += (self.folders_by_storage_id.get(storage_id, "") for storage_id in storage_ids)
         if multi_root := path_of(identifier.get("configPath")):
             folders += [*self._listed_in(multi_root), *_repositories(header)]
         return self._nearest([text(header, "gitWorktree", "worktreePath"), *folders])
@@ -107,14 +107,10 @@ def _copied_from(database: Database, chat_id: str, header: Header, workspace: Wo
     if folder := min(filter(None, folders), key=lambda folder: not folder.endswith(name), default=""):
         return folder
     # Before 3.0, only a grep's result gives it away.
-    prefix = f"bubbleId:{chat_id}"
-    query = (
-        f"SELECT value FROM {RECORDS} WHERE key >= ? AND key < ? AND instr(value, 'workspaceResults') LIMIT 1"
-    )
-    for (value,) in database.rows(query, [f"{prefix}:", f"{prefix};"]):
-        result = parse_record(field(parse_record(value), "toolFormerData", "result"))
-        return next(iter(mapping(result, "success", "workspaceResults")), "")
-    return ""
+    query = f"SELECT value FROM {RECORDS} WHERE key >= ? AND key < ? AND instr(value, ?) LIMIT 1"
+    bubble = parse_record(database.cell(query, [*key_range(f"bubbleId:{chat_id}:"), "workspaceResults"]))
+    result = parse_record(field(bubble, "toolFormerData", "result"))
+    return next(iter(mapping(result, "success", "workspaceResults")), "")
 
 
 def _global_headers(database: Database) -> Iterator[Header]:
@@ -124,9 +120,8 @@ def _global_headers(database: Database) -> Iterator[Header]:
         columns = [column for column in _COLUMNS if column in known]
         for *values, value in database.rows(f"SELECT {', '.join(columns)}, value FROM composerHeaders"):
             cells = (as_text(cell) if isinstance(cell, bytes) else cell for cell in values)
-            yield mapping(parse_record(value)) | {
-                key: cell for key, cell in zip(columns, cells, strict=True) if cell
-            }
+            filled = {column: cell for column, cell in zip(columns, cells, strict=True) if cell}
+            yield mapping(parse_record(value)) | filled
 
 
 def _headers_from_records(
@@ -160,7 +155,7 @@ def _storage_state(folder: str, workspace: Workspace) -> Any:
     try:
         state = Database(path).json(_ITEMS, "composer.composerData")
     except UnreadableError as error:
-        workspace.record_unreadable(workspace.label(path), "chat store", error)
+        note_unreadable(workspace, path, error)
         return None
     workspace.record(Source(workspace.label(path), "chat store", "found"))
     return state

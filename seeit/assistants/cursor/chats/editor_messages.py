@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats.chat import seconds
@@ -10,7 +9,6 @@ from seeit.assistants.chats.events import (
     WHOLE_FILE,
     Fate,
     FileEvent,
-    OtherText,
     Outcome,
     RawEvent,
     Resolve,
@@ -19,6 +17,7 @@ from seeit.assistants.chats.events import (
     Summary,
     Turn,
     UnreadableRecord,
+    own_text,
 )
 from seeit.assistants.chats.tool_calls import ToolCall, all_text
 from seeit.assistants.cursor.chats.conversation_state import LIVE, LiveList
@@ -40,26 +39,30 @@ _MODES = {1: "ask", 2: "agent", 3: "edit", 4: "custom", 5: "plan", 6: "debug"}
 # Values of `intent`. The others are a file cut to an outline, or a selection.
 _SENT_WHOLE = (1, 5)
 _ONLY_OPEN = (3, 8)
+SUMMARY_WITHOUT_END = "a summary ends at a message that is not in the chat"
+_BAD_ROW = UnreadableRecord("a message's row is missing or malformed")
 
 
 class EditorMessage(NamedTuple):
     """A bubble without its text."""
 
-    ids: tuple[str, str]
+    id: str
+    server_id: str
     events: list[ResolvedEvent]
     turn: Turn | None
     # The hash of what was typed, and the id of a tool call.
-    query: int
-    call_id: str | None
+    query: int = 0
+    call_id: str | None = None
     # The last message that a summary made here replaced; None if none was made.
-    summary_end: str | None
-    marks_a_summary: bool
+    summary_end: str | None = None
+    marks_a_summary: bool = False
 
 
 def message_of(bubble: Bubble, live: LiveList | None, resolve: Resolve) -> EditorMessage:
     typed = text(bubble, "text").strip()
     tool = mapping(bubble, "toolFormerData")
-    events, turn, time = [], None, seconds(bubble.get("createdAt"))
+    time = seconds(bubble.get("createdAt"))
+    events, turn = [], None
     if bubble.get("type") == _USER:
         events = resolve(_user_events(bubble, typed, live), time)
         if not (bubble.get("isSimulatedMsg") or typed.startswith("<system_notification>")):
@@ -67,24 +70,23 @@ def message_of(bubble: Bubble, live: LiveList | None, resolve: Resolve) -> Edito
     elif tool:
         events = resolve(_call_events(tool, live), time)
     elif typed:
-        events = resolve([OtherText(typed, "tool", is_own=True)], time)
+        events = resolve([own_text(typed)], time)
+    is_a_summary = bubble.get("capabilityType") == _SUMMARY_CAPABILITY
     return EditorMessage(
-        ids=(text(bubble, "serverBubbleId"), text(bubble, "bubbleId")),
+        id=text(bubble, "bubbleId"),
+        server_id=text(bubble, "serverBubbleId"),
         events=events,
         turn=turn,
         query=hash(typed),
         call_id=text(tool, "toolCallId") if tool else None,
         summary_end=summary_end_of(bubble.get("conversationSummary")),
-        marks_a_summary=bubble.get("capabilityType") == _SUMMARY_CAPABILITY
-        and not bubble.get("summarizationAborted"),
+        marks_a_summary=is_a_summary and not bubble.get("summarizationAborted"),
     )
 
 
 def missing_message(header: Any) -> EditorMessage:
-    ids = (text(header, "serverBubbleId"), text(header, "bubbleId"))
-    events: list[ResolvedEvent] = [UnreadableRecord("a message's row is missing or malformed")]
     turn = Turn() if field(header, "type") == _USER else None
-    return EditorMessage(ids, events, turn, query=0, call_id=None, summary_end=None, marks_a_summary=False)
+    return EditorMessage(text(header, "bubbleId"), text(header, "serverBubbleId"), [_BAD_ROW], turn)
 
 
 def summary_end_of(summary: object) -> str | None:
@@ -103,18 +105,19 @@ def _call_events(tool: Bubble, live: LiveList | None) -> Iterator[RawEvent]:
     arguments: Any = _record(tool, "params")
     if not first_text(arguments, "targetFile", "relativeWorkspacePath", "command"):
         arguments = _record(tool, "rawArgs") | arguments
-    # A patch is given as plain text. Anything else that is not JSON has lost what it was asked to do.
-    raw = () if arguments else (text(tool, "params"), text(tool, "rawArgs"))
-    if given := [each for each in raw if each not in ("", "{}")]:
-        arguments = {"patch": "\n".join(str(parse_record(each) or each) for each in given)}
-        if "*** Begin Patch" not in arguments["patch"] and outcome == "entered":
-            yield UnreadableRecord("a message's row is missing or malformed")
+    if not arguments:
+        # A patch is given as plain text. Anything else that is not JSON has lost what it was asked to do.
+        given = [raw for raw in (text(tool, "params"), text(tool, "rawArgs")) if raw not in ("", "{}")]
+        if given:
+            arguments = {"patch": "\n".join(str(parse_record(raw) or raw) for raw in given)}
+            if "*** Begin Patch" not in arguments["patch"] and outcome == "entered":
+                yield _BAD_ROW
     result = _record(tool, "result")
     output = live.output(text(tool, "toolCallId")) if live else None
     if output is None:
         output = _recorded_output(name, result or tool.get("result"))
     beside = {DETAILS: _record(tool, DETAILS), BINARY: tool.get(BINARY)}
-    yield from tool_events(ToolCall(name, arguments, outcome, output, result | beside))
+    yield from tool_events(ToolCall(name, arguments, outcome, output=output, result=result | beside))
 
 
 def _recorded_output(name: str, result: Any) -> str | None:
@@ -154,9 +157,8 @@ def _user_events(bubble: Bubble, typed: str, live: LiveList | None) -> Iterator[
     for selection in items(bubble, "context", "selections"):
         ends = [number(selection, "range", key) for key in ("selectionStartLineNumber", "positionLineNumber")]
         known = sorted(filter(None, ends))
-        yield FileEvent(
-            path_of(field(selection, "uri")), "selection", lines=((known[0], known[-1]),) if known else ()
-        )
+        lines = ((known[0], known[-1]),) if known else ()
+        yield FileEvent(path_of(field(selection, "uri")), "selection", lines=lines)
     for folder in items(bubble, "context", "folderSelections"):
         path = path_of(field(folder, "uri")) or first_text(folder, "relativePath", "relativeWorkspacePath")
         yield FileEvent(path or path_of(folder), "folder", "named")
@@ -184,9 +186,9 @@ def all_unknown(messages: list[EditorMessage], cause: str) -> MessageFates:
 
 def _from_live_list(messages: list[EditorMessage], live: LiveList) -> MessageFates:
     archives = _archives_of(messages, live)
-    fates: dict[int, Fate] = {
-        index: "kept" if each == LIVE else "summarized" for index, each in archives.items()
-    }
+    fates: dict[int, Fate] = {}
+    for index, archive in archives.items():
+        fates[index] = "kept" if archive == LIVE else "summarized"
     last_replaced = max((index for index, fate in fates.items() if fate == "summarized"), default=-1)
     first_kept = min((index for index, fate in fates.items() if fate == "kept"), default=len(messages))
     last_turn = max((index for index, message in enumerate(messages) if message.turn is not None), default=-1)
@@ -202,9 +204,8 @@ def _from_live_list(messages: list[EditorMessage], live: LiveList) -> MessageFat
             fates[index] = "unknown"
     ends = {archive: index for index, archive in archives.items()}
     summaries = grouped((ends.get(archive, -1), Summary()) for archive in range(live.summaries))
-    return MessageFates(
-        fates, summaries, "" if live.is_whole else "a blob of its conversation state is missing or malformed"
-    )
+    doubt = "" if live.is_whole else "a blob of its conversation state is missing or malformed"
+    return MessageFates(fates, summaries, doubt)
 
 
 def _archives_of(messages: list[EditorMessage], live: LiveList) -> dict[int, int]:
@@ -221,27 +222,39 @@ def _archives_of(messages: list[EditorMessage], live: LiveList) -> dict[int, int
 
 
 def _from_summary_ends(messages: list[EditorMessage], latest: str | None) -> MessageFates | None:
-    index_of = {each: index for index, message in enumerate(messages) for each in message.ids if each}
-    ends: list[tuple[str | None, int, int | None]] = [
-        (message.summary_end, index, turn) for index, (message, turn) in enumerate(_with_turns(messages))
+    """Older versions record the last message that each summary replaced."""
+    ends: list[tuple[str, int, int | None]] = [
+        (message.summary_end, index, turn)
+        for index, turn, message in _numbered(messages)
+        if message.summary_end is not None
     ]
-    found = MessageFates({}, {})
-    for end, made_at, made_on_turn in [*ends, (latest, len(messages), None)]:
-        if end in index_of:
-            found.summaries.setdefault(index_of[end], [Summary(turn=made_on_turn)])
-        elif end is not None:
-            found.fates.update(dict.fromkeys(range(made_at), "unknown"))
-            found = found._replace(doubt="a summary ends at a message that is not in the chat")
-    for index in range(max(found.summaries, default=-1) + 1):
-        found.fates.pop(index, None)
-    return found if found.summaries or found.doubt else None
+    if latest is not None:
+        ends.append((latest, len(messages), None))
+    if not ends:
+        return None
+    index_of = {}
+    for index, message in enumerate(messages):
+        index_of[message.id] = index_of[message.server_id] = index
+    summaries: dict[int, list[Summary]] = {}
+    unknown_before, doubt = 0, ""
+    for end, made_at, made_on_turn in ends:
+        if end and end in index_of:
+            summaries.setdefault(index_of[end], [Summary(turn=made_on_turn)])
+        else:
+            unknown_before, doubt = made_at, SUMMARY_WITHOUT_END
+    unknown = range(max(summaries, default=-1) + 1, unknown_before)
+    return MessageFates(dict.fromkeys(unknown, "unknown"), summaries, doubt)
 
 
 def _from_markers(messages: list[EditorMessage]) -> MessageFates:
-    numbered = enumerate(_with_turns(messages))
-    marked = {index: [Summary("estimated", turn)] for index, (each, turn) in numbered if each.marks_a_summary}
-    return MessageFates({}, marked)
+    marked = [(index, turn) for index, turn, message in _numbered(messages) if message.marks_a_summary]
+    return MessageFates({}, {index: [Summary("estimated", turn)] for index, turn in marked})
 
 
-def _with_turns(messages: list[EditorMessage]) -> Iterator[tuple[EditorMessage, int]]:
-    return zip(messages, accumulate(int(message.turn is not None) for message in messages), strict=True)
+def _numbered(messages: list[EditorMessage]) -> Iterator[tuple[int, int, EditorMessage]]:
+    """Each message after its index and its turn."""
+    turn = 0
+    for index, message in enumerate(messages):
+        if message.turn is not None:
+            turn += 1
+        yield index, turn, message

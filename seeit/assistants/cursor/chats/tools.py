@@ -42,8 +42,10 @@ _PATH_KEYS = (
     "target_notebook",
 )
 # Paths of field numbers in `toolCallBinary`, and the fields at their ends.
-_READ_RESULT, _TOTAL_LINES, _RANGE, _FIRST, _LAST = (8, 2, 1), 4, 8, 1, 2
-_GREP_FOLDERS, _GREP_FILES, _GREP_LINES, _NAME, _LINE = (5, 2, 1, 4), (2, 3, 1), 2, 1, 1
+_READ_RESULT = (8, 2, 1)
+_TOTAL_LINES, _RANGE, _FIRST, _LAST = 4, 8, 1, 2
+_GREP_FOLDERS, _GREP_FILES = (5, 2, 1, 4), (2, 3, 1)
+_GREP_LINES, _NAME, _LINE = 2, 1, 1
 # The editor keeps these beside a tool's result. They are put into it, under these keys.
 DETAILS, BINARY = "additionalData", "toolCallBinary"
 
@@ -62,6 +64,8 @@ def _with_path(call: ToolCall, event: FileEvent) -> RawEvent:
 
 
 def _binary(call: ToolCall, *path: int) -> list[Message]:
+    if not text(call.result, BINARY):
+        return []
     try:
         return Message(binascii.a2b_base64(text(call.result, BINARY) + "==")).messages(*path)
     except (ValueError, UnreadableError):
@@ -69,37 +73,37 @@ def _binary(call: ToolCall, *path: int) -> list[Message]:
 
 
 def _read(call: ToolCall) -> Iterator[RawEvent]:
-    arguments, total = call.arguments, number(call.result, "totalLinesInFile")
+    arguments = call.arguments
+    total = number(call.result, "totalLinesInFile")
     lines: LineRanges = ()
     for result in _binary(call, *_READ_RESULT):
         total = total or result.number(_TOTAL_LINES)
         with suppress(UnreadableError):
-            ends = [(each.number(_FIRST), each.number(_LAST)) for each in result.messages(_RANGE)]
+            ends = [(span.number(_FIRST), span.number(_LAST)) for span in result.messages(_RANGE)]
             lines = tuple((first, last) for first, last in ends if first and last)
     last = number(arguments, "endLineOneIndexedInclusive")
     if not lines and last and not field(arguments, "readEntireFile"):
         lines = ((number(arguments, "startLineOneIndexed") or 1, last),)
     lines = lines or line_range(number(arguments, "offset"), number(arguments, "limit"), total)
-    event = _with_path(call, FileEvent("", "read", call.outcome, lines, total))
+    event = _with_path(call, FileEvent("", "read", call.outcome, lines=lines, total_lines=total))
     yield SentText(call.output or "", "read", [event]) if isinstance(event, FileEvent) else event
 
 
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
     patch = "\n".join(string for _, string in strings_in(call.arguments) if "*** Begin Patch" in string)
     if not first_text(call.arguments, *_PATH_KEYS) and (files := list(files_in_patch(patch))):
-        yield from (
-            FileEvent(path, "edit", call.outcome, WHOLE_FILE if is_new else ()) for path, is_new in files
-        )
+        for path, is_new in files:
+            yield FileEvent(path, "edit", call.outcome, lines=WHOLE_FILE if is_new else ())
         return
-    ranges = [
-        line_range(number(chunk, "newStart"), number(chunk, "newLines"))[0]
-        for chunk in items(call.result, "diff", "chunks")
-        if (number(chunk, "newLines") or 0) > 0 and (number(chunk, "newStart") or 0) >= 0
-    ]
+    ranges: list[tuple[int, int]] = []
+    for chunk in items(call.result, "diff", "chunks"):
+        start, count = number(chunk, "newStart") or 0, number(chunk, "newLines") or 0
+        if start >= 0 and count > 0:
+            ranges += line_range(start, count)
     changed = items(call.result, DETAILS, "precomputedDiff", "lines")
     ranges += ranges_of(number(line, "modifiedLineNumber") for line in changed)
     lines = WHOLE_FILE if call.name in ("write", "Write", "WriteFile") else tuple(ranges)
-    yield _with_path(call, FileEvent("", "edit", call.outcome, lines))
+    yield _with_path(call, FileEvent("", "edit", call.outcome, lines=lines))
 
 
 def _grep(call: ToolCall) -> Iterator[RawEvent]:
@@ -127,27 +131,24 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
 
 
 def _hits_in_result(by_folder: dict[str, Any]) -> Iterator[FileEvent]:
-    for folder, found in by_folder.items():
-        for file in items(found, "content", "matches"):
-            lines = ranges_of(number(hit, "lineNumber") for hit in items(file, "matches"))
-            yield FileEvent(
-                text(file, "file") and posixpath.join(folder, text(file, "file")), "search", lines=lines
-            )
+    for folder, result in by_folder.items():
+        for file in items(result, "content", "matches"):
+            if path := text(file, "file"):
+                lines = ranges_of(number(hit, "lineNumber") for hit in items(file, "matches"))
+                yield FileEvent(posixpath.join(folder, path), "search", lines=lines)
 
 
 def _hits_in_binary(call: ToolCall) -> list[FileEvent]:
+    hits = []
     try:
-        return [
-            FileEvent(
-                posixpath.join(folder.text(_NAME), file.text(_NAME)),
-                "search",
-                lines=ranges_of(hit.number(_LINE) for hit in file.messages(_GREP_LINES)),
-            )
-            for folder in _binary(call, *_GREP_FOLDERS)
-            for file in folder.messages(*_GREP_FILES)
-        ]
+        for folder in _binary(call, *_GREP_FOLDERS):
+            for file in folder.messages(*_GREP_FILES):
+                path = posixpath.join(folder.text(_NAME), file.text(_NAME))
+                lines = ranges_of(hit.number(_LINE) for hit in file.messages(_GREP_LINES))
+                hits.append(FileEvent(path, "search", lines=lines))
     except UnreadableError:
         return []
+    return hits
 
 
 def _hits_in_output(output: str, searched: str) -> Iterator[RawEvent]:

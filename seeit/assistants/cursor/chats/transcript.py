@@ -24,11 +24,11 @@ from seeit.assistants.chats.events import (
     Summary,
     Turn,
 )
-from seeit.assistants.chats.tool_calls import ToolCall, result_text
+from seeit.assistants.chats.tool_calls import ToolCall
 from seeit.assistants.cursor import RESERVED_MENTIONS
-from seeit.assistants.cursor.chats.conversation_state import is_typed, split_query
+from seeit.assistants.cursor.chats.conversation_state import content_of, is_typed, split_query
 from seeit.assistants.cursor.chats.tools import tool_events
-from seeit.core.files import UnreadableError, may_exist
+from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
 from seeit.core.records import field, items, text
 
@@ -48,14 +48,15 @@ class Transcript(JsonLinesChat):
 
     def read(self, resolve: Resolve) -> Log:
         events: list[Event] = []
-        turns, open_query = 0, None
+        turns = 0
+        open_query = None
         for record in records_in(self.store):
             if isinstance(record, BrokenLine):
                 events += record.events(resolve)
             elif record.get("type") == "turn_ended":
                 open_query = None
             elif record.get("role") == "user":
-                message = result_text(field(record, "message", "content"))
+                message = content_of(field(record, "message"))
                 query = split_query(message)[0]
                 if not is_typed(message):
                     events += resolve([SentText(message, "attachment")], None)
@@ -63,7 +64,8 @@ class Transcript(JsonLinesChat):
                     # A summary shows only as the same prompt again, before its turn has ended.
                     events.append(Summary("estimated", turns))
                 else:
-                    turns, open_query = turns + 1, query
+                    turns += 1
+                    open_query = query
                     events += [Turn(), *resolve([SentText(message, "paste"), *_mentions(query)], None)]
             else:
                 events += resolve(_requests(record), None)
@@ -81,7 +83,9 @@ def _as_an_estimate(event: Event) -> Event:
 def _requests(record: dict[str, Any]) -> Iterator[RawEvent]:
     for part in items(record, "message", "content"):
         if text(part, "type") == "tool_use":
-            yield from tool_events(ToolCall(text(part, "name"), field(part, "input"), "requested", None))
+            yield from tool_events(
+                ToolCall(text(part, "name"), field(part, "input"), "requested", output=None)
+            )
 
 
 def _mentions(query: str) -> Iterator[FileEvent]:
@@ -89,9 +93,4 @@ def _mentions(query: str) -> Iterator[FileEvent]:
         path = re.sub(r":\d+(-\d+)?$", "", mention)
         # A prompt's text is never printed, so a mention counts only if it is a file's name.
         if not path.endswith("/"):
-            yield FileEvent(path, "mention", "requested", WHOLE_FILE, guess="if it exists")
-
-
-def transcripts_in(store: str, folder: str) -> list[Chat]:
-    nested = [os.path.join(store, name, f"{name}.jsonl") for name in os.listdir(store)]
-    return [Transcript(path, folder) for path in [*filter(may_exist, nested), *json_lines_in(store)]]
+            yield FileEvent(path, "mention", "requested", lines=WHOLE_FILE, guess="if it exists")
