@@ -15,7 +15,8 @@ from seeit.presence.conversation import Conversation
 Kind = Literal[
     "file", "instructions", "command", "search", "mcp", "tool", "paste", "summary", "model", "other"
 ]
-BYTES_IN_A_TOKEN = 4
+_BYTES_IN_A_TOKEN = 4
+_KINDS_WITHOUT_A_TOOL: dict[str, Kind] = {SUMMARY_TEXT: "summary", OWN_TEXT: "model"}
 _KINDS: dict[Via, Kind] = {
     "terminal": "command",
     "search": "search",
@@ -31,10 +32,10 @@ class Item(NamedTuple):
 
     kind: Kind
     path: str
-    tool: str
     turn: int
     bytes: int
     fate: Fate
+    tool: str = ""
     # The store does not keep the text, so the size is that of the file on the disk.
     is_estimate: bool = False
     # The window holds the same file more than once, or has lost it more than once.
@@ -42,52 +43,57 @@ class Item(NamedTuple):
 
 
 def tokens_in_bytes(size: int) -> int:
-    return -(-size // BYTES_IN_A_TOKEN)
+    return -(-size // _BYTES_IN_A_TOKEN)
 
 
-def items_of(conversation: Conversation, entered: list[Entry], unasked: list[str]) -> list[Item]:
+def _items_of(conversation: Conversation, entered: list[Entry], unasked: list[str]) -> list[Item]:
     """The window's items, largest first. They include the `entered` files and those sent `unasked`."""
     items = [_of_a_piece(entry) for entry in conversation.timeline.pieces if entry.fate != "discarded"]
     items += _from_the_disk(conversation, entered, items)
-    recorded = {each.path for each in items if each.fate == "kept"}
-    for path in (path for path in unasked if path not in recorded):
-        instruction = conversation.instruction(path)
-        size = instruction.standing_bytes if instruction and instruction.when != "on request" else None
-        size = size_of(conversation.workspace, path) if size is None else size
-        items.append(Item("instructions", path, "", 0, size, "kept", is_estimate=True))
-    times = Counter((each.path, each.fate) for each in items if each.kind == "file")
-    items = [
-        each._replace(is_repeated=each.kind == "file" and times[each.path, each.fate] > 1) for each in items
-    ]
-    return sorted(
-        (each for each in items if each.bytes), key=lambda each: (-each.bytes, each.turn, each.path)
+    recorded = {item.path for item in items if item.fate == "kept"}
+    items += (_sent_unasked(path, conversation) for path in unasked if path not in recorded)
+    times = Counter((item.path, item.fate) for item in items if item.kind == "file")
+    marked = (
+        item._replace(is_repeated=item.kind == "file" and times[item.path, item.fate] > 1)
+        for item in items
+        if item.bytes
     )
+    return sorted(marked, key=lambda item: (-item.bytes, item.turn, item.path))
 
 
 def _of_a_piece(entry: Entry) -> Item:
     event = entry.event
-    special: dict[str, Kind] = {SUMMARY_TEXT: "summary", OWN_TEXT: "model"}
-    kind = special.get(event.tool) or _KINDS.get(event.via) or ("file" if event.path else "other")
-    return Item(
-        kind, event.path, "" if event.tool in special else event.tool, entry.turn, event.bytes, entry.fate
-    )
+    kind = _KINDS.get(event.via, "file" if event.path else "other")
+    item = Item(kind, event.path, turn=entry.turn, bytes=event.bytes, fate=entry.fate)
+    if event.tool in _KINDS_WITHOUT_A_TOOL:
+        return item._replace(kind=_KINDS_WITHOUT_A_TOOL[event.tool])
+    return item._replace(tool=event.tool)
+
+
+def _sent_unasked(path: str, conversation: Conversation) -> Item:
+    instruction = conversation.instruction(path)
+    size = instruction.standing_bytes if instruction and instruction.when != "on request" else None
+    if size is None:
+        size = size_of(conversation.workspace, path)
+    return Item("instructions", path, turn=0, bytes=size, fate="kept", is_estimate=True)
 
 
 def _from_the_disk(conversation: Conversation, entered: list[Entry], measured: list[Item]) -> list[Item]:
     """Items for the reads and mentions whose text is not recorded, at their size on the disk."""
-    workspace, items = conversation.workspace, []
-    spare = Counter((each.path, each.turn) for each in measured)
+    workspace = conversation.workspace
+    spare = Counter((item.path, item.turn) for item in measured)
     # Text of several files in one piece has no path.
-    mixed = {each.turn for each in measured if each.kind == "other" and each.bytes > 1000}
+    mixed = {item.turn for item in measured if item.kind == "other" and item.bytes > 1000}
+    items = []
     for entry in entered:
-        event = entry.event
-        spare[event.path, entry.turn] -= 1
-        may_count = event.via == "read" or (event.via in ("mention", "selection") and entry.turn not in mixed)
-        if may_count and spare[event.path, entry.turn] < 0:
+        event, turn = entry.event, entry.turn
+        spare[event.path, turn] -= 1
+        may_count = event.via == "read" or (event.via in ("mention", "selection") and turn not in mixed)
+        if may_count and spare[event.path, turn] < 0:
             total = event.total_lines or line_count(workspace.absolute(event.path)) or 1
             lines = sum(min(last, total) - first + 1 for first, last in event.lines) if event.lines else total
             size = size_of(workspace, event.path) * max(lines, 0) // total
-            items.append(Item("file", event.path, "", entry.turn, size, entry.fate, is_estimate=True))
+            items.append(Item("file", event.path, turn=turn, bytes=size, fate=entry.fate, is_estimate=True))
     return items
 
 
@@ -134,17 +140,15 @@ class ContextWindow(NamedTuple):
 
     @property
     def held(self) -> list[Item]:
-        return [each for each in self.items if each.fate == "kept"]
+        return [item for item in self.items if item.fate == "kept"]
 
     @property
     def added(self) -> list[Item]:
         """The files and rules that a what-if turn would add."""
         brought = {file.path for file in self.files if file.sent not in ("", "always") and file.is_new}
-        return [
-            each
-            for each in self.held
-            if each.path in brought or (each.turn == self.turns and each.is_estimate and each.kind == "file")
-        ]
+        stated = (item for item in self.held if item.turn == self.turns and item.is_estimate)
+        mentioned = {item for item in stated if item.kind == "file"}
+        return [item for item in self.held if item.path in brought or item in mentioned]
 
 
 def context_window(conversation: Conversation) -> ContextWindow:
@@ -162,22 +166,20 @@ def context_window(conversation: Conversation) -> ContextWindow:
     files = {
         path: _window_file(path, entries, results[path], conversation) for path, entries in by_path.items()
     }
-    arrivals = [
-        FileArrival(path, turn, _ways(entries), _lines(entries), fate, entries[-1].fate_evidence)
-        for (turn, path, fate), entries in groups.items()
-    ]
+    arrivals = [_arrival_of(entries) for entries in groups.values()]
     shown = [file for file in files.values() if file.turn is not None or file.presence == "injected"]
     shown.sort(key=lambda file: (not file.sent, file.turn or 0, file.presence != "summarized"))
-    wanted = (file for file in shown if _is_missed(file, by_path[file.path]) and not file.is_secret)
+    missed = (file.path for file in shown if _is_missed(file, by_path[file.path]) and not file.is_secret)
+    unasked = [file.path for file in shown if file.sent]
     return ContextWindow(
-        conversation.info,
-        timeline.turns,
-        shown,
-        files,
-        arrivals,
-        [point.after_turn for point in timeline.summaries],
-        [file.path for file in wanted if _can_be_mentioned(file.path, results[file.path], conversation)],
-        items_of(conversation, list(chain(*groups.values())), [file.path for file in shown if file.sent]),
+        chat=conversation.info,
+        turns=timeline.turns,
+        files=shown,
+        by_path=files,
+        arrivals=arrivals,
+        summaries=[point.after_turn for point in timeline.summaries],
+        to_mention=[path for path in missed if _can_be_mentioned(path, results[path], conversation)],
+        items=_items_of(conversation, list(chain(*groups.values())), unasked),
     )
 
 
@@ -186,26 +188,29 @@ def _window_file(
 ) -> WindowFile:
     result = presence_of(path, access, conversation)
     entries = [entry for entry in entries if entry.fate == "kept"] or entries
-    sent, is_new = "", False
-    if result.presence == "injected":
-        instruction = conversation.instruction(path)
-        triggers = instruction and instruction.is_triggered_by
-        cause = next(filter(triggers, conversation.in_context), "") if triggers else ""
-        sent = f"with {cause or 'a file'}" if triggers else "always"
-        kept = [each.turn for each in conversation.entries(cause) if each.fate == "kept"] if cause else []
-        is_new = bool(kept) and min(kept) == conversation.timeline.turns
+    sent, is_new = _when_sent(path, conversation) if result.presence == "injected" else ("", False)
     return WindowFile(
-        path,
-        verdict_of(access.access, result.presence, result.is_meant),
-        result.presence,
-        entries[-1].turn if entries else None,
-        _ways(entries),
-        result.lines or (),
-        sent,
+        path=path,
+        verdict=verdict_of(access.access, result.presence, result.is_meant),
+        presence=result.presence,
+        turn=entries[-1].turn if entries else None,
+        ways=_ways(entries),
+        lines=result.lines or (),
+        sent=sent,
         is_stale=any(reason.effect == "changed" for reason in result.reasons),
         is_secret=conversation.resolver.secrets.of(path, access.target) is not None,
         is_new=is_new,
     )
+
+
+def _when_sent(path: str, conversation: Conversation) -> tuple[str, bool]:
+    """When an instruction file is sent, in words, and whether only the last turn brought it."""
+    instruction = conversation.instruction(path)
+    if not (instruction and instruction.is_triggered_by):
+        return "always", False
+    cause = next(filter(instruction.is_triggered_by, conversation.in_context), "")
+    turns = [entry.turn for entry in conversation.entries(cause) if entry.fate == "kept"] if cause else []
+    return f"with {cause or 'a file'}", min(turns, default=None) == conversation.timeline.turns
 
 
 def _is_missed(file: WindowFile, entries: list[Entry]) -> bool:
@@ -222,10 +227,13 @@ def _ways(entries: list[Entry]) -> tuple[Via, ...]:
     return tuple(dict.fromkeys(entry.event.via for entry in entries))
 
 
-def _lines(entries: list[Entry]) -> LineRanges:
-    """The lines that some entries hold. Empty if the end of any range is unknown."""
+def _arrival_of(entries: list[Entry]) -> FileArrival:
+    """Joins the entries of one file, turn and fate. It has no lines if the end of a range is unknown."""
     total = max(entry.event.total_lines or 0 for entry in entries) or TO_THE_END
-    ranges = merge_ranges(
-        [(first, min(last, total)) for entry in entries for first, last in entry.event.lines]
+    lines = merge_ranges((first, min(last, total)) for entry in entries for first, last in entry.event.lines)
+    if lines and lines[-1][1] == TO_THE_END:
+        lines = ()
+    last = entries[-1]
+    return FileArrival(
+        last.event.path, last.turn, _ways(entries), lines=lines, fate=last.fate, evidence=last.fate_evidence
     )
-    return () if ranges and ranges[-1][1] == TO_THE_END else ranges

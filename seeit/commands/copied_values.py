@@ -29,21 +29,22 @@ def copied_values(
     origins = _keys_on_disk(workspace.with_tree(workspace.disk), listings)
     if not origins:
         return {}
-    index, found = KeyIndex(origins), {}
+    index = KeyIndex(origins)
+    copies = {}
     for path in paths:
         places = [place for place in index.places_in(secrets.pieces_of(path)) if not place.is_allowed]
         old = {place.key for place in index.places_in(old_text(path))} if places else set()
-        for key, line, _ in (place for place in places if place.key not in old):
-            what = f"the value of {key.name or key.kind} from {origins[key]}"
-            found[path] = Secret("contents", what, ((line, line),), is_copied=True)
-    return found
+        for key, line, _ in places:
+            if key not in old:
+                what = f"the value of {key.name or key.kind} from {origins[key]}"
+                copies[path] = Secret("contents", what, ((line, line),), is_copied=True)
+    return copies
 
 
-def with_copies(found: Mapping[str, Secret], copies: Mapping[str, Secret]) -> dict[str, Secret]:
+def with_copies(secrets: Mapping[str, Secret], copies: Mapping[str, Secret]) -> dict[str, Secret]:
     """Adds the files with a copied key to some secrets. A copy takes the place of a guess."""
-    return dict(found) | {
-        path: copy for path, copy in copies.items() if path not in found or found[path].is_a_guess
-    }
+    better = {path: copy for path, copy in copies.items() if path not in secrets or secrets[path].is_a_guess}
+    return dict(secrets) | better
 
 
 def _keys_on_disk(workspace: Workspace, listings: Listings) -> dict[Key, str]:
@@ -59,4 +60,5 @@ def _keys_on_disk(workspace: Workspace, listings: Listings) -> dict[Key, str]:
     paths = (folder + name for folder, names in listings for name in names if may_be_secret(name))
     templates = filter(is_template, paths)
     shown = KeyIndex(keys).found_in("\n".join(map(secrets.text_of, templates))) if keys else []
-    return {key: path for key, path in keys.items() if key.value not in {each.value for each in shown}}
+    shown_values = {key.value for key in shown}
+    return {key: path for key, path in keys.items() if key.value not in shown_values}

@@ -25,6 +25,7 @@ from seeit.presence.wording import (
 
 # An edit by the agent reaches the disk a little after its message is stamped.
 _EDIT_SLACK_SECONDS = 120
+_RECORDED_AS_SENT = Reason("instructions", "injects", "observed", "was sent unasked, as the chat records")
 _CHANGED = Reason(
     "history", "changed", "observed", "has changed on disk since, so the model's copy may be stale"
 )
@@ -51,40 +52,49 @@ def presence_of(
 ) -> PresenceResult:
     """Whether a file is in the window. With a `line`, it also says whether that line is."""
     result = _of_the_file(path, access, conversation)
-    return _at_line(line, result) if line and has_line(path, line, access, conversation) else result
+    if line and has_line(path, line, access, conversation):
+        return _at_line(line, result)
+    return result
 
 
 def _of_the_file(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
     result = UNKNOWN if conversation.is_unknown else _from_chat(path, access, conversation)
     instruction = conversation.instruction(path)
-    # What an assistant recorded as sent outranks our model of what it would send.
     is_meant = _is_sent_as_meant(path, access, instruction, conversation)
+    # What an assistant recorded as sent outranks our model of what it would send.
     if result.presence == "injected":
         return _up_to_the_cut(result, instruction)._replace(is_meant=is_meant)
     if instruction is None:
-        listing = conversation.listing_of(path)
-        notes = [described(listing)] if listing else []
-        for importer in conversation.importers_of(path) if path.endswith(".md") else ():
-            message = f"is imported by {importer}, but does not exist"
-            notes.append(Reason("instructions", "withholds", "observed", message, applied=False))
-        return result._replace(reasons=(*result.reasons, *notes))
+        return _with_reasons(result, *_notes_on(path, conversation))
     reason, disputes = injection(instruction, access.access, conversation.in_context)
     if reason.effect == "injects" and conversation.records_instructions:
         message = f"{reason.message}, but this chat does not record it as sent"
         reason = reason._replace(effect="withholds", applied=False, message=message)
-    if reason.effect != "injects" or result.presence == "attached":
-        return result._replace(
-            reasons=(*result.reasons, reason), disputes=() if result.presence == "attached" else disputes
-        )
-    history = tuple(each for each in result.reasons if each.stage != "chat")
+    if result.presence == "attached":
+        return _with_reasons(result, reason)
+    if reason.effect != "injects":
+        return _with_reasons(result, reason)._replace(disputes=disputes)
     if is_meant:
-        reason = reason._replace(
-            message=f"{instruction.message}, as it is meant to be, but the agent cannot read it"
-        )
-    injected = result._replace(
-        presence="injected", reasons=(reason, *history), disputes=disputes, is_meant=is_meant
-    )
+        message = f"{instruction.message}, as it is meant to be, but the agent cannot read it"
+        reason = reason._replace(message=message)
+    reasons = (reason, *(earlier for earlier in result.reasons if earlier.stage != "chat"))
+    injected = result._replace(presence="injected", reasons=reasons, disputes=disputes, is_meant=is_meant)
     return _up_to_the_cut(injected, instruction)
+
+
+def _with_reasons(result: PresenceResult, *reasons: Reason) -> PresenceResult:
+    return result._replace(reasons=(*result.reasons, *reasons))
+
+
+def _notes_on(path: str, conversation: Conversation) -> list[Reason]:
+    """The notes on a file that is no instruction file: it may be a skill, or an import that is missing."""
+    listing = conversation.listing_of(path)
+    notes = [described(listing)] if listing else []
+    if path.endswith(".md"):
+        for importer in conversation.importers_of(path):
+            message = f"is imported by {importer}, but does not exist"
+            notes.append(Reason("instructions", "withholds", "observed", message, applied=False))
+    return notes
 
 
 def _is_sent_as_meant(
@@ -93,7 +103,7 @@ def _is_sent_as_meant(
     """Whether the block on an instruction file is only a side effect: of `.gitignore`, or of its place."""
     if instruction is None or instruction.kind == "import" or access.access != "blocked":
         return False
-    stages = {each.stage for each in access.reasons if each.effect == "blocks" and each.applied}
+    stages = {reason.stage for reason in access.reasons if reason.effect == "blocks" and reason.applied}
     return stages <= {GITIGNORE, "outside"} and not conversation.resolver.secrets.of(path, access.target)
 
 
@@ -111,8 +121,7 @@ def _at_line(line: int, result: PresenceResult) -> PresenceResult:
         effect, message = "line kept", f"line {line:,} is in the window"
     elif result.lines:
         effect, message = "line absent", f"line {line:,} is not in the window"
-    reason = Reason("history", effect, result.reasons[0].evidence, message)
-    return result._replace(reasons=(*result.reasons, reason))
+    return _with_reasons(result, Reason("history", effect, result.reasons[0].evidence, message))
 
 
 def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> PresenceResult:
@@ -120,8 +129,8 @@ def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> P
     entries = conversation.entries(path)
     certainties = {entry: certainty_of(entry.event, access, conversation.workspace) for entry in entries}
     entered = [entry for entry in entries if certainties[entry] in ("certain", "likely")]
-    own = (entry for entry in entries if entry.fate != "elsewhere")
-    doubtful = [entry for entry in own if certainties[entry] in ("possible", "unproven")]
+    here = [entry for entry in entries if entry.fate != "elsewhere"]
+    doubtful = [entry for entry in here if certainties[entry] in ("possible", "unproven")]
     if kept := [entry for entry in entered if entry.fate == "kept"]:
         result = _still_there(path, access, kept, conversation)
     elif lost := [entry for entry in entered if entry.fate != "elsewhere"]:
@@ -129,71 +138,69 @@ def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> P
     else:
         result = UNKNOWN if doubtful else _never_there(path, access, entered, conversation)
     asides = without_text(path, entries, timeline)
-    asides += (unsure(entry, timeline) for entry in doubtful[-1:])
-    return result._replace(reasons=(*result.reasons, *asides))
+    if doubtful:
+        asides.append(unsure(doubtful[-1], timeline))
+    return _with_reasons(result, *asides)
 
 
 def _still_there(
     path: str, access: AccessResult, kept: list[Entry], conversation: Conversation
 ) -> PresenceResult:
-    timeline, last = conversation.timeline, kept[-1]
-    workspace = conversation.workspace
-    file = workspace.absolute(path)
+    timeline = conversation.timeline
+    last = kept[-1]
+    file = conversation.workspace.absolute(path)
     may_open = access.access != "blocked" and conversation.resolver.secrets.may_open(path, access)
     lines, total = _lines_held(kept, file if may_open else None)
     told = story(last, timeline)
     if lines:
         told += f"; the model has {line_list(lines)}" + (f" of {total:,}" if total else "")
-    evidence = max((entry.event.evidence for entry in reversed(kept)), key=lambda each: each != "estimated")
-    if conversation.absence_evidence == "estimated":
-        evidence = "estimated"
-    mentions = [
-        each for each in kept if each.turn == timeline.turns and each.event.via in ("mention", "selection")
-    ]
-    reasons = [
-        *(attached(entry, timeline) for entry in mentions[:1]),
-        Reason("history", "kept", evidence, told),
-    ]
-    presence: Presence = "attached" if mentions else "read"
-    if not mentions and any(entry.event.via == "instructions" for entry in kept):
+    firm = [entry.event.evidence for entry in kept if entry.event.evidence != "estimated"]
+    evidence = firm[-1] if firm and conversation.absence_evidence != "estimated" else "estimated"
+    reasons = [Reason("history", "kept", evidence, told)]
+    presence: Presence = "read"
+    on_this_turn = (entry for entry in kept if entry.turn == timeline.turns)
+    if mentions := [entry for entry in on_this_turn if entry.event.via in ("mention", "selection")]:
+        presence = "attached"
+        reasons.insert(0, attached(mentions[0], timeline))
+    elif any(entry.event.via == "instructions" for entry in kept):
         presence = "injected"
-        reasons.insert(
-            0, Reason("instructions", "injects", "observed", "was sent unasked, as the chat records")
-        )
+        reasons.insert(0, _RECORDED_AS_SENT)
     written, seen = modified(file), last.event.time
-    if written and seen and written > seen + _EDIT_SLACK_SECONDS * (last.event.via == "edit"):
+    slack = _EDIT_SLACK_SECONDS if last.event.via == "edit" else 0
+    if written and seen and written > seen + slack:
         reasons.append(_CHANGED)
     return PresenceResult(presence, tuple(reasons), lines=lines, total_lines=total, age=_age(last, timeline))
 
 
 def _no_longer_there(last: Entry, access: AccessResult, timeline: Timeline) -> PresenceResult:
-    age, (lines, total) = _age(last, timeline), _lines_held([last], None)
+    age = _age(last, timeline)
+    lines, total = _lines_held([last], file=None)
     # A later gap may hide another read. For a blocked file that changes nothing: it has leaked either way.
     causes = [cause for position, cause in timeline.unreadable if position > last.position]
     if last.fate == "unknown" or (causes and access.access != "blocked"):
         cause = causes[0] if causes else "the store lists it neither as live nor as summarized"
         message = f"{story(last, timeline, lines)}; whether it is still there is unknown: {cause}"
-        return PresenceResult(
-            "unknown", (Reason("history", "unknown", last.event.evidence, message),), age=age
-        )
-    reasons = (summarized(last, timeline, lines),)
-    return PresenceResult(
-        "summarized", reasons, lines=(), total_lines=total, age=age._replace(summaries=max(age.summaries, 1))
-    )
+        reason = Reason("history", "unknown", last.event.evidence, message)
+        return PresenceResult("unknown", (reason,), age=age)
+    age = age._replace(summaries=max(age.summaries, 1))
+    reason = summarized(last, timeline, lines)
+    return PresenceResult("summarized", (reason,), lines=(), total_lines=total, age=age)
 
 
 def _never_there(
     path: str, access: AccessResult, left_behind: list[Entry], conversation: Conversation
 ) -> PresenceResult:
     causes = [cause for _, cause in conversation.timeline.unreadable]
-    if causes := causes or ([] if conversation.absence_evidence else conversation.failures):
+    if not conversation.absence_evidence:
+        causes += conversation.failures
+    if causes:
         return _unknown(f"the chat cannot be read in full: {causes[0]}")
     if cause := conversation.why_not_compared(path, access):
         return _unknown(f"its text was not looked for in the chat: {cause}")
-    found = Elsewhere(left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
-    if found and certainty_of(found.entry.event, access, conversation.workspace) != "unproven":
-        entry, where, _ = found
-        message = f"{way_in(entry.event.via, entry.event.tool)} only {where}"
+    other = Elsewhere(left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
+    if other and certainty_of(other.entry.event, access, conversation.workspace) != "unproven":
+        entry = other.entry
+        message = f"{way_in(entry.event.via, entry.event.tool)} only {other.where}"
         return PresenceResult("elsewhere", (Reason("chat", "elsewhere", entry.fate_evidence, message),))
     # It is not in the window either way. But for a secret, `absent` could be read as "never sent".
     if conversation.has_unsearched_chats and conversation.resolver.secrets.is_guarded(path, access):
@@ -214,7 +221,7 @@ def _unknown(message: str) -> PresenceResult:
 def _lines_held(entries: list[Entry], file: str | None) -> tuple[LineRanges | None, int | None]:
     """The merged ranges, and the file's length: as the chat gives it, or else as `file` has it now."""
     file_events = [entry.event for entry in entries]
-    recorded = next((each.total_lines for each in reversed(file_events) if each.total_lines), None)
+    recorded = next((event.total_lines for event in reversed(file_events) if event.total_lines), None)
     total = recorded or (line_count(file) if file else None)
     ranges = []
     for event in file_events:
@@ -225,10 +232,11 @@ def _lines_held(entries: list[Entry], file: str | None) -> tuple[LineRanges | No
             if end or last != TO_THE_END:
                 ranges.append((first, min(last, end or last)))
     merged = merge_ranges(ranges)
-    return merged or None, total if total and all(last <= total for _, last in merged) else None
+    if not total or any(last > total for _, last in merged):
+        total = None
+    return merged or None, total
 
 
 def _age(entry: Entry, timeline: Timeline) -> Age:
-    return Age(
-        timeline.turns - entry.turn, sum(point.position > entry.position for point in timeline.summaries)
-    )
+    summaries = sum(point.position > entry.position for point in timeline.summaries)
+    return Age(timeline.turns - entry.turn, summaries)

@@ -12,6 +12,8 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
 from seeit.presence.conversation import Conversation
 
+Certainty = Literal["certain", "likely", "possible", "unproven", "none"]
+
 
 def with_content_limits(path: str, access: AccessResult, conversation: Conversation) -> AccessResult:
     limits, workspace = conversation.assistant.reading.limits, conversation.workspace
@@ -23,7 +25,7 @@ def with_content_limits(path: str, access: AccessResult, conversation: Conversat
     try:
         size = regular_size(file) or 0
         start = read_if_possible(file, BINARY_PROBE_BYTES) if size else b""
-        limit = next((each for each in limits if size and each.applies_to(path, size, start)), None)
+        limit = next((limit for limit in limits if size and limit.applies_to(path, size, start)), None)
     except UnreadableError as error:
         limit = ReadLimit(f"cannot be read: {error}", "observed")
     if limit is None:
@@ -47,19 +49,16 @@ def line_count(file: str) -> int | None:
     return data.count(b"\n", 0, -1) + 1 if data else None
 
 
-Certainty = Literal["certain", "likely", "possible", "unproven", "none"]
-
-
-def certainty_of(event: FileEvent, access_result: AccessResult, workspace: Workspace) -> Certainty:
+def certainty_of(event: FileEvent, access: AccessResult, workspace: Workspace) -> Certainty:
     """How sure it is that text went in. A blocked read without a recorded result is `unproven`."""
-    is_blocked = access_result.access == "blocked"
+    is_blocked = access.access == "blocked"
     if event.outcome == "requested":
         return "unproven" if is_blocked else "likely"
     if event.outcome != "entered":
         return "possible" if event.outcome == "possible" else "none"
     # A mention of a blocked file should have been refused, unless its lines were found or the block is newer.
     is_unseen_mention = event.via == "mention" and not event.total_lines
-    if is_blocked and is_unseen_mention and event.time and (rule_file := access_result.reasons[0].file):
+    if is_blocked and is_unseen_mention and event.time and (rule_file := access.reasons[0].file):
         written = modified(workspace.absolute(rule_file))
         if written is not None and written < event.time:
             return "unproven"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history, writer_of
@@ -17,10 +18,9 @@ from seeit.core import limits
 from seeit.core.files import identity_of
 from seeit.core.model import Evidence, SeeitError
 from seeit.core.tree import is_outside, split
-from seeit.core.typed_paths import label_for, tidy
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
-from seeit.presence.next_turn import MentionResolver, WhatIf, with_what_if
+from seeit.presence.next_turn import MentionResolver, WhatIf, label_of_typed, with_what_if
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
@@ -65,14 +65,14 @@ class Conversation:
         self._asked = asked
         log = history.log(chat, self._text_evidence) if history and chat else Log([])
         if what_if.mode and not assistant.chatting.modes:
-            resolver.workspace.add_notice(
-                f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
-            )
+            message = f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
+            self.workspace.add_notice(message)
             what_if = what_if._replace(mode=None)
         mentioned = MentionResolver(resolver, asked).file_events(what_if)
         mentioned += (event for chat_id in what_if.mentioned_chats for event in self._from_chat(chat_id))
         self.info = history.info(chat) if history and chat else None
-        events, is_fresh = with_what_if(log.events, what_if, asked, mentioned, self.info and self.info.mode)
+        mode = self.info.mode if self.info else None
+        events, is_fresh = with_what_if(log.events, what_if, asked, mentioned, mode)
         self.timeline = Timeline(events)
         # The evidence that a file which is not in the timeline is absent; None if there is none.
         self.absence_evidence: Evidence | None = log.evidence if chat else None
@@ -95,11 +95,8 @@ class Conversation:
     def moved_to(self, workspace: Workspace, asked: Sequence[str]) -> "Conversation":
         """The same chat, seen from another folder of its window."""
         whole = self.workspace
-        mentions = (
-            whole.absolute(label_for(tidy(each, whole.environment, whole.root), whole))
-            for each in self.what_if.mentions
-        )
-        what_if = self.what_if._replace(mentions=tuple(mentions))
+        mentions = tuple(whole.absolute(label_of_typed(typed, whole)) for typed in self.what_if.mentions)
+        what_if = self.what_if._replace(mentions=mentions)
         history = self._history and self._history.seen_from(workspace)
         return Conversation(self.assistant.resolver(workspace), history, self._chat, what_if, asked)
 
@@ -110,8 +107,7 @@ class Conversation:
         chat = self._history.current(chat_id) if self._history and chat_id else None
         if chat is None:
             raise SeeitError(f"the chat {chat_id} cannot be read: `seeit chats` lists them")
-        timeline = self._timeline_of(chat)
-        for entry in timeline.entries:
+        for entry in self._timeline_of(chat).entries:
             may_have_entered = entry.event.outcome in ("entered", "requested", "possible")
             if may_have_entered and entry.fate in ("kept", "summarized"):
                 yield entry.event._replace(via="chat", evidence="estimated", fate=entry.fate)
@@ -135,8 +131,8 @@ class Conversation:
     @cached_property
     def records_instructions(self) -> bool:
         """Whether the chat itself says which instruction files are in the window."""
-        entries = () if self.what_if.has_next_turn else self.timeline.entries
-        return any(entry.event.via == "instructions" and entry.fate == "kept" for entry in entries)
+        kept = (entry.event for entry in self.timeline.entries if entry.fate == "kept")
+        return not self.what_if.has_next_turn and any(event.via == "instructions" for event in kept)
 
     def entries(self, path: str, timeline: Timeline | None = None) -> list[Entry]:
         """Everything about one file, under whichever symlink it came up."""
@@ -147,8 +143,8 @@ class Conversation:
             by_file = self._by_file[timeline] = {}
             for name, entries in timeline.by_path.items():
                 by_file.setdefault(self._identity(name), []).extend(entries)
-        own = self._by_file[timeline].get(self._identity(path), ())
-        return sorted((each for each in own if each.fate != "discarded"), key=lambda each: each.position)
+        entries = self._by_file[timeline].get(self._identity(path), [])
+        return sorted((entry for entry in entries if entry.fate != "discarded"), key=attrgetter("position"))
 
     def _identity(self, path: str) -> object:
         return identity_of(self.workspace.disk.absolute(path)) or path
@@ -157,9 +153,7 @@ class Conversation:
     def in_context(self) -> list[str]:
         """The files that the assistant knows to be in the window, and that can bring in instruction files."""
         kept = (entry.event for entry in self.timeline.entries if entry.fate == "kept")
-        return list(
-            dict.fromkeys(each.path for each in kept if each.via in _BY_NAME and _counts_as_held(each))
-        )
+        return list(dict.fromkeys(event.path for event in kept if _is_held_by_name(event)))
 
     def instruction(self, path: str) -> Instruction | None:
         if path in self.instructions_in_play or not path.endswith((".md", ".mdc")):
@@ -168,18 +162,14 @@ class Conversation:
 
     def listing_of(self, path: str) -> Extension | None:
         """For a skill, command or subagent, its entry in every request, or why it has none."""
-        is_likely = path.endswith((".md", ".toml")) and re.search(
-            "/(?:skills|agents|commands|plugins)/", path
-        )
-        return self.resolver.instructions.extensions.get(self.resolver.real_path(path)) if is_likely else None
+        if path.endswith((".md", ".toml")) and re.search("/(?:skills|agents|commands|plugins)/", path):
+            return self.resolver.instructions.extensions.get(self.resolver.real_path(path))
+        return None
 
     def importers_of(self, path: str) -> list[str]:
         """The instruction files that import a file which does not exist."""
-        return [
-            file
-            for file, each in self.resolver.instructions.for_paths([path]).items()
-            if path in each.missing
-        ]
+        instructions = self.resolver.instructions.for_paths([path])
+        return [file for file, instruction in instructions.items() if path in instruction.missing]
 
     def brought_by(self, path: str) -> tuple[str, ...]:
         """The rules and instruction files that are sent once a file is in the window."""
@@ -211,24 +201,27 @@ class Conversation:
     def elsewhere(self, path: str) -> Elsewhere | None:
         """The file's entry in a child or in one of the latest other chats."""
         for chat in self._other_chats:
-            assert self._history
             for entry in reversed(self.entries(path, self._timeline_of(chat))):
                 if entry.event.outcome in ("entered", "requested"):
-                    kind = "a subagent" if self._history.ask(chat, chat.is_child, False) else "another chat"
-                    kind = "a side chat" if self._history.ask(chat, chat.is_side_chat, False) else kind
-                    name = self._history.info(chat).name
-                    where = f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
-                    helps = (
-                        self.assistant.chatting.mentions_chats
-                        and kind != "a subagent"
-                        and entry.fate == "kept"
-                    )
-                    return Elsewhere(entry, where, chat.id if helps else "")
+                    return self._in_other_chat(entry, chat)
         return None
 
+    def _in_other_chat(self, entry: Entry, chat: Chat) -> Elsewhere:
+        history = self._history
+        assert history
+        kind = "a subagent" if history.ask(chat, chat.is_child, fallback=False) else "another chat"
+        if history.ask(chat, chat.is_side_chat, fallback=False):
+            kind = "a side chat"
+        name = history.info(chat).name
+        where = f'in {kind}, "{name}"' if name else f"in {kind}, {chat.id}"
+        can_mention = self.assistant.chatting.mentions_chats and kind != "a subagent"
+        return Elsewhere(entry, where, chat_id=chat.id if can_mention and entry.fate == "kept" else "")
 
-def _counts_as_held(event: FileEvent) -> bool:
-    return event.outcome != "refused" if event.via == "mention" else event.outcome in ("entered", "requested")
+
+def _is_held_by_name(event: FileEvent) -> bool:
+    if event.via == "mention":
+        return event.outcome != "refused"
+    return event.via in _BY_NAME and event.outcome in ("entered", "requested")
 
 
 def writer_of_current(
@@ -237,7 +230,7 @@ def writer_of_current(
     """Which of the assistants wrote the chosen chat. Without a choice, it is whoever chatted last."""
     if choice.chat == NO_CHAT:
         return None
-    groups = [assistants] if choice.chat or choice.store_file else [[each] for each in assistants]
+    groups = [assistants] if choice.chat or choice.store_file else [[assistant] for assistant in assistants]
     chats = (open_history(workspace, group, choice.store_file).current(choice.chat) for group in groups)
     latest = max(filter(None, chats), key=lambda chat: chat.updated or 0, default=None)
     return writer_of(latest.layout, assistants) if latest else None
@@ -248,23 +241,26 @@ def choices_for(
 ) -> list[tuple[Assistant, ChatChoice]]:
     """The chat to use for each assistant. If the user names a chat, the other assistants get none."""
     if len(assistants) == 1 or (choice.store_file is None and choice.chat in (None, LATEST, NO_CHAT)):
-        return [(_with_own_stores(each, assistants), choice) for each in assistants]
+        return [(_with_own_stores(assistant, assistants), choice) for assistant in assistants]
     writer = writer_of_current(workspace.with_tree(workspace.tree), assistants, choice) or assistants[0]
-    return [(each, choice if each is writer else ChatChoice(NO_CHAT)) for each in assistants]
+    return [(assistant, choice if assistant is writer else ChatChoice(NO_CHAT)) for assistant in assistants]
 
 
 def _with_own_stores(assistant: Assistant, assistants: Sequence[Assistant]) -> Assistant:
     """Drops an assistant's shared stores, if the assistant that they belong to is asked too."""
-    taken = [each.chatting.stores[0] for each in assistants if each.chatting.stores and each is not assistant]
-    stores = tuple(store for store in assistant.chatting.stores if store not in taken)
-    return assistant._replace(chatting=assistant.chatting._replace(stores=stores))
+    chatting = assistant.chatting
+    others = (other.chatting.stores for other in assistants if other is not assistant)
+    # An assistant lists its own store first.
+    taken = [stores[0] for stores in others if stores]
+    left = tuple(store for store in chatting.stores if store not in taken)
+    return assistant._replace(chatting=chatting._replace(stores=left))
 
 
 def what_if_for(assistant: Assistant, assistants: Sequence[Assistant], what_if: WhatIf) -> WhatIf:
     """The what-if options for one assistant, without those that only the other assistants support."""
-    if not assistant.chatting.modes and any(each.chatting.modes for each in assistants):
+    if not assistant.chatting.modes and any(other.chatting.modes for other in assistants):
         what_if = what_if._replace(mode=None)
-    if not assistant.chatting.mentions_chats and any(each.chatting.mentions_chats for each in assistants):
+    if not assistant.chatting.mentions_chats and any(other.chatting.mentions_chats for other in assistants):
         what_if = what_if._replace(mentioned_chats=())
     return what_if
 
@@ -274,13 +270,11 @@ def open_conversation(
 ) -> Conversation:
     resolver = assistant.resolver(workspace)
     if choice.chat == NO_CHAT or not assistant.chatting.stores:
-        return Conversation(resolver, None, None, what_if, asked)
+        return Conversation(resolver, history=None, chat=None, what_if=what_if, asked=asked)
     history = open_history(workspace, [assistant], choice.store_file)
     current = history.current(choice.chat)
-    writer = current and (
-        writer_of(current.layout, [assistant]) or writer_of(current.layout, assistants_named(ALL))
-    )
-    if writer and writer is not assistant:
+    foreign_chat = current if current and not writer_of(current.layout, [assistant]) else None
+    if foreign_chat and (writer := writer_of(foreign_chat.layout, assistants_named(ALL))):
         workspace.add_notice(
             f"that chat is {writer.title}'s, but {assistant.title}'s ignore files are applied: "
             f"add --assistant {writer.name}"

@@ -1,6 +1,7 @@
 """What the user states with options, and the next turn's mentions, as the events that a real chat gives."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant, Resolver
@@ -11,6 +12,7 @@ from seeit.core.model import SeeitError
 from seeit.core.tree import split
 from seeit.core.typed_paths import label_for, tidy
 from seeit.core.words import listed
+from seeit.core.workspace import Workspace
 
 
 class WhatIf(NamedTuple):
@@ -36,7 +38,7 @@ class WhatIf(NamedTuple):
                     f"the number of turns must be from 0 to {limits.STATED_TURNS:,}, not {turns}"
                 )
         mode = self.mode and self.mode.lower()
-        modes = dict.fromkeys(known for each in assistants for known in each.chatting.modes)
+        modes = dict.fromkeys(known for assistant in assistants for known in assistant.chatting.modes)
         if mode is not None and modes and mode not in modes:
             raise SeeitError(f"unknown mode {mode}: choose from {', '.join(modes)}")
         return self._replace(mode=mode)
@@ -51,17 +53,17 @@ def with_what_if(
         history += [(what_if.read_turns_ago, FileEvent(path, "read", evidence="stated")) for path in paths]
     if what_if.summarized_turns_ago is not None:
         history.append((what_if.summarized_turns_ago, Summary("stated")))
-    history.sort(key=lambda each: -each[0])
-    # Ages count back from the next turn, if there is one.
-    events = _woven(recorded, [(max(age - what_if.has_next_turn, 0), event) for age, event in history])
+    history.sort(key=itemgetter(0), reverse=True)
+    if what_if.has_next_turn:
+        # Ages count back from the next turn.
+        history = [(max(age - 1, 0), event) for age, event in history]
+    events = _woven(recorded, history)
     mode = next((event.mode for event in reversed(recorded) if isinstance(event, Turn) and event.mode), mode)
     switches = what_if.mode is not None and what_if.mode != mode
-    if what_if.new_chat or switches:
-        events.append(
-            FreshWindow(
-                "in the chat before" if what_if.new_chat else f"before the switch to {what_if.mode} mode"
-            )
-        )
+    if what_if.new_chat:
+        events.append(FreshWindow("in the chat before"))
+    elif switches:
+        events.append(FreshWindow(f"before the switch to {what_if.mode} mode"))
     if what_if.has_next_turn:
         events += [Turn(what_if.mode), *mentioned]
     return events, what_if.new_chat or switches
@@ -76,12 +78,17 @@ def _woven(recorded: list[Event], history: list[tuple[int, Event]]) -> list[Even
         if isinstance(event, Turn):
             turns.append([])
         turns[-1].append(event)
+    # A stated age may reach back past the first turn. `turns[0]` is what came before any turn.
     missing = max(age for age, _ in history) + 2 - len(turns)
     turns[1:1] = [[Turn()] for _ in range(missing)]
     for age, event in history:
         turn = len(turns) - 1 - age
         turns[turn].append(event._replace(turn=turn) if isinstance(event, Summary) else event)
     return [event for turn_events in turns for event in turn_events]
+
+
+def label_of_typed(typed: str, workspace: Workspace) -> str:
+    return label_for(tidy(typed, workspace.environment, workspace.root), workspace)
 
 
 class MentionResolver:
@@ -101,7 +108,8 @@ class MentionResolver:
 
     def _meant(self, typed: str) -> str:
         """The file that a typed path means. A path that does not exist may be the end of one that does."""
-        workspace, label = self._workspace, self._label(typed)
+        workspace = self._workspace
+        label = label_of_typed(typed, workspace)
         if workspace.tree.kind(label.rstrip("/")) or not label:
             return label
         owners = self._searchable.ending_in(tidy(typed, workspace.environment, workspace.root))
@@ -111,15 +119,12 @@ class MentionResolver:
         workspace.add_notice(f"--mention: there is no {label}, so it is treated as a new file{others}")
         return label
 
-    def _label(self, typed: str) -> str:
-        return label_for(tidy(typed, self._workspace.environment, self._workspace.root), self._workspace)
-
     def _resolve(self, mention: str) -> str | None:
         """A path from the root, one from the current folder, a name that one file has, or a rule's name."""
         workspace = self._workspace
         mention = tidy(mention, workspace.environment, workspace.root).replace("\0", "") or "\\"
         from_root = label_for(workspace.absolute(mention), workspace)
-        for path in (from_root, self._label(mention)):
+        for path in (from_root, label_of_typed(mention, workspace)):
             if workspace.tree.kind(path.rstrip("/")) or (path in self._asked and "/" in mention):
                 return path
         if "/" in mention:
@@ -136,8 +141,8 @@ class MentionResolver:
         return next(iter(owners or self._rules_named(mention) or asked), None)
 
     def _rules_named(self, name: str) -> list[str]:
-        found = self._resolver.instructions.for_paths(())
-        return [path for path in found if split(path)[1].rpartition(".")[0] == name]
+        instructions = self._resolver.instructions.for_paths(())
+        return [path for path in instructions if split(path)[1].rpartition(".")[0] == name]
 
     def _file_event(self, path: str) -> FileEvent:
         kind = self._workspace.tree.kind(path.rstrip("/"))

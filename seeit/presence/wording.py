@@ -9,6 +9,7 @@ from seeit.core.model import Access, Dispute, Evidence, LineRanges, Reason
 from seeit.core.tree import folders_above
 from seeit.core.words import counted, line_list, listed
 
+_MOST_FILES = 3
 WAYS_IN: dict[Via, str] = {
     "mention": "attached",
     "selection": "selected",
@@ -53,9 +54,8 @@ def summarized(entry: Entry, timeline: Timeline, lines: LineRanges | None) -> Re
     if entry.fate_evidence == "estimated":
         verb = "probably summarized"
     when = _ago(point.summary.turn, timeline) if point and point.summary.turn is not None else "since"
-    return Reason(
-        "history", "summarized", entry.fate_evidence, f"{story(entry, timeline, lines)}, {verb} {when}"
-    )
+    message = f"{story(entry, timeline, lines)}, {verb} {when}"
+    return Reason("history", "summarized", entry.fate_evidence, message)
 
 
 def attached(entry: Entry, timeline: Timeline) -> Reason:
@@ -100,15 +100,12 @@ def without_text(path: str, entries: list[Entry], timeline: Timeline) -> list[Re
     return [reason._replace(applied=False) for reason in told.values()]
 
 
-_MOST_FILES = 3
-
-
 def injection(
     instruction: Instruction, access: Access, in_context: list[str]
 ) -> tuple[Reason, tuple[Dispute, ...]]:
     """Says whether an instruction file is sent, and why. If it is sent, the reason's effect is `injects`."""
-    triggers = filter(instruction.is_triggered_by, in_context) if instruction.is_triggered_by else iter(())
-    trigger = next(triggers, None)
+    triggers = instruction.is_triggered_by
+    trigger = next(filter(triggers, in_context), None) if triggers else None
     told = [instruction.message, *(f"it {fault}" for _, fault in instruction.faults)]
     told += (f"it imports {path}, which does not exist" for path in instruction.missing)
     if instruction.globs:
@@ -124,7 +121,7 @@ def injection(
     evidence: Evidence = "tested" if instruction.evidence == "tested" else "reported"
     if instruction.if_blocked == "not sent":
         message = "would be sent unasked, but for the block"
-        return Reason("instructions", "withholds", evidence, message, False), ()
+        return Reason("instructions", "withholds", evidence, message, applied=False), ()
     message = f"{reason.message}; it is {instruction.if_blocked} despite the block"
     if instruction.if_blocked != "sent":
         doubts.append(Dispute("blocked", "whether a blocked rule file is still sent is not settled"))
@@ -149,14 +146,16 @@ def _against(globs: Globs, paths: list[str]) -> list[str]:
 
 
 def _fare(globs: Globs, path: str) -> str:
+    """How a path fares against a rule's globs. It is empty if no glob comes close."""
     if not path.startswith(globs.folder):
         return f"is not below {globs.folder}, where the globs start"
     for glob in globs.written:
         if globs.trigger([glob])(path):
             return f"matches `{glob}`" if globs.trigger()(path) else f"matches `{glob}`, but a ! takes it out"
     for glob in globs.written:
-        if wider := next((each for each in widenings(glob) if globs.trigger([each])(path)), None):
-            return f"does not match `{glob}`, but would match `{wider}`"
+        for wider in widenings(glob):
+            if globs.trigger([wider])(path):
+                return f"does not match `{glob}`, but would match `{wider}`"
     return ""
 
 
