@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from seeit.assistants import open_history
@@ -43,6 +43,15 @@ class Sweep(NamedTuple):
 Results = dict[str | None, list[ChatResult]]
 
 
+class _Reach(NamedTuple):
+    """The chats that were read, by project, and those that were not."""
+
+    results: Results
+    closed_stores: list[str]
+    too_old: int
+    left_out: int
+
+
 def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Sweep) -> Leaks | None:
     """Searches the chats. Returns None if there is no store, so that this is not taken for "no leaks"."""
     assistants = [assistant for assistant in assistants if assistant.chatting.stores]
@@ -56,31 +65,33 @@ def find_leaks(workspace: Workspace, assistants: Sequence[Assistant], sweep: Swe
     if is_everything and not workspace.spans_the_machine:
         removed, left_out = _of_removed_worktrees(workspace, assistants, chosen, projects)
         chosen += removed
-    after = sweep.after
-    chats = [
-        chat
-        for chat in chosen
-        if after is None or (history.ask(chat, chat.last_active, None) or after) >= after
-    ]
+    chats = [chat for chat in chosen if not _ended_before(sweep.after, chat, history)]
     stores = [source for source in workspace.sources.values() if source.role == "chat store"]
     if not chats and all(source.status == "absent" for source in stores):
         return None
-    own_stores = {workspace.label(chat.store) for chat in chats}
-    closed = [each.path for each in stores if each.status == "unreadable" and each.path not in own_stores]
-    projects.add(chats)
+    opened = {workspace.label(chat.store) for chat in chats}
+    closed = [store.path for store in stores if store.status == "unreadable" and store.path not in opened]
+    projects.sort_out(chats)
     results = _read_all(projects, workspace, sweep)
     fingerprints = Fingerprints(workspace)
     keys = list(_keys_of(results, projects, workspace, fingerprints))
     if is_everything and not workspace.names_only:
-        keys += _in_copies(history, assistants, projects, keys, fingerprints)
+        keys += _in_copies(history, projects, keys, fingerprints)
     keys = sorted(map(as_one, grouped((key.fingerprint, key) for key in keys).values()), key=_by_place)
     leaks = list(_leaks_of(results))
     if sweep.handled:
         meant = (fingerprints_for(typed, keys, leaks, fingerprints) for typed in sweep.handled)
-        fingerprints.mark_as_handled([fingerprint for own in meant for fingerprint in own])
+        fingerprints.mark_as_handled(list(chain.from_iterable(meant)))
         workspace.add_notice(f"the handled keys are listed in {fingerprints.settings_file}")
-    summary = _summed_up(workspace, assistants, results, closed, keys, leaks, fingerprints)
-    return summary._replace(chats_too_old=len(chosen) - len(chats), chats_left_out=left_out)
+    reach = _Reach(results, closed, too_old=len(chosen) - len(chats), left_out=left_out)
+    return _summed_up(workspace, assistants, reach, keys, leaks, fingerprints)
+
+
+def _ended_before(time: float | None, chat: Chat, history: History) -> bool:
+    if time is None:
+        return False
+    last_active = history.ask(chat, chat.last_active, fallback=None)
+    return (last_active or time) < time
 
 
 def _of_removed_worktrees(
@@ -119,7 +130,8 @@ def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> Results
             return ChatResult("", "unreadable", not_searched=[f"chat {chat.id}"], notices=[str(error)])
 
     # At least one chat is read here, so that the other processes start with the scanner's rules loaded.
-    results = list(map(read, range(len(tasks))[: sum(not _is_a_file(chat) for _, chat in tasks) or 1]))
+    in_databases = sum(not _is_a_file(chat) for _, chat in tasks)
+    results = [read(number) for number in range(min(in_databases or 1, len(tasks)))]
     # Each process that takes a chat of a project reads that project's files, so its chats go in batches.
     size = min(len(tasks) // 32 + 1, _MOST_IN_A_BATCH)
     runs = (list(run) for _, run in groupby(range(len(results), len(tasks)), lambda number: tasks[number][0]))
@@ -127,7 +139,7 @@ def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> Results
     for done in map_on_all_cores(lambda batch: list(map(read, batch)), batches, least_for_a_core=4):
         results += done
     by_project = grouped((project, result) for (project, _), result in zip(tasks, results, strict=True))
-    return dict(sorted(by_project.items(), key=lambda each: each[0] or "~"))
+    return {project: by_project[project] for project in sorted(by_project, key=lambda name: name or "~")}
 
 
 def _is_a_file(chat: Chat) -> bool:
@@ -137,53 +149,50 @@ def _is_a_file(chat: Chat) -> bool:
 def _keys_of(
     results: Results, projects: Projects, workspace: Workspace, fingerprints: Fingerprints
 ) -> Iterator[LeakedKey]:
-    for project, own in results.items():
-        if sightings := [sighting for result in own for sighting in result.sightings]:
-            _, evidence = projects.reader_of(project).evidence_for(projects.chats[project][0])
+    for project, chat_results in results.items():
+        if sightings := [sighting for result in chat_results for sighting in result.sightings]:
+            reader = projects.reader_of(project)
+            evidence = reader.evidence_of(reader.writer_of(projects.chats[project][0]))
             notify = partial(_add_notice, workspace, project)
             yield from keys_to_rotate(sightings, evidence, project, fingerprints, notify)
 
 
 def _in_copies(
-    history: History,
-    assistants: Sequence[Assistant],
-    projects: Projects,
-    leaked: Sequence[LeakedKey],
-    fingerprints: Fingerprints,
+    history: History, projects: Projects, leaked: Sequence[LeakedKey], fingerprints: Fingerprints
 ) -> list[LeakedKey]:
-    workspace = history.workspace
-    own = [] if workspace.spans_the_machine else projects.own_keys()
-    sought = KeyIndex(key for key in (*own, *(each.key for each in leaked)) if not key.is_weak)
+    known = [] if history.workspace.spans_the_machine else projects.own_keys()
+    known += (leaked_key.key for leaked_key in leaked)
+    sought = KeyIndex(key for key in known if not key.is_weak)
     return [
         LeakedKey(key, fingerprints.of(key.value), project=None, places=[], sendings=[], stored_in=[path])
-        for key, path in keys_in_copies(history, assistants, sought)
+        for key, path in keys_in_copies(history, sought)
     ]
 
 
 def _leaks_of(results: Results) -> Iterator[Leak]:
-    for own in results.values():
-        leaks = (leak for result in own for leak in result.leaks)
+    for chat_results in results.values():
+        leaks = (leak for result in chat_results for leak in result.leaks)
         yield from sorted(leaks, key=lambda leak: (leak.certainty != "certain", leak.path))
 
 
 def _summed_up(
     workspace: Workspace,
     assistants: Sequence[Assistant],
-    by_project: Results,
-    closed_stores: list[str],
+    reach: _Reach,
     keys: list[LeakedKey],
     all_leaks: list[Leak],
     fingerprints: Fingerprints,
 ) -> Leaks:
-    not_compared, not_searched = dict[str, None](), dict.fromkeys(closed_stores)
-    for project, results in by_project.items():
+    not_compared: set[str] = set()
+    not_searched = dict.fromkeys(reach.closed_stores)
+    for project, results in reach.results.items():
         shown = partial(_shown, project if workspace.spans_the_machine else None)
         for result in results:
-            not_compared |= dict.fromkeys(map(shown, result.not_compared))
+            not_compared.update(map(shown, result.not_compared))
             not_searched |= dict.fromkeys(map(shown, result.not_searched))
             for notice in result.notices:
                 _add_notice(workspace, project, notice)
-    results = [result for own in by_project.values() for result in own]
+    results = list(chain.from_iterable(reach.results.values()))
     states = Counter(result.state for result in results)
     read_by = Counter(result.assistant for result in results if result.state not in ("unreadable", "no chat"))
     waiting = [key for key in keys if key.fingerprint not in fingerprints.handled]
@@ -199,14 +208,14 @@ def _summed_up(
         stored_keys=[key for key in waiting if not key.sendings],
         chats_read={assistant.name: read_by[assistant.name] for assistant in assistants},
         chats_incomplete=states["incomplete"] + states["damaged"],
-        chats_unreadable=states["unreadable"] + len(closed_stores),
-        chats_too_old=0,
-        chats_left_out=0,
+        chats_unreadable=states["unreadable"] + len(reach.closed_stores),
+        chats_too_old=reach.too_old,
+        chats_left_out=reach.left_out,
         other_files=states["no chat"],
         by_contents=not workspace.names_only,
         not_compared=sorted(not_compared),
         not_searched=list(not_searched),
-        projects=len(by_project) if workspace.spans_the_machine else None,
+        projects=len(reach.results) if workspace.spans_the_machine else None,
         handled_leaks=len(all_leaks) - len(leaks),
     )
 

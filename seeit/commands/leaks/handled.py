@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from seeit.commands.leaks.records import Leak, LeakedKey
 from seeit.core.model import SeeitError
+from seeit.core.records import grouped
 from seeit.core.words import listed
 from seeit.secrets.fingerprints import Fingerprints, is_a_fingerprint
 
@@ -24,13 +25,12 @@ def fingerprints_for(
                 f"{len(waiting)} keys are named {named[0].key.name}, so give a fingerprint: {choices}"
             )
         return [waiting[0].fingerprint]
-    own = [leak for leak in leaks if _is_about(typed, leak)]
-    found = [fingerprints.of(key.value) for leak in own for key in leak.keys]
-    found += (_of_a_leak(leak, fingerprints) for leak in own if not leak.keys)
-    if not found:
+    of_the_file = [leak for leak in leaks if _is_about(typed, leak)]
+    if not of_the_file:
         # The argument is not quoted, as the user may have given the key itself.
         raise SeeitError("--handled takes a name, a fingerprint or a file that `seeit leaks` lists")
-    return found
+    of_keys = [fingerprints.of(key.value) for leak in of_the_file for key in leak.keys]
+    return of_keys + [_of_a_leak(leak, fingerprints) for leak in of_the_file if not leak.keys]
 
 
 def _is_about(typed: str, leak: Leak) -> bool:
@@ -45,16 +45,14 @@ def _of_a_leak(leak: Leak, fingerprints: Fingerprints) -> str:
 
 def still_open(leaks: Sequence[Leak], fingerprints: Fingerprints) -> list[Leak]:
     """The leaks that still count. One that showed no key is closed with the keys of its file in its chat."""
-    of_a_file: dict[tuple[str | None, str, str], set[str]] = {}
-    for leak in leaks:
-        own = of_a_file.setdefault((leak.project, leak.path, leak.chat.id), set())
-        own.update(fingerprints.of(key.value) for key in leak.keys)
+    if not fingerprints.handled:
+        return list(leaks)
+    of_a_file = grouped(((leak.project, leak.path, leak.chat.id), key) for leak in leaks for key in leak.keys)
 
     def is_closed(leak: Leak) -> bool:
         if _of_a_leak(leak, fingerprints) in fingerprints.handled:
             return True
-        own = {fingerprints.of(key.value) for key in leak.keys}
-        keys = own or of_a_file[leak.project, leak.path, leak.chat.id]
-        return bool(keys) and keys <= fingerprints.handled
+        keys = leak.keys or of_a_file.get((leak.project, leak.path, leak.chat.id), [])
+        return bool(keys) and all(fingerprints.of(key.value) in fingerprints.handled for key in keys)
 
-    return [leak for leak in leaks if not is_closed(leak)] if fingerprints.handled else list(leaks)
+    return [leak for leak in leaks if not is_closed(leak)]

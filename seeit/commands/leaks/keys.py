@@ -83,13 +83,13 @@ def _is_made_up(key: Key, others: list[_Holder], *, is_known: bool) -> bool:
         return True
     if may_be_a_default(key.value) and any(is_template(holder.path) for holder in others):
         return True
-
-    def is_an_example(holder: _Holder) -> bool:
-        return holder.is_allowed or (
-            not key.is_certain and (has_samples(holder.path) or is_template(holder.path))
-        )
-
-    return not is_known and bool(others) and all(map(is_an_example, others))
+    if is_known or not others:
+        return False
+    # This is stricter than `secrets.confidence`, since a key that was sent is dropped here without a word.
+    unmarked = [holder.path for holder in others if not holder.is_allowed]
+    if key.is_certain:
+        return not unmarked
+    return all(has_samples(path) or is_template(path) for path in unmarked)
 
 
 def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_Holder]], list[str]]:
@@ -97,15 +97,17 @@ def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_H
 
     This reads the whole tree, so call it only for a hit.
     """
-    workspace, index = evidence.resolver.workspace, KeyIndex(keys)
-    secrets, paths = evidence.secrets, list(evidence.files.all_paths())
+    workspace, secrets = evidence.resolver.workspace, evidence.secrets
+    index = KeyIndex(keys)
+    paths = list(evidence.files.all_paths())
 
     def held_by(path: str) -> tuple[list[tuple[str, _Holder]], bool]:
         data, is_whole = _data_of(workspace, path)
         held = []
         for key, line, is_allowed in index.places_in(decode_in_pieces(data)):
             is_marked = is_allowed or secrets.is_cleared(path)
-            held.append((key.value, _Holder(path, line, is_marked, secrets.by_name(path) is not None)))
+            is_secret = secrets.by_name(path) is not None
+            held.append((key.value, _Holder(path, line, is_allowed=is_marked, is_secret=is_secret)))
         return held, is_whole
 
     results = list(map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE))

@@ -12,6 +12,7 @@ from seeit.assistants.chats.locate import plain_path, relation_of
 from seeit.commands.leaks.reading import ProjectReader
 from seeit.core.files import repository_around
 from seeit.core.model import Source
+from seeit.core.records import grouped
 from seeit.core.workspace import Workspace
 from seeit.secrets.key import Key
 
@@ -37,14 +38,13 @@ class Projects:
         self.chats: dict[str | None, list[Chat]] = {}
         self._last: tuple[str | None, ProjectReader] | None = None
 
-    def add(self, chats: Sequence[Chat]) -> None:
-        history, workspace = self._history, self._history.workspace
-        project_around = cache(partial(project_of, workspace=workspace))
-        for chat in chats:
-            project = (
-                project_around(history.folder_of(chat)) if workspace.spans_the_machine else workspace.root
-            )
-            self.chats.setdefault(project, []).append(chat)
+    def sort_out(self, chats: Sequence[Chat]) -> None:
+        workspace = self._history.workspace
+        if workspace.spans_the_machine:
+            project_around = cache(partial(project_of, workspace=workspace))
+            self.chats = grouped((project_around(self._history.folder_of(chat)), chat) for chat in chats)
+        elif chats:
+            self.chats = {workspace.root: list(chats)}
 
     def own_keys(self) -> list[Key]:
         """The keys in the secrets of the workspace itself."""

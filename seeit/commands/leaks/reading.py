@@ -1,6 +1,6 @@
 """The leaks in one chat. Each chat is judged by the ignore files of the assistant that wrote it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -28,6 +28,19 @@ from seeit.presence.content_limits import Certainty, certainty_of
 from seeit.secrets import coverage_of, secrets_of
 from seeit.secrets.key import Key
 
+_BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
+# For these, a store may say which lines were sent without keeping them.
+_WITH_KNOWN_LINES = ("read", "mention", "attachment", "selection", "instructions", "search")
+ChatState = Literal["whole", "incomplete", "damaged", "unreadable", "no chat"]
+
+
+class _Shown(NamedTuple):
+    """A guarded file on one turn of a chat, and how sure it is that its text went in."""
+
+    turn: int
+    event: FileEvent
+    certainty: Certainty
+
 
 class Sighting(NamedTuple):
     """A key in one chat. `path` is the file that is known to hold it, if any."""
@@ -37,14 +50,6 @@ class Sighting(NamedTuple):
     sendings: list[Sending]
     # The file of the store, if it keeps the key's text.
     store: str | None
-
-
-_BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")
-# For these, a store may say which lines were sent without keeping them.
-_WITH_KNOWN_LINES = ("read", "mention", "attachment", "selection", "instructions", "search")
-# For each file, turn and way in, the event that shows it best.
-BestEvents = dict[tuple[str, int, Via], tuple[FileEvent, Certainty]]
-ChatState = Literal["whole", "incomplete", "damaged", "unreadable", "no chat"]
 
 
 class ChatResult(NamedTuple):
@@ -68,16 +73,16 @@ class ProjectReader:
         self._project = project
         self.workspace = history.workspace
         self._evidence: dict[str, TextEvidence] = {}
+        # By its value, the file that holds each of the project's keys.
         self._paths: dict[str, str] = {}
         self._known: KeyIndex | None = None
         self._always_sent = cache(self._secrets_always_sent)
         self._passed_on: set[str] = set()
 
-    def evidence_for(self, chat: Chat) -> tuple[Assistant, TextEvidence]:
-        assistant = writer_of(chat.layout, self._assistants) or self._assistants[0]
-        return assistant, self._evidence_of(assistant)
+    def writer_of(self, chat: Chat) -> Assistant:
+        return writer_of(chat.layout, self._assistants) or self._assistants[0]
 
-    def _evidence_of(self, assistant: Assistant) -> TextEvidence:
+    def evidence_of(self, assistant: Assistant) -> TextEvidence:
         if assistant.name not in self._evidence:
             self._evidence[assistant.name] = TextEvidence(assistant.resolver(self.workspace), seeks_keys=True)
         return self._evidence[assistant.name]
@@ -85,15 +90,15 @@ class ProjectReader:
     def own_keys(self) -> list[Key]:
         if self.workspace.names_only:
             return []
-        known = self._known or self.known_keys(self._evidence_of(self._assistants[0]))
-        return list(known.by_value.values())
+        return list(self._known_keys(self._assistants[0]).by_value.values())
 
-    def known_keys(self, evidence: TextEvidence) -> KeyIndex:
+    def _known_keys(self, assistant: Assistant) -> KeyIndex:
         """The keys in the project's secrets. A key goes by a file with a secret's name, if it has one."""
         if self._known is None:
-            files, secrets, keys = evidence.files, secrets_of(self.workspace), []
-            for path in sorted(files.secrets, key=lambda path: secrets.by_name(path) is None):
-                for key in files.keys_of(path):
+            evidence = self.evidence_of(assistant)
+            keys = []
+            for path in sorted(evidence.files.secrets, key=lambda path: not evidence.secrets.by_name(path)):
+                for key in evidence.files.keys_of(path):
                     if key.value not in self._paths:
                         self._paths[key.value] = path
                         keys.append(key)
@@ -101,91 +106,138 @@ class ProjectReader:
         return self._known
 
     def read(self, chat: Chat) -> ChatResult:
-        assistant, evidence = self.evidence_for(chat)
-        watch = None if self.workspace.names_only else KeyWatch(self.known_keys(evidence))
+        assistant = self.writer_of(chat)
+        evidence = self.evidence_of(assistant)
+        watch = None if self.workspace.names_only else KeyWatch(self._known_keys(assistant))
         log = self._history.log(chat, evidence, watch)
-        unrecorded = self._in_instructions(chat, log, evidence) if watch else {}
-        info = cache(lambda: self._history.info(chat))
-        sent: dict[Key, list[Sending]] = {}
-        for turn, event in _with_turns(log):
-            if isinstance(event, KeysSent):
-                for key in event.keys:
-                    sent.setdefault(key, []).append(
-                        Sending(assistant.name, info(), turn, event.via, event.time)
-                    )
-        stored = {key.value: key for key in (*(watch.stored.values() if watch else ()), *sent)}
-
-        def leak(turn: int, event: FileEvent, certainty: Certainty) -> Leak:
-            access = evidence.resolver.resolve(event.path).access
-            lines = tuple(each for each in event.lines if each[1] != TO_THE_END)
-            where = self._project, event.path, access, assistant.name, info(), turn
-            return Leak(*where, event.via, event.tool, certainty, lines, event.keys)
-
-        leaks = []
-        for (path, turn, _), (event, certainty) in (_best_events(log, evidence) | unrecorded).items():
-            keys = event.keys or self._keys_on_its_lines(event, certainty, evidence)
-            for key in keys:
-                sent.setdefault(key, [Sending(assistant.name, info(), turn, event.via, event.time)])
-            secret = evidence.secrets.of(path)
-            is_a_secret = secret is not None and secret.by != "policy"
-            keys = keys if is_a_secret or not evidence.resolver.blocks(path) else ()
-            leaks.append(leak(turn, event._replace(keys=keys), certainty))
-        sent_values = {key.value for key in sent}
-        for key in (key for key in stored.values() if key.value not in sent_values and not key.is_weak):
-            if (path := self._paths.get(key.value, "")) or key.is_certain:
-                sent[key] = [Sending(assistant.name, info(), None, "store", None)]
-            if path:
-                in_the_store = FileEvent(path, "store", lines=((key.line, key.last_line),), keys=(key,))
-                leaks.append(leak(0, in_the_store, "unproven"))
+        in_instructions = list(self._in_instructions(chat, log)) if watch else []
+        findings = _Findings(self._project, assistant.name, chat, self._history, evidence)
+        findings.add_sent_keys(log)
+        stored = {key.value: key for key in (*(watch.stored.values() if watch else ()), *findings.sent)}
+        for shown in [*_best_events(log, evidence), *in_instructions]:
+            findings.add_file(shown)
+        findings.add_unsent_keys(stored.values(), self._paths)
         sightings = [
-            Sighting(
-                key=key,
-                path=self._paths.get(key.value),
-                sendings=[each._replace(time=each.time or chat.updated) for each in sendings],
-                store=chat.store if key.value in stored else None,
-            )
-            for key, sendings in sent.items()
+            Sighting(key, self._paths.get(key.value), sendings, chat.store if key.value in stored else None)
+            for key, sendings in findings.sent.items()
         ]
         state = _state_of(log, chat)
-        gaps = sorted(
-            evidence.skipped.intersection(evidence.files.secrets).union(coverage_of(self.workspace).gaps)
+        return ChatResult(
+            assistant.name,
+            state,
+            leaks=findings.leaks,
+            sightings=sightings,
+            not_searched=self._gaps(chat, state, evidence),
+            not_compared=sorted(evidence.skipped),
+            notices=self._new_notices(),
         )
+
+    def _gaps(self, chat: Chat, state: ChatState, evidence: TextEvidence) -> list[str]:
+        """The secrets that were not searched in full, and the chat itself if it was not."""
+        cut_secrets = evidence.skipped.intersection(evidence.files.secrets)
+        gaps = sorted(cut_secrets.union(coverage_of(self.workspace).gaps))
         if state in ("damaged", "unreadable"):
-            gaps.append(
-                self.workspace.label(chat.store) if isinstance(chat, LooseFile) else f"chat {chat.id}"
-            )
+            name = self.workspace.label(chat.store) if isinstance(chat, LooseFile) else f"chat {chat.id}"
+            gaps.append(name)
+        return gaps
+
+    def _new_notices(self) -> list[str]:
         notices = [notice for notice in self.workspace.notices() if notice not in self._passed_on]
         self._passed_on.update(notices)
-        return ChatResult(assistant.name, state, leaks, sightings, sorted(evidence.skipped), gaps, notices)
+        return notices
 
-    def _in_instructions(self, chat: Chat, log: Log, evidence: TextEvidence) -> BestEvents:
+    def _in_instructions(self, chat: Chat, log: Log) -> Iterator[_Shown]:
         """The keys in files that every request starts with, for a store that does not record those files."""
         events = (event for event in log.events if isinstance(event, FileEvent))
         if chat.is_child() or not log.events or any(event.via == "instructions" for event in events):
-            return {}
-        found: BestEvents = {}
-        for path in self._always_sent(self.evidence_for(chat)[0].name):
-            started = self._history.ask(chat, chat.started, None)
-            keys = tuple(evidence.files.keys_of(path))
+            return
+        assistant = self.writer_of(chat)
+        for path in dict.fromkeys(self._always_sent(assistant.name)):
+            started = self._history.ask(chat, chat.started, fallback=None)
+            keys = tuple(self.evidence_of(assistant).files.keys_of(path))
             if keys and is_unchanged_since(self.workspace.absolute(path), started):
                 event = FileEvent(path, "instructions", time=started, evidence="estimated", keys=keys)
-                found[path, 1, "instructions"] = event, "likely"
-        return found
+                yield _Shown(turn=1, event=event, certainty="likely")
 
     def _secrets_always_sent(self, name: str) -> list[str]:
         resolver = assistant_named(name).resolver(self.workspace)
         whole = (item.path for item in startup_items(resolver) if item.part == "whole")
         return [path for path in whole if resolver.secrets.of(path)]
 
-    def _keys_on_its_lines(
-        self, event: FileEvent, certainty: Certainty, evidence: TextEvidence
-    ) -> tuple[Key, ...]:
-        """The keys on the lines that were read, if the store lacks the text and the file is unchanged."""
-        is_certain = certainty == "certain" and event.via in _WITH_KNOWN_LINES
-        if not (is_certain and is_unchanged_since(self.workspace.absolute(event.path), event.time)):
-            return ()
-        keys = evidence.files.keys_of(evidence.resolver.real_path(event.path))
-        return tuple(key for key in keys if any(first <= key.line <= last for first, last in event.lines))
+
+class _Findings:
+    """Collects the leaks of one chat, and each time that a key got into it."""
+
+    def __init__(
+        self, project: str | None, assistant: str, chat: Chat, history: History, evidence: TextEvidence
+    ) -> None:
+        self._project = project
+        self._assistant = assistant
+        self._updated = chat.updated
+        # Most chats have no leak, and need no title.
+        self._info = cache(lambda: history.info(chat))
+        self._evidence = evidence
+        self.leaks: list[Leak] = []
+        self.sent: dict[Key, list[Sending]] = {}
+
+    def add_sent_keys(self, log: Log) -> None:
+        for turn, event in _with_turns(log):
+            if isinstance(event, KeysSent):
+                for key in event.keys:
+                    self.sent.setdefault(key, []).append(self._sending(turn, event.via, event.time))
+
+    def add_file(self, shown: _Shown) -> None:
+        turn, event, certainty = shown
+        keys = event.keys or _keys_on_its_lines(event, certainty, self._evidence)
+        for key in keys:
+            self.sent.setdefault(key, [self._sending(turn, event.via, event.time)])
+        secret = self._evidence.secrets.of(event.path)
+        is_a_secret = secret is not None and secret.by != "policy"
+        # A blocked file that is no secret has leaked as a whole, so rotating a key does not close its leak.
+        if not is_a_secret and self._evidence.resolver.blocks(event.path):
+            keys = ()
+        self._add_leak(turn, event._replace(keys=keys), certainty)
+
+    def add_unsent_keys(self, stored: Iterable[Key], paths: Mapping[str, str]) -> None:
+        """Adds the keys that the store holds, although no record shows that they were sent."""
+        sent_values = {key.value for key in self.sent}
+        for key in stored:
+            if key.value in sent_values or key.is_weak:
+                continue
+            path = paths.get(key.value)
+            if path or key.is_certain:
+                self.sent[key] = [self._sending(turn=None, via="store", time=None)]
+            if path:
+                event = FileEvent(path, "store", lines=((key.line, key.last_line),), keys=(key,))
+                self._add_leak(0, event, "unproven")
+
+    def _sending(self, turn: int | None, via: Via, time: float | None) -> Sending:
+        return Sending(self._assistant, self._info(), turn=turn, via=via, time=time or self._updated)
+
+    def _add_leak(self, turn: int, event: FileEvent, certainty: Certainty) -> None:
+        leak = Leak(
+            project=self._project,
+            path=event.path,
+            access=self._evidence.resolver.resolve(event.path).access,
+            assistant=self._assistant,
+            chat=self._info(),
+            turn=turn,
+            via=event.via,
+            tool=event.tool,
+            certainty=certainty,
+            lines=tuple((first, last) for first, last in event.lines if last != TO_THE_END),
+            keys=event.keys,
+        )
+        self.leaks.append(leak)
+
+
+def _keys_on_its_lines(event: FileEvent, certainty: Certainty, evidence: TextEvidence) -> tuple[Key, ...]:
+    """The keys on the lines that were read, if the store lacks the text and the file is unchanged."""
+    is_certain = certainty == "certain" and event.via in _WITH_KNOWN_LINES
+    if not (is_certain and is_unchanged_since(evidence.resolver.workspace.absolute(event.path), event.time)):
+        return ()
+    keys = evidence.files.keys_of(evidence.resolver.real_path(event.path))
+    return tuple(key for key in keys if any(first <= key.line <= last for first, last in event.lines))
 
 
 def _with_turns(log: Log) -> Iterator[tuple[int, Event]]:
@@ -195,20 +247,21 @@ def _with_turns(log: Log) -> Iterator[tuple[int, Event]]:
         yield turn, event
 
 
-def _best_events(log: Log, evidence: TextEvidence) -> BestEvents:
+def _best_events(log: Log, evidence: TextEvidence) -> list[_Shown]:
     """For each guarded file, turn and way in, the surest event, with the lines and keys of all of them."""
-    best: BestEvents = {}
+    best: dict[tuple[str, int, Via], _Shown] = {}
     for turn, event in _with_turns(log):
         if not (isinstance(event, FileEvent) and evidence.is_guarded(event.path)):
             continue
-        if (certainty := _certainty(event, evidence.resolver)) != "none":
-            place, new = (event.path, turn, event.via), (event, certainty)
+        new = _Shown(turn, event, _certainty(event, evidence.resolver))
+        if new.certainty != "none":
+            place = (event.path, turn, event.via)
             old = best.get(place, new)
-            surest, certainty = min(old, new, key=lambda each: _BEST_FIRST.index(each[1]))
-            lines = merge_ranges([*old[0].lines, *event.lines]) if old[0].lines and event.lines else ()
-            keys = tuple(dict.fromkeys(old[0].keys + event.keys))
-            best[place] = surest._replace(lines=lines, keys=keys), certainty
-    return best
+            surest = min(old, new, key=lambda shown: _BEST_FIRST.index(shown.certainty))
+            lines = merge_ranges([*old.event.lines, *event.lines]) if old.event.lines and event.lines else ()
+            keys = tuple(dict.fromkeys(old.event.keys + event.keys))
+            best[place] = surest._replace(event=surest.event._replace(lines=lines, keys=keys))
+    return list(best.values())
 
 
 def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
@@ -220,9 +273,8 @@ def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
     if certainty == "none" or secret is None:
         return certainty
     is_unchanged = is_unchanged_since(workspace.absolute(event.path), event.time)
-    if not event.lines or any(
-        a <= last and first <= b for a, b in event.lines for first, last in secret.lines
-    ):
+    overlaps = (start <= last and first <= end for start, end in event.lines for first, last in secret.lines)
+    if not event.lines or any(overlaps):
         # Unless its very text was found, the key may have been put in later.
         return certainty if is_unchanged or event.via not in ("read", "search") else "possible"
     return "none" if is_unchanged else "possible"
@@ -230,7 +282,7 @@ def _certainty(event: FileEvent, resolver: AccessResolver) -> Certainty:
 
 def _state_of(log: Log, chat: Chat) -> ChatState:
     gaps = [event for event in log.events if isinstance(event, UnreadableRecord)]
-    if not all(each.is_intact for each in gaps):
+    if not all(gap.is_intact for gap in gaps):
         return "unreadable" if len(gaps) == len(log.events) else "damaged"
     if isinstance(chat, LooseFile):
         return "no chat"

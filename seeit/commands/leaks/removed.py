@@ -21,7 +21,7 @@ def chats_in_gone_folders(
     """Every chat on the machine whose folder is gone or unknown, except for the workspace's `own`."""
     machine = workspace.for_another_project(workspace.root, workspace.environment)
     machine.spans_the_machine = True
-    history = open_history(machine, assistants, None)
+    history = open_history(machine, assistants, store_file=None)
     known = {(chat.id, chat.store) for chat in own}
 
     def is_gone(chat: Chat) -> bool:
@@ -49,5 +49,5 @@ def is_ours(chat: Chat, history: History, keys: KeyIndex) -> bool:
         return True
     # `shop-fix` beside `shop` may have been a worktree, or another project.
     if name and re.match(rf"{re.escape(main)}[-_.]", folder):
-        return history.ask(chat, lambda: bool(keys.stored_in(chat)) or holds_any_key(chat), True)
-    return bool(keys.by_value) and history.ask(chat, lambda: bool(keys.stored_in(chat)), False)
+        return history.ask(chat, lambda: bool(keys.stored_in(chat)) or holds_any_key(chat), fallback=True)
+    return bool(keys.by_value) and history.ask(chat, lambda: bool(keys.stored_in(chat)), fallback=False)
