@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
 
 _BY_NAME = ("mention", "selection", "attachment", "read", "search", "edit")
+# With more asked files, most chats hold one of them, and skimming would only add to the work.
+_MOST_FILES_TO_SKIM_FOR = 20
 
 
 class ChatChoice(NamedTuple):
@@ -61,7 +63,8 @@ class Conversation:
         self._history = history
         self._chat = chat
         self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
-        self._others: dict[Chat, Timeline] = {}
+        self._timeline_of = cache(self._read)
+        self._can_skip = cache(self._is_unrelated)
         self._asked = asked
         log = history.log(chat, self._text_evidence) if history and chat else Log([])
         if what_if.mode and not assistant.chatting.modes:
@@ -112,11 +115,20 @@ class Conversation:
             if may_have_entered and entry.fate in ("kept", "summarized"):
                 yield entry.event._replace(via="chat", evidence="estimated", fate=entry.fate)
 
-    def _timeline_of(self, chat: Chat) -> Timeline:
+    def _read(self, chat: Chat, *, skim: bool = False) -> Timeline:
         assert self._history
-        if chat not in self._others:
-            self._others[chat] = Timeline(self._history.log(chat, self._text_evidence).events)
-        return self._others[chat]
+        log = self._history.log(chat, self._text_evidence, can_skip=self._can_skip if skim else None)
+        return Timeline(log.events)
+
+    def _is_unrelated(self, path: str) -> bool:
+        """Whether a read of this file says nothing about the files that chats are skimmed for."""
+        return self._identity(path) not in self._skimmed_for and self._text_evidence.can_ignore_text_of(
+            [path]
+        )
+
+    @cached_property
+    def _skimmed_for(self) -> set[object]:
+        return set(map(self._identity, self._asked)) if len(self._asked) <= _MOST_FILES_TO_SKIM_FOR else set()
 
     def why_not_compared(self, path: str, access: AccessResult) -> str | None:
         """Why a file's text may be in the chat without having been found."""
@@ -200,7 +212,10 @@ class Conversation:
 
     def elsewhere(self, path: str) -> Elsewhere | None:
         """The file's entry in a child or in one of the latest other chats."""
+        may_skim = self._identity(path) in self._skimmed_for
         for chat in self._other_chats:
+            if may_skim and chat.can_skim and not self.entries(path, self._timeline_of(chat, skim=True)):
+                continue
             for entry in reversed(self.entries(path, self._timeline_of(chat))):
                 if entry.event.outcome in ("entered", "requested"):
                     return self._in_other_chat(entry, chat)

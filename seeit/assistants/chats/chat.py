@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from itertools import islice
@@ -45,6 +45,8 @@ class Chat(ABC):
     rank = 0
     # Whether all that was sent stands in `stored_bytes` as plain text or JSON.
     is_stored_plainly = False
+    # Whether `skim` is quicker than `read`.
+    can_skim = False
 
     def __init__(
         self, chat_id: str, store: str, updated: float | None, folder: str = "", *, is_child: bool = False
@@ -63,6 +65,13 @@ class Chat(ABC):
     @abstractmethod
     def read(self, resolve: Resolve) -> Log:
         """Go through the records once, passing each one's raw events to `resolve` before reading the next."""
+
+    def skim(self, resolve: Resolve, can_skip: Callable[[str], bool]) -> Log:
+        """Like `read`, but it may leave out the model's replies, and the reads of paths that it `can_skip`.
+
+        It reports every unreadable record that `read` does. The fates and summaries may be wrong.
+        """
+        return self.read(resolve)
 
     def stored_bytes(self) -> Iterator[bytes]:
         """Everything that the store keeps of the chat, in pieces. No key is split between two pieces."""

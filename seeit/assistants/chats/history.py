@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from seeit.assistants.chats.chat import Chat, Log, cause_of_failure
@@ -125,8 +126,17 @@ class History:
         info = self.ask(chat, chat.info, fallback=unreadable)
         return info._replace(name=masked_title(info.name), store=self.workspace.label(info.store))
 
-    def log(self, chat: Chat, evidence: "TextEvidence", keys: "KeyWatch | None" = None) -> Log:
-        """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here."""
+    def log(
+        self,
+        chat: Chat,
+        evidence: "TextEvidence",
+        keys: "KeyWatch | None" = None,
+        can_skip: Callable[[str], bool] | None = None,
+    ) -> Log:
+        """A chat's events, with paths as this workspace's labels. Nothing of the chat is kept here.
+
+        With `can_skip`, which tests a label, the chat is only skimmed.
+        """
         try:
             for folder in chat.window_folders():
                 self.workspace.add_folder(plain_path(folder, self.workspace.environment))
@@ -134,7 +144,8 @@ class History:
             if keys:
                 keys.search_the_store(chat)
             started = self.ask(chat, chat.started, fallback=None)
-            log = chat.read(EventResolver(locator, evidence, started, keys).resolve)
+            resolve = EventResolver(locator, evidence, started, keys).resolve
+            log = chat.skim(resolve, partial(locator.passes, can_skip)) if can_skip else chat.read(resolve)
         except Exception as error:
             return Log([UnreadableRecord(self._note_failure(chat, error))])
         if locator.recorded_root:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from seeit.assistants.chats.chat import cause_of_failure
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from seeit.secrets.key import Key
 
 Relation = Literal["root", "inside", "around", "worktree"]
+_NEEDS_TIDYING = re.compile(r"\\|/[./]|/$")
 
 
 def plain_path(raw: str, environment: Environment) -> str:
@@ -166,9 +167,17 @@ class Locator:
             self._labels[raw] = label
         return self._labels[raw]
 
+    def passes(self, test: Callable[[str], bool], raw: str) -> bool:
+        """Whether a recorded path has a label, and that label passes a test."""
+        try:
+            label = self.label(raw)
+        except TooComplexError:
+            return False
+        return label is not None and test(label)
+
     def _label(self, raw: str) -> str:
         workspace = self._workspace
-        if raw.startswith(f"{self._root}/") and not re.search(r"\\|/[./]|/$", raw):
+        if raw.startswith(f"{self._root}/") and not _NEEDS_TIDYING.search(raw):
             return raw[len(self._root) + 1 :]
         path = plain_path(raw, workspace.environment)
         if not _is_absolute(path):

@@ -1,15 +1,16 @@
 """One chat in the editor's `state.vscdb`."""
 
 import binascii
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from seeit.assistants.chats.chat import Chat, Log, seconds
-from seeit.assistants.chats.database import Database
+from seeit.assistants.chats.database import Database, key_range
 from seeit.assistants.chats.events import Event, Resolve, Turn, UnreadableRecord, outside_the_chat, with_fate
 from seeit.assistants.cursor.chats.conversation_state import ConversationState, LiveList
 from seeit.assistants.cursor.chats.editor_messages import (
+    SUMMARY_WITHOUT_END,
     Bubble,
     EditorMessage,
     all_unknown,
@@ -18,9 +19,10 @@ from seeit.assistants.cursor.chats.editor_messages import (
     missing_message,
     summary_end_of,
 )
+from seeit.assistants.cursor.chats.tools import READ_TOOLS
 from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
-from seeit.core.records import field, first_text, items, mapping, number, text, texts
+from seeit.core.records import field, first_text, items, mapping, number, parse_record, text, texts
 
 RECORDS = "cursorDiskKV"
 # What listing a chat needs of its record, which may also hold every message.
@@ -37,10 +39,22 @@ _LISTED_FIELDS = (
     "contextTokenLimit",
     "promptTokenBreakdown",
 )
+_TELLING_FIELDS = {"toolFormerData", "conversationSummary"}
+# The intact messages of the model that end no summary, each with its tool call if it has one. SQLite parses
+# them faster than Python, and alike unless a key is repeated or escaped, which `JSON.stringify` never does.
+# It would stop at a NUL, so `printf`, which stops there too, makes sure that there is none.
+_REPLIES = f"""
+    SELECT key, json_type(bubble, '$.toolFormerData'),
+        json_extract(bubble, '$.toolFormerData.name', '$.toolFormerData.params')
+    FROM (SELECT key, CAST(value AS TEXT) AS bubble FROM {RECORDS} WHERE key >= ? AND key < ?)
+    WHERE json_valid(bubble) AND printf('%s', bubble) = bubble
+        AND json_extract(bubble, '$.type', '$.conversationSummary') = '[2,null]'
+"""
 
 
 class EditorChat(Chat):
     layout = "editor"
+    can_skim = True
 
     def __init__(self, database: Database, chat_id: str, header: dict[str, Any], folder: str = "") -> None:
         updated = seconds(header.get("lastUpdatedAt")) or seconds(header.get("createdAt"))
@@ -106,13 +120,32 @@ class EditorChat(Chat):
         for bubble_id in self._database.keys_after(RECORDS, self._bubble_prefix):
             yield self._database.value(RECORDS, self._bubble_prefix + bubble_id) or b""
 
-    def read(self, resolve: Resolve) -> Log:
+    def skim(self, resolve: Resolve, can_skip: Callable[[str], bool]) -> Log:
+        # A side chat takes from its parent the messages that it lacks, so it has to have all of its own.
+        if not self.is_child():
+            log = self.read(resolve, skipped=self._skippable(can_skip))
+            # The summary may end at a message that was skipped.
+            if UnreadableRecord(SUMMARY_WITHOUT_END) not in log.events:
+                return log
+        return self.read(resolve)
+
+    def _skippable(self, can_skip: Callable[[str], bool]) -> set[str]:
+        """The ids of the plain replies, and of the reads of paths that can be skipped."""
+        try:
+            replies = self._database.rows(_REPLIES, key_range(self._bubble_prefix))
+        except UnreadableError:
+            # Either this SQLite lacks the JSON functions, or `read` will name the damage.
+            return set()
+        keys = (key for key, has_call, call in replies if not has_call or _is_a_read(call, can_skip))
+        return {key.decode().removeprefix(self._bubble_prefix) for key in keys if key.isascii()}
+
+    def read(self, resolve: Resolve, skipped: Container[str] = ()) -> Log:
         record = self._record()
         try:
             live, failure = self._live_list(record), ""
         except UnreadableError as error:
             live, failure = None, str(error)
-        own = list(self._messages(record, live, resolve))
+        own = list(self._messages(record, live, resolve, skipped))
         messages = self._seed(own, live, resolve) + own
         latest_end = summary_end_of(field(record, "latestConversationSummary", "summary"))
         fates = all_unknown(messages, failure) if failure else fates_of(messages, live, latest_end)
@@ -124,20 +157,24 @@ class EditorChat(Chat):
             events += fates.summaries.get(index, ())
         if fates.doubt:
             events.append(UnreadableRecord(fates.doubt))
-        events += outside_the_chat(self._unlisted(own, resolve), "discarded")
+        events += outside_the_chat(self._unlisted(own, resolve, skipped), "discarded")
         # The newest builds keep the live list in a row whose encoding is not known.
         is_opaque = not fates.fates and self._database.value(RECORDS, f"composerConversationState:{self.id}")
         return Log(events, "estimated" if is_opaque else "observed")
 
     def _messages(
-        self, record: dict[str, Any], live: LiveList | None, resolve: Resolve
+        self, record: dict[str, Any], live: LiveList | None, resolve: Resolve, skipped: Container[str] = ()
     ) -> Iterator[EditorMessage]:
         """The messages that the chat lists, in order."""
         headers = self._headers(record)
         if not (headers or isinstance(record.get("conversation"), list) or _is_draft(record)):
             raise self._missing("the list of messages" if record else "the record")
         for header in headers or items(record, "conversation"):
-            bubble = self._bubble(text(header, "bubbleId")) if headers else mapping(header)
+            bubble_id = text(header, "bubbleId")
+            # A header may add to its row, and the oldest chats keep whole messages in place of headers.
+            if headers and bubble_id in skipped and _TELLING_FIELDS.isdisjoint(mapping(header)):
+                continue
+            bubble = self._bubble(bubble_id) if headers else mapping(header)
             yield message_of(mapping(header) | bubble, live, resolve) if bubble else missing_message(header)
 
     def _missing(self, part: str) -> UnreadableError:
@@ -158,11 +195,13 @@ class EditorChat(Chat):
             headers += chunk
         return headers[: number(record, "headerLog", "count")]
 
-    def _unlisted(self, messages: list[EditorMessage], resolve: Resolve) -> Iterator[Event]:
+    def _unlisted(
+        self, messages: list[EditorMessage], resolve: Resolve, skipped: Container[str]
+    ) -> Iterator[Event]:
         """The events in the rows that discarded branches leave behind."""
         listed = {bubble_id for message in messages for bubble_id in (message.id, message.server_id)}
         for bubble_id in self._database.keys_after(RECORDS, self._bubble_prefix):
-            if bubble_id not in listed:
+            if bubble_id not in listed and bubble_id not in skipped:
                 yield from message_of(self._bubble(bubble_id), None, resolve).events
 
     def _seed(self, own: list[EditorMessage], live: LiveList | None, resolve: Resolve) -> list[EditorMessage]:
@@ -195,6 +234,12 @@ class EditorChat(Chat):
             raise UnreadableError("its conversation state is neither base64 nor hex") from None
         state = ConversationState(data, lambda blob: self._database.value(RECORDS, f"agentKv:blob:{blob}"))
         return LiveList(state) if state.has_list else None
+
+
+def _is_a_read(call: bytes, of_path: Callable[[str], bool]) -> bool:
+    name, params = parse_record(call) or ("", "")
+    path = first_text(parse_record(params), "targetFile", "relativeWorkspacePath")
+    return name in READ_TOOLS and of_path(path)
 
 
 def _is_draft(record: dict[str, Any]) -> bool:

@@ -32,6 +32,7 @@ from seeit.core.files import UnreadableError
 from seeit.core.model import LineRanges
 from seeit.core.records import field, first_text, items, mapping, number, strings_in, text
 
+READ_TOOLS = ("read_file", "read_file_v2", "Read", "ReadFile")
 _PATH_KEYS = (
     "targetFile",
     "relativeWorkspacePath",
@@ -184,7 +185,7 @@ def _terminal(call: ToolCall) -> Iterator[RawEvent]:
 
 tool_events = tool_table(
     {
-        _read: "read_file read_file_v2 Read ReadFile",
+        _read: " ".join(READ_TOOLS),
         _grep: "grep ripgrep ripgrep_raw_search grep_search Grep rg",
         _semantic_search: "codebase_search semantic_search_full SemanticSearch",
         _terminal: "run_terminal_cmd run_terminal_command run_terminal_command_v2 Shell",
