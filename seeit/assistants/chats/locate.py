@@ -239,7 +239,8 @@ class EventResolver:
             raise
         except Exception as error:
             events.append(UnreadableRecord(str(cause_of_failure(error))))
-        if self._evidence.measures:
+        # A question about every file of a chat is also about their sizes.
+        if self._evidence.all_named:
             events += list(_measured(raws, events))
         if self._keys:
             keys = tuple(key for event in events if isinstance(event, KeysSent) for key in event.keys)

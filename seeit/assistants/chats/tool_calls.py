@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats.events import (
@@ -136,14 +137,6 @@ def search_hits(
         yield FileEvent(located, via, lines=merge_ranges((line, line) for line in lines), guess=guess)
 
 
-def mcp_events(call: ToolCall) -> Iterator[RawEvent]:
-    return _any_tool(call, "mcp")
-
-
-def unknown_tool_events(call: ToolCall) -> Iterator[RawEvent]:
-    return _any_tool(call, "tool")
-
-
 def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
     """The events of an unknown tool. It may have read any file that it names, and returned any text."""
     name = call.name[:_LONGEST_NAME]
@@ -162,6 +155,10 @@ def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
     yield SentText(
         call.output or "", via, named, is_whole=via == "mcp" and call.output is not None, tool=name
     )
+
+
+mcp_events: ToolReader = partial(_any_tool, via="mcp")
+unknown_tool_events: ToolReader = partial(_any_tool, via="tool")
 
 
 def _guess_for(key: str) -> Guess:

@@ -95,10 +95,10 @@ def _ended_before(time: float | None, chat: Chat, history: History) -> bool:
 
 
 def _of_removed_worktrees(
-    workspace: Workspace, assistants: Sequence[Assistant], own: Sequence[Chat], projects: Projects
+    workspace: Workspace, assistants: Sequence[Assistant], listed: Sequence[Chat], projects: Projects
 ) -> tuple[list[Chat], int]:
     """The chats in folders that are gone and seem to be this project's, and the number of the others."""
-    history = chats_in_gone_folders(workspace, assistants, own)
+    history = chats_in_gone_folders(workspace, assistants, listed)
     gone = history.with_children()
     if not gone:
         return [], 0

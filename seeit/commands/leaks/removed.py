@@ -16,13 +16,13 @@ from seeit.core.workspace import Workspace
 
 
 def chats_in_gone_folders(
-    workspace: Workspace, assistants: Sequence[Assistant], own: Sequence[Chat]
+    workspace: Workspace, assistants: Sequence[Assistant], listed: Sequence[Chat]
 ) -> History:
-    """Every chat on the machine whose folder is gone or unknown, except for the workspace's `own`."""
+    """Every chat on the machine whose folder is gone or unknown, except for those already `listed`."""
     machine = workspace.for_another_project(workspace.root, workspace.environment)
     machine.spans_the_machine = True
     history = open_history(machine, assistants, store_file=None)
-    known = {(chat.id, chat.store) for chat in own}
+    known = {(chat.id, chat.store) for chat in listed}
 
     def is_gone(chat: Chat) -> bool:
         if (chat.id, chat.store) in known:

@@ -88,7 +88,7 @@ def named_files(text: str) -> list[Shown]:
 
 def may_alter_text(script: str) -> bool:
     """Whether a script may print a file in a form in which its text cannot be found."""
-    return programs.NOT_AS_ON_DISK.search(script) is not None
+    return re.search(programs.NOT_AS_ON_DISK, script) is not None
 
 
 def join(folder: str, path: str) -> str:

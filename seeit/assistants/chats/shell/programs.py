@@ -89,7 +89,7 @@ ECHOES = {"echo", "printf", "write-output", "write-host"}
 WRAPPERS = {"sudo", "env", "command", "time", "timeout", "nice", "exec", "do", "then", "else", "if", "!"}
 SHELLS = {"sh", "bash", "zsh", "dash", "cmd", "powershell", "pwsh"}
 # What these print cannot be compared with a file: it is encoded, or is an older version.
-NOT_AS_ON_DISK = re.compile(
+NOT_AS_ON_DISK = (
     r"(?<![\w.-])(?:base64|base32|xxd|od|hexdump|rev|openssl)\b(?![/.-])|b64encode|ToBase64"
     # Only the first `git` of each command is tried, which keeps the search linear.
     r"|(?:^|[|;&])(?>[^|;&]*?\bgit\b)[^|;&]*?\b(?:show|diff|cat-file)\b"

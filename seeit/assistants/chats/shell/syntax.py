@@ -7,13 +7,13 @@ from typing import NamedTuple
 from seeit.assistants.chats.events import TooComplexError
 from seeit.core import limits
 
-_TOKEN = re.compile(r"""(?xs)
+_TOKEN = r"""(?xs)
     (?P<comment>\#[^\n]*)
   | (?P<redirect>(?:\d|&)?>>?[&|]?|<<<|<<-?|<(?!\())
   | (?P<operator>&&|\|\||\|&?|[;&\n()]|[{}](?![^\s;&|>]))
   | (?P<word>(?:[$<]\((?:[^()]|\([^()]*+\))*+\)|'[^']*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\\.|[^\s;&|<>()])++)
-""")
-_WORD_PART = re.compile(r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])""")
+"""
+_WORD_PART = r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\([^\w.])"""
 _HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*['"]?(\w+)"""
 _TERMINALS = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 # The commands that follow a group are copied to each of its pipelines.
@@ -85,7 +85,7 @@ def _tokens(script: str) -> Iterator[re.Match[str]]:
     script = _without_here_documents(script)
     if len(script) > limits.COMMAND_CHARACTERS:
         raise TooComplexError
-    return _TOKEN.finditer(script.replace("\\\n", " "))
+    return re.finditer(_TOKEN, script.replace("\\\n", " "))
 
 
 def _real_commands(pipeline: Pipeline) -> list[Command]:
@@ -94,7 +94,7 @@ def _real_commands(pipeline: Pipeline) -> list[Command]:
 
 def _add_word(command: Command, raw: str, redirect: str) -> None:
     # A backslash before a letter or a dot is a Windows separator, so it stays.
-    word = _WORD_PART.sub(lambda part: part[1] or part[2] or part[3] or "", raw)
+    word = re.sub(_WORD_PART, lambda part: part[1] or part[2] or part[3] or "", raw)
     if ("(" in raw or "`" in raw) and not raw.startswith("'"):
         inner = re.findall(r"[$<]\(((?:[^()]|\([^()]*+\))*+)\)|`([^`]*+)`", raw)
         command.substitutions.extend(parenthesized or quoted for parenthesized, quoted in inner)

@@ -39,8 +39,7 @@ class TextEvidence:
         self.resolver = resolver
         self.secrets = secrets_of(resolver.workspace)
         self._asked = asked
-        # A question about every file of a chat is also about their sizes.
-        self._all_named = self.measures = all_named
+        self.all_named = all_named
         self._seeks_keys = seeks_keys
         self.is_used = False
         self._about = lru_cache(maxsize=4096)(self._look_up)
@@ -139,7 +138,7 @@ class TextEvidence:
             path = about.real_path
             file = compared.texts.get(path)
             # A file that nobody asks about is opened only if it may explain another's text.
-            if file is None and (about.is_guarded or self._all_named or found):
+            if file is None and (about.is_guarded or self.all_named or found):
                 file = self._read(compared, path)
             if file:
                 texts[path] = file

@@ -87,7 +87,9 @@ def _read(call: ToolCall) -> Iterator[RawEvent]:
         lines = ((number(arguments, "startLineOneIndexed") or 1, last),)
     lines = lines or line_range(number(arguments, "offset"), number(arguments, "limit"), total)
     event = _with_path(call, FileEvent("", "read", call.outcome, lines=lines, total_lines=total))
-    yield SentText(call.output or "", "read", [event]) if isinstance(event, FileEvent) else event
+    if isinstance(event, FileEvent):
+        event = SentText(call.output or "", "read", [event])
+    yield event
 
 
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
