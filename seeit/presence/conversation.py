@@ -122,9 +122,8 @@ class Conversation:
 
     def _is_unrelated(self, path: str) -> bool:
         """Whether a read of this file says nothing about the files that chats are skimmed for."""
-        return self._identity(path) not in self._skimmed_for and self._text_evidence.can_ignore_text_of(
-            [path]
-        )
+        is_asked = self._identity(path) in self._skimmed_for
+        return not is_asked and self._text_evidence.can_ignore_text_of([path])
 
     @cached_property
     def _skimmed_for(self) -> set[object]:
@@ -288,10 +287,14 @@ def open_conversation(
         return Conversation(resolver, history=None, chat=None, what_if=what_if, asked=asked)
     history = open_history(workspace, [assistant], choice.store_file)
     current = history.current(choice.chat)
-    foreign_chat = current if current and not writer_of(current.layout, [assistant]) else None
-    if foreign_chat and (writer := writer_of(foreign_chat.layout, assistants_named(ALL))):
+    if current and not writer_of(current.layout, [assistant]):
+        _note_another_writer(workspace, current, assistant)
+    return Conversation(resolver, history, current, what_if, asked)
+
+
+def _note_another_writer(workspace: Workspace, chat: Chat, assistant: Assistant) -> None:
+    if writer := writer_of(chat.layout, assistants_named(ALL)):
         workspace.add_notice(
             f"that chat is {writer.title}'s, but {assistant.title}'s ignore files are applied: "
             f"add --assistant {writer.name}"
         )
-    return Conversation(resolver, history, current, what_if, asked)
