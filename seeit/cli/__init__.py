@@ -1,1 +1,18 @@
-"""The command line: one small module for each command."""
+"""The command line: options, output and exit codes."""
+
+COMMANDS = (
+    "overview",
+    "explain",
+    "scan",
+    "sources",
+    "context",
+    "chats",
+    "leaks",
+    "probe",
+    "protect",
+    "check",
+    "diff",
+)
+# Python and click both exit with 1 on a crash, which would read as a finding.
+CANNOT_ANSWER = 2
+INTERRUPTED = 130

@@ -11,8 +11,8 @@ import click
 
 from seeit.api import explain
 from seeit.assistants.in_use import chosen_assistants
-from seeit.cli import options
-from seeit.cli.group import COMMANDS, IS_IMPLIED
+from seeit.cli import COMMANDS, options
+from seeit.cli.group import IS_IMPLIED
 from seeit.cli.output.explain import answers_table, leads_table, long_forms
 from seeit.cli.output.json_records import report_json
 from seeit.cli.output.terminal import BLANK, Row, row

@@ -7,23 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from seeit import __version__
+from seeit.cli import COMMANDS
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-COMMANDS = (
-    "overview",
-    "explain",
-    "scan",
-    "sources",
-    "context",
-    "chats",
-    "leaks",
-    "probe",
-    "protect",
-    "check",
-    "diff",
-)
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
 

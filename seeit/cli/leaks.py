@@ -12,7 +12,7 @@ from seeit.assistants.chats.history import NO_CHAT
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.leaks import leaks_json, leaks_text
-from seeit.cli.streams import Response, progress
+from seeit.cli.streams import Response
 from seeit.commands.leaks import Sweep, find_leaks
 from seeit.commands.opening import opened
 from seeit.core.words import listed
@@ -69,14 +69,8 @@ def command(
         workspace.add_notice("the home folder is no project, so the chats of all projects were searched")
     workspace.spans_the_machine = all_projects or is_at_home
     chosen = chosen_assistants([workspace], assistant or [ALL])
-    with progress() as show_progress:
-        sweep = Sweep(
-            choice,
-            after.timestamp() if after else None,
-            lambda done, total: show_progress(_bar(done, total)),
-            handled,
-        )
-        leaks = find_leaks(workspace, chosen, sweep)
+    sweep = Sweep(choice, after=after.timestamp() if after else None, handled=handled)
+    leaks = find_leaks(workspace, chosen, sweep)
     if leaks is None:
         # Without a store no name is known, but a fingerprint can still be recorded.
         Fingerprints(workspace).mark_as_handled(list(filter(is_a_fingerprint, handled)))
@@ -102,7 +96,3 @@ def command(
 
 def _for_people(workspace: Workspace, path: str) -> str:
     return workspace.for_people(workspace.label(path) if os.path.isabs(path) else path)
-
-
-def _bar(done: int, total: int) -> str:
-    return f"Searching chats: [{'#' * (30 * done // total):-<30}] {done:,} of {total:,}"

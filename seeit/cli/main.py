@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NoReturn
 
-# Python and click both exit with 1 on a crash, which would read as a finding.
-CANNOT_ANSWER = 2
-INTERRUPTED = 130
+from seeit.cli import CANNOT_ANSWER, INTERRUPTED
+
 _ASKING_FOR_HELP = {"-h", "--help", "--version"}
 _WRITING = {"--write", "--fix"}
 

@@ -9,6 +9,7 @@ import click
 
 from seeit.assistants import ALL, NAMES
 from seeit.assistants.chats.history import LATEST, NO_CHAT
+from seeit.cli.progress import progress_shown
 from seeit.cli.streams import Response, respond
 from seeit.core.environment import Environment
 from seeit.core.model import VERDICTS
@@ -39,7 +40,8 @@ def output(*formats: str) -> Decorator[Any]:
     def printing(command: Callable[..., Response]) -> Callable[..., int]:
         @wraps(command)
         def run(output_format: str, color: str, **others: Any) -> int:
-            return respond(command(**others), output_format, color)
+            with progress_shown():
+                return respond(command(**others), output_format, color)
 
         return run
 

@@ -12,7 +12,7 @@ from seeit.cli.output.json_records import Record
 from seeit.cli.output.scan import below_the_tree, scan_json, scan_text
 from seeit.cli.output.terminal import Row, row
 from seeit.cli.output.tree import scan_tree
-from seeit.cli.streams import Response, progress, write
+from seeit.cli.streams import Response, write
 from seeit.commands.opening import opened
 from seeit.commands.scan import Scan, access_by_entry, by_exposure, scan
 from seeit.core.model import ACCESSES, STRICTNESS, Access
@@ -65,15 +65,8 @@ def command(
     assistants = chosen_assistants([workspace], assistant)
     if noise:
         assistants = sorted(assistants, key=lambda each: not each.editing.hider)[:1]
-    with progress() as show_progress:
-        scans = scan(
-            workspace,
-            assistants,
-            labels[0] if labels else "",
-            everything=everything,
-            contents=contents,
-            on_progress=lambda files: show_progress(f"Scanning: over {files:,} files"),
-        )
+    start = labels[0] if labels else ""
+    scans = scan(workspace, assistants, start, everything=everything, contents=contents)
     rows: Iterable[Row] = scan_text(scans)
     more: Record = {}
     if noise:

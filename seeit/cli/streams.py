@@ -3,15 +3,15 @@
 import errno
 import os
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import NamedTuple, TextIO
 
-from seeit.cli.main import CANNOT_ANSWER
+from seeit.cli import CANNOT_ANSWER
 from seeit.cli.output.json_records import Record, document
 from seeit.cli.output.markdown import as_markdown
 from seeit.cli.output.terminal import Row, Terminal, row
+from seeit.cli.progress import progress_hidden
 from seeit.core.files import cause_of
 from seeit.core.model import SeeitError
 
@@ -113,41 +113,17 @@ def _encoded(chunks: Iterable[str], encoding: str) -> Iterator[bytes]:
 
 def _write(stream: TextIO | None, chunks: Iterable[bytes]) -> None:
     if stream is not None:
-        stream.buffer.writelines(chunks)
-        stream.buffer.flush()
+        with progress_hidden():
+            stream.buffer.writelines(chunks)
+            stream.buffer.flush()
 
 
-def notify(messages: Iterable[str], kind: str = "note") -> None:
+def notify(messages: Sequence[str], kind: str = "note") -> None:
+    if not messages:
+        return
     lines = (row(f"seeit: {kind}: ", prose=message) for message in messages)
     # In a log, a notice stays one line.
     width = terminal_for(sys.stderr, "never").width if sys.stderr and sys.stderr.isatty() else None
     encoding = getattr(sys.stderr, "encoding", "utf-8")
     with suppress(OSError):
         _write(sys.stderr, _encoded(Terminal(width=width).render(lines), encoding))
-
-
-_QUIET_SECONDS = 0.5
-_SECONDS_BETWEEN_UPDATES = 0.1
-
-
-@contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """Gives a function that shows one line on a terminal, once the work has taken a while."""
-    if sys.stderr is None or not sys.stderr.isatty():
-        yield lambda line: None
-        return
-    due = time.monotonic() + _QUIET_SECONDS
-    shown, parent = "", os.getpid()
-
-    def update(line: str) -> None:
-        nonlocal due, shown
-        # Other processes take a share of the work, and stay quiet.
-        if time.monotonic() >= due and os.getpid() == parent:
-            due, shown = time.monotonic() + _SECONDS_BETWEEN_UPDATES, line
-            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield update
-    finally:
-        if shown:
-            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

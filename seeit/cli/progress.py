@@ -1,0 +1,81 @@
+"""One line on a terminal that says what a slow command is doing. It is erased before anything is printed."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+
+from seeit.cli.output.terminal import printable
+from seeit.core.progress import listening
+
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_UPDATES = 0.25
+_BAR_CELLS = 20
+_USUAL_COLUMNS = 80
+
+
+class _Line:
+    def __init__(self) -> None:
+        self.process = os.getpid()
+        self.due = monotonic() + _QUIET_SECONDS
+        self.is_drawn = False
+        self.is_paused = False
+
+    def update(self, activity: str, done: int, total: int) -> None:
+        # A forked child inherits this listener, and has to stay silent.
+        if monotonic() < self.due or self.is_paused or os.getpid() != self.process:
+            return
+        self.due = monotonic() + _SECONDS_BETWEEN_UPDATES
+        self.is_drawn = True
+        _draw(_described(printable(activity), done, total))
+
+    def erase(self) -> None:
+        if self.is_drawn:
+            self.is_drawn = False
+            _draw("")
+
+
+_line = _Line()
+
+
+@contextmanager
+def progress_shown() -> Iterator[None]:
+    """Shows what the work inside reports, if stderr is a terminal that can redraw a line."""
+    global _line
+    if sys.stderr is None or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield
+        return
+    _line = _Line()
+    try:
+        with listening(_line.update):
+            yield
+    finally:
+        _line.erase()
+
+
+@contextmanager
+def progress_hidden() -> Iterator[None]:
+    """Keeps the line away while output is written. Output is made lazily, so making it may report work."""
+    _line.erase()
+    was_paused = _line.is_paused
+    _line.is_paused = True
+    try:
+        yield
+    finally:
+        _line.is_paused = was_paused
+
+
+def _described(activity: str, done: int, total: int) -> str:
+    if total:
+        bar = "#" * (_BAR_CELLS * min(done, total) // total)
+        return f"{activity}: [{bar:-<{_BAR_CELLS}}] {done:,} of {total:,}"
+    return f"{activity}: {done:,}" if done else f"{activity}..."
+
+
+def _draw(text: str) -> None:
+    """Overwrites the whole line with plain characters, as the old Windows console knows no escape codes."""
+    with suppress(OSError):
+        # Writing in the last column would start a new line on some terminals.
+        width = (os.get_terminal_size(sys.stderr.fileno()).columns or _USUAL_COLUMNS) - 1
+        print(f"\r{text[:width]:<{width}}\r", end="", file=sys.stderr, flush=True)
