@@ -82,19 +82,19 @@ def explain(
 
 
 def _without_keys(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
-    """Masks the keys in some answers. One search of all their text is far quicker than many searches."""
-    parts = {part for each in answers for part in (*each.reasons, *each.disputes, *each.advice)}
-    text = "\n".join(set(_strings_of(tuple(parts))))
-    return answers if without_keys(text) == text else redacted(answers)
+    """Masks the keys in some answers. Answers share most of their text, so each text is searched once."""
+    parts = {part for answer in answers for part in answer.reasons + answer.disputes + answer.advice}
+    texts = set(_strings_of(parts))
+    return answers if all(without_keys(text) == text for text in texts) else redacted(answers)
 
 
-def _strings_of(record: tuple[object, ...]) -> Iterator[str]:
-    for field in record:
+def _strings_of(fields: Iterable[object]) -> Iterator[str]:
+    for field in fields:
         if isinstance(field, str):
             yield field
-        elif isinstance(field, tuple):
+        elif field and isinstance(field, tuple):
             yield from _strings_of(field)
 
 
 def _strings(given: StrPath | Iterable[StrPath]) -> list[str]:
-    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else [os.fspath(each) for each in given]
+    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else [os.fspath(path) for path in given]

@@ -60,9 +60,9 @@ def command(
     """
     if rule is not None:
         require_known(rule, RULES, "unknown rule")
-        respond(
-            Response("", [], explanation(RULES[rule])), "text", click.get_current_context().params["color"]
-        )
+        # A rule is described as text, whatever the format.
+        colour = click.get_current_context().params["color"]
+        respond(lambda: Response("", [], explanation(RULES[rule])), "text", colour)
         return Response("", [])
     request = Request(staged=staged, since=since, fix=fix, dry_run=dry_run, assistants=assistant)
     _refuse_conflicts(request, folders, root)
@@ -72,11 +72,10 @@ def command(
         results = [check(opened(root=root, for_every_clone=True, **where)[0], request)]
     # For `check DIR...`, paths are from the current folder.
     root = os.path.realpath(os.curdir) if folders else results[0].root
-    has_news = any(each.findings or each.has_gaps or each.coverage.gaps or each.failure for each in results)
-    notices = list(notices_of(results))
-    if staged and options.chosen_format() == "text" and not has_news:
-        # A hook that has nothing to say must not say something at every commit.
+    if staged and options.chosen_format() == "text" and not any(map(_has_news, results)):
+        # The hook runs at every commit, so it stays silent when all is well.
         return Response(root, [])
+    notices = notices_of(results)
     failures = failures_of(results)
     if options.chosen_format() == "sarif":
         notices += sarif_notices(results)
@@ -86,9 +85,13 @@ def command(
         check_rows(results),
         partial(check_json, results),
         failures,
-        status=int(not failures and any(each.fails(strict=strict) for each in results)),
+        fails=not failures and any(result.fails(strict=strict) for result in results),
         other=lambda name: FORMATS[name](results),
     )
+
+
+def _has_news(result: CheckResult) -> bool:
+    return bool(result.findings or result.has_gaps or result.coverage.gaps or result.failure)
 
 
 def _refuse_conflicts(request: Request, folders: Sequence[str], root: str | None) -> None:
@@ -117,6 +120,5 @@ def _checked(folder: str, request: Request, where: dict[str, Any]) -> CheckResul
         result = check(workspace, request)
     except SeeitError as error:
         result = CheckResult(os.path.abspath(folder), failure=str(error))
-    here = os.path.realpath(os.curdir)
-    prefix = label_of(here, result.root)
+    prefix = label_of(os.path.realpath(os.curdir), result.root)
     return result._replace(name=name, prefix=prefix and f"{prefix}/")

@@ -23,11 +23,7 @@ from seeit.core.model import ACCESSES
 @options.fail_on(*ACCESSES)
 @options.output("markdown")
 def command(
-    base: str,
-    head: str | None,
-    assistant: tuple[str, ...],
-    fail_on: frozenset[str],
-    **where: Any,
+    base: str, head: str | None, assistant: tuple[str, ...], fail_on: frozenset[str], **where: Any
 ) -> Response:
     """List the files whose access differs between BASE and HEAD, by the line responsible.
 
@@ -43,4 +39,4 @@ def command(
     difference = diff(workspace, assistant, base, head)
     fails = any(change.after in fail_on for change in difference.changes + difference.unseen)
     as_json = partial(diff_json, difference)
-    return Response(workspace.root, difference.notices, diff_rows(difference), as_json, status=int(fails))
+    return Response(workspace.root, difference.notices, diff_rows(difference), as_json, fails=fails)

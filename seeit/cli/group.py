@@ -1,13 +1,16 @@
 """`seeit` itself: picks the command, and imports only that one."""
 
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 import click
 
 from seeit import __version__
-from seeit.cli import COMMANDS
+from seeit.cli import CANNOT_ANSWER, COMMANDS, INTERRUPTED
+from seeit.cli.streams import drop_stdout, is_reader_gone
+from seeit.core.model import SeeitError
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -73,3 +76,22 @@ def seeit() -> None:
 
     Exit codes: 0 answered or clean; 1 a match for --fail-on, an error found, or a leak; 2 no answer.
     """
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    """Parses the arguments, runs the command, and gives its exit code. Bad usage raises `SeeitError`."""
+    try:
+        return int(seeit.main(arguments, "seeit", standalone_mode=False, windows_expand_args=False) or 0)
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        raise SeeitError(" ".join(error.format_message().split())) from None
+    except SystemExit as stop:
+        # Click exits by itself after a completion, and with 1 if the pipe closes on its help.
+        return 0 if stop.code in (None, 0, 1) else CANNOT_ANSWER
+    except OSError as error:
+        # Click writes the help itself, and does not know the error that Windows gives for a closed pipe.
+        if is_reader_gone(error) and set(arguments).intersection(_OWN_OPTIONS):
+            drop_stdout()
+            return 0
+        raise

@@ -14,6 +14,7 @@ from seeit.cli import options
 from seeit.cli.output.leaks import leaks_json, leaks_text
 from seeit.cli.streams import Response
 from seeit.commands.leaks import Sweep, find_leaks
+from seeit.commands.leaks.records import Leaks
 from seeit.commands.opening import opened
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
@@ -79,19 +80,20 @@ def command(
         if chat == NO_CHAT or (workspace.isolated and choice.store_file is None):
             failure = "--isolated and --chat none leave no chat store to search"
         return Response(workspace.root, workspace.notices(), failures=[failure])
-    doubt = "a chat store holds a key that may have been sent" if leaks.unproven_keys else ""
-    if leaks.not_searched:
-        doubt = f"these were not searched in full: {listed(leaks.not_searched)}"
-    failures = [f"this is not a clean result, as {doubt}"] if doubt and not leaks.has_leaks else []
+    rows = leaks_text(leaks, partial(_for_people, workspace))
     as_json = partial(leaks_json, leaks)
-    return Response(
-        workspace.root,
-        workspace.notices(),
-        leaks_text(leaks, partial(_for_people, workspace)),
-        as_json,
-        failures,
-        int(leaks.has_leaks),
-    )
+    return Response(workspace.root, workspace.notices(), rows, as_json, _doubts(leaks), fails=leaks.has_leaks)
+
+
+def _doubts(leaks: Leaks) -> list[str]:
+    """Why a result without leaks is not clean."""
+    if leaks.has_leaks or not (leaks.not_searched or leaks.unproven_keys):
+        return []
+    if leaks.not_searched:
+        return [
+            f"this is not a clean result, as these were not searched in full: {listed(leaks.not_searched)}"
+        ]
+    return ["this is not a clean result, as a chat store holds a key that may have been sent"]
 
 
 def _for_people(workspace: Workspace, path: str) -> str:

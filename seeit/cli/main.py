@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NoReturn
 
-from seeit.cli import CANNOT_ANSWER, INTERRUPTED
+from seeit.cli import CANNOT_ANSWER, COMMANDS, INTERRUPTED
 
-_ASKING_FOR_HELP = {"-h", "--help", "--version"}
 _WRITING = {"--write", "--fix"}
 
 
@@ -25,7 +24,8 @@ def main() -> NoReturn:
     status = CANNOT_ANSWER
     # Tearing Python down takes a twentieth of a short run. All output is flushed, and this handler runs last.
     atexit.register(lambda: os._exit(status))
-    sys.exit(status := run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    sys.exit(status)
 
 
 def _use_utf_8_for_names() -> None:
@@ -39,6 +39,9 @@ def run(arguments: Sequence[str]) -> int:
     try:
         return _run(arguments)
     except KeyboardInterrupt:
+        if sys.stderr:
+            # This ends the line on which the terminal has shown ^C.
+            print(file=sys.stderr)
         return INTERRUPTED
 
 
@@ -53,30 +56,16 @@ def _alone_if_writing(arguments: Sequence[str]) -> AbstractContextManager[None]:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    import click
-
-    from seeit.cli.group import seeit
-    from seeit.cli.streams import drop_stdout, is_reader_gone, notify
+    # The imports are inside `run`, so that Ctrl-C during them gives no traceback.
+    from seeit.cli.streams import notify
     from seeit.core.model import SeeitError
 
     try:
         with _alone_if_writing(arguments):
-            status = seeit.main(list(arguments), "seeit", standalone_mode=False, windows_expand_args=False)
-        return int(status or 0)
-    except click.Abort:
-        return INTERRUPTED
-    except click.ClickException as error:
-        message = " ".join(error.format_message().split())
+            return _dispatch(arguments)
     except SeeitError as error:
         message = str(error)
-    except SystemExit as stop:
-        # Click exits by itself after a completion, and with 1 if the pipe closes on its help.
-        return 0 if stop.code in (None, 0, 1) else CANNOT_ANSWER
     except Exception as error:
-        if isinstance(error, OSError) and is_reader_gone(error) and _ASKING_FOR_HELP.intersection(arguments):
-            # Click writes the help itself, and does not know the error that Windows gives.
-            drop_stdout()
-            return 0
         if os.environ.get("SEEIT_DEBUG"):
             raise
         # An exception's own message could quote a chat or a file.
@@ -85,3 +74,20 @@ def _run(arguments: Sequence[str]) -> int:
         )
     notify([message], "error")
     return CANNOT_ANSWER
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    """Runs the command. Plain paths need no parsing, and importing click would take a quarter of the run."""
+    if arguments and arguments[0] not in COMMANDS and all(map(_is_a_plain_path, arguments)):
+        from seeit.cli.answering import answer_paths
+        from seeit.cli.streams import respond
+
+        return respond(lambda: answer_paths(arguments))
+    from seeit.cli.group import run_command
+
+    return run_command(arguments)
+
+
+def _is_a_plain_path(argument: str) -> bool:
+    """A name that exists is neither a mistyped command nor a wildcard to expand."""
+    return not argument.startswith("-") and os.path.lexists(argument)

@@ -3,25 +3,23 @@
 import shlex
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from seeit.assistants import ALL, NAMES
 from seeit.assistants.chats.history import LATEST, NO_CHAT
-from seeit.cli.progress import progress_shown
 from seeit.cli.streams import Response, respond
 from seeit.core.environment import Environment
 from seeit.core.model import VERDICTS
 from seeit.core.typed_paths import with_wildcards_expanded
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-Decorator = Callable[[Command], Command]
-# Only for completion: a path that cannot be read is still judged.
+Decorator = Callable[[Any], Any]
+# The type is only there for completion. A path that cannot be read is still judged.
 ANY_PATH = click.Path(readable=False)
 
 
-def _all_of(*decorators: Callable[[Any], Any]) -> Decorator[Any]:
+def _all_of(*decorators: Decorator) -> Decorator:
     def decorate(command: Any) -> Any:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -34,21 +32,22 @@ def one_of(*choices: str) -> Any:
     return click.Choice(choices, case_sensitive=False)
 
 
-def output(*formats: str) -> Decorator[Any]:
+def output(*formats: str) -> Decorator:
     """Adds `--format` and `--color`, and prints the `Response` that the command returns."""
 
     def printing(command: Callable[..., Response]) -> Callable[..., int]:
         @wraps(command)
         def run(output_format: str, color: str, **others: Any) -> int:
-            with progress_shown():
-                return respond(command(**others), output_format, color)
+            return respond(lambda: command(**others), output_format, color)
 
         return run
 
-    choices, colours = one_of("text", "json", *formats), one_of("auto", "always", "never")
+    choices = one_of("text", "json", *formats)
     return _all_of(
         click.option("--format", "output_format", type=choices, default="text", help="Default: text."),
-        click.option("--color", type=colours, default="auto", help="Default: auto."),
+        click.option(
+            "--color", type=one_of("auto", "always", "never"), default="auto", help="Default: auto."
+        ),
         printing,
     )
 
@@ -57,22 +56,22 @@ def chosen_format() -> str:
     return str(click.get_current_context().params["output_format"])
 
 
-def paths(name: str, metavar: str) -> Decorator[Any]:
+def paths(name: str, metavar: str) -> Decorator:
     """Any number of paths as arguments."""
     return click.argument(name, nargs=-1, type=ANY_PATH, callback=_expanded, metavar=metavar)
 
 
-def path(*names: str, metavar: str = "FILE", **attributes: Any) -> Decorator[Any]:
+def path(*names: str, metavar: str = "FILE", **attributes: Any) -> Decorator:
     return click.option(*names, type=ANY_PATH, metavar=metavar, **attributes)
 
 
-def assistant(default: str = "every assistant that the project uses") -> Decorator[Any]:
+def assistant(default: str = "every assistant that the project uses") -> Decorator:
     return click.option(
         "--assistant", type=one_of(*NAMES, ALL), multiple=True, help=f"May be repeated. Default: {default}."
     )
 
 
-def fail_on(*verdicts: str) -> Decorator[Any]:
+def fail_on(*verdicts: str) -> Decorator:
     def parsed(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> frozenset[str]:
         words = frozenset(word.strip().lower() for value in given for word in value.split(","))
         if unknown := sorted(words.difference(verdicts)):
@@ -125,7 +124,7 @@ secrets = _all_of(config, secrets_from, names_only)
 chat_store = path("--chat-store", help="Read the chats in this file, and no others.")
 
 
-def chat(default: str = "the one in focus") -> Decorator[Any]:
+def chat(default: str = "the one in focus") -> Decorator:
     choice = click.option(
         "--chat", metavar="ID|latest|none", callback=_chat, help=f"Which chat. Default: {default}."
     )
@@ -158,6 +157,7 @@ def repeated(assistants: Sequence[str], **where: Any) -> list[str]:
     words = [] if where["root"] is None else [f"--root={where['root']}"]
     words += (f"--assistant={name}" for name in assistants)
     words += (f"--secrets-from={file}" for file in where["secrets_from"])
-    words += [] if where["config"] is None else [f"--config={where['config']}"]
+    if where["config"] is not None:
+        words.append(f"--config={where['config']}")
     words += (f"--{name.replace('_', '-')}" for name in ("names_only", "isolated") if where[name])
     return list(map(shlex.quote, words))

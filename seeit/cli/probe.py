@@ -4,11 +4,12 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from difflib import get_close_matches
 from functools import partial
 
 import click
 
-from seeit.assistants import ALL, DEFAULT, NAMES, assistant_named, assistants_named
+from seeit.assistants import ALL, NAMES, WHEN_NONE_IS_USED, assistant_named, assistants_named
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.probe import guide_json, guide_text, probe_record, probes_text, title_of
@@ -16,6 +17,7 @@ from seeit.cli.streams import Response
 from seeit.commands.opening import opened
 from seeit.commands.probe import paths_to_probe
 from seeit.commands.probe.automatic import run_probe
+from seeit.commands.probe.comparing import Probe
 from seeit.commands.probe.guided import prepare, result_of
 from seeit.core.text import decode
 from seeit.core.typed_paths import given_path
@@ -66,69 +68,72 @@ def command(
     workspace, labels = opened(paths, root=root, isolated=False)
     if result is not None:
         reply = decode(sys.stdin.buffer.read()) if from_stdin else None
-        probes = [result_of(given_path(result, workspace.environment), workspace.environment, reply)]
-    elif by_hand := _guided_one(workspace, names := _names(workspace, assistant), guided=guided):
-        known = assistant_named(by_hand if by_hand in NAMES else DEFAULT)
-        guide = prepare(workspace, by_hand, paths_to_probe(workspace, known, labels))
+        probe = result_of(given_path(result, workspace.environment), workspace.environment, reply)
+        return _response(workspace, [probe], shows_control=not labels)
+    names = _names(workspace, assistant)
+    if name := _guided_one(workspace, names, guided=guided):
+        stand_in = assistant_named(name if name in NAMES else WHEN_NONE_IS_USED)
+        guide = prepare(workspace, name, paths_to_probe(workspace, stand_in, labels))
         return Response(workspace.root, workspace.notices(), guide_text(guide), partial(guide_json, guide))
-    else:
-        runnable = [
-            each for each in assistants_named(*filter(NAMES.__contains__, names)) if each.probing.program
-        ]
-        if program and len(runnable) > 1:
-            raise click.UsageError("--program needs one --assistant, to say which assistant it is")
-        with _stopping_cleanly():
-            probes = [
-                run_probe(workspace, each, paths_to_probe(workspace, each, labels), program, timeout)
-                for each in runnable
-            ]
-    if labels:
+    runnable = assistants_named(*filter(_is_runnable, names))
+    if program and len(runnable) > 1:
+        raise click.UsageError("--program needs one --assistant, to say which assistant it is")
+    with _stopping_cleanly():
         probes = [
-            each._replace(files=[file for file in each.files if file.path != each.control]) for each in probes
+            run_probe(workspace, subject, paths_to_probe(workspace, subject, labels), program, timeout)
+            for subject in runnable
         ]
+    return _response(workspace, probes, shows_control=not labels)
+
+
+def _response(workspace: Workspace, probes: list[Probe], *, shows_control: bool) -> Response:
+    if not shows_control:
+        probes = [
+            probe._replace(files=[file for file in probe.files if file.path != probe.control])
+            for probe in probes
+        ]
+    void = [probe for probe in probes if probe.why_void]
     return Response(
         workspace.root,
         workspace.notices(),
         probes_text(probes),
         lambda: {"probes": map(probe_record, probes)},
-        [
-            f"{title_of(each.assistant)} could not be probed: {each.why_void}"
-            for each in probes
-            if each.why_void
-        ],
-        status=int(any(file.agrees is False for each in probes for file in each.files)),
+        failures=[f"{title_of(probe.assistant)} could not be probed: {probe.why_void}" for probe in void],
+        fails=any(file.agrees is False for probe in probes for file in probe.files),
     )
 
 
 def _names(workspace: Workspace, given: Sequence[str]) -> list[str]:
     """The assistants to probe. An unknown name is allowed, unless it looks like a typo of a known one."""
-    from difflib import get_close_matches
-
-    others = [name for name in map(str.lower, given) if name not in (*NAMES, ALL)]
-    for name in others:
-        if close := get_close_matches(name, NAMES, 1, 0.7):
+    unknown = [name for name in map(str.lower, given) if name not in (*NAMES, ALL)]
+    for name in unknown:
+        if close := get_close_matches(name, NAMES, n=1, cutoff=0.7):
             raise click.UsageError(f"unknown assistant {name}; did you mean {close[0]}?")
-    known = [name for name in map(str.lower, given) if name not in others]
-    return [each.name for each in chosen_assistants([workspace], known) if known or not others] + others
+    known = [name for name in map(str.lower, given) if name not in unknown]
+    chosen = [assistant.name for assistant in chosen_assistants([workspace], known)]
+    return chosen + unknown if known or not unknown else unknown
+
+
+def _is_runnable(name: str) -> bool:
+    return name in NAMES and bool(assistant_named(name).probing.program)
 
 
 def _guided_one(workspace: Workspace, names: list[str], *, guided: bool) -> str | None:
     """The assistant for which to give a prompt, if no program is to be run. A notice names the others."""
-    by_hand = [
-        name for name in names if guided or name not in NAMES or not assistant_named(name).probing.program
-    ]
+    by_hand = [name for name in names if guided or not _is_runnable(name)]
     first = by_hand.pop(0) if by_hand == names else None
+    option = " --guided" if guided else ""
     for name in by_hand:
-        workspace.add_notice(
-            f"{title_of(name)} was not probed: run `seeit probe --assistant {name}{' --guided' * guided}`"
-        )
+        workspace.add_notice(f"{title_of(name)} was not probed: run `seeit probe --assistant {name}{option}`")
     return first
 
 
 @contextmanager
 def _stopping_cleanly() -> Iterator[None]:
     """Makes SIGTERM act like Ctrl-C, so that the twin is removed and the program is stopped."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     with ExitStack() as handlers:
-        for each in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
-            handlers.callback(signal.signal, each, signal.signal(each, signal.default_int_handler))
+        for number in numbers:
+            previous = signal.signal(number, signal.default_int_handler)
+            handlers.callback(signal.signal, number, previous)
         yield

@@ -20,20 +20,14 @@ class _Line:
         self.process = os.getpid()
         self.due = monotonic() + _QUIET_SECONDS
         self.is_drawn = False
-        self.is_paused = False
 
     def update(self, activity: str, done: int, total: int) -> None:
         # A forked child inherits this listener, and has to stay silent.
-        if monotonic() < self.due or self.is_paused or os.getpid() != self.process:
+        if monotonic() < self.due or os.getpid() != self.process:
             return
         self.due = monotonic() + _SECONDS_BETWEEN_UPDATES
         self.is_drawn = True
         _draw(_described(printable(activity), done, total))
-
-    def erase(self) -> None:
-        if self.is_drawn:
-            self.is_drawn = False
-            _draw("")
 
 
 _line = _Line()
@@ -51,19 +45,13 @@ def progress_shown() -> Iterator[None]:
         with listening(_line.update):
             yield
     finally:
-        _line.erase()
+        erase_progress()
 
 
-@contextmanager
-def progress_hidden() -> Iterator[None]:
-    """Keeps the line away while output is written. Output is made lazily, so making it may report work."""
-    _line.erase()
-    was_paused = _line.is_paused
-    _line.is_paused = True
-    try:
-        yield
-    finally:
-        _line.is_paused = was_paused
+def erase_progress() -> None:
+    if _line.is_drawn:
+        _line.is_drawn = False
+        _draw("")
 
 
 def _described(activity: str, done: int, total: int) -> str:

@@ -70,12 +70,11 @@ def command(
         notify([f"before writing: {cost}" for cost in protection.lockdown.costs])
         write_files(workspace, protection.proposals, may_leave_the_root=home)
     hook = _hook(workspace, protection, is_written=is_written) if adds_hook else None
-    outcome = Outcome(protection, only_here, is_written, hook, options.repeated(assistant, **where))
+    repeated = options.repeated(assistant, **where)
+    outcome = Outcome(protection, only_here, is_written=is_written, hook=hook, repeated_options=repeated)
     notices = list(dict.fromkeys([*workspace.notices(), *here.notices()]))
-    status = int(bool(protection.problems))
-    return Response(
-        workspace.root, notices, protect_text(outcome), partial(protect_json, outcome), status=status
-    )
+    as_json = partial(protect_json, outcome)
+    return Response(workspace.root, notices, protect_text(outcome), as_json, fails=bool(protection.problems))
 
 
 def _hook(workspace: Workspace, protection: Protection, *, is_written: bool) -> Hook | None:

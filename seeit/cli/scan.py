@@ -1,5 +1,6 @@
 """`seeit scan`"""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -64,7 +65,8 @@ def command(
     workspace, labels = opened([] if folder is None else [folder], **where)
     assistants = chosen_assistants([workspace], assistant)
     if noise:
-        assistants = sorted(assistants, key=lambda each: not each.editing.hider)[:1]
+        # The advice is for one assistant, which should have a file that hides paths from its search.
+        assistants = [max(assistants, key=lambda candidate: bool(candidate.editing.hider))]
     start = labels[0] if labels else ""
     scans = scan(workspace, assistants, start, everything=everything, contents=contents)
     rows: Iterable[Row] = scan_text(scans)
@@ -72,20 +74,21 @@ def command(
     if noise:
         rows, more = _noise(scans[0])
     elif only:
-        rows = _list(scans, only, verbatim)
+        rows = _list(scans, only, verbatim=verbatim)
     elif tree:
         rows = _tree(scans, depth)
-    entries = (decision for each in scans for _, decision in each.tally.entries())
-    fails = bool(fail_on) and any(each.access in fail_on for each in entries)
+    accesses = (decision.access for result in scans for _, decision in result.tally.entries())
+    fails = bool(fail_on) and not fail_on.isdisjoint(accesses)
     as_json = partial(scan_json, scans, only, more)
-    return Response(workspace.root, workspace.notices(), rows, as_json, status=int(fails))
+    return Response(workspace.root, workspace.notices(), rows, as_json, fails=fails)
 
 
 def _tree(scans: Sequence[Scan], depth: int | None) -> Iterator[Row]:
     first = by_exposure(scans)[0]
     if len(scans) > 1:
         yield row(prose=f"The tree is drawn for {first.assistant.title}, which can read the most.")
-    yield from (*scan_tree(first.tally, depth), *below_the_tree(scans))
+    yield from scan_tree(first.tally, depth)
+    yield from below_the_tree(first)
 
 
 def _noise(result: Scan) -> tuple[list[Row], Record]:
@@ -93,16 +96,15 @@ def _noise(result: Scan) -> tuple[list[Row], Record]:
     from seeit.cli.output.noise import noise_record, noise_text
     from seeit.commands.noise import find_noise
 
-    found = find_noise(result)
-    return list(noise_text(found)), {"noise": noise_record(found)}
+    noise = find_noise(result)
+    return list(noise_text(noise)), {"noise": noise_record(noise)}
 
 
-def _list(scans: Sequence[Scan], only: Access, verbatim: bool) -> Iterator[Row]:
+def _list(scans: Sequence[Scan], only: Access, *, verbatim: bool) -> Iterator[Row]:
     """The entries for `--list`. With several assistants, an entry has its most open access."""
-    paths = (
-        path for path, each in access_by_entry(scans).items() if min(each, key=STRICTNESS.__getitem__) == only
-    )
+    entries = access_by_entry(scans).items()
+    paths = (path for path, accesses in entries if min(accesses, key=STRICTNESS.__getitem__) == only)
     if verbatim:
-        write((f"{path}\0" for path in paths), raw=True)
+        write(os.fsencode(f"{path}\0") for path in paths)
     else:
         yield from map(row, paths)

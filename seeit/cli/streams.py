@@ -9,16 +9,15 @@ from typing import NamedTuple, TextIO
 
 from seeit.cli import CANNOT_ANSWER
 from seeit.cli.output.json_records import Record, document
-from seeit.cli.output.markdown import as_markdown
 from seeit.cli.output.terminal import Row, Terminal, row
-from seeit.cli.progress import progress_hidden
+from seeit.cli.progress import erase_progress, progress_shown
 from seeit.core.files import cause_of
 from seeit.core.model import SeeitError
 
 _VIRTUAL_TERMINAL = 4
 
 
-def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
+def _terminal_for(stream: TextIO | None, colour: str) -> Terminal:
     is_terminal = stream is not None and stream.isatty()
     variables = os.environ
     if colour != "auto":
@@ -33,8 +32,7 @@ def terminal_for(stream: TextIO | None, colour: str = "auto") -> Terminal:
     if not width and stream and is_terminal:
         with suppress(OSError):
             width = os.get_terminal_size(stream.fileno()).columns
-    encoding = getattr(stream, "encoding", None) or "utf-8"
-    return Terminal(coloured, width or None, ascii_only=not encoding.lower().startswith("utf"))
+    return Terminal(coloured, width or None, ascii_only=not _encoding_of(stream).lower().startswith("utf"))
 
 
 def _switch_colour_on(terminal: TextIO) -> bool:
@@ -44,7 +42,8 @@ def _switch_colour_on(terminal: TextIO) -> bool:
     import ctypes
     import msvcrt
 
-    kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+    kernel = ctypes.windll.kernel32
+    mode = ctypes.c_ulong()
     handle = ctypes.c_void_p(msvcrt.get_osfhandle(terminal.fileno()))
     if not kernel.GetConsoleMode(handle, ctypes.byref(mode)):
         return False
@@ -59,46 +58,61 @@ class Response(NamedTuple):
     # For a terminal and for Markdown. With None there is no result to print, in any format.
     rows: Iterable[Row] | None = None
     json: Callable[[], Record] = dict
-    # Why the answer is missing or incomplete. The exit code is then 2, unless there is a `status`.
+    # Why the answer is missing or incomplete. The exit code is then 2, unless the response `fails`.
     failures: Sequence[str] = ()
-    status: int = 0
+    # The command found what it is a gate against, so the exit code is 1.
+    fails: bool = False
     # Given the name of any other format, the text in that format.
     other: Callable[[str], Iterable[str]] = lambda name: ()
 
 
-def respond(response: Response, output_format: str, colour: str) -> int:
-    """Prints a response, and gives the exit code."""
+def respond(command: Callable[[], Response], output_format: str = "text", colour: str = "auto") -> int:
+    """Runs a command, prints its response, and gives the exit code."""
+    with progress_shown():
+        response = command()
     notify(response.notices)
     if response.rows is not None:
-        write(_rendered(response, response.rows, output_format, colour), for_people=output_format == "text")
+        # Programs get UTF-8, whatever the terminal takes.
+        encoding = _encoding_of(sys.stdout) if output_format == "text" else "utf-8"
+        write(_encoded(_rendered(response, response.rows, output_format, colour), encoding))
     notify(response.failures, "error")
-    return response.status or (CANNOT_ANSWER if response.failures else 0)
+    if response.fails:
+        return 1
+    return CANNOT_ANSWER if response.failures else 0
 
 
 def _rendered(response: Response, rows: Iterable[Row], output_format: str, colour: str) -> Iterable[str]:
     if output_format == "text":
-        return terminal_for(sys.stdout, colour).render(rows)
+        return _terminal_for(sys.stdout, colour).render(rows)
     if output_format == "json":
         return document(response.root, response.notices, response.json())
-    return as_markdown(rows) if output_format == "markdown" else response.other(output_format)
+    if output_format == "markdown":
+        from seeit.cli.output.markdown import as_markdown
+
+        return as_markdown(rows)
+    return response.other(output_format)
 
 
-def write(chunks: Iterable[str], *, for_people: bool = False, raw: bool = False) -> None:
-    """Programs get UTF-8, whatever the terminal takes; `raw` keeps a name's own bytes.
-
-    A reader that goes away early is no error, and changes no exit code.
-    """
-    encoding = getattr(sys.stdout, "encoding", "utf-8") if for_people else "utf-8"
+def write(chunks: Iterable[bytes]) -> None:
+    """Writes to stdout. A reader that goes away early is no error, and changes no exit code."""
     try:
-        _write(sys.stdout, map(os.fsencode, chunks) if raw else _encoded(chunks, encoding))
+        _write(sys.stdout, chunks)
     except OSError as error:
         drop_stdout()
         if not is_reader_gone(error):
             raise SeeitError(f"cannot write the output: {cause_of(error)}") from None
 
 
+def _encoding_of(stream: TextIO | None) -> str:
+    return getattr(stream, "encoding", None) or "utf-8"
+
+
+def _encoded(chunks: Iterable[str], encoding: str) -> Iterator[bytes]:
+    return (chunk.encode(encoding, "backslashreplace") for chunk in chunks)
+
+
 def is_reader_gone(error: OSError) -> bool:
-    # Windows gives the second for a pipe that has closed.
+    # Windows gives EINVAL for a pipe that has closed.
     return error.errno in (errno.EPIPE, errno.EINVAL)
 
 
@@ -107,23 +121,16 @@ def drop_stdout() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _encoded(chunks: Iterable[str], encoding: str) -> Iterator[bytes]:
-    return (chunk.encode(encoding, "backslashreplace") for chunk in chunks)
-
-
 def _write(stream: TextIO | None, chunks: Iterable[bytes]) -> None:
+    erase_progress()
     if stream is not None:
-        with progress_hidden():
-            stream.buffer.writelines(chunks)
-            stream.buffer.flush()
+        stream.buffer.writelines(chunks)
+        stream.buffer.flush()
 
 
 def notify(messages: Sequence[str], kind: str = "note") -> None:
-    if not messages:
-        return
     lines = (row(f"seeit: {kind}: ", prose=message) for message in messages)
     # In a log, a notice stays one line.
-    width = terminal_for(sys.stderr, "never").width if sys.stderr and sys.stderr.isatty() else None
-    encoding = getattr(sys.stderr, "encoding", "utf-8")
+    width = _terminal_for(sys.stderr, "never").width if sys.stderr and sys.stderr.isatty() else None
     with suppress(OSError):
-        _write(sys.stderr, _encoded(Terminal(width=width).render(lines), encoding))
+        _write(sys.stderr, _encoded(Terminal(width=width).render(lines), _encoding_of(sys.stderr)))

@@ -9,8 +9,9 @@ import pytest
 import seeit
 from seeit import api
 from seeit.cli.main import run
+from seeit.cli.output.terminal import row
 from seeit.cli.progress import progress_shown
-from seeit.cli.streams import notify, write
+from seeit.cli.streams import Response, notify, respond
 from seeit.core.model import SeeitError
 from seeit.core.progress import report
 
@@ -120,13 +121,13 @@ def test_it_makes_way_for_a_notice_and_comes_back(on_a_terminal, clock):
 
 
 def test_it_is_not_drawn_in_the_middle_of_the_output(on_a_terminal, clock):
-    def lines():
-        yield "first\n"
+    def rows():
+        yield row("first")
         clock.now = 2
         report("Rendering")
-        yield "second\n"
+        yield row("second")
 
-    assert on_a_terminal(progress_shown()(lambda: write(lines()))) == "first\nsecond\n"
+    assert on_a_terminal(lambda: respond(lambda: Response("", [], rows()))) == "first\nsecond\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares work among processes")

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from json.encoder import encode_basestring_ascii as quoted
 from operator import attrgetter
 from typing import Any
@@ -13,6 +14,8 @@ from seeit.secrets.masking import without_keys
 
 SCHEMA = 1
 Record = dict[str, Any]
+# A record's JSON in pieces, each of which holds whole fields. Many records can share a piece.
+Encoded = tuple[str, ...]
 _RECORDS_AT_ONCE = 2000
 _REASON_FIELDS = ("stage", "effect", "applied", "file", "line", "pattern", "source", "evidence", "message")
 
@@ -27,9 +30,14 @@ def document(root: str, notices: Iterable[str], fields: Record) -> Iterator[str]
     *others, (key, records) = fields.items()
     head = json.dumps({"schema": SCHEMA, "root": root, "notices": list(notices), **dict(others)})
     yield inert(f'{head[:-1]}, "{key}": [')
-    pending, separator = (each if isinstance(each, str) else json.dumps(each) for each in records), "\n"
+    pending = (record if isinstance(record, tuple) else (json.dumps(record),) for record in records)
+    separator = "\n"
     while batch := list(islice(pending, _RECORDS_AT_ONCE)):
-        yield inert(separator + ",\n".join(batch))
+        lines = ",\n".join(map("".join, batch))
+        # Looking for keys is slow, so a piece that the records share is searched only once.
+        pieces = "\n".join(dict.fromkeys(chain.from_iterable(batch)))
+        yield separator
+        yield lines if inert(pieces) == pieces else inert(lines)
         separator = ",\n"
     yield "\n]}\n"
 
@@ -39,9 +47,14 @@ def fields_of(value: object, *names: str) -> Record:
     return {name: getattr(value, name) for name in names}
 
 
-def with_path(path: str, encoded_rest: str) -> str:
-    """A record from its path and its other fields, which many files share and which are encoded once."""
-    return f'{{"path": {quoted(path)}, {encoded_rest[1:]}'
+def with_path(path: str, *pieces: str) -> Encoded:
+    """A record from its path and its other fields, which are encoded already."""
+    return f'{{"path": {quoted(path)}', *pieces, "}"
+
+
+def as_piece(fields: Record) -> str:
+    """Encodes some fields to follow others in a record."""
+    return f", {json.dumps(fields)[1:-1]}"
 
 
 def dispute_record(dispute: Dispute) -> Record:
@@ -64,7 +77,9 @@ def change_record(change: Change) -> Record:
         "assistant": change.assistant,
         "secret": change.secret is not None,
     }
-    return record | ({"from": change.moved_from, "copied": change.is_copy} if change.moved_from else {})
+    if change.moved_from:
+        record |= {"from": change.moved_from, "copied": change.is_copy}
+    return record
 
 
 def coverage_fields(coverage: Coverage) -> Record:
@@ -88,19 +103,24 @@ def report_json(report: Report) -> Record:
     }
 
 
-def _answers(report: Report) -> Iterator[str]:
+def _answers(report: Report) -> Iterator[Encoded]:
     """Encodes the answers. Most differ only in their path and advice, so the rest is encoded once."""
     encoded: dict[object, str] = {}
     for answer in report.files:
+        # A folder's counts cannot be hashed.
         key = _SHARED_FIELDS(answer) if answer.counts is None else (answer.path, answer.assistant)
-        if key not in encoded:
-            encoded[key] = json.dumps(_answer(answer, answer.assistant in report.chats))[:-1]
-        yield with_path(
-            answer.path, f'{encoded[key]}, "advice": {json.dumps(list(map(_advice, answer.advice)))}}}'
-        )
+        shared = encoded.get(key)
+        if shared is None:
+            shared = encoded[key] = as_piece(_answer(answer, has_chat=answer.assistant in report.chats))
+        yield with_path(answer.path, shared, _advice_piece(answer.advice))
 
 
-def _answer(answer: Answer, has_chat: bool) -> Record:
+@lru_cache(maxsize=64)
+def _advice_piece(advice: tuple[Advice, ...]) -> str:
+    return f', "advice": [{", ".join(map(_advice, advice))}]'
+
+
+def _answer(answer: Answer, *, has_chat: bool) -> Record:
     record = fields_of(answer, "assistant", "exists", "verdict", "access", "presence", "secret") | {
         "channels": fields_of(answer.channels, "read", "search", "mention", "terminal"),
         "open_ways": list(map(way_record, answer.open_ways)),
@@ -113,11 +133,12 @@ def _answer(answer: Answer, has_chat: bool) -> Record:
     if answer.search:
         record["search"] = fields_of(answer.search, "pull", "terms", "rivals", "namesakes")
     if answer.candidates is not None:
-        record["candidates"] = [fields_of(each, "path", "access") for each in answer.candidates]
+        record["candidates"] = [fields_of(candidate, "path", "access") for candidate in answer.candidates]
     optional = fields_of(answer, "secret_by", "target", "counts", "brings")
     return record | {key: value for key, value in optional.items() if value is not None}
 
 
-def _advice(advice: Advice) -> Record:
-    edit = {"edit": fields_of(advice.edit, "file", "diff")} if advice.edit else {}
-    return fields_of(advice, "message", "lines") | edit
+def _advice(advice: Advice) -> str:
+    """Most paths have advice of their own. Encoding it by hand takes a third of the time of `json.dumps`."""
+    edit = as_piece({"edit": fields_of(advice.edit, "file", "diff")}) if advice.edit else ""
+    return f'{{"message": {quoted(advice.message)}, "lines": [{", ".join(map(quoted, advice.lines))}]{edit}}}'

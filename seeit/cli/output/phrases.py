@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from seeit.assistants.base import Assistant
-from seeit.cli.output.terminal import BLANK, Row, Span, row
+from seeit.cli.output.terminal import BLANK, Row, labelled
 from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute, OpenWay
 from seeit.core.words import counted, joined, listed, ways_phrase
 from seeit.secrets import Coverage
@@ -50,6 +50,11 @@ def when(chat: ChatInfo) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(chat.updated)) if chat.updated else ""
 
 
+def capitalized(sentence: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return sentence[0].upper() + sentence[1:]
+
+
 def counts_phrase(counts: Mapping[str, int]) -> str:
     phrase = ", ".join(f"{counts[access]:,} {access}" for access in ACCESSES)
     skipped = counts["folders_not_entered"]
@@ -61,7 +66,7 @@ def shared_disputes(disputes: Counter[Dispute], mark: str = "") -> Iterator[Row]
     yield BLANK
     for dispute, number in disputes.most_common():
         message = f"{counted(number, 'entry')} may be {dispute.access}, as {dispute.message}."
-        yield row(Span(f"{mark}Disputed: ", "warning"), prose=message)
+        yield labelled(f"{mark}Disputed", message)
 
 
 def titles_of(assistants: Iterable[Assistant]) -> str:
@@ -108,17 +113,18 @@ def verdict_phrase(answer: Answer) -> str:
 
 def coverage_sentence(coverage: Coverage) -> str:
     how = f", and by the contents of {coverage.contents}" if coverage.contents else " only"
-    gaps = f" These could not be searched in full: {listed(coverage.gaps)}." if coverage.gaps else ""
-    samples = ""
+    said = f"Secrets were detected by file name{how}."
+    if coverage.gaps:
+        said += f" These could not be searched in full: {listed(coverage.gaps)}."
     if coverage.samples:
         files = f"{counted(len(coverage.samples), 'file')} ({listed(coverage.samples, 2)})"
-        samples = f" Sample keys in {files} are not counted as secrets."
-    return f"Secrets were detected by file name{how}.{gaps}{samples}"
+        said += f" Sample keys in {files} are not counted as secrets."
+    return said
 
 
 def but_for_gaps(*coverages: Coverage) -> str:
     """Words to add to a clean result, if some paths could not be searched."""
-    gaps = sum(len(each.gaps) for each in coverages)
+    gaps = sum(len(coverage.gaps) for coverage in coverages)
     return f", but {counted(gaps, 'path')} could not be searched" if gaps else ""
 
 
@@ -127,9 +133,14 @@ Results = Sequence["CheckResult | Overview"]
 
 def notices_of(results: Results) -> list[str]:
     """The notices of some results. With several folders, each notice starts with its folder's name."""
-    return [f"{each.name}: {notice}" if each.name else notice for each in results for notice in each.notices]
+    return [
+        f"{result.name}: {notice}" if result.name else notice
+        for result in results
+        for notice in result.notices
+    ]
 
 
 def failures_of(results: Results) -> list[str]:
-    failures = [f"{each.name}: {each.failure}" for each in results if each.failure]
-    return failures and [f"this is not a clean result, because these were not checked: {listed(failures)}"]
+    if failures := [f"{result.name}: {result.failure}" for result in results if result.failure]:
+        return [f"this is not a clean result, because these were not checked: {listed(failures)}"]
+    return []

@@ -1,13 +1,15 @@
 """`seeit scan`: a summary, several assistants side by side, and JSON."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial, reduce
+from functools import cache, reduce
+from operator import or_
 
 from seeit.assistants import assistants_named
 from seeit.cli.output.json_records import (
+    Encoded,
     Record,
+    as_piece,
     coverage_fields,
     dispute_record,
     fields_of,
@@ -15,11 +17,24 @@ from seeit.cli.output.json_records import (
     with_path,
 )
 from seeit.cli.output.phrases import coverage_sentence, more_in_json, shared_disputes, titles_of
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, merged_columns, paragraph, row, section, table
-from seeit.commands.scan import SMALL_FILES, PatternCount, Scan, access_by_entry, by_exposure
+from seeit.cli.output.terminal import (
+    BLANK,
+    Cell,
+    Row,
+    Span,
+    coloured,
+    labelled,
+    merged_columns,
+    paragraph,
+    row,
+    section,
+    table,
+    titled,
+)
+from seeit.commands.scan import SMALL_FILES, Scan, access_by_entry, by_exposure
 from seeit.core.model import ACCESSES, Access, Secret
+from seeit.core.records import grouped
 from seeit.core.words import counted, listed, why_secret
-from seeit.ignore.rules import Citation
 from seeit.ignore.tally import Decision
 
 _MOST_RULES = 10
@@ -29,39 +44,42 @@ _MOST_SECRETS = 10
 def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
     """One summary where the assistants agree on every file, and else one column for each."""
     scans = by_exposure(scans)
-    accesses = access_by_entry(scans) if len(scans) > 1 else {}
-    if differing := {path: each for path, each in accesses.items() if len(set(each)) > 1}:
-        yield from _side_by_side(scans, differing)
+    entries = access_by_entry(scans) if len(scans) > 1 else {}
+    if differing := {path: accesses for path, accesses in entries.items() if len(set(accesses)) > 1}:
+        yield from _totals_side_by_side(scans, len(differing))
+        yield from _heaviest_rules(scans)
+        yield from _entries_side_by_side(scans, differing)
+        yield BLANK
     else:
-        yield from (*_totals(scans[0]), *_heaviest_rules(scans), *_secrets(scans))
+        yield from _totals(scans[0])
+        yield from _heaviest_rules(scans)
+        yield BLANK
+        yield from _secrets(scans)
     yield row(prose=coverage_sentence(scans[0].coverage))
     if len(scans) > 1 and not differing:
         yield row(prose=f"The counts are the same for {_titles(scans)}.")
-    yield from shared_disputes(reduce(Counter.__or__, (each.notable_disputes for each in scans)))
+    yield from shared_disputes(reduce(or_, (scan.notable_disputes for scan in scans)))
     yield from paragraph(
         "Run `seeit check` for the ignore lines and rules that do nothing, "
         "and for secrets that only git ignores."
     )
 
 
-def below_the_tree(scans: Sequence[Scan]) -> Iterator[Row]:
-    first = by_exposure(scans)[0]
-    yield from (BLANK, *_totals(first))
-    if paths := [path for path, _, _ in first.secrets]:
-        yield row(
-            Span("Secrets that are not blocked: ", "warning"), prose=f"{listed(paths)}. Run `seeit protect`."
-        )
-    yield row(prose=coverage_sentence(first.coverage))
+def below_the_tree(scan: Scan) -> Iterator[Row]:
+    yield from section("", _totals(scan))
+    if paths := [path for path, _, _ in scan.secrets]:
+        yield labelled("Secrets that are not blocked", f"{listed(paths)}. Run `seeit protect`.")
+    yield row(prose=coverage_sentence(scan.coverage))
 
 
 def _titles(scans: Iterable[Scan]) -> str:
-    return titles_of(assistants_named(*(each.assistant.name for each in scans)))
+    return titles_of(assistants_named(*(scan.assistant.name for scan in scans)))
 
 
 def _totals(scan: Scan) -> Iterator[Row]:
     counts = scan.counts
     spans = [span for access in ACCESSES for span in ("  ", Span(f"{counts[access]:,} {access}", access))]
-    files = counted(sum(counts[each] for each in ACCESSES), "file")
+    files = counted(sum(counts[access] for access in ACCESSES), "file")
     yield row(Span(f"{scan.tally.start or './'}  {files}:", "bold"), *spans)
     if skipped := counts["folders_not_entered"]:
         said = f"The counts leave out {counted(skipped, 'excluded folder')}; --all enters them."
@@ -69,71 +87,70 @@ def _totals(scan: Scan) -> Iterator[Row]:
 
 
 def _heaviest_rules(scans: Sequence[Scan]) -> Iterator[Row]:
-    holders: dict[tuple[Access, Citation], tuple[PatternCount, list[Scan]]] = {}
     counts = [(count, scan) for scan in scans for count in scan.patterns]
-    for each, scan in sorted(counts, key=lambda pair: -pair[0].files - pair[0].folders):
-        holders.setdefault((each.access, each.citation), (each, []))[1].append(scan)
+    counts.sort(key=lambda pair: pair[0].files + pair[0].folders, reverse=True)
+    by_rule = grouped(((count.access, count.citation), (count, scan)) for count, scan in counts)
     rows = []
-    for (access, rule, files, folders), own in list(holders.values())[:_MOST_RULES]:
-        reach = [counted(number, noun) for number, noun in ((files, "file"), (folders, "folder")) if number]
-        whose = f"  ({_titles(own)})" if len(own) < len(scans) else ""
-        rows.append((Span(access, access), ", ".join(reach), rule.source, (rule.pattern or "") + whose))
+    for (access, rule), pairs in list(by_rule.items())[:_MOST_RULES]:
+        heaviest, _ = pairs[0]
+        numbers = {"file": heaviest.files, "folder": heaviest.folders}
+        reach = ", ".join(counted(number, noun) for noun, number in numbers.items() if number)
+        whose = f"  ({_titles(scan for _, scan in pairs)})" if len(pairs) < len(scans) else ""
+        rows.append((coloured(access), reach, rule.source, (rule.pattern or "") + whose))
     yield from section("Patterns that exclude the most:", table(rows, indent="  "))
-    yield from more_in_json(len(holders) - _MOST_RULES, "  ")
+    yield from more_in_json(len(by_rule) - _MOST_RULES, "  ")
 
 
 def _secrets(scans: Sequence[Scan]) -> Iterator[Row]:
-    yield BLANK
     if secrets := scans[0].secrets:
         heading = f"{_titles(scans)} can read these. `seeit protect` says what to do about each."
-        yield row(Span("Secrets that are not blocked: ", "warning"), prose=heading)
-        # A find by contents is the one that a reader does not expect.
-        ordered = sorted(secrets, key=lambda each: each[2].by == "name")
-        rows = [
-            (Span(access, access), _described(path, secret))
-            for path, access, secret in ordered[:_MOST_SECRETS]
-        ]
-        yield from table(rows, indent="  ")
+        yield labelled("Secrets that are not blocked", heading)
+        # Those found by their contents come first, because the reader does not expect them.
+        ordered = sorted(secrets, key=lambda entry: entry[2].by == "name")[:_MOST_SECRETS]
+        yield from table(
+            [(coloured(access), _described(path, secret)) for path, access, secret in ordered], indent="  "
+        )
         yield from more_in_json(len(secrets) - _MOST_SECRETS, "  ")
 
 
-def _described(path: str, secret: Secret) -> str:
-    return path if secret.by == "name" else f"{path} {why_secret(secret)}"
-
-
-def _side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> Iterator[Row]:
-    first, names = scans[0], [scan.assistant.name for scan in scans]
+def _totals_side_by_side(scans: Sequence[Scan], differing: int) -> Iterator[Row]:
+    first = scans[0]
     said = (
-        f"The assistants differ on {counted(len(differing), 'entry')}. "
-        f"{first.assistant.title} can read the most"
+        f"The assistants differ on {counted(differing, 'entry')}. {first.assistant.title} can read the most"
     )
     said += f", including {counted(len(first.secrets), 'secret file')}." if first.secrets else "."
-    yield from (row(Span(first.tally.start or "./", "bold"), "  ", prose=said), BLANK)
+    yield titled(first.tally.start or "./", said)
     columns = [*ACCESSES, "folders_not_entered"]
     totals: list[list[Cell]] = [
-        [scan.assistant.name, *(scan.counts[each] for each in columns), ""] for scan in scans
+        [scan.assistant.name, *(scan.counts[column] for column in columns), ""] for scan in scans
     ]
-    yield from table(totals, ["assistant", *ACCESSES, "folders not entered", ""], "  ")
+    yield from section("", table(totals, ["assistant", *ACCESSES, "folders not entered", ""], "  "))
     if any(scan.counts["folders_not_entered"] for scan in scans):
         yield row("  ", prose="The files of an excluded folder are not counted (--all enters it).")
-    yield from _heaviest_rules(scans)
+
+
+def _entries_side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> Iterator[Row]:
+    def entries_table(heading: str, entries: list[tuple[list[Access], str]]) -> Iterator[Row]:
+        rows: list[list[Cell]] = [
+            [*map(coloured, accesses), path] for accesses, path in entries[:_MOST_SECRETS]
+        ]
+        yield from section(heading, merged_columns(rows, [scan.assistant.name for scan in scans], "  "))
+        yield from more_in_json(len(entries) - len(rows), "  ")
+
     secrets = {path: secret for scan in scans for path, _, secret in scan.secrets}
     exposed = [
         ([scan.resolver.resolve(path).access for scan in scans], _described(path, secrets[path]))
         for path in sorted(secrets, key=lambda path: (secrets[path].by == "name", path))
     ]
-    others = [(each, path) for path, each in differing.items() if path not in secrets]
-    for heading, entries in (
-        ("Secrets that are not blocked for every assistant (`seeit protect` says what to do):", exposed),
-        ("Other entries on which they differ:", sorted(others, key=lambda each: "blocked" not in each[0])),
-    ):
-        rows: list[list[Cell]] = [
-            [*(Span(one, one) for one in each), path] for each, path in entries[:_MOST_SECRETS]
-        ]
-        if rows:
-            yield from section(heading, merged_columns(rows, names, "  "))
-        yield from more_in_json(len(entries) - len(rows), "  ")
-    yield BLANK
+    heading = "Secrets that are not blocked for every assistant (`seeit protect` says what to do):"
+    yield from entries_table(heading, exposed)
+    others = [(accesses, path) for path, accesses in differing.items() if path not in secrets]
+    others.sort(key=lambda entry: "blocked" not in entry[0])
+    yield from entries_table("Other entries on which they differ:", others)
+
+
+def _described(path: str, secret: Secret) -> str:
+    return path if secret.by == "name" else f"{path} {why_secret(secret)}"
 
 
 def scan_json(scans: Sequence[Scan], only: Access | None, more: Record) -> Record:
@@ -160,12 +177,14 @@ def scan_json(scans: Sequence[Scan], only: Access | None, more: Record) -> Recor
     }
 
 
-def _records(scan: Scan, only: Access | None) -> Iterator[str]:
-    encoded = cache(partial(_rest, scan))
-    entries = scan.tally.entries()
-    return (with_path(path, encoded(each)) for path, each in entries if only in (None, each.access))
+def _records(scan: Scan, only: Access | None) -> Iterator[Encoded]:
+    @cache
+    def encoded(decision: Decision) -> str:
+        citation = fields_of(decision.citation, "file", "line", "pattern")
+        return as_piece(
+            fields_of(decision, "access", "stage") | citation | {"assistant": scan.assistant.name}
+        )
 
-
-def _rest(scan: Scan, decision: Decision) -> str:
-    record = fields_of(decision, "access", "stage") | fields_of(decision.citation, "file", "line", "pattern")
-    return json.dumps(record | {"assistant": scan.assistant.name})
+    for path, decision in scan.tally.entries():
+        if only in (None, decision.access):
+            yield with_path(path, encoded(decision))

@@ -5,10 +5,8 @@ All text is escaped here, so no report can forget.
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby
-from typing import Any, Literal, NamedTuple
-
-import click
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 from seeit.core.records import grouped
 from seeit.secrets.masking import without_keys
@@ -16,7 +14,7 @@ from seeit.secrets.masking import without_keys
 
 @lru_cache(maxsize=256)
 def printable(text: str) -> str:
-    """Control characters, direction marks and bytes that are not UTF-8, as visible escapes.
+    """Turns control characters, direction marks and bytes that are not UTF-8 into visible escapes.
 
     All output but JSON passes through here, so this is also where keys are taken out of it.
     """
@@ -44,24 +42,36 @@ def inert_within_a_line(text: str) -> str:
     return text.replace("##[", "#\\x23[")
 
 
-COLOURS = ("white", "blue", "green", "yellow", "magenta", "red", "bright_blue", "cyan")
-_STYLES: dict[str, dict[str, Any]] = {
-    "bold": {"bold": True},
-    "dim": {"dim": True},
-    "leaked": {"fg": "magenta", "bold": True},
-    "blocked": {"fg": "red"},
-    "hidden": {"fg": "yellow"},
-    "findable": {"fg": "green"},
-    "present": {"fg": "cyan"},
-    "summarized": {"fg": "blue"},
-    "error": {"fg": "red"},
-    "warning": {"fg": "yellow"},
-    "note": {"fg": "cyan"},
-    **{name: {"fg": name} for name in COLOURS},
+_ANSI = {
+    "white": 37,
+    "blue": 34,
+    "green": 32,
+    "yellow": 33,
+    "magenta": 35,
+    "red": 31,
+    "bright_blue": 94,
+    "cyan": 36,
 }
+COLOURS = {name: f"\x1b[{code}m" for name, code in _ANSI.items()}
+_STYLES = {
+    "bold": "\x1b[1m",
+    "dim": "\x1b[2m",
+    "leaked": COLOURS["magenta"] + "\x1b[1m",
+    "blocked": COLOURS["red"],
+    "hidden": COLOURS["yellow"],
+    "findable": COLOURS["green"],
+    "present": COLOURS["cyan"],
+    "summarized": COLOURS["blue"],
+    "error": COLOURS["red"],
+    "warning": COLOURS["yellow"],
+    "note": COLOURS["cyan"],
+    **COLOURS,
+}
+_RESET = "\x1b[0m"
 _ASCII = str.maketrans(
     {"·": "|", "█": "#", "▓": "=", "▒": "+", "░": ".", "─": "-", "│": "|", "├": "+", "└": "`"}
 )
+# Wrapped prose lines up under its first word, unless that starts beyond this share of the width.
 _DEEPEST_HANG = 0.4
 
 
@@ -75,7 +85,7 @@ class Row(NamedTuple):
 
     spans: tuple[Span | str, ...] = ()
     prose: str = ""
-    # What it is in Markdown. A title and an aside are only there: in a terminal, the user knows those facts.
+    # What the row is in Markdown. A terminal leaves out titles and asides, as its user knows those facts.
     kind: Literal["paragraph", "item", "code", "cells", "title", "aside"] = "paragraph"
 
 
@@ -90,37 +100,49 @@ def item(*spans: Span | str, prose: str = "") -> Row:
     return Row(("    ", *spans), prose, "item")
 
 
+def coloured(word: str) -> Span:
+    """An access or a verdict, in its own colour."""
+    return Span(word, word)
+
+
+def titled(title: str, prose: str) -> Row:
+    return row(Span(title, "bold"), "  ", prose=prose)
+
+
+def labelled(label: str, prose: str, style: str = "warning") -> Row:
+    return row(Span(f"{label}: ", style), prose=prose)
+
+
 def paragraph(prose: str, label: str = "", style: str = "warning") -> list[Row]:
     """Text after a blank line. A `label` stands before it, in a style of its own."""
-    return [BLANK, Row((Span(f"{label}: ", style),) if label else (), prose)]
+    return [BLANK, labelled(label, prose, style) if label else row(prose=prose)]
 
 
 def section(title: str, rows: Iterable[Row]) -> list[Row]:
     """Some rows after a blank line and any title. If there are no rows, nothing is shown."""
     body = list(rows)
-    return body and [*(paragraph(title) if title else [BLANK]), *body]
+    if not body:
+        return []
+    return [*paragraph(title), *body] if title else [BLANK, *body]
 
 
 def asides(notes: Iterable[str]) -> Iterator[Row]:
-    return (Row(prose=each, kind="aside") for each in notes)
+    return (Row(prose=note, kind="aside") for note in notes)
 
 
 def _spaced(rows: Iterable[Row]) -> Iterator[Row]:
     """Merges runs of blank lines into one, and drops those at either end."""
-    runs = (run for is_blank, run in groupby(rows, key=BLANK.__eq__) if not is_blank)
+    runs = (run for is_blank, run in groupby(rows, key=lambda line: line == BLANK) if not is_blank)
     for number, run in enumerate(runs):
-        yield from chain([BLANK], run) if number else run
-
-
-def escaped(cell: Span | str) -> Span:
-    if isinstance(cell, str):
-        return Span(printable(cell))
-    return Span(printable(cell.text), cell.style)
+        if number:
+            yield BLANK
+        yield from run
 
 
 def width_of(text: str) -> int:
     """The columns that text takes: two for a wide character, and none for an accent."""
-    if text.isascii():
+    # wcwidth is slow to import, and is not needed for seeit's own symbols.
+    if text.isascii() or text.translate(_ASCII).isascii():
         return len(text)
     from wcwidth import wcswidth
 
@@ -139,6 +161,11 @@ def _wrap(prose: str, width: int) -> list[str]:
     return lines
 
 
+def _painted(span: Span | str) -> str:
+    text, style = _escaped(span)
+    return _STYLES[style] + text + _RESET if style in _STYLES else text
+
+
 class Terminal(NamedTuple):
     """What the output can show. Without a `width`, nothing wraps."""
 
@@ -147,23 +174,22 @@ class Terminal(NamedTuple):
     ascii_only: bool = False
 
     def render(self, rows: Iterable[Row]) -> Iterator[str]:
-        for each in _spaced(each for each in rows if each.kind not in ("title", "aside")):
-            spans = [escaped(span) for span in each.spans]
-            start = "".join(span.text for span in spans)
-            first, *rest = self._wrapped(printable(each.prose), width_of(start))
+        for line in _spaced(line for line in rows if line.kind not in ("title", "aside")):
+            start = "".join([printable(span if isinstance(span, str) else span.text) for span in line.spans])
+            first, *rest = self._wrapped(printable(line.prose), start)
             shown = inert_in_logs(start + first)
-            if shown == start + first:
-                shown = "".join(map(self._painted, spans)) + first
+            # A line that had to be made inert loses its colour.
+            if self.colour and shown == start + first:
+                shown = "".join(map(_painted, line.spans)) + first
             for text in (shown, *map(inert_in_logs, rest)):
                 yield (text.translate(_ASCII) if self.ascii_only else text).rstrip(" ") + "\n"
 
-    def _painted(self, span: Span) -> str:
-        if self.colour and span.style in _STYLES:
-            return click.style(span.text, **_STYLES[span.style])
-        return span.text
-
-    def _wrapped(self, prose: str, used: int) -> list[str]:
-        if self.width is None or not prose.strip() or used + width_of(prose) <= self.width:
+    def _wrapped(self, prose: str, start: str) -> list[str]:
+        """The lines of some prose, the first of which follows `start`."""
+        if self.width is None or not prose.strip():
+            return [prose]
+        used = width_of(start)
+        if used + width_of(prose) <= self.width:
             return [prose]
         hangs = used <= self.width * _DEEPEST_HANG
         indent = used if hangs else 6
@@ -174,52 +200,43 @@ class Terminal(NamedTuple):
 
 Cell = Span | str | int
 _GAP = "  "
-# Escaping has removed every control character, so this one can mark where the cells end.
-_CELL_END = "\x1f"
 
 
 def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: str = "") -> Iterator[Row]:
+    """Aligns all columns but the last, which may wrap. A column that starts with a number is set right."""
     if not rows:
         return
-    cells = [[_span(cell) for cell in each] for each in rows]
+    are_numbers = [isinstance(cell, int) for cell in rows[0]]
     if headers:
-        cells.insert(0, [Span(header, "dim") for header in headers])
-    leading = [[cell.text for cell in each[:-1]] for each in cells]
-    # tabulate takes as long to import as one answer takes, so the few rows of an answer do without it.
-    padded = _by_tabulate(leading, rows[0][:-1]) if headers else _left_aligned(leading)
-    for texts, (*others, last) in zip(padded, cells, strict=True):
-        spans = (Span(text + _GAP, cell.style) for text, cell in zip(texts, others, strict=True))
-        kind: Literal["cells", "item"] = "cells" if headers else "item"
+        rows = [[Span(header, "dim") for header in headers], *rows]
+    *leading, last_column = zip(*rows, strict=True)
+    columns = [_aligned(column, to_the_right=are_numbers[at]) for at, column in enumerate(leading)]
+    kind: Literal["cells", "item"] = "cells" if headers else "item"
+    for *spans, last in zip(*columns, map(_escaped, last_column), strict=True):
         yield Row((indent, *spans, last), "", kind) if last.style else Row((indent, *spans), last.text, kind)
 
 
 def merged_columns(rows: Sequence[Sequence[Cell]], names: Sequence[str], indent: str = "") -> Iterator[Row]:
-    """A table with a column for each assistant. Assistants that always agree share a column."""
-    groups = grouped(zip(zip(*rows, strict=True), names, strict=False))
+    """A table with a column for each assistant, and then the file. Those that always agree share a column."""
+    if not rows:
+        return
+    *columns, files = zip(*rows, strict=True)
+    groups = grouped(zip(columns, names, strict=True))
     headers = ["all" if len(groups) == 1 else ", ".join(group) for group in groups.values()]
-    yield from table(list(zip(*groups, (each[-1] for each in rows), strict=True)), [*headers, "file"], indent)
+    yield from table(list(zip(*groups, files, strict=True)), [*headers, "file"], indent)
 
 
-def _span(cell: Cell) -> Span:
-    return Span(f"{cell:,}") if isinstance(cell, int) else escaped(cell)
+def _aligned(column: Sequence[Cell], *, to_the_right: bool) -> list[Span]:
+    """Pads a column's cells to one width. A long column repeats itself, so each cell is padded once."""
+    spans = {cell: _escaped(cell) for cell in set(column)}
+    width = max(width_of(span.text) for span in spans.values())
+    for cell, (text, style) in spans.items():
+        padding = " " * (width - width_of(text))
+        spans[cell] = Span((padding + text if to_the_right else text + padding) + _GAP, style)
+    return [spans[cell] for cell in column]
 
 
-def _left_aligned(rows: list[list[str]]) -> list[list[str]]:
-    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
-    return [
-        [text + " " * (width - width_of(text)) for text, width in zip(each, widths, strict=True)]
-        for each in rows
-    ]
-
-
-def _by_tabulate(rows: list[list[str]], sample: Sequence[Cell]) -> list[list[str]]:
-    from tabulate import simple_separated_format, tabulate
-
-    drawn = tabulate(
-        [[*each, "."] for each in rows],
-        tablefmt=simple_separated_format(_CELL_END),
-        disable_numparse=True,
-        preserve_whitespace=True,
-        colalign=["right" if isinstance(cell, int) else "left" for cell in sample],
-    )
-    return [line.split(_CELL_END)[:-1] for line in drawn.split("\n")]
+def _escaped(cell: Cell) -> Span:
+    if isinstance(cell, Span):
+        return Span(printable(cell.text), cell.style)
+    return Span(printable(cell) if isinstance(cell, str) else f"{cell:,}")

@@ -1,0 +1,117 @@
+"""`seeit PATH...` for several paths: one row for each."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from seeit.assistants import assistant_named, assistants_named
+from seeit.cli.output.phrases import (
+    chat_phrase,
+    counts_phrase,
+    exposure,
+    shared_disputes,
+    titles_of,
+    verdict_phrase,
+)
+from seeit.cli.output.terminal import BLANK, Row, Span, merged_columns, paragraph, row, table
+from seeit.core.model import Answer, Dispute, Report
+from seeit.core.words import counted, listed
+
+_HEADERS = ("file", "verdict", "why")
+# Each assistant's answer for one path.
+_OfAPath = tuple[Answer, ...]
+
+
+def leads_table(report: Report) -> Iterator[Row]:
+    """The files that a prompt leads to."""
+    rows = {
+        answer.path: (answer.path, _verdict(answer), reason.message)
+        for answer in reversed(report.files)
+        for reason in answer.reasons
+        if reason.stage == "search"
+    }
+    yield from table(list(reversed(rows.values())), _HEADERS)
+    if not rows:
+        said = "The prompt has no file name or code symbol that a search would find."
+        yield row(prose=f"{said} To search for ordinary words too, give a PATH.")
+
+
+def answers_table(report: Report) -> Iterator[Row]:
+    files = report.files
+    names = list(dict.fromkeys(answer.assistant for answer in files))
+    by_path = [files[start : start + len(names)] for start in range(0, len(files), len(names) or 1)]
+    if differing := [answers for answers in by_path if len(set(map(_verdict_words, answers))) > 1]:
+        yield from _side_by_side(by_path, differing, names)
+    else:
+        yield from table([_agreed_row(answers) for answers in by_path], _HEADERS)
+        if len(names) > 1:
+            yield from paragraph(f"The verdicts are the same for {titles_of(assistants_named(*names))}.")
+    disputes = (dispute for answers in by_path for dispute in _disputes(answers))
+    yield from shared_disputes(Counter(disputes), "* ")
+    if leaked := dict.fromkeys(answer.path for answer in files if answer.verdict == "leaked"):
+        message = f"the text of {listed(list(leaked))} gets past its block. Add -v for how."
+        yield from paragraph(message, "Leaked", "error")
+    if exposed := dict.fromkeys(
+        answer.path for answer in files if answer.secret and answer.access != "blocked"
+    ):
+        message = f"{counted(len(exposed), 'secret file')} can be read by name: {listed(list(exposed))}."
+        yield from paragraph(f"{message} Add -v for the fix.", "Not blocked")
+    for name, chat in report.chats.items():
+        yield from paragraph(chat_phrase(chat), f"Chat for {name}" if len(names) > 1 else "Chat", "")
+
+
+def _disputes(answers: _OfAPath) -> dict[Dispute, None]:
+    return {dispute: None for answer in answers for dispute in answer.disputes}
+
+
+def _side_by_side(by_path: list[_OfAPath], differing: list[_OfAPath], names: list[str]) -> Iterator[Row]:
+    """A column for each assistant, with the one that can see the most first."""
+    order = sorted(range(len(names)), key=lambda at: sorted(exposure(answers[at]) for answers in differing))
+    most = assistant_named(names[order[0]]).title
+    yield row(prose=f"The assistants differ on {counted(len(differing), 'file')}. {most} can see the most.")
+    yield BLANK
+    rows: list[tuple[Span | str, ...]] = [
+        (*[_verdict(answers[at]) for at in order], f"{answers[0].path} {_absence(answers[0])}")
+        for answers in by_path
+    ]
+    yield from merged_columns(rows, [names[at] for at in order])
+
+
+def _agreed_row(answers: _OfAPath) -> tuple[str, Span, str]:
+    # The verdict is marked as disputed if it is disputed for any assistant.
+    shown = max(answers, key=lambda answer: bool(answer.disputes))
+    return shown.path, _verdict(shown), "; ".join(dict.fromkeys(map(_why, answers)))
+
+
+def _verdict_words(answer: Answer) -> str:
+    return (
+        "would be findable" if not answer.exists and answer.verdict == "findable" else verdict_phrase(answer)
+    )
+
+
+def _verdict(answer: Answer) -> Span:
+    words = _verdict_words(answer)
+    if not answer.exists and answer.verdict == "findable":
+        return Span(words, "dim")
+    return Span(f"{words}*" if answer.disputes else words, answer.verdict)
+
+
+def _absence(answer: Answer) -> str:
+    if answer.candidates:
+        others = [f"{candidate.path}: {candidate.access}" for candidate in answer.candidates]
+        return f"(no such file; see {listed(others, 2)})"
+    return "" if answer.exists else "(no such file)"
+
+
+def _why(answer: Answer) -> str:
+    why = "no pattern matches"
+    if answer.reasons:
+        first = answer.reasons[0]
+        why = first.message
+        if first.pattern is not None:
+            why = f"{first.source}  {first.pattern}" + ("" if first.applied else f"  {why}")
+    if answer.verdict == "leaked":
+        way_in = next(reason for reason in answer.reasons if reason.stage in ("history", "instructions"))
+        why += f"; {way_in.message}"
+    if answer.counts is not None:
+        why += f"; beneath it {counts_phrase(answer.counts)}"
+    return f"{why} {_absence(answer)}".rstrip()
