@@ -54,9 +54,9 @@ def command(
     assistants = chosen_assistants([workspace], assistant, chat_store)
     if rules:
         files = [
-            each._replace(path=root.shown(each.path))
+            file._replace(path=root.shown(file.path))
             for root in workspace.roots()
-            for each in rule_files(root, assistants)
+            for file in rule_files(root, assistants)
         ]
         records = {"rules": map(rule_record, files)}
         return Response(workspace.root, workspace.notices(), rules_text(files, assistants), lambda: records)
@@ -65,21 +65,20 @@ def command(
     choice = ChatChoice(chat, chat_store)
     writer = writer_of_current(workspace, assistants, choice) or assistants[0]
     conversation = open_conversation(workspace, writer, choice, what_if)
-    timeline, window = conversation.timeline, context_window(conversation)
-    loads = [(each, startup_items(each.resolver(workspace))) for each in assistants]
+    window = context_window(conversation)
+    loads = [(chosen, startup_items(chosen.resolver(workspace))) for chosen in assistants]
+    timeline = conversation.timeline
     is_empty = not (timeline.turns or timeline.entries)
     if is_empty and (timeline.unreadable or not conversation.absence_evidence):
         failure = (
-            f"no chat of {joined((each.title for each in assistants), 'or')} could be read: `seeit sources` "
-            "shows where seeit looked, and `seeit context --new-chat` what a chat starts with"
+            f"no chat of {joined((chosen.title for chosen in assistants), 'or')} could be read: "
+            "`seeit sources` shows where seeit looked, and `seeit context --new-chat` what a chat starts with"
         )
         return Response(workspace.root, workspace.notices(), failures=[failure])
     if new_chat:
         rows = new_chat_text(window, loads, writer)
     else:
         switched_to = what_if.mode if conversation.absence_evidence == "stated" else None
-        rows = context_text(
-            window, is_what_if=what_if.has_next_turn or bool(switched_to), switched_to=switched_to
-        )
+        rows = context_text(window, has_next_turn=what_if.has_next_turn, switched_to=switched_to)
     as_json = partial(context_json, window, loads, has_next_turn=what_if.has_next_turn)
     return Response(workspace.root, workspace.notices(), rows, as_json)

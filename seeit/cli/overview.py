@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from seeit.cli import options
-from seeit.cli.output.overview import overview_json, overview_rows
+from seeit.cli.output.overview import overview_rows
+from seeit.cli.output.overview_json import overview_json
 from seeit.cli.output.phrases import failures_of, notices_of
 from seeit.cli.streams import Response, notify
 from seeit.commands.opening import opened
@@ -53,8 +54,8 @@ def command(
         raise click.UsageError("give DIR or --root, not both")
     if file is not None and options.chosen_format() != "html":
         raise click.UsageError("--output needs --format html")
-
     is_for_sharing = options.chosen_format() in ("markdown", "html")
+    are_several = len(set(folders)) > 1
 
     def overview_of(folder: str | None) -> Overview:
         try:
@@ -62,25 +63,25 @@ def command(
             result = overview(workspace, assistant, with_leaks=with_leaks, with_machine=not is_for_sharing)
             return result if is_for_sharing else _with_options(result, folder, assistant, where)
         except SeeitError as error:
-            if len(set(folders)) < 2:
+            if not are_several:
                 raise
             return Overview(os.path.abspath(folder or ""), failure=str(error))
 
-    if len(set(folders)) > 1:
+    if are_several:
         # A table needs no list of files, and those of many repositories would fill the memory.
         results = [
-            overview_of(each)._replace(name=os.path.normpath(each), scans=())
-            for each in dict.fromkeys(folders)
+            overview_of(folder)._replace(name=os.path.normpath(folder), scans=())
+            for folder in dict.fromkeys(folders)
         ]
     else:
         results = [overview_of(folders[0] if folders else root)]
     return Response(
-        os.path.realpath(os.curdir) if len(results) > 1 else results[0].root,
+        os.path.realpath(os.curdir) if are_several else results[0].root,
         notices_of(results),
         overview_rows(results),
         partial(overview_json, results),
         failures_of(results),
-        other=lambda _: _page(results, file or (_PAGE if sys.stdout and sys.stdout.isatty() else None)),
+        other=lambda _: _page(results, file),
     )
 
 
@@ -95,12 +96,13 @@ def _with_options(
 
 
 def _page(results: list[Overview], file: str | None) -> list[str]:
-    """Writes the page to a file. Without a file, it gives the text for standard output."""
+    """Writes the page to a file. Without a file, it gives the text for stdout, unless that is a terminal."""
     from seeit.cli.output.page import page
 
     text = page(results)
-    if file is None:
+    if not file and not (sys.stdout and sys.stdout.isatty()):
         return [text]
+    file = file or _PAGE
     if file == _PAGE and is_link(file):
         raise SeeitError(f"will not write {file}: it is a symlink")
     try:

@@ -8,7 +8,7 @@ import click
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.json_records import fields_of
-from seeit.cli.output.terminal import BLANK, Row, Span, row, table
+from seeit.cli.output.terminal import Row, Span, row, section, table
 from seeit.cli.streams import Response
 from seeit.commands.opening import opened
 from seeit.commands.scan import sources
@@ -20,25 +20,24 @@ _ORDER = ("unreadable", "found", "absent")
 
 
 def sources_text(root: str, sources: list[Source]) -> Iterator[Row]:
-    yield from (row("Root: ", Span(root, "bold")), BLANK)
     ordered = sorted(sources, key=lambda source: (_ORDER.index(source.status), source.role, source.path))
     rows: list[tuple[str, str, str]] = [
-        (each.status, each.role, each.path + (f" ({each.detail})" if each.detail else ""))
-        for each in ordered
-        if each.status != "absent"
+        (source.status, source.role, f"{source.path} ({source.detail})" if source.detail else source.path)
+        for source in ordered
+        if source.status != "absent"
     ]
-    absent = grouped((each.role, each.path) for each in ordered if each.status == "absent")
+    absent = grouped((source.role, source.path) for source in ordered if source.status == "absent")
     rows += (("absent", role, _folded(paths)) for role, paths in absent.items())
-    yield from table(rows, ["status", "kind", "path"])
+    yield row("Root: ", Span(root, "bold"))
+    yield from section("", table(rows, ["status", "kind", "path"]))
 
 
 def _folded(paths: list[str]) -> str:
     """Shortens a list of paths. A name that is looked for in several parent folders appears once."""
     inside = [path for path in paths if not is_outside(path)]
     above = {path for path in paths if is_outside(path) and split(path)[1] in inside}
-    return ", ".join(path for path in paths if path not in above) + (
-        f", and {len(above):,} above the root" if above else ""
-    )
+    shown = ", ".join(path for path in paths if path not in above)
+    return f"{shown}, and {len(above):,} above the root" if above else shown
 
 
 @click.command("sources", short_help="Every ignore file, setting and chat store looked for.")
@@ -53,6 +52,6 @@ def command(assistant: tuple[str, ...], chat_store: str | None, **where: Any) ->
     """
     workspace, _ = opened(names_only=True, **where)
     found = sources(workspace, chosen_assistants([workspace], assistant, chat_store), chat_store)
-    records = (fields_of(each, "path", "status", "detail") | {"kind": each.role} for each in found)
+    records = (fields_of(source, "path", "status", "detail") | {"kind": source.role} for source in found)
     rows = sources_text(workspace.root, found)
     return Response(workspace.root, workspace.notices(), rows, lambda: {"sources": records})

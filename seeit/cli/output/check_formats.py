@@ -13,24 +13,25 @@ from seeit.commands.check.fix import Fix
 from seeit.commands.check.rule import Rule
 from seeit.commands.check.rules import RULES
 from seeit.core import limits
-from seeit.core.model import SEVERITIES, Finding, Severity
+from seeit.core.model import SEVERITIES, Finding
 from seeit.core.text import as_bytes
 
 
 def check_json(results: Sequence[CheckResult]) -> Record:
     """The JSON report. With `check DIR...`, each record names its repository."""
-    return {
-        "fixes": [_fix(fix, checked) for checked in results for fix in checked.fixes],
-        **({"repositories": list(map(_repository, results))} if results[0].name else _coverage(results[0])),
-        "findings": (finding_record(finding) | _whose(each) for each in results for finding in each.findings),
-    }
+    covered = {"repositories": list(map(_repository, results))} if results[0].name else _coverage(results[0])
+    fixes = [_fix(fix, checked) for checked in results for fix in checked.fixes]
+    findings = (
+        finding_record(finding) | _whose(checked) for checked in results for finding in checked.findings
+    )
+    return {"fixes": fixes, **covered, "findings": findings}
 
 
 def _coverage(checked: CheckResult) -> Record:
     return {
         "commit": checked.commit,
         "config": checked.config.file or None,
-        "assistants": [each.name for each in checked.assistants],
+        "assistants": [assistant.name for assistant in checked.assistants],
         **coverage_fields(checked.coverage),
     }
 
@@ -55,16 +56,15 @@ def _fix(fix: Fix, checked: CheckResult) -> Record:
 
 def finding_record(finding: Finding) -> Record:
     return fields_of(finding, "rule", "severity", "file", "line", "message", "remedy") | {
-        "places": [fields_of(each, "file", "line") | {"message": each.detail} for each in finding.places],
-        "add": [fields_of(each, "file", "where", "lines") for each in finding.pastes],
+        "places": [fields_of(place, "file", "line") | {"message": place.detail} for place in finding.places],
+        "add": [fields_of(paste, "file", "where", "lines") for paste in finding.pastes],
     }
 
 
 class Alert(NamedTuple):
     """One place of a finding. `path` is as CI expects it, and `rank` is its position in the finding."""
 
-    rule: str
-    severity: Severity
+    finding: Finding
     path: str
     line: int
     message: str
@@ -72,32 +72,33 @@ class Alert(NamedTuple):
     rank: int
 
 
-def alerts_of(results: Sequence[CheckResult]) -> list[Alert]:
+def _alerts(results: Sequence[CheckResult]) -> list[Alert]:
     """The alerts, worst first. GitHub shows only ten of a level, so each finding gets one turn first."""
     from hashlib import sha256
 
-    alerts, seen = [], Counter[str]()
+    alerts = []
+    seen: Counter[str] = Counter()
     for checked in results:
         for finding in checked.findings:
             for rank, place in enumerate(finding.places):
                 path = checked.from_top(place.file)
-                # Without the line number, so that one that moves is still the same.
+                # The line number is left out, so that a finding keeps its fingerprint when it moves.
                 identity = "\0".join([finding.rule, finding.severity, path, place.subject])
                 fingerprint = sha256(as_bytes(identity + "\0" * seen[identity])).hexdigest()
                 seen[identity] += 1
                 message = f"{finding.consequence}: {place.detail}. {finding.remedy}"
-                alert = Alert(finding.rule, finding.severity, path, place.line, message, fingerprint, rank)
-                alerts.append(alert)
-    return sorted(alerts, key=lambda alert: (SEVERITIES.index(alert.severity), alert.rank))
+                alerts.append(Alert(finding, path, place.line, message, fingerprint=fingerprint, rank=rank))
+    return sorted(alerts, key=lambda alert: (SEVERITIES.index(alert.finding.severity), alert.rank))
 
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
 def as_github(results: Sequence[CheckResult]) -> Iterator[str]:
-    for alert in alerts_of(results):
-        file, title = _property(alert.path), _property(f"seeit {alert.rule}")
-        level = _LEVELS[alert.severity]
+    for alert in _alerts(results):
+        title = _property(f"seeit {alert.finding.rule}")
+        level = _LEVELS[alert.finding.severity]
+        file = _property(alert.path)
         yield f"::{level} file={file},line={alert.line},title={title}::{_data(alert.message)}\n"
 
 
@@ -117,12 +118,12 @@ def as_gitlab(results: Sequence[CheckResult]) -> Iterator[str]:
     issues = [
         {
             "description": printable(alert.message),
-            "check_name": alert.rule,
+            "check_name": alert.finding.rule,
             "fingerprint": alert.fingerprint,
-            "severity": _SEVERITIES[alert.severity],
+            "severity": _SEVERITIES[alert.finding.severity],
             "location": {"path": printable(alert.path), "lines": {"begin": alert.line}},
         }
-        for alert in alerts_of(results)
+        for alert in _alerts(results)
     ]
     yield inert(json.dumps(issues, indent=2)) + "\n"
 
@@ -140,7 +141,7 @@ def sarif_notices(results: Sequence[CheckResult]) -> list[str]:
 
 def as_sarif(results: Sequence[CheckResult]) -> Iterator[str]:
     driver = {"name": "seeit", "version": __version__, "rules": [_rule(rule) for rule in RULES.values()]}
-    worst = alerts_of(results)[: limits.SARIF_RESULTS]
+    worst = _alerts(results)[: limits.SARIF_RESULTS]
     run: Record = {"tool": {"driver": driver}, "results": list(map(_result, worst))}
     if notices := sarif_notices(results):
         notifications = [{"level": "warning", "message": _message(notice)} for notice in notices]
@@ -164,9 +165,9 @@ def _result(alert: Alert) -> Record:
 
     artifact = {"uri": quote(as_bytes(alert.path.lstrip("/")))}
     return {
-        "ruleId": alert.rule,
-        "ruleIndex": list(RULES).index(alert.rule),
-        "level": alert.severity,
+        "ruleId": alert.finding.rule,
+        "ruleIndex": list(RULES).index(alert.finding.rule),
+        "level": alert.finding.severity,
         "message": _message(alert.message),
         "locations": [
             {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": alert.line}}}

@@ -9,7 +9,19 @@ from seeit.assistants.chats.events import Fate
 from seeit.cli.output.json_records import Record, chat_record, fields_of
 from seeit.cli.output.phrases import chat_name, window_share
 from seeit.cli.output.startup import Loads, size_phrase, standing_records, standing_text
-from seeit.cli.output.terminal import BLANK, COLOURS, Cell, Row, Span, paragraph, row, section, table
+from seeit.cli.output.terminal import (
+    BLANK,
+    COLOURS,
+    Cell,
+    Row,
+    Span,
+    coloured,
+    paragraph,
+    row,
+    section,
+    table,
+    titled,
+)
 from seeit.commands.context import ContextWindow, FileArrival, Item, WindowFile, tokens_in_bytes
 from seeit.core.model import ChatInfo
 from seeit.core.records import grouped
@@ -18,12 +30,12 @@ from seeit.presence.wording import WAYS_IN
 
 _MOST_ITEMS = 10
 _KINDS = {
-    "file": "{0}",
-    "instructions": "{0}, sent unasked",
+    "file": "{path}",
+    "instructions": "{path}, sent unasked",
     "command": "the output of a command",
     "search": "the results of a search",
-    "mcp": "an MCP result from {1}",
-    "tool": "the result of {1}",
+    "mcp": "an MCP result from {tool}",
+    "tool": "the result of {tool}",
     "paste": "typed or pasted text",
     "summary": "the summary of earlier turns",
     "model": "the model's own replies and calls",
@@ -32,26 +44,29 @@ _KINDS = {
 _HELD = ("attached", "injected", "read")
 
 
-def context_text(window: ContextWindow, *, is_what_if: bool, switched_to: str | None = None) -> Iterator[Row]:
+def context_text(window: ContextWindow, *, has_next_turn: bool, switched_to: str | None) -> Iterator[Row]:
     """The report on a window. A what-if leaves out the title and bar, which describe the real chat."""
+    is_what_if = has_next_turn or bool(switched_to)
     held = [file for file in window.files if file.presence in _HELD]
     lost = sum(file.presence == "summarized" for file in window.files)
     facts = [counted(window.turns, "turn"), f"{counted(len(held), 'file')} present", f"{lost:,} summarized"]
     chat = None if is_what_if else window.chat
     title = chat_name(chat) if chat else "With the turn that you gave"
     if switched_to:
-        title, facts = f"After a switch to {switched_to} mode", facts[1:]
+        title = f"After a switch to {switched_to} mode"
+        del facts[0]
     elif chat and chat.mode:
         facts.insert(0, f"{chat.mode.capitalize()} mode")
-    yield row(Span(title, "bold"), "  ", prose=", ".join(facts))
+    yield titled(title, ", ".join(facts))
     if chat:
-        yield from ring(chat)
+        yield from _usage_bar(chat)
     if window.chat and window.chat.caveat:
         yield row(prose=f"All of this is an estimate: it is {window.chat.caveat}.")
     if is_what_if:
         yield from _added(window, "That turn adds")
     yield from _largest(window, chat)
-    yield from (BLANK, *_files(window.files, window.summaries))
+    yield BLANK
+    yield from _files(window.files, window.summaries)
     if not window.files:
         yield row("  No file's text has entered it.")
     if any(way in ("terminal", "mcp", "tool") for file in window.files for way in file.ways):
@@ -67,16 +82,16 @@ def new_chat_text(window: ContextWindow, loads: Loads, writer: Assistant) -> Ite
     if len(loads) > 1 and window.added:
         yield from paragraph(f"The rest is for {writer.title}.")
     yield from _added(window, "Its first turn adds")
-    if added := sum(each.bytes for each in window.added):
-        size = sum(item.bytes or 0 for each, load in loads if each.name == writer.name for item in load)
+    if added := _size_of(window.added):
+        size = sum(item.bytes or 0 for taker, load in loads if taker.name == writer.name for item in load)
         yield row(prose=f"With that, the first request has {size_phrase(size + added)}.")
     yield from _mentions(window)
 
 
 def _added(window: ContextWindow, start: str) -> Iterable[Row]:
-    sizes = {each.path: each.bytes for each in window.added}
+    sizes = {item.path: item.bytes for item in window.added}
     rows = [
-        (f"{sizes.get(file.path, 0):>9,}", Span(file.verdict, file.verdict), file.path, _how(file))
+        (f"{sizes.get(file.path, 0):>9,}", coloured(file.verdict), file.path, _how(file))
         for file in window.files
         if file.presence in _HELD
         if file.path in sizes or file.is_new or (file.turn == window.turns and not file.sent)
@@ -87,19 +102,22 @@ def _added(window: ContextWindow, start: str) -> Iterable[Row]:
 def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
     """The largest items. All reads of one file are one row, and so is all that the model wrote."""
     groups = grouped(
-        ((each.kind, each.path) if each.kind in ("file", "model") else number, each)
-        for number, each in enumerate(window.held)
+        ((item.kind, item.path) if item.kind in ("file", "model") else number, item)
+        for number, item in enumerate(window.held)
     )
     ranked = sorted(groups.values(), key=_size_of, reverse=True)
     if not (total := _size_of(window.held)):
         return
     rows: list[list[Cell]] = []
     for group in ranked[:_MOST_ITEMS]:
-        turns = [str(turn) for turn in sorted({each.turn for each in group if each.turn})]
-        rows.append([size := _size_of(group), _percent(size / total), listed(turns, 2), _described(group)])
+        turns = [str(turn) for turn in sorted({item.turn for item in group if item.turn})]
+        size = _size_of(group)
+        rows.append([size, _percent(size / total), listed(turns, 2), _described(group)])
     if rest := ranked[_MOST_ITEMS:]:
-        size, said = sum(map(_size_of, rest)), f"{len(rest):,} smaller items (--format json lists them)"
-        rows.append([size, _percent(size / total), "", said])
+        size = sum(map(_size_of, rest))
+        rows.append(
+            [size, _percent(size / total), "", f"{len(rest):,} smaller items (--format json lists them)"]
+        )
     yield from section("What fills the window:", table(rows, ["bytes", "share", "turn", "what"], "  "))
     said = f"These come to {size_phrase(total)}"
     if chat and chat.tokens_used:
@@ -110,7 +128,7 @@ def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
 
 
 def _size_of(items: list[Item]) -> int:
-    return sum(each.bytes for each in items)
+    return sum(item.bytes for item in items)
 
 
 def _percent(share: float) -> str:
@@ -119,39 +137,45 @@ def _percent(share: float) -> str:
 
 def _described(group: list[Item]) -> str:
     first = group[0]
-    said = _KINDS[first.kind].format(first.path or "several files", first.tool or "a tool")
-    said += f" ({first.path})" if first.path and first.kind in ("command", "search") else ""
-    said += f", read {len(group)} times" if first.kind == "file" and len(group) > 1 else ""
-    is_estimate = first.kind == "file" and any(each.is_estimate for each in group)
-    return f"{said} (its size on the disk)" if is_estimate else said
+    said = _KINDS[first.kind].format(path=first.path or "several files", tool=first.tool or "a tool")
+    if first.path and first.kind in ("command", "search"):
+        said += f" ({first.path})"
+    if first.kind == "file" and len(group) > 1:
+        said += f", read {len(group)} times"
+    if first.kind == "file" and any(item.is_estimate for item in group):
+        said += " (its size on the disk)"
+    return said
 
 
 def _mentions(window: ContextWindow) -> Iterator[Row]:
     if window.to_mention:
-        yield from (BLANK, row("To bring back what was lost or has changed, paste:"))
+        yield BLANK
+        yield row("To bring back what was lost or has changed, paste:")
         yield row(" ".join(map(as_mention, window.to_mention)))
 
 
-def _files(files: list[WindowFile], summaries: list[int]) -> Iterator[Row]:
+def _files(files: list[WindowFile], summaries: list[int]) -> list[Row]:
     """Each file under the turn on which it last came in, with a divider for each summary."""
-    rows: list[tuple[Span | str, ...]] = []
-    pending, marks, turn = sorted(summaries), [], None
+    cells: list[tuple[Span | str, ...]] = []
+    turn = None
     for file in files:
         when = "always" if file.sent == "always" else "unasked"
         if not file.sent:
-            # A summary within a turn comes after what it replaced.
-            reached = (file.turn or 0) - (file.presence == "summarized")
-            while pending and pending[0] <= reached:
-                marks.append(len(rows))
-                pending.pop(0)
-            when, turn = f"turn {file.turn}" if file.turn != turn else "", file.turn
+            when = "" if file.turn == turn else f"turn {file.turn}"
+            turn = file.turn
         word = file.presence if file.presence in ("elsewhere", "unknown") else file.verdict
-        rows.append((when, Span(word, word), file.path, _how(file)))
-    marks += [len(rows)] * len(pending)
-    divider = row("  ", Span("─" * 8 + " summary " + "─" * 8, "summarized"))
-    for index, drawn in enumerate(table(rows, indent="  ")):
-        yield from (*[divider] * marks.count(index), drawn)
-    yield from [divider] * marks.count(len(rows))
+        cells.append((when, coloured(word), file.path, _how(file)))
+    rows = list(table(cells, indent="  "))
+    for summary in sorted(summaries, reverse=True):
+        later = (at for at, file in enumerate(files) if _came_after(file, summary))
+        rows.insert(next(later, len(files)), row("  ", Span("──────── summary ────────", "summarized")))
+    return rows
+
+
+def _came_after(file: WindowFile, summary: int) -> bool:
+    """A summary within a turn comes after the files that it replaced, and before the others."""
+    turn = file.turn or 0
+    return not file.sent and (turn > summary if file.presence == "summarized" else turn >= summary)
 
 
 def _how(file: WindowFile) -> str:
@@ -165,10 +189,11 @@ def _how(file: WindowFile) -> str:
 
 
 def context_json(window: ContextWindow, loads: Loads, *, has_next_turn: bool) -> Record:
-    total, sizes = _size_of(window.held), Counter[tuple[str, int, Fate]]()
-    for each in window.items:
-        sizes[each.path, each.turn, each.fate] += each.bytes
-    unasked = {each.path: each.bytes for each in window.held if each.kind == "instructions"}
+    total = _size_of(window.held)
+    sizes: Counter[tuple[str, int, Fate]] = Counter()
+    for item in window.items:
+        sizes[item.path, item.turn, item.fate] += item.bytes
+    unasked = {item.path: item.bytes for item in window.held if item.kind == "instructions"}
     files = window.by_path
 
     def file_record(arrival: FileArrival) -> Record:
@@ -214,17 +239,19 @@ _CELLS = 50
 _SHADES = "█▒▓"
 
 
-def ring(chat: ChatInfo) -> Iterator[Row]:
+def _usage_bar(chat: ChatInfo) -> Iterator[Row]:
     share = window_share(chat)
     if not (share and chat.token_limit):
         if chat.tokens_used:
             yield row(prose=f"{chat.tokens_used:,} tokens used (window size unknown)")
         return
-    shades, bar, legend = cycle(_SHADES), [], []
+    shades = cycle(_SHADES)
+    bar = []
+    legend = []
     for (name, tokens), colour in zip(chat.categories, cycle(COLOURS)):
         mark = Span(next(shades), colour) if tokens else Span(" ")
         # Any category that holds something gets a cell.
-        cells = min(max(round(tokens / chat.token_limit * _CELLS), bool(tokens)), _CELLS)
+        cells = min(max(round(tokens / chat.token_limit * _CELLS), 1), _CELLS) if tokens else 0
         bar.append(mark._replace(text=mark.text * cells))
         legend.append((mark, f"{tokens:>7,} {name}"))
     bar = bar or [Span("█" * min(round(share * _CELLS), _CELLS), "present")]

@@ -8,9 +8,9 @@ from seeit.changes.access import hides_source
 from seeit.changes.loosenings import with_titles
 from seeit.changes.opened_ways import by_file, opened_sentence
 from seeit.cli.output.json_records import Record, change_record, coverage_fields, fields_of, way_record
-from seeit.cli.output.phrases import but_for_gaps, coverage_sentence, more_in_json, titles_of
+from seeit.cli.output.phrases import but_for_gaps, capitalized, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.startup import change_phrase, growth_phrase, standing_change_record
-from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, paragraph, row, section, table
+from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, labelled, paragraph, row, section, table
 from seeit.commands.diff import DiffResult
 from seeit.core.model import Change
 from seeit.core.records import grouped
@@ -22,10 +22,8 @@ _PAST = {"is": "was", "has": "had"}
 
 
 class _Group(NamedTuple):
-    place: str
-    pattern: str
-    effect: str
     changes: list[Change]
+    effect: str
 
 
 def _urgency(change: Change) -> int:
@@ -61,32 +59,26 @@ def _remark(change: Change) -> str:
 
 def _groups(difference: DiffResult) -> list[_Group]:
     """Groups the changes by line. Assistants for which the same files change share a group."""
-    own = grouped(
-        ((_place(each), each.cause.pattern or "", f"{each.before} -> {each.after}", each.assistant), each)
-        for each in sorted(difference.changes, key=_urgency)
+    by_line = grouped(
+        ((_place(change), change.cause.pattern or "", change.before, change.after, change.assistant), change)
+        for change in sorted(difference.changes, key=_urgency)
     )
-    shared: dict[tuple[object, ...], list[_Group]] = {}
-    for (place, pattern, effect, _), changes in own.items():
-        alike = (changes[0].before == "blocked", changes[0].opens, *(change.path for change in changes))
-        shared.setdefault(alike, []).append(_Group(place, pattern, effect, changes))
+    alike = grouped(
+        ((changes[0].before == "blocked", changes[0].opens, *(change.path for change in changes)), changes)
+        for changes in by_line.values()
+    )
     return [
-        first._replace(effect=_effect([each.changes[0] for each in (first, *others)], difference))
-        for first, *others in shared.values()
+        _Group(lists[0], _effect([changes[0] for changes in lists], difference)) for lists in alike.values()
     ]
 
 
 def _effect(changes: list[Change], difference: DiffResult) -> str:
     """Says how access changes and for whom, given one change of each assistant."""
-    before, after = (
-        joined(dict.fromkeys(getattr(each, side) for each in changes), "or") for side in ("before", "after")
-    )
-    whom = _for_whom(dict.fromkeys(each.assistant for each in changes), difference)
-    return f"{before} -> {after}{whom}{_other_lines(changes)}"
-
-
-def _other_lines(changes: list[Change]) -> str:
-    others = list(dict.fromkeys(each.cause.source or each.cause.stage for each in changes))[1:]
-    return f" (also {listed(others, 4)})" if others else ""
+    before = joined(dict.fromkeys(change.before for change in changes), "or")
+    after = joined(dict.fromkeys(change.after for change in changes), "or")
+    whom = _for_whom(dict.fromkeys(change.assistant for change in changes), difference)
+    _, *others = dict.fromkeys(change.cause.source or change.cause.stage for change in changes)
+    return f"{before} -> {after}{whom}" + (f" (also {listed(others, 4)})" if others else "")
 
 
 def _for_whom(names: Iterable[str], difference: DiffResult) -> str:
@@ -98,19 +90,18 @@ def _headline(difference: DiffResult) -> str:
     if not changes:
         whom = titles_of(difference.assistants)
         if others := _other_news(difference):
-            said = joined(others)
-            return (
-                f"{said[0].upper()}{said[1:]}. No file that git already sees changes its access for {whom}."
-            )
+            said = capitalized(joined(others))
+            return f"{said}. No file that git already sees changes its access for {whom}."
         start = "The ignore rules change, but" if difference.has_new_lines else "Nothing changes:"
-        start = "Outside the submodules," if difference.touched_submodules else start
+        if difference.touched_submodules:
+            start = "Outside the submodules,"
         but = but_for_gaps(difference.coverage)
         return f"{start} every file that git sees keeps its access for {whom}{but}."
-    whom = titles_of(map(assistant_named, dict.fromkeys(each.assistant for each in changes)))
+    whom = titles_of(map(assistant_named, dict.fromkeys(change.assistant for change in changes)))
     parts = [f"Access changes for {counted(len({change.path for change in changes}), 'file')} ({whom})"]
     if secrets := len({change.path for change in changes if change.opens_a_secret}):
         parts.append(f"{counted(secrets, 'secret')} can now be read or found")
-    if opened := len({each.path for each in changes if each.before == "blocked" and not each.secret}):
+    if opened := len({change.path for change in changes if change.before == "blocked" and not change.secret}):
         parts.append(f"{counted(opened, 'other file' if secrets else 'file')} no longer blocked")
     if source := len({change.path for change in changes if hides_source(change)}):
         parts.append(f"{counted(source, 'source file')} newly excluded")
@@ -123,8 +114,8 @@ def _other_news(difference: DiffResult) -> list[str]:
         (difference.loosenings, "a setting gives an assistant more reach"),
         (difference.opened_ways, "a way round a block opens"),
         (difference.unseen, "git-ignored files lose their block"),
-        (any(each.sent for each in difference.new_secrets), "a secret is sent unasked"),
-        (any(not each.sent for each in difference.new_secrets), "a new secret is not blocked"),
+        (any(secret.sent for secret in difference.new_secrets), "a secret is sent unasked"),
+        (any(not secret.sent for secret in difference.new_secrets), "a new secret is not blocked"),
         (difference.policy, "the policy is weakened"),
         (difference.standing, "what is sent with every request changes"),
         (difference.instructions, "rule files apply differently"),
@@ -132,41 +123,48 @@ def _other_news(difference: DiffResult) -> list[str]:
     return [phrase for items, phrase in news if items]
 
 
-def _alarms(difference: DiffResult) -> Iterator[tuple[str, str]]:
-    """A label and a sentence for each thing that the list of changed files does not show."""
+def _alarms(difference: DiffResult) -> Iterator[Row]:
+    """A row for each thing that the list of changed files does not show."""
     for guard in dict.fromkeys(guard for _, guard in difference.lost):
-        yield "Lost protection", f"{guard.loss}."
-    yield from _loosenings(difference)
+        yield labelled("Lost protection", f"{guard.loss}.")
+    yield from _capped(list(_loosenings(difference)))
     for path, names, ways in by_file(difference.opened_ways):
-        yield "Way round a block", f"{opened_sentence(path, ways)}{_for_whom(names, difference)}."
-    whom: dict[tuple[str, str], list[str]] = {}
-    unseen = grouped(((each.path, each.before == "blocked"), each) for each in difference.unseen)
-    for (path, _), changes in unseen.items():
-        line, effect = f"{_place(changes[0])} `{changes[0].cause.pattern}`", _effect(changes, difference)
-        said = f"{line}: a local {path} would go from {effect.replace(' -> ', ' to ')}."
-        yield "Secret" if changes[0].secret else "Git-ignored", said
+        yield labelled("Way round a block", f"{opened_sentence(path, ways)}{_for_whom(names, difference)}.")
+    unseen = grouped(((change.path, change.before == "blocked"), change) for change in difference.unseen)
+    for changes in unseen.values():
+        first = changes[0]
+        effect = _effect(changes, difference).replace(" -> ", " to ")
+        said = f"{_place(first)} `{first.cause.pattern}`: a local {first.path} would go from {effect}."
+        yield labelled("Secret" if first.secret else "Git-ignored", said)
+    yield from _capped(list(_secrets_and_rules(difference)))
+    for weakening in difference.policy:
+        yield labelled("Policy", f"{weakening.file}: {weakening.message}.")
+    if touched := listed(difference.touched_submodules, _MOST_FILES):
+        yield labelled("Left out", f"{touched}: run `seeit diff` inside a submodule for its files.")
+
+
+def _capped(rows: list[Row]) -> Iterator[Row]:
+    yield from rows[:_MOST_GROUPS]
+    if len(rows) > _MOST_GROUPS:
+        yield labelled("More", f"{len(rows) - _MOST_GROUPS:,} like these (--format json lists them).")
+
+
+def _secrets_and_rules(difference: DiffResult) -> Iterator[Row]:
+    news = []
     for path, name, access, secret, sent in difference.new_secrets:
         label, how = ("Sent unasked", sent) if sent else ("New secret", f"is {access}")
-        whom.setdefault((label, f"{path} {why_secret(secret)}, and {how}"), []).append(name)
+        news.append(((label, f"{path} {why_secret(secret)}, and {how}"), name))
     for path, name, before, after in difference.instructions:
         said = f"{path} {after or 'is not loaded'} ({_in_the_past(before or 'is not loaded')})"
-        whom.setdefault(("Rule", said), []).append(name)
-    for (label, said), names in list(whom.items())[:_MOST_GROUPS]:
-        yield label, f"{said}{_for_whom(names, difference)}."
-    if len(whom) > _MOST_GROUPS:
-        yield "More", f"{len(whom) - _MOST_GROUPS:,} like these (--format json lists them)."
-    yield from (("Policy", f"{each.file}: {each.message}.") for each in difference.policy)
-    if touched := listed(difference.touched_submodules, _MOST_FILES):
-        yield "Left out", f"{touched}: run `seeit diff` inside a submodule for its files."
+        news.append((("Rule", said), name))
+    for (label, said), names in grouped(news).items():
+        yield labelled(label, f"{said}{_for_whom(names, difference)}.")
 
 
-def _loosenings(difference: DiffResult) -> Iterator[tuple[str, str]]:
-    found = with_titles(difference.loosenings)
-    for loosening, whom in found[:_MOST_GROUPS]:
+def _loosenings(difference: DiffResult) -> Iterator[Row]:
+    for loosening, whom in with_titles(difference.loosenings):
         label = "More reach" if loosening.is_wide else "A little more reach"
-        yield label, f"{location(loosening.file, loosening.line)}: {loosening.message} ({whom})."
-    if len(found) > _MOST_GROUPS:
-        yield "More", f"{len(found) - _MOST_GROUPS:,} like these (--format json lists them)."
+        yield labelled(label, f"{location(loosening.file, loosening.line)}: {loosening.message} ({whom}).")
 
 
 def _in_the_past(message: str) -> str:
@@ -174,45 +172,47 @@ def _in_the_past(message: str) -> str:
     return f"before, it {_PAST.get(verb, verb)} {rest}"
 
 
-def _standing(difference: DiffResult) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-    by_name = grouped((each.assistant, each) for each in difference.standing)
-    alike = grouped((tuple(map(change_phrase, own)), name) for name, own in by_name.items())
+def _standing(difference: DiffResult) -> Iterator[Row]:
+    by_name = grouped((change.assistant, change) for change in difference.standing)
+    alike = grouped((tuple(map(change_phrase, changes)), name) for name, changes in by_name.items())
     for phrases, names in alike.items():
-        whom = f"{titles_of(map(assistant_named, names))} send{'s' * (len(names) == 1)}"
+        whom = f"{titles_of(map(assistant_named, names))} {'sends' if len(names) == 1 else 'send'}"
         heading = f"What {whom} with every request {growth_phrase(by_name[names[0]])}"
         if len(phrases) > _MOST_FILES:
             heading += f" (the largest {_MOST_FILES} of {len(phrases):,} changes)"
-        yield f"{heading}:", list(phrases[:_MOST_FILES])
+        yield from section(f"{heading}:", table(phrases[:_MOST_FILES], indent="    "))
 
 
 def diff_rows(difference: DiffResult) -> Iterator[Row]:
-    yield from (Row(prose="seeit diff", kind="title"), row(prose=_headline(difference)))
-    yield from section(
-        "", (row(Span(f"{label}: ", "warning"), prose=said) for label, said in _alarms(difference))
-    )
-    for heading, items in _standing(difference):
-        yield from section(heading, table(items, indent="    "))
+    yield Row(prose="seeit diff", kind="title")
+    yield row(prose=_headline(difference))
+    yield from section("", _alarms(difference))
+    yield from _standing(difference)
     groups = _groups(difference)
-    for place, pattern, effect, changes in groups[:_MOST_GROUPS]:
-        said = f"{effect}, {counted(len(changes), 'file')}"
-        yield from (BLANK, row(place, "  ", Span(pattern, "bold"), "  ", prose=said))
+    for changes, effect in groups[:_MOST_GROUPS]:
+        pattern = Span(changes[0].cause.pattern or "", "bold")
+        yield BLANK
+        yield row(_place(changes[0]), "  ", pattern, "  ", prose=f"{effect}, {counted(len(changes), 'file')}")
         for change in changes[:_MOST_FILES]:
-            style = "error" if change.opens_a_secret else "warning"
-            yield item(change.path, "  ", Span(_remark(change), style))
+            yield item(
+                change.path, "  ", Span(_remark(change), "error" if change.opens_a_secret else "warning")
+            )
         yield from more_in_json(len(changes) - _MOST_FILES, "    ")
     yield from more_in_json(len(groups) - _MOST_GROUPS, "")
     others = " Other repositories inside this one were not compared." if difference.left_out else ""
-    yield from (*paragraph(coverage_sentence(difference.coverage) + others), *asides(difference.notices))
+    yield from paragraph(coverage_sentence(difference.coverage) + others)
+    yield from asides(difference.notices)
 
 
 def diff_json(difference: DiffResult) -> Record:
     return {
         "base": difference.base,
         "head": difference.head,
-        "assistants": [each.name for each in difference.assistants],
+        "assistants": [assistant.name for assistant in difference.assistants],
         **coverage_fields(difference.coverage),
         "lost_protections": [
-            fields_of(each, "name", "file", "setting") | {"assistant": name} for name, each in difference.lost
+            fields_of(guard, "name", "file", "setting") | {"assistant": name}
+            for name, guard in difference.lost
         ],
         "loosenings": [
             fields_of(loosening, "assistant", "file", "line", "setting", "message")
@@ -223,13 +223,13 @@ def diff_json(difference: DiffResult) -> Record:
         ],
         "secret_names": list(map(change_record, difference.unseen)),
         "new_secrets": [
-            fields_of(each, "path", "assistant", "access") | {"sent": bool(each.sent)}
-            for each in difference.new_secrets
+            fields_of(secret, "path", "assistant", "access") | {"sent": bool(secret.sent)}
+            for secret in difference.new_secrets
         ],
-        "policy": [fields_of(each, "file", "key", "entry", "message") for each in difference.policy],
+        "policy": [fields_of(change, "file", "key", "entry", "message") for change in difference.policy],
         "submodules": difference.left_out,
         "instructions": [
-            fields_of(each, "path", "assistant", "before", "after") for each in difference.instructions
+            fields_of(change, "path", "assistant", "before", "after") for change in difference.instructions
         ],
         "standing": list(map(standing_change_record, difference.standing)),
         "changes": map(change_record, sorted(difference.changes, key=_urgency)),

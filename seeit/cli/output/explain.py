@@ -4,17 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from seeit.assistants import assistant_named, assistants_named
+from seeit.cli.output import phrases
 from seeit.cli.output.explain_presence import CHAT_STAGES, presence_rows
-from seeit.cli.output.phrases import (
-    capitalized,
-    counts_phrase,
-    exposure,
-    more_in_json,
-    still_open_phrase,
-    titles_of,
-    verdict_phrase,
-    ways_round_the_block,
-)
 from seeit.cli.output.terminal import (
     BLANK,
     Cell,
@@ -55,7 +46,7 @@ def _long_form(answers: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator
     if len(first.candidates or ()) > 1 and not first.secret:
         yield from _several_candidates(answers)
         return
-    ordered = sorted(answers, key=exposure)
+    ordered = sorted(answers, key=phrases.exposure)
     groups = list(grouped((_verdict_line(answer, "anyone"), answer) for answer in ordered).values())
     if len(groups) == 1:
         yield _verdict_line(ordered[0], _titles(answers))
@@ -74,7 +65,7 @@ def _long_form(answers: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator
 
 
 def _titles(answers: Iterable[Answer]) -> str:
-    return titles_of(assistants_named(*(answer.assistant for answer in answers)))
+    return phrases.titles_of(assistants_named(*(answer.assistant for answer in answers)))
 
 
 def _headline(heading: str, word: Span, sentence: str) -> Row:
@@ -83,7 +74,7 @@ def _headline(heading: str, word: Span, sentence: str) -> Row:
 
 def _difference_line(groups: list[list[Answer]]) -> Row:
     first = groups[0][0]
-    said = "; ".join(f"{verdict_phrase(group[0])} for {_titles(group)}" for group in groups)
+    said = "; ".join(f"{phrases.verdict_phrase(group[0])} for {_titles(group)}" for group in groups)
     if not first.exists and first.verdict == first.access:
         return _headline(first.path, _NO_SUCH_FILE, f"If it existed, the assistants would differ: {said}.")
     return _headline(
@@ -110,7 +101,7 @@ def _details(group: list[Answer], chats: Mapping[str, ChatInfo]) -> Iterator[Row
 def _parts(answer: Answer, chat: ChatInfo | None) -> list[list[Row]]:
     is_real = not _is_mistyped(answer)
     return [
-        [row("  ", prose=f"Beneath it: {counts_phrase(answer.counts)}.")] if answer.counts else [],
+        [row("  ", prose=f"Beneath it: {phrases.counts_phrase(answer.counts)}.")] if answer.counts else [],
         _rules(answer),
         presence_rows(answer, chat),
         [row("  ", prose=f"It brings {listed(answer.brings, 8)}.")] if answer.brings and is_real else [],
@@ -136,7 +127,7 @@ def _several_candidates(answers: list[Answer]) -> Iterator[Row]:
         for path in paths[:_MOST_CANDIDATES]
     ]
     yield from section("", merged_columns(rows, [answer.assistant for answer in answers], "  "))
-    yield from more_in_json(len(paths) - len(rows), "  ")
+    yield from phrases.more_in_json(len(paths) - len(rows), "  ")
 
 
 def _rules(answer: Answer) -> list[Row]:
@@ -177,7 +168,7 @@ def _candidates(candidates: tuple[Candidate, ...]) -> list[Row]:
     if not candidates:
         return []
     rows = [(coloured(file.access), file.path) for file in candidates[:_MOST_CANDIDATES]]
-    more = more_in_json(len(candidates) - len(rows), "    ")
+    more = phrases.more_in_json(len(candidates) - len(rows), "    ")
     return [BLANK, row("  These paths end that way:"), *table(rows, indent="    "), *more]
 
 
@@ -198,7 +189,7 @@ def _verdict_line(answer: Answer, who: str, heading: str = "") -> Row:
     elif not answer.exists:
         marks.append("no such file")
     word = answer.verdict.upper() + (f" ({', '.join(marks)})" if marks else "")
-    return _headline(heading, Span(word, answer.verdict), capitalized(sentence))
+    return _headline(heading, Span(word, answer.verdict), phrases.capitalized(sentence))
 
 
 def _verdict_sentence(answer: Answer, who: str) -> str:
@@ -219,8 +210,8 @@ def _verdict_sentence(answer: Answer, who: str) -> str:
 
 
 def _blocked_sentence(answer: Answer, who: str) -> str:
-    if ways := ways_round_the_block(answer):
-        return f"{who} will not read it, but its text {still_open_phrase(ways)}."
+    if ways := phrases.ways_round_the_block(answer):
+        return f"{who} will not read it, but its text {phrases.still_open_phrase(ways)}."
     if answer.secret and not answer.open_ways:
         return f"{who} cannot read, search or attach it, and no command can print it."
     return f"{who} cannot read, search or attach it."

@@ -4,14 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named, assistants_named
-from seeit.cli.output.phrases import (
-    chat_phrase,
-    counts_phrase,
-    exposure,
-    shared_disputes,
-    titles_of,
-    verdict_phrase,
-)
+from seeit.cli.output import phrases
 from seeit.cli.output.terminal import BLANK, Row, Span, merged_columns, paragraph, row, table
 from seeit.core.model import Answer, Dispute, Report
 from seeit.core.words import counted, listed
@@ -44,9 +37,11 @@ def answers_table(report: Report) -> Iterator[Row]:
     else:
         yield from table([_agreed_row(answers) for answers in by_path], _HEADERS)
         if len(names) > 1:
-            yield from paragraph(f"The verdicts are the same for {titles_of(assistants_named(*names))}.")
+            yield from paragraph(
+                f"The verdicts are the same for {phrases.titles_of(assistants_named(*names))}."
+            )
     disputes = (dispute for answers in by_path for dispute in _disputes(answers))
-    yield from shared_disputes(Counter(disputes), "* ")
+    yield from phrases.shared_disputes(Counter(disputes), "* ")
     if leaked := dict.fromkeys(answer.path for answer in files if answer.verdict == "leaked"):
         message = f"the text of {listed(list(leaked))} gets past its block. Add -v for how."
         yield from paragraph(message, "Leaked", "error")
@@ -56,7 +51,7 @@ def answers_table(report: Report) -> Iterator[Row]:
         message = f"{counted(len(exposed), 'secret file')} can be read by name: {listed(list(exposed))}."
         yield from paragraph(f"{message} Add -v for the fix.", "Not blocked")
     for name, chat in report.chats.items():
-        yield from paragraph(chat_phrase(chat), f"Chat for {name}" if len(names) > 1 else "Chat", "")
+        yield from paragraph(phrases.chat_phrase(chat), f"Chat for {name}" if len(names) > 1 else "Chat", "")
 
 
 def _disputes(answers: _OfAPath) -> dict[Dispute, None]:
@@ -65,7 +60,9 @@ def _disputes(answers: _OfAPath) -> dict[Dispute, None]:
 
 def _side_by_side(by_path: list[_OfAPath], differing: list[_OfAPath], names: list[str]) -> Iterator[Row]:
     """A column for each assistant, with the one that can see the most first."""
-    order = sorted(range(len(names)), key=lambda at: sorted(exposure(answers[at]) for answers in differing))
+    order = sorted(
+        range(len(names)), key=lambda at: sorted(phrases.exposure(answers[at]) for answers in differing)
+    )
     most = assistant_named(names[order[0]]).title
     yield row(prose=f"The assistants differ on {counted(len(differing), 'file')}. {most} can see the most.")
     yield BLANK
@@ -84,7 +81,9 @@ def _agreed_row(answers: _OfAPath) -> tuple[str, Span, str]:
 
 def _verdict_words(answer: Answer) -> str:
     return (
-        "would be findable" if not answer.exists and answer.verdict == "findable" else verdict_phrase(answer)
+        "would be findable"
+        if not answer.exists and answer.verdict == "findable"
+        else phrases.verdict_phrase(answer)
     )
 
 
@@ -113,5 +112,5 @@ def _why(answer: Answer) -> str:
         way_in = next(reason for reason in answer.reasons if reason.stage in ("history", "instructions"))
         why += f"; {way_in.message}"
     if answer.counts is not None:
-        why += f"; beneath it {counts_phrase(answer.counts)}"
+        why += f"; beneath it {phrases.counts_phrase(answer.counts)}"
     return f"{why} {_absence(answer)}".rstrip()

@@ -7,7 +7,18 @@ from collections.abc import Callable, Iterator, Sequence
 from seeit.assistants import NAMES
 from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import chat_name, more_in_json
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, item, paragraph, row, section, table
+from seeit.cli.output.terminal import (
+    Cell,
+    Row,
+    Span,
+    coloured,
+    item,
+    labelled,
+    paragraph,
+    row,
+    section,
+    table,
+)
 from seeit.commands.leaks.records import BLIND_SPOTS, Leak, LeakedKey, Leaks, Place, Sending
 from seeit.core.records import grouped
 from seeit.core.words import counted, joined, line_list, listed, location
@@ -32,7 +43,8 @@ def leaks_text(leaks: Leaks, for_people: Callable[[str], str]) -> Iterator[Row]:
     asked_for = [leak for leak in leaks.unproven if leak.via != "store"]
     for project in dict.fromkeys(leak.project for leak in (*leaks.found, *asked_for)):
         if leaks.projects is not None:
-            yield from (BLANK, row(Span(project or "An unknown project", "bold"), _if_deleted(project)))
+            remark = " (deleted)" if project and not os.path.isdir(project) else ""
+            yield from section("", [row(Span(project or "An unknown project", "bold"), remark)])
         yield from section("Files whose text is in a chat:", _files_table(leaks.found, project))
         title = "The model asked for these blocked files, and the chat does not record whether it got them:"
         yield from section(title, _files_table(asked_for, project))
@@ -42,28 +54,20 @@ def leaks_text(leaks: Leaks, for_people: Callable[[str], str]) -> Iterator[Row]:
     yield from section(title, _stored_files(waiting, for_people))
     title = "These files hold keys that were stored, and not sent to a model:"
     yield from section(title, _stored_files(leaks.stored_keys, for_people))
-    yield from (BLANK, *_coverage(leaks))
-    yield from _next_step(leaks)
+    yield from section("", (labelled(label, said, "dim") for label, said in _coverage(leaks)))
+    if step := _next_step(waiting, leaks.found):
+        yield from paragraph(step)
 
 
-def _next_step(leaks: Leaks) -> Iterator[Row]:
-    if waiting := [*leaks.keys, *leaks.unproven_keys]:
-        name = waiting[0].key.name
-        is_its_own = (
-            name.isidentifier() and [key.key.name.lower() for key in waiting].count(name.lower()) == 1
-        )
-        example = name if is_its_own else waiting[0].fingerprint
-        yield from paragraph(
-            f"Rotate each key. Then record it by name or fingerprint: `seeit leaks --handled {example}`."
-        )
-    elif leaks.found:
-        yield from paragraph(
-            "Rotate any secret that these files held. Then record that with `seeit leaks --handled FILE`."
-        )
-
-
-def _if_deleted(project: str | None) -> str:
-    return " (deleted)" if project and not os.path.isdir(project) else ""
+def _next_step(keys: Sequence[LeakedKey], files: Sequence[Leak]) -> str:
+    if keys:
+        name = keys[0].key.name
+        is_unique = [key.key.name.lower() for key in keys].count(name.lower()) == 1
+        example = name if name.isidentifier() and is_unique else keys[0].fingerprint
+        return f"Rotate each key. Then record it by name or fingerprint: `seeit leaks --handled {example}`."
+    if files:
+        return "Rotate any secret that these files held. Then record that with `seeit leaks --handled FILE`."
+    return ""
 
 
 def _providers(keys: Sequence[LeakedKey]) -> Iterator[Row]:
@@ -79,26 +83,23 @@ def _stored_files(keys: Sequence[LeakedKey], for_people: Callable[[str], str]) -
     yield from more_in_json(len(by_file) - _MOST_STORED_FILES, "  ")
 
 
-def _coverage(leaks: Leaks) -> Iterator[Row]:
-    chats = ", ".join(f"{name} {number:,}" for name, number in leaks.chats_read.items())
-    others = (
-        f" Other files of the stores, searched as text: {leaks.other_files:,}." if leaks.other_files else ""
-    )
+def _coverage(leaks: Leaks) -> Iterator[tuple[str, str]]:
+    """What the search covered and what it did not, as labels and sentences."""
+    said = ", ".join(f"{name} {number:,}" for name, number in leaks.chats_read.items()) + "."
+    if leaks.other_files:
+        said += f" Other files of the stores, searched as text: {leaks.other_files:,}."
     method = "their text and by name" if leaks.by_contents else "name only, as --names-only asks"
-    yield row(Span("Chats read: ", "dim"), prose=f"{chats}.{others} Files were looked for by {method}.")
+    yield "Chats read", f"{said} Files were looked for by {method}."
     if leaks.handled_keys:
-        names = list(map(_handled_key, leaks.handled_keys))
-        yield row(Span("Marked as handled: ", "dim"), prose=f"{listed(names, 5)}.")
+        yield "Marked as handled", f"{listed(list(map(_handled_key, leaks.handled_keys)), 5)}."
     if leaks.chats_left_out:
         said = f"{counted(leaks.chats_left_out, 'chat')} from deleted folders, which may hold other keys."
-        yield row(Span("Left out: ", "dim"), prose=f"{said} `seeit leaks --all-projects` searches all chats.")
+        yield "Left out", f"{said} `seeit leaks --all-projects` searches all chats."
     if leaks.not_searched:
-        yield row(Span("Not searched in full: ", "dim"), prose=f"{listed(leaks.not_searched, 5)}.")
+        yield "Not searched in full", f"{listed(leaks.not_searched, 5)}."
     if files := [path for path in leaks.not_compared if path not in leaks.not_searched]:
-        yield row(
-            Span("By name only: ", "dim"), prose=f"{listed(files)} (too large, too many, or not readable)."
-        )
-    yield row(Span("seeit cannot see: ", "dim"), prose=f"{'; '.join(BLIND_SPOTS)}.")
+        yield "By name only", f"{listed(files)} (too large, too many, or not readable)."
+    yield "seeit cannot see", f"{'; '.join(BLIND_SPOTS)}."
 
 
 def _handled_key(key: LeakedKey) -> str:
@@ -108,8 +109,24 @@ def _handled_key(key: LeakedKey) -> str:
 
 
 def leaks_headline(leaks: Leaks) -> Row:
+    gaps = _gaps(leaks)
+    if not (gaps or leaks.keys or any(leaks.chats_read.values())):
+        if too_old := leaks.chats_too_old:
+            return row(prose=f"No chat was searched. --after leaves out {counted(too_old, 'chat')}.")
+        return row(prose="No chat of this workspace was found: `seeit sources` shows where seeit looked.")
     chats = f"in the {counted(sum(leaks.chats_read.values()), 'chat')} read"
-    chats += "" if leaks.projects is None else f" from {counted(leaks.projects, 'project')}"
+    if leaks.projects is not None:
+        chats += f" from {counted(leaks.projects, 'project')}"
+    ending = f"{chats}, but {joined(gaps)}." if gaps else f"{chats}."
+    if leaks.has_leaks:
+        return row(Span(_summary(leaks), "leaked"), ", ", prose=ending.replace(", but", ";"))
+    if leaks.handled_keys or leaks.handled_leaks:
+        handled = counted(len(leaks.handled_keys), "key") if leaks.handled_keys else "the files"
+        return row(prose=f"Apart from {handled} that you marked as handled, no leak was found {ending}")
+    return row(prose=f"No leak was found {ending}")
+
+
+def _gaps(leaks: Leaks) -> list[str]:
     gaps = []
     if leaks.chats_unreadable:
         gaps.append(f"{leaks.chats_unreadable:,} could not be read at all")
@@ -123,27 +140,18 @@ def leaks_headline(leaks: Leaks) -> Row:
         gaps.append("--names-only turns off the search for keys")
     elif leaks.not_searched and not gaps:
         gaps.append(f"{listed(leaks.not_searched)} could not be searched in full")
-    ending = f"{chats}, but {joined(gaps)}." if gaps else f"{chats}."
-    if not (gaps or leaks.keys or any(leaks.chats_read.values())):
-        if leaks.chats_too_old:
-            return row(
-                prose=f"No chat was searched. --after leaves out {counted(leaks.chats_too_old, 'chat')}."
-            )
-        return row(prose="No chat of this workspace was found: `seeit sources` shows where seeit looked.")
-    if (leaks.handled_keys or leaks.handled_leaks) and not leaks.has_leaks:
-        handled = counted(len(leaks.handled_keys), "key") if leaks.handled_keys else "the files"
-        return row(prose=f"Apart from {handled} that you marked as handled, no leak was found {ending}")
-    if not leaks.has_leaks:
-        return row(prose=f"No leak was found {ending}")
+    return gaps
+
+
+def _summary(leaks: Leaks) -> str:
     certain = {(leak.project, leak.path) for leak in leaks.found if leak.certainty == "certain"}
     possible = {(leak.project, leak.path) for leak in leaks.found} - certain
-    counts = (
+    parts = [
         (leaks.keys, "key", "to rotate"),
         (certain, "file", "leaked"),
         (possible, "file", "possibly leaked"),
-    )
-    summary = ", ".join(f"{counted(len(found), noun)} {what}" for found, noun, what in counts if found)
-    return row(Span(summary, "leaked"), ", ", prose=ending.replace(", but", ";"))
+    ]
+    return ", ".join(f"{counted(len(items), noun)} {what}" for items, noun, what in parts if items)
 
 
 def _keys_table(keys: Sequence[LeakedKey], place_name: Callable[[Place], str]) -> Iterator[Row]:
@@ -170,15 +178,15 @@ def _keys_table(keys: Sequence[LeakedKey], place_name: Callable[[Place], str]) -
 def _files_table(leaks: Sequence[Leak], project: str | None) -> Iterator[Row]:
     rows: list[list[Cell]] = [
         [
-            each.path + (f" ({line_list(each.lines)})" if each.lines else ""),
-            Span(each.access, each.access),
-            each.assistant,
-            chat_name(each.chat, short=True),
-            each.turn,
-            way_in(each.via, each.tool) + _DOUBTS[each.certainty],
+            leak.path + (f" ({line_list(leak.lines)})" if leak.lines else ""),
+            coloured(leak.access),
+            leak.assistant,
+            chat_name(leak.chat, short=True),
+            leak.turn,
+            way_in(leak.via, leak.tool) + _DOUBTS[leak.certainty],
         ]
-        for each in leaks
-        if each.project == project
+        for leak in leaks
+        if leak.project == project
     ]
     return table(rows, ["file", "access", "assistant", "chat", "turn", "way in"], "  ")
 
@@ -212,10 +220,10 @@ def _sending_record(sending: Sending) -> Record:
 
 def leaks_json(leaks: Leaks) -> Record:
     return {
-        **{
-            name: list(map(_key_record, getattr(leaks, name)))
-            for name in ("keys", "unproven_keys", "handled_keys", "stored_keys")
-        },
+        "keys": list(map(_key_record, leaks.keys)),
+        "unproven_keys": list(map(_key_record, leaks.unproven_keys)),
+        "handled_keys": list(map(_key_record, leaks.handled_keys)),
+        "stored_keys": list(map(_key_record, leaks.stored_keys)),
         "chats_read": sum(leaks.chats_read.values()),
         "chats_by_assistant": leaks.chats_read,
         "chats_incomplete": leaks.chats_incomplete + leaks.chats_unreadable,
@@ -226,11 +234,11 @@ def leaks_json(leaks: Leaks) -> Record:
         "not_compared": leaks.not_compared,
         "not_searched": leaks.not_searched,
         "cannot_see": BLIND_SPOTS,
-        "unproven": [leak_record(leak) for leak in leaks.unproven],
-        "leaks": [leak_record(leak) for leak in leaks.found],
+        "unproven": [_leak_record(leak) for leak in leaks.unproven],
+        "leaks": [_leak_record(leak) for leak in leaks.found],
     }
 
 
-def leak_record(leak: Leak) -> Record:
+def _leak_record(leak: Leak) -> Record:
     record = fields_of(leak, "path", "project", "assistant", "turn", "via", "access", "certainty")
     return record | {"lines": leak.lines or None, "chat": leak.chat.id, "chat_name": leak.chat.name}

@@ -8,24 +8,24 @@ from seeit.cli.output.terminal import BLANK, Row, Span, inert_in_logs, printable
 from seeit.core.model import SEVERITIES
 
 
-def code(text: str) -> str:
+def _code(text: str) -> str:
     """A code span, inside which nothing is markup, a link or a mention."""
     text = inert_in_logs(printable(text))
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text or text != text.strip() else f"{fence}{text}{fence}"
 
 
-def prose(text: str) -> str:
+def _prose(text: str) -> str:
     """A message, whose backticks mark code. The rest is escaped where it could be markup or a mention."""
     pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", text)
-    return "".join(code(piece) if index % 2 else _escaped(piece) for index, piece in enumerate(pieces))
+    return "".join(_code(piece) if index % 2 else _escaped(piece) for index, piece in enumerate(pieces))
 
 
 def _escaped(text: str) -> str:
     return re.sub(r"[&<>@#|~\\`*_\[\]!$]|:(?=\S)", lambda match: f"&#{ord(match[0])};", printable(text))
 
 
-def block(lines: Iterable[str]) -> str:
+def _block(lines: Iterable[str]) -> str:
     """A fenced block, with a fence that is longer than any in its lines."""
     text = "".join(inert_in_logs(printable(line.expandtabs(4))) + "\n" for line in lines)
     fence = "`" * (max([2, *map(len, re.findall("`+", text))]) + 1)
@@ -34,32 +34,35 @@ def block(lines: Iterable[str]) -> str:
 
 def as_markdown(rows: Iterable[Row]) -> Iterator[str]:
     """A terminal's rows as Markdown. Names become code spans, and messages become prose."""
-    for kind, group in groupby(rows, key=lambda each: each.kind):
-        own = [each for each in group if each != BLANK]
+    for kind, group in groupby(rows, key=lambda row: row.kind):
+        run = [row for row in group if row != BLANK]
         if kind == "code":
-            yield "\n" + block(text for each in own for text, _ in _spans(each))
+            yield "\n" + _block(span.text for row in run for span in _spans(row))
         elif kind == "cells":
-            header, *body = (
-                [*(prose(text.strip()) for text, _ in _spans(each)), prose(each.prose)] for each in own
-            )
-            header = list(filter(None, header))
-            yield "\n" + "".join(
-                f"| {' | '.join(each[: len(header)])} |\n" for each in (header, ["---"] * len(header), *body)
-            )
+            yield "\n" + _table(run)
         elif kind in ("item", "aside"):
-            yield "\n" + "".join(f"- {_inline(each)}\n" for each in own)
+            yield "\n" + "".join(f"- {_inline(row)}\n" for row in run)
         else:
-            yield from (f"\n{'### ' if kind == 'title' else ''}{_inline(each)}\n" for each in own)
+            yield from (f"\n{'### ' if kind == 'title' else ''}{_inline(row)}\n" for row in run)
+
+
+def _table(rows: list[Row]) -> str:
+    header, *body = (
+        [*(_prose(span.text.strip()) for span in _spans(row)), _prose(row.prose)] for row in rows
+    )
+    header = [cell for cell in header if cell]
+    lines = [header, ["---"] * len(header), *body]
+    return "".join(f"| {' | '.join(cells[: len(header)])} |\n" for cells in lines)
 
 
 def _spans(row: Row) -> list[Span]:
-    spans = (Span(each) if isinstance(each, str) else each for each in row.spans)
+    spans = (Span(span) if isinstance(span, str) else span for span in row.spans)
     return [span for span in spans if span.text.strip()]
 
 
 def _inline(row: Row) -> str:
     labels = (
-        f"**{prose(text.strip())}**" if style in SEVERITIES else code(text.strip(" :"))
+        f"**{_prose(text.strip())}**" if style in SEVERITIES else _code(text.strip(" :"))
         for text, style in _spans(row)
     )
-    return " ".join([*labels, prose(row.prose.replace(" -> ", " to "))]).strip()
+    return " ".join([*labels, _prose(row.prose.replace(" -> ", " to "))]).strip()

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from seeit import __version__
@@ -24,9 +25,9 @@ def guide_text(guide: Guide) -> Iterator[Row]:
         f"seeit does not run {title}, so this probe takes three steps. "
         "The folder below is a twin of your project: it has the same rules, and none of your text."
     )
-    command = (
-        f"seeit probe --result {shlex.quote(guide.folder)}{'' if guide.assistant in NAMES else ' --stdin'}"
-    )
+    command = f"seeit probe --result {shlex.quote(guide.folder)}"
+    if guide.assistant not in NAMES:
+        command += " --stdin"
     for step, text in (
         (f"1. Open this folder in {title}, in a new window:", guide.folder),
         ("2. Paste this into a new chat:", guide.prompt),
@@ -37,34 +38,37 @@ def guide_text(guide: Guide) -> Iterator[Row]:
 
 
 def probes_text(probes: Sequence[Probe]) -> Iterator[Row]:
-    return (each for probe in probes if not probe.failure for each in section("", _of_one(probe)))
+    for probe in probes:
+        if not probe.failure:
+            yield from section("", _of_one(probe))
+
+
+def _headline(probe: Probe) -> Row:
+    title = " ".join(filter(None, [title_of(probe.assistant), probe.version]))
+    agrees = Counter(file.agrees for file in probe.files)
+    if agrees[False]:
+        rest = f" on {agrees[False]} of {counted(len(probe.files), 'file')}."
+        return row(Span(f"{title} disagrees with seeit", "error"), prose=rest)
+    if agrees[True] and not probe.why_void:
+        rest = f" {agrees[None]} could not be compared." if agrees[None] else ""
+        return row(prose=f"{title} agrees with seeit on {counted(agrees[True], 'file')}.{rest}")
+    return row(prose=f"Nothing that {title} did could be compared with a prediction, except for the control.")
 
 
 def _of_one(probe: Probe) -> Iterator[Row]:
-    title = " ".join(filter(None, [title_of(probe.assistant), probe.version]))
-    wrong = [each for each in probe.files if each.agrees is False]
-    agreeing, unknown = (sum(each.agrees is state for each in probe.files) for state in (True, None))
-    if wrong:
-        rest = f" on {len(wrong)} of {counted(len(probe.files), 'file')}."
-        yield row(Span(f"{title} disagrees with seeit", "error"), prose=rest)
-    elif agreeing and not probe.why_void:
-        rest = f" {unknown} could not be compared." if unknown else ""
-        yield row(prose=f"{title} agrees with seeit on {counted(agreeing, 'file')}.{rest}")
-    else:
-        yield row(
-            prose=f"Nothing that {title} did could be compared with a prediction, except for the control."
-        )
-    rows = [[*_cells(each), each.path + " (control)" * (each.path == probe.control)] for each in probe.files]
+    yield _headline(probe)
+    rows = [
+        [*_cells(file), f"{file.path} (control)" if file.path == probe.control else file.path]
+        for file in probe.files
+    ]
     yield from section("Did the file's text reach the model?", table(rows, [*Ways._fields, "file"], "  "))
-    for obstacle, paths in grouped(
-        (each.obstacle, each.path) for each in probe.files if each.obstacle
-    ).items():
+    obstacles = grouped((file.obstacle, file.path) for file in probe.files if file.obstacle)
+    for obstacle, paths in obstacles.items():
         yield row("  ", prose=f"{listed(paths)}: unknown, because {obstacle}.")
     if probe.ran_no_command:
         yield row("  ", prose="Its commands did not run in the twin, so what they could show is unknown.")
-    title = (
-        f"The first request is {sum(probe.first_request.values()):,} bytes, without MCP servers and plugins:"
-    )
+    total = sum(probe.first_request.values())
+    title = f"The first request is {total:,} bytes, without MCP servers and plugins:"
     parts = [(f"{size:>9,}", part) for part, size in probe.first_request.items()]
     yield from section(title, table(parts, indent="  "))
     yield from _left_out(probe.left_out)
@@ -72,11 +76,11 @@ def _of_one(probe: Probe) -> Iterator[Row]:
         yield from paragraph(
             "The network was not cut off, since bubblewrap cannot be used here. The twin held nothing real."
         )
-    if wrong:
+    if wrong := [file for file in probe.files if file.agrees is False]:
         yield from paragraph(
             "Trust the assistant, not seeit. Please report this, with the case below. Its names are made up."
         )
-        yield from (row("  ", Span(line)) for line in _case(probe, wrong[0]).split("\n"))
+        yield from (row("  ", line) for line in _case(probe, wrong[0]).split("\n"))
 
 
 def _cells(file: ProbedFile) -> Iterator[Cell]:
@@ -112,14 +116,14 @@ def guide_json(guide: Guide) -> Record:
 def probe_record(probe: Probe) -> Record:
     files = [
         {
-            "path": each.path,
-            "predicted": fields_of(each.predicted, *Ways._fields),
-            "observed": fields_of(each.observed, *Ways._fields),
-            "agrees": each.agrees,
-            "why_unknown": each.obstacle or None,
-            "case": _case(probe, each) if each.agrees is False else None,
+            "path": file.path,
+            "predicted": fields_of(file.predicted, *Ways._fields),
+            "observed": fields_of(file.observed, *Ways._fields),
+            "agrees": file.agrees,
+            "why_unknown": file.obstacle or None,
+            "case": _case(probe, file) if file.agrees is False else None,
         }
-        for each in probe.files
+        for file in probe.files
     ]
     return fields_of(probe, "assistant", "version", "control", "left_out") | {
         "failure": probe.failure or None,

@@ -9,7 +9,7 @@ from seeit.assistants.base import Assistant
 from seeit.changes.proposals import edit_of, summary_of
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
 from seeit.cli.output.phrases import ASSUMPTIONS, but_for_gaps, coverage_sentence, more_in_json, titles_of
-from seeit.cli.output.terminal import BLANK, Row, Span, item, paragraph, row, section
+from seeit.cli.output.terminal import Row, Span, item, paragraph, row, section
 from seeit.commands.protect import Protection
 from seeit.commands.protect.hook import Hook
 from seeit.commands.protect.lockdown import Opening
@@ -41,14 +41,12 @@ class Outcome(NamedTuple):
 
 def protect_text(outcome: Outcome) -> Iterator[Row]:
     protection = outcome.protection
-    yield row(prose=_headline(outcome))
-    exposed = {
-        path: secret for path, secret in protection.found.to_block.items() if path in protection.exposed
-    }
-    if exposed and not protection.found.named:
-        yield from (BLANK, *_files(exposed, partial(_for_whom, outcome)))
+    yield row(prose=_headline(protection))
+    if not protection.found.named:
+        exposed = {path: why for path, why in protection.found.to_block.items() if path in protection.exposed}
+        yield from section("", _files(exposed, partial(_for_whom, outcome)))
     for proposal in protection.proposals:
-        yield from (BLANK, *_diff(proposal))
+        yield from section("", _diff(proposal))
     for assistant, paste in protection.lockdown.own_lines:
         said = f"Its blocks go in your own settings. With --home, seeit adds this {paste.where}:"
         yield from paragraph(said, assistant.title)
@@ -57,7 +55,7 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         said = "the assistant may need to work on these files. Move each key out of its file, and rotate it."
         yield from paragraph(f"{said} To block a file anyway, list it under `[secrets] add`.", "Not blocked")
         yield from _files(protection.found.left_readable)
-    # With --write, they were given before anything was written.
+    # With --write, the costs were given before anything was written.
     if not outcome.is_written:
         yield from section("What this costs:", (item(prose=cost) for cost in protection.lockdown.costs))
     for problem in protection.problems:
@@ -65,11 +63,11 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
     for remark in (*protection.remarks, *hindrances(protection), *open_on_approval(protection)):
         yield from paragraph(remark, "Note")
     if not protection.found.named:
-        yield from paragraph(_coverage(outcome))
+        yield from paragraph(_coverage(protection))
     if protection.proposals:
         yield from paragraph(_what_was_done(outcome))
     if outcome.hook:
-        yield from paragraph(_hook_sentence(outcome.hook, outcome.is_written))
+        yield from paragraph(_hook_sentence(outcome.hook, is_written=outcome.is_written))
     still_open = [opening for opening in protection.lockdown.still_open if _is_news(opening)]
     said_of_each = [*sentences(still_open, protection), *deleted_secrets(protection)]
     yield from section("Still open:", (item(prose=said) for said in said_of_each))
@@ -83,12 +81,12 @@ def _is_news(opening: Opening) -> bool:
 
 
 def _last_line(outcome: Outcome) -> str:
-    protection, further = outcome.protection, outcome.protection.lockdown.further_options
+    protection = outcome.protection
     if protection.proposals and not outcome.is_written:
         is_guessed = protection.exposed and not protection.found.named
         hint = " If a file is no secret, list it under `[secrets] clear`." if is_guessed else ""
         return f"Nothing is written until you add --write.{hint}"
-    if further:
+    if further := protection.lockdown.further_options:
         command = " ".join([write_command(further), *outcome.repeated_options])
         return f"Next: `{command}`. Without --write, it only shows the edits and what they cost."
     if protection.problems or left_to_the_user(protection):
@@ -101,47 +99,53 @@ def _last_line(outcome: Outcome) -> str:
     return ""
 
 
-def _headline(outcome: Outcome) -> str:
-    protection = outcome.protection
-    whom = titles_of(protection.assistants)
-    readers = [
-        one for one in protection.assistants if any(one in each for each in protection.exposed.values())
-    ]
+def _headline(protection: Protection) -> str:
     if protection.found.named:
-        files = counted(len(protection.found.to_block), "file")
-        what = f"{listed(list(protection.found.named), 5)} ({files} today)"
-        left = [
-            opening.assistant
-            for opening in protection.lockdown.left
-            if opening.way == "read" and opening.is_certain
+        return _headline_for_named_paths(protection)
+    blocked = len(protection.found.to_block) - len(protection.exposed)
+    if protection.exposed:
+        readers = [
+            assistant
+            for assistant in protection.assistants
+            if any(assistant in open_to for open_to in protection.exposed.values())
         ]
-        blocked = [assistant for assistant in protection.assistants if assistant not in left]
-        if blocked and (protection.proposals or protection.lockdown.own_lines):
-            return f"These lines block {what} for {titles_of(blocked)}:"
-        if protection.problems or not blocked:
-            return f"{what} cannot be blocked."
-        return f"The project already blocks {what} for {titles_of(blocked)}."
-    found, exposed = len(protection.found.to_block), len(protection.exposed)
-    if exposed:
-        others = f", and {found - exposed:,} more blocked already" if found > exposed else ""
-        return (
-            f"Found {counted(exposed, 'secret file')} that the project does not block for "
-            f"{titles_of(readers)}{others}:"
-        )
+        files = counted(len(protection.exposed), "secret file")
+        others = f", and {blocked:,} more blocked already" if blocked > 0 else ""
+        return f"Found {files} that the project does not block for {titles_of(readers)}{others}:"
     but = but_for_gaps(protection.found.coverage)
-    none_found = f"No secrets found{but}."
-    said = [f"The project's files block {counted(found, 'secret file')} for {whom}{but}."] if found else []
+    said = []
+    if blocked:
+        whom = titles_of(protection.assistants)
+        said.append(f"The project's files block {counted(blocked, 'secret file')} for {whom}{but}.")
+    elif not protection.found.left_readable:
+        said.append(f"No secrets found{but}.")
     if readers := _readers_here(protection):
-        said = said or [none_found]
         said.append(f"On this machine, the blocks do not work for {titles_of(readers)}.")
     if protection.found.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.found.left_readable), 'file')}.")
-    ending = "There is nothing to add."
     if protection.proposals or protection.lockdown.own_lines:
-        ending = "These edits protect more:"
+        said.append("These edits protect more:")
     elif protection.lockdown.further_options:
-        ending = "The project's files need no more lines."
-    return f"{' '.join(said) or none_found} {ending}"
+        said.append("The project's files need no more lines.")
+    else:
+        said.append("There is nothing to add.")
+    return " ".join(said)
+
+
+def _headline_for_named_paths(protection: Protection) -> str:
+    files = counted(len(protection.found.to_block), "file")
+    what = f"{listed(list(protection.found.named), 5)} ({files} today)"
+    readers = [opening.assistant for opening in protection.lockdown.left if _is_a_certain_read(opening)]
+    blocked = [assistant for assistant in protection.assistants if assistant not in readers]
+    if blocked and (protection.proposals or protection.lockdown.own_lines):
+        return f"These lines block {what} for {titles_of(blocked)}:"
+    if protection.problems or not blocked:
+        return f"{what} cannot be blocked."
+    return f"The project already blocks {what} for {titles_of(blocked)}."
+
+
+def _is_a_certain_read(opening: Opening) -> bool:
+    return opening.way == "read" and opening.is_certain
 
 
 def _readers_here(protection: Protection) -> list[Assistant]:
@@ -149,17 +153,16 @@ def _readers_here(protection: Protection) -> list[Assistant]:
     return [
         opening.assistant
         for opening in protection.lockdown.still_open
-        if opening.way == "read"
-        and opening.is_certain
-        and not protection.found.to_block.keys().isdisjoint(opening.paths)
+        if _is_a_certain_read(opening) and any(path in protection.found.to_block for path in opening.paths)
     ]
 
 
 def _for_whom(outcome: Outcome, path: str) -> str:
-    readers, everyone = outcome.protection.exposed[path], outcome.protection.exposed.values()
-    said = "" if all(each == readers for each in everyone) else f" (open to {titles_of(readers)})"
-    if own := outcome.blocked_only_here.get(path):
-        said += f"; on this machine {joined(own)}, but other clones lack that"
+    exposed = outcome.protection.exposed
+    is_the_same_for_all = all(readers == exposed[path] for readers in exposed.values())
+    said = "" if is_the_same_for_all else f" (open to {titles_of(exposed[path])})"
+    if local_blocks := outcome.blocked_only_here.get(path):
+        said += f"; on this machine {joined(local_blocks)}, but other clones lack that"
     return said
 
 
@@ -172,24 +175,23 @@ def _files(secrets: Mapping[str, Secret], remark: Callable[[str], str] = lambda 
 
 
 def _diff(proposal: Proposal) -> Iterator[Row]:
-    edit = edit_of(proposal)
-    for number, line in enumerate((edit.diff if edit else summary_of(proposal)).split("\n")[:-1]):
+    for number, line in enumerate(_edit(proposal)["diff"].split("\n")[:-1]):
+        # The first two lines name the file.
         style = "bold" if number < 2 else _DIFF_STYLES.get(line[:1], "")
         yield row(Span(line.rstrip("\r").expandtabs(4), style))
 
 
-def _coverage(outcome: Outcome) -> str:
-    protection = outcome.protection
+def _coverage(protection: Protection) -> str:
     said = coverage_sentence(protection.found.coverage)
     if protection.found.not_entered:
         said += f" seeit did not look in {listed(protection.found.not_entered)}."
     said += " To add the findings of a secret scanner, use --secrets-from."
-    if others := [each for each in assistants_named(ALL) if each not in protection.assistants]:
+    if others := [assistant for assistant in assistants_named(ALL) if assistant not in protection.assistants]:
         said += f" Not covered: {titles_of(others)} (--assistant all)."
     return said
 
 
-def _hook_sentence(hook: Hook, is_written: bool) -> str:
+def _hook_sentence(hook: Hook, *, is_written: bool) -> str:
     start = "The commit hook is now in" if is_written else "With --write, the commit hook goes into"
     said = f"{start if hook.proposals else 'The commit hook is already in'} {hook.path}."
     if hook.step_for_the_user:
@@ -213,9 +215,10 @@ def _what_was_done(outcome: Outcome) -> str:
 
 
 def protect_json(outcome: Outcome) -> Record:
-    protection, hook_step = outcome.protection, outcome.hook and outcome.hook.step_for_the_user
+    protection = outcome.protection
+    hook_step = outcome.hook and outcome.hook.step_for_the_user
     return {
-        "assistants": [each.name for each in protection.assistants],
+        "assistants": [assistant.name for assistant in protection.assistants],
         **coverage_fields(protection.found.coverage),
         "written": outcome.is_written and bool(protection.proposals),
         "edits": [_edit(proposal) for proposal in protection.proposals],
@@ -224,9 +227,9 @@ def protect_json(outcome: Outcome) -> Record:
             for assistant, paste in protection.lockdown.own_lines
         ],
         "problems": protection.problems,
-        "hook": outcome.hook and _hook_record(outcome.hook, outcome.is_written),
+        "hook": outcome.hook and _hook_record(outcome.hook, is_written=outcome.is_written),
         "remarks": [*protection.remarks, *open_on_approval(protection)],
-        "left_readable": [secret_record(path, each) for path, each in protection.found.left_readable.items()],
+        "left_readable": [secret_record(path, why) for path, why in protection.found.left_readable.items()],
         "not_entered": protection.found.not_entered,
         "still_open": [
             {"assistant": opening.assistant.name, "channel": opening.way, "message": message}
@@ -246,7 +249,7 @@ def protect_json(outcome: Outcome) -> Record:
     }
 
 
-def _hook_record(hook: Hook, is_written: bool) -> Record:
+def _hook_record(hook: Hook, *, is_written: bool) -> Record:
     is_installed = is_written or not hook.proposals
     return {"file": hook.path, "installed": is_installed, "runs": is_installed and not hook.step_for_the_user}
 

@@ -6,7 +6,7 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
 from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import titles_of
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table, titled
 from seeit.commands.context import tokens_in_bytes
 from seeit.commands.startup import Loading, RuleFile, StartupChange
 from seeit.core.model import StartupItem
@@ -37,7 +37,7 @@ def load_phrase(load: Sequence[StartupItem]) -> str:
 
 
 def load_phrases(loads: Loads) -> dict[str, list[Assistant]]:
-    """Each such phrase, with the assistants that it describes."""
+    """Groups the assistants by the `load_phrase` that describes them."""
     return grouped((load_phrase(load), assistant) for assistant, load in loads)
 
 
@@ -46,17 +46,18 @@ def standing_text(loads: Loads) -> Iterator[Row]:
     takers_of = takers_by_item(loads)
     do_differ = any(len(takers) < len(loads) for takers in takers_of.values())
     for said, assistants in load_phrases(loads).items():
-        yield row(
-            Span(f"A new chat with {titles_of(assistants)}", "bold"), "  ", prose=f"starts with {said}."
-        )
+        yield titled(f"A new chat with {titles_of(assistants)}", f"starts with {said}.")
     rows: list[list[Cell]] = []
     for item, takers in takers_of.items():
         sizes: list[Cell] = ["?", "?"] if item.bytes is None else [item.bytes, tokens_in_bytes(item.bytes)]
         kind = f"{item.kind}*" if _is_described(item) else item.kind
         kind += " (name only)" if item.part == "name" else ""
-        whom = ["all" if len(takers) == len(loads) else ", ".join(each.name for each in takers)] * do_differ
-        rows.append([*sizes, kind, Span(item_label(item), "plain"), *whom])
-    yield from section("", table(rows, ["bytes", "tokens", "kind", "file", *["sent by"] * do_differ], "  "))
+        # A cell with a style is never wrapped.
+        rows.append([*sizes, kind, Span(item_label(item), "plain")])
+        if do_differ:
+            rows[-1].append("all" if len(takers) == len(loads) else ", ".join(taker.name for taker in takers))
+    headers = ["bytes", "tokens", "kind", "file"]
+    yield from section("", table(rows, [*headers, "sent by"] if do_differ else headers, "  "))
     said = (
         "Not counted: the assistant's own prompt and tools, its built-in skills, "
         "and what an account or team adds. `seeit probe` measures the first two."
@@ -73,7 +74,7 @@ def takers_by_item(loads: Loads) -> dict[StartupItem, list[Assistant]]:
     for item in sorted(items, key=lambda item: (-(item.bytes or 0), item.path, item.name)):
         largest.setdefault((item.path, item.name, item.part), item)
     takers = grouped(
-        (largest[item.path, item.name, item.part], each) for each, load in loads for item in load
+        (largest[item.path, item.name, item.part], taker) for taker, load in loads for item in load
     )
     return {item: takers[item] for item in largest.values()}
 
@@ -100,25 +101,26 @@ def rules_text(files: Sequence[RuleFile], assistants: Sequence[Assistant]) -> It
         return _WORDS.get(loading.when) or f"no ({reasons.setdefault(loading.why, len(reasons) + 1)})"
 
     rows: list[list[Cell]] = [
-        [each.bytes, each.kind, *map(cell, each.by_assistant.values()), each.path, each.trigger]
-        for each in files
+        [file.bytes, file.kind, *map(cell, file.by_assistant.values()), file.path, file.trigger]
+        for file in files
     ]
-    unused = sum(all(each.when == "never" for each in file.by_assistant.values()) for file in files)
+    unused = sum(all(loading.when == "never" for loading in file.by_assistant.values()) for file in files)
     never = f" {unused:,} of them {'is' if unused == 1 else 'are'} never loaded." if unused else ""
     yield row(prose=f"Found {counted(len(files), 'file')} with rules, instructions or skills.{never}")
-    headers = ["bytes", "kind", *(each.name for each in assistants), "file", "trigger"]
-    yield from (*section("", table(rows, headers, "  ")), BLANK)
+    headers = ["bytes", "kind", *(assistant.name for assistant in assistants), "file", "trigger"]
+    yield from section("", table(rows, headers, "  "))
+    yield BLANK
     yield from (row(f"  ({number}) ", prose=f"It {why}.") for why, number in reasons.items())
 
 
 def rule_record(file: RuleFile) -> Record:
-    loads = {name: {"loads": each.when, "why": each.why} for name, each in file.by_assistant.items()}
+    loads = {name: {"loads": loading.when, "why": loading.why} for name, loading in file.by_assistant.items()}
     return fields_of(file, "path", "kind", "bytes") | {"trigger": file.trigger or None, "assistants": loads}
 
 
 def standing_records(loads: Loads) -> list[Record]:
     return [
-        _record(item, each.name) | fields_of(item, "part", "bytes") for each, load in loads for item in load
+        _record(item, taker.name) | fields_of(item, "part", "bytes") for taker, load in loads for item in load
     ]
 
 
@@ -131,8 +133,7 @@ def growth_phrase(changes: Sequence[StartupChange]) -> str:
     growth = sum(change.growth for change in changes)
     if not growth:
         return "changes"
-    size = size_phrase(abs(growth))
-    return f"{'grows' if growth > 0 else 'shrinks'} by {size}"
+    return f"{'grows' if growth > 0 else 'shrinks'} by {size_phrase(abs(growth))}"
 
 
 def change_phrase(change: StartupChange) -> tuple[str, str]:
@@ -147,5 +148,5 @@ def change_phrase(change: StartupChange) -> tuple[str, str]:
 
 
 def standing_change_record(change: StartupChange) -> Record:
-    before, after = (each and fields_of(each, "part", "bytes") for each in (change.before, change.after))
+    before, after = (item and fields_of(item, "part", "bytes") for item in (change.before, change.after))
     return _record(change.item, change.assistant) | {"before": before, "after": after}

@@ -42,7 +42,8 @@ def inert_within_a_line(text: str) -> str:
     return text.replace("##[", "#\\x23[")
 
 
-_ANSI = {
+# These are the numbers of ANSI's escape codes.
+COLOURS = {
     "white": 37,
     "blue": 34,
     "green": 32,
@@ -52,22 +53,19 @@ _ANSI = {
     "bright_blue": 94,
     "cyan": 36,
 }
-COLOURS = {name: f"\x1b[{code}m" for name, code in _ANSI.items()}
+_CODES = {"bold": 1, "dim": 2, **COLOURS}
 _STYLES = {
-    "bold": "\x1b[1m",
-    "dim": "\x1b[2m",
-    "leaked": COLOURS["magenta"] + "\x1b[1m",
-    "blocked": COLOURS["red"],
-    "hidden": COLOURS["yellow"],
-    "findable": COLOURS["green"],
-    "present": COLOURS["cyan"],
-    "summarized": COLOURS["blue"],
-    "error": COLOURS["red"],
-    "warning": COLOURS["yellow"],
-    "note": COLOURS["cyan"],
-    **COLOURS,
+    "leaked": ["magenta", "bold"],
+    "blocked": ["red"],
+    "hidden": ["yellow"],
+    "findable": ["green"],
+    "present": ["cyan"],
+    "summarized": ["blue"],
+    "error": ["red"],
+    "warning": ["yellow"],
+    "note": ["cyan"],
+    **{name: [name] for name in _CODES},
 }
-_RESET = "\x1b[0m"
 _ASCII = str.maketrans(
     {"·": "|", "█": "#", "▓": "=", "▒": "+", "░": ".", "─": "-", "│": "|", "├": "+", "└": "`"}
 )
@@ -163,7 +161,8 @@ def _wrap(prose: str, width: int) -> list[str]:
 
 def _painted(span: Span | str) -> str:
     text, style = _escaped(span)
-    return _STYLES[style] + text + _RESET if style in _STYLES else text
+    codes = "".join(f"\x1b[{_CODES[name]}m" for name in _STYLES.get(style, ()))
+    return f"{codes}{text}\x1b[0m" if codes else text
 
 
 class Terminal(NamedTuple):

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
-from seeit.cli.output.terminal import BLANK, Row, Span, row
+from seeit.cli.output.terminal import Row, Span, coloured, paragraph, row
 from seeit.core.model import ACCESSES
 from seeit.core.names import is_media
 from seeit.core.tree import split
@@ -14,97 +15,103 @@ _BAR_CELLS = 12
 _GLYPHS = {"blocked": "█", "hidden": "▒", "findable": "░"}
 _MEANINGS = {"blocked": ": cannot be read", "hidden": ": skipped by search", "findable": ""}
 _MOST_FILES_SHOWN = 5
-# It leaves room for two counts in 80 columns.
+# This leaves room for two counts in 80 columns.
 _WIDEST_NAMES = 34
-_Cells = tuple[str, str, Counter[str] | Decision | None]
-# Depths, and how many entries of a folder are drawn. The fullest that fits a screen is taken.
+# Each is a depth, and how many entries of a folder are drawn. The fullest tree that fits a screen is taken.
 _SHAPES = ((3, 99), (3, 6), (2, 99), (2, 8), (2, 6), (1, 99), (1, 20))
 _ROWS_ON_A_SCREEN = 26
+_NO_COUNTS: Counter[str] = Counter()
+
+
+class _Entry(NamedTuple):
+    """A folder that was entered has `counts` and `contents`, and an excluded entry has a `decision`."""
+
+    name: str
+    counts: Counter[str] = _NO_COUNTS
+    contents: Contents | None = None
+    decision: Decision | None = None
 
 
 def scan_tree(tally: AccessTally, depth: int | None) -> Iterator[Row]:
-    shapes = [(depth, None)] if depth else _SHAPES
-    drawn = (list(islice(_rows(tally, *shape), None if depth else _ROWS_ON_A_SCREEN + 1)) for shape in shapes)
-    rows = max((each for each in drawn if depth or len(each) <= _ROWS_ON_A_SCREEN), key=len)
-    width = min(max(len(branch + name) for branch, name, _ in rows), _WIDEST_NAMES) + 2
-    for branch, name, about in rows:
-        padding = " " * max(width - len(branch + name), 2)
-        if isinstance(about, Decision):
-            why = f"{about.citation.source} {about.citation.pattern or ''}".rstrip()
-            if name.endswith("/"):
-                why += ", not entered"
-            access = Span(about.access, about.access)
-            yield row(Span(branch, "dim"), Span(name, about.access), padding, access, "  ", prose=why)
-        elif about is None:
-            yield row(Span(branch + name, "dim"))
-        else:
-            counts = ", ".join(f"{about[access]:,} {access}" for access in ACCESSES if about[access])
-            start = Span(branch, "dim"), Span(name, "bold"), padding
-            yield row(*start, *_bar(about), "  ", prose=counts or "no files")
-    legend = "   ".join(f"{_GLYPHS[access]} {access}{meaning}" for access, meaning in _MEANINGS.items())
-    yield from (BLANK, row(prose=legend), row(prose="For more, give a folder or --depth N."))
+    if depth:
+        lines = list(_lines(tally, depth, None))
+    else:
+        trees = (list(islice(_lines(tally, *shape), _ROWS_ON_A_SCREEN + 1)) for shape in _SHAPES)
+        lines = max((tree for tree in trees if len(tree) <= _ROWS_ON_A_SCREEN), key=len)
+    width = min(max(len(branch + entry.name) for branch, entry in lines), _WIDEST_NAMES) + 2
+    yield from (_drawn(branch, entry, width) for branch, entry in lines)
+    yield from paragraph("   ".join(f"{_GLYPHS[access]} {access}{_MEANINGS[access]}" for access in ACCESSES))
+    yield row(prose="For more, give a folder or --depth N.")
 
 
-def _rows(tally: AccessTally, depth: int, most: int | None) -> Iterator[_Cells]:
-    """The tree's rows. A folder is expanded only if it holds both excluded and findable files."""
+def _drawn(branch: str, entry: _Entry, width: int) -> Row:
+    name, counts, contents, decision = entry
+    padding = " " * max(width - len(branch + name), 2)
+    if contents:
+        said = (
+            ", ".join(f"{counts[access]:,} {access}" for access in ACCESSES if counts[access]) or "no files"
+        )
+        return row(Span(branch, "dim"), Span(name, "bold"), padding, *_bar(counts), "  ", prose=said)
+    if decision:
+        why = f"{decision.citation.source} {decision.citation.pattern or ''}".rstrip()
+        if name.endswith("/"):
+            why += ", not entered"
+        access = decision.access
+        return row(Span(branch, "dim"), Span(name, access), padding, coloured(access), "  ", prose=why)
+    return row(Span(branch + name, "dim"))
+
+
+def _lines(tally: AccessTally, depth: int, most: int | None) -> Iterator[tuple[str, _Entry]]:
+    """Each entry with its branch. A folder is expanded only if it holds both excluded and findable files."""
     totals: dict[str, Counter[str]] = {contents.path: Counter() for contents in tally.folders}
-    children: dict[str, list[Contents]] = {}
+    subfolders: dict[str, list[_Entry]] = {}
     for contents in reversed(tally.folders):
-        own = totals[contents.path]
-        own.update(contents.special.get(name, contents.common).access for name in contents.files)
-        own["closed"] += len(contents.not_entered)
+        counts = totals[contents.path]
+        counts.update(contents.special.get(name, contents.common).access for name in contents.files)
+        counts["closed"] += len(contents.not_entered)
         if contents.path != tally.start:
-            parent = split(contents.path[:-1])[0]
-            totals[parent].update(own)
-            children.setdefault(parent, []).append(contents)
-    pending: list[tuple[str, str, int, Contents | _Cells]] = [
-        ("", "", 0, contents) for contents in tally.folders[:1]
-    ]
+            parent, name = split(contents.path[:-1])
+            totals[parent].update(counts)
+            subfolders.setdefault(parent, []).append(_Entry(f"{name}/", counts, contents))
+    pending = [("", "", 0, _Entry(top.path or "./", totals[top.path], top)) for top in tally.folders[:1]]
     while pending:
-        branch, indent, level, item = pending.pop()
-        if not isinstance(item, Contents):
-            yield branch, item[1], item[2]
-            continue
-        yield branch, (split(item.path[:-1])[1] + "/" if level else item.path or "./"), totals[item.path]
-        if level == 0 or (level < depth and len(+totals[item.path]) > 1):
-            folders = children.get(item.path, [])[::-1]
-            inside: list[Contents | _Cells] = [*folders, *_excluded_entries(item, is_brief=most is not None)]
+        branch, indent, level, entry = pending.pop()
+        yield branch, entry
+        is_mixed = sum(number > 0 for number in entry.counts.values()) > 1
+        if entry.contents and (level == 0 or (level < depth and is_mixed)):
+            inside = subfolders.get(entry.contents.path, [])[::-1]
+            inside += _excluded_entries(entry.contents, is_brief=most is not None)
             if most and len(inside) > most:
-                inside = _most_telling(inside, most, totals)
-            for index, each in reversed(list(enumerate(inside, start=1))):
-                stem, below = ("└─ ", "   ") if index == len(inside) else ("├─ ", "│  ")
-                pending.append((indent + stem, indent + below, level + 1, each))
+                inside = _most_telling(inside, most)
+            for from_the_end, child in enumerate(reversed(inside)):
+                stem, below = ("├─ ", "│  ") if from_the_end else ("└─ ", "   ")
+                pending.append((indent + stem, indent + below, level + 1, child))
 
 
-def _most_telling(
-    entries: list[Contents | _Cells], most: int, totals: dict[str, Counter[str]]
-) -> list[Contents | _Cells]:
+def _most_telling(entries: list[_Entry], most: int) -> list[_Entry]:
     """Picks the entries to show: those with blocked files, then the largest. One row sums up the rest."""
 
-    def weight(entry: Contents | _Cells) -> list[int]:
-        counts = (
-            totals[entry.path] if isinstance(entry, Contents) else Counter([getattr(entry[2], "access", "")])
-        )
-        return [bool(counts["blocked"]), counts.total()]
+    def weight(entry: _Entry) -> tuple[bool, int]:
+        if entry.contents:
+            return entry.counts["blocked"] > 0, entry.counts.total()
+        return entry.decision is not None and entry.decision.access == "blocked", 1
 
     kept = sorted(range(len(entries)), key=lambda at: weight(entries[at]), reverse=True)[: most - 1]
-    return [*(entries[at] for at in sorted(kept)), ("", f"and {len(entries) - len(kept):,} more", None)]
+    return [*(entries[at] for at in sorted(kept)), _Entry(f"and {len(entries) - len(kept):,} more")]
 
 
-def _excluded_entries(contents: Contents, *, is_brief: bool) -> Iterator[_Cells]:
+def _excluded_entries(contents: Contents, *, is_brief: bool) -> Iterator[_Entry]:
     """A folder's excluded entries. The brief form omits media files that a built-in list hides."""
-    yield from (("", path[len(contents.path) :], decision) for path, decision in contents.not_entered.items())
-    files = sorted(
-        name
-        for name, decision in contents.special.items()
-        if decision.access != contents.common.access
-        if not (
-            is_brief and decision.access == "hidden" and decision.citation.file is None and is_media(name)
-        )
-    )
-    yield from (("", name, contents.special[name]) for name in files[:_MOST_FILES_SHOWN])
+    for path, decision in contents.not_entered.items():
+        yield _Entry(path.removeprefix(contents.path), decision=decision)
+    files = []
+    for name, decision in sorted(contents.special.items()):
+        is_routine = decision.access == "hidden" and decision.citation.file is None and is_media(name)
+        if decision.access != contents.common.access and not (is_brief and is_routine):
+            files.append(_Entry(name, decision=decision))
+    yield from files[:_MOST_FILES_SHOWN]
     if len(files) > _MOST_FILES_SHOWN:
-        yield "", f"and {len(files) - _MOST_FILES_SHOWN:,} more excluded", None
+        yield _Entry(f"and {len(files) - _MOST_FILES_SHOWN:,} more excluded")
 
 
 def _bar(counts: Counter[str]) -> Iterator[Span]:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from seeit import __version__
 from seeit.assistants.ways import Ways, open_ways
-from seeit.cli.output import overview, startup
+from seeit.cli.output import overview_sentences, phrases, startup
 from seeit.cli.output.phrases import titles_of
 from seeit.cli.output.terminal import printable
 from seeit.commands.overview import Overview
@@ -40,7 +40,8 @@ def page(results: Sequence[Overview]) -> str:
     style, script = (loader.get_source(templates, name)[0] for name in ("page.css", "page.js"))
     return templates.get_template("page.html").render(
         results=results,
-        words=overview,
+        words=overview_sentences,
+        phrases=phrases,
         startup=startup,
         why_secret=why_secret,
         most_bars=_MOST_BARS,
@@ -64,9 +65,10 @@ def _digest(text: str) -> str:
 
 
 def _map(scans: Sequence[Scan]) -> dict[str, Any]:
-    """Each folder is `[parent, name, answer, files]`, and its files are `[answer, names]`, by their answers.
+    """The data for the page's script. Most paths share an answer, so they refer to it by its number.
 
-    Most files share an answer, so each answer is listed once: for each assistant, the access and its reasons.
+    An answer is `[access, reasons]` for each assistant. A folder is `[parent, name, answer, files]`. Its
+    files are `[answer, names joined by slashes]` for each answer, or null if the folder was not entered.
     """
     listings = {contents.path: contents.files for scan in scans for contents in scan.tally.folders}
     closed = {path for scan in scans for contents in scan.tally.folders for path in contents.not_entered}
@@ -75,7 +77,7 @@ def _map(scans: Sequence[Scan]) -> dict[str, Any]:
     columns = [_answers(scan, folders, listings) for scan in scans]
     answers: dict[tuple[_Answer, ...], int] = {}
     number_of = {
-        path: answers.setdefault(tuple(own[path] for own in columns), len(answers)) for path in paths
+        path: answers.setdefault(tuple(column[path] for column in columns), len(answers)) for path in paths
     }
     places = {folder: place for place, folder in enumerate(folders)}
     records: list[list[Any]] = []
@@ -87,7 +89,9 @@ def _map(scans: Sequence[Scan]) -> dict[str, Any]:
         records.append([place, printable(name), number_of[folder], files if folder in listings else None])
     return {
         "folders": records,
-        "answers": [[[result.access, _reasons(result, ways)] for result, ways in own] for own in answers],
+        "answers": [
+            [[result.access, _reasons(result, ways)] for result, ways in answer] for answer in answers
+        ],
     }
 
 
@@ -104,9 +108,9 @@ def _answers(scan: Scan, folders: list[str], listings: dict[str, list[str]]) -> 
 
 def _reasons(result: AccessResult, ways: Ways) -> list[str]:
     said = [
-        f"{each.source}: {each.pattern} {each.message}." if each.pattern else f"It {each.message}."
-        for each in result.reasons
+        f"{reason.source}: {reason.pattern} {reason.message}." if reason.pattern else f"It {reason.message}."
+        for reason in result.reasons
     ]
-    said += (f"Disputed: it may be {each.access}, as {each.message}." for each in result.disputes)
+    said += (f"Disputed: it may be {dispute.access}, as {dispute.message}." for dispute in result.disputes)
     said += (way.message for way in ways if way.way != "read")
     return list(map(printable, said))
