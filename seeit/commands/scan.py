@@ -1,7 +1,7 @@
 """`seeit scan`: the whole tree, for one assistant or several."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from seeit.core.names import is_source_or_media
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.rules import Citation
-from seeit.ignore.tally import AccessTally, counts_of
+from seeit.ignore.tally import AccessTally, counts_of, tallies_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk
 from seeit.secrets import Coverage, coverage_of, secrets_of
 from seeit.secrets.origins import is_for_an_assistant
@@ -55,7 +55,6 @@ def scan(
     *,
     everything: bool,
     contents: bool = False,
-    on_progress: Callable[[int], None] | None = None,
 ) -> list[Scan]:
     resolvers = [assistant.resolver(workspace) for assistant in assistants]
     real = resolvers[0].real_folder(start and start.rstrip("/") + "/")
@@ -70,16 +69,13 @@ def scan(
     if not contents:
         find = partial(find, may_open=partial(_is_worth_opening, workspace))
     enters = None if everything else is_findable
-    first, *others = resolvers
-    tallies = [
-        AccessTally(first, real, enters, find),
-        *(AccessTally(resolver, real, enters) for resolver in others),
-    ]
+    first = resolvers[0]
+    tallies, secrets = tallies_of(resolvers, real, enters, find)
     # An excluded folder may still be readable, and is where secrets mostly are.
     skipped = (path for folder in tallies[0].folders for path in folder.not_entered)
     below = (path for path in skipped if is_worth_entering(first.evaluator.folder(path)))
     batches = (batch for path in below for batch in walk(first.evaluator, path, is_worth_entering))
-    secrets = tallies[0].found | find([(batch.folder.path, batch.files) for batch in batches])
+    secrets |= find([(batch.folder.path, batch.files) for batch in batches])
     if not real:
         secrets |= first.secrets.in_git_config()
     coverage = coverage_of(workspace) if contents else coverage_of(workspace, SMALL_FILES)
@@ -102,17 +98,36 @@ def by_exposure(scans: Sequence[Scan]) -> list[Scan]:
     )
 
 
-def access_by_entry(scans: Sequence[Scan]) -> dict[str, list[Access]]:
-    """Each assistant's access to every entry that any of them lists."""
-    own = [{path: decision.access for path, decision in result.tally.entries()} for result in scans]
+def access_by_entry(scans: Sequence[Scan], skipped: Collection[str] = ()) -> dict[str, list[Access]]:
+    """Each assistant's access to every entry that any of them lists, outside the `skipped` folders."""
+    listed = [
+        {
+            path: decision.access
+            for folder in result.tally.folders
+            if folder.path not in skipped
+            for path, decision in folder.entries()
+        }
+        for result in scans
+    ]
     entered = {folder.path for result in scans for folder in result.tally.folders}
     return {
         path: [
             known.get(path) or result.resolver.resolve(path).access
-            for known, result in zip(own, scans, strict=True)
+            for known, result in zip(listed, scans, strict=True)
         ]
-        for path in dict.fromkeys(chain.from_iterable(own))
+        for path in dict.fromkeys(chain.from_iterable(listed))
         if path not in entered
+    }
+
+
+def differing_entries(scans: Sequence[Scan]) -> dict[str, list[Access]]:
+    """The entries on which the assistants disagree."""
+    if len(scans) == 1:
+        return {}
+    first, *others = ({folder.path: folder.accesses() for folder in result.tally.folders} for result in scans)
+    agreed = {path for path in first if all(other.get(path) == first[path] for other in others)}
+    return {
+        path: accesses for path, accesses in access_by_entry(scans, agreed).items() if len(set(accesses)) > 1
     }
 
 

@@ -1,10 +1,10 @@
 """The access of everything below a folder."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from seeit.core.model import ACCESSES, Access, Dispute
+from seeit.core.model import ACCESSES, Access, Dispute, Secret
 from seeit.core.tree import is_outside
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.match_chain import MatchChain
@@ -39,46 +39,28 @@ class Contents(NamedTuple):
     not_entered: dict[str, Decision]
     links: list[str]
 
-
-class AccessTally:
-    """The decision on every entry below `start`, in the folders that `enters` allows.
-
-    `find` is given the names in some folders, on the same walk. What it returns is gathered in `found`.
-    """
-
-    def __init__(
-        self,
-        resolver: AccessResolver,
-        start: str,
-        enters: Enters,
-        find: Callable[[list[tuple[str, list[str]]]], dict[str, Any]] = lambda listings: {},
-    ) -> None:
-        self.start = start
-        decisions = _Decisions()
-
-        def contents_of(batch: Batch) -> Contents:
-            folder, files, matched, links, not_entered = batch
-            special = {name: decisions[chain] for name, chain in matched.items()} if matched else {}
-            closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
-            return Contents(folder.path, files, decisions[folder.chain], special, closed, links)
-
-        def tally(batches: Iterable[Batch]) -> tuple[list[Contents], dict[str, Any]]:
-            folders = list(map(contents_of, batches))
-            return folders, find([(folder.path, folder.files) for folder in folders])
-
-        parts = walk_in_parts(tally, resolver.evaluator, start, enters)
-        self.folders = [contents for folders, _ in parts for contents in folders]
-        self.found = {path: item for _, found in parts for path, item in found.items()}
-        # A link leads into another process's share, so links wait until all are done.
-        for contents in self.folders:
-            for name in contents.links:
-                contents.special[name] = _link_decision(resolver, contents.path + name)
+    def accesses(self) -> tuple[object, ...]:
+        """What has to be equal for two assistants to agree on the whole folder."""
+        common = self.common.access
+        special = {
+            name: decision.access for name, decision in self.special.items() if decision.access != common
+        }
+        return common, special, {path: decision.access for path, decision in self.not_entered.items()}
 
     def entries(self) -> Iterator[tuple[str, Decision]]:
-        for path, files, common, special, not_entered, _ in self.folders:
-            for name in sorted(files):
-                yield path + name, special.get(name, common)
-            yield from not_entered.items()
+        for name in sorted(self.files):
+            yield self.path + name, self.special.get(name, self.common)
+        yield from self.not_entered.items()
+
+
+class AccessTally(NamedTuple):
+    """The decision on every entry below `start`."""
+
+    start: str
+    folders: list[Contents]
+
+    def entries(self) -> Iterator[tuple[str, Decision]]:
+        return (entry for folder in self.folders for entry in folder.entries())
 
     def totals(self) -> tuple[Counter[Decision], Counter[Decision]]:
         """How many files, and how many folders that were not entered, have each decision."""
@@ -90,6 +72,43 @@ class AccessTally:
                 files.update(special.values())
                 folders.update(not_entered.values())
         return +files, folders
+
+
+def tallies_of(
+    resolvers: Sequence[AccessResolver],
+    start: str,
+    enters: Enters,
+    find: Callable[[list[tuple[str, list[str]]]], dict[str, Secret]] = lambda listings: {},
+) -> tuple[list[AccessTally], dict[str, Secret]]:
+    """Each resolver's tally of the folders that `enters` allows, from one walk.
+
+    `find` is given the names in the first resolver's folders, and the secrets that it returns are gathered.
+    """
+    decisions = _Decisions()
+
+    def contents_of(batch: Batch) -> Contents:
+        folder, files, matched, links, not_entered = batch
+        special = {name: decisions[chain] for name, chain in matched.items()} if matched else {}
+        closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
+        return Contents(folder.path, files, decisions[folder.chain], special, closed, links)
+
+    def tally(walks: list[Iterable[Batch]]) -> tuple[list[list[Contents]], dict[str, Secret]]:
+        folders = [list(map(contents_of, batches)) for batches in walks]
+        return folders, find([(folder.path, folder.files) for folder in folders[0]])
+
+    tallies = [AccessTally(start, []) for _ in resolvers]
+    found: dict[str, Secret] = {}
+    for folders, found_here in walk_in_parts(
+        tally, [resolver.evaluator for resolver in resolvers], start, enters
+    ):
+        found |= found_here
+        for resolver, whole, part in zip(resolvers, tallies, folders, strict=True):
+            whole.folders.extend(part)
+            # A link may lead into another process's share, so links are judged here.
+            for contents in part:
+                for name in contents.links:
+                    contents.special[name] = _link_decision(resolver, contents.path + name)
+    return tallies, found
 
 
 def counts_of(files: Counter[Decision], folders: Counter[Decision]) -> dict[str, int]:
@@ -104,7 +123,8 @@ def counts_below(folder: str, resolver: AccessResolver) -> dict[str, int] | None
     real = resolver.real_folder(folder)
     if real is None or is_outside(real):
         return None
-    return counts_of(*AccessTally(resolver, real, is_findable).totals())
+    (tally,), _ = tallies_of([resolver], real, is_findable)
+    return counts_of(*tally.totals())
 
 
 class _Decisions(dict[MatchChain, Decision]):

@@ -1,7 +1,6 @@
 """Walking a tree, with one batch of verdicts for each folder."""
 
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -44,7 +43,9 @@ def is_worth_entering(folder: Folder) -> bool:
 def walk(evaluator: Evaluator, start: str, enters: Enters) -> Iterator[Batch]:
     """Every folder below `start` that `enters` allows, in order of name, and never `.git`."""
     if ".git" not in start.split("/"):
-        yield from _walk_from(evaluator, evaluator.folder(start), enters)
+        for batch in _walk_from(evaluator, evaluator.folder(start), enters):
+            progress.report("Reading folders")
+            yield batch
 
 
 def _walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[Batch]:
@@ -56,7 +57,6 @@ def _walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[
 
 def _visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]) -> Batch | None:
     """Judges one folder, or gives None if it is unreadable. Adds its subfolders to `pending` in reverse."""
-    progress.report("Reading folders")
     try:
         files, subfolders, links = evaluator.workspace.tree.listing(folder.path)
     except UnreadableError as error:
@@ -98,27 +98,40 @@ _SUBTREES_FOR_A_CORE = 25
 
 
 def walk_in_parts(
-    work: Callable[[Iterable[Batch]], R], evaluator: Evaluator, start: str, enters: Enters
+    work: Callable[[list[Iterable[Batch]]], R], evaluators: Sequence[Evaluator], start: str, enters: Enters
 ) -> list[R]:
-    """The result of `work` on each part of `walk(evaluator, start, enters)`, in order.
+    """The result of `work` on each part of a walk, in order. `work` gets each evaluator's batches.
 
     A part is one folder near the top, or a whole subtree. Results must be fit to pickle.
+    The evaluators go through a part together, so that its folders are listed once.
     """
-    workspace = evaluator.workspace
+    workspace = evaluators[0].workspace
     results: dict[str, R] = {}
-    subtrees = deque([] if ".git" in start.split("/") else [evaluator.folder(start)])
+    # For each subtree, its top folder as each evaluator that enters it sees it.
+    subtrees: dict[str, dict[Evaluator, Folder]] = {}
+    if ".git" not in start.split("/"):
+        subtrees[start] = {evaluator: evaluator.folder(start) for evaluator in evaluators}
     while 0 < len(subtrees) < _SUBTREES:
-        below: list[Folder] = []
-        if batch := _visit(evaluator, subtrees.popleft(), enters, below):
-            results[batch.folder.path] = work([batch])
-        subtrees += reversed(below)
+        path = next(iter(subtrees))
+        batches: dict[Evaluator, Batch | None] = {}
+        for evaluator, folder in subtrees.pop(path).items():
+            below: list[Folder] = []
+            batches[evaluator] = _visit(evaluator, folder, enters, below)
+            for child in reversed(below):
+                subtrees.setdefault(child.path, {})[evaluator] = child
+        results[path] = work([filter(None, [batches.get(evaluator)]) for evaluator in evaluators])
 
-    def work_below(folder: Folder) -> tuple[str, R, Records]:
+    def work_below(path: str) -> tuple[R, Records]:
         with workspace.recording_apart() as records:
-            return folder.path, work(_walk_from(evaluator, folder, enters)), records
+            walks = {
+                evaluator: _walk_from(evaluator, top, enters) for evaluator, top in subtrees[path].items()
+            }
+            return work([walks.get(evaluator, ()) for evaluator in evaluators]), records
 
-    done = map_on_all_cores(work_below, list(subtrees), least_for_a_core=_SUBTREES_FOR_A_CORE)
-    for path, result, records in done:
+    done = map_on_all_cores(
+        work_below, list(subtrees), least_for_a_core=_SUBTREES_FOR_A_CORE, activity="Scanning"
+    )
+    for path, (result, records) in zip(subtrees, done, strict=True):
         results[path] = result
         workspace.add_records(records)
     return [results[path] for path in sorted(results, key=lambda path: path.split("/"))]

@@ -87,7 +87,7 @@ def _user_state(workspace: Workspace) -> Any:
     path = global_store(workspace.environment)
     if not os.path.lexists(path):
         return {}
-    from seeit.assistants.cursor.chats.formats import Database
+    from seeit.assistants.chats.database import Database
 
     try:
         stored = Database(path).value("ItemTable", _USER_STATE)

@@ -31,7 +31,7 @@ from seeit.cli.output.terminal import (
     table,
     titled,
 )
-from seeit.commands.scan import SMALL_FILES, Scan, access_by_entry, by_exposure
+from seeit.commands.scan import SMALL_FILES, Scan, by_exposure, differing_entries
 from seeit.core.model import ACCESSES, Access, Secret
 from seeit.core.records import grouped
 from seeit.core.words import counted, listed, why_secret
@@ -44,8 +44,7 @@ _MOST_SECRETS = 10
 def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
     """One summary where the assistants agree on every file, and else one column for each."""
     scans = by_exposure(scans)
-    entries = access_by_entry(scans) if len(scans) > 1 else {}
-    if differing := {path: accesses for path, accesses in entries.items() if len(set(accesses)) > 1}:
+    if differing := differing_entries(scans):
         yield from _totals_side_by_side(scans, len(differing))
         yield from _heaviest_rules(scans)
         yield from _entries_side_by_side(scans, differing)

@@ -209,7 +209,9 @@ def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: s
     if headers:
         rows = [[Span(header, "dim") for header in headers], *rows]
     *leading, last_column = zip(*rows, strict=True)
-    columns = [_aligned(column, to_the_right=are_numbers[at]) for at, column in enumerate(leading)]
+    columns = [
+        _aligned(column, are_numbers[at], has_header=bool(headers)) for at, column in enumerate(leading)
+    ]
     kind: Literal["cells", "item"] = "cells" if headers else "item"
     for *spans, last in zip(*columns, map(_escaped, last_column), strict=True):
         yield Row((indent, *spans, last), "", kind) if last.style else Row((indent, *spans), last.text, kind)
@@ -225,13 +227,24 @@ def merged_columns(rows: Sequence[Sequence[Cell]], names: Sequence[str], indent:
     yield from table(list(zip(*groups, files, strict=True)), [*headers, "file"], indent)
 
 
-def _aligned(column: Sequence[Cell], *, to_the_right: bool) -> list[Span]:
+def _aligned(column: Sequence[Cell], is_of_numbers: bool, *, has_header: bool) -> list[Span]:
     """Pads a column's cells to one width. A long column repeats itself, so each cell is padded once."""
     spans = {cell: _escaped(cell) for cell in set(column)}
-    width = max(width_of(span.text) for span in spans.values())
-    for cell, (text, style) in spans.items():
-        padding = " " * (width - width_of(text))
-        spans[cell] = Span((padding + text if to_the_right else text + padding) + _GAP, style)
+    texts = [span.text for span in spans.values()]
+    if has_header or is_of_numbers:
+        from tabulate import tabulate
+
+        # The dot keeps tabulate from cutting the padding off.
+        rows, side = [(text, ".") for text in texts], "right" if is_of_numbers else "left"
+        drawn = tabulate(
+            rows, tablefmt="plain", colalign=[side], disable_numparse=True, preserve_whitespace=True
+        )
+        padded = [line.removesuffix(".") for line in drawn.split("\n")]
+    else:
+        # tabulate takes as long to import as one answer takes, so the few rows of an answer do without it.
+        width = max(map(width_of, texts))
+        padded = [text + " " * (width - width_of(text)) + _GAP for text in texts]
+    spans = {cell: span._replace(text=text) for (cell, span), text in zip(spans.items(), padded, strict=True)}
     return [spans[cell] for cell in column]
 
 

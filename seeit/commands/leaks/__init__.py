@@ -20,6 +20,7 @@ from seeit.commands.leaks.projects import Projects
 from seeit.commands.leaks.reading import ChatResult
 from seeit.commands.leaks.records import Leak, LeakedKey, Leaks
 from seeit.commands.leaks.removed import chats_in_gone_folders, is_ours
+from seeit.core import progress
 from seeit.core.model import SeeitError
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
@@ -31,11 +32,10 @@ _MOST_IN_A_BATCH = 20
 
 
 class Sweep(NamedTuple):
-    """Which chats to search. `on_progress` is told how many have been begun, and how many there are."""
+    """Which chats to search."""
 
     choice: ChatChoice = ChatChoice()
     after: float | None = None
-    on_progress: Callable[[int, int], None] = lambda done, total: None
     # The names, fingerprints or files that the user has dealt with. They are recorded.
     handled: Sequence[str] = ()
 
@@ -120,7 +120,7 @@ def _read_all(projects: Projects, workspace: Workspace, sweep: Sweep) -> Results
 
     def read(number: int) -> ChatResult:
         project, chat = tasks[number]
-        sweep.on_progress(number, len(tasks))
+        progress.report("Searching chats", number, len(tasks))
         try:
             return projects.reader_of(project).read(chat)
         except SeeitError as error:

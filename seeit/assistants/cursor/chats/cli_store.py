@@ -8,6 +8,7 @@ from typing import Any
 from seeit.assistants.chats.chat import Chat, Log, seconds
 from seeit.assistants.chats.database import Database
 from seeit.assistants.chats.events import (
+    SUMMARY_TEXT,
     Event,
     FileEvent,
     Outcome,
@@ -137,8 +138,9 @@ def _turn_events(turn: UserTurn | None, message: str) -> Iterator[RawEvent]:
 def _result_events(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> Iterator[RawEvent]:
     if message is None:
         yield UnreadableRecord("the blob of a message is missing or malformed")
-    elif is_from_user(message):
-        yield SentText(content_of(message), "attachment")
+    elif text(message, "role") == "user":
+        is_a_summary = not is_from_user(message)
+        yield SentText(content_of(message), "attachment", tool=SUMMARY_TEXT if is_a_summary else "")
     for part in parts(message, "tool-result"):
         result, output = part.get("result"), output_of(part)
         failed = (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats.tool_calls import all_text, result_text
-from seeit.assistants.cursor.chats.formats import Message
+from seeit.assistants.cursor.chats.protobuf import Message
 from seeit.core.files import UnreadableError
 from seeit.core.records import field, items, parse_record, text
 

@@ -27,7 +27,7 @@ from seeit.assistants.chats.tool_calls import (
     search_hits,
     tool_table,
 )
-from seeit.assistants.cursor.chats.formats import Message
+from seeit.assistants.cursor.chats.protobuf import Message
 from seeit.core.files import UnreadableError
 from seeit.core.model import LineRanges
 from seeit.core.records import field, first_text, items, mapping, number, strings_in, text

@@ -1,6 +1,5 @@
 """Protobuf, read without a schema."""
 
-from seeit.assistants.chats.database import Database as Database
 from seeit.core.files import UnreadableError
 
 _VARINT, _LENGTH_PREFIXED = 0, 2
