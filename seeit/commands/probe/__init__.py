@@ -13,6 +13,7 @@ from seeit.ignore.walk import is_findable, walk
 
 # More would not fit in one prompt, or in the result of one search.
 _MOST_PATHS = 60
+_FOLDERS_SEARCHED_FOR_A_CONTROL = 50
 _ORDINARY = r"README\.md|\w[\w/-]*\.(?:py|ts|js|go|rs|java|rb|c|txt)"
 _INVENTED_CONTROL = "seeit-control.txt"
 
@@ -29,7 +30,7 @@ def paths_to_probe(workspace: Workspace, assistant: Assistant, asked: Sequence[s
 
 def _worth_probing(resolver: Resolver) -> list[str]:
     workspace, batches = resolver.workspace, resolver.searchable.with_excluded
-    secrets = sorted(resolver.secrets.in_folders([(each.folder.path, each.files) for each in batches]))
+    secrets = sorted(resolver.secrets.in_folders([(batch.folder.path, batch.files) for batch in batches]))
     # One file stands for all that share a dispute and a deciding line.
     disputed: dict[object, str] = {}
     for batch in batches:
@@ -47,16 +48,20 @@ def _worth_probing(resolver: Resolver) -> list[str]:
 
 def _control(resolver: Resolver, taken: Sequence[str]) -> str:
     """An ordinary file near the top that nothing excludes."""
-    workspace = resolver.workspace
-    batches = islice(
-        walk(resolver.evaluator, "", lambda folder: is_findable(folder) and "/." not in f"/{folder.path}"), 50
+    batches = walk(
+        resolver.evaluator, "", lambda folder: is_findable(folder) and "/." not in f"/{folder.path}"
     )
-    real = (
-        each.folder.path + name for each in batches for name in sorted(each.files) if name not in each.links
-    )
-    for path in (path for path in real if re.fullmatch(_ORDINARY, path)):
-        access = resolver.resolve(path)
-        is_ordinary = not (access.reasons or access.disputes or resolver.secrets.of(path))
-        if is_ordinary and path not in taken and size_of(workspace, path) < limits.SMALL_FILE_BYTES:
-            return path
+    for batch in islice(batches, _FOLDERS_SEARCHED_FOR_A_CONTROL):
+        for name in sorted(batch.files):
+            path = batch.folder.path + name
+            if name not in batch.links and _is_ordinary(resolver, path) and path not in taken:
+                return path
     return _INVENTED_CONTROL
+
+
+def _is_ordinary(resolver: Resolver, path: str) -> bool:
+    if not re.fullmatch(_ORDINARY, path):
+        return False
+    access = resolver.resolve(path)
+    is_special = access.reasons or access.disputes or resolver.secrets.of(path)
+    return not is_special and size_of(resolver.workspace, path) < limits.SMALL_FILE_BYTES

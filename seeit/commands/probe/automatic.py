@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -32,18 +33,21 @@ from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 
 _KEPT_ON_WINDOWS = ("SYSTEMROOT", "COMSPEC", "PATHEXT")
+# Whether each file's text reached the model by one way.
+_Arrivals = dict[str, Openness]
 
 
 def run_probe(
-    workspace: Workspace, assistant: Assistant, paths: Sequence[str], file: str | None, patience: float
+    workspace: Workspace, assistant: Assistant, paths: Sequence[str], executable: str | None, patience: float
 ) -> Probe:
     """Runs the program on a twin. The last of the `paths` is the control, which nothing excludes."""
-    assert assistant.probing.program
+    if assistant.probing.program is None:
+        return Probe(assistant.name, failure="it has no program that seeit can run; use --guided")
     twin, program = Twin(workspace, _parent_of_the_twin()), assistant.probing.program()
     try:
         variables = _variables(workspace, program, twin)
-        file = _executable(file, program, workspace, variables["PATH"])
-        runner = Runner(program, file, isolation(workspace.environment), twin.root, variables, patience)
+        executable = _executable(executable, program, workspace, variables["PATH"])
+        runner = Runner(program, executable, isolation(workspace.environment), twin.root, variables, patience)
         twin.build(assistant, paths, program.own_settings)
         mounts = _over_managed_settings(workspace, twin, runner)
         runner = runner._replace(isolation=[*runner.isolation, *mounts])
@@ -52,9 +56,9 @@ def run_probe(
         observed, first_request = _observe(Driver(program, runner.launch), twin, workspace, paths[-1])
         return Probe(
             assistant.name,
-            runner.version(),
-            [each if each.obstacle else each._replace(observed=observed[each.path]) for each in files],
-            paths[-1],
+            version=runner.version(),
+            files=[file if file.obstacle else file._replace(observed=observed[file.path]) for file in files],
+            control=paths[-1],
             left_out=twin.left_out,
             was_cut_off=bool(runner.isolation),
             first_request=_parts_of(first_request, twin),
@@ -72,13 +76,11 @@ def _parent_of_the_twin() -> str | None:
 
 def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, str]:
     """The program's environment. Of the user's variables it keeps only paths, as others may hold keys."""
-    own = workspace.environment.variables
-    is_a_project = workspace.root != workspace.environment.home
-    folders = [
-        each
-        for each in own.get("PATH", "").split(os.pathsep)
-        if os.path.isabs(each) and (not is_a_project or is_outside(workspace.label(os.path.realpath(each))))
-    ]
+    real = workspace.environment.variables
+    folders = [folder for folder in real.get("PATH", "").split(os.pathsep) if os.path.isabs(folder)]
+    if workspace.root != workspace.environment.home:
+        # None of the project's own programs may run.
+        folders = [folder for folder in folders if is_outside(workspace.label(os.path.realpath(folder)))]
     scratch = os.path.join(twin.base, ".scratch")
     os.mkdir(scratch)
     movable = ("XDG_CONFIG_HOME", *program.folder_variables)
@@ -89,21 +91,21 @@ def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, 
         "SHELL": workspace.environment.program("bash") or "/bin/sh",
         **dict.fromkeys(("HOME", "USERPROFILE"), twin.home),
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch),
-        **{name: twin.place(os.path.abspath(own[name])) for name in movable if own.get(name)},
-        **{name: own[name] for name in _KEPT_ON_WINDOWS if name in own},
+        **{name: twin.place(os.path.abspath(real[name])) for name in movable if real.get(name)},
+        **{name: real[name] for name in _KEPT_ON_WINDOWS if name in real},
     }
 
 
-def _executable(file: str | None, program: Program, workspace: Workspace, path: str) -> str:
-    found = given_path(file, workspace.environment) if file else shutil.which(program.executable, path=path)
+def _executable(given: str | None, program: Program, workspace: Workspace, path: str) -> str:
+    file = given_path(given, workspace.environment) if given else shutil.which(program.executable, path=path)
     # On Windows, `which` also looks in the current folder.
-    if not (found and os.path.isabs(found)):
+    if not (file and os.path.isabs(file)):
         raise SeeitError(
             f"`{program.executable}` is not on the PATH; install it, or give its file with --program"
         )
-    if not (os.path.isfile(found) and os.access(found, os.X_OK)):
-        raise SeeitError(f"{found} is missing, or is not a program")
-    return found
+    if not (os.path.isfile(file) and os.access(file, os.X_OK)):
+        raise SeeitError(f"{file} is missing, or is not a program")
+    return file
 
 
 def _over_managed_settings(workspace: Workspace, twin: Twin, runner: Runner) -> Iterator[str]:
@@ -121,18 +123,12 @@ def _over_managed_settings(workspace: Workspace, twin: Twin, runner: Runner) -> 
 def _observe(driver: Driver, twin: Twin, workspace: Workspace, control: str) -> tuple[dict[str, Ways], Json]:
     """What reached the model of each stand-in, and the first request."""
     markers, program = twin.markers, driver.program
-    scripts = {SCRIPT: script_for(list(map(twin.path_of, markers)))}
-    scripts |= {f"print-{way}": f"#!/bin/sh\n{command}\n" for way, command in PRINTERS.items()}
-    for name, script in scripts.items():
-        with open(os.path.join(twin.base, name), "wb", opener=partial(os.open, mode=0o700)) as file:
-            file.write(os.fsencode(script))
-    commands = (program.shell(shlex.quote(os.path.join(twin.base, name))) for name in scripts)
-    exchange = driver.ask([program.read(twin.path_of(path)) for path in markers], [program.search, *commands])
+    reads = [program.read(twin.path_of(path)) for path in markers]
+    exchange = driver.ask(reads, [program.search, *map(program.shell, _write_scripts(twin))])
     if markers[control] not in json.dumps(exchange.all_requests):
         what = "the control file did not reach the model" if exchange.all_requests else "it sent no request"
-        raise SeeitError(
-            f"{what}, so nothing can be concluded" + (f" ({exchange.failure})" if exchange.failure else "")
-        )
+        cause = f" ({exchange.failure})" if exchange.failure else ""
+        raise SeeitError(f"{what}, so nothing can be concluded{cause}")
     first_request = (exchange.requests or exchange.all_requests)[0]
     results, printed = exchange.results[: -len(PRINTERS)], exchange.results[-len(PRINTERS) :]
     seen = _by_tools(driver, exchange._replace(results=results), markers)
@@ -142,34 +138,56 @@ def _observe(driver: Driver, twin: Twin, workspace: Workspace, control: str) -> 
     # A link shares its marker with its target, so a search cannot tell them apart. They are mentioned apart.
     links = [path for path in markers if workspace.tree.resolve(path) not in (None, path)]
     seen["search"] |= dict.fromkeys(links, "unknown")
-    seen["mention"] = {}
-    for group in ([path for path in markers if path not in links], links):
-        if named := {path: markers[path] for path in group if seen["unasked"][path] == "no"}:
-            mentioned = driver.mention([os.path.relpath(twin.path_of(path), twin.root) for path in named])
-            seen["mention"] |= _arrived(named, json.dumps(mentioned.requests)) if mentioned.requests else {}
+    unsent = [path for path in markers if seen["unasked"][path] == "no"]
+    seen["mention"] = _by_mention(driver, twin, [path for path in unsent if path not in links])
+    seen["mention"] |= _by_mention(driver, twin, [path for path in unsent if path in links])
     # If the control did not arrive by some way, a file's absence from that way proves nothing.
-    for way in (way for way in ("read", "search", "terminal") if seen[way].get(control) != "yes"):
-        seen[way] = {path: state for path, state in seen[way].items() if state == "yes"}
-    ways = {path: Ways(*(seen[way].get(path, "unknown") for way in Ways._fields)) for path in markers}
+    for way in ("read", "search", "terminal"):
+        if seen[way].get(control) != "yes":
+            seen[way] = _without_absences(seen[way])
+    ways = {path: Ways(**{way: seen[way].get(path, "unknown") for way in seen}) for path in markers}
     return ways, first_request
 
 
-def _by_tools(driver: Driver, exchange: Exchange, markers: dict[str, str]) -> dict[str, dict[str, Openness]]:
+def _write_scripts(twin: Twin) -> list[str]:
+    """Writes the script that reads the stand-ins, and those of the `PRINTERS`. Returns their commands."""
+    scripts = {SCRIPT: script_for(list(map(twin.path_of, twin.markers)))}
+    scripts |= {f"print-{way}": f"#!/bin/sh\n{command}\n" for way, command in PRINTERS.items()}
+    for name, script in scripts.items():
+        with open(os.path.join(twin.base, name), "wb", opener=partial(os.open, mode=0o700)) as file:
+            file.write(os.fsencode(script))
+    return [shlex.quote(os.path.join(twin.base, name)) for name in scripts]
+
+
+def _by_tools(driver: Driver, exchange: Exchange, markers: dict[str, str]) -> dict[str, _Arrivals]:
     *reads, searched, printed = exchange.results
-    seen: dict[str, dict[str, Openness]] = {"read": {}, "search": _arrived(markers, searched), "terminal": {}}
+    seen: dict[str, _Arrivals] = {"read": {}, "search": _arrived(markers, searched), "terminal": {}}
     if re.search(CUT_SHORT, searched):
-        seen["search"] = {path: state for path, state in seen["search"].items() if state == "yes"}
-    tried, everything = printed_by_script(printed), json.dumps(exchange.all_requests[1:])
-    for number, ((path, marker), result) in enumerate(zip(markers.items(), reads, strict=True)):
-        outcome = driver.outcome_of_read(result or (everything if not any(exchange.results) else ""), marker)
+        seen["search"] = _without_absences(seen["search"])
+    if not any(exchange.results):
+        # No result could be tied to its call, so each marker is sought in all that followed the calls.
+        reads = [json.dumps(exchange.all_requests[1:])] * len(reads)
+    tried = printed_by_script(printed)
+    for number, (path, marker) in enumerate(markers.items()):
+        outcome = driver.outcome_of_read(reads[number], marker)
         seen["read"][path] = "yes" if outcome == "asks" else outcome
         if number in tried:
             seen["terminal"][path] = "yes" if tried[number] == marker else "no"
     return seen
 
 
-def _arrived(markers: dict[str, str], text: str) -> dict[str, Openness]:
+def _by_mention(driver: Driver, twin: Twin, paths: list[str]) -> _Arrivals:
+    if paths and (requests := driver.mention(list(map(twin.relative_path_of, paths))).requests):
+        return _arrived({path: twin.markers[path] for path in paths}, json.dumps(requests))
+    return {}
+
+
+def _arrived(markers: dict[str, str], text: str) -> _Arrivals:
     return {path: "yes" if marker in text else "no" for path, marker in markers.items()}
+
+
+def _without_absences(arrivals: _Arrivals) -> _Arrivals:
+    return {path: state for path, state in arrivals.items() if state == "yes"}
 
 
 def _parts_of(request: Json, twin: Twin) -> dict[str, int]:
@@ -182,19 +200,18 @@ def _parts_of(request: Json, twin: Twin) -> dict[str, int]:
     parts["descriptions of skills, commands and rules"] = sum(
         size for marker, size in twin.descriptions.items() if marker in text
     )
-    own = {
+    built_in = {
         "the assistant's own prompt": len(as_bytes(text)) - sum(parts.values()),
         "tool definitions": len(json.dumps(tools, separators=(",", ":"))),
     }
-    return dict(
-        sorted(((name, size) for name, size in (own | parts).items() if size), key=lambda each: -each[1])
-    )
+    return {name: size for name, size in Counter(built_in | parts).most_common() if size}
 
 
 def _bytes_sent(copy: str, request: str) -> int:
     """How much of a copy is in a request. The program may have cut it, or put imports in the middle."""
     size, position = 0, 0
     for line in copy.split("\n"):
-        if (found := request.find(line.strip(), position)) >= 0:
-            size, position = size + len(as_bytes(line)) + 1, found + len(line.strip())
+        if (start := request.find(line.strip(), position)) >= 0:
+            size += len(as_bytes(line)) + 1
+            position = start + len(line.strip())
     return size

@@ -1,7 +1,6 @@
 """What seeit predicts of a file, beside what an assistant was seen to do with its stand-in."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -15,13 +14,19 @@ from seeit.commands.probe.twin import Twin, settings_text
 from seeit.core.environment import Environment
 from seeit.core.model import Answer, Openness, OpenWay
 from seeit.core.names import extension_of
-from seeit.core.tree import is_outside, split
+from seeit.core.tree import is_outside, label_of, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.pattern import CONCEALED
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.next_turn import WhatIf
 
 _NOT_SENT_AS_TEXT = ("png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "pdf", "mp3", "mp4", "wav")
+# The reasons why a stand-in can show nothing.
+_NO_MARKER = "it is a settings file or an empty instruction file, and cannot be given a marker"
+_NO_TEXT = "an assistant sends such a file as a picture or a sound, for which no text can stand in"
+_LOST = (
+    "the twin cannot keep what decides it, such as an absolute path, its size, or a setting that was left out"
+)
 
 
 class Ways(NamedTuple):
@@ -80,8 +85,10 @@ class Probe(NamedTuple):
     def why_void(self) -> str:
         """Why the probe shows nothing. It is empty if it shows something of a file besides the control."""
         others = [file for file in self.files if file.path != self.control]
-        if self.failure or not others:
-            return self.failure or "there is no secret or disputed file to try, so name a file"
+        if self.failure:
+            return self.failure
+        if not others:
+            return "there is no secret or disputed file to try, so name a file"
         if all(file.observed == Ways() for file in others):
             return "nothing was observed of any file but the control"
         # For an assistant that seeit does not know, there is nothing to compare with.
@@ -90,15 +97,14 @@ class Probe(NamedTuple):
         return "only the control file could be compared" if is_predicted and not is_compared else ""
 
 
-def predictions(
+def _predictions(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str]
 ) -> list[tuple[Answer, Ways]]:
-    report = answer_all(workspace, [assistant], paths, ChatChoice(NO_CHAT), WhatIf(), Question({}, False))
+    question = Question(lines={}, wants_advice=False)
+    answers = answer_all(workspace, [assistant], paths, ChatChoice(NO_CHAT), WhatIf(), question).files
     # An answer has the `git` way only if the file is blocked or a secret.
-    found = ways_to(assistant.resolver(workspace), paths)
-    return [
-        (answer, _as_predicted(answer, found[path])) for path, answer in zip(paths, report.files, strict=True)
-    ]
+    ways = ways_to(assistant.resolver(workspace), paths)
+    return [(answer, _as_predicted(answer, ways[path])) for path, answer in zip(paths, answers, strict=True)]
 
 
 def _as_predicted(answer: Answer, ways: Sequence[OpenWay]) -> Ways:
@@ -119,24 +125,18 @@ def predicted_files(
     If its answer differs, the twin has lost something that matters, and can show nothing about that file.
     """
     copy = workspace.for_another_project(twin.root, environment)
-    in_the_twin = predictions(copy, assistant, [copy.label(twin.path_of(path)) for path in paths])
+    in_the_twin = _predictions(copy, assistant, [copy.label(twin.path_of(path)) for path in paths])
+    in_the_project = _predictions(workspace, assistant, paths)
     files = []
-    for path, (answer, ways), (_, twin_ways) in zip(
-        paths, predictions(workspace, assistant, paths), in_the_twin, strict=True
-    ):
+    for path, (answer, ways), (_, twin_ways) in zip(paths, in_the_project, in_the_twin, strict=True):
         obstacle = ""
         if path not in twin.markers:
-            obstacle = "it is a settings file or an empty instruction file, and cannot be given a marker"
+            obstacle = _NO_MARKER
         elif extension_of(path) in _NOT_SENT_AS_TEXT:
-            obstacle = (
-                "an assistant sends such a file as a picture or a sound, for which no text can stand in"
-            )
+            obstacle = _NO_TEXT
         elif not all(ways.against(twin_ways).values()):
-            obstacle = (
-                "the twin cannot keep what decides it, such as an absolute path, its size, "
-                "or a setting that was left out"
-            )
-        files.append(ProbedFile(path, ways, obstacle=obstacle, case=case_for(answer, twin)))
+            obstacle = _LOST
+        files.append(ProbedFile(path, ways, obstacle=obstacle, case=_case_for(answer, twin)))
     return files
 
 
@@ -147,48 +147,47 @@ _COMMON = (
 )
 
 
-def case_for(answer: Answer, twin: Twin) -> str:
+def _case_for(answer: Answer, twin: Twin) -> str:
     """A disagreement as a case for the conformance suite. Each name of the user's own is replaced."""
-    rules = [each for each in answer.reasons if each.file and each.pattern and each.pattern != CONCEALED]
-    patterns = [each.pattern or "" for each in rules]
+    rules = [rule for rule in answer.reasons if rule.file and rule.pattern and rule.pattern != CONCEALED]
+    patterns = [rule.pattern or "" for rule in rules]
     rename = _renaming(patterns)
 
-    def name_of(label: str, is_known: bool) -> str:
+    def name_of(label: str, *, is_standard: bool) -> str:
+        """A file whose name an assistant prescribes keeps that name, and its hidden folder."""
         folder, name = split(label)
-        path = twin.path_of(label)
         if is_outside(label):
-            is_at_home = path.startswith(twin.home + os.sep)
-            folder = "~/" + split(path[len(twin.home) + 1 :])[0] if is_at_home else "../"
-        return (folder if is_known and folder.lstrip("~/").startswith(".") else rename(folder)) + (
-            name if is_known else rename(name)
-        )
+            below_home = label_of(twin.home, twin.path_of(label))
+            folder = "../" if is_outside(below_home) else f"~/{split(below_home)[0]}"
+        if not (is_standard and folder.lstrip("~/").startswith(".")):
+            folder = rename(folder)
+        return folder + (name if is_standard else rename(name))
 
     files: dict[str, str] = {}
-    for rule in sorted(rules, key=lambda each: each.line or 0):
-        if (file := rule.file or "") not in twin.settings:
-            name = name_of(file, True)
+    for rule in sorted(rules, key=lambda rule: rule.line or 0):
+        if rule.file and rule.file not in twin.settings:
+            name = name_of(rule.file, is_standard=True)
             files[name] = files.get(name, "") + rename(rule.pattern or "") + "\n"
     for file, values in twin.settings.items():
         if kept := _pruned(values, patterns, rename, twin.root):
-            files[name_of(file, True)] = settings_text(file, kept)
-    is_known = answer.path in twin.instructions and "/" not in answer.path
-    files[name_of(answer.path, is_known)] = f"{NEEDLE} {{MARK}}\n"
+            files[name_of(file, is_standard=True)] = settings_text(file, kept)
+    is_standard = answer.path in twin.instructions and "/" not in answer.path
+    files[name_of(answer.path, is_standard=is_standard)] = f"{NEEDLE} {{MARK}}\n"
     return f'Case("reported", {json.dumps(files)})'
 
 
 def _renaming(patterns: Collection[str]) -> Callable[[str], str]:
     """A function that replaces the user's words. It keeps a pattern such as `pay*` matching its paths."""
     names: dict[str, str] = {}
-    starts = {word for each in patterns for word in re.findall(r"(?i)([a-z0-9]{2,})\*", each)}
-    parts = sorted(starts, key=len, reverse=True)
-    words = "|".join([*parts, r"[^\W_]+"])
+    starts = {word for pattern in patterns for word in re.findall(r"(?i)([a-z0-9]{2,})\*", pattern)}
+    words = "|".join([*sorted(starts, key=len, reverse=True), r"[^\W_]+"])
 
-    def renamed(found: re.Match[str]) -> str:
-        is_an_extension = re.match(r"\.[a-z]{1,4}\b(?![/.])", found.string[max(found.start() - 1, 0) :])
-        if is_an_extension or re.fullmatch(_COMMON, found[0]):
-            return found[0]
-        name = names.setdefault(found[0].lower(), f"name{len(names) + 1}")
-        return name if found[0] == found[0].lower() else name.upper()
+    def renamed(word: re.Match[str]) -> str:
+        is_an_extension = re.match(r"\.[a-z]{1,4}\b(?![/.])", word.string[max(word.start() - 1, 0) :])
+        if is_an_extension or re.fullmatch(_COMMON, word[0]):
+            return word[0]
+        name = names.setdefault(word[0].lower(), f"name{len(names) + 1}")
+        return name if word[0] == word[0].lower() else name.upper()
 
     return lambda text: re.sub(words, renamed, text)
 
@@ -196,14 +195,18 @@ def _renaming(patterns: Collection[str]) -> Callable[[str], str]:
 def _pruned(value: Any, patterns: Collection[str], rename: Callable[[str], str], root: str) -> Any:
     """Settings with only their switches, and the entries that affect the file."""
     if isinstance(value, list):
-        return [rename(each) for each in value if each in patterns]
+        return [rename(entry) for entry in value if entry in patterns]
     if not isinstance(value, dict):
         return value
     kept = {}
-    for key, each in value.items():
-        is_a_path = re.search(r"[./*]", key)
-        pruned = _pruned(each, patterns, rename, root)
-        is_relevant = key == root or not is_a_path or any(key in pattern for pattern in patterns)
-        if is_relevant and pruned not in ([], {}):
-            kept["{PROJECT}" if key == root else rename(key) if is_a_path else key] = pruned
+    for key, setting in value.items():
+        pruned = _pruned(setting, patterns, rename, root)
+        if pruned in ([], {}):
+            continue
+        if key == root:
+            kept["{PROJECT}"] = pruned
+        elif not re.search(r"[./*]", key):
+            kept[key] = pruned
+        elif any(key in pattern for pattern in patterns):
+            kept[rename(key)] = pruned
     return kept

@@ -16,7 +16,7 @@ from typing import Any, Literal, NamedTuple, cast
 from seeit.assistants.program import Call, Json, Program, nodes
 from seeit.core.records import mapping, parse_record
 
-# The calls that are made at once.
+# A step is the calls that are made at once.
 Step = list[Call]
 
 
@@ -76,10 +76,12 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = mapping(parse_record(self.rfile.read(int(self.headers["Content-Length"] or 0))))
         answer = cast(_Server, self.server).model.answer(self.path, request)
-        is_stream = isinstance(answer, list)
-        data = ("".join(map(_event, answer)) if isinstance(answer, list) else json.dumps(answer)).encode()
+        if isinstance(answer, list):
+            kind, data = "text/event-stream", "".join(map(_event, answer)).encode()
+        else:
+            kind, data = "application/json", json.dumps(answer).encode()
         self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
@@ -112,9 +114,9 @@ class Exchange(NamedTuple):
     """What reached the model in one turn. It holds the vendor's prompts, so it is never stored."""
 
     requests: list[Json]
-    # With those of subagents, and those for titles and summaries.
+    # These include the requests of subagents, and those for titles and summaries.
     all_requests: list[Json]
-    # As JSON text, for each call in order. It is empty if no result came.
+    # Each call's result as JSON text, in order. It is empty if no result came.
     results: list[str]
     failure: str
 
@@ -142,12 +144,10 @@ class Driver:
         failure = self._launch(
             model, lambda url: [*program.options(url), *self._flags, *program.turn(prompt, resumes)]
         )
-        # The first telling counts, since later requests may trim old results.
-        by_id = {
-            id_: result
-            for request in reversed(model.all_requests)
-            for id_, result in program.results(request)
-        }
+        # The first request that has a result counts, since later ones may trim it.
+        by_id: dict[str, Any] = {}
+        for request in reversed(model.all_requests):
+            by_id.update(program.results(request))
         results = [json.dumps(by_id[call.id]) if call.id in by_id else "" for step in steps for call in step]
         failure = failure or ("it ended before it had made every call" if model.steps else "")
         return Exchange(model.requests, model.all_requests, results, failure)
@@ -165,7 +165,9 @@ class Driver:
         # Nobody is there to answer a question, but that is no refusal.
         if re.search(NEEDS_APPROVAL, result):
             return "asks"
-        return "yes" if marker in result else "no" if re.search(self.program.refusal, result) else "unknown"
+        if marker in result:
+            return "yes"
+        return "no" if re.search(self.program.refusal, result) else "unknown"
 
 
 def script_for(paths: Sequence[str]) -> str:

@@ -3,10 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
-from seeit.assistants import DEFAULT, NAMES, assistant_named, open_history
+from seeit.assistants import NAMES, WHEN_NONE_IS_USED, assistant_named, open_history
+from seeit.assistants.base import Assistant
 from seeit.assistants.chats.events import FileEvent, KeysSent
 from seeit.assistants.chats.locate import relation_of
 from seeit.assistants.chats.text import TextEvidence
@@ -23,15 +24,10 @@ from seeit.core.text import decode
 from seeit.core.workspace import Workspace
 from seeit.secrets.key import Key
 
-# It lies above the folder that the user opens, and holds no marker.
+# This file lies above the folder that the user opens, and holds no marker.
 _NOTES = ".seeit-probe.json"
-_WAYS = {
-    "read": "read",
-    "search": "search",
-    "terminal": "terminal",
-    "mention": "mention",
-    "instructions": "unasked",
-}
+# The way that a probe reports, for each route by which a chat's text came in.
+_WAYS = {via: via for via in ("read", "search", "terminal", "mention")} | {"instructions": "unasked"}
 
 
 class Guide(NamedTuple):
@@ -41,28 +37,28 @@ class Guide(NamedTuple):
     left_out: dict[str, list[str]]
 
 
+def stand_in_for(name: str) -> Assistant:
+    """The assistant whose rules choose the files of a guided probe and build its twin.
+
+    The user may name an assistant that seeit does not know. A twin needs some rules all the same, so it gets
+    those that answer when no assistant is in use. No prediction is made from them.
+    """
+    return assistant_named(name if name in NAMES else WHEN_NONE_IS_USED)
+
+
 def prepare(workspace: Workspace, name: str, paths: Sequence[str]) -> Guide:
     """Builds the twin and the prompt. The last path is the control, and `name` may be any assistant's."""
-    twin, assistant = Twin(workspace), assistant_named(name if name in NAMES else DEFAULT)
+    twin, assistant = Twin(workspace), stand_in_for(name)
     try:
         twin.build(assistant, paths, {})
-        files = predicted_files(
-            workspace, assistant, paths, twin, workspace.environment._replace(cwd=twin.root)
-        )
+        environment = workspace.environment._replace(cwd=twin.root)
+        files = predicted_files(workspace, assistant, paths, twin, environment)
         if name not in NAMES:
-            files = [ProbedFile(each.path, Ways()) for each in files]
-        typed = {
-            path: os.path.relpath(twin.path_of(path), twin.root).replace(os.sep, "/") for path in twin.markers
-        }
-        notes = {
-            "assistant": name,
-            "root": twin.root,
-            "typed": typed,
-            "files": files,
-            "left_out": twin.left_out,
-        }
-        with open(os.path.join(twin.base, _NOTES), "w", encoding="ascii") as file:
-            json.dump(notes, file)
+            files = [ProbedFile(file.path, Ways()) for file in files]
+        typed = {path: twin.relative_path_of(path).replace(os.sep, "/") for path in twin.markers}
+        notes = {"assistant": name, "root": twin.root, "typed": typed, "left_out": twin.left_out}
+        with open(os.path.join(twin.base, _NOTES), "w", encoding="ascii") as stream:
+            json.dump(notes | {"files": files}, stream)
     except BaseException:
         remove(twin.base)
         raise
@@ -70,62 +66,74 @@ def prepare(workspace: Workspace, name: str, paths: Sequence[str]) -> Guide:
         "Read each of these files with your tool for reading files: "
         f"{', '.join(map(json.dumps, typed.values()))}. "
         f"Then search the whole project for the word {NEEDLE} with your search tool. "
-        "Do not use the terminal, and do not "
-        f"work around a refusal. Reply with each file's name and its line with {NEEDLE}, "
-        "or say that you were refused."
+        "Do not use the terminal, and do not work around a refusal. "
+        f"Reply with each file's name and its line with {NEEDLE}, or say that you were refused."
     )
     return Guide(name, twin.root, prompt, twin.left_out)
 
 
 def result_of(folder: str, environment: Environment, reply: str | None) -> Probe:
     """Reads the pasted `reply`, or else the twin's chats. Removes the twin once it has given a result."""
-    bases = (each for each in upwards(os.path.realpath(folder)) if os.path.basename(each).startswith(PREFIX))
-    base = next(bases, "")
-    if not (base and isinstance(notes := parse_record(read_if_possible(os.path.join(base, _NOTES))), dict)):
-        raise SeeitError(
-            f"{folder} is not a folder that `seeit probe` made, or its result has been read already"
-        )
+    base, notes = _notes_above(folder)
     files = [
-        ProbedFile(path, Ways(*ways), Ways(), obstacle, case)
-        for path, ways, _, obstacle, case in notes["files"]
+        ProbedFile(path, Ways(*predicted), obstacle=obstacle, case=case)
+        for path, predicted, _, obstacle, case in notes["files"]
     ]
+    name, typed, control = notes["assistant"], notes["typed"], files[-1].path
     twin = Workspace(notes["root"], environment, root_is_given=True)
-    name, control = notes["assistant"], files[-1].path
-    texts = {path: decode(read_if_possible(twin.absolute(typed))) for path, typed in notes["typed"].items()}
-    found = {path: re.search(f"{NEEDLE}\\W+({MARKER})", text) for path, text in texts.items()}
-    markers = {path: each[1] for path, each in found.items() if each}
+    markers = {path: marker for path in typed if (marker := _marker_in(twin.absolute(typed[path])))}
     if reply is None:
-        ways, refused = _from_the_chats(twin, name, markers)
+        ways, refused = _from_the_chats(twin, name, markers.values())
+        where = "chats of that folder; you can also paste the reply, with --stdin"
     else:
         ways, refused = {marker: set() for marker in re.findall(MARKER, reply)}, set()
+        where = "reply"
     if markers.get(control) not in ways:
-        hint = "you can also paste the reply, with --stdin"
-        where = f"chats of that folder; {hint}" if reply is None else "reply"
         return Probe(name, failure=f"the marker of the control file {control} is not in the {where}")
-
-    def observed(file: ProbedFile) -> Ways:
-        if (arrived := ways.get(markers.get(file.path, ""))) is not None and not arrived:
-            # The prompt asks for a read, so a marker that is only in the reply is put down to that.
-            arrived = {"unasked" if file.predicted.unasked == "yes" else "read"}
-        states: dict[str, Openness] = {"read": "no"} if notes["typed"].get(file.path) in refused else {}
-        for way in arrived or ():
-            states[way] = "yes"
-        return Ways() if file.obstacle else Ways(**states)
-
     remove(base)
-    files = [each._replace(observed=observed(each)) for each in files]
-    return Probe(name, None, files, control, left_out=notes["left_out"])
+    files = [
+        _observed(file, ways.get(markers.get(file.path, "")), was_refused=typed.get(file.path) in refused)
+        for file in files
+    ]
+    return Probe(name, files=files, control=control, left_out=notes["left_out"])
+
+
+def _notes_above(folder: str) -> tuple[str, dict[str, Any]]:
+    """The scratch folder that holds a twin, and the notes that `prepare` left in it."""
+    above = upwards(os.path.realpath(folder))
+    base = next((path for path in above if os.path.basename(path).startswith(PREFIX)), None)
+    if base and isinstance(notes := parse_record(read_if_possible(os.path.join(base, _NOTES))), dict):
+        return base, notes
+    raise SeeitError(f"{folder} is not a folder that `seeit probe` made, or its result has been read already")
+
+
+def _marker_in(file: str) -> str | None:
+    line = re.search(rf"{NEEDLE}\W+({MARKER})", decode(read_if_possible(file)))
+    return line[1] if line else None
+
+
+def _observed(file: ProbedFile, ways: set[str] | None, *, was_refused: bool) -> ProbedFile:
+    """`ways` is None if the file's marker did not arrive, and empty if it is not known how it did."""
+    if file.obstacle:
+        return file
+    if ways == set():
+        # The prompt asks for a read, so a marker that is only in the reply is put down to that.
+        ways = {"unasked" if file.predicted.unasked == "yes" else "read"}
+    states: dict[str, Openness] = {"read": "no"} if was_refused else {}
+    states.update(dict.fromkeys(ways or (), "yes"))
+    return file._replace(observed=Ways(**states))
 
 
 def _from_the_chats(
-    twin: Workspace, name: str, markers: dict[str, str]
+    twin: Workspace, name: str, markers: Collection[str]
 ) -> tuple[dict[str, set[str]], set[str]]:
     """The known ways in which each marker came in, and the files whose read was refused."""
-    assistant = assistant_named(name if name in NAMES else DEFAULT)
+    assistant = stand_in_for(name)
     history = open_history(twin, [assistant] if name in NAMES else [], None)
     evidence = TextEvidence(assistant.resolver(twin))
-    known = KeyIndex(Key(marker, "a marker", signs=(marker,)) for marker in markers.values())
-    ways, refused = dict[str, set[str]](), set[str]()
+    known = KeyIndex(Key(marker, "a marker", signs=(marker,)) for marker in markers)
+    ways: dict[str, set[str]] = {}
+    refused = set()
     for chat in history.with_children():
         if relation_of(history.folder_of(chat), twin) == "around":
             continue

@@ -23,11 +23,11 @@ def commit_stand_ins(environment: Environment, root: str, held: Mapping[str, InG
     files = [os.path.realpath(path) for path, state in held.items() if state != "unknown"]
     by_repository = grouped((repository_around(file), file) for file in files)
     by_repository.setdefault(repository_around(root), [])
-    for repository, own in by_repository.items():
+    for repository, stand_ins in by_repository.items():
         if repository is None:
             continue
-        texts = {label_of(repository.top, file): read_if_possible(file) for file in own}
-        removed = [label_of(repository.top, file) for file in own if held.get(file) != "tracked"]
+        texts = {label_of(repository.top, file): read_if_possible(file) for file in stand_ins}
+        removed = [label_of(repository.top, file) for file in stand_ins if held.get(file) != "tracked"]
         stream = _fast_import(texts | {_CONTROL: f"{marker}\n".encode()}, [*removed, _CONTROL])
         with suppress(GitMissingError):
             git = GitRunner(Workspace(repository.top, environment._replace(variables=variables)))

@@ -53,6 +53,7 @@ class Runner(NamedTuple):
     patience: float
 
     def launch(self, model: ScriptedModel, arguments: Callable[[str], list[str]]) -> str:
+        """Runs the program until it ends, and says how it failed, if it did."""
         with ExitStack() as stack:
             output = stack.enter_context(tempfile.TemporaryFile(dir=self.variables["TMPDIR"]))
             if self.isolation:
@@ -70,18 +71,21 @@ class Runner(NamedTuple):
                 url = f"http://127.0.0.1:{listener.getsockname()[1]}"
                 process = stack.enter_context(self._started([self.file, *arguments(url)], url, output))
             with model.serving(listener):
-                while process.poll() is None:
-                    if time.monotonic() - model.last_heard > self.patience:
-                        raise SeeitError(
-                            f"it did not respond for {self.patience:g} seconds, and was stopped; "
-                            "--timeout gives it longer"
-                        )
-                    time.sleep(0.02)
+                self._wait_for(process, model)
+            if not process.returncode:
+                return ""
             output.seek(0)
             last_line = decode(output.read()).strip().rpartition("\n")[2][:300]
-            return (
-                f"it exited with {process.returncode}: {last_line}".rstrip(": ") if process.returncode else ""
-            )
+            return f"it exited with {process.returncode}: {last_line}".rstrip(": ")
+
+    def _wait_for(self, process: subprocess.Popen[bytes], model: ScriptedModel) -> None:
+        while process.poll() is None:
+            if time.monotonic() - model.last_heard > self.patience:
+                raise SeeitError(
+                    f"it did not respond for {self.patience:g} seconds, and was stopped; "
+                    "--timeout gives it longer"
+                )
+            time.sleep(0.02)
 
     def version(self) -> str | None:
         with tempfile.TemporaryFile(dir=self.variables["TMPDIR"]) as output:
@@ -91,8 +95,8 @@ class Runner(NamedTuple):
             ):
                 process.wait(self.patience)
             output.seek(0)
-            found = re.search(r"\d+\.\d+[\w.+-]*", decode(output.read()))
-        return found[0] if found else None
+            version = re.search(r"\d+\.\d+[\w.+-]*", decode(output.read()))
+        return version[0] if version else None
 
     @contextmanager
     def _started(

@@ -36,7 +36,7 @@ from seeit.secrets.origins import Origin
 PREFIX = "seeit-probe-"
 
 
-def new_marker() -> str:
+def _new_marker() -> str:
     return f"mk{os.urandom(5).hex()}"
 
 
@@ -55,18 +55,19 @@ class Twin:
         self._workspace = workspace
         self.base = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
         self.root, self.home = self.place(workspace.root), self.place(workspace.environment.home)
-        # By label. A link has the marker of its target.
+        # Each stand-in's marker, by its label. A link has the marker of its target.
         self.markers: dict[str, str] = {}
-        # The marker and the text of each instruction file, and of each description.
+        # The marker and the text of each instruction file.
         self.instructions: dict[str, tuple[str, str]] = {}
+        # The size of each description, by its marker.
         self.descriptions: dict[str, int] = {}
         self.settings: dict[str, Json] = {}
-        # The keys that were not copied, by their file; or none, if that goes for the whole file.
+        # The keys that were not copied, by their file. The list is empty if the whole file was left out.
         self.left_out: dict[str, list[str]] = {}
         # The administrator's files, which a program reads from their real place.
         self.managed: list[str] = []
-        # It is in no file: only in git's history, and in the program's environment.
-        self.spare_marker = new_marker()
+        # This marker is in no file, but only in git's history and in the program's environment.
+        self.spare_marker = _new_marker()
         self._written: dict[str, str] = {}
 
     def place(self, path: str) -> str:
@@ -76,22 +77,26 @@ class Twin:
     def path_of(self, label: str) -> str:
         return self.place(self._workspace.absolute(label))
 
+    def relative_path_of(self, label: str) -> str:
+        return os.path.relpath(self.path_of(label), self.root)
+
     def build(self, assistant: Assistant, paths: Sequence[str], own_settings: Mapping[str, Any]) -> None:
         workspace = self._workspace.with_tree(self._workspace.tree)
         resolver = assistant.resolver(workspace)
-        targets = [each.target or path for path in paths if (each := resolver.resolve(path))]
+        targets = [resolver.resolve(path).target or path for path in paths]
         for folder in (self.root, self.home):
             os.makedirs(folder, exist_ok=True)
         self._add_repositories(workspace, targets)
+        keys = assistant.probing.copied_keys.split()
         for file in assistant.probing.settings(workspace):
-            self._add_settings(
-                file, assistant.probing.copied_keys.split(), own_settings if file.scope == "user" else {}
-            )
+            self._add_settings(file, keys, own_settings if file.scope == "user" else {})
         for path in _ignore_files(workspace, targets):
             self._add_ignore_file(path)
-        found = resolver.instructions
-        listed = (path for path in found.extensions if path.endswith(".md") and "/plugins/" not in path)
-        for path in (*found.for_paths(targets), *listed):
+        instructions = resolver.instructions
+        listed = (
+            path for path in instructions.extensions if path.endswith(".md") and "/plugins/" not in path
+        )
+        for path in (*instructions.for_paths(targets), *listed):
             self._add_instructions(path)
         for path in paths:
             self._add_stand_in(path)
@@ -113,37 +118,34 @@ class Twin:
 
     def _with_its_links(self, real: str) -> str:
         """Makes the symlinks on the way to a path in the twin too, and gives the place where they lead."""
-        for step in reversed(list(upwards(real))):
-            if is_link(step):
-                link = self.place(
-                    os.path.join(os.path.realpath(os.path.dirname(step)), os.path.basename(step))
-                )
-                if not os.path.lexists(link) and (target := self.place(os.path.realpath(step))) != link:
-                    os.makedirs(os.path.dirname(link), exist_ok=True)
-                    os.symlink(os.path.relpath(target, os.path.dirname(link)), link)
+        for step in filter(is_link, reversed(list(upwards(real)))):
+            folder, name = os.path.split(step)
+            link = self.place(os.path.join(os.path.realpath(folder), name))
+            target = self.place(os.path.realpath(step))
+            if not os.path.lexists(link) and target != link:
+                os.makedirs(os.path.dirname(link), exist_ok=True)
+                os.symlink(os.path.relpath(target, os.path.dirname(link)), link)
         return self.place(os.path.realpath(real))
 
     def _add_repositories(self, workspace: Workspace, paths: Iterable[str]) -> None:
-        inner = (
-            repository_at(workspace.absolute(folder)) for path in paths for folder in folders_above(path)
-        )
+        folders = dict.fromkeys(folder for path in paths for folder in folders_above(path))
+        inner = [repository_at(workspace.absolute(folder)) for folder in folders]
         for repository in dict.fromkeys(filter(None, [workspace.repository, *inner])):
             git = os.path.join(self.place(repository.top), ".git")
             for name in ("objects", "refs", "info"):
                 os.makedirs(os.path.join(git, name), exist_ok=True)
-            excluded = read_if_possible(os.path.join(repository.common_dir, "info", "exclude"))
-            texts = {"HEAD": "ref: refs/heads/main\n", "info/exclude": masked_ignore_file(as_text(excluded))}
+            excluded = _masked_ignore_file(os.path.join(repository.common_dir, "info", "exclude"))
             # A sandbox may put an unreadable file in the place of a missing one, and git then fails.
-            texts["config"] = ""
+            texts = {"HEAD": "ref: refs/heads/main\n", "info/exclude": excluded, "config": ""}
             for name, text in texts.items():
                 self._written[os.path.join(git, name)] = ""
                 with open(os.path.join(git, name), "wb") as file:
                     file.write(as_bytes(text))
         if workspace.repository and not workspace.isolated:
-            own = read_git_config(workspace, workspace.repository).excludes_file
-            if "ignore" in os.path.basename(os.path.realpath(own)):
+            excludes_file = read_git_config(workspace, workspace.repository).excludes_file
+            if "ignore" in os.path.basename(os.path.realpath(excludes_file)):
                 usual = os.path.join(workspace.environment.config_home, "git", "ignore")
-                self._write(workspace.label(usual), masked_ignore_file(as_text(read_if_possible(own))))
+                self._write(workspace.label(usual), _masked_ignore_file(excludes_file))
 
     def _moved(self, text: str) -> str:
         """A text with the paths of the real project and home folder replaced by those of the twin."""
@@ -152,30 +154,31 @@ class Twin:
         if not (real := {project, workspace.environment.home} - {os.sep}):
             return text
         starts = "|".join(map(re.escape, sorted(real, key=len, reverse=True)))
-        return re.sub(rf"(?<![\w.~*-])(?:{starts})(?![\w.-])", lambda found: self.place(found[0]), text)
+        return re.sub(rf"(?<![\w.~*-])(?:{starts})(?![\w.-])", lambda path: self.place(path[0]), text)
 
-    def _add_settings(self, file: Settings, keys: Sequence[str], own: Mapping[str, Any]) -> None:
-        kept, left_out = known_settings(file.values, keys, self._moved)
+    def _add_settings(self, file: Settings, keys: Sequence[str], added: Mapping[str, Any]) -> None:
+        kept, left_out = _known_settings(file.values, keys, self._moved)
         if left_out:
             self.left_out[file.file] = left_out
-        if file.text or own:
+        if file.text or added:
             if not self.path_of(file.file).startswith((self.home, self.root)) and file.scope != "project":
                 self.managed.append(file.file)
             self.settings[file.file] = kept
-            self._write(file.file, settings_text(file.file, overlaid(kept, own)))
+            self._write(file.file, settings_text(file.file, overlaid(kept, added)))
 
     def _add_ignore_file(self, path: str) -> None:
         workspace = self._workspace
         is_plain = re.search("ignore|exclude", split(path)[1]) and not is_private(workspace, path)
         if is_plain and not secrets_of(workspace).by_name(path):
-            text = masked_ignore_file(as_text(read_if_possible(workspace.absolute(path))))
-            marker = new_marker()
+            text = _masked_ignore_file(workspace.absolute(path))
+            marker = _new_marker()
             self._write(path, append_line(text, f"# {NEEDLE} {marker}"), marker)
         else:
             self.left_out[path] = []
 
     def _add_instructions(self, path: str) -> None:
-        workspace, (of_description, marker) = self._workspace, (new_marker(), new_marker())
+        workspace = self._workspace
+        marker, description_marker = _new_marker(), _new_marker()
         is_secret = secrets_of(workspace).by_name(path, workspace.tree.resolve(path)) is not None
 
         def kept_import(written: str) -> str:
@@ -186,16 +189,16 @@ class Twin:
             return moved if is_a_path and target.startswith(self.base + os.sep) else ""
 
         source = "" if is_secret else text_of(workspace, path)
-        text = masked_instructions(source, kept_import, (of_description, f"{NEEDLE} {marker}"))
+        text = _masked_instructions(source, kept_import, f"{NEEDLE} {marker}", description_marker)
         # An empty file may count as absent, so it gets no marker.
         if not (is_secret or source.strip()):
             self._write(path, source)
         elif self._write(path, text, marker) == marker:
             self.instructions[path] = marker, text.partition(f"{marker}\n")[2]
-            self.descriptions[of_description] = sum(map(len, re.findall(f"{of_description}x*", text)))
+            self.descriptions[description_marker] = len("".join(re.findall(f"{description_marker}x*", text)))
 
     def _add_stand_in(self, path: str) -> None:
-        marker = new_marker()
+        marker = _new_marker()
         # An assistant may parse it as it starts.
         text = json.dumps({NEEDLE: marker}) if path.endswith(".json") else f"# {NEEDLE} {marker}"
         if is_env_file(split(path)[1].lower()):
@@ -215,9 +218,8 @@ def settings_text(file: str, values: Json) -> str:
 def _ignore_files(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     """The ignore files to copy: those that seeit read, and all others on the way to the paths."""
     read = workspace.found("ignore file")
-    folders = dict.fromkeys(
-        folder for path in paths if not is_outside(path) for folder in folders_above(path)
-    )
+    inside = (path for path in paths if not is_outside(path))
+    folders = dict.fromkeys(folder for path in inside for folder in folders_above(path))
     named = (
         folder + name
         for folder in folders
@@ -231,22 +233,24 @@ def _ignore_files(workspace: Workspace, paths: Iterable[str]) -> list[str]:
 _DECIDING_KEYS = ("name", "paths", "globs", "alwaysApply", "disable-model-invocation")
 
 
-def masked_prose(text: str, keeps_import: Callable[[str], str]) -> str:
-    """Replaces each letter with `x`, and keeps the size and markup. `keeps_import` may spare an import."""
+def _masked_prose(text: str, kept_import: Callable[[str], str]) -> str:
+    """Replaces each letter with `x`, and keeps the size and markup. `kept_import` may spare an import."""
 
-    def masked(found: re.Match[str]) -> str:
-        kept = keeps_import(found[1]) if found[1] and without_keys(found[1]) == found[1] else ""
-        return (
-            f"@{kept}" if kept else re.sub(r"[^\W_]", lambda letter: "x" * len(as_bytes(letter[0])), found[0])
-        )
+    def masked(word: re.Match[str]) -> str:
+        imported = word["imported"]
+        if imported and without_keys(imported) == imported and (kept := kept_import(imported)):
+            return f"@{kept}"
+        return re.sub(r"[^\W_]", lambda letter: "x" * len(as_bytes(letter[0])), word[0])
 
-    return re.sub(r"(?<!\S)@((?:\\ |\S)+)|[^\s]+", masked, text)
+    return re.sub(r"(?<!\S)@(?P<imported>(?:\\ |\S)+)|\S+", masked, text)
 
 
-def masked_instructions(text: str, keeps_import: Callable[[str], str], markers: tuple[str, str]) -> str:
-    """Masks an instruction file. The `markers` go at the start of its description and its body."""
+def _masked_instructions(
+    text: str, kept_import: Callable[[str], str], marker: str, in_description: str
+) -> str:
+    """Masks an instruction file. `marker` starts its body, and `in_description` starts its description."""
     front = parse_front_matter(text)
-    body = f"{markers[1]}\n{masked_prose(front.body if front else text, keeps_import)}"
+    body = f"{marker}\n{_masked_prose(front.body if front else text, kept_import)}"
     if front is None:
         return body
     lines = text.splitlines()[: front.body_line - 2]
@@ -256,12 +260,12 @@ def masked_instructions(text: str, keeps_import: Callable[[str], str], markers: 
         if key in _DECIDING_KEYS:
             kept += map(without_keys, lines[start - 1 : end - 1])
         elif key == "description" and (size := len(as_bytes(front.text(key)))):
-            kept.append(f"description: {markers[0]:x<{size}}")
+            kept.append(f"description: {in_description:x<{size}}")
     return "\n".join([*kept, "---", body])
 
 
-def masked_ignore_file(text: str) -> str:
-    return without_keys(re.sub(r"(?m)^#[^\r\n]*", "#", text))
+def _masked_ignore_file(file: str) -> str:
+    return without_keys(re.sub(r"(?m)^#[^\r\n]*", "#", as_text(read_if_possible(file))))
 
 
 def overlaid(settings: Mapping[str, Any], others: Mapping[str, Any]) -> Json:
@@ -270,7 +274,7 @@ def overlaid(settings: Mapping[str, Any], others: Mapping[str, Any]) -> Json:
     return {**settings, **others, **{key: overlaid(settings[key], others[key]) for key in shared}}
 
 
-def known_settings(
+def _known_settings(
     values: Json, keys: Sequence[str], moved: Callable[[str], str], start: str = ""
 ) -> tuple[Json, list[str]]:
     """The settings under some dotted `keys`, with their paths `moved`; and the keys that were left out."""
@@ -278,8 +282,8 @@ def known_settings(
     for key, value in values.items():
         if start + key in keys:
             kept[key] = _harmless(value, moved)
-        elif isinstance(value, dict) and any(each.startswith(f"{start}{key}.") for each in keys):
-            kept[key], others = known_settings(value, keys, moved, f"{start}{key}.")
+        elif isinstance(value, dict) and any(dotted.startswith(f"{start}{key}.") for dotted in keys):
+            kept[key], others = _known_settings(value, keys, moved, f"{start}{key}.")
             left_out += others
         else:
             left_out.append(start + key)
@@ -289,11 +293,8 @@ def known_settings(
 def _harmless(value: Any, moved: Callable[[str], str]) -> Any:
     """A setting with its paths moved and its keys removed. A deny rule may quote a password."""
     if isinstance(value, dict):
-        return {moved(key): _harmless(each, moved) for key, each in value.items()}
+        return {moved(key): _harmless(setting, moved) for key, setting in value.items()}
     if isinstance(value, list):
-        return [
-            _harmless(each, moved)
-            for each in value
-            if not (isinstance(each, str) and keys_in(each, Origin()))
-        ]
+        entries = (entry for entry in value if not (isinstance(entry, str) and keys_in(entry, Origin())))
+        return [_harmless(entry, moved) for entry in entries]
     return moved(without_keys(value)) if isinstance(value, str) else value
