@@ -53,9 +53,9 @@ class Hook(NamedTuple):
 class HookStatus(NamedTuple):
     """Whether a commit is checked today. `file` is the absolute path of the file with seeit's line."""
 
-    runs: bool
-    file: str
-    message: str
+    runs: bool = False
+    file: str = ""
+    message: str = ""
     can_install: bool = False
     step_for_the_user: str = ""
 
@@ -92,9 +92,9 @@ def hook_status(workspace: Workspace) -> HookStatus:
         return _status(open_clone(workspace))
     except ObstacleError as error:
         message = f"The commit hook may not run, because {error.obstacle.cause}."
-        return HookStatus(False, "", message, step_for_the_user=_step(error.obstacle))
+        return HookStatus(message=message, step_for_the_user=_step(error.obstacle))
     except (CannotEditError, SeeitError, OSError, ValueError) as error:
-        return HookStatus(False, "", f"The commit hook cannot be checked: {error}.")
+        return HookStatus(message=f"The commit hook cannot be checked: {error}.")
 
 
 def _status(clone: Clone) -> HookStatus:
@@ -107,16 +107,19 @@ def _status(clone: Clone) -> HookStatus:
         step = "" if runs or can_install else hook.step_for_the_user
         threat = "setting the project up will change core.hooksPath" if can_install else ""
     except ObstacleError as error:
-        can_install, step, threat = False, _step(error.obstacle), error.obstacle.cause
+        can_install = False
+        step, threat = _step(error.obstacle), error.obstacle.cause
     if check is None:
-        return HookStatus(False, "", "No commit hook is installed.", can_install, step)
+        return HookStatus(
+            message="No commit hook is installed.", can_install=can_install, step_for_the_user=step
+        )
     if check.obstacle:
         message = f"The commit hook in {clone.shown(check.file)} never runs, because {check.obstacle.cause}."
     elif threat:
         message = f"The commit hook runs for now, but {threat}."
     else:
         message = "The commit hook runs."
-    return HookStatus(runs, check.file, message, can_install, step)
+    return HookStatus(runs, check.file, message, can_install=can_install, step_for_the_user=step)
 
 
 def _check_today(clone: Clone, setup: _Setup) -> Check | None:
@@ -147,10 +150,10 @@ def _setup_of(clone: Clone, script: Script) -> _Setup:
 
 def _best_check(clone: Clone, checks: list[Check]) -> Check | None:
     """A check of this very root, since one of a folder above it misses what the root's own files expose."""
-    own = [check for check in checks if clone.workspace.root in check.roots]
-    if not own:
+    of_this_root = [check for check in checks if clone.workspace.root in check.roots]
+    if not of_this_root:
         return None
-    best = min(own, key=lambda check: check.obstacle is not None)
+    best = min(of_this_root, key=lambda check: check.obstacle is not None)
     # A check that cannot start fails every commit, whichever root it is for.
     lacks = (clone.lack_of(check.program) for check in checks if check.obstacle is None)
     return best._replace(obstacle=best.obstacle or next(filter(None, lacks), None))
@@ -163,10 +166,9 @@ def _unsetting(clone: Clone) -> str:
 
 def _step(*obstacles: Obstacle | None) -> str:
     """One sentence with the remedy for each obstacle."""
-    found = [obstacle for obstacle in obstacles if obstacle]
-    if not found:
+    remedies = " and ".join(obstacle.remedy for obstacle in obstacles if obstacle)
+    if not remedies:
         return ""
-    remedies = " and ".join(obstacle.remedy for obstacle in found)
     return f"{remedies[0].upper()}{remedies[1:]}, or the commit hook will not run."
 
 
@@ -182,7 +184,8 @@ def _plan(clone: Clone, setup: _Setup) -> Hook:
     # `pre-commit install` refuses to work if core.hooksPath is set.
     if configuration and not configuration.is_called and (coming or clone.scope):
         checks = [check for check in setup.checks if check.file != configuration.file.path]
-        setup, configuration = setup._replace(checks=checks), None
+        setup = setup._replace(checks=checks)
+        configuration = None
     if any(_mended(clone, script) != script.text for script in setup.scripts):
         return _in_scripts(clone, setup)
     if check := _best_check(clone, setup.checks):
@@ -208,16 +211,15 @@ def _in_the_configuration(clone: Clone, configuration: Configuration) -> Hook:
 
 def _in_scripts(clone: Clone, setup: _Setup) -> Hook:
     """Mends the lines that are there, and adds one if none of them checks this root."""
-    script, launcher = setup.script, _launcher(clone, setup.script)
+    script = setup.script
+    launcher = _launcher(clone, script)
     line = f"{shlex.join(launcher)} {clone.arguments} || exit $?"
     folder = _folder_to_write_in(clone, script.path, f"add the line `{line}` near the start")
     if script.data is not None and not script.is_run_by_husky and not os.access(script.path, os.X_OK):
         name = clone.shown(script.path)
         raise ObstacleError(f"{name} is switched off", f"make {name} executable or remove it")
     texts = {source.path: _mended(clone, source) for source in setup.scripts}
-    adds_a_line = not any(
-        check.file in texts and clone.workspace.root in check.roots for check in setup.checks
-    )
+    adds_a_line = _best_check(clone, [check for check in setup.checks if check.file in texts]) is None
     proposals, remark = [], ""
     if adds_a_line and script.is_shell:
         texts[script.path] = _with_line_first(texts[script.path], line)

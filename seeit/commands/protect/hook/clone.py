@@ -13,7 +13,7 @@ from seeit.core.files import TooLargeError, UnreadableError, read_file
 from seeit.core.git_runner import GitRunner, output_of
 from seeit.core.model import SeeitError
 from seeit.core.text import as_text
-from seeit.core.tree import is_inside, label_of
+from seeit.core.tree import is_inside
 from seeit.core.workspace import Workspace
 
 # An `include.path` that names a pipe would make git wait for ever.
@@ -57,7 +57,7 @@ class Clone(NamedTuple):
         return shlex.join(["check", "--staged", *([f"--root={root}"] if root else [])])
 
     def shown(self, path: str) -> str:
-        return label_of(self.workspace.root, path) if is_inside(self.workspace.root, path) else path
+        return self.workspace.label(path) if is_inside(self.workspace.root, path) else path
 
     def has_program(self, program: str) -> bool:
         environment = self.workspace.environment

@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 from seeit.commands.protect.hook.clone import Check, Clone, Obstacle, Script, checks_in, read_script
 from seeit.commands.protect.hook.pre_commit import is_generated
-from seeit.commands.protect.hook.settings import list_at, parse_yaml, table_at, text_of
+from seeit.commands.protect.hook.settings import parse_yaml, text_of
 from seeit.commands.protect.hook.shell import commands_in
 from seeit.core.files import read_if_possible
-from seeit.core.records import parse_record
+from seeit.core.records import field, items, mapping, parse_record
 from seeit.core.text import decode_utf8
 
 _INSTALL_SCRIPTS = ("prepare", "postinstall")
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
-_RUNS_HUSKY = r"""(?:^|[\s;&|(])husky(?: +install)?(?: +(?P<folder>[\w.][\w./-]*))? *(?:$|[;&|)>]|2>)"""
+# Such as `husky` or `cd .. && husky install web/.husky`.
+_RUNS_HUSKY = r"""(?x) (?: ^ | [\s;&|(] ) husky (?: [ ]+ install )? (?: [ ]+ (?P<folder> [\w.][\w./-]* ) )?
+    [ ]* (?: $ | [;&|)>] | 2> )"""
 _SETS_HOOKS_PATH = r"""(?i)git config (?:--local )?core\.hooksPath ['"]?(?P<folder>[\w.][\w./-]*)"""
 _LEFTHOOK_FILES = [
     f"{name}{local}.{extension}"
@@ -88,10 +90,10 @@ class _InstallScript(NamedTuple):
 
 def _install_script(clone: Clone, pattern: str) -> _InstallScript | None:
     for package in (clone.top, clone.workspace.root):
-        scripts = table_at(_package_json(package), "scripts")
+        scripts = mapping(_package_json(package), "scripts")
         for name in _INSTALL_SCRIPTS:
-            if found := re.search(pattern, text_of(scripts.get(name))):
-                return _InstallScript(package, name, found["folder"] or "")
+            if command := re.search(pattern, text_of(scripts.get(name))):
+                return _InstallScript(package, name, command["folder"] or "")
     return None
 
 
@@ -103,7 +105,8 @@ def _husky_remedy(clone: Clone, folder: str) -> str:
     script = _install_script(clone, _RUNS_HUSKY)
     if script is None:
         name = os.path.relpath(folder, clone.top)
-        package, command = clone.top, "npx husky" if name == ".husky" else f"npx husky {shlex.quote(name)}"
+        package = clone.top
+        command = "npx husky" if name == ".husky" else f"npx husky {shlex.quote(name)}"
     else:
         package = script.package
         tools = (tool for file, tool in _LOCK_FILES.items() if os.path.exists(os.path.join(package, file)))
@@ -133,9 +136,7 @@ def _lefthook(clone: Clone, script: Script) -> Manager | None:
     words = [word for command in script.commands for word in command.words]
     # Lefthook's script lets the commit through if it finds no lefthook.
     has_lefthook = any(clone.has_program(word) for word in words if re.search(r"lefthook(\.exe)?$", word))
-    is_called = any(
-        command.words[:3] == ["call_lefthook", "run", "pre-commit"] for command in script.commands
-    )
+    is_called = ["call_lefthook", "run", "pre-commit"] in (command.words[:3] for command in script.commands)
     obstacle = script.obstacle
     if not (is_called and has_lefthook):
         obstacle = Obstacle("lefthook is not set up", "run `lefthook install`")
@@ -153,14 +154,12 @@ def _lefthook_jobs(files: list[str]) -> list[dict[str, Any]]:
     """The jobs that run at every commit. A later file changes the job of the same name."""
     jobs: dict[str, dict[str, Any]] = {}
     for file in files:
-        hook = table_at(_lefthook_settings(file), "pre-commit")
+        hook = mapping(_lefthook_settings(file), "pre-commit")
         if any(value for key, value in hook.items() if key not in _PLAIN_HOOK_KEYS):
             return []
-        listed = [
-            (table_at(job).get("name") or table_at(job).get("run"), job) for job in list_at(hook, "jobs")
-        ]
-        for name, job in [*table_at(hook, "commands").items(), *listed]:
-            jobs.setdefault(text_of(name), {}).update(table_at(job))
+        listed = [(field(job, "name") or field(job, "run"), job) for job in items(hook, "jobs")]
+        for name, job in [*mapping(hook, "commands").items(), *listed]:
+            jobs.setdefault(text_of(name), {}).update(mapping(job))
     return [job for job in jobs.values() if job.keys() <= _PLAIN_JOB_KEYS]
 
 
@@ -177,10 +176,11 @@ def _simple_git_hooks(clone: Clone, script: Script) -> Manager | None:
         file = files[0]
         # The file may be JavaScript.
         pattern = r"""(?m)^[^/\n]*["']pre-commit["']\s*:\s*(["'`])(.*?)\1"""
-        found = re.search(pattern, decode_utf8(read_if_possible(file)))
-        line = found[2] if found else ""
-    elif settings := table_at(_package_json(clone.top), "simple-git-hooks"):
-        file, line = os.path.join(clone.top, "package.json"), text_of(settings.get("pre-commit"))
+        entry = re.search(pattern, decode_utf8(read_if_possible(file)))
+        line = entry[2] if entry else ""
+    elif settings := mapping(_package_json(clone.top), "simple-git-hooks"):
+        file = os.path.join(clone.top, "package.json")
+        line = text_of(settings.get("pre-commit"))
     else:
         return None
     obstacle = script.obstacle

@@ -19,8 +19,9 @@ from seeit.commands.protect.hook.clone import (
     read_script,
     read_whole,
 )
-from seeit.commands.protect.hook.settings import list_at, parse_yaml, table_at, text_of
+from seeit.commands.protect.hook.settings import parse_yaml, text_of
 from seeit.commands.protect.hook.shell import commands_in
+from seeit.core.records import items, mapping
 from seeit.core.text import newline_of
 
 _CONFIGURATION = ".pre-commit-config.yaml"
@@ -29,6 +30,8 @@ _RUN_OPTIONS = ["all-files", "verbose", "show-diff-on-failure", "color=", "confi
 # What seeit's .pre-commit-hooks.yaml gives to a hook from its repository.
 _PUBLISHED_ENTRIES = {"seeit": "seeit check", "seeit-staged": "seeit check --staged"}
 _PUBLISHED = {"language": "python", "always_run": True, "pass_filenames": False, "stages": ["pre-commit"]}
+# Such as `repos:` or `repos: []  # none yet`.
+_REPOS_LINE = r"(?m)^repos:[ \t]*(?:\[[ \t]*\][ \t]*)?(?P<comment>#[^\r\n]*)?(?=\r?$)"
 _ENTRY = """\
 - repo: local
   hooks:
@@ -83,7 +86,7 @@ def read_configuration(clone: Clone, script: Script) -> Configuration | None:
     if runner:
         return Configuration(file, settings, is_called=True, obstacle=runner.obstacle)
     install = "pre-commit install"
-    if not _has_commit_stage(list_at(settings, "default_install_hook_types")):
+    if not _has_commit_stage(items(settings, "default_install_hook_types")):
         install += " --hook-type pre-commit"
     obstacle = Obstacle("git's hook does not run pre-commit", f"run `{install}`")
     return Configuration(file, settings, is_called=False, obstacle=obstacle)
@@ -123,7 +126,7 @@ def _typed_runner(clone: Clone, script: Script) -> _Runner | None:
 def checks_in_configuration(clone: Clone, configuration: Configuration) -> list[Check]:
     checks = []
     for hook in _hooks_of_every_commit(configuration.settings):
-        line = f"{text_of(hook.get('entry'))} {shlex.join(map(text_of, list_at(hook, 'args')))}"
+        line = f"{text_of(hook.get('entry'))} {shlex.join(map(text_of, items(hook, 'args')))}"
         for check in checks_in(clone, configuration.file.path, commands_in(line), configuration.obstacle):
             is_installed_for_it = hook.get("language") == "python"
             checks.append(check._replace(program="") if is_installed_for_it else check)
@@ -132,13 +135,13 @@ def checks_in_configuration(clone: Clone, configuration: Configuration) -> list[
 
 def _hooks_of_every_commit(settings: Any) -> list[dict[str, Any]]:
     hooks = []
-    for repository in list_at(settings, "repos"):
-        for written in list_at(repository, "hooks"):
-            hook = table_at(written)
+    for repository in items(settings, "repos"):
+        for written in items(repository, "hooks"):
+            hook = mapping(written)
             entry = _PUBLISHED_ENTRIES.get(text_of(hook.get("id")))
             if entry and repository.get("repo") != "local":
                 hook = {**_PUBLISHED, "entry": entry, **hook}
-            stages = list_at(hook, "stages") or list_at(settings, "default_stages")
+            stages = items(hook, "stages") or items(settings, "default_stages")
             # Without `always_run`, a commit that only deletes an ignore file is not checked.
             if _has_commit_stage(stages) and hook.get("always_run") and hook.get("pass_filenames") is False:
                 hooks.append(hook)
@@ -151,17 +154,18 @@ def _has_commit_stage(stages: list[Any]) -> bool:
 
 def text_with_entry(clone: Clone, configuration: Configuration) -> str:
     """Adds the hook to pre-commit's list. It goes first, so that no other line has to change."""
-    text, command = configuration.file.text, f"seeit {clone.arguments}"
+    text = configuration.file.text
+    command = f"seeit {clone.arguments}"
     is_plain = parse_yaml(f"entry: {command}") == {"entry": command}
     entry = _ENTRY.format(command if is_plain else json.dumps(command, ensure_ascii=False))
-    if not _has_commit_stage(list_at(configuration.settings, "default_stages")):
+    if not _has_commit_stage(items(configuration.settings, "default_stages")):
         entry += "\n      stages: [pre-commit]"
-    if start := re.search(r"(?m)^repos:[ \t]*(?:\[[ \t]*\][ \t]*)?(#[^\r\n]*)?(?=\r?$)", text):
+    if start := re.search(_REPOS_LINE, text):
         first_item = re.match(r"(?:\s*#.*)*+\s*?\n( *)-", text[start.end() :])
         indent = first_item[1] if first_item else "  "
-        lines = [f"repos: {start[1] or ''}".rstrip(), *(indent + line for line in entry.split("\n"))]
+        lines = [f"repos: {start['comment'] or ''}".rstrip(), *(indent + line for line in entry.split("\n"))]
         text = text[: start.start()] + newline_of(text).join(lines) + text[start.end() :]
-    repositories = list_at(parse_yaml(text), "repos")
+    repositories = items(parse_yaml(text), "repos")
     if not start or not repositories or repositories[:1] != parse_yaml(entry):
         name = clone.shown(configuration.file.path)
         raise ObstacleError(

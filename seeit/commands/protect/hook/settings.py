@@ -14,18 +14,6 @@ def parse_yaml(text: str) -> Any:
         return None
 
 
-def table_at(value: Any, *keys: str) -> dict[str, Any]:
-    """The table that some keys lead to. Empty if something else is there."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
 def text_of(value: Any) -> str:
     """A string or a number as text. Empty for anything else, which YAML's aliases can make huge."""
     return str(value) if isinstance(value, str | int | float) else ""
-
-
-def list_at(table: Any, key: str) -> list[Any]:
-    value = table_at(table).get(key)
-    return value if isinstance(value, list) else []

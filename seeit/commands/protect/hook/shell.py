@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _MOST_CHARACTERS = 64 * 1024
+# A word is made of quoted parts, escapes and plain characters, as `a"b c"\;` is.
 _WORD = r"""(?: '[^']*' | `[^`]*` | "(?:\\.|[^"\\])*+" | \\. | [^\s;&|()<>'"`\\] )++"""
 _TOKEN = rf"""(?msx)
     \\\n | \#[^\n]*
@@ -79,7 +80,9 @@ def _split(text: str) -> Iterator[Command]:
             continue
         if words:
             spans = [match.span() for match in words]
-            yield Command([_unquoted(match[0]) for match in words], spans, before, operator, bool(block_ends))
+            texts = [_unquoted(match[0]) for match in words]
+            yield Command(texts, spans, before, after=operator, is_nested=bool(block_ends))
+        # After `&&`, `||` or `|`, a list goes on in the next line.
         if words or operator != "\n" or before not in _JOINERS:
             before = operator
         words = []
