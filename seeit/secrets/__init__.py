@@ -1,4 +1,8 @@
-"""The one decision on which files are secrets: by name, by contents, or because the user says so."""
+"""The one decision on which files are secrets: by name, by contents, or because the user says so.
+
+Most commands ask about a few files that hold no key. So the search is imported only once `hints.py` says that
+it could find something.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,9 +10,10 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from seeit.core import limits
 from seeit.core.config import config_if_readable
 from seeit.core.model import Secret
-from seeit.core.names import extension_of, is_template, names_holding
+from seeit.core.names import is_template, names_holding
 from seeit.core.processes import map_on_all_cores
 from seeit.core.text import decode, decode_in_pieces
 from seeit.core.tree import folders_above, is_outside, split
@@ -16,28 +21,20 @@ from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.tools import matches_gitignore
-from seeit.secrets import harmless
-from seeit.secrets.contents import Contents, contents_of, search
-from seeit.secrets.key import Key
-from seeit.secrets.keys import secret_for
+from seeit.secrets.contents import Contents, contents_of
 from seeit.secrets.names import (
-    KEY_EXTENSIONS,
     SECRET_FRAGMENTS,
     SECRETS_FOLDER,
     is_in_a_secrets_folder,
     looks_secret,
 )
-from seeit.secrets.origins import is_vendored, sample_folder_of
 
 if TYPE_CHECKING:
     from seeit.core.file_list import FileList
-
+    from seeit.secrets.key import Key
 
 _BATCH_SIZE = 100_000
 _FILES_FOR_A_CORE = 500
-_BY_NAME, _BY_FOLDER = Secret("name"), Secret("folder")
-_ADDED, _REPORTED, _EXPECTED = Secret("configuration"), Secret("scanner"), Secret("policy")
 
 
 def secrets_of(workspace: Workspace) -> "Secrets":
@@ -57,7 +54,7 @@ class Coverage(NamedTuple):
 
 def coverage_of(workspace: Workspace, contents: str = "every file") -> Coverage:
     secrets = secrets_of(workspace)
-    closed = (each.path for each in workspace.unreadable("folder"))
+    closed = (folder.path for folder in workspace.unreadable("folder"))
     return Coverage(
         contents="" if workspace.names_only else contents,
         gaps=tuple(sorted({*secrets.not_searched, *closed})),
@@ -79,16 +76,15 @@ class Secrets:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.config = config = config_if_readable(workspace)
-        self._added, self._cleared, self._expected, self._excluded = (
-            Matcher(lines) if lines else None
-            for lines in (config.add, config.clear, config.blocked, config.exclude)
-        )
+        self.config = config_if_readable(workspace)
+        self._added, self._cleared = _matcher(self.config.add), _matcher(self.config.clear)
+        self._expected, self._excluded = _matcher(self.config.blocked), _matcher(self.config.exclude)
         self._keys: dict[str, Secret | None] = {}
         # The files that could not be searched to their end.
         self.not_searched: set[str] = set()
         self.with_samples: set[str] = set()
         self._binary: set[str] = set()
+        self._has_searched = False
         self._is_only_so_named = cache(self._turns_out_harmless)
 
     def is_cleared(self, path: str) -> bool:
@@ -106,54 +102,35 @@ class Secrets:
         """The part of that decision which searches no file but those that are named like a secret."""
         if not self.is_cleared(path):
             if looks_secret(path) and not (self._leads_to_a_template(path) or self._is_only_so_named(path)):
-                return _BY_NAME
+                return Secret("name")
             if _covers(self._added, path):
-                return _ADDED
+                return Secret("configuration")
             if is_in_a_secrets_folder(path) and not self._is_only_so_named(path):
-                return _BY_FOLDER
+                return Secret("folder")
             reported = self._workspace.reported_secrets
             if reported and not reported.isdisjoint([path, *folders_above(path)]):
-                return _REPORTED
+                return Secret("scanner")
         if _covers(self._expected, path):
-            return _EXPECTED
+            return Secret("policy")
         return self.by_name(target) if target else None
 
     def _leads_to_a_template(self, path: str) -> bool:
         tree = self._workspace.tree
-        return bool(tree.links(split(path)[0], [split(path)[1]])) and is_template(tree.resolve(path) or "")
+        folder, name = split(path)
+        return bool(tree.links(folder, [name])) and is_template(tree.resolve(path) or "")
 
     def _turns_out_harmless(self, path: str) -> bool:
         """Whether a file with a secret's name is a sample, or holds no secret and is not meant to."""
-        workspace, folder = self._workspace, sample_folder_of(path)
-        if workspace.names_only or is_outside(path) or not (folder or harmless.may_be_harmless(path)):
+        if self._workspace.names_only or is_outside(path):
             return False
-        contents = contents_of(workspace.tree, path)
-        if contents.gap or len(contents.data) > harmless.LARGEST_BYTES:
-            return False
-        if (
-            contents.data
-            and harmless.may_be_harmless(path)
-            and harmless.is_harmless(path, decode(contents.data))
-        ):
+        from seeit.secrets.harmless import holds_no_secret, is_a_sample, is_git_ignored
+
+        if holds_no_secret(self._workspace, path):
             # What git ignores is the user's own, and may get a key at any time.
-            return not self._is_git_ignored(path)
-        if not (folder and (contents.data or contents.is_binary)):
-            return False
-        # Git may ignore other people's code as a whole. Anything else that it ignores is the user's own.
-        if self._is_git_ignored(path) and not (is_vendored(folder) and matches_gitignore(workspace, folder)):
-            return False
-        keys, _ = search(path, contents, is_secret_file=True)
-        # A file in which nothing was recognized may hold anything, unless it is a test's own key store.
-        is_recognized = bool(keys) or extension_of(path) in KEY_EXTENSIONS
-        if is_recognized and all(key.confidence == "sample" for key in keys):
+            return not is_git_ignored(self._workspace, path)
+        if is_a_sample(self._workspace, path):
             self.with_samples.add(path)
         return path in self.with_samples
-
-    def _is_git_ignored(self, path: str) -> bool:
-        # This is rarely asked, and git's modules are slow to load.
-        from seeit.core.committed import tracked_files
-
-        return matches_gitignore(self._workspace, path) and path not in tracked_files(self._workspace)
 
     def is_guarded(self, path: str, access: AccessResult) -> bool:
         """Whether it is known, without a search for keys, that its text would be a leak."""
@@ -167,56 +144,65 @@ class Secrets:
 
     def keys_among(self, paths: Iterable[str]) -> dict[str, Secret]:
         """The files that hold a key. They are searched in batches, to limit the memory for a huge tree."""
-        found, remaining = dict[str, Secret](), iter(paths)
+        secrets: dict[str, Secret] = {}
+        remaining = iter(paths)
         while batch := list(islice(remaining, _BATCH_SIZE)):
             if len(self._keys) > _BATCH_SIZE:
                 self._keys = {path: secret for path, secret in self._keys.items() if secret}
-            found |= self._keys_in_batch(batch)
-        return found
+            self._search_all([path for path in dict.fromkeys(batch) if path not in self._keys])
+            secrets |= {path: secret for path in batch if (secret := self._keys[path])}
+        return secrets
 
-    def _keys_in_batch(self, wanted: list[str]) -> dict[str, Secret]:
-        paths = [path for path in dict.fromkeys(wanted) if path not in self._keys]
-
+    def _search_all(self, paths: list[str]) -> None:
         # A snapshot is read through one pipe, which processes cannot share.
         least = _FILES_FOR_A_CORE if self._workspace.tree is self._workspace.disk else len(paths) + 1
         results = map_on_all_cores(self._result_for, paths, least_for_a_core=least)
         gaps: dict[str, list[str]] = {}
         for path, result in zip(paths, results, strict=True):
-            self._keys[path] = result and result.secret
-            if result and result.gap:
+            self._keys[path] = result.secret if result else None
+            if result is None:
+                continue
+            if result.gap:
                 gaps.setdefault(result.gap, []).append(path)
                 self.not_searched.add(path)
-            if result and result.has_samples:
+            if result.has_samples:
                 self.with_samples.add(path)
-            if result and result.is_binary:
+            if result.is_binary:
                 self._binary.add(path)
         for gap, files in gaps.items():
             self._workspace.add_notice(f"{gap}: {listed(files)}")
-        return {path: secret for path in wanted if (secret := self._keys[path])}
 
     def _result_for(self, path: str) -> _Result | None:
         """Returns None for a text with nothing in it, as most are, to keep the processes' answers small."""
         contents = self._contents_of(path)
         keys, gap = self._search(path, contents)
-        if not (keys or gap or contents.is_binary):
-            return None
-        real = [key for key in keys if key.confidence != "sample"]
-        secret = secret_for([key for key in real if not key.is_weak])
-        return _Result(secret, len(real) < len(keys), contents.is_binary, gap)
+        if not keys:
+            return _Result(is_binary=contents.is_binary, gap=gap) if gap or contents.is_binary else None
+        from seeit.secrets.keys import secret_for
 
-    def _search(self, path: str, contents: Contents) -> tuple[list[Key], str]:
-        secret = self.by_name(path) if contents.data else None
+        return _Result(secret_for(keys), has_samples=any(key.is_a_sample for key in keys), gap=gap)
+
+    def _search(self, path: str, contents: Contents) -> "tuple[list[Key], str]":
+        """A file's keys and samples; and why there may be more, if there may."""
+        if not contents.data:
+            return [], contents.gap
+        secret = self.by_name(path)
         is_secret_file = secret is not None and secret.by != "policy"
-        keys, gap = search(path, contents, is_secret_file=is_secret_file)
-        if is_secret_file:
-            # The file's own place shows that it is no sample.
-            keys = [key._replace(confidence="guess") if key.confidence == "sample" else key for key in keys]
-        return keys, gap
+        # Once the search is loaded, it is as quick as the hints are.
+        if not (self._has_searched or is_secret_file or len(contents.data) > limits.SMALL_FILE_BYTES):
+            from seeit.secrets.hints import may_hold_a_key
 
-    def values_in(self, path: str) -> list[Key]:
+            if not may_hold_a_key(path, decode(contents.data)):
+                return [], ""
+        from seeit.secrets.keys import keys_in_file
+
+        self._has_searched = True
+        return keys_in_file(path, contents, is_secret_file=is_secret_file, is_in_use=is_secret_file)
+
+    def values_in(self, path: str) -> "list[Key]":
         """A file's keys with their values. In a file that is known to be a secret, more counts as a key."""
         keys, _ = self._search(path, self._contents_of(path))
-        return [key for key in keys if key.confidence != "sample"]
+        return [key for key in keys if not key.is_a_sample]
 
     def text_of(self, path: str) -> str:
         """The text that may be searched for keys."""
@@ -235,13 +221,13 @@ class Secrets:
         self, listings: Sequence[tuple[str, list[str]]], may_open: Callable[[str], bool] = bool
     ) -> dict[str, Secret]:
         """The secrets in some folders. Only files that `may_open` allows are read, and no symlink is."""
-        found = self.named_among(listings)
+        named = self.named_among(listings)
         if self._workspace.names_only:
-            return found
+            return named
         tree = self._workspace.tree
         paths = (folder + name for folder, names in listings for name in names)
-        keys = self.keys_among([path for path in paths if path not in found and may_open(path)])
-        return found | {path: secret for path, secret in keys.items() if tree.kind(path) != "link"}
+        keys = self.keys_among([path for path in paths if path not in named and may_open(path)])
+        return named | {path: secret for path, secret in keys.items() if tree.kind(path) != "link"}
 
     def number_searched(self, files: "FileList") -> int:
         """How many of some files were searched to their end, once they have all been tried."""
@@ -268,16 +254,19 @@ class Secrets:
 
     def named_in(self, files: "FileList") -> dict[str, Secret]:
         """The secrets among some files that their names and the configuration show."""
-        paths = {
-            *files.named(*SECRET_FRAGMENTS),
-            *files.holding([SECRETS_FOLDER]),
-            *filter(files.__contains__, self._workspace.reported_secrets),
-        }
-        for folder in (label for label in self._workspace.reported_secrets if label.endswith("/")):
-            paths.update(files.below(folder))
+        paths = {*files.named(*SECRET_FRAGMENTS), *files.holding([SECRETS_FOLDER])}
+        for label in self._workspace.reported_secrets:
+            if label.endswith("/"):
+                paths.update(files.below(label))
+            if label in files:
+                paths.add(label)
         for matcher in filter(None, (self._added, self._expected)):
             paths.update(matcher.covered_in(files))
         return {path: secret for path in sorted(paths) if (secret := self.by_name(path))}
+
+
+def _matcher(lines: Sequence[str]) -> Matcher | None:
+    return Matcher(lines) if lines else None
 
 
 def _covers(matcher: Matcher | None, path: str) -> bool:

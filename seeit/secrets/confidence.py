@@ -1,11 +1,10 @@
 """How sure it is that a key is real and private, by the key, the text around it, and the path."""
 
 import base64
-import json
 import re
 import time
-from typing import Any
 
+from seeit.core.records import mapping, parse_record
 from seeit.secrets.key import Confidence, Found, Key
 from seeit.secrets.origins import Origin
 from seeit.secrets.providers import GOOGLES_MODELS
@@ -18,11 +17,11 @@ _JWT = r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*"
 # Apps ship their key for Firebase or Google Maps on purpose.
 _FOR_AN_APP = r"(?i)firebase|authDomain|current_key|GCM_SENDER_ID|(?:google|(?<![a-z]))maps|geo\.API_KEY"
 _FOR_A_BROWSER = r"_PUBLIC_|\bVITE_|\bREACT_APP_"
-# In the name of a key, or in a comment above it.
+# Such as `fake_token = "`, or `# a revoked key` on the line above.
 _CALLED_A_SAMPLE = r"""(?ix)
       (?: fake | dummy | mock | sample | example | invalid | bogus ) [\w: &']* [=:]+ \W* $
     | (?://|\#) [ ] (?:an?[ ])? (?: fake | dummy | revoked | expired | invalid ) \b .* \n .* $"""
-# The grey text in an empty field of a form.
+# This is the grey text in an empty field of a form, such as `placeholder="`.
 _IN_A_FORM = r"(?i)(?:place|data)_?holder\w*\s*[=:][\s{\"'`]*$"
 _ABOUT_HIDING_KEYS = r"(?i)redact|sanitiz|scrub|secret.?(?:scan|detect)"
 _FOR_TESTS = r"(?i)(?<![a-z])test"
@@ -37,9 +36,13 @@ def confidence_in(found: Found, text: str, origin: Origin) -> Confidence | None:
     confidence = _by_its_shape(key, before.rpartition("\n")[2], f"{before} {after}")
     is_among_samples = origin.has_samples or start > origin.tests_start
     if confidence == "certain":
-        return _in_a_token(key, before, origin.file_name, is_among_samples=is_among_samples)
-    if confidence != "guess":
-        return confidence
+        confidence = _in_a_token(key, before, origin.file_name, is_among_samples=is_among_samples)
+    elif confidence == "guess":
+        confidence = _in_a_guess(key, origin, is_among_samples=is_among_samples)
+    return "guess" if confidence == "sample" and origin.is_in_use else confidence
+
+
+def _in_a_guess(key: Key, origin: Origin, *, is_among_samples: bool) -> Confidence:
     if origin.is_secret_file:
         if is_among_samples and key.is_weak:
             return "sample"
@@ -77,7 +80,7 @@ def _by_its_shape(key: Key, on_its_line: str, around: str) -> Confidence | None:
     if re.fullmatch(_GOOGLE_KEY, key.value):
         return _in_a_google_key(on_its_line, around)
     if jwt := re.fullmatch(_JWT, key.value):
-        return _by_its_claims(_claims(jwt[1]))
+        return _by_its_claims(jwt[1])
     # Algolia's key for searching is public. The shape of a Square token is that of any Base64.
     if re.fullmatch("[0-9a-f]{32}", key.value) and re.search(r"(?i)algolia|indexName", around):
         return "doubtful"
@@ -98,7 +101,11 @@ def _in_a_google_key(on_its_line: str, around: str) -> Confidence | None:
     return None if is_for_an_app or re.search(_FOR_A_BROWSER, on_its_line) else "guess"
 
 
-def _by_its_claims(claims: dict[str, Any]) -> Confidence | None:
+def _by_its_claims(payload: str) -> Confidence | None:
+    try:
+        claims = mapping(parse_record(base64.urlsafe_b64decode(f"{payload}==")))
+    except ValueError:
+        return "guess"
     expiry = claims.get("exp")
     if claims.get("role") == "anon":
         return None
@@ -107,11 +114,3 @@ def _by_its_claims(claims: dict[str, Any]) -> Confidence | None:
     if isinstance(expiry, int | float) and expiry < time.time():
         return "sample"
     return "certain" if claims.get("role") == "service_role" else "guess"
-
-
-def _claims(payload: str) -> dict[str, Any]:
-    try:
-        claims = json.loads(base64.urlsafe_b64decode(f"{payload}=="))
-    except (ValueError, RecursionError):
-        return {}
-    return claims if isinstance(claims, dict) else {}

@@ -13,25 +13,15 @@ from seeit.core.text import PIECE_BYTES, decode_in_pieces
 from seeit.core.workspace import Workspace
 from seeit.secrets.origins import sample_folder_of
 
-_EXTENSIONS = (
-    "sql",
-    "psql",
-    "pgsql",
-    "dump",
-    "dmp",
-    "backup",
-    "bak",
-    "db",
-    "sqlite",
-    "sqlite3",
-    "bson",
-    "rdb",
-)
+_EXTENSIONS = "sql psql pgsql dump dmp backup bak db sqlite sqlite3 bson rdb".split()  # noqa: SIM905
 _CALLED_A_DUMP = r"(?i)dump|backup|export|snapshot|prod"
 _MADE_BY_A_TOOL = r"(?i)(?:MySQL|MariaDB|database|SQL) dump|Navicat|HeidiSQL|PRAGMA foreign_keys=OFF;\s*BEGIN"
 # Tools keep their own version in such a table, also in a dump of the schema alone.
 _OWN_TABLES = r"\S*(?:migration|alembic_version|flyway|sqlite_)"
-_ROWS = rf"(?im)^(?:INSERT (?:INTO )?+(?!{_OWN_TABLES})|COPY (?!{_OWN_TABLES}).* FROM stdin;\r?\n(?!\\\.))"
+_ROWS = rf"""(?imx) ^ (?:
+      INSERT [ ] (?: INTO [ ] )?+ (?! {_OWN_TABLES} )                           # INSERT INTO users
+    | COPY [ ] (?! {_OWN_TABLES} ) .* [ ]FROM[ ]stdin; \r?\n (?! \\\. ) )       # COPY users, and then a row
+"""
 
 
 def dumps_among(files: FileList, workspace: Workspace) -> list[str]:
@@ -78,10 +68,10 @@ def _sqlite_has_rows(file: str) -> bool:
     try:
         # With `immutable`, SQLite takes no lock and writes no file.
         with closing(sqlite3.connect(f"{Path(file).as_uri()}?immutable=1", uri=True)) as database:
-            names = [
-                name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-            ]
-            tables = (name.replace('"', '""') for name in names if not re.match(f"(?i){_OWN_TABLES}", name))
+            names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+            tables = (
+                name.replace('"', '""') for (name,) in names if not re.match(f"(?i){_OWN_TABLES}", name)
+            )
             return any(database.execute(f'SELECT 1 FROM "{table}" LIMIT 1').fetchone() for table in tables)
     except sqlite3.Error:
         # It is in use or damaged, and may well hold rows.

@@ -14,7 +14,6 @@ from seeit.core.text import decode
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal, write_files
 
-_SETTINGS, _SALT = "config.toml", "fingerprint-salt"
 _KEYS = ("leaks", "handled")
 _LENGTH = 10
 
@@ -29,14 +28,15 @@ class Fingerprints:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._folder = os.path.realpath(os.path.join(workspace.environment.config_home, "seeit"))
-        self.settings_file = os.path.join(self._folder, _SETTINGS)
+        self.settings_file = os.path.join(self._folder, "config.toml")
 
     def of(self, value: str) -> str:
         return hmac.digest(self._salt, value.encode(errors="replace"), "sha256").hex()[:_LENGTH]
 
     @cached_property
     def _salt(self) -> bytes:
-        path, new = os.path.join(self._folder, _SALT), os.urandom(32)
+        path = os.path.join(self._folder, "fingerprint-salt")
+        new = os.urandom(32)
         try:
             if salt := read_file(path):
                 return salt
@@ -45,9 +45,8 @@ class Fingerprints:
                 file.write(new)
         except (OSError, UnreadableError) as error:
             cause = cause_of(error) if isinstance(error, OSError) else error
-            self._workspace.add_notice(
-                f"cannot keep {path}, so fingerprints will differ in the next run: {cause}"
-            )
+            notice = f"cannot keep {path}, so fingerprints will differ in the next run: {cause}"
+            self._workspace.add_notice(notice)
         return new
 
     def _settings(self) -> tuple[bytes | None, list[str]]:
@@ -56,25 +55,26 @@ class Fingerprints:
             handled = field(load_toml(self.settings_file, decode(data or b"")), *_KEYS) or []
         except UnreadableError as error:
             raise SeeitError(f"cannot read {self.settings_file}: {error}") from None
-        if not isinstance(handled, list) or not all(isinstance(each, str) for each in handled):
+        if not isinstance(handled, list) or not all(isinstance(entry, str) for entry in handled):
             raise SeeitError(f"{self.settings_file}: leaks.handled must be a list of strings")
-        return data, [each.strip().lower() for each in handled]
+        return data, [entry.strip().lower() for entry in handled]
 
     @cached_property
     def handled(self) -> set[str]:
         return set() if self._workspace.isolated else set(self._settings()[1])
 
     def mark_as_handled(self, fingerprints: Sequence[str]) -> None:
-        wanted = dict.fromkeys(each.strip().lower() for each in fingerprints)
+        wanted = dict.fromkeys(typed.strip().lower() for typed in fingerprints)
         if not wanted:
             return
         before, handled = self._settings()
         self.handled.update(wanted)
-        if new := [each for each in wanted if each not in handled]:
+        if new := [fingerprint for fingerprint in wanted if fingerprint not in handled]:
             text = toml_with(decode(before or b""), _KEYS, new)
             if text is None:
                 raise SeeitError(f"{self.settings_file} has a form that seeit cannot add to")
-            file = os.path.realpath(self.settings_file)
-            os.makedirs(os.path.dirname(file), exist_ok=True)
-            own = Workspace(os.path.dirname(file), self._workspace.environment)
-            write_files(own, [Proposal(os.path.basename(file), before, text.encode())])
+            folder, name = os.path.split(os.path.realpath(self.settings_file))
+            os.makedirs(folder, exist_ok=True)
+            write_files(
+                Workspace(folder, self._workspace.environment), [Proposal(name, before, text.encode())]
+            )

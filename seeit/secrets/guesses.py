@@ -19,7 +19,10 @@ _NAMES_A_SECRET = ("password", "secret", "token", "key")
 _SHORTEST = {"password": 6, "secret": 6, "token": 16, "key": 16, "vague": 20}
 _IN_A_TOKEN = r"[\w+/=.:~|!@#$%^&*-]+"
 # Without quotes around them, these show that a value runs on into code or data.
-_RUNS_ON = r"""["'`]\s*[:,;)\]}]|[,:(\[=]\\*["']|\(\)|\[\]|\{\}|\)[.{;]|\]\)|\.\w+\("""
+_RUNS_ON = r"""(?x)
+      ["'`] \s* [:,;)\]}] | [,:(\[=] \\* ["']                   # a string ends or starts: `a",` or `f("`
+    | \(\) | \[\] | \{\} | \) [.{;] | \]\) | \.\w+\(            # brackets or a call: `a[]` or `.get(`
+"""
 
 
 def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
@@ -34,9 +37,10 @@ def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
         is_stored = origin.is_secret_file or (pair.place == KUBERNETES and kind in ("random", "chosen"))
         if not (_is_secret(pair, role, kind, origin) or (is_stored and _may_be_secret(pair, role, kind))):
             continue
-        # Among samples, a find is not worth the lexer's time.
-        if not (pair.is_bare and origin.is_code) or (not origin.has_samples and strings.hold(pair.start)):
-            yield Found(_key_of(pair, role, kind), pair.start, pair.end)
+        # In a program a bare value counts only in a string or a comment. Samples are not worth lexing.
+        if pair.is_bare and origin.is_code and (origin.has_samples or not strings.hold(pair.start)):
+            continue
+        yield Found(_key_of(pair, role, kind), pair.start, pair.end)
 
 
 def _is_too_short(pair: Pair, role: Role, origin: Origin) -> bool:

@@ -3,17 +3,21 @@
 import re
 
 from seeit.core.names import extension_of
+from seeit.core.text import decode
 from seeit.core.tree import split
-from seeit.secrets.keys import keys_in
-from seeit.secrets.names import is_env_file
-from seeit.secrets.origins import Origin
+from seeit.core.workspace import Workspace
+from seeit.ignore.tools import matches_gitignore
+from seeit.secrets.contents import contents_of
+from seeit.secrets.hints import Text
+from seeit.secrets.keys import keys_in, keys_in_file
+from seeit.secrets.names import KEY_EXTENSIONS, is_env_file
+from seeit.secrets.origins import Origin, is_vendored, sample_folder_of
 from seeit.secrets.pairs.named import every_setting
-from seeit.secrets.pairs.record import Text
 from seeit.secrets.pairs.stores import is_kubernetes_secret
 from seeit.secrets.roles import may_name_a_secret, role_of
-from seeit.secrets.values import kind_of_value
+from seeit.secrets.values import ValueKind, kind_of_value
 
-LARGEST_BYTES = 64 * 1024
+_LARGEST_BYTES = 64 * 1024
 # These resources say where a secret is kept, or hold it encrypted.
 _KEPT_ELSEWHERE = (
     r"(?m)^kind: *(?:Cluster)?(?:ExternalSecret|SealedSecret|SecretStore|SecretProviderClass)\b|^sops:"
@@ -21,32 +25,62 @@ _KEPT_ELSEWHERE = (
 _FEWEST_SETTINGS = 2
 _VERSION = r"[\^~v]?\d+(?:\.[\dx]+)+\S*"
 _SETTING = r"(?:export +)?([\w.]+) *= *(.*)"
+_FOR_TOOLS = r"(?:VERSION|TAG|IMAGE)$|PUBLIC_|^VITE_|^REACT_APP_|^COMPOSE_|ANON_KEY$"
 _FOR_DIRENV = r"(?:use|layout|dotenv\w*|source_\w+|watch_\w+|PATH_add|strict_env)\b.*"
 
 
-def may_be_harmless(path: str) -> bool:
+def holds_no_secret(workspace: Workspace, path: str) -> bool:
+    """Whether a file holds no secret and is not meant to."""
     name = split(path)[1].lower()
-    return is_env_file(name) or name == ".envrc" or extension_of(name) in ("yml", "yaml", "tfvars")
+    if not (is_env_file(name) or name == ".envrc" or extension_of(name) in ("yml", "yaml", "tfvars")):
+        return False
+    data = contents_of(workspace.tree, path).data
+    return 0 < len(data) <= _LARGEST_BYTES and _is_harmless(path, decode(data))
 
 
-def is_harmless(path: str, text: str) -> bool:
+def is_a_sample(workspace: Workspace, path: str) -> bool:
+    """Whether a file lies among tests, examples or other people's code, and all its keys are samples."""
+    if not (folder := sample_folder_of(path)):
+        return False
+    contents = contents_of(workspace.tree, path)
+    if not (contents.is_binary or 0 < len(contents.data) <= _LARGEST_BYTES):
+        return False
+    # Git may ignore other people's code as a whole. Anything else that it ignores is the user's own.
+    if is_git_ignored(workspace, path) and not (is_vendored(folder) and matches_gitignore(workspace, folder)):
+        return False
+    keys, _ = keys_in_file(path, contents, is_secret_file=True, is_in_use=False)
+    # A file in which nothing was recognized may hold anything, unless it is a test's own key store.
+    return all(key.is_a_sample for key in keys) if keys else extension_of(path) in KEY_EXTENSIONS
+
+
+def is_git_ignored(workspace: Workspace, path: str) -> bool:
+    # This is rarely asked, and git's modules are slow to load.
+    from seeit.core.committed import tracked_files
+
+    return matches_gitignore(workspace, path) and path not in tracked_files(workspace)
+
+
+def _is_harmless(path: str, text: str) -> bool:
     """Whether a file holds no key, and shows that it has another purpose than to hold one."""
-    extension, origin = extension_of(path), Origin(is_secret_file=True)
-    if extension not in ("yml", "yaml"):
-        has_a_purpose = _describes_resources(text) if extension == "tfvars" else _has_only_settings(text)
+    origin = Origin(is_secret_file=True)
+    if extension_of(path) == "tfvars":
+        has_a_purpose = _describes_resources(text)
+    elif extension_of(path) not in ("yml", "yaml"):
+        has_a_purpose = _has_only_settings(text)
     elif re.search(_KEPT_ELSEWHERE, text) or _is_an_empty_secret(text):
+        has_a_purpose = True
         # In these, a plain word under `secretKey` is the name of a key. What SOPS adds is public.
-        has_a_purpose, origin, text = True, Origin(), text.partition("\nsops:")[0]
+        origin, text = Origin(), text.partition("\nsops:")[0]
     else:
-        has_a_purpose = _has_references(text)
+        has_a_purpose = not {"reference", "encrypted"}.isdisjoint(_kinds_of_values(text))
     return has_a_purpose and not _has_unexplained_words(text) and not keys_in(text, origin)
 
 
 def has_no_key_yet(text: str) -> bool:
     """Whether a file has several settings, a placeholder or an address, and nothing like a key."""
-    if len(text) > LARGEST_BYTES:
+    if len(text) > _LARGEST_BYTES:
         return False
-    kinds = [kind_of_value(pair.value) for pair in every_setting(Text(text))]
+    kinds = _kinds_of_values(text)
     if len(kinds) <= _FEWEST_SETTINGS and "placeholder" not in kinds and not re.search(r"=.?https?://", text):
         return False
     keys = keys_in(text, Origin(is_secret_file=True))
@@ -69,8 +103,8 @@ def _is_an_empty_secret(text: str) -> bool:
     return is_kubernetes_secret(text) and "metadata:" in text and not re.search(r"\b(?:stringD|d)ata:", text)
 
 
-def _has_references(text: str) -> bool:
-    return any(kind_of_value(pair.value) in ("reference", "encrypted") for pair in every_setting(Text(text)))
+def _kinds_of_values(text: str) -> list[ValueKind]:
+    return [kind_of_value(pair.value) for pair in every_setting(Text(text))]
 
 
 def _describes_resources(text: str) -> bool:
@@ -89,10 +123,8 @@ def _has_only_settings(text: str) -> bool:
             is_a_reference = kind_of_value(value) == "reference"
             if may_name_a_secret(name) and not is_a_reference:
                 return False
-            is_for_tools = re.search(
-                r"(?:VERSION|TAG|IMAGE)$|PUBLIC_|^VITE_|^REACT_APP_|^COMPOSE_|ANON_KEY$", name
-            )
-            has_a_purpose |= bool(is_a_reference or is_for_tools or re.fullmatch(_VERSION, value))
+            if is_a_reference or re.search(_FOR_TOOLS, name) or re.fullmatch(_VERSION, value):
+                has_a_purpose = True
         elif re.fullmatch(_FOR_DIRENV, line):
             has_a_purpose = True
         elif not line.startswith("#"):

@@ -14,7 +14,7 @@ class Key(NamedTuple):
     """A key that was found. Its `value` is never printed or stored, and a traceback cannot show it."""
 
     value: str
-    # As it follows "holds": `a GitHub token`.
+    # These words follow "holds", as `a GitHub token` does.
     kind: str
     line: int = 0
     last_line: int = 0
@@ -32,6 +32,10 @@ class Key(NamedTuple):
     @property
     def is_certain(self) -> bool:
         return self.confidence == "certain"
+
+    @property
+    def is_a_sample(self) -> bool:
+        return self.confidence == "sample"
 
 
 class Found(NamedTuple):

@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from seeit.core import limits
 from seeit.core.model import Secret
+from seeit.core.text import decode_in_pieces
 from seeit.core.words import listed
 from seeit.secrets.confidence import confidence_in
+from seeit.secrets.contents import Contents
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.key import Found, Key
-from seeit.secrets.origins import Origin
+from seeit.secrets.origins import Origin, origin_of
 from seeit.secrets.randomness import is_random
 from seeit.secrets.roles import TELLING
 from seeit.secrets.tokens import tokens_in
@@ -19,30 +21,46 @@ from seeit.secrets.tokens import tokens_in
 Search = Callable[[str, Origin], Iterable[Found]]
 
 _ALLOWED = r"(?:seeit|gitleaks|betterleaks): ?allow\b"
-_START_OF_A_SETTING = r"""(?x) \s* (?: \S{0,200}? \d [:\t\u2192] )?     # a line's number
-    [\s#/]* (?: (?: export | const | let | - ) [ ] )? ["'$]? ([A-Za-z_][\w.-]*+) ["']? [ \t]*+ [=:]"""
+# Such as `export API_KEY=`, or `src/app.js:12: const token =` in the output of a search.
+_START_OF_A_SETTING = r"""(?x)
+    \s* (?: \S{0,200}? \d [:\t\u2192] )?                       # a line's number
+    [\s#/]* (?: (?: export | const | let | - ) [ ] )?
+    ["'$]? (?P<name> [A-Za-z_][\w.-]*+ ) ["']? [ \t]*+ [=:]"""
+_TOO_MANY = f"only the first {limits.KEYS_IN_A_FILE:,} keys of each of these files were taken"
 # A key may reach this far past the piece in which it starts, and its name may stand as far before it.
 _OVERLAP = 32 * 1024
 
 
 def keys_in(text: str, origin: Origin, searches: Sequence[Search] = (tokens_in, guesses_in)) -> list[Key]:
     """The keys in a text, in their order, without the samples."""
-    return [found.key for found in found_in(text, origin, searches) if found.key.confidence != "sample"]
+    return [found.key for found in _found_in(text, origin, searches) if not found.key.is_a_sample]
+
+
+def keys_in_file(
+    path: str, contents: Contents, *, is_secret_file: bool, is_in_use: bool
+) -> tuple[list[Key], str]:
+    """A file's keys and samples; and why there may be more, if there may. `Origin` explains the options."""
+    pieces = decode_in_pieces(contents.data)
+    first = next(pieces)
+    origin = origin_of(path, first, is_secret_file=is_secret_file, is_in_use=is_in_use)
+    keys, is_whole = keys_in_pieces(chain([first], pieces), origin)
+    return keys, contents.gap or ("" if is_whole else _TOO_MANY)
 
 
 def keys_in_pieces(pieces: Iterable[str], origin: Origin) -> tuple[list[Key], bool]:
     """The keys and samples in a text that may be huge, and whether there was room for them all."""
-    keys, counts = list[Key](), Counter[bool]()
+    keys = []
+    # Guesses have their own room, so that they cannot crowd out a certain key.
+    counts = {"certain": 0, "other": 0}
     for text, first, last, lines_before in windows_of(pieces):
-        has_room = counts[False] < limits.KEYS_IN_A_FILE
-        for key, start, _ in found_in(text, origin, (tokens_in, guesses_in) if has_room else (tokens_in,)):
+        searches = (tokens_in, guesses_in) if counts["other"] < limits.KEYS_IN_A_FILE else (tokens_in,)
+        for key, start, _ in _found_in(text, origin, searches, lines_before):
             if first <= start < last:
-                counts[key.is_certain] += 1
-                if counts[key.is_certain] <= limits.KEYS_IN_A_FILE:
-                    keys.append(
-                        key._replace(line=key.line + lines_before, last_line=key.last_line + lines_before)
-                    )
-    return keys, all(count < limits.KEYS_IN_A_FILE for count in counts.values())
+                group = "certain" if key.is_certain else "other"
+                counts[group] += 1
+                if counts[group] <= limits.KEYS_IN_A_FILE:
+                    keys.append(key)
+    return keys, max(counts.values()) < limits.KEYS_IN_A_FILE
 
 
 def windows_of(pieces: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:
@@ -57,28 +75,33 @@ def windows_of(pieces: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:
     yield text, first, len(text), lines_before
 
 
-def found_in(text: str, origin: Origin, searches: Sequence[Search]) -> Iterator[Found]:
+def _found_in(
+    text: str, origin: Origin, searches: Sequence[Search], lines_before: int = 0
+) -> Iterator[Found]:
     """The keys and samples in a text. A key with an allow-comment on its line is left out."""
-    found = _each_once(each for search in searches for each in search(text, origin))
-    allowed = set(_lines_at(text, (hit.start() for hit in re.finditer(_ALLOWED, text)))) if found else set()
-    for each, line in zip(found, _lines_at(text, (each.start for each in found)), strict=True):
-        last_line = line + text.count("\n", each.start, each.end - 1)
-        confidence = confidence_in(each, text, origin)
+    finds = _without_overlaps(found for search in searches for found in search(text, origin))
+    if not finds:
+        return
+    allowed = set(_lines_at(text, (comment.start() for comment in re.finditer(_ALLOWED, text)), lines_before))
+    lines = _lines_at(text, (found.start for found in finds), lines_before)
+    for found, line in zip(finds, lines, strict=True):
+        last_line = line + text.count("\n", found.start, found.end - 1)
+        confidence = confidence_in(found, text, origin)
         if confidence and allowed.isdisjoint([line, last_line]):
-            name = _printable(each.key.name or _name_before(text, each.start))
-            key = each.key._replace(line=line, last_line=last_line, name=name, confidence=confidence)
-            yield each._replace(key=key)
+            name = _printable(found.key.name or _name_before(text, found.start))
+            key = found.key._replace(line=line, last_line=last_line, name=name, confidence=confidence)
+            yield found._replace(key=key)
 
 
 def is_allowed(line: str) -> bool:
     return "allow" in line and re.search(_ALLOWED, line) is not None
 
 
-def _each_once(found: Iterable[Found]) -> list[Found]:
+def _without_overlaps(finds: Iterable[Found]) -> list[Found]:
     """Sorts the finds. Of two that overlap the earlier is kept, and takes the other's name if it has none."""
     kept: list[Found] = []
-    for new in found:
-        index = bisect_right(kept, new.end - 1, key=lambda each: each.start)
+    for new in finds:
+        index = bisect_right(kept, new.end - 1, key=lambda found: found.start)
         if index == 0 or kept[index - 1].end <= new.start:
             kept.insert(index, new)
         elif not (old := kept[index - 1]).key.name:
@@ -86,8 +109,8 @@ def _each_once(found: Iterable[Found]) -> list[Found]:
     return kept
 
 
-def _lines_at(text: str, positions: Iterable[int]) -> Iterator[int]:
-    line, counted_to = 1, 0
+def _lines_at(text: str, positions: Iterable[int], lines_before: int) -> Iterator[int]:
+    line, counted_to = lines_before + 1, 0
     for position in positions:
         line += text.count("\n", counted_to, position)
         counted_to = position
@@ -97,7 +120,7 @@ def _lines_at(text: str, positions: Iterable[int]) -> Iterator[int]:
 def _name_before(text: str, position: int) -> str:
     """The name of the setting that a key's line starts with. Other words may be private."""
     setting = re.match(_START_OF_A_SETTING, text[max(position - 400, 0) : position].rpartition("\n")[2])
-    name = setting[1] if setting else ""
+    name = setting["name"] if setting else ""
     is_a_name = re.search(rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)", name)
     return name if is_a_name else ""
 
@@ -109,7 +132,8 @@ def _printable(name: str) -> str:
 
 
 def secret_for(keys: list[Key]) -> Secret | None:
-    """Describes a file's keys without showing them."""
+    """Describes a file's keys without showing them. Samples and weak keys make no file a secret."""
+    keys = [key for key in keys if not (key.is_a_sample or key.is_weak)]
     if not keys:
         return None
     kinds = dict.fromkeys(key.kind for key in sorted(keys, key=lambda key: not key.is_certain))

@@ -60,12 +60,12 @@ def credential_files(workspace: Workspace) -> dict[str, str]:
     """The usual credential files of this user, and what needs each."""
     if workspace.isolated:
         return {}
-    found = dict.fromkeys(_ssh_keys(workspace.environment.home), "`git push` over SSH")
+    uses = dict.fromkeys(_ssh_keys(workspace.environment.home), "`git push` over SSH")
     for name, use in _CREDENTIAL_FILES.items():
         for path in filter(os.path.isfile, _places_of(name, workspace.environment)):
             if name not in _MAY_BE_SETTINGS or workspace.names_only or _may_hold_a_key(path):
-                found[path] = use
-    return {workspace.label(os.path.normpath(path)): use for path, use in sorted(found.items())}
+                uses[path] = use
+    return {workspace.label(os.path.normpath(path)): use for path, use in sorted(uses.items())}
 
 
 def _places_of(name: str, environment: Environment) -> Iterator[str]:

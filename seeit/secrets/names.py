@@ -41,8 +41,10 @@ _PUBLIC_WORDS = {
     *("cert", "certificate", "cacert", "ca", "chain", "fullchain", "csr"),
 }
 # What editors, file managers, browsers and people add to a name.
-_MARKS_OF_A_COPY = r"^#|#$|(?:~|\.(?:bak|backup|old|orig|save))+$|(?: -)? copy(?: \d+)?(?![^.])| \(\d+\)"
-_PRIVATE_WORDS = {"key", "private", "privkey"}
+_MARKS_OF_A_COPY = r"""(?x)
+      ^\# | \#$ | (?: ~ | \.(?: bak | backup | old | orig | save ) )+ $     # #.env#, .env~, .env.bak
+    | (?: [ ]- )? [ ]copy (?: [ ]\d+ )? (?![^.]) | [ ] \( \d+ \)            # key copy 2.pem, key (1).pem
+"""
 SECRETS_FOLDER = "secrets/"
 # These names make no file a secret, but they hint at why a folder was blocked.
 PRIVATE_FOLDERS = {"secret", "secrets", "credentials", "private", "keys", "certs", "vault", "confidential"}
@@ -52,13 +54,17 @@ SECRET_FRAGMENTS = (
     *("id_", "secret", "credentials", "account", "adminsdk", "config", "netrc"),
     *(".env", "env.", ".pgpass", ".pypirc", ".htpasswd", ".vars"),
     *(".s3cfg", ".dockercfg", ".vault-token", ".tf"),
-    *(f".{each}" for each in sorted(KEY_EXTENSIONS)),
+    *(f".{extension}" for extension in sorted(KEY_EXTENSIONS)),
 )
-_FRAGMENT = re.compile("|".join(map(re.escape, SECRET_FRAGMENTS)))
 
 
 def may_be_secret(text: str) -> bool:
-    return _FRAGMENT.search(text.lower()) is not None
+    lowered = text.lower()
+    # A loop is twice as quick as `any`, and a regex would take longer to compile than one path may.
+    for fragment in SECRET_FRAGMENTS:  # noqa: SIM110
+        if fragment in lowered:
+            return True
+    return False
 
 
 def looks_secret(path: str) -> bool:
@@ -70,10 +76,10 @@ def looks_secret(path: str) -> bool:
 @lru_cache(maxsize=1024)
 def _telling_name(name: str) -> str | None:
     """A file's name without the marks of a copy, such as `.bak`. None if it can never be a secret."""
-    if _FRAGMENT.search(name) is None:
+    if not may_be_secret(name):
         return None
     original = re.sub(_MARKS_OF_A_COPY, "", name)
-    # Otherwise a folder can only clear a name.
+    # Only those few names need a folder to be a secret. For any other, a folder can only clear it.
     if not (_is_secret_name("", original) or original in _CREDENTIALS_IN_FOLDERS):
         return None
     return original if extension_of(original) in _KEY_STORES or not is_template(original) else None
@@ -119,9 +125,7 @@ def _is_secret_name(folder: str, name: str) -> bool:
 
 def _is_credential_file(folder: str, stem: str, extension: str) -> bool:
     words = [word for word in words_of(stem) if word not in _STAGES]
-    if not (
-        words and _NOT_PLAIN_TEXT.isdisjoint(words) and _FOLDERS_ABOUT_SECRETS.isdisjoint(folder.split("/"))
-    ):
+    if not words or _NOT_PLAIN_TEXT & set(words) or _FOLDERS_ABOUT_SECRETS & set(folder.split("/")):
         return False
     if extension == "json" and re.search(_ACCOUNT_KEY, stem):
         return True
@@ -136,4 +140,4 @@ def _is_private_key(folder: str, name: str, extension: str) -> bool:
         return True
     if words & {"pub", "public"} or set(words_of(folder[:-1].rpartition("/")[2])) >= {"public", "keys"}:
         return False
-    return bool(words & _PRIVATE_WORDS) or not words & _PUBLIC_WORDS
+    return "key" in words or not words & _PUBLIC_WORDS

@@ -17,6 +17,7 @@ from seeit.core.names import (
     words_of,
 )
 from seeit.core.tree import is_outside, split
+from seeit.secrets.hints import TABLE_EXTENSIONS, quotes_its_values
 
 _VENDORED = {".yarn", *map(str.lower, VENDORED_FOLDERS)}
 _SAMPLE_FOLDERS = {
@@ -28,14 +29,14 @@ _SAMPLE_FOLDERS = {
 }
 # Some keep their tests in a project such as `Shop.UnitTests` or `shop-tests`.
 _TEST_PROJECT = r".+(?:\.\w*|[-_])tests?"
-_TEST_FILE = r"""(?x) test_.+ | (?:test|example)s?\.\w+ | conftest\.py | i18n\..+ | .+\.pb\.go | .+ \.min\. .+
-    | .+ (?: _test | _spec | \.(?: \w*test | spec | cy | stories ) | [a-z](?: Tests? | Spec )
-           | [._-](?: e2e | e2e-spec | samples | fixtures? | mocks? ) ) \.\w+"""
+_TEST_FILE = r"""(?x)
+      test_.+ | (?:test|example)s?\.\w+ | conftest\.py | i18n\..+ | .+\.pb\.go | .+ \.min\. .+
+    | .+ (?: _test | _spec | \.(?: \w*test | spec | cy | stories )              # cart_test.go, cart.spec.ts
+           | [a-z](?: Tests? | Spec )                                           # CartTests.cs
+           | [._-](?: e2e | e2e-spec | samples | fixtures? | mocks? ) ) \.\w+   # cart.mock.js
+"""
 _RUST_TESTS = "#[cfg(test)]\nmod tests {"
 _MANUAL = r"(?:^|/)(?:(?:docs?|documentation)/.+|locales|i18n|translations)/|\.(?:mdx|rst|adoc)$"
-# In these a word without quotes is a literal, as it is in a settings file.
-_SHELLS = ("sh", "bash", "zsh")
-
 
 Purpose = Literal[
     "show",  # It tests or explains something, so even a random value is mostly made up.
@@ -58,6 +59,8 @@ class Origin(NamedTuple):
     is_code: bool = False
     # Every value is a key, unless it is plainly harmless.
     is_secret_file: bool = False
+    # The file is known to be a real secret, so nothing in it is a sample.
+    is_in_use: bool = False
     # It is a test, an example or other people's code.
     has_samples: bool = False
     # It shows the shape of a secret file, as `.env.example` does.
@@ -71,20 +74,21 @@ class Origin(NamedTuple):
     first_lines: Sequence[str] = ()
 
 
-def origin_of(path: str, start: str = "", *, is_secret_file: bool = False) -> Origin:
+def origin_of(path: str, start: str = "", *, is_secret_file: bool = False, is_in_use: bool = False) -> Origin:
     """The origin of a file whose text begins with `start`."""
     name, extension = split(path)[1], extension_of(path)
     is_a_program = is_source(path)
     return Origin(
         file_name=name,
-        is_code=is_a_program and extension not in _SHELLS,
+        is_code=quotes_its_values(path),
         is_secret_file=is_secret_file and not is_a_program,
+        is_in_use=is_in_use,
         has_samples=has_samples(path),
         is_template=not is_a_program and is_template(path),
         is_manual=re.search(_MANUAL, path) is not None and not is_for_an_assistant(path),
         purpose=_purpose_of(path),
         tests_start=start.index(_RUST_TESTS) if extension == "rs" and _RUST_TESTS in start else math.inf,
-        first_lines=start[:10_000].splitlines()[:8] if extension in ("csv", "tsv") else (),
+        first_lines=start[:10_000].splitlines()[:8] if extension in TABLE_EXTENSIONS else (),
     )
 
 
@@ -104,10 +108,9 @@ def is_for_an_assistant(path: str) -> bool:
     name = split(path)[1]
     if not name.endswith((".md", ".mdc", ".json", "rules")):
         return False
-    is_mcp = re.fullmatch(r"\.?mcp(?:[_.-]\w+)?\.json", name) is not None
-    return (
-        is_mcp or re.fullmatch(r"\.\w+rules", name) is not None or (is_guide(path) and "README" not in name)
-    )
+    if re.fullmatch(r"\.?mcp(?:[_.-]\w+)?\.json|\.\w+rules", name):
+        return True
+    return is_guide(path) and "README" not in name
 
 
 def is_vendored(folder: str) -> bool:
@@ -122,9 +125,7 @@ def has_samples(path: str) -> bool:
 
 def sample_folder_of(path: str) -> str:
     """The first folder above a file that holds tests, examples or other people's code. Empty if none does."""
-    if is_outside(path):
-        return ""
-    return _sample_folder(split(path)[0])
+    return "" if is_outside(path) else _sample_folder(split(path)[0])
 
 
 @lru_cache(maxsize=256)

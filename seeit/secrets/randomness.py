@@ -1,7 +1,7 @@
 """Whether a machine made some text. Names and words have few surprising neighbours, and keys have many."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 
@@ -38,23 +38,31 @@ _SHORTEST = 12
 _FEWEST_SURPRISES = 4
 # Of neighbouring characters, 40 to 80% surprise in a key, and under 15% in most names.
 _LEAST_SHARE = 0.25
-# For a value of which something else already suggests that it is a key.
+# This share is enough if something else already suggests that a value is a key.
 LOW_SHARE = 0.15
 # The start of a long value is enough to judge it by.
 JUDGED = 400
 _NUMBER_OR_HEX = rf"{UUID}|[0-9a-f]{{16}}|[0-9A-F]{{16}}"
+# Each match is a surprise, unless its group holds a letter with one of its usual followers.
+_SURPRISE = r"""(?ax)
+      [A-Za-z](?=\d) | \d(?=[A-Za-z])                       # a letter beside a digit
+    | [a-z](?=[A-Z])                                        # `aQx`: a capital that starts no word
+      (?! . (?: [aeiouy] | [a-z][aeiouy] | [nfrsdt](?![a-z]) | [a-z]{3} | [A-Z]{2} ) )
+    | [A-Z](?=[A-Z][a-z](?![a-z]))                          # `QRs`: a lone small letter after capitals
+    | [!-,;-@\[-^`{-~]                                      # a symbol, other than those that join words
+    | (?= ( [A-Za-z][a-z] | [A-Z]{2}(?![a-z]) ) ) .         # two letters of one word
+"""
+_USUAL_PAIRS = {letter + follower for letter, usual in _FOLLOWERS.items() for follower in usual}
+
+_SHORTEST_TOKEN = 16
+# This table turns each byte that cannot be in a token into a space.
+_ONLY_TOKENS = bytes(byte if bytes([byte]).isalnum() or byte in b"-_" else ord(" ") for byte in range(256))
+# A hash, or a UUID that may be part of a name. Some providers put `sk-` before a UUID.
+_AN_ID = rf"[0-9a-f]+|(?!sk-)[A-Za-z_-]*[\dT-]*{UUID}[a-z_-]*"
 
 
-@cache
-def _surprise() -> re.Pattern[str]:
-    rare_pair = "|".join(f"{letter}[^{usual}]" for letter, usual in _FOLLOWERS.items())
-    return re.compile(
-        rf"""(?ax) [A-Za-z](?=\d) | \d(?=[A-Za-z])
-        | [a-z](?=[A-Z]) (?! [A-Z](?:[aeiouy]|[a-z][aeiouy]|[nfrsdt](?![a-z])|[a-z]{{3}}|[A-Z]{{2}}) )
-        | (?= [A-Za-z][a-z] | [A-Z]{{2}}(?![a-z]) ) (?=(?i:{rare_pair})) .
-        | [A-Z](?=[A-Z][a-z](?![a-z]))
-        | [!-,;-@\[-^`{{-~]"""
-    )
+def _surprises(text: str) -> int:
+    return sum(pair.lower() not in _USUAL_PAIRS for pair in re.findall(_SURPRISE, text))
 
 
 @lru_cache(maxsize=2**14)
@@ -65,17 +73,21 @@ def is_random(value: str, least_share: float = _LEAST_SHARE) -> bool:
         return False
     if re.search(_NUMBER_OR_HEX, value):
         return True
-    for part in {value, *re.findall(r"[A-Za-z0-9]{16,}", value)}:
-        surprises = len(_surprise().findall(part))
-        if surprises >= max(_FEWEST_SURPRISES, least_share * len(part)):
-            return True
-    return False
+    parts = {value, *re.findall(r"[A-Za-z0-9]{16,}", value)}
+    return any(_surprises(part) >= max(_FEWEST_SURPRISES, least_share * len(part)) for part in parts)
+
+
+def may_hold_a_token(text: str) -> bool:
+    """Whether a text has a long random word that is more than a UUID or a hash."""
+    runs = set(text.encode("utf-8", "replace").translate(_ONLY_TOKENS).split())
+    words = (run.decode() for run in runs if len(run) >= _SHORTEST_TOKEN)
+    return any(is_random(word, LOW_SHARE) and not re.fullmatch(_AN_ID, word) for word in words)
 
 
 def share_of_words(value: str) -> float:
     """How much of a value is words of four letters or more that a person could have written."""
     runs = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}", value[:JUDGED])
-    words = [run for run in runs if len(run) >= 4 and 8 * len(_surprise().findall(run)) <= len(run)]
+    words = [run for run in runs if len(run) >= 4 and 8 * _surprises(run) <= len(run)]
     return sum(map(len, words)) / len(value[:JUDGED])
 
 

@@ -16,10 +16,9 @@ from seeit.core.workspace import Workspace
 
 
 def read_secret_list(workspace: Workspace, file: str) -> frozenset[str]:
-    environment = workspace.environment
     try:
         # It may well be a pipe, as from `<(scanner)`.
-        with open(given_path(file, environment), "rb") as stream:
+        with open(given_path(file, workspace.environment), "rb") as stream:
             data = stream.read()
     except OSError as error:
         raise SeeitError(f"cannot read {file}: {cause_of(error)}") from None
@@ -42,52 +41,46 @@ def labels_in(data: bytes, file: str, workspace: Workspace) -> frozenset[str]:
         workspace.add_notice(f"{file} is empty: the scanner found nothing, or did not run")
     bases = [workspace.environment.cwd, workspace.root]
     bases += [workspace.repository.top] if workspace.repository else []
-    readings = [
-        [label for each in entries if (label := _label(each, base, workspace))] for base in set(bases)
-    ]
+    readings = [[_label(entry, base, workspace) for entry in entries] for base in set(bases)]
     # The paths start where most of them name a file. If two folders do as well, both count.
-    found = max(map(len, readings))
-    missing = len(entries) - found
-    if missing and not found and document is None:
+    missing = min(reading.count(None) for reading in readings)
+    if missing and missing == len(entries) and document is None:
         raise SeeitError(f"no line of {file} names a file in {workspace.root}")
     if missing:
-        workspace.add_notice(
-            f"left out: {counted(missing, 'path')} in {file} with no such file in {workspace.root}"
-        )
-    return frozenset(label for reading in readings if len(reading) == found for label in reading)
+        paths = counted(missing, "path")
+        workspace.add_notice(f"left out: {paths} in {file} with no such file in {workspace.root}")
+    best = (reading for reading in readings if reading.count(None) == missing)
+    return frozenset(label for reading in best for label in reading if label)
 
 
 def _locations(log: Any) -> Iterator[str]:
     for run in items(log, "runs"):
         artifacts = dict(enumerate(items(run, "artifacts")))
         for result in items(run, "results"):
-            is_suppressed = any(
-                text(each, "status") in ("", "accepted") for each in items(result, "suppressions")
-            )
-            if is_suppressed or text(result, "kind") in ("pass", "notApplicable"):
+            statuses = {text(suppression, "status") for suppression in items(result, "suppressions")}
+            if statuses & {"", "accepted"} or text(result, "kind") in ("pass", "notApplicable"):
                 continue
             for location in items(result, "locations"):
                 place = field(location, "physicalLocation", "artifactLocation")
-                uri = text(place, "uri") or text(
-                    artifacts.get(number(place, "index") or 0), "location", "uri"
-                )
+                artifact = artifacts.get(number(place, "index") or 0)
+                uri = text(place, "uri") or text(artifact, "location", "uri")
                 base = text(run, "originalUriBaseIds", text(place, "uriBaseId"), "uri")
                 yield uri if "://" in uri or not base else base.rstrip("/") + "/" + uri
 
 
 def _label(entry: str, base: str, workspace: Workspace) -> str | None:
     """An entry's file. The scanner may have percent-encoded the path, or run under another root."""
-    environment = workspace.environment
     if "\0" in entry or not entry.strip():
         return None
-    spellings = [
-        tidy(each, environment, workspace.root) for each in (entry, unquote(entry, errors="surrogateescape"))
-    ]
+    decoded = unquote(entry, errors="surrogateescape")
+    spellings = [tidy(path, workspace.environment, workspace.root) for path in (entry, decoded)]
     for path in list(filter(os.path.isabs, spellings)):
         names = path.replace(os.sep, "/").split("/")
         spellings += ("/".join(names[start:]) for start in range(1, len(names)))
-    for path in (os.path.normpath(os.path.join(base, each)) for each in spellings if "\0" not in each):
-        label = workspace.label(os.path.realpath(path))
+    for path in spellings:
+        if "\0" in path:
+            continue
+        label = workspace.label(os.path.realpath(os.path.normpath(os.path.join(base, path))))
         if not is_outside(label) and label and (kind := workspace.disk.kind(label)):
             return f"{label}/" if kind == "folder" else label
     return None

@@ -28,6 +28,7 @@ QUALIFIERS = (
 # The last word of each name for a secret has one of these in it.
 TELLING = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "mnemonic", "_pat", "psk")
 
+# Such as `pgpassword` or `dbpwd`, but not `bypass`.
 _PASSWORD = r"""(?x) .* (?: password | passwd | passphrase | passcode ) s? | mnemonic | psk
     | (?: db | my | user | admin | root | store | key | require | ssh | smtp | mail )? (?: pass | pwd? )"""
 _KINDS_OF_KEY = (
@@ -74,7 +75,7 @@ def role_of(name: str) -> Role:
         words.pop()
     if not words:
         return "unknown"
-    last, before = words[-1], words[-2] if len(words) > 1 else ""
+    before, last = ["", *words][-2:]
     if re.fullmatch(_PASSWORD, last) or before + last in ("password", "passphrase"):
         # The shell keeps the working folder in these.
         is_folder = name in ("PWD", "OLDPWD")

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 
 from seeit.secrets.key import Found, Key
 from seeit.secrets.origins import Origin
-from seeit.secrets.randomness import LOW_SHARE, UUID, is_random
+from seeit.secrets.randomness import is_random, may_hold_a_token
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Finding, Scanner
 
-PRIVATE_KEY, AWS_KEY_ID = "a private key", "an AWS access key id"
+PRIVATE_KEY = "a private key"
 # These rules find names, public keys, or passwords, which `guesses.py` judges with less noise.
-_LEFT_OUT = (
-    r"(?!aws-access-key-id$).*(?:-id|-pub(?:lic)?-(?:api-)?key|-client-sdk-key|-mobile-sdk-key"
-    r"|-browser-api-token)(?:\.\d)?|posthog-project-api-key|mapbox-api-token|twilio-api-key|configcat-.*"
-    r"|algolia-api-key|generic-.*|mongodb-connection-string|curl-auth-.*|aws-access-token"
-)
+_LEFT_OUT = r"""(?x)
+      (?!aws-access-key-id$) .* (?: -id | -pub(?:lic)?-(?:api-)?key                # okta-client-id
+        | -client-sdk-key | -mobile-sdk-key | -browser-api-token ) (?: \.\d )?
+    | posthog-project-api-key | mapbox-api-token | twilio-api-key | configcat-.* | algolia-api-key
+    | generic-.* | mongodb-connection-string | curl-auth-.* | aws-access-token"""
 _AS_WRITTEN = "AD AI API AWS CI CircleCI DeepSeek DigitalOcean GitHub GitLab JWT OAuth OpenAI OpenRouter PyPI"
 _SPELLINGS = {word.lower(): word for word in f"{_AS_WRITTEN} npm private SDK URL xAI".split()}
 _SPELLINGS |= {"gcp": "Google", "pat": "token", "huggingface": "Hugging Face"}
@@ -32,14 +32,8 @@ _SHORTEST_BODY = 43
 _AWS_SECRET = r"(?<![\w/+])[A-Za-z0-9/+]{40}(?![\w/+=])"
 _NEAR = 400
 
-_SHORTEST = 16
-_IN_A_TOKEN = bytes(byte for byte in range(128) if chr(byte).isalnum()) + b"-_"
-_ONLY_TOKENS = bytes(byte if byte in _IN_A_TOKEN else ord(" ") for byte in range(256))
-# A hash, or a UUID that may be part of a name. Some providers put `sk-` before a UUID.
-_AN_ID = rf"[0-9a-f]+|(?!sk-)[A-Za-z_-]*[\dT-]*{UUID}[a-z_-]*"
 
-
-def tokens_in(text: str, origin: Origin = Origin()) -> Iterator[Found]:  # noqa: B008
+def tokens_in(text: str, origin: Origin) -> Iterator[Found]:
     """The private keys and tokens in a text. The rules are slow to load, so they wait for likely text."""
     if not (_scanner.cache_info().currsize or may_hold_a_token(text)):
         return
@@ -47,15 +41,8 @@ def tokens_in(text: str, origin: Origin = Origin()) -> Iterator[Found]:  # noqa:
         if _is_chance(text, start, end) or not (key := _key_of(finding)):
             continue
         yield Found(key, start, end)
-        if key.kind == AWS_KEY_ID:
+        if key.kind == "an AWS access key id":
             yield from _aws_secret_near(text, start, end)
-
-
-def may_hold_a_token(text: str) -> bool:
-    """Whether a text has a long random word that is more than a UUID or a hash."""
-    runs = set(text.encode("utf-8", "replace").translate(_ONLY_TOKENS).split())
-    words = (run.decode() for run in runs if len(run) >= _SHORTEST)
-    return any(is_random(word, LOW_SHARE) and not re.fullmatch(_AN_ID, word) for word in words)
 
 
 @cache
@@ -123,4 +110,5 @@ def _kind(words: list[str]) -> str:
     """Names a kind of key from its rule, such as `a GitHub token` from `github-pat`."""
     first, *rest = map(str.lower, words)
     spelled = [_SPELLINGS.get(first, first.capitalize()), *(_SPELLINGS.get(word, word) for word in rest)]
-    return f"{'an' if re.match('[AEIO]|npm|xAI', spelled[0]) else 'a'} {' '.join(spelled)}"
+    article = "an" if re.match("[AEIO]|npm|xAI", spelled[0]) else "a"
+    return " ".join([article, *spelled])

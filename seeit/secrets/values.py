@@ -82,10 +82,15 @@ _IDENTIFIER = r"""(?x)
     | [{\[]+ \\?" [\w$ -]+ \\?" [:,\]] .*                                # JSON
     | .* \\ (?: u[0-9a-fA-F]{4} | x[01][0-9a-f] ) .*                      # text with escapes
 """
-_REGEX = r"""(?x) \[ \^? (?: [aA0]-[zZ9fF] | \\[wds] ) | \[ \^ [^\]]+ \] [+*{] | \\[wdsSW] [+*{]
-    | \( \? [:=!iP] | \( \. [*+] | ^ \^ .* [\])}*+] \$ $"""
+_REGEX = r"""(?x)
+      \[ \^? (?: [aA0]-[zZ9fF] | \\[wds] ) | \[ \^ [^\]]+ \] [+*{]        # [a-z], [^/]+
+    | \\[wdsSW] [+*{] | \( \? [:=!iP] | \( \. [*+]                        # \d+, (?:, (.*
+    | ^ \^ .* [\])}*+] \$ $                                               # ^(a|b)$
+"""
 # The start of an expression: `config.password`, `read_key(`, `$this->key` or `Keys::Api`.
 _CODE = r"[$@&*!(]*[A-Za-z_]\w*(?:(?:[?!]?\.|->|::)[A-Za-z_$]\w*|(?=[(\[<]))+"
+# What may follow that start: closing marks, or arguments such as `("DB", 3)`.
+_REST_OF_CODE = r"""(?x) [!;,)]* | [(\[<] (?: [\w.$"'/ -]* | .* [)\]>,;({] )"""
 # A variable, or an anchor or a tag of YAML.
 _WITH_A_SIGIL = r"[$*&!@:#][A-Za-z_][a-zA-Z_./-]*\d{0,2}"
 # Defaults for development, and what people add to them.
@@ -127,7 +132,7 @@ def kind_of_value(value: str) -> ValueKind:
         return "encrypted"
     if re.match(_PUBLIC, value):
         return "public"
-    # Most keys are one long word, which can be none of the next two.
+    # Most keys are one long word, which can be none of the next three.
     has_parts = len(value) < 20 or not value.isalnum()
     if has_parts and _is_a_reference(value):
         return "reference"
@@ -185,9 +190,8 @@ def _is_code(value: str) -> bool:
     if start is None or len(start[0]) < 3 or any(map(is_random, re.findall(r"\w+", start[0]))):
         return False
     rest = value[start.end() :]
-    return re.fullmatch(r"""[!;,)]*|[(\[<](?:[\w.$"'/ -]*|.*[)\]>,;({])""", rest) is not None and not (
-        is_random(rest) and not re.search(r"""["' _]""", rest)
-    )
+    is_noise = is_random(rest) and not re.search(r"""["' _]""", rest)
+    return re.fullmatch(_REST_OF_CODE, rest) is not None and not is_noise
 
 
 def from_base64(value: str) -> str:

@@ -8,7 +8,6 @@ from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.tools import matches_gitignore
 from seeit.secrets.contents import contents_of
-from seeit.secrets.origins import has_samples
 
 _EXTENSIONS = {
     *DOCUMENT_EXTENSIONS,
@@ -28,6 +27,9 @@ _FEW_LINES = 20
 def stays_readable(path: str, secret: Secret, workspace: Workspace) -> bool:
     if secret.by not in ("contents", "scanner"):
         return False
+    # It is slow to load, and most commands meet no key.
+    from seeit.secrets.origins import has_samples
+
     # No git command works without it.
     if path.endswith(".git/config") or is_outside(path):
         return True

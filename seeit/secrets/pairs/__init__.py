@@ -1,13 +1,17 @@
-"""Finding names and their values in a text. It is the first of three steps; `guesses.py` has the others."""
+"""Finding names and their values in a text. It is the first of three steps; `guesses.py` has the others.
+
+Each reader starts at a place that `hints.py` knows. A reader with a new kind of start must add it there.
+"""
 
 from collections.abc import Iterator
 
 from seeit.core.names import extension_of
+from seeit.secrets.hints import Text
 from seeit.secrets.origins import Origin
 from seeit.secrets.pairs.addresses import address_pairs
 from seeit.secrets.pairs.arguments import call_pairs, command_pairs
 from seeit.secrets.pairs.named import every_setting, named_pairs
-from seeit.secrets.pairs.record import Pair, Text
+from seeit.secrets.pairs.record import Pair
 from seeit.secrets.pairs.stores import kubernetes_pairs, password_file_pairs
 from seeit.secrets.pairs.tables import csv_pairs, markdown_pairs, sql_pairs
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.pairs.record import Pair, Text
+from seeit.secrets.hints import Text
+from seeit.secrets.pairs.record import Pair
 
-# A password may hold an `@` or a `/` that was not escaped.
+# Such as `app:hunter2@db`, after a `://`. A password may hold an `@` or a `/` that was not escaped.
 _USER_AND_PASSWORD = r"""(?P<user> [^/:@\s"'`]{0,200}+ )
     (?: : (?P<password> [^\s"'`/,]{1,200} | [^\s"'`/@]++ | [^\s"'`@]{1,200}+ ) )?
     @ (?P<host> [\w.${-]*+ )"""
@@ -18,8 +19,8 @@ def address_pairs(text: Text) -> Iterator[Pair]:
     if "@" in text.text:
         yield from _in_urls(text)
         for hit in text.find("@tcp("):
-            if found := re.search(_BEFORE_TCP, text.line_before(hit.start())):
-                password = found[2]
+            if login := re.search(_BEFORE_TCP, text.line_before(hit.start())):
+                password = login[2]
                 yield Pair("password", password, hit.start() - len(password), f":{password}@", place="a URL")
     for hit in text.find("bearer ", r"([\w.~+/|=-]{16,4000})"):
         yield Pair("token", text.text[hit.start(1) : hit.end(1)], hit.start(1), place="a header")

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.pairs.expressions import arguments_at
+from seeit.secrets.hints import AN_OPTION, FUNCTIONS, Text, calls_with_a_literal
+from seeit.secrets.pairs.expressions import literal_arguments
 from seeit.secrets.pairs.literals import value_at
-from seeit.secrets.pairs.record import Pair, Text
+from seeit.secrets.pairs.record import Pair
 
 _THEN = r"""(?: ["'],[ ]* | [ ]+ )"""
 _USER = r"""[ =]* ["']? [\w.@$%{}\\-]* [:%]"""
@@ -26,35 +27,10 @@ _OPTIONS = (
 _WORDS = {
     "identified ": r"(?: with [ ] \w+ [ ] )? by [ ]+",
     "-securestring": r"[ ]+ (?: -string [ ]+ )?",
+    # Such as `echo root:... | chpasswd`, or `echo ... | docker login --password-stdin`.
     "echo ": r"""(?: ["']? \w+ : (?= \S{1,200} [ ]*\|[ ]* (?:sudo[ ])? chpasswd )
         | (?= \S{1,200} [ ]*\|[ ]* (?: sudo[ ]-s | [^\n|]{0,100} --password-stdin ) ) )""",
 }
-# For each ending of a function's name, the place of the password among its arguments.
-_FUNCTIONS = {
-    "login": 1,
-    "auth": 1,
-    "auth=": 1,
-    "authenticate": 1,
-    "authentication": 1,
-    "credential": 1,
-    "credentials": 1,
-    "plainauth": 2,
-    "create_superuser": 2,
-    "getconnection": 2,
-    "connect": 2,
-    "mysqli": 2,
-    "pdo": 2,
-    "sequelize": 2,
-    "jwt.sign": 1,
-    "jwt.verify": 1,
-    "jwt.encode": 1,
-    "jwt.decode": 1,
-    "createhmac": 1,
-    "secretkeyspec": 0,
-    "fernet": 0,
-}
-# Every function above has one of these in its name.
-_IN_A_FUNCTION = "login auth credential connect mysqli pdo sequelize jwt. createhmac keyspec fernet superuser"
 
 
 def command_pairs(text: Text) -> Iterator[Pair]:
@@ -66,9 +42,8 @@ def command_pairs(text: Text) -> Iterator[Pair]:
 
 def _after_options(text: Text) -> Iterator[tuple[int, int]]:
     """Where each option for a password starts, and where its password does."""
-    for hit in text.find("-", r"""(?<= [\s"']- ) (?: [pawub] | -user\b )"""):
-        before = text.text[max(hit.start() - 300, 0) : hit.start()]
-        command = re.split(r"(?<![\\\r])\r?\n|[|;]|&&", before)[-1]
+    for hit in text.find("-", AN_OPTION):
+        command = re.split(r"(?<![\\\r])\r?\n|[|;]|&&", text.before(hit.start()))[-1]
         for option, program, to_the_password in _OPTIONS:
             if not (text.text.startswith(option, hit.start()) and re.search(program, command)):
                 continue
@@ -77,13 +52,7 @@ def _after_options(text: Text) -> Iterator[tuple[int, int]]:
 
 
 def call_pairs(text: Text) -> Iterator[Pair]:
-    for word in _IN_A_FUNCTION.split():
-        for hit in text.find(word, r"""[a-z]{0,10}+ =? \( (?= [^;]{0,200}? ["'] [^\s"']{6} )"""):
-            function = text.lowered[max(hit.start() - 20, 0) : hit.end() - 1]
-            ending = max(filter(function.endswith, _FUNCTIONS), key=len, default=None)
-            if ending is None:
-                continue
-            place = _FUNCTIONS[ending]
-            arguments = arguments_at(text, hit.end(), "password")
-            if len(arguments) > place and (pair := arguments[place]):
-                yield pair._replace(context=text.text[hit.start() : pair.end], place="a call")
+    for function, position in calls_with_a_literal(text):
+        if pair := literal_arguments(text, position, "password").get(FUNCTIONS[function]):
+            start = position - len(f"{function}(")
+            yield pair._replace(context=text.text[start : pair.end], place="a call")

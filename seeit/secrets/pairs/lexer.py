@@ -21,8 +21,9 @@ class Strings:
     def hold(self, position: int) -> bool:
         """Whether a position is in a string or a comment. It is, for all we know, in an unknown language."""
         if not self._starts[0] <= position <= self._starts[-1] + _RUN_UP:
-            earliest = max(position - _RUN_UP, 0)
-            self._read_from(earliest and (self._text.find("\n", earliest, position) + 1 or earliest))
+            start = max(position - _RUN_UP, 0)
+            line_break = self._text.find("\n", start, position) if start else -1
+            self._read_from(max(start, line_break + 1))
         while self._starts[-1] <= position and (token := next(self._tokens, None)):
             self._starts.append(token[0])
             self._is_text.append(token[1])
@@ -38,7 +39,7 @@ class Strings:
 
         if language := _language_of(extension_of(self._file_name)):
             for offset, kind, _ in get_lexer_by_name(language).get_tokens_unprocessed(self._text[start:]):
-                yield start + offset, any(is_token_subtype(kind, each) for each in (String, Comment, Other))
+                yield start + offset, any(is_token_subtype(kind, text) for text in (String, Comment, Other))
 
 
 @cache

@@ -2,12 +2,13 @@
 
 import re
 
-from seeit.secrets.pairs.record import Pair, Text
+from seeit.secrets.hints import Text
+from seeit.secrets.pairs.record import Pair
 
 # A value is known by this much of its start.
 _LONGEST = 4001
 # The quotes may be escaped, as they are in a notebook or in a command that JSON holds.
-QUOTED = rf"""(?x: (?: [bBrRuUfLN@$] | [bB][rR] | r\#+ | ~[sSc] | u8 )? (?:
+QUOTED = rf"""(?x: (?: [bBrRuUfLN@$] | [bB][rR] | r\#+ | ~[sSc] | u8 )? (?:     # a prefix, as in b"..."
       (?P<fence> \"\"\" | ''' | \\{{1,3}}" ) (?P<fenced> [^\n]{{1,{_LONGEST}}}? ) (?P=fence)
     | " (?P<double> (?:[^"\\\n]|\\.){{0,{_LONGEST}}}+ ) "
     | ' (?P<single> [^'\n]{{0,{_LONGEST}}}+ ) '

@@ -6,29 +6,17 @@ often inside another, as a command is inside JSON.
 
 import re
 from collections.abc import Iterator
-from string import ascii_letters, digits
 
-from seeit.secrets.pairs.apart import value_in_block, value_in_record
+from seeit.secrets.hints import Text, secret_names
+from seeit.secrets.pairs.apart import value_before_a_header, value_in_block, value_in_record
 from seeit.secrets.pairs.expressions import literals_in_expression
 from seeit.secrets.pairs.literals import value_at
-from seeit.secrets.pairs.record import Pair, Text
-from seeit.secrets.roles import QUALIFIERS, TELLING, is_a_kind_of_key, may_name_a_secret, words_of_name
+from seeit.secrets.pairs.record import Pair
+from seeit.secrets.roles import is_a_kind_of_key, words_of_name
 
-_IN_A_NAME = ascii_letters + digits + "_.-"
-_LONGEST_NAME = 100
-_QUALIFIER = "|".join(sorted(QUALIFIERS.split(), key=len, reverse=True))
-# What may follow a telling word in a name that has a value.
-_REST_OF_A_NAME = rf"""
-    (?: _?word | _?phrase | code | wd | d | orization | ential )?+ s?+
-    (?: [_.-]?+ (?: {_QUALIFIER} | \d++ | for_\w++ ) )*+
-    (?= [^\w,;.)-] ) (?! \(\) [;,.)] | \( [a-z_]+ [ ,.)] )   # A call without a literal.
-    (?! [ ] [a-z]{{3,14}} (?: [ ][a-z] | [,.]\s ) )   # A sentence goes on.
-"""
-# In source code a value is in quotes, or it is a word with a digit or a symbol in a string or a comment.
-_A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{)\r]* \n
-    | [^\n]{0,200}? (?: ["'`] [^\s"'`]{6} | \d | [=({\[|?:] \s* \n \s* (?: ["'`] | return ) | \w[!@\#] ) )"""
+# Such as `host` in `host = ...` or in `"host": ...`.
 _ANY_NAME = r"""(?<![\w.-]) [a-z_][\w.-]*+ (?= \\?["']? [ \t]*+ [=:] )"""
-
+# What may close a name, as in `env["PASSWORD"]` or `**Password**`.
 _END_OF_THE_NAME = r"""(?: \\{0,3}["'`] | \*\* )?+ (?: [ ]?[\])] )?+"""
 _TYPE = r"""(?: [?!]? [ ]?:[ ]? [&\w][\w\[\]<>|?.,'& ]{0,40}?     # name: str
     | [ ]+ (?:[Aa][Ss][ ])? [\w\[\]*()]{1,20}                        # name string
@@ -37,19 +25,22 @@ _TYPE = r"""(?: [?!]? [ ]?:[ ]? [&\w][\w\[\]<>|?.,'& ]{0,40}?     # name: str
 # Each way to tie a value to a name. The first that matches is taken.
 _LINKS = rf"""(?x)
       (?P<element> (?: ["'] [^<>\n]{{0,80}} | [ ]\w+=[^<>\n]{{1,80}} )? (?<![/=-]) >
-        (?: \s* <(?:value|string)> )? \s* (?: <!\[CDATA\[ )? (?= [^\s<]+ \s* (?: </ | \]\]> ) ) )
-    | (?P<next_element> </\w+> \s* <(?:value|string)> )
+        (?: \s* <(?:value|string)> )? \s* (?: <!\[CDATA\[ )?
+        (?= [^\s<]+ \s* (?: </ | \]\]> ) ) )                                      # <name>value</name>
+    | (?P<next_element> </\w+> \s* <(?:value|string)> )                           # name</key><string>value
     | {_END_OF_THE_NAME} (?:
           (?P<assignment> (?: (?<!["']) {_TYPE} (?= [ \t] | =["'] ) )??
-            [ \t]*+ (?: [:?]?= | \|\|= | \?\?= | <- ) (?![=>~]) )
-        | (?P<colon> [ \t]*+ (?: => | : (?![:/]) | \uff1a ) (?:\*\*)? )
-        | (?P<operator> [ \t]*+ (?: \|\| | \?\? | \?: | [=!]==? | or\b | to\b ) )
-        | (?P<tag> [ ] (?: env-?)? [dD]efault : )
-        | (?P<getter> \(\) [\w :>-]{{0,30}} (?: \{{ \s* return | \n \s* return | => | = ) )
+            [ \t]*+ (?: [:?]?= | \|\|= | \?\?= | <- ) (?![=>~]) )                 # name: str = value
+        | (?P<colon> [ \t]*+ (?: => | : (?![:/]) | \uff1a ) (?:\*\*)? )           # name: value
+        | (?P<operator> [ \t]*+ (?: \|\| | \?\? | \?: | [=!]==? | or\b | to\b ) ) # name || "value"
+        | (?P<tag> [ ] (?: env-?)? [dD]efault : )                                 # env:"NAME" default:"value"
+        | (?P<getter> \(\) [\w :>-]{{0,30}}
+            (?: \{{ \s* return | \n \s* return | => | = ) )                       # name() => "value"
         | (?P<call> \( | \.(?:unwrap_or\w* | [oO]r[A-Z]\w+ | getOr\w+ | default | equals ) \( )
-        | (?P<comma> [ ]?, )
-        | (?P<block> [ ]* \{{ )
-        | (?P<space> [ \t]++ (?: is:?[ ] | \|[ ]* | -[ ] )? ) )"""
+        | (?P<comma> [ ]?, )                                                      # "name", "value"
+        | (?P<block> [ ]* \{{ )                                                   # variable "name" {{
+        | (?P<space> [ \t]++ (?: is:?[ ] | \|[ ]* | -[ ] )? ) )                   # name is value
+"""
 # The value may be on the next line, if it is in quotes or in a block of YAML.
 _TO_THE_VALUE = r"""(?x) [ \t]*+ (?:
       [|>][-+]? \r?\n [ \t]++
@@ -62,30 +53,22 @@ _A_LONG_VALUE = r"""[ \tb]*["'`]?[^\s"'`]{16}"""
 _BEFORE_A_VARIABLE = r"\s*(?:\d+[\t\u2192])?(?:export |- )?"
 _TO_THE_END_OF_THE_LINE = r"""=([^\s"'`]{1,4001}+)(?=[ \t]*(?:[\r\n]|\Z)| +#)"""
 _SETS_A_VARIABLE = r"(?i)\s*(?:ENV|ARG|setx?|setenv|set -\w+|SetEnv)?\s*"
-_LOOKS_UP = ("get", "find", "load", "read", "fetch", "delete", "remove", "revoke", "has", "is", "use")
+# A function whose name starts with one of these takes the name of a secret, and not its value.
+_LOOKS_UP = {"get", "find", "load", "read", "fetch", "delete", "remove", "revoke", "has", "is", "use"}
 
 
 def named_pairs(text: Text, *, is_code: bool) -> Iterator[Pair]:
     """The pairs whose name may be that of a secret."""
-    then = _REST_OF_A_NAME + (_A_LITERAL_FOLLOWS if is_code else "")
-    for word in TELLING:
-        for hit in text.find(word, then):
-            before = text.text[max(hit.start() - _LONGEST_NAME, 0) : hit.start()]
-            start = hit.start() - (len(before) - len(before.rstrip(_IN_A_NAME)))
-            # After a backslash, the first letter belongs to an escape such as `\n`.
-            if text.text[start - 1 : start] == "\\" and start < hit.start():
-                start += 1
-            if may_name_a_secret(text.text[start : hit.end()]):
-                yield from _pairs_at(text, start, hit.end())
+    for start, end in secret_names(text, is_code=is_code):
+        yield from _pairs_at(text, start, end)
 
 
 def every_setting(text: Text) -> Iterator[Pair]:
     """The pairs under any name, for a file in which each value may be a secret."""
     done = 0
     for hit in text.find("", _ANY_NAME):
-        if hit.start() >= done and (
-            pair := _variable_at(text, *hit.span()) or _setting_at(text, *hit.span())
-        ):
+        start, end = hit.span()
+        if start >= done and (pair := _variable_at(text, start, end) or _setting_at(text, start, end)):
             done = pair.end
             yield pair
 
@@ -112,12 +95,12 @@ def _pairs_at(text: Text, start: int, end: int) -> Iterator[Pair]:
     name = text.text[start:end]
     link = re.compile(_LINKS).match(text.text, end)
     if name in ("key", "Key"):
-        is_long = link and re.compile(_A_LONG_VALUE).match(text.text, link.end())
-        name = _name_of_a_lone_key(text, start, link[0]) if link and is_long else ""
+        name = _name_of_a_lone_key(text, start, link) if link else ""
     # In a sentence, `pass` is a verb.
     if not name or (name.lower() == "pass" and link and link.lastgroup in ("space", "operator")):
         return
-    if pair := _variable_at(text, start, end) or value_in_record(text, name, start, end):
+    pair = _variable_at(text, start, end) or value_before_a_header(text, name, start)
+    if pair := pair or value_in_record(text, name, start, end):
         yield pair
     elif link is None:
         return
@@ -165,15 +148,16 @@ def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iter
     """The values in `setPassword("...")`, `getenv("PASSWORD", "...")` and `variable "password" {...}`."""
     is_quoted = link[0].lstrip("\\").startswith(("'", '"'))
     if link.lastgroup == "call" and link[0] == "(":
-        if next(iter(words_of_name(name.rpartition(".")[2])), "") in _LOOKS_UP:
+        if _LOOKS_UP.intersection(words_of_name(name.rpartition(".")[2])[:1]):
             return
     elif link.lastgroup != "call" and not is_quoted and link[0] != "{":
         return
     is_in_a_list = link.lastgroup == "comma" and not re.search(r"""\(\s*["'\\]+$""", text.line_before(start))
     if is_in_a_list and not name.startswith("-"):
-        position = link.end() + text.text.startswith(" ", link.end())
+        position = link.end() + 1 if text.text.startswith(" ", link.end()) else link.end()
         # Gradle puts one string inside another.
-        position += text.text.startswith(('"\\"', "'\""), position)
+        if text.text.startswith(('"\\"', "'\""), position):
+            position += 1
         pair = value_at(text, position, name, start)
         if pair and not pair.is_bare:
             yield pair._replace(is_loose=True)
@@ -183,12 +167,14 @@ def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iter
         yield from (pair for pair in pairs if not re.match(r"--?[a-z]+[-=]", pair.value))
 
 
-def _name_of_a_lone_key(text: Text, start: int, link: str) -> str:
+def _name_of_a_lone_key(text: Text, start: int, link: re.Match[str]) -> str:
     """`key` alone is mostly that of a map. It counts as a variable, or below a name such as `api`."""
+    if not re.compile(_A_LONG_VALUE).match(text.text, link.end()):
+        return ""
     before = text.line_before(start)
-    if before.endswith(("?", "&")) or (link.strip() in ("=", ":=") and link != "="):
+    if before.endswith(("?", "&")) or (link[0].strip() in ("=", ":=") and link[0] != "="):
         return "key"
-    lines = text.text[max(start - 400, 0) : start].split("\n")
+    lines = text.before(start, 400).split("\n")
     indent = len(before) - len(before.lstrip())
     above = (line for line in reversed(lines[:-1]) if line.startswith("[") or line[:indent].strip())
     for parent in (before, next(above, "")):

@@ -1,8 +1,5 @@
-"""The record that every reader of pairs gives, and the text that each reads."""
+"""The record that every reader of pairs gives."""
 
-import re
-from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 
@@ -28,27 +25,3 @@ class Pair(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.value)
-
-
-class Text:
-    """Some text that is searched. A reader starts at a telling word, and looks only a short way around it."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        # It has the same positions. ASCII is several times quicker to search.
-        self.lowered = text.encode("ascii", "replace").lower().decode()
-
-    def find(self, word: str, then: str = "") -> Iterator[re.Match[str]]:
-        """Where a word stands, in any letter case, with the regex `then` after it."""
-        first = self.lowered.find(word)
-        return _regex(word, then).finditer(self.lowered, first) if first >= 0 else iter(())
-
-    def line_before(self, position: int) -> str:
-        """The start of a position's line, or the nearest part of it if the line is long."""
-        return self.text[max(position - 300, 0) : position].rpartition("\n")[2]
-
-
-@cache
-def _regex(word: str, then: str) -> re.Pattern[str]:
-    """Each word has its own regex, because a regex is quick only if it starts with plain text."""
-    return re.compile(re.escape(word) + then, re.VERBOSE)

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from seeit.secrets.hints import Text
 from seeit.secrets.pairs.named import every_setting
-from seeit.secrets.pairs.record import Pair, Text
+from seeit.secrets.pairs.record import Pair
 
 KUBERNETES = "a Kubernetes Secret"
 _BETWEEN_DOCUMENTS = "\n---"
+# The look-behind comes second, because a regex is quick only if it starts with plain text.
 _KIND_SECRET = r"""kind(?<![^\n"]kind)"?: *["']?Secret\b"""
+# The entries under `data:`, in a block of YAML or in braces.
 _DATA = r"""(?mx)
       ^ ([ \t]*+) (?:data|stringData): [ \t\r]*+ \n (?P<block> (?: \1[ \t].*+\n? | [ \t\r]*+\n )++ )
     | \b (?:data|stringData) "?: [ ]*+ \{ (?P<braces> [^{}]*+ ) \}"""
@@ -26,13 +29,14 @@ def kubernetes_pairs(text: Text) -> Iterator[Pair]:
     """The entries of each Secret. It may be in a template or in Markdown, and so need not be valid YAML."""
     if not is_kubernetes_secret(text.text):
         return
-    end = 0
+    start = 0
     for document in text.text.split(_BETWEEN_DOCUMENTS):
-        first, end = end, end + len(document) + len(_BETWEEN_DOCUMENTS)
-        for data in re.finditer(_DATA, document) if is_kubernetes_secret(document) else ():
-            entries = data.lastgroup or 0
-            for pair in every_setting(Text(data[entries])):
-                yield pair._replace(start=first + data.start(entries) + pair.start, place=KUBERNETES)
+        if is_kubernetes_secret(document):
+            for data in re.finditer(_DATA, document):
+                entries = data.lastgroup or 0
+                for pair in every_setting(Text(data[entries])):
+                    yield pair._replace(start=start + data.start(entries) + pair.start, place=KUBERNETES)
+        start += len(document) + len(_BETWEEN_DOCUMENTS)
 
 
 def password_file_pairs(text: Text) -> Iterator[Pair]:

@@ -4,14 +4,18 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from seeit.secrets.pairs.record import Pair, Text
+from seeit.secrets.hints import Text
+from seeit.secrets.pairs.record import Pair
 from seeit.secrets.roles import role_of
 
 _MOST_WORDS = 3
 _LONGEST_ROW = 100_000
+# The line below a heading, such as `|---|---|`, and the rows after it.
 _MARKDOWN_RULE = r"(?m)^\|?[ :]*-{3,}[ :]*\|[-|: ]*\r?\n((?:.*\|.*\n?)+)"
+# Such as ` users (name, password) values `.
 _INSERT = r"""[^\n(]{1,100} \( ([^()]{1,2000}) \) \s* values \s*"""
-_SQL_ROW = r"""\s*,?\s*\(((?:'[^']*+'|\([^()]*+\)|[^'()])*+)\)"""
+# Such as `, ('ann', now())`.
+_SQL_ROW = r"""(?x) \s* ,? \s* \( ( (?: '[^']*+' | \( [^()]*+ \) | [^'()] )*+ ) \)"""
 
 # A row's position in the text, and the row.
 Row = tuple[int, str]
