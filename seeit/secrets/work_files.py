@@ -19,7 +19,7 @@ _BUILDS = r"""(?xi) (?:.*/)? (?:
     | [\w.-]*compose[\w.-]*\.ya?ml | gradlew | pom\.xml | pyproject\.toml | values\.ya?ml
     | package(?:-lock)?\.json | pnpm-lock\.yaml | \.gitlab-ci\.yml | (?: \.github | \.circleci ) /.* )"""
 # A resource of Kubernetes, other than a Secret.
-_DEPLOYS = rb"\nkind: (?!Secret\b|Config\b)[A-Z]"
+_DEPLOYS = rb"(?m)^kind: (?!Secret\b|Config\b)[A-Z]"
 # A settings file with more lines is mostly about other things than its key.
 _FEW_LINES = 20
 
