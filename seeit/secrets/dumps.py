@@ -39,8 +39,10 @@ def _holds_rows(workspace: Workspace, path: str) -> bool:
         if start.startswith(b"SQLite format 3\0"):
             return _sqlite_has_rows(workspace.absolute(path))
         if start.startswith(b"\x1f\x8b"):
-            start = zlib.decompressobj(wbits=31).decompress(start, 16 * PIECE_BYTES)
-            return _shows_rows(path, start)
+            stream = zlib.decompressobj(wbits=31)
+            text = stream.decompress(start, 16 * PIECE_BYTES)
+            # The rows of a dump that is too large to read to its end may well come later.
+            return _shows_rows(path, text) or (not stream.eof and _is_sql_dump(path, text))
         if len(start) == PIECE_BYTES and _is_sql_dump(path, start) and not _shows_rows(path, start):
             # A large schema comes before the rows.
             start = workspace.disk.read(path, limits.SEARCHED_FOR_KEYS_BYTES) or b""

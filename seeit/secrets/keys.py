@@ -14,6 +14,7 @@ from seeit.secrets.contents import Contents
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.key import Found, Key
 from seeit.secrets.origins import Origin, origin_of
+from seeit.secrets.pairs.tables import LONGEST_ROW, has_a_cut_row
 from seeit.secrets.randomness import is_random
 from seeit.secrets.roles import TELLING
 from seeit.secrets.tokens import tokens_in
@@ -27,6 +28,7 @@ _START_OF_A_SETTING = r"""(?x)
     [\s#/]* (?: (?: export | const | let | - ) [ ] )?
     ["'$]? (?P<name> [A-Za-z_][\w.-]*+ ) ["']? [ \t]*+ [=:]"""
 _TOO_MANY = f"only the first {limits.KEYS_IN_A_FILE:,} keys of each of these files were taken"
+_CUT_ROW = f"these files have a row of over {LONGEST_ROW:,} characters, past which passwords may be missed"
 # A key may reach this far past the piece in which it starts, and its name may stand as far before it.
 _OVERLAP = 32 * 1024
 
@@ -44,7 +46,11 @@ def keys_in_file(
     first = next(pieces)
     origin = origin_of(path, first, is_secret_file=is_secret_file, is_in_use=is_in_use)
     keys, is_whole = keys_in_pieces(chain([first], pieces), origin)
-    return keys, contents.gap or ("" if is_whole else _TOO_MANY)
+    if contents.gap or not is_whole:
+        return keys, contents.gap or _TOO_MANY
+    windows = windows_of(decode_in_pieces(contents.data))
+    is_cut = len(contents.data) >= LONGEST_ROW and any(has_a_cut_row(text, origin) for text, *_ in windows)
+    return keys, _CUT_ROW if is_cut else ""
 
 
 def keys_in_pieces(pieces: Iterable[str], origin: Origin) -> tuple[list[Key], bool]:

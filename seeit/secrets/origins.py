@@ -57,6 +57,8 @@ class Origin(NamedTuple):
     file_name: str = ""
     # Only a string or a comment can hold a key.
     is_code: bool = False
+    # It can hold no call and no statement of SQL.
+    is_only_data: bool = False
     # Every value is a key, unless it is plainly harmless.
     is_secret_file: bool = False
     # The file is known to be a real secret, so nothing in it is a sample.
@@ -81,6 +83,7 @@ def origin_of(path: str, start: str = "", *, is_secret_file: bool = False, is_in
     return Origin(
         file_name=name,
         is_code=quotes_its_values(path),
+        is_only_data=extension in ("json", "yaml", "yml", "lock", "svg", *TABLE_EXTENSIONS),
         is_secret_file=is_secret_file and not is_a_program,
         is_in_use=is_in_use,
         has_samples=has_samples(path),

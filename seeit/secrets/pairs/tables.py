@@ -2,64 +2,76 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from seeit.secrets.hints import Text
+from seeit.secrets.origins import Origin
 from seeit.secrets.pairs.record import Pair
 from seeit.secrets.roles import role_of
 
 _MOST_WORDS = 3
-_LONGEST_ROW = 100_000
+LONGEST_ROW = 100_000
 # The line below a heading, such as `|---|---|`, and the rows after it.
 _MARKDOWN_RULE = r"(?m)^\|?[ :]*-{3,}[ :]*\|[-|: ]*\r?\n((?:.*\|.*\n?)+)"
 # Such as ` users (name, password) values `.
 _INSERT = r"""[^\n(]{1,100} \( ([^()]{1,2000}) \) \s* values \s*"""
-# Such as `, ('ann', now())`.
-_SQL_ROW = r"""(?x) \s* ,? \s* \( ( (?: '[^']*+' | \( [^()]*+ \) | [^'()] )*+ ) \)"""
+# Such as `, ('ann', now())`. It also takes a row that is cut off.
+_SQL_ROW = r"""(?x) \s* ,? \s* \(
+    (?P<cells> (?: '[^']*+ (?:'|\Z) | \( [^()]*+ (?:\)|\Z) | [^'()] )*+ ) (?: (?P<end> \) ) | \Z )"""
+_LINE = r"(?P<cells>[^\r\n]+)"
 
-# A row's position in the text, and the row.
-Row = tuple[int, str]
+
+class _Table(NamedTuple):
+    # The name of each column that may hold a secret, by its index.
+    columns: dict[int, str]
+    rows: Iterable[re.Match[str]]
+    delimiter: str
+    quote: str = '"'
+    is_loose: bool = False
 
 
-def csv_pairs(text: Text, first_lines: Sequence[str]) -> Iterator[Pair]:
-    """The heading is one of the file's first lines, which a later piece of a large file does not have."""
-    for heading in first_lines:
+def table_pairs(text: Text, origin: Origin) -> Iterator[Pair]:
+    for table in _tables_in(text, origin):
+        for row in table.rows:
+            line = row["cells"]
+            cells = _cells_of(line, table.delimiter, table.quote)
+            for index, name in table.columns.items():
+                if index < len(cells) and cells[index]:
+                    start = row.start("cells") + max(line.find(cells[index]), 0)
+                    yield Pair(name, cells[index], start, context=line.strip(), is_loose=table.is_loose)
+
+
+def has_a_cut_row(string: str, origin: Origin) -> bool:
+    """Whether a table that may hold a secret has a row that is too long to be read to its end."""
+    return any(len(row[0]) >= LONGEST_ROW for table in _tables_in(Text(string), origin) for row in table.rows)
+
+
+def _tables_in(text: Text, origin: Origin) -> Iterator[_Table]:
+    """The tables that have a column for a secret."""
+    if not origin.is_only_data:
+        for insert in text.find("insert into", _INSERT):
+            if columns := _secret_columns(insert[1], ","):
+                yield _Table(columns, _sql_rows(text, insert.end()), ",", quote="'")
+    # The heading is one of the file's first lines, which a later piece of a large file does not have.
+    for heading in origin.first_lines:
         delimiter = max(",;\t", key=heading.count)
-        if _secret_columns(heading, delimiter):
-            rows = ((row.start(), row[0]) for row in re.finditer(r"[^\r\n]+", text.text))
-            return _in_columns(heading, rows, delimiter)
-    return iter(())
+        if columns := _secret_columns(heading, delimiter):
+            yield _Table(columns, re.finditer(_LINE, text.text), delimiter)
+            break
+    if not origin.is_code and "---" in text.text and "|" in text.text:
+        for rule in re.finditer(_MARKDOWN_RULE, text.text):
+            if columns := _secret_columns(text.line_before(max(rule.start() - 1, 0)), "|"):
+                yield _Table(
+                    columns, re.compile(_LINE).finditer(text.text, *rule.span(1)), "|", is_loose=True
+                )
 
 
-def markdown_pairs(text: Text) -> Iterator[Pair]:
-    if "---" not in text.text or "|" not in text.text:
-        return
-    for table in re.finditer(_MARKDOWN_RULE, text.text):
-        rows = ((table.start(1) + row.start(), row[0]) for row in re.finditer(r"[^\r\n]+", table[1]))
-        for pair in _in_columns(text.line_before(max(table.start() - 1, 0)), rows, "|"):
-            yield pair._replace(is_loose=True)
-
-
-def sql_pairs(text: Text) -> Iterator[Pair]:
-    for hit in text.find("insert into", _INSERT):
-        yield from _in_columns(hit[1], _rows_from(text, hit.end()), ",", quote="'")
-
-
-def _rows_from(text: Text, position: int) -> Iterator[Row]:
-    while row := re.compile(_SQL_ROW).match(text.text, position, position + _LONGEST_ROW):
-        yield row.start(1), row[1]
+def _sql_rows(text: Text, position: int) -> Iterator[re.Match[str]]:
+    while row := re.compile(_SQL_ROW).match(text.text, position, position + LONGEST_ROW):
+        if row["end"] or len(row[0]) == LONGEST_ROW:
+            yield row
         position = row.end()
-
-
-def _in_columns(heading: str, rows: Iterable[Row], delimiter: str, quote: str = '"') -> Iterator[Pair]:
-    columns = _secret_columns(heading, delimiter)
-    if not columns:
-        return
-    for start, row in rows:
-        cells = _cells_of(row, delimiter, quote)
-        for index, name in columns.items():
-            if index < len(cells) and cells[index]:
-                yield Pair(name, cells[index], start + max(row.find(cells[index]), 0), row.strip())
 
 
 def _secret_columns(heading: str, delimiter: str) -> dict[int, str]:
@@ -70,6 +82,6 @@ def _secret_columns(heading: str, delimiter: str) -> dict[int, str]:
 
 
 def _cells_of(row: str, delimiter: str, quote: str) -> list[str]:
-    line = re.sub(r"[\r\n]", " ", row[:_LONGEST_ROW])
+    line = re.sub(r"[\r\n]", " ", row[:LONGEST_ROW])
     cells = next(csv.reader([line], delimiter=delimiter, quotechar=quote, skipinitialspace=True), [])
     return [cell.strip().strip('`"') for cell in cells]
