@@ -38,8 +38,8 @@ class Config(NamedTuple):
 
     def line_of(self, key: str, entry: str) -> int:
         start = max(self.text.find(f"\n{key}"), 0)
-        found = [at for quote in "\"'" if (at := self.text.find(quote + entry + quote, start)) >= 0]
-        return line_at(self.text, min(found, default=start + 1))
+        positions = [self.text.find(quote + entry + quote, start) for quote in "\"'"]
+        return line_at(self.text, min((at for at in positions if at >= 0), default=start + 1))
 
 
 def load_config(workspace: Workspace) -> Config:
@@ -92,7 +92,8 @@ def _config_in(file: str, text: str) -> Config:
         raise SeeitError(f"{file} is not valid TOML: {error}") from None
     tools = _table(file, "tool", document.get("tool", {}))
     tables = list(_table(file, "tool.seeit", tools.get("seeit", {})).items())
-    place, unknown = ("tool", "seeit") if "seeit" in tools else (), []
+    place = ("tool", "seeit") if "seeit" in tools else ()
+    unknown = []
     if os.path.basename(file) == SHARED_FILE:
         if not place:
             return Config()
@@ -107,7 +108,7 @@ def _config_in(file: str, text: str) -> Config:
     values: dict[str, Any] = {}
     for key, entries in _lists(file, tables):
         values[key] = (*values.get(key, ()), *entries)
-    return Config(file, text, place, unknown=tuple(unknown), **values)
+    return Config(file, text, table=place, unknown=tuple(unknown), **values)
 
 
 def _lists(file: str, tables: list[tuple[str, Any]]) -> Iterator[tuple[str, list[str]]]:
@@ -132,6 +133,6 @@ def require_known(name: str, known: Collection[str], complaint: str) -> None:
     if name not in known:
         from difflib import get_close_matches
 
-        close = get_close_matches(name, known, 1, 0.4)
+        close = get_close_matches(name, known, n=1, cutoff=0.4)
         hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
         raise SeeitError(f"{complaint} {name!r}; {hint}")

@@ -111,6 +111,7 @@ def _first_right(
     table: Sequence[str],
     entries: Mapping[str, Value],
 ) -> str | None:
+    """The first attempt that parses to what `text` holds, with the `entries` added to `table`."""
     meant = holder = parse(text)
     for key in table:
         holder = holder.setdefault(key, {}) if isinstance(holder, dict) else None
@@ -130,12 +131,13 @@ def _after_key(text: str, key: str, opening: str) -> Iterator[re.Match[str]]:
 
 
 def _in_place(text: str, key: str, value: Value) -> Iterator[str]:
+    """Texts in which a key that is already there gets the value."""
     if isinstance(value, list):
-        for found in _after_key(text, key, r"\["):
-            yield _appended(text, found.end(), value)
+        for bracket in _after_key(text, key, r"\["):
+            yield _appended(text, bracket.end(), value)
     else:
-        for found in _after_key(text, key, r'true|false|"[^"\n]*"'):
-            yield text[: found.start(1)] + _literal(value) + text[found.end() :]
+        for old in _after_key(text, key, r'true|false|"[^"\n]*"'):
+            yield text[: old.start(1)] + _literal(value) + text[old.end() :]
 
 
 def _appended(text: str, start: int, strings: list[str]) -> str:
@@ -147,19 +149,25 @@ def _appended(text: str, start: int, strings: list[str]) -> str:
         last = token
     else:
         return text
-    close, newline, literals = token.start(), newline_of(text), list(map(_literal, strings))
-    end = last.end() if last else start
-    comma = "," if last else ""
-    if last and "\n" in text[end:close]:
-        line_end = len(text[: text.rfind("\n", end, close)].removesuffix("\r"))
-        indent = _indent_at(text, last.start())
-        lines = ",".join(newline + indent + each for each in literals)
-        return text[:end] + comma + text[end:line_end] + lines + text[line_end:]
-    if not last and "\n" in text.strip() and not text[start:close].strip():
+    close = token.start()
+
+    def one_to_a_line(indent: str) -> str:
+        return ",".join(newline_of(text) + indent + _literal(string) for string in strings)
+
+    on_one_line = ", ".join(map(_literal, strings))
+    if last is None:
+        if "\n" not in text.strip():
+            return text[:start] + on_one_line + text[start:]
         outer = _indent_at(text, start)
-        lines = ",".join(newline + outer + _indent_unit(text) + each for each in literals)
-        return text[:start] + lines + newline + outer + text[close:]
-    return text[:end] + comma + (" " if last else "") + ", ".join(literals) + text[end:]
+        lines = one_to_a_line(outer + _indent_unit(text))
+        return text[:start] + lines + newline_of(text) + outer + text[close:]
+    end = last.end()
+    if "\n" not in text[end:close]:
+        return f"{text[:end]}, {on_one_line}{text[end:]}"
+    line_end = len(text[: text.rfind("\n", end, close)].removesuffix("\r"))
+    return (
+        f"{text[:end]},{text[end:line_end]}{one_to_a_line(_indent_at(text, last.start()))}{text[line_end:]}"
+    )
 
 
 def _indent_at(text: str, position: int) -> str:
@@ -174,20 +182,19 @@ def _indent_unit(text: str) -> str:
 
 def _json_members(text: str, keys: Sequence[str], value: Value) -> Iterator[str]:
     """Texts with a new member. It goes first in its object, so that no other line has to change."""
-    newline = newline_of(text)
-    for depth in reversed(range(len(keys))):
-        starts = (
-            [each.end() for each in _after_key(text, keys[depth - 1], r"\{")]
-            if depth
-            else [text.find("{") + 1]
-        )
-        member = _nested(keys[depth:], value)
-        for start in starts:
-            outer, is_empty = _indent_at(text, start), text[start:].lstrip().startswith("}")
-            if "\n" not in text.strip() or not (is_empty or text.startswith(("\n", "\r\n"), start)):
-                yield text[:start] + _literal(member)[1:-1] + ("" if is_empty else ", ") + text[start:]
-                continue
-            lines = json.dumps(member, indent=_indent_unit(text), ensure_ascii=False).split("\n")[1:-1]
-            added = "".join(newline + outer + line for line in lines)
-            rest = newline + outer + text[start:].lstrip() if is_empty else f",{text[start:]}"
-            yield text[:start] + added + rest
+    for depth in reversed(range(1, len(keys))):
+        for brace in _after_key(text, keys[depth - 1], r"\{"):
+            yield _with_a_member(text, brace.end(), _nested(keys[depth:], value))
+    yield _with_a_member(text, text.find("{") + 1, _nested(keys, value))
+
+
+def _with_a_member(text: str, start: int, member: Any) -> str:
+    """Puts a member into an object. `start` is just inside its opening brace."""
+    before, after = text[:start], text[start:]
+    is_empty = after.lstrip().startswith("}")
+    if "\n" not in text.strip() or not (is_empty or after.startswith(("\n", "\r\n"))):
+        return before + _literal(member)[1:-1] + (after if is_empty else f", {after}")
+    new_line = newline_of(text) + _indent_at(text, start)
+    lines = json.dumps(member, indent=_indent_unit(text), ensure_ascii=False).split("\n")[1:-1]
+    added = "".join(new_line + line for line in lines)
+    return before + added + (new_line + after.lstrip() if is_empty else f",{after}")

@@ -22,7 +22,8 @@ class Environment(NamedTuple):
             cwd = os.getcwd()
         except FileNotFoundError:
             raise SeeitError("the current folder no longer exists") from None
-        return cls(os.path.realpath(os.path.expanduser("~")), cwd, sys.platform, os.environ)
+        home = os.path.realpath(os.path.expanduser("~"))
+        return cls(home, cwd, sys.platform, os.environ)
 
     def folder(self, variable: str, *below_home: str) -> str:
         """The folder that a variable names, or its default below the home folder."""
@@ -35,10 +36,13 @@ class Environment(NamedTuple):
     def config_home(self) -> str:
         return self.folder("XDG_CONFIG_HOME", ".config")
 
+    def _search_path(self) -> list[str]:
+        return self.variables.get("PATH", "").split(os.pathsep)
+
     def program(self, name: str) -> str | None:
         """Where a program is. Unlike `shutil.which`, it never looks in the untrusted current folder."""
         file = f"{name}.exe" if os.name == "nt" else name
-        paths = (os.path.join(folder, file) for folder in self.variables.get("PATH", "").split(os.pathsep))
+        paths = (os.path.join(folder, file) for folder in self._search_path())
         return next((path for path in paths if os.path.isabs(path) and os.path.isfile(path)), None)
 
     def has_program(self, name: str, folders: Iterable[str]) -> bool:
@@ -47,7 +51,7 @@ class Environment(NamedTuple):
         return any(os.path.isfile(path) or os.path.isfile(f"{path}.exe") for path in paths)
 
     def has_on_its_path(self, name: str) -> bool:
-        return self.has_program(name, [*self.variables.get("PATH", "").split(os.pathsep), "/usr/bin"])
+        return self.has_program(name, [*self._search_path(), "/usr/bin"])
 
     def system_folder(self, *, linux: str, darwin: str, win32: str) -> str:
         below_root = {"darwin": darwin, "win32": win32}.get(self.platform, linux)
@@ -58,9 +62,10 @@ class Environment(NamedTuple):
         if "WSL_DISTRO_NAME" not in self.variables:
             return []
         # Windows puts the user's own folders on PATH, which tells whose profile is ours.
-        entries = self.variables.get("PATH", "").split(os.pathsep)
-        if own := {entry.partition("/AppData/")[0] for entry in entries if "/AppData/" in entry}:
-            return sorted(own)
+        if homes := {
+            entry.partition("/AppData/")[0] for entry in self._search_path() if "/AppData/" in entry
+        }:
+            return sorted(homes)
         users = os.path.join(self.system_root, "mnt", "c", "Users")
         try:
             return [os.path.join(users, name) for name in sorted(os.listdir(users))]
@@ -102,7 +107,8 @@ def local_path(written: str, environment: Environment) -> str:
     if is_windows and (mounted := re.match(_MOUNTED_DRIVE, path)) and not os.path.isdir(mounted[0]):
         drive = mounted
     if drive:
-        letter, is_wsl = drive[1].lower(), "WSL_DISTRO_NAME" in environment.variables and not is_windows
+        letter = drive[1].lower()
+        is_wsl = "WSL_DISTRO_NAME" in environment.variables and not is_windows
         path = (f"/mnt/{letter}" if is_wsl else f"{letter}:") + (path[drive.end() :] or "/")
     return re.sub(_IDLE_ENDINGS, "", path) if is_windows else path
 

@@ -60,8 +60,8 @@ class Git(GitRunner):
         import git
 
         with suppress(git.GitError, OSError, ValueError), git.Repo(self.repository.top) as repository:
-            for name in get_close_matches(revision, [each.name for each in repository.refs], 1):
-                return f"; did you mean {name}?"
+            if close := get_close_matches(revision, [ref.name for ref in repository.refs], n=1):
+                return f"; did you mean {close[0]}?"
         return ""
 
     def merge_base(self, first: str, second: str) -> str:
@@ -86,10 +86,14 @@ class Git(GitRunner):
 
     def unwatched(self) -> Unwatched:
         records = output_of(self.run("ls-files", "-z", "-v"))
-        if records.count(b"\0H ") + records.startswith(b"H ") == records.count(b"\0"):
+        # A record is a tag, a space and a path. The tag of an ordinary file is `H`.
+        if (b"\0" + records).count(b"\0H ") == records.count(b"\0"):
             return Unwatched(set(), set())
-        tagged = [each for each in os.fsdecode(records).split("\0") if each[:1] in ("S", "s", "h")]
-        return Unwatched({each[2:] for each in tagged}, {each[2:] for each in tagged if each[0] != "h"})
+        tagged = [record for record in os.fsdecode(records).split("\0") if record[:1] in ("S", "s", "h")]
+        return Unwatched(
+            assumed_unchanged={record[2:] for record in tagged},
+            sparse={record[2:] for record in tagged if record[0] != "h"},
+        )
 
     def differences(
         self, base: str, head: str | None = None, *, staged: bool = False, moves: bool = True
@@ -99,16 +103,19 @@ class Git(GitRunner):
         On the disk, a file that has only been touched may be among them.
         """
         command = ["diff-tree", "-r", base, head] if head else ["diff-index", base]
-        command += ["-z", "--no-abbrev", "--ignore-submodules=dirty", *(["--cached"] if staged else [])]
+        command += ["-z", "--no-abbrev", "--ignore-submodules=dirty"]
+        if staged:
+            command.append("--cached")
+        renames = ["-M", "-l0"] if moves else ["--no-renames"]
         options = [] if head or staged else self._without_filters()
-        pending = self.begin(*command, *(["-M", "-l0"] if moves else ["--no-renames"]), "--", options=options)
+        pending = self.begin(*command, *renames, "--", options=options)
 
         def result() -> list[Difference]:
             done = pending()
             if done.status and moves:
                 # A partial clone lacks the texts that tell a move with edits.
                 done = self.begin(*command, "-M100%", "--", options=options)()
-            return _parse_differences(os.fsdecode(output_of(done)))
+            return list(_parse_differences(os.fsdecode(output_of(done))))
 
         return result
 
@@ -145,6 +152,7 @@ class Git(GitRunner):
             del self._objects
             raise SeeitError(f"{path} is not in this partial clone: fetch without --filter") from None
         data = replies.read(min(size, limits.FILE_BYTES if first is None else first))
+        # The rest of the blob, and the line feed after it, must leave the pipe before the next request.
         for start in range(len(data), size + 1, _SKIPPED_AT_ONCE):
             replies.read(min(size + 1 - start, _SKIPPED_AT_ONCE))
         if first is None and size > limits.FILE_BYTES:
@@ -152,15 +160,13 @@ class Git(GitRunner):
         return data
 
 
-def _parse_differences(output: str) -> list[Difference]:
+def _parse_differences(output: str) -> Iterator[Difference]:
     fields = iter(output.split("\0")[:-1])
-    found = []
     for header in fields:
         old_mode, _, old_id, _, status = header[1:].split()
         old_path = next(fields)
         path = next(fields) if status[0] in "RC" else old_path
         if old_mode == _NO_FILE:
-            found.append(Difference(path, None, None))
+            yield Difference(path, old_path=None, old_details=None)
         else:
-            found.append(Difference(None if status == "D" else path, old_path, f"{old_mode} {old_id} 0"))
-    return found
+            yield Difference(None if status == "D" else path, old_path, f"{old_mode} {old_id} 0")

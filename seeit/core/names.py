@@ -45,9 +45,7 @@ def is_template(path: str) -> bool:
     """Whether a file shows the shape of a secret file, as `.env.example` does."""
     parts = [words_of(part) for part in path.rpartition("/")[2].split(".")]
     # Before another word, most of these mean something else, as in `schema-registry.env`.
-    return any(
-        words[-1] in TEMPLATE_WORDS or _EXAMPLE_WORDS.intersection(words) for words in filter(None, parts)
-    )
+    return any(words[-1] in TEMPLATE_WORDS or _EXAMPLE_WORDS.intersection(words) for words in parts if words)
 
 
 def is_guide(path: str) -> bool:

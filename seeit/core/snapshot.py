@@ -40,14 +40,11 @@ class Snapshot:
             target = self._follow(self._from_top(path))
         details = self._whole.details(target or "")
         if details and not details.startswith(SUBMODULE_MODE):
-            return self._blob(details, path, first)
+            return self._git.blob(id_in(details), path, first)
         if self.kind(path) is None:
             return None
         is_folder = target is not None and self._kind(target) == "folder"
         raise UnreadableError("it is a folder, not a file" if is_folder else "it is a symlink to nothing")
-
-    def _blob(self, details: str, path: str, first: int | None = None) -> bytes:
-        return self._git.blob(id_in(details), path, first)
 
     def kind(self, path: str) -> Kind | None:
         return self._kind(self._from_top(path).rstrip("/"))
@@ -60,9 +57,8 @@ class Snapshot:
 
     def among(self, folder: str, names: frozenset[str]) -> Collection[str]:
         if names not in self._holders:
-            self._holders[names] = grouped(
-                each for each in map(split, self.files.named(*names)) if each[1] in names
-            )
+            candidates = map(split, self.files.named(*names))
+            self._holders[names] = grouped((holder, name) for holder, name in candidates if name in names)
         return self._holders[names].get(folder, ())
 
     @cached_property
@@ -79,10 +75,9 @@ class Snapshot:
     def listing(self, folder: str) -> Listing:
         folder = self._from_top(folder).rstrip("/") + "/" if is_outside(folder) else self._prefix + folder
         names = [label[len(folder) :] for label in self._whole.children(folder)]
+        files = [name for name in names if not name.endswith("/")]
         folders = [name[:-1] for name in names if name.endswith("/")]
-        return Listing(
-            [name for name in names if not name.endswith("/")], folders, self._links.get(folder, [])
-        )
+        return Listing(files, folders, links=self._links.get(folder, []))
 
     def resolve(self, path: str) -> str | None:
         target = self._follow(self._from_top(path))
@@ -94,7 +89,8 @@ class Snapshot:
 
     def _follow(self, path: str) -> str | None:
         """A path from the top with its symlinks followed, or None for a loop."""
-        resolved, pending = "", path.split("/")[::-1]
+        pending = path.split("/")[::-1]
+        resolved = ""
         hops = 0
         while pending:
             step = posixpath.normpath(posixpath.join(resolved, pending.pop()))
@@ -103,7 +99,7 @@ class Snapshot:
             elif (hops := hops + 1) > _MOST_LINKS:
                 return None
             else:
-                target = os.fsdecode(self._blob(self._whole.details(step) or "", step))
+                target = os.fsdecode(self._git.blob(id_in(self._whole.details(step) or ""), step))
                 resolved = "/" if target.startswith("/") else resolved
                 pending += target.split("/")[::-1]
         return resolved

@@ -18,17 +18,20 @@ _MOST_DOTTED_KEYS = 2000
 def edits_of(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> Iterator[str]:
     """Candidate texts with the entries added to the table at `keys`. The caller must check each one."""
     # tomlkit ends each new line with a line feed alone.
-    newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
-    text = text.replace(newline, "\n").removesuffix("\n") + "\n" if text else ""
-    for edit in (_with_a_new_table, _changed_in_place) if keys else (_changed_in_place,):
+    has_only_crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
+    newline = "\r\n" if has_only_crlf else "\n"
+    if text:
+        text = text.replace(newline, "\n").removesuffix("\n") + "\n"
+    edits = [_with_a_new_table, _changed_in_place] if keys else [_changed_in_place]
+    for edit in edits:
         with suppress(TOMLKitError, ValueError, RecursionError):
             yield edit(text, keys, entries).replace("\n", newline)
 
 
 def _with_a_new_table(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> str:
     """Adds a table at the end, so that no other line has to move."""
-    header = f"[{tomlkit.key(keys).as_string()}]"
-    return "\n".join([*([text] if text else []), header, *map(_line, entries.items()), ""])
+    table = "\n".join([f"[{tomlkit.key(keys).as_string()}]", *_lines(entries), ""])
+    return f"{text}\n{table}" if text else table
 
 
 def _changed_in_place(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> str:
@@ -40,11 +43,16 @@ def _changed_in_place(text: str, keys: Sequence[str], entries: Mapping[str, Any]
     table: Any = document
     depth = 0
     while depth < len(keys) and keys[depth] in table:
-        table, depth = table[keys[depth]], depth + 1
-    new = dict(entries)
-    for key in entries if depth == len(keys) else ():
-        if key in table:
-            _change(table, key, new.pop(key))
+        table = table[keys[depth]]
+        depth += 1
+    new = {}
+    for key, value in entries.items():
+        if depth < len(keys) or key not in table:
+            new[key] = value
+        elif isinstance(value, list):
+            table[key].extend(value)
+        else:
+            table[key] = value
     if not new:
         return document.as_string()
     # tomlkit goes through a whole table for each key that it adds. So it places two marks, and the
@@ -55,7 +63,7 @@ def _changed_in_place(text: str, keys: Sequence[str], entries: Mapping[str, Any]
         marks = {key: marks}
     table.update(marks)
     before, between, after = re.split(f"(?:{first}|{second}) = 0", document.as_string())
-    return _joined(before, between.join(map(_line, new.items())), after)
+    return _joined(before, between.join(_lines(new)), after)
 
 
 def _joined(before: str, added: str, after: str) -> str:
@@ -67,16 +75,9 @@ def _joined(before: str, added: str, after: str) -> str:
     return "\n".join([*above[: filled[-1]], start + added, *above[filled[-1] :], after.lstrip("\n")])
 
 
-def _change(table: Any, key: str, value: Any) -> None:
-    if isinstance(value, list):
-        table[key].extend(value)
-    else:
-        table[key] = value
-
-
-def _line(entry: tuple[str, Any]) -> str:
-    key, value = entry
-    name, item = tomlkit.key(key).as_string(), tomlkit.item(value)
-    if isinstance(item, Array):
-        item.multiline(len(f"{name} = {item.as_string()}") > _WIDEST_LINE)
-    return f"{name} = {item.as_string()}"
+def _lines(entries: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in entries.items():
+        name, item = tomlkit.key(key).as_string(), tomlkit.item(value)
+        if isinstance(item, Array):
+            item.multiline(len(f"{name} = {item.as_string()}") > _WIDEST_LINE)
+        yield f"{name} = {item.as_string()}"

@@ -1,6 +1,6 @@
 """Counts, lists, places and secrets, as every message words them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from seeit.core.model import LineRanges, Secret, Way
 
@@ -22,7 +22,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
-def listed(items: list[str] | tuple[str, ...], most: int = 3) -> str:
+def listed(items: Sequence[str], most: int = 3) -> str:
     """`a, b, c and 4 more`."""
     rest = len(items) - most
     return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
@@ -57,14 +57,17 @@ def location(file: str | None, line: int | None) -> str:
 def line_list(ranges: LineRanges) -> str:
     """`line 7`, `lines 1-40, 90`."""
     spans = [str(first) if first == last else f"{first}-{last}" for first, last in ranges]
-    return f"line{'' if len(spans) == 1 and spans[0].isdigit() else 's'} {listed(spans, 5)}"
+    is_one_line = len(spans) == 1 and spans[0].isdigit()
+    return f"line {spans[0]}" if is_one_line else f"lines {listed(spans, most=5)}"
 
 
 def why_secret(secret: Secret) -> str:
     """Why a file is a secret, in words that can follow the file's name."""
+    if secret.what and secret.lines:
+        verb = "seems to hold" if secret.is_a_guess else "holds"
+        return f"{verb} {secret.what} on {line_list(secret.lines)}"
     if secret.what:
-        verb = "seems to hold" if secret.is_a_guess and secret.lines else "holds"
-        return f"{verb} {secret.what}" + (f" on {line_list(secret.lines)}" if secret.lines else "")
+        return f"holds {secret.what}"
     return {
         "name": "is named like a secret",
         "folder": "is in a folder named secrets",

@@ -15,7 +15,9 @@ from seeit.core.tree import is_outside
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 
-_STOPPING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+_STOPPING_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+_STOPPING_SIGNALS = [getattr(signal, name) for name in _STOPPING_NAMES if hasattr(signal, name)]
+_WAIT_TIMEOUT = 0x102
 
 
 class Proposal(NamedTuple):
@@ -40,9 +42,8 @@ class NotWrittenError(SeeitError):
     """A failed write. `cause` is true whatever else the command wrote; the message is about this write."""
 
     def __init__(self, cause: str, changed: Sequence[str] = ()) -> None:
-        outcome = f"{listed(list(changed))} could not be put back" if changed else "nothing was changed"
-        super().__init__(f"{cause}, and {outcome}" if changed else f"{cause}, so {outcome}")
-        self.cause = str(self) if changed else cause
+        self.cause = f"{cause}, and {listed(changed)} could not be put back" if changed else cause
+        super().__init__(self.cause if changed else f"{cause}, so nothing was changed")
 
 
 def write_files(
@@ -57,7 +58,9 @@ def write_files(
     A file keeps its mode and owner. A new one takes those of the file that `models` names.
     """
     paths = {file: _path_to_write(workspace, file, may_leave_the_root) for file, _, _ in proposals}
-    file, changed = "", list[str]()
+    changed: list[str] = []
+    # Each loop below leaves the file that it is working on here, for the error to name.
+    file = ""
 
     def put_back(file: str, before: bytes | None) -> None:
         with suppress(OSError):
@@ -106,9 +109,9 @@ def _signals_put_off() -> Iterator[None]:
         with ExitStack() as handlers:
             # Only the main thread may set a handler.
             with suppress(ValueError):
-                for each in (getattr(signal, name) for name in _STOPPING_SIGNALS if hasattr(signal, name)):
-                    old = signal.signal(each, lambda number, _: received.append(number))
-                    handlers.callback(signal.signal, each, signal.SIG_DFL if old is None else old)
+                for stopping in _STOPPING_SIGNALS:
+                    old = signal.signal(stopping, lambda number, _: received.append(number))
+                    handlers.callback(signal.signal, stopping, signal.SIG_DFL if old is None else old)
             yield
     finally:
         for number in received:
@@ -125,7 +128,9 @@ def _make_folder(folder: str, cleanup: ExitStack) -> None:
 
 
 def _stage(path: str, data: bytes, model: str, cleanup: ExitStack) -> str:
-    folder, has_model = os.path.dirname(path), os.path.exists(model)
+    """Writes a temporary file beside `path`, with the mode and the owner of `model` if that exists."""
+    folder = os.path.dirname(path)
+    has_model = os.path.exists(model)
     temporary = os.path.join(folder, f".seeit-{os.urandom(8).hex()}")
     mode = stat.S_IMODE(os.stat(model).st_mode) if has_model else 0o666
     with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -144,8 +149,8 @@ def _stage(path: str, data: bytes, model: str, cleanup: ExitStack) -> str:
 
 
 def _give_owner(path: str, model: str) -> None:
-    own, wanted = os.stat(path), os.stat(model)
-    if (own.st_uid, own.st_gid) != (wanted.st_uid, wanted.st_gid):
+    actual, wanted = os.stat(path), os.stat(model)
+    if (actual.st_uid, actual.st_gid) != (wanted.st_uid, wanted.st_gid):
         try:
             os.chown(path, wanted.st_uid, wanted.st_gid)
         except PermissionError as error:
@@ -168,9 +173,6 @@ def _discard(path: str) -> None:
 def _discard_if_empty(folder: str) -> None:
     with suppress(OSError):
         os.rmdir(folder)
-
-
-_WAIT_TIMEOUT = 0x102
 
 
 @contextmanager
