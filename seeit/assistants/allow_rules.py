@@ -47,6 +47,7 @@ class Action(NamedTuple):
 ANY_TOOL = Action("use *", "use any tool", is_wide=True, reads_any_file=True)
 ANY_COMMAND = Action("run *", "run any command", is_wide=True, reads_any_file=True)
 ANY_READ = Action("read *", "read any file", is_wide=True, reads_any_file=True)
+ANY_CHANGE = Action("change *", "change any file", is_wide=True)
 
 
 def tool_and_argument(rule: str) -> tuple[str, str]:
@@ -132,9 +133,8 @@ def calling(server: str, tool: str) -> Action:
     whose = "any MCP server" if server == "*" else f"the MCP server {quoted(server)}"
     if tool not in ("", "*"):
         return Action(f"call {server} {tool} ", f"use the tool {quoted(tool)} of {whose}")
-    return Action(
-        "call *" if server == "*" else f"call {server} *", f"use every tool of {whose}", is_wide=True
-    )
+    reach = "call *" if server == "*" else f"call {server} *"
+    return Action(reach, f"use every tool of {whose}", is_wide=True)
 
 
 def opening(verb: str, glob: str, start: str) -> Action:

@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from seeit.assistants.settings import leaves_the_project, reads_own_settings
 from seeit.core.files import UnreadableError, upwards
-from seeit.core.front_matter import FrontMatter, parse_front_matter
 from seeit.core.model import Evidence, StartupKind
 from seeit.core.text import decode
 from seeit.core.tree import folders_above, is_outside
@@ -61,10 +60,13 @@ class Globs(NamedTuple):
 
     def trigger(self, globs: Sequence[str] | None = None) -> Callable[[str], bool]:
         """A test of whether a path matches the rule's globs, or the given `globs` instead."""
-        matches, folder = self.compile(globs or self.written), self.folder
-        return lambda path: (
-            path.startswith(folder) and not is_outside(path) and bool(matches(path[len(folder) :]))
-        )
+        matches = self.compile(globs or self.written)
+
+        def is_triggered_by(path: str) -> bool:
+            is_below = path.startswith(self.folder) and not is_outside(path)
+            return is_below and bool(matches(path.removeprefix(self.folder)))
+
+        return is_triggered_by
 
 
 # The instruction files of one folder, with their imports. The root's take in those above, and the user's.
@@ -75,9 +77,8 @@ def always_below(folder: str, evidence: Evidence, condition: str = "") -> Instru
     if not folder:
         return Instruction("always", evidence, f"is sent with every request{condition}")
     message = f"is sent once the agent works below {folder}{condition}"
-    return Instruction(
-        "with a matching file", evidence, message, lambda path: path.startswith(folder), folder=folder
-    )
+    nested = Instruction("with a matching file", evidence, message, folder=folder)
+    return nested._replace(is_triggered_by=lambda path: path.startswith(folder))
 
 
 def never(why: str, *, is_mistake: bool = False) -> Instruction:
@@ -89,13 +90,11 @@ def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instru
     if size >= len(data):
         return instruction
     whole_lines = data.count(b"\n", 0, size)
-    cut = (
-        f"but cut without warning in line {whole_lines + 1:,}, "
+    message = (
+        f"{instruction.message}, but cut without warning in line {whole_lines + 1:,}, "
         f"after {size:,} of its {len(data):,} bytes ({why})"
     )
-    return instruction._replace(
-        message=f"{instruction.message}, {cut}", standing_bytes=size, last_line=whole_lines
-    )
+    return instruction._replace(message=message, standing_bytes=size, last_line=whole_lines)
 
 
 def folders_up_to(workspace: Workspace, markers: Sequence[str], start: str = "") -> list[str]:
@@ -104,28 +103,24 @@ def folders_up_to(workspace: Workspace, markers: Sequence[str], start: str = "")
         folders = list(map(workspace.folder_label, upwards(workspace.absolute(start))))
     else:
         folders = [*workspace.ancestors(), *folders_above(start)][::-1]
-    marked = (
-        at
-        for at, folder in enumerate(folders)
-        if any("\0" not in name and workspace.disk.kind(folder + name) for name in markers)
-    )
-    return folders[next(marked, 0) :: -1]
+    for height, folder in enumerate(folders):
+        if any("\0" not in name and workspace.disk.kind(folder + name) for name in markers):
+            return folders[height::-1]
+    return folders[:1]
 
 
 def beyond(workspace: Workspace, places: list[str], names: Iterable[str]) -> dict[str, Instruction]:
     """The repository's instruction files that lie above the folders in which an assistant looks."""
-    above = [each for each in workspace.ancestors(within_repository=True) if each not in places]
-    why = (
-        f"the search for instruction files ends at {places[0] or 'the start folder'}, "
-        "which is marked as a project's root"
-    )
-    return dict.fromkeys(
-        existing(workspace, [folder + name for name in names for folder in above]), never(why)
-    )
+    above = [folder for folder in workspace.ancestors(within_repository=True) if folder not in places]
+    paths = existing(workspace, [folder + name for name in names for folder in above])
+    top = places[0] or "the start folder"
+    why = f"the search for instruction files ends at {top}, which is marked as a project's root"
+    return dict.fromkeys(paths, never(why))
 
 
 def by_globs(globs: Globs, evidence: Evidence, event: str) -> Instruction:
-    message = f"is sent once a file that matches {listed([f'`{each}`' for each in globs.written], 6)} {event}"
+    shown = listed([f"`{glob}`" for glob in globs.written], most=6)
+    message = f"is sent once a file that matches {shown} {event}"
     return Instruction("with a matching file", evidence, message, globs.trigger(), kind="rule", globs=globs)
 
 
@@ -133,13 +128,21 @@ def existing(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if "\0" not in path and workspace.tree.kind(path) in ("file", "link")]
 
 
-def files_below(workspace: Workspace, folder: str) -> Iterator[str]:
-    return (real for _, real in named_files_below(workspace, folder))
+def existing_in(workspace: Workspace, folders: Iterable[str], names: Collection[str]) -> list[str]:
+    return existing(workspace, [folder + name for folder in folders for name in names])
+
+
+def files_below(workspace: Workspace, folders: Iterable[str], *endings: str) -> list[str]:
+    """The real paths of the files in some folders, at any depth, whose names have one of the `endings`."""
+    paths = (path for folder in folders for _, path in named_files_below(workspace, folder))
+    return [path for path in paths if path.endswith(endings)]
 
 
 def named_files_below(workspace: Workspace, folder: str) -> Iterator[tuple[str, str]]:
     """Each file's name relative to the folder, and its real path. Links to folders are followed."""
-    tree, pending, seen = workspace.tree, [("", folder.rstrip("/"))], set()
+    tree = workspace.tree
+    pending = [("", folder.rstrip("/"))]
+    seen = set()
     while pending:
         start, path = pending.pop()
         real = tree.resolve(path) if tree.kind(path) == "link" else path
@@ -149,13 +152,12 @@ def named_files_below(workspace: Workspace, folder: str) -> Iterator[tuple[str, 
         with suppress(UnreadableError):
             files, folders, links = tree.listing(f"{real}/")
             yield from ((start + name, f"{real}/{name}") for name in sorted(files))
-            pending += (
-                (f"{start}{name}/", f"{real}/{name}") for name in sorted([*folders, *links], reverse=True)
-            )
+            subfolders = sorted([*folders, *links], reverse=True)
+            pending += ((f"{start}{name}/", f"{real}/{name}") for name in subfolders)
 
 
-def read_front_matter(workspace: Workspace, path: str) -> FrontMatter | None:
-    return parse_front_matter(decode(workspace.read(path, "rule file") or b""))
+def rule_text(workspace: Workspace, path: str) -> str:
+    return decode(workspace.read(path, "rule file") or b"")
 
 
 def with_imports(
@@ -164,44 +166,50 @@ def with_imports(
     imports_of: Callable[[str, str, str], Iterable[str]],
     most_hops: int,
 ) -> dict[str, Instruction]:
-    """Add what some files import. `imports_of` takes a file, its text, and the file that began the chain."""
+    """Adds what some files import. `imports_of` takes a file, its text, and the file that began the chain."""
     workspace, secrets = resolver.workspace, secrets_of(resolver.workspace)
-    frontier = {path: path for path in loaded}
+    origins = {path: path for path in loaded}
     for _ in range(most_hops):
-        imported = {}
-        for importer, origin in frontier.items():
+        importers, origins = origins, {}
+        for importer, origin in importers.items():
             is_withheld = loaded[importer].when == "never" or loaded[importer].is_stopped(importer, resolver)
             if is_withheld or not secrets.may_open(importer, resolver.resolve(importer)):
                 continue
             for path in imports_of(importer, text_of(workspace, importer), origin):
-                old = loaded[path].when if path in loaded else "never"
-                is_news = old == "never" or loaded[importer].when == "always" != old
-                # A clone lacks the secrets that git ignores, and people's machines have them.
-                may_be_local = not reads_own_settings(workspace) and secrets.by_name(path)
-                if is_news and (may_be_local or existing(workspace, [path])):
-                    loaded[path] = loaded[importer]._replace(
-                        message=f"is imported by {importer}", kind="import", globs=None, faults=(), missing=()
-                    )
-                    imported[path] = origin
-                # In prose, most other words after an `@` are names of people and packages.
-                elif is_news and path.endswith(".md") and not is_outside(path):
-                    loaded[importer] = loaded[importer]._replace(missing=(*loaded[importer].missing, path))
-        if not imported:
+                if _add_import(workspace, loaded, importer, path):
+                    origins[path] = origin
+        if not origins:
             break
-        frontier = imported
     return loaded
 
 
+def _add_import(workspace: Workspace, loaded: dict[str, Instruction], importer: str, path: str) -> bool:
+    """Adds an imported file to `loaded`, and says whether the import makes it be sent more often."""
+    source = loaded[importer]
+    when = loaded[path].when if path in loaded else "never"
+    if when == "always" or (when != "never" and source.when != "always"):
+        return False
+    # A clone lacks the secrets that git ignores, and people's machines have them.
+    may_be_local = not reads_own_settings(workspace) and secrets_of(workspace).by_name(path)
+    if may_be_local or existing(workspace, [path]):
+        message = f"is imported by {importer}"
+        loaded[path] = source._replace(message=message, kind="import", globs=None, faults=(), missing=())
+        return True
+    # In prose, most other words after an `@` are names of people and packages.
+    if path.endswith(".md") and not is_outside(path):
+        loaded[importer] = source._replace(missing=(*source.missing, path))
+    return False
+
+
 def imported_path(workspace: Workspace, importer: str, written: str) -> str:
-    path = os.path.join(
-        os.path.dirname(workspace.absolute(importer)), workspace.environment.expand_home(written)
-    )
-    return workspace.label(os.path.normpath(path))
+    folder = os.path.dirname(workspace.absolute(importer))
+    return workspace.label(os.path.normpath(os.path.join(folder, workspace.environment.expand_home(written))))
 
 
 def without_code(markdown: str) -> str:
     """Markdown without its fenced blocks and code spans."""
-    prose, fence = [], ""
+    prose = []
+    fence = ""
     for line in markdown.splitlines():
         marker = re.match(r"\s*(`{3,}|~{3,})", line)
         if fence:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from seeit.assistants.allow_rules import Action, calling, is_in_the_project, opening, quoted
-from seeit.assistants.settings import Settings
+from seeit.assistants.settings import Settings, is_enabled
 from seeit.core.records import field, mapping, text, texts
 from seeit.core.text import line_at
 from seeit.core.workspace import Workspace
@@ -86,7 +86,7 @@ def compare(assistant: str, kind: SettingsKind, old: Settings, new: Settings) ->
         if grant.news:
             line = grant.line or _line_of(code, [*grant.setting.split("."), grant.entry])
             message = f"`{grant.setting}` {grant.news}"
-            yield Loosening(assistant, new.file, line, grant.setting, message, grant.is_wide)
+            yield Loosening(assistant, new.file, line, grant.setting, message, is_wide=grant.is_wide)
 
 
 def _not_covered(grants: list[Grant], others: list[Grant]) -> list[Grant]:
@@ -101,8 +101,8 @@ def _line_of(code: str, names: list[str]) -> int:
     for name in filter(None, names):
         plain, as_json = re.escape(name), re.escape(json.dumps(name, ensure_ascii=False))
         spellings = re.compile(rf"{as_json}|'{plain}'|(?<![\w-]){plain}(?=\s*[=.\]])")
-        if found := spellings.search(code, position):
-            position = found.end()
+        if spelling := spellings.search(code, position):
+            position = spelling.end()
     return line_at(code, position)
 
 
@@ -112,18 +112,18 @@ def project_of(path: str) -> str:
 
 
 def value_of(file: Settings, setting: str) -> Any:
-    return field(file.values, *setting.split("."))
+    return file.value(*setting.split("."))
 
 
 def allowed(setting: str, action: Action, how: str = "without asking") -> Grant:
     news = f"now lets the assistant {action.words} {how}".rstrip()
-    return Grant(setting, action.reach, news, action.is_wide, action.reads_any_file)
+    return Grant(setting, action.reach, news, is_wide=action.is_wide, reads_any_file=action.reads_any_file)
 
 
 def withheld(setting: str, action: Action) -> Grant:
     """A rule that forbids an action, or that makes the assistant ask first."""
     news = f"has lost a rule, so the assistant may be free to {action.words}"
-    return Grant(setting, action.reach, news, action.is_wide, is_limit=True)
+    return Grant(setting, action.reach, news, is_wide=action.is_wide, is_limit=True)
 
 
 def rules(
@@ -134,14 +134,18 @@ def rules(
     return [as_grant(setting, parse(entry))._replace(entry=entry) for entry in entries if entry.strip()]
 
 
-def switch(file: Settings, setting: str, value: object, news: str, *, is_wide: bool = True) -> list[Grant]:
-    """The grant that a setting makes if it has one certain value."""
-    return [Grant(setting, setting, news, is_wide)] if value_of(file, setting) == value else []
+def switch(
+    file: Settings, setting: str, news: str, *, value: object, is_wide: bool = True
+) -> Iterator[Grant]:
+    """The grant that a setting makes if it has this value."""
+    if value_of(file, setting) == value:
+        yield Grant(setting, reach=setting, news=news, is_wide=is_wide)
 
 
-def ban(file: Settings, setting: str, value: object, news: str) -> list[Grant]:
-    """The limit that a setting makes if it has one certain value."""
-    return [grant._replace(is_limit=True) for grant in switch(file, setting, value, news)]
+def ban(file: Settings, setting: str, news: str, *, value: object) -> Iterator[Grant]:
+    """The limit that a setting makes if it has this value."""
+    if value_of(file, setting) == value:
+        yield Grant(setting, reach=setting, news=news, is_limit=True)
 
 
 class Mode(NamedTuple):
@@ -156,30 +160,31 @@ EDITS_FREELY = Mode("edit files without asking", is_wide=False)
 NEVER_ASKS = Mode("use every tool without asking", reads_any_file=True)
 
 
-def mode(setting: str, name: object, modes: Mapping[str, Mode]) -> list[Grant]:
+def mode(setting: str, name: object, modes: Mapping[str, Mode]) -> Iterator[Grant]:
     """The grant of the mode with this name. `modes` has the loosest last, and lacks those that always ask."""
-    if not isinstance(name, str) or name not in modes:
-        return []
-    words, is_wide, reads_any_file = modes[name]
-    news = f"is now `{name}`, which lets the assistant {words}"
-    return [Grant(setting, "mode", news, is_wide, reads_any_file, rank=list(modes).index(name))]
+    for rank, (known, (words, is_wide, reads_any_file)) in enumerate(modes.items()):
+        if name == known:
+            news = f"is now `{name}`, which lets the assistant {words}"
+            yield Grant(setting, "mode", news, is_wide=is_wide, reads_any_file=reads_any_file, rank=rank)
 
 
 def folders(file: Settings, setting: str, verb: str, written: Iterable[str] | None = None) -> Iterator[Grant]:
     """The folders outside the project that a setting lists. `verb` is `read` or `change`."""
-    for folder in texts(value_of(file, setting)) if written is None else written:
+    if written is None:
+        written = texts(value_of(file, setting))
+    # A folder that may be changed may be read too.
+    rank = 1 if verb == "change" else 0
+    for folder in written:
         action = opening(verb, f"{folder.rstrip('/') if folder else '.'}/**", project_of(file.file))
         if not is_in_the_project(action):
-            grant = allowed(setting, action, how="")
-            # A folder that may be changed may be read too.
-            reach = grant.reach.replace(verb, "folder", 1)
-            yield grant._replace(reach=reach, rank=int(verb == "change"), entry=folder, reads_any_file=False)
+            action = action._replace(reach=action.reach.replace(verb, "folder", 1), reads_any_file=False)
+            yield allowed(setting, action, how="")._replace(rank=rank, entry=folder)
 
 
 def protections(safeguards: Iterable[Safeguard]) -> Iterator[Grant]:
     """Safeguards as limits. The root's own files need none, as those are reported as a lost protection."""
     for guard in safeguards:
-        yield Grant(guard.setting, guard.name, f"no longer keeps {guard.name} on", is_limit=True)
+        yield Grant(guard.setting, reach=guard.name, news=f"no longer keeps {guard.name} on", is_limit=True)
 
 
 _REACHING = "file-?system|files?|fs|shell|bash|terminal|commands?|exec|ssh|git|text-editor"
@@ -196,9 +201,9 @@ _ABOUT_REACH = re.compile("(?i)dir|path|root|allow")
 def servers(file: Settings, setting: str) -> Iterator[Grant]:
     """The MCP servers that run on this machine. Their arguments, addresses and variables are never shown."""
     for name, server in mapping(file.values, setting).items():
-        command = text(server, "command")
-        if field(server, "enabled") is False or field(server, "disabled") is True:
+        if not is_enabled(server):
             continue
+        command = text(server, "command")
         words = [command, *texts(server, "args")]
         if _REACHING_NAME.search(name) or any(map(_REACHING_ARGUMENT.search, words)):
             news = f"has a new or changed MCP server {quoted(name)}, which can reach files or a shell"
@@ -213,7 +218,7 @@ def servers(file: Settings, setting: str) -> Iterator[Grant]:
             yield Grant(setting, f"server {name} ", news, is_wide=False, entry=name)
 
 
-def trusted_servers(file: Settings, setting: str, key: str, value: object) -> Iterator[Grant]:
+def trusted_servers(file: Settings, setting: str, *, key: str, value: object) -> Iterator[Grant]:
     """The MCP servers whose tools need no approval, because their `key` has this value."""
     for name, server in mapping(file.values, setting).items():
         if field(server, key) == value:

@@ -49,7 +49,8 @@ class Misspellings(NamedTuple):
         if self.is_also_misplaced and name != ".ignore" and f"/{folder}".endswith(f"/{self.settings_folder}"):
             right_name = right_name or self.spellings.get(self.word + letters)
             folder = folder.removesuffix(self.settings_folder)
-        return folder + right_name if right_name and folder + right_name != path else None
+        meant = folder + right_name if right_name else None
+        return None if meant == path else meant
 
 
 class UnreadIgnoreFile(NamedTuple):
@@ -73,5 +74,5 @@ class Pitfalls(NamedTuple):
 
 def unread_source(name: str, title: str, dialect: Dialect) -> IgnoreSource:
     """An ignore file that does nothing. Its matches are still shown, with that reason."""
-    why = f"{title} does not read that file"
-    return IgnoreSource(name, name, "blocks", "tested", dialect, file_name=f".{name}", disabled_because=why)
+    source = IgnoreSource(name, kind=name, effect="blocks", evidence="tested", dialect=dialect)
+    return source._replace(file_name=f".{name}", disabled_because=f"{title} does not read that file")

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from seeit.core.words import as_mention
+
 MADE_UP_KEY = "made-up-key"
 # Every search looks for this word, and every stand-in holds it.
 NEEDLE = "heron"
@@ -28,8 +30,9 @@ class Program(NamedTuple):
     # Given the model's URL: the options for a headless turn, and the variables with telemetry off.
     options: Callable[[str], list[str]]
     variables: Callable[[str], dict[str, str]]
-    # Given a prompt, and whether to go on with the last chat: the arguments that follow the options.
-    turn: Callable[[str, bool], list[str]]
+    # The arguments that go on with the last chat, and those that stand before a prompt.
+    to_resume: tuple[str, ...]
+    to_prompt: tuple[str, ...]
     # Given a URL's path, a request and the calls to make: a response, or the events of a stream.
     reply: Callable[[str, Json, list[Call]], Json | list[Json]]
     # The id and the result of each call that a request answers.
@@ -37,13 +40,17 @@ class Program(NamedTuple):
     read: Callable[[str], Call]
     shell: Callable[[str], Call]
     search: Call
-    mention: Callable[[str], str]
     # A regex for the ways in which it turns a read down.
     refusal: str
+    mention: Callable[[str], str] = as_mention
     # The variables that move the folders with the user's settings.
     folder_variables: tuple[str, ...] = ()
     # What goes into the user's settings file, since no option sets it.
     own_settings: Mapping[str, Any] = {}
+
+    def turn(self, prompt: str, resumes: bool) -> list[str]:
+        """The arguments that follow the options."""
+        return [*self.to_resume, *self.to_prompt, prompt] if resumes else [*self.to_prompt, prompt]
 
 
 def tokens_used(calls: list[Call]) -> int:

@@ -3,15 +3,24 @@
 No vendor's code asks about `--isolated`: this module leaves out whatever other clones do not have.
 """
 
+import os
 import re
-from collections.abc import Callable, Iterable, Mapping
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, names_in
 from seeit.core.model import Channel, Severity, Source
-from seeit.core.records import MalformedJsonError, field, mapping, numbered_strings, parse_object, texts
+from seeit.core.records import (
+    MalformedJsonError,
+    field,
+    load_toml,
+    mapping,
+    numbered_strings,
+    parse_object,
+    texts,
+)
 from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
@@ -35,13 +44,14 @@ class Place(NamedTuple):
     # Few people have it, so it is not listed among the sources if it is absent.
     is_rare: bool = False
 
-
-def home(environment: Environment) -> str:
-    return environment.home
+    def label(self, workspace: Workspace) -> str:
+        """Where an edit of this file goes. To read it, use `labels_of`."""
+        folder = self.folder(workspace.environment) if self.folder else workspace.root
+        return workspace.label(os.path.join(folder, self.name))
 
 
 def in_home(name: str) -> Place:
-    return Place(name, home, "user")
+    return Place(name, lambda environment: environment.home, "user")
 
 
 def root_and_above(workspace: Workspace) -> list[str]:
@@ -53,31 +63,38 @@ def reads_own_settings(workspace: Workspace) -> bool:
     return not workspace.isolated
 
 
+def may_follow(workspace: Workspace, label: str) -> bool:
+    """Whether seeit may look at a path that a setting names. Other clones lack what is outside."""
+    return reads_own_settings(workspace) or not is_outside(label)
+
+
 def own_variables(workspace: Workspace) -> Mapping[str, str]:
     return workspace.environment.variables if reads_own_settings(workspace) else {}
 
 
 def labels_of(workspace: Workspace, *places: Place) -> list[str]:
-    found: list[str] = []
-    for name, folder, _, search, is_local, is_rare in places:
-        if (folder or is_local) and not reads_own_settings(workspace):
-            continue
-        starts = [workspace.folder_label(folder(workspace.environment))] if folder else search(workspace)
-        labels = [start + name for start in starts]
-        if name.endswith("*.json"):
-            labels = _json_files_in(split(labels[0])[0], workspace)
-        found += filter(workspace.tree.kind, labels) if is_rare else labels
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(label for place in places for label in _labels_at(workspace, place)))
 
 
-def _json_files_in(folder: str, workspace: Workspace) -> list[str]:
+def _labels_at(workspace: Workspace, place: Place) -> list[str]:
+    if (place.folder or place.is_local) and not reads_own_settings(workspace):
+        return []
+    if place.folder:
+        labels = [workspace.folder_label(place.folder(workspace.environment)) + place.name]
+    else:
+        labels = [folder + place.name for folder in place.search(workspace)]
+    if place.name.endswith("*.json"):
+        return _json_files_in(workspace, split(labels[0])[0])
+    return [label for label in labels if workspace.tree.kind(label)] if place.is_rare else labels
+
+
+def _json_files_in(workspace: Workspace, folder: str) -> list[str]:
     try:
-        return [
-            folder + name for name in names_in(workspace.absolute(folder))[::-1] if name.endswith(".json")
-        ]
+        names = names_in(workspace.absolute(folder))
     except UnreadableError as error:
         workspace.record_unreadable(folder, "settings", error)
         return []
+    return [folder + name for name in reversed(names) if name.endswith(".json")]
 
 
 def leaves_the_project(workspace: Workspace, path: str) -> bool:
@@ -90,8 +107,9 @@ class Settings(NamedTuple):
     """One settings file. `values` is empty if it is absent or cannot be parsed."""
 
     file: str
-    text: str
-    values: dict[str, Any]
+    text: str = ""
+    # Files with the same text share these, so they must not be changed.
+    values: dict[str, Any] = {}  # noqa: RUF012
     scope: SettingsScope = "project"
     # Why the assistant rejects the whole file. Its values are then only what was meant.
     fault: MalformedJsonError | None = None
@@ -99,8 +117,32 @@ class Settings(NamedTuple):
     def line_of(self, piece: str) -> int:
         return line_at(self.text, self.text.find(piece))
 
-    def strings(self, *keys: str) -> list[NumberedLine]:
-        return numbered_strings(self.text, keys[-1], field(self.values, *keys))
+    def value(self, *keys: str) -> Any:
+        return field(self.values, *keys)
+
+    def strings(self, *keys: str) -> tuple[NumberedLine, ...]:
+        """The strings of a list, each with the number of its line."""
+        strings = tuple(texts(self.values, *keys))
+        return numbered_strings(self.text, keys[-1], strings) if strings else ()
+
+
+class Layers(list[Settings]):
+    """Some settings files, highest rank first."""
+
+    def in_scope(self, *scopes: SettingsScope) -> "Layers":
+        return Layers(file for file in self if file.scope in scopes)
+
+    def value(self, *keys: str) -> Any:
+        """A value from the first file that sets it, or None."""
+        return next((value for file in self if (value := file.value(*keys)) is not None), None)
+
+    def origin(self, *keys: str) -> str:
+        """The first file that sets a value. It is empty if none does."""
+        return next((file.file for file in self if file.value(*keys) is not None), "")
+
+    def listed(self, *keys: str) -> list[str]:
+        """The strings of a list that every file adds to."""
+        return [item for file in self for item in texts(file.values, *keys)]
 
 
 class SettingsFault(NamedTuple):
@@ -113,14 +155,25 @@ class SettingsFault(NamedTuple):
     message: str
 
 
+# The same texts are read again for each edit that is tried, and for each start folder.
+_parse_json = lru_cache(maxsize=32)(parse_object)
+_parse_toml = lru_cache(maxsize=32)(load_toml)
+
+
+def read_text(workspace: Workspace, file: str) -> Settings:
+    """Reads a file, and does not parse it."""
+    return Settings(file, decode_utf8(workspace.read(file, "settings") or b""))
+
+
 def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> Settings:
     """Reads one JSON file. If it cannot be parsed, it is recorded as unreadable and has no values."""
-    text = (decode if lenient else decode_utf8)(workspace.read(file, "settings") or b"")
+    data = workspace.read(file, "settings") or b""
+    text = decode(data) if lenient else decode_utf8(data)
     try:
-        return Settings(file, text, parse_object(text, lenient=lenient))
+        return Settings(file, text, _parse_json(text, lenient=lenient))
     except UnreadableError as error:
         workspace.record_unreadable(file, "settings", error)
-        return Settings(file, text, {})
+        return Settings(file, text)
 
 
 def read_lenient(workspace: Workspace, file: str) -> Settings:
@@ -128,19 +181,30 @@ def read_lenient(workspace: Workspace, file: str) -> Settings:
     return read_settings(workspace, file, lenient=True)
 
 
+def read_toml(workspace: Workspace, file: str, *, if_invalid: str = "") -> Settings:
+    """Reads one TOML file. `if_invalid` ends the sentence that says that it is not valid."""
+    settings = read_text(workspace, file)
+    try:
+        return settings._replace(values=_parse_toml(file, settings.text)) if settings.text else settings
+    except UnreadableError as error:
+        workspace.record_unreadable(file, "settings", f"it is not valid TOML{if_invalid} ({error})")
+        return settings
+
+
 def read_layers(
     workspace: Workspace, places: Iterable[Place], read: Callable[[Workspace, str], Settings] = read_settings
-) -> list[Settings]:
-    """Reads the settings in some places. Both the places and the result have the highest rank first."""
-    return [
+) -> Layers:
+    """Reads the settings in some places, which are given with the highest rank first."""
+    return Layers(
         read(workspace, file)._replace(scope=place.scope)
         for place in places
         for file in labels_of(workspace, place)
-    ]
+    )
 
 
-def in_scope(files: Iterable[Settings], *scopes: SettingsScope) -> list[Settings]:
-    return [each for each in files if each.scope in scopes]
+def is_enabled(server: Any) -> bool:
+    """Whether an MCP server's entry leaves it switched on."""
+    return field(server, "disabled") is not True and field(server, "enabled") is not False
 
 
 class KnownKeys(NamedTuple):
@@ -154,43 +218,23 @@ class KnownKeys(NamedTuple):
     # In a table with settings of all kinds, only the keys that match this regex count.
     topic: str = ""
 
+    def unknown_in(self, file: Settings) -> Iterator[UnknownSetting]:
+        path = self.table.split("/") if self.table else []
+        for key in mapping(file.values, *path):
+            if key not in self.keys.split() and re.search(self.topic, key, re.IGNORECASE):
+                yield UnknownSetting(file.file, ".".join([*path, key]), self.may_open)
+
 
 def unknown_settings(
-    workspace: Workspace, files: Iterable[Settings], tables: Iterable[KnownKeys]
+    workspace: Workspace, files: Iterable[Settings], *tables: KnownKeys
 ) -> tuple[UnknownSetting, ...]:
     """The settings that seeit does not know. Each also gets a notice."""
-    found = [
-        UnknownSetting(file.file, ".".join([*path, key]), may_open)
-        for file, (table, known, may_open, topic) in product(files, tables)
-        for path in [table.split("/") if table else []]
-        for key in mapping(file.values, *path)
-        if key not in known.split() and re.search(topic, key, re.IGNORECASE)
+    unknown = [
+        setting for file in files if file.values for table in tables for setting in table.unknown_in(file)
     ]
-    for file, key, _ in found:
+    for file, key, _ in unknown:
         workspace.add_notice(f"seeit does not know the setting {key} in {file}, and ignores it")
-    return tuple(found)
-
-
-def first_set(files: Iterable[Settings], *keys: str) -> tuple[Any, str]:
-    """A value from the first file that sets it, and that file."""
-    found = ((field(file.values, *keys), file.file) for file in files)
-    return next(((value, file) for value, file in found if value is not None), (None, ""))
-
-
-def all_listed(files: Iterable[Settings], *keys: str) -> list[str]:
-    """The strings of a list that every file adds to."""
-    return [item for file in files for item in texts(file.values, *keys)]
-
-
-def audit_syntax(
-    workspace: Workspace, file: str, severity: Severity, consequence: str
-) -> list[SettingsFault]:
-    try:
-        parse_object(decode_utf8(workspace.read(file, "settings") or b""))
-    except MalformedJsonError as error:
-        message = f"{error.cause} (it must be UTF-8, without comments or trailing commas), {consequence}"
-        return [SettingsFault(severity, file, error.line, "syntax", message)]
-    return []
+    return tuple(unknown)
 
 
 def read_permission(entry: str) -> str | None:
@@ -203,7 +247,8 @@ def read_permission(entry: str) -> str | None:
 def meant_permission(entry: str) -> str | None:
     """The `Read(path)` that a mistyped entry was meant to be, such as one with a stray space or quote."""
     near = re.fullmatch(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""", entry)
-    return meant if near and (meant := f"Read({near['glob']})") != entry else None
+    meant = f"Read({near['glob']})" if near else None
+    return None if meant == entry else meant
 
 
 def note_hooks(workspace: Workspace, file: str) -> None:

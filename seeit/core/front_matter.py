@@ -16,8 +16,8 @@ class Value(NamedTuple):
     """A value of the front matter. A string has one item. It `is_bare` if it is not quoted or a list."""
 
     items: tuple[str, ...]
-    is_bare: bool
     line: int
+    is_bare: bool = False
 
 
 class FrontMatter(NamedTuple):
@@ -25,7 +25,7 @@ class FrontMatter(NamedTuple):
 
     values: dict[str, Value]
     body: str
-    body_line: int
+    body_line: int = 1
 
     def text(self, key: str) -> str:
         return ",".join(self.values[key].items) if key in self.values else ""
@@ -44,36 +44,36 @@ def parse_front_matter(text: str) -> FrontMatter | None:
     if first.strip() != "---":
         return None
     entries: dict[str, tuple[int, list[str]]] = {}
-    own: list[str] = []
+    value_lines: list[str] = []
     for number, line in enumerate(lines, start=2):
         if line.rstrip() == "---":
             values = {key: _value(*entry) for key, entry in entries.items()}
-            return FrontMatter(values, "\n".join(lines[number - 1 :]), number + 1)
+            return FrontMatter(values, body="\n".join(lines[number - 1 :]), body_line=number + 1)
         if entry := re.match(r"([A-Za-z][\w-]*)[ \t]*:(.*)", line):
-            own = [entry[2].strip()]
-            entries[entry[1]] = number, own
+            value_lines = [entry[2].strip()]
+            entries[entry[1]] = number, value_lines
         elif not line.startswith("#"):
-            own.append(line)
+            value_lines.append(line)
     return None
 
 
-def _value(line: int, lines: list[str]) -> Value:
+def _value(number: int, lines: list[str]) -> Value:
     if block := re.fullmatch(r"([|>])[-+\d]*(?:\s+#.*)?", lines[0]):
         from textwrap import dedent
 
         text = dedent("\n".join(lines[1:])).strip()
-        return Value((text if block[1] == "|" else _folded(text),), False, line)
-    text = "\n".join(each.strip() for each in lines)
+        return Value((text if block[1] == "|" else _folded(text),), number)
+    text = "\n".join(line.strip() for line in lines)
     text = re.sub(r"\A(?:\s*#.*)*\s*", "", text).rstrip()
     if text.startswith("- ") and not re.sub(_COMMENT, "", lines[0]):
         items = re.findall(rf"(?m)^- +((?:{_QUOTED})?.*(?:\n(?!- ).*)*)", text)
-        return Value(tuple(map(_string, items)), False, line)
+        return Value(tuple(map(_string, items)), number)
     plain = re.sub(rf"({_QUOTED})|{_COMMENT}", r"\1", text).strip()
     # `[ab]*.[ch]` is a glob.
     if re.fullmatch(r"(?s)\[[^\]]*\]|\[\s*[\"'].*\]", plain):
         items = re.findall(rf"(?:{_QUOTED}|\{{[^{{}}]*+\}}|[^,])+", plain[1:-1])
-        return Value(tuple(filter(None, map(_string, items))), False, line)
-    return Value((_string(text),), not text.startswith(("'", '"')), line)
+        return Value(tuple(filter(None, map(_string, items))), number)
+    return Value((_string(text),), number, is_bare=not text.startswith(("'", '"')))
 
 
 def _string(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from seeit.core import limits
@@ -56,6 +57,12 @@ def items(record: Any, *keys: str) -> list[Any]:
 
 def texts(record: Any, *keys: str) -> list[str]:
     return [item for item in items(record, *keys) if isinstance(item, str)]
+
+
+def one_or_more(record: Any, *keys: str) -> list[str]:
+    """The strings of a field that holds either a string or a list of them."""
+    single = text(record, *keys)
+    return [single] if single else texts(record, *keys)
 
 
 def mapping(record: Any, *keys: str) -> dict[str, Any]:
@@ -129,20 +136,20 @@ def _without_extras(text: str) -> str:
     return re.sub(rf"{_STRING}|,(?=\s*+[\]}}])", blank, text)
 
 
-def numbered_strings(text: str, key: str, values: object) -> list[tuple[int, str]]:
-    """The strings of the array under `key`, each with the line that holds it."""
-    strings = [value for value in values if isinstance(value, str)] if isinstance(values, list) else []
+@lru_cache(maxsize=64)
+def numbered_strings(text: str, key: str, strings: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
+    """The strings of the array under `key`, each with the line of the JSON text that holds it."""
     position = max(text.rfind(f'"{key}"'), 0)
     line = line_at(text, position)
     numbered = []
     for string in strings:
-        found = text.find(json.dumps(string, ensure_ascii=False), position)
-        if found >= 0:
-            line += text.count("\n", position, found)
-            position = found + 1
+        start = text.find(json.dumps(string, ensure_ascii=False), position)
+        if start >= 0:
+            line += text.count("\n", position, start)
+            position = start + 1
         # A lone surrogate escape is valid JSON but names no file.
         numbered.append((line, string.encode("utf-8", "replace").decode()))
-    return numbered
+    return tuple(numbered)
 
 
 _STRING_OR_COMMENT = (

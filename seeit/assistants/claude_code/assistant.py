@@ -2,10 +2,10 @@
 
 from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit, imported_late
 from seeit.assistants.claude_code import STORE, instructions
-from seeit.assistants.claude_code.blocking import BLOCKER, remedies
-from seeit.assistants.claude_code.extensions import EXTENSIONS
-from seeit.assistants.claude_code.permissions import access_rules, audit
+from seeit.assistants.claude_code.access import access_rules, audit
 from seeit.assistants.claude_code.settings import PROJECT, all_settings
+from seeit.assistants.extensions import Extensions
+from seeit.assistants.late import called_late
 from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Editing
 
@@ -13,14 +13,14 @@ _READ_LIMITS = (
     ReadLimit(
         "is named as a binary file, so a read is refused",
         "tested",
-        ("read", "mention"),
+        closes=("read", "mention"),
         endings=(".bin", ".zip", ".jar", ".db", ".sqlite"),
     ),
-    ReadLimit("is binary, so grep shows none of it", "tested", ("search",), if_binary=True),
+    ReadLimit("is binary, so grep shows none of it", "tested", closes=("search",), if_binary=True),
     ReadLimit(
         "is over 256 KB: it is read in ranges, and a mention sends only its name",
         "tested",
-        ("mention",),
+        closes=("mention",),
         over_bytes=256 * 1024,
     ),
     ReadLimit(
@@ -29,23 +29,23 @@ _READ_LIMITS = (
         over_bytes=100_000,
     ),
 )
-_DENYING = '{"permissions": {"deny": ["Read(keys/**)"]}}\n'
+_GOOD = {PROJECT: '{"permissions": {"deny": ["Read(keys/**)"]}}\n'}
 _RULE_NOTES = {
     "bad-front-matter": RuleNote("Claude Code reads only `paths`, and always sends a rule that lacks it."),
     "inert-rule-file": RuleNote("In `.claude/rules`, only an `.md` file is a rule."),
     "broken-link": RuleNote(
         "",
-        {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
-        {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n"},
+        before={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
+        after={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n"},
     ),
     "placebo-file": RuleNote(
-        "Claude Code does not read `.claudeignore`.", {".claudeignore": "keys/\n"}, {PROJECT: _DENYING}
+        "Claude Code does not read `.claudeignore`.", before={".claudeignore": "keys/\n"}, after=_GOOD
     ),
     "void-settings": RuleNote(
         "One comment, trailing comma or value of the wrong type makes Claude Code ignore the whole "
         "file. `Glob(path)` does nothing.",
-        {PROJECT: _DENYING.replace('"]', '",]')},
-        {PROJECT: _DENYING},
+        before={PROJECT: _GOOD[PROJECT].replace('"]', '",]')},
+        after=_GOOD,
     ),
 }
 
@@ -67,8 +67,11 @@ ASSISTANT = Assistant(
         search_name="grep -r",
     ),
     # No `reopeners`: a `!` in .gitignore would work, but would also get the file committed.
-    editing=Editing(blocker=lambda workspace: BLOCKER, remedies=remedies),
-    loading=Loading(instructions.load, EXTENSIONS),
+    editing=Editing(
+        blocker=called_late(f"{__package__}.remedies", "blocker"),
+        remedies=called_late(f"{__package__}.remedies", "remedies"),
+    ),
+    loading=Loading(instructions.load, Extensions(called_late(f"{__package__}.extensions", "load"))),
     chatting=Chatting(stores=(STORE,)),
     pitfalls=Pitfalls(
         unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),

@@ -2,32 +2,16 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
 
+from seeit.assistants import shelves
 from seeit.assistants.claude_code import user_folder
 from seeit.assistants.claude_code.instructions import main_checkout
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
-from seeit.assistants.extensions import (
-    Extension,
-    Extensions,
-    Shelf,
-    SkillRules,
-    described_files,
-    markdown_files,
-    one_for_each_name,
-    skills_in,
-)
-from seeit.assistants.instructions import existing
-from seeit.assistants.settings import (
-    Place,
-    Settings,
-    all_listed,
-    first_set,
-    labels_of,
-    read_settings,
-    root_and_above,
-)
-from seeit.core.records import items, mapping, text, texts
+from seeit.assistants.extensions import Extension
+from seeit.assistants.instructions import existing, files_below
+from seeit.assistants.settings import Layers, Place, Settings, labels_of, read_settings, root_and_above
+from seeit.assistants.shelves import Shelf, SkillRules
+from seeit.core.records import items, mapping, one_or_more, text
 from seeit.core.workspace import Workspace, json_of
 
 _SKILLS = SkillRules(
@@ -35,40 +19,63 @@ _SKILLS = SkillRules(
 )
 _SUBAGENTS = SkillRules(needs=("name", "description"))
 # Measured with the default model. Another model's window, and so its budget, may be smaller.
-_WINDOW_TOKENS, _SMALL_WINDOW_TOKENS = 1_000_000, 200_000
+_WINDOW_TOKENS = 1_000_000
+_SMALL_WINDOW_TOKENS = 200_000
 _CHARACTERS_IN_A_TOKEN = 3
 _BUNDLED_SKILLS_CHARACTERS = 6_000
 _CHARACTERS_AROUND_A_NAME = 4
 
 
-def _with_settings(workspace: Workspace, found: list[Extension]) -> Iterator[Extension]:
+def _places(name: str) -> tuple[Place, Place, Place]:
+    """The administrator's, the user's and the project's folder of that name."""
+    hidden = f".claude/{name}"
+    return Place(hidden, managed_folder), Place(name, user_folder), Place(hidden, search=root_and_above)
+
+
+_MANAGED_AGENTS, _USER_AGENTS, _PROJECT_AGENTS = _places("agents/")
+_SHELVES = (
+    Shelf("skill", _places("skills/"), _SKILLS),
+    Shelf("command", _places("commands/"), _SKILLS),
+    Shelf("subagent", (_MANAGED_AGENTS, _PROJECT_AGENTS, _USER_AGENTS), _SUBAGENTS),
+)
+
+
+def load(workspace: Workspace) -> list[Extension]:
+    shelved = shelves.one_for_each_name(shelves.on_shelves(workspace, *_SHELVES))
     files = in_force(workspace)
-    own = (each if each.kind == "subagent" else _overridden(each, files) for each in one_for_each_name(found))
-    found = [*own, *_from_plugins(workspace, files)]
-    yield from _within_the_budget(workspace, files, [each for each in found if each.kind != "subagent"])
-    yield from (each for each in found if each.kind == "subagent")
+    entries = [entry if entry.kind == "subagent" else _overridden(entry, files) for entry in shelved]
+    entries += _from_plugins(workspace, files)
+    skills = [entry for entry in entries if entry.kind != "subagent"]
+    subagents = [entry for entry in entries if entry.kind == "subagent"]
+    servers = shelves.mcp_servers(_server_files(workspace, files), "mcpServers")
+    return [*_within_the_budget(workspace, files, skills), *subagents, *servers]
 
 
-def _overridden(skill: Extension, files: list[Settings]) -> Extension:
-    choice, file = first_set(files, "skillOverrides", skill.name)
-    why = f"skillOverrides in {file} sets it to {choice}"
+def _overridden(skill: Extension, files: Layers) -> Extension:
+    choice = files.value("skillOverrides", skill.name)
+    why = f"skillOverrides in {files.origin('skillOverrides', skill.name)} sets it to {choice}"
     if choice == "name-only":
         return skill._replace(bytes=len(skill.name), only_named=why)
     return skill._replace(why_not=why) if choice in ("off", "user-invocable-only") else skill
 
 
-def _within_the_budget(
-    workspace: Workspace, files: list[Settings], skills: list[Extension]
-) -> Iterator[Extension]:
-    """Cuts the descriptions that do not fit in their share of the window. Names are always sent."""
-    is_small = variable(workspace, "CLAUDE_CODE_DISABLE_1M_CONTEXT") in ("1", "true")
-    fraction = first_set(files, "skillListingBudgetFraction")[0]
-    share = fraction if isinstance(fraction, float) and 0 < fraction <= 1 else 0.01
-    stated = variable(workspace, "SLASH_COMMAND_TOOL_CHAR_BUDGET")
+def _budget(workspace: Workspace, files: Layers) -> int:
+    """How many characters the list of skills may take."""
+    if (stated := variable(workspace, files, "SLASH_COMMAND_TOOL_CHAR_BUDGET")).isdecimal():
+        return int(stated[:9])
+    is_small = variable(workspace, files, "CLAUDE_CODE_DISABLE_1M_CONTEXT") in ("1", "true")
     window = _SMALL_WINDOW_TOKENS if is_small else _WINDOW_TOKENS
-    budget = int(stated[:9]) if stated.isdecimal() else int(window * share * _CHARACTERS_IN_A_TOKEN)
-    spare = budget - sum(len(each.name) + _CHARACTERS_AROUND_A_NAME for each in skills if not each.why_not)
-    spare -= 0 if first_set(files, "disableBundledSkills")[0] else _BUNDLED_SKILLS_CHARACTERS
+    fraction = files.value("skillListingBudgetFraction")
+    share = fraction if isinstance(fraction, float) and 0 < fraction <= 1 else 0.01
+    return int(window * share * _CHARACTERS_IN_A_TOKEN)
+
+
+def _within_the_budget(workspace: Workspace, files: Layers, skills: list[Extension]) -> Iterator[Extension]:
+    """Cuts the descriptions that do not fit in their share of the window. Names are always sent."""
+    budget = _budget(workspace, files)
+    spare = budget - sum(len(skill.name) + _CHARACTERS_AROUND_A_NAME for skill in skills if not skill.why_not)
+    if not files.value("disableBundledSkills"):
+        spare -= _BUNDLED_SKILLS_CHARACTERS
     why = (
         f"the descriptions probably use up their budget of about {budget:,} characters "
         "(skillListingBudgetFraction)"
@@ -83,15 +90,14 @@ def _within_the_budget(
             yield skill._replace(bytes=len(skill.name), only_named=why)
 
 
-def _from_plugins(workspace: Workspace, files: list[Settings]) -> Iterator[Extension]:
-    listings = labels_of(workspace, Place("plugins/installed_plugins.json", user_folder))
-    installed = mapping(json_of(workspace, listings[0]), "plugins") if listings else {}
-    for name, installs in installed.items():
-        projects = ("", workspace.root, main_checkout(workspace))
-        here = (each for each in items(installs) if text(each, "projectPath") in projects)
-        path = text(next(here, None), "installPath")
-        if path and first_set(files, "enabledPlugins", name)[0]:
-            yield from _in_a_plugin(workspace, workspace.written_folder(path))
+def _from_plugins(workspace: Workspace, files: Layers) -> Iterator[Extension]:
+    projects = ("", workspace.root, main_checkout(workspace))
+    for listing in labels_of(workspace, Place("plugins/installed_plugins.json", user_folder)):
+        for name, installs in mapping(json_of(workspace, listing), "plugins").items():
+            here = (install for install in items(installs) if text(install, "projectPath") in projects)
+            path = text(next(here, None), "installPath")
+            if path and files.value("enabledPlugins", name):
+                yield from _in_a_plugin(workspace, workspace.written_folder(path))
 
 
 def _in_a_plugin(workspace: Workspace, folder: str) -> Iterator[Extension]:
@@ -99,51 +105,28 @@ def _in_a_plugin(workspace: Workspace, folder: str) -> Iterator[Extension]:
     manifest = json_of(workspace, f"{folder}.claude-plugin/plugin.json")
 
     def named(key: str) -> list[str]:
-        written = texts(manifest, key) or filter(None, [text(manifest, key)])
-        return [workspace.written_folder(workspace.absolute(folder) + os.sep + each) for each in written]
+        start = workspace.absolute(folder) + os.sep
+        return [workspace.written_folder(start + written) for written in one_or_more(manifest, key)]
 
     def markdown(key: str) -> list[str]:
         places = named(key) or [f"{folder}{key}/"]
-        return [*existing(workspace, (each[:-1] for each in places)), *markdown_files(workspace, places)]
+        return existing(workspace, (place[:-1] for place in places)) + files_below(workspace, places, ".md")
 
-    yield from skills_in(
-        workspace, dict.fromkeys([f"{folder}skills/", *named("skills")]), _SKILLS._replace(depths=range(2))
-    )
-    yield from described_files(workspace, markdown("commands"), "command", _SKILLS)
-    yield from described_files(workspace, markdown("agents"), "subagent", _SUBAGENTS)
+    skill_folders = dict.fromkeys([f"{folder}skills/", *named("skills")])
+    yield from shelves.skills_in(workspace, skill_folders, _SKILLS._replace(depths=range(2)))
+    yield from shelves.described_files(workspace, markdown("commands"), "command", _SKILLS)
+    yield from shelves.described_files(workspace, markdown("agents"), "subagent", _SUBAGENTS)
 
 
-def _servers(workspace: Workspace) -> list[tuple[str, dict[str, Any]]]:
+def _server_files(workspace: Workspace, files: Layers) -> list[Settings]:
+    """The files that list MCP servers. The user's has a part for this project, which ranks highest."""
     shared = read_settings(workspace, ".mcp.json")
-    refused = all_listed(in_force(workspace), "disabledMcpjsonServers")
-    allowed = {
-        name: each for name, each in mapping(shared.values, "mcpServers").items() if name not in refused
-    }
-    tables = [(shared.file, allowed)]
-    own_file = Place(".claude.json", lambda environment: environment.folder("CLAUDE_CONFIG_DIR"))
-    for file in labels_of(workspace, own_file):
-        own = json_of(workspace, file)
-        local = mapping(own, "projects", workspace.root, "mcpServers")
-        tables = [(file, local), *tables, (file, mapping(own, "mcpServers"))]
-    return tables
-
-
-def _places(name: str) -> tuple[Place, Place, Place]:
-    """The administrator's, the user's and the project's folder of that name."""
-    return (
-        Place(f".claude/{name}", managed_folder),
-        Place(name, user_folder),
-        Place(f".claude/{name}", search=root_and_above),
-    )
-
-
-_MANAGED_AGENTS, _USER_AGENTS, _PROJECT_AGENTS = _places("agents/")
-EXTENSIONS = Extensions(
-    (
-        Shelf("skill", _places("skills/"), _SKILLS),
-        Shelf("command", _places("commands/"), _SKILLS),
-        Shelf("subagent", (_MANAGED_AGENTS, _PROJECT_AGENTS, _USER_AGENTS), _SUBAGENTS),
-    ),
-    _servers,
-    _with_settings,
-)
+    refused = files.listed("disabledMcpjsonServers")
+    servers = mapping(shared.values, "mcpServers")
+    allowed = {name: server for name, server in servers.items() if name not in refused}
+    layers = [shared._replace(values={"mcpServers": allowed})]
+    users_file = Place(".claude.json", lambda environment: environment.folder("CLAUDE_CONFIG_DIR"))
+    for label in labels_of(workspace, users_file):
+        user = Settings(label, values=mapping(json_of(workspace, label)))
+        layers = [user._replace(values=mapping(user.values, "projects", workspace.root)), *layers, user]
+    return layers

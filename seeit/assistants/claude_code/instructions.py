@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from seeit.assistants.claude_code import slug, user_folder
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
@@ -13,15 +14,16 @@ from seeit.assistants.instructions import (
     by_globs,
     cut_at,
     existing,
+    existing_in,
     files_below,
     imported_path,
     never,
-    read_front_matter,
+    rule_text,
     with_imports,
     without_code,
 )
-from seeit.assistants.settings import Place, all_listed, first_set, in_scope, labels_of, reads_own_settings
-from seeit.core.front_matter import FrontMatter
+from seeit.assistants.settings import Layers, Place, labels_of, reads_own_settings
+from seeit.core.front_matter import FrontMatter, parse_front_matter
 from seeit.core.records import text
 from seeit.core.text import as_bytes
 from seeit.core.tree import is_inside, is_outside
@@ -37,57 +39,60 @@ _RULES = ".claude/rules/"
 _USER_FILES = (Place("CLAUDE.md", managed_folder), Place("CLAUDE.md", user_folder))
 _USER_RULES = (Place("rules/", user_folder), Place(_RULES, managed_folder))
 _MOST_HOPS = 4
+_MEMORY_LINES = 200
+_MEMORY_BYTES = 25_000
 _PLUGIN = "agents-md@builtin"
 _BOTH = "claude-md-and-agents-md"
 _OLDER_CHOICES = {"both": _BOTH, "claude": "claude-md", "none": "managed-only"}
 # What other assistants call the keys that limit a rule.
 _BORROWED_KEYS = ("globs", "glob", "path", "applyTo", "alwaysApply")
 # It imports only the kinds of file that it takes for text. These were seen to be left out.
-_NOT_IMPORTED = re.compile(
-    r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip)$"
-)
+_NOT_IMPORTED = r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip)$"
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
-    if variable(workspace, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") in ("1", "true"):
-        names = _present(workspace, [folder], (*_OWN_FILES, *_STAND_INS))
-        return dict.fromkeys(names, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
+    files = in_force(workspace)
+    if variable(workspace, files, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") in ("1", "true"):
+        paths = existing_in(workspace, [folder], _OWN_FILES + _STAND_INS)
+        return dict.fromkeys(paths, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
     places = [folder] if folder else [*workspace.ancestors(), ""]
     users = [] if folder else existing(workspace, labels_of(workspace, *_USER_FILES))
-    paths = [*users, *_present(workspace, places, (*_OWN_FILES, *_STAND_INS))]
-    found = dict.fromkeys(paths, always_below(folder, "tested"))
+    paths = users + existing_in(workspace, places, _OWN_FILES + _STAND_INS)
+    loaded = dict.fromkeys(paths, always_below(folder, "tested"))
     rule_folders = [place + _RULES for place in places]
-    rule_folders += [] if folder else labels_of(workspace, *_USER_RULES)
-    for path in (path for each in rule_folders for path in files_below(workspace, each)):
-        if path.endswith((".md", ".mdc")):
-            found[path] = _rule(workspace, path, folder)
-    memory = {} if folder else auto_memory(workspace)
-    if not found:
+    if not folder:
+        rule_folders += labels_of(workspace, *_USER_RULES)
+    for path in files_below(workspace, rule_folders, ".md", ".mdc"):
+        loaded[path] = _rule(workspace, path, folder)
+    memory = {} if folder else _auto_memory(workspace, files)
+    if not loaded:
         return memory
-    is_excluded = _excludes(workspace)
-    found |= {path: never(why) for path, why in _held_back(resolver, found, folder, is_excluded)}
+    is_excluded = _excludes(workspace, files)
+    loaded |= {path: never(why) for path, why in _held_back(resolver, files, loaded, folder)}
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         for written in re.findall(r"(?:^|\s)@((?:\\ |[^\s#])+)", _prose(markdown)):
             path = imported_path(workspace, importer, written.rstrip(".,;:!?)").replace("\\ ", " "))
             # A project's import from outside waits for the user's consent.
             has_consent = origin in users or not is_outside(path)
-            if has_consent and not (_NOT_IMPORTED.search(path) or is_excluded(path)):
+            if has_consent and not (re.search(_NOT_IMPORTED, path) or is_excluded(path)):
                 yield path
 
-    return with_imports(resolver, found, imports_of, _MOST_HOPS) | memory
+    return with_imports(resolver, loaded, imports_of, _MOST_HOPS) | memory
 
 
 def _held_back(
-    resolver: AccessResolver, found: dict[str, Instruction], folder: str, is_excluded: Callable[[str], bool]
+    resolver: AccessResolver, files: Layers, loaded: dict[str, Instruction], folder: str
 ) -> Iterator[tuple[str, str]]:
     """Each instruction file that exists and is not sent, with the reason."""
     workspace = resolver.workspace
-    choice, managed = _choice(workspace), workspace.folder_label(managed_folder(workspace.environment))
-    own = _present(workspace, list(dict.fromkeys([folder, "", *workspace.ancestors()])), _OWN_FILES)
-    rivals = [path for path in own if not (is_excluded(path) or _is_in_the_main_checkout(workspace, path))]
-    for path, instruction in found.items():
+    choice = _choice(files)
+    is_excluded = _excludes(workspace, files)
+    managed = workspace.folder_label(managed_folder(workspace.environment))
+    rivals = existing_in(workspace, dict.fromkeys([folder, "", *workspace.ancestors()]), _OWN_FILES)
+    rivals = [path for path in rivals if not (is_excluded(path) or _is_in_the_main_checkout(workspace, path))]
+    for path, instruction in loaded.items():
         if is_excluded(path):
             yield path, "claudeMdExcludes names it"
         elif choice == "managed-only" and not (folder or instruction.globs or path.startswith(managed)):
@@ -98,21 +103,16 @@ def _held_back(
             continue
         elif choice in ("claude-md", "managed-only"):
             yield path, "your settings switch AGENTS.md off"
-        elif rival := next((each for each in rivals if _says_something(resolver, each)), None):
+        elif rival := next((rival for rival in rivals if _says_something(resolver, rival)), None):
             yield path, f"{rival} takes its place (import AGENTS.md there to send both)"
 
 
-def _choice(workspace: Workspace) -> str:
+def _choice(files: Layers) -> str:
     """The value of `instructionFiles`, an option of the built-in plugin that a project cannot set."""
-    files = in_force(workspace)
-    own = in_scope(files, "managed", "user")
-    choice, older = (
-        first_set(own, "pluginConfigs", _PLUGIN, "options", key)[0]
-        for key in ("instructionFiles", "projectInstructions")
-    )
-    if first_set(files, "enabledPlugins", _PLUGIN)[0] is False:
+    if files.value("enabledPlugins", _PLUGIN) is False:
         return "claude-md"
-    return str(choice or _OLDER_CHOICES.get(str(older), ""))
+    option = partial(files.in_scope("managed", "user").value, "pluginConfigs", _PLUGIN, "options")
+    return str(option("instructionFiles") or _OLDER_CHOICES.get(str(option("projectInstructions")), ""))
 
 
 def _is_in_the_main_checkout(workspace: Workspace, path: str) -> bool:
@@ -120,10 +120,10 @@ def _is_in_the_main_checkout(workspace: Workspace, path: str) -> bool:
     repository = workspace.repository
     if repository is None or repository.git_dir == repository.common_dir or path.endswith("CLAUDE.local.md"):
         return False
-    main, file = main_checkout(workspace), workspace.absolute(path)
+    file = workspace.absolute(path)
     folder = re.sub(r"(?:\.claude/.*|[^/]*)$", "", file.replace(os.sep, "/"), count=1)
     is_above = is_inside(os.path.normpath(folder), repository.top)
-    return is_above and is_inside(main, file) and not is_inside(repository.top, file)
+    return is_above and is_inside(main_checkout(workspace), file) and not is_inside(repository.top, file)
 
 
 def _says_something(resolver: AccessResolver, path: str) -> bool:
@@ -133,7 +133,8 @@ def _says_something(resolver: AccessResolver, path: str) -> bool:
 
 def _prose(markdown: str) -> str:
     """Markdown without comments and code. An indented block below a list item is not code."""
-    prose, is_in_list, is_in_paragraph = [], False, False
+    prose = []
+    is_in_list = is_in_paragraph = False
     for line in re.sub(r"(?s)<!--.*?-->", "\n", without_code(markdown)).split("\n"):
         is_indented = line.startswith(("    ", "\t"))
         if is_indented and not (is_in_list or is_in_paragraph):
@@ -147,37 +148,34 @@ def _prose(markdown: str) -> str:
     return "\n".join(prose)
 
 
-def _present(workspace: Workspace, folders: list[str], names: Iterable[str]) -> list[str]:
-    return existing(workspace, [folder + name for folder in folders for name in names])
-
-
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
     if path.endswith(".mdc"):
         return never("only .md files are rules in .claude/rules: rename it", is_mistake=True)
-    front = read_front_matter(workspace, path) or FrontMatter({}, "", 1)
-    if front.globs("paths") in ([], ["**"]):
-        # Cursor's `alwaysApply: true` asks for what happens anyway.
-        keys = [] if front.is_true("alwaysApply") else [key for key in _BORROWED_KEYS if front.text(key)]
-        fault = (
-            "has `{}`, which Claude Code does not read, so the rule is always sent: only `paths` limits it"
-        )
-        faults = tuple((front.values[key].line, fault.format(key)) for key in keys[:1])
-        return always_below(folder, "tested")._replace(kind="rule", faults=faults)
+    front = parse_front_matter(rule_text(workspace, path)) or FrontMatter({}, body="")
+    written = front.globs("paths")
+    if written in ([], ["**"]):
+        return always_below(folder, "tested")._replace(kind="rule", faults=_borrowed_key_faults(front))
     dialect = NPM_IGNORE._replace(to_git_syntax=expand_braces)
-    written, line = tuple(front.globs("paths")), front.values["paths"].line
-    globs = Globs(written, line, folder, lambda some: Matcher(some, dialect).covering)
+    line = front.values["paths"].line
+    globs = Globs(tuple(written), line, folder, compile=lambda patterns: Matcher(patterns, dialect).covering)
     return by_globs(globs, "tested", "is read")
 
 
-def _excludes(workspace: Workspace) -> Callable[[str], bool]:
+def _borrowed_key_faults(front: FrontMatter) -> tuple[tuple[int, str], ...]:
+    key = next((key for key in _BORROWED_KEYS if front.text(key)), None)
+    # Cursor's `alwaysApply: true` asks for what happens anyway.
+    if key is None or front.is_true("alwaysApply"):
+        return ()
+    fault = (
+        f"has `{key}`, which Claude Code does not read, so the rule is always sent: only `paths` limits it"
+    )
+    return ((front.values[key].line, fault),)
+
+
+def _excludes(workspace: Workspace, files: Layers) -> Callable[[str], bool]:
     """A test for `claudeMdExcludes`, whose globs match the absolute path."""
-    globs = all_listed(in_force(workspace), "claudeMdExcludes")
-    matcher = Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
+    matcher = Matcher([f"/{glob.lstrip('/')}" for glob in files.listed("claudeMdExcludes")], RIPGREP)
     return lambda path: matcher.names(workspace.from_top(path))
-
-
-_MOST_LINES = 200
-_MOST_BYTES = 25_000
 
 
 def main_checkout(workspace: Workspace) -> str:
@@ -190,21 +188,20 @@ def main_checkout(workspace: Workspace) -> str:
     return os.path.dirname(common) if os.path.basename(common) == ".git" else common
 
 
-def auto_memory(workspace: Workspace) -> dict[str, Instruction]:
-    files, variables = in_force(workspace), workspace.environment.variables
+def _auto_memory(workspace: Workspace, files: Layers) -> dict[str, Instruction]:
+    variables = workspace.environment.variables
     chosen_name = variables.get("CLAUDE_CONFIG_DIR") and variables.get("CLAUDE_CODE_PROJECT_DIR_NAME")
     project = chosen_name or slug(main_checkout(workspace))
     usual = os.path.join(user_folder(workspace.environment), "projects", project, "memory")
-    path = workspace.written_folder(text(first_set(files, "autoMemoryDirectory")[0]) or usual) + "MEMORY.md"
+    path = workspace.written_folder(text(files.value("autoMemoryDirectory")) or usual) + "MEMORY.md"
     if not (reads_own_settings(workspace) and existing(workspace, [path])):
         return {}
-    switch = variable(workspace, "CLAUDE_CODE_DISABLE_AUTO_MEMORY")
-    is_set_off = first_set(files, "autoMemoryEnabled")[0] is False
+    switch = variable(workspace, files, "CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+    is_set_off = files.value("autoMemoryEnabled") is False
     if switch in ("1", "true") or (is_set_off and switch not in ("0", "false")):
         return {path: never("auto memory is switched off")}
     data = as_bytes(text_of(workspace, path))
-    size = len(b"".join(data[:_MOST_BYTES].splitlines(keepends=True)[:_MOST_LINES]))
-    sent = Instruction(
-        "always", "tested", "is Claude Code's auto memory, and is sent with every request", if_blocked="sent"
-    )
-    return {path: cut_at(sent, data, size, f"the limit is {_MOST_LINES} lines or {_MOST_BYTES:,} bytes")}
+    size = len(b"".join(data[:_MEMORY_BYTES].splitlines(keepends=True)[:_MEMORY_LINES]))
+    message = "is Claude Code's auto memory, and is sent with every request"
+    sent = Instruction("always", "tested", message, if_blocked="sent")
+    return {path: cut_at(sent, data, size, f"the limit is {_MEMORY_LINES} lines or {_MEMORY_BYTES:,} bytes")}

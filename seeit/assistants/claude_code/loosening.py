@@ -3,46 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.assistants.allow_rules import (
-    ANY_COMMAND,
-    ANY_READ,
-    ANY_TOOL,
-    Action,
-    calling,
-    opening,
-    quoted,
-    running,
-    tool_and_argument,
-    using,
-)
-from seeit.assistants.claude_code.settings import LOCAL, PROJECT, VOID, in_force, read_one, with_type_fault
-from seeit.assistants.loosening import (
-    EDITS_FREELY,
-    NEVER_ASKS,
-    Grant,
-    Mode,
-    Permissions,
-    SettingsKind,
-    allowed,
-    ban,
-    folders,
-    mode,
-    project_of,
-    rules,
-    servers,
-    switch,
-    value_of,
-    withheld,
-)
-from seeit.assistants.settings import Settings, first_set, in_scope, read_settings
+from seeit.assistants import allow_rules, loosening
+from seeit.assistants.allow_rules import ANY_CHANGE, ANY_COMMAND, ANY_READ, ANY_TOOL, Action
+from seeit.assistants.claude_code import settings
+from seeit.assistants.claude_code.sandbox import AUTO_ALLOW
+from seeit.assistants.loosening import Grant, Mode, Permissions, SettingsKind, allowed, project_of, withheld
+from seeit.assistants.settings import Settings, read_settings
 from seeit.core.records import texts
 from seeit.core.workspace import Workspace
 
 _MODE = "permissions.defaultMode"
 _MODES = {
-    "acceptEdits": EDITS_FREELY,
+    "acceptEdits": loosening.EDITS_FREELY,
     "auto": Mode("act without asking whenever a second model agrees", reads_any_file=True),
-    "bypassPermissions": NEVER_ASKS,
+    "bypassPermissions": loosening.NEVER_ASKS,
 }
 _VERBS = {"Read": "read", "Grep": "read", "Edit": "change", "Write": "change", "MultiEdit": "change"}
 # These show no file's text, and change no file.
@@ -64,32 +38,32 @@ _PROTECTIONS = (
 
 
 def _action(start: str, rule: str) -> Action:
-    tool, argument = tool_and_argument(rule)
+    tool, argument = allow_rules.tool_and_argument(rule)
     if tool == "*":
         return ANY_TOOL
     if tool in ("Bash", "PowerShell"):
-        return running(argument.replace(":*", " *")) if argument else ANY_COMMAND
+        return allow_rules.running(argument.replace(":*", " *")) if argument else ANY_COMMAND
     if tool.startswith("mcp__"):
         server, _, name = tool.removeprefix("mcp__").partition("__")
-        return calling(server, name)
+        return allow_rules.calling(server, name)
     if tool in _VERBS and argument:
         # One leading `/` stands for the project, and two for the file system's root.
-        return opening(_VERBS[tool], argument.removeprefix("/"), start)
+        return allow_rules.opening(_VERBS[tool], argument.removeprefix("/"), start)
     if tool in _VERBS:
-        return ANY_READ if _VERBS[tool] == "read" else Action("change *", "change any file", is_wide=True)
-    return using(tool, argument, is_wide=tool not in _HARMLESS_TOOLS)
+        return ANY_READ if _VERBS[tool] == "read" else ANY_CHANGE
+    return allow_rules.using(tool, argument, is_wide=tool not in _HARMLESS_TOOLS)
 
 
 def _allow_rules(file: Settings) -> list[Grant]:
-    return rules(file, "permissions.allow", allowed, partial(_action, project_of(file.file)))
+    return loosening.rules(file, "permissions.allow", allowed, partial(_action, project_of(file.file)))
 
 
 def _limiting_rules(file: Settings) -> Iterator[Grant]:
     action = partial(_action, project_of(file.file))
-    for grant in rules(file, "permissions.ask", withheld, action):
+    for grant in loosening.rules(file, "permissions.ask", withheld, action):
         # By default nothing else asks before a read in the project.
         yield grant._replace(is_wide=grant.is_wide or grant.entry.startswith("Read"))
-    for grant in rules(file, "permissions.deny", withheld, action):
+    for grant in loosening.rules(file, "permissions.deny", withheld, action):
         if grant.entry.startswith("Read"):
             # Its loss is reported by the files that it opens.
             yield grant._replace(news="")
@@ -102,52 +76,53 @@ def _outside_the_sandbox(setting: str, action: Action) -> Grant:
 
 
 def _excluded_command(entry: str) -> Action:
-    return running(entry.replace(":*", " *") if "*" in entry else f"{entry} *")
+    return allow_rules.running(entry.replace(":*", " *") if "*" in entry else f"{entry} *")
 
 
 def _grants(file: Settings) -> Iterator[Grant]:
     yield from _allow_rules(file)
     yield from _limiting_rules(file)
-    yield from mode(_MODE, value_of(file, _MODE), _MODES)
-    yield from folders(file, "permissions.additionalDirectories", "read")
-    yield from folders(file, "sandbox.filesystem.allowWrite", "change")
-    yield from rules(file, "sandbox.excludedCommands", _outside_the_sandbox, _excluded_command)
-    if value_of(file, "enableAllProjectMcpServers") is True:
+    yield from loosening.mode(_MODE, loosening.value_of(file, _MODE), _MODES)
+    yield from loosening.folders(file, "permissions.additionalDirectories", "read")
+    yield from loosening.folders(file, "sandbox.filesystem.allowWrite", "change")
+    yield from loosening.rules(file, "sandbox.excludedCommands", _outside_the_sandbox, _excluded_command)
+    if file.value("enableAllProjectMcpServers") is True:
         news = "now starts every MCP server in .mcp.json without asking"
-        yield Grant("enableAllProjectMcpServers", "start *", news)
+        yield Grant("enableAllProjectMcpServers", reach="start *", news=news)
     for name in texts(file.values, "enabledMcpjsonServers"):
-        news = f"now starts the MCP server {quoted(name)} without asking"
-        yield Grant("enabledMcpjsonServers", f"start {name} ", news, is_wide=False, entry=name)
-    for setting, value, news in _BANS if file.file == PROJECT else _BANS + _PROTECTIONS:
-        yield from ban(file, setting, value, news)
-    if file.file.endswith(LOCAL):
-        yield from switch(file, "sandbox.enabled", False, "now overrides the shared settings with no sandbox")
+        news = f"now starts the MCP server {allow_rules.quoted(name)} without asking"
+        yield Grant("enabledMcpjsonServers", reach=f"start {name} ", news=news, is_wide=False, entry=name)
+    bans = _BANS if file.file == settings.PROJECT else _BANS + _PROTECTIONS
+    for setting, value, news in bans:
+        yield from loosening.ban(file, setting, news, value=value)
+    if file.file.endswith(settings.LOCAL):
+        news = "now overrides the shared settings with no sandbox"
+        yield from loosening.switch(file, "sandbox.enabled", news, value=False)
 
 
 def _read_valid(workspace: Workspace, path: str) -> Settings:
-    file = with_type_fault(read_one(workspace, path))
+    file = settings.with_type_fault(settings.read_one(workspace, path))
     if file.fault:
-        workspace.add_notice(f"{path}: {file.fault}, {VOID}")
+        workspace.add_notice(f"{path}: {file.fault}, {settings.VOID}")
     return file._replace(values={}) if file.fault else file
 
 
 def _in_force(workspace: Workspace) -> Iterator[Grant]:
-    files = in_force(workspace)
-    managed = in_scope(files, "managed")
-    only_managed = first_set(managed, "allowManagedPermissionRulesOnly")[0] is True
-    for file in managed if only_managed else files:
+    files = settings.in_force(workspace)
+    managed = files.in_scope("managed")
+    obeyed = managed if managed.value(settings.ONLY_MANAGED) is True else files
+    for file in obeyed:
         yield from _allow_rules(file)
-    name = first_set(files, "permissions", "defaultMode")[0]
-    is_banned = first_set(files, "permissions", "disableBypassPermissionsMode")[0] == "disable"
+    name = files.value("permissions", "defaultMode")
+    is_banned = files.value("permissions", "disableBypassPermissionsMode") == "disable"
     if not (is_banned and name == "bypassPermissions"):
-        yield from mode(_MODE, name, _MODES)
-    asks_in_the_sandbox = first_set(files, "sandbox", "autoAllowBashIfSandboxed")[0] is False
-    if first_set(files, "sandbox", "enabled")[0] is True and not asks_in_the_sandbox:
+        yield from loosening.mode(_MODE, name, _MODES)
+    if files.value("sandbox", "enabled") is True and files.value("sandbox", AUTO_ALLOW) is not False:
         yield allowed("sandbox.enabled", ANY_COMMAND)
 
 
 _KINDS = (
     SettingsKind(r"\.claude/settings(?:\.local)?\.json", _read_valid, _grants),
-    SettingsKind(r"\.mcp\.json", read_settings, lambda file: servers(file, "mcpServers")),
+    SettingsKind(r"\.mcp\.json", read_settings, lambda file: loosening.servers(file, "mcpServers")),
 )
 PERMISSIONS = Permissions(_KINDS, _in_force)

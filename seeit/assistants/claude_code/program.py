@@ -7,7 +7,6 @@ from typing import Any
 
 from seeit.assistants.program import LAST_WORD, MADE_UP_KEY, NEEDLE, Call, Json, Program, nodes, tokens_used
 from seeit.core.records import text
-from seeit.core.words import as_mention
 
 
 def read(path: str, **lines: Any) -> Call:
@@ -24,17 +23,19 @@ def _reply(path: str, request: Json, calls: list[Call]) -> Json | list[Json]:
     message["model"] = text(request, "model")
     ending = {"stop_reason": "tool_use" if calls else "end_turn"}
     blocks: list[Json] = [
-        {"type": "tool_use", "id": each.id, "name": each.tool, "input": each.arguments} for each in calls
+        {"type": "tool_use", "id": call.id, "name": call.tool, "input": call.arguments} for call in calls
     ]
     blocks = blocks or [{"type": "text", "text": LAST_WORD}]
     if not request.get("stream"):
         return message | ending | {"content": blocks}
     events: list[Json] = [{"type": "message_start", "message": message | {"content": []}}]
     for index, block in enumerate(blocks):
-        start, delta = block | {"text": ""}, {"type": "text_delta", "text": LAST_WORD}
         if calls:
-            start = block | {"input": {}}
+            start: Json = block | {"input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        else:
+            start = block | {"text": ""}
+            delta = {"type": "text_delta", "text": LAST_WORD}
         events += [
             {"type": "content_block_start", "index": index, "content_block": start},
             {"type": "content_block_delta", "index": index, "delta": delta},
@@ -60,13 +61,13 @@ PROGRAM = Program(
         "DISABLE_AUTOUPDATER": "1",
         "DISABLE_TELEMETRY": "1",
     },
-    turn=lambda prompt, resumes: [*(["--continue"] if resumes else []), "-p", prompt],
+    to_resume=("--continue",),
+    to_prompt=("-p",),
     reply=_reply,
     results=_results,
     read=read,
     shell=shell,
     search=shell(f"grep -r {NEEDLE} ."),
-    mention=as_mention,
     refusal="denied|blocks reads outside|are blocked|No such tool|exceeds maximum|binary file",
     folder_variables=("CLAUDE_CONFIG_DIR",),
 )

@@ -3,19 +3,18 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from seeit.assistants.claude_code.settings import PROJECT, WHOLE_TOOL, base_of
+from seeit.assistants.claude_code.settings import PROJECT, WHOLE_TOOL, anchor_of, folder_at
 from seeit.assistants.settings import (
+    Layers,
     Settings,
-    all_listed,
-    first_set,
     in_home,
-    in_scope,
     labels_of,
     read_permission,
     reads_own_settings,
 )
-from seeit.core.records import field, items, text, texts
+from seeit.core.records import items, text, texts
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import built_in, one_entry
@@ -25,54 +24,55 @@ from seeit.ignore.rules import IgnoreList, IgnoreSource, Safeguard
 from seeit.ignore.syntax import escape
 
 STAGE = IgnoreSource("sandbox", "sandbox", "hides", "tested", GIT, closes=("search", "terminal"))
-_LINUX_TOOLS = ("bwrap", "socat")
 RETRY = "allowUnsandboxedCommands"
+AUTO_ALLOW = "autoAllowBashIfSandboxed"
+_LINUX_TOOLS = ("bwrap", "socat")
 _PLATFORMS = {"linux": "linux", "darwin": "macos"}
 # These two were seen to be hidden. Its docs list more.
 _HIDDEN_BY_DEFAULT = ("/.ssh/id_*", "!/.ssh/*.pub", "/.aws/credentials")
 _SHELLS = ("bash", "sh", "zsh")
-# An entry of a settings file, the folder at which it is anchored, and its glob from there.
-_Entry = tuple[Settings, NumberedLine, tuple[str, str]]
 
 
-def lists(workspace: Workspace, files: list[Settings], with_rules: list[Settings]) -> list[IgnoreList]:
-    """The paths that the sandbox denies, and those that `allowRead` reopens. `with_rules` adds deny rules."""
+class _Entry(NamedTuple):
+    """A line of a settings file, the folder at which it is anchored, and its glob from there."""
+
+    file: str
+    line: NumberedLine
+    folder: str
+    glob: str
+    # It is `!` for an entry that reopens a path.
+    sign: str = ""
+
+
+def lists(workspace: Workspace, files: Layers, obeyed: list[Settings]) -> list[IgnoreList]:
+    """What the sandbox denies, and what `allowRead` reopens. Only the deny rules of `obeyed` count."""
     if not is_on(workspace, files):
         return []
-    denied = [each for file in with_rules for each in _deny_rules(workspace, file)]
-    denied += _paths_under("denyRead", workspace, files)
-    managed = in_scope(files, "managed")
-    only_managed, _ = first_set(managed, "sandbox", "filesystem", "allowManagedReadPathsOnly")
-    allowed = _paths_under("allowRead", workspace, managed if only_managed else files)
+    denied = [*_deny_rules(workspace, obeyed), *_paths_under(workspace, files, "denyRead")]
+    managed = files.in_scope("managed")
+    allowing = managed if managed.value("sandbox", "filesystem", "allowManagedReadPathsOnly") else files
+    allowed = [entry._replace(sign="!") for entry in _paths_under(workspace, allowing, "allowRead")]
     stage = _stage(workspace, files)._replace(dialect=GIT._replace(files_only=bool(allowed)))
     top = workspace.top_folder()
-    entries = [
-        (file, entry, sign, _from_top(workspace, folder, glob))
-        for sign, group in (("", denied), ("!", allowed))
-        for file, entry, (folder, glob) in group
-        # It does not search the whole file system for a glob.
-        if not (folder == top and glob.startswith("*"))
-    ]
-    entries.sort(key=lambda each: _depth(each[3][0]))
-    return [
-        one_entry(stage, file.file, top, entry, [sign + line for line in lines])
-        for file, entry, sign, lines in entries
-    ] + _credentials(workspace, files, stage._replace(kind="credentials", dialect=GIT))
+    # It does not search the whole file system for a glob.
+    entries = [entry for entry in denied + allowed if entry.folder != top or not entry.glob.startswith("*")]
+    meanings = {entry: _from_top(workspace, entry) for entry in entries}
+    entries.sort(key=lambda entry: _depth(meanings[entry][0]))
+    paths = [one_entry(stage, entry.file, top, entry.line, meanings[entry]) for entry in entries]
+    return [*paths, *_credentials(workspace, files, stage._replace(kind="credentials", dialect=GIT))]
 
 
-def _credentials(workspace: Workspace, files: list[Settings], stage: IgnoreSource) -> list[IgnoreList]:
+def _credentials(workspace: Workspace, files: Layers, stage: IgnoreSource) -> Iterator[IgnoreList]:
     """The denied credential files. `allowRead` does not lift them, and a project cannot mask one."""
-    homes = labels_of(workspace, in_home(""))
-    lists = [built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", folder) for folder in homes]
+    for home in labels_of(workspace, in_home("")):
+        yield built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", home)
     for file in files:
-        for entry in items(file.values, "sandbox", "credentials", "files"):
-            path, mode = text(entry, "path"), text(entry, "mode")
+        for credential in items(file.values, "sandbox", "credentials", "files"):
+            path, mode = text(credential, "path"), text(credential, "mode")
             if path and (mode == "deny" or (mode == "mask" and file.scope != "project")):
-                meaning = _from_top(workspace, *_of_a_path(workspace, file, path))
-                lists.append(
-                    one_entry(stage, file.file, workspace.top_folder(), (file.line_of(path), path), meaning)
-                )
-    return lists
+                entry = _of_a_path(workspace, file, (file.line_of(path), path))
+                meaning = _from_top(workspace, entry)
+                yield one_entry(stage, file.file, workspace.top_folder(), entry.line, meaning)
 
 
 def _depth(line: str) -> tuple[int, bool]:
@@ -81,33 +81,31 @@ def _depth(line: str) -> tuple[int, bool]:
     return start.count("/"), bool(wild)
 
 
-def is_on(workspace: Workspace, files: list[Settings]) -> bool:
-    own = in_scope(files, "managed", "user")
-    if any(field(each.values, "sandbox", "filesystem", "disabled") is True for each in own):
+def is_on(workspace: Workspace, files: Layers) -> bool:
+    if files.value("sandbox", "enabled") is not True:
         return False
-    platforms = first_set(in_scope(files, "managed"), "sandbox", "enabledPlatforms")[0]
-    if platforms is not None and _PLATFORMS.get(workspace.environment.platform) not in texts(platforms):
+    if any(
+        file.value("sandbox", "filesystem", "disabled") is True for file in files.in_scope("managed", "user")
+    ):
         return False
-    return first_set(files, "sandbox", "enabled")[0] is True
+    platforms = files.in_scope("managed").value("sandbox", "enabledPlatforms")
+    return platforms is None or _PLATFORMS.get(workspace.environment.platform) in texts(platforms)
 
 
-def retry_ban(files: list[Settings]) -> str:
+def retry_ban(files: Layers) -> str:
     """The settings file that forbids a retry outside the sandbox. A shared file cannot lift the ban."""
-    counting = (
-        each for each in files if each.file != PROJECT or field(each.values, "sandbox", RETRY) is False
-    )
-    allowed, file = first_set(counting, "sandbox", RETRY)
-    return file if allowed is False else ""
+    counting = Layers(file for file in files if file.file != PROJECT or file.value("sandbox", RETRY) is False)
+    return counting.origin("sandbox", RETRY) if counting.value("sandbox", RETRY) is False else ""
 
 
-def closes_the_shell(workspace: Workspace, files: list[Settings]) -> bool:
+def closes_the_shell(workspace: Workspace, files: Layers) -> bool:
     return is_on(workspace, files) and "terminal" in (_stage(workspace, files).closes or ())
 
 
-def safeguards(workspace: Workspace, files: list[Settings]) -> Iterator[Safeguard]:
+def safeguards(workspace: Workspace, files: Layers) -> Iterator[Safeguard]:
     if is_on(workspace, files):
-        file = first_set(files, "sandbox", "enabled")[1]
-        yield Safeguard("Claude Code's sandbox", file, "sandbox.enabled", STAGE.name)
+        file = files.origin("sandbox", "enabled")
+        yield Safeguard("Claude Code's sandbox", file, "sandbox.enabled", stage=STAGE.name)
         if ban := retry_ban(files):
             yield Safeguard("Claude Code's ban on commands outside its sandbox", ban, f"sandbox.{RETRY}")
 
@@ -115,20 +113,23 @@ def safeguards(workspace: Workspace, files: list[Settings]) -> Iterator[Safeguar
 def cannot_run(workspace: Workspace) -> bool:
     """Whether this machine lacks what the sandbox needs."""
     environment = workspace.environment
-    lacks_tools = environment.platform == "linux" and not all(map(environment.has_on_its_path, _LINUX_TOOLS))
-    return reads_own_settings(workspace) and (lacks_tools or environment.platform == "win32")
+    if not reads_own_settings(workspace):
+        return False
+    if environment.platform == "linux":
+        return not workspace.cached(_LINUX_TOOLS, lambda: all(map(environment.has_on_its_path, _LINUX_TOOLS)))
+    return environment.platform == "win32"
 
 
-def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
+def _stage(workspace: Workspace, files: Layers) -> IgnoreSource:
     if cannot_run(workspace):
         workspace.add_notice(
             "Claude Code's sandbox is switched on, but it works only on macOS, "
             "or on Linux with bwrap and socat"
         )
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
-    excluded = all_listed(files, "sandbox", "excludedCommands")
-    programs = {each.replace(":", " ").partition(" ")[0].rpartition("/")[2] for each in excluded}
-    if any(each.startswith(("grep", "rg", "*")) for each in programs):
+    excluded = files.listed("sandbox", "excludedCommands")
+    programs = {command.replace(":", " ").partition(" ")[0].rpartition("/")[2] for command in excluded}
+    if any(program.startswith(("grep", "rg", "*")) for program in programs):
         return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
     if not programs.isdisjoint(_SHELLS):
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
@@ -136,55 +137,53 @@ def _stage(workspace: Workspace, files: list[Settings]) -> IgnoreSource:
     return STAGE._replace(closes=("search",), may_close=("terminal",)) if may_be_left else STAGE
 
 
-def _of_a_rule(workspace: Workspace, file: Settings, glob: str) -> tuple[str, str]:
-    """The folder at which a deny rule is anchored, and its glob from there."""
-    if glob.startswith("//"):
-        return workspace.top_folder(), glob[2:]
-    if glob.startswith("~/"):
-        return workspace.home_folder(), glob[2:]
-    return (base_of(file), glob[1:]) if glob.startswith("/") else ("", glob.removeprefix("./"))
+def _deny_rules(workspace: Workspace, files: list[Settings]) -> Iterator[_Entry]:
+    for file in files:
+        for number, rule in file.strings("permissions", "deny"):
+            if (glob := read_permission(rule)) and rule not in WHOLE_TOOL:
+                yield _of_a_rule(workspace, file, (number, rule), glob)
 
 
-def _deny_rules(workspace: Workspace, file: Settings) -> Iterator[_Entry]:
-    for entry in file.strings("permissions", "deny"):
-        if (glob := read_permission(entry[1])) and entry[1] not in WHOLE_TOOL:
-            yield file, entry, _of_a_rule(workspace, file, glob)
+def _paths_under(workspace: Workspace, files: Layers, key: str) -> Iterator[_Entry]:
+    for file in files:
+        for line in file.strings("sandbox", "filesystem", key):
+            yield _of_a_path(workspace, file, line)
 
 
-def _paths_under(key: str, workspace: Workspace, files: list[Settings]) -> list[_Entry]:
-    return [
-        (file, entry, _of_a_path(workspace, file, entry[1]))
-        for file in files
-        for entry in file.strings("sandbox", "filesystem", key)
-    ]
+def _of_a_rule(workspace: Workspace, file: Settings, line: NumberedLine, glob: str) -> _Entry:
+    anchor = anchor_of(glob)
+    return _Entry(file.file, line, folder_at(workspace, file, anchor), glob.removeprefix(anchor or "./"))
 
 
-def _of_a_path(workspace: Workspace, file: Settings, path: str) -> tuple[str, str]:
-    """The same for a sandbox path. Here `/x` is absolute, and `x` is relative to the settings file."""
-    return _of_a_rule(workspace, file, path if path.startswith("~/") else f"/{path.removeprefix('./')}")
+def _of_a_path(workspace: Workspace, file: Settings, line: NumberedLine) -> _Entry:
+    """Unlike in a rule, `/x` is absolute in a sandbox path, and `x` is relative to the settings file."""
+    _, path = line
+    return _of_a_rule(workspace, file, line, path if path.startswith("~/") else f"/{path.removeprefix('./')}")
 
 
-def _from_top(workspace: Workspace, folder: str, glob: str) -> list[str]:
-    """Anchors a glob at the file system's root, so that `allowRead` lifts a deny in any spelling."""
-    glob = posixpath.normpath(glob.strip("/") or ".")
+def _from_top(workspace: Workspace, entry: _Entry) -> list[str]:
+    """Anchors an entry at the file system's root, so that `allowRead` lifts a deny in any spelling."""
+    folder = entry.folder
+    glob = posixpath.normpath(entry.glob.strip("/") or ".")
     while glob.partition("/")[0] == "..":
-        folder, glob = f"{folder}../", glob[3:] or "."
-    start = escape(workspace.from_top(folder))
-    start = start and f"/{start}"
-    return [start + line for line in (["/**"] if glob == "." else _as_gitignore(glob))]
+        folder += "../"
+        glob = glob[3:] or "."
+    start = f"/{escape(workspace.from_top(folder))}".removesuffix("/")
+    lines = ["/**"] if glob == "." else _as_gitignore(glob)
+    return [entry.sign + start + line for line in lines]
 
 
 def _as_gitignore(glob: str) -> list[str]:
     """A sandbox glob as anchored gitignore lines. It has no escapes or `!`, and brackets may be literal."""
     glob = re.sub("//+", "/", glob).removesuffix("/**").strip("/")
     spellings = [escape(glob)] if "[]]" in glob else dict.fromkeys([glob.replace("\\", "\\\\"), escape(glob)])
-    return [f"/{each}{below}" for each in spellings for below in ("", "/**")]
+    return [f"/{spelling}{below}" for spelling in spellings for below in ("", "/**")]
 
 
-def holds(workspace: Workspace, files: list[Settings], path: str) -> bool:
+def holds(workspace: Workspace, files: Layers, path: str) -> bool:
     """Whether a deny rule stops the shell from reading a path, once the sandbox is on."""
-    entries = (entry for file in files for entry in _deny_rules(workspace, file))
-    lines = [line for *_, (folder, glob) in entries if glob for line in _from_top(workspace, folder, glob)]
+    entries = (entry for entry in _deny_rules(workspace, files) if entry.glob)
+    lines = [line for entry in entries for line in _from_top(workspace, entry)]
     return Matcher(lines).covering(workspace.from_top(path)) is not None
 
 

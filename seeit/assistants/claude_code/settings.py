@@ -1,23 +1,25 @@
 """Claude Code's settings files: which are in force, and which it rejects."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from seeit.assistants.claude_code import user_folder
-from seeit.assistants.settings import KnownKeys, Place, Settings, first_set, own_variables, read_layers
+from seeit.assistants.settings import KnownKeys, Layers, Place, Settings, own_variables, read_layers
 from seeit.core.environment import Environment
 from seeit.core.model import EVERY_CHANNEL, Channel
-from seeit.core.records import MalformedJsonError, field, items, mapping, parse_object, text
+from seeit.core.records import MalformedJsonError, field, mapping, parse_object, text
 from seeit.core.text import decode, decode_utf8
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
 
-PROJECT, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
+PROJECT = ".claude/settings.json"
+LOCAL = ".claude/settings.local.json"
+USER = Place("settings.json", user_folder, "user")
 # The user's copy of the settings that an organization sends from its server.
 SERVER_MANAGED = "remote-settings.json"
-DENY, ALLOW_READ = "permissions.deny", "sandbox.filesystem.allowRead"
+ONLY_MANAGED = "allowManagedPermissionRulesOnly"
 WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 VOID = "so Claude Code ignores the whole file"
 
@@ -34,34 +36,41 @@ def _root_and_top(workspace: Workspace) -> list[str]:
     return ["", *workspace.ancestors(within_repository=True)[:1]]
 
 
-SETTINGS = (
+_PLACES = (
     Place(SERVER_MANAGED, user_folder, "managed", is_rare=True),
     Place("managed-settings.d/*.json", managed_folder, "managed"),
     Place("managed-settings.json", managed_folder, "managed"),
     Place(LOCAL, search=_root_and_top, is_local=True),
     Place(PROJECT),
-    Place("settings.json", user_folder, "user"),
+    USER,
 )
 
 
-def all_settings(workspace: Workspace) -> list[Settings]:
-    return [with_type_fault(each) for each in read_layers(workspace, SETTINGS, read_one)]
+def all_settings(workspace: Workspace) -> Layers:
+    return Layers(map(with_type_fault, read_layers(workspace, _PLACES, read_one)))
 
 
-def in_force(workspace: Workspace) -> list[Settings]:
-    return [each for each in all_settings(workspace) if each.fault is None]
+def in_force(workspace: Workspace) -> Layers:
+    return Layers(file for file in all_settings(workspace) if not file.fault)
 
 
-def base_of(file: Settings) -> str:
-    """The folder at which a file's `/x` rules are anchored."""
-    return split(file.file)[0] if file.scope == "user" else ""
+def anchor_of(glob: str) -> str:
+    """The start of a rule's glob that says where it is anchored. It is empty for a relative glob."""
+    return next((anchor for anchor in ("//", "~/", "/") if glob.startswith(anchor)), "")
 
 
-def variable(workspace: Workspace, name: str) -> str:
-    """A variable's value, from `env` in the settings, or else from the user's environment."""
-    return str(
-        first_set(in_force(workspace), "env", name)[0] or own_variables(workspace).get(name, "")
-    ).lower()
+def folder_at(workspace: Workspace, file: Settings, anchor: str) -> str:
+    """The folder that an anchor stands for in one settings file."""
+    if anchor == "//":
+        return workspace.top_folder()
+    if anchor == "~/":
+        return workspace.home_folder()
+    return split(file.file)[0] if anchor == "/" and file.scope == "user" else ""
+
+
+def variable(workspace: Workspace, files: Layers, name: str) -> str:
+    """A variable's value in lower case, from `env` in the settings, or else from the user's environment."""
+    return str(files.value("env", name) or own_variables(workspace).get(name, "")).lower()
 
 
 def read_one(workspace: Workspace, file: str) -> Settings:
@@ -70,46 +79,28 @@ def read_one(workspace: Workspace, file: str) -> Settings:
 
 @lru_cache(maxsize=256)
 def _parsed(file: str, data: bytes) -> Settings:
-    text, values, fault = decode(data), {}, None
+    text = decode(data)
     try:
-        values = parse_object(decode_utf8(data))
+        return Settings(file, text, parse_object(decode_utf8(data)))
     except MalformedJsonError as error:
-        fault = MalformedJsonError(
-            f"{error.cause} (it must be UTF-8, with no comment or trailing comma)", error.line
-        )
-        with suppress(MalformedJsonError):
-            values = parse_object(text, lenient=True)
-    return Settings(file, text, values, fault=fault)
+        cause = f"{error.cause} (it must be UTF-8, with no comment or trailing comma)"
+        fault = MalformedJsonError(cause, error.line)
+    with suppress(MalformedJsonError):
+        return Settings(file, text, parse_object(text, lenient=True), fault=fault)
+    return Settings(file, text, fault=fault)
 
 
 def with_type_fault(file: Settings) -> Settings:
+    """Marks a file as rejected if one of its values has the wrong type."""
     # In managed settings, a bad value costs only itself.
-    if file.fault or file.scope == "managed" or not (wrong := file.values and first_fault(file.values)):
+    if file.fault or file.scope == "managed" or not file.values:
         return file
-    keys, expected = wrong
-    return file._replace(
-        fault=MalformedJsonError(f"{'.'.join(keys)} must be {expected}", file.line_of(f'"{keys[-1]}"'))
-    )
-
-
-def edited(text: str, changes: Mapping[str, list[str] | bool], *, repeats: bool = False) -> str | None:
-    """A settings file with some dotted keys set, or their lists extended. None if it cannot be edited.
-
-    An item that a list already has is added only with `repeats`.
-    """
-    from seeit.core.editing import json_with, parse_json
-
-    values = parse_json(text)
-    if values is None or first_fault(values):
-        return None
-    result: str | None = text
-    for name, value in changes.items():
-        keys = name.split(".")
-        if isinstance(value, list) and not repeats:
-            value = [item for item in value if item not in items(values, *keys)]
-        if result is not None and value != []:
-            result = json_with(result, keys, value)
-    return result
+    for keys, expected in _TYPED_KEYS:
+        holder = mapping(file.values, *keys[:-1]) if keys[0] in file.values else {}
+        if keys[-1] in holder and not expected.accepts(holder[keys[-1]]):
+            cause = f"{'.'.join(keys)} must be {expected.description}"
+            return file._replace(fault=MalformedJsonError(cause, file.line_of(f'"{keys[-1]}"')))
+    return file
 
 
 class _Type(NamedTuple):
@@ -125,20 +116,17 @@ def _are_strings(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
-def _is_command(hook: Any) -> bool:
+def _is_hook(hook: Any) -> bool:
     kind = text(hook, "type")
-    if kind not in ("command", "prompt", "agent", "http", "mcp_tool") or (
-        kind == "command" and "command" not in hook
-    ):
-        return False
-    return type(hook.get("timeout", 1)) in (int, float)
+    is_whole = "command" in hook if kind == "command" else kind in ("prompt", "agent", "http", "mcp_tool")
+    return is_whole and type(hook.get("timeout", 1)) in (int, float)
 
 
 def _are_hook_groups(value: Any) -> bool:
     return isinstance(value, list) and all(
         isinstance(field(group, "hooks"), list)
         and isinstance(group.get("matcher", ""), str)
-        and all(map(_is_command, group["hooks"]))
+        and all(map(_is_hook, group["hooks"]))
         for group in value
     )
 
@@ -228,37 +216,23 @@ _TYPES = {
     ),
     "enabledPlugins": _Type(
         "an object of true, false or lists",
-        lambda value: all(isinstance(each, bool | list) for each in mapping(value).values()),
+        lambda value: all(isinstance(choice, bool | list) for choice in mapping(value).values()),
     ),
     # A broken hook is dropped, unless it is one that could have refused a call.
     "hooks.PreToolUse hooks.PermissionRequest": _GUARD_HOOKS,
     "hooks": _Type("an object", lambda value: not (isinstance(value, list) and "PreToolUse" in str(value))),
     "PreToolUse": _Type("under hooks", lambda value: not value),
 }
-
-
 _TYPED_KEYS = [(name.split("."), expected) for names, expected in _TYPES.items() for name in names.split()]
 
-
-def first_fault(values: dict[str, Any]) -> tuple[list[str], str] | None:
-    """The keys that lead to a value of the wrong type, and what it must be."""
-    for keys, expected in (each for each in _TYPED_KEYS if each[0][0] in values):
-        holder = mapping(values, *keys[:-1])
-        if keys[-1] in holder and not expected.accepts(holder[keys[-1]]):
-            return keys, expected.description
-    return None
-
-
 _SHELL: tuple[Channel, ...] = ("search", "terminal")
-
-
 KNOWN_KEYS = (
     KnownKeys(
         "",
         """permissions permission sandbox allowManagedPermissionRulesOnly skipDangerousModePermissionPrompt
         skipAutoPermissionPrompt""",
-        EVERY_CHANNEL,
-        "permission|sandbox",
+        may_open=EVERY_CHANNEL,
+        topic="permission|sandbox",
     ),
     KnownKeys(
         "",
@@ -269,19 +243,19 @@ KNOWN_KEYS = (
         "permissions",
         """allow ask deny read additionalDirectories blockReadsOutsideWorkingDirectories defaultMode
         disableAutoMode disableBypassPermissionsMode""",
-        EVERY_CHANNEL,
+        may_open=EVERY_CHANNEL,
     ),
     KnownKeys(
         "sandbox",
         """enabled enabledPlatforms failIfUnavailable allowUnsandboxedCommands autoAllowBashIfSandboxed
         excludedCommands filesystem credentials network ignoreViolations ripgrep allowAppleEvents bwrapPath
         socatPath enableWeakerNestedSandbox enableWeakerNetworkIsolation""",
-        _SHELL,
+        may_open=_SHELL,
     ),
     KnownKeys(
         "sandbox/filesystem",
         "allowRead denyRead allowWrite denyWrite allowManagedReadPathsOnly disabled",
-        _SHELL,
+        may_open=_SHELL,
     ),
-    KnownKeys("sandbox/credentials", "files envVars allowPlaintextInject", _SHELL),
+    KnownKeys("sandbox/credentials", "files envVars allowPlaintextInject", may_open=_SHELL),
 )

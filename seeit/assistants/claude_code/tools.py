@@ -37,9 +37,8 @@ def _read(call: ToolCall) -> Iterator[RawEvent]:
     else:
         lines = line_range(number(call.arguments, "offset"), number(call.arguments, "limit"))
     path = first_text(call.arguments, "file_path", "notebook_path")
-    yield SentText(
-        call.output or "", "read", [FileEvent(path, "read", call.outcome, lines, number(file, "totalLines"))]
-    )
+    event = FileEvent(path, "read", call.outcome, lines, total_lines=number(file, "totalLines"))
+    yield SentText(call.output or "", "read", [event])
 
 
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
@@ -108,35 +107,36 @@ def _as_sent(attachment: dict[str, Any]) -> object:
 
 
 def attachment_events(attachment: dict[str, Any], *, follows_a_summary: bool) -> Iterator[RawEvent]:
-    kind, path = text(attachment, "type"), first_text(attachment, "filename", "path")
+    kind = text(attachment, "type")
+    path = first_text(attachment, "filename", "path")
     if kind in _WITH_A_FILES_TEXT:
-        is_put_back = kind == "file" and follows_a_summary
-        yield OtherText(
-            _as_sent(attachment), "attachment" if is_put_back else _WITH_A_FILES_TEXT[kind], path=path
-        )
+        # A file that follows a summary was put back, and not mentioned.
+        via: Via = "attachment" if kind == "file" and follows_a_summary else _WITH_A_FILES_TEXT[kind]
+        yield OtherText(_as_sent(attachment), via, path=path)
+        yield from _files_in(attachment, kind, path, via)
+    elif kind in _NAME_ONLY:
+        yield FileEvent(path, _NAME_ONLY[kind], "named")
+    elif kind not in _NOT_SENT:
+        arguments = {"path": path} if path else {}
+        yield from unknown_tool_events(ToolCall(kind, arguments, "entered", all_text(attachment)))
+
+
+def _files_in(attachment: dict[str, Any], kind: str, path: str, via: Via) -> Iterator[RawEvent]:
     if kind == "file":
         file = mapping(attachment, "content", "file")
         lines = line_range(number(file, "startLine"), number(file, "numLines"))
-        via: Via = "attachment" if follows_a_summary else "mention"
-        yield FileEvent(path, via, "entered", lines, number(file, "totalLines"))
-    elif kind in _NAME_ONLY:
-        yield FileEvent(path, _NAME_ONLY[kind], "named")
+        yield FileEvent(path, via, lines=lines, total_lines=number(file, "totalLines"))
     elif kind == "selected_lines_in_ide":
         first, last = number(attachment, "lineStart"), number(attachment, "lineEnd")
-        yield FileEvent(path, "selection", lines=((first, last),) if first and last else ())
+        yield FileEvent(path, via, lines=((first, last),) if first and last else ())
     elif kind == "edited_text_file":
-        yield FileEvent(path, "attachment")
-    elif kind in ("instructions", "nested_memory"):
-        paths = [path, *(text(file, "path") for file in items(attachment, "files"))]
-        yield from (FileEvent(each, "instructions", lines=WHOLE_FILE) for each in paths)
+        yield FileEvent(path, via)
     elif kind == "hook_additional_context":
         for content in texts(attachment, "content"):
-            paths = re.findall(r"\AContents of (.+):\n", content)
-            yield from (
-                FileEvent(each, "instructions", lines=WHOLE_FILE, guess="unless a folder") for each in paths
-            )
-            if not paths:
+            if heading := re.match(r"Contents of (.+):\n", content):
+                yield FileEvent(heading[1], via, lines=WHOLE_FILE, guess="unless a folder")
+            else:
                 yield SentText(content, "tool", tool="a hook")
-    elif kind not in _NOT_SENT:
-        named = {"path": path} if path else {}
-        yield from unknown_tool_events(ToolCall(kind, named, "entered", all_text(attachment)))
+    else:
+        for listed in [path, *(text(file, "path") for file in items(attachment, "files"))]:
+            yield FileEvent(listed, via, lines=WHOLE_FILE)

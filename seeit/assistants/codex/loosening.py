@@ -7,25 +7,12 @@ import warnings
 from collections.abc import Iterator
 from itertools import product
 
+from seeit.assistants import loosening
 from seeit.assistants.allow_rules import ANY_COMMAND, running
-from seeit.assistants.codex.config import PROJECT, read_toml
-from seeit.assistants.loosening import (
-    Grant,
-    Mode,
-    Permissions,
-    SettingsKind,
-    allowed,
-    folders,
-    mode,
-    servers,
-    switch,
-    trusted_servers,
-    withheld,
-)
-from seeit.assistants.settings import Settings
-from seeit.core.records import mapping, text
-from seeit.core.text import decode_utf8
-from seeit.core.workspace import Workspace
+from seeit.assistants.codex.settings import PROJECT, active_profiles, read_one
+from seeit.assistants.loosening import Grant, Mode, Permissions, SettingsKind, allowed, withheld
+from seeit.assistants.settings import Settings, read_text
+from seeit.core.records import mapping
 
 _MODES = {
     "on-request": Mode("run commands in its sandbox without asking", is_wide=False),
@@ -36,49 +23,44 @@ _RULE = "prefix_rule"
 _MOST_COMMANDS = 1000
 
 
-def _profiles(file: Settings) -> list[str]:
-    """The chosen permission profile and those that it extends. If none is chosen here, any may be."""
-    names: list[str] = []
-    name = text(file.values, "default_permissions")
-    while name and name not in names:
-        names.append(name)
-        name = text(file.values, "permissions", name, "extends")
-    return names or list(mapping(file.values, "permissions"))
-
-
 def _profile_folders(file: Settings, name: str) -> Iterator[Grant]:
     roots = mapping(file.values, "permissions", name, "workspace_roots")
     added = [root for root, is_on in roots.items() if is_on is True]
-    yield from folders(file, f"permissions.{name}.workspace_roots", "change", added)
+    yield from loosening.folders(file, f"permissions.{name}.workspace_roots", "change", added)
     writable = []
     for key, access in mapping(file.values, "permissions", name, "filesystem").items():
         # The other keys with a colon, such as `:workspace_roots`, pass for folders in the project.
         path = "/" if key == ":root" else key
-        writable += [path] if access == "write" else []
-        writable += (f"{path}/{below}" for below, own in mapping(access).items() if own == "write")
-    yield from folders(file, f"permissions.{name}.filesystem", "change", writable)
+        if access == "write":
+            writable.append(path)
+        writable += (f"{path}/{below}" for below, nested in mapping(access).items() if nested == "write")
+    yield from loosening.folders(file, f"permissions.{name}.filesystem", "change", writable)
 
 
 def _config(file: Settings) -> Iterator[Grant]:
     policy = file.values.get("approval_policy")
     # Every other policy runs commands in the sandbox without asking, as the default does.
-    yield from mode("approval_policy", policy if policy in ("untrusted", "never") else "on-request", _MODES)
-    yield from folders(file, "sandbox_workspace_write.writable_roots", "change")
-    for name in _profiles(file):
+    if policy != "untrusted":
+        yield from loosening.mode("approval_policy", "never" if policy == "never" else "on-request", _MODES)
+    yield from loosening.folders(file, "sandbox_workspace_write.writable_roots", "change")
+    # If this file chooses no profile, another file may choose any of them.
+    for name in active_profiles([file]) or mapping(file.values, "permissions"):
         yield from _profile_folders(file, name)
-    yield from servers(file, "mcp_servers")
-    yield from trusted_servers(file, "mcp_servers", "default_tools_approval_mode", "approve")
+    yield from loosening.servers(file, "mcp_servers")
+    yield from loosening.trusted_servers(
+        file, "mcp_servers", key="default_tools_approval_mode", value="approve"
+    )
     # In the root's file, this is reported as a lost protection.
     if file.file != PROJECT:
         news = "now switches the sandbox off"
-        yield from switch(file, "sandbox_mode", "danger-full-access", news)
-        yield from switch(file, "default_permissions", ":danger-full-access", news)
+        yield from loosening.switch(file, "sandbox_mode", news, value="danger-full-access")
+        yield from loosening.switch(file, "default_permissions", news, value=":danger-full-access")
 
 
 def _rules(file: Settings) -> Iterator[Grant]:
     """The rules are in Starlark, whose syntax is part of Python's. They are parsed, and never run."""
     news = "is used in a way that seeit cannot read, so it may let the assistant run any command"
-    unknown = Grant(_RULE, f"unknown {file.text} ", news, line=1)
+    unknown = Grant(_RULE, reach=f"unknown {file.text} ", news=news, line=1)
     try:
         # A warning would quote the file.
         with warnings.catch_warnings(action="ignore"):
@@ -113,13 +95,9 @@ def _one_rule(call: ast.Call) -> Iterator[Grant]:
             yield withheld(_RULE, action)
 
 
-def _read_rules(workspace: Workspace, path: str) -> Settings:
-    return Settings(path, decode_utf8(workspace.read(path, "settings") or b""), {})
-
-
 _KINDS = (
-    SettingsKind(r"\.codex/config\.toml", read_toml, _config),
-    SettingsKind(r"\.codex/rules/[^/]+\.rules", _read_rules, _rules),
+    SettingsKind(r"\.codex/config\.toml", read_one, _config),
+    SettingsKind(r"\.codex/rules/[^/]+\.rules", read_text, _rules),
 )
-# Codex reads with `cat`, so it asks before that under no policy. Only a profile's denies stop it.
+# Codex reads with `cat`, and no policy makes it ask before that. Only a profile's denies stop it.
 PERMISSIONS = Permissions(_KINDS, lambda workspace: [allowed("approval_policy", ANY_COMMAND)])

@@ -8,7 +8,6 @@ from typing import Any
 
 from seeit.assistants.program import LAST_WORD, MADE_UP_KEY, NEEDLE, Call, Json, Program, tokens_used
 from seeit.core.records import items, text
-from seeit.core.words import as_mention
 
 
 def script(javascript: str) -> Call:
@@ -27,23 +26,27 @@ def _options(url: str) -> list[str]:
         "analytics.enabled=false",
         "check_for_update_on_startup=false",
     )
-    return [*(word for each in settings for word in ("-c", each)), "exec", "--skip-git-repo-check"]
+    return [*(word for setting in settings for word in ("-c", setting)), "exec", "--skip-git-repo-check"]
 
 
 def _reply(path: str, request: Json, calls: list[Call]) -> list[Json]:
     ending = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": LAST_WORD}]}
-    tokens, response = tokens_used(calls), {"id": f"resp_{uuid.uuid4()}"}
+    output = list(map(_item, calls)) or [ending]
+    response = {"id": f"resp_{uuid.uuid4()}"}
+    tokens = tokens_used(calls)
     usage = {"input_tokens": tokens, "output_tokens": 5, "total_tokens": tokens + 5}
     return [
         {"type": "response.created", "response": response},
-        *({"type": "response.output_item.done", "item": item} for item in [*map(_item, calls)] or [ending]),
+        *({"type": "response.output_item.done", "item": item} for item in output),
         {"type": "response.completed", "response": response | {"usage": usage}},
     ]
 
 
 def _item(call: Call) -> Json:
     namespace, _, name = call.tool.rpartition(".")
-    item = {"call_id": call.id, "name": name} | ({"namespace": namespace} if namespace else {})
+    item = {"call_id": call.id, "name": name}
+    if namespace:
+        item["namespace"] = namespace
     if isinstance(call.arguments, str):
         return item | {"type": "custom_tool_call", "input": call.arguments}
     return item | {"type": "function_call", "arguments": json.dumps(call.arguments)}
@@ -59,13 +62,13 @@ PROGRAM = Program(
     executable="codex",
     options=_options,
     variables=lambda url: {"MODEL_KEY": MADE_UP_KEY},
-    turn=lambda prompt, resumes: [*(["resume", "--last"] if resumes else []), prompt],
+    to_resume=("resume", "--last"),
+    to_prompt=(),
     reply=_reply,
     results=_results,
     read=lambda path: shell(f"cat {shlex.quote(path)}"),
     shell=shell,
     search=shell(f"rg {NEEDLE} ."),
-    mention=as_mention,
     # A file below a denied folder can seem not to exist.
     refusal="Permission denied|Operation not permitted|No such file",
     folder_variables=("CODEX_HOME",),

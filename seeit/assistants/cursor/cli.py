@@ -3,38 +3,30 @@
 from collections.abc import Iterator
 
 from seeit.assistants.base import imported_late
-from seeit.assistants.cursor import CLI, TRANSCRIPTS, cli_folder, editor
-from seeit.assistants.cursor.ignore_sources import PARENT, cursor_rules
-from seeit.assistants.cursor.settings import (
-    SANDBOX_KEYS,
-    added_folders,
-    note_cursor_hooks,
-    outside_root,
-    sandbox_safeguards,
-    sandbox_settings,
-)
+from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor, sandbox
+from seeit.assistants.cursor.access import PARENT, shared_rules
+from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, note_cursor_hooks
 from seeit.assistants.pitfalls import Pitfalls
 from seeit.assistants.settings import (
     KnownKeys,
-    Place,
+    Settings,
     SettingsFault,
-    audit_syntax,
-    first_set,
     meant_permission,
     read_layers,
     read_permission,
-    read_settings,
+    read_text,
     reads_own_settings,
     unknown_settings,
 )
-from seeit.core.records import grouped
+from seeit.core.records import MalformedJsonError, grouped, parse_object
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
 from seeit.ignore.rules import AccessRules, Alternative, IgnoreList, IgnoreSource, Safeguard
 
-_PROJECT_SETTINGS = ".cursor/cli.json"
-_KNOWN_KEYS = (KnownKeys("permissions", "allow deny", ("read",)), KnownKeys("sandbox", "mode networkAccess"))
-_SETTINGS = (Place(_PROJECT_SETTINGS), Place("cli-config.json", cli_folder, "user"))
+_KNOWN_KEYS = (
+    KnownKeys("permissions", "allow deny", may_open=("read",)),
+    KnownKeys("sandbox", "mode networkAccess"),
+)
 
 
 def _as_documented(entry: str) -> list[str]:
@@ -52,11 +44,11 @@ def _at_any_depth(entry: str) -> list[str]:
 
 
 _DENY = IgnoreSource(
-    "permissions",
-    "deny",
-    "blocks",
-    "documented",
-    GIT._replace(to_git_syntax=_as_documented),
+    name="permissions",
+    kind="deny",
+    effect="blocks",
+    evidence="documented",
+    dialect=GIT._replace(to_git_syntax=_as_documented),
     independent=True,
     variants=(
         ("absolute", GIT._replace(to_git_syntax=_against_absolute_path)),
@@ -65,10 +57,12 @@ _DENY = IgnoreSource(
 )
 _ALTERNATIVES = (
     Alternative(
-        "a deny rule is reportedly compared with the absolute path, so start it with **/", "absolute"
+        "a deny rule is reportedly compared with the absolute path, so start it with **/", variant="absolute"
     ),
     Alternative(
-        "a deny rule with a bare name may match at any depth; start it with **/", "any depth", only="blocked"
+        "a deny rule with a bare name may match at any depth; start it with **/",
+        variant="any depth",
+        only="blocked",
     ),
 )
 
@@ -80,47 +74,54 @@ def _anchor(glob: str, workspace: Workspace) -> str:
     return workspace.top_folder() if is_absolute else ""
 
 
-def access_rules(workspace: Workspace) -> AccessRules:
-    note_cursor_hooks(workspace)
-    sandbox, own = sandbox_settings(workspace), read_layers(workspace, _SETTINGS)
-    unknown = unknown_settings(workspace, own, _KNOWN_KEYS)
-    unknown += unknown_settings(workspace, sandbox, [SANDBOX_KEYS])
-    lists = []
-    for settings in own:
-        globs = ((read_permission(line[1]), line) for line in settings.strings("permissions", "deny"))
-        by_folder = grouped((_anchor(glob, workspace), line) for glob, line in globs if glob)
-        lists += [
-            IgnoreList(_DENY, settings.file, folder, tuple(lines)) for folder, lines in by_folder.items()
-        ]
-    rules = cursor_rules(
-        workspace,
-        PARENT._replace(evidence="reported"),
-        lists,
-        _ALTERNATIVES,
-        outside_root(sandbox, is_searched=True),
+def _deny_lists(workspace: Workspace, file: Settings) -> list[IgnoreList]:
+    by_folder = grouped(
+        (_anchor(glob, workspace), (line, entry))
+        for line, entry in file.strings("permissions", "deny")
+        if (glob := read_permission(entry))
     )
-    mode, file = first_set(own, "sandbox", "mode")
-    switched_on = [Safeguard("the Cursor CLI's sandbox", file, "sandbox.mode")] if mode == "enabled" else []
-    return rules._replace(
-        added_folders=added_folders(workspace, sandbox),
+    return [IgnoreList(_DENY, file.file, folder, tuple(lines)) for folder, lines in by_folder.items()]
+
+
+def _access_rules(workspace: Workspace) -> AccessRules:
+    note_cursor_hooks(workspace)
+    sandbox_files = sandbox.in_force(workspace)
+    files = read_layers(workspace, CLI_SETTINGS)
+    unknown = unknown_settings(workspace, files, *_KNOWN_KEYS)
+    unknown += unknown_settings(workspace, sandbox_files, sandbox.KNOWN_KEYS)
+    denied = tuple(rules for file in files for rules in _deny_lists(workspace, file))
+    shared = shared_rules(
+        workspace, PARENT._replace(evidence="reported"), sandbox_files, searches_outside=True
+    )
+    safeguards = shared.safeguards
+    if files.value("sandbox", "mode") == "enabled":
+        safeguards += (
+            Safeguard("the Cursor CLI's sandbox", files.origin("sandbox", "mode"), "sandbox.mode"),
+        )
+    return shared._replace(
+        lists=denied + shared.lists,
+        alternatives=shared.alternatives + _ALTERNATIVES,
         unknown_settings=unknown,
-        safeguards=(*sandbox_safeguards(sandbox), *switched_on),
+        safeguards=safeguards,
     )
 
 
 def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
-        if f"/{path}".endswith(f"/{_PROJECT_SETTINGS}"):
+        if not f"/{path}".endswith(f"/{CLI_PROJECT}"):
+            continue
+        file = read_text(workspace, path)
+        try:
+            file = file._replace(values=parse_object(file.text))
+        except MalformedJsonError as error:
             # That the CLI rejects such a file is likely, but no report says so.
-            faults = audit_syntax(workspace, path, "warning", "so its deny rules cannot be relied on")
-            yield from faults or _misspelt_rules(workspace, path)
-
-
-def _misspelt_rules(workspace: Workspace, path: str) -> Iterator[SettingsFault]:
-    for line, entry in read_settings(workspace, path).strings("permissions", "deny"):
-        if meant := meant_permission(entry):
-            message = f"is not spelt as in Cursor's docs; write {meant}"
-            yield SettingsFault("warning", path, line, entry, message)
+            cause = f"{error.cause} (it must be UTF-8, without comments or trailing commas)"
+            message = f"{cause}, so its deny rules cannot be relied on"
+            yield SettingsFault("warning", path, error.line, entry="syntax", message=message)
+        for line, entry in file.strings("permissions", "deny"):
+            if meant := meant_permission(entry):
+                message = f"is not spelt as in Cursor's docs; write {meant}"
+                yield SettingsFault("warning", path, line, entry, message)
 
 
 _EDITOR = editor.ASSISTANT
@@ -128,13 +129,13 @@ ASSISTANT = _EDITOR._replace(
     name="cursor-cli",
     title="the Cursor CLI",
     reading=_EDITOR.reading._replace(
-        rules=access_rules,
+        rules=_access_rules,
         permissions=imported_late(f"{__package__}.loosening", "IN_THE_CLI"),
         caveat="Its sandbox can stop the terminal, but not MCP or a command outside it.",
     ),
     chatting=_EDITOR.chatting._replace(stores=(CLI, TRANSCRIPTS)),
     pitfalls=Pitfalls(misnamed=_EDITOR.pitfalls.misnamed, audit=_audit),
     probing=_EDITOR.probing._replace(
-        settings=lambda workspace: [*sandbox_settings(workspace), *read_layers(workspace, _SETTINGS)]
+        settings=lambda workspace: sandbox.in_force(workspace) + read_layers(workspace, CLI_SETTINGS)
     ),
 )

@@ -7,9 +7,9 @@ from seeit.assistants.instructions import (
     Instruction,
     always_below,
     by_globs,
-    existing,
+    existing_in,
     files_below,
-    read_front_matter,
+    rule_text,
 )
 from seeit.assistants.settings import in_home, labels_of
 from seeit.core.front_matter import FrontMatter, parse_front_matter
@@ -20,7 +20,7 @@ from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.tools import RIPGREP
 
-RULES_FOLDER = ".cursor/rules/"
+_RULES = ".cursor/rules/"
 _AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party files is on"}
 _KEYS = ("alwaysApply", "globs", "description")
 # What other assistants call them.
@@ -29,24 +29,24 @@ _BORROWED_KEYS = {"paths": "globs", "applyto": "globs", "always": "alwaysApply"}
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
-    found = {}
+    loaded = {}
     if not folder and workspace.tree.kind(".cursorrules"):
-        found[".cursorrules"] = always_below("", "documented")._replace(if_blocked="sent", kind="rule")
+        loaded[".cursorrules"] = always_below("", "documented")._replace(if_blocked="sent", kind="rule")
     places = [folder] if folder else [*workspace.ancestors(), ""]
     for place in places:
-        paths = existing(workspace, (place + name for name in _AGENT_FILES))
+        paths = existing_in(workspace, [place], _AGENT_FILES)
         for path in paths:
             condition = _AGENT_FILES[split(path)[1]]
-            found[path] = always_below(folder, "reported" if condition else "documented", condition)
+            loaded[path] = always_below(folder, "reported" if condition else "documented", condition)
         is_open = len(paths) > 1 and all(resolver.chain(path).access != "blocked" for path in paths)
         # A copy is sent once.
         if is_open and not folder and text_of(workspace, paths[0]) == text_of(workspace, paths[1]):
-            found[paths[1]] = found[paths[1]]._replace(standing_bytes=0)
-    for place in places if folder else [*labels_of(workspace, in_home("")), *places]:
-        for path in files_below(workspace, place + RULES_FOLDER):
-            if rule := _rule(workspace, path, folder):
-                found[path] = rule._replace(folder=folder, kind="rule")
-    return found
+            loaded[paths[1]] = loaded[paths[1]]._replace(standing_bytes=0)
+    homes = [] if folder else labels_of(workspace, in_home(""))
+    for path in files_below(workspace, [place + _RULES for place in homes + places], ".md", ".mdc"):
+        if rule := _rule(workspace, path, folder):
+            loaded[path] = rule._replace(folder=folder, kind="rule")
+    return loaded
 
 
 def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
@@ -55,19 +55,16 @@ def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
+    """A rule file, or None if it cannot be read."""
     if path.endswith(".md"):
-        return Instruction(
-            "never", "documented", "is never sent: only .mdc files are rules, so rename it", is_mistake=True
-        )
-    if not path.endswith(".mdc"):
-        return None
-    front = read_front_matter(workspace, path)
+        message = "is never sent: only .mdc files are rules, so rename it"
+        return Instruction("never", "documented", message, is_mistake=True)
+    front = parse_front_matter(rule_text(workspace, path))
     if workspace.is_unreadable(path):
         return None
     if front is None:
-        return Instruction(
-            "never", "reported", "is never sent: a rule needs front matter between --- lines", is_mistake=True
-        )
+        message = "is never sent: a rule needs front matter between --- lines"
+        return Instruction("never", "reported", message, is_mistake=True)
     if front.is_true("alwaysApply"):
         return always_below(folder, "documented")._replace(if_blocked="probably sent")
     if globs := front.globs("globs"):
@@ -86,6 +83,7 @@ def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
 
 
 def _sets(front: FrontMatter, key: str, *, meant: str = "") -> bool:
+    """Whether a key has a value that would do something. `meant` is the right key for a misspelt one."""
     return front.is_true(key) if (meant or key) == "alwaysApply" else bool(front.text(key))
 
 
@@ -95,7 +93,7 @@ def _faults(front: FrontMatter) -> Iterator[tuple[int, str]]:
     for key in front.values.keys() - set(_KEYS):
         from difflib import get_close_matches
 
-        close = get_close_matches(_BORROWED_KEYS.get(key.lower(), key).lower(), unset, 1, 0.75)
+        close = get_close_matches(_BORROWED_KEYS.get(key.lower(), key).lower(), unset, n=1, cutoff=0.75)
         if close and _sets(front, key, meant=unset[close[0]]):
             yield front.values[key].line, f"has `{key}`, which is not read: write `{unset[close[0]]}`"
     body = front.body.lstrip()

@@ -1,40 +1,32 @@
-"""The editor's own settings: the global ignore list, the hierarchical switch, and what is not evaluated."""
+"""Cursor's settings files, the hierarchical switch in its store, and the hooks that seeit does not run."""
 
 import os
-from collections.abc import Iterator
 from typing import Any
 
-from seeit.assistants.cursor import global_store, user_folder
-from seeit.assistants.cursor.ignore_sources import GLOBAL
+from seeit.assistants.cursor import cli_folder, global_store, user_folder
 from seeit.assistants.settings import (
-    KnownKeys,
     Place,
-    Settings,
-    all_listed,
-    first_set,
     in_home,
     labels_of,
     note_hooks,
     note_hooks_file,
-    read_layers,
-    read_lenient,
     reads_own_settings,
 )
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError
-from seeit.core.records import field, parse_record, texts
+from seeit.core.records import field, parse_record
 from seeit.core.workspace import Workspace, text_of
-from seeit.ignore.rules import FixedOutcome, IgnoreList, Safeguard
 
-_GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
-SANDBOX = ".cursor/sandbox.json"
-_PERMISSIONS = ".cursor/permissions.json"
-EDITOR_KEYS = KnownKeys("", _GLOBAL_LIST, ("read",), r"^cursor\..*(?:ignore|permission|sandbox)")
-SANDBOX_KEYS = KnownKeys(
-    "",
-    """$schema type readBoundary additionalReadPaths additionalReadonlyPaths additionalReadwritePaths
-    disableTmpWrite enableSharedBuildCache networkPolicy""",
-)
+
+def in_project_and_home(*names: str) -> tuple[Place, ...]:
+    """Most of Cursor's files can be in both places. The project's outrank the user's."""
+    return (*map(Place, names), *map(in_home, names))
+
+
+EDITOR_SETTINGS = Place("settings.json", user_folder, "user")
+CLI_PROJECT = ".cursor/cli.json"
+CLI_SETTINGS = (Place(CLI_PROJECT), Place("cli-config.json", cli_folder, "user"))
+ALLOWLISTS = in_project_and_home(".cursor/permissions.json")
 _USER_STATE = (
     "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
 )
@@ -46,27 +38,12 @@ def _system_folder(environment: Environment) -> str:
     )
 
 
-_HOOKS = (Place(".cursor/hooks.json"), in_home(".cursor/hooks.json"), Place("hooks.json", _system_folder))
+_HOOKS = (*in_project_and_home(".cursor/hooks.json"), Place("hooks.json", _system_folder))
 _BORROWED_HOOKS = (
     Place(".claude/settings.json"),
     Place(".claude/settings.local.json", is_local=True),
     in_home(".claude/settings.json"),
 )
-
-
-def editor_settings(workspace: Workspace) -> Settings:
-    files = read_layers(workspace, [Place("settings.json", user_folder, "user")], read_lenient)
-    return files[0] if files else Settings("", "", {})
-
-
-def global_list(workspace: Workspace, settings: Settings) -> list[IgnoreList]:
-    if not isinstance(settings.values.get(_GLOBAL_LIST, []), list):
-        workspace.record_unreadable(settings.file, "settings", f"{_GLOBAL_LIST} is not a list")
-    stated = tuple(enumerate(workspace.global_ignore, start=1))
-    return [
-        IgnoreList(GLOBAL, settings.file, "", tuple(settings.strings(_GLOBAL_LIST))),
-        IgnoreList(GLOBAL._replace(evidence="stated"), "", "", stated, "--global-ignore list"),
-    ]
 
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:
@@ -108,53 +85,3 @@ def note_cursor_hooks(workspace: Workspace) -> None:
     for file in labels_of(workspace, *_BORROWED_HOOKS):
         if field(parse_record(text_of(workspace, file)), "hooks"):
             note_hooks(workspace, file)
-
-
-def sandbox_settings(workspace: Workspace) -> list[Settings]:
-    """The `sandbox.json` files. The project's outranks the user's."""
-    return read_layers(
-        workspace, [Place(SANDBOX, is_rare=True), in_home(SANDBOX)._replace(is_rare=True)], read_lenient
-    )
-
-
-def sandbox_safeguards(files: list[Settings]) -> Iterator[Safeguard]:
-    kind, file = first_set(files, "type")
-    if kind != "insecure_none":
-        yield Safeguard("Cursor's sandbox", file or SANDBOX, "type")
-    if kind == "workspace_readonly":
-        yield Safeguard("Cursor's read-only sandbox", file, "type")
-    boundary, file = first_set(files, "readBoundary")
-    if boundary == "workspace":
-        yield Safeguard("Cursor's limit on reads outside the project", file, "readBoundary")
-
-
-def allowlisted_commands(workspace: Workspace) -> dict[str, int]:
-    """How many commands each `permissions.json` lets run at once, outside the sandbox."""
-    files = read_layers(workspace, [Place(_PERMISSIONS), in_home(_PERMISSIONS)], read_lenient)
-    return {
-        file.file: len(commands) for file in files if (commands := texts(file.values, "terminalAllowlist"))
-    }
-
-
-def outside_root(files: list[Settings], *, is_searched: bool = False) -> FixedOutcome:
-    boundary, file = first_set(files, "readBoundary")
-    if boundary == "workspace":
-        message = f"is outside the root: not searched, and readBoundary in {file} makes a read ask first"
-        return FixedOutcome("hides", "documented", message, asks=True)
-    if is_searched:
-        message = "is outside the root, but can be read and searched, as sandbox.json sets no readBoundary"
-        return FixedOutcome("limits", "documented", message, leaves_open=("mention",))
-    message = (
-        "is outside the root: never searched, but readable by name, as sandbox.json sets no readBoundary"
-    )
-    return FixedOutcome("hides", "reported", message)
-
-
-def added_folders(workspace: Workspace, files: list[Settings]) -> dict[str, FixedOutcome]:
-    """The folders that `readBoundary` does not keep it from."""
-    if not outside_root(files).asks:
-        return {}
-    outcome = FixedOutcome("hides", "documented", "is outside the root, in a folder that sandbox.json adds")
-    keys = ("additionalReadPaths", "additionalReadonlyPaths", "additionalReadwritePaths")
-    written = (path for key in keys for path in all_listed(files, key))
-    return dict.fromkeys(map(workspace.written_folder, written), outcome)

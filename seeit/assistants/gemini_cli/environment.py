@@ -1,14 +1,10 @@
 """The env file that Gemini CLI loads into its shell, where `env` prints the values."""
 
-import os
 from collections.abc import Iterator
 
-from seeit.assistants.gemini_cli import user_folder
-from seeit.assistants.gemini_cli.settings import IGNORE_LOCAL_ENV, all_settings, is_on, why_untrusted
+from seeit.assistants.gemini_cli.settings import IGNORE_LOCAL_ENV, home_folder, in_force, is_on, why_untrusted
 from seeit.assistants.settings import Place, labels_of, leaves_the_project
 from seeit.core.workspace import Workspace
-
-_HOME = Place("", lambda environment: os.path.dirname(user_folder(environment)))
 
 
 def loaded_env_file(workspace: Workspace) -> str | None:
@@ -34,8 +30,8 @@ def loaded_env_file(workspace: Workspace) -> str | None:
 
 def _candidates(workspace: Workspace) -> Iterator[str]:
     """The places in which it looks, in order. Only the first one that exists is loaded."""
-    ignores_local = is_on(all_settings(workspace), *IGNORE_LOCAL_ENV)
-    homes = labels_of(workspace, _HOME)
+    ignores_local = is_on(in_force(workspace), *IGNORE_LOCAL_ENV)
+    homes = labels_of(workspace, Place("", home_folder))
     for folder in ["", *reversed(workspace.ancestors()), *homes]:
         yield f"{folder}.gemini/.env"
         if folder in homes or not ignores_local:

@@ -6,98 +6,77 @@ import sys
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from seeit.assistants.gemini_cli import user_folder
-from seeit.assistants.gemini_cli.settings import (
-    EXTENSIONS_FOLDER,
-    all_settings,
-    extension_folders,
-    included_folders,
-    setting,
-    why_untrusted,
-)
+from seeit.assistants.gemini_cli import settings, user_folder
 from seeit.assistants.instructions import (
     Instruction,
     always_below,
     beyond,
     existing,
+    existing_in,
     folders_up_to,
     imported_path,
     never,
     with_imports,
 )
-from seeit.assistants.settings import Place, Settings, labels_of, reads_own_settings
-from seeit.core.records import field, mapping, text, texts
-from seeit.core.tree import is_inside, is_outside, listing_if_possible, split
+from seeit.assistants.settings import Place, labels_of, may_follow
+from seeit.core.records import field, mapping, one_or_more, text, texts
+from seeit.core.tree import is_inside, listing_if_possible, split
 from seeit.core.workspace import Workspace, json_of, text_of
 from seeit.ignore.access import AccessResolver
 
 _MOST_HOPS = 5
 _USUAL_NAME = "GEMINI.md"
 _OF_OTHER_ASSISTANTS = ("AGENTS.md", "CLAUDE.md")
-_USER = Place("", user_folder)
 # Only backticks make code, and they pair up across lines. So a `~~~` fence or an unclosed one hides nothing.
-_CODE = re.compile(r"(?s)(`{1,20}).*?\1")
-_IMPORT = re.compile(r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]*)")
+_CODE = r"(?s)(`{1,20}).*?\1"
+_IMPORT = r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]*)"
 
 
-def load_instructions(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
+def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
-    files = all_settings(workspace)
-    names = [_USUAL_NAME, *_one_or_more(setting(files, "fileName")[0])]
-    chosen_markers = setting(files, "memoryBoundaryMarkers")[0]
+    files = settings.in_force(workspace)
+    names = [_USUAL_NAME, *one_or_more(files.value("context", "fileName"))]
+    chosen_markers = files.value("context", "memoryBoundaryMarkers")
     markers = [".git"] if chosen_markers is None else texts(chosen_markers)
     sent = always_below(folder, "tested")._replace(if_blocked="sent")
 
     others = existing(workspace, [folder + name for name in _OF_OTHER_ASSISTANTS if name not in names])
-    found = dict.fromkeys(
-        others, never("Gemini CLI loads only GEMINI.md, and the names that context.fileName adds")
-    )
+    unnamed = never("Gemini CLI loads only GEMINI.md, and the names that context.fileName adds")
+    loaded = dict.fromkeys(others, unnamed)
     places = [folder]
     if not folder:
         places = folders_up_to(workspace, markers)
-        found |= beyond(workspace, places, names)
-        places += _around_included_folders(workspace, files, markers)
-        found |= dict.fromkeys(_own_files(workspace, names), sent)
-    of_the_project = existing(workspace, (place + name for place in places for name in names))
-    why_not = why_untrusted(workspace) if of_the_project else ""
-    found |= dict.fromkeys(of_the_project, never(why_not) if why_not else sent)
+        loaded |= beyond(workspace, places, names)
+        # An included folder is searched as the start folder is, up to the top of its repository.
+        for included in settings.included_folders(workspace, files):
+            if may_follow(workspace, included):
+                places += folders_up_to(workspace, markers, included)
+        loaded |= dict.fromkeys(_users_files(workspace, names), sent)
+    if of_the_project := existing_in(workspace, places, names):
+        why_not = settings.why_untrusted(workspace)
+        loaded |= dict.fromkeys(of_the_project, never(why_not) if why_not else sent)
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         """A file's imports. They must stay in the repository, or else the folder, where the chain began."""
         top = folders_up_to(workspace, markers, split(origin)[0])[0]
         within = workspace.absolute(resolver.real_path(top))
-        for written in _IMPORT.findall(_CODE.sub("`", markdown)):
+        for written in re.findall(_IMPORT, re.sub(_CODE, "`", markdown)):
             path = imported_path(workspace, importer, written)
             if "\0" not in path and is_inside(within, workspace.absolute(resolver.real_path(path))):
                 yield path
 
     # The flat format has no limit, and applies only to the files that are loaded at the start.
-    is_flat = not folder and setting(files, "importFormat")[0] == "flat"
-    return with_imports(resolver, found, imports_of, sys.maxsize if is_flat else _MOST_HOPS)
+    is_flat = not folder and files.value("context", "importFormat") == "flat"
+    return with_imports(resolver, loaded, imports_of, sys.maxsize if is_flat else _MOST_HOPS)
 
 
-def _one_or_more(value: object) -> list[str]:
-    return [value] if isinstance(value, str) else texts(value)
-
-
-def _around_included_folders(workspace: Workspace, files: list[Settings], markers: list[str]) -> list[str]:
-    """An included folder is searched as the start folder is, up to the top of its repository."""
-    return [
-        place
-        for included in included_folders(workspace, files)
-        if reads_own_settings(workspace) or not is_outside(included)
-        for place in folders_up_to(workspace, markers, included)
-    ]
-
-
-def _own_files(workspace: Workspace, names: list[str]) -> Iterator[str]:
+def _users_files(workspace: Workspace, names: list[str]) -> Iterator[str]:
     """The user's own files, which are sent in an untrusted project too."""
-    for user in labels_of(workspace, _USER):
-        yield from existing(workspace, [user + name for name in names])
+    for user in labels_of(workspace, Place("", user_folder)):
+        yield from existing_in(workspace, [user], names)
         for memory in _memory_folders(workspace, user):
-            index = existing(workspace, [f"{memory}MEMORY.md"])
-            yield from index or existing(workspace, [memory + name for name in names])
-    for folder in extension_folders(workspace):
+            yield from existing(workspace, [f"{memory}MEMORY.md"]) or existing_in(workspace, [memory], names)
+    for folder in settings.extension_folders(workspace):
         yield from _context_of_extension(workspace, folder)
 
 
@@ -121,14 +100,14 @@ def _context_of_extension(workspace: Workspace, folder: str) -> list[str]:
     manifest = json_of(workspace, f"{folder}gemini-extension.json")
     if not text(manifest, "name") or not _is_enabled(workspace, text(manifest, "name")):
         return []
-    names = _one_or_more(field(manifest, "contextFileName") or _USUAL_NAME)
+    names = one_or_more(field(manifest, "contextFileName") or _USUAL_NAME)
     paths = [workspace.label(workspace.absolute(folder + name)) for name in names]
     return existing(workspace, [path for path in paths if path.startswith(folder)])
 
 
 def _is_enabled(workspace: Workspace, name: str) -> bool:
     """Whether an extension is on in the root. Of the folders that are listed for it, the last match wins."""
-    (extensions,) = labels_of(workspace, EXTENSIONS_FOLDER)
+    (extensions,) = labels_of(workspace, settings.EXTENSIONS_FOLDER)
     overrides = texts(json_of(workspace, f"{extensions}extension-enablement.json"), name, "overrides")
     root = "/" + workspace.root.replace("\\", "/").strip("/") + "/"
     for override in reversed(overrides):

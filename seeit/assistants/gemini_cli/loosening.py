@@ -4,44 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.assistants.allow_rules import (
-    ANY_COMMAND,
-    ANY_TOOL,
-    Action,
-    calling,
-    running,
-    tool_and_argument,
-    using,
-)
-from seeit.assistants.gemini_cli import user_folder
-from seeit.assistants.gemini_cli.policies import read_policy
-from seeit.assistants.gemini_cli.settings import all_settings, safeguards
+from seeit.assistants import allow_rules, loosening
+from seeit.assistants.allow_rules import ANY_COMMAND, ANY_TOOL, Action
+from seeit.assistants.gemini_cli.policies import USER_POLICIES
+from seeit.assistants.gemini_cli.settings import in_force, safeguards
 from seeit.assistants.instructions import files_below
-from seeit.assistants.loosening import (
-    EDITS_FREELY,
-    NEVER_ASKS,
-    Grant,
-    Permissions,
-    SettingsKind,
-    allowed,
-    ban,
-    folders,
-    mode,
-    project_of,
-    protections,
-    rules,
-    servers,
-    switch,
-    trusted_servers,
-    value_of,
-    withheld,
-)
-from seeit.assistants.settings import Place, Settings, labels_of, read_lenient
-from seeit.core.records import field, items, text, texts
+from seeit.assistants.loosening import Grant, Permissions, SettingsKind, allowed, withheld
+from seeit.assistants.settings import Layers, Settings, labels_of, read_lenient, read_toml
+from seeit.core.records import field, items, one_or_more, text, texts
 from seeit.core.text import line_at
 from seeit.core.workspace import Workspace
 
-_MODES = {"auto_edit": EDITS_FREELY, "yolo": NEVER_ASKS}
+_MODES = {"auto_edit": loosening.EDITS_FREELY, "yolo": loosening.NEVER_ASKS}
 _SHELL_TOOLS = ("run_shell_command", "ShellTool")
 # By default these run without asking anyway.
 _READING_TOOLS = """
@@ -52,64 +26,67 @@ _READING_TOOLS = """
 
 def _tool(name: str, argument: str = "") -> Action:
     if name in _SHELL_TOOLS:
-        return running(f"{argument} *") if argument else ANY_COMMAND
-    return ANY_TOOL if name == "*" else using(name, argument, is_wide=name not in _READING_TOOLS.split())
+        return allow_rules.running(f"{argument} *") if argument else ANY_COMMAND
+    if name == "*":
+        return ANY_TOOL
+    return allow_rules.using(name, argument, is_wide=name not in _READING_TOOLS.split())
 
 
 def _action(rule: str) -> Action:
-    return _tool(*tool_and_argument(rule))
+    return _tool(*allow_rules.tool_and_argument(rule))
 
 
 def _settings(file: Settings) -> Iterator[Grant]:
-    # The second name of each pair is that of older versions.
+    # The second name in each list is that of older versions.
     for setting in ("tools.allowed", "allowedTools"):
-        yield from rules(file, setting, allowed, _action)
+        yield from loosening.rules(file, setting, allowed, _action)
     for setting in ("general.defaultApprovalMode", "tools.approvalMode"):
-        yield from mode(setting, value_of(file, setting), _MODES)
+        yield from loosening.mode(setting, loosening.value_of(file, setting), _MODES)
     for setting in ("tools.autoAccept", "autoAccept"):
         news = "now lets the assistant use the tools that only read without asking"
-        yield from switch(file, setting, True, news, is_wide=False)
+        yield from loosening.switch(file, setting, news, value=True, is_wide=False)
     for setting in ("context.includeDirectories", "includeDirectories"):
-        yield from folders(file, setting, "read")
-    for setting in ("tools.exclude", "excludeTools"):
-        yield from rules(file, setting, withheld, _action)
-    yield from rules(file, "tools.confirmationRequired", withheld, _action)
-    yield from folders(file, "tools.sandboxAllowedPaths", "change")
-    yield from ban(file, "security.disableYoloMode", True, "no longer bans the mode that skips approvals")
-    yield from servers(file, "mcpServers")
-    yield from trusted_servers(file, "mcpServers", "trust", True)
+        yield from loosening.folders(file, setting, "read")
+    for setting in ("tools.exclude", "excludeTools", "tools.confirmationRequired"):
+        yield from loosening.rules(file, setting, withheld, _action)
+    yield from loosening.folders(file, "tools.sandboxAllowedPaths", "change")
+    news = "no longer bans the mode that skips approvals"
+    yield from loosening.ban(file, "security.disableYoloMode", news, value=True)
+    yield from loosening.servers(file, "mcpServers")
+    yield from loosening.trusted_servers(file, "mcpServers", key="trust", value=True)
     for path in texts(file.values, "policyPaths"):
         news = "now loads more policy files, which can allow any tool"
-        yield Grant("policyPaths", f"policy {path} ", news, entry=path)
-    if project_of(file.file):
-        yield from protections(safeguards([file]))
-
-
-def _one_or_more(rule: Any, key: str) -> list[str]:
-    return [text(rule, key)] if text(rule, key) else texts(rule, key)
+        yield Grant("policyPaths", reach=f"policy {path} ", news=news, entry=path)
+    if loosening.project_of(file.file):
+        yield from loosening.protections(safeguards(Layers([file])))
 
 
 def _matching(regex: str) -> Action:
     """The commands that a regex may match, judged by the plain words that it starts with."""
     start = re.match(r"[\w -]*(?![?*{])", regex.removeprefix("^"))
     has_alternatives = "|" in re.sub(r"\([^()]*\)", "", regex)
-    action = running(f"{start[0]}*") if start and not has_alternatives else ANY_COMMAND
+    action = allow_rules.running(f"{start[0]}*") if start and not has_alternatives else ANY_COMMAND
     words = "run the commands that match a regular expression"
     return action._replace(reach=f"run regex {regex} ", words=words)
 
 
 def _policy_actions(rule: Any) -> list[Action]:
-    tools, pattern = _one_or_more(rule, "toolName") or ["*"], text(rule, "argsPattern")
-    if prefixes := _one_or_more(rule, "commandPrefix"):
-        return [running(f"{prefix} *") for prefix in prefixes]
+    tools = one_or_more(rule, "toolName") or ["*"]
+    if prefixes := one_or_more(rule, "commandPrefix"):
+        return [allow_rules.running(f"{prefix} *") for prefix in prefixes]
     if regex := text(rule, "commandRegex"):
         return [_matching(regex)]
     if server := text(rule, "mcpName"):
-        return [calling(server, tool) for tool in tools]
-    command = pattern.removeprefix('"command":"') if pattern.startswith('"command":"') else f".*{pattern}"
-    return [
-        _matching(command) if pattern and tool in _SHELL_TOOLS else _tool(tool, pattern) for tool in tools
-    ]
+        return [allow_rules.calling(server, tool) for tool in tools]
+    return [_with_arguments(tool, text(rule, "argsPattern")) for tool in tools]
+
+
+def _with_arguments(tool: str, pattern: str) -> Action:
+    """The use of a tool whose arguments, as JSON, match a regex."""
+    if not pattern or tool not in _SHELL_TOOLS:
+        return _tool(tool, pattern)
+    is_anchored = pattern.startswith('"command":"')
+    return _matching(pattern.removeprefix('"command":"') if is_anchored else f".*{pattern}")
 
 
 def _policy(file: Settings) -> Iterator[Grant]:
@@ -128,17 +105,15 @@ def _policy(file: Settings) -> Iterator[Grant]:
 
 
 def _in_force(workspace: Workspace) -> Iterator[Grant]:
-    for file in all_settings(workspace):
+    for file in in_force(workspace):
         yield from _settings(file)
     # It does not load a project's policies.
-    for folder in labels_of(workspace, Place("policies/", user_folder)):
-        for path in files_below(workspace, folder):
-            if path.endswith(".toml"):
-                yield from _policy(read_policy(workspace, path))
+    for path in files_below(workspace, labels_of(workspace, USER_POLICIES), ".toml"):
+        yield from _policy(read_toml(workspace, path))
 
 
 _KINDS = (
     SettingsKind(r"\.gemini/settings\.json", read_lenient, _settings),
-    SettingsKind(r"\.gemini/policies/[^/]+\.toml", read_policy, _policy),
+    SettingsKind(r"\.gemini/policies/[^/]+\.toml", read_toml, _policy),
 )
 PERMISSIONS = Permissions(_KINDS, _in_force)

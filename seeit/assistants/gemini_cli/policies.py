@@ -9,30 +9,17 @@ from collections.abc import Iterable
 from seeit.assistants.gemini_cli import user_folder
 from seeit.assistants.gemini_cli.settings import extension_folders, system_folder
 from seeit.assistants.instructions import existing, files_below
-from seeit.assistants.settings import Place, Settings, all_listed, labels_of, reads_own_settings
-from seeit.core.files import UnreadableError
-from seeit.core.records import items, load_toml, text
-from seeit.core.text import decode_utf8
-from seeit.core.tree import is_outside
+from seeit.assistants.settings import Layers, Place, labels_of, may_follow, read_toml
+from seeit.core.records import items, text
 from seeit.core.workspace import Workspace
 
-_PLACES = (Place("policies/", system_folder), Place("policies/", user_folder))
+USER_POLICIES = Place("policies/", user_folder)
 
 
-def read_policy(workspace: Workspace, path: str) -> Settings:
-    content = decode_utf8(workspace.read(path, "settings") or b"")
-    try:
-        return Settings(path, content, load_toml(path, content))
-    except UnreadableError as error:
-        workspace.record_unreadable(path, "settings", f"it is not valid TOML ({error})")
-        return Settings(path, content, {})
-
-
-def note_policies(workspace: Workspace, files: list[Settings]) -> None:
-    written = [*all_listed(files, "policyPaths"), *all_listed(files, "adminPolicyPaths")]
-    named = map(workspace.written_folder, written)
-    places = [place for place in named if reads_own_settings(workspace) or not is_outside(place)]
-    places += labels_of(workspace, *_PLACES)
+def note_policies(workspace: Workspace, files: Layers) -> None:
+    named = map(workspace.written_folder, files.listed("policyPaths") + files.listed("adminPolicyPaths"))
+    places = [place for place in named if may_follow(workspace, place)]
+    places += labels_of(workspace, Place("policies/", system_folder), USER_POLICIES)
     places += [f"{folder}policies/" for folder in extension_folders(workspace)]
     loaded = _denying(workspace, places)
     for path in loaded:
@@ -48,10 +35,9 @@ def _denying(workspace: Workspace, places: Iterable[str]) -> list[str]:
     """The policy files that have a deny rule. A place is a folder or a single file."""
     paths: list[str] = []
     for place in places:
-        paths += list(files_below(workspace, place)) or existing(workspace, [place.rstrip("/")])
-    policies = [read_policy(workspace, path) for path in paths if path.endswith(".toml")]
-    return [
-        policy.file
-        for policy in policies
-        if any(text(rule, "decision") == "deny" for rule in items(policy.values, "rule"))
-    ]
+        paths += files_below(workspace, [place], "") or existing(workspace, [place.rstrip("/")])
+    return [path for path in paths if path.endswith(".toml") and _has_a_deny_rule(workspace, path)]
+
+
+def _has_a_deny_rule(workspace: Workspace, path: str) -> bool:
+    return any(text(rule, "decision") == "deny" for rule in items(read_toml(workspace, path).values, "rule"))

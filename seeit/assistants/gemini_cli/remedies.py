@@ -1,12 +1,13 @@
 """What closes the ways round Gemini CLI's blocks."""
 
-import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from seeit.assistants.gemini_cli import user_folder
-from seeit.assistants.gemini_cli.settings import IGNORE_LOCAL_ENV, PROJECT, all_settings, has_ripgrep, is_on
+from seeit.assistants.gemini_cli import settings
+from seeit.assistants.gemini_cli.settings import IGNORE_LOCAL_ENV, PROJECT, TOOL_SANDBOXING, USER, is_on
 from seeit.assistants.remedies import Remedy, TextEdit, appending, ignoring_in_git, lines_naming
+from seeit.assistants.settings import Layers
+from seeit.core.editing import json_with
 from seeit.core.model import Way
 from seeit.core.tree import is_outside, split
 from seeit.core.words import named
@@ -16,7 +17,6 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.walk import is_worth_entering, walk
 from seeit.secrets import secrets_of
 
-_SANDBOX = ("security", "toolSandboxing")
 _SANDBOX_COST = (
     "In Gemini CLI's sandbox, a command can write only inside the project, and needs your approval for the "
     "network. The sandbox needs bubblewrap, and fails once a symlink leaves the project, as in a new `.venv`."
@@ -31,63 +31,60 @@ _CHECK_EACH = "Check each command before you approve it."
 
 def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
     workspace = resolver.workspace
-    listing = {".geminiignore": appending(lines_naming(paths))}
+    files = settings.in_force(workspace)
     if way in ("search", "mention"):
-        yield Remedy("Its grep and its mentions skip what .geminiignore lists.", listing)
-    if way == "search" and not has_ripgrep(workspace):
+        edits = {".geminiignore": appending(lines_naming(paths))}
+        yield Remedy("Its grep and its mentions skip what .geminiignore lists.", edits)
+    if way == "search" and not settings.has_ripgrep(workspace, files):
         yield from ignoring_in_git(workspace, paths)
         yield Remedy("Install ripgrep system-wide. Without it, its grep does not go by .geminiignore.")
     if way == "terminal":
-        yield from _in_the_sandbox(resolver, paths)
+        yield from _in_the_sandbox(resolver, files, paths)
     if way == "environment":
-        yield from _without_the_env_file(workspace, paths, PROJECT)
-    if way == "subfolder" and is_on(all_settings(workspace), *IGNORE_LOCAL_ENV):
-        own = _user_file(workspace)
-        yield from (remedy for remedy in _without_the_env_file(workspace, paths, own) if remedy.edits)
-
-
-def _user_file(workspace: Workspace) -> str:
-    return workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
+        yield _without_the_env_file(workspace, paths, PROJECT)
+    if way == "subfolder" and is_on(files, *IGNORE_LOCAL_ENV):
+        remedy = _without_the_env_file(workspace, paths, USER.label(workspace))
+        if remedy.edits:
+            yield remedy
 
 
 def _switching_on(keys: Sequence[str]) -> TextEdit:
-    from seeit.core.editing import json_with
-
     return partial(json_with, keys=keys, value=True, lenient=True)
 
 
-def _without_the_env_file(workspace: Workspace, paths: Sequence[str], settings: str) -> Iterator[Remedy]:
+def _without_the_env_file(workspace: Workspace, paths: Sequence[str], file: str) -> Remedy:
     texts = [secrets_of(workspace).text_of(path) for path in paths if split(path)[1] == ".env"]
     if needed := [name for name in _OWN_KEYS if any(name in text for text in texts)]:
-        yield Remedy(f"It needs {named(needed)} from there, so export that in your shell instead.")
-        return
-    edits = {settings: _switching_on(IGNORE_LOCAL_ENV)}
-    yield Remedy("Tell it not to load `.env`.", edits, _ENV_COST, is_a_sandbox=True)
+        return Remedy(f"It needs {named(needed)} from there, so export that in your shell instead.")
+    edits = {file: _switching_on(IGNORE_LOCAL_ENV)}
+    return Remedy("Tell it not to load `.env`.", edits, _ENV_COST, is_a_sandbox=True)
 
 
-def _in_the_sandbox(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[Remedy]:
+def _in_the_sandbox(resolver: AccessResolver, files: Layers, paths: Sequence[str]) -> Iterator[Remedy]:
     workspace = resolver.workspace
     if workspace.environment.platform != "linux":
-        yield Remedy(f"seeit has tried its sandbox, {'.'.join(_SANDBOX)}, only on Linux. {_CHECK_EACH}")
+        yield Remedy(
+            f"seeit has tried its sandbox, {'.'.join(TOOL_SANDBOXING)}, only on Linux. {_CHECK_EACH}"
+        )
         return
     # The sandbox hides what .geminiignore lists, and not all that is blocked.
     unlisted = [path for path in paths if resolver.blocks(path) and not _is_hidden(resolver, path)]
     edits = {".geminiignore": appending(lines_naming(unlisted))}
     if obstacle := _what_breaks_the_sandbox(resolver, unlisted):
         yield Remedy(f"In its sandbox every command would fail, because {obstacle}. {_CHECK_EACH}")
-    elif is_on(all_settings(workspace), *_SANDBOX):
+    elif is_on(files, *TOOL_SANDBOXING):
         yield Remedy("Its sandbox hides what .geminiignore lists.", edits)
     elif not workspace.environment.has_on_its_path("bwrap"):
         yield Remedy("Install bubblewrap, which its sandbox needs, and run `seeit` again.")
-    elif not has_ripgrep(workspace):
+    elif not settings.has_ripgrep(workspace, files):
         yield Remedy(
             "Install ripgrep system-wide, and run `seeit` again. Without it, its sandbox lets grep see more."
         )
     else:
         # In the project's file, it shows git-ignored secrets to the grep of anyone who has no ripgrep.
-        costs = {PROJECT: _SANDBOX_COST, _user_file(workspace): f"{_SANDBOX_COST} {_IN_EVERY_PROJECT}"}
+        costs = {PROJECT: _SANDBOX_COST, USER.label(workspace): f"{_SANDBOX_COST} {_IN_EVERY_PROJECT}"}
         for file, cost in costs.items():
-            switched_on = edits | {file: _switching_on(_SANDBOX)}
+            switched_on = edits | {file: _switching_on(TOOL_SANDBOXING)}
             yield Remedy("To stop scripts, turn its sandbox on.", switched_on, cost, is_a_sandbox=True)
 
 
@@ -101,7 +98,8 @@ def _is_hidden(resolver: AccessResolver, path: str) -> bool:
 
 def _what_breaks_the_sandbox(resolver: AccessResolver, added: Sequence[str]) -> str:
     """What makes bubblewrap fail to start a command, once the `added` files are listed too."""
-    tree, is_added = resolver.workspace.tree, Matcher(lines_naming(added)).covering
+    tree = resolver.workspace.tree
+    is_added = Matcher(lines_naming(added)).covering
     for batch in walk(resolver.evaluator, "", is_worth_entering):
         folder = batch.folder.path
         if _is_listed(resolver, folder):

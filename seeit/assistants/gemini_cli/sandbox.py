@@ -15,11 +15,11 @@ from seeit.ignore.evaluator import built_in
 from seeit.ignore.rules import IgnoreList, IgnoreSource
 
 _STAGE = IgnoreSource(
-    SANDBOX_STAGE,
-    "env files in the sandbox",
-    "limits",
-    "tested",
-    GIT._replace(files_only=True),
+    name=SANDBOX_STAGE,
+    kind="env files in the sandbox",
+    effect="limits",
+    evidence="tested",
+    dialect=GIT._replace(files_only=True),
     closes=("terminal",),
     verb="keeps the terminal from reading",
     sees_link_names=False,
@@ -36,9 +36,8 @@ def sandbox_sources(
     env_files = _STAGE
     if doubt := _doubt(workspace):
         workspace.add_notice(f"Gemini CLI's sandbox is switched on, but {doubt}")
-        env_files = _STAGE._replace(
-            closes=(), may_close=("terminal",), verb="may keep the terminal from reading"
-        )
+        verb = "may keep the terminal from reading"
+        env_files = _STAGE._replace(closes=(), may_close=("terminal",), verb=verb)
     listed = env_files._replace(
         kind="geminiignore in the sandbox", dialect=geminiignore.dialect, file_name=geminiignore.file_name
     )

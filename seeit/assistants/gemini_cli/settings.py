@@ -3,21 +3,16 @@
 import os
 import stat
 from collections.abc import Iterator
-from typing import Any
 
 from seeit.assistants.gemini_cli import user_folder
 from seeit.assistants.settings import (
     KnownKeys,
+    Layers,
     Place,
-    Settings,
-    all_listed,
-    first_set,
-    in_scope,
     labels_of,
     own_variables,
     read_layers,
     read_lenient,
-    read_settings,
     reads_own_settings,
 )
 from seeit.core.environment import Environment
@@ -31,6 +26,7 @@ from seeit.ignore.rules import Safeguard
 # It runs only an `rg` that is in one of these.
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin")
 PROJECT = ".gemini/settings.json"
+USER = Place("settings.json", user_folder, "user")
 EXTENSIONS_FOLDER = Place("extensions/", user_folder)
 TOOL_SANDBOXING = ("security", "toolSandboxing")
 IGNORE_LOCAL_ENV = ("advanced", "ignoreLocalEnv")
@@ -45,9 +41,9 @@ KNOWN_KEYS = (
         "context/fileFiltering",
         """respectGitIgnore respectGeminiIgnore customIgnoreFilePaths enableFileWatcher
         enableRecursiveFileSearch enableFuzzySearch disableFuzzySearch""",
-        EVERY_CHANNEL,
+        may_open=EVERY_CHANNEL,
     ),
-    KnownKeys("security/folderTrust", "enabled", EVERY_CHANNEL),
+    KnownKeys("security/folderTrust", "enabled", may_open=EVERY_CHANNEL),
     KnownKeys("security", "toolSandboxing", topic="sandbox|permission|ignore"),
     KnownKeys("tools", "sandbox sandboxAllowedPaths sandboxNetworkAccess", topic="sandbox|permission|ignore"),
 )
@@ -59,8 +55,13 @@ def system_folder(environment: Environment) -> str:
     )
 
 
-def layers(workspace: Workspace) -> list[Settings]:
-    """All the settings files, highest rank first, whether or not the project is trusted."""
+def home_folder(environment: Environment) -> str:
+    """The folder that it takes for the user's home."""
+    return os.path.dirname(user_folder(environment))
+
+
+def all_settings(workspace: Workspace) -> Layers:
+    """All the settings files, whether or not the project is trusted."""
     variables, environment = own_variables(workspace), workspace.environment
     usual = os.path.join(system_folder(environment), "settings.json")
     system = variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
@@ -69,10 +70,10 @@ def layers(workspace: Workspace) -> list[Settings]:
     places = (
         _system_place(system, environment),
         Place(PROJECT),
-        Place("settings.json", user_folder, "user"),
+        USER,
         _system_place(defaults, environment)._replace(is_rare=True),
     )
-    files = []
+    files = Layers()
     for file in read_layers(workspace, places, read_lenient):
         if file.scope == "managed" and file.values and not _is_protected(workspace, file.file):
             workspace.add_notice(
@@ -103,9 +104,10 @@ def _is_protected(workspace: Workspace, file: str) -> bool:
     return all(status.st_uid == owner and not status.st_mode & shared for status in statuses)
 
 
-def all_settings(workspace: Workspace) -> list[Settings]:
-    """The settings files that are in force."""
-    return in_scope(layers(workspace), "managed", "user") if why_untrusted(workspace) else layers(workspace)
+def in_force(workspace: Workspace) -> Layers:
+    is_untrusted = why_untrusted(workspace)
+    files = all_settings(workspace)
+    return files.in_scope("managed", "user") if is_untrusted else files
 
 
 def why_untrusted(workspace: Workspace) -> str:
@@ -118,28 +120,25 @@ def why_untrusted(workspace: Workspace) -> str:
         return ""
     if stated == "false":
         return "GEMINI_CLI_TRUST_WORKSPACE marks the project as untrusted"
-    path = variables.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or os.path.join(
-        user_folder(workspace.environment), "trustedFolders.json"
-    )
+    usual = os.path.join(user_folder(workspace.environment), "trustedFolders.json")
+    path = variables.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual
     if not os.path.lexists(path):
         return ""
-    asks, _ = first_set(in_scope(layers(workspace), "managed", "user"), "security", "folderTrust", "enabled")
-    if asks is False:
+    if (
+        all_settings(workspace).in_scope("managed", "user").value("security", "folderTrust", "enabled")
+        is False
+    ):
         return ""
-    marks = read_settings(workspace, workspace.label(path), lenient=True)
+    marks = read_lenient(workspace, workspace.label(path))
     for folder in sorted(marks.values, key=len, reverse=True):
-        real, mark = os.path.realpath(folder.replace("\0", "")), marks.values[folder]
+        mark = marks.values[folder]
+        real = os.path.realpath(folder.replace("\0", ""))
         if is_inside(os.path.dirname(real) if mark == "TRUST_PARENT" else real, workspace.root):
             return f"{marks.file} marks the project as untrusted" if mark == "DO_NOT_TRUST" else ""
     return ""
 
 
-def setting(files: list[Settings], *keys: str) -> tuple[Any, str]:
-    """A value under `context`, and the file that sets it."""
-    return first_set(files, "context", *keys)
-
-
-def is_on(files: list[Settings], table: str, key: str, *, default: bool = False) -> bool:
+def is_on(files: Layers, table: str, key: str, *, default: bool = False) -> bool:
     """Whether a switch is on. It takes the text "true" as well."""
     for file in files:
         if key in mapping(file.values, table):
@@ -147,8 +146,8 @@ def is_on(files: list[Settings], table: str, key: str, *, default: bool = False)
     return default
 
 
-def included_folders(workspace: Workspace, files: list[Settings]) -> list[str]:
-    return list(map(workspace.written_folder, all_listed(files, "context", "includeDirectories")))
+def included_folders(workspace: Workspace, files: Layers) -> list[str]:
+    return list(map(workspace.written_folder, files.listed("context", "includeDirectories")))
 
 
 def extension_folders(workspace: Workspace) -> Iterator[str]:
@@ -160,21 +159,20 @@ def extension_folders(workspace: Workspace) -> Iterator[str]:
             yield workspace.written_folder(text(install, "source")) if is_linked else f"{extensions}{name}/"
 
 
-def safeguards(files: list[Settings]) -> Iterator[Safeguard]:
-    container, file = first_set(files, "tools", "sandbox")
+def safeguards(files: Layers) -> Iterator[Safeguard]:
+    container = files.value("tools", "sandbox")
     if container not in (None, False, "false", "") and field(container, "enabled") is not False:
-        yield Safeguard("Gemini CLI's sandbox", file, "tools.sandbox")
+        yield Safeguard("Gemini CLI's sandbox", files.origin("tools", "sandbox"), "tools.sandbox")
     switches = (
         ("Gemini CLI's sandbox", TOOL_SANDBOXING, SANDBOX_STAGE),
         ("Gemini CLI's ban on loading .env into its shell", IGNORE_LOCAL_ENV, ""),
     )
     for name, keys, stage in switches:
         if is_on(files, *keys):
-            yield Safeguard(name, first_set(files, *keys)[1], ".".join(keys), stage)
+            yield Safeguard(name, files.origin(*keys), setting=".".join(keys), stage=stage)
 
 
-def has_ripgrep(workspace: Workspace) -> bool:
+def has_ripgrep(workspace: Workspace, files: Layers) -> bool:
     """Whether its grep tool runs ripgrep."""
-    if not (reads_own_settings(workspace) and workspace.environment.has_program("rg", _SYSTEM_FOLDERS)):
-        return False
-    return is_on(all_settings(workspace), "tools", "useRipgrep", default=True)
+    is_installed = reads_own_settings(workspace) and workspace.environment.has_program("rg", _SYSTEM_FOLDERS)
+    return is_installed and is_on(files, "tools", "useRipgrep", default=True)

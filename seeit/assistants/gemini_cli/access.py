@@ -4,28 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 
+from seeit.assistants.gemini_cli import settings
 from seeit.assistants.gemini_cli.policies import note_policies
 from seeit.assistants.gemini_cli.sandbox import sandbox_sources
-from seeit.assistants.gemini_cli.settings import (
-    KNOWN_KEYS,
-    TOOL_SANDBOXING,
-    all_settings,
-    has_ripgrep,
-    included_folders,
-    is_on,
-    layers,
-    safeguards,
-    setting,
-    why_untrusted,
-)
-from seeit.assistants.settings import (
-    Settings,
-    all_listed,
-    in_scope,
-    note_hooks_in,
-    reads_own_settings,
-    unknown_settings,
-)
+from seeit.assistants.settings import Layers, may_follow, note_hooks_in, reads_own_settings, unknown_settings
 from seeit.core.model import Channel
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
@@ -36,12 +18,18 @@ from seeit.ignore.tools import GITIGNORE, KINDS, RIPGREP, git_source, info_exclu
 from seeit.secrets.names import looks_secret
 
 
+def _sign_and_glob(line: str) -> tuple[str, str]:
+    return ("!", line[1:]) if line.startswith("!") else ("", line)
+
+
 def _in_a_nested_file(line: str) -> list[str]:
     """A line of a nested `.gitignore`. Any slash anchors it, so `keys/` does not match `v1/keys/`."""
-    line = line.strip()
-    sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
-    whole = f"{sign}/folder/{glob.removeprefix('/') if '/' in glob else f'**/{glob}'}"
-    return [each.replace("/folder", "", 1) for each in with_npm_quirks(whole)] if glob else []
+    sign, glob = _sign_and_glob(line.strip())
+    if not glob:
+        return []
+    below = glob.removeprefix("/") if "/" in glob else f"**/{glob}"
+    # npm `ignore` gets the line with the folder's path before it, and that changes which quirks apply.
+    return [new.replace("/folder", "", 1) for new in with_npm_quirks(f"{sign}/folder/{below}")]
 
 
 _DIALECT = NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)
@@ -54,8 +42,9 @@ _NOT_FOR_RG = (*_NOT_MENTIONED, "node_modules/", ".git/", "*.log", "*.tmp")
 _BUILT_IN = IgnoreSource(
     "builtin", "builtin", "blocks", "tested", NPM_IGNORE, closes=("read", "mention"), sees_link_names=False
 )
-_SKIPPED = IgnoreSource("builtin", "skipped", "hides", "tested", GIT)
-_UNMENTIONED = IgnoreSource("builtin", "unmentioned", "limits", "tested", GIT)
+_SKIPPED = IgnoreSource("builtin", kind="skipped", effect="hides", evidence="tested", dialect=GIT)
+_UNMENTIONED = _SKIPPED._replace(kind="unmentioned", effect="limits")
+_GITIGNORE_FOR_GREP = _SKIPPED._replace(name=GITIGNORE, kind=GITIGNORE, nested="tested")
 # For a read, these three are one list, in which a later one's `!` lifts an earlier one.
 _CUSTOM = IgnoreSource("custom", "custom", "blocks", "tested", _DIALECT, closes=("read",))
 GEMINIIGNORE = _CUSTOM._replace(
@@ -77,42 +66,41 @@ _OUTSIDE = FixedOutcome(
     leaves_open=("mention",),
     may_close=("mention",),
 )
-_NEW_RG = Alternative("rg 15 and later match a pattern of .geminiignore from the start folder", "rg 15")
+_NEW_RG = Alternative(
+    "rg 15 and later match a pattern of .geminiignore from the start folder", variant="rg 15"
+)
 
 
 def access_rules(workspace: Workspace) -> AccessRules:
-    files = all_settings(workspace)
+    files = settings.in_force(workspace)
     note_hooks_in(workspace, files)
     note_policies(workspace, files)
-    with_sandbox = is_on(files, *TOOL_SANDBOXING)
-    with_rg = has_ripgrep(workspace)
+    with_sandbox = settings.is_on(files, *settings.TOOL_SANDBOXING)
+    with_rg = settings.has_ripgrep(workspace, files)
     # With rg, what a read refuses is dropped from grep's results too.
     closes: tuple[Channel, ...] = ("read", "search") if with_rg else ("read",)
     git = _switched(GITIGNORE_FOR_READS, files, "respectGitIgnore")._replace(closes=closes)
-    own = _switched(GEMINIIGNORE, files, "respectGeminiIgnore")._replace(closes=closes)
+    geminiignore = _switched(GEMINIIGNORE, files, "respectGeminiIgnore")._replace(closes=closes)
     custom = _CUSTOM._replace(closes=closes)
-    added = included_folders(workspace, files)
-    stages = [_BUILT_IN, own, _for_mentions(own), custom]
+    added = settings.included_folders(workspace, files)
+    stages = [_BUILT_IN, geminiignore, _for_mentions(geminiignore), custom]
     lists = [built_in(_BUILT_IN, _ALWAYS_BLOCKED, "built-in list", folder) for folder in ["", *added]]
     lists.append(built_in(_UNMENTIONED, (*_NOT_MENTIONED, *_NOT_EVEN_AS_LINKS), "built-in list"))
     lists += _custom_lists(workspace, custom, files)
-    if why := why_untrusted(workspace):
-        unloaded = custom._replace(
-            kind="untrusted", disabled_because=f"{why}, so its settings are not loaded"
-        )
-        lists += _custom_lists(workspace, unloaded, in_scope(layers(workspace), "project"))
+    if why := settings.why_untrusted(workspace):
+        unloaded = custom.disabled(f"{why}, so its settings are not loaded")._replace(kind="untrusted")
+        lists += _custom_lists(workspace, unloaded, settings.all_settings(workspace).in_scope("project"))
     if workspace.repository:
-        stages += [git, _for_mentions(git)]
-        if reads_own_settings(workspace) and not workspace.prefix:
-            lists += (
-                each for stage in stages[-2:] for each in info_exclude(workspace, stage, workspace.repository)
-            )
+        for stage in (git, _for_mentions(git)):
+            stages.append(stage)
+            if reads_own_settings(workspace) and not workspace.prefix:
+                lists += info_exclude(workspace, stage, workspace.repository)
     if with_sandbox:
         sandbox_stages, sandbox_lists = sandbox_sources(workspace, GEMINIIGNORE, added)
         stages += sandbox_stages
         lists += sandbox_lists
     if with_rg:
-        search_stages, search_lists = _ripgrep(workspace, git, own)
+        search_stages, search_lists = _ripgrep(workspace, git, geminiignore)
     else:
         search_stages, search_lists = _plain_grep(workspace, with_sandbox)
     return AccessRules(
@@ -121,25 +109,26 @@ def access_rules(workspace: Workspace) -> AccessRules:
         alternatives=(_NEW_RG,) if with_rg else (),
         outside_root=_OUTSIDE,
         added_folders=dict.fromkeys(filter(is_outside, added)),
-        unknown_settings=unknown_settings(workspace, files, KNOWN_KEYS),
-        safeguards=tuple(safeguards(files)),
+        unknown_settings=unknown_settings(workspace, files, *settings.KNOWN_KEYS),
+        safeguards=tuple(settings.safeguards(files)),
     )
 
 
-def _custom_lists(workspace: Workspace, stage: IgnoreSource, files: list[Settings]) -> Iterator[IgnoreList]:
+def _custom_lists(workspace: Workspace, stage: IgnoreSource, files: Layers) -> Iterator[IgnoreList]:
     """The lists of `customIgnoreFilePaths`. The first file wins, and the user's come before a project's."""
-    written = all_listed(files[::-1], "context", "fileFiltering", "customIgnoreFilePaths")
+    written = Layers(reversed(files)).listed("context", "fileFiltering", "customIgnoreFilePaths")
     for path in reversed(dict.fromkeys(written)):
         # Even a path that starts with `/` or `~` is taken from the start folder.
         label = workspace.label(os.path.normpath(workspace.root + os.sep + path.replace("\0", "")))
-        if reads_own_settings(workspace) or not is_outside(label):
+        if may_follow(workspace, label):
             conceal = is_outside(label) or looks_secret(label)
             yield from read_ignore_file(workspace, stage, label, "", conceal=conceal)
 
 
-def _switched(stage: IgnoreSource, files: list[Settings], key: str) -> IgnoreSource:
-    value, file = setting(files, "fileFiltering", key)
-    return stage.disabled(f"{file} switches {key} off") if value in (False, "false") else stage
+def _switched(stage: IgnoreSource, files: Layers, key: str) -> IgnoreSource:
+    keys = ("context", "fileFiltering", key)
+    is_off = files.value(*keys) in (False, "false")
+    return stage.disabled(f"{files.origin(*keys)} switches {key} off") if is_off else stage
 
 
 def _for_mentions(stage: IgnoreSource) -> IgnoreSource:
@@ -148,10 +137,10 @@ def _for_mentions(stage: IgnoreSource) -> IgnoreSource:
 
 
 def _ripgrep(
-    workspace: Workspace, git: IgnoreSource, own: IgnoreSource
+    workspace: Workspace, git: IgnoreSource, geminiignore: IgnoreSource
 ) -> tuple[list[IgnoreSource], list[IgnoreList]]:
     """What a search with rg skips. rg ranks `.geminiignore` below its own ignore files."""
-    handed = own._replace(
+    handed = geminiignore._replace(
         kind="geminiignore for rg",
         effect="hides",
         dialect=RIPGREP._replace(to_git_syntax=_against_absolute_paths),
@@ -165,7 +154,7 @@ def _ripgrep(
 
 def _against_absolute_paths(line: str) -> list[str]:
     """A line as rg 13 reads it. It matches the absolute path, so an anchored pattern misses."""
-    sign, glob = ("!", line[1:]) if line.startswith("!") else ("", line)
+    sign, glob = _sign_and_glob(line)
     if "/" not in glob.rstrip().removesuffix("/"):
         return expand_braces(line)
     stars = re.match(r"/?(?:\*/)*\*\*/(?:\*\*?/(?=.))*", glob)
@@ -176,5 +165,5 @@ def _plain_grep(workspace: Workspace, with_sandbox: bool) -> tuple[list[IgnoreSo
     """What a search without rg skips. It skips what git ignores, but not while the sandbox is on."""
     if workspace.repository is None or with_sandbox:
         return [], [built_in(_SKIPPED, ["node_modules/", ".git/"], "built-in list")]
-    git = git_source(workspace, IgnoreSource(GITIGNORE, GITIGNORE, "hides", "tested", GIT, nested="tested"))
+    git = git_source(workspace, _GITIGNORE_FOR_GREP)
     return [git.stage], [*git.lists, built_in(_SKIPPED, [".git/"], "built-in list")]

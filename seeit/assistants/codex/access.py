@@ -2,27 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from math import comb
 from typing import Any, NamedTuple
 
-from seeit.assistants.codex.config import (
-    PROJECT,
-    REQUIREMENT_KEYS,
-    REQUIREMENTS,
-    Config,
-    known_keys,
-    read_config,
-    read_toml,
-    user_file,
-)
+from seeit.assistants.codex import settings
+from seeit.assistants.codex.settings import ROOTS, Config, chosen_profile, is_custom
 from seeit.assistants.pitfalls import unread_source
-from seeit.assistants.settings import Settings, note_hooks_file, note_hooks_in, read_layers, unknown_settings
+from seeit.assistants.settings import (
+    Layers,
+    Settings,
+    note_hooks_file,
+    note_hooks_in,
+    read_layers,
+    unknown_settings,
+)
 from seeit.core import limits
-from seeit.core.editing import toml_key
 from seeit.core.model import EVERY_CHANNEL, Channels
-from seeit.core.records import mapping, number, parse_record, text, texts
+from seeit.core.records import mapping, number, parse_record, texts
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, TooManyPatternsError, expand_braces
@@ -32,7 +30,6 @@ from seeit.ignore.rules import AccessRules, Alternative, FixedOutcome, IgnoreLis
 from seeit.ignore.syntax import escape
 from seeit.ignore.tools import ripgrep_sources
 
-ROOTS = ":workspace_roots"
 _SPELLINGS_OF_ROOTS = (ROOTS, ":project_roots")
 _WORD = r"""#.*|("(?:[^"\\]|\\.)*+"?)|'([^']*+)'?|([\w-]+)"""
 _DENIALS = ("deny", "none")
@@ -47,7 +44,7 @@ _PATHS = IgnoreSource("permissions", "paths", "blocks", "tested", GIT, closes=EV
 # A glob stands for the files that it matches when Codex starts, and nothing reopens those.
 _GLOBS = _PATHS._replace(kind="globs", dialect=GIT._replace(files_only=True))
 # rg cannot get through a denied folder to one that is reopened below it.
-_ON_THE_WAY = IgnoreSource("permissions", "denied folders", "hides", "tested", GIT)
+_ON_THE_WAY = _PATHS._replace(kind="denied folders", effect="hides", closes=None)
 _OUTSIDE = FixedOutcome("hides", "tested", "is outside the start folder: not searched, but readable")
 _CODEXIGNORE = unread_source("codexignore", "Codex", GIT)
 
@@ -83,33 +80,16 @@ def _first_lines(content: str) -> dict[str, int]:
 
 
 def access_rules(workspace: Workspace) -> AccessRules:
-    config = read_config(workspace)
+    config = settings.read_config(workspace)
     note_hooks_in(workspace, config.files)
     for file in config.files:
         note_hooks_file(workspace, f"{split(file.file)[0]}hooks.json")
-    chosen, why_not = chosen_profile(config)
-    active = _family(config.files, chosen)
-    if chosen[:1] not in ("", ":") and not any(
-        mapping(each.values, "permissions", chosen) for each in config.files
-    ):
-        workspace.add_notice(
-            f"default_permissions chooses {chosen}, which no file defines, so Codex does not start"
-        )
-    lists = _lists(workspace, config.files, active)
-    for name in dict.fromkeys(name for file in config.files for name in mapping(file.values, "permissions")):
-        if name not in active:
-            lists += _lists(
-                workspace, config.files, [name], why_not or f"default_permissions does not choose {name}"
-            )
-    for file in config.untrusted:
-        table = toml_key("projects", workspace.root)
-        why = f'your own config.toml has no trust_level = "trusted" under [{table}]'
-        lists += _lists(workspace, [file], list(mapping(file.values, "permissions")), why)
-    unknown = unknown_settings(workspace, config.files, known_keys(config, active))
-    for required in read_layers(workspace, [REQUIREMENTS], read_toml):
-        unknown += unknown_settings(workspace, [required], REQUIREMENT_KEYS)
+    lists = [*_profile_lists(workspace, config.files), *_untrusted_lists(workspace, config.untrusted)]
+    unknown = unknown_settings(workspace, config.files, *settings.known_keys(config.files))
+    for required in read_layers(workspace, [settings.REQUIREMENTS], settings.read_one):
+        unknown += unknown_settings(workspace, [required], *settings.REQUIREMENT_KEYS)
         for key in texts(required.values, "permissions", "filesystem", "deny_read"):
-            lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")], None, "")
+            lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")])
     search_stages, search_lists = ripgrep_sources(workspace)
     return AccessRules(
         stages=(_PATHS, *search_stages, _CODEXIGNORE),
@@ -125,48 +105,44 @@ def access_rules(workspace: Workspace) -> AccessRules:
 
 def _safeguards(workspace: Workspace, config: Config) -> Iterator[Safeguard]:
     """The protections that a change could remove. They include an untrusted project's."""
-    if config.untrusted:
-        config = config._replace(files=[config.files[0], *config.untrusted, *config.files[1:]])
-    chosen = chosen_profile(config)[0]
+    files = Layers([*config.files[:1], *config.untrusted, *config.files[1:]])
+    chosen = chosen_profile(files)
     setting = "default_permissions" if chosen else "sandbox_mode"
-    file = next((each.file for each in config.files if setting in each.values), PROJECT)
-    if _base_of(config) != "danger-full-access":
-        yield Safeguard("Codex's sandbox", file, setting)
-    if is_read_only(config):
-        yield Safeguard("Codex's read-only mode", file, setting)
+    origin = files.origin(setting) or settings.PROJECT
+    mode = settings.sandbox_mode(files)
+    if mode != "danger-full-access":
+        yield Safeguard("Codex's sandbox", origin, setting)
+    if mode == "read-only":
+        yield Safeguard("Codex's read-only mode", origin, setting)
     # A project's profile of the same name is merged with the user's, and does not replace it.
-    own = next((each for each in config.files if each.file == user_file(workspace)), None)
-    if own and chosen[:1] not in ("", ":") and text(own.values, setting) == chosen:
-        yield Safeguard(f"your own Codex profile, {chosen}", own.file, setting)
+    users = settings.USER.label(workspace)
+    if is_custom(chosen) and any(file.file == users and file.value(setting) == chosen for file in files):
+        yield Safeguard(f"your own Codex profile, {chosen}", users, setting)
 
 
-def _base_of(config: Config) -> str:
-    """The sandbox mode, or the built-in profile that the chosen one extends."""
-    family = _family(config.files, chosen_profile(config)[0])
-    return family[-1].removeprefix(":") if family else str(config.value("sandbox_mode"))
+def _profile_lists(workspace: Workspace, files: Layers) -> Iterator[IgnoreList]:
+    """The lists of the profiles that are in force, and then those of the others, which do nothing."""
+    chosen = chosen_profile(files)
+    if is_custom(chosen) and not any(mapping(file.values, "permissions", chosen) for file in files):
+        workspace.add_notice(
+            f"default_permissions chooses {chosen}, which no file defines, so Codex does not start"
+        )
+    active = settings.active_profiles(files)
+    yield from _lists(workspace, files, active)
+    for name in dict.fromkeys(name for file in files for name in mapping(file.values, "permissions")):
+        if name not in active:
+            why_not = settings.why_no_profile(files) or f"default_permissions does not choose {name}"
+            yield from _lists(workspace, files, [name], why_not)
 
 
-def is_read_only(config: Config) -> bool:
-    return _base_of(config) == "read-only"
+def _untrusted_lists(workspace: Workspace, files: Layers) -> Iterator[IgnoreList]:
+    for file in files:
+        if profiles := list(mapping(file.values, "permissions")):
+            from seeit.core.editing import toml_key
 
-
-def chosen_profile(config: Config) -> tuple[str, str]:
-    """The profile in force, or why there is none. The first file to choose a profile or a mode decides."""
-    for file in config.files:
-        if name := text(file.values, "default_permissions"):
-            return name, ""
-        if "sandbox_mode" in file.values:
-            return "", f"sandbox_mode in {file.file} takes the place of any profile"
-    return "", "no default_permissions chooses a profile, and Codex then refuses to start"
-
-
-def _family(files: list[Settings], name: str) -> list[str]:
-    """A profile, and those that it extends."""
-    names: list[str] = []
-    while name and name not in names:
-        names.append(name)
-        name = next(filter(None, (text(file.values, "permissions", name, "extends") for file in files)), "")
-    return names
+            table = toml_key("projects", workspace.root)
+            why_not = f'your own config.toml has no trust_level = "trusted" under [{table}]'
+            yield from _lists(workspace, [file], profiles, why_not)
 
 
 def _lists(
@@ -181,59 +157,62 @@ def _lists(
             for entry in _entries(workspace, file, table):
                 entries.setdefault(workspace.from_top(entry.folder + entry.path), entry)
     if not why_not:
-        _note_refusals(workspace, entries.values())
+        for entry in entries.values():
+            for fault in _faults(entry):
+                workspace.add_notice(
+                    f"{entry.file.file}:{entry.line[0]} has {fault}, so Codex does not start"
+                )
     if ":workspace" in profiles:
-        entries.setdefault(
-            workspace.from_top(""), _Entry(Settings("", "", {}), ":workspace", "write", "", ".")
-        )
+        writable_root = _Entry(Settings(file=""), key=":workspace", access="write", folder="", path=".")
+        entries.setdefault(workspace.from_top(""), writable_root)
     return _entry_lists(workspace, list(entries.values()), depth, why_not)
 
 
 def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Iterator[_Entry]:
     for key, value in table.items():
-        if isinstance(value, str) and not key.startswith(":"):
+        if key in _SPELLINGS_OF_ROOTS:
+            for below, access in mapping(value).items():
+                yield _Entry(file, below, str(access), folder="", path=below.rstrip("/"))
+        elif key.startswith(":"):
+            continue
+        elif isinstance(value, str):
             yield _full_path(workspace, file, key, value)
-        elif isinstance(value, dict) and (key in _SPELLINGS_OF_ROOTS or not key.startswith(":")):
-            for below, access in value.items():
-                if key in _SPELLINGS_OF_ROOTS:
-                    yield _Entry(file, below, str(access), "", below.rstrip("/"))
-                else:
-                    entry = _full_path(workspace, file, f"{key}/{below}", str(access))
-                    yield entry._replace(key=below, is_nested=True)
+        else:
+            for below, access in mapping(value).items():
+                entry = _full_path(workspace, file, f"{key}/{below}", str(access))
+                yield entry._replace(key=below, is_nested=True)
 
 
 def _full_path(workspace: Workspace, file: Settings, key: str, access: str) -> _Entry:
     path = os.path.splitdrive(workspace.environment.expand_home(key))[1].replace(os.sep, "/")
-    return _Entry(file, key, access, workspace.top_folder(), path.strip("/"))
+    return _Entry(file, key, access, folder=workspace.top_folder(), path=path.strip("/"))
 
 
-def _note_refusals(workspace: Workspace, entries: Iterable[_Entry]) -> None:
-    for entry in entries:
-        is_full = entry.key.startswith(("/", "~")) or os.path.isabs(entry.key)
-        faults = {
-            "an unknown access": entry.access not in (*_DENIALS, "read", "write"),
-            "a glob that does not deny": entry.is_glob and entry.access not in _DENIALS,
-            f"a path under {ROOTS} that starts with / or ./": not entry.folder
-            and entry.key.startswith(("/", "./")),
-            f'a relative path outside the "{ROOTS}" table': bool(entry.folder)
-            and not is_full
-            and not entry.is_nested,
-            "a glob that starts at /": is_full and entry.path.startswith("*"),
-        }
-        for fault in filter(faults.get, faults):
-            workspace.add_notice(f"{entry.file.file}:{entry.line[0]} has {fault}, so Codex does not start")
+def _faults(entry: _Entry) -> Iterator[str]:
+    """What Codex refuses in an entry."""
+    is_full = entry.key.startswith(("/", "~")) or os.path.isabs(entry.key)
+    if entry.access not in (*_DENIALS, "read", "write"):
+        yield "an unknown access"
+    if entry.is_glob and entry.access not in _DENIALS:
+        yield "a glob that does not deny"
+    if not entry.folder and entry.key.startswith(("/", "./")):
+        yield f"a path under {ROOTS} that starts with / or ./"
+    if entry.folder and not is_full and not entry.is_nested:
+        yield f'a relative path outside the "{ROOTS}" table'
+    if is_full and entry.path.startswith("*"):
+        yield "a glob that starts at /"
 
 
 def _entry_lists(
-    workspace: Workspace, entries: list[_Entry], depth: int | None, why_not: str
+    workspace: Workspace, entries: list[_Entry], depth: int | None = None, why_not: str = ""
 ) -> list[IgnoreList]:
     """Entries as ignore lists. The deepest path decides, but only `write` reopens a denied subfolder."""
 
     def listed_as(stage: IgnoreSource, entry: _Entry, meaning: list[str]) -> IgnoreList:
         return one_entry(stage.disabled(why_not), entry.file.file, entry.folder, entry.line, meaning)
 
-    denied = [entry for entry in entries if entry.access in _DENIALS]
-    lists = [_glob_list(entry, depth, why_not) for entry in denied if entry.is_glob]
+    globs = [entry for entry in entries if entry.is_glob and entry.access in _DENIALS]
+    lists = [_glob_list(entry, depth, why_not) for entry in globs]
     # One anchor for all, so that they compare however they are spelt.
     paths = {
         workspace.from_top(entry.folder + entry.path): entry._replace(folder=workspace.top_folder())
@@ -241,7 +220,7 @@ def _entry_lists(
         if not entry.is_glob
     }
     closed = [path for path, entry in paths.items() if entry.access in _DENIALS]
-    folders = tuple(path and f"{path}/" for path in closed)
+    folders = tuple(f"{path}/" if path else "" for path in closed)
     reopened = [path for path, entry in paths.items() if entry.access == "write" and path.startswith(folders)]
     stage = _PATHS._replace(dialect=GIT._replace(files_only=bool(reopened)))
     for path in sorted(closed + reopened, key=len):
@@ -271,7 +250,8 @@ def _glob_list(entry: _Entry, depth: int | None, why_not: str) -> IgnoreList:
 
 def _levels_to_spell(glob: str, depth: int) -> int:
     """How many levels of `depth` can be spelled out. Each further `**` multiplies the lines."""
-    stars, levels = glob.count("**"), min(depth, _DEEPEST_SPELLED)
+    stars = glob.count("**")
+    levels = min(depth, _DEEPEST_SPELLED)
     while levels > 1 and comb(levels + stars, stars) > limits.PATTERNS_FOR_A_LINE:
         levels -= 1
     return levels

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from seeit.assistants.codex.config import PROJECT, Config, read_config, user_file
-from seeit.assistants.codex.profile import ROOTS, chosen_profile, is_read_only
+from seeit.assistants.codex import settings
+from seeit.assistants.codex.settings import PROJECT, ROOTS, USER, chosen_profile, is_custom, read_config
 from seeit.assistants.remedies import Blocker, Remedy, from_home
-from seeit.assistants.settings import in_scope
+from seeit.assistants.settings import Layers
 from seeit.core.editing import parse_toml, toml_key, toml_with
 from seeit.core.model import Way
 from seeit.core.records import mapping
@@ -25,59 +26,57 @@ _IN_EVERY_PROJECT = (
 
 def blocker(workspace: Workspace) -> Blocker:
     """Blocks in the project's file if that chooses a profile. Otherwise, blocks in the user's own file."""
-    config = read_config(workspace)
-    own = next((file for file in config.files if file.file == PROJECT), None)
-    is_shared = own is not None and "default_permissions" in own.values
+    files = read_config(workspace).files
+    is_shared = any(file.file == PROJECT and "default_permissions" in file.values for file in files)
     return shared_blocker(workspace) if is_shared else personal_blocker(workspace)
 
 
 def shared_blocker(workspace: Workspace) -> Blocker:
-    config = read_config(workspace.with_isolation(True))
-    return _blocker(config, PROJECT, (ROOTS,))
+    return _blocker(read_config(workspace.with_isolation(isolated=True)).files, PROJECT, below=(ROOTS,))
 
 
-def personal_blocker(workspace: Workspace, below: tuple[str, ...] = (ROOTS,)) -> Blocker:
-    """Blocks in the user's own profile, and in the one that the project puts in its place."""
-    config = read_config(workspace)
-    own = config._replace(files=in_scope(config.files, "managed", "user"))
-    in_force, why_none = chosen_profile(config)
-    found = _blocker(own, user_file(workspace), below, in_force)._replace(is_personal=True)
-    if below:
-        cost = f"{found.cost} {_IN_EVERY_PROJECT}".strip()
-        found = found._replace(entry=lambda pattern: _entry(pattern, as_glob=True), cost=cost)
-    is_outranked = (in_force, why_none) != chosen_profile(own) and in_force[:1] in ("", ":")
-    if is_outranked and not found.obstacle:
-        if obstacle := shared_blocker(workspace).obstacle:
-            return found._replace(obstacle=obstacle)
-        setting = "default_permissions" if in_force else "sandbox_mode"
-        command = "`seeit protect --write --assistant codex`"
-        return found._replace(
-            obstacle=f"{setting} in {PROJECT} outranks your own profile ({command} replaces it)"
-        )
-    return found
+def personal_blocker(workspace: Workspace) -> Blocker:
+    personal = _in_the_users_file(workspace, below=(ROOTS,))
+    cost = f"{personal.cost} {_IN_EVERY_PROJECT}".strip()
+    return personal._replace(entry=partial(_entry, as_glob=True), cost=cost)
 
 
 def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
     if way == "read" and (at_home := from_home(resolver.workspace, paths)):
-        own = personal_blocker(resolver.workspace, below=())
-        if own.obstacle:
-            yield Remedy(f"seeit cannot deny it, because {own.obstacle}.")
+        personal = _in_the_users_file(resolver.workspace, below=())
+        if personal.obstacle:
+            yield Remedy(f"seeit cannot deny it, because {personal.obstacle}.")
             return
-        entries = [own.entry(escape(path)) for path in at_home]
-        yield Remedy(
-            "Deny it in your own profile.", {own.file: lambda text: own.add(text, entries)}, own.cost
-        )
+        entries = [personal.entry(escape(path)) for path in at_home]
+        edits = {personal.file: lambda text: personal.add(text, entries)}
+        yield Remedy("Deny it in your own profile.", edits, personal.cost)
 
 
-def _blocker(config: Config, file: str, below: tuple[str, ...], also_in: str = "") -> Blocker:
+def _in_the_users_file(workspace: Workspace, below: tuple[str, ...]) -> Blocker:
+    """Blocks in the user's own profile, and in the one that the project puts in its place."""
+    files = read_config(workspace).files
+    users = files.in_scope("managed", "user")
+    in_force = chosen_profile(files)
+    personal = _blocker(users, USER.label(workspace), below, also_in=in_force)._replace(is_personal=True)
+    has_the_same_cause = settings.why_no_profile(files) == settings.why_no_profile(users)
+    is_the_users_choice = in_force == chosen_profile(users) and has_the_same_cause
+    if personal.obstacle or is_custom(in_force) or is_the_users_choice:
+        return personal
+    setting = "default_permissions" if in_force else "sandbox_mode"
+    command = "`seeit protect --write --assistant codex`"
+    outranked = f"{setting} in {PROJECT} outranks your own profile ({command} replaces it)"
+    return personal._replace(obstacle=shared_blocker(workspace).obstacle or outranked)
+
+
+def _blocker(files: Layers, file: str, below: tuple[str, ...], also_in: str = "") -> Blocker:
     """The blocker for one file. `below` is the table in `filesystem`, and `also_in` a second profile."""
-    chosen = chosen_profile(config)[0]
-    name = _NEW_PROFILE if chosen[:1] in ("", ":") else chosen
+    chosen = chosen_profile(files)
+    name = chosen if is_custom(chosen) else _NEW_PROFILE
     table = ("permissions", name)
-    profiles = [name] if also_in[:1] in ("", ":") else dict.fromkeys([name, also_in])
+    profiles = dict.fromkeys(filter(is_custom, [name, also_in]))
     sections = [("permissions", profile, "filesystem", *below) for profile in profiles]
     # No profile can extend full access.
-    base = ":read-only" if is_read_only(config) else ":workspace"
+    base = ":read-only" if settings.sandbox_mode(files) == "read-only" else ":workspace"
 
     def add(content: str, entries: Sequence[str]) -> str | None:
         denials = dict.fromkeys(parse_toml("\n".join(dict.fromkeys(entries))) or (), "deny")
@@ -88,28 +87,24 @@ def _blocker(config: Config, file: str, below: tuple[str, ...], also_in: str = "
         return edited
 
     header = f"[{toml_key(*sections[0])}]"
-    found = Blocker(file, _entry, add, header, stops_commands=True)
+    plain = Blocker(file, entry=_entry, add=add, key=header, stops_commands=True)
     if name == chosen:
-        return found
-    replaced = chosen or ("sandbox_mode" if config.value("sandbox_mode") else "")
+        return plain
+    replaced = chosen or ("sandbox_mode" if files.value("sandbox_mode") else "")
     where = f"in place of {replaced}" if replaced else "above any [table]"
-    set_up = (
-        f'default_permissions = "{name}"  # {where}',
-        f"[{toml_key(*table)}]",
-        f'extends = "{base}"',
-        header,
-    )
+    choosing = f'default_permissions = "{name}"  # {where}'
+    set_up = (choosing, f"[{toml_key(*table)}]", f'extends = "{base}"', header)
     writing = "cannot write files" if base == ":read-only" else "can write only inside the project"
     cost = f"Under the new profile, Codex's commands {writing}, and have no network."
     if replaced == "sandbox_mode":
         cost += " It takes the place of sandbox_mode, which becomes a comment."
-    return found._replace(set_up=set_up, cost=cost, obstacle="" if chosen else _older_settings(config, name))
+    return plain._replace(set_up=set_up, cost=cost, obstacle="" if chosen else _older_settings(files, name))
 
 
-def _older_settings(config: Config, name: str) -> str:
+def _older_settings(files: Layers, name: str) -> str:
     """What keeps seeit from making a first profile, because the profile would undo it."""
-    selected = config.value("profile")
-    for file in config.files:
+    selected = files.value("profile")
+    for file in files:
         if "sandbox_mode" in mapping(file.values, "profiles", str(selected)):
             return f"the profile {selected} in {file.file} sets sandbox_mode, so remove that first"
         if any(mapping(file.values, _OLDER_TABLE).values()):

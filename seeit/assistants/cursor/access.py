@@ -3,14 +3,18 @@
 The default list is that of August 2026.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from seeit.assistants.cursor import sandbox
+from seeit.assistants.cursor.settings import EDITOR_SETTINGS, hierarchical_switch, note_cursor_hooks
+from seeit.assistants.settings import KnownKeys, Layers, read_layers, read_lenient, unknown_settings
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
 from seeit.ignore.evaluator import built_in, lists_above, read_ignore_file
 from seeit.ignore.rules import (
     AccessRules,
     Alternative,
+    Effect,
     FixedOutcome,
     IgnoreList,
     IgnoreSource,
@@ -35,14 +39,17 @@ _FOLDERS = """
     .ipynb_checkpoints .pytest_cache .mypy_cache .tox .bzr .lock-wscript .Python .jupyter .history .yarn
     .yarn-cache .eslintcache .parcel-cache .cache-loader .nyc_output .node_repl_history .pnp.js .pnp
 """
-
-DEFAULT_PATTERNS = (
+_DEFAULT_PATTERNS = (
     *_FILES.split(),
     *(f"*.{extension}" for extension in _EXTENSIONS.split()),
     *(f"{folder}/" for folder in _FOLDERS.split()),
 )
 
 
+_GLOBAL_LIST = "cursor.general.globalCursorIgnoreList"
+_EDITOR_KEYS = KnownKeys(
+    "", _GLOBAL_LIST, may_open=("read",), topic=r"^cursor\..*(?:ignore|permission|sandbox)"
+)
 _BRACES = "braces"
 _VARIANTS = (
     ("git", GIT),
@@ -51,52 +58,43 @@ _VARIANTS = (
 )
 _UNSEARCHED_FOLDERS = {"node_modules", "dist", "build", "out", "target", "tmp"}
 
-CURSORIGNORE = IgnoreSource(
-    "cursorignore",
-    "cursorignore",
-    "blocks",
-    "documented",
-    NPM_IGNORE,
+
+def _source(name: str, effect: Effect) -> IgnoreSource:
+    """A source that Cursor's docs describe, and that a `!` in `.cursorignore` lifts."""
+    source = IgnoreSource(name, kind=name, effect=effect, evidence="documented", dialect=NPM_IGNORE)
+    return source._replace(lifted_by=("cursorignore",))
+
+
+_CURSORIGNORE = _source("cursorignore", "blocks")._replace(
     file_name=".cursorignore",
     nested="reported",
     independent=True,
+    lifted_by=(),
     variants=(*_VARIANTS, (_BRACES, NPM_IGNORE._replace(to_git_syntax=expand_braces))),
 )
 # Hierarchical ignore: the `.cursorignore` files of the folders above the root.
-PARENT = CURSORIGNORE._replace(name="parent", file_name="", nested=None)
-_LIFTERS = (CURSORIGNORE.kind,)
-GLOBAL = IgnoreSource(
-    "global", "global", "blocks", "documented", NPM_IGNORE, lifted_by=_LIFTERS, variants=_VARIANTS
-)
+PARENT = _CURSORIGNORE._replace(name="parent", file_name="", nested=None)
+_GLOBAL = _source("global", "blocks")._replace(variants=_VARIANTS)
 _RGIGNORE = RGIGNORE._replace(evidence="reported", nested="reported")
 _DOT_IGNORE = DOT_IGNORE._replace(evidence="reported", nested="reported")
-_GITIGNORE = IgnoreSource(
-    GITIGNORE,
-    GITIGNORE,
-    "hides",
-    "documented",
-    GIT,
+_GITIGNORE = _source(GITIGNORE, "hides")._replace(
+    dialect=GIT,
     nested="documented",
-    lifted_by=(*_LIFTERS, _RGIGNORE.kind, _DOT_IGNORE.kind),
+    lifted_by=(_CURSORIGNORE.kind, _RGIGNORE.kind, _DOT_IGNORE.kind),
     variants=((_BRACES, RIPGREP),),
 )
-_DEFAULTS = IgnoreSource("defaults", "defaults", "hides", "documented", NPM_IGNORE, lifted_by=_LIFTERS)
-_GIT_FOLDER = _DEFAULTS._replace(kind=".git", lifted_by=())
-_INDEXING = IgnoreSource(
-    "indexingignore",
-    "indexingignore",
-    "hides",
-    "documented",
-    NPM_IGNORE,
-    file_name=".cursorindexingignore",
-    nested="reported",
-    lifted_by=_LIFTERS,
-    variants=_VARIANTS,
+_DEFAULTS = _source("defaults", "hides")
+_INDEXING = _source("indexingignore", "hides")._replace(
+    file_name=".cursorindexingignore", nested="reported", variants=_VARIANTS
+)
+_DEFAULT_LISTS = (
+    built_in(_DEFAULTS, _DEFAULT_PATTERNS, "default list"),
+    built_in(_DEFAULTS._replace(kind=".git", lifted_by=()), [".git/"], "default list"),
 )
 
 
 def _is_cursorignore(match: Match) -> bool:
-    return match.layer.stage.kind == CURSORIGNORE.kind and not match.layer.stage.disabled_because
+    return match.layer.stage.kind == _CURSORIGNORE.kind and not match.layer.stage.disabled_because
 
 
 def _innermost_wins(matches: Matches) -> Iterable[Match]:
@@ -107,32 +105,35 @@ def _innermost_wins(matches: Matches) -> Iterable[Match]:
 def _may_not_be_found(match: Match) -> bool:
     layer = match.layer
     unsearched = GITIGNORE in layer.beneath or not _UNSEARCHED_FOLDERS.isdisjoint(layer.folder.split("/"))
-    return layer.stage.name == CURSORIGNORE.name and bool(layer.folder) and unsearched
+    return layer.stage.name == _CURSORIGNORE.name and bool(layer.folder) and unsearched
 
 
 _GITIGNORE_WINS = counting_as(
     _GITIGNORE._replace(lifted_by=(_RGIGNORE.kind, _DOT_IGNORE.kind)),
     lambda match: match.layer.stage.kind == GITIGNORE,
 )
-_ONLY_SEARCH_EXPANDS = counting_as(CURSORIGNORE._replace(effect="hides"), _is_cursorignore)
+_ONLY_SEARCH_EXPANDS = counting_as(_CURSORIGNORE._replace(effect="hides"), _is_cursorignore)
 _ENV_FILES_BLOCK = counting_as(
     _DEFAULTS._replace(effect="blocks"),
     lambda match: match.layer.stage is _DEFAULTS and match.pattern.text == ".env*",
 )
 
 
-_ALTERNATIVES = (
-    Alternative("git reads the line differently: for git, letter case and white space matter", "git"),
+_ALTERNATIVES: tuple[Alternative, ...] = (
+    Alternative("git reads the line differently: for git, letter case and white space matter", variant="git"),
     Alternative(
         "the agent is reported to retry a path with a final /, so a line for a folder blocks it",
-        "retry",
+        variant="retry",
         only="blocked",
     ),
-    Alternative("Cursor's matcher, npm `ignore`, departs from git on this syntax", "quirks"),
+    Alternative("Cursor's matcher, npm `ignore`, departs from git on this syntax", variant="quirks"),
     Alternative(
-        "ripgrep expands {a,b}, so search alone skips it", _BRACES, _ONLY_SEARCH_EXPANDS, only="hidden"
+        "ripgrep expands {a,b}, so search alone skips it",
+        variant=_BRACES,
+        rewrite_matches=_ONLY_SEARCH_EXPANDS,
+        only="hidden",
     ),
-    Alternative("outside a git repository, grep is reported to skip .gitignore", NO_REPOSITORY),
+    Alternative("outside a git repository, grep is reported to skip .gitignore", variant=NO_REPOSITORY),
     Alternative(
         "the inner ! wins if nested files are read as git reads them", rewrite_matches=_innermost_wins
     ),
@@ -167,26 +168,51 @@ _ALTERNATIVES = (
 )
 
 
-def cursor_rules(
-    workspace: Workspace,
-    parent: IgnoreSource,
-    own_lists: list[IgnoreList],
-    own_alternatives: tuple[Alternative, ...],
-    outside_root: FixedOutcome,
+def shared_rules(
+    workspace: Workspace, parent: IgnoreSource, sandbox_files: Layers, *, searches_outside: bool
 ) -> AccessRules:
-    """Cursor's access rules. `own_lists` are the settings that only the editor, or only the CLI, reads."""
+    """The rules that the editor and the CLI share. `parent` is the source for the files above the root."""
     git = git_source(workspace, _GITIGNORE)
-    lists = [*own_lists, *git.lists]
+    lists = list(git.lists)
     for folder in workspace.ancestors():
-        lists += read_ignore_file(workspace, parent, folder + CURSORIGNORE.file_name, folder)
-    lists += lists_above(workspace, _RGIGNORE, _DOT_IGNORE)
-    lists.append(built_in(_DEFAULTS, DEFAULT_PATTERNS, "default list"))
-    lists.append(built_in(_GIT_FOLDER, [".git/"], "default list"))
+        lists += read_ignore_file(workspace, parent, folder + _CURSORIGNORE.file_name, folder)
     return AccessRules(
-        stages=(CURSORIGNORE, parent, GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
-        lists=tuple(lists),
-        alternatives=(*_ALTERNATIVES, *own_alternatives),
-        outside_root=outside_root,
+        stages=(_CURSORIGNORE, parent, _GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
+        lists=(*lists, *lists_above(workspace, _RGIGNORE, _DOT_IGNORE), *_DEFAULT_LISTS),
+        alternatives=_ALTERNATIVES,
+        outside_root=sandbox.outside_root(sandbox_files, is_searched=searches_outside),
         broken_link=FixedOutcome("blocks", "reported", "is a symlink that leads nowhere, which is refused"),
         link_dispute="only the link's own path is excluded, and Cursor is said to go by its target",
+        added_folders=sandbox.added_folders(workspace, sandbox_files),
+        safeguards=tuple(sandbox.safeguards(sandbox_files)),
     )
+
+
+def editor_rules(workspace: Workspace) -> AccessRules:
+    note_cursor_hooks(workspace)
+    switch = hierarchical_switch(workspace)
+    parent = PARENT if switch else PARENT.disabled("the hierarchical switch is off")
+    alternatives = _ALTERNATIVES
+    if switch is None:
+        parent = PARENT.disabled("the hierarchical switch cannot be read, and is off by default")
+        switched_on = counting_as(PARENT, lambda match: match.layer.stage is parent)
+        alternatives += (Alternative("the hierarchical switch may be on", rewrite_matches=switched_on),)
+    files = read_layers(workspace, [EDITOR_SETTINGS], read_lenient)
+    sandbox_files = sandbox.in_force(workspace)
+    global_lists = tuple(_global_lists(workspace, files))
+    rules = shared_rules(workspace, parent, sandbox_files, searches_outside=False)
+    unknown = unknown_settings(workspace, files, _EDITOR_KEYS)
+    unknown += unknown_settings(workspace, sandbox_files, sandbox.KNOWN_KEYS)
+    return rules._replace(
+        lists=global_lists + rules.lists, alternatives=alternatives, unknown_settings=unknown
+    )
+
+
+def _global_lists(workspace: Workspace, files: Layers) -> Iterator[IgnoreList]:
+    for file in files:
+        if not isinstance(file.values.get(_GLOBAL_LIST, []), list):
+            workspace.record_unreadable(file.file, "settings", f"{_GLOBAL_LIST} is not a list")
+        yield IgnoreList(_GLOBAL, file.file, folder="", lines=file.strings(_GLOBAL_LIST))
+    stated = _GLOBAL._replace(evidence="stated")
+    lines = tuple(enumerate(workspace.global_ignore, start=1))
+    yield IgnoreList(stated, file="", folder="", lines=lines, title="--global-ignore list")

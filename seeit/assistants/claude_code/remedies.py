@@ -1,28 +1,37 @@
 """Edits of Claude Code's settings: the deny rules that block a file, and what closes the ways round them."""
 
 import json
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from seeit.assistants.claude_code import sandbox, user_folder
-from seeit.assistants.claude_code.settings import ALLOW_READ, DENY, LOCAL, PROJECT, edited, in_force
+from seeit.assistants.claude_code import sandbox
+from seeit.assistants.claude_code.sandbox import AUTO_ALLOW, RETRY
+from seeit.assistants.claude_code.settings import LOCAL, PROJECT, USER, in_force, with_type_fault
 from seeit.assistants.remedies import Blocker, Remedy, TextEdit, appending, from_home, ignoring_in_git
-from seeit.assistants.settings import Settings, all_listed, first_set, in_scope, read_permission
+from seeit.assistants.settings import Layers, Settings, read_permission
+from seeit.core.committed import tracked_files
+from seeit.core.editing import json_with, json_without, parse_json
 from seeit.core.model import Way
-from seeit.core.records import texts
+from seeit.core.records import items
 from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.tools import GITIGNORE
 from seeit.secrets.names import looks_secret
 
-_AUTO_ALLOW = "autoAllowBashIfSandboxed"
+# By dotted key: the value of a switch, or the items to add to a list.
+_Changes = dict[str, list[str] | bool]
+_DENY = "permissions.deny"
+_ALLOW_READ = "sandbox.filesystem.allowRead"
 _SANDBOX_COST = (
     "In Claude Code's sandbox, a command can write only inside the project, and reaches only the network "
     "hosts that you allow. On Linux, the sandbox needs bubblewrap and socat."
 )
+
+
+def blocker(workspace: Workspace) -> Blocker:
+    return Blocker(PROJECT, entry=_deny_entry, add=_denying, key=_DENY, spare=_sparing)
 
 
 def _as_glob(pattern: str) -> str:
@@ -43,24 +52,40 @@ def _deny_entry(pattern: str) -> str:
 
 
 def _denying(text: str, entries: Sequence[str]) -> str | None:
-    rules = list(map(json.loads, entries))
     # The order matters where a `!` is among them, so a rule that is there already is added again.
-    return edited(text, {DENY: rules}, repeats=True)
+    return _edited(text, {_DENY: list(map(json.loads, entries))}, repeats=True)
 
 
 def _sparing(text: str, patterns: Sequence[str]) -> str | None:
     globs = (_as_glob(_at_any_depth(pattern).rstrip("/")) for pattern in patterns)
     plain = (re.sub(r"\\(.)", lambda escaped: _literal(escaped[1]), glob) for glob in globs)
-    return edited(text, {ALLOW_READ: [f".{glob}" if glob.startswith("/") else glob for glob in plain]})
+    return _edited(text, {_ALLOW_READ: [f".{glob}" if glob.startswith("/") else glob for glob in plain]})
 
 
-BLOCKER = Blocker(PROJECT, _deny_entry, _denying, DENY, spare=_sparing)
+def _edited(text: str, changes: _Changes, *, repeats: bool = False) -> str | None:
+    """A settings file's new text, or None. An item that a list already has is added only with `repeats`."""
+    values = parse_json(text)
+    if values is None or with_type_fault(Settings(PROJECT, text, values)).fault:
+        return None
+    result: str | None = text
+    for name, value in changes.items():
+        keys = name.split(".")
+        if isinstance(value, list) and not repeats:
+            value = [item for item in value if item not in items(values, *keys)]
+        if result is not None and value != []:
+            result = json_with(result, keys, value)
+    return result
+
+
+def _adding(rules: Iterable[str], changes: _Changes | None = None) -> TextEdit:
+    """The edit that adds some deny rules, together with any other changes."""
+    return partial(_edited, changes={**(changes or {}), _DENY: list(dict.fromkeys(rules))})
 
 
 def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
     workspace = resolver.workspace
-    if way == "read":
-        yield from _at_home(workspace, paths)
+    if way == "read" and (rules := [f"Read({_literal(path)})" for path in from_home(workspace, paths)]):
+        yield Remedy("Deny it in your own settings.", {USER.label(workspace): _adding(rules)})
     if way == "search":
         yield from ignoring_in_git(workspace, paths)
     if way in ("search", "terminal"):
@@ -73,19 +98,6 @@ def _literal(path: str) -> str:
     return re.sub(r"[\[*?]", r"[\g<0>]", path)
 
 
-def _setting(changes: dict[str, list[str] | bool]) -> TextEdit:
-    return partial(edited, changes=changes)
-
-
-def _user_file(workspace: Workspace) -> str:
-    return workspace.label(os.path.join(user_folder(workspace.environment), "settings.json"))
-
-
-def _at_home(workspace: Workspace, paths: Sequence[str]) -> Iterator[Remedy]:
-    if rules := [f"Read({_literal(path)})" for path in from_home(workspace, paths)]:
-        yield Remedy("Deny it in your own settings.", {_user_file(workspace): _setting({DENY: rules})})
-
-
 def _in_the_sandbox(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[Remedy]:
     workspace = resolver.workspace
     if workspace.environment.platform == "win32":
@@ -94,36 +106,35 @@ def _in_the_sandbox(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[
     files = in_force(workspace)
     blocked = [path for path in paths if resolver.blocks(path) and not is_outside(path)]
     rules = [_sandbox_rule(resolver, path) for path in blocked if not sandbox.holds(workspace, files, path)]
-    changes = _switches(workspace, files) | {DENY: list(dict.fromkeys(rules))}
-    edits = {PROJECT: _setting(changes)}
-    if not sandbox.is_on(workspace, files):
-        is_unasked, file = first_set(in_scope(files, "managed", "project"), "sandbox", _AUTO_ALLOW)
-        unasked = (
-            f" Its commands then run without asking, as {file} sets {_AUTO_ALLOW}." if is_unasked else ""
-        )
-        yield Remedy(
-            "To stop grep -r and scripts, turn its sandbox on.", edits, _SANDBOX_COST + unasked, True
-        )
-    elif not sandbox.retry_ban(files):
-        cost = "Claude Code can then no longer run a command outside its sandbox, even if you agree."
-        yield Remedy("A command that the sandbox stops may be retried outside it.", edits, cost, True)
+    edits = {PROJECT: _adding(rules, _switches(workspace, files))}
     if sandbox.is_on(workspace, files):
+        if not sandbox.retry_ban(files):
+            message = "A command that the sandbox stops may be retried outside it."
+            cost = "Claude Code can then no longer run a command outside its sandbox, even if you agree."
+            yield Remedy(message, edits, cost, is_a_sandbox=True)
         message = "The sandbox matches a deny rule only from the start folder, and is case-sensitive."
-        yield Remedy(message, {PROJECT: _setting({DENY: changes[DENY]})})
+        yield Remedy(message, {PROJECT: _adding(rules)})
         yield from _no_longer_spared(workspace, files, blocked)
+    else:
+        cost = _SANDBOX_COST
+        outranking = files.in_scope("managed", "project")
+        if outranking.value("sandbox", AUTO_ALLOW):
+            file = outranking.origin("sandbox", AUTO_ALLOW)
+            cost += f" Its commands then run without asking, as {file} sets {AUTO_ALLOW}."
+        yield Remedy("To stop grep -r and scripts, turn its sandbox on.", edits, cost, is_a_sandbox=True)
     yield Remedy(_what_keeps_it_open(workspace, files))
 
 
-def _switches(workspace: Workspace, files: list[Settings]) -> dict[str, list[str] | bool]:
+def _switches(workspace: Workspace, files: Layers) -> _Changes:
     """The settings that `files` lack for a sandbox that no command can leave."""
-    switches: dict[str, list[str] | bool] = {}
+    switches: _Changes = {}
     if not sandbox.is_on(workspace, files):
         switches["sandbox.enabled"] = True
         # By its docs, a sandboxed command otherwise needs no approval.
-        if first_set(in_scope(files, "project"), "sandbox", _AUTO_ALLOW)[0] is None:
-            switches[f"sandbox.{_AUTO_ALLOW}"] = False
+        if files.in_scope("project").value("sandbox", AUTO_ALLOW) is None:
+            switches[f"sandbox.{AUTO_ALLOW}"] = False
     if not sandbox.retry_ban(files):
-        switches[f"sandbox.{sandbox.RETRY}"] = False
+        switches[f"sandbox.{RETRY}"] = False
     return switches
 
 
@@ -137,47 +148,38 @@ def _sandbox_rule(resolver: AccessResolver, path: str) -> str:
     return f"Read(/{_literal(path)})"
 
 
-def _no_longer_spared(workspace: Workspace, files: list[Settings], paths: Sequence[str]) -> Iterator[Remedy]:
+def _no_longer_spared(workspace: Workspace, files: Layers, paths: Sequence[str]) -> Iterator[Remedy]:
     """A file is spared while git tracks it. Once it has left git, the sandbox can deny it."""
-    from seeit.core.committed import tracked_files
-    from seeit.core.editing import json_without
-
     untracked = [path for path in paths if path not in tracked_files(workspace)]
     # If a whole folder is spared, its tracked files are spared again one by one.
     spared = dict.fromkeys(
-        each.rstrip("/") for path in untracked for each in (path, *folders_above(path)[1:])
+        step.rstrip("/") for path in untracked for step in (path, *folders_above(path)[1:])
     )
     entries = [entry for path in spared for entry in (f"./{_literal(path)}", _absolute(workspace, path))]
 
     def without_them(text: str) -> str | None:
         result: str | None = text
         for entry in entries:
-            result = result and json_without(result, ALLOW_READ.split("."), entry)
+            result = result and json_without(result, _ALLOW_READ.split("."), entry)
         return result
 
-    holders = [
-        file.file for file in files if file.scope == "project" and without_them(file.text) != file.text
-    ]
-    if holders:
-        yield Remedy(
-            f"Git does not track it, so take it out of {ALLOW_READ}.", dict.fromkeys(holders, without_them)
-        )
+    if holders := [file.file for file in files.in_scope("project") if without_them(file.text) != file.text]:
+        message = f"Git does not track it, so take it out of {_ALLOW_READ}."
+        yield Remedy(message, dict.fromkeys(holders, without_them))
 
 
-def _what_keeps_it_open(workspace: Workspace, files: list[Settings]) -> str:
-    enabled, file = first_set(files, "sandbox", "enabled")
+def _what_keeps_it_open(workspace: Workspace, files: Layers) -> str:
+    if files.value("sandbox", "enabled") is False:
+        return f"Turn its sandbox on, which {files.origin('sandbox', 'enabled')} switches off."
     if not sandbox.is_on(workspace, files):
-        return (
-            f"Turn its sandbox on, which {file} switches off." if enabled is False else "Turn its sandbox on."
-        )
+        return "Turn its sandbox on."
     if sandbox.cannot_run(workspace):
         return "Install bubblewrap and socat, because its sandbox does not run without them."
     if not sandbox.retry_ban(files):
-        file = first_set(files, "sandbox", sandbox.RETRY)[1] or PROJECT
-        return f"Set sandbox.{sandbox.RETRY} to false in {file}."
-    for name in ("sandbox.excludedCommands", ALLOW_READ):
-        if all_listed(files, *name.split(".")):
-            return f"Narrow {name} in {first_set(files, *name.split('.'))[1]}, which gets past the sandbox."
+        return f"Set sandbox.{RETRY} to false in {files.origin('sandbox', RETRY) or PROJECT}."
+    for name in ("sandbox.excludedCommands", _ALLOW_READ):
+        if files.listed(*name.split(".")):
+            return f"Narrow {name} in {files.origin(*name.split('.'))}, which gets past the sandbox."
     return "Deny it with a Read rule, which its sandbox then enforces."
 
 
@@ -187,45 +189,50 @@ def _absolute(workspace: Workspace, path: str) -> str:
 
 def _from_any_folder(resolver: AccessResolver, paths: Sequence[str]) -> Iterator[Remedy]:
     """Started lower down, it skips the project's settings, but loads the clone's and the user's."""
-    from seeit.core.committed import tracked_files
-
-    workspace, files = resolver.workspace, in_force(resolver.workspace)
-    file = _user_file(workspace)
+    workspace = resolver.workspace
+    file = USER.label(workspace)
     others: dict[str, TextEdit] = {}
+    changes: _Changes = {}
     if workspace.repository:
         file = workspace.folder_label(workspace.repository.top) + LOCAL
         if not is_outside(file) and GITIGNORE not in resolver.chain(file).excluded_by:
             others[".gitignore"] = appending([f"/{LOCAL}"])
-    changes: dict[str, list[str] | bool] = {}
-    if workspace.repository and sandbox.is_on(workspace, files):
-        changes = _switches(workspace, [settings for settings in files if settings.file != PROJECT])
-        changes[ALLOW_READ] = list(_spared_from_any_folder(workspace, files))
-        if not sandbox.retry_ban(files):
-            del changes[f"sandbox.{sandbox.RETRY}"]
+        changes = _sandbox_from_any_folder(workspace)
     names = (split(path)[1] for path in paths if not is_outside(path))
     by_name = [f"Read(**/{_literal(name)})" for name in names if looks_secret(name)]
     by_path = [_absolute_rule(resolver, path) for path in paths]
-    message = f"Started lower down, it does not load {PROJECT}, but it does load {file}."
     # The user's own file serves every project, in which the same name may be no secret.
     candidates = [by_name, by_path] if workspace.repository else [by_path]
     if file in tracked_files(workspace):
         # This machine's paths do not belong in a committed file.
         candidates.remove(by_path)
-        changes.pop(ALLOW_READ, None)
+        changes.pop(_ALLOW_READ, None)
+    message = f"Started lower down, it does not load {PROJECT}, but it does load {file}."
     for rules in candidates:
-        yield Remedy(message, {file: _setting(changes | {DENY: list(dict.fromkeys(rules))}), **others})
+        yield Remedy(message, {file: _adding(rules, changes), **others})
+
+
+def _sandbox_from_any_folder(workspace: Workspace) -> _Changes:
+    """The settings that keep the project's sandbox as it is, where the project's file is not loaded."""
+    files = in_force(workspace)
+    if not sandbox.is_on(workspace, files):
+        return {}
+    changes = _switches(workspace, Layers(file for file in files if file.file != PROJECT))
+    if not sandbox.retry_ban(files):
+        del changes[f"sandbox.{RETRY}"]
+    spared = Layers(file for file in files if file.file == PROJECT).listed(*_ALLOW_READ.split("."))
+    root = _absolute(workspace, "")
+    changes[_ALLOW_READ] = [
+        entry if entry.startswith(("/", "~", "**/")) else f"{root}/{entry.removeprefix('./')}"
+        for entry in spared
+    ]
+    return changes
 
 
 def _absolute_rule(resolver: AccessResolver, path: str) -> str:
     """A rule for a path, or for its folder if all of that is blocked."""
-    folders = () if is_outside(path) else folders_above(path)[1:]
-    whole = next((folder for folder in folders if resolver.chain(folder).access == "blocked"), None)
-    return f"Read(/{_absolute(resolver.workspace, whole or path)}{'/**' if whole else ''})"
-
-
-def _spared_from_any_folder(workspace: Workspace, files: list[Settings]) -> Iterator[str]:
-    """The project's `allowRead` entries, spelt so that they do not depend on the start folder."""
-    for file in files:
-        for entry in texts(file.values, *ALLOW_READ.split(".")) if file.file == PROJECT else ():
-            is_anchored = not entry.startswith(("/", "~", "**/"))
-            yield f"{_absolute(workspace, '')}/{entry.removeprefix('./')}" if is_anchored else entry
+    folders = [] if is_outside(path) else folders_above(path)[1:]
+    for folder in folders:
+        if resolver.chain(folder).access == "blocked":
+            return f"Read(/{_absolute(resolver.workspace, folder)}/**)"
+    return f"Read(/{_absolute(resolver.workspace, path)})"

@@ -1,0 +1,60 @@
+"""Codex's skills, its subagents, which are TOML files, and its MCP servers."""
+
+import re
+from collections.abc import Iterator
+
+from seeit.assistants.codex import user_folder
+from seeit.assistants.codex.settings import project_folders, read_config
+from seeit.assistants.extensions import Extension
+from seeit.assistants.instructions import files_below
+from seeit.assistants.settings import Layers, Place, in_home, labels_of
+from seeit.assistants.shelves import SkillRules, mcp_servers, skills_in
+from seeit.core.editing import parse_toml
+from seeit.core.records import field, items, text
+from seeit.core.text import as_bytes
+from seeit.core.tree import split
+from seeit.core.workspace import Workspace, text_of
+
+# The request was seen to hold a skill's name and path, and not its description.
+_SKILLS = SkillRules(follows_file_links=False, lists_the_path=True)
+
+
+def _folders(workspace: Workspace) -> list[str]:
+    return project_folders(workspace, read_config(workspace).files)[::-1]
+
+
+_SKILL_PLACES = (
+    Place(".codex/skills/", search=_folders),
+    Place(".agents/skills/", search=_folders),
+    Place("skills/", user_folder),
+    in_home(".agents/skills/"),
+)
+
+
+def load(workspace: Workspace) -> list[Extension]:
+    config = read_config(workspace)
+    skills = [
+        skill._replace(why_not=skill.why_not or _why_off(workspace, config.files, skill))
+        for skill in skills_in(workspace, labels_of(workspace, *_SKILL_PLACES), _SKILLS)
+    ]
+    trusted = [Place(".codex/agents/", search=_folders)] if config.trust_level == "trusted" else []
+    subagents = _subagents(workspace, labels_of(workspace, *trusted, Place("agents/", user_folder)))
+    return [*skills, *subagents, *mcp_servers(config.files, "mcp_servers")]
+
+
+def _why_off(workspace: Workspace, files: Layers, skill: Extension) -> str:
+    for file in files:
+        for entry in items(file.values, "skills", "config"):
+            is_meant = text(entry, "name") == skill.name or workspace.label(text(entry, "path")) == skill.path
+            if is_meant and field(entry, "enabled") is False:
+                return f"{file.file} switches it off"
+    policy = f"{split(skill.path)[0]}agents/openai.yaml"
+    is_manual = re.search(r"(?m)^\s*allow_implicit_invocation:\s*false\b", text_of(workspace, policy))
+    return f"allow_implicit_invocation in {policy} keeps it back until you call it" if is_manual else ""
+
+
+def _subagents(workspace: Workspace, folders: list[str]) -> Iterator[Extension]:
+    for path in files_below(workspace, folders, ".toml"):
+        if values := parse_toml(text_of(workspace, path)):
+            name = text(values, "name")
+            yield Extension(path, "subagent", name, bytes=len(as_bytes(name + text(values, "description"))))

@@ -1,0 +1,132 @@
+"""Finding skills, commands and subagents in their folders, and MCP servers in settings files."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from seeit.assistants.extensions import SKILL_FILE, Extension
+from seeit.assistants.instructions import files_below, named_files_below
+from seeit.assistants.settings import Place, Settings, is_enabled, labels_of, leaves_the_project
+from seeit.core import limits
+from seeit.core.front_matter import FrontMatter, parse_front_matter
+from seeit.core.model import StartupKind
+from seeit.core.names import is_guide
+from seeit.core.records import mapping
+from seeit.core.text import as_bytes
+from seeit.core.tree import folders_above, split
+from seeit.core.words import joined
+from seeit.core.workspace import Workspace, text_of
+
+
+class SkillRules(NamedTuple):
+    """Which files one assistant takes for skills."""
+
+    # The keys that the front matter must have.
+    needs: tuple[str, ...] = ("description",)
+    # How many folders may lie between `skills/` and `SKILL.md`.
+    depths: range = range(limits.PATH_DEPTH)
+    skips_hidden_folders: bool = True
+    # Whether `SKILL.md` itself may be a symlink. A linked folder always counts.
+    follows_file_links: bool = True
+    # Whether `disable-model-invocation` and `paths` hold a skill back.
+    can_hold_back: bool = False
+    # Whether a skill goes by its folder's name, whatever the front matter says.
+    is_named_by_folder: bool = False
+    # Whether a request holds the skill's path in place of its description.
+    lists_the_path: bool = False
+
+
+class Shelf(NamedTuple):
+    """The folders that hold one kind of extension, highest rank first."""
+
+    kind: StartupKind
+    places: tuple[Place, ...]
+    rules: SkillRules = SkillRules()
+
+
+def on_shelves(workspace: Workspace, *shelves: Shelf) -> Iterator[Extension]:
+    for kind, places, rules in shelves:
+        folders = labels_of(workspace, *places)
+        if kind == "skill":
+            yield from skills_in(workspace, folders, rules)
+        else:
+            yield from described_files(workspace, files_below(workspace, folders, ".md"), kind, rules)
+
+
+def skills_in(workspace: Workspace, folders: Iterable[str], rules: SkillRules) -> Iterator[Extension]:
+    """The skills in some folders, and also the files that look like skills and are not loaded."""
+    for shelf in folders:
+        files = dict(named_files_below(workspace, shelf))
+        for name, path in files.items():
+            folder, file = split(name)
+            skills_around = {above + SKILL_FILE for above in folders_above(name)[1:]} - {name}
+            is_in_a_skill = any(skill in files for skill in skills_around)
+            is_flat = not folder and file.endswith(".md") and not is_guide(file)
+            is_misspelt = file.lower() == SKILL_FILE.lower() and not is_in_a_skill
+            if not (is_flat or is_misspelt or file == SKILL_FILE):
+                continue
+            if why := _why_not_a_skill(name, rules, is_link=workspace.tree.kind(path) == "link"):
+                is_mistake = not is_in_a_skill and "/." not in f"/{folder}"
+                yield Extension(path, "skill", name, bytes=0, why_not=why, is_mistake=is_mistake)
+            else:
+                yield from described_files(workspace, [path], "skill", rules, split(folder[:-1])[1])
+
+
+def _why_not_a_skill(name: str, rules: SkillRules, *, is_link: bool) -> str:
+    folder, file = split(name)
+    if file != SKILL_FILE and file.lower() == SKILL_FILE.lower():
+        return f"a skill's file must be named {SKILL_FILE}, in capitals"
+    if file != SKILL_FILE or name.count("/") not in rules.depths:
+        return f"a skill must be the file skills/NAME/{SKILL_FILE}"
+    if rules.skips_hidden_folders and "/." in f"/{folder}":
+        return "a folder whose name starts with a dot is skipped"
+    if is_link and not rules.follows_file_links:
+        return f"a {SKILL_FILE} that is a symlink is skipped; link its folder instead"
+    return ""
+
+
+def described_files(
+    workspace: Workspace, paths: Iterable[str], kind: StartupKind, rules: SkillRules, folder_name: str = ""
+) -> Iterator[Extension]:
+    """The extensions in some Markdown files, as their front matter describes them."""
+    for path in dict.fromkeys(paths):
+        if leaves_the_project(workspace, path):
+            continue
+        text = text_of(workspace, path)
+        front = parse_front_matter(text) or FrontMatter({}, body=text)
+        file_name = path.rpartition("commands/")[2] if kind == "command" else split(path)[1]
+        by_place = folder_name or file_name.removesuffix(".md")
+        name = by_place if rules.is_named_by_folder else front.text("name") or by_place
+        description = front.text("description") or front.body.strip().partition("\n")[0]
+        size = len(as_bytes(front.text("name") + (path if rules.lists_the_path else description)))
+        entry = Extension(path, kind, name, bytes=size)
+        if missing := [f"`{key}`" for key in rules.needs if not front.text(key)]:
+            why = f"its front matter has no {joined(missing, 'or')}"
+            yield entry._replace(why_not=why, is_mistake=kind == "skill")
+        elif rules.can_hold_back and front.is_true("disable-model-invocation"):
+            yield entry._replace(why_not="disable-model-invocation keeps it back until you call it")
+        elif rules.can_hold_back and front.globs("paths"):
+            yield entry._replace(why_not="`paths` keeps it back until a matching file is in context")
+        elif description:
+            yield entry
+
+
+def one_for_each_name(entries: Iterable[Extension]) -> Iterator[Extension]:
+    """If several extensions share a name, only the first is listed to the model."""
+    first: dict[tuple[bool, str], str] = {}
+    for entry in entries:
+        # Skills and commands share their names, and subagents have names of their own.
+        key = entry.kind == "subagent", entry.name
+        if entry.why_not or first.setdefault(key, entry.path) == entry.path:
+            yield entry
+        else:
+            yield entry._replace(why_not=f"{first[key]} has the same name, and takes its place")
+
+
+def mcp_servers(files: Iterable[Settings], table: str) -> Iterator[Extension]:
+    """The MCP servers that some files list. Only names are taken, as the values hold tokens."""
+    seen = set()
+    for file in files:
+        for name, server in mapping(file.values, table).items():
+            if name not in seen and is_enabled(server):
+                yield Extension(file.file, "mcp", name, bytes=None)
+            seen.add(name)
