@@ -52,19 +52,22 @@ _NOT_IMPORTED = r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfva
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
-    files = in_force(workspace)
-    if variable(workspace, files, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") in ("1", "true"):
-        paths = existing_in(workspace, [folder], _OWN_FILES + _STAND_INS)
-        return dict.fromkeys(paths, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
     places = [folder] if folder else [*workspace.ancestors(), ""]
     users = [] if folder else existing(workspace, labels_of(workspace, *_USER_FILES))
     paths = users + existing_in(workspace, places, _OWN_FILES + _STAND_INS)
-    loaded = dict.fromkeys(paths, always_below(folder, "tested"))
     rule_folders = [place + _RULES for place in places]
     if not folder:
         rule_folders += labels_of(workspace, *_USER_RULES)
-    for path in files_below(workspace, rule_folders, ".md", ".mdc"):
-        loaded[path] = _rule(workspace, path, folder)
+    rules = files_below(workspace, rule_folders, ".md", ".mdc")
+    # Most folders hold none of these, and then the settings need not be read.
+    if folder and not (paths or rules):
+        return {}
+    files = in_force(workspace)
+    if variable(workspace, files, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") in ("1", "true"):
+        unsent = existing_in(workspace, [folder], _OWN_FILES + _STAND_INS)
+        return dict.fromkeys(unsent, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
+    loaded = dict.fromkeys(paths, always_below(folder, "tested"))
+    loaded |= {path: _rule(workspace, path, folder) for path in rules}
     memory = {} if folder else _auto_memory(workspace, files)
     if not loaded:
         return memory
