@@ -8,28 +8,24 @@ from functools import partial
 from seeit.assistants.claude_code import slug, user_folder
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
 from seeit.assistants.instructions import (
-    Globs,
     Instruction,
     always_below,
-    by_globs,
     cut_at,
     existing,
     existing_in,
     files_below,
     imported_path,
     never,
-    rule_text,
     with_imports,
     without_code,
 )
+from seeit.assistants.late import called_late
 from seeit.assistants.settings import Layers, Place, labels_of, reads_own_settings
-from seeit.core.front_matter import FrontMatter, parse_front_matter
 from seeit.core.records import text
 from seeit.core.text import as_bytes
 from seeit.core.tree import is_inside, is_outside
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.dialects import NPM_IGNORE, expand_braces
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.tools import RIPGREP
 
@@ -44,10 +40,9 @@ _MEMORY_BYTES = 25_000
 _PLUGIN = "agents-md@builtin"
 _BOTH = "claude-md-and-agents-md"
 _OLDER_CHOICES = {"both": _BOTH, "claude": "claude-md", "none": "managed-only"}
-# What other assistants call the keys that limit a rule.
-_BORROWED_KEYS = ("globs", "glob", "path", "applyTo", "alwaysApply")
 # It imports only the kinds of file that it takes for text. These were seen to be left out.
 _NOT_IMPORTED = r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip)$"
+_read_rule = called_late(f"{__package__}.rules", "read_rule")
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
@@ -67,7 +62,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         unsent = existing_in(workspace, [folder], _OWN_FILES + _STAND_INS)
         return dict.fromkeys(unsent, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
     loaded = dict.fromkeys(paths, always_below(folder, "tested"))
-    loaded |= {path: _rule(workspace, path, folder) for path in rules}
+    loaded |= {path: _read_rule(workspace, path, folder) for path in rules}
     memory = {} if folder else _auto_memory(workspace, files)
     if not loaded:
         return memory
@@ -149,30 +144,6 @@ def _prose(markdown: str) -> str:
         is_in_paragraph = bool(line.strip())
         prose.append(line)
     return "\n".join(prose)
-
-
-def _rule(workspace: Workspace, path: str, folder: str) -> Instruction:
-    if path.endswith(".mdc"):
-        return never("only .md files are rules in .claude/rules: rename it", is_mistake=True)
-    front = parse_front_matter(rule_text(workspace, path)) or FrontMatter({}, body="")
-    written = front.globs("paths")
-    if written in ([], ["**"]):
-        return always_below(folder, "tested")._replace(kind="rule", faults=_borrowed_key_faults(front))
-    dialect = NPM_IGNORE._replace(to_git_syntax=expand_braces)
-    line = front.values["paths"].line
-    globs = Globs(tuple(written), line, folder, compile=lambda patterns: Matcher(patterns, dialect).covering)
-    return by_globs(globs, "tested", "is read")
-
-
-def _borrowed_key_faults(front: FrontMatter) -> tuple[tuple[int, str], ...]:
-    key = next((key for key in _BORROWED_KEYS if front.text(key)), None)
-    # Cursor's `alwaysApply: true` asks for what happens anyway.
-    if key is None or front.is_true("alwaysApply"):
-        return ()
-    fault = (
-        f"has `{key}`, which Claude Code does not read, so the rule is always sent: only `paths` limits it"
-    )
-    return ((front.values[key].line, fault),)
 
 
 def _excludes(workspace: Workspace, files: Layers) -> Callable[[str], bool]:

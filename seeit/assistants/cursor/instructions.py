@@ -1,30 +1,15 @@
 """The files that Cursor sends unasked."""
 
-from collections.abc import Callable, Iterator, Sequence
-
-from seeit.assistants.instructions import (
-    Globs,
-    Instruction,
-    always_below,
-    by_globs,
-    existing_in,
-    files_below,
-    rule_text,
-)
+from seeit.assistants.instructions import Instruction, always_below, existing_in, files_below
+from seeit.assistants.late import called_late
 from seeit.assistants.settings import in_home, labels_of
-from seeit.core.front_matter import FrontMatter, parse_front_matter
-from seeit.core.text import as_bytes
 from seeit.core.tree import split
-from seeit.core.workspace import Workspace, text_of
+from seeit.core.workspace import text_of
 from seeit.ignore.access import AccessResolver
-from seeit.ignore.matcher import Matcher
-from seeit.ignore.tools import RIPGREP
 
 _RULES = ".cursor/rules/"
 _AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party files is on"}
-_KEYS = ("alwaysApply", "globs", "description")
-# What other assistants call them.
-_BORROWED_KEYS = {"paths": "globs", "applyto": "globs", "always": "alwaysApply"}
+_read_rule = called_late(f"{__package__}.rules", "read_rule")
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
@@ -44,60 +29,6 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
             loaded[paths[1]] = loaded[paths[1]]._replace(standing_bytes=0)
     homes = [] if folder else labels_of(workspace, in_home(""))
     for path in files_below(workspace, [place + _RULES for place in homes + places], ".md", ".mdc"):
-        if rule := _rule(workspace, path, folder):
+        if rule := _read_rule(workspace, path, folder):
             loaded[path] = rule._replace(folder=folder, kind="rule")
     return loaded
-
-
-def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
-    """Compiles a rule's globs. Unlike in gitignore, `*.ts` matches only at the top."""
-    return Matcher(["/" + glob.removeprefix("./").lstrip("/") for glob in globs], RIPGREP).names
-
-
-def _rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
-    """A rule file, or None if it cannot be read."""
-    if path.endswith(".md"):
-        message = "is never sent: only .mdc files are rules, so rename it"
-        return Instruction("never", "documented", message, is_mistake=True)
-    front = parse_front_matter(rule_text(workspace, path))
-    if workspace.is_unreadable(path):
-        return None
-    if front is None:
-        message = "is never sent: a rule needs front matter between --- lines"
-        return Instruction("never", "reported", message, is_mistake=True)
-    if front.is_true("alwaysApply"):
-        return always_below(folder, "documented")._replace(if_blocked="probably sent")
-    if globs := front.globs("globs"):
-        value = front.values["globs"]
-        rule = by_globs(Globs(tuple(globs), value.line, folder, _compile), "documented", "is in context")
-        if not value.is_bare:
-            doubt = "a published test found that globs in quotes or in a list never match; write them without"
-            rule = rule._replace(doubt=doubt)
-    elif description := front.text("description").strip():
-        message = "has its description sent, and its body on demand"
-        rule = Instruction("on request", "documented", message, standing_bytes=len(as_bytes(description)))
-    else:
-        name = split(path)[1].removesuffix(".mdc")
-        rule = Instruction("on request", "documented", f"is sent only when mentioned as @{name}")
-    return rule._replace(if_blocked="probably sent", faults=tuple(sorted(_faults(front))))
-
-
-def _sets(front: FrontMatter, key: str, *, meant: str = "") -> bool:
-    """Whether a key has a value that would do something. `meant` is the right key for a misspelt one."""
-    return front.is_true(key) if (meant or key) == "alwaysApply" else bool(front.text(key))
-
-
-def _faults(front: FrontMatter) -> Iterator[tuple[int, str]]:
-    """The front matter that seems to say when the rule applies, but that Cursor does not read."""
-    unset = {key.lower(): key for key in _KEYS if not _sets(front, key)}
-    for key in front.values.keys() - set(_KEYS):
-        from difflib import get_close_matches
-
-        close = get_close_matches(_BORROWED_KEYS.get(key.lower(), key).lower(), unset, n=1, cutoff=0.75)
-        if close and _sets(front, key, meant=unset[close[0]]):
-            yield front.values[key].line, f"has `{key}`, which is not read: write `{unset[close[0]]}`"
-    body = front.body.lstrip()
-    second = parse_front_matter(body)
-    if second and (lost := [key for key in unset.values() if _sets(second, key)]):
-        line = front.body_line + front.body.count("\n") - body.count("\n")
-        yield line, f"has a second front matter, whose `{lost[0]}` is not read: merge it into the first"

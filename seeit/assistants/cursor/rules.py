@@ -1,0 +1,69 @@
+"""The rule files in `.cursor/rules`. Their front matter says when each is sent."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from seeit.assistants.instructions import Globs, Instruction, always_below, by_globs, rule_text
+from seeit.core.front_matter import FrontMatter, parse_front_matter
+from seeit.core.text import as_bytes
+from seeit.core.tree import split
+from seeit.core.workspace import Workspace
+from seeit.ignore.matcher import Matcher
+from seeit.ignore.tools import RIPGREP
+
+_KEYS = ("alwaysApply", "globs", "description")
+# What other assistants call them.
+_BORROWED_KEYS = {"paths": "globs", "applyto": "globs", "always": "alwaysApply"}
+
+
+def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
+    """Compiles a rule's globs. Unlike in gitignore, `*.ts` matches only at the top."""
+    return Matcher(["/" + glob.removeprefix("./").lstrip("/") for glob in globs], RIPGREP).names
+
+
+def read_rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
+    """A rule file, or None if it cannot be read."""
+    if path.endswith(".md"):
+        message = "is never sent: only .mdc files are rules, so rename it"
+        return Instruction("never", "documented", message, is_mistake=True)
+    front = parse_front_matter(rule_text(workspace, path))
+    if workspace.is_unreadable(path):
+        return None
+    if front is None:
+        message = "is never sent: a rule needs front matter between --- lines"
+        return Instruction("never", "reported", message, is_mistake=True)
+    if front.is_true("alwaysApply"):
+        return always_below(folder, "documented")._replace(if_blocked="probably sent")
+    if globs := front.globs("globs"):
+        value = front.values["globs"]
+        rule = by_globs(Globs(tuple(globs), value.line, folder, _compile), "documented", "is in context")
+        if not value.is_bare:
+            doubt = "a published test found that globs in quotes or in a list never match; write them without"
+            rule = rule._replace(doubt=doubt)
+    elif description := front.text("description").strip():
+        message = "has its description sent, and its body on demand"
+        rule = Instruction("on request", "documented", message, standing_bytes=len(as_bytes(description)))
+    else:
+        name = split(path)[1].removesuffix(".mdc")
+        rule = Instruction("on request", "documented", f"is sent only when mentioned as @{name}")
+    return rule._replace(if_blocked="probably sent", faults=tuple(sorted(_faults(front))))
+
+
+def _sets(front: FrontMatter, key: str, *, meant: str = "") -> bool:
+    """Whether a key has a value that would do something. `meant` is the right key for a misspelt one."""
+    return front.is_true(key) if (meant or key) == "alwaysApply" else bool(front.text(key))
+
+
+def _faults(front: FrontMatter) -> Iterator[tuple[int, str]]:
+    """The front matter that seems to say when the rule applies, but that Cursor does not read."""
+    unset = {key.lower(): key for key in _KEYS if not _sets(front, key)}
+    for key in front.values.keys() - set(_KEYS):
+        from difflib import get_close_matches
+
+        close = get_close_matches(_BORROWED_KEYS.get(key.lower(), key).lower(), unset, n=1, cutoff=0.75)
+        if close and _sets(front, key, meant=unset[close[0]]):
+            yield front.values[key].line, f"has `{key}`, which is not read: write `{unset[close[0]]}`"
+    body = front.body.lstrip()
+    second = parse_front_matter(body)
+    if second and (lost := [key for key in unset.values() if _sets(second, key)]):
+        line = front.body_line + front.body.count("\n") - body.count("\n")
+        yield line, f"has a second front matter, whose `{lost[0]}` is not read: merge it into the first"
