@@ -22,7 +22,6 @@ _MODULES = {
 NAMES = tuple(_MODULES)
 # It answers for a project that shows no sign of any assistant.
 WHEN_NONE_IS_USED = "cursor"
-DEFAULT = WHEN_NONE_IS_USED
 ALL = "all"
 SETTINGS_ENDINGS = (".json", ".toml", ".rules")
 

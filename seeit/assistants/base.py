@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants.chats.stores import Store
-from seeit.assistants.extensions import Extensions
+from seeit.assistants.extensions import ExtensionLoader
 from seeit.assistants.instructions import InstructionLoader
 from seeit.assistants.loaded import InstructionFiles
 from seeit.assistants.pitfalls import Pitfalls
@@ -24,11 +23,6 @@ from seeit.secrets import Secrets, secrets_of
 if TYPE_CHECKING:
     from seeit.assistants.loosening import Permissions
     from seeit.assistants.program import Program
-
-
-def imported_late(module: str, name: str) -> Callable[[], Any]:
-    """Stands for a name in a module that most commands do not need."""
-    return lambda: getattr(import_module(module), name)
 
 
 class ReadLimit(NamedTuple):
@@ -77,7 +71,7 @@ class Loading(NamedTuple):
 
     instructions: InstructionLoader | None = None
     # The skills, subagents and MCP servers that each request describes.
-    extensions: Extensions | None = None
+    extensions: ExtensionLoader | None = None
 
 
 class Chatting(NamedTuple):

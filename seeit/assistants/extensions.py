@@ -23,7 +23,5 @@ class Extension(NamedTuple):
     only_named: str = ""
 
 
-class Extensions(NamedTuple):
-    """How one assistant finds its extensions. `shelves.py` has the parts that they all share."""
-
-    load: Callable[[Workspace], list[Extension]]
+# How one assistant finds its extensions. `shelves.py` has the parts that all of them share.
+ExtensionLoader = Callable[[Workspace], list[Extension]]

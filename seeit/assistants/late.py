@@ -1,8 +1,12 @@
-"""Functions whose module is imported at the first call, because `seeit FILE` seldom needs it."""
+"""Stand-ins for what `seeit FILE` seldom needs. The module is imported when one is first called."""
 
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
+
+
+def imported_late(module: str, name: str) -> Callable[[], Any]:
+    return lambda: getattr(import_module(module), name)
 
 
 def called_late(module: str, name: str) -> Callable[..., Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from seeit.assistants.extensions import Extension, Extensions
+from seeit.assistants.extensions import Extension, ExtensionLoader
 from seeit.assistants.instructions import Instruction, InstructionLoader, never
 from seeit.core.tree import folders_above, is_outside
 from seeit.ignore.access import AccessResolver
@@ -16,7 +16,7 @@ class InstructionFiles:
     """One assistant's instruction files in a tree. Each folder's are loaded once, when a path leads there."""
 
     def __init__(
-        self, resolver: AccessResolver, load: InstructionLoader | None, extensions: Extensions | None
+        self, resolver: AccessResolver, load: InstructionLoader | None, extensions: ExtensionLoader | None
     ) -> None:
         self._resolver = resolver
         self._load = load
@@ -54,7 +54,7 @@ class InstructionFiles:
     @cached_property
     def extensions(self) -> dict[str, Extension]:
         """The skills, commands and subagents by real path. A listed entry replaces an unlisted one."""
-        found = self._extensions.load(self._resolver.workspace) if self._extensions else ()
+        found = self._extensions(self._resolver.workspace) if self._extensions else ()
         return {
             self._resolver.real_path(extension.path): extension
             for extension in sorted(found, key=lambda extension: not extension.why_not)

@@ -9,7 +9,7 @@ from functools import partial
 
 import click
 
-from seeit.assistants import ALL, NAMES, WHEN_NONE_IS_USED, assistant_named, assistants_named
+from seeit.assistants import ALL, NAMES, assistant_named, assistants_named
 from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.probe import guide_json, guide_text, probe_record, probes_text, title_of
@@ -18,7 +18,7 @@ from seeit.commands.opening import opened
 from seeit.commands.probe import paths_to_probe
 from seeit.commands.probe.automatic import run_probe
 from seeit.commands.probe.comparing import Probe
-from seeit.commands.probe.guided import prepare, result_of
+from seeit.commands.probe.guided import prepare, result_of, stand_in_for
 from seeit.core.text import decode
 from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
@@ -72,7 +72,7 @@ def command(
         return _response(workspace, [probe], shows_control=not labels)
     names = _names(workspace, assistant)
     if name := _guided_one(workspace, names, guided=guided):
-        stand_in = assistant_named(name if name in NAMES else WHEN_NONE_IS_USED)
+        stand_in = stand_in_for(name)
         guide = prepare(workspace, name, paths_to_probe(workspace, stand_in, labels))
         return Response(workspace.root, workspace.notices(), guide_text(guide), partial(guide_json, guide))
     runnable = assistants_named(*filter(_is_runnable, names))

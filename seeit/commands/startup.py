@@ -47,7 +47,7 @@ def _items(resolver: Resolver) -> Iterator[StartupItem]:
             size = size_of(workspace, path)
         if size:
             yield StartupItem(path, instruction.kind, "whole" if is_whole else "description", size)
-    extensions = loading.extensions.load(workspace) if loading.extensions else []
+    extensions = loading.extensions(workspace) if loading.extensions else []
     for extension in extensions:
         if not extension.why_not:
             part: Literal["name", "description"] = "name" if extension.only_named else "description"

@@ -4,7 +4,6 @@ A child is only a shortcut. What it fails to deliver, the parent does itself, an
 """
 
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -68,6 +67,7 @@ def _queue_of_numbers(count: int) -> Iterator[Iterator[int]]:
 @contextmanager
 def _made_by_a_child(items: Iterator[T]) -> Iterator[Iterator[T]]:
     import pickle
+    import signal
 
     reading, writing = os.pipe()
     with open(reading, "rb") as source, open(writing, "wb") as sink:

@@ -1,8 +1,4 @@
-"""The one decision on which files are secrets: by name, by contents, or because the user says so.
-
-Most commands ask about a few files that hold no key. So the search is imported only once `hints.py` says that
-it could find something.
-"""
+"""The one decision on which files are secrets: by name, by contents, or because the user says so."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +6,6 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from seeit.core import limits
 from seeit.core.config import config_if_readable
 from seeit.core.model import Secret
 from seeit.core.names import is_template, names_holding
@@ -84,7 +79,6 @@ class Secrets:
         self.not_searched: set[str] = set()
         self.with_samples: set[str] = set()
         self._binary: set[str] = set()
-        self._has_searched = False
         self._is_only_so_named = cache(self._turns_out_harmless)
 
     def is_cleared(self, path: str) -> bool:
@@ -156,7 +150,9 @@ class Secrets:
     def _search_all(self, paths: list[str]) -> None:
         # A snapshot is read through one pipe, which processes cannot share.
         least = _FILES_FOR_A_CORE if self._workspace.tree is self._workspace.disk else len(paths) + 1
-        results = map_on_all_cores(self._result_for, paths, least_for_a_core=least)
+        results = map_on_all_cores(
+            self._result_for, paths, least_for_a_core=least, activity="Searching files for keys"
+        )
         gaps: dict[str, list[str]] = {}
         for path, result in zip(paths, results, strict=True):
             self._keys[path] = result.secret if result else None
@@ -188,15 +184,8 @@ class Secrets:
             return [], contents.gap
         secret = self.by_name(path)
         is_secret_file = secret is not None and secret.by != "policy"
-        # Once the search is loaded, it is as quick as the hints are.
-        if not (self._has_searched or is_secret_file or len(contents.data) > limits.SMALL_FILE_BYTES):
-            from seeit.secrets.hints import may_hold_a_key
-
-            if not may_hold_a_key(path, decode(contents.data)):
-                return [], ""
         from seeit.secrets.keys import keys_in_file
 
-        self._has_searched = True
         return keys_in_file(path, contents, is_secret_file=is_secret_file, is_in_use=is_secret_file)
 
     def values_in(self, path: str) -> "list[Key]":

@@ -8,13 +8,13 @@ from seeit.core.tree import split
 from seeit.core.workspace import Workspace
 from seeit.ignore.tools import matches_gitignore
 from seeit.secrets.contents import contents_of
-from seeit.secrets.hints import Text
 from seeit.secrets.keys import keys_in, keys_in_file
 from seeit.secrets.names import KEY_EXTENSIONS, is_env_file
 from seeit.secrets.origins import Origin, is_vendored, sample_folder_of
 from seeit.secrets.pairs.named import every_setting
 from seeit.secrets.pairs.stores import is_kubernetes_secret
 from seeit.secrets.roles import may_name_a_secret, role_of
+from seeit.secrets.starts import Text
 from seeit.secrets.values import ValueKind, kind_of_value
 
 _LARGEST_BYTES = 64 * 1024

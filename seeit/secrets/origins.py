@@ -17,7 +17,7 @@ from seeit.core.names import (
     words_of,
 )
 from seeit.core.tree import is_outside, split
-from seeit.secrets.hints import TABLE_EXTENSIONS, quotes_its_values
+from seeit.secrets.starts import TABLE_EXTENSIONS, quotes_its_values
 
 _VENDORED = {".yarn", *map(str.lower, VENDORED_FOLDERS)}
 _SAMPLE_FOLDERS = {

@@ -1,11 +1,10 @@
 """Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit, imported_late
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
 from seeit.assistants.claude_code import STORE, instructions
 from seeit.assistants.claude_code.access import access_rules, audit
 from seeit.assistants.claude_code.settings import PROJECT, all_settings
-from seeit.assistants.extensions import Extensions
-from seeit.assistants.late import called_late
+from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Editing
 
@@ -71,7 +70,7 @@ ASSISTANT = Assistant(
         blocker=called_late(f"{__package__}.remedies", "blocker"),
         remedies=called_late(f"{__package__}.remedies", "remedies"),
     ),
-    loading=Loading(instructions.load, Extensions(called_late(f"{__package__}.extensions", "load"))),
+    loading=Loading(instructions.load, called_late(f"{__package__}.extensions", "load")),
     chatting=Chatting(stores=(STORE,)),
     pitfalls=Pitfalls(
         unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),

@@ -3,12 +3,11 @@
 It reads with `cat`, searches with `rg`, and takes no mentions.
 """
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, imported_late
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading
 from seeit.assistants.codex import STORE, instructions
 from seeit.assistants.codex.access import access_rules
 from seeit.assistants.codex.settings import PLACES, REQUIREMENTS, read_one
-from seeit.assistants.extensions import Extensions
-from seeit.assistants.late import called_late
+from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Editing
 from seeit.assistants.settings import read_layers
@@ -40,7 +39,7 @@ ASSISTANT = Assistant(
         hider=".ignore",
         reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
     ),
-    loading=Loading(instructions.load, Extensions(called_late(f"{__package__}.extensions", "load"))),
+    loading=Loading(instructions.load, called_late(f"{__package__}.extensions", "load")),
     chatting=Chatting(stores=(STORE,)),
     pitfalls=Pitfalls(
         unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from seeit.assistants.base import imported_late
 from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor, sandbox
 from seeit.assistants.cursor.access import PARENT, shared_rules
 from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, note_cursor_hooks
+from seeit.assistants.late import imported_late
 from seeit.assistants.pitfalls import Pitfalls
 from seeit.assistants.settings import (
     KnownKeys,

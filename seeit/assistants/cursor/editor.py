@@ -1,10 +1,9 @@
 """Cursor, the editor."""
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit, imported_late
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
 from seeit.assistants.cursor import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS, instructions, sandbox
 from seeit.assistants.cursor.access import editor_rules
-from seeit.assistants.extensions import Extensions
-from seeit.assistants.late import called_late
+from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote
 from seeit.assistants.remedies import Blocker, Editing
 
@@ -87,7 +86,7 @@ ASSISTANT = Assistant(
             "indexingignore": (".cursorindexingignore", ".cursorignore"),
         },
     ),
-    loading=Loading(instructions.load, Extensions(called_late(f"{__package__}.extensions", "load"))),
+    loading=Loading(instructions.load, called_late(f"{__package__}.extensions", "load")),
     chatting=Chatting(
         stores=(EDITOR, CLI, TRANSCRIPTS),
         modes=("agent", "ask", "plan", "debug", "edit", "custom"),

@@ -1,11 +1,10 @@
 """Gemini CLI, as version 0.72.0 was seen to behave. No ignore file stops its instruction files or skills."""
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit, imported_late
-from seeit.assistants.extensions import Extensions
+from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
 from seeit.assistants.gemini_cli import STORE, instructions
 from seeit.assistants.gemini_cli.access import GEMINIIGNORE, GITIGNORE_FOR_READS, access_rules
 from seeit.assistants.gemini_cli.settings import in_force
-from seeit.assistants.late import called_late
+from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Blocker, Editing
 
@@ -53,7 +52,7 @@ ASSISTANT = Assistant(
         hider=".ignore",
         reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
     ),
-    loading=Loading(instructions.load, Extensions(called_late(f"{__package__}.extensions", "load"))),
+    loading=Loading(instructions.load, called_late(f"{__package__}.extensions", "load")),
     chatting=Chatting(stores=(STORE,)),
     pitfalls=_PITFALLS,
     probing=Probing(in_force, _COPIED_KEYS, imported_late(f"{__package__}.program", "PROGRAM")),

@@ -1,11 +1,7 @@
-"""Finding names and their values in a text. It is the first of three steps; `guesses.py` has the others.
-
-Each reader starts at a place that `hints.py` knows. A reader with a new kind of start must add it there.
-"""
+"""Finding names and their values in a text. It is the first of three steps; `guesses.py` has the others."""
 
 from collections.abc import Iterator
 
-from seeit.secrets.hints import Text
 from seeit.secrets.origins import Origin
 from seeit.secrets.pairs.addresses import address_pairs
 from seeit.secrets.pairs.arguments import call_pairs, command_pairs
@@ -13,6 +9,7 @@ from seeit.secrets.pairs.named import every_setting, named_pairs
 from seeit.secrets.pairs.record import Pair
 from seeit.secrets.pairs.stores import kubernetes_pairs, password_file_pairs
 from seeit.secrets.pairs.tables import table_pairs
+from seeit.secrets.starts import Text
 
 
 def pairs_in(string: str, origin: Origin) -> Iterator[Pair]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.hints import Text
 from seeit.secrets.pairs.record import Pair
+from seeit.secrets.starts import Text
 
 # Such as `app:hunter2@db`, after a `://`. A password may hold an `@` or a `/` that was not escaped.
 _USER_AND_PASSWORD = r"""(?P<user> [^/:@\s"'`]{0,200}+ )

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.hints import Text
 from seeit.secrets.pairs.expressions import VALUE_FIELD
 from seeit.secrets.pairs.literals import value_at
 from seeit.secrets.pairs.record import Pair
+from seeit.secrets.starts import Text
 
 _LONGEST_RECORD = 400
 # Such as `name: "` or `ParameterKey=`, at the end of the text before a name.

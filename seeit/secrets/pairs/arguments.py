@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.hints import AN_OPTION, FUNCTIONS, Text, calls_with_a_literal
 from seeit.secrets.pairs.expressions import literal_arguments
 from seeit.secrets.pairs.literals import value_at
 from seeit.secrets.pairs.record import Pair
+from seeit.secrets.starts import AN_OPTION, FUNCTIONS, Text, calls_with_a_literal
 
 _THEN = r"""(?: ["'],[ ]* | [ ]+ )"""
 _USER = r"""[ =]* ["']? [\w.@$%{}\\-]* [:%]"""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.hints import Text
 from seeit.secrets.pairs.literals import QUOTED, pair_of
 from seeit.secrets.pairs.record import Pair
+from seeit.secrets.starts import Text
 
 _LONGEST = 500
 # The names under which a record or a call holds a value.

@@ -2,8 +2,8 @@
 
 import re
 
-from seeit.secrets.hints import Text
 from seeit.secrets.pairs.record import Pair
+from seeit.secrets.starts import Text
 
 # A value is known by this much of its start.
 _LONGEST = 4001

@@ -7,12 +7,12 @@ often inside another, as a command is inside JSON.
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.hints import Text, secret_names
 from seeit.secrets.pairs.apart import value_before_a_header, value_in_block, value_in_record
 from seeit.secrets.pairs.expressions import literals_in_expression
 from seeit.secrets.pairs.literals import value_at
 from seeit.secrets.pairs.record import Pair
 from seeit.secrets.roles import is_a_kind_of_key, words_of_name
+from seeit.secrets.starts import Text, secret_names
 
 # Such as `host` in `host = ...` or in `"host": ...`.
 _ANY_NAME = r"""(?<![\w.-]) [a-z_][\w.-]*+ (?= \\?["']? [ \t]*+ [=:] )"""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.hints import Text
 from seeit.secrets.pairs.named import every_setting
 from seeit.secrets.pairs.record import Pair
+from seeit.secrets.starts import Text
 
 KUBERNETES = "a Kubernetes Secret"
 _BETWEEN_DOCUMENTS = "\n---"

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seeit.secrets.hints import Text
 from seeit.secrets.origins import Origin
 from seeit.secrets.pairs.record import Pair
 from seeit.secrets.roles import role_of
+from seeit.secrets.starts import Text
 
 _MOST_WORDS = 3
 LONGEST_ROW = 100_000

@@ -1,21 +1,15 @@
-"""The words at which the readers in `pairs/` start, and a quick test of whether a text has any.
-
-Loading the readers takes several times as long as the test does, so this module imports none of them.
-"""
+"""The words at which the readers in `pairs/` start, and the text that they search."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 from seeit.core.names import extension_of, is_source
-from seeit.secrets.randomness import may_hold_a_token
 from seeit.secrets.roles import QUALIFIERS, TELLING, may_name_a_secret
 
 TABLE_EXTENSIONS = ("csv", "tsv")
 # Such as the `-p` of `mysql -p`, after its `-`.
 AN_OPTION = r"""(?<= [\s"']- ) (?: [pawub] | -user\b )"""
-# Each reader that needs no name, option or function starts at one of these.
-_OTHER_STARTS = ("@tcp(", "bearer ", "identified ", "-securestring", "echo ", "insert into")
 
 _IN_A_NAME = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 _LONGEST_NAME = 100
@@ -74,20 +68,6 @@ class Text:
 def _regex(word: str, then: str) -> re.Pattern[str]:
     """Each word has its own regex, because a regex is quick only if it starts with plain text."""
     return re.compile(re.escape(word) + then, re.VERBOSE)
-
-
-def may_hold_a_key(path: str, string: str) -> bool:
-    """If this is false, a search finds nothing, unless the file is known to be a secret."""
-    text, is_code = Text(string), quotes_its_values(path)
-    if extension_of(path) in TABLE_EXTENSIONS or any(word in text.lowered for word in _OTHER_STARTS):
-        return True
-    # These show a Kubernetes Secret, and a table in Markdown.
-    if not is_code and ("Secret" in string or ("---" in string and "|" in string)):
-        return True
-    if "://" in string and any("://" in word and "@" in word for word in string.split()):
-        return True
-    starts = (text.find("-", AN_OPTION), calls_with_a_literal(text), secret_names(text, is_code=is_code))
-    return any(map(any, starts)) or may_hold_a_token(string)
 
 
 def quotes_its_values(path: str) -> bool:
