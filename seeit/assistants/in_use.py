@@ -119,10 +119,9 @@ def _has_left_traces(traces: Traces, workspace: Workspace) -> bool:
 
 def _used_in_subfolders(workspace: Workspace, names: list[str]) -> list[str]:
     """Those of some assistants that have files below the root. Started there, they can read above it too."""
-    signs = {name: traces_of(name).signs for name in names}
-    everyones = tuple(sign for name in NAMES for sign in traces_of(name).signs)
-    found = nested_signs(workspace, everyones) if names else ()
-    return [name for name in names if not set(signs[name]).isdisjoint(found)]
+    signs = tuple(sign for name in names for sign in traces_of(name).signs)
+    found = nested_signs(workspace, signs) if signs else set()
+    return [name for name in names if found.intersection(traces_of(name).signs)]
 
 
 def _note_unsupported(workspace: Workspace) -> None:

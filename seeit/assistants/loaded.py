@@ -1,7 +1,7 @@
 """One assistant's instruction files and skills in a tree, loaded as paths lead to them."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from seeit.assistants.extensions import Extension, ExtensionLoader
 from seeit.assistants.instructions import Instruction, InstructionLoader, never
@@ -21,8 +21,10 @@ class InstructionFiles:
         self._resolver = resolver
         self._load = load
         self._extensions = extensions
-        self._by_folder: dict[str, dict[str, Instruction]] = {}
-        self._triggers: dict[str, list[Trigger]] = {}
+        self._in = cache(self._load_folder)
+        self._holder_of = cache(self._nearest_holder)
+        self._along = cache(lambda holder: self.for_paths([holder]))
+        self._triggers = cache(self._load_triggers)
 
     def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
         """The instruction files of the root, and of the folders that lead to some paths."""
@@ -34,20 +36,24 @@ class InstructionFiles:
                     found[path] = instruction
         return found
 
+    def for_folder(self, folder: str) -> dict[str, Instruction]:
+        """A quicker `for_paths`, for the files of one folder."""
+        return self._along(self._holder_of(folder))
+
     def triggers_in(self, folder: str) -> list[Trigger]:
         """The instruction files that some file in a folder could bring in."""
-        if folder not in self._triggers:
-            # Most folders have no instruction file, and so share the list of the nearest folder that has.
-            holder = next(above for above in reversed(folders_above(folder)) if not above or self._in(above))
-            self._triggers[folder] = (
-                self._load_triggers(folder) if holder == folder else self.triggers_in(holder)
-            )
-        return self._triggers[folder]
+        return self._triggers(self._holder_of(folder))
+
+    def _nearest_holder(self, folder: str) -> str:
+        """The nearest folder with an instruction file, or the root. Most folders share their parent's."""
+        if is_outside(folder):
+            return ""
+        return next(above for above in reversed(folders_above(folder)) if not above or self._in(above))
 
     def _load_triggers(self, folder: str) -> list[Trigger]:
         return [
             (path, self._resolver.real_path(path), instruction.is_triggered_by)
-            for path, instruction in self.for_paths([folder]).items()
+            for path, instruction in self._along(folder).items()
             if instruction.is_triggered_by and not instruction.is_stopped(path, self._resolver)
         ]
 
@@ -68,19 +74,15 @@ class InstructionFiles:
             for extension in unlisted
         } | self.for_paths(paths)
 
-    def _in(self, folder: str) -> dict[str, Instruction]:
-        if folder not in self._by_folder:
-            own = dict(self._load(self._resolver, folder)) if self._load else {}
-            # The target of a symlink is what is sent.
-            real = {path: self._resolver.real_path(path) for path in own}
-            sent = {
-                real[path]: instruction for path, instruction in own.items() if instruction.when != "never"
-            }
-            by_name = {
-                path: sent.get(real[path], instruction) if instruction.when == "never" else instruction
-                for path, instruction in own.items()
-            }
-            self._by_folder[folder] = (
-                {real[path]: instruction for path, instruction in own.items()} | sent | by_name
-            )
-        return self._by_folder[folder]
+    def _load_folder(self, folder: str) -> dict[str, Instruction]:
+        loaded = self._load(self._resolver, folder) if self._load else {}
+        if not loaded:
+            return {}
+        # The target of a symlink is what is sent, if it is sent under any of its names.
+        real = {path: self._resolver.real_path(path) for path in loaded}
+        by_target = {real[path]: loaded[path] for path in loaded}
+        sent = {real[path]: loaded[path] for path in loaded if loaded[path].when != "never"}
+        unsent_names = {
+            path: sent[real[path]] for path in loaded if loaded[path].when == "never" and real[path] in sent
+        }
+        return {**by_target, **sent, **loaded, **unsent_names}

@@ -10,7 +10,7 @@ from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.rules import AccessRules, FixedOutcome, IgnoreSource
 from seeit.ignore.tools import GITIGNORE
-from seeit.secrets import secrets_of
+from seeit.secrets import Secrets
 
 # Past these, git's index names the rest. An assistant that was really started deeper down has chats.
 _FOLDERS_LISTED = 100
@@ -26,7 +26,7 @@ _GITIGNORE = IgnoreSource(
 _GIT_RULES = AccessRules(
     stages=(_GITIGNORE,), lists=(), alternatives=(), outside_root=FixedOutcome("hides", "tested", "")
 )
-_SAMPLE_FOLDERS = {"fixtures", "__fixtures__", "testdata"}
+_NOT_OURS = VENDORED_FOLDERS | {"fixtures", "__fixtures__", "testdata"}
 
 
 def nested_signs(workspace: Workspace, signs: tuple[str, ...]) -> set[str]:
@@ -37,13 +37,13 @@ def nested_signs(workspace: Workspace, signs: tuple[str, ...]) -> set[str]:
 
 
 def _counting(workspace: Workspace, signs: Sequence[str]) -> set[str]:
-    ignored, found = Evaluator(workspace, _GIT_RULES), set()
+    # The shared `Secrets` must not be made here, or its notices would go to this copy of the workspace.
+    secrets = Secrets(workspace)
+    git, found = Evaluator(workspace, _GIT_RULES), set()
     for folder, sign in _places(workspace, workspace.tree, signs):
-        names = folder.split("/")
-        is_apart = any(name.startswith(".") or name in VENDORED_FOLDERS | _SAMPLE_FOLDERS for name in names)
-        if sign in found or is_apart or secrets_of(workspace).is_excluded(folder + sign):
+        if sign in found or any(name.startswith(".") or name in _NOT_OURS for name in folder.split("/")):
             continue
-        if ignored.folder(folder).chain.access == "findable":
+        if git.chain(folder).access == "findable" and not secrets.is_excluded(folder + sign):
             found.add(sign)
     return found
 

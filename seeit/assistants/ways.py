@@ -85,7 +85,6 @@ class _DirectWays:
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self._instructions_for = cache(lambda folder: resolver.instructions.for_paths([folder]))
         loaded = resolver.assistant.reading.loaded_env_file(resolver.workspace)
         self._env_file = loaded and resolver.real_path(loaded)
 
@@ -104,7 +103,7 @@ class _DirectWays:
         return ways + self._by_instructions(path, access)
 
     def _by_instructions(self, path: str, access: AccessResult) -> Ways:
-        instructions = self._instructions_for(split(path)[0])
+        instructions = self.resolver.instructions.for_folder(split(path)[0])
         instruction = instructions.get(path) or instructions.get(access.target or path)
         if instruction is None or instruction.when == "never" or instruction.is_stopped(path, self.resolver):
             return ()

@@ -154,6 +154,12 @@ def ask_for_git_config(workspace: Workspace, repository: Repository) -> dict[str
     return {}
 
 
+def wait_for_git_config(workspace: Workspace) -> None:
+    """Takes in the answers to `ask_for_git_config`, which are then kept."""
+    if workspace.repository and not workspace.isolated:
+        read_git_config(workspace.with_tree(workspace.tree), workspace.repository)
+
+
 def read_git_config(workspace: Workspace, repository: Repository) -> GitConfig:
     """Git's settings for ignoring. If git cannot be run, gives its defaults and adds a notice."""
     default = GitConfig(os.path.join(workspace.environment.config_home, "git", "ignore"))

@@ -8,7 +8,10 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.ways import Ways, open_ways
 from seeit.commands.explain.advice import Adviser
 from seeit.commands.explain.near_misses import candidates_for
+from seeit.core import progress
+from seeit.core.git_runner import wait_for_git_config
 from seeit.core.model import Answer, ChatInfo, Reason, Report, Search, Secret, verdict_of
+from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
@@ -45,7 +48,7 @@ def answers_for(paths: Sequence[str], conversation: Conversation, question: Ques
     known = {path: secrets.of(path, access.target) for path, access in accesses.items()}
     guarded = {path for path, access in accesses.items() if known[path] or access.access == "blocked"}
     ways = open_ways(resolver, accesses, guarded)
-    for path, exists, _ in resolved:
+    for path, exists, _ in progress.reporting("Answering", resolved):
         access, secret = accesses[path], known[path]
         # 2. Presence: is it mentioned or sent unasked? Was it read, and has it been summarized since?
         presence = presence_of(path, access, conversation, question.lines.get(path))
@@ -103,6 +106,15 @@ def _verdict(
     )
 
 
+class _Column(NamedTuple):
+    """One assistant's part of a report."""
+
+    assistant: str
+    answers: list[Answer]
+    chat: ChatInfo | None
+    notices: list[str]
+
+
 def answer_all(
     workspace: Workspace,
     assistants: Sequence[Assistant],
@@ -112,27 +124,32 @@ def answer_all(
     question: Question,
 ) -> Report:
     """One answer for each path and assistant, in that order."""
-    if len(paths) > _PATHS_WORTH_LISTING:
-        workspace.disk.preload_around(paths)
-    columns: list[list[Answer]] = []
-    chats: dict[str, ChatInfo] = {}
-    notices = workspace.notices()
-    for assistant, own_choice in choices_for(workspace, assistants, choice):
+    choices = choices_for(workspace, assistants, choice)
+
+    def column_for(number: int) -> _Column:
+        assistant, own_choice = choices[number]
         # Each has its own record of sources, since one's unreadable file casts no doubt on another.
         own = workspace.with_tree(workspace.tree)
-        own_what_if = what_if_for(assistant, assistants, what_if)
-        conversation = open_conversation(own, assistant, own_choice, own_what_if, paths)
-        if own.folders:
-            columns.append(_folder_by_folder(paths, conversation, question))
-        else:
-            columns.append(list(answers_for(paths, conversation, question)))
-        if conversation.info:
-            chats[assistant.name] = conversation.info
-        notices += own.notices()
+        conversation = open_conversation(
+            own, assistant, own_choice, what_if_for(assistant, assistants, what_if), paths
+        )
+        answers = (_folder_by_folder if own.folders else answers_for)(paths, conversation, question)
+        return _Column(assistant.name, list(answers), conversation.info, own.notices())
+
+    notices, is_long = workspace.notices(), len(paths) > _PATHS_WORTH_LISTING
+    if is_long:
+        workspace.disk.preload_around(paths)
+        # Git's answers come through a pipe, which processes cannot share.
+        wait_for_git_config(workspace)
+    columns = map_on_all_cores(
+        column_for, range(len(choices)), least_for_a_core=1 if is_long else len(choices)
+    )
+    chats = {column.assistant: column.chat for column in columns if column.chat}
+    notices += (notice for column in columns for notice in column.notices)
     return Report(
         root=workspace.root,
         chat=next(iter(chats.values()), None),
-        files=tuple(chain.from_iterable(zip(*columns, strict=True))),
+        files=tuple(chain.from_iterable(zip(*(column.answers for column in columns), strict=True))),
         notices=tuple(dict.fromkeys(notices)),
         chats=chats,
         judged_by="names" if workspace.names_only else "contents",

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.core.files import names_if_possible, read_if_possible
@@ -93,9 +93,7 @@ def other_accents(path: str, access: Access, resolver: Resolver) -> Iterator[Adv
 
 def misnamed_files(path: str, access: Access, resolver: Resolver) -> Iterator[Advice]:
     workspace, assistant = resolver.workspace, resolver.assistant
-    folder, _ = split(path)
-    along = partial(_misnamed_along, folder, resolver)
-    for misnamed, meant in workspace.cached(("misnamed along", assistant.name, folder), along):
+    for misnamed, meant in _misnamed_along(split(path)[0], resolver):
         key = ("renamed", assistant.name, misnamed, meant)
         chain = workspace.cached(key, partial(_if_renamed, misnamed, meant, workspace, assistant)).chain(path)
         is_stricter = STRICTNESS[chain.access] > STRICTNESS[access]
@@ -113,6 +111,7 @@ def _if_renamed(misnamed: str, meant: str, workspace: Workspace, assistant: Assi
     return assistant.resolver(workspace.with_tree(renamed))
 
 
+@lru_cache(maxsize=64)
 def _misnamed_along(folder: str, resolver: Resolver) -> list[tuple[str, str]]:
     """The misnamed files of the folders that lead to a folder, and of the settings folders in those."""
     workspace, misnamed = resolver.workspace, resolver.assistant.pitfalls.misnamed
