@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.secrets.test_sweep import BOTH, ENV, JUNE, PASSWORD, codex_chat, gemini_files, printing, swept
+from tests.commands.leaks.test_reading import BOTH, ENV, JUNE, PASSWORD, codex_chat, gemini_files, printing, swept
 from tests.support.claude_chat import ClaudeChat
 from tests.support.editor_store import EditorStore, terminal, user
 from tests.support.planted import GITHUB, PLAIN, STRIPE, noise
