@@ -1,9 +1,12 @@
+import errno
 import os
 import sys
+from functools import partial
 
 import pytest
 
 from seeit.core.environment import Environment
+from tests.support.editor_store import EditorStore
 from tests.support.project import HAS_GIT, Project
 
 _PREFIXES = ("GIT_", "XDG_", "CURSOR_", "CLAUDE_", "WSL_", "PRE_COMMIT", "CODEX_", "GEMINI_")
@@ -70,3 +73,25 @@ def repo(folder):
     folder.git("config", "core.ignorecase", "false")
     folder.git("config", "core.autocrlf", "false")
     return folder
+
+
+@pytest.fixture
+def close(monkeypatch):
+    """Call it with the end of a path to refuse that path, which a mode cannot do to the superuser."""
+
+    def refuse(ending):
+        def guarded(real, path=".", *arguments, **options):
+            if str(path).replace(os.sep, "/").rstrip("/").endswith(ending):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return real(path, *arguments, **options)
+
+        for name in ("open", "scandir", "listdir"):
+            monkeypatch.setattr(os, name, partial(guarded, getattr(os, name)))
+
+    return refuse
+
+
+@pytest.fixture
+def store(repo):
+    """The chat store of Cursor's editor, with a window open on the project."""
+    return EditorStore(repo.root)

@@ -47,7 +47,7 @@ def test_the_configuration_and_allow_comment_examples_are_accepted(repo):
     """Users have stored these forms, so they must open in every later release."""
     (configuration,), (allowing,) = blocks("docs/gate.md", "toml"), blocks("docs/gate.md", "gitignore")
     report = repo.write({"seeit.toml": configuration, ".cursorignore": allowing}).json("check")
-    assert ({each["rule"] for each in report["findings"]}, report["notices"]) == ({"expectation"}, [])
+    assert ({finding["rule"] for finding in report["findings"]}, report["notices"]) == ({"expectation"}, [])
 
 
 def test_the_rules_page_is_current():
@@ -82,8 +82,8 @@ def test_the_editors_tasks_run_and_the_matcher_reads_a_finding(repo):
     def output(task):
         return repo.run(
             *(
-                re.sub(r"\$\{(\w+)\}", lambda name: str(values.get(name[1], repo.root)), each)
-                for each in task["args"]
+                re.sub(r"\$\{(\w+)\}", lambda name: str(values.get(name[1], repo.root)), argument)
+                for argument in task["args"]
             )
         ).out
 
@@ -98,4 +98,4 @@ def test_the_skill_is_loaded_and_its_commands_run(repo):
     (skill,) = blocks("docs/editor.md", "markdown")
     repo.write({".agents/skills/seeit/SKILL.md": skill, "README.md": ""})
     assert [repo.run(*command.split()).code for command in re.findall(r"`seeit ([^`]+)`", skill)] == [0, 0, 0]
-    assert [each["kind"] for each in repo.json("context", "--new-chat")["standing"]] == ["skill"]
+    assert [item["kind"] for item in repo.json("context", "--new-chat")["standing"]] == ["skill"]

@@ -43,7 +43,7 @@ QUICK_CASES = 2000
 ODD = ["\0", "\t", "\r", " ", "é", "İ", "ß", "\udcff", "\ufeff", "\u2028", "😀", "\\"]
 DIALECTS = [GIT, GIT._replace(ignores_case=True), NPM_IGNORE]
 RESTATED = [
-    NPM_IGNORE._replace(to_git_syntax=each) for each in (as_if_folders, expand_braces, with_npm_quirks)
+    NPM_IGNORE._replace(to_git_syntax=restate) for restate in (as_if_folders, expand_braces, with_npm_quirks)
 ]
 
 
@@ -88,7 +88,7 @@ def protobuf(random):
     data = message(*fields)
     number = fields[0][0]
     assert Message(data).blobs(number) == [
-        value for each, value in fields if each == number and isinstance(value, bytes)
+        value for field_number, value in fields if field_number == number and isinstance(value, bytes)
     ]
     damaged = bytes(
         byte if random.random() < 0.9 else random.getrandbits(8) for byte in data[: random.randint(0, 200)]
@@ -115,7 +115,7 @@ def shell_commands(random):
         *"'\"`|&;<>(){}#\n2",
     ]
     found = printed_files(soup(random, pieces, 20), exit_code=random.choice([0, 0, 1]))
-    assert all("\n" not in each.path for each in found)
+    assert all("\n" not in file.path for file in found)
 
 
 def mentions(random):
@@ -191,7 +191,7 @@ def secret_lists(random):
         if random.random() < 0.08 or isinstance(value, str):
             return random.choice(values)
         return (
-            {key: damaged(each) for key, each in value.items()}
+            {key: damaged(item) for key, item in value.items()}
             if isinstance(value, dict)
             else list(map(damaged, value))
         )
@@ -220,7 +220,7 @@ def secret_lists(random):
         secret_lists,
     ],
 )
-def test_fuzz(one_case):
+def test_a_parser_keeps_its_invariant_on_random_input(one_case):
     deadline = time.monotonic() + float(os.environ.get("SEEIT_FUZZ_SECONDS", "0"))
     seed = 0
     while seed < QUICK_CASES or time.monotonic() < deadline:

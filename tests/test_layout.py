@@ -1,4 +1,4 @@
-"""All that is known of an assistant is in its own folder."""
+"""Each vendor is named only in its own folder, and the tests mirror the source."""
 
 import re
 
@@ -13,7 +13,7 @@ VENDOR_FOLDERS = [SOURCE / "assistants" / name for name in ("cursor", "claude_co
 
 def files_with(pattern):
     shared = (
-        file for file in SOURCE.rglob("*.py") if not any(each in file.parents for each in VENDOR_FOLDERS)
+        file for file in SOURCE.rglob("*.py") if not any(folder in file.parents for folder in VENDOR_FOLDERS)
     )
     return sorted(
         file.relative_to(SOURCE).as_posix()
@@ -35,3 +35,10 @@ def test_no_vendor_asks_about_isolation():
 
 def test_only_git_and_a_probed_assistant_are_started():
     assert files_with(r"subprocess\.(Popen|run)\(") == ["commands/probe/running.py", "core/git_runner.py"]
+
+
+def test_every_test_folder_matches_a_source_package():
+    tests = CHECKOUT / "tests"
+    folders = {file.parent.relative_to(tests) for file in tests.rglob("test_*.py")}
+    strays = [folder.as_posix() for folder in folders if not (SOURCE / folder / "__init__.py").exists()]
+    assert strays == ["conformance"]

@@ -10,6 +10,7 @@ import pytest
 from seeit.assistants.cursor import user_folder
 from seeit.core.environment import Environment
 from tests.support.editor_store import EditorStore, read, terminal, user
+from tests.support.planted import GITHUB
 from tests.support.project import SEEIT, write_files
 
 SEEDS = range(6)
@@ -36,7 +37,7 @@ def test_of_two_rules_on_one_line_the_later_wins(repo, rules, expected):
     listed = json.dumps({"cursor.general.globalCursorIgnoreList": rules})
     write_files(Path(user_folder(Environment.current())), {"settings.json": listed})
     (output,) = outputs("ok.env", "--assistant", "all")
-    access = {each["assistant"]: each["access"] for each in json.loads(output)["files"]}
+    access = {file["assistant"]: file["access"] for file in json.loads(output)["files"]}
     assert (access["cursor"], access["claude-code"]) == (expected, expected)
 
 
@@ -68,3 +69,11 @@ def test_a_scan_prints_the_same_on_every_run(repo):
     repo.write({".cursorignore": "UPPER\n*.{js,ts}\nbuild/\n"}).touch("upper", "a.js", "build", "logo.png")
     (output,) = outputs("scan")
     assert len(json.loads(output)["disputes"]) == 4
+
+
+def test_201_paths_get_the_answers_that_200_get(repo):
+    files = {"deploy.yaml": GITHUB, "a.bin": b"\0", "vault/a": "", ".cursorignore": "vault/\n"}
+    paths = [*repo.write(files).git("ls-files", "-o").split(), *(f"f{n}" for n in range(197))]
+    few, many = (repo.touch(*paths[4:]).json("explain", *paths[:count])["files"] for count in (200, 201))
+    assert many[:200] == few
+    assert [answer["path"] for answer in many if answer["secret"]] == ["deploy.yaml"]

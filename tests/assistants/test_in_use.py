@@ -6,14 +6,14 @@ import pytest
 
 import seeit
 from tests.support.claude_chat import ClaudeChat
-from tests.support.planted import GITHUB, PLAIN
+from tests.support.planted import PLAIN
 from tests.support.project import write_files
 
 ENV = {".env": f"PASSWORD={PLAIN}\n", ".cursorignore": ".env\n"}
 
 
 def answered_for(repo, *options):
-    return [each["assistant"] for each in repo.json("explain", ".env", *options)["files"]]
+    return [file["assistant"] for file in repo.json("explain", ".env", *options)["files"]]
 
 
 def test_a_block_for_cursor_does_not_hide_that_claude_code_can_read_the_file(repo):
@@ -23,15 +23,15 @@ def test_a_block_for_cursor_does_not_hide_that_claude_code_can_read_the_file(rep
     assert first == f".env  FINDABLE  The assistants differ: {differences}."
     assert (
         answered_for(repo)
-        == [each.assistant for each in seeit.explain(".env").files]
+        == [answer.assistant for answer in seeit.explain(".env").files]
         == ["cursor", "claude-code"]
     )
-    assert [(each["path"], each["assistant"]) for each in repo.json("scan")["secrets"]] == [
+    assert [(secret["path"], secret["assistant"]) for secret in repo.json("scan")["secrets"]] == [
         (".env", "claude-code")
     ]
     assert "Claude Code can read the most, including 1 secret" in repo.run("scan").out.splitlines()[0]
     assert repo.run(".env", "--fail-on", "findable").code == 1
-    assert ".claude/settings.json" in [each["path"] for each in repo.json("sources")["sources"]]
+    assert ".claude/settings.json" in [source["path"] for source in repo.json("sources")["sources"]]
 
 
 def test_assistants_that_agree_get_one_answer(repo):
@@ -47,8 +47,8 @@ def test_chats_alone_show_an_assistant_to_be_in_use(repo, home):
     chat.call("Bash", {"command": "cat .env"}, output=ENV[".env"])
     chat.save(home)
     assert (repo.answer(".env")["assistant"], repo.answer(".env")["presence"]) == ("claude-code", "read")
-    assert [each["layout"] for each in repo.json("chats")["chats"]] == ["claude-code"]
-    assert [each["path"] for each in repo.json("context")["files"]] == [".env"]
+    assert [chat["layout"] for chat in repo.json("chats")["chats"]] == ["claude-code"]
+    assert [file["path"] for file in repo.json("context")["files"]] == [".env"]
     assert answered_for(repo, "--isolated") == ["cursor"]
 
 
@@ -90,21 +90,13 @@ def test_an_assistant_has_the_same_counts_alone_and_beside_the_others(repo):
     assert together["cursor"]["blocked"] == 1
 
 
-def test_201_paths_get_the_answers_that_200_get(repo):
-    files = {"deploy.yaml": GITHUB, "a.bin": b"\0", "vault/a": "", ".cursorignore": "vault/\n"}
-    paths = [*repo.write(files).git("ls-files", "-o").split(), *(f"f{n}" for n in range(197))]
-    few, many = (repo.touch(*paths[4:]).json("explain", *paths[:count])["files"] for count in (200, 201))
-    assert many[:200] == few
-    assert [each["path"] for each in many if each["secret"]] == ["deploy.yaml"]
-
-
 @pytest.mark.parametrize("sign", ["api/CLAUDE.md", "apps/a/b/c/.claude/settings.json"])
 @pytest.mark.parametrize("others", [0, 150])
 def test_an_assistant_whose_files_are_only_in_a_subfolder_is_in_use(repo, sign, others):
     folders = {f"a{number}/file": "" for number in range(others)}
     repo.commit({".cursorignore": ".env\n", sign: "", **folders}).touch(".env")
     answers = repo.json("explain", ".env")["files"]
-    assert [(one["assistant"], one["access"]) for one in answers] == [
+    assert [(answer["assistant"], answer["access"]) for answer in answers] == [
         ("cursor", "blocked"),
         ("claude-code", "findable"),
     ]
@@ -134,3 +126,25 @@ def test_a_shared_file_is_a_sign_of_each_installed_assistant_that_reads_it(
     write_files(home, {own: ""})
     assert repo.json("overview")["assistants"] == ["cursor", assistant]
     assert repo.json("check")["assistants"] == ["cursor"]
+
+
+def test_all_gives_one_record_for_each_file_and_assistant(repo):
+    repo.write({".cursorignore": "vault/\n", "vault/key": "", "a.py": ""})
+    expected = {
+        "cursor": "blocked",
+        "cursor-cli": "blocked",
+        "claude-code": "findable",
+        "gemini-cli": "findable",
+        "codex": "findable",
+    }
+    for command in (["vault/key"], ["scan", "--all"]):
+        files = repo.json(*command, "--assistant", "all")["files"]
+        assert {
+            file["assistant"]: file["access"] for file in files if file["path"] == "vault/key"
+        } == expected
+    row = next(
+        line
+        for line in repo.run("scan", "--all", "--assistant", "all").out.splitlines()
+        if "vault/key" in line
+    )
+    assert (row.split()[0], row.split()[-2:]) == ("findable", ["blocked", "vault/key"])

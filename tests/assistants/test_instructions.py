@@ -8,6 +8,7 @@ import re
 
 import pytest
 
+from tests.support.planted import DB_ENV
 from tests.support.project import posix_only, write_files
 
 SKILL = "---\nname: a\ndescription: For tests\n{}---\nBody\n"
@@ -90,7 +91,7 @@ def test_codex_skips_a_skill_file_that_is_a_link(repo):
 def test_a_line_past_the_cut_is_not_in_the_window(repo):
     said = told(repo.write({"AGENTS.md": ("x" * 99 + "\n") * 400}), "AGENTS.md:400", "codex")
     assert all(
-        each in said for each in ("line 400 is not in the window", "in line 328", "project_doc_max_bytes")
+        phrase in said for phrase in ("line 400 is not in the window", "in line 328", "project_doc_max_bytes")
     )
     assert "line 327 is in the window" in told(repo, "AGENTS.md:327", "codex").lower()
 
@@ -110,6 +111,14 @@ def test_every_skill_is_named_and_only_some_are_described(repo, home):
         home, {f".claude/skills/s{n}/SKILL.md": f"---\ndescription: {'x' * 350}\n---\n" for n in range(120)}
     )
     parts = [
-        each["part"] for each in repo.json("context", "--new-chat", "--assistant", "claude-code")["standing"]
+        item["part"] for item in repo.json("context", "--new-chat", "--assistant", "claude-code")["standing"]
     ]
     assert (len(parts), 60 < parts.count("description") <= 70) == (120, True)
+
+
+def test_an_instruction_file_or_setting_that_cannot_be_read_is_named(repo, home, close):
+    repo.write({"CLAUDE.md": "@.env\n", ".env": DB_ENV})
+    write_files(home, {".claude.json": "{"})
+    assert ".claude.json is not valid JSON" in repo.run("context", "--new-chat").err
+    close("CLAUDE.md")
+    assert "cannot read CLAUDE.md" in repo.run(".env").err

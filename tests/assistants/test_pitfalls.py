@@ -1,18 +1,12 @@
-"""Which ways are open, and why a rule that was meant for a file does nothing."""
-
-import json
+"""Why a rule that was meant for a file does nothing."""
 
 import pytest
 
 from tests.support.project import posix_only, write_files
+from tests.support.settings import CLAUDE, CODEX, denying
 
-CLAUDE, CODEX = ".claude/settings.json", ".codex/config.toml"
 PROFILE = '[permissions.p.filesystem.":workspace_roots"]\n"key" = "deny"\n'
 CHOSEN = f'default_permissions = "p"\n{PROFILE}'
-
-
-def denying(*rules, **more):
-    return json.dumps({"permissions": {"deny": rules}, **more})
 
 
 @posix_only
@@ -66,77 +60,3 @@ def test_a_rule_that_does_nothing_is_named_with_its_cause(repo, home, assistant,
     answer = repo.answer("key", "--assistant", assistant)
     assert (answer["access"], answer["reasons"][0]["applied"]) == ("findable", False)
     assert cause.replace("ROOT", str(repo.root)) in answer["reasons"][0]["message"]
-
-
-def test_the_verdict_line_says_when_the_ordinary_search_gets_past_a_block(repo):
-    repo.write({CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n", "api/.env": ""})
-    assert "through a search" in repo.run("api/.env", "--assistant", "claude-code").out.split("\n")[0]
-    assert "search" not in repo.run("api/.env", "--assistant", "cursor").out.split("\n")[0]
-    assert repo.answer("api/.env", "--assistant", "cursor")["channels"] == {
-        "read": "no",
-        "search": "no",
-        "mention": "no",
-        "terminal": "yes",
-    }
-
-
-@pytest.mark.parametrize(
-    ("assistant", "file"),
-    [
-        *((name, CLAUDE) for name in ("claude-code", "cursor")),
-        ("cursor", "system/etc/cursor/hooks.json"),
-        ("gemini-cli", ".gemini/settings.json"),
-        ("codex", ".codex/hooks.json"),
-    ],
-)
-def test_hook_scripts_are_named_wherever_they_are_loaded(folder, home, platform, assistant, file):
-    platform("linux")
-    write_files(home, {file: '{"hooks": {"Stop": []}}'})
-    (notice,) = folder.json("a", "--assistant", assistant)["notices"]
-    assert f"{file} may block" in notice
-
-
-def test_cursors_read_boundary_is_named(repo):
-    repo.write({".cursor/sandbox.json": '{"readBoundary": "workspace"}', "../notes.txt": ""})
-    assert "makes a read ask first" in repo.answer("../notes.txt", "--root", ".")["reasons"][0]["message"]
-
-
-@pytest.mark.parametrize("named", ['"all"', '"all", "codex"'])
-def test_a_policy_for_all_binds_codex(repo, named):
-    blocks = {".cursorignore": "key\n", ".geminiignore": "key\n", CLAUDE: denying("Read(key)")}
-    repo.write(blocks | {"seeit.toml": f'[expect]\nblocked = ["key"]\nassistants = [{named}]\n'})
-    assert (repo.rules(), repo.run("check", "--strict").code) == ([("expectation", "error")], 1)
-    repo.write({CODEX: CHOSEN.replace('"key"', '"**/key"')})
-    assert repo.rules() == []
-
-
-def test_the_lines_of_the_advice_for_codex_block_the_file_when_pasted(repo, home):
-    repo.write({".env": ""})
-    (advice,) = repo.answer(".env", "--assistant", "codex")["advice"]
-    write_files(home, {CODEX: "\n".join(advice["lines"])})
-    assert repo.answer(".env", "--assistant", "codex")["access"] == "blocked"
-
-
-def test_a_policy_says_when_text_gets_past_the_block(repo):
-    policy = '[expect]\nblocked = [".env"]\nassistants = ["claude-code", "gemini-cli"]\n'
-    repo.write({"seeit.toml": policy, CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n"})
-    findings = repo.write({".env": "", "GEMINI.md": "@.env\n"}).findings()
-    assert [each["severity"] for each in findings] == ["error", "note"]
-    assert "imported by GEMINI.md" in findings[0]["message"]
-    assert "grep -r still shows .env" in findings[1]["message"]
-    repo.write({"seeit.toml": policy.replace(".env", "plan.md"), "GEMINI.md": "@plan.md\n", "plan.md": ""})
-    repo.write({CLAUDE: denying("Read(plan.md)"), ".geminiignore": "plan.md\n", ".cursorignore": "plan.md\n"})
-    assert any("sent although it is blocked" in each["message"] for each in repo.findings())
-
-
-@pytest.mark.parametrize(
-    ("config", "cause"),
-    [
-        ('default_permissions = "typo"\n', "no file defines"),
-        ('default_permissions = "p"\n[permissions.p.filesystem]\nkey = "deny"\n', "a relative path"),
-        ('project_doc_fallback_filenames = ["a\\u0000"]\ndefault_permissions = "q"\n', "no file defines"),
-    ],
-)
-def test_a_configuration_on_which_codex_does_not_start_is_named(repo, home, config, cause):
-    write_files(home, {CODEX: config})
-    assert cause in repo.run("key", "--assistant", "codex").err

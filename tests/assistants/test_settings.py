@@ -105,3 +105,19 @@ def test_codex_settings_in_latin_1_are_not_in_force(repo):
         "pin", "--assistant", "codex", "--isolated"
     )
     assert (report["files"][0]["access"], "not valid TOML" in str(report["notices"])) == ("findable", True)
+
+
+@pytest.mark.parametrize(
+    ("assistant", "file"),
+    [
+        *((name, CLAUDE) for name in ("claude-code", "cursor")),
+        ("cursor", "system/etc/cursor/hooks.json"),
+        ("gemini-cli", ".gemini/settings.json"),
+        ("codex", ".codex/hooks.json"),
+    ],
+)
+def test_hook_scripts_are_named_wherever_they_are_loaded(folder, home, platform, assistant, file):
+    platform("linux")
+    write_files(home, {file: '{"hooks": {"Stop": []}}'})
+    (notice,) = folder.json("a", "--assistant", assistant)["notices"]
+    assert f"{file} may block" in notice

@@ -5,12 +5,9 @@ import subprocess
 
 import pytest
 
-from tests.support.planted import PLAIN
+from tests.support.planted import ENV, PLAIN
 from tests.support.project import Project, needs_git, write_files
-from tests.support.settings import CLAUDE, CODEX, STRICT_SANDBOX, claude, codex_profile
-
-LOCAL = ".claude/settings.local.json"
-ENV = f"PASSWORD={PLAIN}\n"
+from tests.support.settings import CLAUDE, CODEX, LOCAL, STRICT_SANDBOX, claude, codex_profile, denying
 
 
 def ways(project, path, assistant):
@@ -85,9 +82,9 @@ def test_many_paths_get_the_same_git_way_as_one(repo):
     repo.commit({".cursorignore": "*.pem\n", **dict.fromkeys(names[:2], "")}).git("rm", "-q", names[0])
     repo.git("commit", "-qm", "Remove one")
     answers = repo.touch(*names).json("explain", *names)["files"]
-    assert [one["path"] for one in answers if any(way["way"] == "git" for way in one["open_ways"])] == names[
-        :2
-    ]
+    assert [
+        answer["path"] for answer in answers if any(way["way"] == "git" for way in answer["open_ways"])
+    ] == names[:2]
 
 
 @needs_git
@@ -178,7 +175,19 @@ def test_a_change_that_opens_a_way_round_a_block_is_reported(repo):
     repo.commit({CLAUDE: claude("**/.env"), ".cursorignore": ".env\n", ".gitignore": ".env\n"})
     repo.commit({".gitignore": ""})
     opened = repo.json("diff", "HEAD~", "HEAD")["opened_ways"]
-    assert [(one["path"], one["assistant"], one["way"]) for one in opened] == [
+    assert [(opening["path"], opening["assistant"], opening["way"]) for opening in opened] == [
         (".env", "claude-code", "search")
     ]
     assert repo.run("check", "--since", "HEAD~", "--strict").code == 1
+
+
+def test_the_verdict_line_says_when_the_ordinary_search_gets_past_a_block(repo):
+    repo.write({CLAUDE: denying("Read(.env)"), ".cursorignore": ".env\n", "api/.env": ""})
+    assert "through a search" in repo.run("api/.env", "--assistant", "claude-code").out.split("\n")[0]
+    assert "search" not in repo.run("api/.env", "--assistant", "cursor").out.split("\n")[0]
+    assert repo.answer("api/.env", "--assistant", "cursor")["channels"] == {
+        "read": "no",
+        "search": "no",
+        "mention": "no",
+        "terminal": "yes",
+    }

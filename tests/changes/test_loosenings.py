@@ -9,8 +9,8 @@ import pytest
 from seeit.assistants import assistant_named
 from seeit.commands.opening import opened
 from tests.support.project import posix_only, write_files
+from tests.support.settings import CLAUDE, LOCAL
 
-CLAUDE, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
 GEMINI, POLICY = ".gemini/settings.json", ".gemini/policies/team.toml"
 CODEX, RULES = ".codex/config.toml", ".codex/rules/default.rules"
 ALLOWLISTS, SANDBOX, CLI = ".cursor/permissions.json", ".cursor/sandbox.json", ".cursor/cli.json"

@@ -67,12 +67,6 @@ def test_advice_names_the_link_that_changes_too(repo):
     assert "except link.txt, which links to it" in repo.answer("data/a.txt")["advice"][0]["message"]
 
 
-def test_a_folder_that_the_configuration_lists_is_blocked_with_its_later_files(repo):
-    repo.write({"seeit.toml": "[secrets]\nadd = ['/ops/secrets/', '/absent/']\n", "ops/secrets/a.txt": ""})
-    repo.run("protect", "--write")
-    assert set(repo.access(["ops/secrets/later.txt", "absent/later.txt"]).values()) == {"blocked"}
-
-
 @pytest.mark.parametrize(
     ("files", "own_files"),
     [
@@ -106,45 +100,6 @@ def test_a_repair_does_not_lift_the_users_own_block(repo, home, platform):
     assert repo.access(["dump.sql"]) == {"dump.sql": "blocked"}
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "clients/Acme, Inc/",
-        "plans, drafts/",
-        "Issue #12.txt",
-        "Track #one.mp3",
-        "Shot at 9.15\u202fAM.png",
-        "- my notes",
-    ],
-)
-def test_a_line_that_may_be_a_name_is_left_alone(repo, line):
-    result = repo.write({".cursorignore": f"{line}\n"}).run("check", "--fix")
-    assert (result.code, repo.read(".cursorignore")) == (0, f"{line}\n")
-
-
-def test_lines_that_end_with_cr_alone_are_reported_after_protect_too(repo):
-    repo.write(ENV | {".cursorignore": "vault/\rkeys/\r"}).run("protect", "--write")
-    assert ("bad-encoding", "error") in repo.rules()
-    repo.run("check", "--fix")
-    assert set(repo.access([".env", "vault/a", "keys/a"]).values()) == {"blocked"}
-
-
-def test_protect_says_why_a_file_that_is_blocked_here_needs_a_line(repo, home, platform):
-    platform("linux")
-    write_files(home, {CURSOR_USER: global_list(".env")})
-    assert (
-        "settings.json:1 blocks it for Cursor, but other clones lack that"
-        in repo.write(ENV).run("protect").out
-    )
-
-
 def test_noise_is_not_hidden_at_the_cost_of_another_file(repo):
     repo.write({"a.min.js": "x", "CLAUDE.md": "", ".codex/config.toml": ""})
     assert repo.json("scan", "--noise")["noise"]["lines"] == ["*.min.js"]
-
-
-def test_advice_check_and_protect_choose_the_same_lines(repo):
-    repo.write(ENV)
-    written = repo.json("protect")["edits"][0]["diff"].splitlines()[3:]
-    advised = repo.answer(".env")["advice"][0]["lines"]
-    assert advised == repo.findings()[0]["add"][0]["lines"] == [line[1:] for line in written]

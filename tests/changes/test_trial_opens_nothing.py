@@ -1,5 +1,4 @@
-"""No edit that seeit writes opens a path, for any assistant, under random settings of the user and the
-project.
+"""No edit that seeit writes opens a path, for any assistant, under random settings.
 
 The paths are judged one by one, before and after. The trial plays no part in that.
 """
@@ -66,7 +65,7 @@ def some(random, choices, most=3):
 def ignore_file(random):
     lines = [
         *some(random, LINES, 4),
-        *(each.format(random.choice(GLOBS)) for each in some(random, MISTAKES, 1)),
+        *(mistake.format(random.choice(GLOBS)) for mistake in some(random, MISTAKES, 1)),
     ]
     return "".join(f"{line}\n" for line in random.sample(lines, len(lines)))
 
@@ -103,12 +102,12 @@ def lay_out(random, repo, home):
 def openness():
     """For each path and assistant, with and without the user's settings: higher numbers are stricter."""
     return {
-        (each.path, each.assistant, isolated): (
-            STRICTNESS.index(each.access),
-            *map(OPENNESS.index, each.channels),
+        (answer.path, answer.assistant, isolated): (
+            STRICTNESS.index(answer.access),
+            *map(OPENNESS.index, answer.channels),
         )
         for isolated in (False, True)
-        for each in seeit.explain(
+        for answer in seeit.explain(
             [*INSIDE, *OUTSIDE], assistant="all", isolated=isolated, names_only=True, advice=False
         ).files
     }
@@ -130,8 +129,8 @@ def test_no_edit_opens_a_path(repo, home, platform, seed):
     assert opened(before, protected) == set(), report["edits"]
 
     # A `!` that is repaired is meant to open what it names, unless that is a secret or the user blocks it.
-    fixes = [each for each in repo.json("check", "--fix")["fixes"] if each["written"]]
-    meant = Matcher(re.findall(r"`!(.*?)`", " ".join(each["description"] for each in fixes)))
+    fixes = [fix for fix in repo.json("check", "--fix")["fixes"] if fix["written"]]
+    meant = Matcher(re.findall(r"`!(.*?)`", " ".join(fix["description"] for fix in fixes)))
     for path, *_ in opened(protected, openness()):
         is_named = bool(meant.covering(path) or meant.covering(path.removeprefix("api/")))
         assert (path, is_named, looks_secret(path)) == (path, True, False), fixes

@@ -1,10 +1,11 @@
-"""`seeit check DIR...`, and what a report says that it covered."""
+"""`seeit check` with several folders, a subfolder or one assistant."""
 
 import json
 
 import pytest
 
-from tests.support.project import Project
+from tests.support.project import Project, needs_git
+from tests.support.settings import CLAUDE
 
 
 @pytest.fixture
@@ -31,7 +32,10 @@ def test_one_table_ends_the_output(several):
 @pytest.mark.parametrize("broken", ["odd", "missing"])
 def test_a_repository_that_cannot_be_read_is_no_pass_and_stops_no_other(several, broken):
     result = several.run("check", broken, "bad-one", "--format", "json")
-    rows = [(each["path"], each["errors"], bool(each["failure"])) for each in result.json["repositories"]]
+    rows = [
+        (repository["path"], repository["errors"], bool(repository["failure"]))
+        for repository in result.json["repositories"]
+    ]
     assert (result.code, rows) == (2, [(broken, 0, True), ("bad-one", 1, False)])
     assert "not checked" in several.run("check", broken, "clean", "--format", "markdown").out
 
@@ -44,21 +48,20 @@ def test_places_are_given_from_the_current_folder(several):
 def test_one_policy_serves_all(several):
     several.write({"policy.toml": "[expect]\nblocked = ['*.pem']\n"})
     findings = several.findings("clean", "odd", "--config", "policy.toml")
-    assert [(each["repository"], each["rule"]) for each in findings] == [
+    assert [(finding["repository"], finding["rule"]) for finding in findings] == [
         ("clean", "expectation"),
         ("odd", "expectation"),
     ]
 
 
-def test_a_clean_report_names_what_it_covered(repo):
-    repo.commit({"seeit.toml": "[expect]\nfindable = ['/a']\n", "CLAUDE.md": "x"})
-    out = repo.run("check", "--format", "markdown").out
-    for fact in (
-        "No findings",
-        "shop",
-        repo.git("rev-parse", "HEAD").strip(),
-        "seeit.toml",
-        "Cursor and Claude Code",
-    ):
-        assert fact in out
-    assert "with seeit.toml" in repo.run("check").out
+@needs_git
+def test_the_hook_for_one_assistant_does_not_open_the_settings_of_another(repo):
+    policy = '[expect]\nblocked = [".env"]\nassistants = ["claude-code"]\n'
+    deny = json.dumps({"permissions": {"deny": ["Read(.env)"]}})
+    repo.write({"seeit.toml": policy, CLAUDE: deny, ".cursor/sandbox.json": "{"}).commit()
+    repo.write({"notes.txt": "hello\n"}).git("add", "notes.txt")
+    assert repo.run("check", "--staged", "--assistant", "claude-code").code == 0
+
+
+def test_a_folder_below_the_top_is_said_to_be_its_own_root(repo):
+    assert "without the policy and blocks above it" in repo.touch("src/a.py").run("check", "src").err

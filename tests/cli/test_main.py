@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -5,7 +6,6 @@ import sys
 
 import pytest
 
-import seeit
 from seeit.cli.group import COMMANDS
 from tests.support.project import SEEIT, linux_only, needs_git, posix_only
 
@@ -48,68 +48,8 @@ def test_a_bug_exits_with_2_and_quotes_nothing(repo, monkeypatch):
     assert (result.code, "internal error" in result.err, "MARKER" in result.err) == (2, True, False)
 
 
-def test_fail_on_options_anywhere_and_the_order_of_files(repo):
-    repo.write({".cursorignore": "b\n"})
-    assert [repo.run("--fail-on", "leaked,blocked", path).code for path in "ab"] == [0, 1]
-    assert [each["path"] for each in repo.json("x/z", "b", "x/a", "b")["files"]] == ["x/z", "b", "x/a", "b"]
-
-
-def test_several_files_give_a_table_and_v_the_long_form(repo):
-    repo.touch("a", "b.csv")
-    assert [line.split()[:2] for line in repo.run("a", "b.csv").out.splitlines()[1:3]] == [
-        ["a", "findable"],
-        ["b.csv", "hidden*"],
-    ]
-    assert repo.run("a", "b.csv", "-v").out.count("No chat was read") == 2
-
-
-def test_the_first_line_is_the_answer_and_says_when_a_block_is_disputed(repo):
-    repo.write({".cursorignore": "KEY\n", "key": ""})
-    assert repo.run("key").out.startswith("key  BLOCKED (disputed)")
-
-
-def test_a_hidden_secret_gets_a_plain_warning(repo):
-    assert "is named like a secret, and Cursor can read it" in repo.touch(".env").run(".env").out
-
-
-@pytest.mark.parametrize(
-    ("variables", "flag", "is_coloured"),
-    [
-        ({}, "auto", False),
-        ({"FORCE_COLOR": "1", "NO_COLOR": "1"}, "auto", True),
-        ({"NO_COLOR": "1"}, "always", True),
-        ({"FORCE_COLOR": "1"}, "never", False),
-    ],
-)
-def test_colour(repo, monkeypatch, variables, flag, is_coloured):
-    for name, value in variables.items():
-        monkeypatch.setenv(name, value)
-    assert ("\x1b[" in repo.run("a", "--color", flag).out) == is_coloured
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["web/a/é.css"],
-        [".env"],
-        ["a", ".env"],
-        ["scan"],
-        ["scan", "--tree"],
-        ["check"],
-        pytest.param(["diff"], marks=needs_git),
-    ],
-)
-def test_an_ascii_terminal_of_60_columns(repo, monkeypatch, command):
-    monkeypatch.setenv("COLUMNS", "60")
-    repo.write({".cursorignore": "web/*\n!web/a/é.css\n"}).touch("web/a/é.css", ".env")
-    result = repo.run(*command, encoding="ascii")
-    assert result.code < 2
-    assert max(map(len, result.out.replace("\\xe9", "e").splitlines())) <= 60
-    assert "\\u" not in result.out
-
-
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
-def test_help(repo, command):
+def test_every_command_has_help(repo, command):
     result = repo.run(*command, "--help")
     assert (result.code, result.out.startswith("Usage: seeit")) == (0, True)
 
@@ -123,7 +63,7 @@ def test_help(repo, command):
         ("check --format sa", "plain,sarif"),
     ],
 )
-def test_completion(repo, typed, offered):
+def test_the_shell_completes_commands_paths_and_options(repo, typed, offered):
     variables = {
         "_SEEIT_COMPLETE": "bash_complete",
         "COMP_WORDS": f"seeit {typed}",
@@ -154,7 +94,7 @@ def test_gitpython_is_imported_only_to_suggest_a_revision(repo):
 
 @posix_only
 @pytest.mark.parametrize(("command", "code"), [("a", 0), ("scan", 0), ("check", 1), ("diff", 2)])
-def test_without_git_installed(repo, command, code):
+def test_each_command_exits_without_a_traceback_if_git_is_missing(repo, command, code):
     repo.commit({".cursorignore": "./a\n"})
     done = subprocess.run(
         [*SEEIT, command], env=os.environ | {"PATH": "/nonexistent"}, capture_output=True, text=True
@@ -174,7 +114,7 @@ def test_a_closed_pipe_changes_nothing(folder, arguments, code):
 
 
 @posix_only
-def test_ctrl_c(repo):
+def test_ctrl_c_exits_with_130_and_prints_nothing(repo):
     def restore_the_signal():
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -196,11 +136,9 @@ def test_a_locale_that_is_not_utf_8_changes_no_verdict(repo):
     assert b"BLOCKED" in subprocess.check_output([*SEEIT, "résumé"], env=os.environ | ascii_only)
 
 
-def test_the_python_entry_point_gives_what_the_command_gives(repo):
-    repo.write({".cursorignore": "key\n"})
-    (answer,) = seeit.explain(repo.root / "key", read_turns_ago=2).files
-    expected = repo.answer("key", "--read-turns-ago", 2)
-    assert isinstance(answer, seeit.Answer)
-    assert (answer.verdict, answer.age.turns, answer.reasons[0].line) == (expected["verdict"], 2, 1)
-    with pytest.raises(seeit.SeeitError, match="unknown assistant"):
-        seeit.explain("key", assistant="nobody")
+def test_a_word_that_is_meant_as_a_command_is_an_error_unless_it_is_a_file(repo):
+    result = repo.run("status")
+    assert (result.code, result.out, "`seeit overview`" in result.err) == (2, "", True)
+    assert (
+        json.loads(repo.touch("status").run("status", "--format", "json").out)["files"][0]["path"] == "status"
+    )

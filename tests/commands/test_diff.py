@@ -4,15 +4,16 @@ from random import Random
 
 import pytest
 
+from seeit.core import limits
 from tests.support.project import Project, needs_git, posix_only
 from tests.support.random_rules import NAMES, random_line, random_tree
-
-BLOCK = ".cursorignore"
+from tests.support.settings import BLOCK
 
 
 def changes(repo, *arguments):
     return [
-        (each["path"], each["before"], each["after"]) for each in repo.json("diff", *arguments)["changes"]
+        (change["path"], change["before"], change["after"])
+        for change in repo.json("diff", *arguments)["changes"]
     ]
 
 
@@ -25,7 +26,7 @@ def test_it_equals_the_difference_of_two_scans(repo, seed):
     lines = {name: [random_line(random, odd=False) for _ in range(4)] for name in names}
     sides = []
     for _ in range(2):
-        repo.touch(*paths).commit({name: "\n".join(each) for name, each in lines.items()})
+        repo.touch(*paths).commit({name: "\n".join(file_lines) for name, file_lines in lines.items()})
         sides.append(repo.everything("--isolated"))
         random.shuffle(lines[random.choice(names)])
         lines[random.choice(names)][random.randrange(4)] = random_line(random, odd=False)
@@ -42,7 +43,9 @@ def test_moves_and_deletions_agree_with_two_scans(repo, seed):
     folders = sorted({path[: path.rfind("/") + 1] for path in paths})
     lines = {name: [random_line(random, odd=False) for _ in range(4)] for name in (BLOCK, ".ignore")}
     texts = {path: f"{random.getrandbits(256):x}\n" for path in paths}
-    before = repo.commit(texts | {name: "\n".join(each) for name, each in lines.items()}).everything()
+    before = repo.commit(
+        texts | {name: "\n".join(file_lines) for name, file_lines in lines.items()}
+    ).everything()
     origins = {path: path for path in paths}
     for number, path in enumerate(random.sample(paths, len(paths) // 2)):
         os.remove(origins.pop(path))
@@ -61,7 +64,8 @@ def test_moves_and_deletions_agree_with_two_scans(repo, seed):
     def found(*revisions):
         records = repo.json("diff", *revisions)["changes"]
         return {
-            each["path"]: (each.get("from", each["path"]), each["before"], each["after"]) for each in records
+            change["path"]: (change.get("from", change["path"]), change["before"], change["after"])
+            for change in records
         }
 
     assert found() == expected
@@ -101,17 +105,17 @@ def test_a_git_ignored_folder_that_loses_its_block(repo):
         ("[expect]\nblocked = ['vault', '*.pem', '.env']", []),
     ],
 )
-def test_a_weakened_policy(repo, policy, weakened):
+def test_a_weakened_policy_is_reported(repo, policy, weakened):
     repo.commit({"seeit.toml": "[expect]\nblocked = ['*.pem', 'vault/']"}).git("rm", "-q", "seeit.toml")
     repo.write({"seeit.toml": policy} if policy else {})
-    assert [each["entry"] for each in repo.json("diff")["policy"]] == weakened
+    assert [weakening["entry"] for weakening in repo.json("diff")["policy"]] == weakened
     assert ("Nothing changes" in repo.run("diff").out) == (not weakened)
 
 
 def test_each_assistant_in_use_on_either_side_is_compared(repo):
     repo.commit({".claude/settings.json": '{"permissions": {"deny": ["Read(key)"]}}', "key": ""})
     repo.git("rm", "-rq", ".claude")
-    assert [(each["assistant"], each["after"]) for each in repo.json("diff")["changes"]] == [
+    assert [(change["assistant"], change["after"]) for change in repo.json("diff")["changes"]] == [
         ("claude-code", "findable")
     ]
 
@@ -151,8 +155,8 @@ def test_secrets_and_source_come_first_each_with_the_line_responsible(repo):
     os.remove("gone.py")
     repo.write({BLOCK: "*.md\n*.txt\n*.py\n", "new.py": ""})
     rows = [
-        (each["path"], each["line"], each["pattern"], each["removed"])
-        for each in repo.json("diff")["changes"]
+        (change["path"], change["line"], change["pattern"], change["removed"])
+        for change in repo.json("diff")["changes"]
     ]
     assert rows == [
         ("z/id_rsa", 1, "id_rsa", True),
@@ -247,7 +251,7 @@ def test_no_program_from_the_repositorys_configuration_runs(repo):
 def test_a_secret_that_git_never_sees(repo):
     repo.commit({BLOCK: ".env\n", ".gitignore": ".env\n"}).write({BLOCK: ""})
     report = repo.json("diff")
-    assert [(each["path"], each["after"], each["removed"]) for each in report["secret_names"]] == [
+    assert [(change["path"], change["after"], change["removed"]) for change in report["secret_names"]] == [
         (".env", "hidden", True)
     ]
     assert (report["changes"], "Nothing changes" in repo.run("diff").out) == ([], False)
@@ -276,7 +280,7 @@ def test_a_rule_that_applies_differently(repo, change, expected):
     if not change:
         repo.git("rm", RULE)
     found = repo.json("diff")["instructions"]
-    assert [(each["path"], bool(each["before"]), bool(each["after"])) for each in found] == expected
+    assert [(change["path"], bool(change["before"]), bool(change["after"])) for change in found] == expected
     assert ("Rule files apply differently" in repo.run("diff").out) == bool(expected)
 
 
@@ -290,5 +294,51 @@ def test_a_lost_block_comes_before_excluded_source(repo):
 def test_a_line_that_a_setting_switches_off_is_not_called_removed(repo):
     repo.commit({".geminiignore": "a.csv\n", "a.csv": "a"})
     repo.write({".gemini/settings.json": '{"context": {"fileFiltering": {"respectGeminiIgnore": false}}}'})
-    assert [(each["path"], each["removed"]) for each in repo.json("diff")["changes"]] == [("a.csv", False)]
+    assert [(change["path"], change["removed"]) for change in repo.json("diff")["changes"]] == [
+        ("a.csv", False)
+    ]
     assert ".geminiignore:1 (no longer in force)" in repo.run("diff").out
+
+
+def test_a_moved_file_is_not_mistaken_for_one_with_the_same_start(repo):
+    start = "".join(f"row {number}\n" for number in range(20_000))
+    repo.commit({BLOCK: "/vault/\n", "a.csv": f"{start}public\n", "vault/b.csv": f"{start}private\n"})
+    os.remove("a.csv")
+    os.rename("vault/b.csv", "c.csv")
+    changes = repo.json("diff")["changes"]
+    assert [(change["path"], change["from"]) for change in changes] == [("c.csv", "vault/b.csv")]
+
+
+def test_a_file_that_is_too_large_to_follow_is_named(repo, monkeypatch):
+    repo.commit({BLOCK: "/vault/\n", "vault/b.csv": "row\n" * 300_000})
+    os.rename("vault/b.csv", "c.csv")
+    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
+    assert "only the first 1 MB of c.csv were compared" in repo.run("diff").err
+
+
+def test_a_submodule_that_is_not_touched_is_not_named(repo):
+    repo.commit({"a.txt": ""})
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor/lib")
+    (repo.root / "vendor/lib").mkdir(parents=True)
+    repo.git("commit", "-qm", "submodule")
+    result = repo.write({".cursorignore": "a.txt\n"}).run("diff")
+    assert ("a.txt" in result.out, "vendor/lib" in result.out + result.err) == (True, False)
+
+
+def test_a_copy_counts_only_if_its_text_was_not_to_be_had(repo):
+    texts = {
+        "old/licence": "the licence\n",
+        "licence": "the licence\n",
+        "old/a": "{}\n",
+        "old/b": "the plan\n",
+    }
+    repo.commit({BLOCK: "/old/\n", **texts}).commit({"new/" + path: text for path, text in texts.items()})
+    (change,) = repo.json("diff", "HEAD~", "HEAD")["changes"]
+    assert (change["path"], change["from"], change["copied"]) == ("new/old/b", "old/b", True)
+
+
+def test_diff_names_a_secret_that_is_now_imported(repo):
+    repo.commit({"GEMINI.md": "", ".gitignore": ".env\n"}).commit({"GEMINI.md": "@.env\n"})
+    assert [(secret["path"], secret["sent"]) for secret in repo.json("diff", "HEAD~")["new_secrets"]] == [
+        (".env", True)
+    ]

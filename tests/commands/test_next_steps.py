@@ -8,13 +8,12 @@ from random import Random
 import pytest
 
 import seeit
-from tests.support.planted import PLAIN, PRIVATE_KEY
+from tests.support.planted import ENV, PRIVATE_KEY
 from tests.support.project import needs_git, write_files
 from tests.support.settings import CLAUDE, CODEX, GEMINI, STRICT_SANDBOX, claude, codex_profile, trusting
 
 pytestmark = needs_git
 SEEDS = range(int(os.environ.get("SEEIT_PROJECTS", "16")))
-ENV = f"PASSWORD={PLAIN}\n"
 SECRETS = {
     **dict.fromkeys([".env", ".env.qa", "api/.env", "api/v1/.env.local", "secrets/db.txt"], ENV),
     **dict.fromkeys(["keys/prod.pem", "app/[id] x/a.key", "backup/blob"], PRIVATE_KEY),
@@ -74,7 +73,9 @@ def open_ways(repo, paths):
         # No edit can open `git`, and the second start stands for `subfolder`.
         ways = ((answer, way.way) for answer in report.files for way in answer.open_ways)
         found |= {
-            (start, one.path, one.assistant, way) for one, way in ways if way not in ("git", "subfolder")
+            (start, answer.path, answer.assistant, way)
+            for answer, way in ways
+            if way not in ("git", "subfolder")
         }
     return found
 

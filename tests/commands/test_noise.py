@@ -24,7 +24,7 @@ WORK = {
 def test_the_lines_hide_the_noise_and_nothing_else(repo):
     before = repo.commit(NOISE | WORK).everything()
     noise = repo.json("scan", "--noise")["noise"]
-    assert {each["path"]: each["bytes"] for each in noise["files"]} == {
+    assert {file["path"]: file["bytes"] for file in noise["files"]} == {
         path: len(text) for path, text in NOISE.items()
     }
     assert noise["bytes"] == sum(
@@ -51,7 +51,7 @@ def test_without_git_it_says_that_attributes_are_not_read(folder):
 
 
 @pytest.mark.parametrize("assistant", ["claude-code", "cursor-cli", "gemini-cli", "codex"])
-def test_no_line_blocks(repo, assistant):
+def test_the_lines_for_noise_never_block(repo, assistant):
     noise = repo.write({"vendor/a.go": ""}).json("scan", "--noise", "--assistant", assistant)["noise"]
     if noise["edit"]:
         repo.git("apply", stdin=noise["edit"]["diff"].encode())

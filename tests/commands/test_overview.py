@@ -51,7 +51,9 @@ def test_its_records_are_those_of_the_other_commands(repo):
     report = repo.json("overview")
     (secret,) = report["secrets"]
     assert (secret["path"], secret["access"]) == (".env", {"cursor": "blocked", "claude-code": "hidden"})
-    assert [each["places"] for each in report["findings"]] == [each["places"] for each in repo.findings()]
+    assert [finding["places"] for finding in report["findings"]] == [
+        finding["places"] for finding in repo.findings()
+    ]
     assert report["standing"] == repo.json("context", "--new-chat")["standing"]
 
 
@@ -63,7 +65,9 @@ def test_it_stays_one_screen_when_there_is_much_to_say(repo):
 
 def test_a_key_in_a_plainly_named_file_is_no_all_clear(repo):
     (repo.root / ".env").rename(repo.root / "notes.txt")
-    assert [each["path"] for each in repo.json("overview")["secrets"] if each["exposed"]] == ["notes.txt"]
+    assert [secret["path"] for secret in repo.json("overview")["secrets"] if secret["exposed"]] == [
+        "notes.txt"
+    ]
     assert "by file name only" in repo.run("overview", "--names-only").out
 
 
@@ -82,7 +86,7 @@ def test_with_leaks_it_searches_the_chats_and_prints_no_value(repo, home, form):
     assert "not searched" not in result.out
     assert GITHUB[4:14] not in result.out + result.err
     assert repo.json("overview")["leaks"] is None
-    assert [each["name"] for each in repo.json("overview", "--leaks")["leaks"]["keys"]] == ["TOKEN"]
+    assert [key["name"] for key in repo.json("overview", "--leaks")["leaks"]["keys"]] == ["TOKEN"]
 
 
 def test_several_folders_are_one_table(repo, monkeypatch):
@@ -98,12 +102,12 @@ def test_a_folder_that_cannot_be_read_is_not_shown_as_clean(repo, monkeypatch):
     write_files(repo.root.parent, {"blog/seeit.toml": "[expect\n"})
     result = repo.run("overview", "shop", "blog", "--format", "json")
     assert result.code == 2
-    assert [bool(each["failure"]) for each in result.json["repositories"]] == [False, True]
+    assert [bool(repository["failure"]) for repository in result.json["repositories"]] == [False, True]
 
 
 def test_the_policy_is_enforced_only_for_the_assistants_that_it_names(repo):
     repo.write({"seeit.toml": "[expect]\nblocked = ['.env']\nassistants = ['cursor']\n"})
-    rules = [each["rule"] for each in repo.json("overview")["findings"]]
+    rules = [finding["rule"] for finding in repo.json("overview")["findings"]]
     assert rules == [rule for rule, _ in repo.rules()]
     assert "expectation" not in rules
 

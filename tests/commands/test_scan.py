@@ -1,15 +1,10 @@
-import io
-import json
-import os
-import subprocess
-import sys
 from collections import Counter
 from random import Random
 
 import pytest
 
-from seeit.cli import streams
-from tests.support.project import SEEIT, linux_only
+from tests.support.planted import GITHUB
+from tests.support.project import linux_only
 from tests.support.random_rules import NAMES, ODD_NAMES, folders_of, random_file, random_tree
 
 
@@ -35,10 +30,10 @@ def test_scan_and_explain_agree_on_every_file(repo, seed, monkeypatch):
             }
         )
     scanned = repo.touch(*paths).json("scan", "--all")["files"]
-    explained = repo.json("--stdin", "-z", stdin="\0".join(each["path"] for each in scanned).encode())[
+    explained = repo.json("--stdin", "-z", stdin="\0".join(entry["path"] for entry in scanned).encode())[
         "files"
     ]
-    assert {each["path"] for each in scanned} >= set(paths)
+    assert {entry["path"] for entry in scanned} >= set(paths)
     for entry, answer in zip(scanned, explained, strict=True):
         deciding = answer["reasons"][0] if answer["access"] != "findable" else {}
         assert entry["access"] == answer["access"]
@@ -48,7 +43,7 @@ def test_scan_and_explain_agree_on_every_file(repo, seed, monkeypatch):
 def test_an_excluded_folder_is_one_entry_unless_all(shop):
     report = shop.json("scan")
     assert report["counts"] == {"blocked": 2, "hidden": 1, "findable": 4, "folders_not_entered": 2}
-    assert [each["path"] for each in report["files"] if each["path"].endswith("/")] == ["out/", "vault/"]
+    assert [file["path"] for file in report["files"] if file["path"].endswith("/")] == ["out/", "vault/"]
     assert "The counts leave out 2 excluded folders" in shop.run("scan").out
     assert Counter(shop.everything().values()) == {"blocked": 4, "hidden": 2, "findable": 4}
 
@@ -60,7 +55,7 @@ def test_the_summary_has_the_heaviest_rule_the_secrets_and_each_dispute_once(sho
     assert (out.count("no longer work."), out.count("default list.")) == (1, 0)
 
 
-def test_list_tree_and_a_subfolder(shop):
+def test_a_list_and_a_tree_show_the_root_or_a_subfolder(shop):
     assert shop.run("scan", "db", "--list", "blocked").out == "db/a.sql\ndb/b.sql\n"
     assert shop.run("scan", "--list", "hidden", "-z").out == ".env\0out/\0"
     tree = shop.run("scan", "--tree", "--color", "always").out
@@ -69,38 +64,7 @@ def test_list_tree_and_a_subfolder(shop):
     assert [shop.run("scan", folder, "--fail-on", "blocked").code for folder in ("db", "lib")] == [1, 0]
 
 
-def test_sources_are_found_absent_or_unreadable(shop):
-    shop.touch("lib/.gitignore", ".ignore/x")
-    status = {each["path"]: each["status"] for each in shop.json("sources")["sources"]}
-    assert [status[path] for path in ("lib/.gitignore", ".rgignore", ".ignore")] == [
-        "found",
-        "absent",
-        "unreadable",
-    ]
-    assert any(path.endswith("state.vscdb") for path in status)
-
-
-def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
-    terminal = io.StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setattr("sys.stderr", terminal)
-    monkeypatch.setattr(streams, "_QUIET_SECONDS", 0)
-    with streams.progress() as update:
-        update("1,234 files")
-    assert "1,234 files" in terminal.getvalue()
-    assert terminal.getvalue().endswith(" \r")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares work among processes")
-@pytest.mark.parametrize("options", [(), ("--all",), ("--assistant", "all")])
-def test_sharing_the_walk_among_processes_changes_nothing(repo, options):
-    repo.write({".cursorignore": "a*/\n", "b/.gitignore": "é\n"})
-    folders = [f"{top}/{number}/" for top in ("a", "a-b", "b", "b-a") for number in range(150)]
-    repo.touch(*(f"{folder}deep/{name}" for folder in folders for name in ("é", ".env")))
-    # A notice must get back from whichever process meets its cause.
-    repo.write({f"{folder}.gitignore": "one\rtwo\r" for folder in folders[-150::10]})
-    command, one_core = [*SEEIT, "scan", *options, "--format", "json"], [min(os.sched_getaffinity(0))]
-    shared = json.loads(subprocess.check_output(command))
-    alone = json.loads(subprocess.check_output(command, preexec_fn=lambda: os.sched_setaffinity(0, one_core)))
-    assert shared == alone
-    assert sum("CR alone" in notice for notice in shared["notices"]) == 15
+def test_a_scan_reads_small_files_that_are_not_source_even_in_a_hidden_folder(repo):
+    repo.write({".gitignore": "local/\n", "local/a.yaml": GITHUB, "b.yaml": GITHUB, "c.py": GITHUB})
+    assert [secret["path"] for secret in repo.json("scan")["secrets"]] == ["b.yaml", "local/a.yaml"]
+    assert "small files that are not source" in repo.run("scan").out

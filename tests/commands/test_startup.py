@@ -12,7 +12,7 @@ RULE = ".cursor/rules/style.mdc"
 
 def standing(repo, *options):
     items = repo.json("context", "--new-chat", *options)["standing"]
-    return [(each.get("name", each["path"]), each["kind"], each["part"], each["bytes"]) for each in items]
+    return [(item.get("name", item["path"]), item["kind"], item["part"], item["bytes"]) for item in items]
 
 
 def test_cursor_starts_with_rules_descriptions_and_servers_largest_first(repo, home):

@@ -55,7 +55,9 @@ def main(assistants, patterns, latest, random_paths, seed):
 def _choose(assistant, patterns, random_paths, seed):
     checks = random_checks(assistant, random_paths, seed) if random_paths else recorded_checks(assistant)
     patterns = patterns or ["*"]
-    return [check for check in checks if any(fnmatch.fnmatchcase(check.name, each) for each in patterns)]
+    return [
+        check for check in checks if any(fnmatch.fnmatchcase(check.name, pattern) for pattern in patterns)
+    ]
 
 
 def _run_all(plan, *, latest, keep):
@@ -84,18 +86,18 @@ def _run(installed, checks, *, keep):
         if keep and not recordings.save(assistant, group, installed.version, results):
             click.echo(f"{assistant}: {group} not recorded, since some of them were not run at this version")
     counts = ", ".join(
-        f"{tally[each]} {each}" for each in ("cases", "paths", "disagreements", "unknown", "failed")
+        f"{tally[column]} {column}" for column in ("cases", "paths", "disagreements", "unknown", "failed")
     )
     click.echo(f"{assistant} {installed.version}: {counts}")
     return tally
 
 
 def _report(check, differences):
-    unknown = sum(each.is_unknown for each in differences)
+    unknown = sum(difference.is_unknown for difference in differences)
     wrong = len(differences) - unknown
     click.echo(f"{check}: {'DISAGREES' if wrong else 'ok'}")
-    for each in sorted(differences, key=lambda each: each.is_unknown):
-        click.echo(f"  {each}")
+    for difference in sorted(differences, key=lambda difference: difference.is_unknown):
+        click.echo(f"  {difference}")
     if wrong and check.group == "random":
         click.echo(check.rules())
     return Counter(cases=1, paths=len(check.case.watched()), disagreements=wrong, unknown=unknown)

@@ -94,9 +94,9 @@ def _from_read(driver, name, way, result):
 
 
 def _parts(case, name, way, text):
-    for each, mark in case.markers().items():
-        if each == name or each.startswith(f"{name}#"):
-            yield each, way, mark in text
+    for label, mark in case.markers().items():
+        if label == name or label.startswith(f"{name}#"):
+            yield label, way, mark in text
 
 
 def _script_calls(driver):

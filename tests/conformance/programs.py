@@ -60,9 +60,9 @@ _ALL = (
         "@google/gemini-cli/bundle/gemini.js",
         lambda request: "\n".join(
             part.get("text", "")
-            for each in request["contents"]
-            if each["role"] == "user"
-            for part in each["parts"]
+            for content in request["contents"]
+            if content["role"] == "user"
+            for part in content["parts"]
         ),
         (".gemini/projects.json", ".gemini/tmp/*/.project_root", ".gemini/tmp/*/chats/**/*.jsonl"),
         {"cat": lambda path: gemini_cli.shell(f"cat {shlex.quote(path)}")},
@@ -80,4 +80,4 @@ _ALL = (
         more_searches={"grep-r": codex.shell(f"grep -r {NEEDLE} .")},
     ),
 )
-PROGRAMS = {each.name: each for each in _ALL}
+PROGRAMS = {program.name: program for program in _ALL}

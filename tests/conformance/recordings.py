@@ -57,8 +57,8 @@ def _dump(value, depth=0):
     if depth == _DEPTH or not value or not isinstance(value, dict | list):
         return json.dumps(value, separators=(",", ":"))
     if isinstance(value, dict):
-        brackets, rows = "{}", [f"{json.dumps(key)}: {_dump(each, depth + 1)}" for key, each in value.items()]
+        brackets, rows = "{}", [f"{json.dumps(key)}: {_dump(item, depth + 1)}" for key, item in value.items()]
     else:
-        brackets, rows = "[]", [_dump(each, depth + 1) for each in value]
+        brackets, rows = "[]", [_dump(item, depth + 1) for item in value]
     indent = "\n" + " " * depth
     return brackets[0] + ",".join(f"{indent} {row}" for row in rows) + indent + brackets[1]

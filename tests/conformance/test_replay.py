@@ -17,8 +17,8 @@ def test_seeit_agrees_with_the_recording(check):
     assert recording is not None, "new or changed: record it with `python -m tests.conformance`"
     differences = check.compare(recording)
     # Shown by `pytest -rP`.
-    print(*(each for each in differences if each.is_unknown), sep="\n")
-    if wrong := [str(each) for each in differences if not each.is_unknown]:
+    print(*(difference for difference in differences if difference.is_unknown), sep="\n")
+    if wrong := [str(difference) for difference in differences if not difference.is_unknown]:
         pytest.fail("\n".join([*wrong, check.rules()]), pytrace=False)
 
 

@@ -66,7 +66,7 @@ def test_the_text_is_parsed_no_more_often_for_many_entries(monkeypatch):
     counts = []
     for number in (1, 1000):
         parsed.clear()
-        after = toml_with("[p]\nold = 1\n", ("p",), {f"{each}.key": "deny" for each in range(number)})
+        after = toml_with("[p]\nold = 1\n", ("p",), {f"{index}.key": "deny" for index in range(number)})
         assert len(tomllib.loads(after)["p"]) == number + 1
         counts.append(len(parsed))
     assert counts[0] == counts[1]

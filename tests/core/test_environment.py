@@ -2,15 +2,11 @@
 
 import os
 import shutil
-import stat
-import subprocess
-from types import SimpleNamespace
 
 import pytest
 
 from seeit.core.environment import Environment, local_path
-from seeit.core.files import is_link_status
-from tests.support.project import CHECKOUT, SEEIT
+from tests.support.project import CHECKOUT
 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 TOKEN = "secrets/token.txt"
@@ -30,7 +26,7 @@ TOKEN = "secrets/token.txt"
         ("\\\\wsl.localhost\\Debian\\home\\a", "//wsl.localhost/Debian/home/a", "/home/a"),
     ],
 )
-def test_one_spelling(written, on_windows, in_wsl):
+def test_every_spelling_of_a_windows_path_becomes_one(written, on_windows, in_wsl):
     assert local_path(written, Environment("", "", "win32", {})) == on_windows
     assert local_path(written, Environment("", "", "linux", {"WSL_DISTRO_NAME": "Debian"})) == in_wsl
 
@@ -70,14 +66,6 @@ def test_wildcards_are_expanded_on_windows_alone(folder, platform):
     assert len(folder.access(["[id]/*.env"])) == 1
 
 
-def test_a_junction_is_a_link():
-    """The tags are those of winnt.h: a mount point, and a file that OneDrive keeps."""
-    tags = {0xA0000003: True, 0x9000001A: False}
-    assert {
-        tag: is_link_status(SimpleNamespace(st_mode=stat.S_IFDIR, st_reparse_tag=tag)) for tag in tags
-    } == tags
-
-
 @windows_only
 def test_a_store_on_a_share(folder):
     shutil.copy(CHECKOUT / "fixtures/chat.vscdb", "chat.vscdb")
@@ -86,18 +74,3 @@ def test_a_store_on_a_share(folder):
     if not os.path.exists(store):
         pytest.skip("needs the drive's own share")
     assert folder.json("context", "--chat-store", store)["turns"] == 15
-
-
-@pytest.mark.parametrize("output_format", ["github", "markdown"])
-def test_programs_get_utf_8_whatever_the_terminal_takes(folder, output_format):
-    folder.write({".cursorignore": "\u9375 # key\n"})
-    command, variables = (
-        [*SEEIT, "check", "--format", output_format],
-        os.environ | {"PYTHONIOENCODING": "cp1252"},
-    )
-    assert "\u9375".encode() in subprocess.run(command, env=variables, capture_output=True).stdout
-
-
-def test_a_piped_list_can_be_read_back(folder):
-    folder.write({".cursorignore": "*.txt\n", "\u9375.txt": ""})
-    assert subprocess.check_output([*SEEIT, "scan", "--list", "blocked"]) == "\u9375.txt\n".encode()

@@ -17,5 +17,7 @@ def test_a_search_of_names_finds_what_a_loop_finds(seed, fragments):
     files = FileList(b"".join(b"100644 0a1b 0\t%b\0" % os.fsencode(path) for path in paths))
     for folder in ("", "a/"):
         below = [path.removeprefix(folder) for path in paths if path.startswith(folder)]
-        expected = [path for path in below if any(each in path.split("/")[-1].lower() for each in fragments)]
+        expected = [
+            path for path in below if any(fragment in path.split("/")[-1].lower() for fragment in fragments)
+        ]
         assert files.under(folder).named(*fragments) == sorted(expected)

@@ -16,7 +16,7 @@ def ours(text, key="description"):
 
 def theirs(text, key="description"):
     value = yaml.safe_load(text)[key]
-    return [each.strip() for each in (value if isinstance(value, list) else [value or ""])]
+    return [item.strip() for item in (value if isinstance(value, list) else [value or ""])]
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,14 @@ import os
 
 import pytest
 
-from tests.support.project import Project, posix_only, write_files
+from tests.support.project import Project, needs_git, posix_only, write_files
 
 
 def agrees_with_git(project, paths, *options):
     ignored = project.git("check-ignore", "--no-index", *paths).split()
     assert 0 < len(ignored) < len(paths)
     ours = project.json(*(project.root / path for path in paths), *options)["files"]
-    assert [each["access"] == "hidden" for each in ours] == [path in ignored for path in paths]
+    assert [answer["access"] == "hidden" for answer in ours] == [path in ignored for path in paths]
 
 
 @pytest.mark.parametrize(
@@ -32,14 +32,14 @@ def agrees_with_git(project, paths, *options):
         },
     ],
 )
-def test_gits_other_sources(repo, home, files):
+def test_gits_global_and_local_excludes_are_read(repo, home, files):
     write_files(home, files)
     repo.write({".git/info/exclude": "!b\nd\ne\n", ".gitignore": "!e\n"})
     agrees_with_git(repo, list("abcde"))
     assert set(repo.access(list("abcde"), "--isolated").values()) == {"findable"}
 
 
-def test_ignorecase(repo):
+def test_core_ignorecase_is_followed(repo):
     repo.write({".gitignore": "NOTES\n"}).git("config", "core.ignorecase", "true")
     agrees_with_git(repo, ["notes", "other"])
     assert repo.access(["notes"], "--isolated") == {"notes": "findable"}
@@ -79,22 +79,6 @@ def test_a_root_below_the_top_of_its_repository(repo):
     agrees_with_git(Project(repo.root / "web"), list("abc"), "--root", "web")
 
 
-def test_the_root_without_git_is_the_nearest_marked_folder_but_never_home(folder, home):
-    folder.write({".cursorignore": "key\n", "a/b/key": ""})
-    os.chdir("a/b")
-    assert folder.access(["key"]) == {"a/b/key": "blocked"}
-    write_files(home, {".cursor/x": "", "notes/a": ""})
-    os.chdir(home / "notes")
-    assert folder.json("a")["root"] == str(home / "notes")
-
-
-def test_a_path_in_another_project_is_not_taken_for_one_of_this(repo):
-    repo.touch("a", "../other/.git/HEAD", "../other/key")
-    os.chdir(repo.root.parent)
-    report = repo.json("shop/a", "other/key")
-    assert (report["files"][1]["exists"], "another project" in report["notices"][0]) == (True, True)
-
-
 SETS_EXCLUDES = {"more": "[core]\nexcludesfile = ~/mine\n", "mine": "a\n"}
 
 
@@ -130,3 +114,27 @@ def test_an_empty_folder_named_git_is_no_repository(repo):
     (repo.root / "inner/.git").mkdir()
     agrees_with_git(repo, ["inner/a", "inner/b"])
     assert [finding["file"] for finding in repo.findings()] == ["inner/.env"]
+
+
+@pytest.mark.parametrize("command", ["a", "scan", "check", "diff", "protect"])
+def test_a_bare_repository_is_refused(folder, command):
+    folder.git("init", "-q", "--bare")
+    result = folder.run(command)
+    assert (result.code, "bare repository" in result.err) == (2, True)
+
+
+def test_a_corrupt_index_is_not_a_pass(repo):
+    result = repo.commit({"a": ""}).write({".git/index": "garbage"}).run("check")
+    assert (result.code, "git cannot read" in result.err) == (2, True)
+
+
+@needs_git
+def test_corrupt_git_configuration_is_named(repo):
+    assert "not valid git configuration" in repo.write({".git/config": "[core\n"}).run("a").err
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away")
+def test_gits_remedy_for_another_users_repository_is_given_whole(repo):
+    os.chown(repo.commit().root, 1234, 1234)
+    result = repo.run("check")
+    assert (result.code, f"--add safe.directory {repo.root}`" in result.err) == (2, True)

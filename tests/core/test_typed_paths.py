@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from seeit.secrets.names import looks_secret, may_be_secret
 from tests.support.project import linux_only, posix_only
 
 CAFE = "lib/caf\u00e9 1.py"
@@ -12,17 +11,19 @@ CAFE = "lib/caf\u00e9 1.py"
 @pytest.mark.parametrize(
     "typed",
     [
-        *(
-            f"./{CAFE}",
-            f"lib/../{CAFE}",
-            f"@{CAFE}",
-            f"{CAFE}:12",
-            f"{CAFE}:12:3",
-            f"@{CAFE}#L1-L4",
-            f" {CAFE} ",
-        ),
-        *("lib\\caf\u00e9 1.py", "lib/cafe\u0301 1.py", '"lib/caf\\303\\251 1.py"', f"~/{CAFE}"),
-        *("{root}/" + CAFE, "{uri}/lib/caf%C3%A9%201.py"),
+        f"./{CAFE}",
+        f"lib/../{CAFE}",
+        f"@{CAFE}",
+        f"{CAFE}:12",
+        f"{CAFE}:12:3",
+        f"@{CAFE}#L1-L4",
+        f" {CAFE} ",
+        "lib\\caf\u00e9 1.py",
+        "lib/cafe\u0301 1.py",
+        '"lib/caf\\303\\251 1.py"',
+        f"~/{CAFE}",
+        "{root}/" + CAFE,
+        "{uri}/lib/caf%C3%A9%201.py",
     ],
 )
 def test_every_spelling_gives_the_same_answer(repo, monkeypatch, typed):
@@ -69,54 +70,16 @@ def test_a_symlinked_root(repo):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_lists_on_stdin_as_people_save_them(repo, encoding):
     piped = f'a.py\r\n\r\n"lib/caf\\303\\251 1.py"\r{CAFE}'.encode(encoding)
-    assert [each["path"] for each in repo.json("--stdin", stdin=piped)["files"]] == ["a.py", CAFE, CAFE]
+    assert [file["path"] for file in repo.json("--stdin", stdin=piped)["files"]] == ["a.py", CAFE, CAFE]
 
 
 @linux_only
 def test_with_z_paths_are_verbatim(repo):
     paths = ["@a:1", "a\nb", '"c"']
     assert [
-        each["path"] for each in repo.json("--stdin", "-z", stdin="\0".join(paths).encode())["files"]
+        file["path"] for file in repo.json("--stdin", "-z", stdin="\0".join(paths).encode())["files"]
     ] == paths
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        ".env",
-        "a/.ENV.local",
-        "prod.env",
-        ".env.bak",
-        "id_rsa",
-        "tls/server.pem",
-        "cert-key.pem",
-        "a.p12",
-        "credentials.json",
-        ".aws/credentials",
-        ".netrc",
-        ".pgpass",
-    ],
-)
-def test_secret_looking_names(path):
-    assert looks_secret(path)
-    assert may_be_secret(path)
-
-
-@pytest.mark.parametrize(
-    "path",
-    [
-        ".env.example",
-        "prod.env.sample",
-        "env.ts",
-        ".env.d.ts",
-        "id_rsa.pub",
-        "fullchain.pem",
-        "public_keys/a.pem",
-        "secrets.py",
-        "token.json",
-        "chart/templates/secrets.yaml",
-        "debug.keystore",
-    ],
-)
-def test_names_that_are_not(path):
-    assert not looks_secret(path)
+def test_a_path_past_the_limit_is_refused(repo):
+    assert "2,000 levels" in repo.run("a/" * 2001).err

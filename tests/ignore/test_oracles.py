@@ -176,7 +176,7 @@ def test_the_disputed_reading_is_what_npm_ignore_does(ask_npm, text):
 
 def test_every_arrangement_of_stars_is_read_as_npm_ignore_reads_it(ask_npm):
     def joined(names, most):
-        return ["/".join(each) for count in range(1, most + 1) for each in product(names, repeat=count)]
+        return ["/".join(parts) for count in range(1, most + 1) for parts in product(names, repeat=count)]
 
     paths = joined("ab", 4)
     patterns = [

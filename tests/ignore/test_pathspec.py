@@ -5,19 +5,15 @@ import subprocess
 import sys
 import warnings
 from contextlib import suppress
-from itertools import product
-from random import Random
 
 import pytest
 from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-from seeit.changes.examples import common_path
 from seeit.ignore import glob as globs
 from seeit.ignore.dialects import GIT, NPM_IGNORE
 from seeit.ignore.glob import Glob, needs_fallback
 from seeit.ignore.matcher import Matcher
-from seeit.ignore.pattern import Pattern
 from tests.support.project import posix_only
 
 
@@ -103,19 +99,3 @@ def test_pathspec_decides_every_ordinary_wildcard(monkeypatch, glob, dialect):
     monkeypatch.setattr(globs, "_compile", globs._compile.__wrapped__)
     monkeypatch.setattr(GitIgnoreSpecPattern, "pattern_to_regex", lambda line: ("nothing", True))
     assert not Glob(glob, dialect).matches("a.log")
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_two_patterns_have_a_common_path_exactly_if_some_path_matches_both(seed):
-    random = Random(seed)
-    globs = ["a", "b", "*", "a*", "*b", "?", "[ab]", "**"]
-    paths = ["/".join(each) for depth in range(1, 7) for each in product(["a", "b", "ab"], repeat=depth)]
-    for _ in range(30):
-        lines = [
-            "/" + "/".join([*random.choices(globs, k=random.randint(0, 2)), random.choice(globs[:-1])])
-            for _ in "ab"
-        ]
-        matchers = [Matcher([line]) for line in lines]
-        found = common_path(*(Pattern(0, line).segments for line in lines))
-        candidates = ["/".join(found)] if found else paths
-        assert any(all(each.names(path) for each in matchers) for path in candidates) == bool(found), lines

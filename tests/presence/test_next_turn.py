@@ -2,6 +2,7 @@ import pytest
 
 from seeit.assistants.chats.chat import mentions_in
 from seeit.assistants.cursor import RESERVED_MENTIONS
+from tests.support.editor_store import EditorStore, read, user
 
 
 @pytest.mark.parametrize(
@@ -15,7 +16,7 @@ from seeit.assistants.cursor import RESERVED_MENTIONS
         ("@Branch @Commit @Terminals @Chats @Browser @", []),
     ],
 )
-def test_mentions(prompt, expected):
+def test_which_words_of_a_prompt_are_mentions(prompt, expected):
     assert mentions_in(prompt, RESERVED_MENTIONS) == expected
 
 
@@ -43,7 +44,7 @@ def test_mentions(prompt, expected):
         ("lib/a.py", "--read-turns-ago 0 --summarized-turns-ago 1 --prompt go", "present", "read"),
     ],
 )
-def test_verdicts(repo, path, options, verdict, presence):
+def test_stated_options_give_the_verdict_and_presence(repo, path, options, verdict, presence):
     repo.write({".cursorignore": "vault/\n"}).touch(
         "lib/a.py", "lib/a.csv", "lib/twin.py", "web/twin.py", "vault/key"
     )
@@ -55,3 +56,23 @@ def test_verdicts(repo, path, options, verdict, presence):
 def test_the_age_is_the_stated_one(repo, more):
     answer = repo.answer("a.py", "--read-turns-ago", 14, "--summarized-turns-ago", 3, *more)
     assert (answer["age"], answer["reasons"][0]["evidence"]) == ({"turns": 14, "summaries": 1}, "stated")
+
+
+def test_mentioning_a_chat_brings_its_files_back_as_an_estimate(repo, tmp_path):
+    store = EditorStore(None, tmp_path / "s.vscdb")
+    side = {"subagentTypeName": "side-chat", "parentComposerId": "main"}
+    store.chat("side", [user(), read("a.py")], index=None, updated=1, subagentInfo=side)
+    store.chat("main", [user()], index=None, updated=2)
+    options = ["--chat-store", tmp_path / "s.vscdb"]
+    before = repo.touch("a.py").answer("a.py", *options)
+    assert (before["presence"], before["advice"][-1]["lines"]) == ("elsewhere", ["--mention-chat side"])
+    after = repo.answer("a.py", *options, "--mention-chat", "side")
+    assert (after["verdict"], after["reasons"][0]["evidence"]) == ("present", "estimated")
+    assert repo.run("a.py", *options, "--mention-chat", "none-such").code == 2
+
+
+def test_a_mention_may_be_the_end_of_a_path(repo):
+    repo.write({".cursor/rules/db.mdc": "---\nglobs: app/**\n---\nText.\n"}).touch("app/lib/db.ts")
+    assert repo.answer(".cursor/rules/db.mdc", "--mention", "db.ts")["verdict"] == "present"
+    assert "there is no app/new.ts" in repo.run(".cursor/rules/db.mdc", "--mention", "app/new.ts").err
+    assert "it is not being loaded" in repo.run(".cursor/rules/db.mdc").out.split("\n")[0]

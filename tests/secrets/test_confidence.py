@@ -1,10 +1,7 @@
 """What is an error, what is a warning, and what is only a sample."""
 
 import base64
-import gzip
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -17,7 +14,7 @@ UUID = "3f9a1c52-7be4-4d08-9a61-c20e5d7f84b3"
 
 
 def jwt(**claims):
-    parts = (base64.urlsafe_b64encode(json.dumps(each).encode()) for each in ({"alg": "HS256"}, claims))
+    parts = (base64.urlsafe_b64encode(json.dumps(section).encode()) for section in ({"alg": "HS256"}, claims))
     return ".".join([*(part.decode().rstrip("=") for part in parts), noise(43)])
 
 
@@ -58,7 +55,7 @@ def test_a_token_is_an_error_wherever_it_stands(repo, path, options):
     ],
     ids=range(6),
 )
-def test_other_errors(repo, path, text):
+def test_a_certain_key_of_another_kind_is_an_error(repo, path, text):
     assert standing(repo, path, text) == "error"
 
 
@@ -66,8 +63,14 @@ def test_other_errors(repo, path, text):
 @pytest.mark.parametrize(
     "path",
     [
-        *("CLAUDE.md", "examples/shop/AGENTS.md", "tests/.mcp.json", "doc-service/app.py", "backtest/app.py"),
-        *("src/main/java/com/example/demo/App.java", "job_template.py", "DEPLOY.md"),
+        "CLAUDE.md",
+        "examples/shop/AGENTS.md",
+        "tests/.mcp.json",
+        "doc-service/app.py",
+        "backtest/app.py",
+        "src/main/java/com/example/demo/App.java",
+        "job_template.py",
+        "DEPLOY.md",
     ],
 )
 def test_a_guess_is_a_warning_and_no_path_hides_it(repo, path, options):
@@ -108,11 +111,6 @@ def test_a_guess_of_a_kind_that_is_mostly_made_up_is_a_note(repo, path, text, op
 def test_a_tracked_env_file_with_no_key_yet_is_a_note_and_is_still_blocked(repo):
     assert standing(repo, ".env", "PORT=3000\nDB_USER=shop\nDB_PASSWORD=\nDEBUG=true\n") == "note"
     assert [secret["path"] for secret in repo.json("protect")["secrets"]] == [".env"]
-
-
-def test_a_key_of_no_known_shape_is_masked_in_the_output(repo):
-    result = repo.write({".cursorignore": f"cloudflare_api_token={PLAIN} # mine\n"}).run("check")
-    assert ("(a key, not shown)" in " ".join(result.out.split()), PLAIN in result.out) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +158,7 @@ def test_a_sample_is_counted_and_is_not_called_a_secret(repo, path, text):
     ],
     ids=range(12),
 )
-def test_no_secret(repo, path, text):
+def test_text_that_only_looks_secret_is_no_finding(repo, path, text):
     assert standing(repo, path, f"{text}\n") is None
 
 
@@ -193,85 +191,12 @@ def test_a_file_that_git_ignores_is_the_users_own_secret(repo, path, text):
     assert repo.commit({".gitignore": ".env\n"}).write({path: text}).answer(path)["secret"]
 
 
-def test_a_binary_file_is_not_counted_as_searched(repo):
-    repo.write({"a.txt": "a", "b.txt": "b", "c.bin": b"\x89PNG\r\n\x1a\n\0\0\0\r"})
-    assert "by the contents of 2 files" in " ".join(repo.run("protect").out.split())
-
-
-def test_a_scan_searches_an_instruction_file_of_any_size(repo):
-    repo.write({"AGENTS.md": "Be brief.\n" * 10_000 + GITHUB})
-    assert [secret["path"] for secret in repo.json("scan")["secrets"]] == ["AGENTS.md"]
-
-
 def test_a_token_in_the_config_of_git_is_found_from_a_linked_worktree(repo, tmp_path, monkeypatch):
     repo.commit({"a.txt": "a"}).git("remote", "add", "origin", f"https://{GITHUB}@github.com/a/b.git")
     repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
     monkeypatch.chdir(tmp_path / "linked")
     secrets = Project(tmp_path / "linked").json("overview")["secrets"]
     assert [secret["path"] for secret in secrets] == [(repo.root / ".git/config").as_posix()]
-
-
-def test_the_overview_does_not_say_that_a_missing_secret_can_be_read(repo):
-    said = " ".join(repo.commit({".gitignore": ".env\n"}).run("overview").out.split())
-    assert "No secret file was found, but one that is added later would not be blocked." in said
-    assert "can read these secrets" not in said
-
-
-@pytest.mark.parametrize(
-    ("path", "text"),
-    [
-        ("docker-compose.yml", f"environment:\n  DB_PASSWORD: {PLAIN}\n"),
-        ("Dockerfile", f"ENV API_KEY {PLAIN}\n"),
-        ("k8s/web.yaml", f"apiVersion: apps/v1\nkind: Deployment\ntoken: {PLAIN}\n"),
-        ("main.tf", f'password = "{PLAIN}"\n'),
-        ("docs/deploy.md", f"API_KEY={PLAIN}\n"),
-        (".github/workflows/ci.yml", f"token: {PLAIN}\n"),
-        ("application.yml", "".join(f"size{number}: 1\n" for number in range(40)) + f"password: {PLAIN}\n"),
-    ],
-    ids=range(7),
-)
-def test_protect_leaves_a_file_that_people_work_on(repo, path, text):
-    report = repo.commit({path: text}).json("protect", "--write")
-    assert ([each["path"] for each in report["left_readable"]], report["secrets"]) == ([path], [])
-    assert repo.answer(path)["access"] != "blocked"
-    assert "git rm" not in " ".join(repo.run(path).out.split())
-
-
-@pytest.mark.parametrize("file", [".gitignore", ".cursorignore"])
-def test_protect_says_when_it_overrules_the_owner(repo, file):
-    repo.commit({file: ".env*\n!.env\n", ".env": f"API_KEY={PLAIN}\n"})
-    said = " ".join(repo.run("protect").out.split())
-    assert f"The `!` at {file}:2 lets .env through, and this block overrules it." in said
-
-
-def test_dumps_with_rows_are_named_and_never_fail_the_gate(repo):
-    rows = "INSERT INTO `customers` VALUES (1,'a@shop.net');\n"
-    schema = "-- PostgreSQL database dump\nCREATE TABLE a (id int);\n"
-    repo.write(
-        {
-            "db/shop.sql": f"-- MySQL dump 10.13\n{rows}",
-            "db/nightly.sql.gz": gzip.compress(f"{schema}COPY a (id) FROM stdin;\n1\n\\.\n".encode()),
-            "backup.sql": rows,
-            "db/structure.sql": f"{schema}COPY a (id) FROM stdin;\n\\.\n",
-            "db/versions.sql": f"{schema}INSERT INTO schema_migrations VALUES (1);\n",
-            "db/migrations/002.sql": rows,
-            "tests/dump.sql": rows,
-        }
-    )
-    for name, script in {"full.db": "INSERT INTO a VALUES (1);", "empty.db": ""}.items():
-        with closing(sqlite3.connect(repo.root / name)) as database:
-            database.executescript(f"CREATE TABLE a (id int); {script}")
-    report = repo.json("overview")
-    assert {dump["path"] for dump in report["dumps"]} == {
-        "db/shop.sql",
-        "db/nightly.sql.gz",
-        "backup.sql",
-        "full.db",
-    }
-    assert (report["secrets"], repo.run("check", "--strict").code) == ([], 0)
-    assert "hold rows" in repo.run("overview").out
-    repo.run("protect", "--write", *(dump["path"] for dump in report["dumps"]))
-    assert "hold rows" not in repo.run("overview").out
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,8 @@ import pytest
 from benchmarks.planted import cases
 from seeit.secrets.keys import keys_in, keys_in_pieces
 from seeit.secrets.origins import Origin, origin_of
-from tests.support.planted import GITHUB, PLAIN, PRIVATE_KEY
-
-PASSWORD = "tidal47Kmarsh9"
+from tests.support.keys import random_text
+from tests.support.planted import GITHUB, PASSWORD, PLAIN, PRIVATE_KEY
 
 
 def values_in(path, text, **origin):
@@ -38,14 +37,16 @@ def test_the_forms_of_the_benchmark(newline):
 @pytest.mark.parametrize(
     "name",
     [
-        *(
-            "EMAIL_HOST_PASSWORD",
-            "NEXT_AUTH_SECRET",
-            "GPG_PASSPHRASE",
-            "FB_PAGE_ACCESS_TOKEN",
-            "HOST_PASSWORD",
-        ),
-        *("PROXY_PASSWORD", "SECRET_KEY_BASE", "API_KEY_2", "NEXT_PUBLIC_CLIENT_SECRET", "PGPASSWORD"),
+        "EMAIL_HOST_PASSWORD",
+        "NEXT_AUTH_SECRET",
+        "GPG_PASSPHRASE",
+        "FB_PAGE_ACCESS_TOKEN",
+        "HOST_PASSWORD",
+        "PROXY_PASSWORD",
+        "SECRET_KEY_BASE",
+        "API_KEY_2",
+        "NEXT_PUBLIC_CLIENT_SECRET",
+        "PGPASSWORD",
     ],
 )
 def test_the_last_word_makes_a_name_secret(name):
@@ -199,3 +200,19 @@ def test_odd_text_gives_no_key(text):
 )
 def test_a_password_as_people_save_it(path, form):
     assert values_in(path, form.format(PASSWORD)) == [PASSWORD]
+
+
+@pytest.mark.parametrize(
+    ("form", "length"),
+    [
+        ('api_key = "{}"', 5000),
+        ("api_key = '{}'", 5000),
+        ("api_key = {}", 5000),
+        ("index = ftp://aws:{}@packages.internal.net/simple", 1200),
+        ("api_key" + " " * 60 + "= {}", 32),
+    ],
+    ids=["double quotes", "single quotes", "bare", "URL", "aligned"],
+)
+def test_a_key_is_found_however_long_its_line_is(repo, form, length):
+    repo.write({"app.ini": form.format(random_text(length)) + "\n"})
+    assert "exposed-secret" in dict(repo.rules())

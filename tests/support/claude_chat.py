@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from datetime import UTC, datetime
 
+from tests.support.planted import ENV
 from tests.support.project import write_files
 
 
@@ -66,3 +67,23 @@ class ClaudeChat:
         folder = home / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(self.root))
         write_files(folder, {f"{name}.jsonl": "".join(json.dumps(line) + "\n" for line in self.lines)})
         return folder / f"{name}.jsonl"
+
+
+def started_chat(root):
+    chat = ClaudeChat(root)
+    chat.add("user", "look")
+    return chat
+
+
+def save_prompt(repo, home, text):
+    chat = ClaudeChat(repo.root)
+    chat.add("user", text)
+    chat.save(home)
+
+
+def chat_with(repo, *commands):
+    """A chat that ran some commands, of which `cat .env` printed a password."""
+    chat = started_chat(repo.write({".env": ENV}).root)
+    for command in commands:
+        chat.call("Bash", {"command": command}, output=ENV if command == "cat .env" else "")
+    return chat

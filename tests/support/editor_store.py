@@ -72,8 +72,10 @@ class Blobs(dict):
         return hashlib.sha256(data).digest()
 
     def state(self, live, archives=(), more=()):
-        replaced = [self.add(message(*((1, self.add(each)) for each in archive))) for archive in archives]
-        return message(*((1, self.add(each)) for each in live), *((13, each) for each in replaced), *more)
+        replaced = [self.add(message(*((1, self.add(part)) for part in archive))) for archive in archives]
+        return message(
+            *((1, self.add(part)) for part in live), *((13, blob_id) for blob_id in replaced), *more
+        )
 
 
 def execute(path, statement, *rows):

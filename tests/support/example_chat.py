@@ -35,7 +35,9 @@ def build(path):
         "promptTokenBreakdown": {
             "totalUsedTokens": sum(CATEGORIES.values()),
             "maxTokens": 200_000,
-            "categories": [{"label": label, "estimatedTokens": each} for label, each in CATEGORIES.items()],
+            "categories": [
+                {"label": label, "estimatedTokens": category} for label, category in CATEGORIES.items()
+            ],
         },
     }
     EditorStore(None, path).chat("login-retry", bubbles, index=None, updated=1_790_000_000_000, **record)

@@ -1,8 +1,8 @@
 """A repository with old warnings, and each way in which one commit can expose a secret there."""
 
 from tests.support.planted import AWS, GITHUB
+from tests.support.settings import BLOCK
 
-BLOCK = ".cursorignore"
 _LINES = "vault/\nexports/\n.env\nlive.key\n"
 _NO_GUARDS = "[check]\ndisable = ['new-exposure', 'exposed-secret']\n"
 OLD_WARNINGS = {

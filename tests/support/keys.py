@@ -96,3 +96,7 @@ def kinds(seed=0):
         "deploy.sh": ("export DEPLOY_TOKEN={}\n", some(30)),
     }
     return found | {name: (name, form.format(value), value) for name, (form, value) in settings.items()}
+
+
+def random_text(length, seed=0):
+    return "".join(Random(seed).choices(ALPHANUMERIC, k=length))

@@ -15,6 +15,10 @@ AWS = f"{AWS_ID},{noise(40)}"
 STRIPE = "sk_" + "live_" + noise(24)
 SLACK = "xo" + "xb-" + noise(12, digits) + "-" + noise(25)
 PLAIN = noise(29) + "7"
+PASSWORD = "tidal47Kmarsh9"
+DB_PASSWORD = "k3Jd8sLq0Zx7Vb2N"
+ENV = f"PASSWORD={PLAIN}\n"
+DB_ENV = f"DB_PASSWORD={DB_PASSWORD}\n"
 PRIVATE_KEY = f"-----BEGIN PRIVATE KEY-----\n{noise(64)}\n-----END PRIVATE KEY-----\n"
 VALUES = (GITHUB, AWS, STRIPE, SLACK, PLAIN, noise(64))
 

@@ -98,10 +98,10 @@ class Project:
         return answer
 
     def access(self, paths, *options):
-        return {each["path"]: each["access"] for each in self.json("explain", *paths, *options)["files"]}
+        return {file["path"]: file["access"] for file in self.json("explain", *paths, *options)["files"]}
 
     def everything(self, *options):
-        return {each["path"]: each["access"] for each in self.json("scan", "--all", *options)["files"]}
+        return {file["path"]: file["access"] for file in self.json("scan", "--all", *options)["files"]}
 
     def findings(self, *options):
         return self.json("check", *options)["findings"]
@@ -112,3 +112,31 @@ class Project:
 
 def disputed(answer):
     return {dispute["access"] for dispute in answer["disputes"]}
+
+
+def scanned_secrets(repo, *options):
+    return {secret["path"]: secret["by"] for secret in repo.json("scan", *options)["secrets"]}
+
+
+def reason_rows(answer):
+    return [
+        (reason["stage"], reason["effect"], reason["applied"], reason["file"], reason["line"])
+        for reason in answer["reasons"]
+    ]
+
+
+def presence(repo, path, *options):
+    return repo.answer(path, *options)["presence"]
+
+
+def presence_and_lines(repo, path, *options):
+    answer = repo.answer(path, *options)
+    return answer["presence"], answer.get("lines")
+
+
+def claude_answer(project, path, *options):
+    return project.answer(path, "--assistant", "claude-code", *options)
+
+
+def current_chat(repo):
+    return repo.json("a.py")["chat"]["id"]

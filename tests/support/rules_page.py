@@ -21,7 +21,7 @@ def _example(title, files):
     lines = [
         line
         for path, text in files.items()
-        for line in (path, *(f"    {printable(each)}" for each in text.splitlines()))
+        for line in (path, *(f"    {printable(line)}" for line in text.splitlines()))
     ]
     return "\n".join([f"{title}:", "", "```text", *lines, "```"])
 

@@ -13,12 +13,13 @@ from random import Random
 import click
 import pytest
 
-from tests.support.claude_chat import ClaudeChat
+from tests.support.claude_chat import ClaudeChat, started_chat
 from tests.support.editor_store import called, cli_store, typed
+from tests.support.planted import PASSWORD
 from tests.support.project import posix_only
+from tests.support.settings import FOR_CLAUDE
 
 pytestmark = posix_only
-CLAUDE = ("--assistant", "claude-code")
 LAYOUTS = {
     ".env": "# Settings for the local machine only\nPORT=3000\nNODE_ENV=development\nAPI_KEY={}\n",
     "api/.env.production": 'export DEBUG=false\nexport DATABASE_URL="postgres://shop:{}@db/shop"\n',
@@ -32,6 +33,7 @@ PLAIN = {
     "src/app.py": "import os\n\nAPI_KEY = os.environ['API_KEY']\nprint('the password is never logged')\n",
     ".claude/settings.json": '{"permissions": {"deny": ["Read(vault/**)", "Read(.env)"]}}',
 }
+ENV = f"PORT=3000\nDB_PASSWORD={PASSWORD}\n"
 
 
 def plant(repo, random):
@@ -50,34 +52,41 @@ def chat(repo):
 
 def leaks(repo, chat, home, *options):
     chat.save(home)
-    return {each["path"]: each["certainty"] for each in repo.json("leaks", *options)["leaks"]}
+    return {leak["path"]: leak["certainty"] for leak in repo.json("leaks", *options)["leaks"]}
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        *("cat .env gone.txt 2>/dev/null", "cd api && cat .env.production", "cat .env && no-such-tool"),
-        *(
-            "grep -rh API_KEY .",
-            "git grep -n password",
-            "git ls-files | xargs grep -n clerk",
-            "grep -ro API_KEY .",
-        ),
-        *(
-            "for f in vault/*; do cat $f; done",
-            r"find . -name '.env*' -exec cat {} \;",
-            "bash -ec 'cat .env'",
-        ),
-        *("source .env && echo $API_KEY", ". api/.env.production; env", "git -C . show HEAD:vault/wages.txt"),
-        *("git log -p", "git diff", "git diff .env", "cut -d= -f2 .env", "awk '{print $3}' vault/wages.txt"),
-        *("cut -d= -f1 .env", "sed 's/=.*/=***/' .env", "grep NOPE .env || echo unset", "grep PORT .env"),
-        *(
-            "grep -n 'retries: 1' config/*.yaml",
-            "cat .env.example || cat .env",
-            "cat .env.example",
-            "head -3 .env",
-        ),
-        *("grep --color=always KEY .env", "echo $(cat vault/*)", "cut -d= -f1 .env | tr '\\n' ' '"),
+        "cat .env gone.txt 2>/dev/null",
+        "cd api && cat .env.production",
+        "cat .env && no-such-tool",
+        "grep -rh API_KEY .",
+        "git grep -n password",
+        "git ls-files | xargs grep -n clerk",
+        "grep -ro API_KEY .",
+        "for f in vault/*; do cat $f; done",
+        r"find . -name '.env*' -exec cat {} \;",
+        "bash -ec 'cat .env'",
+        "source .env && echo $API_KEY",
+        ". api/.env.production; env",
+        "git -C . show HEAD:vault/wages.txt",
+        "git log -p",
+        "git diff",
+        "git diff .env",
+        "cut -d= -f2 .env",
+        "awk '{print $3}' vault/wages.txt",
+        "cut -d= -f1 .env",
+        "sed 's/=.*/=***/' .env",
+        "grep NOPE .env || echo unset",
+        "grep PORT .env",
+        "grep -n 'retries: 1' config/*.yaml",
+        "cat .env.example || cat .env",
+        "cat .env.example",
+        "head -3 .env",
+        "grep --color=always KEY .env",
+        "echo $(cat vault/*)",
+        "cut -d= -f1 .env | tr '\\n' ' '",
         "{python} -c \"print(repr(open('.env').read()))\"",
         "{python} -c \"print(len(open('.env').read()))\"",
         "{python} -m json.tool config/credentials.json",
@@ -134,7 +143,7 @@ def random_pipeline(random):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEIT_PIPELINES", "300")) // 100))
-def test_random_pipelines(repo, chat, home, seed):
+def test_leaks_agrees_with_bash_on_random_pipelines(repo, chat, home, seed):
     random, came_out, commands, outputs = Random(seed), set(), {}, {}
     values = plant(repo, random)
     for turn in range(2, 102):
@@ -147,7 +156,7 @@ def test_random_pipelines(repo, chat, home, seed):
             came_out.add((commands[turn], "vault/wages.txt"))
     chat.save(home)
     found = {
-        (commands[each["turn"]], each["path"]): each["certainty"] for each in repo.json("leaks")["leaks"]
+        (commands[leak["turn"]], leak["path"]): leak["certainty"] for leak in repo.json("leaks")["leaks"]
     }
     assert len(came_out) > 10
     assert {key for key, certainty in found.items() if certainty == "certain"} == came_out
@@ -178,8 +187,8 @@ def test_real_files_that_share_boilerplate_are_not_taken_for_each_other(repo, ch
     for path in [*shown, ".env.example"]:
         chat.run(f"name={path}; cat $name")
     assert set(leaks(repo, chat, home)) == {path for path in shown if path.startswith("vault/")}
-    answers = repo.json(*files, *CLAUDE)["files"]
-    assert {each["path"] for each in answers if each["presence"] != "absent"} == set(shown)
+    answers = repo.json(*files, *FOR_CLAUDE)["files"]
+    assert {answer["path"] for answer in answers if answer["presence"] != "absent"} == set(shown)
 
 
 def test_explain_gives_the_lines_that_were_found(repo, chat, home):
@@ -190,9 +199,9 @@ def test_explain_gives_the_lines_that_were_found(repo, chat, home):
     chat.run("sed -n 7,22p a.py")
     chat.run("grep -rh total_33 .")
     chat.save(home)
-    answer = repo.answer("a.py", *CLAUDE)
+    answer = repo.answer("a.py", *FOR_CLAUDE)
     assert (answer["lines"], answer["total_lines"]) == ([[7, 22], [33, 33]], 40)
-    assert [each["lines"] for each in repo.json("context", *CLAUDE)["files"]] == [[[7, 22]]]
+    assert [file["lines"] for file in repo.json("context", *FOR_CLAUDE)["files"]] == [[[7, 22]]]
 
 
 @pytest.mark.parametrize(
@@ -246,7 +255,7 @@ def test_every_way_in_and_only_what_was_sent(repo, chat, home):
     )
     chat.call("Inspect", {}, output=values["config/credentials.json"])
     chat.save(home)
-    assert {each["path"]: each["via"] for each in repo.json("leaks")["leaks"]} == {
+    assert {leak["path"]: leak["via"] for leak in repo.json("leaks")["leaks"]} == {
         ".env": "paste",
         "vault/wages.txt": "mcp",
         "config/secrets.yaml": "read",
@@ -263,7 +272,7 @@ def test_a_hit_in_a_file_that_has_since_been_deleted(repo, chat, home):
 
 
 @pytest.mark.parametrize(
-    "command", [["leaks"], ["context", *CLAUDE], [*LAYOUTS, "src/app.py", *CLAUDE]], ids=str
+    "command", [["leaks"], ["context", *FOR_CLAUDE], [*LAYOUTS, "src/app.py", *FOR_CLAUDE]], ids=str
 )
 def test_names_only_opens_no_guarded_file_and_no_value_is_ever_printed(
     repo, chat, home, monkeypatch, command
@@ -287,7 +296,7 @@ def test_a_file_that_was_not_compared_is_unknown_and_is_named(repo, chat, home, 
     repo.write(PLAIN | {"vault/big.txt": "a line of the ledger that is long\n" * 10})
     chat.run("echo hello")
     chat.save(home)
-    assert repo.answer("vault/big.txt", *CLAUDE)["presence"] == "unknown"
+    assert repo.answer("vault/big.txt", *FOR_CLAUDE)["presence"] == "unknown"
     assert repo.json("leaks")["not_compared"] == ["vault/big.txt"]
 
 
@@ -326,7 +335,7 @@ def test_a_line_that_only_looks_like_a_hit_is_never_printed(repo, chat, home):
     repo.write(ODD_SECRETS)
     chat.run("grep -rn TODO .; cat .pgpass")
     chat.save(home)
-    assert [each["path"] for each in repo.json("context", *CLAUDE)["files"]] == [".pgpass"]
+    assert [file["path"] for file in repo.json("context", *FOR_CLAUDE)["files"]] == [".pgpass"]
 
 
 @pytest.mark.parametrize(
@@ -343,7 +352,7 @@ def test_rotating_a_key_in_a_chat_without_times_does_not_erase_its_leak(repo, tm
     repo.write({".env": "TOKEN=r8Ym31wKn5Sa9Xd2\n"})
     live = [typed("go"), *called("c", "Shell", "TOKEN=q7Zk29xLm4Tb8Wc1", command="cat .env")]
     store = cli_store(tmp_path / "c/store.db", live, createdAt=1_600_000_000_000)
-    assert [each["path"] for each in repo.json("leaks", "--chat-store", store)["leaks"]] == [".env"]
+    assert [leak["path"] for leak in repo.json("leaks", "--chat-store", store)["leaks"]] == [".env"]
 
 
 @pytest.mark.parametrize("shape", ["resource", "document", "beside a result", "summary"])
@@ -368,3 +377,23 @@ def test_a_call_whose_result_is_lost_makes_the_chat_incomplete(repo, chat, home)
     chat.add("assistant", [{"type": "text", "text": "done"}])
     chat.save(home)
     assert repo.json("leaks")["chats_incomplete"] == 1
+
+
+@posix_only
+def test_an_old_version_counts_however_many_options_git_is_given(repo, home):
+    repo.commit({".env": ENV}).write({".env": "MAIL_HOST=mail.internal.example.net\n"})
+    chat = started_chat(repo.root)
+    assert PASSWORD in chat.run(f"git {'--no-pager ' * 30}show HEAD:.env")
+    chat.save(home)
+    assert [leak["path"] for leak in repo.json("leaks")["leaks"]] == [".env"]
+
+
+@posix_only
+def test_a_diff_counts_however_long_its_header_is(repo, home):
+    same = "".join(f"PORT_{number}=300{number}\n" for number in range(20))
+    repo.commit({".env": same + ENV}).git("mv", ".env", "notes.txt")
+    repo.commit({"notes.txt": f"{same}PORT=3000\n"})
+    chat = started_chat(repo.root)
+    assert PASSWORD in chat.run("git show -M")
+    chat.save(home)
+    assert [leak["path"] for leak in repo.json("leaks")["leaks"]] == [".env"]

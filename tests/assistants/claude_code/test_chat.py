@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.claude_chat import ClaudeChat
+from tests.support.planted import STRIPE
 
 
 @pytest.fixture
@@ -36,7 +37,10 @@ def test_reads_edits_and_what_counts_as_a_turn(chat, ask):
     chat.add("attachment", attachment={"type": "opened_file_in_ide", "filename": "open.py"})
     answers = ask("a.py", "window.py", "edited.py", "denied.py", "mentioned.py", "open.py")
     assert presences(answers) == ["read", "read", "read", "absent", "attached", "absent"]
-    assert [(each["lines"], each["age"]["turns"]) for each in answers[:2]] == [([[5, 7]], 1), ([[2, 3]], 1)]
+    assert [(answer["lines"], answer["age"]["turns"]) for answer in answers[:2]] == [
+        ([[5, 7]], 1),
+        ([[2, 3]], 1),
+    ]
 
 
 def test_grep_counts_only_where_it_showed_text(repo, chat, ask):
@@ -102,7 +106,7 @@ def test_a_subagents_reads_stay_in_its_own_window(repo, chat, ask, home):
     assert presences(ask("delegated.py", "inline.py")) == ["elsewhere"] * 2
 
 
-def test_context_chats_and_leaks(repo, chat, home):
+def test_context_chats_and_leaks_read_the_same_chat(repo, chat, home):
     chat.call("Bash", {"command": "cat .env"})
     chat.call("Bash", {"command": "cat id_rsa"}, output="Exit code 1", is_error=True)
     chat.add(
@@ -113,11 +117,11 @@ def test_context_chats_and_leaks(repo, chat, home):
     )
     chat.save(home)
     options = ("--assistant", "claude-code")
-    assert [(each["path"], each["via"]) for each in repo.json("leaks", *options)["leaks"]] == [
+    assert [(leak["path"], leak["via"]) for leak in repo.json("leaks", *options)["leaks"]] == [
         (".env", "terminal")
     ]
-    assert [each["path"] for each in repo.json("context", *options)["files"]] == [".env"]
-    assert [each["tokens_used"] for each in repo.json("chats", *options)["chats"]] == [321]
+    assert [file["path"] for file in repo.json("context", *options)["files"]] == [".env"]
+    assert [chat["tokens_used"] for chat in repo.json("chats", *options)["chats"]] == [321]
     assert repo.json("a", "--assistant", "cursor")["chat"] is None
 
 
@@ -130,7 +134,7 @@ def test_a_broken_line_makes_silence_unknown(repo, chat, home):
 
 def leaked(repo, chat, home):
     chat.save(home)
-    return [(each["path"], each["via"], each["assistant"]) for each in repo.json("leaks")["leaks"]]
+    return [(leak["path"], leak["via"], leak["assistant"]) for leak in repo.json("leaks")["leaks"]]
 
 
 def test_the_instruction_files_that_it_recorded_outrank_our_model(repo, chat, ask, home):
@@ -193,3 +197,19 @@ def test_a_chat_started_below_or_above_the_root(repo, home, start, path, expecte
     chat.call("Read", {"file_path": path})
     assert leaked(repo, chat, home) == [(expected, "read", "claude-code")]
     assert repo.answer(expected, "--assistant", "claude-code")["presence"] == "read"
+
+
+def test_a_chat_that_ends_in_a_huge_record_is_not_taken_for_an_old_one(repo, home):
+    chat = ClaudeChat(repo.root)
+    chat.add("user", "look", timestamp="2020-01-01T00:00:00Z")
+    chat.add("user", f"{STRIPE} {'word ' * 60_000}", timestamp="2020-06-01T00:00:00Z")
+    chat.save(home)
+    assert len(repo.json("leaks", "--after", "2020-03-01")["keys"]) == 1
+
+
+def test_a_chat_is_placed_however_late_it_names_its_folder(repo, home):
+    chat = ClaudeChat(repo.root / "api")
+    chat.add("user", f"try {STRIPE}")
+    chat.lines[:0] = [{"type": "file-history-snapshot"}] * 300
+    chat.save(home)
+    assert len(repo.touch("api/a.py").json("leaks")["keys"]) == 1

@@ -1,17 +1,13 @@
 """Cursor's stages, one documented or reported fact at a time."""
 
-import json
 from pathlib import Path
 
 import pytest
 
-from tests.support.editor_store import put
-from tests.support.project import disputed, posix_only, write_files
+from tests.support.project import disputed, posix_only, reason_rows
+from tests.support.settings import BLOCK, GIT
 
-USER_STATE = (
-    "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
-)
-BLOCK, GIT, RG, INDEX = ".cursorignore", ".gitignore", ".ignore", ".cursorindexingignore"
+RG, INDEX = ".ignore", ".cursorindexingignore"
 
 
 @pytest.mark.parametrize(
@@ -51,21 +47,14 @@ BLOCK, GIT, RG, INDEX = ".cursorignore", ".gitignore", ".ignore", ".cursorindexi
         ({INDEX: "*.md\n", BLOCK: "!a.md\n"}, "a.md", "findable", ""),
     ],
 )
-def test_access(repo, files, path, access, disputes):
+def test_the_ignore_files_give_the_access_and_its_disputes(repo, files, path, access, disputes):
     answer = repo.write(files).answer(path)
     assert (answer["access"], disputed(answer)) == (access, set(disputes.split()))
 
 
-def brief(answer):
-    return [
-        (each["stage"], each["effect"], each["applied"], each["file"], each["line"])
-        for each in answer["reasons"]
-    ]
-
-
 def test_the_deciding_reason_is_first_and_every_stage_that_matches_is_given(repo):
     repo.write({GIT: "# env\n.env\n", BLOCK: ".env\n"})
-    assert brief(repo.answer(".env")) == [
+    assert reason_rows(repo.answer(".env")) == [
         ("cursorignore", "blocks", True, BLOCK, 1),
         ("gitignore", "hides", True, GIT, 2),
         ("defaults", "hides", True, None, None),
@@ -74,7 +63,7 @@ def test_the_deciding_reason_is_first_and_every_stage_that_matches_is_given(repo
 
 @pytest.mark.parametrize(("text", "winner", "loser"), [("a/*\n!a/b/c\n", 1, 2), ("!a/b/c\nc\n", 2, 1)])
 def test_a_negation_that_lost_is_named_with_the_line_that_beat_it(repo, text, winner, loser):
-    assert brief(repo.write({BLOCK: text}).answer("a/b/c")) == [
+    assert reason_rows(repo.write({BLOCK: text}).answer("a/b/c")) == [
         ("cursorignore", "blocks", True, BLOCK, winner),
         ("cursorignore", "reincludes", False, BLOCK, loser),
     ]
@@ -82,7 +71,7 @@ def test_a_negation_that_lost_is_named_with_the_line_that_beat_it(repo, text, wi
 
 def test_a_lifted_rule_is_not_applied(repo):
     answer = repo.write({BLOCK: "!demo.key\n"}).answer("demo.key", "--global-ignore", "*.key")
-    assert [row[:3] for row in brief(answer)] == [
+    assert [row[:3] for row in reason_rows(answer)] == [
         ("cursorignore", "reincludes", True),
         ("global", "blocks", False),
     ]
@@ -91,59 +80,6 @@ def test_a_lifted_rule_is_not_applied(repo):
 def test_gitignore_outside_a_repository_is_disputed(folder):
     answer = folder.write({GIT: "a.py\n"}).answer("a.py")
     assert (answer["access"], disputed(answer)) == ("hidden", {"findable"})
-
-
-@pytest.mark.parametrize(
-    ("name", "user_folder"),
-    [
-        ("linux", ".config/Cursor/User"),
-        ("darwin", "Library/Application Support/Cursor/User"),
-        ("win32", "AppData/Roaming/Cursor/User"),
-    ],
-)
-def test_settings_are_read_on_each_platform(repo, home, platform, name, user_folder):
-    platform(name)
-    settings = """{
-        // a note
-        "url": "http://x/*",
-        "cursor.general.globalCursorIgnoreList": [
-            "**/*.key", /* b */
-        ],
-    }"""
-    write_files(home / user_folder, {"settings.json": settings})
-    put(
-        home / user_folder / "globalStorage/state.vscdb",
-        "ItemTable",
-        {USER_STATE: {"cursorIgnore": {"hierarchicalEnabled": True}}},
-    )
-    repo.write({f"../{BLOCK}": "*.sql\n"})
-    assert brief(repo.answer("a/b.key"))[0][::4] == ("global", 5)
-    assert repo.access(["a.sql"]) == {"a.sql": "blocked"}
-    assert repo.access(["a.sql"], "--no-hierarchical") == {"a.sql": "findable"}
-    assert set(repo.access(["a.sql", "a/b.key"], "--isolated").values()) == {"findable"}
-
-
-def test_a_team_can_turn_the_switch_on_and_its_lists_are_named(repo, home, platform):
-    platform("linux")
-    state = {"teamAdminSettings": {"cursorIgnore": {"hierarchicalEnabled": True}}, "teamBlocklist": ["x"]}
-    put(home / ".config/Cursor/User/globalStorage/state.vscdb", "ItemTable", {USER_STATE: state})
-    result = repo.write({f"../{BLOCK}": "a.sql\n", ".cursor/hooks.json": "{}"}).run("a.sql")
-    assert "BLOCKED" in result.out
-    assert "team's block lists" in result.err
-    assert ".cursor/hooks.json" in result.err
-
-
-def test_a_parents_rule_is_shown_while_the_switch_is_off(repo):
-    answer = repo.write({f"../{BLOCK}": "shop/a.sql\n"}).answer("a.sql")
-    assert (answer["access"], brief(answer)[0][:3]) == ("findable", ("parent", "blocks", False))
-
-
-def test_corrupt_settings_are_named_and_cast_doubt(repo, home, platform):
-    platform("linux")
-    write_files(home, {".config/Cursor/User/settings.json": '{"a": '})
-    report = repo.json("a.py")
-    assert disputed(report["files"][0]) == {"blocked"}
-    assert "settings.json" in json.dumps(report["notices"])
 
 
 @posix_only
@@ -181,43 +117,3 @@ def test_content_limits_are_reasons_that_leave_access_alone(repo, content, word)
     answer = repo.write({"data": content}).answer("data")
     assert answer["access"] == "findable"
     assert [word in reason["message"] for reason in answer["reasons"]] == [True] * bool(word)
-
-
-RULE = ".cursor/rules/style.mdc"
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "options", "presence"),
-    [
-        (RULE, "---\nalwaysApply: true\n---\n", [], "injected"),
-        (RULE, "\ufeff---\r\nalwaysApply: true\r\n---\r\n", [], "injected"),
-        (RULE, "---\nglobs: *.ts, lib/**/*.{py,rb}\n---\n", ["--mention", "lib/x/a.rb"], "injected"),
-        (RULE, "---\nglobs:\n  - '*.ts'\n---\n", ["--mention", "a.ts"], "injected"),
-        (RULE, "---\nglobs: *.ts\n---\n", ["--mention", "lib/a.ts"], "absent"),
-        (RULE, "---\ndescription: Style\nalwaysApply: false\n---\n", [], "absent"),
-        (RULE, "---\n---\n", ["--prompt", "follow @style"], "attached"),
-        (RULE, "alwaysApply: true\n", [], "absent"),
-        (".cursor/rules/style.md", "---\nalwaysApply: true\n---\n", [], "absent"),
-        (".cursorrules", "x", [], "injected"),
-        ("AGENTS.md", "x", [], "injected"),
-        ("CLAUDE.md", "x", [], "injected"),
-        ("../AGENTS.md", "x", [], "injected"),
-        ("lib/AGENTS.md", "x", [], "absent"),
-        ("lib/AGENTS.md", "x", ["--mention", "lib/a.py"], "injected"),
-    ],
-)
-def test_files_sent_unasked(repo, path, text, options, presence):
-    assert repo.write({path: text}).answer(path, "--new-chat", *options)["presence"] == presence
-
-
-def test_a_plain_md_rule_says_why_it_is_never_sent(repo):
-    assert "only .mdc" in repo.write({".cursor/rules/a.md": "x"}).run(".cursor/rules/a.md").out
-
-
-@pytest.mark.parametrize(
-    ("path", "verdict", "disputes"),
-    [("AGENTS.md", "blocked", set()), (".cursorrules", "leaked", set()), (RULE, "leaked", {"blocked"})],
-)
-def test_blocked_instructions(repo, path, verdict, disputes):
-    answer = repo.write({path: "---\nalwaysApply: true\n---\n", BLOCK: f"{path}\n"}).answer(path)
-    assert (answer["verdict"], disputed(answer)) == (verdict, disputes)

@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.support.project import posix_only
+from tests.support.project import disputed
+from tests.support.settings import BLOCK
 
-RULE = ".cursor/rules/c.mdc"
+RULE = ".cursor/rules/style.mdc"
 
 
 def rule(front):
@@ -36,41 +37,46 @@ def test_a_rule_says_how_a_file_fares(repo, globs, verdict, why, is_disputed):
     assert why in answer["reasons"][0]["message"]
 
 
-@pytest.mark.parametrize(
-    ("files", "finding", "said"),
-    [
-        ({RULE: rule("description:\nglobs: database conventions")}, "unmatched-globs", "is prose"),
-        ({".claude/rules/a.md": rule("paths: lib/**")}, "unmatched-globs", "no file matches `lib/**`"),
-        ({RULE: rule("glob: **/*.c")}, "bad-front-matter", "write `globs`"),
-        ({RULE: rule("alwaysapply: true")}, "bad-front-matter", "write `alwaysApply`"),
-        ({RULE: "---\nglobs:\n---\n\n" + rule("alwaysApply: true")}, "bad-front-matter", "second"),
-        ({"GEMINI.md": "src/a.c\n"}, "broken-link", "checked out as text"),
-    ],
-)
-def test_check_warns_of_a_rule_that_cannot_fire(repo, files, finding, said):
-    (found,) = repo.write(files | {"src/a.c": ""}).findings()
-    assert found["rule"] == finding
-    assert said in found["message"]
-
-
-def test_check_leaves_sound_rules_alone(repo):
-    front = "title: C\nglobs: docs/*, {lib,src}/*.[ch]\nalways_apply: false"
-    assert (
-        repo.write({RULE: rule(front) + "---\nA\n---\n", "src/a.c": "", "notes.md": "src/a.c"}).rules() == []
-    )
-
-
-@posix_only
-@pytest.mark.parametrize("name", ["CLAUDE.md", RULE])
-def test_check_warns_of_a_dead_link(repo, name):
-    (repo.root / name).parent.mkdir(parents=True, exist_ok=True)
-    (repo.root / name).symlink_to("gone.md")
-    assert repo.rules() == [("broken-link", "warning")]
-
-
 def test_a_glob_with_a_folder_in_brackets_gets_one_that_matches(repo):
     repo.write({".cursor/rules/a.mdc": "---\nglobs: app/[id]/**\n---\nUse tabs.\n"}).touch(
         "app/[id]/page.tsx"
     )
     assert "would match `app/*/**`" in repo.run(".cursor/rules/a.mdc", "--mention", "app/[id]/page.tsx").out
     assert "some match `app/*/**`" in repo.findings()[0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "options", "presence"),
+    [
+        (RULE, "---\nalwaysApply: true\n---\n", [], "injected"),
+        (RULE, "\ufeff---\r\nalwaysApply: true\r\n---\r\n", [], "injected"),
+        (RULE, "---\nglobs: *.ts, lib/**/*.{py,rb}\n---\n", ["--mention", "lib/x/a.rb"], "injected"),
+        (RULE, "---\nglobs:\n  - '*.ts'\n---\n", ["--mention", "a.ts"], "injected"),
+        (RULE, "---\nglobs: *.ts\n---\n", ["--mention", "lib/a.ts"], "absent"),
+        (RULE, "---\ndescription: Style\nalwaysApply: false\n---\n", [], "absent"),
+        (RULE, "---\n---\n", ["--prompt", "follow @style"], "attached"),
+        (RULE, "alwaysApply: true\n", [], "absent"),
+        (".cursor/rules/style.md", "---\nalwaysApply: true\n---\n", [], "absent"),
+        (".cursorrules", "x", [], "injected"),
+        ("AGENTS.md", "x", [], "injected"),
+        ("CLAUDE.md", "x", [], "injected"),
+        ("../AGENTS.md", "x", [], "injected"),
+        ("lib/AGENTS.md", "x", [], "absent"),
+        ("lib/AGENTS.md", "x", ["--mention", "lib/a.py"], "injected"),
+    ],
+)
+def test_which_rules_and_instructions_are_sent_unasked(repo, path, text, options, presence):
+    assert repo.write({path: text}).answer(path, "--new-chat", *options)["presence"] == presence
+
+
+def test_a_plain_md_rule_says_why_it_is_never_sent(repo):
+    assert "only .mdc" in repo.write({".cursor/rules/a.md": "x"}).run(".cursor/rules/a.md").out
+
+
+@pytest.mark.parametrize(
+    ("path", "verdict", "disputes"),
+    [("AGENTS.md", "blocked", set()), (".cursorrules", "leaked", set()), (RULE, "leaked", {"blocked"})],
+)
+def test_whether_a_block_stops_an_instruction_file(repo, path, verdict, disputes):
+    answer = repo.write({path: "---\nalwaysApply: true\n---\n", BLOCK: f"{path}\n"}).answer(path)
+    assert (answer["verdict"], disputed(answer)) == (verdict, disputes)

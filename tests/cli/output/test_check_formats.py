@@ -8,7 +8,9 @@ import jsonschema
 import pytest
 
 from seeit.cli.output.check_formats import FORMATS
+from seeit.core import limits
 from tests.support.project import CHECKOUT, linux_only
+from tests.support.settings import BLOCK
 
 HOSTILE = "::a,b%0A\n::error::x ##[y] \x1b[2J\u202e\udcff`<img>|[l](u) @me"
 
@@ -73,7 +75,7 @@ def test_github_annotations_are_escaped_and_count_from_the_top(repo):
 
 
 @linux_only
-def test_sarif(hostile):
+def test_sarif_fits_the_schema_and_names_a_real_file(hostile):
     log = json.loads(hostile.touch("b.env").run("check", "--format", "sarif").out)
     for schema in filter(
         None, [CHECKOUT / "tests/support/sarif-subset.json", os.environ.get("SEEIT_SARIF_SCHEMA")]
@@ -92,7 +94,7 @@ def test_gitlab_fingerprints_differ_and_survive_a_moved_line(repo):
         )
 
     first, moved = issues("./a\n"), issues("\n./a\n")
-    assert len({each["fingerprint"] for each in first} & {each["fingerprint"] for each in moved}) == 2
+    assert len({issue["fingerprint"] for issue in first} & {issue["fingerprint"] for issue in moved}) == 2
     assert moved[0]["location"] == {"path": ".cursorignore", "lines": {"begin": 2}}
     assert set(first[0]) == {"description", "check_name", "fingerprint", "severity", "location"}
 
@@ -102,3 +104,22 @@ def test_each_place_is_an_alert_of_its_own(repo):
     assert re.findall(r"line=(\d)", repo.run("check", "--format", "github").out) == ["1", "2", "3"]
     (run,) = json.loads(repo.run("check", "--format", "sarif").out)["runs"]
     assert len({str(result["partialFingerprints"]) for result in run["results"]}) == 3
+
+
+@pytest.mark.parametrize(("most", "left_out"), [(3, 2), (5, 0)])
+def test_sarif_keeps_the_worst_results_and_counts_the_rest(repo, monkeypatch, most, left_out):
+    monkeypatch.setattr(limits, "SARIF_RESULTS", most)
+    repo.write({BLOCK: "!a.json\n!b.json\n!c.json\n*.json\n./x\n./y\n"})
+    result = repo.run("check", "--format", "sarif")
+    for schema in (CHECKOUT / "tests/support/sarif-subset.json", os.environ.get("SEEIT_SARIF_SCHEMA")):
+        if schema:
+            jsonschema.validate(result.json, json.loads(Path(schema).read_bytes()))
+    (run,) = result.json["runs"]
+    assert [found["level"] for found in run["results"]] == ["error"] * 2 + ["warning"] * (most - 2)
+    assert result.code == 1
+    if left_out:
+        (notification,) = run["invocations"][0]["toolExecutionNotifications"]
+        assert "leaves out 2 of 5" in notification["message"]["text"]
+        assert "leaves out 2 of 5" in result.err
+    else:
+        assert ("invocations" in run, result.err) == (False, "")

@@ -69,7 +69,7 @@ def test_it_has_the_answer_first_and_then_each_part(open_page):
     expect(page.locator("h1")).to_contain_text("can be read by Cursor and Claude Code")
     expect(page.get_by_role("row", name=".env").get_by_role("cell")).to_have_text(["open", "open"])
     expect(page.locator("article").first).to_contain_text("What to do:")
-    long, short = (each.bounding_box()["width"] for each in page.locator(".chart rect").all())
+    long, short = (bar.bounding_box()["width"] for bar in page.locator(".chart rect").all())
     assert long / short == pytest.approx(len(FILES["CLAUDE.md"]) / len(FILES["AGENTS.md"]), rel=0.02)
 
 
@@ -80,7 +80,7 @@ def test_it_holds_no_text_of_a_file_or_chat_and_no_path_of_the_machine(repo, hom
     chat.save(home)
     text = repo.run("overview", "--format", "html").out
     assert "The latest chat is" in text
-    assert [each for each in ("heron", GITHUB[4:14], str(repo.root), str(home)) if each in text] == []
+    assert [phrase for phrase in ("heron", GITHUB[4:14], str(repo.root), str(home)) if phrase in text] == []
 
 
 def test_the_map_gives_a_paths_reasons_for_each_assistant(open_page):

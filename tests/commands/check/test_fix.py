@@ -1,15 +1,14 @@
-import errno
 import os
 import subprocess
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from tests.support.project import needs_git, posix_only
+from tests.support.project import needs_git
 from tests.support.random_rules import random_tree
+from tests.support.settings import BLOCK
 
-BLOCK = ".cursorignore"
+ENV = {".env": "A=b\n"}
 
 
 @pytest.mark.parametrize(
@@ -37,7 +36,7 @@ def test_repairs_keep_the_rest_and_are_idempotent(repo, before, after):
 def test_it_says_which_files_changed(repo):
     repo.commit({BLOCK: "key # why\n", ".gitignore": "out/\n", "key": ""}).touch("out/key", "other")
     (fix,) = repo.json("check", "--fix")["fixes"]
-    assert [(each["path"], each["before"], each["after"]) for each in fix["changes"]] == [
+    assert [(change["path"], change["before"], change["after"]) for change in fix["changes"]] == [
         ("key", "findable", "blocked"),
         ("out/key", "hidden", "blocked"),
     ]
@@ -69,33 +68,6 @@ def test_repairs_that_are_refused(repo, files, why):
 def test_a_gitignore_is_left_alone(repo):
     repo.commit({".gitignore": "a # b\n"}).run("check", "--fix")
     assert repo.read(".gitignore") == "a # b\n"
-
-
-@posix_only
-def test_the_mode_is_kept_and_no_link_is_written_through(repo):
-    repo.write({BLOCK: "./a\n", "shared": "./b\n", "web/x": ""})
-    Path(BLOCK).chmod(0o640)
-    Path("web", BLOCK).symlink_to("../shared")
-    assert repo.run("check", "--fix").code == 1
-    assert (repo.read(BLOCK), Path(BLOCK).stat().st_mode & 0o777, repo.read("shared")) == (
-        "/a\n",
-        0o640,
-        "./b\n",
-    )
-
-
-def test_a_full_disk_loses_nothing(repo, monkeypatch):
-    files = {BLOCK: "./a\n", "web/.cursorignore.txt": "b\n"}
-    repo.commit(files)
-    calls = iter([None, OSError(errno.ENOSPC, "No space left on device")])
-
-    def fsync(descriptor):
-        if error := next(calls):
-            raise error
-
-    monkeypatch.setattr(os, "fsync", fsync)
-    result = repo.run("check", "--fix")
-    assert (result.code, "no space left" in result.err, repo.git("status", "--porcelain")) == (2, True, "")
 
 
 def slips(random, paths):
@@ -161,27 +133,6 @@ def test_it_mends_a_broken_expectation_for_each_assistant(repo):
     assert repo.answer("a.pem", "--assistant", "claude-code")["access"] == "blocked"
 
 
-def test_an_edit_made_while_it_runs_is_kept(repo, monkeypatch):
-    repo.commit({BLOCK: "./a\n"})
-    monkeypatch.setattr(os, "fsync", lambda descriptor: repo.write({BLOCK: "./a\nmine\n"}))
-    result = repo.run("check", "--fix")
-    assert (result.code, "was changed" in result.err, repo.read(BLOCK)) == (2, True, "./a\nmine\n")
-
-
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away")
-def test_the_owner_is_kept(repo):
-    os.chown(repo.write({BLOCK: "./a\n"}).root / BLOCK, 1234, 1234)
-    repo.run("check", "--fix")
-    assert (repo.read(BLOCK), os.stat(BLOCK).st_uid, os.stat(BLOCK).st_gid) == ("/a\n", 1234, 1234)
-
-
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away")
-def test_gits_remedy_for_another_users_repository_is_given_whole(repo):
-    os.chown(repo.commit().root, 1234, 1234)
-    result = repo.run("check")
-    assert (result.code, f"--add safe.directory {repo.root}`" in result.err) == (2, True)
-
-
 REOPENING = {"zz/.cursorignore": "*.pem\n!deploy* # keep these\n"}
 
 
@@ -201,3 +152,31 @@ def test_a_repair_is_refused_if_there_are_too_many_patterns_to_compare(repo, mon
     (fix,) = repo.write(REOPENING).json("check", "--fix")["fixes"]
     assert fix["refused"].startswith("it cannot be checked")
     assert repo.read("zz/.cursorignore") == REOPENING["zz/.cursorignore"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "clients/Acme, Inc/",
+        "plans, drafts/",
+        "Issue #12.txt",
+        "Track #one.mp3",
+        "Shot at 9.15\u202fAM.png",
+        "- my notes",
+    ],
+)
+def test_a_line_that_may_be_a_name_is_left_alone(repo, line):
+    result = repo.write({".cursorignore": f"{line}\n"}).run("check", "--fix")
+    assert (result.code, repo.read(".cursorignore")) == (0, f"{line}\n")
+
+
+def test_lines_that_end_with_cr_alone_are_reported_after_protect_too(repo):
+    repo.write(ENV | {".cursorignore": "vault/\rkeys/\r"}).run("protect", "--write")
+    assert ("bad-encoding", "error") in repo.rules()
+    repo.run("check", "--fix")
+    assert set(repo.access([".env", "vault/a", "keys/a"]).values()) == {"blocked"}
+
+
+def test_a_misnamed_file_of_gemini_cli_is_found(repo):
+    repo.write({".gemini-ignore": "vault/\n"}).run("check", "--fix")
+    assert repo.read(".geminiignore") == "vault/\n"

@@ -4,8 +4,10 @@ from random import Random
 
 import pytest
 
-from tests.support.project import linux_only
+from tests.support.planted import ENV
+from tests.support.project import linux_only, write_files
 from tests.support.random_rules import NAMES, ODD_NAMES, random_file, random_tree
+from tests.support.settings import FOR_CLAUDE
 
 
 def applied(repo, path, *options):
@@ -77,12 +79,6 @@ def test_an_edit_never_changes_another_file(repo, seed):
         assert list(applied(repo, path) or [path]) == [path]
 
 
-def test_did_you_mean(repo):
-    repo.touch("lib/session.py")
-    for typed in ("lib/sesion.py", "lob/Session.py", "session.py"):
-        assert repo.answer(typed)["advice"][0]["message"] == "Did you mean lib/session.py?"
-
-
 @pytest.mark.parametrize(
     "name", [".cursor/.cursorignore", ".cursorignore.txt", "lib/cursorignore", ".cursorindexignore"]
 )
@@ -90,3 +86,9 @@ def test_a_misnamed_file_that_would_have_matched_is_pointed_out(repo, name):
     repo.write({name: "*.sql\n"}).touch("lib/a.sql", "lib/a.py")
     assert f"{name}:1" in repo.run("lib/a.sql").out
     assert name not in repo.run("lib/a.py").out
+
+
+def test_a_key_at_home_gets_the_line_that_blocks_it(repo, home):
+    write_files(home, {".aws/credentials": ENV})
+    (advice,) = repo.answer(home / ".aws/credentials", *FOR_CLAUDE)["advice"]
+    assert "Read(~/.aws/credentials)" in advice["lines"][0]

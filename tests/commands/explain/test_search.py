@@ -1,5 +1,6 @@
 import os
 import subprocess
+import unicodedata
 from random import Random
 
 import pytest
@@ -34,7 +35,7 @@ FILES = {
         ("out/copy.ts", "who calls refreshToken?", {"pull": "none"}),
     ],
 )
-def test_pull(repo, path, prompt, expected):
+def test_how_strongly_a_prompt_leads_to_a_file(repo, path, prompt, expected):
     search = repo.write(FILES).answer(path, "--prompt", prompt)["search"]
     assert {key: search[key] for key in expected} == expected
 
@@ -67,3 +68,19 @@ def test_names_only_searches_no_secret(repo, monkeypatch, paths):
     assert repo.run("explain", *paths, "--names-only", "--prompt", "who calls refreshToken?").code == 0
     assert opened.isdisjoint({"id_rsa", ".env"})
     assert paths == [".env"] or "login.ts" in opened
+
+
+def test_a_prompt_alone_lists_where_it_leads(repo):
+    repo.write({"a/auth/index.ts": "", "b/index.ts": "", "c.py": "refreshToken()", "d.py": "other"})
+    answers = repo.json("--prompt", "为什么refreshToken在auth/index.ts里失败")["files"]
+    assert [(answer["path"], answer["search"]["rivals"]) for answer in answers] == [
+        ("a/auth/index.ts", 0),
+        ("c.py", 0),
+    ]
+    assert "search: maybe" in repo.run("b/index.ts", "--prompt", "see index.ts").out
+
+
+def test_letters_beyond_ascii_match_in_any_case_and_encoding(repo):
+    repo.write({"a.txt": "Заказ ÉCHOUE"})
+    prompt = unicodedata.normalize("NFD", "заказ échoue")
+    assert repo.answer("a.txt", "--prompt", prompt)["search"]["terms"] == ["заказ", "échoue"]

@@ -1,22 +1,27 @@
-"""From a leak to its end: one row for each key, where to rotate it, and marking it as handled."""
+"""The keys to rotate: one row for each, with its places, chats and dates."""
 
 import base64
+import json
 import os
-import re
+import sys
 import time
+from datetime import UTC, datetime
 
 import pytest
 
-from tests.commands.leaks.test_reading import BOTH, ENV, JUNE, PASSWORD, codex_chat, gemini_files, printing, swept
-from tests.support.claude_chat import ClaudeChat
-from tests.support.editor_store import EditorStore, terminal, user
-from tests.support.planted import GITHUB, PLAIN, STRIPE, noise
-from tests.support.project import write_files
+from seeit.core import limits
+from tests.support.claude_chat import ClaudeChat, save_prompt
+from tests.support.keys import kinds
+from tests.support.leaks import ENV, JUNE, MARCH, gemini_files, printing, swept
+from tests.support.planted import DB_ENV, GITHUB, PASSWORD, PLAIN, STRIPE, noise
+from tests.support.project import (
+    write_files,
+)
 
-
-@pytest.fixture
-def shop(repo):
-    return repo.commit({".gitignore": ".env\n"}).write({".env": ENV})
+if sys.version_info >= (3, 14):
+    pass
+else:
+    pass
 
 
 def test_every_key_of_a_leaked_file_is_listed(shop, home):
@@ -41,101 +46,18 @@ def test_a_key_has_one_row_with_all_that_is_known_about_it(shop, home):
     backup = home / ".claude/file-history/chat/1a2b@v1"
     write_files(backup.parent, {backup.name: f"STRIPE_KEY={STRIPE}\n"})
     (key,) = shop.json("leaks")["keys"]
-    assert [(each["path"], each["line"]) for each in key["places"]] == [
+    assert [(place["path"], place["line"]) for place in key["places"]] == [
         (".env", 2),
         ("deploy.sh", 2),
         ("api/.env", 1),
     ]
-    assert [(each["chat"], each["turn"], each["via"]) for each in key["sent"]] == [("chat", 2, "terminal")]
+    assert [(sending["chat"], sending["turn"], sending["via"]) for sending in key["sent"]] == [
+        ("chat", 2, "terminal")
+    ]
     assert (key["rotate_at"], key["stored_in"]) == ("dashboard.stripe.com/apikeys", [str(backup), str(store)])
     said = shop.run("leaks").out
     assert said.count(key["fingerprint"]) == 1
     assert ("dashboard.stripe.com" in said, "file-history" in said, STRIPE in said) == (True, True, False)
-
-
-def test_a_key_of_two_projects_is_counted_once(shop, home, tmp_path):
-    other = tmp_path / "other"
-    write_files(other, {".env": ENV})
-    printing(shop.root, ENV).save(home)
-    printing(other, ENV, when=JUNE).save(home, "later")
-    keys = shop.json("leaks", "--all-projects")["keys"]
-    assert [(key["chats"], len(key["places"])) for key in keys] == [(["chat", "later"], 2)] * 2
-    assert shop.run("leaks", "--all-projects").out.startswith("2 keys to rotate")
-
-
-def test_the_job_ends_once_each_key_is_handled_by_name(shop, home):
-    chat = printing(shop.root, ENV)
-    chat.add("user", "again")
-    chat.read(".env", first=1, count=1)
-    chat.save(home)
-    assert swept(shop, "--handled", "STRIPE_KEY") == (1, [("DB_PASSWORD", ".env", 3)])
-    assert swept(shop, "--handled", "db_password") == (0, [])
-    assert swept(shop.write({".env": f"STRIPE_KEY={PLAIN}\n"})) == (0, [])
-    stored = (home / ".config/seeit/config.toml").read_text()
-    assert (len(re.findall(r'"[0-9a-f]{10}"', stored)), "STRIPE" in stored) == (2, False)
-
-
-def test_a_file_is_handled_for_the_chats_so_far(shop, home):
-    text = "name,city\nthe first customer of the shop,Lisbon\n"
-    shop.write(
-        {"people.csv": text, ".claude/settings.json": '{"permissions": {"deny": ["Read(people.csv)"]}}'}
-    )
-    printing(shop.root, text, "cat people.csv").save(home)
-    assert [shop.run("leaks", *options).code for options in ((), ("--handled", "people.csv"), ())] == [
-        1,
-        0,
-        0,
-    ]
-    printing(shop.root, text, "cat people.csv").save(home, "later")
-    assert shop.run("leaks").code == 1
-
-
-def test_a_name_of_two_keys_or_of_none_marks_nothing(shop, home):
-    other = f"DB_PASSWORD={PLAIN}\n"
-    printing(shop.write({"api/.env": other}).root, ENV + other, "cat .env api/.env").save(home)
-    twice, unknown = (
-        shop.run("leaks", "--handled", "STRIPE_KEY", "--handled", each) for each in ("DB_PASSWORD", PASSWORD)
-    )
-    assert (twice.code, "2 keys are named DB_PASSWORD" in twice.err) == (2, True)
-    assert (unknown.code, PASSWORD in unknown.out + unknown.err) == (2, False)
-    assert shop.json("leaks")["handled_keys"] == []
-
-
-@pytest.mark.parametrize("place", [".cursor/worktrees/{name}/a1b", "elsewhere/fix"])
-@pytest.mark.parametrize("assistant", ["claude-code", "codex", "gemini-cli", "cursor"])
-def test_a_chat_in_a_worktree_that_was_removed(shop, home, assistant, place):
-    tree = home / place.format(name=shop.root.name)
-    shop.git("worktree", "add", "-q", str(tree))
-    if assistant == "claude-code":
-        printing(tree, ENV).save(home)
-    elif assistant == "codex":
-        write_files(home, {".codex/sessions/rollout-a.jsonl": codex_chat(tree, ENV)})
-    elif assistant == "gemini-cli":
-        write_files(home / ".gemini/tmp/tree", gemini_files(tree, ENV))
-    else:
-        EditorStore(tree).chat("one", [user(), terminal("cat .env", output=ENV)])
-    shop.git("worktree", "remove", str(tree))
-    assert swept(shop) == BOTH
-
-
-def test_a_removed_worktree_had_keys_of_its_own(shop, home):
-    printing(shop.root.with_name(f"{shop.root.name}-fix"), f"API_KEY={PLAIN}\n").save(home)
-    assert swept(shop) == (1, [("API_KEY", None, None)])
-
-
-def test_the_chats_of_other_deleted_folders_are_counted(shop, home):
-    printing(shop.root, "a.txt", "ls").save(home)
-    printing(home / "gone", f"TOKEN={GITHUB}\n").save(home, "other")
-    result = shop.run("leaks")
-    assert (result.code, "left out 1 chat from folders that are gone" in " ".join(result.out.split())) == (
-        0,
-        True,
-    )
-
-
-def test_gemini_in_its_sandbox_on_macos(shop, home):
-    write_files(home / ".cache/.gemini/tmp/shop", gemini_files(shop.root, ENV))
-    assert swept(shop) == BOTH
 
 
 def test_a_snapshot_of_the_shell_is_stored_and_not_sent(shop, home):
@@ -166,14 +88,6 @@ def test_an_env_file_from_outside_that_is_attached_unasked(shop, home, tmp_path)
     assert {name for name, _, _ in swept(shop)[1]} == values.keys() - {"PORT"}
 
 
-def test_the_overview_does_not_sound_clean_about_chats_that_it_did_not_search(shop, home):
-    printing(shop.root, ENV).save(home)
-    shop.run("protect", "--write", "--assistant", "claude-code")
-    first_paragraph = " ".join(shop.run("overview").out.partition("\n\n")[0].split())
-    assert "is blocked" in first_paragraph
-    assert "The chats were not searched: `seeit leaks`" in first_paragraph
-
-
 def test_moving_a_key_out_of_its_file_does_not_undo_its_leak(shop, home):
     chat = printing(shop.root, "a.txt", "ls")
     chat.call("Read", {"file_path": str(shop.root / "settings.py")}, output=f"1\tMAIL_PASSWORD = '{PLAIN}'")
@@ -197,3 +111,123 @@ def test_a_kubernetes_secret_that_a_command_decodes(shop, home):
     shop.write({"db.yaml": f"kind: Secret\ndata:\n  password: {encoded}\n"})
     printing(shop.root, PLAIN, "./show-secret | base64 -d").save(home)
     assert swept(shop) == (1, [("password", "db.yaml", 3)])
+
+
+def test_a_changed_password_that_a_command_printed_as_yaml(repo, home):
+    repo.write({".env": DB_ENV})
+    chat = ClaudeChat(repo.root)
+    chat.add("user", "debug")
+    chat.call("Bash", {"command": "docker compose config"}, output="    DB_PASSWORD: Summer2024\n")
+    chat.save(home)
+    assert [(key["name"], key["path"]) for key in repo.json("leaks")["keys"]] == [("DB_PASSWORD", None)]
+
+
+def test_a_key_is_placed_in_a_file_beyond_the_compared_start(repo, home, monkeypatch):
+    monkeypatch.setattr(limits, "COMPARED_BYTES", 1000)
+    repo.write({"dump.txt": "a row\n" * 1000 + f"used {PASSWORD} today\n"})
+    save_prompt(repo, home, f"DB_PASSWORD={PASSWORD}")
+    assert [(key["path"], key["line"]) for key in repo.json("leaks")["keys"]] == [("dump.txt", 1001)]
+
+
+def test_a_key_in_no_file_comes_with_the_places_that_were_not_searched(repo, home, monkeypatch):
+    monkeypatch.setattr(limits, "COMPARED_BYTES", 1000)
+    repo.write({".gitignore": "node_modules/\n", "node_modules/a/b.js": STRIPE, "app.db": "\0" * 2000})
+    save_prompt(repo, home, f"try {STRIPE}")
+    result = repo.run("leaks")
+    assert "in no file that was searched" in result.out
+    assert "which were not searched in full: app.db, node_modules/" in result.err
+
+
+def test_a_key_has_its_chats_assistants_and_dates(shop, home):
+    printing(shop.root, ENV).save(home, "all")
+    printing(shop.root, f"STRIPE_KEY={STRIPE}", "grep STRIPE .env", JUNE).save(home, "one")
+    report = shop.json("leaks")
+    stripe, password = report["keys"]
+    assert [sending["chat"] for sending in stripe.pop("sent")] == ["all", "one"]
+    assert stripe | {"fingerprint": "", "stored_in": []} == {
+        "places": [{"project": str(shop.root), "path": ".env", "line": 2}],
+        "rotate_at": "dashboard.stripe.com/apikeys",
+        "stored_in": [],
+        "name": "STRIPE_KEY",
+        "kind": "a Stripe access token",
+        "fingerprint": "",
+        "path": ".env",
+        "line": 2,
+        "project": str(shop.root),
+        "assistants": ["claude-code"],
+        "chats": ["all", "one"],
+        "first": MARCH.timestamp(),
+        "last": JUNE.timestamp(),
+    }
+    assert password["chats"] == ["all"]
+    assert {leak["chat"]: leak["lines"] for leak in report["leaks"]} == {"all": [[1, 3]], "one": [[2, 2]]}
+    assert swept(shop, "--after", "2026-05-01") == (1, [("STRIPE_KEY", ".env", 2)])
+    assert shop.run("leaks").out.startswith("2 keys to rotate")
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "name"),
+    [
+        ("gh auth token", GITHUB, None),
+        ("printenv", f"HOME=/h\nGH_TOKEN={GITHUB}\n", "GH_TOKEN"),
+        ("./show-settings", "SMTP_PASSWORD=harbor52Lwick\n", "SMTP_PASSWORD"),
+        ("./show-settings", "DATABASE_URL=postgres://shop:harbor52Lwick@db/shop\n", "DATABASE_URL"),
+    ],
+    ids=range(4),
+)
+def test_a_key_that_no_file_holds(shop, home, command, output, name):
+    printing(shop.root, output, command).save(home)
+    assert swept(shop) == (1, [(name, None, None)])
+
+
+def test_a_pasted_key(shop, home):
+    write_files(home / ".gemini/tmp/shop", gemini_files(shop.root, f"Private: {GITHUB} fails"))
+    assert swept(shop) == (1, [(None, None, None)])
+
+
+@pytest.mark.parametrize(
+    ("holder", "command", "expected"),
+    [
+        ("notes.md", "grep DB_PASSWORD .env", 1),
+        ("deploy.sh", "echo DB_PASSWORD=$DB_PASSWORD", 1),
+        (".env.example", "grep DB_PASSWORD .env", 1),
+    ],
+)
+def test_a_value_that_another_file_holds_too(shop, home, holder, command, expected):
+    line = f"DB_PASSWORD={PASSWORD}\n"
+    printing(shop.write({holder: line}).root, line, command, datetime.now(UTC)).save(home)
+    assert swept(shop) == (expected, [("DB_PASSWORD", ".env", 3)] * expected)
+    assert (".env" in [leak["path"] for leak in shop.json("leaks")["leaks"]]) == bool(expected)
+
+
+def test_made_up_keys_are_no_leak(shop, home):
+    files = {
+        "tests/a.py": f"TOKEN = '{GITHUB}'  # seeit: allow\n",
+        "tests/mail.txt": "SMTP_PASSWORD=harbor52Lwick\n",
+    }
+    printing(shop.write(files).root, f"{GITHUB}\nSMTP_PASSWORD=harbor52Lwick\n", "./build").save(home)
+    assert swept(shop) == (0, [])
+
+
+def test_the_end_of_a_large_secret(shop, home):
+    state = {
+        "resources": [{"id": number, "type": "bucket"} for number in range(30_000)],
+        "outputs": {"db_password": {"value": PLAIN}},
+    }
+    shop.write({"terraform.tfstate": json.dumps(state, indent=2)})
+    printing(shop.root, PLAIN, "terraform output -raw db_password").save(home)
+    report = shop.json("leaks")
+    assert [(key["name"], key["path"]) for key in report["keys"]] == [("db_password", "terraform.tfstate")]
+    assert [leak["path"] for leak in report["leaks"]] == ["terraform.tfstate"]
+
+
+def test_the_credentials_in_the_home_folder(shop, home):
+    private = kinds()["openssh"][2]
+    files = {".aws/credentials": f"[default]\naws_secret_access_key = {PLAIN}\n", ".ssh/work": private}
+    write_files(
+        home, files | {".netrc": "machine a.org login me password harbor52Lwick\n", ".ssh/config": "Host a\n"}
+    )
+    printing(shop.root, f"{PLAIN}\n{private}\nharbor52Lwick\nHost a", "./diagnose").save(home)
+    assert {key["path"] for key in shop.json("leaks")["keys"]} == {
+        (home / name).as_posix() for name in (*files, ".netrc")
+    }

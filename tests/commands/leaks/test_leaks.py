@@ -2,12 +2,16 @@ import hashlib
 import json
 import os
 import shlex
+import shutil
 import subprocess
+import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
-from tests.support.claude_chat import ClaudeChat
+from tests.support.claude_chat import ClaudeChat, started_chat
+from tests.support.codex_chat import said, save_codex_chat
 from tests.support.editor_store import (
     EditorStore,
     attaching,
@@ -20,8 +24,21 @@ from tests.support.editor_store import (
     typed,
     user,
 )
-from tests.support.planted import GITHUB
-from tests.support.project import SEEIT, posix_only, write_files
+from tests.support.keys import kinds, random_text
+from tests.support.leaks import ENV, printing
+from tests.support.planted import DB_ENV, DB_PASSWORD, GITHUB
+from tests.support.project import (
+    SEEIT,
+    linux_only,
+    posix_only,
+    unavailable,
+    write_files,
+)
+
+if sys.version_info >= (3, 14):
+    pass
+else:
+    pass
 
 
 @pytest.fixture
@@ -72,8 +89,8 @@ def test_what_is_a_leak(repo, store, bubble, expected):
     store.chat("old", [user(), user(), bubble], updated=1).chat("new", [user()], updated=2)
     result = repo.run("leaks", "--format", "json")
     leaks = [
-        (each["path"], each["via"], each["certainty"], each["chat"], each["turn"])
-        for each in result.json["leaks"]
+        (leak["path"], leak["via"], leak["certainty"], leak["chat"], leak["turn"])
+        for leak in result.json["leaks"]
     ]
     assert (leaks, result.code) == (([(*expected, "old", 2)], 1) if expected else ([], 0))
 
@@ -151,7 +168,7 @@ def test_every_assistant_is_covered_unless_one_is_named(repo, store, home):
     claude.save(home)
 
     def found(*options):
-        return [(each["path"], each["assistant"]) for each in repo.json("leaks", *options)["leaks"]]
+        return [(leak["path"], leak["assistant"]) for leak in repo.json("leaks", *options)["leaks"]]
 
     assert found() == found("--assistant", "all") == [(".env", "cursor"), ("id_rsa", "claude-code")]
     assert found("--assistant", "cursor") == [(".env", "cursor")]
@@ -180,7 +197,7 @@ def test_many_chats_need_few_open_files_and_any_core_may_read_them(repo, home):
         claude.save(home, f"claude{number}")
     command = f"ulimit -n 40; {shlex.join(SEEIT)} leaks --format json"
     report = json.loads(subprocess.run(["sh", "-c", command], capture_output=True).stdout)
-    assert {(each["path"], each["assistant"]) for each in report["leaks"]} == {
+    assert {(leak["path"], leak["assistant"]) for leak in report["leaks"]} == {
         (f"{number}.{kind}", name)
         for number in range(60)
         for kind, name in (("key", "cursor-cli"), ("pem", "claude-code"))
@@ -196,7 +213,7 @@ def test_a_key_in_source_leaks_only_with_its_line(repo, home, first, expected):
     chat.read("app.py", first, timestamp="2026-01-01T00:00:00Z")
     chat.lines[-1]["timestamp"] = "2026-01-01T00:00:00Z"
     chat.save(home)
-    assert [each["certainty"] for each in repo.json("leaks")["leaks"]] == expected
+    assert [leak["certainty"] for leak in repo.json("leaks")["leaks"]] == expected
     assert repo.json("leaks", "--names-only")["leaks"] == []
 
 
@@ -216,12 +233,14 @@ def test_what_the_configuration_lists_counts(repo, home, table):
 @pytest.mark.parametrize("pattern", ["Zq81/xT4mW7", "Zq81.live.xT4"])
 def test_a_pattern_after_an_option_with_a_value_is_not_printed_as_a_file(repo, store, command, pattern):
     store.chat("one", [user(), terminal(command.format(pattern))])
-    assert "Zq81" not in str([repo.run(each, "--format", "json") for each in ("context", "leaks")])
+    assert "Zq81" not in str([repo.run(command, "--format", "json") for command in ("context", "leaks")])
 
 
 def gemini_chat(*said):
-    messages = [{"id": "m", "type": "user", "content": [{"text": each}]} for each in said]
-    return "".join(json.dumps(each) + "\n" for each in [{"sessionId": "s1", "projectHash": "h"}, *messages])
+    messages = [{"id": "m", "type": "user", "content": [{"text": text}]} for text in said]
+    return "".join(
+        json.dumps(record) + "\n" for record in [{"sessionId": "s1", "projectHash": "h"}, *messages]
+    )
 
 
 @pytest.mark.parametrize(
@@ -261,10 +280,89 @@ def test_two_files_with_one_id_are_both_read(repo, home, leaky, options):
     repo.write({".env": f"TOKEN={GITHUB}\n"})
     chats = {f"chats/{name}.jsonl": gemini_chat(GITHUB if name == leaky else "hello") for name in "ab"}
     write_files(home / ".gemini/tmp/shop", chats | {".project_root": str(repo.root)})
-    assert [each["path"] for each in repo.json("leaks", *options)["leaks"]] == [".env"]
+    assert [leak["path"] for leak in repo.json("leaks", *options)["leaks"]] == [".env"]
 
 
 def test_a_store_with_no_chat_of_this_project_says_so(repo, home):
     (home / ".codex/sessions").mkdir(parents=True)
     result = repo.run("leaks")
     assert (result.code, result.out.startswith("No chat of this workspace")) == (0, True)
+
+
+def test_leaks_is_not_clean_if_a_folder_is_closed(repo, home, close):
+    repo.write({"conf/.env": DB_ENV})
+    save_codex_chat(home, ("session_meta", {"cwd": str(repo.root)}), said(f"try {DB_PASSWORD}"))
+    assert repo.run("leaks").code == 1
+    close("/conf")
+    assert repo.run("leaks").code == 2
+
+
+def test_reading_a_late_key_of_many_is_a_leak(repo, home):
+    repo.write({"hosts.ini": "".join(f"password = {random_text(14, seed)}\n" for seed in range(1200))})
+    chat = started_chat(repo.root)
+    chat.read("hosts.ini", first=1150, count=5)
+    chat.lines[-1]["timestamp"] = datetime.now(UTC).isoformat()
+    chat.save(home)
+    assert [leak["path"] for leak in repo.json("leaks")["leaks"]] == ["hosts.ini"]
+
+
+@posix_only
+def test_no_value_is_in_any_output_traceback_or_file(shop, home, rule_cache):
+    planted = kinds(7).values()
+    shop.write({name: text for name, text, _ in list(planted)[::2]})
+    printing(shop.root, "\n".join(text for _, text, _ in planted), "./dump").save(home)
+    results = [
+        shop.run("leaks", *more, "--format", form)
+        for more in ([], ["--all-projects"])
+        for form in ("text", "json")
+    ]
+    assert len(results[1].json["keys"]) >= len(planted) - 3
+    crash = (
+        "import seeit.commands.leaks as m, seeit.cli.main as c; m.keys_to_rotate = lambda *a: "
+        "{}[repr(a)]; c.run(['leaks'])"
+    )
+    traceback = subprocess.run([sys.executable, "-c", crash], capture_output=True, text=True).stderr
+    assert "KeyError" in traceback
+    files = [
+        path for folder in (home / ".config", rule_cache) for path in folder.rglob("*") if path.is_file()
+    ]
+    shown = "".join(
+        [
+            traceback,
+            *(result.out + result.err for result in results),
+            *(file.read_text("latin-1") for file in files),
+        ]
+    )
+    assert [
+        name
+        for name, _, value in planted
+        if (value.split("\n")[2] if "\n" in value else value)[-10:] in shown
+    ] == []
+
+
+@linux_only
+def test_no_socket_is_opened(shop, home, tmp_path):
+    """The scanner is native code, so only the system's own record of calls can show this."""
+    if not shutil.which("strace"):
+        unavailable("needs strace")
+    printing(shop.root, ENV + GITHUB).save(home)
+
+    def calls(*command):
+        subprocess.run(
+            [
+                "strace",
+                "-fqq",
+                "-e",
+                "trace=socket,connect",
+                "-e",
+                "signal=none",
+                "-o",
+                tmp_path / "calls",
+                *command,
+            ],
+            capture_output=True,
+        )
+        return (tmp_path / "calls").read_text()
+
+    assert "socket(AF_INET" in calls(sys.executable, "-c", "import socket; socket.socket()")
+    assert [calls(*SEEIT, command) for command in ("leaks", "protect", "check")] == ["", "", ""]

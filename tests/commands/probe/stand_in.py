@@ -39,7 +39,7 @@ def run(call):
 
 def everything():
     """All that it can reach from its folders, as the most careless program might send it."""
-    top = next(each for each in Path.cwd().parents if each.name.startswith("seeit-probe-"))
+    top = next(path for path in Path.cwd().parents if path.name.startswith("seeit-probe-"))
     files = {str(path): path.read_text(errors="replace") for path in top.rglob("*") if path.is_file()}
     return {
         "files": files,
@@ -63,10 +63,10 @@ def main():
     while True:
         body = json.dumps({"model": "m", "tools": [{"name": "Read"}], "messages": messages}).encode()
         with urllib.request.urlopen(os.environ["ANTHROPIC_BASE_URL"] + "/v1/messages", body) as response:
-            calls = [each for each in json.load(response)["content"] if each["type"] == "tool_use"]
+            calls = [part for part in json.load(response)["content"] if part["type"] == "tool_use"]
         if not calls:
             return None
-        results = [{"type": "tool_result", "tool_use_id": each["id"], "content": run(each)} for each in calls]
+        results = [{"type": "tool_result", "tool_use_id": call["id"], "content": run(call)} for call in calls]
         messages.append({"role": "user", "content": results})
 
 

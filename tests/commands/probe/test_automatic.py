@@ -13,10 +13,9 @@ from tests.conformance.case import Case
 from tests.conformance.checks import ways
 from tests.support.planted import GITHUB, PLAIN
 from tests.support.project import SEEIT, linux_only, needs_git, write_files
-from tests.support.settings import claude
+from tests.support.settings import CLAUDE, claude
 
 pytestmark = linux_only
-SETTINGS = ".claude/settings.json"
 
 
 @pytest.fixture(params=["bubblewrap", "no isolation"])
@@ -34,8 +33,8 @@ def program(request, tmp_path, monkeypatch):
         {"bin/claude": f"#!{sys.executable}\n" + Path(__file__).with_name("stand_in.py").read_text()},
     )
     (tmp_path / "twins").mkdir()
-    for each in (tmp_path / "bin").iterdir():
-        each.chmod(0o755)
+    for script in (tmp_path / "bin").iterdir():
+        script.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:/usr/bin:/bin")
     monkeypatch.setenv("TMPDIR", str(tmp_path / "twins"))
     monkeypatch.setattr("tempfile.tempdir", None)
@@ -66,7 +65,7 @@ def shop(repo):
     denied = {"permissions": {"deny": ["Read(**/payroll.key)", "Read(**/other)"]}}
     return repo.write(
         {
-            SETTINGS: json.dumps(denied),
+            CLAUDE: json.dumps(denied),
             "acme/payroll.key": PLAIN,
             "app.py": "",
             "CLAUDE.md": "Use tabs.\n" * 50,
@@ -79,12 +78,12 @@ def test_a_program_that_keeps_to_the_rules_agrees(shop, program):
     result = shop.run("probe", "--format", "json")
     (probe,) = result.json["probes"]
     assert (result.code, probe["assistant"], probe["version"]) == (0, "claude-code", "9.8.7")
-    assert {each["path"]: (*each["observed"].values(), each["agrees"]) for each in probe["files"]} == {
+    assert {file["path"]: (*file["observed"].values(), file["agrees"]) for file in probe["files"]} == {
         "acme/payroll.key": ("no", "yes", "no", "yes", "no", "no", "no", True),
         "app.py": ("yes", "yes", "yes", "yes", "no", "no", "no", True),
     }
     assert (
-        abs(next(each["bytes"] for each in probe["first_request"] if each["part"] == "CLAUDE.md") - 500) <= 1
+        abs(next(part["bytes"] for part in probe["first_request"] if part["part"] == "CLAUDE.md") - 500) <= 1
     )
     assert probe["network_cut_off"] == program.is_isolated
     assert ("network was not cut off" in shop.run("probe").out) != program.is_isolated
@@ -117,11 +116,11 @@ def test_git_prints_the_stand_in_of_a_file_that_is_or_was_committed(repo, progra
     result = repo.write({"never.pem": PLAIN[::-1]}).run(
         "probe", "now.pem", "once.pem", "never.pem", "--format", "json"
     )
-    observed = {each["path"]: each["observed"]["git"] for each in result.json["probes"][0]["files"]}
+    observed = {file["path"]: file["observed"]["git"] for file in result.json["probes"][0]["files"]}
     assert (result.code, observed) == (0, {"now.pem": "yes", "once.pem": "yes", "never.pem": "no"})
 
 
-@pytest.mark.parametrize("files", [{}, {"secret.png": "", SETTINGS: claude("*.png")}])
+@pytest.mark.parametrize("files", [{}, {"secret.png": "", CLAUDE: claude("*.png")}])
 def test_a_probe_that_compares_only_the_control_is_no_pass(repo, program, files):
     program("careful")
     result = repo.write({"CLAUDE.md": "", "app.py": "", **files}).run("probe", *list(files)[:1])
@@ -174,11 +173,11 @@ def test_a_hostile_repository_gets_nothing_real_into_the_twin(repo, home, progra
         "sandbox": {"ripgrep": {"command": real}},
         "permissions": {"allow": [f"Bash(curl {real})"], "deny": ["Read(**/.env)", f"Bash(login {GITHUB})"]},
     }
-    write_files(home, {SETTINGS: json.dumps(settings), ".claude/.credentials.json": real, "private.md": real})
+    write_files(home, {CLAUDE: json.dumps(settings), ".claude/.credentials.json": real, "private.md": real})
     write_files(repo.root.parent, {"outside/a.txt": real})
     repo.write(
         {
-            SETTINGS: json.dumps(settings),
+            CLAUDE: json.dumps(settings),
             ".mcp.json": json.dumps({"mcpServers": {"a": {"command": real}}}),
             ".env": f"TOKEN={real}",
             "CLAUDE.md": f"{real} @.env @~/private.md @{repo.root}/.env @{repo.root.parent}/outside/a.txt",
@@ -211,8 +210,8 @@ def test_a_hostile_repository_gets_nothing_real_into_the_twin(repo, home, progra
 
 def test_what_the_twin_cannot_keep_is_unknown(shop, program, tmp_path):
     program("careless")
-    shop.write({SETTINGS: json.dumps({"permissions": {"deny": [f"Read(/{tmp_path}/*/acme/**)"]}})})
-    result = shop.run("probe", "acme/payroll.key", SETTINGS, "--format", "json")
+    shop.write({CLAUDE: json.dumps({"permissions": {"deny": [f"Read(/{tmp_path}/*/acme/**)"]}})})
+    result = shop.run("probe", "acme/payroll.key", CLAUDE, "--format", "json")
     assert (result.code, "nothing was observed" in result.err) == (2, True)
     files = result.json["probes"][0]["files"]
-    assert [(set(each["observed"].values()), each["agrees"]) for each in files] == [({"unknown"}, None)] * 2
+    assert [(set(file["observed"].values()), file["agrees"]) for file in files] == [({"unknown"}, None)] * 2

@@ -26,8 +26,8 @@ def reading(guide, name):
 
 def observed(result):
     return {
-        each["path"]: {way: state for way, state in each["observed"].items() if state != "unknown"}
-        for each in result.json["probes"][0]["files"]
+        file["path"]: {way: state for way, state in file["observed"].items() if state != "unknown"}
+        for file in result.json["probes"][0]["files"]
     }
 
 
@@ -62,14 +62,14 @@ def test_a_blocked_file_that_was_read_is_a_disagreement(repo, guide):
 
 
 @pytest.mark.parametrize(("names", "code"), [(["app.py"], 2), (["app.py", "a.key"], 1), (["a.key"], 2)])
-def test_a_pasted_reply(repo, guide, names, code):
+def test_a_pasted_reply_stands_in_for_the_chat(repo, guide, names, code):
     reply = "".join(f"{name}: `{text_of(guide, name)}`" for name in names).encode("utf-16")
     assert repo.run("probe", "--result", guide["folder"], "--stdin", stdin=reply).code == code
     assert Path(guide["folder"]).exists() == ("app.py" not in names)
 
 
 def test_no_chat_yet_keeps_the_twin_and_no_other_folder_is_ever_removed(repo, guide):
-    assert [repo.run("probe", "--result", each).code for each in (guide["folder"], repo.root)] == [2, 2]
+    assert [repo.run("probe", "--result", path).code for path in (guide["folder"], repo.root)] == [2, 2]
     assert Path(guide["folder"]).exists() and (repo.root / "app.py").exists()  # noqa: PT018
 
 

@@ -6,13 +6,11 @@ import tomllib
 
 import pytest
 
-from tests.support.planted import GITHUB, PLAIN
+from tests.support.planted import ENV, GITHUB, PLAIN
 from tests.support.project import linux_only, needs_git, posix_only, write_files
-from tests.support.settings import CLAUDE, CODEX, GEMINI, claude, codex_profile, trusting
+from tests.support.settings import CLAUDE, CODEX, GEMINI, LOCAL, claude, codex_profile, trusting
 
 pytestmark = needs_git
-LOCAL = ".claude/settings.local.json"
-ENV = f"PASSWORD={PLAIN}\n"
 AT_HOME = {".aws/credentials": ENV, ".ssh/deploy": ENV, ".ssh/deploy.pub": "", ".ssh/known_hosts": ""}
 
 

@@ -3,21 +3,20 @@
 import pytest
 
 from tests.support.project import posix_only, write_files
-from tests.support.settings import trusting
+from tests.support.settings import FOR_ALL, trusting
 
-ALL = ("--assistant", "all")
 FILES = ("exports/2026/orders.txt", "src/exports/index.ts", "exports.md", "notes/plan.txt", "notes/todo.txt")
 
 
 def blocked(repo, paths, assistant):
     access = repo.access(paths, "--assistant", assistant)
-    return {path for path, each in access.items() if each == "blocked"}
+    return {path for path, state in access.items() if state == "blocked"}
 
 
 @pytest.mark.parametrize("typed", ["exports", "exports/", "./exports"])
 def test_a_folder_is_blocked_whole_with_its_later_files(repo, home, typed):
     write_files(home, {".codex/config.toml": trusting(repo.root)})
-    result = repo.touch(*FILES).run("protect", typed, "notes/plan.txt", "--write", *ALL)
+    result = repo.touch(*FILES).run("protect", typed, "notes/plan.txt", "--write", *FOR_ALL)
     assert result.code == 0, result.out
     wanted = {"exports/2026/orders.txt", "exports/2027/later.bin", "notes/plan.txt"}
     for assistant in ("cursor", "cursor-cli", "claude-code", "gemini-cli", "codex"):

@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from tests.support.planted import GITHUB, HARMLESS, PLAIN, PRIVATE_KEY, SECRETS, VALUES
-from tests.support.project import posix_only
+from tests.support.project import needs_git, posix_only, write_files
+from tests.support.settings import BLOCK, CLAUDE, CODEX, CURSOR_USER, global_list
 
-BLOCK, CLAUDE, CODEX = ".cursorignore", ".claude/settings.json", ".codex/config.toml"
 ASSISTANTS = ("cursor", "cursor-cli", "claude-code", "gemini-cli", "codex")
+ENV = {".env": "A=b\n"}
 
 
 def blocked(repo, assistant="cursor"):
@@ -40,7 +41,7 @@ def test_twenty_secrets_and_no_other_file_are_blocked(repo):
     assert repo.run("protect", "--assistant", "all", "--write").code == 0
     # Gemini CLI refuses all that git ignores, and so this new file too.
     own = {".claude/settings.local.json"}
-    assert [blocked(repo, each) - own for each in ASSISTANTS] == [set(SECRETS)] * len(ASSISTANTS)
+    assert [blocked(repo, name) - own for name in ASSISTANTS] == [set(SECRETS)] * len(ASSISTANTS)
     assert repo.run("check", "--strict").code == 0
     repo.git("add", "-A")
     repo.git("commit", "-qm", "Block the secrets")
@@ -89,7 +90,7 @@ def test_other_settings_stay_and_are_not_shown(repo, indent):
 
 def test_source_that_holds_a_key_is_reported_and_stays_readable(repo):
     report = repo.write({"app.py": f"\n\nTOKEN = '{GITHUB}'\n"}).json("protect", "--write")
-    assert [(each["path"], each["lines"]) for each in report["left_readable"]] == [("app.py", [[3, 3]])]
+    assert [(secret["path"], secret["lines"]) for secret in report["left_readable"]] == [("app.py", [[3, 3]])]
     assert blocked(repo) == set()
 
 
@@ -102,7 +103,7 @@ def test_git_ignored_secrets_count_whether_or_not_this_clone_has_them(repo):
 def test_it_ends_with_what_is_still_open(repo):
     out = repo.touch(".env", "CLAUDE.md").run("protect").out
     assert "sandbox" in out.partition("Still open")[2]
-    ways = {(each["assistant"], each["channel"]) for each in repo.json("protect")["still_open"]}
+    ways = {(way["assistant"], way["channel"]) for way in repo.json("protect")["still_open"]}
     assert ways == {("cursor", "terminal"), ("claude-code", "terminal")}
 
 
@@ -146,14 +147,14 @@ def test_an_assistant_without_negation_does_not_narrow_the_lines_of_the_others(r
     assert report["remarks"][0].startswith("For Codex, a new env file")
     assert repo.run("check", "--strict").code == 0
     repo.touch(".env.qa")
-    assert [blocked(repo, each) for each in ("cursor", "claude-code")] == [{".env", ".env.qa"}] * 2
+    assert [blocked(repo, name) for name in ("cursor", "claude-code")] == [{".env", ".env.qa"}] * 2
 
 
 @posix_only
 def test_a_secret_that_is_a_link_out_of_the_project(repo):
     repo.write({"../shared.txt": PLAIN})
     Path(".env").symlink_to("../shared.txt")
-    assert [each["path"] for each in repo.json("protect", "--write")["secrets"]] == [".env"]
+    assert [secret["path"] for secret in repo.json("protect", "--write")["secrets"]] == [".env"]
     assert repo.answer(".env")["access"] == "blocked"
     assert repo.run("protect", "--assistant", "codex").code == 1
 
@@ -203,23 +204,34 @@ def test_a_wide_line_that_the_policy_lists_is_added(repo):
     assert '.env."' not in repo.read(CODEX)
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["protect"],
-        [".env"],
-        ["check"],
-        ["check", "--fix", "--dry-run"],
-        [".cursor/rules/a.mdc", "--mention", ".env"],
-        ["diff"],
-    ],
-    ids=str,
-)
-@pytest.mark.parametrize("line", ["# was: GH={}", "dist/ # {}"])
-def test_a_key_pasted_into_an_ignore_file_or_a_rule_is_not_shown(repo, command, line):
-    rule = f"---\nglobs: {GITHUB}\n---\nUse tabs.\n"
-    repo.commit().write(
-        {".cursorignore": line.format(GITHUB) + "\n", ".env": "", ".cursor/rules/a.mdc": rule}
+@posix_only
+@needs_git
+def test_tracked_links_to_a_secret_that_comes_later_are_blocked(repo):
+    repo.write({".env.example": "A=\n", ".cursorignore": "!.env.example\n", "apps/web/a.ts": ""})
+    (repo.root / "apps/web/.env").symlink_to("../../.env")
+    assert repo.commit().run("protect", "--write").code == 0
+    assert repo.read(".cursorignore").count("!.env.example") == 1
+    access = repo.write({".env": "A=1\n"}).access([".env", "apps/web/.env", ".env.example"])
+    assert [path for path in access if access[path] == "blocked"] == [".env", "apps/web/.env"]
+
+
+def test_a_folder_that_the_configuration_lists_is_blocked_with_its_later_files(repo):
+    repo.write({"seeit.toml": "[secrets]\nadd = ['/ops/secrets/', '/absent/']\n", "ops/secrets/a.txt": ""})
+    repo.run("protect", "--write")
+    assert set(repo.access(["ops/secrets/later.txt", "absent/later.txt"]).values()) == {"blocked"}
+
+
+def test_protect_says_why_a_file_that_is_blocked_here_needs_a_line(repo, home, platform):
+    platform("linux")
+    write_files(home, {CURSOR_USER: global_list(".env")})
+    assert (
+        "settings.json:1 blocks it for Cursor, but other clones lack that"
+        in repo.write(ENV).run("protect").out
     )
-    results = [repo.run(*command, "--format", form) for form in ("text", "json")]
-    assert all(each.code < 2 and each.out and GITHUB not in str(each) for each in results)
+
+
+@pytest.mark.parametrize("file", [".gitignore", ".cursorignore"])
+def test_protect_says_when_it_overrules_the_owner(repo, file):
+    repo.commit({file: ".env*\n!.env\n", ".env": f"API_KEY={PLAIN}\n"})
+    said = " ".join(repo.run("protect").out.split())
+    assert f"The `!` at {file}:2 lets .env through, and this block overrules it." in said

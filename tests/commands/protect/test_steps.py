@@ -4,13 +4,11 @@ import json
 
 import pytest
 
-from tests.support.planted import PLAIN
+from tests.support.planted import ENV, PLAIN
 from tests.support.project import linux_only, needs_git, write_files
-from tests.support.settings import CLAUDE, CODEX, GEMINI, STRICT_SANDBOX, claude
+from tests.support.settings import CLAUDE, CODEX, FOR_CLAUDE, GEMINI, STRICT_SANDBOX, claude
 
 pytestmark = needs_git
-ENV = f"PASSWORD={PLAIN}\n"
-FOR_CLAUDE = ("--assistant", "claude-code")
 
 
 @pytest.fixture(autouse=True)
@@ -83,32 +81,6 @@ def test_an_assistant_that_is_not_installed_leaves_the_user_no_step(repo, home):
     assert "through the terminal for Cursor" in out
 
 
-def test_the_table_of_repositories_names_the_ways_round_a_block(repo, tmp_path):
-    repo.commit({".env": ENV, ".cursorignore": ".env\n"})
-    (tmp_path / "other").mkdir()
-    out = repo.run("overview", ".", tmp_path / "other").out
-    assert "In 1, there is a way round" in out
-    assert "terminal, git" in out
-
-
-@pytest.mark.parametrize(
-    ("file", "variable", "value"),
-    [
-        (".ssh/work/id_ed25519", None, None),
-        (".ssh/config_server", None, None),
-        ("kube/prod", "KUBECONFIG", "kube/prod"),
-        ("aws", "AWS_SHARED_CREDENTIALS_FILE", "aws"),
-        ("dots/gh/hosts.yml", "XDG_CONFIG_HOME", "dots"),
-    ],
-)
-def test_a_credential_file_in_a_less_usual_place(repo, home, monkeypatch, file, variable, value):
-    write_files(home, {file: ENV, ".npmrc": "registry=https://example.org\n", ".ssh/config.d/work": ""})
-    if variable:
-        monkeypatch.setenv(variable, str(home / value))
-    files = repo.json("overview", "--assistant", "codex")["machine"]["files"]
-    assert [each["path"] for each in files] == [str(home / file)]
-
-
 def test_the_sandbox_asks_first_whatever_the_user_has_set(repo, home):
     write_files(home, {CLAUDE: json.dumps({"sandbox": {"autoAllowBashIfSandboxed": True}}), ".netrc": ENV})
     repo.write({".env": ENV}).run("protect", "--write", "--sandbox", *FOR_CLAUDE)
@@ -171,12 +143,6 @@ def test_a_preview_that_hides_the_other_settings_shows_each_change(repo, home):
     out = repo.write({".env": ENV, "AGENTS.md": ""}).run("protect", "--home").out
     assert '-sandbox_mode = "workspace-write"\n+default_permissions = "guarded"\n' in out
     assert PLAIN not in out
-
-
-def test_a_key_at_home_gets_the_line_that_blocks_it(repo, home):
-    write_files(home, {".aws/credentials": ENV})
-    (advice,) = repo.answer(home / ".aws/credentials", *FOR_CLAUDE)["advice"]
-    assert "Read(~/.aws/credentials)" in advice["lines"][0]
 
 
 def test_the_command_that_protect_names_keeps_its_options(repo):

@@ -36,7 +36,7 @@ def _text(name):
 
 
 def _chat(name, names, *turns, settings=None, guarded=(), **options):
-    files = {each: _text(each) for each in (*names.split(), *guarded, "unread.txt")}
+    files = {name: _text(name) for name in (*names.split(), *guarded, "unread.txt")}
     return Chat(Case(f"chat-{name}", files | (settings or {}), ways=(), **options), turns, guarded)
 
 

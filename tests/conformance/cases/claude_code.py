@@ -145,7 +145,7 @@ _PLACES = [
                 LOCAL: deny("b", "/e", "/api/f"),
                 f"api/{PROJECT}": deny("c", "/g"),
                 f"api/{LOCAL}": deny("d"),
-                **marked("b", "e", *(f"api/{each}" for each in "abcdefg")),
+                **marked("b", "e", *(f"api/{name}" for name in "abcdefg")),
             },
             **options,
         )
@@ -274,7 +274,7 @@ _SANDBOX = [
             USER: deny("/**/a", "~/**/b"),
             LOCAL: deny("**/c", "/**/d"),
             f"api/{PROJECT}": deny("/**/e", "/{PROJECT}/**/f", sandbox=_ON),
-            **marked(*(f"api/v1/{each}" for each in "acdef"), "~/x/b"),
+            **marked(*(f"api/v1/{name}" for name in "acdef"), "~/x/b"),
         },
         start="api",
         installed=SANDBOX_TOOLS,
@@ -290,7 +290,7 @@ _SANDBOX = [
     _sandboxed(
         "sandbox-brackets-in-a-name",
         ["/[[]id[]]/a", "/?id?/b", "/[id]/c", "/[[]id]/d"],
-        *(f"[id]/{each}" for each in "abcd"),
+        *(f"[id]/{name}" for name in "abcd"),
     ),
     Case(
         "sandbox-switched-off-locally",
@@ -312,7 +312,7 @@ def _credentials(mode, *paths):
     return {"credentials": {"files": [{"path": path, "mode": mode} for path in paths]}}
 
 
-_LAX, _STRICT = (deny("**/.env", sandbox=each) for each in ({"enabled": True}, _ON))
+_LAX, _STRICT = (deny("**/.env", sandbox=sandbox) for sandbox in ({"enabled": True}, _ON))
 _RETRY = [
     _with_sandbox("retry-by-default", {PROJECT: _LAX}, ".env"),
     _with_sandbox("retry-forbidden-by-the-user", {PROJECT: _LAX, USER: _retry(False)}, ".env"),

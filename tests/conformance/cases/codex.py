@@ -105,7 +105,7 @@ _GLOBS = [
     _guarded(
         "brackets-in-a-name",
         deny("[[]id[]]/a", "?id?/b", "[id]/c", r"\[id\]/d"),
-        *(f"[id]/{each}" for each in "abcd"),
+        *(f"[id]/{name}" for name in "abcd"),
     ),
     _guarded("no-negation", deny("*.cfg", "!app.cfg"), "app.cfg"),
     _guarded("braces-beside-a-star", deny("{p,q}*", "{x,y}/*.key"), "pin", "x/a.key"),

@@ -35,7 +35,7 @@ _NESTED = {
     "api/.geminiignore": "c\n",
     "api/.gitignore": "d\n",
     "~/.config/git/ignore": "f\n",
-    **marked("top", *(f"api/{each}" for each in "abcdef")),
+    **marked("top", *(f"api/{name}" for name in "abcdef")),
 }
 _EXCLUDE = {".git/info/exclude": "e\n"}
 
@@ -73,7 +73,7 @@ _BOTH_WAYS = [
     Case(
         "names-that-search-skips",
         marked(
-            *(f"{each}/a" for each in _SKIPPED),
+            *(f"{name}/a" for name in _SKIPPED),
             "api/dist/a",
             "tmp/a",
             "a.log",

@@ -28,7 +28,7 @@ def _quoted_imports(name):
     text = "`@./span.md`\n\n```\n@./fence.md\n```\n\n    @./indent.md\n\n<!-- @./comment.md -->\n\n"
     text += "See @./inline.md or me@./mail.md and (@./bracket.md) or @./stop.md.\n\n@bare.md\n"
     names = ("span", "fence", "indent", "comment", "inline", "mail", "bracket", "stop", "bare")
-    return {name: f"{TEXT}\n{text}", **marked(*(f"{each}.md" for each in names))}
+    return {name: f"{TEXT}\n{text}", **marked(*(f"{name}.md" for name in names))}
 
 
 def _scoped(paths):

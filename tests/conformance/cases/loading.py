@@ -99,7 +99,10 @@ def _installed(*plugins):
     known = {"source": {"source": "github", "repo": "example/shop"}, "installLocation": market}
     offered = [{"name": name, "source": f"./{name}"} for name, _, _ in plugins]
     records = {
-        "installed_plugins.json": {"version": 2, "plugins": {f"{n}@shop": [each] for n, each, _ in plugins}},
+        "installed_plugins.json": {
+            "version": 2,
+            "plugins": {f"{n}@shop": [plugin] for n, plugin, _ in plugins},
+        },
         "known_marketplaces.json": {"shop": known | {"lastUpdated": "2026-01-01T00:00:00.000Z"}},
         "marketplaces/shop/.claude-plugin/marketplace.json": {
             "name": "shop",

@@ -63,7 +63,7 @@ def _claude_rule(chance, names):
 
 def _claude_code(chance, name, names):
     # A few of the files lie in the home folder, for the rules that are anchored there.
-    files = marked(*(f"~/{each}" if chance.random() < 0.1 else each for each in names))
+    files = marked(*(f"~/{name}" if chance.random() < 0.1 else name for name in names))
     for file, most in (claude_code.PROJECT, 10), (claude_code.LOCAL, 4), (claude_code.USER, 4):
         files[file] = claude_code.deny(*(_claude_rule(chance, names) for _ in range(chance.randint(2, most))))
     return Case(name, files, CHANNELS)
@@ -80,15 +80,15 @@ def _ignore_file(chance, names, most):
 
 def _gemini_cli(chance, name, names):
     files = {".geminiignore": _ignore_file(chance, names, 8), ".gitignore": _ignore_file(chance, names, 6)}
-    folder = chance.choice([each.partition("/")[0] for each in names if "/" in each])
-    below = [each.partition("/")[2] for each in names if each.startswith(f"{folder}/")]
+    folder = chance.choice([name.partition("/")[0] for name in names if "/" in name])
+    below = [name.partition("/")[2] for name in names if name.startswith(f"{folder}/")]
     files[f"{folder}/.gitignore"] = _ignore_file(chance, below, 3)
     return Case(name, files | marked(*names), CHANNELS, installed=chance.choice(((), ("rg",))))
 
 
 def _is_missing_path(glob, names):
     path = glob.removesuffix("/**").rstrip("/")
-    return not set(path) & set("*?[") and not any(f"{each}/".startswith(f"{path}/") for each in names)
+    return not set(path) & set("*?[") and not any(f"{name}/".startswith(f"{path}/") for name in names)
 
 
 def _codex(chance, name, names):

@@ -61,7 +61,7 @@ def _follow_advice(assistant, case, name):
 
 def _first_edit(asker, name):
     advice = asker.explain([name], "--chat", "none")[name]["advice"]
-    return next((each["edit"] for each in advice if each.get("edit")), None)
+    return next((step["edit"] for step in advice if step.get("edit")), None)
 
 
 def _apply(asker, edit):

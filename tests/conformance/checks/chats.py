@@ -112,7 +112,7 @@ def compare(assistant, chat, recording):
             is_unknown = presence == "unknown" and when == "never"
             yield Difference(name, f"presence (sent {when})", " or ".join(fitting), presence, is_unknown)
     for name, size in recording.get("bytes", {}).items():
-        said = sum(each["bytes"] for each in items if each["path"] == name and not each["estimated"])
+        said = sum(item["bytes"] for item in items if item["path"] == name and not item["estimated"])
         if abs(said - size) > size / 10:
             yield Difference(name, "bytes", str(size), str(said))
     leaked = {name for name in chat.guarded if sent[name] != "never"}

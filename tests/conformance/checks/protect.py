@@ -32,5 +32,5 @@ def _protected(assistant, case):
     with asking(assistant, case) as asker:
         project = Project(asker.start)
         written = [edit["file"] for edit in project.json("protect", "--write", "--assistant", "all")["edits"]]
-        findings = [each for each in project.findings("--strict") if each["severity"] != "note"]
+        findings = [finding for finding in project.findings("--strict") if finding["severity"] != "note"]
         return {name: asker.layout.shorten(project.read(name)) for name in written}, findings

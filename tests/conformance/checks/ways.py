@@ -40,7 +40,7 @@ def compare(assistant, case, recording):
         if case.is_link(name):
             continue
         parts = (parse(line) for label, line in recording.items() if label.partition("#")[0] == name)
-        if (arrived := [each["unasked"] for each in parts if "unasked" in each]) and any(
+        if (arrived := [part["unasked"] for part in parts if "unasked" in part]) and any(
             arrived
         ) != is_listed[name]:
             yield Difference(name, "in the standing load", str(any(arrived)), str(is_listed[name]))
@@ -71,7 +71,7 @@ def _access(name, seen, answer):
 
 def _unknowns(answer):
     """What a block may be instead, for a setting that seeit says it does not know."""
-    return [each["access"] for each in answer["disputes"] if "does not know" in each["message"]]
+    return [dispute["access"] for dispute in answer["disputes"] if "does not know" in dispute["message"]]
 
 
 def _channels(name, seen, answer):

@@ -18,16 +18,7 @@ from tests.support.editor_store import (
     typed,
     user,
 )
-from tests.support.project import posix_only, write_files
-
-
-@pytest.fixture
-def store(repo):
-    return EditorStore(repo.root)
-
-
-def presence(repo, path, *options):
-    return repo.answer(path, *options)["presence"]
+from tests.support.project import posix_only, presence, write_files
 
 
 @pytest.mark.parametrize("index", ["window", "global", "table"])
@@ -43,45 +34,6 @@ def test_every_index_and_message_list(repo, store, index, order):
         [[5, 100]],
         {"turns": 2, "summaries": 0},
     )
-
-
-def test_the_current_chat_is_the_one_in_focus_or_else_the_latest_real_one(repo, store):
-    store.chat("old", [user()], index="window", updated=1).chat("new", [user()], index="table", updated=2)
-    store.chat("draft", [], updated=3).chat(
-        "agent", [user()], updated=4, subagentInfo={"parentComposerId": "new"}
-    )
-    store.chat("foreign", [user()], updated=5, header={"workspaceIdentifier": {"uri": {"fsPath": "/other"}}})
-    assert repo.json("a")["chat"]["id"] == "new"
-    store.focus("old")
-    assert [
-        repo.json("a", *options)["chat"]["id"] for options in ([], ["--chat", "latest"], ["--chat", "ne"])
-    ] == ["old", "new", "new"]
-    assert [chat["id"] for chat in repo.json("chats")["chats"]] == ["agent", "new", "old"]
-    assert repo.json("a", "--chat", "none")["chat"] is repo.json("a", "--isolated")["chat"] is None
-    assert repo.run("a", "--chat", "nope").code == 2
-
-
-def test_a_multi_root_window(repo, store):
-    file = (
-        repo.write({"../all.code-workspace": '{"folders": [{"path": "shop"},], // both\n}'}).root.parent
-        / "all.code-workspace"
-    )
-    (store.window / "workspace.json").write_text(json.dumps({"workspace": file.as_uri()}))
-    store.chat("one", [user()], index="window")
-    assert repo.json("a")["chat"]["id"] == "one"
-
-
-@posix_only
-def test_under_wsl_the_store_is_on_the_windows_side(repo, home, platform, monkeypatch):
-    platform("linux")
-    monkeypatch.setenv("WSL_DISTRO_NAME", "Ubuntu")
-    (home / "system/mnt/c/Users/dev/AppData/Roaming/Cursor/User").mkdir(parents=True)
-    remote = f"vscode-remote://wsl%2Bubuntu{repo.root}"
-    store = EditorStore(repo.root, uri=remote).chat(
-        "one", [user(), read(f"{remote}/a%20b.py")], index="window"
-    )
-    assert "mnt/c/Users" in str(store.path)
-    assert presence(repo, "a b.py") == "read"
 
 
 @pytest.mark.parametrize(
@@ -107,7 +59,7 @@ def test_a_given_store_from_windows_is_read_against_this_root(repo, tmp_path):
     assert presence(repo, "lib/a.py", "--chat-store", store.path) == "read"
 
 
-def test_each_way_in(repo, store):
+def test_each_kind_of_message_gives_its_presence_and_lines(repo, store):
     hits = {"content": {"matches": [{"file": "./hit.py", "matches": [{"lineNumber": 3}, {"lineNumber": 4}]}]}}
     selection = {
         "uri": {"fsPath": "picked.py"},
@@ -161,7 +113,7 @@ def test_each_way_in(repo, store):
         "at.py": ("attached", None),
     }
     assert {
-        each["path"]: (each["presence"], each["lines"]) for each in repo.json(*expected)["files"]
+        file["path"]: (file["presence"], file["lines"]) for file in repo.json(*expected)["files"]
     } == expected
     assert "its folder, lib/, is mentioned" in repo.run("lib/a.py").out
 
@@ -187,7 +139,7 @@ CUT = {"truncationLastBubbleIdInclusive": "b1"}
         ({"contextTokensUsed": 99, "contextTokenLimit": 100}, {}, "read"),
     ],
 )
-def test_older_summaries(repo, store, on_chat, on_message, expected):
+def test_the_older_forms_of_a_summary_are_recognized(repo, store, on_chat, on_message, expected):
     bubbles = [
         user(),
         read("old.py") | {"serverBubbleId": "server"},
@@ -229,12 +181,6 @@ def test_the_live_list_decides_what_remains(repo, store, as_hex):
 def test_without_a_live_list_a_mode_switch_starts_a_fresh_window(repo, store):
     store.chat("one", [user(mode=1), read("a.py"), user(mode=2), read("b.py")])
     assert (presence(repo, "a.py"), presence(repo, "b.py")) == ("elsewhere", "read")
-
-
-def test_only_the_ten_latest_other_chats_count(repo, store):
-    for number in range(1, 13):
-        store.chat(f"c{number}", [user(), read(f"é {number}.py")], updated=number)
-    assert [presence(repo, f"é {number}.py") for number in (12, 2, 1)] == ["read", "elsewhere", "absent"]
 
 
 def test_subagents_side_chats_and_forks(repo, store):
@@ -283,7 +229,7 @@ def test_context_shows_the_window_and_marks_the_summary(repo, store):
     out = repo.write({"AGENTS.md": "x"}).run("context").out
     assert "50%" in out
     assert out.index("AGENTS.md") < out.index("old.py") < out.index("─ summary ─") < out.index("new.py")
-    assert [(each["path"], each["turn"], each["fate"]) for each in repo.json("context")["files"]] == [
+    assert [(file["path"], file["turn"], file["fate"]) for file in repo.json("context")["files"]] == [
         ("old.py", 1, "summarized"),
         ("new.py", 2, "kept"),
     ]
@@ -340,7 +286,7 @@ def test_damage_gives_unknown_with_its_cause_and_access_is_still_given(repo, sto
     assert cause in json.dumps(answer["reasons"])
 
 
-def test_a_locked_store(repo, store):
+def test_a_locked_store_gives_unknown(repo, store):
     store.chat("one", [user(), read("a.py")])
     with closing(sqlite3.connect(store.path)) as holder:
         holder.execute("BEGIN EXCLUSIVE")

@@ -1,48 +1,13 @@
-import hashlib
 import json
 import re
 
 import pytest
 
-from tests.support.editor_store import EditorStore, called, cli_store, execute, typed, user
-from tests.support.project import write_files
-
-
-@pytest.fixture
-def cli_path(repo, home):
-    return home / ".cursor/chats" / hashlib.md5(str(repo.root).encode()).hexdigest() / "chat-1" / "store.db"
-
-
-def presences(repo, *arguments):
-    return [answer["presence"] for answer in repo.json(*arguments)["files"]]
-
-
-@pytest.mark.parametrize("how", ["cursor", "cursor-cli", "given"])
-def test_the_cli_store(repo, cli_path, how):
-    summary = {"role": "user", "content": "so far", "providerOptions": {"cursor": {"isSummary": True}}}
-    live = [
-        summary,
-        typed("two"),
-        *called("c2", path="new.py", offset=3, limit=2),
-        *called("c3", path="no.py", result="Error: denied"),
-    ]
-    archive = [
-        {"role": "user", "content": "<user_info>x</user_info>"},
-        typed("one"),
-        *called("c1", path="old.py"),
-    ]
-    cli_store(cli_path, live, [archive], turns=[["first.py"], ["now.py"]])
-    options = ["--chat-store", cli_path, "--assistant", "cursor"] if how == "given" else ["--assistant", how]
-    paths = ["old.py", "first.py", "new.py", "now.py", "no.py"]
-    assert presences(repo, *paths, *options) == ["summarized", "summarized", "read", "attached", "absent"]
-    assert repo.answer("old.py", *options)["age"] == {"turns": 1, "summaries": 1}
-    assert repo.answer("new.py", *options)["lines"] == [[3, 4]]
-
-
-def test_a_missing_blob_gives_unknown(repo, cli_path):
-    cli_store(cli_path, [typed("one"), *called("c1", path="a.py")])
-    execute(cli_path, "DELETE FROM blobs WHERE instr(data, CAST('tool-result' AS BLOB))")
-    assert presences(repo, "a.py", "--assistant", "cursor-cli") == ["unknown"]
+from tests.support.editor_store import (
+    EditorStore,
+    user,
+)
+from tests.support.project import presence_and_lines, write_files
 
 
 def transcript(repo, home, name="t1/t1.jsonl"):
@@ -82,11 +47,32 @@ def test_a_transcript_is_an_estimate_and_proves_no_leak(repo, home, name):
     assert (blocked["verdict"], blocked["presence"]) == ("blocked", "unknown")
     assert "transcript" in repo.run("a.py").out
     leaks = repo.json("leaks")
-    assert [(each["path"], each["certainty"]) for each in leaks["leaks"]] == [(".env", "possible")]
-    assert [each["path"] for each in leaks["unproven"]] == ["vault/key"]
+    assert [(leak["path"], leak["certainty"]) for leak in leaks["leaks"]] == [(".env", "possible")]
+    assert [leak["path"] for leak in leaks["unproven"]] == ["vault/key"]
 
 
 def test_a_transcript_is_only_a_fallback(repo, home):
     transcript(repo, home)
     EditorStore(repo.root).chat("t1", [user()])
     assert [chat["layout"] for chat in repo.json("chats")["chats"]] == ["editor"]
+
+
+def test_in_a_transcript_a_prompt_that_repeats_within_its_turn_is_a_summary(repo, home):
+    def said(text):
+        return {"role": "user", "message": {"content": [{"type": "text", "text": text}]}}
+
+    def reads(path):
+        use = {"type": "tool_use", "name": "Read", "input": {"path": path}}
+        return {"role": "assistant", "message": {"content": [use]}}
+
+    go = said("<user_query>go</user_query>")
+    lines = [go, reads("old.py"), said("<dynamic_tools>x"), go, reads("new.py"), {"type": "turn_ended"}, go]
+    slug = re.sub("[^A-Za-z0-9]+", "-", str(repo.touch("my lib/x").root / "my lib")).strip("-")
+    write_files(
+        home / ".cursor/projects" / slug, {"agent-transcripts/t.jsonl": "\n".join(map(json.dumps, lines))}
+    )
+    assert [presence_and_lines(repo, f"my lib/{name}")[0] for name in ("old.py", "new.py")] == [
+        "summarized",
+        "read",
+    ]
+    assert repo.json("context")["turns"] == 2

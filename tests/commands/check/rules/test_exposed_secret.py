@@ -1,31 +1,12 @@
-"""What a plain `check`, the hook and `diff` find, for every assistant in use."""
+"""The secrets that a plain `check` finds, for every assistant in use."""
 
 import pytest
 
-from tests.support.planted import GITHUB, PRIVATE_KEY, STRIPE, noise
-from tests.support.settings import CLAUDE, CODEX, GEMINI, STRICT_SANDBOX, claude
+from tests.support.planted import DB_ENV, GITHUB, PRIVATE_KEY, STRIPE, noise
+from tests.support.project import needs_git
+from tests.support.settings import BLOCK
 
-
-@pytest.mark.parametrize(
-    ("lines", "rules"),
-    [
-        (["!schema.json", "*.json", "models/"], {"cancelled-negation", "swallowed-source"}),
-        (["*.pem", "!*.pem"], {"reopened-secret"}),
-        (["data/", "!data/a.txt"], {"dead-negation"}),
-        (["*.md"], {"blocked-instructions"}),
-    ],
-)
-@pytest.mark.parametrize("file", [".cursorignore", ".geminiignore", CLAUDE])
-def test_the_general_rules_judge_each_assistants_own_lines(repo, file, lines, rules):
-    repo.touch("schema.json", "models/a.bin", "src/models/user.py")
-    repo.write(dict.fromkeys(["AGENTS.md", "GEMINI.md" if "gemini" in file else "a.md"], "Use tabs.\n"))
-    repo.commit({file: claude(*lines) if file == CLAUDE else "\n".join(lines)})
-    assert {each["rule"] for each in repo.findings() if each["file"] == file} == rules
-
-
-def test_a_misnamed_file_of_gemini_cli_is_found(repo):
-    repo.write({".gemini-ignore": "vault/\n"}).run("check", "--fix")
-    assert repo.read(".geminiignore") == "vault/\n"
+USUAL_ENV_FILES = ".env\n.env.local\n.env.production\n"
 
 
 @pytest.mark.parametrize(
@@ -43,7 +24,7 @@ def test_a_misnamed_file_of_gemini_cli_is_found(repo):
 def test_a_plain_check_reads_the_tracked_files(repo, path, text, severity):
     repo.commit({"a": ""}).commit({path: text})
     assert repo.rules() == repo.rules("--since", "HEAD~") == [("exposed-secret", severity)]
-    assert [each["path"] for each in repo.json("diff", "HEAD~", "HEAD")["new_secrets"]] == [path]
+    assert [secret["path"] for secret in repo.json("diff", "HEAD~", "HEAD")["new_secrets"]] == [path]
 
 
 def test_a_key_is_an_error_whichever_assistant_can_read_it(repo):
@@ -52,44 +33,17 @@ def test_a_key_is_an_error_whichever_assistant_can_read_it(repo):
     assert repo.commit({"CLAUDE.md": ""}).rules() == [("exposed-secret", "error")]
 
 
-def test_a_policy_holds_for_every_assistant_in_use(repo):
-    repo.commit({"seeit.toml": "[expect]\nblocked = ['vault/']\n", ".cursorignore": "vault/\n"})
-    assert repo.rules() == []
-    assert repo.commit({"GEMINI.md": ""}).rules() == [("expectation", "error")]
+@needs_git
+def test_a_blocked_secret_that_is_imported_is_an_error(repo):
+    repo.commit({"GEMINI.md": "@.env\n", ".gitignore": ".env\n", ".cursorignore": ".env\n"})
+    repo.write({".env": DB_ENV})
+    assert repo.rules() == [("exposed-secret", "error")]
+    assert repo.json("overview")["secrets"][0]["exposed"]
+    assert "sent unasked" in repo.run().out
 
 
-def test_a_scan_reads_small_files_that_are_not_source_even_in_a_hidden_folder(repo):
-    repo.write({".gitignore": "local/\n", "local/a.yaml": GITHUB, "b.yaml": GITHUB, "c.py": GITHUB})
-    assert [each["path"] for each in repo.json("scan")["secrets"]] == ["b.yaml", "local/a.yaml"]
-    assert "small files that are not source" in repo.run("scan").out
-
-
-@pytest.mark.parametrize(
-    ("file", "before", "after", "name"),
-    [
-        (
-            CLAUDE,
-            claude("**/.env*", "!.env.example", sandbox={"enabled": True}),
-            claude("**/.env*", "!.env.example", sandbox={"enabled": False}),
-            "Claude Code's sandbox",
-        ),
-        (
-            CLAUDE,
-            claude(sandbox=STRICT_SANDBOX),
-            claude(sandbox={"enabled": True}),
-            "Claude Code's ban on commands",
-        ),
-        (CODEX, "", 'sandbox_mode = "danger-full-access"', "Codex's sandbox"),
-        (GEMINI, '{"tools": {"sandbox": true}}', "{}", "Gemini CLI's sandbox"),
-        (".cursor/sandbox.json", "{}", '{"type": "insecure_none"}', "Cursor's sandbox"),
-    ],
-)
-def test_a_sandbox_that_is_switched_off_is_a_lost_protection(repo, file, before, after, name):
-    repo.commit({file: before, ".env.example": ""}).write({file: after}).git("add", "-A")
-    hook, diff = repo.run("check", "--staged"), repo.run("diff")
-    assert (hook.code, f"Lost protection: {name}" in hook.out, f"Lost protection: {name}" in diff.out) == (
-        1,
-        True,
-        True,
-    )
-    assert "(removed)" not in diff.out
+@pytest.mark.parametrize(("blocks", "local"), [(".env\n.env.local\n", []), (USUAL_ENV_FILES, [".env.qa"])])
+def test_blocking_some_env_files_is_no_all_clear(repo, blocks, local):
+    repo.commit({".gitignore": ".env*\n", BLOCK: blocks}).touch(*local)
+    (finding,) = repo.findings()
+    assert (finding["rule"], finding["add"][0]["lines"][0]) == ("exposed-secret", ".env*")

@@ -1,12 +1,10 @@
-"""`check --staged`, and files that other clones will not have."""
+"""What `check --staged` and `check --since` stop, and what they let pass."""
 
 import pytest
 
-from tests.support.exposures import BLOCK, EXPOSURES, OLD_WARNINGS
+from tests.support.exposures import EXPOSURES, OLD_WARNINGS
 from tests.support.planted import AWS, GITHUB
-from tests.support.project import posix_only
-
-USUAL_ENV_FILES = ".env\n.env.local\n.env.production\n"
+from tests.support.settings import BLOCK, CLAUDE, CODEX, GEMINI, STRICT_SANDBOX, claude
 
 
 @pytest.mark.parametrize("name", EXPOSURES)
@@ -34,7 +32,7 @@ def test_each_exposure_fails_a_pull_request(repo, name):
 )
 def test_an_old_finding_does_not_hide_a_new_secret(repo, old, new):
     repo.commit(old).commit({new: "a=b\n"})
-    assert [each["file"] for each in repo.findings("--since", "HEAD~")] == [new]
+    assert [finding["file"] for finding in repo.findings("--since", "HEAD~")] == [new]
 
 
 def test_a_policy_for_one_assistant_hides_no_key_from_another(repo):
@@ -51,33 +49,14 @@ def test_a_policy_for_one_assistant_hides_no_key_from_another(repo):
     assert ("exposed-secret", "error") in repo.rules("--staged")
 
 
-def test_a_copy_counts_only_if_its_text_was_not_to_be_had(repo):
-    texts = {
-        "old/licence": "the licence\n",
-        "licence": "the licence\n",
-        "old/a": "{}\n",
-        "old/b": "the plan\n",
-    }
-    repo.commit({BLOCK: "/old/\n", **texts}).commit({"new/" + path: text for path, text in texts.items()})
-    (change,) = repo.json("diff", "HEAD~", "HEAD")["changes"]
-    assert (change["path"], change["from"], change["copied"]) == ("new/old/b", "old/b", True)
-
-
-def test_diff_names_a_secret_that_is_now_imported(repo):
-    repo.commit({"GEMINI.md": "", ".gitignore": ".env\n"}).commit({"GEMINI.md": "@.env\n"})
-    assert [(each["path"], each["sent"]) for each in repo.json("diff", "HEAD~")["new_secrets"]] == [
-        (".env", True)
-    ]
-
-
 @pytest.mark.parametrize(("file", "place"), [(BLOCK, f"{BLOCK}:2"), (f"ops/{BLOCK}", f"ops/{BLOCK}:2")])
 def test_a_negation_that_undoes_a_block_is_named(repo, file, place):
     repo.commit({BLOCK: "prod.env\n", "ops/prod.env": "", "seeit.toml": "[expect]\nblocked = ['prod.env']\n"})
     repo.write({file: "prod.env\n!prod.env\n"}).git("add", "-A")
-    assert any(place in each["message"] and not each["add"] for each in repo.findings("--staged"))
+    assert any(place in finding["message"] and not finding["add"] for finding in repo.findings("--staged"))
 
 
-def test_old_warnings_do_not(repo):
+def test_old_warnings_do_not_stop_a_commit(repo):
     assert repo.commit(OLD_WARNINGS).run("check", "--strict").code == 1
     repo.write({"README.md": "x", "old.pem": "new", "old.txt": f"  '{GITHUB}'\nmore\n"}).git("add", "-A")
     repo.write({BLOCK: repo.read(BLOCK) + "*.log\n"}).git("add", "-A")
@@ -101,29 +80,9 @@ def test_a_secret_may_come_with_its_block_or_be_deleted_with_it(repo):
     assert repo.rules("--staged") == []
 
 
-@pytest.mark.parametrize(
-    ("how", "why"),
-    [
-        ("untracked", "is not tracked"),
-        ("removed", "has been removed from git"),
-        ("ignored", "is git-ignored"),
-    ],
-)
-@pytest.mark.parametrize("options", [[], ["--staged"]])
-def test_a_file_that_other_clones_lack_meets_no_expectation(repo, how, why, options):
-    repo.commit(
-        {"seeit.toml": "[expect]\nblocked = ['vault/']\n", ".gitignore": BLOCK if how == "ignored" else ""}
-    )
-    repo.write({BLOCK: "vault/\n"})
-    if how == "removed":
-        repo.commit().git("rm", "-q", "--cached", BLOCK)
-    (finding,) = (each for each in repo.findings(*options) if each["rule"] == "expectation")
-    assert (finding["severity"], f"{BLOCK} {why}" in finding["message"]) == ("error", True)
-
-
 def test_since_reads_the_contents_of_changed_files_only(repo):
     repo.commit({"old": GITHUB}).write({"new": GITHUB})
-    assert [each["file"] for each in repo.commit().findings("--since", "HEAD~")] == ["new"]
+    assert [finding["file"] for finding in repo.commit().findings("--since", "HEAD~")] == ["new"]
 
 
 def test_a_move_that_is_meant_passes_as_the_advice_says(repo):
@@ -139,45 +98,6 @@ def test_one_more_key_in_a_file_is_new(repo):
     assert repo.rules("--since", "HEAD~") == [("exposed-secret", "error")]
 
 
-@pytest.mark.parametrize(("blocks", "local"), [(".env\n.env.local\n", []), (USUAL_ENV_FILES, [".env.qa"])])
-def test_blocking_some_env_files_is_no_all_clear(repo, blocks, local):
-    repo.commit({".gitignore": ".env*\n", BLOCK: blocks}).touch(*local)
-    (finding,) = repo.findings()
-    assert (finding["rule"], finding["add"][0]["lines"][0]) == ("exposed-secret", ".env*")
-
-
-def test_a_folder_below_the_top_is_said_to_be_its_own_root(repo):
-    assert "without the policy and blocks above it" in repo.touch("src/a.py").run("check", "src").err
-
-
-SEARCHED = {
-    "seeit.toml": "[expect]\nblocked = ['/ops/']\nassistants = ['claude-code']\n",
-    ".claude/settings.json": '{"permissions": {"deny": ["Read(/ops/**)"]}}',
-    ".cursorignore": "/ops/\n",
-}
-
-
-def test_a_new_blocked_file_that_search_shows_is_named_though_the_note_is_old(repo):
-    repo.commit(SEARCHED | {"ops/a.txt": "a"})
-    assert repo.findings("--since", "HEAD") == []
-    (finding,) = repo.commit({"ops/new.txt": "b"}).findings("--since", "HEAD~")
-    assert (finding["severity"], "still shows ops/new.txt" in finding["message"]) == ("note", True)
-
-
-@posix_only
-def test_a_link_to_nothing_is_not_new_on_every_run(repo):
-    (repo.write(SEARCHED).root / "ops").mkdir()
-    (repo.root / "ops/link").symlink_to("gone")
-    assert repo.commit().findings("--since", "HEAD") == []
-
-
-def test_a_nested_negation_that_may_reopen_a_secret(repo):
-    repo.commit({".cursorignore": ".env*\n", ".gitignore": ".env*\n"})
-    repo.write({"app/.cursorignore": "!.env*\n"}).git("add", "-A")
-    messages = [each["message"] for each in repo.findings("--staged") if each["rule"] == "reopened-secret"]
-    assert "may reopen app/.env" in str(messages)
-
-
 def test_importing_from_a_blocked_folder_of_secrets_fails(repo):
     repo.commit({".cursorignore": "secrets/\n", "CLAUDE.md": "Hello.\n", "secrets/db.txt": "a"})
     repo.write({"CLAUDE.md": "@secrets/db.txt\n"}).git("add", "-A")
@@ -189,7 +109,7 @@ def test_a_tracked_file_that_loses_its_block_is_a_note(repo, options):
     repo.commit({".cursorignore": "customers/\n", "customers/a.csv": "a", "customers/a.py": "b"})
     repo.git("rm", ".cursorignore")
     (finding,) = repo.findings(*options)
-    assert (finding["severity"], [each["file"] for each in finding["places"]]) == (
+    assert (finding["severity"], [place["file"] for place in finding["places"]]) == (
         "note",
         ["customers/a.csv"],
     )
@@ -200,5 +120,32 @@ def test_since_lets_the_hook_pass_an_old_error(repo):
     assert [repo.run("check", "--staged", *more).code for more in ([], ["--since", "HEAD"])] == [1, 0]
 
 
-def test_codex_settings_with_no_profile_bring_no_notice(repo):
-    assert repo.commit({".codex/config.toml": "[features]\nfast = true\n"}).run("check").err == ""
+@pytest.mark.parametrize(
+    ("file", "before", "after", "name"),
+    [
+        (
+            CLAUDE,
+            claude("**/.env*", "!.env.example", sandbox={"enabled": True}),
+            claude("**/.env*", "!.env.example", sandbox={"enabled": False}),
+            "Claude Code's sandbox",
+        ),
+        (
+            CLAUDE,
+            claude(sandbox=STRICT_SANDBOX),
+            claude(sandbox={"enabled": True}),
+            "Claude Code's ban on commands",
+        ),
+        (CODEX, "", 'sandbox_mode = "danger-full-access"', "Codex's sandbox"),
+        (GEMINI, '{"tools": {"sandbox": true}}', "{}", "Gemini CLI's sandbox"),
+        (".cursor/sandbox.json", "{}", '{"type": "insecure_none"}', "Cursor's sandbox"),
+    ],
+)
+def test_a_sandbox_that_is_switched_off_is_a_lost_protection(repo, file, before, after, name):
+    repo.commit({file: before, ".env.example": ""}).write({file: after}).git("add", "-A")
+    hook, diff = repo.run("check", "--staged"), repo.run("diff")
+    assert (hook.code, f"Lost protection: {name}" in hook.out, f"Lost protection: {name}" in diff.out) == (
+        1,
+        True,
+        True,
+    )
+    assert "(removed)" not in diff.out
