@@ -21,6 +21,8 @@ MAIN_JOB = ["--root", CHECKOUT / "fixtures/shop", "public/assets/style.css"]
 def install(*command, cwd=None, **variables):
     """Installers run with this machine's own settings, which say where packages come from."""
     environment = {name: value for name, value in REAL_ENVIRONMENT.items() if not name.startswith("GIT_")}
+    # Compiling every module of every dependency would be half of the work.
+    environment["PIP_COMPILE"] = "false"
     done = subprocess.run(command, cwd=cwd, env=environment | variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
@@ -38,19 +40,19 @@ def source(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("how", ["wheel", "git"])
-def test_the_main_job_runs_outside_the_checkout(source, tmp_path, how):
-    install(sys.executable, "-m", "venv", tmp_path / "venv")
-    pip, requirement = tmp_path / "venv/bin/pip", f"git+{source.as_uri()}"
-    if how == "wheel":
-        install(pip, "wheel", "--no-deps", "-w", tmp_path, source)
-        (requirement,) = tmp_path.glob("seeit-*.whl")
-    install(pip, "install", requirement)
+def test_the_main_job_runs_outside_the_checkout_from_a_wheel_and_from_git(source, tmp_path):
+    install(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"]
+    install(*pip, "wheel", "--no-deps", "-w", tmp_path, source)
+    (wheel,) = tmp_path.glob("seeit-*.whl")
     seeit = tmp_path / "venv/bin/seeit"
-    assert b"BLOCKED" in subprocess.check_output([seeit, *MAIN_JOB], cwd=tmp_path)
-    assert b"</html>" in subprocess.check_output(
-        [seeit, "overview", MAIN_JOB[1], "--format=html"], cwd=tmp_path
-    )
+    for requirement in (wheel, f"git+{source.as_uri()}"):
+        assert not seeit.exists()
+        install(*pip, "install", requirement)
+        assert b"BLOCKED" in subprocess.check_output([seeit, *MAIN_JOB], cwd=tmp_path)
+        page = subprocess.check_output([seeit, "overview", MAIN_JOB[1], "--format=html"], cwd=tmp_path)
+        assert b"</html>" in page
+        install(*pip, "uninstall", "--yes", "seeit")
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,21 +12,28 @@ from seeit.assistants.cursor import user_folder
 from seeit.core.environment import Environment
 from tests.support.editor_store import EditorStore, read, terminal, user
 from tests.support.planted import GITHUB
-from tests.support.project import SEEIT, write_files
+from tests.support.project import write_files
 
 SEEDS = range(6)
+RUN_ALL = """
+import sys
+from seeit.cli.main import run
+for command in sys.argv[1:]:
+    run([*command.split(), "--format", "json"])
+    print(end="\\0", flush=True)
+"""
 
 
-def outputs(*arguments):
-    """What a command prints under each hash seed."""
-    return {
-        subprocess.run(
-            [*SEEIT, *arguments, "--format", "json"],
-            env=os.environ | {"PYTHONHASHSEED": str(seed)},
-            capture_output=True,
-        ).stdout
+def same_reports(*commands):
+    """The JSON of each command, which must be the same text under every hash seed."""
+    outputs = {
+        subprocess.check_output(
+            [sys.executable, "-c", RUN_ALL, *commands], env=os.environ | {"PYTHONHASHSEED": str(seed)}
+        )
         for seed in SEEDS
     }
+    (output,) = outputs
+    return [json.loads(text) for text in output.split(b"\0")[:-1]]
 
 
 @pytest.mark.parametrize(
@@ -36,20 +44,19 @@ def test_of_two_rules_on_one_line_the_later_wins(repo, rules, expected):
     repo.write({".claude/settings.json": json.dumps(denied)}).touch("ok.env")
     listed = json.dumps({"cursor.general.globalCursorIgnoreList": rules})
     write_files(Path(user_folder(Environment.current())), {"settings.json": listed})
-    (output,) = outputs("ok.env", "--assistant", "all")
-    access = {file["assistant"]: file["access"] for file in json.loads(output)["files"]}
+    (report,) = same_reports("ok.env --assistant all")
+    access = {file["assistant"]: file["access"] for file in report["files"]}
     assert (access["cursor"], access["claude-code"]) == (expected, expected)
 
 
-@pytest.mark.parametrize("command", [["scan", "--all"], ["check"], ["diff"], ["context"], ["leaks"]], ids=str)
-def test_every_command_prints_the_same_under_any_hash_seed(repo, command):
+def test_every_command_prints_the_same_under_any_hash_seed(repo):
     rules = "*.key\n!a*.key\n!*b.key\nout/\n!out/a\n./x\n"
     repo.commit({"ab.key": "", "a/.env": "", "b/.env": "", "out/a": "", "AGENTS.md": "Use tabs.\n"})
     repo.write({".cursorignore": rules, "a/.cursorignore": rules})
     repo.write({"seeit.toml": '[expect]\nblocked = ["*.key", ".env"]\n'})
     EditorStore(repo.root).chat("one", [user(), terminal("cat */.env"), read("ab.key"), read("out/a")])
-    (output,) = outputs(*command)
-    assert json.loads(output)["schema"] == 1
+    reports = same_reports("scan --all", "check", "diff", "context", "leaks")
+    assert [report["schema"] for report in reports] == [1] * 5
 
 
 @pytest.mark.parametrize("number", [1, 6, 201])
@@ -67,8 +74,8 @@ def test_a_file_gets_the_same_answer_alone_and_among_others(repo, number):
 def test_a_scan_prints_the_same_on_every_run(repo):
     """Python orders a set differently in each process. Here each file has a dispute of its own."""
     repo.write({".cursorignore": "UPPER\n*.{js,ts}\nbuild/\n"}).touch("upper", "a.js", "build", "logo.png")
-    (output,) = outputs("scan")
-    assert len(json.loads(output)["disputes"]) == 4
+    (report,) = same_reports("scan")
+    assert len(report["disputes"]) == 4
 
 
 def test_201_paths_get_the_answers_that_200_get(repo):

@@ -4,16 +4,17 @@ The paths are judged one by one, before and after. The trial plays no part in th
 """
 
 import re
+from itertools import product
 from operator import lt
 from random import Random
 
 import pytest
 
-import seeit
 from seeit.ignore.matcher import Matcher
 from seeit.secrets.names import looks_secret
 from tests.support.project import write_files
 from tests.support.random_rules import how_many
+from tests.support.resolvers import resolvers_for
 from tests.support.settings import (
     CLAUDE,
     CODEX,
@@ -99,18 +100,18 @@ def lay_out(random, repo, home):
     write_files(home, {name: text for name, text in own.items() if random.random() < 0.8})
 
 
-def openness():
+def openness(repo):
     """For each path and assistant, with and without the user's settings: higher numbers are stricter."""
-    return {
-        (answer.path, answer.assistant, isolated): (
-            STRICTNESS.index(answer.access),
-            *map(OPENNESS.index, answer.channels),
-        )
-        for isolated in (False, True)
-        for answer in seeit.explain(
-            [*INSIDE, *OUTSIDE], assistant="all", isolated=isolated, names_only=True, advice=False
-        ).files
-    }
+    levels = {}
+    for isolated in (False, True):
+        resolvers, labels = resolvers_for([*INSIDE, *OUTSIDE], repo.root, isolated=isolated, names_only=True)
+        for resolver, label in product(resolvers, labels):
+            result = resolver.resolve(label)
+            levels[label, resolver.assistant.name, isolated] = (
+                STRICTNESS.index(result.access),
+                *map(OPENNESS.index, result.channels),
+            )
+    return levels
 
 
 def opened(before, after):
@@ -122,15 +123,15 @@ def test_no_edit_opens_a_path(repo, home, platform, seed):
     platform("linux")
     random = Random(seed)
     lay_out(random, repo, home)
-    before = openness()
+    before = openness(repo)
     options = random.choice([(), (), ("--assistant", "all"), ("--assistant", "codex")])
     report = repo.json("protect", "--write", *options)
-    protected = openness()
+    protected = openness(repo)
     assert opened(before, protected) == set(), report["edits"]
 
     # A `!` that is repaired is meant to open what it names, unless that is a secret or the user blocks it.
     fixes = [fix for fix in repo.json("check", "--fix")["fixes"] if fix["written"]]
     meant = Matcher(re.findall(r"`!(.*?)`", " ".join(fix["description"] for fix in fixes)))
-    for path, *_ in opened(protected, openness()):
+    for path, *_ in opened(protected, openness(repo)):
         is_named = bool(meant.covering(path) or meant.covering(path.removeprefix("api/")))
         assert (path, is_named, looks_secret(path)) == (path, True, False), fixes

@@ -3,13 +3,15 @@
 import os
 import shlex
 import shutil
+from itertools import product
 from random import Random
 
 import pytest
 
-import seeit
+from seeit.assistants.ways import ways_to
 from tests.support.planted import ENV, PRIVATE_KEY
 from tests.support.project import needs_git, write_files
+from tests.support.resolvers import resolvers_for
 from tests.support.settings import CLAUDE, CODEX, GEMINI, STRICT_SANDBOX, claude, codex_profile, trusting
 
 pytestmark = needs_git
@@ -66,25 +68,24 @@ def lay_out(repo, home, random):
 
 def open_ways(repo, paths):
     """Each way that is open to each file, for every assistant, when it starts in the root or in `api/`."""
-    found = set()
+    ways = set()
     for start in (".", "api"):
-        files = [repo.root / path for path in paths]
-        report = seeit.explain(files, root=repo.root / start, assistant="all", chat="none", advice=False)
-        # No edit can open `git`, and the second start stands for `subfolder`.
-        ways = ((answer, way.way) for answer in report.files for way in answer.open_ways)
-        found |= {
-            (start, answer.path, answer.assistant, way)
-            for answer, way in ways
-            if way not in ("git", "subfolder")
-        }
-    return found
+        resolvers, labels = resolvers_for([repo.root / path for path in paths], repo.root / start)
+        for resolver in resolvers:
+            # No edit can open `git`, and the second start stands for `subfolder`.
+            for label, direct in ways_to(resolver, labels, only_direct=True).items():
+                ways |= {(start, label, resolver.assistant.name, way.way) for way in direct}
+    return ways
 
 
 def denied_tracked_files(repo):
     """The tracked files that some sandbox denies. The agent's `git diff` fails if there is one."""
-    tracked = repo.git("ls-files", "-z").split("\0")[:-1]
-    answers = seeit.explain(tracked, root=repo.root, assistant="all", chat="none", advice=False).files
-    return {(answer.path, answer.assistant) for answer in answers if answer.channels.terminal != "yes"}
+    resolvers, labels = resolvers_for(repo.git("ls-files", "-z").split("\0")[:-1], repo.root)
+    return {
+        (label, resolver.assistant.name)
+        for resolver, label in product(resolvers, labels)
+        if resolver.resolve(label).channels.terminal != "yes"
+    }
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -127,7 +128,10 @@ def test_the_order_of_the_commands_does_not_change_the_result(repo, home, tmp_pa
         commands.reverse()
         for folder, copy in originals.items():
             for path in folder.iterdir():
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
             shutil.copytree(copy, folder, dirs_exist_ok=True)
     (first_ways, first_rules), (ways, rules) = results
     assert (first_ways ^ ways, first_rules) == (set(), rules)

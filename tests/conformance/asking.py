@@ -12,6 +12,8 @@ from tests.support.project import Project
 
 # Older than every recorded chat, so that no file seems to have changed since it was read.
 _LONG_AGO = 1_750_000_000
+# Advice is most of the work for a path, and only `checks/advice.py` reads it, for one path at a time.
+_ADVISED_PATHS = 3
 
 
 class NoAnswerError(Exception):
@@ -45,8 +47,13 @@ def asking(assistant, case):
         for name in case.installed:
             layout.add_program(name, "")
         variables = {"PATH": os.environ["PATH"], "HOME": str(layout.home), "GIT_CONFIG_NOSYSTEM": "1"}
+        # Without their cache, the scanner's rules would take seconds to compile in each case.
+        variables["KF_RULE_CACHE_DIR"] = os.environ.get("KF_RULE_CACHE_DIR", str(layout.base / "rule-cache"))
         variables |= {name: layout.expand(value) for name, value in case.variables.items()}
         with mock.patch.dict(os.environ, variables, clear=True), chdir(layout.path(case.start)):
             environment = Environment.current()._replace(system_root=str(layout.system))
-            with mock.patch.object(Environment, "current", return_value=environment):
+            with (
+                mock.patch.object(Environment, "current", return_value=environment),
+                mock.patch("seeit.core.limits.ADVISED_PATHS", _ADVISED_PATHS),
+            ):
                 yield Asker(assistant, case, layout)

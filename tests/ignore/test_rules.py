@@ -45,6 +45,8 @@ def test_an_ignore_file_past_a_limit_is_refused(repo, text, limit, command):
     assert (result.code, limit in result.err) == (2, True)
 
 
+# The workers take groups first, so these long cases are not left for the end.
+@pytest.mark.xdist_group("hostile")
 @pytest.mark.parametrize(
     ("text", "path", "access"),
     [

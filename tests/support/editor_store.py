@@ -81,6 +81,7 @@ class Blobs(dict):
 def execute(path, statement, *rows):
     path.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(path)) as database, database:
+        database.execute("PRAGMA synchronous = OFF")
         database.executemany(statement, rows) if rows else database.executescript(statement)
 
 
