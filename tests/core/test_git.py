@@ -65,7 +65,8 @@ def test_in_a_nested_repository_the_outer_gitignore_stops_and_cursorignore_does_
     write_files(inner.root / inner.git("rev-parse", "--git-dir").strip(), {"info/exclude": "c\n"})
     inner.touch("a", "b", "c", "key")
     agrees_with_git(inner, list("abc"))
-    assert [repo.everything()[f"inner/{name}"] for name in ("a", "b", "c", "key")] == [
+    scanned = repo.everything()
+    assert [scanned[f"inner/{name}"] for name in ("a", "b", "c", "key")] == [
         "findable",
         "hidden",
         "hidden",

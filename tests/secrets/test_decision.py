@@ -23,7 +23,8 @@ def test_secrets_are_found_by_name_and_by_contents_as_the_options_say(folder):
     ]
     assert methods == [("names", False), ("contents", True), ("contents", False)]
     for command in (["scan", "--contents"], ["explain", "-v", "--", *SECRETS]):
-        assert not any(value in folder.run(*command).out for value in VALUES)
+        printed = folder.run(*command).out
+        assert not any(value in printed for value in VALUES)
 
 
 @pytest.mark.parametrize(

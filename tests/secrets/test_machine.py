@@ -1,9 +1,10 @@
 import pytest
 
 from tests.support.planted import ENV
-from tests.support.project import write_files
+from tests.support.project import needs_git, write_files
 
 
+@needs_git
 @pytest.mark.parametrize(
     ("file", "variable", "value"),
     [

@@ -15,6 +15,12 @@ from tests.support.settings import BLOCK
 HOSTILE = "::a,b%0A\n::error::x ##[y] \x1b[2J\u202e\udcff`<img>|[l](u) @me"
 
 
+def validate_sarif(log):
+    for schema in (CHECKOUT / "tests/support/sarif-subset.json", os.environ.get("SEEIT_SARIF_SCHEMA")):
+        if schema:
+            jsonschema.validate(log, json.loads(Path(schema).read_bytes()))
+
+
 @pytest.fixture
 def hostile(repo):
     repo.commit({f"{HOSTILE}/a.py": ""})
@@ -77,10 +83,7 @@ def test_github_annotations_are_escaped_and_count_from_the_top(repo):
 @linux_only
 def test_sarif_fits_the_schema_and_names_a_real_file(hostile):
     log = json.loads(hostile.touch("b.env").run("check", "--format", "sarif").out)
-    for schema in filter(
-        None, [CHECKOUT / "tests/support/sarif-subset.json", os.environ.get("SEEIT_SARIF_SCHEMA")]
-    ):
-        jsonschema.validate(log, json.loads(Path(schema).read_bytes()))
+    validate_sarif(log)
     uri = log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
     assert os.path.exists(unquote_to_bytes(uri))
 
@@ -111,9 +114,7 @@ def test_sarif_keeps_the_worst_results_and_counts_the_rest(repo, monkeypatch, mo
     monkeypatch.setattr(limits, "SARIF_RESULTS", most)
     repo.write({BLOCK: "!a.json\n!b.json\n!c.json\n*.json\n./x\n./y\n"})
     result = repo.run("check", "--format", "sarif")
-    for schema in (CHECKOUT / "tests/support/sarif-subset.json", os.environ.get("SEEIT_SARIF_SCHEMA")):
-        if schema:
-            jsonschema.validate(result.json, json.loads(Path(schema).read_bytes()))
+    validate_sarif(result.json)
     (run,) = result.json["runs"]
     assert [found["level"] for found in run["results"]] == ["error"] * 2 + ["warning"] * (most - 2)
     assert result.code == 1

@@ -52,7 +52,8 @@ def test_a_remedy_works_when_pasted(repo, files):
         parts = [files.get(paste["file"], ""), "\n".join([*paste["lines"], ""])]
         repo.commit({paste["file"]: "".join(parts[::-1] if "the top" in paste["where"] else parts)})
     assert [finding for finding in repo.rules() if finding[1] != "note"] == []
-    changed = {path for path, access in before.items() if repo.everything()[path] != access}
+    after = repo.everything()
+    changed = {path for path, access in before.items() if after[path] != access}
     assert changed == {place["file"] for place in finding["places"]} - {GIT, "seeit.toml"}
 
 

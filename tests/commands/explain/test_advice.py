@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.support.planted import ENV
-from tests.support.project import linux_only, write_files
+from tests.support.project import linux_only, needs_git, write_files
 from tests.support.random_rules import NAMES, ODD_NAMES, random_file, random_tree
 from tests.support.settings import FOR_CLAUDE
 
@@ -88,6 +88,7 @@ def test_a_misnamed_file_that_would_have_matched_is_pointed_out(repo, name):
     assert name not in repo.run("lib/a.py").out
 
 
+@needs_git
 def test_a_key_at_home_gets_the_line_that_blocks_it(repo, home):
     write_files(home, {".aws/credentials": ENV})
     (advice,) = repo.answer(home / ".aws/credentials", *FOR_CLAUDE)["advice"]

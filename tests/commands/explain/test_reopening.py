@@ -1,3 +1,5 @@
+import pytest
+
 from seeit.core import limits
 from tests.support.planted import AWS, GITHUB
 from tests.support.settings import BLOCK
@@ -12,9 +14,15 @@ def test_a_folder_gets_the_line_that_lets_it_through(repo):
     assert list(repo.access(["repos/svc/src/a.go", "repos/other/b.go"]).values()) == ["findable", "hidden"]
 
 
-def test_no_advice_opens_a_folder_that_holds_a_secret(repo):
-    repo.write({".cursorignore": "vault/\n"}).touch("vault/deep/server.key")
-    assert not any("edit" in advice for advice in repo.answer("vault/")["advice"])
+@pytest.mark.parametrize(
+    ("path", "text"), [("deep/server.key", ""), ("deploy.yml", AWS)], ids=["name", "key"]
+)
+def test_no_advice_opens_a_folder_that_holds_a_secret(repo, path, text):
+    repo.write({BLOCK: "vault/\ndocs/\n", f"vault/{path}": text, "docs/a.md": "x"})
+    messages, edits = edits_for(repo, "vault/")
+    assert messages
+    assert not edits
+    assert "edit" in repo.answer("docs/")["advice"][0]
 
 
 def edits_for(repo, path, *options):
@@ -36,8 +44,3 @@ def test_advice_opens_no_folder_with_a_file_that_was_cut(repo, monkeypatch):
     repo.write({BLOCK: "vault/\n", "vault/dump.txt": "a row\n" * 200_000 + GITHUB})
     assert not edits_for(repo, "vault/")[1]
     assert "searched for keys: vault/dump.txt" in repo.run("explain", "vault/").err
-
-
-def test_no_advice_opens_a_folder_that_holds_a_key(repo):
-    repo.write({".cursorignore": "ops/\ndocs/\n", "ops/deploy.yml": AWS, "docs/a.md": "x"})
-    assert ["edit" in repo.answer(path)["advice"][0] for path in ("ops/", "docs/")] == [False, True]

@@ -186,18 +186,18 @@ def test_a_pasted_key(shop, home):
 
 
 @pytest.mark.parametrize(
-    ("holder", "command", "expected"),
+    ("holder", "command"),
     [
-        ("notes.md", "grep DB_PASSWORD .env", 1),
-        ("deploy.sh", "echo DB_PASSWORD=$DB_PASSWORD", 1),
-        (".env.example", "grep DB_PASSWORD .env", 1),
+        ("notes.md", "grep DB_PASSWORD .env"),
+        ("deploy.sh", "echo DB_PASSWORD=$DB_PASSWORD"),
+        (".env.example", "grep DB_PASSWORD .env"),
     ],
 )
-def test_a_value_that_another_file_holds_too(shop, home, holder, command, expected):
+def test_a_value_that_another_file_holds_too(shop, home, holder, command):
     line = f"DB_PASSWORD={PASSWORD}\n"
     printing(shop.write({holder: line}).root, line, command, datetime.now(UTC)).save(home)
-    assert swept(shop) == (expected, [("DB_PASSWORD", ".env", 3)] * expected)
-    assert (".env" in [leak["path"] for leak in shop.json("leaks")["leaks"]]) == bool(expected)
+    assert swept(shop) == (1, [("DB_PASSWORD", ".env", 3)])
+    assert ".env" in [leak["path"] for leak in shop.json("leaks")["leaks"]]
 
 
 def test_made_up_keys_are_no_leak(shop, home):

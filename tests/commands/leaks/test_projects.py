@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.claude_chat import started_chat
 from tests.support.editor_store import EditorStore, terminal, user
-from tests.support.leaks import BOTH, ENV, JUNE, codex_chat, gemini_files, printing, swept
+from tests.support.leaks import BOTH, ENV, JUNE, codex_chat, printing, swept
 from tests.support.planted import GITHUB
 from tests.support.project import Project, write_files
 
@@ -20,23 +20,6 @@ def test_leaks_says_that_it_does_not_search_below_the_home_folder(folder, home, 
     chat.save(home)
     monkeypatch.chdir(home)
     assert "the folders below the home folder were not searched" in folder.run("leaks").err
-
-
-@pytest.mark.parametrize("assistant", ["claude-code", "codex", "gemini-cli", "cursor"])
-def test_a_chat_in_a_worktree(shop, home, assistant):
-    tree = home / ".codex/worktrees/1a2b/shop"
-    shop.git("worktree", "add", "-q", str(tree))
-    if assistant == "claude-code":
-        printing(tree, ENV).save(home)
-    elif assistant == "codex":
-        write_files(home, {".codex/sessions/rollout-a.jsonl": codex_chat(tree, ENV)})
-        assert swept(shop) == BOTH
-        shop.git("worktree", "remove", str(tree))
-    elif assistant == "gemini-cli":
-        write_files(home / ".gemini/tmp/tree", gemini_files(tree, ENV))
-    else:
-        EditorStore(tree).chat("one", [user(), terminal("cat .env", output=ENV)])
-    assert swept(shop) == BOTH
 
 
 @pytest.mark.parametrize("where", ["elsewhere", "home"])

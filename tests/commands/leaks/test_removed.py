@@ -6,10 +6,12 @@ from tests.support.planted import GITHUB, PLAIN
 from tests.support.project import write_files
 
 
-@pytest.mark.parametrize("place", [".cursor/worktrees/{name}/a1b", "elsewhere/fix"])
+@pytest.mark.parametrize(
+    "place", [".codex/worktrees/1a2b/shop", ".cursor/worktrees/shop/a1b", "elsewhere/fix"]
+)
 @pytest.mark.parametrize("assistant", ["claude-code", "codex", "gemini-cli", "cursor"])
-def test_a_chat_in_a_worktree_that_was_removed(shop, home, assistant, place):
-    tree = home / place.format(name=shop.root.name)
+def test_a_chat_in_a_worktree_counts_even_once_that_is_removed(shop, home, assistant, place):
+    tree = home / place
     shop.git("worktree", "add", "-q", str(tree))
     if assistant == "claude-code":
         printing(tree, ENV).save(home)
@@ -19,6 +21,7 @@ def test_a_chat_in_a_worktree_that_was_removed(shop, home, assistant, place):
         write_files(home / ".gemini/tmp/tree", gemini_files(tree, ENV))
     else:
         EditorStore(tree).chat("one", [user(), terminal("cat .env", output=ENV)])
+    assert swept(shop) == BOTH
     shop.git("worktree", "remove", str(tree))
     assert swept(shop) == BOTH
 

@@ -34,9 +34,8 @@ def test_twenty_secrets_and_no_other_file_are_blocked(repo):
     before = files(repo.commit(HARMLESS).write(SECRETS))
     shown = repo.run("protect", "--assistant", "all")
     assert (shown.code, files(repo)) == (0, before)
-    assert not any(
-        value in shown.out + shown.err + repo.run("protect", "--format", "json").out for value in VALUES
-    )
+    printed = shown.out + shown.err + repo.run("protect", "--format", "json").out
+    assert [value for value in VALUES if value in printed] == []
 
     assert repo.run("protect", "--assistant", "all", "--write").code == 0
     # Gemini CLI refuses all that git ignores, and so this new file too.

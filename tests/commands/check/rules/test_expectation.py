@@ -104,7 +104,8 @@ def test_the_line_that_an_expectation_asks_for_satisfies_it(repo):
             "assistants = ['claude-code']"
         }
     )
-    assert all(rule in repo.findings()[0]["message"] for rule in rules)
+    message = repo.findings()[0]["message"]
+    assert all(rule in message for rule in rules)
     assert (
         repo.commit({".claude/settings.json": json.dumps({"permissions": {"deny": rules}})}).findings() == []
     )

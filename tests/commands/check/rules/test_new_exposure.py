@@ -8,16 +8,11 @@ from tests.support.settings import BLOCK, CLAUDE, CODEX, GEMINI, STRICT_SANDBOX,
 
 
 @pytest.mark.parametrize("name", EXPOSURES)
-def test_each_exposure_stops_the_commit(repo, name):
+def test_each_exposure_stops_the_commit_and_fails_a_pull_request(repo, name):
     expose, rule = EXPOSURES[name]
     expose(repo.commit(OLD_WARNINGS))
     assert (rule, "error") in repo.rules("--staged")
     assert GITHUB not in repo.run("check", "--staged").out
-
-
-@pytest.mark.parametrize("name", EXPOSURES)
-def test_each_exposure_fails_a_pull_request(repo, name):
-    EXPOSURES[name][0](repo.commit(OLD_WARNINGS))
     repo.git("commit", "-qm", "change")
     repo.git("clean", "-qfdx")
     assert repo.run("check", "--since", "HEAD~", "--strict").code == 1
