@@ -23,6 +23,8 @@ def install(*command, cwd=None, **variables):
     environment = {name: value for name, value in REAL_ENVIRONMENT.items() if not name.startswith("GIT_")}
     # Compiling every module of every dependency would be half of the work.
     environment["PIP_COMPILE"] = "false"
+    if bytecode := os.environ.get("PYTHONPYCACHEPREFIX"):
+        environment |= {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
     done = subprocess.run(command, cwd=cwd, env=environment | variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 

@@ -87,9 +87,16 @@ def test_under_ignorecase_git_does_not_lower_brackets_and_escapes(repo, glob):
 def test_pathspec_never_finishes_on_many_stars():
     glob = "*a" * 30 + "b"
     assert needs_fallback(glob, GIT)
-    code = f"import pathspec; pathspec.GitIgnoreSpec.from_lines([{glob!r}]).match_file('a' * 200)"
-    with pytest.raises(subprocess.TimeoutExpired):
-        subprocess.run([sys.executable, "-c", code], timeout=3)
+    code = (
+        f"import pathspec; spec = pathspec.GitIgnoreSpec.from_lines([{glob!r}]); "
+        "print(flush=True); spec.match_file('a' * 200)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as child:
+        # The wait begins once the pattern is compiled, so a slow start cannot pass for a hang.
+        child.stdout.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            child.wait(timeout=1)
+        child.kill()
 
 
 @pytest.mark.parametrize("dialect", [GIT, NPM_IGNORE])

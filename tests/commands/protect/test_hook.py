@@ -6,10 +6,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from unittest import mock
 
 import pytest
 import yaml
+from pre_commit.main import main as pre_commit_main
 
 from seeit.changes.blocking import CannotEditError
 from seeit.commands.protect.hook import hook_status, install, plan_hook
@@ -75,8 +77,8 @@ def git_checks(repo, root="."):
 
 
 def pre_commit(repo, *arguments):
-    command = [sys.executable, "-m", "pre_commit", *arguments]
-    subprocess.run(command, cwd=repo.root, check=True, capture_output=True)
+    with chdir(repo.root):
+        assert pre_commit_main(arguments) == 0
 
 
 def test_a_clean_commit_prints_nothing_and_an_exposure_is_stopped(repo):
