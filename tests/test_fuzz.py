@@ -13,11 +13,11 @@ from operator import getitem
 from random import Random
 
 import pytest
-from seeit.assistants.cursor.chats.formats import Message
 
 from seeit.assistants.chats.chat import mentions_in
 from seeit.assistants.chats.shell import printed_files
 from seeit.assistants.cursor.chats.conversation_state import ConversationState
+from seeit.assistants.cursor.chats.protobuf import Message
 from seeit.changes.examples import examples
 from seeit.commands.check.syntax import diagnose
 from seeit.commands.explain.search import terms_in

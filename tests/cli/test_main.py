@@ -82,7 +82,7 @@ def imported_by(*arguments):
 def test_one_plain_question_imports_nothing_slow(repo):
     repo.write({".gitignore": "*.py[cod]\nout/\n", "a.py": ""})
     imported = imported_by("a.py")
-    assert "click" in imported
+    assert "seeit.api" in imported
     assert imported.isdisjoint({"git", "tabulate", "pathspec", "sqlite3", "importlib.metadata"})
 
 

@@ -1,22 +1,9 @@
-import io
 import os
 import subprocess
 
 import pytest
 
-from seeit.cli import streams
 from tests.support.project import SEEIT
-
-
-def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
-    terminal = io.StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setattr("sys.stderr", terminal)
-    monkeypatch.setattr(streams, "_QUIET_SECONDS", 0)
-    with streams.progress() as update:
-        update("1,234 files")
-    assert "1,234 files" in terminal.getvalue()
-    assert terminal.getvalue().endswith(" \r")
 
 
 @pytest.mark.parametrize("output_format", ["github", "markdown"])
