@@ -53,21 +53,17 @@ def _items_of(conversation: Conversation, entered: list[Entry], unasked: list[st
     recorded = {item.path for item in items if item.fate == "kept"}
     items += (_sent_unasked(path, conversation) for path in unasked if path not in recorded)
     times = Counter((item.path, item.fate) for item in items if item.kind == "file")
-    marked = (
-        item._replace(is_repeated=item.kind == "file" and times[item.path, item.fate] > 1)
-        for item in items
-        if item.bytes
-    )
+    repeated = {item for item in items if item.kind == "file" and times[item.path, item.fate] > 1}
+    marked = (item._replace(is_repeated=item in repeated) for item in items if item.bytes)
     return sorted(marked, key=lambda item: (-item.bytes, item.turn, item.path))
 
 
 def _of_a_piece(entry: Entry) -> Item:
     event = entry.event
     kind = _KINDS.get(event.via, "file" if event.path else "other")
-    item = Item(kind, event.path, turn=entry.turn, bytes=event.bytes, fate=entry.fate)
-    if event.tool in _KINDS_WITHOUT_A_TOOL:
-        return item._replace(kind=_KINDS_WITHOUT_A_TOOL[event.tool])
-    return item._replace(tool=event.tool)
+    tool = "" if event.tool in _KINDS_WITHOUT_A_TOOL else event.tool
+    kind = _KINDS_WITHOUT_A_TOOL.get(event.tool, kind)
+    return Item(kind, event.path, turn=entry.turn, bytes=event.bytes, fate=entry.fate, tool=tool)
 
 
 def _sent_unasked(path: str, conversation: Conversation) -> Item:
@@ -163,22 +159,18 @@ def context_window(conversation: Conversation) -> ContextWindow:
         if entry.fate != "discarded" and certainty in ("certain", "likely"):
             groups.setdefault((entry.turn, path, entry.fate), []).append(entry)
             by_path.setdefault(path, []).append(entry)
-    files = {
-        path: _window_file(path, entries, results[path], conversation) for path, entries in by_path.items()
-    }
-    arrivals = [_arrival_of(entries) for entries in groups.values()]
+    files = {path: _window_file(path, by_path[path], results[path], conversation) for path in by_path}
     shown = [file for file in files.values() if file.turn is not None or file.presence == "injected"]
     shown.sort(key=lambda file: (not file.sent, file.turn or 0, file.presence != "summarized"))
-    missed = (file.path for file in shown if _is_missed(file, by_path[file.path]) and not file.is_secret)
     unasked = [file.path for file in shown if file.sent]
     return ContextWindow(
         chat=conversation.info,
         turns=timeline.turns,
         files=shown,
         by_path=files,
-        arrivals=arrivals,
+        arrivals=[_arrival_of(entries) for entries in groups.values()],
         summaries=[point.after_turn for point in timeline.summaries],
-        to_mention=[path for path in missed if _can_be_mentioned(path, results[path], conversation)],
+        to_mention=[file.path for file in shown if _is_missed(file, by_path[file.path], conversation)],
         items=_items_of(conversation, list(chain(*groups.values())), unasked),
     )
 
@@ -213,14 +205,14 @@ def _when_sent(path: str, conversation: Conversation) -> tuple[str, bool]:
     return f"with {cause or 'a file'}", min(turns, default=None) == conversation.timeline.turns
 
 
-def _is_missed(file: WindowFile, entries: list[Entry]) -> bool:
+def _is_missed(file: WindowFile, entries: list[Entry], conversation: Conversation) -> bool:
+    """Whether a file was lost or is stale, and a mention would bring it back."""
     was_left = file.presence == "elsewhere" and any(entry.event.fate != "elsewhere" for entry in entries)
-    return was_left or file.presence == "summarized" or (file.is_stale and not file.sent)
-
-
-def _can_be_mentioned(path: str, access: AccessResult, conversation: Conversation) -> bool:
-    exists = conversation.workspace.tree.kind(path) is not None
-    return exists and with_content_limits(path, access, conversation).channels.mention == "yes"
+    is_lost = was_left or file.presence == "summarized" or (file.is_stale and not file.sent)
+    if not is_lost or file.is_secret or conversation.workspace.tree.kind(file.path) is None:
+        return False
+    access = conversation.resolver.resolve(file.path)
+    return with_content_limits(file.path, access, conversation).channels.mention == "yes"
 
 
 def _ways(entries: list[Entry]) -> tuple[Via, ...]:
@@ -234,6 +226,5 @@ def _arrival_of(entries: list[Entry]) -> FileArrival:
     if lines and lines[-1][1] == TO_THE_END:
         lines = ()
     last = entries[-1]
-    return FileArrival(
-        last.event.path, last.turn, _ways(entries), lines=lines, fate=last.fate, evidence=last.fate_evidence
-    )
+    ways = _ways(entries)
+    return FileArrival(last.event.path, last.turn, ways, lines, fate=last.fate, evidence=last.fate_evidence)

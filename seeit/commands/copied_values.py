@@ -14,8 +14,6 @@ from seeit.secrets.keys import keys_in
 from seeit.secrets.names import may_be_secret
 from seeit.secrets.origins import origin_of
 
-Listings = list[tuple[str, list[str]]]
-
 
 def copied_values(
     workspace: Workspace, paths: Sequence[str], old_text: Callable[[str], Iterable[str]] = lambda path: ()
@@ -25,8 +23,7 @@ def copied_values(
     paths = [path for path in paths if not secrets.by_name(path)]
     if not paths or workspace.names_only:
         return {}
-    listings = [(folder, listing.files) for folder, listing in shallowest_first(workspace.disk, [""])]
-    origins = _keys_on_disk(workspace.with_tree(workspace.disk), listings)
+    origins = _keys_on_disk(workspace.with_tree(workspace.disk))
     if not origins:
         return {}
     index = KeyIndex(origins)
@@ -47,9 +44,10 @@ def with_copies(secrets: Mapping[str, Secret], copies: Mapping[str, Secret]) -> 
     return dict(secrets) | better
 
 
-def _keys_on_disk(workspace: Workspace, listings: Listings) -> dict[Key, str]:
+def _keys_on_disk(workspace: Workspace) -> dict[Key, str]:
     """The keys in the secret files, each with its file. A value that a template shows is left out."""
     secrets = secrets_of(workspace)
+    listings = [(folder, listing.files) for folder, listing in shallowest_first(workspace.disk, [""])]
     # Only the names and values are needed, so the scanner's rules are not loaded.
     keys = {
         key: path

@@ -1,7 +1,9 @@
 """Step 2, presence: is the file's text in front of the model now?"""
 
+import re
 from typing import NamedTuple
 
+from seeit.assistants.base import Resolver
 from seeit.assistants.chats.events import TO_THE_END, Entry, Timeline, merge_ranges
 from seeit.assistants.instructions import Instruction
 from seeit.core import limits
@@ -10,25 +12,12 @@ from seeit.core.model import Age, Dispute, LineRanges, Presence, Reason
 from seeit.core.words import line_list
 from seeit.ignore.access import AccessResult
 from seeit.ignore.tools import GITIGNORE
-from seeit.presence.content_limits import certainty_of, has_line, line_count
+from seeit.presence import wording
+from seeit.presence.content_limits import certainty_of, line_count
 from seeit.presence.conversation import Conversation, Elsewhere
-from seeit.presence.wording import (
-    attached,
-    described,
-    injection,
-    story,
-    summarized,
-    unsure,
-    way_in,
-    without_text,
-)
 
 # An edit by the agent reaches the disk a little after its message is stamped.
 _EDIT_SLACK_SECONDS = 120
-_RECORDED_AS_SENT = Reason("instructions", "injects", "observed", "was sent unasked, as the chat records")
-_CHANGED = Reason(
-    "history", "changed", "observed", "has changed on disk since, so the model's copy may be stale"
-)
 
 
 class PresenceResult(NamedTuple):
@@ -52,8 +41,14 @@ def presence_of(
 ) -> PresenceResult:
     """Whether a file is in the window. With a `line`, it also says whether that line is."""
     result = _of_the_file(path, access, conversation)
-    if line and has_line(path, line, access, conversation):
+    if not line:
+        return result
+    # A file that may not be opened counts as having the line.
+    may_open = conversation.resolver.secrets.may_open(path, access)
+    total = line_count(conversation.workspace.absolute(path)) if may_open else None
+    if total is None or line <= total:
         return _at_line(line, result)
+    conversation.workspace.add_notice(f"{path} ends at line {total:,}, so it has no line {line:,}")
     return result
 
 
@@ -65,8 +60,8 @@ def _of_the_file(path: str, access: AccessResult, conversation: Conversation) ->
     if result.presence == "injected":
         return _up_to_the_cut(result, instruction)._replace(is_meant=is_meant)
     if instruction is None:
-        return _with_reasons(result, *_notes_on(path, conversation))
-    reason, disputes = injection(instruction, access.access, conversation.in_context)
+        return _with_reasons(result, *_notes_on(path, conversation.resolver))
+    reason, disputes = wording.injection(instruction, access.access, conversation.in_context)
     if reason.effect == "injects" and conversation.records_instructions:
         message = f"{reason.message}, but this chat does not record it as sent"
         reason = reason._replace(effect="withholds", applied=False, message=message)
@@ -86,14 +81,17 @@ def _with_reasons(result: PresenceResult, *reasons: Reason) -> PresenceResult:
     return result._replace(reasons=(*result.reasons, *reasons))
 
 
-def _notes_on(path: str, conversation: Conversation) -> list[Reason]:
+def _notes_on(path: str, resolver: Resolver) -> list[Reason]:
     """The notes on a file that is no instruction file: it may be a skill, or an import that is missing."""
-    listing = conversation.listing_of(path)
-    notes = [described(listing)] if listing else []
+    notes = []
+    is_extension = path.endswith((".md", ".toml")) and re.search("/(?:skills|agents|commands|plugins)/", path)
+    if is_extension and (listing := resolver.instructions.extensions.get(resolver.real_path(path))):
+        notes.append(wording.described(listing))
     if path.endswith(".md"):
-        for importer in conversation.importers_of(path):
-            message = f"is imported by {importer}, but does not exist"
-            notes.append(Reason("instructions", "withholds", "observed", message, applied=False))
+        for importer, instruction in resolver.instructions.for_paths([path]).items():
+            if path in instruction.missing:
+                message = f"is imported by {importer}, but does not exist"
+                notes.append(Reason("instructions", "withholds", "observed", message, applied=False))
     return notes
 
 
@@ -137,9 +135,9 @@ def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> P
         result = _no_longer_there(lost[-1], access, timeline)
     else:
         result = UNKNOWN if doubtful else _never_there(path, access, entered, conversation)
-    asides = without_text(path, entries, timeline)
+    asides = wording.without_text(path, entries, timeline)
     if doubtful:
-        asides.append(unsure(doubtful[-1], timeline))
+        asides.append(wording.unsure(doubtful[-1], timeline))
     return _with_reasons(result, *asides)
 
 
@@ -151,7 +149,7 @@ def _still_there(
     file = conversation.workspace.absolute(path)
     may_open = access.access != "blocked" and conversation.resolver.secrets.may_open(path, access)
     lines, total = _lines_held(kept, file if may_open else None)
-    told = story(last, timeline)
+    told = wording.story(last, timeline)
     if lines:
         told += f"; the model has {line_list(lines)}" + (f" of {total:,}" if total else "")
     firm = [entry.event.evidence for entry in kept if entry.event.evidence != "estimated"]
@@ -161,14 +159,16 @@ def _still_there(
     on_this_turn = (entry for entry in kept if entry.turn == timeline.turns)
     if mentions := [entry for entry in on_this_turn if entry.event.via in ("mention", "selection")]:
         presence = "attached"
-        reasons.insert(0, attached(mentions[0], timeline))
+        reasons.insert(0, wording.attached(mentions[0], timeline))
     elif any(entry.event.via == "instructions" for entry in kept):
         presence = "injected"
-        reasons.insert(0, _RECORDED_AS_SENT)
+        message = "was sent unasked, as the chat records"
+        reasons.insert(0, Reason("instructions", "injects", "observed", message))
     written, seen = modified(file), last.event.time
     slack = _EDIT_SLACK_SECONDS if last.event.via == "edit" else 0
     if written and seen and written > seen + slack:
-        reasons.append(_CHANGED)
+        message = "has changed on disk since, so the model's copy may be stale"
+        reasons.append(Reason("history", "changed", "observed", message))
     return PresenceResult(presence, tuple(reasons), lines=lines, total_lines=total, age=_age(last, timeline))
 
 
@@ -179,11 +179,11 @@ def _no_longer_there(last: Entry, access: AccessResult, timeline: Timeline) -> P
     causes = [cause for position, cause in timeline.unreadable if position > last.position]
     if last.fate == "unknown" or (causes and access.access != "blocked"):
         cause = causes[0] if causes else "the store lists it neither as live nor as summarized"
-        message = f"{story(last, timeline, lines)}; whether it is still there is unknown: {cause}"
+        message = f"{wording.story(last, timeline, lines)}; whether it is still there is unknown: {cause}"
         reason = Reason("history", "unknown", last.event.evidence, message)
         return PresenceResult("unknown", (reason,), age=age)
     age = age._replace(summaries=max(age.summaries, 1))
-    reason = summarized(last, timeline, lines)
+    reason = wording.summarized(last, timeline, lines)
     return PresenceResult("summarized", (reason,), lines=(), total_lines=total, age=age)
 
 
@@ -200,7 +200,7 @@ def _never_there(
     other = Elsewhere(left_behind[-1], left_behind[-1].where) if left_behind else conversation.elsewhere(path)
     if other and certainty_of(other.entry.event, access, conversation.workspace) != "unproven":
         entry = other.entry
-        message = f"{way_in(entry.event.via, entry.event.tool)} only {other.where}"
+        message = f"{wording.way_in(entry.event.via, entry.event.tool)} only {other.where}"
         return PresenceResult("elsewhere", (Reason("chat", "elsewhere", entry.fate_evidence, message),))
     # It is not in the window either way. But for a secret, `absent` could be read as "never sent".
     if conversation.has_unsearched_chats and conversation.resolver.secrets.is_guarded(path, access):
@@ -232,9 +232,8 @@ def _lines_held(entries: list[Entry], file: str | None) -> tuple[LineRanges | No
             if end or last != TO_THE_END:
                 ranges.append((first, min(last, end or last)))
     merged = merge_ranges(ranges)
-    if not total or any(last > total for _, last in merged):
-        total = None
-    return merged or None, total
+    is_in_range = total and all(last <= total for _, last in merged)
+    return merged or None, total if is_in_range else None
 
 
 def _age(entry: Entry, timeline: Timeline) -> Age:

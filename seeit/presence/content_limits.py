@@ -34,16 +34,6 @@ def with_content_limits(path: str, access: AccessResult, conversation: Conversat
     return access._replace(reasons=(*access.reasons, reason), channels=access.channels.closing(limit.closes))
 
 
-def has_line(path: str, line: int, access: AccessResult, conversation: Conversation) -> bool:
-    """Whether a file has a line, with a notice if not. A file that may not be opened counts as having it."""
-    resolver, workspace = conversation.resolver, conversation.workspace
-    total = line_count(workspace.absolute(path)) if resolver.secrets.may_open(path, access) else None
-    if total is None or line <= total:
-        return True
-    workspace.add_notice(f"{path} ends at line {total:,}, so it has no line {line:,}")
-    return False
-
-
 def line_count(file: str) -> int | None:
     data = read_if_possible(file)
     return data.count(b"\n", 0, -1) + 1 if data else None

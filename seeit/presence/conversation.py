@@ -1,10 +1,8 @@
 """The chat that a question is about: the recorded one, with whatever the user stated on top."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
-from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants import ALL, assistants_named, open_history, writer_of
@@ -12,15 +10,15 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.chat import Chat, Log
 from seeit.assistants.chats.events import Entry, FileEvent, Timeline
 from seeit.assistants.chats.history import LATEST, NO_CHAT, History
-from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import Instruction
 from seeit.core import limits
 from seeit.core.files import identity_of
 from seeit.core.model import Evidence, SeeitError
+from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
-from seeit.presence.next_turn import MentionResolver, WhatIf, label_of_typed, with_what_if
+from seeit.presence.next_turn import WhatIf, label_of_typed, mentioned_files, with_what_if
 
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
@@ -62,7 +60,7 @@ class Conversation:
         self.what_if = what_if
         self._history = history
         self._chat = chat
-        self._by_file: dict[Timeline, dict[object, list[Entry]]] = {}
+        self._by_file = cache(self._entries_by_file)
         self._timeline_of = cache(self._read)
         self._can_skip = cache(self._is_unrelated)
         self._asked = asked
@@ -71,7 +69,7 @@ class Conversation:
             message = f"{assistant.title} has no modes that seeit knows of, so --mode changes nothing"
             self.workspace.add_notice(message)
             what_if = what_if._replace(mode=None)
-        mentioned = MentionResolver(resolver, asked).file_events(what_if)
+        mentioned = mentioned_files(what_if, resolver, asked)
         mentioned += (event for chat_id in what_if.mentioned_chats for event in self._from_chat(chat_id))
         self.info = history.info(chat) if history and chat else None
         mode = self.info.mode if self.info else None
@@ -147,15 +145,13 @@ class Conversation:
 
     def entries(self, path: str, timeline: Timeline | None = None) -> list[Entry]:
         """Everything about one file, under whichever symlink it came up."""
-        timeline = timeline or self.timeline
-        if not timeline.entries:
-            return []
-        if timeline not in self._by_file:
-            by_file = self._by_file[timeline] = {}
-            for name, entries in timeline.by_path.items():
-                by_file.setdefault(self._identity(name), []).extend(entries)
-        entries = self._by_file[timeline].get(self._identity(path), [])
-        return sorted((entry for entry in entries if entry.fate != "discarded"), key=attrgetter("position"))
+        by_file = self._by_file(timeline or self.timeline)
+        return by_file.get(self._identity(path), []) if by_file else []
+
+    def _entries_by_file(self, timeline: Timeline) -> dict[object, list[Entry]]:
+        identities = {path: self._identity(path) for path in timeline.by_path}
+        entries = (entry for entry in timeline.entries if entry.fate != "discarded")
+        return grouped((identities[entry.event.path], entry) for entry in entries)
 
     def _identity(self, path: str) -> object:
         return identity_of(self.workspace.disk.absolute(path)) or path
@@ -170,17 +166,6 @@ class Conversation:
         if path in self.instructions_in_play or not path.endswith((".md", ".mdc")):
             return self.instructions_in_play.get(path)
         return self.resolver.instructions.for_paths([path]).get(path)
-
-    def listing_of(self, path: str) -> Extension | None:
-        """For a skill, command or subagent, its entry in every request, or why it has none."""
-        if path.endswith((".md", ".toml")) and re.search("/(?:skills|agents|commands|plugins)/", path):
-            return self.resolver.instructions.extensions.get(self.resolver.real_path(path))
-        return None
-
-    def importers_of(self, path: str) -> list[str]:
-        """The instruction files that import a file which does not exist."""
-        instructions = self.resolver.instructions.for_paths([path])
-        return [file for file, instruction in instructions.items() if path in instruction.missing]
 
     def brought_by(self, path: str) -> tuple[str, ...]:
         """The rules and instruction files that are sent once a file is in the window."""
@@ -287,14 +272,10 @@ def open_conversation(
         return Conversation(resolver, history=None, chat=None, what_if=what_if, asked=asked)
     history = open_history(workspace, [assistant], choice.store_file)
     current = history.current(choice.chat)
-    if current and not writer_of(current.layout, [assistant]):
-        _note_another_writer(workspace, current, assistant)
-    return Conversation(resolver, history, current, what_if, asked)
-
-
-def _note_another_writer(workspace: Workspace, chat: Chat, assistant: Assistant) -> None:
-    if writer := writer_of(chat.layout, assistants_named(ALL)):
+    is_foreign = current and not writer_of(current.layout, [assistant])
+    if current and is_foreign and (writer := writer_of(current.layout, assistants_named(ALL))):
         workspace.add_notice(
             f"that chat is {writer.title}'s, but {assistant.title}'s ignore files are applied: "
             f"add --assistant {writer.name}"
         )
+    return Conversation(resolver, history, current, what_if, asked)

@@ -32,11 +32,10 @@ class WhatIf(NamedTuple):
 
     def checked_for(self, assistants: Sequence[Assistant]) -> "WhatIf":
         """The same options, with the mode in lower case. Raises `SeeitError` if one is out of range."""
+        most = limits.STATED_TURNS
         for turns in (self.read_turns_ago, self.summarized_turns_ago):
-            if turns is not None and not 0 <= turns <= limits.STATED_TURNS:
-                raise SeeitError(
-                    f"the number of turns must be from 0 to {limits.STATED_TURNS:,}, not {turns}"
-                )
+            if turns is not None and not 0 <= turns <= most:
+                raise SeeitError(f"the number of turns must be from 0 to {most:,}, not {turns}")
         mode = self.mode and self.mode.lower()
         modes = dict.fromkeys(known for assistant in assistants for known in assistant.chatting.modes)
         if mode is not None and modes and mode not in modes:
@@ -71,15 +70,13 @@ def with_what_if(
 
 def _woven(recorded: list[Event], history: list[tuple[int, Event]]) -> list[Event]:
     """Inserts each stated event at the end of its turn, which is given as a number of turns ago."""
-    if not history:
-        return list(recorded)
     turns: list[list[Event]] = [[]]
     for event in recorded:
         if isinstance(event, Turn):
             turns.append([])
         turns[-1].append(event)
     # A stated age may reach back past the first turn. `turns[0]` is what came before any turn.
-    missing = max(age for age, _ in history) + 2 - len(turns)
+    missing = max((age for age, _ in history), default=-1) + 2 - len(turns)
     turns[1:1] = [[Turn()] for _ in range(missing)]
     for age, event in history:
         turn = len(turns) - 1 - age
@@ -91,63 +88,56 @@ def label_of_typed(typed: str, workspace: Workspace) -> str:
     return label_for(tidy(typed, workspace.environment, workspace.root), workspace)
 
 
-class MentionResolver:
-    """Turns `--mention` and the `@` words of `--prompt` into events."""
+def mentioned_files(what_if: WhatIf, resolver: Resolver, asked: Sequence[str]) -> list[FileEvent]:
+    """The events of `--mention`, and of the `@` words of `--prompt`."""
+    paths = [_meant_by_option(typed, resolver) for typed in what_if.mentions]
+    words = mentions_in(what_if.prompt or "", resolver.assistant.chatting.reserved_mentions)
+    paths += filter(None, (_meant_by_word(word, resolver, asked) for word in words))
+    return [_mention_of(path, resolver) for path in dict.fromkeys(paths)]
 
-    def __init__(self, resolver: Resolver, asked: Sequence[str]) -> None:
-        self._resolver = resolver
-        self._workspace = resolver.workspace
-        self._searchable = resolver.searchable
-        self._asked = asked
 
-    def file_events(self, what_if: WhatIf) -> list[FileEvent]:
-        paths = [self._meant(typed) for typed in what_if.mentions]
-        words = mentions_in(what_if.prompt or "", self._resolver.assistant.chatting.reserved_mentions)
-        paths += filter(None, map(self._resolve, words))
-        return [self._file_event(path) for path in dict.fromkeys(paths)]
-
-    def _meant(self, typed: str) -> str:
-        """The file that a typed path means. A path that does not exist may be the end of one that does."""
-        workspace = self._workspace
-        label = label_of_typed(typed, workspace)
-        if workspace.tree.kind(label.rstrip("/")) or not label:
-            return label
-        owners = self._searchable.ending_in(tidy(typed, workspace.environment, workspace.root))
-        if len(owners) == 1:
-            return owners[0]
-        others = f"; these paths end that way: {listed(owners)}" if owners else ""
-        workspace.add_notice(f"--mention: there is no {label}, so it is treated as a new file{others}")
+def _meant_by_option(typed: str, resolver: Resolver) -> str:
+    """The file that a typed path means. A path that does not exist may be the end of one that does."""
+    workspace = resolver.workspace
+    label = label_of_typed(typed, workspace)
+    if workspace.tree.kind(label.rstrip("/")) or not label:
         return label
+    owners = resolver.searchable.ending_in(tidy(typed, workspace.environment, workspace.root))
+    if len(owners) == 1:
+        return owners[0]
+    others = f"; these paths end that way: {listed(owners)}" if owners else ""
+    workspace.add_notice(f"--mention: there is no {label}, so it is treated as a new file{others}")
+    return label
 
-    def _resolve(self, mention: str) -> str | None:
-        """A path from the root, one from the current folder, a name that one file has, or a rule's name."""
-        workspace = self._workspace
-        mention = tidy(mention, workspace.environment, workspace.root).replace("\0", "") or "\\"
-        from_root = label_for(workspace.absolute(mention), workspace)
-        for path in (from_root, label_of_typed(mention, workspace)):
-            if workspace.tree.kind(path.rstrip("/")) or (path in self._asked and "/" in mention):
-                return path
-        if "/" in mention:
-            if len(owners := self._searchable.named(mention)) == 1:
-                return owners[0]
-            return f"{from_root}/" if mention.endswith("/") else from_root
-        asked = [path for path in self._asked if split(path)[1] == mention]
-        owners = sorted({*self._searchable.named(mention), *filter(workspace.tree.kind, asked)})
-        if len(owners) > 1:
-            workspace.add_notice(
-                f"@{mention} is not a mention, because several files have that name: {listed(owners)}"
-            )
-            return None
-        return next(iter(owners or self._rules_named(mention) or asked), None)
 
-    def _rules_named(self, name: str) -> list[str]:
-        instructions = self._resolver.instructions.for_paths(())
-        return [path for path in instructions if split(path)[1].rpartition(".")[0] == name]
+def _meant_by_word(word: str, resolver: Resolver, asked: Sequence[str]) -> str | None:
+    """A path from the root, one from the current folder, a name that one file has, or a rule's name."""
+    workspace = resolver.workspace
+    word = tidy(word, workspace.environment, workspace.root).replace("\0", "") or "\\"
+    from_root = label_for(workspace.absolute(word), workspace)
+    for path in (from_root, label_of_typed(word, workspace)):
+        if workspace.tree.kind(path.rstrip("/")) or (path in asked and "/" in word):
+            return path
+    if "/" in word:
+        if len(owners := resolver.searchable.named(word)) == 1:
+            return owners[0]
+        return f"{from_root}/" if word.endswith("/") else from_root
+    namesakes = [path for path in asked if split(path)[1] == word]
+    owners = sorted({*resolver.searchable.named(word), *filter(workspace.tree.kind, namesakes)})
+    if len(owners) > 1:
+        notice = f"@{word} is not a mention, because several files have that name: {listed(owners)}"
+        workspace.add_notice(notice)
+        return None
+    if owners:
+        return owners[0]
+    instructions = resolver.instructions.for_paths(())
+    rules = [path for path in instructions if split(path)[1].rpartition(".")[0] == word]
+    return next(iter(rules or namesakes), None)
 
-    def _file_event(self, path: str) -> FileEvent:
-        kind = self._workspace.tree.kind(path.rstrip("/"))
-        if kind == "folder" or path.endswith("/"):
-            return FileEvent(path and path.rstrip("/") + "/", "folder", "named", evidence="stated")
-        if self._resolver.resolve(path).channels.mention == "no":
-            return FileEvent(path, "mention", "refused", evidence="stated")
-        return FileEvent(path, "mention", lines=WHOLE_FILE, evidence="stated")
+
+def _mention_of(path: str, resolver: Resolver) -> FileEvent:
+    if resolver.workspace.tree.kind(path.rstrip("/")) == "folder" or path.endswith("/"):
+        return FileEvent(path and path.rstrip("/") + "/", "folder", "named", evidence="stated")
+    if resolver.resolve(path).channels.mention == "no":
+        return FileEvent(path, "mention", "refused", evidence="stated")
+    return FileEvent(path, "mention", lines=WHOLE_FILE, evidence="stated")

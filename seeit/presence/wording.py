@@ -141,8 +141,7 @@ def _against(globs: Globs, paths: list[str]) -> list[str]:
     """Says why a rule's globs do not match some files. Of many files, it names only the near misses."""
     fares = {path: _fare(globs, path) for path in reversed(paths)}
     told = [f"{path} {fare}" for path, fare in fares.items() if fare][:_MOST_FILES]
-    others = [path for path, fare in fares.items() if not fare]
-    return told or ([f"no glob matches {listed(others)}"] if others else [])
+    return told or ([f"no glob matches {listed(list(fares))}"] if fares else [])
 
 
 def _fare(globs: Globs, path: str) -> str:

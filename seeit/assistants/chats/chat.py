@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
-from itertools import islice
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from seeit.assistants.chats.events import Event, Resolve, ResolvedEvent, SentText, UnreadableRecord
@@ -17,7 +16,6 @@ from seeit.core.model import ChatInfo, Evidence, SeeitError
 from seeit.core.records import number, parse_record, text
 from seeit.core.text import as_text
 
-_RECORDS_TO_TELL_BY = 200
 _EDGE_BYTES = 64 * 1024
 _BUFFER_BYTES = 64 * 1024
 _PIECE_BYTES = 2 * 1024 * 1024
@@ -47,6 +45,8 @@ class Chat(ABC):
     is_stored_plainly = False
     # Whether `skim` is quicker than `read`.
     can_skim = False
+    # The folders of the editor's window, if the chat ran in a multi-root workspace.
+    window_folders: Sequence[str] = ()
 
     def __init__(
         self, chat_id: str, store: str, updated: float | None, folder: str = "", *, is_child: bool = False
@@ -104,10 +104,6 @@ class Chat(ABC):
     def is_side_chat(self) -> bool:
         return False
 
-    def window_folders(self) -> Sequence[str]:
-        """The folders of the editor's window, if the chat ran in a multi-root workspace."""
-        return ()
-
     def can_be_current(self) -> bool:
         return not self.is_child()
 
@@ -115,16 +111,14 @@ class Chat(ABC):
         return ()
 
 
-def cause_of_failure(error: Exception) -> UnreadableError:
-    """Turns a failure to read a chat into an error that does not end the run. Re-raises `SeeitError`."""
+def cause_of_failure(error: Exception) -> str:
+    """Why a chat cannot be read. Such a failure does not end the run. Re-raises `SeeitError`."""
     if isinstance(error, UnreadableError):
-        return error
+        return str(error)
     if isinstance(error, SeeitError) or os.environ.get("SEEIT_DEBUG"):
         raise error
     # An exception's own message could quote the chat.
-    return UnreadableError(
-        f"seeit failed on a record ({type(error).__name__}); SEEIT_DEBUG=1 shows the traceback"
-    )
+    return f"seeit failed on a record ({type(error).__name__}); SEEIT_DEBUG=1 shows the traceback"
 
 
 def seconds(stamp: object) -> float | None:
@@ -168,8 +162,24 @@ class JsonLinesChat(Chat):
 
     def last_active(self) -> float | None:
         """The time of the last record. The file's own time is a fallback, since copying changes it."""
-        times = (seconds(record.get("timestamp")) for record in last_records_with(self.store, "timestamp"))
+        times = (seconds(record.get("timestamp")) for record in self.last_records_with("timestamp"))
         return max(filter(None, times), default=self.updated)
+
+    def first_record_with(self, *keys: str) -> dict[str, Any]:
+        """The first record that has some text under a path of keys. It is empty if there is none."""
+        records = _having(keys[-1:], _lines_in(self.store))
+        return next((record for record in records if text(record, *keys)), {})
+
+    def last_records_with(self, *keys: str, then_first: bool = False) -> Iterator[dict[str, Any]]:
+        """The records near the end that have one of some JSON keys, last first.
+
+        With `then_first`, those near the start follow. They may be long out of date.
+        """
+        with _opened(self.store) as file:
+            head = file.read(_EDGE_BYTES) if then_first else b""
+            file.seek(max(file.seek(0, os.SEEK_END) - _EDGE_BYTES * 2, 0))
+            edges = head + b"\n" + file.read(_EDGE_BYTES * 2)
+        return _having(keys, reversed(edges.split(b"\n")))
 
 
 class LooseFile(Chat):
@@ -193,29 +203,10 @@ def _lines_in(path: str) -> Iterator[bytes]:
 
 def records_in(path: str) -> Iterator[dict[str, Any] | BrokenLine]:
     for line_number, line in enumerate(_lines_in(path), start=1):
-        record = parse_record(line)
-        if isinstance(record, dict):
+        if isinstance(record := parse_record(line), dict):
             yield record
         elif line.strip():
             yield BrokenLine(line_number, line)
-
-
-def first_record_with(path: str, *keys: str) -> dict[str, Any]:
-    """The first record that has some text under a path of keys. It is empty if there is none."""
-    records = _having(keys[-1:], _lines_in(path))
-    return next((record for record in records if text(record, *keys)), {})
-
-
-def last_records_with(path: str, *keys: str, then_first: bool = False) -> Iterator[dict[str, Any]]:
-    """The records near the end that have one of some JSON keys, last first.
-
-    With `then_first`, those near the start follow. They may be long out of date.
-    """
-    with _opened(path) as file:
-        head = file.read(_EDGE_BYTES) if then_first else b""
-        file.seek(max(file.seek(0, os.SEEK_END) - _EDGE_BYTES * 2, 0))
-        edges = head + b"\n" + file.read(_EDGE_BYTES * 2)
-    return _having(keys, reversed(edges.split(b"\n")))
 
 
 def _having(keys: Sequence[str], lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
@@ -223,12 +214,6 @@ def _having(keys: Sequence[str], lines: Iterable[bytes]) -> Iterator[dict[str, A
     for line in lines:
         if any(key in line for key in quoted) and isinstance(record := parse_record(line), dict):
             yield record
-
-
-def starts_with_key(path: str, key: str) -> bool:
-    """Whether one of a file's first records has a JSON key. This identifies the store's layout."""
-    records = islice(records_in(path), _RECORDS_TO_TELL_BY)
-    return any(isinstance(record, dict) and key in record for record in records)
 
 
 @contextmanager

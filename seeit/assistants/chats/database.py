@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from seeit.core import limits
@@ -29,7 +30,7 @@ def is_database(path: str) -> bool:
     return read_file(path, first=len(_MAGIC)) == _MAGIC
 
 
-class Database:
+class Database(AbstractContextManager["Database"]):
     """An open store. It may hold sign-in tokens too, so a reader selects only the rows that it needs."""
 
     def __init__(self, path: str) -> None:
@@ -44,9 +45,6 @@ class Database:
         self._connection.text_factory = bytes
         self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.CHAT_RECORD_BYTES)
         self.tables = {as_text(name) for (name,) in self.rows("SELECT name FROM sqlite_master")}
-
-    def __enter__(self) -> "Database":
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self._connection.close()

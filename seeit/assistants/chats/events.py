@@ -206,8 +206,6 @@ class Timeline:
         self.entries: list[Entry] = []
         self.summaries: list[SummaryPoint] = []
         self.unreadable: list[tuple[int, str]] = []
-        # The indexes of the entries that a summary or a fresh window would take away.
-        self._kept: list[int] = []
         for position, event in enumerate(events):
             self._play(position, event)
         # A measured piece of text meets the same fates as a file, so the two are separated after the replay.
@@ -223,18 +221,8 @@ class Timeline:
                 self.turns += 1
                 self.mode = mode or self.mode
             case FileEvent(fate=fate):
-                if fate in (None, "kept"):
-                    self._kept.append(len(self.entries))
-                where = "by a subagent" if fate == "elsewhere" else ""
-                entry = Entry(
-                    event,
-                    position,
-                    self.turns,
-                    fate=fate or "kept",
-                    fate_evidence=event.evidence,
-                    where=where,
-                )
-                self.entries.append(entry)
+                entry = Entry(event, position, self.turns, fate=fate or "kept", fate_evidence=event.evidence)
+                self.entries.append(entry._replace(where="by a subagent") if fate == "elsewhere" else entry)
             case Summary(evidence):
                 self.summaries.append(SummaryPoint(position, self.turns, event))
                 self._lose("summarized", evidence)
@@ -249,11 +237,6 @@ class Timeline:
 
     def _lose(self, fate: Fate, evidence: Evidence, where: str = "") -> None:
         """Marks entries as lost. Only a what-if overrides a store that says that the text is still there."""
-        still_kept = []
-        for index in self._kept:
-            entry = self.entries[index]
-            if entry.event.fate == "kept" and evidence != "stated":
-                still_kept.append(index)
-            else:
+        for index, entry in enumerate(self.entries):
+            if entry.fate == "kept" and (entry.event.fate is None or evidence == "stated"):
                 self.entries[index] = entry._replace(fate=fate, fate_evidence=evidence, where=where)
-        self._kept = still_kept

@@ -42,11 +42,6 @@ class History:
         other.workspace = workspace
         return other
 
-    def only(self, is_wanted: Callable[[Chat], bool]) -> "History":
-        other = copy(self)
-        other._chats = list(filter(is_wanted, self._chats))
-        return other
-
     def chats(self) -> Iterator[Chat]:
         """The chats that hold a message, newest first."""
         return (chat for chat in self._chats if not self._is_draft(chat))
@@ -54,8 +49,8 @@ class History:
     def _is_draft(self, chat: Chat) -> bool:
         return self.ask(chat, chat.is_draft, fallback=False)
 
-    def with_children(self) -> list[Chat]:
-        chats = {_key(chat): chat for chat in self.chats()}
+    def with_children(self, is_wanted: Callable[[Chat], bool] = lambda chat: True) -> list[Chat]:
+        chats = {_key(chat): chat for chat in self._chats if is_wanted(chat) and not self._is_draft(chat)}
         pending = list(chats.values())
         while pending:
             new = [child for child in self.children(pending.pop()) if _key(child) not in chats]
@@ -75,9 +70,11 @@ class History:
     def folder_of(self, chat: Chat) -> str:
         return self.ask(chat, chat.folder, fallback="") or chat.filed_under
 
-    def parts_of(self, chat: Chat) -> list[Chat]:
-        """The chat, and the other files of the store that have its id."""
-        return [part for part in self._chats if part.id == chat.id] or [chat]
+    def parts_of(self, wanted: str) -> list[Chat]:
+        """The chat that `wanted` means, and the other files of the store that have its id."""
+        if chat := self.current(wanted):
+            return [part for part in self._chats if part.id == chat.id] or [chat]
+        return []
 
     def current(self, wanted: str | None = None) -> Chat | None:
         """The chat whose id starts with `wanted`. By default, the chat in focus, or else the latest."""
@@ -138,7 +135,7 @@ class History:
         With `can_skip`, which tests a label, the chat is only skimmed.
         """
         try:
-            for folder in chat.window_folders():
+            for folder in chat.window_folders:
                 self.workspace.add_folder(plain_path(folder, self.workspace.environment))
             locator = Locator(self.workspace, self.folder_of(chat))
             if keys:
@@ -148,11 +145,9 @@ class History:
             log = chat.skim(resolve, partial(locator.passes, can_skip)) if can_skip else chat.read(resolve)
         except Exception as error:
             return Log([UnreadableRecord(self._note_failure(chat, error))])
-        if locator.recorded_root:
-            self.workspace.add_notice(
-                f"a chat was recorded in {locator.recorded_root}, "
-                "which seeit takes for another copy of this project"
-            )
+        if root := locator.recorded_root:
+            notice = f"a chat was recorded in {root}, which seeit takes for another copy of this project"
+            self.workspace.add_notice(notice)
         if causes := [event.cause for event in log.events if isinstance(event, UnreadableRecord)]:
             self.workspace.add_notice(f"chat {chat.id} is incomplete: {listed(list(dict.fromkeys(causes)))}")
         return log
@@ -167,7 +162,7 @@ class History:
 
     def _note_failure(self, chat: Chat, error: Exception) -> str:
         """Records that a chat cannot be read, and returns the cause."""
-        cause = str(cause_of_failure(error))
+        cause = cause_of_failure(error)
         path = error.folder if isinstance(error, ClosedFolderError) else chat.store
         note_unreadable(self.workspace, path, cause)
         return cause

@@ -6,18 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
+from seeit.assistants.chats import events
 from seeit.assistants.chats.chat import cause_of_failure
-from seeit.assistants.chats.events import (
-    OWN_TEXT,
-    FileEvent,
-    KeysSent,
-    OtherText,
-    RawEvent,
-    ResolvedEvent,
-    SentText,
-    TooComplexError,
-    UnreadableRecord,
-)
+from seeit.assistants.chats.events import FileEvent, KeysSent, OtherText, RawEvent, ResolvedEvent, SentText
 from seeit.core import limits
 from seeit.core.environment import Environment, inside_wsl, local_path
 from seeit.core.files import UnreadableError, is_unchanged_since, other_work_trees
@@ -30,7 +21,6 @@ from seeit.secrets.origins import Origin, origin_of
 if TYPE_CHECKING:
     from seeit.assistants.chats.text import TextEvidence
     from seeit.assistants.chats.text.keys import KeyWatch
-    from seeit.secrets.key import Key
 
 Relation = Literal["root", "inside", "around", "worktree"]
 _NEEDS_TIDYING = re.compile(r"\\|/[./]|/$")
@@ -102,9 +92,8 @@ class Locator:
         is_in_the_window = _may_be_a_folder(path) and os.path.realpath(path) in workspace.folders
         relation = relation_of(folder, workspace)
         if relation == "worktree":
-            self._start = path
             self._other_root = _worktree_holding(path, workspace)
-        elif folder and (is_in_the_window or relation):
+        if folder and (is_in_the_window or relation):
             self._start = path
         elif folder:
             self.recorded_root = self._other_root = path
@@ -150,7 +139,7 @@ class Locator:
             for folder in folders:
                 paths += (os.path.join(folder, name) for name in glob(level, root_dir=folder))
                 if count + len(paths) > limits.GLOB_MATCHES:
-                    raise TooComplexError
+                    raise events.TooComplexError
             count += len(paths)
         return [self._workspace.label(path) for path in sorted(paths) if os.path.isfile(path)]
 
@@ -160,10 +149,10 @@ class Locator:
             if not raw or not _may_name_a_file(raw):
                 return None
             if len(raw) > limits.RECORDED_PATH_CHARACTERS:
-                raise TooComplexError
+                raise events.TooComplexError
             label = self._label(raw)
             if label.count("/") >= limits.PATH_DEPTH:
-                raise TooComplexError
+                raise events.TooComplexError
             self._labels[raw] = label
         return self._labels[raw]
 
@@ -171,7 +160,7 @@ class Locator:
         """Whether a recorded path has a label, and that label passes a test."""
         try:
             label = self.label(raw)
-        except TooComplexError:
+        except events.TooComplexError:
             return False
         return label is not None and test(label)
 
@@ -211,7 +200,7 @@ def _may_name_a_file(path: str) -> bool:
 
 
 _NOT_TEXT = ("type", "filename", "filePath", "displayPath", "signature")
-_TOO_COMPLEX = UnreadableRecord(
+_TOO_COMPLEX = events.UnreadableRecord(
     "a path is too long, or a glob matches too many files, for seeit to follow", is_intact=True
 )
 
@@ -229,33 +218,36 @@ class EventResolver:
 
     def resolve(self, raw_events: Iterable[RawEvent], time: float | None) -> list[ResolvedEvent]:
         """Resolves one record. If that fails, only this record becomes unreadable."""
-        events: list[ResolvedEvent] = []
+        resolved: list[ResolvedEvent] = []
         raws: list[RawEvent] = []
         try:
             for raw in raw_events:
                 raws.append(raw)
-                events += self._resolved(raw, time)
+                resolved += self._resolved(raw, time)
         except UnreadableError:
             raise
         except Exception as error:
-            events.append(UnreadableRecord(str(cause_of_failure(error))))
+            resolved.append(events.UnreadableRecord(cause_of_failure(error)))
         # A question about every file of a chat is also about their sizes.
         if self._evidence.all_named:
-            events += list(_measured(raws, events))
+            resolved += list(_measured(raws, resolved))
         if self._keys:
-            keys = tuple(key for event in events if isinstance(event, KeysSent) for key in event.keys)
-            return [event._replace(keys=keys) if isinstance(event, FileEvent) else event for event in events]
-        return events
+            keys = tuple(key for event in resolved if isinstance(event, KeysSent) for key in event.keys)
+            for index, event in enumerate(resolved):
+                if isinstance(event, FileEvent):
+                    resolved[index] = event._replace(keys=keys)
+        return resolved
 
     def _resolved(self, raw: RawEvent, time: float | None) -> list[ResolvedEvent]:
-        if isinstance(raw, UnreadableRecord):
+        if isinstance(raw, events.UnreadableRecord):
             return [raw]
-        keys: tuple[Key, ...] = ()
         if isinstance(raw, OtherText):
-            if self._keys:
-                origin = self._origin(self._locator.locate(FileEvent(raw.path, raw.via)))
-                keys = self._keys.in_other_text(raw, origin)
+            if not self._keys:
+                return []
+            origin = self._origin(self._locator.locate(FileEvent(raw.path, raw.via)))
+            keys = self._keys.in_other_text(raw, origin)
             return [KeysSent(keys, raw.via, time)] if keys else []
+        resolved: list[ResolvedEvent] = []
         files, is_complete = self._located(raw.suggested if isinstance(raw, SentText) else [raw])
         if isinstance(raw, SentText):
             sent = raw._replace(suggested=files)
@@ -263,20 +255,20 @@ class EventResolver:
             if self._keys:
                 may_hold_keys = self._may_hold_keys(sent, files, time or self._started)
                 keys = self._keys.in_sent_text(raw, self._origin(sent.suggested), may_hold_keys=may_hold_keys)
-        events: list[ResolvedEvent] = [KeysSent(keys, raw.via, time)] if keys else []
-        events += [file._replace(time=time) for file in files]
-        return events if is_complete else [*events, _TOO_COMPLEX]
+                resolved += [KeysSent(keys, raw.via, time)] if keys else []
+        resolved += [file._replace(time=time) for file in files]
+        return resolved if is_complete else [*resolved, _TOO_COMPLEX]
 
-    def _located(self, events: Iterable[FileEvent]) -> tuple[list[FileEvent], bool]:
+    def _located(self, files: Iterable[FileEvent]) -> tuple[list[FileEvent], bool]:
         """The events with labels, and whether all are there. After one limit is hit, no glob is expanded."""
         located: list[FileEvent] = []
         is_complete = True
-        for event in events:
+        for event in files:
             if not is_complete and event.guess.endswith("glob") and "*" in event.path:
                 continue
             try:
                 located += self._locator.locate(event)
-            except TooComplexError:
+            except events.TooComplexError:
                 is_complete = False
         return located, is_complete
 
@@ -297,18 +289,18 @@ class EventResolver:
         return Origin(is_secret_file=is_secret)
 
 
-def _measured(raws: list[RawEvent], events: list[ResolvedEvent]) -> Iterator[FileEvent]:
+def _measured(raws: list[RawEvent], resolved: list[ResolvedEvent]) -> Iterator[FileEvent]:
     """An event for the size of each text in a record. It has a path if the text is about one file only."""
-    entered = [event for event in events if isinstance(event, FileEvent) and event.outcome == "entered"]
+    entered = [event for event in resolved if isinstance(event, FileEvent) and event.outcome == "entered"]
     for raw in raws:
         if isinstance(raw, OtherText):
             strings = [string for key, string in strings_in(raw.content) if key not in _NOT_TEXT]
-            tool = OWN_TEXT if raw.is_own else raw.tool
+            tool = events.OWN_TEXT if raw.is_own else raw.tool
         elif isinstance(raw, SentText):
             strings, tool = [raw.text], raw.tool
         else:
             continue
         paths = {file.path for file in entered if file.via == raw.via}
-        path = paths.pop() if len(paths) == 1 and tool != OWN_TEXT else ""
+        path = paths.pop() if len(paths) == 1 and tool != events.OWN_TEXT else ""
         if size := sum(len(string.encode(errors="replace")) for string in strings):
             yield FileEvent(path, raw.via, "measured", tool=tool, bytes=size)

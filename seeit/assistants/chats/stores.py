@@ -3,25 +3,19 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
-from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure, starts_with_key
+from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure, records_in
 from seeit.assistants.chats.locate import relation_of
 from seeit.core.environment import Environment
-from seeit.core.files import (
-    ClosedFolderError,
-    TooLargeError,
-    UnreadableError,
-    cause_of,
-    is_link,
-    may_exist,
-    names_in,
-    read_file,
-)
+from seeit.core.files import UnreadableError, cause_of, is_link, may_exist, names_in
 from seeit.core.model import SeeitError, Source
 from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
 
+T = TypeVar("T")
+_RECORDS_TO_TELL_BY = 200
 # Gives the chats in a file that the user names, or None if the file has another layout.
 FileOpener = Callable[[str, Workspace], list[Chat] | None]
 
@@ -48,7 +42,13 @@ class Store(NamedTuple):
 
 def json_lines_opener(key: str, chat_at: Callable[[str], Chat]) -> FileOpener:
     """Opens the files of JSON lines that have `key` in one of their first records."""
-    return lambda path, workspace: [chat_at(path)] if starts_with_key(path, key) else None
+
+    def open_file(path: str, workspace: Workspace) -> list[Chat] | None:
+        records = islice(records_in(path), _RECORDS_TO_TELL_BY)
+        has_key = any(isinstance(record, dict) and key in record for record in records)
+        return [chat_at(path)] if has_key else None
+
+    return open_file
 
 
 def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> list[Chat]:
@@ -65,19 +65,19 @@ def chats_in_file(workspace: Workspace, typed: str, stores: Iterable[Store]) -> 
     return look_in(workspace, path, by_content)
 
 
-def look_in(workspace: Workspace, path: str, chats_at: Callable[[str], list[Chat]]) -> list[Chat]:
-    """The chats at a path. The path is recorded as found, absent or unreadable."""
+def look_in(workspace: Workspace, path: str, read: Callable[[str], list[T]]) -> list[T]:
+    """What `read` finds at a path, such as chats. The path is recorded as found, absent or unreadable."""
     if not may_exist(path):
         workspace.record(Source(workspace.label(path), "chat store", "absent"))
         return []
     try:
-        chats = chats_at(path)
+        contents = read(path)
     except Exception as error:
         cause = cause_of(error) if isinstance(error, OSError) else cause_of_failure(error)
         note_unreadable(workspace, path, cause)
         return []
     workspace.record(Source(workspace.label(path), "chat store", "found"))
-    return chats
+    return contents
 
 
 def note_unreadable(workspace: Workspace, path: str, cause: Exception | str) -> None:
@@ -88,18 +88,9 @@ def names_in_store(workspace: Workspace, folder: str) -> list[str]:
     """Lists a folder of a store. A failure is recorded, so that it is not taken for "no chats"."""
     try:
         return names_in(folder)
-    except ClosedFolderError as error:
+    except UnreadableError as error:
         note_unreadable(workspace, folder, error)
         return []
-
-
-def read_in_store(workspace: Workspace, path: str) -> bytes:
-    """Reads a file that says whose chats a store holds. A failure is recorded, as chats may be missed."""
-    try:
-        return read_file(path) or b""
-    except (UnreadableError, TooLargeError) as error:
-        note_unreadable(workspace, path, error)
-        return b""
 
 
 def is_ours(folder: str, workspace: Workspace) -> bool:

@@ -6,23 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from seeit.assistants.chats.events import (
-    FileEvent,
-    Guess,
-    OtherText,
-    Outcome,
-    RawEvent,
-    SentText,
-    TooComplexError,
-    UnreadableRecord,
-    Via,
-    merge_ranges,
-    own_text,
-)
+from seeit.assistants.chats import events
+from seeit.assistants.chats.events import FileEvent, Guess, Outcome, RawEvent, SentText, UnreadableRecord, Via
 from seeit.assistants.chats.shell import join, may_alter_text, named_files, printed_files
 from seeit.assistants.chats.shell.programs import LONGEST_PATH, complains_of, grep_hits
 from seeit.core import limits
-from seeit.core.records import mapping, strings_in, text
+from seeit.core.records import items, mapping, strings_in, text
 from seeit.secrets.names import looks_secret
 
 # It stands for the tool of a result whose call is not in the store.
@@ -57,8 +46,8 @@ def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[st
             has_text |= isinstance(event, SentText)
             yield event
         if not has_text:
-            yield OtherText(call.output, "tool", tool=call.name[:_LONGEST_NAME])
-        yield own_text(call.arguments)
+            yield events.OtherText(call.output, "tool", tool=call.name[:_LONGEST_NAME])
+        yield events.own_text(call.arguments)
 
     return read
 
@@ -69,6 +58,10 @@ def result_text(content: Any) -> str:
         return content if isinstance(content, str) else all_text(content)
     parts = (part for part in content if text(part, "type") not in _PARTS_WITHOUT_TEXT)
     return "\n".join(text(part, "text") if "text" in mapping(part) else all_text(part) for part in parts)
+
+
+def parts_in(message: Any, kind: str) -> list[dict[str, Any]]:
+    return [part for part in items(message, "content") if text(part, "type") == kind]
 
 
 def all_text(value: Any) -> str:
@@ -96,11 +89,10 @@ def command_events(
     try:
         files = printed_files(command, exit_code or 0)
         if len(files) * len(output) > limits.COMMAND_WORK:
-            raise TooComplexError
-    except TooComplexError:
-        yield UnreadableRecord(
-            "a command is too long or too deeply nested for seeit to follow", is_intact=True
-        )
+            raise events.TooComplexError
+    except events.TooComplexError:
+        cause = "a command is too long or too deeply nested for seeit to follow"
+        yield UnreadableRecord(cause, is_intact=True)
         paths = (join(call.cwd, named.path) for named in named_files(command)[: limits.COMMAND_FILES])
         suggested += (FileEvent(path, "terminal", "possible", guess="if it exists") for path in paths)
         files = []
@@ -134,7 +126,7 @@ def search_hits(
         is_numbered_hit = bool(lines) and via == "search"
         is_a_secret = looks_secret(path) and (bool(lines) or path.startswith("."))
         guess: Guess = "hit" if "/" in path or is_numbered_hit or is_a_secret else "if it exists"
-        yield FileEvent(located, via, lines=merge_ranges((line, line) for line in lines), guess=guess)
+        yield FileEvent(located, via, lines=events.merge_ranges((line, line) for line in lines), guess=guess)
 
 
 def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
@@ -142,27 +134,21 @@ def _any_tool(call: ToolCall, via: Via) -> Iterator[RawEvent]:
     name = call.name[:_LONGEST_NAME]
     named = []
     if call.outcome != "refused":
-        named = [
-            FileEvent(value, via, "possible", guess=_guess_for(key), tool=name)
-            for key, value in strings_in(call.arguments)
-            if value and len(value) < LONGEST_PATH and "\n" not in value
-        ]
+        for key, value in strings_in(call.arguments):
+            if value and len(value) < LONGEST_PATH and "\n" not in value:
+                is_a_path = re.search("(?i)(path|file|filename)s?$", key)
+                guess: Guess = "unless a folder" if is_a_path else "if it exists"
+                named.append(FileEvent(value, via, "possible", guess=guess, tool=name))
         if call.output is None:
-            yield UnreadableRecord(
-                f"seeit does not know the tool {name}, and its result is not recorded", is_intact=True
-            )
+            cause = f"seeit does not know the tool {name}, and its result is not recorded"
+            yield UnreadableRecord(cause, is_intact=True)
     # An MCP result is all that the model gets. A tool of the assistant's own may send more than it records.
-    yield SentText(
-        call.output or "", via, named, is_whole=via == "mcp" and call.output is not None, tool=name
-    )
+    is_whole = via == "mcp" and call.output is not None
+    yield SentText(call.output or "", via, named, is_whole=is_whole, tool=name)
 
 
 mcp_events: ToolReader = partial(_any_tool, via="mcp")
 unknown_tool_events: ToolReader = partial(_any_tool, via="tool")
-
-
-def _guess_for(key: str) -> Guess:
-    return "unless a folder" if re.search("(?i)(path|file|filename)s?$", key) else "if it exists"
 
 
 def unknown_record(kind: str, record: Any) -> SentText:

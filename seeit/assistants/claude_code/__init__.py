@@ -4,17 +4,10 @@ import os
 import re
 from contextlib import suppress
 
+from seeit.assistants.chats import stores
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.locate import relation_of, twin_roots
-from seeit.assistants.chats.stores import (
-    Copies,
-    Store,
-    belongs_here,
-    files_in_store,
-    json_lines_opener,
-    look_in,
-    names_in_store,
-)
+from seeit.assistants.chats.stores import Copies, Store
 from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, upwards
@@ -35,9 +28,9 @@ def slug(folder: str) -> str:
 def _chats(workspace: Workspace) -> list[Chat]:
     chats: list[Chat] = []
     for place, folder in _likely_places(workspace).items():
-        filed = look_in(workspace, place, _chats_in)
+        filed = stores.look_in(workspace, place, _chats_in)
         # The name of `shop/old` is that of `shop-old` too, so the chat's own record has to tell.
-        chats += (chat for chat in filed if folder or belongs_here(chat, workspace))
+        chats += (chat for chat in filed if folder or stores.belongs_here(chat, workspace))
     return chats
 
 
@@ -54,7 +47,7 @@ def _likely_places(workspace: Workspace) -> dict[str, str]:
         is_related = name[:_LONGEST_SLUG] in above or name.startswith(below)
         return workspace.spans_the_machine or is_chosen or is_related
 
-    likely = filter(may_be_ours, names_in_store(workspace, projects))
+    likely = filter(may_be_ours, stores.names_in_store(workspace, projects))
     names = {name: "" for name in likely if not os.path.isfile(os.path.join(projects, name))}
     if not workspace.spans_the_machine:
         names[slug(workspace.root)] = workspace.root
@@ -62,17 +55,14 @@ def _likely_places(workspace: Workspace) -> dict[str, str]:
 
 
 def _places(workspace: Workspace) -> dict[str, str]:
-    places = {}
-    for place, known_folder in _likely_places(workspace).items():
-        folder = known_folder or _first_folder_in(place, workspace)
-        if folder or workspace.spans_the_machine:
-            places[place] = folder
-    return places
+    likely = _likely_places(workspace)
+    places = {place: folder or _first_folder_in(place, workspace) for place, folder in likely.items()}
+    return {place: folder for place, folder in places.items() if folder or workspace.spans_the_machine}
 
 
 def _first_folder_in(place: str, workspace: Workspace) -> str:
     """The folder where the workspace's first chat ran. Main chats are tried before subagents."""
-    for path in sorted(files_in_store(workspace, place), key=len):
+    for path in sorted(stores.files_in_store(workspace, place), key=len):
         with suppress(UnreadableError):
             for chat in _open_file(path, workspace) or ():
                 if relation_of(chat.folder(), workspace):
@@ -90,7 +80,7 @@ def _chat_at(path: str) -> Chat:
     return ClaudeChat(path)
 
 
-_open_file = json_lines_opener("uuid", _chat_at)
+_open_file = stores.json_lines_opener("uuid", _chat_at)
 
 
 def _copies(environment: Environment) -> list[Copies]:

@@ -8,42 +8,13 @@ from html import unescape
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from seeit.assistants.chats.chat import (
-    Chat,
-    JsonLinesChat,
-    Log,
-    first_record_with,
-    json_lines_in,
-    last_records_with,
-    records_in,
-    seconds,
-)
-from seeit.assistants.chats.events import (
-    SUMMARY_TEXT,
-    Event,
-    Outcome,
-    RawEvent,
-    Resolve,
-    ResolvedEvent,
-    SentText,
-    Summary,
-    Turn,
-    UnreadableRecord,
-    outside_the_chat,
-    own_text,
-    with_fate,
-)
-from seeit.assistants.chats.tool_calls import (
-    UNRECORDED,
-    ToolCall,
-    command_events,
-    result_text,
-    unanswered,
-    unknown_record,
-)
+from seeit.assistants.chats import events, tool_calls
+from seeit.assistants.chats.chat import Chat, JsonLinesChat, Log, json_lines_in, records_in, seconds
+from seeit.assistants.chats.events import Event, RawEvent, Resolve, SentText, Summary, Turn, UnreadableRecord
+from seeit.assistants.chats.tool_calls import ToolCall, result_text
 from seeit.assistants.claude_code.tools import attachment_events, tool_events
 from seeit.core.model import ChatInfo
-from seeit.core.records import first_text, items, mapping, number, text, texts
+from seeit.core.records import first_text, mapping, number, text, texts
 
 _NOT_TYPED = (
     "<command-name>",
@@ -54,7 +25,7 @@ _NOT_TYPED = (
     "[Request interrupted",
 )
 _WINDOW_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-_MISSING_CALL = ToolCall(UNRECORDED, arguments={}, outcome="entered", output=None)
+_MISSING_CALL = ToolCall(tool_calls.UNRECORDED, arguments={}, outcome="entered", output=None)
 
 
 class Node(NamedTuple):
@@ -94,17 +65,14 @@ def _compacted(conversation: Iterable[str], nodes: dict[str, Node]) -> set[str]:
     remaining: list[str] = []
     for uuid in conversation:
         if (metadata := nodes[uuid].compaction) is not None:
-            spared = _preserved(metadata, remaining)
+            spared = set(texts(metadata, "preservedMessages", "uuids"))
+            head, tail = (text(metadata, "preservedSegment", end) for end in ("headUuid", "tailUuid"))
+            if head in remaining and tail in remaining:
+                spared.update(remaining[remaining.index(head) : remaining.index(tail) + 1])
             lost.update(set(remaining) - spared)
             remaining = [earlier for earlier in remaining if earlier in spared]
         remaining.append(uuid)
     return lost
-
-
-def _preserved(metadata: dict[str, Any], order: list[str]) -> set[str]:
-    head, tail = (text(metadata, "preservedSegment", end) for end in ("headUuid", "tailUuid"))
-    segment = order[order.index(head) : order.index(tail) + 1] if head in order and tail in order else []
-    return {*segment, *texts(metadata, "preservedMessages", "uuids")}
 
 
 class ClaudeChat(JsonLinesChat):
@@ -113,7 +81,7 @@ class ClaudeChat(JsonLinesChat):
     @cached_property
     def _start(self) -> tuple[str, bool]:
         """The first message's folder, and whether that message is a subagent's."""
-        first = first_record_with(self.store, "cwd")
+        first = self.first_record_with("cwd")
         return text(first, "cwd"), bool(first.get("isSidechain"))
 
     def folder(self) -> str:
@@ -123,16 +91,15 @@ class ClaudeChat(JsonLinesChat):
         return super().is_child() or self._start[1]
 
     def is_draft(self) -> bool:
-        return not self.folder() and all(
-            isinstance(record, dict) and "uuid" not in record for record in records_in(self.store)
-        )
+        is_message = (not isinstance(record, dict) or "uuid" in record for record in records_in(self.store))
+        return not self.folder() and not any(is_message)
 
     def info(self) -> ChatInfo:
-        titled = last_records_with(self.store, "customTitle", "aiTitle", then_first=True)
+        titled = self.last_records_with("customTitle", "aiTitle", then_first=True)
         name = next(filter(None, (first_text(record, "customTitle", "aiTitle") for record in titled)), "")
         sizes = (
             sum(number(record, "message", "usage", field) or 0 for field in _WINDOW_FIELDS)
-            for record in last_records_with(self.store, "usage")
+            for record in self.last_records_with("usage")
             if self.is_child() or not record.get("isSidechain")
         )
         return super().info()._replace(name=name, tokens_used=next(filter(None, sizes), None))
@@ -148,7 +115,7 @@ class ClaudeChat(JsonLinesChat):
                 reader.add(record)
             else:
                 reader.unreadable += record.events(resolve)
-        return Log([*reader.events(), *reader.unreadable])
+        return Log([*reader.in_order(), *reader.unreadable])
 
 
 class _Reader:
@@ -160,7 +127,7 @@ class _Reader:
         # By its id, each call that has no result yet, with the reply that made it.
         self._open_calls: dict[str, tuple[ToolCall, str]] = {}
         self._trimmed_calls: set[str] = set()
-        self.unreadable: list[ResolvedEvent] = []
+        self.unreadable: list[Event] = []
         self._last_reply = ""
         self._own_command = ""
         self._follows_a_summary = False
@@ -173,32 +140,32 @@ class _Reader:
             return
         kind, message = record.get("type"), mapping(record, "message")
         reply, call_id, compaction = "", "", None
-        events: list[Event] = []
+        resolved: list[Event] = []
         if kind == "assistant":
             reply = self._last_reply = text(message, "id") or uuid
-            events += self._reply_events(record, reply)
-        elif results := _parts(message, "tool_result"):
+            resolved += self._reply_events(record, reply)
+        elif results := tool_calls.parts_in(message, "tool_result"):
             for result in results:
                 call_id = text(result, "tool_use_id")
                 call, reply = self._open_calls.pop(call_id, (_MISSING_CALL, ""))
-                events += self._resolved(_result_events(call, result, record), record)
+                resolved += self._resolved(tool_events(_answered(call, result, record)), record)
             if len(results) < len(message["content"]):
-                events += self._resolved([SentText(result_text(message["content"]), "attachment")], record)
+                resolved += self._resolved([SentText(result_text(message["content"]), "attachment")], record)
         elif kind == "user":
-            events = self._said(result_text(message.get("content")), record)
+            resolved = self._said(result_text(message.get("content")), record)
         elif attachment := mapping(record, "attachment"):
             raw = attachment_events(attachment, follows_a_summary=self._follows_a_summary)
-            events += self._resolved(raw, record)
+            resolved += self._resolved(raw, record)
         elif record.get("subtype") == "compact_boundary":
             compaction = mapping(record, "compactMetadata")
             self._follows_a_summary = True
         elif kind in ("system", "progress"):
             self._trimmed_calls.update(texts(record, "microcompactMetadata", "compactedToolIds"))
         else:
-            events += self._resolved([unknown_record(text(record, "type"), record)], record)
+            resolved += self._resolved([tool_calls.unknown_record(text(record, "type"), record)], record)
         self._nodes[uuid] = Node(
             parent=first_text(record, "parentUuid", "logicalParentUuid"),
-            events=tuple(events),
+            events=tuple(resolved),
             reply=reply,
             call_id=call_id,
             is_sidechain=bool(record.get("isSidechain")),
@@ -206,22 +173,22 @@ class _Reader:
             compaction=compaction,
         )
 
-    def _reply_events(self, record: dict[str, Any], reply: str) -> list[ResolvedEvent]:
+    def _reply_events(self, record: dict[str, Any], reply: str) -> list[Event]:
         message, cwd = mapping(record, "message"), text(record, "cwd")
-        for part in _parts(message, "tool_use"):
+        for part in tool_calls.parts_in(message, "tool_use"):
             # The result's record has the folder after the command, so this one is kept.
             call = ToolCall(text(part, "name"), part.get("input"), "entered", output=None, cwd=cwd)
             self._open_calls[text(part, "id")] = call, reply
-        said = [*_parts(message, "text"), *_parts(message, "thinking")]
-        return self._resolved([own_text(said)], record) if said else []
+        said = [*tool_calls.parts_in(message, "text"), *tool_calls.parts_in(message, "thinking")]
+        return self._resolved([events.own_text(said)], record) if said else []
 
-    def _resolved(self, raw: Iterable[RawEvent], record: dict[str, Any]) -> list[ResolvedEvent]:
-        return self._resolve(raw, seconds(record.get("timestamp")))
+    def _resolved(self, raw: Iterable[RawEvent], record: dict[str, Any]) -> list[Event]:
+        return list(self._resolve(raw, seconds(record.get("timestamp"))))
 
     def _said(self, said: str, record: dict[str, Any]) -> list[Event]:
         """The events of a user record: a prompt, a `!` command or its output, or the program's text."""
         if record.get("isCompactSummary"):
-            return [*self._resolved([SentText(said, "attachment", tool=SUMMARY_TEXT)], record)]
+            return self._resolved([SentText(said, "attachment", tool=events.SUMMARY_TEXT)], record)
         if command := re.search(r"(?s)\A\s*<bash-input>(.*?)</bash-input>", said):
             self._own_command = command[1]
             said = said[command.end() :]
@@ -229,14 +196,14 @@ class _Reader:
             output = re.sub(r"</?bash-std(?:out|err)>", "\n", said)
             output = "\n".join(dict.fromkeys([output, unescape(output)]))
             call = ToolCall(name="", arguments={}, outcome="entered", output=output, cwd=text(record, "cwd"))
-            return [*self._resolved(command_events(call, self._own_command, exit_code=None), record)]
-        events: list[Event] = [*self._resolved([SentText(said, "paste")], record)]
+            return self._resolved(tool_calls.command_events(call, self._own_command, exit_code=None), record)
+        pasted = self._resolved([SentText(said, "paste")], record)
         if command or record.get("isMeta") or said.lstrip().startswith(_NOT_TYPED):
-            return events
+            return pasted
         self._follows_a_summary = False
-        return [Turn(), *events]
+        return [Turn(), *pasted]
 
-    def events(self) -> Iterator[Event]:
+    def in_order(self) -> Iterator[Event]:
         nodes = self._nodes
         # In a subagent's own file, every record is marked as a side chain.
         main = {uuid: node for uuid, node in nodes.items() if not node.is_sidechain} or nodes
@@ -245,24 +212,21 @@ class _Reader:
         turn = 0
         for uuid, node in nodes.items():
             if uuid not in conversation:
-                yield from outside_the_chat(node.events, "discarded" if uuid in main else "elsewhere")
+                yield from events.outside_the_chat(node.events, "discarded" if uuid in main else "elsewhere")
             elif node.compaction is not None:
                 yield Summary(turn=turn)
             elif node.events:
                 turn += isinstance(node.events[0], Turn)
                 is_gone = uuid in lost or node.call_id in self._trimmed_calls
-                yield from with_fate(node.events, "summarized" if is_gone else "kept")
+                yield from events.with_fate(node.events, "summarized" if is_gone else "kept")
         # The latest calls may still be running.
         answered = {nodes[uuid].reply for uuid in conversation} - {self._last_reply}
-        yield from unanswered(call.name for call, reply in self._open_calls.values() if reply in answered)
+        open_calls = self._open_calls.values()
+        yield from tool_calls.unanswered(call.name for call, reply in open_calls if reply in answered)
 
 
-def _parts(message: dict[str, Any], kind: str) -> list[dict[str, Any]]:
-    return [part for part in items(message, "content") if isinstance(part, dict) and part.get("type") == kind]
-
-
-def _result_events(call: ToolCall, result: dict[str, Any], record: dict[str, Any]) -> Iterator[RawEvent]:
-    """The events of a tool result. The model got only `content`, and `toolUseResult` may hold more."""
+def _answered(call: ToolCall, result: dict[str, Any], record: dict[str, Any]) -> ToolCall:
+    """A call with its result. The model got only `content`, and `toolUseResult` may hold more."""
     output = None if result.get("content") is None else result_text(result["content"])
-    outcome: Outcome = "refused" if result.get("is_error") else "entered"
-    return tool_events(call._replace(outcome=outcome, output=output, result=record.get("toolUseResult")))
+    call = call._replace(output=output, result=record.get("toolUseResult"))
+    return call._replace(outcome="refused") if result.get("is_error") else call

@@ -2,15 +2,9 @@
 
 import os
 
+from seeit.assistants.chats import stores
 from seeit.assistants.chats.chat import Chat
-from seeit.assistants.chats.stores import (
-    Copies,
-    Store,
-    belongs_here,
-    files_in_store,
-    json_lines_opener,
-    look_in,
-)
+from seeit.assistants.chats.stores import Copies, Store
 from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.workspace import Workspace
@@ -21,13 +15,14 @@ def user_folder(environment: Environment) -> str:
 
 
 def _chats(workspace: Workspace) -> list[Chat]:
-    def chats_in(store: str) -> list[Chat]:
-        paths = (path for path in files_in_store(workspace, store) if path.endswith((".jsonl", ".jsonl.zst")))
-        return [chat for chat in map(_chat_at, paths) if belongs_here(chat, workspace)]
+    def chats_in(place: str) -> list[Chat]:
+        paths = stores.files_in_store(workspace, place)
+        chats = (_chat_at(path) for path in paths if path.endswith((".jsonl", ".jsonl.zst")))
+        return [chat for chat in chats if stores.belongs_here(chat, workspace)]
 
     sessions, archived = _places(workspace)
-    stores = [sessions, archived] if os.path.lexists(archived) else [sessions]
-    return [chat for store in stores for chat in look_in(workspace, store, chats_in)]
+    places = [sessions, archived] if os.path.lexists(archived) else [sessions]
+    return [chat for place in places for chat in stores.look_in(workspace, place, chats_in)]
 
 
 def _places(workspace: Workspace) -> dict[str, str]:
@@ -48,7 +43,7 @@ def _chat_at(path: str) -> Chat:
     return CodexChat(path)
 
 
-STORE = Store("codex", _chats, json_lines_opener("payload", _chat_at), places=_places, copies=_copies)
+STORE = Store("codex", _chats, stores.json_lines_opener("payload", _chat_at), _places, _copies)
 TRACES = {
     "codex": Traces(
         signs=(".codex", ".codexignore", "AGENTS.override.md"),

@@ -4,43 +4,11 @@ import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from seeit.assistants.chats.chat import (
-    BrokenLine,
-    JsonLinesChat,
-    Log,
-    first_record_with,
-    last_records_with,
-    records_in,
-    seconds,
-)
-from seeit.assistants.chats.events import (
-    SUMMARY_TEXT,
-    WHOLE_FILE,
-    Event,
-    FileEvent,
-    RawEvent,
-    Resolve,
-    SentText,
-    Summary,
-    Turn,
-    UnreadableRecord,
-    own_text,
-)
+from seeit.assistants.chats import events, tool_calls
+from seeit.assistants.chats.chat import BrokenLine, JsonLinesChat, Log, records_in, seconds
+from seeit.assistants.chats.events import Event, FileEvent, RawEvent, Resolve, SentText, Summary, Turn
 from seeit.assistants.chats.shell import join, may_alter_text
-from seeit.assistants.chats.tool_calls import (
-    UNRECORDED,
-    ToolCall,
-    all_text,
-    command_events,
-    exit_code_in,
-    files_in_patch,
-    no_text,
-    relayed_text,
-    result_text,
-    tool_table,
-    unanswered,
-    unknown_record,
-)
+from seeit.assistants.chats.tool_calls import ToolCall, all_text, result_text
 from seeit.core.environment import from_uri
 from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
@@ -84,7 +52,7 @@ class CodexChat(JsonLinesChat):
         self._folder = self._failure = ""
         try:
             # If the first record is damaged, a turn's record names the folder too.
-            meta = mapping(first_record_with(path, "payload", "cwd"), "payload")
+            meta = mapping(self.first_record_with("payload", "cwd"), "payload")
         except UnreadableError as error:
             self._failure = str(error)
             return
@@ -101,37 +69,37 @@ class CodexChat(JsonLinesChat):
         return not self._folder and next(records_in(self.store), None) is None
 
     def info(self) -> ChatInfo:
-        records = last_records_with(self.store, "token_count")
+        records = self.last_records_with("token_count")
         count = next(filter(None, (mapping(record, "payload", "info") for record in records)), {})
         used = number(count, "last_token_usage", "total_tokens")
         return super().info()._replace(tokens_used=used, token_limit=number(count, "model_context_window"))
 
     def read(self, resolve: Resolve) -> Log:
         reader = _Reader()
-        events: list[Event] = []
+        log: list[Event] = []
         turns = 0
         for record in records_in(self.store):
             if isinstance(record, BrokenLine):
-                events += record.events(resolve)
+                log += record.events(resolve)
                 continue
             kind, payload = text(record, "type"), mapping(record, "payload")
             time = seconds(record.get("timestamp"))
             if kind == "response_item":
                 if _is_turn(payload):
-                    events += [*reader.abandoned_calls(), Turn()]
+                    log += [*reader.abandoned_calls(), Turn()]
                     turns += 1
-                events += resolve(reader.item_events(payload), time)
+                log += resolve(reader.item_events(payload), time)
             elif kind == "compacted":
-                events.append(Summary(turn=turns))
+                log.append(Summary(turn=turns))
                 for item in map(mapping, items(payload, "replacement_history")):
-                    events += resolve(reader.item_events(item, summary=text(payload, "message")), time)
+                    log += resolve(reader.item_events(item, summary=text(payload, "message")), time)
             elif text(payload, "item", "type") == "CommandExecution":
                 reader.note_command(payload["item"])
             elif kind == "turn_context":
                 reader.cwd = text(payload, "cwd")
             elif kind not in _NOT_SENT:
-                events += resolve([unknown_record(kind, record)], time)
-        return Log(events)
+                log += resolve([tool_calls.unknown_record(kind, record)], time)
+        return Log(log)
 
 
 def _is_turn(item: dict[str, Any]) -> bool:
@@ -153,10 +121,10 @@ class _Reader:
         self._open_calls: dict[str, tuple[str, Any]] = {}
         self._commands: list[_Command] = []
 
-    def abandoned_calls(self) -> Iterator[UnreadableRecord]:
+    def abandoned_calls(self) -> Iterator[events.UnreadableRecord]:
         """Reports the calls that are still open when a new turn starts. They will get no result."""
         calls, self._open_calls = self._open_calls, {}
-        return unanswered(name for name, _ in calls.values())
+        return tool_calls.unanswered(name for name, _ in calls.values())
 
     def note_command(self, item: dict[str, Any]) -> None:
         sample = max(text(item, "aggregated_output")[:10_000].split("\n"), key=len).strip()[:_SAMPLE]
@@ -172,20 +140,21 @@ class _Reader:
             arguments = parse_record(item.get("arguments")) or item.get("input") or item.get("action")
             self._open_calls[call_id] = (text(item, "name") or "shell", arguments)
         elif kind.endswith("_call_output"):
-            name, arguments = self._open_calls.pop(call_id, (UNRECORDED, None))
-            call = ToolCall(name, arguments, "entered", output=_output_of(item), cwd=self.cwd)
+            name, arguments = self._open_calls.pop(call_id, (tool_calls.UNRECORDED, None))
+            said = all_text(text(item, "output") or [text(part, "text") for part in items(item, "output")])
+            call = ToolCall(name, arguments, "entered", said if "output" in item else None, cwd=self.cwd)
             read = self._script_events if name in ("exec", "wait") else _tool_events
             yield from read(call)
             if not self._open_calls:
                 self._commands.clear()
         elif item.get("role") == "user":
             said = result_text(item.get("content"))
-            tool = SUMMARY_TEXT if summary and summary in said else ""
+            tool = events.SUMMARY_TEXT if summary and summary in said else ""
             yield SentText(said, "paste" if _is_turn(item) else "attachment", tool=tool)
         elif item.get("role") == "assistant":
-            yield own_text(item.get("content"))
+            yield events.own_text(item.get("content"))
         elif kind not in ("message", *_WITHOUT_TEXT):
-            yield unknown_record(kind, item)
+            yield tool_calls.unknown_record(kind, item)
 
     def _script_events(self, call: ToolCall) -> Iterator[RawEvent]:
         """The events of a JavaScript call. The script may not pass on the output of its commands."""
@@ -201,49 +170,41 @@ class _Reader:
                         is_whole = False
                         yield event
         yield SentText(output, "terminal", suggested, is_whole=is_whole)
-        yield own_text(call.arguments)
-
-
-def _output_of(item: dict[str, Any]) -> str | None:
-    if "output" not in item:
-        return None
-    return all_text(text(item, "output") or [text(part, "text") for part in items(item, "output")])
+        yield events.own_text(call.arguments)
 
 
 def _shown(call: ToolCall, script: str, exit_code: int | None) -> Iterator[RawEvent]:
     """A command's events. Long output is cut, so the command alone does not prove that a file went in."""
     is_cut = "Warning: truncated output" in (call.output or "")
-    return command_events(call._replace(outcome="possible") if is_cut else call, script, exit_code)
+    return tool_calls.command_events(call._replace(outcome="possible") if is_cut else call, script, exit_code)
 
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     script = first_text(call.arguments, "cmd", "command") or shlex.join(texts(call.arguments, "command"))
-    code = exit_code_in((call.output or "")[:300], _EXIT_CODE)
+    code = tool_calls.exit_code_in((call.output or "")[:300], _EXIT_CODE)
     cwd = join(call.cwd, text(call.arguments, "workdir"))
     return _shown(call._replace(cwd=cwd), script, code)
 
 
 def _patch(call: ToolCall) -> Iterator[RawEvent]:
     """A patch's events. The model has a file's text only if the patch creates the whole file."""
-    for path, is_new in files_in_patch(all_text(call.arguments)):
+    for path, is_new in tool_calls.files_in_patch(all_text(call.arguments)):
         if is_new:
-            yield FileEvent(join(call.cwd, path), "edit", lines=WHOLE_FILE)
+            yield FileEvent(join(call.cwd, path), "edit", lines=events.WHOLE_FILE)
 
 
 def _image(call: ToolCall) -> Iterator[RawEvent]:
     yield FileEvent(text(call.arguments, "path"), "read")
 
 
-_tool_events = tool_table(
-    {
-        _terminal: "exec_command shell shell_command",
-        _patch: "apply_patch",
-        _image: "view_image",
-        relayed_text: "write_stdin wait_agent request_user_input",
-        no_text: """
-            update_plan spawn_agent send_input send_message followup_task close_agent list_agents
-            list_mcp_resources list_mcp_resource_templates
-        """,
-    },
-    mcp_prefixes=("mcp__",),
-)
+_TOOLS: dict[tool_calls.ToolReader, str] = {
+    _terminal: "exec_command shell shell_command",
+    _patch: "apply_patch",
+    _image: "view_image",
+    tool_calls.relayed_text: "write_stdin wait_agent request_user_input",
+    tool_calls.no_text: """
+        update_plan spawn_agent send_input send_message followup_task close_agent list_agents
+        list_mcp_resources list_mcp_resource_templates
+    """,
+}
+_tool_events = tool_calls.tool_table(_TOOLS, mcp_prefixes=("mcp__",))

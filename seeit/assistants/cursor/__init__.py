@@ -5,7 +5,6 @@ Neither the editor nor the CLI was run. All in this folder is from Cursor's docs
 
 import os
 import re
-from functools import partial
 
 from seeit.assistants.chats.chat import Chat, json_lines_in
 from seeit.assistants.chats.locate import twin_roots
@@ -73,9 +72,9 @@ def _cli_chats(workspace: Workspace) -> list[Chat]:
     store = os.path.join(cli_folder(workspace.environment), "chats")
     if not names_in_store(workspace, store):
         return look_in(workspace, store, lambda _: []) + _acp_chats(workspace)
-    chats = []
+    chats: list[Chat] = []
     for place, folder in _cli_places(workspace).items():
-        chats += look_in(workspace, place, partial(_cli_chats_in, folder))
+        chats += (_cli_chat_at(path, folder) for path in look_in(workspace, place, _databases_in))
     return chats + _acp_chats(workspace)
 
 
@@ -86,16 +85,17 @@ def _cli_places(workspace: Workspace) -> dict[str, str]:
     store = os.path.join(cli_folder(workspace.environment), "chats")
     names = set(names_in_store(workspace, store))
     places = dict.fromkeys(sorted(names), "") if workspace.spans_the_machine else {}
-    likely = [*upwards(workspace.root), *_subfolders(workspace), *twin_roots(workspace)] if names else []
-    for folder in filter(None, [*likely, *_transcript_folders(workspace).values()]):
+    likely = []
+    if names:
+        # A chat that was started more than two levels down is found through its transcript.
+        below = _folders_in(workspace.root)
+        below += [subfolder for folder in below for subfolder in _folders_in(folder)]
+        likely = [*upwards(workspace.root), *below, *twin_roots(workspace)]
+    for folder in filter(None, [*likely, *_transcript_places(workspace).values()]):
         name = md5(os.fsencode(folder), usedforsecurity=False).hexdigest()
         if name in names or folder == workspace.root:
             places[name] = folder
     return {os.path.join(store, name): folder for name, folder in places.items()}
-
-
-def _cli_chats_in(folder: str, store: str) -> list[Chat]:
-    return [_cli_chat_at(path, folder) for path in _databases_in(store)]
 
 
 def _acp_chats(workspace: Workspace) -> list[Chat]:
@@ -123,12 +123,6 @@ def _cli_chat_at(path: str, folder: str = "") -> Chat:
     return CliChat(path, folder)
 
 
-def _subfolders(workspace: Workspace) -> list[str]:
-    """Two levels of subfolders. A chat that was started deeper down is found through its transcript."""
-    folders = _folders_in(workspace.root)
-    return folders + [subfolder for folder in folders for subfolder in _folders_in(folder)]
-
-
 def _folders_in(folder: str) -> list[str]:
     try:
         with os.scandir(folder) as entries:
@@ -140,28 +134,22 @@ def _folders_in(folder: str) -> list[str]:
 
 def _transcripts(workspace: Workspace) -> list[Chat]:
     usual_place = {os.path.join(_projects_folder(workspace), _slug(workspace.root)): workspace.root}
-    chats = []
+    chats: list[Chat] = []
     for place, folder in (_transcript_places(workspace) or usual_place).items():
-        chats += look_in(
-            workspace, os.path.join(place, "agent-transcripts"), partial(_transcripts_in, folder)
-        )
+        paths = look_in(workspace, os.path.join(place, "agent-transcripts"), _transcripts_in)
+        chats += (_transcript_at(path, folder) for path in paths)
     return chats
 
 
-def _transcripts_in(folder: str, store: str) -> list[Chat]:
+def _transcripts_in(store: str) -> list[str]:
     nested = [os.path.join(store, name, f"{name}.jsonl") for name in os.listdir(store)]
-    return [_transcript_at(path, folder) for path in [*filter(may_exist, nested), *json_lines_in(store)]]
+    return [*filter(may_exist, nested), *json_lines_in(store)]
 
 
 def _transcript_at(path: str, folder: str = "") -> Chat:
     from seeit.assistants.cursor.chats.transcript import Transcript
 
     return Transcript(path, folder)
-
-
-def _transcript_places(workspace: Workspace) -> dict[str, str]:
-    projects = _projects_folder(workspace)
-    return {os.path.join(projects, name): folder for name, folder in _transcript_folders(workspace).items()}
 
 
 def _transcript_files(workspace: Workspace) -> dict[str, str]:
@@ -175,19 +163,20 @@ def _projects_folder(workspace: Workspace) -> str:
     return os.path.join(workspace.environment.home, ".cursor", "projects")
 
 
-def _transcript_folders(workspace: Workspace) -> dict[str, str]:
-    """The folder, in or around the workspace, that each name under `projects/` stands for."""
+def _transcript_places(workspace: Workspace) -> dict[str, str]:
+    """The places under `projects/`, each with the folder in or around the workspace that it stands for."""
     above = {_slug(folder).lower(): folder for folder in upwards(workspace.root)}
     starts = [workspace.root, *twin_roots(workspace)]
     if workspace.spans_the_machine:
         starts.append(list(upwards(workspace.root))[-1])
-    folders = {}
-    for name in names_in_store(workspace, _projects_folder(workspace)):
+    projects = _projects_folder(workspace)
+    places = {}
+    for name in names_in_store(workspace, projects):
         slug = _slug(name).lower()
         folder = above.get(slug) or _folder_with_slug(slug, starts)
         if folder or workspace.spans_the_machine:
-            folders[name] = folder
-    return folders
+            places[os.path.join(projects, name)] = folder
+    return places
 
 
 def _folder_with_slug(slug: str, starts: list[str]) -> str:

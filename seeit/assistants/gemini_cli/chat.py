@@ -9,50 +9,17 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from seeit.assistants.chats.chat import (
-    BrokenLine,
-    Chat,
-    JsonLinesChat,
-    Log,
-    json_lines_in,
-    last_records_with,
-    records_in,
-    seconds,
-)
-from seeit.assistants.chats.events import (
-    SUMMARY_TEXT,
-    WHOLE_FILE,
-    Event,
-    Fate,
-    FileEvent,
-    OtherText,
-    Outcome,
-    RawEvent,
-    Resolve,
-    SentText,
-    Summary,
-    Turn,
-    UnreadableRecord,
-    Via,
-    own_text,
-    ranges_of,
-    with_fate,
-)
-from seeit.assistants.chats.tool_calls import (
-    ToolCall,
-    all_text,
-    command_events,
-    exit_code_in,
-    no_text,
-    relayed_text,
-    tool_table,
-)
+from seeit.assistants.chats import events, tool_calls
+from seeit.assistants.chats.chat import BrokenLine, JsonLinesChat, Log, json_lines_in, records_in, seconds
+from seeit.assistants.chats.events import Event, Fate, FileEvent, RawEvent, Resolve, SentText, Turn, Via
+from seeit.assistants.chats.tool_calls import ToolCall
 from seeit.assistants.gemini_cli import project_root_in
 from seeit.core.files import UnreadableError, read_if_possible, upwards
 from seeit.core.model import ChatInfo
 from seeit.core.records import field, first_text, items, mapping, number, parse_record, text, texts
 
 _SUMMARY_TAGS = ("<state_snapshot>", "<summary>")
+_UNKNOWN_RECORD = events.UnreadableRecord("it holds a kind of record that seeit does not know")
 
 
 def _read_event(path: str, via: Via, output: str) -> FileEvent:
@@ -60,16 +27,16 @@ def _read_event(path: str, via: Via, output: str) -> FileEvent:
     if shown := re.search(r"Showing lines (\d{1,9})-(\d{1,9}) of (\d{1,9}) total", output[:300]):
         first, last, total = map(int, shown.groups())
         return FileEvent(path, via, lines=((first, last),), total_lines=total)
-    return FileEvent(path, via, lines=() if "truncated" in output[:300] else WHOLE_FILE)
+    return FileEvent(path, via, lines=() if "truncated" in output[:300] else events.WHOLE_FILE)
 
 
 def _instruction_events(message: str) -> Iterator[RawEvent]:
     """The instruction files that a message or a result carries. Their imports are known by their text."""
-    start = message.find("--- Context from: ")
-    if start >= 0:
-        paths = re.findall(r"(?m)^--- Context from: (.+) ---$", message[start:])
-        files = [FileEvent(path, "attachment", lines=WHOLE_FILE, guess="if it exists") for path in paths]
-        yield SentText(message[start:], "attachment", files)
+    _, heading, rest = message.partition("--- Context from: ")
+    paths = re.findall(r"(?m)^--- Context from: (.+) ---$", heading + rest)
+    files = [FileEvent(path, "attachment", lines=events.WHOLE_FILE, guess="if it exists") for path in paths]
+    if heading:
+        yield SentText(heading + rest, "attachment", files)
 
 
 def _read(call: ToolCall) -> Iterator[RawEvent]:
@@ -90,41 +57,39 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
     hits = []
     for block in re.split(r"(?m)^File: ", call.output or "")[1:]:
         name, _, matches = block.partition("\n")
-        if lines := ranges_of(map(int, re.findall(r"(?m)^L(\d{1,9})[:-]", matches))):
+        if lines := events.ranges_of(map(int, re.findall(r"(?m)^L(\d{1,9})[:-]", matches))):
             path = start if posixpath.basename(start) == name else posixpath.join(start, name)
             hits.append(FileEvent(path, "search", lines=lines, guess="hit"))
     yield SentText(call.output or "", "search", hits)
 
 
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
-    lines = WHOLE_FILE if call.name == "write_file" else ()
+    lines = events.WHOLE_FILE if call.name == "write_file" else ()
     yield FileEvent(text(call.arguments, "file_path"), "edit", call.outcome, lines=lines)
 
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
-    code = exit_code_in(call.output, r"(?m)^Exit Code: (-?\d{1,9})$")
+    code = tool_calls.exit_code_in(call.output, r"(?m)^Exit Code: (-?\d{1,9})$")
     cwd = first_text(call.arguments, "dir_path", "directory")
     output = call.output and re.sub(r"(?m)^Output: (?:\(empty\)$)?", "", call.output, count=1)
     call = call._replace(cwd=cwd, output=output)
-    return command_events(call, text(call.arguments, "command"), code)
+    return tool_calls.command_events(call, text(call.arguments, "command"), code)
 
 
-_tool_events = tool_table(
-    {
-        _read: "read_file",
-        _read_many: "read_many_files",
-        _grep: "grep_search search_file_content",
-        _edit: "replace write_file",
-        _terminal: "run_shell_command",
-        relayed_text: "invoke_agent ask_user read_background_output",
-        no_text: """
-            glob list_directory write_todos save_memory google_web_search web_fetch enter_plan_mode
-            exit_plan_mode activate_skill get_internal_docs complete_task update_topic
-            list_background_processes
-        """,
-    },
-    mcp_prefixes=("mcp_",),
-)
+_TOOLS: dict[tool_calls.ToolReader, str] = {
+    _read: "read_file",
+    _read_many: "read_many_files",
+    _grep: "grep_search search_file_content",
+    _edit: "replace write_file",
+    _terminal: "run_shell_command",
+    tool_calls.relayed_text: "invoke_agent ask_user read_background_output",
+    tool_calls.no_text: """
+        glob list_directory write_todos save_memory google_web_search web_fetch enter_plan_mode
+        exit_plan_mode activate_skill get_internal_docs complete_task update_topic
+        list_background_processes
+    """,
+}
+_tool_events = tool_calls.tool_table(_TOOLS, mcp_prefixes=("mcp_",))
 
 
 class GeminiChat(JsonLinesChat):
@@ -149,12 +114,12 @@ class GeminiChat(JsonLinesChat):
         return self.filed_under or next(filter(None, map(project_root_in, above)), "")
 
     def info(self) -> ChatInfo:
-        recent = list(last_records_with(self.store, "tokens", "summary"))
+        recent = list(self.last_records_with("tokens", "summary"))
         used = next(filter(None, (number(record, "tokens", "input") for record in recent)), None)
         name = next(filter(None, (text(record, "$set", "summary") for record in recent)), "")
         return super().info()._replace(name=name, tokens_used=used)
 
-    def children(self) -> Sequence[Chat]:
+    def children(self) -> Sequence["GeminiChat"]:
         paths = json_lines_in(os.path.join(os.path.dirname(self.store), os.path.basename(self.id)))
         return [GeminiChat(path, self.filed_under, is_child=True) for path in paths]
 
@@ -162,7 +127,7 @@ class GeminiChat(JsonLinesChat):
         reader = _Reader(resolve)
         for record in self._records():
             reader.add(record)
-        return Log(list(reader.events()))
+        return Log(list(reader.in_order()))
 
 
 class _Reader:
@@ -199,7 +164,7 @@ class _Reader:
                 self._add_message(mapping(message))
             self._remove(gone)
         elif "$set" not in record and "sessionId" not in record:
-            self._pieces.append([UnreadableRecord("it holds a kind of record that seeit does not know")])
+            self._pieces.append([_UNKNOWN_RECORD])
 
     def _add_message(self, message: dict[str, Any]) -> None:
         owner, time = text(message, "id"), seconds(message.get("timestamp"))
@@ -218,7 +183,7 @@ class _Reader:
             self._put(key, owner, self._resolve(self._result_events(result), time))
         said = [text(part, "text") for part in parts if text(part, "text")]
         if speaker != "user" and said:
-            self._put(owner, owner, self._resolve([own_text(said)], time))
+            self._put(owner, owner, self._resolve([events.own_text(said)], time))
         elif said:
             if is_new and not said[0].startswith(("<session_context>", *_SUMMARY_TAGS)):
                 self._typed[owner] = hash(said[0])
@@ -227,21 +192,21 @@ class _Reader:
 
     def _result_events(self, result: dict[str, Any]) -> Iterator[RawEvent]:
         response = mapping(result, "response")
-        outcome: Outcome = "refused" if "error" in response else "entered"
-        output = first_text(response, "output", "error") or all_text(response)
+        outcome: events.Outcome = "refused" if "error" in response else "entered"
+        output = first_text(response, "output", "error") or tool_calls.all_text(response)
         arguments = self._arguments.get(text(result, "id"), {})
         return _tool_events(ToolCall(text(result, "name"), arguments, outcome, output if response else None))
 
-    def _put(self, key: str, owner: str, events: Sequence[Event]) -> None:
+    def _put(self, key: str, owner: str, piece: Sequence[Event]) -> None:
         if key in self._places:
             index = self._places[key][1]
-            if _without_times(self._pieces[index]) == _without_times(events):
+            if _without_times(self._pieces[index]) == _without_times(piece):
                 self._places[key] = (owner, index)
                 self._fates.pop(index, None)
                 return
             self._fates[index] = "summarized"
         self._places[key] = (owner, len(self._pieces))
-        self._pieces.append(list(events))
+        self._pieces.append(list(piece))
 
     def _lose(self, owners: Iterable[str], fate: Fate) -> None:
         lost = set(owners)
@@ -257,15 +222,15 @@ class _Reader:
                 removed[typed] -= 1
                 self._pieces[self._places[f"{owner} turn"][1]] = []
         self._lose(owners, "summarized")
-        self._pieces.append([Summary()])
+        self._pieces.append([events.Summary()])
 
-    def events(self) -> Iterator[Event]:
-        for index, events in enumerate(self._pieces):
-            yield from with_fate(events, self._fates.get(index, "kept"))
+    def in_order(self) -> Iterator[Event]:
+        for index, piece in enumerate(self._pieces):
+            yield from events.with_fate(piece, self._fates.get(index, "kept"))
 
 
-def _without_times(events: Sequence[Event]) -> list[Event]:
-    return [event._replace(time=None) if isinstance(event, FileEvent) else event for event in events]
+def _without_times(piece: Sequence[Event]) -> list[Event]:
+    return [event._replace(time=None) if isinstance(event, FileEvent) else event for event in piece]
 
 
 def _said_events(parts: list[str]) -> Iterator[RawEvent]:
@@ -274,11 +239,11 @@ def _said_events(parts: list[str]) -> Iterator[RawEvent]:
     for part in parts:
         if mentioned:
             yield _read_event(mentioned, "mention", part)
-            yield OtherText(part, "mention")
+            yield events.OtherText(part, "mention")
             mentioned = None
         elif heading := re.fullmatch(r"\s*Content from @(.+):\s*", part):
             mentioned = heading[1]
         elif "--- Context from: " in part:
             yield from _instruction_events(part)
         else:
-            yield SentText(part, "paste", tool=SUMMARY_TEXT if part.startswith(_SUMMARY_TAGS) else "")
+            yield SentText(part, "paste", tool=events.SUMMARY_TEXT if part.startswith(_SUMMARY_TAGS) else "")

@@ -21,9 +21,8 @@ def fingerprints_for(
         waiting = [key for key in named if key.fingerprint not in fingerprints.handled] or named[:1]
         if len(waiting) > 1:
             choices = listed([key.fingerprint for key in waiting], 10)
-            raise SeeitError(
-                f"{len(waiting)} keys are named {named[0].key.name}, so give a fingerprint: {choices}"
-            )
+            spelled = named[0].key.name
+            raise SeeitError(f"{len(waiting)} keys are named {spelled}, so give a fingerprint: {choices}")
         return [waiting[0].fingerprint]
     of_the_file = [leak for leak in leaks if _is_about(typed, leak)]
     if not of_the_file:

@@ -1,12 +1,15 @@
-"""From the keys that were seen in a project's chats to the list of those to rotate."""
+"""The keys to rotate: those seen in a project's chats, and those in files that an assistant keeps."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from seeit.assistants.chats.chat import LooseFile
+from seeit.assistants.chats.history import History
+from seeit.assistants.chats.stores import Copies, files_in_store
 from seeit.assistants.chats.text import TextEvidence
-from seeit.assistants.chats.text.keys import KeyIndex
+from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
 from seeit.commands.leaks.reading import Sighting
 from seeit.commands.leaks.records import LeakedKey, Place
 from seeit.core import limits
@@ -23,6 +26,7 @@ from seeit.secrets.origins import has_samples
 from seeit.secrets.values import may_be_a_default
 
 _FILES_FOR_A_CORE = 2000
+_COPIES_FOR_A_CORE = 200
 
 
 class _Holder(NamedTuple):
@@ -110,7 +114,7 @@ def _holders(keys: list[Key], evidence: TextEvidence) -> tuple[dict[str, list[_H
             held.append((key.value, _Holder(path, line, is_allowed=is_marked, is_secret=is_secret)))
         return held, is_whole
 
-    results = list(map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE))
+    results = map_on_all_cores(held_by, paths, least_for_a_core=_FILES_FOR_A_CORE)
     cut = (path for path, (_, is_whole) in zip(paths, results, strict=True) if not is_whole)
     closed = (folder.path for folder in workspace.unreadable("folder"))
     gaps = sorted({*cut, *closed, *evidence.files.folders_left_out()})
@@ -129,3 +133,28 @@ def _data_of(workspace: Workspace, path: str) -> tuple[bytes, bool]:
         # A pipe, or a link to a folder or to nothing, has no text.
         return b"", not os.path.isfile(workspace.absolute(path))
     return data, len(data) <= limit
+
+
+def keys_in_copies(history: History, known: Sequence[Key], fingerprints: Fingerprints) -> Iterator[LeakedKey]:
+    """The keys in files that an assistant keeps and does not send. A backup is searched for `known` keys."""
+    workspace = history.workspace
+    sought = KeyIndex(key for key in known if not key.is_weak)
+    files: list[tuple[str, Copies]] = []
+    for copies in chain.from_iterable(store.copies(workspace.environment) for store in history.stores):
+        if copies.has_variables or sought.by_value:
+            paths = [copies.path] if os.path.isfile(copies.path) else files_in_store(workspace, copies.path)
+            files += ((path, copies) for path in paths if os.path.isfile(path))
+
+    def search(file: tuple[str, Copies]) -> list[Key] | None:
+        path, copies = file
+        loose = LooseFile(path)
+        find = KeyWatch(sought).search_the_store if copies.has_variables else sought.stored_in
+        return history.ask(loose, lambda: find(loose), fallback=None)
+
+    results = map_on_all_cores(search, files, least_for_a_core=_COPIES_FOR_A_CORE)
+    for (path, _), held in zip(files, results, strict=True):
+        if held is None:
+            workspace.add_notice(f"{path} cannot be read, and may hold a copy of a key")
+        for key in held or ():
+            fingerprint = fingerprints.of(key.value)
+            yield LeakedKey(key, fingerprint, project=None, places=[], sendings=[], stored_in=[path])

@@ -6,17 +6,9 @@ from typing import Literal, NamedTuple
 
 from seeit.assistants import assistant_named, writer_of
 from seeit.assistants.base import Assistant
+from seeit.assistants.chats import events
 from seeit.assistants.chats.chat import Chat, Log, LooseFile
-from seeit.assistants.chats.events import (
-    TO_THE_END,
-    Event,
-    FileEvent,
-    KeysSent,
-    Turn,
-    UnreadableRecord,
-    Via,
-    merge_ranges,
-)
+from seeit.assistants.chats.events import Event, FileEvent, KeysSent, Turn, UnreadableRecord, Via
 from seeit.assistants.chats.history import History
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
@@ -55,6 +47,7 @@ class Sighting(NamedTuple):
 class ChatResult(NamedTuple):
     """The result of reading one chat. It is complete in itself, as it may come from another process."""
 
+    project: str | None
     assistant: str
     state: ChatState
     leaks: Sequence[Leak] = ()
@@ -123,6 +116,7 @@ class ProjectReader:
         ]
         state = _state_of(log, chat)
         return ChatResult(
+            self._project,
             assistant.name,
             state,
             leaks=findings.leaks,
@@ -148,8 +142,8 @@ class ProjectReader:
 
     def _in_instructions(self, chat: Chat, log: Log) -> Iterator[_Shown]:
         """The keys in files that every request starts with, for a store that does not record those files."""
-        events = (event for event in log.events if isinstance(event, FileEvent))
-        if chat.is_child() or not log.events or any(event.via == "instructions" for event in events):
+        ways_in = {event.via for event in log.events if isinstance(event, FileEvent)}
+        if chat.is_child() or not log.events or "instructions" in ways_in:
             return
         assistant = self.writer_of(chat)
         for path in dict.fromkeys(self._always_sent(assistant.name)):
@@ -225,7 +219,7 @@ class _Findings:
             via=event.via,
             tool=event.tool,
             certainty=certainty,
-            lines=tuple((first, last) for first, last in event.lines if last != TO_THE_END),
+            lines=tuple((first, last) for first, last in event.lines if last != events.TO_THE_END),
             keys=event.keys,
         )
         self.leaks.append(leak)
@@ -258,7 +252,8 @@ def _best_events(log: Log, evidence: TextEvidence) -> list[_Shown]:
             place = (event.path, turn, event.via)
             old = best.get(place, new)
             surest = min(old, new, key=lambda shown: _BEST_FIRST.index(shown.certainty))
-            lines = merge_ranges([*old.event.lines, *event.lines]) if old.event.lines and event.lines else ()
+            are_known = old.event.lines and event.lines
+            lines = events.merge_ranges([*old.event.lines, *event.lines]) if are_known else ()
             keys = tuple(dict.fromkeys(old.event.keys + event.keys))
             best[place] = surest._replace(event=surest.event._replace(lines=lines, keys=keys))
     return list(best.values())

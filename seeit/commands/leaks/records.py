@@ -86,10 +86,6 @@ class Leaks(NamedTuple):
     chats_read: dict[str, int]
     chats_incomplete: int
     chats_unreadable: int
-    # They ended before the date of `--after`.
-    chats_too_old: int
-    # They ran in folders that are gone, and nothing ties them to this project.
-    chats_left_out: int
     # The files of the stores that are no chats, and were searched as text.
     other_files: int
     by_contents: bool
@@ -101,6 +97,10 @@ class Leaks(NamedTuple):
     projects: int | None
     # How many leaks of a file's text are closed, because the user has handled them.
     handled_leaks: int
+    # How many chats ended before the date of `--after`.
+    chats_too_old: int = 0
+    # How many chats ran in folders that are gone, with nothing to tie them to this project.
+    chats_left_out: int = 0
 
     @property
     def has_leaks(self) -> bool:

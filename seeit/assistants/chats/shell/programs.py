@@ -45,8 +45,6 @@ _RIPGREP = _GREP._replace(
     silent_with=f"{_GREP.silent_with.replace('-L ', '')} --files",
     recurses_with="*",
 )
-_AWK = Printer("-F -v -f", script_options="-f", silent_with="-i")
-_JQ = Printer("-f --indent --arg --argjson", script_options="-f", silent_with="-i")
 _SED_SCRIPT = "-e -f --expression --file"
 _GET_CONTENT = Printer(
     "-totalcount -tail -head -first -last -encoding -readcount -delimiter", is_powershell=True
@@ -60,8 +58,10 @@ PRINTERS = {
     **dict.fromkeys(["head", "tail"], Printer("-n -c --lines --bytes")),
     **dict.fromkeys(["bat", "batcat"], Printer("-l -r --style --language --line-range --paging")),
     **dict.fromkeys(["grep", "egrep", "fgrep", "zgrep"], _GREP),
-    **dict.fromkeys(["awk", "gawk", "mawk"], _AWK),
-    **dict.fromkeys(["jq", "yq"], _JQ),
+    **dict.fromkeys(["awk", "gawk", "mawk"], Printer("-F -v -f", script_options="-f", silent_with="-i")),
+    **dict.fromkeys(
+        ["jq", "yq"], Printer("-f --indent --arg --argjson", script_options="-f", silent_with="-i")
+    ),
     "rg": _RIPGREP,
     "sed": Printer(_SED_SCRIPT, script_options=_SED_SCRIPT, silent_with="-i --in-place"),
     "sort": Printer("-k -t -S -T", silent_with="-o -c -C --output --check"),

@@ -1,7 +1,6 @@
 """A shell script, cut into pipelines of commands. It is never run."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.assistants.chats.events import TooComplexError
@@ -42,13 +41,16 @@ def new_command(*words: str) -> Command:
 
 
 def parse_pipelines(script: str) -> list[Pipeline]:
+    script = _without_here_documents(script)
+    if len(script) > limits.COMMAND_CHARACTERS:
+        raise TooComplexError
     pipelines = [Pipeline([new_command()], ())]
     # For each open bracket, the index of its first pipeline and whether it starts a subshell.
     groups: list[tuple[int, bool]] = []
     # What follows each closed group, with the pipelines in that group.
     tails: list[tuple[Pipeline, list[Pipeline]]] = []
     redirect = ""
-    for token in _tokens(script):
+    for token in re.finditer(_TOKEN, script.replace("\\\n", " ")):
         _, next_redirect, operator, word = token.groups()
         if word:
             _add_word(pipelines[-1].commands[-1], word, redirect)
@@ -79,13 +81,6 @@ def _with_tails(pipelines: list[Pipeline], tails: list[tuple[Pipeline, list[Pipe
             for member in members:
                 member.commands.extend(tail.commands)
     return [pipeline._replace(commands=_real_commands(pipeline)) for pipeline in kept]
-
-
-def _tokens(script: str) -> Iterator[re.Match[str]]:
-    script = _without_here_documents(script)
-    if len(script) > limits.COMMAND_CHARACTERS:
-        raise TooComplexError
-    return re.finditer(_TOKEN, script.replace("\\\n", " "))
 
 
 def _real_commands(pipeline: Pipeline) -> list[Command]:

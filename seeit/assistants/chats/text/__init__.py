@@ -39,6 +39,7 @@ class TextEvidence:
         self.resolver = resolver
         self.secrets = secrets_of(resolver.workspace)
         self._asked = asked
+        self._asked_paths = set(map(resolver.real_path, asked))
         self.all_named = all_named
         self._seeks_keys = seeks_keys
         self.is_used = False
@@ -49,11 +50,7 @@ class TextEvidence:
     @cached_property
     def files(self) -> ComparedFiles:
         self.is_used = True
-        return ComparedFiles(self.resolver, self._asked, seeks_keys=self._seeks_keys)
-
-    @cached_property
-    def _asked_paths(self) -> set[str]:
-        return set(map(self.resolver.real_path, self._asked))
+        return ComparedFiles(self.resolver, self._asked, with_guarded=True, seeks_keys=self._seeks_keys)
 
     @cached_property
     def _asked_files(self) -> ComparedFiles:

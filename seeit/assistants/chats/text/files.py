@@ -26,12 +26,7 @@ class ComparedFiles:
     """The blocked files, the secrets and the `asked` files of a workspace, all by their real paths."""
 
     def __init__(
-        self,
-        resolver: AccessResolver,
-        asked: Sequence[str],
-        *,
-        with_guarded: bool = True,
-        seeks_keys: bool = False,
+        self, resolver: AccessResolver, asked: Sequence[str], *, with_guarded: bool, seeks_keys: bool = False
     ) -> None:
         self._resolver = resolver
         self._workspace = resolver.workspace
@@ -158,16 +153,14 @@ class ComparedFiles:
         """Some harmless files that hold each needle. This reads the whole tree, so call it late."""
         paths = list(self._harmless_paths())
 
-        def needles_in(path: str) -> set[Needle] | None:
+        def needles_in(path: str) -> set[Needle]:
             data = read_if_possible(self._workspace.disk.absolute(path), limits.COMPARED_FILE_BYTES)
-            if is_binary(data):
-                return None
-            return self._index.found_in(as_text(data)) or None
+            return set() if is_binary(data) else self._index.found_in(as_text(data))
 
         holders: dict[Needle, list[str]] = {}
         held = map_on_all_cores(needles_in, paths, least_for_a_core=_FILES_FOR_A_CORE)
         for path, needles in zip(paths, held, strict=True):
-            for needle in needles or ():
+            for needle in needles:
                 if len(holders.setdefault(needle, [])) < 2 or is_template(path):
                     holders[needle].append(path)
         return holders

@@ -71,20 +71,23 @@ class KeyWatch:
         self._has_seen_all_text = False
         self.stored: dict[str, Key] = {}
 
-    def search_the_store(self, chat: Chat) -> None:
-        """Fills `stored`. Most chats hold no key, and one pass is quicker than one for each message."""
+    def search_the_store(self, chat: Chat) -> list[Key]:
+        """Fills and returns `stored`. Most chats hold no key, and one pass beats one for each message."""
         for text in _stored_text(chat):
             for key in (*self._known.found_in(text), *keys_in(text, Origin(), [tokens_in])):
                 same = self._known.same_as(key)
                 self.stored.setdefault(same.value, same)
         if chat.is_stored_plainly:
             # JSON has other spellings for some characters.
-            escaped = (key for key in self._known.by_value.values() if not _is_plain(key))
+            known = self._known.by_value.values()
+            escaped = (key for key in known if any(json.dumps(sign)[1:-1] != sign for sign in key.signs))
             self._sought = KeyIndex([*self.stored.values(), *escaped])
             self._has_seen_all_text = True
+        return list(self.stored.values())
 
     def in_sent_text(self, sent: SentText, origin: Origin, *, may_hold_keys: bool) -> tuple[Key, ...]:
-        is_real = may_hold_keys or (sent.via in _FROM_THE_USERS_MACHINE and not _is_about_examples(sent))
+        is_about_examples = bool(sent.suggested) and all(has_samples(file.path) for file in sent.suggested)
+        is_real = may_hold_keys or (sent.via in _FROM_THE_USERS_MACHINE and not is_about_examples)
         return self._keys_in(sent.text, origin, with_guesses=is_real)
 
     def in_other_text(self, other: OtherText, origin: Origin) -> tuple[Key, ...]:
@@ -113,10 +116,6 @@ class KeyWatch:
         return tuple(key for key in keys.values() if with_guesses or key.is_certain or key.value in known)
 
 
-def _is_about_examples(sent: SentText) -> bool:
-    return bool(sent.suggested) and all(has_samples(file.path) for file in sent.suggested)
-
-
 def holds_any_key(chat: Chat) -> bool:
     return any(keys_in(text, Origin()) for text in _stored_text(chat))
 
@@ -125,7 +124,3 @@ def _stored_text(chat: Chat) -> Iterator[str]:
     """A chat's JSON with real line breaks. Keeping the length makes the replacement quick."""
     for piece in chat.stored_bytes():
         yield as_text(piece.replace(b"\\n", b" \n").replace(b"\\t", b" \t").replace(b"\\", b" "))
-
-
-def _is_plain(key: Key) -> bool:
-    return all(json.dumps(sign)[1:-1] == sign for sign in key.signs)

@@ -85,7 +85,8 @@ class FileText:
         random = [word for word in random_words(line) if word not in keys]
         for value in [*secrets, *random]:
             self._fragments.update(_squeezed(end) for end in (value[: _FRAGMENT * 2], value[-_FRAGMENT:]))
-            if value in random or len(value) >= _SHORTEST_SETTING or _is_mixed(value):
+            is_mixed = len(value) >= _SHORTEST + 2 and not value.isalpha() and not value.isdigit()
+            if value in random or len(value) >= _SHORTEST_SETTING or is_mixed:
                 yield Needle(value, is_strong=True)
 
     @cached_property
@@ -194,16 +195,11 @@ def _is_telling(value: str) -> bool:
     return len(value) >= _SHORTEST_SETTING or not _PLAIN_VALUE.fullmatch(value)
 
 
-def _is_mixed(value: str) -> bool:
-    return len(value) >= _SHORTEST + 2 and not value.isalpha() and not value.isdigit()
-
-
 def _squeezed(text: str) -> str:
     return "".join(text.split()).lower()
 
 
-_LETTERS_AND_DIGITS = bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum())
-_ONLY_WORDS = bytes(byte if byte in _LETTERS_AND_DIGITS else ord(" ") for byte in range(256))
+_ONLY_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 _ENDING = 8
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ESCAPES = {"n": "\n", "r": "", "t": "\t"}

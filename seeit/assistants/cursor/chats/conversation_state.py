@@ -1,12 +1,15 @@
 """Cursor's own list of what goes to the model, which is the one direct proof of what a window holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from seeit.assistants.chats.tool_calls import all_text, result_text
+from seeit.assistants.chats import events
+from seeit.assistants.chats.events import Event, FileEvent, RawEvent, SentText, Turn, UnreadableRecord
+from seeit.assistants.chats.tool_calls import ToolCall, all_text, parts_in, result_text
 from seeit.assistants.cursor.chats.protobuf import Message
+from seeit.assistants.cursor.chats.tools import mention_of, tool_events
 from seeit.core.files import UnreadableError
-from seeit.core.records import field, items, parse_record, text
+from seeit.core.records import field, parse_record, text
 
 # The field numbers of the protobuf, with one line for each kind of message.
 _LIVE_MESSAGES, _TOKENS, _TURNS, _MODE, _OLD_ARCHIVE, _ARCHIVES = 1, 5, 8, 10, 11, 13
@@ -19,6 +22,7 @@ _FILES, _FILE_PATH, _FOLDERS, _FOLDER_PATH = 4, 2, 8, 1
 _MODES = {1: "agent", 2: "ask", 3: "plan", 4: "debug"}
 _REFERENCE_BYTES = 32
 _NOT_TYPED = ("<user_info>", "<system_reminder>", "<system_notification>", "<dynamic_tools>")
+_REFUSALS = ("error:", "error reading", "permission denied", "rejected")
 
 # None stands for a message whose blob is missing or is not JSON.
 PromptMessage = dict[str, Any] | None
@@ -94,15 +98,11 @@ def from_hex_or_raw(data: bytes) -> bytes:
         return data
 
 
-def parts(message: PromptMessage, kind: str) -> list[dict[str, Any]]:
-    return [part for part in items(message, "content") if text(part, "type") == kind]
-
-
 def content_of(message: PromptMessage) -> str:
     return result_text(field(message, "content"))
 
 
-def is_from_user(message: PromptMessage) -> bool:
+def _is_from_user(message: PromptMessage) -> bool:
     return text(message, "role") == "user" and not field(message, "providerOptions", "cursor", "isSummary")
 
 
@@ -122,7 +122,7 @@ def is_typed(message: str) -> bool:
     return not message.lstrip().startswith(_NOT_TYPED)
 
 
-def output_of(part: dict[str, Any]) -> str | None:
+def _output_of(part: dict[str, Any]) -> str | None:
     """The text of a tool's result."""
     result = part.get("result")
     return result if result is None or isinstance(result, str) else all_text(result)
@@ -156,9 +156,9 @@ class LiveList:
     def _add(self, message: PromptMessage, place: LivePlace) -> None:
         if message is None:
             self.is_whole = False
-        for part in parts(message, "tool-result"):
+        for part in parts_in(message, "tool-result"):
             self.results[text(part, "toolCallId")] = place
-        if is_from_user(message):
+        if _is_from_user(message):
             query = hash(split_query(content_of(message))[0])
             if self.queries.get(query, place) != place:
                 self._repeated.add(query)
@@ -167,8 +167,8 @@ class LiveList:
     def output(self, call_id: str) -> str | None:
         """What a tool call returned to the model."""
         place = self.results.get(call_id)
-        results = parts(self._state.message(place.reference), "tool-result") if place else []
-        return next((output_of(part) for part in results if text(part, "toolCallId") == call_id), None)
+        results = parts_in(self._state.message(place.reference), "tool-result") if place else []
+        return next((_output_of(part) for part in results if text(part, "toolCallId") == call_id), None)
 
     def context(self, query: str) -> str | None:
         """What went to the model along with a prompt, if that prompt was typed only once."""
@@ -176,3 +176,63 @@ class LiveList:
         if place is None or hash(query) in self._repeated:
             return None
         return split_query(content_of(self._state.message(place.reference)))[1]
+
+
+def events_of(state: ConversationState, resolve: events.Resolve) -> Iterator[Event]:
+    """The events of a chat that is stored only as a conversation state, as the CLI's are."""
+    if not state.has_list:
+        raise UnreadableError("its root blob lists no messages")
+    lists = [*state.archives(), state.live()]
+    turns = state.turns()
+    typed = sum(_is_turn(state.message(reference)) for references in lists for reference in references)
+    # The list of turns and the list of messages end together, so the first turns may be extra or missing.
+    padded = [*[UserTurn()] * typed, *turns]
+    pending = iter(padded[len(turns) :])
+    calls: dict[str, dict[str, Any]] = {}
+    for references in lists:
+        is_live = references is lists[-1]
+        for message in map(state.message, references):
+            calls.update((text(part, "toolCallId"), part) for part in parts_in(message, "tool-call"))
+            if _is_turn(message):
+                turn = next(pending)
+                yield Turn(turn.mode if turn else None)
+                raw = _turn_events(turn, content_of(message))
+            else:
+                raw = _result_events(message, calls)
+            yield from events.with_fate(resolve(raw, None), "kept" if is_live else "summarized")
+        if not is_live:
+            yield events.Summary()
+
+
+def _is_turn(message: PromptMessage) -> bool:
+    return _is_from_user(message) and is_typed(content_of(message))
+
+
+def _turn_events(turn: UserTurn | None, message: str) -> Iterator[RawEvent]:
+    if turn is None:
+        yield UnreadableRecord("the blob of a turn is missing or malformed")
+        turn = UserTurn()
+    query, context = split_query(message)
+    yield SentText(query, "paste")
+    yield SentText(context, "attachment", [mention_of(path) for path in turn.files], is_whole=True)
+    yield from (FileEvent(path, "folder", "named") for path in turn.folders)
+
+
+def _result_events(message: PromptMessage, calls: dict[str, dict[str, Any]]) -> Iterator[RawEvent]:
+    if message is None:
+        yield UnreadableRecord("the blob of a message is missing or malformed")
+    elif text(message, "role") == "user":
+        tool = "" if _is_from_user(message) else events.SUMMARY_TEXT
+        yield SentText(content_of(message), "attachment", tool=tool)
+    for part in parts_in(message, "tool-result"):
+        result, output = part.get("result"), _output_of(part)
+        failed = (
+            part.get("isError")
+            or field(result, "error")
+            or field(message, "providerOptions", "cursor", "highLevelToolCallResult", "isError")
+            or (output or "").lstrip()[:20].lower().startswith(_REFUSALS)
+        )
+        call = calls.pop(text(part, "toolCallId"), None)
+        name = text(part, "toolName") or text(call, "toolName")
+        outcome: events.Outcome = "refused" if failed else "entered"
+        yield from tool_events(ToolCall(name, field(call, "args"), outcome, output=output, result=result))

@@ -8,21 +8,13 @@ from typing import Any
 from seeit.assistants.chats.chat import Chat, Log, seconds
 from seeit.assistants.chats.database import Database, key_range
 from seeit.assistants.chats.events import Event, Resolve, Turn, UnreadableRecord, outside_the_chat, with_fate
+from seeit.assistants.cursor.chats import editor_messages
 from seeit.assistants.cursor.chats.conversation_state import ConversationState, LiveList
-from seeit.assistants.cursor.chats.editor_messages import (
-    SUMMARY_WITHOUT_END,
-    Bubble,
-    EditorMessage,
-    all_unknown,
-    fates_of,
-    message_of,
-    missing_message,
-    summary_end_of,
-)
+from seeit.assistants.cursor.chats.editor_messages import EditorMessage, MessageFates, message_of
 from seeit.assistants.cursor.chats.tools import READ_TOOLS
 from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
-from seeit.core.records import field, first_text, items, mapping, number, parse_record, text, texts
+from seeit.core.records import first_text, items, mapping, number, parse_record, text, texts
 
 RECORDS = "cursorDiskKV"
 # What listing a chat needs of its record, which may also hold every message.
@@ -92,9 +84,6 @@ class EditorChat(Chat):
     def is_side_chat(self) -> bool:
         return text(self._fields, "subagentInfo", "subagentTypeName") == "side-chat"
 
-    def window_folders(self) -> Sequence[str]:
-        return texts(self._header, "window_folders")
-
     def children(self) -> Sequence[Chat]:
         ids = texts(self._fields, "subagentComposerIds")
         return [EditorChat(self._database, child, {"isSubagent": True}, self.folder()) for child in ids]
@@ -125,7 +114,7 @@ class EditorChat(Chat):
         if not self.is_child():
             log = self.read(resolve, skipped=self._skippable(can_skip))
             # The summary may end at a message that was skipped.
-            if UnreadableRecord(SUMMARY_WITHOUT_END) not in log.events:
+            if UnreadableRecord(editor_messages.SUMMARY_WITHOUT_END) not in log.events:
                 return log
         return self.read(resolve)
 
@@ -147,8 +136,9 @@ class EditorChat(Chat):
             live, failure = None, str(error)
         own = list(self._messages(record, live, resolve, skipped))
         messages = self._seed(own, live, resolve) + own
-        latest_end = summary_end_of(field(record, "latestConversationSummary", "summary"))
-        fates = all_unknown(messages, failure) if failure else fates_of(messages, live, latest_end)
+        fates = editor_messages.fates_of(messages, live, record)
+        if failure:
+            fates = MessageFates(dict.fromkeys(range(len(messages)), "unknown"), summaries={}, doubt=failure)
         events: list[Event] = list(fates.summaries.get(-1, ()))
         for index, message in enumerate(messages):
             if message.turn is not None:
@@ -174,13 +164,15 @@ class EditorChat(Chat):
             # A header may add to its row, and the oldest chats keep whole messages in place of headers.
             if headers and bubble_id in skipped and _TELLING_FIELDS.isdisjoint(mapping(header)):
                 continue
-            bubble = self._bubble(bubble_id) if headers else mapping(header)
-            yield message_of(mapping(header) | bubble, live, resolve) if bubble else missing_message(header)
+            if bubble := (self._bubble(bubble_id) if headers else mapping(header)):
+                yield message_of(mapping(header) | bubble, live, resolve)
+            else:
+                yield editor_messages.missing_message(header)
 
     def _missing(self, part: str) -> UnreadableError:
         return UnreadableError(f"{part} of chat {self.id} is missing or malformed")
 
-    def _bubble(self, bubble_id: str) -> Bubble:
+    def _bubble(self, bubble_id: str) -> dict[str, Any]:
         return mapping(self._database.json(RECORDS, self._bubble_prefix + bubble_id))
 
     def _headers(self, record: dict[str, Any]) -> list[Any]:

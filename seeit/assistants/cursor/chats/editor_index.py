@@ -8,11 +8,10 @@ from typing import Any
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.database import Database, key_range
 from seeit.assistants.chats.locate import plain_path, relation_of
-from seeit.assistants.chats.stores import names_in_store, note_unreadable, read_in_store
+from seeit.assistants.chats.stores import look_in, names_in_store, note_unreadable
 from seeit.assistants.cursor.chats.editor_chat import RECORDS, EditorChat
 from seeit.assistants.cursor.chats.editor_messages import path_of
-from seeit.core.files import TooLargeError, UnreadableError
-from seeit.core.model import Source
+from seeit.core.files import TooLargeError, UnreadableError, read_file
 from seeit.core.records import field, items, mapping, parse_record, text, texts
 from seeit.core.text import as_text
 from seeit.core.typed_paths import folders_listed_in
@@ -35,13 +34,13 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
     focused = []
     # The newer indexes omit chats that were not reopened, so all three are merged.
     for storage_id in links.folders_by_storage_id:
-        state = _storage_state(os.path.join(storage, storage_id), workspace)
+        state = _storage_state(os.path.join(storage, storage_id, "state.vscdb"), workspace)
         focused += texts(state, "lastFocusedComposerIds")[:1]
         for header in items(state, "allComposers"):
             headers.setdefault(text(header, "composerId"), {}).update(mapping(header), workspaceId=storage_id)
     for header in _global_headers(database):
         headers.setdefault(text(header, "composerId"), {}).update(header)
-    headers |= _headers_from_records(database, headers, every_one=or_any or workspace.spans_the_machine)
+    headers |= _unindexed_headers(database, headers, every_one=or_any or workspace.spans_the_machine)
     headers.pop("", None)
     folders = {chat_id: folder for chat_id, header in headers.items() if (folder := links.folder_of(header))}
     if workspace.spans_the_machine:
@@ -53,8 +52,8 @@ def chats_in(database: Database, workspace: Workspace, *, or_any: bool = False) 
     selected = as_text(database.value(_ITEMS, "cursor/glass.selectedAgent") or b"").strip('"')
     chats: list[Chat] = []
     for chat_id, folder in folders.items():
-        header = headers[chat_id] | {"window_folders": links.window_of(headers[chat_id])}
-        chat = EditorChat(database, chat_id, header, folder)
+        chat = EditorChat(database, chat_id, headers[chat_id], folder)
+        chat.window_folders = links.window_of(headers[chat_id])
         chat.in_focus = (chat_id == selected) if selected in folders else (chat_id in focused)
         chats.append(chat)
     return chats
@@ -70,7 +69,13 @@ class _Links:
         self.folders_by_storage_id = {}
         self._windows: dict[str, str] = {}
         for name in names_in_store(workspace, storage):
-            record = parse_record(read_in_store(workspace, os.path.join(storage, name, "workspace.json")))
+            path = os.path.join(storage, name, "workspace.json")
+            try:
+                record = parse_record(read_file(path))
+            except (UnreadableError, TooLargeError) as error:
+                # Without this file, the workspace's chats may be missed.
+                note_unreadable(workspace, path, error)
+                continue
             if folder := self._nearest([text(record, "folder"), *self._listed_in(text(record, "workspace"))]):
                 self.folders_by_storage_id[name] = folder
                 self._windows[name] = text(record, "workspace")
@@ -124,9 +129,7 @@ def _global_headers(database: Database) -> Iterator[Header]:
             yield mapping(parse_record(value)) | filled
 
 
-def _headers_from_records(
-    database: Database, known: Collection[str], *, every_one: bool
-) -> dict[str, Header]:
+def _unindexed_headers(database: Database, known: Collection[str], *, every_one: bool) -> dict[str, Header]:
     """The chats that no index lists. The query skips records that name no workspace."""
     query = f"SELECT value FROM {RECORDS} WHERE key = ? AND (? OR instr(value, 'workspaceIdentifier'))"
     headers = {}
@@ -148,14 +151,8 @@ def _folders_listed_in(multi_root_file: str, workspace: Workspace) -> list[str]:
         return []
 
 
-def _storage_state(folder: str, workspace: Workspace) -> Any:
-    path = os.path.join(folder, "state.vscdb")
+def _storage_state(path: str, workspace: Workspace) -> Any:
     if not os.path.lexists(path):
         return None
-    try:
-        state = Database(path).json(_ITEMS, "composer.composerData")
-    except UnreadableError as error:
-        note_unreadable(workspace, path, error)
-        return None
-    workspace.record(Source(workspace.label(path), "chat store", "found"))
-    return state
+    states = look_in(workspace, path, lambda path: [Database(path).json(_ITEMS, "composer.composerData")])
+    return states[0] if states else None

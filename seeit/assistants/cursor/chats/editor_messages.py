@@ -1,24 +1,12 @@
 """The messages of the editor's store, which calls them bubbles, and which of them were summarized."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from seeit.assistants.chats import events
 from seeit.assistants.chats.chat import seconds
-from seeit.assistants.chats.events import (
-    WHOLE_FILE,
-    Fate,
-    FileEvent,
-    Outcome,
-    RawEvent,
-    Resolve,
-    ResolvedEvent,
-    SentText,
-    Summary,
-    Turn,
-    UnreadableRecord,
-    own_text,
-)
+from seeit.assistants.chats.events import Event, Fate, FileEvent, RawEvent, SentText, Summary, Turn
 from seeit.assistants.chats.tool_calls import ToolCall, all_text
 from seeit.assistants.cursor.chats.conversation_state import LIVE, LiveList
 from seeit.assistants.cursor.chats.tools import BINARY, DETAILS, mention_of, tool_events
@@ -27,7 +15,7 @@ from seeit.core.records import field, first_text, grouped, items, mapping, numbe
 Bubble = dict[str, Any]
 
 # With any other status, the call may have worked.
-_OUTCOMES: dict[str, Outcome] = {
+_OUTCOMES: dict[str, events.Outcome] = {
     "completed": "entered",
     "error": "refused",
     "cancelled": "refused",
@@ -40,7 +28,7 @@ _MODES = {1: "ask", 2: "agent", 3: "edit", 4: "custom", 5: "plan", 6: "debug"}
 _SENT_WHOLE = (1, 5)
 _ONLY_OPEN = (3, 8)
 SUMMARY_WITHOUT_END = "a summary ends at a message that is not in the chat"
-_BAD_ROW = UnreadableRecord("a message's row is missing or malformed")
+_BAD_ROW = events.UnreadableRecord("a message's row is missing or malformed")
 
 
 class EditorMessage(NamedTuple):
@@ -48,7 +36,7 @@ class EditorMessage(NamedTuple):
 
     id: str
     server_id: str
-    events: list[ResolvedEvent]
+    events: Sequence[Event]
     turn: Turn | None
     # The hash of what was typed, and the id of a tool call.
     query: int = 0
@@ -58,28 +46,29 @@ class EditorMessage(NamedTuple):
     marks_a_summary: bool = False
 
 
-def message_of(bubble: Bubble, live: LiveList | None, resolve: Resolve) -> EditorMessage:
+def message_of(bubble: Bubble, live: LiveList | None, resolve: events.Resolve) -> EditorMessage:
     typed = text(bubble, "text").strip()
     tool = mapping(bubble, "toolFormerData")
     time = seconds(bubble.get("createdAt"))
-    events, turn = [], None
+    resolved = []
+    turn = None
     if bubble.get("type") == _USER:
-        events = resolve(_user_events(bubble, typed, live), time)
+        resolved = resolve(_user_events(bubble, typed, live), time)
         if not (bubble.get("isSimulatedMsg") or typed.startswith("<system_notification>")):
             turn = Turn(_MODES.get(number(bubble, "unifiedMode") or 0))
     elif tool:
-        events = resolve(_call_events(tool, live), time)
+        resolved = resolve(_call_events(tool, live), time)
     elif typed:
-        events = resolve([own_text(typed)], time)
+        resolved = resolve([events.own_text(typed)], time)
     is_a_summary = bubble.get("capabilityType") == _SUMMARY_CAPABILITY
     return EditorMessage(
         id=text(bubble, "bubbleId"),
         server_id=text(bubble, "serverBubbleId"),
-        events=events,
+        events=resolved,
         turn=turn,
         query=hash(typed),
         call_id=text(tool, "toolCallId") if tool else None,
-        summary_end=summary_end_of(bubble.get("conversationSummary")),
+        summary_end=_summary_end_of(bubble.get("conversationSummary")),
         marks_a_summary=is_a_summary and not bubble.get("summarizationAborted"),
     )
 
@@ -89,7 +78,7 @@ def missing_message(header: Any) -> EditorMessage:
     return EditorMessage(text(header, "bubbleId"), text(header, "serverBubbleId"), [_BAD_ROW], turn)
 
 
-def summary_end_of(summary: object) -> str | None:
+def _summary_end_of(summary: object) -> str | None:
     if not summary:
         return None
     return text(mapping(summary) or parse_record(summary), "truncationLastBubbleIdInclusive")
@@ -100,7 +89,7 @@ def _call_events(tool: Bubble, live: LiveList | None) -> Iterator[RawEvent]:
     outcome = _OUTCOMES.get(text(tool, "status"), "requested")
     if not name:
         if outcome == "entered":
-            yield UnreadableRecord("a tool call has no name")
+            yield events.UnreadableRecord("a tool call has no name")
         return
     arguments: Any = _record(tool, "params")
     if not first_text(arguments, "targetFile", "relativeWorkspacePath", "command"):
@@ -145,7 +134,7 @@ def _user_events(bubble: Bubble, typed: str, live: LiveList | None) -> Iterator[
             yield FileEvent(path, "tab", "named")
         else:
             attached.append(f"/{path}")
-            yield FileEvent(path, "mention", lines=WHOLE_FILE if intent in _SENT_WHOLE else ())
+            yield FileEvent(path, "mention", lines=events.WHOLE_FILE if intent in _SENT_WHOLE else ())
     paths = (path_of(field(file, "uri")) for file in items(bubble, "context", "fileSelections"))
     mentions = [mention_of(path) for path in paths if not path.endswith(tuple(attached))]
     context = live.context(typed) if live else None
@@ -172,16 +161,9 @@ class MessageFates(NamedTuple):
     doubt: str = ""
 
 
-def fates_of(
-    messages: list[EditorMessage], live: LiveList | None, latest_summary_end: str | None
-) -> MessageFates:
-    if live:
-        return _from_live_list(messages, live)
-    return _from_summary_ends(messages, latest_summary_end) or _from_markers(messages)
-
-
-def all_unknown(messages: list[EditorMessage], cause: str) -> MessageFates:
-    return MessageFates(dict.fromkeys(range(len(messages)), "unknown"), {}, cause)
+def fates_of(messages: list[EditorMessage], live: LiveList | None, record: dict[str, Any]) -> MessageFates:
+    latest_end = _summary_end_of(field(record, "latestConversationSummary", "summary"))
+    return _from_live_list(messages, live) if live else _from_summary_ends(messages, latest_end)
 
 
 def _from_live_list(messages: list[EditorMessage], live: LiveList) -> MessageFates:
@@ -221,17 +203,21 @@ def _archives_of(messages: list[EditorMessage], live: LiveList) -> dict[int, int
     return archives
 
 
-def _from_summary_ends(messages: list[EditorMessage], latest: str | None) -> MessageFates | None:
-    """Older versions record the last message that each summary replaced."""
-    ends: list[tuple[str, int, int | None]] = [
-        (message.summary_end, index, turn)
-        for index, turn, message in _numbered(messages)
-        if message.summary_end is not None
-    ]
+def _from_summary_ends(messages: list[EditorMessage], latest: str | None) -> MessageFates:
+    """Older versions record the last message that each summary replaced, or only mark the summary."""
+    ends: list[tuple[str, int, int | None]] = []
+    marked = {}
+    turn = 0
+    for index, message in enumerate(messages):
+        turn += message.turn is not None
+        if message.summary_end is not None:
+            ends.append((message.summary_end, index, turn))
+        if message.marks_a_summary:
+            marked[index] = [Summary("estimated", turn)]
     if latest is not None:
         ends.append((latest, len(messages), None))
     if not ends:
-        return None
+        return MessageFates({}, marked)
     index_of = {}
     for index, message in enumerate(messages):
         index_of[message.id] = index_of[message.server_id] = index
@@ -244,17 +230,3 @@ def _from_summary_ends(messages: list[EditorMessage], latest: str | None) -> Mes
             unknown_before, doubt = made_at, SUMMARY_WITHOUT_END
     unknown = range(max(summaries, default=-1) + 1, unknown_before)
     return MessageFates(dict.fromkeys(unknown, "unknown"), summaries, doubt)
-
-
-def _from_markers(messages: list[EditorMessage]) -> MessageFates:
-    marked = [(index, turn) for index, turn, message in _numbered(messages) if message.marks_a_summary]
-    return MessageFates({}, {index: [Summary("estimated", turn)] for index, turn in marked})
-
-
-def _numbered(messages: list[EditorMessage]) -> Iterator[tuple[int, int, EditorMessage]]:
-    """Each message after its index and its turn."""
-    turn = 0
-    for index, message in enumerate(messages):
-        if message.turn is not None:
-            turn += 1
-        yield index, turn, message

@@ -44,13 +44,10 @@ class Message:
 def _value(data: bytes, position: int, wire_type: int) -> tuple[int | bytes, int]:
     if wire_type == _VARINT:
         return _varint(data, position)
+    size = _FIXED_SIZES.get(wire_type)
     if wire_type == _LENGTH_PREFIXED:
         size, position = _varint(data, position)
-    elif wire_type in _FIXED_SIZES:
-        size = _FIXED_SIZES[wire_type]
-    else:
-        raise UnreadableError(_MALFORMED)
-    if position + size > len(data):
+    if size is None or position + size > len(data):
         raise UnreadableError(_MALFORMED)
     body = data[position : position + size]
     value = body if wire_type == _LENGTH_PREFIXED else int.from_bytes(body, "little")

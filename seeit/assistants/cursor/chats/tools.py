@@ -7,26 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from seeit.assistants.chats.events import (
-    WHOLE_FILE,
-    FileEvent,
-    RawEvent,
-    SentText,
-    UnreadableRecord,
-    line_range,
-    ranges_of,
-)
-from seeit.assistants.chats.tool_calls import (
-    ToolCall,
-    command_events,
-    exit_code_in,
-    files_in_patch,
-    mcp_events,
-    no_text,
-    relayed_text,
-    search_hits,
-    tool_table,
-)
+from seeit.assistants.chats import events, tool_calls
+from seeit.assistants.chats.events import FileEvent, RawEvent, SentText, UnreadableRecord
+from seeit.assistants.chats.tool_calls import ToolCall
 from seeit.assistants.cursor.chats.protobuf import Message
 from seeit.core.files import UnreadableError
 from seeit.core.model import LineRanges
@@ -53,7 +36,7 @@ DETAILS, BINARY = "additionalData", "toolCallBinary"
 
 def mention_of(path: str) -> FileEvent:
     """A mention's event. It is an estimate until the text is seen, as Cursor may send only the path."""
-    return FileEvent(path, "mention", lines=WHOLE_FILE, evidence="estimated")
+    return FileEvent(path, "mention", lines=events.WHOLE_FILE, evidence="estimated")
 
 
 def _with_path(call: ToolCall, event: FileEvent) -> RawEvent:
@@ -65,8 +48,6 @@ def _with_path(call: ToolCall, event: FileEvent) -> RawEvent:
 
 
 def _binary(call: ToolCall, *path: int) -> list[Message]:
-    if not text(call.result, BINARY):
-        return []
     try:
         return Message(binascii.a2b_base64(text(call.result, BINARY) + "==")).messages(*path)
     except (ValueError, UnreadableError):
@@ -85,27 +66,25 @@ def _read(call: ToolCall) -> Iterator[RawEvent]:
     last = number(arguments, "endLineOneIndexedInclusive")
     if not lines and last and not field(arguments, "readEntireFile"):
         lines = ((number(arguments, "startLineOneIndexed") or 1, last),)
-    lines = lines or line_range(number(arguments, "offset"), number(arguments, "limit"), total)
+    lines = lines or events.line_range(number(arguments, "offset"), number(arguments, "limit"), total)
     event = _with_path(call, FileEvent("", "read", call.outcome, lines=lines, total_lines=total))
-    if isinstance(event, FileEvent):
-        event = SentText(call.output or "", "read", [event])
-    yield event
+    yield SentText(call.output or "", "read", [event]) if isinstance(event, FileEvent) else event
 
 
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
     patch = "\n".join(string for _, string in strings_in(call.arguments) if "*** Begin Patch" in string)
-    if not first_text(call.arguments, *_PATH_KEYS) and (files := list(files_in_patch(patch))):
+    if not first_text(call.arguments, *_PATH_KEYS) and (files := list(tool_calls.files_in_patch(patch))):
         for path, is_new in files:
-            yield FileEvent(path, "edit", call.outcome, lines=WHOLE_FILE if is_new else ())
+            yield FileEvent(path, "edit", call.outcome, lines=events.WHOLE_FILE if is_new else ())
         return
     ranges: list[tuple[int, int]] = []
     for chunk in items(call.result, "diff", "chunks"):
         start, count = number(chunk, "newStart") or 0, number(chunk, "newLines") or 0
         if start >= 0 and count > 0:
-            ranges += line_range(start, count)
+            ranges += events.line_range(start, count)
     changed = items(call.result, DETAILS, "precomputedDiff", "lines")
-    ranges += ranges_of(number(line, "modifiedLineNumber") for line in changed)
-    lines = WHOLE_FILE if call.name in ("write", "Write", "WriteFile") else tuple(ranges)
+    ranges += events.ranges_of(number(line, "modifiedLineNumber") for line in changed)
+    lines = events.WHOLE_FILE if call.name in ("write", "Write", "WriteFile") else tuple(ranges)
     yield _with_path(call, FileEvent("", "edit", call.outcome, lines=lines))
 
 
@@ -137,7 +116,7 @@ def _hits_in_result(by_folder: dict[str, Any]) -> Iterator[FileEvent]:
     for folder, result in by_folder.items():
         for file in items(result, "content", "matches"):
             if path := text(file, "file"):
-                lines = ranges_of(number(hit, "lineNumber") for hit in items(file, "matches"))
+                lines = events.ranges_of(number(hit, "lineNumber") for hit in items(file, "matches"))
                 yield FileEvent(posixpath.join(folder, path), "search", lines=lines)
 
 
@@ -147,7 +126,7 @@ def _hits_in_binary(call: ToolCall) -> list[FileEvent]:
         for folder in _binary(call, *_GREP_FOLDERS):
             for file in folder.messages(*_GREP_FILES):
                 path = posixpath.join(folder.text(_NAME), file.text(_NAME))
-                lines = ranges_of(hit.number(_LINE) for hit in file.messages(_GREP_LINES))
+                lines = events.ranges_of(hit.number(_LINE) for hit in file.messages(_GREP_LINES))
                 hits.append(FileEvent(path, "search", lines=lines))
     except UnreadableError:
         return []
@@ -158,7 +137,7 @@ def _hits_in_output(output: str, searched: str) -> Iterator[RawEvent]:
     output = re.sub(r"</?workspace_result[^<>]*>", "\n", output).strip()
     if output and not output.startswith(("No matches", "No files")):
         start = FileEvent(searched, "search", guess="unless a folder")
-        yield SentText(output, "search", [start, *search_hits(output, "search", "", searched)])
+        yield SentText(output, "search", [start, *tool_calls.search_hits(output, "search", "", searched)])
 
 
 def _semantic_search(call: ToolCall) -> Iterator[RawEvent]:
@@ -179,30 +158,30 @@ def _semantic_search(call: ToolCall) -> Iterator[RawEvent]:
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     if field(call.result, "rejected"):
         return
-    code = number(call.result, "exitCodeV2") or number(call.result, "exitCode") or exit_code_in(call.output)
+    recorded = number(call.result, "exitCodeV2") or number(call.result, "exitCode")
+    code = recorded or tool_calls.exit_code_in(call.output)
+    command = text(call.arguments, "command")
     call = call._replace(cwd=first_text(call.arguments, "cwd", "working_directory", "workingDirectory"))
     # An empty output may be one that was not kept.
-    yield from command_events(call, text(call.arguments, "command"), code, is_whole=bool(call.output))
+    yield from tool_calls.command_events(call, command, code, is_whole=bool(call.output))
 
 
-tool_events = tool_table(
-    {
-        _read: " ".join(READ_TOOLS),
-        _grep: "grep ripgrep ripgrep_raw_search grep_search Grep rg",
-        _semantic_search: "codebase_search semantic_search_full SemanticSearch",
-        _terminal: "run_terminal_cmd run_terminal_command run_terminal_command_v2 Shell",
-        _edit: """
-            edit_file edit_file_v2 search_replace write apply_patch edit_notebook reapply
-            ApplyPatch EditFile EditNotebook MultiStrReplace StrReplace Write WriteFile
-        """,
-        mcp_events: "CallMcpTool call_mcp_tool CallDynamicTool FetchMcpResource read_mcp_resource",
-        relayed_text: "task task_v2 Task await Await AwaitShell ask_question AskQuestion",
-        no_text: """
-            list_dir list_dir_v2 file_search glob_file_search delete_file read_lints todo_read todo_write
-            create_plan create_diagram switch_mode update_memory web_search web_fetch generate_image
-            list_mcp_resources get_mcp_tools Glob LS Delete ReadLints TodoWrite CreatePlan SwitchMode
-            WebSearch WebFetch GenerateImage ListMcpResources GetMcpTools GetDynamicTools
-        """,
-    },
-    mcp_prefixes=("mcp_", "mcp-"),
-)
+_TOOLS: dict[tool_calls.ToolReader, str] = {
+    _read: " ".join(READ_TOOLS),
+    _grep: "grep ripgrep ripgrep_raw_search grep_search Grep rg",
+    _semantic_search: "codebase_search semantic_search_full SemanticSearch",
+    _terminal: "run_terminal_cmd run_terminal_command run_terminal_command_v2 Shell",
+    _edit: """
+        edit_file edit_file_v2 search_replace write apply_patch edit_notebook reapply
+        ApplyPatch EditFile EditNotebook MultiStrReplace StrReplace Write WriteFile
+    """,
+    tool_calls.mcp_events: "CallMcpTool call_mcp_tool CallDynamicTool FetchMcpResource read_mcp_resource",
+    tool_calls.relayed_text: "task task_v2 Task await Await AwaitShell ask_question AskQuestion",
+    tool_calls.no_text: """
+        list_dir list_dir_v2 file_search glob_file_search delete_file read_lints todo_read todo_write
+        create_plan create_diagram switch_mode update_memory web_search web_fetch generate_image
+        list_mcp_resources get_mcp_tools Glob LS Delete ReadLints TodoWrite CreatePlan SwitchMode
+        WebSearch WebFetch GenerateImage ListMcpResources GetMcpTools GetDynamicTools
+    """,
+}
+tool_events = tool_calls.tool_table(_TOOLS, mcp_prefixes=("mcp_", "mcp-"))
