@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -12,7 +11,7 @@ from seeit.cli.output.explain_tables import answers_table, leads_table
 from seeit.cli.output.json_records import report_json
 from seeit.cli.output.terminal import BLANK, Row, row
 from seeit.cli.streams import Response
-from seeit.core.model import Answer, Report
+from seeit.core.model import Report
 from seeit.core.typed_paths import line_in
 
 
@@ -21,29 +20,25 @@ def answer_paths(
     *,
     piped: Sequence[str] = (),
     are_leads: bool = False,
-    is_json: bool = False,
+    format: str = "text",
     verbose: bool = False,
     fail_on: Collection[str] = (),
     **question: Any,
 ) -> Response:
     """With `are_leads`, nobody typed the paths: they are those that the prompt leads to."""
     paths = [*typed, *piped]
+    is_json = format == "json"
     report = explain(paths, **question, advice=verbose or is_json or len(paths) == 1)
     rows = leads_table(report) if are_leads and not verbose else _rows(report, verbose=verbose)
-    may_guess = len(typed) == 1 and not (piped or is_json or are_leads)
-    if may_guess and (meant := _only_candidate(report.files[0])):
+    first = report.files[0] if len(typed) == 1 and not (piped or is_json or are_leads) else None
+    if first and first.candidates and len(first.candidates) == 1 and first.verdict == first.access:
+        meant = first.candidates[0].path
         suffix = f":{line}" if (line := line_in(typed[0], meant)) else ""
-        said = f"There is no {report.files[0].path}; this is the only path that ends that way:"
+        said = f"There is no {first.path}; this is the only path that ends that way:"
         guessed = explain(os.path.join(report.root, meant) + suffix, **question)
         rows = chain([row(prose=said), BLANK], _rows(guessed, verbose=verbose))
-    fails = bool(fail_on) and any(answer.verdict in fail_on for answer in report.files)
-    return Response(report.root, report.notices, rows, partial(report_json, report), fails=fails)
-
-
-def _only_candidate(answer: Answer) -> str | None:
-    if answer.candidates and len(answer.candidates) == 1 and answer.verdict == answer.access:
-        return answer.candidates[0].path
-    return None
+    fails = any(answer.verdict in fail_on for answer in report.files)
+    return Response(report.root, report.notices, rows, lambda: report_json(report), fails=fails)
 
 
 def _rows(report: Report, *, verbose: bool) -> Iterable[Row]:

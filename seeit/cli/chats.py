@@ -1,32 +1,24 @@
 """`seeit chats`"""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import click
 
 from seeit.assistants import open_history
-from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.json_records import chat_record
 from seeit.cli.output.phrases import SHORT_ID, when, window_share
 from seeit.cli.output.terminal import Row, Span, row, section, table
 from seeit.cli.streams import Response
-from seeit.commands.opening import opened
 from seeit.core.model import ChatInfo
 
 
-class ListedChat(NamedTuple):
-    info: ChatInfo
-    is_current: bool
-    is_child: bool
-
-
-def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
+def _text(chats: list[tuple[ChatInfo, bool, bool]]) -> Iterator[Row]:
+    """Each chat comes with whether it is the current one, and whether it is a child of another."""
     if not chats:
         yield row(prose="No chat was found. `seeit sources --assistant all` shows where seeit looked.")
         return
-    can_shorten = len({chat.info.id[:SHORT_ID] for chat in chats}) == len(chats)
+    can_shorten = len({info.id[:SHORT_ID] for info, _, _ in chats}) == len(chats)
     rows = []
     for info, is_current, is_child in chats:
         chat_id = info.id[:SHORT_ID] if can_shorten and len(info.id) > 2 * SHORT_ID else info.id
@@ -43,18 +35,18 @@ def chats_text(chats: list[ListedChat]) -> Iterator[Row]:
 @options.workspace
 @options.chat_store
 @options.output()
-def command(assistant: tuple[str, ...], chat_store: str | None, **where: Any) -> Response:
+def command(args: options.Arguments) -> Response:
     """List this workspace's chats, newest first. The start of an id is enough for --chat."""
-    workspace, _ = opened(any_root=True, **where)
-    history = open_history(workspace, chosen_assistants([workspace], assistant, chat_store), chat_store)
+    workspace, _ = args.open(any_root=True)
+    history = open_history(workspace, args.assistants(workspace), args.chat_store)
     current = history.current()
     chats = [
-        ListedChat(history.info(chat), chat is current, history.ask(chat, chat.is_child, False))
+        (history.info(chat), chat is current, history.ask(chat, chat.is_child, False))
         for chat in history.chats()
     ]
     if not chats and history.failures():
         return Response(workspace.root, workspace.notices(), failures=["no chat store could be read"])
     records = (
-        chat_record(chat.info) | {"current": chat.is_current, "child": chat.is_child} for chat in chats
+        chat_record(info) | {"current": is_current, "child": is_child} for info, is_current, is_child in chats
     )
-    return Response(workspace.root, workspace.notices(), chats_text(chats), lambda: {"chats": records})
+    return Response(workspace.root, workspace.notices(), _text(chats), lambda: {"chats": records})

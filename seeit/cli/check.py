@@ -1,9 +1,7 @@
 """`seeit check`"""
 
 import os
-from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import click
 
@@ -14,7 +12,6 @@ from seeit.cli.output.phrases import failures_of, notices_of
 from seeit.cli.streams import Response, respond
 from seeit.commands.check import CheckResult, Request, check
 from seeit.commands.check.rules import RULES
-from seeit.commands.opening import opened
 from seeit.core.config import require_known
 from seeit.core.model import SeeitError
 from seeit.core.tree import label_of
@@ -22,29 +19,18 @@ from seeit.core.tree import label_of
 
 @click.command("check", short_help="The gate for pre-commit and CI.")
 @options.paths("folders", "[DIR]...")
-@click.option("--staged", is_flag=True, help="Check the staged files. A newly readable secret is an error.")
-@click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
+@options.flag("--staged", help="Check the staged files. A newly readable secret is an error.")
+@options.flag("--strict", help="Exit 1 on warnings too.")
 @click.option("--since", metavar="REV", help="Report only what is new since this revision.")
-@click.option("--fix", is_flag=True, help="Repair the errors that have an obvious fix.")
-@click.option("--dry-run", is_flag=True, help="With --fix: show the repairs, and write nothing.")
+@options.flag("--fix", help="Repair the errors that have an obvious fix.")
+@options.flag("--dry-run", help="With --fix: show the repairs, and write nothing.")
 @click.option("--explain", "rule", metavar="RULE", help="Describe a rule, with an example.")
 @options.assistant()
 @options.secrets
 @options.root
 @options.always_isolated
 @options.output("markdown", *FORMATS)
-def command(
-    folders: tuple[str, ...],
-    staged: bool,
-    strict: bool,
-    since: str | None,
-    fix: bool,
-    dry_run: bool,
-    rule: str | None,
-    assistant: tuple[str, ...],
-    root: str | None,
-    **where: Any,
-) -> Response:
+def command(args: options.Arguments) -> Response:
     """Check a repository's ignore files, using nothing outside it. Errors exit with 1.
 
     With DIR..., each is checked as a repository, and a table of them follows.
@@ -58,60 +44,53 @@ def command(
       seeit check ~/src/*/ --config policy.toml
       seeit check --explain dead-negation
     """
-    if rule is not None:
-        require_known(rule, RULES, "unknown rule")
+    if args.rule is not None:
+        require_known(args.rule, RULES, "unknown rule")
         # A rule is described as text, whatever the format.
-        colour = click.get_current_context().params["color"]
-        respond(lambda: Response("", [], explanation(RULES[rule])), "text", colour)
+        respond(lambda: Response("", [], explanation(RULES[args.rule])), "text", args.color)
         return Response("", [])
-    request = Request(staged=staged, since=since, fix=fix, dry_run=dry_run, assistants=assistant)
-    _refuse_conflicts(request, folders, root)
-    if folders:
-        results = [_checked(folder, request, where) for folder in dict.fromkeys(folders)]
+    _refuse_conflicts(args)
+    request = Request(
+        staged=args.staged, since=args.since, fix=args.fix, dry_run=args.dry_run, assistants=args.assistant
+    )
+    if args.folders:
+        results = [_checked(folder, request, args) for folder in dict.fromkeys(args.folders)]
     else:
-        results = [check(opened(root=root, for_every_clone=True, **where)[0], request)]
+        results = [check(args.open(for_every_clone=True)[0], request)]
     # For `check DIR...`, paths are from the current folder.
-    root = os.path.realpath(os.curdir) if folders else results[0].root
-    if staged and options.chosen_format() == "text" and not any(map(_has_news, results)):
+    root = os.path.realpath(os.curdir) if args.folders else results[0].root
+    if args.staged and args.format == "text" and not any(map(_has_news, results)):
         # The hook runs at every commit, so it stays silent when all is well.
         return Response(root, [])
-    notices = notices_of(results)
+    notices = notices_of(results) + (sarif_notices(results) if args.format == "sarif" else [])
     failures = failures_of(results)
-    if options.chosen_format() == "sarif":
-        notices += sarif_notices(results)
-    return Response(
-        root,
-        notices,
-        check_rows(results),
-        partial(check_json, results),
-        failures,
-        fails=not failures and any(result.fails(strict=strict) for result in results),
-        other=lambda name: FORMATS[name](results),
-    )
+    fails = not failures and any(result.fails(strict=args.strict) for result in results)
+    report = partial(FORMATS.get(args.format, check_json), results)
+    return Response(root, notices, check_rows(results), report, failures, fails=fails)
 
 
 def _has_news(result: CheckResult) -> bool:
     return bool(result.findings or result.has_gaps or result.coverage.gaps or result.failure)
 
 
-def _refuse_conflicts(request: Request, folders: Sequence[str], root: str | None) -> None:
-    if folders and not any(map(os.path.isdir, folders)):
+def _refuse_conflicts(args: options.Arguments) -> None:
+    if args.folders and not any(map(os.path.isdir, args.folders)):
         raise click.UsageError(
             "check takes no files, because any file can change its answer: give a repository's folder"
         )
-    if folders and root is not None:
+    if args.folders and args.root is not None:
         raise click.UsageError("give DIR or --root, not both")
-    if request.dry_run and not request.fix:
+    if args.dry_run and not args.fix:
         raise click.UsageError("--dry-run needs --fix")
-    if request.staged and request.fix:
+    if args.staged and args.fix:
         raise click.UsageError("--fix edits the work tree, so it does not go with --staged")
 
 
-def _checked(folder: str, request: Request, where: dict[str, Any]) -> CheckResult:
+def _checked(folder: str, request: Request, args: options.Arguments) -> CheckResult:
     """Checks one of several repositories. If it cannot be read, the result says so and the others go on."""
     name = os.path.normpath(folder).replace(os.sep, "/")
     try:
-        workspace, _ = opened(root=folder, for_every_clone=True, **where)
+        workspace, _ = args.open(root=folder, for_every_clone=True)
         if workspace.prefix:
             workspace.add_notice(
                 "is judged as the folder open in the editor, without the policy and blocks above it; "

@@ -1,17 +1,14 @@
 """`seeit context`"""
 
 from functools import partial
-from typing import Any
 
 import click
 
-from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.context import context_json, context_text, new_chat_text
 from seeit.cli.output.startup import rule_record, rules_text
 from seeit.cli.streams import Response
 from seeit.commands.context import context_window
-from seeit.commands.opening import opened
 from seeit.commands.startup import rule_files, startup_items
 from seeit.core.words import joined
 from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
@@ -19,25 +16,14 @@ from seeit.presence.next_turn import WhatIf
 
 
 @click.command("context", short_help="What is in the chat's window; with --new-chat, what it starts with.")
-@click.option("--rules", is_flag=True, help="List every rule, instruction file and skill, and who loads it.")
+@options.flag("--rules", help="List every rule, instruction file and skill, and who loads it.")
 @options.assistant()
 @options.workspace
 @options.chat()
 @options.names_only
 @options.next_turn
 @options.output()
-def command(
-    rules: bool,
-    assistant: tuple[str, ...],
-    chat: str | None,
-    chat_store: str | None,
-    prompt: str | None,
-    mention: tuple[str, ...],
-    mention_chat: tuple[str, ...],
-    new_chat: bool,
-    mode: str | None,
-    **where: Any,
-) -> Response:
+def command(args: options.Arguments) -> Response:
     """Show what fills the chat's window, largest first, and its files turn by turn.
 
     The default is the latest chat of any assistant in use. With --new-chat it needs no chat, and lists what
@@ -50,9 +36,9 @@ def command(
       seeit context --rules
       seeit context --chat 3f2a --mode ask
     """
-    workspace, _ = opened(any_root=True, **where)
-    assistants = chosen_assistants([workspace], assistant, chat_store)
-    if rules:
+    workspace, _ = args.open(any_root=True)
+    assistants = args.assistants(workspace)
+    if args.rules:
         files = [
             file._replace(path=root.shown(file.path))
             for root in workspace.roots()
@@ -60,9 +46,10 @@ def command(
         ]
         records = {"rules": map(rule_record, files)}
         return Response(workspace.root, workspace.notices(), rules_text(files, assistants), lambda: records)
-    what_if = WhatIf(prompt, mention, new_chat=new_chat, mode=mode, mentioned_chats=mention_chat)
-    what_if = what_if.checked_for(assistants)
-    choice = ChatChoice(chat, chat_store)
+    what_if = WhatIf(
+        args.prompt, args.mention, new_chat=args.new_chat, mode=args.mode, mentioned_chats=args.mention_chat
+    ).checked_for(assistants)
+    choice = ChatChoice(args.chat, args.chat_store)
     writer = writer_of_current(workspace, assistants, choice) or assistants[0]
     conversation = open_conversation(workspace, writer, choice, what_if)
     window = context_window(conversation)
@@ -75,7 +62,7 @@ def command(
             "`seeit sources` shows where seeit looked, and `seeit context --new-chat` what a chat starts with"
         )
         return Response(workspace.root, workspace.notices(), failures=[failure])
-    if new_chat:
+    if args.new_chat:
         rows = new_chat_text(window, loads, writer)
     else:
         switched_to = what_if.mode if conversation.absence_evidence == "stated" else None

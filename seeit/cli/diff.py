@@ -1,15 +1,11 @@
 """`seeit diff`"""
 
-from functools import partial
-from typing import Any
-
 import click
 
 from seeit.cli import options
 from seeit.cli.output.diff import diff_json, diff_rows
 from seeit.cli.streams import Response
 from seeit.commands.diff import diff
-from seeit.commands.opening import opened
 from seeit.core.model import ACCESSES
 
 
@@ -22,9 +18,7 @@ from seeit.core.model import ACCESSES
 @options.always_isolated
 @options.fail_on(*ACCESSES)
 @options.output("markdown")
-def command(
-    base: str, head: str | None, assistant: tuple[str, ...], fail_on: frozenset[str], **where: Any
-) -> Response:
+def command(args: options.Arguments) -> Response:
     """List the files whose access differs between BASE and HEAD, by the line responsible.
 
     The defaults are the last commit and the work tree. Nothing is checked out, and nothing outside the
@@ -35,8 +29,7 @@ def command(
       seeit diff
       seeit diff origin/main...HEAD --format markdown
     """
-    workspace, _ = opened(for_every_clone=True, **where)
-    difference = diff(workspace, assistant, base, head)
-    fails = any(change.after in fail_on for change in difference.changes + difference.unseen)
-    as_json = partial(diff_json, difference)
-    return Response(workspace.root, difference.notices, diff_rows(difference), as_json, fails=fails)
+    workspace, _ = args.open(for_every_clone=True)
+    result = diff(workspace, args.assistant, args.base, args.head)
+    fails = any(change.after in args.fail_on for change in result.changes + result.unseen)
+    return Response(workspace.root, result.notices, diff_rows(result), lambda: diff_json(result), fails=fails)

@@ -3,17 +3,14 @@
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 import click
+from click.shell_completion import CompletionItem
 
 from seeit import __version__
 from seeit.cli import CANNOT_ANSWER, COMMANDS, INTERRUPTED
 from seeit.cli.streams import drop_stdout, is_reader_gone
 from seeit.core.model import SeeitError
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
 
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -42,9 +39,7 @@ class _Commands(click.Group):
             args = ["explain", *args]
         return super().parse_args(ctx, args)
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
-        from click.shell_completion import CompletionItem
-
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         explain = self.get_command(ctx, "explain")
         if explain and incomplete.startswith("-"):
             return explain.shell_complete(ctx, incomplete)

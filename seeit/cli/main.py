@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import NoReturn
 
 from seeit.cli import CANNOT_ANSWER, COMMANDS, INTERRUPTED
@@ -45,23 +44,19 @@ def run(arguments: Sequence[str]) -> int:
         return INTERRUPTED
 
 
-def _alone_if_writing(arguments: Sequence[str]) -> AbstractContextManager[None]:
-    """Takes the write lock for the whole run, so that two runs do not both add the same lines."""
-    if _WRITING.isdisjoint(arguments) or "--dry-run" in arguments:
-        return nullcontext()
-    from seeit.cli.streams import notify
-    from seeit.core.writing import write_lock
-
-    return write_lock(lambda: notify(["another seeit is editing files, so this one waits for it to finish"]))
-
-
 def _run(arguments: Sequence[str]) -> int:
     # The imports are inside `run`, so that Ctrl-C during them gives no traceback.
     from seeit.cli.streams import notify
     from seeit.core.model import SeeitError
 
     try:
-        with _alone_if_writing(arguments):
+        if _WRITING.isdisjoint(arguments) or "--dry-run" in arguments:
+            return _dispatch(arguments)
+        from seeit.core.writing import write_lock
+
+        waiting = "another seeit is editing files, so this one waits for it to finish"
+        # The lock is held for the whole run, so that two runs do not both add the same lines.
+        with write_lock(lambda: notify([waiting])):
             return _dispatch(arguments)
     except SeeitError as error:
         message = str(error)
@@ -69,16 +64,17 @@ def _run(arguments: Sequence[str]) -> int:
         if os.environ.get("SEEIT_DEBUG"):
             raise
         # An exception's own message could quote a chat or a file.
-        message = (
-            f"internal error ({type(error).__name__}); set SEEIT_DEBUG=1 for the traceback, and report it"
-        )
+        kind = type(error).__name__
+        message = f"internal error ({kind}); set SEEIT_DEBUG=1 for the traceback, and report it"
     notify([message], "error")
     return CANNOT_ANSWER
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
     """Runs the command. Plain paths need no parsing, and importing click would take a quarter of the run."""
-    if arguments and arguments[0] not in COMMANDS and all(map(_is_a_plain_path, arguments)):
+    # A name that exists is neither a mistyped command nor a wildcard to expand.
+    are_paths = all(not word.startswith("-") and os.path.lexists(word) for word in arguments)
+    if arguments and arguments[0] not in COMMANDS and are_paths:
         from seeit.cli.answering import answer_paths
         from seeit.cli.streams import respond
 
@@ -86,8 +82,3 @@ def _dispatch(arguments: Sequence[str]) -> int:
     from seeit.cli.group import run_command
 
     return run_command(arguments)
-
-
-def _is_a_plain_path(argument: str) -> bool:
-    """A name that exists is neither a mistyped command nor a wildcard to expand."""
-    return not argument.startswith("-") and os.path.lexists(argument)

@@ -2,21 +2,54 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
+from types import SimpleNamespace
 from typing import Any
 
 import click
 
 from seeit.assistants import ALL, NAMES
+from seeit.assistants.base import Assistant
 from seeit.assistants.chats.history import LATEST, NO_CHAT
+from seeit.assistants.in_use import chosen_assistants
 from seeit.cli.streams import Response, respond
+from seeit.commands.opening import opened
 from seeit.core.environment import Environment
 from seeit.core.model import VERDICTS
 from seeit.core.typed_paths import with_wildcards_expanded
+from seeit.core.workspace import Workspace
 
 Decorator = Callable[[Any], Any]
 # The type is only there for completion. A path that cannot be read is still judged.
 ANY_PATH = click.Path(readable=False)
+flag = partial(click.option, is_flag=True)
+path = partial(click.option, type=ANY_PATH, metavar="FILE")
+one_of = partial(click.Choice, case_sensitive=False)
+_FOR_OPENING = ("root", "isolated", "hierarchical", "global_ignore", "names_only", "config", "secrets_from")
+
+
+class Arguments(SimpleNamespace):
+    """The values of a command's options and arguments, by name."""
+
+    chat_store: str | None = None
+
+    def open(self, typed: Sequence[str] = (), **overrides: Any) -> tuple[Workspace, list[str]]:
+        """Opens the workspace that the options describe, and gives the label of each `typed` path."""
+        given = {name: value for name, value in vars(self).items() if name in _FOR_OPENING}
+        return opened(typed, **given | overrides)
+
+    def assistants(self, workspace: Workspace) -> list[Assistant]:
+        return chosen_assistants([workspace], self.assistant, self.chat_store)
+
+    def repeated(self, root: str | None) -> list[str]:
+        """The options that choose a project and its assistants, as a shell takes them in another command."""
+        words = [] if root is None else [f"--root={root}"]
+        words += (f"--assistant={name}" for name in self.assistant)
+        words += (f"--secrets-from={file}" for file in self.secrets_from)
+        if self.config is not None:
+            words.append(f"--config={self.config}")
+        words += (f"--{name.replace('_', '-')}" for name in ("names_only", "isolated") if getattr(self, name))
+        return list(map(shlex.quote, words))
 
 
 def _all_of(*decorators: Decorator) -> Decorator:
@@ -28,32 +61,23 @@ def _all_of(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def one_of(*choices: str) -> Any:
-    return click.Choice(choices, case_sensitive=False)
-
-
 def output(*formats: str) -> Decorator:
-    """Adds `--format` and `--color`, and prints the `Response` that the command returns."""
+    """Adds `--format` and `--color`, calls the command with its `Arguments`, and prints its `Response`."""
 
-    def printing(command: Callable[..., Response]) -> Callable[..., int]:
+    def printing(command: Callable[[Arguments], Response]) -> Callable[..., int]:
         @wraps(command)
-        def run(output_format: str, color: str, **others: Any) -> int:
-            return respond(lambda: command(**others), output_format, color)
+        def run(**given: Any) -> int:
+            return respond(partial(command, Arguments(**given)), given["format"], given["color"])
 
         return run
 
-    choices = one_of("text", "json", *formats)
+    choices = one_of(["text", "json", *formats])
+    colours = one_of(["auto", "always", "never"])
     return _all_of(
-        click.option("--format", "output_format", type=choices, default="text", help="Default: text."),
-        click.option(
-            "--color", type=one_of("auto", "always", "never"), default="auto", help="Default: auto."
-        ),
+        click.option("--format", type=choices, default="text", help="Default: text."),
+        click.option("--color", type=colours, default="auto", help="Default: auto."),
         printing,
     )
-
-
-def chosen_format() -> str:
-    return str(click.get_current_context().params["output_format"])
 
 
 def paths(name: str, metavar: str) -> Decorator:
@@ -61,14 +85,9 @@ def paths(name: str, metavar: str) -> Decorator:
     return click.argument(name, nargs=-1, type=ANY_PATH, callback=_expanded, metavar=metavar)
 
 
-def path(*names: str, metavar: str = "FILE", **attributes: Any) -> Decorator:
-    return click.option(*names, type=ANY_PATH, metavar=metavar, **attributes)
-
-
 def assistant(default: str = "every assistant that the project uses") -> Decorator:
-    return click.option(
-        "--assistant", type=one_of(*NAMES, ALL), multiple=True, help=f"May be repeated. Default: {default}."
-    )
+    said = f"May be repeated. Default: {default}."
+    return click.option("--assistant", type=one_of([*NAMES, ALL]), multiple=True, help=said)
 
 
 def fail_on(*verdicts: str) -> Decorator:
@@ -79,21 +98,12 @@ def fail_on(*verdicts: str) -> Decorator:
             raise click.BadParameter(f"{unknown[0]!r} is not one of {', '.join(verdicts)}{hint}")
         return words
 
-    return click.option(
-        "--fail-on",
-        multiple=True,
-        metavar="VERDICT,...",
-        callback=parsed,
-        help="Exit 1 if a file gets one of these.",
-    )
+    said = "Exit 1 if a file gets one of these."
+    return click.option("--fail-on", multiple=True, metavar="VERDICT,...", callback=parsed, help=said)
 
 
 def _expanded(context: click.Context, parameter: click.Parameter, given: Sequence[str]) -> tuple[str, ...]:
     return tuple(with_wildcards_expanded(given, Environment.current()))
-
-
-def _chat(context: click.Context, parameter: click.Parameter, given: str | None) -> str | None:
-    return given.lower() if given and given.lower() in (LATEST, NO_CHAT) else given
 
 
 root = path(
@@ -103,7 +113,7 @@ root = path(
 )
 workspace = _all_of(
     root,
-    click.option("--isolated", is_flag=True, help="Use nothing outside the repository."),
+    flag("--isolated", help="Use nothing outside the repository."),
     click.option(
         "--hierarchical/--no-hierarchical",
         default=None,
@@ -112,9 +122,9 @@ workspace = _all_of(
     click.option("--global-ignore", multiple=True, metavar="PATTERN", help="Add to the global ignore list."),
 )
 # `check` and `diff` take the flag, so that one set of options serves every command.
-always_isolated = click.option("--isolated", is_flag=True, hidden=True)
-isolated = click.option("--isolated", is_flag=True, help="Do not read your own settings or chats.")
-names_only = click.option("--names-only", is_flag=True, help="Do not open blocked files or secrets.")
+always_isolated = flag("--isolated", hidden=True)
+isolated = flag("--isolated", help="Do not read your own settings or chats.")
+names_only = flag("--names-only", help="Do not open blocked files or secrets.")
 config = path("--config", help="Use this file in place of seeit.toml.")
 secrets_from = path(
     "--secrets-from", multiple=True, help="Add the secrets from a scanner's SARIF or a list of paths."
@@ -125,10 +135,11 @@ chat_store = path("--chat-store", help="Read the chats in this file, and no othe
 
 
 def chat(default: str = "the one in focus") -> Decorator:
-    choice = click.option(
-        "--chat", metavar="ID|latest|none", callback=_chat, help=f"Which chat. Default: {default}."
-    )
-    return _all_of(choice, chat_store)
+    def parsed(context: click.Context, parameter: click.Parameter, given: str | None) -> str | None:
+        return given.lower() if given and given.lower() in (LATEST, NO_CHAT) else given
+
+    said = f"Which chat. Default: {default}."
+    return _all_of(click.option("--chat", metavar="ID|latest|none", callback=parsed, help=said), chat_store)
 
 
 next_turn = _all_of(
@@ -147,17 +158,6 @@ next_turn = _all_of(
     click.option(
         "--mention-chat", multiple=True, metavar="ID", help="Answer as if you mentioned this chat next."
     ),
-    click.option("--new-chat", is_flag=True, help="Answer as if you had started a new chat."),
+    flag("--new-chat", help="Answer as if you had started a new chat."),
     click.option("--mode", metavar="MODE", help="Answer as if you had switched to this mode."),
 )
-
-
-def repeated(assistants: Sequence[str], **where: Any) -> list[str]:
-    """The options that choose a project and its assistants, as a shell takes them in another command."""
-    words = [] if where["root"] is None else [f"--root={where['root']}"]
-    words += (f"--assistant={name}" for name in assistants)
-    words += (f"--secrets-from={file}" for file in where["secrets_from"])
-    if where["config"] is not None:
-        words.append(f"--config={where['config']}")
-    words += (f"--{name.replace('_', '-')}" for name in ("names_only", "isolated") if where[name])
-    return list(map(shlex.quote, words))

@@ -3,16 +3,13 @@
 import os
 import sys
 from functools import partial
-from typing import Any
 
 import click
 
 from seeit.cli import options
-from seeit.cli.output.overview import overview_rows
-from seeit.cli.output.overview_json import overview_json
+from seeit.cli.output.overview import overview_json, overview_rows
 from seeit.cli.output.phrases import failures_of, notices_of
 from seeit.cli.streams import Response, notify
-from seeit.commands.opening import opened
 from seeit.commands.overview import Overview, overview
 from seeit.core.environment import Environment
 from seeit.core.files import cause_of, is_link
@@ -24,21 +21,14 @@ _PAGE = "seeit-overview.html"
 
 @click.command("overview", short_help="One screen on the state of a project, or a page to share.")
 @options.paths("folders", "[DIR]...")
-@click.option("--leaks", "with_leaks", is_flag=True, help="Search the chats too.")
-@options.path("-o", "--output", "file", help=f"Where the HTML goes. Default: standard output, or {_PAGE}.")
+@options.flag("--leaks", help="Search the chats too.")
+@options.path("-o", "--output", help=f"Where the HTML goes. Default: standard output, or {_PAGE}.")
 @options.assistant()
 @options.root
 @options.secrets
 @options.isolated
 @options.output("markdown", "html")
-def command(
-    folders: tuple[str, ...],
-    with_leaks: bool,
-    file: str | None,
-    assistant: tuple[str, ...],
-    root: str | None,
-    **where: Any,
-) -> Response:
+def command(args: options.Arguments) -> Response:
     """Show the assistants in use, the secrets, the findings, what every request sends, and the latest chat.
 
     With several folders, it gives one table of them.
@@ -50,49 +40,38 @@ def command(
       seeit overview --format html -o overview.html
       seeit overview ~/src/*/ --format markdown
     """
-    if folders and root is not None:
+    if args.folders and args.root is not None:
         raise click.UsageError("give DIR or --root, not both")
-    if file is not None and options.chosen_format() != "html":
+    if args.output is not None and args.format != "html":
         raise click.UsageError("--output needs --format html")
-    is_for_sharing = options.chosen_format() in ("markdown", "html")
-    are_several = len(set(folders)) > 1
-
-    def overview_of(folder: str | None) -> Overview:
-        try:
-            workspace, _ = opened(root=folder, for_every_clone=True, **where)
-            result = overview(workspace, assistant, with_leaks=with_leaks, with_machine=not is_for_sharing)
-            return result if is_for_sharing else _with_options(result, folder, assistant, where)
-        except SeeitError as error:
-            if not are_several:
-                raise
-            return Overview(os.path.abspath(folder or ""), failure=str(error))
-
-    if are_several:
-        # A table needs no list of files, and those of many repositories would fill the memory.
-        results = [
-            overview_of(folder)._replace(name=os.path.normpath(folder), scans=())
-            for folder in dict.fromkeys(folders)
-        ]
+    folders = list(dict.fromkeys(args.folders))
+    if len(folders) > 1:
+        root = os.path.realpath(os.curdir)
+        results = [_one_of_several(folder, args) for folder in folders]
     else:
-        results = [overview_of(folders[0] if folders else root)]
-    return Response(
-        os.path.realpath(os.curdir) if are_several else results[0].root,
-        notices_of(results),
-        overview_rows(results),
-        partial(overview_json, results),
-        failures_of(results),
-        other=lambda _: _page(results, file),
-    )
+        results = [_overview_of(folders[0] if folders else args.root, args)]
+        root = results[0].root
+    data = partial(_page, results, args.output) if args.format == "html" else partial(overview_json, results)
+    return Response(root, notices_of(results), overview_rows(results), data, failures_of(results))
 
 
-def _with_options(
-    result: Overview, root: str | None, assistants: tuple[str, ...], where: dict[str, Any]
-) -> Overview:
-    """Gives the next command the options of this one, so that it does what the overview expects of it."""
-    if result.next_step is None:
+def _overview_of(root: str | None, args: options.Arguments) -> Overview:
+    is_for_sharing = args.format in ("markdown", "html")
+    workspace, _ = args.open(root=root, for_every_clone=True)
+    result = overview(workspace, args.assistant, with_leaks=args.leaks, with_machine=not is_for_sharing)
+    if is_for_sharing or result.next_step is None:
         return result
-    command = " ".join([result.next_step.command, *options.repeated(assistants, **where, root=root)])
+    # The next command gets the options of this one, so that it does what the overview expects of it.
+    command = " ".join([result.next_step.command, *args.repeated(root)])
     return result._replace(next_step=result.next_step._replace(command=command))
+
+
+def _one_of_several(folder: str, args: options.Arguments) -> Overview:
+    try:
+        # A table needs no list of files, and those of many repositories would fill the memory.
+        return _overview_of(folder, args)._replace(name=os.path.normpath(folder), scans=())
+    except SeeitError as error:
+        return Overview(os.path.abspath(folder), name=os.path.normpath(folder), failure=str(error))
 
 
 def _page(results: list[Overview], file: str | None) -> list[str]:

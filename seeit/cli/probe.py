@@ -2,10 +2,9 @@
 
 import signal
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from difflib import get_close_matches
-from functools import partial
 
 import click
 
@@ -14,7 +13,6 @@ from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.probe import guide_json, guide_text, probe_record, probes_text, title_of
 from seeit.cli.streams import Response
-from seeit.commands.opening import opened
 from seeit.commands.probe import paths_to_probe
 from seeit.commands.probe.automatic import run_probe
 from seeit.commands.probe.comparing import Probe
@@ -35,21 +33,12 @@ from seeit.core.workspace import Workspace
     metavar="SECONDS",
     help="How long the program may stay silent. Default: 30.",
 )
-@click.option("--guided", is_flag=True, help="Run no program, and give a prompt to paste.")
+@options.flag("--guided", help="Run no program, and give a prompt to paste.")
 @options.path("--result", metavar="DIR", help="Read the chat of a guided probe's folder.")
-@click.option("--stdin", "from_stdin", is_flag=True, help="With --result: read the reply as you paste it.")
+@options.flag("--stdin", help="With --result: read the reply as you paste it.")
 @options.root
 @options.output()
-def command(
-    paths: tuple[str, ...],
-    assistant: tuple[str, ...],
-    program: str | None,
-    timeout: float,
-    guided: bool,
-    result: str | None,
-    from_stdin: bool,
-    root: str | None,
-) -> Response:
+def command(args: options.Arguments) -> Response:
     """See which files really reach the model, in a temporary copy of the project with dummy contents.
 
     Without a PATH, it takes the secrets and the disputed files. An assistant for the terminal is run
@@ -63,26 +52,29 @@ def command(
       seeit probe .env src/app.ts --assistant all
       seeit probe --guided
     """
-    if from_stdin and result is None:
+    if args.stdin and args.result is None:
         raise click.UsageError("--stdin needs --result")
-    workspace, labels = opened(paths, root=root, isolated=False)
-    if result is not None:
-        reply = decode(sys.stdin.buffer.read()) if from_stdin else None
-        probe = result_of(given_path(result, workspace.environment), workspace.environment, reply)
+    workspace, labels = args.open(args.paths, isolated=False)
+    if args.result is not None:
+        reply = decode(sys.stdin.buffer.read()) if args.stdin else None
+        probe = result_of(given_path(args.result, workspace.environment), workspace.environment, reply)
         return _response(workspace, [probe], shows_control=not labels)
-    names = _names(workspace, assistant)
-    if name := _guided_one(workspace, names, guided=guided):
-        stand_in = stand_in_for(name)
-        guide = prepare(workspace, name, paths_to_probe(workspace, stand_in, labels))
-        return Response(workspace.root, workspace.notices(), guide_text(guide), partial(guide_json, guide))
+    names = _names(workspace, args.assistant)
+    if name := _guided_one(workspace, names, guided=args.guided):
+        guide = prepare(workspace, name, paths_to_probe(workspace, stand_in_for(name), labels))
+        return Response(workspace.root, workspace.notices(), guide_text(guide), lambda: guide_json(guide))
     runnable = assistants_named(*filter(_is_runnable, names))
-    if program and len(runnable) > 1:
+    if args.program and len(runnable) > 1:
         raise click.UsageError("--program needs one --assistant, to say which assistant it is")
-    with _stopping_cleanly():
-        probes = [
-            run_probe(workspace, subject, paths_to_probe(workspace, subject, labels), program, timeout)
-            for subject in runnable
-        ]
+    probes = []
+    with ExitStack() as handlers:
+        # These signals act like Ctrl-C, so that the twin is removed and the program is stopped.
+        for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+            previous = signal.signal(number, signal.default_int_handler)
+            handlers.callback(signal.signal, number, previous)
+        for subject in runnable:
+            paths = paths_to_probe(workspace, subject, labels)
+            probes.append(run_probe(workspace, subject, paths, args.program, args.timeout))
     return _response(workspace, probes, shows_control=not labels)
 
 
@@ -126,14 +118,3 @@ def _guided_one(workspace: Workspace, names: list[str], *, guided: bool) -> str 
     for name in by_hand:
         workspace.add_notice(f"{title_of(name)} was not probed: run `seeit probe --assistant {name}{option}`")
     return first
-
-
-@contextmanager
-def _stopping_cleanly() -> Iterator[None]:
-    """Makes SIGTERM act like Ctrl-C, so that the twin is removed and the program is stopped."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    with ExitStack() as handlers:
-        for number in numbers:
-            previous = signal.signal(number, signal.default_int_handler)
-            handlers.callback(signal.signal, number, previous)
-        yield

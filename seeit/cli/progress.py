@@ -27,7 +27,11 @@ class _Line:
             return
         self.due = monotonic() + _SECONDS_BETWEEN_UPDATES
         self.is_drawn = True
-        _draw(_described(printable(activity), done, total))
+        said = f": {done:,}" if done else "..."
+        if total:
+            bar = "#" * (_BAR_CELLS * min(done, total) // total)
+            said = f": [{bar:-<{_BAR_CELLS}}] {done:,} of {total:,}"
+        _draw(printable(activity) + said)
 
 
 _line = _Line()
@@ -52,13 +56,6 @@ def erase_progress() -> None:
     if _line.is_drawn:
         _line.is_drawn = False
         _draw("")
-
-
-def _described(activity: str, done: int, total: int) -> str:
-    if total:
-        bar = "#" * (_BAR_CELLS * min(done, total) // total)
-        return f"{activity}: [{bar:-<{_BAR_CELLS}}] {done:,} of {total:,}"
-    return f"{activity}: {done:,}" if done else f"{activity}..."
 
 
 def _draw(text: str) -> None:

@@ -1,7 +1,6 @@
 """`seeit protect`"""
 
 from functools import partial
-from typing import Any
 
 import click
 
@@ -10,7 +9,6 @@ from seeit.changes.closing import HOME, SANDBOX
 from seeit.cli import options
 from seeit.cli.output.protect import Outcome, protect_json, protect_text
 from seeit.cli.streams import Response, notify
-from seeit.commands.opening import opened
 from seeit.commands.protect import Protection, blocked_only_here, plan_protection
 from seeit.commands.protect.hook import Hook, install, plan_hook
 from seeit.core.model import SeeitError
@@ -20,30 +18,17 @@ from seeit.core.writing import NotWrittenError, write_files
 
 @click.command("protect", short_help="The lines that block this repository's secrets; --write adds them.")
 @options.paths("paths", "[PATH]...")
-@click.option("--write", "writes", is_flag=True, help="Make the edits.")
-@click.option("--dry-run", is_flag=True, help="Only show them, which is the default.")
-@click.option("--hook", "adds_hook", is_flag=True, help="Install the commit hook too.")
-@click.option(
-    "--sandbox", is_flag=True, help="Close the terminal too, by turning each assistant's sandbox on."
-)
-@click.option(
-    "--home", is_flag=True, help="Edit your own settings too, and block the keys in your home folder."
-)
+@options.flag("--write", help="Make the edits.")
+@options.flag("--dry-run", help="Only show them, which is the default.")
+@options.flag("--hook", help="Install the commit hook too.")
+@options.flag("--sandbox", help="Close the terminal too, by turning each assistant's sandbox on.")
+@options.flag("--home", help="Edit your own settings too, and block the keys in your home folder.")
 @options.assistant()
 @options.root
 @options.secrets
 @options.isolated
 @options.output()
-def command(
-    paths: tuple[str, ...],
-    writes: bool,
-    adds_hook: bool,
-    dry_run: bool,
-    sandbox: bool,
-    home: bool,
-    assistant: tuple[str, ...],
-    **where: Any,
-) -> Response:
+def command(args: options.Arguments) -> Response:
     """Find the secrets, and show the lines that block them for each assistant, with a policy for CI.
 
     With PATH..., it blocks those files and folders instead. The edits are tried on the tree first. Exits with
@@ -57,20 +42,20 @@ def command(
       seeit protect exports/ --write --assistant all
       seeit protect --secrets-from gitleaks.sarif
     """
-    if home and where["isolated"]:
+    if args.home and args.isolated:
         raise click.UsageError("--home edits your own settings, which --isolated leaves out")
     # Other clones must be safe too, so the user's own settings count for nothing in the project's blocks.
-    workspace, labels = opened(paths, for_every_clone=True, **where)
-    allowed = frozenset(name for name, is_given in ((SANDBOX, sandbox), (HOME, home)) if is_given)
-    protection = plan_protection(workspace, assistant, labels, allowed)
-    is_written = writes and not dry_run
+    workspace, labels = args.open(args.paths, for_every_clone=True)
+    allowed = frozenset(name for name, is_given in ((SANDBOX, args.sandbox), (HOME, args.home)) if is_given)
+    protection = plan_protection(workspace, args.assistant, labels, allowed)
+    is_written = args.write and not args.dry_run
     here = workspace.on_this_machine()
     only_here = blocked_only_here(here, protection)
     if is_written:
         notify([f"before writing: {cost}" for cost in protection.lockdown.costs])
-        write_files(workspace, protection.proposals, may_leave_the_root=home)
-    hook = _hook(workspace, protection, is_written=is_written) if adds_hook else None
-    repeated = options.repeated(assistant, **where)
+        write_files(workspace, protection.proposals, may_leave_the_root=args.home)
+    hook = _hook(workspace, protection, is_written=is_written) if args.hook else None
+    repeated = args.repeated(args.root)
     outcome = Outcome(protection, only_here, is_written=is_written, hook=hook, repeated_options=repeated)
     notices = list(dict.fromkeys([*workspace.notices(), *here.notices()]))
     as_json = partial(protect_json, outcome)

@@ -1,16 +1,13 @@
 """`seeit sources`"""
 
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
-from seeit.assistants.in_use import chosen_assistants
 from seeit.cli import options
 from seeit.cli.output.json_records import fields_of
 from seeit.cli.output.terminal import Row, Span, row, section, table
 from seeit.cli.streams import Response
-from seeit.commands.opening import opened
 from seeit.commands.scan import sources
 from seeit.core.model import Source
 from seeit.core.records import grouped
@@ -45,13 +42,13 @@ def _folded(paths: list[str]) -> str:
 @options.workspace
 @options.chat_store
 @options.output()
-def command(assistant: tuple[str, ...], chat_store: str | None, **where: Any) -> Response:
+def command(args: options.Arguments) -> Response:
     """List every ignore file, setting and chat store that seeit looks for: found, absent or unreadable.
 
     Below the root, only the ignore files that exist are listed, and excluded folders are not entered.
     """
-    workspace, _ = opened(names_only=True, **where)
-    found = sources(workspace, chosen_assistants([workspace], assistant, chat_store), chat_store)
+    workspace, _ = args.open(names_only=True)
+    found = sources(workspace, args.assistants(workspace), args.chat_store)
     records = (fields_of(source, "path", "status", "detail") | {"kind": source.role} for source in found)
     rows = sources_text(workspace.root, found)
     return Response(workspace.root, workspace.notices(), rows, lambda: {"sources": records})

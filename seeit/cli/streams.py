@@ -19,16 +19,15 @@ _VIRTUAL_TERMINAL = 4
 
 def _terminal_for(stream: TextIO | None, colour: str) -> Terminal:
     is_terminal = stream is not None and stream.isatty()
-    variables = os.environ
     if colour != "auto":
         coloured = colour == "always"
-    elif variables.get("FORCE_COLOR"):
+    elif os.environ.get("FORCE_COLOR"):
         coloured = True
     else:
-        coloured = is_terminal and not variables.get("NO_COLOR") and variables.get("TERM") != "dumb"
+        coloured = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     if coloured and stream and is_terminal and not _switch_colour_on(stream):
         coloured = colour == "always"
-    width = int(variables["COLUMNS"]) if variables.get("COLUMNS", "").isdecimal() else None
+    width = int(os.environ["COLUMNS"]) if os.environ.get("COLUMNS", "").isdecimal() else None
     if not width and stream and is_terminal:
         with suppress(OSError):
             width = os.get_terminal_size(stream.fileno()).columns
@@ -57,13 +56,12 @@ class Response(NamedTuple):
     notices: Sequence[str]
     # For a terminal and for Markdown. With None there is no result to print, in any format.
     rows: Iterable[Row] | None = None
-    json: Callable[[], Record] = dict
+    # For any other format: the fields of a JSON document, or else the finished text.
+    data: Callable[[], Record | Iterable[str]] = dict
     # Why the answer is missing or incomplete. The exit code is then 2, unless the response `fails`.
     failures: Sequence[str] = ()
     # The command found what it is a gate against, so the exit code is 1.
     fails: bool = False
-    # Given the name of any other format, the text in that format.
-    other: Callable[[str], Iterable[str]] = lambda name: ()
 
 
 def respond(command: Callable[[], Response], output_format: str = "text", colour: str = "auto") -> int:
@@ -84,13 +82,12 @@ def respond(command: Callable[[], Response], output_format: str = "text", colour
 def _rendered(response: Response, rows: Iterable[Row], output_format: str, colour: str) -> Iterable[str]:
     if output_format == "text":
         return _terminal_for(sys.stdout, colour).render(rows)
-    if output_format == "json":
-        return document(response.root, response.notices, response.json())
     if output_format == "markdown":
         from seeit.cli.output.markdown import as_markdown
 
         return as_markdown(rows)
-    return response.other(output_format)
+    data = response.data()
+    return document(response.root, response.notices, data) if isinstance(data, dict) else data
 
 
 def write(chunks: Iterable[bytes]) -> None:

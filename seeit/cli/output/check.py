@@ -12,8 +12,6 @@ from seeit.commands.check.rule import Rule
 from seeit.core.model import SEVERITIES, Finding, Paste
 from seeit.core.words import counted, listed, location
 
-_HEADERS = ("repository", "errors", "warnings", "notes", "policy", "assistants")
-
 
 def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
     """The report, as rows for a terminal or for Markdown."""
@@ -22,15 +20,20 @@ def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
     hint = " Run `seeit check --explain RULE` for details." if has_findings else ""
     if not results[0].name:
         yield from _lines(results[0])
-        yield row(prose=f"{_counts_sentence(results)} {_covered(results[0])}{hint}")
+        yield row(prose=_summary(results[0]) + hint)
         return
     for checked in results:
         if checked.findings or checked.fixes:
             yield row(Span(f"== {checked.name}", "bold"))
             yield BLANK
             yield from _lines(checked)
-    yield row(prose=_counts_sentence(results) + hint)
-    yield from section("", table(list(map(_table_row, results)), _HEADERS))
+    failed = sum(bool(result.failure) for result in results)
+    said = f"{_counts(results)} in {counted(len(results) - failed, 'repository')}"
+    said += phrases.but_for_gaps(*(result.coverage for result in results))
+    said += f"; {failed:,} could not be checked." if failed else "."
+    yield row(prose=said + hint)
+    headers = ("repository", "errors", "warnings", "notes", "policy", "assistants")
+    yield from section("", table(list(map(_table_row, results)), headers))
 
 
 def _facts(checked: CheckResult) -> Iterator[str]:
@@ -49,12 +52,6 @@ def _facts(checked: CheckResult) -> Iterator[str]:
         if ways := [way for ways_to_one in protected.values() for way in ways_to_one]:
             yield f"Their text {phrases.still_open_phrase(ways)}."
     yield from checked.notices
-
-
-def _covered(checked: CheckResult) -> str:
-    read = f"Read {counted(checked.ignore_files, 'ignore file')} for {phrases.titles_of(checked.assistants)}"
-    config = checked.config.file or "no configuration"
-    return f"{read}, with {config}. {phrases.coverage_sentence(checked.coverage)}"
 
 
 def _as_code(names: Sequence[str]) -> str:
@@ -113,19 +110,18 @@ def explanation(rule: Rule) -> Iterator[Row]:
             yield from (row("      ", line) for line in text.splitlines())
 
 
-def _counts_sentence(results: Sequence[CheckResult]) -> str:
+def _counts(results: Sequence[CheckResult]) -> str:
     numbers = {severity: sum(result.number_of(severity) for result in results) for severity in SEVERITIES}
-    said = ", ".join(counted(number, kind) for kind, number in numbers.items() if number) or "No findings"
-    if not results[0].name:
-        (checked,) = results
-        if checked.request.since is not None:
-            said += f" new since {checked.request.since}"
-        said += " in what is staged" if checked.request.staged else ""
-        return f"{said}{phrases.but_for_gaps(checked.coverage)}."
-    failed = sum(bool(result.failure) for result in results)
-    said += f" in {counted(len(results) - failed, 'repository')}"
-    said += phrases.but_for_gaps(*(result.coverage for result in results))
-    return f"{said}; {failed:,} could not be checked." if failed else f"{said}."
+    return ", ".join(counted(number, kind) for kind, number in numbers.items() if number) or "No findings"
+
+
+def _summary(checked: CheckResult) -> str:
+    since = "" if checked.request.since is None else f" new since {checked.request.since}"
+    staged = " in what is staged" if checked.request.staged else ""
+    found = f"{_counts([checked])}{since}{staged}{phrases.but_for_gaps(checked.coverage)}"
+    read = f"Read {counted(checked.ignore_files, 'ignore file')} for {phrases.titles_of(checked.assistants)}"
+    config = checked.config.file or "no configuration"
+    return f"{found}. {read}, with {config}. {phrases.coverage_sentence(checked.coverage)}"
 
 
 def _table_row(checked: CheckResult) -> list[Cell]:

@@ -91,14 +91,11 @@ def _alerts(results: Sequence[CheckResult]) -> list[Alert]:
     return sorted(alerts, key=lambda alert: (SEVERITIES.index(alert.finding.severity), alert.rank))
 
 
-_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
-
-
 def as_github(results: Sequence[CheckResult]) -> Iterator[str]:
     for alert in _alerts(results):
-        title = _property(f"seeit {alert.finding.rule}")
-        level = _LEVELS[alert.finding.severity]
-        file = _property(alert.path)
+        level = "notice" if alert.finding.severity == "note" else alert.finding.severity
+        file = _data(alert.path).replace(":", "%3A").replace(",", "%2C")
+        title = f"seeit {alert.finding.rule}"
         yield f"::{level} file={file},line={alert.line},title={title}::{_data(alert.message)}\n"
 
 
@@ -107,20 +104,14 @@ def _data(text: str) -> str:
     return inert_within_a_line(escaped)
 
 
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
-
-
-_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
-
-
 def as_gitlab(results: Sequence[CheckResult]) -> Iterator[str]:
+    severities = {"error": "major", "warning": "minor", "note": "info"}
     issues = [
         {
             "description": printable(alert.message),
             "check_name": alert.finding.rule,
             "fingerprint": alert.fingerprint,
-            "severity": _SEVERITIES[alert.finding.severity],
+            "severity": severities[alert.finding.severity],
             "location": {"path": printable(alert.path), "lines": {"begin": alert.line}},
         }
         for alert in _alerts(results)
@@ -164,14 +155,13 @@ def _result(alert: Alert) -> Record:
     from urllib.parse import quote
 
     artifact = {"uri": quote(as_bytes(alert.path.lstrip("/")))}
+    place = {"artifactLocation": artifact, "region": {"startLine": alert.line}}
     return {
         "ruleId": alert.finding.rule,
         "ruleIndex": list(RULES).index(alert.finding.rule),
         "level": alert.finding.severity,
         "message": _message(alert.message),
-        "locations": [
-            {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": alert.line}}}
-        ],
+        "locations": [{"physicalLocation": place}],
         "partialFingerprints": {"seeit/v1": alert.fingerprint},
     }
 

@@ -9,19 +9,7 @@ from seeit.assistants.chats.events import Fate
 from seeit.cli.output.json_records import Record, chat_record, fields_of
 from seeit.cli.output.phrases import chat_name, window_share
 from seeit.cli.output.startup import Loads, size_phrase, standing_records, standing_text
-from seeit.cli.output.terminal import (
-    BLANK,
-    COLOURS,
-    Cell,
-    Row,
-    Span,
-    coloured,
-    paragraph,
-    row,
-    section,
-    table,
-    titled,
-)
+from seeit.cli.output.terminal import COLOURS, Row, Span, coloured, paragraph, row, section, table, titled
 from seeit.commands.context import ContextWindow, FileArrival, Item, WindowFile, tokens_in_bytes
 from seeit.core.model import ChatInfo
 from seeit.core.records import grouped
@@ -42,6 +30,9 @@ _KINDS = {
     "other": "context that the assistant added",
 }
 _HELD = ("attached", "injected", "read")
+_CELLS = 50
+# Neighbours differ in shade too, so that the bar reads without colour.
+_SHADES = "█▒▓"
 
 
 def context_text(window: ContextWindow, *, has_next_turn: bool, switched_to: str | None) -> Iterator[Row]:
@@ -65,10 +56,10 @@ def context_text(window: ContextWindow, *, has_next_turn: bool, switched_to: str
     if is_what_if:
         yield from _added(window, "That turn adds")
     yield from _largest(window, chat)
-    yield BLANK
-    yield from _files(window.files, window.summaries)
+    files = _files(window.files, window.summaries)
     if not window.files:
-        yield row("  No file's text has entered it.")
+        files.append(row("  No file's text has entered it."))
+    yield from section("", files)
     if any(way in ("terminal", "mcp", "tool") for file in window.files for way in file.ways):
         yield from paragraph(
             "This list can miss files that a command printed. Run `seeit PATH` to check one."
@@ -108,16 +99,15 @@ def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
     ranked = sorted(groups.values(), key=_size_of, reverse=True)
     if not (total := _size_of(window.held)):
         return
-    rows: list[list[Cell]] = []
+    rows = []
     for group in ranked[:_MOST_ITEMS]:
         turns = [str(turn) for turn in sorted({item.turn for item in group if item.turn})]
         size = _size_of(group)
-        rows.append([size, _percent(size / total), listed(turns, 2), _described(group)])
+        rows.append((size, _percent(size / total), listed(turns, 2), _described(group)))
     if rest := ranked[_MOST_ITEMS:]:
         size = sum(map(_size_of, rest))
-        rows.append(
-            [size, _percent(size / total), "", f"{len(rest):,} smaller items (--format json lists them)"]
-        )
+        said = f"{len(rest):,} smaller items (--format json lists them)"
+        rows.append((size, _percent(size / total), "", said))
     yield from section("What fills the window:", table(rows, ["bytes", "share", "turn", "what"], "  "))
     said = f"These come to {size_phrase(total)}"
     if chat and chat.tokens_used:
@@ -149,14 +139,13 @@ def _described(group: list[Item]) -> str:
 
 def _mentions(window: ContextWindow) -> Iterator[Row]:
     if window.to_mention:
-        yield BLANK
-        yield row("To bring back what was lost or has changed, paste:")
-        yield row(" ".join(map(as_mention, window.to_mention)))
+        mentions = row(" ".join(map(as_mention, window.to_mention)))
+        yield from section("", [row("To bring back what was lost or has changed, paste:"), mentions])
 
 
 def _files(files: list[WindowFile], summaries: list[int]) -> list[Row]:
     """Each file under the turn on which it last came in, with a divider for each summary."""
-    cells: list[tuple[Span | str, ...]] = []
+    cells = []
     turn = None
     for file in files:
         when = "always" if file.sent == "always" else "unasked"
@@ -232,11 +221,6 @@ def _item_record(item: Item) -> Record:
     optional = {"path": item.path or None, "tool": item.tool or None}
     marks = {"estimated": item.is_estimate, "repeated": item.is_repeated}
     return fields_of(item, "kind", "turn", "bytes", "fate") | optional | marks
-
-
-_CELLS = 50
-# Neighbours differ in shade too, so that the bar reads without colour.
-_SHADES = "█▒▓"
 
 
 def _usage_bar(chat: ChatInfo) -> Iterator[Row]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from seeit.assistants import assistant_named, assistants_named
 from seeit.cli.output import phrases
 from seeit.cli.output.terminal import BLANK, Row, Span, merged_columns, paragraph, row, table
-from seeit.core.model import Answer, Dispute, Report
+from seeit.core.model import Answer, Report
 from seeit.core.words import counted, listed
 
 _HEADERS = ("file", "verdict", "why")
@@ -37,32 +38,26 @@ def answers_table(report: Report) -> Iterator[Row]:
     else:
         yield from table([_agreed_row(answers) for answers in by_path], _HEADERS)
         if len(names) > 1:
-            yield from paragraph(
-                f"The verdicts are the same for {phrases.titles_of(assistants_named(*names))}."
-            )
-    disputes = (dispute for answers in by_path for dispute in _disputes(answers))
-    yield from phrases.shared_disputes(Counter(disputes), "* ")
+            titles = phrases.titles_of(assistants_named(*names))
+            yield from paragraph(f"The verdicts are the same for {titles}.")
+    # A dispute counts once for a path, however many assistants have it.
+    disputes = ({dispute: None for answer in answers for dispute in answer.disputes} for answers in by_path)
+    yield from phrases.shared_disputes(Counter(chain.from_iterable(disputes)), "* ")
     if leaked := dict.fromkeys(answer.path for answer in files if answer.verdict == "leaked"):
         message = f"the text of {listed(list(leaked))} gets past its block. Add -v for how."
         yield from paragraph(message, "Leaked", "error")
-    if exposed := dict.fromkeys(
-        answer.path for answer in files if answer.secret and answer.access != "blocked"
-    ):
+    secrets = (answer for answer in files if answer.secret)
+    if exposed := dict.fromkeys(answer.path for answer in secrets if answer.access != "blocked"):
         message = f"{counted(len(exposed), 'secret file')} can be read by name: {listed(list(exposed))}."
         yield from paragraph(f"{message} Add -v for the fix.", "Not blocked")
     for name, chat in report.chats.items():
         yield from paragraph(phrases.chat_phrase(chat), f"Chat for {name}" if len(names) > 1 else "Chat", "")
 
 
-def _disputes(answers: _OfAPath) -> dict[Dispute, None]:
-    return {dispute: None for answer in answers for dispute in answer.disputes}
-
-
 def _side_by_side(by_path: list[_OfAPath], differing: list[_OfAPath], names: list[str]) -> Iterator[Row]:
     """A column for each assistant, with the one that can see the most first."""
-    order = sorted(
-        range(len(names)), key=lambda at: sorted(phrases.exposure(answers[at]) for answers in differing)
-    )
+    exposures = [sorted(map(phrases.exposure, column)) for column in zip(*differing, strict=True)]
+    order = sorted(range(len(names)), key=lambda at: exposures[at])
     most = assistant_named(names[order[0]]).title
     yield row(prose=f"The assistants differ on {counted(len(differing), 'file')}. {most} can see the most.")
     yield BLANK
@@ -80,11 +75,8 @@ def _agreed_row(answers: _OfAPath) -> tuple[str, Span, str]:
 
 
 def _verdict_words(answer: Answer) -> str:
-    return (
-        "would be findable"
-        if not answer.exists and answer.verdict == "findable"
-        else phrases.verdict_phrase(answer)
-    )
+    is_missing = not answer.exists and answer.verdict == "findable"
+    return "would be findable" if is_missing else phrases.verdict_phrase(answer)
 
 
 def _verdict(answer: Answer) -> Span:

@@ -8,7 +8,7 @@ from json.encoder import encode_basestring_ascii as quoted
 from operator import attrgetter
 from typing import Any
 
-from seeit.core.model import Advice, Answer, Change, ChatInfo, Dispute, OpenWay, Report, Secret
+from seeit.core.model import Advice, Answer, Change, ChatInfo, OpenWay, Report, Secret
 from seeit.secrets import Coverage
 from seeit.secrets.masking import without_keys
 
@@ -18,6 +18,7 @@ Record = dict[str, Any]
 Encoded = tuple[str, ...]
 _RECORDS_AT_ONCE = 2000
 _REASON_FIELDS = ("stage", "effect", "applied", "file", "line", "pattern", "source", "evidence", "message")
+_SHARED_FIELDS = attrgetter(*(field for field in Answer._fields if field not in ("path", "advice")))
 
 
 def inert(text: str) -> str:
@@ -47,6 +48,10 @@ def fields_of(value: object, *names: str) -> Record:
     return {name: getattr(value, name) for name in names}
 
 
+def records_of(values: Iterable[object], *names: str) -> list[Record]:
+    return [fields_of(value, *names) for value in values]
+
+
 def with_path(path: str, *pieces: str) -> Encoded:
     """A record from its path and its other fields, which are encoded already."""
     return f'{{"path": {quoted(path)}', *pieces, "}"
@@ -55,10 +60,6 @@ def with_path(path: str, *pieces: str) -> Encoded:
 def as_piece(fields: Record) -> str:
     """Encodes some fields to follow others in a record."""
     return f", {json.dumps(fields)[1:-1]}"
-
-
-def dispute_record(dispute: Dispute) -> Record:
-    return fields_of(dispute, "access", "message")
 
 
 def way_record(way: OpenWay) -> Record:
@@ -72,11 +73,8 @@ def chat_record(chat: ChatInfo) -> Record:
 
 def change_record(change: Change) -> Record:
     record = fields_of(change, "path", "before", "after") | fields_of(change.cause, "file", "line", "pattern")
-    record |= {
-        "removed": change.is_removed,
-        "assistant": change.assistant,
-        "secret": change.secret is not None,
-    }
+    is_secret = change.secret is not None
+    record |= {"removed": change.is_removed, "assistant": change.assistant, "secret": is_secret}
     if change.moved_from:
         record |= {"from": change.moved_from, "copied": change.is_copy}
     return record
@@ -89,9 +87,6 @@ def coverage_fields(coverage: Coverage) -> Record:
 
 def secret_record(path: str, secret: Secret) -> Record:
     return {"path": path, "by": secret.by, "kind": secret.what or None, "lines": secret.lines}
-
-
-_SHARED_FIELDS = attrgetter(*(field for field in Answer._fields if field not in ("path", "advice")))
 
 
 def report_json(report: Report) -> Record:
@@ -109,8 +104,7 @@ def _answers(report: Report) -> Iterator[Encoded]:
     for answer in report.files:
         # A folder's counts cannot be hashed.
         key = _SHARED_FIELDS(answer) if answer.counts is None else (answer.path, answer.assistant)
-        shared = encoded.get(key)
-        if shared is None:
+        if (shared := encoded.get(key)) is None:
             shared = encoded[key] = as_piece(_answer(answer, has_chat=answer.assistant in report.chats))
         yield with_path(answer.path, shared, _advice_piece(answer.advice))
 
@@ -124,8 +118,8 @@ def _answer(answer: Answer, *, has_chat: bool) -> Record:
     record = fields_of(answer, "assistant", "exists", "verdict", "access", "presence", "secret") | {
         "channels": fields_of(answer.channels, "read", "search", "mention", "terminal"),
         "open_ways": list(map(way_record, answer.open_ways)),
-        "reasons": [fields_of(reason, *_REASON_FIELDS) for reason in answer.reasons],
-        "disputes": list(map(dispute_record, answer.disputes)),
+        "reasons": records_of(answer.reasons, *_REASON_FIELDS),
+        "disputes": records_of(answer.disputes, "access", "message"),
     }
     if has_chat or answer.age:
         record |= fields_of(answer, "lines", "total_lines")
@@ -133,7 +127,7 @@ def _answer(answer: Answer, *, has_chat: bool) -> Record:
     if answer.search:
         record["search"] = fields_of(answer.search, "pull", "terms", "rivals", "namesakes")
     if answer.candidates is not None:
-        record["candidates"] = [fields_of(candidate, "path", "access") for candidate in answer.candidates]
+        record["candidates"] = records_of(answer.candidates, "path", "access")
     optional = fields_of(answer, "secret_by", "target", "counts", "brings")
     return record | {key: value for key, value in optional.items() if value is not None}
 

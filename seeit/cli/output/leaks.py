@@ -5,23 +5,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from seeit.assistants import NAMES
-from seeit.cli.output.json_records import Record, fields_of
+from seeit.cli.output.json_records import Record, fields_of, records_of
 from seeit.cli.output.phrases import chat_name, more_in_json
-from seeit.cli.output.terminal import (
-    Cell,
-    Row,
-    Span,
-    coloured,
-    item,
-    labelled,
-    paragraph,
-    row,
-    section,
-    table,
-)
+from seeit.cli.output.terminal import Row, Span, coloured, item, labelled, paragraph, row, section, table
 from seeit.commands.leaks.records import BLIND_SPOTS, Leak, LeakedKey, Leaks, Place, Sending
 from seeit.core.records import grouped
 from seeit.core.words import counted, joined, line_list, listed, location
+from seeit.core.workspace import Workspace
 from seeit.presence.wording import way_in
 from seeit.secrets.providers import where_to_rotate
 
@@ -29,8 +19,9 @@ _DOUBTS = {"certain": "", "likely": " (probable leak)", "possible": " (possible 
 _MOST_STORED_FILES = 10
 
 
-def leaks_text(leaks: Leaks, for_people: Callable[[str], str]) -> Iterator[Row]:
-    """`for_people` shortens a path in the home folder."""
+def leaks_text(leaks: Leaks, workspace: Workspace) -> Iterator[Row]:
+    def for_people(path: str) -> str:
+        return workspace.for_people(workspace.label(path) if os.path.isabs(path) else path)
 
     def place_name(place: Place) -> str:
         path = place.path if leaks.projects is None else os.path.join(place.project or "", place.path)
@@ -49,31 +40,23 @@ def leaks_text(leaks: Leaks, for_people: Callable[[str], str]) -> Iterator[Row]:
         title = "The model asked for these blocked files, and the chat does not record whether it got them:"
         yield from section(title, _files_table(asked_for, project))
     waiting = [*leaks.keys, *leaks.unproven_keys]
-    yield from section("Where to rotate them:", _providers(waiting))
+    pages = grouped((where_to_rotate(key.key), key.title) for key in waiting)
+    links = (f"{listed(list(dict.fromkeys(titles)), 5)}: {page}" for page, titles in pages.items() if page)
+    yield from section("Where to rotate them:", (item(prose=line) for line in links))
     title = "These files on your disk still hold the keys. seeit does not change them:"
     yield from section(title, _stored_files(waiting, for_people))
     title = "These files hold keys that were stored, and not sent to a model:"
     yield from section(title, _stored_files(leaks.stored_keys, for_people))
     yield from section("", (labelled(label, said, "dim") for label, said in _coverage(leaks)))
-    if step := _next_step(waiting, leaks.found):
-        yield from paragraph(step)
-
-
-def _next_step(keys: Sequence[LeakedKey], files: Sequence[Leak]) -> str:
-    if keys:
-        name = keys[0].key.name
-        is_unique = [key.key.name.lower() for key in keys].count(name.lower()) == 1
-        example = name if name.isidentifier() and is_unique else keys[0].fingerprint
-        return f"Rotate each key. Then record it by name or fingerprint: `seeit leaks --handled {example}`."
-    if files:
-        return "Rotate any secret that these files held. Then record that with `seeit leaks --handled FILE`."
-    return ""
-
-
-def _providers(keys: Sequence[LeakedKey]) -> Iterator[Row]:
-    for page, titles in grouped((where_to_rotate(key.key), key.title) for key in keys).items():
-        if page:
-            yield item(prose=f"{listed(list(dict.fromkeys(titles)), 5)}: {page}")
+    if waiting:
+        name = waiting[0].key.name
+        is_unique = [key.key.name.lower() for key in waiting].count(name.lower()) == 1
+        example = name if name.isidentifier() and is_unique else waiting[0].fingerprint
+        said = f"Rotate each key. Then record it by name or fingerprint: `seeit leaks --handled {example}`."
+        yield from paragraph(said)
+    elif leaks.found:
+        said = "Rotate any secret that these files held. Then record that with `seeit leaks --handled FILE`."
+        yield from paragraph(said)
 
 
 def _stored_files(keys: Sequence[LeakedKey], for_people: Callable[[str], str]) -> Iterator[Row]:
@@ -103,9 +86,8 @@ def _coverage(leaks: Leaks) -> Iterator[tuple[str, str]]:
 
 
 def _handled_key(key: LeakedKey) -> str:
-    if key.places:
-        return f"{key.title} (still in {listed([place.path for place in key.places])})"
-    return f"{key.title} ({key.fingerprint})"
+    paths = [place.path for place in key.places]
+    return f"{key.title} (still in {listed(paths)})" if paths else f"{key.title} ({key.fingerprint})"
 
 
 def leaks_headline(leaks: Leaks) -> Row:
@@ -155,39 +137,28 @@ def _summary(leaks: Leaks) -> str:
 
 
 def _keys_table(keys: Sequence[LeakedKey], place_name: Callable[[Place], str]) -> Iterator[Row]:
-    rows: list[list[Cell]] = []
+    rows = []
     for key in keys:
         first, *later = key.sendings
+        day = time.strftime("%Y-%m-%d", time.localtime(first.time)) if first.time else "-"
         other_chats = len({sending.chat.id for sending in later} - {first.chat.id})
-        rows.append(
-            [
-                key.title,
-                key.fingerprint,
-                time.strftime("%Y-%m-%d", time.localtime(first.time)) if first.time else "-",
-                first.assistant,
-                chat_name(first.chat, short=True) + (f" and {other_chats:,} more" if other_chats else ""),
-                "-" if first.turn is None else str(first.turn),
-                "in the store" if first.via == "store" else way_in(first.via),
-                ", ".join(map(place_name, key.places)) or "in no file that was searched",
-            ]
-        )
+        chats = chat_name(first.chat, short=True) + (f" and {other_chats:,} more" if other_chats else "")
+        turn = "-" if first.turn is None else str(first.turn)
+        way = "in the store" if first.via == "store" else way_in(first.via)
+        places = ", ".join(map(place_name, key.places)) or "in no file that was searched"
+        rows.append((key.title, key.fingerprint, day, first.assistant, chats, turn, way, places))
     headers = ["key", "fingerprint", "first", "assistant", "chat", "turn", "way in", "where it is now"]
     return table(rows, headers, "  ")
 
 
 def _files_table(leaks: Sequence[Leak], project: str | None) -> Iterator[Row]:
-    rows: list[list[Cell]] = [
-        [
-            leak.path + (f" ({line_list(leak.lines)})" if leak.lines else ""),
-            coloured(leak.access),
-            leak.assistant,
-            chat_name(leak.chat, short=True),
-            leak.turn,
-            way_in(leak.via, leak.tool) + _DOUBTS[leak.certainty],
-        ]
-        for leak in leaks
-        if leak.project == project
-    ]
+    rows = []
+    for leak in leaks:
+        if leak.project == project:
+            file = f"{leak.path} ({line_list(leak.lines)})" if leak.lines else leak.path
+            chat = chat_name(leak.chat, short=True)
+            way = way_in(leak.via, leak.tool) + _DOUBTS[leak.certainty]
+            rows.append((file, coloured(leak.access), leak.assistant, chat, leak.turn, way))
     return table(rows, ["file", "access", "assistant", "chat", "turn", "way in"], "  ")
 
 
@@ -206,7 +177,7 @@ def _key_record(key: LeakedKey) -> Record:
         "chats": sorted({sending.chat.id for sending in key.sendings}),
         "first": min(times, default=None),
         "last": max(times, default=None),
-        "places": [fields_of(place, "project", "path", "line") for place in key.places],
+        "places": records_of(key.places, "project", "path", "line"),
         "sent": list(map(_sending_record, key.sendings)),
         "rotate_at": where_to_rotate(key.key),
         "stored_in": key.stored_in,

@@ -47,12 +47,10 @@ def as_markdown(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def _table(rows: list[Row]) -> str:
-    header, *body = (
-        [*(_prose(span.text.strip()) for span in _spans(row)), _prose(row.prose)] for row in rows
-    )
+    header, *body = ([*(span.text.strip() for span in _spans(row)), row.prose] for row in rows)
     header = [cell for cell in header if cell]
     lines = [header, ["---"] * len(header), *body]
-    return "".join(f"| {' | '.join(cells[: len(header)])} |\n" for cells in lines)
+    return "".join(f"| {' | '.join(map(_prose, cells[: len(header)]))} |\n" for cells in lines)
 
 
 def _spans(row: Row) -> list[Span]:

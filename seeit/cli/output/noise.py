@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seeit.cli.output.json_records import Record, fields_of
+from seeit.cli.output.json_records import Record, records_of
 from seeit.cli.output.phrases import more_in_json
-from seeit.cli.output.terminal import Cell, Row, Span, paragraph, row, section, table, titled
+from seeit.cli.output.terminal import Row, Span, paragraph, row, section, table, titled
 from seeit.commands.noise import Noise, NoiseKind
 from seeit.core.records import grouped
 from seeit.core.words import counted
@@ -50,10 +50,10 @@ def noise_text(noise: Noise) -> Iterator[Row]:
     said += " looks generated, vendored, minified or huge."
     yield titled(noise.scan.tally.start or "./", said)
     folders = _by_folder(noise)
-    rows: list[list[Cell]] = []
+    rows = []
     for folder in folders[:_MOST_FOLDERS]:
         kinds = ", ".join(f"{_size(size)} {kind}" for kind, size in folder.noise.most_common())
-        rows.append([folder.path, folder.files, f"{_size(folder.bytes):>8}", kinds])
+        rows.append((folder.path, folder.files, f"{_size(folder.bytes):>8}", kinds))
     yield from section("", table(rows, ["folder", "files", "size", "noise"], "  "))
     yield from more_in_json(len(folders) - _MOST_FOLDERS, "  ")
     if noise.signs:
@@ -74,18 +74,16 @@ def _advice(noise: Noise) -> Iterator[Row]:
     ]
     yield from table(rows, indent="  ")
     gain = _size(sum(hiding.bytes for hiding in noise.lines))
-    yield from paragraph(
-        f"To hide {gain} from search, add these to {assistant.editing.hider} "
-        "(checked: no other file changes). "
-        f"{assistant.title} can still read them by name, and your own rg skips them too."
-    )
+    step = f"To hide {gain} from search, add these to {assistant.editing.hider}"
+    effect = f"{assistant.title} can still read them by name, and your own rg skips them too"
+    yield from paragraph(f"{step} (checked: no other file changes). {effect}.")
     yield from (row(Span(hiding.line, "bold")) for hiding in noise.lines)
 
 
 def noise_record(noise: Noise) -> Record:
     return {
         "bytes": sum(noise.sizes.values()),
-        "folders": [fields_of(folder, "path", "files", "bytes", "noise") for folder in _by_folder(noise)],
+        "folders": records_of(_by_folder(noise), "path", "files", "bytes", "noise"),
         "files": [
             {"path": path, "bytes": noise.sizes[path], "kind": sign.kind, "by": sign.by}
             for path, sign in noise.signs.items()

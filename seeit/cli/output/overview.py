@@ -1,24 +1,15 @@
-"""`seeit overview`, for a terminal and for Markdown."""
+"""`seeit overview`, for a terminal, for Markdown and as JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from seeit.cli.output import overview_sentences as words
+from seeit.cli.output.check_formats import finding_record
+from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record, way_record
+from seeit.cli.output.leaks import leaks_json
 from seeit.cli.output.phrases import coverage_sentence, more_in_json, notices_of, titles_of
-from seeit.cli.output.startup import load_phrases
-from seeit.cli.output.terminal import (
-    BLANK,
-    Cell,
-    Row,
-    Span,
-    asides,
-    item,
-    paragraph,
-    row,
-    section,
-    table,
-    titled,
-)
-from seeit.commands.overview import Machine, Overview
+from seeit.cli.output.startup import load_phrases, standing_records
+from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, paragraph, row, section, table, titled
+from seeit.commands.overview import Machine, Overview, SecretFile
 from seeit.core.words import counted, listed
 
 _MOST_ROWS = 5
@@ -26,12 +17,10 @@ _MOST_FINDINGS = 4
 
 
 def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
-    rows = _of_several(results) if len(results) > 1 else _of_one(results[0])
     yield Row(prose="seeit overview", kind="title")
-    yield from rows
-
-
-def _of_several(results: Sequence[Overview]) -> Iterator[Row]:
+    if len(results) == 1:
+        yield from _of_one(results[0])
+        return
     yield row(prose=words.several_headline(results))
     yield from section("", table(list(map(words.summary_row, results)), words.TABLE_HEADERS))
     yield from _sentences(words.several_leaks_sentences(results))
@@ -64,19 +53,17 @@ def _sentences(sentences: Iterable[str]) -> list[Row]:
 
 
 def _machine_sentences(machine: Machine) -> Iterator[str]:
-    if machine.files:
-        names = listed([name for _, name, _ in machine.files], 4)
+    if names := listed([name for _, name, _ in machine.files], 4):
         yield f"On this machine, {titles_of(machine.readers)} can read these without asking: {names}."
-    if machine.variables:
-        names = listed(list(machine.variables), 4)
+    if names := listed(list(machine.variables), 4):
         yield f"These exported variables hold a key, which `env` prints: {names}."
 
 
 def _secrets(result: Overview) -> Iterator[Row]:
-    rows: list[list[Cell]] = []
+    rows: list[tuple[Span | str, ...]] = []
     for file in result.secrets[:_MOST_ROWS]:
         cells = (Span(word, "findable" if word == "blocked" else "error") for word in words.state_words(file))
-        rows.append([*cells, file.path])
+        rows.append((*cells, file.path))
     names = [assistant.name for assistant in result.assistants]
     yield from section("Secrets:", table(rows, [*names, "file"], "    "))
     yield from more_in_json(len(result.secrets) - len(rows), "    ")
@@ -92,3 +79,53 @@ def _findings(result: Overview) -> Iterator[Row]:
         said = f"{finding.consequence}: {first.detail}{rest}."
         yield item(Span(f"{finding.severity}: ", finding.severity), prose=said)
     yield from more_in_json(len(serious) - _MOST_FINDINGS, "    ")
+
+
+def overview_json(results: Sequence[Overview]) -> Record:
+    """Each part has the same records as the command that it comes from."""
+    if len(results) == 1:
+        return _fields(results[0])
+    return {"repositories": map(_repository_record, results)}
+
+
+def _repository_record(result: Overview) -> Record:
+    record = {"path": result.name, "failure": result.failure or None}
+    return record if result.failure else record | _fields(result)
+
+
+def _fields(result: Overview) -> Record:
+    names = [assistant.name for assistant in result.assistants]
+    hook = result.hook
+    return {
+        "assistants": names,
+        **coverage_fields(result.coverage),
+        "secrets": [_secret_file_record(file, names) for file in result.secrets],
+        "dumps": [_access_record(path, accesses, names) for path, accesses in result.dumps.items()],
+        "standing": standing_records(result.loads),
+        "chat": result.chat and chat_record(result.chat[1]) | {"assistant": result.chat[0].name},
+        "leaks": result.leaks and leaks_json(result.leaks),
+        "machine": result.machine and _machine_record(result.machine, names),
+        "hook": hook and {"runs": hook.runs, "file": hook.file or None, "message": hook.message},
+        "next": result.next_step.command if result.next_step else "",
+        "left_to_you": result.left_to_you,
+        "findings": list(map(finding_record, result.findings)),
+    }
+
+
+def _secret_file_record(file: SecretFile, names: Sequence[str]) -> Record:
+    return secret_record(file.path, file.secret) | {
+        "access": dict(zip(names, file.accesses, strict=True)),
+        "exposed": file.is_open,
+        "searched": file.is_searched,
+        "disputed": file.is_disputed,
+        "open_ways": {name: list(map(way_record, ways)) for name, ways in zip(names, file.ways, strict=True)},
+    }
+
+
+def _access_record(path: str, accesses: Sequence[str], names: Sequence[str]) -> Record:
+    return {"path": path, "access": dict(zip(names, accesses, strict=True))}
+
+
+def _machine_record(machine: Machine, names: Sequence[str]) -> Record:
+    files = [_access_record(path, accesses, names) for path, _, accesses in machine.files]
+    return {"files": files, "variables": machine.variables}

@@ -41,11 +41,8 @@ def headline(result: Overview) -> str:
 def _state_of_secrets(result: Overview) -> tuple[str, list[str]]:
     """The headline's first clause, and the doubts that have to follow it."""
     if exposed := result.open_secrets:
-        titles = [
-            assistant.title
-            for at, assistant in enumerate(result.assistants)
-            if any(file.open_to[at] for file in exposed)
-        ]
+        columns = zip(result.assistants, *(file.open_to for file in exposed), strict=True)
+        titles = [assistant.title for assistant, *is_open in columns if any(is_open)]
         word = "and" if len({file.open_to for file in exposed}) == 1 else "or"
         return f"{counted(len(exposed), 'secret file')} can be read by {joined(titles, word)}", []
     doubts = []
@@ -78,11 +75,8 @@ def _doubt_about_chats(result: Overview) -> str:
 
 def _with_a_way(result: Overview) -> list[Assistant]:
     """The assistants that have some way to a secret."""
-    return [
-        assistant
-        for at, assistant in enumerate(result.assistants)
-        if any(file.ways[at] for file in result.secrets)
-    ]
+    columns = zip(result.assistants, *(file.ways for file in result.secrets), strict=True)
+    return [assistant for assistant, *ways in columns if any(ways)]
 
 
 def _number_of(result: Overview, severity: Severity) -> int:
@@ -128,9 +122,8 @@ def several_leaks_sentences(results: Sequence[Overview]) -> list[str]:
 
 
 def findings_sentence(result: Overview) -> str:
-    others = (
-        f", and cover {phrases.titles_of(result.other_assistants)} too" if result.other_assistants else ""
-    )
+    also = result.other_assistants
+    others = f", and cover {phrases.titles_of(also)} too" if also else ""
     return f"These findings of `seeit check` are for every clone. They leave out your own settings{others}."
 
 

@@ -128,19 +128,13 @@ def but_for_gaps(*coverages: Coverage) -> str:
     return f", but {counted(gaps, 'path')} could not be searched" if gaps else ""
 
 
-Results = Sequence["CheckResult | Overview"]
-
-
-def notices_of(results: Results) -> list[str]:
+def notices_of(results: Sequence["CheckResult | Overview"]) -> list[str]:
     """The notices of some results. With several folders, each notice starts with its folder's name."""
-    return [
-        f"{result.name}: {notice}" if result.name else notice
-        for result in results
-        for notice in result.notices
-    ]
+    notices = ((result.name, notice) for result in results for notice in result.notices)
+    return [f"{name}: {notice}" if name else notice for name, notice in notices]
 
 
-def failures_of(results: Results) -> list[str]:
+def failures_of(results: Sequence["CheckResult | Overview"]) -> list[str]:
     if failures := [f"{result.name}: {result.failure}" for result in results if result.failure]:
         return [f"this is not a clean result, because these were not checked: {listed(failures)}"]
     return []

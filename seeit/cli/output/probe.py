@@ -57,10 +57,7 @@ def _headline(probe: Probe) -> Row:
 
 def _of_one(probe: Probe) -> Iterator[Row]:
     yield _headline(probe)
-    rows = [
-        [*_cells(file), f"{file.path} (control)" if file.path == probe.control else file.path]
-        for file in probe.files
-    ]
+    rows = [list(_cells(file, probe.control)) for file in probe.files]
     yield from section("Did the file's text reach the model?", table(rows, [*Ways._fields, "file"], "  "))
     obstacles = grouped((file.obstacle, file.path) for file in probe.files if file.obstacle)
     for obstacle, paths in obstacles.items():
@@ -83,25 +80,22 @@ def _of_one(probe: Probe) -> Iterator[Row]:
         yield from (row("  ", line) for line in _case(probe, wrong[0]).split("\n"))
 
 
-def _cells(file: ProbedFile) -> Iterator[Cell]:
+def _cells(file: ProbedFile, control: str) -> Iterator[Cell]:
     for predicted, observed in zip(file.predicted, file.observed, strict=True):
         if predicted == observed:
             yield observed
         else:
             style = "dim" if "unknown" in (predicted, observed) else "error"
             yield Span(f"{observed} (seeit: {predicted})", style)
+    yield f"{file.path} (control)" if file.path == control else file.path
 
 
 def _case(probe: Probe, file: ProbedFile) -> str:
     ways = [way for way, agrees in file.predicted.against(file.observed).items() if not agrees]
-    seen = "; ".join(
-        f"{way} was {getattr(file.observed, way)}, and seeit said {getattr(file.predicted, way)}"
-        for way in ways
-    )
-    return (
-        f"# {probe.assistant} {probe.version or '(version unknown)'} on {sys.platform}, "
-        f"seeit {__version__}: {seen}\n{file.case}"
-    )
+    observed, predicted = file.observed._asdict(), file.predicted._asdict()
+    seen = "; ".join(f"{way} was {observed[way]}, and seeit said {predicted[way]}" for way in ways)
+    subject = f"{probe.assistant} {probe.version or '(version unknown)'}"
+    return f"# {subject} on {sys.platform}, seeit {__version__}: {seen}\n{file.case}"
 
 
 def _left_out(left_out: Mapping[str, list[str]]) -> list[Row]:
@@ -114,20 +108,20 @@ def guide_json(guide: Guide) -> Record:
 
 
 def probe_record(probe: Probe) -> Record:
-    files = [
-        {
-            "path": file.path,
-            "predicted": fields_of(file.predicted, *Ways._fields),
-            "observed": fields_of(file.observed, *Ways._fields),
-            "agrees": file.agrees,
-            "why_unknown": file.obstacle or None,
-            "case": _case(probe, file) if file.agrees is False else None,
-        }
-        for file in probe.files
-    ]
     return fields_of(probe, "assistant", "version", "control", "left_out") | {
         "failure": probe.failure or None,
         "network_cut_off": probe.was_cut_off,
         "first_request": [{"part": part, "bytes": size} for part, size in probe.first_request.items()],
-        "files": files,
+        "files": [_file_record(probe, file) for file in probe.files],
+    }
+
+
+def _file_record(probe: Probe, file: ProbedFile) -> Record:
+    return {
+        "path": file.path,
+        "predicted": fields_of(file.predicted, *Ways._fields),
+        "observed": fields_of(file.observed, *Ways._fields),
+        "agrees": file.agrees,
+        "why_unknown": file.obstacle or None,
+        "case": _case(probe, file) if file.agrees is False else None,
     }

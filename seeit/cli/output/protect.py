@@ -1,26 +1,17 @@
 """`seeit protect`: what was found, the edits, and what they leave open."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
-from seeit.assistants.base import Assistant
 from seeit.changes.proposals import edit_of, summary_of
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
 from seeit.cli.output.phrases import ASSUMPTIONS, but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.terminal import Row, Span, item, paragraph, row, section
-from seeit.commands.protect import Protection
+from seeit.commands.protect import Protection, steps
 from seeit.commands.protect.hook import Hook
 from seeit.commands.protect.lockdown import Opening
-from seeit.commands.protect.steps import (
-    deleted_secrets,
-    hindrances,
-    left_to_the_user,
-    open_on_approval,
-    sentences,
-    write_command,
-)
 from seeit.core.model import Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import counted, joined, listed, why_secret
@@ -32,7 +23,8 @@ _DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
 
 class Outcome(NamedTuple):
     protection: Protection
-    blocked_only_here: Mapping[str, list[str]]
+    # What blocks a secret on this machine, though other clones lack it.
+    only_here: Mapping[str, list[str]]
     is_written: bool
     hook: Hook | None
     # The options that chose the project and its assistants, as the next command needs them too.
@@ -60,7 +52,7 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from section("What this costs:", (item(prose=cost) for cost in protection.lockdown.costs))
     for problem in protection.problems:
         yield from paragraph(problem, "Not done", "error")
-    for remark in (*protection.remarks, *hindrances(protection), *open_on_approval(protection)):
+    for remark in (*protection.remarks, *steps.hindrances(protection), *steps.open_on_approval(protection)):
         yield from paragraph(remark, "Note")
     if not protection.found.named:
         yield from paragraph(_coverage(protection))
@@ -68,16 +60,13 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         yield from paragraph(_what_was_done(outcome))
     if outcome.hook:
         yield from paragraph(_hook_sentence(outcome.hook, is_written=outcome.is_written))
-    still_open = [opening for opening in protection.lockdown.still_open if _is_news(opening)]
-    said_of_each = [*sentences(still_open, protection), *deleted_secrets(protection)]
+    # The line about git covers most ways to a tracked file.
+    openings = protection.lockdown.still_open
+    still_open = [opening for opening in openings if opening.way == "read" or not opening.waits_for_git]
+    said_of_each = [*steps.sentences(still_open, protection), *steps.deleted_secrets(protection)]
     yield from section("Still open:", (item(prose=said) for said in said_of_each))
     if last_line := _last_line(outcome):
         yield from paragraph(last_line)
-
-
-def _is_news(opening: Opening) -> bool:
-    """Whether a way needs its own line. The line about git covers most ways to a tracked file."""
-    return opening.way == "read" or not opening.waits_for_git
 
 
 def _last_line(outcome: Outcome) -> str:
@@ -87,9 +76,9 @@ def _last_line(outcome: Outcome) -> str:
         hint = " If a file is no secret, list it under `[secrets] clear`." if is_guessed else ""
         return f"Nothing is written until you add --write.{hint}"
     if further := protection.lockdown.further_options:
-        command = " ".join([write_command(further), *outcome.repeated_options])
+        command = " ".join([steps.write_command(further), *outcome.repeated_options])
         return f"Next: `{command}`. Without --write, it only shows the edits and what they cost."
-    if protection.problems or left_to_the_user(protection):
+    if protection.problems or steps.left_to_the_user(protection):
         return "seeit can close no more. The steps above are left to you."
     if protection.found.to_block:
         return (
@@ -104,11 +93,8 @@ def _headline(protection: Protection) -> str:
         return _headline_for_named_paths(protection)
     blocked = len(protection.found.to_block) - len(protection.exposed)
     if protection.exposed:
-        readers = [
-            assistant
-            for assistant in protection.assistants
-            if any(assistant in open_to for open_to in protection.exposed.values())
-        ]
+        open_to = [assistant for assistants in protection.exposed.values() for assistant in assistants]
+        readers = [assistant for assistant in protection.assistants if assistant in open_to]
         files = counted(len(protection.exposed), "secret file")
         others = f", and {blocked:,} more blocked already" if blocked > 0 else ""
         return f"Found {files} that the project does not block for {titles_of(readers)}{others}:"
@@ -119,7 +105,8 @@ def _headline(protection: Protection) -> str:
         said.append(f"The project's files block {counted(blocked, 'secret file')} for {whom}{but}.")
     elif not protection.found.left_readable:
         said.append(f"No secrets found{but}.")
-    if readers := _readers_here(protection):
+    reads = _certain_reads(protection.lockdown.still_open)
+    if readers := [read.assistant for read in reads if protection.found.to_block.keys() & read.paths]:
         said.append(f"On this machine, the blocks do not work for {titles_of(readers)}.")
     if protection.found.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.found.left_readable), 'file')}.")
@@ -135,7 +122,7 @@ def _headline(protection: Protection) -> str:
 def _headline_for_named_paths(protection: Protection) -> str:
     files = counted(len(protection.found.to_block), "file")
     what = f"{listed(list(protection.found.named), 5)} ({files} today)"
-    readers = [opening.assistant for opening in protection.lockdown.left if _is_a_certain_read(opening)]
+    readers = [opening.assistant for opening in _certain_reads(protection.lockdown.left)]
     blocked = [assistant for assistant in protection.assistants if assistant not in readers]
     if blocked and (protection.proposals or protection.lockdown.own_lines):
         return f"These lines block {what} for {titles_of(blocked)}:"
@@ -144,24 +131,15 @@ def _headline_for_named_paths(protection: Protection) -> str:
     return f"The project already blocks {what} for {titles_of(blocked)}."
 
 
-def _is_a_certain_read(opening: Opening) -> bool:
-    return opening.way == "read" and opening.is_certain
-
-
-def _readers_here(protection: Protection) -> list[Assistant]:
-    """The assistants that can read a secret on this machine, whatever the project's files say."""
-    return [
-        opening.assistant
-        for opening in protection.lockdown.still_open
-        if _is_a_certain_read(opening) and any(path in protection.found.to_block for path in opening.paths)
-    ]
+def _certain_reads(openings: Iterable[Opening]) -> Iterator[Opening]:
+    return (opening for opening in openings if opening.way == "read" and opening.is_certain)
 
 
 def _for_whom(outcome: Outcome, path: str) -> str:
     exposed = outcome.protection.exposed
     is_the_same_for_all = all(readers == exposed[path] for readers in exposed.values())
     said = "" if is_the_same_for_all else f" (open to {titles_of(exposed[path])})"
-    if local_blocks := outcome.blocked_only_here.get(path):
+    if local_blocks := outcome.only_here.get(path):
         said += f"; on this machine {joined(local_blocks)}, but other clones lack that"
     return said
 
@@ -217,6 +195,11 @@ def _what_was_done(outcome: Outcome) -> str:
 def protect_json(outcome: Outcome) -> Record:
     protection = outcome.protection
     hook_step = outcome.hook and outcome.hook.step_for_the_user
+
+    def record(path: str) -> Record:
+        state = {"exposed": path in protection.exposed, "blocked_only_here": outcome.only_here.get(path, [])}
+        return secret_record(path, protection.found.to_block[path]) | state
+
     return {
         "assistants": [assistant.name for assistant in protection.assistants],
         **coverage_fields(protection.found.coverage),
@@ -228,24 +211,17 @@ def protect_json(outcome: Outcome) -> Record:
         ],
         "problems": protection.problems,
         "hook": outcome.hook and _hook_record(outcome.hook, is_written=outcome.is_written),
-        "remarks": [*protection.remarks, *open_on_approval(protection)],
+        "remarks": [*protection.remarks, *steps.open_on_approval(protection)],
         "left_readable": [secret_record(path, why) for path, why in protection.found.left_readable.items()],
         "not_entered": protection.found.not_entered,
         "still_open": [
             {"assistant": opening.assistant.name, "channel": opening.way, "message": message}
             for opening in protection.lockdown.still_open
-            for message in sentences([opening], protection)
+            for message in steps.sentences([opening], protection)
         ],
         "costs": protection.lockdown.costs,
-        "left_to_you": [*left_to_the_user(protection), *filter(None, [hook_step])],
-        "secrets": (
-            secret_record(path, secret)
-            | {
-                "exposed": path in protection.exposed,
-                "blocked_only_here": outcome.blocked_only_here.get(path, []),
-            }
-            for path, secret in protection.found.to_block.items()
-        ),
+        "left_to_you": [*steps.left_to_the_user(protection), *filter(None, [hook_step])],
+        "secrets": map(record, protection.found.to_block),
     }
 
 

@@ -3,34 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
-from operator import or_
+from operator import itemgetter, or_
 
 from seeit.assistants import assistants_named
-from seeit.cli.output.json_records import (
-    Encoded,
-    Record,
-    as_piece,
-    coverage_fields,
-    dispute_record,
-    fields_of,
-    secret_record,
-    with_path,
-)
+from seeit.cli.output import json_records, terminal
+from seeit.cli.output.json_records import Encoded, Record, coverage_fields, fields_of, secret_record
 from seeit.cli.output.phrases import coverage_sentence, more_in_json, shared_disputes, titles_of
-from seeit.cli.output.terminal import (
-    BLANK,
-    Cell,
-    Row,
-    Span,
-    coloured,
-    labelled,
-    merged_columns,
-    paragraph,
-    row,
-    section,
-    table,
-    titled,
-)
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, coloured, labelled, row, section, table
+from seeit.cli.output.tree import scan_tree
 from seeit.commands.scan import SMALL_FILES, Scan, by_exposure, differing_entries
 from seeit.core.model import ACCESSES, Access, Secret
 from seeit.core.records import grouped
@@ -58,13 +38,15 @@ def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
     if len(scans) > 1 and not differing:
         yield row(prose=f"The counts are the same for {_titles(scans)}.")
     yield from shared_disputes(reduce(or_, (scan.notable_disputes for scan in scans)))
-    yield from paragraph(
-        "Run `seeit check` for the ignore lines and rules that do nothing, "
-        "and for secrets that only git ignores."
-    )
+    purpose = "the ignore lines and rules that do nothing, and for secrets that only git ignores"
+    yield from terminal.paragraph(f"Run `seeit check` for {purpose}.")
 
 
-def below_the_tree(scan: Scan) -> Iterator[Row]:
+def tree_text(scans: Sequence[Scan], depth: int | None) -> Iterator[Row]:
+    scan = by_exposure(scans)[0]
+    if len(scans) > 1:
+        yield row(prose=f"The tree is drawn for {scan.assistant.title}, which can read the most.")
+    yield from scan_tree(scan.tally, depth)
     yield from section("", _totals(scan))
     if paths := [path for path, _, _ in scan.secrets]:
         yield labelled("Secrets that are not blocked", f"{listed(paths)}. Run `seeit protect`.")
@@ -81,8 +63,7 @@ def _totals(scan: Scan) -> Iterator[Row]:
     files = counted(sum(counts[access] for access in ACCESSES), "file")
     yield row(Span(f"{scan.tally.start or './'}  {files}:", "bold"), *spans)
     if skipped := counts["folders_not_entered"]:
-        said = f"The counts leave out {counted(skipped, 'excluded folder')}; --all enters them."
-        yield row(prose=said)
+        yield row(prose=f"The counts leave out {counted(skipped, 'excluded folder')}; --all enters them.")
 
 
 def _heaviest_rules(scans: Sequence[Scan]) -> Iterator[Row]:
@@ -106,23 +87,19 @@ def _secrets(scans: Sequence[Scan]) -> Iterator[Row]:
         yield labelled("Secrets that are not blocked", heading)
         # Those found by their contents come first, because the reader does not expect them.
         ordered = sorted(secrets, key=lambda entry: entry[2].by == "name")[:_MOST_SECRETS]
-        yield from table(
-            [(coloured(access), _described(path, secret)) for path, access, secret in ordered], indent="  "
-        )
+        rows = [(coloured(access), _described(path, secret)) for path, access, secret in ordered]
+        yield from table(rows, indent="  ")
         yield from more_in_json(len(secrets) - _MOST_SECRETS, "  ")
 
 
 def _totals_side_by_side(scans: Sequence[Scan], differing: int) -> Iterator[Row]:
     first = scans[0]
-    said = (
-        f"The assistants differ on {counted(differing, 'entry')}. {first.assistant.title} can read the most"
-    )
-    said += f", including {counted(len(first.secrets), 'secret file')}." if first.secrets else "."
-    yield titled(first.tally.start or "./", said)
-    columns = [*ACCESSES, "folders_not_entered"]
-    totals: list[list[Cell]] = [
-        [scan.assistant.name, *(scan.counts[column] for column in columns), ""] for scan in scans
-    ]
+    secrets = f", including {counted(len(first.secrets), 'secret file')}" if first.secrets else ""
+    most = f"{first.assistant.title} can read the most{secrets}"
+    said = f"The assistants differ on {counted(differing, 'entry')}. {most}."
+    yield terminal.titled(first.tally.start or "./", said)
+    numbers = itemgetter(*ACCESSES, "folders_not_entered")
+    totals: list[list[Cell]] = [[scan.assistant.name, *numbers(scan.counts), ""] for scan in scans]
     yield from section("", table(totals, ["assistant", *ACCESSES, "folders not entered", ""], "  "))
     if any(scan.counts["folders_not_entered"] for scan in scans):
         yield row("  ", prose="The files of an excluded folder are not counted (--all enters it).")
@@ -130,10 +107,10 @@ def _totals_side_by_side(scans: Sequence[Scan], differing: int) -> Iterator[Row]
 
 def _entries_side_by_side(scans: Sequence[Scan], differing: dict[str, list[Access]]) -> Iterator[Row]:
     def entries_table(heading: str, entries: list[tuple[list[Access], str]]) -> Iterator[Row]:
-        rows: list[list[Cell]] = [
-            [*map(coloured, accesses), path] for accesses, path in entries[:_MOST_SECRETS]
-        ]
-        yield from section(heading, merged_columns(rows, [scan.assistant.name for scan in scans], "  "))
+        shown = entries[:_MOST_SECRETS]
+        rows: list[list[Cell]] = [[*map(coloured, accesses), path] for accesses, path in shown]
+        names = [scan.assistant.name for scan in scans]
+        yield from section(heading, terminal.merged_columns(rows, names, "  "))
         yield from more_in_json(len(entries) - len(rows), "  ")
 
     secrets = {path: secret for scan in scans for path, _, secret in scan.secrets}
@@ -167,7 +144,7 @@ def scan_json(scans: Sequence[Scan], only: Access | None, more: Record) -> Recor
             for path, access, secret in scan.secrets
         ],
         "disputes": [
-            dispute_record(dispute) | {"assistant": scan.assistant.name, "entries": entries}
+            fields_of(dispute, "access", "message") | {"assistant": scan.assistant.name, "entries": entries}
             for scan in scans
             for dispute, entries in scan.disputes.most_common()
         ],
@@ -179,11 +156,10 @@ def scan_json(scans: Sequence[Scan], only: Access | None, more: Record) -> Recor
 def _records(scan: Scan, only: Access | None) -> Iterator[Encoded]:
     @cache
     def encoded(decision: Decision) -> str:
-        citation = fields_of(decision.citation, "file", "line", "pattern")
-        return as_piece(
-            fields_of(decision, "access", "stage") | citation | {"assistant": scan.assistant.name}
-        )
+        record = fields_of(decision, "access", "stage")
+        record |= fields_of(decision.citation, "file", "line", "pattern")
+        return json_records.as_piece(record | {"assistant": scan.assistant.name})
 
     for path, decision in scan.tally.entries():
         if only in (None, decision.access):
-            yield with_path(path, encoded(decision))
+            yield json_records.with_path(path, encoded(decision))

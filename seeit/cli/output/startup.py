@@ -13,6 +13,8 @@ from seeit.core.model import StartupItem
 from seeit.core.records import grouped
 from seeit.core.words import counted
 
+Loads = Sequence[tuple[Assistant, list[StartupItem]]]
+
 
 def _label(item: StartupItem) -> str:
     return f"{item.name} in {item.path}" if item.name else item.path
@@ -22,10 +24,7 @@ def size_phrase(size: int) -> str:
     return f"{counted(size, 'byte')}, about {counted(tokens_in_bytes(size), 'token')}"
 
 
-Loads = Sequence[tuple[Assistant, list[StartupItem]]]
-
-
-def load_phrase(load: Sequence[StartupItem]) -> str:
+def _load_phrase(load: Sequence[StartupItem]) -> str:
     """The size of some items, in words that can follow "starts with"."""
     if not load:
         return "no rule, instruction file, skill, subagent or MCP server"
@@ -37,8 +36,8 @@ def load_phrase(load: Sequence[StartupItem]) -> str:
 
 
 def load_phrases(loads: Loads) -> dict[str, list[Assistant]]:
-    """Groups the assistants by the `load_phrase` that describes them."""
-    return grouped((load_phrase(load), assistant) for assistant, load in loads)
+    """Groups the assistants by the phrase that describes their load."""
+    return grouped((_load_phrase(load), assistant) for assistant, load in loads)
 
 
 def standing_text(loads: Loads) -> Iterator[Row]:
@@ -87,18 +86,16 @@ def _is_described(item: StartupItem) -> bool:
     return item.part == "description" and item.bytes is not None
 
 
-_WORDS = {"always": "always", "with a matching file": "if matched", "on request": "on request"}
-
-
 def rules_text(files: Sequence[RuleFile], assistants: Sequence[Assistant]) -> Iterator[Row]:
     """The table of rule files. A file that is not loaded refers to its reason by number."""
     if not files:
         yield row(prose="This project has no rule, instruction file or skill.")
         return
+    words = {"always": "always", "with a matching file": "if matched", "on request": "on request"}
     reasons: dict[str, int] = {}
 
     def cell(loading: Loading) -> str:
-        return _WORDS.get(loading.when) or f"no ({reasons.setdefault(loading.why, len(reasons) + 1)})"
+        return words.get(loading.when) or f"no ({reasons.setdefault(loading.why, len(reasons) + 1)})"
 
     rows: list[list[Cell]] = [
         [file.bytes, file.kind, *map(cell, file.by_assistant.values()), file.path, file.trigger]
@@ -127,13 +124,6 @@ def standing_records(loads: Loads) -> list[Record]:
 def _record(item: StartupItem, assistant: str) -> Record:
     name = {"name": item.name} if item.name else {}
     return fields_of(item, "path", "kind") | {"assistant": assistant} | name
-
-
-def growth_phrase(changes: Sequence[StartupChange]) -> str:
-    growth = sum(change.growth for change in changes)
-    if not growth:
-        return "changes"
-    return f"{'grows' if growth > 0 else 'shrinks'} by {size_phrase(abs(growth))}"
 
 
 def change_phrase(change: StartupChange) -> tuple[str, str]:

@@ -88,6 +88,7 @@ class Row(NamedTuple):
 
 
 BLANK = Row()
+Cell = Span | str | int
 
 
 def row(*spans: Span | str, prose: str = "") -> Row:
@@ -197,10 +198,6 @@ class Terminal(NamedTuple):
         return [pieces[0], *indented[1:]] if hangs else ["", *indented]
 
 
-Cell = Span | str | int
-_GAP = "  "
-
-
 def table(rows: Sequence[Sequence[Cell]], headers: Sequence[str] = (), indent: str = "") -> Iterator[Row]:
     """Aligns all columns but the last, which may wrap. A column that starts with a number is set right."""
     if not rows:
@@ -243,7 +240,7 @@ def _aligned(column: Sequence[Cell], is_of_numbers: bool, *, has_header: bool) -
     else:
         # tabulate takes as long to import as one answer takes, so the few rows of an answer do without it.
         width = max(map(width_of, texts))
-        padded = [text + " " * (width - width_of(text)) + _GAP for text in texts]
+        padded = [text + " " * (width - width_of(text)) + "  " for text in texts]
     spans = {cell: span._replace(text=text) for (cell, span), text in zip(spans.items(), padded, strict=True)}
     return [spans[cell] for cell in column]
 

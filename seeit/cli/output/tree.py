@@ -48,10 +48,10 @@ def _drawn(branch: str, entry: _Entry, width: int) -> Row:
     name, counts, contents, decision = entry
     padding = " " * max(width - len(branch + name), 2)
     if contents:
-        said = (
-            ", ".join(f"{counts[access]:,} {access}" for access in ACCESSES if counts[access]) or "no files"
+        said = ", ".join(f"{counts[access]:,} {access}" for access in ACCESSES if counts[access])
+        return row(
+            Span(branch, "dim"), Span(name, "bold"), padding, *_bar(counts), "  ", prose=said or "no files"
         )
-        return row(Span(branch, "dim"), Span(name, "bold"), padding, *_bar(counts), "  ", prose=said)
     if decision:
         why = f"{decision.citation.source} {decision.citation.pattern or ''}".rstrip()
         if name.endswith("/"):
@@ -115,10 +115,9 @@ def _excluded_entries(contents: Contents, *, is_brief: bool) -> Iterator[_Entry]
 
 
 def _bar(counts: Counter[str]) -> Iterator[Span]:
-    total = sum(counts[access] for access in ACCESSES)
-    cells = {
-        access: max(round(_BAR_CELLS * counts[access] / total), 1) for access in ACCESSES if counts[access]
-    }
+    files = {access: counts[access] for access in ACCESSES if counts[access]}
+    total = sum(files.values())
+    cells = {access: max(round(_BAR_CELLS * number / total), 1) for access, number in files.items()}
     if cells:
         cells[max(cells, key=lambda access: cells[access])] += _BAR_CELLS - sum(cells.values())
     yield from (Span(_GLYPHS[access] * number, access) for access, number in cells.items())

@@ -12,7 +12,6 @@ from markupsafe import Markup
 from seeit import __version__
 from seeit.assistants.ways import Ways, open_ways
 from seeit.cli.output import overview_sentences, phrases, startup
-from seeit.cli.output.phrases import titles_of
 from seeit.cli.output.terminal import printable
 from seeit.commands.overview import Overview
 from seeit.commands.scan import Scan
@@ -36,7 +35,7 @@ def page(results: Sequence[Overview]) -> str:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    templates.filters["titles"] = titles_of
+    templates.filters["titles"] = phrases.titles_of
     style, script = (loader.get_source(templates, name)[0] for name in ("page.css", "page.js"))
     return templates.get_template("page.html").render(
         results=results,
@@ -87,12 +86,8 @@ def _map(scans: Sequence[Scan]) -> dict[str, Any]:
         files = [[answer, printable("/".join(names))] for answer, names in by_answer.items()]
         place = places[parent] if folder else None
         records.append([place, printable(name), number_of[folder], files if folder in listings else None])
-    return {
-        "folders": records,
-        "answers": [
-            [[result.access, _reasons(result, ways)] for result, ways in answer] for answer in answers
-        ],
-    }
+    said = [[[result.access, _reasons(result, ways)] for result, ways in answer] for answer in answers]
+    return {"folders": records, "answers": said}
 
 
 def _answers(scan: Scan, folders: list[str], listings: dict[str, list[str]]) -> dict[str, _Answer]:
