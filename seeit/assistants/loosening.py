@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from seeit.assistants.allow_rules import Action, calling, is_in_the_project, opening, quoted
-from seeit.assistants.settings import Settings, is_enabled
+from seeit.assistants.settings import Layers, Settings, is_enabled
 from seeit.core.records import field, mapping, text, texts
 from seeit.core.text import line_at
 from seeit.core.workspace import Workspace
@@ -111,10 +111,6 @@ def project_of(path: str) -> str:
     return path[: f"/{path}".rfind("/.")]
 
 
-def value_of(file: Settings, setting: str) -> Any:
-    return file.value(*setting.split("."))
-
-
 def allowed(setting: str, action: Action, how: str = "without asking") -> Grant:
     news = f"now lets the assistant {action.words} {how}".rstrip()
     return Grant(setting, action.reach, news, is_wide=action.is_wide, reads_any_file=action.reads_any_file)
@@ -130,48 +126,33 @@ def rules(
     file: Settings, setting: str, as_grant: Callable[[str, Action], Grant], parse: Callable[[str], Action]
 ) -> list[Grant]:
     """The entries of a list of rules. `as_grant` is `allowed` or `withheld`."""
-    entries = texts(value_of(file, setting))
+    entries = texts(file.value(*setting.split(".")))
     return [as_grant(setting, parse(entry))._replace(entry=entry) for entry in entries if entry.strip()]
 
 
-def switch(
-    file: Settings, setting: str, news: str, *, value: object, is_wide: bool = True
-) -> Iterator[Grant]:
-    """The grant that a setting makes if it has this value."""
-    if value_of(file, setting) == value:
-        yield Grant(setting, reach=setting, news=news, is_wide=is_wide)
+def switch(file: Settings, setting: str, news: str, *, value: object, **flags: Any) -> Iterator[Grant]:
+    """The grant that a setting makes if it has this value. `flags` are further fields of the grant."""
+    if file.value(*setting.split(".")) == value:
+        yield Grant(setting, reach=setting, news=news, **flags)
 
 
-def ban(file: Settings, setting: str, news: str, *, value: object) -> Iterator[Grant]:
-    """The limit that a setting makes if it has this value."""
-    if value_of(file, setting) == value:
-        yield Grant(setting, reach=setting, news=news, is_limit=True)
+# The modes in which an assistant asks less often. They share one reach, and so compare by rank.
+EDITS_FREELY = Action("mode", "edit files without asking")
+NEVER_ASKS = Action("mode", "use every tool without asking", is_wide=True, reads_any_file=True)
 
 
-class Mode(NamedTuple):
-    """A mode in which an assistant asks less often. `words` can follow "lets the assistant"."""
-
-    words: str
-    is_wide: bool = True
-    reads_any_file: bool = False
-
-
-EDITS_FREELY = Mode("edit files without asking", is_wide=False)
-NEVER_ASKS = Mode("use every tool without asking", reads_any_file=True)
-
-
-def mode(setting: str, name: object, modes: Mapping[str, Mode]) -> Iterator[Grant]:
+def mode(setting: str, name: object, modes: Mapping[str, Action]) -> Iterator[Grant]:
     """The grant of the mode with this name. `modes` has the loosest last, and lacks those that always ask."""
-    for rank, (known, (words, is_wide, reads_any_file)) in enumerate(modes.items()):
+    for rank, (known, action) in enumerate(modes.items()):
         if name == known:
-            news = f"is now `{name}`, which lets the assistant {words}"
-            yield Grant(setting, "mode", news, is_wide=is_wide, reads_any_file=reads_any_file, rank=rank)
+            news = f"is now `{name}`, which lets the assistant {action.words}"
+            yield allowed(setting, action)._replace(news=news, rank=rank)
 
 
 def folders(file: Settings, setting: str, verb: str, written: Iterable[str] | None = None) -> Iterator[Grant]:
     """The folders outside the project that a setting lists. `verb` is `read` or `change`."""
     if written is None:
-        written = texts(value_of(file, setting))
+        written = texts(file.value(*setting.split(".")))
     # A folder that may be changed may be read too.
     rank = 1 if verb == "change" else 0
     for folder in written:
@@ -181,10 +162,11 @@ def folders(file: Settings, setting: str, verb: str, written: Iterable[str] | No
             yield allowed(setting, action, how="")._replace(rank=rank, entry=folder)
 
 
-def protections(safeguards: Iterable[Safeguard]) -> Iterator[Grant]:
+def protections(file: Settings, safeguards: Callable[[Layers], Iterable[Safeguard]]) -> Iterator[Grant]:
     """Safeguards as limits. The root's own files need none, as those are reported as a lost protection."""
-    for guard in safeguards:
-        yield Grant(guard.setting, reach=guard.name, news=f"no longer keeps {guard.name} on", is_limit=True)
+    if project_of(file.file):
+        for guard in safeguards(Layers([file])):
+            yield Grant(guard.setting, guard.name, news=f"no longer keeps {guard.name} on", is_limit=True)
 
 
 _REACHING = "file-?system|files?|fs|shell|bash|terminal|commands?|exec|ssh|git|text-editor"
@@ -198,7 +180,7 @@ _REACHING_ARGUMENT = re.compile(
 _ABOUT_REACH = re.compile("(?i)dir|path|root|allow")
 
 
-def servers(file: Settings, setting: str) -> Iterator[Grant]:
+def servers(file: Settings, setting: str = "mcpServers") -> Iterator[Grant]:
     """The MCP servers that run on this machine. Their arguments, addresses and variables are never shown."""
     for name, server in mapping(file.values, setting).items():
         if not is_enabled(server):
@@ -218,7 +200,7 @@ def servers(file: Settings, setting: str) -> Iterator[Grant]:
             yield Grant(setting, f"server {name} ", news, is_wide=False, entry=name)
 
 
-def trusted_servers(file: Settings, setting: str, *, key: str, value: object) -> Iterator[Grant]:
+def trusted_servers(file: Settings, setting: str, key: str, *, value: object) -> Iterator[Grant]:
     """The MCP servers whose tools need no approval, because their `key` has this value."""
     for name, server in mapping(file.values, setting).items():
         if field(server, key) == value:

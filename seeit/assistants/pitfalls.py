@@ -1,9 +1,10 @@
 """The mistakes that people make with one assistant's files, which `check` and the advice point out."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from seeit.assistants.settings import SettingsFault
+from seeit.core.model import Severity
 from seeit.core.names import names_holding
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
@@ -61,6 +62,16 @@ class UnreadIgnoreFile(NamedTuple):
     only_below_root: bool = False
 
 
+class SettingsFault(NamedTuple):
+    """An entry of a settings file that does not do what it seems to."""
+
+    severity: Severity
+    file: str
+    line: int
+    entry: str
+    message: str
+
+
 class Pitfalls(NamedTuple):
     """What people get wrong when they set an assistant up."""
 
@@ -70,6 +81,13 @@ class Pitfalls(NamedTuple):
     audit: Callable[[Workspace, list[str]], Iterable[SettingsFault]] | None = None
     # By the id of a rule of `seeit check`.
     rule_notes: Mapping[str, RuleNote] = {}
+
+
+def meant_permission(entry: str) -> str | None:
+    """The `Read(path)` that a mistyped entry was meant to be, such as one with a stray space or quote."""
+    near = re.fullmatch(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""", entry)
+    meant = f"Read({near['glob']})" if near else None
+    return None if meant == entry else meant
 
 
 def unread_source(name: str, title: str, dialect: Dialect) -> IgnoreSource:

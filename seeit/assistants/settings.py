@@ -3,6 +3,7 @@
 No vendor's code asks about `--isolated`: this module leaves out whatever other clones do not have.
 """
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,21 +12,13 @@ from typing import Any, Literal, NamedTuple
 
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, names_in
-from seeit.core.model import Channel, Severity, Source
-from seeit.core.records import (
-    MalformedJsonError,
-    field,
-    load_toml,
-    mapping,
-    numbered_strings,
-    parse_object,
-    texts,
-)
+from seeit.core.model import Channel, Source
+from seeit.core.records import MalformedJsonError, field, load_toml, mapping, parse_object, texts
 from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.pattern import NumberedLine
-from seeit.ignore.rules import UnknownSetting
+from seeit.ignore.rules import Safeguard, UnknownSetting
 
 SettingsScope = Literal["managed", "project", "user"]
 
@@ -54,9 +47,14 @@ def in_home(name: str) -> Place:
     return Place(name, lambda environment: environment.home, "user")
 
 
-def root_and_above(workspace: Workspace) -> list[str]:
-    """The root, and then the folders above it within the repository."""
-    return ["", *reversed(workspace.ancestors(within_repository=True))]
+def for_the_system(*, linux: str, darwin: str, win32: str) -> Callable[[Environment], str]:
+    """An administrator's folder, given its path from the file system's root on each platform."""
+
+    def folder(environment: Environment) -> str:
+        below_root = {"darwin": darwin, "win32": win32}.get(environment.platform, linux)
+        return os.path.abspath(os.path.join(environment.system_root, below_root))
+
+    return folder
 
 
 def reads_own_settings(workspace: Workspace) -> bool:
@@ -123,7 +121,41 @@ class Settings(NamedTuple):
     def strings(self, *keys: str) -> tuple[NumberedLine, ...]:
         """The strings of a list, each with the number of its line."""
         strings = tuple(texts(self.values, *keys))
-        return numbered_strings(self.text, keys[-1], strings) if strings else ()
+        return _numbered(self.text, keys[-1], strings) if strings else ()
+
+
+@lru_cache(maxsize=64)
+def _numbered(text: str, key: str, strings: tuple[str, ...]) -> tuple[NumberedLine, ...]:
+    """The strings of the array under `key`, each with the line of the JSON text that holds it."""
+    position = max(text.rfind(f'"{key}"'), 0)
+    line = line_at(text, position)
+    numbered = []
+    for string in strings:
+        start = text.find(json.dumps(string, ensure_ascii=False), position)
+        if start >= 0:
+            line += text.count("\n", position, start)
+            position = start + 1
+        # A lone surrogate escape is valid JSON but names no file.
+        numbered.append((line, string.encode("utf-8", "replace").decode()))
+    return tuple(numbered)
+
+
+class KnownKeys(NamedTuple):
+    """The keys of one table that seeit models, or that cannot change which files are seen."""
+
+    # With `/` between the names of nested tables, and white space between the keys.
+    table: str
+    keys: str
+    # The channels that an unknown key could reopen.
+    may_open: tuple[Channel, ...] = ()
+    # In a table with settings of all kinds, only the keys that match this regex count.
+    topic: str = ""
+
+    def unknown_in(self, file: Settings) -> Iterator[UnknownSetting]:
+        path = self.table.split("/") if self.table else []
+        for key in mapping(file.values, *path):
+            if key not in self.keys.split() and re.search(self.topic, key, re.IGNORECASE):
+                yield UnknownSetting(file.file, ".".join([*path, key]), self.may_open)
 
 
 class Layers(list[Settings]):
@@ -144,15 +176,25 @@ class Layers(list[Settings]):
         """The strings of a list that every file adds to."""
         return [item for file in self for item in texts(file.values, *keys)]
 
+    def switched_on_by(self, *keys: str) -> str:
+        """The first file that sets a switch to true, whatever the others say. It is empty if none does."""
+        return next((file.file for file in self if file.value(*keys) is True), "")
 
-class SettingsFault(NamedTuple):
-    """An entry of a settings file that does not do what it seems to."""
+    def safeguard(self, name: str, setting: str, *, stage: str = "", default: str = "") -> Safeguard:
+        """The safeguard that a dotted setting gives. `default` is its file if none has the setting."""
+        return Safeguard(name, self.origin(*setting.split(".")) or default, setting, stage)
 
-    severity: Severity
-    file: str
-    line: int
-    entry: str
-    message: str
+    def unknown_keys(self, workspace: Workspace, *tables: KnownKeys) -> tuple[UnknownSetting, ...]:
+        """The settings that seeit does not know. Each also gets a notice."""
+        unknown = tuple(setting for file in self for table in tables for setting in table.unknown_in(file))
+        for file, key, _ in unknown:
+            workspace.add_notice(f"seeit does not know the setting {key} in {file}, and ignores it")
+        return unknown
+
+    def note_hooks(self, workspace: Workspace) -> None:
+        for file in self:
+            if file.values.get("hooks"):
+                note_hooks(workspace, file.file)
 
 
 # The same texts are read again for each edit that is tried, and for each start folder.
@@ -207,36 +249,6 @@ def is_enabled(server: Any) -> bool:
     return field(server, "disabled") is not True and field(server, "enabled") is not False
 
 
-class KnownKeys(NamedTuple):
-    """The keys of one table that seeit models, or that cannot change which files are seen."""
-
-    # With `/` between the names of nested tables, and white space between the keys.
-    table: str
-    keys: str
-    # The channels that an unknown key could reopen.
-    may_open: tuple[Channel, ...] = ()
-    # In a table with settings of all kinds, only the keys that match this regex count.
-    topic: str = ""
-
-    def unknown_in(self, file: Settings) -> Iterator[UnknownSetting]:
-        path = self.table.split("/") if self.table else []
-        for key in mapping(file.values, *path):
-            if key not in self.keys.split() and re.search(self.topic, key, re.IGNORECASE):
-                yield UnknownSetting(file.file, ".".join([*path, key]), self.may_open)
-
-
-def unknown_settings(
-    workspace: Workspace, files: Iterable[Settings], *tables: KnownKeys
-) -> tuple[UnknownSetting, ...]:
-    """The settings that seeit does not know. Each also gets a notice."""
-    unknown = [
-        setting for file in files if file.values for table in tables for setting in table.unknown_in(file)
-    ]
-    for file, key, _ in unknown:
-        workspace.add_notice(f"seeit does not know the setting {key} in {file}, and ignores it")
-    return tuple(unknown)
-
-
 def read_permission(entry: str) -> str | None:
     """The path in a `Read(path)` permission. A bare `Read` covers everything."""
     if entry in ("Read", "Read()"):
@@ -244,21 +256,8 @@ def read_permission(entry: str) -> str | None:
     return entry[len("Read(") : -1] if entry.startswith("Read(") and entry.endswith(")") else None
 
 
-def meant_permission(entry: str) -> str | None:
-    """The `Read(path)` that a mistyped entry was meant to be, such as one with a stray space or quote."""
-    near = re.fullmatch(r"""(?i)\s*read\s*\(\s*(['"]?)(?P<glob>[^\s)].*?)\1(?:\)\s*)?""", entry)
-    meant = f"Read({near['glob']})" if near else None
-    return None if meant == entry else meant
-
-
 def note_hooks(workspace: Workspace, file: str) -> None:
     workspace.add_notice(f"the hook scripts in {file} may block more files; seeit does not run them")
-
-
-def note_hooks_in(workspace: Workspace, files: Iterable[Settings]) -> None:
-    for file in files:
-        if file.values.get("hooks") and not file.fault:
-            note_hooks(workspace, file.file)
 
 
 def note_hooks_file(workspace: Workspace, file: str) -> None:

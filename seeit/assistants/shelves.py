@@ -35,21 +35,14 @@ class SkillRules(NamedTuple):
     lists_the_path: bool = False
 
 
-class Shelf(NamedTuple):
-    """The folders that hold one kind of extension, highest rank first."""
-
-    kind: StartupKind
-    places: tuple[Place, ...]
-    rules: SkillRules = SkillRules()
-
-
-def on_shelves(workspace: Workspace, *shelves: Shelf) -> Iterator[Extension]:
-    for kind, places, rules in shelves:
-        folders = labels_of(workspace, *places)
-        if kind == "skill":
-            yield from skills_in(workspace, folders, rules)
-        else:
-            yield from described_files(workspace, files_below(workspace, folders, ".md"), kind, rules)
+def shelved(
+    workspace: Workspace, kind: StartupKind, places: Iterable[Place], rules: SkillRules
+) -> Iterator[Extension]:
+    """The extensions of one kind in some folders, which are given with the highest rank first."""
+    folders = labels_of(workspace, *places)
+    if kind == "skill":
+        return skills_in(workspace, folders, rules)
+    return described_files(workspace, files_below(workspace, folders, ".md"), kind, rules)
 
 
 def skills_in(workspace: Workspace, folders: Iterable[str], rules: SkillRules) -> Iterator[Extension]:
@@ -122,7 +115,7 @@ def one_for_each_name(entries: Iterable[Extension]) -> Iterator[Extension]:
             yield entry._replace(why_not=f"{first[key]} has the same name, and takes its place")
 
 
-def mcp_servers(files: Iterable[Settings], table: str) -> Iterator[Extension]:
+def mcp_servers(files: Iterable[Settings], table: str = "mcpServers") -> Iterator[Extension]:
     """The MCP servers that some files list. Only names are taken, as the values hold tokens."""
     seen = set()
     for file in files:

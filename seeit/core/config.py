@@ -1,12 +1,12 @@
 """`seeit.toml`, or `[tool.seeit]` in `pyproject.toml`."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from seeit.core.files import UnreadableError
 from seeit.core.model import SeeitError
-from seeit.core.records import load_toml
+from seeit.core.records import load_toml, texts
 from seeit.core.text import decode, line_at
 from seeit.core.typed_paths import given_path
 from seeit.core.workspace import Workspace
@@ -105,22 +105,21 @@ def _config_in(file: str, text: str) -> Config:
         raise SeeitError(f"{file}: write [expect], [check] and [secrets] without `seeit.` before them")
     else:
         tables = list(document.items())
-    values: dict[str, Any] = {}
-    for key, entries in _lists(file, tables):
-        values[key] = (*values.get(key, ()), *entries)
-    return Config(file, text, table=place, unknown=tuple(unknown), **values)
+    return Config(file, text, table=place, unknown=tuple(unknown), **_lists(file, tables))
 
 
-def _lists(file: str, tables: list[tuple[str, Any]]) -> Iterator[tuple[str, list[str]]]:
+def _lists(file: str, tables: list[tuple[str, Any]]) -> dict[str, tuple[str, ...]]:
+    lists: dict[str, tuple[str, ...]] = {}
     for section, table in tables:
         if home := next((name for name, keys in KEYS.items() if section in keys), None):
             raise SeeitError(f"{file}: {section} is a key of [{home}], and must stand below that line")
         require_known(section, KEYS, f"{file}: unknown table")
         for key, value in _table(file, section, table).items():
             require_known(key, KEYS[section], f"{file}: in [{section}], unknown key")
-            if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            if value != texts(value):
                 raise SeeitError(f"{file}: {section}.{key} must be a list of strings")
-            yield key, value
+            lists[key] = (*lists.get(key, ()), *value)
+    return lists
 
 
 def _table(file: str, name: str, value: object) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from seeit.core.records import MalformedJsonError, items, load_toml, parse_objec
 from seeit.core.text import newline_of
 
 Value = list[str] | str | bool
+Entries = Mapping[str, Value]
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\S""")
 
 
@@ -84,7 +85,7 @@ def additions(old: Any, new: Any) -> Any:
     return new
 
 
-def toml_with(text: str, keys: Sequence[str], value: Value | Mapping[str, Value]) -> str | None:
+def toml_with(text: str, keys: Sequence[str], value: Value | Entries) -> str | None:
     """The same as `json_with`, for TOML. All entries of a mapping go into the table at `keys`."""
     from seeit.core.toml_editing import edits_of
 
@@ -105,11 +106,7 @@ def _nested(keys: Sequence[str], value: Value) -> Any:
 
 
 def _first_right(
-    text: str,
-    attempts: Iterable[str],
-    parse: Callable[[str], Any],
-    table: Sequence[str],
-    entries: Mapping[str, Value],
+    text: str, attempts: Iterable[str], parse: Callable[[str], Any], table: Sequence[str], entries: Entries
 ) -> str | None:
     """The first attempt that parses to what `text` holds, with the `entries` added to `table`."""
     meant = holder = parse(text)
@@ -165,9 +162,8 @@ def _appended(text: str, start: int, strings: list[str]) -> str:
     if "\n" not in text[end:close]:
         return f"{text[:end]}, {on_one_line}{text[end:]}"
     line_end = len(text[: text.rfind("\n", end, close)].removesuffix("\r"))
-    return (
-        f"{text[:end]},{text[end:line_end]}{one_to_a_line(_indent_at(text, last.start()))}{text[line_end:]}"
-    )
+    lines = one_to_a_line(_indent_at(text, last.start()))
+    return f"{text[:end]},{text[end:line_end]}{lines}{text[line_end:]}"
 
 
 def _indent_at(text: str, position: int) -> str:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from seeit.core.files import names_if_possible
 from seeit.core.model import SeeitError
 
 
@@ -22,8 +23,7 @@ class Environment(NamedTuple):
             cwd = os.getcwd()
         except FileNotFoundError:
             raise SeeitError("the current folder no longer exists") from None
-        home = os.path.realpath(os.path.expanduser("~"))
-        return cls(home, cwd, sys.platform, os.environ)
+        return cls(os.path.realpath(os.path.expanduser("~")), cwd, sys.platform, os.environ)
 
     def folder(self, variable: str, *below_home: str) -> str:
         """The folder that a variable names, or its default below the home folder."""
@@ -53,24 +53,14 @@ class Environment(NamedTuple):
     def has_on_its_path(self, name: str) -> bool:
         return self.has_program(name, [*self._search_path(), "/usr/bin"])
 
-    def system_folder(self, *, linux: str, darwin: str, win32: str) -> str:
-        below_root = {"darwin": darwin, "win32": win32}.get(self.platform, linux)
-        return os.path.abspath(os.path.join(self.system_root, below_root))
-
     def windows_homes(self) -> list[str]:
         """Under WSL, the Windows home folders that may hold the editor's data."""
         if "WSL_DISTRO_NAME" not in self.variables:
             return []
         # Windows puts the user's own folders on PATH, which tells whose profile is ours.
-        if homes := {
-            entry.partition("/AppData/")[0] for entry in self._search_path() if "/AppData/" in entry
-        }:
-            return sorted(homes)
+        homes = {entry.partition("/AppData/")[0] for entry in self._search_path() if "/AppData/" in entry}
         users = os.path.join(self.system_root, "mnt", "c", "Users")
-        try:
-            return [os.path.join(users, name) for name in sorted(os.listdir(users))]
-        except OSError:
-            return []
+        return sorted(homes) or [os.path.join(users, name) for name in names_if_possible(users)]
 
 
 _URIS = ("file://", "vscode-remote://")

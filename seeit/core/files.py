@@ -77,10 +77,8 @@ def read_if_possible(path: str, first: int | None = None) -> bytes:
 
 
 def is_link(path: str) -> bool:
-    try:
-        return is_link_status(os.lstat(path))
-    except (OSError, ValueError):
-        return False
+    status = _status(path, follow_symlinks=False)
+    return status is not None and is_link_status(status)
 
 
 def is_link_status(status: os.stat_result) -> bool:
@@ -117,11 +115,15 @@ def names_if_possible(folder: str) -> list[str]:
         return []
 
 
-def modified(path: str) -> float | None:
+def _status(path: str, *, follow_symlinks: bool = True) -> os.stat_result | None:
     try:
-        return os.stat(path).st_mtime
+        return os.stat(path, follow_symlinks=follow_symlinks)
     except (OSError, ValueError):
         return None
+
+
+def modified(path: str) -> float | None:
+    return status.st_mtime if (status := _status(path)) else None
 
 
 def is_unchanged_since(path: str, time: float | None) -> bool:
@@ -132,11 +134,8 @@ def is_unchanged_since(path: str, time: float | None) -> bool:
 
 def identity_of(path: str) -> tuple[int, int] | None:
     """A file's device and inode, which all of its names share. None if the disk does not give them."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return (status.st_dev, status.st_ino) if status.st_ino else None
+    status = _status(path)
+    return (status.st_dev, status.st_ino) if status and status.st_ino else None
 
 
 class Repository(NamedTuple):
@@ -149,12 +148,10 @@ class Repository(NamedTuple):
 
 def upwards(folder: str) -> Iterator[str]:
     """A folder, then each folder above it."""
-    while True:
-        yield folder
-        parent = os.path.dirname(folder)
-        if parent == folder:
-            return
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
         folder = parent
+        yield folder
 
 
 def repository_at(folder: str) -> Repository | None:

@@ -1,6 +1,7 @@
 """What git says of revisions, the index, the work tree and the text of files."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -22,13 +23,6 @@ class Difference(NamedTuple):
     path: str | None
     old_path: str | None
     old_details: str | None
-
-
-class Unwatched(NamedTuple):
-    """The files that git does not look at on the disk; a sparse checkout may leave some of them out."""
-
-    assumed_unchanged: set[str]
-    sparse: set[str]
 
 
 class Git(GitRunner):
@@ -84,16 +78,12 @@ class Git(GitRunner):
     def index(self) -> FileList:
         return FileList(output_of(self.run("ls-files", "-z", "--stage")))
 
-    def unwatched(self) -> Unwatched:
-        records = output_of(self.run("ls-files", "-z", "-v"))
+    def unwatched(self) -> tuple[set[str], set[str]]:
+        """The files that git does not look at on the disk, and those that a sparse checkout may leave out."""
+        records = b"\0" + output_of(self.run("ls-files", "-z", "-v"))
         # A record is a tag, a space and a path. The tag of an ordinary file is `H`.
-        if (b"\0" + records).count(b"\0H ") == records.count(b"\0"):
-            return Unwatched(set(), set())
-        tagged = [record for record in os.fsdecode(records).split("\0") if record[:1] in ("S", "s", "h")]
-        return Unwatched(
-            assumed_unchanged={record[2:] for record in tagged},
-            sparse={record[2:] for record in tagged if record[0] != "h"},
-        )
+        tags = {os.fsdecode(path): tag for tag, path in re.findall(rb"\0([Ssh]) ([^\0]*)", records)}
+        return set(tags), {path for path, tag in tags.items() if tag != b"h"}
 
     def differences(
         self, base: str, head: str | None = None, *, staged: bool = False, moves: bool = True

@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from seeit.core import limits
 from seeit.core.files import UnreadableError
 from seeit.core.model import SeeitError
-from seeit.core.text import decode_utf8, line_at
+from seeit.core.text import decode_utf8
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -37,12 +36,7 @@ def text(record: Any, *keys: str) -> str:
 
 
 def first_text(record: Any, *alternatives: str) -> str:
-    if not isinstance(record, dict):
-        return ""
-    for key in alternatives:
-        if (value := record.get(key)) and isinstance(value, str):
-            return value
-    return ""
+    return next((value for key in alternatives if (value := text(record, key))), "")
 
 
 def number(record: Any, *keys: str) -> int | None:
@@ -136,22 +130,6 @@ def _without_extras(text: str) -> str:
     return re.sub(rf"{_STRING}|,(?=\s*+[\]}}])", blank, text)
 
 
-@lru_cache(maxsize=64)
-def numbered_strings(text: str, key: str, strings: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
-    """The strings of the array under `key`, each with the line of the JSON text that holds it."""
-    position = max(text.rfind(f'"{key}"'), 0)
-    line = line_at(text, position)
-    numbered = []
-    for string in strings:
-        start = text.find(json.dumps(string, ensure_ascii=False), position)
-        if start >= 0:
-            line += text.count("\n", position, start)
-            position = start + 1
-        # A lone surrogate escape is valid JSON but names no file.
-        numbered.append((line, string.encode("utf-8", "replace").decode()))
-    return tuple(numbered)
-
-
 _STRING_OR_COMMENT = (
     r'(?s)"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']|'(?!''))*+'{0,5}"
@@ -170,7 +148,9 @@ def load_toml(file: str, text: str) -> dict[str, Any]:
         raise UnreadableError("it is not saved as UTF-8") from None
     if size > limits.TOML_BYTES:
         raise SeeitError(f"{file} is over the limit of {limits.TOML_BYTES >> 20} MB for a TOML file")
-    if _has_a_deep_key(text):
+    # The parser's time and memory grow with the square of the number of a key's parts.
+    keys = re.split(r"[\n,=]", re.sub(_STRING_OR_COMMENT, "", text))
+    if any(key.count(".") >= limits.TOML_KEY_PARTS for key in keys):
         raise SeeitError(f"{file} has a dotted key that is over the limit of {limits.TOML_KEY_PARTS} parts")
     try:
         return tomli.loads(text)
@@ -178,11 +158,3 @@ def load_toml(file: str, text: str) -> dict[str, Any]:
         # The parser's own message may quote the file.
         place = re.search(r"\(at (line \d+, column \d+)\)$", str(error))
         raise UnreadableError(f"the mistake is at {place[1] if place else 'its end'}") from None
-
-
-def _has_a_deep_key(text: str) -> bool:
-    """Whether a key has too many parts. The parser's time and memory grow with their square."""
-    if all(line.count(".") < limits.TOML_KEY_PARTS for line in text.split("\n")):
-        return False
-    pieces = re.split(r"[\n,=]", re.sub(_STRING_OR_COMMENT, "", text))
-    return any(piece.count(".") >= limits.TOML_KEY_PARTS for piece in pieces)

@@ -35,9 +35,7 @@ class Snapshot:
         return self._prefix + label
 
     def read(self, path: str, first: int | None = None) -> bytes | None:
-        target: str | None = self._from_top(path)
-        if self._all_links:
-            target = self._follow(self._from_top(path))
+        target = self._follow(self._from_top(path)) if self._all_links else self._from_top(path)
         details = self._whole.details(target or "")
         if details and not details.startswith(SUBMODULE_MODE):
             return self._git.blob(id_in(details), path, first)
@@ -81,11 +79,8 @@ class Snapshot:
 
     def resolve(self, path: str) -> str | None:
         target = self._follow(self._from_top(path))
-        if target is None:
-            return None
-        absolute = os.path.normpath(os.path.join(self._top, target))
         # A target that the commit does not hold may be untracked, so it is taken as it is written.
-        return self._workspace.label(absolute)
+        return target and self._workspace.label(os.path.normpath(os.path.join(self._top, target)))
 
     def _follow(self, path: str) -> str | None:
         """A path from the top with its symlinks followed, or None for a loop."""

@@ -1,6 +1,7 @@
 """Bytes as text, and back. A byte that is not UTF-8 survives both ways."""
 
 import codecs
+import io
 import json
 from collections.abc import Iterator
 
@@ -59,9 +60,7 @@ def line_at(text: str, position: int) -> int:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, only a line feed ends one."""
-    *whole, rest = text.split("\n")
-    lines = [f"{line}\n" for line in whole]
-    return [*lines, rest] if rest else lines
+    return io.StringIO(text, newline="\n").readlines()
 
 
 def newline_of(text: str) -> str:

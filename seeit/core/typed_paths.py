@@ -4,17 +4,9 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from seeit.core import limits
+from seeit.core import files, limits
 from seeit.core.environment import Environment, from_uri, local_path
-from seeit.core.files import (
-    cause_of,
-    is_bare,
-    is_link,
-    names_if_possible,
-    read_file,
-    repository_around,
-    upwards,
-)
+from seeit.core.files import is_link, repository_around, upwards
 from seeit.core.model import SeeitError
 from seeit.core.records import first_text, items, parse_object
 from seeit.core.text import as_bytes, as_text, decode
@@ -22,6 +14,8 @@ from seeit.core.tree import is_inside, is_outside
 from seeit.core.workspace import Workspace
 
 _LINE_SUFFIX = r"(?::(\d+)(?:[:-]\d+)?:?|#L(\d+)(?:-L?\d+)?)$"
+_PATHS_THAT_CHOOSE_THE_ROOT = 20
+_Markers = Callable[[], Sequence[str]]
 _C_ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 
 
@@ -37,13 +31,11 @@ def read_path_list(data: bytes, *, verbatim: bool) -> list[str]:
 
 def tidy(typed: str, environment: Environment, root: str | None = None) -> str:
     """Drop the decoration that came with a path, unless a file really has that name."""
-    spellings = list(_spellings(typed, environment))
-    if len(spellings) > 1:
-        bases = [environment.cwd, *([root] if root else [])]
-        for spelling in spellings:
-            if any(os.path.lexists(os.path.join(base, spelling)) for base in bases):
-                return spelling
-    return spellings[-1]
+    *decorated, bare = _spellings(typed, environment)
+    for spelling in decorated:
+        if any(os.path.lexists(os.path.join(base, spelling)) for base in (environment.cwd, root) if base):
+            return spelling
+    return bare
 
 
 def given_path(typed: str, environment: Environment) -> str:
@@ -164,10 +156,9 @@ def _as_stored(label: str, workspace: Workspace) -> str:
         if not (exists and workspace.environment.platform == "linux"):
             # A name that exists without being listed differs in letter case, on a disk that ignores it.
             fold = str.casefold if exists else str
-            names = names_if_possible(workspace.absolute(stored))
-            twins = [
-                other for other in names if fold(normalize("NFC", other)) == fold(normalize("NFC", name))
-            ]
+            names = files.names_if_possible(workspace.absolute(stored))
+            wanted = fold(normalize("NFC", name))
+            twins = [other for other in names if fold(normalize("NFC", other)) == wanted]
             if exists and not twins and "~" in name:
                 # Windows also knows a file by a short name, such as SECRET~1.
                 twins = [os.path.basename(os.path.realpath(workspace.absolute(stored + name)))]
@@ -176,7 +167,6 @@ def _as_stored(label: str, workspace: Workspace) -> str:
     return stored[:-1]
 
 
-_PATHS_THAT_CHOOSE_THE_ROOT = 20
 # Most paths in a long list are like this, and need neither tidying nor normalizing.
 _PLAIN_PATH = re.compile(r"(?a)(?:\.?\w[\w.-]*+/)*+\.?\w[\w.-]*+")
 
@@ -196,38 +186,31 @@ def labels_for(typed: Sequence[str], workspace: Workspace, *, verbatim: bool) ->
     for folder, outside in one_for_each_folder.items():
         other = repository_around(folder)
         if other and other != workspace.repository and workspace.folder_holding(outside) == workspace.root:
-            workspace.add_notice(
-                f"{other.top} is another project, and its ignore files are not applied: run seeit there"
-            )
+            cause = "is another project, and its ignore files are not applied"
+            workspace.add_notice(f"{other.top} {cause}: run seeit there")
     return labels
 
 
 def find_root(
-    environment: Environment,
-    given: str | None,
-    typed: Sequence[str],
-    markers: Callable[[], Sequence[str]],
-    *,
-    verbatim: bool,
+    environment: Environment, given: str | None, typed: Sequence[str], markers: _Markers, *, verbatim: bool
 ) -> str:
     """The real path of the root: the `given` one, or the project around the `typed` paths."""
     if given is not None:
         root = os.path.realpath(given_path(given or os.curdir, environment))
     else:
-        first = (
-            path if verbatim else tidy(path, environment) for path in typed[:_PATHS_THAT_CHOOSE_THE_ROOT]
-        )
-        root = _discover(environment, [absolute_path(path, environment) for path in first], markers)
+        first = typed[:_PATHS_THAT_CHOOSE_THE_ROOT]
+        as_absolute = absolute_path if verbatim else given_path
+        root = _discover(environment, [as_absolute(path, environment) for path in first], markers)
     try:
         os.scandir(root).close()
     except OSError as error:
-        raise SeeitError(f"cannot open the root {given or root}: {cause_of(error)}") from None
-    if is_bare(root):
+        raise SeeitError(f"cannot open the root {given or root}: {files.cause_of(error)}") from None
+    if files.is_bare(root):
         raise SeeitError(f"{root} is a bare repository: it has no files to judge, so run seeit in a clone")
     return root
 
 
-def _discover(environment: Environment, paths: Sequence[str], markers: Callable[[], Sequence[str]]) -> str:
+def _discover(environment: Environment, paths: Sequence[str], markers: _Markers) -> str:
     cwd = os.path.realpath(environment.cwd)
     here = _project_around(cwd, environment.home, markers)
     if not paths:
@@ -241,7 +224,7 @@ def _discover(environment: Environment, paths: Sequence[str], markers: Callable[
     return _project_around(os.path.realpath(start), environment.home, markers) or here or cwd
 
 
-def _project_around(folder: str, home: str, markers: Callable[[], Sequence[str]]) -> str | None:
+def _project_around(folder: str, home: str, markers: _Markers) -> str | None:
     """The git work tree around a folder, or else the nearest folder that holds one of the `markers`."""
     if repository := repository_around(folder):
         return repository.top
@@ -253,9 +236,9 @@ def _project_around(folder: str, home: str, markers: Callable[[], Sequence[str]]
 
 def folders_listed_in(file: str) -> list[str]:
     """The folders of a `.code-workspace` file. Raises `UnreadableError` if it is faulty."""
-    listed = items(parse_object(decode(read_file(file) or b""), lenient=True), "folders")
+    listed = items(parse_object(decode(files.read_file(file) or b""), lenient=True), "folders")
     paths = filter(None, (first_text(folder, "uri", "path").replace("\0", "") for folder in listed))
+    here = os.path.dirname(file)
     return [
-        from_uri(path) if "://" in path else os.path.join(os.path.dirname(file), path.replace("\\", "/"))
-        for path in paths
+        from_uri(path) if "://" in path else os.path.join(here, path.replace("\\", "/")) for path in paths
     ]

@@ -122,7 +122,7 @@ def _make_folder(folder: str, cleanup: ExitStack) -> None:
     if not os.path.isdir(folder):
         _make_folder(os.path.dirname(folder), cleanup)
         os.mkdir(folder)
-        cleanup.callback(_discard_if_empty, folder)
+        cleanup.callback(_discard, os.rmdir, folder, harmless=OSError)
         with suppress(PermissionError):
             _give_owner(folder, os.path.dirname(folder))
 
@@ -134,7 +134,7 @@ def _stage(path: str, data: bytes, model: str, cleanup: ExitStack) -> str:
     temporary = os.path.join(folder, f".seeit-{os.urandom(8).hex()}")
     mode = stat.S_IMODE(os.stat(model).st_mode) if has_model else 0o666
     with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        cleanup.callback(_discard, temporary)
+        cleanup.callback(_discard, os.remove, temporary, harmless=FileNotFoundError)
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -165,14 +165,9 @@ def _restore(path: str, before: bytes | None) -> None:
             os.replace(_stage(path, before, path, cleanup), path)
 
 
-def _discard(path: str) -> None:
-    with suppress(FileNotFoundError):
-        os.remove(path)
-
-
-def _discard_if_empty(folder: str) -> None:
-    with suppress(OSError):
-        os.rmdir(folder)
+def _discard(remove: Callable[[str], None], path: str, harmless: type[OSError]) -> None:
+    with suppress(harmless):
+        remove(path)
 
 
 @contextmanager

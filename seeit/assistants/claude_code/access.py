@@ -6,32 +6,15 @@ from typing import NamedTuple
 
 from seeit.assistants.claude_code import sandbox, settings
 from seeit.assistants.claude_code.settings import LOCAL, ONLY_MANAGED, PROJECT, VOID, anchor_of, folder_at
-from seeit.assistants.pitfalls import unread_source
-from seeit.assistants.settings import (
-    Layers,
-    Settings,
-    SettingsFault,
-    meant_permission,
-    note_hooks_in,
-    read_permission,
-    reads_own_settings,
-    unknown_settings,
-)
+from seeit.assistants.pitfalls import SettingsFault, meant_permission, unread_source
+from seeit.assistants.settings import Layers, Settings, read_permission, reads_own_settings
 from seeit.core.files import names_if_possible
 from seeit.core.records import grouped, texts
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT, NPM_IGNORE, TooManyPatternsError, expand_braces, with_npm_quirks
 from seeit.ignore.evaluator import built_in, one_entry
-from seeit.ignore.rules import (
-    AccessRules,
-    Alternative,
-    FixedOutcome,
-    IgnoreList,
-    IgnoreSource,
-    Safeguard,
-    dropping,
-)
+from seeit.ignore.rules import AccessRules, FixedOutcome, IgnoreList, IgnoreSource, Safeguard
 from seeit.ignore.tools import GITIGNORE
 
 _VERSION_CONTROL = (".git/", ".svn/", ".hg/", ".bzr/", ".jj/", ".sl/")
@@ -61,18 +44,15 @@ _BUILT_IN = IgnoreSource("builtin", kind="builtin", effect="hides", evidence="te
 _GITIGNORE = _BUILT_IN._replace(name=GITIGNORE, kind=GITIGNORE, file_name=".gitignore", nested="tested")
 _CLAUDEIGNORE = unread_source("claudeignore", "Claude Code", NPM_IGNORE)
 
-_SIGNED_OUT = Alternative(
-    "server-managed settings apply only while you are signed in to that organization",
-    rewrite_matches=dropping(lambda match: match.layer.file.endswith(settings.SERVER_MANAGED)),
-)
-
 
 def access_rules(workspace: Workspace) -> AccessRules:
     files = settings.all_settings(workspace)
-    _add_notices(workspace, files)
     lists = [built_in(_BUILT_IN, _VERSION_CONTROL, "built-in list")]
     obeyed = []
     for file in files:
+        if file.fault:
+            consequence = "so Claude Code does not start" if file.scope == "managed" else VOID
+            workspace.add_notice(f"{file.file}: {file.fault}, {consequence}")
         if why := _why_not_obeyed(file, files):
             lists += _rule_lists(workspace, _DENY.disabled(why), file)
         elif file.values:
@@ -84,8 +64,9 @@ def access_rules(workspace: Workspace) -> AccessRules:
         unloaded = _DENY.disabled("started below the repository's top, Claude Code does not load that file")
         lists += _rule_lists(workspace, unloaded, above)
     valid = Layers(file for file in files if file.values and not file.fault)
+    valid.note_hooks(workspace)
     # No file can lift the fence that another one sets.
-    fence = next((file.file for file in valid if file.value("permissions", _FENCE) is True), "")
+    fence = valid.switched_on_by("permissions", _FENCE)
     outside_root = _outside_root(fence, is_shell_closed=sandbox.closes_the_shell(workspace, valid))
     added = _added_folders(workspace, valid, outside_root)
     safeguards = list(sandbox.safeguards(workspace, valid))
@@ -95,29 +76,20 @@ def access_rules(workspace: Workspace) -> AccessRules:
     return AccessRules(
         stages=(_DENY, _ASK, sandbox.STAGE, _GITIGNORE, _BUILT_IN, _CLAUDEIGNORE),
         lists=(*lists, *_in_added_folders(lists, added), *sandbox.lists(workspace, valid, obeyed)),
-        alternatives=(_SIGNED_OUT,),
+        alternatives=(settings.SIGNED_OUT,),
         outside_root=outside_root,
         added_folders=added,
-        unknown_settings=unknown_settings(workspace, valid, *settings.KNOWN_KEYS),
+        unknown_settings=valid.unknown_keys(workspace, *settings.KNOWN_KEYS),
         safeguards=tuple(safeguards),
     )
-
-
-def _add_notices(workspace: Workspace, files: Layers) -> None:
-    for file in files:
-        if file.fault:
-            consequence = "so Claude Code does not start" if file.scope == "managed" else VOID
-            workspace.add_notice(f"{file.file}: {file.fault}, {consequence}")
-    note_hooks_in(workspace, files)
 
 
 def _why_not_obeyed(file: Settings, files: Layers) -> str:
     """Why the rules of one file do not count. It is empty if they do."""
     if file.fault:
         return f"{file.fault}, {VOID}"
-    for other in files:
-        if other.scope == "managed" and file.scope != "managed" and other.values.get(ONLY_MANAGED) is True:
-            return f"{ONLY_MANAGED} in {other.file} allows only managed rules"
+    if file.scope != "managed" and (managed := files.in_scope("managed").switched_on_by(ONLY_MANAGED)):
+        return f"{ONLY_MANAGED} in {managed} allows only managed rules"
     return ""
 
 
@@ -178,8 +150,6 @@ class _Idle(NamedTuple):
 
 
 def _idle_entries(workspace: Workspace, file: Settings) -> Iterator[_Idle]:
-    if not file.values:
-        return
     for line, entry in file.strings("permissions", "deny") + file.strings("permissions", "ask"):
         tool, _, rest = entry.partition("(")
         glob = read_permission(entry)

@@ -9,8 +9,8 @@ from seeit.assistants.claude_code.instructions import main_checkout
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
 from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import existing, files_below
-from seeit.assistants.settings import Layers, Place, Settings, labels_of, read_settings, root_and_above
-from seeit.assistants.shelves import Shelf, SkillRules
+from seeit.assistants.settings import Layers, Place, Settings, labels_of, read_settings
+from seeit.assistants.shelves import SkillRules, shelved
 from seeit.core.records import items, mapping, one_or_more, text
 from seeit.core.workspace import Workspace, json_of
 
@@ -26,28 +26,28 @@ _BUNDLED_SKILLS_CHARACTERS = 6_000
 _CHARACTERS_AROUND_A_NAME = 4
 
 
+def _root_and_above(workspace: Workspace) -> list[str]:
+    return ["", *reversed(workspace.ancestors(within_repository=True))]
+
+
 def _places(name: str) -> tuple[Place, Place, Place]:
     """The administrator's, the user's and the project's folder of that name."""
     hidden = f".claude/{name}"
-    return Place(hidden, managed_folder), Place(name, user_folder), Place(hidden, search=root_and_above)
-
-
-_MANAGED_AGENTS, _USER_AGENTS, _PROJECT_AGENTS = _places("agents/")
-_SHELVES = (
-    Shelf("skill", _places("skills/"), _SKILLS),
-    Shelf("command", _places("commands/"), _SKILLS),
-    Shelf("subagent", (_MANAGED_AGENTS, _PROJECT_AGENTS, _USER_AGENTS), _SUBAGENTS),
-)
+    return Place(hidden, managed_folder), Place(name, user_folder), Place(hidden, search=_root_and_above)
 
 
 def load(workspace: Workspace) -> list[Extension]:
-    shelved = shelves.one_for_each_name(shelves.on_shelves(workspace, *_SHELVES))
+    skills = list(shelved(workspace, "skill", _places("skills/"), _SKILLS))
+    skills += shelved(workspace, "command", _places("commands/"), _SKILLS)
+    managed, users, projects = _places("agents/")
+    subagents = list(shelved(workspace, "subagent", (managed, projects, users), _SUBAGENTS))
+    listed = shelves.one_for_each_name(skills + subagents)
     files = in_force(workspace)
-    entries = [entry if entry.kind == "subagent" else _overridden(entry, files) for entry in shelved]
+    entries = [entry if entry.kind == "subagent" else _overridden(entry, files) for entry in listed]
     entries += _from_plugins(workspace, files)
     skills = [entry for entry in entries if entry.kind != "subagent"]
     subagents = [entry for entry in entries if entry.kind == "subagent"]
-    servers = shelves.mcp_servers(_server_files(workspace, files), "mcpServers")
+    servers = shelves.mcp_servers(_server_files(workspace, files))
     return [*_within_the_budget(workspace, files, skills), *subagents, *servers]
 
 

@@ -5,20 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from seeit.assistants import instructions
 from seeit.assistants.claude_code import slug, user_folder
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
-from seeit.assistants.instructions import (
-    Instruction,
-    always_below,
-    cut_at,
-    existing,
-    existing_in,
-    files_below,
-    imported_path,
-    never,
-    with_imports,
-    without_code,
-)
+from seeit.assistants.instructions import Instruction, always_below, cut_at, existing, existing_in, never
 from seeit.assistants.late import called_late
 from seeit.assistants.settings import Layers, Place, labels_of, reads_own_settings
 from seeit.core.records import text
@@ -53,7 +43,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     rule_folders = [place + _RULES for place in places]
     if not folder:
         rule_folders += labels_of(workspace, *_USER_RULES)
-    rules = files_below(workspace, rule_folders, ".md", ".mdc")
+    rules = instructions.files_below(workspace, rule_folders, ".md", ".mdc")
     # Most folders hold none of these, and then the settings need not be read.
     if folder and not (paths or rules):
         return {}
@@ -71,13 +61,14 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         for written in re.findall(r"(?:^|\s)@((?:\\ |[^\s#])+)", _prose(markdown)):
-            path = imported_path(workspace, importer, written.rstrip(".,;:!?)").replace("\\ ", " "))
+            name = written.rstrip(".,;:!?)").replace("\\ ", " ")
+            path = instructions.imported_path(workspace, importer, name)
             # A project's import from outside waits for the user's consent.
             has_consent = origin in users or not is_outside(path)
             if has_consent and not (re.search(_NOT_IMPORTED, path) or is_excluded(path)):
                 yield path
 
-    return with_imports(resolver, loaded, imports_of, _MOST_HOPS) | memory
+    return instructions.with_imports(resolver, loaded, imports_of, _MOST_HOPS) | memory
 
 
 def _held_back(
@@ -133,7 +124,7 @@ def _prose(markdown: str) -> str:
     """Markdown without comments and code. An indented block below a list item is not code."""
     prose = []
     is_in_list = is_in_paragraph = False
-    for line in re.sub(r"(?s)<!--.*?-->", "\n", without_code(markdown)).split("\n"):
+    for line in re.sub(r"(?s)<!--.*?-->", "\n", instructions.without_code(markdown)).split("\n"):
         is_indented = line.startswith(("    ", "\t"))
         if is_indented and not (is_in_list or is_in_paragraph):
             continue

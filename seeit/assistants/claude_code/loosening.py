@@ -7,7 +7,7 @@ from seeit.assistants import allow_rules, loosening
 from seeit.assistants.allow_rules import ANY_CHANGE, ANY_COMMAND, ANY_READ, ANY_TOOL, Action
 from seeit.assistants.claude_code import settings
 from seeit.assistants.claude_code.sandbox import AUTO_ALLOW
-from seeit.assistants.loosening import Grant, Mode, Permissions, SettingsKind, allowed, project_of, withheld
+from seeit.assistants.loosening import Grant, Permissions, SettingsKind, allowed, project_of, withheld
 from seeit.assistants.settings import Settings, read_settings
 from seeit.core.records import texts
 from seeit.core.workspace import Workspace
@@ -15,7 +15,7 @@ from seeit.core.workspace import Workspace
 _MODE = "permissions.defaultMode"
 _MODES = {
     "acceptEdits": loosening.EDITS_FREELY,
-    "auto": Mode("act without asking whenever a second model agrees", reads_any_file=True),
+    "auto": loosening.NEVER_ASKS._replace(words="act without asking whenever a second model agrees"),
     "bypassPermissions": loosening.NEVER_ASKS,
 }
 _VERBS = {"Read": "read", "Grep": "read", "Edit": "change", "Write": "change", "MultiEdit": "change"}
@@ -82,7 +82,7 @@ def _excluded_command(entry: str) -> Action:
 def _grants(file: Settings) -> Iterator[Grant]:
     yield from _allow_rules(file)
     yield from _limiting_rules(file)
-    yield from loosening.mode(_MODE, loosening.value_of(file, _MODE), _MODES)
+    yield from loosening.mode(_MODE, file.value("permissions", "defaultMode"), _MODES)
     yield from loosening.folders(file, "permissions.additionalDirectories", "read")
     yield from loosening.folders(file, "sandbox.filesystem.allowWrite", "change")
     yield from loosening.rules(file, "sandbox.excludedCommands", _outside_the_sandbox, _excluded_command)
@@ -94,7 +94,7 @@ def _grants(file: Settings) -> Iterator[Grant]:
         yield Grant("enabledMcpjsonServers", reach=f"start {name} ", news=news, is_wide=False, entry=name)
     bans = _BANS if file.file == settings.PROJECT else _BANS + _PROTECTIONS
     for setting, value, news in bans:
-        yield from loosening.ban(file, setting, news, value=value)
+        yield from loosening.switch(file, setting, news, value=value, is_limit=True)
     if file.file.endswith(settings.LOCAL):
         news = "now overrides the shared settings with no sandbox"
         yield from loosening.switch(file, "sandbox.enabled", news, value=False)
@@ -123,6 +123,6 @@ def _in_force(workspace: Workspace) -> Iterator[Grant]:
 
 _KINDS = (
     SettingsKind(r"\.claude/settings(?:\.local)?\.json", _read_valid, _grants),
-    SettingsKind(r"\.mcp\.json", read_settings, lambda file: loosening.servers(file, "mcpServers")),
+    SettingsKind(r"\.mcp\.json", read_settings, loosening.servers),
 )
 PERMISSIONS = Permissions(_KINDS, _in_force)

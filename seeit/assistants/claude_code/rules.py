@@ -28,7 +28,5 @@ def _borrowed_key_faults(front: FrontMatter) -> tuple[tuple[int, str], ...]:
     # Cursor's `alwaysApply: true` asks for what happens anyway.
     if key is None or front.is_true("alwaysApply"):
         return ()
-    fault = (
-        f"has `{key}`, which Claude Code does not read, so the rule is always sent: only `paths` limits it"
-    )
-    return ((front.values[key].line, fault),)
+    unread = f"has `{key}`, which Claude Code does not read"
+    return ((front.values[key].line, f"{unread}, so the rule is always sent: only `paths` limits it"),)

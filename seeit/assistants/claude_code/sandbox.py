@@ -6,14 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.assistants.claude_code.settings import PROJECT, WHOLE_TOOL, anchor_of, folder_at
-from seeit.assistants.settings import (
-    Layers,
-    Settings,
-    in_home,
-    labels_of,
-    read_permission,
-    reads_own_settings,
-)
+from seeit.assistants.settings import Layers, Settings, read_permission, reads_own_settings
 from seeit.core.records import items, text, texts
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
@@ -34,14 +27,13 @@ _SHELLS = ("bash", "sh", "zsh")
 
 
 class _Entry(NamedTuple):
-    """A line of a settings file, the folder at which it is anchored, and its glob from there."""
+    """A line of a settings file. `glob` starts from `folder`, and `meaning` is in git's syntax."""
 
     file: str
     line: NumberedLine
     folder: str
     glob: str
-    # It is `!` for an entry that reopens a path.
-    sign: str = ""
+    meaning: list[str]
 
 
 def lists(workspace: Workspace, files: Layers, obeyed: list[Settings]) -> list[IgnoreList]:
@@ -51,28 +43,27 @@ def lists(workspace: Workspace, files: Layers, obeyed: list[Settings]) -> list[I
     denied = [*_deny_rules(workspace, obeyed), *_paths_under(workspace, files, "denyRead")]
     managed = files.in_scope("managed")
     allowing = managed if managed.value("sandbox", "filesystem", "allowManagedReadPathsOnly") else files
-    allowed = [entry._replace(sign="!") for entry in _paths_under(workspace, allowing, "allowRead")]
+    reopening = _paths_under(workspace, allowing, "allowRead")
+    allowed = [entry._replace(meaning=[f"!{line}" for line in entry.meaning]) for entry in reopening]
     stage = _stage(workspace, files)._replace(dialect=GIT._replace(files_only=bool(allowed)))
     top = workspace.top_folder()
     # It does not search the whole file system for a glob.
     entries = [entry for entry in denied + allowed if entry.folder != top or not entry.glob.startswith("*")]
-    meanings = {entry: _from_top(workspace, entry) for entry in entries}
-    entries.sort(key=lambda entry: _depth(meanings[entry][0]))
-    paths = [one_entry(stage, entry.file, top, entry.line, meanings[entry]) for entry in entries]
+    entries.sort(key=lambda entry: _depth(entry.meaning[0]))
+    paths = [one_entry(stage, entry.file, top, entry.line, entry.meaning) for entry in entries]
     return [*paths, *_credentials(workspace, files, stage._replace(kind="credentials", dialect=GIT))]
 
 
 def _credentials(workspace: Workspace, files: Layers, stage: IgnoreSource) -> Iterator[IgnoreList]:
     """The denied credential files. `allowRead` does not lift them, and a project cannot mask one."""
-    for home in labels_of(workspace, in_home("")):
-        yield built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", home)
+    if reads_own_settings(workspace):
+        yield built_in(stage, _HIDDEN_BY_DEFAULT, "sandbox's built-in list", workspace.home_folder())
     for file in files:
         for credential in items(file.values, "sandbox", "credentials", "files"):
             path, mode = text(credential, "path"), text(credential, "mode")
             if path and (mode == "deny" or (mode == "mask" and file.scope != "project")):
                 entry = _of_a_path(workspace, file, (file.line_of(path), path))
-                meaning = _from_top(workspace, entry)
-                yield one_entry(stage, file.file, workspace.top_folder(), entry.line, meaning)
+                yield one_entry(stage, file.file, workspace.top_folder(), entry.line, entry.meaning)
 
 
 def _depth(line: str) -> tuple[int, bool]:
@@ -82,11 +73,8 @@ def _depth(line: str) -> tuple[int, bool]:
 
 
 def is_on(workspace: Workspace, files: Layers) -> bool:
-    if files.value("sandbox", "enabled") is not True:
-        return False
-    if any(
-        file.value("sandbox", "filesystem", "disabled") is True for file in files.in_scope("managed", "user")
-    ):
+    is_disabled = files.in_scope("managed", "user").switched_on_by("sandbox", "filesystem", "disabled")
+    if is_disabled or files.value("sandbox", "enabled") is not True:
         return False
     platforms = files.in_scope("managed").value("sandbox", "enabledPlatforms")
     return platforms is None or _PLATFORMS.get(workspace.environment.platform) in texts(platforms)
@@ -104,8 +92,7 @@ def closes_the_shell(workspace: Workspace, files: Layers) -> bool:
 
 def safeguards(workspace: Workspace, files: Layers) -> Iterator[Safeguard]:
     if is_on(workspace, files):
-        file = files.origin("sandbox", "enabled")
-        yield Safeguard("Claude Code's sandbox", file, "sandbox.enabled", stage=STAGE.name)
+        yield files.safeguard("Claude Code's sandbox", "sandbox.enabled", stage=STAGE.name)
         if ban := retry_ban(files):
             yield Safeguard("Claude Code's ban on commands outside its sandbox", ban, f"sandbox.{RETRY}")
 
@@ -122,10 +109,8 @@ def cannot_run(workspace: Workspace) -> bool:
 
 def _stage(workspace: Workspace, files: Layers) -> IgnoreSource:
     if cannot_run(workspace):
-        workspace.add_notice(
-            "Claude Code's sandbox is switched on, but it works only on macOS, "
-            "or on Linux with bwrap and socat"
-        )
+        where = "on macOS, or on Linux with bwrap and socat"
+        workspace.add_notice(f"Claude Code's sandbox is switched on, but it works only {where}")
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
     excluded = files.listed("sandbox", "excludedCommands")
     programs = {command.replace(":", " ").partition(" ")[0].rpartition("/")[2] for command in excluded}
@@ -152,7 +137,8 @@ def _paths_under(workspace: Workspace, files: Layers, key: str) -> Iterator[_Ent
 
 def _of_a_rule(workspace: Workspace, file: Settings, line: NumberedLine, glob: str) -> _Entry:
     anchor = anchor_of(glob)
-    return _Entry(file.file, line, folder_at(workspace, file, anchor), glob.removeprefix(anchor or "./"))
+    folder, below = folder_at(workspace, file, anchor), glob.removeprefix(anchor or "./")
+    return _Entry(file.file, line, folder, below, meaning=_from_top(workspace, folder, below))
 
 
 def _of_a_path(workspace: Workspace, file: Settings, line: NumberedLine) -> _Entry:
@@ -161,16 +147,15 @@ def _of_a_path(workspace: Workspace, file: Settings, line: NumberedLine) -> _Ent
     return _of_a_rule(workspace, file, line, path if path.startswith("~/") else f"/{path.removeprefix('./')}")
 
 
-def _from_top(workspace: Workspace, entry: _Entry) -> list[str]:
+def _from_top(workspace: Workspace, folder: str, glob: str) -> list[str]:
     """Anchors an entry at the file system's root, so that `allowRead` lifts a deny in any spelling."""
-    folder = entry.folder
-    glob = posixpath.normpath(entry.glob.strip("/") or ".")
+    glob = posixpath.normpath(glob.strip("/") or ".")
     while glob.partition("/")[0] == "..":
         folder += "../"
         glob = glob[3:] or "."
     start = f"/{escape(workspace.from_top(folder))}".removesuffix("/")
     lines = ["/**"] if glob == "." else _as_gitignore(glob)
-    return [entry.sign + start + line for line in lines]
+    return [start + line for line in lines]
 
 
 def _as_gitignore(glob: str) -> list[str]:
@@ -182,8 +167,7 @@ def _as_gitignore(glob: str) -> list[str]:
 
 def holds(workspace: Workspace, files: Layers, path: str) -> bool:
     """Whether a deny rule stops the shell from reading a path, once the sandbox is on."""
-    entries = (entry for entry in _deny_rules(workspace, files) if entry.glob)
-    lines = [line for entry in entries for line in _from_top(workspace, entry)]
+    lines = [line for entry in _deny_rules(workspace, files) if entry.glob for line in entry.meaning]
     return Matcher(lines).covering(workspace.from_top(path)) is not None
 
 

@@ -6,30 +6,37 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from seeit.assistants.claude_code import user_folder
-from seeit.assistants.settings import KnownKeys, Layers, Place, Settings, own_variables, read_layers
-from seeit.core.environment import Environment
+from seeit.assistants.settings import (
+    KnownKeys,
+    Layers,
+    Place,
+    Settings,
+    for_the_system,
+    own_variables,
+    read_layers,
+)
 from seeit.core.model import EVERY_CHANNEL, Channel
-from seeit.core.records import MalformedJsonError, field, mapping, parse_object, text
+from seeit.core.records import MalformedJsonError, field, mapping, parse_object, text, texts
 from seeit.core.text import decode, decode_utf8
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
+from seeit.ignore.rules import Alternative, dropping
 
 PROJECT = ".claude/settings.json"
 LOCAL = ".claude/settings.local.json"
 USER = Place("settings.json", user_folder, "user")
 # The user's copy of the settings that an organization sends from its server.
-SERVER_MANAGED = "remote-settings.json"
+_SERVER_MANAGED = "remote-settings.json"
 ONLY_MANAGED = "allowManagedPermissionRulesOnly"
 WHOLE_TOOL = ("Read", "Read()", "Read(*)")
 VOID = "so Claude Code ignores the whole file"
-
-
-def managed_folder(environment: Environment) -> str:
-    return environment.system_folder(
-        linux="etc/claude-code",
-        darwin="Library/Application Support/ClaudeCode",
-        win32="Program Files/ClaudeCode",
-    )
+SIGNED_OUT = Alternative(
+    "server-managed settings apply only while you are signed in to that organization",
+    rewrite_matches=dropping(lambda match: match.layer.file.endswith(_SERVER_MANAGED)),
+)
+managed_folder = for_the_system(
+    linux="etc/claude-code", darwin="Library/Application Support/ClaudeCode", win32="Program Files/ClaudeCode"
+)
 
 
 def _root_and_top(workspace: Workspace) -> list[str]:
@@ -37,7 +44,7 @@ def _root_and_top(workspace: Workspace) -> list[str]:
 
 
 _PLACES = (
-    Place(SERVER_MANAGED, user_folder, "managed", is_rare=True),
+    Place(_SERVER_MANAGED, user_folder, "managed", is_rare=True),
     Place("managed-settings.d/*.json", managed_folder, "managed"),
     Place("managed-settings.json", managed_folder, "managed"),
     Place(LOCAL, search=_root_and_top, is_local=True),
@@ -112,34 +119,20 @@ def _one_of(*choices: str) -> _Type:
     return _Type(f"one of {', '.join(choices)}", lambda value: isinstance(value, str) and value in choices)
 
 
-def _are_strings(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
 def _is_hook(hook: Any) -> bool:
     kind = text(hook, "type")
     is_whole = "command" in hook if kind == "command" else kind in ("prompt", "agent", "http", "mcp_tool")
     return is_whole and type(hook.get("timeout", 1)) in (int, float)
 
 
-def _are_hook_groups(value: Any) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(field(group, "hooks"), list)
-        and isinstance(group.get("matcher", ""), str)
-        and all(map(_is_hook, group["hooks"]))
-        for group in value
-    )
+def _is_hook_group(group: Any) -> bool:
+    hooks = field(group, "hooks")
+    return isinstance(hooks, list) and isinstance(group.get("matcher", ""), str) and all(map(_is_hook, hooks))
 
 
-_STRING = _Type("a string", lambda value: isinstance(value, str))
-_FLAG = _Type("true or false", lambda value: isinstance(value, bool))
-_NUMBER = _Type("a number", lambda value: type(value) in (int, float))
-_OBJECT = _Type("an object", lambda value: isinstance(value, dict))
-_LIST = _Type("a list", lambda value: isinstance(value, list))
-_STRINGS = _Type("a list of strings", _are_strings)
-_GUARD_HOOKS = _Type(
-    'a list of {"matcher", "hooks"} groups', lambda value: value is None or _are_hook_groups(value)
-)
+def _are_hooks(value: Any) -> bool:
+    return value is None or (isinstance(value, list) and all(map(_is_hook_group, value)))
+
 
 # A key comes after the object that holds it.
 _TYPES = {
@@ -147,13 +140,13 @@ _TYPES = {
     permissions env modelOverrides statusLine fileSuggestion enabledPlugins sandbox sandbox.network
     sandbox.network.tlsTerminate sandbox.ignoreViolations sandbox.filesystem sandbox.ripgrep
     sandbox.credentials spinnerVerbs skillOverrides worktree pluginConfigs autoMode voice
-    """: _OBJECT,
+    """: _Type("an object", lambda value: isinstance(value, dict)),
     """
     permissions.allow permissions.ask allowedChannelPlugins strictKnownMarketplaces sandbox.credentials.files
     sandbox.credentials.envVars spinnerVerbs.verbs worktree.sparsePaths worktree.symlinkDirectories
     blockedMarketplaces autoMode.allow autoMode.soft_deny autoMode.environment autoMode.hard_deny sshConfigs
     permissions.deny
-    """: _LIST,
+    """: _Type("a list", lambda value: isinstance(value, list)),
     """
     claudeMdExcludes permissions.additionalDirectories availableModels enabledMcpjsonServers
     disabledMcpjsonServers httpHookAllowedEnvVars allowedHttpHookUrls sandbox.network.allowUnixSockets
@@ -161,18 +154,18 @@ _TYPES = {
     sandbox.excludedCommands sandbox.filesystem.allowWrite sandbox.filesystem.denyWrite
     sandbox.filesystem.denyRead sandbox.filesystem.allowRead sandbox.ripgrep.args companyAnnouncements
     fallbackModel pluginSuggestionMarketplaces
-    """: _STRINGS,
+    """: _Type("a list of strings", lambda value: value == texts(value)),
     """
     $schema apiKeyHelper awsCredentialExport awsAuthRefresh attribution.commit attribution.pr plansDirectory
     language model fileSuggestion.type fileSuggestion.command otelHeadersHelper outputStyle
     sandbox.network.tlsTerminate.caCertPath sandbox.network.tlsTerminate.caKeyPath sandbox.ripgrep.command
     prUrlTemplate pluginTrustMessage agent autoMemoryDirectory minimumVersion advisorModel gcpAuthRefresh
     requiredMaximumVersion requiredMinimumVersion claudeMd processWrapper
-    """: _STRING,
+    """: _Type("a string", lambda value: isinstance(value, str)),
     """
     feedbackSurveyRate statusLine.padding sandbox.network.httpProxyPort sandbox.network.socksProxyPort
     skillListingMaxDescChars skillListingBudgetFraction
-    """: _NUMBER,
+    """: _Type("a number", lambda value: type(value) in (int, float)),
     """
     autoMemoryEnabled attribution.sessionUrl includeGitInstructions includeCoAuthoredBy respectGitignore
     fastMode fastModePerSessionOptIn enableAllProjectMcpServers disableAllHooks allowManagedHooksOnly
@@ -192,7 +185,7 @@ _TYPES = {
     disableClaudeAiConnectors disableRemoteControl disableWorkflows inputNeededNotifEnabled
     remoteControlAtStartup syntaxHighlightingDisabled verbose workflowKeywordTriggerEnabled enableArtifact
     emojiCompletionEnabled disableSideloadFlags
-    """: _FLAG,
+    """: _Type("true or false", lambda value: isinstance(value, bool)),
     "autoUpdatesChannel": _one_of("stable", "latest"),
     "permissions.disableBypassPermissionsMode": _one_of("disable"),
     "permissions.disableAutoMode": _one_of("disable"),
@@ -219,7 +212,7 @@ _TYPES = {
         lambda value: all(isinstance(choice, bool | list) for choice in mapping(value).values()),
     ),
     # A broken hook is dropped, unless it is one that could have refused a call.
-    "hooks.PreToolUse hooks.PermissionRequest": _GUARD_HOOKS,
+    "hooks.PreToolUse hooks.PermissionRequest": _Type('a list of {"matcher", "hooks"} groups', _are_hooks),
     "hooks": _Type("an object", lambda value: not (isinstance(value, list) and "PreToolUse" in str(value))),
     "PreToolUse": _Type("under hooks", lambda value: not value),
 }

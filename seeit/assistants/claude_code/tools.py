@@ -4,27 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from seeit.assistants.chats.events import (
-    WHOLE_FILE,
-    FileEvent,
-    OtherText,
-    RawEvent,
-    SentText,
-    Via,
-    line_range,
-)
-from seeit.assistants.chats.tool_calls import (
-    ToolCall,
-    all_text,
-    command_events,
-    exit_code_in,
-    mcp_events,
-    no_text,
-    relayed_text,
-    search_hits,
-    tool_table,
-    unknown_tool_events,
-)
+from seeit.assistants.chats import events, tool_calls
+from seeit.assistants.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentText, Via, line_range
+from seeit.assistants.chats.tool_calls import ToolCall, all_text
 from seeit.core.records import first_text, items, mapping, number, text, texts
 
 _NO_OUTPUT = "(Bash completed with no output)"
@@ -56,25 +38,27 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
     searched = text(call.arguments, "path")
     hits = [FileEvent(searched, "search", guess="unless a folder")]
     hits += (FileEvent(path, "search") for path in texts(call.result, "filenames"))
-    hits += search_hits(output, "search", call.cwd, searched, headings=not mode)
+    hits += tool_calls.search_hits(output, "search", call.cwd, searched, headings=not mode)
     yield SentText(call.output or "", "search", hits)
 
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     if call.output == _NO_OUTPUT:
         call = call._replace(output="")
-    return command_events(call, text(call.arguments, "command"), exit_code_in(call.output))
+    return tool_calls.command_events(
+        call, text(call.arguments, "command"), tool_calls.exit_code_in(call.output)
+    )
 
 
-tool_events = tool_table(
+tool_events = tool_calls.tool_table(
     {
         _read: "Read NotebookRead",
         _grep: "Grep",
         _terminal: "Bash PowerShell",
         _edit: "Edit MultiEdit NotebookEdit Write",
-        mcp_events: "ReadMcpResourceTool",
-        relayed_text: "Agent Task TaskOutput BashOutput SendMessage AskUserQuestion",
-        no_text: """
+        tool_calls.mcp_events: "ReadMcpResourceTool",
+        tool_calls.relayed_text: "Agent Task TaskOutput BashOutput SendMessage AskUserQuestion",
+        tool_calls.no_text: """
             Glob LS TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskStop KillShell KillBash
             WebSearch WebFetch EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree ToolSearch Skill
             SlashCommand ListMcpResourcesTool CronCreate CronDelete CronList
@@ -112,13 +96,13 @@ def attachment_events(attachment: dict[str, Any], *, follows_a_summary: bool) ->
     if kind in _WITH_A_FILES_TEXT:
         # A file that follows a summary was put back, and not mentioned.
         via: Via = "attachment" if kind == "file" and follows_a_summary else _WITH_A_FILES_TEXT[kind]
-        yield OtherText(_as_sent(attachment), via, path=path)
+        yield events.OtherText(_as_sent(attachment), via, path=path)
         yield from _files_in(attachment, kind, path, via)
     elif kind in _NAME_ONLY:
         yield FileEvent(path, _NAME_ONLY[kind], "named")
     elif kind not in _NOT_SENT:
         arguments = {"path": path} if path else {}
-        yield from unknown_tool_events(ToolCall(kind, arguments, "entered", all_text(attachment)))
+        yield from tool_calls.unknown_tool_events(ToolCall(kind, arguments, "entered", all_text(attachment)))
 
 
 def _files_in(attachment: dict[str, Any], kind: str, path: str, via: Via) -> Iterator[RawEvent]:

@@ -8,16 +8,9 @@ from math import comb
 from typing import Any, NamedTuple
 
 from seeit.assistants.codex import settings
-from seeit.assistants.codex.settings import ROOTS, Config, chosen_profile, is_custom
+from seeit.assistants.codex.settings import NO_START, ROOTS, Config, chosen_profile, is_custom
 from seeit.assistants.pitfalls import unread_source
-from seeit.assistants.settings import (
-    Layers,
-    Settings,
-    note_hooks_file,
-    note_hooks_in,
-    read_layers,
-    unknown_settings,
-)
+from seeit.assistants.settings import Layers, Settings, note_hooks_file, read_layers
 from seeit.core import limits
 from seeit.core.model import EVERY_CHANNEL, Channels
 from seeit.core.records import mapping, number, parse_record, texts
@@ -81,13 +74,14 @@ def _first_lines(content: str) -> dict[str, int]:
 
 def access_rules(workspace: Workspace) -> AccessRules:
     config = settings.read_config(workspace)
-    note_hooks_in(workspace, config.files)
+    config.files.note_hooks(workspace)
     for file in config.files:
         note_hooks_file(workspace, f"{split(file.file)[0]}hooks.json")
     lists = [*_profile_lists(workspace, config.files), *_untrusted_lists(workspace, config.untrusted)]
-    unknown = unknown_settings(workspace, config.files, *settings.known_keys(config.files))
-    for required in read_layers(workspace, [settings.REQUIREMENTS], settings.read_one):
-        unknown += unknown_settings(workspace, [required], *settings.REQUIREMENT_KEYS)
+    unknown = config.files.unknown_keys(workspace, *settings.known_keys(config.files))
+    requirements = read_layers(workspace, [settings.REQUIREMENTS], settings.read_one)
+    unknown += requirements.unknown_keys(workspace, *settings.REQUIREMENT_KEYS)
+    for required in requirements:
         for key in texts(required.values, "permissions", "filesystem", "deny_read"):
             lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")])
     search_stages, search_lists = ripgrep_sources(workspace)
@@ -124,9 +118,7 @@ def _profile_lists(workspace: Workspace, files: Layers) -> Iterator[IgnoreList]:
     """The lists of the profiles that are in force, and then those of the others, which do nothing."""
     chosen = chosen_profile(files)
     if is_custom(chosen) and not any(mapping(file.values, "permissions", chosen) for file in files):
-        workspace.add_notice(
-            f"default_permissions chooses {chosen}, which no file defines, so Codex does not start"
-        )
+        workspace.add_notice(f"default_permissions chooses {chosen}, which no file defines, {NO_START}")
     active = settings.active_profiles(files)
     yield from _lists(workspace, files, active)
     for name in dict.fromkeys(name for file in files for name in mapping(file.values, "permissions")):
@@ -159,9 +151,7 @@ def _lists(
     if not why_not:
         for entry in entries.values():
             for fault in _faults(entry):
-                workspace.add_notice(
-                    f"{entry.file.file}:{entry.line[0]} has {fault}, so Codex does not start"
-                )
+                workspace.add_notice(f"{entry.file.file}:{entry.line[0]} has {fault}, {NO_START}")
     if ":workspace" in profiles:
         writable_root = _Entry(Settings(file=""), key=":workspace", access="write", folder="", path=".")
         entries.setdefault(workspace.from_top(""), writable_root)

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from itertools import product
 
 from seeit.assistants import loosening
-from seeit.assistants.allow_rules import ANY_COMMAND, running
+from seeit.assistants.allow_rules import ANY_COMMAND, Action, running
 from seeit.assistants.codex.settings import PROJECT, active_profiles, read_one
-from seeit.assistants.loosening import Grant, Mode, Permissions, SettingsKind, allowed, withheld
+from seeit.assistants.loosening import Grant, Permissions, SettingsKind, allowed, withheld
 from seeit.assistants.settings import Settings, read_text
 from seeit.core.records import mapping
 
 _MODES = {
-    "on-request": Mode("run commands in its sandbox without asking", is_wide=False),
-    "never": Mode("work without ever asking"),
+    "on-request": Action("mode", "run commands in its sandbox without asking"),
+    "never": Action("mode", "work without ever asking", is_wide=True),
 }
 _RULE = "prefix_rule"
 # A rule with more alternatives counts as one that seeit cannot read.
@@ -47,9 +47,7 @@ def _config(file: Settings) -> Iterator[Grant]:
     for name in active_profiles([file]) or mapping(file.values, "permissions"):
         yield from _profile_folders(file, name)
     yield from loosening.servers(file, "mcp_servers")
-    yield from loosening.trusted_servers(
-        file, "mcp_servers", key="default_tools_approval_mode", value="approve"
-    )
+    yield from loosening.trusted_servers(file, "mcp_servers", "default_tools_approval_mode", value="approve")
     # In the root's file, this is reported as a lost protection.
     if file.file != PROJECT:
         news = "now switches the sandbox off"

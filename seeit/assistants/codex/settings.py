@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from seeit.assistants.codex import user_folder
 from seeit.assistants.instructions import folders_up_to
-from seeit.assistants.settings import KnownKeys, Layers, Place, Settings, read_layers, read_toml
+from seeit.assistants.settings import (
+    KnownKeys,
+    Layers,
+    Place,
+    Settings,
+    for_the_system,
+    read_layers,
+    read_toml,
+)
 from seeit.core.environment import Environment
 from seeit.core.model import EVERY_CHANNEL
 from seeit.core.records import text, texts
@@ -15,8 +23,10 @@ from seeit.core.workspace import Workspace
 PROJECT = ".codex/config.toml"
 USER = Place("config.toml", user_folder, "user")
 ROOTS = ":workspace_roots"
+NO_START = "so Codex does not start"
 # Any entry of this name ends the search upwards, even an empty folder.
 _ROOT_MARKERS = (".git",)
+_system_folder = for_the_system(linux="etc/codex", darwin="etc/codex", win32="ProgramData/OpenAI/Codex")
 
 
 class Config(NamedTuple):
@@ -25,10 +35,6 @@ class Config(NamedTuple):
     files: Layers
     untrusted: Layers
     trust_level: str
-
-
-def _system_folder(environment: Environment) -> str:
-    return environment.system_folder(linux="etc/codex", darwin="etc/codex", win32="ProgramData/OpenAI/Codex")
 
 
 def _managed_folder(environment: Environment) -> str:
@@ -47,7 +53,7 @@ PLACES = (
     Place("config.toml", _system_folder, "user"),
 )
 REQUIREMENTS = Place("requirements.toml", _system_folder, "managed")
-read_one = partial(read_toml, if_invalid=", so Codex does not start")
+read_one = partial(read_toml, if_invalid=f", {NO_START}")
 
 
 def read_config(workspace: Workspace) -> Config:

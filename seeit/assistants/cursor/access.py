@@ -7,27 +7,15 @@ from collections.abc import Iterable, Iterator
 
 from seeit.assistants.cursor import sandbox
 from seeit.assistants.cursor.settings import EDITOR_SETTINGS, hierarchical_switch, note_cursor_hooks
-from seeit.assistants.settings import KnownKeys, Layers, read_layers, read_lenient, unknown_settings
+from seeit.assistants.settings import KnownKeys, Layers, read_layers, read_lenient
 from seeit.core.workspace import Workspace
+from seeit.ignore import rules
 from seeit.ignore.dialects import GIT, NPM_IGNORE, as_if_folders, expand_braces, with_npm_quirks
 from seeit.ignore.evaluator import built_in, lists_above, read_ignore_file
-from seeit.ignore.rules import (
-    AccessRules,
-    Alternative,
-    Effect,
-    FixedOutcome,
-    IgnoreList,
-    IgnoreSource,
-    Match,
-    Matches,
-    counting_as,
-    dropping,
-)
+from seeit.ignore.rules import AccessRules, Alternative, FixedOutcome, IgnoreList, IgnoreSource, Match
 from seeit.ignore.tools import DOT_IGNORE, GITIGNORE, NO_REPOSITORY, RGIGNORE, RIPGREP, git_source
 
-_FILES = """
-    package-lock.json pnpm-lock.yaml yarn.lock composer.lock Gemfile.lock bun.lockb .env*
-"""
+_FILES = "package-lock.json pnpm-lock.yaml yarn.lock composer.lock Gemfile.lock bun.lockb .env*"
 _EXTENSIONS = """
     lock bak tmp bin exe dll so lockb qwoff isl csv pdf doc xls xlsx ppt pptx odt ods odp odg odf sxw
     sxc sxi sxd sdc jpg jpeg png gif bmp tif mp3 wav wma ogg flac aac mp4 mov wmv flv avi zip tar gz 7z
@@ -59,7 +47,7 @@ _VARIANTS = (
 _UNSEARCHED_FOLDERS = {"node_modules", "dist", "build", "out", "target", "tmp"}
 
 
-def _source(name: str, effect: Effect) -> IgnoreSource:
+def _source(name: str, effect: rules.Effect) -> IgnoreSource:
     """A source that Cursor's docs describe, and that a `!` in `.cursorignore` lifts."""
     source = IgnoreSource(name, kind=name, effect=effect, evidence="documented", dialect=NPM_IGNORE)
     return source._replace(lifted_by=("cursorignore",))
@@ -97,7 +85,7 @@ def _is_cursorignore(match: Match) -> bool:
     return match.layer.stage.kind == _CURSORIGNORE.kind and not match.layer.stage.disabled_because
 
 
-def _innermost_wins(matches: Matches) -> Iterable[Match]:
+def _innermost_wins(matches: rules.Matches) -> Iterable[Match]:
     outer = [match for match in matches if _is_cursorignore(match)][:-1]
     return [match for match in matches if match not in outer]
 
@@ -108,12 +96,12 @@ def _may_not_be_found(match: Match) -> bool:
     return layer.stage.name == _CURSORIGNORE.name and bool(layer.folder) and unsearched
 
 
-_GITIGNORE_WINS = counting_as(
+_GITIGNORE_WINS = rules.counting_as(
     _GITIGNORE._replace(lifted_by=(_RGIGNORE.kind, _DOT_IGNORE.kind)),
     lambda match: match.layer.stage.kind == GITIGNORE,
 )
-_ONLY_SEARCH_EXPANDS = counting_as(_CURSORIGNORE._replace(effect="hides"), _is_cursorignore)
-_ENV_FILES_BLOCK = counting_as(
+_ONLY_SEARCH_EXPANDS = rules.counting_as(_CURSORIGNORE._replace(effect="hides"), _is_cursorignore)
+_ENV_FILES_BLOCK = rules.counting_as(
     _DEFAULTS._replace(effect="blocks"),
     lambda match: match.layer.stage is _DEFAULTS and match.pattern.text == ".env*",
 )
@@ -139,7 +127,7 @@ _ALTERNATIVES: tuple[Alternative, ...] = (
     ),
     Alternative(
         "a .cursorignore in a build folder or a git-ignored one may never be found",
-        rewrite_matches=dropping(_may_not_be_found),
+        rewrite_matches=rules.dropping(_may_not_be_found),
     ),
     Alternative(
         "Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore",
@@ -147,14 +135,14 @@ _ALTERNATIVES: tuple[Alternative, ...] = (
     ),
     Alternative(
         "an allow-list's !*/ may not reopen the folders that other lists hide",
-        rewrite_matches=dropping(
+        rewrite_matches=rules.dropping(
             lambda match: _is_cursorignore(match) and match.pattern.text in ("!*/", "!**/")
         ),
         only="hidden",
     ),
     Alternative(
         "current builds search by grep, and may not apply the default list",
-        rewrite_matches=dropping(lambda match: match.layer.stage.kind == _DEFAULTS.kind),
+        rewrite_matches=rules.dropping(lambda match: match.layer.stage.kind == _DEFAULTS.kind),
     ),
     Alternative(
         "one of Cursor's help pages says that .env is ignored, and that ignored files are blocked",
@@ -163,7 +151,7 @@ _ALTERNATIVES: tuple[Alternative, ...] = (
     ),
     Alternative(
         ".cursorindexingignore left Cursor's docs in August 2026, and may no longer work",
-        rewrite_matches=dropping(lambda match: match.layer.stage.kind == _INDEXING.kind),
+        rewrite_matches=rules.dropping(lambda match: match.layer.stage.kind == _INDEXING.kind),
     ),
 )
 
@@ -195,17 +183,16 @@ def editor_rules(workspace: Workspace) -> AccessRules:
     alternatives = _ALTERNATIVES
     if switch is None:
         parent = PARENT.disabled("the hierarchical switch cannot be read, and is off by default")
-        switched_on = counting_as(PARENT, lambda match: match.layer.stage is parent)
+        switched_on = rules.counting_as(PARENT, lambda match: match.layer.stage is parent)
         alternatives += (Alternative("the hierarchical switch may be on", rewrite_matches=switched_on),)
     files = read_layers(workspace, [EDITOR_SETTINGS], read_lenient)
     sandbox_files = sandbox.in_force(workspace)
     global_lists = tuple(_global_lists(workspace, files))
-    rules = shared_rules(workspace, parent, sandbox_files, searches_outside=False)
-    unknown = unknown_settings(workspace, files, _EDITOR_KEYS)
-    unknown += unknown_settings(workspace, sandbox_files, sandbox.KNOWN_KEYS)
-    return rules._replace(
-        lists=global_lists + rules.lists, alternatives=alternatives, unknown_settings=unknown
-    )
+    shared = shared_rules(workspace, parent, sandbox_files, searches_outside=False)
+    unknown = files.unknown_keys(workspace, _EDITOR_KEYS)
+    unknown += sandbox_files.unknown_keys(workspace, sandbox.KNOWN_KEYS)
+    lists = global_lists + shared.lists
+    return shared._replace(lists=lists, alternatives=alternatives, unknown_settings=unknown)
 
 
 def _global_lists(workspace: Workspace, files: Layers) -> Iterator[IgnoreList]:

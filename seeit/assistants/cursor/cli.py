@@ -2,26 +2,17 @@
 
 from collections.abc import Iterator
 
+from seeit.assistants import settings
 from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor, sandbox
 from seeit.assistants.cursor.access import PARENT, shared_rules
 from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, note_cursor_hooks
 from seeit.assistants.late import imported_late
-from seeit.assistants.pitfalls import Pitfalls
-from seeit.assistants.settings import (
-    KnownKeys,
-    Settings,
-    SettingsFault,
-    meant_permission,
-    read_layers,
-    read_permission,
-    read_text,
-    reads_own_settings,
-    unknown_settings,
-)
+from seeit.assistants.pitfalls import Pitfalls, SettingsFault, meant_permission
+from seeit.assistants.settings import KnownKeys, Settings, read_layers, read_permission, reads_own_settings
 from seeit.core.records import MalformedJsonError, grouped, parse_object
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
-from seeit.ignore.rules import AccessRules, Alternative, IgnoreList, IgnoreSource, Safeguard
+from seeit.ignore.rules import AccessRules, Alternative, IgnoreList, IgnoreSource
 
 _KNOWN_KEYS = (
     KnownKeys("permissions", "allow deny", may_open=("read",)),
@@ -87,17 +78,14 @@ def _access_rules(workspace: Workspace) -> AccessRules:
     note_cursor_hooks(workspace)
     sandbox_files = sandbox.in_force(workspace)
     files = read_layers(workspace, CLI_SETTINGS)
-    unknown = unknown_settings(workspace, files, *_KNOWN_KEYS)
-    unknown += unknown_settings(workspace, sandbox_files, sandbox.KNOWN_KEYS)
+    unknown = files.unknown_keys(workspace, *_KNOWN_KEYS)
+    unknown += sandbox_files.unknown_keys(workspace, sandbox.KNOWN_KEYS)
     denied = tuple(rules for file in files for rules in _deny_lists(workspace, file))
-    shared = shared_rules(
-        workspace, PARENT._replace(evidence="reported"), sandbox_files, searches_outside=True
-    )
+    parent = PARENT._replace(evidence="reported")
+    shared = shared_rules(workspace, parent, sandbox_files, searches_outside=True)
     safeguards = shared.safeguards
     if files.value("sandbox", "mode") == "enabled":
-        safeguards += (
-            Safeguard("the Cursor CLI's sandbox", files.origin("sandbox", "mode"), "sandbox.mode"),
-        )
+        safeguards += (files.safeguard("the Cursor CLI's sandbox", "sandbox.mode"),)
     return shared._replace(
         lists=denied + shared.lists,
         alternatives=shared.alternatives + _ALTERNATIVES,
@@ -110,7 +98,7 @@ def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if not f"/{path}".endswith(f"/{CLI_PROJECT}"):
             continue
-        file = read_text(workspace, path)
+        file = settings.read_text(workspace, path)
         try:
             file = file._replace(values=parse_object(file.text))
         except MalformedJsonError as error:

@@ -3,16 +3,16 @@
 from seeit.assistants.cursor.settings import in_project_and_home
 from seeit.assistants.extensions import Extension
 from seeit.assistants.settings import read_layers, read_lenient
-from seeit.assistants.shelves import Shelf, SkillRules, mcp_servers, on_shelves
+from seeit.assistants.shelves import SkillRules, mcp_servers, shelved
 from seeit.core.workspace import Workspace
 
 _RULES = SkillRules(skips_hidden_folders=False, can_hold_back=True)
 _SKILL_PLACES = in_project_and_home(".cursor/skills/", ".claude/skills/", ".codex/skills/", ".agents/skills/")
 _SUBAGENT_PLACES = in_project_and_home(".cursor/agents/", ".claude/agents/", ".codex/agents/")
-_SHELVES = (Shelf("skill", _SKILL_PLACES, _RULES), Shelf("subagent", _SUBAGENT_PLACES, _RULES))
 
 
 def load(workspace: Workspace) -> list[Extension]:
-    entries = list(on_shelves(workspace, *_SHELVES))
+    entries = list(shelved(workspace, "skill", _SKILL_PLACES, _RULES))
+    entries += shelved(workspace, "subagent", _SUBAGENT_PLACES, _RULES)
     files = read_layers(workspace, in_project_and_home(".cursor/mcp.json"), read_lenient)
-    return [*entries, *mcp_servers(files, "mcpServers")]
+    return [*entries, *mcp_servers(files)]

@@ -4,7 +4,7 @@ The editor's run mode is in no settings file, so its allowlists are taken to app
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from seeit.assistants import allow_rules, loosening
@@ -12,10 +12,11 @@ from seeit.assistants.allow_rules import ANY_COMMAND, ANY_READ, Action
 from seeit.assistants.cursor import sandbox
 from seeit.assistants.cursor.settings import ALLOWLISTS, CLI_SETTINGS
 from seeit.assistants.loosening import Grant, Permissions, SettingsKind, allowed, project_of, withheld
-from seeit.assistants.settings import Layers, Settings, read_layers, read_lenient
+from seeit.assistants.settings import Place, Settings, read_layers, read_lenient
 from seeit.core.workspace import Workspace
 
 _VERBS = {"Read": "read", "Write": "change"}
+_MODES = {"unrestricted": loosening.NEVER_ASKS}
 
 
 def _command(entry: str) -> Action:
@@ -51,8 +52,7 @@ def _allowlists(file: Settings) -> Iterator[Grant]:
 def _sandbox(file: Settings) -> Iterator[Grant]:
     for key, verb in sandbox.FOLDER_KEYS.items():
         yield from loosening.folders(file, key, verb)
-    if project_of(file.file):
-        yield from loosening.protections(sandbox.safeguards(Layers([file])))
+    yield from loosening.protections(file, sandbox.safeguards)
 
 
 def _cli(file: Settings) -> Iterator[Grant]:
@@ -61,26 +61,20 @@ def _cli(file: Settings) -> Iterator[Grant]:
     # The loss of a `Read` deny rule is reported by the files that it opens.
     denied = loosening.rules(file, "permissions.deny", withheld, action)
     yield from (grant for grant in denied if not grant.entry.startswith("Read"))
-    yield from loosening.mode(
-        "approvalMode", file.values.get("approvalMode"), {"unrestricted": loosening.NEVER_ASKS}
-    )
+    yield from loosening.mode("approvalMode", file.value("approvalMode"), _MODES)
 
 
-def _in_the_editor(workspace: Workspace) -> Iterator[Grant]:
-    for file in read_layers(workspace, ALLOWLISTS, read_lenient):
-        yield from _allowlists(file)
+def _permissions(ending: str, grants: Callable[[Settings], Iterator[Grant]], *places: Place) -> Permissions:
+    """The editor and the CLI each add one kind of file, which is in force in `places`."""
+
+    def in_force(workspace: Workspace) -> Iterator[Grant]:
+        for file in read_layers(workspace, places, read_lenient):
+            yield from grants(file)
+
+    sandboxes = SettingsKind(r"\.cursor/sandbox\.json", read_lenient, _sandbox)
+    servers = SettingsKind(r"\.cursor/mcp\.json", read_lenient, loosening.servers)
+    return Permissions((sandboxes, servers, SettingsKind(ending, read_lenient, grants)), in_force)
 
 
-def _in_the_cli(workspace: Workspace) -> Iterator[Grant]:
-    for file in read_layers(workspace, CLI_SETTINGS, read_lenient):
-        yield from _cli(file)
-
-
-_SHARED = (
-    SettingsKind(r"\.cursor/sandbox\.json", read_lenient, _sandbox),
-    SettingsKind(r"\.cursor/mcp\.json", read_lenient, lambda file: loosening.servers(file, "mcpServers")),
-)
-IN_THE_EDITOR = Permissions(
-    (*_SHARED, SettingsKind(r"\.cursor/permissions\.json", read_lenient, _allowlists)), _in_the_editor
-)
-IN_THE_CLI = Permissions((*_SHARED, SettingsKind(r"\.cursor/cli\.json", read_lenient, _cli)), _in_the_cli)
+IN_THE_EDITOR = _permissions(r"\.cursor/permissions\.json", _allowlists, *ALLOWLISTS)
+IN_THE_CLI = _permissions(r"\.cursor/cli\.json", _cli, *CLI_SETTINGS)

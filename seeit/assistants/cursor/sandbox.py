@@ -31,12 +31,11 @@ def _has_a_boundary(files: Layers) -> bool:
 
 def safeguards(files: Layers) -> Iterator[Safeguard]:
     if files.value("type") != "insecure_none":
-        yield Safeguard("Cursor's sandbox", files.origin("type") or FILE, setting="type")
+        yield files.safeguard("Cursor's sandbox", "type", default=FILE)
     if files.value("type") == "workspace_readonly":
-        yield Safeguard("Cursor's read-only sandbox", files.origin("type"), setting="type")
+        yield files.safeguard("Cursor's read-only sandbox", "type")
     if _has_a_boundary(files):
-        name = "Cursor's limit on reads outside the project"
-        yield Safeguard(name, files.origin("readBoundary"), setting="readBoundary")
+        yield files.safeguard("Cursor's limit on reads outside the project", "readBoundary")
 
 
 def outside_root(files: Layers, *, is_searched: bool) -> FixedOutcome:

@@ -3,16 +3,9 @@
 import os
 from typing import Any
 
+from seeit.assistants import settings
 from seeit.assistants.cursor import cli_folder, global_store, user_folder
-from seeit.assistants.settings import (
-    Place,
-    in_home,
-    labels_of,
-    note_hooks,
-    note_hooks_file,
-    reads_own_settings,
-)
-from seeit.core.environment import Environment
+from seeit.assistants.settings import Place, in_home, labels_of, reads_own_settings
 from seeit.core.files import UnreadableError
 from seeit.core.records import field, parse_record
 from seeit.core.workspace import Workspace, text_of
@@ -30,14 +23,9 @@ ALLOWLISTS = in_project_and_home(".cursor/permissions.json")
 _USER_STATE = (
     "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
 )
-
-
-def _system_folder(environment: Environment) -> str:
-    return environment.system_folder(
-        linux="etc/cursor", darwin="Library/Application Support/Cursor", win32="ProgramData/Cursor"
-    )
-
-
+_system_folder = settings.for_the_system(
+    linux="etc/cursor", darwin="Library/Application Support/Cursor", win32="ProgramData/Cursor"
+)
 _HOOKS = (*in_project_and_home(".cursor/hooks.json"), Place("hooks.json", _system_folder))
 _BORROWED_HOOKS = (
     Place(".claude/settings.json"),
@@ -71,17 +59,17 @@ def _user_state(workspace: Workspace) -> Any:
     except UnreadableError as error:
         workspace.record_unreadable(workspace.label(path), "chat store", error)
         return None
-    if stored and parse_record(stored) is None:
-        workspace.add_notice(
-            "the hierarchical switch in Cursor's store is not valid JSON, and is taken to be off"
-        )
-    return parse_record(stored) if stored else {}
+    state = parse_record(stored) if stored else {}
+    if state is None:
+        switch = "the hierarchical switch in Cursor's store"
+        workspace.add_notice(f"{switch} is not valid JSON, and is taken to be off")
+    return state
 
 
 def note_cursor_hooks(workspace: Workspace) -> None:
     """Adds a notice for each file of hooks. By default Cursor also runs Claude Code's hooks."""
     for file in labels_of(workspace, *_HOOKS):
-        note_hooks_file(workspace, file)
+        settings.note_hooks_file(workspace, file)
     for file in labels_of(workspace, *_BORROWED_HOOKS):
         if field(parse_record(text_of(workspace, file)), "hooks"):
-            note_hooks(workspace, file)
+            settings.note_hooks(workspace, file)

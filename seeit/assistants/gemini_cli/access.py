@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from seeit.assistants.gemini_cli import settings
 from seeit.assistants.gemini_cli.policies import note_policies
 from seeit.assistants.gemini_cli.sandbox import sandbox_sources
-from seeit.assistants.settings import Layers, may_follow, note_hooks_in, reads_own_settings, unknown_settings
+from seeit.assistants.settings import Layers, may_follow, reads_own_settings
 from seeit.core.model import Channel
 from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
@@ -73,7 +73,7 @@ _NEW_RG = Alternative(
 
 def access_rules(workspace: Workspace) -> AccessRules:
     files = settings.in_force(workspace)
-    note_hooks_in(workspace, files)
+    files.note_hooks(workspace)
     note_policies(workspace, files)
     with_sandbox = settings.is_on(files, *settings.TOOL_SANDBOXING)
     with_rg = settings.has_ripgrep(workspace, files)
@@ -109,7 +109,7 @@ def access_rules(workspace: Workspace) -> AccessRules:
         alternatives=(_NEW_RG,) if with_rg else (),
         outside_root=_OUTSIDE,
         added_folders=dict.fromkeys(filter(is_outside, added)),
-        unknown_settings=unknown_settings(workspace, files, *settings.KNOWN_KEYS),
+        unknown_settings=files.unknown_keys(workspace, *settings.KNOWN_KEYS),
         safeguards=tuple(settings.safeguards(files)),
     )
 

@@ -6,18 +6,9 @@ import sys
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from seeit.assistants import instructions
 from seeit.assistants.gemini_cli import settings, user_folder
-from seeit.assistants.instructions import (
-    Instruction,
-    always_below,
-    beyond,
-    existing,
-    existing_in,
-    folders_up_to,
-    imported_path,
-    never,
-    with_imports,
-)
+from seeit.assistants.instructions import Instruction, existing, existing_in, folders_up_to, never
 from seeit.assistants.settings import Place, labels_of, may_follow
 from seeit.core.records import field, mapping, one_or_more, text, texts
 from seeit.core.tree import is_inside, listing_if_possible, split
@@ -38,7 +29,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     names = [_USUAL_NAME, *one_or_more(files.value("context", "fileName"))]
     chosen_markers = files.value("context", "memoryBoundaryMarkers")
     markers = [".git"] if chosen_markers is None else texts(chosen_markers)
-    sent = always_below(folder, "tested")._replace(if_blocked="sent")
+    sent = instructions.always_below(folder, "tested")._replace(if_blocked="sent")
 
     others = existing(workspace, [folder + name for name in _OF_OTHER_ASSISTANTS if name not in names])
     unnamed = never("Gemini CLI loads only GEMINI.md, and the names that context.fileName adds")
@@ -46,7 +37,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     places = [folder]
     if not folder:
         places = folders_up_to(workspace, markers)
-        loaded |= beyond(workspace, places, names)
+        loaded |= instructions.beyond(workspace, places, names)
         # An included folder is searched as the start folder is, up to the top of its repository.
         for included in settings.included_folders(workspace, files):
             if may_follow(workspace, included):
@@ -61,13 +52,13 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         top = folders_up_to(workspace, markers, split(origin)[0])[0]
         within = workspace.absolute(resolver.real_path(top))
         for written in re.findall(_IMPORT, re.sub(_CODE, "`", markdown)):
-            path = imported_path(workspace, importer, written)
+            path = instructions.imported_path(workspace, importer, written)
             if "\0" not in path and is_inside(within, workspace.absolute(resolver.real_path(path))):
                 yield path
 
     # The flat format has no limit, and applies only to the files that are loaded at the start.
     is_flat = not folder and files.value("context", "importFormat") == "flat"
-    return with_imports(resolver, loaded, imports_of, sys.maxsize if is_flat else _MOST_HOPS)
+    return instructions.with_imports(resolver, loaded, imports_of, sys.maxsize if is_flat else _MOST_HOPS)
 
 
 def _users_files(workspace: Workspace, names: list[str]) -> Iterator[str]:

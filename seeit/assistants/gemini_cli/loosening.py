@@ -10,7 +10,7 @@ from seeit.assistants.gemini_cli.policies import USER_POLICIES
 from seeit.assistants.gemini_cli.settings import in_force, safeguards
 from seeit.assistants.instructions import files_below
 from seeit.assistants.loosening import Grant, Permissions, SettingsKind, allowed, withheld
-from seeit.assistants.settings import Layers, Settings, labels_of, read_lenient, read_toml
+from seeit.assistants.settings import Settings, labels_of, read_lenient, read_toml
 from seeit.core.records import field, items, one_or_more, text, texts
 from seeit.core.text import line_at
 from seeit.core.workspace import Workspace
@@ -41,7 +41,7 @@ def _settings(file: Settings) -> Iterator[Grant]:
     for setting in ("tools.allowed", "allowedTools"):
         yield from loosening.rules(file, setting, allowed, _action)
     for setting in ("general.defaultApprovalMode", "tools.approvalMode"):
-        yield from loosening.mode(setting, loosening.value_of(file, setting), _MODES)
+        yield from loosening.mode(setting, file.value(*setting.split(".")), _MODES)
     for setting in ("tools.autoAccept", "autoAccept"):
         news = "now lets the assistant use the tools that only read without asking"
         yield from loosening.switch(file, setting, news, value=True, is_wide=False)
@@ -51,14 +51,13 @@ def _settings(file: Settings) -> Iterator[Grant]:
         yield from loosening.rules(file, setting, withheld, _action)
     yield from loosening.folders(file, "tools.sandboxAllowedPaths", "change")
     news = "no longer bans the mode that skips approvals"
-    yield from loosening.ban(file, "security.disableYoloMode", news, value=True)
-    yield from loosening.servers(file, "mcpServers")
+    yield from loosening.switch(file, "security.disableYoloMode", news, value=True, is_limit=True)
+    yield from loosening.servers(file)
     yield from loosening.trusted_servers(file, "mcpServers", key="trust", value=True)
     for path in texts(file.values, "policyPaths"):
         news = "now loads more policy files, which can allow any tool"
         yield Grant("policyPaths", reach=f"policy {path} ", news=news, entry=path)
-    if loosening.project_of(file.file):
-        yield from loosening.protections(safeguards(Layers([file])))
+    yield from loosening.protections(file, safeguards)
 
 
 def _matching(regex: str) -> Action:

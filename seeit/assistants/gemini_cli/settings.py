@@ -4,17 +4,9 @@ import os
 import stat
 from collections.abc import Iterator
 
+from seeit.assistants import settings
 from seeit.assistants.gemini_cli import user_folder
-from seeit.assistants.settings import (
-    KnownKeys,
-    Layers,
-    Place,
-    labels_of,
-    own_variables,
-    read_layers,
-    read_lenient,
-    reads_own_settings,
-)
+from seeit.assistants.settings import KnownKeys, Layers, Place, labels_of, read_lenient, reads_own_settings
 from seeit.core.environment import Environment
 from seeit.core.files import names_if_possible, upwards
 from seeit.core.model import EVERY_CHANNEL
@@ -47,12 +39,9 @@ KNOWN_KEYS = (
     KnownKeys("security", "toolSandboxing", topic="sandbox|permission|ignore"),
     KnownKeys("tools", "sandbox sandboxAllowedPaths sandboxNetworkAccess", topic="sandbox|permission|ignore"),
 )
-
-
-def system_folder(environment: Environment) -> str:
-    return environment.system_folder(
-        linux="etc/gemini-cli", darwin="Library/Application Support/GeminiCli", win32="ProgramData/gemini-cli"
-    )
+system_folder = settings.for_the_system(
+    linux="etc/gemini-cli", darwin="Library/Application Support/GeminiCli", win32="ProgramData/gemini-cli"
+)
 
 
 def home_folder(environment: Environment) -> str:
@@ -62,23 +51,18 @@ def home_folder(environment: Environment) -> str:
 
 def all_settings(workspace: Workspace) -> Layers:
     """All the settings files, whether or not the project is trusted."""
-    variables, environment = own_variables(workspace), workspace.environment
+    variables, environment = settings.own_variables(workspace), workspace.environment
     usual = os.path.join(system_folder(environment), "settings.json")
     system = variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
     beside = os.path.join(os.path.dirname(system), "system-defaults.json")
     defaults = variables.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or beside
-    places = (
-        _system_place(system, environment),
-        Place(PROJECT),
-        USER,
-        _system_place(defaults, environment)._replace(is_rare=True),
-    )
+    rare = _system_place(defaults, environment)._replace(is_rare=True)
+    places = (_system_place(system, environment), Place(PROJECT), USER, rare)
     files = Layers()
-    for file in read_layers(workspace, places, read_lenient):
+    for file in settings.read_layers(workspace, places, read_lenient):
         if file.scope == "managed" and file.values and not _is_protected(workspace, file.file):
-            workspace.add_notice(
-                f"Gemini CLI skips {file.file}, as others than root can change it or a folder above it"
-            )
+            why = "others than root can change it or a folder above it"
+            workspace.add_notice(f"Gemini CLI skips {file.file}, as {why}")
         else:
             files.append(file)
     return files
@@ -112,7 +96,7 @@ def in_force(workspace: Workspace) -> Layers:
 
 def why_untrusted(workspace: Workspace) -> str:
     """Why the project's own files are not loaded. Empty if they are. The nearest marked folder decides."""
-    variables = own_variables(workspace)
+    variables = settings.own_variables(workspace)
     stated = variables.get("GEMINI_CLI_TRUST_WORKSPACE")
     if variables.get("GEMINI_RESTRICTED_MODE") == "true":
         return "GEMINI_RESTRICTED_MODE marks the project as untrusted"
@@ -124,10 +108,8 @@ def why_untrusted(workspace: Workspace) -> str:
     path = variables.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual
     if not os.path.lexists(path):
         return ""
-    if (
-        all_settings(workspace).in_scope("managed", "user").value("security", "folderTrust", "enabled")
-        is False
-    ):
+    outside_the_project = all_settings(workspace).in_scope("managed", "user")
+    if outside_the_project.value("security", "folderTrust", "enabled") is False:
         return ""
     marks = read_lenient(workspace, workspace.label(path))
     for folder in sorted(marks.values, key=len, reverse=True):
@@ -162,14 +144,11 @@ def extension_folders(workspace: Workspace) -> Iterator[str]:
 def safeguards(files: Layers) -> Iterator[Safeguard]:
     container = files.value("tools", "sandbox")
     if container not in (None, False, "false", "") and field(container, "enabled") is not False:
-        yield Safeguard("Gemini CLI's sandbox", files.origin("tools", "sandbox"), "tools.sandbox")
-    switches = (
-        ("Gemini CLI's sandbox", TOOL_SANDBOXING, SANDBOX_STAGE),
-        ("Gemini CLI's ban on loading .env into its shell", IGNORE_LOCAL_ENV, ""),
-    )
-    for name, keys, stage in switches:
-        if is_on(files, *keys):
-            yield Safeguard(name, files.origin(*keys), setting=".".join(keys), stage=stage)
+        yield files.safeguard("Gemini CLI's sandbox", "tools.sandbox")
+    if is_on(files, *TOOL_SANDBOXING):
+        yield files.safeguard("Gemini CLI's sandbox", ".".join(TOOL_SANDBOXING), stage=SANDBOX_STAGE)
+    if is_on(files, *IGNORE_LOCAL_ENV):
+        yield files.safeguard("Gemini CLI's ban on loading .env into its shell", ".".join(IGNORE_LOCAL_ENV))
 
 
 def has_ripgrep(workspace: Workspace, files: Layers) -> bool:
