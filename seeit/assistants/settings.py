@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, names_in
-from seeit.core.model import Channel, Source
+from seeit.core.model import EVERY_CHANNEL, Channel, Source
 from seeit.core.records import MalformedJsonError, field, load_toml, mapping, parse_object, texts
 from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
@@ -147,7 +147,7 @@ class KnownKeys(NamedTuple):
     table: str
     keys: str
     # The channels that an unknown key could reopen.
-    may_open: tuple[Channel, ...] = ()
+    may_open: tuple[Channel, ...] = EVERY_CHANNEL
     # In a table with settings of all kinds, only the keys that match this regex count.
     topic: str = ""
 
@@ -198,7 +198,7 @@ class Layers(list[Settings]):
 
 
 # The same texts are read again for each edit that is tried, and for each start folder.
-_parse_json = lru_cache(maxsize=32)(parse_object)
+parse_cached = lru_cache(maxsize=32)(parse_object)
 _parse_toml = lru_cache(maxsize=32)(load_toml)
 
 
@@ -212,7 +212,7 @@ def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> 
     data = workspace.read(file, "settings") or b""
     text = decode(data) if lenient else decode_utf8(data)
     try:
-        return Settings(file, text, _parse_json(text, lenient=lenient))
+        return Settings(file, text, parse_cached(text, lenient=lenient))
     except UnreadableError as error:
         workspace.record_unreadable(file, "settings", error)
         return Settings(file, text)

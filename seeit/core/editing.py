@@ -39,16 +39,17 @@ def json_with(text: str, keys: Sequence[str], value: Value, *, lenient: bool = F
     return _first_right(text, attempts, partial(parse_json, lenient=lenient), keys[:-1], {keys[-1]: value})
 
 
-def json_without(text: str, keys: Sequence[str], item: str) -> str | None:
-    """Takes a string out of the list at `keys`. None if that cannot be done."""
+def json_without(text: str, keys: Sequence[str], strings: Iterable[str]) -> str | None:
+    """Takes some strings out of the list at `keys`. None if that cannot be done."""
     meant = parse_json(text)
-    if item not in items(meant, *keys):
-        return text
-    items(meant, *keys).remove(item)
-    literal = re.escape(_literal(item))
-    places = chain(re.finditer(rf"{literal}\s*,\s*", text), re.finditer(rf"(?:,\s*)?{literal}", text))
-    attempts = (text[: place.start()] + text[place.end() :] for place in places)
-    return next((attempt for attempt in attempts if parse_json(attempt) == meant), None)
+    for string in strings:
+        if string in items(meant, *keys):
+            items(meant, *keys).remove(string)
+            literal = re.escape(_literal(string))
+            places = [*re.finditer(rf"{literal}\s*,\s*", text), *re.finditer(rf"(?:,\s*)?{literal}", text)]
+            attempts = (text[: place.start()] + text[place.end() :] for place in places)
+            text = next((attempt for attempt in attempts if parse_json(attempt) == meant), "")
+    return text if parse_json(text) == meant else None
 
 
 def parse_json(text: str, *, lenient: bool = False) -> dict[str, Any] | None:

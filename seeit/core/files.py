@@ -182,9 +182,5 @@ def other_work_trees(repository: Repository) -> list[str]:
     return [top for top in tops if top != repository.top]
 
 
-def is_bare(folder: str) -> bool:
-    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
-
-
 def _first_line(path: str) -> str:
     return os.fsdecode(read_if_possible(path, 4096).partition(b"\n")[0].partition(b"\0")[0].strip())

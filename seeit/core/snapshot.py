@@ -107,11 +107,9 @@ class SparseTree:
         self._disk = disk
         self._left_out = left_out
 
-    def _holder(self, path: str) -> Tree:
-        return self._disk if self._disk.kind(path) else self._left_out
-
     def read(self, path: str, first: int | None = None) -> bytes | None:
-        return self._holder(path).read(path, first)
+        holder = self._disk if self._disk.kind(path) else self._left_out
+        return holder.read(path, first)
 
     def kind(self, path: str) -> Kind | None:
         return self._disk.kind(path) or self._left_out.kind(path)

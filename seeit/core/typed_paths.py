@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from seeit.core import files, limits
 from seeit.core.environment import Environment, from_uri, local_path
@@ -16,7 +17,6 @@ from seeit.core.workspace import Workspace
 _LINE_SUFFIX = r"(?::(\d+)(?:[:-]\d+)?:?|#L(\d+)(?:-L?\d+)?)$"
 _PATHS_THAT_CHOOSE_THE_ROOT = 20
 _Markers = Callable[[], Sequence[str]]
-_C_ESCAPES = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 
 
 def read_path_list(data: bytes, *, verbatim: bool) -> list[str]:
@@ -73,7 +73,8 @@ def _spellings(path: str, environment: Environment) -> Iterator[str]:
         path = path[1:-1]
         if _may_be_quoted_by_git(path, environment):
             as_on_windows = local_path(path, environment)
-            path = _unquote_as_git(path)
+            # Git's escapes are Python's too, and each stands for one byte.
+            path = as_text(as_bytes(path).decode("unicode_escape").encode("latin-1"))
             yield from (path, as_on_windows)
         yield path
     if path.startswith("@") and not os.path.isdir(os.path.join(environment.cwd, path.partition("/")[0])):
@@ -94,14 +95,6 @@ def _may_be_quoted_by_git(body: str, environment: Environment) -> bool:
     escapes = r"[0-3][0-7]{2}" + ("" if environment.platform == "win32" else r'|[abtnvfr"\\]')
     is_absolute_on_windows = re.match(r"[A-Za-z]:\\|\\\\", body)
     return not is_absolute_on_windows and "\\" not in re.sub(rf"\\(?:{escapes})", "", body)
-
-
-def _unquote_as_git(body: str) -> str:
-    def unescape(match: re.Match[bytes]) -> bytes:
-        code = match[1]
-        return bytes([int(code, 8) if len(code) == 3 else _C_ESCAPES.get(code[0], code[0])])
-
-    return as_text(re.sub(rb'\\([0-3][0-7]{2}|[abtnvfr"\\])', unescape, as_bytes(body)))
 
 
 def absolute_path(path: str, environment: Environment) -> str:
@@ -205,7 +198,7 @@ def find_root(
         os.scandir(root).close()
     except OSError as error:
         raise SeeitError(f"cannot open the root {given or root}: {files.cause_of(error)}") from None
-    if files.is_bare(root):
+    if all(os.path.exists(os.path.join(root, name)) for name in ("HEAD", "objects", "refs")):
         raise SeeitError(f"{root} is a bare repository: it has no files to judge, so run seeit in a clone")
     return root
 
@@ -238,7 +231,5 @@ def folders_listed_in(file: str) -> list[str]:
     """The folders of a `.code-workspace` file. Raises `UnreadableError` if it is faulty."""
     listed = items(parse_object(decode(files.read_file(file) or b""), lenient=True), "folders")
     paths = filter(None, (first_text(folder, "uri", "path").replace("\0", "") for folder in listed))
-    here = os.path.dirname(file)
-    return [
-        from_uri(path) if "://" in path else os.path.join(here, path.replace("\\", "/")) for path in paths
-    ]
+    beside = partial(os.path.join, os.path.dirname(file))
+    return [from_uri(path) if "://" in path else beside(path.replace("\\", "/")) for path in paths]

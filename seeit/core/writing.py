@@ -63,8 +63,11 @@ def write_files(
     file = ""
 
     def put_back(file: str, before: bytes | None) -> None:
-        with suppress(OSError):
-            _restore(paths[file], before)
+        with suppress(OSError), ExitStack() as cleanup:
+            if before is None:
+                os.remove(paths[file])
+            else:
+                os.replace(_stage(paths[file], before, paths[file], cleanup), paths[file])
             changed.remove(file)
 
     try:
@@ -155,14 +158,6 @@ def _give_owner(path: str, model: str) -> None:
             os.chown(path, wanted.st_uid, wanted.st_gid)
         except PermissionError as error:
             raise PermissionError(error.errno, "its owner cannot be kept") from None
-
-
-def _restore(path: str, before: bytes | None) -> None:
-    if before is None:
-        os.remove(path)
-    else:
-        with ExitStack() as cleanup:
-            os.replace(_stage(path, before, path, cleanup), path)
 
 
 def _discard(remove: Callable[[str], None], path: str, harmless: type[OSError]) -> None:

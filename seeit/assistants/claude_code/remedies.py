@@ -152,17 +152,9 @@ def _no_longer_spared(workspace: Workspace, files: Layers, paths: Sequence[str])
     """A file is spared while git tracks it. Once it has left git, the sandbox can deny it."""
     untracked = [path for path in paths if path not in tracked_files(workspace)]
     # If a whole folder is spared, its tracked files are spared again one by one.
-    spared = dict.fromkeys(
-        step.rstrip("/") for path in untracked for step in (path, *folders_above(path)[1:])
-    )
+    spared = (step.rstrip("/") for path in untracked for step in (path, *folders_above(path)[1:]))
     entries = [entry for path in spared for entry in (f"./{_literal(path)}", _absolute(workspace, path))]
-
-    def without_them(text: str) -> str | None:
-        result: str | None = text
-        for entry in entries:
-            result = result and json_without(result, _ALLOW_READ.split("."), entry)
-        return result
-
+    without_them = partial(json_without, keys=_ALLOW_READ.split("."), strings=dict.fromkeys(entries))
     if holders := [file.file for file in files.in_scope("project") if without_them(file.text) != file.text]:
         message = f"Git does not track it, so take it out of {_ALLOW_READ}."
         yield Remedy(message, dict.fromkeys(holders, without_them))

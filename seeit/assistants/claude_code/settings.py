@@ -2,21 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any, NamedTuple
 
+from seeit.assistants import settings
 from seeit.assistants.claude_code import user_folder
-from seeit.assistants.settings import (
-    KnownKeys,
-    Layers,
-    Place,
-    Settings,
-    for_the_system,
-    own_variables,
-    read_layers,
-)
-from seeit.core.model import EVERY_CHANNEL, Channel
-from seeit.core.records import MalformedJsonError, field, mapping, parse_object, text, texts
+from seeit.assistants.settings import KnownKeys, Layers, Place, Settings, for_the_system, parse_cached
+from seeit.core.model import Channel
+from seeit.core.records import MalformedJsonError, field, mapping, text, texts
 from seeit.core.text import decode, decode_utf8
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
@@ -54,7 +46,7 @@ _PLACES = (
 
 
 def all_settings(workspace: Workspace) -> Layers:
-    return Layers(map(with_type_fault, read_layers(workspace, _PLACES, read_one)))
+    return Layers(map(with_type_fault, settings.read_layers(workspace, _PLACES, read_one)))
 
 
 def in_force(workspace: Workspace) -> Layers:
@@ -77,23 +69,19 @@ def folder_at(workspace: Workspace, file: Settings, anchor: str) -> str:
 
 def variable(workspace: Workspace, files: Layers, name: str) -> str:
     """A variable's value in lower case, from `env` in the settings, or else from the user's environment."""
-    return str(files.value("env", name) or own_variables(workspace).get(name, "")).lower()
+    return str(files.value("env", name) or settings.own_variables(workspace).get(name, "")).lower()
 
 
 def read_one(workspace: Workspace, file: str) -> Settings:
-    return _parsed(file, workspace.read(file, "settings") or b"")
-
-
-@lru_cache(maxsize=256)
-def _parsed(file: str, data: bytes) -> Settings:
+    data = workspace.read(file, "settings") or b""
     text = decode(data)
     try:
-        return Settings(file, text, parse_object(decode_utf8(data)))
+        return Settings(file, text, parse_cached(decode_utf8(data)))
     except MalformedJsonError as error:
         cause = f"{error.cause} (it must be UTF-8, with no comment or trailing comma)"
         fault = MalformedJsonError(cause, error.line)
     with suppress(MalformedJsonError):
-        return Settings(file, text, parse_object(text, lenient=True), fault=fault)
+        return Settings(file, text, parse_cached(text, lenient=True), fault=fault)
     return Settings(file, text, fault=fault)
 
 
@@ -224,19 +212,18 @@ KNOWN_KEYS = (
         "",
         """permissions permission sandbox allowManagedPermissionRulesOnly skipDangerousModePermissionPrompt
         skipAutoPermissionPrompt""",
-        may_open=EVERY_CHANNEL,
         topic="permission|sandbox",
     ),
     KnownKeys(
         "",
         "claudeMd claudeMdExcludes autoMemoryEnabled autoMemoryDirectory includeGitInstructions",
+        may_open=(),
         topic="claudemd|memory|instruction",
     ),
     KnownKeys(
         "permissions",
         """allow ask deny read additionalDirectories blockReadsOutsideWorkingDirectories defaultMode
         disableAutoMode disableBypassPermissionsMode""",
-        may_open=EVERY_CHANNEL,
     ),
     KnownKeys(
         "sandbox",

@@ -6,7 +6,7 @@ from typing import Any
 
 from seeit.assistants.chats import events, tool_calls
 from seeit.assistants.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentText, Via, line_range
-from seeit.assistants.chats.tool_calls import ToolCall, all_text
+from seeit.assistants.chats.tool_calls import ToolCall, all_text, exit_code_in
 from seeit.core.records import first_text, items, mapping, number, text, texts
 
 _NO_OUTPUT = "(Bash completed with no output)"
@@ -45,9 +45,7 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
     if call.output == _NO_OUTPUT:
         call = call._replace(output="")
-    return tool_calls.command_events(
-        call, text(call.arguments, "command"), tool_calls.exit_code_in(call.output)
-    )
+    return tool_calls.command_events(call, text(call.arguments, "command"), exit_code_in(call.output))
 
 
 tool_events = tool_calls.tool_table(

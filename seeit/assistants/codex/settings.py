@@ -16,7 +16,6 @@ from seeit.assistants.settings import (
     read_toml,
 )
 from seeit.core.environment import Environment
-from seeit.core.model import EVERY_CHANNEL
 from seeit.core.records import text, texts
 from seeit.core.workspace import Workspace
 
@@ -116,8 +115,7 @@ def sandbox_mode(files: Layers) -> str:
 
 # Codex keeps settings of all kinds side by side, so only a key's name tells what it is about. Every read is a
 # command, so whatever opens the sandbox opens every channel.
-_of_access = partial(KnownKeys, may_open=EVERY_CHANNEL)
-_about_access = partial(_of_access, topic="sandbox|permission|landlock")
+_about_access = partial(KnownKeys, topic="sandbox|permission|landlock")
 _KNOWN_KEYS = (
     _about_access(
         "",
@@ -130,7 +128,7 @@ _KNOWN_KEYS = (
         use_linux_sandbox_bwrap""",
     ),
     _about_access("windows", "sandbox sandbox_private_desktop"),
-    _of_access(
+    KnownKeys(
         "sandbox_workspace_write", "exclude_slash_tmp exclude_tmpdir_env_var network_access writable_roots"
     ),
     KnownKeys(
@@ -138,14 +136,15 @@ _KNOWN_KEYS = (
         """project_doc_fallback_filenames project_doc_max_bytes project_root_markers instructions
         developer_instructions include_apps_instructions include_collaboration_mode_instructions
         include_permissions_instructions experimental_realtime_start_instructions""",
+        may_open=(),
         topic="project_doc|project_root|instructions|agents_md|prompt_file",
     ),
 )
 # An administrator can rule the user's profile out, and its denies go with it.
 REQUIREMENT_KEYS = (
     _about_access("", "permissions"),
-    _of_access("permissions", "filesystem"),
-    _of_access("permissions/filesystem", "deny_read"),
+    KnownKeys("permissions", "filesystem"),
+    KnownKeys("permissions/filesystem", "deny_read"),
 )
 _FILESYSTEM_KEYS = "glob_scan_max_depth :minimal :project_roots :root :slash_tmp :tmpdir :workspace_roots"
 
@@ -156,6 +155,6 @@ def known_keys(files: Layers) -> Iterator[KnownKeys]:
     # Older versions apply the `[profiles.NAME]` table that `profile` selects, over all other settings.
     yield _about_access(f"profiles/{files.value('profile')}", "")
     for name in active_profiles(files):
-        yield _of_access(f"permissions/{name}", "description extends filesystem network workspace_roots")
+        yield KnownKeys(f"permissions/{name}", "description extends filesystem network workspace_roots")
         # Any other key there is a path.
-        yield _of_access(f"permissions/{name}/filesystem", _FILESYSTEM_KEYS, topic=r"^:|^\w+$")
+        yield KnownKeys(f"permissions/{name}/filesystem", _FILESYSTEM_KEYS, topic=r"^:|^\w+$")

@@ -5,8 +5,7 @@ The default list is that of August 2026.
 
 from collections.abc import Iterable, Iterator
 
-from seeit.assistants.cursor import sandbox
-from seeit.assistants.cursor.settings import EDITOR_SETTINGS, hierarchical_switch, note_cursor_hooks
+from seeit.assistants.cursor import settings
 from seeit.assistants.settings import KnownKeys, Layers, read_layers, read_lenient
 from seeit.core.workspace import Workspace
 from seeit.ignore import rules
@@ -44,6 +43,7 @@ _VARIANTS = (
     ("retry", NPM_IGNORE._replace(to_git_syntax=as_if_folders)),
     ("quirks", NPM_IGNORE._replace(to_git_syntax=with_npm_quirks)),
 )
+_ADDED = FixedOutcome("hides", "documented", "is outside the root, in a folder that sandbox.json adds")
 _UNSEARCHED_FOLDERS = {"node_modules", "dist", "build", "out", "target", "tmp"}
 
 
@@ -157,40 +157,55 @@ _ALTERNATIVES: tuple[Alternative, ...] = (
 
 
 def shared_rules(
-    workspace: Workspace, parent: IgnoreSource, sandbox_files: Layers, *, searches_outside: bool
+    workspace: Workspace, parent: IgnoreSource, sandbox: Layers, *, searches_outside: bool
 ) -> AccessRules:
     """The rules that the editor and the CLI share. `parent` is the source for the files above the root."""
     git = git_source(workspace, _GITIGNORE)
     lists = list(git.lists)
     for folder in workspace.ancestors():
         lists += read_ignore_file(workspace, parent, folder + _CURSORIGNORE.file_name, folder)
+    boundary = sandbox.origin("readBoundary") if sandbox.value("readBoundary") == "workspace" else ""
+    added = [folder for key in settings.FOLDER_KEYS for folder in sandbox.listed(key)]
     return AccessRules(
         stages=(_CURSORIGNORE, parent, _GLOBAL, git.stage, _RGIGNORE, _DOT_IGNORE, _DEFAULTS, _INDEXING),
         lists=(*lists, *lists_above(workspace, _RGIGNORE, _DOT_IGNORE), *_DEFAULT_LISTS),
         alternatives=_ALTERNATIVES,
-        outside_root=sandbox.outside_root(sandbox_files, is_searched=searches_outside),
+        outside_root=_outside_root(boundary, is_searched=searches_outside),
         broken_link=FixedOutcome("blocks", "reported", "is a symlink that leads nowhere, which is refused"),
         link_dispute="only the link's own path is excluded, and Cursor is said to go by its target",
-        added_folders=sandbox.added_folders(workspace, sandbox_files),
-        safeguards=tuple(sandbox.safeguards(sandbox_files)),
+        added_folders=dict.fromkeys(map(workspace.written_folder, added), _ADDED) if boundary else {},
+        safeguards=tuple(settings.safeguards(sandbox)),
     )
 
 
+def _outside_root(boundary: str, *, is_searched: bool) -> FixedOutcome:
+    """`boundary` is the file whose `readBoundary` keeps reads inside the project, if one does."""
+    if boundary:
+        message = f"is outside the root: not searched, and readBoundary in {boundary} makes a read ask first"
+        return FixedOutcome("hides", "documented", message, asks=True)
+    cause = "as sandbox.json sets no readBoundary"
+    if is_searched:
+        message = f"is outside the root, but can be read and searched, {cause}"
+        return FixedOutcome("limits", "documented", message, leaves_open=("mention",))
+    message = f"is outside the root: never searched, but readable by name, {cause}"
+    return FixedOutcome("hides", "reported", message)
+
+
 def editor_rules(workspace: Workspace) -> AccessRules:
-    note_cursor_hooks(workspace)
-    switch = hierarchical_switch(workspace)
+    settings.note_cursor_hooks(workspace)
+    switch = settings.hierarchical_switch(workspace)
     parent = PARENT if switch else PARENT.disabled("the hierarchical switch is off")
     alternatives = _ALTERNATIVES
     if switch is None:
         parent = PARENT.disabled("the hierarchical switch cannot be read, and is off by default")
         switched_on = rules.counting_as(PARENT, lambda match: match.layer.stage is parent)
         alternatives += (Alternative("the hierarchical switch may be on", rewrite_matches=switched_on),)
-    files = read_layers(workspace, [EDITOR_SETTINGS], read_lenient)
-    sandbox_files = sandbox.in_force(workspace)
+    files = read_layers(workspace, [settings.EDITOR_SETTINGS], read_lenient)
+    sandbox = settings.sandbox_settings(workspace)
     global_lists = tuple(_global_lists(workspace, files))
-    shared = shared_rules(workspace, parent, sandbox_files, searches_outside=False)
+    shared = shared_rules(workspace, parent, sandbox, searches_outside=False)
     unknown = files.unknown_keys(workspace, _EDITOR_KEYS)
-    unknown += sandbox_files.unknown_keys(workspace, sandbox.KNOWN_KEYS)
+    unknown += sandbox.unknown_keys(workspace, settings.SANDBOX_KEYS)
     lists = global_lists + shared.lists
     return shared._replace(lists=lists, alternatives=alternatives, unknown_settings=unknown)
 

@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 
-from seeit.assistants import settings
-from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor, sandbox
+from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor, settings
 from seeit.assistants.cursor.access import PARENT, shared_rules
-from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, note_cursor_hooks
+from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, sandbox_settings
 from seeit.assistants.late import imported_late
 from seeit.assistants.pitfalls import Pitfalls, SettingsFault, meant_permission
-from seeit.assistants.settings import KnownKeys, Settings, read_layers, read_permission, reads_own_settings
+from seeit.assistants.settings import (
+    KnownKeys,
+    Settings,
+    read_layers,
+    read_permission,
+    read_text,
+    reads_own_settings,
+)
 from seeit.core.records import MalformedJsonError, grouped, parse_object
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
@@ -16,7 +22,7 @@ from seeit.ignore.rules import AccessRules, Alternative, IgnoreList, IgnoreSourc
 
 _KNOWN_KEYS = (
     KnownKeys("permissions", "allow deny", may_open=("read",)),
-    KnownKeys("sandbox", "mode networkAccess"),
+    KnownKeys("sandbox", "mode networkAccess", may_open=()),
 )
 
 
@@ -75,11 +81,11 @@ def _deny_lists(workspace: Workspace, file: Settings) -> list[IgnoreList]:
 
 
 def _access_rules(workspace: Workspace) -> AccessRules:
-    note_cursor_hooks(workspace)
-    sandbox_files = sandbox.in_force(workspace)
+    settings.note_cursor_hooks(workspace)
+    sandbox_files = sandbox_settings(workspace)
     files = read_layers(workspace, CLI_SETTINGS)
     unknown = files.unknown_keys(workspace, *_KNOWN_KEYS)
-    unknown += sandbox_files.unknown_keys(workspace, sandbox.KNOWN_KEYS)
+    unknown += sandbox_files.unknown_keys(workspace, settings.SANDBOX_KEYS)
     denied = tuple(rules for file in files for rules in _deny_lists(workspace, file))
     parent = PARENT._replace(evidence="reported")
     shared = shared_rules(workspace, parent, sandbox_files, searches_outside=True)
@@ -98,7 +104,7 @@ def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if not f"/{path}".endswith(f"/{CLI_PROJECT}"):
             continue
-        file = settings.read_text(workspace, path)
+        file = read_text(workspace, path)
         try:
             file = file._replace(values=parse_object(file.text))
         except MalformedJsonError as error:
@@ -124,6 +130,6 @@ ASSISTANT = _EDITOR._replace(
     chatting=_EDITOR.chatting._replace(stores=(CLI, TRANSCRIPTS)),
     pitfalls=Pitfalls(misnamed=_EDITOR.pitfalls.misnamed, audit=_audit),
     probing=_EDITOR.probing._replace(
-        settings=lambda workspace: sandbox.in_force(workspace) + read_layers(workspace, CLI_SETTINGS)
+        settings=lambda workspace: sandbox_settings(workspace) + read_layers(workspace, CLI_SETTINGS)
     ),
 )

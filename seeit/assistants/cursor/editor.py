@@ -1,7 +1,7 @@
 """Cursor, the editor."""
 
 from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
-from seeit.assistants.cursor import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS, instructions, sandbox
+from seeit.assistants.cursor import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS, instructions, settings
 from seeit.assistants.cursor.access import editor_rules
 from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote
@@ -96,5 +96,5 @@ ASSISTANT = Assistant(
     pitfalls=Pitfalls(
         misnamed=Misspellings(_SPELLINGS, word="cursor", is_also_misplaced=True), rule_notes=_RULE_NOTES
     ),
-    probing=Probing(sandbox.in_force, copied_keys="type readBoundary permissions.deny sandbox.mode"),
+    probing=Probing(settings.sandbox_settings, copied_keys="type readBoundary permissions.deny sandbox.mode"),
 )

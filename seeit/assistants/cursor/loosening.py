@@ -9,8 +9,7 @@ from functools import partial
 
 from seeit.assistants import allow_rules, loosening
 from seeit.assistants.allow_rules import ANY_COMMAND, ANY_READ, Action
-from seeit.assistants.cursor import sandbox
-from seeit.assistants.cursor.settings import ALLOWLISTS, CLI_SETTINGS
+from seeit.assistants.cursor.settings import ALLOWLISTS, CLI_SETTINGS, FOLDER_KEYS, safeguards
 from seeit.assistants.loosening import Grant, Permissions, SettingsKind, allowed, project_of, withheld
 from seeit.assistants.settings import Place, Settings, read_layers, read_lenient
 from seeit.core.workspace import Workspace
@@ -50,9 +49,9 @@ def _allowlists(file: Settings) -> Iterator[Grant]:
 
 
 def _sandbox(file: Settings) -> Iterator[Grant]:
-    for key, verb in sandbox.FOLDER_KEYS.items():
+    for key, verb in FOLDER_KEYS.items():
         yield from loosening.folders(file, key, verb)
-    yield from loosening.protections(file, sandbox.safeguards)
+    yield from loosening.protections(file, safeguards)
 
 
 def _cli(file: Settings) -> Iterator[Grant]:

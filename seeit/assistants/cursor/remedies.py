@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from seeit.assistants.cursor import is_installed, sandbox
-from seeit.assistants.cursor.settings import ALLOWLISTS
+from seeit.assistants.cursor import is_installed
+from seeit.assistants.cursor.settings import ALLOWLISTS, SANDBOX, sandbox_settings
 from seeit.assistants.remedies import Remedy, from_home
 from seeit.assistants.settings import read_layers, read_lenient
 from seeit.core.editing import json_with
@@ -23,7 +23,7 @@ def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterat
     workspace = resolver.workspace
     if way == "read" and from_home(workspace, paths):
         with_a_boundary = partial(json_with, keys=["readBoundary"], value="workspace", lenient=True)
-        edits = {workspace.home_folder() + sandbox.FILE: with_a_boundary}
+        edits = {workspace.home_folder() + SANDBOX: with_a_boundary}
         yield Remedy("Keep its reads inside the project.", edits, _BOUNDARY_COST)
     if way == "terminal":
         yield Remedy(_to_use_the_sandbox(workspace))
@@ -32,7 +32,7 @@ def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterat
 
 
 def _to_use_the_sandbox(workspace: Workspace) -> str:
-    files = sandbox.in_force(workspace)
+    files = sandbox_settings(workspace)
     if files.value("type") == "insecure_none":
         return f"Remove the type insecure_none from {files.origin('type')}, which switches its sandbox off."
     advice = "In Cursor's settings, choose a run mode with the sandbox. seeit cannot see which mode you use."

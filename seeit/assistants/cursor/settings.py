@@ -1,14 +1,16 @@
 """Cursor's settings files, the hierarchical switch in its store, and the hooks that seeit does not run."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from seeit.assistants import settings
 from seeit.assistants.cursor import cli_folder, global_store, user_folder
-from seeit.assistants.settings import Place, in_home, labels_of, reads_own_settings
+from seeit.assistants.settings import KnownKeys, Layers, Place, in_home, labels_of, reads_own_settings
 from seeit.core.files import UnreadableError
 from seeit.core.records import field, parse_record
 from seeit.core.workspace import Workspace, text_of
+from seeit.ignore.rules import Safeguard
 
 
 def in_project_and_home(*names: str) -> tuple[Place, ...]:
@@ -20,6 +22,16 @@ EDITOR_SETTINGS = Place("settings.json", user_folder, "user")
 CLI_PROJECT = ".cursor/cli.json"
 CLI_SETTINGS = (Place(CLI_PROJECT), Place("cli-config.json", cli_folder, "user"))
 ALLOWLISTS = in_project_and_home(".cursor/permissions.json")
+# The editor and the CLI share this file. It also decides what they can read outside the root.
+SANDBOX = ".cursor/sandbox.json"
+# What they may do in the folders that each of these keys lists.
+FOLDER_KEYS = {
+    "additionalReadPaths": "read",
+    "additionalReadonlyPaths": "read",
+    "additionalReadwritePaths": "change",
+}
+_OTHER_KEYS = "$schema type readBoundary disableTmpWrite enableSharedBuildCache networkPolicy"
+SANDBOX_KEYS = KnownKeys("", " ".join([_OTHER_KEYS, *FOLDER_KEYS]), may_open=())
 _USER_STATE = (
     "src.vs.platform.reactivestorage.browser.reactiveStorageServiceImpl.persistentStorage.applicationUser"
 )
@@ -32,6 +44,20 @@ _BORROWED_HOOKS = (
     Place(".claude/settings.local.json", is_local=True),
     in_home(".claude/settings.json"),
 )
+
+
+def sandbox_settings(workspace: Workspace) -> Layers:
+    places = (place._replace(is_rare=True) for place in in_project_and_home(SANDBOX))
+    return settings.read_layers(workspace, places, settings.read_lenient)
+
+
+def safeguards(files: Layers) -> Iterator[Safeguard]:
+    if files.value("type") != "insecure_none":
+        yield files.safeguard("Cursor's sandbox", "type", default=SANDBOX)
+    if files.value("type") == "workspace_readonly":
+        yield files.safeguard("Cursor's read-only sandbox", "type")
+    if files.value("readBoundary") == "workspace":
+        yield files.safeguard("Cursor's limit on reads outside the project", "readBoundary")
 
 
 def hierarchical_switch(workspace: Workspace) -> bool | None:

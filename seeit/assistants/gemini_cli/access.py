@@ -3,10 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from seeit.assistants.gemini_cli import settings
-from seeit.assistants.gemini_cli.policies import note_policies
-from seeit.assistants.gemini_cli.sandbox import sandbox_sources
 from seeit.assistants.settings import Layers, may_follow, reads_own_settings
 from seeit.core.model import Channel
 from seeit.core.tree import is_outside
@@ -16,6 +15,8 @@ from seeit.ignore.evaluator import built_in, read_ignore_file
 from seeit.ignore.rules import AccessRules, Alternative, FixedOutcome, IgnoreList, IgnoreSource
 from seeit.ignore.tools import GITIGNORE, KINDS, RIPGREP, git_source, info_exclude, ripgrep_sources
 from seeit.secrets.names import looks_secret
+
+_Sources = tuple[list[IgnoreSource], list[IgnoreList]]
 
 
 def _sign_and_glob(line: str) -> tuple[str, str]:
@@ -66,6 +67,19 @@ _OUTSIDE = FixedOutcome(
     leaves_open=("mention",),
     may_close=("mention",),
 )
+_SANDBOX = IgnoreSource(
+    name=settings.SANDBOX_STAGE,
+    kind="env files in the sandbox",
+    effect="limits",
+    evidence="tested",
+    dialect=GIT._replace(files_only=True),
+    closes=("terminal",),
+    verb="keeps the terminal from reading",
+    sees_link_names=False,
+)
+_ENV_NAMES = (".env", ".env.*")
+_LEVELS = ("/", "/*/", "/*/*/")
+_NOT_ENTERED = (".git", "node_modules", ".venv", "__pycache__", "dist", "build")
 _NEW_RG = Alternative(
     "rg 15 and later match a pattern of .geminiignore from the start folder", variant="rg 15"
 )
@@ -74,7 +88,7 @@ _NEW_RG = Alternative(
 def access_rules(workspace: Workspace) -> AccessRules:
     files = settings.in_force(workspace)
     files.note_hooks(workspace)
-    note_policies(workspace, files)
+    settings.note_policies(workspace, files)
     with_sandbox = settings.is_on(files, *settings.TOOL_SANDBOXING)
     with_rg = settings.has_ripgrep(workspace, files)
     # With rg, what a read refuses is dropped from grep's results too.
@@ -96,7 +110,7 @@ def access_rules(workspace: Workspace) -> AccessRules:
             if reads_own_settings(workspace) and not workspace.prefix:
                 lists += info_exclude(workspace, stage, workspace.repository)
     if with_sandbox:
-        sandbox_stages, sandbox_lists = sandbox_sources(workspace, GEMINIIGNORE, added)
+        sandbox_stages, sandbox_lists = _sandbox(workspace, added)
         stages += sandbox_stages
         lists += sandbox_lists
     if with_rg:
@@ -136,9 +150,38 @@ def _for_mentions(stage: IgnoreSource) -> IgnoreSource:
     return stage._replace(kind=f"{stage.name} for mentions", effect="limits", lifted_by=(), closes=None)
 
 
-def _ripgrep(
-    workspace: Workspace, git: IgnoreSource, geminiignore: IgnoreSource
-) -> tuple[list[IgnoreSource], list[IgnoreList]]:
+def _sandbox(workspace: Workspace, included: list[str]) -> _Sources:
+    """What `security.toolSandboxing` hides: the env files near the top, and what `.geminiignore` lists.
+
+    A command may be given more paths, but neither that nor yolo mode uncovers a hidden file.
+    """
+    stage = _SANDBOX
+    if doubt := _sandbox_doubt(workspace):
+        workspace.add_notice(f"Gemini CLI's sandbox is switched on, but {doubt}")
+        verb = "may keep the terminal from reading"
+        stage = _SANDBOX._replace(closes=(), may_close=("terminal",), verb=verb)
+    listed = stage._replace(kind="geminiignore in the sandbox", dialect=_DIALECT, file_name=".geminiignore")
+    patterns = [level + name for level, name in product(_LEVELS, _ENV_NAMES)]
+    patterns += [f"!**/{folder}/**/{name}" for folder, name in product(_NOT_ENTERED, _ENV_NAMES)]
+    lists = [
+        built_in(stage, patterns, "sandbox's built-in list", folder)
+        for folder in ["", *included]
+        if os.path.basename(workspace.absolute(folder)) not in _NOT_ENTERED
+    ]
+    return [listed, stage], lists
+
+
+def _sandbox_doubt(workspace: Workspace) -> str:
+    """Why the sandbox may not work on this machine as it was seen to."""
+    environment = workspace.environment
+    if not reads_own_settings(workspace):
+        return ""
+    if environment.platform != "linux":
+        return "what it hides was tested only on Linux"
+    return "" if environment.has_on_its_path("bwrap") else "its commands fail until bwrap is installed"
+
+
+def _ripgrep(workspace: Workspace, git: IgnoreSource, geminiignore: IgnoreSource) -> _Sources:
     """What a search with rg skips. rg ranks `.geminiignore` below its own ignore files."""
     handed = geminiignore._replace(
         kind="geminiignore for rg",
@@ -161,7 +204,7 @@ def _against_absolute_paths(line: str) -> list[str]:
     return expand_braces(f"{sign}**/{glob[stars.end() :]}") if stars else []
 
 
-def _plain_grep(workspace: Workspace, with_sandbox: bool) -> tuple[list[IgnoreSource], list[IgnoreList]]:
+def _plain_grep(workspace: Workspace, with_sandbox: bool) -> _Sources:
     """What a search without rg skips. It skips what git ignores, but not while the sandbox is on."""
     if workspace.repository is None or with_sandbox:
         return [], [built_in(_SKIPPED, ["node_modules/", ".git/"], "built-in list")]

@@ -6,8 +6,7 @@ from typing import Any
 
 from seeit.assistants import allow_rules, loosening
 from seeit.assistants.allow_rules import ANY_COMMAND, ANY_TOOL, Action
-from seeit.assistants.gemini_cli.policies import USER_POLICIES
-from seeit.assistants.gemini_cli.settings import in_force, safeguards
+from seeit.assistants.gemini_cli.settings import USER_POLICIES, in_force, safeguards
 from seeit.assistants.instructions import files_below
 from seeit.assistants.loosening import Grant, Permissions, SettingsKind, allowed, withheld
 from seeit.assistants.settings import Settings, labels_of, read_lenient, read_toml

@@ -63,12 +63,12 @@ def _without_the_env_file(workspace: Workspace, paths: Sequence[str], file: str)
 def _in_the_sandbox(resolver: AccessResolver, files: Layers, paths: Sequence[str]) -> Iterator[Remedy]:
     workspace = resolver.workspace
     if workspace.environment.platform != "linux":
-        yield Remedy(
-            f"seeit has tried its sandbox, {'.'.join(TOOL_SANDBOXING)}, only on Linux. {_CHECK_EACH}"
-        )
+        setting = ".".join(TOOL_SANDBOXING)
+        yield Remedy(f"seeit has tried its sandbox, {setting}, only on Linux. {_CHECK_EACH}")
         return
     # The sandbox hides what .geminiignore lists, and not all that is blocked.
-    unlisted = [path for path in paths if resolver.blocks(path) and not _is_hidden(resolver, path)]
+    blocked = (path for path in paths if resolver.blocks(path) and not _is_listed(resolver, path))
+    unlisted = [path for path in blocked if resolver.resolve(path).channels.terminal != "no"]
     edits = {".geminiignore": appending(lines_naming(unlisted))}
     if obstacle := _what_breaks_the_sandbox(resolver, unlisted):
         yield Remedy(f"In its sandbox every command would fail, because {obstacle}. {_CHECK_EACH}")
@@ -77,9 +77,8 @@ def _in_the_sandbox(resolver: AccessResolver, files: Layers, paths: Sequence[str
     elif not workspace.environment.has_on_its_path("bwrap"):
         yield Remedy("Install bubblewrap, which its sandbox needs, and run `seeit` again.")
     elif not settings.has_ripgrep(workspace, files):
-        yield Remedy(
-            "Install ripgrep system-wide, and run `seeit` again. Without it, its sandbox lets grep see more."
-        )
+        why = "Without it, its sandbox lets grep see more."
+        yield Remedy(f"Install ripgrep system-wide, and run `seeit` again. {why}")
     else:
         # In the project's file, it shows git-ignored secrets to the grep of anyone who has no ripgrep.
         costs = {PROJECT: _SANDBOX_COST, USER.label(workspace): f"{_SANDBOX_COST} {_IN_EVERY_PROJECT}"}
@@ -90,10 +89,6 @@ def _in_the_sandbox(resolver: AccessResolver, files: Layers, paths: Sequence[str
 
 def _is_listed(resolver: AccessResolver, path: str) -> bool:
     return "geminiignore" in resolver.chain(path).excluded_by
-
-
-def _is_hidden(resolver: AccessResolver, path: str) -> bool:
-    return _is_listed(resolver, path) or resolver.resolve(path).channels.terminal == "no"
 
 
 def _what_breaks_the_sandbox(resolver: AccessResolver, added: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Gemini CLI's settings."""
+"""Gemini CLI's settings and policy files."""
 
 import os
 import stat
@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from seeit.assistants import settings
 from seeit.assistants.gemini_cli import user_folder
+from seeit.assistants.instructions import existing, files_below
 from seeit.assistants.settings import KnownKeys, Layers, Place, labels_of, read_lenient, reads_own_settings
 from seeit.core.environment import Environment
 from seeit.core.files import names_if_possible, upwards
-from seeit.core.model import EVERY_CHANNEL
-from seeit.core.records import field, mapping, text
+from seeit.core.records import field, items, mapping, text
 from seeit.core.tree import is_inside
 from seeit.core.workspace import Workspace, json_of
 from seeit.ignore.rules import Safeguard
@@ -20,24 +20,26 @@ _SYSTEM_FOLDERS = ("/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin")
 PROJECT = ".gemini/settings.json"
 USER = Place("settings.json", user_folder, "user")
 EXTENSIONS_FOLDER = Place("extensions/", user_folder)
+USER_POLICIES = Place("policies/", user_folder)
 TOOL_SANDBOXING = ("security", "toolSandboxing")
 IGNORE_LOCAL_ENV = ("advanced", "ignoreLocalEnv")
 SANDBOX_STAGE = "sandbox"
+_OF_ACCESS = "sandbox|permission|ignore"
 KNOWN_KEYS = (
     KnownKeys(
         "context",
         """fileName fileFiltering importFormat includeDirectories includeDirectoryTree discoveryMaxDirs
         loadMemoryFromIncludeDirectories memoryBoundaryMarkers""",
+        may_open=(),
     ),
     KnownKeys(
         "context/fileFiltering",
         """respectGitIgnore respectGeminiIgnore customIgnoreFilePaths enableFileWatcher
         enableRecursiveFileSearch enableFuzzySearch disableFuzzySearch""",
-        may_open=EVERY_CHANNEL,
     ),
-    KnownKeys("security/folderTrust", "enabled", may_open=EVERY_CHANNEL),
-    KnownKeys("security", "toolSandboxing", topic="sandbox|permission|ignore"),
-    KnownKeys("tools", "sandbox sandboxAllowedPaths sandboxNetworkAccess", topic="sandbox|permission|ignore"),
+    KnownKeys("security/folderTrust", "enabled"),
+    KnownKeys("security", "toolSandboxing", may_open=(), topic=_OF_ACCESS),
+    KnownKeys("tools", "sandbox sandboxAllowedPaths sandboxNetworkAccess", may_open=(), topic=_OF_ACCESS),
 )
 system_folder = settings.for_the_system(
     linux="etc/gemini-cli", darwin="Library/Application Support/GeminiCli", win32="ProgramData/gemini-cli"
@@ -139,6 +141,33 @@ def extension_folders(workspace: Workspace) -> Iterator[str]:
             install = json_of(workspace, f"{extensions}{name}/.gemini-extension-install.json")
             is_linked = text(install, "type") == "link"
             yield workspace.written_folder(text(install, "source")) if is_linked else f"{extensions}{name}/"
+
+
+def note_policies(workspace: Workspace, files: Layers) -> None:
+    """Names the policy files that have a deny rule. No rule in them opens a file that is blocked.
+
+    A deny rule is a regex for the arguments that the model happens to write, and it stops no search or
+    mention of the file. So it never counts as a block.
+    """
+    named = map(workspace.written_folder, files.listed("policyPaths") + files.listed("adminPolicyPaths"))
+    places = [place for place in named if settings.may_follow(workspace, place)]
+    places += labels_of(workspace, Place("policies/", system_folder), USER_POLICIES)
+    places += [f"{folder}policies/" for folder in extension_folders(workspace)]
+    loaded = [path for place in places for path in _denying(workspace, place)]
+    for path in loaded:
+        workspace.add_notice(f"the deny rules in {path} may stop more reads; seeit does not apply them")
+    for path in _denying(workspace, ".gemini/policies/"):
+        if path not in loaded:
+            why = "Gemini CLI does not load a project's policy files"
+            workspace.add_notice(f"the deny rules in {path} do nothing: {why}")
+
+
+def _denying(workspace: Workspace, place: str) -> Iterator[str]:
+    """The policy files that have a deny rule. A place is a folder or a single file."""
+    for path in files_below(workspace, [place], "") or existing(workspace, [place.rstrip("/")]):
+        rules = items(settings.read_toml(workspace, path).values, "rule") if path.endswith(".toml") else []
+        if any(text(rule, "decision") == "deny" for rule in rules):
+            yield path
 
 
 def safeguards(files: Layers) -> Iterator[Safeguard]:
