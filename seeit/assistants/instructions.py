@@ -90,10 +90,8 @@ def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instru
     if size >= len(data):
         return instruction
     whole_lines = data.count(b"\n", 0, size)
-    message = (
-        f"{instruction.message}, but cut without warning in line {whole_lines + 1:,}, "
-        f"after {size:,} of its {len(data):,} bytes ({why})"
-    )
+    where = f"in line {whole_lines + 1:,}, after {size:,} of its {len(data):,} bytes"
+    message = f"{instruction.message}, but cut without warning {where} ({why})"
     return instruction._replace(message=message, standing_bytes=size, last_line=whole_lines)
 
 

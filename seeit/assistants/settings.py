@@ -245,7 +245,6 @@ def read_layers(
 
 
 def is_enabled(server: Any) -> bool:
-    """Whether an MCP server's entry leaves it switched on."""
     return field(server, "disabled") is not True and field(server, "enabled") is not False
 
 

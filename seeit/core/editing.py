@@ -35,7 +35,7 @@ def json_with(text: str, keys: Sequence[str], value: Value, *, lenient: bool = F
     """
     if text.strip() in ("", "{}"):
         return json.dumps(_nested(keys, value), indent=2, ensure_ascii=False) + "\n"
-    attempts = [*_in_place(text, keys[-1], value), *_json_members(text, keys, value)]
+    attempts = _json_edits(text, keys, value)
     return _first_right(text, attempts, partial(parse_json, lenient=lenient), keys[:-1], {keys[-1]: value})
 
 
@@ -128,14 +128,18 @@ def _after_key(text: str, key: str, opening: str) -> Iterator[re.Match[str]]:
     return re.finditer(rf'"{re.escape(key)}"\s*:\s*({opening})', text)
 
 
-def _in_place(text: str, key: str, value: Value) -> Iterator[str]:
-    """Texts in which a key that is already there gets the value."""
+def _json_edits(text: str, keys: Sequence[str], value: Value) -> Iterator[str]:
+    """Candidate texts: those in which a key that is there gets the value, then those with a new member."""
     if isinstance(value, list):
-        for bracket in _after_key(text, key, r"\["):
+        for bracket in _after_key(text, keys[-1], r"\["):
             yield _appended(text, bracket.end(), value)
     else:
-        for old in _after_key(text, key, r'true|false|"[^"\n]*"'):
+        for old in _after_key(text, keys[-1], r'true|false|"[^"\n]*"'):
             yield text[: old.start(1)] + _literal(value) + text[old.end() :]
+    for depth in reversed(range(1, len(keys))):
+        for brace in _after_key(text, keys[depth - 1], r"\{"):
+            yield _with_a_member(text, brace.end(), _nested(keys[depth:], value))
+    yield _with_a_member(text, text.find("{") + 1, _nested(keys, value))
 
 
 def _appended(text: str, start: int, strings: list[str]) -> str:
@@ -177,16 +181,8 @@ def _indent_unit(text: str) -> str:
     return first[1] if first else "  "
 
 
-def _json_members(text: str, keys: Sequence[str], value: Value) -> Iterator[str]:
-    """Texts with a new member. It goes first in its object, so that no other line has to change."""
-    for depth in reversed(range(1, len(keys))):
-        for brace in _after_key(text, keys[depth - 1], r"\{"):
-            yield _with_a_member(text, brace.end(), _nested(keys[depth:], value))
-    yield _with_a_member(text, text.find("{") + 1, _nested(keys, value))
-
-
 def _with_a_member(text: str, start: int, member: Any) -> str:
-    """Puts a member into an object. `start` is just inside its opening brace."""
+    """Puts a member first in an object, so that no other line changes. `start` is just inside its brace."""
     before, after = text[:start], text[start:]
     is_empty = after.lstrip().startswith("}")
     if "\n" not in text.strip() or not (is_empty or after.startswith(("\n", "\r\n"))):

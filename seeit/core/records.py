@@ -106,7 +106,8 @@ def parse_object(text: str, *, lenient: bool = False) -> dict[str, Any]:
     if not text.strip():
         return {}
     try:
-        value = json.loads(text, parse_constant=_refuse)
+        # NaN and Infinity are not JSON, and `int` refuses them.
+        value = json.loads(text, parse_constant=int)
     except json.JSONDecodeError as error:
         raise MalformedJsonError("it is not valid JSON", error.lineno) from None
     except (RecursionError, ValueError):
@@ -114,10 +115,6 @@ def parse_object(text: str, *, lenient: bool = False) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise MalformedJsonError("it holds something other than a JSON object")
     return value
-
-
-def _refuse(constant: str) -> None:
-    raise ValueError(constant)
 
 
 def _without_extras(text: str) -> str:

@@ -10,7 +10,7 @@ from seeit.assistants.claude_code.settings import in_force, managed_folder, vari
 from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import existing, files_below
 from seeit.assistants.settings import Layers, Place, Settings, labels_of, read_settings
-from seeit.assistants.shelves import SkillRules, shelved
+from seeit.assistants.shelves import SkillRules, one_for_each_name, shelved
 from seeit.core.records import items, mapping, one_or_more, text
 from seeit.core.workspace import Workspace, json_of
 
@@ -37,13 +37,12 @@ def _places(name: str) -> tuple[Place, Place, Place]:
 
 
 def load(workspace: Workspace) -> list[Extension]:
-    skills = list(shelved(workspace, "skill", _places("skills/"), _SKILLS))
-    skills += shelved(workspace, "command", _places("commands/"), _SKILLS)
-    managed, users, projects = _places("agents/")
-    subagents = list(shelved(workspace, "subagent", (managed, projects, users), _SUBAGENTS))
-    listed = shelves.one_for_each_name(skills + subagents)
     files = in_force(workspace)
-    entries = [entry if entry.kind == "subagent" else _overridden(entry, files) for entry in listed]
+    managed, users, projects = _places("agents/")
+    entries = list(shelved(workspace, "skill", _places("skills/"), _SKILLS))
+    entries += shelved(workspace, "command", _places("commands/"), _SKILLS)
+    entries = [_overridden(skill, files) for skill in one_for_each_name(entries)]
+    entries += one_for_each_name(shelved(workspace, "subagent", (managed, projects, users), _SUBAGENTS))
     entries += _from_plugins(workspace, files)
     skills = [entry for entry in entries if entry.kind != "subagent"]
     subagents = [entry for entry in entries if entry.kind == "subagent"]
@@ -76,10 +75,7 @@ def _within_the_budget(workspace: Workspace, files: Layers, skills: list[Extensi
     spare = budget - sum(len(skill.name) + _CHARACTERS_AROUND_A_NAME for skill in skills if not skill.why_not)
     if not files.value("disableBundledSkills"):
         spare -= _BUNDLED_SKILLS_CHARACTERS
-    why = (
-        f"the descriptions probably use up their budget of about {budget:,} characters "
-        "(skillListingBudgetFraction)"
-    )
+    limit = f"their budget of about {budget:,} characters (skillListingBudgetFraction)"
     for skill in skills:
         if skill.why_not or skill.only_named:
             yield skill
@@ -87,6 +83,7 @@ def _within_the_budget(workspace: Workspace, files: Layers, skills: list[Extensi
             spare -= skill.bytes or 0
             yield skill
         else:
+            why = f"the descriptions probably use up {limit}"
             yield skill._replace(bytes=len(skill.name), only_named=why)
 
 

@@ -54,16 +54,16 @@ def _action(start: str, rule: str) -> Action:
     return allow_rules.using(tool, argument, is_wide=tool not in _HARMLESS_TOOLS)
 
 
-def _allow_rules(file: Settings) -> list[Grant]:
-    return loosening.rules(file, "permissions.allow", allowed, partial(_action, project_of(file.file)))
+def _rules(file: Settings, kind: str) -> list[Grant]:
+    as_grant = allowed if kind == "allow" else withheld
+    return loosening.rules(file, f"permissions.{kind}", as_grant, partial(_action, project_of(file.file)))
 
 
 def _limiting_rules(file: Settings) -> Iterator[Grant]:
-    action = partial(_action, project_of(file.file))
-    for grant in loosening.rules(file, "permissions.ask", withheld, action):
+    for grant in _rules(file, "ask"):
         # By default nothing else asks before a read in the project.
         yield grant._replace(is_wide=grant.is_wide or grant.entry.startswith("Read"))
-    for grant in loosening.rules(file, "permissions.deny", withheld, action):
+    for grant in _rules(file, "deny"):
         if grant.entry.startswith("Read"):
             # Its loss is reported by the files that it opens.
             yield grant._replace(news="")
@@ -80,7 +80,7 @@ def _excluded_command(entry: str) -> Action:
 
 
 def _grants(file: Settings) -> Iterator[Grant]:
-    yield from _allow_rules(file)
+    yield from _rules(file, "allow")
     yield from _limiting_rules(file)
     yield from loosening.mode(_MODE, file.value("permissions", "defaultMode"), _MODES)
     yield from loosening.folders(file, "permissions.additionalDirectories", "read")
@@ -112,7 +112,7 @@ def _in_force(workspace: Workspace) -> Iterator[Grant]:
     managed = files.in_scope("managed")
     obeyed = managed if managed.value(settings.ONLY_MANAGED) is True else files
     for file in obeyed:
-        yield from _allow_rules(file)
+        yield from _rules(file, "allow")
     name = files.value("permissions", "defaultMode")
     is_banned = files.value("permissions", "disableBypassPermissionsMode") == "disable"
     if not (is_banned and name == "bypassPermissions"):

@@ -25,6 +25,7 @@ from seeit.ignore.tools import ripgrep_sources
 
 _SPELLINGS_OF_ROOTS = (ROOTS, ":project_roots")
 _WORD = r"""#.*|("(?:[^"\\]|\\.)*+"?)|'([^']*+)'?|([\w-]+)"""
+_WILDCARD = r"[*?\[\]]"
 _DENIALS = ("deny", "none")
 # Each level up to `glob_scan_max_depth` takes a line of its own, so only this many are spelled out.
 _DEEPEST_SPELLED = 32
@@ -59,7 +60,7 @@ class _Entry(NamedTuple):
 
     @property
     def is_glob(self) -> bool:
-        return re.search(r"[*?\[\]]", self.path) is not None
+        return re.search(_WILDCARD, self.path) is not None
 
 
 @lru_cache(maxsize=8)
@@ -102,12 +103,11 @@ def _safeguards(workspace: Workspace, config: Config) -> Iterator[Safeguard]:
     files = Layers([*config.files[:1], *config.untrusted, *config.files[1:]])
     chosen = chosen_profile(files)
     setting = "default_permissions" if chosen else "sandbox_mode"
-    origin = files.origin(setting) or settings.PROJECT
     mode = settings.sandbox_mode(files)
     if mode != "danger-full-access":
-        yield Safeguard("Codex's sandbox", origin, setting)
+        yield files.safeguard("Codex's sandbox", setting, default=settings.PROJECT)
     if mode == "read-only":
-        yield Safeguard("Codex's read-only mode", origin, setting)
+        yield files.safeguard("Codex's read-only mode", setting)
     # A project's profile of the same name is merged with the user's, and does not replace it.
     users = settings.USER.label(workspace)
     if is_custom(chosen) and any(file.file == users and file.value(setting) == chosen for file in files):
@@ -249,8 +249,7 @@ def _levels_to_spell(glob: str, depth: int) -> int:
 
 def _glob_lines(path: str, depth: int | None) -> list[str]:
     """A glob as gitignore lines. `depth` counts from the first folder that has a wildcard."""
-    plain = re.match(r"(?:[^*?\[\]]*/)?", path)
-    start = plain[0] if plain else ""
+    start, _ = split(re.split(_WILDCARD, path)[0])
     globs = expand_braces(path[len(start) :])
     if depth:
         globs = [re.sub(r"(?:\*\*/)+", "**/", glob) for glob in globs]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from seeit.assistants.codex import user_folder
 from seeit.assistants.codex.settings import project_folders, read_config
 from seeit.assistants.extensions import Extension
 from seeit.assistants.instructions import files_below
 from seeit.assistants.settings import Layers, Place, in_home, labels_of
-from seeit.assistants.shelves import SkillRules, mcp_servers, skills_in
+from seeit.assistants.shelves import SkillRules, mcp_servers, shelved
 from seeit.core.editing import parse_toml
 from seeit.core.records import field, items, text
 from seeit.core.text import as_bytes
@@ -19,25 +20,16 @@ from seeit.core.workspace import Workspace, text_of
 _SKILLS = SkillRules(follows_file_links=False, lists_the_path=True)
 
 
-def _folders(workspace: Workspace) -> list[str]:
-    return project_folders(workspace, read_config(workspace).files)[::-1]
-
-
-_SKILL_PLACES = (
-    Place(".codex/skills/", search=_folders),
-    Place(".agents/skills/", search=_folders),
-    Place("skills/", user_folder),
-    in_home(".agents/skills/"),
-)
-
-
 def load(workspace: Workspace) -> list[Extension]:
     config = read_config(workspace)
+    in_project = partial(Place, search=lambda _: project_folders(workspace, config.files)[::-1])
+    shelves = [in_project(".codex/skills/"), in_project(".agents/skills/")]
+    shelves += [Place("skills/", user_folder), in_home(".agents/skills/")]
     skills = [
         skill._replace(why_not=skill.why_not or _why_off(workspace, config.files, skill))
-        for skill in skills_in(workspace, labels_of(workspace, *_SKILL_PLACES), _SKILLS)
+        for skill in shelved(workspace, "skill", shelves, _SKILLS)
     ]
-    trusted = [Place(".codex/agents/", search=_folders)] if config.trust_level == "trusted" else []
+    trusted = [in_project(".codex/agents/")] if config.trust_level == "trusted" else []
     subagents = _subagents(workspace, labels_of(workspace, *trusted, Place("agents/", user_folder)))
     return [*skills, *subagents, *mcp_servers(config.files, "mcp_servers")]
 

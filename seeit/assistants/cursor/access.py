@@ -96,10 +96,7 @@ def _may_not_be_found(match: Match) -> bool:
     return layer.stage.name == _CURSORIGNORE.name and bool(layer.folder) and unsearched
 
 
-_GITIGNORE_WINS = rules.counting_as(
-    _GITIGNORE._replace(lifted_by=(_RGIGNORE.kind, _DOT_IGNORE.kind)),
-    lambda match: match.layer.stage.kind == GITIGNORE,
-)
+_UNLIFTED_GIT = _GITIGNORE._replace(lifted_by=(_RGIGNORE.kind, _DOT_IGNORE.kind))
 _ONLY_SEARCH_EXPANDS = rules.counting_as(_CURSORIGNORE._replace(effect="hides"), _is_cursorignore)
 _ENV_FILES_BLOCK = rules.counting_as(
     _DEFAULTS._replace(effect="blocks"),
@@ -131,7 +128,7 @@ _ALTERNATIVES: tuple[Alternative, ...] = (
     ),
     Alternative(
         "Cursor's published ripgrep lets .gitignore win over a ! in .cursorignore",
-        rewrite_matches=_GITIGNORE_WINS,
+        rewrite_matches=rules.counting_as(_UNLIFTED_GIT, lambda match: match.layer.stage.kind == GITIGNORE),
     ),
     Alternative(
         "an allow-list's !*/ may not reopen the folders that other lists hide",
@@ -192,7 +189,7 @@ def _outside_root(boundary: str, *, is_searched: bool) -> FixedOutcome:
 
 
 def editor_rules(workspace: Workspace) -> AccessRules:
-    settings.note_cursor_hooks(workspace)
+    settings.note_hooks(workspace)
     switch = settings.hierarchical_switch(workspace)
     parent = PARENT if switch else PARENT.disabled("the hierarchical switch is off")
     alternatives = _ALTERNATIVES
@@ -201,7 +198,7 @@ def editor_rules(workspace: Workspace) -> AccessRules:
         switched_on = rules.counting_as(PARENT, lambda match: match.layer.stage is parent)
         alternatives += (Alternative("the hierarchical switch may be on", rewrite_matches=switched_on),)
     files = read_layers(workspace, [settings.EDITOR_SETTINGS], read_lenient)
-    sandbox = settings.sandbox_settings(workspace)
+    sandbox = settings.read_sandbox(workspace)
     global_lists = tuple(_global_lists(workspace, files))
     shared = shared_rules(workspace, parent, sandbox, searches_outside=False)
     unknown = files.unknown_keys(workspace, _EDITOR_KEYS)

@@ -2,19 +2,13 @@
 
 from collections.abc import Iterator
 
-from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor, settings
+from seeit.assistants import settings
+from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor
 from seeit.assistants.cursor.access import PARENT, shared_rules
-from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, sandbox_settings
+from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, SANDBOX_KEYS, note_hooks, read_sandbox
 from seeit.assistants.late import imported_late
 from seeit.assistants.pitfalls import Pitfalls, SettingsFault, meant_permission
-from seeit.assistants.settings import (
-    KnownKeys,
-    Settings,
-    read_layers,
-    read_permission,
-    read_text,
-    reads_own_settings,
-)
+from seeit.assistants.settings import KnownKeys, Settings, read_layers, read_permission, reads_own_settings
 from seeit.core.records import MalformedJsonError, grouped, parse_object
 from seeit.core.workspace import Workspace
 from seeit.ignore.dialects import GIT
@@ -81,11 +75,11 @@ def _deny_lists(workspace: Workspace, file: Settings) -> list[IgnoreList]:
 
 
 def _access_rules(workspace: Workspace) -> AccessRules:
-    settings.note_cursor_hooks(workspace)
-    sandbox_files = sandbox_settings(workspace)
+    note_hooks(workspace)
+    sandbox_files = read_sandbox(workspace)
     files = read_layers(workspace, CLI_SETTINGS)
     unknown = files.unknown_keys(workspace, *_KNOWN_KEYS)
-    unknown += sandbox_files.unknown_keys(workspace, settings.SANDBOX_KEYS)
+    unknown += sandbox_files.unknown_keys(workspace, SANDBOX_KEYS)
     denied = tuple(rules for file in files for rules in _deny_lists(workspace, file))
     parent = PARENT._replace(evidence="reported")
     shared = shared_rules(workspace, parent, sandbox_files, searches_outside=True)
@@ -104,7 +98,7 @@ def _audit(workspace: Workspace, paths: list[str]) -> Iterator[SettingsFault]:
     for path in paths:
         if not f"/{path}".endswith(f"/{CLI_PROJECT}"):
             continue
-        file = read_text(workspace, path)
+        file = settings.read_text(workspace, path)
         try:
             file = file._replace(values=parse_object(file.text))
         except MalformedJsonError as error:
@@ -130,6 +124,6 @@ ASSISTANT = _EDITOR._replace(
     chatting=_EDITOR.chatting._replace(stores=(CLI, TRANSCRIPTS)),
     pitfalls=Pitfalls(misnamed=_EDITOR.pitfalls.misnamed, audit=_audit),
     probing=_EDITOR.probing._replace(
-        settings=lambda workspace: sandbox_settings(workspace) + read_layers(workspace, CLI_SETTINGS)
+        settings=lambda workspace: read_sandbox(workspace) + read_layers(workspace, CLI_SETTINGS)
     ),
 )

@@ -96,5 +96,5 @@ ASSISTANT = Assistant(
     pitfalls=Pitfalls(
         misnamed=Misspellings(_SPELLINGS, word="cursor", is_also_misplaced=True), rule_notes=_RULE_NOTES
     ),
-    probing=Probing(settings.sandbox_settings, copied_keys="type readBoundary permissions.deny sandbox.mode"),
+    probing=Probing(settings.read_sandbox, copied_keys="type readBoundary permissions.deny sandbox.mode"),
 )

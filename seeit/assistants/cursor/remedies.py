@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from seeit.assistants.cursor import is_installed
-from seeit.assistants.cursor.settings import ALLOWLISTS, SANDBOX, sandbox_settings
+from seeit.assistants.cursor.settings import ALLOWLISTS, SANDBOX, read_sandbox
 from seeit.assistants.remedies import Remedy, from_home
 from seeit.assistants.settings import read_layers, read_lenient
 from seeit.core.editing import json_with
@@ -32,7 +32,7 @@ def remedies(resolver: AccessResolver, way: Way, paths: Sequence[str]) -> Iterat
 
 
 def _to_use_the_sandbox(workspace: Workspace) -> str:
-    files = sandbox_settings(workspace)
+    files = read_sandbox(workspace)
     if files.value("type") == "insecure_none":
         return f"Remove the type insecure_none from {files.origin('type')}, which switches its sandbox off."
     advice = "In Cursor's settings, choose a run mode with the sandbox. seeit cannot see which mode you use."

@@ -46,7 +46,7 @@ _BORROWED_HOOKS = (
 )
 
 
-def sandbox_settings(workspace: Workspace) -> Layers:
+def read_sandbox(workspace: Workspace) -> Layers:
     places = (place._replace(is_rare=True) for place in in_project_and_home(SANDBOX))
     return settings.read_layers(workspace, places, settings.read_lenient)
 
@@ -92,7 +92,7 @@ def _user_state(workspace: Workspace) -> Any:
     return state
 
 
-def note_cursor_hooks(workspace: Workspace) -> None:
+def note_hooks(workspace: Workspace) -> None:
     """Adds a notice for each file of hooks. By default Cursor also runs Claude Code's hooks."""
     for file in labels_of(workspace, *_HOOKS):
         settings.note_hooks_file(workspace, file)

@@ -156,7 +156,10 @@ def _sandbox(workspace: Workspace, included: list[str]) -> _Sources:
     A command may be given more paths, but neither that nor yolo mode uncovers a hidden file.
     """
     stage = _SANDBOX
-    if doubt := _sandbox_doubt(workspace):
+    is_linux = workspace.environment.platform == "linux"
+    if reads_own_settings(workspace) and not (is_linux and workspace.environment.has_on_its_path("bwrap")):
+        untested = "what it hides was tested only on Linux"
+        doubt = "its commands fail until bwrap is installed" if is_linux else untested
         workspace.add_notice(f"Gemini CLI's sandbox is switched on, but {doubt}")
         verb = "may keep the terminal from reading"
         stage = _SANDBOX._replace(closes=(), may_close=("terminal",), verb=verb)
@@ -169,16 +172,6 @@ def _sandbox(workspace: Workspace, included: list[str]) -> _Sources:
         if os.path.basename(workspace.absolute(folder)) not in _NOT_ENTERED
     ]
     return [listed, stage], lists
-
-
-def _sandbox_doubt(workspace: Workspace) -> str:
-    """Why the sandbox may not work on this machine as it was seen to."""
-    environment = workspace.environment
-    if not reads_own_settings(workspace):
-        return ""
-    if environment.platform != "linux":
-        return "what it hides was tested only on Linux"
-    return "" if environment.has_on_its_path("bwrap") else "its commands fail until bwrap is installed"
 
 
 def _ripgrep(workspace: Workspace, git: IgnoreSource, geminiignore: IgnoreSource) -> _Sources:
