@@ -42,6 +42,7 @@ class Action(NamedTuple):
     words: str
     is_wide: bool = False
     reads_any_file: bool = False
+    is_in_the_project: bool = False
 
 
 ANY_TOOL = Action("use *", "use any tool", is_wide=True, reads_any_file=True)
@@ -145,12 +146,7 @@ def opening(verb: str, glob: str, start: str) -> Action:
     reach = f"{verb} {path[:-1]}" if path.endswith("/**") else f"{verb} {path} "
     shown = glob.removesuffix("/**") or "/"
     if f"{path}/".startswith(f"{_PROJECT}/"):
-        return Action(reach, f"{verb} files in the project (`{glob}`)")
+        return Action(reach, f"{verb} files in the project (`{glob}`)", is_in_the_project=True)
     is_wide = not f"{path}/".startswith(_TEMPORARY)
     words = f"{verb} files outside the project (`{shown}`)"
     return Action(reach, words, is_wide, reads_any_file=is_wide and verb == "read")
-
-
-def is_in_the_project(action: Action) -> bool:
-    """Whether an action from `opening` stays inside the project."""
-    return action.reach.partition(" ")[2].startswith(f"{_PROJECT}/")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from seeit.assistants.allow_rules import Action, calling, is_in_the_project, opening, quoted
+from seeit.assistants.allow_rules import Action, calling, opening, quoted
 from seeit.assistants.settings import Layers, Settings, is_enabled
 from seeit.core.records import field, mapping, text, texts
 from seeit.core.text import line_at
@@ -157,7 +157,7 @@ def folders(file: Settings, setting: str, verb: str, written: Iterable[str] | No
     rank = 1 if verb == "change" else 0
     for folder in written:
         action = opening(verb, f"{folder.rstrip('/') if folder else '.'}/**", project_of(file.file))
-        if not is_in_the_project(action):
+        if not action.is_in_the_project:
             action = action._replace(reach=action.reach.replace(verb, "folder", 1), reads_any_file=False)
             yield allowed(setting, action, how="")._replace(rank=rank, entry=folder)
 

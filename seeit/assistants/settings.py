@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple
 
 from seeit.core.environment import Environment
@@ -203,7 +203,6 @@ _parse_toml = lru_cache(maxsize=32)(load_toml)
 
 
 def read_text(workspace: Workspace, file: str) -> Settings:
-    """Reads a file, and does not parse it."""
     return Settings(file, decode_utf8(workspace.read(file, "settings") or b""))
 
 
@@ -218,9 +217,8 @@ def read_settings(workspace: Workspace, file: str, *, lenient: bool = False) -> 
         return Settings(file, text)
 
 
-def read_lenient(workspace: Workspace, file: str) -> Settings:
-    """Reads a JSON file that may have comments and trailing commas."""
-    return read_settings(workspace, file, lenient=True)
+# It reads a JSON file that may have comments and trailing commas.
+read_lenient = partial(read_settings, lenient=True)
 
 
 def read_toml(workspace: Workspace, file: str, *, if_invalid: str = "") -> Settings:

@@ -49,11 +49,19 @@ def load_config(workspace: Workspace) -> Config:
         text = _text(workspace.with_tree(workspace.disk), file)
         if text is None:
             raise SeeitError(f"the configuration {given} does not exist")
-        return _parse(workspace, file, text)
-    if (text := _text(workspace, OWN_FILE)) is not None:
-        return _parse(workspace, OWN_FILE, text)
-    text = _text(workspace, SHARED_FILE)
-    return _parse(workspace, SHARED_FILE, text) if text and "seeit" in text else Config()
+    elif (text := _text(workspace, OWN_FILE)) is not None:
+        file = OWN_FILE
+    elif (text := _text(workspace, SHARED_FILE)) and "seeit" in text:
+        file = SHARED_FILE
+    else:
+        return Config()
+    try:
+        return _config_in(file, text)
+    except SeeitError:
+        # The message quotes a name from the file, and a link may lead to any file.
+        if workspace.tree.kind(file) == "link" and not (workspace.tree.resolve(file) or "").endswith(".toml"):
+            raise SeeitError(f"{file} is a symlink to a file that is not seeit's configuration") from None
+        raise
 
 
 def config_if_readable(workspace: Workspace) -> Config:
@@ -73,16 +81,6 @@ def _text(workspace: Workspace, file: str) -> str | None:
     except UnreadableError as error:
         raise SeeitError(f"cannot read {file or '.'}: {error}") from None
     return None if data is None else decode(data)
-
-
-def _parse(workspace: Workspace, file: str, text: str) -> Config:
-    try:
-        return _config_in(file, text)
-    except SeeitError:
-        # The message quotes a name from the file, and a link may lead to any file.
-        if workspace.tree.kind(file) == "link" and not (workspace.tree.resolve(file) or "").endswith(".toml"):
-            raise SeeitError(f"{file} is a symlink to a file that is not seeit's configuration") from None
-        raise
 
 
 def _config_in(file: str, text: str) -> Config:

@@ -53,7 +53,6 @@ def json_without(text: str, keys: Sequence[str], strings: Iterable[str]) -> str 
 
 
 def parse_json(text: str, *, lenient: bool = False) -> dict[str, Any] | None:
-    """Parses a settings object. None if it is not valid."""
     try:
         return parse_object(text, lenient=lenient)
     except UnreadableError:

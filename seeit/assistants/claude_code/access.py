@@ -49,11 +49,14 @@ def access_rules(workspace: Workspace) -> AccessRules:
     files = settings.all_settings(workspace)
     lists = [built_in(_BUILT_IN, _VERSION_CONTROL, "built-in list")]
     obeyed = []
+    only_managed = files.in_scope("managed").switched_on_by(ONLY_MANAGED)
     for file in files:
         if file.fault:
             consequence = "so Claude Code does not start" if file.scope == "managed" else VOID
             workspace.add_notice(f"{file.file}: {file.fault}, {consequence}")
-        if why := _why_not_obeyed(file, files):
+            lists += _rule_lists(workspace, _DENY.disabled(f"{file.fault}, {VOID}"), file)
+        elif only_managed and file.scope != "managed":
+            why = f"{ONLY_MANAGED} in {only_managed} allows only managed rules"
             lists += _rule_lists(workspace, _DENY.disabled(why), file)
         elif file.values:
             obeyed.append(file)
@@ -82,15 +85,6 @@ def access_rules(workspace: Workspace) -> AccessRules:
         unknown_settings=valid.unknown_keys(workspace, *settings.KNOWN_KEYS),
         safeguards=tuple(safeguards),
     )
-
-
-def _why_not_obeyed(file: Settings, files: Layers) -> str:
-    """Why the rules of one file do not count. It is empty if they do."""
-    if file.fault:
-        return f"{file.fault}, {VOID}"
-    if file.scope != "managed" and (managed := files.in_scope("managed").switched_on_by(ONLY_MANAGED)):
-        return f"{ONLY_MANAGED} in {managed} allows only managed rules"
-    return ""
 
 
 def _rule_lists(workspace: Workspace, stage: IgnoreSource, file: Settings) -> list[IgnoreList]:

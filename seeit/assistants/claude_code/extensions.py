@@ -58,8 +58,7 @@ def _overridden(skill: Extension, files: Layers) -> Extension:
     return skill._replace(why_not=why) if choice in ("off", "user-invocable-only") else skill
 
 
-def _budget(workspace: Workspace, files: Layers) -> int:
-    """How many characters the list of skills may take."""
+def _budget_in_characters(workspace: Workspace, files: Layers) -> int:
     if (stated := variable(workspace, files, "SLASH_COMMAND_TOOL_CHAR_BUDGET")).isdecimal():
         return int(stated[:9])
     is_small = variable(workspace, files, "CLAUDE_CODE_DISABLE_1M_CONTEXT") in ("1", "true")
@@ -71,7 +70,7 @@ def _budget(workspace: Workspace, files: Layers) -> int:
 
 def _within_the_budget(workspace: Workspace, files: Layers, skills: list[Extension]) -> Iterator[Extension]:
     """Cuts the descriptions that do not fit in their share of the window. Names are always sent."""
-    budget = _budget(workspace, files)
+    budget = _budget_in_characters(workspace, files)
     spare = budget - sum(len(skill.name) + _CHARACTERS_AROUND_A_NAME for skill in skills if not skill.why_not)
     if not files.value("disableBundledSkills"):
         spare -= _BUNDLED_SKILLS_CHARACTERS

@@ -23,7 +23,6 @@ _OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _STAND_INS = ("AGENTS.md", ".claude/AGENTS.md")
 _RULES = ".claude/rules/"
 _USER_FILES = (Place("CLAUDE.md", managed_folder), Place("CLAUDE.md", user_folder))
-_USER_RULES = (Place("rules/", user_folder), Place(_RULES, managed_folder))
 _MOST_HOPS = 4
 _MEMORY_LINES = 200
 _MEMORY_BYTES = 25_000
@@ -42,7 +41,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     paths = users + existing_in(workspace, places, _OWN_FILES + _STAND_INS)
     rule_folders = [place + _RULES for place in places]
     if not folder:
-        rule_folders += labels_of(workspace, *_USER_RULES)
+        rule_folders += labels_of(workspace, Place("rules/", user_folder), Place(_RULES, managed_folder))
     rules = instructions.files_below(workspace, rule_folders, ".md", ".mdc")
     # Most folders hold none of these, and then the settings need not be read.
     if folder and not (paths or rules):

@@ -23,7 +23,6 @@ _LINUX_TOOLS = ("bwrap", "socat")
 _PLATFORMS = {"linux": "linux", "darwin": "macos"}
 # These two were seen to be hidden. Its docs list more.
 _HIDDEN_BY_DEFAULT = ("/.ssh/id_*", "!/.ssh/*.pub", "/.aws/credentials")
-_SHELLS = ("bash", "sh", "zsh")
 
 
 class _Entry(NamedTuple):
@@ -98,7 +97,6 @@ def safeguards(workspace: Workspace, files: Layers) -> Iterator[Safeguard]:
 
 
 def cannot_run(workspace: Workspace) -> bool:
-    """Whether this machine lacks what the sandbox needs."""
     environment = workspace.environment
     if not reads_own_settings(workspace):
         return False
@@ -116,7 +114,7 @@ def _stage(workspace: Workspace, files: Layers) -> IgnoreSource:
     programs = {command.replace(":", " ").partition(" ")[0].rpartition("/")[2] for command in excluded}
     if any(program.startswith(("grep", "rg", "*")) for program in programs):
         return STAGE._replace(effect="limits", closes=(), may_close=("terminal",))
-    if not programs.isdisjoint(_SHELLS):
+    if programs & {"bash", "sh", "zsh"}:
         return STAGE._replace(closes=(), may_close=("search", "terminal"))
     may_be_left = excluded or not retry_ban(files)
     return STAGE._replace(closes=("search",), may_close=("terminal",)) if may_be_left else STAGE

@@ -118,10 +118,6 @@ def _is_hook_group(group: Any) -> bool:
     return isinstance(hooks, list) and isinstance(group.get("matcher", ""), str) and all(map(_is_hook, hooks))
 
 
-def _are_hooks(value: Any) -> bool:
-    return value is None or (isinstance(value, list) and all(map(_is_hook_group, value)))
-
-
 # A key comes after the object that holds it.
 _TYPES = {
     """
@@ -200,7 +196,10 @@ _TYPES = {
         lambda value: all(isinstance(choice, bool | list) for choice in mapping(value).values()),
     ),
     # A broken hook is dropped, unless it is one that could have refused a call.
-    "hooks.PreToolUse hooks.PermissionRequest": _Type('a list of {"matcher", "hooks"} groups', _are_hooks),
+    "hooks.PreToolUse hooks.PermissionRequest": _Type(
+        'a list of {"matcher", "hooks"} groups',
+        lambda value: value is None or (isinstance(value, list) and all(map(_is_hook_group, value))),
+    ),
     "hooks": _Type("an object", lambda value: not (isinstance(value, list) and "PreToolUse" in str(value))),
     "PreToolUse": _Type("under hooks", lambda value: not value),
 }

@@ -9,8 +9,6 @@ from seeit.assistants.chats.events import WHOLE_FILE, FileEvent, RawEvent, SentT
 from seeit.assistants.chats.tool_calls import ToolCall, all_text, exit_code_in
 from seeit.core.records import first_text, items, mapping, number, text, texts
 
-_NO_OUTPUT = "(Bash completed with no output)"
-
 
 def _read(call: ToolCall) -> Iterator[RawEvent]:
     file = mapping(call.result, "file")
@@ -43,7 +41,7 @@ def _grep(call: ToolCall) -> Iterator[RawEvent]:
 
 
 def _terminal(call: ToolCall) -> Iterator[RawEvent]:
-    if call.output == _NO_OUTPUT:
+    if call.output == "(Bash completed with no output)":
         call = call._replace(output="")
     return tool_calls.command_events(call, text(call.arguments, "command"), exit_code_in(call.output))
 

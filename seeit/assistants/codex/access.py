@@ -23,7 +23,6 @@ from seeit.ignore.rules import AccessRules, Alternative, FixedOutcome, IgnoreLis
 from seeit.ignore.syntax import escape
 from seeit.ignore.tools import ripgrep_sources
 
-_SPELLINGS_OF_ROOTS = (ROOTS, ":project_roots")
 _WORD = r"""#.*|("(?:[^"\\]|\\.)*+"?)|'([^']*+)'?|([\w-]+)"""
 _WILDCARD = r"[*?\[\]]"
 _DENIALS = ("deny", "none")
@@ -40,7 +39,6 @@ _GLOBS = _PATHS._replace(kind="globs", dialect=GIT._replace(files_only=True))
 # rg cannot get through a denied folder to one that is reopened below it.
 _ON_THE_WAY = _PATHS._replace(kind="denied folders", effect="hides", closes=None)
 _OUTSIDE = FixedOutcome("hides", "tested", "is outside the start folder: not searched, but readable")
-_CODEXIGNORE = unread_source("codexignore", "Codex", GIT)
 
 
 class _Entry(NamedTuple):
@@ -87,7 +85,7 @@ def access_rules(workspace: Workspace) -> AccessRules:
             lists += _entry_lists(workspace, [_full_path(workspace, required, key, "deny")])
     search_stages, search_lists = ripgrep_sources(workspace)
     return AccessRules(
-        stages=(_PATHS, *search_stages, _CODEXIGNORE),
+        stages=(_PATHS, *search_stages, unread_source("codexignore", "Codex", GIT)),
         lists=(*lists, *search_lists),
         alternatives=(_DEEPER,),
         outside_root=_OUTSIDE,
@@ -150,7 +148,7 @@ def _lists(
                 entries.setdefault(workspace.from_top(entry.folder + entry.path), entry)
     if not why_not:
         for entry in entries.values():
-            for fault in _faults(entry):
+            for fault in _what_codex_refuses(entry):
                 workspace.add_notice(f"{entry.file.file}:{entry.line[0]} has {fault}, {NO_START}")
     if ":workspace" in profiles:
         writable_root = _Entry(Settings(file=""), key=":workspace", access="write", folder="", path=".")
@@ -160,7 +158,7 @@ def _lists(
 
 def _entries(workspace: Workspace, file: Settings, table: dict[str, Any]) -> Iterator[_Entry]:
     for key, value in table.items():
-        if key in _SPELLINGS_OF_ROOTS:
+        if key in (ROOTS, ":project_roots"):
             for below, access in mapping(value).items():
                 yield _Entry(file, below, str(access), folder="", path=below.rstrip("/"))
         elif key.startswith(":"):
@@ -178,8 +176,7 @@ def _full_path(workspace: Workspace, file: Settings, key: str, access: str) -> _
     return _Entry(file, key, access, folder=workspace.top_folder(), path=path.strip("/"))
 
 
-def _faults(entry: _Entry) -> Iterator[str]:
-    """What Codex refuses in an entry."""
+def _what_codex_refuses(entry: _Entry) -> Iterator[str]:
     is_full = entry.key.startswith(("/", "~")) or os.path.isabs(entry.key)
     if entry.access not in (*_DENIALS, "read", "write"):
         yield "an unknown access"

@@ -38,7 +38,7 @@ def _profile_folders(file: Settings, name: str) -> Iterator[Grant]:
 
 
 def _config(file: Settings) -> Iterator[Grant]:
-    policy = file.values.get("approval_policy")
+    policy = file.value("approval_policy")
     # Every other policy runs commands in the sandbox without asking, as the default does.
     if policy != "untrusted":
         yield from loosening.mode("approval_policy", "never" if policy == "never" else "on-request", _MODES)

@@ -78,7 +78,6 @@ _SANDBOX = IgnoreSource(
     sees_link_names=False,
 )
 _ENV_NAMES = (".env", ".env.*")
-_LEVELS = ("/", "/*/", "/*/*/")
 _NOT_ENTERED = (".git", "node_modules", ".venv", "__pycache__", "dist", "build")
 _NEW_RG = Alternative(
     "rg 15 and later match a pattern of .geminiignore from the start folder", variant="rg 15"
@@ -164,7 +163,7 @@ def _sandbox(workspace: Workspace, included: list[str]) -> _Sources:
         verb = "may keep the terminal from reading"
         stage = _SANDBOX._replace(closes=(), may_close=("terminal",), verb=verb)
     listed = stage._replace(kind="geminiignore in the sandbox", dialect=_DIALECT, file_name=".geminiignore")
-    patterns = [level + name for level, name in product(_LEVELS, _ENV_NAMES)]
+    patterns = [level + name for level, name in product(("/", "/*/", "/*/*/"), _ENV_NAMES)]
     patterns += [f"!**/{folder}/**/{name}" for folder, name in product(_NOT_ENTERED, _ENV_NAMES)]
     lists = [
         built_in(stage, patterns, "sandbox's built-in list", folder)

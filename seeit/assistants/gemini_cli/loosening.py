@@ -76,15 +76,10 @@ def _policy_actions(rule: Any) -> list[Action]:
         return [_matching(regex)]
     if server := text(rule, "mcpName"):
         return [allow_rules.calling(server, tool) for tool in tools]
-    return [_with_arguments(tool, text(rule, "argsPattern")) for tool in tools]
-
-
-def _with_arguments(tool: str, pattern: str) -> Action:
-    """The use of a tool whose arguments, as JSON, match a regex."""
-    if not pattern or tool not in _SHELL_TOOLS:
-        return _tool(tool, pattern)
-    is_anchored = pattern.startswith('"command":"')
-    return _matching(pattern.removeprefix('"command":"') if is_anchored else f".*{pattern}")
+    # This is a regex for the tool's arguments, as JSON.
+    pattern = text(rule, "argsPattern")
+    regex = pattern.removeprefix('"command":"') if pattern.startswith('"command":"') else f".*{pattern}"
+    return [_matching(regex) if pattern and tool in _SHELL_TOOLS else _tool(tool, pattern) for tool in tools]
 
 
 def _policy(file: Settings) -> Iterator[Grant]:

@@ -29,9 +29,8 @@ def grep(**options: Any) -> Call:
 
 
 def _reply(path: str, request: Json, calls: list[Call]) -> Json | list[Json]:
-    parts: list[Json] = [
-        {"functionCall": {"id": call.id, "name": call.tool, "args": call.arguments}} for call in calls
-    ]
+    functions = ({"id": call.id, "name": call.tool, "args": call.arguments} for call in calls)
+    parts: list[Json] = [{"functionCall": function} for function in functions]
     content = {"role": "model", "parts": parts or [{"text": LAST_WORD}]}
     tokens = tokens_used(calls)
     response = {

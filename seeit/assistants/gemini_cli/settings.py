@@ -54,12 +54,16 @@ def home_folder(environment: Environment) -> str:
 def all_settings(workspace: Workspace) -> Layers:
     """All the settings files, whether or not the project is trusted."""
     variables, environment = settings.own_variables(workspace), workspace.environment
+
+    def managed(path: str, *, is_rare: bool = False) -> Place:
+        folder, name = os.path.split(os.path.join(environment.cwd, path))
+        return Place(name, lambda _: folder, "managed", is_rare=is_rare)
+
     usual = os.path.join(system_folder(environment), "settings.json")
     system = variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
     beside = os.path.join(os.path.dirname(system), "system-defaults.json")
     defaults = variables.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or beside
-    rare = _system_place(defaults, environment)._replace(is_rare=True)
-    places = (_system_place(system, environment), Place(PROJECT), USER, rare)
+    places = (managed(system), Place(PROJECT), USER, managed(defaults, is_rare=True))
     files = Layers()
     for file in settings.read_layers(workspace, places, read_lenient):
         if file.scope == "managed" and file.values and not _is_protected(workspace, file.file):
@@ -68,11 +72,6 @@ def all_settings(workspace: Workspace) -> Layers:
         else:
             files.append(file)
     return files
-
-
-def _system_place(path: str, environment: Environment) -> Place:
-    folder, name = os.path.split(os.path.join(environment.cwd, path))
-    return Place(name, lambda _: folder, "managed")
 
 
 def _is_protected(workspace: Workspace, file: str) -> bool:
