@@ -17,17 +17,14 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResult
 from seeit.ignore.matcher import Matcher
 from seeit.secrets.contents import Contents, contents_of
-from seeit.secrets.names import (
-    SECRET_FRAGMENTS,
-    SECRETS_FOLDER,
-    is_in_a_secrets_folder,
-    looks_secret,
-)
+from seeit.secrets.key import Key
+from seeit.secrets.names import SECRET_FRAGMENTS, SECRETS_FOLDER, is_in_a_secrets_folder, looks_secret
 
 if TYPE_CHECKING:
     from seeit.core.file_list import FileList
-    from seeit.secrets.key import Key
 
+# Some folders, each with the names in it.
+_Listings = Sequence[tuple[str, list[str]]]
 _BATCH_SIZE = 100_000
 _FILES_FOR_A_CORE = 500
 
@@ -50,11 +47,8 @@ class Coverage(NamedTuple):
 def coverage_of(workspace: Workspace, contents: str = "every file") -> Coverage:
     secrets = secrets_of(workspace)
     closed = (folder.path for folder in workspace.unreadable("folder"))
-    return Coverage(
-        contents="" if workspace.names_only else contents,
-        gaps=tuple(sorted({*secrets.not_searched, *closed})),
-        samples=tuple(sorted(secrets.with_samples)),
-    )
+    gaps = tuple(sorted({*secrets.not_searched, *closed}))
+    return Coverage("" if workspace.names_only else contents, gaps, tuple(sorted(secrets.with_samples)))
 
 
 class _Result(NamedTuple):
@@ -150,9 +144,8 @@ class Secrets:
     def _search_all(self, paths: list[str]) -> None:
         # A snapshot is read through one pipe, which processes cannot share.
         least = _FILES_FOR_A_CORE if self._workspace.tree is self._workspace.disk else len(paths) + 1
-        results = map_on_all_cores(
-            self._result_for, paths, least_for_a_core=least, activity="Searching files for keys"
-        )
+        activity = "Searching files for keys"
+        results = map_on_all_cores(self._result_for, paths, least_for_a_core=least, activity=activity)
         gaps: dict[str, list[str]] = {}
         for path, result in zip(paths, results, strict=True):
             self._keys[path] = result.secret if result else None
@@ -178,7 +171,7 @@ class Secrets:
 
         return _Result(secret_for(keys), has_samples=any(key.is_a_sample for key in keys), gap=gap)
 
-    def _search(self, path: str, contents: Contents) -> "tuple[list[Key], str]":
+    def _search(self, path: str, contents: Contents) -> tuple[list[Key], str]:
         """A file's keys and samples; and why there may be more, if there may."""
         if not contents.data:
             return [], contents.gap
@@ -188,7 +181,7 @@ class Secrets:
 
         return keys_in_file(path, contents, is_secret_file=is_secret_file, is_in_use=is_secret_file)
 
-    def values_in(self, path: str) -> "list[Key]":
+    def values_in(self, path: str) -> list[Key]:
         """A file's keys with their values. In a file that is known to be a secret, more counts as a key."""
         keys, _ = self._search(path, self._contents_of(path))
         return [key for key in keys if not key.is_a_sample]
@@ -206,9 +199,7 @@ class Secrets:
             return Contents()
         return contents_of(self._workspace.tree, path)
 
-    def in_folders(
-        self, listings: Sequence[tuple[str, list[str]]], may_open: Callable[[str], bool] = bool
-    ) -> dict[str, Secret]:
+    def in_folders(self, listings: _Listings, may_open: Callable[[str], bool] = bool) -> dict[str, Secret]:
         """The secrets in some folders. Only files that `may_open` allows are read, and no symlink is."""
         named = self.named_among(listings)
         if self._workspace.names_only:
@@ -229,7 +220,7 @@ class Secrets:
         folder = workspace.repository.common_dir if workspace.repository else workspace.absolute(".git")
         return self.keys_among([workspace.label(os.path.realpath(os.path.join(folder, "config")))])
 
-    def named_among(self, listings: Sequence[tuple[str, list[str]]]) -> dict[str, Secret]:
+    def named_among(self, listings: _Listings) -> dict[str, Secret]:
         """The same as `named_in`, for the names in some folders."""
         if not (self._added or self._expected or self._workspace.reported_secrets):
             telling = names_holding((names for _, names in listings), SECRET_FRAGMENTS)

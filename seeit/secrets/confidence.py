@@ -109,8 +109,7 @@ def _by_its_claims(payload: str) -> Confidence | None:
     expiry = claims.get("exp")
     if claims.get("role") == "anon":
         return None
-    if claims.get("iss") == "supabase-demo" or claims.get("sub") == "1234567890":
-        return "sample"
-    if isinstance(expiry, int | float) and expiry < time.time():
+    has_expired = isinstance(expiry, int | float) and expiry < time.time()
+    if has_expired or claims.get("iss") == "supabase-demo" or claims.get("sub") == "1234567890":
         return "sample"
     return "certain" if claims.get("role") == "service_role" else "guess"

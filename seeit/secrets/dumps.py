@@ -71,9 +71,7 @@ def _sqlite_has_rows(file: str) -> bool:
         # With `immutable`, SQLite takes no lock and writes no file.
         with closing(sqlite3.connect(f"{Path(file).as_uri()}?immutable=1", uri=True)) as database:
             names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-            tables = (
-                name.replace('"', '""') for (name,) in names if not re.match(f"(?i){_OWN_TABLES}", name)
-            )
+            tables = (name.replace('"', '""') for (name,) in names if not re.match(_OWN_TABLES, name, re.I))
             return any(database.execute(f'SELECT 1 FROM "{table}" LIMIT 1').fetchone() for table in tables)
     except sqlite3.Error:
         # It is in use or damaged, and may well hold rows.

@@ -75,6 +75,5 @@ class Fingerprints:
                 raise SeeitError(f"{self.settings_file} has a form that seeit cannot add to")
             folder, name = os.path.split(os.path.realpath(self.settings_file))
             os.makedirs(folder, exist_ok=True)
-            write_files(
-                Workspace(folder, self._workspace.environment), [Proposal(name, before, text.encode())]
-            )
+            proposal = Proposal(name, before, text.encode())
+            write_files(Workspace(folder, self._workspace.environment), [proposal])

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from seeit.secrets.key import Found, Key
 from seeit.secrets.origins import Origin
-from seeit.secrets.pairs import pairs_in
+from seeit.secrets.pairs import Pair, Text, placed
 from seeit.secrets.pairs.lexer import Strings
-from seeit.secrets.pairs.record import Pair
-from seeit.secrets.pairs.stores import KUBERNETES
+from seeit.secrets.pairs.named import every_setting, named_pairs
+from seeit.secrets.pairs.placed import KUBERNETES
+from seeit.secrets.pairs.tables import table_pairs
 from seeit.secrets.randomness import JUDGED, UUID, is_random
 from seeit.secrets.roles import Role, role_of
 from seeit.secrets.values import ValueKind, from_base64, is_a_label, is_strong, kind_of_value
@@ -27,9 +28,10 @@ _RUNS_ON = r"""(?x)
 
 def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
     strings = Strings(origin.file_name, text)
-    for pair in pairs_in(text, origin):
+    for pair in _pairs_in(text, origin):
         role = role_of(pair.name)
-        if _is_too_short(pair, role, origin) or _is_part_of_something(pair, text, origin):
+        shortest = 3 if origin.is_secret_file or pair.place == KUBERNETES else _SHORTEST.get(role, 0)
+        if len(pair.value) < shortest or _is_part_of_something(pair, text, origin):
             continue
         kind = kind_of_value(pair.value)
         if kind in ("chosen", "words") and _repeats_a_name(pair, text):
@@ -43,10 +45,20 @@ def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
         yield Found(_key_of(pair, role, kind), pair.start, pair.end)
 
 
-def _is_too_short(pair: Pair, role: Role, origin: Origin) -> bool:
-    if origin.is_secret_file or pair.place == KUBERNETES:
-        return len(pair.value) < 3
-    return len(pair.value) < _SHORTEST.get(role, 0)
+def _pairs_in(string: str, origin: Origin) -> Iterator[Pair]:
+    """The pairs that may hold a secret. Where two overlap, the earlier one is the more exact."""
+    text = Text(string)
+    yield from placed.address_pairs(text)
+    yield from named_pairs(text, is_code=origin.is_code)
+    yield from placed.command_pairs(text)
+    if not origin.is_only_data:
+        yield from placed.call_pairs(text)
+    yield from table_pairs(text, origin)
+    if not origin.is_code and placed.is_kubernetes_secret(string):
+        yield from placed.kubernetes_pairs(text)
+    if origin.is_secret_file:
+        yield from placed.password_file_pairs(text)
+        yield from every_setting(string)
 
 
 def _is_part_of_something(pair: Pair, text: str, origin: Origin) -> bool:
@@ -94,7 +106,10 @@ def _may_be_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:
     if pair.is_loose or is_random(pair.name):
         return False
     if kind == "identifier":
-        return _is_an_address_with_a_key(pair)
+        # A URL may have a random part after its host, as that of a webhook has.
+        address = re.fullmatch(r"https?://[^/]+/(.+)", pair.value)
+        parts = re.findall(r"[\w-]{20,}", address[1]) if address else []
+        return "PUBLIC" not in pair.name.upper() and any(map(is_random, parts))
     if kind == "expression":
         return role != "public" and is_strong(pair.value)
     if role in _NAMES_A_SECRET:
@@ -103,14 +118,6 @@ def _may_be_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:
         return role == "setting" and kind == "random"
     is_a_word = kind == "words" and pair.value.isalpha() and len(pair.value) >= 8
     return kind in ("random", "chosen") or (is_a_word and pair.name.isupper())
-
-
-def _is_an_address_with_a_key(pair: Pair) -> bool:
-    """Whether a URL has a random part after its host, as that of a webhook has."""
-    address = re.fullmatch(r"https?://[^/]+/(.+)", pair.value)
-    if address is None or "PUBLIC" in pair.name.upper():
-        return False
-    return any(map(is_random, re.findall(r"[\w-]{20,}", address[1])))
 
 
 def _key_of(pair: Pair, role: Role, kind: ValueKind) -> Key:

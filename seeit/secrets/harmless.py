@@ -10,18 +10,18 @@ from seeit.ignore.tools import matches_gitignore
 from seeit.secrets.contents import contents_of
 from seeit.secrets.keys import keys_in, keys_in_file
 from seeit.secrets.names import KEY_EXTENSIONS, is_env_file
-from seeit.secrets.origins import Origin, is_vendored, sample_folder_of
+from seeit.secrets.origins import VENDORED, Origin, sample_folder_of
 from seeit.secrets.pairs.named import every_setting
-from seeit.secrets.pairs.stores import is_kubernetes_secret
+from seeit.secrets.pairs.placed import is_kubernetes_secret
 from seeit.secrets.roles import may_name_a_secret, role_of
-from seeit.secrets.starts import Text
-from seeit.secrets.values import ValueKind, kind_of_value
+from seeit.secrets.values import kind_of_value
 
 _LARGEST_BYTES = 64 * 1024
 # These resources say where a secret is kept, or hold it encrypted.
 _KEPT_ELSEWHERE = (
     r"(?m)^kind: *(?:Cluster)?(?:ExternalSecret|SealedSecret|SecretStore|SecretProviderClass)\b|^sops:"
 )
+_HIDDEN = ("encrypted", "reference")
 _FEWEST_SETTINGS = 2
 _VERSION = r"[\^~v]?\d+(?:\.[\dx]+)+\S*"
 _SETTING = r"(?:export +)?([\w.]+) *= *(.*)"
@@ -30,12 +30,32 @@ _FOR_DIRENV = r"(?:use|layout|dotenv\w*|source_\w+|watch_\w+|PATH_add|strict_env
 
 
 def holds_no_secret(workspace: Workspace, path: str) -> bool:
-    """Whether a file holds no secret and is not meant to."""
-    name = split(path)[1].lower()
-    if not (is_env_file(name) or name == ".envrc" or extension_of(name) in ("yml", "yaml", "tfvars")):
+    """Whether a file holds no key, and shows that it has another purpose than to hold one."""
+    name, extension = split(path)[1].lower(), extension_of(path)
+    if not (is_env_file(name) or name == ".envrc" or extension in ("yml", "yaml", "tfvars")):
         return False
     data = contents_of(workspace.tree, path).data
-    return 0 < len(data) <= _LARGEST_BYTES and _is_harmless(path, decode(data))
+    if not 0 < len(data) <= _LARGEST_BYTES:
+        return False
+    text, origin = decode(data), Origin(is_secret_file=True)
+    if extension == "tfvars":
+        # It describes resources.
+        known = [pair.name for pair in every_setting(text) if role_of(pair.name) != "unknown"]
+        has_a_purpose = len(known) >= _FEWEST_SETTINGS and not any(map(may_name_a_secret, known))
+    elif extension not in ("yml", "yaml"):
+        has_a_purpose = _has_only_settings(text)
+    elif re.search(_KEPT_ELSEWHERE, text) or _is_an_empty_secret(text):
+        has_a_purpose = True
+        # In these, a plain word under `secretKey` is the name of a key. What SOPS adds is public.
+        origin, text = Origin(), text.partition("\nsops:")[0]
+    else:
+        has_a_purpose = any(kind_of_value(pair.value) in _HIDDEN for pair in every_setting(text))
+    return has_a_purpose and not _has_unexplained_words(text) and not keys_in(text, origin)
+
+
+def _is_an_empty_secret(text: str) -> bool:
+    """Whether it is a Kubernetes Secret that something else fills."""
+    return is_kubernetes_secret(text) and "metadata:" in text and not re.search(r"\b(?:stringD|d)ata:", text)
 
 
 def is_a_sample(workspace: Workspace, path: str) -> bool:
@@ -46,7 +66,8 @@ def is_a_sample(workspace: Workspace, path: str) -> bool:
     if not (contents.is_binary or 0 < len(contents.data) <= _LARGEST_BYTES):
         return False
     # Git may ignore other people's code as a whole. Anything else that it ignores is the user's own.
-    if is_git_ignored(workspace, path) and not (is_vendored(folder) and matches_gitignore(workspace, folder)):
+    is_vendored = split(folder[:-1])[1].lower() in VENDORED
+    if is_git_ignored(workspace, path) and not (is_vendored and matches_gitignore(workspace, folder)):
         return False
     keys, _ = keys_in_file(path, contents, is_secret_file=True, is_in_use=False)
     # A file in which nothing was recognized may hold anything, unless it is a test's own key store.
@@ -60,27 +81,11 @@ def is_git_ignored(workspace: Workspace, path: str) -> bool:
     return matches_gitignore(workspace, path) and path not in tracked_files(workspace)
 
 
-def _is_harmless(path: str, text: str) -> bool:
-    """Whether a file holds no key, and shows that it has another purpose than to hold one."""
-    origin = Origin(is_secret_file=True)
-    if extension_of(path) == "tfvars":
-        has_a_purpose = _describes_resources(text)
-    elif extension_of(path) not in ("yml", "yaml"):
-        has_a_purpose = _has_only_settings(text)
-    elif re.search(_KEPT_ELSEWHERE, text) or _is_an_empty_secret(text):
-        has_a_purpose = True
-        # In these, a plain word under `secretKey` is the name of a key. What SOPS adds is public.
-        origin, text = Origin(), text.partition("\nsops:")[0]
-    else:
-        has_a_purpose = not {"reference", "encrypted"}.isdisjoint(_kinds_of_values(text))
-    return has_a_purpose and not _has_unexplained_words(text) and not keys_in(text, origin)
-
-
 def has_no_key_yet(text: str) -> bool:
     """Whether a file has several settings, a placeholder or an address, and nothing like a key."""
     if len(text) > _LARGEST_BYTES:
         return False
-    kinds = _kinds_of_values(text)
+    kinds = [kind_of_value(pair.value) for pair in every_setting(text)]
     if len(kinds) <= _FEWEST_SETTINGS and "placeholder" not in kinds and not re.search(r"=.?https?://", text):
         return False
     keys = keys_in(text, Origin(is_secret_file=True))
@@ -90,27 +95,12 @@ def has_no_key_yet(text: str) -> bool:
 def _has_unexplained_words(text: str) -> bool:
     """Whether anything looks like a key, also where no reader finds a name for it, as in a list."""
     rest, done = [], 0
-    for pair in every_setting(Text(text)):
-        is_explained = kind_of_value(pair.value) in ("encrypted", "reference", "public", "identifier")
+    for pair in every_setting(text):
+        is_explained = kind_of_value(pair.value) in (*_HIDDEN, "public", "identifier")
         rest.append(text[done : pair.start].rstrip("\"' =:").removesuffix(pair.name))
         done = pair.end if is_explained or role_of(pair.name) == "public" else pair.start
     words = re.findall(r"""[^\s"'`,()\[\]]+""", " ".join([*rest, text[done:]]))
     return any(kind_of_value(word) in ("random", "chosen") for word in words)
-
-
-def _is_an_empty_secret(text: str) -> bool:
-    """Whether it is a Kubernetes Secret that something else fills."""
-    return is_kubernetes_secret(text) and "metadata:" in text and not re.search(r"\b(?:stringD|d)ata:", text)
-
-
-def _kinds_of_values(text: str) -> list[ValueKind]:
-    return [kind_of_value(pair.value) for pair in every_setting(Text(text))]
-
-
-def _describes_resources(text: str) -> bool:
-    names = [pair.name for pair in every_setting(Text(text))]
-    known = [name for name in names if role_of(name) != "unknown"]
-    return len(known) >= _FEWEST_SETTINGS and not any(map(may_name_a_secret, names))
 
 
 def _has_only_settings(text: str) -> bool:

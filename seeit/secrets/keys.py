@@ -27,6 +27,7 @@ _START_OF_A_SETTING = r"""(?x)
     \s* (?: \S{0,200}? \d [:\t\u2192] )?                       # a line's number
     [\s#/]* (?: (?: export | const | let | - ) [ ] )?
     ["'$]? (?P<name> [A-Za-z_][\w.-]*+ ) ["']? [ \t]*+ [=:]"""
+_A_NAME = rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)"
 _TOO_MANY = f"only the first {limits.KEYS_IN_A_FILE:,} keys of each of these files were taken"
 _CUT_ROW = f"these files have a row of over {LONGEST_ROW:,} characters, past which passwords may be missed"
 # A key may reach this far past the piece in which it starts, and its name may stand as far before it.
@@ -35,7 +36,7 @@ _OVERLAP = 32 * 1024
 
 def keys_in(text: str, origin: Origin, searches: Sequence[Search] = (tokens_in, guesses_in)) -> list[Key]:
     """The keys in a text, in their order, without the samples."""
-    return [found.key for found in _found_in(text, origin, searches) if not found.key.is_a_sample]
+    return [key for key, _, _ in _found_in(text, origin, searches, lines_before=0) if not key.is_a_sample]
 
 
 def keys_in_file(
@@ -81,9 +82,7 @@ def windows_of(pieces: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:
     yield text, first, len(text), lines_before
 
 
-def _found_in(
-    text: str, origin: Origin, searches: Sequence[Search], lines_before: int = 0
-) -> Iterator[Found]:
+def _found_in(text: str, origin: Origin, searches: Sequence[Search], lines_before: int) -> Iterator[Found]:
     """The keys and samples in a text. A key with an allow-comment on its line is left out."""
     finds = _without_overlaps(found for search in searches for found in search(text, origin))
     if not finds:
@@ -94,7 +93,7 @@ def _found_in(
         last_line = line + text.count("\n", found.start, found.end - 1)
         confidence = confidence_in(found, text, origin)
         if confidence and allowed.isdisjoint([line, last_line]):
-            name = _printable(found.key.name or _name_before(text, found.start))
+            name = _printable_name(found, text)
             key = found.key._replace(line=line, last_line=last_line, name=name, confidence=confidence)
             yield found._replace(key=key)
 
@@ -123,16 +122,13 @@ def _lines_at(text: str, positions: Iterable[int], lines_before: int) -> Iterato
         yield line
 
 
-def _name_before(text: str, position: int) -> str:
-    """The name of the setting that a key's line starts with. Other words may be private."""
-    setting = re.match(_START_OF_A_SETTING, text[max(position - 400, 0) : position].rpartition("\n")[2])
-    name = setting["name"] if setting else ""
-    is_a_name = re.search(rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)", name)
-    return name if is_a_name else ""
-
-
-def _printable(name: str) -> str:
-    """A name is printed, so one that may itself be a password is left out."""
+def _printable_name(found: Found, text: str) -> str:
+    """A key's name, or that of the setting which its line starts with. Other words may be private."""
+    name = found.key.name
+    before = text[max(found.start - 400, 0) : found.start].rpartition("\n")[2]
+    if not name and (setting := re.match(_START_OF_A_SETTING, before)):
+        name = setting["name"] if re.search(_A_NAME, setting["name"]) else ""
+    # A name is printed, so one that may itself be a password is left out.
     has_a_digit_inside = re.search(r"\d[A-Za-z]{2}", name) and "_" not in name
     return "" if has_a_digit_inside or is_random(name) else name
 

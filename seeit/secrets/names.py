@@ -6,17 +6,8 @@ The list is short on purpose: a warning that is mostly wrong gets the tool switc
 import re
 from functools import lru_cache
 
-from seeit.core.names import (
-    CODE_EXTENSIONS,
-    DOCUMENT_EXTENSIONS,
-    extension_of,
-    is_guide,
-    is_media,
-    is_source,
-    is_template,
-    words_of,
-)
-from seeit.core.tree import is_outside
+from seeit.core import names
+from seeit.core.tree import is_outside, split
 
 # Nobody writes a template of these.
 _KEY_STORES = {"p12", "pfx", "jks", "keystore", "kdbx"}
@@ -36,10 +27,7 @@ _STAGES = {"prod", "production", "staging", "stage", "dev", "development", "loca
 _NOT_PLAIN_TEXT = {"sealed", "external", "enc", "encrypted", "sops"}
 # Here such a name belongs to a chart's template, a workflow or a translation.
 _FOLDERS_ABOUT_SECRETS = {"templates", "workflows", "locales", "i18n", "translations"}
-_PUBLIC_WORDS = {
-    *("pub", "public", "pubkey"),
-    *("cert", "certificate", "cacert", "ca", "chain", "fullchain", "csr"),
-}
+_PUBLIC_WORDS = {"pubkey", "cert", "certificate", "cacert", "ca", "chain", "fullchain", "csr"}
 # What editors, file managers, browsers and people add to a name.
 _MARKS_OF_A_COPY = r"""(?x)
       ^\# | \#$ | (?: ~ | \.(?: bak | backup | old | orig | save ) )+ $     # #.env#, .env~, .env.bak
@@ -82,7 +70,8 @@ def _telling_name(name: str) -> str | None:
     # Only those few names need a folder to be a secret. For any other, a folder can only clear it.
     if not (_is_secret_name("", original) or original in _CREDENTIALS_IN_FOLDERS):
         return None
-    return original if extension_of(original) in _KEY_STORES or not is_template(original) else None
+    is_a_template = names.is_template(original) and names.extension_of(original) not in _KEY_STORES
+    return None if is_a_template else original
 
 
 def is_in_a_secrets_folder(path: str) -> bool:
@@ -90,22 +79,22 @@ def is_in_a_secrets_folder(path: str) -> bool:
     if SECRETS_FOLDER not in path.lower() or is_outside(path):
         return False
     *folders, name = path.lower().split("/")
-    is_for_work = is_source(path) or is_template(path) or is_guide(path) or is_media(path)
-    is_data = extension_of(name) not in (*DOCUMENT_EXTENSIONS, "age", "gpg", "pub")
-    is_plain = is_data and _NOT_PLAIN_TEXT.isdisjoint(words_of(name))
+    is_for_work = names.is_source(path) or names.is_template(path) or names.is_guide(path)
+    is_data = names.extension_of(name) not in (*names.DOCUMENT_EXTENSIONS, "age", "gpg", "pub")
+    is_plain = is_data and not names.is_media(path) and _NOT_PLAIN_TEXT.isdisjoint(names.words_of(name))
     is_inside = not {"secrets", ".secrets"}.isdisjoint(folders) and _FOLDERS_ABOUT_SECRETS.isdisjoint(folders)
     return is_inside and is_plain and not is_for_work and name[:1] not in ("", ".")
 
 
 def is_in_a_private_folder(path: str) -> bool:
-    return not PRIVATE_FOLDERS.isdisjoint(words_of(path.rpartition("/")[0]))
+    return not PRIVATE_FOLDERS.isdisjoint(names.words_of(path.rpartition("/")[0]))
 
 
 def is_env_file(name: str) -> bool:
     stem, _, extension = name.rpartition(".")
     if ".env" not in name:
         return stem == "env" and extension in _STAGES
-    if extension in CODE_EXTENSIONS or extension in ("md", "mdx", "enc", "gpg", "age", "vault"):
+    if extension in names.CODE_EXTENSIONS or extension in ("md", "mdx", "enc", "gpg", "age", "vault"):
         return False
     return extension == "env" or ".env." in name or re.match(r"\.env(?:[-_\d]|rc\.)", name) is not None
 
@@ -118,13 +107,13 @@ def _is_secret_name(folder: str, name: str) -> bool:
         return True
     if extension in KEY_EXTENSIONS and stem:
         return _is_private_key(folder, name, extension)
-    if not is_source(name) and re.fullmatch(f"{_SSH_KEY}|{_TERRAFORM}|{_KUBECONFIG}", name):
+    if not names.is_source(name) and re.fullmatch(f"{_SSH_KEY}|{_TERRAFORM}|{_KUBECONFIG}", name):
         return True
     return extension in _DATA_EXTENSIONS and _is_credential_file(folder, stem, extension)
 
 
 def _is_credential_file(folder: str, stem: str, extension: str) -> bool:
-    words = [word for word in words_of(stem) if word not in _STAGES]
+    words = [word for word in names.words_of(stem) if word not in _STAGES]
     if not words or _NOT_PLAIN_TEXT & set(words) or _FOLDERS_ABOUT_SECRETS & set(folder.split("/")):
         return False
     if extension == "json" and re.search(_ACCOUNT_KEY, stem):
@@ -133,11 +122,11 @@ def _is_credential_file(folder: str, stem: str, extension: str) -> bool:
 
 
 def _is_private_key(folder: str, name: str, extension: str) -> bool:
-    words = set(words_of(name))
+    words = set(names.words_of(name))
     if name == "debug.keystore":
         return False
     if extension not in ("pem", "key") or words & {"private", "privkey"}:
         return True
-    if words & {"pub", "public"} or set(words_of(folder[:-1].rpartition("/")[2])) >= {"public", "keys"}:
+    if words & {"pub", "public"} or set(names.words_of(split(folder[:-1])[1])) >= {"public", "keys"}:
         return False
     return "key" in words or not words & _PUBLIC_WORDS

@@ -3,29 +3,18 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from seeit.core.names import (
-    DOCUMENT_EXTENSIONS,
-    GENERATED_FOLDERS,
-    VENDORED_FOLDERS,
-    extension_of,
-    is_guide,
-    is_source,
-    is_template,
-    words_of,
-)
+from seeit.core import names
 from seeit.core.tree import is_outside, split
-from seeit.secrets.starts import TABLE_EXTENSIONS, quotes_its_values
 
-_VENDORED = {".yarn", *map(str.lower, VENDORED_FOLDERS)}
+VENDORED = {".yarn", *map(str.lower, names.VENDORED_FOLDERS)}
 _SAMPLE_FOLDERS = {
     *("test", "tests", "__tests__", "testing", "testdata", "test-data", "test_data", "testutil", "testutils"),
     *("spec", "e2e", "cypress", "androidtest", "__snapshots__", "cassettes"),
     *("fixture", "fixtures", "__fixtures__", "mock", "mocks", "__mocks__"),
     *("example", "examples", "sample", "samples", "demo", "demos"),
-    *_VENDORED,
+    *VENDORED,
 }
 # Some keep their tests in a project such as `Shop.UnitTests` or `shop-tests`.
 _TEST_PROJECT = r".+(?:\.\w*|[-_])tests?"
@@ -35,6 +24,7 @@ _TEST_FILE = r"""(?x)
            | [a-z](?: Tests? | Spec )                                           # CartTests.cs
            | [._-](?: e2e | e2e-spec | samples | fixtures? | mocks? ) ) \.\w+   # cart.mock.js
 """
+_TABLE_EXTENSIONS = ("csv", "tsv")
 _RUST_TESTS = "#[cfg(test)]\nmod tests {"
 _MANUAL = r"(?:^|/)(?:(?:docs?|documentation)/.+|locales|i18n|translations)/|\.(?:mdx|rst|adoc)$"
 
@@ -46,8 +36,7 @@ Purpose = Literal[
 # With one of these words in its path, a file mostly has made-up values. Its keys are still reported.
 _FOR_TESTS = "test tests testing e2e ci workflows mock seed seeds seeder seeders benchmark benchmarks"
 _FOR_SHOW = r"(?:^|/)(?:docs?|scripts/dev)/"
-_GENERATED = GENERATED_FOLDERS | {"playwright-report"}
-_MADE_BY_A_PROGRAM = ("log", "map")
+_GENERATED = names.GENERATED_FOLDERS | {"playwright-report"}
 _FOR_DEVELOPMENT = "dev development compose"
 
 
@@ -78,31 +67,33 @@ class Origin(NamedTuple):
 
 def origin_of(path: str, start: str = "", *, is_secret_file: bool = False, is_in_use: bool = False) -> Origin:
     """The origin of a file whose text begins with `start`."""
-    name, extension = split(path)[1], extension_of(path)
-    is_a_program = is_source(path)
+    name, extension = split(path)[1], names.extension_of(path)
+    is_a_program = names.is_source(path)
     return Origin(
         file_name=name,
-        is_code=quotes_its_values(path),
-        is_only_data=extension in ("json", "yaml", "yml", "lock", "svg", *TABLE_EXTENSIONS),
+        # In a shell script a word without quotes is a literal, as it is in settings.
+        is_code=is_a_program and extension not in ("sh", "bash", "zsh"),
+        is_only_data=extension in ("json", "yaml", "yml", "lock", "svg", *_TABLE_EXTENSIONS),
         is_secret_file=is_secret_file and not is_a_program,
         is_in_use=is_in_use,
         has_samples=has_samples(path),
-        is_template=not is_a_program and is_template(path),
+        is_template=not is_a_program and names.is_template(path),
         is_manual=re.search(_MANUAL, path) is not None and not is_for_an_assistant(path),
         purpose=_purpose_of(path),
         tests_start=start.index(_RUST_TESTS) if extension == "rs" and _RUST_TESTS in start else math.inf,
-        first_lines=start[:10_000].splitlines()[:8] if extension in TABLE_EXTENSIONS else (),
+        first_lines=start[:10_000].splitlines()[:8] if extension in _TABLE_EXTENSIONS else (),
     )
 
 
 def _purpose_of(path: str) -> Purpose:
     if is_for_an_assistant(path):
         return ""
-    words = set(words_of(split(path)[1] if is_outside(path) else path))
-    is_generated = extension_of(path) in _MADE_BY_A_PROGRAM or not _GENERATED.isdisjoint(path.split("/")[:-1])
+    words = set(names.words_of(split(path)[1] if is_outside(path) else path))
+    extension = names.extension_of(path)
+    is_generated = extension in ("log", "map") or not _GENERATED.isdisjoint(path.split("/")[:-1])
     if is_generated or re.search(_FOR_SHOW, path) or not words.isdisjoint(_FOR_TESTS.split()):
         return "show"
-    is_prose = extension_of(path) in DOCUMENT_EXTENSIONS
+    is_prose = extension in names.DOCUMENT_EXTENSIONS
     return "illustration" if is_prose or not words.isdisjoint(_FOR_DEVELOPMENT.split()) else ""
 
 
@@ -113,11 +104,7 @@ def is_for_an_assistant(path: str) -> bool:
         return False
     if re.fullmatch(r"\.?mcp(?:[_.-]\w+)?\.json|\.\w+rules", name):
         return True
-    return is_guide(path) and "README" not in name
-
-
-def is_vendored(folder: str) -> bool:
-    return split(folder.rstrip("/"))[1].lower() in _VENDORED
+    return names.is_guide(path) and "README" not in name
 
 
 def has_samples(path: str) -> bool:
@@ -128,13 +115,10 @@ def has_samples(path: str) -> bool:
 
 def sample_folder_of(path: str) -> str:
     """The first folder above a file that holds tests, examples or other people's code. Empty if none does."""
-    return "" if is_outside(path) else _sample_folder(split(path)[0])
-
-
-@lru_cache(maxsize=256)
-def _sample_folder(folder: str) -> str:
+    if is_outside(path):
+        return ""
     # Below these are the names of packages, such as `com/example/demo`.
-    folders = re.split(r"(?<![^/])(?:src/main|com|org)/", folder)[0].split("/")[:-1]
+    folders = re.split(r"(?<![^/])(?:src/main|com|org)/", path)[0].split("/")[:-1]
     for depth, name in enumerate(map(str.lower, folders), start=1):
         if name in _SAMPLE_FOLDERS or re.fullmatch(_TEST_PROJECT, name):
             return "/".join(folders[:depth]) + "/"

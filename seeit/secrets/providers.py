@@ -1,10 +1,8 @@
 """The common providers of keys: their names, and where each lets a user replace a key."""
 
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from seeit.secrets.key import Key
+from seeit.secrets.key import Key
 
 # These are spelled as they are in the names of variables.
 PROVIDERS = (
@@ -44,7 +42,7 @@ _PAGES = {
 }
 
 
-def where_to_rotate(key: "Key") -> str | None:
+def where_to_rotate(key: Key) -> str | None:
     """A key's shape shows its provider more surely than its name does, so the shape is tried first."""
     for said in (key.kind, key.name.replace("_", " ")):
         for words, page in _PAGES.items():

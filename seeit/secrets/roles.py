@@ -73,9 +73,7 @@ def role_of(name: str) -> Role:
         words = words[: words.index("for", 1)]
     while len(words) > 1 and words[-1] in QUALIFIERS.split():
         words.pop()
-    if not words:
-        return "unknown"
-    before, last = ["", *words][-2:]
+    before, last = ["", "", *words][-2:]
     if re.fullmatch(_PASSWORD, last) or before + last in ("password", "passphrase"):
         # The shell keeps the working folder in these.
         is_folder = name in ("PWD", "OLDPWD")

@@ -8,6 +8,7 @@ from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.tools import matches_gitignore
 from seeit.secrets.contents import contents_of
+from seeit.secrets.origins import has_samples
 
 _EXTENSIONS = {
     *DOCUMENT_EXTENSIONS,
@@ -27,9 +28,6 @@ _FEW_LINES = 20
 def stays_readable(path: str, secret: Secret, workspace: Workspace) -> bool:
     if secret.by not in ("contents", "scanner"):
         return False
-    # It is slow to load, and most commands meet no key.
-    from seeit.secrets.origins import has_samples
-
     # No git command works without it.
     if path.endswith(".git/config") or is_outside(path):
         return True
@@ -39,10 +37,6 @@ def stays_readable(path: str, secret: Secret, workspace: Workspace) -> bool:
         return True
     if has_samples(path) or extension_of(path) in _EXTENSIONS or re.fullmatch(_BUILDS, path):
         return True
-    return _is_mostly_other_text(path, secret, workspace)
-
-
-def _is_mostly_other_text(path: str, secret: Secret, workspace: Workspace) -> bool:
     data = contents_of(workspace.tree, path).data
     if re.search(_DEPLOYS, data):
         return True

@@ -1,4 +1,4 @@
-"""Values that follow their name: settings, assignments, defaults, headers, options and query parameters.
+"""Values that have a name: settings, assignments, defaults, records, headers, options and parameters.
 
 A file's own parser cannot do this. The text is often a fragment, a template or a diff, and one format is
 often inside another, as a command is inside JSON.
@@ -7,13 +7,24 @@ often inside another, as a command is inside JSON.
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.pairs.apart import value_before_a_header, value_in_block, value_in_record
-from seeit.secrets.pairs.expressions import literals_in_expression
-from seeit.secrets.pairs.literals import value_at
-from seeit.secrets.pairs.record import Pair
-from seeit.secrets.roles import is_a_kind_of_key, words_of_name
-from seeit.secrets.starts import Text, secret_names
+from seeit.secrets.pairs import Pair, Text
+from seeit.secrets.pairs.literals import VALUE_FIELD, literals_in_expression, value_at
+from seeit.secrets.roles import QUALIFIERS, TELLING, is_a_kind_of_key, may_name_a_secret, words_of_name
 
+_IN_A_NAME = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
+_LONGEST_NAME = 100
+_QUALIFIER = "|".join(sorted(QUALIFIERS.split(), key=len, reverse=True))
+# What may follow a telling word in a name that has a value, as `word_prod` does in `db_password_prod:`.
+_REST_OF_A_NAME = rf"""
+    (?: _?word | _?phrase | code | wd | d | orization | ential )?+ s?+
+    (?: [_.-]?+ (?: {_QUALIFIER} | \d++ | for_\w++ ) )*+
+    (?= [^\w,;.)-] ) (?! \(\) [;,.)] | \( [a-z_]+ [ ,.)] )    # not a call without a literal
+    (?! [ ] [a-z]{{3,14}} (?: [ ][a-z] | [,.]\s ) )           # and not a word in a sentence
+"""
+# In source code a value is in quotes, or it is a word with a digit or a symbol in a string or a comment.
+_A_LITERAL_FOLLOWS = r"""(?= ["'] [ ,{)\r]* \n                # `"password",` with its value in the next line
+    | [^\n]{0,200}? (?: ["'`] [^\s"'`]{6} | \d | \w[!@\#]
+                      | [=({\[|?:] \s* \n \s* (?: ["'`] | return ) ) )"""
 # Such as `host` in `host = ...` or in `"host": ...`.
 _ANY_NAME = r"""(?<![\w.-]) [a-z_][\w.-]*+ (?= \\?["']? [ \t]*+ [=:] )"""
 # What may close a name, as in `env["PASSWORD"]` or `**Password**`.
@@ -49,6 +60,7 @@ _TO_THE_VALUE = r"""(?x) [ \t]*+ (?:
 )?+"""
 # After a value that is a part of a sentence, there is a space and a word.
 _END_OF_A_LINE = r"""\S|[|\\ \t]*(?:$|[\r\n#])"""
+_FURTHER_WORDS = r"(?m)(?: [A-Za-z]+){1,24}(?=[ \t\r]*$)"
 _A_LONG_VALUE = r"""[ \tb]*["'`]?[^\s"'`]{16}"""
 _BEFORE_A_VARIABLE = r"\s*(?:\d+[\t\u2192])?(?:export |- )?"
 _TO_THE_END_OF_THE_LINE = r"""=([^\s"'`]{1,4001}+)(?=[ \t]*(?:[\r\n]|\Z)| +#)"""
@@ -56,15 +68,44 @@ _SETS_A_VARIABLE = r"(?i)\s*(?:ENV|ARG|setx?|setenv|set -\w+|SetEnv)?\s*"
 # A function whose name starts with one of these takes the name of a secret, and not its value.
 _LOOKS_UP = {"get", "find", "load", "read", "fetch", "delete", "remove", "revoke", "has", "is", "use"}
 
+# A name and its value may stand apart, as they do in Kubernetes, ECS, Terraform, CloudFormation and XML.
+_LONGEST_RECORD = 400
+# Such as `name: "` or `ParameterKey=`, at the end of the text before a name.
+_NAME_FIELD = r"""(?ix) \b (?:parameter_?)? (?: name | key | variable | header )
+    \\?["']? \s* (?: => | [=:] ) \s* \\?["']? [\w/]* $"""
+_VALUE_FIELD = rf"""\b{VALUE_FIELD}\\?["']?[ \t]*(?:=>|[=:])[ \t]*"""
+# What ends one record, or starts the next.
+_EDGE = r"""(?x)
+      (?<![$\w]) \{ \s | \{ (?= \\?["'] | \w+[:=] ) | (?<=[\s"']) [})]    # a brace, but not that of `${NAME}`
+    | /> | <\w+[ ]                                                        # a tag
+    | \n [ \t]* -[ ] | \n [ \t\r]* \n                                     # a list's item, or an empty line
+"""
+
 
 def named_pairs(text: Text, *, is_code: bool) -> Iterator[Pair]:
     """The pairs whose name may be that of a secret."""
-    for start, end in secret_names(text, is_code=is_code):
-        yield from _pairs_at(text, start, end)
+    rest_of_a_name = _REST_OF_A_NAME + _A_LITERAL_FOLLOWS if is_code else _REST_OF_A_NAME
+    for word in TELLING:
+        # The regex is slow to compile, so all the words share it.
+        position = text.lowered.find(word)
+        while position >= 0:
+            if rest := text.matches(rest_of_a_name, position + len(word)):
+                start = _start_of_the_name(text, position)
+                if may_name_a_secret(text.text[start : rest.end()]):
+                    yield from _pairs_at(text, start, rest.end())
+            position = text.lowered.find(word, rest.end() if rest else position + 1)
 
 
-def every_setting(text: Text) -> Iterator[Pair]:
+def _start_of_the_name(text: Text, position: int) -> int:
+    earliest = max(position - _LONGEST_NAME, 0)
+    start = earliest + len(text.lowered[earliest:position].rstrip(_IN_A_NAME))
+    # After a backslash, the first letter belongs to an escape such as `\n`.
+    return start + 1 if text.text.endswith("\\", 0, start) and start < position else start
+
+
+def every_setting(string: str) -> Iterator[Pair]:
     """The pairs under any name, for a file in which each value may be a secret."""
+    text = Text(string)
     done = 0
     for hit in text.find("", _ANY_NAME):
         start, end = hit.span()
@@ -99,19 +140,17 @@ def _pairs_at(text: Text, start: int, end: int) -> Iterator[Pair]:
     # In a sentence, `pass` is a verb.
     if not name or (name.lower() == "pass" and link and link.lastgroup in ("space", "operator")):
         return
-    pair = _variable_at(text, start, end) or value_before_a_header(text, name, start)
-    if pair := pair or value_in_record(text, name, start, end):
+    pair = _variable_at(text, start, end) or _value_before_a_header(text, name, start)
+    if pair := pair or _value_in_record(text, name, start, end):
         yield pair
-    elif link is None:
-        return
-    elif link.lastgroup in ("call", "comma", "block"):
+    elif link and link.lastgroup in ("call", "comma", "block"):
         yield from _in_brackets(text, link, name, start)
-    else:
+    elif link:
         pair = _value_after(text, link, name, start)
         if pair and pair.value:
             yield pair
         if link.lastgroup in ("assignment", "colon", "operator", "getter") and (not pair or pair.is_bare):
-            yield from value_in_block(text, name, start, link.end())
+            yield from _value_in_block(text, name, start, link.end())
             yield from literals_in_expression(text, link.end(), name, start)
 
 
@@ -124,11 +163,13 @@ def _value_after(text: Text, link: re.Match[str], name: str, name_start: int) ->
     pair = value_at(text, position, name, name_start)
     if pair is None or not pair.is_bare:
         return pair
+    # A value of several words, such as a passphrase, runs to the end of its line.
+    if pair.value.isalpha() and (more := re.compile(_FURTHER_WORDS).match(text.text, pair.end)):
+        pair = pair._replace(value=pair.value + more[0], context=pair.context + more[0])
     if link.lastgroup in ("element", "next_element") or before.endswith("${") or link[0] == "=":
-        return _with_further_words(text, pair)
+        return pair
     if link.lastgroup in ("operator", "getter"):
         return None
-    pair = _with_further_words(text, pair)
     ends_its_line = re.compile(_END_OF_A_LINE).match(text.text, pair.end) is not None
     if link.lastgroup == "space":
         is_a_directive = ends_its_line and re.fullmatch(_SETS_A_VARIABLE, before)
@@ -136,21 +177,12 @@ def _value_after(text: Text, link: re.Match[str], name: str, name_start: int) ->
     return pair._replace(is_loose=not ends_its_line)
 
 
-def _with_further_words(text: Text, pair: Pair) -> Pair:
-    """A value of several words, such as a passphrase, runs to the end of its line."""
-    more = re.compile(r"(?m)(?: [A-Za-z]+){1,24}(?=[ \t\r]*$)").match(text.text, pair.end)
-    if more and pair.value.isalpha():
-        return pair._replace(value=pair.value + more[0], context=pair.context + more[0])
-    return pair
-
-
 def _in_brackets(text: Text, link: re.Match[str], name: str, start: int) -> Iterator[Pair]:
     """The values in `setPassword("...")`, `getenv("PASSWORD", "...")` and `variable "password" {...}`."""
     is_quoted = link[0].lstrip("\\").startswith(("'", '"'))
-    if link.lastgroup == "call" and link[0] == "(":
-        if _LOOKS_UP.intersection(words_of_name(name.rpartition(".")[2])[:1]):
-            return
-    elif link.lastgroup != "call" and not is_quoted and link[0] != "{":
+    if link[0] == "(" and _LOOKS_UP.intersection(words_of_name(name.rpartition(".")[2])[:1]):
+        return
+    if link.lastgroup != "call" and not is_quoted and link[0] != "{":
         return
     is_in_a_list = link.lastgroup == "comma" and not re.search(r"""\(\s*["'\\]+$""", text.line_before(start))
     if is_in_a_list and not name.startswith("-"):
@@ -182,3 +214,41 @@ def _name_of_a_lone_key(text: Text, start: int, link: re.Match[str]) -> str:
         if words and is_a_kind_of_key(words[-1]):
             return f"{words[-1]}.key"
     return ""
+
+
+def _value_before_a_header(text: Text, name: str, start: int) -> Pair | None:
+    """The value in Swift's `setValue("...", forHTTPHeaderField: "X-API-Key")`."""
+    before = text.line_before(start)
+    call = re.search(r'Value\(\s*(?=")', before) if "forHTTPHeaderField" in before else None
+    return value_at(text, start - len(before) + call.end(), name, start) if call else None
+
+
+def _value_in_record(text: Text, name: str, start: int, end: int) -> Pair | None:
+    """The value of a record such as `{name: DB_PASSWORD, value: ...}`. The fields may be in any order."""
+    before = text.line_before(start)
+    is_a_value = before.rstrip("\"'\\ ").endswith((":", "=", "=>", "/"))
+    if not (is_a_value and re.search(_NAME_FIELD, before[-60:])):
+        return None
+    edges, fields = re.compile(_EDGE), re.compile(_VALUE_FIELD)
+    earliest, latest = max(start - _LONGEST_RECORD, 0), end + _LONGEST_RECORD
+    first = max((edge.end() for edge in edges.finditer(text.text, earliest, start)), default=earliest)
+    last = next((edge.start() for edge in edges.finditer(text.text, end, latest)), latest)
+    field = fields.search(text.text, end, last) or fields.search(text.text, first, start)
+    return value_at(text, field.end(), name, field.start()) if field else None
+
+
+def _value_in_block(text: Text, name: str, start: int, position: int) -> Iterator[Pair]:
+    """The values in the block of YAML below a name: its `value` or `default`, or the items of its list."""
+    if not re.compile(r"[ \t\r]*\n").match(text.text, position):
+        return
+    before = text.line_before(start)
+    indent = len(before) - len(before.lstrip(" -"))
+    lines = re.compile(r"\n( *+)(?=\S)").finditer(text.text, position, position + _LONGEST_RECORD)
+    block_indent = None
+    for line in lines:
+        block_indent = block_indent or len(line[1])
+        if len(line[1]) <= indent:
+            return
+        field = re.compile(rf"{_VALUE_FIELD}|- (?![\w-]+:\s)").match(text.text, line.end())
+        if field and len(line[1]) == block_indent and (pair := value_at(text, field.end(), name, line.end())):
+            yield pair._replace(is_loose=field[0] == "- ")

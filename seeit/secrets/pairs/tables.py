@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.secrets.origins import Origin
-from seeit.secrets.pairs.record import Pair
+from seeit.secrets.pairs import Pair, Text
 from seeit.secrets.roles import role_of
-from seeit.secrets.starts import Text
 
 _MOST_WORDS = 3
 LONGEST_ROW = 100_000
@@ -62,9 +61,8 @@ def _tables_in(text: Text, origin: Origin) -> Iterator[_Table]:
     if not origin.is_code and "---" in text.text and "|" in text.text:
         for rule in re.finditer(_MARKDOWN_RULE, text.text):
             if columns := _secret_columns(text.line_before(max(rule.start() - 1, 0)), "|"):
-                yield _Table(
-                    columns, re.compile(_LINE).finditer(text.text, *rule.span(1)), "|", is_loose=True
-                )
+                rows = re.compile(_LINE).finditer(text.text, *rule.span(1))
+                yield _Table(columns, rows, "|", is_loose=True)
 
 
 def _sql_rows(text: Text, position: int) -> Iterator[re.Match[str]]:
