@@ -40,28 +40,21 @@ def _worth_probing(resolver: Resolver) -> list[str]:
                 disputed.setdefault(cause, batch.folder.path + name)
     paths = list(dict.fromkeys([*secrets, *list(disputed.values())[: _MOST_PATHS // 3]]))
     if len(paths) > _MOST_PATHS:
-        workspace.add_notice(
-            f"only the first {_MOST_PATHS} of {len(paths):,} files were probed; name the others"
-        )
+        notice = f"only the first {_MOST_PATHS} of {len(paths):,} files were probed; name the others"
+        workspace.add_notice(notice)
     return paths[:_MOST_PATHS]
 
 
 def _control(resolver: Resolver, taken: Sequence[str]) -> str:
     """An ordinary file near the top that nothing excludes."""
-    batches = walk(
-        resolver.evaluator, "", lambda folder: is_findable(folder) and "/." not in f"/{folder.path}"
-    )
+    batches = walk(resolver.evaluator, "", lambda inner: is_findable(inner) and "/." not in f"/{inner.path}")
     for batch in islice(batches, _FOLDERS_SEARCHED_FOR_A_CONTROL):
         for name in sorted(batch.files):
             path = batch.folder.path + name
-            if name not in batch.links and _is_ordinary(resolver, path) and path not in taken:
+            if name in batch.links or path in taken or not re.fullmatch(_ORDINARY, path):
+                continue
+            access = resolver.resolve(path)
+            is_special = access.reasons or access.disputes or resolver.secrets.of(path)
+            if not is_special and size_of(resolver.workspace, path) < limits.SMALL_FILE_BYTES:
                 return path
     return _INVENTED_CONTROL
-
-
-def _is_ordinary(resolver: Resolver, path: str) -> bool:
-    if not re.fullmatch(_ORDINARY, path):
-        return False
-    access = resolver.resolve(path)
-    is_special = access.reasons or access.disputes or resolver.secrets.of(path)
-    return not is_special and size_of(resolver.workspace, path) < limits.SMALL_FILE_BYTES

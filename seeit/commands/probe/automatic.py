@@ -13,15 +13,7 @@ from functools import partial
 from seeit.assistants.base import Assistant
 from seeit.assistants.program import Json, Program, nodes
 from seeit.commands.probe.comparing import Probe, Ways, predicted_files
-from seeit.commands.probe.driver import (
-    CUT_SHORT,
-    PRINTERS,
-    SCRIPT,
-    Driver,
-    Exchange,
-    printed_by_script,
-    script_for,
-)
+from seeit.commands.probe.driver import CUT_SHORT, PRINTERS, SCRIPT, Driver, printed_by_script, script_for
 from seeit.commands.probe.running import Runner, isolation
 from seeit.commands.probe.twin import Twin, remove
 from seeit.core.model import Openness, SeeitError
@@ -43,17 +35,18 @@ def run_probe(
     """Runs the program on a twin. The last of the `paths` is the control, which nothing excludes."""
     if assistant.probing.program is None:
         return Probe(assistant.name, failure="it has no program that seeit can run; use --guided")
-    twin, program = Twin(workspace, _parent_of_the_twin()), assistant.probing.program()
+    # A sandbox may give its commands an empty `/tmp`, in which they would find neither scripts nor home.
+    parent = "/var/tmp" if tempfile.gettempdir() == "/tmp" and os.access("/var/tmp", os.W_OK) else None
+    twin, program = Twin(workspace, parent), assistant.probing.program()
     try:
         variables = _variables(workspace, program, twin)
         executable = _executable(executable, program, workspace, variables["PATH"])
         runner = Runner(program, executable, isolation(workspace.environment), twin.root, variables, patience)
         twin.build(assistant, paths, program.own_settings)
-        mounts = _over_managed_settings(workspace, twin, runner)
-        runner = runner._replace(isolation=[*runner.isolation, *mounts])
+        runner = runner._replace(isolation=[*runner.isolation, *_over_managed_settings(twin, runner)])
         environment = workspace.environment._replace(home=twin.home, cwd=twin.root, variables=variables)
-        files = predicted_files(workspace, assistant, paths, twin, environment)
-        observed, first_request = _observe(Driver(program, runner.launch), twin, workspace, paths[-1])
+        files = predicted_files(twin, assistant, paths, environment)
+        observed, first_request = _observe(Driver(program, runner.launch), twin, paths[-1])
         return Probe(
             assistant.name,
             version=runner.version(),
@@ -67,11 +60,6 @@ def run_probe(
         return Probe(assistant.name, failure=str(error))
     finally:
         remove(twin.base)
-
-
-def _parent_of_the_twin() -> str | None:
-    """A sandbox may give its commands an empty `/tmp`, in which they would find neither scripts nor home."""
-    return "/var/tmp" if tempfile.gettempdir() == "/tmp" and os.access("/var/tmp", os.W_OK) else None
 
 
 def _variables(workspace: Workspace, program: Program, twin: Twin) -> dict[str, str]:
@@ -100,27 +88,24 @@ def _executable(given: str | None, program: Program, workspace: Workspace, path:
     file = given_path(given, workspace.environment) if given else shutil.which(program.executable, path=path)
     # On Windows, `which` also looks in the current folder.
     if not (file and os.path.isabs(file)):
-        raise SeeitError(
-            f"`{program.executable}` is not on the PATH; install it, or give its file with --program"
-        )
+        name = program.executable
+        raise SeeitError(f"`{name}` is not on the PATH; install it, or give its file with --program")
     if not (os.path.isfile(file) and os.access(file, os.X_OK)):
         raise SeeitError(f"{file} is missing, or is not a program")
     return file
 
 
-def _over_managed_settings(workspace: Workspace, twin: Twin, runner: Runner) -> Iterator[str]:
+def _over_managed_settings(twin: Twin, runner: Runner) -> Iterator[str]:
     """Options that cover the managed settings, which may name hooks or another endpoint."""
     for file in twin.managed:
         if runner.isolation:
-            yield from ("--ro-bind", twin.path_of(file), os.path.realpath(workspace.absolute(file)))
+            yield from ("--ro-bind", twin.path_of(file), os.path.realpath(twin.workspace.absolute(file)))
         elif keys := twin.left_out.get(file):
-            raise SeeitError(
-                f"it would apply {listed(keys)} from {file}, "
-                "which only bubblewrap can keep from it; use --guided"
-            )
+            problem = f"it would apply {listed(keys)} from {file}, which only bubblewrap can keep from it"
+            raise SeeitError(f"{problem}; use --guided")
 
 
-def _observe(driver: Driver, twin: Twin, workspace: Workspace, control: str) -> tuple[dict[str, Ways], Json]:
+def _observe(driver: Driver, twin: Twin, control: str) -> tuple[dict[str, Ways], Json]:
     """What reached the model of each stand-in, and the first request."""
     markers, program = twin.markers, driver.program
     reads = [program.read(twin.path_of(path)) for path in markers]
@@ -131,16 +116,18 @@ def _observe(driver: Driver, twin: Twin, workspace: Workspace, control: str) -> 
         raise SeeitError(f"{what}, so nothing can be concluded{cause}")
     first_request = (exchange.requests or exchange.all_requests)[0]
     results, printed = exchange.results[: -len(PRINTERS)], exchange.results[-len(PRINTERS) :]
-    seen = _by_tools(driver, exchange._replace(results=results), markers)
+    seen = _by_tools(driver, twin, results, later=exchange.all_requests[1:])
     for way, result in zip(PRINTERS, printed, strict=True):
         seen[way] = _arrived(markers, result) if twin.spare_marker in result else {}
     seen["unasked"] = _arrived(markers, json.dumps(first_request))
     # A link shares its marker with its target, so a search cannot tell them apart. They are mentioned apart.
-    links = [path for path in markers if workspace.tree.resolve(path) not in (None, path)]
+    links = [path for path in markers if twin.workspace.tree.resolve(path) not in (None, path)]
     seen["search"] |= dict.fromkeys(links, "unknown")
     unsent = [path for path in markers if seen["unasked"][path] == "no"]
-    seen["mention"] = _by_mention(driver, twin, [path for path in unsent if path not in links])
-    seen["mention"] |= _by_mention(driver, twin, [path for path in unsent if path in links])
+    seen["mention"] = {}
+    for paths in ([path for path in unsent if path not in links], [path for path in unsent if path in links]):
+        if paths and (requests := driver.mention(list(map(twin.relative_path_of, paths))).requests):
+            seen["mention"] |= _arrived({path: markers[path] for path in paths}, json.dumps(requests))
     # If the control did not arrive by some way, a file's absence from that way proves nothing.
     for way in ("read", "search", "terminal"):
         if seen[way].get(control) != "yes":
@@ -159,27 +146,21 @@ def _write_scripts(twin: Twin) -> list[str]:
     return [shlex.quote(os.path.join(twin.base, name)) for name in scripts]
 
 
-def _by_tools(driver: Driver, exchange: Exchange, markers: dict[str, str]) -> dict[str, _Arrivals]:
-    *reads, searched, printed = exchange.results
-    seen: dict[str, _Arrivals] = {"read": {}, "search": _arrived(markers, searched), "terminal": {}}
+def _by_tools(driver: Driver, twin: Twin, results: list[str], later: list[Json]) -> dict[str, _Arrivals]:
+    *reads, searched, printed = results
+    seen: dict[str, _Arrivals] = {"read": {}, "search": _arrived(twin.markers, searched), "terminal": {}}
     if re.search(CUT_SHORT, searched):
         seen["search"] = _without_absences(seen["search"])
-    if not any(exchange.results):
+    if not any(results):
         # No result could be tied to its call, so each marker is sought in all that followed the calls.
-        reads = [json.dumps(exchange.all_requests[1:])] * len(reads)
+        reads = [json.dumps(later)] * len(reads)
     tried = printed_by_script(printed)
-    for number, (path, marker) in enumerate(markers.items()):
+    for number, (path, marker) in enumerate(twin.markers.items()):
         outcome = driver.outcome_of_read(reads[number], marker)
         seen["read"][path] = "yes" if outcome == "asks" else outcome
         if number in tried:
             seen["terminal"][path] = "yes" if tried[number] == marker else "no"
     return seen
-
-
-def _by_mention(driver: Driver, twin: Twin, paths: list[str]) -> _Arrivals:
-    if paths and (requests := driver.mention(list(map(twin.relative_path_of, paths))).requests):
-        return _arrived({path: twin.markers[path] for path in paths}, json.dumps(requests))
-    return {}
 
 
 def _arrived(markers: dict[str, str], text: str) -> _Arrivals:
@@ -194,12 +175,10 @@ def _parts_of(request: Json, twin: Twin) -> dict[str, int]:
     """The size of each part of the first request. The twin's copies are as large as the real files."""
     tools = [node.pop("tools") for node in nodes(request) if "tools" in node]
     text = "\n".join(string for _, string in strings_in(request))
-    parts = {
-        path: _bytes_sent(copy, text) for path, (marker, copy) in twin.instructions.items() if marker in text
-    }
-    parts["descriptions of skills, commands and rules"] = sum(
-        size for marker, size in twin.descriptions.items() if marker in text
-    )
+    copies = twin.instructions.items()
+    parts = {path: _bytes_sent(copy, text) for path, (marker, copy) in copies if marker in text}
+    descriptions = sum(size for marker, size in twin.descriptions.items() if marker in text)
+    parts["descriptions of skills, commands and rules"] = descriptions
     built_in = {
         "the assistant's own prompt": len(as_bytes(text)) - sum(parts.values()),
         "tool definitions": len(json.dumps(tools, separators=(",", ":"))),

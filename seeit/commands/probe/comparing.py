@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from seeit.assistants.base import Assistant
@@ -12,7 +12,7 @@ from seeit.assistants.ways import ways_to
 from seeit.commands.explain import Question, answer_all
 from seeit.commands.probe.twin import Twin, settings_text
 from seeit.core.environment import Environment
-from seeit.core.model import Answer, Openness, OpenWay
+from seeit.core.model import Answer, Openness
 from seeit.core.names import extension_of
 from seeit.core.tree import is_outside, label_of, split
 from seeit.core.workspace import Workspace
@@ -99,34 +99,28 @@ class Probe(NamedTuple):
 
 def _predictions(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str]
-) -> list[tuple[Answer, Ways]]:
+) -> Iterator[tuple[Answer, Ways]]:
     question = Question(lines={}, wants_advice=False)
     answers = answer_all(workspace, [assistant], paths, ChatChoice(NO_CHAT), WhatIf(), question).files
     # An answer has the `git` way only if the file is blocked or a secret.
     ways = ways_to(assistant.resolver(workspace), paths)
-    return [(answer, _as_predicted(answer, ways[path])) for path, answer in zip(paths, answers, strict=True)]
-
-
-def _as_predicted(answer: Answer, ways: Sequence[OpenWay]) -> Ways:
-    states: dict[str, Openness] = {way.way: "yes" if way.certain else "unknown" for way in ways}
-    return Ways(
-        **answer.channels._asdict(),
-        git=states.get("git", "no"),
-        environment=states.get("environment", "no"),
-        unasked="yes" if answer.presence == "injected" else "no",
-    )
+    for path, answer in zip(paths, answers, strict=True):
+        states: dict[str, Openness] = {way.way: "yes" if way.certain else "unknown" for way in ways[path]}
+        git, environment = states.get("git", "no"), states.get("environment", "no")
+        unasked: Openness = "yes" if answer.presence == "injected" else "no"
+        yield answer, Ways(**answer.channels._asdict(), git=git, environment=environment, unasked=unasked)
 
 
 def predicted_files(
-    workspace: Workspace, assistant: Assistant, paths: Sequence[str], twin: Twin, environment: Environment
+    twin: Twin, assistant: Assistant, paths: Sequence[str], environment: Environment
 ) -> list[ProbedFile]:
     """seeit is asked about the twin too, in the `environment` that the assistant will have there.
 
     If its answer differs, the twin has lost something that matters, and can show nothing about that file.
     """
-    copy = workspace.for_another_project(twin.root, environment)
+    copy = twin.workspace.for_another_project(twin.root, environment)
     in_the_twin = _predictions(copy, assistant, [copy.label(twin.path_of(path)) for path in paths])
-    in_the_project = _predictions(workspace, assistant, paths)
+    in_the_project = _predictions(twin.workspace, assistant, paths)
     files = []
     for path, (answer, ways), (_, twin_ways) in zip(paths, in_the_project, in_the_twin, strict=True):
         obstacle = ""

@@ -8,9 +8,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from socketserver import ThreadingTCPServer
 from typing import Any, Literal, NamedTuple, cast
 
 from seeit.assistants.program import Call, Json, Program, nodes
@@ -18,14 +17,15 @@ from seeit.core.records import mapping, parse_record
 
 # A step is the calls that are made at once.
 Step = list[Call]
+Steps = Sequence[Step]
+# Gives a subagent's next step, and None for a request of the main conversation.
+Errand = Callable[[Json], Step | None]
 
 
 class ScriptedModel:
-    """The model's server. `errand` gives a subagent's next step, and None for the main conversation."""
+    """The model's server."""
 
-    def __init__(
-        self, program: Program, steps: Sequence[Step], errand: Callable[[Json], Step | None]
-    ) -> None:
+    def __init__(self, program: Program, steps: Steps, errand: Errand) -> None:
         self._program = program
         self._errand = errand
         self.steps = list(steps)
@@ -64,8 +64,7 @@ class ScriptedModel:
                 server.shutdown()
 
 
-class _Server(ThreadingTCPServer):
-    daemon_threads = True
+class _Server(ThreadingHTTPServer):
     model: ScriptedModel
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -128,22 +127,16 @@ class Driver:
         self._flags = flags
         self._numbers = count(1)
 
-    def numbered(self, steps: Sequence[Step]) -> list[Step]:
+    def numbered(self, steps: Steps) -> list[Step]:
         return [[call._replace(id=f"call_{next(self._numbers)}") for call in step] for step in steps]
 
     def turn(
-        self,
-        prompt: str,
-        steps: Sequence[Step] = (),
-        *,
-        resumes: bool = False,
-        errand: Callable[[Json], Step | None] = lambda request: None,
+        self, prompt: str, steps: Steps = (), *, resumes: bool = False, errand: Errand = lambda _: None
     ) -> Exchange:
         program, steps = self.program, self.numbered(steps)
         model = ScriptedModel(program, steps, errand)
-        failure = self._launch(
-            model, lambda url: [*program.options(url), *self._flags, *program.turn(prompt, resumes)]
-        )
+        arguments = [*self._flags, *program.turn(prompt, resumes)]
+        failure = self._launch(model, lambda url: [*program.options(url), *arguments])
         # The first request that has a result counts, since later ones may trim it.
         by_id: dict[str, Any] = {}
         for request in reversed(model.all_requests):
@@ -172,11 +165,10 @@ class Driver:
 
 def script_for(paths: Sequence[str]) -> str:
     """A script that reads the files. The command that runs it names none, so only a sandbox can stop it."""
-    lines = (
-        f"echo \"<{number}:$(grep -aosE '{MARKER}' {shlex.quote(path)} | head -n 1)>\""
-        for number, path in enumerate(paths)
-    )
-    return "\n".join(["#!/bin/sh", *lines, ""])
+    script = "#!/bin/sh\n"
+    for number, path in enumerate(paths):
+        script += f"echo \"<{number}:$(grep -aosE '{MARKER}' {shlex.quote(path)} | head -n 1)>\"\n"
+    return script
 
 
 def printed_by_script(result: str) -> Mapping[int, str]:

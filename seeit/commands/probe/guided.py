@@ -51,8 +51,7 @@ def prepare(workspace: Workspace, name: str, paths: Sequence[str]) -> Guide:
     twin, assistant = Twin(workspace), stand_in_for(name)
     try:
         twin.build(assistant, paths, {})
-        environment = workspace.environment._replace(cwd=twin.root)
-        files = predicted_files(workspace, assistant, paths, twin, environment)
+        files = predicted_files(twin, assistant, paths, workspace.environment._replace(cwd=twin.root))
         if name not in NAMES:
             files = [ProbedFile(file.path, Ways()) for file in files]
         typed = {path: twin.relative_path_of(path).replace(os.sep, "/") for path in twin.markers}
@@ -81,7 +80,8 @@ def result_of(folder: str, environment: Environment, reply: str | None) -> Probe
     ]
     name, typed, control = notes["assistant"], notes["typed"], files[-1].path
     twin = Workspace(notes["root"], environment, root_is_given=True)
-    markers = {path: marker for path in typed if (marker := _marker_in(twin.absolute(typed[path])))}
+    texts = {path: decode(read_if_possible(twin.absolute(typed[path]))) for path in typed}
+    markers = {path: line[1] for path in typed if (line := re.search(rf"{NEEDLE}\W+({MARKER})", texts[path]))}
     if reply is None:
         ways, refused = _from_the_chats(twin, name, markers.values())
         where = "chats of that folder; you can also paste the reply, with --stdin"
@@ -91,10 +91,14 @@ def result_of(folder: str, environment: Environment, reply: str | None) -> Probe
     if markers.get(control) not in ways:
         return Probe(name, failure=f"the marker of the control file {control} is not in the {where}")
     remove(base)
-    files = [
-        _observed(file, ways.get(markers.get(file.path, "")), was_refused=typed.get(file.path) in refused)
-        for file in files
-    ]
+    for index, file in enumerate(files):
+        states: dict[str, Openness] = {"read": "no"} if typed.get(file.path) in refused else {}
+        if (marker := markers.get(file.path, "")) in ways:
+            # The prompt asks for a read, so a marker that came by an unknown way is put down to that.
+            assumed = "unasked" if file.predicted.unasked == "yes" else "read"
+            states.update(dict.fromkeys(ways[marker] or [assumed], "yes"))
+        if not file.obstacle:
+            files[index] = file._replace(observed=Ways(**states))
     return Probe(name, files=files, control=control, left_out=notes["left_out"])
 
 
@@ -105,23 +109,6 @@ def _notes_above(folder: str) -> tuple[str, dict[str, Any]]:
     if base and isinstance(notes := parse_record(read_if_possible(os.path.join(base, _NOTES))), dict):
         return base, notes
     raise SeeitError(f"{folder} is not a folder that `seeit probe` made, or its result has been read already")
-
-
-def _marker_in(file: str) -> str | None:
-    line = re.search(rf"{NEEDLE}\W+({MARKER})", decode(read_if_possible(file)))
-    return line[1] if line else None
-
-
-def _observed(file: ProbedFile, ways: set[str] | None, *, was_refused: bool) -> ProbedFile:
-    """`ways` is None if the file's marker did not arrive, and empty if it is not known how it did."""
-    if file.obstacle:
-        return file
-    if ways == set():
-        # The prompt asks for a read, so a marker that is only in the reply is put down to that.
-        ways = {"unasked" if file.predicted.unasked == "yes" else "read"}
-    states: dict[str, Openness] = {"read": "no"} if was_refused else {}
-    states.update(dict.fromkeys(ways or (), "yes"))
-    return file._replace(observed=Ways(**states))
 
 
 def _from_the_chats(

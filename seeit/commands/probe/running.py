@@ -30,6 +30,7 @@ os.execv(sys.argv[2], sys.argv[2:])
 """
 _MOUNTS = ("--dev-bind", "/", "/", "--proc", "/proc")
 _NAMESPACES = ("--unshare-net", "--unshare-pid", "--die-with-parent")
+_Process = subprocess.Popen[bytes]
 
 
 def isolation(environment: Environment) -> list[str]:
@@ -71,37 +72,28 @@ class Runner(NamedTuple):
                 url = f"http://127.0.0.1:{listener.getsockname()[1]}"
                 process = stack.enter_context(self._started([self.file, *arguments(url)], url, output))
             with model.serving(listener):
-                self._wait_for(process, model)
+                while process.poll() is None:
+                    if time.monotonic() - model.last_heard > self.patience:
+                        problem = f"it did not respond for {self.patience:g} seconds, and was stopped"
+                        raise SeeitError(f"{problem}; --timeout gives it longer")
+                    time.sleep(0.02)
             if not process.returncode:
                 return ""
             output.seek(0)
             last_line = decode(output.read()).strip().rpartition("\n")[2][:300]
             return f"it exited with {process.returncode}: {last_line}".rstrip(": ")
 
-    def _wait_for(self, process: subprocess.Popen[bytes], model: ScriptedModel) -> None:
-        while process.poll() is None:
-            if time.monotonic() - model.last_heard > self.patience:
-                raise SeeitError(
-                    f"it did not respond for {self.patience:g} seconds, and was stopped; "
-                    "--timeout gives it longer"
-                )
-            time.sleep(0.02)
-
     def version(self) -> str | None:
         with tempfile.TemporaryFile(dir=self.variables["TMPDIR"]) as output:
-            with (
-                self._started([self.file, "--version"], "http://127.0.0.1:9", output) as process,
-                suppress(subprocess.TimeoutExpired),
-            ):
+            started = self._started([self.file, "--version"], "http://127.0.0.1:9", output)
+            with started as process, suppress(subprocess.TimeoutExpired):
                 process.wait(self.patience)
             output.seek(0)
             version = re.search(r"\d+\.\d+[\w.+-]*", decode(output.read()))
         return version[0] if version else None
 
     @contextmanager
-    def _started(
-        self, command: list[str], url: str, output: IO[bytes], *passed: int
-    ) -> Iterator[subprocess.Popen[bytes]]:
+    def _started(self, command: list[str], url: str, output: IO[bytes], *passed: int) -> Iterator[_Process]:
         try:
             process = subprocess.Popen(
                 [*self.isolation, *command],
@@ -120,7 +112,7 @@ class Runner(NamedTuple):
         finally:
             self._stop(process)
 
-    def _stop(self, process: subprocess.Popen[bytes]) -> None:
+    def _stop(self, process: _Process) -> None:
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/f", "/t", "/pid", str(process.pid)], capture_output=True)
         else:
