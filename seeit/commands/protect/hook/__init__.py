@@ -7,24 +7,10 @@ from itertools import count
 from typing import NamedTuple
 
 from seeit.changes.blocking import CannotEditError
-from seeit.commands.protect.hook.clone import (
-    Check,
-    Clone,
-    Obstacle,
-    ObstacleError,
-    Script,
-    checks_in,
-    open_clone,
-    read_script,
-)
+from seeit.commands.protect.hook import pre_commit
+from seeit.commands.protect.hook.clone import Check, Clone, Obstacle, ObstacleError, Script, open_clone
 from seeit.commands.protect.hook.managers import Manager, coming_script, current_script, manager_of
-from seeit.commands.protect.hook.pre_commit import (
-    Configuration,
-    checks_in_configuration,
-    legacy_script,
-    read_configuration,
-    text_with_entry,
-)
+from seeit.commands.protect.hook.shell import is_shell_script
 from seeit.core.files import cause_of, is_link, upwards
 from seeit.core.model import SeeitError
 from seeit.core.text import as_bytes
@@ -66,7 +52,7 @@ class _Setup(NamedTuple):
     script: Script
     # The script itself, and any that pre-commit runs for it.
     scripts: list[Script]
-    configuration: Configuration | None
+    configuration: pre_commit.Configuration | None
     manager: Manager | None
     checks: list[Check]
 
@@ -110,16 +96,14 @@ def _status(clone: Clone) -> HookStatus:
         can_install = False
         step, threat = _step(error.obstacle), error.obstacle.cause
     if check is None:
-        return HookStatus(
-            message="No commit hook is installed.", can_install=can_install, step_for_the_user=step
-        )
-    if check.obstacle:
+        message = "No commit hook is installed."
+    elif check.obstacle:
         message = f"The commit hook in {clone.shown(check.file)} never runs, because {check.obstacle.cause}."
     elif threat:
         message = f"The commit hook runs for now, but {threat}."
     else:
         message = "The commit hook runs."
-    return HookStatus(runs, check.file, message, can_install=can_install, step_for_the_user=step)
+    return HookStatus(runs, check.file if check else "", message, can_install, step_for_the_user=step)
 
 
 def _check_today(clone: Clone, setup: _Setup) -> Check | None:
@@ -129,20 +113,20 @@ def _check_today(clone: Clone, setup: _Setup) -> Check | None:
         checks = [*_setup_of(clone, coming).checks, *checks]
     if clone.scope:
         passed_over = Obstacle(f"core.hooksPath is {clone.hooks_path or 'empty'}", _unsetting(clone))
-        usual = read_script(clone, os.path.join(clone.common_dir, "hooks", "pre-commit"))
-        checks += checks_in(clone, usual.path, usual.commands, passed_over)
+        usual = clone.read_script(os.path.join(clone.common_dir, "hooks", "pre-commit"))
+        checks += clone.checks_in(usual.path, usual.commands, passed_over)
     return _best_check(clone, checks)
 
 
 def _setup_of(clone: Clone, script: Script) -> _Setup:
-    legacy = legacy_script(clone, script)
+    legacy = pre_commit.legacy_script(clone, script)
     scripts = [script, legacy] if legacy else [script]
-    configuration, manager = read_configuration(clone, script), manager_of(clone, script)
+    configuration, manager = pre_commit.read_configuration(clone, script), manager_of(clone, script)
     checks = []
     for source in scripts:
-        checks += checks_in(clone, source.path, source.commands, source.obstacle)
+        checks += clone.checks_in(source.path, source.commands, source.obstacle)
     if configuration:
-        checks += checks_in_configuration(clone, configuration)
+        checks += pre_commit.checks_of(clone, configuration)
     if manager:
         checks += manager.checks
     return _Setup(script, scripts, configuration, manager, checks)
@@ -167,14 +151,11 @@ def _unsetting(clone: Clone) -> str:
 def _step(*obstacles: Obstacle | None) -> str:
     """One sentence with the remedy for each obstacle."""
     remedies = " and ".join(obstacle.remedy for obstacle in obstacles if obstacle)
-    if not remedies:
-        return ""
-    return f"{remedies[0].upper()}{remedies[1:]}, or the commit hook will not run."
+    return f"{remedies[0].upper()}{remedies[1:]}, or the commit hook will not run." if remedies else ""
 
 
 def _plan(clone: Clone, setup: _Setup) -> Hook:
-    coming = coming_script(clone, setup.script)
-    if coming:
+    if coming := coming_script(clone, setup.script):
         setup = _setup_of(clone, coming)
     configuration, manager = setup.configuration, setup.manager
     if manager:
@@ -200,11 +181,11 @@ def _already_there(clone: Clone, check: Check) -> Hook:
     return Hook(folder, folder.label(check.file), [], step_for_the_user=_step(check.obstacle))
 
 
-def _in_the_configuration(clone: Clone, configuration: Configuration) -> Hook:
+def _in_the_configuration(clone: Clone, configuration: pre_commit.Configuration) -> Hook:
     path = configuration.file.path
     folder = _folder_to_write_in(clone, path, "add the hook `seeit-staged` near the start")
     file = configuration.file._replace(path=folder.label(path))
-    proposal = file.with_text(text_with_entry(clone, configuration))
+    proposal = file.with_text(pre_commit.text_with_entry(clone, configuration))
     step = _step(configuration.obstacle, clone.lack_of("seeit"))
     return Hook(folder, file.path, [proposal], step_for_the_user=step)
 
@@ -221,13 +202,14 @@ def _in_scripts(clone: Clone, setup: _Setup) -> Hook:
     texts = {source.path: _mended(clone, source) for source in setup.scripts}
     adds_a_line = _best_check(clone, [check for check in setup.checks if check.file in texts]) is None
     proposals, remark = [], ""
-    if adds_a_line and script.is_shell:
+    if adds_a_line and is_shell_script(script.text):
         texts[script.path] = _with_line_first(texts[script.path], line)
     elif adds_a_line:
-        aside = _free_name(os.path.dirname(script.path))
+        hooks = os.path.dirname(script.path)
+        names = (_SET_ASIDE if number == 1 else f"{_SET_ASIDE}-{number}" for number in count(1))
+        aside = next(name for name in names if not os.path.lexists(os.path.join(hooks, name)))
         texts[script.path] = f'#!/bin/sh\n{line}\nexec "$(dirname "$0")/{aside}" "$@"\n'
-        aside_path = os.path.join(os.path.dirname(script.path), aside)
-        proposals.append(Proposal(folder.label(aside_path), None, script.data))
+        proposals.append(Proposal(folder.label(os.path.join(hooks, aside)), None, script.data))
         remark = f"Your hook is not a shell script, so it runs next, as {aside}."
     for source in setup.scripts:
         text = texts[source.path]
@@ -248,7 +230,7 @@ def _mended(clone: Clone, script: Script) -> str:
     is_private = is_inside(clone.common_dir, script.path)
     if is_link(script.path) or not (is_private or is_inside(clone.top, script.path)):
         return text
-    for check in reversed(checks_in(clone, script.path, script.commands, None)):
+    for check in reversed(clone.checks_in(script.path, script.commands, None)):
         # In a committed hook, a program such as `uvx` is the team's choice.
         if not clone.has_program(check.program) and (is_private or os.path.isabs(check.program)):
             start, end = check.span
@@ -262,11 +244,6 @@ def _with_line_first(text: str, line: str) -> str:
         return f"{line}\n{text}"
     first, _, rest = (text or "#!/bin/sh").partition("\n")
     return f"{first}\n{line}\n{rest}"
-
-
-def _free_name(folder: str) -> str:
-    names = (_SET_ASIDE if number == 1 else f"{_SET_ASIDE}-{number}" for number in count(1))
-    return next(name for name in names if not os.path.lexists(os.path.join(folder, name)))
 
 
 def _folder_to_write_in(clone: Clone, path: str, edit: str) -> Workspace:

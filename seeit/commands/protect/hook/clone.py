@@ -39,6 +39,39 @@ class ObstacleError(CannotEditError):
         self.obstacle = Obstacle(cause, remedy)
 
 
+class Script(NamedTuple):
+    """A hook script. `data` is None if there is none yet, and `obstacle` is why git does not run it."""
+
+    path: str
+    data: bytes | None
+    commands: list[Command]
+    is_run_by_husky: bool
+    obstacle: Obstacle | None
+
+    @property
+    def text(self) -> str:
+        return as_text(self.data or b"")
+
+
+class Call(NamedTuple):
+    """A call of a Python program. `span` is the place of the words that start it."""
+
+    program: str
+    options: dict[str, str]
+    operands: list[str]
+    span: tuple[int, int]
+
+
+class Check(NamedTuple):
+    """A call of `seeit check --staged`. `program` is empty if a hook manager installs seeit itself."""
+
+    file: str
+    roots: list[str]
+    program: str
+    span: tuple[int, int]
+    obstacle: Obstacle | None
+
+
 class Clone(NamedTuple):
     """A work tree, and where git looks for its hooks. All paths are real."""
 
@@ -73,38 +106,41 @@ class Clone(NamedTuple):
             return Obstacle(f"{program} does not exist", f"install {program} again")
         return Obstacle(f"`{program}` is not on the PATH", f"put `{program}` on the PATH")
 
+    def read_whole(self, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no file. A file that cannot be read never counts as empty."""
+        name = self.shown(path)
+        try:
+            return read_file(path)
+        except UnreadableError as error:
+            raise ObstacleError(f"{name} cannot be read ({error})", f"make {name} a readable file") from None
+        except TooLargeError:
+            remedy = f"rename {name} and call it from a shell script with its old name"
+            raise ObstacleError(f"{name} is too large to read", remedy) from None
 
-class Script(NamedTuple):
-    """A hook script. `data` is None if there is none yet, and `obstacle` is why git does not run it."""
+    def read_script(self, path: str, *, is_run_by_husky: bool = False) -> Script:
+        """Husky runs a script with `sh -e`, even one that is not executable."""
+        data = self.read_whole(path)
+        text = as_text(data or b"")
+        commands = commands_in(text, stops_on_error=is_run_by_husky) if is_shell_script(text) else []
+        obstacle = None
+        if data is not None and not is_run_by_husky and not os.access(path, os.X_OK):
+            name = self.shown(path)
+            obstacle = Obstacle(f"{name} is switched off", f"run `chmod +x {shlex.quote(name)}`")
+        return Script(path, data, commands, is_run_by_husky, obstacle)
 
-    path: str
-    data: bytes | None
-    commands: list[Command]
-    is_shell: bool
-    is_run_by_husky: bool
-    obstacle: Obstacle | None
-
-    @property
-    def text(self) -> str:
-        return as_text(self.data or b"")
-
-
-class Call(NamedTuple):
-    """A call of a Python program. `span` is the place of the words that start it."""
-
-    program: str
-    arguments: list[str]
-    span: tuple[int, int]
-
-
-class Check(NamedTuple):
-    """A call of `seeit check --staged`. `program` is empty if a hook manager installs seeit itself."""
-
-    file: str
-    roots: list[str]
-    program: str
-    span: tuple[int, int]
-    obstacle: Obstacle | None
+    def checks_in(self, file: str, commands: list[Command], obstacle: Obstacle | None) -> list[Check]:
+        checks = []
+        for command in commands:
+            call = call_of("seeit", "check", command, _CHECK_OPTIONS)
+            # Only the shell knows which program a variable names.
+            if call is None or ("$" in call.program and not self.has_program(call.program)):
+                continue
+            if "--staged" in call.options:
+                # Git starts a hook at the top of the work tree.
+                folders = call.operands or [call.options.get("--root", "")]
+                roots = [os.path.realpath(os.path.join(self.top, folder)) for folder in folders]
+                checks.append(Check(file, roots, call.program, call.span, obstacle))
+        return checks
 
 
 def open_clone(workspace: Workspace) -> Clone:
@@ -118,43 +154,12 @@ def open_clone(workspace: Workspace) -> Clone:
         scope, _, hooks_path = os.fsdecode(setting().output).removesuffix("\n").partition("\t")
     except subprocess.TimeoutExpired:
         raise SeeitError("git does not finish reading its configuration") from None
-    return Clone(
-        workspace,
-        top,
-        common_dir=os.path.realpath(workspace.repository.common_dir),
-        hooks=os.path.realpath(os.path.join(top, hooks)),
-        hooks_path=hooks_path,
-        scope=scope,
-    )
+    common_dir = os.path.realpath(workspace.repository.common_dir)
+    return Clone(workspace, top, common_dir, os.path.realpath(os.path.join(top, hooks)), hooks_path, scope)
 
 
-def read_whole(clone: Clone, path: str) -> bytes | None:
-    """A file's bytes, or None if there is no file. A file that cannot be read never counts as empty."""
-    name = clone.shown(path)
-    try:
-        return read_file(path)
-    except UnreadableError as error:
-        raise ObstacleError(f"{name} cannot be read ({error})", f"make {name} a readable file") from None
-    except TooLargeError:
-        remedy = f"rename {name} and call it from a shell script with its old name"
-        raise ObstacleError(f"{name} is too large to read", remedy) from None
-
-
-def read_script(clone: Clone, path: str, *, is_run_by_husky: bool = False) -> Script:
-    """Husky runs a script with `sh -e`, even one that is not executable."""
-    data = read_whole(clone, path)
-    text = as_text(data or b"")
-    is_shell = is_shell_script(text)
-    commands = commands_in(text, stops_on_error=is_run_by_husky) if is_shell else []
-    obstacle = None
-    if data is not None and not is_run_by_husky and not os.access(path, os.X_OK):
-        name = clone.shown(path)
-        obstacle = Obstacle(f"{name} is switched off", f"run `chmod +x {shlex.quote(name)}`")
-    return Script(path, data, commands, is_shell, is_run_by_husky, obstacle)
-
-
-def call_of(name: str, command: Command) -> Call | None:
-    """The call of the Python program `name`, if the command is one and its failure stops the commit."""
+def call_of(name: str, action: str, command: Command, options: list[str], letters: str = "") -> Call | None:
+    """The call of `name action`, if the command is one, has no other options, and can stop the commit."""
     first = 1 if command.words[0] == "exec" else 0
     words, spans = command.words[first:], command.spans[first:]
     names = [os.path.basename(word).removesuffix(".exe").replace("_", "-") for word in words]
@@ -163,31 +168,11 @@ def call_of(name: str, command: Command) -> Call | None:
     position = names.index(name)
     launcher = words[:position]
     runs_a_module = launcher[-1:] == ["-m"] and all(word.startswith("-") for word in launcher[1:])
-    if launcher and not runs_a_module and not re.fullmatch(_LAUNCHER, " ".join(launcher)):
+    is_started = not launcher or runs_a_module or re.fullmatch(_LAUNCHER, " ".join(launcher))
+    if not is_started or words[position + 1 : position + 2] != [action]:
         return None
-    return Call(words[0], words[position + 1 :], (spans[0][0], spans[position][1]))
-
-
-def checks_in(clone: Clone, file: str, commands: list[Command], obstacle: Obstacle | None) -> list[Check]:
-    checks = []
-    for command in commands:
-        call = call_of("seeit", command)
-        # Only the shell knows which program a variable names.
-        if call is None or ("$" in call.program and not clone.has_program(call.program)):
-            continue
-        if roots := _roots_checked(clone, call.arguments):
-            checks.append(Check(file, roots, call.program, call.span, obstacle))
-    return checks
-
-
-def _roots_checked(clone: Clone, arguments: list[str]) -> list[str]:
     try:
-        pairs, words = getopt.gnu_getopt(arguments[1:], "", _CHECK_OPTIONS)
+        pairs, operands = getopt.gnu_getopt(words[position + 2 :], letters, options)
     except getopt.GetoptError:
-        return []
-    options = dict(pairs)
-    if arguments[:1] != ["check"] or "--staged" not in options:
-        return []
-    # Git starts a hook at the top of the work tree.
-    folders = words or [options.get("--root", "")]
-    return [os.path.realpath(os.path.join(clone.top, folder)) for folder in folders]
+        return None
+    return Call(words[0], dict(pairs), operands, (spans[0][0], spans[position][1]))

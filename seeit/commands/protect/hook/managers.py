@@ -6,9 +6,8 @@ import shlex
 import tomllib
 from typing import Any, NamedTuple
 
-from seeit.commands.protect.hook.clone import Check, Clone, Obstacle, Script, checks_in, read_script
-from seeit.commands.protect.hook.pre_commit import is_generated
-from seeit.commands.protect.hook.settings import parse_yaml, text_of
+from seeit.commands.protect.hook.clone import Check, Clone, Obstacle, Script
+from seeit.commands.protect.hook.pre_commit import is_generated, parse_yaml, text_of
 from seeit.commands.protect.hook.shell import commands_in
 from seeit.core.files import read_if_possible
 from seeit.core.records import field, items, mapping, parse_record
@@ -35,32 +34,26 @@ _SIMPLE_GIT_HOOKS_FILES = [
 
 
 class Manager(NamedTuple):
-    """A tool that writes git's hook from its own `file`, so that a line added to the hook would be lost."""
+    """A tool that writes git's hook from its own settings, so that a line added to the hook would be lost."""
 
     name: str
-    file: str
     checks: list[Check]
     remedy: str
 
 
 def current_script(clone: Clone) -> Script:
     """The script that git runs today."""
-    script = read_script(clone, os.path.join(clone.hooks, "pre-commit"))
+    script = clone.read_script(os.path.join(clone.hooks, "pre-commit"))
     # Husky makes the files in `.husky/_` in each work tree, and they run the scripts above them.
     calls_the_helper = '/h"' in script.text
     is_a_stub = script.data is None or calls_the_helper or "/../pre-commit" in script.text
     if os.path.basename(clone.hooks) != "_" or not is_a_stub:
         return script
     lacks_the_helper = calls_the_helper and not os.path.isfile(os.path.join(clone.hooks, "h"))
-    is_set_up = script.data is not None and script.obstacle is None and not lacks_the_helper
-    return _husky_script(clone, os.path.dirname(clone.hooks), is_set_up=is_set_up)
-
-
-def _husky_script(clone: Clone, folder: str, *, is_set_up: bool) -> Script:
-    script = read_script(clone, os.path.join(folder, "pre-commit"), is_run_by_husky=True)
-    if is_set_up:
-        return script
-    return script._replace(obstacle=Obstacle("husky is not set up", _husky_remedy(clone, folder)))
+    folder = os.path.dirname(clone.hooks)
+    if script.data is None or script.obstacle or lacks_the_helper:
+        return _before_husky_is_set_up(clone, folder)
+    return clone.read_script(os.path.join(folder, "pre-commit"), is_run_by_husky=True)
 
 
 def coming_script(clone: Clone, current: Script) -> Script | None:
@@ -70,7 +63,7 @@ def coming_script(clone: Clone, current: Script) -> Script | None:
     if husky := _install_script(clone, _RUNS_HUSKY):
         folder = os.path.realpath(os.path.join(clone.top, husky.folder or ".husky"))
     elif setter := _install_script(clone, _SETS_HOOKS_PATH):
-        script = read_script(clone, os.path.realpath(os.path.join(clone.top, setter.folder, "pre-commit")))
+        script = clone.read_script(os.path.realpath(os.path.join(clone.top, setter.folder, "pre-commit")))
         remedy = f"run `git config core.hooksPath {setter.folder}`"
         return script._replace(obstacle=script.obstacle or Obstacle("core.hooksPath is not set yet", remedy))
     else:
@@ -78,7 +71,7 @@ def coming_script(clone: Clone, current: Script) -> Script | None:
         # Beside a pre-commit that is at work, the folder is left over, and husky would switch pre-commit off.
         if not os.path.isdir(folder) or is_generated(current):
             return None
-    return _husky_script(clone, folder, is_set_up=False)
+    return _before_husky_is_set_up(clone, folder)
 
 
 class _InstallScript(NamedTuple):
@@ -101,20 +94,20 @@ def _package_json(folder: str) -> Any:
     return parse_record(read_if_possible(os.path.join(folder, "package.json")))
 
 
-def _husky_remedy(clone: Clone, folder: str) -> str:
-    script = _install_script(clone, _RUNS_HUSKY)
-    if script is None:
-        name = os.path.relpath(folder, clone.top)
-        package = clone.top
-        command = "npx husky" if name == ".husky" else f"npx husky {shlex.quote(name)}"
-    else:
-        package = script.package
+def _before_husky_is_set_up(clone: Clone, folder: str) -> Script:
+    """Husky's script in a folder, with the command that would make git run it."""
+    script = clone.read_script(os.path.join(folder, "pre-commit"), is_run_by_husky=True)
+    if husky := _install_script(clone, _RUNS_HUSKY):
+        package = husky.package
         tools = (tool for file, tool in _LOCK_FILES.items() if os.path.exists(os.path.join(package, file)))
         # If husky is there and has not run, another install would skip its script again.
         is_installed = os.path.exists(os.path.join(package, "node_modules", "husky"))
-        action = f"run {script.name}" if is_installed else "install"
-        command = f"{next(tools, 'npm')} {action}"
-    return f"run `{command}`" if package == clone.workspace.root else f"run `{command}` in {package}"
+        command = next(tools, "npm") + (f" run {husky.name}" if is_installed else " install")
+    else:
+        package, name = clone.top, os.path.relpath(folder, clone.top)
+        command = "npx husky" if name == ".husky" else f"npx husky {shlex.quote(name)}"
+    remedy = f"run `{command}`" if package == clone.workspace.root else f"run `{command}` in {package}"
+    return script._replace(obstacle=Obstacle("husky is not set up", remedy))
 
 
 def manager_of(clone: Clone, script: Script) -> Manager | None:
@@ -140,35 +133,30 @@ def _lefthook(clone: Clone, script: Script) -> Manager | None:
     obstacle = script.obstacle
     if not (is_called and has_lefthook):
         obstacle = Obstacle("lefthook is not set up", "run `lefthook install`")
-    checks = []
-    for job in _lefthook_jobs(files):
-        checks += checks_in(clone, files[0], commands_in(text_of(job.get("run"))), obstacle)
+    commands = [command for job in _lefthook_jobs(files) for command in commands_in(text_of(job.get("run")))]
     remedy = (
         f"add a `pre-commit` command with `run: seeit {clone.arguments}` to {clone.shown(files[0])}, "
         "with no `skip`, `only` or `glob` over it"
     )
-    return Manager("lefthook", files[0], checks, remedy)
+    return Manager("lefthook", clone.checks_in(files[0], commands, obstacle), remedy)
 
 
 def _lefthook_jobs(files: list[str]) -> list[dict[str, Any]]:
     """The jobs that run at every commit. A later file changes the job of the same name."""
     jobs: dict[str, dict[str, Any]] = {}
     for file in files:
-        hook = mapping(_lefthook_settings(file), "pre-commit")
+        text = decode_utf8(read_if_possible(file))
+        try:
+            values = tomllib.loads(text) if file.endswith(".toml") else parse_record(text) or parse_yaml(text)
+        except (tomllib.TOMLDecodeError, RecursionError):
+            continue
+        hook = mapping(values, "pre-commit")
         if any(value for key, value in hook.items() if key not in _PLAIN_HOOK_KEYS):
             return []
         listed = [(field(job, "name") or field(job, "run"), job) for job in items(hook, "jobs")]
         for name, job in [*mapping(hook, "commands").items(), *listed]:
             jobs.setdefault(text_of(name), {}).update(mapping(job))
     return [job for job in jobs.values() if job.keys() <= _PLAIN_JOB_KEYS]
-
-
-def _lefthook_settings(file: str) -> Any:
-    text = decode_utf8(read_if_possible(file))
-    try:
-        return tomllib.loads(text) if file.endswith(".toml") else parse_record(text) or parse_yaml(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return None
 
 
 def _simple_git_hooks(clone: Clone, script: Script) -> Manager | None:
@@ -190,4 +178,4 @@ def _simple_git_hooks(clone: Clone, script: Script) -> Manager | None:
         f"put `seeit {clone.arguments}` first in the `pre-commit` command of simple-git-hooks "
         f"in {clone.shown(file)}, with `&&` before any other command"
     )
-    return Manager("simple-git-hooks", file, checks_in(clone, file, commands_in(line), obstacle), remedy)
+    return Manager("simple-git-hooks", clone.checks_in(file, commands_in(line), obstacle), remedy)
