@@ -14,7 +14,7 @@ from seeit.secrets.contents import Contents
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.key import Found, Key
 from seeit.secrets.origins import Origin, origin_of
-from seeit.secrets.pairs.tables import LONGEST_ROW, has_a_cut_row
+from seeit.secrets.pairs.tables import LONGEST_ROW, follow_tables
 from seeit.secrets.randomness import is_random
 from seeit.secrets.roles import TELLING
 from seeit.secrets.tokens import tokens_in
@@ -29,7 +29,7 @@ _START_OF_A_SETTING = r"""(?x)
     ["'$]? (?P<name> [A-Za-z_][\w.-]*+ ) ["']? [ \t]*+ [=:]"""
 _A_NAME = rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)"
 _TOO_MANY = f"only the first {limits.KEYS_IN_A_FILE:,} keys of each of these files were taken"
-_CUT_ROW = f"these files have a row of over {LONGEST_ROW:,} characters, past which passwords may be missed"
+_CUT_ROW = "these files have a very long row, past which passwords may be missed"
 # A key may reach this far past the piece in which it starts, and its name may stand as far before it.
 _OVERLAP = 32 * 1024
 
@@ -47,16 +47,15 @@ def keys_in_file(
     first = next(pieces)
     origin = origin_of(path, first, is_secret_file=is_secret_file, is_in_use=is_in_use)
     keys, is_whole = keys_in_pieces(chain([first], pieces), origin)
-    if contents.gap or not is_whole:
-        return keys, contents.gap or _TOO_MANY
-    windows = windows_of(decode_in_pieces(contents.data))
-    is_cut = len(contents.data) >= LONGEST_ROW and any(has_a_cut_row(text, origin) for text, *_ in windows)
-    return keys, _CUT_ROW if is_cut else ""
+    if contents.gap or is_whole:
+        return keys, contents.gap
+    return keys, _TOO_MANY if len(keys) >= limits.KEYS_IN_A_FILE else _CUT_ROW
 
 
 def keys_in_pieces(pieces: Iterable[str], origin: Origin) -> tuple[list[Key], bool]:
-    """The keys and samples in a text that may be huge, and whether there was room for them all."""
+    """The keys and samples in a text that may be huge, and whether no limit cut the search short."""
     keys = []
+    is_whole = True
     # Guesses have their own room, so that they cannot crowd out a certain key.
     counts = {"certain": 0, "other": 0}
     for text, first, last, lines_before in windows_of(pieces):
@@ -67,7 +66,11 @@ def keys_in_pieces(pieces: Iterable[str], origin: Origin) -> tuple[list[Key], bo
                 counts[group] += 1
                 if counts[group] <= limits.KEYS_IN_A_FILE:
                     keys.append(key)
-    return keys, max(counts.values()) < limits.KEYS_IN_A_FILE
+        if len(text) >= LONGEST_ROW:
+            open_tables, has_a_cut_row = follow_tables(text, origin, next_start=last - _OVERLAP, edge=last)
+            origin = origin._replace(open_tables=open_tables)
+            is_whole = is_whole and not has_a_cut_row
+    return keys, is_whole and max(counts.values()) < limits.KEYS_IN_A_FILE
 
 
 def windows_of(pieces: Iterable[str]) -> Iterator[tuple[str, int, int, int]]:

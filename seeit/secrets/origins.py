@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from seeit.core import names
 from seeit.core.tree import is_outside, split
+from seeit.secrets.pairs import Table
 
 VENDORED = {".yarn", *map(str.lower, names.VENDORED_FOLDERS)}
 _SAMPLE_FOLDERS = {
@@ -63,6 +64,8 @@ class Origin(NamedTuple):
     tests_start: float = math.inf
     # The first lines of a CSV file. A title may stand above its heading.
     first_lines: Sequence[str] = ()
+    # The tables that go on from the piece before this one, in a large file.
+    open_tables: Sequence[Table] = ()
 
 
 def origin_of(path: str, start: str = "", *, is_secret_file: bool = False, is_in_use: bool = False) -> Origin:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Pair(NamedTuple):
@@ -28,6 +28,15 @@ class Pair(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.value)
+
+
+class Table(NamedTuple):
+    form: Literal["csv", "markdown", "sql"]
+    # The name of each column that may hold a secret, by its index.
+    columns: dict[int, str]
+    delimiter: str
+    # Where its rows start in the text.
+    start: int
 
 
 class Text:
