@@ -42,7 +42,11 @@ def tokens_in(text: str, origin: Origin) -> Iterator[Found]:
             continue
         yield Found(key, start, end)
         if key.kind == "an AWS access key id":
-            yield from _aws_secret_near(text, start, end)
+            # Its secret has no shape of its own, but stands near it.
+            for hit in re.compile(_AWS_SECRET).finditer(text, max(start - _NEAR, 0), end + _NEAR):
+                if is_random(hit[0]) and not re.fullmatch(r"[0-9a-f]+", hit[0]):
+                    secret = Key(hit[0], "an AWS secret access key", confidence="certain", signs=(hit[0],))
+                    yield Found(secret, *hit.span())
 
 
 @cache
@@ -90,13 +94,6 @@ def _key_of(finding: "Finding") -> Key | None:
         return None
     kind = _kind(finding.rule_name.split() if "/" in rule else rule.partition(".")[0].split("-"))
     return Key(value, kind, confidence="certain", signs=(value,))
-
-
-def _aws_secret_near(text: str, start: int, end: int) -> Iterator[Found]:
-    for hit in re.compile(_AWS_SECRET).finditer(text, max(start - _NEAR, 0), end + _NEAR):
-        if is_random(hit[0]) and not re.fullmatch(r"[0-9a-f]+", hit[0]):
-            key = Key(hit[0], "an AWS secret access key", confidence="certain", signs=(hit[0],))
-            yield Found(key, *hit.span())
 
 
 def _body_of(private_key: str) -> list[str]:

@@ -40,16 +40,12 @@ class ScriptedModel:
             size = len(json.dumps(request)) // 4
             return {"input_tokens": size, "totalTokens": size}
         self.all_requests.append(request)
-        return self._program.reply(path, request, self._next_step(request))
-
-    def _next_step(self, request: Json) -> Step:
         # Requests without tools are for titles and summaries.
-        if not any(node.get("tools") for node in nodes(request)):
-            return []
-        if (step := self._errand(request)) is not None:
-            return step
-        self.requests.append(request)
-        return self.steps.pop(0) if self.steps else []
+        step = self._errand(request) if any(node.get("tools") for node in nodes(request)) else []
+        if step is None:
+            self.requests.append(request)
+            step = self.steps.pop(0) if self.steps else []
+        return self._program.reply(path, request, step)
 
     @contextmanager
     def serving(self, listener: socket.socket) -> Iterator[None]:

@@ -11,7 +11,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Any
 
 from seeit.assistants.base import Assistant
@@ -48,10 +48,9 @@ def _new_marker() -> str:
 def remove(base: str) -> None:
     # A program may have left folders that cannot be written to.
     for folder, names, _ in os.walk(base):
-        for path in (os.path.join(folder, name) for name in names):
-            if not files.is_link(path):
-                with suppress(OSError):
-                    os.chmod(path, 0o700)
+        for path in filterfalse(files.is_link, (os.path.join(folder, name) for name in names)):
+            with suppress(OSError):
+                os.chmod(path, 0o700)
     shutil.rmtree(base, ignore_errors=True)
 
 

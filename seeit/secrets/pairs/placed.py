@@ -14,6 +14,8 @@ from seeit.secrets.pairs.named import every_setting
 _USER_AND_PASSWORD = r"""(?P<user> [^/:@\s"'`]{0,200}+ )
     (?: : (?P<password> [^\s"'`/,]{1,200} | [^\s"'`/@]++ | [^\s"'`@]{1,200}+ ) )?
     @ (?P<host> [\w.${-]*+ )"""
+# `https://host:8080/@scope` and `https://host:8080?to=a@b.c` have a port, and no password.
+_NO_PASSWORD = r"(?:\d+|\$\{?\w+\}?)[/?]|.*://"
 # Go's driver for MySQL has no scheme.
 _BEFORE_TCP = r"""([\w.-]+):([^\s"'`]+)$"""
 _NOWHERE = r"localhost|127\.0\.0\.1|0\.0\.0\.0|host(?:name)?|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid)"
@@ -87,14 +89,11 @@ def _in_urls(text: Text) -> Iterator[Pair]:
         part = "password" if hit["password"] else "user"
         start, end = hit.span(part)
         value = text.text[start:end]
-        # `https://host:8080/@scope` and `https://host:8080?to=a@b.c` have a port, and no password.
-        if part == "password" and (re.match(r"(?:\d+|\$\{?\w+\}?)[/?]", value) or "://" in value):
-            continue
         if part == "user":
             # The address for Sentry's reports is public.
             if hit.string.endswith(("http", "https"), 0, hit.start()) and "sentry" not in hit["host"]:
                 yield Pair("token", value, start, is_loose=True, place="a URL")
-        elif hit["password"].rstrip("0123456789") != hit["user"]:
+        elif not re.match(_NO_PASSWORD, value) and hit["password"].rstrip("0123456789") != hit["user"]:
             is_loose = re.fullmatch(_NOWHERE, hit["host"]) is not None
             yield Pair("password", value, start, f":{value}@", is_loose=is_loose, place="a URL")
 

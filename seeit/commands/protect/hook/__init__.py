@@ -158,27 +158,21 @@ def _plan(clone: Clone, setup: _Setup) -> Hook:
     if coming := coming_script(clone, setup.script):
         setup = _setup_of(clone, coming)
     configuration, manager = setup.configuration, setup.manager
-    if manager:
-        if check := _best_check(clone, manager.checks):
-            return _already_there(clone, check)
+    if manager and not _best_check(clone, manager.checks):
         raise ObstacleError(f"{manager.name} writes over git's hook", manager.remedy)
     # `pre-commit install` refuses to work if core.hooksPath is set.
     if configuration and not configuration.is_called and (coming or clone.scope):
         checks = [check for check in setup.checks if check.file != configuration.file.path]
         setup = setup._replace(checks=checks)
         configuration = None
-    if any(_mended(clone, script) != script.text for script in setup.scripts):
+    if not manager and any(_mended(clone, script) != script.text for script in setup.scripts):
         return _in_scripts(clone, setup)
-    if check := _best_check(clone, setup.checks):
-        return _already_there(clone, check)
+    if check := _best_check(clone, manager.checks if manager else setup.checks):
+        folder = Workspace(os.path.dirname(check.file), clone.workspace.environment)
+        return Hook(folder, folder.label(check.file), [], step_for_the_user=_step(check.obstacle))
     if configuration:
         return _in_the_configuration(clone, configuration)
     return _in_scripts(clone, setup)
-
-
-def _already_there(clone: Clone, check: Check) -> Hook:
-    folder = Workspace(os.path.dirname(check.file), clone.workspace.environment)
-    return Hook(folder, folder.label(check.file), [], step_for_the_user=_step(check.obstacle))
 
 
 def _in_the_configuration(clone: Clone, configuration: pre_commit.Configuration) -> Hook:

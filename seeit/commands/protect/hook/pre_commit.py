@@ -123,24 +123,20 @@ def _typed_runner(clone: Clone, script: Script) -> _Runner | None:
 
 
 def checks_of(clone: Clone, configuration: Configuration) -> Iterator[Check]:
-    for hook in _hooks_of_every_commit(configuration.settings):
-        line = f"{text_of(hook.get('entry'))} {shlex.join(map(text_of, items(hook, 'args')))}"
-        for check in clone.checks_in(configuration.file.path, commands_in(line), configuration.obstacle):
-            is_installed_for_it = hook.get("language") == "python"
-            yield check._replace(program="") if is_installed_for_it else check
-
-
-def _hooks_of_every_commit(settings: Any) -> Iterator[dict[str, Any]]:
+    """The checks among the hooks that run at every commit."""
+    file, settings = configuration.file.path, configuration.settings
     for repository in items(settings, "repos"):
-        for written in items(repository, "hooks"):
-            hook = mapping(written)
+        for hook in map(mapping, items(repository, "hooks")):
             entry = _PUBLISHED_ENTRIES.get(text_of(hook.get("id")))
             if entry and repository.get("repo") != "local":
                 hook = {**_PUBLISHED, "entry": entry, **hook}
             stages = items(hook, "stages") or items(settings, "default_stages")
             # Without `always_run`, a commit that only deletes an ignore file is not checked.
             if _has_commit_stage(stages) and hook.get("always_run") and hook.get("pass_filenames") is False:
-                yield hook
+                line = f"{text_of(hook.get('entry'))} {shlex.join(map(text_of, items(hook, 'args')))}"
+                for check in clone.checks_in(file, commands_in(line), configuration.obstacle):
+                    # pre-commit installs the program of a Python hook itself.
+                    yield check._replace(program="") if hook.get("language") == "python" else check
 
 
 def _has_commit_stage(stages: list[Any]) -> bool:
