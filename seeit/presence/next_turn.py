@@ -70,13 +70,17 @@ def with_what_if(
 
 def _woven(recorded: list[Event], history: list[tuple[int, Event]]) -> list[Event]:
     """Inserts each stated event at the end of its turn, which is given as a number of turns ago."""
+    # A stated age may reach back past the first turn, and then empty turns go before that.
+    recorded_turns = sum(isinstance(event, Turn) for event in recorded)
+    missing = max([0, *(age + 1 - recorded_turns for age, _ in history)])
+    # `turns[0]` is what came before any turn.
     turns: list[list[Event]] = [[]]
     for event in recorded:
         if isinstance(event, Turn):
             turns.append([])
+        elif isinstance(event, Summary) and event.turn is not None:
+            event = event._replace(turn=event.turn + missing)
         turns[-1].append(event)
-    # A stated age may reach back past the first turn. `turns[0]` is what came before any turn.
-    missing = max((age for age, _ in history), default=-1) + 2 - len(turns)
     turns[1:1] = [[Turn()] for _ in range(missing)]
     for age, event in history:
         turn = len(turns) - 1 - age

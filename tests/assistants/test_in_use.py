@@ -148,3 +148,8 @@ def test_all_gives_one_record_for_each_file_and_assistant(repo):
         if "vault/key" in line
     )
     assert (row.split()[0], row.split()[-2:]) == ("findable", ["blocked", "vault/key"])
+
+
+def test_a_sign_in_a_subfolder_does_not_swallow_the_notice_of_an_unsearched_file(repo):
+    repo.write({"web/CLAUDE.md": "Use tabs.\n", "users.csv": f"notes,password\n{'text ' * 21_000},x\n"})
+    assert "passwords may be missed: users.csv" in repo.run("users.csv").err

@@ -2,6 +2,7 @@ import pytest
 
 from seeit.assistants.chats.chat import mentions_in
 from seeit.assistants.cursor import RESERVED_MENTIONS
+from tests.support.claude_chat import ClaudeChat
 from tests.support.editor_store import EditorStore, read, user
 
 
@@ -56,6 +57,16 @@ def test_stated_options_give_the_verdict_and_presence(repo, path, options, verdi
 def test_the_age_is_the_stated_one(repo, more):
     answer = repo.answer("a.py", "--read-turns-ago", 14, "--summarized-turns-ago", 3, *more)
     assert (answer["age"], answer["reasons"][0]["evidence"]) == ({"turns": 14, "summaries": 1}, "stated")
+
+
+def test_a_read_stated_before_the_first_turn_leaves_a_summarys_age_alone(repo, home):
+    chat = ClaudeChat(repo.touch("a.py").root)
+    chat.add("user", "one")
+    chat.compact()
+    chat.add("user", "two")
+    chat.save(home)
+    answer = repo.answer("a.py", "--read-turns-ago", 50, "--assistant", "claude-code")
+    assert "50 turns ago, summarized 1 turn ago" in answer["reasons"][0]["message"]
 
 
 def test_mentioning_a_chat_brings_its_files_back_as_an_estimate(repo, tmp_path):

@@ -93,3 +93,16 @@ def test_a_key_at_home_gets_the_line_that_blocks_it(repo, home):
     write_files(home, {".aws/credentials": ENV})
     (advice,) = repo.answer(home / ".aws/credentials", *FOR_CLAUDE)["advice"]
     assert "Read(~/.aws/credentials)" in advice["lines"][0]
+
+
+def test_a_long_list_gets_the_same_answers_on_one_core_as_on_several(repo, monkeypatch):
+    paths = [f"lib/{number}.py" for number in range(250)]
+    repo.touch(*paths).write(
+        {".cursorignore": "7*.py\n", ".gitignore": "13*.py\n", "CLAUDE.md": "Use tabs.\n"}
+    )
+    reports = []
+    for cores in (1, 2):
+        monkeypatch.setattr("seeit.core.processes.usable_cores", lambda cores=cores: cores)
+        reports.append(repo.json("--stdin", stdin="\n".join(paths).encode()))
+    assert len(reports[0]["files"]) == 2 * len(paths)
+    assert reports[0] == reports[1]

@@ -9,6 +9,7 @@ from tests.support.editor_store import (
     execute,
     typed,
 )
+from tests.support.planted import PLAIN
 from tests.support.project import current_chat
 
 
@@ -65,3 +66,10 @@ def test_the_clis_chats_in_a_subfolder_and_from_another_editor(repo, home):
     cli_store(below / "c3/store.db", [typed("go")], subagentInfo={"parent": "c1"})
     assert [leak["path"] for leak in repo.json("leaks")["leaks"]] == ["id_rsa", "lib/.env"]
     assert current_chat(repo) == "c2"
+
+
+def test_a_secret_that_only_a_summary_repeats_is_a_leak(repo, cli_path):
+    line = f"PASSWORD={PLAIN}"
+    summary = {"role": "user", "content": line, "providerOptions": {"cursor": {"isSummary": True}}}
+    cli_store(cli_path, [summary, typed("go on")])
+    assert [leak["path"] for leak in repo.write({".env": f"{line}\n"}).json("leaks")["leaks"]] == [".env"]
