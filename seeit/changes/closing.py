@@ -111,22 +111,19 @@ class Closer:
         paths: Sequence[str],
         is_reached: Callable[[Resolver], bool],
     ) -> Step | None:
-        # An edit may also keep the assistant from the very file that it writes.
-        meant = set(paths)
-
-        def steps() -> Iterator[Step]:
-            for remedy in remedies:
-                if proposals := self._proposals(way, remedy):
-                    meant.update(proposal.file for proposal in proposals)
-                    yield Step(self._assistant, remedy, proposals)
-
-        goal = Goal(
-            [self._assistant], meant_to_block(meant, self.resolver.secrets.config.blocked), is_reached
-        )
-        outcome = find_edit(self._workspace, steps(), goal)
-        for _, trial in outcome.refused:
-            self._objections.setdefault(way, trial.objection or _harm_in_words(trial.harm[0]))
-        return outcome.found
+        for remedy in remedies:
+            if not (proposals := self._proposals(way, remedy)):
+                continue
+            # An edit may also keep the assistant from the very file that it writes.
+            meant = {*paths, *(proposal.file for proposal in proposals)}
+            is_meant = meant_to_block(meant, self.resolver.secrets.config.blocked)
+            step = Step(self._assistant, remedy, proposals)
+            outcome = find_edit(self._workspace, [step], Goal([self._assistant], is_meant, is_reached))
+            if outcome.found:
+                return step
+            for _, trial in outcome.refused:
+                self._objections.setdefault(way, trial.objection or _harm_in_words(trial.harm[0]))
+        return None
 
     def _proposals(self, way: Way, remedy: Remedy) -> list[Proposal]:
         try:
