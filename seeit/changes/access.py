@@ -31,10 +31,6 @@ class Line(NamedTuple):
         """Whether it is an exclusion that goes, or a `!` that comes."""
         return self.is_old != self.pattern.negated
 
-    @property
-    def may_unblock(self) -> bool:
-        return self.layer.stage.effect == "blocks" and self.may_open
-
 
 class ChangedLines:
     """The lines that differ between two sides. `touched` must list each nested file that may differ."""
@@ -55,18 +51,17 @@ class ChangedLines:
 
     @property
     def may_unblock(self) -> bool:
-        return self.is_a_switch or any(line.may_unblock for line in self.lines)
+        blocking = (line for line in self.lines if line.layer.stage.effect == "blocks")
+        return self.is_a_switch or any(line.may_open for line in blocking)
 
     def invented_paths(self, workspace: Workspace) -> list[str]:
         """Paths on which to try the lines. A `!` is also tried wherever it meets an earlier exclusion."""
         paths = list(files_matching((line.layer.folder, line.pattern) for line in self.lines))
-        if any(line.may_open for line in self.lines):
+        if opening := [line for line in self.lines if line.may_open]:
             old, new = _anchored(self._old), _anchored(self._new)
             # Reopening a folder can wake a `!` below it.
             paths += files_matching((folder, pattern) for folder, pattern in (*old, *new) if pattern.negated)
-            added = [
-                (line.layer.folder, line.pattern) for line in self.lines if line.may_open and not line.is_old
-            ]
+            added = [(line.layer.folder, line.pattern) for line in opening if not line.is_old]
             excluding = [(folder, pattern) for folder, pattern in old if not pattern.negated]
             # A plain path is among the paths already. Only a pattern for folders adds one below it.
             if all(is_literal(pattern.glob) and not pattern.folders_only for _, pattern in added):
@@ -81,9 +76,8 @@ class ChangedLines:
         # A line above the root may match the root itself.
         if self.is_a_switch or any(map(is_outside, by_base)):
             return files.below("")
-        return sorted(
-            {path for base, own in by_base.items() for path in within_reach(files, base, own, NPM_IGNORE)}
-        )
+        reached = (within_reach(files, base, patterns, NPM_IGNORE) for base, patterns in by_base.items())
+        return sorted({path for paths in reached for path in paths})
 
 
 def _anchored(layers: list[Layer]) -> list[Anchored]:
@@ -97,9 +91,8 @@ def _switches(resolver: Resolver) -> list[tuple[str, bool]]:
 def _layers(resolver: Resolver, folders: set[str]) -> dict[tuple[str, str, str, str], list[Layer]]:
     by_source: dict[tuple[str, str, str, str], list[Layer]] = {}
     evaluator = resolver.evaluator
-    for folder in folders | {
-        ignore_list.folder for ignore_list in evaluator.rules.lists if is_outside(ignore_list.folder)
-    }:
+    bases = {ignore_list.folder for ignore_list in evaluator.rules.lists}
+    for folder in folders.union(filter(is_outside, bases)):
         for layer in evaluator.folder(folder, outside=is_outside(folder)).scope.layers:
             stage = layer.stage
             if layer.folder == folder and not (layer.variant or stage.disabled_because):
@@ -155,9 +148,8 @@ class AccessChanges:
                 names = [name for name in names if _is_restricted(old.chain(name), most_open)]
             if names:
                 new = _batch(self.after, folder, names)
-                yield from (
-                    folder + name for name in names if old.chain(name).outcome != new.chain(name).outcome
-                )
+                changed = (name for name in names if old.chain(name).outcome != new.chain(name).outcome)
+                yield from (folder + name for name in changed)
 
     def of(self, paths: Iterable[str]) -> Iterator[Change]:
         return filter(None, (self.of_a_move(path, path) for path in paths))
@@ -170,14 +162,8 @@ class AccessChanges:
         if not (is_newly_disputed or new.channels.has_opened_since(old.channels)):
             return change
         if change is None:
-            change = Change(
-                path=path,
-                assistant=self.assistant.name,
-                before=old.access,
-                after=new.access,
-                cause=old.reasons[0],
-                secret=self.after.secrets.by_name(path, new.target),
-            )
+            secret = self.after.secrets.by_name(path, new.target)
+            change = Change(path, self.assistant.name, old.access, new.access, old.reasons[0], secret=secret)
         return change._replace(is_weaker=True)
 
     def of_a_move(self, origin: str, path: str) -> Change | None:
@@ -201,16 +187,8 @@ class AccessChanges:
         earlier = None if secret else self.before.secrets.by_name(origin, old.target)
         if earlier and (earlier.by == "policy" or not self.after.secrets.is_cleared(path)):
             secret = earlier
-        return Change(
-            path=path,
-            assistant=self.assistant.name,
-            before=old.access,
-            after=new.access,
-            cause=cause,
-            is_removed=is_removed,
-            moved_from=None if origin == path else origin,
-            secret=secret,
-        )
+        change = Change(path, self.assistant.name, old.access, new.access, cause, is_removed, secret=secret)
+        return change if origin == path else change._replace(moved_from=origin)
 
 
 def _batch(resolver: Resolver, folder: str, names: list[str]) -> Batch:

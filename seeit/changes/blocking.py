@@ -13,12 +13,7 @@ from seeit.changes.examples import examples
 from seeit.changes.goals import Goal, find_edit, meant_to_block
 from seeit.changes.proposals import is_settings_file, may_hold_a_value, open_for_editing
 from seeit.changes.sandboxed import has_a_sandbox, newly_denied
-from seeit.changes.secret_lines import (
-    few_patterns,
-    lines_by_name,
-    lines_for_secrets,
-    without_exceptions,
-)
+from seeit.changes.secret_lines import few_patterns, lines_by_name, lines_for_secrets, without_exceptions
 from seeit.changes.states import State
 from seeit.changes.trial import resolver_of, with_edits
 from seeit.core.committed import tracked_files
@@ -58,21 +53,20 @@ def lines_for(assistant: Assistant, lines: Sequence[str], files: FileList, works
     return without_exceptions(lines, files, workspace) if stops_commands else list(lines)
 
 
-def proposals_to_block(
+def edits_to_block(
     lines: Sequence[str], assistant: Assistant, workspace: Workspace, files: FileList
-) -> list[Proposal]:
+) -> Blocking:
     """The edits that block some patterns. A second edit keeps spared templates out of search."""
     own = lines_for(assistant, lines, files, workspace)
     if not own:
         raise CannotEditError(tracked_obstacle(assistant))
-    proposals = with_work_spared(
-        [proposal_to_block(own, assistant, workspace)], assistant, workspace, lambda: files
-    )
+    proposal = proposal_to_block(own, assistant, workspace)
+    proposals = with_work_spared([proposal], assistant, workspace, lambda: files)
     hider = assistant.editing.hider
     found_again = _found_again(own, proposals, assistant, workspace) if hider else []
     if found_again and (file := open_for_editing(workspace, hider)):
         proposals.append(file.with_lines([_STILL_HIDDEN, *found_again]))
-    return proposals
+    return Blocking(own, proposals)
 
 
 def _found_again(
@@ -139,11 +133,10 @@ def with_work_spared(
     tracked, needed = tracked_files(workspace), set[str]()
     for view in (workspace.with_isolation(True), workspace.on_this_machine()):
         before, after = resolver_of(view, assistant), resolver_of(with_edits(view, proposals), assistant)
-        if not has_a_sandbox(after):
-            continue
-        needed.update(newly_denied(before, after))
-        templates = FileList.of(filter(is_template, files().named(*TEMPLATE_WORDS)))
-        needed.update(path for path in newly_denied(before, after, templates) if not after.blocks(path))
+        if has_a_sandbox(after):
+            needed.update(newly_denied(before, after))
+            templates = FileList.of(filter(is_template, files().named(*TEMPLATE_WORDS)))
+            needed.update(path for path in newly_denied(before, after, templates) if not after.blocks(path))
     if not needed:
         return list(proposals)
 
@@ -175,7 +168,7 @@ def pastes_to_block(
     def blockings() -> Iterator[Blocking]:
         for lines in candidates:
             try:
-                yield _blocking(lines, assistant, workspace, files)
+                yield edits_to_block(lines, assistant, workspace, files)
             except CannotEditError:
                 # Lines without a `!` can open nothing, so they are shown even if the file cannot be edited.
                 own = lines_for(assistant, lines, files, workspace)
@@ -230,21 +223,11 @@ def blocking_for(
         candidates = [lines_by_name({path: secrets[path] for path in wanted}, files, workspace)]
     else:
         candidates = lines_for_secrets(state, secrets, [assistant])
-    goal = Goal(
-        assistants=[assistant],
-        is_meant=meant_to_block(secrets, [*state.config.blocked, *given]),
-        is_reached=lambda after: all(map(after.blocks, wanted)),
-        links=state.links,
-    )
-    outcome = find_edit(
-        workspace, (_blocking(lines, assistant, workspace, files) for lines in candidates), goal
-    )
-    if outcome.found is None:
+    is_meant = meant_to_block(secrets, [*state.config.blocked, *given])
+    goal = Goal([assistant], is_meant, links=state.links, is_reached=lambda new: all(map(new.blocks, wanted)))
+    blockings = (edits_to_block(lines, assistant, workspace, files) for lines in candidates)
+    found, changes, _ = find_edit(workspace, blockings, goal)
+    if found is None:
         file = workspace.for_people(blocker.file)
         raise CannotEditError(f"no line in {file} does that and leaves other files as they are")
-    return outcome.found, outcome.changes
-
-
-def _blocking(lines: Sequence[str], assistant: Assistant, workspace: Workspace, files: FileList) -> Blocking:
-    proposals = proposals_to_block(lines, assistant, workspace, files)
-    return Blocking(lines_for(assistant, lines, files, workspace), proposals)
+    return found, changes

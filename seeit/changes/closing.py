@@ -52,8 +52,9 @@ class Closer:
     """Finds the edits that close an assistant's ways to some files. `files` lists the project."""
 
     def __init__(self, workspace: Workspace, assistant: Assistant, files: Callable[[], FileList]) -> None:
-        self._workspace = workspace
-        self._assistant = assistant
+        # A caller that takes a step replaces this with the edited workspace.
+        self.workspace = workspace
+        self.assistant = assistant
         self._files = files
         # Why a vendor's edit could not be made, and why one failed its trial.
         self.faults: dict[Way, str] = {}
@@ -61,15 +62,11 @@ class Closer:
 
     @property
     def resolver(self) -> Resolver:
-        return resolver_of(self._workspace, self._assistant)
-
-    def go_on_from(self, workspace: Workspace) -> None:
-        """Takes the workspace as it is after some edits."""
-        self._workspace = workspace
+        return resolver_of(self.workspace, self.assistant)
 
     def step(self, way: Way, ways: Mapping[str, Ways], options: frozenset[str] = EVERY_OPTION) -> Step | None:
         """The first remedy that the `options` allow, that does no harm, and that leaves a way less open."""
-        paths = [path for path in ways if _openness(way, {path: ways[path]})]
+        paths = [path for path, own in ways.items() if any(opening.way == way for opening in own)]
         if not paths:
             return None
 
@@ -92,7 +89,7 @@ class Closer:
     def by_hand(self, way: Way, paths: Sequence[str]) -> str:
         """What the user has to do about a way that no edit closes."""
         if way == "git":
-            return _git_step(paths, self._workspace)
+            return _git_step(paths, self.workspace)
         if fault := self.faults.get(way):
             return f"seeit cannot close that, because {fault}."
         remedies = self._remedies(way, paths)
@@ -102,14 +99,10 @@ class Closer:
         return f"seeit does not close that, because {objection}. {said}" if objection else said
 
     def _remedies(self, way: Way, paths: Sequence[str]) -> Iterator[Remedy]:
-        return self._assistant.editing.remedies(self.resolver, way, paths)
+        return self.assistant.editing.remedies(self.resolver, way, paths)
 
     def _first_of(
-        self,
-        remedies: Iterable[Remedy],
-        way: Way,
-        paths: Sequence[str],
-        is_reached: Callable[[Resolver], bool],
+        self, remedies: Iterable[Remedy], way: Way, paths: list[str], is_reached: Callable[[Resolver], bool]
     ) -> Step | None:
         for remedy in remedies:
             if not (proposals := self._proposals(way, remedy)):
@@ -117,8 +110,8 @@ class Closer:
             # An edit may also keep the assistant from the very file that it writes.
             meant = {*paths, *(proposal.file for proposal in proposals)}
             is_meant = meant_to_block(meant, self.resolver.secrets.config.blocked)
-            step = Step(self._assistant, remedy, proposals)
-            outcome = find_edit(self._workspace, [step], Goal([self._assistant], is_meant, is_reached))
+            step = Step(self.assistant, remedy, proposals)
+            outcome = find_edit(self.workspace, [step], Goal([self.assistant], is_meant, is_reached))
             if outcome.found:
                 return step
             for _, trial in outcome.refused:
@@ -127,11 +120,9 @@ class Closer:
 
     def _proposals(self, way: Way, remedy: Remedy) -> list[Proposal]:
         try:
-            proposals = [proposal_to_edit(self._workspace, file, edit) for file, edit in remedy.edits.items()]
+            proposals = [proposal_to_edit(self.workspace, file, edit) for file, edit in remedy.edits.items()]
             changing = [proposal for proposal in proposals if proposal.after != (proposal.before or b"")]
-            if not changing:
-                return []
-            return with_work_spared(changing, self._assistant, self._workspace, self._files)
+            return changing and with_work_spared(changing, self.assistant, self.workspace, self._files)
         except CannotEditError as error:
             self.faults.setdefault(way, str(error))
             return []
@@ -162,7 +153,6 @@ def _git_step(paths: Sequence[str], workspace: Workspace) -> str:
     said = "Rotate any key that was committed"
     secrets = {path: secrets_of(workspace).of(path) for path in paths if states.get(path) == "tracked"}
     # A file that people work on stays in git, and only its key goes.
-    tracked = [
-        path for path, secret in secrets.items() if not (secret and stays_readable(path, secret, workspace))
-    ]
+    staying = {path for path, secret in secrets.items() if secret and stays_readable(path, secret, workspace)}
+    tracked = [path for path in secrets if path not in staying]
     return f"{said}, and take {named(tracked)} out of git with `git rm --cached`." if tracked else f"{said}."

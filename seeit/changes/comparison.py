@@ -1,6 +1,6 @@
 """What differs between two states of a repository, and which files were moved or copied."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
@@ -16,24 +16,19 @@ from seeit.core.records import grouped
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace
 
+# Git lists the differences while the new side is read. Calling this waits for them.
+_Pending = Callable[[], list[Difference]]
+
 
 class Comparison:
     """Two states. `origins` gives the old path of each touched file, or None for a new file."""
 
-    def __init__(
-        self, new: State, git: Git, whole: FileList, differences: Iterable[Difference] | None
-    ) -> None:
+    def __init__(self, new: State, git: Git, whole: FileList, pending: _Pending | None) -> None:
         """`whole` lists the new side from the repository's top. Before the first commit, all of it is new."""
         self.new = new
-        if differences is None:
-            differences = [Difference(path, None, None) for path in whole.below("")]
-        differences = list(differences)
-        undone: dict[str, str | None] = {
-            difference.path: None for difference in differences if difference.path
-        }
-        undone |= {
-            difference.old_path: difference.old_details for difference in differences if difference.old_path
-        }
+        differences = pending() if pending else [Difference(path, None, None) for path in whole.below("")]
+        undone: dict[str, str | None] = {path: None for path, _, _ in differences if path}
+        undone |= {old_path: old_details for _, old_path, old_details in differences if old_path}
         self.old = snapshot_state(new.workspace, git, whole.changing(undone))
         prefix = new.workspace.prefix
 
@@ -44,6 +39,14 @@ class Comparison:
         self.origins = {path: origin for path, origin in pairs if path}
         # The old paths that are no more.
         self.gone = {origin for _, origin in pairs if origin and origin not in self.origins}
+
+    @property
+    def added(self) -> list[str]:
+        return [path for path, origin in self.origins.items() if origin is None]
+
+    @property
+    def deleted(self) -> list[str]:
+        return sorted(self.gone.difference(self.origins.values()))
 
     def is_changed(self, path: str) -> bool:
         """Whether a file's text really changed. Git also lists files that were only touched."""
@@ -66,9 +69,7 @@ class Comparison:
     def copies(self) -> dict[str, list[str]]:
         """For each file that is new to git, the old ones with the same text."""
         old, new, tree = self.old.files, self.new.files, self.new.workspace.tree
-        added = (
-            path for path, origin in self.origins.items() if origin is None and tree.kind(path) == "file"
-        )
+        added = (path for path in self.added if tree.kind(path) == "file")
         ids = {path: found for path in added if (found := id_in(new.details(path) or ""))}
         alike = old.with_ids(ids.values()) if ids and old else ()
         twins = grouped((id_in(old.details(path) or ""), path) for path in alike)
@@ -88,14 +89,13 @@ def compare_index(workspace: Workspace, git: Git, base: str | None) -> Compariso
 
 
 def _compare_snapshot(
-    workspace: Workspace, git: Git, whole: FileList, pending: Callable[[], list[Difference]] | None
+    workspace: Workspace, git: Git, whole: FileList, pending: _Pending | None
 ) -> Comparison:
-    comparison = Comparison(snapshot_state(workspace, git, whole), git, whole, pending() if pending else None)
+    comparison = Comparison(snapshot_state(workspace, git, whole), git, whole, pending)
     # Git misses the move of a short file with an edit, so namesakes get a second look.
-    added, deleted = _unpaired(comparison)
-    names = {split(path)[1] for path in added} & {split(path)[1] for path in deleted}
-    added = [path for path in added if split(path)[1] in names]
-    deleted = [path for path in deleted if split(path)[1] in names]
+    names = {split(path)[1] for path in comparison.added} & {split(path)[1] for path in comparison.deleted}
+    added = [path for path in comparison.added if split(path)[1] in names]
+    deleted = [path for path in comparison.deleted if split(path)[1] in names]
     comparison.origins |= _moves(comparison, added, deleted)
     return comparison
 
@@ -103,7 +103,7 @@ def _compare_snapshot(
 def compare_work_tree(workspace: Workspace, git: Git, base: str | None, *, moves: bool = True) -> Comparison:
     pending = git.differences(base, moves=moves) if base else None
     new = WorkTree(workspace, git)
-    comparison = Comparison(new, git, new.index, pending() if pending else None)
+    comparison = Comparison(new, git, new.index, pending)
     origins, gone = comparison.origins, comparison.gone
     for path in (path.removeprefix(workspace.prefix) for path in new.assumed_unchanged):
         if path in new.tracked and workspace.disk.kind(path):
@@ -113,14 +113,8 @@ def compare_work_tree(workspace: Workspace, git: Git, base: str | None, *, moves
     gone.difference_update(new.untracked)
     if moves:
         # Git pairs only tracked files.
-        origins |= _moves(comparison, *_unpaired(comparison))
+        origins |= _moves(comparison, comparison.added, comparison.deleted)
     return comparison
-
-
-def _unpaired(comparison: Comparison) -> tuple[list[str], list[str]]:
-    """The added files and the deleted ones."""
-    added = [path for path, origin in comparison.origins.items() if origin is None]
-    return added, sorted(comparison.gone.difference(comparison.origins.values()))
 
 
 def _moves(comparison: Comparison, added: list[str], deleted: list[str]) -> dict[str, str]:
@@ -128,19 +122,15 @@ def _moves(comparison: Comparison, added: list[str], deleted: list[str]) -> dict
     if not (added and deleted):
         return {}
     old_lines = {path: _line_hashes(comparison, comparison.old, path) for path in deleted}
-    candidates: dict[object, dict[str, None]] = {}
+    candidates: dict[object, list[str]] = {}
     for path, lines in old_lines.items():
         for key in ((lines, split(path)[1]), lines, split(path)[1]):
-            candidates.setdefault(key, {})[path] = None
+            candidates.setdefault(key, []).append(path)
     moves: dict[str, str] = {}
     for path in added:
         lines, name = _line_hashes(comparison, comparison.new, path), split(path)[1]
-        alike = (
-            other
-            for key in ((lines, name), lines or None, name)
-            for other in candidates.get(key, ())
-            if other in old_lines and _share_half(lines, old_lines[other])
-        )
+        others = (other for key in ((lines, name), lines or None, name) for other in candidates.get(key, ()))
+        alike = (other for other in others if other in old_lines and _share_half(lines, old_lines[other]))
         if origin := next(alike, None):
             moves[path] = origin
             del old_lines[origin]

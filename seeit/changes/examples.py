@@ -42,7 +42,19 @@ class TooManyPairsError(SeeitError):
 
 def examples(pattern: Pattern, fillers: tuple[str, ...] = FILLERS, *, deep: bool = True) -> list[str]:
     """Paths that a pattern matches, relative to its folder, shallowest first. A folder's ends in `/`."""
-    return list(dict.fromkeys(_examples(pattern, fillers, deep)))
+    if not pattern.segments or pattern.text == CONCEALED:
+        return []
+    depths = ("", _DEEPER) if deep else ("",)
+    paths = []
+    for folders, filler in product(depths, fillers):
+        names = (
+            folders if segment == ANY_FOLDERS else _name(segment, filler) or FILLERS[0]
+            for segment in pattern.segments
+        )
+        path = "/".join(filter(None, names))
+        if {".", ".."}.isdisjoint(path.split("/")):
+            paths.append(path + pattern.ending)
+    return list(dict.fromkeys(paths))
 
 
 @lru_cache(maxsize=2**14)
@@ -50,21 +62,6 @@ def secret_examples(pattern: Pattern) -> list[str]:
     """The secret-looking paths that a pattern spells out."""
     candidates = examples(pattern, _SECRET_FILLERS, deep=False) if may_be_secret(pattern.text) else ()
     return [path for path in candidates if ".." not in path and not path.endswith(".") and looks_secret(path)]
-
-
-def _examples(pattern: Pattern, fillers: tuple[str, ...], deep: bool) -> Iterator[str]:
-    if not pattern.segments or pattern.text == CONCEALED:
-        return
-    depths = ("", _DEEPER) if deep else ("",)
-    for folders in depths:
-        for filler in fillers:
-            names = [
-                folders if segment == ANY_FOLDERS else _name(segment, filler) or FILLERS[0]
-                for segment in pattern.segments
-            ]
-            path = "/".join(filter(None, names))
-            if not {".", ".."}.intersection(path.split("/")):
-                yield path + pattern.ending
 
 
 def _name(glob: str, filler: str) -> str:
@@ -75,24 +72,12 @@ def _name(glob: str, filler: str) -> str:
 
 def _text(token: Token, filler: str) -> str:
     if isinstance(token, Bracket):
-        candidates = (
-            string.ascii_letters + string.digits + token.members + "".join(first for first, _ in token.ranges)
-        )
-        return next(
-            (
-                character
-                for character in candidates
-                if _is_in(character, token) != token.negated and character != "/"
-            ),
-            "_",
-        )
+        range_starts = "".join(first for first, _ in token.ranges)
+        candidates = (string.ascii_letters + string.digits + token.members + range_starts).replace("/", "")
+        return next((character for character in candidates if _accepts(token, character)), "_")
     if isinstance(token, str):
         return token
     return filler if token is Wild.RUN else "x"
-
-
-def _is_in(character: str, bracket: Bracket) -> bool:
-    return character in bracket.members or any(first <= character <= last for first, last in bracket.ranges)
 
 
 def first_example(pattern: Pattern) -> list[str]:
@@ -119,7 +104,6 @@ def files_matching_both(
     some: Sequence[Anchored], others: Sequence[Anchored], workspace: Workspace
 ) -> Iterator[str]:
     """For each pair of patterns that overlap, a file that both match. Raises `TooManyPairsError`."""
-
     if not some or not others:
         return
 
@@ -155,8 +139,7 @@ def _pairs_that_nest(some: Iterable[_Levels], others: Iterable[_Levels]) -> Iter
 
 def _plain_start(levels: _Levels) -> _Levels:
     """The names with which every matching path starts, without regard to letter case."""
-    plain = takewhile(is_literal, levels[:-1])
-    return tuple(name.casefold() for name in plain)
+    return tuple(name.casefold() for name in takewhile(is_literal, levels[:-1]))
 
 
 def as_file(path: str) -> str:
@@ -210,16 +193,14 @@ def _common_name(first: str, second: str) -> str | None:
         if i == len(left) or j == len(right):
             continue
         following = (i if left_is_a_star else i + 1, j if right_is_a_star else j + 1)
-        characters = (_text(left[i], "x"), _text(right[j], "x"))
-        pending += (
-            (*following, name + new)
-            for new in characters
-            if _accepts(left[i], new) and _accepts(right[j], new)
-        )
+        for character in (_text(left[i], "x"), _text(right[j], "x")):
+            if _accepts(left[i], character) and _accepts(right[j], character):
+                pending.append((*following, name + character))
     return None
 
 
 def _accepts(token: Token, character: str) -> bool:
     if isinstance(token, Bracket):
-        return _is_in(character, token) != token.negated
+        is_in_range = any(first <= character <= last for first, last in token.ranges)
+        return (is_in_range or character in token.members) != token.negated
     return isinstance(token, Wild) or token.lower() == character.lower()

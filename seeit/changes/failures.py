@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
 from seeit.changes.blocking import lines_for
-from seeit.changes.examples import files_matching, files_matching_both, first_example
+from seeit.changes.examples import Anchored, files_matching, files_matching_both, first_example
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.model import Access
 from seeit.core.tree import is_outside, split
@@ -26,9 +26,8 @@ class Failure(NamedTuple):
     @property
     def state(self) -> str:
         if self.access.access == "blocked" and self.access.disputes:
-            lines = "".join(
-                f"; see {reason.source}" for reason in self.access.reasons if reason.effect == "reincludes"
-            )
+            negations = (reason for reason in self.access.reasons if reason.effect == "reincludes")
+            lines = "".join(f"; see {reason.source}" for reason in negations)
             return f"blocked only on a disputed reading ({self.access.disputes[0].message}{lines})"
         return self.access.access
 
@@ -51,9 +50,8 @@ def first_failures(
     failures: dict[Pattern, Failure] = {}
     for folder, names in by_folder(filter(matcher.covering, dict.fromkeys(paths))):
         for name, access in zip(names, resolver.resolve_in(folder, names), strict=True):
-            if not (access.is_surely_blocked if wanted == "blocked" else access.access == wanted):
-                pattern = matcher.covering(folder + name)
-                assert pattern
+            holds = access.is_surely_blocked if wanted == "blocked" else access.access == wanted
+            if not holds and (pattern := matcher.covering(folder + name)):
                 failures.setdefault(pattern, Failure(pattern, folder + name, access))
     return sorted(failures.values(), key=lambda failure: failure.pattern.line)
 
@@ -61,20 +59,13 @@ def first_failures(
 def _invented(lines: Sequence[str], files: FileList, resolver: Resolver) -> Iterator[str]:
     """Paths for the patterns: at the top, deeper down, and wherever a `!` may let one through."""
     wanted = [pattern for pattern in parse_patterns(enumerate(lines), GIT) if not pattern.negated]
-    evaluator = resolver.evaluator
-    blocking = [
-        stage.file_name for stage in evaluator.rules.stages if stage.effect == "blocks" and stage.nested
-    ]
+    evaluator, stages = resolver.evaluator, resolver.evaluator.rules.stages
+    blocking = [stage.file_name for stage in stages if stage.effect == "blocks" and stage.nested]
     holders = ["", *(split(path)[0] for path in files.named(*blocking))]
-    layers = dict.fromkeys(layer for folder in holders for layer in evaluator.folder(folder).scope.layers)
-    own = (
-        layer
-        for layer in layers
-        if layer.stage.effect == "blocks" and not (layer.variant or is_outside(layer.folder))
-    )
-    negations = [
-        (layer.folder, pattern) for layer in own for pattern in layer.index.patterns if pattern.negated
-    ]
+    negations: list[Anchored] = []
+    for layer in dict.fromkeys(layer for path in holders for layer in evaluator.folder(path).scope.layers):
+        if layer.stage.effect == "blocks" and not (layer.variant or is_outside(layer.folder)):
+            negations += ((layer.folder, pattern) for pattern in layer.index.patterns if pattern.negated)
     yield from files_matching_both(negations, [("", pattern) for pattern in wanted], resolver.workspace)
     reopened = (folder + split(path)[0] for folder, pattern in negations for path in first_example(pattern))
     for folder in dict.fromkeys(["", *reopened]):

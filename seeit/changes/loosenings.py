@@ -15,11 +15,8 @@ def loosenings(comparison: Comparison, chosen: Sequence[str]) -> list[Loosening]
     touched = {*comparison.origins, *comparison.gone}
     touched.update(list(_behind_links(comparison, touched)))
     is_excluded = secrets_of(comparison.new.workspace).is_excluded
-    paths = [
-        path
-        for path in touched
-        if path.lower().endswith(SETTINGS_ENDINGS) and is_among_settings(path) and not is_excluded(path)
-    ]
+    settings = (path for path in touched if path.lower().endswith(SETTINGS_ENDINGS))
+    paths = [path for path in settings if is_among_settings(path) and not is_excluded(path)]
     names = [name for name in NAMES if not chosen or ALL in chosen or name in chosen]
     found = dict.fromkeys(loosening for path in paths for loosening in _in_one_file(comparison, path, names))
     return sorted(found, key=lambda loosening: (not loosening.is_wide, loosening.file, loosening.line))

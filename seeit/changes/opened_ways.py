@@ -32,8 +32,7 @@ def opened_ways(comparison: Comparison, access: AccessChanges) -> Iterator[Opene
 
 def _newly_committed(comparison: Comparison, access: AccessChanges) -> Iterator[OpenedWay]:
     new, secrets = comparison.new, access.after.secrets
-    added = [path for path, origin in comparison.origins.items() if origin is None and path in new.tracked]
-    blocked = [path for path in added if access.after.blocks(path)]
+    blocked = [path for path in comparison.added if path in new.tracked and access.after.blocks(path)]
     keys = secrets.keys_among(blocked)
     real = [path for path in blocked if path in keys or _is_named_a_secret(path, access)]
     for path, ways in ways_to(access.after, real).items():
@@ -49,11 +48,8 @@ def _by_other_settings(comparison: Comparison, access: AccessChanges) -> Iterato
     new = comparison.new
     ignored = [path for path in (*new.ignored, _USUAL_SECRET) if path not in comparison.old.files]
     candidates = dict.fromkeys([*access.after.secrets.named_in(comparison.kept), *ignored])
-    paths = [
-        path
-        for path in candidates
-        if _is_named_a_secret(path, access) and access.before.blocks(path) and access.after.blocks(path)
-    ]
+    secrets = (path for path in candidates if _is_named_a_secret(path, access))
+    paths = [path for path in secrets if access.before.blocks(path) and access.after.blocks(path)]
 
     def ways_in(side: State) -> dict[str, Ways]:
         """The ways on one side, in a clone that has all of the files."""

@@ -71,8 +71,5 @@ def _lost(old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[str]:
 def _dropped_assistants(old: Config, new: Config, in_use: Sequence[Assistant]) -> list[str]:
     if not (old.blocked and new.blocked):
         return []
-    return [
-        assistant.name
-        for assistant in held_to_policy(old, in_use)
-        if assistant not in held_to_policy(new, in_use)
-    ]
+    still_held = held_to_policy(new, in_use)
+    return [assistant.name for assistant in held_to_policy(old, in_use) if assistant not in still_held]

@@ -66,19 +66,16 @@ def summary_of(proposal: Proposal) -> str:
     """What an edit changes, for when its diff cannot be shown. It quotes nothing that stays as it is."""
     if bare := edit_of(proposal, context=False):
         return bare.diff
-    old, new = (
-        _entries(proposal.file, decode_utf8(data or b"")) for data in (proposal.before, proposal.after)
-    )
-    removed = (f"-{without_keys(entry)}\n" for entry in old - new)
-    added = (f"+{entry}\n" for entry in new - old)
+    old, new = _entries(proposal.file, proposal.before), _entries(proposal.file, proposal.after)
+    removed = "".join(f"-{without_keys(entry)}\n" for entry in old - new)
+    added = "".join(f"+{entry}\n" for entry in new - old)
     name = proposal.file.lstrip("/")
-    return "".join(
-        [f"--- a/{name}\n+++ b/{name}\n@@ its other settings are not shown @@\n", *removed, *added]
-    )
+    return f"--- a/{name}\n+++ b/{name}\n@@ its other settings are not shown @@\n{removed}{added}"
 
 
-def _entries(file: str, text: str) -> Counter[str]:
+def _entries(file: str, data: bytes | None) -> Counter[str]:
     """A file's settings as `key = value`, with one entry for each item of a list. Otherwise, its lines."""
+    text = decode_utf8(data or b"")
     if not is_settings_file(file):
         return Counter(text.splitlines())
     return Counter(_flattened(parse_toml(text) if file.endswith(".toml") else parse_json(text, lenient=True)))
@@ -121,6 +118,4 @@ def open_for_editing(workspace: Workspace, path: str) -> EditableFile | None:
     except UnreadableError:
         return None
     is_a_link = workspace.tree.kind(path) == "link" and not is_outside(path)
-    if is_a_link or b"\0" in (data or b""):
-        return None
-    return EditableFile(path, data)
+    return None if is_a_link or b"\0" in (data or b"") else EditableFile(path, data)

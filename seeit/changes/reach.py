@@ -22,13 +22,9 @@ def reached_paths(
 ) -> Iterator[str]:
     """The files that a changed line can reach. A folder that is not entered stands for all that it holds."""
     changed = [line for access in comparisons for line in access.lines.lines if line.pattern.segments]
-    if any(access.lines.is_a_switch for access in comparisons):
-        globs = {"*"}
-    else:
-        globs = {
-            f"/{escape(workspace.from_top(line.layer.folder))}{line.pattern.glob}".replace("//", "/")
-            for line in changed
-        }
+    anchored = (f"/{escape(workspace.from_top(line.layer.folder))}{line.pattern.glob}" for line in changed)
+    is_a_switch = any(access.lines.is_a_switch for access in comparisons)
+    globs = {"*"} if is_a_switch else {glob.replace("//", "/") for glob in anchored}
     lines, top = Matcher(globs, NPM_IGNORE), f"{workspace.from_top('')}/".lstrip("/")
     may_hold_a_match = _folder_filter(workspace, [line.pattern for line in changed], globs)
     pending = [""] if globs else []
@@ -80,14 +76,12 @@ class _NameIndex:
     """The files and folders of a tree by name. A dependency folder stands for all that it may hold."""
 
     def __init__(self, tree: Tree) -> None:
-        entries, self._dependencies = [], []
+        entries = []
         for folder, listing in shallowest_first(tree, [""]):
             entries += [(name, folder + name) for name in listing.files]
             entries += [(name, f"{folder}{name}/") for name in listing.folders]
-            self._dependencies += [
-                f"{folder}{name}/" for name in DEPENDENCY_FOLDERS.intersection(listing.folders)
-            ]
         by_name = grouped(entries)
+        self._dependencies = [entry for name in DEPENDENCY_FOLDERS for entry in by_name.get(name, ())]
         self._names = "/".join(by_name).casefold()
         self._entries = list(by_name.values())
 

@@ -28,27 +28,21 @@ def denied_to_commands(resolver: Resolver, files: FileList | None = None) -> lis
     # Most edits leave the sandbox as it is, and a large index takes long to go through.
     tree = workspace.tree if any(stage.file_name for stage in rules.stages) else None
     found = workspace.cached(("sandboxed", workspace.root, rules.stages, rules.lists, tree, files), suspects)
-    return [
-        path
-        for path in found
-        if resolver.chain(path).channels.terminal != "yes" and workspace.tree.kind(path) == "file"
-    ]
+    denied = (path for path in found if resolver.chain(path).channels.terminal != "yes")
+    return [path for path in denied if workspace.tree.kind(path) == "file"]
 
 
 def newly_denied(before: Resolver, after: Resolver, files: FileList | None = None) -> list[str]:
     """The files that the sandbox denies only after an edit."""
-    return [
-        path for path in denied_to_commands(after, files) if before.chain(path).channels.terminal == "yes"
-    ]
+    denied = denied_to_commands(after, files)
+    return [path for path in denied if before.chain(path).channels.terminal == "yes"]
 
 
 def _sandbox_rules(resolver: Resolver) -> AccessRules:
     """Only the rules that bear on the terminal."""
     rules = resolver.evaluator.rules
-    return rules._replace(
-        stages=tuple(filter(_stops_commands, rules.stages)),
-        lists=tuple(ignore_list for ignore_list in rules.lists if _stops_commands(ignore_list.stage)),
-    )
+    lists = tuple(ignore_list for ignore_list in rules.lists if _stops_commands(ignore_list.stage))
+    return rules._replace(stages=tuple(filter(_stops_commands, rules.stages)), lists=lists)
 
 
 def _stops_commands(stage: IgnoreSource) -> bool:

@@ -97,9 +97,7 @@ def _choices(
 
 def _sparing(templates: list[str]) -> list[str]:
     endings = Counter(name.rpartition(".")[2] for name in templates)
-    usual = [
-        ending for ending, number in endings.items() if number >= _LEAST_ALIKE and ending in TEMPLATE_WORDS
-    ]
+    usual = [ending for ending in endings if endings[ending] >= _LEAST_ALIKE and ending in TEMPLATE_WORDS]
     others = [name for name in templates if name.rpartition(".")[2] not in usual]
     return [*(f"!.env*.{ending}" for ending in usual), *(f"!{name}" for name in others)]
 
@@ -199,10 +197,7 @@ def with_their_exceptions(chosen: Iterable[str], lines: Sequence[str]) -> list[s
     """The `chosen` lines in their order, with each later `!` that makes an exception to them."""
     chosen, kept = set(chosen), list[str]()
     for pattern in parse_patterns(enumerate(lines), GIT):
-        if pattern.negated:
-            is_wanted = any(map(Matcher(kept).covering, examples(pattern)))
-        else:
-            is_wanted = pattern.text in chosen
-        if is_wanted:
+        is_an_exception = pattern.negated and any(map(Matcher(kept).covering, examples(pattern)))
+        if is_an_exception or (pattern.text in chosen and not pattern.negated):
             kept.append(pattern.text)
     return kept

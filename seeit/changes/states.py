@@ -85,11 +85,10 @@ class State:
 
 def all_files(workspace: Workspace) -> State:
     """Every file on the disk, git-ignored ones too, except in the excluded folders of dependencies."""
-    state = State(workspace, FileList())
     batches = list(walk(project_evaluator(workspace), "", is_worth_entering))
     links = {batch.folder.path + name: LINK_MODE for batch in batches for name in batch.links}
     files = FileList.of(batch.folder.path + name for batch in batches for name in batch.files)
-    state.files = files.changing(links)
+    state = State(workspace, files.changing(links), tracked=FileList())
     state.ignored = [folder.path for batch in batches for folder in batch.not_entered]
     return state
 
@@ -110,9 +109,8 @@ class WorkTree(State):
             self.assumed_unchanged, sparse = git.unwatched()
             if sparse:
                 left_out = self.index.changing(dict.fromkeys(set(self.index.below("")) - sparse))
-                workspace = workspace.with_tree(
-                    SparseTree(workspace.tree, Snapshot(workspace, git, left_out))
-                )
+                snapshot = Snapshot(workspace, git, left_out)
+                workspace = workspace.with_tree(SparseTree(workspace.tree, snapshot))
         super().__init__(workspace, self.index.under(workspace.prefix))
         self._names = _joined_names(self.tracked)
         self.untracked: dict[str, str] = {}

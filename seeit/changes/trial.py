@@ -81,10 +81,8 @@ def try_edits(
     `links` are symlinks to judge, and `examples` are paths to try besides the usual ones.
     """
     progress.report("Trying edits")
-    in_use = {
-        assistant.name: assistant
-        for assistant in (*assistants_in_use([workspace.on_this_machine()]), *assistants)
-    }
+    everyone = (*assistants_in_use([workspace.on_this_machine()]), *assistants)
+    in_use = {assistant.name: assistant for assistant in everyone}
     comparisons = _comparisons(workspace, proposals, in_use.values())
     if any(line.may_open for access in comparisons for line in access.lines.lines):
         others = [assistant for assistant in assistants_named(ALL) if assistant.name not in in_use]
@@ -109,9 +107,7 @@ def try_edits(
         return _sorted_out(access, changed, is_meant, is_main=is_main)
 
     def in_both_views(views: list[AccessChanges]) -> list[Trial]:
-        main, *others = sorted(
-            views, key=lambda access: access.before.workspace.isolated != workspace.isolated
-        )
+        main, *others = sorted(views, key=lambda view: view.before.workspace.isolated != workspace.isolated)
         trials = {main: judged(main)}
         trials |= {other: judged(other) for other in others if not _adds_nothing(other, main)}
         return [trials[access] for access in views if access in trials]
@@ -134,9 +130,8 @@ def _comparisons(
     for assistant, view in product(assistants, views.values()):
         before = resolver_of(view, assistant)
         if _reads_any(before, files):
-            comparisons.append(
-                AccessChanges(before, resolver_of(with_edits(view, proposals), assistant), files)
-            )
+            after = resolver_of(with_edits(view, proposals), assistant)
+            comparisons.append(AccessChanges(before, after, files))
     return comparisons
 
 
@@ -158,9 +153,7 @@ def _up_to_the_first_failure(parts: Iterable[Trial]) -> Trial:
     for part in parts:
         changes += part.changes
         if not part.passed:
-            return part._replace(
-                changes=changes, harm=sorted(part.harm, key=lambda change: change.is_example)
-            )
+            return part._replace(changes=changes)
     return Trial(changes, [], [])
 
 
@@ -180,6 +173,7 @@ def _sorted_out(
             trial.harm.append(change)
         elif is_main and not change.is_example:
             trial.changes.append(change)
+    trial.harm.sort(key=lambda change: change.is_example)
     return trial
 
 
@@ -187,10 +181,8 @@ def _can_exist(folder: str, workspace: Workspace) -> bool:
     """Whether some clone can have a folder. None can if git tracks a file in its place."""
     if is_outside(folder):
         return True
-    places = (above[:-1] for above in folders_above(folder)[1:])
-    return not any(
-        workspace.tree.kind(path) == "file" and path in tracked_files(workspace) for path in places
-    )
+    files = (above[:-1] for above in folders_above(folder)[1:] if workspace.tree.kind(above[:-1]) == "file")
+    return not any(file in tracked_files(workspace) for file in files)
 
 
 def _side_effect(access: AccessChanges) -> str:

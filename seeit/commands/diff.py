@@ -72,18 +72,15 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
     assistants = chosen_assistants([old.workspace, new.workspace], chosen)
     by_name = {assistant.name: exposures(comparison, assistant) for assistant in assistants}
     found = by_name.values()
-    standing = [
-        change
-        for assistant in assistants
-        for change in startup_changes(old.resolver(assistant), new.resolver(assistant))
-    ]
+    standing: list[StartupChange] = []
+    for assistant in assistants:
+        standing += startup_changes(old.resolver(assistant), new.resolver(assistant))
     told = {change.item.path for change in standing}
-    instructions = [
-        change for assistant in assistants for change in _instruction_changes(comparison, assistant, told)
-    ]
+    instructions = [change for reader in assistants for change in _new_triggers(comparison, reader, told)]
     policy = weakenings(old.config, new.config, comparison.assistants)
     loosened = loosenings(comparison, chosen)
     notices = list(dict.fromkeys([*workspace.notices(), *new.workspace.notices()]))
+    old_notices = [notice for notice in old.workspace.notices() if notice not in notices]
     return DiffResult(
         base=base,
         head=head,
@@ -101,12 +98,11 @@ def diff(workspace: Workspace, chosen: Sequence[str], base: str, head: str | Non
         instructions=instructions,
         left_out=sorted({*new.submodules, *new.nested_repositories}),
         touched_submodules=[folder for folder in new.submodules if folder[:-1] in comparison.origins],
-        notices=[f"in {base}, {notice}" for notice in old.workspace.notices() if notice not in notices]
-        + notices,
+        notices=[*(f"in {base}, {notice}" for notice in old_notices), *notices],
     )
 
 
-def _instruction_changes(
+def _new_triggers(
     comparison: Comparison, assistant: Assistant, standing: Collection[str]
 ) -> Iterator[InstructionChange]:
     """The instruction files whose trigger changes. The `standing` paths are reported elsewhere."""

@@ -43,8 +43,8 @@ class Exposures(NamedTuple):
     unseen: list[Change]
     new_secrets: list[NewSecret]
     lost: list[Safeguard]
-    has_new_lines: bool
     opened_ways: list[OpenedWay]
+    has_new_lines: bool
 
 
 def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
@@ -68,14 +68,9 @@ def exposures(comparison: Comparison, assistant: Assistant) -> Exposures:
     known = {change.path for change in changes if change.opens_a_secret and change.before == "blocked"}
     fresh = [secret for secret in _new_secrets(comparison, access) if secret.path not in known]
     fresh += _newly_imported(comparison, access)
-    return Exposures(
-        changes=sorted(changes, key=lambda change: change.path),
-        unseen=unseen,
-        new_secrets=fresh,
-        lost=access.lost,
-        has_new_lines=bool(access.lines),
-        opened_ways=list(opened_ways(comparison, access)),
-    )
+    changes.sort(key=lambda change: change.path)
+    opened = list(opened_ways(comparison, access))
+    return Exposures(changes, unseen, fresh, access.lost, opened, has_new_lines=bool(access.lines))
 
 
 def _with_keys(changes: list[Change], access: AccessChanges) -> list[Change]:
@@ -135,17 +130,13 @@ def _newly_imported(comparison: Comparison, access: AccessChanges) -> Iterator[N
 
 def _copies(comparison: Comparison, access: AccessChanges) -> dict[str, Change]:
     """The new files whose text was only in blocked ones."""
-    changes = (
-        access.of_a_move(twins[0], path)
-        for path, twins in comparison.copies.items()
-        if all(access.before.blocks(twin) for twin in twins)
-    )
     tree = comparison.new.workspace.tree
-    return {
-        change.path: change._replace(is_copy=True)
-        for change in filter(None, changes)
-        if len(tree.read(change.path, _LEAST_COPIED_BYTES) or b"") == _LEAST_COPIED_BYTES
-    }
+    copies = {}
+    for path, twins in comparison.copies.items():
+        change = access.of_a_move(twins[0], path) if all(map(access.before.blocks, twins)) else None
+        if change and len(tree.read(path, _LEAST_COPIED_BYTES) or b"") == _LEAST_COPIED_BYTES:
+            copies[path] = change._replace(is_copy=True)
+    return copies
 
 
 def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]) -> list[Change]:
@@ -176,9 +167,7 @@ def _is_deleted(path: str, comparison: Comparison, is_ignored: bool) -> bool:
         return False
     if path in comparison.gone:
         return not is_ignored
-    above = (
-        folder for folder in folders_above(path.rstrip("/"))[1:] if comparison.old.files.has_folder(folder)
-    )
+    above = filter(comparison.old.files.has_folder, folders_above(path.rstrip("/"))[1:])
     return any(not comparison.kept.under(folder) for folder in above)
 
 

@@ -1,6 +1,6 @@
 """What to do next in a project. A command is named only if it would change something, so the advice ends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
@@ -52,7 +52,7 @@ def left_to_you(
     steps = ["A secret has gone into a chat. Rotate the keys that `seeit leaks` lists."] if has_leaks else []
     steps += left_to_the_user(protection, not_here)
     steps += protection.problems
-    dealt_with = found.to_block | found.left_readable
+    dealt_with = {*found.to_block, *found.left_readable}
     if spared := [path for path in open_secrets if path not in dealt_with]:
         steps.append(
             f"The project's configuration leaves a way open to {named(spared)}. Check that this is meant."
@@ -63,14 +63,7 @@ def left_to_you(
         steps.append("Unset the exported keys in the shell from which you start an assistant.")
     if hook.file and hook.step_for_the_user:
         steps.append(hook.step_for_the_user)
-    if checked:
-        steps += _findings(checked)
+    numbers = {level: checked.number_of(level) for level in ("error", "warning")} if checked else {}
+    if findings := [counted(number, level) for level, number in numbers.items() if number]:
+        steps.append(f"`seeit check` lists {joined(findings)} that seeit cannot repair for you.")
     return list(dict.fromkeys(steps))
-
-
-def _findings(checked: CheckResult) -> Iterator[str]:
-    numbers = [
-        counted(number, level) for level in ("error", "warning") if (number := checked.number_of(level))
-    ]
-    if numbers:
-        yield f"`seeit check` lists {joined(numbers)} that seeit cannot repair for you."

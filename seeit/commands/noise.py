@@ -48,6 +48,8 @@ _HEADER_MARK = (
 )
 _HEADER_LINES = 10
 _MINIFIED_LINE_BYTES = 1000
+_FILES_FOR_A_CORE = 2000
+_MOST_LINES = 30
 
 
 class Sign(NamedTuple):
@@ -89,10 +91,6 @@ def _by_contents(path: str, size: int, start: bytes) -> Sign | None:
     return Sign("huge", "size") if size >= HUGE_BYTES else None
 
 
-_FILES_FOR_A_CORE = 2000
-_MOST_LINES = 30
-
-
 class HidingLine(NamedTuple):
     line: str
     files: int
@@ -112,9 +110,8 @@ class Noise(NamedTuple):
 
 def find_noise(scan: Scan) -> Noise:
     workspace = scan.resolver.workspace
-    paths = [
-        path for path, decision in scan.tally.entries() if decision.access == "findable" and path[-1] != "/"
-    ]
+    findable = (path for path, decision in scan.tally.entries() if decision.access == "findable")
+    paths = [path for path in findable if not path.endswith("/")]
     attributes = _attributes(workspace, paths)
 
     def look_at(path: str) -> tuple[int, Sign | None]:
@@ -152,9 +149,8 @@ def _with_lines(noise: Noise) -> Noise:
     file = open_for_editing(workspace, hider) if hider and noise.signs else None
     if file is None:
         return noise
-    lines = few_patterns(
-        noise.signs, FileList.of(noise.sizes), lambda path: path in noise.signs, partial(_choices, noise)
-    )
+    findable = FileList.of(noise.sizes)
+    lines = few_patterns(noise.signs, findable, lambda path: path in noise.signs, partial(_choices, noise))
 
     def is_meant(change: Change) -> bool:
         """Whether a change is wanted. It may be for a file that only another assistant still finds."""
@@ -178,15 +174,13 @@ def _choices(noise: Noise, path: str) -> Iterator[Choice]:
     start, sign = noise.scan.tally.start, noise.signs[path]
     # A folder is not noise for holding one large file, or one with a telling name.
     if sign.by != "size" and not sign.ending:
-        yield from (
-            (f"/{pasteable(folder)}",) for folder in folders_above(path)[1:] if folder.startswith(start)
-        )
+        folders = (folder for folder in folders_above(path)[1:] if folder.startswith(start))
+        yield from ((f"/{pasteable(folder)}",) for folder in folders)
     if sign.ending:
         yield (f"/{pasteable(start)}**/*{sign.ending}" if start else f"*{sign.ending}",)
 
 
 def _weighed(line: str, paths: list[str], noise: Noise) -> HidingLine:
     kinds = Counter(noise.signs[path].kind for path in paths)
-    return HidingLine(
-        line, len(paths), sum(noise.sizes[path] for path in paths), [kind for kind, _ in kinds.most_common()]
-    )
+    size = sum(noise.sizes[path] for path in paths)
+    return HidingLine(line, len(paths), size, [kind for kind, _ in kinds.most_common()])

@@ -56,9 +56,8 @@ def _items(resolver: Resolver) -> Iterator[StartupItem]:
 
 
 def startup_changes(old: Resolver, new: Resolver) -> list[StartupChange]:
-    before, after = (
-        {(item.path, item.name): item for item in startup_items(resolver)} for resolver in (old, new)
-    )
+    before = {(item.path, item.name): item for item in startup_items(old)}
+    after = {(item.path, item.name): item for item in startup_items(new)}
     changes = [
         StartupChange(new.assistant.name, item, before.get(key), after.get(key))
         for key, item in (before | after).items()
@@ -71,6 +70,9 @@ class Loading(NamedTuple):
     when: When
     # It follows the file's name.
     why: str
+
+
+_NOT_LOOKED_AT = Loading("never", "is not in a place where this assistant looks")
 
 
 class RuleFile(NamedTuple):
@@ -92,28 +94,20 @@ class _Found(NamedTuple):
 def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[RuleFile]:
     """All rule files and skills, those that are always sent first. Some may be for unused assistants."""
     batches = assistants[0].resolver(workspace).searchable.with_excluded
-    guides = [
-        batch.folder.path + name
-        for batch in batches
-        for name in batch.files
-        if name.endswith((".md", ".mdc"))
-    ]
+    paths = (batch.folder.path + name for batch in batches for name in batch.files)
+    guides = [path for path in paths if path.endswith((".md", ".mdc"))]
     found: dict[str, dict[str, _Found]] = {}
     for assistant in assistants_named(ALL):
         # What an assistant that is not in use reads is no source of the answer.
         own = workspace if assistant in assistants else workspace.with_isolation(True)
         for path, entry in _loaded_by(assistant.resolver(own), guides):
             found.setdefault(path, {})[assistant.name] = entry
+    names = [assistant.name for assistant in assistants]
     files = []
     for path, by_name in found.items():
-        chosen = [by_name[assistant.name] for assistant in assistants if assistant.name in by_name] or list(
-            by_name.values()
-        )
-        best = min(chosen, key=lambda entry: _readiness(entry.loading))
-        loadings = {
-            assistant.name: by_name[assistant.name].loading if assistant.name in by_name else _NOT_LOOKED_AT
-            for assistant in assistants
-        }
+        chosen = {name: by_name[name] for name in names if name in by_name}
+        best = min((chosen or by_name).values(), key=lambda entry: _readiness(entry.loading))
+        loadings = {name: chosen[name].loading if name in chosen else _NOT_LOOKED_AT for name in names}
         files.append(RuleFile(path, best.kind, best.trigger, size_of(workspace, path), loadings))
 
     def order(file: RuleFile) -> tuple[int, int, str]:
@@ -124,9 +118,6 @@ def rule_files(workspace: Workspace, assistants: Sequence[Assistant]) -> list[Ru
 
 def _readiness(loading: Loading) -> int:
     return get_args(When).index(loading.when)
-
-
-_NOT_LOOKED_AT = Loading("never", "is not in a place where this assistant looks")
 
 
 def _loaded_by(resolver: Resolver, guides: list[str]) -> Iterator[tuple[str, _Found]]:
@@ -141,11 +132,8 @@ def _loaded_by(resolver: Resolver, guides: list[str]) -> Iterator[tuple[str, _Fo
         loading = Loading(instruction.when, instruction.message)
         trigger = "" if instruction.when == "never" else str(instruction.when)
         if instruction.when == "with a matching file":
-            trigger = (
-                listed(instruction.globs.written, 2)
-                if instruction.globs
-                else f"files in {instruction.folder}"
-            )
+            globs = instruction.globs
+            trigger = listed(globs.written, 2) if globs else f"files in {instruction.folder}"
         if instruction.when != "never" and instruction.is_stopped(path, resolver):
             loading = Loading("never", "is not sent, because it is blocked")
         yield path, _Found(instruction.kind, trigger, loading)

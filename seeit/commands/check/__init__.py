@@ -1,6 +1,6 @@
 """One run of `seeit check`, from start to end."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -12,16 +12,9 @@ from seeit.changes.comparison import compare_index, compare_work_tree
 from seeit.changes.states import WorkTree, git_if_any
 from seeit.commands.check.findings import findings_of
 from seeit.commands.check.fix import Fix, plan_fixes
-from seeit.commands.check.hits import (
-    checked_config,
-    enabled_rules,
-    hits_in,
-    key_of,
-    known_before,
-    wanted_hits,
-)
+from seeit.commands.check.hits import checked_config, enabled_rules, hits_in, known_before, wanted_hits
 from seeit.commands.check.project import Extent, Project
-from seeit.commands.check.rule import Hit, Rule, is_an_error
+from seeit.commands.check.rule import Hit, Rule
 from seeit.commands.check.rules.exposed_secret import exposed_secret, newly_exposed
 from seeit.commands.check.rules.new_exposure import found_in, new_exposure
 from seeit.core.config import Config
@@ -100,6 +93,8 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
                 project = plan.result
         hits = hits_in(project, rules, known)
     findings = findings_of(project, hits, with_lines=request.with_lines)
+    number = project.known_secrets.number_searched(project.extent.touched)
+    searched = counted(number, "changed file" if project.change else "file") if number else ""
     return CheckResult(
         root=workspace.root,
         prefix=workspace.prefix,
@@ -110,7 +105,7 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
         config=project.config,
         assistants=project.assistants,
         ignore_files=len(project.workspace.found("ignore file")),
-        coverage=coverage_of(project.workspace, _searched(project)),
+        coverage=coverage_of(project.workspace, searched),
         notices=list(dict.fromkeys([*workspace.notices(), *project.workspace.notices()])),
         protected=partial(_protected, project),
         can_be_fixed=lambda: bool(plan_fixes(project).proposals),
@@ -118,18 +113,10 @@ def check(workspace: Workspace, request: Request) -> CheckResult:
     )
 
 
-def _searched(project: Project) -> str:
-    number = project.known_secrets.number_searched(project.extent.touched)
-    return counted(number, "changed file" if project.change else "file") if number else ""
-
-
 def _protected(project: Project) -> dict[str, list[OpenWay]]:
-    secrets = sorted({*project.secrets, *filter(project.known_secrets.by_name, project.state.ignored)})
-    blocked = [
-        path
-        for path in secrets
-        if all(resolver.resolve(path).is_surely_blocked for resolver in project.resolvers)
-    ]
+    blocked = sorted({*project.secrets, *filter(project.known_secrets.by_name, project.state.ignored)})
+    for resolver in project.resolvers:
+        blocked = [path for path in blocked if resolver.resolve(path).is_surely_blocked]
     ways = [ways_to(resolver, blocked) for resolver in project.resolvers]
     return {path: [way for own in ways for way in own[path]] for path in blocked}
 
@@ -171,21 +158,16 @@ def _staged_hits(project: Project, *, only_new_errors: bool) -> list[tuple[Rule,
     whole = project.changing(errors_only=True)
     strict_rules = [rule for rule in rules if rule.severity == "error"]
     known = known_before(whole, strict_rules) if only_new_errors else ()
-    errors = [(rule, hit) for rule, hit in hits_in(whole, strict_rules, known) if is_an_error(rule, hit)]
+    strict_hits = hits_in(whole, strict_rules, known)
+    errors = [(rule, hit) for rule, hit in strict_hits if rule.severity_of(hit) == "error"]
 
-    exposures = wanted_hits(whole, ((rule, hit) for rule, hit in _exposures(whole) if rule in enabled))
+    opened = [(exposed_secret, hit) for hit in newly_exposed(whole, "error")]
+    opened += ((new_exposure, hit) for hit in found_in(whole, grave="error"))
+    exposures = wanted_hits(whole, ((rule, hit) for rule, hit in opened if rule in enabled))
     stopped = {hit.subject for _, hit in exposures}
 
     touched = project.changing(focus=project.extent.touched)
-    others = [
-        (rule, hit)
-        for rule, hit in hits_in(touched, rules)
-        if not (is_an_error(rule, hit) or hit.subject in stopped)
-    ]
+    lesser = ((rule, hit) for rule, hit in hits_in(touched, rules) if rule.severity_of(hit) != "error")
+    others = [(rule, hit) for rule, hit in lesser if hit.subject not in stopped]
     old = known_before(touched, {rule.id: rule for rule, _ in others}.values()) if others else set()
-    return [*errors, *exposures, *((rule, hit) for rule, hit in others if key_of(rule, hit) not in old)]
-
-
-def _exposures(project: Project) -> Iterator[tuple[Rule, Hit]]:
-    yield from ((exposed_secret, hit) for hit in newly_exposed(project, "error"))
-    yield from ((new_exposure, hit) for hit in found_in(project, grave="error"))
+    return [*errors, *exposures, *((rule, hit) for rule, hit in others if rule.key_of(hit) not in old)]

@@ -24,13 +24,11 @@ def findings_of(project: Project, hits: list[tuple[Rule, Hit]], *, with_lines: b
     hits = _without_echoes(project, hits)
     pastes = _pastes(project, hits) if with_lines else {}
     groups = grouped(
-        ((rule.id, "" if rule.once_per_repository else hit.file, hit.severity or rule.severity), hit)
+        ((rule.id, "" if rule.once_per_repository else hit.file, rule.severity_of(hit)), hit)
         for rule, hit in hits
     )
-    findings = [_finding(RULES[rule], severity, own, pastes) for (rule, _, severity), own in groups.items()]
-    return sorted(
-        findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.file, finding.line)
-    )
+    found = [_finding(RULES[rule], severity, own, pastes) for (rule, _, severity), own in groups.items()]
+    return sorted(found, key=lambda finding: (SEVERITIES.index(finding.severity), finding.file, finding.line))
 
 
 def _to_block(hits: list[tuple[Rule, Hit]], wanted: Rule) -> dict[str, list[str]]:
@@ -85,10 +83,9 @@ def _places(hits: list[Hit]) -> Iterator[Place]:
     def detail(hit: Hit, whom: str) -> str:
         return hit.detail.replace(f" for {hit.assistant},", f" for {whom},", 1)
 
-    def place_of(number: int, hit: Hit) -> object:
-        return (hit.file, hit.line, detail(hit, "")) if hit.assistant else number
-
-    for alike in grouped((place_of(number, hit), hit) for number, hit in enumerate(hits)).values():
+    # A hit that names no assistant has a key of its own.
+    keys = ((hit.file, hit.line, detail(hit, "")) if hit.assistant else object() for hit in hits)
+    for alike in grouped(zip(keys, hits, strict=True)).values():
         first, whom = alike[0], joined(dict.fromkeys(hit.assistant for hit in alike))
         yield Place(first.file, first.line, first.subject, detail(first, whom))
 

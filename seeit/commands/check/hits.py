@@ -6,15 +6,13 @@ from functools import partial
 from seeit.assistants import ALL, NAMES
 from seeit.changes.allowances import allowances
 from seeit.commands.check.project import Project
-from seeit.commands.check.rule import Hit, Rule
+from seeit.commands.check.rule import Hit, Key, Rule
 from seeit.commands.check.rules import RULES
 from seeit.commands.check.rules.new_exposure import new_exposure
 from seeit.core import progress
 from seeit.core.config import Config, load_config, require_known
 from seeit.core.file_list import FileList
 from seeit.core.workspace import Workspace
-
-Key = tuple[str, str, str]
 
 
 def checked_config(workspace: Workspace) -> Config:
@@ -37,10 +35,8 @@ def enabled_rules(project: Project) -> list[Rule]:
 
 
 def hits_in(project: Project, rules: Collection[Rule], known: Collection[Key] = ()) -> list[tuple[Rule, Hit]]:
-    hits = (
-        (rule, hit) for rule in progress.reporting("Running the rules", rules) for hit in rule.find(project)
-    )
-    return wanted_hits(project, hits, known)
+    running = progress.reporting("Running the rules", rules)
+    return wanted_hits(project, ((rule, hit) for rule in running for hit in rule.find(project)), known)
 
 
 def wanted_hits(
@@ -60,17 +56,13 @@ def wanted_hits(
         for rule, hit in shown
         if (hit.file == project.config.file or project.is_linted(hit.file))
         and (hit.line, rule.id) not in allowed.get(hit.file, ())
-        and (hit.is_new or key_of(rule, hit) not in known)
+        and (hit.is_new or rule.key_of(hit) not in known)
     ]
 
 
 def _concealed(hit: Hit) -> Hit:
     detail = f"line {hit.line} of the file that {hit.file} leads to, which is not shown"
     return Hit(hit.file, hit.line, str(hit.line), detail, hit.severity)
-
-
-def key_of(rule: Rule, hit: Hit) -> Key:
-    return rule.id, hit.file, hit.subject
 
 
 def known_before(project: Project, rules: Collection[Rule]) -> set[Key]:
@@ -83,6 +75,6 @@ def known_before(project: Project, rules: Collection[Rule]) -> set[Key]:
     extent = project.extent._replace(touched=touched, focus=project.extent.focus and touched)
     moved_to = {origin: path for path, origin in origins.items() if origin}
     before = Project(old, config, project.assistants, extent)
-    keys = [key_of(rule, hit) for rule, hit in hits_in(before, rules)]
+    keys = [rule.key_of(hit) for rule, hit in hits_in(before, rules)]
     moved = ((rule, moved_to.get(file, file), moved_to.get(subject, subject)) for rule, file, subject in keys)
     return {*keys, *moved}

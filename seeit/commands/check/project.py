@@ -38,10 +38,10 @@ class IgnoreFile(NamedTuple):
     # The folder at which its patterns are anchored.
     folder: str
     stage: IgnoreSource
-    data: bytes
-    patterns: list[Pattern]
     # The first assistant that reads it.
     assistant: Assistant
+    patterns: list[Pattern]
+    data: bytes = b""
     # Its lines are those of a link's target, and must not be shown.
     is_private: bool = False
 
@@ -82,9 +82,6 @@ class Extent(NamedTuple):
     chosen: Sequence[str] = ()
 
 
-_EVERYTHING = Extent()
-
-
 class Project:
     """One state of a repository, as the rules see it. Its `comparison` is with an earlier commit."""
 
@@ -93,7 +90,7 @@ class Project:
         state: State,
         config: Config,
         assistants: Sequence[Assistant],
-        extent: Extent = _EVERYTHING,
+        extent: Extent,
         comparison: Comparison | None = None,
     ) -> None:
         self.state = state
@@ -163,13 +160,9 @@ class Project:
         paths = self.files.named("ignore")
         if self.extent.focus is None:
             paths += self.state.ignored
-        files = []
-        for folder, name in sorted(map(split, paths)):
-            if name and name in readers:
-                stage, assistant = readers[name]
-                if (stage.nested or not folder) and (file := self._opened(folder + name, stage, assistant)):
-                    files.append(file)
-        return files
+        places = sorted(split(path) for path in paths if not path.endswith("/"))
+        files = (self._opened(folder, name, *readers[name]) for folder, name in places if name in readers)
+        return list(filter(None, files))
 
     @cached_property
     def pattern_lists(self) -> list[IgnoreFile]:
@@ -179,24 +172,22 @@ class Project:
             for stage, file, folder, lines, _ in resolver.evaluator.rules.lists:
                 is_in_force = stage.effect == "blocks" and not stage.disabled_because
                 if is_in_force and not is_outside(folder) and file in self.files:
-                    empty = IgnoreFile(
-                        file, folder, stage, data=b"", patterns=[], assistant=resolver.assistant
-                    )
+                    empty = IgnoreFile(file, folder, stage, resolver.assistant, patterns=[])
                     deny_list = lists.setdefault((file, folder), empty)
                     if not deny_list.data:
                         deny_list.patterns.extend(compile_patterns(lines, stage.dialect).patterns)
         return list(lists.values())
 
-    def _opened(self, path: str, stage: IgnoreSource, assistant: Assistant) -> IgnoreFile | None:
-        folder, _ = split(path)
-        data = ignore_file_data(self.workspace, stage, path, folder)
+    def _opened(self, folder: str, name: str, stage: IgnoreSource, assistant: Assistant) -> IgnoreFile | None:
+        path = folder + name
+        data = ignore_file_data(self.workspace, stage, path, folder) if stage.nested or not folder else None
         if data is None or not self.is_linted(path):
             return None
         if stage.name != GITIGNORE and self.workspace.repository and self.state.is_git_ignored(path):
             self.workspace.add_notice(f"{path} is git-ignored, so CI and other clones will not have it")
         lines = tuple((number, line) for number, line in lines_of(data) if "\0" not in line)
         patterns = compile_patterns(lines, stage.dialect._replace(to_git_syntax=None)).patterns
-        return IgnoreFile(path, folder, stage, data, patterns, assistant, is_private(self.workspace, path))
+        return IgnoreFile(path, folder, stage, assistant, patterns, data, is_private(self.workspace, path))
 
     def has_match(self, file: IgnoreFile, line: str) -> bool:
         """Whether a line matches something that exists, even if the line looks wrong."""
@@ -217,12 +208,11 @@ class Project:
         paths = list(filter(self.is_linted, self.files.named(".md", "rules")))
         if not paths:
             return []
-        loaded = [
-            (resolver.assistant, resolver.instructions.with_skills(paths)) for resolver in self.resolvers
-        ]
-        return [
-            (assistant, path, found[path]) for assistant, found in loaded for path in paths if path in found
-        ]
+        found = []
+        for resolver in self.resolvers:
+            loaded = resolver.instructions.with_skills(paths)
+            found += [(resolver.assistant, path, loaded[path]) for path in paths if path in loaded]
+        return found
 
     def is_blank(self, path: str) -> bool:
         """Whether a file is empty. An empty file gives no finding."""

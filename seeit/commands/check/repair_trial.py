@@ -1,6 +1,6 @@
 """Trying many repairs at once, and tracing each change to the repairs that cause it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from seeit.assistants import assistant_named
@@ -28,17 +28,12 @@ class RepairTrial:
         self, repairs: Mapping[int, Repair], proposals: Sequence[Proposal], before: Project, after: Project
     ) -> None:
         self._repairs, self._proposals, self._before, self._after = repairs, proposals, before, after
-        edits = {
-            number: repair.edit for number, repair in repairs.items() if isinstance(repair.edit, LineEdit)
-        }
-        self._rewrites_files = any(isinstance(repair.edit, Rewrite) for repair in repairs.values())
-        self._replaced = {(edit.file.path, edit.line) for edit in edits.values()}
-        self._intending = _Owners(
-            {number: (repair.folder, repair.intended) for number, repair in repairs.items()}
-        )
-        self._preparing = _Owners(
-            {number: (edit.file.folder, edit.preamble) for number, edit in edits.items()}
-        )
+        edits = [(number, repair.edit) for number, repair in repairs.items()]
+        line_edits = [(number, edit) for number, edit in edits if isinstance(edit, LineEdit)]
+        self._rewrites_files = any(isinstance(edit, Rewrite) for _, edit in edits)
+        self._replaced = {(edit.file.path, edit.line) for _, edit in line_edits}
+        self._intending = _Owners((number, own.folder, own.intended) for number, own in repairs.items())
+        self._preparing = _Owners((number, edit.file.folder, edit.preamble) for number, edit in line_edits)
 
     @cached_property
     def _trial(self) -> Trial:
@@ -71,10 +66,8 @@ class RepairTrial:
 
     def _is_blocked_by_the_user(self, change: Change) -> bool:
         resolver = resolver_of(self._before.workspace.on_this_machine(), assistant_named(change.assistant))
-        files = [
-            reason.file or "" for reason in resolver.resolve(change.path).reasons if reason.effect == "blocks"
-        ]
-        return any(map(is_outside, files))
+        blocks = (reason for reason in resolver.resolve(change.path).reasons if reason.effect == "blocks")
+        return any(is_outside(reason.file or "") for reason in blocks)
 
     @cached_property
     def changes(self) -> dict[int, list[Change]]:
@@ -89,12 +82,8 @@ class RepairTrial:
 
     def objections(self) -> dict[int, str]:
         """The repairs that do the worst kind of harm. Lesser harm may go away along with them."""
-        linked = {
-            proposal.file
-            for proposal in self._proposals
-            if not is_writable_place(self._before.workspace, proposal.file)
-        }
-        if linked:
+        files = {proposal.file for proposal in self._proposals}
+        if linked := {file for file in files if not is_writable_place(self._before.workspace, file)}:
             refused = (number for number, repair in self._repairs.items() if linked & _files_of(repair))
             return dict.fromkeys(refused, "the file is a symlink")
         for objection in (_OPENS_A_SECRET, _UNBLOCKS, _ALSO_CHANGES):
@@ -119,14 +108,13 @@ class RepairTrial:
 class _Owners:
     """Finds the repairs that have a line for a path."""
 
-    def __init__(self, lines: Mapping[int, tuple[str, Sequence[str]]]) -> None:
-        self._numbers: dict[str, dict[str, set[int]]] = {}
-        for number, (folder, own) in lines.items():
+    def __init__(self, lines: Iterable[tuple[int, str, Sequence[str]]]) -> None:
+        numbers: dict[str, dict[str, set[int]]] = {}
+        for number, folder, own in lines:
             for line in own:
-                glob = line.strip().removeprefix("!")
-                self._numbers.setdefault(folder, {}).setdefault(glob, set()).add(number)
+                numbers.setdefault(folder, {}).setdefault(line.strip().removeprefix("!"), set()).add(number)
         self._matchers = {
-            folder: (Matcher(own, NPM_IGNORE), list(own.values())) for folder, own in self._numbers.items()
+            folder: (Matcher(own, NPM_IGNORE), list(own.values())) for folder, own in numbers.items()
         }
 
     def of(self, path: str) -> set[int]:

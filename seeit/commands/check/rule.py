@@ -24,8 +24,8 @@ class LineEdit(NamedTuple):
 
     file: IgnoreFile
     line: int
-    new_lines: tuple[str, ...]
-    preamble: tuple[str, ...] = ()
+    new_lines: Sequence[str]
+    preamble: Sequence[str] = ()
 
 
 class Block(NamedTuple):
@@ -40,19 +40,12 @@ class Repair(NamedTuple):
     edit: Rewrite | LineEdit | Block
     assistant: Assistant
     folder: str
-    intended: tuple[str, ...]
+    intended: Sequence[str]
     may_unblock: bool = True
 
 
-def rewriting(
-    file: IgnoreFile,
-    line: int,
-    new_lines: Sequence[str],
-    intended: Sequence[str] = (),
-    preamble: Sequence[str] = (),
-) -> Repair:
-    edit = LineEdit(file, line, tuple(new_lines), tuple(preamble))
-    return Repair(edit, file.assistant, file.folder, tuple(intended or new_lines))
+def rewriting(file: IgnoreFile, line: int, new_lines: Sequence[str], preamble: Sequence[str] = ()) -> Repair:
+    return Repair(LineEdit(file, line, new_lines, preamble), file.assistant, file.folder, intended=new_lines)
 
 
 # The ignore file in the rules' examples. It is the one that is read in a project with no other files.
@@ -83,6 +76,8 @@ class Hit(NamedTuple):
 
 
 Finder = Callable[[Project], Iterable[Hit]]
+# What identifies a hit on both sides of a change.
+Key = tuple[str, str, str]
 
 
 class Rule(NamedTuple):
@@ -90,16 +85,22 @@ class Rule(NamedTuple):
 
     find: Finder
     id: str
-    severity: Severity
     consequence: str
     problem: str
     remedy: str
+    severity: Severity = "warning"
     before: Mapping[str, str] = {}
     after: Mapping[str, str] = {}
     once_per_repository: bool = False
     on_by_default: bool = True
     # For a rule about a change, the files of its example's last commit.
     committed: Mapping[str, str] = {}
+
+    def severity_of(self, hit: Hit) -> Severity:
+        return hit.severity or self.severity
+
+    def key_of(self, hit: Hit) -> Key:
+        return self.id, hit.file, hit.subject
 
     @property
     def _notes(self) -> list[RuleNote]:
@@ -119,23 +120,12 @@ class Rule(NamedTuple):
         return {title: files for title, files in titled.items() if files}
 
 
-def rule(name: str, severity: Severity, **fields: Any) -> Callable[[Finder], Rule]:
-    """Makes a `Rule` of the function that finds its hits."""
-    return lambda find: Rule(find, name, severity, **fields)
+def rule(**fields: Any) -> Callable[[Finder], Rule]:
+    """Makes a `Rule` of the function that finds its hits. `dead_negation` gets the id `dead-negation`."""
+    return lambda find: Rule(find, find.__name__.replace("_", "-"), **fields)
 
 
-def hit_at(
-    file: IgnoreFile,
-    pattern: Pattern,
-    detail: str,
-    *,
-    severity: Severity | None = None,
-    repair: Callable[[], Repair | None] | None = None,
-) -> Hit:
+def hit_at(file: IgnoreFile, pattern: Pattern, detail: str, **fields: Any) -> Hit:
     """A hit on one line of an ignore file. In a `.gitignore` it is at most a warning."""
-    severity = "warning" if file.is_gitignore else severity
-    return Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` {detail}", severity, repair)
-
-
-def is_an_error(rule: Rule, hit: Hit) -> bool:
-    return (hit.severity or rule.severity) == "error"
+    hit = Hit(file.path, pattern.line, pattern.text, f"`{pattern.text}` {detail}", **fields)
+    return hit._replace(severity="warning") if file.is_gitignore else hit

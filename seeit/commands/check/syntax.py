@@ -89,9 +89,8 @@ def _listed(glob: str) -> Diagnosis | None:
     items = [item.strip() for item in glob.split(",")]
     if not re.search(r", +\S|,[.*/]|/,|,$", glob) or re.search(r"[{\[(]", glob) or glob == "*,":
         return None
-    if all(map(is_whole_pattern, items[:-1])) and (
-        not items[-1] or is_whole_pattern(items[-1]) or "/," in glob
-    ):
+    ends_well = not items[-1] or is_whole_pattern(items[-1]) or "/," in glob
+    if ends_well and all(map(is_whole_pattern, items[:-1])):
         return "is a list, but each line is one pattern", list(filter(None, items))
     # `Acme, Inc` is a name.
     if ", " in glob and not re.search(", +[A-Z0-9]", glob):

@@ -10,7 +10,7 @@ from seeit.changes.closing import HOME
 from seeit.changes.states import all_files
 from seeit.changes.trial import resolver_of
 from seeit.commands.check.hits import checked_config
-from seeit.commands.check.project import Project
+from seeit.commands.check.project import Extent, Project
 from seeit.commands.check.rules.expectation import sound_entries
 from seeit.commands.protect.edits import edits_for_lines, harmless_edits, in_the_project
 from seeit.commands.protect.lockdown import Lockdown, lock_down
@@ -53,15 +53,12 @@ def plan_protection(
     config = checked_config(workspace)
     assistants = chosen_assistants([workspace.on_this_machine(), workspace], chosen)
     # The ignore files of an assistant that was not chosen may still say which files to leave alone.
-    everyone = assistants_named(
-        *(assistant.name for assistant in (*assistants_in_use([workspace]), *assistants))
-    )
-    project = Project(all_files(workspace), config, everyone)
+    names = (assistant.name for assistant in (*assistants_in_use([workspace]), *assistants))
+    project = Project(all_files(workspace), config, assistants_named(*names), Extent())
     found = survey_of_named(project, labels) if labels else survey(project)
     policy = Matcher(sound_entries(config))
-    targets = {
-        path: secret for path, secret in found.present_or_expected.items() if not policy.covering(path)
-    }
+    secrets = found.present_or_expected
+    targets = {path: secret for path, secret in secrets.items() if not policy.covering(path)}
     shared, refusals = in_the_project(project, assistants, is_asked=bool(chosen))
     proposals: list[Proposal] = []
     problems: list[str] = []

@@ -1,18 +1,14 @@
 """The edits that `protect` proposes. Each has passed the trial."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants import WHEN_NONE_IS_USED, assistants_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use, held_to_policy
-from seeit.changes.blocking import (
-    CannotEditError,
-    is_kept_open_by_git,
-    lines_for,
-    proposal_to_block,
-    proposals_to_block,
-)
+from seeit.changes import blocking
+from seeit.changes.blocking import CannotEditError
 from seeit.changes.examples import FILLERS
 from seeit.changes.failures import not_blocked
 from seeit.changes.goals import Goal, find_edit, meant_to_block
@@ -63,11 +59,9 @@ def edits_for_lines(
     project: Project, assistants: Sequence[Assistant], lines: list[str]
 ) -> tuple[list[Proposal], list[str]]:
     """The edits for lines that the user chose. Everything that those lines match may be blocked."""
-    goal = Goal(
-        assistants, meant_to_block((), [*sound_entries(project.config), *lines]), links=project.state.links
-    )
+    is_meant = meant_to_block((), [*sound_entries(project.config), *lines])
     new = [line for line in lines if line not in project.config.blocked]
-    plan, others = _first_harmless(project, [new], goal)
+    plan, others = _first_harmless(project, [new], Goal(assistants, is_meant, links=project.state.links))
     if others:
         plan.problems.append(f"These lines would also change {listed(others)}.")
     return plan.proposals, plan.problems
@@ -75,9 +69,8 @@ def edits_for_lines(
 
 def _first_harmless(project: Project, candidates: Iterable[list[str]], goal: Goal) -> tuple[_Plan, list[str]]:
     """The first plan that passes. Otherwise, the last one without its edits, and the files that it harms."""
-    outcome = find_edit(
-        project.workspace, (_plan(project, goal.assistants, lines) for lines in candidates), goal
-    )
+    plans = (_plan(project, goal.assistants, lines) for lines in candidates)
+    outcome = find_edit(project.workspace, plans, goal)
     if outcome.found:
         return outcome.found, []
     plan, trial = outcome.refused[-1]
@@ -94,18 +87,15 @@ def _plan(project: Project, assistants: Sequence[Assistant], policy_lines: list[
     problems, for_the_policy = [], []
     for assistant in assistants:
         try:
-            for proposal in _blocking(state, assistant, lines):
+            for proposal in _edits_for(state, assistant, lines):
                 merge_into(proposals, proposal)
                 state = state.edited([proposal])
         except CannotEditError as error:
             problems.append(f"Nothing is blocked for {assistant.title}, because {error}.")
             continue
         failures = not_blocked(lines, state.files, state.resolver(assistant))
-        others = [
-            failure
-            for failure in failures
-            if not is_kept_open_by_git(failure.path, assistant, state.workspace)
-        ]
+        is_kept_open = partial(blocking.is_kept_open_by_git, assistant=assistant, workspace=state.workspace)
+        others = [failure for failure in failures if not is_kept_open(failure.path)]
         problems += (f"For {assistant.title}, {failure.path} stays {failure.state}." for failure in others)
         # The user has to take those files out of git. Until then, the policy would fail for this assistant.
         if others != failures:
@@ -124,12 +114,13 @@ def _plan(project: Project, assistants: Sequence[Assistant], policy_lines: list[
     return _Plan(policy_lines, list(proposals.values()), problems)
 
 
-def _blocking(state: State, assistant: Assistant, lines: list[str]) -> list[Proposal]:
+def _edits_for(state: State, assistant: Assistant, lines: list[str]) -> list[Proposal]:
     """The edits for one assistant. A line that the file already has is not added again."""
+    workspace, files = state.workspace, state.files
 
     def proposals_for(entries: Collection[str]) -> list[Proposal]:
-        own = lines_for(assistant, with_their_exceptions(entries, lines), state.files, state.workspace)
-        proposals = proposals_to_block(own, assistant, state.workspace, state.files) if own else []
+        own = blocking.lines_for(assistant, with_their_exceptions(entries, lines), files, workspace)
+        proposals = blocking.edits_to_block(own, assistant, workspace, files).proposals if own else []
         return [proposal for proposal in proposals if proposal.after != proposal.before]
 
     def failing(side: State) -> set[str]:
@@ -187,9 +178,8 @@ def in_the_project(
         elif is_asked and assistant.editing.shared_blocker:
             in_project = assistant.blocking_with(assistant.editing.shared_blocker)
             if why := _objection(workspace, in_project):
-                refusals.append(
-                    f"The project's {in_project.editing.blocker(workspace).file} is not written: {why}."
-                )
+                file = in_project.editing.blocker(workspace).file
+                refusals.append(f"The project's {file} is not written: {why}.")
             else:
                 shared.append(in_project)
     return shared, refusals
@@ -198,12 +188,10 @@ def in_the_project(
 def _objection(workspace: Workspace, assistant: Assistant) -> str:
     """The harm that a first block in the project's settings would do. Empty if there is none."""
     try:
-        proposal = proposal_to_block([f"/{FILLERS[0]}"], assistant, workspace)
+        proposal = blocking.proposal_to_block([f"/{FILLERS[0]}"], assistant, workspace)
     except CannotEditError as error:
         return str(error)
     trial = try_edits(workspace, [proposal], [assistant], lambda change: not change.opens)
     harm = [f"switch off {guard.name} ({guard.setting} in {guard.file})" for guard in trial.lost]
-    harm += (
-        f"open what {change.cause.source} denies (`{change.cause.pattern}`)" for change in trial.harm[:1]
-    )
+    harm += (f"open what {first.cause.source} denies (`{first.cause.pattern}`)" for first in trial.harm[:1])
     return f"it would {joined(harm)}" if harm else trial.obstacle

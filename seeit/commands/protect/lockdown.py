@@ -1,6 +1,6 @@
 """Closing the ways round the blocks on this machine, step by step, until only the user can do more."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from seeit.assistants.base import Assistant
@@ -69,7 +69,7 @@ class Lockdown(NamedTuple):
 def lock_down(
     found: Survey,
     assistants: Sequence[Assistant],
-    blocks: Sequence[Proposal],
+    blocks: list[Proposal],
     options: frozenset[str],
     *,
     with_machine: bool,
@@ -81,15 +81,16 @@ def lock_down(
         machine.close(allowed, is_asked=bool(allowed))
     proposals = list(machine.proposals.values())
     costs, problems = list(machine.costs), list(machine.problems)
-    now = machine.open_ways()
+    now = [opening for closer in machine.closers for opening in machine.open_to(closer)]
     open_on_approval = list(machine.open_on_approval()) if HOME in options else []
-    for notice in machine.notices():
-        found.project.workspace.add_notice(notice)
+    for closer in machine.closers:
+        for notice in closer.resolver.workspace.notices():
+            found.project.workspace.add_notice(notice)
 
     machine.used_options.clear()
     machine.own_lines.clear()
     machine.close(EVERY_OPTION, is_asked=False)
-    left = list(machine.left())
+    left = [opening for closer in machine.closers for opening in machine.left_open_to(closer)]
     return Lockdown(
         proposals=proposals,
         costs=costs,
@@ -117,27 +118,21 @@ def _openings(now: Sequence[Opening], left: Sequence[Opening]) -> Iterator[Openi
 
 
 class _Machine:
-    """This machine as the edits so far would leave it."""
+    """This machine as the edits so far would leave it. It has one closer for each assistant."""
 
     def __init__(
-        self,
-        found: Survey,
-        assistants: Sequence[Assistant],
-        blocks: Sequence[Proposal],
-        *,
-        with_machine: bool,
+        self, found: Survey, assistants: Sequence[Assistant], blocks: list[Proposal], *, with_machine: bool
     ) -> None:
         self._found = found
-        self._assistants = assistants
         self._state = found.project.state
         self._here = found.project.workspace.on_this_machine()
-        self._with_machine = with_machine and not self._here.isolated
         self._at_home = credential_files(self._here) if with_machine else {}
-        self._installed = on_this_machine(assistants, self._here)
+        looks_at_home = with_machine and not self._here.isolated
+        self._installed = on_this_machine(assistants, self._here) if looks_at_home else []
         self.proposals = {proposal.file: proposal for proposal in blocks}
-        self._workspace = with_edits(self._here, blocks)
-        self._closers: dict[str, Closer] = {}
-        self._ways: dict[tuple[str, bool], dict[str, Ways]] = {}
+        edited = with_edits(self._here, blocks)
+        self.closers = [Closer(edited, assistant, lambda: self._state.files) for assistant in assistants]
+        self._ways: dict[tuple[Closer, bool], dict[str, Ways]] = {}
         self.costs: dict[str, None] = {}
         self.problems: dict[str, None] = {}
         self.used_options: set[str] = set()
@@ -149,52 +144,49 @@ class _Machine:
         With `is_asked`, the user gave those options. They then also do what is not yet urgent, such as
         turning a sandbox on that has nothing to hide, and a step that cannot be taken is a problem.
         """
-        for assistant in self._assistants:
+        for closer in self.closers:
             if HOME in allowed:
-                self._block_in_own_settings(assistant)
-            if is_asked and SANDBOX in allowed and (step := self._closer(assistant).sandbox()):
+                self._block_in_own_settings(closer)
+            if is_asked and SANDBOX in allowed and (step := closer.sandbox()):
                 self._take(step)
             for way in EVERY_WAY:
-                self._close_way(assistant, way, allowed, is_asked=is_asked)
+                self._close_way(closer, way, allowed, is_asked=is_asked)
 
-    def _close_way(self, assistant: Assistant, way: Way, allowed: frozenset[str], *, is_asked: bool) -> None:
+    def _close_way(self, closer: Closer, way: Way, allowed: frozenset[str], *, is_asked: bool) -> None:
+        title = closer.assistant.title
+        all_at_home = is_asked and HOME in allowed and way == "read"
         while True:
-            closer = self._closer(assistant)
-            all_at_home = is_asked and HOME in allowed and way == "read"
-            ways = self._ways_of(assistant, all_at_home=all_at_home, only_direct=way not in ROUND_A_BLOCK)
-            if way != "read":
-                ways = {path: own for path, own in ways.items() if self._is_past_a_block(closer, path, way)}
+            ways = self._ways_of(closer, all_at_home=all_at_home, only_direct=way not in ROUND_A_BLOCK)
+            # The other ways matter only once they lead past a block.
+            if way not in ("read", "environment"):
+                blocks = closer.resolver.blocks
+                ways = {path: own for path, own in ways.items() if path in self._at_home or blocks(path)}
             step = closer.step(way, ways, allowed)
             if step is None:
                 break
             self._take(step)
-            if way == "read":
-                self._note_what_stops(assistant, [path for path in ways if path in self._at_home])
+            at_home = (path for path in ways if way == "read" and path in self._at_home)
+            if uses := dict.fromkeys(self._at_home[path] for path in at_home if closer.resolver.blocks(path)):
+                self.costs[f"In {title}'s sandbox, these stop working: {joined(uses)}."] = None
         if is_asked and (fault := closer.faults.get(way)):
-            self.problems[f"Some blocks for {assistant.title} are not written, because {fault}."] = None
+            self.problems[f"Some blocks for {title} are not written, because {fault}."] = None
 
-    def _is_past_a_block(self, closer: Closer, path: str, way: Way) -> bool:
-        return way == "environment" or path in self._at_home or closer.resolver.blocks(path)
-
-    def _block_in_own_settings(self, assistant: Assistant) -> None:
+    def _block_in_own_settings(self, closer: Closer) -> None:
+        assistant, workspace = closer.assistant, closer.workspace
         if assistant.editing.personal_blocker is None or not reads_own_settings(self._here):
             return
-        own, workspace = assistant.blocking_with(assistant.editing.personal_blocker), self._workspace
-        resolver, blocker = self._closer(assistant).resolver, assistant.editing.personal_blocker(workspace)
-        readable = {
-            path: secret
-            for path, secret in self._found.present_or_expected.items()
-            if not resolver.blocks(path)
-        }
+        own = assistant.blocking_with(assistant.editing.personal_blocker)
+        secrets = self._found.present_or_expected
+        readable = {path: secret for path, secret in secrets.items() if not closer.resolver.blocks(path)}
         if all(is_kept_open_by_git(path, own, workspace) for path in readable):
             return
+        named_lines = list(self._found.named.values())
         try:
-            blocking, _ = blocking_for(
-                self._state, readable, own, workspace, list(self._found.named.values())
-            )
+            blocking, _ = blocking_for(self._state, readable, own, workspace, named_lines)
         except CannotEditError as error:
-            self._closer(assistant).faults["read"] = str(error)
+            closer.faults["read"] = str(error)
             return
+        blocker = own.editing.blocker(workspace)
         entries = (*blocker.set_up, *map(blocker.entry, blocking.lines))
         self.own_lines.append((assistant, Paste(blocker.file, f"to {blocker.short_place}", entries)))
         self.used_options.add(HOME)
@@ -203,79 +195,53 @@ class _Machine:
     def _take(self, step: Step) -> None:
         for proposal in step.proposals:
             merge_into(self.proposals, proposal)
-        self._workspace = with_edits(self._here, self.proposals.values())
-        for closer in self._closers.values():
-            closer.go_on_from(self._workspace)
+        edited = with_edits(self._here, self.proposals.values())
+        for closer in self.closers:
+            closer.workspace = edited
         self._ways.clear()
         self.used_options |= options_for(step.remedy)
         if step.remedy.cost:
             self.costs[step.remedy.cost] = None
 
-    def _note_what_stops(self, assistant: Assistant, paths: Sequence[str]) -> None:
-        resolver = self._closer(assistant).resolver
-        if uses := dict.fromkeys(self._at_home[path] for path in paths if resolver.blocks(path)):
-            self.costs[f"In {assistant.title}'s sandbox, these stop working: {joined(uses)}."] = None
-
-    def _closer(self, assistant: Assistant) -> Closer:
-        if assistant.name not in self._closers:
-            self._closers[assistant.name] = Closer(self._workspace, assistant, lambda: self._state.files)
-        return self._closers[assistant.name]
-
-    def _ways_of(
-        self, assistant: Assistant, *, all_at_home: bool = False, only_direct: bool = False
-    ) -> dict[str, Ways]:
+    def _ways_of(self, closer: Closer, *, all_at_home: bool, only_direct: bool) -> dict[str, Ways]:
         """The ways to the secrets, and to those of the machine's files that it gets without asking."""
-        key = assistant.name, only_direct
+        key = closer, only_direct
         if key not in self._ways:
-            resolver = self._closer(assistant).resolver
-            self._ways[key] = ways_to(resolver, self._found.to_block, only_direct=only_direct)
-        on_the_machine = self._machine_ways(assistant).items()
+            self._ways[key] = ways_to(closer.resolver, self._found.to_block, only_direct=only_direct)
+        on_the_machine = self._machine_ways(closer).items()
         wanted = {path: ways for path, ways in on_the_machine if all_at_home or needs_no_approval(ways)}
         return self._ways[key] | wanted
 
-    def _machine_ways(self, assistant: Assistant) -> dict[str, Ways]:
-        if not (self._with_machine and assistant in self._installed):
-            return {}
-        return ways_on_the_machine(self._closer(assistant).resolver, self._at_home)
+    def _machine_ways(self, closer: Closer) -> dict[str, Ways]:
+        is_installed = closer.assistant in self._installed
+        return ways_on_the_machine(closer.resolver, self._at_home) if is_installed else {}
 
     def open_on_approval(self) -> Iterator[tuple[Assistant, list[str]]]:
-        for assistant in self._assistants:
-            on_the_machine = self._machine_ways(assistant).items()
+        for closer in self.closers:
+            on_the_machine = self._machine_ways(closer).items()
             if paths := [path for path, ways in on_the_machine if ways and not needs_no_approval(ways)]:
-                yield assistant, paths
+                yield closer.assistant, paths
 
-    def open_ways(self) -> list[Opening]:
-        return [opening for assistant in self._assistants for opening in self._open_to(assistant)]
-
-    def _open_to(self, assistant: Assistant) -> Iterator[Opening]:
-        ways: Mapping[str, Ways] = self._ways_of(assistant)
+    def open_to(self, closer: Closer) -> Iterator[Opening]:
+        ways = self._ways_of(closer, all_at_home=False, only_direct=False)
         by_way = grouped((way.way, (path, way.certain)) for path in ways for way in worth_naming(ways[path]))
         for way in sorted(by_way, key=EVERY_WAY.index):
-            paths = tuple(path for path, _ in by_way[way])
-            yield Opening(assistant, way, paths, is_certain=any(is_certain for _, is_certain in by_way[way]))
+            paths, certainties = zip(*by_way[way], strict=True)
+            yield Opening(closer.assistant, way, paths, is_certain=any(certainties))
 
-    def left(self) -> Iterator[Opening]:
+    def left_open_to(self, closer: Closer) -> Iterator[Opening]:
         """What is open now, with what the user has to do about it."""
-        tracked = tracked_files(self._here)
-        for assistant in self._assistants:
-            closer = self._closer(assistant)
-            openings = list(self._open_to(assistant))
-            by_git = {path for opening in openings if opening.way == "git" for path in opening.paths}
-            for opening in openings:
-                waits = opening.way in _NEED_A_SANDBOX
-                in_git = tuple(path for path in opening.paths if waits and path in tracked)
-                if others := tuple(path for path in opening.paths if path not in in_git):
-                    yield opening._replace(paths=others, by_hand=closer.by_hand(opening.way, others))
-                if in_git:
-                    yield opening._replace(
-                        paths=in_git, by_hand=_LEAVE_GIT, waits_for_git=by_git.issuperset(in_git)
-                    )
+        tracked, openings = tracked_files(self._here), list(self.open_to(closer))
+        by_git = {path for opening in openings if opening.way == "git" for path in opening.paths}
+        for opening in openings:
+            waits = opening.way in _NEED_A_SANDBOX
+            in_git = tuple(path for path in opening.paths if waits and path in tracked)
+            if others := tuple(path for path in opening.paths if path not in in_git):
+                yield opening._replace(paths=others, by_hand=closer.by_hand(opening.way, others))
+            if in_git:
+                yield opening._replace(paths=in_git, by_hand=_LEAVE_GIT, waits_for_git=set(in_git) <= by_git)
 
     def hindering(self) -> Iterator[tuple[Assistant, list[str]]]:
-        for assistant in self._assistants:
-            if denied := denied_to_commands(resolver_of(self._here, assistant)):
-                yield assistant, denied
-
-    def notices(self) -> Iterator[str]:
-        for assistant in self._assistants:
-            yield from self._closer(assistant).resolver.workspace.notices()
+        for closer in self.closers:
+            if denied := denied_to_commands(resolver_of(self._here, closer.assistant)):
+                yield closer.assistant, denied

@@ -32,8 +32,7 @@ def sentences(openings: Sequence[Opening], protection: Protection) -> Iterator[s
 
 
 def _what_is_open(openings: Sequence[Opening], workspace: Workspace) -> str:
-    assistants: dict[str, Assistant] = {opening.assistant.name: opening.assistant for opening in openings}
-    who = joined(assistant.title for assistant in assistants.values())
+    who = joined(dict.fromkeys(opening.assistant.title for opening in openings))
     files = named(dict.fromkeys(workspace.for_people(path) for opening in openings for path in opening.paths))
     can = "can" if any(opening.is_certain for opening in openings) else "may"
     ways = {opening.way for opening in openings}

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Assistant, Resolver
 from seeit.changes.allowances import is_spared
 from seeit.changes.examples import UNUSUAL_ENV_FILE, as_file, first_example, secret_examples
 from seeit.changes.states import State
@@ -31,13 +31,13 @@ from seeit.secrets.work_files import stays_readable
 class Survey(NamedTuple):
     project: Project
     to_block: dict[str, Secret]
-    # They hold a key, and the work needs them.
-    left_readable: dict[str, Secret]
-    # The project wants them left alone.
-    spared: list[str]
     # This clone does not have them, and `.gitignore` or `[secrets] add` tells of them.
     expected_paths: list[str]
     coverage: Coverage
+    # They hold a key, and the work needs them.
+    left_readable: Mapping[str, Secret] = {}
+    # The project wants them left alone.
+    spared: Sequence[str] = ()
     # If the user named the paths, the line for each.
     named: Mapping[str, str] = {}
     # The secrets that are gone from the disk, and that git's history still holds. None if git cannot say.
@@ -60,14 +60,10 @@ def survey(project: Project) -> Survey:
     found = dict(sorted((found | secrets.in_git_config()).items()))
     for link in sorted(found.keys() & state.links):
         _follow(link, found, state)
-    spared = [
-        path for path, secret in found.items() if secret.by != "policy" and is_spared(project.resolvers, path)
-    ]
+    spared = [path for path in found if found[path].by != "policy" and is_spared(project.resolvers, path)]
     for path in spared:
         del found[path]
-    left_readable = {
-        path: secret for path, secret in found.items() if stays_readable(path, secret, workspace)
-    }
+    left_readable = {path: found[path] for path in found if stays_readable(path, found[path], workspace)}
     told_of = [path for *_, paths in git_ignored_secrets(project) for path in paths if path not in found]
     targets = (_missing_target(link, workspace) for link in found.keys() & state.links)
     told_of += sorted(path for path in targets if path and not is_outside(path) and secrets.by_name(path))
@@ -108,24 +104,16 @@ def survey_of_named(project: Project, labels: Sequence[str]) -> Survey:
     # Where a link leads is the same for every assistant.
     for path, _, access in project.resolvers[0].resolve_all(labels):
         if not path or is_outside(path):
-            raise SeeitError(
-                f"{path or 'the root'} cannot be blocked: name files or folders inside the project"
-            )
+            place = path or "the root"
+            raise SeeitError(f"{place} cannot be blocked: name files or folders inside the project")
         paths[path] = None
         if access.target and not is_outside(access.target):
             paths[access.target] = None
     lines = [f"/{pasteable(path)}" for path in paths]
     files = dict.fromkeys(Matcher(lines).covered_in(state.files), Secret("policy"))
     later = [as_file(path) for path in paths if path not in files]
-    return Survey(
-        project=project,
-        to_block=files,
-        left_readable={},
-        spared=[],
-        expected_paths=later,
-        coverage=coverage_of(workspace),
-        named=dict(zip(paths, lines, strict=True)),
-    )
+    named = dict(zip(paths, lines, strict=True))
+    return Survey(project, to_block=files, expected_paths=later, coverage=coverage_of(workspace), named=named)
 
 
 def _follow(link: str, found: dict[str, Secret], state: State) -> None:
@@ -182,14 +170,14 @@ def _on_other_secrets(found: Survey, assistants: Sequence[Assistant], after: Sta
             f"No secret is known in {listed(folders)}, whose files stay readable to {listed(readers, 5)}. "
             "If they are secret, list the folder under `[secrets] add`."
         )
-    if narrow := [
-        assistant.title for assistant in assistants if _blocks_only_some_env_files(after, assistant)
-    ]:
+    resolvers = [after.resolver(assistant) for assistant in assistants]
+    open_to = (resolver for resolver in resolvers if not resolver.blocks(UNUSUAL_ENV_FILE))
+    if narrow := [resolver.assistant.title for resolver in open_to if resolver.blocks(".env")]:
         yield (
             f"For {joined(narrow)}, a new env file such as {UNUSUAL_ENV_FILE} will not be blocked. "
             "Run `seeit protect` again after you add one."
         )
-    if kinds := [f"`{line}`" for line in _kinds_left_open(found, after, assistants)]:
+    if kinds := [f"`{line}`" for line in _kinds_left_open(found.project, resolvers)]:
         yield (
             f"Git ignores {listed(kinds)}, but a later file of that kind is not blocked, "
             "because it may not be a secret. To block them all, "
@@ -212,22 +200,15 @@ def _telling_folders(state: State, assistants: Sequence[Assistant]) -> dict[tupl
     return grouped((titles, folder) for folder, titles in found.items())
 
 
-def _kinds_left_open(found: Survey, after: State, assistants: Sequence[Assistant]) -> list[str]:
+def _kinds_left_open(project: Project, resolvers: Sequence[Resolver]) -> list[str]:
     """Wide `.gitignore` lines such as `*.pem`, which get no block because no such file exists."""
-    resolvers = [after.resolver(assistant) for assistant in assistants]
-    files = (file for file in found.project.ignore_files if file.is_gitignore and not file.is_private)
+    files = (file for file in project.ignore_files if file.is_gitignore and not file.is_private)
     lines = (
         pattern.text
         for file in files
         for pattern in file.patterns
         if not pattern.negated and "*" in pattern.text
         for path in (file.folder + example for example in secret_examples(pattern)[-1:])
-        if not all(resolver.blocks(path) for resolver in resolvers)
-        and not is_spared(found.project.resolvers, path)
+        if not (all(resolver.blocks(path) for resolver in resolvers) or is_spared(project.resolvers, path))
     )
     return list(dict.fromkeys(lines))
-
-
-def _blocks_only_some_env_files(after: State, assistant: Assistant) -> bool:
-    resolver = after.resolver(assistant)
-    return resolver.blocks(".env") and not resolver.blocks(UNUSUAL_ENV_FILE)

@@ -22,11 +22,11 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import Pattern, parse_patterns
 
 _DEFAULT_LIST = "defaults"
+_UNTRACKED = "is not tracked: `git add` it"
 
 
 @rule(
-    "expectation",
-    "error",
+    severity="error",
     consequence="An [expect] entry does not hold",
     problem="`blocked` entries are tried on real files and on invented paths at any depth, and fail if the "
     "block is disputed or comes from a file that is not committed. `findable` entries are tried on tracked "
@@ -72,9 +72,8 @@ def _not_blocked(project: Project, assistant: Assistant) -> Iterator[Hit]:
             elif assistant.editing.blocker(project.workspace).is_personal:
                 shown += f" (`seeit protect --write --assistant {assistant.name}` blocks it for everyone)"
             hit = _hit(project, "blocked", assistant, pattern, shown)
-            repair = partial(
-                Repair, Block(pattern.text), assistant, folder="", intended=(pattern.text,), may_unblock=False
-            )
+            block = Block(pattern.text)
+            repair = partial(Repair, block, assistant, folder="", intended=[pattern.text], may_unblock=False)
             to_block = () if failure.has_its_line else ((assistant.name, pattern.text),)
             yield hit._replace(repair=repair, to_block=to_block)
         elif _will_be_added(project, assistant, pattern.text, *local):
@@ -93,11 +92,8 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
         return
     wanted, to_block = Matcher(config.findable), Matcher(sound_entries(config))
     resolver, covered = state.resolver(assistant), wanted.covered_in(state.tracked or state.files)
-    paths = (
-        path
-        for path in covered
-        if not (to_block.covering(path) or _DEFAULT_LIST in resolver.chain(path).excluded_by)
-    )
+    unblocked = (path for path in covered if not to_block.covering(path))
+    paths = (path for path in unblocked if _DEFAULT_LIST not in resolver.chain(path).excluded_by)
     for pattern, path, access in first_failures(wanted, paths, resolver, "findable"):
         cause = access.reasons[0]
         by = f" by {cause.source} (`{cause.pattern}`)" if cause.pattern else f": it {cause.message}"
@@ -107,8 +103,7 @@ def not_findable(project: Project, assistant: Assistant) -> Iterator[Hit]:
 def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
     """Hits for blocked files whose text gets in without a read. They are not errors, as the block holds."""
     resolver, to_block = project.state.resolver(assistant), Matcher(sound_entries(project.config))
-    origins = project.change.origins if project.change else {}
-    added = {path for path, origin in origins.items() if origin is None}
+    added = set(project.change.added if project.change else ())
     present = sorted(to_block.covered_in(project.files), key=lambda path: path not in added)
     sent = (path for path in resolver.instructions.for_paths(()) if not is_outside(path))
     accesses = {path: resolver.resolve(path) for path in (*present, *filter(to_block.covering, sent))}
@@ -130,9 +125,8 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
         shown += f" and files for {counted(len(others), 'other entry')}" if others else ""
         hit = _hit(project, "blocked", assistant, pattern, shown)
         remedy = "This check leaves out your own settings. Run `seeit` to see what is open on this machine."
-        yield hit._replace(
-            subject=f"{assistant.name} searched", severity="note", is_new=path in added, remedy=remedy
-        )
+        subject = f"{assistant.name} searched"
+        yield hit._replace(subject=subject, severity="note", is_new=path in added, remedy=remedy)
 
 
 def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:
@@ -152,9 +146,6 @@ def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, sho
     return Hit(config.file, line, subject, detail, assistant=assistant.name)
 
 
-_UNTRACKED = "is not tracked: `git add` it"
-
-
 def _as_cloned(project: Project) -> State:
     """The state that a fresh clone would have: without the uncommitted ignore files read so far."""
     state = project.state
@@ -171,9 +162,8 @@ def _why_only_here(project: Project, assistant: Assistant, path: str) -> tuple[s
     workspace, state = project.workspace, project.state
     resolver = state.resolver(assistant)
     if isinstance(workspace.tree, Snapshot):
-        resolver = workspace.cached(
-            ("on the disk", assistant.name), lambda: assistant.resolver(workspace.with_tree(workspace.disk))
-        )
+        on_the_disk = workspace.with_tree(workspace.disk)
+        resolver = workspace.cached(("on the disk", assistant.name), lambda: assistant.resolver(on_the_disk))
     access = resolver.resolve(path)
     file = access.reasons[0].file if access.is_surely_blocked else None
     if file is None or project.comparison is None:

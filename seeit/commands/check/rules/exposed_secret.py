@@ -30,8 +30,6 @@ _MOVE_IT_OUT = (
 
 
 @rule(
-    "exposed-secret",
-    "warning",
     consequence="The model can read these secrets",
     problem="`.gitignore` and the default list only hide a file from search; the agent can still read it by "
     "name. A private key, a provider's token, or a secret that an instruction file imports is an error. A "
@@ -59,14 +57,13 @@ def exposed_secret(project: Project) -> Iterator[Hit]:
 
 def _imported(project: Project) -> list[Hit]:
     guides = [path for _, path, _ in project.instructions]
-    sent = (
-        new for resolver in project.resolvers for new in imported_secrets(resolver, guides, project.state)
-    )
-    # A file that only the policy names is left to `expectation`.
-    hits = {new.path: _import_hit(new) for new in sent if new.secret.by != "policy"}
-    return [
-        hit._replace(severity="error") for path, hit in hits.items() if not is_spared(project.resolvers, path)
-    ]
+    hits = {}
+    for resolver in project.resolvers:
+        for new in imported_secrets(resolver, guides, project.state):
+            # A file that only the policy names is left to `expectation`.
+            if new.secret.by != "policy" and not is_spared(project.resolvers, new.path):
+                hits[new.path] = _import_hit(new)._replace(severity="error")
+    return list(hits.values())
 
 
 def _in_the_repository(project: Project, path: str, secret: Secret) -> Iterator[Hit]:
@@ -88,13 +85,8 @@ def _git_ignored(project: Project, reported: set[str]) -> Iterator[Hit]:
             if path in reported:
                 continue
             detail = _only_ignored(file, pattern, path, paths, real)
-            hit = Hit(
-                file.path,
-                pattern.line,
-                pattern.text,
-                detail,
-                consequence="" if path in real else _IF_IT_IS_THERE,
-            )
+            consequence = "" if path in real else _IF_IT_IS_THERE
+            hit = Hit(file.path, pattern.line, pattern.text, detail, consequence=consequence)
             if hits := list(_hits(project, path, hit, Secret("name"))):
                 reported.add(path)
                 yield from hits
@@ -140,12 +132,10 @@ def _severity_of(secret: Secret) -> Severity | None:
 
 def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit]:
     """The hits for one secret. If a `!` reopens it, `reopened-secret` gives the warning instead."""
-    open_to = (resolver for resolver in project.resolvers if not resolver.blocks(path))
-    readers = [
-        resolver.assistant.name
-        for resolver in open_to
-        if hit.severity == "error" or not reopeners([resolver], path)
-    ]
+    open_to = [resolver for resolver in project.resolvers if not resolver.blocks(path)]
+    if hit.severity != "error":
+        open_to = [resolver for resolver in open_to if not reopeners([resolver], path)]
+    readers = [resolver.assistant.name for resolver in open_to]
     if readers and not is_spared(project.resolvers, path):
         yield _for_readers(project, hit, readers, path, secret)
 

@@ -26,8 +26,7 @@ from seeit.ignore.pattern import parse_patterns
 
 
 @rule(
-    "bad-encoding",
-    "error",
+    severity="error",
     consequence="The file cannot be read as UTF-8 text, so its lines do not work",
     problem="Windows PowerShell's `>` and `>>` write UTF-16, which no ignore matcher reads. Lines that end "
     "with CR alone are read as one line. A file that cannot be read at all is reported here too.",
@@ -76,8 +75,7 @@ def _as_utf_8(file: IgnoreFile) -> Repair | None:
 
 
 @rule(
-    "misnamed-file",
-    "error",
+    severity="error",
     consequence="The assistant never reads this file, so nothing in it is excluded",
     problem="An ignore file is read only if its name is spelt exactly right.",
     remedy="Rename it, or move its lines into the right file.",
@@ -122,8 +120,6 @@ def _renaming(project: Project, assistant: Assistant, file: EditableFile, meant:
 
 
 @rule(
-    "placebo-file",
-    "warning",
     consequence="This ignore file protects nothing",
     problem="The file looks like protection, but its assistant does not read it, or reads it only in special "
     "cases.",
@@ -159,8 +155,7 @@ def _instead(blocker: Blocker, lines: list[str]) -> str:
 
 
 @rule(
-    "void-settings",
-    "error",
+    severity="error",
     consequence="These settings do not block what they seem to",
     problem="A settings file that the assistant rejects is an error. An entry that does nothing is a "
     "warning.",
@@ -189,8 +184,6 @@ _TABLE = rf"(?im)^[ \t]*\[+[ \t]*(?:(?:tools?\.)?see[-_]?it\b[^\]\n]*|{'|'.join(
 
 
 @rule(
-    "unread-config",
-    "warning",
     consequence="seeit does not read this configuration, so it has no effect",
     problem="seeit reads only `seeit.toml` at the root or, without one, `[tool.seeit]` in `pyproject.toml`.",
     remedy="Move the configuration to one of those.",

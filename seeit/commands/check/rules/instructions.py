@@ -14,11 +14,10 @@ from seeit.ignore.tools import GITIGNORE
 from seeit.presence.wording import widenings
 
 _FATES = {"not sent": "not sent", "sent": "sent anyway", "probably sent": "probably sent anyway"}
+_LONGEST_LINK = 200
 
 
 @rule(
-    "blocked-instructions",
-    "warning",
     consequence="Instructions for the agent are blocked",
     problem="A blocked `AGENTS.md` is not sent. A blocked rule file is probably sent anyway, but the agent "
     "cannot open or edit it.",
@@ -43,8 +42,6 @@ def blocked_instructions(project: Project) -> Iterator[Hit]:
 
 
 @rule(
-    "inert-rule-file",
-    "warning",
     consequence="These rule files and skills are never loaded",
     problem="A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
     remedy="Rename or move each file, or give it the front matter that it lacks.",
@@ -62,8 +59,6 @@ def inert_rule_file(project: Project) -> Iterator[Hit]:
 
 
 @rule(
-    "unmatched-globs",
-    "warning",
     consequence="These rule files never apply, because their globs match no file",
     problem="A rule's `globs` or `paths` match no file that git sees.",
     remedy="Correct the globs, or delete the rule.",
@@ -86,19 +81,12 @@ def _diagnosis(project: Project, globs: Globs) -> str:
     shown = listed([f"`{glob}`" for glob in globs.written])
     if any(" " in glob and not re.search(r"[*/]", glob) for glob in globs.written):
         return f"{shown} is prose and matches no file; it belongs in the description"
-    wider = (
-        widened
-        for glob in globs.written
-        for widened in widenings(glob)
-        if _has_match(project, globs, widened)
-    )
-    hint = next(wider, None)
+    wider = (widened for glob in globs.written for widened in widenings(glob))
+    hint = next((glob for glob in wider if _has_match(project, globs, glob)), None)
     return f"no file matches {shown}" + (f", but some match `{hint}`" if hint else "")
 
 
 @rule(
-    "bad-front-matter",
-    "warning",
     consequence="These rule files do not apply when they are meant to",
     problem="A key that was meant to say when a rule applies is misspelt, or belongs to another assistant.",
     remedy="Correct the front matter.",
@@ -106,17 +94,11 @@ def _diagnosis(project: Project, globs: Globs) -> str:
 )
 def bad_front_matter(project: Project) -> Iterator[Hit]:
     faults = ((path, *fault) for _, path, instruction in project.instructions for fault in instruction.faults)
-    return (
-        Hit(path, line, f"{path} {fault}", f"{path} {fault}") for path, line, fault in dict.fromkeys(faults)
-    )
-
-
-_LONGEST_LINK = 200
+    for path, line, fault in dict.fromkeys(faults):
+        yield Hit(path, line, f"{path} {fault}", f"{path} {fault}")
 
 
 @rule(
-    "broken-link",
-    "warning",
     consequence="These links and imports send no instructions",
     problem="A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does "
     "on Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
@@ -130,9 +112,7 @@ def broken_link(project: Project) -> Iterator[Hit]:
     loaded = {path for path in faults if "/rules/" in path and path.startswith(".")}
     loaded.update(path for _, path, _ in project.instructions if path in faults)
     yield from (Hit(path, 1, path, f"{path} {faults[path]}") for path in sorted(loaded))
-    imports = (
-        (path, target) for _, path, instruction in project.instructions for target in instruction.missing
-    )
+    imports = ((path, target) for _, path, guide in project.instructions for target in guide.missing)
     for path, target in dict.fromkeys(imports):
         # A git-ignored file is each user's own, and may well be absent.
         if not project.state.is_git_ignored(target) and project.workspace.tree.kind(path) == "file":

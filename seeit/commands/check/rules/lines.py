@@ -1,12 +1,12 @@
 """Lines of an ignore file that do not match what they seem to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from seeit.assistants.base import Assistant
-from seeit.commands.check.project import Project
-from seeit.commands.check.rule import IGNORE_FILE, Hit, hit_at, rewriting, rule
+from seeit.commands.check.project import IgnoreFile, Project
+from seeit.commands.check.rule import IGNORE_FILE, Hit, LineEdit, Repair, hit_at, rewriting, rule
 from seeit.commands.check.syntax import Surroundings, diagnose, is_in_doubt, is_whole_pattern
 from seeit.core.file_list import FileList
 from seeit.core.names import GENERATED_FOLDERS, VENDORED_FOLDERS, is_source
@@ -24,8 +24,7 @@ def _split_comment(text: str) -> tuple[str, str]:
 
 
 @rule(
-    "inline-comment",
-    "error",
+    severity="error",
     consequence="A comment after a pattern is part of it, so the line matches nothing",
     problem="`#` starts a comment only at the start of a line. After a pattern it is part of the name.",
     remedy="Move the comment to a line of its own.",
@@ -47,8 +46,7 @@ def inline_comment(project: Project) -> Iterator[Hit]:
 
 
 @rule(
-    "unmatchable-pattern",
-    "error",
+    severity="error",
     consequence="A line matches nothing, so it protects nothing",
     problem="Ignore files take globs with `/`. They know no `./`, `~/`, absolute paths, variables, backslash "
     "separators, braces, quotes, bullets, lists, `Read(...)` or regular expressions. A broken bracket, an "
@@ -59,11 +57,7 @@ def inline_comment(project: Project) -> Iterator[Hit]:
 )
 def unmatchable_pattern(project: Project) -> Iterator[Hit]:
     for file in project.ignore_files:
-        around = Surroundings(
-            file.stage.dialect.to_git_syntax is expand_braces,
-            partial(_is_folder, project, file.folder),
-            f"/{project.workspace.from_top(file.folder)}/",
-        )
+        around = _surroundings(project, file)
         for pattern in file.patterns:
             diagnosis = diagnose(pattern, around)
             if diagnosis is None or _split_comment(pattern.text)[1] or project.has_match(file, pattern.text):
@@ -78,13 +72,16 @@ def unmatchable_pattern(project: Project) -> Iterator[Hit]:
             yield hit_at(file, pattern, f"{fault}; {advice}", repair=repair)
 
 
-def _is_folder(project: Project, parent: str, name: str) -> bool:
-    return project.workspace.tree.kind(parent + name) == "folder"
+def _surroundings(project: Project, file: IgnoreFile) -> Surroundings:
+    return Surroundings(
+        expands_braces=file.stage.dialect.to_git_syntax is expand_braces,
+        is_folder=lambda name: project.workspace.tree.kind(file.folder + name) == "folder",
+        path=f"/{project.workspace.from_top(file.folder)}/",
+    )
 
 
 @rule(
-    "unescaped-brackets",
-    "error",
+    severity="error",
     consequence="Brackets are a character class, so the path of that very name is not matched",
     problem="`[id]` matches `i` or `d`, and not the folder `[id]`.",
     remedy="Put a backslash before each bracket.",
@@ -103,7 +100,8 @@ def unescaped_brackets(project: Project) -> Iterator[Hit]:
             on_disk = [glob.lstrip("/")] if project.workspace.tree.kind(file.folder + glob.strip("/")) else []
             if missed := _first_missed(paths + on_disk, glob, escaped, file.dialect):
                 line = pattern.sign + escaped
-                repair = partial(rewriting, file, pattern.line, [line], [escaped, glob])
+                edit = LineEdit(file, pattern.line, [line])
+                repair = partial(Repair, edit, file.assistant, file.folder, intended=[escaped, glob])
                 said = f"does not match {file.folder}{missed}; write `{line}`"
                 yield hit_at(file, pattern, said, repair=repair)
 
@@ -118,8 +116,7 @@ def _first_missed(paths: list[str], written: str, meant: str, dialect: Dialect) 
 
 
 @rule(
-    "disputed-pattern",
-    "note",
+    severity="note",
     consequence="Git and the assistant read a line differently",
     problem="Unlike git, some assistants ignore letter case and indentation, and misread `[!a]`, POSIX "
     "classes and some uses of `**`.",
@@ -159,8 +156,6 @@ def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
 
 
 @rule(
-    "swallowed-source",
-    "warning",
     consequence="These lines match at every depth, and keep tracked source from the agent",
     problem="A name without a leading `/` matches in every folder. `data/`, meant for the top, also takes "
     "`src/data/`; and a `.gitignore` line hides a file from search even if git tracks it.",
@@ -170,17 +165,13 @@ def _matched_only_by_folding(project: Project) -> dict[tuple[str, int], str]:
     after={IGNORE_FILE: "/models/\n", "models/large.bin": "", "src/models/user.py": ""},
     once_per_repository=True,
 )
-def swallowed_source(project: Project) -> Iterator[Hit]:
+def swallowed_source(project: Project) -> Iterable[Hit]:
     sources = list(filter(is_source, project.files.below("")))
-    hits = {
-        (hit.file, hit.subject): hit
-        for assistant in reversed(project.assistants)
-        for hit in _swallowed_for(project, assistant, sources)
-    }
-    return iter(hits.values())
+    hits = (hit for reader in reversed(project.assistants) for hit in _swallowed(project, reader, sources))
+    return {(hit.file, hit.subject): hit for hit in hits}.values()
 
 
-def _swallowed_for(project: Project, assistant: Assistant, sources: list[str]) -> Iterator[Hit]:
+def _swallowed(project: Project, assistant: Assistant, sources: list[str]) -> Iterator[Hit]:
     resolver, blocker = project.state.resolver(assistant), assistant.editing.blocker(project.workspace)
     caught: dict[tuple[Layer, Pattern], list[str]] = {}
     for chain, paths in project.excluded(assistant, sources).items():

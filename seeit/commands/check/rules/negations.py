@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.changes.allowances import REOPENED_SECRET_ID, reopeners
+from seeit.changes.allowances import reopeners
 from seeit.changes.examples import examples, first_example, secret_examples
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, hit_at, rewriting, rule
@@ -19,8 +19,7 @@ _TOOL_FOLDERS = {".vscode", ".yarn", ".idea", ".mvn"}
 
 
 @rule(
-    "dead-negation",
-    "error",
+    severity="error",
     consequence="A ! does nothing, because an excluded folder is never entered",
     problem="A `!` cannot reach under an excluded folder, so the file stays out. It is an error if the same "
     "file excludes the folder, and a warning if another source does.",
@@ -70,9 +69,8 @@ def _excluded_parent(
     first, resolver = None, project.state.resolver(file.assistant)
     for example in _paths_for(pattern, file, reopenings):
         path = file.folder + example
-        parent = excluded_parent_of(
-            resolver.chain(path), resolver.matched_folders(path), file.path, pattern.line
-        )
+        folders = resolver.matched_folders(path)
+        parent = excluded_parent_of(resolver.chain(path), folders, file.path, pattern.line)
         if parent is None:
             return None
         first = first or parent
@@ -108,8 +106,6 @@ def _repair(file: IgnoreFile, pattern: Pattern, excluded: str, reopened: Matcher
 
 
 @rule(
-    "cancelled-negation",
-    "warning",
     consequence="A ! does nothing, because a later line excludes its paths again",
     problem="Within a file, the last line that matches wins. So a `!` does nothing if a later line excludes "
     "again.",
@@ -121,15 +117,10 @@ def cancelled_negation(project: Project) -> Iterator[Hit]:
     for file in project.pattern_lists:
         for pattern in file.negations:
             winners = [_last_match(project, file, example) for example in examples(pattern)]
-            cancelling = [
-                winner
-                for winner in winners
-                if winner and not winner.negated and winner.position > pattern.position
-            ]
-            is_undone = cancelling and len(cancelling) == len(winners)
-            if is_undone and not _works_for_folder(project, file, pattern):
-                later = cancelling[0]
-                yield hit_at(file, pattern, f"is undone by line {later.line} (`{later.text}`)")
+            exclusions = (winner for winner in winners if winner and not winner.negated)
+            later = [exclusion for exclusion in exclusions if exclusion.position > pattern.position]
+            if later and len(later) == len(winners) and not _works_for_folder(project, file, pattern):
+                yield hit_at(file, pattern, f"is undone by line {later[0].line} (`{later[0].text}`)")
 
 
 def _last_match(project: Project, file: IgnoreFile, example: str) -> Pattern | None:
@@ -143,8 +134,6 @@ def _works_for_folder(project: Project, file: IgnoreFile, pattern: Pattern) -> b
 
 
 @rule(
-    REOPENED_SECRET_ID,
-    "warning",
     consequence="A ! lets the model read a file that is named like a secret",
     problem="A `!` that is wider than it needs to be reopens real secrets along with their templates, "
     "whether or not such a file exists yet.",
@@ -202,10 +191,6 @@ def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]
     paths = list(secret_examples(pattern))
     if "*" in pattern.text:
         last = glob_for(pattern.segments[-1], file.stage.dialect)
-        paths += (
-            split(example)[0] + name
-            for example in first_example(pattern)
-            for name in names
-            if last.matches(name)
-        )
+        fitting = list(filter(last.matches, names))
+        paths += (split(example)[0] + name for example in first_example(pattern) for name in fitting)
     return [file.folder + path for path in paths]

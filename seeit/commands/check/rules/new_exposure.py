@@ -16,8 +16,6 @@ from seeit.secrets.names import is_in_a_private_folder
 
 
 @rule(
-    "new-exposure",
-    "warning",
     consequence="This change opens what was blocked, or loosens a setting",
     problem="This rule runs only with `--staged` or `--since`. It reports a file that is moved or copied out "
     "of a blocked folder, a git-ignored path that loses its block, a sandbox that is switched off, and a "
@@ -56,15 +54,10 @@ def found_in(project: Project, *, grave: Severity) -> Iterator[Hit]:
     for guard in dict.fromkeys(guard for exposures in project.exposures for guard in exposures.lost):
         yield Hit(guard.file, 1, guard.name, f"Lost protection: {guard.loss}{way_out}", grave)
     for weakening in weakenings(comparison.old.config, comparison.new.config, comparison.assistants):
-        line = (
-            project.config.line_of(weakening.key.partition(".")[2], weakening.entry)
-            if project.config.file
-            else 1
-        )
+        file, key, entry, message = weakening
+        line = project.config.line_of(key.partition(".")[2], entry) if project.config.file else 1
         severity, ending = (grave, way_out) if weakening.drops_a_block else (None, "")
-        yield Hit(
-            weakening.file, line, f"{weakening.key} {weakening.entry}", weakening.message + ending, severity
-        )
+        yield Hit(file, line, f"{key} {entry}", message + ending, severity)
     yield from _ways_round_blocks(project)
     for loosening, whom in with_titles(loosenings(comparison, project.extent.chosen)):
         detail = f"{loosening.message} ({whom})"

@@ -10,8 +10,6 @@ from seeit.ignore.pattern import Pattern
 
 
 @rule(
-    "duplicate-line",
-    "warning",
     consequence="A line is repeated",
     problem="The same pattern stands twice, with no line of the opposite kind between the two.",
     remedy="Remove the copy.",
@@ -32,8 +30,6 @@ def duplicate_line(project: Project) -> Iterator[Hit]:
 
 
 @rule(
-    "shadowed-line",
-    "warning",
     consequence="A line adds nothing to a wider one",
     problem="Another line of the same file already excludes everything that this one does.",
     remedy="Remove it.",
@@ -62,8 +58,6 @@ def _shadowed(file: IgnoreFile, run: list[Pattern]) -> Iterator[Hit]:
 
 
 @rule(
-    "unused-pattern",
-    "warning",
     consequence="A line matches no file",
     problem="Nothing in the work tree matches the line. Most such lines are for files that are added later.",
     remedy="Remove it, if it guards against nothing.",
