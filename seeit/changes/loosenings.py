@@ -1,16 +1,19 @@
 """The settings files that a change touches, and how it loosens them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from seeit.assistants import ALL, NAMES, SETTINGS_ENDINGS, assistant_named, is_among_settings
-from seeit.assistants.loosening import Loosening, compare, project_of
 from seeit.changes.comparison import Comparison
 from seeit.core.records import grouped
 from seeit.core.words import joined
 from seeit.secrets import secrets_of
 
+if TYPE_CHECKING:
+    from seeit.assistants.loosening import Loosening
 
-def loosenings(comparison: Comparison, chosen: Sequence[str]) -> list[Loosening]:
+
+def loosenings(comparison: Comparison, chosen: Sequence[str]) -> "list[Loosening]":
     """The loosened settings, wide ones first. With none `chosen`, it looks at every assistant."""
     touched = {*comparison.origins, *comparison.gone}
     touched.update(list(_behind_links(comparison, touched)))
@@ -34,7 +37,10 @@ def _behind_links(comparison: Comparison, touched: set[str]) -> Iterator[str]:
                     yield link + path.removeprefix(target)
 
 
-def _in_one_file(comparison: Comparison, path: str, names: list[str]) -> Iterator[Loosening]:
+def _in_one_file(comparison: Comparison, path: str, names: list[str]) -> "Iterator[Loosening]":
+    # Most commits touch no settings, and the hook starts sooner without this module.
+    from seeit.assistants.loosening import compare, project_of
+
     def is_gone(file: str) -> bool:
         folder = project_of(file)
         return bool(folder) and not comparison.kept.under(folder)
@@ -52,7 +58,7 @@ def _in_one_file(comparison: Comparison, path: str, names: list[str]) -> Iterato
                 yield from compare(name, kind, old, kind.read(comparison.new.workspace, path))
 
 
-def with_titles(found: Iterable[Loosening]) -> list[tuple[Loosening, str]]:
+def with_titles(found: "Iterable[Loosening]") -> "list[tuple[Loosening, str]]":
     """Each loosening once, with the assistants that it is for. Two may read the same file."""
     titles = grouped(
         (loosening._replace(assistant=""), assistant_named(loosening.assistant).title) for loosening in found
