@@ -112,11 +112,8 @@ def files_matching_both(
         return tuple(filter(None, escape(workspace.from_top(folder)).split("/")))
 
     def levels_of(side: Iterable[Anchored]) -> dict[_Levels, None]:
-        return dict.fromkeys(
-            (*names_above(folder), *pattern.segments, pattern.ending)
-            for folder, pattern in side
-            if pattern.segments
-        )
+        usable = ((folder, pattern) for folder, pattern in side if pattern.segments)
+        return {(*names_above(folder), *pattern.segments, pattern.ending): None for folder, pattern in usable}
 
     for first, second in _pairs_that_nest(levels_of(some), levels_of(others)):
         if names := common_path(first[:-1], second[:-1]):

@@ -94,19 +94,15 @@ def _new_secrets(comparison: Comparison, access: AccessChanges) -> Iterator[NewS
         earlier = access.before.secrets.key_in(origins[path] or "")
         if earlier is None or not secret.keys <= earlier.keys:
             found.setdefault(path, secret)
-    found = with_copies(found, _copied(comparison, files))
-    for path, secret in sorted(found.items()):
+    copied = comparison.new.workspace.cached(("copied", comparison), lambda: _copied(comparison, files))
+    for path, secret in sorted(with_copies(found, copied).items()):
         if (now := access.after.resolve(path).access) != "blocked":
             yield NewSecret(path, access.assistant.name, now, secret)
 
 
 def _copied(comparison: Comparison, files: list[str]) -> dict[str, Secret]:
-    def find() -> dict[str, Secret]:
-        old = secrets_of(comparison.old.workspace)
-        origins = comparison.origins
-        return copied_values(comparison.new.workspace, files, lambda path: old.pieces_of(origins[path] or ""))
-
-    return comparison.new.workspace.cached(("copied values", comparison), find)
+    old, origins = secrets_of(comparison.old.workspace), comparison.origins
+    return copied_values(comparison.new.workspace, files, lambda path: old.pieces_of(origins[path] or ""))
 
 
 def imported_secrets(resolver: Resolver, guides: Iterable[str], new: State) -> Iterator[NewSecret]:

@@ -91,6 +91,8 @@ def lock_down(
     machine.own_lines.clear()
     machine.close(EVERY_OPTION, is_asked=False)
     left = [opening for closer in machine.closers for opening in machine.left_open_to(closer)]
+    here = found.project.workspace.on_this_machine()
+    denied = ((assistant, denied_to_commands(resolver_of(here, assistant))) for assistant in assistants)
     return Lockdown(
         proposals=proposals,
         costs=costs,
@@ -99,7 +101,7 @@ def lock_down(
         further_options=frozenset(machine.used_options),
         own_lines=machine.own_lines,
         left=left,
-        hindering=list(machine.hindering()),
+        hindering=[(assistant, paths) for assistant, paths in denied if paths],
         open_on_approval=open_on_approval,
     )
 
@@ -240,8 +242,3 @@ class _Machine:
                 yield opening._replace(paths=others, by_hand=closer.by_hand(opening.way, others))
             if in_git:
                 yield opening._replace(paths=in_git, by_hand=_LEAVE_GIT, waits_for_git=set(in_git) <= by_git)
-
-    def hindering(self) -> Iterator[tuple[Assistant, list[str]]]:
-        for closer in self.closers:
-            if denied := denied_to_commands(resolver_of(self._here, closer.assistant)):
-                yield closer.assistant, denied

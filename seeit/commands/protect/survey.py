@@ -59,7 +59,10 @@ def survey(project: Project) -> Survey:
     found = secrets.in_folders(list(by_folder(state.files.below(""))))
     found = dict(sorted((found | secrets.in_git_config()).items()))
     for link in sorted(found.keys() & state.links):
-        _follow(link, found, state)
+        # A link gives way to its target in the project, because some assistants judge only the target.
+        target = workspace.tree.resolve(link)
+        if target and target != link and target in state.files:
+            found.setdefault(target, found.pop(link)._replace(by="contents", what=f"the text of {link}"))
     spared = [path for path in found if found[path].by != "policy" and is_spared(project.resolvers, path)]
     for path in spared:
         del found[path]
@@ -114,13 +117,6 @@ def survey_of_named(project: Project, labels: Sequence[str]) -> Survey:
     later = [as_file(path) for path in paths if path not in files]
     named = dict(zip(paths, lines, strict=True))
     return Survey(project, to_block=files, expected_paths=later, coverage=coverage_of(workspace), named=named)
-
-
-def _follow(link: str, found: dict[str, Secret], state: State) -> None:
-    """Replaces a link with its target in the project, because some assistants judge only the target."""
-    target = state.workspace.tree.resolve(link)
-    if target and target != link and target in state.files:
-        found.setdefault(target, found.pop(link)._replace(by="contents", what=f"the text of {link}"))
 
 
 def remarks(found: Survey, assistants: Sequence[Assistant], proposals: list[Proposal]) -> Iterator[str]:

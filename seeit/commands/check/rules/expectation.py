@@ -40,7 +40,11 @@ def expectation(project: Project) -> Iterator[Hit]:
     if not (config.blocked or config.findable):
         return
     for key, lines in (("blocked", config.blocked), ("findable", config.findable)):
-        yield from _faulty_entries(project, key, lines)
+        # An entry that can match nothing would always pass.
+        for pattern in parse_patterns(enumerate(lines), GIT):
+            if fault := plain_fault(pattern):
+                detail = f"`{pattern.text}` {fault}, so it can match nothing"
+                yield Hit(config.file, config.line_of(key, pattern.text), f"{key} {pattern.text}", detail)
     for assistant in held_to_policy(config, project.assistants):
         # Only a run about all files can find an error here.
         if project.extent.focus is None:
@@ -127,15 +131,6 @@ def _ways_past(project: Project, assistant: Assistant) -> Iterator[Hit]:
         remedy = "This check leaves out your own settings. Run `seeit` to see what is open on this machine."
         subject = f"{assistant.name} searched"
         yield hit._replace(subject=subject, severity="note", is_new=path in added, remedy=remedy)
-
-
-def _faulty_entries(project: Project, key: str, lines: tuple[str, ...]) -> Iterator[Hit]:
-    """Hits for entries that can match nothing. Such an entry would always pass."""
-    for pattern in parse_patterns(enumerate(lines), GIT):
-        if fault := plain_fault(pattern):
-            detail = f"`{pattern.text}` {fault}, so it can match nothing"
-            line = project.config.line_of(key, pattern.text)
-            yield Hit(project.config.file, line, f"{key} {pattern.text}", detail)
 
 
 def _hit(project: Project, key: str, assistant: Assistant, pattern: Pattern, shown: str) -> Hit:

@@ -174,17 +174,13 @@ def reopenable(project: Project) -> list[str]:
 
 
 def _invented_by_line(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
-    names = _guarded_names(project)
-    for file in project.pattern_lists:
-        yield from ((file, pattern, _invented(file, pattern, names)) for pattern in file.negations)
-
-
-def _guarded_names(project: Project) -> list[str]:
-    """The names of secrets that the project excludes, and that a wide `!` could reopen."""
+    """Each `!`, with paths for the secrets that it names, or that the project excludes and it takes in."""
     files = (file for file in project.pattern_lists if not file.is_private)
     lines = {pattern.text: pattern for file in files for pattern in file.patterns if not pattern.negated}
-    names = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))
-    return list(dict.fromkeys([*names, ".env"]))
+    guarded = (split(example)[1] for pattern in lines.values() for example in secret_examples(pattern))
+    names = list(dict.fromkeys([*guarded, ".env"]))
+    for file in project.pattern_lists:
+        yield from ((file, pattern, _invented(file, pattern, names)) for pattern in file.negations)
 
 
 def _invented(file: IgnoreFile, pattern: Pattern, names: list[str]) -> list[str]:
