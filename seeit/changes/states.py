@@ -1,7 +1,7 @@
 """A repository at one moment: the work tree, the index or a commit."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
@@ -16,7 +16,7 @@ from seeit.core.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
 from seeit.core.tree import EditedTree, split
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
-from seeit.ignore.evaluator import Evaluator
+from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.tools import GITIGNORE, project_evaluator
 from seeit.ignore.walk import is_worth_entering, walk
 from seeit.secrets import secrets_of
@@ -83,9 +83,21 @@ class State:
         return state
 
 
+def _folders_to_search(workspace: Workspace) -> Callable[[Folder], bool]:
+    """Passes each folder but the excluded ones of dependencies, unless a `!` shows one to an assistant."""
+    resolvers = cache(lambda: [assistant.resolver(workspace) for assistant in assistants_in_use([workspace])])
+
+    def is_reopened(path: str) -> bool:
+        chains = (resolver.chain(path) for resolver in resolvers())
+        levels = (level for chain in chains if chain.access == "findable" for level in chain.levels())
+        return any(match.pattern.negated for level in levels for match in level.matches)
+
+    return lambda folder: is_worth_entering(folder) or is_reopened(folder.path)
+
+
 def all_files(workspace: Workspace) -> State:
     """Every file on the disk, git-ignored ones too, except in the excluded folders of dependencies."""
-    batches = list(walk(project_evaluator(workspace), "", is_worth_entering))
+    batches = list(walk(project_evaluator(workspace), "", _folders_to_search(workspace)))
     links = {batch.folder.path + name: LINK_MODE for batch in batches for name in batch.links}
     files = FileList.of(batch.folder.path + name for batch in batches for name in batch.files)
     state = State(workspace, files.changing(links), tracked=FileList())
@@ -113,6 +125,7 @@ class WorkTree(State):
                 workspace = workspace.with_tree(SparseTree(workspace.tree, snapshot))
         super().__init__(workspace, self.index.under(workspace.prefix))
         self._names = _joined_names(self.tracked)
+        self._is_searched = _folders_to_search(workspace)
         self.untracked: dict[str, str] = {}
         pending = [""]
         while pending:
@@ -143,7 +156,7 @@ class WorkTree(State):
         """Whether to enter a folder that holds no tracked file. If not, it is noted."""
         parent, name = split(path[:-1])
         folder = self._evaluator.folder(parent).child(name)
-        if GITIGNORE in folder.chain.excluded_by or not is_worth_entering(folder):
+        if GITIGNORE in folder.chain.excluded_by or not self._is_searched(folder):
             self.ignored.append(path)
             return False
         self.workspace.disk.preload(path)
