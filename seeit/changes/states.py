@@ -35,6 +35,8 @@ class State:
         # In a work tree: what git ignores, without going into such a folder; and the repositories inside it.
         self.ignored: list[str] = []
         self.nested_repositories: list[str] = []
+        # The folders that are named like an ignore file, and so may stand in the place of one.
+        self.misnamed_folders: list[str] = []
         self._resolvers: dict[str, Resolver] = {}
 
     def resolver(self, assistant: Assistant) -> Resolver:
@@ -79,7 +81,7 @@ class State:
         workspace = self.workspace.with_tree(EditedTree(self.workspace.tree, contents))
         state = State(workspace, self.files.changing(listed), self.tracked)
         state.ignored = [path for path in self.ignored if path not in contents]
-        state.nested_repositories = self.nested_repositories
+        state.nested_repositories, state.misnamed_folders = self.nested_repositories, self.misnamed_folders
         return state
 
 
@@ -143,6 +145,7 @@ class WorkTree(State):
         except UnreadableError as error:
             self.workspace.record_unreadable(folder, "folder", error)
             return []
+        self.misnamed_folders += (folder + name for name in subfolders if name.endswith("ignore"))
         paths = (f"{folder}{name}/" for name in sorted(subfolders, reverse=True) if name != ".git")
         entered = [path for path in paths if path in self._names or self._enters(path)]
         for name in sorted(set(files).difference(self._names.pop(folder, "").split("/"), _GIT)):

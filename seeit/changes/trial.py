@@ -88,7 +88,8 @@ def try_edits(
         others = [assistant for assistant in assistants_named(ALL) if assistant.name not in in_use]
         comparisons += _comparisons(workspace, proposals, others)
     real = sorted(set(reached_paths(workspace, comparisons, is_meant)))
-    can_exist = cache(lambda folder: _can_exist(folder, workspace))
+    is_taken = cache(lambda folder: _is_a_tracked_file(folder[:-1], workspace))
+    can_exist = cache(lambda folder: is_outside(folder) or not any(map(is_taken, folders_above(folder)[1:])))
 
     def judged(access: AccessChanges) -> Trial:
         is_used = access.assistant.name in in_use
@@ -177,12 +178,9 @@ def _sorted_out(
     return trial
 
 
-def _can_exist(folder: str, workspace: Workspace) -> bool:
-    """Whether some clone can have a folder. None can if git tracks a file in its place."""
-    if is_outside(folder):
-        return True
-    files = (above[:-1] for above in folders_above(folder)[1:] if workspace.tree.kind(above[:-1]) == "file")
-    return not any(file in tracked_files(workspace) for file in files)
+def _is_a_tracked_file(path: str, workspace: Workspace) -> bool:
+    """If git tracks a file, no clone can have a folder in its place."""
+    return workspace.tree.kind(path) == "file" and path in tracked_files(workspace)
 
 
 def _side_effect(access: AccessChanges) -> str:

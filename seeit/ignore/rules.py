@@ -232,7 +232,10 @@ class AccessRules(NamedTuple):
         return next(added, self.outside_root)
 
     def comparable(self) -> "AccessRules":
-        """The rules without their empty lists, and without the functions that are made anew each time."""
+        """The rules without their empty lists, and without the functions that are made anew each time.
+
+        A user's setting must therefore show in some other field, and not only in such a function.
+        """
         lists = (ignore_list for ignore_list in self.lists if ignore_list.lines)
         return self._replace(
             stages=tuple(stage._replace(restart=None) for stage in self.stages),

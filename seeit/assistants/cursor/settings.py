@@ -64,7 +64,7 @@ def hierarchical_switch(workspace: Workspace) -> bool | None:
     """Whether the switch is on, or None if the store that holds it cannot be read."""
     if not reads_own_settings(workspace):
         return bool(workspace.hierarchical)
-    state = workspace.cached("cursor user state", lambda: _user_state(workspace))
+    state = _user_state(workspace)
     places = [state, field(state, "teamAdminSettings")]
     places += [field(place, "cursorIgnore") for place in places]
     if any(field(place, name) for place in places for name in ("teamBlocklist", "teamBlockRepos")):
@@ -80,12 +80,18 @@ def _user_state(workspace: Workspace) -> Any:
         return {}
     from seeit.assistants.chats.database import Database
 
-    try:
-        stored = Database(path).value("ItemTable", _USER_STATE)
-    except UnreadableError as error:
-        workspace.record_unreadable(workspace.label(path), "chat store", error)
+    def read() -> Any:
+        try:
+            stored = Database(path).value("ItemTable", _USER_STATE)
+        except UnreadableError as error:
+            return error
+        return parse_record(stored) if stored else {}
+
+    # The store is read once, but each copy of the workspace has to record a failure.
+    state = workspace.cached("cursor user state", read)
+    if isinstance(state, UnreadableError):
+        workspace.record_unreadable(workspace.label(path), "chat store", state)
         return None
-    state = parse_record(stored) if stored else {}
     if state is None:
         switch = "the hierarchical switch in Cursor's store"
         workspace.add_notice(f"{switch} is not valid JSON, and is taken to be off")

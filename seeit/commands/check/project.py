@@ -159,7 +159,7 @@ class Project:
                     readers.setdefault(stage.file_name, (stage, resolver.assistant))
         paths = self.files.named("ignore")
         if self.extent.focus is None:
-            paths += self.state.ignored
+            paths += (*self.state.ignored, *self.state.misnamed_folders)
         places = sorted(split(path) for path in paths if not path.endswith("/"))
         files = (self._opened(folder, name, *readers[name]) for folder, name in places if name in readers)
         return list(filter(None, files))

@@ -47,3 +47,9 @@ def test_blocking_some_env_files_is_no_all_clear(repo, blocks, local):
     repo.commit({".gitignore": ".env*\n", BLOCK: blocks}).touch(*local)
     (finding,) = repo.findings()
     assert (finding["rule"], finding["add"][0]["lines"][0]) == ("exposed-secret", ".env*")
+
+
+def test_a_dependency_folder_that_a_negation_reopens_is_searched(repo):
+    repo.commit({".cursorignore": "!.venv/\n"}).touch(".venv/.env")
+    assert [finding["file"] for finding in repo.findings()] == [".venv/.env"]
+    assert [secret["path"] for secret in repo.json("protect")["secrets"]] == [".venv/.env"]
