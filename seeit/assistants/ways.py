@@ -53,9 +53,13 @@ def open_ways(
     return found
 
 
-def ways_to(resolver: Resolver, paths: Iterable[str], *, only_direct: bool = False) -> dict[str, Ways]:
+def ways_to(resolver: Resolver, paths: Collection[str], *, only_direct: bool = False) -> dict[str, Ways]:
     """`open_ways` for paths whose access is not known yet. `only_direct` leaves out `ROUND_A_BLOCK`."""
-    return open_ways(resolver, {path: resolver.resolve(path) for path in paths}, () if only_direct else None)
+    # `protect` asks the same again and again, as it looks for its next step.
+    known: dict[str, Ways] = resolver.workspace.cached(("ways", resolver, only_direct), dict)
+    if accesses := {path: resolver.resolve(path) for path in paths if path not in known}:
+        known |= open_ways(resolver, accesses, () if only_direct else None)
+    return {path: known[path] for path in paths}
 
 
 def ways_on_the_machine(resolver: Resolver, credential_files: Iterable[str]) -> dict[str, Ways]:

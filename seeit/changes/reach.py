@@ -66,7 +66,7 @@ def _folder_filter(workspace: Workspace, patterns: list[Pattern], globs: set[str
         return lambda folder: True
     tree = workspace.unedited_tree
     entries = workspace.cached(("names", tree), lambda: _NameIndex(tree)).holding(needles)
-    entries += workspace.edited_files
+    entries += workspace.edits
     leading = {folder for entry in entries for folder in folders_above(entry)}
     holders = tuple(entry for entry in entries if entry.endswith("/"))
     return lambda folder: folder in leading or folder.startswith(holders)

@@ -52,11 +52,12 @@ class Trial(NamedTuple):
 
 def with_edits(workspace: Workspace, proposals: Iterable[Proposal]) -> Workspace:
     """The workspace after some edits. The same edits give the same tree, so that work on it is shared."""
-    edits = {proposal.file: proposal.after for proposal in proposals}
-    if not edits:
+    base = workspace.unedited_tree
+    edits = workspace.edits | {proposal.file: proposal.after for proposal in proposals}
+    if edits == workspace.edits:
         return workspace.with_tree(workspace.tree)
-    key = ("edited", workspace.tree, *edits.items())
-    return workspace.with_tree(workspace.cached(key, lambda: EditedTree(workspace.tree, edits)))
+    key = ("edited", base, frozenset(edits.items()))
+    return workspace.with_tree(workspace.cached(key, lambda: EditedTree(base, edits)))
 
 
 def resolver_of(workspace: Workspace, assistant: Assistant) -> Resolver:

@@ -103,10 +103,13 @@ class Channels(NamedTuple):
     terminal: Openness = "yes"
 
     def closing(self, closed: Collection[Channel], doubtful: Collection[Channel] = ()) -> "Channels":
-        states = self._asdict()
-        states.update((channel, "unknown") for channel in doubtful if states[channel] == "yes")
-        states.update((channel, "no") for channel in closed)
-        return Channels(**states)
+        states = list(self)
+        for at, channel in enumerate(EVERY_CHANNEL):
+            if channel in closed:
+                states[at] = "no"
+            elif channel in doubtful and states[at] == "yes":
+                states[at] = "unknown"
+        return Channels(*states)
 
     def has_opened_since(self, before: "Channels") -> bool:
         return self != before and self.stricter(before) != self

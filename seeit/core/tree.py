@@ -199,12 +199,14 @@ class DiskTree:
 
 
 class EditedTree:
-    """Another tree, with some files replaced, added or (as None) removed."""
+    """Another tree, with some files replaced, added or (as None) removed. Edits of edits are merged."""
 
     def __init__(self, base: Tree, edits: Mapping[str, bytes | None]) -> None:
-        self.base = base
-        self.edits = edits
-        self._names = grouped(map(split, edits))
+        self.base: Tree = base.base if isinstance(base, EditedTree) else base
+        self.edits: dict[str, bytes | None] = (
+            {**base.edits, **edits} if isinstance(base, EditedTree) else dict(edits)
+        )
+        self._names = grouped(map(split, self.edits))
 
     def read(self, path: str, first: int | None = None) -> bytes | None:
         if path not in self.edits:

@@ -76,18 +76,11 @@ class Workspace:
     @property
     def unedited_tree(self) -> Tree:
         """The disk or the snapshot that lies under any proposed edits."""
-        tree = self.tree
-        while isinstance(tree, EditedTree):
-            tree = tree.base
-        return tree
+        return self.tree.base if isinstance(self.tree, EditedTree) else self.tree
 
     @property
-    def edited_files(self) -> list[str]:
-        tree, files = self.tree, list[str]()
-        while isinstance(tree, EditedTree):
-            files += tree.edits
-            tree = tree.base
-        return files
+    def edits(self) -> dict[str, bytes | None]:
+        return self.tree.edits if isinstance(self.tree, EditedTree) else {}
 
     @property
     def can_be_shared(self) -> bool:

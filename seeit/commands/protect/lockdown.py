@@ -134,7 +134,6 @@ class _Machine:
         self.proposals = {proposal.file: proposal for proposal in blocks}
         edited = with_edits(self._here, blocks)
         self.closers = [Closer(edited, assistant, lambda: self._state.files) for assistant in assistants]
-        self._ways: dict[tuple[Closer, bool], dict[str, Ways]] = {}
         self.costs: dict[str, None] = {}
         self.problems: dict[str, None] = {}
         self.used_options: set[str] = set()
@@ -200,19 +199,15 @@ class _Machine:
         edited = with_edits(self._here, self.proposals.values())
         for closer in self.closers:
             closer.workspace = edited
-        self._ways.clear()
         self.used_options |= options_for(step.remedy)
         if step.remedy.cost:
             self.costs[step.remedy.cost] = None
 
     def _ways_of(self, closer: Closer, *, all_at_home: bool, only_direct: bool) -> dict[str, Ways]:
         """The ways to the secrets, and to those of the machine's files that it gets without asking."""
-        key = closer, only_direct
-        if key not in self._ways:
-            self._ways[key] = ways_to(closer.resolver, self._found.to_block, only_direct=only_direct)
         on_the_machine = self._machine_ways(closer).items()
         wanted = {path: ways for path, ways in on_the_machine if all_at_home or needs_no_approval(ways)}
-        return self._ways[key] | wanted
+        return ways_to(closer.resolver, self._found.to_block, only_direct=only_direct) | wanted
 
     def _machine_ways(self, closer: Closer) -> dict[str, Ways]:
         is_installed = closer.assistant in self._installed

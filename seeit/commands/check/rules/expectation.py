@@ -179,4 +179,4 @@ def _will_be_added(project: Project, assistant: Assistant, entry: str, file: str
     committed = project.comparison.old.config
     in_use = assistants_in_use([project.comparison.old.workspace])
     is_new = entry not in committed.blocked or assistant not in held_to_policy(committed, in_use)
-    return is_new or file in project.workspace.edited_files or not project.state.tracked
+    return is_new or file in project.workspace.edits or not project.state.tracked
