@@ -84,7 +84,7 @@ def held_to_policy(config: Config, in_use: Sequence[Assistant]) -> Sequence[Assi
 
 def _names_in_use(workspace: Workspace, store_file: str | None) -> list[str]:
     # What is read here is no source of the answer.
-    workspace = workspace.with_tree(workspace.tree)
+    workspace = workspace.fresh()
     names = _named_by(config_if_readable(workspace))
     names += (name for name in NAMES if _has_left_traces(traces_of(name), workspace))
     names += _used_in_subfolders(workspace, [name for name in NAMES if name not in names])
@@ -113,7 +113,7 @@ def _has_left_traces(traces: Traces, workspace: Workspace) -> bool:
         return True
     # A store that cannot be read may hold chats.
     stores = [traces.store] if reads_own_settings(workspace) else []
-    history = History(workspace.with_tree(workspace.tree), stores)
+    history = History(workspace.fresh(), stores)
     return bool(history.current() or history.failures())
 
 

@@ -97,7 +97,7 @@ class Editing(NamedTuple):
     personal_blocker: Callable[[Workspace], Blocker] | None = None
     # The root's file in which a line hides a file from its search, and does no more.
     hider: str = ""
-    # For a stage that excludes a file, the root's files in which a `!` may let it through, best first.
+    # By the `name` of a stage, the root's files in which a `!` may undo that stage, best first.
     reopeners: Mapping[str, tuple[str, ...]] = {}
 
 

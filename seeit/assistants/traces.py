@@ -17,7 +17,7 @@ class Traces(NamedTuple):
     store: Store
     # The files and folders that hold its settings. The gate looks for loosened settings only in these.
     settings_names: tuple[str, ...]
-    # The names that mark a project's root outside git.
+    # The names that mark a project's root outside git. Its ignore file comes first.
     root_markers: tuple[str, ...] = ()
     # Whether it counts as in use even without such files or chats.
     may_be_used: Callable[[Workspace], bool] = lambda workspace: False

@@ -137,6 +137,7 @@ def _by_channels(channels: Channels) -> Ways:
 
 def _by_git(resolver: Resolver, targets: Mapping[str, str]) -> dict[str, OpenWay]:
     """The `git` way of each path. `targets` gives the file that holds each path's text."""
+    # A sandbox that denies git's own store closes this way for every file.
     if not targets or resolver.resolve(".git/objects/pack").channels.terminal == "no":
         return {}
     from seeit.core.committed import in_git

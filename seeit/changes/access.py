@@ -1,6 +1,7 @@
 """The lines, and the files, whose effect differs between two states of a tree."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
@@ -42,22 +43,22 @@ class ChangedLines:
         keys = sorted(old.keys() | new.keys())
         self._old = [layer for layers in old.values() for layer in layers]
         self._new = [layer for layers in new.values() for layer in layers]
-        self.lines = [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
+        self.changed = [line for key in keys for line in _differences(old.get(key, []), new.get(key, []))]
         # A setting can switch a whole kind of ignore file off.
         self.is_a_switch = _switches(before) != _switches(after)
 
     def __bool__(self) -> bool:
-        return bool(self.lines) or self.is_a_switch
+        return bool(self.changed) or self.is_a_switch
 
     @property
     def may_unblock(self) -> bool:
-        blocking = (line for line in self.lines if line.layer.stage.effect == "blocks")
+        blocking = (line for line in self.changed if line.layer.stage.effect == "blocks")
         return self.is_a_switch or any(line.may_open for line in blocking)
 
     def invented_paths(self, workspace: Workspace) -> list[str]:
         """Paths on which to try the lines. A `!` is also tried wherever it meets an earlier exclusion."""
-        paths = list(files_matching((line.layer.folder, line.pattern) for line in self.lines))
-        if opening := [line for line in self.lines if line.may_open]:
+        paths = list(files_matching((line.layer.folder, line.pattern) for line in self.changed))
+        if opening := [line for line in self.changed if line.may_open]:
             old, new = _anchored(self._old), _anchored(self._new)
             # Reopening a folder can wake a `!` below it.
             paths += files_matching((folder, pattern) for folder, pattern in (*old, *new) if pattern.negated)
@@ -72,7 +73,7 @@ class ChangedLines:
 
     def reach(self, files: FileList) -> Iterable[str]:
         """The files that a changed line may match. No other file's access can change, except a symlink's."""
-        by_base = grouped((layer.folder, pattern) for layer, pattern, _ in self.lines)
+        by_base = grouped((layer.folder, pattern) for layer, pattern, _ in self.changed)
         # A line above the root may match the root itself.
         if self.is_a_switch or any(map(is_outside, by_base)):
             return files.below("")
@@ -106,13 +107,17 @@ def _differences(old: list[Layer], new: list[Layer]) -> list[Line]:
         return []
     before = [(layer, pattern) for layer in old for pattern in layer.index.patterns]
     after = [(layer, pattern) for layer in new for pattern in layer.index.patterns]
-    for _ in ("from the end", "from the start"):
-        while before and after and _meaning(*before[-1]) == _meaning(*after[-1]):
-            del before[-1], after[-1]
-        before.reverse()
-        after.reverse()
-    removed = [Line(layer, pattern, is_old=True) for layer, pattern in before]
-    return removed + [Line(layer, pattern, is_old=False) for layer, pattern in after]
+    at_the_end = _number_alike(reversed(before), reversed(after))
+    before, after = before[: len(before) - at_the_end], after[: len(after) - at_the_end]
+    at_the_start = _number_alike(before, after)
+    removed = [Line(layer, pattern, is_old=True) for layer, pattern in before[at_the_start:]]
+    return removed + [Line(layer, pattern, is_old=False) for layer, pattern in after[at_the_start:]]
+
+
+def _number_alike(some: Iterable[tuple[Layer, Pattern]], others: Iterable[tuple[Layer, Pattern]]) -> int:
+    """How many of the first lines mean the same on both sides."""
+    are_alike = (_meaning(*old) == _meaning(*new) for old, new in zip(some, others, strict=False))
+    return sum(takewhile(bool, are_alike))
 
 
 def _meaning(layer: Layer, pattern: Pattern) -> tuple[object, ...]:

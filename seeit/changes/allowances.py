@@ -40,12 +40,12 @@ def allowances(
     return allowed
 
 
-def reopeners(resolvers: Iterable[Resolver], path: str) -> list[tuple[str, int]]:
+def negations_opening(resolvers: Iterable[Resolver], path: str) -> list[tuple[str, int]]:
     """The file and line of each `!` that opens a path, or that may open it according to a dispute."""
-    return list(dict.fromkeys(line for resolver in resolvers for line in _reopeners_for(resolver, path)))
+    return list(dict.fromkeys(line for resolver in resolvers for line in _opening_for(resolver, path)))
 
 
-def _reopeners_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
+def _opening_for(resolver: Resolver, path: str) -> Iterator[tuple[str, int]]:
     chain, matches = resolver.chain(path), resolver.own_matches(path)
     for match in matches:
         if match.pattern.negated and match.layer.file:
@@ -65,5 +65,5 @@ def is_spared(resolvers: Sequence[Resolver], path: str) -> bool:
     workspace, secrets = resolvers[0].workspace, resolvers[0].secrets
     if secrets.is_cleared(path) or secrets.is_excluded(path):
         return True
-    lines = ((file, line) for file, line in reopeners(resolvers, path) if not is_outside(file))
+    lines = ((file, line) for file, line in negations_opening(resolvers, path) if not is_outside(file))
     return any((line, REOPENED_SECRET_ID) in allowances(text_of(workspace, file)) for file, line in lines)

@@ -23,17 +23,17 @@ class Goal(NamedTuple):
     links: Collection[str] = ()
 
 
-class Candidate(Protocol):
-    """Some edits to try, in any record that also holds what its maker needs later."""
+class Proposing(Protocol):
+    """A candidate: some edits to try, in any record that also holds what its maker needs later."""
 
     @property
     def proposals(self) -> Sequence[Proposal]: ...
 
 
-C = TypeVar("C", bound=Candidate)
+C = TypeVar("C", bound=Proposing)
 
 
-class Outcome(NamedTuple, Generic[C]):
+class SearchResult(NamedTuple, Generic[C]):
     """The candidate that was `found`, if any was, and the real files whose access it changes."""
 
     found: C | None
@@ -42,7 +42,7 @@ class Outcome(NamedTuple, Generic[C]):
     refused: list[tuple[C, Trial]]
 
 
-def find_edit(workspace: Workspace, candidates: Iterable[C], goal: Goal) -> Outcome[C]:
+def find_edit(workspace: Workspace, candidates: Iterable[C], goal: Goal) -> SearchResult[C]:
     """Finds the first candidate that reaches the goal and does no harm."""
     refused: list[tuple[C, Trial]] = []
     for candidate in candidates:
@@ -51,9 +51,9 @@ def find_edit(workspace: Workspace, candidates: Iterable[C], goal: Goal) -> Outc
             continue
         trial = try_edits(workspace, candidate.proposals, goal.assistants, goal.is_meant, links=goal.links)
         if trial.passed:
-            return Outcome(candidate, trial.changes, refused)
+            return SearchResult(candidate, list(trial.changes), refused)
         refused.append((candidate, trial))
-    return Outcome(None, [], refused)
+    return SearchResult(None, [], refused)
 
 
 def meant_to_block(paths: Collection[str], lines: Sequence[str]) -> Callable[[Change], bool]:

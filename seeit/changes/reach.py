@@ -21,33 +21,37 @@ def reached_paths(
     workspace: Workspace, comparisons: list[AccessChanges], is_meant: Callable[[Change], bool]
 ) -> Iterator[str]:
     """The files that a changed line can reach. A folder that is not entered stands for all that it holds."""
-    changed = [line for access in comparisons for line in access.lines.lines if line.pattern.segments]
-    anchored = (f"/{escape(workspace.from_top(line.layer.folder))}{line.pattern.glob}" for line in changed)
-    is_a_switch = any(access.lines.is_a_switch for access in comparisons)
-    globs = {"*"} if is_a_switch else {glob.replace("//", "/") for glob in anchored}
-    lines, top = Matcher(globs, NPM_IGNORE), f"{workspace.from_top('')}/".lstrip("/")
-    may_hold_a_match = _folder_filter(workspace, [line.pattern for line in changed], globs)
+    lines = [line for sides in comparisons for line in sides.lines.changed if line.pattern.segments]
+    # A line may come from a folder above the root, so all are matched from the top of the file system.
+    globs = {
+        f"/{escape(workspace.from_top(line.layer.folder))}".rstrip("/") + line.pattern.glob for line in lines
+    }
+    if any(sides.lines.is_a_switch for sides in comparisons):
+        globs = {"*"}
+    matcher, top = Matcher(globs, NPM_IGNORE), f"{workspace.from_top('')}/".lstrip("/")
+    may_hold_a_match = _folder_filter(workspace, [line.pattern for line in lines], globs)
     pending = [""] if globs else []
     while pending:
         folder = pending.pop()
         files, subfolders, _ = listing_if_possible(workspace.tree, folder)
-        names = files if lines.covering(top + folder) else lines.scope_in(top + folder).candidates(files)
+        names = files if matcher.covering(top + folder) else matcher.scope_in(top + folder).candidates(files)
         yield from (folder + name for name in names)
         for name in subfolders:
             path = f"{folder}{name}/"
             if name == ".git" or not may_hold_a_match(path):
                 continue
-            can_match_inside = lines.scope_in(top + path).can_match
-            if not (can_match_inside or lines.covering(top + path)):
+            can_match_inside = matcher.scope_in(top + path).can_match
+            if not (can_match_inside or matcher.covering(top + path)):
                 continue
             if name in DEPENDENCY_FOLDERS and not is_findable(comparisons[0].after.evaluator.folder(path)):
+                # It may be huge. The invented paths stand for its files, for every assistant.
                 if not can_match_inside:
                     yield path
             elif can_match_inside:
                 pending.append(path)
             else:
                 # The whole folder changes alike, so its files are listed only if that is wanted.
-                changes = [change for access in comparisons if (change := access.in_any_way(path))]
+                changes = [change for sides in comparisons if (change := sides.in_any_way(path))]
                 if not all(map(is_meant, changes)):
                     yield path
                 if any(map(is_meant, changes)):

@@ -22,7 +22,7 @@ def denied_to_commands(resolver: Resolver, files: FileList | None = None) -> lis
     workspace, rules = resolver.workspace, _sandbox_rules(resolver)
 
     def suspects() -> list[str]:
-        evaluator = Evaluator(workspace.with_tree(workspace.tree), rules)
+        evaluator = Evaluator(workspace.fresh(), rules)
         return _denied_by(evaluator, tracked_files(workspace) if files is None else files)
 
     # Most edits leave the sandbox as it is, and a large index takes long to go through.

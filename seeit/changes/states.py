@@ -35,8 +35,8 @@ class State:
         # In a work tree: what git ignores, without going into such a folder; and the repositories inside it.
         self.ignored: list[str] = []
         self.nested_repositories: list[str] = []
-        # The folders that are named like an ignore file, and so may stand in the place of one.
-        self.misnamed_folders: list[str] = []
+        # The folders whose names start with a dot. One of them may stand in the place of an ignore file.
+        self.dot_folders: list[str] = []
         self._resolvers: dict[str, Resolver] = {}
 
     def resolver(self, assistant: Assistant) -> Resolver:
@@ -81,7 +81,7 @@ class State:
         workspace = self.workspace.with_tree(EditedTree(self.workspace.tree, contents))
         state = State(workspace, self.files.changing(listed), self.tracked)
         state.ignored = [path for path in self.ignored if path not in contents]
-        state.nested_repositories, state.misnamed_folders = self.nested_repositories, self.misnamed_folders
+        state.nested_repositories, state.dot_folders = self.nested_repositories, self.dot_folders
         return state
 
 
@@ -126,6 +126,7 @@ class WorkTree(State):
                 snapshot = Snapshot(workspace, git, left_out)
                 workspace = workspace.with_tree(SparseTree(workspace.tree, snapshot))
         super().__init__(workspace, self.index.under(workspace.prefix))
+        # The walk takes each folder's names out again, to free their memory.
         self._names = _joined_names(self.tracked)
         self._is_searched = _folders_to_search(workspace)
         self.untracked: dict[str, str] = {}
@@ -145,9 +146,9 @@ class WorkTree(State):
         except UnreadableError as error:
             self.workspace.record_unreadable(folder, "folder", error)
             return []
-        self.misnamed_folders += (folder + name for name in subfolders if name.endswith("ignore"))
+        self.dot_folders += (folder + name for name in subfolders if name.startswith("."))
         paths = (f"{folder}{name}/" for name in sorted(subfolders, reverse=True) if name != ".git")
-        entered = [path for path in paths if path in self._names or self._enters(path)]
+        entered = [path for path in paths if path in self._names or self._enter_or_record(path)]
         for name in sorted(set(files).difference(self._names.pop(folder, "").split("/"), _GIT)):
             if GITIGNORE in self._evaluator.chain(folder + name).excluded_by:
                 self.ignored.append(folder + name)
@@ -155,8 +156,8 @@ class WorkTree(State):
                 self.untracked[folder + name] = LINK_MODE if name in links else ""
         return entered
 
-    def _enters(self, path: str) -> bool:
-        """Whether to enter a folder that holds no tracked file. If not, it is noted."""
+    def _enter_or_record(self, path: str) -> bool:
+        """Whether to enter a folder that holds no tracked file. One that is left out is recorded as such."""
         parent, name = split(path[:-1])
         folder = self._evaluator.folder(parent).child(name)
         if GITIGNORE in folder.chain.excluded_by or not self._is_searched(folder):
@@ -174,8 +175,10 @@ def _joined_names(files: FileList) -> dict[str, str]:
     names: dict[str, str] = {}
     for folder, own in by_folder(files.below("")):
         names[folder] = "/".join([names.get(folder, ""), *own])
-        while folder and (folder := split(folder[:-1])[0]) not in names:
-            names[folder] = ""
+        parent, _ = split(folder[:-1])
+        while parent not in names:
+            names[parent] = ""
+            parent, _ = split(parent[:-1])
     return names
 
 

@@ -30,11 +30,11 @@ class Trial(NamedTuple):
     """What some edits would do."""
 
     # The changes to real files that were asked for.
-    changes: list[Change]
+    changes: Sequence[Change] = ()
     # Changes that were not asked for, to real files or to invented ones. The trial ends at the first few.
-    harm: list[Change]
+    harm: Sequence[Change] = ()
     # The sandboxes and other protections that would be switched off.
-    lost: list[Safeguard]
+    lost: Sequence[Safeguard] = ()
     # Anything else that rules the edits out, such as a trial that could not be finished.
     obstacle: str = ""
 
@@ -55,7 +55,7 @@ def with_edits(workspace: Workspace, proposals: Iterable[Proposal]) -> Workspace
     base = workspace.unedited_tree
     edits = workspace.edits | {proposal.file: proposal.after for proposal in proposals}
     if edits == workspace.edits:
-        return workspace.with_tree(workspace.tree)
+        return workspace.fresh()
     key = ("edited", base, frozenset(edits.items()))
     return workspace.with_tree(workspace.cached(key, lambda: EditedTree(base, edits)))
 
@@ -63,7 +63,7 @@ def with_edits(workspace: Workspace, proposals: Iterable[Proposal]) -> Workspace
 def resolver_of(workspace: Workspace, assistant: Assistant) -> Resolver:
     """A resolver that all trials share. It records its own sources, to tell which files are read."""
     key = ("for trials", assistant.name, workspace.isolated, workspace.tree)
-    return workspace.cached(key, lambda: assistant.resolver(workspace.with_tree(workspace.tree)))
+    return workspace.cached(key, lambda: assistant.resolver(workspace.fresh()))
 
 
 def try_edits(
@@ -85,41 +85,73 @@ def try_edits(
     everyone = (*assistants_in_use([workspace.on_this_machine()]), *assistants)
     in_use = {assistant.name: assistant for assistant in everyone}
     comparisons = _comparisons(workspace, proposals, in_use.values())
-    if any(line.may_open for access in comparisons for line in access.lines.lines):
+    if any(line.may_open for sides in comparisons for line in sides.lines.changed):
         others = [assistant for assistant in assistants_named(ALL) if assistant.name not in in_use]
         comparisons += _comparisons(workspace, proposals, others)
     real = sorted(set(reached_paths(workspace, comparisons, is_meant)))
-    is_taken = cache(lambda folder: _is_a_tracked_file(folder[:-1], workspace))
-    can_exist = cache(lambda folder: is_outside(folder) or not any(map(is_taken, folders_above(folder)[1:])))
-
-    def judged(access: AccessChanges) -> Trial:
-        is_used = access.assistant.name in in_use
-        if is_used and (obstacle := _side_effect(access)):
-            return Trial([], [], [], obstacle)
-        if not access.lines:
-            return Trial([], [], access.lost)
-        try:
-            invented = [*examples, *access.lines.invented_paths(workspace)]
-        except TooManyPairsError as error:
-            return Trial([], [], [], f"it cannot be checked: {error}")
-        paths = [*real, *(path for path in invented if can_exist(split(path)[0]))]
-        # For other people and other assistants, the edit may well block more than it does here.
-        is_main = is_used and access.before.workspace.isolated == workspace.isolated
-        changed = dict.fromkeys([*access.differing(paths, only_looser=not is_main), *links])
-        return _sorted_out(access, changed, is_meant, is_main=is_main)
-
-    def in_both_views(views: list[AccessChanges]) -> list[Trial]:
-        main, *others = sorted(views, key=lambda view: view.before.workspace.isolated != workspace.isolated)
-        trials = {main: judged(main)}
-        trials |= {other: judged(other) for other in others if not _adds_nothing(other, main)}
-        return [trials[access] for access in views if access in trials]
-
-    by_assistant = list(grouped((access.assistant.name, access) for access in comparisons).values())
+    judge = _Judge(workspace, in_use.keys(), is_meant, real=real, invented=examples, links=links)
+    by_assistant = list(grouped((sides.assistant.name, sides) for sides in comparisons).values())
     if len(real) >= _PATHS_WORTH_A_PROCESS and workspace.can_be_shared:
-        parts: Iterable[list[Trial]] = map_on_all_cores(in_both_views, by_assistant, least_for_a_core=1)
+        parts: Iterable[list[Trial]] = map_on_all_cores(judge.of_views, by_assistant, least_for_a_core=1)
     else:
-        parts = map(in_both_views, by_assistant)
-    return _up_to_the_first_failure(chain.from_iterable(parts))
+        parts = map(judge.of_views, by_assistant)
+    changes: list[Change] = []
+    for part in chain.from_iterable(parts):
+        changes += part.changes
+        if not part.passed:
+            return part._replace(changes=changes)
+    return Trial(changes)
+
+
+class _Judge(NamedTuple):
+    """Tries one edit on some paths, for one assistant at a time."""
+
+    workspace: Workspace
+    in_use: Collection[str]
+    is_meant: Callable[[Change], bool]
+    real: Sequence[str]
+    invented: Sequence[str]
+    links: Collection[str]
+
+    def of_views(self, views: list[AccessChanges]) -> list[Trial]:
+        """The trial in each view: with the user's own settings, and without them."""
+        first, *others = sorted(views, key=self._is_the_asked_view, reverse=True)
+        trials = {first: self._of(first)}
+        trials |= {other: self._of(other) for other in others if not _adds_nothing(other, first)}
+        return [trials[view] for view in views if view in trials]
+
+    def _is_the_asked_view(self, sides: AccessChanges) -> bool:
+        return sides.before.workspace.isolated == self.workspace.isolated
+
+    def _of(self, sides: AccessChanges) -> Trial:
+        is_used = sides.assistant.name in self.in_use
+        if is_used and (obstacle := _side_effect(sides)):
+            return Trial(obstacle=obstacle)
+        if not sides.lines:
+            return Trial(lost=sides.lost)
+        try:
+            invented = [*self.invented, *sides.lines.invented_paths(self.workspace)]
+        except TooManyPairsError as error:
+            return Trial(obstacle=f"it cannot be checked: {error}")
+        # For other people and other assistants, the edit may well block more than it does here.
+        only_looser = not (is_used and self._is_the_asked_view(sides))
+        paths = [*self.real, *_possible(invented, self.workspace)]
+        changed = dict.fromkeys([*sides.differing(paths, only_looser=only_looser), *self.links])
+        wanted, harm = [], []
+        for path in progress.reporting("Trying edits", changed):
+            change = sides.in_any_way(path)
+            if change is None or (only_looser and not change.opens):
+                continue
+            kind = self.workspace.tree.kind(path.rstrip("/"))
+            # An invented file may have the name of a real folder.
+            change = change._replace(is_example=not kind or (kind == "folder" and not path.endswith("/")))
+            if not (
+                self.is_meant(change) or self.is_meant(change._replace(path=sides.after.real_path(path)))
+            ):
+                harm.append(change)
+            elif not (only_looser or change.is_example):
+                wanted.append(change)
+        return Trial(wanted, harm, sides.lost)
 
 
 def _comparisons(
@@ -150,44 +182,21 @@ def _adds_nothing(other: AccessChanges, judged: AccessChanges) -> bool:
     return not _side_effect(other) and all(done.evaluator.stands_for(new.evaluator) for new, done in sides)
 
 
-def _up_to_the_first_failure(parts: Iterable[Trial]) -> Trial:
-    changes: list[Change] = []
-    for part in parts:
-        changes += part.changes
-        if not part.passed:
-            return part._replace(changes=changes)
-    return Trial(changes, [], [])
+def _possible(invented: list[str], workspace: Workspace) -> list[str]:
+    """The paths that some clone can have. None can have a folder where git tracks a file."""
+
+    @cache
+    def is_taken(folder: str) -> bool:
+        return workspace.tree.kind(folder[:-1]) == "file" and folder[:-1] in tracked_files(workspace)
+
+    can_exist = cache(lambda folder: is_outside(folder) or not any(map(is_taken, folders_above(folder)[1:])))
+    return [path for path in invented if can_exist(split(path)[0])]
 
 
-def _sorted_out(
-    access: AccessChanges, paths: Collection[str], is_meant: Callable[[Change], bool], *, is_main: bool
-) -> Trial:
-    """Sorts the changes of some paths into those that are meant, and harm."""
-    trial, tree = Trial([], [], access.lost), access.before.workspace.tree
-    for path in progress.reporting("Trying edits", paths):
-        change = access.in_any_way(path)
-        if change is None or not (is_main or change.opens):
-            continue
-        kind = tree.kind(path.rstrip("/"))
-        # An invented file may have the name of a real folder.
-        change = change._replace(is_example=not kind or (kind == "folder" and not path.endswith("/")))
-        if not (is_meant(change) or is_meant(change._replace(path=access.after.real_path(path)))):
-            trial.harm.append(change)
-        elif is_main and not change.is_example:
-            trial.changes.append(change)
-    trial.harm.sort(key=lambda change: change.is_example)
-    return trial
-
-
-def _is_a_tracked_file(path: str, workspace: Workspace) -> bool:
-    """If git tracks a file, no clone can have a folder in its place."""
-    return workspace.tree.kind(path) == "file" and path in tracked_files(workspace)
-
-
-def _side_effect(access: AccessChanges) -> str:
+def _side_effect(sides: AccessChanges) -> str:
     """The harm that edits would do to an assistant without changing any file's access."""
-    title, loaded_env_file = access.assistant.title, access.assistant.reading.loaded_env_file
-    if denied := newly_denied(access.before, access.after):
+    title, loaded_env_file = sides.assistant.title, sides.assistant.reading.loaded_env_file
+    if denied := newly_denied(sides.before, sides.after):
         return f"git tracks {listed(denied)}, so `git diff` would fail in {title}'s sandbox"
-    old, new = loaded_env_file(access.before.workspace), loaded_env_file(access.after.workspace)
+    old, new = loaded_env_file(sides.before.workspace), loaded_env_file(sides.after.workspace)
     return f"{title} would load {new} into its shell instead" if new not in (None, old) else ""

@@ -25,6 +25,7 @@ ANY_PATH = click.Path(readable=False)
 flag = partial(click.option, is_flag=True)
 path = partial(click.option, type=ANY_PATH, metavar="FILE")
 one_of = partial(click.Choice, case_sensitive=False)
+# The options that `Arguments.open` passes on. A new option of the workspace has to be added here.
 _FOR_OPENING = ("root", "isolated", "hierarchical", "global_ignore", "names_only", "config", "secrets_from")
 
 
@@ -62,7 +63,10 @@ def _all_of(*decorators: Decorator) -> Decorator:
 
 
 def output(*formats: str) -> Decorator:
-    """Adds `--format` and `--color`, calls the command with its `Arguments`, and prints its `Response`."""
+    """Adds `--format` and `--color`. It must be a command's last decorator.
+
+    The command then takes one `Arguments` in place of click's keywords, and its `Response` is printed.
+    """
 
     def printing(command: Callable[[Arguments], Response]) -> Callable[..., int]:
         @wraps(command)

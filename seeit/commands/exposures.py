@@ -138,7 +138,7 @@ def _copies(comparison: Comparison, access: AccessChanges) -> dict[str, Change]:
 def _unseen(comparison: Comparison, access: AccessChanges, changes: list[Change]) -> list[Change]:
     """Changes to paths outside git, one for each line. It prefers a secret, and a file that exists."""
     new = comparison.new
-    own = [line for line in access.lines.lines if not is_outside(line.layer.folder)]
+    own = [line for line in access.lines.changed if not is_outside(line.layer.folder)]
     paths = [layer.folder + example for layer, pattern, _ in own for example in secret_examples(pattern)]
     if access.lines.may_unblock:
         named = (layer.folder + example for layer, pattern, _ in own for example in first_example(pattern))

@@ -122,7 +122,7 @@ def overview(
         here.add_notice("no chat store was found, so there was nothing to search")
     machine = _machine(here, resolvers) if with_machine and not here.isolated else None
     hook = hook_status(workspace)
-    protection = plan_protection(workspace.with_tree(workspace.tree), chosen, with_machine=with_machine)
+    protection = plan_protection(workspace.fresh(), chosen, with_machine=with_machine)
     next_step = next_command(protection, checked, hook)
     installed = on_this_machine(assistants, here) if machine else assistants
     not_here = [assistant for assistant in assistants if assistant not in installed]

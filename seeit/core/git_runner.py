@@ -157,7 +157,7 @@ def ask_for_git_config(workspace: Workspace, repository: Repository) -> dict[str
 def wait_for_git_config(workspace: Workspace) -> None:
     """Takes in the answers to `ask_for_git_config`, which are then kept."""
     if workspace.repository and not workspace.isolated:
-        read_git_config(workspace.with_tree(workspace.tree), workspace.repository)
+        read_git_config(workspace.fresh(), workspace.repository)
 
 
 def read_git_config(workspace: Workspace, repository: Repository) -> GitConfig:

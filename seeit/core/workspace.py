@@ -66,8 +66,12 @@ class Workspace:
         self._notices: dict[str, None] = {}
         self._cache: dict[Hashable, Any] = {}
 
+    def fresh(self) -> "Workspace":
+        """A copy with its own record of sources and notices, which do not reach this one's."""
+        return self.with_tree(self.tree)
+
     def with_tree(self, tree: Tree) -> "Workspace":
-        """The same workspace as it would be with other files in it."""
+        """A fresh copy of the workspace, as it would be with other files in it."""
         other = copy(self)
         other.tree = tree
         other.sources, other._notices, other._roots = {}, {}, {}
@@ -99,7 +103,7 @@ class Workspace:
         )
 
     def with_isolation(self, isolated: bool) -> "Workspace":
-        other = self.with_tree(self.tree)
+        other = self.fresh()
         other.isolated, other.for_every_clone = isolated, False
         return other
 
@@ -135,7 +139,7 @@ class Workspace:
         return other
 
     def _moved_to(self, root: str) -> "Workspace":
-        other = self.with_tree(self.tree)
+        other = self.fresh()
         other.root, other.repository, other.disk = root, repository_around(root), DiskTree(root)
         other.folders, other.window = [], None
         return other

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from seeit.core.model import ACCESSES, Access, Dispute, Secret
@@ -71,6 +72,7 @@ class AccessTally(NamedTuple):
             if special or not_entered:
                 files.update(special.values())
                 folders.update(not_entered.values())
+        # The plus sign drops the counts of zero.
         return +files, folders
 
 
@@ -78,29 +80,28 @@ def tallies_of(
     resolvers: Sequence[AccessResolver],
     start: str,
     enters: Enters,
-    find: Callable[[list[tuple[str, list[str]]]], dict[str, Secret]] = lambda listings: {},
+    find_secrets: Callable[[list[tuple[str, list[str]]]], dict[str, Secret]] = lambda listings: {},
 ) -> tuple[list[AccessTally], dict[str, Secret]]:
     """Each resolver's tally of the folders that `enters` allows, from one walk.
 
-    `find` is given the names in the first resolver's folders, and the secrets that it returns are gathered.
+    `find_secrets` gets the names in the first resolver's folders, so that a scan needs no second walk.
     """
-    decisions = _Decisions()
+    decision_of = cache(_decision_of)
 
     def contents_of(batch: Batch) -> Contents:
         folder, files, matched, links, not_entered = batch
-        special = {name: decisions[chain] for name, chain in matched.items()} if matched else {}
-        closed = {child.path: decisions[child.chain] for child in not_entered} if not_entered else {}
-        return Contents(folder.path, files, decisions[folder.chain], special, closed, links)
+        special = {name: decision_of(chain) for name, chain in matched.items()} if matched else {}
+        closed = {child.path: decision_of(child.chain) for child in not_entered} if not_entered else {}
+        return Contents(folder.path, files, decision_of(folder.chain), special, closed, links)
 
     def tally(walks: list[Iterable[Batch]]) -> tuple[list[list[Contents]], dict[str, Secret]]:
         folders = [list(map(contents_of, batches)) for batches in walks]
-        return folders, find([(folder.path, folder.files) for folder in folders[0]])
+        return folders, find_secrets([(folder.path, folder.files) for folder in folders[0]])
 
     tallies = [AccessTally(start, []) for _ in resolvers]
     found: dict[str, Secret] = {}
-    for folders, found_here in walk_in_parts(
-        tally, [resolver.evaluator for resolver in resolvers], start, enters
-    ):
+    evaluators = [resolver.evaluator for resolver in resolvers]
+    for folders, found_here in walk_in_parts(tally, evaluators, start, enters):
         found |= found_here
         for resolver, whole, part in zip(resolvers, tallies, folders, strict=True):
             whole.folders.extend(part)
@@ -127,13 +128,11 @@ def counts_below(folder: str, resolver: AccessResolver) -> dict[str, int] | None
     return counts_of(*tally.totals())
 
 
-class _Decisions(dict[MatchChain, Decision]):
-    def __missing__(self, chain: MatchChain) -> Decision:
-        stage, citation = None, _NO_PATTERN
-        if chain.decider:
-            layer, pattern, _ = chain.decider
-            stage, citation = layer.stage.name, layer.cite(pattern)
-        return self.setdefault(chain, Decision(chain.access, chain.disputes, stage, citation))
+def _decision_of(chain: MatchChain) -> Decision:
+    if chain.decider is None:
+        return Decision(chain.access, chain.disputes, None, _NO_PATTERN)
+    layer, pattern, _ = chain.decider
+    return Decision(chain.access, chain.disputes, layer.stage.name, layer.cite(pattern))
 
 
 def _link_decision(resolver: AccessResolver, path: str) -> Decision:

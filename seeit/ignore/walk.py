@@ -51,17 +51,18 @@ def walk(evaluator: Evaluator, start: str, enters: Enters) -> Iterator[Batch]:
 def _walk_from(evaluator: Evaluator, start: Folder, enters: Enters) -> Iterator[Batch]:
     pending = [start]
     while pending:
-        if batch := _visit(evaluator, pending.pop(), enters, pending):
-            yield batch
+        batches, entered = _visit(evaluator, pending.pop(), enters)
+        pending += reversed(entered)
+        yield from batches
 
 
-def _visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[Folder]) -> Batch | None:
-    """Judges one folder, or gives None if it is unreadable. Adds its subfolders to `pending` in reverse."""
+def _visit(evaluator: Evaluator, folder: Folder, enters: Enters) -> tuple[list[Batch], list[Folder]]:
+    """One folder's batch, unless it is unreadable; and the subfolders to enter."""
     try:
         files, subfolders, links = evaluator.workspace.tree.listing(folder.path)
     except UnreadableError as error:
         evaluator.workspace.record_unreadable(folder.path, "folder", error)
-        return None
+        return [], []
     names = files + subfolders
     notable = evaluator.watched.intersection(names)
     folder = evaluator.open(folder, notable)
@@ -70,17 +71,17 @@ def _visit(evaluator: Evaluator, folder: Folder, enters: Enters, pending: list[F
             [name for name in group if name != ".git"] for group in (files, subfolders, links)
         )
     candidates = folder.scope.candidates(names)
-    not_entered: list[Folder] = []
-    for name in sorted(subfolders, reverse=True):
+    entered, not_entered = [], []
+    for name in sorted(subfolders):
         child = folder.child(name) if name in candidates else folder.unmatched_child(name)
         if enters is None or enters(child):
-            pending.append(child)
+            entered.append(child)
         else:
-            not_entered.insert(0, child)
+            not_entered.append(child)
     # A set's order differs from run to run, and would reach the output.
     likely = sorted(candidates.intersection(files)) if candidates else ()
     matched = {name: folder.file(name) for name in likely}
-    return Batch(folder, files, matched, links, not_entered)
+    return [Batch(folder, files, matched, links, not_entered)], entered
 
 
 def batch_of(folder: Folder, files: list[str]) -> Batch:
@@ -113,24 +114,22 @@ def walk_in_parts(
         subtrees[start] = {evaluator: evaluator.folder(start) for evaluator in evaluators}
     while 0 < len(subtrees) < _SUBTREES:
         path = next(iter(subtrees))
-        batches: dict[Evaluator, Batch | None] = {}
+        walks: dict[Evaluator, Iterable[Batch]] = {}
         for evaluator, folder in subtrees.pop(path).items():
-            below: list[Folder] = []
-            batches[evaluator] = _visit(evaluator, folder, enters, below)
-            for child in reversed(below):
+            batches, entered = _visit(evaluator, folder, enters)
+            walks[evaluator] = batches
+            for child in entered:
                 subtrees.setdefault(child.path, {})[evaluator] = child
-        results[path] = work([filter(None, [batches.get(evaluator)]) for evaluator in evaluators])
+        results[path] = work([walks.get(evaluator, ()) for evaluator in evaluators])
 
     def work_below(path: str) -> tuple[R, Records]:
+        tops = subtrees[path]
+        walks = {evaluator: _walk_from(evaluator, tops[evaluator], enters) for evaluator in tops}
         with workspace.recording_apart() as records:
-            walks = {
-                evaluator: _walk_from(evaluator, top, enters) for evaluator, top in subtrees[path].items()
-            }
             return work([walks.get(evaluator, ()) for evaluator in evaluators]), records
 
-    done = map_on_all_cores(
-        work_below, list(subtrees), least_for_a_core=_SUBTREES_FOR_A_CORE, activity="Scanning"
-    )
+    paths = list(subtrees)
+    done = map_on_all_cores(work_below, paths, least_for_a_core=_SUBTREES_FOR_A_CORE, activity="Scanning")
     for path, (result, records) in zip(subtrees, done, strict=True):
         results[path] = result
         workspace.add_records(records)

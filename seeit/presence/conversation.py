@@ -241,7 +241,7 @@ def choices_for(
     """The chat to use for each assistant. If the user names a chat, the other assistants get none."""
     if len(assistants) == 1 or (choice.store_file is None and choice.chat in (None, LATEST, NO_CHAT)):
         return [(_with_own_stores(assistant, assistants), choice) for assistant in assistants]
-    writer = writer_of_current(workspace.with_tree(workspace.tree), assistants, choice) or assistants[0]
+    writer = writer_of_current(workspace.fresh(), assistants, choice) or assistants[0]
     return [(assistant, choice if assistant is writer else ChatChoice(NO_CHAT)) for assistant in assistants]
 
 

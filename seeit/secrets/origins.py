@@ -102,9 +102,9 @@ def _purpose_of(path: str) -> Purpose:
 
 def is_for_an_assistant(path: str) -> bool:
     """Whether a file is an instruction file or the settings of an MCP server, which are in use anywhere."""
-    name = split(path)[1]
-    if not name.endswith((".md", ".mdc", ".json", "rules")):
+    if not path.endswith((".md", ".mdc", ".json", "rules")):
         return False
+    name = split(path)[1]
     if re.fullmatch(r"\.?mcp(?:[_.-]\w+)?\.json|\.\w+rules", name):
         return True
     return names.is_guide(path) and "README" not in name

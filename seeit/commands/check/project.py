@@ -157,9 +157,9 @@ class Project:
             for stage in resolver.evaluator.rules.stages:
                 if not (stage.disabled_because or (self.extent.errors_only and stage.name == GITIGNORE)):
                     readers.setdefault(stage.file_name, (stage, resolver.assistant))
-        paths = self.files.named("ignore")
+        paths = self.files.named(*filter(None, readers))
         if self.extent.focus is None:
-            paths += (*self.state.ignored, *self.state.misnamed_folders)
+            paths += (*self.state.ignored, *self.state.dot_folders)
         places = sorted(split(path) for path in paths if not path.endswith("/"))
         files = (self._opened(folder, name, *readers[name]) for folder, name in places if name in readers)
         return list(filter(None, files))

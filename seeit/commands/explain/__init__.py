@@ -43,6 +43,7 @@ def answers_for(paths: Sequence[str], conversation: Conversation, question: Ques
     # 1. Access: .gitignore, the assistant's own ignore files and lists, and those of the folders above.
     # From that follow the ways by which the file can reach the model.
     resolved = resolver.resolve_all(paths)
+    # The files are searched in one batch, and `secrets.of` then finds the results.
     secrets.keys_among([access.target or path for path, _, access in resolved])
     accesses = {path: with_content_limits(path, access, conversation) for path, _, access in resolved}
     known = {path: secrets.of(path, access.target) for path, access in accesses.items()}
@@ -126,24 +127,24 @@ def answer_all(
     """One answer for each path and assistant, in that order."""
     choices = choices_for(workspace, assistants, choice)
 
-    def column_for(number: int) -> _Column:
-        assistant, own_choice = choices[number]
+    def column_for(asked: tuple[Assistant, ChatChoice]) -> _Column:
+        assistant, own_choice = asked
         # Each has its own record of sources, since one's unreadable file casts no doubt on another.
-        own = workspace.with_tree(workspace.tree)
+        own = workspace.fresh()
         conversation = open_conversation(
             own, assistant, own_choice, what_if_for(assistant, assistants, what_if), paths
         )
         answers = (_folder_by_folder if own.folders else answers_for)(paths, conversation, question)
         return _Column(assistant.name, list(answers), conversation.info, own.notices())
 
-    notices, is_long = workspace.notices(), len(paths) > _PATHS_WORTH_LISTING
-    if is_long:
+    notices = workspace.notices()
+    if len(paths) > _PATHS_WORTH_LISTING:
         workspace.disk.preload_around(paths)
         # Git's answers come through a pipe, which processes cannot share.
         wait_for_git_config(workspace)
-    columns = map_on_all_cores(
-        column_for, range(len(choices)), least_for_a_core=1 if is_long else len(choices)
-    )
+        columns = map_on_all_cores(column_for, choices, least_for_a_core=1)
+    else:
+        columns = list(map(column_for, choices))
     chats = {column.assistant: column.chat for column in columns if column.chat}
     notices += (notice for column in columns for notice in column.notices)
     return Report(

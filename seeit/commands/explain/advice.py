@@ -13,7 +13,6 @@ from seeit.core.tree import is_outside
 from seeit.core.words import as_mention
 from seeit.presence.conversation import Conversation
 
-_NO_EDIT = "There is no clean edit: every line that lets this {} through also changes something else."
 _NO_MORE_ADVICE = (
     f"only the first {limits.ADVISED_PATHS} excluded, secret or missing paths get advice; "
     "ask about the others separately"
@@ -64,7 +63,9 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield from _getting_it_in(answer, resolver)
         yield from _mentioning_its_chat(answer, conversation)
     elif answer.access != "findable" and not is_outside(path) and answer.target is None:
-        yield _reopening(path, resolver) or Advice(_NO_EDIT.format("folder"))
+        from seeit.commands.explain.reopening import reopening, why_no_edit
+
+        yield reopening(path, resolver) or why_no_edit(path, resolver)
 
 
 def _is_searched_despite_a_block(answer: Answer) -> bool:
@@ -78,12 +79,6 @@ def _hindrance(path: str, resolver: Resolver) -> Iterator[Advice]:
 
     if resolver.chain(path).channels.terminal != "yes" and path in tracked_files(resolver.workspace):
         yield Advice("Git tracks it and the sandbox denies it, so the agent's `git diff` fails.")
-
-
-def _reopening(path: str, resolver: Resolver) -> Advice | None:
-    from seeit.commands.explain.reopening import reopening
-
-    return reopening(path, resolver)
 
 
 def _guesses(answer: Answer, resolver: Resolver) -> list[Advice]:
@@ -124,13 +119,17 @@ def _getting_it_in(answer: Answer, resolver: Resolver) -> Iterator[Advice]:
             start = "To have it sent by itself, correct the cause that is given above. To send it once,"
         yield Advice(f"{start} mention it: {mention}")
     elif answer.verdict == "present" and answer.access == "blocked":
-        if not is_outside(answer.path) and (edit := _reopening(answer.path, resolver)):
+        from seeit.commands.explain.reopening import reopening
+
+        if not is_outside(answer.path) and (edit := reopening(answer.path, resolver)):
             yield edit
     elif answer.verdict in ("blocked", "hidden"):
+        from seeit.commands.explain.reopening import reopening, why_no_edit
+
         edit = None
         if not is_outside(answer.path) and answer.target is None:
-            edit = _reopening(answer.path, resolver)
-            yield edit or Advice(_NO_EDIT.format("file"))
+            edit = reopening(answer.path, resolver)
+            yield edit or why_no_edit(answer.path, resolver)
         if answer.verdict == "hidden" and can_mention:
             yield Advice(f"{'Or mention' if edit else 'Mention'} it: {mention}")
 

@@ -32,7 +32,7 @@ def protecting(answer: Answer, secret: Secret | None, resolver: Resolver) -> Ite
 
 def _all_files(workspace: Workspace) -> State:
     key = ("all files", workspace.tree)
-    return workspace.cached(key, lambda: all_files(workspace.with_tree(workspace.tree)))
+    return workspace.cached(key, lambda: all_files(workspace.fresh()))
 
 
 def _blocking(answer: Answer, secret: Secret, resolver: Resolver) -> Iterator[Advice]:

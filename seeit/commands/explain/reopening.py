@@ -82,13 +82,20 @@ def reopening(path: str, resolver: Resolver) -> Advice | None:
             return Advice(_TOO_MANY_FILES)
         if attempt:
             claim = _claim(path, changes, found_all_links=found_all_links)
-            message = (
-                f"{purpose}, {attempt.action} {workspace.shown(attempt.proposal.file)} (checked: {claim})"
-            )
-            return Advice(
-                message + (":" if attempt.lines else "."), attempt.lines, edit_of(attempt.proposal, workspace)
-            )
+            file, ending = workspace.shown(attempt.proposal.file), ":" if attempt.lines else "."
+            message = f"{purpose}, {attempt.action} {file} (checked: {claim}){ending}"
+            return Advice(message, attempt.lines, edit_of(attempt.proposal, workspace))
     return None
+
+
+def why_no_edit(path: str, resolver: Resolver) -> Advice:
+    """What to say if `reopening` gives nothing."""
+    kind, decider = "folder" if path.endswith("/") else "file", resolver.chain(path).decider
+    if decider and any(_attempts(path, decider, resolver)):
+        return Advice(
+            f"There is no clean edit: every line that lets this {kind} through also changes something else."
+        )
+    return Advice(f"seeit knows no clean edit that lets this {kind} through for {resolver.assistant.title}.")
 
 
 def _gives(wanted: Access, path: str, before: Resolver, after: Resolver) -> bool:
@@ -104,9 +111,8 @@ def _is_meant(path: str, decider: Match, resolver: Resolver, change: Change) -> 
     if not path.endswith("/"):
         # A sandbox cannot tell a file from a folder of the same name.
         is_below = change.is_example and change.path.startswith(f"{path}/")
-        return change.path == path or (
-            is_below and (is_settings_file(decider.layer.file) or not change.opens)
-        )
+        may_change = is_settings_file(decider.layer.file) or not change.opens
+        return change.path == path or (is_below and may_change)
     if not change.path.startswith(path):
         return False
     if change.is_example or not change.opens:
@@ -168,20 +174,25 @@ def _removal(file: EditableFile, line: int) -> Attempt:
 
 
 def _reopening_lines(path: str, base: str, resolver: Resolver) -> Iterator[list[str]]:
-    """Lines that reopen the folders on the way. The second try also excludes their other contents."""
+    """The lines to try for a path, in the ignore file of the folder `base`. The examples are for `a/b`."""
+    access = resolver.chain(path).access
     folders = [folder for folder in folders_above(path) if len(folder) > len(base) and folder != path]
-    excluded = [folder for folder in folders if resolver.chain(folder).access != "findable"]
-    as_strict = [
-        folder for folder in excluded if resolver.chain(folder).access == resolver.chain(path).access
-    ]
+    excluded = tuple(folder for folder in folders if resolver.chain(folder).access != "findable")
+    as_strict = tuple(folder for folder in excluded if resolver.chain(folder).access == access)
     itself = f"!{anchored(pasteable(path[len(base) :]))}"
-    for closed in dict.fromkeys([tuple(excluded), tuple(as_strict)]):
+    # The second round leaves alone the folders that are only hidden, above a path that is blocked.
+    for closed in dict.fromkeys([excluded, as_strict]):
         globs = [pasteable(folder[len(base) :]) for folder in closed]
-        yield [*(f"!{anchored(glob)}" for glob in globs), itself]
+        reopened = [f"!{anchored(glob)}" for glob in globs]
+        # `!/a/` and `!a/b`
+        yield [*reopened, itself]
         if path.endswith("/"):
-            yield [*(f"!{anchored(glob)}" for glob in globs), itself, f"{itself}**"]
+            # `!/a/`, `!a/b/` and `!a/b/**`
+            yield [*reopened, itself, f"{itself}**"]
         if globs:
-            yield [*(line for glob in globs for line in (f"!{anchored(glob)}", anchored(f"{glob}*"))), itself]
+            # `!/a/`, `a/*` and `!a/b`, which keeps the rest of each folder out.
+            the_rest = [anchored(f"{glob}*") for glob in globs]
+            yield [*(line for pair in zip(reopened, the_rest, strict=True) for line in pair), itself]
 
 
 def _dead_negation(path: str, file: str, resolver: Resolver) -> int | None:
@@ -189,12 +200,13 @@ def _dead_negation(path: str, file: str, resolver: Resolver) -> int | None:
     for layer, pattern, _ in resolver.chain(path).matches:
         if layer.file == file and pattern.negated and _spells_out(pattern, layer, path):
             later = (other for other in layer.index.patterns if other.line > pattern.line and other.negated)
-            if all(
-                other.segments[:1] != pattern.segments[:1] and "*" not in other.text and not other.floats
-                for other in later
-            ):
+            if not any(_may_share_a_folder(other, pattern) for other in later):
                 return pattern.line
     return None
+
+
+def _may_share_a_folder(other: Pattern, pattern: Pattern) -> bool:
+    return other.floats or "*" in other.text or other.segments[:1] == pattern.segments[:1]
 
 
 def _insertions(file: EditableFile, lines: list[str], dead_line: int | None) -> Iterator[Attempt]:

@@ -85,7 +85,7 @@ class Twin:
         return os.path.relpath(self.path_of(label), self.root)
 
     def build(self, assistant: Assistant, paths: Sequence[str], own_settings: Mapping[str, Any]) -> None:
-        workspace = self.workspace.with_tree(self.workspace.tree)
+        workspace = self.workspace.fresh()
         resolver = assistant.resolver(workspace)
         targets = [resolver.resolve(path).target or path for path in paths]
         for folder in (self.root, self.home):

@@ -106,3 +106,9 @@ def test_a_long_list_gets_the_same_answers_on_one_core_as_on_several(repo, monke
         reports.append(repo.json("--stdin", stdin="\n".join(paths).encode()))
     assert len(reports[0]["files"]) == 2 * len(paths)
     assert reports[0] == reports[1]
+
+
+def test_advice_claims_no_trial_if_the_assistant_has_no_line_to_try(repo):
+    repo.write({".gitignore": "*.log\n"}).touch("debug.log")
+    advice = repo.answer("debug.log", "--assistant", "claude-code")["advice"]
+    assert advice[0]["message"] == "seeit knows no clean edit that lets this file through for Claude Code."

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from seeit.assistants import assistant_named
-from seeit.changes.allowances import is_spared, reopeners
+from seeit.changes.allowances import is_spared, negations_opening
 from seeit.changes.blocking import is_kept_open_by_git, tracked_obstacle
 from seeit.changes.examples import secret_examples
 from seeit.commands.check.project import IgnoreFile, Project
@@ -134,7 +134,7 @@ def _hits(project: Project, path: str, hit: Hit, secret: Secret) -> Iterator[Hit
     """The hits for one secret. If a `!` reopens it, `reopened-secret` gives the warning instead."""
     open_to = [resolver for resolver in project.resolvers if not resolver.blocks(path)]
     if hit.severity != "error":
-        open_to = [resolver for resolver in open_to if not reopeners([resolver], path)]
+        open_to = [resolver for resolver in open_to if not negations_opening([resolver], path)]
     readers = [resolver.assistant.name for resolver in open_to]
     if readers and not is_spared(project.resolvers, path):
         yield _for_readers(project, hit, readers, path, secret)
@@ -174,7 +174,7 @@ def _for_readers(project: Project, hit: Hit, readers: list[str], path: str, secr
         detail += f" (open to {listed([assistant_named(name).title for name in readers], 5)})"
     if stays_readable(path, secret, project.workspace):
         return hit._replace(detail=f"{detail}; move the key out of it", remedy=_MOVE_IT_OUT)
-    if lines := [location(file, line) for file, line in reopeners(project.resolvers, path)]:
+    if lines := [location(file, line) for file, line in negations_opening(project.resolvers, path)]:
         return hit._replace(detail=f"{detail}; narrow the ! at {listed(lines)}")
     to_block = tuple((name, path) for name in readers)
     return hit._replace(detail=detail, to_block=to_block, remedy=_beyond_protect(project, readers, path))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from seeit.changes.allowances import reopeners
+from seeit.changes.allowances import negations_opening
 from seeit.changes.examples import examples, first_example, secret_examples
 from seeit.commands.check.project import IgnoreFile, Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, Repair, hit_at, rewriting, rule
@@ -144,13 +144,15 @@ def _works_for_folder(project: Project, file: IgnoreFile, pattern: Pattern) -> b
 def reopened_secret(project: Project) -> Iterator[Hit]:
     existing: dict[tuple[str, int], str] = {}
     for path in project.secrets:
-        existing |= dict.fromkeys(reopeners(project.resolvers, path), path)
+        existing |= dict.fromkeys(negations_opening(project.resolvers, path), path)
     for file, pattern, paths in _invented_by_line(project):
         key = (file.path, pattern.line)
-        reopened = (path for path in paths if key in reopeners(project.resolvers, path))
+        reopened = (path for path in paths if key in negations_opening(project.resolvers, path))
         telling = (path for path in reopened if _is_telling(project, file, pattern, path))
         if secret := existing.get(key) or next(telling, None):
-            affected = (resolver for resolver in project.resolvers if key in reopeners([resolver], secret))
+            affected = (
+                resolver for resolver in project.resolvers if key in negations_opening([resolver], secret)
+            )
             is_disputed = all(resolver.chain(secret).access == "blocked" for resolver in affected)
             yield hit_at(file, pattern, f"{'may reopen' if is_disputed else 'reopens'} {secret}")
 
