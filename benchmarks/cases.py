@@ -56,9 +56,17 @@ def whole_tree(inputs: Inputs) -> Iterator[Case]:
         on_stdin = job(f"seeit --stdin --format json{options} < ../paths")
         yield Case(f"{len(inputs.paths):,} paths on --stdin, as JSON{options}", on_stdin, git_stdin)
 
+    for_cursor = {"scan --all for it": job("seeit scan --all --assistant cursor")}
+    yield Case("check --assistant cursor", job("seeit check --assistant cursor"), for_cursor)
     for command in ("check", "check --names-only", "check --staged", "diff"):
         yield Case(command, job(f"seeit {command}"), {"scan --all": scan})
-    for command in ("protect", "protect --assistant cursor", "overview", "overview --format html"):
+    for command in (
+        "protect",
+        "protect --assistant cursor",
+        "overview",
+        "overview --assistant cursor",
+        "overview --format html",
+    ):
         yield Case(command, job(f"seeit {command}"), {"scan --all": scan})
 
     grep = f"git grep -lw {shlex.quote(inputs.symbol)}"
