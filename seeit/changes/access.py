@@ -1,6 +1,7 @@
 """The lines, and the files, whose effect differs between two states of a tree."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -133,9 +134,13 @@ class AccessChanges:
 
     def __init__(self, before: Resolver, after: Resolver, touched: Iterable[str]) -> None:
         self.assistant, self.before, self.after = after.assistant, before, after
-        self.lines = ChangedLines(before, after, touched)
+        self._touched = touched
         kept = {guard.name for guard in after.evaluator.rules.safeguards}
         self.lost = [guard for guard in before.evaluator.rules.safeguards if guard.name not in kept]
+
+    @cached_property
+    def lines(self) -> ChangedLines:
+        return ChangedLines(self.before, self.after, self._touched)
 
     def among(self, files: FileList, links: Iterable[str]) -> list[Change]:
         differing = {*self.differing(self.lines.reach(files)), *(link for link in links if link in files)}

@@ -1,6 +1,7 @@
 """The real files on which an edit has to be tried."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice
 
 from seeit.changes.access import AccessChanges
@@ -18,16 +19,17 @@ from seeit.ignore.walk import is_findable
 
 
 def reached_paths(
-    workspace: Workspace, comparisons: list[AccessChanges], is_meant: Callable[[Change], bool]
+    workspace: Workspace, sides: AccessChanges, is_meant: Callable[[Change], bool]
 ) -> Iterator[str]:
     """The files that a changed line can reach. A folder that is not entered stands for all that it holds."""
-    lines = [line for sides in comparisons for line in sides.lines.changed if line.pattern.segments]
+    lines = [line for line in sides.lines.changed if line.pattern.segments]
     # A line may come from a folder above the root, so all are matched from the top of the file system.
-    globs = {
-        f"/{escape(workspace.from_top(line.layer.folder))}".rstrip("/") + line.pattern.glob for line in lines
-    }
-    if any(sides.lines.is_a_switch for sides in comparisons):
-        globs = {"*"}
+    from_top = cache(lambda folder: f"/{escape(workspace.from_top(folder))}".rstrip("/"))
+    globs = (
+        {"*"}
+        if sides.lines.is_a_switch
+        else {from_top(line.layer.folder) + line.pattern.glob for line in lines}
+    )
     matcher, top = Matcher(globs, NPM_IGNORE), f"{workspace.from_top('')}/".lstrip("/")
     may_hold_a_match = _folder_filter(workspace, [line.pattern for line in lines], globs)
     pending = [""] if globs else []
@@ -43,19 +45,18 @@ def reached_paths(
             can_match_inside = matcher.scope_in(top + path).can_match
             if not (can_match_inside or matcher.covering(top + path)):
                 continue
-            if name in DEPENDENCY_FOLDERS and not is_findable(comparisons[0].after.evaluator.folder(path)):
-                # It may be huge. The invented paths stand for its files, for every assistant.
+            if name in DEPENDENCY_FOLDERS and not is_findable(sides.after.evaluator.folder(path)):
+                # It may be huge. The invented paths stand for its files.
                 if not can_match_inside:
                     yield path
             elif can_match_inside:
                 pending.append(path)
-            else:
+            elif change := sides.in_any_way(path):
                 # The whole folder changes alike, so its files are listed only if that is wanted.
-                changes = [change for sides in comparisons if (change := sides.in_any_way(path))]
-                if not all(map(is_meant, changes)):
-                    yield path
-                if any(map(is_meant, changes)):
+                if is_meant(change):
                     pending.append(path)
+                else:
+                    yield path
 
 
 def _folder_filter(workspace: Workspace, patterns: list[Pattern], globs: set[str]) -> Callable[[str], bool]:

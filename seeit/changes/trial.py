@@ -1,7 +1,6 @@
 """The trial that an edit must pass before seeit writes or advises it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -17,13 +16,13 @@ from seeit.core.committed import tracked_files
 from seeit.core.model import Change
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
-from seeit.core.tree import EditedTree, folders_above, is_outside, split
+from seeit.core.tree import EditedTree, is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.rules import Safeguard
 
-_PATHS_WORTH_A_PROCESS = 100
+_FILES_WORTH_A_PROCESS = 100
 
 
 class Trial(NamedTuple):
@@ -85,16 +84,16 @@ def try_edits(
     everyone = (*assistants_in_use([workspace.on_this_machine()]), *assistants)
     in_use = {assistant.name: assistant for assistant in everyone}
     comparisons = _comparisons(workspace, proposals, in_use.values())
-    if any(line.may_open for sides in comparisons for line in sides.lines.changed):
+    if any(
+        line.may_open for views in comparisons for sides in _distinct(views) for line in sides.lines.changed
+    ):
         others = [assistant for assistant in assistants_named(ALL) if assistant.name not in in_use]
         comparisons += _comparisons(workspace, proposals, others)
-    real = sorted(set(reached_paths(workspace, comparisons, is_meant)))
-    judge = _Judge(workspace, in_use.keys(), is_meant, real=real, invented=examples, links=links)
-    by_assistant = list(grouped((sides.assistant.name, sides) for sides in comparisons).values())
-    if len(real) >= _PATHS_WORTH_A_PROCESS and workspace.can_be_shared:
-        parts: Iterable[list[Trial]] = map_on_all_cores(judge.of_views, by_assistant, least_for_a_core=1)
+    judge = _Judge(workspace, in_use.keys(), is_meant, invented=examples, links=links)
+    if len(proposals) >= _FILES_WORTH_A_PROCESS and workspace.can_be_shared:
+        parts: Iterable[list[Trial]] = map_on_all_cores(judge.of_views, comparisons, least_for_a_core=1)
     else:
-        parts = map(judge.of_views, by_assistant)
+        parts = map(judge.of_views, comparisons)
     changes: list[Change] = []
     for part in chain.from_iterable(parts):
         changes += part.changes
@@ -109,24 +108,17 @@ class _Judge(NamedTuple):
     workspace: Workspace
     in_use: Collection[str]
     is_meant: Callable[[Change], bool]
-    real: Sequence[str]
     invented: Sequence[str]
     links: Collection[str]
 
     def of_views(self, views: list[AccessChanges]) -> list[Trial]:
-        """The trial in each view: with the user's own settings, and without them."""
-        first, *others = sorted(views, key=self._is_the_asked_view, reverse=True)
-        trials = {first: self._of(first)}
-        trials |= {other: self._of(other) for other in others if not _adds_nothing(other, first)}
-        return [trials[view] for view in views if view in trials]
-
-    def _is_the_asked_view(self, sides: AccessChanges) -> bool:
-        return sides.before.workspace.isolated == self.workspace.isolated
+        """The trials in one assistant's views. A side effect counts even in a view that adds nothing else."""
+        trials = [self._of(sides) for sides in _distinct(views)]
+        if views[0].assistant.name in self.in_use:
+            trials[:0] = [Trial(obstacle=obstacle) for obstacle in map(_side_effect, views) if obstacle]
+        return trials
 
     def _of(self, sides: AccessChanges) -> Trial:
-        is_used = sides.assistant.name in self.in_use
-        if is_used and (obstacle := _side_effect(sides)):
-            return Trial(obstacle=obstacle)
         if not sides.lines:
             return Trial(lost=sides.lost)
         try:
@@ -134,8 +126,10 @@ class _Judge(NamedTuple):
         except TooManyPairsError as error:
             return Trial(obstacle=f"it cannot be checked: {error}")
         # For other people and other assistants, the edit may well block more than it does here.
-        only_looser = not (is_used and self._is_the_asked_view(sides))
-        paths = [*self.real, *_possible(invented, self.workspace)]
+        is_the_asked_view = sides.before.workspace.isolated == self.workspace.isolated
+        only_looser = not (is_the_asked_view and sides.assistant.name in self.in_use)
+        real = sorted(reached_paths(self.workspace, sides, self.is_meant))
+        paths = [*real, *_possible(invented, self.workspace)]
         changed = dict.fromkeys([*sides.differing(paths, only_looser=only_looser), *self.links])
         wanted, harm = [], []
         for path in progress.reporting("Trying edits", changed):
@@ -156,17 +150,20 @@ class _Judge(NamedTuple):
 
 def _comparisons(
     workspace: Workspace, proposals: Sequence[Proposal], assistants: Iterable[Assistant]
-) -> list[AccessChanges]:
-    """Access before and after the edits, for each assistant and view that reads one of the edited files."""
-    views = {view.isolated: view for view in (workspace.with_isolation(True), workspace.on_this_machine())}
+) -> list[list[AccessChanges]]:
+    """Each assistant's access before and after the edits, in each view in which it reads an edited file."""
+    views = {
+        view.isolated: view
+        for view in (workspace, workspace.with_isolation(True), workspace.on_this_machine())
+    }
     files = [proposal.file for proposal in proposals]
     comparisons = []
     for assistant, view in product(assistants, views.values()):
         before = resolver_of(view, assistant)
         if _reads_any(before, files):
             after = resolver_of(with_edits(view, proposals), assistant)
-            comparisons.append(AccessChanges(before, after, files))
-    return comparisons
+            comparisons.append((assistant.name, AccessChanges(before, after, files)))
+    return list(grouped(comparisons).values())
 
 
 def _reads_any(resolver: Resolver, files: list[str]) -> bool:
@@ -176,21 +173,33 @@ def _reads_any(resolver: Resolver, files: list[str]) -> bool:
     return not {*sources, *map(resolver.real_path, sources)}.isdisjoint(files)
 
 
-def _adds_nothing(other: AccessChanges, judged: AccessChanges) -> bool:
-    """Whether a second view must give what the first gave, as it does if the user has no settings."""
-    sides = ((other.before, judged.before), (other.after, judged.after))
-    return not _side_effect(other) and all(done.evaluator.stands_for(new.evaluator) for new, done in sides)
+def _distinct(views: list[AccessChanges]) -> Iterator[AccessChanges]:
+    """The first view, and the second unless it must give the same, as when the user has no settings.
+
+    That depends on the folders that the first has met, so it is decided only after the first was used.
+    """
+    first, *others = views
+    yield first
+    for other in others:
+        sides = ((first.before, other.before), (first.after, other.after))
+        if not all(used.evaluator.stands_for(new.evaluator) for used, new in sides):
+            yield other
 
 
 def _possible(invented: list[str], workspace: Workspace) -> list[str]:
     """The paths that some clone can have. None can have a folder where git tracks a file."""
-
-    @cache
-    def is_taken(folder: str) -> bool:
-        return workspace.tree.kind(folder[:-1]) == "file" and folder[:-1] in tracked_files(workspace)
-
-    can_exist = cache(lambda folder: is_outside(folder) or not any(map(is_taken, folders_above(folder)[1:])))
-    return [path for path in invented if can_exist(split(path)[0])]
+    can_exist = {"": True}
+    for path in invented:
+        folder, unknown = split(path)[0], []
+        while folder not in can_exist and not is_outside(folder):
+            unknown.append(folder)
+            folder = split(folder[:-1])[0]
+        is_free = can_exist.setdefault(folder, True)
+        for folder in reversed(unknown):
+            is_a_file = workspace.tree.kind(folder[:-1]) == "file"
+            is_free = is_free and not (is_a_file and folder[:-1] in tracked_files(workspace))
+            can_exist[folder] = is_free
+    return [path for path in invented if can_exist[split(path)[0]]]
 
 
 def _side_effect(sides: AccessChanges) -> str:

@@ -84,6 +84,7 @@ class MatchChain:
         self._longer: dict[Matches, MatchChain] = {(): self}
         self.above = above
         self._all_matches = matches
+        self._strictness: list[int] = []
         self.matches = in_variant(matches)
         self.access: Access = above.access if above else "findable"
         self.channels: Channels = above.channels if above else rules.channels
@@ -137,14 +138,21 @@ class MatchChain:
         )
         return self.access, self.channels, doubts
 
-    @cached_property
-    def _own_strictness(self) -> list[int]:
-        return strictness_by_alternative(self.rules.alternatives, self._all_matches)
+    def _strictness_by_alternative(self) -> list[int]:
+        """The strictest result on the way down. It is a loop, because a path can have thousands of levels."""
+        chain, unknown = self, []
+        while chain.above and not chain._strictness:
+            unknown.append(chain)
+            chain = chain.above
+        strictness = chain._strictness
+        for level in reversed(unknown):
+            own = strictness_by_alternative(self.rules.alternatives, level._all_matches)
+            strictness = level._strictness = list(map(max, strictness, own)) if strictness else own
+        return strictness
 
     @cached_property
     def disputes(self) -> tuple[Dispute, ...]:
-        by_level = [level._own_strictness for level in self.levels()]
-        accesses = [_ACCESS_BY_STRICTNESS[max(column)] for column in zip(*by_level, strict=True)]
+        accesses = [_ACCESS_BY_STRICTNESS[strictness] for strictness in self._strictness_by_alternative()]
         disputes = list(self.rules.doubts(self.access, self.channels))
         for alternative, access in zip(self.rules.alternatives, accesses, strict=False):
             if alternative.only:

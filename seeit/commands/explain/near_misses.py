@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants.pitfalls import Misspellings
 from seeit.core.files import names_if_possible, read_if_possible
 from seeit.core.model import STRICTNESS, Access, Advice, Candidate
-from seeit.core.tree import EditedTree, folders_above, is_outside, listing_if_possible, split
+from seeit.core.tree import EditedTree, Tree, folders_above, is_outside, listing_if_possible, split
 from seeit.core.words import listed, location
 from seeit.core.workspace import Workspace
 from seeit.ignore.evaluator import is_private
@@ -111,23 +112,22 @@ def _if_renamed(misnamed: str, meant: str, workspace: Workspace, assistant: Assi
     return assistant.resolver(workspace.with_tree(renamed))
 
 
+def _misnamed_in(folder: str, misnamed: Misspellings, tree: Tree) -> list[tuple[str, str]]:
+    """The misnamed files of a folder, and of the settings folder in it."""
+    files, folders, links = listing_if_possible(tree, folder)
+    found = misnamed.among(folder, files)
+    if misnamed.settings_folder.rstrip("/") in (*folders, *links):
+        settings = folder + misnamed.settings_folder
+        found += misnamed.among(settings, listing_if_possible(tree, settings).files)
+    return found
+
+
 @lru_cache(maxsize=64)
 def _misnamed_along(folder: str, resolver: Resolver) -> list[tuple[str, str]]:
-    """The misnamed files of the folders that lead to a folder, and of the settings folders in those."""
+    """The misnamed files of the folders that lead to a folder."""
     workspace, misnamed = resolver.workspace, resolver.assistant.pitfalls.misnamed
     if misnamed is None:
         return []
-
-    def misnamed_in(place: str) -> list[tuple[str, str]]:
-        files, folders, links = listing_if_possible(workspace.tree, place)
-        found = misnamed.among(place, files)
-        if misnamed.settings_folder.rstrip("/") in (*folders, *links):
-            settings = place + misnamed.settings_folder
-            found += misnamed.among(settings, listing_if_possible(workspace.tree, settings).files)
-        return found
-
-    return [
-        pair
-        for place in folders_above(folder)
-        for pair in workspace.cached(("misnamed", misnamed.word, place), partial(misnamed_in, place))
-    ]
+    search = partial(_misnamed_in, misnamed=misnamed, tree=workspace.tree)
+    in_folder = workspace.cached(("misnamed", misnamed.word), lambda: cache(search))
+    return [pair for place in folders_above(folder) for pair in in_folder(place)]
