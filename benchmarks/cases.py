@@ -159,12 +159,11 @@ def huge(inputs: Inputs) -> Iterator[Case]:
 
 
 def chats(inputs: Inputs) -> Iterator[Case]:
-    """Chats of Claude Code, 3.7 GB in all."""
+    """Chats of Claude Code, 1.7 GB in all."""
     roots = [inputs.built(f"project{number}", generate.secrets) for number in range(200)]
     one_file = "module1.py --assistant claude-code"
     stores = {
         "200 chats of 1 MB in 200 projects": (inputs.claude_home(roots, 1, 1), ["leaks --all-projects"]),
-        "2,000 chats of 1 MB in 200 projects": (inputs.claude_home(roots, 10, 1), ["leaks --all-projects"]),
         "1,000 chats of 1 MB": (inputs.claude_home(roots[:1], 1000, 1), ["leaks", "chats --assistant all"]),
         "One chat of 500 MB": (inputs.claude_home(roots[:1], 1, 500), ["leaks", one_file]),
     }

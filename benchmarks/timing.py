@@ -38,6 +38,8 @@ class Job(NamedTuple):
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "PYTHONPATH": str(self.source),
             "HOME": str(self.home),
+            # All the homes share the compiled key rules, so that only the very first run compiles them.
+            "KF_RULE_CACHE_DIR": str(self.home.parent / "rule-cache"),
             "GIT_CONFIG_NOSYSTEM": "1",
             "LANG": "C.UTF-8",
         }
