@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from seeit.core import names
 from seeit.core.tree import is_outside, split
-from seeit.secrets.pairs import Table
 
 VENDORED = {".yarn", *map(str.lower, names.VENDORED_FOLDERS)}
 _SAMPLE_FOLDERS = {
@@ -39,6 +38,15 @@ _FOR_TESTS = "test tests testing e2e ci workflows mock seed seeds seeder seeders
 _FOR_SHOW = r"(?:^|/)(?:docs?|scripts/dev)/"
 _GENERATED = names.GENERATED_FOLDERS | {"playwright-report"}
 _FOR_DEVELOPMENT = "dev development compose"
+
+
+class Table(NamedTuple):
+    form: Literal["csv", "markdown", "sql"]
+    # The name of each column that may hold a secret, by its index.
+    columns: dict[int, str]
+    delimiter: str
+    # Where its rows start in the text.
+    start: int
 
 
 class Origin(NamedTuple):

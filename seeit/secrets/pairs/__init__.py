@@ -30,15 +30,6 @@ class Pair(NamedTuple):
         return self.start + len(self.value)
 
 
-class Table(NamedTuple):
-    form: Literal["csv", "markdown", "sql"]
-    # The name of each column that may hold a secret, by its index.
-    columns: dict[int, str]
-    delimiter: str
-    # Where its rows start in the text.
-    start: int
-
-
 class Text:
     """Some text that is searched. A reader starts at a telling word, and looks only a short way around it."""
 

@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 
-from seeit.secrets.origins import Origin
-from seeit.secrets.pairs import Pair, Table, Text
+from seeit.secrets.origins import Origin, Table
+from seeit.secrets.pairs import Pair, Text
 from seeit.secrets.roles import role_of
 
 _MOST_WORDS = 3
