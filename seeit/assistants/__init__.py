@@ -1,15 +1,19 @@
-"""What each assistant reads, with what effect, and on what evidence. `base.py` has the records."""
+"""What each assistant reads, with what effect, and on what evidence. `base.py` has the records.
+
+This file imports no vendor until it is asked for one, because each call of the guard goes through it.
+"""
 
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from seeit.assistants.base import Assistant
-from seeit.assistants.chats.history import History
-from seeit.assistants.settings import reads_own_settings
-from seeit.assistants.traces import Traces
 from seeit.core.model import SeeitError
-from seeit.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from seeit.assistants.base import Assistant
+    from seeit.assistants.traces import Traces
 
 # Answers come in this order.
 _MODULES = {
@@ -26,36 +30,31 @@ ALL = "all"
 SETTINGS_ENDINGS = (".json", ".toml", ".rules")
 
 
-def assistant_named(name: str) -> Assistant:
+def assistant_named(name: str) -> "Assistant":
     if name not in _MODULES:
         raise SeeitError(f"unknown assistant {name}: choose from {', '.join(NAMES)}")
     assistant: Assistant = import_module(f"{__name__}.{_MODULES[name]}").ASSISTANT
     return assistant
 
 
-def traces_of(name: str) -> Traces:
-    traces: Traces = import_module(f"{__name__}.{_MODULES[name].partition('.')[0]}").TRACES[name]
+def traces_of(name: str) -> "Traces":
+    traces: Traces = _part_of(name, "traces").TRACES[name]
     return traces
 
 
-def assistants_named(*names: str) -> list[Assistant]:
+def _part_of(name: str, module: str) -> ModuleType:
+    """One module of an assistant's folder, without the others."""
+    return import_module(f"{__name__}.{_MODULES[name].partition('.')[0]}.{module}")
+
+
+def assistants_named(*names: str) -> list["Assistant"]:
     """The assistants with these names, each once, in the usual order."""
     wanted = [*NAMES, *names] if ALL in names else names
     found = {name: assistant_named(name) for name in wanted if name != ALL}
     return [found[name] for name in NAMES if name in found]
 
 
-def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:
-    """Opens the chats of some assistants, or the chats in `store_file`, whoever wrote it."""
-    if store_file is not None:
-        assistants = assistants_named(ALL)
-    elif not reads_own_settings(workspace):
-        assistants = ()
-    stores = dict.fromkeys(store for assistant in assistants for store in assistant.chatting.stores)
-    return History(workspace, stores, store_file)
-
-
-def writer_of(layout: str, assistants: Iterable[Assistant]) -> Assistant | None:
+def writer_of(layout: str, assistants: Iterable["Assistant"]) -> "Assistant | None":
     """The assistant that wrote a chat. If two share a store, it is the one that lists the store first."""
     owners = [
         assistant

@@ -18,7 +18,7 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.rules import AccessRules
-from seeit.secrets import Secrets, secrets_of
+from seeit.secrets.decision import Secrets, secrets_of
 
 if TYPE_CHECKING:
     from seeit.assistants.loosening import Permissions

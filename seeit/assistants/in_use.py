@@ -9,7 +9,6 @@ from seeit.assistants import (
     NAMES,
     WHEN_NONE_IS_USED,
     assistants_named,
-    open_history,
     traces_of,
     writer_of,
 )
@@ -68,6 +67,16 @@ def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = 
         key = ("in use", workspace.tree, reads_own_settings(workspace), store_file)
         names += workspace.cached(key, partial(_names_in_use, workspace, store_file))
     return assistants_named(*names or [WHEN_NONE_IS_USED])
+
+
+def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:
+    """Opens the chats of some assistants, or the chats in `store_file`, whoever wrote it."""
+    if store_file is not None:
+        assistants = assistants_named(ALL)
+    elif not reads_own_settings(workspace):
+        assistants = ()
+    stores = dict.fromkeys(store for assistant in assistants for store in assistant.chatting.stores)
+    return History(workspace, stores, store_file)
 
 
 def on_this_machine(assistants: Sequence[Assistant], workspace: Workspace) -> Sequence[Assistant]:

@@ -14,7 +14,7 @@ from seeit.core.tree import folders_above, is_outside
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.access import AccessResolver
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 When = Literal["always", "with a matching file", "on request", "never"]
 

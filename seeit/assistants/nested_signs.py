@@ -10,7 +10,7 @@ from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.rules import AccessRules, FixedOutcome, IgnoreSource
 from seeit.ignore.tools import GITIGNORE
-from seeit.secrets import Secrets
+from seeit.secrets.decision import Secrets
 
 # Past these, git's index names the rest. An assistant that was really started deeper down has chats.
 _FOLDERS_LISTED = 100

@@ -11,7 +11,7 @@ from seeit.core.tree import is_outside
 from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.syntax import pasteable
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 # Given a file's text, its new text. None if the file is not valid, or cannot be edited mechanically.
 TextEdit = Callable[[str], str | None]

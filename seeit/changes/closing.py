@@ -16,7 +16,7 @@ from seeit.core.tree import is_outside
 from seeit.core.words import named
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 from seeit.secrets.work_files import stays_readable
 
 SANDBOX, HOME = "--sandbox", "--home"

@@ -7,7 +7,7 @@ from seeit.assistants import ALL, NAMES, SETTINGS_ENDINGS, assistant_named, is_a
 from seeit.changes.comparison import Comparison
 from seeit.core.records import grouped
 from seeit.core.words import joined
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 if TYPE_CHECKING:
     from seeit.assistants.loosening import Loosening

@@ -22,7 +22,7 @@ from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import CONCEALED, parse_patterns
 from seeit.ignore.syntax import pasteable
 from seeit.ignore.tools import GITIGNORE
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 from seeit.secrets.names import KEY_EXTENSIONS, looks_secret
 
 # A pattern, and the `!` lines that go with it.

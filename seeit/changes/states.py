@@ -19,7 +19,7 @@ from seeit.core.writing import Proposal
 from seeit.ignore.evaluator import Evaluator, Folder
 from seeit.ignore.tools import GITIGNORE, project_evaluator
 from seeit.ignore.walk import is_worth_entering, walk
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 from seeit.secrets.names import is_in_a_private_folder
 
 _GIT = frozenset([".git"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from seeit.assistants import open_history
+from seeit.assistants.in_use import open_history
 from seeit.cli import options
 from seeit.cli.output.json_records import chat_record
 from seeit.cli.output.phrases import SHORT_ID, when, window_share

@@ -7,7 +7,7 @@ from seeit.core.model import Secret
 from seeit.core.names import is_template
 from seeit.core.tree import shallowest_first
 from seeit.core.workspace import Workspace
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.key import Key
 from seeit.secrets.keys import keys_in

@@ -16,7 +16,7 @@ from seeit.core.git import Git
 from seeit.core.model import Change, SeeitError
 from seeit.core.workspace import Workspace
 from seeit.ignore.rules import Safeguard
-from seeit.secrets import Coverage, coverage_of
+from seeit.secrets.decision import Coverage, coverage_of
 
 
 class InstructionChange(NamedTuple):

@@ -19,7 +19,7 @@ from seeit.ignore.dialects import GIT
 from seeit.ignore.evaluator import lines_of
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.rules import Safeguard
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 # Shorter files are alike by chance.
 _LEAST_COPIED_BYTES = 8

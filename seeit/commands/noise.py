@@ -21,7 +21,7 @@ from seeit.core.text import BINARY_PROBE_BYTES
 from seeit.core.tree import folders_above, split
 from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.syntax import pasteable
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 NoiseKind = Literal["generated", "vendored", "minified", "huge"]
 ATTRIBUTES: dict[str, NoiseKind] = {"linguist-generated": "generated", "linguist-vendored": "vendored"}

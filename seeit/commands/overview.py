@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from seeit.assistants import ALL, assistants_named, open_history
+from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant, Resolver
-from seeit.assistants.in_use import chosen_assistants, on_this_machine
+from seeit.assistants.in_use import chosen_assistants, on_this_machine, open_history
 from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_on_the_machine
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
@@ -19,7 +19,7 @@ from seeit.commands.startup import startup_items
 from seeit.core.model import Access, ChatInfo, Finding, OpenWay, Secret, StartupItem
 from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice, writer_of_current
-from seeit.secrets import Coverage
+from seeit.secrets.decision import Coverage
 from seeit.secrets.dumps import dumps_among
 from seeit.secrets.machine import credential_files, variables_with_keys
 

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from seeit.assistants import open_history
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.text import TextEvidence
+from seeit.assistants.in_use import open_history
 from seeit.core import limits
 from seeit.core.file_list import by_folder
 from seeit.core.model import Access, Dispute, Secret, SeeitError, Source
@@ -18,7 +18,7 @@ from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.rules import Citation
 from seeit.ignore.tally import AccessTally, counts_of, tallies_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk
-from seeit.secrets import Coverage, coverage_of, secrets_of
+from seeit.secrets.decision import Coverage, coverage_of, secrets_of
 from seeit.secrets.origins import is_for_an_assistant
 
 SMALL_FILES = "small files that are not source (--contents reads every file)"

@@ -5,11 +5,12 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from seeit.assistants import ALL, assistants_named, open_history, writer_of
+from seeit.assistants import ALL, assistants_named, writer_of
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.chat import Chat, Log
 from seeit.assistants.chats.events import Entry, FileEvent, Timeline
 from seeit.assistants.chats.history import LATEST, NO_CHAT, History
+from seeit.assistants.in_use import open_history
 from seeit.assistants.instructions import Instruction
 from seeit.core import limits
 from seeit.core.files import identity_of

@@ -18,7 +18,7 @@ def test_what_could_not_be_searched_is_in_the_answer(repo, close, command, close
 
 @needs_git
 def test_a_key_is_found_in_every_batch_of_files(repo, monkeypatch):
-    monkeypatch.setattr("seeit.secrets._BATCH_SIZE", 2)
+    monkeypatch.setattr("seeit.secrets.decision._BATCH_SIZE", 2)
     planted = ["0.yml", "3.yml", "4.yml", "8.yml"]
     repo.write({f"{number}.yml": "port: 80\n" for number in range(9)})
     repo.write(dict.fromkeys(planted, f"password: {DB_PASSWORD}\n"))

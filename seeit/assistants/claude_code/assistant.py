@@ -1,9 +1,10 @@
 """Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
 
 from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
-from seeit.assistants.claude_code import STORE, instructions
+from seeit.assistants.claude_code import instructions
 from seeit.assistants.claude_code.access import access_rules, audit
 from seeit.assistants.claude_code.settings import PROJECT, all_settings
+from seeit.assistants.claude_code.traces import STORE
 from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Editing

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from seeit.assistants import instructions
-from seeit.assistants.claude_code import slug, user_folder
+from seeit.assistants.claude_code import user_folder
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
+from seeit.assistants.claude_code.traces import slug
 from seeit.assistants.instructions import Instruction, always_below, cut_at, existing, existing_in, never
 from seeit.assistants.late import called_late
 from seeit.assistants.settings import Layers, Place, labels_of, reads_own_settings

@@ -4,9 +4,10 @@ It reads with `cat`, searches with `rg`, and takes no mentions.
 """
 
 from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading
-from seeit.assistants.codex import STORE, instructions
+from seeit.assistants.codex import instructions
 from seeit.assistants.codex.access import access_rules
 from seeit.assistants.codex.settings import PLACES, REQUIREMENTS, read_one
+from seeit.assistants.codex.traces import STORE
 from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Editing

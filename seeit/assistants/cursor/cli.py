@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from seeit.assistants import settings
-from seeit.assistants.cursor import CLI, TRANSCRIPTS, editor
+from seeit.assistants.cursor import editor
 from seeit.assistants.cursor.access import PARENT, shared_rules
 from seeit.assistants.cursor.settings import CLI_PROJECT, CLI_SETTINGS, SANDBOX_KEYS, note_hooks, read_sandbox
+from seeit.assistants.cursor.traces import CLI, TRANSCRIPTS
 from seeit.assistants.late import imported_late
 from seeit.assistants.pitfalls import Pitfalls, SettingsFault, meant_permission
 from seeit.assistants.settings import KnownKeys, Settings, read_layers, read_permission, reads_own_settings

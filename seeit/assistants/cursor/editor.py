@@ -1,8 +1,9 @@
 """Cursor, the editor."""
 
 from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
-from seeit.assistants.cursor import CLI, EDITOR, RESERVED_MENTIONS, TRANSCRIPTS, instructions, settings
+from seeit.assistants.cursor import RESERVED_MENTIONS, instructions, settings
 from seeit.assistants.cursor.access import editor_rules
+from seeit.assistants.cursor.traces import CLI, EDITOR, TRANSCRIPTS
 from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote
 from seeit.assistants.remedies import Blocker, Editing

@@ -1,9 +1,10 @@
 """Gemini CLI, as version 0.72.0 was seen to behave. No ignore file stops its instruction files or skills."""
 
 from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
-from seeit.assistants.gemini_cli import STORE, instructions
+from seeit.assistants.gemini_cli import instructions
 from seeit.assistants.gemini_cli.access import GEMINIIGNORE, GITIGNORE_FOR_READS, access_rules
 from seeit.assistants.gemini_cli.settings import in_force
+from seeit.assistants.gemini_cli.traces import STORE
 from seeit.assistants.late import called_late, imported_late
 from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Blocker, Editing

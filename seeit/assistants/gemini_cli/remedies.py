@@ -15,7 +15,7 @@ from seeit.core.workspace import Workspace
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.walk import is_worth_entering, walk
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 _SANDBOX_COST = (
     "In Gemini CLI's sandbox, a command can write only inside the project, and needs your approval for the "

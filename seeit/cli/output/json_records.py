@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from seeit.core.model import Advice, Answer, Change, ChatInfo, OpenWay, Report, Secret
-from seeit.secrets import Coverage
+from seeit.secrets.decision import Coverage
 from seeit.secrets.masking import without_keys
 
 SCHEMA = 1

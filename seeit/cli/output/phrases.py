@@ -9,7 +9,7 @@ from seeit.assistants.base import Assistant
 from seeit.cli.output.terminal import BLANK, Row, labelled
 from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute, OpenWay
 from seeit.core.words import counted, joined, listed, ways_phrase
-from seeit.secrets import Coverage
+from seeit.secrets.decision import Coverage
 
 if TYPE_CHECKING:
     from seeit.commands.check import CheckResult

@@ -25,7 +25,7 @@ from seeit.core.tree import is_outside
 from seeit.core.words import counted
 from seeit.core.workspace import Workspace
 from seeit.core.writing import write_files
-from seeit.secrets import Coverage, coverage_of
+from seeit.secrets.decision import Coverage, coverage_of
 
 
 class Request(NamedTuple):

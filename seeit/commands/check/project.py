@@ -25,7 +25,7 @@ from seeit.ignore.pattern import Pattern
 from seeit.ignore.rules import IgnoreSource
 from seeit.ignore.tools import GITIGNORE
 from seeit.ignore.walk import batch_of
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 
 class IgnoreFile(NamedTuple):

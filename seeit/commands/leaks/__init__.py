@@ -7,10 +7,10 @@ from functools import partial
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.chat import Chat, JsonLinesChat, LooseFile
 from seeit.assistants.chats.history import NO_CHAT, History
+from seeit.assistants.in_use import open_history
 from seeit.assistants.settings import reads_own_settings
 from seeit.commands.leaks.handled import fingerprints_for, still_open
 from seeit.commands.leaks.keys import as_one, keys_in_copies, keys_to_rotate

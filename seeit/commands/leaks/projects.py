@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 from functools import cache, partial
 
-from seeit.assistants import open_history
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.history import History
 from seeit.assistants.chats.locate import plain_path, relation_of
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex, holds_any_key
+from seeit.assistants.in_use import open_history
 from seeit.commands.leaks.reading import ProjectReader
 from seeit.core.files import repository_around
 from seeit.core.model import Source

@@ -17,7 +17,7 @@ from seeit.commands.startup import startup_items
 from seeit.core.files import is_unchanged_since
 from seeit.ignore.access import AccessResolver
 from seeit.presence.content_limits import Certainty, certainty_of
-from seeit.secrets import coverage_of, secrets_of
+from seeit.secrets.decision import coverage_of, secrets_of
 from seeit.secrets.key import Key
 
 _BEST_FIRST: tuple[Certainty, ...] = ("certain", "likely", "possible", "unproven")

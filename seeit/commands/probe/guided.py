@@ -6,12 +6,13 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from seeit.assistants import NAMES, WHEN_NONE_IS_USED, assistant_named, open_history
+from seeit.assistants import NAMES, WHEN_NONE_IS_USED, assistant_named
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.events import FileEvent, KeysSent
 from seeit.assistants.chats.locate import relation_of
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
+from seeit.assistants.in_use import open_history
 from seeit.assistants.program import NEEDLE
 from seeit.commands.probe.comparing import Probe, ProbedFile, Ways, predicted_files
 from seeit.commands.probe.driver import MARKER

@@ -27,7 +27,7 @@ from seeit.core.text import append_line, as_bytes, as_text
 from seeit.core.tree import folders_above, is_outside, label_of, split
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.evaluator import is_private
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 from seeit.secrets.keys import keys_in
 from seeit.secrets.masking import without_keys
 from seeit.secrets.names import is_env_file

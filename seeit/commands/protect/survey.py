@@ -23,7 +23,7 @@ from seeit.ignore.dialects import GIT
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.pattern import parse_patterns
 from seeit.ignore.syntax import pasteable
-from seeit.secrets import Coverage, coverage_of
+from seeit.secrets.decision import Coverage, coverage_of
 from seeit.secrets.names import PRIVATE_FOLDERS
 from seeit.secrets.work_files import stays_readable
 

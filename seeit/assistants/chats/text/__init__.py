@@ -9,7 +9,7 @@ from seeit.assistants.chats.text.files import ComparedFiles
 from seeit.assistants.chats.text.needles import FileText, Needle, as_printed
 from seeit.core.files import is_unchanged_since
 from seeit.ignore.access import AccessResolver
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 
 # For each file, its needles that a text holds.
 Found = dict[str, set[Needle]]

@@ -14,7 +14,7 @@ from seeit.core.text import BINARY_PROBE_BYTES, as_text, decode, is_binary
 from seeit.core.tree import is_outside
 from seeit.ignore.access import AccessResolver
 from seeit.ignore.walk import Batch, walk
-from seeit.secrets import secrets_of
+from seeit.secrets.decision import secrets_of
 from seeit.secrets.key import Key
 from seeit.secrets.machine import credential_files
 from seeit.secrets.values import may_be_a_default
