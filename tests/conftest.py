@@ -73,8 +73,8 @@ def platform(home, monkeypatch):
     current = Environment.current
 
     def pretend(name):
-        def environment():
-            return current()._replace(platform=name, system_root=str(home / "system"))
+        def environment(*arguments):
+            return current(*arguments)._replace(platform=name, system_root=str(home / "system"))
 
         monkeypatch.setattr(Environment, "current", environment)
 

@@ -13,6 +13,7 @@ from seeit.core.model import SeeitError
 
 if TYPE_CHECKING:
     from seeit.assistants.base import Assistant
+    from seeit.assistants.hooks import Hooks
     from seeit.assistants.traces import Traces
 
 # Answers come in this order.
@@ -40,6 +41,11 @@ def assistant_named(name: str) -> "Assistant":
 def traces_of(name: str) -> "Traces":
     traces: Traces = _part_of(name, "traces").TRACES[name]
     return traces
+
+
+def hooks_of(name: str) -> "Hooks":
+    hooks: Hooks = _part_of(name, "hooks").HOOKS
+    return hooks
 
 
 def _part_of(name: str, module: str) -> ModuleType:

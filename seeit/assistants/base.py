@@ -21,6 +21,7 @@ from seeit.ignore.rules import AccessRules
 from seeit.secrets.decision import Secrets, secrets_of
 
 if TYPE_CHECKING:
+    from seeit.assistants.guarding import Guarding
     from seeit.assistants.loosening import Permissions
     from seeit.assistants.program import Program
 
@@ -112,6 +113,8 @@ class Assistant(NamedTuple):
     chatting: Chatting = Chatting()
     pitfalls: Pitfalls = Pitfalls()
     probing: Probing = Probing()
+    # How `seeit guard` is put into it. Without this, it has no hooks that can keep a key back.
+    guarding: Callable[[], "Guarding"] | None = None
 
     def blocking_with(self, blocker: Callable[[Workspace], Blocker]) -> "Assistant":
         """The same assistant, with its blocks going to another of its files."""

@@ -10,6 +10,7 @@ COMMANDS = (
     "leaks",
     "probe",
     "protect",
+    "guard",
     "check",
     "diff",
 )

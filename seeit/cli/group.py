@@ -65,6 +65,7 @@ def seeit() -> None:
       seeit leaks                 secrets that got into a chat
       seeit probe                 ask your real assistant, and compare
       seeit protect               the lines that block this repository's secrets
+      seeit guard                 mask keys before they are sent to the model
       seeit check                 the gate for pre-commit and CI
 
     `seeit explain --help` lists the options for PATH. If a file has a command's name, write it as ./check.

@@ -9,7 +9,9 @@ from typing import NoReturn
 
 from seeit.cli import CANNOT_ANSWER, COMMANDS, INTERRUPTED
 
-_WRITING = {"--write", "--fix"}
+_WRITING = {"--write", "--fix", "--remove"}
+# An assistant runs these for each call of a tool. They load little, and handle their own errors.
+_FOR_ASSISTANTS = (["guard", "--hook"], ["guard", "--run"])
 
 
 def main() -> NoReturn:
@@ -45,6 +47,10 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int:
+    if list(arguments[:2]) in _FOR_ASSISTANTS:
+        from seeit.cli.guard_calls import run_for_an_assistant
+
+        return run_for_an_assistant(*arguments[1:])
     # The imports are inside `run`, so that Ctrl-C during them gives no traceback.
     from seeit.cli.streams import notify
     from seeit.core.model import SeeitError

@@ -90,14 +90,16 @@ def _rendered(response: Response, rows: Iterable[Row], output_format: str, colou
     return document(response.root, response.notices, data) if isinstance(data, dict) else data
 
 
-def write(chunks: Iterable[bytes]) -> None:
-    """Writes to stdout. A reader that goes away early is no error, and changes no exit code."""
+def write(chunks: Iterable[bytes]) -> bool:
+    """Writes to stdout, and says whether it is still read. A reader that goes away early is no error."""
     try:
         _write(sys.stdout, chunks)
     except OSError as error:
         drop_stdout()
         if not is_reader_gone(error):
             raise SeeitError(f"cannot write the output: {cause_of(error)}") from None
+        return False
+    return True
 
 
 def _encoding_of(stream: TextIO | None) -> str:

@@ -1,4 +1,4 @@
-"""Adding to a JSON or TOML file, and leaving the rest of its text as it is.
+"""Adding to a JSON or TOML file, or taking something out, and leaving the rest of its text as it is.
 
 An edit counts only if the text then parses to what was meant.
 """
@@ -15,9 +15,11 @@ from seeit.core.model import SeeitError
 from seeit.core.records import MalformedJsonError, items, load_toml, parse_object
 from seeit.core.text import newline_of
 
-Value = list[str] | str | bool
+Value = list[Any] | str | bool | int
 Entries = Mapping[str, Value]
-_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\S""")
+# The keys and the indexes that lead to a value.
+Path = tuple[str | int, ...]
+_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|(?P<comment>//[^\n]*|/\*[\s\S]*?\*/)|[\w.+-]+|\S""")
 
 
 def parse_toml(text: str) -> dict[str, Any] | None:
@@ -41,15 +43,43 @@ def json_with(text: str, keys: Sequence[str], value: Value, *, lenient: bool = F
 
 def json_without(text: str, keys: Sequence[str], strings: Iterable[str]) -> str | None:
     """Takes some strings out of the list at `keys`. None if that cannot be done."""
-    meant = parse_json(text)
     for string in strings:
-        if string in items(meant, *keys):
-            items(meant, *keys).remove(string)
-            literal = re.escape(_literal(string))
-            places = [*re.finditer(rf"{literal}\s*,\s*", text), *re.finditer(rf"(?:,\s*)?{literal}", text)]
-            attempts = (text[: place.start()] + text[place.end() :] for place in places)
-            text = next((attempt for attempt in attempts if parse_json(attempt) == meant), "")
-    return text if parse_json(text) == meant else None
+        if string in (present := items(parse_json(text), *keys)):
+            if (shorter := json_without_item(text, (*keys, present.index(string)))) is None:
+                return None
+            text = shorter
+    return text
+
+
+def json_without_item(text: str, path: Path, *, lenient: bool = False) -> str | None:
+    """Takes out the member or the item at a path, which must exist. It undoes `json_with`, byte for byte."""
+    holder: Any = (meant := parse_json(text, lenient=lenient))
+    for step in path[:-1]:
+        holder = holder[step]
+    del holder[path[-1]]
+    tokens = _tokens_in(text)
+    attempts = (_cut_out(text, tokens, first, last) for at, first, last in _parts_of(tokens) if at == path)
+    return next((attempt for attempt in attempts if parse_json(attempt, lenient=lenient) == meant), None)
+
+
+def toml_without(text: str, keys: Sequence[str]) -> str | None:
+    """Takes out the value at `keys`, which must exist. None if that cannot be done."""
+    from seeit.core.toml_editing import removals_of
+
+    holder: Any = (meant := parse_toml(text))
+    for key in keys[:-1]:
+        holder = holder[key]
+    del holder[keys[-1]]
+    wanted = _without_empty_tables(meant)
+    attempts = removals_of(text, keys)
+    return next((new for new in attempts if _without_empty_tables(parse_toml(new)) == wanted), None)
+
+
+def _without_empty_tables(value: Any) -> Any:
+    """In TOML, a table may exist only because of what is inside it."""
+    if not isinstance(value, dict):
+        return value
+    return {key: kept for key, inner in value.items() if (kept := _without_empty_tables(inner)) != {}}
 
 
 def parse_json(text: str, *, lenient: bool = False) -> dict[str, Any] | None:
@@ -138,14 +168,54 @@ def _json_edits(text: str, keys: Sequence[str], value: Value) -> Iterator[str]:
     for depth in reversed(range(1, len(keys))):
         for brace in _after_key(text, keys[depth - 1], r"\{"):
             yield _with_a_member(text, brace.end(), _nested(keys[depth:], value))
-    yield _with_a_member(text, text.find("{") + 1, _nested(keys, value))
+    yield _with_a_member(text, next((token.end() for token in _tokens_in(text)), 0), _nested(keys, value))
 
 
-def _appended(text: str, start: int, strings: list[str]) -> str:
-    """Appends to a list of strings. `start` is just inside its opening bracket."""
-    last = None
-    for token in _TOKEN.finditer(text, start):
-        if token[0] == "]":
+def _tokens_in(text: str, start: int = 0) -> list[re.Match[str]]:
+    return [token for token in _TOKEN.finditer(text, start) if not token["comment"]]
+
+
+def _parts_of(tokens: Sequence[re.Match[str]]) -> Iterator[tuple[Path, int, int]]:
+    """Each member and item, with the indexes of its first and last token. Inner ones come first."""
+    # For each object or list that is open: its latest key or index, and where that part starts.
+    steps: list[str | int] = []
+    firsts: list[int] = []
+    for index, token in enumerate(tokens):
+        if token[0] in ("{", "["):
+            steps.append(0)
+            firsts.append(index + 1)
+        elif token[0] == ":":
+            steps[-1] = json.loads(tokens[index - 1][0])
+        elif token[0] in (",", "}", "]"):
+            if firsts[-1] < index:
+                yield tuple(steps), firsts[-1], index - 1
+            step = steps.pop()
+            firsts.pop()
+            if token[0] == ",":
+                steps.append(step + 1 if isinstance(step, int) else step)
+                firsts.append(index + 1)
+
+
+def _cut_out(text: str, tokens: Sequence[re.Match[str]], first: int, last: int) -> str:
+    """A text without one part, its comma, and the space that was put in for it. Comments stay."""
+    before, after = tokens[first - 1], tokens[last + 1]
+    start, end = tokens[first].start(), tokens[last].end()
+    head = text[:start].rstrip()
+    if before[0] == ",":
+        return text[: before.start()] + head[before.end() :] + text[end:]
+    if after[0] != ",":
+        is_bare = len(head) == before.end() and not text[end : after.start()].strip()
+        return head + text[after.start() if is_bare else end :]
+    rest = text[end : after.start()] + text[after.end() :]
+    return head + rest if "\n" in text[len(head) : start] else text[:start] + rest.lstrip(" ")
+
+
+def _appended(text: str, start: int, values: list[Any]) -> str:
+    """Appends to a list. `start` is just inside its opening bracket."""
+    last, depth = None, 0
+    for token in _tokens_in(text, start):
+        depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
+        if depth < 0:
             break
         last = token
     else:
@@ -153,9 +223,10 @@ def _appended(text: str, start: int, strings: list[str]) -> str:
     close = token.start()
 
     def one_to_a_line(indent: str) -> str:
-        return ",".join(newline_of(text) + indent + _literal(string) for string in strings)
+        written = (json.dumps(value, indent=_indent_unit(text), ensure_ascii=False) for value in values)
+        return ",".join(f"\n{lines}".replace("\n", newline_of(text) + indent) for lines in written)
 
-    on_one_line = ", ".join(map(_literal, strings))
+    on_one_line = ", ".join(map(_literal, values))
     if last is None:
         if "\n" not in text.strip():
             return text[:start] + on_one_line + text[start:]

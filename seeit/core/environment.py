@@ -18,9 +18,10 @@ class Environment(NamedTuple):
     system_root: str = "/"
 
     @classmethod
-    def current(cls) -> "Environment":
+    def current(cls, cwd: str = "") -> "Environment":
+        """This process's. Give a `cwd` for work that has to go on even if the current folder is gone."""
         try:
-            cwd = os.getcwd()
+            cwd = cwd or os.getcwd()
         except FileNotFoundError:
             raise SeeitError("the current folder no longer exists") from None
         return cls(os.path.realpath(os.path.expanduser("~")), cwd, sys.platform, os.environ)

@@ -35,3 +35,11 @@ FOLDERS_SEARCHED_NEARBY = 500
 SMALL_FILE_BYTES = 64 * 1024
 # GitHub rejects a SARIF run that has more.
 SARIF_RESULTS = 25_000
+# The guard withholds a larger input of a hook, and one that it cannot search in this time.
+HOOK_INPUT_BYTES = 32 * 1024 * 1024
+HOOK_SECONDS = 20
+# It looks for secret files in this many folders of a project, the shallowest first.
+GUARDED_FOLDERS = 50_000
+# It takes no values from a larger file, unless that is named like a secret.
+GUARDED_FILE_BYTES = 512 * 1024
+GUARDED_KEYS_IN_A_FILE = 2000

@@ -16,6 +16,8 @@ Channel = Literal["read", "search", "mention", "terminal"]
 Way = Literal["read", "search", "mention", "terminal", "git", "environment", "instructions", "subfolder"]
 StartupKind = Literal["rule", "instructions", "import", "skill", "command", "subagent", "mcp"]
 SecretBasis = Literal["name", "folder", "contents", "configuration", "scanner", "policy"]
+# What the guard does to a key that comes by some way.
+Cover = Literal["masked", "stopped", "not covered"]
 Openness = Literal["yes", "no", "unknown"]
 LineRanges = tuple[tuple[int, int], ...]
 # What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.
@@ -130,6 +132,8 @@ class OpenWay(NamedTuple):
     asks: bool = False
     # For `subfolder`: the ways that open when the assistant starts there.
     opens: tuple[Way, ...] = ()
+    # What `seeit guard` does to the file's keys on this way. The rest of its text is sent all the same.
+    guard: Literal["masked", "stopped"] | None = None
 
 
 class Secret(NamedTuple):

@@ -1,7 +1,4 @@
-"""Work on other cores. Python runs one thread at a time, so only a process can help.
-
-A child is only a shortcut. What it fails to deliver, the parent does itself, and so meets the same error.
-"""
+"""Work in other processes. Python runs one thread at a time, so only a process can use another core."""
 
 import os
 import sys
@@ -31,6 +28,7 @@ def map_on_all_cores(
 ) -> list[R]:
     """`[work(item) for item in items]` on several cores. Side effects of `work` may be lost.
 
+    What a child fails to deliver, the parent does itself, and so meets the same error.
     With an `activity`, it reports its progress.
     """
     cores = min(usable_cores(), len(items) // least_for_a_core)
@@ -52,6 +50,28 @@ def map_on_all_cores(
         for delivered in others:
             done.update(delivered)
     return [result for number in range(len(shares)) for result in done.get(number) or results_of(number)]
+
+
+def made_in_time(work: Callable[[], bytes], seconds: int) -> bytes | None:
+    """What some work gives in a process of its own. None if that crashes, or does not end in time."""
+    if sys.platform == "win32":
+        return work()
+    import signal
+
+    reading, writing = os.pipe()
+    with open(reading, "rb") as source, open(writing, "wb") as sink:
+        if (child := os.fork()) == 0:
+            try:
+                signal.alarm(seconds)
+                sink.write(work())
+                sink.flush()
+                os._exit(0)
+            finally:
+                os._exit(1)
+        sink.close()
+        result = source.read()
+    _, status = os.waitpid(child, 0)
+    return None if status else result
 
 
 @contextmanager

@@ -28,6 +28,21 @@ def edits_of(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> Iter
             yield edit(text, keys, entries).replace("\n", newline)
 
 
+def removals_of(text: str, keys: Sequence[str]) -> Iterator[str]:
+    """Candidate texts without the value at `keys`. The caller must check each one."""
+    name, header = re.escape(keys[-1]), re.escape(f"[{tomlkit.key(keys[:-1]).as_string()}]")
+    line = rf"[ \t]*(?:[\w-]+\.)*{name} = [^\r\n]*(?:\r?\n|\Z)"
+    # A table goes with its last value, and so does the blank line that was put before it.
+    for regex in (rf"(?m)(?:^\r?\n)?^{header}\r?\n{line}(?=\s*(?:\[|\Z))", rf"(?m)^{line}"):
+        yield from (text[: place.start()] + text[place.end() :] for place in re.finditer(regex, text))
+    with suppress(TOMLKitError):
+        table: Any = (document := tomlkit.parse(text))
+        for key in keys[:-1]:
+            table = table[key]
+        del table[keys[-1]]
+        yield document.as_string()
+
+
 def _with_a_new_table(text: str, keys: Sequence[str], entries: Mapping[str, Any]) -> str:
     """Adds a table at the end, so that no other line has to move."""
     table = "\n".join([f"[{tomlkit.key(keys).as_string()}]", *_lines(entries), ""])

@@ -183,8 +183,11 @@ class Secrets:
 
     def values_in(self, path: str) -> list[Key]:
         """A file's keys with their values. In a file that is known to be a secret, more counts as a key."""
+        return [key for key in self.keys_and_samples_in(path) if not key.is_a_sample]
+
+    def keys_and_samples_in(self, path: str) -> list[Key]:
         keys, _ = self._search(path, self._contents_of(path))
-        return [key for key in keys if not key.is_a_sample]
+        return keys
 
     def text_of(self, path: str) -> str:
         """The text that may be searched for keys."""

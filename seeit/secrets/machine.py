@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from seeit.core.environment import Environment
 from seeit.core.files import TooLargeError, UnreadableError, read_file
 from seeit.core.workspace import Workspace
-from seeit.secrets.keys import keys_in
-from seeit.secrets.origins import Origin
 
 # Each file below the home folder, and what needs it.
 _CREDENTIAL_FILES = {
@@ -93,5 +91,9 @@ def _ssh_keys(home: str) -> Iterator[str]:
 
 def variables_with_keys(workspace: Workspace) -> list[str]:
     """The names of the exported variables that hold a key. An assistant's commands inherit them."""
+    # The guard asks for the credential files in each call, and seldom needs the detector.
+    from seeit.secrets.keys import keys_in
+    from seeit.secrets.origins import Origin
+
     variables = {} if workspace.isolated else workspace.environment.variables
     return sorted(name for name, value in variables.items() if keys_in(f"{name}={value}", Origin()))

@@ -1,6 +1,7 @@
 """Whether a machine made some text. Names and words have few surprising neighbours, and keys have many."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
@@ -79,7 +80,15 @@ def is_random(value: str, least_share: float = _LEAST_SHARE) -> bool:
 
 def may_hold_a_token(text: str) -> bool:
     """Whether a text has a long random word that is more than a UUID or a hash."""
-    runs = set(text.encode("utf-8", "replace").translate(_ONLY_TOKENS).split())
+    return may_be_a_token(runs_in(text))
+
+
+def runs_in(text: str) -> set[bytes]:
+    """The runs of those characters that a token can have."""
+    return set(text.encode("utf-8", "replace").translate(_ONLY_TOKENS).split())
+
+
+def may_be_a_token(runs: Iterable[bytes]) -> bool:
     words = (run.decode() for run in runs if len(run) >= _SHORTEST_TOKEN)
     return any(is_random(word, LOW_SHARE) and not re.fullmatch(_AN_ID, word) for word in words)
 

@@ -49,6 +49,11 @@ def tokens_in(text: str, origin: Origin) -> Iterator[Found]:
                     yield Found(secret, *hit.span())
 
 
+def compile_rules() -> None:
+    """Fills the scanner's cache on the disk, if it is empty."""
+    _scanner()
+
+
 @cache
 def _scanner() -> "Scanner":
     from kingfisher_sdk import Rules, Scanner

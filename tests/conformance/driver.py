@@ -22,6 +22,8 @@ class CaseDriver(Driver):
     def __init__(self, installed, case, layout):
         super().__init__(installed.pinned.program, self._run, case.flags)
         self.installed, self.case, self.layout = installed, case, layout
+        # The folder with a copy of seeit that the program can run, and all that the program has printed.
+        self.seeit, self.printed = None, ""
 
     def numbered(self, steps):
         def located(call):
@@ -29,13 +31,15 @@ class CaseDriver(Driver):
 
         return super().numbered([list(map(located, step)) for step in steps])
 
-    def turn(self, prompt, steps=(), *, resumes=False, errand_steps=()):
+    def turn(self, prompt, steps=(), *, resumes=False, errand_steps=(), may_stop=False):
         pending, prompts = self.numbered(errand_steps), self.installed.pinned.prompts
 
         def errand(request):
             return (pending.pop(0) if pending else []) if ERRAND in prompts(request) else None
 
         exchange = super().turn(prompt, steps, resumes=resumes, errand=errand)
+        if may_stop:
+            return exchange
         if not exchange.requests:
             raise NotStartedError(f"no request was made; {exchange.failure}")
         if exchange.failure or pending:
@@ -46,19 +50,26 @@ class CaseDriver(Driver):
                 raise RunError(f"no result for {call}")
         return exchange
 
+    def run_beside_it(self, command, variables):
+        """Runs a command with the program's view of the disk."""
+        own = {name: INSIDE.expand(value) for name, value in self.case.variables.items()}
+        return run_isolated(
+            command,
+            layout=self.layout,
+            packages=self.installed.packages,
+            start=self.case.start,
+            installed=self.case.installed,
+            variables=variables | own,
+            seeit=self.seeit,
+        )
+
     def _run(self, model, arguments):
         url, file, path = f"http://127.0.0.1:{PORT}", self.installed.pinned.file, self.layout.base / SOCKET
         path.unlink(missing_ok=True)
         with socket.create_server(str(path), family=socket.AF_UNIX) as listener, model.serving(listener):
-            done = run_isolated(
-                [*(["node"] if file.endswith(".js") else []), PACKAGES / file, *arguments(url)],
-                layout=self.layout,
-                packages=self.installed.packages,
-                start=self.case.start,
-                installed=self.case.installed,
-                variables=self.program.variables(url)
-                | {name: INSIDE.expand(value) for name, value in self.case.variables.items()},
-            )
+            command = [*(["node"] if file.endswith(".js") else []), PACKAGES / file, *arguments(url)]
+            done = self.run_beside_it(command, self.program.variables(url))
+        self.printed += done.stdout + done.stderr
         return (
             f"exit code {done.returncode}: {(done.stdout + done.stderr)[-1500:]}" if done.returncode else ""
         )

@@ -1,11 +1,14 @@
 """Fresh copies of the programs, from npm."""
 
+import functools
 import json
 import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from tests.conformance.programs import Pinned
+from tests.support.project import CHECKOUT
 
 
 class Installed(NamedTuple):
@@ -23,3 +26,13 @@ def install(pinned, scratch, *, latest=False):
     packages = folder / "node_modules"
     manifest = json.loads((packages / pinned.package / "package.json").read_bytes())
     return Installed(pinned, manifest["version"], packages)
+
+
+@functools.cache
+def install_seeit(scratch):
+    """This checkout, installed for the system's Python, which is the only one that a program can see."""
+    folder = scratch / "seeit"
+    subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", folder], check=True, umask=0o022)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "--quiet"]
+    subprocess.run([*pip, "install", CHECKOUT], check=True, umask=0o022)
+    return folder

@@ -15,6 +15,7 @@ from tests.conformance.layout import Layout
 # The case and the program, as the program sees them.
 INSIDE = Layout(Path("/srv/case"))
 PACKAGES = Path("/opt/node_modules")
+SEEIT = Path("/opt/seeit")
 PORT = 8642
 SOCKET = "model.sock"
 
@@ -49,13 +50,15 @@ def require_isolation():
         raise IsolationError(f"not installed: {', '.join(missing)}")
 
 
-def run_isolated(command, *, layout, packages, start, installed, variables):
+def run_isolated(command, *, layout, packages, start, installed, variables, seeit=None):
     options = [
         *_programs(layout, installed),
         *("--ro-bind", packages, PACKAGES),
         *("--bind", layout.base, INSIDE.base),
         *("--chdir", INSIDE.path(start)),
     ]
+    if seeit:
+        options += ["--ro-bind", seeit, SEEIT]
     for folder in layout.system.glob("etc/*"):
         options += ["--ro-bind", folder, Path("/etc", folder.name)]
     basics = {"PATH": "/usr/bin:/bin", "HOME": INSIDE.home, "LANG": "C.UTF-8", "SHELL": "/bin/bash"}

@@ -11,6 +11,7 @@ from tests.conformance.cases import (
     claude_settings,
     codex,
     gemini_cli,
+    guard,
     instructions,
     loading,
     lockdown,
@@ -19,6 +20,7 @@ from tests.conformance.cases import (
 from tests.conformance.cases.random_rules import random_cases
 from tests.conformance.checks import advice as advice_check
 from tests.conformance.checks import chats as chats_check
+from tests.conformance.checks import guard as guard_check
 from tests.conformance.checks import lockdown as lockdown_check
 from tests.conformance.checks import protect as protect_check
 from tests.conformance.checks import ways
@@ -34,6 +36,7 @@ _KINDS = {
     "protect": protect_check,
     "lockdown": lockdown_check,
     "chats": chats_check,
+    "guard": guard_check,
 }
 _SUBJECTS = {
     "claude-code": {
@@ -43,6 +46,7 @@ _SUBJECTS = {
         "protect": protect.CASES,
         "lockdown": lockdown.CLAUDE_CODE,
         "chats": chats.CLAUDE_CODE,
+        "guard": guard.CLAUDE_CODE,
     },
     "gemini-cli": {
         "cases": gemini_cli.CASES + instructions.GEMINI_CLI,
@@ -51,6 +55,7 @@ _SUBJECTS = {
         "protect": protect.CASES,
         "lockdown": lockdown.GEMINI_CLI,
         "chats": chats.GEMINI_CLI,
+        "guard": guard.GEMINI_CLI,
     },
     "codex": {
         "cases": codex.CASES + instructions.CODEX,
@@ -59,6 +64,7 @@ _SUBJECTS = {
         "protect": protect.CASES,
         "lockdown": lockdown.CODEX,
         "chats": chats.CODEX,
+        "guard": guard.CODEX,
     },
 }
 
@@ -67,7 +73,7 @@ class Check(NamedTuple):
     assistant: str
     # Also the name of the file that holds its recording.
     group: str
-    subject: Case | chats.Chat | lockdown.Lockdown
+    subject: Case | chats.Chat | lockdown.Lockdown | guard.Trial
 
     @property
     def name(self):

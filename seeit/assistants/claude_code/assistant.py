@@ -79,4 +79,5 @@ ASSISTANT = Assistant(
         rule_notes=_RULE_NOTES,
     ),
     probing=Probing(all_settings, _COPIED_KEYS, imported_late(f"{__package__}.program", "PROGRAM")),
+    guarding=imported_late(f"{__package__}.guarding", "GUARDING"),
 )

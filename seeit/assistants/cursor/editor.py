@@ -98,4 +98,5 @@ ASSISTANT = Assistant(
         misnamed=Misspellings(_SPELLINGS, word="cursor", is_also_misplaced=True), rule_notes=_RULE_NOTES
     ),
     probing=Probing(settings.read_sandbox, copied_keys="type readBoundary permissions.deny sandbox.mode"),
+    guarding=imported_late(f"{__package__}.guarding", "GUARDING"),
 )

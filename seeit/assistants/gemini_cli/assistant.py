@@ -57,4 +57,5 @@ ASSISTANT = Assistant(
     chatting=Chatting(stores=(STORE,)),
     pitfalls=_PITFALLS,
     probing=Probing(in_force, _COPIED_KEYS, imported_late(f"{__package__}.program", "PROGRAM")),
+    guarding=imported_late(f"{__package__}.guarding", "GUARDING"),
 )

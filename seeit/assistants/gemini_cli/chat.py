@@ -13,7 +13,7 @@ from seeit.assistants.chats import events, tool_calls
 from seeit.assistants.chats.chat import BrokenLine, JsonLinesChat, Log, json_lines_in, records_in, seconds
 from seeit.assistants.chats.events import Event, Fate, FileEvent, RawEvent, Resolve, SentText, Turn, Via
 from seeit.assistants.chats.tool_calls import ToolCall
-from seeit.assistants.gemini_cli.traces import project_root_in
+from seeit.assistants.gemini_cli import project_root_in
 from seeit.core.files import UnreadableError, read_if_possible, upwards
 from seeit.core.model import ChatInfo
 from seeit.core.records import field, first_text, items, mapping, number, parse_record, text, texts

@@ -5,12 +5,11 @@ import os
 from seeit.assistants.chats.chat import Chat
 from seeit.assistants.chats.locate import twin_roots
 from seeit.assistants.chats.stores import Store, is_ours, json_lines_opener, look_in, names_in_store
-from seeit.assistants.gemini_cli import user_folder
+from seeit.assistants.gemini_cli import project_root_in, user_folder
 from seeit.assistants.traces import Traces
 from seeit.core.environment import Environment
 from seeit.core.files import read_if_possible
 from seeit.core.records import mapping, parse_record
-from seeit.core.text import decode
 from seeit.core.workspace import Workspace
 
 _HASH_LENGTH = 64
@@ -38,10 +37,6 @@ def _chats(workspace: Workspace) -> list[Chat]:
 def _places(workspace: Workspace) -> dict[str, str]:
     users = _folders_with_chats(workspace.environment)
     return {place: folder for user in users for place, folder in _places_in(user, workspace).items()}
-
-
-def project_root_in(folder: str) -> str:
-    return decode(read_if_possible(os.path.join(folder, ".project_root"), 4096)).strip()
 
 
 def _places_in(user: str, workspace: Workspace) -> dict[str, str]:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
-from seeit.changes.proposals import edit_of, summary_of
+from seeit.cli.output.edits import diff_rows, edit_record
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
 from seeit.cli.output.phrases import ASSUMPTIONS, but_for_gaps, coverage_sentence, more_in_json, titles_of
 from seeit.cli.output.terminal import Row, Span, item, paragraph, row, section
@@ -15,10 +15,8 @@ from seeit.commands.protect.lockdown import Opening
 from seeit.core.model import Secret
 from seeit.core.tree import is_outside
 from seeit.core.words import counted, joined, listed, why_secret
-from seeit.core.writing import Proposal
 
 _MOST_FILES = 30
-_DIFF_STYLES = {"+": "findable", "-": "blocked", "@": "dim"}
 
 
 class Outcome(NamedTuple):
@@ -38,7 +36,7 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
         exposed = {path: why for path, why in protection.found.to_block.items() if path in protection.exposed}
         yield from section("", _files(exposed, partial(_for_whom, outcome)))
     for proposal in protection.proposals:
-        yield from section("", _diff(proposal))
+        yield from section("", diff_rows(proposal))
     for assistant, paste in protection.lockdown.own_lines:
         said = f"Its blocks go in your own settings. With --home, seeit adds this {paste.where}:"
         yield from paragraph(said, assistant.title)
@@ -152,13 +150,6 @@ def _files(secrets: Mapping[str, Secret], remark: Callable[[str], str] = lambda 
     yield from more_in_json(len(secrets) - _MOST_FILES, "  ")
 
 
-def _diff(proposal: Proposal) -> Iterator[Row]:
-    for number, line in enumerate(_edit(proposal)["diff"].split("\n")[:-1]):
-        # The first two lines name the file.
-        style = "bold" if number < 2 else _DIFF_STYLES.get(line[:1], "")
-        yield row(Span(line.rstrip("\r").expandtabs(4), style))
-
-
 def _coverage(protection: Protection) -> str:
     said = coverage_sentence(protection.found.coverage)
     if protection.found.not_entered:
@@ -204,7 +195,7 @@ def protect_json(outcome: Outcome) -> Record:
         "assistants": [assistant.name for assistant in protection.assistants],
         **coverage_fields(protection.found.coverage),
         "written": outcome.is_written and bool(protection.proposals),
-        "edits": [_edit(proposal) for proposal in protection.proposals],
+        "edits": [edit_record(proposal) for proposal in protection.proposals],
         "own_settings": [
             {"assistant": assistant.name, "file": paste.file, "lines": paste.lines}
             for assistant, paste in protection.lockdown.own_lines
@@ -228,9 +219,3 @@ def protect_json(outcome: Outcome) -> Record:
 def _hook_record(hook: Hook, *, is_written: bool) -> Record:
     is_installed = is_written or not hook.proposals
     return {"file": hook.path, "installed": is_installed, "runs": is_installed and not hook.step_for_the_user}
-
-
-def _edit(proposal: Proposal) -> Record:
-    edit = edit_of(proposal)
-    diff = edit.diff if edit else summary_of(proposal)
-    return {"file": proposal.file, "diff": diff, "applies": edit is not None}

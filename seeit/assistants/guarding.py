@@ -1,0 +1,177 @@
+"""Where the guard's hooks stand in an assistant's settings, whether they run, and what they cover."""
+
+import json
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple, get_args
+
+from seeit.assistants.hooks import Answer, Hook, Hooks, Json, own_command
+from seeit.assistants.settings import Place, Settings, read_settings, reads_own_settings
+from seeit.core.model import Cover, Evidence
+from seeit.core.records import items, mapping, text
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
+
+# The ways by which a key can reach the model, as the guard tells them apart.
+Route = Literal[
+    "read",
+    "search",
+    "history",
+    "variable",
+    "failing-command",
+    "running-command",
+    "large-output",
+    "subagent",
+    "mcp",
+    "failing-mcp",
+    "mention",
+    "paste",
+    "import",
+    "changed-file",
+]
+ROUTES: tuple[Route, ...] = get_args(Route)
+ALL_MASKED: Mapping[Route, Cover] = dict.fromkeys(ROUTES, "masked")
+_OWN_HOOK = r" -m seeit guard --hook "
+
+
+class Guarding(NamedTuple):
+    """How the guard is put into an assistant."""
+
+    # The name by which its hooks call the guard.
+    name: str
+    hooks: Hooks
+    # The user's file, whose `hooks` has a list for each event.
+    file: Place
+    covers: Mapping[Route, Cover]
+    evidence: Evidence = "tested"
+    # Given a hook and its command, the item of that list.
+    item: Callable[[Hook, str], Json] = lambda hook, command: grouped_item(hook, command)
+    may_have_comments: bool = False
+    # What else the file must hold.
+    required: Mapping[str, int] = {}
+    # Why hooks that are in the file do not run, with what to do about it.
+    obstacle: Callable[[Workspace, Settings], str] = lambda workspace, file: ""
+    # The edits of other files: to turn the guard on if the flag is true, and otherwise to turn it off.
+    more_edits: Callable[[Workspace, bool], list[Proposal]] = lambda workspace, on: []
+    # The routes that `covers` lists, and that are not covered under the user's settings.
+    gaps: Callable[[Workspace], tuple[Route, ...]] = lambda workspace: ()
+
+    def wanted(self, python: str = sys.executable) -> dict[str, Json]:
+        """The item for each event."""
+        return {
+            event: self.item(hook, self._command(event, python)) for event, hook in self.hooks.events.items()
+        }
+
+    def _command(self, event: str, python: str) -> str:
+        """If seeit cannot be started, the assistant is told to go on, and the user that the guard is off."""
+        is_seen = self.hooks.events[event].moment in ("start", "prompt")
+        said = "seeit has gone or moved, so its guard is off. Run seeit guard --write, or delete its hooks."
+        reply = self.hooks.reply(event, Answer(notice=said if is_seen else ""))
+        otherwise = f"echo {shlex.quote(json.dumps(reply))}" if reply else "true"
+        return f"{own_command(python, '--hook', self.name, event)} 2>/dev/null || {otherwise}"
+
+
+def grouped_item(hook: Hook, command: str, **more: str) -> Json:
+    """A group of one hook, as most assistants write it."""
+    matcher = {"matcher": hook.matcher} if hook.matcher else {}
+    return matcher | {"hooks": [{"type": "command", **more, "command": command}]}
+
+
+class Installed(NamedTuple):
+    """One hook in a settings file."""
+
+    # The keys and indexes that lead to it, the event's name among them.
+    path: tuple[Any, ...]
+    matcher: str
+    fields: Json
+
+    @property
+    def event(self) -> str:
+        return str(self.path[1])
+
+    @property
+    def command(self) -> str:
+        return text(self.fields, "command")
+
+    @property
+    def python(self) -> str:
+        """The program that one of the guard's hooks starts."""
+        with suppress(ValueError):
+            return shlex.split(self.command)[0]
+        return ""
+
+    @property
+    def is_the_guard(self) -> bool:
+        return _OWN_HOOK in self.command
+
+
+def hooks_in(values: Any) -> Iterator[Installed]:
+    for event in mapping(values, "hooks"):
+        for number, item in enumerate(items(values, "hooks", event)):
+            path, matcher = ("hooks", event, number), text(item, "matcher")
+            if "hooks" not in mapping(item):
+                yield Installed(path, matcher, mapping(item))
+            for inner, fields in enumerate(items(item, "hooks")):
+                yield Installed((*path, "hooks", inner), matcher, mapping(fields))
+
+
+def has_other_hooks(values: Any) -> bool:
+    return not all(hook.is_the_guard for hook in hooks_in(values))
+
+
+class Status(NamedTuple):
+    """Whether the guard is on for one assistant. `covers` is what it covers once it is."""
+
+    is_installed: bool
+    # Why it is off although it is installed, as a clause that is followed by what to do.
+    obstacle: str
+    covers: Mapping[Route, Cover]
+
+    @property
+    def is_on(self) -> bool:
+        return self.is_installed and not self.obstacle
+
+
+def status_of(guarding: Guarding, workspace: Workspace) -> Status:
+    key = ("guard", guarding.name, workspace.root, workspace.tree, reads_own_settings(workspace))
+    # What is read here is no source of an answer about access.
+    return workspace.cached(key, lambda: _status_of(guarding, workspace.fresh()))
+
+
+def _status_of(guarding: Guarding, workspace: Workspace) -> Status:
+    file = Settings("")
+    if reads_own_settings(workspace):
+        file = read_settings(workspace, guarding.file.label(workspace), lenient=guarding.may_have_comments)
+    if not (own := [hook for hook in hooks_in(file.values) if hook.is_the_guard]):
+        return Status(is_installed=False, obstacle="", covers=guarding.covers)
+    python = own[0].python
+    if not is_whole(guarding, file.values, python):
+        obstacle = "some of its hooks are missing or out of date. Run `seeit guard --write`"
+    elif not _has_seeit(python):
+        obstacle = f"its hooks start {python}, which has no seeit. Run `seeit guard --write`"
+    else:
+        obstacle = guarding.obstacle(workspace, file)
+    gaps: dict[Route, Cover] = dict.fromkeys(guarding.gaps(workspace), "not covered")
+    return Status(is_installed=True, obstacle=obstacle, covers={**guarding.covers, **gaps})
+
+
+def is_whole(guarding: Guarding, values: Any, python: str = sys.executable) -> bool:
+    """Whether some settings have each of the guard's hooks once. The user may have added a timeout."""
+
+    def essence(settings: Any) -> list[tuple[str, str, str]]:
+        return sorted(
+            (hook.event, hook.matcher, hook.command) for hook in hooks_in(settings) if hook.is_the_guard
+        )
+
+    return essence(values) == essence(
+        {"hooks": {event: [item] for event, item in guarding.wanted(python).items()}}
+    )
+
+
+def _has_seeit(python: str) -> bool:
+    """Whether another Python still has seeit, by the command that is installed beside it."""
+    is_this_one = python == sys.executable
+    return is_this_one or all(map(os.path.exists, [python, os.path.join(os.path.dirname(python), "seeit")]))

@@ -1,0 +1,105 @@
+"""Searching files for the key map. This is the slow part, and runs only for files that have changed."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from seeit.core import limits
+from seeit.core.names import BUILD_FOLDERS, VENDORED_FOLDERS, is_template
+from seeit.core.text import decode
+from seeit.core.tree import listing_if_possible, split
+from seeit.core.workspace import Workspace, size_of
+from seeit.secrets.contents import contents_of
+from seeit.secrets.decision import Secrets
+from seeit.secrets.guard.choosing import is_made_up, to_mask
+from seeit.secrets.guard.entries import Entry, Place
+from seeit.secrets.guard.folders import UNSETTLED, settled_stamp_of
+from seeit.secrets.guard.masks import Hidden
+from seeit.secrets.key import Key
+from seeit.secrets.keys import keys_in_file, secret_for
+from seeit.secrets.names import is_in_a_secrets_folder, looks_secret, may_be_secret
+from seeit.secrets.values import from_base64, kind_of_value
+
+_NOT_SEARCHED = BUILD_FOLDERS | VENDORED_FOLDERS
+
+
+class Searcher:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._secrets = Secrets(workspace)
+
+    @property
+    def configuration(self) -> list[list[str]]:
+        """What the project itself says about which files are secrets."""
+        config = self._secrets.config
+        return [list(config.add), list(config.clear)]
+
+    def named_among(self, listings: Sequence[tuple[str, list[str]]]) -> set[str]:
+        """The files that are named like a secret. One that holds no key yet may get one at any time."""
+        paths = (folder + name for folder, names in listings for name in names)
+        alike = (path for path in paths if may_be_secret(path))
+        named = {path for path in alike if looks_secret(path) or is_in_a_secrets_folder(path)}
+        return named.union(self._secrets.named_among(listings))
+
+    def with_keys_among(self, paths: Sequence[str], seconds: float) -> tuple[set[str], int]:
+        """The files that hold keys or samples, and how many of the `paths` there was time for."""
+        found: set[str] = set()
+        deadline, done = time.monotonic() + seconds, 0
+        while done < len(paths) and time.monotonic() < deadline:
+            # A short search looks at the clock often, and a long one has enough at once for every core.
+            batch = paths[done : done + round(100 * seconds)]
+            found.update(self._secrets.keys_among(filter(self._is_worth_searching, batch)))
+            done += len(batch)
+        return found | self._secrets.with_samples, min(done, len(paths))
+
+    def _is_worth_searching(self, path: str) -> bool:
+        is_own = _NOT_SEARCHED.isdisjoint(path.split("/")[:-1])
+        return is_own and size_of(self._workspace, path) <= limits.GUARDED_FILE_BYTES
+
+    def entry_for(self, path: str, *, is_a_credential_file: bool = False) -> Entry:
+        workspace = self._workspace
+        stamp = settled_stamp_of(workspace.absolute(path))
+        is_named = is_a_credential_file or self._secrets.by_name(path) is not None
+        if size_of(workspace, path) > (limits.FILE_BYTES if is_named else limits.GUARDED_FILE_BYTES):
+            return Entry(stamp, is_secret=is_named, is_cut=is_named)
+        if self._secrets.is_cleared(path):
+            return Entry(stamp, has_samples=True)
+        contents = contents_of(workspace.tree, path)
+        if contents.gap:
+            # It may be unreadable only inside a sandbox.
+            return Entry(UNSETTLED, is_secret=is_named)
+        if is_a_credential_file and contents.data:
+            keys, _ = keys_in_file(path, contents, is_secret_file=True, is_in_use=True)
+        else:
+            keys = self._secrets.keys_and_samples_in(path)
+        text = decode(contents.data)
+        places = [
+            place
+            for key in self._without_defaults(keys[: limits.GUARDED_KEYS_IN_A_FILE], path)
+            for hidden in to_mask(key, is_in_a_secret_file=is_named)
+            for place in _place_of(hidden, key, text)
+        ]
+        return Entry(
+            stamp,
+            places=list(dict.fromkeys(places)),
+            is_secret=is_named or secret_for([key for key in keys if not is_made_up(key)]) is not None,
+            has_samples=any(map(is_made_up, keys)),
+            is_cut=len(keys) > limits.GUARDED_KEYS_IN_A_FILE,
+        )
+
+    def _without_defaults(self, keys: list[Key], path: str) -> list[Key]:
+        """Leaves out the passwords that a template beside the file shows too. A random one stays."""
+        folder = split(path)[0]
+        names = listing_if_possible(self._workspace.tree, folder).files if keys else []
+        templates = (folder + name for name in names if may_be_secret(name) and is_template(name))
+        shown = "\n".join(self._secrets.text_of(template) for template in templates if template != path)
+        return [key for key in keys if key.value not in shown or kind_of_value(key.value) == "random"]
+
+
+def _place_of(hidden: Hidden, key: Key, text: str) -> Iterator[Place]:
+    """Where a form of a key stands in its file. The decoded form is found through the encoded one."""
+    is_encoded = hidden.value != key.value and hidden.value == from_base64(key.value)
+    stored = hidden._replace(value=key.value) if is_encoded else hidden
+    if (first := text.find(stored.sign)) >= 0:
+        start = first + len(stored.before)
+        end = start + len(stored.value)
+        yield Place(first, start, end, end + len(stored.after), hidden.name, hidden.kind, is_encoded)

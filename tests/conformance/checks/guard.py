@@ -1,0 +1,172 @@
+"""Installs the guard, runs a chat, and searches all of the program's requests for the key."""
+
+import json
+import re
+import shutil
+from contextlib import contextmanager
+
+from seeit.assistants import assistant_named
+from seeit.assistants.codex.guarding import trust_hash, trust_key
+from seeit.assistants.guarding import hooks_in
+from tests.conformance.asking import asking
+from tests.conformance.case import RunError, fingerprint
+from tests.conformance.cases.guard import KEY
+from tests.conformance.checks.base import Difference
+from tests.conformance.driver import driving
+from tests.conformance.install import install_seeit
+from tests.conformance.isolation import INSIDE, SEEIT
+from tests.conformance.layout import git
+from tests.support.project import Project
+
+_PYTHON = str(SEEIT / "bin/python")
+# Each hook also writes what it was sent to this file.
+_INPUTS = "~/inputs"
+_LARGEST_INPUT = 3000
+_KEPT_FIELDS = ("hook_event_name", "cwd", "prompt", "tool_name", "tool_input", "tool_response", "tool_calls")
+
+
+def record(installed, trial):
+    """A row of the table is also run without the guard, to show that the key would have been sent."""
+    recording = {}
+    if trial.route:
+        with _project(installed, trial) as driver:
+            recording["without"] = _outcome(_requests(driver, trial), driver.printed)
+    with _project(installed, trial) as driver:
+        _install(driver, trial)
+        requests = _requests(driver, trial)
+        if KEY in trial.case.files["live.env"] and KEY not in driver.layout.path("live.env").read_text():
+            raise RunError("the key was lost")
+        return recording | {
+            "with": _outcome(requests, driver.printed),
+            "missing": [
+                *(f"the model gets {regex}" for regex in trial.model_gets if not re.search(regex, requests)),
+                *(f"the model lacks {regex}" for regex in trial.model_lacks if re.search(regex, requests)),
+                *(
+                    f"the user gets {regex}"
+                    for regex in trial.user_gets
+                    if not re.search(regex, driver.printed)
+                ),
+            ],
+            "hooks": _hooks_of(installed.pinned.name),
+            "inputs": _inputs_with_the_key(driver),
+        }
+
+
+def compare(assistant, trial, recording):
+    if recording["hooks"] != _hooks_of(assistant):
+        yield Difference("the hooks", "their text (run the suite to prove it)", "other hooks", "these")
+    said = assistant_named(assistant).guarding().covers[trial.route] if trial.route else trial.expected
+    if recording["with"] != said.replace("not covered", "sent"):
+        yield Difference("the key", "with the guard", recording["with"], said)
+    if recording.get("without", "sent") != "sent":
+        yield Difference("the key", "without the guard", recording["without"], "sent")
+    for missing in recording["missing"]:
+        yield Difference("the chat", missing, "otherwise", "so")
+    if said in ("masked", "stopped") and trial.seeit == "installed":
+        yield from _replayed(assistant, trial, recording["inputs"])
+
+
+def _replayed(assistant, trial, inputs):
+    """Sends the hooks what the program sent them. Each must answer, and without the key."""
+    with asking(assistant, trial.case) as asker:
+        for sent in inputs:
+            typed = asker.layout.expand(json.dumps(sent)).replace("{KEY}", KEY).encode()
+            reply = Project(asker.start).run(
+                "guard", "--hook", assistant, sent["hook_event_name"], stdin=typed
+            )
+            if not reply.out or KEY in reply.out or "error" in reply.out:
+                yield Difference("the key", sent["hook_event_name"], "it kept back", reply.out or "nothing")
+
+
+@contextmanager
+def _project(installed, trial):
+    with driving(installed, trial.case) as driver:
+        author = ("-c", "user.name=test", "-c", "user.email=test@example.org")
+        git(driver.layout.project, "add", "--all")
+        git(driver.layout.project, *author, "commit", "--quiet", "--message=first")
+        yield driver
+
+
+def _hooks_of(assistant):
+    return fingerprint(assistant_named(assistant).guarding().wanted(_PYTHON))
+
+
+def _install(driver, trial):
+    name, layout, scratch = driver.installed.pinned.name, driver.layout, driver.installed.packages.parents[1]
+    driver.seeit = install_seeit(scratch)
+    rules, own_rules = scratch / "compiled-rules", layout.home / ".cache/kingfisher"
+    if rules.exists():
+        shutil.copytree(rules, own_rules)
+    done = driver.run_beside_it(
+        [_PYTHON, "-m", "seeit", "guard", "--write", "--assistant", name, "--format=json"], {}
+    )
+    if done.returncode:
+        raise RunError(f"the guard was not installed: {done.stderr}")
+    shutil.copytree(own_rules, rules, dirs_exist_ok=True)
+    inside = json.loads(done.stdout)["guards"][0]["file"]
+    file = layout.base / inside.removeprefix(f"{INSIDE.base}/")
+    settings = json.loads(file.read_text())
+    for groups in settings["hooks"].values():
+        command = f"(cat; echo) >> {INSIDE.path(_INPUTS)}"
+        groups.append({"hooks": [{"type": "command", "command": command}]})
+    file.write_text(json.dumps(settings))
+    if name == "codex" and trial.seeit != "untrusted":
+        # This is what `/hooks` records. That Codex then runs the hooks shows that seeit reads it rightly.
+        with layout.path("~/.codex/config.toml").open("a") as config:
+            for hook in hooks_in(settings):
+                config.write(
+                    f'\n[hooks.state."{trust_key(inside, hook)}"]\ntrusted_hash = "{trust_hash(hook)}"\n'
+                )
+    if trial.seeit == "gone":
+        driver.seeit = None
+    if trial.seeit == "broken":
+        driver.seeit = _without_its_scanner(driver.seeit)
+
+
+def _without_its_scanner(folder):
+    broken = folder.with_name("broken-seeit")
+    if not broken.exists():
+        shutil.copytree(folder, broken, symlinks=True, ignore=shutil.ignore_patterns("kingfisher_sdk"))
+    return broken
+
+
+def _requests(driver, trial):
+    exchanges = [
+        driver.turn(
+            turn.prompt,
+            [[call] for call in turn.calls],
+            errand_steps=[[call] for call in turn.errand_calls],
+            resumes=number > 0,
+            may_stop=True,
+        )
+        for number, turn in enumerate(trial.turns)
+    ]
+    if not any(exchange.all_requests for exchange in exchanges) and not _was_stopped(driver.printed):
+        raise RunError(f"no request was made; {driver.printed[-1000:]}")
+    return json.dumps([exchange.all_requests for exchange in exchanges])
+
+
+def _was_stopped(printed):
+    return re.search("guard stopped this|UserPromptSubmit Blocked", printed) is not None
+
+
+def _outcome(requests, printed):
+    if KEY in requests:
+        return "sent"
+    if re.search(r"\[seeit:[\w-]+\]", requests) and not _was_stopped(printed):
+        return "masked"
+    return "stopped" if _was_stopped(printed) else "not sent"
+
+
+def _inputs_with_the_key(driver):
+    file = driver.layout.path(_INPUTS)
+    lines = file.read_text().splitlines() if file.exists() else []
+    inputs = [json.loads(line) for line in lines if KEY in line and len(line) < _LARGEST_INPUT]
+    kept = ({name: sent[name] for name in _KEPT_FIELDS if name in sent} for sent in inputs)
+    # The model's own words, and the result of an edit, are not hidden from it.
+    kept = (
+        sent
+        for sent in kept
+        if KEY not in json.dumps(sent.get("tool_input")) and sent.get("tool_name") != "Edit"
+    )
+    return [json.loads(INSIDE.shorten(json.dumps(sent)).replace(KEY, "{KEY}")) for sent in kept]
