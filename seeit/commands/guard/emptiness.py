@@ -1,4 +1,4 @@
-"""What was there, and empty, before the guard went in. It is not the guard's, so removing the guard keeps it."""
+"""What was there, and empty, before the guard went in. Removing the guard has to keep it."""
 
 import json
 import os

@@ -1,6 +1,7 @@
 """The edits that turn the guard on or off. Turning it off gives each file its old bytes back."""
 
 import os
+import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple

@@ -88,7 +88,7 @@ class _Setting(NamedTuple):
 
 
 def _routes(setting, program, *, instructions, running, subagent, mcp, edit):
-    """The rows of the table. `mcp` has the files that add the server, and then a call to each of its tools."""
+    """The rows of the table. `mcp` has the files that add the server, and a call to each of its tools."""
     shell, read, route = program.shell, program.read(ENV), setting.route
     server, get, fail = mcp
     large = f"seq 300000; {_PRINT}; seq 300000; {_PRINT}"
