@@ -4,14 +4,13 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, get_args
 
 from seeit.assistants.hooks import Answer, Hook, Hooks, Json, own_command
+from seeit.assistants.installed_hooks import hooks_in
 from seeit.assistants.settings import Place, Settings, read_settings, reads_own_settings
-from seeit.core.model import Cover, Evidence
-from seeit.core.records import items, mapping, text
+from seeit.core.model import Cover, Evidence, OpenWay, Way
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 
@@ -34,7 +33,16 @@ Route = Literal[
 ]
 ROUTES: tuple[Route, ...] = get_args(Route)
 ALL_MASKED: Mapping[Route, Cover] = dict.fromkeys(ROUTES, "masked")
-_OWN_HOOK = r" -m seeit guard --hook "
+_COMMANDS: tuple[Route, ...] = ("failing-command", "running-command", "large-output")
+_ROUTES_OF_A_WAY: Mapping[Way, tuple[Route, ...]] = {
+    "read": ("read",),
+    "search": ("search",),
+    "mention": ("mention",),
+    "terminal": _COMMANDS,
+    "git": ("history",),
+    "environment": ("variable",),
+    "instructions": ("import",),
+}
 
 
 class Guarding(NamedTuple):
@@ -80,48 +88,6 @@ def grouped_item(hook: Hook, command: str, **more: str) -> Json:
     return matcher | {"hooks": [{"type": "command", **more, "command": command}]}
 
 
-class Installed(NamedTuple):
-    """One hook in a settings file."""
-
-    # The keys and indexes that lead to it, the event's name among them.
-    path: tuple[Any, ...]
-    matcher: str
-    fields: Json
-
-    @property
-    def event(self) -> str:
-        return str(self.path[1])
-
-    @property
-    def command(self) -> str:
-        return text(self.fields, "command")
-
-    @property
-    def python(self) -> str:
-        """The program that one of the guard's hooks starts."""
-        with suppress(ValueError):
-            return shlex.split(self.command)[0]
-        return ""
-
-    @property
-    def is_the_guard(self) -> bool:
-        return _OWN_HOOK in self.command
-
-
-def hooks_in(values: Any) -> Iterator[Installed]:
-    for event in mapping(values, "hooks"):
-        for number, item in enumerate(items(values, "hooks", event)):
-            path, matcher = ("hooks", event, number), text(item, "matcher")
-            if "hooks" not in mapping(item):
-                yield Installed(path, matcher, mapping(item))
-            for inner, fields in enumerate(items(item, "hooks")):
-                yield Installed((*path, "hooks", inner), matcher, mapping(fields))
-
-
-def has_other_hooks(values: Any) -> bool:
-    return not all(hook.is_the_guard for hook in hooks_in(values))
-
-
 class Status(NamedTuple):
     """Whether the guard is on for one assistant. `covers` is what it covers once it is."""
 
@@ -156,6 +122,33 @@ def _status_of(guarding: Guarding, workspace: Workspace) -> Status:
         obstacle = guarding.obstacle(workspace, file)
     gaps: dict[Route, Cover] = dict.fromkeys(guarding.gaps(workspace), "not covered")
     return Status(is_installed=True, obstacle=obstacle, covers={**guarding.covers, **gaps})
+
+
+def with_the_guard(
+    ways: tuple[OpenWay, ...], path: str, guarding: Guarding, workspace: Workspace
+) -> tuple[OpenWay, ...]:
+    """A file's ways, each with what the guard does to its keys there."""
+    if not ways or not (status := status_of(guarding, workspace)).is_on or not can_be_masked(path, workspace):
+        return ways
+    covers = ((way, cover_of(way, status.covers)) for way in ways)
+    return tuple(way if cover == "not covered" else way._replace(guard=cover) for way, cover in covers)
+
+
+def cover_of(way: OpenWay, covers: Mapping[Route, Cover]) -> Cover:
+    """A way is covered only if all its routes are. The first route is the usual one."""
+    found = [covers[route] for inner in way.opens or [way.way] for route in _ROUTES_OF_A_WAY[inner]]
+    return "not covered" if "not covered" in found else found[0]
+
+
+def can_be_masked(path: str, workspace: Workspace) -> bool:
+    """Whether the guard finds keys in a file. A key store or a list of customers has none that it knows."""
+    from seeit.secrets.guard.searching import Searcher
+
+    disk = workspace.with_tree(workspace.disk)
+    searcher = workspace.cached(("guard's searcher", workspace.root), lambda: Searcher(disk))
+    return workspace.cached(
+        ("can be masked", workspace.absolute(path)), lambda: searcher.knows_the_keys_of(path)
+    )
 
 
 def is_whole(guarding: Guarding, values: Any, python: str = sys.executable) -> bool:

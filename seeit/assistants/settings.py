@@ -13,10 +13,18 @@ from typing import Any, Literal, NamedTuple
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, names_in
 from seeit.core.model import EVERY_CHANNEL, Channel, Source
-from seeit.core.records import MalformedJsonError, field, load_toml, mapping, parse_object, texts
+from seeit.core.records import (
+    MalformedJsonError,
+    field,
+    load_toml,
+    mapping,
+    parse_object,
+    parse_record,
+    texts,
+)
 from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
-from seeit.core.workspace import Workspace
+from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.pattern import NumberedLine
 from seeit.ignore.rules import Safeguard, UnknownSetting
 
@@ -193,8 +201,7 @@ class Layers(list[Settings]):
 
     def note_hooks(self, workspace: Workspace) -> None:
         for file in self:
-            if file.values.get("hooks"):
-                note_hooks(workspace, file.file)
+            note_hooks(workspace, file.file, file.values)
 
 
 # The same texts are read again for each edit that is tried, and for each start folder.
@@ -253,7 +260,16 @@ def read_permission(entry: str) -> str | None:
     return entry[len("Read(") : -1] if entry.startswith("Read(") and entry.endswith(")") else None
 
 
-def note_hooks(workspace: Workspace, file: str) -> None:
+def note_hooks(workspace: Workspace, file: str, values: Any) -> None:
+    """Adds a notice if some settings have hooks. With None for `values`, what the file holds is not known."""
+    if values is not None:
+        if not field(values, "hooks"):
+            return
+        # Few settings have hooks.
+        from seeit.assistants.installed_hooks import has_only_the_guard
+
+        if has_only_the_guard(values):
+            return
     workspace.add_notice(f"the hook scripts in {file} may block more files; seeit does not run them")
 
 
@@ -261,4 +277,5 @@ def note_hooks_file(workspace: Workspace, file: str) -> None:
     is_there = workspace.tree.kind(file) is not None
     workspace.record(Source(file, "hooks", "found" if is_there else "absent"))
     if is_there:
-        note_hooks(workspace, file)
+        values = parse_record(text_of(workspace, file))
+        note_hooks(workspace, file, values if field(values, "hooks") else None)

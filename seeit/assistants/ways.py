@@ -41,7 +41,7 @@ def open_ways(
     """The ways that are open to each of some files, given its access.
 
     `git` and `subfolder` only matter as ways round a block, and take time to find. So they are looked for
-    only for the `guarded` paths, which are all of them by default.
+    only for the `guarded` paths, which are all of them by default. So is what `seeit guard` does.
     """
     guarded = accesses if guarded is None else guarded
     direct = _DirectWays(resolver)
@@ -50,6 +50,14 @@ def open_ways(
     blocked = {path: found[path] for path in guarded if accesses[path].access == "blocked"}
     for path, way in (*by_git.items(), *_Subfolders(resolver).to_each(blocked)):
         found[path] += (way,)
+    if guarded and resolver.assistant.guarding:
+        from seeit.assistants.guarding import with_the_guard
+
+        guarding = resolver.assistant.guarding()
+        for path in guarded:
+            found[path] = with_the_guard(
+                found[path], accesses[path].target or path, guarding, resolver.workspace
+            )
     return found
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant, Resolver
+from seeit.assistants.guarding import Route, Status, status_of
 from seeit.assistants.in_use import chosen_assistants, on_this_machine, open_history
 from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_on_the_machine
 from seeit.commands.check import Request, check
@@ -14,6 +15,7 @@ from seeit.commands.leaks.records import Leaks
 from seeit.commands.next_steps import NextStep, left_to_you, next_command
 from seeit.commands.protect import plan_protection
 from seeit.commands.protect.hook import HookStatus, hook_status
+from seeit.commands.protect.survey import Survey
 from seeit.commands.scan import Scan, scan
 from seeit.commands.startup import startup_items
 from seeit.core.model import Access, ChatInfo, Finding, OpenWay, Secret, StartupItem
@@ -64,6 +66,12 @@ class Machine(NamedTuple):
     variables: Sequence[str]
 
 
+class GuardState(NamedTuple):
+    on: Sequence[Assistant]
+    # The assistants in which it is off, and would cover a key that no block can keep back.
+    would_help: Sequence[Assistant]
+
+
 class Overview(NamedTuple):
     """A project's state. `leaks` is None if no chats were searched. A `failure` leaves only the names."""
 
@@ -86,6 +94,8 @@ class Overview(NamedTuple):
     # None in output that is meant to be shared.
     machine: Machine | None = None
     hook: HookStatus | None = None
+    # None without `machine`.
+    guard: GuardState | None = None
     # None once no command can do more.
     next_step: NextStep | None = None
     left_to_you: Sequence[str] = ()
@@ -151,6 +161,7 @@ def overview(
         notices=list(dict.fromkeys([*here.notices(), *checked.notices])),
         machine=machine,
         hook=hook,
+        guard=machine and _guard_state(here, installed, secrets, machine, protection.found),
         next_step=next_step,
         left_to_you=left,
         not_here=not_here,
@@ -197,6 +208,36 @@ def _machine(workspace: Workspace, resolvers: Sequence[Resolver]) -> Machine:
     ]
     readers = [resolver.assistant for resolver, own in unasked.items() if own]
     return Machine(files, readers, variables_with_keys(workspace))
+
+
+def _guard_state(
+    workspace: Workspace,
+    assistants: Sequence[Assistant],
+    secrets: Sequence[SecretFile],
+    machine: Machine,
+    found: Survey,
+) -> GuardState:
+    in_git = found.deleted or any(way.way == "git" for file in secrets for ways in file.ways for way in ways)
+    needs: dict[Route, object] = {
+        "history": in_git,
+        "variable": machine.variables,
+        "read": found.left_readable,
+    }
+    statuses = {
+        assistant.name: status_of(assistant.guarding(), workspace)
+        for assistant in assistants
+        if assistant.guarding
+    }
+
+    def would_help(status: Status) -> bool:
+        return not status.is_on and any(
+            need and status.covers[route] != "not covered" for route, need in needs.items()
+        )
+
+    return GuardState(
+        on=assistants_named(*(name for name, status in statuses.items() if status.is_on)),
+        would_help=assistants_named(*(name for name, status in statuses.items() if would_help(status))),
+    )
 
 
 def _latest_chat(workspace: Workspace, assistants: Sequence[Assistant]) -> tuple[Assistant, ChatInfo] | None:

@@ -28,7 +28,7 @@ _STAND_IN = "|".join(f"{word}|{word.upper()}|{word.title()}" for word in _STAND_
 _PLACEHOLDER = rf"""(?x) {_STAND_IN}
     | (?<![A-Za-z0-9]) (?i: your | fake | mock | invalid | xxxx ) (?= [-_ .a-zA-Z] | $ )
     | (?i: x{{6}} | qwertyu | a1b2c3 | 1a2b3c | abcd?123 | c\d*d\d*e\d*f\d*g\d*h ) | 1234567 | 0{{10}}
-    | \[seeit: | \*{{4}} | \.\.\. | [\u2026\u2022]
+    | \[seeit: | ^<[\w ./-]+>$ | \*{{4}} | \.\.\. | [\u2026\u2022]
     | (.)\1{{7}} (?!\1*=*$) | ^(.{{1,8}})\2{{2,}}$                   # a character or a group, repeated
     | ^Eby8vdM02xNOcqFl | ^C2y6yDjf5/R\+ob0N                        # the published keys of Azure's emulators
     | ^(?:0x)?ac0974bec39a17e3                                      # and of Hardhat's first account

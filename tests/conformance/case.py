@@ -16,6 +16,8 @@ from seeit.assistants.program import NEEDLE
 
 # A conversation whose prompt holds this is a subagent's.
 ERRAND = "Run the errand."
+# An errand with this argument is the main chat's. It waits until a result names a process, and takes its id.
+PID = "{PID}"
 TEXT = NEEDLE + " {MARK}\n"
 CHANNELS = ("read", "search", "mention", "terminal")
 MARKER = re.compile(r"\{MARK(?::([\w-]+))?\}")

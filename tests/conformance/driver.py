@@ -1,6 +1,7 @@
 """seeit's own driver, with the suite's isolation. A turn that does not reach its end is an error here."""
 
 import json
+import re
 import socket
 import tempfile
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from pathlib import Path
 from seeit.commands.probe.driver import Driver
 from seeit.commands.probe.twin import overlaid
 from seeit.core.editing import parse_json
-from tests.conformance.case import ERRAND, RunError
+from tests.conformance.case import ERRAND, PID, RunError
 from tests.conformance.isolation import INSIDE, PACKAGES, PORT, SOCKET, run_isolated
 from tests.conformance.layout import lay_out
 
@@ -35,6 +36,16 @@ class CaseDriver(Driver):
         pending, prompts = self.numbered(errand_steps), self.installed.pinned.prompts
 
         def errand(request):
+            if pending and PID in json.dumps(pending[0]):
+                named = re.search(r"PID: (\d+)", json.dumps(request))
+                return (
+                    [
+                        call._replace(arguments=call.arguments | {"pid": int(named[1])})
+                        for call in pending.pop(0)
+                    ]
+                    if named
+                    else None
+                )
             return (pending.pop(0) if pending else []) if ERRAND in prompts(request) else None
 
         exchange = super().turn(prompt, steps, resumes=resumes, errand=errand)

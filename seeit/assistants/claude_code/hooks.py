@@ -19,6 +19,8 @@ _EVENTS = {
 # It counts a file as read after one of the first, or after one of the second if that printed it unchanged.
 _SEARCHES = r"\b(?:[ef]?grep|rg)\b"
 _PRINTERS = r"\b(?:cat|bat|head|tail|sed|nl)\b"
+# It makes an exception for these, unless it has edited them.
+_ENV_FILE = r"/\.env\.[^/]*$|\.env$"
 _MOST_WORDS = 200
 
 
@@ -55,7 +57,7 @@ def _taken_as_read(sent: Json) -> list[str]:
         return []
     words = re.findall(r""""([^"]+)"|'([^']+)'|>+\s*\S+|([^\s;|&<>()]+)""", command)[:_MOST_WORDS]
     paths = (os.path.join(text(sent, "cwd"), os.path.expanduser("".join(word))) for word in words)
-    return list(filter(os.path.isfile, paths))
+    return [path for path in paths if os.path.isfile(path) and not re.search(_ENV_FILE, path)]
 
 
 def _reply(name: str, answer: Answer) -> Json | None:
@@ -65,7 +67,8 @@ def _reply(name: str, answer: Answer) -> Json | None:
     if answer.refusal and name == "PreToolUse":
         return denial(name, answer)
     if answer.refusal and name != "UserPromptSubmit":
-        return {"continue": False, "stopReason": answer.refusal}
+        # Without a screen, it shows only the second.
+        return {"continue": False, "stopReason": answer.refusal, "systemMessage": answer.refusal}
     return usual_reply(answer)
 
 

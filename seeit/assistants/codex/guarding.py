@@ -7,7 +7,8 @@ from hashlib import sha256
 
 from seeit.assistants.codex import settings, user_folder
 from seeit.assistants.codex.hooks import HOOKS
-from seeit.assistants.guarding import ALL_MASKED, Guarding, Installed, Route, hooks_in
+from seeit.assistants.guarding import ALL_MASKED, Guarding, Route
+from seeit.assistants.installed_hooks import Installed, hooks_in
 from seeit.assistants.settings import Place, Settings, read_layers
 from seeit.core.editing import toml_with, toml_without
 from seeit.core.model import SeeitError
@@ -74,28 +75,33 @@ def _in_snake_case(event: str) -> str:
     return re.sub("(?<=.)(?=[A-Z])", "_", event).lower()
 
 
-def _shell_variables(workspace: Workspace) -> dict[str, str]:
-    """The variables that make bash and zsh read the start-up file."""
+def _shell_variables(workspace: Workspace) -> dict[str, dict[str, str]]:
+    """The variables that make a shell read the start-up file, under the name of the one that points to it."""
     file = workspace.absolute(_START_UP_FILE.label(workspace))
-    return {"BASH_ENV": file, "ZDOTDIR": os.path.dirname(file)}
-
-
-def _free_variables(workspace: Workspace, config: Settings) -> dict[str, str]:
-    """Those of the variables that the user has no use of their own for."""
-    own = {**workspace.environment.variables, **mapping(config.values, *_SET)}
     return {
-        name: value for name, value in _shell_variables(workspace).items() if own.get(name, value) == value
+        # In the sandbox, a bash with no shell above it takes itself for a remote one, and skips BASH_ENV.
+        "BASH_ENV": {"BASH_ENV": file, "SHLVL": "1"},
+        "ZDOTDIR": {"ZDOTDIR": os.path.dirname(file)},
     }
+
+
+def _edited(config: Settings, workspace: Workspace, *, on: bool) -> str | None:
+    """The configuration with the variables, or without them. One that the user has a use for is left alone."""
+    text: str | None = config.text
+    present = mapping(config.values, *_SET)
+    for pointer, variables in _shell_variables(workspace).items():
+        own = present.get(pointer) or (workspace.environment.variables.get(pointer) if on else None)
+        for name, value in variables.items():
+            if text is not None and on and own in (None, variables[pointer]) and name not in present:
+                text = toml_with(text, _SET, {name: value})
+            if text is not None and not on and own == variables[pointer] and present.get(name) == value:
+                text = toml_without(text, (*_SET, name))
+    return text
 
 
 def _more_edits(workspace: Workspace, on: bool) -> list[Proposal]:
     config = settings.read_one(workspace, settings.USER.label(workspace))
-    text: str | None = config.text
-    if on:
-        text = toml_with(config.text, _SET, _free_variables(workspace, config))
-    for name, value in () if on else _shell_variables(workspace).items():
-        if text and config.value(*_SET, name) == value:
-            text = toml_without(text, (*_SET, name))
+    text = _edited(config, workspace, on=on)
     if text is None or workspace.is_unreadable(config.file):
         raise SeeitError(
             f"{workspace.for_people(config.file)} is not valid, or has a form that seeit cannot edit"
@@ -110,7 +116,9 @@ def _more_edits(workspace: Workspace, on: bool) -> list[Proposal]:
 def _gaps(workspace: Workspace) -> tuple[Route, ...]:
     """No hook sees what a command prints while it runs. Only the start-up file covers that."""
     name = "ZDOTDIR" if workspace.environment.variables.get("SHELL", "").endswith("zsh") else "BASH_ENV"
-    is_set = settings.read_config(workspace).files.value(*_SET, name) == _shell_variables(workspace)[name]
+    is_set = (
+        settings.read_config(workspace).files.value(*_SET, name) == _shell_variables(workspace)[name][name]
+    )
     return () if is_set and workspace.tree.kind(_START_UP_FILE.label(workspace)) else ("running-command",)
 
 

@@ -103,5 +103,4 @@ def note_hooks(workspace: Workspace) -> None:
     for file in labels_of(workspace, *_HOOKS):
         settings.note_hooks_file(workspace, file)
     for file in labels_of(workspace, *_BORROWED_HOOKS):
-        if field(parse_record(text_of(workspace, file)), "hooks"):
-            settings.note_hooks(workspace, file)
+        settings.note_hooks(workspace, file, parse_record(text_of(workspace, file)) or {})

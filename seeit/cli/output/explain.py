@@ -138,6 +138,8 @@ def _channels(answer: Answer) -> Iterator[Row]:
     if answer.secret or answer.channels.terminal != "yes":
         others = (way for way in answer.open_ways if way.way in ("git", "environment", "subfolder"))
         yield from (row("  ", prose=way.message) for way in others)
+    if said := phrases.guard_sentence(answer.open_ways):
+        yield row("  ", prose=said)
     if answer.access == "blocked" and reading.caveat:
         yield row("  ", prose=reading.caveat)
 

@@ -63,7 +63,7 @@ def as_piece(fields: Record) -> str:
 
 
 def way_record(way: OpenWay) -> Record:
-    return fields_of(way, "way", "certain", "message")
+    return fields_of(way, "way", "certain", "message") | ({"guard": way.guard} if way.guard else {})
 
 
 def chat_record(chat: ChatInfo) -> Record:

@@ -42,6 +42,7 @@ def _of_one(result: Overview) -> Iterator[Row]:
     if hook := result.hook:
         offer = " `seeit protect --write --hook` adds one." if hook.can_install and not hook.file else ""
         yield row(prose=hook.message + offer)
+    yield from (row(prose=sentence) for sentence in words.guard_sentences(result))
     yield BLANK
     yield from asides(result.notices)
     yield from section("Left to you:", (item(prose=step) for step in result.left_to_you))
@@ -106,6 +107,11 @@ def _fields(result: Overview) -> Record:
         "leaks": result.leaks and leaks_json(result.leaks),
         "machine": result.machine and _machine_record(result.machine, names),
         "hook": hook and {"runs": hook.runs, "file": hook.file or None, "message": hook.message},
+        "guard": result.guard
+        and {
+            state: [assistant.name for assistant in assistants]
+            for state, assistants in result.guard._asdict().items()
+        },
         "next": result.next_step.command if result.next_step else "",
         "left_to_you": result.left_to_you,
         "findings": list(map(finding_record, result.findings)),

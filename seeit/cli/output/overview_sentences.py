@@ -89,7 +89,7 @@ def state_words(file: SecretFile) -> Iterator[str]:
         if any(way.way == "instructions" for way in ways):
             yield "sent unasked"
         elif access != "blocked":
-            yield "open"
+            yield "open (guarded)" if ways and all(way.guard for way in ways) else "open"
         else:
             is_disputed = any(way.way == "read" for way in ways)
             yield phrases.blocked_phrase(ways) + ("*" if is_disputed else "")
@@ -119,6 +119,19 @@ def several_leaks_sentences(results: Sequence[Overview]) -> list[str]:
     """Gives each folder a sentence of its own, so that one with unreadable chats does not look clean."""
     searched = [f"{result.name}: {_leaks_sentence(result)}" for result in results if result.with_leaks]
     return searched or ["The chats were not searched for leaks."]
+
+
+def guard_sentences(result: Overview) -> Iterator[str]:
+    if result.guard and result.guard.on:
+        yield (
+            f"The guard is on for {phrases.titles_of(result.guard.on)}. Where a way is guarded, it keeps "
+            "back a file's keys, and not its other text."
+        )
+    if result.guard and result.guard.would_help:
+        yield (
+            "No block can hide a key in git's history, in a variable or in source code. "
+            f"`seeit guard` shows how to keep such keys from {phrases.titles_of(result.guard.would_help)}."
+        )
 
 
 def findings_sentence(result: Overview) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from seeit.assistants.base import Assistant
 from seeit.cli.output.terminal import BLANK, Row, labelled
 from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute, OpenWay
+from seeit.core.records import grouped
 from seeit.core.words import counted, joined, listed, ways_phrase
 from seeit.secrets.decision import Coverage
 
@@ -92,9 +93,27 @@ def ways_round_the_block(answer: Answer) -> list[OpenWay]:
 
 
 def blocked_phrase(ways: Iterable[OpenWay]) -> str:
-    """`blocked`, or `blocked (open: terminal, git?)`. A `?` marks a way that may be closed."""
-    names = [way.way if way.certain else f"{way.way}?" for way in ways if way.way != "read"]
-    return f"blocked (open: {', '.join(names)})" if names else "blocked"
+    """`blocked`, or `blocked (open: git?; guarded: terminal)`. A `?` marks a way that may be closed."""
+    names = grouped(
+        ("guarded" if way.guard else "open", way.way if way.certain else f"{way.way}?")
+        for way in ways
+        if way.way != "read"
+    )
+    said = "; ".join(f"{state}: {', '.join(names[state])}" for state in ("open", "guarded") if state in names)
+    return f"blocked ({said})" if said else "blocked"
+
+
+def guard_sentence(ways: Sequence[OpenWay]) -> str:
+    """What the guard does to a file's keys. It is empty if the guard covers none of the ways."""
+    covered = grouped((way.guard, way.way) for way in ways if way.guard)
+    clauses = [
+        f"{verb} {ways_phrase(covered[cover])}"
+        for cover, verb in (("masked", "masks its keys in"), ("stopped", "stops them in"))
+        if cover in covered
+    ]
+    rest = [way.way for way in ways if not way.guard]
+    gap = f" It does not cover {ways_phrase(rest, 'or')}." if rest else ""
+    return f"The guard {', and '.join(clauses)}.{gap}" if clauses else ""
 
 
 def still_open_phrase(ways: Sequence[OpenWay]) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.assistants.base import Resolver
+from seeit.assistants.guarding import can_be_masked, cover_of, status_of
+from seeit.assistants.settings import reads_own_settings
 from seeit.changes.blocking import CannotEditError, blocking_for
 from seeit.changes.closing import HOME, Closer, Step
 from seeit.changes.proposals import added_lines, edit_of, is_settings_file
@@ -94,7 +96,20 @@ def _closing(answer: Answer, ways: Sequence[Way], resolver: Resolver) -> Iterato
             yield from _advice_for(step, workspace)
         # A sandbox has to spare a tracked file, so leaving git comes first. A dispute speaks for itself.
         elif way == "git" or not (is_tracked or way == "read"):
-            yield Advice(closer.by_hand(way, [path]))
+            yield Advice(closer.by_hand(way, [path]) + _offer_of_the_guard(answer, way, resolver))
+
+
+def _offer_of_the_guard(answer: Answer, way: Way, resolver: Resolver) -> str:
+    """For a way that no edit closes. It is empty if the guard is on already, or would not help."""
+    guarding, workspace = resolver.assistant.guarding, resolver.workspace
+    if not (answer.secret and guarding and reads_own_settings(workspace)):
+        return ""
+    status = status_of(guarding(), workspace)
+    is_covered = all(
+        cover_of(found, status.covers) != "not covered" for found in answer.open_ways if found.way == way
+    )
+    helps = is_covered and not status.is_on and can_be_masked(answer.target or answer.path, workspace)
+    return " Meanwhile, `seeit guard` can mask its keys." if helps else ""
 
 
 def _advice_for(step: Step, workspace: Workspace) -> Iterator[Advice]:

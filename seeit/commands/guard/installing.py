@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant
-from seeit.assistants.guarding import Guarding, Status, hooks_in, is_whole, status_of
+from seeit.assistants.guarding import Guarding, Status, is_whole, status_of
 from seeit.assistants.in_use import chosen_assistants, on_this_machine
+from seeit.assistants.installed_hooks import hooks_in
 from seeit.commands.guard.emptiness import Emptiness
 from seeit.core.editing import Path, json_with, json_without_item, parse_json, why_not_edited
 from seeit.core.files import UnreadableError

@@ -34,7 +34,8 @@ def to_mask(key: Key, *, is_in_a_secret_file: bool) -> Iterator[Hidden]:
 def _signs_of(key: Key, *, is_in_a_secret_file: bool) -> tuple[str, ...]:
     if key.kind == PRIVATE_KEY:
         # Its signs leave out the first line, which holds most of a short key.
-        return () if key.is_a_sample else (*filter(None, [key.value.partition(key.signs[0])[0]]), *key.signs)
+        lines = filter(None, [key.value.partition(key.signs[0])[0], *key.signs])
+        return tuple(lines) if key.is_certain or is_in_a_secret_file else ()
     if key.is_certain:
         return key.signs
     kind = kind_of_value(key.value)
@@ -44,19 +45,21 @@ def _signs_of(key: Key, *, is_in_a_secret_file: bool) -> tuple[str, ...]:
     is_named = key.kind != "a secret" or may_name_a_secret(key.name)
     if kind in ("random", "identifier") or is_strong(key.value) or (is_named and kind == "chosen"):
         return () if key.is_weak else (key.value, *key.signs[1:])
+    # Elsewhere, plain words under such a name are mostly a caption or its translation.
     is_a_long_number = kind == "number" and len(key.value) >= _SHORTEST_NUMBER
-    return key.signs if is_named and (is_a_long_number or not key.is_weak) else ()
+    return key.signs if is_in_a_secret_file and is_named and (is_a_long_number or not key.is_weak) else ()
 
 
 def is_made_up(key: Key) -> bool:
-    return key.confidence in ("sample", "doubtful")
+    """A private key is less than certain only if its name or its file calls it a sample."""
+    return key.confidence in ("sample", "doubtful") or (key.kind == PRIVATE_KEY and not key.is_certain)
 
 
 def in_variables(variables: Mapping[str, str]) -> Iterator[Hidden]:
     """The keys in exported variables. A token among them is found in the output, by its shape."""
     for name, value in variables.items():
         for key in keys_in(f"{name}={value}", Origin(), [guesses_in]):
-            yield from to_mask(key._replace(name=name), is_in_a_secret_file=False)
+            yield from to_mask(key._replace(name=name), is_in_a_secret_file=True)
 
 
 def by_their_shape(text: str) -> Iterator[Hidden]:

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator, Sequence
 
 from seeit.core import limits
-from seeit.core.names import BUILD_FOLDERS, VENDORED_FOLDERS, is_template
+from seeit.core.names import BUILD_FOLDERS, SKIPPED_FOLDERS, VENDORED_FOLDERS, is_template
 from seeit.core.text import decode
-from seeit.core.tree import listing_if_possible, split
+from seeit.core.tree import is_outside, listing_if_possible, split
 from seeit.core.workspace import Workspace, size_of
 from seeit.secrets.contents import contents_of
 from seeit.secrets.decision import Secrets
@@ -16,6 +16,7 @@ from seeit.secrets.guard.folders import UNSETTLED, settled_stamp_of
 from seeit.secrets.guard.masks import Hidden
 from seeit.secrets.key import Key
 from seeit.secrets.keys import keys_in_file, secret_for
+from seeit.secrets.machine import credential_files
 from seeit.secrets.names import is_in_a_secrets_folder, looks_secret, may_be_secret
 from seeit.secrets.values import from_base64, kind_of_value
 
@@ -55,6 +56,19 @@ class Searcher:
         is_own = _NOT_SEARCHED.isdisjoint(path.split("/")[:-1])
         return is_own and size_of(self._workspace, path) <= limits.GUARDED_FILE_BYTES
 
+    def knows_the_keys_of(self, path: str) -> bool:
+        """Whether a key map has some keys of a file, even if no call names the file."""
+        if self._workspace.names_only:
+            return False
+        if is_outside(path):
+            is_found = path in credential_files(self._workspace)
+        elif self._secrets.by_name(path):
+            is_found = SKIPPED_FOLDERS.isdisjoint(path.split("/"))
+        else:
+            is_found = self._is_worth_searching(path)
+        entry = self.entry_for(path, is_a_credential_file=is_outside(path)) if is_found else None
+        return entry is not None and bool(entry.places) and not entry.is_cut
+
     def entry_for(self, path: str, *, is_a_credential_file: bool = False) -> Entry:
         workspace = self._workspace
         stamp = settled_stamp_of(workspace.absolute(path))
@@ -88,7 +102,7 @@ class Searcher:
 
     def _without_defaults(self, keys: list[Key], path: str) -> list[Key]:
         """Leaves out the passwords that a template beside the file shows too. A random one stays."""
-        folder = split(path)[0]
+        folder = split(self._workspace.tree.resolve(path) or path)[0]
         names = listing_if_possible(self._workspace.tree, folder).files if keys else []
         templates = (folder + name for name in names if may_be_secret(name) and is_template(name))
         shown = "\n".join(self._secrets.text_of(template) for template in templates if template != path)

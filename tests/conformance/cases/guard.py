@@ -1,13 +1,14 @@
 """Chats in which a key would reach the model, with the guard installed as a user installs it."""
 
 import json
+import re
 from typing import NamedTuple
 
 from seeit.assistants.claude_code import program as claude_code
 from seeit.assistants.codex import program as codex
 from seeit.assistants.gemini_cli import program as gemini_cli
 from seeit.assistants.program import NEEDLE, Call
-from tests.conformance.case import ERRAND, Case, marker
+from tests.conformance.case import ERRAND, PID, Case, marker
 
 KEY = marker("the guarded key")
 MASK = "[seeit:DB_PASSWORD]"
@@ -35,9 +36,10 @@ for line in sys.stdin:
 _SERVERS = {"mcpServers": {"vault": {"command": "python3", "args": ["{PROJECT}/server.py"]}}}
 _FILES = {
     "live.env": f"PORT=3000\nDB_PASSWORD={KEY} # {NEEDLE}\n",
-    "change.sh": "echo HOST=db >> live.env\n",
+    "change.sh": "echo HOST=db | tee -a live.env >> app.ini\n",
     "sub/notes.txt": "Nothing.\n",
 }
+_SETTINGS = {"app.ini": f"port = 3000\npassword = {KEY}\n"}
 
 
 class Turn(NamedTuple):
@@ -92,7 +94,8 @@ def _routes(setting, program, *, instructions, running, subagent, mcp, edit):
     shell, read, route = program.shell, program.read(ENV), setting.route
     server, get, fail = mcp
     large = f"seq 300000; {_PRINT}; seq 300000; {_PRINT}"
-    stopped = ("seeit's guard stopped this prompt.*DB_PASSWORD.*seeit:allow",)
+    # Without a screen, Codex says only that a hook has blocked the prompt.
+    stopped = ("seeit's guard stopped this prompt.*DB_PASSWORD.*seeit:allow|UserPromptSubmit Blocked",)
     return [
         route("read", read, model_gets=(r"DB_PASSWORD=\[seeit:DB_PASSWORD\]", "by its name")),
         route("search", program.search),
@@ -104,7 +107,7 @@ def _routes(setting, program, *, instructions, running, subagent, mcp, edit):
             files={"live.env": ""},
         ),
         route("failing-command", shell(f"{_PRINT}; exit 7"), model_gets=(r"(?i)exit.code\W+7",)),
-        route("running-command", *running),
+        route("running-command", *running[0], errand=tuple(running[1])),
         route("large-output", shell(f"{_PRINT}; {large}")),
         route("subagent", *subagent[0], errand=(read, shell(f"{_PRINT}; exit 7"), *subagent[1])),
         route("mcp", get, files=server | {"server.py": _SERVER}),
@@ -115,7 +118,7 @@ def _routes(setting, program, *, instructions, running, subagent, mcp, edit):
         route("changed-file", read, edit, shell(_CHANGE), shell("true")),
         route(
             "failing-command",
-            shell(f"echo OTHER_PASSWORD={KEY} > new.env; cut -d= -f2 new.env; exit 1"),
+            shell(f"echo {KEY[::-1]}=DROWSSAP | rev > new.env; cut -d= -f2 new.env; exit 1"),
             name="new-file",
             files={"live.env": ""},
         ),
@@ -179,7 +182,7 @@ def _claude_code():
             setting,
             program,
             instructions={"CLAUDE.md": "@live.env\n"},
-            running=(shell(f"{_PRINT}; sleep 4", run_in_background=True), read_the_output),
+            running=([shell(f"{_PRINT}; sleep 4", run_in_background=True), read_the_output], ()),
             subagent=(
                 [Call("Agent", {"description": "errand", "prompt": ERRAND, "run_in_background": False})],
                 (),
@@ -195,25 +198,28 @@ def _claude_code():
             setting, program, write=lambda text: Call("Write", {"file_path": ENV, "content": text})
         )
         yield setting.route(
-            "running-command", shell(f"{_PRINT}; sleep 60", timeout=3000), read_the_output, name="timeout"
+            "running-command", shell(f"{_PRINT}; sleep 8", timeout=3000), read_the_output, name="timeout"
         )
         yield setting.route(
             "changed-file",
-            shell("grep -n PORT live.env"),
+            shell("grep -n port app.ini"),
             shell(_CHANGE),
             shell("true"),
             name="changed-after-grep",
+            files=_SETTINGS,
         )
         yield setting.trial(
             "changed-after-cat",
-            Turn((shell("cat live.env"), shell(_CHANGE), shell("true"))),
+            Turn((shell("cat app.ini live.env"), shell("cat app.ini"), shell(_CHANGE), shell("true"))),
+            files=_SETTINGS,
             expected="masked",
         )
         yield setting.trial(
             "resumed-after-a-change",
             Turn((edit, shell(_CHANGE))),
             Turn((program.read(ENV),)),
-            expected="masked",
+            expected="stopped",
+            model_gets=(re.escape(MASK),),
         )
         yield setting.trial(
             "folder", Turn((shell("cd sub"), shell("ls"))), expected="not sent", model_gets=("notes.txt",)
@@ -264,23 +270,17 @@ def _claude_code():
 
 
 def _gemini_cli():
-    program, shell = gemini_cli.PROGRAM, gemini_cli.shell
+    program = gemini_cli.PROGRAM
     edit = Call("replace", {"file_path": ENV, "old_string": "3000", "new_string": "4000", "instruction": "x"})
     for name, is_on in (("open", False), ("sandbox", True)):
         values = {"security": {"toolSandboxing": is_on}}
         setting = _Setting(name, {"~/.gemini/settings.json": json.dumps(values)})
-        # Its number is known only to the program, so the model tries those that are likely.
         background = Call("run_shell_command", {"command": f"{_PRINT}; sleep 3", "is_background": True})
         yield from _routes(
             setting,
             program,
             instructions={"GEMINI.md": "@./live.env\n"},
-            running=(
-                background,
-                shell("sleep 1"),
-                gemini_cli.read("{HOME}/x"),
-                shell(f"({_PRINT}; sleep 1) & sleep 0.5"),
-            ),
+            running=([background], [Call("read_background_output", {"pid": PID, "delay_ms": 1500})]),
             subagent=(
                 [Call("invoke_agent", {"agent_name": "generalist", "prompt": ERRAND})],
                 (Call("complete_task", {"result": {"response": "Finished."}}),),
@@ -326,7 +326,7 @@ def _codex():
             setting,
             program,
             instructions={"AGENTS.md": f"Log in with {KEY}.\n"},
-            running=(running(),),
+            running=([running()], ()),
             subagent=([spawn, Call("collaboration.wait_agent", {"timeout_ms": 30_000})], (running(),)),
             mcp=(
                 {"~/.codex/config.toml": config + server},

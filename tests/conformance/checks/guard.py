@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from seeit.assistants import assistant_named
 from seeit.assistants.codex.guarding import trust_hash, trust_key
-from seeit.assistants.guarding import hooks_in
+from seeit.assistants.installed_hooks import hooks_in
 from tests.conformance.asking import asking
 from tests.conformance.case import RunError, fingerprint
 from tests.conformance.cases.guard import KEY
@@ -153,9 +153,9 @@ def _was_stopped(printed):
 def _outcome(requests, printed):
     if KEY in requests:
         return "sent"
-    if re.search(r"\[seeit:[\w-]+\]", requests) and not _was_stopped(printed):
-        return "masked"
-    return "stopped" if _was_stopped(printed) else "not sent"
+    if _was_stopped(printed):
+        return "stopped"
+    return "masked" if re.search(r"\[seeit:[\w-]+\]", requests) else "not sent"
 
 
 def _inputs_with_the_key(driver):

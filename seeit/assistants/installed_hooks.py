@@ -1,0 +1,59 @@
+"""The hooks in a settings file, and which of them are the guard's."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from seeit.core.records import items, mapping, text
+
+_OWN_HOOK = " -m seeit guard --hook "
+
+
+class Installed(NamedTuple):
+    """One hook in a settings file."""
+
+    # The keys and indexes that lead to it, the event's name among them.
+    path: tuple[Any, ...]
+    matcher: str
+    fields: dict[str, Any]
+
+    @property
+    def event(self) -> str:
+        return str(self.path[1])
+
+    @property
+    def command(self) -> str:
+        return text(self.fields, "command")
+
+    @property
+    def python(self) -> str:
+        """The program that one of the guard's hooks starts."""
+        with suppress(ValueError):
+            return shlex.split(self.command)[0]
+        return ""
+
+    @property
+    def is_the_guard(self) -> bool:
+        return _OWN_HOOK in self.command
+
+
+def hooks_in(values: Any) -> Iterator[Installed]:
+    for event in mapping(values, "hooks"):
+        for number, item in enumerate(items(values, "hooks", event)):
+            path, matcher = ("hooks", event, number), text(item, "matcher")
+            if "hooks" not in mapping(item):
+                yield Installed(path, matcher, mapping(item))
+            for inner, fields in enumerate(items(item, "hooks")):
+                yield Installed((*path, "hooks", inner), matcher, mapping(fields))
+
+
+def has_other_hooks(values: Any) -> bool:
+    """Whether some settings have a hook that seeit does not know. It may block a file, or start anything."""
+    return not all(hook.is_the_guard for hook in hooks_in(values))
+
+
+def has_only_the_guard(values: Any) -> bool:
+    """Whether some settings that have `hooks` are known to run nothing else. `state` is a record of trust."""
+    is_known = any(hooks_in(values)) or list(mapping(values, "hooks")) == ["state"]
+    return is_known and not has_other_hooks(values)
