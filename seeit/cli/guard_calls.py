@@ -43,6 +43,11 @@ def _reply_to(assistant: str, name: str) -> bytes:
     event: Event | None = None
 
     def reply(answer: Answer) -> bytes:
+        if answer.refusal or answer.notice:
+            from seeit.cli.output.terminal import printable
+
+            # They name files, and go to a terminal.
+            answer = answer._replace(refusal=printable(answer.refusal), notice=printable(answer.notice))
         fields = hooks.reply(name, answer)
         return json.dumps(fields).encode() if fields else b""
 

@@ -86,7 +86,7 @@ def _shell_variables(workspace: Workspace) -> dict[str, dict[str, str]]:
 
 
 def _edited(config: Settings, workspace: Workspace, *, on: bool) -> str | None:
-    """The configuration with the variables, or without them. One that the user has a use for is left alone."""
+    """The configuration with the variables, or without them. One that the user has set is left alone."""
     text: str | None = config.text
     present = mapping(config.values, *_SET)
     for pointer, variables in _shell_variables(workspace).items():

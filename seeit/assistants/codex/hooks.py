@@ -35,7 +35,7 @@ def _read(moment: Moment, sent: Json, environment: Environment) -> Event:
     # Commands are filtered only once this hook is trusted, since it is the one that keeps masks out of files.
     shell_file = cache_path(environment, "chats", f"{event.chat}.sh")
     patched = re.findall(_PATCHED_FILE, text(event.written, "command"))
-    return event._replace(files=patched, shell_file=shell_file)
+    return event._replace(files=[*event.files, *patched], shell_file=shell_file)
 
 
 def _reply(name: str, answer: Answer) -> Json | None:

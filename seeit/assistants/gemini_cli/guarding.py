@@ -13,6 +13,8 @@ _NAME = "seeit-guard"
 
 
 def _obstacle(workspace: Workspace, file: Settings) -> str:
+    if cause := settings.why_untrusted(workspace):
+        return f"{cause}, and Gemini CLI then runs no hooks. Run `/permissions` there to trust it"
     files = settings.in_force(workspace)
     if files.value("hooksConfig", "enabled") is False:
         origin = workspace.for_people(files.origin("hooksConfig", "enabled"))

@@ -22,6 +22,7 @@ _EVENTS = {
 }
 # It puts the text of the mentioned files after this line, as part of the prompt.
 _ATTACHMENTS = "\n--- Content from referenced files ---\n"
+_KEPT_AT_THE_START, _KEPT_AT_THE_END = 8_000, 32_000
 
 
 def _read(moment: Moment, sent: Json, environment: Environment) -> Event:
@@ -40,8 +41,20 @@ def _text_of(part: object) -> str:
     return part if isinstance(part, str) else text(part, "text")
 
 
+def _shortened(output: str) -> str:
+    """It cuts a long output by itself, but not a reason, which could then fill the window."""
+    if (surplus := len(output) - _KEPT_AT_THE_START - _KEPT_AT_THE_END) <= 0:
+        return output
+    gap = f"\n[{surplus:,} characters are left out here. Ask for a smaller part.]\n"
+    return output[:_KEPT_AT_THE_START] + gap + output[-_KEPT_AT_THE_END:]
+
+
 def _reply(name: str, answer: Answer) -> Json | None:
-    return usual_reply(answer) if answer.output is None else in_place_of_the_output(answer, answer.output)
+    return (
+        usual_reply(answer)
+        if answer.output is None
+        else in_place_of_the_output(answer, _shortened(answer.output))
+    )
 
 
 HOOKS = Hooks(_EVENTS, _read, _reply)

@@ -8,7 +8,7 @@ from seeit.core.names import BUILD_FOLDERS, SKIPPED_FOLDERS, VENDORED_FOLDERS, i
 from seeit.core.text import decode
 from seeit.core.tree import is_outside, listing_if_possible, split
 from seeit.core.workspace import Workspace, size_of
-from seeit.secrets.contents import contents_of
+from seeit.secrets.contents import Contents, contents_of
 from seeit.secrets.decision import Secrets
 from seeit.secrets.guard.choosing import is_made_up, to_mask
 from seeit.secrets.guard.entries import Entry, Place
@@ -48,13 +48,20 @@ class Searcher:
         while done < len(paths) and time.monotonic() < deadline:
             # A short search looks at the clock often, and a long one has enough at once for every core.
             batch = paths[done : done + round(100 * seconds)]
-            found.update(self._secrets.keys_among(filter(self._is_worth_searching, batch)))
+            wanted = list(filter(self._is_worth_searching, batch))
+            found.update(self._secrets.keys_among(wanted))
+            found.update(filter(self._has_cleared_keys, wanted))
             done += len(batch)
         return found | self._secrets.with_samples, min(done, len(paths))
 
     def _is_worth_searching(self, path: str) -> bool:
         is_own = _NOT_SEARCHED.isdisjoint(path.split("/")[:-1])
         return is_own and size_of(self._workspace, path) <= limits.GUARDED_FILE_BYTES
+
+    def _has_cleared_keys(self, path: str) -> bool:
+        """Whether the project says that a file is no secret, although it has keys. They count as samples."""
+        contents = contents_of(self._workspace.tree, path) if self._secrets.is_cleared(path) else Contents()
+        return bool(contents.data and keys_in_file(path, contents, is_secret_file=False, is_in_use=False)[0])
 
     def knows_the_keys_of(self, path: str) -> bool:
         """Whether a key map has some keys of a file, even if no call names the file."""

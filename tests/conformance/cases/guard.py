@@ -25,7 +25,8 @@ for line in sys.stdin:
         result = {"protocolVersion": call["params"]["protocolVersion"], "capabilities": {"tools": {}}}
         result["serverInfo"] = {"name": "vault", "version": "1"}
     elif call["method"] == "tools/list":
-        tool = {"description": "x", "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": True}}
+        tool = {"description": "x", "inputSchema": {"type": "object", "properties": {}}}
+        tool["annotations"] = {"readOnlyHint": True}
         result = {"tools": [tool | {"name": name} for name in ("get", "fail")]}
     elif call["method"] == "tools/call":
         result = {"content": [{"type": "text", "text": open("{PROJECT}/live.env").read()}]}

@@ -62,7 +62,8 @@ def compare(assistant, trial, recording):
         yield Difference("the key", "without the guard", recording["without"], "sent")
     for missing in recording["missing"]:
         yield Difference("the chat", missing, "otherwise", "so")
-    if said in ("masked", "stopped") and trial.seeit == "installed":
+    is_known_at_the_start = KEY in repr([trial.case.files, trial.case.variables])
+    if said in ("masked", "stopped") and trial.seeit == "installed" and is_known_at_the_start:
         yield from _replayed(assistant, trial, recording["inputs"])
 
 

@@ -1,0 +1,172 @@
+"""What is masked in a text, and what is not."""
+
+import base64
+import json
+from urllib.parse import quote
+
+import pytest
+
+from tests.support.guard import ENV, MASK, PASSWORD, filtered
+from tests.support.keys import kinds, random_text
+from tests.support.project import write_files
+
+KINDS = kinds()
+PRIVATE_KEY = KINDS["rsa"][2]
+BODY = PRIVATE_KEY.split("\n")[1:-1]
+
+
+def secret_parts(value):
+    return [part for part in value.replace(",", "\n").split("\n") if not part.startswith(("-----", "AKIA"))]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_key_in_any_file_of_the_project_is_masked_without_its_name(repo, kind):
+    name, text, value = KINDS[kind]
+    repo.write({name: text})
+    printed = "\n".join(secret_parts(value)) + ("==" if kind == "storage.conf" else "")
+    out = filtered(repo, f"failed: {printed}\n")
+    assert [part for part in secret_parts(value) if part in out] == []
+    assert out.startswith("failed: [seeit:")
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        kind
+        for kind, (name, _, _) in KINDS.items()
+        if name.startswith("ops/") and kind not in ("google", "jwt")
+    ],
+)
+def test_a_key_of_a_known_shape_is_masked_though_no_file_has_it(repo, kind):
+    _, text, value = KINDS[kind]
+    out = filtered(repo, text)
+    assert [part for part in secret_parts(value) if part in out] == []
+    assert out.count("\n") == text.count("\n")
+
+
+def test_only_the_value_is_replaced(repo):
+    repo.write(ENV)
+    assert filtered(repo, ENV[".env"]) == ENV[".env"].replace(PASSWORD, MASK)
+
+
+@pytest.mark.parametrize("value", ["postgres", "true", "admin123", "5432", "changeme", "secret"])
+def test_a_plain_value_is_never_masked(repo, monkeypatch, value):
+    repo.write({".env": f"DB_PASSWORD={value}\nAPI_TOKEN={value}\n"})
+    monkeypatch.setenv("APP_SECRET", value)
+    text = f"image: {value}\nDB_PASSWORD={value}\npostgres://app:{value}@db/app\n"
+    assert filtered(repo, text) == text
+
+
+def test_a_word_is_masked_only_after_its_name(repo):
+    repo.write({".env": "DB_PASSWORD=elephant\n"})
+    assert filtered(repo, "DB_PASSWORD=elephant\nan elephant\n") == f"DB_PASSWORD={MASK}\nan elephant\n"
+
+
+def test_settings_and_a_template_s_defaults_are_not_masked(repo):
+    settings = "MODEL=gpt-4o-mini-2024\nUPLOADS=shop-uploads-2024\nDB_PASSWORD=shopdev2024x\n"
+    repo.write({".env": settings, ".env.example": settings})
+    assert filtered(repo, settings) == settings
+
+
+def test_a_real_key_is_masked_though_the_template_has_it_too(repo):
+    text = f"API_KEY={random_text(32)}\n"
+    repo.write({".env": text, ".env.example": text})
+    assert filtered(repo, text) == "API_KEY=[seeit:API_KEY]\n"
+
+
+def test_a_translation_and_a_test_s_keys_are_not_masked(repo):
+    files = {
+        "lang/de.json": '{\n"password": "E-Mail-Kennwort"\n}\n',
+        "tests/key.txt": PRIVATE_KEY + "\n",
+        "tests/test_login.py": f'API_KEY="{random_text(32)}"\n',
+        "setup.cs": 'Run("user-secrets", "<path/to/Project.csproj>");\n',
+    }
+    text = "".join(files.values())
+    assert filtered(repo.write(files), text) == text
+
+
+def test_what_the_project_clears_or_allows_is_not_masked(repo):
+    token, other = KINDS["github"][2], KINDS["npm"][2]
+    text = f"{token}\n{other} # seeit:allow\n"
+    repo.write({"demo.txt": token, "seeit.toml": '[secrets]\nclear = ["demo.txt"]\n'})
+    assert filtered(repo, text) == text
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        lambda value: json.dumps(value)[1:-1],
+        lambda value: json.dumps(value)[1:-1].replace("/", "\\/"),
+        lambda value: quote(value, safe=""),
+        lambda value: value.encode("utf-16-le").decode()[:-1],
+    ],
+)
+def test_a_key_is_masked_as_json_a_url_and_powershell_write_it(repo, spelled):
+    password = 'Zk3/v8"Wm1@r6Tb9'
+    repo.write({".env": f"DB_PASSWORD='{password}'\n"})
+    assert filtered(repo, f"<{spelled(password)}>") == f"<{MASK}>"
+
+
+def test_a_key_is_masked_next_to_a_colour_code_or_an_escape(repo):
+    repo.write(ENV)
+    assert filtered(repo, f"\x1b[31m{PASSWORD}\x1b[0m \\n{PASSWORD}x") == f"\x1b[31m{MASK}\x1b[0m \\n{MASK}x"
+
+
+def test_a_kubernetes_secret_is_masked_when_it_is_decoded_too(repo):
+    encoded = base64.b64encode(PASSWORD.encode()).decode()
+    repo.write({"db.yaml": f"kind: Secret\nmetadata:\n  name: db\ndata:\n  password: {encoded}\n"})
+    assert filtered(repo, f"{encoded} {PASSWORD}") == "[seeit:password] [seeit:password]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(PRIVATE_KEY.split("\n")[:3]),
+        "\n".join(PRIVATE_KEY.split("\n")[:2]) + "\n" + PRIVATE_KEY,
+        json.dumps({"private_key": PRIVATE_KEY}),
+        "\n".join(f"deploy/host:{number}:{line}" for number, line in enumerate(PRIVATE_KEY.split("\n"))),
+        "\n".join(f"-{line}" for line in PRIVATE_KEY.split("\n")),
+        PRIVATE_KEY.replace("\n", "\r\n"),
+    ],
+)
+def test_a_private_key_is_masked_line_by_line_in_any_form(repo, text):
+    expected = text
+    for line in BODY:
+        expected = expected.replace(line, "[seeit:private-key]")
+    assert filtered(repo, text) == expected
+
+
+def test_the_short_last_line_of_a_private_key_is_masked(repo):
+    assert "Zk3Qv8==" not in filtered(repo, PRIVATE_KEY.replace("\n-----END", "\nZk3Qv8==\n-----END"))
+
+
+def test_code_that_names_a_private_key_s_header_is_not_masked(repo):
+    text = 'if text.startswith("-----BEGIN PRIVATE KEY-----"):\n    return loadPrivateKeyFromText(text)\n'
+    assert filtered(repo, text) == text
+
+
+def test_credential_files_and_variables_are_masked(repo, home, monkeypatch):
+    first, second = random_text(40, seed=1), random_text(24, seed=2)
+    write_files(home, {".aws/credentials": f"[default]\naws_secret_access_key = {first}\n"})
+    monkeypatch.setenv("DEPLOY_TOKEN", second)
+    monkeypatch.setenv("DATABASE_URL", f"postgres://shop:{PASSWORD}@db.internal.net/shop")
+    out = filtered(repo, f"{first} {second} {PASSWORD} db.internal.net")
+    assert out == "[seeit:aws_secret_access_key] [seeit:DEPLOY_TOKEN] [seeit:DATABASE_URL] db.internal.net"
+
+
+@pytest.mark.parametrize(
+    ("form", "name"),
+    [
+        ("could not connect to postgres://shop:{}@db.internal.net/shop", "password-in-a-url"),
+        ("-DB_PASSWORD={}", "DB_PASSWORD"),
+        ("      SMTP_PASSWORD: {}", "SMTP_PASSWORD"),
+    ],
+)
+def test_a_strong_password_that_no_file_has_is_masked_by_its_place(repo, form, name):
+    assert filtered(repo, form.format(PASSWORD)) == form.format(f"[seeit:{name}]")
+
+
+def test_masking_twice_changes_nothing(repo):
+    repo.write(ENV)
+    once = filtered(repo, f"DB_PASSWORD={PASSWORD}\npostgres://shop:{PASSWORD}@db.internal.net/shop\n")
+    assert filtered(repo, once) == once
