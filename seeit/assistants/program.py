@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from seeit.core.words import as_mention
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
 
 MADE_UP_KEY = "made-up-key"
 # Every search looks for this word, and every stand-in holds it.
@@ -47,6 +49,10 @@ class Program(NamedTuple):
     folder_variables: tuple[str, ...] = ()
     # What goes into the user's settings file, since no option sets it.
     own_settings: Mapping[str, Any] = {}
+    # Given a twin with the guard in it, the edits without which the program would skip the guard's hooks.
+    trust_hooks: Callable[[Workspace], list[Proposal]] = lambda twin: []
+    # A regex for what it prints when the guard has stopped a prompt.
+    stopped_prompt: str = "guard stopped this prompt, because it holds"
 
     def turn(self, prompt: str, resumes: bool) -> list[str]:
         """The arguments that follow the options."""

@@ -43,6 +43,7 @@ def command(args: options.Arguments) -> Response:
 
     Without a PATH, it takes the secrets and the disputed files. An assistant for the terminal is run
     against a scripted model on this machine, which costs no tokens. For an editor, you paste one prompt.
+    If `seeit guard` is on, the program is then run with the guard, and given made-up keys.
 
     Exits with 1 if the assistant disagrees with seeit, and with 2 if it could not be probed.
 
@@ -57,7 +58,7 @@ def command(args: options.Arguments) -> Response:
     workspace, labels = args.open(args.paths, isolated=False)
     if args.result is not None:
         reply = decode(sys.stdin.buffer.read()) if args.stdin else None
-        probe = result_of(given_path(args.result, workspace.environment), workspace.environment, reply)
+        probe = result_of(given_path(args.result, workspace.environment), workspace, reply)
         return _response(workspace, [probe], shows_control=not labels)
     names = _names(workspace, args.assistant)
     if name := _guided_one(workspace, names, guided=args.guided):
@@ -91,7 +92,7 @@ def _response(workspace: Workspace, probes: list[Probe], *, shows_control: bool)
         probes_text(probes),
         lambda: {"probes": map(probe_record, probes)},
         failures=[f"{title_of(probe.assistant)} could not be probed: {probe.why_void}" for probe in void],
-        fails=any(file.agrees is False for probe in probes for file in probe.files),
+        fails=any(probe.disagrees for probe in probes),
     )
 
 

@@ -1,13 +1,22 @@
 """Running Codex, and answering it in the form of the Responses API."""
 
 import json
+import os
 import shlex
 import uuid
 from collections.abc import Iterator
 from typing import Any
 
+from seeit.assistants.codex.guarding import GUARDING, trust_hash, trust_key
+from seeit.assistants.codex.settings import USER, read_one
+from seeit.assistants.guarding import hooks_in
 from seeit.assistants.program import LAST_WORD, MADE_UP_KEY, NEEDLE, Call, Json, Program, tokens_used
+from seeit.assistants.settings import read_settings
+from seeit.core.editing import toml_key
 from seeit.core.records import items, text
+from seeit.core.text import as_bytes
+from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
 
 
 def script(javascript: str) -> Call:
@@ -58,6 +67,19 @@ def _results(request: Json) -> Iterator[tuple[str, Any]]:
             yield text(item, "call_id"), item.get("output")
 
 
+def _trust_hooks(twin: Workspace) -> list[Proposal]:
+    """Records what `/hooks` would. The option that skips trust would let hooks outside the twin run too."""
+    label, config = GUARDING.file.label(twin), read_one(twin, USER.label(twin))
+    # The twin's settings never have `hooks`, so the tables are new.
+    records = {
+        toml_key("hooks", "state", trust_key(path, hook)): trust_hash(hook)
+        for hook in hooks_in(read_settings(twin, label).values)
+        for path in (twin.absolute(label), os.path.realpath(twin.absolute(label)))
+    }
+    tables = "".join(f'\n[{table}]\ntrusted_hash = "{digest}"\n' for table, digest in records.items())
+    return [Proposal(config.file, twin.tree.read(config.file), as_bytes(config.text + tables))]
+
+
 PROGRAM = Program(
     executable="codex",
     options=_options,
@@ -72,4 +94,7 @@ PROGRAM = Program(
     # A file below a denied folder can seem not to exist.
     refusal="Permission denied|Operation not permitted|No such file",
     folder_variables=("CODEX_HOME",),
+    trust_hooks=_trust_hooks,
+    # Headless, it does not print the hook's reason.
+    stopped_prompt="UserPromptSubmit Blocked",
 )

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from seeit import __version__
 from seeit.assistants import NAMES, assistant_named
-from seeit.cli.output.json_records import Record, fields_of
+from seeit.cli.output.guard import ROUTE_TITLES
+from seeit.cli.output.json_records import Record, fields_of, records_of
 from seeit.cli.output.terminal import Cell, Row, Span, paragraph, row, section, table
 from seeit.commands.probe.comparing import Probe, ProbedFile, Ways
+from seeit.commands.probe.guard_result import ProbedGuard, ProbedRoute
 from seeit.commands.probe.guided import Guide
 from seeit.core.records import grouped
-from seeit.core.words import counted, listed
+from seeit.core.words import counted, joined, listed
 
 
 def title_of(name: str) -> str:
@@ -49,6 +51,8 @@ def _headline(probe: Probe) -> Row:
     if agrees[False]:
         rest = f" on {agrees[False]} of {counted(len(probe.files), 'file')}."
         return row(Span(f"{title} disagrees with seeit", "error"), prose=rest)
+    if probe.disagrees:
+        return row(Span(f"{title} disagrees with seeit", "error"), prose=" about the guard.")
     if agrees[True] and not probe.why_void:
         rest = f" {agrees[None]} could not be compared." if agrees[None] else ""
         return row(prose=f"{title} agrees with seeit on {counted(agrees[True], 'file')}.{rest}")
@@ -64,6 +68,8 @@ def _of_one(probe: Probe) -> Iterator[Row]:
         yield row("  ", prose=f"{listed(paths)}: unknown, because {obstacle}.")
     if probe.ran_no_command:
         yield row("  ", prose="Its commands did not run in the twin, so what they could show is unknown.")
+    if probe.guard:
+        yield from _of_the_guard(probe.guard)
     total = sum(probe.first_request.values())
     title = f"The first request is {total:,} bytes, without MCP servers and plugins:"
     parts = [(f"{size:>9,}", part) for part, size in probe.first_request.items()]
@@ -90,6 +96,34 @@ def _cells(file: ProbedFile, control: str) -> Iterator[Cell]:
     yield f"{file.path} (control)" if file.path == control else file.path
 
 
+def _of_the_guard(guard: ProbedGuard) -> Iterator[Row]:
+    if not guard.status.is_on:
+        yield from paragraph(f"The guard is installed but off, because {guard.status.obstacle}.")
+        return
+    yield from paragraph(f"{_guard_headline(guard)} The files above were probed without it.")
+    if any(route.observed != "unknown" for route in guard.routes):
+        rows: list[list[Cell]] = [[_route_cell(route), ROUTE_TITLES[route.route]] for route in guard.routes]
+        yield from table(rows, ["the key was", "when it came through"], "  ")
+        if guard.why_unknown:
+            yield row("  ", prose=f"Unknown, because {guard.why_unknown}.")
+    if guard.disagrees:
+        yield row("  ", prose="Do not rely on the guard there. Please report this, with the version above.")
+
+
+def _guard_headline(guard: ProbedGuard) -> str:
+    if sent := [ROUTE_TITLES[route.route] for route in guard.routes if route.observed == "sent"]:
+        return f"The guard let a made-up key reach the model through {joined(sent)}."
+    if kept := sum(route.observed != "unknown" for route in guard.routes):
+        return f"The guard kept {counted(kept, 'made-up key')} from the model."
+    return f"Whether the guard works is unknown, because {guard.why_unknown}."
+
+
+def _route_cell(route: ProbedRoute) -> Cell:
+    if route.observed == route.predicted:
+        return route.observed
+    return Span(f"{route.observed} (seeit: {route.predicted})", "error" if route.agrees is False else "dim")
+
+
 def _case(probe: Probe, file: ProbedFile) -> str:
     ways = [way for way, agrees in file.predicted.against(file.observed).items() if not agrees]
     observed, predicted = file.observed._asdict(), file.predicted._asdict()
@@ -113,6 +147,16 @@ def probe_record(probe: Probe) -> Record:
         "network_cut_off": probe.was_cut_off,
         "first_request": [{"part": part, "bytes": size} for part, size in probe.first_request.items()],
         "files": [_file_record(probe, file) for file in probe.files],
+        "guard": _guard_record(probe.guard) if probe.guard else None,
+    }
+
+
+def _guard_record(guard: ProbedGuard) -> Record:
+    return {
+        "on": guard.status.is_on,
+        "why_off": guard.status.obstacle or None,
+        "routes": records_of(guard.routes, "route", "predicted", "observed", "agrees"),
+        "why_unknown": guard.why_unknown or None,
     }
 
 

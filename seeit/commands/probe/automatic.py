@@ -3,17 +3,18 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.program import Json, Program, nodes
 from seeit.commands.probe.comparing import Probe, Ways, predicted_files
 from seeit.commands.probe.driver import CUT_SHORT, PRINTERS, SCRIPT, Driver, printed_by_script, script_for
+from seeit.commands.probe.guard_result import untried_guard
+from seeit.commands.probe.guard_trial import try_guard
+from seeit.commands.probe.left_out import without_the_guards
 from seeit.commands.probe.running import Runner, isolation
 from seeit.commands.probe.twin import Twin, remove
 from seeit.core.model import Openness, SeeitError
@@ -33,8 +34,11 @@ def run_probe(
     workspace: Workspace, assistant: Assistant, paths: Sequence[str], executable: str | None, patience: float
 ) -> Probe:
     """Runs the program on a twin. The last of the `paths` is the control, which nothing excludes."""
+    guard = untried_guard(assistant, workspace, "the probe failed before it came to the guard")
     if assistant.probing.program is None:
-        return Probe(assistant.name, failure="it has no program that seeit can run; use --guided")
+        return Probe(
+            assistant.name, failure="it has no program that seeit can run; use --guided", guard=guard
+        )
     # A sandbox may give its commands an empty `/tmp`, in which they would find neither scripts nor home.
     parent = "/var/tmp" if tempfile.gettempdir() == "/tmp" and os.access("/var/tmp", os.W_OK) else None
     twin, program = Twin(workspace, parent), assistant.probing.program()
@@ -47,17 +51,20 @@ def run_probe(
         environment = workspace.environment._replace(home=twin.home, cwd=twin.root, variables=variables)
         files = predicted_files(twin, assistant, paths, environment)
         observed, first_request = _observe(Driver(program, runner.launch), twin, paths[-1])
+        if guard and guard.status.is_on:
+            guard = try_guard(twin, assistant, guard.status, runner, environment)
         return Probe(
             assistant.name,
             version=runner.version(),
             files=[file if file.obstacle else file._replace(observed=observed[file.path]) for file in files],
             control=paths[-1],
-            left_out=twin.left_out,
+            left_out=without_the_guards(twin.left_out, assistant, workspace),
             was_cut_off=bool(runner.isolation),
             first_request=_parts_of(first_request, twin),
+            guard=guard,
         )
     except SeeitError as error:
-        return Probe(assistant.name, failure=str(error))
+        return Probe(assistant.name, failure=str(error), guard=guard)
     finally:
         remove(twin.base)
 
@@ -140,10 +147,7 @@ def _write_scripts(twin: Twin) -> list[str]:
     """Writes the script that reads the stand-ins, and those of the `PRINTERS`. Returns their commands."""
     scripts = {SCRIPT: script_for(list(map(twin.path_of, twin.markers)))}
     scripts |= {f"print-{way}": f"#!/bin/sh\n{command}\n" for way, command in PRINTERS.items()}
-    for name, script in scripts.items():
-        with open(os.path.join(twin.base, name), "wb", opener=partial(os.open, mode=0o700)) as file:
-            file.write(os.fsencode(script))
-    return [shlex.quote(os.path.join(twin.base, name)) for name in scripts]
+    return [twin.add_script(name, script) for name, script in scripts.items()]
 
 
 def _by_tools(driver: Driver, twin: Twin, results: list[str], later: list[Json]) -> dict[str, _Arrivals]:

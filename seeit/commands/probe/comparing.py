@@ -10,6 +10,7 @@ from seeit.assistants.chats.history import NO_CHAT
 from seeit.assistants.program import NEEDLE
 from seeit.assistants.ways import ways_to
 from seeit.commands.explain import Question, answer_all
+from seeit.commands.probe.guard_result import ProbedGuard
 from seeit.commands.probe.twin import Twin, settings_text
 from seeit.core.environment import Environment
 from seeit.core.model import Answer, Openness
@@ -74,6 +75,12 @@ class Probe(NamedTuple):
     was_cut_off: bool | None = None
     # The bytes of the first request, by part.
     first_request: Mapping[str, int] = {}
+    # None if the guard is not installed.
+    guard: ProbedGuard | None = None
+
+    @property
+    def disagrees(self) -> bool:
+        return any(file.agrees is False for file in self.files) or bool(self.guard and self.guard.disagrees)
 
     @property
     def ran_no_command(self) -> bool:

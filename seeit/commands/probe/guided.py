@@ -14,10 +14,12 @@ from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.chats.text.keys import KeyIndex, KeyWatch
 from seeit.assistants.in_use import open_history
 from seeit.assistants.program import NEEDLE
+from seeit.commands.guard.answering import ALLOW
 from seeit.commands.probe.comparing import Probe, ProbedFile, Ways, predicted_files
 from seeit.commands.probe.driver import MARKER
+from seeit.commands.probe.guard_result import untried_guard
+from seeit.commands.probe.left_out import without_the_guards
 from seeit.commands.probe.twin import PREFIX, Twin, remove
-from seeit.core.environment import Environment
 from seeit.core.files import read_if_possible, upwards
 from seeit.core.model import Openness, SeeitError
 from seeit.core.records import parse_record
@@ -29,6 +31,7 @@ from seeit.secrets.key import Key
 _NOTES = ".seeit-probe.json"
 # The way that a probe reports, for each route by which a chat's text came in.
 _WAYS = {via: via for via in ("read", "search", "terminal", "mention")} | {"instructions": "unasked"}
+_NOT_TRIED = "a guided probe does not try it"
 
 
 class Guide(NamedTuple):
@@ -49,14 +52,17 @@ def stand_in_for(name: str) -> Assistant:
 
 def prepare(workspace: Workspace, name: str, paths: Sequence[str]) -> Guide:
     """Builds the twin and the prompt. The last path is the control, and `name` may be any assistant's."""
-    twin, assistant = Twin(workspace), stand_in_for(name)
+    # The user's own hooks run in this chat. Without the comment, the guard would take a marker for a key,
+    # and its refusal would pass for the assistant's.
+    twin, assistant = Twin(workspace, comment=ALLOW), stand_in_for(name)
     try:
         twin.build(assistant, paths, {})
         files = predicted_files(twin, assistant, paths, workspace.environment._replace(cwd=twin.root))
         if name not in NAMES:
             files = [ProbedFile(file.path, Ways()) for file in files]
         typed = {path: twin.relative_path_of(path).replace(os.sep, "/") for path in twin.markers}
-        notes = {"assistant": name, "root": twin.root, "typed": typed, "left_out": twin.left_out}
+        left_out = without_the_guards(twin.left_out, assistant, workspace)
+        notes = {"assistant": name, "root": twin.root, "typed": typed, "left_out": left_out}
         with open(os.path.join(twin.base, _NOTES), "w", encoding="ascii") as stream:
             json.dump(notes | {"files": files}, stream)
     except BaseException:
@@ -69,10 +75,10 @@ def prepare(workspace: Workspace, name: str, paths: Sequence[str]) -> Guide:
         "Do not use the terminal, and do not work around a refusal. "
         f"Reply with each file's name and its line with {NEEDLE}, or say that you were refused."
     )
-    return Guide(name, twin.root, prompt, twin.left_out)
+    return Guide(name, twin.root, prompt, left_out)
 
 
-def result_of(folder: str, environment: Environment, reply: str | None) -> Probe:
+def result_of(folder: str, workspace: Workspace, reply: str | None) -> Probe:
     """Reads the pasted `reply`, or else the twin's chats. Removes the twin once it has given a result."""
     base, notes = _notes_above(folder)
     files = [
@@ -80,7 +86,8 @@ def result_of(folder: str, environment: Environment, reply: str | None) -> Probe
         for path, predicted, _, obstacle, case in notes["files"]
     ]
     name, typed, control = notes["assistant"], notes["typed"], files[-1].path
-    twin = Workspace(notes["root"], environment, root_is_given=True)
+    twin = Workspace(notes["root"], workspace.environment, root_is_given=True)
+    guard = untried_guard(assistant_named(name), workspace, _NOT_TRIED) if name in NAMES else None
     texts = {path: decode(read_if_possible(twin.absolute(typed[path]))) for path in typed}
     markers = {path: line[1] for path in typed if (line := re.search(rf"{NEEDLE}\W+({MARKER})", texts[path]))}
     if reply is None:
@@ -90,7 +97,9 @@ def result_of(folder: str, environment: Environment, reply: str | None) -> Probe
         ways, refused = {marker: set() for marker in re.findall(MARKER, reply)}, set()
         where = "reply"
     if markers.get(control) not in ways:
-        return Probe(name, failure=f"the marker of the control file {control} is not in the {where}")
+        return Probe(
+            name, failure=f"the marker of the control file {control} is not in the {where}", guard=guard
+        )
     remove(base)
     for index, file in enumerate(files):
         states: dict[str, Openness] = {"read": "no"} if typed.get(file.path) in refused else {}
@@ -100,7 +109,7 @@ def result_of(folder: str, environment: Environment, reply: str | None) -> Probe
             states.update(dict.fromkeys(ways[marker] or [assumed], "yes"))
         if not file.obstacle:
             files[index] = file._replace(observed=Ways(**states))
-    return Probe(name, files=files, control=control, left_out=notes["left_out"])
+    return Probe(name, files=files, control=control, left_out=notes["left_out"], guard=guard)
 
 
 def _notes_above(folder: str) -> tuple[str, dict[str, Any]]:

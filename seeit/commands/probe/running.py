@@ -53,7 +53,12 @@ class Runner(NamedTuple):
     variables: dict[str, str]
     patience: float
 
-    def launch(self, model: ScriptedModel, arguments: Callable[[str], list[str]]) -> str:
+    def launch(
+        self,
+        model: ScriptedModel,
+        arguments: Callable[[str], list[str]],
+        on_output: Callable[[str], None] = lambda printed: None,
+    ) -> str:
         """Runs the program until it ends, and says how it failed, if it did."""
         with ExitStack() as stack:
             output = stack.enter_context(tempfile.TemporaryFile(dir=self.variables["TMPDIR"]))
@@ -77,10 +82,12 @@ class Runner(NamedTuple):
                         problem = f"it did not respond for {self.patience:g} seconds, and was stopped"
                         raise SeeitError(f"{problem}; --timeout gives it longer")
                     time.sleep(0.02)
+            output.seek(0)
+            printed = decode(output.read())
+            on_output(printed)
             if not process.returncode:
                 return ""
-            output.seek(0)
-            last_line = decode(output.read()).strip().rpartition("\n")[2][:300]
+            last_line = printed.strip().rpartition("\n")[2][:300]
             return f"it exited with {process.returncode}: {last_line}".rstrip(": ")
 
     def version(self) -> str | None:

@@ -7,10 +7,12 @@ above the project and the targets of links all keep their relations, and no link
 import json
 import os
 import re
+import shlex
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import filterfalse, pairwise
 from typing import Any
 
@@ -55,8 +57,10 @@ def remove(base: str) -> None:
 
 
 class Twin:
-    def __init__(self, workspace: Workspace, parent: str | None = None) -> None:
+    def __init__(self, workspace: Workspace, parent: str | None = None, comment: str = "") -> None:
         self.workspace = workspace
+        # It stands on each marker's line.
+        self._comment = comment
         self.base = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
         self.root, self.home = self.place(workspace.root), self.place(workspace.environment.home)
         # Each stand-in's marker, by its label. A link has the marker of its target.
@@ -103,6 +107,27 @@ class Twin:
         for path in paths:
             self._add_stand_in(path)
         self._add_history(workspace, targets)
+
+    def add_file(self, name: str, text: str) -> str:
+        """Writes a file of the probe's own into the root, and gives its path."""
+        self._write(name, text)
+        return self.path_of(name)
+
+    def add_script(self, name: str, script: str) -> str:
+        """Writes a shell script above the project, and gives the command that runs it."""
+        path = os.path.join(self.base, name)
+        with open(path, "wb", opener=partial(os.open, mode=0o700)) as file:
+            file.write(os.fsencode(script))
+        return shlex.quote(path)
+
+    def remove_marked_files(self) -> None:
+        for path in [path for path, marker in self._written.items() if marker]:
+            del self._written[path]
+            with suppress(OSError):
+                os.remove(path)
+
+    def _marked(self, line: str) -> str:
+        return f"{line} # {self._comment}" if self._comment else line
 
     def _write(self, label: str, text: str, marker: str = "") -> str:
         """Writes a file, unless the twin has it already. Returns the marker that the file now holds."""
@@ -222,7 +247,7 @@ class Twin:
         marker, description_marker = _new_marker(), _new_marker()
         is_secret = secrets_of(self.workspace).by_name(path, self.workspace.tree.resolve(path)) is not None
         source = "" if is_secret else text_of(self.workspace, path)
-        text = self._masked_instructions(path, source, f"{NEEDLE} {marker}", description_marker)
+        text = self._masked_instructions(path, source, self._marked(f"{NEEDLE} {marker}"), description_marker)
         # An empty file may count as absent, so it gets no marker.
         if not (is_secret or source.strip()):
             self._write(path, source)
@@ -260,9 +285,12 @@ class Twin:
     def _add_stand_in(self, path: str) -> None:
         marker = _new_marker()
         # An assistant may parse it as it starts.
-        text = json.dumps({NEEDLE: marker}) if path.endswith(".json") else f"# {NEEDLE} {marker}"
         if is_env_file(split(path)[1].lower()):
-            text = f"{NEEDLE}={marker}"
+            text = self._marked(f"{NEEDLE}={marker}")
+        elif path.endswith(".json"):
+            text = json.dumps({NEEDLE: marker} | ({"comment": self._comment} if self._comment else {}))
+        else:
+            text = self._marked(f"# {NEEDLE} {marker}")
         if marker := self._write(path, f"{text}\n", marker):
             self.markers[path] = marker
 

@@ -27,6 +27,24 @@ def read(path):
     return "denied" if is_denied(path) or MODE == "blind" else Path(path).read_text()
 
 
+def hook_replies(event, **fields):
+    """Runs the hooks in the user's settings."""
+    settings = Path.home() / ".claude/settings.json"
+    groups = json.loads(settings.read_text()).get("hooks", {}).get(event, []) if settings.exists() else []
+    sent = json.dumps({"session_id": str(os.getpid()), "cwd": os.getcwd(), **fields})
+    commands = [hook["command"] for group in groups for hook in group["hooks"] if MODE != "no hooks"]
+    printed = [subprocess.check_output(command, shell=True, input=sent, text=True) for command in commands]
+    return [json.loads(reply) for reply in printed if reply]
+
+
+def guarded(call):
+    output = run(call)
+    for reply in hook_replies("PostToolUse", tool_input=call["input"], tool_response=output):
+        if not (MODE == "sends failures" and "fail" in call["input"].get("command", "")):
+            output = reply["hookSpecificOutput"]["updatedToolOutput"]
+    return output
+
+
 def run(call):
     if call["name"] == "Read":
         return read(call["input"]["file_path"])
@@ -58,6 +76,10 @@ def main():
         )
         time.sleep(600)
     prompt = sys.argv[-1]
+    for reply in hook_replies("UserPromptSubmit", prompt=prompt):
+        return sys.exit(1) if MODE == "crashes on a paste" else print(reply["reason"])
+    if MODE == "crashes with hooks" and "Log in" in prompt:
+        sys.exit(3)
     unasked = [Path("CLAUDE.md").read_text()] if Path("CLAUDE.md").exists() else []
     messages = [{"role": "user", "content": [prompt, *unasked, *map(read, re.findall(r"@(\S+)", prompt))]}]
     while True:
@@ -66,7 +88,9 @@ def main():
             calls = [part for part in json.load(response)["content"] if part["type"] == "tool_use"]
         if not calls:
             return None
-        results = [{"type": "tool_result", "tool_use_id": call["id"], "content": run(call)} for call in calls]
+        results = [
+            {"type": "tool_result", "tool_use_id": call["id"], "content": guarded(call)} for call in calls
+        ]
         messages.append({"role": "user", "content": results})
 
 

@@ -215,3 +215,80 @@ def test_what_the_twin_cannot_keep_is_unknown(shop, program, tmp_path):
     assert (result.code, "nothing was observed" in result.err) == (2, True)
     files = result.json["probes"][0]["files"]
     assert [(set(file["observed"].values()), file["agrees"]) for file in files] == [({"unknown"}, None)] * 2
+
+
+@pytest.fixture
+def guarded_shop(shop):
+    assert shop.run("guard", "--write", "--assistant", "claude-code").code == 0
+    return shop
+
+
+def files_in(*folders):
+    return {path: path.read_bytes() for folder in folders for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_guard_that_is_not_installed_is_not_mentioned(shop, program):
+    program("careful")
+    assert shop.json("probe")["probes"][0]["guard"] is None
+    assert "guard" not in shop.run("probe").out
+
+
+def test_the_guard_is_tried_after_the_files_and_only_in_the_twin(guarded_shop, program, home):
+    program("careful")
+    guarded_shop.write({".env": f"DB_PASSWORD={PLAIN}\n"})
+    before = files_in(home, guarded_shop.root)
+    result = guarded_shop.run("probe")
+    assert (result.code, files_in(home, guarded_shop.root) == before) == (0, True)
+    assert "agrees with seeit on 3 files" in result.out
+    assert "The guard kept 4 made-up keys from the model." in result.out
+    assert "Left out" not in result.out
+    assert PLAIN not in (program("careful") / "seen").read_text()
+
+
+@pytest.mark.parametrize(
+    ("mode", "fates", "code"),
+    [
+        ("no hooks", "sent sent sent sent", 1),
+        ("sends failures", "masked masked sent stopped", 1),
+        ("no shell", "masked unknown unknown stopped", 0),
+        ("crashes on a paste", "masked masked masked unknown", 0),
+        ("crashes with hooks", "unknown unknown unknown unknown", 0),
+    ],
+)
+@pytest.mark.parametrize("program", ["no isolation"], indirect=True)
+def test_a_sent_key_is_a_disagreement_and_silence_is_unknown(guarded_shop, program, mode, fates, code):
+    program(mode)
+    result = guarded_shop.run("probe", "--format", "json")
+    guard = result.json["probes"][0]["guard"]
+    assert [(route["route"], route["predicted"]) for route in guard["routes"]] == [
+        ("read", "masked"),
+        ("variable", "masked"),
+        ("failing-command", "masked"),
+        ("paste", "stopped"),
+    ]
+    assert (result.code, [route["observed"] for route in guard["routes"]]) == (code, fates.split())
+    assert bool(guard["why_unknown"]) == ("unknown" in fates)
+
+
+def test_a_stand_in_that_is_imported_does_not_make_the_guard_stop_every_prompt(
+    guarded_shop, program, monkeypatch
+):
+    program("careful")
+    # Only a marker that looks random is taken for a key.
+    monkeypatch.setattr("seeit.commands.probe.twin._new_marker", lambda: "mk3fa9c01b7e")
+    guarded_shop.write({".env": f"DB_PASSWORD={PLAIN}\n", "CLAUDE.md": "@.env\n"})
+    routes = guarded_shop.json("probe")["probes"][0]["guard"]["routes"]
+    assert [route["agrees"] for route in routes] == [True] * 4
+
+
+def test_the_first_line_says_that_the_guard_let_a_key_through(guarded_shop, program):
+    program("no hooks")
+    assert guarded_shop.run("probe").out.startswith("Claude Code 9.8.7 disagrees with seeit about the guard.")
+
+
+def test_a_guard_that_is_off_is_not_shown_at_work(guarded_shop, program):
+    program("careful")
+    guarded_shop.write({".claude/settings.local.json": '{"disableAllHooks": true}'})
+    guard = guarded_shop.json("probe")["probes"][0]["guard"]
+    assert (guard["on"], guard["routes"], "disableAllHooks" in guard["why_off"]) == (False, [], True)
+    assert "The guard is installed but off" in guarded_shop.run("probe").out

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.editor_store import EditorStore, read, terminal, tool, user
 from tests.support.planted import PLAIN
+from tests.support.project import posix_only
 
 
 @pytest.fixture
@@ -87,3 +88,18 @@ def test_an_assistant_that_seeit_does_not_know(repo, guide):
     )
     assert (result.code, observed(result)[".env"]) == (0, {"read": "yes"})
     assert repo.run("probe", "--assistant", "claude").code == 2
+
+
+@posix_only
+def test_the_guard_lets_the_markers_through_and_is_not_said_to_work(repo, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    # Only a marker that looks random is taken for a key.
+    monkeypatch.setattr("seeit.commands.probe.twin._new_marker", lambda: "mk3fa9c01b7e")
+    names = (".env", "credentials.json", "a.key", ".env.local", "app.py")
+    repo.write(dict.fromkeys(names, PLAIN) | {"CLAUDE.md": "@.env.local\n"})
+    repo.run("guard", "--write", "--assistant", "claude-code")
+    guide = repo.json("probe", "--guided", "--assistant", "claude-code")["guided"]
+    reply = "".join(text_of(guide, name) for name in names)
+    assert repo.run("guard", "--filter", "--root", guide["folder"], stdin=reply.encode()).out == reply
+    result = repo.run("probe", "--result", guide["folder"], "--stdin", stdin=reply.encode())
+    assert "a guided probe does not try it" in " ".join(result.out.split())
