@@ -9,7 +9,7 @@ from typing import Any
 
 from seeit.assistants.codex.guarding import GUARDING, trust_hash, trust_key
 from seeit.assistants.codex.settings import USER, read_one
-from seeit.assistants.guarding import hooks_in
+from seeit.assistants.installed_hooks import hooks_in
 from seeit.assistants.program import LAST_WORD, MADE_UP_KEY, NEEDLE, Call, Json, Program, tokens_used
 from seeit.assistants.settings import read_settings
 from seeit.core.editing import toml_key

@@ -34,7 +34,7 @@ for line in sys.stdin:
     if "id" in call:
         print(json.dumps({"jsonrpc": "2.0", "id": call["id"], "result": result}), flush=True)
 """
-_SERVERS = {"mcpServers": {"vault": {"command": "python3", "args": ["{PROJECT}/server.py"]}}}
+_SERVERS = {"mcpServers": {"vault": {"command": "python3", "args": ["server.py"]}}}
 _FILES = {
     "live.env": f"PORT=3000\nDB_PASSWORD={KEY} # {NEEDLE}\n",
     "change.sh": "echo HOST=db | tee -a live.env >> app.ini\n",
