@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from seeit.assistants.base import Assistant
-from seeit.assistants.installed_hooks import has_other_hooks, status_of
+from seeit.assistants.guarding import status_of
+from seeit.assistants.installed_hooks import has_other_hooks
 from seeit.assistants.program import Json
 from seeit.commands.guard.installing import plan_for
 from seeit.core.tree import EditedTree
