@@ -27,6 +27,8 @@ _RUNS_ON = r"""(?x)
 
 
 def guesses_in(text: str, origin: Origin) -> Iterator[Found]:
+    # The colon in a mask would make a name and a value of it, or a user and a password.
+    text = re.sub(r"\[seeit:[\w.-]+\]", lambda mask: "*" * len(mask[0]), text)
     strings = Strings(origin.file_name, text)
     for pair in _pairs_in(text, origin):
         role = role_of(pair.name)
