@@ -116,6 +116,7 @@ class WindowFile(NamedTuple):
     sent: str
     is_stale: bool
     is_secret: bool
+    is_masked: bool
     # It is a rule that only the last turn's files bring.
     is_new: bool
 
@@ -191,6 +192,7 @@ def _window_file(
         sent=sent,
         is_stale=any(reason.effect == "changed" for reason in result.reasons),
         is_secret=conversation.resolver.secrets.of(path, access.target) is not None,
+        is_masked=any(reason.effect == "masked" for reason in result.reasons),
         is_new=is_new,
     )
 

@@ -136,6 +136,10 @@ def _from_chat(path: str, access: AccessResult, conversation: Conversation) -> P
     else:
         result = UNKNOWN if doubtful else _never_there(path, access, entered, conversation)
     asides = wording.without_text(path, entries, timeline)
+    # A subagent's read and a doubtful one count too, as either may have sent the keys.
+    shown = [entry for entry in entries if certainties[entry] != "none"]
+    if shown and all(entry.event.is_without_keys for entry in shown):
+        asides.append(Reason("history", "masked", "observed", "its text came without its keys"))
     if doubtful:
         asides.append(wording.unsure(doubtful[-1], timeline))
     return _with_reasons(result, *asides)

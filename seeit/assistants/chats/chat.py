@@ -81,7 +81,7 @@ class Chat(ABC):
                 # A key in JSON lies within one line. In plain text it may run on, so the pieces overlap.
                 data += file.readline(limits.CHAT_RECORD_BYTES)
                 yield rest + data
-                rest = _overlap(data)
+                rest = b"" if self.is_stored_plainly else _overlap(data)
 
     def last_active(self) -> float | None:
         return self.updated

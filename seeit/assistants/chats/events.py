@@ -69,6 +69,8 @@ class FileEvent(NamedTuple):
     # The keys in the text that came with it, if keys were looked for.
     keys: "tuple[Key, ...]" = ()
     bytes: int = 0
+    # The file has keys, and the recorded text shows that they were masked or left out.
+    is_without_keys: bool = False
 
 
 class SentText(NamedTuple):
@@ -95,6 +97,12 @@ class OtherText(NamedTuple):
     tool: str = ""
     # The file that it comes from, as the chat spells it. It is empty if that is not known.
     path: str = ""
+
+
+class UnsentText(NamedTuple):
+    """A record, or a part of one, that is known not to have been sent. Give each part only once."""
+
+    content: object
 
 
 class KeysSent(NamedTuple):
@@ -132,7 +140,7 @@ class TooComplexError(Exception):
 
 Event = Turn | FileEvent | KeysSent | Summary | FreshWindow | UnreadableRecord
 # What a reader makes of one record, with paths as the record has them.
-RawEvent = FileEvent | SentText | OtherText | UnreadableRecord
+RawEvent = FileEvent | SentText | OtherText | UnsentText | UnreadableRecord
 ResolvedEvent = FileEvent | KeysSent | UnreadableRecord
 # Turns one record's raw events, and its time, into events that have labels and no text.
 Resolve = Callable[[Iterable[RawEvent], float | None], list[ResolvedEvent]]

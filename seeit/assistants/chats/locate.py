@@ -211,6 +211,9 @@ class EventResolver:
     def __init__(
         self, locator: Locator, evidence: "TextEvidence", started: float | None, keys: "KeyWatch | None"
     ) -> None:
+        from seeit.assistants.chats.text.masks import MaskWatch
+
+        self._masks = MaskWatch(evidence.keys_of, evidence.is_guarded)
         self._keys = keys
         self._locator = locator
         self._evidence = evidence
@@ -224,6 +227,7 @@ class EventResolver:
             for raw in raw_events:
                 raws.append(raw)
                 resolved += self._resolved(raw, time)
+            resolved = self._masks.marked(resolved, raws)
         except UnreadableError:
             raise
         except Exception as error:
@@ -241,6 +245,10 @@ class EventResolver:
     def _resolved(self, raw: RawEvent, time: float | None) -> list[ResolvedEvent]:
         if isinstance(raw, events.UnreadableRecord):
             return [raw]
+        if isinstance(raw, events.UnsentText):
+            if self._keys:
+                self._keys.note_unsent(raw)
+            return []
         if isinstance(raw, OtherText):
             if not self._keys:
                 return []

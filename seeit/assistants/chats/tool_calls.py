@@ -17,6 +17,8 @@ from seeit.secrets.names import looks_secret
 # It stands for the tool of a result whose call is not in the store.
 UNRECORDED = "(unrecorded)"
 _LONGEST_NAME = 80
+# Where the guard can only refuse a result, the masked text comes as an error that starts with this line.
+REPLACED = "The call did run, and this is its output.\n"
 _PARTS_WITHOUT_TEXT = ("image", "input_image", "tool_result", "tool_use")
 
 
@@ -39,6 +41,8 @@ def tool_table(names_by_reader: Mapping[ToolReader, str], mcp_prefixes: tuple[st
     readers = {name: reader for reader, names in names_by_reader.items() for name in names.split()}
 
     def read(call: ToolCall) -> Iterator[RawEvent]:
+        if call.output and call.output.startswith(REPLACED):
+            call = call._replace(outcome="entered", output=call.output.removeprefix(REPLACED))
         is_mcp = call.name.lower().startswith(mcp_prefixes)
         reader = mcp_events if is_mcp else readers.get(call.name, unknown_tool_events)
         has_text = False

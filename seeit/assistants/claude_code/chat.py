@@ -12,6 +12,7 @@ from seeit.assistants.chats import events, tool_calls
 from seeit.assistants.chats.chat import Chat, JsonLinesChat, Log, json_lines_in, records_in, seconds
 from seeit.assistants.chats.events import Event, RawEvent, Resolve, SentText, Summary, Turn, UnreadableRecord
 from seeit.assistants.chats.tool_calls import ToolCall, result_text
+from seeit.assistants.claude_code.stops import Stops
 from seeit.assistants.claude_code.tools import attachment_events, tool_events
 from seeit.core.model import ChatInfo
 from seeit.core.records import first_text, mapping, number, text, texts
@@ -112,9 +113,11 @@ class ClaudeChat(JsonLinesChat):
         reader = _Reader(resolve)
         for record in records_in(self.store):
             if isinstance(record, dict):
+                reader.stops.add(record)
                 reader.add(record)
             else:
                 reader.unreadable += record.events(resolve)
+        reader.take_back_what_was_stopped()
         return Log([*reader.in_order(), *reader.unreadable])
 
 
@@ -128,6 +131,7 @@ class _Reader:
         self._open_calls: dict[str, tuple[ToolCall, str]] = {}
         self._trimmed_calls: set[str] = set()
         self.unreadable: list[Event] = []
+        self.stops = Stops()
         self._last_reply = ""
         self._own_command = ""
         self._follows_a_summary = False
@@ -173,6 +177,13 @@ class _Reader:
             compaction=compaction,
         )
 
+    def take_back_what_was_stopped(self) -> None:
+        self._resolve([events.UnsentText(self.stops.prompts)], None)
+        # A record that cannot be read may be a request.
+        for record in () if self.unreadable else self.stops.results:
+            self._resolve([events.UnsentText(record)], None)
+            self._nodes[record["uuid"]] = self._nodes[record["uuid"]]._replace(events=())
+
     def _reply_events(self, record: dict[str, Any], reply: str) -> list[Event]:
         message, cwd = mapping(record, "message"), text(record, "cwd")
         for part in tool_calls.parts_in(message, "tool_use"):
@@ -201,6 +212,7 @@ class _Reader:
         if command or record.get("isMeta") or said.lstrip().startswith(_NOT_TYPED):
             return pasted
         self._follows_a_summary = False
+        self.stops.note_a_request()
         return [Turn(), *pasted]
 
     def in_order(self) -> Iterator[Event]:

@@ -24,6 +24,13 @@ def _read(call: ToolCall) -> Iterator[RawEvent]:
 def _edit(call: ToolCall) -> Iterator[RawEvent]:
     path = first_text(call.arguments, "file_path", "notebook_path")
     yield FileEvent(path, "edit", call.outcome, WHOLE_FILE if call.name == "Write" else ())
+    if is_an_edits_result(call.result):
+        yield events.UnsentText(call.result)
+
+
+def is_an_edits_result(result: Any) -> bool:
+    """It has the whole file and the patch, for the screen. The model is only told that the edit was made."""
+    return "originalFile" in mapping(result)
 
 
 def _grep(call: ToolCall) -> Iterator[RawEvent]:
@@ -76,8 +83,15 @@ _WITH_A_FILES_TEXT: dict[str, Via] = {
     "edited_text_file": "attachment",
     **dict.fromkeys(("instructions", "nested_memory", "hook_additional_context"), "instructions"),
 }
-# Attachments that the store keeps beside the chat, or that only list things.
-_NOT_SENT = ("prompt_snapshot", "diagnostics", "skill_listing", "agent_listing_delta", "deferred_tools_delta")
+# Attachments that the store keeps beside the chat, or that only list things or tell the user something.
+_NOT_SENT = (
+    "prompt_snapshot",
+    "diagnostics",
+    "skill_listing",
+    "agent_listing_delta",
+    "deferred_tools_delta",
+    "hook_system_message",
+)
 
 
 def _as_sent(attachment: dict[str, Any]) -> object:
@@ -96,6 +110,9 @@ def attachment_events(attachment: dict[str, Any], *, follows_a_summary: bool) ->
         yield from _files_in(attachment, kind, path, via)
     elif kind in _NAME_ONLY:
         yield FileEvent(path, _NAME_ONLY[kind], "named")
+    elif kind == "hook_success":
+        # The rest is the hook's answer to the program, which may repeat a tool's whole result.
+        yield SentText(text(attachment, "content"), "tool", tool="a hook")
     elif kind not in _NOT_SENT:
         arguments = {"path": path} if path else {}
         yield from tool_calls.unknown_tool_events(ToolCall(kind, arguments, "entered", all_text(attachment)))

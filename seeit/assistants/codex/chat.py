@@ -1,7 +1,8 @@
 """One chat of Codex. Its `response_item` records are the window; the others only say what happened."""
 
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from seeit.assistants.chats import events, tool_calls
@@ -13,6 +14,7 @@ from seeit.core.environment import from_uri
 from seeit.core.files import UnreadableError
 from seeit.core.model import ChatInfo
 from seeit.core.records import first_text, items, mapping, number, parse_record, text, texts
+from seeit.secrets.guard.masks import MASK
 
 _NOT_TYPED = (
     "# AGENTS.md instructions",
@@ -40,8 +42,11 @@ _NOT_SENT = (
     "token_usage_record",
     "inter_agent_communication_metadata",
 )
+_BEFORE_A_PROMPT = ("# AGENTS.md instructions", "<environment_context>")
+_OF_ANY_TASK = ("task_started", "thread_settings_applied", "task_complete")
 _SAMPLE = 200
 _EXIT_CODE = r"(?:exited with code|Exit code:) (-?\d{1,9})"
+_Record = dict[str, Any] | BrokenLine
 
 
 class CodexChat(JsonLinesChat):
@@ -78,13 +83,16 @@ class CodexChat(JsonLinesChat):
         reader = _Reader()
         log: list[Event] = []
         turns = 0
-        for record in records_in(self.store):
+        for record, is_sent in _with_fates(records_in(self.store)):
             if isinstance(record, BrokenLine):
                 log += record.events(resolve)
                 continue
             kind, payload = text(record, "type"), mapping(record, "payload")
             time = seconds(record.get("timestamp"))
-            if kind == "response_item":
+            if not is_sent or text(payload, "item", "type") == "FileChange":
+                # A change has the lines around a patch, for the screen.
+                resolve([events.UnsentText(record)], time)
+            elif kind == "response_item":
                 if _is_turn(payload):
                     log += [*reader.abandoned_calls(), Turn()]
                     turns += 1
@@ -93,8 +101,8 @@ class CodexChat(JsonLinesChat):
                 log.append(Summary(turn=turns))
                 for item in map(mapping, items(payload, "replacement_history")):
                     log += resolve(reader.item_events(item, summary=text(payload, "message")), time)
-            elif text(payload, "item", "type") == "CommandExecution":
-                reader.note_command(payload["item"])
+            elif text(payload, "item", "type") in ("CommandExecution", "McpToolCall"):
+                reader.note_step(payload["item"])
             elif kind == "turn_context":
                 reader.cwd = text(payload, "cwd")
             elif kind not in _NOT_SENT:
@@ -104,6 +112,32 @@ class CodexChat(JsonLinesChat):
 
 def _is_turn(item: dict[str, Any]) -> bool:
     return item.get("role") == "user" and not result_text(item.get("content")).lstrip().startswith(_NOT_TYPED)
+
+
+def _with_fates(records: Iterable[_Record]) -> Iterator[tuple[_Record, bool]]:
+    """Each record, and whether it may have been sent.
+
+    The instructions are recorded before a hook stops the prompt. They go only with a later request.
+    """
+    waiting: list[dict[str, Any]] = []
+    for record in records:
+        if isinstance(record, dict) and _needs_no_request(record):
+            waiting.append(record)
+        else:
+            yield from ((earlier, True) for earlier in [*waiting, record])
+            waiting = []
+    kinds = [text(record, "payload", "type") for record in waiting]
+    start = kinds.index("task_started") if "task_started" in kinds and kinds[-1] == "task_complete" else None
+    yield from ((record, start is None or place < start) for place, record in enumerate(waiting))
+
+
+def _needs_no_request(record: dict[str, Any]) -> bool:
+    kind, payload = text(record, "type"), mapping(record, "payload")
+    if kind == "response_item":
+        said = result_text(payload.get("content")) if payload.get("role") == "user" else ""
+        return payload.get("role") == "developer" or said.startswith(_BEFORE_A_PROMPT)
+    is_plain = not (payload.get("error") or payload.get("last_agent_message"))
+    return kind in ("world_state", "turn_context") or (is_plain and text(payload, "type") in _OF_ANY_TASK)
 
 
 class _Command(NamedTuple):
@@ -120,18 +154,24 @@ class _Reader:
         self.cwd = ""
         self._open_calls: dict[str, tuple[str, Any]] = {}
         self._commands: list[_Command] = []
+        # What the commands and MCP tools of the open calls gave, before any hook changed it.
+        self._steps: list[dict[str, Any]] = []
 
     def abandoned_calls(self) -> Iterator[events.UnreadableRecord]:
         """Reports the calls that are still open when a new turn starts. They will get no result."""
         calls, self._open_calls = self._open_calls, {}
         return tool_calls.unanswered(name for name, _ in calls.values())
 
-    def note_command(self, item: dict[str, Any]) -> None:
+    def note_step(self, item: dict[str, Any]) -> None:
+        if self._open_calls:
+            self._steps.append(item)
         sample = max(text(item, "aggregated_output")[:10_000].split("\n"), key=len).strip()[:_SAMPLE]
         if sample:
             cwd = text(item, "cwd")
             cwd = from_uri(cwd) if cwd.startswith("file://") else cwd
-            script = shlex.join(texts(item, "command"))
+            words = texts(item, "command")
+            # The exit code is that of the script's last command, and says nothing of its others.
+            script = words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
             self._commands.append(_Command(script, cwd, exit_code=number(item, "exit_code"), sample=sample))
 
     def item_events(self, item: dict[str, Any], summary: str = "") -> Iterator[RawEvent]:
@@ -145,8 +185,11 @@ class _Reader:
             call = ToolCall(name, arguments, "entered", said if "output" in item else None, cwd=self.cwd)
             read = self._script_events if name in ("exec", "wait") else _tool_events
             yield from read(call)
+            if tool_calls.REPLACED in said:
+                yield events.UnsentText(self._steps)
+                self._steps = []
             if not self._open_calls:
-                self._commands.clear()
+                self._commands, self._steps = [], []
         elif item.get("role") == "user":
             said = result_text(item.get("content"))
             tool = events.SUMMARY_TEXT if summary and summary in said else ""
@@ -162,7 +205,7 @@ class _Reader:
         suggested: list[FileEvent] = []
         is_whole = call.output is not None and not may_alter_text(str(call.arguments))
         for command in self._commands:
-            if command.sample in output:
+            if command.sample in output or _is_masked_in(output, command.sample):
                 for event in _shown(call._replace(cwd=command.cwd), command.script, command.exit_code):
                     if isinstance(event, SentText):
                         suggested += event.suggested
@@ -171,6 +214,13 @@ class _Reader:
                         yield event
         yield SentText(output, "terminal", suggested, is_whole=is_whole)
         yield events.own_text(call.arguments)
+
+
+def _is_masked_in(output: str, sample: str) -> bool:
+    """Whether the guard's hook has put a line into the output with a mask in it."""
+    lines = output.split("\n") if tool_calls.REPLACED in output else ()
+    parts = (re.split(MASK, line.strip()) for line in lines if "[seeit:" in line)
+    return any(len(around) > 1 and sample.startswith(around[0][:_SAMPLE]) for around in parts)
 
 
 def _shown(call: ToolCall, script: str, exit_code: int | None) -> Iterator[RawEvent]:

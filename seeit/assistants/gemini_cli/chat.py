@@ -123,11 +123,27 @@ class GeminiChat(JsonLinesChat):
         paths = json_lines_in(os.path.join(os.path.dirname(self.store), os.path.basename(self.id)))
         return [GeminiChat(path, self.filed_under, is_child=True) for path in paths]
 
+    def _lone_opening(self) -> dict[str, Any] | None:
+        """The program's own first message, if nothing follows it. It is sent only with a prompt."""
+        others = (record for record in self._records() if not _is_bookkeeping(record))
+        first, *rest = [*islice(others, 2)] or [{}]
+        said = text(next(iter(items(first, "content")), None), "text")
+        is_lone = said.startswith("<session_context>") and not (rest or self.is_child())
+        return first if is_lone and isinstance(first, dict) else None
+
     def read(self, resolve: Resolve) -> Log:
+        if (opening := self._lone_opening()) is not None:
+            return Log([*resolve([events.UnsentText(opening)], None)])
         reader = _Reader(resolve)
         for record in self._records():
             reader.add(record)
         return Log(list(reader.in_order()))
+
+
+def _is_bookkeeping(record: dict[str, Any] | BrokenLine) -> bool:
+    if isinstance(record, BrokenLine) or "id" in record:
+        return False
+    return "sessionId" in record or list(mapping(record, "$set")) == ["lastUpdated"]
 
 
 class _Reader:

@@ -173,7 +173,8 @@ def _how(file: WindowFile) -> str:
         how = "sent unasked" if file.sent == "always" else f"comes {file.sent}"
     elif file.lines:
         how += f": {line_list(file.lines)}"
-    marks = [mark for mark, is_so in (("stale", file.is_stale), ("secret", file.is_secret)) if is_so]
+    facts = {"stale": file.is_stale, "secret": file.is_secret, "without its keys": file.is_masked}
+    marks = [mark for mark, is_so in facts.items() if is_so]
     return f"{how} ({', '.join(marks)})" if marks else how
 
 
@@ -194,6 +195,7 @@ def context_json(window: ContextWindow, loads: Loads, *, has_next_turn: bool) ->
             "bytes": sizes.get((arrival.path, arrival.turn, arrival.fate)),
             "stale": file.is_stale,
             "secret": file.is_secret,
+            "masked": file.is_masked,
         }
 
     return {

@@ -54,6 +54,9 @@ def leaks_text(leaks: Leaks, workspace: Workspace) -> Iterator[Row]:
         example = name if name.isidentifier() and is_unique else waiting[0].fingerprint
         said = f"Rotate each key. Then record it by name or fingerprint: `seeit leaks --handled {example}`."
         yield from paragraph(said)
+    elif leaks.found and all(leak.is_without_keys for leak in leaks.found):
+        said = "The keys in these files were kept back, but their other text was sent."
+        yield from paragraph(f"{said} To accept that, run `seeit leaks --handled FILE`.")
     elif leaks.found:
         said = "Rotate any secret that these files held. Then record that with `seeit leaks --handled FILE`."
         yield from paragraph(said)
@@ -73,6 +76,10 @@ def _coverage(leaks: Leaks) -> Iterator[tuple[str, str]]:
         said += f" Other files of the stores, searched as text: {leaks.other_files:,}."
     method = "their text and by name" if leaks.by_contents else "name only, as --names-only asks"
     yield "Chats read", f"{said} Files were looked for by {method}."
+    if leaks.keys_kept_back:
+        yield "Kept back by the guard", f"at least {counted(leaks.keys_kept_back, 'key')}."
+    if files := list(dict.fromkeys(leak.path for leak in leaks.masked)):
+        yield "Masked", f"text of {listed(files, 5)} was sent without the keys."
     if leaks.handled_keys:
         yield "Marked as handled", f"{listed(list(map(_handled_key, leaks.handled_keys)), 5)}."
     if leaks.chats_left_out:
@@ -158,6 +165,7 @@ def _files_table(leaks: Sequence[Leak], project: str | None) -> Iterator[Row]:
             file = f"{leak.path} ({line_list(leak.lines)})" if leak.lines else leak.path
             chat = chat_name(leak.chat, short=True)
             way = way_in(leak.via, leak.tool) + _DOUBTS[leak.certainty]
+            way += ", without its keys" if leak.is_without_keys else ""
             rows.append((file, coloured(leak.access), leak.assistant, chat, leak.turn, way))
     return table(rows, ["file", "access", "assistant", "chat", "turn", "way in"], "  ")
 
@@ -195,6 +203,7 @@ def leaks_json(leaks: Leaks) -> Record:
         "unproven_keys": list(map(_key_record, leaks.unproven_keys)),
         "handled_keys": list(map(_key_record, leaks.handled_keys)),
         "stored_keys": list(map(_key_record, leaks.stored_keys)),
+        "keys_kept_back": leaks.keys_kept_back,
         "chats_read": sum(leaks.chats_read.values()),
         "chats_by_assistant": leaks.chats_read,
         "chats_incomplete": leaks.chats_incomplete + leaks.chats_unreadable,
@@ -206,6 +215,7 @@ def leaks_json(leaks: Leaks) -> Record:
         "not_searched": leaks.not_searched,
         "cannot_see": BLIND_SPOTS,
         "unproven": [_leak_record(leak) for leak in leaks.unproven],
+        "masked": [_leak_record(leak) for leak in leaks.masked],
         "leaks": [_leak_record(leak) for leak in leaks.found],
     }
 

@@ -101,6 +101,8 @@ def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator
 def _after_a_leak(answer: Answer) -> Advice:
     if answer.presence == "injected":
         return Advice("An ignore file does not stop it from being sent. Move the file, or remove its import.")
+    if any(reason.effect == "masked" for reason in answer.reasons):
+        return Advice("Its other text has left this machine. `seeit leaks` checks every chat for its keys.")
     return Advice("Its text has left this machine. Rotate any secret that it holds, and start a new chat.")
 
 

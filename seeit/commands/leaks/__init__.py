@@ -10,6 +10,7 @@ from typing import NamedTuple
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.chat import Chat, JsonLinesChat, LooseFile
 from seeit.assistants.chats.history import NO_CHAT, History
+from seeit.assistants.chats.text.masks import mask_of
 from seeit.assistants.in_use import open_history
 from seeit.assistants.settings import reads_own_settings
 from seeit.commands.leaks.handled import fingerprints_for, still_open
@@ -136,6 +137,7 @@ def _summed_up(
     open_leaks = still_open(leaks, fingerprints)
     unproven_leaks = [leak for leak in open_leaks if leak.certainty == "unproven"]
     in_doubt = {key.key.value for key in unproven}
+    kept_back = {mask for result in results for mask in result.kept_back}
     return Leaks(
         keys=[key for key in waiting if key.was_sent],
         found=[leak for leak in open_leaks if leak.certainty != "unproven"],
@@ -143,6 +145,8 @@ def _summed_up(
         unproven=[leak for leak in unproven_leaks if _is_in_doubt(leak, in_doubt)],
         handled_keys=[key for key in keys if key.fingerprint in fingerprints.handled],
         stored_keys=[key for key in waiting if not key.sendings],
+        masked=[leak for result in results for leak in result.masked],
+        keys_kept_back=len(kept_back - {mask_of(key.key) for key in keys if key.sendings}),
         chats_read={assistant.name: read_by[assistant.name] for assistant in projects.assistants},
         chats_incomplete=states["incomplete"] + states["damaged"],
         chats_unreadable=states["unreadable"],

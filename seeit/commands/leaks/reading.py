@@ -1,6 +1,6 @@
 """The leaks in one chat. Each chat is judged by the ignore files of the assistant that wrote it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -55,6 +55,9 @@ class ChatResult(NamedTuple):
     not_compared: Sequence[str] = ()
     not_searched: Sequence[str] = ()
     notices: Sequence[str] = ()
+    masked: Sequence[Leak] = ()
+    # The mask of each key that the guard kept back.
+    kept_back: Collection[str] = ()
 
 
 class ProjectReader:
@@ -109,7 +112,7 @@ class ProjectReader:
         stored = {key.value: key for key in (*(watch.stored.values() if watch else ()), *findings.sent)}
         for shown in [*_best_events(log, evidence), *in_instructions]:
             findings.add_file(shown)
-        findings.add_unsent_keys(stored.values(), self._paths)
+        findings.add_unsent_keys(stored.values(), self._paths, watch)
         sightings = [
             Sighting(key, self._paths.get(key.value), sendings, chat.store if key.value in stored else None)
             for key, sendings in findings.sent.items()
@@ -124,6 +127,8 @@ class ProjectReader:
             not_searched=self._gaps(chat, state, evidence),
             not_compared=sorted(evidence.skipped),
             notices=self._new_notices(),
+            masked=findings.masked,
+            kept_back=watch.kept_back() if watch else (),
         )
 
     def _gaps(self, chat: Chat, state: ChatState, evidence: TextEvidence) -> list[str]:
@@ -172,6 +177,7 @@ class _Findings:
         self._info = cache(lambda: history.info(chat))
         self._evidence = evidence
         self.leaks: list[Leak] = []
+        self.masked: list[Leak] = []
         self.sent: dict[Key, list[Sending]] = {}
 
     def add_sent_keys(self, log: Log) -> None:
@@ -190,26 +196,35 @@ class _Findings:
         # A blocked file that is no secret has leaked as a whole, so rotating a key does not close its leak.
         if not is_a_secret and self._evidence.resolver.blocks(event.path):
             keys = ()
-        self._add_leak(turn, event._replace(keys=keys), certainty)
+        leak = self._leak(turn, event._replace(keys=keys), certainty)
+        # A file that was blocked or declared secret may be private for more than its keys.
+        has_only_keys = secret is not None and (
+            secret.by == "name"
+            or (secret.by in ("contents", "scanner") and not self._evidence.resolver.blocks(event.path))
+        )
+        (self.masked if event.is_without_keys and has_only_keys else self.leaks).append(leak)
 
-    def add_unsent_keys(self, stored: Iterable[Key], paths: Mapping[str, str]) -> None:
+    def add_unsent_keys(
+        self, stored: Iterable[Key], paths: Mapping[str, str], watch: KeyWatch | None
+    ) -> None:
         """Adds the keys that the store holds, although no record shows that they were sent."""
         sent_values = {key.value for key in self.sent}
         for key in stored:
             if key.value in sent_values or key.is_weak:
                 continue
             path = paths.get(key.value)
+            is_in_doubt = not (watch and watch.was_never_sent(key))
             if path or key.is_certain:
-                self.sent[key] = [self._sending(turn=None, via="store", time=None)]
-            if path:
+                self.sent[key] = [self._sending(turn=None, via="store", time=None)] if is_in_doubt else []
+            if path and is_in_doubt:
                 event = FileEvent(path, "store", lines=((key.line, key.last_line),), keys=(key,))
-                self._add_leak(0, event, "unproven")
+                self.leaks.append(self._leak(0, event, "unproven"))
 
     def _sending(self, turn: int | None, via: Via, time: float | None) -> Sending:
         return Sending(self._assistant, self._info(), turn=turn, via=via, time=time or self._updated)
 
-    def _add_leak(self, turn: int, event: FileEvent, certainty: Certainty) -> None:
-        leak = Leak(
+    def _leak(self, turn: int, event: FileEvent, certainty: Certainty) -> Leak:
+        return Leak(
             project=self._project,
             path=event.path,
             access=self._evidence.resolver.resolve(event.path).access,
@@ -221,13 +236,13 @@ class _Findings:
             certainty=certainty,
             lines=tuple((first, last) for first, last in event.lines if last != events.TO_THE_END),
             keys=event.keys,
+            is_without_keys=event.is_without_keys,
         )
-        self.leaks.append(leak)
 
 
 def _keys_on_its_lines(event: FileEvent, certainty: Certainty, evidence: TextEvidence) -> tuple[Key, ...]:
     """The keys on the lines that were read, if the store lacks the text and the file is unchanged."""
-    is_certain = certainty == "certain" and event.via in _WITH_KNOWN_LINES
+    is_certain = certainty == "certain" and event.via in _WITH_KNOWN_LINES and not event.is_without_keys
     if not (is_certain and is_unchanged_since(evidence.resolver.workspace.absolute(event.path), event.time)):
         return ()
     keys = evidence.files.keys_of(evidence.resolver.real_path(event.path))
@@ -242,14 +257,17 @@ def _with_turns(log: Log) -> Iterator[tuple[int, Event]]:
 
 
 def _best_events(log: Log, evidence: TextEvidence) -> list[_Shown]:
-    """For each guarded file, turn and way in, the surest event, with the lines and keys of all of them."""
-    best: dict[tuple[str, int, Via], _Shown] = {}
+    """For each guarded file, turn and way in, the surest event, with the lines and keys of all of them.
+
+    A masked event is kept apart, so that it cannot stand for one that was not masked.
+    """
+    best: dict[tuple[str, int, Via, bool], _Shown] = {}
     for turn, event in _with_turns(log):
         if not (isinstance(event, FileEvent) and evidence.is_guarded(event.path)):
             continue
         new = _Shown(turn, event, _certainty(event, evidence.resolver))
         if new.certainty != "none":
-            place = (event.path, turn, event.via)
+            place = (event.path, turn, event.via, event.is_without_keys)
             old = best.get(place, new)
             surest = min(old, new, key=lambda shown: _BEST_FIRST.index(shown.certainty))
             are_known = old.event.lines and event.lines

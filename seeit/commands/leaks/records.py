@@ -31,6 +31,7 @@ class Leak(NamedTuple):
     lines: LineRanges = ()
     # The keys that came with the text.
     keys: tuple[Key, ...] = ()
+    is_without_keys: bool = False
 
 
 class Sending(NamedTuple):
@@ -83,6 +84,10 @@ class Leaks(NamedTuple):
     handled_keys: list[LeakedKey]
     # An assistant keeps them on the disk, in a file that it does not send.
     stored_keys: list[LeakedKey]
+    # The files that are secret only for their keys, and were sent without them. They are no leaks.
+    masked: list[Leak]
+    # How many keys the guard kept back, and no chat sent. Keys of one name count as one.
+    keys_kept_back: int
     chats_read: dict[str, int]
     chats_incomplete: int
     chats_unreadable: int

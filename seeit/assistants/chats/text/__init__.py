@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from seeit.assistants.chats.events import FileEvent, SentText
 from seeit.assistants.chats.text.files import ComparedFiles
+from seeit.assistants.chats.text.masks import has_a_mask_of
 from seeit.assistants.chats.text.needles import FileText, Needle, as_printed
 from seeit.core.files import is_unchanged_since
 from seeit.ignore.access import AccessResolver
 from seeit.secrets.decision import secrets_of
+from seeit.secrets.key import Key
 
 # For each file, its needles that a text holds.
 Found = dict[str, set[Needle]]
@@ -46,6 +48,7 @@ class TextEvidence:
         self._about = lru_cache(maxsize=4096)(self._look_up)
         self._real_path = lru_cache(maxsize=4096)(resolver.real_path)
         self._read = lru_cache(maxsize=64)(ComparedFiles.read)
+        self.keys_of = lru_cache(maxsize=64)(self._keys_of)
 
     @cached_property
     def files(self) -> ComparedFiles:
@@ -85,6 +88,12 @@ class TextEvidence:
             guarded = self.secrets.of(path, access.target) is not None
         is_harmless = access.access == "findable" and not guarded
         return _About(real_path=access.target or path, is_guarded=guarded, is_harmless=is_harmless)
+
+    def _keys_of(self, path: str) -> list[Key]:
+        """The keys of a secret file. Unlike `files`, this needs no walk."""
+        access = self.resolver.resolve(path)
+        may_have_keys = self.secrets.may_open(path, access) and self.secrets.of(path, access.target)
+        return self.secrets.values_in(access.target or path) if may_have_keys else []
 
     def can_ignore_text_of(self, paths: list[str]) -> bool:
         """Whether a read of some files counts for those alone, whatever text it gave."""
@@ -185,6 +194,9 @@ class TextEvidence:
         """The events for a file that a call suggests, when none of its own text was found."""
         if file is None or not (sent.is_whole and file.is_whole and file.numbers):
             return [event]
+        # A secret file is known by its values, and a mask stands for one.
+        if "[seeit:" in sent.text and has_a_mask_of(self.keys_of(event.path), sent.text):
+            return [event._replace(outcome="entered") if event.outcome == "possible" else event]
         path = self._about(event.path).real_path
         if shared and not compared.distinctive(path, file.numbers):
             return [event]

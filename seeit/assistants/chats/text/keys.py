@@ -1,11 +1,13 @@
 """Finding keys in a chat: those that a project's files hold, and any others by their shape or their name."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.assistants.chats.chat import Chat
-from seeit.assistants.chats.events import OtherText, SentText
+from seeit.assistants.chats.events import OtherText, SentText, UnsentText
+from seeit.assistants.chats.text.masks import mask_of, masks_with_a_note
 from seeit.assistants.chats.text.needles import Needle, NeedleIndex, as_printed
 from seeit.core.records import strings_in
 from seeit.core.text import as_text, line_at
@@ -70,6 +72,11 @@ class KeyWatch:
         self._known = self._sought = known
         self._has_seen_all_text = False
         self.stored: dict[str, Key] = {}
+        # By a key's value: how often the store has it, and how often in text that was not sent.
+        self._times_stored: Counter[str] = Counter()
+        self._times_unsent: Counter[str] = Counter()
+        self._masks: set[str] = set()
+        self._was_stopped = False
 
     def search_the_store(self, chat: Chat) -> list[Key]:
         """Fills and returns `stored`. Most chats hold no key, and one pass beats one for each message."""
@@ -77,6 +84,9 @@ class KeyWatch:
             for key in (*self._known.found_in(text), *keys_in(text, Origin(), [tokens_in])):
                 same = self._known.same_as(key)
                 self.stored.setdefault(same.value, same)
+            self._times_stored.update(self._times_in(text))
+            self._masks |= masks_with_a_note(text)
+            self._was_stopped |= "seeit's guard stopped this" in text
         if chat.is_stored_plainly:
             # JSON has other spellings for some characters.
             known = self._known.by_value.values()
@@ -84,6 +94,23 @@ class KeyWatch:
             self._sought = KeyIndex([*self.stored.values(), *escaped])
             self._has_seen_all_text = True
         return list(self.stored.values())
+
+    def _times_in(self, stored: str) -> dict[str, int]:
+        return {value: sum(map(stored.count, key.signs)) for value, key in self.stored.items()}
+
+    def note_unsent(self, unsent: UnsentText) -> None:
+        if self.stored and self._has_seen_all_text:
+            stored = json.dumps(unsent.content, ensure_ascii=False).encode(errors="replace")
+            self._times_unsent.update(self._times_in(_plain(stored)))
+
+    def was_never_sent(self, key: Key) -> bool:
+        """Whether every copy of a key is in unsent text. One copy in any other place leaves a doubt."""
+        return 0 < self._times_stored[key.value] == self._times_unsent[key.value]
+
+    def kept_back(self) -> set[str]:
+        """A mask for each key that the guard masked or stopped at least once."""
+        stopped = filter(self.was_never_sent, self.stored.values()) if self._was_stopped else ()
+        return self._masks.union(map(mask_of, stopped))
 
     def in_sent_text(self, sent: SentText, origin: Origin, *, may_hold_keys: bool) -> tuple[Key, ...]:
         is_about_examples = bool(sent.suggested) and all(has_samples(file.path) for file in sent.suggested)
@@ -121,6 +148,9 @@ def holds_any_key(chat: Chat) -> bool:
 
 
 def _stored_text(chat: Chat) -> Iterator[str]:
-    """A chat's JSON with real line breaks. Keeping the length makes the replacement quick."""
-    for piece in chat.stored_bytes():
-        yield as_text(piece.replace(b"\\n", b" \n").replace(b"\\t", b" \t").replace(b"\\", b" "))
+    return map(_plain, chat.stored_bytes())
+
+
+def _plain(piece: bytes) -> str:
+    """JSON with real line breaks. Keeping the length makes the replacement quick."""
+    return as_text(piece.replace(b"\\n", b" \n").replace(b"\\t", b" \t").replace(b"\\", b" "))
