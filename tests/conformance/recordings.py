@@ -26,7 +26,7 @@ def save(assistant, group, version, fresh):
     entries = {}
     for check in checks:
         seen, new = recording_of(check), fresh.get(check.name)
-        can_stay = group == "chats" and old["version"] == version and _is_the_same_chat(seen, new)
+        can_stay = group.endswith("chats") and old["version"] == version and _is_the_same_chat(seen, new)
         if new is not None and not can_stay:
             seen = new
         if seen is not None:

@@ -34,15 +34,17 @@ _PATH = r"\{[A-Z_]+\}[\w./-]*"
 
 
 class Scrubber:
-    def __init__(self, chat):
+    def __init__(self, chat, labels=(), always_kept=()):
+        """`labels` are more regexes for text to keep. `always_kept` are types of bookkeeping that matter."""
         phrases = sorted(set(filter(None, _own_phrases(chat))), key=len, reverse=True)
-        self._kept = re.compile("(" + "|".join([*map(re.escape, phrases), *_LABELS, _PATH]) + ")")
+        self._kept = re.compile("(" + "|".join([*labels, *map(re.escape, phrases), *_LABELS, _PATH]) + ")")
+        self._kept_once = _KEPT_ONCE - set(always_kept)
 
     def records(self, text):
         kept, types = [], set()
         for record in map(json.loads, text.splitlines()):
             type_ = record.get("payload", {}).get("type") or record.get("type")
-            if type_ not in _KEPT_ONCE & types:
+            if type_ not in self._kept_once & types:
                 kept.append(self.scrub(record))
             types.add(type_)
         return kept

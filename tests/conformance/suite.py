@@ -12,6 +12,7 @@ from tests.conformance.cases import (
     codex,
     gemini_cli,
     guard,
+    guarded_chats,
     instructions,
     loading,
     lockdown,
@@ -21,6 +22,7 @@ from tests.conformance.cases.random_rules import random_cases
 from tests.conformance.checks import advice as advice_check
 from tests.conformance.checks import chats as chats_check
 from tests.conformance.checks import guard as guard_check
+from tests.conformance.checks import guarded_chats as guarded_chats_check
 from tests.conformance.checks import lockdown as lockdown_check
 from tests.conformance.checks import protect as protect_check
 from tests.conformance.checks import ways
@@ -37,6 +39,7 @@ _KINDS = {
     "lockdown": lockdown_check,
     "chats": chats_check,
     "guard": guard_check,
+    "guarded-chats": guarded_chats_check,
 }
 _SUBJECTS = {
     "claude-code": {
@@ -47,6 +50,7 @@ _SUBJECTS = {
         "lockdown": lockdown.CLAUDE_CODE,
         "chats": chats.CLAUDE_CODE,
         "guard": guard.CLAUDE_CODE,
+        "guarded-chats": guarded_chats.CLAUDE_CODE,
     },
     "gemini-cli": {
         "cases": gemini_cli.CASES + instructions.GEMINI_CLI,
@@ -56,6 +60,7 @@ _SUBJECTS = {
         "lockdown": lockdown.GEMINI_CLI,
         "chats": chats.GEMINI_CLI,
         "guard": guard.GEMINI_CLI,
+        "guarded-chats": guarded_chats.GEMINI_CLI,
     },
     "codex": {
         "cases": codex.CASES + instructions.CODEX,
@@ -65,6 +70,7 @@ _SUBJECTS = {
         "lockdown": lockdown.CODEX,
         "chats": chats.CODEX,
         "guard": guard.CODEX,
+        "guarded-chats": guarded_chats.CODEX,
     },
 }
 
@@ -73,7 +79,7 @@ class Check(NamedTuple):
     assistant: str
     # Also the name of the file that holds its recording.
     group: str
-    subject: Case | chats.Chat | lockdown.Lockdown | guard.Trial
+    subject: Case | chats.Chat | lockdown.Lockdown | guard.Trial | guarded_chats.Chat
 
     @property
     def name(self):
