@@ -21,7 +21,9 @@ from seeit.secrets.tokens import tokens_in
 
 Search = Callable[[str, Origin], Iterable[Found]]
 
-_ALLOWED = r"(?:seeit|gitleaks|betterleaks): ?allow\b"
+# The tool's name comes second, because a regex is quick only if it starts with plain text.
+_ALLOWED = r"""(?x) allow \b (?: (?<=seeit:allow) | (?<=gitleaks:allow) | (?<=betterleaks:allow)
+    | (?<=seeit:[ ]allow) | (?<=gitleaks:[ ]allow) | (?<=betterleaks:[ ]allow) )"""
 # Such as `export API_KEY=`, or `src/app.js:12: const token =` in the output of a search.
 _START_OF_A_SETTING = r"""(?x)
     \s* (?: \S{0,200}? \d [:\t\u2192] )?                       # a line's number

@@ -2,15 +2,20 @@
 
 import os
 import time
+from array import array
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
 
 from seeit.core import limits
 from seeit.core.files import UnreadableError
 from seeit.core.names import SKIPPED_FOLDERS
+from seeit.core.processes import map_on_all_cores
 from seeit.core.workspace import Workspace
 
 _SECOND = 10**9
+_SHARE = 1000
 _GONE = -1
 # What is remembered with this stamp is looked at again.
 UNSETTLED = 0
@@ -33,15 +38,64 @@ def settled_stamp_of(path: str) -> int:
     return stamp if abs(time.time_ns() - stamp) > tick else UNSETTLED
 
 
-def changed_folders(workspace: Workspace, stamps: dict[str, int]) -> Iterator[tuple[str, list[str]]]:
-    """The folders that are new or have changed, each with its files. It brings the `stamps` up to date."""
-    top = workspace.disk.absolute("")
-    pending = deque(folder for folder, stamp in stamps.items() if stamp_of(top + folder) != stamp)
-    if not stamps:
-        pending.append("")
+class Folders:
+    """The label and the stamp of each folder. A hook loads them all, so they are kept as plain bytes."""
+
+    def __init__(self, labels: Iterable[bytes] = (), stamps: Iterable[int] = ()) -> None:
+        self._labels, self._stamps = list(labels), array("q", stamps)
+
+    @classmethod
+    def loaded(cls, data: bytes, number: int) -> "Folders":
+        """Undoes `as_bytes`. Raises `ValueError` if the data is not that of `number` folders."""
+        size = number * array("q").itemsize
+        folders = cls(data[size:].split(b"\0")[:-1], array("q", data[:size]))
+        if len(folders._labels) != number:
+            raise ValueError("the list of folders is damaged")
+        return folders
+
+    def as_bytes(self) -> bytes:
+        return self._stamps.tobytes() + b"\0".join([*self._labels, b""])
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __contains__(self, label: str) -> bool:
+        return os.fsencode(label) in self._labels
+
+    def changed(self, workspace: Workspace) -> list[tuple[str, list[str]]]:
+        """The folders that are new or have changed, each with its files. It takes their new stamps."""
+        # In a large project, this is most of the time that a hook takes.
+        shares = [self._labels[start : start + _SHARE] for start in range(0, len(self), _SHARE)]
+        current = array("q")
+        for share in map_on_all_cores(partial(_stamps_of, workspace.root), shares, least_for_a_core=5):
+            current += share
+        if self._labels and current == self._stamps:
+            return []
+        stamps = dict(zip(map(os.fsdecode, self._labels), self._stamps, strict=True))
+        stale = [label for label, stamp in zip(stamps, current, strict=True) if stamp != stamps[label]]
+        listings = list(_listed(stale or [""], workspace, stamps))
+        self._labels, self._stamps = list(map(os.fsencode, stamps)), array("q", stamps.values())
+        return listings
+
+
+def _stamps_of(root: str, labels: Sequence[bytes]) -> "array[int]":
+    if os.stat in os.supports_dir_fd:
+        # This is quicker than `stamp_of`. It fails if a folder has gone.
+        with suppress(OSError), ExitStack() as cleanup:
+            top = os.open(root, os.O_RDONLY)
+            cleanup.callback(os.close, top)
+            return array("q", [os.stat(label or b".", dir_fd=top).st_ctime_ns for label in labels])
+    return array("q", [stamp_of(os.path.join(root, os.fsdecode(label))) for label in labels])
+
+
+def _listed(
+    stale: Sequence[str], workspace: Workspace, stamps: dict[str, int]
+) -> Iterator[tuple[str, list[str]]]:
+    """Lists some folders and the new ones below them, the shallowest first, and updates their `stamps`."""
+    pending = deque(stale)
     while pending:
         folder = pending.popleft()
-        stamps[folder] = settled_stamp_of(top + folder)
+        stamps[folder] = settled_stamp_of(workspace.disk.absolute(folder))
         if stamps[folder] == _GONE:
             del stamps[folder]
             continue

@@ -17,7 +17,7 @@ from seeit.core.text import as_bytes, decode
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.secrets.guard.entries import Entry, Place
-from seeit.secrets.guard.folders import changed_folders, settled_stamp_of, stamp_of
+from seeit.secrets.guard.folders import Folders, settled_stamp_of, stamp_of
 from seeit.secrets.guard.masks import Hidden
 from seeit.secrets.machine import credential_files
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # How long the files with ordinary names are searched: in a sweep, and in the other calls.
 _SWEEP_SECONDS, _CALL_SECONDS = 8.0, 0.2
+_LARGEST_MAP = 256 * 1024 * 1024
 _CONFIGURATION_FILES = ("seeit.toml", "pyproject.toml")
 # A disk's clock may lag this far behind the system's.
 _LAG = 2 * 10**9
@@ -38,9 +39,10 @@ class KeyMap:
 
     def __init__(self, root: str, environment: Environment) -> None:
         self.workspace = Workspace(root, environment)
-        self._file = cache.cache_path(environment, "projects", f"{zlib.crc32(as_bytes(root)):08x}.json")
+        self._file = cache.cache_path(environment, "projects", f"{zlib.crc32(as_bytes(root)):08x}")
+        record, _, folders = read_if_possible(self._file, _LARGEST_MAP).partition(b"\n")
         try:
-            self._load(mapping(parse_record(read_if_possible(self._file))))
+            self._load(mapping(parse_record(record)), folders)
         except (KeyError, TypeError, ValueError, AttributeError):
             self._forget()
 
@@ -48,13 +50,13 @@ class KeyMap:
         self.files: dict[str, Entry] = {}
         # The instruction files, and other files with such a name.
         self.guides: set[str] = set()
-        self._folders: dict[str, int] = {}
+        self._folders = Folders()
         self._configuration: list[list[str]] = [[], []]
         self._configuration_stamps: list[int] = []
         # Each file that is older than `_swept` was searched. `_checked` is the time of the last look.
         self._swept = self._checked = 0
 
-    def _load(self, saved: dict[str, Any]) -> None:
+    def _load(self, saved: dict[str, Any], folders: bytes) -> None:
         if saved["for"] != [_VERSION, self.workspace.root]:
             raise ValueError("it is the map of another version or project")
         entries = ((path, Entry(*fields)) for path, fields in saved["files"].items())
@@ -62,7 +64,7 @@ class KeyMap:
             path: entry._replace(places=[Place(*place) for place in entry.places]) for path, entry in entries
         }
         self.guides = set(saved["guides"])
-        self._folders = dict(zip(saved["folders"].split("\0"), saved["stamps"], strict=True))
+        self._folders = Folders.loaded(folders, saved["folders"])
         self._configuration, self._configuration_stamps = saved["configuration"]
         self._swept, self._checked = map(int, saved["times"])
 
@@ -71,13 +73,11 @@ class KeyMap:
             "for": [_VERSION, self.workspace.root],
             "files": self.files,
             "guides": sorted(self.guides),
-            # One string is much quicker to parse than many.
-            "folders": "\0".join(self._folders),
-            "stamps": list(self._folders.values()),
+            "folders": len(self._folders),
             "configuration": [self._configuration, self._configuration_stamps],
             "times": [self._swept, self._checked],
         }
-        return cache.save(self._file, json.dumps(record, separators=(",", ":")).encode())
+        return cache.save(self._file, json.dumps(record).encode() + b"\n" + self._folders.as_bytes())
 
     @cached_property
     def _searcher(self) -> "Searcher":
@@ -95,7 +95,7 @@ class KeyMap:
             # Where nothing can be saved, each call would have to sweep.
             sweeps = sweeps or self._save()
         if sweeps:
-            self._folders, self.guides = {}, set()
+            self._folders, self.guides = Folders(), set()
             self.files = {path: entry for path, entry in self.files.items() if entry.is_of_interest}
         paths = self._in_changed_folders(sweeps=sweeps)
         paths.update(path for path in map(workspace.label, named) if not self._was_swept(path))
@@ -114,7 +114,7 @@ class KeyMap:
     def _in_changed_folders(self, *, sweeps: bool) -> set[str]:
         """The files in those folders that are named like a secret, or turn out to hold keys."""
         now, is_first = time.time_ns() - _LAG, not self._folders
-        listings = list(changed_folders(self.workspace, self._folders))
+        listings = self._folders.changed(self.workspace)
         if not listings:
             return set()
         paths = [folder + name for folder, names in listings for name in names]

@@ -17,6 +17,9 @@ _NAMES_A_KEY = (
 )
 _AROUND_A_NAME = 1000
 _LONG_RUN = 16
+_LONG_TEXT = 500_000
+# Up to this many keys, a search for each is quicker than cutting the text into words.
+_FEW = 40
 _SHORTEST_RUN_OF_A_VARIABLE = 6
 
 
@@ -26,15 +29,13 @@ class Masker:
     def __init__(self, key_map: KeyMap) -> None:
         self._map = key_map
         self._unjudged = dict(key_map.workspace.environment.variables)
-        self._known: dict[str, tuple[Hidden, bytes]] = {}
+        self._known: dict[str, Hidden] = {}
         self._add(key_map.keys())
 
     def _add(self, keys: Iterable[Hidden]) -> None:
         for key in keys:
             for spelled in _spellings_of(key):
-                self._known.setdefault(
-                    spelled.sign, (spelled, max(runs_in(spelled.sign), key=len, default=b""))
-                )
+                self._known.setdefault(spelled.sign, spelled)
 
     def _judge(self, variables: Mapping[str, str]) -> None:
         if variables:
@@ -50,13 +51,16 @@ class Masker:
 
     def keys_in(self, text: str, *, is_typed: bool = False) -> list[Hidden]:
         """The keys in a text. If the user has typed or pasted it, any password that it names counts."""
-        runs = runs_in(text)
-        words = _Words(runs)
+        words = _Words(text)
         self._judge({name: value for name, value in self._unjudged.items() if _may_be_in(value, text, words)})
-        known = [key for sign, (key, run) in self._known.items() if words.hold(run) and sign in text]
+        are_few = len(self._known) <= _FEW
+        known = [
+            key for sign, key in self._known.items() if (are_few or words.may_hold(sign)) and sign in text
+        ]
         if "\0" in text:
-            known += (wide for key, _ in self._known.values() if (wide := _in_utf_16(key)).sign in text)
-        has_a_token = may_be_a_token(runs)
+            known += (wide for key in self._known.values() if (wide := _in_utf_16(key)).sign in text)
+        # For a long text, the scanner is quicker than the test of whether it is needed.
+        has_a_token = len(text) > _LONG_TEXT or may_be_a_token(words.runs)
         naming = text if is_typed else _lines_that_name_a_key(text)
         if not (has_a_token or naming):
             return known
@@ -78,13 +82,24 @@ class Masker:
 class _Words:
     """The different words of a text. They are much less to search than the text, and the long ones least."""
 
-    def __init__(self, runs: set[bytes]) -> None:
-        self._all = b" ".join(runs)
-        self._long = b" ".join([run for run in runs if len(run) >= _LONG_RUN])
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def runs(self) -> set[bytes]:
+        return runs_in(self._text)
+
+    @cached_property
+    def _joined(self) -> tuple[bytes, bytes]:
+        return b" ".join(self.runs), b" ".join([run for run in self.runs if len(run) >= _LONG_RUN])
 
     def hold(self, run: bytes) -> bool:
         """Whether a run stands anywhere, even inside a word, as it does after a colour code."""
-        return run in (self._long if len(run) >= _LONG_RUN else self._all)
+        every_word, long_words = self._joined
+        return run in (long_words if len(run) >= _LONG_RUN else every_word)
+
+    def may_hold(self, sign: str) -> bool:
+        return self.hold(max(runs_in(sign), key=len, default=b""))
 
 
 def _may_be_in(value: str, text: str, words: _Words) -> bool:

@@ -25,6 +25,13 @@ def test_a_file_that_was_made_a_moment_ago_is_covered(repo, path):
     assert filtered(repo, PASSWORD) == MASK
 
 
+def test_a_new_file_is_found_among_folders_that_several_cores_share(repo, monkeypatch):
+    monkeypatch.setattr("seeit.secrets.guard.folders._SHARE", 1)
+    assert filtered(repo.touch(*(f"{number}/x" for number in range(30))), PASSWORD) == PASSWORD
+    shutil.rmtree(repo.root / "3")
+    assert filtered(repo.write({"17/.env": ENV[".env"]}), PASSWORD) == MASK
+
+
 def test_a_key_that_is_replaced_in_place_is_covered(repo):
     repo.write(ENV)
     assert filtered(repo, f"{PASSWORD} {OTHER}") == f"{MASK} {OTHER}"
@@ -84,7 +91,9 @@ def test_no_value_is_on_the_disk(repo, home):
     reply(repo, "claude-code", "PostToolBatch", tool_calls=[{"tool_response": PASSWORD}])
     assert len(cached(home)) == 2
     assert [
-        file for file in cached(home) if PASSWORD[:8] in file.read_text() or file.stat().st_mode & 0o77
+        file
+        for file in cached(home)
+        if PASSWORD[:8].encode() in file.read_bytes() or file.stat().st_mode & 0o77
     ] == []
 
 

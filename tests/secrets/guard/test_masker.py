@@ -44,6 +44,14 @@ def test_a_key_of_a_known_shape_is_masked_though_no_file_has_it(repo, kind):
     assert out.count("\n") == text.count("\n")
 
 
+@pytest.mark.parametrize("padding", ["", "a line\n" * 100_000], ids=["short", "long"])
+def test_many_keys_are_masked_as_a_few_are(repo, padding):
+    values = [random_text(12 + number % 20, seed=number) + "7!" for number in range(100)]
+    repo.write({".env": "".join(f"DB_PASSWORD='{value}'\n" for value in values)})
+    text = "".join(f"x{value}y\n" for value in values) + KINDS["github"][2] + "\n"
+    assert filtered(repo, padding + text) == padding + f"x{MASK}y\n" * 100 + "[seeit:github-token]\n"
+
+
 def test_only_the_value_is_replaced(repo):
     repo.write(ENV)
     assert filtered(repo, ENV[".env"]) == ENV[".env"].replace(PASSWORD, MASK)
