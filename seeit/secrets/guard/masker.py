@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
+from seeit.core.text import as_bytes
 from seeit.secrets.guard.key_map import KeyMap
 from seeit.secrets.guard.masks import Hidden
 from seeit.secrets.randomness import may_be_a_token, runs_in
@@ -112,8 +113,11 @@ def _may_be_in(value: str, text: str, words: _Words) -> bool:
 
 
 def _spellings_of(key: Hidden) -> Iterator[Hidden]:
-    """A key as it is, and as JSON and a URL have to write it."""
+    """A key as it is, as a stream has its bytes, and as JSON and a URL have to write it."""
     yield key
+    if not key.sign.isascii():
+        before, value = (as_bytes(part).decode("latin-1") for part in (key.before, key.value))
+        yield key._replace(before=before, value=value)
     if not re.fullmatch(r"[\w.~-]+", key.value, re.ASCII):
         from urllib.parse import quote, unquote
 

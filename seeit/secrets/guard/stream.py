@@ -1,11 +1,9 @@
 """Masking a stream. Text is held back only while it may be the start of a key."""
 
-import codecs
 import re
 import string
 import time
 
-from seeit.core.text import as_bytes
 from seeit.secrets.guard.key_map import KeyMap
 from seeit.secrets.guard.masker import Masker
 from seeit.secrets.guard.masks import spans_in, with_masks
@@ -21,7 +19,6 @@ _IN_A_TOKEN = string.ascii_letters + string.digits + "_+/=.~%-"
 class MaskingStream:
     def __init__(self, key_map: KeyMap) -> None:
         self._map = key_map
-        self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         self._passed = self._held = ""
         self.has_masked = False
         self._seconds_to_refresh = 0.0
@@ -32,7 +29,8 @@ class MaskingStream:
 
     def masked(self, data: bytes, *, is_last: bool = False) -> bytes:
         """What can be passed on, now that some more data has come."""
-        text = self._passed + self._held + self._decoder.decode(data, is_last)
+        # With one character for each byte, any data comes out as it went in, and the search is quickest.
+        text = self._passed + self._held + data.decode("latin-1")
         start = len(self._passed)
         if len(text) == start:
             return b""
@@ -49,7 +47,7 @@ class MaskingStream:
         spans = [span for span in spans if start < span.end <= end]
         self.has_masked = self.has_masked or bool(spans)
         self._passed, self._held = text[max(end - _CONTEXT, 0) : end], text[end:]
-        return as_bytes(with_masks(text[:end], spans, start))
+        return with_masks(text[:end], spans, start).encode("latin-1")
 
 
 def _start_of_the_unfinished(text: str, masker: Masker) -> int:
