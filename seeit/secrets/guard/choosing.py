@@ -7,7 +7,7 @@ from seeit.secrets.guard.masks import Hidden
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.key import Key
 from seeit.secrets.keys import keys_in
-from seeit.secrets.origins import Origin
+from seeit.secrets.origins import Origin, has_samples
 from seeit.secrets.randomness import is_random
 from seeit.secrets.roles import may_name_a_secret
 from seeit.secrets.tokens import PRIVATE_KEY, tokens_in
@@ -20,6 +20,7 @@ _LONGEST_PRIVATE_KEY = 16 * 1024
 _BODY_LINE = r"(?<!\\)[A-Za-z0-9][A-Za-z0-9+/]{15,}={0,2}"
 # The last line may be short. What follows it is the start of the footer's line.
 _LAST_LINE = r"(?<!\\)([A-Za-z0-9][A-Za-z0-9+/]{1,14}={0,2})((?:\r?\n|(?:\\r)?\\n).*)\Z"
+_DIFF = r"diff --git a/(?P<path>\S+) b/(?P=path)\n(?:(?:index|new file|deleted file) .*\n|[-+@ \\].*\n)++"
 # Between two lines there may be a file's name and a line's number, or the fields of an encrypted key.
 _LONGEST_GAP = 250
 
@@ -64,10 +65,12 @@ def in_variables(variables: Mapping[str, str]) -> Iterator[Hidden]:
 
 def by_their_shape(text: str) -> Iterator[Hidden]:
     """The private keys and providers' tokens in a text."""
-    for header in re.finditer(_HEADER, text):
-        yield from _private_key_after(text[header.end() : header.end() + _LONGEST_PRIVATE_KEY])
+    own = without_the_diffs_of_samples(text) if "PRIVATE KEY" in text else ""
+    for header in re.finditer(_HEADER, own):
+        yield from _private_key_after(own[header.end() : header.end() + _LONGEST_PRIVATE_KEY])
     for key in keys_in(text, Origin(), [tokens_in]):
-        if not is_made_up(key) and key.value in text:
+        # A private key's value is its lines joined, which is in the text only if it has one line.
+        if not is_made_up(key) and key.value in (own if own and key.kind == PRIVATE_KEY else text):
             yield Hidden(key.value, key.name, key.kind)
 
 
@@ -93,3 +96,8 @@ def by_their_name(text: str, *, only_strong: bool) -> Iterator[Hidden]:
     for key in keys_in(text, Origin(), [guesses_in]):
         if not only_strong or kind_of_value(key.value) == "random" or is_strong(key.value):
             yield from to_mask(key, is_in_a_secret_file=False)
+
+
+def without_the_diffs_of_samples(text: str) -> str:
+    """A text without the changes to tests and examples, whose old keys are as made up as today's."""
+    return re.sub(_DIFF, lambda diff: "" if has_samples(diff["path"]) else diff[0], text)

@@ -65,8 +65,10 @@ class Masker:
         naming = text if is_typed else _lines_that_name_a_key(text)
         if not (has_a_token or naming):
             return known
-        from seeit.secrets.guard.choosing import by_their_name, by_their_shape
+        from seeit.secrets.guard.choosing import by_their_name, by_their_shape, without_the_diffs_of_samples
 
+        if naming and not is_typed and "diff --git" in text:
+            naming = _lines_that_name_a_key(without_the_diffs_of_samples(text))
         others = [
             *(by_their_shape(text) if has_a_token else ()),
             *by_their_name(naming, only_strong=not is_typed),

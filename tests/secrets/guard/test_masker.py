@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.guard import ENV, MASK, PASSWORD, filtered
 from tests.support.keys import kinds, random_text
-from tests.support.project import write_files
+from tests.support.project import needs_git, write_files
 
 KINDS = kinds()
 PRIVATE_KEY = KINDS["rsa"][2]
@@ -91,6 +91,16 @@ def test_a_translation_and_a_test_s_keys_are_not_masked(repo):
     }
     text = "".join(files.values())
     assert filtered(repo.write(files), text) == text
+
+
+@needs_git
+def test_a_test_s_old_keys_in_git_s_history_are_not_masked_but_others_are(repo):
+    text = f"{PRIVATE_KEY}\nDB_PASSWORD={PASSWORD}\n"
+    repo.commit({"tests/old.txt": text}).git("rm", "-q", "tests/old.txt")
+    log = repo.commit().git("log", "-p")
+    assert filtered(repo, log) == log
+    out = filtered(repo, log + log.replace("tests/", "deploy/"))
+    assert [part for part in (*BODY, PASSWORD) if part in out] == []
 
 
 def test_what_the_project_clears_or_allows_is_not_masked(repo):
