@@ -1,5 +1,7 @@
 """How an assistant talks to the guard: what its hooks send, and what they take as an answer."""
 
+import os
+import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -16,6 +18,7 @@ Moment = Literal[
     "before read",  # A file's text is about to be sent, and can only be refused.
     "before request",  # The results of some calls are about to be sent, and the turn can only be stopped.
 ]
+_LONGEST_COMMAND = 2000
 
 
 class Hook(NamedTuple):
@@ -34,8 +37,9 @@ class Event(NamedTuple):
     # What the model wrote in its call, and what is about to be sent to it. Both are any JSON.
     written: Any = None
     output: Any = None
-    # The files that the call names, or that are attached to the prompt.
+    # The files that the call names, or that are attached to the prompt; and those that a command may name.
     files: Sequence[str] = ()
+    files_in_a_command: Sequence[str] = ()
     # The assistant attaches the files that the prompt mentions; and it then watches them, as below.
     attaches_mentions: bool = False
     watches_attachments: bool = False
@@ -79,8 +83,16 @@ def usual_event(sent: Json) -> Event:
         written=written,
         output=sent.get("tool_response"),
         files=[path for key in ("file_path", "notebook_path") if (path := text(mapping(written), key))],
+        files_in_a_command=files_in(text(written, "command"), text(sent, "cwd")),
         is_after_a_summary=sent.get("source") == "compact",
     )
+
+
+def files_in(command: str, folder: str) -> list[str]:
+    """The words of a command that are files, but not those that it writes to."""
+    words = re.findall(r""""([^"]+)"|'([^']+)'|>+\s*\S+|([^\s;|&<>()]+)""", command[:_LONGEST_COMMAND])
+    paths = (os.path.join(folder, os.path.expanduser("".join(word).replace("\0", ""))) for word in words)
+    return list(filter(os.path.isfile, paths))
 
 
 def usual_reply(answer: Answer) -> Json | None:

@@ -72,6 +72,6 @@ def _filter(workspace: Workspace) -> None:
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("--filter masks what is piped into it, as in `env | seeit guard --filter`")
     stream = MaskingStream(KeyMap(workspace.root, workspace.environment))
-    for batch in batches(sys.stdin.buffer, patience=stream.patience):
+    for batch in batches(sys.stdin.buffer, stream.patience):
         if not write([stream.masked(batch.data, is_last=batch.is_last)]):
             return

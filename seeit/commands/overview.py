@@ -218,7 +218,9 @@ def _guard_state(
     found: Survey,
 ) -> GuardState:
     in_git = found.deleted or any(way.way == "git" for file in secrets for ways in file.ways for way in ways)
+    in_the_terminal = any(way.way == "terminal" for file in secrets for ways in file.ways for way in ways)
     needs: dict[Route, object] = {
+        "failing-command": in_the_terminal,
         "history": in_git,
         "variable": machine.variables,
         "read": found.left_readable,

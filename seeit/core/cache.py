@@ -14,22 +14,26 @@ def cache_path(environment: Environment, *names: str) -> str:
     return os.path.join(environment.folder("XDG_CACHE_HOME", ".cache"), "seeit", *names)
 
 
-def append_to(path: str, data: bytes) -> None:
-    """Adds to a file that only the user can read. Several processes may do so at once."""
-    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-    with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(data)
-
-
-def save(path: str, data: bytes) -> bool:
-    """Replaces a file in one step, and says whether that worked. In a sandbox, it does not."""
-    temporary = f"{path}.{os.urandom(8).hex()}"
+def append_to(path: str, data: bytes) -> bool:
+    """Adds to a file that only the user can read, and says whether that worked. In a sandbox, it does not."""
     try:
-        append_to(temporary, data)
-        os.replace(temporary, path)
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(data)
     except OSError:
         return False
     return True
+
+
+def save(path: str, data: bytes) -> bool:
+    """Replaces a file in one step, and says whether that worked."""
+    temporary = f"{path}.{os.urandom(8).hex()}"
+    with suppress(OSError):
+        if append_to(temporary, data):
+            os.replace(temporary, path)
+            return True
+        os.remove(temporary)
+    return False
 
 
 def remove_old_files(folder: str) -> None:

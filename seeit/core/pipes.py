@@ -21,7 +21,7 @@ class Batch(NamedTuple):
 
 
 def batches(
-    source: BinaryIO, is_over: Callable[[], bool] = bool, patience: Callable[[], float] = float
+    source: BinaryIO, patience: Callable[[], float], is_over: Callable[[], bool] = lambda: False
 ) -> Iterator[Batch]:
     """A pipe's data until it ends, or until all has come that was written before `is_over`.
 

@@ -32,8 +32,9 @@ def removals_of(text: str, keys: Sequence[str]) -> Iterator[str]:
     """Candidate texts without the value at `keys`. The caller must check each one."""
     name, header = re.escape(keys[-1]), re.escape(f"[{tomlkit.key(keys[:-1]).as_string()}]")
     line = rf"[ \t]*(?:[\w-]+\.)*{name} = [^\r\n]*(?:\r?\n|\Z)"
+    inline = rf''',\s*{name} = "[^"\n]*"'''
     # A table goes with its last value, and so does the blank line that was put before it.
-    for regex in (rf"(?m)(?:^\r?\n)?^{header}\r?\n{line}(?=\s*(?:\[|\Z))", rf"(?m)^{line}"):
+    for regex in (rf"(?m)(?:^\r?\n)?^{header}\r?\n{line}(?=\s*(?:\[|\Z))", rf"(?m)^{line}", inline):
         yield from (text[: place.start()] + text[place.end() :] for place in re.finditer(regex, text))
     with suppress(TOMLKitError):
         table: Any = (document := tomlkit.parse(text))

@@ -107,6 +107,9 @@ def _may_be_secret(pair: Pair, role: Role, kind: ValueKind) -> bool:
     """Whether a value in a secret file is anything but plainly harmless."""
     if pair.is_loose or is_random(pair.name):
         return False
+    if kind == "identifier" and role in _NAMES_A_SECRET and "\\u" in pair.value:
+        # JSON writes an accent or an `&` in this way.
+        return is_strong(re.sub(r"\\u....", "", pair.value))
     if kind == "identifier":
         # A URL may have a random part after its host, as that of a webhook has.
         address = re.fullmatch(r"https?://[^/]+/(.+)", pair.value)

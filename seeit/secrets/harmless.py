@@ -50,7 +50,7 @@ def holds_no_secret(workspace: Workspace, path: str) -> bool:
         origin, text = Origin(), text.partition("\nsops:")[0]
     else:
         has_a_purpose = any(kind_of_value(pair.value) in _HIDDEN for pair in every_setting(text))
-    return has_a_purpose and not _has_unexplained_words(text) and not keys_in(text, origin)
+    return has_a_purpose and not unexplained_words(text) and not keys_in(text, origin)
 
 
 def _is_an_empty_secret(text: str) -> bool:
@@ -89,18 +89,18 @@ def has_no_key_yet(text: str) -> bool:
     if len(kinds) <= _FEWEST_SETTINGS and "placeholder" not in kinds and not re.search(r"=.?https?://", text):
         return False
     keys = keys_in(text, Origin(is_secret_file=True))
-    return all(key.is_weak for key in keys) and not _has_unexplained_words(text)
+    return all(key.is_weak for key in keys) and not unexplained_words(text)
 
 
-def _has_unexplained_words(text: str) -> bool:
-    """Whether anything looks like a key, also where no reader finds a name for it, as in a list."""
+def unexplained_words(text: str) -> list[str]:
+    """The words that look like a key, also where no reader finds a name for them, as in a list."""
     rest, done = [], 0
     for pair in every_setting(text):
         is_explained = kind_of_value(pair.value) in (*_HIDDEN, "public", "identifier")
         rest.append(text[done : pair.start].rstrip("\"' =:").removesuffix(pair.name))
         done = pair.end if is_explained or role_of(pair.name) == "public" else pair.start
     words = re.findall(r"""[^\s"'`,()\[\]]+""", " ".join([*rest, text[done:]]))
-    return any(kind_of_value(word) in ("random", "chosen") for word in words)
+    return [word for word in words if kind_of_value(word) in ("random", "chosen")]
 
 
 def _has_only_settings(text: str) -> bool:

@@ -101,11 +101,14 @@ def _purpose_of(path: str) -> Purpose:
         return ""
     words = set(names.words_of(split(path)[1] if is_outside(path) else path))
     extension = names.extension_of(path)
-    is_generated = extension in ("log", "map") or not _GENERATED.isdisjoint(path.split("/")[:-1])
-    if is_generated or re.search(_FOR_SHOW, path) or not words.isdisjoint(_FOR_TESTS.split()):
+    if is_generated(path) or re.search(_FOR_SHOW, path) or not words.isdisjoint(_FOR_TESTS.split()):
         return "show"
     is_prose = extension in names.DOCUMENT_EXTENSIONS
     return "illustration" if is_prose or not words.isdisjoint(_FOR_DEVELOPMENT.split()) else ""
+
+
+def is_generated(path: str) -> bool:
+    return names.extension_of(path) in ("log", "map") or not _GENERATED.isdisjoint(path.split("/")[:-1])
 
 
 def is_for_an_assistant(path: str) -> bool:

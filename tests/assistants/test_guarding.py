@@ -37,12 +37,12 @@ def test_a_guard_that_is_off_or_does_not_cover_a_way_is_not_counted(repo):
 
 
 def test_the_overview_offers_the_guard_where_no_block_can_help(repo, monkeypatch):
-    repo.write(ENV | DENIED)
+    repo.write(DENIED)
     assert repo.json("overview")["guard"] == {"on": [], "would_help": []}
     assert "guard" not in repo.run("overview").out
     monkeypatch.setenv("API_PASSWORD", PASSWORD)
     assert repo.json("overview")["guard"] == {"on": [], "would_help": ["claude-code"]}
-    repo.commit()
+    repo.commit(ENV)
     assert "`seeit guard` shows how" in repo.run("overview").out
     assert "`seeit guard` can mask its keys" in repo.run(".env").out
     repo.run("guard", "--write")

@@ -213,7 +213,7 @@ class EventResolver:
     ) -> None:
         from seeit.assistants.chats.text.masks import MaskWatch
 
-        self._masks = MaskWatch(evidence.keys_of, evidence.is_guarded)
+        self._masks = MaskWatch(evidence.keys_of, evidence.secrets.text_of, evidence.is_guarded)
         self._keys = keys
         self._locator = locator
         self._evidence = evidence

@@ -1,11 +1,10 @@
 """What Claude Code's hooks send, and what they take as an answer."""
 
-import os
 import re
 
 from seeit.assistants.hooks import Answer, Event, Hook, Hooks, Json, Moment, denial, usual_event, usual_reply
 from seeit.core.environment import Environment
-from seeit.core.records import field, items, text
+from seeit.core.records import items, text
 
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _EVENTS = {
@@ -21,7 +20,6 @@ _SEARCHES = r"\b(?:[ef]?grep|rg)\b"
 _PRINTERS = r"\b(?:cat|bat|head|tail|sed|nl)\b"
 # It makes an exception for these, unless it has edited them.
 _ENV_FILE = r"/\.env\.[^/]*$|\.env$"
-_MOST_WORDS = 200
 
 
 def _read(moment: Moment, sent: Json, environment: Environment) -> Event | None:
@@ -38,6 +36,7 @@ def _read(moment: Moment, sent: Json, environment: Environment) -> Event | None:
             written=[call.written for call in calls],
             output=[call.output for call in calls],
             files=[path for call in calls for path in call.files],
+            files_in_a_command=[path for call in calls for path in call.files_in_a_command],
         )
     if moment != "after tool":
         return event._replace(attaches_mentions=True, watches_attachments=True)
@@ -47,17 +46,15 @@ def _read(moment: Moment, sent: Json, environment: Environment) -> Event | None:
     if tool in _EDITORS:
         # The model is only told that the edit was made.
         return event._replace(output=None, watches=event.files)
-    return event._replace(watches=_taken_as_read(sent) if tool == "Bash" else ())
+    return event._replace(watches=_taken_as_read(event) if tool == "Bash" else ())
 
 
-def _taken_as_read(sent: Json) -> list[str]:
-    command = text(sent, "tool_input", "command")
-    is_unchanged = "[seeit:" not in str(field(sent, "tool_response", "stdout"))
+def _taken_as_read(event: Event) -> list[str]:
+    command = text(event.written, "command")
+    is_unchanged = "[seeit:" not in text(event.output, "stdout")
     if not (re.search(_SEARCHES, command) or (is_unchanged and re.search(_PRINTERS, command))):
         return []
-    words = re.findall(r""""([^"]+)"|'([^']+)'|>+\s*\S+|([^\s;|&<>()]+)""", command)[:_MOST_WORDS]
-    paths = (os.path.join(text(sent, "cwd"), os.path.expanduser("".join(word))) for word in words)
-    return [path for path in paths if os.path.isfile(path) and not re.search(_ENV_FILE, path)]
+    return [path for path in event.files_in_a_command if not re.search(_ENV_FILE, path)]
 
 
 def _reply(name: str, answer: Answer) -> Json | None:

@@ -10,7 +10,7 @@ from seeit.assistants.codex.hooks import HOOKS
 from seeit.assistants.guarding import ALL_MASKED, Guarding, Route
 from seeit.assistants.installed_hooks import Installed, hooks_in
 from seeit.assistants.settings import Place, Settings, read_layers
-from seeit.core.editing import toml_with, toml_without
+from seeit.core.editing import toml_with, toml_without, why_not_edited
 from seeit.core.model import SeeitError
 from seeit.core.records import mapping
 from seeit.core.text import encode_like
@@ -80,7 +80,8 @@ def _shell_variables(workspace: Workspace) -> dict[str, dict[str, str]]:
     file = workspace.absolute(_START_UP_FILE.label(workspace))
     return {
         # In the sandbox, a bash with no shell above it takes itself for a remote one, and skips BASH_ENV.
-        "BASH_ENV": {"BASH_ENV": file, "SHLVL": "1"},
+        # The leading zero tells this value from one that the user has set.
+        "BASH_ENV": {"BASH_ENV": file, "SHLVL": "01"},
         "ZDOTDIR": {"ZDOTDIR": os.path.dirname(file)},
     }
 
@@ -103,9 +104,8 @@ def _more_edits(workspace: Workspace, on: bool) -> list[Proposal]:
     config = settings.read_one(workspace, settings.USER.label(workspace))
     text = _edited(config, workspace, on=on)
     if text is None or workspace.is_unreadable(config.file):
-        raise SeeitError(
-            f"{workspace.for_people(config.file)} is not valid, or has a form that seeit cannot edit"
-        )
+        cause = why_not_edited(config.file, config.text, lambda _: None)
+        raise SeeitError(f"{workspace.for_people(config.file)} cannot be edited, because {cause}")
     start_up, before = _START_UP_FILE.label(workspace), workspace.tree.read(config.file)
     edits = [Proposal(start_up, workspace.tree.read(start_up), _START_UP.encode() if on else None)]
     if text != config.text:
@@ -116,10 +116,14 @@ def _more_edits(workspace: Workspace, on: bool) -> list[Proposal]:
 def _gaps(workspace: Workspace) -> tuple[Route, ...]:
     """No hook sees what a command prints while it runs. Only the start-up file covers that."""
     name = "ZDOTDIR" if workspace.environment.variables.get("SHELL", "").endswith("zsh") else "BASH_ENV"
-    is_set = (
-        settings.read_config(workspace).files.value(*_SET, name) == _shell_variables(workspace)[name][name]
+    files = settings.read_config(workspace).files
+    is_set = files.value(*_SET, name) == _shell_variables(workspace)[name][name]
+    # These settings can drop the variables again.
+    is_filtered = (
+        files.value(_SET[0], "include_only") or "include" in mapping(files.value(_SET[0], "filters")).values()
     )
-    return () if is_set and workspace.tree.kind(_START_UP_FILE.label(workspace)) else ("running-command",)
+    is_there = workspace.tree.kind(_START_UP_FILE.label(workspace))
+    return () if is_set and is_there and not is_filtered else ("running-command",)
 
 
 GUARDING = Guarding(

@@ -71,20 +71,21 @@ def guard_text(outcome: Outcome) -> Iterator[Row]:
 
 def _headline(plans: Sequence[Plan]) -> str:
     on = [plan.assistant for plan in plans if plan.status.is_on]
-    off = [plan.assistant for plan in plans if not plan.status.is_on]
-    states = [
-        f"{word} for {titles_of(assistants)}" for word, assistants in (("on", on), ("off", off)) if assistants
-    ]
-    return f"The guard is {', and '.join(states)}."
+    off = [plan.assistant for plan in plans if not plan.status.is_installed]
+    states = [f"{word} for {titles_of(which)}" for word, which in (("on", on), ("off", off)) if which]
+    sentences = [f"The guard is {', and '.join(states)}."] if states else []
+    if waiting := [plan.assistant for plan in plans if plan.status.obstacle]:
+        subject = "It" if states else "The guard"
+        sentences.append(f"{subject} is off for {titles_of(waiting)} until you take the step below.")
+    return " ".join(sentences)
 
 
 def _coverage(plans: Sequence[Plan]) -> Iterator[Row]:
     rows: list[list[Cell]] = [
         [*(_cell(plan.status.covers[route]) for plan in plans), ROUTE_TITLES[route]] for route in ROUTES
     ]
-    tense = "happens" if all(plan.status.is_on for plan in plans) else "happens once it is on"
     headers = [*(plan.assistant.name for plan in plans), "a key that comes through"]
-    yield from section(f"What {tense}:", table(rows, headers, "  "))
+    yield from section("With the guard on:", table(rows, headers, "  "))
     not_run = [plan.assistant for plan in plans if plan.guarding.evidence != "tested"]
     source = f" {titles_of(not_run)} was not run, so its column is from its docs." if not_run else ""
     yield from paragraph(_LIMIT + source)

@@ -124,12 +124,12 @@ def several_leaks_sentences(results: Sequence[Overview]) -> list[str]:
 def guard_sentences(result: Overview) -> Iterator[str]:
     if result.guard and result.guard.on:
         yield (
-            f"The guard is on for {phrases.titles_of(result.guard.on)}. Where a way is guarded, it keeps "
-            "back a file's keys, and not its other text."
+            f"The guard is on for {phrases.titles_of(result.guard.on)}. "
+            "Guarded means that a file's keys are kept back, and the rest of it can still be sent."
         )
     if result.guard and result.guard.would_help:
         yield (
-            "No block can hide a key in git's history, in a variable or in source code. "
+            "A block does not hide a key that a command prints, or one in git's history or in source code. "
             f"`seeit guard` shows how to keep such keys from {phrases.titles_of(result.guard.would_help)}."
         )
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -69,8 +69,9 @@ class Guard:
         ]
 
     def _masker(self, files: Iterable[str] = ()) -> Masker:
-        self._map.refresh(self._absolute([*self._event.files, *files]))
-        return Masker(self._map)
+        masker = Masker(self._map)
+        masker.refresh(self._absolute([*self._event.files, *self._event.files_in_a_command, *files]))
+        return masker
 
     def _keys_in_the_output(self, masker: Masker) -> list[Hidden]:
         """A value that the model has just written itself is no news to it."""
@@ -104,7 +105,9 @@ class Guard:
             self._log.forget(HELD)
             self._log.note(WATCHED, {path: stamp_of(path) for path in watched})
             self._log.note(ALLOWED, dict.fromkeys(unasked, True))
-        elif cause := next(self._causes_to_stop(masker, attached, unasked), self._unsent(masker, watched)):
+        elif cause := next(self._causes_to_stop(masker, attached, unasked), "") or self._unsent(
+            masker, watched
+        ):
             return Answer(refusal=f"seeit's guard stopped this prompt, because {cause} {_ANYWAY}")
         if event.watches_attachments:
             self._log.note(WATCHED, {path: stamp_of(path) for path in attached})
@@ -141,7 +144,7 @@ class Guard:
             return Answer()
         return Answer(
             refusal=f"seeit's guard refused this call, because {min(masks)} is a mask, not the real value. "
-            "Writing it would destroy the key. Change only the lines without a mask, and use the key "
+            "In a file, it would take the key's place. Change only the lines without a mask, and use the key "
             "through its variable or its file. If the key itself has to change, ask the user."
         )
 
@@ -166,15 +169,15 @@ class Guard:
         masker = self._masker(changed)
         held = [key.title for key in self._keys_in_the_output(masker)]
         self._log.note(HELD, dict.fromkeys(held, True))
-        cause = self._unsent(masker, changed)
+        cause = self._unsent(masker, changed, held)
         return Answer(refusal=cause and f"seeit's guard stopped this turn, because {cause} {_ANYWAY}")
 
     def _changed_files(self) -> list[str]:
         return [path for path, stamp in self._log.facts(WATCHED).items() if stamp_of(path) != stamp]
 
-    def _unsent(self, masker: Masker, changed: list[str]) -> str:
+    def _unsent(self, masker: Masker, changed: list[str], just_held: Sequence[str] = ()) -> str:
         """What the assistant would add to its next request by itself. It is empty if that has no key."""
-        if held := self._log.facts(HELD):
+        if held := just_held or list(self._log.facts(HELD)):
             return (
                 f"a tool's result holds {named(held)}, and cannot be masked. It has not been sent, but it "
                 "would go with this chat's next request. Start a new chat."

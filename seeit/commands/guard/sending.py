@@ -6,6 +6,7 @@ from seeit.assistants import assistant_named
 from seeit.assistants.chats.chat import mentions_in
 from seeit.assistants.ways import ways_to
 from seeit.core import limits
+from seeit.core.cache import cache_path
 from seeit.core.tree import is_outside
 from seeit.core.words import named
 from seeit.secrets.guard.key_map import KeyMap
@@ -67,6 +68,9 @@ def what_is_open(assistant: str, key_map: KeyMap) -> str:
         )
     if cut := [path for path, entry in key_map.files.items() if entry.is_cut]:
         sentences.append(f"The guard does not know every key in {named(cut)}, because of its limits.")
+    if not key_map.is_saved:
+        folder = cache_path(key_map.workspace.environment)
+        sentences.append(f"The guard cannot write to {folder}, so it is slower and misses some keys.")
     if not key_map.has_every_folder:
         sentences.append(
             f"The guard looks for secret files in only {limits.GUARDED_FOLDERS:,} of the folders."

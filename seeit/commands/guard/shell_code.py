@@ -14,7 +14,7 @@ from seeit.core.files import read_if_possible
 
 _CODE = """\
 if [ "${{SEEIT_FILTERED-}}" != {file} ] && [ -x {python} ] && [ -r {source} ]; then
-  export SEEIT_FILTERED={file}
+  export SEEIT_FILTERED={file} SEEIT_LC_CTYPE="${{LC_CTYPE-}}"
   if [ -n "${{BASH_EXECUTION_STRING-}}" ]; then
     exec {run} "$BASH" $(shopt -q login_shell && echo -l) -c "$BASH_EXECUTION_STRING"
   elif [ -n "${{ZSH_EXECUTION_STRING-}}" ]; then
@@ -25,11 +25,13 @@ fi
 
 
 def write_shell_code(file: str, folder: str) -> None:
+    # Uninstalling seeit deletes its command, even if its source stays in a clone.
+    script = os.path.join(os.path.dirname(sys.executable), "seeit")
     code = _CODE.format(
         # The variable tells the second shell that it is the second. A chat inside a chat has another value.
         file=shlex.quote(os.path.dirname(file)),
         python=shlex.quote(sys.executable),
-        source=shlex.quote(__file__),
+        source=shlex.quote(script if os.path.exists(script) else __file__),
         run=own_command(sys.executable, "--run", folder),
     )
     if os.fsencode(code) not in read_if_possible(file):

@@ -10,11 +10,14 @@ from functools import partial
 
 from seeit.core import limits
 from seeit.core.files import UnreadableError
-from seeit.core.names import SKIPPED_FOLDERS
+from seeit.core.names import BUILD_FOLDERS, SKIPPED_FOLDERS, VENDORED_FOLDERS
 from seeit.core.processes import map_on_all_cores
 from seeit.core.workspace import Workspace
 
+# Some folders, each with the names of its files.
+Listings = list[tuple[str, list[str]]]
 _SECOND = 10**9
+_NOT_OWN = BUILD_FOLDERS | VENDORED_FOLDERS
 _SHARE = 1000
 _GONE = -1
 # What is remembered with this stamp is looked at again.
@@ -36,6 +39,11 @@ def settled_stamp_of(path: str) -> int:
     stamp = stamp_of(path)
     tick = _SECOND // 50 if stamp % _SECOND else 2 * _SECOND
     return stamp if abs(time.time_ns() - stamp) > tick else UNSETTLED
+
+
+def is_own_file(path: str) -> bool:
+    """Whether a file is the project's own, and neither built nor another project's."""
+    return _NOT_OWN.isdisjoint(path.split("/")[:-1])
 
 
 class Folders:
@@ -62,7 +70,10 @@ class Folders:
     def __contains__(self, label: str) -> bool:
         return os.fsencode(label) in self._labels
 
-    def changed(self, workspace: Workspace) -> list[tuple[str, list[str]]]:
+    def labels(self) -> set[str]:
+        return set(map(os.fsdecode, self._labels))
+
+    def changed(self, workspace: Workspace) -> Listings:
         """The folders that are new or have changed, each with its files. It takes their new stamps."""
         # In a large project, this is most of the time that a hook takes.
         shares = [self._labels[start : start + _SHARE] for start in range(0, len(self), _SHARE)]

@@ -5,7 +5,7 @@ import os
 import time
 import zlib
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from seeit.core import cache, limits
@@ -17,7 +17,7 @@ from seeit.core.text import as_bytes, decode
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.secrets.guard.entries import Entry, Place
-from seeit.secrets.guard.folders import Folders, settled_stamp_of, stamp_of
+from seeit.secrets.guard.folders import Folders, Listings, is_own_file, settled_stamp_of, stamp_of
 from seeit.secrets.guard.masks import Hidden
 from seeit.secrets.machine import credential_files
 
@@ -40,6 +40,9 @@ class KeyMap:
     def __init__(self, root: str, environment: Environment) -> None:
         self.workspace = Workspace(root, environment)
         self._file = cache.cache_path(environment, "projects", f"{zlib.crc32(as_bytes(root)):08x}")
+        self._searcher_in_use: Searcher | None = None
+        # Whether the cache took the last change.
+        self.is_saved = True
         record, _, folders = read_if_possible(self._file, _LARGEST_MAP).partition(b"\n")
         try:
             self._load(mapping(parse_record(record)), folders)
@@ -79,29 +82,27 @@ class KeyMap:
         }
         return cache.save(self._file, json.dumps(record).encode() + b"\n" + self._folders.as_bytes())
 
-    @cached_property
+    @property
     def _searcher(self) -> "Searcher":
+        """It is made only when something has changed. So if there is one, the map has to be saved."""
         from seeit.secrets.guard.searching import Searcher
 
-        return Searcher(self.workspace)
+        self._searcher_in_use = self._searcher_in_use or Searcher(self.workspace)
+        return self._searcher_in_use
 
     def refresh(self, named: Collection[str] = (), *, sweeps: bool = False) -> None:
         """Finds what has changed, and searches the `named` paths too. A sweep looks at every file."""
         # A workspace remembers what it has listed and read.
         self.workspace = workspace = Workspace(self.workspace.root, self.workspace.environment)
-        vars(self).pop("_searcher", None)
+        self._searcher_in_use = None
         self._follow_the_configuration()
-        if not self._folders:
-            # Where nothing can be saved, each call would have to sweep.
-            sweeps = sweeps or self._save()
-        if sweeps:
-            self._folders, self.guides = Folders(), set()
-            self.files = {path: entry for path, entry in self.files.items() if entry.is_of_interest}
-        paths = self._in_changed_folders(sweeps=sweeps)
+        # The first call sweeps, unless nothing can be saved, in which case every call would.
+        sweeps = sweeps or (not self._folders and self._save())
+        paths = self._swept_files() if sweeps else self._new_files()
         paths.update(path for path in map(workspace.label, named) if not self._was_swept(path))
         self._update({*paths, *self.files}, set(credential_files(workspace)))
-        if "_searcher" in vars(self):
-            self._save()
+        if self._searcher_in_use:
+            self.is_saved = self._save()
 
     def _follow_the_configuration(self) -> None:
         paths = list(map(self.workspace.absolute, _CONFIGURATION_FILES))
@@ -111,30 +112,51 @@ class KeyMap:
                 self._forget()
             self._configuration, self._configuration_stamps = self._searcher.configuration, stamps
 
-    def _in_changed_folders(self, *, sweeps: bool) -> set[str]:
-        """The files in those folders that are named like a secret, or turn out to hold keys."""
-        now, is_first = time.time_ns() - _LAG, not self._folders
+    def _swept_files(self) -> set[str]:
+        """The files of interest in the whole project. The oldest are first, so that sweeps add up."""
+        now, old_folders = time.time_ns() - _LAG, self._folders.labels()
+        self._folders, self.guides = Folders(), set()
+        self.files = {path: entry for path, entry in self.files.items() if entry.is_of_interest}
         listings = self._folders.changed(self.workspace)
-        if not listings:
+        stamps = self._changed_in(listings, self._swept, old_folders)
+        self._swept = self._checked = now
+        return self._named_in(listings) | self._searched(
+            sorted(stamps, key=stamps.__getitem__), stamps, _SWEEP_SECONDS
+        )
+
+    def _new_files(self) -> set[str]:
+        """The files of interest in the folders that have changed. The newest are first."""
+        now, before = time.time_ns() - _LAG, copy(self._folders)
+        if not (listings := self._folders.changed(self.workspace)):
             return set()
-        paths = [folder + name for folder, names in listings for name in names]
-        self.guides.update(filter(is_guide, paths))
-        found = self._searcher.named_among(listings)
-        if sweeps or not is_first:
-            stamps = {path: stamp_of(self.workspace.disk.absolute(path)) for path in paths}
-            since = self._swept if sweeps else self._checked
-            # A sweep takes the oldest first, so that the next one can go on where this one stops.
-            new = sorted((path for path in paths if stamps[path] >= since), key=stamps.__getitem__)
-            seconds = _SWEEP_SECONDS if sweeps else _CALL_SECONDS
-            with_keys, searched = self._searcher.with_keys_among(new if sweeps else new[::-1], seconds)
-            found |= with_keys
-            if sweeps:
-                self._swept = min(now, stamps[new[searched]]) if searched < len(new) else now
+        # Without an earlier look, all files are new, and a call has time only for their names.
+        stamps = self._changed_in(listings, self._checked, before.labels()) if before else {}
         self._checked = now
-        return found
+        newest_first = sorted(stamps, key=stamps.__getitem__, reverse=True)
+        return self._named_in(listings) | self._searched(newest_first, stamps, _CALL_SECONDS)
+
+    def _changed_in(self, listings: Listings, since: int, old_folders: set[str]) -> dict[str, int]:
+        """The stamps of the files to search. A file keeps its stamp if its folder is moved."""
+        return {
+            folder + name: stamp
+            for folder, names in listings
+            for name in names
+            if (stamp := stamp_of(self.workspace.disk.absolute(folder + name))) >= since
+            or folder not in old_folders
+        }
+
+    def _named_in(self, listings: Listings) -> set[str]:
+        self.guides.update(folder + name for folder, names in listings for name in filter(is_guide, names))
+        return self._searcher.named_among(listings)
+
+    def _searched(self, paths: list[str], stamps: dict[str, int], seconds: float) -> set[str]:
+        """The files with keys. Those for which there is no time are left to the next sweep."""
+        with_keys, number = self._searcher.with_keys_among(paths, seconds)
+        self._swept = min([self._swept, *(stamps[path] for path in paths[number:])])
+        return with_keys
 
     def _was_swept(self, path: str) -> bool:
-        is_covered = not is_outside(path) and split(path)[0] in self._folders
+        is_covered = not is_outside(path) and is_own_file(path) and split(path)[0] in self._folders
         return is_covered and stamp_of(self.workspace.absolute(path)) < self._swept
 
     def _update(self, paths: set[str], credentials: set[str]) -> None:

@@ -43,7 +43,8 @@ class Hidden(NamedTuple):
     @property
     def title(self) -> str:
         """Says which key it is, for a person."""
-        title = self.name or self.kind
+        # A name such as `password` says no more than the kind does.
+        title = self.kind if self.name.lower() in ("", *self.kind.split()) else self.name
         return f"{title} from {self.file}" if self.file else title
 
 

@@ -13,12 +13,14 @@ _LONGEST_KEY = 16 * 1024
 # This much of what has been passed on is searched again, since it may name the key that follows.
 _CONTEXT = 500
 _LONGEST_WAIT = 0.2
-_IN_A_TOKEN = string.ascii_letters + string.digits + "_+/=.~%-"
+_IN_A_TOKEN = string.ascii_letters + string.digits + "_+/=.~%-\\&"
 
 
 class MaskingStream:
     def __init__(self, key_map: KeyMap) -> None:
-        self._map = key_map
+        self._masker = Masker(key_map)
+        # The command may print a secret file, and delete it before its output is looked at.
+        self._masker.refresh()
         self._passed = self._held = ""
         self.has_masked = False
         self._seconds_to_refresh = 0.0
@@ -36,8 +38,8 @@ class MaskingStream:
             return b""
         # The command that prints a key may have made its file a moment before.
         began = time.monotonic()
-        self._map.refresh()
-        masker = Masker(self._map)
+        masker = self._masker
+        masker.refresh()
         self._seconds_to_refresh = time.monotonic() - began
         end = len(text) if is_last else max(start, _start_of_the_unfinished(text, masker))
         spans = spans_in(text, masker.keys_in(text))

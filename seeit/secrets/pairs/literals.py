@@ -11,7 +11,7 @@ _LONGEST = 4001
 _QUOTED = rf"""(?x: (?: [bBrRuUfLN@$] | [bB][rR] | r\#+ | ~[sSc] | u8 )? (?:     # a prefix, as in b"..."
       (?P<fence> \"\"\" | ''' | \\{{1,3}}" ) (?P<fenced> [^\n]{{1,{_LONGEST}}}? ) (?P=fence)
     | " (?P<double> (?:[^"\\\n]|\\.){{0,{_LONGEST}}}+ ) "
-    | ' (?P<single> [^'\n]{{0,{_LONGEST}}}+ ) '
+    | ' (?P<single> (?: [^'\n] | (?<!')''(?=\w) ){{0,{_LONGEST}}}+ ) '    # YAML and SQL double a quote
     | ` (?P<ticked> [^`\n]{{0,{_LONGEST}}}+ ) `
     | [\u201c\u2018] (?P<curled> [^\u201d\u2019\n]{{1,{_LONGEST}}}+ ) [\u201d\u2019] ))"""
 _BARE = rf"""["']?+(?P<bare>[^\s"']\S{{0,{_LONGEST - 1}}})"""

@@ -69,7 +69,7 @@ _DATA = r"""(?mx)
     | \b (?:data|stringData) "?: [ ]*+ \{ (?P<braces> [^{}]*+ ) \}"""
 _WITHOUT_A_NAME = r"""(?mx)
       (?: ^[ \t]* | \b(?:login|machine)[ ]\S+[ ] ) password [ \t]+ (?![=:]) (\S+)   # .netrc
-    | ^ (?:[^:\s]++:){4} (\S+)                                                      # .pgpass
+    | ^ [^:\s]++ : (?:\d++|\*) : (?:[^:\s]++:){2} (\S+)                             # .pgpass
     | \A \s*+ ([^\s=:]++ =*+) \s*+ \Z                                               # one value"""
 
 

@@ -55,6 +55,7 @@ def test_an_output_without_a_key_gets_no_answer(repo):
 
 
 def test_a_variable_s_password_is_masked_where_it_stands_alone(repo, monkeypatch):
+    repo.touch("redis/Dockerfile")
     monkeypatch.setenv("CACHE_URL", "redis://app:x7!Kp-2#q@cache.corp.net")
     assert "[seeit:CACHE_URL]" in json.dumps(after_a_command(repo, "auth x7!Kp-2#q failed"))
 
@@ -69,10 +70,11 @@ def test_a_key_that_the_model_wrote_itself_is_not_hidden_from_it(repo):
     [
         (PASSWORD, "DB_PASSWORD from .env"),
         (TOKEN, "a GitHub token"),
-        ('{"password": "Vx7pq2Lm9z"}', "password"),
+        ('{"password": "Vx7pq2Lm9z"}', "a password"),
+        ("it, my password is Blue7Falcon!x", "a password"),
     ],
     # pytest exports a test's name, and the guard would take the key in it for a variable's.
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_prompt_with_a_key_is_stopped_unless_it_is_allowed(repo, assistant, pasted, said):
     answer = prompt(repo, f"Use {pasted} please", assistant)
@@ -156,7 +158,7 @@ def test_a_key_that_is_typed_into_a_file_that_the_model_wrote_is_not_sent(repo, 
     repo.write({"app.ini": "password = your-password\nport = 1\n"})
     assert prompt(repo, "Go on") is None
     repo.write({"app.ini": f"password = {PASSWORD[::-1]}\n"})
-    assert "the latest change to app.ini, which holds password" in prompt(repo, "Done")["reason"]
+    assert "the latest change to app.ini, which holds a password" in prompt(repo, "Done")["reason"]
     assert batch(repo)["continue"] is False
     if way_on == "resume":
         reply(repo, "claude-code", "SessionStart", source="resume")

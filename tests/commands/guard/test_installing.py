@@ -103,6 +103,7 @@ def test_what_the_user_adds_later_stays(repo, home):
         '# mine\nmodel = "big"\n\n[tui]\ntheme = "dark"\n',
         'model = "big"\r\n',
         'model = "big"',
+        '[shell_environment_policy.set]\nSHLVL = "1"\n',
         '[shell_environment_policy]\ninherit = "all"\n',
         '[shell_environment_policy.set]\nCI = "1"\n\n[tui]\ntheme = "dark"\n',
         '[shell_environment_policy.set]\nBASH_ENV = "/mine"\nSHLVL = "1"\n',
@@ -117,11 +118,8 @@ def test_codex_s_configuration_is_kept(repo, home, text):
     assert variables["ZDOTDIR"] == str(home / ".codex/seeit-guard")
     repo.run("guard", "--remove")
     after = (home / ".codex/config.toml").read_bytes().decode()
-    assert (
-        re.sub(r"[ \n]", "", after) == re.sub(r"[ \n]", "", text)
-        if "{" in text or not text.endswith("\n")
-        else after == text
-    )
+    # A last line gets the line break that it lacked.
+    assert after in (text, f"{text}\n")
 
 
 def test_a_shell_variable_of_the_user_s_leaves_a_gap_that_is_told(repo, monkeypatch):

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -49,6 +50,7 @@ def run(shell, command, **options):
         "yes | head -2; echo $?",
         "read line; echo $line; cat .env > copy; wc -c < copy",
         "seq 200000",
+        "echo $LC_CTYPE",
     ],
 )
 def test_a_command_without_a_key_is_unchanged(code, shell, command):
@@ -67,6 +69,16 @@ def test_it_ends_with_the_command_and_still_masks_what_was_left_running(repo, co
         assert process.wait(60) == 0
         (repo.root / "go").write_text("\n")
         assert process.stdout.read().decode().startswith(f"started\nDB_PASSWORD={MASK}\n")
+
+
+def test_a_file_that_the_command_deletes_is_still_masked(code):
+    assert run("bash", code + "cut -d= -f2 .env | tail -1; rm .env")[1].startswith(MASK.encode())
+
+
+def test_a_command_ends_when_nobody_reads_it(code):
+    with subprocess.Popen(["bash", "-c", code + "yes"], stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.wait(60) == -signal.SIGPIPE
 
 
 def test_a_signal_reaches_the_command(code):

@@ -47,6 +47,13 @@ def test_a_plain_setting_beside_masks_is_no_key(shop, home):
     assert swept(shop) == (0, [])
 
 
+def test_a_password_that_the_guard_missed_gets_no_all_clear(shop, home):
+    comment = "# old login: root / Winter24Berlin\n"
+    shop.write({".env": comment + ENV})
+    printing(shop.root, comment + MASKED).save(home)
+    assert shop.run("leaks").code == 1
+
+
 def test_a_key_beside_a_mask_has_leaked(shop, home):
     printing(shop.root, HALF_MASKED + NOTE).save(home)
     assert swept(shop) == ONE

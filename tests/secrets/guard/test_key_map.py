@@ -57,6 +57,28 @@ def test_a_folder_that_is_moved_or_deleted_is_followed(repo):
     assert filtered(repo, PASSWORD) == PASSWORD
 
 
+@pytest.mark.parametrize("starts_a_chat", [False, True])
+def test_an_old_file_in_a_folder_that_is_renamed_is_covered(repo, monkeypatch, starts_a_chat):
+    monkeypatch.setattr("seeit.secrets.guard.key_map._LAG", -(10**9))
+    reply(repo.write({"config/app.ini": f"password = {PASSWORD}\n"}), "codex", "SessionStart")
+    (repo.root / "config").rename(repo.root / "conf")
+    if starts_a_chat:
+        reply(repo, "codex", "SessionStart")
+    assert filtered(repo, PASSWORD) == "[seeit:password]"
+
+
+@pytest.mark.parametrize("path", ["dist/app.ini", "../other/app.ini"])
+@pytest.mark.parametrize("field", ["file_path", "command"])
+def test_a_file_that_no_sweep_takes_is_covered_when_a_call_names_it(repo, monkeypatch, path, field):
+    monkeypatch.setattr("seeit.secrets.guard.key_map._LAG", -(10**9))
+    reply(repo.write({path: f"password = {PASSWORD}\n"}), "codex", "SessionStart")
+    written = {field: f"cut -c12- {path}" if field == "command" else path}
+    assert (
+        PASSWORD
+        not in reply(repo, "codex", "PostToolUse", tool_input=written, tool_response=PASSWORD)["reason"]
+    )
+
+
 def test_a_change_of_the_configuration_counts_at_once(repo):
     repo.write({"data/login": f"{PASSWORD}\n"})
     assert filtered(repo, PASSWORD) == PASSWORD
@@ -108,6 +130,15 @@ def test_a_damaged_cache_is_made_again(repo, home, damage):
 def test_secret_files_are_covered_where_no_cache_can_be_kept(repo, home):
     (home / ".cache").write_text("")
     assert filtered(repo.write(ENV), PASSWORD) == MASK
+    assert "cannot write to" in reply(repo, "codex", "SessionStart")["systemMessage"]
+    assert reply(repo, "codex", "PreToolUse", tool_input={"command": "ls"}) is None
+    assert (
+        reply(repo, "claude-code", "PostToolUse", tool_name="Edit", tool_input={"file_path": ".env"}) is None
+    )
+    assert (
+        reply(repo, "claude-code", "PostToolBatch", tool_calls=[{"tool_response": PASSWORD}])["continue"]
+        is False
+    )
 
 
 def test_a_limit_that_is_reached_is_told(repo, monkeypatch):

@@ -1,14 +1,17 @@
 """What is masked in a text, and what is not."""
 
 import base64
+import html
 import json
+import subprocess
+import unicodedata
 from urllib.parse import quote
 
 import pytest
 
 from tests.support.guard import ENV, MASK, PASSWORD, filtered
 from tests.support.keys import kinds, random_text
-from tests.support.project import needs_git, write_files
+from tests.support.project import needs_git, posix_only, write_files
 
 KINDS = kinds()
 PRIVATE_KEY = KINDS["rsa"][2]
@@ -70,9 +73,11 @@ def test_a_word_is_masked_only_after_its_name(repo):
     assert filtered(repo, "DB_PASSWORD=elephant\nan elephant\n") == f"DB_PASSWORD={MASK}\nan elephant\n"
 
 
+@needs_git
 def test_settings_and_a_template_s_defaults_are_not_masked(repo):
     settings = "MODEL=gpt-4o-mini-2024\nUPLOADS=shop-uploads-2024\nDB_PASSWORD=shopdev2024x\n"
-    repo.write({".env": settings, ".env.example": settings})
+    settings += "MAILER=App.Services.V2Mailer\n"
+    repo.commit({".env.example": settings}).write({".env": settings})
     assert filtered(repo, settings) == settings
 
 
@@ -116,13 +121,98 @@ def test_what_the_project_clears_or_allows_is_not_masked(repo):
         lambda value: json.dumps(value)[1:-1],
         lambda value: json.dumps(value)[1:-1].replace("/", "\\/"),
         lambda value: quote(value, safe=""),
-        lambda value: value.encode("utf-16-le").decode()[:-1],
+        lambda value: json.dumps(value)[1:-1].replace("&", "\\u0026"),
+        html.escape,
+        lambda value: repr(value.encode())[2:-1],
+        lambda value: unicodedata.normalize("NFD", value),
+        lambda value: value.replace("$", "$$"),
     ],
 )
-def test_a_key_is_masked_as_json_a_url_and_powershell_write_it(repo, spelled):
-    password = 'Zk3/v8"Wm1@r6Tb9'
+def test_a_key_is_masked_as_other_programs_write_it(repo, spelled):
+    password = 'Zk3/v8"Wm1@r&6$üTb9'
     repo.write({".env": f"DB_PASSWORD='{password}'\n"})
     assert filtered(repo, f"<{spelled(password)}>") == f"<{MASK}>"
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["declare -p X", 'printf %q "$X"', 'set -x; : "$X"'])
+def test_a_key_is_masked_as_bash_quotes_it(repo, command):
+    password = "Tr0ub4#dor$x&9'q"
+    repo.write({".env": f'DB_PASSWORD="{password}"\n'})
+    printed = subprocess.run(
+        ["bash", "-c", f"exec 2>&1; {command}"], env={"X": password}, capture_output=True, text=True
+    )
+    assert filtered(repo, printed.stdout).rstrip("\"'\n").endswith(MASK)
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("password: 'Rt5''k9Lm2Xq8Zv'\n", ["k9Lm2Xq8Zv"]),
+        ('db_password: "Zq8\\u00fc3Lm9Xv2Tr7Wb"\n', ["3Lm9Xv2Tr7Wb"]),
+        ("api_key: >-\n  Zq8Lm2Vx9Kd3Rt7Yp1Wn\n  PLt4C4s1WMBiVwPifiYl\n", ["Zq8Lm2Vx", "PLt4C4s1"]),
+        ("port: 1\n# old login: root / Xk29vLq8Zr4TmB7w\n", ["Xk29vLq8"]),
+    ],
+    ids=range(4),
+)
+def test_a_secret_file_is_masked_however_it_writes_a_key(repo, text, parts):
+    out = filtered(repo.write({"secrets.yml": text}), text)
+    assert [part for part in parts if part in out] == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["API_KEYS=Zq8Lm2Vx9Kd3Rt7Yp1Wn,{}", "BASIC_AUTH=admin:{}", "HOOK_URL=https://hooks.corp.net/in/{}"],
+)
+def test_a_key_inside_a_longer_value_is_masked_alone(repo, form):
+    key = random_text(20, seed=5)
+    assert key not in filtered(repo.write({".env": form.format(key) + "\n"}), f"bad key {key}")
+
+
+def test_the_login_that_curl_shows_is_masked(repo):
+    login, example = (
+        base64.b64encode(text.encode()).decode() for text in (f"shop:{PASSWORD}", "user:password")
+    )
+    assert filtered(repo, f"Basic {login}\nBasic {example}\n") == f"Basic [seeit:login]\nBasic {example}\n"
+
+
+@needs_git
+def test_keys_that_are_only_in_git_s_history_are_masked(repo):
+    first, second = random_text(20, seed=6), random_text(20, seed=7)
+    old = {
+        "secrets/db.txt": "hunter2Zebra\n",
+        "app.json": f'{{"apiKey": "{first}"}}\n',
+        "run.sh": f"MYSQL_PWD={second}\n",
+    }
+    repo.commit(old).commit(dict.fromkeys(old, "\n"))
+    out = filtered(repo, repo.git("log", "-p"))
+    assert [key for key in ("hunter2Zebra", first, second) if key in out] == []
+
+
+def test_a_password_in_a_log_is_no_sample(repo):
+    text = f"could not connect to postgres://shop:{PASSWORD}@db.internal.net/shop\n"
+    assert PASSWORD not in filtered(repo.write({"error.log": text}), text)
+
+
+def test_a_list_of_addresses_is_no_line_of_a_password_file(repo):
+    text = 'ORIGINS="http://localhost,http://localhost:5173,https://localhost,https://localhost:5173"\n'
+    assert filtered(repo.write({".env": text}), text) == text
+
+
+def test_names_in_code_are_not_taken_for_passwords(repo):
+    text = "token = oauth2Client.token;\nconnect({ password: base64Password, key: sha256Digest })\n"
+    assert filtered(repo, text) == text
+
+
+@pytest.mark.parametrize("password", ["Winter2024!Berlin", "sunshine2024x"])
+def test_a_fresh_copy_as_a_template_unmasks_nothing(repo, password):
+    text = f"DB_PASSWORD={password}\n"
+    assert filtered(repo.write({".env": text, ".env.example": text}), password) == MASK
+
+
+def test_a_key_is_masked_as_cat_prints_utf_16(repo):
+    wide = "\0".join(PASSWORD)
+    assert filtered(repo.write({".env": ENV[".env"].encode("utf-16")}), f"=\0{wide}\0") == f"=\0{MASK}\0"
 
 
 def test_a_key_is_masked_next_to_a_colour_code_or_an_escape(repo):

@@ -45,8 +45,9 @@ def _is_a_setting(key: Key) -> bool:
     return key.is_weak and key.kind == "a secret" and not may_name_a_secret(key.name)
 
 
-def _is_free_of(keys: Iterable[Key], text: str) -> bool:
+def _is_free_of(keys: Iterable[Key], file_text: str, text: str) -> bool:
     """Whether a text has none of a file's keys, no end of one, and no key that the file has since lost."""
+    from seeit.secrets.harmless import unexplained_words
     from seeit.secrets.keys import keys_in
 
     for key in keys:
@@ -54,7 +55,8 @@ def _is_free_of(keys: Iterable[Key], text: str) -> bool:
         ends = (key.value[:_START], key.value[-_END:]) if key.value in key.signs else ()
         if not _is_a_setting(key) and any(sign in text for sign in (*key.signs, *ends)):
             return False
-    return not keys_in(text, Origin())
+    # The guard has missed whatever the detector misses, so any word of the file that could be a key counts.
+    return not (keys_in(text, Origin()) or any(word in text for word in unexplained_words(file_text)))
 
 
 def _text_of(contents: Iterable[object]) -> str:
@@ -64,8 +66,14 @@ def _text_of(contents: Iterable[object]) -> str:
 class MaskWatch:
     """Marks the file events of one chat whose text came without the file's keys."""
 
-    def __init__(self, keys_of: Callable[[str], list[Key]], is_guarded: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        keys_of: Callable[[str], list[Key]],
+        text_of: Callable[[str], str],
+        is_guarded: Callable[[str], bool],
+    ) -> None:
         self._keys_of = keys_of
+        self._text_of = text_of
         self._is_guarded = is_guarded
         self._masked_before: set[str] = set()
 
@@ -96,7 +104,7 @@ class MaskWatch:
         if _is_a_small_edit(event):
             unsent = _text_of(raw.content for raw in raws if isinstance(raw, UnsentText))
             is_kept_back |= event.path in self._masked_before or any(key.value in unsent for key in keys)
-        return is_kept_back and _is_free_of(keys, sent)
+        return is_kept_back and _is_free_of(keys, self._text_of(event.path), sent)
 
 
 def _is_a_small_edit(event: FileEvent) -> bool:
