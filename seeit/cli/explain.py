@@ -27,7 +27,6 @@ _USUAL_COMMANDS = {
 
 @click.command("explain", short_help="The verdict on each PATH, with its reasons (the default).")
 @options.paths("paths", "PATH...")
-@options.flag("-v", "--verbose", help="Give each of several files the long form.")
 @options.flag("--stdin", help="Read paths from standard input, one on each line.")
 @options.flag("-z", "verbatim", help="With --stdin: paths are NUL-separated, and taken verbatim.")
 @options.assistant()

@@ -63,7 +63,7 @@ def _all_of(*decorators: Decorator) -> Decorator:
 
 
 def output(*formats: str) -> Decorator:
-    """Adds `--format` and `--color`. It must be a command's last decorator.
+    """Adds `--format`, `--color` and `--verbose`. It must be a command's last decorator.
 
     The command then takes one `Arguments` in place of click's keywords, and its `Response` is printed.
     """
@@ -71,7 +71,8 @@ def output(*formats: str) -> Decorator:
     def printing(command: Callable[[Arguments], Response]) -> Callable[..., int]:
         @wraps(command)
         def run(**given: Any) -> int:
-            return respond(partial(command, Arguments(**given)), given["format"], given["color"])
+            args = Arguments(**given)
+            return respond(partial(command, args), args.format, args.color, verbose=args.verbose)
 
         return run
 
@@ -80,6 +81,7 @@ def output(*formats: str) -> Decorator:
     return _all_of(
         click.option("--format", type=choices, default="text", help="Default: text."),
         click.option("--color", type=colours, default="auto", help="Default: auto."),
+        flag("-v", "--verbose", help="Also say how the answer was reached."),
         printing,
     )
 

@@ -64,7 +64,13 @@ class Response(NamedTuple):
     fails: bool = False
 
 
-def respond(command: Callable[[], Response], output_format: str = "text", colour: str = "auto") -> int:
+def respond(
+    command: Callable[[], Response],
+    output_format: str = "text",
+    colour: str = "auto",
+    *,
+    verbose: bool = False,
+) -> int:
     """Runs a command, prints its response, and gives the exit code."""
     with progress_shown():
         response = command()
@@ -72,16 +78,19 @@ def respond(command: Callable[[], Response], output_format: str = "text", colour
     if response.rows is not None:
         # Programs get UTF-8, whatever the terminal takes.
         encoding = _encoding_of(sys.stdout) if output_format == "text" else "utf-8"
-        write(_encoded(_rendered(response, response.rows, output_format, colour), encoding))
+        terminal = _terminal_for(sys.stdout, colour)._replace(verbose=verbose)
+        write(_encoded(_rendered(response, response.rows, output_format, terminal), encoding))
     notify(response.failures, "error")
     if response.fails:
         return 1
     return CANNOT_ANSWER if response.failures else 0
 
 
-def _rendered(response: Response, rows: Iterable[Row], output_format: str, colour: str) -> Iterable[str]:
+def _rendered(
+    response: Response, rows: Iterable[Row], output_format: str, terminal: Terminal
+) -> Iterable[str]:
     if output_format == "text":
-        return _terminal_for(sys.stdout, colour).render(rows)
+        return terminal.render(rows)
     if output_format == "markdown":
         from seeit.cli.output.markdown import as_markdown
 

@@ -85,6 +85,8 @@ class Row(NamedTuple):
     prose: str = ""
     # What the row is in Markdown. A terminal leaves out titles and asides, as its user knows those facts.
     kind: Literal["paragraph", "item", "code", "cells", "title", "aside"] = "paragraph"
+    # It says how the answer was reached, so a terminal shows it only with `--verbose`.
+    is_a_detail: bool = False
 
 
 BLANK = Row()
@@ -93,6 +95,14 @@ Cell = Span | str | int
 
 def row(*spans: Span | str, prose: str = "") -> Row:
     return Row(spans, prose)
+
+
+def detail(prose: str) -> Row:
+    return Row(prose=prose, is_a_detail=True)
+
+
+def details(rows: Iterable[Row]) -> list[Row]:
+    return [line if line == BLANK else line._replace(is_a_detail=True) for line in rows]
 
 
 def item(*spans: Span | str, prose: str = "") -> Row:
@@ -172,9 +182,11 @@ class Terminal(NamedTuple):
     colour: bool = False
     width: int | None = None
     ascii_only: bool = False
+    verbose: bool = False
 
     def render(self, rows: Iterable[Row]) -> Iterator[str]:
-        for line in _spaced(line for line in rows if line.kind not in ("title", "aside")):
+        wanted = (line for line in rows if self.verbose or not line.is_a_detail)
+        for line in _spaced(line for line in wanted if line.kind not in ("title", "aside")):
             start = "".join([printable(span if isinstance(span, str) else span.text) for span in line.spans])
             first, *rest = self._wrapped(printable(line.prose), start)
             shown = inert_in_logs(start + first)
