@@ -62,11 +62,15 @@ def chosen_assistants(
 
 def assistants_in_use(workspaces: Iterable[Workspace], store_file: str | None = None) -> list[Assistant]:
     """The assistants that a project uses. `workspaces` may be the two sides of a change."""
+    return assistants_named(*names_in_use(workspaces, store_file) or [WHEN_NONE_IS_USED])
+
+
+def names_in_use(workspaces: Iterable[Workspace], store_file: str | None = None) -> list[str]:
     names = []
     for workspace in workspaces:
         key = ("in use", workspace.tree, reads_own_settings(workspace), store_file)
         names += workspace.cached(key, partial(_names_in_use, workspace, store_file))
-    return assistants_named(*names or [WHEN_NONE_IS_USED])
+    return names
 
 
 def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:

@@ -1,5 +1,6 @@
 """The hooks in a settings file, and which of them are the guard's."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 from seeit.core.records import items, mapping, text
 
+_TOO_LATE_TO_BLOCK = r"(?i)post|after|stop|subagentstop|session|notification"
 _OWN_HOOK = " -m seeit guard --hook "
 
 
@@ -53,7 +55,8 @@ def has_other_hooks(values: Any) -> bool:
     return not all(hook.is_the_guard for hook in hooks_in(values))
 
 
-def has_only_the_guard(values: Any) -> bool:
-    """Whether some settings that have `hooks` are known to run nothing else. `state` is a record of trust."""
-    is_known = any(hooks_in(values)) or list(mapping(values, "hooks")) == ["state"]
-    return is_known and not has_other_hooks(values)
+def cannot_block(values: Any) -> bool:
+    """Whether the `hooks` of some settings are known to block no file. `state` is a record of trust."""
+    hooks = list(hooks_in(values))
+    is_known = bool(hooks) or list(mapping(values, "hooks")) == ["state"]
+    return is_known and all(hook.is_the_guard or re.match(_TOO_LATE_TO_BLOCK, hook.event) for hook in hooks)

@@ -16,6 +16,7 @@ from seeit.core.model import EVERY_CHANNEL, Channel, Source
 from seeit.core.records import (
     MalformedJsonError,
     field,
+    grouped,
     load_toml,
     mapping,
     parse_object,
@@ -24,6 +25,7 @@ from seeit.core.records import (
 )
 from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
+from seeit.core.words import joined
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.pattern import NumberedLine
 from seeit.ignore.rules import Safeguard, UnknownSetting
@@ -195,8 +197,11 @@ class Layers(list[Settings]):
     def unknown_keys(self, workspace: Workspace, *tables: KnownKeys) -> tuple[UnknownSetting, ...]:
         """The settings that seeit does not know. Each also gets a notice."""
         unknown = tuple(setting for file in self for table in tables for setting in table.unknown_in(file))
-        for file, key, _ in unknown:
-            workspace.add_notice(f"seeit does not know the setting {key} in {file}, and ignores it")
+        for file, keys in grouped((file, key) for file, key, _ in unknown).items():
+            settings, them = ("setting", "it") if len(keys) == 1 else ("settings", "them")
+            workspace.add_notice(
+                f"seeit does not know the {settings} {joined(keys)} in {file}, and ignores {them}"
+            )
         return unknown
 
     def note_hooks(self, workspace: Workspace) -> None:
@@ -266,9 +271,9 @@ def note_hooks(workspace: Workspace, file: str, values: Any) -> None:
         if not field(values, "hooks"):
             return
         # Few settings have hooks.
-        from seeit.assistants.installed_hooks import has_only_the_guard
+        from seeit.assistants.installed_hooks import cannot_block
 
-        if has_only_the_guard(values):
+        if cannot_block(values):
             return
     workspace.add_notice(f"the hook scripts in {file} may block more files; seeit does not run them")
 

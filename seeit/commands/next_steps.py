@@ -24,6 +24,8 @@ class NextStep(NamedTuple):
 def next_command(protection: Protection, checked: CheckResult, hook: HookStatus) -> NextStep | None:
     if protection.proposals:
         effect = "blocks the secrets" if protection.exposed else "closes more ways to the secrets"
+        if not protection.found.to_block:
+            effect = "blocks the secret files that may be added later"
         return NextStep(write_command(), f"{effect}. {_PREVIEW}")
     if checked.number_of("error") and checked.can_be_fixed():
         return NextStep("seeit check --fix", "repairs the errors whose intent is plain")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from seeit.assistants import ALL, assistants_named
 from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.guarding import Route, Status, status_of
-from seeit.assistants.in_use import chosen_assistants, on_this_machine, open_history
+from seeit.assistants.in_use import chosen_assistants, names_in_use, on_this_machine, open_history
 from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_on_the_machine
 from seeit.commands.check import Request, check
 from seeit.commands.leaks import Sweep, find_leaks
@@ -99,6 +99,8 @@ class Overview(NamedTuple):
     # None once no command can do more.
     next_step: NextStep | None = None
     left_to_you: Sequence[str] = ()
+    # The `assistants` are only the default.
+    shows_no_assistant: bool = False
     # They are in use for the team's sake, and are not on this machine.
     not_here: Sequence[Assistant] = ()
     # The database dumps that hold rows, with each assistant's access.
@@ -165,6 +167,7 @@ def overview(
         next_step=next_step,
         left_to_you=left,
         not_here=not_here,
+        shows_no_assistant=not chosen and not names_in_use([here]),
         dumps={
             path: tuple(resolver.resolve(path).access for resolver in resolvers)
             for path in dumps_among(protection.found.project.state.files, here)

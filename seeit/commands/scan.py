@@ -21,7 +21,7 @@ from seeit.ignore.walk import is_findable, is_worth_entering, walk
 from seeit.secrets.decision import Coverage, coverage_of, secrets_of
 from seeit.secrets.origins import is_for_an_assistant
 
-SMALL_FILES = "small files that are not source (--contents reads every file)"
+SMALL_FILES = "small files that are not source"
 
 
 class PatternCount(NamedTuple):

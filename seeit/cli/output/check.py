@@ -1,26 +1,41 @@
 """The findings of `seeit check`, for people to read."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from seeit.cli.output import phrases
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, asides, item, labelled, row, section, table
+from seeit.cli.output.terminal import (
+    BLANK,
+    Cell,
+    Row,
+    Span,
+    asides,
+    detail,
+    item,
+    labelled,
+    row,
+    section,
+    table,
+)
 from seeit.commands.check import CheckResult
 from seeit.commands.check.findings import PLACES_SHOWN
 from seeit.commands.check.fix import Fix
 from seeit.commands.check.rule import Rule
-from seeit.core.model import SEVERITIES, Finding, Paste
+from seeit.core.model import SEVERITIES, Finding, Paste, Place
 from seeit.core.words import counted, listed, location
+
+_LONGEST_LINE = 99
 
 
 def check_rows(results: Sequence[CheckResult]) -> Iterator[Row]:
     """The report, as rows for a terminal or for Markdown."""
     yield Row(prose="seeit check", kind="title")
     has_findings = any(checked.findings for checked in results)
-    hint = " Run `seeit check --explain RULE` for details." if has_findings else ""
+    hint = " `seeit check --explain RULE` says more." if has_findings else ""
     if not results[0].name:
         yield from _lines(results[0])
-        yield row(prose=_summary(results[0]) + hint)
+        yield from _summary(results[0], hint)
         return
     for checked in results:
         if checked.findings or checked.fixes:
@@ -78,12 +93,13 @@ def _fix(fix: Fix, verb: str) -> list[Row]:
 
 
 def _finding(finding: Finding, pastes: Sequence[Paste]) -> Iterator[Row]:
+    shown, readers = _without_shared_readers(finding.places)
+    shown = shown[: PLACES_SHOWN[finding.severity]]
     yield row(
         Span(f"{location(finding.file, finding.line)}: ", "bold"),
         Span(f"{finding.severity} {finding.rule}: ", finding.severity),
-        prose=f"{finding.consequence}.",
+        prose=f"{finding.consequence}{readers}.",
     )
-    shown = finding.places[: PLACES_SHOWN[finding.severity]]
     if len(shown) == 1:
         yield item(prose=shown[0].detail)
     else:
@@ -97,6 +113,15 @@ def _finding(finding: Finding, pastes: Sequence[Paste]) -> Iterator[Row]:
         # The lines stand at the margin, since git keeps a line's indentation as part of its pattern.
         yield from (Row((Span(line.expandtabs(4), "bold"),), kind="code") for line in paste.lines)
     yield BLANK
+
+
+def _without_shared_readers(places: Sequence[Place]) -> tuple[Sequence[Place], str]:
+    """If several places end by naming the same assistants, that is said once."""
+    endings = {"".join(re.findall(r" \(open to [^()]+\)$", place.detail)) for place in places}
+    if len(places) < 2 or len(endings) > 1:
+        return places, ""
+    (ending,) = endings
+    return [place._replace(detail=place.detail.removesuffix(ending)) for place in places], ending
 
 
 def explanation(rule: Rule) -> Iterator[Row]:
@@ -115,13 +140,20 @@ def _counts(results: Sequence[CheckResult]) -> str:
     return ", ".join(counted(number, kind) for kind, number in numbers.items() if number) or "No findings"
 
 
-def _summary(checked: CheckResult) -> str:
+def _summary(checked: CheckResult, hint: str) -> Iterator[Row]:
+    """One line, which says what the result covers. A gap gets a line of its own."""
     since = "" if checked.request.since is None else f" new since {checked.request.since}"
     staged = " in what is staged" if checked.request.staged else ""
     found = f"{_counts([checked])}{since}{staged}{phrases.but_for_gaps(checked.coverage)}"
+    rest = "; ".join(filter(None, [checked.config.file, phrases.searched_phrase(checked.coverage)]))
+    said = f"{found} ({', '.join(assistant.title for assistant in checked.assistants)}; {rest})."
+    if len(said) > _LONGEST_LINE and len(checked.assistants) > 1:
+        said = f"{found} ({len(checked.assistants)} assistants; {rest})."
+    yield row(prose=said + hint)
     read = f"Read {counted(checked.ignore_files, 'ignore file')} for {phrases.titles_of(checked.assistants)}"
-    config = checked.config.file or "no configuration"
-    return f"{found}. {read}, with {config}. {phrases.coverage_sentence(checked.coverage)}"
+    yield detail(f"{read}, with {checked.config.file or 'no configuration'}.")
+    if checked.coverage.contents or checked.coverage.gaps:
+        yield from phrases.coverage_rows(checked.coverage)
 
 
 def _table_row(checked: CheckResult) -> list[Cell]:

@@ -8,9 +8,9 @@ from seeit.changes.loosenings import with_titles
 from seeit.changes.opened_ways import by_file, opened_sentence
 from seeit.cli.output import json_records
 from seeit.cli.output.json_records import Record, change_record, fields_of, records_of, way_record
-from seeit.cli.output.phrases import but_for_gaps, capitalized, coverage_sentence, more_in_json, titles_of
+from seeit.cli.output.phrases import but_for_gaps, capitalized, coverage_rows, more_in_json, titles_of
 from seeit.cli.output.startup import change_phrase, size_phrase, standing_change_record
-from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, labelled, paragraph, row, section, table
+from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, labelled, row, section, table
 from seeit.commands.diff import DiffResult
 from seeit.core.model import Change
 from seeit.core.records import grouped
@@ -186,8 +186,10 @@ def diff_rows(diff: DiffResult) -> Iterator[Row]:
     yield from section("", _alarms(diff))
     yield from _standing(diff)
     yield from _by_line(diff)
-    others = " Other repositories inside this one were not compared." if diff.left_out else ""
-    yield from paragraph(coverage_sentence(diff.coverage) + others)
+    yield BLANK
+    yield from coverage_rows(diff.coverage)
+    if diff.left_out:
+        yield row(prose="Other repositories inside this one were not compared.")
     yield from asides(diff.notices)
 
 

@@ -6,11 +6,23 @@ from seeit.cli.output import overview_sentences as words
 from seeit.cli.output.check_formats import finding_record
 from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record, way_record
 from seeit.cli.output.leaks import leaks_json
-from seeit.cli.output.phrases import coverage_sentence, more_in_json, notices_of, titles_of
+from seeit.cli.output.phrases import coverage_rows, more_in_json, notices_of, titles_of
 from seeit.cli.output.startup import load_phrases, standing_records
-from seeit.cli.output.terminal import BLANK, Row, Span, asides, item, paragraph, row, section, table, titled
+from seeit.cli.output.terminal import (
+    BLANK,
+    Row,
+    Span,
+    asides,
+    detail,
+    item,
+    paragraph,
+    row,
+    section,
+    table,
+    titled,
+)
 from seeit.commands.overview import Machine, Overview, SecretFile
-from seeit.core.words import counted, listed
+from seeit.core.words import listed
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 4
@@ -29,24 +41,39 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
 
 def _of_one(result: Overview) -> Iterator[Row]:
     yield titled(result.title, words.headline(result))
-    yield row(prose=f"Assistants in use: {titles_of(result.assistants)}.")
+    if result.shows_no_assistant:
+        yield row(
+            prose=f"The project shows no sign of an assistant. This is for {titles_of(result.assistants)}."
+        )
+    else:
+        yield row(prose=f"Assistants in use: {titles_of(result.assistants)}.")
     yield from _secrets(result)
     yield from _sentences(words.dumps_sentences(result))
     yield from _findings(result)
-    yield from paragraph("Every request starts with:")
-    for said, assistants in load_phrases(result.loads).items():
-        yield item(prose=f"{titles_of(assistants)}: {said}.")
+    phrases = load_phrases([(assistant, load) for assistant, load in result.loads if load])
+    loads = (item(prose=f"{titles_of(assistants)}: {said}.") for said, assistants in phrases.items())
+    yield from section("Every request starts with:", loads)
     if result.machine:
         yield from _sentences(_machine_sentences(result.machine))
-    yield from _sentences([" ".join(words.chat_sentences(result)), coverage_sentence(result.coverage)])
+    yield BLANK
+    yield from _chats(result)
+    yield from coverage_rows(result.coverage)
     if hook := result.hook:
         offer = " `seeit protect --write --hook` adds one." if hook.can_install and not hook.file else ""
-        yield row(prose=hook.message + offer)
+        yield row(prose=hook.message + offer) if offer or hook.file else detail(hook.message)
     yield from (row(prose=sentence) for sentence in words.guard_sentences(result))
     yield BLANK
     yield from asides(result.notices)
     yield from section("Left to you:", (item(prose=step) for step in result.left_to_you))
     yield from paragraph(words.next_sentence(result))
+
+
+def _chats(result: Overview) -> Iterator[Row]:
+    latest, leaks = words.chat_sentences(result)
+    yield row(prose=latest) if result.chat else detail(latest)
+    # If no secret is open, the headline says that the chats were not searched.
+    is_news = result.with_leaks or (result.chat and result.open_secrets)
+    yield row(prose=leaks) if is_news else detail(leaks)
 
 
 def _sentences(sentences: Iterable[str]) -> list[Row]:
@@ -76,7 +103,7 @@ def _findings(result: Overview) -> Iterator[Row]:
         yield from paragraph(words.findings_sentence(result))
     for finding in serious[:_MOST_FINDINGS]:
         first, *others = finding.places
-        rest = f"; and {counted(len(others), 'more place')}" if others else ""
+        rest = f", and {len(others):,} more" if others else ""
         said = f"{finding.consequence}: {first.detail}{rest}."
         yield item(Span(f"{finding.severity}: ", finding.severity), prose=said)
     yield from more_in_json(len(serious) - _MOST_FINDINGS, "    ")

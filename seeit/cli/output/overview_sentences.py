@@ -34,7 +34,7 @@ def headline(result: Overview) -> str:
         said = f"A secret has gone into a chat. {said}"
     chats = "" if result.open_secrets else _doubt_about_chats(result)
     numbers = [counted(number, severity) for severity in _SERIOUS if (number := _number_of(result, severity))]
-    findings = f"The check has {' and '.join(numbers) or 'no errors or warnings'}."
+    findings = f"`seeit check` finds {' and '.join(numbers)}." if numbers else ""
     return " ".join(filter(None, [f"{said}.", chats, findings]))
 
 
@@ -136,8 +136,8 @@ def guard_sentences(result: Overview) -> Iterator[str]:
 
 def findings_sentence(result: Overview) -> str:
     also = result.other_assistants
-    others = f", and cover {phrases.titles_of(also)} too" if also else ""
-    return f"These findings of `seeit check` are for every clone. They leave out your own settings{others}."
+    others = f", and for {phrases.titles_of(also)} too" if also else ""
+    return f"Findings, for a fresh clone without your own settings{others}:"
 
 
 def next_sentence(result: Overview) -> str:

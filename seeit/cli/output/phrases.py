@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from seeit.assistants.base import Assistant
-from seeit.cli.output.terminal import BLANK, Row, labelled
+from seeit.cli.output.terminal import BLANK, Row, detail, labelled, row
 from seeit.core.model import ACCESSES, Answer, ChatInfo, Dispute, OpenWay
 from seeit.core.records import grouped
 from seeit.core.words import counted, joined, listed, ways_phrase
@@ -132,13 +132,30 @@ def verdict_phrase(answer: Answer) -> str:
 
 def coverage_sentence(coverage: Coverage) -> str:
     how = f", and by the contents of {coverage.contents}" if coverage.contents else " only"
-    said = f"Secrets were detected by file name{how}."
-    if coverage.gaps:
-        said += f" These could not be searched in full: {listed(coverage.gaps)}."
+    said = [f"Secrets were detected by file name{how}.", _gaps_sentence(coverage)]
     if coverage.samples:
         files = f"{counted(len(coverage.samples), 'file')} ({listed(coverage.samples, 2)})"
-        said += f" Sample keys in {files} are not counted as secrets."
-    return said
+        said.append(f"Sample keys in {files} are not counted as secrets.")
+    return " ".join(filter(None, said))
+
+
+def _gaps_sentence(coverage: Coverage) -> str:
+    return f"These could not be searched in full: {listed(coverage.gaps)}." if coverage.gaps else ""
+
+
+def coverage_rows(coverage: Coverage) -> Iterator[Row]:
+    """What was not searched for secrets. How the rest was searched is a detail."""
+    if not coverage.contents:
+        yield row(prose="Secrets were detected by file name only.")
+    if coverage.gaps:
+        yield row(prose=_gaps_sentence(coverage))
+    if coverage.contents:
+        yield detail(coverage_sentence(coverage._replace(gaps=())))
+
+
+def searched_phrase(coverage: Coverage) -> str:
+    """`12 files searched`, for the brackets after a clean result."""
+    return f"{coverage.contents} searched" if coverage.contents else "file names only"
 
 
 def but_for_gaps(*coverages: Coverage) -> str:

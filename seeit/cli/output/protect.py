@@ -7,8 +7,15 @@ from typing import NamedTuple
 from seeit.assistants import ALL, assistants_named
 from seeit.cli.output.edits import diff_rows, edit_record
 from seeit.cli.output.json_records import Record, coverage_fields, secret_record
-from seeit.cli.output.phrases import ASSUMPTIONS, but_for_gaps, coverage_sentence, more_in_json, titles_of
-from seeit.cli.output.terminal import Row, Span, item, paragraph, row, section
+from seeit.cli.output.phrases import (
+    ASSUMPTIONS,
+    but_for_gaps,
+    coverage_rows,
+    more_in_json,
+    searched_phrase,
+    titles_of,
+)
+from seeit.cli.output.terminal import Row, Span, detail, item, paragraph, row, section
 from seeit.commands.protect import Protection, steps
 from seeit.commands.protect.hook import Hook
 from seeit.commands.protect.lockdown import Opening
@@ -53,7 +60,7 @@ def protect_text(outcome: Outcome) -> Iterator[Row]:
     for remark in (*protection.remarks, *steps.hindrances(protection), *steps.open_on_approval(protection)):
         yield from paragraph(remark, "Note")
     if not protection.found.named:
-        yield from paragraph(_coverage(protection))
+        yield from section("", _coverage(protection))
     if protection.proposals:
         yield from paragraph(_what_was_done(outcome))
     if outcome.hook:
@@ -102,14 +109,16 @@ def _headline(protection: Protection) -> str:
         whom = titles_of(protection.assistants)
         said.append(f"The project's files block {counted(blocked, 'secret file')} for {whom}{but}.")
     elif not protection.found.left_readable:
-        said.append(f"No secrets found{but}.")
+        covered = f"{titles_of(protection.assistants)}; {searched_phrase(protection.found.coverage)}"
+        said.append(f"No secrets found{but} ({covered}).")
     reads = _certain_reads(protection.lockdown.still_open)
     if readers := [read.assistant for read in reads if protection.found.to_block.keys() & read.paths]:
         said.append(f"On this machine, the blocks do not work for {titles_of(readers)}.")
     if protection.found.left_readable:
         said.append(f"A key stays readable in {counted(len(protection.found.left_readable), 'file')}.")
     if protection.proposals or protection.lockdown.own_lines:
-        said.append("These edits protect more:")
+        later = "block the secret files that may be added later"
+        said.append(f"These edits {'close more ways to them' if blocked else later}:")
     elif protection.lockdown.further_options:
         said.append("The project's files need no more lines.")
     else:
@@ -150,14 +159,13 @@ def _files(secrets: Mapping[str, Secret], remark: Callable[[str], str] = lambda 
     yield from more_in_json(len(secrets) - _MOST_FILES, "  ")
 
 
-def _coverage(protection: Protection) -> str:
-    said = coverage_sentence(protection.found.coverage)
+def _coverage(protection: Protection) -> Iterator[Row]:
+    yield from coverage_rows(protection.found.coverage)
     if protection.found.not_entered:
-        said += f" seeit did not look in {listed(protection.found.not_entered)}."
-    said += " To add the findings of a secret scanner, use --secrets-from."
+        yield row(prose=f"seeit did not look in {listed(protection.found.not_entered)}.")
+    yield detail("To add the findings of a secret scanner, use --secrets-from.")
     if others := [assistant for assistant in assistants_named(ALL) if assistant not in protection.assistants]:
-        said += f" Not covered: {titles_of(others)} (--assistant all)."
-    return said
+        yield detail(f"Not covered: {titles_of(others)} (--assistant all).")
 
 
 def _hook_sentence(hook: Hook, *, is_written: bool) -> str:

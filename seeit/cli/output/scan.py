@@ -8,7 +8,7 @@ from operator import itemgetter, or_
 from seeit.assistants import assistants_named
 from seeit.cli.output import json_records, terminal
 from seeit.cli.output.json_records import Encoded, Record, coverage_fields, fields_of, secret_record
-from seeit.cli.output.phrases import coverage_sentence, more_in_json, shared_disputes, titles_of
+from seeit.cli.output.phrases import coverage_rows, more_in_json, shared_disputes, titles_of
 from seeit.cli.output.terminal import BLANK, Cell, Row, Span, coloured, labelled, row, section, table
 from seeit.cli.output.tree import scan_tree
 from seeit.commands.scan import SMALL_FILES, Scan, by_exposure, differing_entries
@@ -30,16 +30,19 @@ def scan_text(scans: Sequence[Scan]) -> Iterator[Row]:
         yield from _entries_side_by_side(scans, differing)
         yield BLANK
     else:
-        yield from _totals(scans[0])
+        yield from _totals(scans[0], f"  ({_titles(scans)})")
         yield from _heaviest_rules(scans)
         yield BLANK
         yield from _secrets(scans)
-    yield row(prose=coverage_sentence(scans[0].coverage))
-    if len(scans) > 1 and not differing:
-        yield row(prose=f"The counts are the same for {_titles(scans)}.")
+    yield from _coverage(scans[0])
     yield from shared_disputes(reduce(or_, (scan.notable_disputes for scan in scans)))
-    purpose = "the ignore lines and rules that do nothing, and for secrets that only git ignores"
-    yield from terminal.paragraph(f"Run `seeit check` for {purpose}.")
+    yield from terminal.details(terminal.paragraph("`seeit check` finds the ignore lines that do nothing."))
+
+
+def _coverage(scan: Scan) -> Iterator[Row]:
+    if scan.coverage.contents == SMALL_FILES:
+        yield row(prose="Source code and large files were not searched for keys. --contents searches them.")
+    yield from coverage_rows(scan.coverage)
 
 
 def tree_text(scans: Sequence[Scan], depth: int | None) -> Iterator[Row]:
@@ -50,18 +53,18 @@ def tree_text(scans: Sequence[Scan], depth: int | None) -> Iterator[Row]:
     yield from section("", _totals(scan))
     if paths := [path for path, _, _ in scan.secrets]:
         yield labelled("Secrets that are not blocked", f"{listed(paths)}. Run `seeit protect`.")
-    yield row(prose=coverage_sentence(scan.coverage))
+    yield from _coverage(scan)
 
 
 def _titles(scans: Iterable[Scan]) -> str:
     return titles_of(assistants_named(*(scan.assistant.name for scan in scans)))
 
 
-def _totals(scan: Scan) -> Iterator[Row]:
+def _totals(scan: Scan, whose: str = "") -> Iterator[Row]:
     counts = scan.counts
     spans = [span for access in ACCESSES for span in ("  ", Span(f"{counts[access]:,} {access}", access))]
     files = counted(sum(counts[access] for access in ACCESSES), "file")
-    yield row(Span(f"{scan.tally.start or './'}  {files}:", "bold"), *spans)
+    yield row(Span(f"{scan.tally.start or './'}  {files}:", "bold"), *spans, whose)
     if skipped := counts["folders_not_entered"]:
         yield row(prose=f"The counts leave out {counted(skipped, 'excluded folder')}; --all enters them.")
 
@@ -96,10 +99,11 @@ def _totals_side_by_side(scans: Sequence[Scan], differing: int) -> Iterator[Row]
     first = scans[0]
     secrets = f", including {counted(len(first.secrets), 'secret file')}" if first.secrets else ""
     most = f"{first.assistant.title} can read the most{secrets}"
-    said = f"The assistants differ on {counted(differing, 'entry')}. {most}."
+    said = f"The assistants differ on {counted(differing, 'path')}. {most}."
     yield terminal.titled(first.tally.start or "./", said)
     numbers = itemgetter(*ACCESSES, "folders_not_entered")
-    totals: list[list[Cell]] = [[scan.assistant.name, *numbers(scan.counts), ""] for scan in scans]
+    alike = grouped((numbers(scan.counts), scan.assistant.name) for scan in scans)
+    totals: list[list[Cell]] = [[", ".join(names), *counts, ""] for counts, names in alike.items()]
     yield from section("", table(totals, ["assistant", *ACCESSES, "folders not entered", ""], "  "))
     if any(scan.counts["folders_not_entered"] for scan in scans):
         yield row("  ", prose="The files of an excluded folder are not counted (--all enters it).")
@@ -122,7 +126,7 @@ def _entries_side_by_side(scans: Sequence[Scan], differing: dict[str, list[Acces
     yield from entries_table(heading, exposed)
     others = [(accesses, path) for path, accesses in differing.items() if path not in secrets]
     others.sort(key=lambda entry: "blocked" not in entry[0])
-    yield from entries_table("Other entries on which they differ:", others)
+    yield from entries_table("Other paths on which they differ:", others)
 
 
 def _described(path: str, secret: Secret) -> str:

@@ -75,7 +75,7 @@ def _replayed(assistant, trial, inputs):
             reply = Project(asker.start).run(
                 "guard", "--hook", assistant, sent["hook_event_name"], stdin=typed
             )
-            if not reply.out or KEY in reply.out or "error" in reply.out:
+            if not reply.out or KEY in reply.out or "Try again" in reply.out:
                 yield Difference("the key", sent["hook_event_name"], "it kept back", reply.out or "nothing")
 
 

@@ -22,7 +22,7 @@ from seeit.secrets.work_files import stays_readable
 
 # Templates for `.gitignore` have these, whether or not the project does.
 _BOILERPLATE = (".pypirc", ".envrc")
-_IF_IT_IS_THERE = "In a clone that has such a file, the model can read it"
+_IF_IT_IS_THERE = "Git ignores these secret files, but the model can read them wherever they exist"
 _MOVE_IT_OUT = (
     "Move each key to a file that is blocked, such as `.env`, and rotate it. "
     "If a key is made up, put `seeit: allow` in a comment on its line."
@@ -36,7 +36,7 @@ _MOVE_IT_OUT = (
     "file's name is a warning, and with `--staged` an error. A value that only looks like a password is a "
     "warning, or a note where such values are mostly made up, as in a CI job. Samples in tests and examples "
     "are counted, and are not reported.",
-    remedy="Run `seeit protect --write` to block them; it leaves source code readable. If a file is not a "
+    remedy="Run `seeit protect --write` to block them. If a file is not a "
     "secret, list it under `[secrets] clear`.",
     before={".gitignore": ".env\n"},
     after={".gitignore": ".env\n", IGNORE_FILE: ".env\n"},
@@ -95,10 +95,12 @@ def _git_ignored(project: Project, reported: set[str]) -> Iterator[Hit]:
 
 def _only_ignored(file: IgnoreFile, pattern: Pattern, path: str, paths: list[str], real: list[str]) -> str:
     """Says that git ignores a secret which is not blocked, and names a path that is still readable."""
-    said = f"`{pattern.text}` is in {file.path}, which does not block"
     if path in real:
-        return f"{said} {listed(real[real.index(path) :])} on this disk"
-    return f"{said} {'it' if path == paths[0] else path}"
+        files = listed(real[real.index(path) :])
+        return f"{files} can be read, because `{pattern.text}` in {file.path} does not stop an assistant"
+    return f"`{pattern.text}` is only git-ignored" + (
+        "" if path == paths[0] else f", so {path} is not blocked"
+    )
 
 
 def git_ignored_secrets(project: Project) -> Iterator[tuple[IgnoreFile, Pattern, list[str]]]:
