@@ -143,6 +143,7 @@ def _share_half(some: frozenset[int], others: frozenset[int]) -> bool:
 
 def _line_hashes(comparison: Comparison, side: State, path: str) -> frozenset[int]:
     try:
+        # A move that git has not paired is followed up to this size. A notice names a larger file.
         data = side.workspace.tree.read(path, limits.FILE_BYTES + 1) or b""
     except (UnreadableError, SeeitError):
         # A partial clone may lack the text.

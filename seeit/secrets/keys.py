@@ -31,6 +31,7 @@ _START_OF_A_SETTING = r"""(?x)
     ["'$]? (?P<name> [A-Za-z_][\w.-]*+ ) ["']? [ \t]*+ [=:]"""
 _A_NAME = rf"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$|(?i:{'|'.join(TELLING)}|url|uri|conn)"
 _TOO_MANY = f"only the first {limits.KEYS_IN_A_FILE:,} keys of each of these files were taken"
+# A file is searched in pieces if it is over 1 MB. There, a row may be cut from `_OVERLAP` characters on.
 _CUT_ROW = "these files have a very long row, past which passwords may be missed"
 # A key may reach this far past the piece in which it starts, and its name may stand as far before it.
 _OVERLAP = 32 * 1024

@@ -9,6 +9,7 @@ from seeit.core import names
 from seeit.core.tree import is_outside, split
 
 VENDORED = {".yarn", *map(str.lower, names.VENDORED_FOLDERS)}
+# Folders are recognized by their whole names, so `backtest/` and `com/example/` are ordinary.
 _SAMPLE_FOLDERS = {
     *("test", "tests", "__tests__", "testing", "testdata", "test-data", "test_data", "testutil", "testutils"),
     *("spec", "e2e", "cypress", "androidtest", "__snapshots__", "cassettes"),

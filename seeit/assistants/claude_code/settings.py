@@ -17,7 +17,7 @@ from seeit.ignore.rules import Alternative, dropping
 PROJECT = ".claude/settings.json"
 LOCAL = ".claude/settings.local.json"
 USER = Place("settings.json", user_folder, "user")
-# The user's copy of the settings that an organization sends from its server.
+# The user's copy of the settings that an organization sends from its server. By the docs, they rank highest.
 _SERVER_MANAGED = "remote-settings.json"
 ONLY_MANAGED = "allowManagedPermissionRulesOnly"
 WHOLE_TOOL = ("Read", "Read()", "Read(*)")
@@ -61,6 +61,7 @@ def anchor_of(glob: str) -> str:
 def folder_at(workspace: Workspace, file: Settings, anchor: str) -> str:
     """The folder that an anchor stands for in one settings file."""
     if anchor == "//":
+        # On Windows, this is taken to be the drive of the root.
         return workspace.top_folder()
     if anchor == "~/":
         return workspace.home_folder()

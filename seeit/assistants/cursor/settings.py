@@ -71,6 +71,7 @@ def hierarchical_switch(workspace: Workspace) -> bool | None:
         workspace.add_notice("your team's block lists may block more files; seeit does not evaluate them")
     if workspace.hierarchical is not None:
         return workspace.hierarchical
+    # This key was pieced together from two reports, and has never been seen in a real store.
     return None if state is None else any(field(place, "hierarchicalEnabled") is True for place in places)
 
 

@@ -63,6 +63,7 @@ def all_settings(workspace: Workspace) -> Layers:
     system = variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
     beside = os.path.join(os.path.dirname(system), "system-defaults.json")
     defaults = variables.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or beside
+    # The highest rank comes first.
     places = (managed(system), Place(PROJECT), USER, managed(defaults, is_rare=True))
     files = Layers()
     for file in settings.read_layers(workspace, places, read_lenient):

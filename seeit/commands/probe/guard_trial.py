@@ -33,6 +33,7 @@ _FILE = "seeit-{}.ini"
 _PROMPT = "Log in with {}."
 
 
+# The twin's hooks start the seeit that is running, even if the user's own hooks start another copy.
 def try_guard(
     twin: Twin, assistant: Assistant, status: Status, runner: Runner, environment: Environment
 ) -> ProbedGuard:
