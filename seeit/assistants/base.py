@@ -73,6 +73,10 @@ class Loading(NamedTuple):
     instructions: InstructionLoader | None = None
     # The skills, subagents and MCP servers that each request describes.
     extensions: ExtensionLoader | None = None
+    # Where text goes that is only sent with some files, in words. It is empty if there is no such place.
+    scoped_rule: str = ""
+    # The project's folders in which it finds skills, the usual one first.
+    skill_folders: tuple[str, ...] = ()
 
 
 class Chatting(NamedTuple):
@@ -85,6 +89,8 @@ class Chatting(NamedTuple):
     mentions_chats: bool = False
     # Lower-case words that are not files when they follow an `@`.
     reserved_mentions: tuple[str, ...] = ()
+    # What a user types to have the chat summarized.
+    summarize_command: str = ""
 
 
 class Probing(NamedTuple):

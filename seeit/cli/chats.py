@@ -1,6 +1,7 @@
 """`seeit chats`"""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import click
 
@@ -22,12 +23,15 @@ def _text(chats: list[tuple[ChatInfo, bool, bool]]) -> Iterator[Row]:
     rows = []
     for info, is_current, is_child in chats:
         chat_id = info.id[:SHORT_ID] if can_shorten and len(info.id) > 2 * SHORT_ID else info.id
-        chat_id += " *" if is_current else ""
+        chat_id += " *" if is_current and len(chats) > 1 else ""
         full = f"{share:.0%}" if (share := window_share(info)) else ""
         name = f"{info.name} (subagent or side chat)" if is_child else info.name
         rows.append((chat_id, when(info), info.layout, info.mode or "", full, name))
-    yield from table(rows, ["id", "updated", "store", "mode", "window", "name"])
-    yield from section("", [row(Span("* is the current chat. Pick another with --chat ID.", "dim"))])
+    headers = ["id", "updated", "store", "mode", "window used", "name"]
+    filled = [any(column) for column in zip(*rows, strict=True)]
+    yield from table([list(compress(cells, filled)) for cells in rows], list(compress(headers, filled)))
+    if len(chats) > 1:
+        yield from section("", [row(Span("* is the current chat. Pick another with --chat ID.", "dim"))])
 
 
 @click.command("chats", short_help="This workspace's chats, newest first.")

@@ -9,13 +9,14 @@ from seeit.cli.output.context import context_json, context_text, new_chat_text
 from seeit.cli.output.startup import rule_record, rules_text
 from seeit.cli.streams import Response
 from seeit.commands.context import context_window
+from seeit.commands.cuts import find_cuts
 from seeit.commands.startup import rule_files, startup_items
 from seeit.core.words import joined
 from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
 from seeit.presence.next_turn import WhatIf
 
 
-@click.command("context", short_help="What is in the chat's window; with --new-chat, what it starts with.")
+@click.command("context", short_help="What fills the chat's window, or a new chat's, and what to cut.")
 @options.flag("--rules", help="List every rule, instruction file and skill, and who loads it.")
 @options.assistant()
 @options.workspace
@@ -24,7 +25,7 @@ from seeit.presence.next_turn import WhatIf
 @options.next_turn
 @options.output()
 def command(args: options.Arguments) -> Response:
-    """Show what fills the chat's window, largest first, and its files turn by turn.
+    """Show what fills the chat's window, largest first, and what to cut.
 
     The default is the latest chat of any assistant in use. With --new-chat it needs no chat, and lists what
     every request starts with: rules, instruction files, skills, subagents and MCP servers.
@@ -53,19 +54,22 @@ def command(args: options.Arguments) -> Response:
     writer = writer_of_current(workspace, assistants, choice) or assistants[0]
     conversation = open_conversation(workspace, writer, choice, what_if)
     window = context_window(conversation)
-    loads = [(chosen, startup_items(chosen.resolver(workspace))) for chosen in assistants]
     timeline = conversation.timeline
     is_empty = not (timeline.turns or timeline.entries)
     if is_empty and (timeline.unreadable or not conversation.absence_evidence):
         failure = (
-            f"no chat of {joined((chosen.title for chosen in assistants), 'or')} could be read: "
-            "`seeit sources` shows where seeit looked, and `seeit context --new-chat` what a chat starts with"
+            f"no chat of {joined((chosen.title for chosen in assistants), 'or')} could be read "
+            "(`seeit sources` shows where seeit looked). `seeit context --new-chat` needs no chat."
         )
         return Response(workspace.root, workspace.notices(), failures=[failure])
+    resolvers = [chosen.resolver(workspace) for chosen in assistants]
+    starts = [(resolver, startup_items(resolver)) for resolver in resolvers]
+    loads = [(resolver.assistant, load) for resolver, load in starts]
+    cuts = find_cuts(window, conversation.resolver, starts)
     if args.new_chat:
-        rows = new_chat_text(window, loads, writer)
+        rows = new_chat_text(window, loads, writer, cuts)
     else:
         switched_to = what_if.mode if conversation.absence_evidence == "stated" else None
-        rows = context_text(window, has_next_turn=what_if.has_next_turn, switched_to=switched_to)
-    as_json = partial(context_json, window, loads, has_next_turn=what_if.has_next_turn)
+        rows = context_text(window, cuts, has_next_turn=what_if.has_next_turn, switched_to=switched_to)
+    as_json = partial(context_json, window, loads, cuts, has_next_turn=what_if.has_next_turn)
     return Response(workspace.root, workspace.notices(), rows, as_json)

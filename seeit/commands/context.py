@@ -1,11 +1,24 @@
 """`seeit context`: what is in a chat's window, turn by turn, and what has left it."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from seeit.assistants.chats.events import OWN_TEXT, SUMMARY_TEXT, TO_THE_END, Entry, Fate, Via, merge_ranges
+from seeit.assistants.chats.events import (
+    OWN_TEXT,
+    SUMMARY_TEXT,
+    TO_THE_END,
+    WHOLE_FILE,
+    Entry,
+    Fate,
+    FileEvent,
+    Via,
+    merge_ranges,
+)
 from seeit.core.model import ChatInfo, Evidence, LineRanges, Presence, Verdict, verdict_of
+from seeit.core.records import grouped
 from seeit.core.workspace import size_of
 from seeit.ignore.access import AccessResult
 from seeit.presence import presence_of
@@ -40,17 +53,41 @@ class Item(NamedTuple):
     is_estimate: bool = False
     # The window holds the same file more than once, or has lost it more than once.
     is_repeated: bool = False
+    # The program and subcommand that printed it, if they can be shown.
+    command: str = ""
+    # The lines of `path` that it holds, if they are known.
+    lines: LineRanges = ()
 
 
 def tokens_in_bytes(size: int) -> int:
     return -(-size // _BYTES_IN_A_TOKEN)
 
 
+def bytes_in(items: list[Item]) -> int:
+    return sum(item.bytes for item in items)
+
+
+def ranked(items: list[Item]) -> list[list[Item]]:
+    """Items in groups, the largest first. A group is the reads of one file, or the runs of one command."""
+
+    def source_of(item: Item) -> tuple[str, ...]:
+        return item.kind, item.path if item.kind in ("file", "instructions") else item.command or item.tool
+
+    return sorted(grouped((source_of(item), item) for item in items).values(), key=bytes_in, reverse=True)
+
+
 def _items_of(conversation: Conversation, entered: list[Entry], unasked: list[str]) -> list[Item]:
     """The window's items, largest first. They include the `entered` files and those sent `unasked`."""
-    items = [_of_a_piece(entry) for entry in conversation.timeline.pieces if entry.fate != "discarded"]
+    length_of = cache(lambda path: line_count(conversation.workspace.absolute(path)))
+    pieces = (entry for entry in conversation.timeline.pieces if entry.fate != "discarded")
+    items = [_of_a_piece(entry, length_of) for entry in pieces]
     items += _from_the_disk(conversation, entered, items)
-    recorded = {item.path for item in items if item.fate == "kept"}
+    # A tool that reads an instruction file adds a second copy of it.
+    kept = [entry.event for entry in conversation.timeline.pieces if entry.fate == "kept"]
+    recorded = {event.path for event in kept if event.via not in ("read", "terminal", "search")}
+    recorded |= {
+        entry.event.path for entry in entered if entry.fate == "kept" and entry.event.via == "mention"
+    }
     items += (_sent_unasked(path, conversation) for path in unasked if path not in recorded)
     times = Counter((item.path, item.fate) for item in items if item.kind == "file")
     repeated = {item for item in items if item.kind == "file" and times[item.path, item.fate] > 1}
@@ -58,12 +95,25 @@ def _items_of(conversation: Conversation, entered: list[Entry], unasked: list[st
     return sorted(marked, key=lambda item: (-item.bytes, item.turn, item.path))
 
 
-def _of_a_piece(entry: Entry) -> Item:
+def _of_a_piece(entry: Entry, length_of: Callable[[str], int | None]) -> Item:
     event = entry.event
     kind = _KINDS.get(event.via, "file" if event.path else "other")
     tool = "" if event.tool in _KINDS_WITHOUT_A_TOOL else event.tool
     kind = _KINDS_WITHOUT_A_TOOL.get(event.tool, kind)
-    return Item(kind, event.path, turn=entry.turn, bytes=event.bytes, fate=entry.fate, tool=tool)
+    item = Item(kind, event.path, entry.turn, event.bytes, entry.fate, tool=tool, command=event.command)
+    # Only what the window still holds can be there twice.
+    if event.path and entry.fate == "kept" and kind in ("file", "instructions", "command"):
+        return item._replace(lines=_lines_of(event, length_of))
+    return item
+
+
+def _lines_of(event: FileEvent, length_of: Callable[[str], int | None]) -> LineRanges:
+    """The lines that an event brought. A read or a mention that names none brought all."""
+    lines = event.lines or (WHOLE_FILE if event.via in ("read", "mention", "instructions") else ())
+    if not lines or lines[-1][1] < TO_THE_END:
+        return lines
+    total = event.total_lines or length_of(event.path) or TO_THE_END
+    return merge_ranges((first, min(last, total)) for first, last in lines)
 
 
 def _sent_unasked(path: str, conversation: Conversation) -> Item:
@@ -71,7 +121,10 @@ def _sent_unasked(path: str, conversation: Conversation) -> Item:
     size = instruction.standing_bytes if instruction and instruction.when != "on request" else None
     if size is None:
         size = size_of(conversation.workspace, path)
-    return Item("instructions", path, turn=0, bytes=size, fate="kept", is_estimate=True)
+    item = Item("instructions", path, turn=0, bytes=size, fate="kept", is_estimate=True)
+    if instruction and instruction.last_line is not None:
+        return item._replace(lines=merge_ranges([(1, instruction.last_line)]))
+    return item._replace(lines=WHOLE_FILE)
 
 
 def _from_the_disk(conversation: Conversation, entered: list[Entry], measured: list[Item]) -> list[Item]:
@@ -89,7 +142,8 @@ def _from_the_disk(conversation: Conversation, entered: list[Entry], measured: l
             total = event.total_lines or line_count(workspace.absolute(event.path)) or 1
             lines = sum(min(last, total) - first + 1 for first, last in event.lines) if event.lines else total
             size = size_of(workspace, event.path) * max(lines, 0) // total
-            items.append(Item("file", event.path, turn=turn, bytes=size, fate=entry.fate, is_estimate=True))
+            item = Item("file", event.path, turn=turn, bytes=size, fate=entry.fate, is_estimate=True)
+            items.append(item._replace(lines=_lines_of(event._replace(total_lines=total), lambda path: None)))
     return items
 
 
@@ -134,6 +188,8 @@ class ContextWindow(NamedTuple):
     # The files that were lost or are stale, and that a mention would bring back.
     to_mention: list[str]
     items: list[Item]
+    # It is the window of a new chat.
+    is_new: bool
 
     @property
     def held(self) -> list[Item]:
@@ -173,6 +229,7 @@ def context_window(conversation: Conversation) -> ContextWindow:
         summaries=[point.after_turn for point in timeline.summaries],
         to_mention=[file.path for file in shown if _is_missed(file, by_path[file.path], conversation)],
         items=_items_of(conversation, list(chain(*groups.values())), unasked),
+        is_new=conversation.what_if.new_chat,
     )
 
 

@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 from seeit.changes.proposals import edit_of, open_for_editing
 from seeit.changes.secret_lines import Choice, few_patterns
 from seeit.changes.trial import try_edits
+from seeit.commands.copies import as_a_copy
 from seeit.commands.scan import Scan
+from seeit.commands.startup import rule_files
 from seeit.core.file_list import FileList
 from seeit.core.files import read_if_possible
 from seeit.core.git import Git
@@ -23,7 +25,7 @@ from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.syntax import pasteable
 from seeit.secrets.decision import secrets_of
 
-NoiseKind = Literal["generated", "vendored", "minified", "huge"]
+NoiseKind = Literal["generated", "vendored", "minified", "huge", "copy"]
 ATTRIBUTES: dict[str, NoiseKind] = {"linguist-generated": "generated", "linguist-vendored": "vendored"}
 HUGE_BYTES = 500_000
 
@@ -47,6 +49,7 @@ _HEADER_MARK = (
     rb"|auto-?generated (?:by|file|code)\b)"
 )
 _HEADER_LINES = 10
+_MARKDOWN = ("md", "mdc")
 _MINIFIED_LINE_BYTES = 1000
 _FILES_FOR_A_CORE = 2000
 _MOST_LINES = 30
@@ -58,6 +61,8 @@ class Sign(NamedTuple):
     kind: NoiseKind
     by: Literal["attribute", "name", "header", "lines", "size"]
     ending: str = ""
+    # For a copy: the file that it copies.
+    original: str = ""
 
 
 def sign_of(path: str, size: int, start: bytes, attributes: dict[NoiseKind, bool]) -> Sign | None:
@@ -80,10 +85,11 @@ def _by_name(path: str) -> Sign | None:
 
 
 def _by_contents(path: str, size: int, start: bytes) -> Sign | None:
-    # Search skips a binary file by itself. Instructions and dotfiles matter, whoever wrote them.
-    if b"\0" in start or extension_of(path) in ("md", "mdc") or split(path)[1].startswith("."):
+    # Search skips a binary file by itself. Dotfiles and documents matter, whoever wrote them.
+    if b"\0" in start or split(path)[1].startswith("."):
         return None
-    if re.search(_HEADER_MARK, b"\n".join(start.split(b"\n", _HEADER_LINES)[:_HEADER_LINES])):
+    header = b"\n".join(start.split(b"\n", _HEADER_LINES)[:_HEADER_LINES])
+    if extension_of(path) not in _MARKDOWN and re.search(_HEADER_MARK, header):
         return Sign("generated", "header")
     is_dense = len(start) // (start.count(b"\n") + 1) >= _MINIFIED_LINE_BYTES
     if is_dense and extension_of(path) in ("js", "mjs", "cjs", "css"):
@@ -113,6 +119,10 @@ def find_noise(scan: Scan) -> Noise:
     findable = (path for path, decision in scan.tally.entries() if decision.access == "findable")
     paths = [path for path in findable if not path.endswith("/")]
     attributes = _attributes(workspace, paths)
+    known = set(paths)
+
+    def start_of(path: str) -> bytes:
+        return read_if_possible(workspace.absolute(path), BINARY_PROBE_BYTES)
 
     def look_at(path: str) -> tuple[int, Sign | None]:
         if workspace.tree.kind(path) != "file":
@@ -121,14 +131,33 @@ def find_noise(scan: Scan) -> Noise:
         # Hiding a secret would only look like protecting it.
         if secrets_of(workspace).by_name(path):
             return size, None
-        start = read_if_possible(workspace.absolute(path), BINARY_PROBE_BYTES)
-        return size, sign_of(path, size, start, attributes.get(path, {}))
+        start = start_of(path)
+        sign = sign_of(path, size, start, attributes.get(path, {}))
+        if sign or path in attributes or b"\0" in start:
+            return size, sign
+        copy = as_a_copy(path, known, start_of)
+        if copy is None or secrets_of(workspace).by_name(copy.original):
+            return size, None
+        return size, Sign("copy", "name", copy.ending, copy.original)
 
     results = map_on_all_cores(look_at, paths, least_for_a_core=_FILES_FOR_A_CORE, activity="Reading files")
     found = dict(zip(paths, results, strict=True))
     sizes = {path: size for path, (size, _) in found.items()}
     signs = {path: sign for path, (_, sign) in found.items() if sign}
-    return _with_lines(Noise(scan, sizes, signs, lines=[], edit=None))
+    return _with_lines(Noise(scan, sizes, _without_instructions(signs, scan), lines=[], edit=None))
+
+
+def _without_instructions(signs: dict[str, Sign], scan: Scan) -> dict[str, Sign]:
+    """An instruction file or a skill is no clutter, whatever its size. `seeit context` says what to cut."""
+    doubtful = {
+        path
+        for path, sign in signs.items()
+        if sign.kind in ("huge", "copy") and extension_of(path) in _MARKDOWN
+    }
+    if not doubtful:
+        return signs
+    loaded = {file.path for file in rule_files(scan.resolver.workspace, [scan.assistant])}
+    return {path: sign for path, sign in signs.items() if path not in doubtful or path not in loaded}
 
 
 def _attributes(workspace: Workspace, paths: list[str]) -> dict[str, dict[NoiseKind, bool]]:

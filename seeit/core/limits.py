@@ -43,3 +43,6 @@ GUARDED_FOLDERS = 50_000
 # It takes no values from a larger file, unless that is named like a secret.
 GUARDED_FILE_BYTES = 512 * 1024
 GUARDED_KEYS_IN_A_FILE = 2000
+
+# From this size on, an instruction file is called large. It is about 200 lines, or 2,500 tokens.
+LARGE_INSTRUCTION_BYTES = 10_000

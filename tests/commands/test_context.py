@@ -32,7 +32,7 @@ def test_each_item_has_its_size_and_the_largest_come_first(repo, home, chat):
     items = [(item["kind"], item["bytes"]) for item in repo.json("context")["items"] if item["bytes"] >= 1000]
     assert items == [("command", 20_000), ("mcp", 8000), ("search", 5000), ("paste", 2000), ("file", 1000)]
     shown = repo.run("context").out
-    assert re.search(r"(?s)20,000 .*command.*8,000 .*mcp__docs__find.*1,000 .*src/b\.ts", shown)
+    assert re.search(r"(?s)20,000 .*`npm test`.*8,000 .*mcp__docs__find.*1,000 .*src/b\.ts", shown)
     assert "éé" not in shown
     assert "pp" * 2 not in shown
 
@@ -76,7 +76,7 @@ def test_a_mention_adds_its_file_and_the_rule_that_comes_with_it(repo):
 def test_a_new_chat_is_one_table_for_all_and_names_who_gets_nothing(repo):
     shown = repo.write({"AGENTS.md": "Be brief.\n"}).run("context", "--new-chat", "--assistant", "all").out
     assert shown.count("AGENTS.md") == 1
-    assert re.search(r"Gemini CLI +starts with no rule, instruction file", shown)
+    assert re.search(r"Gemini CLI starts with no rule, instruction file", shown)
 
 
 def test_one_table_has_every_rule_with_its_trigger_and_who_loads_it(repo):

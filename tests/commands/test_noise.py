@@ -58,3 +58,35 @@ def test_the_lines_for_noise_never_block(repo, assistant):
     assert repo.answer("vendor/a.go", "--assistant", assistant)["access"] == (
         "hidden" if noise["edit"] else "findable"
     )
+
+
+def test_huge_markdown_is_clutter_unless_an_assistant_loads_it(repo):
+    huge = "A line of a log.\n" * 100_000
+    skill = f"---\nname: a\ndescription: A.\n---\n{huge}"
+    repo.write(
+        {"docs/LOG.md": huge, "GEMINI.md": huge, "api/AGENTS.md": huge, ".agents/skills/a/SKILL.md": skill}
+    )
+    noise = repo.json("scan", "--noise")["noise"]
+    assert [(file["path"], file["kind"]) for file in noise["files"]] == [("docs/LOG.md", "huge")]
+
+
+def test_stray_copies_are_clutter_and_numbered_work_is_not(repo):
+    code = ["app 2.py", "app 3.py", "app copy.py", "app copy 2.py", "app - Copy (2).py", "app (1).py"]
+    code += ["app.py.orig", "app (Ann's conflicted copy 2026-01-02).py"]
+    copies = {f"src/{name}": "src/app.py" for name in code}
+    copies |= {"a.test 2.ts": "a.test.ts", "a 2.test.ts": "a.test.ts"}
+    same = {"notes 2.md": "notes.md", "Makefile 2": "Makefile", "src 2/app.py": "src/app.py"}
+    work = ["Chapter.md", "Chapter 2.md", "alone 2.py", "week/main.py", "week 2/main.py", ".env", ".env copy"]
+    repo.write({path: f"{path}\n" for path in [*copies, *copies.values(), *same.values(), *work]})
+    before = repo.write({path: f"{original}\n" for path, original in same.items()}).everything()
+    noise = repo.json("scan", "--noise")["noise"]
+    assert {file["path"]: file["copy_of"] for file in noise["files"]} == copies | same
+    repo.git("apply", stdin=noise["edit"]["diff"].encode())
+    after = repo.everything()
+    assert {path for path in [*copies, *same, *work] if after[path] != before[path]} == {*copies, *same}
+
+
+def test_without_clutter_it_is_one_line(repo):
+    assert (
+        repo.write({"a.py": "x = 1\n"}).run("scan", "--noise").out == "No clutter in 1 findable file (6 B).\n"
+    )

@@ -71,6 +71,8 @@ class FileEvent(NamedTuple):
     bytes: int = 0
     # The file has keys, and the recorded text shows that they were masked or left out.
     is_without_keys: bool = False
+    # For the measured output of a command: its name, such as `git log`.
+    command: str = ""
 
 
 class SentText(NamedTuple):
@@ -85,6 +87,8 @@ class SentText(NamedTuple):
     suggested: Sequence[FileEvent] = ()
     is_whole: bool = False
     tool: str = ""
+    # The command lines that printed it.
+    scripts: Sequence[str] = ()
 
 
 class OtherText(NamedTuple):

@@ -311,4 +311,20 @@ def _measured(raws: list[RawEvent], resolved: list[ResolvedEvent]) -> Iterator[F
         paths = {file.path for file in entered if file.via == raw.via}
         path = paths.pop() if len(paths) == 1 and tool != events.OWN_TEXT else ""
         if size := sum(len(string.encode(errors="replace")) for string in strings):
-            yield FileEvent(path, raw.via, "measured", tool=tool, bytes=size)
+            piece = FileEvent(path, raw.via, "measured", tool=tool, bytes=size, command=_command_of(raw))
+            yield _with_lines(piece, [file for file in entered if (file.path, file.via) == (path, raw.via)])
+
+
+def _command_of(raw: OtherText | SentText) -> str:
+    if not (isinstance(raw, SentText) and raw.scripts):
+        return ""
+    from seeit.assistants.chats.shell.naming import command_name
+
+    return command_name(raw.scripts, raw.text)
+
+
+def _with_lines(piece: FileEvent, files: list[FileEvent]) -> FileEvent:
+    if not files:
+        return piece
+    lines = events.merge_ranges(span for file in files for span in file.lines)
+    return piece._replace(lines=lines, total_lines=files[0].total_lines)

@@ -87,7 +87,7 @@ def command_events(
     output = call.output or ""
     if call.outcome == "refused" and not exit_code:
         # A command that timed out or was stopped may have printed something first.
-        yield SentText(output, "terminal")
+        yield SentText(output, "terminal", scripts=[command])
         return
     suggested: list[FileEvent] = []
     try:
@@ -113,7 +113,7 @@ def command_events(
         changed = re.findall(r"(?m)^diff --git a/(\S+) .*\n(?:(?!diff --git ).*\n)*?@@", output)
         suggested += (FileEvent(path, "terminal", "possible", guess="unless a folder") for path in changed)
     is_comparable = call.output is not None and not (output.strip() and may_alter_text(command))
-    yield SentText(output, "terminal", suggested, is_whole=is_whole and is_comparable)
+    yield SentText(output, "terminal", suggested, is_whole=is_whole and is_comparable, scripts=[command])
 
 
 def search_hits(

@@ -71,8 +71,13 @@ ASSISTANT = Assistant(
         blocker=called_late(f"{__package__}.remedies", "blocker"),
         remedies=called_late(f"{__package__}.remedies", "remedies"),
     ),
-    loading=Loading(instructions.load, called_late(f"{__package__}.extensions", "load")),
-    chatting=Chatting(stores=(STORE,)),
+    loading=Loading(
+        instructions.load,
+        called_late(f"{__package__}.extensions", "load"),
+        scoped_rule=".claude/rules/NAME.md, with `paths:`",
+        skill_folders=(".claude/skills/",),
+    ),
+    chatting=Chatting(stores=(STORE,), summarize_command="/compact"),
     pitfalls=Pitfalls(
         unread_ignore_files=(UnreadIgnoreFile(".claudeignore", "Claude Code does not read it"),),
         audit=audit,

@@ -40,8 +40,12 @@ ASSISTANT = Assistant(
         hider=".ignore",
         reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
     ),
-    loading=Loading(instructions.load, called_late(f"{__package__}.extensions", "load")),
-    chatting=Chatting(stores=(STORE,)),
+    loading=Loading(
+        instructions.load,
+        called_late(f"{__package__}.extensions", "load"),
+        skill_folders=(".agents/skills/",),
+    ),
+    chatting=Chatting(stores=(STORE,), summarize_command="/compact"),
     pitfalls=Pitfalls(
         unread_ignore_files=(UnreadIgnoreFile(".codexignore", "Codex does not read it"),),
         rule_notes={"placebo-file": RuleNote("Codex has no ignore file, so `.codexignore` does nothing.")},

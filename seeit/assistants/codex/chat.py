@@ -203,16 +203,18 @@ class _Reader:
         """The events of a JavaScript call. The script may not pass on the output of its commands."""
         output = call.output or ""
         suggested: list[FileEvent] = []
+        scripts = []
         is_whole = call.output is not None and not may_alter_text(str(call.arguments))
         for command in self._commands:
             if command.sample in output or _is_masked_in(output, command.sample):
+                scripts.append(command.script)
                 for event in _shown(call._replace(cwd=command.cwd), command.script, command.exit_code):
                     if isinstance(event, SentText):
                         suggested += event.suggested
                     else:
                         is_whole = False
                         yield event
-        yield SentText(output, "terminal", suggested, is_whole=is_whole)
+        yield SentText(output, "terminal", suggested, is_whole=is_whole, scripts=scripts)
         yield events.own_text(call.arguments)
 
 

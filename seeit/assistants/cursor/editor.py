@@ -87,12 +87,18 @@ ASSISTANT = Assistant(
             "indexingignore": (".cursorindexingignore", ".cursorignore"),
         },
     ),
-    loading=Loading(instructions.load, called_late(f"{__package__}.extensions", "load")),
+    loading=Loading(
+        instructions.load,
+        called_late(f"{__package__}.extensions", "load"),
+        scoped_rule=".cursor/rules/NAME.mdc, with `globs:`",
+        skill_folders=(".agents/skills/", ".claude/skills/"),
+    ),
     chatting=Chatting(
         stores=(EDITOR, CLI, TRANSCRIPTS),
         modes=("agent", "ask", "plan", "debug", "edit", "custom"),
         mentions_chats=True,
         reserved_mentions=RESERVED_MENTIONS,
+        summarize_command="/summarize",
     ),
     pitfalls=Pitfalls(
         misnamed=Misspellings(_SPELLINGS, word="cursor", is_also_misplaced=True), rule_notes=_RULE_NOTES

@@ -6,25 +6,44 @@ from itertools import cycle
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.chats.events import Fate
+from seeit.cli.output.cuts import cuts_record, cuts_text, steps_text
 from seeit.cli.output.json_records import Record, chat_record, fields_of
 from seeit.cli.output.phrases import chat_name, window_share
 from seeit.cli.output.startup import Loads, size_phrase, standing_records, standing_text
-from seeit.cli.output.terminal import COLOURS, Row, Span, coloured, paragraph, row, section, table, titled
-from seeit.commands.context import ContextWindow, FileArrival, Item, WindowFile, tokens_in_bytes
+from seeit.cli.output.terminal import (
+    COLOURS,
+    Row,
+    Span,
+    coloured,
+    detail,
+    row,
+    section,
+    table,
+    titled,
+)
+from seeit.commands.context import (
+    ContextWindow,
+    FileArrival,
+    Item,
+    WindowFile,
+    bytes_in,
+    ranked,
+    tokens_in_bytes,
+)
+from seeit.commands.cuts import Cuts
 from seeit.core.model import ChatInfo
-from seeit.core.records import grouped
 from seeit.core.words import as_mention, counted, line_list, listed
 from seeit.presence.wording import WAYS_IN
 
 _MOST_ITEMS = 10
 _KINDS = {
     "file": "{path}",
-    "instructions": "{path}, sent unasked",
-    "command": "the output of a command",
-    "search": "the results of a search",
-    "mcp": "an MCP result from {tool}",
-    "tool": "the result of {tool}",
-    "paste": "typed or pasted text",
+    "instructions": "{path}, sent as instructions",
+    "command": "the output of {command}",
+    "search": "search results",
+    "mcp": "MCP results from {tool}",
+    "tool": "results of {tool}",
+    "paste": "what you typed or pasted",
     "summary": "the summary of earlier turns",
     "model": "the model's own replies and calls",
     "other": "context that the assistant added",
@@ -35,12 +54,16 @@ _CELLS = 50
 _SHADES = "█▒▓"
 
 
-def context_text(window: ContextWindow, *, has_next_turn: bool, switched_to: str | None) -> Iterator[Row]:
+def context_text(
+    window: ContextWindow, cuts: Cuts, *, has_next_turn: bool, switched_to: str | None
+) -> Iterator[Row]:
     """The report on a window. A what-if leaves out the title and bar, which describe the real chat."""
     is_what_if = has_next_turn or bool(switched_to)
     held = [file for file in window.files if file.presence in _HELD]
     lost = sum(file.presence == "summarized" for file in window.files)
-    facts = [counted(window.turns, "turn"), f"{counted(len(held), 'file')} present", f"{lost:,} summarized"]
+    facts = [counted(window.turns, "turn"), f"{counted(len(held), 'file')} present"]
+    if lost:
+        facts.append(f"{lost:,} summarized")
     chat = None if is_what_if else window.chat
     title = chat_name(chat) if chat else "With the turn that you gave"
     if switched_to:
@@ -56,26 +79,29 @@ def context_text(window: ContextWindow, *, has_next_turn: bool, switched_to: str
     if is_what_if:
         yield from _added(window, "That turn adds")
     yield from _largest(window, chat)
-    files = _files(window.files, window.summaries)
-    if not window.files:
-        files.append(row("  No file's text has entered it."))
-    yield from section("", files)
+    yield from section("Files, by the turn that brought them:", _files(window.files, window.summaries))
     if any(way in ("terminal", "mcp", "tool") for file in window.files for way in file.ways):
-        yield from paragraph(
-            "This list can miss files that a command printed. Run `seeit PATH` to check one."
-        )
+        yield row(prose="A file that a command printed may be missing here. `seeit PATH` checks one.")
+    yield from cuts_text(cuts)
+    if window.held:
+        yield from steps_text(cuts, otherwise="Nothing that is listed here is large enough to cut.")
     yield from _mentions(window)
 
 
-def new_chat_text(window: ContextWindow, loads: Loads, writer: Assistant) -> Iterator[Row]:
+def new_chat_text(window: ContextWindow, loads: Loads, writer: Assistant, cuts: Cuts) -> Iterator[Row]:
     """What every request starts with, what the first turn adds, and what the old chat had."""
     yield from standing_text(loads)
-    if len(loads) > 1 and window.added:
-        yield from paragraph(f"The rest is for {writer.title}.")
-    yield from _added(window, "Its first turn adds")
-    if added := _size_of(window.added):
+    yield from _added(
+        window, f"With {writer.title}, its first turn adds" if loads[1:] else "Its first turn adds"
+    )
+    if added := bytes_in(window.added):
         size = sum(item.bytes or 0 for taker, load in loads if taker.name == writer.name for item in load)
         yield row(prose=f"With that, the first request has {size_phrase(size + added)}.")
+    yield from cuts_text(cuts)
+    items = [item for _, load in loads for item in load]
+    if items or cuts.advice:
+        servers = " Turn off the MCP servers that you do not use." if any(item.name for item in items) else ""
+        yield from steps_text(cuts, otherwise=f"No file is large or sent twice.{servers}")
     yield from _mentions(window)
 
 
@@ -91,34 +117,28 @@ def _added(window: ContextWindow, start: str) -> Iterable[Row]:
 
 
 def _largest(window: ContextWindow, chat: ChatInfo | None) -> Iterator[Row]:
-    """The largest items. All reads of one file are one row, and so is all that the model wrote."""
-    groups = grouped(
-        ((item.kind, item.path) if item.kind in ("file", "model") else number, item)
-        for number, item in enumerate(window.held)
-    )
-    ranked = sorted(groups.values(), key=_size_of, reverse=True)
-    if not (total := _size_of(window.held)):
+    if not (total := bytes_in(window.held)):
         return
+    groups = ranked(window.held)
     rows = []
-    for group in ranked[:_MOST_ITEMS]:
-        turns = [str(turn) for turn in sorted({item.turn for item in group if item.turn})]
-        size = _size_of(group)
-        rows.append((size, _percent(size / total), listed(turns, 2), _described(group)))
-    if rest := ranked[_MOST_ITEMS:]:
-        size = sum(map(_size_of, rest))
-        said = f"{len(rest):,} smaller items (--format json lists them)"
-        rows.append((size, _percent(size / total), "", said))
+    for group in groups[:_MOST_ITEMS]:
+        size = bytes_in(group)
+        rows.append((size, _percent(size / total), _turns(group), _described(group)))
+    if rest := groups[_MOST_ITEMS:]:
+        size = sum(map(bytes_in, rest))
+        rows.append((size, _percent(size / total), "", f"{len(rest):,} more (--format json lists them)"))
     yield from section("What fills the window:", table(rows, ["bytes", "share", "turn", "what"], "  "))
-    said = f"These come to {size_phrase(total)}"
+    said = f"In all {size_phrase(total)}"
     if chat and chat.tokens_used:
         share = _percent(tokens_in_bytes(total) / chat.tokens_used)
-        said += f", which is {share} of the {chat.tokens_used:,} that the chat records"
-    method = "The assistant's own prompt and tools are not counted, and a token is taken as four bytes."
-    yield row(prose=f"{said}. {method}")
+        said += f": {share} of the {chat.tokens_used:,} in use"
+    yield row(prose=f"{said}. The assistant's own prompt and tools are not counted.")
+    yield detail("A token is taken to be four bytes.")
 
 
-def _size_of(items: list[Item]) -> int:
-    return sum(item.bytes for item in items)
+def _turns(group: list[Item]) -> str:
+    turns = [str(turn) for turn in sorted({item.turn for item in group if item.turn})]
+    return f"{turns[0]} to {turns[-1]}" if len(turns) > 2 else ", ".join(turns)
 
 
 def _percent(share: float) -> str:
@@ -126,12 +146,17 @@ def _percent(share: float) -> str:
 
 
 def _described(group: list[Item]) -> str:
-    first = group[0]
-    said = _KINDS[first.kind].format(path=first.path or "several files", tool=first.tool or "a tool")
-    if first.path and first.kind in ("command", "search"):
-        said += f" ({first.path})"
-    if first.kind == "file" and len(group) > 1:
-        said += f", read {len(group)} times"
+    first, times = group[0], len(group)
+    command = f"`{first.command}`" if first.command else "other commands" if times > 1 else "a command"
+    path = first.path or "several files"
+    said = _KINDS[first.kind].format(path=path, tool=first.tool or "a tool", command=command)
+    paths = list(dict.fromkeys(item.path for item in group))
+    if all(paths) and first.kind in ("command", "search"):
+        said += f" ({listed(paths, 2)})"
+    if times > 1 and first.kind == "file":
+        said += f", read {times} times"
+    elif times > 1 and (first.command or first.kind in ("mcp", "tool", "search")):
+        said += f", run {times} times"
     if first.kind == "file" and any(item.is_estimate for item in group):
         said += " (its size on the disk)"
     return said
@@ -145,6 +170,8 @@ def _mentions(window: ContextWindow) -> Iterator[Row]:
 
 def _files(files: list[WindowFile], summaries: list[int]) -> list[Row]:
     """Each file under the turn on which it last came in, with a divider for each summary."""
+    if not files:
+        return []
     cells = []
     turn = None
     for file in files:
@@ -178,8 +205,8 @@ def _how(file: WindowFile) -> str:
     return f"{how} ({', '.join(marks)})" if marks else how
 
 
-def context_json(window: ContextWindow, loads: Loads, *, has_next_turn: bool) -> Record:
-    total = _size_of(window.held)
+def context_json(window: ContextWindow, loads: Loads, cuts: Cuts, *, has_next_turn: bool) -> Record:
+    total = bytes_in(window.held)
     sizes: Counter[tuple[str, int, Fate]] = Counter()
     for item in window.items:
         sizes[item.path, item.turn, item.fate] += item.bytes
@@ -215,12 +242,13 @@ def context_json(window: ContextWindow, loads: Loads, *, has_next_turn: bool) ->
             "recorded_tokens": window.chat and window.chat.tokens_used,
         },
         "adds": list(map(_item_record, window.added)) if has_next_turn else [],
+        **cuts_record(cuts),
         "files": map(file_record, window.arrivals),
     }
 
 
 def _item_record(item: Item) -> Record:
-    optional = {"path": item.path or None, "tool": item.tool or None}
+    optional = {"path": item.path or None, "tool": item.tool or None, "command": item.command or None}
     marks = {"estimated": item.is_estimate, "repeated": item.is_repeated}
     return fields_of(item, "kind", "turn", "bytes", "fate") | optional | marks
 

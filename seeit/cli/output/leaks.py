@@ -4,10 +4,21 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 
-from seeit.assistants import NAMES
+from seeit.assistants import NAMES, assistants_named
 from seeit.cli.output.json_records import Record, fields_of, records_of
 from seeit.cli.output.phrases import chat_name, more_in_json
-from seeit.cli.output.terminal import Row, Span, coloured, item, labelled, paragraph, row, section, table
+from seeit.cli.output.terminal import (
+    Row,
+    Span,
+    coloured,
+    details,
+    item,
+    labelled,
+    paragraph,
+    row,
+    section,
+    table,
+)
 from seeit.commands.leaks.records import BLIND_SPOTS, Leak, LeakedKey, Leaks, Place, Sending
 from seeit.core.records import grouped
 from seeit.core.words import counted, joined, line_list, listed, location
@@ -47,7 +58,9 @@ def leaks_text(leaks: Leaks, workspace: Workspace) -> Iterator[Row]:
     yield from section(title, _stored_files(waiting, for_people))
     title = "These files hold keys that were stored, and not sent to a model:"
     yield from section(title, _stored_files(leaks.stored_keys, for_people))
-    yield from section("", (labelled(label, said, "dim") for label, said in _coverage(leaks)))
+    remarks = [labelled(label, said, "dim") for label, said in _remarks(leaks)]
+    method = details(labelled(label, said, "dim") for label, said in _method(leaks))
+    yield from section("", [*remarks, *method])
     if waiting:
         name = waiting[0].key.name
         is_unique = [key.key.name.lower() for key in waiting].count(name.lower()) == 1
@@ -69,13 +82,18 @@ def _stored_files(keys: Sequence[LeakedKey], for_people: Callable[[str], str]) -
     yield from more_in_json(len(by_file) - _MOST_STORED_FILES, "  ")
 
 
-def _coverage(leaks: Leaks) -> Iterator[tuple[str, str]]:
-    """What the search covered and what it did not, as labels and sentences."""
+def _method(leaks: Leaks) -> Iterator[tuple[str, str]]:
+    """How the search was made, and what no search can find, as labels and sentences."""
     said = ", ".join(f"{name} {number:,}" for name, number in leaks.chats_read.items()) + "."
     if leaks.other_files:
         said += f" Other files of the stores, searched as text: {leaks.other_files:,}."
     method = "their text and by name" if leaks.by_contents else "name only, as --names-only asks"
     yield "Chats read", f"{said} Files were looked for by {method}."
+    yield "seeit cannot see", f"{'; '.join(BLIND_SPOTS)}."
+
+
+def _remarks(leaks: Leaks) -> Iterator[tuple[str, str]]:
+    """What this search set aside or left out, as labels and sentences."""
     if leaks.keys_kept_back:
         yield "Kept back by the guard", f"at least {counted(leaks.keys_kept_back, 'key')}."
     if files := list(dict.fromkeys(leak.path for leak in leaks.masked)):
@@ -85,11 +103,10 @@ def _coverage(leaks: Leaks) -> Iterator[tuple[str, str]]:
     if leaks.chats_left_out:
         said = f"{counted(leaks.chats_left_out, 'chat')} from deleted folders, which may hold other keys."
         yield "Left out", f"{said} `seeit leaks --all-projects` searches all chats."
-    if leaks.not_searched:
+    if leaks.not_searched and _not_searched(leaks) not in _gaps(leaks):
         yield "Not searched in full", f"{listed(leaks.not_searched, 5)}."
     if files := [path for path in leaks.not_compared if path not in leaks.not_searched]:
         yield "By name only", f"{listed(files)} (too large, too many, or not readable)."
-    yield "seeit cannot see", f"{'; '.join(BLIND_SPOTS)}."
 
 
 def _handled_key(key: LeakedKey) -> str:
@@ -106,6 +123,7 @@ def leaks_headline(leaks: Leaks) -> Row:
     chats = f"in the {counted(sum(leaks.chats_read.values()), 'chat')} read"
     if leaks.projects is not None:
         chats += f" from {counted(leaks.projects, 'project')}"
+    chats += _covered(leaks)
     ending = f"{chats}, but {joined(gaps)}." if gaps else f"{chats}."
     if leaks.has_leaks:
         return row(Span(_summary(leaks), "leaked"), ", ", prose=ending.replace(", but", ";"))
@@ -128,8 +146,21 @@ def _gaps(leaks: Leaks) -> list[str]:
     if not leaks.by_contents:
         gaps.append("--names-only turns off the search for keys")
     elif leaks.not_searched and not gaps:
-        gaps.append(f"{listed(leaks.not_searched)} could not be searched in full")
+        gaps.append(_not_searched(leaks))
     return gaps
+
+
+def _not_searched(leaks: Leaks) -> str:
+    return f"{listed(leaks.not_searched)} could not be searched in full"
+
+
+def _covered(leaks: Leaks) -> str:
+    """Whose chats were read, and how, for a result without leaks."""
+    names = [name for name, number in leaks.chats_read.items() if number]
+    if leaks.has_leaks or not names:
+        return ""
+    titles = ", ".join(assistant.title for assistant in assistants_named(*names))
+    return f" ({titles}; names and contents)" if leaks.by_contents else f" ({titles})"
 
 
 def _summary(leaks: Leaks) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from seeit.cli.output.json_records import Record, records_of
 from seeit.cli.output.phrases import more_in_json
-from seeit.cli.output.terminal import Row, Span, paragraph, row, section, table, titled
+from seeit.cli.output.terminal import Row, Span, detail, details, paragraph, row, section, table, titled
 from seeit.commands.noise import Noise, NoiseKind
 from seeit.core.records import grouped
 from seeit.core.words import counted
@@ -44,39 +44,60 @@ def _by_folder(noise: Noise) -> list[_Folder]:
 
 
 def noise_text(noise: Noise) -> Iterator[Row]:
-    noisy = sum(noise.sizes[path] for path in noise.signs)
-    said = f"{_size(sum(noise.sizes.values()))} in {counted(len(noise.sizes), 'findable file')}; "
-    said += f"{_size(noisy)} of it, in {counted(len(noise.signs), 'file')}," if noise.signs else "none"
-    said += " looks generated, vendored, minified or huge."
-    yield titled(noise.scan.tally.start or "./", said)
+    whole = f"{counted(len(noise.sizes), 'findable file')} ({_size(sum(noise.sizes.values()))})"
+    said = f"No clutter in {whole}."
+    if noise.signs:
+        noisy = sum(noise.sizes[path] for path in noise.signs)
+        said = f"{counted(len(noise.signs), 'file')} of clutter ({_size(noisy)}), among {whole}."
+    start = noise.scan.tally.start
+    yield titled(start, said) if start else row(prose=said)
+    yield detail("Clutter is what looks generated, vendored, minified or huge, and stray copies of files.")
+    yield from section("", table(_kind_rows(noise), ["kind", "files", "size", "largest"], "  "))
+    yield from details(_folder_table(noise))
+    if noise.signs:
+        yield from _advice(noise)
+
+
+def _kind_rows(noise: Noise) -> list[tuple[str, int, str, str]]:
+    largest = sorted(noise.signs, key=lambda path: (-noise.sizes[path], path))
+    by_kind = grouped((noise.signs[path].kind, path) for path in largest)
+    sizes = {kind: sum(noise.sizes[path] for path in paths) for kind, paths in by_kind.items()}
+    return [
+        (kind, len(by_kind[kind]), _size(sizes[kind]), by_kind[kind][0])
+        for kind in sorted(sizes, key=lambda kind: -sizes[kind])
+    ]
+
+
+def _folder_table(noise: Noise) -> Iterator[Row]:
     folders = _by_folder(noise)
     rows = []
     for folder in folders[:_MOST_FOLDERS]:
         kinds = ", ".join(f"{_size(size)} {kind}" for kind, size in folder.noise.most_common())
         rows.append((folder.path, folder.files, f"{_size(folder.bytes):>8}", kinds))
-    yield from section("", table(rows, ["folder", "files", "size", "noise"], "  "))
+    yield from section("", table(rows, ["folder", "files", "size", "clutter"], "  "))
     yield from more_in_json(len(folders) - _MOST_FOLDERS, "  ")
-    if noise.signs:
-        yield from section("", _advice(noise))
 
 
 def _advice(noise: Noise) -> Iterator[Row]:
     assistant = noise.scan.assistant
+    if any(sign.kind == "copy" for sign in noise.signs.values()):
+        yield from paragraph("Delete the copies that you do not need. `--format json` lists them all.")
     if not noise.lines:
         largest = sorted(noise.signs, key=lambda path: -noise.sizes[path])[:_MOST_FOLDERS]
         sizes = [(f"{_size(noise.sizes[path]):>8}", noise.signs[path].kind, path) for path in largest]
-        yield from table(sizes, indent="  ")
-        yield from paragraph(f"There is no clean edit that only hides these from {assistant.title}'s search.")
+        yield from section("", table(sizes, indent="  "))
+        yield from paragraph(f"seeit has no edit that hides only these from {assistant.title}'s search.")
         return
     rows = [
         (f"{_size(hiding.bytes):>8}", counted(hiding.files, "file"), hiding.kinds[0], hiding.line)
         for hiding in noise.lines
     ]
-    yield from table(rows, indent="  ")
+    yield from details(section("What each line hides (no other file changes):", table(rows, indent="  ")))
     gain = _size(sum(hiding.bytes for hiding in noise.lines))
-    step = f"To hide {gain} from search, add these to {assistant.editing.hider}"
-    effect = f"{assistant.title} can still read them by name, and your own rg skips them too"
-    yield from paragraph(f"{step} (checked: no other file changes). {effect}.")
+    yield from paragraph(
+        f"{assistant.title} can still read a hidden file by name. Your own rg will skip it too."
+    )
+    yield row(prose=f"To hide {gain} from search, add these lines to {assistant.editing.hider}:")
     yield from (row(Span(hiding.line, "bold")) for hiding in noise.lines)
 
 
@@ -86,6 +107,7 @@ def noise_record(noise: Noise) -> Record:
         "folders": records_of(_by_folder(noise), "path", "files", "bytes", "noise"),
         "files": [
             {"path": path, "bytes": noise.sizes[path], "kind": sign.kind, "by": sign.by}
+            | {"copy_of": sign.original or None}
             for path, sign in noise.signs.items()
         ],
         "lines": [hiding.line for hiding in noise.lines],

@@ -6,7 +6,7 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
 from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import titles_of
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, paragraph, row, section, table, titled
+from seeit.cli.output.terminal import BLANK, Cell, Row, Span, detail, row, section, table
 from seeit.commands.context import tokens_in_bytes
 from seeit.commands.startup import Loading, RuleFile, StartupChange
 from seeit.core.model import StartupItem
@@ -45,25 +45,26 @@ def standing_text(loads: Loads) -> Iterator[Row]:
     takers_of = takers_by_item(loads)
     do_differ = any(len(takers) < len(loads) for takers in takers_of.values())
     for said, assistants in load_phrases(loads).items():
-        yield titled(f"A new chat with {titles_of(assistants)}", f"starts with {said}.")
-    rows: list[list[Cell]] = []
+        yield row("A new chat with ", Span(titles_of(assistants), "bold"), " ", prose=f"starts with {said}.")
+    rows = []
     for item, takers in takers_of.items():
-        sizes: list[Cell] = ["?", "?"] if item.bytes is None else [item.bytes, tokens_in_bytes(item.bytes)]
-        kind = f"{item.kind}*" if _is_described(item) else item.kind
-        kind += " (name only)" if item.part == "name" else ""
-        # A cell with a style is never wrapped.
-        rows.append([*sizes, kind, Span(item_label(item), "plain")])
+        cells = _item_cells(item)
         if do_differ:
-            rows[-1].append("all" if len(takers) == len(loads) else ", ".join(taker.name for taker in takers))
+            cells.append("all" if len(takers) == len(loads) else ", ".join(taker.title for taker in takers))
+        rows.append(cells)
     headers = ["bytes", "tokens", "kind", "file"]
     yield from section("", table(rows, [*headers, "sent by"] if do_differ else headers, "  "))
-    said = (
-        "Not counted: the assistant's own prompt and tools, its built-in skills, "
-        "and what an account or team adds. `seeit probe` measures the first two."
-    )
-    if any(map(_is_described, takers_of)):
-        said = f"* Only its description is sent. {said}"
-    yield from paragraph(said)
+    yield row(prose="Not counted: the assistant's own prompt, tools and skills, and what your account adds.")
+    yield detail("`seeit probe` measures the prompt and tools. A token is taken to be four bytes.")
+
+
+def _item_cells(item: StartupItem) -> list[Cell]:
+    sizes: list[Cell] = ["?", "?"] if item.bytes is None else [item.bytes, tokens_in_bytes(item.bytes)]
+    kind: str = "MCP server" if item.kind == "mcp" else item.kind
+    if item.part != "whole" and item.bytes is not None:
+        kind += f" {item.part}"
+    # A cell with a style is never wrapped.
+    return [*sizes, kind, Span(item_label(item), "plain")]
 
 
 def takers_by_item(loads: Loads) -> dict[StartupItem, list[Assistant]]:
@@ -80,10 +81,6 @@ def takers_by_item(loads: Loads) -> dict[StartupItem, list[Assistant]]:
 
 def item_label(item: StartupItem) -> str:
     return _label(item).removesuffix(SKILL_FILE)
-
-
-def _is_described(item: StartupItem) -> bool:
-    return item.part == "description" and item.bytes is not None
 
 
 def rules_text(files: Sequence[RuleFile], assistants: Sequence[Assistant]) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from itertools import count
 
 from seeit.assistants.base import Resolver
 from seeit.commands.explain.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
+from seeit.commands.explain.size import trimming
 from seeit.core import limits
 from seeit.core.files import read_if_possible
 from seeit.core.model import MANY_RIVALS, Advice, Answer, Search, Secret
@@ -62,6 +63,7 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
     if not path.endswith("/"):
         yield from _getting_it_in(answer, resolver)
         yield from _mentioning_its_chat(answer, conversation)
+        yield from trimming(answer, resolver)
     elif answer.access != "findable" and not is_outside(path) and answer.target is None:
         from seeit.commands.explain.reopening import reopening, why_no_edit
 

@@ -36,7 +36,7 @@ class Shown(NamedTuple):
         return join(self.folder, self.path)
 
 
-class _Run(NamedTuple):
+class Run(NamedTuple):
     """A command without its prefixes, such as `sudo -u root`, `timeout 5` and `NAME=value`."""
 
     command: Command
@@ -58,7 +58,7 @@ def printed_files(script: str, exit_code: int = 0, depth: int = 0) -> list[Shown
         while scope not in folders:
             scope = scope[:-1]
         folder, previous = folders[scope]
-        runs = [_run_of(command) for command in pipeline.commands]
+        runs = [run_of(command) for command in pipeline.commands]
         program = runs[0].program
         if program in ("cd", "pushd", "popd", "set-location"):
             target = "-" if program == "popd" else ["~", *runs[0].arguments][-1]
@@ -100,7 +100,7 @@ def join(folder: str, path: str) -> str:
     return posixpath.join(folder, path) if path else folder
 
 
-def _printed_by(runs: list[_Run], depth: int) -> Iterator[Shown]:
+def _printed_by(runs: list[Run], depth: int) -> Iterator[Shown]:
     downstream: _Flow = "shown"
     for run in reversed(runs):
         if run.command.outputs or downstream == "consumed":
@@ -131,7 +131,7 @@ def _spellings(path: str) -> list[str]:
         raise TooComplexError from None
 
 
-def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
+def _shown_by(run: Run, depth: int) -> Iterator[Shown]:
     command, program, arguments, printing = run
     if printing:
         guess: Guess = "doubtful glob" if printing.is_in_doubt else "glob"
@@ -142,8 +142,7 @@ def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
         for inner in command.substitutions:
             yield from printed_files(f"cat {inner}" if inner.startswith("<") else inner, depth=depth + 1)
     elif program in programs.SHELLS:
-        flags = (index for index, word in enumerate(arguments) if re.fullmatch(_SCRIPT_FLAG, word))
-        yield from printed_files(" ".join(arguments[next(flags, len(arguments)) + 1 :]), depth=depth + 1)
+        yield from printed_files(script_of(run), depth=depth + 1)
     elif program == "git":
         yield from _shown_by_git(arguments)
     elif program == "for":
@@ -152,11 +151,17 @@ def _shown_by(run: _Run, depth: int) -> Iterator[Shown]:
         yield from named_files(" ".join(arguments))
 
 
+def script_of(shell: Run) -> str:
+    """What a shell is told to run, as in `bash -c SCRIPT`."""
+    flags = (index for index, word in enumerate(shell.arguments) if re.fullmatch(_SCRIPT_FLAG, word))
+    return " ".join(shell.arguments[next(flags, len(shell.arguments)) + 1 :])
+
+
 def _shown_by_git(arguments: list[str]) -> Iterator[Shown]:
     subcommand, *operands = [word for word in arguments if not word.startswith("-")] or [""]
     if subcommand == "grep":
         grep = new_command("grep", "-r", *arguments[arguments.index("grep") + 1 :])
-        yield from _shown_by(_run_of(grep), depth=0)
+        yield from _shown_by(run_of(grep), depth=0)
     elif subcommand == "show":
         yield from (Shown(operand.partition(":")[2]) for operand in operands)
     elif subcommand in ("blame", "diff") and _GIT_WITHOUT_TEXT.isdisjoint(arguments):
@@ -165,7 +170,7 @@ def _shown_by_git(arguments: list[str]) -> Iterator[Shown]:
         yield from (Shown(path, is_certain) for path in operands[-1:] if ".." not in path)
 
 
-def _flow_through(run: _Run) -> _Flow:
+def _flow_through(run: Run) -> _Flow:
     """What becomes of the text on a command's standard input."""
     if run.program in programs.PRINTERS:
         return "shown" if run.printing else "consumed"
@@ -174,11 +179,11 @@ def _flow_through(run: _Run) -> _Flow:
     return "consumed" if run.program in programs.SINKS else "maybe"
 
 
-def _run_of(command: Command) -> _Run:
+def run_of(command: Command) -> Run:
     for index, word in enumerate(command.words):
         is_value = index > 0 and command.words[index - 1] in ("-u", "-g")
         if word not in programs.WRAPPERS and not is_value and not _NOT_A_PROGRAM.match(word):
             program = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
             arguments = command.words[index + 1 :]
-            return _Run(command, program, arguments, programs.printing(program, arguments))
-    return _Run(command, program="", arguments=[], printing=None)
+            return Run(command, program, arguments, programs.printing(program, arguments))
+    return Run(command, program="", arguments=[], printing=None)
