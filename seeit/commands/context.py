@@ -91,7 +91,7 @@ def _items_of(conversation: Conversation, entered: list[Entry], unasked: list[st
     items += (_sent_unasked(path, conversation) for path in unasked if path not in recorded)
     times = Counter((item.path, item.fate) for item in items if item.kind == "file")
     repeated = {item for item in items if item.kind == "file" and times[item.path, item.fate] > 1}
-    marked = (item._replace(is_repeated=item in repeated) for item in items if item.bytes)
+    marked = (item._replace(is_repeated=True) if item in repeated else item for item in items if item.bytes)
     return sorted(marked, key=lambda item: (-item.bytes, item.turn, item.path))
 
 

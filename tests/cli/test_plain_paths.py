@@ -32,7 +32,7 @@ def test_the_answer_is_that_of_the_command(project, paths, colour, monkeypatch):
 
 
 def test_a_command_or_an_option_wins_over_a_file_of_that_name(project):
-    assert project.run("sources").out.startswith("Root: ")
+    assert project.run("sources").out.startswith("Found ")
     assert project.run("a.py", ".env", "-v") == project.run("explain", "a.py", ".env", "--verbose")
 
 

@@ -312,7 +312,7 @@ def _measured(raws: list[RawEvent], resolved: list[ResolvedEvent]) -> Iterator[F
         path = paths.pop() if len(paths) == 1 and tool != events.OWN_TEXT else ""
         if size := sum(len(string.encode(errors="replace")) for string in strings):
             piece = FileEvent(path, raw.via, "measured", tool=tool, bytes=size, command=_command_of(raw))
-            yield _with_lines(piece, [file for file in entered if (file.path, file.via) == (path, raw.via)])
+            yield _with_lines(piece, entered) if path else piece
 
 
 def _command_of(raw: OtherText | SentText) -> str:
@@ -323,8 +323,7 @@ def _command_of(raw: OtherText | SentText) -> str:
     return command_name(raw.scripts, raw.text)
 
 
-def _with_lines(piece: FileEvent, files: list[FileEvent]) -> FileEvent:
-    if not files:
-        return piece
+def _with_lines(piece: FileEvent, entered: list[FileEvent]) -> FileEvent:
+    files = [file for file in entered if file.via == piece.via]
     lines = events.merge_ranges(span for file in files for span in file.lines)
     return piece._replace(lines=lines, total_lines=files[0].total_lines)

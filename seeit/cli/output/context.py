@@ -154,9 +154,9 @@ def _described(group: list[Item]) -> str:
     if all(paths) and first.kind in ("command", "search"):
         said += f" ({listed(paths, 2)})"
     if times > 1 and first.kind == "file":
-        said += f", read {times} times"
+        said += f", read {times:,} times"
     elif times > 1 and (first.command or first.kind in ("mcp", "tool", "search")):
-        said += f", run {times} times"
+        said += f", run {times:,} times"
     if first.kind == "file" and any(item.is_estimate for item in group):
         said += " (its size on the disk)"
     return said

@@ -19,7 +19,7 @@ def cuts_text(cuts: Cuts) -> Iterator[Row]:
     for file in cuts.large_files[:_MOST_FILES]:
         yield from _large_file(file)
     yield from section("", more_in_json(len(cuts.large_files) - _MOST_FILES, "Large files: "))
-    twice = [(reread.bytes, f"{reread.path}, read {reread.times} times") for reread in cuts.rereads]
+    twice = [(reread.bytes, f"{reread.path}, read {reread.times:,} times") for reread in cuts.rereads]
     for text in cuts.shared_texts:
         where = f"{text.path} ({line_list(text.lines)})"
         twice.append((text.bytes, f"{where} repeats {text.also_in}, for {titles_of(text.takers)}"))

@@ -99,7 +99,7 @@ def test_a_subagents_leak_counts_and_the_blind_spots_are_stated(repo, store):
     store.chat("main", [user()], subagentComposerIds=["agent"]).chat(
         "agent", [user(), read(".env")], index=None
     )
-    result = repo.run("leaks")
+    result = repo.run("leaks", "--verbose")
     assert (result.code, "About agent" in result.out, "Tab" in result.out) == (1, True, True)
 
 
@@ -177,7 +177,7 @@ def test_every_assistant_is_covered_unless_one_is_named(repo, store, home):
 def test_a_clean_result_says_what_it_covered_and_is_withheld_if_a_chat_is_unreadable(repo, store):
     store.chat("whole", [user()])
     clean = repo.run("leaks")
-    assert (clean.code, "cursor 1," in clean.out, "claude-code 0" in clean.out) == (0, True, True)
+    assert (clean.code, "1 chat read (Cursor; names and contents)" in clean.out) == (0, True)
     store.chat("holed", [user(), read("a.py")]).put({"bubbleId:holed:b1": None})
     holed = repo.run("leaks")
     assert (holed.code, "1 is incomplete" in holed.out.split("\n")[0]) == (2, True)

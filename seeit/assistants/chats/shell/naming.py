@@ -22,7 +22,7 @@ def _words(text: str) -> frozenset[str]:
 
 _WITH_SUBCOMMANDS = _words("""
     git gh glab hg svn jj npm pnpm yarn bun deno npx bunx pnpx nx turbo ng next vite playwright prisma
-    python python3 py pip pip3 pipx uv uvx poetry pdm hatch conda ruff cargo rustup go make just task cmake
+    python py pip pipx uv uvx poetry pdm hatch conda ruff cargo rustup go make just task cmake
     bazel mvn mvnw gradle gradlew sbt dotnet swift flutter dart composer php bundle gem rails rake mix
     docker docker-compose podman kubectl helm terraform tofu pulumi aws gcloud az brew apt apt-get systemctl
 """)
@@ -50,15 +50,14 @@ _PREPARING = programs.ECHOES | _words("""
 """)
 _KNOWN = _WITH_SUBCOMMANDS | _OTHER_PROGRAMS | programs.KNOWN | programs.SHELLS | _PREPARING
 _PROGRAM = re.compile(r"[a-z][a-z_+-]{0,23}\d{0,2}(?:\.[a-z0-9]{1,4})?")
+_VERSION = re.compile(r"3(?:\.\d\d?)?$")
 _NOT_FOUND = re.compile(r"(?i)not found|no such file|not recognized|unknown command")
 
 
 def command_name(scripts: Iterable[str], output: str) -> str:
     """The name of what printed some output: `npm test`, or `git status; git diff`. It may be empty."""
-    # What the shell did not find may be a password that was typed in the wrong place.
-    did_run = not _NOT_FOUND.search(output, 0, _LONGEST_COMPLAINT)
     try:
-        names = dict.fromkeys(name for script in scripts for name in _names_in(script, did_run, depth=0))
+        names = dict.fromkeys(name for script in scripts for name in _names_in(script, output, depth=0))
     except TooComplexError:
         return ""
     printing = [name for name in names if name not in _PREPARING] or list(names)
@@ -68,24 +67,28 @@ def command_name(scripts: Iterable[str], output: str) -> str:
     return "; ".join(shown if shown == printing else [*shown, "..."])
 
 
-def _names_in(script: str, did_run: bool, depth: int) -> Iterator[str]:
+def _names_in(script: str, output: str, depth: int) -> Iterator[str]:
     """The name of the first command of each pipeline. It is empty if it cannot be shown."""
-    # Elsewhere a word of some text or list can look like a program.
-    is_plain = did_run and not re.search(r"[\n()]", script.strip())
     for pipeline in parse_pipelines(script):
         run = run_of(pipeline.commands[0])
         if run.program in programs.SHELLS and depth < _DEEPEST_NESTING and (inner := script_of(run)):
-            yield from _names_in(inner, did_run, depth + 1)
-        elif re.sub(r"\.\d+$", "", run.program) in _WITH_SUBCOMMANDS:
+            yield from _names_in(inner, output, depth + 1)
+        elif _VERSION.sub("", run.program) in _WITH_SUBCOMMANDS:
             yield " ".join([run.program, *_subcommands(run.arguments)])
-        elif run.program in _KNOWN or (is_plain and _is_a_program(run)):
+        elif run.program in _KNOWN or _is_a_program(run, script, output):
             yield run.program
         elif run.program:
             yield ""
 
 
-def _is_a_program(run: Run) -> bool:
+def _is_a_program(run: Run, script: str, output: str) -> bool:
     """Whether a word that is on no list is surely a program's name."""
+    # In a longer script, a word of some text or list can look like a program.
+    if not run.program or re.search(r"[\n()]", script.strip()):
+        return False
+    # What the shell did not find may be a password that was typed in the wrong place.
+    if _NOT_FOUND.search(output, 0, _LONGEST_COMPLAINT):
+        return False
     *before, written = run.command.words[: len(run.command.words) - len(run.arguments)]
     # After an option of a wrapper, as in `sudo -p WORD`, it may be that option's value.
     if any(word.startswith("-") for word in before):

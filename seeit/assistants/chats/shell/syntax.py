@@ -1,6 +1,7 @@
 """A shell script, cut into pipelines of commands. It is never run."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from seeit.assistants.chats.events import TooComplexError
@@ -40,6 +41,8 @@ def new_command(*words: str) -> Command:
     return Command(list(words), inputs=[], outputs=[], substitutions=[])
 
 
+# A command is asked for its files, and right after that for its name.
+@lru_cache(maxsize=2)
 def parse_pipelines(script: str) -> list[Pipeline]:
     script = _without_here_documents(script)
     if len(script) > limits.COMMAND_CHARACTERS:
