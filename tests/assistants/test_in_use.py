@@ -38,7 +38,7 @@ def test_assistants_that_agree_get_one_answer(repo):
     repo.write({"a.py": "", "b.py": "", "CLAUDE.md": "", ".cursor/rules/a": ""})
     for command in (["a.py"], ["a.py", "b.py"], ["scan"]):
         out = repo.run(*command).out
-        assert ("differ" in out, " the same for Cursor and Claude Code." in out) == (False, True)
+        assert ("differ" in out, "Cursor and Claude Code" in out) == (False, True)
 
 
 def test_chats_alone_show_an_assistant_to_be_in_use(repo, home):

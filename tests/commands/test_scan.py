@@ -67,4 +67,4 @@ def test_a_list_and_a_tree_show_the_root_or_a_subfolder(shop):
 def test_a_scan_reads_small_files_that_are_not_source_even_in_a_hidden_folder(repo):
     repo.write({".gitignore": "local/\n", "local/a.yaml": GITHUB, "b.yaml": GITHUB, "c.py": GITHUB})
     assert [secret["path"] for secret in repo.json("scan")["secrets"]] == ["b.yaml", "local/a.yaml"]
-    assert "small files that are not source" in repo.run("scan").out
+    assert "Source code and large files were not searched" in repo.run("scan").out

@@ -1,5 +1,6 @@
-def test_a_scan_points_to_the_check(repo):
-    assert "`seeit check`" in repo.touch("a.png", "src/a.ts").run("scan").out
+def test_a_scan_points_to_the_check_only_with_verbose(repo):
+    assert "`seeit check`" not in repo.touch("a.png", "src/a.ts").run("scan").out
+    assert "`seeit check`" in repo.run("scan", "--verbose").out
 
 
 def test_the_tree_fits_a_screen_and_has_a_legend(repo):
