@@ -31,7 +31,7 @@ _PAGE = "seeit-overview.html"
 def command(args: options.Arguments) -> Response:
     """Show the assistants in use, the secrets, the findings, what every request sends, and the latest chat.
 
-    With several folders, it gives one table of them.
+    With several folders, it ranks them, the worst first.
 
     \b
     Examples:
@@ -49,16 +49,23 @@ def command(args: options.Arguments) -> Response:
         root = os.path.realpath(os.curdir)
         results = [_one_of_several(folder, args) for folder in folders]
     else:
-        results = [_overview_of(folders[0] if folders else args.root, args)]
+        results = [_overview_of(folders[0] if folders else args.root, args, with_map=args.format == "html")]
         root = results[0].root
     data = partial(_page, results, args.output) if args.format == "html" else partial(overview_json, results)
     return Response(root, notices_of(results), overview_rows(results), data, failures_of(results))
 
 
-def _overview_of(root: str | None, args: options.Arguments) -> Overview:
+def _overview_of(root: str | None, args: options.Arguments, *, with_map: bool = False) -> Overview:
     is_for_sharing = args.format in ("markdown", "html")
     workspace, _ = args.open(root=root, for_every_clone=True)
-    result = overview(workspace, args.assistant, with_leaks=args.leaks, with_machine=not is_for_sharing)
+    result = overview(
+        workspace,
+        args.assistant,
+        with_leaks=args.leaks,
+        with_machine=not is_for_sharing,
+        as_committed=args.format == "html",
+        with_map=with_map,
+    )
     if is_for_sharing or result.next_step is None:
         return result
     # The next command gets the options of this one, so that it does what the overview expects of it.
@@ -68,8 +75,7 @@ def _overview_of(root: str | None, args: options.Arguments) -> Overview:
 
 def _one_of_several(folder: str, args: options.Arguments) -> Overview:
     try:
-        # A table needs no list of files, and those of many repositories would fill the memory.
-        return _overview_of(folder, args)._replace(name=os.path.normpath(folder), scans=())
+        return _overview_of(folder, args)._replace(name=os.path.normpath(folder))
     except SeeitError as error:
         return Overview(os.path.abspath(folder), name=os.path.normpath(folder), failure=str(error))
 

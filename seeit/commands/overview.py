@@ -10,16 +10,18 @@ from seeit.assistants.guarding import Route, Status, status_of
 from seeit.assistants.in_use import chosen_assistants, names_in_use, on_this_machine, open_history
 from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_on_the_machine
 from seeit.commands.check import Request, check
+from seeit.commands.file_map import FileMap, file_map
 from seeit.commands.leaks import Sweep, find_leaks
 from seeit.commands.leaks.records import Leaks
 from seeit.commands.next_steps import NextStep, left_to_you, next_command
 from seeit.commands.protect import plan_protection
 from seeit.commands.protect.hook import HookStatus, hook_status
 from seeit.commands.protect.survey import Survey
-from seeit.commands.scan import Scan, scan
+from seeit.commands.revision import Revision, revision_of
+from seeit.commands.scan import scan
 from seeit.commands.startup import startup_items
 from seeit.core.model import Access, ChatInfo, Finding, OpenWay, Secret, StartupItem
-from seeit.core.workspace import Workspace
+from seeit.core.workspace import Workspace, size_of
 from seeit.presence.conversation import ChatChoice, writer_of_current
 from seeit.secrets.decision import Coverage
 from seeit.secrets.dumps import dumps_among
@@ -34,6 +36,9 @@ class SecretFile(NamedTuple):
     accesses: tuple[Access, ...]
     ways: tuple[Ways, ...]
     is_disputed: bool
+    # A secret's name alone does not say whether there is anything to lose.
+    holds_a_key: bool
+    is_empty: bool
 
     @property
     def open_to(self) -> tuple[bool, ...]:
@@ -85,7 +90,6 @@ class Overview(NamedTuple):
     chat: tuple[Assistant, ChatInfo] | None = None
     with_leaks: bool = False
     leaks: Leaks | None = None
-    scans: Sequence[Scan] = ()
     coverage: Coverage = Coverage()
     # The findings are for these too, as other people may use them.
     other_assistants: Sequence[Assistant] = ()
@@ -105,6 +109,9 @@ class Overview(NamedTuple):
     not_here: Sequence[Assistant] = ()
     # The database dumps that hold rows, with each assistant's access.
     dumps: Mapping[str, tuple[Access, ...]] = {}
+    # These two are only for the page.
+    revision: Revision = Revision()
+    file_map: FileMap | None = None
 
     @property
     def title(self) -> str:
@@ -120,13 +127,24 @@ class Overview(NamedTuple):
 
 
 def overview(
-    workspace: Workspace, chosen: Sequence[str], *, with_leaks: bool, with_machine: bool
+    workspace: Workspace,
+    chosen: Sequence[str],
+    *,
+    with_leaks: bool,
+    with_machine: bool,
+    as_committed: bool = False,
+    with_map: bool = False,
 ) -> Overview:
-    """Builds the overview. Its findings hold for every clone, and the rest is for this machine."""
+    """Builds the overview. Its findings hold for every clone, and the rest is for this machine.
+
+    `as_committed` leaves the user's own settings out of the rest too.
+    """
     here = workspace.on_this_machine()
+    # An assistant that only this machine shows to be in use still counts: leaving it out could hide a way.
     assistants = chosen_assistants([here], chosen)
+    judged = workspace.with_isolation(True) if as_committed else here
     checked = check(workspace, Request(assistants=chosen, with_lines=False))
-    scans = scan(here, assistants, "", everything=False, contents=True)
+    scans = scan(judged, assistants, "", everything=False, contents=True)
     resolvers = [result.resolver for result in scans]
     secrets = _secret_files(scans[0].all_secrets, resolvers)
     leaks = find_leaks(here, assistants_named(ALL), Sweep()) if with_leaks else None
@@ -134,7 +152,11 @@ def overview(
         here.add_notice("no chat store was found, so there was nothing to search")
     machine = _machine(here, resolvers) if with_machine and not here.isolated else None
     hook = hook_status(workspace)
-    protection = plan_protection(workspace.fresh(), chosen, with_machine=with_machine)
+    if as_committed:
+        names = chosen or [assistant.name for assistant in assistants]
+        protection = plan_protection(judged.fresh(), names, with_machine=False)
+    else:
+        protection = plan_protection(workspace.fresh(), chosen, with_machine=with_machine)
     next_step = next_command(protection, checked, hook)
     installed = on_this_machine(assistants, here) if machine else assistants
     not_here = [assistant for assistant in assistants if assistant not in installed]
@@ -151,16 +173,15 @@ def overview(
     return Overview(
         root=workspace.root,
         assistants=assistants,
-        secrets=sorted(secrets, key=lambda file: not file.is_open),
+        secrets=sorted(secrets, key=lambda file: (not file.is_open, not file.holds_a_key, file.is_empty)),
         findings=checked.findings,
         loads=[(resolver.assistant, startup_items(resolver)) for resolver in resolvers],
         chat=_latest_chat(here, assistants),
         with_leaks=with_leaks,
         leaks=leaks,
-        scans=scans,
         coverage=scans[0].coverage,
         other_assistants=[assistant for assistant in checked.assistants if assistant not in assistants],
-        notices=list(dict.fromkeys([*here.notices(), *checked.notices])),
+        notices=list(dict.fromkeys([*here.notices(), *judged.notices(), *checked.notices])),
         machine=machine,
         hook=hook,
         guard=machine and _guard_state(here, installed, secrets, machine, protection.found),
@@ -173,6 +194,8 @@ def overview(
             for path in dumps_among(protection.found.project.state.files, here)
             if not resolvers[0].secrets.is_cleared(path)
         },
+        revision=revision_of(judged) if as_committed else Revision(),
+        file_map=file_map(judged, assistants) if with_map else None,
     )
 
 
@@ -188,6 +211,8 @@ def _secret_files(found: Mapping[str, Secret], resolvers: Sequence[Resolver]) ->
             is_disputed=any(
                 own[path].access == "blocked" and not own[path].is_surely_blocked for own in accesses
             ),
+            holds_a_key=resolvers[0].secrets.key_in(path) is not None,
+            is_empty=size_of(resolvers[0].workspace, path) == 0,
         )
         for path, secret in sorted(found.items())
     ]

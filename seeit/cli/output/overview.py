@@ -6,7 +6,8 @@ from seeit.cli.output import overview_sentences as words
 from seeit.cli.output.check_formats import finding_record
 from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record, way_record
 from seeit.cli.output.leaks import leaks_json
-from seeit.cli.output.phrases import coverage_rows, more_in_json, notices_of, titles_of
+from seeit.cli.output.phrases import coverage_rows, more_in_json, titles_of
+from seeit.cli.output.repositories import repository_rows
 from seeit.cli.output.startup import load_phrases, standing_records
 from seeit.cli.output.terminal import (
     BLANK,
@@ -32,11 +33,8 @@ def overview_rows(results: Sequence[Overview]) -> Iterator[Row]:
     yield Row(prose="seeit overview", kind="title")
     if len(results) == 1:
         yield from _of_one(results[0])
-        return
-    yield row(prose=words.several_headline(results))
-    yield from section("", table(list(map(words.summary_row, results)), words.TABLE_HEADERS))
-    yield from _sentences(words.several_leaks_sentences(results))
-    yield from asides(notices_of(results))
+    else:
+        yield from repository_rows(results)
 
 
 def _of_one(result: Overview) -> Iterator[Row]:

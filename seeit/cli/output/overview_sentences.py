@@ -5,23 +5,12 @@ from collections.abc import Iterator, Sequence
 from seeit.assistants.base import Assistant
 from seeit.cli.output import phrases
 from seeit.cli.output.leaks import leaks_headline
-from seeit.cli.output.terminal import Cell
 from seeit.commands.overview import Overview, SecretFile
-from seeit.core.model import EVERY_WAY, Finding, Severity
+from seeit.core.model import Finding, Severity
 from seeit.core.records import grouped
 from seeit.core.words import counted, joined, listed, named
 
 _SERIOUS: tuple[Severity, ...] = ("error", "warning")
-TABLE_HEADERS = (
-    "repository",
-    "open secrets",
-    "blocked secrets",
-    "ways round blocks",
-    "errors",
-    "warnings",
-    "always sent",
-    "assistants",
-)
 
 
 def headline(result: Overview) -> str:
@@ -169,33 +158,4 @@ def by_rule(findings: Sequence[Finding]) -> list[Finding]:
     return [
         group[0]._replace(places=tuple(place for finding in group for place in finding.places))
         for group in groups.values()
-    ]
-
-
-def several_headline(results: Sequence[Overview]) -> str:
-    exposed = sum(bool(result.open_secrets) for result in results)
-    failed = sum(bool(result.failure) for result in results)
-    said = f"An assistant can read a secret in {exposed:,} of {counted(len(results) - failed, 'repository')}"
-    said += phrases.but_for_gaps(*(result.coverage for result in results))
-    if with_ways := sum(bool(result.ways_round_blocks) for result in results):
-        said += f". In {with_ways:,}, there is a way round the block of a secret"
-    if leaked := [result.name for result in results if result.leaks and result.leaks.has_leaks]:
-        said += f". A secret has gone into a chat in {listed(leaked, 10)}"
-    return f"{said}; {failed:,} could not be read." if failed else f"{said}."
-
-
-def summary_row(result: Overview) -> list[Cell]:
-    if result.failure:
-        unknown = ["?"] * (len(TABLE_HEADERS) - 2)
-        return [result.name, *unknown, f"not read: {result.failure}"]
-    exposed = len(result.open_secrets)
-    ways = {way.way for way in result.ways_round_blocks}
-    return [
-        result.name,
-        exposed,
-        len(result.secrets) - exposed,
-        ", ".join(way for way in EVERY_WAY if way in ways) or "none",
-        *(_number_of(result, severity) for severity in _SERIOUS),
-        counted(max(sum(item.bytes or 0 for item in load) for _, load in result.loads), "byte"),
-        ", ".join(assistant.name for assistant in result.assistants),
     ]

@@ -1,0 +1,86 @@
+"""The data that the page's script draws as a map. Its words are those of `seeit PATH`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from seeit.cli.output import phrases
+from seeit.cli.output.explain import long_forms
+from seeit.cli.output.page.text import shown, shown_again
+from seeit.cli.output.terminal import BLANK, Row, Span
+from seeit.commands.file_map import ANY_PATH, FileMap
+from seeit.commands.leaks.records import Leaks
+from seeit.core.model import Answer, Report
+from seeit.core.records import grouped
+from seeit.core.tree import split
+
+
+def map_data(files: FileMap, leaks: Leaks | None) -> dict[str, Any]:
+    """Most files share an answer, so they refer to it by its number.
+
+    An answer has the `lines` of `seeit PATH`, each a list of `[text, style]`, and each assistant's `tags`.
+    A folder is `[parent, name, files]`, with `[answer, names joined by slashes]` for each answer among its
+    files. One that was not listed is `[parent, name, [], why, answer]`.
+    """
+    answers = [
+        {"lines": list(map(_line, _rows(answers))), "tags": list(map(_tag, answers))}
+        for answers in files.answers
+    ]
+    number_of = dict(files.number_of)
+    # The answers are made without the author's chats, so what a search of those found is put on top.
+    for path, assistants in _leaked(leaks).items():
+        if (number := number_of.get(path)) is not None:
+            number_of[path] = len(answers)
+            answers.append(_with_a_leak(answers[number], files.answers[number], assistants))
+    return {"folders": _folders(files, number_of), "answers": answers}
+
+
+def _folders(files: FileMap, number_of: dict[str, int]) -> list[list[Any]]:
+    unlisted = dict.fromkeys(files.left_out, "left out") | dict.fromkeys(files.unreadable, "unreadable")
+    places = {folder: place for place, folder in enumerate(sorted({*files.listings, *unlisted}))}
+    records = []
+    for folder in places:
+        parent, name = split(folder[:-1])
+        by_answer = grouped((number_of[folder + file], file) for file in files.listings.get(folder, ()))
+        groups = [[number, shown("/".join(names))] for number, names in by_answer.items()]
+        record: list[Any] = [places[parent] if folder else None, shown(name), groups]
+        records.append([*record, unlisted[folder], number_of[folder]] if folder in unlisted else record)
+    return records
+
+
+def _rows(answers: Sequence[Answer]) -> list[Row]:
+    report = Report(root="", chat=None, files=tuple(answers), notices=(), chats={})
+    rows = list(long_forms(report))
+    return rows[1:] if rows[0] == BLANK else rows
+
+
+def _spans(row: Row) -> list[Span]:
+    """A row's parts, without the path, which the page shows above them."""
+    spans = [Span(span) if isinstance(span, str) else span for span in (*row.spans, row.prose)]
+    return spans[2:] if spans[0].text == ANY_PATH else spans
+
+
+def _line(row: Row) -> list[tuple[str, str]]:
+    return [(shown_again(text), style) for text, style in _spans(row) if text]
+
+
+def _tag(answer: Answer) -> tuple[str, str]:
+    """The colour and the caption of a file: the word of its first line, with whatever weakens that word."""
+    word = _spans(_rows([answer])[0])[0].text.lower().removesuffix(" (disputed)")
+    caption = phrases.verdict_phrase(answer) if word == answer.verdict else word
+    if answer.disputes:
+        caption += ", disputed"
+    is_weak = answer.verdict == "blocked" and caption != "blocked"
+    return "partly-blocked" if is_weak else answer.verdict, caption
+
+
+def _leaked(leaks: Leaks | None) -> dict[str, list[str]]:
+    return grouped((leak.path, leak.assistant) for leak in leaks.found) if leaks else {}
+
+
+def _with_a_leak(record: dict[str, Any], answers: Sequence[Answer], assistants: list[str]) -> dict[str, Any]:
+    line = [("LEAKED", "leaked"), ("  Its text went into a chat. `seeit leaks` says which. As of now:", "")]
+    tags = [
+        ("leaked", "leaked") if answer.assistant in assistants else tag
+        for answer, tag in zip(answers, record["tags"], strict=True)
+    ]
+    return {"lines": [line, [], *record["lines"]], "tags": tags}
