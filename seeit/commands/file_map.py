@@ -1,22 +1,27 @@
 """What `seeit PATH` answers for every file of a project."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
-from seeit.assistants.base import Assistant
+from seeit.assistants.base import Resolver
 from seeit.commands.explain import Question, answers_for
+from seeit.commands.scan import Scan
 from seeit.core.git_runner import wait_for_git_config
 from seeit.core.model import Answer
-from seeit.core.processes import map_on_all_cores
+from seeit.core.processes import map_on_all_cores, usable_cores
+from seeit.core.records import grouped
 from seeit.core.workspace import Workspace
-from seeit.ignore.tally import tallies_of
-from seeit.ignore.walk import is_worth_entering
+from seeit.ignore.walk import is_worth_entering, walk
 from seeit.presence.conversation import Conversation
 from seeit.presence.next_turn import WhatIf
-from seeit.secrets.decision import secrets_of
 
 # It stands in an answer that many paths share.
 ANY_PATH = "this path"
+_PATHS_FOR_A_CORE = 1000
+# One for each assistant.
+_Answers = tuple[Answer, ...]
 
 
 class FileMap(NamedTuple):
@@ -25,53 +30,53 @@ class FileMap(NamedTuple):
     # The dependency folders that every assistant excludes.
     left_out: list[str]
     unreadable: list[str]
-    # The distinct answers. Each has one item for each assistant.
-    answers: list[tuple[Answer, ...]]
+    # Those that differ.
+    answers: list[_Answers]
     # For each file, and each folder that was not listed, its place in `answers`.
     number_of: dict[str, int]
 
 
-def file_map(workspace: Workspace, assistants: Sequence[Assistant]) -> FileMap:
+def file_map(workspace: Workspace, scans: Sequence[Scan]) -> FileMap:
     """Answers without a chat and without advice, since trying an edit for each file would take hours."""
-    workspace = workspace.fresh()
-    resolvers = [assistant.resolver(workspace) for assistant in assistants]
-    tallies, _ = tallies_of(resolvers, "", is_worth_entering)
-    folders = [folder for tally in tallies for folder in tally.folders]
-    listings = {folder.path: sorted(folder.files) for folder in folders}
-    left_out = sorted({path for folder in folders for path in folder.not_entered}.difference(listings))
+    listings, left_out = _listings(scans)
     unreadable = [folder.path for folder in workspace.unreadable("folder")]
-    files = [folder + name for folder, names in listings.items() for name in names]
-    paths = [*files, *left_out, *unreadable]
-    # Done here, these serve every assistant's process.
-    secrets_of(workspace).keys_among(files)
+    left_out = [folder for folder in left_out if folder not in unreadable]
+    paths = [folder + name for folder, names in listings.items() for name in names] + left_out + unreadable
+    # Each share has to ask git, so there are no more of them than cores.
+    size = max(len(paths) // usable_cores() + 1, _PATHS_FOR_A_CORE)
+    shares = [paths[start : start + size] for start in range(0, len(paths), size)]
+    resolvers = [result.resolver for result in scans]
+    # Git's answers come through a pipe, which processes cannot share.
     wait_for_git_config(workspace)
-    columns = map_on_all_cores(
-        lambda assistant: _column(paths, assistant, workspace.fresh()), assistants, least_for_a_core=1
-    )
-    distinct: dict[tuple[int, ...], int] = {}
-    rows = zip(*(column.numbers for column in columns), strict=True)
-    number_of = {path: distinct.setdefault(row, len(distinct)) for path, row in zip(paths, rows, strict=True)}
-    answers = [
-        tuple(column.answers[number] for column, number in zip(columns, row, strict=True)) for row in distinct
-    ]
-    return FileMap(listings, left_out, unreadable, answers, number_of)
+    groups = map_on_all_cores(partial(_by_answers, resolvers), shares, least_for_a_core=1)
+    numbers: dict[_Answers, int] = {}
+    number_of: dict[str, int] = {}
+    for answers, alike in chain.from_iterable(group.items() for group in groups):
+        number_of |= dict.fromkeys(alike, numbers.setdefault(answers, len(numbers)))
+    return FileMap(listings, left_out, unreadable, list(numbers), number_of)
 
 
-class _Column(NamedTuple):
-    """One assistant's distinct answers, and the number of each path's."""
+def _listings(scans: Sequence[Scan]) -> tuple[dict[str, list[str]], list[str]]:
+    """The files of each folder, and the folders that are left out. A scan stops at any excluded folder."""
+    folders = [folder for result in scans for folder in result.tally.folders]
+    listings = {folder.path: folder.files for folder in folders}
+    excluded = {path for folder in folders for path in folder.not_entered}.difference(listings)
+    evaluator = scans[0].resolver.evaluator
+    for path in sorted(excluded):
+        if is_worth_entering(evaluator.folder(path)):
+            for batch in walk(evaluator, path, is_worth_entering):
+                listings[batch.folder.path] = batch.files
+                excluded.update(folder.path for folder in batch.not_entered)
+    return {path: sorted(listings[path]) for path in sorted(listings)}, sorted(excluded.difference(listings))
 
-    answers: list[Answer]
-    numbers: list[int]
+
+def _by_answers(resolvers: Sequence[Resolver], paths: list[str]) -> dict[_Answers, list[str]]:
+    columns = (_answers(resolver, paths) for resolver in resolvers)
+    return grouped(zip(zip(*columns, strict=True), paths, strict=True))
 
 
-def _column(paths: Sequence[str], assistant: Assistant, workspace: Workspace) -> _Column:
-    conversation = Conversation(
-        assistant.resolver(workspace), history=None, chat=None, what_if=WhatIf(), asked=paths
-    )
-    distinct: dict[Answer, int] = {}
-    numbers = [
+def _answers(resolver: Resolver, paths: list[str]) -> Iterator[Answer]:
+    conversation = Conversation(resolver, history=None, chat=None, what_if=WhatIf(), asked=paths)
+    for answer in answers_for(paths, conversation, Question(lines={}, wants_advice=False)):
         # The counts of a folder that was not listed would be those of its top level alone.
-        distinct.setdefault(answer._replace(path=ANY_PATH, counts=None), len(distinct))
-        for answer in answers_for(paths, conversation, Question(lines={}, wants_advice=False))
-    ]
-    return _Column(list(distinct), numbers)
+        yield answer._replace(path=ANY_PATH, counts=None)

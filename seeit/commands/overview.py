@@ -195,7 +195,7 @@ def overview(
             if not resolvers[0].secrets.is_cleared(path)
         },
         revision=revision_of(judged) if as_committed else Revision(),
-        file_map=file_map(judged, assistants) if with_map else None,
+        file_map=file_map(judged, scans) if with_map else None,
     )
 
 

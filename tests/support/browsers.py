@@ -111,17 +111,19 @@ class Page:
         self.search(text).press(Keys.ENTER)
         return self.text("#reasons > b, #reasons > p")
 
-    def press(self, *keys):
-        self.browser.switch_to.active_element.send_keys(*keys)
+    def press(self, key, holding=None):
+        actions = webdriver.ActionChains(self.browser, duration=0)
+        (
+            actions.key_down(holding).send_keys(key).key_up(holding) if holding else actions.send_keys(key)
+        ).perform()
 
     def show_for(self, title):
         Select(self.one("#assistant")).select_by_visible_text(title)
 
-    def is_in_sight(self, element):
-        """Whether its middle is in the window, with nothing over it."""
+    def is_in_sight(self, selector):
+        """Whether an element's middle is in the window, with nothing over it."""
         return self.run(
-            "const box = arguments[0].getBoundingClientRect();"
-            "const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);"
-            "return arguments[0].contains(top)",
-            element,
+            "const element = document.querySelector(arguments[0]), box = element.getBoundingClientRect();"
+            "return element.contains(document.elementFromPoint(box.x + 9, box.y + box.height / 2))",
+            selector,
         )

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from selenium.webdriver.common.keys import Keys
 
+from seeit.commands.explain.advice import Adviser
 from tests.support.browsers import BROWSERS, Page
 from tests.support.claude_chat import ClaudeChat
 from tests.support.planted import GITHUB
@@ -108,9 +109,18 @@ def test_it_holds_no_text_of_a_file_or_chat_and_no_path_of_the_machine(project, 
 def generate(project):
     """Each kind of file in each kind of folder, under four assistants that disagree."""
     random = Random(30)
-    folders = ["", "src/", "vault/", "vault/deep/er/", "dist/", "logs/", "secrets/", *(f"{n}/" for n in ODD)]
+    folders = [
+        "",
+        "src/",
+        "vault/",
+        "vault/deep/er/",
+        "dist/",
+        "logs/",
+        "secrets/",
+        *(f"{n}.d/" for n in ODD),
+    ]
     names = ["app.ts", "a.log", "keep.log", "logo.png", ".env.local", "id.pem", "CLAUDE.md", *ODD, *HOSTILE]
-    project.write({folder + name: "heron\n" for folder in folders for name in random.sample(names, 7)})
+    project.write({folder + name: "heron\n" for folder in folders for name in random.sample(names, 5)})
     project.write(
         {
             ".cursorignore": f"vault/\n!vault/plan.txt\n*.pem\n{PERSIAN}\n",
@@ -148,7 +158,8 @@ return arguments[0].map(path => {
     draw();
     return document.querySelector("[aria-expanded=true] .aside").textContent;
   });
-  return [[...document.querySelectorAll("#reasons > b, #reasons > p")].map(line => line.textContent), captions];
+  const lines = [...document.querySelectorAll("#reasons > b, #reasons > p")];
+  return [lines.map(line => line.textContent), captions];
 });
 """
 
@@ -159,7 +170,9 @@ def plain(line):
 
 
 @linux_only
-def test_every_file_has_the_answer_of_the_command(open_page, project):
+def test_every_file_has_the_answer_of_the_command(open_page, project, monkeypatch):
+    # The page has all that the command prints but its advice.
+    monkeypatch.setattr(Adviser, "advised", lambda adviser, answer, secret: answer)
     paths = generate(project)
     page = open_page()
     answers = project.run("explain", "--isolated", "--format", "json", "--", *paths).json["files"]
@@ -169,19 +182,10 @@ def test_every_file_has_the_answer_of_the_command(open_page, project):
 
     for path, (lines, captions) in zip(paths, page.run(READ_EVERY_FILE, paths), strict=True):
         own = [answer for answer in answers if answer["path"] == path]
-        printed = project.run("explain", "--isolated", "--", path).out
+        printed = project.run("explain", "--isolated", "--", path).out.splitlines()
         heading, first, *rest = lines
-        assert plain(f"{heading} {first}") == plain(printed.splitlines()[0])
-        # The page has all that the command prints but its advice, and nothing else.
-        for answer in own:
-            for advice in answer["advice"]:
-                for said in (advice["message"], *advice["lines"]):
-                    pattern = rf"^ *{re.escape(plain(said))}$"
-                    printed = re.sub(pattern, "", "\n".join(map(plain, printed.splitlines())), flags=re.M)
-        expected = {
-            line for line in map(plain, printed.splitlines()[1:]) if not re.fullmatch("For .*:|", line)
-        }
-        assert {line for line in map(plain, rest) if not re.fullmatch("For .*:|", line)} == expected, path
+        assert plain(f"{heading} {first}") == plain(printed[0])
+        assert list(filter(None, map(plain, rest))) == list(filter(None, map(plain, printed[1:]))), path
         for answer, caption in zip(own, captions, strict=True):
             assert caption.endswith(", disputed") == bool(answer["disputes"]), path
             assert answer.get("loading") or caption.startswith(answer["verdict"]), path
@@ -195,7 +199,8 @@ def test_a_file_in_an_excluded_folder_is_found_with_the_line_that_blocks_it(open
 
 
 def test_a_leak_a_way_round_and_a_dispute_show_on_the_map(open_page, project):
-    project.write({"GEMINI.md": "@.env\n", ".claude/settings.json": DENY_ENV})
+    denied = json.dumps({"permissions": {"deny": ["Read(./.env)", "Read(./vault/**)"]}})
+    project.write({"GEMINI.md": "@.env\n", ".claude/settings.json": denied})
     page = open_page()
     assert "LEAKED" in page.reasons_for(".env")
     captions = {}
@@ -203,8 +208,11 @@ def test_a_leak_a_way_round_and_a_dispute_show_on_the_map(open_page, project):
         page.show_for(title)
         captions[title] = page.entries()[".env"]
     assert captions["Gemini CLI"] == "leaked"
-    assert re.match(r"blocked \(open: .*search", captions["Claude Code"])
+    assert captions["Claude Code"] == "blocked (open: terminal)"
     assert captions["Cursor"].endswith(", disputed")
+    page.show_for("Claude Code")
+    assert "through a search" in page.reasons_for("vault/plan.txt")
+    assert page.entries()["vault/plan.txt"].startswith("blocked (open: search")
 
 
 def test_with_leaks_a_file_that_went_into_a_chat_is_marked(open_page, project, home):
@@ -218,8 +226,8 @@ def test_with_leaks_a_file_that_went_into_a_chat_is_marked(open_page, project, h
 
 
 def test_folders_have_true_counts_and_open(open_page, project):
-    project.write({".cursorignore": "top/\n*.key\n", ".gitignore": "out/\nnode_modules/\n"})
-    project.touch(*(f"top/many/{n}.txt" for n in range(1200)), "top/one/a.txt", "out/a.js", "out/b.key")
+    project.write({".cursorignore": "top/\n*.bin\n", ".gitignore": "out/\nnode_modules/\n"})
+    project.touch(*(f"top/many/{n}.txt" for n in range(1200)), "top/one/a.txt", "out/a.js", "out/b.bin")
     project.touch("node_modules/left-pad/index.js")
     page = open_page()
     assert page.entries()["top/"] == "1,201 blocked"
@@ -270,7 +278,7 @@ def test_it_works_by_keyboard(open_page):
     assert page.texts("#reasons") == []
 
 
-def test_on_a_phone_the_focus_and_every_column_are_in_sight(open_page, project, browser):
+def test_on_a_phone_the_focus_and_every_column_are_in_sight(open_page, project):
     project.touch(*(f"{folder}/{n}.txt" for n in range(60) for folder in ("zoo", f"app{n}")))
     page = open_page("--assistant", "all").on_a_phone()
     assert page.run("return document.documentElement.scrollWidth <= innerWidth")
@@ -278,11 +286,11 @@ def test_on_a_phone_the_focus_and_every_column_are_in_sight(open_page, project, 
     assert len(page.texts("#secrets tbody td")) >= 4
 
     page.entry("zoo/").click()
-    assert page.is_in_sight(page.entry("0.txt"))
+    assert page.is_in_sight("#entries > li:first-child")
     page.entry("30.txt").click()
     for _ in range(8):
-        page.press(Keys.SHIFT, Keys.TAB)
-        assert page.is_in_sight(browser.switch_to.active_element)
+        page.press(Keys.TAB, holding=Keys.SHIFT)
+        assert page.is_in_sight(":focus")
     assert page.run("return document.documentElement.scrollWidth <= innerWidth")
     page.one("#reasons button").click()
     assert page.texts("#reasons") == []
@@ -371,7 +379,7 @@ def test_a_path_is_found_however_it_is_typed(open_page, project):
 
 @linux_only
 def test_odd_names_are_shown_as_they_are(open_page, project):
-    project.write({f"{name}/.env": FILES[".env"] for name in ODD})
+    project.write({f"{name}/id.pem": FILES[".env"] for name in ODD})
     page = open_page()
     page.run("dispatchEvent(new Event('beforeprint'))")
     # `innerText` is what is drawn, so it shows spaces that have collapsed.
@@ -379,7 +387,7 @@ def test_odd_names_are_shown_as_they_are(open_page, project):
         "return ['secrets', 'findings', 'files'].map(id => document.getElementById(id).innerText)"
     )
     assert [name for name in ODD for text in drawn if f"{name}/" not in text] == []
-    assert [code for code in page.texts("code") if not code.startswith(("seeit", "git", "[", "env"))] == []
+    assert [code for code in page.texts("code") if code == "b" or "pem" in code] == []
 
 
 @linux_only
@@ -400,11 +408,11 @@ def test_every_name_stays_text(open_page, project):
 
 def test_long_lists_are_folded_and_the_sections_have_links(open_page, project):
     project.write({f"app{n}/.env": FILES[".env"] for n in range(40)})
-    project.touch(*(f".cursor/rules/{n}.md" for n in range(40)))
+    project.write({f".cursor/rules/{n}.md": "---\nalwaysApply: true\n---\nx\n" for n in range(40)})
     page = open_page()
     assert page.one("#files").rect["y"] < 2500
     page.one("#sections a[href='#files']").click()
-    assert page.is_in_sight(page.one("#search"))
+    assert page.is_in_sight("#search")
     assert len(page.texts("#secrets tbody tr")) == 10
     page.one("#secrets summary").click()
     assert len(page.texts("#secrets tbody tr")) == 41

@@ -105,6 +105,11 @@ function draw() {
   more.textContent = `Show ${number(Math.min(entries.length - shown.length, MORE_ENTRIES))} more`;
 }
 
+function isInSight(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+}
+
 function startAfresh() {
   chosen = null;
   mostShown = FIRST_ENTRIES;
@@ -118,6 +123,7 @@ function choose(entry) {
     search.value = "";
     startAfresh();
     trail.lastChild.focus();
+    if (!isInSight(list.firstChild ?? status)) trail.scrollIntoView();
   } else {
     chosen = entry === chosen ? null : entry;
     draw();
