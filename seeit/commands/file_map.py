@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from seeit.assistants.base import Resolver
+from seeit.assistants.base import Assistant, Resolver
 from seeit.commands.explain import Question, answers_for
 from seeit.commands.scan import Scan
 from seeit.core.git_runner import wait_for_git_config
@@ -34,6 +34,7 @@ class FileMap(NamedTuple):
     answers: list[_Answers]
     # For each file, and each folder that was not listed, its place in `answers`.
     number_of: dict[str, int]
+    notices: list[str]
 
 
 def file_map(workspace: Workspace, scans: Sequence[Scan]) -> FileMap:
@@ -45,15 +46,16 @@ def file_map(workspace: Workspace, scans: Sequence[Scan]) -> FileMap:
     # Each share has to ask git, so there are no more of them than cores.
     size = max(len(paths) // usable_cores() + 1, _PATHS_FOR_A_CORE)
     shares = [paths[start : start + size] for start in range(0, len(paths), size)]
-    resolvers = [result.resolver for result in scans]
+    assistants = [result.assistant for result in scans]
     # Git's answers come through a pipe, which processes cannot share.
     wait_for_git_config(workspace)
-    groups = map_on_all_cores(partial(_by_answers, resolvers), shares, least_for_a_core=1)
+    done = map_on_all_cores(partial(_answered, workspace, assistants), shares, least_for_a_core=1)
     numbers: dict[_Answers, int] = {}
     number_of: dict[str, int] = {}
-    for answers, alike in chain.from_iterable(group.items() for group in groups):
+    for answers, alike in chain.from_iterable(groups.items() for groups, _ in done):
         number_of |= dict.fromkeys(alike, numbers.setdefault(answers, len(numbers)))
-    return FileMap(listings, left_out, unreadable, list(numbers), number_of)
+    notices = [notice for _, own in done for notice in own]
+    return FileMap(listings, left_out, unreadable, list(numbers), number_of, notices)
 
 
 def _listings(scans: Sequence[Scan]) -> tuple[dict[str, list[str]], list[str]]:
@@ -70,9 +72,15 @@ def _listings(scans: Sequence[Scan]) -> tuple[dict[str, list[str]], list[str]]:
     return {path: sorted(listings[path]) for path in sorted(listings)}, sorted(excluded.difference(listings))
 
 
-def _by_answers(resolvers: Sequence[Resolver], paths: list[str]) -> dict[_Answers, list[str]]:
+def _answered(
+    workspace: Workspace, assistants: Sequence[Assistant], paths: list[str]
+) -> tuple[dict[_Answers, list[str]], list[str]]:
+    """The paths that have each answer, and the notices."""
+    # Each has its own record of sources, since one's unreadable file casts no doubt on another.
+    resolvers = [assistant.resolver(workspace.fresh()) for assistant in assistants]
     columns = (_answers(resolver, paths) for resolver in resolvers)
-    return grouped(zip(zip(*columns, strict=True), paths, strict=True))
+    groups = grouped(zip(zip(*columns, strict=True), paths, strict=True))
+    return groups, [notice for resolver in resolvers for notice in resolver.workspace.notices()]
 
 
 def _answers(resolver: Resolver, paths: list[str]) -> Iterator[Answer]:

@@ -21,6 +21,7 @@ from seeit.commands.revision import Revision, revision_of
 from seeit.commands.scan import scan
 from seeit.commands.startup import startup_items
 from seeit.core.model import Access, ChatInfo, Finding, OpenWay, Secret, StartupItem
+from seeit.core.words import named
 from seeit.core.workspace import Workspace, size_of
 from seeit.presence.conversation import ChatChoice, writer_of_current
 from seeit.secrets.decision import Coverage
@@ -37,7 +38,7 @@ class SecretFile(NamedTuple):
     ways: tuple[Ways, ...]
     is_disputed: bool
     # A secret's name alone does not say whether there is anything to lose.
-    holds_a_key: bool
+    keys: Secret | None
     is_empty: bool
 
     @property
@@ -152,11 +153,7 @@ def overview(
         here.add_notice("no chat store was found, so there was nothing to search")
     machine = _machine(here, resolvers) if with_machine and not here.isolated else None
     hook = hook_status(workspace)
-    if as_committed:
-        names = chosen or [assistant.name for assistant in assistants]
-        protection = plan_protection(judged.fresh(), names, with_machine=False)
-    else:
-        protection = plan_protection(workspace.fresh(), chosen, with_machine=with_machine)
+    protection = plan_protection(workspace.fresh(), chosen, with_machine=with_machine)
     next_step = next_command(protection, checked, hook)
     installed = on_this_machine(assistants, here) if machine else assistants
     not_here = [assistant for assistant in assistants if assistant not in installed]
@@ -170,10 +167,18 @@ def overview(
         variables=machine.variables if machine else (),
         has_leaks=bool(leaks and leaks.has_leaks),
     )
+    still_open = [file.path for file in secrets if any(file.ways)]
+    # `protect` goes by this machine, where the author's own settings may have closed the last ways.
+    if as_committed and still_open and not (next_step or left):
+        left = [
+            f"The project's own files leave a way open to {named(still_open)}. Each user has to run `seeit`."
+        ]
+    files = file_map(judged, scans) if with_map else None
+    notices = [*here.notices(), *judged.notices(), *checked.notices, *(files.notices if files else ())]
     return Overview(
         root=workspace.root,
         assistants=assistants,
-        secrets=sorted(secrets, key=lambda file: (not file.is_open, not file.holds_a_key, file.is_empty)),
+        secrets=sorted(secrets, key=lambda file: (not file.is_open, not file.keys, file.is_empty)),
         findings=checked.findings,
         loads=[(resolver.assistant, startup_items(resolver)) for resolver in resolvers],
         chat=_latest_chat(here, assistants),
@@ -181,7 +186,7 @@ def overview(
         leaks=leaks,
         coverage=scans[0].coverage,
         other_assistants=[assistant for assistant in checked.assistants if assistant not in assistants],
-        notices=list(dict.fromkeys([*here.notices(), *judged.notices(), *checked.notices])),
+        notices=list(dict.fromkeys(notices)),
         machine=machine,
         hook=hook,
         guard=machine and _guard_state(here, installed, secrets, machine, protection.found),
@@ -195,7 +200,7 @@ def overview(
             if not resolvers[0].secrets.is_cleared(path)
         },
         revision=revision_of(judged) if as_committed else Revision(),
-        file_map=file_map(judged, scans) if with_map else None,
+        file_map=files,
     )
 
 
@@ -211,7 +216,7 @@ def _secret_files(found: Mapping[str, Secret], resolvers: Sequence[Resolver]) ->
             is_disputed=any(
                 own[path].access == "blocked" and not own[path].is_surely_blocked for own in accesses
             ),
-            holds_a_key=resolvers[0].secrets.key_in(path) is not None,
+            keys=resolvers[0].secrets.key_in(path),
             is_empty=size_of(resolvers[0].workspace, path) == 0,
         )
         for path, secret in sorted(found.items())

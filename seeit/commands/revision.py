@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from seeit.core.config import config_if_readable
 from seeit.core.files import TooLargeError, read_if_possible
 from seeit.core.git import Git
 from seeit.core.model import SeeitError
@@ -30,7 +31,8 @@ def revision_of(workspace: Workspace) -> Revision:
 def _uncommitted(workspace: Workspace, git: Git, commit: str) -> Iterator[str]:
     committed = git.files(commit)
     changed = {change.old_path: change.old_details for change in git.differences(commit, moves=False)()}
-    for path in workspace.found("ignore file", "settings", "hooks"):
+    config = config_if_readable(workspace).file
+    for path in filter(None, [config, *workspace.found("ignore file", "settings", "hooks")]):
         name = label_of(git.repository.top, workspace.absolute(path))
         if is_outside(name) or name.startswith(".git/"):
             continue

@@ -47,7 +47,7 @@ def _badness(result: Overview) -> tuple[int, ...]:
     severities = Counter(finding.severity for finding in result.findings)
     return (
         bool(result.leaks and result.leaks.has_leaks),
-        sum(file.holds_a_key for file in result.open_secrets),
+        sum(bool(file.keys) for file in result.open_secrets),
         sum(not file.is_empty for file in result.open_secrets),
         bool(result.failure),
         sum(not file.is_empty for file in _got_round(result)),
@@ -106,9 +106,7 @@ def why_it_counts(file: SecretFile) -> str:
     """Words that can follow a secret's name."""
     if file.is_empty:
         return f"{why_secret(file.secret)}, and is empty"
-    return (
-        "holds a key or a password" if file.holds_a_key and not file.secret.what else why_secret(file.secret)
-    )
+    return why_secret(file.keys or file.secret)
 
 
 def _reasons(result: Overview) -> Iterator[Row]:

@@ -202,6 +202,7 @@ def test_a_leak_a_way_round_and_a_dispute_show_on_the_map(open_page, project):
     denied = json.dumps({"permissions": {"deny": ["Read(./.env)", "Read(./vault/**)"]}})
     project.write({"GEMINI.md": "@.env\n", ".claude/settings.json": denied})
     page = open_page()
+    assert page.texts("#entries .bad") == ["leaked for Gemini CLI"]
     assert "LEAKED" in page.reasons_for(".env")
     captions = {}
     for title in ("Cursor", "Claude Code", "Gemini CLI"):
@@ -343,6 +344,35 @@ def test_its_advice_blocks_the_secret(project):
     command = re.search(r"Next: seeit (protect[a-z -]*) blocks", html_of(project))[1]
     project.run(*command.split())
     assert {answer["access"] for answer in project.json(".env", "--isolated")["files"]} == {"blocked"}
+
+
+def test_its_advice_comes_to_an_end_that_is_no_false_all_clear(project):
+    project.touch("GEMINI.md", ".codex/config.toml")
+    for _ in range(5):
+        said = html_of(project)
+        if not (command := re.search(r"Next: seeit (\w+(?: --[a-z]+)*)", said)):
+            break
+        project.run(*command[1].split())
+    assert command is None
+    assert "Left to you" in said
+
+
+def test_a_way_that_only_the_author_has_closed_is_still_named(project):
+    sandbox = {"sandbox": {"enabled": True, "allowUnsandboxedCommands": False, "failIfUnavailable": True}}
+    project.write({".claude/settings.json": DENY_ENV, ".claude/settings.local.json": json.dumps(sandbox)})
+    project.run("protect", "--write", "--assistant", "claude-code")
+    said = html_of(project, "--assistant", "claude-code")
+    assert "blocked (open: terminal" in said
+    assert "Nothing in this project is open" not in said
+
+
+def test_one_assistants_unreadable_settings_cast_no_doubt_on_another(open_page, project, close):
+    project.write({".claude/settings.json": DENY_ENV})
+    close(".claude/settings.json")
+    page = open_page()
+    assert page.entries()["src/"] == "1 findable"
+    page.show_for("Claude Code")
+    assert page.entries()["src/"] == "1 findable, disputed"
 
 
 def test_for_a_key_in_source_code_it_advises_no_block(repo):

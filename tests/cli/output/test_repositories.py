@@ -26,7 +26,7 @@ def test_the_worst_comes_first_with_its_reasons(repo, beside, close, form):
     shown = repo.run("overview", "tidy", "hollow", "murky", "broken", "keyed", "--format", form).out
     names = re.findall("tidy|hollow|murky|broken|keyed", shown)
     assert names[:5] == ["keyed", "broken", "murky", "hollow", "tidy"]
-    for reason in ("holds a key or a password", "and is empty", "locked/", "does nothing", "seeit.toml"):
+    for reason in ("holds a GitHub token", "and is empty", "locked/", "does nothing", "seeit.toml"):
         assert reason in shown
 
 

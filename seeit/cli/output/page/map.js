@@ -2,7 +2,7 @@
 const FIRST_ENTRIES = 100;
 const MORE_ENTRIES = 1000;
 const WHY_UNLISTED = {
-  "left out": "This is a dependency folder, so its files are not on this page. `seeit PATH` answers for any of them.",
+  "left out": "This is a dependency folder, so its files are not on this page. Ask seeit about any of them.",
   unreadable: "This folder could not be read, so its files are not on this page.",
 };
 const [search, assistant, whom, legend, trail, status, list, more] =
@@ -45,6 +45,14 @@ function captionOf(entry) {
   return parts.join(" · ") || "empty";
 }
 
+// A leak must not go unseen because the menu is on another assistant.
+function otherLeaksOf(entry) {
+  const numbers = isOpenable(entry) ? [...tallyOf(entry).byAnswer.keys()] : [entry.answer];
+  const hasLeak = option => numbers.some(answer => answers[answer].tags[option.index][0] === "leaked");
+  const titles = [...assistant.options].filter(option => !option.selected && hasLeak(option)).map(option => option.text);
+  return titles.length ? [make("span", "bad", `${isOpenable(entry) ? "has a leak" : "leaked"} for ${titles.join(", ")}`)] : [];
+}
+
 function barOf(entry, largest) {
   const bar = make("span", "bar");
   for (const { colour, files } of sharesOf(entry)) bar.appendChild(make("i", colour)).style.flexGrow = files;
@@ -55,7 +63,8 @@ function barOf(entry, largest) {
 
 function itemFor(entry, label, largest) {
   const name = make("span", "name", label);
-  const button = make("button", "", name, barOf(entry, largest), make("span", "aside", captionOf(entry)));
+  const said = make("span", "said", make("span", "aside", captionOf(entry)), " ", ...otherLeaksOf(entry));
+  const button = make("button", "", name, barOf(entry, largest), said);
   button.onclick = () => choose(entry);
   if (!isOpenable(entry)) button.setAttribute("aria-expanded", entry === chosen);
   entry.button = button;
@@ -68,8 +77,9 @@ function reasonsFor(entry) {
   close.onclick = () => choose(entry);
   const box = Object.assign(make("div", "", close, make("b", "name", entry.path)), { id: "reasons" });
   if (entry.whyUnlisted) box.append(make("p", "warning", WHY_UNLISTED[entry.whyUnlisted]));
-  for (const line of answers[entry.answer].lines) {
-    box.append(make("p", "line", ...line.map(([text, style]) => make("span", style, text))));
+  for (const [indent, ...spans] of answers[entry.answer].lines) {
+    const line = make("p", "line", ...spans.map(([text, style]) => make("span", style, text)));
+    box.appendChild(line).style.paddingLeft = `${indent}ch`;
   }
   return box;
 }

@@ -1,6 +1,7 @@
 """The data that the page's script draws as a map. Its words are those of `seeit PATH`."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import Any
 
 from seeit.cli.output import phrases
@@ -17,7 +18,7 @@ from seeit.core.tree import split
 def map_data(files: FileMap, leaks: Leaks | None) -> dict[str, Any]:
     """Most files share an answer, so they refer to it by its number.
 
-    An answer has the `lines` of `seeit PATH`, each a list of `[text, style]`, and each assistant's `tags`.
+    An answer has each assistant's `tags`, and the `lines` of `seeit PATH` as `[indent, [text, style], ...]`.
     A folder is `[parent, name, files]`, with `[answer, names joined by slashes]` for each answer among its
     files. One that was not listed is `[parent, name, [], why, answer]`.
     """
@@ -59,8 +60,12 @@ def _spans(row: Row) -> list[Span]:
     return spans[2:] if spans[0].text == ANY_PATH else spans
 
 
-def _line(row: Row) -> list[tuple[str, str]]:
-    return [(shown_again(text), style) for text, style in _spans(row) if text]
+def _line(row: Row) -> list[Any]:
+    """The indent is a number, so that a line that wraps can keep it."""
+    spans = _spans(row)
+    words = list(dropwhile(lambda span: not span.text.strip(), spans))
+    indent = sum(len(span.text) for span in spans[: len(spans) - len(words)])
+    return [indent, *((shown_again(text), style) for text, style in words if text)]
 
 
 def _tag(answer: Answer) -> tuple[str, str]:
@@ -78,9 +83,12 @@ def _leaked(leaks: Leaks | None) -> dict[str, list[str]]:
 
 
 def _with_a_leak(record: dict[str, Any], answers: Sequence[Answer], assistants: list[str]) -> dict[str, Any]:
-    line = [("LEAKED", "leaked"), ("  Its text went into a chat. `seeit leaks` says which. As of now:", "")]
+    line = Row(
+        (Span("LEAKED", "leaked"), "  "),
+        "Its text went into a chat. `seeit leaks` says which. In a new chat:",
+    )
     tags = [
         ("leaked", "leaked") if answer.assistant in assistants else tag
         for answer, tag in zip(answers, record["tags"], strict=True)
     ]
-    return {"lines": [line, [], *record["lines"]], "tags": tags}
+    return {"lines": [_line(line), _line(BLANK), *record["lines"]], "tags": tags}
