@@ -139,7 +139,7 @@ def asides(notes: Iterable[str]) -> Iterator[Row]:
     return (Row(prose=note, kind="aside") for note in notes)
 
 
-def _spaced(rows: Iterable[Row]) -> Iterator[Row]:
+def spaced(rows: Iterable[Row]) -> Iterator[Row]:
     """Merges runs of blank lines into one, and drops those at either end."""
     runs = (run for is_blank, run in groupby(rows, key=lambda line: line == BLANK) if not is_blank)
     for number, run in enumerate(runs):
@@ -186,7 +186,7 @@ class Terminal(NamedTuple):
 
     def render(self, rows: Iterable[Row]) -> Iterator[str]:
         wanted = (line for line in rows if self.verbose or not line.is_a_detail)
-        for line in _spaced(line for line in wanted if line.kind not in ("title", "aside")):
+        for line in spaced(line for line in wanted if line.kind not in ("title", "aside")):
             start = "".join([printable(span if isinstance(span, str) else span.text) for span in line.spans])
             first, *rest = self._wrapped(printable(line.prose), start)
             shown = inert_in_logs(start + first)

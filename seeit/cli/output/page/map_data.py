@@ -7,7 +7,7 @@ from typing import Any
 from seeit.cli.output import phrases
 from seeit.cli.output.explain import long_forms
 from seeit.cli.output.page.text import shown, shown_again
-from seeit.cli.output.terminal import BLANK, Row, Span
+from seeit.cli.output.terminal import BLANK, Row, Span, spaced
 from seeit.commands.file_map import ANY_PATH, FileMap
 from seeit.commands.leaks.records import Leaks
 from seeit.core.model import Answer, Report
@@ -50,8 +50,7 @@ def _folders(files: FileMap, number_of: dict[str, int]) -> list[list[Any]]:
 
 def _rows(answers: Sequence[Answer]) -> list[Row]:
     report = Report(root="", chat=None, files=tuple(answers), notices=(), chats={})
-    rows = list(long_forms(report))
-    return rows[1:] if rows[0] == BLANK else rows
+    return list(spaced(row for row in long_forms(report) if not row.is_a_detail))
 
 
 def _spans(row: Row) -> list[Span]:
@@ -71,11 +70,15 @@ def _line(row: Row) -> list[Any]:
 def _tag(answer: Answer) -> tuple[str, str]:
     """The colour and the caption of a file: the word of its first line, with whatever weakens that word."""
     word = _spans(_rows([answer])[0])[0].text.lower().removesuffix(" (disputed)")
-    caption = phrases.verdict_phrase(answer) if word == answer.verdict else word
+    verdict = phrases.verdict_phrase(answer)
+    words = [verdict] if word == answer.verdict else [word]
+    # A word on loading does not say that the file is excluded.
+    if word != answer.verdict and answer.verdict in ("blocked", "hidden"):
+        words.append(verdict)
     if answer.disputes:
-        caption += ", disputed"
-    is_weak = answer.verdict == "blocked" and caption != "blocked"
-    return "partly-blocked" if is_weak else answer.verdict, caption
+        words.append("disputed")
+    is_weak = answer.verdict == "blocked" and (verdict != "blocked" or answer.disputes)
+    return "partly-blocked" if is_weak else answer.verdict, ", ".join(words)
 
 
 def _leaked(leaks: Leaks | None) -> dict[str, list[str]]:
