@@ -9,6 +9,7 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.guarding import Route, Status, status_of
 from seeit.assistants.in_use import chosen_assistants, names_in_use, on_this_machine, open_history
 from seeit.assistants.ways import Ways, needs_no_approval, open_ways, ways_on_the_machine
+from seeit.changes.trial import with_edits
 from seeit.commands.check import Request, check
 from seeit.commands.file_map import FileMap, file_map
 from seeit.commands.leaks import Sweep, find_leaks
@@ -138,16 +139,28 @@ def overview(
 ) -> Overview:
     """Builds the overview. Its findings hold for every clone, and the rest is for this machine.
 
-    `as_committed` leaves the user's own settings out of the rest too.
+    `as_committed` judges by the ignore files and settings of the last commit, without the user's own.
     """
     here = workspace.on_this_machine()
     # An assistant that only this machine shows to be in use still counts: leaving it out could hide a way.
     assistants = chosen_assistants([here], chosen)
     judged = workspace.with_isolation(True) if as_committed else here
-    checked = check(workspace, Request(assistants=chosen, with_lines=False))
+    request = Request(assistants=chosen, with_lines=False)
+    checked = check(workspace, request)
     scans = scan(judged, assistants, "", everything=False, contents=True)
+    found = dict(scans[0].all_secrets)
+    revision = revision_of(judged) if as_committed else Revision()
+    undoing = revision.undoing
+    # Undoing one file can bring another to light.
+    while undoing:
+        judged = with_edits(judged, undoing)
+        scans = scan(judged, assistants, "", everything=False, contents=True)
+        found |= scans[0].all_secrets
+        undoing = revision_of(judged).undoing
+        revision = revision._replace(undoing=[*revision.undoing, *undoing])
+    shown = check(with_edits(workspace, revision.undoing), request) if revision.undoing else checked
     resolvers = [result.resolver for result in scans]
-    secrets = _secret_files(scans[0].all_secrets, resolvers)
+    secrets = _secret_files(found, resolvers)
     leaks = find_leaks(here, assistants_named(ALL), Sweep()) if with_leaks else None
     if with_leaks and leaks is None:
         here.add_notice("no chat store was found, so there was nothing to search")
@@ -168,6 +181,8 @@ def overview(
         has_leaks=bool(leaks and leaks.has_leaks),
     )
     still_open = [file.path for file in secrets if any(file.ways)]
+    if revision.undoing:
+        left = [f"Commit your changes to {named(revision.uncommitted)}.", *left]
     # `protect` goes by this machine, where the author's own settings may have closed the last ways.
     if as_committed and still_open and not (next_step or left):
         left = [
@@ -179,7 +194,7 @@ def overview(
         root=workspace.root,
         assistants=assistants,
         secrets=sorted(secrets, key=lambda file: (not file.is_open, not file.keys, file.is_empty)),
-        findings=checked.findings,
+        findings=shown.findings,
         loads=[(resolver.assistant, startup_items(resolver)) for resolver in resolvers],
         chat=_latest_chat(here, assistants),
         with_leaks=with_leaks,
@@ -199,7 +214,7 @@ def overview(
             for path in dumps_among(protection.found.project.state.files, here)
             if not resolvers[0].secrets.is_cleared(path)
         },
-        revision=revision_of(judged) if as_committed else Revision(),
+        revision=revision,
         file_map=files,
     )
 

@@ -1,48 +1,57 @@
-"""Which commit a result is about, for someone who reads it elsewhere or later."""
+"""Which commit a result is about, and the edits that take a project's rules back to that commit."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from seeit.core.config import config_if_readable
-from seeit.core.files import TooLargeError, read_if_possible
+from seeit.core.files import UnreadableError
 from seeit.core.git import Git
 from seeit.core.model import SeeitError
-from seeit.core.tree import is_outside, label_of
+from seeit.core.tree import folders_above, is_outside, label_of
 from seeit.core.workspace import Workspace
+from seeit.core.writing import Proposal
 
 
 class Revision(NamedTuple):
     # Empty without git, and before the first commit.
     commit: str = ""
-    # The ignore files and settings that were read, and that the commit lacks or has with other lines.
-    uncommitted: Sequence[str] = ()
+    # One for each ignore or settings file that the commit lacks, or has with other lines.
+    undoing: Sequence[Proposal] = ()
+
+    @property
+    def uncommitted(self) -> list[str]:
+        return sorted(proposal.file for proposal in self.undoing)
 
 
 def revision_of(workspace: Workspace) -> Revision:
     """Call it once the workspace has read its sources."""
-    try:
+    with suppress(SeeitError):
         git = Git(workspace)
-        commit = git.head()
-        return Revision(commit, sorted(_uncommitted(workspace, git, commit))) if commit else Revision()
-    except (SeeitError, TooLargeError):
-        return Revision()
+        if commit := git.head():
+            return Revision(commit, list(_undoing(workspace, git, commit)))
+    return Revision()
 
 
-def _uncommitted(workspace: Workspace, git: Git, commit: str) -> Iterator[str]:
+def _undoing(workspace: Workspace, git: Git, commit: str) -> Iterator[Proposal]:
     committed = git.files(commit)
     changed = {change.old_path: change.old_details for change in git.differences(commit, moves=False)()}
-    config = config_if_readable(workspace).file
-    for path in filter(None, [config, *workspace.found("ignore file", "settings", "hooks")]):
+    roles = ("ignore file", "settings", "hooks")
+    sources = [source.path for source in workspace.sources.values() if source.role in roles]
+    for path in filter(None, {config_if_readable(workspace).file, *sources}):
         name = label_of(git.repository.top, workspace.absolute(path))
-        if is_outside(name) or name.startswith(".git/"):
+        if is_outside(name) or name.startswith(".git/") or path in workspace.edits:
             continue
-        if name not in committed:
-            # Tools put one into each of their own cache folders.
-            if not path.endswith("/.gitignore"):
-                yield path
-        elif details := changed.get(name):
+        if name in committed and name not in changed:
+            continue
+        is_in_a_submodule = any(folder.rstrip("/") in committed for folder in folders_above(name))
+        # Tools put a `.gitignore` into each of their own cache folders.
+        if is_in_a_submodule or (name not in committed and path.endswith("/.gitignore")):
+            continue
+        with suppress(UnreadableError):
+            now = workspace.tree.read(path)
+            details = changed.get(name)
+            then = git.blob(details.split()[1], name) if details else None
             # Git also lists a file that has only been touched.
-            _, blob, _ = details.split()
-            on_the_disk = read_if_possible(workspace.absolute(path)) or b""
-            if git.blob(blob, name).splitlines() != on_the_disk.splitlines():
-                yield path
+            if (now or b"").splitlines() != (then or b"").splitlines():
+                yield Proposal(path, now, then)

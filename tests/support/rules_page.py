@@ -14,7 +14,8 @@ _INTRODUCTION = """\
 # Rules
 
 A fault in a `.gitignore` is at most a warning. An empty rule or settings file gives no finding.
-[The gate](gate.md) says how to allow, enable and disable a rule. Each example shows the remedy, with a file's lines under its name.
+[The gate](gate.md) says how to allow, enable and disable a rule.
+Each example shows the remedy, with a file's lines under its name.
 """
 
 

@@ -335,9 +335,28 @@ def test_the_authors_own_settings_block_nothing_for_others(project, home, own):
 def test_it_names_the_settings_that_the_commit_lacks(project):
     assert "no commit" in html_of(project)
     project.commit().write({".cursorignore": "vault/\n", ".pytest_cache/.gitignore": "*\n"})
-    assert "uncommitted" not in html_of(project)
+    assert "not committed" not in html_of(project)
     project.write({".cursorignore": ".env\n", ".claude/settings.json": DENY_ENV})
-    assert "not committed that way: .claude/settings.json, .cursorignore." in html_of(project)
+    assert "other clones lack them: .claude/settings.json, .cursorignore." in html_of(project)
+
+
+@pytest.mark.parametrize(
+    "edit", [{".cursorignore": ".env\n"}, {"seeit.toml": "[secrets]\nclear = ['.env']\n"}]
+)
+def test_a_change_that_is_not_committed_protects_nothing(project, edit):
+    project.commit().write(edit)
+    said = html_of(project, "--assistant", "cursor")
+    assert "1 secret file can be read by Cursor" in said
+    assert "exposed-secret" in said
+    assert f"Commit your changes to {next(iter(edit))}" in said
+    project.commit()
+    assert "can be read by Cursor" not in html_of(project, "--assistant", "cursor")
+
+
+def test_a_block_that_the_author_has_deleted_still_holds_for_others(project):
+    project.commit({".cursorignore": ".env\n"})
+    (project.root / ".cursorignore").unlink()
+    assert "can be read by Cursor" not in html_of(project, "--assistant", "cursor")
 
 
 def test_its_advice_blocks_the_secret(project):

@@ -150,7 +150,7 @@ def placebo_file(project: Project) -> Iterator[Hit]:
 def _instead(blocker: Blocker, lines: list[str]) -> str:
     if blocker.is_personal:
         entries = listed([f"`{line}`" for line in lines], 20)
-        return f"; list {entries} under `[secrets] add`, and run `seeit protect`"
+        return f"; list {entries} under `[secrets] add`, and run `seeit protect --write`"
     return f"; put {listed([f'`{blocker.entry(line)}`' for line in lines], 20)} in {blocker.place}"
 
 
