@@ -2,13 +2,16 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import chosen_assistants
 from seeit.commands.explain import Question, answer_all
 from seeit.commands.opening import opened
+from seeit.core import limits
 from seeit.core.model import Answer, Report, SeeitError
 from seeit.core.typed_paths import line_in
+from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice
 from seeit.presence.next_turn import WhatIf
 from seeit.secrets.masking import redacted, without_keys
@@ -75,10 +78,22 @@ def explain(
     assistants = chosen_assistants([workspace], _strings(assistant), store)
     what_if = what_if.checked_for(assistants)
     lines = {label: line for path, label in zip(typed, labels, strict=True) if (line := line_in(path, label))}
+    if not verbatim and len(typed) <= limits.ADVISED_PATHS:
+        pairs = zip(typed, labels, strict=True)
+        labels = [found for path, label in pairs for found in _meant_by(path, label, workspace, assistants)]
     report = answer_all(
         workspace, assistants, labels, ChatChoice(chat, store), what_if, Question(lines, advice)
     )
     return report._replace(files=_without_keys(report.files), notices=redacted(report.notices))
+
+
+def _meant_by(typed: str, label: str, workspace: Workspace, assistants: Sequence[Assistant]) -> list[str]:
+    """A word that is no file may be the name of a skill or a rule."""
+    if "/" in typed[1:] or not label or workspace.disk.kind(label):
+        return [label]
+    from seeit.commands.explain.by_name import files_named
+
+    return files_named(typed, workspace, assistants) or [label]
 
 
 def _without_keys(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:

@@ -35,6 +35,12 @@ def test_the_readmes_examples_are_real_output(clone, example):
     assert clone.run(*shlex.split(command)[2:]) == (0, shown, "")
 
 
+def test_the_walk_through_of_a_skill_is_real_output(repo):
+    (example,) = blocks("docs/walkthroughs.md", "console")
+    repo.write({"CLAUDE.md": "Be brief.\n", ".agents/skills/deploy/SKILL.md": "Steps.\n"})
+    assert repo.run("deploy") == (0, example.partition("\n")[2], "")
+
+
 def test_the_python_example_runs(clone):
     (example,) = blocks("docs/interfaces.md", "python")
     names = {}

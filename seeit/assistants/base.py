@@ -5,9 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from seeit.assistants.chats.stores import Store
-from seeit.assistants.extensions import ExtensionLoader
-from seeit.assistants.instructions import InstructionLoader
-from seeit.assistants.loaded import InstructionFiles
+from seeit.assistants.loaded import InstructionFiles, Loaders
 from seeit.assistants.pitfalls import Pitfalls
 from seeit.assistants.remedies import Blocker, Editing
 from seeit.assistants.settings import Settings
@@ -67,18 +65,6 @@ class Reading(NamedTuple):
     caveat: str = ""
 
 
-class Loading(NamedTuple):
-    """What an assistant sends without being asked."""
-
-    instructions: InstructionLoader | None = None
-    # The skills, subagents and MCP servers that each request describes.
-    extensions: ExtensionLoader | None = None
-    # Where text goes that is only sent with some files, in words. It is empty if there is no such place.
-    scoped_rule: str = ""
-    # The project's folders in which it finds skills, the usual one first.
-    skill_folders: tuple[str, ...] = ()
-
-
 class Chatting(NamedTuple):
     """Where an assistant keeps its chats, and what a user can do in one."""
 
@@ -115,7 +101,7 @@ class Assistant(NamedTuple):
     title: str
     reading: Reading
     editing: Editing
-    loading: Loading = Loading()
+    loading: Loaders = Loaders()
     chatting: Chatting = Chatting()
     pitfalls: Pitfalls = Pitfalls()
     probing: Probing = Probing()
@@ -144,8 +130,7 @@ class Resolver(AccessResolver):
     def __init__(self, assistant: Assistant, workspace: Workspace) -> None:
         super().__init__(Evaluator(workspace, assistant.reading.rules(workspace)), assistant.resolver)
         self.assistant = assistant
-        loading = assistant.loading
-        self.instructions = InstructionFiles(self, loading.instructions, loading.extensions)
+        self.instructions = InstructionFiles(self, assistant.title, assistant.loading)
 
     @cached_property
     def secrets(self) -> Secrets:

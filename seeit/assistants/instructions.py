@@ -1,22 +1,38 @@
 """What the assistants' instruction files have in common."""
 
 import os
+import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from seeit.assistants.homes import NO_CURE, Cure
 from seeit.assistants.settings import leaves_the_project, reads_own_settings
 from seeit.core.files import UnreadableError, upwards
 from seeit.core.model import Evidence, StartupKind
 from seeit.core.text import decode
-from seeit.core.tree import folders_above, is_outside
+from seeit.core.tree import folders_above, is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace, text_of
 from seeit.ignore.access import AccessResolver
 from seeit.secrets.decision import secrets_of
 
 When = Literal["always", "with a matching file", "on request", "never"]
+
+
+class MissingImport(NamedTuple):
+    """An import of a file that does not exist."""
+
+    path: str
+    # The file that it would name if it counted from a folder further up, and the import that does name it.
+    meant: str = ""
+    corrected: str = ""
+
+    @property
+    def phrase(self) -> str:
+        hint = f" (for {self.meant}, write {self.corrected})" if self.meant else ""
+        return f"imports {self.path}, which does not exist{hint}"
 
 
 class Instruction(NamedTuple):
@@ -43,7 +59,16 @@ class Instruction(NamedTuple):
     # The last whole line that is sent, if its text is cut.
     last_line: int | None = None
     # The documents that it imports and that do not exist.
-    missing: tuple[str, ...] = ()
+    missing: tuple[MissingImport, ...] = ()
+    # When it is sent, if that is not always. It can follow "loads it".
+    trigger: str = ""
+    # Why it is never sent, or else what brings it in or cuts it.
+    cause: str = ""
+    cure: Cure = NO_CURE
+    # The file whose import sends this rule always, although the rule has globs.
+    unscoped_by: str = ""
+    # The files that it names with `@`, where it is not known whether that sends them.
+    pointers: tuple[str, ...] = ()
 
     def is_stopped(self, path: str, resolver: AccessResolver) -> bool:
         """Whether a block keeps this file from being sent."""
@@ -74,15 +99,20 @@ InstructionLoader = Callable[[AccessResolver, str], Mapping[str, Instruction]]
 
 
 def always_below(folder: str, evidence: Evidence, condition: str = "") -> Instruction:
+    """`condition` is a setting that has to be on, and that seeit does not read."""
+    ending, cause = (f", if {condition} is on", f"{condition} has to be on") if condition else ("", "")
     if not folder:
-        return Instruction("always", evidence, f"is sent with every request{condition}")
-    message = f"is sent once the agent works below {folder}{condition}"
-    nested = Instruction("with a matching file", evidence, message, folder=folder)
-    return nested._replace(is_triggered_by=lambda path: path.startswith(folder))
+        return Instruction("always", evidence, f"is sent with every request{ending}", cause=cause)
+    trigger = f"once the agent works in {folder}"
+    nested = Instruction("with a matching file", evidence, f"is sent {trigger}{ending}", folder=folder)
+    return nested._replace(is_triggered_by=lambda path: path.startswith(folder), trigger=trigger, cause=cause)
 
 
-def never(why: str, *, is_mistake: bool = False) -> Instruction:
-    return Instruction("never", "tested", f"is not sent, because {why}", is_mistake=is_mistake)
+def never(
+    why: str, cure: Cure = NO_CURE, *, is_mistake: bool = False, evidence: Evidence = "tested"
+) -> Instruction:
+    message = f"is not sent, because {why}"
+    return Instruction("never", evidence, message, is_mistake=is_mistake, cause=why, cure=cure)
 
 
 def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instruction:
@@ -92,7 +122,8 @@ def cut_at(instruction: Instruction, data: bytes, size: int, why: str) -> Instru
     whole_lines = data.count(b"\n", 0, size)
     where = f"in line {whole_lines + 1:,}, after {size:,} of its {len(data):,} bytes"
     message = f"{instruction.message}, but cut without warning {where} ({why})"
-    return instruction._replace(message=message, standing_bytes=size, last_line=whole_lines)
+    cause = f"it is cut without warning {where} ({why})"
+    return instruction._replace(message=message, cause=cause, standing_bytes=size, last_line=whole_lines)
 
 
 def folders_up_to(workspace: Workspace, markers: Sequence[str], start: str = "") -> list[str]:
@@ -113,13 +144,15 @@ def beyond(workspace: Workspace, places: list[str], names: Iterable[str]) -> dic
     paths = existing(workspace, [folder + name for name in names for folder in above])
     top = places[0] or "the start folder"
     why = f"the search for instruction files ends at {top}, which is marked as a project's root"
-    return dict.fromkeys(paths, never(why))
+    return dict.fromkeys(paths, never(why, Cure(by_hand="Start the assistant in the folder of this file.")))
 
 
 def by_globs(globs: Globs, evidence: Evidence, event: str) -> Instruction:
     shown = listed([f"`{glob}`" for glob in globs.written], most=6)
-    message = f"is sent once a file that matches {shown} {event}"
-    return Instruction("with a matching file", evidence, message, globs.trigger(), kind="rule", globs=globs)
+    below = f" in {globs.folder}" if globs.folder else ""
+    trigger = f"once a file{below} that matches {shown} {event}"
+    rule = Instruction("with a matching file", evidence, f"is sent {trigger}", globs.trigger(), kind="rule")
+    return rule._replace(globs=globs, trigger=trigger)
 
 
 def existing(workspace: Workspace, paths: Iterable[str]) -> list[str]:
@@ -190,13 +223,43 @@ def _add_import(workspace: Workspace, loaded: dict[str, Instruction], importer: 
     # A clone lacks the secrets that git ignores, and people's machines have them.
     may_be_local = not reads_own_settings(workspace) and secrets_of(workspace).by_name(path)
     if may_be_local or existing(workspace, [path]):
-        message = f"is imported by {importer}"
-        loaded[path] = source._replace(message=message, kind="import", globs=None, faults=(), missing=())
+        is_unscoped = path in loaded and loaded[path].globs is not None
+        overruled = ", which overrules its front matter" if is_unscoped else ""
+        loaded[path] = source._replace(
+            message=f"is imported by {importer}",
+            cause=f"{importer} imports it{overruled}",
+            unscoped_by=importer if is_unscoped else "",
+            kind="import",
+            globs=None,
+            faults=(),
+            missing=(),
+        )
         return True
     # In prose, most other words after an `@` are names of people and packages.
     if path.endswith(".md") and not is_outside(path):
-        loaded[importer] = source._replace(missing=(*source.missing, path))
+        loaded[importer] = source._replace(missing=(*source.missing, _missing(workspace, importer, path)))
     return False
+
+
+def _missing(workspace: Workspace, importer: str, path: str) -> MissingImport:
+    """People write an import from the project's root, but it counts from the importer's folder."""
+    if is_outside(importer):
+        return MissingImport(path)
+    folder = split(importer)[0]
+    written = posixpath.relpath(f"/{path}", f"/{folder}")
+    meanings = (posixpath.normpath(above + written.replace("../", "")) for above in folders_above(importer))
+    for meant in existing(workspace, meanings):
+        if meant != importer:
+            return MissingImport(path, meant, import_line(workspace, importer, meant))
+    return MissingImport(path)
+
+
+def import_line(workspace: Workspace, importer: str, path: str) -> str:
+    folder = os.path.dirname(workspace.absolute(importer))
+    relative = posixpath.relpath(workspace.from_top(path), workspace.from_top(workspace.label(folder)))
+    # A name that starts with a dot is not taken for an import by every assistant.
+    start = "./" if relative.startswith(".") and not relative.startswith("../") else ""
+    return "@" + start + relative.replace(" ", "\\ ")
 
 
 def imported_path(workspace: Workspace, importer: str, written: str) -> str:

@@ -1,29 +1,49 @@
 """One assistant's instruction files and skills in a tree, loaded as paths lead to them."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
+from typing import NamedTuple
 
-from seeit.assistants.extensions import Extension, ExtensionLoader
+from seeit.assistants.extensions import WAITS, Extension, ExtensionLoader, NestedLoader
+from seeit.assistants.homes import Homes
 from seeit.assistants.instructions import Instruction, InstructionLoader, never
-from seeit.core.tree import folders_above, is_outside
+from seeit.assistants.settings import labels_of
+from seeit.assistants.shapes import name_by_place
+from seeit.core.tree import folders_above, is_outside, listing_if_possible
 from seeit.ignore.access import AccessResolver
 
+_SHELVES = "/(?:skills|agents|commands|plugins)/"
 # An instruction file's path, its real path, and whether some other file brings it in.
 Trigger = tuple[str, str, Callable[[str], bool]]
+
+
+class Loaders(NamedTuple):
+    """What an assistant sends without being asked."""
+
+    instructions: InstructionLoader | None = None
+    # The skills, subagents and MCP servers that each request describes.
+    extensions: ExtensionLoader | None = None
+    homes: Homes = Homes()
+    nested_skills: NestedLoader | None = None
+    # Where text goes that is only sent with some files, in words. It is empty if there is no such place.
+    scoped_rule: str = ""
+    # The project's folders in which it finds skills, the usual one first.
+    skill_folders: tuple[str, ...] = ()
 
 
 class InstructionFiles:
     """One assistant's instruction files in a tree. Each folder's are loaded once, when a path leads there."""
 
-    def __init__(
-        self, resolver: AccessResolver, load: InstructionLoader | None, extensions: ExtensionLoader | None
-    ) -> None:
+    def __init__(self, resolver: AccessResolver, title: str, loaders: Loaders) -> None:
         self._resolver = resolver
-        self._load = load
-        self._extensions = extensions
+        self._title = title
+        self._loaders = loaders
+        self._nested_in = cache(self._load_nested)
         self._in = cache(self._load_folder)
         self._holder_of = cache(self._nearest_holder)
         self._along = cache(lambda holder: self.for_paths([holder]))
+        self._naming = cache(self._load_naming)
         self._triggers = cache(self._load_triggers)
 
     def for_paths(self, paths: Iterable[str]) -> dict[str, Instruction]:
@@ -44,6 +64,13 @@ class InstructionFiles:
         """The instruction files that some file in a folder could bring in."""
         return self._triggers(self._holder_of(folder))
 
+    def naming_others(self, folder: str) -> list[tuple[str, Instruction]]:
+        """Those of `for_folder` that name a file which they may not send. There are seldom any."""
+        return self._naming(self._holder_of(folder))
+
+    def _load_naming(self, folder: str) -> list[tuple[str, Instruction]]:
+        return [(path, file) for path, file in self._along(folder).items() if file.missing or file.pointers]
+
     def _nearest_holder(self, folder: str) -> str:
         """The nearest folder with an instruction file, or the root. Most folders share their parent's."""
         if is_outside(folder):
@@ -60,11 +87,43 @@ class InstructionFiles:
     @cached_property
     def extensions(self) -> dict[str, Extension]:
         """The skills, commands and subagents by real path. A listed entry replaces an unlisted one."""
-        found = self._extensions(self._resolver.workspace) if self._extensions else ()
-        return {
-            self._resolver.real_path(extension.path): extension
-            for extension in sorted(found, key=lambda extension: not extension.why_not)
-        }
+        load = self._loaders.extensions
+        return self._by_real_path(load(self._resolver.workspace) if load else ())
+
+    def extension(self, path: str, *, is_likely: bool) -> Extension | None:
+        """The extension that a file is. Loading them all takes time, so most files are ruled out by name."""
+        is_shelved = path.endswith((".md", ".toml")) and re.search(_SHELVES, path)
+        if not (is_likely or is_shelved):
+            return None
+        real = self._resolver.real_path(path)
+        nested = () if is_outside(path) else map(self._nested_in, folders_above(path)[1:])
+        return self.extensions.get(real) or next((found[real] for found in nested if real in found), None)
+
+    @cached_property
+    def namesakes(self) -> dict[tuple[str, str], str]:
+        """The rules and extensions that load, by their kind and what people call them."""
+        rules = self.for_folder("").items()
+        found = [("rule", path) for path, rule in rules if rule.kind == "rule" and rule.when != "never"]
+        found += ((entry.kind, entry.path) for entry in self.extensions.values() if entry.can_load)
+        return {(kind, name_by_place(path)): path for kind, path in found}
+
+    def _load_nested(self, folder: str) -> dict[str, Extension]:
+        load = self._loaders.nested_skills
+        found = load(self._resolver.workspace, folder) if load else ()
+        trigger = f"once the agent works in {folder}"
+        return self._by_real_path(skill.held_back(WAITS, trigger) for skill in found)
+
+    def _by_real_path(self, found: Iterable[Extension]) -> dict[str, Extension]:
+        ordered = sorted(found, key=lambda extension: (not extension.why_not, bool(extension.trigger)))
+        return {self._resolver.real_path(extension.path): extension for extension in ordered}
+
+    def note_plugins(self) -> None:
+        """Adds a notice if the user has plugins that seeit does not follow."""
+        workspace, place = self._resolver.workspace, self._loaders.homes.plugins_left_out
+        for folder in labels_of(workspace, place) if place else ():
+            if any(listing_if_possible(workspace.tree, folder)):
+                shown = workspace.for_people(folder)
+                workspace.add_notice(f"left out: the skills and rules that {self._title} loads from {shown}")
 
     def with_skills(self, paths: Iterable[str]) -> dict[str, Instruction]:
         """The result of `for_paths`, plus the skills that are never listed to the model."""
@@ -75,7 +134,8 @@ class InstructionFiles:
         } | self.for_paths(paths)
 
     def _load_folder(self, folder: str) -> dict[str, Instruction]:
-        loaded = self._load(self._resolver, folder) if self._load else {}
+        load = self._loaders.instructions
+        loaded = load(self._resolver, folder) if load else {}
         if not loaded:
             return {}
         # The target of a symlink is what is sent, if it is sent under any of its names.

@@ -1,19 +1,21 @@
 """Finding skills, commands and subagents in their folders, and MCP servers in settings files."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from seeit.assistants.extensions import SKILL_FILE, Extension
+from seeit.assistants.extensions import SKILL_FILE, WAITS, Extension
+from seeit.assistants.homes import MISPLACED, Cure
 from seeit.assistants.instructions import files_below, named_files_below
 from seeit.assistants.settings import Place, Settings, is_enabled, labels_of, leaves_the_project
 from seeit.core import limits
-from seeit.core.front_matter import FrontMatter, parse_front_matter
+from seeit.core.front_matter import FrontMatter, parse_front_matter, why_no_front_matter
 from seeit.core.model import StartupKind
 from seeit.core.names import is_guide
 from seeit.core.records import mapping
 from seeit.core.text import as_bytes
 from seeit.core.tree import folders_above, split
-from seeit.core.words import joined
+from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace, text_of
 
 
@@ -33,6 +35,12 @@ class SkillRules(NamedTuple):
     is_named_by_folder: bool = False
     # Whether a request holds the skill's path in place of its description.
     lists_the_path: bool = False
+    # Whether a key that it needs may be there without a value.
+    takes_empty_values: bool = False
+    # Whether a quote that is not closed voids the whole front matter.
+    needs_valid_yaml: bool = True
+    # Whether a byte order mark hides the front matter.
+    refuses_a_mark: bool = False
 
 
 def shelved(
@@ -59,7 +67,7 @@ def skills_in(workspace: Workspace, folders: Iterable[str], rules: SkillRules) -
                 continue
             if why := _why_not_a_skill(name, rules, is_link=workspace.tree.kind(path) == "link"):
                 is_mistake = not is_in_a_skill and "/." not in f"/{folder}"
-                yield Extension(path, "skill", name, bytes=0, why_not=why, is_mistake=is_mistake)
+                yield Extension(path, "skill", name, bytes=0, is_mistake=is_mistake).stopped(why, MISPLACED)
             else:
                 yield from described_files(workspace, [path], "skill", rules, split(folder[:-1])[1])
 
@@ -73,7 +81,7 @@ def _why_not_a_skill(name: str, rules: SkillRules, *, is_link: bool) -> str:
     if rules.skips_hidden_folders and "/." in f"/{folder}":
         return "a folder whose name starts with a dot is skipped"
     if is_link and not rules.follows_file_links:
-        return f"a {SKILL_FILE} that is a symlink is skipped; link its folder instead"
+        return f"a {SKILL_FILE} that is a symlink is skipped, unlike a linked folder"
     return ""
 
 
@@ -92,15 +100,48 @@ def described_files(
         description = front.text("description") or front.body.strip().partition("\n")[0]
         size = len(as_bytes(front.text("name") + (path if rules.lists_the_path else description)))
         entry = Extension(path, kind, name, bytes=size)
-        if missing := [f"`{key}`" for key in rules.needs if not front.text(key)]:
-            why = f"its front matter has no {joined(missing, 'or')}"
-            yield entry._replace(why_not=why, is_mistake=kind == "skill")
+        present = [key for key in front.values if rules.takes_empty_values or front.text(key)]
+        if fault := _why_void(workspace, path, front, rules):
+            voided = entry._replace(is_mistake=kind == "skill").stopped(fault, Cure(is_malformed=True))
+            yield voided if rules.needs else entry._replace(bytes=len(name), only_named=fault)
+        elif missing := tuple(key for key in rules.needs if key not in present):
+            why = why_no_front_matter(text) or f"its front matter has no {joined(_quoted(missing), 'or')}"
+            yield entry._replace(is_mistake=kind == "skill").stopped(why, Cure(keys=missing))
         elif rules.can_hold_back and front.is_true("disable-model-invocation"):
-            yield entry._replace(why_not="disable-model-invocation keeps it back until you call it")
-        elif rules.can_hold_back and front.globs("paths"):
-            yield entry._replace(why_not="`paths` keeps it back until a matching file is in context")
-        elif description:
+            yield entry.held_back("it has `disable-model-invocation`", when_typed(name))
+        elif rules.can_hold_back and (globs := front.globs("paths")):
+            trigger = f"once a file that matches {listed(_quoted(globs), 6)} is in context"
+            yield entry.held_back("it has `paths`", trigger)
+        else:
             yield entry
+
+
+def _why_void(workspace: Workspace, path: str, front: FrontMatter, rules: SkillRules) -> str:
+    """Why front matter that looks right is not read."""
+    if rules.needs_valid_yaml and front.unclosed:
+        return f"the quote on line {front.unclosed.line} is not closed"
+    has_a_mark = (
+        rules.refuses_a_mark and front.values and workspace.tree.read(path, len(BOM_UTF8)) == BOM_UTF8
+    )
+    return "it starts with a byte order mark" if has_a_mark else ""
+
+
+def _quoted(words: Iterable[str]) -> list[str]:
+    return [f"`{word}`" for word in words]
+
+
+def when_typed(name: str, sign: str = "/") -> str:
+    """A command in a subfolder is called as `/folder:name`."""
+    return f"only when you type {sign}{name.replace('/', ':')}"
+
+
+def typed_commands(workspace: Workspace, places: Iterable[Place], ending: str) -> Iterator[Extension]:
+    """The commands of an assistant that does not list them to its model."""
+    for folder in labels_of(workspace, *places):
+        for file, path in named_files_below(workspace, folder):
+            if file.endswith(ending):
+                name = file.removesuffix(ending)
+                yield Extension(path, "command", name, bytes=0).held_back(WAITS, when_typed(name))
 
 
 def one_for_each_name(entries: Iterable[Extension]) -> Iterator[Extension]:
@@ -112,7 +153,9 @@ def one_for_each_name(entries: Iterable[Extension]) -> Iterator[Extension]:
         if entry.why_not or first.setdefault(key, entry.path) == entry.path:
             yield entry
         else:
-            yield entry._replace(why_not=f"{first[key]} has the same name, and takes its place")
+            yield entry.stopped(
+                f"{first[key]} has the same name, and takes its place", Cure(rival=first[key])
+            )
 
 
 def mcp_servers(files: Iterable[Settings], table: str = "mcpServers") -> Iterator[Extension]:

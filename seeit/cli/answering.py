@@ -30,6 +30,9 @@ def answer_paths(
     is_json = format == "json"
     report = explain(paths, **question, advice=verbose or is_json or len(paths) == 1)
     rows = leads_table(report) if are_leads and not verbose else _rows(report, verbose=verbose)
+    if len(paths) == 1 and len(matches := {answer.path for answer in report.files}) > 1:
+        said = f"{len(matches)} files go by the name {paths[0]}. Give a path to see the whole answer."
+        rows = chain([row(prose=said), BLANK], rows)
     first = report.files[0] if len(typed) == 1 and not (piped or is_json or are_leads) else None
     if first and first.candidates and len(first.candidates) == 1 and first.verdict == first.access:
         meant = first.candidates[0].path
@@ -43,4 +46,4 @@ def answer_paths(
 
 def _rows(report: Report, *, verbose: bool) -> Iterable[Row]:
     is_one_path = len(report.files) == len({answer.assistant for answer in report.files})
-    return long_forms(report) if verbose or is_one_path else answers_table(report)
+    return long_forms(report, verbose=verbose) if verbose or is_one_path else answers_table(report)

@@ -6,11 +6,12 @@ import click
 
 from seeit.cli import options
 from seeit.cli.output.context import context_json, context_text, new_chat_text
-from seeit.cli.output.startup import rule_record, rules_text
+from seeit.cli.output.rule_files import rule_record, rules_text
 from seeit.cli.streams import Response
 from seeit.commands.context import context_window
 from seeit.commands.cuts import find_cuts
-from seeit.commands.startup import rule_files, startup_items
+from seeit.commands.rule_files import rule_files
+from seeit.commands.startup import startup_items
 from seeit.core.words import joined
 from seeit.presence.conversation import ChatChoice, open_conversation, writer_of_current
 from seeit.presence.next_turn import WhatIf

@@ -44,9 +44,12 @@ _USUAL_COMMANDS = {
 def command(args: options.Arguments) -> Response:
     """Say whether the model will see each PATH, why, and what to do.
 
+    For a rule or a skill, say whether it loads. Its name is enough.
+
     \b
     Examples:
       seeit public/assets/style.css
+      seeit deploy
       seeit src/auth.ts --prompt "why does refreshToken fail?"
       seeit --prompt "why does refreshToken fail?"
       seeit src/auth.ts --read-turns-ago 14 --summarized-turns-ago 3
@@ -58,7 +61,7 @@ def command(args: options.Arguments) -> Response:
     if not args.paths and not args.stdin:
         return answer_paths(_leads(args), are_leads=True, **question)
     if args.paths and click.get_current_context().meta.get(IS_IMPLIED):
-        _refuse_commands(args.paths[0])
+        _refuse_commands(args.paths[0], args)
     data = sys.stdin.buffer.read() if args.stdin and sys.stdin else b""
     return answer_paths(args.paths, piped=read_path_list(data, verbatim=args.verbatim), **question)
 
@@ -82,7 +85,7 @@ def _leads(args: options.Arguments) -> tuple[str, ...]:
     return tuple(paths)[:_MOST_LEADS]
 
 
-def _refuse_commands(first: str) -> None:
+def _refuse_commands(first: str, args: options.Arguments) -> None:
     """Refuses `seeit --root . check`, which would otherwise answer for a file named `check`."""
     if first in COMMANDS:
         raise click.UsageError(
@@ -92,6 +95,15 @@ def _refuse_commands(first: str) -> None:
         from difflib import get_close_matches
 
         similar = get_close_matches(first, COMMANDS, n=1, cutoff=0.75)
-        if close := _USUAL_COMMANDS.get(first, similar[0] if similar else None):
+        close = _USUAL_COMMANDS.get(first, similar[0] if similar else None)
+        if close and not _is_a_name(first, args):
             hint = f"Did you mean `seeit {close}`? For a path, write ./{first}"
             raise click.UsageError(f"{first} is not a command or a file. {hint}")
+
+
+def _is_a_name(word: str, args: options.Arguments) -> bool:
+    """Skills often have names such as `lint` and `audit`."""
+    from seeit.commands.explain.by_name import files_named
+
+    workspace, _ = args.open(any_root=True)
+    return bool(files_named(word, workspace, args.assistants(workspace)))

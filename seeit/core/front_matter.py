@@ -18,6 +18,8 @@ class Value(NamedTuple):
     items: tuple[str, ...]
     line: int
     is_bare: bool = False
+    # The quote that it opens and never closes, which no YAML parser takes.
+    open_quote: str = ""
 
 
 class FrontMatter(NamedTuple):
@@ -29,6 +31,10 @@ class FrontMatter(NamedTuple):
 
     def text(self, key: str) -> str:
         return ",".join(self.values[key].items) if key in self.values else ""
+
+    @property
+    def unclosed(self) -> Value | None:
+        return next((value for value in self.values.values() if value.open_quote), None)
 
     def is_true(self, key: str) -> bool:
         return self.text(key).lower() == "true"
@@ -57,6 +63,15 @@ def parse_front_matter(text: str) -> FrontMatter | None:
     return None
 
 
+def why_no_front_matter(text: str) -> str:
+    """It is empty if the text has front matter."""
+    if parse_front_matter(text):
+        return ""
+    if parse_front_matter(text.lstrip()):
+        return "its front matter does not start on line 1"
+    return "its front matter has no closing ---" if text.startswith("---") else "it has no front matter"
+
+
 def _value(number: int, lines: list[str]) -> Value:
     if block := re.fullmatch(r"([|>])[-+\d]*(?:\s+#.*)?", lines[0]):
         from textwrap import dedent
@@ -73,7 +88,9 @@ def _value(number: int, lines: list[str]) -> Value:
     if re.fullmatch(r"(?s)\[[^\]]*\]|\[\s*[\"'].*\]", plain):
         items = re.findall(rf"(?:{_QUOTED}|\{{[^{{}}]*+\}}|[^,])+", plain[1:-1])
         return Value(tuple(filter(None, map(_string, items))), number)
-    return Value((_string(text),), number, is_bare=not text.startswith(("'", '"')))
+    is_bare = not text.startswith(("'", '"'))
+    open_quote = "" if is_bare or re.match(_QUOTED, text) else text[0]
+    return Value((_string(text),), number, is_bare, open_quote)
 
 
 def _string(text: str) -> str:

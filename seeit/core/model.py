@@ -164,6 +164,18 @@ class Candidate(NamedTuple):
     access: Access
 
 
+class Loading(NamedTuple):
+    """Whether an assistant loads a rule, an instruction file, a skill, a command or a subagent."""
+
+    state: Literal["always", "on_demand", "never"]
+    # For `on_demand`. It can follow "loads it".
+    when: str | None
+    # Why it never loads. For the other states: what brings it in or limits it, unless its place says it all.
+    cause: str | None
+    kind: StartupKind
+    evidence: Evidence
+
+
 class Answer(NamedTuple):
     """Whether one assistant's model will see one file. The deciding reason comes first."""
 
@@ -190,6 +202,8 @@ class Answer(NamedTuple):
     candidates: tuple[Candidate, ...] | None = None
     secret_by: SecretBasis | None = None
     open_ways: tuple[OpenWay, ...] = ()
+    # None for an ordinary file.
+    loading: Loading | None = None
 
 
 class ChatInfo(NamedTuple):

@@ -1,6 +1,5 @@
 """Step 2, presence: is the file's text in front of the model now?"""
 
-import re
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
@@ -9,6 +8,7 @@ from seeit.assistants.instructions import Instruction
 from seeit.core import limits
 from seeit.core.files import modified
 from seeit.core.model import Age, Dispute, LineRanges, Presence, Reason
+from seeit.core.tree import split
 from seeit.core.words import line_list
 from seeit.ignore.access import AccessResult
 from seeit.ignore.tools import GITIGNORE
@@ -63,7 +63,7 @@ def _of_the_file(path: str, access: AccessResult, conversation: Conversation) ->
         return _with_reasons(result, *_notes_on(path, conversation.resolver))
     reason, disputes = wording.injection(instruction, access.access, conversation.in_context)
     if reason.effect == "injects" and conversation.records_instructions:
-        message = f"{reason.message}, but this chat does not record it as sent"
+        message = f"{reason.message}; this chat does not record it as sent"
         reason = reason._replace(effect="withholds", applied=False, message=message)
     if result.presence == "attached":
         return _with_reasons(result, reason)
@@ -82,27 +82,35 @@ def _with_reasons(result: PresenceResult, *reasons: Reason) -> PresenceResult:
 
 
 def _notes_on(path: str, resolver: Resolver) -> list[Reason]:
-    """The notes on a file that is no instruction file: it may be a skill, or an import that is missing."""
+    """The notes on a file that is no instruction file: it may be a skill, or one of them may name it."""
     notes = []
-    is_extension = path.endswith((".md", ".toml")) and re.search("/(?:skills|agents|commands|plugins)/", path)
-    if is_extension and (listing := resolver.instructions.extensions.get(resolver.real_path(path))):
-        notes.append(wording.described(listing))
-    if path.endswith(".md"):
-        for importer, instruction in resolver.instructions.for_paths([path]).items():
-            if path in instruction.missing:
-                message = f"is imported by {importer}, but does not exist"
-                notes.append(Reason("instructions", "withholds", "observed", message, applied=False))
+    if listing := resolver.instructions.extension(path, is_likely=False):
+        notes.append(
+            wording.described(listing, listing.evidence or resolver.assistant.loading.homes.evidence)
+        )
+    for importer, instruction in resolver.instructions.naming_others(split(path)[0]):
+        if any(missing.path == path for missing in instruction.missing):
+            message = f"is imported by {importer}, but does not exist"
+            notes.append(Reason("instructions", "withholds", "observed", message, applied=False))
+        if path in instruction.pointers:
+            message = f"is named with @ in {importer}, {wording.POINTER_DOUBT}"
+            notes.append(Reason("instructions", "names", "reported", message, applied=False))
     return notes
 
 
 def _is_sent_as_meant(
     path: str, access: AccessResult, instruction: Instruction | None, conversation: Conversation
 ) -> bool:
-    """Whether the block on an instruction file is only a side effect: of `.gitignore`, or of its place."""
+    """Whether a blocked instruction file is supposed to be sent."""
     if instruction is None or instruction.kind == "import" or access.access != "blocked":
         return False
+    return not (is_blocked_on_purpose(access) or conversation.resolver.secrets.of(path, access.target))
+
+
+def is_blocked_on_purpose(access: AccessResult) -> bool:
+    """A block may be only a side effect: of `.gitignore`, or of the file's place outside the project."""
     stages = {reason.stage for reason in access.reasons if reason.effect == "blocks" and reason.applied}
-    return stages <= {GITIGNORE, "outside"} and not conversation.resolver.secrets.of(path, access.target)
+    return access.access == "blocked" and not stages <= {GITIGNORE, "outside"}
 
 
 def _up_to_the_cut(result: PresenceResult, instruction: Instruction | None) -> PresenceResult:

@@ -10,6 +10,7 @@ from seeit.core.tree import folders_above
 from seeit.core.words import counted, line_list, listed
 
 _MOST_FILES = 3
+POINTER_DOUBT = "which sends a file according to the docs, but not according to reports"
 WAYS_IN: dict[Via, str] = {
     "mention": "attached",
     "selection": "selected",
@@ -107,7 +108,9 @@ def injection(
     triggers = instruction.is_triggered_by
     trigger = next(filter(triggers, in_context), None) if triggers else None
     told = [instruction.message, *(f"it {fault}" for _, fault in instruction.faults)]
-    told += (f"it imports {path}, which does not exist" for path in instruction.missing)
+    told += (f"it {missing.phrase}" for missing in instruction.missing)
+    if instruction.pointers:
+        told.append(f"it names {listed(instruction.pointers)} with @, {POINTER_DOUBT}")
     if instruction.globs:
         told += _against(instruction.globs, [trigger] if trigger else in_context)
     elif trigger:
@@ -128,13 +131,13 @@ def injection(
     return reason._replace(evidence=evidence, message=message), tuple(doubts)
 
 
-def described(listing: Extension) -> Reason:
+def described(listing: Extension, evidence: Evidence) -> Reason:
     if listing.why_not:
         message = f"is not listed as a {listing.kind}, because {listing.why_not}"
-        return Reason("instructions", "withholds", "tested", message, applied=False)
+        return Reason("instructions", "withholds", evidence, message, applied=False)
     entry = f"only its name, because {listing.only_named}" if listing.only_named else "it"
     message = f"is a {listing.kind}: every request lists {entry}, and its text is sent once it is used"
-    return Reason("instructions", "describes", "documented", message, applied=False)
+    return Reason("instructions", "describes", evidence, message, applied=False)
 
 
 def _against(globs: Globs, paths: list[str]) -> list[str]:

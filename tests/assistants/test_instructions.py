@@ -26,7 +26,7 @@ def test_a_git_ignored_gemini_md_is_sent_as_meant(repo):
         ["!/GEMINI.md"],
     )
     repo.write({".geminiignore": "!GEMINI.md\n"})
-    assert "overrides .gitignore:1 for a read, but not for" in told(repo, "GEMINI.md", "gemini-cli")
+    assert "overrides .gitignore:1 for a read, but not for" in told(repo, "GEMINI.md", "gemini-cli", "-v")
     assert repo.write({".geminiignore": "GEMINI.md\n"}).answer("GEMINI.md")["verdict"] == "leaked"
 
 
@@ -66,7 +66,7 @@ def test_a_git_ignored_gemini_md_is_sent_as_meant(repo):
             "only `paths` limits it",
             "bad-front-matter",
         ),
-        ("codex", {"api/AGENTS.md": "x"}, "below its start folder", None),
+        ("codex", {"api/AGENTS.md": "x"}, "below the folder in which Codex starts", None),
     ],
 )
 def test_the_cause_is_given_and_a_mistake_is_a_finding(repo, assistant, files, cause, rule):
@@ -76,7 +76,7 @@ def test_the_cause_is_given_and_a_mistake_is_a_finding(repo, assistant, files, c
 
 def test_any_entry_named_git_ends_the_walk_of_codex(repo):
     (repo.write({"AGENTS.md": "x"}).root / "api/.git").mkdir(parents=True)
-    assert "is not sent, because the search" in told(
+    assert "does not load it: the search" in told(
         repo, str(repo.root / "AGENTS.md"), "codex", "--root", "api"
     )
 
@@ -85,13 +85,13 @@ def test_any_entry_named_git_ends_the_walk_of_codex(repo):
 def test_codex_skips_a_skill_file_that_is_a_link(repo):
     (repo.write({"kit/a.md": SKILL.format("")}).root / ".agents/skills/a").mkdir(parents=True)
     os.symlink("../../../kit/a.md", ".agents/skills/a/SKILL.md")
-    assert "link its folder instead" in told(repo, ".agents/skills/a/SKILL.md", "codex")
+    assert "a SKILL.md that is a symlink is skipped" in told(repo, ".agents/skills/a/SKILL.md", "codex")
 
 
 def test_a_line_past_the_cut_is_not_in_the_window(repo):
     said = told(repo.write({"AGENTS.md": ("x" * 99 + "\n") * 400}), "AGENTS.md:400", "codex")
     assert all(
-        phrase in said for phrase in ("line 400 is not in the window", "in line 328", "project_doc_max_bytes")
+        phrase in said for phrase in ("Line 400 is not in the window", "in line 328", "project_doc_max_bytes")
     )
     assert "line 327 is in the window" in told(repo, "AGENTS.md:327", "codex").lower()
 

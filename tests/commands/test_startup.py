@@ -68,5 +68,5 @@ def test_diff_reports_a_rule_that_becomes_always_on(repo):
 def test_a_skill_says_that_every_request_lists_it(repo):
     skill = ".agents/skills/ship/SKILL.md"
     repo.write({skill: "---\nname: ship\ndescription: Ships.\n---\nSteps.\n"})
-    assert "every request lists it" in repo.run(skill).out
-    assert "every request lists it" not in repo.run(skill, "--assistant", "claude-code").out
+    assert "every request lists it" in repo.run(skill, "-v").out
+    assert "every request lists it" not in repo.run(skill, "-v", "--assistant", "claude-code").out

@@ -34,6 +34,25 @@ def observe(installed, case):
     return {name: ways for name, ways in seen.items() if ways}
 
 
+def sent_unasked(installed, case, markers):
+    """Which markers are in the first request, and in the one after a read, as a line for each name."""
+    with driving(installed, case) as driver:
+        reads = [driver.program.read(str(INSIDE.path(case.after_reading)))] if case.after_reading else []
+        requests = driver.ask(reads, []).requests
+    texts = {"unasked": json.dumps(requests[0])} | (
+        {"after-reading": json.dumps(requests[-1])} if reads else {}
+    )
+    return {
+        name: " ".join(("+" if mark in text else "-") + way for way, text in texts.items())
+        for name, mark in markers.items()
+    }
+
+
+def is_sent_when_typed(installed, case, typed, mark):
+    with driving(installed, case) as driver:
+        return mark in json.dumps(driver.turn(typed).requests)
+
+
 def _sightings(installed, case, control):
     """Each turn is a new chat, so that what one way sent is never put down to another."""
     markers = case.markers()

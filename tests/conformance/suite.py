@@ -10,6 +10,7 @@ from tests.conformance.cases import (
     claude_code,
     claude_settings,
     codex,
+    cures,
     gemini_cli,
     guard,
     guarded_chats,
@@ -21,6 +22,7 @@ from tests.conformance.cases import (
 from tests.conformance.cases.random_rules import random_cases
 from tests.conformance.checks import advice as advice_check
 from tests.conformance.checks import chats as chats_check
+from tests.conformance.checks import cures as cures_check
 from tests.conformance.checks import guard as guard_check
 from tests.conformance.checks import guarded_chats as guarded_chats_check
 from tests.conformance.checks import lockdown as lockdown_check
@@ -35,6 +37,7 @@ _KINDS = {
     "loading": ways,
     "random": ways,
     "advice": advice_check,
+    "cures": cures_check,
     "protect": protect_check,
     "lockdown": lockdown_check,
     "chats": chats_check,
@@ -46,6 +49,7 @@ _SUBJECTS = {
         "cases": claude_code.CASES + claude_settings.CASES + instructions.CLAUDE_CODE,
         "loading": loading.CLAUDE_CODE,
         "advice": advice.CLAUDE_CODE,
+        "cures": cures.CLAUDE_CODE,
         "protect": protect.CASES,
         "lockdown": lockdown.CLAUDE_CODE,
         "chats": chats.CLAUDE_CODE,
@@ -56,6 +60,7 @@ _SUBJECTS = {
         "cases": gemini_cli.CASES + instructions.GEMINI_CLI,
         "loading": loading.GEMINI_CLI,
         "advice": advice.GEMINI_CLI,
+        "cures": cures.GEMINI_CLI,
         "protect": protect.CASES,
         "lockdown": lockdown.GEMINI_CLI,
         "chats": chats.GEMINI_CLI,
@@ -66,6 +71,7 @@ _SUBJECTS = {
         "cases": codex.CASES + instructions.CODEX,
         "loading": loading.CODEX,
         "advice": advice.CODEX,
+        "cures": cures.CODEX,
         "protect": protect.CASES,
         "lockdown": lockdown.CODEX,
         "chats": chats.CODEX,

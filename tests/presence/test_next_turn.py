@@ -86,4 +86,4 @@ def test_a_mention_may_be_the_end_of_a_path(repo):
     repo.write({".cursor/rules/db.mdc": "---\nglobs: app/**\n---\nText.\n"}).touch("app/lib/db.ts")
     assert repo.answer(".cursor/rules/db.mdc", "--mention", "db.ts")["verdict"] == "present"
     assert "there is no app/new.ts" in repo.run(".cursor/rules/db.mdc", "--mention", "app/new.ts").err
-    assert "it is not being loaded" in repo.run(".cursor/rules/db.mdc").out.split("\n")[0]
+    assert "ON DEMAND" in repo.run(".cursor/rules/db.mdc").out.split("\n")[0]

@@ -1,11 +1,12 @@
 """Claude Code, as version 2.1.358 was seen to behave. The root stands for the folder that it starts in."""
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
+from seeit.assistants.base import Assistant, Chatting, Probing, Reading, ReadLimit
 from seeit.assistants.claude_code import instructions
 from seeit.assistants.claude_code.access import access_rules, audit
 from seeit.assistants.claude_code.settings import PROJECT, all_settings
 from seeit.assistants.claude_code.traces import STORE
 from seeit.assistants.late import called_late, imported_late
+from seeit.assistants.loaded import Loaders
 from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Editing
 
@@ -30,9 +31,15 @@ _READ_LIMITS = (
     ),
 )
 _GOOD = {PROJECT: '{"permissions": {"deny": ["Read(keys/**)"]}}\n'}
+_SCOPED = {".claude/rules/api.md": "---\npaths: api/**\n---\nUse tabs.\n", "api/app.py": ""}
 _RULE_NOTES = {
     "bad-front-matter": RuleNote("Claude Code reads only `paths`, and always sends a rule that lacks it."),
     "inert-rule-file": RuleNote("In `.claude/rules`, only an `.md` file is a rule."),
+    "unscoped-rule": RuleNote(
+        "",
+        before={"CLAUDE.md": "@.claude/rules/api.md\n", **_SCOPED},
+        after={"CLAUDE.md": "Be brief.\n", **_SCOPED},
+    ),
     "broken-link": RuleNote(
         "",
         before={"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "AGENTS.md"},
@@ -71,9 +78,11 @@ ASSISTANT = Assistant(
         blocker=called_late(f"{__package__}.remedies", "blocker"),
         remedies=called_late(f"{__package__}.remedies", "remedies"),
     ),
-    loading=Loading(
+    loading=Loaders(
         instructions.load,
         called_late(f"{__package__}.extensions", "load"),
+        instructions.HOMES,
+        called_late(f"{__package__}.extensions", "load_nested"),
         scoped_rule=".claude/rules/NAME.md, with `paths:`",
         skill_folders=(".claude/skills/",),
     ),

@@ -8,6 +8,7 @@ from seeit.assistants.claude_code import user_folder
 from seeit.assistants.claude_code.instructions import main_checkout
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
 from seeit.assistants.extensions import Extension
+from seeit.assistants.homes import Cure, removing
 from seeit.assistants.instructions import existing, files_below
 from seeit.assistants.settings import Layers, Place, Settings, labels_of, read_settings
 from seeit.assistants.shelves import SkillRules, one_for_each_name, shelved
@@ -50,12 +51,19 @@ def load(workspace: Workspace) -> list[Extension]:
     return [*_within_the_budget(workspace, files, skills), *subagents, *servers]
 
 
+def load_nested(workspace: Workspace, folder: str) -> list[Extension]:
+    skills = shelves.skills_in(workspace, [f"{folder}.claude/skills/"], _SKILLS)
+    return [_overridden(skill, in_force(workspace)) for skill in skills]
+
+
 def _overridden(skill: Extension, files: Layers) -> Extension:
     choice = files.value("skillOverrides", skill.name)
     why = f"skillOverrides in {files.origin('skillOverrides', skill.name)} sets it to {choice}"
     if choice == "name-only":
         return skill._replace(bytes=len(skill.name), only_named=why)
-    return skill._replace(why_not=why) if choice in ("off", "user-invocable-only") else skill
+    if choice == "user-invocable-only":
+        return skill.held_back(why, shelves.when_typed(skill.name))
+    return skill.stopped(why, removing(files, "skillOverrides", skill.name)) if choice == "off" else skill
 
 
 def _budget_in_characters(workspace: Workspace, files: Layers) -> int:
@@ -92,8 +100,12 @@ def _from_plugins(workspace: Workspace, files: Layers) -> Iterator[Extension]:
         for name, installs in mapping(json_of(workspace, listing), "plugins").items():
             here = (install for install in items(installs) if text(install, "projectPath") in projects)
             path = text(next(here, None), "installPath")
-            if path and files.value("enabledPlugins", name):
-                yield from _in_a_plugin(workspace, workspace.written_folder(path))
+            entries = _in_a_plugin(workspace, workspace.written_folder(path)) if path else ()
+            if files.value("enabledPlugins", name):
+                yield from entries
+            else:
+                cure = Cure(by_hand=f"Run `claude plugin enable {name}`.")
+                yield from (entry.stopped(f"its plugin, {name}, is not enabled", cure) for entry in entries)
 
 
 def _in_a_plugin(workspace: Workspace, folder: str) -> Iterator[Extension]:

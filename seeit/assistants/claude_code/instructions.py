@@ -9,6 +9,7 @@ from seeit.assistants import instructions
 from seeit.assistants.claude_code import user_folder
 from seeit.assistants.claude_code.settings import in_force, managed_folder, variable
 from seeit.assistants.claude_code.traces import slug
+from seeit.assistants.homes import MISPLACED, Cure, Home, Homes, removing
 from seeit.assistants.instructions import Instruction, always_below, cut_at, existing, existing_in, never
 from seeit.assistants.late import called_late
 from seeit.assistants.settings import Layers, Place, labels_of, reads_own_settings
@@ -28,11 +29,24 @@ _MOST_HOPS = 4
 _MEMORY_LINES = 200
 _MEMORY_BYTES = 25_000
 _PLUGIN = "agents-md@builtin"
+_OFF = "CLAUDE_CODE_DISABLE_CLAUDE_MDS"
 _BOTH = "claude-md-and-agents-md"
 _OLDER_CHOICES = {"both": _BOTH, "claude": "claude-md", "none": "managed-only"}
 # It imports only the kinds of file that it takes for text. These were seen to be left out.
-_NOT_IMPORTED = r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip)$"
+_NOT_IMPORTED = r"(?i)(?:^|/)\.env\.[^/]*(?<!\.md)$|\.(?:key|pem|crt|p12|tf|tfvars|png|jpe?g|pdf|zip|mdc)$"
 _read_rule = called_late(f"{__package__}.rules", "read_rule")
+
+HOMES = Homes(
+    {
+        "instructions": Home(("",), Place("", user_folder), "CLAUDE.md"),
+        "rule": Home((_RULES,), Place("rules/", user_folder)),
+        "skill": Home((".claude/skills/",), Place("skills/", user_folder)),
+        "command": Home((".claude/commands/",), Place("commands/", user_folder)),
+        "subagent": Home((".claude/agents/",), Place("agents/", user_folder)),
+    },
+    can_import=True,
+    scope_key="paths",
+)
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
@@ -48,16 +62,17 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     if folder and not (paths or rules):
         return {}
     files = in_force(workspace)
-    if variable(workspace, files, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") in ("1", "true"):
-        unsent = existing_in(workspace, [folder], _OWN_FILES + _STAND_INS)
-        return dict.fromkeys(unsent, never("CLAUDE_CODE_DISABLE_CLAUDE_MDS is set"))
+    if variable(workspace, files, _OFF) in ("1", "true"):
+        cure = removing(files, "env", _OFF)._replace(by_hand=f"Unset {_OFF}.")
+        return dict.fromkeys(paths + rules, never(f"{_OFF} is set", cure))
     loaded = dict.fromkeys(paths, always_below(folder, "tested"))
     loaded |= {path: _read_rule(workspace, path, folder) for path in rules}
     memory = {} if folder else _auto_memory(workspace, files)
     if not loaded:
         return memory
     is_excluded = _excludes(workspace, files)
-    loaded |= {path: never(why) for path, why in _held_back(resolver, files, loaded, folder)}
+    loaded |= dict(_held_back(resolver, files, loaded, folder))
+    skipped: dict[str, Instruction] = {}
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         for written in re.findall(r"(?:^|\s)@((?:\\ |[^\s#])+)", _prose(markdown)):
@@ -67,13 +82,16 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
             has_consent = origin in users or not is_outside(path)
             if has_consent and not (re.search(_NOT_IMPORTED, path) or is_excluded(path)):
                 yield path
+            elif path.endswith(".mdc") and existing(workspace, [path]):
+                skipped[path] = never(f"{importer} imports it, but an .mdc file is never imported", MISPLACED)
 
-    return instructions.with_imports(resolver, loaded, imports_of, _MOST_HOPS) | memory
+    loaded = instructions.with_imports(resolver, loaded, imports_of, _MOST_HOPS)
+    return skipped | loaded | memory
 
 
 def _held_back(
     resolver: AccessResolver, files: Layers, loaded: dict[str, Instruction], folder: str
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, Instruction]]:
     """Each instruction file that exists and is not sent, with the reason."""
     workspace = resolver.workspace
     choice = _choice(files)
@@ -83,17 +101,32 @@ def _held_back(
     rivals = [path for path in rivals if not (is_excluded(path) or _is_in_the_main_checkout(workspace, path))]
     for path, instruction in loaded.items():
         if is_excluded(path):
-            yield path, "claudeMdExcludes names it"
+            yield path, _excluded(workspace, files, path)
         elif choice == "managed-only" and not (folder or instruction.globs or path.startswith(managed)):
-            yield path, "the option instructionFiles is managed-only"
+            yield path, never("the option instructionFiles is managed-only", _without_the_choice(files))
         elif _is_in_the_main_checkout(workspace, path):
-            yield path, "Claude Code skips the main checkout's files in a worktree below it"
+            cure = Cure(by_hand="Copy it into the worktree.")
+            yield path, never("the main checkout's files are skipped in a worktree below it", cure)
         elif instruction.kind == "rule" or not path.endswith("AGENTS.md") or choice == _BOTH:
             continue
         elif choice in ("claude-md", "managed-only"):
-            yield path, "your settings switch AGENTS.md off"
+            yield path, never("your settings switch AGENTS.md off", _without_the_choice(files))
         elif rival := next((rival for rival in rivals if _says_something(resolver, rival)), None):
-            yield path, f"{rival} takes its place (import AGENTS.md there to send both)"
+            yield path, never(f"{rival} takes its place", Cure(rival=rival))
+
+
+def _excluded(workspace: Workspace, files: Layers, path: str) -> Instruction:
+    globs = files.listed("claudeMdExcludes")
+    glob = next((glob for glob in globs if _matcher([glob]).names(workspace.from_top(path))), globs[0])
+    return never(f"claudeMdExcludes has `{glob}`", removing(files, "claudeMdExcludes", item=glob))
+
+
+def _without_the_choice(files: Layers) -> Cure:
+    if files.value("enabledPlugins", _PLUGIN) is False:
+        return removing(files, "enabledPlugins", _PLUGIN)
+    own, options = files.in_scope("managed", "user"), ("pluginConfigs", _PLUGIN, "options")
+    key = "instructionFiles" if own.value(*options, "instructionFiles") else "projectInstructions"
+    return removing(own, *options, key)
 
 
 def _choice(files: Layers) -> str:
@@ -139,8 +172,12 @@ def _prose(markdown: str) -> str:
 
 def _excludes(workspace: Workspace, files: Layers) -> Callable[[str], bool]:
     """A test for `claudeMdExcludes`, whose globs match the absolute path."""
-    matcher = Matcher([f"/{glob.lstrip('/')}" for glob in files.listed("claudeMdExcludes")], RIPGREP)
+    matcher = _matcher(files.listed("claudeMdExcludes"))
     return lambda path: matcher.names(workspace.from_top(path))
+
+
+def _matcher(globs: list[str]) -> Matcher:
+    return Matcher([f"/{glob.lstrip('/')}" for glob in globs], RIPGREP)
 
 
 def main_checkout(workspace: Workspace) -> str:
@@ -164,7 +201,8 @@ def _auto_memory(workspace: Workspace, files: Layers) -> dict[str, Instruction]:
     switch = variable(workspace, files, "CLAUDE_CODE_DISABLE_AUTO_MEMORY")
     is_set_off = files.value("autoMemoryEnabled") is False
     if switch in ("1", "true") or (is_set_off and switch not in ("0", "false")):
-        return {path: never("auto memory is switched off")}
+        cure = removing(files, "autoMemoryEnabled")._replace(by_hand="Unset CLAUDE_CODE_DISABLE_AUTO_MEMORY.")
+        return {path: never("auto memory is switched off", cure)}
     data = as_bytes(text_of(workspace, path))
     size = len(b"".join(data[:_MEMORY_BYTES].splitlines(keepends=True)[:_MEMORY_LINES]))
     message = "is Claude Code's auto memory, and is sent with every request"

@@ -1,5 +1,6 @@
 """The rule files in `.claude/rules`. Only `paths` in their front matter limits when they are sent."""
 
+from seeit.assistants.homes import MISPLACED
 from seeit.assistants.instructions import Globs, Instruction, always_below, by_globs, never, rule_text
 from seeit.core.front_matter import FrontMatter, parse_front_matter
 from seeit.core.workspace import Workspace
@@ -12,7 +13,9 @@ _BORROWED_KEYS = ("globs", "glob", "path", "applyTo", "alwaysApply")
 
 def read_rule(workspace: Workspace, path: str, folder: str) -> Instruction:
     if path.endswith(".mdc"):
-        return never("only .md files are rules in .claude/rules: rename it", is_mistake=True)
+        return never("a rule's name must end in .md", MISPLACED, is_mistake=True)
+    if workspace.tree.kind(path) == "link" and not (workspace.tree.resolve(path) or ".md").endswith(".md"):
+        return never("it links to a file whose name does not end in .md", MISPLACED, is_mistake=True)
     front = parse_front_matter(rule_text(workspace, path)) or FrontMatter({}, body="")
     written = front.globs("paths")
     if written in ([], ["**"]):

@@ -3,12 +3,13 @@
 It reads with `cat`, searches with `rg`, and takes no mentions.
 """
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading
+from seeit.assistants.base import Assistant, Chatting, Probing, Reading
 from seeit.assistants.codex import instructions
 from seeit.assistants.codex.access import access_rules
 from seeit.assistants.codex.settings import PLACES, REQUIREMENTS, read_one
 from seeit.assistants.codex.traces import STORE
 from seeit.assistants.late import called_late, imported_late
+from seeit.assistants.loaded import Loaders
 from seeit.assistants.pitfalls import Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Editing
 from seeit.assistants.settings import read_layers
@@ -40,9 +41,10 @@ ASSISTANT = Assistant(
         hider=".ignore",
         reopeners=dict.fromkeys(["gitignore", "rgignore", "builtin"], (".ignore",)),
     ),
-    loading=Loading(
+    loading=Loaders(
         instructions.load,
         called_late(f"{__package__}.extensions", "load"),
+        instructions.HOMES,
         skill_folders=(".agents/skills/",),
     ),
     chatting=Chatting(stores=(STORE,), summarize_command="/compact"),

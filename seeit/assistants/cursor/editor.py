@@ -1,10 +1,11 @@
 """Cursor, the editor."""
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
+from seeit.assistants.base import Assistant, Chatting, Probing, Reading, ReadLimit
 from seeit.assistants.cursor import RESERVED_MENTIONS, instructions, settings
 from seeit.assistants.cursor.access import editor_rules
 from seeit.assistants.cursor.traces import CLI, EDITOR, TRANSCRIPTS
 from seeit.assistants.late import called_late, imported_late
+from seeit.assistants.loaded import Loaders
 from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote
 from seeit.assistants.remedies import Blocker, Editing
 
@@ -87,9 +88,11 @@ ASSISTANT = Assistant(
             "indexingignore": (".cursorindexingignore", ".cursorignore"),
         },
     ),
-    loading=Loading(
+    loading=Loaders(
         instructions.load,
         called_late(f"{__package__}.extensions", "load"),
+        instructions.HOMES,
+        called_late(f"{__package__}.extensions", "load_nested"),
         scoped_rule=".cursor/rules/NAME.mdc, with `globs:`",
         skill_folders=(".agents/skills/", ".claude/skills/"),
     ),

@@ -1,5 +1,6 @@
 """The files that Cursor sends unasked."""
 
+from seeit.assistants.homes import Home, Homes
 from seeit.assistants.instructions import Instruction, always_below, existing_in, files_below
 from seeit.assistants.late import called_late
 from seeit.assistants.settings import in_home, labels_of
@@ -8,8 +9,25 @@ from seeit.core.workspace import text_of
 from seeit.ignore.access import AccessResolver
 
 _RULES = ".cursor/rules/"
-_AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": ", if the setting for third-party files is on"}
+_AGENT_FILES = {"AGENTS.md": "", "CLAUDE.md": "the setting for third-party files"}
 _read_rule = called_late(f"{__package__}.rules", "read_rule")
+_HOME_DOUBT = (
+    "several reports say that Cursor loads no rule from ~/.cursor/rules; "
+    "put it in the project's .cursor/rules, or paste it into Settings > Rules"
+)
+
+HOMES = Homes(
+    {
+        "instructions": Home(("",), ending="AGENTS.md"),
+        "rule": Home((_RULES,), ending=".mdc"),
+        "skill": Home((".agents/skills/", ".cursor/skills/"), in_home(".cursor/skills/")),
+        "command": Home((".cursor/commands/",), in_home(".cursor/commands/")),
+        "subagent": Home((".cursor/agents/",), in_home(".cursor/agents/")),
+    },
+    evidence="documented",
+    scope_key="globs",
+    plugins_left_out=in_home(".cursor/plugins/"),
+)
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
@@ -30,5 +48,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     homes = [] if folder else labels_of(workspace, in_home(""))
     for path in files_below(workspace, [place + _RULES for place in homes + places], ".md", ".mdc"):
         if rule := _read_rule(workspace, path, folder):
-            loaded[path] = rule._replace(folder=folder, kind="rule")
+            is_the_users = any(home and path.startswith(home + _RULES) for home in homes)
+            doubt = _HOME_DOUBT if is_the_users and rule.when != "never" else rule.doubt
+            loaded[path] = rule._replace(folder=folder, kind="rule", doubt=doubt)
     return loaded

@@ -1,11 +1,14 @@
 """The rule files in `.cursor/rules`. Their front matter says when each is sent."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
-from seeit.assistants.instructions import Globs, Instruction, always_below, by_globs, rule_text
-from seeit.core.front_matter import FrontMatter, parse_front_matter
+from seeit.assistants import instructions
+from seeit.assistants.homes import MISPLACED, Cure
+from seeit.assistants.instructions import Globs, Instruction, always_below, by_globs, never, rule_text
+from seeit.core.front_matter import FrontMatter, parse_front_matter, why_no_front_matter
 from seeit.core.text import as_bytes
-from seeit.core.tree import split
+from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace
 from seeit.ignore.matcher import Matcher
 from seeit.ignore.tools import RIPGREP
@@ -23,16 +26,22 @@ def _compile(globs: Sequence[str]) -> Callable[[str], bool]:
 def read_rule(workspace: Workspace, path: str, folder: str) -> Instruction | None:
     """A rule file, or None if it cannot be read."""
     if path.endswith(".md"):
-        message = "is never sent: only .mdc files are rules, so rename it"
-        return Instruction("never", "documented", message, is_mistake=True)
-    front = parse_front_matter(rule_text(workspace, path))
+        return never("a rule's name must end in .mdc", MISPLACED, is_mistake=True, evidence="documented")
+    text = rule_text(workspace, path)
+    front = parse_front_matter(text)
     if workspace.is_unreadable(path):
         return None
     if front is None:
-        message = "is never sent: a rule needs front matter between --- lines"
-        return Instruction("never", "reported", message, is_mistake=True)
+        return never(
+            why_no_front_matter(text), Cure(keys=("alwaysApply",)), is_mistake=True, evidence="reported"
+        )
+    rule = _by_front_matter(front, split(path)[1].removesuffix(".mdc"), folder)
+    return rule._replace(if_blocked="probably sent", pointers=_pointers(workspace, path, front.body, folder))
+
+
+def _by_front_matter(front: FrontMatter, name: str, folder: str) -> Instruction:
     if front.is_true("alwaysApply"):
-        return always_below(folder, "documented")._replace(if_blocked="probably sent")
+        return always_below(folder, "documented")
     if globs := front.globs("globs"):
         value = front.values["globs"]
         rule = by_globs(Globs(tuple(globs), value.line, folder, _compile), "documented", "is in context")
@@ -42,10 +51,25 @@ def read_rule(workspace: Workspace, path: str, folder: str) -> Instruction | Non
     elif description := front.text("description").strip():
         message = "has its description sent, and its body on demand"
         rule = Instruction("on request", "documented", message, standing_bytes=len(as_bytes(description)))
+        rule = rule._replace(trigger="when the model picks it or you call it")
     else:
-        name = split(path)[1].removesuffix(".mdc")
         rule = Instruction("on request", "documented", f"is sent only when mentioned as @{name}")
-    return rule._replace(if_blocked="probably sent", faults=tuple(sorted(_faults(front))))
+        cause = "it has no `alwaysApply: true`, `globs` or `description`"
+        rule = rule._replace(trigger=f"only when you type @{name}", cause=cause)
+    return rule._replace(faults=tuple(sorted(_faults(front))))
+
+
+def _pointers(workspace: Workspace, path: str, body: str, folder: str) -> tuple[str, ...]:
+    """The files that a rule names with `@`. The docs say that they are sent, and reports deny it."""
+    if "@" not in body:
+        return ()
+    names = (
+        name.rstrip(".,;:!?)") for name in re.findall(r"(?:^|\s)@(\S+)", instructions.without_code(body))
+    )
+    starts = (f"{folder}.cursor", path)
+    paths = (instructions.imported_path(workspace, start, name) for name in names for start in starts)
+    inside = (other for other in dict.fromkeys(paths) if not is_outside(other))
+    return tuple(instructions.existing(workspace, inside))
 
 
 def _sets(front: FrontMatter, key: str, *, meant: str = "") -> bool:

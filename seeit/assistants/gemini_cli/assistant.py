@@ -1,11 +1,12 @@
 """Gemini CLI, as version 0.72.0 was seen to behave. No ignore file stops its instruction files or skills."""
 
-from seeit.assistants.base import Assistant, Chatting, Loading, Probing, Reading, ReadLimit
+from seeit.assistants.base import Assistant, Chatting, Probing, Reading, ReadLimit
 from seeit.assistants.gemini_cli import instructions
 from seeit.assistants.gemini_cli.access import GEMINIIGNORE, GITIGNORE_FOR_READS, access_rules
 from seeit.assistants.gemini_cli.settings import in_force
 from seeit.assistants.gemini_cli.traces import STORE
 from seeit.assistants.late import called_late, imported_late
+from seeit.assistants.loaded import Loaders
 from seeit.assistants.pitfalls import Misspellings, Pitfalls, RuleNote, UnreadIgnoreFile
 from seeit.assistants.remedies import Blocker, Editing
 
@@ -53,9 +54,10 @@ ASSISTANT = Assistant(
         hider=".ignore",
         reopeners=dict.fromkeys([GEMINIIGNORE.name, GITIGNORE_FOR_READS.name], (".geminiignore",)),
     ),
-    loading=Loading(
+    loading=Loaders(
         instructions.load,
         called_late(f"{__package__}.extensions", "load"),
+        instructions.HOMES,
         scoped_rule="GEMINI.md in their folder",
         skill_folders=(".agents/skills/",),
     ),

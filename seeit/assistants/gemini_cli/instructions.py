@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 
 from seeit.assistants import instructions
 from seeit.assistants.gemini_cli import settings, user_folder
+from seeit.assistants.homes import MISPLACED, Cure, Home, Homes
 from seeit.assistants.instructions import Instruction, existing, existing_in, folders_up_to, never
 from seeit.assistants.settings import Place, labels_of, may_follow
 from seeit.core.records import field, mapping, one_or_more, text, texts
@@ -22,6 +23,19 @@ _OF_OTHER_ASSISTANTS = ("AGENTS.md", "CLAUDE.md")
 _CODE = r"(?s)(`{1,20}).*?\1"
 _IMPORT = r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]*)"
 
+HOMES = Homes(
+    {
+        "instructions": Home(("",), Place("", user_folder), _USUAL_NAME),
+        "skill": Home((".agents/skills/", ".gemini/skills/"), Place("skills/", user_folder)),
+        "command": Home((".gemini/commands/",), Place("commands/", user_folder), ".toml"),
+        "subagent": Home((".gemini/agents/",), Place("agents/", user_folder)),
+    },
+    can_import=True,
+    plugins_left_out=settings.EXTENSIONS_FOLDER,
+)
+# Trust also switches on the project's own settings and hooks, so it is left to the user.
+TRUSTING = Cure(by_hand="If you trust the project, say so with /permissions in Gemini CLI.")
+
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     workspace = resolver.workspace
@@ -32,7 +46,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     sent = instructions.always_below(folder, "tested")._replace(if_blocked="sent")
 
     others = existing(workspace, [folder + name for name in _OF_OTHER_ASSISTANTS if name not in names])
-    unnamed = never("Gemini CLI loads only GEMINI.md, and the names that context.fileName adds")
+    unnamed = never("an instruction file must be GEMINI.md, or be named in context.fileName", MISPLACED)
     loaded = dict.fromkeys(others, unnamed)
     places = [folder]
     if not folder:
@@ -45,7 +59,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         loaded |= dict.fromkeys(_users_files(workspace, names), sent)
     if of_the_project := existing_in(workspace, places, names):
         why_not = settings.why_untrusted(workspace)
-        loaded |= dict.fromkeys(of_the_project, never(why_not) if why_not else sent)
+        loaded |= dict.fromkeys(of_the_project, never(why_not, TRUSTING) if why_not else sent)
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         """A file's imports. They must stay in the repository, or else the folder, where the chain began."""

@@ -6,6 +6,7 @@ from itertools import chain
 
 from seeit.assistants import assistant_named, assistants_named
 from seeit.cli.output import phrases
+from seeit.cli.output.explain_loading import loading_reason, loading_word, shown_loading
 from seeit.cli.output.terminal import BLANK, Row, Span, merged_columns, paragraph, row, table
 from seeit.core.model import Answer, Report
 from seeit.core.words import counted, listed
@@ -75,6 +76,8 @@ def _agreed_row(answers: _OfAPath) -> tuple[str, Span, str]:
 
 
 def _verdict_words(answer: Answer) -> str:
+    if loading := shown_loading(answer):
+        return loading_word([loading]).text
     is_missing = not answer.exists and answer.verdict == "findable"
     return "would be findable" if is_missing else phrases.verdict_phrase(answer)
 
@@ -83,7 +86,9 @@ def _verdict(answer: Answer) -> Span:
     words = _verdict_words(answer)
     if not answer.exists and answer.verdict == "findable":
         return Span(words, "dim")
-    return Span(f"{words}*" if answer.disputes else words, answer.verdict)
+    loading = shown_loading(answer)
+    style = loading_word([loading]).style if loading else answer.verdict
+    return Span(f"{words}*" if answer.disputes else words, style)
 
 
 def _absence(answer: Answer) -> str:
@@ -94,6 +99,8 @@ def _absence(answer: Answer) -> str:
 
 
 def _why(answer: Answer) -> str:
+    if loading := shown_loading(answer):
+        return loading_reason(loading)
     why = "no pattern matches"
     if answer.reasons:
         first = answer.reasons[0]

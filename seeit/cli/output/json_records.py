@@ -8,7 +8,7 @@ from json.encoder import encode_basestring_ascii as quoted
 from operator import attrgetter
 from typing import Any
 
-from seeit.core.model import Advice, Answer, Change, ChatInfo, OpenWay, Report, Secret
+from seeit.core.model import Advice, Answer, Change, ChatInfo, Loading, OpenWay, Report, Secret
 from seeit.secrets.decision import Coverage
 from seeit.secrets.masking import without_keys
 
@@ -64,6 +64,10 @@ def as_piece(fields: Record) -> str:
 
 def way_record(way: OpenWay) -> Record:
     return fields_of(way, "way", "certain", "message") | ({"guard": way.guard} if way.guard else {})
+
+
+def loading_record(loading: Loading) -> Record:
+    return fields_of(loading, "state", "when", "cause")
 
 
 def chat_record(chat: ChatInfo) -> Record:
@@ -126,6 +130,8 @@ def _answer(answer: Answer, *, has_chat: bool) -> Record:
         record["age"] = answer.age and fields_of(answer.age, "turns", "summaries")
     if answer.search:
         record["search"] = fields_of(answer.search, "pull", "terms", "rivals", "namesakes")
+    if answer.loading:
+        record["loading"] = loading_record(answer.loading)
     if answer.candidates is not None:
         record["candidates"] = records_of(answer.candidates, "path", "access")
     optional = fields_of(answer, "secret_by", "target", "counts", "brings")

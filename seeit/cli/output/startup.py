@@ -1,4 +1,4 @@
-"""Shows what every request starts with, and the table of rule files."""
+"""Shows what every request starts with."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,9 +6,9 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
 from seeit.cli.output.json_records import Record, fields_of
 from seeit.cli.output.phrases import titles_of
-from seeit.cli.output.terminal import BLANK, Cell, Row, Span, detail, row, section, table
+from seeit.cli.output.terminal import Cell, Row, Span, detail, row, section, table
 from seeit.commands.context import tokens_in_bytes
-from seeit.commands.startup import Loading, RuleFile, StartupChange
+from seeit.commands.startup import StartupChange
 from seeit.core.model import StartupItem
 from seeit.core.records import grouped
 from seeit.core.words import counted
@@ -81,35 +81,6 @@ def takers_by_item(loads: Loads) -> dict[StartupItem, list[Assistant]]:
 
 def item_label(item: StartupItem) -> str:
     return _label(item).removesuffix(SKILL_FILE)
-
-
-def rules_text(files: Sequence[RuleFile], assistants: Sequence[Assistant]) -> Iterator[Row]:
-    """The table of rule files. A file that is not loaded refers to its reason by number."""
-    if not files:
-        yield row(prose="This project has no rule, instruction file or skill.")
-        return
-    words = {"always": "always", "with a matching file": "if matched", "on request": "on request"}
-    reasons: dict[str, int] = {}
-
-    def cell(loading: Loading) -> str:
-        return words.get(loading.when) or f"no ({reasons.setdefault(loading.why, len(reasons) + 1)})"
-
-    rows: list[list[Cell]] = [
-        [file.bytes, file.kind, *map(cell, file.by_assistant.values()), file.path, file.trigger]
-        for file in files
-    ]
-    unused = sum(all(loading.when == "never" for loading in file.by_assistant.values()) for file in files)
-    never = f" {unused:,} of them {'is' if unused == 1 else 'are'} never loaded." if unused else ""
-    yield row(prose=f"Found {counted(len(files), 'file')} with rules, instructions or skills.{never}")
-    headers = ["bytes", "kind", *(assistant.name for assistant in assistants), "file", "trigger"]
-    yield from section("", table(rows, headers, "  "))
-    yield BLANK
-    yield from (row(f"  ({number}) ", prose=f"It {why}.") for why, number in reasons.items())
-
-
-def rule_record(file: RuleFile) -> Record:
-    loads = {name: {"loads": loading.when, "why": loading.why} for name, loading in file.by_assistant.items()}
-    return fields_of(file, "path", "kind", "bytes") | {"trigger": file.trigger or None, "assistants": loads}
 
 
 def standing_records(loads: Loads) -> list[Record]:

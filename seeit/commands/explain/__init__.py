@@ -10,7 +10,7 @@ from seeit.commands.explain.advice import Adviser
 from seeit.commands.explain.near_misses import candidates_for
 from seeit.core import progress
 from seeit.core.git_runner import wait_for_git_config
-from seeit.core.model import Answer, ChatInfo, Reason, Report, Search, Secret, verdict_of
+from seeit.core.model import Answer, ChatInfo, Loading, Reason, Report, Search, Secret, verdict_of
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.words import listed
@@ -21,6 +21,7 @@ from seeit.ignore.tally import counts_below
 from seeit.presence import PresenceResult, presence_of
 from seeit.presence.content_limits import with_content_limits
 from seeit.presence.conversation import ChatChoice, Conversation, choices_for, open_conversation, what_if_for
+from seeit.presence.loading import load_of
 from seeit.presence.next_turn import WhatIf
 
 _PATHS_WORTH_LISTING = 200
@@ -104,7 +105,17 @@ def _verdict(
         counts=counts_below(path, resolver) if path.endswith("/") or not path else None,
         brings=() if verdict == "blocked" or candidates else conversation.brought_by(path),
         candidates=candidates,
+        loading=_loading(path, presence, conversation) if exists else None,
     )
+
+
+def _loading(path: str, presence: PresenceResult, conversation: Conversation) -> Loading | None:
+    load = load_of(path, conversation.resolver)
+    if load and not load.is_loaded and presence.presence == "injected":
+        # What an assistant recorded as sent outranks our model of what it would send.
+        cause = f"the chat records it as sent, although {load.loading.cause}"
+        return load.loading._replace(state="always", cause=cause, evidence="observed")
+    return load.loading if load else None
 
 
 class _Column(NamedTuple):

@@ -15,7 +15,7 @@ from seeit.core.words import as_mention
 from seeit.presence.conversation import Conversation
 
 _NO_MORE_ADVICE = (
-    f"only the first {limits.ADVISED_PATHS} excluded, secret or missing paths get advice; "
+    f"only the first {limits.ADVISED_PATHS} excluded, secret, missing or unloaded paths get advice; "
     "ask about the others separately"
 )
 
@@ -31,7 +31,7 @@ class Adviser:
     def advised(self, answer: Answer, secret: Secret | None) -> Answer:
         if not self._is_wanted:
             return answer
-        needs_a_trial = secret or answer.access != "findable" or not answer.exists
+        needs_a_trial = secret or answer.access != "findable" or not answer.exists or _is_not_loaded(answer)
         if needs_a_trial and next(self._trials) >= limits.ADVISED_PATHS:
             self._conversation.workspace.add_notice(_NO_MORE_ADVICE)
             return answer
@@ -60,7 +60,14 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield from _hindrance(path, resolver)
     if secret or not path:
         return
-    if not path.endswith("/"):
+    if _is_not_loaded(answer):
+        from seeit.commands.explain.loading import getting_it_loaded
+
+        yield from getting_it_loaded(path, resolver)
+    elif answer.loading and answer.verdict == "hidden":
+        # It loads all the same, and needs no search.
+        return
+    elif not path.endswith("/"):
         yield from _getting_it_in(answer, resolver)
         yield from _mentioning_its_chat(answer, conversation)
         yield from trimming(answer, resolver)
@@ -70,8 +77,13 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield reopening(path, resolver) or why_no_edit(path, resolver)
 
 
+def _is_not_loaded(answer: Answer) -> bool:
+    return answer.loading is not None and answer.loading.state == "never"
+
+
 def _is_searched_despite_a_block(answer: Answer) -> bool:
-    if answer.access != "blocked" or answer.path.endswith("/"):
+    # A rule is asked about in order to load it, and a tighter block would work against that.
+    if answer.access != "blocked" or answer.path.endswith("/") or _is_not_loaded(answer):
         return False
     return any(way.way == "search" and way.certain for way in answer.open_ways)
 
@@ -117,11 +129,8 @@ def _getting_it_in(answer: Answer, resolver: Resolver) -> Iterator[Advice]:
     elif answer.verdict == "findable" and answer.search:
         if can_mention and (advice := _better_prompt(mention, answer.search)):
             yield advice
-    elif answer.verdict == "findable" and answer.exists and can_mention:
-        start = "To be sure that the model sees it,"
-        if any(reason.effect == "withholds" for reason in answer.reasons):
-            start = "To have it sent by itself, correct the cause that is given above. To send it once,"
-        yield Advice(f"{start} mention it: {mention}")
+    elif answer.verdict == "findable" and answer.exists and can_mention and not answer.loading:
+        yield Advice(f"To be sure that the model sees it, mention it: {mention}")
     elif answer.verdict == "present" and answer.access == "blocked":
         from seeit.commands.explain.reopening import reopening
 

@@ -1,6 +1,6 @@
 """The smallest edit that lets one excluded file or folder through."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -61,8 +61,13 @@ _PURPOSES: Mapping[Access, str] = {
 }
 
 
-def reopening(path: str, resolver: Resolver) -> Advice | None:
-    """Advice that lets one path through. None if no edit of one file can do that and nothing else."""
+def reopening(
+    path: str, resolver: Resolver, is_enough: Callable[[Resolver], bool] = lambda after: True
+) -> Advice | None:
+    """Advice that lets one path through. None if no edit of one file can do that and nothing else.
+
+    `is_enough` is a further test of the assistant's resolver after the edit.
+    """
     chain, workspace = resolver.chain(path), resolver.workspace
     if chain.decider is None:
         return None
@@ -73,7 +78,7 @@ def reopening(path: str, resolver: Resolver) -> Advice | None:
         goal = Goal(
             assistants=[resolver.assistant],
             is_meant=partial(_is_meant, path, chain.decider, resolver),
-            is_reached=partial(_gives, wanted, path, resolver),
+            is_reached=partial(_gives, wanted, path, is_enough, resolver),
             links=links,
         )
         try:
@@ -98,8 +103,10 @@ def why_no_edit(path: str, resolver: Resolver) -> Advice:
     return Advice(f"seeit knows no clean edit that lets this {kind} through for {resolver.assistant.title}.")
 
 
-def _gives(wanted: Access, path: str, before: Resolver, after: Resolver) -> bool:
-    if after.resolve(as_file(path)).access != wanted:
+def _gives(
+    wanted: Access, path: str, is_enough: Callable[[Resolver], bool], before: Resolver, after: Resolver
+) -> bool:
+    if after.resolve(as_file(path)).access != wanted or not is_enough(after):
         return False
     if path.endswith("/"):
         _search_for_keys(path, before, after)

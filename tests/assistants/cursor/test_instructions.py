@@ -70,7 +70,7 @@ def test_which_rules_and_instructions_are_sent_unasked(repo, path, text, options
 
 
 def test_a_plain_md_rule_says_why_it_is_never_sent(repo):
-    assert "only .mdc" in repo.write({".cursor/rules/a.md": "x"}).run(".cursor/rules/a.md").out
+    assert "must end in .mdc" in repo.write({".cursor/rules/a.md": "x"}).run(".cursor/rules/a.md").out
 
 
 @pytest.mark.parametrize(

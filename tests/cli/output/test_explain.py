@@ -8,7 +8,7 @@ EXAMPLE = ["--root", CHECKOUT / "fixtures/shop", "--chat-store", CHECKOUT / "fix
 
 @pytest.mark.parametrize(("typed", "said"), [(":4", "line 4 is in the"), ("#L1", "line 1 is not in the")])
 def test_a_line_is_in_the_window_or_not(repo, typed, said):
-    assert said in repo.run(f"src/auth/login.ts{typed}", *EXAMPLE).out
+    assert said in repo.run(f"src/auth/login.ts{typed}", *EXAMPLE).out.lower()
 
 
 def test_a_line_past_the_end_is_in_no_window(repo):
@@ -31,6 +31,18 @@ def test_a_findable_file_has_its_reasons_and_rules_with_several_assistants(repo)
     repo.write({"src/a.ts": "", ".cursor/rules/style.mdc": "---\nglobs: src/**\n---\nUse tabs.\n"})
     shown = repo.run("src/a.ts", *FOR_ALL).out
     assert shown.count("Nothing excludes it") == shown.count(".cursor/rules/style.mdc") == 1
+
+
+def test_assistants_that_agree_share_a_phrase(repo):
+    options = ["--assistant", "cursor", "--assistant", "claude-code", "--assistant", "codex"]
+    first = repo.touch(".tool/a.py").run(".tool/a.py", *options).out.splitlines()[0]
+    assert first == ".tool/a.py  FINDABLE  Cursor and Claude Code can find it; Codex's search skips it."
+
+
+def test_the_five_questions_wait_for_verbose_and_a_gap_does_not(repo):
+    assert "Excluded?" not in repo.run("src/auth/session.ts", *EXAMPLE).out
+    assert "Excluded?" in repo.run("src/auth/session.ts", *EXAMPLE, "-v").out
+    assert repo.touch("a.py").run("a.py", *FOR_ALL).out.count("No chat was read") == 1
 
 
 def test_several_files_give_a_table_and_v_the_long_form(repo):

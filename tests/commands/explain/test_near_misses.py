@@ -15,7 +15,7 @@ def test_the_end_of_a_path_lists_its_matches_and_one_match_is_answered(repo):
 
 @pytest.mark.parametrize("typed", ["web-app", "@web-app"])
 def test_a_name_without_its_extension_gets_a_suggestion(repo, typed):
-    assert "Did you mean docs/rules/web-app.mdc?" in repo.touch("docs/rules/web-app.mdc").run(typed).out
+    assert "Did you mean docs/web-app.txt?" in repo.touch("docs/web-app.txt").run(typed).out
 
 
 def test_a_name_that_two_files_have_gives_both(repo):

@@ -30,6 +30,7 @@ _IN_ORDER = (
     instructions.inert_rule_file,
     instructions.unmatched_globs,
     instructions.bad_front_matter,
+    instructions.unscoped_rule,
     instructions.broken_link,
     files.placebo_file,
     files.unread_config,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from seeit.assistants.instructions import Globs
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
+from seeit.core.text import line_at
 from seeit.core.tree import is_outside, split
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace, size_of, text_of
@@ -99,6 +100,23 @@ def bad_front_matter(project: Project) -> Iterator[Hit]:
 
 
 @rule(
+    consequence="These rule files are sent with every request, although they are limited to some files",
+    problem="An `@import` sends a rule file whatever its `paths` say.",
+    remedy="Remove the import: the rule loads by itself once a matching file is read.",
+    once_per_repository=True,
+)
+def unscoped_rule(project: Project) -> Iterator[Hit]:
+    importers = {path: guide.unscoped_by for _, path, guide in project.instructions if guide.unscoped_by}
+    for path, importer in importers.items():
+        # The user's own files are no part of the project.
+        if not is_outside(importer):
+            text = text_of(project.workspace, importer)
+            written = re.search(rf"@\S*{re.escape(split(path)[1])}", text)
+            line = line_at(text, written.start()) if written else 1
+            yield Hit(importer, line, f"{importer} {path}", f"{importer} imports {path}, which has `paths`")
+
+
+@rule(
     consequence="These links and imports send no instructions",
     problem="A symlink leads nowhere, or was checked out as a file that holds its target's path, as git does "
     "on Windows. The model then gets that path alone. An `@import` of a missing file sends nothing.",
@@ -112,11 +130,11 @@ def broken_link(project: Project) -> Iterator[Hit]:
     loaded = {path for path in faults if "/rules/" in path and path.startswith(".")}
     loaded.update(path for _, path, _ in project.instructions if path in faults)
     yield from (Hit(path, 1, path, f"{path} {faults[path]}") for path in sorted(loaded))
-    imports = ((path, target) for _, path, guide in project.instructions for target in guide.missing)
-    for path, target in dict.fromkeys(imports):
+    imports = ((path, missing) for _, path, guide in project.instructions for missing in guide.missing)
+    for path, missing in dict.fromkeys(imports):
         # A git-ignored file is each user's own, and may well be absent.
-        if not project.state.is_git_ignored(target) and project.workspace.tree.kind(path) == "file":
-            yield Hit(path, 1, f"{path} {target}", f"{path} imports {target}, which does not exist")
+        if not project.state.is_git_ignored(missing.path) and project.workspace.tree.kind(path) == "file":
+            yield Hit(path, 1, f"{path} {missing.path}", f"{path} {missing.phrase}")
 
 
 def _fault(workspace: Workspace, path: str) -> str:

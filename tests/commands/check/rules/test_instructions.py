@@ -17,6 +17,12 @@ def rule(front):
         ({RULE: rule("glob: **/*.c")}, "bad-front-matter", "write `globs`"),
         ({RULE: rule("alwaysapply: true")}, "bad-front-matter", "write `alwaysApply`"),
         ({RULE: "---\nglobs:\n---\n\n" + rule("alwaysApply: true")}, "bad-front-matter", "second"),
+        ({".claude/CLAUDE.md": "@a.md", "a.md": "x"}, "broken-link", "for a.md, write @../a.md"),
+        (
+            {"CLAUDE.md": "Hi.\n@.claude/rules/c.md\n", ".claude/rules/c.md": rule("paths: src/**")},
+            "unscoped-rule",
+            "CLAUDE.md imports .claude/rules/c.md",
+        ),
         ({"GEMINI.md": "src/a.c\n"}, "broken-link", "checked out as text"),
     ],
 )

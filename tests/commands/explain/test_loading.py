@@ -1,0 +1,202 @@
+"""Whether a rule or a skill loads, and the advice if it does not."""
+
+import json
+import os
+
+import pytest
+
+import seeit
+from tests.support.following import follow
+from tests.support.keys import kinds
+from tests.support.project import needs_git, posix_only, write_files
+
+SKILL = "---\nname: deploy\ndescription: Ships it.\n---\nPlanted prose.\n"
+ALWAYS = "---\nalwaysApply: true\n---\nPlanted prose.\n"
+FOREIGN = ".agents/skills/deploy/SKILL.md"
+CLAUDE = ("--assistant", "claude-code")
+
+
+def first_line(repo, *arguments):
+    return repo.run(*arguments).out.splitlines()[0]
+
+
+def advice(repo, path, *options):
+    steps = repo.answer(path, *options)["advice"]
+    return "\n".join(line for step in steps for line in (step["message"], *step["lines"]))
+
+
+@pytest.mark.parametrize(
+    ("assistant", "path", "text", "state", "when"),
+    [
+        ("claude-code", "CLAUDE.md", "x", "always", None),
+        ("claude-code", "api/CLAUDE.md", "x", "on_demand", "works in api/"),
+        ("claude-code", ".claude/rules/a.md", "---\npaths: api/**\n---\nx", "on_demand", "`api/**`"),
+        ("claude-code", ".claude/commands/a.md", "x", "on_demand", "you call it"),
+        ("claude-code", ".claude/agents/a.md", SKILL, "on_demand", "hands it a task"),
+        ("claude-code", "api/.claude/skills/a/SKILL.md", SKILL, "on_demand", "works in api/"),
+        ("cursor", "api/.cursor/skills/a/SKILL.md", SKILL, "on_demand", "works in api/"),
+        ("cursor", ".cursor/rules/a.mdc", "---\nalwaysApply: false\n---\nx", "on_demand", "type @a"),
+        ("cursor", ".cursor/commands/a.md", "x", "on_demand", "type /a"),
+        ("gemini-cli", ".gemini/commands/git/a.toml", "", "on_demand", "type /git:a"),
+        ("gemini-cli", ".gemini/agents/a.md", SKILL, "on_demand", "approved"),
+        ("codex", ".codex/agents/a.toml", 'name = "a"', "never", None),
+        ("codex", "api/AGENTS.md", "x", "never", None),
+    ],
+)
+def test_the_state_and_when(repo, assistant, path, text, state, when):
+    loading = repo.write({path: text}).answer(path, "--assistant", assistant)["loading"]
+    assert (list(loading), loading["state"]) == (["state", "when", "cause"], state)
+    assert when in loading["when"] if when else loading["when"] is None
+    assert loading["cause"] or state != "never"
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["a.py", "docs/agents.md", ".claude/skills/a/notes.md", ".cursor/README.md", "debian/rules", "a.toml"],
+)
+def test_an_ordinary_file_has_no_loading(repo, path):
+    assert "loading" not in repo.touch(path).answer(path, *CLAUDE)
+
+
+def test_a_skill_in_another_vendors_folder(repo):
+    repo.write({"CLAUDE.md": "x", FOREIGN: SKILL})
+    said = "NOT LOADED  Claude Code does not load it: a skill must be in .claude/skills/."
+    assert first_line(repo, FOREIGN) == f"{FOREIGN}  {said}"
+    assert "ln -s ../../.agents/skills/deploy .claude/skills/deploy" in advice(repo, FOREIGN)
+    (answer,) = seeit.explain(FOREIGN).files
+    assert (answer.verdict, answer.loading.state) == ("findable", "never")
+
+
+def test_assistants_that_agree_share_a_sentence(repo):
+    said = first_line(
+        repo.write({FOREIGN: SKILL}), FOREIGN, *CLAUDE, "--assistant=codex", "--assistant=gemini-cli"
+    )
+    assert "LOADED BY SOME  Claude Code does not load it" in said
+    assert "Gemini CLI and Codex load it when" in said
+
+
+@posix_only
+@needs_git
+@pytest.mark.parametrize(
+    ("assistant", "files", "loaded"),
+    [
+        ("claude-code", {".claude/skills/flat.md": SKILL}, ".claude/skills/flat/SKILL.md"),
+        ("claude-code", {"AGENTS.md": "Planted prose.", ".claude/CLAUDE.md": "Planted @AGENTS.md."}, None),
+        ("claude-code", {"GEMINI.md": "x", "AGENTS.md": "Planted prose."}, None),
+        ("claude-code", {"AGENTS.md": "x", "CLAUDE.md": "Planted prose.\n```\n"}, None),
+        ("claude-code", {".cursor/rules/a.mdc": ALWAYS}, ".claude/rules/a.md"),
+        ("claude-code", {"SKILL.md": SKILL}, None),
+        ("gemini-cli", {".claude/skills/flat.md": "Planted prose."}, ".claude/skills/flat/SKILL.md"),
+        ("gemini-cli", {".claude/skills/a/SKILL.md": SKILL, ".gitignore": ".claude/\n"}, None),
+        ("cursor", {".cursor/rules/a.md": "Planted prose."}, ".cursor/rules/a.mdc"),
+        ("cursor", {".claude/rules/a.md": "---\npaths: '*.py'\n---\nPlanted prose."}, None),
+        ("cursor", {".cursor/a.mdc": ALWAYS}, None),
+        ("cursor", {"AGENTS.md": "Planted prose.", ".cursorignore": "*.md\n"}, None),
+        ("codex", {".claude/skills/-a b/SKILL.md": SKILL}, None),
+    ],
+)
+def test_following_the_advice_loads_it_and_no_prose_is_printed(repo, home, assistant, files, loaded):
+    path, options = next(iter(files)), ("--assistant", assistant)
+    answer = repo.write(files).answer(path, *options)
+    assert answer["loading"]["state"] == "never"
+    assert "Planted" not in json.dumps(answer)
+    follow(answer["advice"], repo.root, home)
+    assert repo.answer(loaded or path, *options)["loading"]["state"] != "never"
+
+
+def test_a_wrong_import_is_the_cause(repo):
+    repo.write({".claude/CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "x"})
+    assert "has to be @../AGENTS.md" in first_line(repo, "AGENTS.md")
+    assert "write @../AGENTS.md" in repo.run(".claude/CLAUDE.md").out
+
+
+def test_a_new_file_may_not_take_the_place_of_one_that_loads(repo):
+    assert "at the end of AGENTS.md" in advice(
+        repo.write({"GEMINI.md": "x", "AGENTS.md": "y"}), "GEMINI.md", *CLAUDE
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "why"),
+    [
+        ({"AGENTS.md": "@.env\n", ".env": "A=1\n"}, "it would send .env"),
+        ({"AGENTS.md": "@notes.md\n", "notes.md": kinds()["anthropic"][1]}, "it would send notes.md"),
+    ],
+)
+def test_no_edit_sends_a_secret(repo, files, why):
+    assert f"suggests no edit, because {why}" in advice(repo.write({"CLAUDE.md": "x", **files}), "AGENTS.md")
+
+
+def test_no_move_takes_a_file_out_of_its_block(repo):
+    denying = {"permissions": {"deny": ["Read(/.claude/skills/a/b/data.txt)"]}}
+    repo.write({".claude/skills/a/b/SKILL.md": SKILL, ".claude/skills/a/b/data.txt": "x"})
+    repo.write({".claude/settings.json": json.dumps(denying)})
+    assert "would no longer be blocked" in advice(repo, ".claude/skills/a/b/SKILL.md")
+
+
+@posix_only
+def test_no_move_breaks_the_link_that_another_assistant_loads_it_by(repo):
+    (repo.write({".claude/skills/a/b/SKILL.md": SKILL}).root / ".gemini/skills").mkdir(parents=True)
+    os.symlink("../../.claude/skills/a/b", ".gemini/skills/b")
+    assert "mv " not in advice(repo, ".claude/skills/a/b/SKILL.md", *CLAUDE)
+
+
+@pytest.mark.parametrize(
+    ("assistant", "files"),
+    [
+        ("claude-code", {FOREIGN: SKILL, ".claude/skills/deploy/SKILL.md": SKILL}),
+        ("claude-code", {"AGENTS.md": "x", "CLAUDE.md": "x"}),
+        ("codex", {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "x"}),
+    ],
+)
+def test_a_copy_needs_no_edit(repo, assistant, files):
+    assert advice(repo.write(files), next(iter(files)), "--assistant", assistant).startswith(
+        "Nothing is lost"
+    )
+
+
+@pytest.mark.parametrize("name", ["lint", "deploy", "/deploy", "DEPLOY"])
+def test_a_skill_is_found_by_its_folder_or_its_name(repo, name):
+    path = ".claude/skills/lint/SKILL.md"
+    assert first_line(repo.write({path: SKILL}), name).startswith(f"{path}  ON DEMAND")
+
+
+def test_a_name_finds_the_users_own_and_lists_several(repo, home):
+    write_files(home, {".claude/rules/deploy.md": "x"})
+    assert repo.answer("deploy", *CLAUDE)["path"] == (home / ".claude/rules/deploy.md").as_posix()
+    shown = repo.write({FOREIGN: SKILL}).run("deploy", *CLAUDE).out
+    assert shown.startswith("2 files go by the name deploy")
+    assert "not loaded" in shown
+    assert repo.touch("deploy").answer("deploy", *CLAUDE)["path"] == "deploy"
+
+
+def test_a_leak_matters_more_than_loading(repo):
+    repo.write({"GEMINI.md": "@./.env\n", ".env": "A=1\n", ".geminiignore": ".env\n"})
+    assert first_line(repo, ".env").startswith(".env  LEAKED")
+
+
+def test_a_rule_in_cursors_home_folder_is_disputed(repo, home):
+    write_files(home, {".cursor/rules/a.mdc": ALWAYS})
+    shown = repo.run(home / ".cursor/rules/a.mdc", "--assistant", "cursor").out
+    assert "LOADED (disputed)" in shown
+    assert "several reports" in shown
+
+
+def test_what_is_left_out_for_cursor_is_named(repo, home):
+    skill = ".cursor/plugins/local/kit/skills/a/SKILL.md"
+    write_files(home, {skill: SKILL})
+    repo.write({".cursor/rules/a.mdc": ALWAYS + "See @form.ts.\n", "form.ts": ""})
+    for option in ("--rules", "--new-chat"):
+        notices = " ".join(repo.json("context", option)["notices"])
+        assert "~/.cursor/plugins/" in notices
+        assert "names form.ts with @" in notices
+    assert "loading" not in repo.answer(home / skill)
+    assert "named with @ in .cursor/rules/a.mdc" in repo.run("form.ts").out
+
+
+def test_the_table_of_rules_gives_the_same_answers(repo):
+    repo.write({"CLAUDE.md": "x", FOREIGN: SKILL, "api/.claude/skills/a/SKILL.md": SKILL, "AGENTS.md": "y"})
+    rules = repo.json("context", "--rules")["rules"]
+    assert len(rules) == 4
+    for rule in rules:
+        assert rule["assistants"]["claude-code"]["loading"] == repo.answer(rule["path"])["loading"]
