@@ -11,7 +11,7 @@ from seeit.changes.secret_lines import Choice, few_patterns
 from seeit.changes.trial import try_edits
 from seeit.commands.copies import as_a_copy
 from seeit.commands.scan import Scan
-from seeit.commands.startup import rule_files
+from seeit.commands.rule_files import rule_files
 from seeit.core.file_list import FileList
 from seeit.core.files import read_if_possible
 from seeit.core.git import Git

@@ -155,6 +155,12 @@ def test_a_copy_needs_no_edit(repo, assistant, files):
     )
 
 
+def test_a_near_copy_is_not_sent_twice(repo):
+    shared = "".join(f"Rule {number}.\n" for number in range(20))
+    repo.write({"AGENTS.md": f"# Agents\n{shared}", "CLAUDE.md": f"# Claude\n{shared}"})
+    assert "has all but 1 line of it" in advice(repo, "AGENTS.md")
+
+
 @pytest.mark.parametrize("name", ["lint", "deploy", "/deploy", "DEPLOY"])
 def test_a_skill_is_found_by_its_folder_or_its_name(repo, name):
     path = ".claude/skills/lint/SKILL.md"

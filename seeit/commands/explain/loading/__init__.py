@@ -16,12 +16,14 @@ from seeit.commands.explain.loading.trial import harm_of, loaded_files, newly_lo
 from seeit.commands.explain.reopening import reopening, why_no_edit
 from seeit.core.model import Advice
 from seeit.core.tree import is_outside, split
-from seeit.core.words import listed
+from seeit.core.words import counted, listed
 from seeit.core.workspace import text_of
 from seeit.presence.loading import Load, load_of
 
 # A flat file in another assistant's folder needs a move, a link, and two keys of front matter.
 _MOST_STEPS = 4
+# Loading a file that is this close to a loaded one would send its text twice.
+_SHARE_THAT_MAY_DIFFER = 0.1
 
 
 class _Fix(NamedTuple):
@@ -44,7 +46,7 @@ def getting_it_loaded(path: str, resolver: Resolver) -> Iterator[Advice]:
         yield Advice("seeit suggests no edit, because --names-only does not let it open this file.")
         return
     if why := _why_nothing_is_lost(path, load, resolver):
-        yield Advice(f"Nothing is lost: {why}.")
+        yield Advice(why)
         return
     # The steps are for the file itself, and not for a symlink that it was asked about by.
     real, harms = resolver.real_path(path), []
@@ -73,9 +75,15 @@ def _why_nothing_is_lost(path: str, load: Load, resolver: Resolver) -> str:
     for other in filter(None, (load.cure.rival, *sorted(sent))):
         name = workspace.for_people(other)
         if text.strip() in (f"@{split(other)[1]}", f"@./{split(other)[1]}") and other in sent:
-            return f"it only imports {name}, which is loaded"
-        if resolver.secrets.may_open(other, resolver.resolve(other)) and text_of(workspace, other) == text:
-            return f"{name} has the same text, and is loaded"
+            return f"Nothing is lost: it only imports {name}, which is loaded."
+        if not resolver.secrets.may_open(other, resolver.resolve(other)):
+            continue
+        lines = set(text.splitlines())
+        lacking = len(lines - set(text_of(workspace, other).splitlines()))
+        if not lacking:
+            return f"Nothing is lost: {name} has the same text, and is loaded."
+        if lacking <= len(lines) * _SHARE_THAT_MAY_DIFFER:
+            return f"{name} is loaded, and has all but {counted(lacking, 'line')} of it. Copy the rest there."
     return ""
 
 
