@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 
 from seeit.assistants import instructions
 from seeit.assistants.homes import MISPLACED, Cure
@@ -61,15 +62,17 @@ def _by_front_matter(front: FrontMatter, name: str, folder: str) -> Instruction:
 
 def _pointers(workspace: Workspace, path: str, body: str, folder: str) -> tuple[str, ...]:
     """The files that a rule names with `@`. The docs say that they are sent, and reports deny it."""
-    if "@" not in body:
-        return ()
-    names = (
-        name.rstrip(".,;:!?)") for name in re.findall(r"(?:^|\s)@(\S+)", instructions.without_code(body))
-    )
-    starts = (f"{folder}.cursor", path)
-    paths = (instructions.imported_path(workspace, start, name) for name in names for start in starts)
-    inside = (other for other in dict.fromkeys(paths) if not is_outside(other))
-    return tuple(instructions.existing(workspace, inside))
+
+    def named_in(text: str) -> tuple[str, ...]:
+        found = re.finditer(r"@(\S+)", text)
+        words = (match[1] for match in found if not text[match.start() - 1 : match.start()].strip())
+        names = dict.fromkeys(word.rstrip(".,;:!?)") for word in words)
+        starts = (f"{folder}.cursor", path)
+        paths = (instructions.imported_path(workspace, start, name) for name in names for start in starts)
+        return tuple(instructions.existing(workspace, filterfalse(is_outside, dict.fromkeys(paths))))
+
+    # Taking the code out is slow, and most rules name no file at all.
+    return named_in(body) and named_in(instructions.without_code(body))
 
 
 def _sets(front: FrontMatter, key: str, *, meant: str = "") -> bool:

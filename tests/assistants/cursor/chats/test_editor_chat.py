@@ -115,7 +115,7 @@ def test_each_kind_of_message_gives_its_presence_and_lines(repo, store):
     assert {
         file["path"]: (file["presence"], file["lines"]) for file in repo.json(*expected)["files"]
     } == expected
-    assert "its folder, lib/, is mentioned" in repo.run("lib/a.py").out
+    assert "Its folder, lib/, is mentioned" in repo.run("lib/a.py").out
 
 
 CUT = {"truncationLastBubbleIdInclusive": "b1"}
