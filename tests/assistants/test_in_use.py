@@ -19,8 +19,8 @@ def answered_for(repo, *options):
 def test_a_block_for_cursor_does_not_hide_that_claude_code_can_read_the_file(repo):
     repo.write(ENV | {"CLAUDE.md": ""})
     first = repo.run(".env").out.splitlines()[0]
-    differences = "findable for Claude Code; blocked (open: terminal) for Cursor"
-    assert first == f".env  FINDABLE  The assistants differ: {differences}."
+    blocked = "Cursor will not read it, but its text can still get through the terminal"
+    assert first == f".env  FINDABLE  Claude Code can find it; {blocked}."
     assert (
         answered_for(repo)
         == [answer.assistant for answer in seeit.explain(".env").files]
