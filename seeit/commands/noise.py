@@ -10,8 +10,8 @@ from seeit.changes.proposals import edit_of, open_for_editing
 from seeit.changes.secret_lines import Choice, few_patterns
 from seeit.changes.trial import try_edits
 from seeit.commands.copies import as_a_copy
-from seeit.commands.scan import Scan
 from seeit.commands.rule_files import rule_files
+from seeit.commands.scan import Scan
 from seeit.core.file_list import FileList
 from seeit.core.files import read_if_possible
 from seeit.core.git import Git
