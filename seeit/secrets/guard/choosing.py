@@ -3,12 +3,13 @@
 import base64
 import re
 from collections.abc import Iterator, Mapping
+from itertools import filterfalse
 
 from seeit.secrets.guard.masks import Hidden
 from seeit.secrets.guesses import guesses_in
 from seeit.secrets.harmless import unexplained_words
 from seeit.secrets.key import Key
-from seeit.secrets.keys import keys_in
+from seeit.secrets.keys import is_allowed, keys_in
 from seeit.secrets.origins import Origin
 from seeit.secrets.randomness import is_random
 from seeit.secrets.roles import may_name_a_secret
@@ -120,7 +121,8 @@ def by_their_name(text: str, *, is_typed: bool) -> Iterator[Hidden]:
 
 def unexplained_in(text: str) -> Iterator[Hidden]:
     """The random words of a secret file that no name explains, as in a comment or on a second line."""
-    return (Hidden(word, "", "a secret") for word in unexplained_words(text) if _is_unmistakable(word))
+    words = unexplained_words("\n".join(filterfalse(is_allowed, text.split("\n"))))
+    return (Hidden(word, "", "a secret") for word in words if _is_unmistakable(word))
 
 
 def _is_unmistakable(value: str) -> bool:
