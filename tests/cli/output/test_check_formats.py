@@ -43,7 +43,7 @@ def hostile(repo):
         ["sources"],
         ["protect"],
         ["protect", "--format", "json"],
-        ["scan", "--noise"],
+        ["scan", "--noise", "--verbose"],
         ["check", f"./{HOSTILE}", "--format", "markdown"],
         [f"{HOSTILE}/a.py"],
         [f"{HOSTILE}/a.py", f"{HOSTILE}/.env"],

@@ -347,7 +347,7 @@ def test_a_change_that_is_not_committed_protects_nothing(project, edit):
     project.commit().write(edit)
     said = html_of(project, "--assistant", "cursor")
     assert "1 secret file can be read by Cursor" in said
-    assert "seeit check finds 1 warning" in said
+    assert "The model can read these secrets" in said
     assert f"Commit your changes to {next(iter(edit))}" in said
     project.commit()
     assert "can be read by Cursor" not in html_of(project, "--assistant", "cursor")
