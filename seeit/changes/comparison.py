@@ -29,7 +29,7 @@ class Comparison:
         differences = pending() if pending else [Difference(path, None, None) for path in whole.below("")]
         undone: dict[str, str | None] = {path: None for path, _, _ in differences if path}
         undone |= {old_path: old_details for _, old_path, old_details in differences if old_path}
-        self.old = snapshot_state(new.workspace, git, whole.changing(undone))
+        self.old = snapshot_state(new.workspace, git, whole.changing(undone), new.workspace.tree)
         prefix = new.workspace.prefix
 
         def inside(path: str | None) -> str | None:

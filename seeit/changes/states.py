@@ -13,7 +13,7 @@ from seeit.core.git import Git
 from seeit.core.git_runner import GitMissingError
 from seeit.core.model import SeeitError
 from seeit.core.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
-from seeit.core.tree import EditedTree, split
+from seeit.core.tree import EditedTree, Tree, split
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal
 from seeit.ignore.evaluator import Evaluator, Folder
@@ -107,9 +107,9 @@ def all_files(workspace: Workspace) -> State:
     return state
 
 
-def snapshot_state(workspace: Workspace, git: Git, whole: FileList) -> State:
+def snapshot_state(workspace: Workspace, git: Git, whole: FileList, later: Tree | None = None) -> State:
     """The state of a commit or of the index. `whole` lists its files from the repository's top."""
-    tree = Snapshot(workspace, git, whole)
+    tree = Snapshot(workspace, git, whole, later)
     return State(workspace.with_tree(tree), tree.files)
 
 

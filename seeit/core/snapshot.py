@@ -17,15 +17,19 @@ _MOST_LINKS = 40
 
 
 class Snapshot:
-    """The tree of a commit. `whole` lists its files from the top, without those of submodules."""
+    """The tree of a commit. `whole` lists its files from the top, without those of submodules.
 
-    def __init__(self, workspace: Workspace, git: Git, whole: FileList) -> None:
+    `later` is the tree that it is compared with, which may know that a symlink leads nowhere.
+    """
+
+    def __init__(self, workspace: Workspace, git: Git, whole: FileList, later: Tree | None = None) -> None:
         assert workspace.repository
         self._workspace = workspace
         self._git = git
         self._top = workspace.repository.top
         self._prefix = workspace.prefix
         self._whole = whole
+        self._later = later
         self.files = whole.under(self._prefix)
         self._holders: dict[frozenset[str], dict[str, list[str]]] = {}
 
@@ -79,6 +83,9 @@ class Snapshot:
 
     def resolve(self, path: str) -> str | None:
         target = self._follow(self._from_top(path))
+        later = self._later
+        if target and later and not self._kind(target) and later.kind(path) and later.resolve(path) is None:
+            return None
         # A target that the commit does not hold may be untracked, so it is taken as it is written.
         return target and self._workspace.label(os.path.normpath(os.path.join(self._top, target)))
 

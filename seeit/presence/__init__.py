@@ -161,10 +161,11 @@ def _still_there(
     file = conversation.workspace.absolute(path)
     may_open = access.access != "blocked" and conversation.resolver.secrets.may_open(path, access)
     lines, total = _lines_held(kept, file if may_open else None)
+    firm = [entry.event.evidence for entry in kept if entry.event.evidence != "estimated"]
     told = wording.story(last, timeline)
     if lines:
-        told += f"; the model has {line_list(lines)}" + (f" of {total:,}" if total else "")
-    firm = [entry.event.evidence for entry in kept if entry.event.evidence != "estimated"]
+        has = "has" if firm else "probably has"
+        told += f"; the model {has} {line_list(lines)}" + (f" of {total:,}" if total else "")
     evidence = firm[-1] if firm and conversation.absence_evidence != "estimated" else "estimated"
     reasons = [Reason("history", "kept", evidence, told)]
     presence: Presence = "read"

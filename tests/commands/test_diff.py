@@ -342,3 +342,12 @@ def test_diff_names_a_secret_that_is_now_imported(repo):
     assert [(secret["path"], secret["sent"]) for secret in repo.json("diff", "HEAD~")["new_secrets"]] == [
         (".env", True)
     ]
+
+
+@needs_git
+@posix_only
+def test_a_symlink_to_nothing_that_was_only_touched_is_no_change(repo):
+    Path("link").symlink_to("nowhere")
+    repo.commit()
+    os.utime("link", (1, 1), follow_symlinks=False)
+    assert changes(repo) == []

@@ -162,7 +162,10 @@ def _facts(answer: Answer, chat: ChatInfo | None, *, verbose: bool) -> Iterator[
     if loading and loading.state != "never" and loading.cause:
         yield loading.cause
     starts = {"instructions": "it ", "search": f"reason to search: {_pull_word(answer)}, "}
+    histories = _messages(answer, "history")
     for reason in answer.reasons:
+        if reason.stage == "mention" and any(reason.message in history for history in histories):
+            continue
         if reason.stage == "instructions" and loading and reason.effect != "names":
             # The first line has said the first clause.
             yield from reason.message.split("; ")[1:]
@@ -172,7 +175,7 @@ def _facts(answer: Answer, chat: ChatInfo | None, *, verbose: bool) -> Iterator[
     if loading and answer.presence in ("unknown", "absent", "injected"):
         return
     if chat:
-        start = "it is not in" if answer.presence == "absent" and not _messages(answer, "history") else "from"
+        start = "it is not in" if answer.presence == "absent" and not histories else "from"
         yield f"{start} this chat: {phrases.chat_phrase(chat)}"
     elif answer.presence == "unknown" and not (answer.age or _messages(answer, "chat")):
         yield "no chat was read, so whether the model has it now is unknown"

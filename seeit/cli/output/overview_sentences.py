@@ -133,7 +133,7 @@ def next_sentence(result: Overview) -> str:
     if result.next_step:
         return f"Next: `{result.next_step.command}` {result.next_step.effect}."
     if result.left_to_you:
-        return "seeit can close no more. The rest is left to you."
+        return "seeit has no further edit to make."
     others = [assistant for assistant in _with_a_way(result) if assistant in result.not_here]
     closed = phrases.titles_of([assistant for assistant in result.assistants if assistant not in others])
     said = f"Nothing {'' if result.machine else 'in this project '}is open to {closed}. {phrases.ASSUMPTIONS}"

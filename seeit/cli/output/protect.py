@@ -84,7 +84,7 @@ def _last_line(outcome: Outcome) -> str:
         command = " ".join([steps.write_command(further), *outcome.repeated_options])
         return f"Next: `{command}`. Without --write, it only shows the edits and what they cost."
     if protection.problems or steps.left_to_the_user(protection):
-        return "seeit can close no more. The steps above are left to you."
+        return "seeit has no further edit to make."
     if protection.found.to_block:
         return (
             f"No way to the blocked files is open. {ASSUMPTIONS} "

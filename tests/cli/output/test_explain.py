@@ -61,3 +61,7 @@ def test_the_first_line_is_the_answer_and_says_when_a_block_is_disputed(repo):
 
 def test_a_hidden_secret_gets_a_plain_warning(repo):
     assert "is named like a secret, and Cursor can read it" in repo.touch(".env").run(".env").out
+
+
+def test_a_mention_is_told_once(repo):
+    assert repo.run("src/cart.ts", *EXAMPLE).out.count("on the latest turn") == 1

@@ -89,7 +89,10 @@ def _git_ignored(project: Project, reported: set[str]) -> Iterator[Hit]:
             hit = Hit(file.path, pattern.line, pattern.text, detail, consequence=consequence)
             if hits := list(_hits(project, path, hit, Secret("name"))):
                 reported.add(path)
-                yield from hits
+                # The lines to paste have to cover the whole pattern, and not only this example of it.
+                others = (own for other in paths for own in _hits(project, other, hit, Secret("name")))
+                to_block = dict.fromkeys(pair for own in (*hits, *others) for pair in own.to_block)
+                yield hits[0]._replace(to_block=tuple(to_block))
                 break
 
 

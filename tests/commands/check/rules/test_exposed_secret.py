@@ -53,3 +53,9 @@ def test_a_dependency_folder_that_a_negation_reopens_is_searched(repo):
     repo.commit({".cursorignore": "!.venv/\n"}).touch(".venv/.env")
     assert [finding["file"] for finding in repo.findings()] == [".venv/.env"]
     assert [secret["path"] for secret in repo.json("protect")["secrets"]] == [".venv/.env"]
+
+
+def test_the_lines_to_paste_cover_all_that_a_gitignore_line_names(repo):
+    (finding,) = repo.write({".gitignore": "*.env\n"}).json("check")["findings"]
+    repo.write({paste["file"]: "\n".join(paste["lines"]) for paste in finding["add"]})
+    assert [repo.answer(name)["access"] for name in ("local.env", "prod.env", "a/b.env")] == ["blocked"] * 3
