@@ -28,6 +28,8 @@ class Homes(NamedTuple):
     can_import: bool = False
     # The key of a rule's front matter that limits it to some files.
     scope_key: str = ""
+    # Whether a subfolder's instruction file is sent once the agent works there.
+    reads_subfolders: bool = True
     # The folder of its plugins, if seeit does not follow what it loads from there.
     plugins_left_out: Place | None = None
 

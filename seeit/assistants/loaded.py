@@ -26,10 +26,6 @@ class Loaders(NamedTuple):
     extensions: ExtensionLoader | None = None
     homes: Homes = Homes()
     nested_skills: NestedLoader | None = None
-    # Where text goes that is only sent with some files, in words. It is empty if there is no such place.
-    scoped_rule: str = ""
-    # The project's folders in which it finds skills, the usual one first.
-    skill_folders: tuple[str, ...] = ()
 
 
 class InstructionFiles:

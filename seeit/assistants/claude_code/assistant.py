@@ -83,8 +83,6 @@ ASSISTANT = Assistant(
         called_late(f"{__package__}.extensions", "load"),
         instructions.HOMES,
         called_late(f"{__package__}.extensions", "load_nested"),
-        scoped_rule=".claude/rules/NAME.md, with `paths:`",
-        skill_folders=(".claude/skills/",),
     ),
     chatting=Chatting(stores=(STORE,), summarize_command="/compact"),
     pitfalls=Pitfalls(

@@ -45,7 +45,6 @@ ASSISTANT = Assistant(
         instructions.load,
         called_late(f"{__package__}.extensions", "load"),
         instructions.HOMES,
-        skill_folders=(".agents/skills/",),
     ),
     chatting=Chatting(stores=(STORE,), summarize_command="/compact"),
     pitfalls=Pitfalls(

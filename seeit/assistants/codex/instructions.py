@@ -21,6 +21,7 @@ HOMES = Homes(
         "skill": Home((".agents/skills/", ".codex/skills/"), in_home(".agents/skills/")),
         "subagent": Home((".codex/agents/",), Place("agents/", user_folder), ".toml"),
     },
+    reads_subfolders=False,
     plugins_left_out=Place("plugins/", user_folder),
 )
 # Trust also switches on the project's own settings and hooks, so it is left to the user.

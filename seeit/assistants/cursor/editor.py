@@ -93,8 +93,6 @@ ASSISTANT = Assistant(
         called_late(f"{__package__}.extensions", "load"),
         instructions.HOMES,
         called_late(f"{__package__}.extensions", "load_nested"),
-        scoped_rule=".cursor/rules/NAME.mdc, with `globs:`",
-        skill_folders=(".agents/skills/", ".claude/skills/"),
     ),
     chatting=Chatting(
         stores=(EDITOR, CLI, TRANSCRIPTS),

@@ -20,7 +20,7 @@ HOMES = Homes(
     {
         "instructions": Home(("",), ending="AGENTS.md"),
         "rule": Home((_RULES,), ending=".mdc"),
-        "skill": Home((".agents/skills/", ".cursor/skills/"), in_home(".cursor/skills/")),
+        "skill": Home((".agents/skills/", ".cursor/skills/", ".claude/skills/"), in_home(".cursor/skills/")),
         "command": Home((".cursor/commands/",), in_home(".cursor/commands/")),
         "subagent": Home((".cursor/agents/",), in_home(".cursor/agents/")),
     },

@@ -58,8 +58,6 @@ ASSISTANT = Assistant(
         instructions.load,
         called_late(f"{__package__}.extensions", "load"),
         instructions.HOMES,
-        scoped_rule="GEMINI.md in their folder",
-        skill_folders=(".agents/skills/",),
     ),
     chatting=Chatting(stores=(STORE,), summarize_command="/compress"),
     pitfalls=_PITFALLS,

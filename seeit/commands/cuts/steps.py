@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
+from seeit.assistants.homes import Homes
 from seeit.commands.context import ContextWindow, Item, Kind, bytes_in, ranked, tokens_in_bytes
 from seeit.commands.cuts.large_files import LargeFile
 from seeit.commands.cuts.repeats import Reread, SharedText
@@ -104,14 +105,23 @@ def _deleting(text: SharedText) -> Advice:
 
 def _places(takers: list[Assistant]) -> Iterator[str]:
     """Where each assistant finds text on demand. They share a folder of skills where they can."""
-    rules = grouped((taker.loading.scoped_rule, taker.title) for taker in takers if taker.loading.scoped_rule)
-    for place, titles in rules.items():
-        yield f"A rule for some files: {place} ({', '.join(titles)})"
-    readers = Counter(folder for taker in takers for folder in taker.loading.skill_folders)
-    skills = grouped(
-        (max(taker.loading.skill_folders, key=readers.__getitem__), taker.title)
-        for taker in takers
-        if taker.loading.skill_folders
-    )
+    homes = {taker.title: taker.loading.homes for taker in takers}
+    for place, titles in grouped((_scoped_rule(home), title) for title, home in homes.items()).items():
+        if place:
+            yield f"A rule for some files: {place} ({', '.join(titles)})"
+    shelves = {
+        title: home.by_kind["skill"].folders for title, home in homes.items() if "skill" in home.by_kind
+    }
+    readers = Counter(folder for folders in shelves.values() for folder in folders)
+    skills = grouped((max(folders, key=readers.__getitem__), title) for title, folders in shelves.items())
     for folder, titles in skills.items():
         yield f"A skill for one task: {folder}NAME/{SKILL_FILE} ({', '.join(titles)})"
+
+
+def _scoped_rule(homes: Homes) -> str:
+    """Where text goes that is only sent with some files. It is empty if there is no such place."""
+    if (rules := homes.by_kind.get("rule")) and homes.scope_key:
+        return f"{rules.folders[0]}NAME{rules.ending}, with `{homes.scope_key}:`"
+    if (instructions := homes.by_kind.get("instructions")) and homes.reads_subfolders:
+        return f"{instructions.ending} in their folder"
+    return ""
