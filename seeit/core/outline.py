@@ -91,31 +91,38 @@ class Outline:
 
     def _prose(self) -> Iterator[tuple[int, str]]:
         """Each line with its number. The lines of fenced code and of comments are blank."""
+        for number, line, is_inside in self._marked():
+            yield number, "" if is_inside or _closing_for(line) else line
+
+    def _marked(self) -> Iterator[tuple[int, str, bool]]:
+        """Each line with its number, and whether an earlier line began some code or HTML that it is in."""
         closing = ""
         for number, whole in enumerate(self._lines[self._first - 1 :], self._first):
             line = whole.rstrip()
-            is_prose = not closing
+            yield number, line, bool(closing)
             if not closing:
                 closing = _closing_for(line)
                 # A comment may end on the line that starts it, and a fence may not.
-                is_prose = not closing
                 if closing in _RAW_HTML.values() and closing in line:
                     closing = ""
             elif re.search(closing, line):
                 closing = ""
-            yield number, line if is_prose else ""
 
     def paragraphs(self) -> Iterator[tuple[str, Span]]:
-        """Each paragraph, heading and list item, on one line. Its span takes in the blank lines after it."""
+        """Each paragraph, heading and list item, on one line. Its span takes in the blank lines after it.
+
+        Fenced code and comments are not divided, as a piece of one means something else outside it.
+        """
         words: list[str] = []
         first, has_ended = self._first, False
-        for number, line in enumerate(self._lines[self._first - 1 :], self._first):
-            is_blank, is_a_heading, bullet = line.isspace(), line.startswith("#"), _ITEM.match(line)
-            if words and not is_blank and (has_ended or is_a_heading or bullet):
+        for number, line, is_inside in self._marked():
+            is_a_heading = not is_inside and line.startswith("#")
+            bullet = None if is_inside else _ITEM.match(line)
+            if words and line and (has_ended or is_a_heading or bullet):
                 yield " ".join(words), self._span(first, number - 1)
                 words, first = [], number
             words += line[bullet.end() if bullet else 0 :].split()
-            has_ended = is_blank or is_a_heading
+            has_ended = is_a_heading or not (line or is_inside)
         if words:
             yield " ".join(words), self._span(first, len(self._lines))
 

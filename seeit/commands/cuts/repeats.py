@@ -1,5 +1,6 @@
 """Text that is sent twice: the same lines read again, and the same paragraphs in two instruction files."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from seeit.core.tree import is_outside
 # Two files share a heading or a short command by chance.
 _SHORTEST_PASSAGE = 120
 _LEAST_REREAD = 1000
+_IMPORT = r"(?<!\S)@\S"
 
 
 class Reread(NamedTuple):
@@ -73,11 +75,20 @@ def shared_texts(files: list[SentFile]) -> list[SharedText]:
     by_path = {file.path: file for file in files}
     shared = []
     for text, names in found.items():
-        kept = by_path[text.also_in]
-        all_get_both = len(names) == len(by_path[text.path].takers)
-        can_delete = all_get_both and kept.is_always_sent and not (kept.is_personal or is_outside(text.path))
+        can_delete = _can_delete(text, by_path[text.path], by_path[text.also_in], takers_of_both=len(names))
         shared.append(text._replace(takers=tuple(takers[name] for name in names), can_delete=can_delete))
     return sorted(shared, key=lambda text: -text.bytes)
+
+
+def _can_delete(text: SharedText, file: SentFile, kept: SentFile, takers_of_both: int) -> bool:
+    stays_for_all = takers_of_both == len(file.takers) and kept.is_always_sent and not kept.is_personal
+    # The same `@path` names another file from another folder, and it may be what brings in the kept file.
+    has_an_import = any(
+        re.search(_IMPORT, words)
+        for words, span in file.outline.paragraphs()
+        if any(first <= span.first <= last for first, last in text.lines)
+    )
+    return stays_for_all and file.is_prose and not (is_outside(file.path) or has_an_import)
 
 
 def _within(load: tuple[tuple[SentFile, int], ...]) -> Iterator[SharedText]:

@@ -35,10 +35,14 @@ class SentFile:
         return is_outside(self.path) or ".local." in self.path
 
     @property
+    def is_prose(self) -> bool:
+        """An imported script or setting is not, and it has other uses than to instruct."""
+        return extension_of(self.path) in _MARKDOWN or not self.is_imported
+
+    @property
     def may_show_headings(self) -> bool:
         """In a secret, or in an imported script, a line that starts with `#` is not a heading."""
-        is_markdown = extension_of(self.path) in _MARKDOWN or not self.is_imported
-        return is_markdown and not self._resolver.secrets.by_name(self.path)
+        return self.is_prose and not self._resolver.secrets.by_name(self.path)
 
 
 def sent_files(

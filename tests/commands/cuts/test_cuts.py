@@ -206,3 +206,21 @@ def test_it_does_not_say_to_delete_what_only_a_personal_file_or_a_scoped_rule_wo
     repo.write({f".claude/rules/{name}.md": f"---\npaths: '*.py'\n---\n{other}" for name in "ab"})
     report = repo.json("context", "--new-chat", "--assistant", "claude-code", "--mention", "a.py")
     assert [advice["message"].split()[0] for advice in report["advice"]] == ["Keep", "Keep"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "@a.py @b.py\n", "a.py": SHARED, "b.py": SHARED},
+        {"CLAUDE.md": f"@docs/a.md\n\n{SHARED}@b.md\n", "docs/a.md": f"{SHARED}@b.md\n", "b.md": "x"},
+    ],
+)
+def test_it_does_not_say_to_delete_code_or_an_import(repo, files):
+    (advice,) = new_chat(repo.write(files), "claude-code")["advice"]
+    assert advice["message"].startswith("Keep ")
+
+
+@pytest.mark.parametrize("block", ["<!--\n\n{}\n-->\n", "Never write:\n```\n\n{}\n```\n"])
+def test_text_inside_a_comment_or_code_does_not_stand_for_the_same_prose(repo, block):
+    repo.write({"CLAUDE.md": f"@a.md\n\n{SHARED}", "a.md": block.format(SHARED)})
+    assert new_chat(repo, "claude-code")["shared_text"] == []
