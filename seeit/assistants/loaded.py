@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from seeit.assistants.extensions import WAITS, Extension, ExtensionLoader, NestedLoader
-from seeit.assistants.homes import Homes
+from seeit.assistants.homes import Cure, Homes
 from seeit.assistants.instructions import Instruction, InstructionLoader, never
 from seeit.assistants.settings import labels_of
 from seeit.assistants.shapes import name_by_place
@@ -14,6 +14,8 @@ from seeit.core.tree import folders_above, is_outside, listing_if_possible
 from seeit.ignore.access import AccessResolver
 
 _SHELVES = "/(?:skills|agents|commands|plugins)/"
+_DEAD_LINK = "it is a symlink to no file"
+_RELINKING = Cure(by_hand="Point the symlink at a file that exists.")
 # An instruction file's path, its real path, and whether some other file brings it in.
 Trigger = tuple[str, str, Callable[[str], bool]]
 
@@ -110,8 +112,16 @@ class InstructionFiles:
         return self._by_real_path(skill.held_back(WAITS, trigger) for skill in found)
 
     def _by_real_path(self, found: Iterable[Extension]) -> dict[str, Extension]:
-        ordered = sorted(found, key=lambda extension: (not extension.why_not, bool(extension.trigger)))
+        entries = (
+            entry.stopped(_DEAD_LINK, _RELINKING) if self._is_a_dead_link(entry.path) else entry
+            for entry in found
+        )
+        ordered = sorted(entries, key=lambda extension: (not extension.why_not, bool(extension.trigger)))
         return {self._resolver.real_path(extension.path): extension for extension in ordered}
+
+    def _is_a_dead_link(self, path: str) -> bool:
+        tree = self._resolver.workspace.tree
+        return tree.kind(path) == "link" and tree.resolve(path) is None
 
     def note_plugins(self) -> None:
         """Adds a notice if the user has plugins that seeit does not follow."""
@@ -134,6 +144,8 @@ class InstructionFiles:
         loaded = load(self._resolver, folder) if load else {}
         if not loaded:
             return {}
+        dead = dict.fromkeys(filter(self._is_a_dead_link, loaded), never(_DEAD_LINK, _RELINKING))
+        loaded = {**loaded, **dead}
         # The target of a symlink is what is sent, if it is sent under any of its names.
         real = {path: self._resolver.real_path(path) for path in loaded}
         by_target = {real[path]: loaded[path] for path in loaded}

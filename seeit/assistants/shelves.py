@@ -13,10 +13,13 @@ from seeit.core.front_matter import FrontMatter, parse_front_matter, why_no_fron
 from seeit.core.model import StartupKind
 from seeit.core.names import is_guide
 from seeit.core.records import mapping
-from seeit.core.text import as_bytes
+from seeit.core.text import as_bytes, is_binary
 from seeit.core.tree import folders_above, split
 from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace, text_of
+
+# Enough for a byte order mark, or for the first NUL of UTF-16.
+_FIRST_BYTES = 4
 
 
 class SkillRules(NamedTuple):
@@ -101,8 +104,9 @@ def described_files(
         size = len(as_bytes(front.text("name") + (path if rules.lists_the_path else description)))
         entry = Extension(path, kind, name, bytes=size)
         present = [key for key in front.values if rules.takes_empty_values or front.text(key)]
-        if fault := _why_void(workspace, path, front, rules):
-            voided = entry._replace(is_mistake=kind == "skill").stopped(fault, Cure(is_malformed=True))
+        if void := _why_void(workspace, path, front, rules):
+            fault, cure = void
+            voided = entry._replace(is_mistake=kind == "skill").stopped(fault, cure)
             yield voided if rules.needs else entry._replace(bytes=len(name), only_named=fault)
         elif missing := tuple(key for key in rules.needs if key not in present):
             why = why_no_front_matter(text) or f"its front matter has no {joined(_quoted(missing), 'or')}"
@@ -116,14 +120,18 @@ def described_files(
             yield entry
 
 
-def _why_void(workspace: Workspace, path: str, front: FrontMatter, rules: SkillRules) -> str:
-    """Why front matter that looks right is not read."""
+def _why_void(
+    workspace: Workspace, path: str, front: FrontMatter, rules: SkillRules
+) -> tuple[str, Cure] | None:
+    """Why front matter that looks right is not read, and the cure."""
+    start = (workspace.tree.read(path, _FIRST_BYTES) if front.values else None) or b""
+    if is_binary(start):
+        return "it is not saved as UTF-8", Cure(by_hand="Save it as UTF-8, without a byte order mark.")
     if rules.needs_valid_yaml and front.unclosed:
-        return f"the quote on line {front.unclosed.line} is not closed"
-    has_a_mark = (
-        rules.refuses_a_mark and front.values and workspace.tree.read(path, len(BOM_UTF8)) == BOM_UTF8
-    )
-    return "it starts with a byte order mark" if has_a_mark else ""
+        return f"the quote on line {front.unclosed.line} is not closed", Cure(is_malformed=True)
+    if rules.refuses_a_mark and start.startswith(BOM_UTF8):
+        return "it starts with a byte order mark", Cure(is_malformed=True)
+    return None
 
 
 def _quoted(words: Iterable[str]) -> list[str]:

@@ -8,6 +8,8 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from seeit.core.text import split_lines
+
 _QUOTED = r"""(?<!\\)"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _COMMENT = r"(?:^|\s)#.*"
 
@@ -46,7 +48,8 @@ class FrontMatter(NamedTuple):
 
 
 def parse_front_matter(text: str) -> FrontMatter | None:
-    first, *lines = text.splitlines() or [""]
+    # Edits go by these line numbers, so a form feed or a lone carriage return must not count as a break.
+    first, *lines = [line.rstrip("\r\n") for line in split_lines(text)] or [""]
     if first.strip() != "---":
         return None
     entries: dict[str, tuple[int, list[str]]] = {}

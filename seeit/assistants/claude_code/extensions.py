@@ -1,6 +1,7 @@
 """Claude Code's skills, commands, subagents and MCP servers. No deny rule keeps their descriptions back."""
 
 import os
+import shlex
 from collections.abc import Iterator
 
 from seeit.assistants import shelves
@@ -104,7 +105,7 @@ def _from_plugins(workspace: Workspace, files: Layers) -> Iterator[Extension]:
             if files.value("enabledPlugins", name):
                 yield from entries
             else:
-                cure = Cure(by_hand=f"Run `claude plugin enable {name}`.")
+                cure = Cure(by_hand=f"Run `claude plugin enable {shlex.quote(name)}`.")
                 yield from (entry.stopped(f"its plugin, {name}, is not enabled", cure) for entry in entries)
 
 

@@ -206,3 +206,73 @@ def test_the_table_of_rules_gives_the_same_answers(repo):
     assert len(rules) == 4
     for rule in rules:
         assert rule["assistants"]["claude-code"]["loading"] == repo.answer(rule["path"])["loading"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "description"),
+    [
+        ("Ships it", "Ships it"),
+        ("Login password: swordfish", "Use this for deploy."),
+        ("With q8Zr2LxW7vNc4TkP", "Use this for deploy."),
+        ("Long " * 100, "Use this for deploy."),
+        ("A\x1b[0m", "Use this for deploy."),
+    ],
+)
+def test_only_a_harmless_heading_becomes_the_description(repo, heading, description):
+    said = advice(repo.write({FOREIGN: f"# {heading}\nx"}), FOREIGN, "--assistant=codex")
+    assert f"description: {description}" in said.splitlines()
+
+
+@pytest.mark.parametrize("name", ["..", "Planted prose", "a/b", "a" * 300, '"a\\u0000"'])
+def test_an_unfit_name_does_not_become_a_folder(repo, name):
+    path = ".claude/skills/SKILL.md"
+    repo.write({path: SKILL.replace("deploy", name)})
+    assert f"mv {path} .claude/skills/skill/SKILL.md" in advice(repo, path, *CLAUDE)
+
+
+@pytest.mark.parametrize("odd", ["\f", "\u2028", "\r "])
+@pytest.mark.parametrize(("line", "step"), [("description:", "replace"), ('description: "x', "end of")])
+def test_an_edit_counts_lines_as_an_editor_does(repo, odd, line, step):
+    repo.write({FOREIGN: f"---\nname: a{odd}{odd}b\n{line}\nlicense: MIT\n---\n"})
+    assert f"{step} line 3 of" in advice(repo, FOREIGN, "--assistant=codex")
+
+
+def test_a_new_name_replaces_every_line_of_the_old_one(repo):
+    path = ".gemini/skills/b/SKILL.md"
+    repo.write({FOREIGN: SKILL, path: "---\nname: >\n  deploy\ndescription: Other.\n---\n"})
+    assert "replace lines 2-3 of" in advice(repo, path, "--assistant=gemini-cli")
+
+
+@posix_only
+def test_no_command_is_shown_that_could_not_be_copied(repo):
+    path = ".agents/skills/a\nb/SKILL.md"
+    assert advice(repo.write({path: SKILL}), path, *CLAUDE).endswith("a character that cannot be printed.")
+
+
+@pytest.mark.parametrize(
+    ("text", "neighbour"), [("", "x"), (ALWAYS, ALWAYS.replace("true", "true\npaths: api/**"))]
+)
+def test_an_unrelated_neighbour_is_not_taken_for_a_copy(repo, text, neighbour):
+    repo.write({".claude/rules/a.mdc": text, ".claude/rules/b.md": neighbour})
+    assert "mv .claude/rules/a.mdc .claude/rules/a.md" in advice(repo, ".claude/rules/a.mdc", *CLAUDE)
+
+
+@posix_only
+@pytest.mark.parametrize("path", ["CLAUDE.md", ".claude/rules/a.md", ".claude/skills/a/SKILL.md"])
+@pytest.mark.parametrize("target", ["itself", "nothing", "a file in the home folder"])
+def test_a_symlink_loads_only_if_it_leads_to_a_file(repo, home, path, target):
+    write_files(home, {"a file in the home folder": SKILL})
+    link = repo.root / path
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to(link.name if target == "itself" else home / target)
+    cause = repo.answer(path, *CLAUDE)["loading"]["cause"]
+    assert (cause == "it is a symlink to no file") == (target in ("itself", "nothing"))
+
+
+@pytest.mark.parametrize("assistant", ["codex", "gemini-cli"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_a_skill_in_utf_16_does_not_load(repo, assistant, encoding):
+    (repo.touch(FOREIGN).root / FOREIGN).write_bytes(SKILL.encode(encoding))
+    answer = repo.answer(FOREIGN, "--assistant", assistant)
+    assert answer["loading"] == {"state": "never", "when": None, "cause": "it is not saved as UTF-8"}
+    assert answer["advice"][0]["message"].startswith("Save it as UTF-8")

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
-from seeit.assistants.extensions import SKILL_FILE
-from seeit.assistants.shapes import name_by_place
-from seeit.changes.proposals import open_for_editing
 from seeit.changes.trial import resolver_of
 from seeit.commands.explain.loading import places
 from seeit.commands.explain.loading.front_matter import adding_keys, front_matter_of, mending, scope_in
-from seeit.commands.explain.loading.steps import Step, moving, replacing
+from seeit.commands.explain.loading.steps import Step
 from seeit.commands.explain.loading.switches import switching
 from seeit.commands.explain.loading.trial import harm_of, loaded_files, newly_loaded, to_be_loaded
 from seeit.commands.explain.reopening import reopening, why_no_edit
@@ -70,21 +67,34 @@ def _unblocking(path: str, resolver: Resolver) -> Advice:
 def _why_nothing_is_lost(path: str, load: Load, resolver: Resolver) -> str:
     """People keep a copy of a file for each assistant, or a file that only imports the real one."""
     workspace, text = resolver.workspace, text_of(resolver.workspace, path)
-    folder = split(path)[0]
-    sent = [file for file in loaded_files(resolver, [path]) if split(file)[0] == folder]
-    for other in filter(None, (load.cure.rival, *sorted(sent))):
-        name = workspace.for_people(other)
-        if text.strip() in (f"@{split(other)[1]}", f"@./{split(other)[1]}") and other in sent:
+    lines = set(text.splitlines())
+    if not text.strip():
+        return ""
+    for other in _stand_ins(path, load, resolver):
+        name, (folder, file) = workspace.for_people(other), split(other)
+        if folder == split(path)[0] and text.strip() in (f"@{file}", f"@./{file}"):
             return f"Nothing is lost: it only imports {name}, which is loaded."
         if not resolver.secrets.may_open(other, resolver.resolve(other)):
             continue
-        lines = set(text.splitlines())
         lacking = len(lines - set(text_of(workspace, other).splitlines()))
         if not lacking:
-            return f"Nothing is lost: {name} has the same text, and is loaded."
+            return f"Nothing is lost: {name} has all of its text, and is loaded."
         if lacking <= len(lines) * _SHARE_THAT_MAY_DIFFER:
             return f"{name} is loaded, and has all but {counted(lacking, 'line')} of it. Copy the rest there."
     return ""
+
+
+def _stand_ins(path: str, load: Load, resolver: Resolver) -> Iterator[str]:
+    """The loaded files that could hold the same text: the one in its place, and its neighbours."""
+    rival = load.cure.rival
+    beside = sorted(file for file in loaded_files(resolver, [path]) if split(file)[0] == split(path)[0])
+    for other in filter(None, (rival, *beside)):
+        if not (found := load_of(other, resolver)) or not found.is_loaded:
+            continue
+        # Another rule or skill that waits may wait for something else.
+        waits = found.loading.state == "on_demand" and found.loading.kind not in ("instructions", "import")
+        if other == rival or not waits:
+            yield other
 
 
 def _fixes(path: str, load: Load, resolver: Resolver, taken: tuple[Step, ...]) -> Iterator[_Fix]:
@@ -135,24 +145,12 @@ def _candidates(path: str, load: Load, resolver: Resolver) -> Iterator[tuple[Ste
     if cure.rival and load.instruction:
         steps += places.importing(path, cure.rival, resolver)
     if cure.rival and load.extension:
-        steps += _renaming(path, resolver)
+        steps += places.taking_another_name(path, resolver)
     yield from ((step,) for step in steps)
     if cure.is_misplaced:
         scoping = tuple(places.keeping_its_scope(path, resolver)) if kind == "rule" else ()
         scoped = _after(scoping, resolver)
         yield from ((*scoping, step) for step in places.placing(path, kind, scoped))
-
-
-def _renaming(path: str, resolver: Resolver) -> Iterator[Step]:
-    """Some assistants take the name from the front matter, and others from the path."""
-    front, (folder, file) = front_matter_of(path, resolver), split(path)
-    name = f"{name_by_place(path)}-2"
-    if "name" in front.values and (editable := open_for_editing(resolver.workspace, path)):
-        yield replacing(editable, front.values["name"].line, 1, [f"name: {name}"], resolver.workspace)
-    if file == SKILL_FILE:
-        yield from moving(folder[:-1], split(folder[:-1])[0] + name, resolver)
-    else:
-        yield from moving(path, f"{folder}{name}.md", resolver)
 
 
 def _by_hand(load: Load, resolver: Resolver) -> str:

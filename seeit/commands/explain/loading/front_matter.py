@@ -4,6 +4,7 @@ import json
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from seeit.assistants.base import Resolver
 from seeit.assistants.shapes import name_by_place
@@ -13,8 +14,12 @@ from seeit.core.front_matter import FrontMatter, parse_front_matter
 from seeit.core.text import newline_of, split_lines
 from seeit.core.workspace import text_of
 from seeit.core.writing import Proposal
+from seeit.secrets.masking import masked_title
 
 _SCOPE_KEYS = ("globs", "paths", "applyTo")
+_LONGEST_TITLE = 200
+# A shorter random word, with nothing that calls it a key, is taken for an ID.
+_SHORTEST_BARE_KEY = 13
 
 
 def front_matter_of(path: str, resolver: Resolver) -> FrontMatter:
@@ -50,6 +55,14 @@ def adding_keys(path: str, keys: Sequence[str], resolver: Resolver) -> Iterator[
         yield replacing(file, 1, 0, ["---", *added, "---"], workspace)
 
 
+def renaming(path: str, name: str, resolver: Resolver) -> Iterator[Step]:
+    workspace, old = resolver.workspace, front_matter_of(path, resolver).values.get("name")
+    if old and (file := open_for_editing(workspace, path)):
+        below = split_lines(file.text)[old.line :]
+        more = list(takewhile(lambda line: line.startswith((" ", "\t")), below))
+        yield replacing(file, old.line, 1 + len(more), [f"name: {_as_yaml(name)}"], workspace)
+
+
 def mending(path: str, resolver: Resolver) -> Iterator[Step]:
     """Takes a byte order mark away, or closes a quote."""
     workspace = resolver.workspace
@@ -72,9 +85,7 @@ def _value(key: str, path: str, front: FrontMatter) -> str:
     if key == "name":
         return _as_yaml(name_by_place(path))
     if key == "description":
-        # Of a file's text, only a heading may be printed.
-        heading = re.match(r"\s*#+ +(\S.*)", front.body)
-        return _as_yaml(heading[1].strip() if heading else f"Use this for {name_by_place(path)}.")
+        return _as_yaml(_title_of(front) or f"Use this for {name_by_place(path)}.")
     if key == "paths":
         # Here a glob without a slash would match at any depth, and YAML needs the quotes.
         return json.dumps(
@@ -83,6 +94,14 @@ def _value(key: str, path: str, front: FrontMatter) -> str:
     if key in _SCOPE_KEYS:
         return ",".join(glob if "/" in glob else f"**/{glob}" for glob in scope_in(front))
     return "true"
+
+
+def _title_of(front: FrontMatter) -> str:
+    """Of a file's text, only a heading may be printed, and only one without a key in it."""
+    heading = re.match(r"\s*#+ +(\S.*)", front.body)
+    title = heading[1].strip() if heading else ""
+    has_a_key = masked_title(title, _SHORTEST_BARE_KEY) != title
+    return "" if has_a_key or len(title) > _LONGEST_TITLE or not title.isprintable() else title
 
 
 def _as_yaml(text: str) -> str:

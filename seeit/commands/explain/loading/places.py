@@ -9,7 +9,7 @@ from seeit.assistants.homes import Home
 from seeit.assistants.instructions import import_line
 from seeit.assistants.shapes import meant_name, name_by_place, owner_of
 from seeit.changes.proposals import open_for_editing
-from seeit.commands.explain.loading.front_matter import adding_keys, front_matter_of, scope_in
+from seeit.commands.explain.loading.front_matter import adding_keys, front_matter_of, renaming, scope_in
 from seeit.commands.explain.loading.steps import (
     Step,
     appending,
@@ -49,9 +49,8 @@ def _folders(home: Home, path: str, resolver: Resolver, owner: str = "") -> list
 def _placing_a_skill(path: str, resolver: Resolver) -> Iterator[Step]:
     folder, file = split(path)
     is_flat = re.search(r"(?:^|/)skills?/$", folder) is not None
-    name = (front_matter_of(path, resolver).text("name") if file == SKILL_FILE else "") or "skill"
-    name = name if file == SKILL_FILE and (is_flat or not folder) else name_by_place(path)
-    name = re.sub(r"[\\/]", "-", name).lstrip(".")
+    has_no_folder = file == SKILL_FILE and (is_flat or not folder)
+    name = _declared_name(path, resolver) if has_no_folder else name_by_place(path).lstrip(".")
     if is_flat:
         yield from moving(path, f"{folder}{name}/{SKILL_FILE}", resolver)
     elif file != SKILL_FILE:
@@ -65,6 +64,12 @@ def _placing_a_skill(path: str, resolver: Resolver) -> Iterator[Step]:
         if not folder.startswith(shelf):
             yield from linking(folder[:-1], shelf + name, resolver)
         yield from moving(folder[:-1], shelf + name, resolver)
+
+
+def _declared_name(path: str, resolver: Resolver) -> str:
+    """A skill's `name`, if it is fit to be printed and to name a folder."""
+    name = front_matter_of(path, resolver).text("name")
+    return name if re.fullmatch(r"\w[\w.-]{0,63}", name) else "skill"
 
 
 def _placing_a_rule(path: str, resolver: Resolver) -> Iterator[Step]:
@@ -109,6 +114,16 @@ def _placing_instructions(path: str, resolver: Resolver) -> Iterator[Step]:
             ):
                 yield from importing(path, other, resolver)
         yield from linking(path, place + home.ending, resolver)
+
+
+def taking_another_name(path: str, resolver: Resolver) -> Iterator[Step]:
+    """Some assistants take the name from the front matter, and others from the path."""
+    (folder, file), name = split(path), f"{name_by_place(path)}-2"
+    yield from renaming(path, name, resolver)
+    if file == SKILL_FILE:
+        yield from moving(folder[:-1], split(folder[:-1])[0] + name, resolver)
+    else:
+        yield from moving(path, f"{folder}{name}.{file.rpartition('.')[2]}", resolver)
 
 
 def importing(path: str, importer: str, resolver: Resolver) -> Iterator[Step]:

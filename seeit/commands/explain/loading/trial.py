@@ -53,6 +53,9 @@ def newly_loaded(path: str, steps: Sequence[Step], before: Resolver, after: Reso
 def harm_of(path: str, steps: Sequence[Step], resolver: Resolver, edited: Workspace) -> str:
     """Why some steps must not be advised. It can follow "because", and is empty if they pass."""
     workspace = resolver.workspace
+    # The terminal would show an escape, and the copied command would name another file.
+    if not all(line.isprintable() for step in steps for line in step.lines):
+        return "a name in it has a character that cannot be printed"
     in_use = {resolver.assistant.name, *(other.name for other in assistants_in_use([workspace]))}
     # A teammate may use an assistant of which this clone shows no sign.
     for assistant in assistants_named(ALL):
