@@ -35,6 +35,14 @@ class MissingImport(NamedTuple):
         return f"imports {self.path}, which does not exist{hint}"
 
 
+class ListEntry(NamedTuple):
+    """A name in a setting that lists the files to send."""
+
+    # Such as "`key` in settings.json".
+    setting: str
+    name: str
+
+
 class Instruction(NamedTuple):
     """A file that may be sent without being asked for."""
 
@@ -69,6 +77,8 @@ class Instruction(NamedTuple):
     unscoped_by: str = ""
     # The files that it names with `@`, where it is not known whether that sends them.
     pointers: tuple[str, ...] = ()
+    # The entry without which it is not sent. An import has that of its importer.
+    listed_as: ListEntry | None = None
 
     def is_stopped(self, path: str, resolver: AccessResolver) -> bool:
         """Whether a block keeps this file from being sent."""

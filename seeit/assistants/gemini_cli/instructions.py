@@ -60,6 +60,10 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     if of_the_project := existing_in(workspace, places, names):
         why_not = settings.why_untrusted(workspace)
         loaded |= dict.fromkeys(of_the_project, never(why_not, TRUSTING) if why_not else sent)
+        setting = f"`context.fileName` in {workspace.for_people(files.origin('context', 'fileName'))}"
+        for name in set(names) - {_USUAL_NAME}:
+            for path in existing_in(workspace, places, [name]):
+                loaded[path] = loaded[path]._replace(listed_as=instructions.ListEntry(setting, name))
 
     def imports_of(importer: str, markdown: str, origin: str) -> Iterator[str]:
         """A file's imports. They must stay in the repository, or else the folder, where the chain began."""

@@ -9,7 +9,7 @@ from seeit.cli.output.terminal import Cell, Row, Span, detail, paragraph, row, s
 from seeit.commands.cuts import Cuts
 from seeit.commands.cuts.large_files import LargeFile, Section, cut_off
 from seeit.core.records import grouped
-from seeit.core.words import line_list
+from seeit.core.words import line_list, named
 
 _MOST_FILES = 3
 _MOST_ROWS = 5
@@ -18,7 +18,8 @@ _MOST_ROWS = 5
 def cuts_text(cuts: Cuts) -> Iterator[Row]:
     for file in cuts.large_files[:_MOST_FILES]:
         yield from _large_file(file)
-    yield from section("", more_in_json(len(cuts.large_files) - _MOST_FILES, "Large files: "))
+    if others := [file.path for file in cuts.large_files[_MOST_FILES:]]:
+        yield from paragraph(f"Also large: {named(others)}. `--format json` has the sections of each.")
     twice = [(reread.bytes, f"{reread.path}, read {reread.times:,} times") for reread in cuts.rereads]
     for text in cuts.shared_texts:
         where = f"{text.path} ({line_list(text.lines)})"

@@ -88,7 +88,7 @@ def _can_delete(text: SharedText, file: SentFile, kept: SentFile, takers_of_both
         for words, span in file.outline.paragraphs()
         if any(first <= span.first <= last for first, last in text.lines)
     )
-    return stays_for_all and file.is_prose and not (is_outside(file.path) or has_an_import)
+    return stays_for_all and file.is_prose and not (is_outside(file.path) or file.is_listed or has_an_import)
 
 
 def _within(load: tuple[tuple[SentFile, int], ...]) -> Iterator[SharedText]:

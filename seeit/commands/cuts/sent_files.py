@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from seeit.assistants.base import Assistant, Resolver
+from seeit.commands.cuts.long_lists import entry_of
 from seeit.core.model import StartupItem
 from seeit.core.names import extension_of
 from seeit.core.outline import Outline
@@ -23,6 +24,8 @@ class SentFile:
         self.is_imported = is_imported
         # It goes with every request, and not only with some files.
         self.is_always_sent = False
+        # A setting names it, so it was written to be read by itself too.
+        self.is_listed = False
         self._resolver = resolver
 
     @cached_property
@@ -57,6 +60,7 @@ def sent_files(
             files[real] = SentFile(real, resolver, is_imported=is_imported or real != path)
         file = files[real]
         file.is_always_sent |= size is not None
+        file.is_listed |= entry_of(path, resolver) is not None
         if all(taker.name != resolver.assistant.name for taker, _ in file.takers):
             file.takers.append((resolver.assistant, size or file.bytes))
 

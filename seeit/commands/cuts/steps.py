@@ -1,17 +1,18 @@
 """What to do about a full window, and about large or repeated instructions."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from seeit.assistants.base import Assistant
 from seeit.assistants.extensions import SKILL_FILE
 from seeit.assistants.homes import Homes
 from seeit.commands.context import ContextWindow, Item, Kind, bytes_in, ranked, tokens_in_bytes
 from seeit.commands.cuts.large_files import LargeFile
+from seeit.commands.cuts.long_lists import LongList
 from seeit.commands.cuts.repeats import Reread, SharedText
 from seeit.core.model import Advice
 from seeit.core.records import grouped
-from seeit.core.words import line_list, named
+from seeit.core.words import counted, line_list, named
 
 # Less is not worth a step, however empty the window is.
 _LEAST_BYTES = 8000
@@ -21,6 +22,9 @@ _FULL_SHARE = 0.7
 # Not every store records the size of its window.
 _FULL_TOKENS = 140_000
 _MOST_RANGES = 5
+_MOST_ENTRIES = 5
+# Removing a repeat that is a smaller part of what a request starts with is not worth the edit.
+_LEAST_REPEAT_SHARE = 0.02
 
 _SOME_LINES = "ask for a range of lines, or for a symbol"
 _LAST_LINES = "add `2>&1 | tail -40`, or its option for quiet output"
@@ -85,14 +89,34 @@ def _step_for(item: Item) -> str:
     return f"Keep `{item.command}` short: {how}."
 
 
-def steps_for_instructions(large: list[LargeFile], shared: list[SharedText]) -> Iterator[Advice]:
-    yield from map(_deleting, shared[:_MOST_STEPS])
+def steps_for_instructions(
+    lists: list[LongList], large: list[LargeFile], shared: list[SharedText], totals: Mapping[str, int]
+) -> Iterator[Advice]:
+    """`totals` has the bytes that each assistant starts a request with."""
+    yield from (_shortening(found, totals[found.assistant.name]) for found in lists)
+    worth_it = [
+        text
+        for text in shared
+        if any(text.bytes >= totals.get(taker.name, 0) * _LEAST_REPEAT_SHARE for taker in text.takers)
+    ]
+    yield from map(_deleting, worth_it[:_MOST_STEPS])
     if not large:
         return
     takers = {taker.name: taker for file in large for taker, _ in file.takers}
     files = named(file.path for file in large)
     message = f"Shorten {files}. Move sections to these places, as an `@` import saves nothing:"
     yield Advice(message, tuple(_places(list(takers.values()))))
+
+
+def _shortening(found: LongList, total: int) -> Advice:
+    cause = (
+        f"{found.setting} lists {counted(len(found.savings), 'file')}, which make up {found.bytes:,} "
+        f"of the {total:,} bytes that {found.assistant.title} starts with."
+    )
+    which = "these save the most" if len(found.savings) > _MOST_ENTRIES else "each saves this much"
+    step = f"Take off that list those that only some tasks need. In each request, {which}:"
+    lines = (f"{name}: {counted(size, 'byte')}" for name, size in found.savings[:_MOST_ENTRIES])
+    return Advice(f"{cause} {step}", tuple(lines))
 
 
 def _deleting(text: SharedText) -> Advice:

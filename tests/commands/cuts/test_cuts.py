@@ -224,3 +224,33 @@ def test_it_does_not_say_to_delete_code_or_an_import(repo, files):
 def test_text_inside_a_comment_or_code_does_not_stand_for_the_same_prose(repo, block):
     repo.write({"CLAUDE.md": f"@a.md\n\n{SHARED}", "a.md": block.format(SHARED)})
     assert new_chat(repo, "claude-code")["shared_text"] == []
+
+
+def listing(*names):
+    return {".gemini/settings.json": json.dumps({"context": {"fileName": names}})}
+
+
+def test_a_long_list_of_files_comes_first_and_each_saving_is_true(repo):
+    files = {f"{name}.md": part(name, 500 + 100 * at) + SHARED for at, name in enumerate("abcd")}
+    repo.write(files | listing(*files) | {"d.md": files["d.md"] + "\n@e.md\n", "e.md": "Be brief.\n"})
+
+    def total():
+        return sum(item["bytes"] for item in new_chat(repo, "gemini-cli")["standing"])
+
+    before, (first, last) = total(), new_chat(repo, "gemini-cli")["advice"]
+    assert first["message"].startswith("`context.fileName` in .gemini/settings.json lists 4 files")
+    assert last["message"].startswith("Shorten")
+    assert "Also large: a.md. " in repo.run("context", "--new-chat", "--assistant", "gemini-cli").out
+    repo.write(listing("a.md", "b.md", "c.md"))
+    assert first["lines"][0] == f"d.md: {before - total():,} bytes"
+
+
+def test_it_does_not_say_to_take_the_only_name_off_a_list(repo):
+    (advice,) = new_chat(repo.write(listing("AGENTS.md") | {"AGENTS.md": LARGE}), "gemini-cli")["advice"]
+    assert advice["message"].startswith("Shorten")
+
+
+def test_it_does_not_say_to_delete_from_a_listed_file(repo):
+    repo.write(listing("a.md", "b.md") | {"a.md": SHARED, "b.md": SHARED})
+    (advice,) = new_chat(repo, "gemini-cli")["advice"]
+    assert advice["message"].startswith("Keep ")
