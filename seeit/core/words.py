@@ -28,6 +28,12 @@ def listed(items: Sequence[str], most: int = 3) -> str:
     return ", ".join(items[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
+def with_details(statement: str, details: Sequence[str], most: int) -> str:
+    """`Statement (2 of 6 shown): a; b.` A count after the details would read as part of the last one."""
+    count = f" ({most:,} of {len(details):,} shown)" if len(details) > most else ""
+    return f"{statement}{count}: {'; '.join(details[:most])}."
+
+
 def joined(items: Iterable[str], word: str = "and") -> str:
     """`a, b and c`."""
     *others, last = items

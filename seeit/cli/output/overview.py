@@ -23,7 +23,7 @@ from seeit.cli.output.terminal import (
     titled,
 )
 from seeit.commands.overview import Machine, Overview, SecretFile
-from seeit.core.words import listed
+from seeit.core.words import listed, with_details
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 4
@@ -100,9 +100,7 @@ def _findings(result: Overview) -> Iterator[Row]:
     if serious:
         yield from paragraph(words.findings_sentence(result))
     for finding in serious[:_MOST_FINDINGS]:
-        first, *others = finding.places
-        rest = f", and {len(others):,} more" if others else ""
-        said = f"{finding.consequence}: {first.detail}{rest}."
+        said = with_details(finding.consequence, [place.detail for place in finding.places], most=1)
         yield item(Span(f"{finding.severity}: ", finding.severity), prose=said)
     yield from more_in_json(len(serious) - _MOST_FINDINGS, "    ")
 

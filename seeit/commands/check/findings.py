@@ -12,7 +12,7 @@ from seeit.commands.check.rules.expectation import expectation
 from seeit.commands.check.rules.exposed_secret import exposed_secret
 from seeit.core.model import SEVERITIES, Finding, Paste, Place, Secret, Severity
 from seeit.core.records import grouped
-from seeit.core.words import joined, listed
+from seeit.core.words import joined, listed, with_details
 from seeit.ignore.matcher import Matcher
 
 PLACES_SHOWN: dict[Severity, int] = {"error": 40, "warning": 8, "note": 8}
@@ -53,9 +53,7 @@ def _pastes(project: Project, hits: list[tuple[Rule, Hit]]) -> dict[str, list[Pa
 def _finding(rule: Rule, severity: Severity, hits: list[Hit], by_name: dict[str, list[Paste]]) -> Finding:
     ordered = sorted(hits, key=lambda hit: (hit.file.count("/"), hit.file, hit.line))
     places = tuple(_places(ordered))
-    details = [place.detail for place in places[: PLACES_SHOWN[severity]]]
-    if len(places) > len(details):
-        details.append(f"and {len(places) - len(details):,} more")
+    details = [place.detail for place in places]
     own = [paste for hit in ordered for name, _ in hit.to_block for paste in by_name.get(name, ())]
     # Two assistants may share a file.
     pastes = tuple(same[0] for same in grouped(((paste.file, paste.where), paste) for paste in own).values())
@@ -68,7 +66,7 @@ def _finding(rule: Rule, severity: Severity, hits: list[Hit], by_name: dict[str,
         severity=severity,
         file=places[0].file,
         line=places[0].line,
-        message=f"{consequence}: {'; '.join(details)}. {remedy}",
+        message=f"{with_details(consequence, details, PLACES_SHOWN[severity])} {remedy}",
         consequence=consequence,
         remedy=remedy,
         places=places,
