@@ -73,6 +73,18 @@ def names_in_use(workspaces: Iterable[Workspace], store_file: str | None = None)
     return names
 
 
+def names_shown_by(workspace: Workspace) -> list[str]:
+    """The assistants that the project's own files point to. Others may be in use and leave no file."""
+
+    def find() -> list[str]:
+        fresh = workspace.fresh()
+        names = [assistant.name for assistant in assistants_named(*_named_by(config_if_readable(fresh)))]
+        names += (name for name in NAMES if _first_present(traces_of(name).signs, fresh))
+        return names + _used_in_subfolders(fresh, [name for name in NAMES if name not in names])
+
+    return workspace.cached(("shown in use", workspace.tree), find)
+
+
 def open_history(workspace: Workspace, assistants: Iterable[Assistant], store_file: str | None) -> History:
     """Opens the chats of some assistants, or the chats in `store_file`, whoever wrote it."""
     if store_file is not None:

@@ -37,6 +37,11 @@ def kind_by_shape(path: str, tree: Tree) -> StartupKind | None:
     return "instructions" if is_at_the_top and is_named_so else None
 
 
+def is_by_a_shelf(path: str) -> bool:
+    """Whether a file is right inside a dot folder of the root, or in a folder there such as `skills/`."""
+    return bool(re.fullmatch(r"\.[^/]+/[^/]+", path) or re.match(_SHELF, path))
+
+
 def _is_a_misnamed_skill(folder: str, below: str, tree: Tree) -> bool:
     """Whether a file stands where a skill's own file is missing. `below` is its path from `skills/`."""
     *folders, name = below.lower().split("/")

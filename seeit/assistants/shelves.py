@@ -106,11 +106,11 @@ def described_files(
         present = [key for key in front.values if rules.takes_empty_values or front.text(key)]
         if void := _why_void(workspace, path, front, rules):
             fault, cure = void
-            voided = entry._replace(is_mistake=kind == "skill").stopped(fault, cure)
+            voided = entry._replace(is_mistake=True).stopped(fault, cure)
             yield voided if rules.needs else entry._replace(bytes=len(name), only_named=fault)
         elif missing := tuple(key for key in rules.needs if key not in present):
             why = why_no_front_matter(text) or f"its front matter has no {joined(_quoted(missing), 'or')}"
-            yield entry._replace(is_mistake=kind == "skill").stopped(why, Cure(keys=missing))
+            yield entry._replace(is_mistake=True).stopped(why, Cure(keys=missing))
         elif rules.can_hold_back and front.is_true("disable-model-invocation"):
             yield entry.held_back("it has `disable-model-invocation`", when_typed(name))
         elif rules.can_hold_back and (globs := front.globs("paths")):

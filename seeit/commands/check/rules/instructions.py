@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from seeit.assistants.instructions import Globs
+from seeit.commands.check.never_loaded import never_loaded
 from seeit.commands.check.project import Project
 from seeit.commands.check.rule import IGNORE_FILE, Hit, rule
 from seeit.core.text import line_at
@@ -45,18 +46,14 @@ def blocked_instructions(project: Project) -> Iterator[Hit]:
 @rule(
     consequence="These rule files and skills are never loaded",
     problem="A skill must be `skills/NAME/SKILL.md`, in capitals, with a name and a description.",
-    remedy="Rename or move each file, or give it the front matter that it lacks.",
+    remedy="Rename or move each file, or mend its front matter. `seeit PATH` gives the exact edit.",
     once_per_repository=True,
 )
 def inert_rule_file(project: Project) -> Iterator[Hit]:
-    loaded = {path for _, path, instruction in project.instructions if instruction.when != "never"}
-    found: dict[str, Hit] = {}
-    for assistant, path, instruction in project.instructions:
-        is_meant = instruction.is_mistake and path not in loaded and not path.lower().endswith("/readme.md")
-        if is_meant and not project.is_blank(path):
-            whose = f" ({assistant.title})" if len(project.assistants) > 1 else ""
-            found.setdefault(path, Hit(path, 1, path, f"{path} {instruction.message}{whose}"))
-    return iter(found.values())
+    for path, cause, concerns in never_loaded(project):
+        titles = ", ".join(assistant.title for assistant in concerns)
+        whose = f" ({titles})" if titles and len(project.assistants) > 1 else ""
+        yield Hit(path, 1, path, f"{path} is not sent, because {cause}{whose}")
 
 
 @rule(
