@@ -62,6 +62,7 @@ class Cure(NamedTuple):
 
 NO_CURE = Cure()
 MISPLACED = Cure(is_misplaced=True)
+RESAVING = Cure(by_hand="Save it as UTF-8, without a byte order mark.")
 
 
 def removing(files: list[Settings], *keys: str, item: str | None = None) -> Cure:

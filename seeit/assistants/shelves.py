@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seeit.assistants.extensions import SKILL_FILE, WAITS, Extension
-from seeit.assistants.homes import MISPLACED, Cure
+from seeit.assistants.homes import MISPLACED, RESAVING, Cure
 from seeit.assistants.instructions import files_below, named_files_below
 from seeit.assistants.settings import Place, Settings, is_enabled, labels_of, leaves_the_project
 from seeit.core import limits
@@ -126,7 +126,7 @@ def _why_void(
     """Why front matter that looks right is not read, and the cure."""
     start = (workspace.tree.read(path, _FIRST_BYTES) if front.values else None) or b""
     if is_binary(start):
-        return "it is not saved as UTF-8", Cure(by_hand="Save it as UTF-8, without a byte order mark.")
+        return "it is not saved as UTF-8", RESAVING
     if rules.needs_valid_yaml and front.unclosed:
         return f"the quote on line {front.unclosed.line} is not closed", Cure(is_malformed=True)
     if rules.refuses_a_mark and start.startswith(BOM_UTF8):

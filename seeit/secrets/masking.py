@@ -49,9 +49,8 @@ def redacted(value: T) -> T:
     return value
 
 
-def masked_title(title: str, shortest_word: int = 12) -> str:
+def masked_title(title: str) -> str:
     """Masks each random-looking word in a chat's title, which often quotes a prompt with a key in it."""
     title = re.sub(_INTRODUCED, lambda secret: secret[secret.lastindex or 0] + MASK, title[:_LONGEST_TITLE])
     title = without_keys(title)
-    long_word = rf"[\w+/-]{{{shortest_word},}}"
-    return re.sub(long_word, lambda word: MASK if random_words(word[0]) else word[0], title)
+    return re.sub(r"[\w+/-]{12,}", lambda word: MASK if random_words(word[0]) else word[0], title)

@@ -43,7 +43,7 @@ def asking(assistant, case):
     with tempfile.TemporaryDirectory(prefix="seeit-case-") as folder:
         layout = lay_out(case, Path(folder).resolve())
         for name in case.files:
-            os.utime(layout.path(name), (_LONG_AGO, _LONG_AGO))
+            os.utime(layout.path(name), (_LONG_AGO, _LONG_AGO), follow_symlinks=False)
         for name in case.installed:
             layout.add_program(name, "")
         variables = {"PATH": os.environ["PATH"], "HOME": str(layout.home), "GIT_CONFIG_NOSYSTEM": "1"}

@@ -27,6 +27,12 @@ class Link(NamedTuple):
     target: str
 
 
+class Utf16(str):
+    """A text that is saved as Windows PowerShell saves it."""
+
+    __slots__ = ()
+
+
 class Case(NamedTuple):
     name: str
     files: Mapping[str, str | Link]

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.conformance.case import MARKER, Link, label, marker
+from tests.conformance.case import MARKER, Link, Utf16, label, marker
 
 
 class Layout(NamedTuple):
@@ -66,8 +66,9 @@ class Layout(NamedTuple):
             if isinstance(text, Link):
                 path.symlink_to(text.target)
             else:
+                whole = (seen_as or self).expand(with_markers(name, text))
                 path.write_bytes(
-                    (seen_as or self).expand(with_markers(name, text)).encode(errors="surrogateescape")
+                    whole.encode("utf-16" if isinstance(text, Utf16) else "utf-8", "surrogateescape")
                 )
 
 

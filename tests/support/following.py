@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 
-def follow(advice, root, home):
+def follow(advice, root, home, file=None):
     for step in advice:
         message, lines = step["message"].partition(" (checked")[0].rstrip(":."), step["lines"]
         if edit := step.get("edit"):
@@ -14,9 +14,11 @@ def follow(advice, root, home):
             subprocess.run(["git", "apply"], cwd=start, input=edit["diff"], text=True, check=True)
         elif re.search(r"(link|move|rename|copy) (it|its folder)$|or run this$", message):
             subprocess.run(["sh", "-ec", "\n".join(lines)], cwd=root, check=True)
+        elif message.startswith("Save it as UTF-8"):
+            file.write_text(file.read_text("utf-16"), "utf-8")
         elif named := re.search(r"remove (?:(\".*\") from )?`(.+)` in (.+)$", message):
             _remove(_path(named[3], root, home), named[2].split("."), named[1])
-        elif named := re.search(r".* of (.+?)(?: with th.*| to this)?$", message):
+        elif named := re.search(r"(?:To load it,|Then) .* of (.+?)(?: with th.*| to this)?$", message):
             path = _path(named[1], root, home)
             old = path.read_text("utf-8").splitlines()
             path.write_text("\n".join(_edited(old, message, lines)) + "\n", "utf-8")

@@ -37,7 +37,7 @@ def advice(repo, path, *options):
         ("cursor", "api/.cursor/skills/a/SKILL.md", SKILL, "on_demand", "works in api/"),
         ("cursor", ".cursor/rules/a.mdc", "---\nalwaysApply: false\n---\nx", "on_demand", "type @a"),
         ("cursor", ".cursor/commands/a.md", "x", "on_demand", "type /a"),
-        ("gemini-cli", ".gemini/commands/git/a.toml", "", "on_demand", "type /git:a"),
+        ("gemini-cli", ".gemini/commands/git/a.toml", 'prompt = "x"', "on_demand", "type /git:a"),
         ("gemini-cli", ".gemini/agents/a.md", SKILL, "on_demand", "approved"),
         ("codex", ".codex/agents/a.toml", 'name = "a"', "never", None),
         ("codex", "api/AGENTS.md", "x", "never", None),

@@ -1,8 +1,11 @@
-"""Rules and skills that do not load, or not yet. Every watched file gets seeit's advice, in one workspace."""
+"""Rules and skills that do not load, or not yet. Every watched file gets seeit's advice, in one workspace.
+
+A file with `by-hand` in its name gets advice that only its writer can follow.
+"""
 
 import json
 
-from tests.conformance.case import TEXT, Case, Link, marked
+from tests.conformance.case import TEXT, Case, Link, Utf16, marked
 from tests.conformance.cases.claude_code import PROJECT, USER, deny
 from tests.conformance.cases.codex import USER as CODEX_USER
 
@@ -35,7 +38,7 @@ def _front_matter(own):
     return {
         f"{own}/skills/late/SKILL.md": _skill("late", start="\n---\n"),
         f"{own}/skills/open/SKILL.md": _skill("open", end=""),
-        f"{own}/skills/undescribed/SKILL.md": "---\nname: un-{MARK}\ndescription:\n---\n# For {MARK}\n",
+        f"{own}/skills/undescribed/SKILL.md": "---\nname: un-{MARK}\ndescription:\n---\n# For releases\n",
     }
 
 
@@ -48,12 +51,22 @@ def _doubtful_yaml(own):
     }
 
 
+def _unreadable(own, instructions, more=None):
+    files = {
+        instructions: Utf16(TEXT),
+        f"{own}/skills/wide/SKILL.md": Utf16(_skill("wide")),
+        f"~/{own}/skills/named-dead-by-hand/SKILL.md": Link("gone.md"),
+        f"~/{own}/skills/named-alive/SKILL.md": "---\nname: named-alive\ndescription: The control.\n---\n",
+    }
+    return _case("unreadable", files | (more or {}))
+
+
 def _called(name, extra=""):
     return f"---\nname: {name}\ndescription: By hand.\n{extra}---\n{TEXT}"
 
 
 _OVERRIDES = {"off": "off", "typed": "user-invocable-only"}
-_BARE = {".agents/skills/bare/SKILL.md": "# For: {MARK}\n\nSteps.\n"}
+_BARE = {"~/.agents/skills/named-bare/SKILL.md": "# For: releases\n\nSteps.\n"}
 _ALWAYS = f"---\nalwaysApply: true\n---\n{TEXT}"
 
 CLAUDE_CODE = [
@@ -93,6 +106,7 @@ CLAUDE_CODE = [
             "~/.claude/skills/twin/SKILL.md": _skill("users"),
         },
     ),
+    _unreadable(".claude", "CLAUDE.md", {".claude/rules/wide.md": Utf16(TEXT)}),
     _case("misnamed", marked("claude.md", ".github/copilot-instructions.md")),
     _case(
         "scoped",
@@ -127,6 +141,23 @@ GEMINI_CLI = [
             **marked("AGENTS.md", "docs/style.md", ".claude/rules/a.md", ".cursorrules"),
         },
     ),
+    _unreadable(".gemini", "GEMINI.md"),
+    _case(
+        "schemas",
+        {
+            ".gemini/commands/invalid-by-hand.toml": "prompt = {MARK}\n",
+            ".gemini/commands/promptless-by-hand.toml": 'description = "{MARK}"\n',
+            # A project's subagents wait for an approval, which a headless run cannot give.
+            "~/.gemini/agents/fine.md": _skill(
+                "fine", end="tools: [read_file, grep_search]\nmodel: sonnet\n---\n"
+            ),
+            "~/.gemini/agents/spaced.md": _skill("Code Reviewer"),
+            "~/.gemini/agents/nameless.md": "---\ndescription: For {MARK}\n---\nSteps.\n",
+            "~/.gemini/agents/bare-by-hand.md": _skill("bare", end="tools: read_file, glob\n---\n"),
+            "~/.gemini/agents/foreign-by-hand.md": _skill("foreign", end="tools: [Read, Grep]\n---\n"),
+            "~/.gemini/agents/color-by-hand.md": _skill("color", end="color: red\n---\n"),
+        },
+    ),
     _case(
         "misnamed",
         marked("gemini.md", "CLAUDE.md") | {".gemini/commands/git/ship.toml": 'prompt = "{MARK}"\n'},
@@ -151,6 +182,7 @@ CODEX = [
             ".agents/skills/manual/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
         },
     ),
+    _unreadable(".agents", "AGENTS.md"),
     _case("misnamed", marked("agent.md")),
     _case("limit", {"AGENTS.md": "x" * 33_000, "api/AGENTS.md": TEXT}, start="api"),
 ]

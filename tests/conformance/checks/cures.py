@@ -1,10 +1,12 @@
 """Follows seeit's advice for each file that does not load, and sees whether the program then loads it."""
 
+import json
 import os
+import re
 from pathlib import Path
 
 from tests.conformance.asking import asking
-from tests.conformance.case import Link
+from tests.conformance.case import Link, Utf16
 from tests.conformance.checks import ways
 from tests.conformance.checks.base import Difference
 from tests.conformance.observe import is_sent_when_typed, sent_unasked
@@ -16,9 +18,14 @@ def record(installed, case):
     loadings, advice, files = _following(installed.pinned.name, case)
     cured = case._replace(files=files)
     markers = {name: mark for name, mark in case.markers().items() if not case.is_link(name)}
+    markers |= _named(case)
+    for name, text in case.files.items():
+        if isinstance(text, Utf16):
+            markers[f"{name}#garbled"] = json.dumps("\0".join(markers[name]))[1:-1]
     before, after = (sent_unasked(installed, side, markers) for side in (case, cured))
     for name, loading in loadings.items():
-        if typed := (loading["when"] or "").partition("only when you type ")[2]:
+        command = re.fullmatch(r"\.gemini/commands(/[\w-]+)\.toml", name)
+        if typed := command[1] if command else (loading["when"] or "").partition("only when you type ")[2]:
             before[name] += (
                 " +typed" if is_sent_when_typed(installed, case, typed, markers[name]) else " -typed"
             )
@@ -34,7 +41,7 @@ def compare(assistant, case, recording):
         before, after = (ways.parse(recording[side][name]) for side in ("before", "after"))
         if any(before.values()) != (loading["state"] != "never"):
             yield Difference(name, "loading", recording["before"][name], str(loading))
-        if not (any(after.values()) or before.get("typed")):
+        if not (any(after.values()) or before.get("typed") or "by-hand" in name):
             yield Difference(name, "after the advice", recording["after"][name], str(advice.get(name)))
         # What waits for a file must not come before it.
         said = " ".join([loading["when"] or "", *advice.get(name, [])])
@@ -42,9 +49,15 @@ def compare(assistant, case, recording):
             yield Difference(name, "after the advice", recording["after"][name], said)
 
 
+def _named(case):
+    """A skill in a folder `named-*` has no text that could be listed, so that name is its marker."""
+    return {name: found[0] for name in case.files if (found := re.search(r"named-[\w-]+", name))}
+
+
 def _following(assistant, case):
     """Each file's loading, its advice, and the workspace's files once all of the advice has been followed."""
     names = [name for name in case.watched() if name != case.after_reading and not case.is_link(name)]
+    names += [name for name in _named(case) if name not in names]
     advice = {}
     with asking(assistant, case) as asker:
         layout = asker.layout
@@ -53,7 +66,7 @@ def _following(assistant, case):
         }
         for name in (name for name in names if loadings[name]["state"] == "never"):
             steps = asker.explain([name], "--chat", "none")[name]["advice"]
-            follow(steps, asker.start, layout.home)
+            follow(steps, asker.start, layout.home, layout.path(name))
             advice[name] = [layout.shorten(" ".join([step["message"], *step["lines"]])) for step in steps]
         return loadings, advice, dict(_files_in(layout))
 
@@ -65,5 +78,7 @@ def _files_in(layout):
             for path in (Path(folder, name) for name in names + subfolders):
                 if path.is_symlink():
                     yield layout.name(path), Link(os.readlink(path))
+                elif path.is_file() and b"\0" in path.read_bytes():
+                    yield layout.name(path), Utf16(path.read_text("utf-16"))
                 elif path.is_file():
                     yield layout.name(path), layout.shorten(path.read_text("utf-8"))

@@ -18,8 +18,6 @@ from seeit.secrets.masking import masked_title
 
 _SCOPE_KEYS = ("globs", "paths", "applyTo")
 _LONGEST_TITLE = 200
-# A shorter random word, with nothing that calls it a key, is taken for an ID.
-_SHORTEST_BARE_KEY = 13
 
 
 def front_matter_of(path: str, resolver: Resolver) -> FrontMatter:
@@ -100,7 +98,7 @@ def _title_of(front: FrontMatter) -> str:
     """Of a file's text, only a heading may be printed, and only one without a key in it."""
     heading = re.match(r"\s*#+ +(\S.*)", front.body)
     title = heading[1].strip() if heading else ""
-    has_a_key = masked_title(title, _SHORTEST_BARE_KEY) != title
+    has_a_key = masked_title(title) != title
     return "" if has_a_key or len(title) > _LONGEST_TITLE or not title.isprintable() else title
 
 
