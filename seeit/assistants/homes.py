@@ -58,6 +58,8 @@ class Cure(NamedTuple):
     switches: tuple[Switch, ...] = ()
     # A sentence, for what no edit can do or should do.
     by_hand: str = ""
+    # The lines that the sentence says to copy.
+    lines: tuple[str, ...] = ()
 
 
 NO_CURE = Cure()

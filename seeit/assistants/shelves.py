@@ -1,6 +1,6 @@
 """Finding skills, commands and subagents in their folders, and MCP servers in settings files."""
 
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,13 +13,10 @@ from seeit.core.front_matter import FrontMatter, parse_front_matter, why_no_fron
 from seeit.core.model import StartupKind
 from seeit.core.names import is_guide
 from seeit.core.records import mapping
-from seeit.core.text import as_bytes, is_binary
+from seeit.core.text import FIRST_BYTES, as_bytes, is_binary
 from seeit.core.tree import folders_above, split
 from seeit.core.words import joined, listed
 from seeit.core.workspace import Workspace, text_of
-
-# Enough for a byte order mark, or for the first NUL of UTF-16.
-_FIRST_BYTES = 4
 
 
 class SkillRules(NamedTuple):
@@ -44,6 +41,8 @@ class SkillRules(NamedTuple):
     needs_valid_yaml: bool = True
     # Whether a byte order mark hides the front matter.
     refuses_a_mark: bool = False
+    # Whether it also reads a file that is saved as UTF-16 with a byte order mark.
+    reads_utf16: bool = False
 
 
 def shelved(
@@ -124,8 +123,8 @@ def _why_void(
     workspace: Workspace, path: str, front: FrontMatter, rules: SkillRules
 ) -> tuple[str, Cure] | None:
     """Why front matter that looks right is not read, and the cure."""
-    start = (workspace.tree.read(path, _FIRST_BYTES) if front.values else None) or b""
-    if is_binary(start):
+    start = (workspace.tree.read(path, FIRST_BYTES) if front.values else None) or b""
+    if is_binary(start) and not (rules.reads_utf16 and start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))):
         return "it is not saved as UTF-8", RESAVING
     if rules.needs_valid_yaml and front.unclosed:
         return f"the quote on line {front.unclosed.line} is not closed", Cure(is_malformed=True)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 # A NUL among this many first bytes makes a file binary.
 BINARY_PROBE_BYTES = 8192
+# Enough for a byte order mark, or for the first NUL of UTF-16.
+FIRST_BYTES = 4
 # A huge text takes up to four times its bytes in memory, so it is decoded in pieces.
 PIECE_BYTES = 1 << 20
 

@@ -4,12 +4,21 @@ from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
 from seeit.assistants.extensions import SKILL_FILE, WAITS, Extension
-from seeit.assistants.homes import MISPLACED, NO_CURE, Cure
+from seeit.assistants.homes import MISPLACED, NO_CURE, RESAVING, Cure
 from seeit.assistants.instructions import Instruction
 from seeit.assistants.settings import labels_of
-from seeit.assistants.shapes import ENDINGS, kind_by_shape, name_by_place, owner_of
-from seeit.core.files import identity_of
+from seeit.assistants.shapes import (
+    ENDINGS,
+    is_a_settings_folder,
+    is_written_for,
+    kind_by_shape,
+    meant_name,
+    name_by_place,
+    owner_of,
+)
+from seeit.core.files import UnreadableError, identity_of
 from seeit.core.model import Loading, StartupKind
+from seeit.core.text import FIRST_BYTES, is_binary
 from seeit.core.tree import is_outside, split
 from seeit.core.words import joined
 
@@ -27,6 +36,8 @@ class Load(NamedTuple):
     cure: Cure = NO_CURE
     instruction: Instruction | None = None
     extension: Extension | None = None
+    # It may be sent, but not in a way that serves as an instruction.
+    is_sent_in_vain: bool = False
 
     @property
     def is_loaded(self) -> bool:
@@ -66,15 +77,30 @@ def _load_of(path: str, resolver: Resolver) -> Load | None:
 
 def _of_instruction(path: str, instruction: Instruction, resolver: Resolver) -> Load:
     loading = Loading("never", None, instruction.cause or None, instruction.kind, instruction.evidence)
+    if instruction.kind == "instructions" and is_a_settings_folder(instruction.folder):
+        cause = f"in {instruction.folder} it counts only for work on that folder's own files"
+        return Load(loading._replace(cause=cause), MISPLACED, is_sent_in_vain=True)
     if instruction.when == "never":
         return Load(loading, instruction.cure, instruction)
     if instruction.is_stopped(path, resolver):
         block = resolver.resolve(path).reasons[0]
         cause = f"{block.source} blocks it" if block.source else "it is blocked"
         return Load(loading._replace(cause=cause), instruction=instruction)
+    if instruction.evidence == "tested" and instruction.kind != "import" and _is_garbled(path, resolver):
+        cause = "it is not saved as UTF-8, so its text arrives garbled"
+        return Load(loading._replace(cause=cause), RESAVING, is_sent_in_vain=True)
     if instruction.when == "always":
         return Load(loading._replace(state="always"), instruction=instruction)
     return Load(loading._replace(state="on_demand", when=instruction.trigger), instruction=instruction)
+
+
+def _is_garbled(path: str, resolver: Resolver) -> bool:
+    if not resolver.secrets.may_open(path, resolver.resolve(path)):
+        return False
+    try:
+        return is_binary(resolver.workspace.tree.read(path, FIRST_BYTES) or b"")
+    except UnreadableError:
+        return False
 
 
 def _of_extension(extension: Extension, resolver: Resolver) -> Load:
@@ -147,6 +173,13 @@ def _where_it_belongs(path: str, kind: StartupKind, resolver: Resolver) -> str:
     if is_outside(path) and home.users:
         folders = [workspace.for_people(workspace.folder_label(home.users.label(workspace)))]
     if kind == "instructions":
+        name = split(path)[1]
+        if (
+            (meant := meant_name(name))
+            and meant not in (name, home.ending)
+            and is_written_for(meant, resolver.assistant.name)
+        ):
+            return f"its name must be {meant}"
         return f"an instruction file must be {joined((folder + home.ending for folder in folders), 'or')}"
     owner = owner_of(path)
     if owner and not is_outside(path) and path.startswith(tuple(owner + folder for folder in folders)):

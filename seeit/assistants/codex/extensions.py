@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from seeit.assistants.codex import user_folder
-from seeit.assistants.codex.instructions import TRUSTING
+from seeit.assistants.codex.instructions import trusting
 from seeit.assistants.codex.settings import project_folders, read_config
 from seeit.assistants.extensions import Extension
 from seeit.assistants.homes import Cure, Switch
@@ -31,7 +31,9 @@ def load(workspace: Workspace) -> list[Extension]:
     skills = [skill if skill.why_not else _as_switched(workspace, config.files, skill) for skill in found]
     subagents = list(_subagents(workspace, labels_of(workspace, in_project(".codex/agents/"))))
     if config.trust_level != "trusted":
-        subagents = [entry.stopped("the project is not marked as trusted", TRUSTING) for entry in subagents]
+        subagents = [
+            entry.stopped("the project is not marked as trusted", trusting(workspace)) for entry in subagents
+        ]
     subagents += _subagents(workspace, labels_of(workspace, Place("agents/", user_folder)))
     return [*skills, *subagents, *mcp_servers(config.files, "mcp_servers")]
 

@@ -1,13 +1,13 @@
 """The files that Codex sends unasked: one `AGENTS.md` from each folder down to the start folder."""
 
 from seeit.assistants.codex import user_folder
-from seeit.assistants.codex.settings import project_folders, read_config
+from seeit.assistants.codex.settings import USER, project_folders, read_config
 from seeit.assistants.homes import Cure, Home, Homes, Switch
 from seeit.assistants.instructions import Instruction, always_below, beyond, cut_at, existing_in, never
 from seeit.assistants.settings import Layers, Place, in_home, labels_of
 from seeit.core.records import number, texts
 from seeit.core.text import as_bytes
-from seeit.core.workspace import size_of, text_of
+from seeit.core.workspace import Workspace, size_of, text_of
 from seeit.ignore.access import AccessResolver
 
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
@@ -24,8 +24,18 @@ HOMES = Homes(
     reads_subfolders=False,
     plugins_left_out=Place("plugins/", user_folder),
 )
-# Trust also switches on the project's own settings and hooks, so it is left to the user.
-TRUSTING = Cure(by_hand='If you trust the project, set its trust_level to "trusted" in your config.toml.')
+
+
+def trusting(workspace: Workspace) -> Cure:
+    """Trust also switches on the project's own settings and hooks, so it is left to the user."""
+    from seeit.core.editing import toml_key
+
+    file = workspace.for_people(USER.label(workspace))
+    # TOML refuses a table that comes twice.
+    said = (
+        f"If you trust the project, put these lines in {file}, in place of any that it has for the project:"
+    )
+    return Cure(by_hand=said, lines=(f"[{toml_key('projects', workspace.root)}]", 'trust_level = "trusted"'))
 
 
 def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
@@ -33,7 +43,9 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
     if folder:
         nested = existing_in(workspace, [folder], _NAMES)
         cure = Cure(by_hand=f"Start Codex there: `codex --cd {folder}`.")
-        return dict.fromkeys(nested, never("it is below the folder in which Codex starts", cure))
+        return dict.fromkeys(
+            nested, never("it is below the folder in which Codex starts", cure)._replace(folder=folder)
+        )
     config = read_config(workspace)
     users = existing_in(workspace, labels_of(workspace, Place("", user_folder)), _NAMES)
     users = [path for path in users if size_of(workspace, path)]
@@ -50,7 +62,7 @@ def load(resolver: AccessResolver, folder: str) -> dict[str, Instruction]:
         loaded |= dict.fromkeys(others, _replaced_by(first))
         size = size_of(workspace, first)
         if config.trust_level == "untrusted":
-            loaded[first] = never("the project is marked as untrusted", TRUSTING)
+            loaded[first] = never("the project is marked as untrusted", trusting(workspace))
         elif spare <= 0:
             why = f"the files above it use up the {limit:,} bytes of project_doc_max_bytes"
             loaded[first] = never(why, _with_a_limit_of(limit - spare + size, config.files))

@@ -31,7 +31,11 @@ _TOOL = r"[a-z_]+|\*|(?:mcp|discovered_tool)_.+"
 
 def load(workspace: Workspace) -> list[Extension]:
     rules = SkillRules(
-        needs=("name", "description"), depths=range(2), takes_empty_values=True, needs_valid_yaml=False
+        needs=("name", "description"),
+        depths=range(2),
+        takes_empty_values=True,
+        needs_valid_yaml=False,
+        reads_utf16=True,
     )
     entries = list(shelved(workspace, "skill", _SKILL_PLACES, rules))
     entries += shelved(workspace, "subagent", [Place("agents/", user_folder)], _SUBAGENTS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from seeit.assistants import assistant_named
 from seeit.cli.output import phrases
 from seeit.cli.output.explain_details import details_of, is_mistyped, several_candidates
-from seeit.cli.output.explain_loading import loading_sentences, loading_word, shown_loading
+from seeit.cli.output.explain_loading import is_a_guest, loading_sentences, loading_word, shown_loading
 from seeit.cli.output.terminal import BLANK, Row, Span, row
 from seeit.core.model import Answer, ChatInfo, Report
 from seeit.core.records import grouped
@@ -47,7 +47,8 @@ def _long_form(answers: list[Answer], chats: Mapping[str, ChatInfo], *, verbose:
     yield row(Span(first.path, "bold"), "  ", word, "  ", prose=sentence)
     if all(is_mistyped(answer) and answer.verdict == answer.access for answer in answers):
         answers = answers[:1]
-    yield from details_of(sorted(answers, key=phrases.exposure), chats, verbose=verbose)
+    ordered = sorted(answers, key=lambda answer: (is_a_guest(answer), phrases.exposure(answer)))
+    yield from details_of(ordered, chats, verbose=verbose)
 
 
 def headline(*answers: Answer) -> Headline:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from seeit.assistants import assistant_named
+from seeit.assistants.shapes import is_written_for
 from seeit.cli.output.terminal import Span
 from seeit.core.model import Answer, Loading
 from seeit.core.records import grouped
@@ -30,10 +31,15 @@ def loading_word(loadings: Sequence[Loading]) -> Span:
     return Span("loaded by some", "warning") if "never" in states else _WORDS["always"]
 
 
+def is_a_guest(answer: Answer) -> bool:
+    """A key that sorts first the assistant that a rule or a skill was written for."""
+    return not (answer.loading and is_written_for(answer.path, answer.assistant))
+
+
 def loading_sentences(answers: Sequence[Answer]) -> Iterator[str]:
-    """One sentence for the assistants that agree. Those that do not load it come first."""
-    loadings = [(answer.assistant, answer.loading) for answer in answers if answer.loading]
-    loadings.sort(key=lambda pair: pair[1].state != "never")
+    """One sentence for the assistants that agree. After the file's own come those that do not load it."""
+    ordered = sorted(answers, key=lambda answer: (is_a_guest(answer), not _is_never(answer)))
+    loadings = [(answer.assistant, answer.loading) for answer in ordered if answer.loading]
     groups = grouped(
         (_claim(loading), assistant_named(name).title + _UNTESTED.get(loading.evidence, ""))
         for name, loading in loadings
@@ -41,6 +47,10 @@ def loading_sentences(answers: Sequence[Answer]) -> Iterator[str]:
     for (state, ending), titles in groups.items():
         verbs = ("does not load", "do not load") if state == "never" else ("loads", "load")
         yield f"{joined(titles)} {verbs[len(titles) > 1]} it{ending}."
+
+
+def _is_never(answer: Answer) -> bool:
+    return answer.loading is not None and answer.loading.state == "never"
 
 
 def _claim(loading: Loading) -> tuple[str, str]:

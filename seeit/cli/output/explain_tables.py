@@ -1,14 +1,15 @@
 """`seeit PATH...` for several paths: one row for each."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from seeit.assistants import assistant_named, assistants_named
 from seeit.cli.output import phrases
-from seeit.cli.output.explain_loading import loading_reason, loading_word, shown_loading
+from seeit.cli.output.explain_loading import is_a_guest, loading_reason, loading_word, shown_loading
 from seeit.cli.output.terminal import BLANK, Row, Span, merged_columns, paragraph, row, table
 from seeit.core.model import Answer, Report
+from seeit.core.records import grouped
 from seeit.core.words import counted, listed
 
 _HEADERS = ("file", "verdict", "why")
@@ -72,7 +73,7 @@ def _side_by_side(by_path: list[_OfAPath], differing: list[_OfAPath], names: lis
 def _agreed_row(answers: _OfAPath) -> tuple[str, Span, str]:
     # The verdict is marked as disputed if it is disputed for any assistant.
     shown = max(answers, key=lambda answer: bool(answer.disputes))
-    return shown.path, _verdict(shown), "; ".join(dict.fromkeys(map(_why, answers)))
+    return shown.path, _verdict(shown), _whys(answers)
 
 
 def _verdict_words(answer: Answer) -> str:
@@ -96,6 +97,14 @@ def _absence(answer: Answer) -> str:
         others = [f"{candidate.path}: {candidate.access}" for candidate in answer.candidates]
         return f"(no such file; see {listed(others, 2)})"
     return "" if answer.exists else "(no such file)"
+
+
+def _whys(answers: Sequence[Answer]) -> str:
+    """An ignore file's name says whose it is. A cause of loading does not."""
+    groups = grouped((_why(answer), answer.assistant) for answer in sorted(answers, key=is_a_guest))
+    if len(groups) == 1 or not any(map(shown_loading, answers)):
+        return "; ".join(groups)
+    return "; ".join(f"{phrases.titles_of(assistants_named(*names))}: {why}" for why, names in groups.items())
 
 
 def _why(answer: Answer) -> str:

@@ -1,5 +1,6 @@
 """Wording that several reports share."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -52,7 +53,9 @@ def when(chat: ChatInfo) -> str:
 
 
 def capitalized(sentence: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    """Unlike `str.capitalize`, it leaves the other letters alone, and also a path or a setting's name."""
+    if re.match(r"\S*(?:[/_A-Z]|\.\w)", sentence):
+        return sentence
     return sentence[0].upper() + sentence[1:]
 
 

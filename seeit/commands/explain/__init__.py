@@ -111,7 +111,7 @@ def _verdict(
 
 def _loading(path: str, presence: PresenceResult, conversation: Conversation) -> Loading | None:
     load = load_of(path, conversation.resolver)
-    if load and not load.is_loaded and presence.presence == "injected":
+    if load and not (load.is_loaded or load.is_sent_in_vain) and presence.presence == "injected":
         # What an assistant recorded as sent outranks our model of what it would send.
         cause = f"the chat records it as sent, although {load.loading.cause}"
         return load.loading._replace(state="always", cause=cause, evidence="observed")

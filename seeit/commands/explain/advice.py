@@ -1,16 +1,18 @@
 """Step 5, advice: what to do about an answer. An edit is shown only after it has been tried."""
 
+import os
 from collections.abc import Iterator
 from itertools import count
 
 from seeit.assistants.base import Resolver
+from seeit.assistants.shapes import kind_by_shape, name_by_place
 from seeit.commands.explain.near_misses import did_you_mean, misnamed_files, other_accents, suggestion
 from seeit.commands.explain.size import trimming
 from seeit.core import limits
 from seeit.core.files import read_if_possible
 from seeit.core.model import MANY_RIVALS, Advice, Answer, Search, Secret
 from seeit.core.text import BINARY_PROBE_BYTES, is_binary
-from seeit.core.tree import is_outside
+from seeit.core.tree import is_outside, listing_if_possible, split
 from seeit.core.words import as_mention
 from seeit.presence.conversation import Conversation
 
@@ -60,6 +62,9 @@ def _advice_for(answer: Answer, secret: Secret | None, conversation: Conversatio
         yield from _hindrance(path, resolver)
     if secret or not path:
         return
+    if path.endswith("/"):
+        yield from _pointing_to_its_skill(path, resolver)
+    yield from _about_its_globs(answer, conversation)
     if _is_not_loaded(answer):
         from seeit.commands.explain.loading import getting_it_loaded
 
@@ -81,6 +86,15 @@ def _is_not_loaded(answer: Answer) -> bool:
     return answer.loading is not None and answer.loading.state == "never"
 
 
+def _about_its_globs(answer: Answer, conversation: Conversation) -> Iterator[Advice]:
+    is_waiting = answer.loading and answer.loading.state == "on_demand" and answer.presence != "injected"
+    rule = conversation.instruction(answer.path) if is_waiting and not is_outside(answer.path) else None
+    if rule and rule.globs:
+        from seeit.commands.explain.globs import matching_nothing
+
+        yield from matching_nothing(answer.path, conversation.resolver)
+
+
 def _is_searched_despite_a_block(answer: Answer) -> bool:
     # A rule is asked about in order to load it, and a tighter block would work against that.
     if answer.access != "blocked" or answer.path.endswith("/") or _is_not_loaded(answer):
@@ -100,7 +114,27 @@ def _guesses(answer: Answer, resolver: Resolver) -> list[Advice]:
         return suggestion([answer.candidates[0].path], resolver.workspace)
     if answer.exists or answer.candidates:
         return []
-    return did_you_mean(answer.path, resolver.workspace, resolver.searchable)
+    workspace, (folder, name) = resolver.workspace, split(answer.path)
+    guesses = did_you_mean(answer.path, workspace, resolver.searchable)
+    here = workspace.folder_label(os.path.realpath(workspace.environment.cwd))
+    if guesses or "." in name or folder not in (here, "/"):
+        return guesses
+    from seeit.commands.explain.by_name import files_named_alike
+
+    return suggestion(files_named_alike(name, workspace, [resolver.assistant]), workspace)
+
+
+def _pointing_to_its_skill(folder: str, resolver: Resolver) -> Iterator[Advice]:
+    workspace = resolver.workspace
+    for name in sorted(listing_if_possible(workspace.tree, folder).files):
+        is_the_folders = name_by_place(folder + name) == split(folder[:-1])[1]
+        if is_the_folders and kind_by_shape(folder + name, workspace.tree) == "skill":
+            from seeit.commands.explain.loading.steps import shell_word
+
+            command = f"seeit {shell_word(folder + name, workspace)}"
+            yield Advice(
+                "This is the answer for the folder. To see whether its skill loads, run:", (command,)
+            )
 
 
 def _mentioning_its_chat(answer: Answer, conversation: Conversation) -> Iterator[Advice]:

@@ -11,9 +11,20 @@ from seeit.core.workspace import Workspace, text_of
 
 def files_named(name: str, workspace: Workspace, assistants: Sequence[Assistant]) -> list[str]:
     """The name may have the sign that calls it in a chat. Letter case does not matter."""
+    return sorted(_index(workspace, assistants).get(name.lstrip("@/$").lower(), []))
+
+
+def files_named_alike(name: str, workspace: Workspace, assistants: Sequence[Assistant]) -> list[str]:
+    from difflib import get_close_matches
+
+    index = _index(workspace, assistants)
+    close = get_close_matches(name.lstrip("@/$").lower(), index, n=1, cutoff=0.75)
+    return sorted(index[close[0]]) if close else []
+
+
+def _index(workspace: Workspace, assistants: Sequence[Assistant]) -> dict[str, list[str]]:
     key = ("by name", *(assistant.name for assistant in assistants))
-    index = workspace.cached(key, lambda: grouped(dict.fromkeys(_names(workspace, assistants))))
-    return sorted(index.get(name.lstrip("@/$").lower(), []))
+    return workspace.cached(key, lambda: grouped(dict.fromkeys(_names(workspace, assistants))))
 
 
 def _names(workspace: Workspace, assistants: Sequence[Assistant]) -> Iterator[tuple[str, str]]:

@@ -276,3 +276,76 @@ def test_a_skill_in_utf_16_does_not_load(repo, assistant, encoding):
     answer = repo.answer(FOREIGN, "--assistant", assistant)
     assert answer["loading"] == {"state": "never", "when": None, "cause": "it is not saved as UTF-8"}
     assert answer["advice"][0]["message"].startswith("Save it as UTF-8")
+
+
+@pytest.mark.parametrize(
+    ("assistant", "path", "said"),
+    [
+        ("claude-code", ".claude/commands/a.txt", "mv .claude/commands/a.txt .claude/commands/a.md"),
+        ("claude-code", ".claude/subagents/a.md", "mv .claude/subagents/a.md .claude/agents/a.md"),
+        ("claude-code", ".claude/skills/a/README.md", "README.md .claude/skills/a/SKILL.md"),
+        ("claude-code", "src/claude.md", "mv src/claude.md src/CLAUDE.md"),
+        ("codex", "src/agents.md", "Rename it to AGENTS.md, and start Codex in src/."),
+        ("cursor", ".cursorrules.md", "mv .cursorrules.md .cursorrules"),
+        ("codex", ".codex/AGENTS.md", "mv .codex/AGENTS.md AGENTS.md"),
+        ("claude-code", ".claude/CLAUDE.local.md", "mv .claude/CLAUDE.local.md CLAUDE.local.md"),
+        ("gemini-cli", ".gemini/GEMINI.md", "mv .gemini/GEMINI.md GEMINI.md"),
+    ],
+)
+def test_a_common_slip_gets_the_right_name_or_folder(repo, assistant, path, said):
+    repo.write({path: SKILL, "src/a.py": "x"})
+    assert repo.answer(path, "--assistant", assistant)["loading"]["state"] == "never"
+    assert said in advice(repo, path, "--assistant", assistant)
+
+
+@pytest.mark.parametrize(
+    ("path", "beside"),
+    [
+        (".claude/skills/a/README.md", ".claude/skills/a/SKILL.md"),
+        (".claude/skills/a/README.md", ".claude/skills/a/skill.md"),
+        (".claude/skills/a/README.md", ".claude/skills/a/b/SKILL.md"),
+        (".claude/skills/a/words.txt", ".claude/skills/a/SKILL.md"),
+        (".claude/commands/data/words.txt", ".claude/commands/a.md"),
+        (".semgrep/rules/words.txt", "a.py"),
+        ("docs/agents.md", "docs/conf.py"),
+        ("manual/agents.md", "manual/tools.md"),
+        ("agents.txt", "a.py"),
+    ],
+)
+def test_supporting_files_and_pages_are_no_slips(repo, path, beside):
+    assert "loading" not in repo.write({path: "x", beside: "x"}).answer(path, *CLAUDE)
+
+
+def test_a_rule_whose_globs_match_nothing(repo):
+    rule = ".cursor/rules/a.mdc"
+    repo.write({rule: "---\nglobs: api/*.ts\n---\nx", "src/api/a.ts": "x"})
+    assert "no file matches `api/*.ts`, but some match `**/api/*.ts`" in advice(repo, rule)
+    assert " src/api/a.ts does not match" in repo.run(rule, "--mention", "src/api/a.ts").out
+    assert not advice(repo.touch("api/b.ts"), rule)
+
+
+def test_a_skills_folder_and_a_mistyped_name_lead_to_the_file(repo):
+    repo.write({FOREIGN: SKILL, ".claude/commands/ship.txt": "x"})
+    assert f"seeit {FOREIGN}" in advice(repo, ".agents/skills/deploy", *CLAUDE)
+    assert f"Did you mean {FOREIGN}?" in advice(repo, "deplyo", *CLAUDE)
+    assert first_line(repo, "/ship", *CLAUDE).startswith(".claude/commands/ship.txt  NOT LOADED")
+
+
+def test_a_files_own_assistant_comes_first(repo):
+    repo.write({".cursorrules": "x", ".codex/agents/a.toml": 'name = "a"', ".x/agents/a.md": SKILL})
+    both = (*CLAUDE, "--assistant=cursor")
+    assert "LOADED BY SOME  Cursor" in first_line(repo, ".cursorrules", *both)
+    table = repo.run("a", *CLAUDE, "--assistant=codex").out
+    assert "Codex: the project is not marked as trusted; Claude Code: a subagent must be" in table
+
+
+def test_text_is_to_be_copied_into_the_file_that_is_sent(repo):
+    repo.write({"AGENTS.override.md": "a", "AGENTS.md": "b", ".codex/AGENTS.md": "c"})
+    assert "into AGENTS.override.md." in advice(repo, ".codex/AGENTS.md", "--assistant=codex")
+
+
+def test_the_lines_that_make_codex_trust_a_project(repo):
+    path = ".codex/agents/a.toml"
+    said = advice(repo.write({path: 'name = "a"'}), path, "--assistant=codex").splitlines()
+    assert "~/.codex/config.toml" in said[0]
+    assert (said[1][:10], said[2]) == ("[projects.", 'trust_level = "trusted"')

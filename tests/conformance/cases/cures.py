@@ -54,7 +54,7 @@ def _doubtful_yaml(own):
 def _unreadable(own, instructions, more=None):
     files = {
         instructions: Utf16(TEXT),
-        f"{own}/skills/wide/SKILL.md": Utf16(_skill("wide")),
+        f"~/{own}/skills/named-wide/SKILL.md": Utf16(_skill("named-wide")),
         f"~/{own}/skills/named-dead-by-hand/SKILL.md": Link("gone.md"),
         f"~/{own}/skills/named-alive/SKILL.md": "---\nname: named-alive\ndescription: The control.\n---\n",
     }

@@ -18,7 +18,7 @@ def record(installed, case):
     loadings, advice, files = _following(installed.pinned.name, case)
     cured = case._replace(files=files)
     markers = {name: mark for name, mark in case.markers().items() if not case.is_link(name)}
-    markers |= _named(case)
+    markers |= {f"{name}#text": markers[name] for name in _named(case) if name in markers} | _named(case)
     for name, text in case.files.items():
         if isinstance(text, Utf16):
             markers[f"{name}#garbled"] = json.dumps("\0".join(markers[name]))[1:-1]

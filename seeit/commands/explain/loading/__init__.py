@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.assistants.base import Resolver
+from seeit.assistants.shapes import is_a_settings_folder, kind_by_shape, meant_name
 from seeit.changes.trial import resolver_of
 from seeit.commands.explain.loading import places
 from seeit.commands.explain.loading.front_matter import adding_keys, front_matter_of, mending, scope_in
@@ -33,8 +34,10 @@ class _Fix(NamedTuple):
 
 def getting_it_loaded(path: str, resolver: Resolver) -> Iterator[Advice]:
     load = load_of(path, resolver)
-    # A README is there for people.
-    if load is None or split(path)[1].lower() == "readme.md":
+    # A README is there for people, unless it stands in for a skill's own file.
+    if load is None or (
+        split(path)[1].lower() == "readme.md" and not kind_by_shape(path, resolver.workspace.tree)
+    ):
         return
     if load.instruction and load.instruction.when != "never":
         yield _unblocking(path, resolver)
@@ -52,7 +55,10 @@ def getting_it_loaded(path: str, resolver: Resolver) -> Iterator[Advice]:
             yield from _worded(real, fix, resolver)
             return
         harms.append(harm)
-    yield Advice(f"seeit suggests no edit, because {harms[0]}." if harms else _by_hand(load, resolver))
+    if harms:
+        yield Advice(f"seeit suggests no edit, because {harms[0]}.")
+    else:
+        yield Advice(_by_hand(real, load, resolver), load.cure.lines)
 
 
 def _unblocking(path: str, resolver: Resolver) -> Advice:
@@ -153,7 +159,7 @@ def _candidates(path: str, load: Load, resolver: Resolver) -> Iterator[tuple[Ste
         yield from ((*scoping, step) for step in places.placing(path, kind, scoped))
 
 
-def _by_hand(load: Load, resolver: Resolver) -> str:
+def _by_hand(path: str, load: Load, resolver: Resolver) -> str:
     cure, kind = load.cure, load.loading.kind
     homes = resolver.assistant.loading.homes.by_kind
     if managed := next(
@@ -164,13 +170,32 @@ def _by_hand(load: Load, resolver: Resolver) -> str:
         return cure.by_hand
     if cure.rival:
         return f"Copy what you need into {resolver.workspace.for_people(cure.rival)}."
+    folder, name = split(path)
+    is_misspelt = cure.is_misplaced and name != meant_name(name) == homes["instructions"].ending
+    if (
+        is_misspelt
+        and folder
+        and not (is_a_settings_folder(folder) or resolver.assistant.loading.homes.reads_subfolders)
+    ):
+        return f"Rename it to {meant_name(name)}, and start {resolver.assistant.title} in {folder}."
     if cure.is_misplaced and kind in ("rule", "instructions"):
-        return f"No move or link loads it. Copy its text into {homes['instructions'].ending}."
+        return f"No move or link loads it. Copy its text into {_main_file(resolver)}."
     if cure.is_misplaced and kind != "skill":
         home = homes.get(kind)
         form = f"a {home.ending} file in {home.folders[0]}" if home else "a skill"
         return f"No move or link loads it. Rewrite it as {form}."
     return "seeit knows no edit that loads it."
+
+
+def _main_file(resolver: Resolver) -> str:
+    """The root's instruction file. Another may have taken the usual one's place."""
+    files = resolver.instructions.for_folder("").items()
+    sent = (
+        path
+        for path, file in files
+        if (file.kind, file.when) == ("instructions", "always") and "/" not in path
+    )
+    return next(sent, resolver.assistant.loading.homes.by_kind["instructions"].ending)
 
 
 def _worded(path: str, fix: _Fix, resolver: Resolver) -> Iterator[Advice]:

@@ -7,7 +7,7 @@ from seeit.assistants.base import Resolver
 from seeit.assistants.extensions import SKILL_FILE
 from seeit.assistants.homes import Home
 from seeit.assistants.instructions import import_line
-from seeit.assistants.shapes import meant_name, name_by_place, owner_of
+from seeit.assistants.shapes import is_a_settings_folder, meant_name, name_by_place, owner_of
 from seeit.changes.proposals import open_for_editing
 from seeit.commands.explain.loading.front_matter import adding_keys, front_matter_of, renaming, scope_in
 from seeit.commands.explain.loading.steps import (
@@ -32,8 +32,16 @@ def placing(path: str, kind: StartupKind, resolver: Resolver) -> Iterator[Step]:
         yield from _placing_a_rule(path, resolver)
     elif kind in ("rule", "instructions"):
         yield from _placing_instructions(path, resolver)
-    elif (home := resolver.assistant.loading.homes.by_kind.get(kind)) and path.endswith(home.ending):
+    elif (home := resolver.assistant.loading.homes.by_kind.get(kind)) and path.endswith(".txt"):
         for folder in _folders(home, path, resolver):
+            yield from moving(
+                path, folder + name_by_place(path).removesuffix(home.ending) + home.ending, resolver
+            )
+    elif home and path.endswith(home.ending):
+        for folder in _folders(home, path, resolver):
+            # In the assistant's own folder, no other assistant needs it where it is.
+            if path.startswith(split(folder[:-1])[0]):
+                yield from moving(path, folder + split(path)[1], resolver)
             yield from linking(path, folder + split(path)[1], resolver)
             yield from moving(path, folder + split(path)[1], resolver)
 
@@ -102,6 +110,8 @@ def _placing_instructions(path: str, resolver: Resolver) -> Iterator[Step]:
     homes, (folder, name) = resolver.assistant.loading.homes, split(path)
     if (meant := meant_name(name)) and meant != name:
         yield from moving(path, folder + meant, resolver)
+    if meant and is_a_settings_folder(folder) and not is_outside(path):
+        yield from moving(path, owner_of(path) + meant, resolver)
     home = homes.by_kind["instructions"]
     for place in _folders(home, path, resolver, owner_of(path)):
         yield from importing(path, place + home.ending, resolver)
