@@ -78,7 +78,7 @@ def _is_a_misnamed_skill(folder: str, below: str, tree: Tree) -> bool:
 
 
 def is_a_settings_folder(folder: str) -> bool:
-    """Whether a folder is one such as `.claude/`."""
+    """Whether a folder is the dot folder of some assistant."""
     name = split(folder[:-1])[1]
     return any(name in (*traces_of(other).signs, *traces_of(other).shared_signs) for other in NAMES)
 

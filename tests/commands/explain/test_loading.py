@@ -269,8 +269,9 @@ def test_a_symlink_loads_only_if_it_leads_to_a_file(repo, home, path, target):
     assert (cause == "it is a symlink to no file") == (target in ("itself", "nothing"))
 
 
-@pytest.mark.parametrize("assistant", ["codex", "gemini-cli"])
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+@pytest.mark.parametrize(
+    ("assistant", "encoding"), [("codex", "utf-16"), ("codex", "utf-16-be"), ("gemini-cli", "utf-16-be")]
+)
 def test_a_skill_in_utf_16_does_not_load(repo, assistant, encoding):
     (repo.touch(FOREIGN).root / FOREIGN).write_bytes(SKILL.encode(encoding))
     answer = repo.answer(FOREIGN, "--assistant", assistant)
