@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from seeit.api import explain
+    from seeit.core.errors import SeeitError
     from seeit.core.model import (
         Advice,
         Age,
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
         Reason,
         Report,
         Search,
-        SeeitError,
     )
 
 __version__ = "0.3.0"
@@ -50,4 +50,5 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("seeit.api" if name == "explain" else "seeit.core.model"), name)
+    module = {"explain": "seeit.api", "SeeitError": "seeit.core.errors"}.get(name, "seeit.core.model")
+    return getattr(import_module(module), name)

@@ -9,7 +9,8 @@ from seeit.assistants.in_use import chosen_assistants
 from seeit.commands.explain import Question, answer_all
 from seeit.commands.opening import opened
 from seeit.core import limits
-from seeit.core.model import Answer, Report, SeeitError
+from seeit.core.errors import SeeitError
+from seeit.core.model import Answer, Report
 from seeit.core.typed_paths import line_in
 from seeit.core.workspace import Workspace
 from seeit.presence.conversation import ChatChoice

@@ -23,9 +23,9 @@ from seeit.commands.check.syntax import diagnose
 from seeit.commands.explain.search import terms_in
 from seeit.core.editing import json_with, parse_toml, toml_with
 from seeit.core.environment import Environment
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError
 from seeit.core.front_matter import parse_front_matter
-from seeit.core.model import SeeitError
 from seeit.core.records import parse_object
 from seeit.core.typed_paths import absolute_path, tidy
 from seeit.core.workspace import Workspace

@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 
 if TYPE_CHECKING:
     from seeit.assistants.base import Assistant

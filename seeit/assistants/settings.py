@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from seeit.core.environment import Environment
 from seeit.core.files import UnreadableError, names_in
-from seeit.core.model import EVERY_CHANNEL, Channel, Source
+from seeit.core.model import EVERY_CHANNEL, Channel
 from seeit.core.records import (
     MalformedJsonError,
     field,
@@ -26,7 +26,7 @@ from seeit.core.records import (
 from seeit.core.text import decode, decode_utf8, line_at
 from seeit.core.tree import is_outside, split
 from seeit.core.words import joined
-from seeit.core.workspace import Workspace, text_of
+from seeit.core.workspace import Source, Workspace, text_of
 from seeit.ignore.pattern import NumberedLine
 from seeit.ignore.rules import Safeguard, UnknownSetting
 

@@ -8,10 +8,10 @@ from seeit.assistants.base import Assistant
 from seeit.assistants.in_use import assistants_in_use
 from seeit.changes.states import State, WorkTree, snapshot_state
 from seeit.core import limits
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import FileList, id_in
 from seeit.core.files import TooLargeError, UnreadableError
 from seeit.core.git import Difference, Git
-from seeit.core.model import SeeitError
 from seeit.core.records import grouped
 from seeit.core.tree import split
 from seeit.core.workspace import Workspace

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product, takewhile
 
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.records import grouped
 from seeit.core.tree import folders_above
 from seeit.core.workspace import Workspace

@@ -7,11 +7,11 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.in_use import assistants_in_use
 from seeit.core import progress
 from seeit.core.config import Config
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import FileList, by_folder
 from seeit.core.files import UnreadableError, repository_at
 from seeit.core.git import Git
 from seeit.core.git_runner import GitMissingError
-from seeit.core.model import SeeitError
 from seeit.core.snapshot import LINK_MODE, SUBMODULE_MODE, Snapshot, SparseTree
 from seeit.core.tree import EditedTree, Tree, split
 from seeit.core.workspace import Workspace

@@ -13,7 +13,7 @@ from seeit.cli.streams import Response, respond
 from seeit.commands.check import CheckResult, Request, check
 from seeit.commands.check.rules import RULES
 from seeit.core.config import require_known
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.tree import label_of
 
 

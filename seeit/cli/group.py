@@ -10,7 +10,7 @@ from click.shell_completion import CompletionItem
 from seeit import __version__
 from seeit.cli import CANNOT_ANSWER, COMMANDS, INTERRUPTED
 from seeit.cli.streams import drop_stdout, is_reader_gone
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 
 IS_IMPLIED = "seeit.explain_is_implied"
 _OWN_OPTIONS = ("-h", "--help", "--version")

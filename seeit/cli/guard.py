@@ -8,7 +8,7 @@ from seeit.cli import options
 from seeit.cli.output.guard import Outcome, guard_json, guard_text
 from seeit.cli.streams import Response, write
 from seeit.commands.guard.installing import Plan, assistants_to_guard, carry_out, plan_for
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.pipes import batches
 from seeit.core.workspace import Workspace
 from seeit.secrets.guard.key_map import KeyMap

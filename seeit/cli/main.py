@@ -53,7 +53,7 @@ def _run(arguments: Sequence[str]) -> int:
         return run_for_an_assistant(*arguments[1:])
     # The imports are inside `run`, so that Ctrl-C during them gives no traceback.
     from seeit.cli.streams import notify
-    from seeit.core.model import SeeitError
+    from seeit.core.errors import SeeitError
 
     try:
         if _WRITING.isdisjoint(arguments) or "--dry-run" in arguments:

@@ -12,8 +12,8 @@ from seeit.cli.output.phrases import failures_of, notices_of
 from seeit.cli.streams import Response, notify
 from seeit.commands.overview import Overview, overview
 from seeit.core.environment import Environment
+from seeit.core.errors import SeeitError
 from seeit.core.files import cause_of, is_link
-from seeit.core.model import SeeitError
 from seeit.core.typed_paths import given_path
 
 _PAGE = "seeit-overview.html"

@@ -11,7 +11,7 @@ from seeit.cli.output.protect import Outcome, protect_json, protect_text
 from seeit.cli.streams import Response, notify
 from seeit.commands.protect import Protection, blocked_only_here, plan_protection
 from seeit.commands.protect.hook import Hook, install, plan_hook
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.workspace import Workspace
 from seeit.core.writing import NotWrittenError, write_files
 

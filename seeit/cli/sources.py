@@ -9,10 +9,10 @@ from seeit.cli.output.json_records import fields_of
 from seeit.cli.output.terminal import Row, details, row, section, table
 from seeit.cli.streams import Response
 from seeit.commands.scan import sources
-from seeit.core.model import Source
 from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 from seeit.core.words import counted
+from seeit.core.workspace import Source
 
 
 def sources_text(root: str, sources: list[Source]) -> Iterator[Row]:

@@ -11,8 +11,8 @@ from seeit.cli import CANNOT_ANSWER
 from seeit.cli.output.json_records import Record, document
 from seeit.cli.output.terminal import Row, Terminal, row
 from seeit.cli.progress import erase_progress, progress_shown
+from seeit.core.errors import SeeitError
 from seeit.core.files import cause_of
-from seeit.core.model import SeeitError
 
 _VIRTUAL_TERMINAL = 4
 

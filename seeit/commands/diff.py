@@ -12,8 +12,9 @@ from seeit.changes.opened_ways import OpenedWay
 from seeit.changes.policy import PolicyChange, weakenings
 from seeit.commands.exposures import NewSecret, exposures
 from seeit.commands.startup import StartupChange, startup_changes
+from seeit.core.errors import SeeitError
 from seeit.core.git import Git
-from seeit.core.model import Change, SeeitError
+from seeit.core.model import Change
 from seeit.core.workspace import Workspace
 from seeit.ignore.rules import Safeguard
 from seeit.secrets.decision import Coverage, coverage_of

@@ -12,10 +12,11 @@ from seeit.changes.trial import try_edits
 from seeit.commands.copies import as_a_copy
 from seeit.commands.rule_files import rule_files
 from seeit.commands.scan import Scan
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import FileList
 from seeit.core.files import read_if_possible
 from seeit.core.git import Git
-from seeit.core.model import Change, Edit, SeeitError
+from seeit.core.model import Change, Edit
 from seeit.core.names import extension_of
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped

@@ -6,9 +6,9 @@ from typing import Any
 
 from seeit.assistants import NAMES, root_markers, traces_of
 from seeit.core.environment import Environment
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError
 from seeit.core.git_runner import ask_for_git_config
-from seeit.core.model import SeeitError
 from seeit.core.typed_paths import find_root, folders_listed_in, given_path, labels_for
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from seeit.core.config import config_if_readable
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError
 from seeit.core.git import Git
-from seeit.core.model import SeeitError
 from seeit.core.tree import folders_above, is_outside, label_of
 from seeit.core.workspace import Workspace
 from seeit.core.writing import Proposal

@@ -10,11 +10,12 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.text import TextEvidence
 from seeit.assistants.in_use import open_history
 from seeit.core import limits
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import by_folder
-from seeit.core.model import Access, Dispute, Secret, SeeitError, Source
+from seeit.core.model import Access, Dispute, Secret
 from seeit.core.names import is_source_or_media
 from seeit.core.tree import is_outside
-from seeit.core.workspace import Workspace, size_of
+from seeit.core.workspace import Source, Workspace, size_of
 from seeit.ignore.rules import Citation
 from seeit.ignore.tally import AccessTally, counts_of, tallies_of
 from seeit.ignore.walk import is_findable, is_worth_entering, walk

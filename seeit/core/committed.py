@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import cache
 from typing import Literal
 
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import FileList
 from seeit.core.files import Repository, UnreadableError, regular_size, repository_around
 from seeit.core.git import Git
 from seeit.core.git_runner import output_of, quoted
-from seeit.core.model import SeeitError
 from seeit.core.names import is_template
 from seeit.core.records import grouped
 from seeit.core.snapshot import Snapshot

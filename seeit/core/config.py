@@ -4,8 +4,8 @@ import os
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError
-from seeit.core.model import SeeitError
 from seeit.core.records import load_toml, texts
 from seeit.core.text import decode, line_at
 from seeit.core.typed_paths import given_path

@@ -10,8 +10,8 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError
-from seeit.core.model import SeeitError
 from seeit.core.records import MalformedJsonError, items, load_toml, parse_object
 from seeit.core.text import newline_of
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from seeit.core.errors import SeeitError
 from seeit.core.files import names_if_possible
-from seeit.core.model import SeeitError
 
 
 class Environment(NamedTuple):

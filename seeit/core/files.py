@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from seeit.core import limits
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 
 # Without O_NONBLOCK, opening a pipe waits for a writer.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import IO, NamedTuple, cast
 
 from seeit.core import limits
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import FileList
 from seeit.core.files import TooLargeError
 from seeit.core.git_runner import GitRunner, failure_of, output_of
-from seeit.core.model import SeeitError
 
 _NO_FILE = "000000"
 _SKIPPED_AT_ONCE = 1 << 20

@@ -14,9 +14,9 @@ from functools import cache, partial
 from threading import Thread
 from typing import IO, NamedTuple, cast
 
+from seeit.core.errors import SeeitError
 from seeit.core.files import Repository, UnreadableError, cause_of, repository_around
-from seeit.core.model import SeeitError, Source
-from seeit.core.workspace import Workspace
+from seeit.core.workspace import Source, Workspace
 
 _OPTIONS = ("core.fsmonitor=false", "protocol.allow=never")
 _VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}

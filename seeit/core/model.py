@@ -20,10 +20,6 @@ SecretBasis = Literal["name", "folder", "contents", "configuration", "scanner", 
 Cover = Literal["masked", "stopped", "not covered"]
 Openness = Literal["yes", "no", "unknown"]
 LineRanges = tuple[tuple[int, int], ...]
-# What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.
-Role = Literal[
-    "ignore file", "git configuration", "settings", "hooks", "rule file", "chat store", "folder", "misnamed"
-]
 
 EVERY_CHANNEL: tuple[Channel, ...] = get_args(Channel)
 EVERY_WAY: tuple[Way, ...] = get_args(Way)
@@ -34,10 +30,6 @@ STRICTNESS: dict[Access, int] = {"findable": 0, "hidden": 1, "blocked": 2}
 _FROM_CLOSED_TO_OPEN: tuple[Openness, ...] = ("no", "unknown", "yes")
 # With so many other hits, a search may well pass a file over.
 MANY_RIVALS = 10
-
-
-class SeeitError(Exception):
-    """Bad usage, or input that prevents an answer. The message is one line and names the cause."""
 
 
 class Reason(NamedTuple):
@@ -231,15 +223,6 @@ class StartupItem(NamedTuple):
     part: Literal["whole", "description", "name"]
     bytes: int | None
     name: str = ""
-
-
-class Source(NamedTuple):
-    """A file that was looked for."""
-
-    path: str
-    role: Role
-    status: Literal["found", "absent", "unreadable"]
-    detail: str = ""
 
 
 class Report(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from seeit.core import limits
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError
-from seeit.core.model import SeeitError
 from seeit.core.text import decode_utf8
 
 K = TypeVar("K")

@@ -7,8 +7,8 @@ from functools import partial
 
 from seeit.core import files, limits
 from seeit.core.environment import Environment, from_uri, local_path
+from seeit.core.errors import SeeitError
 from seeit.core.files import is_link, repository_around, upwards
-from seeit.core.model import SeeitError
 from seeit.core.records import first_text, items, parse_object
 from seeit.core.text import as_bytes, as_text, decode
 from seeit.core.tree import is_inside, is_outside

@@ -1,10 +1,12 @@
 """Counts, lists, places and secrets, as every message words them."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from seeit.core.model import LineRanges, Secret, Way
+if TYPE_CHECKING:
+    from seeit.core.model import LineRanges, Secret, Way
 
-_WAYS: dict[Way, str] = {
+_WAYS: dict["Way", str] = {
     "read": "a read",
     "search": "a search",
     "mention": "an @-mention",
@@ -40,7 +42,7 @@ def joined(items: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(others)} {word} {last}" if others else last
 
 
-def ways_phrase(ways: Iterable[Way], word: str = "and") -> str:
+def ways_phrase(ways: Iterable["Way"], word: str = "and") -> str:
     """`a search, the terminal and git`. It can follow "through"."""
     chosen = set(ways)
     return joined((phrase for way, phrase in _WAYS.items() if way in chosen), word)
@@ -60,14 +62,14 @@ def location(file: str | None, line: int | None) -> str:
     return f"{file}:{line}" if line else file or ""
 
 
-def line_list(ranges: LineRanges) -> str:
+def line_list(ranges: "LineRanges") -> str:
     """`line 7`, `lines 1-40, 90`."""
     spans = [str(first) if first == last else f"{first}-{last}" for first, last in ranges]
     is_one_line = len(spans) == 1 and spans[0].isdigit()
     return f"line {spans[0]}" if is_one_line else f"lines {listed(spans, most=5)}"
 
 
-def why_secret(secret: Secret) -> str:
+def why_secret(secret: "Secret") -> str:
     """Why a file is a secret, in words that can follow the file's name."""
     if secret.what and secret.lines:
         verb = "seems to hold" if secret.is_a_guess else "holds"

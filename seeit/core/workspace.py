@@ -5,17 +5,29 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from seeit.core.environment import Environment
 from seeit.core.files import TooLargeError, UnreadableError, regular_size, repository_around, upwards
-from seeit.core.model import Role, Source
 from seeit.core.records import parse_record
 from seeit.core.text import decode
 from seeit.core.tree import DiskTree, EditedTree, ShiftedTree, Tree, is_inside, is_outside, label_of
 
 T = TypeVar("T")
 LINK_NOT_FOLLOWED = "it is a symlink, which git does not follow"
+# What a file that seeit looks for is for. These are the values of `kind` in `seeit sources`.
+Role = Literal[
+    "ignore file", "git configuration", "settings", "hooks", "rule file", "chat store", "folder", "misnamed"
+]
+
+
+class Source(NamedTuple):
+    """A file that was looked for."""
+
+    path: str
+    role: Role
+    status: Literal["found", "absent", "unreadable"]
+    detail: str = ""
 
 
 class Records(NamedTuple):

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError, cause_of, read_file
-from seeit.core.model import SeeitError
 from seeit.core.tree import is_outside
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace

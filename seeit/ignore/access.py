@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from seeit.core.model import STRICTNESS, Access, Channels, Dispute, Reason, Source
+from seeit.core.model import STRICTNESS, Access, Channels, Dispute, Reason
 from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
-from seeit.core.workspace import Workspace
+from seeit.core.workspace import Source, Workspace
 from seeit.ignore.evaluator import Evaluator
 from seeit.ignore.match_chain import MatchChain
 from seeit.ignore.reasons import as_shown, reasons_for

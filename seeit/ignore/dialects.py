@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from seeit.core import limits
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 
 _ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 

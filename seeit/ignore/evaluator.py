@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from seeit.core import limits
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.records import grouped
 from seeit.core.text import decode_utf8
 from seeit.core.tree import is_outside, split

@@ -13,8 +13,9 @@ from seeit.assistants.chats.history import LATEST, NO_CHAT, History
 from seeit.assistants.in_use import open_history
 from seeit.assistants.instructions import Instruction
 from seeit.core import limits
+from seeit.core.errors import SeeitError
 from seeit.core.files import identity_of
-from seeit.core.model import Evidence, SeeitError
+from seeit.core.model import Evidence
 from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split
 from seeit.core.workspace import Workspace

@@ -8,7 +8,7 @@ from seeit.assistants.base import Assistant, Resolver
 from seeit.assistants.chats.chat import mentions_in
 from seeit.assistants.chats.events import WHOLE_FILE, Event, FileEvent, FreshWindow, Summary, Turn
 from seeit.core import limits
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.tree import split
 from seeit.core.typed_paths import label_for, tidy
 from seeit.core.words import listed

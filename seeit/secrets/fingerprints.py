@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from seeit.core.editing import toml_with
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError, cause_of, read_file
-from seeit.core.model import SeeitError
 from seeit.core.records import field, load_toml
 from seeit.core.text import decode
 from seeit.core.workspace import Workspace

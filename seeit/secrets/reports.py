@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
+from seeit.core.errors import SeeitError
 from seeit.core.files import cause_of
-from seeit.core.model import SeeitError
 from seeit.core.records import field, items, number, parse_record, text
 from seeit.core.text import decode
 from seeit.core.tree import is_outside

@@ -12,7 +12,7 @@ from seeit.cli.main import run
 from seeit.cli.output.terminal import row
 from seeit.cli.progress import progress_shown
 from seeit.cli.streams import Response, notify, respond
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.progress import report
 
 termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")

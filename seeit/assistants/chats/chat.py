@@ -11,8 +11,9 @@ from typing import Any, BinaryIO, NamedTuple, cast
 
 from seeit.assistants.chats.events import Event, Resolve, ResolvedEvent, SentText, UnreadableRecord
 from seeit.core import limits
+from seeit.core.errors import SeeitError
 from seeit.core.files import READ_FLAGS, UnreadableError, cause_of, modified, names_in, regular_size
-from seeit.core.model import ChatInfo, Evidence, SeeitError
+from seeit.core.model import ChatInfo, Evidence
 from seeit.core.records import number, parse_record, text
 from seeit.core.text import as_text
 

@@ -9,8 +9,9 @@ from seeit.assistants.chats.chat import Chat, Log, cause_of_failure
 from seeit.assistants.chats.events import UnreadableRecord
 from seeit.assistants.chats.locate import EventResolver, Locator, plain_path, relation_of
 from seeit.assistants.chats.stores import Store, chats_in_file, note_unreadable, other_files
+from seeit.core.errors import SeeitError
 from seeit.core.files import ClosedFolderError, upwards
-from seeit.core.model import ChatInfo, SeeitError
+from seeit.core.model import ChatInfo
 from seeit.core.words import listed
 from seeit.core.workspace import Workspace
 from seeit.secrets.masking import masked_title

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from seeit.assistants.chats.chat import Chat, LooseFile, cause_of_failure, records_in
 from seeit.assistants.chats.locate import relation_of
 from seeit.core.environment import Environment
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError, cause_of, is_link, may_exist, names_in
-from seeit.core.model import SeeitError, Source
 from seeit.core.typed_paths import given_path
-from seeit.core.workspace import Workspace
+from seeit.core.workspace import Source, Workspace
 
 T = TypeVar("T")
 _RECORDS_TO_TELL_BY = 200

@@ -11,7 +11,7 @@ from seeit.assistants.guarding import ALL_MASKED, Guarding, Route
 from seeit.assistants.installed_hooks import Installed, hooks_in
 from seeit.assistants.settings import Place, Settings, read_layers
 from seeit.core.editing import toml_with, toml_without, why_not_edited
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.records import mapping
 from seeit.core.text import encode_like
 from seeit.core.workspace import Workspace

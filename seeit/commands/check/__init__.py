@@ -18,9 +18,10 @@ from seeit.commands.check.rule import Hit, Rule
 from seeit.commands.check.rules.exposed_secret import exposed_secret, newly_exposed
 from seeit.commands.check.rules.new_exposure import found_in, new_exposure
 from seeit.core.config import Config
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import FileList
 from seeit.core.git import Git
-from seeit.core.model import Finding, OpenWay, SeeitError, Severity
+from seeit.core.model import Finding, OpenWay, Severity
 from seeit.core.tree import is_outside
 from seeit.core.words import counted
 from seeit.core.workspace import Workspace

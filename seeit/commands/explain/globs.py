@@ -7,8 +7,9 @@ from seeit.changes.states import WorkTree, git_if_any
 from seeit.commands.check.project import Extent, Project
 from seeit.commands.check.rules.instructions import unmatched_globs
 from seeit.core.config import Config
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import FileList
-from seeit.core.model import Advice, SeeitError
+from seeit.core.model import Advice
 
 
 def matching_nothing(path: str, resolver: Resolver) -> Iterator[Advice]:

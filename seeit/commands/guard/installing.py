@@ -13,8 +13,8 @@ from seeit.assistants.in_use import chosen_assistants, on_this_machine
 from seeit.assistants.installed_hooks import hooks_in
 from seeit.commands.guard.emptiness import Emptiness
 from seeit.core.editing import Path, json_with, json_without_item, parse_json, why_not_edited
+from seeit.core.errors import SeeitError
 from seeit.core.files import UnreadableError
-from seeit.core.model import SeeitError
 from seeit.core.records import mapping
 from seeit.core.text import decode_utf8, encode_like
 from seeit.core.workspace import Workspace

@@ -19,7 +19,7 @@ from seeit.commands.leaks.projects import Projects
 from seeit.commands.leaks.reading import ChatResult
 from seeit.commands.leaks.records import Leak, LeakedKey, Leaks
 from seeit.core import progress
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.processes import map_on_all_cores
 from seeit.core.records import grouped
 from seeit.core.workspace import Workspace

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from seeit.commands.leaks.records import Leak, LeakedKey
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.records import grouped
 from seeit.core.words import listed
 from seeit.secrets.fingerprints import Fingerprints, is_a_fingerprint

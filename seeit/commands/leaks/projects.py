@@ -15,10 +15,9 @@ from seeit.assistants.chats.text.keys import KeyIndex, holds_any_key
 from seeit.assistants.in_use import open_history
 from seeit.commands.leaks.reading import ProjectReader
 from seeit.core.files import repository_around
-from seeit.core.model import Source
 from seeit.core.names import words_of
 from seeit.core.records import grouped
-from seeit.core.workspace import Workspace
+from seeit.core.workspace import Source, Workspace
 from seeit.secrets.key import Key
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from seeit.assistants.base import Assistant, Resolver
 from seeit.changes.examples import as_file
 from seeit.core import limits
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.workspace import Workspace, size_of
 from seeit.ignore.walk import is_findable, walk
 

@@ -17,7 +17,8 @@ from seeit.commands.probe.guard_trial import try_guard
 from seeit.commands.probe.left_out import without_the_guards
 from seeit.commands.probe.running import Runner, isolation
 from seeit.commands.probe.twin import Twin, remove
-from seeit.core.model import Openness, SeeitError
+from seeit.core.errors import SeeitError
+from seeit.core.model import Openness
 from seeit.core.records import strings_in
 from seeit.core.text import as_bytes
 from seeit.core.tree import is_outside

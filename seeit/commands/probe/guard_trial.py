@@ -18,7 +18,7 @@ from seeit.commands.probe.guard_result import Fate, ProbedGuard, ProbedRoute
 from seeit.commands.probe.running import Runner
 from seeit.commands.probe.twin import Twin
 from seeit.core.environment import Environment
-from seeit.core.model import SeeitError
+from seeit.core.errors import SeeitError
 from seeit.core.writing import write_files
 
 # Each route has a key of its own under this name, so that its mask shows which key was masked.

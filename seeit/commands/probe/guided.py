@@ -20,8 +20,9 @@ from seeit.commands.probe.driver import MARKER
 from seeit.commands.probe.guard_result import untried_guard
 from seeit.commands.probe.left_out import without_the_guards
 from seeit.commands.probe.twin import PREFIX, Twin, remove
+from seeit.core.errors import SeeitError
 from seeit.core.files import read_if_possible, upwards
-from seeit.core.model import Openness, SeeitError
+from seeit.core.model import Openness
 from seeit.core.records import parse_record
 from seeit.core.text import decode
 from seeit.core.workspace import Workspace

@@ -15,8 +15,8 @@ from typing import IO, NamedTuple
 from seeit.assistants.program import Program
 from seeit.commands.probe.driver import ScriptedModel
 from seeit.core.environment import Environment
+from seeit.core.errors import SeeitError
 from seeit.core.files import cause_of, names_if_possible
-from seeit.core.model import SeeitError
 from seeit.core.text import decode
 
 _PORT = 8642

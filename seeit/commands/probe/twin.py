@@ -21,9 +21,9 @@ from seeit.assistants.program import NEEDLE, Json
 from seeit.assistants.settings import Settings
 from seeit.core import files
 from seeit.core.committed import in_git
+from seeit.core.errors import SeeitError
 from seeit.core.front_matter import parse_front_matter
 from seeit.core.git_runner import GitMissingError, GitRunner, output_of, quoted, read_git_config
-from seeit.core.model import SeeitError
 from seeit.core.records import grouped
 from seeit.core.text import append_line, as_bytes, as_text
 from seeit.core.tree import folders_above, is_outside, label_of, split

@@ -11,8 +11,9 @@ from seeit.changes.states import State
 from seeit.commands.check.project import Project
 from seeit.commands.check.rules.exposed_secret import git_ignored_secrets
 from seeit.core.committed import no_longer_tracked
+from seeit.core.errors import SeeitError
 from seeit.core.file_list import by_folder
-from seeit.core.model import Secret, SeeitError
+from seeit.core.model import Secret
 from seeit.core.names import DOCUMENT_EXTENSIONS, extension_of, is_guide, is_source, is_template
 from seeit.core.records import grouped
 from seeit.core.tree import is_outside, split

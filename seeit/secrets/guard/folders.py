@@ -4,7 +4,7 @@ import os
 import time
 from array import array
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 
@@ -18,7 +18,7 @@ from seeit.core.workspace import Workspace
 Listings = list[tuple[str, list[str]]]
 _SECOND = 10**9
 _NOT_OWN = BUILD_FOLDERS | VENDORED_FOLDERS
-_SHARE = 1000
+_SHARE_BYTES = 32_000
 _GONE = -1
 # What is remembered with this stamp is looked at again.
 UNSETTLED = 0
@@ -49,47 +49,57 @@ def is_own_file(path: str) -> bool:
 class Folders:
     """The label and the stamp of each folder. A hook loads them all, so they are kept as plain bytes."""
 
-    def __init__(self, labels: Iterable[bytes] = (), stamps: Iterable[int] = ()) -> None:
-        self._labels, self._stamps = list(labels), array("q", stamps)
+    def __init__(self, labels: bytes = b"", stamps: bytes = b"") -> None:
+        # Each label ends with a NUL.
+        self._labels, self._stamps = labels, array("q", stamps)
 
     @classmethod
     def loaded(cls, data: bytes, number: int) -> "Folders":
         """Undoes `as_bytes`. Raises `ValueError` if the data is not that of `number` folders."""
         size = number * array("q").itemsize
-        folders = cls(data[size:].split(b"\0")[:-1], array("q", data[:size]))
-        if len(folders._labels) != number:
+        folders = cls(data[size:], data[:size])
+        if not number == len(folders) == folders._labels.count(0):
             raise ValueError("the list of folders is damaged")
         return folders
 
     def as_bytes(self) -> bytes:
-        return self._stamps.tobytes() + b"\0".join([*self._labels, b""])
+        return self._stamps.tobytes() + self._labels
 
     def __len__(self) -> int:
-        return len(self._labels)
+        return len(self._stamps)
 
     def __contains__(self, label: str) -> bool:
-        return os.fsencode(label) in self._labels
+        wanted = os.fsencode(label) + b"\0"
+        return self._labels.startswith(wanted) or b"\0" + wanted in self._labels
 
-    def labels(self) -> set[str]:
-        return set(map(os.fsdecode, self._labels))
+    def labels(self) -> list[str]:
+        return os.fsdecode(self._labels).split("\0")[:-1]
 
     def changed(self, workspace: Workspace) -> Listings:
         """The folders that are new or have changed, each with its files. It takes their new stamps."""
         # In a large project, this is most of the time that a hook takes.
-        shares = [self._labels[start : start + _SHARE] for start in range(0, len(self), _SHARE)]
-        current = array("q")
+        current, shares = array("q"), list(self._shares())
         for share in map_on_all_cores(partial(_stamps_of, workspace.root), shares, least_for_a_core=5):
             current += share
         if self._labels and current == self._stamps:
             return []
-        stamps = dict(zip(map(os.fsdecode, self._labels), self._stamps, strict=True))
+        stamps = dict(zip(self.labels(), self._stamps, strict=True))
         stale = [label for label, stamp in zip(stamps, current, strict=True) if stamp != stamps[label]]
         listings = list(_listed(stale or [""], workspace, stamps))
-        self._labels, self._stamps = list(map(os.fsencode, stamps)), array("q", stamps.values())
+        self._labels = os.fsencode("\0".join([*stamps, ""]))
+        self._stamps = array("q", stamps.values())
         return listings
 
+    def _shares(self) -> Iterator[memoryview]:
+        start = 0
+        while start < len(self._labels):
+            end = self._labels.find(0, start + _SHARE_BYTES) + 1 or len(self._labels)
+            yield memoryview(self._labels)[start:end]
+            start = end
 
-def _stamps_of(root: str, labels: Sequence[bytes]) -> "array[int]":
+
+def _stamps_of(root: str, share: memoryview) -> "array[int]":
+    labels = bytes(share).split(b"\0")[:-1]
     if os.stat in os.supports_dir_fd:
         # This is quicker than `stamp_of`. It fails if a folder has gone.
         with suppress(OSError), ExitStack() as cleanup:

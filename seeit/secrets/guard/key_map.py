@@ -114,7 +114,7 @@ class KeyMap:
 
     def _swept_files(self) -> set[str]:
         """The files of interest in the whole project. The oldest are first, so that sweeps add up."""
-        now, old_folders = time.time_ns() - _LAG, self._folders.labels()
+        now, old_folders = time.time_ns() - _LAG, set(self._folders.labels())
         self._folders, self.guides = Folders(), set()
         self.files = {path: entry for path, entry in self.files.items() if entry.is_of_interest}
         listings = self._folders.changed(self.workspace)
@@ -130,7 +130,7 @@ class KeyMap:
         if not (listings := self._folders.changed(self.workspace)):
             return set()
         # Without an earlier look, all files are new, and a call has time only for their names.
-        stamps = self._changed_in(listings, self._checked, before.labels()) if before else {}
+        stamps = self._changed_in(listings, self._checked, set(before.labels())) if before else {}
         self._checked = now
         newest_first = sorted(stamps, key=stamps.__getitem__, reverse=True)
         return self._named_in(listings) | self._searched(newest_first, stamps, _CALL_SECONDS)

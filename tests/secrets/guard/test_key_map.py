@@ -26,7 +26,7 @@ def test_a_file_that_was_made_a_moment_ago_is_covered(repo, path):
 
 
 def test_a_new_file_is_found_among_folders_that_several_cores_share(repo, monkeypatch):
-    monkeypatch.setattr("seeit.secrets.guard.folders._SHARE", 1)
+    monkeypatch.setattr("seeit.secrets.guard.folders._SHARE_BYTES", 1)
     assert filtered(repo.touch(*(f"{number}/x" for number in range(30))), PASSWORD) == PASSWORD
     shutil.rmtree(repo.root / "3")
     assert filtered(repo.write({"17/.env": ENV[".env"]}), PASSWORD) == MASK

@@ -11,8 +11,8 @@ from seeit.commands.protect.hook import pre_commit
 from seeit.commands.protect.hook.clone import Check, Clone, Obstacle, ObstacleError, Script, open_clone
 from seeit.commands.protect.hook.managers import Manager, coming_script, current_script, manager_of
 from seeit.commands.protect.hook.shell import is_shell_script
+from seeit.core.errors import SeeitError
 from seeit.core.files import cause_of, is_link, upwards
-from seeit.core.model import SeeitError
 from seeit.core.text import as_bytes
 from seeit.core.tree import is_inside
 from seeit.core.workspace import Workspace

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from seeit.changes.blocking import CannotEditError
 from seeit.commands.protect.hook.shell import Command, commands_in, is_shell_script
+from seeit.core.errors import SeeitError
 from seeit.core.files import TooLargeError, UnreadableError, read_file
 from seeit.core.git_runner import GitRunner, output_of
-from seeit.core.model import SeeitError
 from seeit.core.text import as_text
 from seeit.core.tree import is_inside
 from seeit.core.workspace import Workspace
