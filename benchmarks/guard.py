@@ -132,7 +132,7 @@ def _timed_in(
 
 @click.group()
 def main() -> None:
-    """docs/guard.md and docs/performance.md have the figures."""
+    """docs/performance.md has the figures."""
     compileall.compile_dir(CHECKOUT / "seeit", quiet=1)
 
 
