@@ -18,7 +18,7 @@ from seeit.presence.conversation import Conversation
 from seeit.presence.next_turn import WhatIf
 
 # It stands in an answer that many paths share.
-ANY_PATH = "this path"
+_ANY_PATH = "this path"
 _PATHS_FOR_A_CORE = 1000
 # One for each assistant.
 _Answers = tuple[Answer, ...]
@@ -79,12 +79,17 @@ def _answered(
     # Each has its own record of sources, since one's unreadable file casts no doubt on another.
     resolvers = [assistant.resolver(workspace.fresh()) for assistant in assistants]
     columns = (_answers(resolver, paths) for resolver in resolvers)
-    groups = grouped(zip(zip(*columns, strict=True), paths, strict=True))
+    groups = grouped(zip(map(_shared, zip(*columns, strict=True)), paths, strict=True))
     return groups, [notice for resolver in resolvers for notice in resolver.workspace.notices()]
 
 
 def _answers(resolver: Resolver, paths: list[str]) -> Iterator[Answer]:
     conversation = Conversation(resolver, history=None, chat=None, what_if=WhatIf(), asked=paths)
-    for answer in answers_for(paths, conversation, Question(lines={}, wants_advice=False)):
-        # The counts of a folder that was not listed would be those of its top level alone.
-        yield answer._replace(path=ANY_PATH, counts=None)
+    yield from answers_for(paths, conversation, Question(lines={}, wants_advice=False))
+
+
+def _shared(answers: _Answers) -> _Answers:
+    """The answers in a form that other paths can share. How a rule's are shown depends on its path."""
+    path = answers[0].path if any(answer.loading for answer in answers) else _ANY_PATH
+    # The counts of a folder that was not listed would be those of its top level alone.
+    return tuple(answer._replace(path=path, counts=None) for answer in answers)

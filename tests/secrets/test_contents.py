@@ -28,7 +28,7 @@ def test_a_key_is_found_in_every_batch_of_files(repo, monkeypatch):
 
 def test_a_binary_file_is_not_counted_as_searched(repo):
     repo.write({"a.txt": "a", "b.txt": "b", "c.bin": b"\x89PNG\r\n\x1a\n\0\0\0\r"})
-    assert "by the contents of 2 files" in " ".join(repo.run("protect").out.split())
+    assert "2 files searched" in repo.run("protect").out
 
 
 def test_a_scan_searches_an_instruction_file_of_any_size(repo):

@@ -6,7 +6,7 @@ from seeit.cli.output import overview_sentences as words
 from seeit.cli.output.check_formats import finding_record
 from seeit.cli.output.json_records import Record, chat_record, coverage_fields, secret_record, way_record
 from seeit.cli.output.leaks import leaks_json
-from seeit.cli.output.phrases import coverage_rows, more_in_json, titles_of
+from seeit.cli.output.phrases import coverage_rows, more_in_json, samples_sentence, titles_of
 from seeit.cli.output.repositories import repository_rows
 from seeit.cli.output.startup import load_phrases, standing_records
 from seeit.cli.output.terminal import (
@@ -55,7 +55,10 @@ def _of_one(result: Overview) -> Iterator[Row]:
         yield from _sentences(_machine_sentences(result.machine))
     yield BLANK
     yield from _chats(result)
-    yield from coverage_rows(result.coverage)
+    # A real key can pass for a sample, so the overview always names them.
+    if samples := samples_sentence(result.coverage):
+        yield row(prose=samples)
+    yield from coverage_rows(result.coverage._replace(samples=()))
     if hook := result.hook:
         offer = " `seeit protect --write --hook` adds one." if hook.can_install and not hook.file else ""
         yield row(prose=hook.message + offer) if offer or hook.file else detail(hook.message)

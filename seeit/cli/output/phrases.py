@@ -135,11 +135,13 @@ def verdict_phrase(answer: Answer) -> str:
 
 def coverage_sentence(coverage: Coverage) -> str:
     how = f", and by the contents of {coverage.contents}" if coverage.contents else " only"
-    said = [f"Secrets were detected by file name{how}.", _gaps_sentence(coverage)]
-    if coverage.samples:
-        files = f"{counted(len(coverage.samples), 'file')} ({listed(coverage.samples, 2)})"
-        said.append(f"Sample keys in {files} are not counted as secrets.")
+    said = [f"Secrets were detected by file name{how}.", _gaps_sentence(coverage), samples_sentence(coverage)]
     return " ".join(filter(None, said))
+
+
+def samples_sentence(coverage: Coverage) -> str:
+    files = f"{counted(len(coverage.samples), 'file')} ({listed(coverage.samples, 2)})"
+    return f"Sample keys in {files} are not counted as secrets." if coverage.samples else ""
 
 
 def _gaps_sentence(coverage: Coverage) -> str:

@@ -8,7 +8,7 @@ from seeit.cli.output import phrases
 from seeit.cli.output.explain import long_forms
 from seeit.cli.output.page.text import shown, shown_again
 from seeit.cli.output.terminal import BLANK, Row, Span, spaced
-from seeit.commands.file_map import ANY_PATH, FileMap
+from seeit.commands.file_map import FileMap
 from seeit.commands.leaks.records import Leaks
 from seeit.core.model import Answer, Report
 from seeit.core.records import grouped
@@ -50,13 +50,13 @@ def _folders(files: FileMap, number_of: dict[str, int]) -> list[list[Any]]:
 
 def _rows(answers: Sequence[Answer]) -> list[Row]:
     report = Report(root="", chat=None, files=tuple(answers), notices=(), chats={})
-    return list(spaced(row for row in long_forms(report) if not row.is_a_detail))
+    first, *rest = spaced(row for row in long_forms(report) if not row.is_a_detail)
+    # The page shows the path above the answer.
+    return [first._replace(spans=first.spans[2:]), *rest]
 
 
 def _spans(row: Row) -> list[Span]:
-    """A row's parts, without the path, which the page shows above them."""
-    spans = [Span(span) if isinstance(span, str) else span for span in (*row.spans, row.prose)]
-    return spans[2:] if spans[0].text == ANY_PATH else spans
+    return [Span(span) if isinstance(span, str) else span for span in (*row.spans, row.prose)]
 
 
 def _line(row: Row) -> list[Any]:
