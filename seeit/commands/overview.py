@@ -149,14 +149,14 @@ def overview(
     checked = check(workspace, request)
     scans = scan(judged, assistants, "", everything=False, contents=True)
     found = dict(scans[0].all_secrets)
-    revision = revision_of(judged) if as_committed else Revision()
+    revision = revision_of(judged, found) if as_committed else Revision()
     undoing = revision.undoing
     # Undoing one file can bring another to light.
     while undoing:
         judged = with_edits(judged, undoing)
         scans = scan(judged, assistants, "", everything=False, contents=True)
         found |= scans[0].all_secrets
-        undoing = revision_of(judged).undoing
+        undoing = revision_of(judged, found).undoing
         revision = revision._replace(undoing=[*revision.undoing, *undoing])
     shown = check(with_edits(workspace, revision.undoing), request) if revision.undoing else checked
     resolvers = [result.resolver for result in scans]
@@ -170,17 +170,17 @@ def overview(
     next_step = next_command(protection, checked, hook)
     installed = on_this_machine(assistants, here) if machine else assistants
     not_here = [assistant for assistant in assistants if assistant not in installed]
+    still_open = [file.path for file in secrets if any(file.ways)]
     left = left_to_you(
         protection,
         checked=None if next_step else checked,
         hook=hook,
-        open_secrets=[file.path for file in secrets if any(file.ways)],
+        open_secrets=still_open,
         not_here=not_here,
         gaps=scans[0].coverage.gaps,
         variables=machine.variables if machine else (),
         has_leaks=bool(leaks and leaks.has_leaks),
     )
-    still_open = [file.path for file in secrets if any(file.ways)]
     if revision.undoing:
         left = [f"Commit your changes to {named(revision.uncommitted)}.", *left]
     # `protect` goes by this machine, where the author's own settings may have closed the last ways.

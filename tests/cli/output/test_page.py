@@ -353,6 +353,19 @@ def test_a_change_that_is_not_committed_protects_nothing(project, edit):
     assert "can be read by Cursor" not in html_of(project, "--assistant", "cursor")
 
 
+@pytest.mark.parametrize("line", ["prod.env", "*"])
+def test_a_gitignore_in_a_subfolder_blocks_nothing_until_it_is_committed(repo, line):
+    repo.commit({"api/a.py": ""}).write({"api/prod.env": FILES[".env"], "api/.gitignore": f"{line}\n"})
+    assert repo.answer("api/prod.env", "--assistant", "gemini-cli")["access"] == "blocked"
+    assert "1 secret file can be read by Gemini CLI" in html_of(repo, "--assistant", "gemini-cli")
+
+
+def test_a_configuration_that_the_author_has_deleted_still_names_its_secrets(repo):
+    repo.commit({"seeit.toml": "[secrets]\nadd = ['a.csv']\n", "a.csv": "a\n"})
+    (repo.root / "seeit.toml").unlink()
+    assert "1 secret file can be read by Cursor" in html_of(repo)
+
+
 def test_a_block_that_the_author_has_deleted_still_holds_for_others(project):
     project.commit({".cursorignore": ".env\n"})
     (project.root / ".cursorignore").unlink()
